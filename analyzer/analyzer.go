@@ -102,6 +102,9 @@ func (a *Analysis) Topic(name string) *topology.Topic { return a.topicByName[nam
 // Store returns the store with that name, or nil.
 func (a *Analysis) Store(name string) *topology.Store { return a.storeByName[name] }
 
+// Protocol is the application's group.protocol, and blank while unknown.
+func (a *Analysis) Protocol() string { return a.settings.Protocol }
+
 // UsesDSL reports whether anything shows that the topology was built with the DSL, and not the Processor API alone.
 func (a *Analysis) UsesDSL() bool { return a.usesDSL }
 

@@ -25,6 +25,12 @@ const (
 	AskedTopic    = "repartition"
 )
 
+// The values of Settings.Protocol, which are those of group.protocol.
+const (
+	ClassicProtocol = "classic"
+	StreamsProtocol = "streams"
+)
+
 // Settings are what the user knows and the text does not show. The zero value takes every assumption.
 type Settings struct {
 	// Partitions holds the count of an input topic or a pattern. For a repartition topic, by its printed
@@ -40,6 +46,8 @@ type Settings struct {
 	Topics map[string]string `json:"topics,omitempty"`
 	// ReuseSourceTopics is Kafka's optimisation reuse.ktable.source.topics.
 	ReuseSourceTopics bool `json:"reuseSourceTopics,omitempty"`
+	// Protocol is group.protocol, and blank while unknown.
+	Protocol string `json:"protocol,omitempty"`
 
 	Instances int `json:"instances,omitempty"`
 	Threads   int `json:"threads,omitempty"` // of each instance
@@ -49,7 +57,7 @@ type Settings struct {
 func (s Settings) Over(base Settings) Settings {
 	return Settings{
 		over(s.Partitions, base.Partitions), over(s.Cluster, base.Cluster), over(s.Stores, base.Stores), over(s.Nodes, base.Nodes), over(s.Topics, base.Topics),
-		s.ReuseSourceTopics || base.ReuseSourceTopics, cmp.Or(s.Instances, base.Instances), cmp.Or(s.Threads, base.Threads),
+		s.ReuseSourceTopics || base.ReuseSourceTopics, cmp.Or(s.Protocol, base.Protocol), cmp.Or(s.Instances, base.Instances), cmp.Or(s.Threads, base.Threads),
 	}
 }
 
@@ -88,6 +96,9 @@ func (s Settings) Check() error {
 		if kind := s.Topics[name]; kind != OwnTopic && kind != AskedTopic {
 			wrong = append(wrong, fmt.Errorf("topic %s must be %s or %s", words.Quote(name), OwnTopic, AskedTopic))
 		}
+	}
+	if s.Protocol != "" && s.Protocol != ClassicProtocol && s.Protocol != StreamsProtocol {
+		wrong = append(wrong, fmt.Errorf("the group protocol must be %s or %s", ClassicProtocol, StreamsProtocol))
 	}
 	if s.Instances != 0 && !isCount(s.Instances) || s.Threads != 0 && !isCount(s.Threads) {
 		wrong = append(wrong, fmt.Errorf("instances and threads must be whole numbers from 1 to %d", MaxCount))

@@ -24,6 +24,9 @@ type Description struct {
 	Topology *topology.Topology
 	Problems []Problem // by line; any problem means the topology is incomplete
 	Repeats  []int     // first lines of later, identical descriptions
+
+	// ApplicationID is the one that the text around the description states, as a log does. It is blank if there is none.
+	ApplicationID string
 }
 
 // MaxNodes is the most nodes that one description may have.

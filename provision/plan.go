@@ -21,6 +21,10 @@ type Options struct {
 	Principal string `json:"principal,omitempty"`
 	// ExactlyOnce says that processing.guarantee is exactly_once_v2, which needs transactions.
 	ExactlyOnce bool `json:"exactlyOnce,omitempty"`
+	// CreatesTopics says that the application creates its internal topics itself.
+	CreatesTopics bool `json:"createsTopics,omitempty"`
+	// DeadLetterTopic is errors.dead.letter.queue.topic.name.
+	DeadLetterTopic string `json:"deadLetterTopic,omitempty"`
 	// TopicsOf lists, for a pattern source or a dynamic sink by name, its topics with commas between.
 	// One that ends in * is a prefix.
 	TopicsOf map[string]string `json:"topicsOf,omitempty"`

@@ -40,6 +40,7 @@ func addSettingFlags(cmd *cobra.Command) *settingFlags {
 	flags.StringVar(&f.clusterFile, "cluster", "", "a `FILE` with the output of kafka-topics.sh --describe, for partition counts")
 	pairFlag(cmd, s.Stores, "store", "`NAME=KIND[:RETENTION]`; KIND is key-value, window, session, join-window, versioned, unlogged or source-topic; NAME * is every store of unknown kind")
 	flags.BoolVar(&s.ReuseSourceTopics, "reuse-source-topics", false, "the optimisation reuse.ktable.source.topics is on")
+	flags.StringVar(&s.Protocol, "group-protocol", "", "group.protocol, `classic|streams`; both cases are told while it is unknown")
 	pairFlag(cmd, s.Nodes, "node", "`NAME=join|processor` for a named step that shares a store")
 	pairFlag(cmd, s.Topics, "topic", "`NAME=own|repartition` for a topic of yours, or of your repartition() call, that is named like one Kafka adds")
 	return f
