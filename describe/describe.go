@@ -25,8 +25,11 @@ type Description struct {
 	Problems []Problem // by line; any problem means the topology is incomplete
 	Repeats  []int     // first lines of later, identical descriptions
 
-	// ApplicationID is the one that the text around the description states, as a log does. It is blank if there is none.
+	// ApplicationID is the one that the text around the description states, as a log does. It is blank if there is
+	// none, or if it cannot be told which of several is this description's.
 	ApplicationID string
+	// Protocol is the group.protocol that Kafka logged with that id: classic, streams, or blank.
+	Protocol string
 }
 
 // MaxNodes is the most nodes that one description may have.
@@ -60,6 +63,7 @@ func Read(text string) ([]*Description, error) {
 			found = whole
 		}
 	}
+	readStated(text, lines, found)
 	return distinct(found), nil
 }
 
@@ -87,6 +91,11 @@ func distinct(all []*Description) []*Description {
 			id := fingerprint(d.Topology)
 			if original := first[id]; original != nil {
 				original.Repeats = append(original.Repeats, d.Topology.Line)
+				if original.ApplicationID != d.ApplicationID {
+					original.ApplicationID, original.Protocol = "", ""
+				} else if original.Protocol != d.Protocol {
+					original.Protocol = ""
+				}
 				continue
 			}
 			first[id] = d

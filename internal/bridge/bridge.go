@@ -98,7 +98,7 @@ type text struct {
 	options analyzer.Options
 	reports []*report.Report // with those options
 
-	content string // of a slot that holds no descriptions
+	content string // as the page sent it
 	system  *system.Map
 }
 
@@ -138,11 +138,9 @@ func (b *Bridge) answer(requestJSON string, texts map[string]string, answer *res
 		if b.texts == nil {
 			b.texts = map[string]*text{}
 		}
-		t := &text{}
+		t := &text{content: content}
 		b.texts[slot] = t
-		if slot == "workspace" || slot == "probe" {
-			t.content = content
-		} else {
+		if slot != "workspace" && slot != "probe" {
 			t.descriptions, t.unusable = describe.Read(content)
 			if t.unusable != nil && workspace.KindOf(content) != workspace.DescriptionFile {
 				t.unusable = errors.New("this is a file for the map, and no description; open Map and paste it there")

@@ -135,6 +135,7 @@
  * @property {number} line
  * @property {number} oldLine
  * @property {string[]} subjects
+ * @property {{message: string, line: number, oldLine: number, subjects: string[]}[]} items
  */
 
 /** @typedef {{main: string, old?: string, applicationId?: string, settings?: Settings}} Shared What a link holds. */

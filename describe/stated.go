@@ -1,0 +1,161 @@
+package describe
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"topolens/topology"
+)
+
+const (
+	idKey       = "application.id"
+	protocolKey = "group.protocol"
+	dumpHeader  = "Config values:" // after the class's name, such as StreamsConfig or ConsumerConfig
+)
+
+// statement is one place where the text gives an application id.
+type statement struct {
+	id, protocol string
+	dumped       bool   // by Kafka itself, in the values of a StreamsConfig
+	container    string // that logged it, where the log says
+}
+
+// readStated gives each description the id and the protocol that the text states for it beyond doubt.
+func readStated(text string, lines []line, found []*Description) {
+	if !strings.Contains(text, idKey) {
+		return
+	}
+	all := statements(text)
+	byContainer := map[string][]*Description{}
+	for _, d := range found {
+		container := containerOf(firstLineOf(d.Topology, lines))
+		byContainer[container] = append(byContainer[container], d)
+	}
+	for container, descriptions := range byContainer {
+		own := slices.DeleteFunc(slices.Clone(all), func(s statement) bool { return container != "" && s.container != "" && s.container != container })
+		if slices.ContainsFunc(own, func(s statement) bool { return s.dumped }) {
+			own = slices.DeleteFunc(own, func(s statement) bool { return !s.dumped })
+		}
+		// With fewer statements than applications, the id is that of only one of them.
+		if len(own) < applicationsIn(descriptions) || slices.ContainsFunc(own, func(s statement) bool { return s.id != own[0].id }) {
+			continue
+		}
+		protocol := own[0].protocol
+		if slices.ContainsFunc(own, func(s statement) bool { return s.protocol != protocol }) {
+			protocol = ""
+		}
+		for _, d := range descriptions {
+			d.ApplicationID, d.Protocol = own[0].id, protocol
+		}
+	}
+}
+
+// applicationsIn counts the different whole topologies. Named ones run in one application.
+func applicationsIn(descriptions []*Description) int {
+	if len(descriptions) == 1 {
+		return 1
+	}
+	different := map[string]bool{}
+	for _, d := range descriptions {
+		if d.Topology.Name != "" {
+			different[""] = true
+		} else if len(d.Problems) == 0 {
+			different[fingerprint(d.Topology)] = true
+		}
+	}
+	return max(1, len(different))
+}
+
+func firstLineOf(t *topology.Topology, lines []line) string {
+	at, _ := slices.BinarySearchFunc(lines[:len(lines)-1], t.SubTopologies[0].Line, func(l line, number int) int { return l.number - number })
+	return lines[at].text
+}
+
+// containerPrefix is how docker compose logs and kubectl logs --prefix start a line.
+var containerPrefix = regexp.MustCompile(`^(?:([A-Za-z][\w.-]*) +\||\[(pod/[^\] ]+)\])`)
+
+func containerOf(text string) string {
+	const within = 300
+	if match := containerPrefix.FindStringSubmatch(colourCode.ReplaceAllString(text[:min(len(text), within)], "")); match != nil {
+		return cmp.Or(match[1], match[2])
+	}
+	return ""
+}
+
+// statements reads the raw text, in which a dump may be a line for each setting or one escaped string.
+func statements(text string) (all []statement) {
+	inDump := map[string]bool{} // by container: a StreamsConfig has begun, and its id is yet to come
+	open := map[string]int{}    // by container: the statement of the dump that is still going on
+	for text := range strings.Lines(text) {
+		if !containsAny(text, idKey, protocolKey, dumpHeader) {
+			continue
+		}
+		container := containerOf(text)
+		for _, span := range configWords.FindAllStringIndex(text, -1) {
+			before, after := text[:span[0]], text[span[1]:]
+			switch word := text[span[0]:span[1]]; {
+			case word == dumpHeader:
+				inDump[container] = strings.HasSuffix(before, "Streams")
+				delete(open, container)
+			case !startsKey(before):
+			case word == protocolKey:
+				// Consumers have a setting of this name too.
+				if at, ok := open[container]; ok {
+					if value := strings.ToLower(valueOf(after)); value == "classic" || value == "streams" {
+						all[at].protocol = value
+					}
+					delete(open, container)
+				}
+			default:
+				s := statement{id: valueOf(after), dumped: inDump[container] && strings.HasPrefix(after, " = "), container: container}
+				if s.dumped {
+					inDump[container] = false
+				}
+				// Anywhere but in a dump, what is no name is prose or a template.
+				if s.id == "" || s.id == "null" || !s.dumped && !topology.HasOnlyNameChars(s.id) {
+					continue
+				}
+				if all = append(all, s); s.dumped {
+					open[container] = len(all) - 1
+				}
+			}
+		}
+	}
+	return all
+}
+
+var (
+	configWords = regexp.MustCompile(regexp.QuoteMeta(idKey) + "|" + regexp.QuoteMeta(protocolKey) + "|" + dumpHeader)
+	// keyStart ends the text before a key: a break, perhaps escaped, or a framework's prefix for Streams settings.
+	keyStart = regexp.MustCompile(`(?:^|[^\w.-]|\\[tnr]|\\u000[9aA]|#01[12]|streams\.(?:properties\.)?)$`)
+	// assignment is a value up to the end of its line, string or column.
+	assignment = regexp.MustCompile(`^(?:\\*["'])? *[=:] *(?:\\*["'])?([^\\"'\x60,;|#<&()[\]}]*)`)
+)
+
+func startsKey(before string) bool {
+	const within = 32
+	return keyStart.MatchString(before[max(0, len(before)-within):])
+}
+
+func valueOf(after string) string {
+	const within = 400 // more than a name can have
+	match := assignment.FindStringSubmatch(after[:min(len(after), within)])
+	if match == nil {
+		return ""
+	}
+	value := match[1]
+	if end := strings.IndexFunc(value, unicode.IsControl); end >= 0 {
+		value = value[:end]
+	}
+	// Where line breaks are lost, the next setting follows.
+	if before, _, more := strings.Cut(value, "="); more {
+		value = before[:max(0, strings.LastIndexByte(strings.TrimSpace(before), ' '))]
+	}
+	if strings.HasSuffix(value, "-") || strings.HasSuffix(value, "_") {
+		return "" // the start of a template, such as shop-<stage>
+	}
+	return strings.TrimSuffix(strings.TrimSpace(value), ".") // the end of a sentence
+}
