@@ -18,7 +18,7 @@ var records = flag.String("records", fixture.Path("testdata/conformance"), "the 
 
 // TestAgreement demands an exact answer once the assumptions are corrected, and logs how often it is right without.
 func TestAgreement(t *testing.T) {
-	files, _ := filepath.Glob(filepath.Join(*records, "*.jsonl"))
+	files, _ := filepath.Glob(filepath.Join(*records, "*-*.jsonl")) // written-… and random-…
 	if len(files) == 0 {
 		t.Fatalf("no records in %s", *records)
 	}
@@ -124,7 +124,7 @@ func wrongConfig(t *testing.T, c fixture.Case, a *analyzer.Analysis) string {
 
 // Without corrections a config may be left open, but a cleanup.policy that is given must be the real one.
 func TestNoCleanupPolicyIsGuessedWrong(t *testing.T) {
-	files, _ := filepath.Glob(filepath.Join(*records, "*.jsonl"))
+	files, _ := filepath.Glob(filepath.Join(*records, "*-*.jsonl")) // written-… and random-…
 	checked := 0
 	for _, file := range files {
 		for _, c := range fixture.Cases(t, file) {

@@ -145,11 +145,11 @@ func (p *Plan) principal() Value {
 }
 
 // Formats lists what Write can write.
-var Formats = []string{"shell", "strimzi", "terraform", "reset"}
+var Formats = []string{"shell", "strimzi", "terraform", "reset", "new-group"}
 
 // Write writes the plan, and lists the questions that are open in that format.
 func (p *Plan) Write(format string) (string, []*Question, error) {
-	writers := map[string]func(*writer){"shell": (*writer).shell, "strimzi": (*writer).strimzi, "terraform": (*writer).terraform, "reset": (*writer).reset}
+	writers := map[string]func(*writer){"shell": (*writer).shell, "strimzi": (*writer).strimzi, "terraform": (*writer).terraform, "reset": (*writer).reset, "new-group": (*writer).newGroup}
 	if writers[format] == nil {
 		return "", nil, fmt.Errorf("unknown format %q; use %s", format, words.List(Formats))
 	}

@@ -24,6 +24,7 @@ import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
@@ -63,14 +64,21 @@ final class Broker implements AutoCloseable {
         "listener.security.protocol.map",
         "PLAINTEXT:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT");
     config.put("sasl.enabled.mechanisms", "PLAIN");
-    config.put("listener.name.sasl_plaintext.plain.sasl.jaas.config", PLAIN + "user_app=\"test\";");
+    config.put(
+        "listener.name.sasl_plaintext.plain.sasl.jaas.config",
+        PLAIN + "user_app=\"test\" user_operator=\"test\";");
     config.put("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer");
-    config.put("super.users", "User:ANONYMOUS");
+    config.put("super.users", "User:ANONYMOUS;User:operator");
     config.put("log.dirs", folder.resolve("log").toString());
     config.put("log.index.size.max.bytes", "4096");
     config.put("auto.create.topics.enable", "false");
     config.put("group.initial.rebalance.delay.ms", "0");
     config.put("group.min.session.timeout.ms", "1000");
+    config.put("group.streams.initial.rebalance.delay.ms", "0");
+    config.put("group.streams.min.heartbeat.interval.ms", "200");
+    config.put("group.streams.heartbeat.interval.ms", "200");
+    config.put("group.streams.min.session.timeout.ms", "4000");
+    config.put("group.streams.session.timeout.ms", "4000");
     for (String setting :
         List.of(
             "offsets.topic.replication.factor",
@@ -105,6 +113,11 @@ final class Broker implements AutoCloseable {
 
   /** The settings with which a client is the user "app". */
   Map<String, String> asApp() {
+    return as("app");
+  }
+
+  /** The settings for {@link #guarded} of "app", or of "operator", who may do anything. */
+  Map<String, String> as(String user) {
     return Map.of(
         "bootstrap.servers",
         guarded,
@@ -113,7 +126,7 @@ final class Broker implements AutoCloseable {
         "sasl.mechanism",
         "PLAIN",
         "sasl.jaas.config",
-        PLAIN + "username=\"app\" password=\"test\";");
+        PLAIN + "username=\"" + user + "\" password=\"test\";");
   }
 
   void create(Map<String, Integer> topics) throws Exception {
@@ -171,7 +184,7 @@ final class Broker implements AutoCloseable {
 
   /** How many records of the topics the group has not yet committed. */
   long lag(String group, Set<String> topics) throws Exception {
-    var committed = admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata().get();
+    var committed = committed(group);
     long lag = 0;
     for (TopicDescription topic : admin.describeTopics(topics).allTopicNames().get().values()) {
       for (int i = 0; i < topic.partitions().size(); i++) {
@@ -182,6 +195,13 @@ final class Broker implements AutoCloseable {
       }
     }
     return lag;
+  }
+
+  /**
+   * The group's committed offsets, each with the stream time that Kafka Streams keeps beside it.
+   */
+  Map<TopicPartition, OffsetAndMetadata> committed(String group) throws Exception {
+    return admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata().get();
   }
 
   /** Waits for something that must happen. */

@@ -1,6 +1,7 @@
 package topolens;
 
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.stream.Collectors;
 
 /**
@@ -31,7 +33,15 @@ final class Tools {
             "kafka-acls.sh",
             "AclCommand",
             "kafka-streams-application-reset.sh",
-            "StreamsResetter");
+            "StreamsResetter",
+            "kafka-groups.sh",
+            "GroupsCommand",
+            "kafka-consumer-groups.sh",
+            "consumer.group.ConsumerGroupCommand",
+            "kafka-streams-groups.sh",
+            "streams.StreamsGroupCommand",
+            "kafka-console-consumer.sh",
+            "consumer.ConsoleConsumer");
     for (var tool : tools.entrySet()) {
       String script =
           "#!/bin/sh\nexec '%s' -XX:TieredStopAtLevel=1 org.apache.kafka.tools.%s \"$@\"\n"
@@ -53,6 +63,29 @@ final class Tools {
 
   String shell(String script) throws Exception {
     return run(List.of("sh", "-c", script));
+  }
+
+  /** Runs a script on the listener that asks who is calling, with a client configuration file. */
+  String shellAs(String user, String script) throws Exception {
+    String file = user + " client.properties";
+    Properties settings = new Properties();
+    settings.putAll(broker.as(user));
+    try (Writer out = Files.newBufferedWriter(folder.resolve(file))) {
+      settings.store(out, null);
+    }
+    return shell(
+        "export BOOTSTRAP_SERVER=%s COMMAND_CONFIG='%s'\n%s"
+            .formatted(broker.guarded, file, script));
+  }
+
+  /** Like {@link #shellAs}, for a script that may stop with an error. */
+  boolean succeedsAs(String user, String script) throws Exception {
+    try {
+      shellAs(user, script);
+      return true;
+    } catch (IllegalStateException e) {
+      return false;
+    }
   }
 
   private String run(List<String> command) throws Exception {
