@@ -7,10 +7,8 @@ import (
 
 // Options hold what the text does not show.
 type Options struct {
-	// ApplicationID starts the name of each internal topic.
+	// ApplicationID starts the name of each internal topic. It is blank while unknown.
 	ApplicationID string
-	// FallbackID stands in when there is no ApplicationID and the text shows none either.
-	FallbackID string
 	Settings
 	// Incomplete says that part of the description is missing.
 	Incomplete bool

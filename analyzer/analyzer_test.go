@@ -110,7 +110,7 @@ func TestApplicationIDIsNotAddedTwice(t *testing.T) {
 		want    string
 	}{
 		"id given":              {tool, analyzer.Options{ApplicationID: "shop"}, "shop-by-customer-repartition"},
-		"id from the text":      {tool, analyzer.Options{FallbackID: "file"}, "shop-by-customer-repartition"},
+		"id from the text":      {tool, analyzer.Options{}, "shop-by-customer-repartition"},
 		"another id given":      {tool, analyzer.Options{ApplicationID: "staging"}, "staging-by-customer-repartition"},
 		"only the order tells":  {pipes("a>shop-x-repartition", "shop-x-repartition>b"), analyzer.Options{ApplicationID: "shop"}, "shop-x-repartition"},
 		"a name starts like it": {ownName, analyzer.Options{ApplicationID: "shop"}, "shop-shop-by-customer-repartition"},

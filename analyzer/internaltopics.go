@@ -77,14 +77,14 @@ func (a *Analysis) ChangelogName(store *topology.Store) string {
 // naming turns printed names into names on the cluster.
 type naming struct {
 	applicationID string
-	known         bool   // the id is the real one, and no stand-in
+	known         bool   // the id is not UnknownApplicationID
 	prefix        string // what Kafka puts before each internal topic
 	printed       string // the prefix that the text already carries, as kafka-streams-groups.sh prints it
 }
 
 func newNaming(a *Analysis, options Options) naming {
-	printedID := a.printedApplicationID(cmp.Or(options.ApplicationID, options.FallbackID))
-	n := naming{applicationID: cmp.Or(options.ApplicationID, printedID, options.FallbackID, UnknownApplicationID)}
+	printedID := a.printedApplicationID(options.ApplicationID)
+	n := naming{applicationID: cmp.Or(options.ApplicationID, printedID, UnknownApplicationID)}
 	n.known = options.ApplicationID != "" || printedID != ""
 	n.prefix = n.applicationID + "-"
 	if a.Topology.Name != "" {

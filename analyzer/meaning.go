@@ -84,6 +84,7 @@ func (a *Analysis) Unknowns() []Unknown {
 	add(len(a.Stores) > a.Summary.GlobalStores, "Kinds of store", "A windowed count prints like a plain one, and no retention is printed. A table's store is assumed not to be versioned.")
 	add(shared, "Named steps that share a store", "Such a step is assumed to be a stream-table join if the topology was built with the DSL, and else a custom processor.")
 	add(named, "Who owns a topic", "A topic that is written and read here and is named like an internal one is assumed to be internal. If you created it yourself, it has no prefix.")
+	add(!a.names.known && len(a.InternalTopics) > 0, "The application id", "Each internal topic’s name starts with it, and the text does not tell it, so "+words.Quote(UnknownApplicationID)+" stands in its place.")
 	add(a.names.printed != "", "The application id", "The internal topics here seem to carry "+words.Quote(a.names.printed)+" already, as kafka-streams-groups.sh prints them, so no second prefix is added.")
 	add(a.Summary.GlobalStores > 0, "Readers of global stores", "A join with a global table does not name the store it reads, so no arrow joins them.")
 	add(pattern, "Topics behind a pattern", "They are whichever match on the cluster. A pattern counts as one input.")

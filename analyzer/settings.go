@@ -70,6 +70,33 @@ func over[V any](top, base map[string]V) map[string]V {
 
 func isCount(n int) bool { return n >= 1 && n <= MaxCount }
 
+// CheckApplicationID says why Kafka would refuse the topics of an application with that id. A blank one is unknown, and passes.
+func CheckApplicationID(id string) error {
+	const longest = 249 - len("-s-changelog")
+	switch {
+	case !topology.HasOnlyNameChars(id):
+		return fmt.Errorf("%s cannot be an application id: topic names start with it, so only letters, digits, dots, underscores and hyphens will do", words.Quote(id))
+	case len(id) > longest:
+		return fmt.Errorf("%d characters cannot be an application id: topic names start with it, and may have 249 in all", len(id))
+	}
+	return nil
+}
+
+// Check reports an id that Kafka would refuse, and the settings that make no sense.
+func (o Options) Check() error {
+	return errors.Join(CheckApplicationID(o.ApplicationID), o.Settings.Check())
+}
+
+// CheckApplicationIDs is CheckApplicationID for the ids that were used, which may have come from the input.
+func CheckApplicationIDs(analyses []*Analysis) error {
+	for _, a := range analyses {
+		if err := CheckApplicationID(a.ApplicationID); err != nil && a.names.known {
+			return err
+		}
+	}
+	return nil
+}
+
 // Check reports the values that make no sense. An analysis ignores those.
 func (s Settings) Check() error {
 	var wrong []error

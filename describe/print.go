@@ -20,6 +20,18 @@ func PrintInOrder(t *topology.Topology) string {
 	return printNodes(t, func(_, _ *topology.Node) int { return 0 })
 }
 
+// PrintStated writes the id and the protocol of a description as Kafka logs them, and nothing if there is no id.
+func PrintStated(d *Description) string {
+	if d.ApplicationID == "" {
+		return ""
+	}
+	text := "Streams" + dumpHeader + "\n  " + idKey + " = " + d.ApplicationID + "\n"
+	if d.Protocol != "" {
+		text += "  " + protocolKey + " = " + d.Protocol + "\n"
+	}
+	return text + "\n"
+}
+
 func printNodes(t *topology.Topology, order func(a, b *topology.Node) int) string {
 	var out strings.Builder
 	if t.Name == "" {

@@ -20,6 +20,8 @@ type Topology struct {
 	Topology    string  `json:"topology"` // the application id
 	ID          string  `json:"id"`
 	Graphs      []Graph `json:"graphs"`
+	// IDIsLabel says that Topology is only a file's name. topology-grapher has no such key.
+	IDIsLabel bool `json:"id-is-label,omitempty"`
 }
 
 // Graph is a sub-topology or a global store, with the topics that it reads and writes.

@@ -27,6 +27,7 @@ func FromData(data any) ([]Topology, error) {
 		return all, nil
 	}
 	t := Topology{Domain: text(data, "domain"), Subdomain: text(data, "subdomain"), Application: text(data, "application"), Topology: text(data, "topology")}
+	t.IDIsLabel = text(data, "id-is-label") == "true"
 	if t.Topology == "" || len(list(data, "graphs")) == 0 {
 		return nil, errors.New("a topology needs :topology, which is its application id, and :graphs")
 	}
@@ -63,7 +64,8 @@ func list(data any, key string) []any {
 	return items
 }
 
-// Model builds the topology that the graphs show. Internal topics keep the names that the file gives them.
+// Model builds the topology that the graphs show. Internal topics keep the names that the file gives them,
+// less a label, which would pass for the id there.
 func (t Topology) Model() (*topology.Topology, error) {
 	model := &topology.Topology{}
 	for _, g := range t.Graphs {
@@ -74,6 +76,15 @@ func (t Topology) Model() (*topology.Topology, error) {
 		model.SubTopologies = append(model.SubTopologies, sub)
 	}
 	slices.SortStableFunc(model.SubTopologies, func(a, b *topology.SubTopology) int { return a.ID - b.ID })
+	if t.IDIsLabel {
+		for _, topic := range model.Topics() {
+			for _, node := range slices.Concat(topic.Sinks, topic.Sources) {
+				if at := slices.Index(node.Topics, topic.Name); at >= 0 && topic.IsInternal() {
+					node.Topics[at] = strings.TrimPrefix(topic.Name, t.Topology+"-")
+				}
+			}
+		}
+	}
 	return model, nil
 }
 

@@ -42,5 +42,9 @@ func (t Topology) writeEDN(out *strings.Builder) {
 		}
 		out.WriteString(strings.Join(lines, "\n    ") + ")}")
 	}
-	out.WriteString(")}\n")
+	out.WriteString(")")
+	if t.IDIsLabel {
+		out.WriteString("\n :id-is-label true")
+	}
+	out.WriteString("}\n")
 }

@@ -73,7 +73,7 @@ func TestMergedPicturesAreLegible(t *testing.T) {
 func TestMapsAreLegible(t *testing.T) {
 	var apps []*workspace.Application
 	for i, file := range fixture.Glob(t, "web/examples/*.txt", "testdata/cases/*.txt", "testdata/map/*") {
-		loaded, err := workspace.Load(workspace.IDFromName(file), fixture.Text(t, file))
+		loaded, err := workspace.Load(workspace.LabelFromName(file), fixture.Text(t, file))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -46,7 +47,7 @@ func Compare(old, updated []*describe.Description, options analyzer.Options) (*D
 	// An id that only one text carries holds for both.
 	for _, d := range slices.Concat(old, updated) {
 		if id := analyzer.ApplicationIDOf(d.Topology, analyzer.Options{}); id != analyzer.UnknownApplicationID {
-			options.FallbackID = id
+			options.ApplicationID = cmp.Or(options.ApplicationID, id)
 		}
 	}
 	d := &Diff{Verdict: upgrade.Compatible, Changes: []upgrade.Change{}, Unknown: diffUnknown}

@@ -45,6 +45,7 @@ func ExportMap(m *system.Map, format string) (files []File, warning string, err 
 		for _, a := range app.Analyses {
 			g := grapher.New(a)
 			g.Domain, g.Subdomain, g.Application = app.Domain, app.Subdomain, cmp.Or(app.Name, app.ID)
+			g.IDIsLabel = app.IDIsLabel
 			graphs = append(graphs, g)
 		}
 	}

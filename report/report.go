@@ -15,7 +15,7 @@ import (
 
 // Report is everything there is to say about one description. It is the JSON that analyze prints.
 type Report struct {
-	// Name is a named topology's own, or else the application id, numbered if the text holds several.
+	// Name is a named topology's own, or else the application id or a label, numbered if the text holds several.
 	Name          string `json:"name"`
 	File          string `json:"file,omitempty"`
 	Line          int    `json:"line"`
@@ -45,27 +45,36 @@ func Read(text string, options analyzer.Options) ([]*Report, error) {
 	return New(descriptions, options), nil
 }
 
-// Load reports on each topology in a workspace or in graph data. The options win over what the file says.
-func Load(text string, options analyzer.Options) (reports []*Report, err error) {
-	apps, err := workspace.Load(options.FallbackID, text)
+// Load reports on each topology in a file of any kind. The options win over what the file says.
+// The label, such as the file's name, is what a report is called if there is no application id.
+func Load(label, text string, options analyzer.Options) (reports []*Report, err error) {
+	if workspace.KindOf(text) == workspace.DescriptionFile {
+		descriptions, err := describe.Read(text)
+		return labelled(label, descriptions, options), err
+	}
+	apps, err := workspace.Load(label, text)
 	for _, app := range apps {
-		own := analyzer.Options{ApplicationID: cmp.Or(options.ApplicationID, app.ID), Settings: options.Over(app.Settings)}
+		own := analyzer.Options{ApplicationID: cmp.Or(options.ApplicationID, app.Options().ApplicationID), Settings: options.Over(app.Settings)}
 		for i := range app.Topologies {
 			d, unreadable := app.Topologies[i].Description()
 			if err = errors.Join(err, unreadable); unreadable == nil {
-				reports = append(reports, New([]*describe.Description{d}, own)...)
+				reports = append(reports, labelled(app.ID, []*describe.Description{d}, own)...)
 			}
 		}
 	}
 	return reports, err
 }
 
-// New reports on the descriptions of one text.
+// New reports on the descriptions of one text. The options win over what the text states.
 func New(descriptions []*describe.Description, options analyzer.Options) []*Report {
+	return labelled("", descriptions, options)
+}
+
+func labelled(label string, descriptions []*describe.Description, options analyzer.Options) []*Report {
 	reports := make([]*Report, len(descriptions))
 	for i, d := range descriptions {
 		options.Incomplete = len(d.Problems) > 0
-		a := analyzer.Analyze(d.Topology, options)
+		a := analyzer.Analyze(d.Topology, workspace.OptionsFor(d, options))
 		r := &Report{
 			Name: d.Topology.Name, Line: d.Topology.Line, ApplicationID: a.ApplicationID,
 			Complete: len(d.Problems) == 0,
@@ -76,7 +85,7 @@ func New(descriptions []*describe.Description, options analyzer.Options) []*Repo
 		}
 		if r.Name == "" {
 			if r.Name = a.ApplicationID; r.Name == analyzer.UnknownApplicationID {
-				r.Name = "Topology"
+				r.Name = cmp.Or(label, "Topology")
 			}
 			if len(descriptions) > 1 {
 				r.Name += " " + strconv.Itoa(i+1)

@@ -26,6 +26,7 @@ type TopicRow struct {
 	PatternReaders []string      `json:"patternReaders"` // those of the readers that subscribe by a pattern
 	Owner          string        `json:"owner"`          // of an internal topic
 	Kind           topology.Role `json:"kind"`           // of an internal topic
+	NameIsAssumed  bool          `json:"nameIsAssumed"`  // it starts with its owner's label, as the id is not known
 	Subject        topology.Key  `json:"subject"`
 }
 
@@ -66,7 +67,7 @@ func NewTopicTable(m *system.Map, filter system.Filter, text string) *TopicTable
 		}
 		row := TopicRow{Name: topic.Name, Site: topic.Site, Writers: ids(topic.Writers), Readers: ids(topic.Readers), PatternReaders: ids(topic.ByPattern), Kind: topic.Kind, Subject: topic.Key()}
 		if topic.Owner != nil {
-			row.Owner = topic.Owner.ID
+			row.Owner, row.NameIsAssumed = topic.Owner.ID, topic.NameIsAssumed()
 		}
 		table.Topics = append(table.Topics, row)
 	}
@@ -127,7 +128,9 @@ func (t *TopicTable) Text() string {
 	}
 	for _, row := range t.Topics {
 		out.WriteString(strings.TrimPrefix(string(row.Subject), string(topology.TopicKey(""))))
-		if row.Owner != "" {
+		if row.NameIsAssumed {
+			fmt.Fprintf(&out, " (%s of %s, if that is its application id)", row.Kind, row.Owner)
+		} else if row.Owner != "" {
 			fmt.Fprintf(&out, " (%s of %s)", row.Kind, row.Owner)
 		}
 		out.WriteByte('\n')

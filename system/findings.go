@@ -29,6 +29,14 @@ func Titles[T interface{ Title() string }](items []T) []string {
 	return titles
 }
 
+// ifLabelled qualifies a finding that rests on the ids of these applications.
+func ifLabelled(apps ...*App) string {
+	if slices.ContainsFunc(apps, func(app *App) bool { return app.IDIsLabel }) {
+		return " This takes a file’s name for the application id, which it may not be."
+	}
+	return ""
+}
+
 func (m *Map) findings() []Finding {
 	all := []Finding{}
 	add := func(rule string, severity analyzer.Severity, subjects []topology.Key, message, fix string) {
@@ -44,14 +52,14 @@ func (m *Map) findings() []Finding {
 			add("incomplete-description", analyzer.Error, []topology.Key{app.Key()}, "In "+words.Quote(app.Title())+", "+problem+".", "Replace it with a whole description: topics may be missing from the map.")
 		}
 		if same := byID[topicName{app.ID, app.Site}]; len(same) > 1 && same[0] == app {
-			add("duplicate-application-id", analyzer.Error, topology.Keys(same), words.Count(len(same), "application")+" have the id "+words.Quote(app.Title())+". They would share one consumer group, and any internal topics of one name.",
+			add("duplicate-application-id", analyzer.Error, topology.Keys(same), words.Count(len(same), "application")+" have the id "+words.Quote(app.Title())+". They would share one consumer group, and any internal topics of one name."+ifLabelled(same...),
 				"Give each an id of its own, or put them on different sites. If one is an older version, delete it.")
 		}
 	}
 	for _, topic := range m.Topics {
 		if topic.Owner != nil && !topic.IsPrivate() {
 			add("foreign-internal-topic", analyzer.Warning, append([]topology.Key{topic.Key()}, topology.Keys(topic.outsiders())...),
-				words.Quote(topic.Title())+" is an internal topic of "+words.Quote(topic.Owner.ID)+", but is also used by "+words.QuoteList(Titles(topic.outsiders()))+". Its owner may purge, rename or reset it at any time.",
+				words.Quote(topic.Title())+" is an internal topic of "+words.Quote(topic.Owner.ID)+", but is also used by "+words.QuoteList(Titles(topic.outsiders()))+". Its owner may purge, rename or reset it at any time."+ifLabelled(topic.Owner),
 				"Have the owner write an output topic for this, or narrow the pattern that matches it.")
 		}
 	}
@@ -59,7 +67,7 @@ func (m *Map) findings() []Finding {
 		for at := range len(app.ID) {
 			if shorter := byID[topicName{app.ID[:at], app.Site}]; app.ID[at] == '-' && len(app.Analyses) > 0 && shorter != nil && len(shorter[0].Analyses) > 0 {
 				add("application-id-prefix", analyzer.Warning, []topology.Key{shorter[0].Key(), app.Key()},
-					"Resetting "+words.Quote(shorter[0].Title())+" would also delete any internal topics of "+words.Quote(app.Title())+", as the reset tool goes by prefix.",
+					"Resetting "+words.Quote(shorter[0].Title())+" would also delete any internal topics of "+words.Quote(app.Title())+", as the reset tool goes by prefix."+ifLabelled(shorter[0], app),
 					"Always pass --internal-topics to the reset tool, and do not grant ACLs by that prefix.")
 			}
 		}

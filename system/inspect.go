@@ -20,6 +20,13 @@ func fact[T interface {
 	return f
 }
 
+func labelFact(app *App) analyzer.Fact {
+	if app == nil || !app.IDIsLabel {
+		return analyzer.Fact{}
+	}
+	return analyzer.TextFact("Application id", "not known; a file’s name, "+app.ID+", stands in for it")
+}
+
 // Inspect describes an application, a topic, or a part of one of the topologies. It returns nil for any other key.
 func (m *Map) Inspect(key topology.Key) *analyzer.Details {
 	app, topic := m.Find(key)
@@ -27,12 +34,12 @@ func (m *Map) Inspect(key topology.Key) *analyzer.Details {
 	switch {
 	case topic != nil:
 		d.Kind, d.Name = strings.TrimSpace(string(topic.Kind)+" topic"), topic.Title()
-		d.Facts = []analyzer.Fact{fact("Written by", topic.Writers), fact("Read by", topic.Readers), fact("By pattern", topic.ByPattern)}
+		d.Facts = []analyzer.Fact{fact("Written by", topic.Writers), fact("Read by", topic.Readers), fact("By pattern", topic.ByPattern), labelFact(topic.Owner)}
 	case app != nil && key == app.Key():
 		public := func(topics []*Topic) []*Topic { return slices.DeleteFunc(slices.Clone(topics), (*Topic).IsPrivate) }
 		d.Kind, d.Name = "application", app.Title()
 		d.Facts = []analyzer.Fact{
-			analyzer.TextFact("About", app.Description), analyzer.TextFact("Domain", strings.Trim(app.Domain+" / "+app.Subdomain, " /")),
+			labelFact(app), analyzer.TextFact("About", app.Description), analyzer.TextFact("Domain", strings.Trim(app.Domain+" / "+app.Subdomain, " /")),
 			analyzer.TextFact("Version", app.Version), fact("Reads", public(app.Reads)), fact("Writes", public(app.Writes)),
 		}
 	default:
@@ -84,6 +91,9 @@ func (m *Map) inspectPart(key topology.Key) *analyzer.Details {
 		}
 	}
 	d.Key, d.Line, d.Facts = key, 0, append([]analyzer.Fact{fact("Of", []*App{app})}, d.Facts...)
+	if app.IDIsLabel && !strings.HasPrefix(string(own), string((&topology.Node{}).Key())) {
+		d.Facts = append(d.Facts, labelFact(app))
+	}
 	// Its lineage goes on through the other applications.
 	beyond := func(within []topology.Key, edges graph.Directed) []topology.Key {
 		var keys []topology.Key

@@ -75,6 +75,9 @@ func (t *Topic) Key() topology.Key { return topology.TopicKey(t.Title()) }
 // Title is the name, with the site if there is one.
 func (t *Topic) Title() string { return onSite(t.Name, t.Site) }
 
+// NameIsAssumed reports whether the name starts with a label, where the real one has an application id.
+func (t *Topic) NameIsAssumed() bool { return t.Owner != nil && t.Owner.IDIsLabel }
+
 // IsPrivate reports whether the topic is internal, and no application with another id uses it.
 func (t *Topic) IsPrivate() bool { return t.Owner != nil && len(t.outsiders()) == 0 }
 
@@ -115,7 +118,8 @@ func (a *App) analyze() {
 			a.Problems = append(a.Problems, fmt.Sprintf("topology %d cannot be read: %v", i+1, err))
 			continue
 		}
-		options := a.Options()
+		// On the map a label stands in for the id, which keeps the internal topics of two applications apart.
+		options := analyzer.Options{ApplicationID: a.ID, Settings: a.Settings}
 		if options.Incomplete = len(d.Problems) > 0; options.Incomplete {
 			a.Problems = append(a.Problems, fmt.Sprintf("topology %d is incomplete: line %d: %s", i+1, d.Problems[0].Line, d.Problems[0].Message))
 		}

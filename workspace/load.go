@@ -1,11 +1,11 @@
 package workspace
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -57,25 +57,8 @@ func KindOf(text string) Kind {
 	return DescriptionFile
 }
 
-// IDFromName is a file's name without its folder and its extension.
-func IDFromName(file string) string {
-	name := path.Base(strings.ReplaceAll(file, `\`, "/"))
-	if id := strings.TrimSuffix(name, path.Ext(name)); id != "" {
-		return id
-	}
-	return name
-}
-
-// IDFromPath names a file inside a folder or a zip. One that is merely called topology takes its folder's name.
-func IDFromPath(file string) string {
-	if id, folder := IDFromName(file), path.Base(path.Dir(file)); strings.EqualFold(id, "topology") && folder != "." && folder != "/" {
-		return folder
-	}
-	return IDFromName(file)
-}
-
-// Load reads the applications in one file of any kind. Those that the file does not name get the id given.
-func Load(id, text string) ([]*Application, error) {
+// Load reads the applications in one file of any kind. Those that the file does not name get the label.
+func Load(label, text string) ([]*Application, error) {
 	if len(text) > describe.MaxBytes {
 		return nil, describe.ErrTooLarge
 	}
@@ -89,17 +72,17 @@ func Load(id, text string) ([]*Application, error) {
 	case GraphFile:
 		return loadGraphs(text)
 	case HetidaFile:
-		return loadHetida(id, text)
+		return loadHetida(label, text)
 	}
 	descriptions, err := describe.Read(text)
 	if err != nil {
 		return nil, err
 	}
-	return FromDescriptions(id, descriptions), nil
+	return FromDescriptions(label, descriptions), nil
 }
 
 // FromDescriptions makes an application of each description, except that named topologies run in one.
-func FromDescriptions(id string, descriptions []*describe.Description) []*Application {
+func FromDescriptions(label string, descriptions []*describe.Description) []*Application {
 	var apps []*Application
 	var named *Application
 	names := map[string]bool{}
@@ -115,13 +98,26 @@ func FromDescriptions(id string, descriptions []*describe.Description) []*Applic
 		}
 	}
 	for i, app := range apps {
-		options := analyzer.Options{FallbackID: id}
-		if len(apps) > 1 {
-			options.FallbackID += "." + strconv.Itoa(i+1) // with a hyphen, one id would be a prefix of another
+		stated := OptionsFor(app.Topologies[0].read, analyzer.Options{})
+		if app.ID, app.Settings = stated.ApplicationID, stated.Settings; app.ID != "" {
+			continue
 		}
-		app.ID = analyzer.ApplicationIDOf(app.Topologies[0].read.Topology, options)
+		if app.ID, app.IDIsLabel = label, true; len(apps) > 1 {
+			app.ID += "." + strconv.Itoa(i+1) // with a hyphen, one label would be a prefix of another
+		}
 	}
 	return apps
+}
+
+// OptionsFor fills in what the user has left open with what the description, or the text around it, states.
+func OptionsFor(d *describe.Description, options analyzer.Options) analyzer.Options {
+	if options.ApplicationID == "" {
+		if options.ApplicationID = analyzer.ApplicationIDOf(d.Topology, options); options.ApplicationID == analyzer.UnknownApplicationID {
+			options.ApplicationID = d.ApplicationID
+		}
+	}
+	options.Protocol = cmp.Or(options.Protocol, d.Protocol)
+	return options
 }
 
 func loadGraphs(text string) ([]*Application, error) {
@@ -145,7 +141,7 @@ func loadGraphs(text string) ([]*Application, error) {
 		if err != nil {
 			return nil, err
 		}
-		apps[i] = &Application{ID: t.Topology, Domain: t.Domain, Subdomain: t.Subdomain, Topologies: []Topology{{Text: describe.PrintInOrder(model)}}}
+		apps[i] = &Application{ID: t.Topology, IDIsLabel: t.IDIsLabel, Domain: t.Domain, Subdomain: t.Subdomain, Topologies: []Topology{{Text: describe.PrintInOrder(model)}}}
 		if t.Application != t.Topology {
 			apps[i].Name = t.Application
 		}

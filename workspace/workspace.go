@@ -26,7 +26,10 @@ type Workspace struct {
 
 // Application is a Kafka Streams application, or any other client of the cluster.
 type Application struct {
-	ID          string `json:"id"`
+	ID string `json:"id"`
+	// IDIsLabel says that ID is only a file's name. It names the application on the map, and nowhere else.
+	IDIsLabel bool `json:"idIsLabel,omitempty"`
+
 	Name        string `json:"name,omitempty"` // topology-grapher's :application, where that is not the id
 	Domain      string `json:"domain,omitempty"`
 	Subdomain   string `json:"subdomain,omitempty"`
@@ -74,8 +77,11 @@ func (t *Topology) Description() (*describe.Description, error) {
 	return t.read, nil
 }
 
-// Options are the application's id and settings.
+// Options are the application's id, unless that is only a label, and its settings.
 func (a *Application) Options() analyzer.Options {
+	if a.IDIsLabel {
+		return analyzer.Options{Settings: a.Settings}
+	}
 	return analyzer.Options{ApplicationID: a.ID, Settings: a.Settings}
 }
 

@@ -55,9 +55,12 @@ func TestTheLogAroundADescriptionIsNotKept(t *testing.T) {
 	}
 }
 
-func TestIDFromPath(t *testing.T) {
-	for path, want := range map[string]string{"prod/orders.txt": "orders", "team/sales/topology.txt": "sales", "topology.txt": "topology"} {
-		if got := workspace.IDFromPath(path); got != want {
+func TestLabelFromPath(t *testing.T) {
+	for path, want := range map[string]string{
+		"prod/orders.txt": "orders", "team/sales/topology.txt": "sales", "topology.txt": "topology", "POD.LOG": "POD",
+		"com.acme.billing": "com.acme.billing", "com.acme.billing.txt": "com.acme.billing", "shop-1.2": "shop-1.2", ".txt": ".txt",
+	} {
+		if got := workspace.LabelFromPath(path); got != want {
 			t.Errorf("%s: got %s", path, got)
 		}
 	}

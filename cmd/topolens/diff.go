@@ -34,8 +34,6 @@ func diffCommand() *cobra.Command {
 		if err := errors.Join(oldErr, newErr); err != nil {
 			return err
 		}
-		// Both are one application, so they get one id.
-		settings.options.FallbackID = cmp.Or(newFile.id, oldFile.id)
 		diff, err := report.Compare(old, updated, settings.options)
 		if err != nil {
 			return err

@@ -2,6 +2,7 @@ package main
 
 import (
 	"archive/zip"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"topolens/analyzer"
 	"topolens/report"
 	"topolens/workspace"
 )
@@ -29,7 +31,7 @@ func exportCommand() *cobra.Command {
 	}
 	format := choiceFlag(cmd, "format", "what to write; follows -o if that ends in .edn or .zip", "json", "edn", "zip", "workspace")
 	output := cmd.Flags().StringP("output", "o", "", "write to this `FILE`, not to standard output")
-	id := cmd.Flags().String("app-id", "", "the application.id (default: the file's name without its extension)")
+	id := cmd.Flags().String("app-id", "", "the application.id (default: the one that the input states; else the file's name labels it)")
 	set := map[string]string{}
 	pairFlag(cmd, set, "set", "`FIELD=VALUE` for every application; FIELD is domain, subdomain, site, description or version")
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
@@ -41,12 +43,12 @@ func exportCommand() *cobra.Command {
 				return fmt.Errorf("--set: an application has no field %q", field)
 			}
 		}
-		if err := refuseToOverwrite(*output, files); err != nil {
+		if err := cmp.Or(analyzer.CheckApplicationID(*id), refuseToOverwrite(*output, files)); err != nil {
 			return err
 		}
 		m, unusable := readMap(cmd, files, func(app application) {
-			if *id != "" && !app.named {
-				app.ID = *id
+			if *id != "" && !app.catalogued {
+				app.ID, app.IDIsLabel = *id, false
 			}
 			for field, value := range set {
 				*fieldsOf(app.Application)[field] = value

@@ -21,16 +21,16 @@ import (
 
 // input is one text: a file, or an entry of a folder or a zip.
 type input struct {
-	name string // for messages
-	id   string // the application id that its name suggests; blank for standard input
-	text string
-	err  error
+	name  string // for messages
+	label string // what its name suggests to call the application; blank for standard input
+	text  string
+	err   error
 }
 
 // readInputs opens the files, and the folders and zips among them.
 func readInputs(cmd *cobra.Command, files []string) (inputs []input) {
 	for _, file := range files {
-		in := input{name: file, id: workspace.IDFromName(file)}
+		in := input{name: file, label: workspace.LabelFromName(file)}
 		if file == "-" {
 			in = input{name: "stdin"}
 		}
@@ -105,7 +105,7 @@ func readFolder(folder fs.FS, name string) (inputs []input) {
 		if err == nil {
 			data, err = readLimited(folder.Open(path))
 		}
-		inputs = append(inputs, input{name: filepath.Join(name, path), id: workspace.IDFromPath(path)}.open(data, err, !isZip)...)
+		inputs = append(inputs, input{name: filepath.Join(name, path), label: workspace.LabelFromPath(path)}.open(data, err, !isZip)...)
 		return nil
 	})
 	if err == nil && files == 0 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -14,11 +15,16 @@ import (
 	"topolens/workspace"
 )
 
-// application is one that was read, and the file that it came from.
+// application is one that was read.
 type application struct {
 	*workspace.Application
-	file  string
-	named bool // the file gave its id
+	// catalogued says that it comes with its id from a workspace or graph data, and not from a description.
+	catalogued bool
+}
+
+func (a application) isInstanceOf(other *workspace.Application) bool {
+	return !a.catalogued && !a.IDIsLabel && a.ID == other.ID &&
+		slices.EqualFunc(a.Topologies, other.Topologies, func(x, y workspace.Topology) bool { return x.Text == y.Text && x.Incomplete == y.Incomplete })
 }
 
 // readApplications reads files of any kind. One bad file does not hide the others, so there can be
@@ -30,13 +36,16 @@ func readApplications(cmd *cobra.Command, files []string) (all []application, un
 			failures = append(failures, in.err)
 			continue
 		}
-		apps, err := workspace.Load(cmp.Or(in.id, "stdin"), in.text)
+		apps, err := workspace.Load(cmp.Or(in.label, "stdin"), in.text)
 		if err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", in.name, err))
 		}
-		named := workspace.KindOf(in.text) != workspace.DescriptionFile
+		catalogued := workspace.KindOf(in.text) != workspace.DescriptionFile
 		for _, app := range apps {
-			all = append(all, application{app, in.name, named})
+			// The logs of two instances are one application.
+			if catalogued || app.IDIsLabel || !slices.ContainsFunc(all, func(other application) bool { return other.isInstanceOf(app) }) {
+				all = append(all, application{app, catalogued && !app.IDIsLabel})
+			}
 			for i := range app.Topologies {
 				if d, err := app.Topologies[i].Description(); err != nil {
 					failures = append(failures, fmt.Errorf("%s: application %s: %w", in.name, app.ID, err))
@@ -87,13 +96,7 @@ func (in input) reports(options analyzer.Options) (reports []*report.Report, err
 	if in.err != nil {
 		return nil, in.err
 	}
-	options.FallbackID = in.id
-	if workspace.KindOf(in.text) == workspace.DescriptionFile {
-		reports, err = report.Read(in.text, options)
-	} else {
-		reports, err = report.Load(in.text, options)
-	}
-	if err != nil {
+	if reports, err = report.Load(in.label, in.text, options); err != nil {
 		return reports, fmt.Errorf("%s: %w", in.name, err)
 	}
 	return reports, nil

@@ -69,15 +69,6 @@ func TestEverySavedFormGivesTheSameAnswer(t *testing.T) {
 	}
 }
 
-func TestApplicationIDDefaultsToTheFileName(t *testing.T) {
-	if o := topolens(t, "", "analyze", clean); !strings.Contains(o.stdout, "changelog     clean-spend-changelog ") {
-		t.Errorf("%+v", o)
-	}
-	if o := topolens(t, fixture.Text(t, clean), "analyze", "-"); !strings.Contains(o.stdout, " <application.id>-spend-changelog ") {
-		t.Errorf("%+v", o)
-	}
-}
-
 func TestEmptyListsAreNotNull(t *testing.T) {
 	o := topolens(t, "", "analyze", "--format", "json", "web/examples/stateless-filter.txt")
 	for _, field := range []string{"internalTopics", "findings", "problems"} {

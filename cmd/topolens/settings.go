@@ -24,7 +24,7 @@ func addSettingFlags(cmd *cobra.Command) *settingFlags {
 	s, flags := &f.options.Settings, cmd.Flags()
 	s.Partitions, s.Stores, s.Nodes, s.Topics = map[string]int{}, map[string]string{}, map[string]string{}, map[string]string{}
 	flags.SortFlags = false
-	flags.StringVar(&f.options.ApplicationID, "app-id", "", "the application.id (default: the file's name without its extension)")
+	flags.StringVar(&f.options.ApplicationID, "app-id", "", "the application.id (default: the one that the input states, as a log does)")
 	flags.Func("partitions", "`TOPIC=N` for an input, a pattern, or a repartition with an explicit count; N alone for every other input", func(value string) error {
 		topic, count := analyzer.Any, value
 		if at := strings.LastIndex(value, "="); at >= 0 {
@@ -86,6 +86,9 @@ func (f *settingFlags) read(cmd *cobra.Command, files []string) ([]*report.Repor
 }
 
 func (f *settingFlags) warnOfUnused(cmd *cobra.Command, analyses []*analyzer.Analysis) {
+	if err := analyzer.CheckApplicationIDs(analyses); err != nil {
+		cmd.PrintErrln("topolens: warning:", err)
+	}
 	for _, name := range f.options.Unused(analyses) {
 		cmd.PrintErrf("topolens: warning: no %s is in the description, so its flag has no effect\n", name)
 	}

@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"slices"
 
-	"topolens/analyzer"
 	"topolens/report"
 	"topolens/workspace"
 )
@@ -54,10 +53,9 @@ func (b *Bridge) keep(req request, answer *response) error {
 		return err
 	}
 	t := b.texts["main"]
-	app := &workspace.Application{ID: r.ApplicationID, Settings: t.options.Settings, Topologies: []workspace.Topology{workspace.NewTopology(t.descriptions[answer.Choice])}}
-	if app.ID == analyzer.UnknownApplicationID {
-		app.ID = ""
-	}
+	d := t.descriptions[answer.Choice]
+	options := workspace.OptionsFor(d, t.options)
+	app := &workspace.Application{ID: options.ApplicationID, Settings: options.Settings, Topologies: []workspace.Topology{workspace.NewTopology(d)}}
 	// Of a whole cluster's topics, only those that bear on this application are kept.
 	app.Settings.Cluster = r.Analysis.UsedClusterTopics()
 	answer.Loaded = []loaded{{Applications: []*workspace.Application{app}}}
@@ -82,8 +80,8 @@ func (b *Bridge) provision(req request, answer *response) error {
 	if err != nil {
 		return err
 	}
-	if answer.SettingsError != "" {
-		return errors.New(answer.SettingsError)
+	if fault := cmp.Or(answer.IDError, answer.SettingsError); fault != "" {
+		return errors.New(fault)
 	}
 	plan, err := report.Provision([]*report.Report{r}, req.Provision)
 	if err == nil {

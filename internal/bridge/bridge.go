@@ -48,8 +48,10 @@ type request struct {
 type response struct {
 	Error string `json:"error,omitempty"`
 	// SettingsError says which settings were ignored, and why.
-	SettingsError string   `json:"settingsError,omitempty"`
-	Picture       *picture `json:"picture,omitempty"`
+	SettingsError string `json:"settingsError,omitempty"`
+	// IDError says why Kafka would refuse the application id.
+	IDError string   `json:"idError,omitempty"`
+	Picture *picture `json:"picture,omitempty"`
 
 	Rules          []*analyzer.Rule             `json:"rules,omitempty"`
 	SettingChoices map[string][]analyzer.Choice `json:"settingChoices,omitempty"`
@@ -151,7 +153,25 @@ func (b *Bridge) answer(requestJSON string, texts map[string]string, answer *res
 	if err := json.Unmarshal([]byte(requestJSON), &req); err != nil {
 		return err
 	}
-	return ops[req.Op](b, req, answer)
+	if err := ops[req.Op](b, req, answer); err != nil {
+		return err
+	}
+	answer.remark()
+	return nil
+}
+
+// remark adds what shows only once the settings have met the topologies.
+func (answer *response) remark() {
+	var analyses []*analyzer.Analysis
+	switch {
+	case answer.Report != nil:
+		analyses = []*analyzer.Analysis{answer.Report.Analysis}
+	case answer.Diff != nil:
+		analyses = answer.Diff.Analyses()
+	}
+	if err := analyzer.CheckApplicationIDs(analyses); err != nil && answer.IDError == "" {
+		answer.IDError = err.Error()
+	}
 }
 
 func (*Bridge) start(_ request, answer *response) error {
@@ -174,6 +194,9 @@ func (*Bridge) practise(req request, _ *response) error {
 // options are what the user has stated. Those that make no sense are ignored, and named in the answer.
 func (req request) options(answer *response) analyzer.Options {
 	options := analyzer.Options{ApplicationID: req.ApplicationID, Settings: req.Settings}
+	if err := analyzer.CheckApplicationID(options.ApplicationID); err != nil {
+		options.ApplicationID, answer.IDError = "", err.Error()
+	}
 	var unreadable error
 	if strings.TrimSpace(req.Cluster) != "" {
 		options.Cluster, unreadable = describe.ReadTopics(req.Cluster)

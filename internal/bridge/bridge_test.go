@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"topolens/describe"
 	"topolens/internal/fixture"
 	"topolens/internal/synthetic"
 )
@@ -47,6 +48,40 @@ func TestLocate(t *testing.T) {
 		if got != c.want {
 			t.Errorf("line %d: got %q, want %q", c.line, got, c.want)
 		}
+	}
+}
+
+func TestALinkAndTheMapKeepWhatTheLogStates(t *testing.T) {
+	log := fixture.Text(t, "testdata/logs/pod-a.log")
+	if got := call(t, &Bridge{}, `{"op":"share"}`, log).Shared; got.ApplicationID != "fares" || got.Settings.Protocol != "classic" || strings.Contains(got.Main, "bootstrap") {
+		t.Errorf("%+v", got)
+	}
+	if got := call(t, &Bridge{}, `{"op":"keep","settings":{"protocol":"streams"}}`, log).Loaded[0].Applications[0]; got.ID != "fares" || got.Settings.Protocol != "streams" {
+		t.Errorf("%+v", got)
+	}
+
+	b := &Bridge{}
+	b.Call(`{"op":"start"}`, map[string]string{"old": fixture.Text(t, "testdata/map/workspace-v1.json")})
+	if got := call(t, b, `{"op":"share","both":true}`, log); !strings.Contains(got.Error, "incomplete") {
+		t.Errorf("an incomplete workspace: %+v", got)
+	}
+	b.Call(`{"op":"start"}`, map[string]string{"old": strings.Replace(log, "id = fares", "id = fares-v1", 1)})
+	both := call(t, b, `{"op":"share","both":true}`, log).Shared
+	for text, want := range map[string]string{both.Old: "fares-v1", both.Main: "fares"} {
+		if found, err := describe.Read(text); err != nil || found[0].ApplicationID != want || found[0].Protocol != "classic" || strings.Contains(text, "bootstrap") {
+			t.Errorf("%v in %s", err, text)
+		}
+	}
+}
+
+func TestAnIDThatKafkaRefusesNamesNoTopic(t *testing.T) {
+	clean := fixture.Text(t, "testdata/forms/clean.txt")
+	got := call(t, &Bridge{}, `{"op":"draw","applicationId":"shop eu/x"}`, clean)
+	if !strings.Contains(got.IDError, "cannot be an application id") || got.Report.ApplicationID != "<application.id>" {
+		t.Errorf("%+v", got)
+	}
+	if got := call(t, &Bridge{}, `{"op":"provision","format":"shell","applicationId":"shop eu/x"}`, clean); !strings.Contains(got.Error, "cannot be an application id") {
+		t.Errorf("%+v", got)
 	}
 }
 

@@ -25,7 +25,7 @@ func (b *Bridge) kind(_ request, answer *response) error {
 // load reads a file for the catalogue. The text comes in the request, and is not kept: it may hold passwords.
 func (*Bridge) load(req request, answer *response) error {
 	for _, file := range req.Files {
-		apps, err := workspace.Load(workspace.IDFromPath(cmp.Or(file.Name, "application")), file.Text)
+		apps, err := workspace.Load(workspace.LabelFromPath(cmp.Or(file.Name, "application")), file.Text)
 		result := loaded{Applications: append([]*workspace.Application{}, apps...)}
 		if err != nil {
 			result.Error = err.Error()

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"encoding/json"
 	"errors"
 	"maps"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"topolens/analyzer"
 	"topolens/describe"
 	"topolens/report"
+	"topolens/workspace"
 )
 
 // shared is what a link holds. It mirrors Shared in web/engine/types.js.
@@ -20,27 +22,51 @@ type shared struct {
 
 // share prints the descriptions anew, so that nothing around them gets into a link. Nor does the rest of a cluster's topics.
 func (b *Bridge) share(req request, answer *response) (err error) {
-	if _, err := b.chosen(req, answer); err != nil {
+	options := req.options(answer)
+	s := &shared{ApplicationID: options.ApplicationID, Settings: options.Settings}
+	s.Settings.Cluster, answer.Shared = map[string]int{}, s
+	if req.Both {
+		if s.Old, err = s.printVersion(b.texts["old"], options); err == nil {
+			s.Main, err = s.printVersion(b.texts["main"], options)
+		}
 		return err
 	}
-	main := b.texts["main"]
-	descriptions, old := main.descriptions[answer.Choice:answer.Choice+1], []*describe.Description{}
-	if req.Both {
-		descriptions, old = main.descriptions, b.texts["old"].descriptions
+	r, err := b.chosen(req, answer)
+	if err != nil {
+		return err
 	}
-	s := &shared{ApplicationID: req.ApplicationID, Settings: main.options.Settings}
-	s.Settings.Cluster = map[string]int{}
-	for text, found := range map[*string][]*describe.Description{&s.Main: descriptions, &s.Old: old} {
-		var printed strings.Builder
-		for i, r := range report.New(found, main.options) {
-			if !r.Complete {
-				return errors.New("the description is incomplete, and a link would not say so; share the text itself")
-			}
-			printed.WriteString(describe.PrintInOrder(found[i].Topology))
-			maps.Copy(s.Settings.Cluster, r.Analysis.UsedClusterTopics())
+	d := b.texts["main"].descriptions[answer.Choice]
+	options = workspace.OptionsFor(d, options)
+	s.ApplicationID, s.Settings.Protocol, s.Main = options.ApplicationID, options.Protocol, describe.PrintInOrder(d.Topology)
+	return s.admit([]*report.Report{r})
+}
+
+// printVersion keeps what each side of a comparison says of itself, as the two may differ in just that.
+func (s *shared) printVersion(t *text, options analyzer.Options) (string, error) {
+	if workspace.KindOf(t.content) != workspace.DescriptionFile {
+		apps, unreadable := workspace.Load("application", t.content)
+		reports, unusable := report.Load("", t.content, options)
+		printed, err := json.MarshalIndent(workspace.New(apps), "", "  ")
+		return string(printed), errors.Join(unreadable, unusable, err, s.admit(reports))
+	}
+	if t.unusable != nil {
+		return "", t.unusable
+	}
+	var printed strings.Builder
+	printed.WriteString(describe.PrintStated(t.descriptions[0]))
+	for _, d := range t.descriptions {
+		printed.WriteString(describe.PrintInOrder(d.Topology))
+	}
+	return printed.String(), s.admit(report.New(t.descriptions, options))
+}
+
+// admit takes the cluster's topics that the reports use, unless one is incomplete.
+func (s *shared) admit(reports []*report.Report) error {
+	for _, r := range reports {
+		if !r.Complete {
+			return errors.New("the description is incomplete, and a link would not say so; share the text itself")
 		}
-		*text = printed.String()
+		maps.Copy(s.Settings.Cluster, r.Analysis.UsedClusterTopics())
 	}
-	answer.Shared = s
 	return nil
 }
