@@ -30,6 +30,8 @@ type damage struct {
 
 	// certain tells damage from a log's own "Source: config".
 	certain bool
+	// leadsArrow is the token before it, if an arrow to a known node follows it. That makes it damage, or prose.
+	leadsArrow *token
 }
 
 // mention is an arrow or damage, in the order of the text.

@@ -14,6 +14,9 @@ import (
 type draft struct {
 	topology *topology.Topology
 	problems []Problem
+	// afterwards is what looks like damage after the last node. Kafka prints each edge twice, so
+	// if nothing else is amiss, nothing is missing, and that is other text.
+	afterwards []Problem
 
 	headed    bool
 	inColumns bool // as in a CSV file, a comma and more text follow each line
@@ -39,6 +42,15 @@ func newDraft(name string, line int, headed bool) *draft {
 
 func (d *draft) report(line int, format string, args ...any) {
 	d.problems = append(d.problems, Problem{line, fmt.Sprintf(format, args...)})
+}
+
+// reportAfter is report for what stands after a token and its own arrows.
+func (d *draft) reportAfter(t *token, line int, format string, args ...any) {
+	if t != d.tokens[len(d.tokens)-1] || t.displaced {
+		d.report(line, format, args...)
+		return
+	}
+	d.afterwards = append(d.afterwards, Problem{line, fmt.Sprintf(format, args...)})
 }
 
 // assemble groups tokens into descriptions.

@@ -49,7 +49,7 @@ func Read(text string) ([]*Description, error) {
 	if len(text) > MaxBytes {
 		return nil, ErrTooLarge
 	}
-	lines := unwrap(text)
+	lines := withoutDiagrams(unwrap(text))
 	drafts := assemble(scan(lines))
 	if len(drafts) == 0 {
 		return nil, whyNothing(text)
@@ -73,6 +73,9 @@ func finish(drafts []*draft) []*Description {
 		d.link()
 		d.topology.Finish()
 		d.check()
+		if len(d.problems) > 0 {
+			d.problems = append(d.problems, d.afterwards...)
+		}
 		slices.SortStableFunc(d.problems, func(a, b Problem) int { return a.Line - b.Line })
 		found = append(found, &Description{Topology: d.topology, Problems: slices.Compact(d.problems)})
 	}

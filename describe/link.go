@@ -29,10 +29,16 @@ func (d *draft) link() {
 	}
 	damaged := map[string]bool{}
 	for _, suspect := range suspects {
-		if suspect.certain || missing[suspect.name] {
-			d.report(suspect.line, "this line is damaged or cut short, and could not be read: %s", words.Quote(suspect.text))
-			damaged[suspect.name] = true
+		const message = "this line is damaged or cut short, and could not be read: %s"
+		switch {
+		case suspect.certain || missing[suspect.name]:
+			d.report(suspect.line, message, words.Quote(suspect.text))
+		case suspect.leadsArrow != nil:
+			d.reportAfter(suspect.leadsArrow, suspect.line, message, words.Quote(suspect.text))
+		default:
+			continue
 		}
+		damaged[suspect.name] = true
 	}
 	d.connect(lists, damaged)
 }
@@ -54,13 +60,14 @@ func (d *draft) claim(t *token) (own arrows, suspects []*damage) {
 		free := slot != nil && (*slot == nil || known && len((*slot).names) == 0)
 		inOrder := !list.forward || own.predecessors == nil
 		switch {
-		case broken != nil && broken.certain: // the damaged node's
+		case broken != nil && (broken.certain || broken.leadsArrow != nil): // the damaged node's
 		case free && (inOrder || known && broken == nil):
+			t.displaced = t.displaced || *slot != nil
 			*slot, t.lastLine = list, list.line
 		case known && broken != nil:
-			broken.certain = true
+			broken.leadsArrow = t
 		case known && list.names[0] != none:
-			d.report(list.line, "this arrow belongs to no node: the line that declares its node is missing or damaged")
+			d.reportAfter(t, list.line, "this arrow belongs to no node: the line that declares its node is missing or damaged")
 		}
 	}
 	return own, suspects

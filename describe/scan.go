@@ -11,6 +11,8 @@ import (
 type token struct {
 	line     int
 	lastLine int // of its arrows; set by link
+	// displaced says that an arrow to no known node gave way to a later one, so a missing node may go unreported.
+	displaced bool
 
 	block  bool
 	id     int

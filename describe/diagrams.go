@@ -1,0 +1,45 @@
+package describe
+
+import (
+	"regexp"
+	"strings"
+)
+
+// diagramStart opens a Mermaid, DOT or PlantUML diagram.
+var diagramStart = regexp.MustCompile(`^[ >]*(?:(?:graph|flowchart) +(?:T[BD]|BT|LR|RL) *(?:;.*)?|(?:strict +)?digraph\b[^{]*\{.*|@startuml.*)$`)
+
+// withoutDiagrams drops the diagrams that a README puts beside a description. They repeat its names, arrows and headers.
+func withoutDiagrams(lines []line) []line {
+	kept, inDiagram := lines[:0], false
+	for i, l := range lines {
+		if inDiagram {
+			inDiagram = !endsDiagram(lines[i:])
+		} else {
+			inDiagram = startsDiagram(l.text)
+		}
+		if !inDiagram {
+			kept = append(kept, l)
+		}
+	}
+	return kept
+}
+
+func startsDiagram(text string) bool {
+	text = strings.TrimLeft(text, " >")
+	return text != "" && strings.IndexByte("gfsd@", text[0]) >= 0 && diagramStart.MatchString(text) && !strings.Contains(text, "Topologies:")
+}
+
+// endsDiagram goes by what follows, as a diagram outside a fence may have no end of its own.
+func endsDiagram(lines []line) bool {
+	text := strings.TrimLeft(lines[0].text, lineMarks)
+	if header, _ := headerIn(text); header >= 0 || strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~") {
+		return true
+	}
+	// A diagram's label may be a block's header too, but no declaration follows that.
+	block := strings.Index(text, blockKeyword)
+	if block < 0 || strings.Contains(text[:block], "subgraph") {
+		return false
+	}
+	start, _ := nodeKeywordAt(text + lines[min(1, len(lines)-1)].text)
+	return start >= 0
+}
