@@ -70,8 +70,11 @@ func Analyze(t *topology.Topology, options Options) *Analysis {
 	}
 	for _, topic := range a.Topics {
 		a.topicByName[topic.Name] = topic
-		if topic.IsInternal() && a.settings.Topics[topic.Name] == OwnTopic {
+		switch said := a.settings.Topics[topic.Name]; {
+		case said == OwnTopic && topic.IsInternal():
 			topic.Role = topology.Intermediate
+		case said == AskedTopic && topic.IsReadBack() && topology.IsRepartitionName(topic.Name):
+			topic.Role = topology.Repartition
 		}
 	}
 	for _, store := range a.Stores {

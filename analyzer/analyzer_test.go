@@ -101,6 +101,48 @@ func TestInternalTopics(t *testing.T) {
 	}
 }
 
+func TestTheProcessorAPIMakesNoInternalTopic(t *testing.T) {
+	text := fixture.Text(t, "testdata/cases/papi-own-topic-named-repartition.txt")
+	namedLikeKafkas := strings.NewReplacer("Source: depot-repartition", "Source: depot-repartition-source", "<-- depot-repartition\n", "<-- depot-repartition-source\n")
+	for _, text := range []string{text, namedLikeKafkas.Replace(text), strings.ReplaceAll(text, "Rekey", "depot"), strings.ReplaceAll(text, "depot-repartition", "depot-subscription-response-topic")} {
+		a := analyze(t, text)
+		if got := internalNames(a); !slices.Equal(got, []string{"changelog app-totals-changelog"}) || a.Summary.RoundTrips != 1 || a.Summary.RepartitionTopics != 0 {
+			t.Errorf("%q of\n%s", got, text)
+		}
+	}
+	corrected := analyzer.Settings{Topics: map[string]string{"depot-repartition": analyzer.AskedTopic}}
+	if got := analyzer.Analyze(fixture.Parse(t, text), analyzer.Options{Settings: corrected}).Summary; got.RepartitionTopics != 1 {
+		t.Errorf("corrected: %+v", got)
+	}
+}
+
+func TestAFullyNamedDSLTopologyKeepsItsInternalTopics(t *testing.T) {
+	const table = `Sub-topology: 0
+Source: prices-source (topics: [prices])
+--> prices
+Processor: prices (stores: [latest])
+--> by-shop
+<-- prices-source
+Processor: by-shop (stores: [])
+--> total-sink
+<-- prices
+Sink: total-sink (topic: by-shop-repartition)
+<-- by-shop
+Sub-topology: 1
+Source: total-source (topics: [by-shop-repartition])
+--> total
+Processor: total (stores: [totals])
+--> none
+<-- total-source`
+	stream := strings.NewReplacer("--> by-shop\n", "--> by-shop-repartition-filter\n", "Processor: by-shop ", "Processor: by-shop-repartition-filter ", "<-- by-shop\n", "<-- by-shop-repartition-filter\n",
+		"total-sink", "by-shop-repartition-sink", "total-source", "by-shop-repartition-source").Replace(table)
+	for _, text := range []string{table, stream} {
+		if got := internalNames(analyze(t, text)); !slices.Contains(got, "repartition app-by-shop-repartition") {
+			t.Errorf("%q of\n%s", got, text)
+		}
+	}
+}
+
 func TestApplicationIDIsNotAddedTwice(t *testing.T) {
 	tool := fixture.Text(t, "testdata/recorded/streams-groups-4.4.txt")
 	ownName := strings.ReplaceAll(fixture.Text(t, "testdata/forms/clean.txt"), "by-customer", "shop-by-customer")
@@ -112,7 +154,7 @@ func TestApplicationIDIsNotAddedTwice(t *testing.T) {
 		"id given":              {tool, analyzer.Options{ApplicationID: "shop"}, "shop-by-customer-repartition"},
 		"id from the text":      {tool, analyzer.Options{}, "shop-by-customer-repartition"},
 		"another id given":      {tool, analyzer.Options{ApplicationID: "staging"}, "staging-by-customer-repartition"},
-		"only the order tells":  {pipes("a>shop-x-repartition", "shop-x-repartition>b"), analyzer.Options{ApplicationID: "shop"}, "shop-x-repartition"},
+		"only the order tells":  {strings.ReplaceAll(pipes("a>shop-x-repartition", "shop-x-repartition>b"), "write-0-0", "z-KSTREAM-SINK-0000000001"), analyzer.Options{ApplicationID: "shop"}, "shop-x-repartition"},
 		"a name starts like it": {ownName, analyzer.Options{ApplicationID: "shop"}, "shop-shop-by-customer-repartition"},
 		"no id is known at all": {ownName, analyzer.Options{}, "<application.id>-shop-by-customer-repartition"},
 	} {

@@ -57,7 +57,11 @@ func (a *Analysis) Assumptions() []Assumption {
 	for _, topic := range a.Topics {
 		_, generated := topology.GeneratedPart(topic.Name)
 		if topic.IsReadBack() && !generated && (topology.IsRepartitionName(topic.Name) || topology.IsSubscriptionName(topic.Name) && MayBeUsersOwn(topic)) {
-			all = append(all, Assumption{"topics", topic.Name, "automatic"})
+			assumed := "automatic"
+			if !topic.MayBeFromDSL() {
+				assumed = "my own topic"
+			}
+			all = append(all, Assumption{"topics", topic.Name, assumed})
 		}
 	}
 	for node := range a.Topology.Nodes() {

@@ -3,6 +3,7 @@ package topology
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -78,12 +79,39 @@ func roleOf(topic *Topic) Role {
 		return Input
 	case len(topic.Sources) == 0:
 		return Output
+	case !topic.MayBeFromDSL():
+		return Intermediate
 	case IsRepartitionName(topic.Name):
 		return Repartition
 	case IsSubscriptionName(topic.Name):
 		return Subscription
 	}
 	return Intermediate
+}
+
+// MayBeFromDSL looks for a sign of the DSL at either end of a topic, as the Processor API cannot make an internal one.
+// Names such as TOPIC-sink and TOPIC-source are no sign: people choose those too.
+func (t *Topic) MayBeFromDSL() bool {
+	isGenerated := func(n *Node) bool { return HasGeneratedPart(n.Name) }
+	showsDSL := func(n *Node) bool {
+		operator := n.Operator()
+		return isGenerated(n) || operator == NullKeyFilter || operator == ForeignKeySubscribe || operator == ForeignKeyLookup
+	}
+	for _, sink := range t.Sinks {
+		if isGenerated(sink) || slices.ContainsFunc(sink.Predecessors, showsDSL) {
+			return true
+		}
+	}
+	for _, source := range t.Sources {
+		// A table's aggregation X has no filter before its topic, which X-sink writes and X-source reads.
+		isTableAggregation := func(n *Node) bool {
+			return source.Name == n.Name+"-source" && t.Sinks[0].Name == n.Name+"-sink" && len(n.Stores) == 1
+		}
+		if isGenerated(source) || slices.ContainsFunc(source.Successors, isGenerated) || slices.ContainsFunc(source.Successors, isTableAggregation) {
+			return true
+		}
+	}
+	return HasGeneratedPart(t.Name)
 }
 
 // subscribe makes a pattern source a reader of the topology's own outputs that it matches.
