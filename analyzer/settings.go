@@ -167,6 +167,24 @@ func (s Settings) Unused(analyses []*Analysis) []string {
 	return unused
 }
 
+// CheckListing says so if Settings.Cluster has none of the topics of an application, which these analyses make up.
+func CheckListing(analyses []*Analysis) error {
+	var inputs []string
+	for _, a := range analyses {
+		if len(a.UsedClusterTopics()) > 0 {
+			return nil
+		}
+		for _, input := range a.Sizing.Inputs {
+			inputs = append(inputs, input.Name)
+		}
+	}
+	example := ""
+	if len(inputs) > 0 {
+		example = ", such as " + words.Quote(inputs[0])
+	}
+	return fmt.Errorf("the listing has none of this application’s topics%s, so no count is taken from it; it may be of another cluster, or cut short", example)
+}
+
 // UsedClusterTopics is the part of Settings.Cluster that this topology uses.
 func (a *Analysis) UsedClusterTopics() map[string]int {
 	var names []string

@@ -2,28 +2,90 @@ package describe
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"strconv"
+	"strings"
+
+	"topolens/internal/words"
 )
 
-var topicSummary = regexp.MustCompile(`Topic: *([\w.-]+) +(?:TopicId: *\S+ +)?PartitionCount: *(\d{1,9})\b`)
+var (
+	// topicEntry is a topic's summary, or the row of one of its partitions.
+	topicEntry = regexp.MustCompile(`Topic: *([\w.-]+?) *(?:TopicId: *\S+? *)?Partition(Count)?: *(\d{1,9})\b`)
+	// restOfCount starts a line with the digits that a wrap took from the line before.
+	restOfCount = regexp.MustCompile(`^[ >]*\d+ *$|(?:^|[ >])\d+ +Repl`)
+)
+
+const unwrapIt = "write the output of kafka-topics.sh to a file, where no line is wrapped"
+
+// listedTopic is what a listing has said of a topic so far.
+type listedTopic struct{ count, line int }
 
 // ReadTopics finds the partition count of each topic in the output of kafka-topics.sh --describe.
+// It fails where a count may be wrong, as a wrong count makes wrong topics.
 func ReadTopics(text string) (map[string]int, error) {
 	if len(text) > MaxBytes {
 		return nil, ErrTooLarge
 	}
-	counts := map[string]int{}
-	for _, l := range unwrap(text) {
-		if !containsAny(l.text, "PartitionCount:") {
-			continue
+	lines, listed := unwrap(text), map[string]listedTopic{}
+	goesOn := false // the summaries in this listing have more after their count
+	for i, l := range lines {
+		entries := topicEntry.FindAllStringSubmatchIndex(l.text, -1)
+		if name := wrappedSummary(lines[i:]); entries == nil && name != "" {
+			return nil, fmt.Errorf("line %d: a line wrap parts the topic %s from its partition count; %s", l.number, words.Quote(name), unwrapIt)
 		}
-		for _, match := range topicSummary.FindAllStringSubmatch(l.text, -1) {
-			counts[match[1]], _ = strconv.Atoi(match[2]) // nine digits at most
+		for _, at := range entries {
+			name, isSummary, endsLine := l.text[at[2]:at[3]], at[4] >= 0, strings.TrimSpace(l.text[at[1]:]) == ""
+			number, _ := strconv.Atoi(l.text[at[6]:at[7]]) // nine digits at most
+			first, known := listed[name]
+			fault := ""
+			switch {
+			case !isSummary && known && number >= first.count:
+				fault = fmt.Sprintf("has a partition %d, but its count on line %d is %d; that line is wrapped or damaged", number, first.line, first.count)
+			case !isSummary:
+				continue
+			case endsLine && i+1 < len(lines) && restOfCount.MatchString(lines[i+1].text) && !strings.Contains(lines[i+1].text, "Topic:"):
+				fault = "has its partition count split by a line wrap; " + unwrapIt
+			case endsLine && i+1 == len(lines) && goesOn:
+				fault = "is cut off at its partition count, which may have lost digits"
+			case number == 0:
+				fault = "has 0 partitions, which no topic can"
+			case known && first.count != number:
+				fault = fmt.Sprintf("is listed twice with different counts: %s on line %d, and %d here; keep only the listing of the one cluster, as it is now",
+					words.Count(first.count, "partition"), first.line, number)
+			}
+			if fault != "" {
+				return nil, fmt.Errorf("line %d: the topic %s %s", l.number, words.Quote(name), fault)
+			}
+			listed[name], goesOn = listedTopic{number, l.number}, !endsLine
 		}
 	}
-	if len(counts) == 0 {
+	if len(listed) == 0 {
 		return nil, errors.New("no “Topic: … PartitionCount: …” line found; give the output of kafka-topics.sh --describe")
 	}
+	counts := make(map[string]int, len(listed))
+	for name, topic := range listed {
+		counts[name] = topic.count
+	}
 	return counts, nil
+}
+
+// wrappedSummary names the topic whose summary starts on the first line and has its count on a later one.
+func wrappedSummary(lines []line) string {
+	const mostLines = 8
+	text := lines[0].text
+	if !strings.Contains(text, "Topic:") || topicEntry.MatchString(text) {
+		return ""
+	}
+	for _, next := range lines[1:min(len(lines), mostLines)] {
+		if strings.Contains(next.text, "Topic:") {
+			break
+		}
+		text += strings.TrimLeft(next.text, ">")
+		if match := topicEntry.FindStringSubmatch(text); match != nil && match[2] != "" {
+			return match[1]
+		}
+	}
+	return ""
 }

@@ -149,6 +149,22 @@ func TestPartitionsFromFlagsAndFromTheCluster(t *testing.T) {
 	}
 }
 
+func TestAListingThatCannotBeUsedIsNamed(t *testing.T) {
+	const listing = "testdata/logs/topics.txt"
+	twice := fixture.Text(t, listing) + "Topic: fares.events\tPartitionCount: 12\tReplicationFactor: 1\n"
+	for _, call := range []string{"analyze", "provision --app-id shop", "diff " + clean} {
+		if o := topolens(t, twice, strings.Fields(call+" --cluster - "+clean)...); o.code != exitUnusable || o.stdout != "" || !strings.Contains(o.stderr, "“fares.events” is listed twice") {
+			t.Errorf("%s: %+v", call, o)
+		}
+		if o := topolens(t, "", strings.Fields(call+" --cluster "+listing+" "+clean)...); strings.Count(o.stderr, "none of this application’s topics, such as “shop.orders.eu”") != 1 {
+			t.Errorf("%s: %+v", call, o)
+		}
+	}
+	if o := topolens(t, "", "analyze", "--cluster", listing, faresLog, clean); strings.Count(o.stderr, "\n") != 1 || !strings.Contains(o.stderr, "for clean: the listing has none") {
+		t.Errorf("one file of two: %+v", o)
+	}
+}
+
 func TestDiff(t *testing.T) {
 	for example, want := range map[string]struct {
 		verdict string

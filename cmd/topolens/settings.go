@@ -79,15 +79,30 @@ func (f *settingFlags) read(cmd *cobra.Command, files []string) ([]*report.Repor
 		return nil, err
 	}
 	reports, unusable := readReports(cmd, files, f.options)
-	if unusable == nil {
-		f.warnOfUnused(cmd, report.Analyses(reports))
+	if unusable != nil {
+		return reports, unusable
 	}
-	return reports, unusable
+	analyses := report.Analyses(reports)
+	f.warnOfUnused(cmd, analyses)
+	// One listing may serve some of the files and not others.
+	if f.clusterFile != "" && analyzer.CheckListing(analyses) == nil {
+		for _, r := range reports {
+			if err := analyzer.CheckListing([]*analyzer.Analysis{r.Analysis}); err != nil {
+				cmd.PrintErrf("topolens: warning: %s, for %s: %v\n", f.clusterFile, r.Name, err)
+			}
+		}
+	}
+	return reports, nil
 }
 
 func (f *settingFlags) warnOfUnused(cmd *cobra.Command, analyses []*analyzer.Analysis) {
 	if err := analyzer.CheckApplicationIDs(analyses); err != nil {
 		cmd.PrintErrln("topolens: warning:", err)
+	}
+	if f.clusterFile != "" {
+		if err := analyzer.CheckListing(analyses); err != nil {
+			cmd.PrintErrf("topolens: warning: %s: %v\n", f.clusterFile, err)
+		}
 	}
 	for _, name := range f.options.Unused(analyses) {
 		cmd.PrintErrf("topolens: warning: no %s is in the description, so its flag has no effect\n", name)

@@ -156,12 +156,12 @@ func (b *Bridge) answer(requestJSON string, texts map[string]string, answer *res
 	if err := ops[req.Op](b, req, answer); err != nil {
 		return err
 	}
-	answer.remark()
+	req.remark(answer)
 	return nil
 }
 
 // remark adds what shows only once the settings have met the topologies.
-func (answer *response) remark() {
+func (req request) remark(answer *response) {
 	var analyses []*analyzer.Analysis
 	switch {
 	case answer.Report != nil:
@@ -171,6 +171,11 @@ func (answer *response) remark() {
 	}
 	if err := analyzer.CheckApplicationIDs(analyses); err != nil && answer.IDError == "" {
 		answer.IDError = err.Error()
+	}
+	if len(analyses) > 0 && answer.SettingsError == "" && strings.TrimSpace(req.Cluster) != "" {
+		if err := analyzer.CheckListing(analyses); err != nil {
+			answer.SettingsError = err.Error()
+		}
 	}
 }
 

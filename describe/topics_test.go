@@ -1,0 +1,55 @@
+package describe_test
+
+import (
+	"maps"
+	"strings"
+	"testing"
+
+	"topolens/describe"
+	"topolens/internal/fixture"
+)
+
+func summary(topic, count string) string {
+	return "Topic: " + topic + "\tTopicId: 3Zx_q-Pa\tPartitionCount: " + count + "\tReplicationFactor: 3\tConfigs: \n"
+}
+
+func TestAListingIsReadAsItIsSaved(t *testing.T) {
+	listing := fixture.Text(t, "testdata/logs/topics.txt")
+	for name, wrap := range map[string]wrapping{
+		"plain": replace(), "twice": func(text string) string { return text + text }, "timestamps": around("09:14:07 ", ""),
+		"wrapped after the count": replace("\tReplicationFactor", "\nReplicationFactor"),
+		"cut to three columns":    perLine(func(_ int, text string) string { return strings.Split(text, "\tRepl")[0] }),
+	} {
+		if got, err := describe.ReadTopics(wrap(listing)); err != nil || len(got) != 6 || got["fares.events"] != 4 {
+			t.Errorf("%s: %v, %v", name, got, err)
+		}
+	}
+}
+
+func TestADoubtfulListingNamesTheCause(t *testing.T) {
+	for text, want := range map[string]string{
+		summary("a", "12") + summary("b", "2") + summary("a", "4"): "line 3: the topic “a” is listed twice with different counts: 12 partitions on line 1, and 4 here",
+		summary("a", "1\n2"):                                      "line 1: the topic “a” has its partition count split by a line wrap",
+		"Topic: a PartitionCount: 1\n2":                           "split by a line wrap",
+		around("> ", "")(summary("a", "1\n2")):                    "split by a line wrap",
+		summary("b", "2") + summary("a", "\n12"):                  "line 2: a line wrap parts the topic “a”",
+		summary("b", "2") + summary("ord\ners", "12"):             "line 2: a line wrap parts the topic “orders”",
+		summary("b", "2") + "Topic: a\tPartitionCount: 1":         "line 2: the topic “a” is cut off",
+		summary("a", "1") + "\tTopic: a\tPartition: 1\tLeader: 1": "has a partition 1, but its count on line 1 is 1",
+		summary("a", "0"):                                         "has 0 partitions",
+	} {
+		if got, err := describe.ReadTopics(text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, %v", text, got, err)
+		}
+	}
+}
+
+func TestNoWidthOfWrapGivesAWrongCount(t *testing.T) {
+	listing, want := summary("orders", "128")+summary("customers.eu", "12"), map[string]int{"orders": 128, "customers.eu": 12}
+	for width := 20; width < 100; width++ {
+		wrapped := perLine(func(_ int, text string) string { return strings.Join(chunks(text, width), "\n") })(listing)
+		if got, err := describe.ReadTopics(wrapped); err == nil && !maps.Equal(got, want) || err != nil && !strings.Contains(err.Error(), "line wrap") {
+			t.Errorf("at %d: %v, %v", width, got, err)
+		}
+	}
+}
