@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -58,7 +57,7 @@ func drawCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return errors.Join(write(cmd, *output, picture), unusable)
+		return writeUnless(unusable, cmd, *output, picture)
 	}
 	return cmd
 }

@@ -70,7 +70,7 @@ func exportCommand() *cobra.Command {
 				return err
 			}
 		}
-		return errors.Join(write(cmd, *output, text), unusable)
+		return writeUnless(unusable, cmd, *output, text)
 	}
 	return cmd
 }

@@ -141,22 +141,3 @@ func readOne(cmd *cobra.Command, file string) (input, error) {
 	}
 	return inputs[0], inputs[0].err
 }
-
-// write sends output to the file, or to standard output if there is none.
-func write(cmd *cobra.Command, file, output string) error {
-	if file == "" || file == "-" {
-		_, err := io.WriteString(cmd.OutOrStdout(), output)
-		return err
-	}
-	return os.WriteFile(file, []byte(output), 0o666)
-}
-
-func refuseToOverwrite(output string, inputs []string) error {
-	target, _ := os.Stat(output) // nil if there is nothing to overwrite
-	for _, input := range inputs {
-		if source, err := os.Stat(input); err == nil && target != nil && os.SameFile(source, target) {
-			return fmt.Errorf("%s is an input; name another file after -o", output)
-		}
-	}
-	return nil
-}
