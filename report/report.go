@@ -26,12 +26,12 @@ type Report struct {
 	Problems []describe.Problem `json:"problems"`
 	Repeats  []int              `json:"repeats"` // lines where the same description starts again
 
-	Summary        analyzer.Summary         `json:"summary"`
-	Meaning        string                   `json:"meaning"`
-	InternalTopics []analyzer.InternalTopic `json:"internalTopics"`
-	Sizing         analyzer.Sizing          `json:"sizing"`
-	Findings       []analyzer.Finding       `json:"findings"`
-	Unknowns       []analyzer.Unknown       `json:"unknowns"`
+	Summary        analyzer.Summary   `json:"summary"`
+	Meaning        string             `json:"meaning"`
+	InternalTopics []InternalTopic    `json:"internalTopics"`
+	Sizing         Sizing             `json:"sizing"`
+	Findings       []analyzer.Finding `json:"findings"`
+	Unknowns       []analyzer.Unknown `json:"unknowns"`
 
 	Analysis *analyzer.Analysis `json:"-"`
 }
@@ -80,8 +80,8 @@ func labelled(label string, descriptions []*describe.Description, options analyz
 			Complete: len(d.Problems) == 0,
 			Problems: append([]describe.Problem{}, d.Problems...),
 			Repeats:  append([]int{}, d.Repeats...),
-			Summary:  a.Summary, Meaning: a.Meaning(), InternalTopics: a.InternalTopics, Findings: a.Findings, Unknowns: a.Unknowns(),
-			Sizing: a.Sizing, Analysis: a,
+			Summary:  a.Summary, Meaning: a.Meaning(), InternalTopics: internalTopicsOf(a), Findings: a.Findings, Unknowns: a.Unknowns(),
+			Sizing: sizingOf(a), Analysis: a,
 		}
 		if r.Name == "" {
 			if r.Name = a.ApplicationID; r.Name == analyzer.UnknownApplicationID {
