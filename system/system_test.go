@@ -16,7 +16,7 @@ func pipes(id string, pipelines ...string) *workspace.Application {
 	var text strings.Builder
 	for i, pipeline := range pipelines {
 		from, to, _ := strings.Cut(pipeline, ">")
-		fmt.Fprintf(&text, "Sub-topology: %d\nSource: in%[1]d (topics: %s)\n--> out%[1]d\nSink: out%[1]d (topic: %[3]s)\n<-- in%[1]d\n", i, from, to)
+		fmt.Fprintf(&text, "Sub-topology: %d\nSource: in%[1]d (topics: %s)\n--> KSTREAM-SINK-%010[1]d\nSink: KSTREAM-SINK-%010[1]d (topic: %[3]s)\n<-- in%[1]d\n", i, from, to)
 	}
 	return &workspace.Application{ID: id, Topologies: []workspace.Topology{{Text: text.String()}}}
 }
@@ -79,7 +79,7 @@ func TestFindings(t *testing.T) {
 
 func TestANodesLineageCrossesApplications(t *testing.T) {
 	m := mapOf(pipes("a", "[x]>y", "[other]>z"), pipes("b", "[y]>out"))
-	upstream := m.Inspect(m.Apps[1].PartKey(0, "node:out0")).Upstream
+	upstream := m.Inspect(m.Apps[1].PartKey(0, "node:KSTREAM-SINK-0000000000")).Upstream
 	if !slices.Contains(upstream, "topic:x") || slices.Contains(upstream, "topic:other") {
 		t.Errorf("got %v", upstream)
 	}
