@@ -47,14 +47,15 @@ function open(name) {
   shell.engine.start().catch(shell.fail);
 }
 
-/** Whatever is more than one text of descriptions goes to the map. @param {Input[]} inputs */
+/** Whatever is more than one text of descriptions goes to the map, but for a workspace to compare. @param {Input[]} inputs */
 async function isForMap(inputs) {
   if (inputs.length > (mode === modes.compare ? 2 : 1) || inputs[0].inArchive) return true;
   // A plain description need not wait for the core, nor a large log be sent to it twice.
   if (inputs[0].text.includes("Sub-topology") && !inputs[0].text.includes('"topolens-workspace"')) return false;
   if (inputs[0].error) return false;
   const answer = await shell.ask("kind", { probe: inputs[0].text }, { op: "kind" });
-  return answer !== null && answer.loaded[0].kind !== "description";
+  const kind = answer?.loaded[0].kind ?? "description";
+  return kind !== "description" && !(kind === "workspace" && mode === modes.compare);
 }
 
 setUpTheme();
@@ -90,16 +91,8 @@ window.addEventListener("beforeprint", () => {
 
 const resumed = resume(shell);
 const fragment = location.hash.slice(1);
-analyze.adopt(shell.editor.text);
 open(resumed ?? "analyze");
-setUpSharing(
-  shell,
-  () => mode,
-  (name, text) => {
-    open(name);
-    analyze.adopt(text);
-  },
-)(fragment);
+setUpSharing(shell, () => mode, open)(fragment);
 map.restore().then((published) => {
   if (published && !resumed && !isLink(fragment) && mode === analyze && !shell.editor.text) open("map");
 }, shell.fail);

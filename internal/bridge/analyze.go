@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"topolens/describe"
 	"topolens/report"
 	"topolens/workspace"
 )
@@ -26,11 +27,16 @@ func (b *Bridge) chosen(req request, answer *response) (*report.Report, error) {
 	if options := req.options(answer); t.reports == nil || !reflect.DeepEqual(t.options, options) {
 		t.options, t.reports = options, report.New(t.descriptions, options)
 	}
-	answer.Choice = max(0, slices.IndexFunc(t.reports, func(r *report.Report) bool { return r.Complete }))
-	if req.Choice != nil && *req.Choice < len(t.reports) {
-		answer.Choice = *req.Choice
-	}
+	answer.Choice = t.choose(req.Choice)
 	return t.reports[answer.Choice], nil
+}
+
+// choose is the index of the description asked for, or else of the first whole one.
+func (t *text) choose(choice *int) int {
+	if choice != nil && *choice < len(t.descriptions) {
+		return *choice
+	}
+	return max(0, slices.IndexFunc(t.descriptions, func(d *describe.Description) bool { return len(d.Problems) == 0 }))
 }
 
 func (b *Bridge) draw(req request, answer *response) error {

@@ -36,6 +36,9 @@ type request struct {
 	Before string       `json:"before"`
 	Both   bool         `json:"both"` // share both versions
 
+	Slot        string `json:"slot"` // whose text to recognise
+	ProbeChoice *int   `json:"probeChoice"`
+
 	report.Look               // an empty view is the one that opens best
 	Files       []report.File `json:"files"`
 	Width       float64       `json:"width"`
@@ -50,8 +53,10 @@ type response struct {
 	// SettingsError says which settings were ignored, and why.
 	SettingsError string `json:"settingsError,omitempty"`
 	// IDError says why Kafka would refuse the application id.
-	IDError string   `json:"idError,omitempty"`
-	Picture *picture `json:"picture,omitempty"`
+	IDError  string             `json:"idError,omitempty"`
+	Used     *used              `json:"used,omitempty"`
+	Picture  *picture           `json:"picture,omitempty"`
+	Likeness workspace.Likeness `json:"likeness,omitempty"`
 
 	Rules          []*analyzer.Rule             `json:"rules,omitempty"`
 	SettingChoices map[string][]analyzer.Choice `json:"settingChoices,omitempty"`
@@ -75,6 +80,12 @@ type response struct {
 
 	// body is a picture or an export. It travels apart from the JSON, which spares escaping it.
 	body string
+}
+
+// used is what an answer rests on, whether the user or the text stated it. Each is blank while unknown.
+type used struct {
+	ApplicationID string `json:"applicationId"`
+	Protocol      string `json:"protocol"`
 }
 
 type picture struct {
@@ -117,6 +128,7 @@ var ops = map[string]func(*Bridge, request, *response) error{
 	"map":         (*Bridge).drawMap,
 	"inspect-map": (*Bridge).inspectMap,
 	"export-map":  (*Bridge).exportMap,
+	"recognise":   (*Bridge).recognise,
 	"keep":        (*Bridge).keep,
 }
 
@@ -169,10 +181,15 @@ func (req request) remark(answer *response) {
 	case answer.Diff != nil:
 		analyses = answer.Diff.Analyses()
 	}
+	if len(analyses) == 0 {
+		return
+	}
+	newest := analyses[len(analyses)-1]
+	answer.Used = &used{strings.TrimPrefix(newest.ApplicationID, analyzer.UnknownApplicationID), newest.Protocol()}
 	if err := analyzer.CheckApplicationIDs(analyses); err != nil && answer.IDError == "" {
 		answer.IDError = err.Error()
 	}
-	if len(analyses) > 0 && answer.SettingsError == "" && strings.TrimSpace(req.Cluster) != "" {
+	if answer.SettingsError == "" && strings.TrimSpace(req.Cluster) != "" {
 		if err := analyzer.CheckListing(analyses); err != nil {
 			answer.SettingsError = err.Error()
 		}

@@ -9,6 +9,7 @@ import (
 	"topolens/describe"
 	"topolens/internal/fixture"
 	"topolens/internal/synthetic"
+	"topolens/workspace"
 )
 
 func call(t *testing.T, b *Bridge, request, text string) (answer response) {
@@ -82,6 +83,16 @@ func TestAnIDThatKafkaRefusesNamesNoTopic(t *testing.T) {
 	}
 	if got := call(t, &Bridge{}, `{"op":"provision","format":"shell","applicationId":"shop eu/x"}`, clean); !strings.Contains(got.Error, "cannot be an application id") {
 		t.Errorf("%+v", got)
+	}
+}
+
+func TestALogWithAnotherIDIsAnotherApplication(t *testing.T) {
+	clean, b := fixture.Text(t, "testdata/forms/clean.txt"), &Bridge{}
+	b.Call(`{"op":"kind"}`, map[string]string{"probe": clean})
+	for stated, want := range map[string]workspace.Likeness{"": workspace.Same, "shop": workspace.Same, "shop-eu": workspace.Other} {
+		if got := call(t, b, `{"op":"recognise","slot":"main","applicationId":"shop"}`, "application.id="+stated+"\n"+clean); got.Likeness != want {
+			t.Errorf("%q: %+v", stated, got)
+		}
 	}
 }
 

@@ -68,10 +68,16 @@ export class Catalogue {
     for (const app of applications) {
       const at = places.get(identity(app));
       if (at === undefined) {
+        // The logs of two instances are one application. Two files of one name may be two.
+        if (!app.idIsLabel) places.set(identity(app), next.length);
         next.push(app);
         added++;
-      } else if (Object.keys(changes(next[at], { ...next[at], ...app })).length) {
-        next[at] = { ...next[at], ...app };
+        continue;
+      }
+      // A file's name does not undo an id that is known, and a stated id ends a label.
+      const merged = { ...next[at], ...app, idIsLabel: next[at].idIsLabel && app.idIsLabel };
+      if (Object.keys(changes(next[at], merged)).length) {
+        next[at] = merged;
         updated++;
       }
     }

@@ -2,11 +2,11 @@
 
 /** @typedef {"detail" | "overview" | "topics"} View */
 
-/** @typedef {Record<string, string>} Texts By slot: "main", "old" for a comparison, "workspace" for the map, and "probe". */
+/** @typedef {Record<string, string>} Texts By slot: "main", "old" for a comparison, "workspace" for the map, and "probe" for one that is only asked about. */
 
 /**
  * @typedef {object} Request
- * @property {"draw" | "inspect" | "provision" | "compare" | "kind" | "share" | "keep" | "load" | "map" | "inspect-map" | "export-map"} op
+ * @property {"draw" | "inspect" | "provision" | "compare" | "kind" | "recognise" | "share" | "keep" | "load" | "map" | "inspect-map" | "export-map"} op
  * @property {string} [applicationId]
  * @property {number} [choice] Which description; without it, the first whole one.
  * @property {View} [view]
@@ -17,6 +17,8 @@
  * @property {string} [upstreamOf]
  * @property {string} [downstreamOf]
  * @property {boolean} [both]
+ * @property {string} [slot] Whose text to recognise, as that in "probe" or not.
+ * @property {number} [probeChoice]
  * @property {string} [focus]
  * @property {string} [groupBy]
  * @property {Filter} [filter]
@@ -30,8 +32,10 @@
  * @property {"light" | "dark"} [theme]
  * @property {Settings} [settings]
  * @property {string} [cluster]
- * @property {{principal: string, strimziCluster: string, exactlyOnce: boolean}} [provision]
+ * @property {ProvisionOptions} [provision]
  */
+
+/** @typedef {Record<string, string | boolean>} ProvisionOptions By the names of the fields in the Provision form. */
 
 /**
  * @typedef {object} Settings
@@ -41,6 +45,7 @@
  * @property {Record<string, string>} [nodes]
  * @property {Record<string, string>} [topics]
  * @property {boolean} [reuseSourceTopics]
+ * @property {string} [protocol] "classic", "streams", or blank while unknown.
  * @property {number} [instances]
  * @property {number} [threads]
  */
@@ -66,6 +71,9 @@
  * @property {Diff} diff
  * @property {Assumption[]} assumptions
  * @property {string} [settingsError]
+ * @property {string} [idError]
+ * @property {{applicationId: string, protocol: string}} [used] Stated by the user or by the text; blank while unknown.
+ * @property {"same" | "other" | "unclear"} [likeness]
  * @property {{variable: string, ask: string}[]} [questions]
  * @property {Shared} shared
  * @property {Loaded[]} loaded
@@ -88,16 +96,19 @@
  * @property {number[]} repeats
  * @property {Record<string, number | null>} summary
  * @property {string} meaning
- * @property {{name: string, kind: string, partitions: number | null, subject: string}[]} internalTopics
+ * @property {{name: string, kind: string, partitions: number | null, partitionRange: Range | null, subject: string}[]} internalTopics
  * @property {Sizing} sizing
  * @property {Finding[]} findings
  * @property {{about: string, note: string}[]} unknowns
  */
 
+/** @typedef {{min: number, max: number}} Range A count that Kafka picks by chance. */
+
 /**
  * @typedef {object} Sizing
  * @property {{name: string, partitions: number | null}[]} inputs
- * @property {{id: number, tasks: number | null, formula: string, subject: string}[]} subTopologies
+ * @property {{id: number, tasks: number | null, taskRange: Range | null, formula: string, subject: string}[]} subTopologies
+ * @property {Range | null} taskRange
  * @property {string} meaning
  */
 
@@ -147,6 +158,7 @@
  * As in a workspace file.
  * @typedef {object} Application
  * @property {string} id
+ * @property {boolean} [idIsLabel] The id is only a file's name.
  * @property {string} [name]
  * @property {string} [domain]
  * @property {string} [subdomain]
@@ -172,6 +184,7 @@
  * @property {string[]} readers
  * @property {string[]} patternReaders
  * @property {string} owner
+ * @property {boolean} nameIsAssumed
  * @property {string} kind
  * @property {string} subject
  */

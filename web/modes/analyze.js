@@ -2,7 +2,7 @@
 /** @import { Answer, Application, Details, Request, View } from "../engine/types.js" */
 /** @import { Mode, Shell, Shown } from "./shell.js" */
 import { showDetails } from "../ui/details.js";
-import { byId } from "../ui/dom.js";
+import { byId, sentence } from "../ui/dom.js";
 import { isEditOf } from "../ui/editor.js";
 import { showExamples, TOPOLOGIES } from "../ui/examples.js";
 import { Findings } from "../ui/findings.js";
@@ -16,17 +16,15 @@ import { toast } from "../ui/toast.js";
 /**
  * @param {Shell} shell
  * @param {{keep: (old: Application | undefined, updated: Application) => void}} on
- * @returns {Mode & {open: (app: Application) => void, adopt: (text: string) => void}}
+ * @returns {Mode & {open: (app: Application) => void}}
  */
 export function analyzeMode(shell, on) {
-  const { engine, editor, picture, settings } = shell;
+  const { engine, editor, picture, settings, statement } = shell;
   /** What the page shows, which lags behind the text box while the user types. @type {Shown | undefined} */
   let shown;
-  /** The text that the corrections and the filter belong to. */
+  /** The text that the view and the filter belong to. */
   let lastText = "";
   let name = "";
-  /** The application of the map that the text came from. @type {Application | undefined} */
-  let opened;
   /** @type {{details: Details, also: string[]} | undefined} */
   let selection;
 
@@ -38,8 +36,14 @@ export function analyzeMode(shell, on) {
     show: ({ subjects: [key, ...also] }) => select({ key }, { from: "list", also }),
     line: goToLine,
   });
-  const provision = new Provision(refreshProvision);
+  const provision = new Provision(() => {
+    shell.ownership.claim();
+    refreshProvision();
+  });
+  const placeProtocol = () =>
+    byId(provision.isOpen ? "provision-protocol" : "assumptions-protocol").append(byId("protocol-field"));
   const openTab = setUpTabs(byId("tabs"), () => {
+    placeProtocol();
     settings.reveal();
     refreshProvision();
   });
@@ -51,11 +55,8 @@ export function analyzeMode(shell, on) {
     const isEdit = isEditOf(lastText, text);
     const { choice, view = shell.openingView } = { ...(isEdit ? shown?.request : {}), ...options };
     if (!isEdit) {
-      settings.forgetCorrections();
       findings.resetFilter();
       shell.look.widen();
-      if (opened) shell.state({ applicationId: "" });
-      opened = undefined;
     }
     lastText = text;
     return shell.draw({ main: text }, { op: "draw", choice, view }, (answer, drawn) => {
@@ -89,7 +90,8 @@ export function analyzeMode(shell, on) {
   }
 
   async function refreshProvision() {
-    const answer = provision.isOpen && (await askAboutShown("provision", { op: "provision", ...provision.request }));
+    const answer =
+      provision.isOpen && (await askAboutShown("provision", { op: "provision", format: provision.format }));
     if (answer) provision.show(answer);
   }
 
@@ -143,7 +145,7 @@ export function analyzeMode(shell, on) {
     );
   }
 
-  showExamples(byId("examples"), TOPOLOGIES, ([text]) => shell.replace([[editor, text]]));
+  showExamples(byId("examples"), TOPOLOGIES, ([text]) => shell.replace([[editor, text]], { stated: {} }));
   byId("ask-partitions").onclick = () => {
     openTab("sizing-panel");
     byId("default-partitions").focus();
@@ -153,26 +155,23 @@ export function analyzeMode(shell, on) {
     const answer = (await shell.catchUp()) && (await askAboutShown("keep", { op: "keep" }));
     if (!answer) return toast("Draw a topology first.");
     const [drawn] = answer.loaded[0].applications;
-    if (!drawn.id) {
+    const { origin } = statement;
+    if (!drawn.id && origin?.idIsLabel) Object.assign(drawn, { id: origin.id, idIsLabel: true });
+    if (!drawn.id || answer.idError) {
       byId("application-id").focus();
-      return toast("Enter its application.id first.");
+      return toast(answer.idError ? sentence(answer.idError) : "Enter its application.id first.");
     }
-    on.keep(opened, drawn);
-    opened = { ...opened, ...drawn };
+    on.keep(origin, drawn);
+    statement.origin = { ...origin, ...drawn, idIsLabel: drawn.idIsLabel };
+    shell.ownership.claim();
   };
 
-  /** Makes the present settings those of a text. @param {string} text */
-  const adopt = (text) => {
-    [lastText, opened] = [text, undefined];
-  };
   const hasInput = () => editor.text.trim() !== "";
   return {
-    adopt,
     open(app) {
-      lastText = (app.topologies ?? []).map(({ text }) => text).join("\n");
-      opened = app;
-      shell.state({ applicationId: app.id, settings: app.settings });
-      shell.replace([[editor, lastText]]);
+      const text = (app.topologies ?? []).map(({ text }) => text).join("\n");
+      const stated = { applicationId: app.idIsLabel ? "" : app.id, settings: app.settings, origin: app };
+      shell.replace([[editor, text]], { stated });
     },
     draw,
     hasInput,
@@ -182,6 +181,7 @@ export function analyzeMode(shell, on) {
     enter() {
       editor.label = "Topology description";
       byId("topics-id").append(byId("id-field"));
+      placeProtocol();
       if (hasInput()) draw();
     },
     leave() {
@@ -190,7 +190,7 @@ export function analyzeMode(shell, on) {
     },
     receive: (inputs) => shell.replace([[editor, inputs[0].text]]),
     clear() {
-      shell.replace([[editor, ""]]);
+      shell.replace([[editor, ""]], { stated: {} });
       editor.focus();
     },
     async pick(key) {

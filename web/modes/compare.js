@@ -5,9 +5,7 @@ import { Changes } from "../ui/changes.js";
 import { byId } from "../ui/dom.js";
 import { showExamples, UPGRADES } from "../ui/examples.js";
 import { copy } from "../ui/toast.js";
-
-/** Files from one checkout have one time, so their names decide. @param {{name: string}} file */
-const isNew = ({ name }) => Number(/new|after|proposed|next/i.test(name));
+import { askWhichIsOld } from "../ui/which-is-old.js";
 
 /** @param {Shell} shell @returns {Mode} */
 export function compareMode(shell) {
@@ -59,16 +57,16 @@ export function compareMode(shell) {
     return true;
   }
 
-  /** @param {string} old @param {string} updated @param {string} [note] */
-  const load = (old, updated, note) =>
+  /** @param {string} old @param {string} updated @param {Parameters<Shell["replace"]>[1]} [how] */
+  const load = (old, updated, how) =>
     shell.replace(
       [
         [oldEditor, old],
         [editor, updated],
       ],
-      note,
+      how,
     );
-  showExamples(byId("compare-examples"), UPGRADES, ([old, updated]) => load(old, updated));
+  showExamples(byId("compare-examples"), UPGRADES, ([old, updated]) => load(old, updated, { stated: {} }));
   byId("swap").onclick = () => load(editor.text, oldEditor.text);
   byId("copy-diff").onclick = async () =>
     copy(await shell.exportShown(shown, { op: "compare", format: "markdown" }), "the verdict as Markdown");
@@ -81,6 +79,7 @@ export function compareMode(shell) {
     enter() {
       editor.label = "New version";
       byId("plan-id").append(byId("id-field"));
+      byId("plan-protocol").append(byId("protocol-field"));
       if (hasInput()) draw();
     },
     leave() {
@@ -89,14 +88,16 @@ export function compareMode(shell) {
     },
     receive(inputs, target) {
       if (inputs.length > 1) {
-        const [old, updated] = inputs.toSorted((a, b) => a.modified - b.modified || isNew(a) - isNew(b));
-        load(old.text, updated.text, `Old: ${old.name}. New: ${updated.name}.`);
+        askWhichIsOld(inputs, (old, updated) =>
+          load(old.text, updated.text, { note: `Old: ${old.name}. New: ${updated.name}.` }),
+        );
       } else {
         const aimedAt = [oldEditor, editor].find((box) => box.contains(target));
-        shell.replace([[aimedAt ?? (oldEditor.text.trim() ? editor : oldEditor), inputs[0].text]]);
+        const [box, [{ name, text }]] = [aimedAt ?? (oldEditor.text.trim() ? editor : oldEditor), inputs];
+        shell.replace([[box, text]], { note: name ? `${box === editor ? "New" : "Old"}: ${name}.` : undefined });
       }
     },
-    clear: () => load("", ""),
+    clear: () => load("", "", { stated: {} }),
     async refresh() {
       const answer = shown && (await shell.ask("refresh", shown.texts, { ...shown.request, op: "compare" }));
       if (!answer) return;

@@ -178,7 +178,7 @@ export function mapMode(shell, on) {
   const restored = catalogue.restore().then(change);
   /** @type {Mode["receive"]} */
   const receive = (inputs) => restored.then(() => importFiles(engine, catalogue, inputs)).catch(shell.fail);
-  showExamples(byId("map-examples"), COMPANY, ([text]) => receive([{ name: "", modified: 0, text }], null));
+  showExamples(byId("map-examples"), COMPANY, ([text]) => receive([{ name: "", text }], null));
 
   return {
     // The button for the widest view also widens the picture again.
@@ -202,7 +202,13 @@ export function mapMode(shell, on) {
         const current = catalogue.find(old ?? drawn);
         // One text box cannot say which of several topologies was changed.
         const topologies = (current?.topologies?.length ?? 0) > 1 ? current?.topologies : drawn.topologies;
-        catalogue.put(current, { ...current, id: drawn.id, settings: drawn.settings, topologies });
+        catalogue.put(current, {
+          ...current,
+          id: drawn.id,
+          idIsLabel: drawn.idIsLabel,
+          settings: drawn.settings,
+          topologies,
+        });
         return `${current ? "Updated" : "Added"} ${drawn.id}.`;
       }),
     /** Resolves to whether the site publishes a map. */

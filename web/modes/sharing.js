@@ -7,10 +7,10 @@ import { copy, toast } from "../ui/toast.js";
 /**
  * @param {Shell} shell
  * @param {() => Mode} mode The one that is open.
- * @param {(mode: string, text: string) => void} prepare Opens a mode for a text that brings its own settings.
+ * @param {(mode: string) => void} open
  * @returns {(fragment: string) => Promise<void>} Opens a link.
  */
-export function setUpSharing(shell, mode, prepare) {
+export function setUpSharing(shell, mode, open) {
   byId("copy-link").onclick = async () => {
     const answer = (await shell.catchUp()) ? await mode().share?.() : null;
     if (!answer || answer.error) return toast(sentence(answer?.error ?? "draw a topology first"));
@@ -27,8 +27,7 @@ export function setUpSharing(shell, mode, prepare) {
     if (!isLink(fragment)) return;
     try {
       const { main, old, applicationId = "", settings } = await fromFragment(fragment);
-      prepare(old ? "compare" : "analyze", main);
-      shell.state({ applicationId, settings });
+      open(old ? "compare" : "analyze");
       shell.replace(
         old
           ? [
@@ -36,6 +35,7 @@ export function setUpSharing(shell, mode, prepare) {
               [shell.oldEditor, old],
             ]
           : [[shell.editor, main]],
+        { stated: { applicationId, settings } },
       );
       showFragment(fragment);
     } catch (error) {

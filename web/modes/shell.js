@@ -1,6 +1,8 @@
 // What the modes share: the core, the picture, the text boxes, the settings, and the state of the answer.
-/** @import { Answer, Request, Settings, Texts, View } from "../engine/types.js" */
+/** @import { Answer, Request, Texts, View } from "../engine/types.js" */
 /** @import { Input } from "../ui/files.js" */
+/** @import { Stated } from "../ui/statement.js" */
+/** @import { Owner } from "./ownership.js" */
 import { Engine, EngineError } from "../engine/engine.js";
 import { byId, sentence, withNames } from "../ui/dom.js";
 import { Editor } from "../ui/editor.js";
@@ -9,7 +11,9 @@ import { showFragment } from "../ui/link.js";
 import { sheetOf } from "../ui/picture.js";
 import { SettingsPanels } from "../ui/settings.js";
 import { setState } from "../ui/state.js";
+import { Statement } from "../ui/statement.js";
 import { toast } from "../ui/toast.js";
+import { Ownership } from "./ownership.js";
 import { setUpWayfinding } from "./wayfinding.js";
 
 /**
@@ -46,9 +50,19 @@ const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 export function createShell(mode) {
   const engine = new Engine();
   const result = byId("result");
-  const applicationId = byId("application-id", HTMLInputElement);
   const { picture, look, bringIntoPicture, onDrawn } = setUpWayfinding(mode);
   const settings = new SettingsPanels({ change: restate, part: (key) => mode().show(key) });
+  const statement = new Statement(settings, restate);
+  const ownership = new Ownership(statement, {
+    ask: (texts, request) => ask("recognise", texts, request),
+    undo: (held) =>
+      replace(
+        Object.entries(held.texts).map(([slot, text]) => [slot === "old" ? oldEditor : editor, text]),
+        held,
+      ),
+    restate,
+  });
+  const stated = () => statement.request;
   let typingTimer = 0;
   let turns = 0;
   /** @type {Texts} */
@@ -57,11 +71,13 @@ export function createShell(mode) {
 
   function restate() {
     showFragment();
+    ownership.claim();
     mode().refresh();
   }
 
-  /** @param {boolean} pasted */
-  function edit(pasted) {
+  /** @param {boolean} pasted @param {boolean} whole */
+  function edit(pasted, whole) {
+    ownership.edited(whole);
     showFragment();
     clearTimeout(typingTimer);
     if (!mode().hasInput()) clear("empty");
@@ -89,15 +105,6 @@ export function createShell(mode) {
     byId("retry").hidden = !(error instanceof EngineError);
   }
 
-  /** What the user has said about the application, as the fields of a request. */
-  const stated = () => ({ applicationId: applicationId.value.trim(), ...settings.request });
-
-  /** @param {{applicationId: string, settings?: Settings, cluster?: string}} fields */
-  function state(fields) {
-    applicationId.value = fields.applicationId;
-    settings.request = { settings: fields.settings ?? {}, cluster: fields.cluster ?? "" };
-  }
-
   /**
    * Asks the core. An error takes the place of the answer on the page.
    * @param {string} kind
@@ -109,6 +116,7 @@ export function createShell(mode) {
       const answer = await engine.ask(kind, texts, { ...stated(), ...request });
       if (answer?.error && request.op !== "provision" && request.op !== "share")
         throw new Error(sentence(answer.error));
+      if (answer) statement.showRemarks(answer);
       return answer;
     } catch (error) {
       fail(/** @type {Error} */ (error));
@@ -127,6 +135,8 @@ export function createShell(mode) {
     setState("working");
     const turn = ++turns;
     askedTexts = texts;
+    if ("main" in texts) await ownership.settle(texts, request.choice, () => turn === turns);
+    if (turn !== turns) return false;
     const [size, asked] = [{ ...picture.window, ...look.request }, JSON.stringify(stated())];
     const answer = await ask("draw", texts, { ...request, ...size });
     if (!answer) return false;
@@ -173,21 +183,34 @@ export function createShell(mode) {
     result.scrollIntoView({ block: "start" });
   }
 
-  /** Puts whole texts in place of the user's, which they can have back. @param {[Editor, string][]} changes @param {string} [note] */
-  function replace(changes, note) {
+  /**
+   * Puts whole texts in place of the user's, which they can have back with their settings.
+   * @param {[Editor, string][]} changes
+   * @param {object} [how]
+   * @param {string} [how.note]
+   * @param {Partial<Stated>} [how.stated] What the texts bring. Without it, the settings stay if they are this application's.
+   * @param {Owner[]} [how.owners] What that was stated for, if not for these texts.
+   */
+  function replace(changes, { note, stated, owners } = {}) {
     showFragment();
     /** @type {[Editor, string][]} */
     const previous = changes.map(([box]) => [box, box.text]);
+    const [held, losesSettings] = [ownership.held, stated && !statement.isBlank];
     for (const [box, text] of changes) box.text = text;
-    const lost = previous.some(
+    if (stated) ownership.hold(stated, owners);
+    ownership.edited(true);
+    const losesText = previous.some(
       ([, text]) => text.trim() && text !== editor.text && text !== oldEditor.text && !isExample(text),
     );
     const cleared = changes.every(([, text]) => !text);
-    if (lost)
-      toast(note ?? `The text was ${cleared ? "cleared" : "replaced"}.`, {
-        label: "Undo",
-        run: () => replace(previous),
-      });
+    if (losesText || losesSettings)
+      toast(
+        note ?? `The text ${losesSettings ? "and its settings were" : "was"} ${cleared ? "cleared" : "replaced"}.`,
+        {
+          label: "Undo",
+          run: () => replace(previous, held),
+        },
+      );
     else if (note) toast(note);
     if (mode().hasInput()) drawAndShow();
     else clear("empty");
@@ -218,7 +241,6 @@ export function createShell(mode) {
     toast("Cancelled.", { label: "Draw again", run: drawAndShow });
   };
   byId("fold").onclick = () => fold(!document.body.classList.contains("folded"));
-  applicationId.oninput = restate;
   const openingView = VIEWS.find((view) => view === new URLSearchParams(location.search).get("view"));
   return {
     engine,
@@ -230,8 +252,8 @@ export function createShell(mode) {
     look,
     bringIntoPicture,
     catchUp,
-    stated,
-    state,
+    statement,
+    ownership,
     ask,
     draw,
     drawAndShow,

@@ -1,5 +1,5 @@
 import { AxeBuilder } from "@axe-core/playwright";
-import { expect, sample, test } from "./fixtures.js";
+import { expect, path, sample, test } from "./fixtures.js";
 
 for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
   test(`axe finds nothing in any view, ${colorScheme}`, async ({ app, page }) => {
@@ -37,6 +37,10 @@ for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
     await check("compare");
     await choose("One filter added");
     await check("verdict");
+    await page.locator("#file").setInputFiles([path("testdata/forms/clean.txt"), path("testdata/forms/crlf.txt")]);
+    await page.getByRole("dialog").waitFor();
+    await check("which is old");
+    await page.keyboard.press("Escape");
     await app.button("Map").click();
     await check("empty map");
     await choose("A small company");

@@ -35,10 +35,44 @@ test("each example has the verdict that it promises", async ({ app, page }) => {
 
 test("two files at once, with unchanged sub-topologies folded", async ({ app, page }) => {
   await page.locator("#file").setInputFiles([path("testdata/forms/clean.txt"), path("testdata/forms/crlf.txt")]);
+  await page.getByRole("button", { name: "clean.txt" }).click();
   await expect(page.locator("#verdict-word")).toHaveText("compatible");
   await expect(app.nodes).toHaveCount(0);
   await app.part("sub-topology:1").click();
   await expect(app.nodes).toHaveCount(12);
+});
+
+test("two files get no verdict until the user says which is old", async ({ app, page }) => {
+  const files = ["old", "new"].map((version) => path(`web/examples/upgrades/name-shifts.${version}.txt`));
+  const prompt = page.getByRole("dialog", { name: "Which file is the old one?" });
+  await page.locator("#file").setInputFiles(files);
+  await expect(prompt).toBeVisible();
+  await page.keyboard.press("Enter"); // neither is the default
+  await page.keyboard.press("Escape");
+  await expect(prompt).toBeHidden();
+  await expect(page.getByLabel("Old version")).toHaveValue("");
+
+  await page.locator("#file").setInputFiles(files);
+  await expect(prompt).toBeVisible();
+  for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  await expect(app.result).toHaveAttribute("data-state", "drawn");
+  await expect(page.getByLabel("Old version")).toHaveValue(NEW);
+  await expect(page.getByLabel("New version")).toHaveValue(OLD);
+});
+
+test("workspace files stay in the boxes", async ({ page }) => {
+  /** @param {string} id */
+  const workspace = (id) =>
+    JSON.stringify({ format: "topolens-workspace", version: 1, applications: [{ id, topologies: [{ text: CLEAN }] }] });
+  const files = ["shop", "shop-v2"].map((id) => ({
+    name: "workspace.json",
+    mimeType: "application/json",
+    buffer: Buffer.from(workspace(id)),
+  }));
+  await page.locator("#file").setInputFiles(files);
+  await page.getByRole("dialog").getByRole("button", { name: '"shop",' }).click();
+  await expect(page.getByLabel("Old version")).toHaveValue(workspace("shop"));
+  await expect(page.getByLabel("New version")).toHaveValue(workspace("shop-v2"));
 });
 
 test("a damaged version gets no verdict, and the texts outlive a change of mode", async ({ app, page }) => {

@@ -25,6 +25,13 @@ export function editApplication(app, on) {
   for (const name of TEXTS) field(name).value = app?.[name] ?? "";
   for (const name of LISTS) field(name).value = app?.[name]?.join("\n") ?? "";
 
+  // A label stays one until the user types an id, or says that it is one.
+  const isStillLabel = () => Boolean(app?.idIsLabel) && field("id").value.trim() === app?.id;
+  const askAboutLabel = () => byId("application-label").toggleAttribute("hidden", !isStillLabel());
+  field("idIsReal").checked = false;
+  field("id").oninput = askAboutLabel;
+  askAboutLabel();
+
   const list = byId("application-topologies");
   /** @param {string} text */
   const addBox = (text) => {
@@ -69,7 +76,12 @@ export function editApplication(app, on) {
 
   async function save() {
     /** @type {Application} */
-    const updated = { ...app, id: "", settings };
+    const updated = {
+      ...app,
+      id: "",
+      idIsLabel: (isStillLabel() && !field("idIsReal").checked) || undefined,
+      settings,
+    };
     for (const name of TEXTS) Object.assign(updated, { [name]: field(name).value.trim() || undefined });
     for (const name of LISTS) {
       const topics = [

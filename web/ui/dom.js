@@ -61,6 +61,11 @@ export function plural(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** @param {{min: number, max: number}} range */
+export function rangeText({ min, max }) {
+  return `${min} to ${max}`;
+}
+
 /** The core's messages are written to follow a file name. @param {string} message */
 export function sentence(message) {
   return `${message[0].toUpperCase()}${message.slice(1).replace(/\.$/, "")}.`;

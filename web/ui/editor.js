@@ -4,6 +4,8 @@ import { h } from "./dom.js";
 const EDITABLE_CHARACTERS = 1_000_000;
 const EXCERPT_LINES = 1500;
 const EXCERPT_LINE_CHARACTERS = 2000;
+/** So many characters are a small change even in a short text. */
+const ONE_NAME = 30;
 /** As in editor.css. */
 const LINE_HEIGHT = 19;
 
@@ -13,7 +15,8 @@ export function isEditOf(before, after) {
   let same = 0;
   while (same < shorter && before[same] === after[same]) same++;
   for (let back = 1; same < shorter && before.at(-back) === after.at(-back); back++) same++;
-  return same > 0.9 * Math.max(before.length, after.length);
+  const longer = Math.max(before.length, after.length);
+  return same > 0.9 * longer || (same > 0 && longer - same <= ONE_NAME);
 }
 
 /** The text box, with line numbers and marked lines. */
@@ -29,7 +32,7 @@ export class Editor {
   /**
    * @param {HTMLElement} root
    * @param {object} on
-   * @param {(pasted: boolean) => void} on.edit
+   * @param {(pasted: boolean, whole: boolean) => void} on.edit Whole if a paste took the place of all the text.
    * @param {(line: number, before: string) => void} on.point The caret was put on a line, after that text.
    */
   constructor(root, on) {
@@ -38,9 +41,14 @@ export class Editor {
     this.#box = box;
     this.#gutter = /** @type {HTMLElement} */ (root.querySelector(".gutter"));
     this.#excerpt = /** @type {HTMLElement} */ (root.querySelector(".excerpt"));
+    const isAllSelected = () => !(box.value.slice(0, box.selectionStart) + box.value.slice(box.selectionEnd)).trim();
+    let whole = false;
+    box.addEventListener("beforeinput", ({ inputType }) => {
+      whole = inputType.startsWith("insertFrom") && isAllSelected();
+    });
     box.addEventListener("input", (event) => {
       this.mark(0);
-      on.edit(event instanceof InputEvent && event.inputType.startsWith("insertFrom"));
+      on.edit(event instanceof InputEvent && event.inputType.startsWith("insertFrom"), whole);
     });
     box.addEventListener("paste", (event) => {
       const pasted = event.clipboardData?.getData("text/plain") ?? "";
@@ -49,7 +57,7 @@ export class Editor {
       this.text = this.#large
         ? pasted
         : box.value.slice(0, box.selectionStart) + pasted + box.value.slice(box.selectionEnd);
-      on.edit(true);
+      on.edit(true, true);
     });
     const point = () => {
       if (box.selectionStart !== box.selectionEnd) return;

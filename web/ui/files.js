@@ -7,7 +7,7 @@ const MAX_FILES = 5000;
 /** A piece of a zip inflates to a thousand times its size at most. */
 const ZIP_PIECE = 1 << 13;
 
-/** @typedef {{name: string, text: string, modified: number, error?: string, inArchive?: boolean}} Input */
+/** @typedef {{name: string, text: string, error?: string, inArchive?: boolean}} Input */
 
 /** @param {string} path */
 const isHidden = (path) => /(^|\/)(\.|__MACOSX)/.test(path);
@@ -28,7 +28,7 @@ export async function droppedFiles(data) {
       const file = await new Promise((resolve, reject) =>
         /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
       );
-      files.push(new File([file], entry.fullPath.slice(1), { lastModified: file.lastModified }));
+      files.push(new File([file], entry.fullPath.slice(1)));
       limitFiles(files.length);
       continue;
     }
@@ -51,7 +51,7 @@ export async function readFiles(files) {
   /** @type {Input[]} */
   const inputs = [];
   for (const file of visible) {
-    const { name, lastModified: modified } = file;
+    const { name } = file;
     try {
       if (file.size > MAX_MEGABYTES << 20) {
         throw new Error(
@@ -62,13 +62,12 @@ export async function readFiles(files) {
       for (const part of isZip ? await unzip(file) : [file]) {
         inputs.push({
           name: part.webkitRelativePath || part.name,
-          modified,
           text: await readText(part),
           inArchive: isZip,
         });
       }
     } catch (error) {
-      inputs.push({ name, modified, text: "", error: /** @type {Error} */ (error).message });
+      inputs.push({ name, text: "", error: /** @type {Error} */ (error).message });
     }
   }
   return inputs;

@@ -37,7 +37,7 @@ export function setUpIntake(load) {
       deliver(droppedFiles(data).then(readFiles), event.target);
     } else if (text && !isField(event.target)) {
       event.preventDefault();
-      deliver([{ name: "", modified: 0, text }], event.target);
+      deliver([{ name: "", text }], event.target);
     }
   };
   document.addEventListener("paste", (event) => receive(event, event.clipboardData));

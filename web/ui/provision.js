@@ -1,9 +1,30 @@
-/** @import { Answer } from "../engine/types.js" */
+/** @import { Answer, ProvisionOptions } from "../engine/types.js" */
 import { byId, fillPaged, h, sentence, withNames } from "./dom.js";
 import { copy, download } from "./toast.js";
 
 /** @type {Record<string, string>} */
 const FILES = { shell: "provision.sh", strimzi: "strimzi.yaml", terraform: "kafka.tf", reset: "reset.sh" };
+
+/** The fields that are about the application. The format is the user's own liking. */
+const optionFields = () =>
+  /** @type {HTMLInputElement[]} */ ([...byId("provision-form", HTMLFormElement).elements]).filter(
+    ({ name }) => name !== "format",
+  );
+
+/** @returns {ProvisionOptions} */
+export function provisionOptions() {
+  return Object.fromEntries(
+    optionFields().map(({ name, type, checked, value }) => [name, type === "checkbox" ? checked : value.trim()]),
+  );
+}
+
+/** @param {ProvisionOptions} options */
+export function setProvisionOptions(options) {
+  for (const field of optionFields()) {
+    if (field.type === "checkbox") field.checked = Boolean(options[field.name]);
+    else field.value = String(options[field.name] ?? "");
+  }
+}
 
 /** The Provision panel. */
 export class Provision {
@@ -16,31 +37,21 @@ export class Provision {
     this.#form.onsubmit = (event) => event.preventDefault();
     byId("ask-id").onclick = () => byId("application-id").focus();
     const text = () => this.#output.textContent ?? "";
-    byId("provision-copy").onclick = () => copy(text(), FILES[this.request.format]);
-    byId("provision-download").onclick = () => download(new Blob([text()]), FILES[this.request.format]);
+    byId("provision-copy").onclick = () => copy(text(), FILES[this.format]);
+    byId("provision-download").onclick = () => download(new Blob([text()]), FILES[this.format]);
   }
 
   get isOpen() {
     return !byId("provision-panel").hidden;
   }
 
-  /** The fields of a request. */
-  get request() {
-    const data = new FormData(this.#form);
-    const text = (/** @type {string} */ name) => String(data.get(name)).trim();
-    return {
-      format: text("format"),
-      provision: {
-        principal: text("principal"),
-        strimziCluster: text("strimziCluster"),
-        exactlyOnce: data.has("exactlyOnce"),
-      },
-    };
+  get format() {
+    return String(new FormData(this.#form).get("format"));
   }
 
   /** @param {Answer} answer */
   show({ error, body, questions = [] }) {
-    byId("strimzi-cluster").hidden = this.request.format !== "strimzi";
+    byId("strimzi-cluster").hidden = this.format !== "strimzi";
     byId("provision-error").replaceChildren(...withNames(error ? sentence(error) : ""));
     byId("ask-id").hidden = !error || byId("application-id", HTMLInputElement).value.trim() !== "";
     byId("provision-result").hidden = Boolean(error);

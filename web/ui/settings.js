@@ -1,5 +1,5 @@
 /** @import { Answer, Assumption, Catalogue, Settings } from "../engine/types.js" */
-import { byId, fillPaged, h, link, sentence, withNames } from "./dom.js";
+import { byId, fillPaged, h, link, rangeText, sentence } from "./dom.js";
 
 const FIRST_PAGE = 20;
 /** @type {Record<string, string>} */
@@ -18,6 +18,7 @@ const NONE = {
   nodes: {},
   topics: {},
   reuseSourceTopics: false,
+  protocol: "",
   instances: 0,
   threads: 0,
 };
@@ -27,6 +28,7 @@ export class SettingsPanels {
   /** @type {Required<Settings>} */
   #values = { ...NONE };
   #cluster = byId("cluster", HTMLTextAreaElement);
+  #protocol = byId("protocol", HTMLSelectElement);
   /** What each list of fields was built for. It is built again only when that changes, so typing keeps its focus. */
   #built = { inputs: "", assumptions: "" };
   /** @type {Map<string, HTMLInputElement>} */ #inputFields = new Map();
@@ -37,6 +39,10 @@ export class SettingsPanels {
   constructor(on) {
     this.#on = on;
     this.#cluster.oninput = on.change;
+    this.#protocol.onchange = () => {
+      this.#values.protocol = this.#protocol.value;
+      on.change();
+    };
     this.#bindCount(byId("default-partitions", HTMLInputElement), (count) => this.#set("partitions", "*", count));
     for (const name of /** @type {const} */ (["instances", "threads"])) {
       this.#bindCount(byId(name, HTMLInputElement), (count) => {
@@ -53,20 +59,12 @@ export class SettingsPanels {
   set request({ settings, cluster }) {
     this.#values = { ...NONE, ...structuredClone(settings) };
     this.#cluster.value = cluster;
+    this.#protocol.value = this.#values.protocol;
     this.#built = { inputs: "", assumptions: "" };
     const { partitions, instances, threads } = this.#values;
     for (const [id, count] of Object.entries({ "default-partitions": partitions["*"], instances, threads })) {
       byId(id, HTMLInputElement).value = String(count || "");
     }
-  }
-
-  /** Drops the corrections, which were about another application. The cluster is still the same one. */
-  forgetCorrections() {
-    Object.assign(this.#values, { cluster: {}, stores: {}, nodes: {}, topics: {}, reuseSourceTopics: false });
-    for (const name of Object.keys(this.#values.partitions)) {
-      if (name !== "*" && !this.#inputFields.has(name)) delete this.#values.partitions[name];
-    }
-    this.#built.assumptions = "";
   }
 
   /**
@@ -113,10 +111,7 @@ export class SettingsPanels {
   }
 
   /** @param {Answer} answer @param {Catalogue} catalogue */
-  #build({ report: { sizing }, assumptions, settingsError }, catalogue) {
-    for (const element of document.querySelectorAll(".settings-error")) {
-      element.replaceChildren(...withNames(settingsError ? `Ignored: ${settingsError}.` : ""));
-    }
+  #build({ report: { sizing }, assumptions }, catalogue) {
     byId("sizing-meaning").textContent = sentence(sizing.meaning);
 
     const inputs = sizing.inputs.map(({ name }) => name);
@@ -134,13 +129,13 @@ export class SettingsPanels {
       this.#inputFields.get(name)?.setAttribute("placeholder", String(partitions ?? ""));
     }
     /** @param {typeof sizing.subTopologies[number]} sub */
-    const taskRow = ({ id, tasks, formula, subject }) =>
+    const taskRow = ({ id, tasks, taskRange, formula, subject }) =>
       h(
         "li",
         {},
         link(`Sub-topology ${id}`, () => this.#on.part(subject)),
         h("span", { className: "name formula" }, formula),
-        h("b", {}, String(tasks ?? "?")),
+        h("b", {}, taskRange ? rangeText(taskRange) : String(tasks ?? "?")),
       );
     fillPaged(byId("sizing-tasks"), sizing.subTopologies, taskRow, FIRST_PAGE);
 

@@ -1,6 +1,6 @@
 // The parts of the answer that only show the report: choices, problems, figures, internal topics and unknowns.
 /** @import { Answer, Report } from "../engine/types.js" */
-import { byId, fillPaged, h, link, plural, sentence, withNames } from "./dom.js";
+import { byId, fillPaged, h, link, plural, rangeText, sentence, withNames } from "./dom.js";
 import { copy } from "./toast.js";
 
 /**
@@ -31,6 +31,8 @@ export function showSummary(answer, on) {
     element.textContent = String(value ?? "");
     element.classList.toggle("zero", value === 0);
   }
+  const { taskRange } = report.sizing;
+  byId("fewest-tasks").textContent = taskRange ? `${taskRange.min} to ` : "";
   byId("ask-partitions").hidden = report.summary.tasks !== null;
   byId("meaning").textContent = report.meaning;
 
@@ -58,19 +60,21 @@ function showChoices({ choices, choice, report }, choose) {
 }
 
 /** @param {Report} report @param {(key: string) => void} onPart */
-function showInternalTopics({ internalTopics: topics, applicationId }, onPart) {
+function showInternalTopics({ internalTopics: topics }, onPart) {
   /** @param {Report["internalTopics"][number]} topic */
-  const row = ({ name, kind, partitions, subject }) =>
+  const size = ({ partitions, partitionRange }) =>
+    partitionRange ? `${rangeText(partitionRange)} partitions` : partitions && plural(partitions, "partition");
+  /** @param {Report["internalTopics"][number]} topic */
+  const row = (topic) =>
     h(
       "li",
-      { className: kind },
-      link(name, () => onPart(subject), "name"),
-      h("span", { className: "kind" }, kind, partitions ? h("small", {}, plural(partitions, "partition")) : ""),
+      { className: topic.kind },
+      link(topic.name, () => onPart(topic.subject), "name"),
+      h("span", { className: "kind" }, topic.kind, size(topic) ? h("small", {}, String(size(topic))) : ""),
     );
   fillPaged(byId("topics"), topics, row, 12);
   byId("topics-none").hidden = topics.length > 0;
   byId("topics-note").hidden = !topics.some(({ kind }) => kind === "changelog");
-  byId("application-id", HTMLInputElement).placeholder = applicationId.startsWith("<") ? "my-app" : applicationId;
   const button = byId("copy-topics");
   button.hidden = topics.length === 0;
   button.onclick = () => copy(topics.map(({ name }) => `${name}\n`).join(""), plural(topics.length, "topic name"));

@@ -6,15 +6,16 @@ let timer = 0;
 let offered;
 
 /**
- * Shows a short message, with something to do about it if there is an action.
+ * Shows a short message, with what there is to do about it.
  * @param {string} message
- * @param {{label: string, run: () => void}} [action]
+ * @param {...({label: string, run: () => void} | undefined)} actions
  */
-export function toast(message, action) {
+export function toast(message, ...actions) {
   const hide = () => element.replaceChildren();
-  offered = action;
+  [offered] = actions;
   element.replaceChildren(message);
-  if (action) {
+  for (const action of actions) {
+    if (!action) continue;
     element.append(
       link(action.label, () => {
         hide();
@@ -23,7 +24,7 @@ export function toast(message, action) {
     );
   }
   clearTimeout(timer);
-  timer = window.setTimeout(hide, action ? 10_000 : 3000);
+  timer = window.setTimeout(hide, offered ? 10_000 : 3000);
 }
 
 /** Takes back an action that no longer holds. @param {object | undefined} action */

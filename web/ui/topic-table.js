@@ -42,7 +42,7 @@ export class TopicTableView {
   }
 
   /** @param {TopicRow} row */
-  #row({ name, site, kind, subject, writers, readers, patternReaders }) {
+  #row({ name, site, kind, nameIsAssumed, subject, writers, readers, patternReaders }) {
     const show = () => this.#on.show([subject]);
     /** @param {string[]} ids @param {string[]} byPattern */
     const cell = (ids, byPattern) =>
@@ -64,7 +64,7 @@ export class TopicTableView {
       "th",
       { scope: "row" },
       link(name, show, "name"),
-      h("small", {}, ` ${[site, kind].filter(Boolean).join(" · ")}`),
+      h("small", {}, ` ${[site, kind, nameIsAssumed && "name assumed"].filter(Boolean).join(" · ")}`),
     );
     return h("tr", {}, topic, cell(writers, []), cell(readers, patternReaders));
   }

@@ -1,0 +1,205 @@
+/** @import { App } from "./fixtures.js" */
+import { CLEAN, expect, LOOP, path, sample, test } from "./fixtures.js";
+
+const FARES = sample("testdata/logs/pod-a.log");
+const [OLD, NEW] = ["old", "new"].map((version) => sample(`web/examples/upgrades/name-shifts.${version}.txt`));
+
+/** @param {string} name @param {string} text */
+const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+/** @param {App} app @param {string} name */
+const tab = (app, name) => app.page.getByRole("tab", { name }).click();
+/** @param {App} app @param {string} text */
+async function pasteOver(app, text) {
+  await app.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+  await app.text.press("ControlOrMeta+a");
+  await app.text.press("ControlOrMeta+v");
+}
+
+const TYPED = {
+  "application.id": "shop",
+  "Default partitions": "6",
+  "Output of kafka-topics.sh": "Topic: shop.orders.eu PartitionCount: 6",
+  Principal: "User:shop",
+  "Dead-letter topic": "shop.dead",
+  "group.protocol": "streams",
+};
+
+/** Draws the shop, and fills in every kind of setting. @param {App} app */
+async function stateAll(app) {
+  const { page } = app;
+  await app.draw(CLEAN);
+  await tab(app, "Sizing");
+  await page.getByText("Or paste the output").click();
+  for (const [label, value] of Object.entries(TYPED)) {
+    if (label === "Principal") await tab(app, "Provision");
+    const field = page.getByLabel(label).first();
+    await (label === "group.protocol" ? field.selectOption(value) : field.fill(value));
+  }
+  await page.getByLabel("creates its own topics").check();
+  await expect(page.locator("#provision-output")).toContainText("User:shop");
+}
+
+/** @param {App} app @param {boolean} kept */
+async function expectStated({ page, result }, kept) {
+  await expect(result).toHaveAttribute("data-state", "drawn");
+  for (const [label, value] of Object.entries(TYPED))
+    await expect(page.getByLabel(label).first()).toHaveValue(kept ? value : "");
+  await expect(page.getByLabel("creates its own topics")).toBeChecked({ checked: kept });
+  await expect(page.locator("#topics")).toContainText(kept ? "shop-" : "<application.id>-");
+}
+
+/** @type {Record<string, (app: App) => Promise<unknown>>} */
+const WAYS_TO_ANOTHER = {
+  "a drop": (app) => app.page.locator("#file").setInputFiles(file("jobs.txt", LOOP)),
+  "a paste": (app) => pasteOver(app, LOOP),
+  "a paste of a near twin": (app) => pasteOver(app, CLEAN.replace("shop.spend", "bank.spend")),
+  typing: (app) => app.text.fill(LOOP),
+  "an example": async (app) => {
+    await app.text.fill("");
+    await app.page.getByRole("button", { name: "Aggregation" }).click();
+  },
+};
+
+for (const [way, bring] of Object.entries(WAYS_TO_ANOTHER)) {
+  test(`another service inherits nothing by ${way}`, async ({ app, page }) => {
+    await stateAll(app);
+    await bring(app);
+    await expectStated(app, false);
+    await expect(page.locator("#provision-error")).toContainText("application id");
+    await app.button("Undo").click();
+    if (way === "an example") await app.text.fill(CLEAN);
+    await expectStated(app, true);
+    await expect(app.text).toHaveValue(CLEAN);
+  });
+}
+
+test("Clear takes the settings with the text, and Undo brings both back", async ({ app }) => {
+  await stateAll(app);
+  await app.button("Clear").click();
+  await app.button("Undo").click();
+  await expectStated(app, true);
+  await app.button("Clear").click();
+  await app.draw(CLEAN);
+  await expectStated(app, false);
+});
+
+test("the settings outlast edits, damage, a new version and a reload", async ({ app, page }) => {
+  await stateAll(app);
+  const edited = CLEAN.replace("shop.spend", "shop.spent");
+  await app.draw(edited);
+  await app.draw("", "error");
+  await app.draw(CLEAN.slice(0, 300));
+  await pasteOver(app, `INFO starting\n${edited.replaceAll("-00000000", "-00000001")}`);
+  await expect(app.nodes).toHaveCount(12);
+  await expectStated(app, true);
+  await page.reload();
+  await expectStated(app, true);
+});
+
+test("settings that were dropped can be kept after all, and come back with their text", async ({ app, page }) => {
+  await stateAll(app);
+  await pasteOver(app, LOOP);
+  await expectStated(app, false);
+  await app.text.press("ControlOrMeta+z");
+  await expectStated(app, true);
+  await pasteOver(app, LOOP);
+  await app.button("Keep the settings").click();
+  await expect(page.locator("#topics")).toContainText("shop-attempts-changelog");
+});
+
+test("two applications in one text do not share an id", async ({ app, page }) => {
+  await app.draw(CLEAN + LOOP);
+  await page.getByLabel("application.id").fill("shop");
+  const choices = page.getByRole("group", { name: "Descriptions found" }).getByRole("button");
+  await choices.last().click();
+  await expect(page.locator("#topics")).toContainText("<application.id>-attempts-changelog");
+  await choices.first().click();
+  await expect(page.locator("#topics")).toContainText("shop-spend-changelog");
+});
+
+test("Compare keeps the settings for two versions of one application, and for no other", async ({ app, page }) => {
+  await app.draw(NEW);
+  await page.getByLabel("application.id").fill("shop");
+  await app.button("Compare").click();
+  await page.getByLabel("Old version").fill(OLD);
+  await expect(page.locator("#plan")).toContainText("shop-KSTREAM");
+  await page.getByRole("combobox", { name: "group.protocol" }).selectOption("streams");
+  await app.button("Swap").click();
+  await expect(app.result).toHaveAttribute("data-state", "drawn");
+  await expect(page.getByLabel("group.protocol")).toHaveValue("streams");
+
+  await page.getByLabel("Old version").fill(LOOP);
+  await page.getByLabel("New version").fill(LOOP.replace("attempts", "tries"));
+  await expect(page.locator("#plan")).toContainText("<application.id>-attempts-changelog");
+  await expect(page.getByLabel("group.protocol")).toHaveValue("");
+});
+
+test("a log gives its id and protocol, also to a link", async ({ app, page }) => {
+  await page.locator("#file").setInputFiles(path("testdata/logs/pod-a.log"));
+  await expect(page.locator("#topics")).toContainText("fares-owners-changelog");
+  await expect(page.locator("#id-note")).toHaveText("The text states fares.");
+  await tab(app, "Assumptions");
+  await expect(page.getByRole("combobox", { name: "group.protocol" })).toContainText("from the text: classic");
+  const link = await app.copy("Copy link");
+  await page.goto("about:blank");
+  await page.goto(link);
+  await expect(page.locator("#topics")).toContainText("fares-owners-changelog");
+  await expect(page.getByLabel("group.protocol")).toHaveValue("classic");
+});
+
+test("an id that Kafka would refuse is named, and names no topic", async ({ app, page }) => {
+  await app.draw(NEW);
+  await page.getByLabel("application.id").fill("shop eu/x");
+  await expect(page.locator("#id-note")).toContainText("shop eu/x cannot be an application id");
+  await expect(page.locator("#topics")).not.toContainText("shop eu/x");
+  await app.button("Save to map").click();
+  await expect(page.locator("#toast")).toContainText("cannot be an application id");
+  await app.button("Compare").click();
+  await page.getByLabel("Old version").fill(OLD);
+  await expect(page.locator("#plan")).toContainText("<application.id>-KSTREAM");
+  await expect(page.locator("#id-note")).toBeVisible();
+});
+
+test("a file's name labels the map, and is an id only once the user says so", async ({ app, page }) => {
+  const logs = [file("pod-a.log", FARES), file("pod-b.log", FARES)];
+  await page.locator("#file").setInputFiles([file("com.acme.shop", CLEAN), ...logs]);
+  await expect(page.locator("#applications .name")).toHaveText(["com.acme.shop", "fares"]);
+  await app.button("Edit com.acme.shop").click();
+  await app.button("Edit them in Analyze").click();
+  await expect(page.locator("#topics")).toContainText("<application.id>-spend-changelog");
+  await app.button("Save to map").click();
+  await expect(page.locator("#toast")).toContainText("Updated com.acme.shop");
+  await app.button("Edit com.acme.shop").click();
+  await page.getByLabel("This is its real id").check();
+  await app.button("Edit them in Analyze").click();
+  await expect(page.locator("#topics")).toContainText("com.acme.shop-spend-changelog");
+});
+
+test("a range of partitions is a range everywhere", async ({ app, page }) => {
+  await app.draw(FARES);
+  await tab(app, "Sizing");
+  await page.getByLabel("Partitions of fares.events").fill("12");
+  await page.getByLabel("Partitions of fares.owners").fill("4");
+  await expect(page.locator("#topics li", { hasText: "by-zone" })).toContainText("4 to 12 partitions");
+  await expect(page.locator("#sizing-tasks b").last()).toHaveText("4 to 12");
+  await expect(page.locator("#metrics dd").last()).toHaveText("20 to 28", { useInnerText: true });
+  await tab(app, "Provision");
+  await expect(page.locator("#provision-output")).toContainText("4 to 12");
+});
+
+test("a listing that cannot be used says why", async ({ app, page }) => {
+  await app.draw(CLEAN);
+  await tab(app, "Sizing");
+  await page.getByText("Or paste the output").click();
+  const row = (/** @type {string} */ count) =>
+    `Topic: shop.orders.eu\tPartitionCount: ${count}\tReplicationFactor: 1\n`;
+  for (const [listing, says] of [
+    [row("12") + row("4"), "listed twice with different counts"],
+    [row("1\n2"), "split by a line wrap"],
+    [sample("testdata/logs/topics.txt"), "none of this application’s topics"],
+  ]) {
+    await page.getByLabel("Output of kafka-topics.sh").fill(listing);
+    await expect(page.locator("#sizing-panel .settings-error")).toContainText(says);
+    await expect(app.metric("tasks")).toHaveText("");
+  }
+});
