@@ -36,10 +36,6 @@ func endsDiagram(lines []line) bool {
 		return true
 	}
 	// A diagram's label may be a block's header too, but no declaration follows that.
-	block := strings.Index(text, blockKeyword)
-	if block < 0 || strings.Contains(text[:block], "subgraph") {
-		return false
-	}
-	start, _ := nodeKeywordAt(text + lines[min(1, len(lines)-1)].text)
-	return start >= 0
+	before, _, isBlock := strings.Cut(text, blockKeyword)
+	return isBlock && !strings.Contains(before, "subgraph") && nodeKeywordAt(text+lines[min(1, len(lines)-1)].text) >= 0
 }

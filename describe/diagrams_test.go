@@ -29,7 +29,7 @@ func TestOtherTextWithArrowsIsNotPartOfTheDescription(t *testing.T) {
 				t.Errorf("%s: %d found, %v in\n%s", name, len(found), found[0].Problems, text)
 			}
 		}
-		cut := description[:strings.Index(description, "    Sink:")]
+		cut, _, _ := strings.Cut(description, "    Sink:")
 		if found := read(t, cut+"\n"+other); len(found[0].Problems) == 0 {
 			t.Errorf("%s hides a cut", name)
 		}

@@ -208,7 +208,7 @@ func closingParenthesis(text string, opened marker) int {
 func rejoin(lines []line) (string, int) {
 	const mostLines = 12
 	text := lines[0].text
-	start, _ := nodeKeywordAt(text)
+	start := nodeKeywordAt(text)
 	if start < 0 || strings.HasSuffix(text, ")") {
 		return "", 1
 	}
@@ -250,16 +250,16 @@ func isPlausible(t *token) bool {
 }
 
 // nodeKeywordAt finds the first "Source:", "Processor:" or "Sink:" in text.
-func nodeKeywordAt(text string) (start, end int) {
+func nodeKeywordAt(text string) int {
 	for end := 0; ; {
 		colon := strings.IndexByte(text[end:], ':')
 		if colon < 0 {
-			return -1, -1
+			return -1
 		}
 		end += colon + 1
 		for _, d := range declarations {
 			if strings.HasSuffix(text[:end], d.keyword) {
-				return end - len(d.keyword), end
+				return end - len(d.keyword)
 			}
 		}
 	}
