@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,8 @@ type keyHistory struct {
 	named   *topology.Node // the last named step after it, which may be a key change too
 
 	rekeyed *topology.Node // the last selectKey, map or flatMap
+	process *topology.Node // the last process
+	merge   *topology.Node // the last merge, unless a key change or a named step follows it
 	several bool           // more than one operator may have changed the key
 	// hard is true if one of those has no twin that leaves the key alone.
 	hard bool
@@ -49,21 +52,36 @@ func (a *Analysis) keyAfter(node *topology.Node) keyHistory {
 	a.keyHistories[node] = keyHistory{} // a damaged text may hold a circle
 	var h keyHistory
 	operator := node.Operator()
+	if a.isMovedProcess(node) {
+		operator = topology.Process
+	}
 	if PassesKeyOn(node) || operator.MayChangeKey() {
 		h = a.keyBefore(node)
 	}
 	switch {
 	case operator.MayChangeKey():
 		h.several, h.hard = h.nearest != nil, h.hard || valueOnly[operator] == ""
-		h.nearest, h.via, h.named = node, nil, nil
+		h.nearest, h.via, h.named, h.merge = node, nil, nil, nil
+		if operator == topology.Process {
+			h.process = node
+		}
 		if operator == topology.SelectKey || operator == topology.Map || operator == topology.FlatMap {
 			h.rekeyed = node
 		}
-	case node.Kind == topology.Processor && operator == topology.Unknown:
-		h.named, h.severalNamed, h.anyNamed = node, h.anyNamed, true
+	case isNamedStep(node):
+		h.named, h.severalNamed, h.anyNamed, h.merge = node, h.anyNamed, true, nil
+	case operator == topology.Merge:
+		h.merge = node
 	}
 	a.keyHistories[node] = h
 	return h
+}
+
+// isMovedProcess is true of a process that the optimiser has moved behind the topic that is named after it.
+// It reads like a join that was given an old name, but shares no table's store.
+func (a *Analysis) isMovedProcess(node *topology.Node) bool {
+	return node.Operator() == topology.Join && strings.HasPrefix(node.Name, "KSTREAM-PROCESSOR-") &&
+		!slices.ContainsFunc(node.Stores, func(name string) bool { return len(a.Store(name).Processors) > 1 })
 }
 
 func (a *Analysis) keyBefore(node *topology.Node) keyHistory {
@@ -76,12 +94,8 @@ func (a *Analysis) keyBefore(node *topology.Node) keyHistory {
 		if h.nearest == nil && side.nearest != nil {
 			h.nearest, h.via = side.nearest, previous
 		}
-		if h.named == nil {
-			h.named = side.named
-		}
-		if h.rekeyed == nil {
-			h.rekeyed = side.rekeyed
-		}
+		h.named, h.rekeyed = cmp.Or(h.named, side.named), cmp.Or(h.rekeyed, side.rekeyed)
+		h.process, h.merge = cmp.Or(h.process, side.process), cmp.Or(h.merge, side.merge)
 	}
 	return h
 }
@@ -97,22 +111,31 @@ func (a *Analysis) pathFromKeyChange(node *topology.Node) []topology.Key {
 	return path
 }
 
+// needsKey reports whether the operator is one before which Kafka repartitions after a key change.
+func needsKey(node *topology.Node) bool {
+	switch node.Operator() {
+	case topology.Aggregate, topology.Reduce, topology.Cogroup, topology.JoinWindow, topology.Join, topology.LeftJoin,
+		topology.ToTable, topology.TableAggregate, topology.TableReduce:
+		return true
+	}
+	return false
+}
+
+func isNamedStep(node *topology.Node) bool {
+	return node.Kind == topology.Processor && node.Operator() == topology.Unknown
+}
+
 // KeyedStep finds the step that needs a repartition topic's records by their key. A named step may be one.
 func KeyedStep(topic *topology.Topic) *topology.Node {
 	const mostSteps = 200
 	next := slices.Clone(topic.Sources[0].Successors)
 	for i := 0; i < min(len(next), mostSteps); i++ {
-		switch node := next[i]; node.Operator() {
-		case topology.Aggregate, topology.Reduce, topology.Cogroup, topology.JoinWindow, topology.Join, topology.LeftJoin,
-			topology.ToTable, topology.TableAggregate, topology.TableReduce:
+		node := next[i]
+		if needsKey(node) || isNamedStep(node) {
 			return node
-		default:
-			if node.Kind == topology.Processor && node.Operator() == topology.Unknown {
-				return node
-			}
-			if PassesKeyOn(node) {
-				next = append(next, node.Successors...)
-			}
+		}
+		if PassesKeyOn(node) {
+			next = append(next, node.Successors...)
 		}
 	}
 	return nil

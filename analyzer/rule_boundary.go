@@ -10,10 +10,10 @@ var boundaryRule = Rule{
 	Severity: Info,
 	Title:    "A boundary between sub-topologies",
 	Reason:   "Each side runs as its own tasks, perhaps on another machine. A record that crosses is serialised, written to the brokers and read back, which adds latency; under exactly-once it also waits for the commit.",
-	Fix:      "The boundary goes when the topic between the two does: keep the key, or have the input written with the key that the next step needs.",
+	Fix:      "The boundary goes when the topic between the two does: keep the key, or have the input written with the key that the next step needs." + CompareFirst,
 	Before:   `orders.groupBy((id, order) -> order.customer()).count();`,
 	After: `// the producer keys orders by customer
-orders.groupByKey().count();`,
+builder.stream("orders-by-customer").groupByKey().count();`,
 	Fires:  cases("group-by", "through-a-topic", "foreign-key-join"),
 	Silent: cases("unrelated-pipelines", "global-table", "one-store-on-both-sides-of-a-repartition"),
 	many:   "boundaries between sub-topologies",
@@ -50,6 +50,6 @@ orders.groupByKey().count();`,
 }
 
 var boundaryFixes = map[topology.Role]string{
-	topology.Subscription: "A foreign-key join needs it. If the other table is small, a stream can join it as a global table with no boundary.",
-	topology.Intermediate: "If no one else reads the topic and the key does not change, connect the two steps directly.",
+	topology.Subscription: "A foreign-key join needs it. " + joinGlobalTable,
+	topology.Intermediate: "If no one else reads or writes the topic and the key does not change, connect the two steps directly.",
 }

@@ -12,10 +12,12 @@ var copartitionRule = Rule{
 	Severity: Info,
 	Title:    "Topics that must be co-partitioned",
 	Reason:   "A join looks a key up in its own task only. That finds the match only if both topics have the same number of partitions, and their producers use the same key and partitioner.",
-	Fix:      "Keep the counts equal, and change them together. Where you cannot, repartition one side.",
-	Before:   `orders.join(payments, Paid::new, within);`,
+	Fix:      "Keep the counts equal. Where you cannot, call repartition() on one side, and Kafka Streams sizes it to fit." + CompareFirst,
+	Before: `orders.join(payments, Enriched::new, within, StreamJoined.as("paid"))
+      .to("paid-orders");`,
 	After: `orders.repartition(Repartitioned.as("orders-by-id"))
-      .join(payments, Paid::new, within);`,
+      .join(payments, Enriched::new, within, StreamJoined.as("paid"))
+      .to("paid-orders");`,
 	Fires:  cases("stream-join", "table-join"),
 	Silent: cases("stream-table-join", "global-table", "size-follows-the-largest-source", "processor-api", "self-join", "mismatch-with-a-repartition"),
 	many:   "sets of topics that must be co-partitioned",

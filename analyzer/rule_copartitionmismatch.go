@@ -10,11 +10,13 @@ var copartitionMismatchRule = Rule{
 	ID:       "co-partition-mismatch",
 	Severity: Error,
 	Title:    "Joined topics with different partition counts",
-	Reason:   "A key then lies in a different task on each side of the join. Kafka Streams fails at start-up if it notices. It does not when the application has no repartition topic, or one side comes from suppress or cogroup: then it starts, and silently misses matches.",
-	Fix:      "Give the topics the same number of partitions, or put a repartition() with that count before the join.",
-	Before:   `orders.join(customers, Enriched::new); // 6 and 3 partitions`,
-	After: `orders.repartition(Repartitioned.numberOfPartitions(3))
-      .join(customers, Enriched::new);`,
+	Reason:   "A key then lies in a different task on each side of the join. Kafka Streams fails at start-up if it notices; otherwise it starts, and silently misses matches. It does not notice when one side comes from suppress or cogroup. Nor does it when the application has no repartition topic, unless the release is older than 3.2 or group.protocol is streams.",
+	Fix:      "Before the join, repartition() one side to the count of the other; a table goes through toStream() and toTable() for that. Adding partitions to a topic does not move the records that it holds." + CompareFirst,
+	Before: `visits.join(customers, Enriched::new) // 6 and 3 partitions
+      .to("named-visits");`,
+	After: `visits.repartition(Repartitioned.<String, String>as("visits").withNumberOfPartitions(3))
+      .join(customers, Enriched::new)
+      .to("named-visits");`,
 	Fires:  cases("mismatch-with-a-repartition", "mismatch-without-a-repartition", "mismatch-all-named", "cogroup", "join-after-suppress", "join-after-cogroup"),
 	Silent: cases("stream-join", "stream-table-join", "processor-api", "size-follows-the-largest-source", "global-table"),
 	many:   "joins of topics with different partition counts",
@@ -29,19 +31,33 @@ var copartitionMismatchRule = Rule{
 			for i, f := range feeds {
 				counts[i], reported[f] = words.Quote(f.name)+" has "+f.String(), true
 			}
-			message := "The step " + Step(group.Join) + " needs equal partition counts, but " + words.List(counts) + ". The application is expected to " + outcome
+			message := "The step " + Step(group.Join) + " needs equal partition counts, but " + words.List(counts) + ". " + outcome
 			found = append(found, aboutGroup(group, feeds, message))
 		}
-		if a.Summary.RepartitionTopics > 0 {
-			for _, group := range a.enforcedGroups {
-				report(group, a.fixedFeeds(group), "fail at start-up.")
-			}
+		for _, group := range a.enforcedGroups {
+			report(group, a.fixedFeeds(group), a.enforcedOutcome())
+		}
+		unnoticed := "The application is expected to start, and to miss matches."
+		if a.Protocol() == StreamsProtocol {
+			unnoticed = "The application is expected to start, and to miss matches or stall."
 		}
 		for _, group := range a.CopartitionGroups {
-			report(group, a.partitions.feedsOf(group), "start, and to miss matches.")
+			report(group, a.partitions.feedsOf(group), unnoticed)
 		}
 		return found
 	},
+}
+
+// enforcedOutcome is what comes of a mismatch between topics that Kafka knows to be joined.
+func (a *Analysis) enforcedOutcome() string {
+	if a.Summary.RepartitionTopics > 0 || a.Protocol() == StreamsProtocol {
+		return "The application is expected to fail at start-up."
+	}
+	outcome := "What happens depends on the release, which the text does not show: from Kafka 3.2 (2022) the application starts and misses matches, and before that it stops at start-up."
+	if a.Protocol() == "" {
+		outcome += " Under group.protocol=streams it stops too."
+	}
+	return outcome
 }
 
 func disagree(feeds []*feed) bool {

@@ -9,11 +9,11 @@ var dynamicSinkRule = Rule{
 	Severity: Info,
 	Title:    "A sink that picks its topic at run time",
 	Reason:   "The text cannot show where records go. Kafka Streams does not create those topics, so a record that leads to a missing or forbidden one stops its task.",
-	Fix:      "If the topics are few, branch to each by name. Otherwise check the name in the extractor, and grant ACLs by prefix.",
+	Fix:      "If the topics are few, branch to each by name. Otherwise have the extractor return only topics that exist." + CompareFirst,
 	Before:   `orders.to((id, order, context) -> "orders-" + order.region());`,
 	After: `orders.split()
       .branch((id, order) -> order.isEuropean(), Branched.withConsumer(s -> s.to("orders-eu")))
-      .defaultBranch(Branched.withConsumer(s -> s.to("orders-other")));`,
+      .defaultBranch(Branched.withConsumer(s -> s.to("orders-us")));`,
 	Fires:  cases("dynamic-sink"),
 	Silent: cases("stateless-filter"),
 	many:   "sinks that pick their topics at run time",

@@ -10,11 +10,13 @@ var filterAfterRepartitionRule = Rule{
 	Severity: Warning,
 	Title:    "A filter straight after a repartition",
 	Reason:   "Records that the filter drops have already been written to the brokers and read back. A repartition changes neither key nor value, so the filter would decide the same before it.",
-	Fix:      "Move the filter before the repartition.",
-	Before: `orders.repartition()
-      .filter((id, order) -> order.isPaid());`,
+	Fix:      "Move the filter before the repartition. If it is written so already, merge.repartition.topics has moved it: call repartition() after the filter." + CompareFirst,
+	Before: `orders.repartition(Repartitioned.as("spread"))
+      .filter((id, order) -> order.isPaid())
+      .to("paid-orders");`,
 	After: `orders.filter((id, order) -> order.isPaid())
-      .repartition();`,
+      .repartition(Repartitioned.as("spread"))
+      .to("paid-orders");`,
 	Fires:  cases("repartition"),
 	Silent: cases("repartition-with-a-count", "repartition-for-two-steps", "one-key-change-twice-optimised", "table-group-by"),
 	many:   "filters straight after a repartition",

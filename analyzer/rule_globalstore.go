@@ -5,10 +5,14 @@ var globalStoreRule = Rule{
 	Severity: Info,
 	Title:    "A global store",
 	Reason:   "It has no changelog and no task, but each instance reads the whole source topic before it starts, and holds all of it.",
-	Fix:      "Keep it for small data that changes slowly. For a large table, use a KTable, which is split among the instances.",
-	Before:   `orders.join(builder.globalTable("customers"), (id, order) -> order.customer(), Enriched::new);`,
-	After: `orders.selectKey((id, order) -> order.customer())
-      .join(builder.table("customers"), Enriched::new);`,
+	Fix:      "Keep it for small data that changes slowly. For a large table, use a KTable, which is split among the instances; the stream must then take the table's key." + CompareFirst,
+	Before: `GlobalKTable<String, String> names = builder.globalTable("customers", Materialized.as("names"));
+orders.join(names, (id, order) -> order.customer(), Enriched::new)
+      .to("named-orders");`,
+	After: `KTable<String, String> names = builder.table("customers", Materialized.as("names"));
+orders.selectKey((id, order) -> order.customer())
+      .join(names, Enriched::new, Joined.as("with-name"))
+      .to("named-orders"); // now keyed by customer`,
 	Fires:  cases("global-table", "global-store-only"),
 	Silent: cases("source-table", "read-only-store"),
 	many:   "global stores, each copied in full to every instance",

@@ -14,13 +14,15 @@ var invalidTopicNameRule = Rule{
 	ID:       "invalid-topic-name",
 	Severity: Error,
 	Title:    "A topic name that Kafka refuses",
-	Reason:   "A topic's name may have at most 249 characters, and only letters, digits, dots, underscores and hyphens. Store names are not checked when the topology is built, and the application id adds to the length, so this fails only at start-up.",
-	Fix:      "Shorten or change the name of the store, the step or the application. If the real name is fine, the text was changed on its way here.",
-	Before:   `Stores.inMemoryKeyValueStore("order counts")`,
-	After:    `Stores.inMemoryKeyValueStore("order-counts")`,
-	Fires:    cases("illegal-store-name", "topic-name-of-250"),
-	Silent:   append(cases("topic-name-of-249", "processor-api"), Fixture{"illegal-store-name", Settings{Stores: map[string]string{"my counts": "unlogged"}}}),
-	many:     "topic names that Kafka refuses",
+	Reason:   "A topic's name may have at most 249 characters, and only letters, digits, dots, underscores and hyphens. Materialized.as(String) and Named.as throw at once on an illegal name. A name given to a Stores supplier, StreamJoined, Suppressed or Repartitioned builds, and fails only at start-up. So does one that the application id makes too long.",
+	Fix:      "Shorten or change the name of the store or the step; a new application id would start with no state. If the real name is fine, the text was changed on its way here.",
+	Before: `orders.groupByKey()
+      .count(Materialized.as(Stores.inMemoryKeyValueStore("order counts")));`,
+	After: `orders.groupByKey()
+      .count(Materialized.as(Stores.inMemoryKeyValueStore("order-counts")));`,
+	Fires:  cases("illegal-store-name", "topic-name-of-250"),
+	Silent: append(cases("topic-name-of-249", "processor-api"), Fixture{"illegal-store-name", Settings{Stores: map[string]string{"my counts": "unlogged"}}}),
+	many:   "topic names that Kafka refuses",
 	check: func(a *Analysis) (found []Occurrence) {
 		for _, topic := range a.Topics {
 			if fault := a.nameFault(a.ClusterName(topic), topic.IsInternal()); fault != "" {

@@ -10,7 +10,7 @@ var loopRule = Rule{
 	Severity: Warning,
 	Title:    "A loop through topics",
 	Reason:   "Every turn is another trip through the brokers, and Kafka Streams does not stop a record that keeps going round.",
-	Fix:      "Make sure the loop ends: count the attempts in the record, and send it elsewhere after the last.",
+	Fix:      "Make sure the loop ends: count the attempts in the record, and send it elsewhere after the last. The text cannot show that, so the finding stays." + CompareFirst,
 	Before:   `failed.to("jobs-retry");`,
 	After: `failed.mapValues(Job::nextAttempt)
       .split()

@@ -10,11 +10,14 @@ var partitionsDifferRule = Rule{
 	Severity: Error,
 	Title:    "An internal topic that exists with the wrong size",
 	Reason:   "Kafka Streams never resizes an internal topic. If it finds one with another partition count than it needs, it fails at start-up. That usually follows a change in the partitions of an input topic.",
-	Fix:      "If the code sets this count, correct the assumption. Otherwise restore the input's count, or reset the application, which rebuilds its state from the inputs.",
-	Before:   `orders.groupBy((id, order) -> order.customer()).count();`,
+	Fix:      "If the code sets this count, correct the assumption. To keep the state, have repartition() set the count that the topics have now, under the names they have now. Otherwise reset the application, which rebuilds its state from what the inputs still hold." + CompareFirst,
+	Before: `// orders has grown from 3 partitions to 6
+orders.groupBy((id, order) -> order.customer(), Grouped.as("by-customer"))
+      .count(Materialized.as("counts"));`,
 	After: `orders.selectKey((id, order) -> order.customer())
-      .repartition(Repartitioned.<String, Order>as("by-customer").withNumberOfPartitions(6))
-      .groupByKey().count(); // no longer follows the input`,
+      .repartition(Repartitioned.<String, Order>as("by-customer").withNumberOfPartitions(3))
+      .groupByKey()
+      .count(Materialized.as("counts"));`,
 	Fires: []Fixture{{"aggregation", Settings{Cluster: map[string]int{"aggregation-views-per-page-changelog": 2}}}},
 	Silent: []Fixture{
 		{"aggregation", Settings{Cluster: map[string]int{"aggregation-views-per-page-changelog": 4}}},

@@ -11,12 +11,14 @@ var readsOwnOutputRule = Rule{
 	Severity: Info,
 	Title:    "A topic that is written and read back",
 	Reason:   "It costs a trip through the brokers, like a repartition topic. But it is yours to create, size and clean up: Kafka Streams neither purges it nor fits its partitions to a join.",
-	Fix:      "If no one else reads the topic, use repartition(), or connect the two steps directly.",
-	Before: `orders.to("staged");
-builder.stream("staged").groupByKey().count();`,
-	After:  `orders.repartition(Repartitioned.as("staged")).groupByKey().count();`,
+	Fix:      "If no one else reads or writes the topic, and you never replay it, use repartition(), or connect the two steps directly." + CompareFirst,
+	Before: `orders.selectKey((id, order) -> order.customer()).to("staged");
+builder.stream("staged").groupByKey().count(Materialized.as("counts"));`,
+	After: `orders.selectKey((id, order) -> order.customer())
+      .repartition(Repartitioned.as("staged"))
+      .groupByKey().count(Materialized.as("counts"));`,
 	Fires:  cases("through-a-topic"),
-	Silent: cases("group-by", "unrelated-pipelines", "retry-loop"),
+	Silent: cases("group-by", "unrelated-pipelines", "retry-loop", "own-output-fills-a-global-table"),
 	many:   "topics that are written and read back",
 	check: func(a *Analysis) (found []Occurrence) {
 		looping := map[*topology.Topic]bool{}
@@ -24,7 +26,8 @@ builder.stream("staged").groupByKey().count();`,
 			looping[topic] = true
 		}
 		for _, topic := range a.topicsThatAre(topology.Intermediate) {
-			if !looping[topic] {
+			// A global store can be filled in no other way.
+			if !looping[topic] && !topic.Sources[0].SubTopology.Global {
 				found = append(found, aboutTopic(topic, "is an output that this application reads back."))
 			}
 		}

@@ -13,16 +13,16 @@ var repeatedRepartitionRule = Rule{
 	Severity: Warning,
 	Title:    "One key change, several repartitions",
 	Reason:   "Each join or aggregation on a re-keyed stream gets a repartition topic of its own, so the same records cross the brokers several times.",
-	Fix:      "Call repartition() once, right after the key change, and build on its result. The optimisation merge.repartition.topics does the same, but not across mapValues and its like.",
+	Fix:      "Call repartition() once, before the stream forks, and build on its result. All that is joined to it must then have one partition count. " + avoidMerging + CompareFirst,
 	Before: `var byCustomer = orders.selectKey((id, order) -> order.customer());
 byCustomer.groupByKey().count();
-byCustomer.join(customers, Enriched::new);`,
+byCustomer.join(customers, Enriched::new).to("named-orders");`,
 	After: `var byCustomer = orders.selectKey((id, order) -> order.customer())
                        .repartition(Repartitioned.as("by-customer"));
 byCustomer.groupByKey().count();
-byCustomer.join(customers, Enriched::new);`,
-	Fires:  cases("one-key-change-twice", "optimiser-stops-at-map-values"),
-	Silent: cases("one-key-change-twice-optimised", "repartition-for-two-steps", "stream-outer-join"),
+byCustomer.join(customers, Enriched::new).to("named-orders");`,
+	Fires:  cases("one-key-change-twice", "optimiser-stops-at-map-values", "key-change-then-process-values"),
+	Silent: cases("one-key-change-twice-optimised", "repartition-for-two-steps", "stream-outer-join", "one-key-change-for-tables-of-two-sizes", "key-change-then-merge", "key-change-then-process"),
 	many:   "key changes with several repartition topics each",
 	check: func(a *Analysis) (found []Occurrence) {
 		var causes []*topology.Node
@@ -33,15 +33,32 @@ byCustomer.join(customers, Enriched::new);`,
 			if cause == nil || cause.Operator() == topology.TableGroupBy || a.IsMadeByRepartitionCall(topic) {
 				continue
 			}
+			// What is merged in may need the repartition too.
+			cause = cmp.Or(key.merge, cause)
 			if caused[cause] = append(caused[cause], topic); len(caused[cause]) == 2 {
 				causes = append(causes, cause)
 			}
 		}
 		for _, cause := range causes {
 			topics := caused[cause]
+			if a.joinDifferentSizes(topics) {
+				continue
+			}
 			message := "The records from " + Step(cause) + " are repartitioned " + strconv.Itoa(len(topics)) + " times, through " + words.QuoteList(topicNames(topics)) + "."
 			found = append(found, aboutNode(cause, message, topology.Keys(topics)...))
 		}
 		return found
 	},
+}
+
+// joinDifferentSizes reports whether the topics are known to be joined to others of different partition counts.
+// One topic could not serve them all.
+func (a *Analysis) joinDifferentSizes(topics []*topology.Topic) bool {
+	var joined []*feed
+	for _, topic := range topics {
+		if f := a.partitions.ofTopic[topic]; f.IsExact() && len(a.partitions.ofSub[topic.Sources[0].SubTopology]) > 1 {
+			joined = append(joined, f)
+		}
+	}
+	return disagree(joined)
 }

@@ -5,9 +5,11 @@ var sourceTableRule = Rule{
 	Severity: Info,
 	Title:    "A changelog that copies its source topic",
 	Reason:   "A table read straight from a topic holds just what that topic holds, so its changelog is a second copy.",
-	Fix:      "If the source topic is compacted, turn on reuse.ktable.source.topics, and the store restores from it. The text does not show that setting; if it is on already, correct the assumption.",
-	Before:   `builder.build();`,
-	After: `props.put(StreamsConfig.TOPOLOGY_OPTIMIZATION_CONFIG, StreamsConfig.REUSE_KTABLE_SOURCE_TOPICS);
+	Fix:      "If the source topics of all your tables are compacted, turn on reuse.ktable.source.topics alone, and their stores restore from them. The text does not show it; if it is on, correct the assumption.",
+	Before: `builder.table("customers", Materialized.as("names"));
+builder.build();`,
+	After: `builder.table("customers", Materialized.as("names"));
+props.put(StreamsConfig.TOPOLOGY_OPTIMIZATION_CONFIG, StreamsConfig.REUSE_KTABLE_SOURCE_TOPICS);
 builder.build(props);`,
 	Fires:  cases("source-table", "stream-table-join-named"),
 	Silent: append(cases("table-without-a-store", "to-table-named", "global-table", "processor-api"), Fixture{"source-table-optimised", Settings{ReuseSourceTopics: true}}),

@@ -9,12 +9,14 @@ var stateWithoutRepartitionRule = Rule{
 	Severity: Warning,
 	Title:    "Custom state after a key change",
 	Reason:   "Kafka Streams never repartitions for a custom processor. Records with the same new key then reach different tasks, each with its own part of the store, so state kept by that key is silently wrong.",
-	Fix:      "Call repartition() between the key change and the processor. If the store is not keyed by the new key, or the key does not really change, nothing is wrong.",
+	Fix:      "Call repartition() between the key change and the processor." + rebuildState + " If the store is not keyed by the new key, or the key does not really change, nothing is wrong." + CompareFirst,
 	Before: `orders.selectKey((id, order) -> order.customer())
-      .processValues(Deduplicate::new, "seen");`,
+      .processValues(FirstOfEachKey::new, seen)
+      .to("new-customers");`,
 	After: `orders.selectKey((id, order) -> order.customer())
       .repartition(Repartitioned.as("by-customer"))
-      .processValues(Deduplicate::new, "seen");`,
+      .processValues(FirstOfEachKey::new, seen)
+      .to("new-customers");`,
 	Fires:  cases("state-after-a-key-change", "named-state-after-a-key-change"),
 	Silent: cases("state-after-a-repartition", "process-then-state", "processor-api", "group-by-named"),
 	many:   "stateful processors after a key change",

@@ -12,11 +12,11 @@ var storeRule = Rule{
 	Severity: Info,
 	Title:    "A store and its changelog",
 	Reason:   "Updates are written to the brokers too, and a task that moves replays them before it works again.",
-	Fix:      "If keys never stop coming, use a window or delete old ones. Disable logging only for state you can afford to lose. Standby replicas shorten the wait after a failure.",
-	Before:   `clicks.groupByKey().count();`,
-	After: `clicks.groupByKey()
+	Fix:      "If keys never stop coming, use a window or delete old ones. A store that gains a window needs a new name, and starts empty. Disable logging only for state you can afford to lose. Standby replicas shorten the wait after a failure." + CompareFirst,
+	Before:   `visits.groupByKey().count(Materialized.as("visits"));`,
+	After: `visits.groupByKey()
       .windowedBy(TimeWindows.ofSizeWithNoGrace(Duration.ofDays(1)))
-      .count();`,
+      .count(Materialized.as("visits-per-day"));`,
 	Fires:  cases("aggregation", "stream-join", "processor-api"),
 	Silent: append(cases("global-table", "table-without-a-store"), Fixture{"logging-disabled", Settings{Stores: map[string]string{"counts": "unlogged"}}}),
 	many:   "stores, each expected to have a changelog",

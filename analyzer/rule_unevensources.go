@@ -10,20 +10,23 @@ var unevenSourcesRule = Rule{
 	Severity: Warning,
 	Title:    "One store fed from topics with different partition counts",
 	Reason:   "The same key then reaches different tasks from different topics, and each task has its own part of the store. Kafka Streams checks this for joins, but not for merge, a list of topics or the Processor API.",
-	Fix:      "Give the topics the same number of partitions, or repartition before the store. If no key occurs in more than one of them, nothing is wrong.",
-	Before:   `web.merge(mobile).groupByKey().count(); // 6 and 3 partitions`,
-	After:    `web.merge(mobile).repartition().groupByKey().count();`,
-	Fires:    cases("uneven-sources-of-one-store", "processor-api"),
-	Silent:   cases("size-follows-the-largest-source", "stream-join", "mismatch-without-a-repartition", "merge-keeps-the-flag"),
-	many:     "stores fed from topics with different partition counts",
+	Fix:      "Call repartition() before the store." + rebuildState + " If no key occurs in more than one of the topics, nothing is wrong." + CompareFirst,
+	Before: `visits.merge(mobileVisits) // 6 and 3 partitions
+      .groupByKey().count(Materialized.as("counts"));`,
+	After: `visits.merge(mobileVisits)
+      .repartition(Repartitioned.as("all-visits"))
+      .groupByKey().count(Materialized.as("counts"));`,
+	Fires:  cases("uneven-sources-of-one-store", "processor-api"),
+	Silent: cases("size-follows-the-largest-source", "stream-join", "mismatch-without-a-repartition", "merge-keeps-the-flag"),
+	many:   "stores fed from topics with different partition counts",
 	check: func(a *Analysis) (found []Occurrence) {
-		spans := map[*topology.Node]span{}
+		known := spans{}
 		for _, store := range a.Stores {
 			// A join has a rule of its own.
 			var s span
 			for _, node := range store.Processors {
 				if !a.joins(node) {
-					s = s.with(a.spanBefore(node, spans))
+					s = s.with(a.spanBefore(node, known))
 				}
 			}
 			if s.least != nil && s.least.High != s.most.High {
@@ -37,6 +40,9 @@ var unevenSourcesRule = Rule{
 // span holds the smallest and the largest of the topics behind a node, of those whose size is known.
 type span struct{ least, most *feed }
 
+// spans remembers the span before each node.
+type spans map[*topology.Node]span
+
 func (s span) with(other span) span {
 	if other.least != nil && (s.least == nil || other.least.High < s.least.High) {
 		s.least = other.least
@@ -47,7 +53,7 @@ func (s span) with(other span) span {
 	return s
 }
 
-func (a *Analysis) spanBefore(node *topology.Node, known map[*topology.Node]span) span {
+func (a *Analysis) spanBefore(node *topology.Node, known spans) span {
 	if s, ok := known[node]; ok {
 		return s
 	}

@@ -14,11 +14,11 @@ var unrelatedPipelinesRule = Rule{
 	Severity: Info,
 	Title:    "Unrelated pipelines in one application",
 	Reason:   "The boundary between them costs no round trip. But they share threads, rebalances and deploys: one that fails or lags holds up the other, and they can only be scaled together.",
-	Fix:      "Nothing, if they belong together. To scale or deploy one apart, make it an application of its own.",
+	Fix:      "Nothing, if they belong together. To scale or deploy one apart, make it an application of its own. Under its new id it has no state and no offsets, so by default it writes all its output again." + CompareFirst,
 	Before: `builder.stream("orders").to("orders-copy");
 builder.stream("clicks").to("clicks-copy");`,
-	After: `ordersBuilder.stream("orders").to("orders-copy"); // application.id=orders
-clicksBuilder.stream("clicks").to("clicks-copy"); // application.id=clicks`,
+	After: `builder.stream("orders").to("orders-copy");
+secondBuilder.stream("clicks").to("clicks-copy"); // with its own application.id`,
 	Fires:  cases("unrelated-pipelines"),
 	Silent: cases("group-by", "through-a-topic", "global-table", "one-topic-read-twice", "two-inputs-one-output"),
 	check: func(a *Analysis) (found []Occurrence) {

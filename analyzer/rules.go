@@ -46,6 +46,15 @@ type Rule struct {
 	check func(*Analysis) []Occurrence
 }
 
+// CompareFirst ends each Fix that changes the topology, as that can rename or strand what a running application has.
+const CompareFirst = " If deployed, compare versions first."
+
+// Advice that several rules give.
+const (
+	rebuildState = " State that is already there lies in the wrong tasks, so rebuild it with a reset."
+	avoidMerging = "Do not turn on merge.repartition.topics: after process or processValues it can break the build or drop a needed repartition (KAFKA-19668)."
+)
+
 // Fixture is a program recorded in conformance/, by its id. It is analyzed with the real partition counts of its inputs.
 type Fixture struct {
 	Case     string
@@ -62,11 +71,11 @@ func cases(ids ...string) []Fixture {
 
 // Rules are in the order in which findings are listed: worst first.
 var Rules = []*Rule{
-	&copartitionMismatchRule, &invalidTopicNameRule, &partitionsDifferRule,
-	&stateWithoutRepartitionRule, &unevenSourcesRule, &avoidableRepartitionRule, &repeatedRepartitionRule, &filterAfterRepartitionRule,
+	&copartitionMismatchRule, &invalidTopicNameRule, &partitionsDifferRule, &droppedRepartitionRule,
+	&stateWithoutRepartitionRule, &unevenSourcesRule, &avoidableRepartitionRule, &repeatedRepartitionRule, &undoneRepartitionRule, &filterAfterRepartitionRule,
 	&generatedNamesRule, &unpredictablePartitionsRule, &loopRule, &deadEndRule,
 	&repartitionRule, &storeRule, &boundaryRule, &copartitionRule, &sourceTableRule, &globalStoreRule,
-	&readsOwnOutputRule, &unrelatedPipelinesRule, &patternSourceRule, &dynamicSinkRule,
+	&readsOwnOutputRule, &topicsShareTasksRule, &unrelatedPipelinesRule, &patternSourceRule, &dynamicSinkRule,
 }
 
 // RuleByID returns nil if there is no such rule.
@@ -112,6 +121,11 @@ func (a *Analysis) findings() []Finding {
 	for _, rule := range Rules {
 		found := rule.check(a)
 		slices.SortStableFunc(found, func(a, b Occurrence) int { return a.Line - b.Line })
+		for i, o := range found {
+			if o.Fix != "" && strings.HasSuffix(rule.Fix, CompareFirst) {
+				found[i].Fix += CompareFirst
+			}
+		}
 		if len(found) > mostUngrouped {
 			all = append(all, rule.group(found))
 			continue

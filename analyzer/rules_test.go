@@ -81,6 +81,52 @@ func TestARepartitionIsTracedBackToItsCause(t *testing.T) {
 	}
 }
 
+func TestSharedTasksAreCounted(t *testing.T) {
+	text := `Topologies:
+   Sub-topology: 0
+    Source: KSTREAM-SOURCE-0000000000 (topics: [a, b, c, d])
+      --> KSTREAM-SINK-0000000001
+    Sink: KSTREAM-SINK-0000000001 (topic: out)
+      <-- KSTREAM-SOURCE-0000000000`
+	settings := analyzer.Settings{Partitions: map[string]int{analyzer.Any: 3}, Threads: 12}
+	message := findingOf(analyzer.Analyze(fixture.Parse(t, text), analyzer.Options{Settings: settings}), "topics-share-tasks").Message
+	if !strings.HasSuffix(message, "They have 3 tasks; apart they would have 12. The application has 9 idle threads.") {
+		t.Error(message)
+	}
+
+	// The join keeps orders and payments together, with 6 tasks; clicks has 4 partitions.
+	written := fixture.Written(t)
+	message = findingOf(written["merge-after-a-join"].Analyze(t, analyzer.Settings{}), "topics-share-tasks").Message
+	if !strings.HasSuffix(message, "They have 6 tasks; apart they would have 10.") || strings.Contains(message, "orders") == strings.Contains(message, "payments") {
+		t.Error(message)
+	}
+
+	pattern := fixture.Parse(t, written["pattern"].Describe)
+	if message = findingOf(analyzer.Analyze(pattern, analyzer.Options{}), "topics-share-tasks").Message; strings.Contains(message, "apart") {
+		t.Errorf("the topics are unknown: %s", message)
+	}
+	if finding := findingOf(analyzer.Analyze(pattern, analyzer.Options{Settings: analyzer.Settings{Cluster: map[string]int{"audit.eu": 5}}}), "topics-share-tasks"); finding != nil {
+		t.Errorf("one topic matches: %s", finding.Message)
+	}
+}
+
+func TestAMismatchIsNotForetoldMoreSurelyThanItIsKnown(t *testing.T) {
+	c := fixture.Written(t)["mismatch-without-a-repartition"]
+	for protocol, want := range map[string][2]bool{"": {true, true}, analyzer.ClassicProtocol: {true, false}, analyzer.StreamsProtocol: {false, false}} {
+		message := findingOf(c.Analyze(t, analyzer.Settings{Protocol: protocol}), "co-partition-mismatch").Message
+		if got := [2]bool{strings.Contains(message, "depends on the release"), strings.Contains(message, "group.protocol")}; got != want {
+			t.Errorf("%q: %s", protocol, message)
+		}
+	}
+}
+
+func TestAdviceThatChangesTheTopologyAsksForAComparison(t *testing.T) {
+	a := fixture.Written(t)["needless-map"].Analyze(t, analyzer.Settings{})
+	if fix := findingOf(a, "avoidable-repartition").Fix; !strings.Contains(fix, "mapValues instead") || strings.Count(fix, analyzer.CompareFirst) != 1 {
+		t.Error(fix)
+	}
+}
+
 func TestALargeTopologyGivesAShortList(t *testing.T) {
 	a := analyzer.Analyze(fixture.Parse(t, synthetic.Describe(35, 1)), analyzer.Options{})
 	if stores := findingOf(a, "store-changelog"); len(a.Findings) > 10 || len(stores.Occurrences) != 35 || !strings.HasPrefix(stores.Message, "35 stores") {

@@ -5,7 +5,13 @@ import (
 	"strings"
 
 	"topolens/analyzer"
+	"topolens/internal/words"
 )
+
+// ifDeployed is why so many fixes end by asking for a comparison.
+const ifDeployed = "Adding, moving or removing a step can shift generated names, strand records in a topic, and change " +
+	"partition counts or the numbers of sub-topologies. Run topolens diff on the old and the new description, and follow its plan. " +
+	"It cannot see a change in the type of what a topic or a store holds."
 
 // Explain writes a rule for a terminal.
 func Explain(rule *analyzer.Rule) string {
@@ -13,6 +19,9 @@ func Explain(rule *analyzer.Rule) string {
 	fmt.Fprintf(&out, "%s (%s): %s\n\n", rule.ID, rule.Severity, rule.Title)
 	paragraph(&out, "Why: ", rule.Reason)
 	paragraph(&out, "Fix: ", rule.Fix)
+	if strings.HasSuffix(rule.Fix, analyzer.CompareFirst) {
+		paragraph(&out, "If deployed: ", ifDeployed)
+	}
 	indent := strings.NewReplacer("\n", "\n    ").Replace
 	fmt.Fprintf(&out, "\nBefore:\n    %s\n\nAfter:\n    %s\n", indent(rule.Before), indent(rule.After))
 	return out.String()
@@ -37,6 +46,10 @@ func RulesPage() string {
 An **error** means that the application fails or gives wrong results. A **warning** is a cost or a risk that is often
 avoidable. **Info** is a cost or a demand that the design probably needs; a well-made topology has nothing worse. When a
 rule applies more than four times, its findings are grouped into one.
+
+**If the application is deployed.** ` + strings.Join(words.Wrap(ifDeployed, 120), "\n") + `
+
+The examples are compiled and run as they stand here, [against real Kafka](conformance.md#advice).
 
 | Rule | Severity | Finds |
 |---|---|---|

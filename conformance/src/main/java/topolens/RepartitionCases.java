@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.kstream.Grouped;
+import org.apache.kafka.streams.kstream.Joined;
 import org.apache.kafka.streams.kstream.KStream;
 import org.apache.kafka.streams.kstream.Materialized;
 import org.apache.kafka.streams.kstream.Named;
@@ -19,6 +20,8 @@ final class RepartitionCases {
   private RepartitionCases() {}
 
   static void addTo(Map<String, Consumer<Program>> all) {
+    addOptimiserCases(all);
+    addRepartitionsInARow(all);
     all.put("group-by", p -> p.read("orders").groupBy(Parts::value).count().toStream().to("out"));
     all.put(
         "group-by-named",
@@ -187,5 +190,128 @@ final class RepartitionCases {
                 .map((window, value) -> Parts.same(window.key(), value))
                 .groupByKey()
                 .count(Materialized.as("hours")));
+  }
+
+  /** Where one repartition can serve several steps, and where the optimiser wrongly thinks so. */
+  private static void addOptimiserCases(Map<String, Consumer<Program>> all) {
+    Consumer<Program> optimise = p -> p.optimise(StreamsConfig.MERGE_REPARTITION_TOPICS);
+    Consumer<Program> process =
+        p -> {
+          KStream<String, String> keyed = p.rekeyed("orders");
+          keyed.groupByKey(Grouped.as("c1")).count(Materialized.as("c1"));
+          keyed
+              .process(Parts.Forward::new)
+              .groupByKey(Grouped.as("c2"))
+              .count(Materialized.as("c2"));
+        };
+    all.put("key-change-then-process", process);
+    all.put("key-change-then-process-optimised", process.andThen(optimise));
+    all.put(
+        "key-change-then-process-values",
+        p -> {
+          KStream<String, String> keyed =
+              p.rekeyed("orders").processValues(Parts.ForwardValue::new);
+          keyed.groupByKey(Grouped.as("c1")).count(Materialized.as("c1"));
+          keyed.groupByKey(Grouped.as("c2")).count(Materialized.as("c2"));
+        });
+    all.put(
+        "process-then-aggregate-optimised",
+        optimise.andThen(p -> p.read("orders").process(Parts.Forward::new).groupByKey().count()));
+    all.put(
+        "process-then-join-optimised",
+        optimise.andThen(
+            p ->
+                p.rekeyed("orders")
+                    .process(Parts.Forward::new)
+                    .join(p.readTable("payments"), BOTH)
+                    .to("out")));
+    all.put(
+        "process-then-named-count-optimised",
+        optimise.andThen(
+            p ->
+                p.rekeyed("orders")
+                    .process(Parts.Forward::new)
+                    .groupByKey()
+                    .count(Named.as("count"))
+                    .toStream()
+                    .to("out")));
+    all.put(
+        "process-then-named-state",
+        p -> {
+          p.addStateStore(Parts.store("seen"));
+          p.read("orders")
+              .process(Parts.Forward::new)
+              .process(Parts.Forward::new, Named.as(p.processor("once")), "seen")
+              .to("out");
+        });
+    all.put(
+        "one-key-change-for-tables-of-two-sizes",
+        p -> {
+          KStream<String, String> keyed = p.rekeyed("orders");
+          keyed.join(p.readTable("customers"), BOTH, Joined.as(p.join("with-customer"))).to("out");
+          keyed.join(p.readTable("products"), BOTH, Joined.as(p.join("with-product"))).to("out");
+        });
+    all.put(
+        "key-change-then-merge",
+        p -> {
+          KStream<String, String> keyed = p.rekeyed("orders");
+          keyed.groupByKey().count();
+          keyed.merge(p.rekeyed("refunds")).groupByKey().count();
+        });
+    all.put(
+        "map-then-join-of-another-size",
+        p -> p.read("orders").map(Parts::same).join(p.readTable("customers"), BOTH).to("out"));
+  }
+
+  private static void addRepartitionsInARow(Map<String, Consumer<Program>> all) {
+    all.put("repartition-then-group-by", p -> first(p).groupBy(Parts::value).count());
+    all.put("repartition-twice", p -> first(p).selectKey(Parts::value).repartition().to("out"));
+    all.put(
+        "repartition-merge-then-join",
+        p ->
+            first(p)
+                .merge(p.read("refunds"))
+                .selectKey(Parts::value)
+                .join(p.readTable("payments"), BOTH)
+                .to("out"));
+    all.put(
+        "repartition-then-named-steps",
+        p ->
+            first(p)
+                .mapValues(v -> v, Named.as("price"))
+                .groupBy(Parts::value, Grouped.as("by-region"))
+                .count());
+    all.put(
+        "repartition-then-state-then-group-by",
+        p -> {
+          p.addStateStore(Parts.store("seen"));
+          first(p).processValues(Parts.ForwardValue::new, "seen").groupBy(Parts::value).count();
+        });
+    all.put(
+        "repartition-for-an-output-too",
+        p -> {
+          KStream<String, String> keyed = first(p);
+          keyed.groupBy(Parts::value).count();
+          keyed.to("out");
+        });
+    all.put(
+        "repartition-for-a-store-too",
+        p -> {
+          KStream<String, String> keyed = first(p);
+          keyed.groupBy(Parts::value).count();
+          keyed.groupByKey().count();
+        });
+    all.put(
+        "named-to-table-then-group-by",
+        p ->
+            p.rekeyed("orders")
+                .toTable(Named.as("latest"))
+                .toStream(Named.as("changes"))
+                .groupBy(Parts::value)
+                .count());
+  }
+
+  private static KStream<String, String> first(Program p) {
+    return p.rekeyed("orders").repartition(Repartitioned.as(p.repartition("first")));
   }
 }

@@ -3,6 +3,7 @@ package topolens;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.apache.kafka.streams.kstream.Branched;
 import org.apache.kafka.streams.kstream.KStream;
 import org.apache.kafka.streams.kstream.Named;
@@ -60,6 +61,33 @@ final class ShapeCases {
         p -> {
           p.read("orders").to("out");
           p.read("clicks").to("out");
+        });
+    List<String> two = List.of("customers", "accounts");
+    all.put("topic-list", p -> p.stream(two).to("out"));
+    all.put("topic-list-into-a-store", p -> p.stream(two).groupByKey().count());
+    all.put(
+        "pattern-into-a-store", p -> p.stream(Pattern.compile("audit\\..*")).groupByKey().count());
+    all.put("inputs-merged", p -> p.read("orders").merge(p.read("clicks")).to("out"));
+    all.put(
+        "merge-after-a-join",
+        p ->
+            p.read("orders")
+                .join(p.readTable("payments"), Parts.BOTH)
+                .merge(p.read("clicks"))
+                .to("out"));
+    all.put(
+        "processor-api-two-sources",
+        p ->
+            p.api()
+                .addSource("a", "orders")
+                .addSource("b", "clicks")
+                .addProcessor("copy", Parts.Forward::new, "a", "b")
+                .addSink("write", "out", "copy"));
+    all.put(
+        "own-output-fills-a-global-table",
+        p -> {
+          p.read("orders").to("staged");
+          p.globalTable("staged");
         });
     all.put(
         "one-topic-read-twice",

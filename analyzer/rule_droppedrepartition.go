@@ -1,0 +1,53 @@
+package analyzer
+
+import (
+	"slices"
+
+	"topolens/internal/words"
+	"topolens/topology"
+)
+
+var droppedRepartitionRule = Rule{
+	ID:       "dropped-repartition",
+	Severity: Error,
+	Title:    "A repartition that the optimiser dropped",
+	Reason:   "Kafka Streams repartitions between process and the next join or aggregation. But merge.repartition.topics overlooks that process can change the key, and moves the repartition up to an earlier key change (KAFKA-19668). Records with the same new key then reach different tasks, and results are silently wrong. A process with a name of its own cannot be told from other steps, and is not reported.",
+	Fix:      "Call repartition() after the process, or leave merge.repartition.topics out of topology.optimization; “all” includes it." + rebuildState + " If the process keeps every key, nothing is wrong." + CompareFirst,
+	Before: `props.put(StreamsConfig.TOPOLOGY_OPTIMIZATION_CONFIG, StreamsConfig.OPTIMIZE);
+orders.selectKey((id, order) -> order.customer())
+      .process(KeyByRegion::new)
+      .groupByKey(Grouped.as("by-region")).count(Materialized.as("counts"));`,
+	After: `props.put(StreamsConfig.TOPOLOGY_OPTIMIZATION_CONFIG, StreamsConfig.OPTIMIZE);
+orders.selectKey((id, order) -> order.customer())
+      .process(KeyByRegion::new)
+      .repartition(Repartitioned.as("by-region"))
+      .groupByKey().count(Materialized.as("counts"));`,
+	Fires: cases("key-change-then-process-optimised", "process-then-join-optimised", "process-then-named-count-optimised"),
+	Silent: cases("key-change-then-process", "process-then-aggregate", "process-then-aggregate-optimised", "process-then-state",
+		"process-then-named-state", "one-key-change-twice-optimised"),
+	many: "steps whose repartition the optimiser dropped",
+	check: func(a *Analysis) (found []Occurrence) {
+		for node := range a.Topology.Nodes() {
+			if !needsKey(node) && !a.isNamedKeyedStep(node) {
+				continue
+			}
+			if cause := a.keyBefore(node).process; cause != nil {
+				message := "The step " + Step(node) + " needs its records by key, but no repartition follows " + words.Quote(cause.Name) + ". If that changes the key, the results are wrong."
+				found = append(found, aboutNode(node, message, append(a.pathFromKeyChange(node), cause.Key())...))
+			}
+		}
+		return found
+	},
+}
+
+// isNamedKeyedStep is true only where a named step cannot be a custom processor, which gets no repartition:
+// the user says that it is a join, or a table's operator follows it.
+func (a *Analysis) isNamedKeyedStep(node *topology.Node) bool {
+	return isNamedStep(node) && len(node.Stores) > 0 && (a.settings.Nodes[node.Name] == JoinNode || slices.ContainsFunc(node.Successors, func(next *topology.Node) bool {
+		switch next.Operator() {
+		case topology.ToStream, topology.TableFilter, topology.TableMapValues, topology.TableTransformValues, topology.TableGroupBy, topology.Suppress:
+			return true
+		}
+		return false
+	}))
+}

@@ -1,0 +1,41 @@
+package conformance_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"topolens/analyzer"
+	"topolens/internal/fixture"
+)
+
+// Only the optimiser drops a repartition, and only a call of repartition() can be taken out.
+func TestAgreementOnRepartitionFindings(t *testing.T) {
+	files, _ := filepath.Glob(filepath.Join(*records, "*-*.jsonl"))
+	checked := 0
+	for _, file := range files {
+		for _, c := range fixture.Cases(t, file) {
+			// A random program has every optimisation or none.
+			optimised := c.Corrections.ReuseSourceTopics || strings.HasSuffix(c.ID, "-optimised")
+			for _, finding := range c.Analyze(t, analyzer.Settings{}).Findings {
+				for _, o := range finding.Each() {
+					var right bool
+					switch topic := strings.TrimPrefix(string(o.Subjects[0]), "topic:"); finding.Rule {
+					case "dropped-repartition":
+						right = optimised
+					case "undone-repartition":
+						right = c.Corrections.Topics[topic] == analyzer.AskedTopic || strings.HasPrefix(topic, "KSTREAM-REPARTITION-")
+					default:
+						continue
+					}
+					if checked++; !right {
+						t.Errorf("%s: %s", c.ID, o.Message)
+					}
+				}
+			}
+		}
+	}
+	if checked == 0 {
+		t.Error("no finding was checked")
+	}
+}
