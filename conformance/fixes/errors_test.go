@@ -1,0 +1,121 @@
+package fixes_test
+
+import (
+	"strings"
+
+	"topolens/analyzer"
+)
+
+const (
+	streamsProtocol = `props.put("group.protocol", "streams");`
+	merging         = `props.put("topology.optimization", "merge.repartition.topics");`
+
+	byCustomer = `orders.selectKey((id, order) -> order.customer())`
+	counted    = `.count(Materialized.as("counts"));`
+	toThree    = `.repartition(Repartitioned.<String, String>as("fitted").withNumberOfPartitions(3))`
+
+	suppressed = `var settled = customers.suppress(Suppressed.<String>untilTimeLimit(Duration.ZERO, Suppressed.BufferConfig.unbounded()).withName("settled"));`
+	joinedLate = `.join(settled, Enriched::new).to("named-visits");`
+	cogrouped  = `.groupByKey().<String>cogroup((k, v, all) -> all + "x").cogroup(mobileVisits.groupByKey(), (k, v, all) -> all + "x").aggregate(() -> "", Materialized.as("counts"));`
+	lastVisits = `builder.<String, String>table("visits", Materialized.as("last"))`
+	withNames  = `.join(customers, Enriched::new).toStream().to("named-visits");`
+
+	// A second key change, in a process, beside a count by the first key.
+	forkThenProcess = `var keyed = ` + byCustomer + `; keyed.groupByKey(Grouped.as("c1")).count(Materialized.as("c1"));
+keyed.process(KeyByRegion::new).groupByKey(Grouped.as("c2"))` + counted
+)
+
+func code(parts ...string) trial { return trial{Code: strings.Join(parts, "")} }
+
+func say(parts ...string) []string { return parts }
+
+func exampleBefore(rule string) string { return analyzer.RuleByID(rule).Before }
+
+func exampleAfter(rule string) string { return analyzer.RuleByID(rule).After }
+
+func findsAllVisits(before, after run) bool {
+	missed := before.Written["named-visits"].Records
+	return missed > 0 && missed < 16 && after.Written["named-visits"].Records == 16
+}
+
+// Of the 16 orders, every third from the first is American.
+func countsRegionsRight(before, after run) bool {
+	return before.splitsAKey("counts") && after.holds("app-counts-changelog", "eu=10", "us=6")
+}
+
+func illegalName(says string, builds bool, java string) claim {
+	return claim{rule: "invalid-topic-name", says: say(says), after: code(java), warns: true, shows: func(_, after run) bool {
+		return builds && after.failsToRun("InvalidTopicException") || !builds && after.failsToBuild("illegal")
+	}}
+}
+
+func explicit(topic string, count int) analyzer.Settings {
+	return analyzer.Settings{Partitions: map[string]int{topic: count}}
+}
+
+var (
+	grownFromThree = map[string]int{"by-customer-repartition": 3, "counts-changelog": 3}
+	fittedToThree  = explicit("fitted-repartition", 3)
+)
+
+var errorClaims = []claim{
+	{
+		rule: "co-partition-mismatch", says: say("repartition() one side to the count of the other", "from Kafka 3.2 (2022) the application starts and misses matches"),
+		changes: true, shows: findsAllVisits,
+	},
+	{
+		rule: "co-partition-mismatch", says: say("a table goes through toStream() and toTable()"), changes: true, shows: findsAllVisits,
+		before: code(lastVisits, withNames), after: code(`builder.<String, String>table("visits").toStream()`, toThree, `.toTable(Materialized.as("last"))`, withNames),
+	},
+	{
+		rule: "co-partition-mismatch", says: say("one side comes from suppress"), changes: true, settings: fittedToThree, shows: findsAllVisits,
+		before: code(suppressed, "visits", joinedLate), after: code(suppressed, "visits", toThree, joinedLate),
+	},
+	{
+		rule: "co-partition-mismatch", says: say("repartition() one side"), changes: true,
+		before: code("visits", cogrouped), after: code("visits", toThree, cogrouped),
+		shows: func(before, after run) bool { return before.splitsAKey("counts") && !after.splitsAKey("counts") },
+	},
+	{
+		rule: "co-partition-mismatch", says: say("Under group.protocol=streams it stops too"), changes: true,
+		before: code(streamsProtocol, exampleBefore("co-partition-mismatch")), after: code(streamsProtocol, exampleAfter("co-partition-mismatch")),
+		shows: func(before, after run) bool {
+			return before.failsToRun("partitions") && after.Written["named-visits"].Records == 16
+		},
+	},
+	{
+		rule: "co-partition-mismatch", says: say("expected to start"), changes: true, settings: fittedToThree,
+		shows:  func(before, after run) bool { return before.stalls() && after.Written["named-visits"].Records == 16 },
+		before: code(streamsProtocol, suppressed, "visits", joinedLate), after: code(streamsProtocol, suppressed, "visits", toThree, joinedLate),
+	},
+
+	{
+		rule: "invalid-topic-name", says: say("change the name of the store", "a Stores supplier"), changes: true,
+		shows: func(before, _ run) bool { return before.failsToRun("InvalidTopicException") },
+	},
+	illegalName("Materialized.as(String)", false, `orders.groupByKey().count(Materialized.as("order counts"));`),
+	illegalName("Named.as throw at once", false, `orders.groupByKey().count(Named.as("order counts"));`),
+	illegalName("StreamJoined", true, `orders.join(payments, Enriched::new, within, StreamJoined.as("paid orders")).to("paid-orders");`),
+	illegalName("Suppressed", true, strings.ReplaceAll(suppressed, `"settled"`, `"settled names"`)),
+	illegalName("Repartitioned builds", true, `orders.repartition(Repartitioned.as("by id")).to("orders-copy");`),
+	illegalName("the application id makes too long", true, `orders.groupByKey().count(Materialized.as("x".repeat(235)));`),
+
+	{
+		rule: "partitions-differ", says: say("have repartition() set the count that the topics have now"),
+		before: trial{Existing: grownFromThree}, after: trial{Existing: grownFromThree, Over: exampleAfter("partitions-differ")},
+		settings: explicit("by-customer-repartition", 3),
+		shows:    func(before, after run) bool { return before.failsToRun("invalid partitions") && after.Restored == 16 },
+	},
+	{
+		// A reset leaves no internal topic and no offset.
+		rule: "partitions-differ", says: say("Otherwise reset the application"), changes: true,
+		before: trial{Existing: grownFromThree}, after: code(exampleBefore("partitions-differ")),
+		shows: func(_, after run) bool { return len(after.results()["stores"]) == 8 },
+	},
+
+	{rule: "dropped-repartition", says: say("Call repartition() after the process", "lies in the wrong tasks", "“all” includes it"), changes: true, shows: countsRegionsRight},
+	{
+		rule: "dropped-repartition", says: say("leave merge.repartition.topics out"), changes: true, shows: countsRegionsRight,
+		before: code(merging, forkThenProcess), after: code(`props.put("topology.optimization", "reuse.ktable.source.topics,single.store.self.join");`, forkThenProcess),
+	},
+}

@@ -1,0 +1,185 @@
+package fixes_test
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"topolens/analyzer"
+	"topolens/internal/fixture"
+)
+
+// claim is something that a rule says, with the code that shows it.
+type claim struct {
+	rule string
+	says []string // parts of what Topolens prints about before
+	// Without code, these are the rule's own Before and After.
+	before, after trial
+	settings      analyzer.Settings // what the author of after knows
+	shows         func(before, after run) bool
+
+	stays   bool // the fix lessens a cost, and the finding stays
+	changes bool // the results are meant to differ
+	warns   bool // after is what the rule warns of, and no fix
+}
+
+func claims() []claim {
+	all := slices.Concat(errorClaims, repartitionClaims, stateClaims, shapeClaims)
+	for i, c := range all {
+		rule := analyzer.RuleByID(c.rule)
+		c.before.Code, c.after.Code = cmp.Or(c.before.Code, rule.Before), cmp.Or(c.after.Code, rule.After)
+		all[i].before, all[i].after = c.before.identified(c.rule), c.after.identified(c.rule)
+	}
+	return all
+}
+
+// provenElsewhere is the one rule whose fix is tried on the random edits instead.
+const provenElsewhere = "generated-name"
+
+func occurrences(a *analyzer.Analysis) map[string][]analyzer.Occurrence {
+	byRule := map[string][]analyzer.Occurrence{}
+	for _, finding := range a.Findings {
+		byRule[finding.Rule] = append(byRule[finding.Rule], finding.Each()...)
+	}
+	return byRule
+}
+
+func TestEachClaimHolds(t *testing.T) {
+	records := recorded(t)
+	for _, c := range claims() {
+		t.Run(c.rule+"/"+c.says[0], func(t *testing.T) {
+			rule := analyzer.RuleByID(c.rule)
+			before, after := runOf(t, records, c.before), runOf(t, records, c.after)
+			found := occurrences(before.analyze(t, analyzer.Settings{}))
+			if len(found[c.rule]) == 0 {
+				t.Fatalf("the rule is silent on:\n%s", before.Describe)
+			}
+			printed := rule.Reason + rule.Fix
+			for _, o := range found[c.rule] {
+				printed += o.Message + o.Fix
+			}
+			for _, part := range c.says {
+				if !strings.Contains(printed, part) {
+					t.Errorf("%q is not in %q", part, printed)
+				}
+			}
+			if !c.shows(before, after) {
+				t.Errorf("the runs do not show it:\nbefore %+v\nafter %+v", before, after)
+			}
+			if !c.warns {
+				checkFix(t, c, before, after, found)
+			}
+		})
+	}
+}
+
+// checkFix holds what is true of every fix.
+func checkFix(t *testing.T, c claim, before, after run, found map[string][]analyzer.Occurrence) {
+	t.Helper()
+	if after.Outcome.Failure != "" || after.Endless {
+		t.Fatalf("the fix does not work: %+v", after)
+	}
+	left := occurrences(after.analyze(t, c.settings))
+	if stays := len(left[c.rule]) > 0; stays != c.stays {
+		t.Errorf("the finding stays: %t\n%s", stays, after.Describe)
+	}
+	for id, now := range left {
+		if analyzer.RuleByID(id).Severity != analyzer.Info && len(now) > len(found[id]) {
+			t.Errorf("the fix brings a new finding: %s", now[0].Message)
+		}
+	}
+	if same := reflect.DeepEqual(before.results(), after.results()); same == c.changes {
+		t.Errorf("the results are the same: %t\nbefore %v\nafter %v", same, before.results(), after.results())
+	}
+	// A version that cannot start has nothing to lose.
+	warned := strings.HasSuffix(analyzer.RuleByID(c.rule).Fix, analyzer.CompareFirst)
+	if !warned && before.Outcome.Failure == "" && before.Describe != after.Describe {
+		t.Error("the fix changes the topology, and the rule does not say to compare first")
+	}
+}
+
+func TestEveryPrintedExampleIsProven(t *testing.T) {
+	all := claims()
+	for _, rule := range analyzer.Rules {
+		if rule.ID != provenElsewhere && !slices.ContainsFunc(all, func(c claim) bool {
+			return c.rule == rule.ID && c.before.Code == rule.Before && c.after.Code == rule.After && !c.warns
+		}) {
+			t.Errorf("%s: no claim is about its example", rule.ID)
+		}
+	}
+}
+
+// asksForNoChange are the sentences of advice that leave the code alone, so that there is nothing to run.
+var asksForNoChange = []string{
+	analyzer.CompareFirst[1:], "nothing is wrong.", "correct the assumption.", "correct the store's kind", "the text was changed on its way here.",
+	"Nothing, if they belong together.", "Keep the counts equal.", "Keep it for small data", "Keep it if the key changes here.",
+	"A foreign-key join needs it.", "The foreign-key join needs it.", "The join needs both", "Adding partitions to a topic does not move",
+}
+
+// Advice is put together from sentences, so each must be shown, in whatever recorded program it turns up.
+func TestEverySentenceOfAdviceIsProven(t *testing.T) {
+	advice := map[string]map[string]bool{}
+	for _, rule := range analyzer.Rules {
+		advice[rule.ID] = map[string]bool{rule.Fix: true}
+	}
+	collect := func(a *analyzer.Analysis) {
+		for id, found := range occurrences(a) {
+			for _, o := range found {
+				advice[id][cmp.Or(o.Fix, analyzer.RuleByID(id).Fix)] = true
+			}
+		}
+	}
+	files, _ := filepath.Glob(fixture.Path("testdata/conformance/*-*.jsonl"))
+	for _, file := range files {
+		for _, c := range fixture.Cases(t, file) {
+			collect(c.Analyze(t, c.Corrections))
+			collect(analyzer.Analyze(fixture.Parse(t, c.Describe), analyzer.Options{}))
+		}
+	}
+	delete(advice, provenElsewhere)
+
+	shown := map[string][]string{}
+	for _, c := range claims() {
+		shown[c.rule] = append(shown[c.rule], c.says...)
+	}
+	for id, fixes := range advice {
+		unproven := map[string]bool{}
+		for fix := range fixes {
+			for sentence := range strings.SplitAfterSeq(fix, ". ") {
+				if !slices.ContainsFunc(slices.Concat(shown[id], asksForNoChange), func(part string) bool { return strings.Contains(sentence, part) }) {
+					unproven[strings.TrimSpace(sentence)] = true
+				}
+			}
+		}
+		for _, sentence := range slices.Sorted(maps.Keys(unproven)) {
+			t.Errorf("%s: no claim shows %q", id, sentence)
+		}
+	}
+}
+
+func TestAMismatchIsForetoldForEachProtocol(t *testing.T) {
+	records, checked := recorded(t), 0
+	for _, c := range claims() {
+		for _, tried := range []trial{c.before, c.after} {
+			if c.rule != "co-partition-mismatch" {
+				continue
+			}
+			r, protocol := runOf(t, records, tried), analyzer.ClassicProtocol
+			if strings.Contains(tried.Code, streamsProtocol) {
+				protocol = analyzer.StreamsProtocol
+			}
+			for _, o := range occurrences(r.analyze(t, analyzer.Settings{Protocol: protocol}))[c.rule] {
+				if checked++; strings.HasSuffix(o.Message, "fail at start-up.") != (r.Outcome.Failure != "" && !r.stalls()) {
+					t.Errorf("%s: %s\nKafka: %q", protocol, o.Message, r.Outcome.Failure)
+				}
+			}
+		}
+	}
+	if checked == 0 {
+		t.Error("no mismatch was checked")
+	}
+}

@@ -1,0 +1,181 @@
+// Package fixes_test holds each rule's advice to what real Kafka did with it. It needs no Java: it reads the records.
+package fixes_test
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"topolens/analyzer"
+	"topolens/internal/fixture"
+)
+
+var trialsFile = flag.String("trials", "", "write the trials to this file, for Fixes.java to run")
+
+// trial is Java for Fixes.java to compile and run, among the streams and records of Shop.java.
+type trial struct {
+	ID       string         `json:"id"`
+	Code     string         `json:"code"`
+	Over     string         `json:"over"`     // code that ran before it under the same application id
+	Existing map[string]int `json:"existing"` // internal topics that are there already
+	Failover bool           `json:"failover"` // a second instance takes over from the first
+}
+
+// identified gives the trial an id that changes with anything in it, so that no old record can pass for its own.
+func (t trial) identified(rule string) trial {
+	if t.Existing == nil {
+		t.Existing = map[string]int{}
+	}
+	sum := sha256.Sum256(fmt.Append(nil, t))
+	t.ID = fmt.Sprintf("%s-%x", rule, sum[:4])
+	return t
+}
+
+// run is what one application did, with "app" for its id.
+type run struct {
+	Describe   string // blank if it does not build
+	Partitions map[string]int
+	Outcome    struct {
+		Failure string
+		Tasks   int
+		Topics  map[string]struct {
+			Partitions int
+			Config     map[string]string
+		}
+	}
+	Written map[string]struct {
+		Records, Bytes int
+		Content        []string // key=value; for a changelog, what its tasks hold in the end
+	}
+	Restored int
+	Endless  bool
+
+	existing map[string]int
+	second   *run // the trial's other application
+}
+
+type record struct {
+	Trial        trial
+	Applications []run
+}
+
+func recorded(t *testing.T) map[string]record {
+	t.Helper()
+	byID := map[string]record{}
+	for _, r := range fixture.Records[record](t, fixture.Path("testdata/conformance/fixes.jsonl")) {
+		byID[r.Trial.ID] = r
+	}
+	return byID
+}
+
+func runOf(t *testing.T, records map[string]record, wanted trial) run {
+	t.Helper()
+	r := records[wanted.ID]
+	if !reflect.DeepEqual(r.Trial, wanted) {
+		t.Fatalf("this has not been run; make conformance records it:\n%s", wanted.Code)
+	}
+	first := r.Applications[0]
+	first.existing = wanted.Existing
+	if len(r.Applications) > 1 {
+		first.second = &r.Applications[1]
+	}
+	return first
+}
+
+func TestTheRecordsAreOfTodaysTrials(t *testing.T) {
+	byID := map[string]trial{}
+	for _, c := range claims() {
+		byID[c.before.ID], byID[c.after.ID] = c.before, c.after
+	}
+	ids := slices.Sorted(maps.Keys(byID))
+	if *trialsFile == "" {
+		if have := slices.Sorted(maps.Keys(recorded(t))); !slices.Equal(have, ids) {
+			t.Errorf("%d trials are recorded and %d wanted, and they differ; run make conformance", len(have), len(ids))
+		}
+		return
+	}
+	var trials []trial
+	for _, id := range ids {
+		trials = append(trials, byID[id])
+	}
+	data, err := json.Marshal(trials)
+	if err == nil {
+		err = os.WriteFile(*trialsFile, data, 0o644)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (r run) analyze(t *testing.T, settings analyzer.Settings) *analyzer.Analysis {
+	t.Helper()
+	settings.Cluster = map[string]int{}
+	for topic, count := range r.existing {
+		settings.Cluster["app-"+topic] = count
+	}
+	return fixture.Case{ID: "app", Describe: r.Describe, Partitions: r.Partitions}.Analyze(t, settings)
+}
+
+// results are the records of each output, and the content of all stores together, whatever their names.
+func (r run) results() map[string][]string {
+	results := map[string][]string{}
+	if r.second != nil {
+		results = r.second.results()
+	}
+	for topic, written := range r.Written {
+		if strings.HasSuffix(topic, "-changelog") {
+			topic = "stores"
+		} else if _, readBack := r.Partitions[topic]; strings.HasPrefix(topic, "app-") || readBack {
+			continue
+		}
+		results[topic] = slices.Sorted(slices.Values(slices.Concat(results[topic], written.Content)))
+	}
+	return results
+}
+
+// repartitions counts the internal topics that are no changelogs.
+func (r run) repartitions() (count int) {
+	for topic := range r.Outcome.Topics {
+		if !strings.HasSuffix(topic, "-changelog") {
+			count++
+		}
+	}
+	return count
+}
+
+// holds reports whether the topic's content is just that.
+func (r run) holds(topic string, content ...string) bool {
+	return slices.Equal(r.Written[topic].Content, content)
+}
+
+// splitsAKey reports whether two tasks of the store hold the same key.
+func (r run) splitsAKey(store string) bool {
+	keys := map[string]bool{}
+	content := r.Written["app-"+store+"-changelog"].Content
+	for _, entry := range content {
+		key, _, _ := strings.Cut(entry, "=")
+		keys[key] = true
+	}
+	return len(keys) < len(content)
+}
+
+func (r run) config(store, name string) string {
+	return r.Outcome.Topics["app-"+store+"-changelog"].Config[name]
+}
+
+func (r run) stalls() bool { return strings.HasPrefix(r.Outcome.Failure, "Stalls") }
+
+func (r run) failsToBuild(with string) bool {
+	return r.Describe == "" && strings.Contains(r.Outcome.Failure, with)
+}
+
+func (r run) failsToRun(with string) bool {
+	return r.Describe != "" && strings.Contains(r.Outcome.Failure, with)
+}
