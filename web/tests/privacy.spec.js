@@ -49,7 +49,8 @@ test("names stay text in the page", async ({ app, page }) => {
   await page.getByLabel("application.id").fill("<img src=y>");
   await app.nodes.first().click();
   await expect(app.details).toContainText(NAMES[0]);
-  await expect(page.locator("#topics")).toContainText(`<img src=y>-${NAMES[3]}-changelog`);
+  await expect(page.locator("#topics")).toContainText(`<application.id>-${NAMES[3]}-changelog`);
+  await expect(page.locator("#id-note")).toContainText("<img src=y> cannot be an application id");
   await expect(page.locator("body img, body script")).toHaveCount(0);
 });
 
