@@ -1,6 +1,7 @@
 package provision
 
 import (
+	"cmp"
 	"errors"
 	"regexp"
 	"slices"
@@ -23,9 +24,10 @@ const (
 
 // Each of these operations implies Describe.
 const (
-	read  = "Read"
-	write = "Write"
-	purge = "Delete" // of the records that have been read from a repartition topic
+	create = "Create"
+	read   = "Read"
+	write  = "Write"
+	purge  = "Delete" // of the records that have been read from a repartition topic
 )
 
 // ACL allows operations on one resource, or on all whose names start alike.
@@ -37,13 +39,14 @@ type ACL struct {
 }
 
 // Permissions lists, one operation on one topic at a time, what the topology must be allowed.
+// They are the same under both group protocols.
 func Permissions(a *analyzer.Analysis) (all []string) {
 	p := &Plan{asked: map[string]*Question{}}
 	_ = p.addACLs(a) // it fails only on a name that no topic can have, which a rule reports
 	for _, acl := range p.ACLs {
 		name := acl.Name.Text
 		if acl.Name.Question != nil {
-			name = "the topics of a pattern or a dynamic sink"
+			name = acl.Name.Question.about
 		} else if acl.Prefixed {
 			name += "*"
 		}
@@ -59,6 +62,9 @@ func (p *Plan) addACLs(a *analyzer.Analysis) error {
 		if topic.Name == "*" {
 			return errors.New("a topic is named *, which in an ACL would mean every topic")
 		}
+		if topic.IsInternal() && p.options.CreatesTopics {
+			continue
+		}
 		var operations []string
 		if len(topic.Sources) > 0 {
 			operations = append(operations, read)
@@ -70,13 +76,9 @@ func (p *Plan) addACLs(a *analyzer.Analysis) error {
 			operations = append(operations, purge)
 		}
 		p.ACLs = append(p.ACLs, ACL{TopicResource, text(a.ClusterName(topic)), false, operations})
-		// A global store has no committed offsets to rewind.
-		if topic.Role == topology.Input && !topic.Sources[0].SubTopology.Global {
-			p.Inputs = append(p.Inputs, topic.Name)
-		}
 	}
 	for _, topic := range a.InternalTopics {
-		if topic.Kind == analyzer.Changelog {
+		if topic.Kind == analyzer.Changelog && !p.options.CreatesTopics {
 			p.ACLs = append(p.ACLs, ACL{TopicResource, text(topic.Name), false, []string{read, write}})
 		}
 	}
@@ -91,16 +93,19 @@ func (p *Plan) addACLs(a *analyzer.Analysis) error {
 }
 
 func (p *Plan) addUnnamedTopics(node *topology.Node) error {
-	operation, verb := write, "writes"
+	operation, verb, about := write, "writes", "the topics of a dynamic sink"
 	if node.Kind == topology.Source {
-		operation, verb = read, "reads"
+		operation, verb, about = read, "reads", "the topics that match "+cmp.Or(node.Pattern, "a pattern")
 	}
 	topics := p.options.TopicsOf[node.Name]
 	if topics == "" {
 		topics = topicsOfPattern(node.Pattern)
 	}
 	if topics == "" {
-		prefix := p.ask("topics of "+node.Name, Question{"TOPIC_PREFIX", "What do the names of the topics that " + words.Quote(node.Name) + " " + verb + " start with?", "--topics-of NODE=TOPIC,PREFIX*", false})
+		prefix := p.ask("topics of "+node.Name, Question{
+			Variable: "TOPIC_PREFIX", Flag: "--topics-of NODE=TOPIC,PREFIX*", about: about,
+			Ask: "What do the names of the topics that " + words.Quote(node.Name) + " " + verb + " start with?",
+		})
 		p.ACLs = append(p.ACLs, ACL{TopicResource, prefix, true, []string{operation}})
 		return nil
 	}
@@ -110,9 +115,6 @@ func (p *Plan) addUnnamedTopics(node *topology.Node) error {
 			return errors.New(words.Quote(topic) + " is neither a topic's name nor the start of one followed by *")
 		}
 		p.ACLs = append(p.ACLs, ACL{TopicResource, text(name), prefixed, []string{operation}})
-		if node.Kind == topology.Source && !prefixed {
-			p.Inputs = append(p.Inputs, name)
-		}
 	}
 	return nil
 }
@@ -128,11 +130,17 @@ func topicsOfPattern(pattern string) string {
 	return strings.ReplaceAll(match[1], `\`, "") + strings.TrimPrefix(match[2], ".")
 }
 
-// addApplicationACLs adds the group and the transactions, and merges ACLs on the same resource.
+// addApplicationACLs adds what no topology shows, and merges ACLs on the same resource.
 func (p *Plan) addApplicationACLs() {
+	if p.options.CreatesTopics {
+		p.ACLs = append(p.ACLs, ACL{TopicResource, text(p.prefix()), true, []string{create, read, write, purge}})
+	}
+	if topic := p.options.DeadLetterTopic; topic != "" {
+		p.ACLs = append(p.ACLs, ACL{TopicResource, text(topic), false, []string{write}})
+	}
 	p.ACLs = append(p.ACLs, ACL{GroupResource, text(p.ApplicationID), false, []string{read}})
 	if p.options.ExactlyOnce {
-		p.ACLs = append(p.ACLs, ACL{TransactionalIDResource, text(p.ApplicationID + "-"), true, []string{write}})
+		p.ACLs = append(p.ACLs, ACL{TransactionalIDResource, text(p.prefix()), true, []string{write}})
 	}
 	type target struct {
 		Resource

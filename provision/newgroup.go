@@ -24,7 +24,7 @@ func (w *writer) newGroup() {
 	w.comment("Lets a changed topology join the streams group " + w.ApplicationID + ", and keeps its state and committed offsets. From Topolens.")
 	w.comment("Stop every instance, run this, and start the new version. A consumer of no topic joins the empty group, which makes the brokers forget the old topology; the timeout that it ends with is expected.")
 	w.comment("The brokers must be 4.2.1 or later (KAFKA-20254). COMMAND_CONFIG may name a properties file with a client's settings.")
-	w.line(`: "${BOOTSTRAP_SERVER:?set it to the host:port of a broker}"`)
+	w.requireBroker()
 	for _, command := range NewGroupCommands(w.ApplicationID) {
 		w.line("%s", command)
 	}

@@ -3,47 +3,29 @@
 package provision
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"topolens/analyzer"
 	"topolens/internal/words"
-	"topolens/topology"
 )
 
-// Options are what only the operator knows.
-type Options struct {
-	// Principal is who the application is to the brokers, such as User:shop.
-	Principal string `json:"principal,omitempty"`
-	// ExactlyOnce says that processing.guarantee is exactly_once_v2, which needs transactions.
-	ExactlyOnce bool `json:"exactlyOnce,omitempty"`
-	// CreatesTopics says that the application creates its internal topics itself.
-	CreatesTopics bool `json:"createsTopics,omitempty"`
-	// DeadLetterTopic is errors.dead.letter.queue.topic.name.
-	DeadLetterTopic string `json:"deadLetterTopic,omitempty"`
-	// TopicsOf lists, for a pattern source or a dynamic sink by name, its topics with commas between.
-	// One that ends in * is a prefix.
-	TopicsOf map[string]string `json:"topicsOf,omitempty"`
-	// StrimziCluster is the name of the Kafka resource.
-	StrimziCluster string `json:"strimziCluster,omitempty"`
-}
-
-// Plan is what to create, and what a reset would delete.
+// Plan is what to create, and what a clean-up would rewind and delete.
 type Plan struct {
 	ApplicationID string
-	Topics        []Topic
+	Topics        []Topic // to create in advance
 	ACLs          []ACL
-	Inputs        []string // whose offsets a reset rewinds
 
 	Questions []*Question
 	Warnings  []string // what may make the plan wrong
 
-	options Options
-	asked   map[string]*Question
+	internalTopics []string
+	reads          reads
+	protocol       string // blank while unknown
+	options        Options
+	asked          map[string]*Question
 }
 
 // Question is something that the output needs and the text does not show.
@@ -53,6 +35,7 @@ type Question struct {
 	Flag     string `json:"flag"` // answers it on the command line
 
 	number bool
+	about  string // the topics that an open ACL is for
 }
 
 // Value is a text, or else the question that stands for it.
@@ -76,55 +59,50 @@ type Config struct {
 
 // New plans for the topologies of one application: usually one, or several named ones.
 func New(analyses []*analyzer.Analysis, options Options) (*Plan, error) {
-	p := &Plan{ApplicationID: analyses[0].ApplicationID, options: options, asked: map[string]*Question{}}
-	if p.ApplicationID == analyzer.UnknownApplicationID {
-		return nil, errors.New("the application id is needed, as it names the topics and the consumer group")
-	}
-	if !topology.HasOnlyNameChars(p.ApplicationID) {
-		return nil, fmt.Errorf("%q cannot be an application id: topic names start with it, so only letters, digits, dots, underscores and hyphens will do", p.ApplicationID)
+	p := &Plan{ApplicationID: analyses[0].ApplicationID, protocol: analyses[0].Protocol(), options: options, asked: map[string]*Question{}}
+	if err := checkApplicationID(p.ApplicationID); err != nil {
+		return nil, err
 	}
 	if err := options.check(); err != nil {
 		return nil, err
 	}
 	for _, a := range analyses {
 		for _, topic := range a.InternalTopics {
-			p.addTopic(topic)
+			if err := p.addTopic(topic); err != nil {
+				return nil, err
+			}
 		}
 		if err := p.addACLs(a); err != nil {
 			return nil, err
 		}
-		for _, topic := range a.Topics {
-			if topic.IsInternal() && analyzer.MayBeUsersOwn(topic) {
-				p.Warnings = append(p.Warnings, words.Quote(topic.Name)+" is taken for an internal topic by its name alone. If you create it yourself, correct that (--topic NAME=own), or it gets no ACL.")
-			}
-		}
-		for _, finding := range a.Findings {
-			if finding.Severity == analyzer.Error {
-				p.Warnings = append(p.Warnings, finding.Message)
-			}
-		}
+		p.addWarnings(a)
 	}
 	p.addApplicationACLs()
-	slices.Sort(p.Inputs)
-	p.Inputs = slices.Compact(p.Inputs)
+	p.reads = readsOf(analyses, options)
+	if p.reads.byPattern && p.protocol == analyzer.StreamsProtocol {
+		p.Warnings = append(p.Warnings, "With group.protocol=streams, Kafka Streams 4.4 refuses to start a topology that subscribes to a pattern.")
+	}
 	return p, nil
 }
 
-func (o Options) check() error {
-	texts := []string{o.Principal, o.StrimziCluster}
-	for _, topics := range o.TopicsOf {
-		texts = append(texts, topics)
-	}
-	for _, text := range texts {
-		if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
-			return fmt.Errorf("%q holds a character that cannot be printed", text)
+func (p *Plan) addWarnings(a *analyzer.Analysis) {
+	for _, topic := range a.Topics {
+		switch {
+		case topic.IsInternal() && analyzer.MayBeUsersOwn(topic):
+			p.Warnings = append(p.Warnings, words.Quote(topic.Name)+" is taken for an internal topic by its name alone. If you create it yourself, correct that (--topic NAME=own), or it gets no ACL.")
+		case !topic.IsInternal() && p.options.CreatesTopics && strings.HasPrefix(topic.Name, p.prefix()):
+			p.Warnings = append(p.Warnings, words.Quote(topic.Name)+" is no internal topic, but has their prefix, so the application may write and delete it.")
 		}
 	}
-	if o.Principal != "" && !strings.Contains(o.Principal, ":") {
-		return fmt.Errorf("the principal needs its type, as in User:%s", o.Principal)
+	for _, finding := range a.Findings {
+		if finding.Severity == analyzer.Error {
+			p.Warnings = append(p.Warnings, finding.Message)
+		}
 	}
-	return nil
 }
+
+// prefix starts the name of each internal topic and transactional id.
+func (p *Plan) prefix() string { return p.ApplicationID + "-" }
 
 // ask returns the question for a key, and numbers its variable the first time.
 func (p *Plan) ask(key string, q Question) Value {
@@ -153,7 +131,7 @@ func (p *Plan) Write(format string) (string, []*Question, error) {
 	if writers[format] == nil {
 		return "", nil, fmt.Errorf("unknown format %q; use %s", format, words.List(Formats))
 	}
-	if _, err := p.strimziUser(); err != nil && format == "strimzi" {
+	if err := p.options.checkStrimzi(); err != nil && format == "strimzi" {
 		return "", nil, err
 	}
 	w := &writer{Plan: p, open: []*Question{}}
@@ -182,13 +160,27 @@ func (w *writer) header(more ...Value) {
 	if len(w.Topics) > 0 {
 		w.comment("Assumed, unless you corrected it: each store is logged, a table's store is not versioned, no repartition has an explicit count, and the code sets no topic configs of its own.")
 	}
+	if w.options.CreatesTopics {
+		w.comment("The application creates its internal topics itself, under the prefix " + w.prefix() + ". That prefix also lets it read, write and delete the topics of an application such as " + w.prefix() + "v2.")
+	}
+	if topic := w.options.DeadLetterTopic; topic != "" {
+		w.comment("Create the dead-letter topic " + topic + " yourself, as you do the outputs. Kafka Streams does not.")
+	}
+	w.warnings()
+	w.leaveOpen(more...)
+	w.open = append(w.open, w.Questions...)
+}
+
+func (w *writer) warnings() {
 	for _, warning := range w.Warnings {
 		w.comment("Warning: " + warning)
 	}
-	for _, value := range more {
-		if value.Question != nil {
+}
+
+func (w *writer) leaveOpen(values ...Value) {
+	for _, value := range values {
+		if value.Question != nil && !slices.Contains(w.open, value.Question) {
 			w.open = append(w.open, value.Question)
 		}
 	}
-	w.open = append(w.open, w.Questions...)
 }

@@ -84,6 +84,65 @@ func TestACLs(t *testing.T) {
 	}
 }
 
+func TestAnApplicationThatCreatesItsTopicsGetsItsPrefix(t *testing.T) {
+	p := plan(t, shop(t), analyzer.Settings{}, provision.Options{Principal: "User:shop", CreatesTopics: true, DeadLetterTopic: "failed"})
+	want := []string{
+		"Group shop [Read]",
+		"Topic customers [Read]",
+		"Topic failed [Write]",
+		"Topic shop-* [Create Read Write Delete]",
+		"Topic shop.orders.eu [Read]",
+		"Topic shop.orders.us [Read]",
+		"Topic shop.spend [Write]",
+	}
+	if got := acls(p); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+	if len(p.Topics)+len(p.Questions)+len(p.Warnings) > 0 {
+		t.Errorf("nothing is to create or to ask: %+v", p)
+	}
+	if script := write(t, p, "shell"); strings.Contains(script, "--create") || !strings.Contains(script, "shop-v2") {
+		t.Error(script)
+	}
+	p = plan(t, strings.ReplaceAll(shop(t), "shop.spend", "shop-spend"), known, provision.Options{CreatesTopics: true})
+	if len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0], "shop-spend") {
+		t.Errorf("an output under the prefix: %q", p.Warnings)
+	}
+}
+
+func TestPermissionsTellPatternsApart(t *testing.T) {
+	a := analyzer.Analyze(fixture.Topology(t, "testdata/cases/pattern-and-dynamic-sink.txt"), analyzer.Options{})
+	want := []string{`Read on the topics that match (eu|us)\.clicks-[0-9]{1,3}`, "Write on the topics of a dynamic sink"}
+	if got := provision.Permissions(a); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAPatternDoesNotStartUnderTheStreamsProtocol(t *testing.T) {
+	text := fixture.Text(t, "testdata/cases/pattern-and-dynamic-sink.txt")
+	for protocol, want := range map[string]int{"": 0, analyzer.ClassicProtocol: 0, analyzer.StreamsProtocol: 1} {
+		if got := plan(t, text, analyzer.Settings{Protocol: protocol}, options).Warnings; len(got) != want {
+			t.Errorf("%q: %q", protocol, got)
+		}
+	}
+}
+
+func TestNewGroupCommandsSucceedOnlyIfThatGroupWasReplaced(t *testing.T) {
+	script := strings.Join(provision.NewGroupCommands("shop.eu"), "\n")
+	for listed, want := range map[string]bool{
+		"shop.eu   Classic  consumer": true, "shop.eu   Streams  streams": false,
+		"shop-eu   Classic  consumer": false, "shop.eu-v2 Classic  consumer": false,
+	} {
+		if output, err := runScript(t, script, "LISTED="+listed); (err == nil) != want {
+			t.Errorf("%s: %v:\n%s", listed, err, output)
+		}
+	}
+	output, _ := runScript(t, strings.Join(provision.NewGroupCommands(hostile), "\n"), "COMMAND_CONFIG=my file")
+	if !strings.Contains(output, "--command-config=my file\n--group\n"+hostile+"\n") {
+		t.Error(output)
+	}
+}
+
 func TestAPatternGetsAnACLOnlyIfThatAllowsNoMore(t *testing.T) {
 	text := fixture.Text(t, "testdata/cases/pattern-and-dynamic-sink.txt")
 	for pattern, want := range map[string]string{`audit\..*`: "audit.*", "audit": "audit", `audit.eu`: "?*", `.*`: "?*", `(eu|us)-.*`: "?*"} {
@@ -95,16 +154,25 @@ func TestAPatternGetsAnACLOnlyIfThatAllowsNoMore(t *testing.T) {
 	}
 }
 
-// runScript runs a script with Kafka's tools replaced by ones that print their arguments, one a line.
+// fakeTool prints its name and arguments, one a line. It answers --list with $LISTED,
+// and a call that holds the word $FAILS as Kafka's group tools fail: with an error and status 0.
+const fakeTool = `#!/bin/sh
+case " $* " in
+  *" --list "*) printf '%s\n' "${LISTED:-}" ;;
+  *" ${FAILS:-nothing} "*) echo "Error: ${FAILURE:-refused}" ;;
+  *) printf '%s\n' "${0##*/}" "$@" ;;
+esac`
+
+// runScript runs a script with fakeTool for Kafka's tools. $ARGUMENT is its argument.
 func runScript(t *testing.T, script string, env ...string) (string, error) {
 	t.Helper()
 	folder := t.TempDir()
-	for _, tool := range []string{"kafka-topics.sh", "kafka-acls.sh", "kafka-streams-application-reset.sh", "kafka-consumer-groups.sh"} {
-		if err := os.WriteFile(filepath.Join(folder, tool), []byte("#!/bin/sh\nprintf '%s\\n' "+tool+` "$@"`), 0o755); err != nil {
+	for _, tool := range []string{"topics", "acls", "streams-application-reset", "consumer-groups", "console-consumer", "groups"} {
+		if err := os.WriteFile(filepath.Join(folder, "kafka-"+tool+".sh"), []byte(fakeTool), 0o755); err != nil {
 			t.Fatal(err)
 		}
 	}
-	cmd := exec.Command("sh", "-c", script)
+	cmd := exec.Command("sh", "-c", "set -- ${ARGUMENT:-}\n"+script)
 	cmd.Dir, cmd.Env = folder, append([]string{"PATH=" + folder + ":" + os.Getenv("PATH"), "BOOTSTRAP_SERVER=b:1"}, env...)
 	output, err := cmd.CombinedOutput()
 	if _, missing := os.Stat(filepath.Join(folder, "pwned")); missing == nil {
@@ -129,21 +197,10 @@ func TestTheScriptCreatesNothingUntilItsQuestionsAreAnswered(t *testing.T) {
 
 func TestNamesStayTextInShell(t *testing.T) {
 	for _, format := range []string{"shell", "reset"} {
-		output, err := runScript(t, write(t, plan(t, hostileShop(t), known, options), format))
+		output, err := runScript(t, write(t, plan(t, hostileShop(t), known, options), format), "ARGUMENT=--execute")
 		if err != nil || !strings.Contains(output, "shop-"+hostile+"-changelog\n") {
 			t.Errorf("%s: %v:\n%s", format, err, output)
 		}
-	}
-}
-
-func TestTheResetIsNarrowedAndOnlyPreviews(t *testing.T) {
-	output, _ := runScript(t, write(t, plan(t, shop(t), known, options), "reset"))
-	if !strings.HasSuffix(output, "--input-topics\nshop.orders.eu,shop.orders.us\n--internal-topics\nshop-by-customer-repartition,shop-spend-changelog\n--dry-run\n") {
-		t.Error(output)
-	}
-	output, _ = runScript(t, write(t, plan(t, fixture.Text(t, "web/examples/stateless-filter.txt"), known, options), "reset"))
-	if !strings.HasPrefix(output, "kafka-consumer-groups.sh") {
-		t.Errorf("with no topics to narrow to: %s", output)
 	}
 }
 
@@ -205,5 +262,13 @@ func TestNamesStayTextInHCL(t *testing.T) {
 	}
 	if !slices.Contains(texts, "shop-"+hostile+"-changelog") || !slices.Contains(texts, hostile) {
 		t.Errorf("%q", texts)
+	}
+}
+
+func TestTerraformAsksForTheProviderThatWasTried(t *testing.T) {
+	version := regexp.MustCompile(`terraform-provider-kafka v(\S+)`).FindStringSubmatch(fixture.Text(t, "conformance/terraform/go.mod"))[1]
+	text := write(t, plan(t, shop(t), known, options), "terraform")
+	if !strings.Contains(text, `version = "~> `+version+`"`) || !strings.Contains(text, "\nprovider \"kafka\" {\n  bootstrap_servers") {
+		t.Error(text)
 	}
 }

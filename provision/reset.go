@@ -1,37 +1,169 @@
 package provision
 
-import "strings"
+import (
+	"strings"
 
-// reset writes the clean-up. It only previews until the reader takes --dry-run away.
+	"topolens/analyzer"
+)
+
+// reset writes the clean-up, which creates the deleted topics again unless the application does.
 func (w *writer) reset() {
-	w.comment("To reset " + w.ApplicationID + ", stop every instance, run this, and read what it would do.")
-	if len(w.Topics) == 0 {
-		// Given no list of its own, the reset tool would delete the topics of each application whose id starts like this one.
-		w.comment("It has no internal topics, so only its offsets are rewound. Then run it with --execute in place of --dry-run.")
-		w.line(`kafka-consumer-groups.sh --bootstrap-server "$BOOTSTRAP_SERVER" --group %s --reset-offsets --to-earliest --all-topics --dry-run`, w.ApplicationID)
-		return
+	for _, topic := range w.Topics {
+		w.leaveOpen(topic.Partitions)
+		for _, config := range topic.Config {
+			w.leaveOpen(config.Value)
+		}
 	}
-	w.comment("Then run it without --dry-run. It rewinds the listed inputs, leaves outputs and local state alone, and deletes:")
-	names := make([]string, len(w.Topics))
-	for i, topic := range w.Topics {
-		names[i] = topic.Name
-		w.line("#   %s", topic.Name)
+	w.line("#!/bin/sh")
+	w.warnings()
+	w.cleanUp("It then creates them again, with the brokers' default replication factor. Set SKIP_CREATE=1 if Strimzi, Terraform or the application is to do that.")
+	if len(w.Topics) > 0 {
+		w.line("")
+		w.comment("The application may not create its topics, so they are provisioned again.")
+		w.line(`if [ -n "${SKIP_CREATE:-}" ]; then
+  echo 'Provision the internal topics again before you start the application.'
+  exit
+fi`)
+		w.createTopics()
 	}
-	w.comment("Keep --internal-topics: without it the tool also deletes those of an application such as " + w.ApplicationID + "-v2.")
-	w.line(`kafka-streams-application-reset.sh --bootstrap-server "$BOOTSTRAP_SERVER" --application-id %s \`, w.ApplicationID)
-	if len(w.Inputs) > 0 {
-		w.line(`  --input-topics %s \`, shellWord(strings.Join(w.Inputs, ",")))
-	}
-	w.line(`  --internal-topics %s \`, shellWord(strings.Join(names, ",")))
-	w.line("  --dry-run")
 }
 
 // resetAsComment keeps the clean-up beside what it undoes, where nothing runs it.
-func (w *writer) resetAsComment() {
+func (w *writer) resetAsComment(provisionAgain string) {
 	reset := &writer{Plan: w.Plan}
-	reset.reset()
+	reset.cleanUp("The application may not create them again, so before you start it, " + provisionAgain + ".")
 	w.line("")
 	for line := range strings.Lines(reset.out.String()) {
-		w.out.WriteString("# " + strings.TrimPrefix(line, "# "))
+		w.line("%s", strings.TrimSpace("# "+line))
 	}
+}
+
+// cleanUp previews every step before it takes the first, so that a missing topic stops it with nothing changed.
+func (w *writer) cleanUp(provisionAgain string) {
+	w.comment("Resets " + w.ApplicationID + ", so that it builds its state again from what its inputs still hold. Stop every instance, run this, and read what it would do. Then run it with --execute.")
+	w.comment("It leaves the outputs alone, so results are written to them a second time.")
+	if len(w.reads.intermediate) > 0 {
+		w.comment("It skips to the end of the topics that the application both writes and reads. Read about them below, in rewind.")
+	}
+	if len(w.internalTopics) > 0 {
+		w.comment("It deletes these topics:")
+		w.line("#   %s", strings.Join(w.internalTopics, "\n#   "))
+		if w.options.CreatesTopics {
+			provisionAgain = "The application creates them again."
+		}
+		w.comment(provisionAgain)
+	}
+	w.line(`set -eu
+case $* in
+  '' | --execute) ;;
+  *) echo 'Give no argument for a preview, or --execute.' >&2; exit 2 ;;
+esac`)
+	w.requireBroker()
+	if len(w.open) > 0 {
+		w.line(`if [ $# -gt 0 ] && [ -z "${SKIP_CREATE:-}" ]; then`)
+		w.requireAnswers("  ")
+		w.line("fi")
+	}
+	w.line("")
+	w.kafkaFunction()
+	rewinds, deletes := w.rewindFunction(), w.deleteFunction()
+
+	w.line("")
+	if rewinds {
+		w.line("rewind --dry-run")
+	}
+	if deletes {
+		w.line("delete_topics --dry-run")
+	}
+	w.line(`if [ $# -eq 0 ]; then
+  echo 'That was a preview. Run this with --execute to reset the application.'
+  exit
+fi
+`)
+	if rewinds {
+		w.comment("The brokers refuse this while an instance runs, under either group protocol. The reset tool would not notice a streams group.")
+		// A pattern shows that the protocol is classic, and its topics are known only by their offsets.
+		if w.protocol != analyzer.ClassicProtocol && !w.reads.byPattern {
+			w.comment("A streams group is deleted, or it would refuse a changed topology. That does a classic group no harm.")
+			w.line(`group --delete || case $said in *GroupIdNotFoundException*) ;; *) stop ;; esac`)
+		}
+		w.line("rewind --execute")
+	}
+	if deletes {
+		w.line("delete_topics")
+	}
+	w.line("")
+	w.comment("Local state that is left behind gives wrong results. STATE_DIR may name the state.dir of an instance on this machine.")
+	w.line(`if [ -n "${STATE_DIR:-}" ]; then
+  rm -rf -- "$STATE_DIR/%[1]s"
+fi
+echo 'Before you start it, wipe the local state of every instance: remove the folder %[1]s in its state.dir, or call KafkaStreams.cleanUp().'`, w.ApplicationID)
+}
+
+func (w *writer) rewindFunction() bool {
+	r := w.reads
+	if !r.byPattern && len(r.inputs)+len(r.intermediate) == 0 {
+		return false
+	}
+	w.line(`
+# This tool exits with 0 when it fails.
+group() {
+  status=0
+  said=$(kafka kafka-consumer-groups.sh --group %s "$@" 2>&1) || status=1
+  printf '%%s\n' "$said"
+  case $said in *Error:*) status=1 ;; esac
+  return $status
+}
+
+stop() {
+  echo 'Stopped, with no topic deleted. If an instance has just been stopped, wait until its session has timed out.' >&2
+  exit 1
+}
+
+rewind() {`, w.ApplicationID)
+	move := func(where string, topics []string) {
+		if len(topics) > 0 {
+			w.line(`  group --reset-offsets %s "$1" \`, where)
+			w.line("    --topic %s || stop", strings.Join(shellWords(topics), " \\\n    --topic "))
+		}
+	}
+	if r.byPattern {
+		w.line(`  # What a pattern matched is whatever the group has offsets for.
+  group --reset-offsets --to-earliest "$1" --all-topics || stop`)
+	}
+	move("--to-earliest", r.inputs)
+	if len(r.intermediate) > 0 {
+		w.line(`  # The application writes these itself, and will write them again, so what they
+  # hold is skipped. If other producers write to one too, decide: skip their
+  # records, or use --to-earliest and read the application's own twice.`)
+	}
+	move("--to-latest", r.intermediate)
+	w.line("}")
+	return true
+}
+
+func (w *writer) deleteFunction() bool {
+	if len(w.internalTopics) == 0 {
+		return false
+	}
+	w.line(`
+# The reset tool refuses a topic that does not exist. Given none, it deletes by
+# prefix, which takes the topics of an application such as %[1]s-v2 too.
+delete_topics() {
+  existing=$(kafka kafka-topics.sh --list)
+  topics=
+  for topic in \
+    %[2]s; do
+    if printf '%%s\n' "$existing" | grep -qxF -e "$topic"; then
+      topics=${topics:+$topics,}$topic
+    else
+      printf 'Not on the cluster: %%s\n' "$topic"
+    fi
+  done
+  if [ -n "$topics" ]; then
+    kafka-streams-application-reset.sh --bootstrap-server "$BOOTSTRAP_SERVER" ${COMMAND_CONFIG:+--config-file "$COMMAND_CONFIG"} \
+      --application-id %[1]s --internal-topics "$topics" "$@"
+  fi
+}`, w.ApplicationID, strings.Join(shellWords(w.internalTopics), " \\\n    "))
+	return true
 }

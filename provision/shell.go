@@ -3,6 +3,7 @@ package provision
 import (
 	"strings"
 
+	"topolens/internal/words"
 	"topolens/topology"
 )
 
@@ -11,6 +12,14 @@ func shellWord(word string) string {
 		return word
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+func shellWords(all []string) []string {
+	quoted := make([]string, len(all))
+	for i, word := range all {
+		quoted[i] = shellWord(word)
+	}
+	return quoted
 }
 
 func shellValue(v Value) string {
@@ -28,26 +37,11 @@ func (w *writer) shell() {
 	w.header(principal)
 	w.line("set -eu\n")
 	w.comment("Answer these in the environment. Nothing is created until all are answered.")
-	w.line(`: "${BOOTSTRAP_SERVER:?set it to the host:port of a broker}"`)
-	for _, q := range w.open {
-		w.comment(q.Ask)
-		w.line(`: "${%s:?set it; the comment above this line of the script says how}"`, q.Variable)
-	}
+	w.requireBroker()
+	w.requireAnswers("")
 	w.line("")
-	w.comment("COMMAND_CONFIG may name a properties file with an admin client's settings.")
-	w.line(`kafka() {
-  tool=$1
-  shift
-  "$tool" --bootstrap-server "$BOOTSTRAP_SERVER" ${COMMAND_CONFIG:+--command-config "$COMMAND_CONFIG"} "$@"
-}`)
-	for _, topic := range w.Topics {
-		w.line("\nkafka kafka-topics.sh --create --if-not-exists --topic %s --partitions %s \\", shellWord(topic.Name), shellValue(topic.Partitions))
-		var configs []string
-		for _, config := range topic.Config {
-			configs = append(configs, "--config "+config.Name+"="+shellValue(config.Value))
-		}
-		w.line("  %s", strings.Join(configs, " \\\n  "))
-	}
+	w.kafkaFunction()
+	w.createTopics()
 	w.line("")
 	for _, acl := range w.ACLs {
 		pattern := ""
@@ -57,5 +51,38 @@ func (w *writer) shell() {
 		w.line("kafka kafka-acls.sh --add --allow-principal %s --operation %s %s %s%s",
 			shellValue(principal), strings.Join(acl.Operations, " --operation "), aclFlags[acl.Resource], shellValue(acl.Name), pattern)
 	}
-	w.resetAsComment()
+	w.resetAsComment("run this script again")
+}
+
+func (w *writer) requireBroker() {
+	w.line(`: "${BOOTSTRAP_SERVER:?set it to the host:port of a broker}"`)
+}
+
+func (w *writer) requireAnswers(indent string) {
+	for _, q := range w.open {
+		for _, line := range words.Wrap(q.Ask, 76-len(indent)) {
+			w.line("%s# %s", indent, line)
+		}
+		w.line(`%s: "${%s:?set it; the comment above this line of the script says how}"`, indent, q.Variable)
+	}
+}
+
+func (w *writer) kafkaFunction() {
+	w.comment("COMMAND_CONFIG may name a properties file with an admin client's settings.")
+	w.line(`kafka() {
+  tool=$1
+  shift
+  "$tool" --bootstrap-server "$BOOTSTRAP_SERVER" ${COMMAND_CONFIG:+--command-config "$COMMAND_CONFIG"} "$@"
+}`)
+}
+
+func (w *writer) createTopics() {
+	for _, topic := range w.Topics {
+		w.line("\nkafka kafka-topics.sh --create --if-not-exists --topic %s --partitions %s \\", shellWord(topic.Name), shellValue(topic.Partitions))
+		var configs []string
+		for _, config := range topic.Config {
+			configs = append(configs, "--config "+config.Name+"="+shellValue(config.Value))
+		}
+		w.line("  %s", strings.Join(configs, " \\\n  "))
+	}
 }

@@ -13,35 +13,56 @@ const strimziAPI = "kafka.strimzi.io/v1"
 
 var strimziResources = map[Resource]string{TopicResource: "topic", GroupResource: "group", TransactionalIDResource: "transactionalId"}
 
-// yamlValue quotes a text; Go's escapes are a subset of YAML's. An open question becomes a value
-// that Kubernetes or the broker refuses, so that nothing is created from a guess.
+// placeholder is no label, no name of a resource, no number and no value of a topic's config, so
+// Kubernetes or the broker refuses it, and nothing is created from a guess.
+func placeholder(q *Question) string { return "<" + q.Variable + ">" }
+
+// yamlValue quotes a text; Go's escapes are a subset of YAML's.
 func yamlValue(v Value) string {
 	if v.Question != nil {
-		return `"<` + v.Question.Variable + `>"`
+		return strconv.Quote(placeholder(v.Question))
 	}
 	return strconv.Quote(v.Text)
 }
 
-func (w *writer) strimzi() {
-	cluster := text(w.options.StrimziCluster)
-	if cluster.Text == "" {
-		cluster.Question = &Question{Variable: "STRIMZI_CLUSTER", Ask: "What is the name of the Kafka resource?", Flag: "--strimzi-cluster"}
+// aclName puts a placeholder in a list, because any text at all would pass for the name in an ACL.
+func aclName(v Value) string {
+	if v.Question != nil {
+		return "[" + placeholder(v.Question) + "] # replace the brackets too"
 	}
-	w.header(cluster)
+	return yamlValue(v)
+}
+
+func textOr(given string, q Question) Value {
+	if given == "" {
+		return Value{Question: &q}
+	}
+	return text(given)
+}
+
+func (w *writer) strimzi() {
+	name, _ := w.options.strimziUser()
+	cluster := textOr(w.options.StrimziCluster, Question{Variable: "STRIMZI_CLUSTER", Ask: "What is the name of the Kafka resource?", Flag: "--strimzi-cluster"})
+	user := textOr(name, Question{Variable: "USER", Ask: "What is the name of the application's KafkaUser? It is NAME in the principal User:NAME or User:CN=NAME.", Flag: "--principal"})
+	authentication := textOr(w.options.StrimziAuthentication, Question{
+		Variable: "AUTHENTICATION", Flag: "--strimzi-authentication",
+		Ask: "How does the user log in? For User:NAME answer scram-sha-512, or with OAuth remove the authentication block. For User:CN=NAME answer tls, or tls-external if Strimzi does not issue the certificate.",
+	})
+	w.header(cluster, user, authentication)
 	if len(w.open) > 0 {
 		w.comment("Replace each of these before you apply the file:")
 	}
 	for _, q := range w.open {
-		w.comment("<" + q.Variable + ">: " + q.Ask)
+		w.comment(placeholder(q) + ": " + q.Ask)
 	}
-	resource := func(kind, name string) {
-		w.line("---\napiVersion: %s\nkind: %s\nmetadata:\n  name: %q\n  labels:\n    strimzi.io/cluster: %s\nspec:", strimziAPI, kind, name, yamlValue(cluster))
+	resource := func(kind string, name Value) {
+		w.line("---\napiVersion: %s\nkind: %s\nmetadata:\n  name: %s\n  labels:\n    strimzi.io/cluster: %s\nspec:", strimziAPI, kind, yamlValue(name), yamlValue(cluster))
 	}
 	for _, topic := range w.Topics {
-		resource("KafkaTopic", identifier(topic.Name, "-"))
+		resource("KafkaTopic", text(identifier(topic.Name, "-")))
 		partitions := topic.Partitions.Text
 		if topic.Partitions.Question != nil {
-			partitions = strings.Trim(yamlValue(topic.Partitions), `"`) // a number, once replaced
+			partitions = placeholder(topic.Partitions.Question) // a number, once replaced
 		}
 		w.line("  topicName: %q\n  partitions: %s\n  config:", topic.Name, partitions)
 		for _, config := range topic.Config {
@@ -49,12 +70,13 @@ func (w *writer) strimzi() {
 		}
 	}
 
-	user, _ := w.strimziUser() // Write has checked it
 	resource("KafkaUser", user)
-	if strings.Contains(w.options.Principal, ":CN=") {
-		w.line("  authentication:\n    type: tls-external")
-	} else {
-		w.line("  # Add authentication here if Strimzi is to issue the credentials.")
+	w.line(`  # The User Operator makes the user match this resource. It removes the ACLs
+  # and quotas that are not listed here. A SCRAM password that was set by hand
+  # is deleted, or with scram-sha-512 replaced; to keep it, use that type and
+  # name a Secret with the password in authentication.password.valueFrom.`)
+	if authentication.Text != noAuthentication {
+		w.line("  authentication:\n    type: %s", yamlValue(authentication))
 	}
 	w.line("  authorization:\n    type: simple\n    acls:")
 	for _, acl := range w.ACLs {
@@ -63,23 +85,37 @@ func (w *writer) strimzi() {
 			pattern = "prefix"
 		}
 		w.line("      - resource:\n          type: %s\n          name: %s\n          patternType: %s\n        operations: [%s]",
-			strimziResources[acl.Resource], yamlValue(acl.Name), pattern, strings.Join(acl.Operations, ", "))
+			strimziResources[acl.Resource], aclName(acl.Name), pattern, strings.Join(acl.Operations, ", "))
 	}
-	w.resetAsComment()
+	w.resetAsComment("wait until the Topic Operator has created them")
 }
 
-var kubernetesName = regexp.MustCompile(`^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$`)
+const noAuthentication = "none"
 
-// strimziUser is the name of the KafkaUser, from which Strimzi makes the principal.
-func (p *Plan) strimziUser() (string, error) {
-	_, name, given := strings.Cut(p.options.Principal, ":")
-	if !given {
-		return identifier(p.ApplicationID, "-"), nil
+// StrimziAuthentications lists the values of Options.StrimziAuthentication.
+var StrimziAuthentications = []string{"scram-sha-512", "tls", "tls-external", noAuthentication}
+
+var kubernetesName = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$`)
+
+// strimziUser is the name of the KafkaUser from which Strimzi makes the principal, and whether that is a certificate's.
+func (o Options) strimziUser() (name string, certified bool) {
+	return strings.CutPrefix(strings.TrimPrefix(o.Principal, "User:"), "CN=")
+}
+
+func (o Options) checkStrimzi() error {
+	const longestName, longestLabel = 253, 63
+	name, certified := o.strimziUser()
+	switch kind := o.StrimziAuthentication; {
+	case o.StrimziCluster != "" && (!kubernetesName.MatchString(o.StrimziCluster) || len(o.StrimziCluster) > longestLabel):
+		return fmt.Errorf("%q cannot be the name of a Kafka resource: use up to %d lower-case letters, digits, hyphens and dots", o.StrimziCluster, longestLabel)
+	case o.Principal == "":
+		return nil
+	case !strings.HasPrefix(o.Principal, "User:") || !kubernetesName.MatchString(name) || len(name) > longestName:
+		return fmt.Errorf("no KafkaUser has the principal %q: Strimzi makes User:NAME or User:CN=NAME, with NAME in lower case; the shell and Terraform formats take any principal", o.Principal)
+	case kind != "" && certified != strings.HasPrefix(kind, "tls"):
+		return fmt.Errorf("the principal %q does not go with the authentication %s: Strimzi makes User:CN=NAME for tls and tls-external, and User:NAME otherwise", o.Principal, kind)
 	}
-	if name = strings.TrimPrefix(name, "CN="); !kubernetesName.MatchString(name) {
-		return "", fmt.Errorf("no KafkaUser has the principal %q: Strimzi makes User:NAME or User:CN=NAME, with NAME in lower case", p.options.Principal)
-	}
-	return name, nil
+	return nil
 }
 
 var notAlphanumeric = regexp.MustCompile(`[^a-z0-9]+`)

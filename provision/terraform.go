@@ -21,12 +21,14 @@ func (w *writer) terraform() {
 	if len(w.Topics) > 0 {
 		replicas.Question = &Question{Variable: "REPLICATION_FACTOR", Ask: "How many replicas should each internal topic have?", number: true}
 	}
-	w.header(principal, replicas)
+	brokers := Value{Question: &Question{Variable: "BOOTSTRAP_SERVERS", Ask: "Where are the brokers? Give host:port, with commas between several."}}
+	w.header(brokers, principal, replicas)
 	w.line(`
 terraform {
   required_providers {
     kafka = {
-      source = "Mongey/kafka"
+      source  = "Mongey/kafka"
+      version = "~> 0.13.1"
     }
   }
 }`)
@@ -37,6 +39,13 @@ terraform {
 		}
 		w.line("\nvariable %q {\n  description = %s\n  type        = %s\n}", strings.ToLower(q.Variable), hclString(q.Ask), kind)
 	}
+	w.line(`
+# In a module that has the provider already, leave this out.
+# The provider uses TLS unless KAFKA_ENABLE_TLS is false. Give it credentials
+# in the environment, such as KAFKA_SASL_USERNAME and KAFKA_SASL_PASSWORD.
+provider "kafka" {
+  bootstrap_servers = split(",", %s)
+}`, hclValue(brokers))
 	for _, topic := range w.Topics {
 		partitions := topic.Partitions.Text
 		if topic.Partitions.Question != nil {
@@ -63,5 +72,5 @@ terraform {
 			w.line("  acl_principal                = %s\n  acl_host                     = \"*\"\n  acl_operation                = %q\n  acl_permission_type          = \"Allow\"\n}", hclValue(principal), operation)
 		}
 	}
-	w.resetAsComment()
+	w.resetAsComment("run terraform apply")
 }

@@ -1,6 +1,7 @@
 package provision
 
 import (
+	"fmt"
 	"strconv"
 
 	"topolens/analyzer"
@@ -12,8 +13,15 @@ const extraRetentionMs = 24 * 60 * 60 * 1000
 
 func text(value string) Value { return Value{Text: value} }
 
-func (p *Plan) addTopic(topic analyzer.InternalTopic) {
-	p.Topics = append(p.Topics, Topic{topic.Name, p.partitions(topic), p.config(topic)})
+func (p *Plan) addTopic(topic analyzer.InternalTopic) error {
+	if len(topic.Name) > longestTopicName {
+		return fmt.Errorf("the internal topic %s has %d characters, and Kafka allows %d; shorten the application id or the name", words.Quote(topic.Name), len(topic.Name), longestTopicName)
+	}
+	p.internalTopics = append(p.internalTopics, topic.Name)
+	if !p.options.CreatesTopics {
+		p.Topics = append(p.Topics, Topic{topic.Name, p.partitions(topic), p.config(topic)})
+	}
+	return nil
 }
 
 func (p *Plan) partitions(topic analyzer.InternalTopic) Value {
@@ -23,13 +31,13 @@ func (p *Plan) partitions(topic analyzer.InternalTopic) Value {
 	}
 	if count.Expected() != nil {
 		ask := "How many partitions does " + words.Quote(topic.Name) + " get? Kafka Streams picks from " + count.String() + " by chance; see where the application runs already, or set the count in the code."
-		return p.ask(topic.Name, Question{"PARTITIONS", ask, "--cluster FILE", true})
+		return p.ask(topic.Name, Question{Variable: "PARTITIONS", Ask: ask, Flag: "--cluster FILE", number: true})
 	}
 	key := "partitions of " + count.Formula()
 	if !count.IsSpeltOut() {
 		key += " for " + topic.Name
 	}
-	return p.ask(key, Question{"PARTITIONS", "What is the partition count of " + count.Formula() + "? It is needed for " + words.Quote(topic.Name) + ".", "--partitions TOPIC=N", true})
+	return p.ask(key, Question{Variable: "PARTITIONS", Ask: "What is the partition count of " + count.Formula() + "? It is needed for " + words.Quote(topic.Name) + ".", Flag: "--partitions TOPIC=N", number: true})
 }
 
 // config is what Kafka Streams itself would set on the topic.
@@ -45,7 +53,7 @@ func (p *Plan) config(topic analyzer.InternalTopic) []Config {
 		if ms := topic.Store.RetentionMs; ms != nil {
 			return text(strconv.FormatInt(*ms+extraRetentionMs, 10))
 		}
-		return p.ask("retention of "+topic.Name, Question{"RETENTION_MS", ask + ", plus one day (86400000)?", "--store NAME=KIND:RETENTION", true})
+		return p.ask("retention of "+topic.Name, Question{Variable: "RETENTION_MS", Ask: ask + ", plus one day (86400000)?", Flag: "--store NAME=KIND:RETENTION", number: true})
 	}
 	switch topic.Store.Kind {
 	case analyzer.KeyValue:
@@ -58,7 +66,7 @@ func (p *Plan) config(topic analyzer.InternalTopic) []Config {
 		return policy(text("compact,delete"), Config{"retention.ms", retention("In milliseconds, what is the retention of store " + store + ": by default its window or gap plus grace")})
 	}
 	return policy(
-		p.ask("policy of "+topic.Name, Question{"CLEANUP_POLICY", "Is " + store + " a key-value store (answer compact), or a window or session store (answer compact,delete)?", "--store NAME=KIND", false}),
-		Config{"retention.ms", p.ask("retention of "+topic.Name, Question{"RETENTION_MS", "For " + store + ", answer -1 if it is a key-value store; or else its window or gap plus grace, plus one day (86400000), in milliseconds.", "--store NAME=KIND:RETENTION", true})},
+		p.ask("policy of "+topic.Name, Question{Variable: "CLEANUP_POLICY", Ask: "Is " + store + " a key-value store (answer compact), or a window or session store (answer compact,delete)?", Flag: "--store NAME=KIND"}),
+		Config{"retention.ms", p.ask("retention of "+topic.Name, Question{Variable: "RETENTION_MS", Ask: "For " + store + ", answer -1 if it is a key-value store; or else its window or gap plus grace, plus one day (86400000), in milliseconds.", Flag: "--store NAME=KIND:RETENTION", number: true})},
 	)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +15,7 @@ func provisionCommand() *cobra.Command {
 		Use:   "provision FILE",
 		Short: "Write the application's internal topics and ACLs, or its clean-up",
 		Long: "Write the application's internal topics and least-privilege ACLs, or with --format reset its clean-up.\n" +
+			"--format new-group lets a changed topology join its group under group.protocol=streams.\n" +
 			"What the text and the flags do not settle is left as a question in the output, never guessed.",
 		Args: cobra.MatchAll(needsFiles, cobra.MaximumNArgs(1)),
 	}
@@ -22,8 +24,11 @@ func provisionCommand() *cobra.Command {
 	options := provision.Options{TopicsOf: map[string]string{}}
 	cmd.Flags().StringVar(&options.Principal, "principal", "", "who the application is to the brokers, such as `User:NAME`")
 	cmd.Flags().BoolVar(&options.ExactlyOnce, "exactly-once", false, "processing.guarantee is exactly_once_v2, which needs an ACL for transactions")
+	cmd.Flags().BoolVar(&options.CreatesTopics, "creates-topics", false, "the application creates its internal topics itself, and gets its whole prefix")
+	cmd.Flags().StringVar(&options.DeadLetterTopic, "dead-letter-topic", "", "the `TOPIC` in errors.dead.letter.queue.topic.name")
 	pairFlag(cmd, options.TopicsOf, "topics-of", "`NODE=TOPIC,PREFIX*` for a pattern source or a dynamic sink")
 	cmd.Flags().StringVar(&options.StrimziCluster, "strimzi-cluster", "", "the `NAME` of the Kafka resource")
+	cmd.Flags().StringVar(&options.StrimziAuthentication, "strimzi-authentication", "", "how the KafkaUser logs in, `"+strings.Join(provision.StrimziAuthentications, "|")+"`")
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		reports, unusable := settings.read(cmd, files)
 		if len(reports) == 0 {
@@ -36,9 +41,6 @@ func provisionCommand() *cobra.Command {
 		output, open, err := plan.Write(format.value)
 		if err != nil {
 			return err
-		}
-		if settings.options.ApplicationID == "" {
-			cmd.PrintErrf("topolens: warning: the application id is taken to be %s; give --app-id if it is not\n", plan.ApplicationID)
 		}
 		for _, warning := range plan.Warnings {
 			cmd.PrintErrln("topolens: warning:", warning)

@@ -66,7 +66,7 @@ final class Protocol {
       rolls = joins(new Program(change.id(), change.updated()), open);
       running.checkAlive();
     }
-    Proof.awaitEmpty(broker, change.id());
+    Groups.awaitEmpty(broker, change.id());
     Program updated = new Program(change.id(), change.updated());
     String observed = rolls ? "kept" : "refused";
     check(
@@ -126,7 +126,7 @@ final class Protocol {
       send("first", 1);
       awaitCount(running, 4, "first");
     }
-    Proof.awaitEmpty(broker, ID);
+    Groups.awaitEmpty(broker, ID);
     check(!joins(tally("first", "second"), broker.asApp()), "an added input is refused");
 
     var committed = broker.committed(ID);

@@ -2,10 +2,12 @@ package topolens;
 
 import static topolens.Parts.BOTH;
 import static topolens.Parts.HOURLY;
+import static topolens.Proof.check;
 
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,30 +15,35 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclBindingFilter;
+import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.errors.LogAndContinueProcessingExceptionHandler;
 import org.apache.kafka.streams.kstream.Grouped;
 import org.apache.kafka.streams.kstream.Materialized;
 
 /**
- * Proves what topolens provision writes: an application runs with only those topics and ACLs, it
- * needs every one of the ACLs, and the clean-up deletes its topics and no others.
+ * Proves what topolens provision writes: an application runs with only those topics and ACLs, and
+ * it needs every one of the ACLs. That holds under both group protocols, and whoever creates the
+ * internal topics.
  */
 final class Provisioning {
-  private static final String ID = "shop";
-  private static final String REPARTITION = "shop-by-customer-repartition";
-  private static final String NEIGHBOUR = "shop-v2-spend-changelog";
+  private static final String DEAD_LETTERS = "dead-letters";
+  private static final String POISON = "poison";
 
   /** Every record has this time, so that all fall in one window. */
   private static final long START_MS = System.currentTimeMillis();
 
   private final Broker broker;
   private final Tools tools;
+  private String id;
+  private String protocol;
   private int sent;
   private volatile String sum;
 
@@ -48,11 +55,12 @@ final class Provisioning {
   /**
    * All orders get one key, and are summed by the hour, joined to a global table and written out.
    */
-  private static Program shop(Consumer<String> onResult) {
+  private Program shop(Consumer<String> onResult) {
     return new Program(
-        ID,
+        id,
         p ->
             p.read("products")
+                .peek(Provisioning::refusePoison)
                 .groupBy((key, value) -> "customer", Grouped.as("by-customer"))
                 .windowedBy(HOURLY)
                 .reduce(String::concat, Materialized.as("spend"))
@@ -62,79 +70,92 @@ final class Provisioning {
                 .to("shop.spend"));
   }
 
+  private static void refusePoison(String key, String value) {
+    if (value.equals(POISON)) {
+      throw new IllegalArgumentException(POISON);
+    }
+  }
+
   void prove() throws Exception {
-    broker.create(Map.of("shop.spend", 1, NEIGHBOUR, 1));
-    Set<String> before = broker.topicNames();
-    tools.save("shop.txt", Main.describe(shop(key -> {})));
+    broker.create(Map.of("shop.spend", 1, DEAD_LETTERS, 1));
     tools.save(
         "topics.txt",
         tools.shell("kafka-topics.sh --bootstrap-server \"$BOOTSTRAP_SERVER\" --describe"));
+    for (String each : List.of("classic", "streams")) {
+      protocol = each;
+      proveTopicsInAdvance();
+      proveOwnTopics();
+    }
+  }
 
-    check(!works(), "with no ACLs, the application does not run");
-    tools.shell(provision("shell"));
+  private void proveTopicsInAdvance() throws Exception {
+    begin("provisioned");
+    check(!works(), id + " does not run with no ACLs");
+    provision("");
     Set<String> provisioned = broker.topicNames();
-    check(works(), "with the script's topics and ACLs, it runs exactly-once, and purges");
-    check(broker.topicNames().equals(provisioned), "it created no topic of its own");
+    check(works(), id + " runs exactly-once with the script's topics and ACLs, and purges");
+    check(broker.topicNames().equals(provisioned), id + " created no topic of its own");
+    proveEachIsNeeded(acl -> true);
+  }
 
-    for (AclBinding acl : broker.admin.describeAcls(AclBindingFilter.ANY).values().get()) {
-      broker.admin.deleteAcls(List.of(acl.toFilter())).all().get();
-      Broker.await(() -> !isGranted(acl));
-      check(
-          !works(),
-          "it needs "
-              + acl.entry().operation()
-              + " on "
-              + acl.pattern().resourceType()
-              + " "
-              + acl.pattern().name());
-      broker.admin.createAcls(List.of(acl)).all().get();
-      Broker.await(() -> isGranted(acl));
+  private void proveOwnTopics() throws Exception {
+    begin("creating");
+    Set<String> before = broker.topicNames();
+    provision(" --creates-topics");
+    check(broker.topicNames().equals(before), "the script creates no topic for " + id);
+    Predicate<AclBinding> creates = acl -> acl.entry().operation() == AclOperation.CREATE;
+    proveNeeded(granted().stream().filter(creates).findAny().orElseThrow());
+    check(works(), id + " creates its topics, runs exactly-once, and purges");
+    proveEachIsNeeded(creates.negate().and(acl -> acl.pattern().name().equals(id + "-")));
+  }
+
+  /** Each set-up is a new application, with no ACLs. */
+  private void begin(String setUp) throws Exception {
+    id = setUp + "." + protocol;
+    broker.admin.deleteAcls(List.of(AclBindingFilter.ANY)).all().get();
+    Broker.await(() -> granted().isEmpty());
+  }
+
+  private void provision(String moreFlags) throws Exception {
+    tools.save("shop.txt", Main.describe(shop(key -> {})));
+    String call =
+        "provision shop.txt --app-id %s --group-protocol %s --cluster topics.txt"
+            + " --store spend=window:61m --principal User:app --exactly-once"
+            + " --dead-letter-topic %s%s";
+    tools.shellAs(
+        "operator",
+        tools.topolens(call.formatted(id, protocol, DEAD_LETTERS, moreFlags).split(" ")));
+  }
+
+  private void proveEachIsNeeded(Predicate<AclBinding> which) throws Exception {
+    String earlier = "order-" + sent + ";";
+    for (AclBinding acl : granted().stream().filter(which).toList()) {
+      proveNeeded(acl);
     }
     check(
-        works() && sum.contains("order-2;"),
-        "with all of them back, it restores its store and runs again");
+        works() && sum.contains(earlier),
+        id + " restores its store and runs again with all of them back");
+  }
 
-    Broker.await(
-        () ->
-            broker
-                .admin
-                .describeConsumerGroups(List.of(ID))
-                .all()
-                .get()
-                .get(ID)
-                .members()
-                .isEmpty());
-    String reset = provision("reset");
-    tools.shell(reset);
-    check(broker.topicNames().equals(provisioned), "the clean-up, as written, deletes nothing");
-    tools.shell(reset.replace("\\\n  --dry-run", ""));
+  private void proveNeeded(AclBinding acl) throws Exception {
+    broker.admin.deleteAcls(List.of(acl.toFilter())).all().get();
+    Broker.await(() -> !granted().contains(acl));
     check(
-        Broker.within(Duration.ofSeconds(10), () -> broker.topicNames().equals(before)),
-        "without --dry-run it deletes the internal topics, and spares " + NEIGHBOUR);
+        !works(),
+        "%s needs %s on %s %s"
+            .formatted(
+                id, acl.entry().operation(), acl.pattern().resourceType(), acl.pattern().name()));
+    broker.admin.createAcls(List.of(acl)).all().get();
+    Broker.await(() -> granted().contains(acl));
   }
 
-  private String provision(String format) throws Exception {
-    return tools.topolens(
-        "provision",
-        "--format",
-        format,
-        "--cluster",
-        "topics.txt",
-        "--store",
-        "spend=window:61m",
-        "--principal",
-        "User:app",
-        "--exactly-once",
-        "shop.txt");
-  }
-
-  private boolean isGranted(AclBinding acl) throws Exception {
-    return broker.admin.describeAcls(AclBindingFilter.ANY).values().get().contains(acl);
+  private Collection<AclBinding> granted() throws Exception {
+    return broker.admin.describeAcls(AclBindingFilter.ANY).values().get();
   }
 
   /**
-   * Starts from an empty disk, and reports whether a new record gets through, is committed, and is
-   * then purged.
+   * Starts from an empty disk, and reports whether a bad record is set aside, and a good one gets
+   * through, is committed, and is then purged.
    */
   private boolean works() throws Exception {
     String order = "order-" + ++sent + ";";
@@ -142,6 +163,12 @@ final class Provisioning {
     Map<String, String> settings = new HashMap<>(broker.asApp());
     settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
     settings.put(StreamsConfig.STATE_DIR_CONFIG, broker.folder.resolve("state-" + sent).toString());
+    settings.put("group.protocol", protocol);
+    settings.put("errors.dead.letter.queue.topic.name", DEAD_LETTERS);
+    settings.put(
+        "processing.exception.handler", LogAndContinueProcessingExceptionHandler.class.getName());
+    TopicPartition deadLetters = new TopicPartition(DEAD_LETTERS, 0);
+    long deadBefore = broker.offset(deadLetters, OffsetSpec.latest());
     try (Running running =
         new Running(
             shop(
@@ -154,12 +181,15 @@ final class Provisioning {
             broker,
             settings)) {
       broker.send(new ProducerRecord<>("rates", 0, START_MS, order, order));
+      broker.send(new ProducerRecord<>("products", 0, START_MS, order, POISON));
       broker.send(new ProducerRecord<>("products", 0, START_MS, order, order));
       return Broker.within(
           Duration.ofSeconds(20),
           () -> {
             running.checkAlive();
-            return arrived.isDone() && isPurged();
+            return arrived.isDone()
+                && isPurged()
+                && broker.offset(deadLetters, OffsetSpec.latest()) > deadBefore;
           });
     } catch (ExecutionException | KafkaException e) {
       return false;
@@ -169,7 +199,7 @@ final class Provisioning {
   /** Only the marker that ends a transaction may be left in each partition. */
   private boolean isPurged() throws Exception {
     for (int i = 0; i < Program.TOPICS.get("products"); i++) {
-      TopicPartition partition = new TopicPartition(REPARTITION, i);
+      TopicPartition partition = new TopicPartition(id + "-by-customer-repartition", i);
       if (broker.offset(partition, OffsetSpec.latest())
               - broker.offset(partition, OffsetSpec.earliest())
           > 1) {
@@ -177,12 +207,5 @@ final class Provisioning {
       }
     }
     return true;
-  }
-
-  private static void check(boolean holds, String claim) {
-    if (!holds) {
-      throw new AssertionError("not so: " + claim);
-    }
-    System.out.println("ok: " + claim);
   }
 }

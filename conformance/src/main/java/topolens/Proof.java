@@ -1,8 +1,5 @@
 package topolens;
 
-import org.apache.kafka.clients.admin.GroupListing;
-import org.apache.kafka.common.GroupState;
-
 /** What the programs that prove Topolens's scripts on a broker have in common. */
 final class Proof {
   private Proof() {}
@@ -27,15 +24,5 @@ final class Proof {
       throw new AssertionError("not so: " + claim);
     }
     System.out.println("ok: " + claim);
-  }
-
-  /** Waits until the group, of either protocol, has no members. */
-  static void awaitEmpty(Broker broker, String group) throws Exception {
-    Broker.await(
-        () ->
-            broker.admin.listGroups().all().get().stream()
-                .filter(listing -> listing.groupId().equals(group))
-                .map(GroupListing::groupState)
-                .allMatch(state -> state.orElseThrow() == GroupState.EMPTY));
   }
 }

@@ -1,0 +1,75 @@
+package provision
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"topolens/analyzer"
+	"topolens/internal/words"
+	"topolens/topology"
+)
+
+// Options are what only the operator knows.
+type Options struct {
+	// Principal is who the application is to the brokers, such as User:shop.
+	Principal string `json:"principal,omitempty"`
+	// ExactlyOnce says that processing.guarantee is exactly_once_v2, which needs transactions.
+	ExactlyOnce bool `json:"exactlyOnce,omitempty"`
+	// CreatesTopics says that the application creates its internal topics itself.
+	CreatesTopics bool `json:"createsTopics,omitempty"`
+	// DeadLetterTopic is errors.dead.letter.queue.topic.name.
+	DeadLetterTopic string `json:"deadLetterTopic,omitempty"`
+	// TopicsOf lists, for a pattern source or a dynamic sink by name, its topics with commas between.
+	// One that ends in * is a prefix.
+	TopicsOf map[string]string `json:"topicsOf,omitempty"`
+	// StrimziCluster is the name of the Kafka resource.
+	StrimziCluster string `json:"strimziCluster,omitempty"`
+	// StrimziAuthentication is how the KafkaUser logs in: one of StrimziAuthentications.
+	StrimziAuthentication string `json:"strimziAuthentication,omitempty"`
+}
+
+func (o Options) check() error {
+	texts := []string{o.Principal, o.StrimziCluster}
+	for _, topics := range o.TopicsOf {
+		texts = append(texts, topics)
+	}
+	for _, text := range texts {
+		if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
+			return fmt.Errorf("%q holds a character that cannot be printed", text)
+		}
+	}
+	switch kind, name, typed := strings.Cut(o.Principal, ":"); {
+	case o.Principal != "" && !typed:
+		return fmt.Errorf("the principal needs its type, as in User:%s", o.Principal)
+	case typed && (kind == "" || name == ""):
+		return fmt.Errorf("the principal %q needs a type and a name, as in User:shop", o.Principal)
+	case o.StrimziAuthentication != "" && !slices.Contains(StrimziAuthentications, o.StrimziAuthentication):
+		return fmt.Errorf("unknown authentication %q; the choices are %s", o.StrimziAuthentication, words.List(StrimziAuthentications))
+	case o.DeadLetterTopic != "" && !isTopicName(o.DeadLetterTopic):
+		return fmt.Errorf("%q cannot be the dead-letter topic: a topic's name is %s", o.DeadLetterTopic, topicNameRule)
+	}
+	return nil
+}
+
+const (
+	longestTopicName = 249
+	topicNameRule    = "up to 249 letters, digits, dots, underscores and hyphens, and not just one or two dots"
+)
+
+func isTopicName(name string) bool {
+	return name != "" && name != "." && name != ".." && len(name) <= longestTopicName && topology.HasOnlyNameChars(name)
+}
+
+// checkApplicationID also keeps the folder that the clean-up removes inside state.dir.
+func checkApplicationID(id string) error {
+	if id == analyzer.UnknownApplicationID {
+		return errors.New("the application id is needed, as it names the topics and the consumer group; give application.id (--app-id)")
+	}
+	if !isTopicName(id) {
+		return fmt.Errorf("%q cannot be an application id: it names topics and a folder, so it must be %s; give the real one (--app-id)", id, topicNameRule)
+	}
+	return nil
+}

@@ -1,0 +1,59 @@
+package provision
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"topolens/analyzer"
+)
+
+// reads are the topics, internal ones aside, on which the application commits offsets.
+type reads struct {
+	inputs       []string
+	intermediate []string // it writes these too
+	byPattern    bool     // and so it has inputs that the text does not name
+}
+
+func readsOf(analyses []*analyzer.Analysis, options Options) (r reads) {
+	read, written := map[string]bool{}, map[string]bool{}
+	var patterns []*regexp.Regexp
+	if options.DeadLetterTopic != "" {
+		written[options.DeadLetterTopic] = true
+	}
+	for _, a := range analyses {
+		for node := range a.Topology.Nodes() {
+			if node.IsPatternSource() {
+				r.byPattern = true
+				// One that only Java can read leaves an output that it matches among the inputs.
+				if pattern, err := regexp.Compile("^(?:" + node.Pattern + ")$"); err == nil {
+					patterns = append(patterns, pattern)
+				}
+			}
+			for topic := range strings.SplitSeq(options.TopicsOf[node.Name], ",") {
+				if topic = strings.TrimSpace(topic); isTopicName(topic) {
+					read[topic] = read[topic] || node.IsPatternSource()
+					written[topic] = written[topic] || node.IsDynamicSink()
+				}
+			}
+		}
+		for _, topic := range a.Topics {
+			if !topic.IsInternal() {
+				// A global store commits no offsets.
+				read[topic.Name] = read[topic.Name] || len(topic.Sources) > 0 && !topic.Sources[0].SubTopology.Global
+				written[topic.Name] = written[topic.Name] || len(topic.Sinks) > 0
+			}
+		}
+	}
+	for _, topic := range slices.Sorted(maps.Keys(written)) {
+		matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(topic) }
+		switch {
+		case written[topic] && (read[topic] || slices.ContainsFunc(patterns, matches)):
+			r.intermediate = append(r.intermediate, topic)
+		case read[topic]:
+			r.inputs = append(r.inputs, topic)
+		}
+	}
+	return r
+}
