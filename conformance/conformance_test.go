@@ -129,7 +129,9 @@ func TestNoCleanupPolicyIsGuessedWrong(t *testing.T) {
 	for _, file := range files {
 		for _, c := range fixture.Cases(t, file) {
 			plan, err := provision.New([]*analyzer.Analysis{c.Analyze(t, analyzer.Settings{})}, provision.Options{})
-			if err != nil {
+			if err != nil && c.Outcome.Failure != "" {
+				continue // Kafka refuses it too
+			} else if err != nil {
 				t.Fatal(err)
 			}
 			for _, topic := range plan.Topics {
