@@ -136,14 +136,16 @@ final class Trials {
     int tasks;
     long restored;
     try (Running running = start(program)) {
-      tasks = running.awaitTasks();
+      running.awaitTasks();
       Set<String> sources = topics(reads(program));
       Callable<Boolean> done =
           () -> {
             running.checkAlive();
             return sent.size() > ENDLESS || hasRead(id, sources);
           };
-      if (!Broker.within(Duration.ofMinutes(1), done)) {
+      boolean stalls = !Broker.within(Duration.ofMinutes(1), done);
+      tasks = running.awaitTasks(); // only now: it can be running before it has any
+      if (stalls) {
         Outcome stalled =
             new Outcome("Stalls: it runs, and does not get through its input", tasks, Map.of());
         return new Application(describe, inputs, stalled, Map.of(), 0, false);
