@@ -58,3 +58,23 @@ test("provisioning asks for what it does not know", async ({ app, page }) => {
   const file = await app.download("Download the file");
   expect([file.name, String(file.data)]).toEqual(["kafka.tf", await output.textContent()]);
 });
+
+test("each provisioning option reaches the file", async ({ app, page }) => {
+  await app.draw(CLEAN);
+  await page.getByLabel("application.id").fill("shop");
+  await page.getByRole("tab", { name: "Provision" }).click();
+  const output = page.locator("#provision-output");
+  await expect(output).toContainText("kafka-topics.sh --create");
+  await page.getByLabel("creates its own topics").check();
+  await expect(output).not.toContainText("kafka-topics.sh --create");
+  await page.getByLabel("Dead-letter topic").fill("shop.dead");
+  await expect(output).toContainText("--topic shop.dead");
+
+  await page.getByRole("radio", { name: "Strimzi" }).check();
+  await page.getByLabel("Authentication").selectOption("scram-sha-512");
+  await expect(output).toContainText(/type: "?scram-sha-512/);
+  await page.getByRole("radio", { name: "New group" }).check();
+  await expect(output).not.toContainText("KafkaUser");
+  await expect(output).toContainText("--group shop --include");
+  expect((await app.download("Download the file")).name).toBe("new-group.sh");
+});

@@ -3,7 +3,13 @@ import { byId, fillPaged, h, sentence, withNames } from "./dom.js";
 import { copy, download } from "./toast.js";
 
 /** @type {Record<string, string>} */
-const FILES = { shell: "provision.sh", strimzi: "strimzi.yaml", terraform: "kafka.tf", reset: "reset.sh" };
+const FILES = {
+  shell: "provision.sh",
+  strimzi: "strimzi.yaml",
+  terraform: "kafka.tf",
+  reset: "reset.sh",
+  "new-group": "new-group.sh",
+};
 
 /** The fields that are about the application. The format is the user's own liking. */
 const optionFields = () =>
@@ -51,7 +57,7 @@ export class Provision {
 
   /** @param {Answer} answer */
   show({ error, body, questions = [] }) {
-    byId("strimzi-cluster").hidden = this.format !== "strimzi";
+    byId("strimzi-cluster").hidden = byId("strimzi-authentication").hidden = this.format !== "strimzi";
     byId("provision-error").replaceChildren(...withNames(error ? sentence(error) : ""));
     byId("ask-id").hidden = !error || byId("application-id", HTMLInputElement).value.trim() !== "";
     byId("provision-result").hidden = Boolean(error);
