@@ -1,13 +1,18 @@
 package analyzer
 
 import (
-	"slices"
 	"strconv"
 	"strings"
+
+	"topolens/internal/nameset"
 )
 
-// mostTerms is how many topics a formula names.
-const mostTerms = 4
+// How many topics a formula names: in a sentence or a table, and where it stands by itself.
+// Past that it counts them, as naming all for each sub-topology of a long chain would take quadratic space.
+const (
+	mostTerms       = 4
+	mostTermsInFull = 30
+)
 
 // Count is a number of partitions or of tasks, as far as it is known.
 type Count struct {
@@ -15,15 +20,14 @@ type Count struct {
 	Low, High int
 
 	unknown bool
-	terms   []string // sorted; the count is the largest of these
-	more    bool     // than mostTerms
+	terms   *nameset.Set // the count is the largest of these topics'
 }
 
 func countOf(topic string, partitions int) Count {
 	if !isCount(partitions) {
-		return Count{unknown: true, terms: []string{topic}}
+		return Count{unknown: true, terms: nameset.Of(topic)}
 	}
-	return Count{Low: partitions, High: partitions, terms: []string{topic}}
+	return Count{Low: partitions, High: partitions, terms: nameset.Of(topic)}
 }
 
 // Expected is the count, or the largest that it can be; nil while unknown.
@@ -37,20 +41,28 @@ func (c Count) Expected() *int {
 // IsExact reports whether the count is known and can be nothing else.
 func (c Count) IsExact() bool { return c.Expected() != nil && c.Low == c.High }
 
-// Formula names the topics whose partition counts decide this one.
-func (c Count) Formula() string {
-	terms := strings.Join(c.terms, ", ")
-	switch {
-	case c.more:
-		return "max(" + terms + ", …)"
-	case len(c.terms) > 1:
-		return "max(" + terms + ")"
+// Formula names the topics whose partition counts decide this one, or counts them if they are many.
+// Equal formulas need not mean equal counts: compare their Terms.
+func (c Count) Formula() string { return c.formula(mostTerms) }
+
+// FullFormula is Formula with room for more names.
+func (c Count) FullFormula() string { return c.formula(mostTermsInFull) }
+
+func (c Count) formula(most int) string {
+	switch n := c.terms.Len(); {
+	case n > most:
+		return "the largest of " + strconv.Itoa(n) + " inputs"
+	case n > 1:
+		return "max(" + strings.Join(c.terms.Sorted(), ", ") + ")"
 	}
-	return terms
+	return c.terms.First()
 }
 
-// IsSpeltOut reports whether the formula names all of its topics.
-func (c Count) IsSpeltOut() bool { return !c.more }
+// Terms holds the topics whose partition counts decide this one.
+func (c Count) Terms() *nameset.Set { return c.terms }
+
+// IsSpeltOut reports whether Formula names all of its topics.
+func (c Count) IsSpeltOut() bool { return c.terms.Len() <= mostTerms }
 
 // String is the number, the range, or else the formula.
 func (c Count) String() string {
@@ -65,13 +77,33 @@ func (c Count) String() string {
 
 // larger is the count of whichever turns out larger.
 func (c Count) larger(other Count) Count {
-	terms := slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.terms, other.terms))))
-	return Count{
-		Low: max(c.Low, other.Low), High: max(c.High, other.High), unknown: c.unknown || other.unknown,
-		terms: terms[:min(len(terms), mostTerms)], more: c.more || other.more || len(terms) > mostTerms,
-	}
+	return Count{Low: max(c.Low, other.Low), High: max(c.High, other.High), unknown: c.unknown || other.unknown, terms: c.terms.Union(other.terms)}
 }
 
 func (c Count) equal(other Count) bool {
-	return c.Low == other.Low && c.High == other.High && c.unknown == other.unknown && c.more == other.more && slices.Equal(c.terms, other.terms)
+	return c.Low == other.Low && c.High == other.High && c.unknown == other.unknown && c.terms.Sum() == other.terms.Sum()
+}
+
+// Sum writes counts added up, with each that recurs as a multiple.
+func Sum(counts []Count) string {
+	var distinct []Count
+	times := map[uint64]int{}
+	for _, count := range counts {
+		if times[count.terms.Sum()]++; times[count.terms.Sum()] == 1 {
+			distinct = append(distinct, count)
+		}
+	}
+	terms := make([]string, len(distinct))
+	for i, count := range distinct {
+		if terms[i] = count.FullFormula(); terms[i] == "" {
+			terms[i] = "?"
+		}
+		if n := times[count.terms.Sum()]; n > 1 {
+			terms[i] = strconv.Itoa(n) + " × " + terms[i]
+		}
+	}
+	if len(terms) == 0 {
+		return "0"
+	}
+	return strings.Join(terms, " + ")
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"topolens/internal/words"
 	"topolens/topology"
@@ -37,8 +36,7 @@ type SizedSubTopology struct {
 
 func (a *Analysis) size() Sizing {
 	s := Sizing{Inputs: []SizedInput{}, SubTopologies: []SizedSubTopology{}}
-	var formulas []string
-	times := map[string]int{}
+	var counts []Count
 	low, high, known := 0, 0, true
 	for _, sub := range a.Topology.SubTopologies {
 		if sub.Global {
@@ -50,19 +48,21 @@ func (a *Analysis) size() Sizing {
 			}
 		}
 		tasks := a.Tasks(sub)
-		formula := tasks.Formula()
-		s.SubTopologies = append(s.SubTopologies, SizedSubTopology{sub.ID, tasks.Expected(), formula, sub.Key()})
+		counts = append(counts, tasks)
+		s.SubTopologies = append(s.SubTopologies, SizedSubTopology{sub.ID, tasks.Expected(), tasks.FullFormula(), sub.Key()})
 		low, high, known = low+tasks.Low, high+tasks.High, known && tasks.Expected() != nil
-		if times[formula]++; times[formula] == 1 {
-			formulas = append(formulas, formula)
-		}
 	}
 	slices.SortFunc(s.Inputs, func(a, b SizedInput) int { return cmp.Compare(a.Name, b.Name) })
 	s.Inputs = slices.CompactFunc(s.Inputs, func(a, b SizedInput) bool { return a.Name == b.Name })
-	s.Formula = sum(formulas, times)
+	s.Formula = Sum(counts)
 
 	if !known {
-		s.Meaning = "Tasks = " + s.Formula + ", where a topic stands for its number of partitions. That is also the most threads that can do work."
+		const longestInASentence = 200
+		s.Meaning = "Tasks = " + s.Formula + ", where a topic stands for its number of partitions."
+		if len(s.Formula) > longestInASentence {
+			s.Meaning = "Each sub-topology has as many tasks as its largest source has partitions. Give the inputs’ counts to get the sum."
+		}
+		s.Meaning += " That is also the most threads that can do work."
 		var missing []string
 		for _, input := range s.Inputs {
 			if input.Partitions == nil {
@@ -84,21 +84,6 @@ func (a *Analysis) size() Sizing {
 		s.Meaning += " With " + words.Count(instances, "instance") + " of " + words.Count(threads, "thread") + ", " + load(high, instances*threads)
 	}
 	return s
-}
-
-func sum(formulas []string, times map[string]int) string {
-	const most = 6
-	var terms []string
-	for _, formula := range formulas[:min(len(formulas), most)] {
-		if times[formula] > 1 {
-			formula = strconv.Itoa(times[formula]) + " × " + formula
-		}
-		terms = append(terms, cmp.Or(formula, "?"))
-	}
-	if len(formulas) > most {
-		terms = append(terms, "…")
-	}
-	return cmp.Or(strings.Join(terms, " + "), "0")
 }
 
 func load(tasks, threads int) string {

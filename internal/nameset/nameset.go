@@ -1,0 +1,134 @@
+// Package nameset holds immutable sets of names that share their memory. Each vertex of a large graph can then
+// keep the set of all that lies upstream of it, and two such sets compare in the time of their difference.
+package nameset
+
+import (
+	"hash/fnv"
+	"slices"
+)
+
+// Set is a binary trie over the hashes of its names, so equal sets have one shape. Nil is the empty set.
+type Set struct {
+	halves [2]*Set
+	name   string // of a leaf
+	sum    uint64
+	size   int
+}
+
+// Hash is the hash of a name, with its bits well spread.
+func Hash(name string) uint64 {
+	h := fnv.New64a()
+	h.Write([]byte(name))
+	return Mix(0, h.Sum64())
+}
+
+// Mix combines two hashes, in order.
+func Mix(a, b uint64) uint64 {
+	x := (a^a>>31)*0x9e3779b97f4a7c15 + b
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
+
+// Of returns the set of one name.
+func Of(name string) *Set { return &Set{name: name, sum: Hash(name), size: 1} }
+
+// Len is the number of names.
+func (s *Set) Len() int {
+	if s == nil {
+		return 0
+	}
+	return s.size
+}
+
+// Sum is a hash of the whole set, and 0 for the empty one.
+func (s *Set) Sum() uint64 {
+	if s == nil {
+		return 0
+	}
+	return s.sum
+}
+
+// First is one of the names, and always the same; it is "" for the empty set.
+func (s *Set) First() string {
+	for s.Len() > 1 {
+		if s.halves[0] != nil {
+			s = s.halves[0]
+		} else {
+			s = s.halves[1]
+		}
+	}
+	if s == nil {
+		return ""
+	}
+	return s.name
+}
+
+// Sorted lists the names.
+func (s *Set) Sorted() []string {
+	names := s.appendTo(make([]string, 0, s.Len()))
+	slices.Sort(names)
+	return names
+}
+
+func (s *Set) appendTo(names []string) []string {
+	switch s.Len() {
+	case 0:
+		return names
+	case 1:
+		return append(names, s.name)
+	}
+	return s.halves[1].appendTo(s.halves[0].appendTo(names))
+}
+
+// Union holds the names of either set.
+func (s *Set) Union(other *Set) *Set { return keep{true, true, true}.of(s, other, 0) }
+
+// Minus holds the names that the other set lacks.
+func (s *Set) Minus(other *Set) *Set { return keep{first: true}.of(s, other, 0) }
+
+// Common holds the names of both sets.
+func (s *Set) Common(other *Set) *Set { return keep{both: true}.of(s, other, 0) }
+
+// keep says which names a result holds: those only in the first set, only in the second, or in both.
+type keep struct{ first, second, both bool }
+
+func (k keep) of(a, b *Set, depth int) *Set {
+	switch {
+	case a == nil:
+		return b.only(k.second)
+	case b == nil:
+		return a.only(k.first)
+	case a.sum == b.sum:
+		return a.only(k.both)
+	}
+	left, right := a.split(depth), b.split(depth)
+	halves := [2]*Set{k.of(left[0], right[0], depth+1), k.of(left[1], right[1], depth+1)}
+	sum, size := halves[0].Sum()+halves[1].Sum(), halves[0].Len()+halves[1].Len()
+	switch {
+	case sum == a.sum:
+		return a
+	case sum == b.sum:
+		return b
+	case size > 1:
+		return &Set{halves: halves, sum: sum, size: size}
+	case halves[0] != nil:
+		return halves[0]
+	}
+	return halves[1]
+}
+
+func (s *Set) only(kept bool) *Set {
+	if kept {
+		return s
+	}
+	return nil
+}
+
+func (s *Set) split(depth int) (halves [2]*Set) {
+	if s.size > 1 {
+		return s.halves
+	}
+	halves[s.sum>>depth&1] = s
+	return halves
+}
