@@ -4,7 +4,7 @@ GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 NODE_MODULES := web/node_modules/.package-lock.json
 
-.PHONY: serve build site dist test test-go test-browser lint lint-java format docs conformance fuzz bench screenshot clean
+.PHONY: serve build site dist test test-go test-browser test-edits lint lint-java format docs conformance fuzz bench screenshot clean
 
 serve: build
 	bin/topolens serve $(if $(ADDR),--addr $(ADDR))
@@ -41,9 +41,12 @@ format: $(GOLANGCI) $(NODE_MODULES)
 docs:
 	go test ./report -run TestRulesPage -update
 
-# These two need Java 17 and Maven as well.
+# These three need Java 17 and Maven as well.
 conformance:
 	conformance/run
+
+test-edits:
+	conformance/edits
 
 lint-java:
 	cd conformance && mvn -B -q spotless:check compile && mvn -B -q -Pkafka3 compile

@@ -61,9 +61,6 @@ func (c Count) formula(most int) string {
 // Terms holds the topics whose partition counts decide this one.
 func (c Count) Terms() *nameset.Set { return c.terms }
 
-// IsSpeltOut reports whether Formula names all of its topics.
-func (c Count) IsSpeltOut() bool { return c.terms.Len() <= mostTerms }
-
 // String is the number, the range, or else the formula.
 func (c Count) String() string {
 	switch {

@@ -52,9 +52,6 @@ func (a *Analysis) keyAfter(node *topology.Node) keyHistory {
 	a.keyHistories[node] = keyHistory{} // a damaged text may hold a circle
 	var h keyHistory
 	operator := node.Operator()
-	if a.isMovedProcess(node) {
-		operator = topology.Process
-	}
 	if PassesKeyOn(node) || operator.MayChangeKey() {
 		h = a.keyBefore(node)
 	}
@@ -75,13 +72,6 @@ func (a *Analysis) keyAfter(node *topology.Node) keyHistory {
 	}
 	a.keyHistories[node] = h
 	return h
-}
-
-// isMovedProcess is true of a process that the optimiser has moved behind the topic that is named after it.
-// It reads like a join that was given an old name, but shares no table's store.
-func (a *Analysis) isMovedProcess(node *topology.Node) bool {
-	return node.Operator() == topology.Join && strings.HasPrefix(node.Name, "KSTREAM-PROCESSOR-") &&
-		!slices.ContainsFunc(node.Stores, func(name string) bool { return len(a.Store(name).Processors) > 1 })
 }
 
 func (a *Analysis) keyBefore(node *topology.Node) keyHistory {

@@ -44,6 +44,8 @@ type Rule struct {
 
 	many  string // what a group of its findings is, after their number
 	check func(*Analysis) []Occurrence
+	// mention, if set, finds the places that are only worth an Info.
+	mention func(*Analysis) []Occurrence
 }
 
 // CompareFirst ends each Fix that changes the topology, as that can rename or strand what a running application has.
@@ -117,28 +119,34 @@ func (f Finding) Each() []Occurrence {
 const mostUngrouped = 4
 
 func (a *Analysis) findings() []Finding {
-	all := []Finding{}
+	all, mild := []Finding{}, []Finding{}
 	for _, rule := range Rules {
-		found := rule.check(a)
-		slices.SortStableFunc(found, func(a, b Occurrence) int { return a.Line - b.Line })
-		for i, o := range found {
-			if o.Fix != "" && strings.HasSuffix(rule.Fix, CompareFirst) {
-				found[i].Fix += CompareFirst
-			}
+		all = append(all, rule.findings(rule.check(a), rule.Severity)...)
+		if rule.mention != nil {
+			mild = append(mild, rule.findings(rule.mention(a), Info)...)
 		}
-		if len(found) > mostUngrouped {
-			all = append(all, rule.group(found))
-			continue
+	}
+	return append(all, mild...)
+}
+
+func (r *Rule) findings(found []Occurrence, severity Severity) (all []Finding) {
+	slices.SortStableFunc(found, func(a, b Occurrence) int { return a.Line - b.Line })
+	for i, o := range found {
+		if o.Fix != "" && strings.HasSuffix(r.Fix, CompareFirst) {
+			found[i].Fix += CompareFirst
 		}
-		for _, o := range found {
-			o.Why, o.Fix = cmp.Or(o.Why, rule.Reason), cmp.Or(o.Fix, rule.Fix)
-			all = append(all, Finding{rule.ID, rule.Severity, o, []Occurrence{}})
-		}
+	}
+	if len(found) > mostUngrouped {
+		return []Finding{r.group(found, severity)}
+	}
+	for _, o := range found {
+		o.Why, o.Fix = cmp.Or(o.Why, r.Reason), cmp.Or(o.Fix, r.Fix)
+		all = append(all, Finding{r.ID, severity, o, []Occurrence{}})
 	}
 	return all
 }
 
-func (r *Rule) group(found []Occurrence) Finding {
+func (r *Rule) group(found []Occurrence, severity Severity) Finding {
 	var names []string
 	for _, o := range found {
 		if o.name != "" {
@@ -149,7 +157,7 @@ func (r *Rule) group(found []Occurrence) Finding {
 	if len(names) > 0 {
 		message += ": " + words.QuoteList(names)
 	}
-	return Finding{r.ID, r.Severity, Occurrence{Line: found[0].Line, Message: message + ".", Why: r.Reason, Fix: r.Fix, Subjects: []topology.Key{}}, found}
+	return Finding{r.ID, severity, Occurrence{Line: found[0].Line, Message: message + ".", Why: r.Reason, Fix: r.Fix, Subjects: []topology.Key{}}, found}
 }
 
 // Step names a processor in a sentence: by its operator and number, or by the user's own name.

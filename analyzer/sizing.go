@@ -77,7 +77,7 @@ func (a *Analysis) size() Sizing {
 	s.MaxThreads = &high
 	s.Meaning = words.Count(high, "task") + " expected, so at most " + words.Count(high, "thread") + " can do work."
 	if low < high {
-		s.Meaning += " There may be as few as " + strconv.Itoa(low) + ": Kafka’s choice for a repartition topic cannot be told from the text."
+		s.Meaning = strconv.Itoa(low) + " to " + s.Meaning + " Kafka’s choice for a repartition topic cannot be told from the text."
 	}
 	if instances, threads := cmp.Or(a.settings.Instances, 1), cmp.Or(a.settings.Threads, 1); a.settings.Instances+a.settings.Threads > 0 && isCount(instances) && isCount(threads) {
 		s.IdleThreads = new(max(0, instances*threads-high))

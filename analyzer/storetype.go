@@ -116,7 +116,7 @@ func (a *Analysis) assumedKind(store *topology.Store) StoreKind {
 		return KeyValue
 	}
 	// A join with a grace period has a buffer, and demands a versioned table.
-	if slices.ContainsFunc(store.Processors, func(n *topology.Node) bool { return slices.Contains(n.Stores, n.Name+"-Buffer") }) {
+	if slices.ContainsFunc(store.Processors, func(n *topology.Node) bool { return a.Store(n.Name+"-Buffer") != nil }) {
 		return Versioned
 	}
 	switch a.Owner(store).Operator() {

@@ -1,6 +1,7 @@
 package conformance_test
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -8,14 +9,22 @@ import (
 	"testing"
 
 	"topolens/analyzer"
+	"topolens/describe"
 	"topolens/internal/fixture"
+	"topolens/report"
 	"topolens/upgrade"
 )
 
-func compare(t *testing.T, old, updated string, settings analyzer.Settings) *upgrade.Comparison {
+func compare(t *testing.T, old, updated string, settings analyzer.Settings) *report.Diff {
 	t.Helper()
-	options := analyzer.Options{ApplicationID: "app", Settings: settings}
-	return upgrade.Compare(analyzer.Analyze(fixture.Parse(t, old), options), analyzer.Analyze(fixture.Parse(t, updated), options))
+	read := func(text string) []*describe.Description {
+		return []*describe.Description{{Topology: fixture.Parse(t, text)}}
+	}
+	diff, err := report.Compare(read(old), read(updated), analyzer.Options{ApplicationID: "app", Settings: settings})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return diff
 }
 
 func settingsOf(flags []string) analyzer.Settings {
@@ -52,7 +61,7 @@ func TestUpgrades(t *testing.T) {
 		if c.Verdict != p.Deserves || !slices.Contains(allowed[c.Verdict], p.Run.Observed) {
 			t.Errorf("%s: verdict %s, deserves %s, observed %s: %+v", p.ID, c.Verdict, p.Deserves, p.Run.Observed, c.Changes)
 		}
-		if pins := c.Plan().Pins; !slices.Equal(pins, p.Pins) {
+		if pins := c.Plan.Pins; !slices.Equal(pins, p.Pins) {
 			t.Errorf("%s: suggests %q, but %q was tried", p.ID, pins, p.Pins)
 		}
 		if p.Fixed != nil {
@@ -66,37 +75,46 @@ func TestUpgrades(t *testing.T) {
 	}
 }
 
-// TestEdits demands that no lost changelog passes, and that under 1% of harmless edits raise an alarm.
-func TestEdits(t *testing.T) {
-	type edit struct {
-		ID, Edit, Old, Updated   string
-		LosesChangelog, Harmless bool
-	}
-	files, _ := filepath.Glob(filepath.Join(*records, "edits", "*.jsonl"))
-	if len(files) == 0 {
-		t.Fatal("no edits")
-	}
-	for _, file := range files {
-		edits := fixture.Records[edit](t, file)
-		losing := map[upgrade.Verdict]int{}
-		var harmless, alarms int
-		for _, e := range edits {
-			c := compare(t, e.Old, e.Updated, analyzer.Settings{})
-			if e.LosesChangelog {
-				if losing[c.Verdict]++; c.Verdict == upgrade.Compatible {
-					t.Errorf("%s (%s) loses a changelog, and passed", e.ID, e.Edit)
-				}
+// TestPlans holds the steps of a plan to deploys that went wrong without them, in either release.
+func TestPlans(t *testing.T) {
+	type deploy struct{ ID, Old, Updated, Ignored, Followed string }
+	needsSteps, hasSteps := map[string]bool{}, map[string]bool{}
+	for _, file := range []string{"plans-kafka3.jsonl", "plans-kafka4.jsonl"} {
+		for _, d := range fixture.Records[deploy](t, filepath.Join(*records, "upgrades", file)) {
+			// Each input is counted once; the crossing step puts it in brackets.
+			if d.Followed != "13" && d.Followed != "(1)(2)(3)" {
+				t.Errorf("%s gives %s with the plan", d.ID, d.Followed)
 			}
-			if e.Harmless {
-				if harmless++; c.Verdict != upgrade.Compatible {
-					alarms++
-					t.Logf("%s (%s): false alarm: %s", e.ID, e.Edit, c.Changes[0].Message)
-				}
-			}
+			plan := compare(t, d.Old, d.Updated, analyzer.Settings{}).Plan
+			needsSteps[d.ID] = needsSteps[d.ID] || d.Ignored != d.Followed
+			hasSteps[d.ID] = !plan.Rolling && (plan.WipeLocalState || slices.Contains(plan.Drain, "app-hop-repartition"))
 		}
-		t.Logf("%s: %d edits; of those that lose a changelog: %v; %d harmless, of which %d raised an alarm", filepath.Base(file), len(edits), losing, harmless, alarms)
-		if alarms*100 >= harmless {
-			t.Error("too many false alarms")
+	}
+	if len(needsSteps) < 4 || !maps.Equal(needsSteps, hasSteps) {
+		t.Errorf("steps are needed for %v, and planned for %v", needsSteps, hasSteps)
+	}
+}
+
+// TestProtocol holds the verdict to what a streams group did with each change.
+func TestProtocol(t *testing.T) {
+	type change struct{ ID, Old, Updated, Observed string }
+	changes := fixture.Records[change](t, filepath.Join(*records, "protocol.jsonl"))
+	for _, c := range changes {
+		refuses := func(protocol string) bool {
+			return slices.ContainsFunc(compare(t, c.Old, c.Updated, analyzer.Settings{Protocol: protocol}).Changes, func(change upgrade.Change) bool {
+				return change.Kind == "group-refuses" && change.Severity == upgrade.Breaking
+			})
 		}
+		refused := c.Observed == "refused"
+		if refuses(analyzer.StreamsProtocol) != refused || refuses(analyzer.ClassicProtocol) {
+			t.Errorf("%s was %s", c.ID, c.Observed)
+		}
+		// With a pattern, the application cannot be on that protocol at all.
+		if unknown := compare(t, c.Old, c.Updated, analyzer.Settings{}); unknown.Plan.NewGroup != refused && c.ID != "pattern-source" {
+			t.Errorf("%s was %s, but with no protocol given: %+v", c.ID, c.Observed, unknown.Steps)
+		}
+	}
+	if len(changes) < 20 {
+		t.Errorf("only %d changes", len(changes))
 	}
 }

@@ -33,11 +33,8 @@ func (p *Plan) partitions(topic analyzer.InternalTopic) Value {
 		ask := "How many partitions does " + words.Quote(topic.Name) + " get? Kafka Streams picks from " + count.String() + " by chance; see where the application runs already, or set the count in the code."
 		return p.ask(topic.Name, Question{Variable: "PARTITIONS", Ask: ask, Flag: "--cluster FILE", number: true})
 	}
-	key := "partitions of " + count.Formula()
-	if !count.IsSpeltOut() {
-		key += " for " + topic.Name
-	}
-	return p.ask(key, Question{Variable: "PARTITIONS", Ask: "What is the partition count of " + count.Formula() + "? It is needed for " + words.Quote(topic.Name) + ".", Flag: "--partitions TOPIC=N", number: true})
+	key := fmt.Sprint("partitions of ", count.Terms().Sum())
+	return p.ask(key, Question{Variable: "PARTITIONS", Ask: "What is the partition count of " + count.FullFormula() + "? It is needed for " + words.Quote(topic.Name) + ".", Flag: "--partitions TOPIC=N", number: true})
 }
 
 // config is what Kafka Streams itself would set on the topic.

@@ -109,7 +109,7 @@ func (m *merger) markNew() {
 			pair(old.Key(), topic.Key(), c.Old.BareName(old), c.New.BareName(topic))
 		}
 	}
-	notes := map[string]string{"store-rekeyed": "keyed differently", "store-taken-over": "holds another's state", "store-moved": "restores again", "partitions-changed": "needs another size"}
+	notes := map[string]string{"store-rekeyed": "keyed differently", "store-rewired": "fed differently", "route-changed": "rerouted", "steps-rewired": "moved", "step-crosses-repartition": "a step crossed", "store-taken-over": "holds another's state", "store-moved": "restores again", "partitions-changed": "needs another size"}
 	for _, change := range c.Changes {
 		if note := notes[change.Kind]; note != "" {
 			m.mark(change.Subjects[0], Moved, note)

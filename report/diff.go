@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"topolens/analyzer"
 	"topolens/describe"
@@ -13,6 +12,7 @@ import (
 	"topolens/render"
 	"topolens/topology"
 	"topolens/upgrade"
+	"topolens/workspace"
 )
 
 // Diff is the answer to whether a change is safe. It is the JSON that diff prints.
@@ -30,36 +30,100 @@ type Diff struct {
 	comparisons []*upgrade.Comparison
 }
 
-// Step is one instruction of the deploy plan, with the names or calls that it is about.
-type Step struct {
-	Text  string   `json:"text"`
-	Items []string `json:"items"`
+const diffUnknown = "The text cannot show serdes, window sizes, what each step's code does, or whether logging or source-topic reuse changed. " +
+	"A step that keeps its name is taken to do what it did, and look-alikes that nothing tells apart to be built in the same order."
+
+// Version is one side of a comparison.
+type Version struct {
+	Descriptions []*describe.Description
+	app          *workspace.Application // nil for a plain text
 }
 
-const diffUnknown = "The text cannot show serdes, window sizes, what each step's code does, or whether logging or source-topic reuse changed. " +
-	"A step with a name of yours hides its operator, so a key change inside one shows only if a repartition comes or goes with it."
+// ReadVersion reads a text, a workspace or graph data. Of several applications it takes the one with that id.
+func ReadVersion(text, applicationID string) (v Version, err error) {
+	if workspace.KindOf(text) == workspace.DescriptionFile {
+		v.Descriptions, err = describe.Read(text)
+		return v, err
+	}
+	apps, err := workspace.Load("", text)
+	if err != nil {
+		return v, err
+	}
+	if count := len(apps); count != 1 {
+		if apps = slices.DeleteFunc(apps, func(app *workspace.Application) bool { return app.ID != applicationID }); len(apps) != 1 {
+			return v, fmt.Errorf("it holds %s; give an application id that just one of them has", words.Count(count, "application"))
+		}
+	}
+	v.app = apps[0]
+	for i := range v.app.Topologies {
+		d, err := v.app.Topologies[i].Description()
+		if err != nil {
+			return v, err
+		}
+		v.Descriptions = append(v.Descriptions, d)
+	}
+	return v, nil
+}
+
+// stated is what the input itself says of the application.
+func (v Version) stated() (options analyzer.Options) {
+	if v.app != nil {
+		options = v.app.Options()
+	}
+	for _, d := range v.Descriptions {
+		options = workspace.OptionsFor(d, options)
+	}
+	return options
+}
+
+// optionsFor fills in what one version does not say from the other. The user's word wins, except that two ids which
+// the inputs state are never made one.
+func optionsFor(own, other Version, given analyzer.Options) analyzer.Options {
+	mine, theirs := own.stated(), other.stated()
+	options := analyzer.Options{ApplicationID: cmp.Or(given.ApplicationID, mine.ApplicationID, theirs.ApplicationID), Settings: given.Over(mine.Settings)}
+	if mine.ApplicationID != "" && theirs.ApplicationID != "" && mine.ApplicationID != theirs.ApplicationID {
+		options.ApplicationID = mine.ApplicationID
+	}
+	if own.app == nil {
+		options.Settings = options.Over(theirs.Settings)
+	}
+	return options
+}
 
 // Compare judges the change from one text's descriptions to another's. Named topologies are paired by name.
 func Compare(old, updated []*describe.Description, options analyzer.Options) (*Diff, error) {
-	if err := errors.Join(whyNotComparable("old", old), whyNotComparable("new", updated)); err != nil {
+	return CompareVersions(Version{Descriptions: old}, Version{Descriptions: updated}, options)
+}
+
+// CompareVersions is Compare for inputs that may hold an id and settings of their own.
+func CompareVersions(old, updated Version, options analyzer.Options) (*Diff, error) {
+	if err := errors.Join(whyNotComparable("old", old.Descriptions), whyNotComparable("new", updated.Descriptions)); err != nil {
 		return nil, err
 	}
-	// An id that only one text carries holds for both.
-	for _, d := range slices.Concat(old, updated) {
-		if id := analyzer.ApplicationIDOf(d.Topology, analyzer.Options{}); id != analyzer.UnknownApplicationID {
-			options.ApplicationID = cmp.Or(options.ApplicationID, id)
-		}
+	before, after := optionsFor(old, updated, options), optionsFor(updated, old, options)
+	d := &Diff{Unknown: diffUnknown}
+	changes := compareRecords(old.app, updated.app, options.ApplicationID != "")
+	for _, pair := range pairByName(old.Descriptions, updated.Descriptions) {
+		c := upgrade.Compare(analyzer.Analyze(pair[0], before), analyzer.Analyze(pair[1], after))
+		d.comparisons, changes = append(d.comparisons, c), append(changes, c.Changes...)
 	}
-	d := &Diff{Verdict: upgrade.Compatible, Changes: []upgrade.Change{}, Unknown: diffUnknown}
-	var plans []upgrade.Plan
-	for _, pair := range pairByName(old, updated) {
-		c := upgrade.Compare(analyzer.Analyze(pair[0], options), analyzer.Analyze(pair[1], options))
-		d.comparisons, d.Verdict, d.Changes, plans = append(d.comparisons, c), d.Verdict.Worse(c.Verdict), append(d.Changes, c.Changes...), append(plans, c.Plan())
-	}
-	upgrade.SortChanges(d.Changes)
-	d.Plan = upgrade.JoinPlans(plans)
+	d.Verdict, d.Plan, d.Changes = upgrade.VerdictOf(changes), upgrade.NewPlan(d.comparisons, changes), upgrade.Group(changes)
 	d.Meaning, d.Steps = d.meaning(), d.steps()
 	return d, nil
+}
+
+// compareRecords compares what two catalogues say beside the topologies.
+func compareRecords(old, updated *workspace.Application, idIsGiven bool) (changes []upgrade.Change) {
+	if old == nil || updated == nil {
+		return nil
+	}
+	if old.ID != updated.ID && (len(updated.Topologies) == 0 || (old.IDIsLabel || updated.IDIsLabel) && !idIsGiven) {
+		changes = append(changes, upgrade.NameChanged(old.ID, updated.ID))
+	}
+	if old.Site != updated.Site && old.Site != "" && updated.Site != "" {
+		changes = append(changes, upgrade.SiteChanged(old.Site, updated.Site))
+	}
+	return slices.Concat(changes, upgrade.CompareOutsideTopics(old.Reads, updated.Reads, false), upgrade.CompareOutsideTopics(old.Writes, updated.Writes, true))
 }
 
 func whyNotComparable(version string, descriptions []*describe.Description) error {
@@ -105,58 +169,15 @@ func (d *Diff) meaning() string {
 	switch {
 	case d.Verdict == upgrade.Breaking:
 		return words.Count(count, "change") + " would lose state or records, put them in the wrong place, or stop the application."
+	case d.Verdict == upgrade.Caution && d.Plan.NewGroup:
+		return "Under the classic group protocol it is expected to work, with steps: see " + words.Count(count, "change") + " and the plan. " +
+			"Under group.protocol=streams the new version cannot join the old group."
 	case d.Verdict == upgrade.Caution:
-		return "It works, with steps: see " + words.Count(count, "change") + " and the plan."
+		return "It is expected to work, with steps: see " + words.Count(count, "change") + " and the plan."
 	case len(d.Changes) > 0:
-		return "Only stateless steps differ. Nothing in the text stands in the way."
+		return "Only stateless steps differ. Every store, topic, input and route is as it was."
 	}
-	return "No store, topic or step has come or gone. Nothing in the text stands in the way."
-}
-
-func (d *Diff) steps() []Step {
-	p, steps := d.Plan, []Step{}
-	add := func(text string, items []string) {
-		if len(items) > 0 {
-			steps = append(steps, Step{text, items})
-		}
-	}
-	say := func(text string) { steps = append(steps, Step{text, []string{}}) }
-	if d.Verdict == upgrade.Breaking {
-		say("Do not deploy this as it is: fix the breaking changes, and compare again. The later steps hold only if you accept the loss.")
-	}
-	pins := make([]string, len(p.Pins))
-	for i, pin := range p.Pins {
-		pins[i] = pin + " // for " + p.PinPlaces[i]
-	}
-	add("To keep the old names, use all of these at once. Naming a store spends one number less, which shifts the generated names after it:", pins)
-	add("These internal topics appear. Create them first if the application may not:", p.Created)
-	add("Grant:", p.GrantACLs)
-	add("Drain these: pause the producers of the inputs, and wait until the old version has no lag on them:", p.Drain)
-	if p.Rolling {
-		say("Roll the instances one at a time.")
-	} else {
-		say("Stop every instance, and only then start the new version.")
-	}
-	add("Once you will not roll back, delete these orphaned topics:", p.Orphaned)
-	add("Revoke:", p.RevokeACLs)
-	change := func(old, updated string) string {
-		if old == updated {
-			return "stay at " + old
-		}
-		return "go from " + old + " to " + updated
-	}
-	cost := "Round trips " + change(fmt.Sprint(p.RoundTrips[0]), fmt.Sprint(p.RoundTrips[1])) + "."
-	terms := func(formula string) []string { return slices.Sorted(strings.SplitSeq(formula, " + ")) }
-	switch {
-	case strings.Trim(p.Tasks[0]+p.Tasks[1], "0123456789") == "":
-		cost += " Tasks " + change(p.Tasks[0], p.Tasks[1]) + "."
-	case slices.Equal(terms(p.Tasks[0]), terms(p.Tasks[1])):
-		cost += " The number of tasks stays."
-	default:
-		cost += " With each topic standing for its partitions, tasks " + change(p.Tasks[0], p.Tasks[1]) + "."
-	}
-	say(cost)
-	return steps
+	return "No store, topic or step has come, gone or moved. Nothing in the text stands in the way."
 }
 
 // Analyses lists those of both versions.

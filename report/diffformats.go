@@ -1,8 +1,8 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"topolens/analyzer"
@@ -13,11 +13,11 @@ import (
 func (d *Diff) JSON() (string, error) { return indented(d) }
 
 // place is the file and line that a change is best shown at.
-func (d *Diff) place(change upgrade.Change) (file string, line int) {
+func (d *Diff) place(change upgrade.Change) string {
 	if change.Line == 0 && change.OldLine > 0 {
-		return d.OldFile, change.OldLine
+		return fmt.Sprintf("%s:%d", d.OldFile, change.OldLine)
 	}
-	return d.NewFile, max(1, change.Line)
+	return fmt.Sprintf("%s:%d", d.NewFile, max(1, change.Line))
 }
 
 // Text writes the diff for a terminal.
@@ -25,9 +25,11 @@ func (d *Diff) Text() string {
 	var out strings.Builder
 	paragraph(&out, strings.ToUpper(string(d.Verdict))+": ", d.Meaning)
 	for _, change := range d.Changes {
-		file, line := d.place(change)
-		fmt.Fprintf(&out, "\n  %s:%d: %s: %s\n", file, line, change.Severity, change.Kind)
+		fmt.Fprintf(&out, "\n  %s: %s: %s\n", d.place(change), change.Severity, change.Kind)
 		paragraph(&out, "    ", change.Message)
+		for _, item := range change.Items {
+			paragraph(&out, "    - ", strings.TrimSpace(item.Message+" "+ownFix(item)))
+		}
 		if change.Fix != "" {
 			paragraph(&out, "    Fix: ", change.Fix)
 		}
@@ -44,45 +46,63 @@ func (d *Diff) Text() string {
 	return out.String()
 }
 
-// Markdown writes the diff as a pull-request comment. Long lists are cut, as comments have a size limit.
+// ownFix leaves out an item's pin, which the plan lists with the others.
+func ownFix(item upgrade.Change) string {
+	if item.Pin != "" {
+		return ""
+	}
+	return item.Fix
+}
+
+// Markdown writes the diff as a pull-request comment. Nothing is cut; a long list of items is folded.
 func (d *Diff) Markdown() string {
-	const mostChanges = 25
 	var out strings.Builder
 	fmt.Fprintf(&out, "## Topology change: %s\n\n%s\n\n", d.Verdict, prose(d.Meaning))
-	for _, change := range d.Changes[:min(len(d.Changes), mostChanges)] {
+	for _, change := range d.Changes {
 		fmt.Fprintf(&out, "- **%s** `%s`: %s\n", change.Severity, change.Kind, prose(change.Message))
 		if before, after, pins := strings.Cut(change.Fix, change.Pin); pins && change.Pin != "" {
-			fmt.Fprintf(&out, "  - %s%s%s\n", prose(before), code(change.Pin), prose(after))
+			fmt.Fprintf(&out, "  - Fix: %s%s%s\n", prose(before), code(change.Pin), prose(after))
 		} else if change.Fix != "" {
-			fmt.Fprintf(&out, "  - %s\n", prose(change.Fix))
+			fmt.Fprintf(&out, "  - Fix: %s\n", prose(change.Fix))
 		}
-	}
-	if more := len(d.Changes) - mostChanges; more > 0 {
-		fmt.Fprintf(&out, "- and %d more\n", more)
+		folds := len(change.Items) > mostListed
+		if folds {
+			fmt.Fprintf(&out, "\n  <details><summary>All %d</summary>\n\n", len(change.Items))
+		}
+		for _, item := range change.Items {
+			fmt.Fprintf(&out, "  - %s\n", prose(strings.TrimSpace(item.Message+" "+ownFix(item))))
+		}
+		if folds {
+			out.WriteString("\n  </details>\n\n")
+		}
 	}
 	out.WriteString("\n### Deploy plan\n\n")
 	for i, step := range d.Steps {
 		fmt.Fprintf(&out, "%d. %s\n", i+1, prose(step.Text))
-		for _, item := range step.Items[:min(len(step.Items), mostListed)] {
+		for _, item := range step.Items {
 			fmt.Fprintf(&out, "    - %s\n", code(item))
-		}
-		if more := len(step.Items) - mostListed; more > 0 {
-			fmt.Fprintf(&out, "    - and %d more\n", more)
 		}
 	}
 	return out.String() + "\n" + prose(d.Unknown) + "\n"
 }
 
-// SARIF writes the diff for code scanning.
+// SARIF writes the diff for code scanning. Every result lies in the new file, as the old is seldom in the repository.
 func (d *Diff) SARIF() (string, error) {
 	levels := map[upgrade.Verdict]analyzer.Severity{upgrade.Breaking: analyzer.Error, upgrade.Caution: analyzer.Warning, upgrade.Compatible: analyzer.Info}
-	rules, results := []object{}, []object{}
-	for _, change := range d.Changes {
-		if !slices.ContainsFunc(rules, func(rule object) bool { return rule["id"] == change.Kind }) {
-			rules = append(rules, object{"id": change.Kind, "shortDescription": object{"text": strings.ReplaceAll(change.Kind, "-", " ")}})
-		}
-		file, line := d.place(change)
-		results = append(results, sarifResult(change.Kind, levels[change.Severity], strings.TrimSpace(change.Message+" "+change.Fix), file, line))
+	var log sarifLog
+	for _, kind := range upgrade.Kinds {
+		log.rule(kind.ID, levels[kind.Severity], strings.ReplaceAll(kind.ID, "-", " "), kind.Meaning, cmp.Or(kind.Fix, "Nothing needs doing."))
 	}
-	return sarifLog(rules, results)
+	for _, change := range d.Changes {
+		message := change.Message
+		for _, item := range change.Items {
+			message += "\n" + strings.TrimSpace(item.Message+" "+item.Fix)
+		}
+		separator := " "
+		if len(change.Items) > 0 {
+			separator = "\n"
+		}
+		log.result(change.Kind, levels[change.Severity], strings.TrimSpace(message+separator+change.Fix), d.NewFile, change.Line, change.Subjects)
+	}
+	return log.write()
 }

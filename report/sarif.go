@@ -2,11 +2,14 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 	"path/filepath"
 	"strings"
 
 	"topolens/analyzer"
+	"topolens/internal/nameset"
+	"topolens/topology"
 )
 
 type object = map[string]any
@@ -16,49 +19,66 @@ var sarifLevels = map[analyzer.Severity]string{analyzer.Error: "error", analyzer
 // SARIF reads [text](target) in a message as a link, and {0} as an argument.
 var sarifEscaper = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 
-func sarifResult(rule string, severity analyzer.Severity, message, file string, line int) object {
-	location := object{
-		"artifactLocation": object{"uri": (&url.URL{Path: filepath.ToSlash(file)}).String()},
-		"region":           object{"startLine": line},
-	}
-	return object{
-		"ruleId": rule, "level": sarifLevels[severity], "message": object{"text": sarifEscaper.Replace(message)},
-		"locations": []object{{"physicalLocation": location}},
-	}
+type sarifLog struct {
+	rules, results []object
+	seen           map[uint64]int
 }
 
-func sarifRule(id string, severity analyzer.Severity, title, reason, fix string) object {
-	return object{
+func (l *sarifLog) rule(id string, severity analyzer.Severity, title, reason, fix string) {
+	l.rules = append(l.rules, object{
 		"id": id, "shortDescription": object{"text": title}, "fullDescription": object{"text": reason}, "help": object{"text": fix},
 		"defaultConfiguration": object{"level": sarifLevels[severity]},
-	}
+	})
 }
 
-func sarifLog(rules, results []object) (string, error) {
+// result fingerprints by what it is about, less generated numbers, so that an alert outlives an edit above it.
+func (l *sarifLog) result(rule string, severity analyzer.Severity, message, file string, line int, subjects []topology.Key) {
+	id := nameset.Hash(rule + " " + file)
+	if len(subjects) > 0 {
+		_, name, _ := strings.Cut(string(subjects[0]), ":")
+		name, _ = topology.Unnumbered(name)
+		id = nameset.Mix(id, nameset.Hash(name))
+	}
+	if l.seen == nil {
+		l.seen = map[uint64]int{}
+	}
+	l.seen[id]++
+	location := object{
+		"artifactLocation": object{"uri": (&url.URL{Path: filepath.ToSlash(file)}).String()},
+		"region":           object{"startLine": max(1, line)},
+	}
+	l.results = append(l.results, object{
+		"ruleId": rule, "level": sarifLevels[severity], "message": object{"text": sarifEscaper.Replace(message)},
+		"locations":           []object{{"physicalLocation": location}},
+		"partialFingerprints": object{"topolens/v1": fmt.Sprintf("%016x:%d", id, l.seen[id])},
+	})
+}
+
+func (l *sarifLog) write() (string, error) {
 	return indented(object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
 		"version": "2.1.0",
-		"runs":    []object{{"tool": object{"driver": object{"name": "Topolens", "rules": rules}}, "results": results}},
+		"runs":    []object{{"tool": object{"driver": object{"name": "Topolens", "rules": l.rules}}, "results": append([]object{}, l.results...)}},
 	})
 }
 
 // SARIF writes the reports for code scanning, with a result for each occurrence and for each problem in the text.
 func SARIF(reports []*Report) (string, error) {
 	const incomplete = "incomplete-description"
-	rules := []object{sarifRule(incomplete, analyzer.Error, "A damaged description", "Part of the description could not be read.", "Print it again, whole.")}
+	var log sarifLog
+	log.rule(incomplete, analyzer.Error, "A damaged description", "Part of the description could not be read.", "Print it again, whole.")
 	for _, rule := range analyzer.Rules {
-		rules = append(rules, sarifRule(rule.ID, rule.Severity, rule.Title, rule.Reason, rule.Fix))
+		log.rule(rule.ID, rule.Severity, rule.Title, rule.Reason, rule.Fix)
 	}
-	results := []object{}
 	for _, r := range reports {
 		for _, problem := range r.Problems {
-			results = append(results, sarifResult(incomplete, analyzer.Error, problem.Message, r.File, problem.Line))
+			log.result(incomplete, analyzer.Error, problem.Message, r.File, problem.Line, nil)
 		}
 		for _, finding := range r.Findings {
 			for _, o := range finding.Each() {
-				results = append(results, sarifResult(finding.Rule, finding.Severity, o.Message+" "+cmp.Or(o.Fix, finding.Fix), r.File, o.Line))
+				log.result(finding.Rule, finding.Severity, o.Message+" "+cmp.Or(o.Fix, finding.Fix), r.File, o.Line, o.Subjects)
 			}
 		}
 	}
-	return sarifLog(rules, results)
+	return log.write()
 }

@@ -1,6 +1,9 @@
 package topology
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // indexDigits is the width of the counter in Kafka's generated names.
 const indexDigits = 10
@@ -102,4 +105,33 @@ func hasAnySuffix(s string, suffixes ...string) bool {
 		}
 	}
 	return false
+}
+
+// Unnumbered is a name without the number that the DSL put in it, and that number; -1 if it has none.
+func Unnumbered(name string) (rest string, index int) {
+	at := indexAt(name)
+	if at < 0 {
+		return name, -1
+	}
+	index, _ = strconv.Atoi(name[at : at+indexDigits]) // ten digits
+	return name[:at] + name[at+indexDigits:], index
+}
+
+// Renumbered is the name with another number in place of the DSL's.
+func Renumbered(name string, index int) string {
+	at, digits := indexAt(name), strconv.Itoa(index)
+	if at < 0 {
+		return name
+	}
+	return name[:at] + strings.Repeat("0", max(0, indexDigits-len(digits))) + digits + name[at+indexDigits:]
+}
+
+// indexAt goes from the end, as a table's topic starts its store's name and may hold digits too.
+func indexAt(name string) int {
+	for at := len(name) - indexDigits; at > 0; at-- {
+		if name[at-1] == '-' && startsWithIndex(name[at:]) && HasGeneratedPart(name[:at+indexDigits]) {
+			return at
+		}
+	}
+	return -1
 }

@@ -171,7 +171,7 @@ func (n *Node) findOperator() Operator {
 		return Branch
 	case name.Suffix != "":
 		return Unknown
-	case len(n.Predecessors) == 1 && slices.Equal(n.Predecessors[0].Topics, []string{n.Name + "-repartition"}):
+	case operator != ToTable && !operator.IsCustom() && len(n.Stores) > 0 && len(n.Predecessors) == 1 && slices.Equal(n.Predecessors[0].Topics, []string{n.Name + "-repartition"}):
 		return Join // Joined.as was given an old generated name, to keep the topic's
 	case operator == Filter && n.guardsRepartitionSink(name):
 		return NullKeyFilter

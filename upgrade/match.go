@@ -1,32 +1,42 @@
 package upgrade
 
 import (
-	"cmp"
 	"slices"
+	"strings"
 
-	"topolens/analyzer"
-	"topolens/topology"
+	"topolens/internal/nameset"
 )
 
-// view is one vertex with its surroundings. Index 0 of a context is the loose one, index 1 the exact.
+type hash = uint64
+
+func hashOf(parts ...string) hash { return nameset.Hash(strings.Join(parts, "\x00")) }
+func mix(a, b hash) hash          { return nameset.Mix(a, b) }
+
+// view is an unmatched vertex, with four summaries of all that lies to each side of it.
 type view struct {
 	*vertex
-	up, down [2]hash
+	exact   [2]hash // every vertex, as far as the nearest matched ones
+	anchors [2]hash // only those nearest matched ones, and the ends
+	common  [2]hash // the same, less the ends that only one version has
+	shape   [2]hash // as anchors, but through every plain step, and with the role of each unmatched vertex
 }
 
-// ties says what a criterion does when several nodes look alike under it.
+// ties says what a criterion does when several vertices look alike under it.
 type ties int
 
 const (
 	leave   ties = iota // for a later criterion
-	inOrder             // if both versions have as many: nothing can tell them apart, and nothing has changed
-	guess               // by their order, and say so
+	inOrder             // if both versions have as many
+	aligned             // see align
+	alike               // aligned, but a store's step only with one that shows the same
 )
 
-// criterion gives a key to each node that it can judge, and 0 to the rest. Equal keys match.
+// criterion gives a key to each vertex that it can judge, and 0 to the rest. Equal keys match.
 type criterion struct {
-	key  func(view) hash
+	key  func(*view) hash
 	ties ties
+	// always lets it judge a topic that Kafka added, which otherwise goes with the step that it serves.
+	always bool
 }
 
 func when(holds bool, parts ...hash) hash {
@@ -40,123 +50,148 @@ func when(holds bool, parts ...hash) hash {
 	return key
 }
 
-// namedOrNot matches a key change with a step in its place whose name hides its operator, as Grouped.as makes one.
-func namedOrNot(operator topology.Operator) criterion {
-	return criterion{key: func(v view) hash {
-		return when(!v.significant && v.down[0] != 0 && (v.node.Operator() == operator || v.node.Operator() == topology.Unknown), v.down[1])
-	}}
+func (v *view) matters() bool { return !v.isPlain() || v.operator().MayChangeKey() || v.groups }
+
+// sharesName reports whether the user has given both the same name, or their stores.
+func (v *vertex) sharesName(other *vertex) bool {
+	return v.name != 0 && v.name == other.name || v.stores != 0 && v.stores == other.stores
+}
+
+// served is the same for two internal topics that lead to one step. That of a repartition() call may lead to any.
+func (v *view) served() hash {
+	step := v.serves
+	if v.isInternal() && step == nil && len(v.next[downstream]) == 1 {
+		step = v.next[downstream][0]
+	}
+	if step == nil || step.partner == nil {
+		return 0
+	}
+	return mix(v.role, step.pair)
 }
 
 // criteria go from the surest to the loosest. Generated numbers are in none of them.
 var criteria = []criterion{
-	{key: func(v view) hash { return v.name }},
-	{func(v view) hash { return when(true, v.label, v.up[1], v.down[1]) }, inOrder},
-	{key: func(v view) hash { return when(true, v.label, v.up[0], v.down[0]) }},
+	{key: func(v *view) hash { return v.name }, always: true},
+	{key: func(v *view) hash { return when(true, v.label, v.exact[upstream], v.exact[downstream]) }, ties: inOrder, always: true},
+	{key: func(v *view) hash { return v.served() }, always: true},
+	{key: func(v *view) hash { return when(v.matters(), v.label, v.anchors[upstream], v.anchors[downstream]) }},
+	{key: func(v *view) hash { return when(v.matters(), v.label, v.shape[upstream], v.shape[downstream]) }},
 	// A store's name comes after its place, or two stores that swap names would pass for unchanged.
-	{key: func(v view) hash { return when(v.significant && v.down[0] != 0, v.role, v.up[0], v.down[0]) }},
-	{key: func(v view) hash { return v.stores }},
-	// Of two key changes in a row, the later one is taken for the new one: that is the more careful reading.
-	{key: func(v view) hash { return when(setsKey(v.node), v.label, v.up[1]) }},
-	{key: func(v view) hash { return when(v.down[0] != 0, v.label, v.down[1]) }},
-	{key: func(v view) hash { return when(v.down[0] != 0, v.label, v.down[0]) }},
-	{key: func(v view) hash { return when(v.up[0] != 0, v.label, v.up[1]) }},
-	{key: func(v view) hash { return when(v.up[0] != 0, v.label, v.up[0]) }},
-	{key: func(v view) hash { return when(true, v.role, v.up[1], v.down[1]) }},
-	// A map that became a mapValues, or the reverse, has lost or gained a repartition behind it.
-	{key: func(v view) hash {
-		operator := cmp.Or(twins[v.node.Operator()], v.node.Operator())
-		return when(operator == topology.Map || operator == topology.FlatMap, hashOf(string(operator)), v.up[1])
+	{key: func(v *view) hash {
+		return when(len(v.owns) > 0 && v.anchors[downstream] != 0, v.role, v.exact[upstream], v.exact[downstream])
 	}},
-	namedOrNot(topology.SelectKey), namedOrNot(topology.Map), namedOrNot(topology.FlatMap), namedOrNot(topology.TableGroupBy),
-	{key: func(v view) hash { return when(v.significant && v.down[0] != 0, v.role, v.down[0]) }},
-	{key: func(v view) hash { return when(v.significant && v.up[0] != 0, v.role, v.up[0]) }},
-	{func(v view) hash { return when(true, v.label, v.up[0], v.down[0]) }, guess},
-	{func(v view) hash { return when(v.significant && v.up[0] != 0, v.label, v.up[0]) }, guess},
-	// A source whose topics changed, by what it feeds.
-	{key: func(v view) hash { return when(v.node.Kind == topology.Source && v.down[0] != 0, v.down[0]) }},
-	{func(v view) hash { return when(len(v.node.Stores) > 0, v.role, v.up[0]) }, guess},
+	{key: func(v *view) hash { return v.stores }},
+	{key: func(v *view) hash { return when(!v.isPlain(), v.label, v.exact[upstream], v.anchors[downstream]) }},
+	{key: func(v *view) hash { return when(!v.isPlain(), v.label, v.anchors[upstream], v.exact[downstream]) }},
+	{key: func(v *view) hash { return when(true, v.anchors[upstream], v.anchors[downstream]) }, ties: alike},
+	{key: func(v *view) hash {
+		return when(v.common[upstream] != 0 && v.common[downstream] != 0, v.common[upstream], v.common[downstream])
+	}, ties: alike},
+	{key: func(v *view) hash { return when(true, v.label, v.exact[upstream]) }},
+	{key: func(v *view) hash { return when(v.isSink(), v.exact[upstream]) }},
+	{key: func(v *view) hash { return when(v.anchors[downstream] != 0, v.label, v.exact[downstream]) }},
+	{key: func(v *view) hash { return when(true, v.anchors[upstream], v.anchors[downstream]) }, ties: aligned},
+	{key: func(v *view) hash { return v.common[upstream] }, ties: alike},
+	{key: func(v *view) hash { return v.common[downstream] }, ties: alike},
+	{key: func(v *view) hash { return when(v.matters(), v.label, v.shape[upstream]) }},
+	{key: func(v *view) hash { return when(v.matters() && v.shape[downstream] != 0, v.label, v.shape[downstream]) }},
 }
 
-// doubt is how a node's partner was chosen.
-type doubt int
-
-const (
-	sure        doubt = iota
-	byOrder           // among as many look-alikes in both versions
-	amongOthers       // by order too, though a look-alike came or went
-)
-
-type matcher struct {
-	versions [2][]vertex
-	pairs    Pairs[*topology.Node]
-	guessed  map[*topology.Node]doubt
-}
-
-// matchNodes starts again from the surest criterion after each success, as a new pair sharpens its neighbours' contexts.
-func matchNodes(old, updated *analyzer.Analysis) (Pairs[*topology.Node], map[*topology.Node]doubt) {
-	m := &matcher{[2][]vertex{verticesOf(old), verticesOf(updated)}, Pairs[*topology.Node]{}, map[*topology.Node]doubt{}}
-	restarts := 200 // keeps the time linear; after that each criterion gets one more turn
-	views := m.views()
-	for next := 0; next < len(criteria); {
-		matched := m.apply(criteria[next], views)
+// match gives partners to the vertices of both versions. It only proposes: the checks that follow hold for any
+// pairing, so a poor one can raise an alarm but cannot hide a difference.
+func match(versions [2]*version) {
+	// A new pair sharpens its neighbours' contexts, so a success starts again from the surest criterion.
+	// After this many the rest get one turn each, which keeps the time linear.
+	restarts := 40
+	views := [2][]view{versions[0].views(), versions[1].views()}
+	for next := 0; next < len(criteria) && len(views[0]) > 0 && len(views[1]) > 0; {
+		matched := criteria[next].apply(views)
 		if next++; matched {
-			views = m.views()
+			views = [2][]view{versions[0].views(), versions[1].views()}
 			if restarts--; restarts > 0 {
 				next = 1
 			}
 		}
 	}
-	return m.pairs, m.guessed
 }
 
-// views lists the unmatched vertices of both versions.
-func (m *matcher) views() (views [2][]view) {
-	for version, vertices := range m.versions {
-		up := [2][]hash{contexts(vertices, upstream, false), contexts(vertices, upstream, true)}
-		down := [2][]hash{contexts(vertices, downstream, false), contexts(vertices, downstream, true)}
-		for i := range vertices {
-			if vertices[i].pair == 0 {
-				views[version] = append(views[version], view{&vertices[i], [2]hash{up[0][i], up[1][i]}, [2]hash{down[0][i], down[1][i]}})
-			}
-		}
-	}
-	return views
-}
-
-func (m *matcher) apply(c criterion, views [2][]view) (matched bool) {
-	var keys []hash
-	classes := map[hash]*[2][]*vertex{}
+func (c criterion) apply(views [2][]view) (matched bool) {
+	var classes [][2][]*view
+	byKey := map[hash]int{}
 	for version := range views {
-		for _, v := range views[version] {
+		for i := range views[version] {
+			v := &views[version][i]
 			key := c.key(v)
-			if key == 0 || version == 1 && classes[key] == nil {
+			if v.serves != nil && !c.always {
 				continue
 			}
-			if classes[key] == nil {
-				keys, classes[key] = append(keys, key), &[2][]*vertex{}
+			at, known := byKey[key]
+			if key == 0 || version == 1 && !known {
+				continue
 			}
-			classes[key][version] = append(classes[key][version], v.vertex)
+			if !known {
+				at, byKey[key], classes = len(classes), len(classes), append(classes, [2][]*view{})
+			}
+			classes[at][version] = append(classes[at][version], v)
 		}
 	}
-	for _, key := range keys {
-		old, updated := classes[key][0], classes[key][1]
-		unique := len(old) == 1 && len(updated) == 1
-		if !unique && (c.ties == leave || c.ties == inOrder && len(old) != len(updated)) {
-			continue
-		}
-		// Look-alikes in order are no guess for as long as their stores keep their names.
-		how := sure
-		if len(old) != len(updated) {
-			how = amongOthers
-		} else if !unique && (c.ties == guess || !slices.EqualFunc(old, updated, func(a, b *vertex) bool { return slices.Equal(a.node.Stores, b.node.Stores) })) {
-			how = byOrder
-		}
-		for i := range min(len(old), len(updated)) {
-			pair := len(m.pairs) + 1
-			old[i].pair, updated[i].pair, matched = pair, pair, true
-			m.pairs.add(old[i].node, updated[i].node)
-			m.guessed[updated[i].node] = how
+	pair := func(old, updated *view) {
+		old.partner, updated.partner, matched = updated.vertex, old.vertex, true
+		old.pair = mix(1, hash(old.at))
+		updated.pair = old.pair
+	}
+	for _, class := range classes {
+		switch old, updated := class[0], class[1]; {
+		case c.ties >= aligned:
+			align(old, updated, c.ties == alike, pair)
+		case len(old) == len(updated) && (len(old) == 1 || c.ties == inOrder):
+			for i := range old {
+				if old[i].sharesName(updated[i].vertex) || likeness(old[i], updated[i], false) > 0 {
+					pair(old[i], updated[i])
+				}
+			}
 		}
 	}
 	return matched
+}
+
+// views lists the unmatched vertices.
+func (g *version) views() []view {
+	all := make([]view, len(g.vertices))
+	sum := func(v *vertex, side int) {
+		own := &all[v.at]
+		own.vertex = v
+		for _, next := range v.next[side] {
+			beyond, id := &all[next.at], next.name
+			if next.partner != nil && !next.isEnd() {
+				id = next.pair
+			}
+			switch {
+			case next.partner == nil && !next.isEnd():
+				own.exact[side] += mix(next.label, beyond.exact[side])
+				own.anchors[side] += beyond.anchors[side]
+				own.common[side] += beyond.common[side]
+			case next.partner != nil:
+				own.common[side] += id
+				fallthrough
+			default:
+				own.exact[side] += id
+				own.anchors[side] += id
+			}
+			switch {
+			case next.isPlain() || next.isInternal():
+				own.shape[side] += beyond.shape[side]
+			case next.partner == nil && !next.isEnd():
+				own.shape[side] += mix(next.role, beyond.shape[side])
+			default:
+				own.shape[side] += id
+			}
+		}
+	}
+	for side := range 2 {
+		for v := range g.from(side) {
+			sum(v, side)
+		}
+	}
+	return slices.DeleteFunc(all, func(v view) bool { return v.partner != nil })
 }

@@ -4,40 +4,90 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
-	"topolens/analyzer"
+	"topolens/internal/nameset"
 	"topolens/topology"
 )
 
-// pairStores pairs stores through their owners, and then what is left by the names that the user gave.
-func (c *Comparison) pairStores() {
-	c.Stores = Pairs[*topology.Store]{}
-	owned := map[*topology.Node][]*topology.Store{}
-	for _, store := range c.New.Stores {
-		// A store that two steps write may have either as its owner.
-		for i, access := range c.New.Accesses(store) {
-			if node := store.Processors[i]; node == c.New.Owner(store) || access != analyzer.Reads {
-				owned[node] = append(owned[node], store)
-			}
+// pairVertices turns the match into pairs of nodes and topics, and gives each vertex its id.
+func (c *Comparison) pairVertices() {
+	c.Nodes, c.Topics, c.byID = Pairs[*topology.Node]{}, Pairs[*topology.Topic]{}, map[string]*vertex{}
+	identify := func(v *vertex, key topology.Key) {
+		v.id, c.byID[string(key)] = nameset.Of(string(key)), v
+	}
+	for _, v := range c.updated.vertices {
+		identify(v, v.key)
+	}
+	for _, old := range c.old.vertices {
+		if old.partner == nil {
+			identify(old, OldKey(old.key))
+			continue
+		}
+		updated := old.partner
+		if old.id = updated.id; old.node != nil {
+			c.Nodes.add(old.node, updated.node)
+		} else if old.topic != nil {
+			c.Topics.add(old.topic, updated.topic)
+		}
+		if old.isInternal() {
+			c.pairPlumbing(old.topic.Sources, updated.topic.Sources)
+			c.pairPlumbing(old.topic.Sinks, updated.topic.Sinks)
+			c.pairPlumbing(old.topic.Sinks[0].Predecessors, updated.topic.Sinks[0].Predecessors)
 		}
 	}
-	alike := []func(a, b *topology.Store) bool{
-		func(a, b *topology.Store) bool { return a.Name == b.Name },
-		func(a, b *topology.Store) bool { return unnumbered(a.Name) == unnumbered(b.Name) },
-		func(_, _ *topology.Store) bool { return true },
+}
+
+func (c *Comparison) pairPlumbing(old, updated []*topology.Node) {
+	for i := range min(len(old), len(updated)) {
+		if c.old.ofNode[old[i]].isInternal() && c.updated.ofNode[updated[i]].isInternal() && !c.Nodes.Has(old[i]) && !c.Nodes.Has(updated[i]) {
+			c.Nodes.add(old[i], updated[i])
+		}
 	}
-	for _, same := range alike {
-		for _, old := range c.Old.Stores {
-			for _, updated := range owned[c.Nodes[c.Old.Owner(old)]] {
-				if !c.Stores.Has(old) && !c.Stores.Has(updated) && same(old, updated) && !c.isAnotherTable(old, updated) {
-					c.Stores.add(old, updated)
+}
+
+// pairStores pairs the stores that partners write, and then what is left by the names that the user gave.
+func (c *Comparison) pairStores() {
+	c.Stores = Pairs[*topology.Store]{}
+	type place struct {
+		writer *vertex
+		like   string
+	}
+	byName := func(a, b *topology.Store) int { return strings.Compare(a.Name, b.Name) }
+	old, updated := slices.SortedFunc(slices.Values(c.Old.Stores), byName), slices.SortedFunc(slices.Values(c.New.Stores), byName)
+	for _, like := range []func(name string) string{
+		func(name string) string { return name },
+		unnumbered,
+		func(name string) string {
+			if topology.IsSharedJoinStore(name) {
+				return "shared"
+			}
+			return ""
+		},
+	} {
+		waiting := map[place][]*topology.Store{}
+		for _, store := range updated {
+			for _, writer := range c.updated.writers(store) {
+				at := place{writer, like(store.Name)}
+				waiting[at] = append(waiting[at], store)
+			}
+		}
+		for _, store := range old {
+			for _, writer := range c.old.writers(store) {
+				at := place{writer.partner, like(store.Name)}
+				for len(waiting[at]) > 0 && c.Stores.Has(waiting[at][0]) {
+					waiting[at] = waiting[at][1:]
+				}
+				if len(waiting[at]) > 0 && !c.Stores.Has(store) && !c.isAnotherTable(store, waiting[at][0]) {
+					c.Stores.add(store, waiting[at][0])
 				}
 			}
 		}
+		old, updated = slices.DeleteFunc(old, c.Stores.Has), slices.DeleteFunc(updated, c.Stores.Has)
 	}
-	for _, old := range c.Old.Stores {
-		if updated := c.New.Store(old.Name); updated != nil && !topology.HasGeneratedPart(old.Name) && !c.Stores.Has(old) && !c.Stores.Has(updated) {
-			c.Stores.add(old, updated)
+	for _, store := range old {
+		if heir := c.New.Store(store.Name); heir != nil && !topology.HasGeneratedPart(store.Name) && !c.Stores.Has(heir) {
+			c.Stores.add(store, heir)
 		}
 	}
 }
@@ -47,43 +97,6 @@ func (c *Comparison) isAnotherTable(old, updated *topology.Store) bool {
 	before, after := c.Old.Owner(old), c.New.Owner(updated)
 	return old.Name != updated.Name && before.Operator() == topology.Table && after.Operator() == topology.Table &&
 		len(before.Predecessors) == 1 && len(after.Predecessors) == 1 && !slices.Equal(before.Predecessors[0].Topics, after.Predecessors[0].Topics)
-}
-
-// pairTopics pairs the user's topics by name, and internal ones through their sources or sinks.
-func (c *Comparison) pairTopics() {
-	c.Topics = Pairs[*topology.Topic]{}
-	byName := map[string]*topology.Topic{}
-	for _, topic := range c.New.Topics {
-		byName[c.New.BareName(topic)] = topic
-	}
-	pair := func(old, updated *topology.Topic) {
-		if updated != nil && old.IsInternal() == updated.IsInternal() && !c.Topics.Has(old) && !c.Topics.Has(updated) {
-			c.Topics.add(old, updated)
-		}
-	}
-	for _, old := range c.Old.Topics {
-		if !old.IsInternal() {
-			pair(old, byName[old.Name])
-		}
-	}
-	for _, ends := range []func(*topology.Topic) []*topology.Node{
-		func(t *topology.Topic) []*topology.Node { return t.Sources },
-		func(t *topology.Topic) []*topology.Node { return t.Sinks },
-	} {
-		for _, old := range c.Old.Topics {
-			if !old.IsInternal() {
-				continue
-			}
-			if node := c.Nodes[ends(old)[0]]; node != nil && len(node.Topics) == 1 {
-				pair(old, c.New.Topic(node.Topics[0]))
-			}
-		}
-	}
-	for _, old := range c.Old.Topics {
-		if !topology.HasGeneratedPart(old.Name) {
-			pair(old, byName[c.Old.BareName(old)])
-		}
-	}
 }
 
 // pairSubTopologies pairs those that share the most nodes. One that keeps its id wins a tie.

@@ -1,21 +1,22 @@
 package upgrade
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
 	"topolens/analyzer"
 	"topolens/provision"
-	"topolens/topology"
 )
 
 // Plan is how to get from the old version to the new one, as the new one stands.
 type Plan struct {
 	// Rolling is true if old and new instances can run side by side.
 	Rolling bool `json:"rolling"`
+	// WipeLocalState is true if what the old version leaves in state.dir may stop the new one.
+	WipeLocalState bool `json:"wipeLocalState"`
+	// NewGroup is true if a streams group would refuse the new version, and the protocol is not known to be classic.
+	NewGroup bool `json:"newGroup"`
 
-	Drain    []string `json:"drain"`    // repartition topics and inputs that the new version does not read as the old did
+	Drain    []string `json:"drain"`    // topics whose records the new version would not read as the old did
 	Created  []string `json:"created"`  // internal topics that appear
 	Orphaned []string `json:"orphaned"` // internal topics that nothing uses afterwards
 
@@ -23,80 +24,61 @@ type Plan struct {
 	RevokeACLs []string `json:"revokeAcls"`
 
 	RoundTrips [2]int    `json:"roundTrips"` // old, new
-	Tasks      [2]string `json:"tasks"`      // a number, or else a formula
+	Tasks      [2]string `json:"tasks"`      // a number, a range, or else a formula
 
-	// Pins keep every name that shifted, and every generated name that still has its old number:
-	// naming a store spends one number less, and so shifts the names after it.
+	// Pins are the fewest calls that keep every name, to be used all at once. There are none if some name cannot be kept.
 	Pins []string `json:"pins"`
-	// PinPlaces says, for each pin, which step it is for.
-	PinPlaces []string `json:"-"`
+	// Unkept are the old names that no call can keep, and Unfit those that none should, as what is in them would not fit.
+	Unkept []string `json:"unkept"`
+	Unfit  []string `json:"unfit"`
+	// Calls says where each pin goes. If some names are Unkept or Unfit, it holds the calls that keep the others.
+	Calls []Call `json:"calls"`
+
+	// TasksKnown says that neither of Tasks is a formula.
+	TasksKnown bool `json:"-"`
+	// TasksLost and TasksGained are the terms of the formulas that only one version has.
+	TasksLost, TasksGained []analyzer.Count `json:"-"`
 }
 
-// rollable are the kinds of change that leave the tasks and their topics as they are.
-var rollable = []string{"output-added", "output-removed", "steps-added", "steps-removed", "steps-rewired", "store-ambiguous"}
+// Call is a pin with its place in words.
+type Call struct {
+	analyzer.Pin
+	Place string `json:"place"`
+}
 
-// Plan works out the steps of the deploy.
-func (c *Comparison) Plan() Plan {
+// NewPlan works out the deploy of an application: one comparison, or one for each of its named topologies.
+func NewPlan(comparisons []*Comparison, changes []Change) Plan {
 	p := Plan{
-		Rolling:    !slices.ContainsFunc(c.Changes, func(change Change) bool { return !slices.Contains(rollable, change.Kind) }),
-		Drain:      []string{},
-		Created:    without(internalNames(c.New), internalNames(c.Old)),
-		Orphaned:   without(internalNames(c.Old), internalNames(c.New)),
-		GrantACLs:  without(provision.Permissions(c.New), provision.Permissions(c.Old)),
-		RevokeACLs: without(provision.Permissions(c.Old), provision.Permissions(c.New)),
-		RoundTrips: [2]int{c.Old.Summary.RoundTrips, c.New.Summary.RoundTrips},
-		Tasks:      [2]string{tasks(c.Old), tasks(c.New)},
+		Rolling:        !slices.ContainsFunc(changes, func(change Change) bool { return !change.kind.rolls }),
+		WipeLocalState: slices.ContainsFunc(changes, func(change Change) bool { return change.kind == localStateClashes }),
+		Pins:           []string{}, Unkept: []string{}, Unfit: []string{}, Calls: []Call{},
 	}
-	p.Pins, p.PinPlaces = c.pins()
-	for _, old := range c.Old.Topics {
-		if updated := c.Topics[old]; len(old.Sources) > 0 && !old.Sources[0].SubTopology.Global &&
-			(updated == nil || len(updated.Sources) == 0 || c.Old.ClusterName(old) != c.New.ClusterName(updated)) {
-			p.Drain = append(p.Drain, c.Old.ClusterName(old))
-		}
-	}
-	return p
-}
-
-// JoinPlans makes one plan of those for an application's named topologies.
-func JoinPlans(plans []Plan) Plan {
-	all := plans[0]
-	for _, p := range plans[1:] {
-		all.Rolling = all.Rolling && p.Rolling
-		all.Drain, all.Created, all.Orphaned = append(all.Drain, p.Drain...), append(all.Created, p.Created...), append(all.Orphaned, p.Orphaned...)
-		all.GrantACLs, all.RevokeACLs, all.Pins = append(all.GrantACLs, p.GrantACLs...), append(all.RevokeACLs, p.RevokeACLs...), append(all.Pins, p.Pins...)
-		all.PinPlaces = append(all.PinPlaces, p.PinPlaces...)
-		for version := range all.Tasks {
-			all.RoundTrips[version] = max(all.RoundTrips[version], p.RoundTrips[version])
-			all.Tasks[version] += " + " + p.Tasks[version]
-		}
-	}
-	return all
-}
-
-func (c *Comparison) pins() (pins, places []string) {
-	pins = []string{}
-	if !slices.ContainsFunc(c.Changes, func(change Change) bool { return change.Pin != "" }) {
-		return pins, nil
-	}
-	seen := map[string]bool{"": true}
-	add := func(old, updated string, step *topology.Node, pin func() (string, string)) {
-		if old != updated || topology.HasGeneratedPart(old) {
-			if call, _ := pin(); !seen[call] {
-				seen[call], pins, places = true, append(pins, call), append(places, located(c.New, step))
+	var topics, permissions [2][]string
+	var tasks [2][]analyzer.Count
+	for _, c := range comparisons {
+		for version, g := range c.versions() {
+			topics[version], permissions[version] = append(topics[version], internalNames(g.Analysis)...), append(permissions[version], provision.Permissions(g.Analysis)...)
+			p.RoundTrips[version] = max(p.RoundTrips[version], g.Summary.RoundTrips)
+			for _, sub := range g.Topology.SubTopologies {
+				if !sub.Global {
+					tasks[version] = append(tasks[version], g.Tasks(sub))
+				}
 			}
 		}
-	}
-	for _, old := range c.Old.Stores {
-		if updated := c.Stores[old]; updated != nil && (old.Name == updated.Name || c.rekeyed[updated] == "") {
-			add(old.Name, updated.Name, c.New.Owner(updated), func() (string, string) { return c.pinStore(old, updated) })
+		p.Drain, p.NewGroup = append(p.Drain, c.drain...), p.NewGroup || c.needsNewGroup()
+		p.Unkept, p.Unfit = append(p.Unkept, c.unkept...), append(p.Unfit, c.unfit...)
+		for _, pin := range c.pins.Pins {
+			p.Pins, p.Calls = append(p.Pins, pin.Call), append(p.Calls, Call{pin, c.placeOf(&pin)})
 		}
 	}
-	for _, old := range c.Old.Topics {
-		if updated := c.Topics[old]; updated != nil && old.IsInternal() {
-			add(c.Old.BareName(old), c.New.BareName(updated), cmp.Or(analyzer.KeyedStep(updated), updated.Sinks[0]), func() (string, string) { return c.pinTopic(old, updated) })
-		}
+	if len(p.Unkept)+len(p.Unfit) > 0 {
+		p.Pins = []string{}
 	}
-	return pins, places
+	p.Drain, p.Created, p.Orphaned = distinct(p.Drain), without(topics[1], topics[0]), without(topics[0], topics[1])
+	p.GrantACLs, p.RevokeACLs = without(permissions[1], permissions[0]), without(permissions[0], permissions[1])
+	p.TasksKnown = !slices.ContainsFunc(slices.Concat(tasks[:]...), func(count analyzer.Count) bool { return count.Expected() == nil })
+	p.Tasks, p.TasksLost, p.TasksGained = [2]string{total(tasks[0]), total(tasks[1])}, onlyIn(tasks[0], tasks[1]), onlyIn(tasks[1], tasks[0])
+	return p
 }
 
 func internalNames(a *analyzer.Analysis) []string {
@@ -108,16 +90,40 @@ func internalNames(a *analyzer.Analysis) []string {
 }
 
 func without(all, drop []string) []string {
-	dropped := make(map[string]bool, len(drop))
-	for _, item := range drop {
-		dropped[item] = true
-	}
-	return append([]string{}, slices.DeleteFunc(all, func(item string) bool { return dropped[item] })...)
+	drop = distinct(slices.Clone(drop))
+	return distinct(slices.Concat(drop, all))[len(drop):]
 }
 
-func tasks(a *analyzer.Analysis) string {
-	if a.Summary.Tasks == nil {
-		return a.Sizing.Formula
+func total(tasks []analyzer.Count) string {
+	if len(tasks) == 0 {
+		return "0"
 	}
-	return fmt.Sprint(*a.Summary.Tasks)
+	low, high := 0, 0
+	for _, count := range tasks {
+		if count.Expected() == nil {
+			return analyzer.Sum(tasks)
+		}
+		low, high = low+count.Low, high+count.High
+	}
+	return analyzer.Count{Low: low, High: high}.String()
+}
+
+// onlyIn cancels each count against one of the others that must be equal to it.
+func onlyIn(counts, others []analyzer.Count) (left []analyzer.Count) {
+	id := func(count analyzer.Count) hash {
+		if count.Expected() != nil {
+			return hash(count.High)
+		}
+		return count.Terms().Sum()
+	}
+	times := map[hash]int{}
+	for _, count := range others {
+		times[id(count)]++
+	}
+	for _, count := range counts {
+		if times[id(count)]--; times[id(count)] < 0 {
+			left = append(left, count)
+		}
+	}
+	return left
 }

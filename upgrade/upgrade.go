@@ -1,7 +1,8 @@
 // Package upgrade says whether one version of a topology can safely replace another.
 //
-// match.go pairs the nodes of the two versions by structure. Stores, internal topics and sub-topologies are
-// paired through their nodes, and each difference between partners becomes a Change.
+// It works in two parts. match.go proposes which steps and topics of the two versions are the same. The checks then
+// demand that everything is as it was under that pairing: each store and topic, what feeds each step, each key and
+// each task. Whatever they cannot show to be so becomes a Change, and only what is left is compatible.
 package upgrade
 
 import (
@@ -17,37 +18,21 @@ type Verdict string
 // The verdicts, worst first.
 const (
 	Breaking   Verdict = "breaking"   // state or records are lost, or land in the wrong place
-	Caution    Verdict = "caution"    // it works, with steps
-	Compatible Verdict = "compatible" // nothing in the text stands in the way
+	Caution    Verdict = "caution"    // it takes steps, or the text cannot show that it is safe
+	Compatible Verdict = "compatible" // every store, topic, input and route is shown to be as it was
 )
 
 func (v Verdict) rank() int { return slices.Index([]Verdict{Breaking, Caution, Compatible}, v) }
 
-// Worse returns the worse of two verdicts.
-func (v Verdict) Worse(other Verdict) Verdict {
-	if other.rank() < v.rank() {
-		return other
+// VerdictOf is the worst of the changes.
+func VerdictOf(changes []Change) Verdict {
+	verdict := Compatible
+	for _, change := range changes {
+		if change.Severity.rank() < verdict.rank() {
+			verdict = change.Severity
+		}
 	}
-	return v
-}
-
-// Change is one difference, and what to do about it.
-type Change struct {
-	Kind     string  `json:"kind"`
-	Severity Verdict `json:"severity"`
-	Message  string  `json:"message"`
-	Fix      string  `json:"fix"`
-	// Pin is the call that keeps the old name, where there is one.
-	Pin string `json:"pin,omitempty"`
-	// Ambiguous says that the text allows another match, and that the more careful verdict was taken.
-	Ambiguous bool `json:"ambiguous"`
-
-	Stores []string `json:"stores"`
-	Topics []string `json:"topics"` // by their names on the cluster
-
-	Line     int            `json:"line"`     // in the new text; 0 if it concerns only the old
-	OldLine  int            `json:"oldLine"`  // in the old text; 0 if it concerns only the new
-	Subjects []topology.Key `json:"subjects"` // in the merged picture
+	return verdict
 }
 
 // OldKey is the key, in the merged picture, of a part that only the old version has.
@@ -57,17 +42,24 @@ func OldKey(key topology.Key) topology.Key { return "old/" + key }
 type Comparison struct {
 	Old, New *analyzer.Analysis
 
-	Verdict Verdict
-	Changes []Change // worst first
+	// Changes holds one for each part that differs. Group joins those that have one cause.
+	Changes []Change
 
 	Nodes  Pairs[*topology.Node]
 	Stores Pairs[*topology.Store]
 	Topics Pairs[*topology.Topic]
 	Subs   Pairs[*topology.SubTopology]
 
-	guessed map[*topology.Node]doubt   // by new node
-	rekeyed map[*topology.Store]string // how, by new store
-	walks   int
+	old, updated  *version
+	byID          map[string]*vertex
+	pins          analyzer.PinSet
+	pinFor        map[topology.Key]*analyzer.Pin // nil for a name that cannot be kept
+	unkept, unfit []string                       // see Plan
+
+	rerouted map[*vertex]bool           // in either version: what feeds it has changed
+	misfit   map[*topology.Store]string // why its old entries would not fit, by new store
+	rekeyed  map[*topology.Topic]bool   // by new topic
+	drain    []string
 }
 
 // Pairs maps each part that both versions have to its partner, in both directions.
@@ -81,36 +73,38 @@ func (p Pairs[T]) Has(part T) bool {
 	return ok
 }
 
-// Compare matches the versions and judges each difference. Both must be analyzed with the same options.
+// Compare matches the versions and judges each difference.
 func Compare(old, updated *analyzer.Analysis) *Comparison {
-	c := &Comparison{Old: old, New: updated, Verdict: Compatible, Changes: []Change{}}
-	c.Nodes, c.guessed = matchNodes(old, updated)
+	c := &Comparison{
+		Old: old, New: updated, old: newVersion(old), updated: newVersion(updated),
+		rerouted: map[*vertex]bool{}, misfit: map[*topology.Store]string{}, rekeyed: map[*topology.Topic]bool{},
+	}
+	match(c.versions())
+	c.pairVertices()
 	c.pairStores()
-	c.pairTopics()
 	c.pairSubTopologies()
 
+	c.compareRoutes()
 	c.compareKeys()
+	c.compareFeeds()
+	c.findPins()
 	c.compareStores()
-	c.compareWiring()
 	c.compareInternalTopics()
+	c.compareCrossings()
 	c.comparePartitions()
-	c.compareSubTopologies()
-	c.compareInputsAndOutputs()
+	c.compareTasks()
+	c.compareEnds()
 	c.compareSteps()
-	SortChanges(c.Changes)
+	c.compareGroup()
 	return c
 }
 
-// SortChanges puts the worst first.
-func SortChanges(changes []Change) {
-	slices.SortStableFunc(changes, func(a, b Change) int { return a.Severity.rank() - b.Severity.rank() })
-}
+func (c *Comparison) versions() [2]*version { return [2]*version{c.old, c.updated} }
 
-func (c *Comparison) add(change Change) {
-	change.Stores, change.Topics = append([]string{}, slices.Compact(change.Stores)...), append([]string{}, slices.Compact(change.Topics)...)
-	if change.Ambiguous {
-		change.Message += " The text has look-alikes here, so this match is a guess."
-	}
-	c.Changes = append(c.Changes, change)
-	c.Verdict = c.Verdict.Worse(change.Severity)
+func (c *Comparison) add(kind *Kind, change Change) { c.Changes = append(c.Changes, kind.of(change)) }
+
+// Moved reports whether a matched node, given by either version, has left its sub-topology for another.
+func (c *Comparison) Moved(node *topology.Node) bool {
+	partner := c.Nodes[node]
+	return partner != nil && c.Subs[node.SubTopology] != partner.SubTopology
 }

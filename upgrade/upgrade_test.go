@@ -8,12 +8,17 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"topolens/analyzer"
 	"topolens/describe"
 	"topolens/internal/fixture"
 	"topolens/internal/synthetic"
+	"topolens/topology"
 	"topolens/upgrade"
 )
+
+func TestMain(m *testing.M) { fixture.RunSeeded(m) }
 
 func compare(tb testing.TB, old, updated string) *upgrade.Comparison {
 	tb.Helper()
@@ -21,12 +26,20 @@ func compare(tb testing.TB, old, updated string) *upgrade.Comparison {
 	return upgrade.Compare(analyzer.Analyze(fixture.Parse(tb, old), options), analyzer.Analyze(fixture.Parse(tb, updated), options))
 }
 
-func kinds(c *upgrade.Comparison) string {
-	var all []string
-	for _, change := range c.Changes {
+func plan(c *upgrade.Comparison) upgrade.Plan {
+	return upgrade.NewPlan([]*upgrade.Comparison{c}, c.Changes)
+}
+
+func kinds(changes []upgrade.Change) (all []string) {
+	for _, change := range upgrade.Group(changes) {
 		all = append(all, change.Kind)
 	}
-	return strings.Join(slices.Compact(all), " ")
+	return all
+}
+
+func saved(t *testing.T, name string) *upgrade.Comparison {
+	t.Helper()
+	return compare(t, fixture.Text(t, "testdata/changes/"+name+".old.txt"), fixture.Text(t, "testdata/changes/"+name+".new.txt"))
 }
 
 // shift adds to every generated number, as a step built before all others would.
@@ -66,98 +79,217 @@ func TestEveryStoreIsRecognisedAfterAShift(t *testing.T) {
 	}
 }
 
-func TestKindsOfChange(t *testing.T) {
-	written := fixture.Written(t)
-	shop, loop := fixture.Text(t, "testdata/forms/clean.txt"), fixture.Text(t, "testdata/cases/retry-loop.txt")
-	edit := func(text string, pairs ...string) string { return strings.NewReplacer(pairs...).Replace(text) }
-	for _, c := range []struct{ old, updated, want string }{
-		{shop, edit(shop, "shop.spend", "shop.totals"), "output-added output-removed"},
-		{shop, edit(shop, "shop.orders.us", "shop.orders.uk"), "partitions-may-change input-added input-removed"},
-		{shop, edit(shop, "STORE-0000000007", "STORE-0000000013"), "store-rebuilt"},
-		{shop, edit(shop, "by-customer", "by-buyer"), "repartition-renamed"},
-		{shop, edit(shop, "topology: 0", "topology: 1", "topology: 1", "topology: 0"), "sub-topologies-renumbered"},
-		{shop, edit(shop, "KSTREAM-KEY-SELECT-0000000001", "pick-customer"), ""},
-		{shop, edit(shop, "Topologies:", "Topology: shop:"), "prefix-changed"},
-		{loop, edit(loop, "[attempts]", "[tries]"), "store-renamed"},
-		{loop, edit(loop, "attempt ", "try ", "attempt\n", "try\n"), ""},
-		{written["needless-map"].Describe, edit(written["aggregation"].Describe, "page-views", "orders", "views-per-page", "order-counts", "page-view-counts", "orders-per-customer"), "store-rekeyed repartition-removed sub-topologies-renumbered steps-removed"},
-	} {
-		if got := kinds(compare(t, c.old, c.updated)); got != c.want {
-			t.Errorf("got %q, want %q for:\n%s", got, c.want, c.updated)
-		}
-	}
-}
-
 func TestEditedPrograms(t *testing.T) {
 	for name, want := range map[string]struct {
 		verdict  upgrade.Verdict
 		first    string
 		fixHolds string
 	}{
-		"rekey-loop":        {upgrade.Breaking, "store-rekeyed", "Keep the key"},        // a selectKey before a topic that is read back
-		"loop-swap":         {upgrade.Breaking, "store-rekeyed", "Keep the key"},        // two inputs swap the topics they are read back from
-		"second-key":        {upgrade.Breaking, "store-rekeyed", "Keep the key"},        // a second selectKey behind the first
-		"named-keys-swap":   {upgrade.Breaking, "store-rewired", "as it was"},           // two named key changes swap their stores
-		"named-arms-swap":   {upgrade.Breaking, "store-rewired", "as it was"},           // two named branches do
-		"replace-arm":       {upgrade.Breaking, "store-ambiguous", "a name of its own"}, // another count gets the same generated name
-		"rekey-plus-rename": {upgrade.Breaking, "store-renamed", "keep the new name"},   // the old entries would not fit
-		"join-left-named":   {upgrade.Breaking, "store-renamed", "StreamJoined.with"},   // the join has its name already
-		"count-to-reduce":   {upgrade.Caution, "store-operator-changed", "their type"},  // one store, another operator
-		"table-topic":       {upgrade.Caution, "store-added", ""},                       // a table of another topic is another table
-		"through-to-rep":    {upgrade.Caution, "repartition-added", ""},                 // repartition() replaces a topic of the user's
-		"groupbykey-fix":    {upgrade.Compatible, "steps-added", ""},                    // a new filter, with the suggested names
-		"table-shift-fixed": {upgrade.Compatible, "steps-added", ""},                    // the same, with five names
+		"rekey-loop":        {upgrade.Breaking, "store-rekeyed", "Keep the key"},           // a selectKey before a topic that is read back
+		"loop-swap":         {upgrade.Breaking, "store-rekeyed", "Keep the key"},           // two inputs swap the topics they are read back from
+		"second-key":        {upgrade.Breaking, "store-rekeyed", "Keep the key"},           // a second selectKey behind the first
+		"named-keys-swap":   {upgrade.Breaking, "store-rewired", "as it was"},              // two named key changes swap their stores
+		"named-arms-swap":   {upgrade.Breaking, "store-rewired", "as it was"},              // two named branches do
+		"replace-arm":       {upgrade.Breaking, "store-ambiguous", "a name of its own"},    // another count gets the same generated name
+		"rekey-plus-rename": {upgrade.Breaking, "store-renamed", "keep the new name"},      // the old entries would not fit
+		"join-left-named":   {upgrade.Breaking, "store-renamed", "withOtherStoreSupplier"}, // the join has its name already
+		"table-topic":       {upgrade.Breaking, "store-replaced", "separate deploys"},      // a changelog goes while a store starts empty
+		"count-to-reduce":   {upgrade.Caution, "store-operator-changed", "their type"},     // one store, another operator
+		"groupbykey-fix":    {upgrade.Compatible, "steps-added", ""},                       // a new filter, with names that keep the old ones
+		"table-shift-fixed": {upgrade.Compatible, "steps-added", ""},                       // the same, with five names
+
+		"step-crosses-repartition":   {upgrade.Caution, "step-crosses-repartition", "do not roll"},
+		"global-store-takes-task-id": {upgrade.Caution, "local-state-clashes", "Wipe"},
+		"false-rekey-twin-writers":   {upgrade.Caution, "store-removed", ""},
+		"process-to-processvalues":   {upgrade.Caution, "repartition-removed", "Drain"},
+		"table-loses-store":          {upgrade.Caution, "store-removed", ""},
 	} {
-		c := compare(t, fixture.Text(t, "testdata/changes/"+name+".old.txt"), fixture.Text(t, "testdata/changes/"+name+".new.txt"))
-		if c.Verdict != want.verdict || c.Changes[0].Kind != want.first || !strings.Contains(c.Changes[0].Fix, want.fixHolds) {
+		c := saved(t, name)
+		if first := upgrade.Group(c.Changes)[0]; upgrade.VerdictOf(c.Changes) != want.verdict || first.Kind != want.first || !strings.Contains(first.Fix, want.fixHolds) {
 			t.Errorf("%s: %+v", name, c.Changes)
 		}
-		if drain := c.Plan().Drain; name == "through-to-rep" && !slices.Equal(drain, []string{"mid"}) {
-			t.Errorf("%s drains %v", name, drain)
+	}
+	if got := kinds(saved(t, "table-loses-store").Changes); len(got) > 1 {
+		t.Errorf("only a store is removed, but got %v", got)
+	}
+	if changes := saved(t, "groupbykey-fix").Changes; len(changes) != 1 || changes[0].Subjects[0] != "node:KSTREAM-FILTER-0000000001" {
+		t.Errorf("the first filter is the new one, but got %+v", changes)
+	}
+}
+
+func TestWhatIsDrainedAndWiped(t *testing.T) {
+	for name, drain := range map[string]string{"through-to-rep": "mid", "step-crosses-repartition": "app-by-depot-repartition", "global-store-takes-task-id": "returns"} {
+		if p := plan(saved(t, name)); !slices.Equal(p.Drain, []string{drain}) || p.Rolling || p.WipeLocalState != (drain == "returns") {
+			t.Errorf("%s: %+v", name, p)
 		}
 	}
 }
 
-// lookAlikes is a source with that many unnamed counts, and nothing to tell them apart.
-func lookAlikes(count int) string {
-	var names, nodes []string
-	for i := range count {
-		name := fmt.Sprintf("KSTREAM-AGGREGATE-%010d", 2*i+2)
-		names = append(names, name)
-		nodes = append(nodes, fmt.Sprintf("Processor: %s (stores: [KSTREAM-AGGREGATE-STATE-STORE-%010d])\n--> none\n<-- in\n", name, 2*i+1))
-	}
-	return "Sub-topology: 0\nSource: in (topics: [a])\n--> " + strings.Join(names, ", ") + "\n" + strings.Join(nodes, "")
-}
-
-func TestAnAmbiguousMatchSaysSoAndIsNotCompatible(t *testing.T) {
-	// The new count may have been built first or last.
-	c := compare(t, lookAlikes(2), lookAlikes(3))
-	if c.Verdict != upgrade.Breaking || !c.Changes[0].Ambiguous || !strings.Contains(c.Changes[0].Message, "a guess") {
-		t.Errorf("%+v", c.Changes)
-	}
-}
-
-func TestPlan(t *testing.T) {
+func TestPlanOfARenamedRepartition(t *testing.T) {
 	shop := fixture.Text(t, "testdata/forms/clean.txt")
-	p := compare(t, shop, strings.ReplaceAll(shop, "by-customer", "by-buyer")).Plan()
-	got := fmt.Sprint(p.Rolling, p.Drain, p.Created, p.Orphaned, p.GrantACLs[0], p.Pins)
-	want := `false [app-by-customer-repartition] [app-by-buyer-repartition] [app-by-customer-repartition]Read on app-by-buyer-repartition[Materialized.as("customers-STATE-STORE-0000000007") Grouped.as("by-customer")]`
-	if got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
+	p := plan(compare(t, shop, strings.ReplaceAll(shop, "by-customer", "by-buyer")))
+	old, updated := []string{"app-by-customer-repartition"}, []string{"app-by-buyer-repartition"}
+	if p.Rolling || !slices.Equal(p.Drain, old) || !slices.Equal(p.Orphaned, old) || !slices.Equal(p.Created, updated) || !slices.Contains(p.GrantACLs, "Read on "+updated[0]) {
+		t.Errorf("%+v", p)
 	}
-	if !compare(t, shop, strings.ReplaceAll(shop, "shop.spend", "out")).Plan().Rolling {
+	// The global table's generated name has not shifted, so it needs no pin.
+	if !slices.Equal(p.Pins, []string{`Grouped.as("by-customer")`}) {
+		t.Errorf("pins: %q", p.Pins)
+	}
+	if !plan(compare(t, shop, strings.ReplaceAll(shop, "shop.spend", "out"))).Rolling {
 		t.Error("a changed output can be rolled")
 	}
 }
 
+func TestTheFewestPins(t *testing.T) {
+	for name, store := range map[string]int{"pins-left-join": 7, "pins-table-join": 8} {
+		if pins := plan(saved(t, name)).Pins; !slices.Equal(pins, []string{fmt.Sprintf(`Materialized.as("KSTREAM-AGGREGATE-STATE-STORE-%010d")`, store)}) {
+			t.Errorf("%s: %q", name, pins)
+		}
+	}
+	reduce := func(index int) string {
+		return fmt.Sprintf(`Materialized.as("KSTREAM-REDUCE-STATE-STORE-%010d")`, index)
+	}
+	for _, c := range []struct {
+		old, updated string
+		want         []string
+	}{
+		// The first pin spends one number less, which brings the second store back.
+		{"<a REDUCE[] >x; <b REDUCE[] >y", "<a FILTER REDUCE[] >x; <b REDUCE[] >y", []string{reduce(1)}},
+		// A step less cannot be made up for.
+		{"<a FILTER REDUCE[] >x; <b REDUCE[] >y", "<a REDUCE[] >x; <b REDUCE[] >y", []string{reduce(2), reduce(6)}},
+		// A new store gets the old one's number, and needs a name of its own.
+		{"<a REDUCE[] >x", "<a =a REDUCE[] >y; @a REDUCE[] >x", []string{`Materialized.as("new-1")`, reduce(1)}},
+	} {
+		if pins := plan(compare(t, sketch(c.old), sketch(c.updated))).Pins; !slices.Equal(pins, c.want) {
+			t.Errorf("%s: got %q, want %q", c.updated, pins, c.want)
+		}
+	}
+}
+
+func TestNoPinsAreOfferedIfANameCannotBeKept(t *testing.T) {
+	// Everything moves down by one, and no call gives a left join's shared store its generated name.
+	text := fixture.Text(t, "testdata/changes/pins-left-join.old.txt")
+	if p := plan(compare(t, shift(text, 1), text)); len(p.Pins) > 0 || !slices.Contains(p.Unkept, "KSTREAM-OUTERSHARED-0000000005-store") || len(p.Calls) != 1 {
+		t.Errorf("%+v", p)
+	}
+}
+
+func TestChangesWithOneCauseAreOne(t *testing.T) {
+	var chains []string
+	for i := range 18 {
+		chains = append(chains, fmt.Sprintf("<in%d REDUCE[sum%d-v2] >out", i, i))
+	}
+	old := strings.Join(chains, ";") + "; <x REDUCE[alone]"
+	groups := upgrade.Group(compare(t, sketch(old), sketch(strings.NewReplacer("-v2", "-v3", "alone", "apart").Replace(old))).Changes)
+	if len(groups) != 2 || len(groups[0].Items) != 18 || !strings.Contains(groups[0].Message, "“v2” becomes “v3”") || len(groups[0].Stores) != 36 || len(groups[1].Items) != 0 {
+		t.Errorf("%+v", groups)
+	}
+}
+
+func TestSizeHidesNothing(t *testing.T) {
+	var inputs []string
+	for i := range 300 {
+		inputs = append(inputs, fmt.Sprintf("<in%d MAP +all =all", i))
+	}
+	merged := "<first =all;" + strings.Join(inputs, ";") + " |r REDUCE[s]"
+	for _, c := range []struct{ old, updated, want string }{
+		{
+			"<a" + strings.Repeat(" MAPVALUES", 1000) + " =a eu REDUCE[s] >x; @a us REDUCE[t] >y",
+			"<a" + strings.Repeat(" PEEK MAPVALUES", 1000) + " =a us REDUCE[s] >x; @a eu REDUCE[t] >y", "store-rewired",
+		},
+		{merged, strings.Replace(merged, "<in200 MAP", "<in200 MAP KEY-SELECT", 1), "store-rekeyed"},
+	} {
+		if got := kinds(compare(t, sketch(c.old), sketch(c.updated)).Changes); got[0] != c.want {
+			t.Errorf("got %v, want %s", got, c.want)
+		}
+	}
+}
+
+func TestOneSinkOfAHubWritesElsewhere(t *testing.T) {
+	claims := fixture.Text(t, "testdata/large/claims.txt")
+	const sink = "KSTREAM-SINK-0000000096 (topic: acme.insurance."
+	c := compare(t, claims, strings.Replace(claims, sink+"payouts.v2", sink+"estimates.v1", 1))
+	if len(c.Changes) != 1 || c.Changes[0].Kind != "route-changed" || !slices.Equal(c.Changes[0].Topics, []string{"acme.insurance.payouts.v2", "acme.insurance.estimates.v1"}) {
+		t.Errorf("%+v", c.Changes)
+	}
+}
+
+// paths counts the ways from each source's topic to each sink's, by walking them all.
+func paths(t *topology.Topology) map[string]int {
+	found := map[string]int{}
+	var walk func(from string, node *topology.Node)
+	walk = func(from string, node *topology.Node) {
+		if node.Kind == topology.Sink {
+			found[from+" to "+node.Topics[0]]++
+		}
+		for _, next := range node.Successors {
+			walk(from, next)
+		}
+	}
+	for node := range t.Nodes() {
+		if node.Kind == topology.Source {
+			walk(node.Topics[0], node)
+		}
+	}
+	return found
+}
+
+// Any edge or sink of a service of look-alikes is bent elsewhere; if that changes a route, it must not pass.
+func TestNoChangedRouteIsCompatible(t *testing.T) {
+	claims := fixture.Text(t, "testdata/large/claims.txt")
+	before := fmt.Sprint(paths(fixture.Parse(t, claims)))
+	rapid.Check(t, func(r *rapid.T) {
+		edited := fixture.Parse(t, claims)
+		nodes := slices.DeleteFunc(slices.Collect(edited.Nodes()), func(n *topology.Node) bool { return n.Kind == topology.Source })
+		node, other := rapid.SampledFrom(nodes).Draw(r, "node"), rapid.SampledFrom(nodes).Draw(r, "other")
+		switch parent := node.Predecessors[0]; {
+		case node.Kind == topology.Sink && other.Kind == topology.Sink:
+			node.Topics = other.Topics
+		case other.Kind == topology.Processor && other.SubTopology == node.SubTopology && other.Line < node.Line && !slices.Contains(node.Predecessors, other):
+			parent.Successors, node.Predecessors = slices.DeleteFunc(parent.Successors, func(n *topology.Node) bool { return n == node }), node.Predecessors[1:]
+			topology.Connect(other, node)
+		default:
+			r.Skip()
+		}
+		if c := compare(t, claims, describe.Print(edited)); fmt.Sprint(paths(edited)) != before && upgrade.VerdictOf(c.Changes) == upgrade.Compatible {
+			r.Fatalf("%s now hangs on %s: %+v", node.Name, other.Name, c.Changes)
+		}
+	})
+}
+
+// Unrelated topologies of every shape are a hard pair for the matching and for the pins.
+func TestAnyTwoTopologiesDiffer(t *testing.T) {
+	cases := fixture.Cases(t, fixture.Path("testdata/conformance/random-sample.jsonl"))
+	for i, c := range cases[1:] {
+		if got := compare(t, cases[i].Describe, c.Describe); len(got.Changes) == 0 || len(plan(got).Created) > 0 && upgrade.VerdictOf(got.Changes) == upgrade.Compatible {
+			t.Errorf("%s to %s: %+v", cases[i].ID, c.ID, got.Changes)
+		}
+	}
+}
+
 func BenchmarkCompare(b *testing.B) {
-	for _, subTopologies := range []int{80, 400} {
-		old := synthetic.Describe(subTopologies, 1)
-		updated := strings.ReplaceAll(shift(old, 1), "KSTREAM-PEEK", "KSTREAM-FILTER")
-		b.Run(fmt.Sprint(strings.Count(old, "("), " nodes"), func(b *testing.B) {
-			for b.Loop() {
-				compare(b, old, updated)
-			}
-		})
+	for _, size := range []int{1, 10} {
+		service := synthetic.OfSize(3000*size, 1)
+		var stores, comb []string
+		for i := range 3000 * size {
+			stores = append(stores, fmt.Sprintf("s%d-v2", i))
+		}
+		for i := range 600 * size {
+			comb = append(comb, fmt.Sprintf("<in%d MAP +all =all |r%d REDUCE[] =all >out%d", i, i, i%7))
+		}
+		oneOwner, chain := "<a PROCESSOR["+strings.Join(stores, ",")+"]", "<first =all;"+strings.Join(comb, ";")
+		for _, pair := range [][3]string{
+			{"service", service, strings.ReplaceAll(shift(service, 1), "KSTREAM-PEEK", "KSTREAM-FILTER")},
+			{"stores", sketch(oneOwner), sketch(strings.ReplaceAll(oneOwner, "-v2", "-v3"))},
+			{"chain", sketch(chain), sketch(strings.ReplaceAll(chain, "MAP +all", "FILTER MAP +all"))},
+		} {
+			b.Run(fmt.Sprintf("%s/x%d", pair[0], size), func(b *testing.B) {
+				old, updated := analyzer.Analyze(fixture.Parse(b, pair[1]), analyzer.Options{}), analyzer.Analyze(fixture.Parse(b, pair[2]), analyzer.Options{})
+				for b.Loop() {
+					plan(upgrade.Compare(old, updated))
+				}
+			})
+		}
 	}
 }

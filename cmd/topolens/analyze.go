@@ -27,6 +27,15 @@ func analyzeCommand() *cobra.Command {
 		if len(reports) == 0 {
 			return unusable
 		}
+		if format.value == "sarif" {
+			paths := map[string]string{}
+			for _, r := range reports {
+				if paths[r.File] == "" {
+					paths[r.File] = inRepository(cmd, r.File)
+				}
+				r.File = paths[r.File]
+			}
+		}
 		output, err := formatReports(reports, format.value)
 		if err != nil {
 			return err

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"topolens/describe"
 	"topolens/report"
 	"topolens/upgrade"
 )
@@ -29,36 +28,37 @@ func diffCommand() *cobra.Command {
 		if err := settings.load(cmd); err != nil {
 			return err
 		}
-		oldFile, old, oldErr := readDescriptions(cmd, files[0])
-		newFile, updated, newErr := readDescriptions(cmd, files[1])
+		oldFile, old, oldErr := readVersion(cmd, files[0], settings.options.ApplicationID)
+		newFile, updated, newErr := readVersion(cmd, files[1], settings.options.ApplicationID)
 		if err := errors.Join(oldErr, newErr); err != nil {
 			return err
 		}
-		diff, err := report.Compare(old, updated, settings.options)
+		diff, err := report.CompareVersions(old, updated, settings.options)
 		if err != nil {
 			return err
 		}
 		settings.warnOfUnused(cmd, diff.Analyses())
 		diff.OldFile, diff.NewFile = oldFile.name, newFile.name
+		if format.value == "sarif" {
+			diff.NewFile = inRepository(cmd, diff.NewFile)
+		}
 		output, err := formatDiff(diff, format.value)
 		if err = cmp.Or(err, write(cmd, "", output)); err == nil && diff.Verdict == upgrade.Breaking {
-			return fmt.Errorf("%s %w: the change is breaking", diff.NewFile, errFails)
+			return fmt.Errorf("%s %w: the change is breaking", newFile.name, errFails)
 		}
 		return err
 	}
 	return cmd
 }
 
-func readDescriptions(cmd *cobra.Command, file string) (input, []*describe.Description, error) {
-	in, err := readOne(cmd, file)
-	if err != nil {
-		return in, nil, err
+func readVersion(cmd *cobra.Command, file, applicationID string) (in input, v report.Version, err error) {
+	if in, err = readOne(cmd, file); err != nil {
+		return in, v, err
 	}
-	descriptions, err := describe.Read(in.text)
-	if err != nil {
-		return in, nil, fmt.Errorf("%s: %w", in.name, err)
+	if v, err = report.ReadVersion(in.text, applicationID); err != nil {
+		err = fmt.Errorf("%s: %w", in.name, err)
 	}
-	return in, descriptions, nil
+	return in, v, err
 }
 
 func formatDiff(diff *report.Diff, format string) (string, error) {

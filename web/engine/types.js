@@ -146,7 +146,7 @@
  * @property {number} line
  * @property {number} oldLine
  * @property {string[]} subjects
- * @property {{message: string, line: number, oldLine: number, subjects: string[]}[]} items
+ * @property {Change[]} items Those that it stands for, if it is a group.
  */
 
 /** @typedef {{main: string, old?: string, applicationId?: string, settings?: Settings}} Shared What a link holds. */

@@ -3,6 +3,7 @@ import { byId, fillPaged, h, link, withNames } from "./dom.js";
 import { copy } from "./toast.js";
 
 const FIRST_PAGE = 12;
+const FEW = 3;
 
 /** The verdict, the list of changes and the deploy plan. */
 export class Changes {
@@ -34,14 +35,17 @@ export class Changes {
       ...steps.map(({ text, items }) => {
         const list = h("ul", {});
         fillPaged(list, items, (item) => h("li", { className: "name" }, item), 6);
-        return h("li", {}, text, list);
+        const all = items.length > 1 ? link(`Copy all ${items.length}`, () => copy(items.join("\n"), "the list")) : "";
+        return h("li", {}, text, " ", all, list);
       }),
     );
   }
 
   /** @param {string} key */
   about(key) {
-    return this.#all.filter(({ subjects }) => subjects.includes(key));
+    return this.#all
+      .flatMap((change) => (change.items.length ? change.items : [change]))
+      .filter(({ subjects }) => subjects.includes(key));
   }
 
   /** @param {string | undefined} key */
@@ -51,7 +55,7 @@ export class Changes {
 
   /** @param {Change} change */
   #row(change) {
-    const { severity, kind, message, fix, pin, line, oldLine, subjects } = change;
+    const { severity, kind, message, items } = change;
     const row = h(
       "li",
       { className: `finding ${severity}` },
@@ -60,20 +64,49 @@ export class Changes {
         {},
         h("span", { className: "severity" }, severity),
         h("span", { className: "rule" }, kind),
-        subjects.length ? link("Show in picture", () => this.#on.show(change)) : "",
-        oldLine ? link(`Old line ${oldLine}`, () => this.#on.oldLine(oldLine)) : "",
-        line ? link(`New line ${line}`, () => this.#on.line(line)) : "",
+        ...this.#links(items.length ? { ...change, line: 0, oldLine: 0 } : change),
       ),
       h("p", { className: "message" }, ...withNames(message)),
     );
-    const words = fix.split(pin || "\0").flatMap((part, i) => [i ? h("code", {}, pin ?? "") : "", ...withNames(part)]);
-    if (pin)
-      words.push(
-        " ",
-        link("Copy the call", () => copy(pin, "the call")),
-      );
-    if (fix) row.append(h("dl", {}, h("dt", {}, "Fix"), h("dd", {}, ...words)));
+    if (change.fix) row.append(h("dl", {}, h("dt", {}, "Fix"), h("dd", {}, ...fixOf(change))));
+    if (items.length) row.append(this.#group(items));
     this.#rows.set(change, row);
     return row;
   }
+
+  /** @param {Change} change */
+  #links(change) {
+    const { line, oldLine, subjects } = change;
+    return [
+      subjects.length ? link("Show in picture", () => this.#on.show(change)) : "",
+      oldLine ? link(`Old line ${oldLine}`, () => this.#on.oldLine(oldLine)) : "",
+      line ? link(`New line ${line}`, () => this.#on.line(line)) : "",
+    ];
+  }
+
+  /** A few items are shown at once; more are made only when asked for. @param {Change[]} items */
+  #group(items) {
+    const list = h("ul", {});
+    /** @param {Change} item */
+    const row = (item) =>
+      h(
+        "li",
+        { className: "occurrence" },
+        h("span", {}, ...withNames(item.message)),
+        ...this.#links(item),
+        item.fix ? h("span", { className: "fix" }, ...fixOf(item)) : "",
+      );
+    return h(
+      "details",
+      { open: items.length <= FEW, ontoggle: () => fillPaged(list, items, row, FIRST_PAGE) },
+      h("summary", {}, `Each of the ${items.length}`),
+      list,
+    );
+  }
+}
+
+/** @param {Change} change */
+function fixOf({ fix, pin }) {
+  const words = fix.split(pin || "\0").flatMap((part, i) => [i ? h("code", {}, pin ?? "") : "", ...withNames(part)]);
+  return pin ? [...words, " ", link("Copy the call", () => copy(pin, "the call"))] : words;
 }

@@ -1,88 +1,167 @@
 package topolens;
 
-import java.util.Map;
-import java.util.SplittableRandom;
-import org.apache.kafka.common.utils.Bytes;
-import org.apache.kafka.streams.kstream.KStream;
-import org.apache.kafka.streams.kstream.Materialized;
-import org.apache.kafka.streams.kstream.Named;
-import org.apache.kafka.streams.state.KeyValueStore;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Predicate;
+import topolens.Step.Flow;
+import topolens.Step.Kind;
 
 /**
- * One random edit of a {@link RandomProgram}. It draws nothing from the program's own random
- * numbers, so the rest stays as it was.
+ * The things that people do to a {@link Service}. Each is also run backwards, so removals need no
+ * entry.
  */
-final class Edit {
-  enum Kind {
-    NONE,
-    STATELESS,
-    NAMED_STATELESS,
-    SIDE_EFFECT,
-    OUTPUT,
-    AGGREGATION,
-    REKEY,
-    REPARTITION,
-    RENAME,
-    OPTIMISE,
-    PIPELINE_FIRST,
-    SWAP
+enum Edit {
+  STATELESS,
+  SIDE_EFFECT,
+  OUTPUT,
+  AGGREGATION,
+  AGGREGATION_IN_LINE,
+  JOIN,
+  MERGE,
+  REKEY,
+  REPARTITION,
+  RENAME,
+  NAME,
+  OPTIMISE,
+  PIPELINE,
+  LOOK_ALIKE,
+  REORDER,
+  MOVE,
+  REROUTE,
+  REWIRE,
+  REPLACE;
+
+  private static final List<Kind> PLAIN =
+      List.of(Kind.FILTER, Kind.MAP_VALUES, Kind.FLAT_MAP_VALUES, Kind.PEEK, Kind.PROCESS_VALUES);
+  private static final List<Kind> AGGREGATIONS = List.of(Kind.REDUCE, Kind.COUNT, Kind.GROUP_BY);
+
+  /** Says that the service has no place for the edit. */
+  static final class NoPlace extends Exception {
+    private static final long serialVersionUID = 1;
   }
 
-  /** The topic config that carries an operator's identity into its changelog. */
-  static final String TAG = "operator";
-
-  final Kind kind;
-  private final int choice;
-  private int countdown;
-
-  Edit(Kind kind, int countdown, int choice) {
-    this.kind = kind;
-    this.countdown = countdown;
-    this.choice = choice;
-  }
-
-  static Edit random(long seed) {
-    SplittableRandom random = new SplittableRandom(~seed);
-    return new Edit(
-        Kind.values()[1 + random.nextInt(Kind.values().length - 1)],
-        random.nextInt(6),
-        random.nextInt(3));
-  }
-
-  private boolean isDue() {
-    return countdown-- == 0;
-  }
-
-  /** Is called for each stream that a step takes, and edits one of them. */
-  KStream<String, String> stream(KStream<String, String> in) {
-    if (kind == Kind.RENAME || !isDue()) {
-      return in;
+  private static <T> T any(Random random, List<T> all) throws NoPlace {
+    if (all.isEmpty()) {
+      throw new NoPlace();
     }
-    switch (kind) {
-      case SIDE_EFFECT -> in.foreach(Parts::ignore);
-      case OUTPUT -> in.to("extra");
-      case AGGREGATION ->
-          in.groupByKey()
-              .reduce(
-                  String::concat,
-                  Materialized.<String, String, KeyValueStore<Bytes, byte[]>>with(null, null)
-                      .withLoggingEnabled(Map.of(TAG, "extra")));
-      default -> {}
-    }
-    return switch (kind) {
-      case STATELESS ->
-          choice == 0
-              ? in.filter(Parts::keep)
-              : choice == 1 ? in.mapValues(v -> v) : in.peek(Parts::ignore);
-      case NAMED_STATELESS -> in.filter(Parts::keep, Named.as("extra"));
-      case REKEY -> in.selectKey(Parts::value);
-      case REPARTITION -> in.repartition();
-      default -> in;
-    };
+    return all.get(random.nextInt(all.size()));
   }
 
-  /** Is called for each name, given or not, and changes one of them. */
-  String name(String name) {
-    return kind == Kind.RENAME && isDue() ? "renamed" : name;
+  private static Step any(Random random, Service s, Predicate<Step> fits) throws NoPlace {
+    return any(random, s.steps.stream().filter(fits).toList());
+  }
+
+  private static boolean takesStream(Step step) {
+    return !step.inputs.isEmpty() && step.kind.takes.get(0) == Flow.S;
+  }
+
+  /** Builds a chain of steps just before a step, on the stream that it takes. Returns the last. */
+  private static Step beside(Service s, Step at, Kind... kinds) {
+    int from = at.inputs.get(0);
+    Step step = null;
+    for (Kind kind : kinds) {
+      step = s.make(kind);
+      step.inputs.add(from);
+      if (kind.takes.size() > 1) {
+        Step second = s.make(kind.takes.get(1) == Flow.S ? Kind.STREAM : Kind.TABLE);
+        s.steps.add(s.steps.indexOf(at), second);
+        step.inputs.add(second.id);
+      }
+      s.steps.add(s.steps.indexOf(at), step);
+      from = step.id;
+    }
+    return step;
+  }
+
+  private static void before(Service s, Step at, Kind... kinds) {
+    at.inputs.set(0, beside(s, at, kinds).id);
+  }
+
+  void apply(Service s, Random random) throws NoPlace {
+    Step at = any(random, s, Edit::takesStream);
+    switch (this) {
+      case STATELESS -> before(s, at, any(random, PLAIN));
+      case SIDE_EFFECT -> beside(s, at, Kind.FOREACH);
+      case OUTPUT -> beside(s, at, Kind.TO);
+      case AGGREGATION -> beside(s, at, any(random, AGGREGATIONS), Kind.TO_STREAM, Kind.TO);
+      case AGGREGATION_IN_LINE -> before(s, at, any(random, AGGREGATIONS), Kind.TO_STREAM);
+      case JOIN ->
+          before(
+              s, at, any(random, List.of(Kind.TABLE_LOOKUP, Kind.STREAM_JOIN, Kind.GLOBAL_JOIN)));
+      case MERGE -> before(s, at, Kind.MERGE);
+      case REKEY -> before(s, at, any(random, List.of(Kind.SELECT_KEY, Kind.MAP)));
+      case REPARTITION -> before(s, at, Kind.REPARTITION);
+      case RENAME -> {
+        Step step = any(random, s, one -> !one.names.isEmpty());
+        step.names.compute(
+            any(random, List.copyOf(step.names.keySet())), (call, name) -> name + "-v2");
+      }
+      case NAME -> {
+        Step step = any(random, s.steps);
+        String call = any(random, List.of(step.nameCall(), step.storeCall(), Step.GROUPED));
+        step.names.putIfAbsent(call, Service.nameFor(step, call));
+      }
+      case OPTIMISE -> s.optimised = !s.optimised;
+      case PIPELINE -> {
+        Step source = s.make(Kind.STREAM);
+        Step sink = s.make(Kind.TO);
+        sink.inputs.add(source.id);
+        s.steps.addAll(
+            any(random, List.of(0, s.steps.indexOf(at), s.steps.size())), List.of(source, sink));
+      }
+      case LOOK_ALIKE ->
+          lookAlike(s, any(random, s, step -> step.kind == Kind.STREAM), random.nextBoolean());
+      case REORDER -> reorder(s, at);
+      case MOVE -> move(s, any(random, s, step -> PLAIN.contains(step.kind)), at);
+      case REROUTE ->
+          any(random, s, step -> step.kind == Kind.TO).topic =
+              any(random, s, step -> step.kind == Kind.TO).topic;
+      case REWIRE -> {
+        List<Step> earlier =
+            s.steps.subList(0, s.steps.indexOf(at)).stream()
+                .filter(step -> step.kind.gives == Flow.S)
+                .toList();
+        at.inputs.set(0, any(random, earlier).id);
+      }
+      case REPLACE -> any(random, s, step -> PLAIN.contains(step.kind)).kind = any(random, PLAIN);
+      default -> throw new IllegalStateException();
+    }
+  }
+
+  /** Copies all that a source feeds, to just before the original or to the end. */
+  private static void lookAlike(Service s, Step source, boolean first) {
+    List<Step> pipeline = new ArrayList<>(List.of(source));
+    for (Step step : s.steps) {
+      if (!step.inputs.isEmpty() && pipeline.contains(s.step(step.inputs.get(0)))) {
+        pipeline.add(step);
+      }
+    }
+    List<Step> copies = s.repeat(pipeline);
+    for (int i = 0; first && i < copies.size(); i++) {
+      s.steps.remove(copies.get(i));
+      s.steps.add(s.steps.indexOf(pipeline.get(i)), copies.get(i));
+    }
+  }
+
+  /** Builds a step as early as its inputs allow, which changes no route. */
+  private static void reorder(Service s, Step step) {
+    for (int i = s.steps.indexOf(step);
+        i > 0 && !step.inputs.contains(s.steps.get(i - 1).id);
+        i--) {
+      Collections.swap(s.steps, i, i - 1);
+    }
+  }
+
+  private static void move(Service s, Step step, Step to) throws NoPlace {
+    if (step == to) {
+      throw new NoPlace();
+    }
+    s.readers(step)
+        .forEach(reader -> Collections.replaceAll(reader.inputs, step.id, step.inputs.get(0)));
+    s.steps.remove(step);
+    s.steps.add(s.steps.indexOf(to), step);
+    step.inputs.set(0, to.inputs.set(0, step.id));
   }
 }

@@ -1,60 +1,103 @@
 package topolens;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
+import java.util.Random;
+import java.util.SplittableRandom;
 import org.apache.kafka.streams.errors.StreamsException;
 
-/** Edits random programs, and asks Kafka's builder what became of each operator's changelog. */
+/**
+ * Edits random services, asks Kafka's builder what became of their state, and tries the pins that
+ * Topolens offers.
+ */
 final class Edits {
   /**
-   * @param losesChangelog an operator's changelog has another name, belongs to another operator, or
-   *     is gone
-   * @param harmless every store, topic and sub-topology id is as it was, and no key changes
+   * @param harmless every store, topic and sub-topology id is as it was, and so is every key and
+   *     route
+   * @param pinned null if Topolens offers no call
+   * @param couldKeep Topolens says that no pins keep some names, but a search finds some that do
    */
   record Case(
       String id,
-      Edit.Kind edit,
+      List<Edit> edits,
+      int nodes,
       String old,
       String updated,
-      boolean losesChangelog,
-      boolean harmless) {}
+      Fate fate,
+      boolean harmless,
+      Pinned pinned,
+      boolean couldKeep) {}
 
-  private Edits() {}
+  private static final List<Edit> HARMLESS =
+      List.of(
+          Edit.STATELESS,
+          Edit.SIDE_EFFECT,
+          Edit.RENAME,
+          Edit.NAME,
+          Edit.REORDER,
+          Edit.REPLACE,
+          Edit.OPTIMISE);
+
+  private final Cli topolens;
+
+  Edits(Cli topolens) {
+    this.topolens = topolens;
+  }
 
   /**
-   * An edit that falls beyond the end of its program changes nothing, and the next seed takes its
-   * place.
+   * One service in ten is large, and one edit in five is two at once. A seed whose edit leaves the
+   * text as it was is skipped.
    */
-  static List<Case> make(long firstSeed, int count) throws ReflectiveOperationException {
+  List<Case> make(long firstSeed, int count) throws Exception {
     List<Case> cases = new ArrayList<>();
     for (long seed = firstSeed; cases.size() < count; seed++) {
-      Edit edit = Edit.random(seed);
-      List<Program> versions = new ArrayList<>();
+      Random random = new Random(new SplittableRandom(seed).nextLong());
+      Service service = seed % 10 == 9 ? Service.large(random, 450) : Service.small(random);
+      List<Service> versions = new ArrayList<>(List.of(service, service.copy()));
+      List<Edit> edits = new ArrayList<>();
+      Built before;
+      Built after;
       try {
-        for (Edit which : List.of(new Edit(Edit.Kind.NONE, 0, 0), edit)) {
-          versions.add(
-              new Program(
-                  "app", new RandomProgram(seed, which).andThen(Program::stopReusingSourceTopics)));
+        for (int i = random.nextInt(5) == 0 ? 2 : 1; i > 0; i--) {
+          edits.add(Edit.values()[random.nextInt(Edit.values().length)]);
+          edits.get(edits.size() - 1).apply(versions.get(1), random);
         }
-      } catch (StreamsException e) {
+        if (random.nextBoolean()) {
+          Collections.reverse(versions);
+        }
+        before = new Built(versions.get(0));
+        after = new Built(versions.get(1));
+      } catch (Edit.NoPlace | StreamsException e) {
         continue;
       }
-      if (seed % 2 == 1) {
-        Collections.reverse(versions); // so that steps are removed as often as added
+      if (before.describe.equals(after.describe)) {
+        continue;
       }
-      String old = Main.describe(versions.get(0));
-      String updated = Main.describe(versions.get(1));
-      Internals before = new Internals(versions.get(0));
-      Internals after = new Internals(versions.get(1));
-      Map<String, String> owners = before.changelogOwners();
-      boolean loses = !after.changelogOwners().entrySet().containsAll(owners.entrySet());
-      if (loses || !old.equals(updated)) {
-        boolean harmless =
-            !loses && edit.kind != Edit.Kind.REKEY && before.footprint().equals(after.footprint());
-        cases.add(new Case("seed-" + seed, edit.kind, old, updated, loses, harmless));
-      }
+      Fate fate = Fate.of(versions.get(0), before, versions.get(1), after);
+      boolean harmless =
+          fate == Fate.KEEPS
+              && edits.size() == 1
+              && HARMLESS.containsAll(edits)
+              && before.footprint.equals(after.footprint)
+              && before.globalStores.equals(after.globalStores);
+      List<JsonNode> calls = new ArrayList<>();
+      JsonNode plan = topolens.json("diff", before.describe, after.describe).get("plan");
+      plan.get("calls").forEach(calls::add);
+      Pinned pinned = calls.isEmpty() ? null : Pinned.of(before, versions.get(1), after, calls);
+      cases.add(
+          new Case(
+              "seed-" + seed,
+              edits,
+              after.size,
+              before.describe,
+              after.describe,
+              fate,
+              harmless,
+              pinned,
+              !plan.get("unkept").isEmpty()
+                  && Pinned.anyKeep(before, versions.get(1), after, plan.get("unkept"))));
     }
     return cases;
   }

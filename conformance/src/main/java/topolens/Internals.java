@@ -161,34 +161,14 @@ final class Internals {
     return "key-value";
   }
 
-  /** The operator behind each changelog, by its tag. Kafka's own stores cannot be tagged. */
-  Map<String, String> changelogOwners() throws ReflectiveOperationException {
+  /**
+   * The changelogs and repartition topics, by the sub-topology that needs them, and its other
+   * topics.
+   */
+  Map<String, InternalTopologyBuilder.TopicsInfo> topics() {
     new TopologyMetadata(builder, config).buildAndRewriteTopology();
-    Map<String, String> owners = new TreeMap<>();
-    for (InternalTopologyBuilder.TopicsInfo info : builder.subtopologyToTopicsInfo().values()) {
-      for (InternalTopicConfig topic : info.nonSourceChangelogTopics()) {
-        owners.put(topic.name(), configOf(topic).getOrDefault(Edit.TAG, ""));
-      }
-    }
-    return owners;
-  }
-
-  /** The stores, and the topics of each sub-topology by its id. Call it after changelogOwners. */
-  Map<String, Object> footprint() {
-    Map<String, Object> all =
-        new TreeMap<>(
-            Map.of(
-                "stores",
-                builder.stateStores().keySet(),
-                "global",
-                builder.globalStateStores().keySet()));
-    builder
-        .subtopologyToTopicsInfo()
-        .forEach(
-            (sub, info) ->
-                all.put(
-                    sub.toString(),
-                    List.of(info.sourceTopics, info.sinkTopics, info.changelogTopics())));
-    return all;
+    Map<String, InternalTopologyBuilder.TopicsInfo> topics = new TreeMap<>();
+    builder.subtopologyToTopicsInfo().forEach((sub, info) -> topics.put(sub.toString(), info));
+    return topics;
   }
 }

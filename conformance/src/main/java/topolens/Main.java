@@ -38,10 +38,22 @@ final class Main {
           }
         }
         case "edits" ->
-            write(Path.of(args[1]), Edits.make(Long.parseLong(args[2]), Integer.parseInt(args[3])));
+            write(
+                Path.of(args[1]),
+                new Edits(new Cli(args[4]))
+                    .make(Long.parseLong(args[2]), Integer.parseInt(args[3])));
+        case "naming" ->
+            write(
+                Path.of(args[1]),
+                Naming.make(new Cli(args[4]), Long.parseLong(args[2]), Integer.parseInt(args[3])));
         case "upgrades" -> {
           try (Broker broker = new Broker()) {
             write(Path.of(args[1]), new Upgrades(Path.of(args[2]), broker).observeAll());
+          }
+        }
+        case "plans" -> {
+          try (Broker broker = new Broker()) {
+            write(Path.of(args[1]), new Plans(new Cli(args[2]), broker).observeAll());
           }
         }
         default -> throw new IllegalArgumentException("unknown command " + args[0]);
@@ -103,7 +115,7 @@ final class Main {
     List<Case> cases = new ArrayList<>();
     long seed = firstSeed;
     for (; cases.size() < count; seed++) {
-      RandomProgram body = new RandomProgram(seed, null);
+      RandomProgram body = new RandomProgram(seed);
       Program program;
       try {
         program = new Program("seed-" + seed, body);
@@ -117,7 +129,7 @@ final class Main {
               program.id,
               describe,
               body.topics,
-              Internals.corrections(program.id, new RandomProgram(seed, null)),
+              Internals.corrections(program.id, new RandomProgram(seed)),
               outcome));
     }
     System.out.printf(

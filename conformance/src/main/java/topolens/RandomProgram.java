@@ -7,8 +7,6 @@ import static topolens.Parts.MINUTE;
 import static topolens.Parts.NEAR;
 
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -43,14 +41,10 @@ final class RandomProgram implements Consumer<Program> {
   private final List<KStream<String, String>> streams = new ArrayList<>();
   private final List<KTable<String, String>> tables = new ArrayList<>();
   private final double naming;
-  private final Edit edit;
   private Program program;
-  private int operators;
   private int names;
 
-  /** With an edit, each changelog is tagged with its operator. */
-  RandomProgram(long seed, Edit edit) {
-    this.edit = edit;
+  RandomProgram(long seed) {
     random = new Random(new SplittableRandom(seed).nextLong());
     naming = random.nextInt(3) / 2.0; // none, half or all of the steps
   }
@@ -77,14 +71,11 @@ final class RandomProgram implements Consumer<Program> {
             this::foreignKeyJoin,
             this::convert,
             this::twins);
-    if (is(Edit.Kind.PIPELINE_FIRST)) {
-      program.read("first").to("out");
-    }
     for (int count = 2 + random.nextInt(10); count > 0; count--) {
       steps.get(random.nextInt(steps.size())).run();
     }
     stream().to("out");
-    if (oneIn(3) != is(Edit.Kind.OPTIMISE)) {
+    if (oneIn(3)) {
       program.optimise(StreamsConfig.OPTIMIZE);
     }
   }
@@ -96,8 +87,7 @@ final class RandomProgram implements Consumer<Program> {
   /** A new name, or null for a step that goes unnamed. */
   private String name() {
     names++;
-    String name = random.nextDouble() < naming ? "n" + names : null;
-    return edit == null ? name : edit.name(name);
+    return random.nextDouble() < naming ? "n" + names : null;
   }
 
   private String topic() {
@@ -111,36 +101,16 @@ final class RandomProgram implements Consumer<Program> {
     return made.get(made.size() - 1 - random.nextInt(Math.min(3, made.size())));
   }
 
-  private boolean is(Edit.Kind kind) {
-    return edit != null && edit.kind == kind;
-  }
-
-  private Map<String, String> tag() {
-    return edit == null
-        ? new HashMap<>()
-        : new HashMap<>(Map.of(Edit.TAG, "operator-" + ++operators));
-  }
-
-  private KStream<String, String> stream() {
-    return edit == null ? anyStream() : edit.stream(anyStream());
-  }
-
   /** Two aggregations of one stream that differ only in where their results go. */
   private void twins() {
     KStream<String, String> in = stream();
-    List<Runnable> both = new ArrayList<>();
     for (int i = 0; i < 2; i++) {
       Materialized<String, String, KeyValueStore<Bytes, byte[]>> store = store();
-      String output = "out" + ++names;
-      both.add(() -> in.groupByKey().reduce(String::concat, store).toStream().to(output));
+      in.groupByKey().reduce(String::concat, store).toStream().to("out" + ++names);
     }
-    if (is(Edit.Kind.SWAP)) {
-      Collections.reverse(both);
-    }
-    both.forEach(Runnable::run);
   }
 
-  private KStream<String, String> anyStream() {
+  private KStream<String, String> stream() {
     if (streams.isEmpty() || oneIn(5)) {
       List<String> read = oneIn(8) ? List.of(topic(), topic()) : List.of(topic());
       streams.add(program.stream(read, Consumed.as(name())));
@@ -161,7 +131,7 @@ final class RandomProgram implements Consumer<Program> {
     String name = name();
     Materialized<String, String, S> store =
         name == null ? Materialized.with(null, null) : Materialized.as(name);
-    return oneIn(12) ? store.withLoggingDisabled() : store.withLoggingEnabled(tag());
+    return oneIn(12) ? store.withLoggingDisabled() : store;
   }
 
   private Named named() {
@@ -225,7 +195,7 @@ final class RandomProgram implements Consumer<Program> {
 
   private void custom() {
     String store = "s" + ++names;
-    program.addStateStore(Parts.store(store).withLoggingEnabled(tag()));
+    program.addStateStore(Parts.store(store));
     String name = name();
     KStream<String, String> in = stream();
     if (name == null) {
@@ -244,7 +214,7 @@ final class RandomProgram implements Consumer<Program> {
 
   private void streamJoin() {
     StreamJoined<String, String, String> how =
-        StreamJoined.<String, String, String>as(name()).withName(name()).withLoggingEnabled(tag());
+        StreamJoined.<String, String, String>as(name()).withName(name());
     streams.add(
         oneIn(2)
             ? stream().join(stream(), BOTH, NEAR, how)
@@ -271,8 +241,7 @@ final class RandomProgram implements Consumer<Program> {
           case 1 -> in.mapValues(v -> v, named(), store());
           case 2 ->
               in.suppress(
-                  Suppressed.<String>untilTimeLimit(
-                          MINUTE, Suppressed.BufferConfig.unbounded().withLoggingEnabled(tag()))
+                  Suppressed.<String>untilTimeLimit(MINUTE, Suppressed.BufferConfig.unbounded())
                       .withName(name()));
           default ->
               in.groupBy(Parts::same, Grouped.as(name()))

@@ -1,0 +1,124 @@
+package analyzer
+
+import (
+	"math"
+	"slices"
+	"sort"
+	"strings"
+
+	"topolens/topology"
+)
+
+// counter is what the text shows of the one counter from which the DSL numbers nodes, stores and topics.
+type counter struct {
+	*Analysis
+	nodes  map[int]*topology.Node // by their numbers
+	byName map[string]*topology.Node
+	stores map[int]bool
+	hidden [][2]int // see mayHide
+}
+
+func (a *Analysis) counter() *counter {
+	c := &counter{Analysis: a, nodes: map[int]*topology.Node{}, byName: map[string]*topology.Node{}, stores: map[int]bool{}}
+	for node := range a.Topology.Nodes() {
+		c.byName[node.Name] = node
+		if index := numberOf(node); index >= 0 {
+			c.nodes[index] = node
+		}
+	}
+	for _, store := range a.Stores {
+		_, index := topology.Unnumbered(store.Name)
+		c.stores[index] = true
+	}
+	return c
+}
+
+// numberOf is the number that the node spent, or -1 if its name hides it.
+func numberOf(node *topology.Node) int {
+	if name, ok := topology.ParseGenerated(node.Name); !ok || name.Suffix != "" || strings.HasSuffix(name.Prefix, "-STATE-STORE") {
+		return -1
+	}
+	_, index := topology.Unnumbered(node.Name)
+	return index
+}
+
+// storeDistance is how many numbers after its generated store an operator gets its own.
+var storeDistance = map[topology.Operator]int{
+	topology.Table: 2, topology.Aggregate: 1, topology.Reduce: 1, topology.TableAggregate: 3, topology.TableReduce: 3,
+	topology.ToTable: -1, topology.ForeignKeyResult: -1, topology.Suppress: -1,
+}
+
+// ofStore is the number in the store's name, or -1 if the user gave the name. A pin looks generated,
+// and is told by a number that does not fit its neighbours'.
+func (c *counter) ofStore(store *topology.Store) int {
+	_, index := topology.Unnumbered(store.Name)
+	if owner := c.Owner(store); index >= 0 && strings.Contains(store.Name, "-STATE-STORE-") {
+		distance, known := storeDistance[owner.Operator()]
+		if c.nodes[index] != nil || known && numberOf(owner) >= 0 && numberOf(owner) != index+distance {
+			return -1
+		}
+	}
+	return index
+}
+
+// savedByNaming is how many numbers fewer the call spends once its generated store has a name.
+// That is one, but for count(Materialized), which wastes another just before the store's.
+func (c *counter) savedByNaming(store *topology.Store, index int) (saved int, sure bool) {
+	if !strings.HasPrefix(store.Name, "KSTREAM-AGGREGATE-") || index == 0 || c.nodes[index-1] != nil || c.stores[index-1] {
+		return 1, true
+	}
+	input, topic := c.inputOf(c.Owner(store))
+	switch {
+	case input == nil:
+		return 1, false
+	case numberOf(input) == index-2 && !c.mayHide(index-1):
+		return 2, true
+	}
+	// Grouped.as names the groupBy, which still spends its number.
+	return 1, topic != nil && c.BareName(topic) == input.Name+"-repartition" && len(input.Predecessors) == 1 && numberOf(input.Predecessors[0]) == index-2
+}
+
+// inputOf is the user's one step before a node, and the repartition topic between them if there is one.
+func (a *Analysis) inputOf(node *topology.Node) (input *topology.Node, through *topology.Topic) {
+	for len(node.Predecessors) == 1 {
+		node = node.Predecessors[0]
+		if node.Kind == topology.Source && len(node.Topics) == 1 && a.Topic(node.Topics[0]).IsInternal() && through == nil {
+			through = a.Topic(node.Topics[0])
+			node = through.Sinks[0]
+		} else if through == nil || node.Operator() != topology.NullKeyFilter {
+			return node, through
+		}
+	}
+	return nil, through
+}
+
+// mayHide reports whether a named node may have spent the number. Its own lies between those of its neighbours.
+func (c *counter) mayHide(index int) bool {
+	if c.hidden == nil {
+		c.hidden = [][2]int{{math.MinInt, math.MinInt}}
+		for node := range c.Topology.Nodes() {
+			if numberOf(node) < 0 {
+				c.hidden = append(c.hidden, c.numbersAround(node))
+			}
+		}
+		slices.SortFunc(c.hidden[1:], func(a, b [2]int) int { return a[0] - b[0] })
+		for i := range c.hidden[1:] {
+			c.hidden[i+1][1] = max(c.hidden[i+1][1], c.hidden[i][1])
+		}
+	}
+	return c.hidden[sort.Search(len(c.hidden), func(i int) bool { return c.hidden[i][0] >= index })-1][1] > index
+}
+
+func (c *counter) numbersAround(node *topology.Node) [2]int {
+	around := [2]int{-1, math.MaxInt}
+	for _, before := range node.Predecessors {
+		around[0] = max(around[0], numberOf(before))
+	}
+	for _, after := range node.Successors {
+		// An aggregation takes its number before its repartition does.
+		if numberOf(after) >= 0 && node.Kind != topology.Source && after.Operator() != topology.JoinWindow {
+			around[1] = min(around[1], numberOf(after))
+		}
+	}
+	return around
+}

@@ -1,0 +1,179 @@
+package analyzer
+
+import (
+	"slices"
+
+	"topolens/topology"
+)
+
+// PinSet is the calls that give a topology's stores and internal topics the names of another version.
+type PinSet struct {
+	Pins []Pin // in the order of the code; to be used all at once
+	// Unkept are the parts that get another name even so.
+	Unkept []topology.Key
+}
+
+// PinsTo finds the fewest calls after which each store and topic has its wanted name, and none that is new has a name
+// of the old version. If some names cannot be kept, it keeps as many as it can.
+func (a *Analysis) PinsTo(old *Analysis, wanted map[topology.Key]string) PinSet {
+	sites, before := a.sites(wanted), old.counter()
+	taken, stems := map[string]bool{}, map[string]bool{}
+	take := func(name string) {
+		stem, _ := topology.Unnumbered(name)
+		taken[name], stems[stem] = true, true
+	}
+	for _, store := range old.Stores {
+		take(store.Name)
+	}
+	for _, topic := range old.Topics {
+		if topic.IsInternal() {
+			take(old.BareName(topic))
+		}
+	}
+	choices := make([]choice, len(sites))
+	for i, s := range sites {
+		// What was pinned before still is, though its number may happen to fit again.
+		if store := old.Store(s.parts[0].name); store != nil && wanted[s.parts[0].key] == store.Name && before.ofStore(store) < 0 {
+			for j := range s.parts {
+				s.parts[j].index = -1
+			}
+		}
+		choices[i] = newChoice(s, wanted)
+	}
+
+	// Naming new parts, and then letting a store be filled again from its topic, is only for when nothing less will do.
+	var best, last PinSet
+	for attempt := range 6 {
+		clashed := map[topology.Key]bool{}
+		for _, key := range last.Unkept {
+			clashed[key] = true
+		}
+		tried := slices.Clone(choices)
+		for i, c := range tried {
+			first := c.parts[0]
+			stem, _ := topology.Unnumbered(first.name)
+			mustName := []bool{false, clashed[first.key], stems[stem]}[attempt%3]
+			if c.free && (c.position() < 0 && taken[first.name] || c.position() >= 0 && mustName) {
+				tried[i].free, tried[i].fits = false, false
+			}
+			if store := a.Store(first.name); attempt >= 3 && store != nil && a.StoreType(store).Kind == SourceTopic {
+				tried[i].free, tried[i].spare = true, true
+			}
+		}
+		if last = solve(tried, taken, stems); attempt == 0 || len(last.Unkept) < len(best.Unkept) {
+			best = last
+		}
+		if len(best.Unkept) == 0 {
+			break
+		}
+	}
+	return best
+}
+
+// choice is whether to pin one site.
+type choice struct {
+	*site
+	names []string // wanted, for each part
+	calls []Pin    // nil if it cannot be pinned
+
+	free  bool // no name is wanted of it
+	spare bool // any name will do, an old one too
+	fits  bool // unpinned, it has its names once the calls before it spend shift numbers fewer
+	shift int
+}
+
+func newChoice(s *site, wanted map[topology.Key]string) choice {
+	c := choice{site: s, free: true, fits: !s.needsPin}
+	shifted := false
+	for _, p := range s.parts {
+		name := wanted[p.key]
+		if c.names = append(c.names, name); name == "" {
+			continue
+		}
+		c.free = false
+		if p.index < 0 {
+			c.fits = c.fits && p.name == name
+			continue
+		}
+		_, index := topology.Unnumbered(name)
+		c.fits = c.fits && index >= 0 && topology.Renumbered(p.name, index) == name && (!shifted || c.shift == p.index-index)
+		c.shift, shifted = p.index-index, true
+	}
+	if c.calls = s.pins(c.names); c.calls == nil || s.position() < 0 {
+		s.saves, s.unsure = 0, false
+	}
+	return c
+}
+
+// run is a chain of sites that are left unpinned and keep their names.
+type run struct {
+	last   int
+	before *run
+	worth  int
+}
+
+// unpinned chooses the sites to leave alone, in one pass. If every site before one were pinned, they would save a
+// known count of numbers; so it keeps its name just if those left alone would have saved that count less its shift.
+func unpinned(choices []choice) map[int]bool {
+	n := len(choices) + 1
+	best := &run{last: -1}
+	byForgone, savable := map[int]*run{0: best}, 0
+	for i, c := range choices {
+		if c.free || c.position() < 0 {
+			continue
+		}
+		var here *run
+		forgone := savable - c.shift
+		if before := byForgone[forgone]; before != nil && c.fits {
+			// First keep what no call can; then spare calls; then prefer pins on the names that shifted.
+			worth := len(c.calls) * n
+			if c.calls == nil {
+				worth = 4 * n * n
+			} else if c.shift == 0 {
+				worth++
+			}
+			here = &run{i, before, before.worth + worth}
+		}
+		if c.unsure {
+			clear(byForgone) // once it is pinned, the numbers after it are unknown
+		}
+		if savable, forgone = savable+c.saves, forgone+c.saves; here == nil {
+			continue
+		}
+		if rival := byForgone[forgone]; rival == nil || here.worth > rival.worth {
+			byForgone[forgone] = here
+		}
+		if here.worth > best.worth {
+			best = here
+		}
+	}
+	left := map[int]bool{}
+	for ; best != nil; best = best.before {
+		left[best.last] = true
+	}
+	return left
+}
+
+func solve(choices []choice, taken, stems map[string]bool) (set PinSet) {
+	left, saved, unsure := unpinned(choices), 0, false
+	for i, c := range choices {
+		switch {
+		case c.spare, left[i], c.position() < 0 && c.fits:
+		case c.free:
+			for _, p := range c.parts {
+				if stem, _ := topology.Unnumbered(p.name); p.index >= 0 && (taken[topology.Renumbered(p.name, p.index-saved)] || unsure && stems[stem]) {
+					set.Unkept = append(set.Unkept, p.key)
+				}
+			}
+		case c.calls == nil:
+			for j, p := range c.parts {
+				if c.names[j] != "" || taken[topology.Renumbered(p.name, p.index-saved)] {
+					set.Unkept = append(set.Unkept, p.key)
+				}
+			}
+		default:
+			set.Pins, saved, unsure = append(set.Pins, c.calls...), saved+c.saves, unsure || c.unsure
+		}
+	}
+	return set
+}

@@ -1,0 +1,139 @@
+package conformance_test
+
+import (
+	"flag"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"topolens/analyzer"
+	"topolens/internal/fixture"
+	"topolens/report"
+	"topolens/upgrade"
+)
+
+var atLeast = flag.Int("edits", 0, "how many edits there must be, a twentieth of them large")
+
+// edit is what Edits.java records; Fate.java explains the fates.
+type edit struct {
+	ID, Old, Updated, Fate string
+	Edits                  []string
+	Nodes                  int
+	Harmless, CouldKeep    bool
+	Pinned                 *struct {
+		Pins, Unkept, Misplaced, Needless []string
+		Describe, Failure                 string
+	}
+}
+
+// share counts the cases of a class, and those among them that went wrong.
+type share struct{ of, wrong int }
+
+func (s *share) count(t *testing.T, e edit, wrong bool, what string, why any) {
+	t.Helper()
+	if s.of++; wrong {
+		s.wrong++
+		t.Logf("%s %v: %s: %v", e.ID, e.Edits, what, why)
+	}
+}
+
+func (s *share) under(t *testing.T, percent int, what string) {
+	t.Helper()
+	t.Logf("%s: %d of %d", what, s.wrong, s.of)
+	oneInASample := *atLeast == 0 && percent > 0 && s.wrong == 1
+	if s.of == 0 || s.wrong > 0 && s.wrong*100 >= s.of*percent && !oneInASample {
+		t.Errorf("too many: %s", what)
+	}
+}
+
+func firstMessage(d *report.Diff) string {
+	if len(d.Changes) == 0 {
+		return "no change"
+	}
+	return d.Changes[0].Kind + ": " + d.Changes[0].Each()[0].Message
+}
+
+func without(names []string, drop ...[]string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(slices.Concat(drop...), name) })
+}
+
+// reportedGone lists the stores and topics that the diff has found no partner for, or that it fills again.
+func reportedGone(d *report.Diff) (names []string) {
+	for _, change := range d.Changes {
+		if slices.Contains([]string{"store-removed", "store-replaced", "store-rebuilt", "repartition-removed"}, change.Kind) || change.Kind == "store-taken-over" && change.Ambiguous {
+			names = append(names, change.Stores...)
+			for _, topic := range change.Topics {
+				names = append(names, strings.TrimPrefix(topic, "app-"))
+			}
+		}
+	}
+	return names
+}
+
+// TestEdits holds the verdicts and the pins to what real Kafka made of random edits.
+func TestEdits(t *testing.T) {
+	var edits []edit
+	files, _ := filepath.Glob(filepath.Join(*records, "edits", "*.jsonl"))
+	for _, file := range files {
+		edits = append(edits, fixture.Records[edit](t, file)...)
+	}
+	var missed, passed, alarms, cautions, failed, needless, unpaired, breaksStill, denied share
+	large := 0
+	for _, e := range edits {
+		d := compare(t, e.Old, e.Updated, analyzer.Settings{})
+		if e.Nodes >= 500 {
+			large++
+		}
+		switch e.Fate {
+		case "LOSES":
+			missed.count(t, e, d.Verdict != upgrade.Breaking, "loses state", firstMessage(d))
+		case "KEEPS":
+			alarms.count(t, e, d.Verdict == upgrade.Breaking, "keeps its state", firstMessage(d))
+		case "UP_TO_THE_PROCESSOR":
+		default:
+			passed.count(t, e, d.Verdict == upgrade.Compatible, e.Fate, firstMessage(d))
+		}
+		if d.Verdict == upgrade.Compatible && (!d.Plan.Rolling || d.Plan.NewGroup || len(d.Plan.Drain)+len(d.Plan.Created)+len(d.Plan.Orphaned) > 0) {
+			t.Errorf("%s is compatible, with steps: %+v", e.ID, d.Steps)
+		}
+		if e.Harmless {
+			cautions.count(t, e, d.Verdict != upgrade.Compatible, "is harmless", firstMessage(d))
+		}
+		if len(d.Plan.Unkept) > 0 {
+			denied.count(t, e, e.CouldKeep, "could be kept", d.Plan.Unkept)
+		}
+		if e.Pinned == nil {
+			continue
+		}
+		var offered []string
+		for _, call := range d.Plan.Calls {
+			offered = append(offered, call.Call)
+		}
+		if !slices.Equal(offered, e.Pinned.Pins) {
+			t.Errorf("%s: offers %q, but %q were tried", e.ID, offered, e.Pinned.Pins)
+		}
+		lost := without(e.Pinned.Unkept, d.Plan.Unkept, d.Plan.Unfit)
+		unpaired.count(t, e, len(lost) > 0, "not recognised", lost)
+		lost = without(lost, reportedGone(d), e.Pinned.Misplaced)
+		failed.count(t, e, e.Pinned.Failure != "" || len(lost) > 0, "pins fail", []any{e.Pinned.Failure, lost})
+		needless.count(t, e, len(e.Pinned.Needless) > 0, "needless pins", e.Pinned.Needless)
+		if e.Pinned.Failure == "" && len(d.Plan.Pins) > 0 {
+			again := compare(t, e.Old, e.Pinned.Describe, analyzer.Settings{})
+			breaksStill.count(t, e, len(again.Plan.Calls)+len(again.Plan.Unkept) > 0, "asks again", firstMessage(again))
+		}
+	}
+	if *atLeast > 0 && (len(edits) < *atLeast || large*20 < *atLeast) {
+		t.Errorf("too few edits, or too few large ones")
+	}
+	t.Logf("%d edits, %d of them of 500 nodes or more", len(edits), large)
+	missed.under(t, 0, "lose state, and are short of breaking")
+	passed.under(t, 0, "strand records, feed a store others or change a key unseen, and are compatible")
+	alarms.under(t, 1, "keep their state, and are breaking")
+	cautions.under(t, 5, "are harmless, and are not compatible")
+	failed.under(t, 0, "do not build with the pins, or lose a name that they were to keep")
+	unpaired.under(t, 2, "take a step that was renamed for one that went, or for a look-alike")
+	denied.under(t, 5, "are told that no pins keep a name, though some do")
+	needless.under(t, 5, "are offered a pin that they could do without")
+	breaksStill.under(t, 2, "are asked for more pins once they have those")
+}

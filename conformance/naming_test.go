@@ -1,0 +1,53 @@
+package conformance_test
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"topolens/analyzer"
+	"topolens/internal/fixture"
+)
+
+// TestNaming holds generated-name to ensure.explicit.internal.resource.naming, and its calls to renaming nothing.
+func TestNaming(t *testing.T) {
+	type naming struct {
+		edit
+		Describe                string
+		Refused, RefusedByBuild bool
+	}
+	var missed, alarms, renames share
+	for _, c := range fixture.Records[naming](t, filepath.Join(*records, "naming.jsonl")) {
+		findings := analyzer.Analyze(fixture.Parse(t, c.Describe), analyzer.Options{}).Findings
+		var found []analyzer.Occurrence
+		for _, f := range findings {
+			if f.Rule == "generated-name" {
+				found = append(found, f.Each()...)
+			}
+		}
+		if c.RefusedByBuild {
+			t.Errorf("%s: the setting works in build() too, which the rule denies", c.ID)
+		}
+		if c.Refused {
+			missed.count(t, c.edit, found == nil, "refused by Kafka", "no finding")
+		} else {
+			// Kafka's check overlooks the names of a foreign-key join, which shift all the same.
+			checked := slices.ContainsFunc(found, func(o analyzer.Occurrence) bool { return !strings.Contains(o.Message, "FK-JOIN-SUBSCRIPTION") })
+			alarms.count(t, c.edit, checked, "taken by Kafka", found)
+		}
+		if c.Pinned == nil {
+			continue
+		}
+		renames.count(t, c.edit, c.Pinned.Failure != "" || len(c.Pinned.Unkept) > 0, "the calls fail", []any{c.Pinned.Failure, c.Pinned.Unkept})
+		for _, pin := range c.Pinned.Pins {
+			if !slices.ContainsFunc(found, func(o analyzer.Occurrence) bool { return strings.Contains(o.Fix, pin) }) {
+				t.Errorf("%s: %s was tried, and is no longer offered", c.ID, pin)
+			}
+		}
+	}
+	// A toTable with a name and no store looks like any named step.
+	missed.under(t, 3, "are refused by Kafka, with no finding")
+	alarms.under(t, 0, "are taken by Kafka, with a finding")
+	renames.under(t, 0, "do not build with the rule's calls, or lose a name")
+}

@@ -1,0 +1,152 @@
+package upgrade
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"topolens/internal/words"
+	"topolens/topology"
+)
+
+// Change is one difference and what to do about it, or several that have one cause.
+type Change struct {
+	Kind     string  `json:"kind"`
+	Severity Verdict `json:"severity"`
+	Message  string  `json:"message"`
+	Fix      string  `json:"fix"`
+	// Pin is the call that keeps the old name, where there is one.
+	Pin string `json:"pin,omitempty"`
+	// Ambiguous says that the text allows another reading, and that the more careful verdict was taken.
+	Ambiguous bool `json:"ambiguous"`
+
+	Stores []string `json:"stores"`
+	Topics []string `json:"topics"` // by their names on the cluster
+
+	Line     int            `json:"line"`     // in the new text; 0 if it concerns only the old
+	OldLine  int            `json:"oldLine"`  // in the old text; 0 if it concerns only the new
+	Subjects []topology.Key `json:"subjects"` // in the merged picture
+
+	// Items are the changes that this one stands for. Each has a Fix only where it differs from the group's.
+	Items []Change `json:"items"`
+
+	kind  *Kind
+	cause string // what those in one group share, as a sentence
+}
+
+func (k *Kind) of(change Change) Change {
+	change.kind, change.Kind = k, k.ID
+	change.Severity, change.Fix = cmp.Or(change.Severity, k.Severity), cmp.Or(change.Fix, k.Fix)
+	change.Stores, change.Topics = distinct(change.Stores), distinct(change.Topics)
+	change.Subjects, change.Items = append([]topology.Key{}, change.Subjects...), []Change{}
+	return change
+}
+
+func distinct(names []string) []string {
+	seen := make(map[string]bool, len(names))
+	return append([]string{}, slices.DeleteFunc(names, func(name string) bool {
+		known := seen[name]
+		seen[name] = true
+		return known
+	})...)
+}
+
+// Rule is the change's kind.
+func (c Change) Rule() *Kind { return c.kind }
+
+// Each lists the items of a group with their fixes, or the change itself.
+func (c Change) Each() []Change {
+	if len(c.Items) == 0 {
+		return []Change{c}
+	}
+	each := slices.Clone(c.Items)
+	for i := range each {
+		each[i].Fix = cmp.Or(each[i].Fix, c.Fix)
+	}
+	return each
+}
+
+// Group joins the changes of one kind that have one cause, and puts the worst first.
+func Group(changes []Change) []Change {
+	type class struct {
+		kind     *Kind
+		severity Verdict
+		cause    string
+	}
+	times := map[class]int{}
+	for _, change := range changes {
+		times[class{change.kind, change.Severity, change.cause}]++
+	}
+	groups, at := []Change{}, map[class]int{}
+	for _, change := range changes {
+		key := class{change.kind, change.Severity, change.cause}
+		if times[key] == 1 {
+			key.cause = "" // those with causes of their own go together
+		}
+		if _, known := at[key]; !known {
+			at[key], groups = len(groups), append(groups, Change{cause: key.cause})
+		}
+		groups[at[key]].Items = append(groups[at[key]].Items, change)
+	}
+	for i, group := range groups {
+		groups[i] = groupOf(group.Items, group.cause)
+	}
+	slices.SortStableFunc(groups, func(a, b Change) int {
+		return cmp.Or(a.Severity.rank()-b.Severity.rank(), slices.Index(Kinds, a.kind)-slices.Index(Kinds, b.kind))
+	})
+	return groups
+}
+
+func groupOf(items []Change, cause string) Change {
+	first := items[0]
+	if len(items) == 1 {
+		return first
+	}
+	group := Change{Severity: first.Severity, Line: first.Line, OldLine: first.OldLine}
+	group.Message = strings.TrimSpace(strconv.Itoa(len(items)) + " " + first.kind.many + " " + cause)
+	if !slices.ContainsFunc(items, func(item Change) bool { return item.Fix != first.Fix }) {
+		group.Fix = first.Fix
+	}
+	for _, item := range items {
+		group.Stores, group.Topics = append(group.Stores, item.Stores...), append(group.Topics, item.Topics...)
+		group.Subjects, group.Ambiguous = append(group.Subjects, item.Subjects...), group.Ambiguous || item.Ambiguous
+	}
+	group = first.kind.of(group)
+	for i := range items {
+		if items[i].Fix == group.Fix {
+			items[i].Fix = ""
+		}
+	}
+	group.Items = items
+	return group
+}
+
+// causeOfRename says what changed in a name, to the nearest whole word.
+func causeOfRename(old, updated string) string {
+	if unnumbered(old) == unnumbered(updated) {
+		return "Their generated numbers have shifted."
+	}
+	isBreak := func(c byte) bool { return c == '-' || c == '.' || c == '_' }
+	start, end := 0, 0
+	for i := 0; i < min(len(old), len(updated)) && old[i] == updated[i]; i++ {
+		if isBreak(old[i]) {
+			start = i + 1
+		}
+	}
+	for i := 1; i <= min(len(old), len(updated))-start && old[len(old)-i] == updated[len(updated)-i]; i++ {
+		if isBreak(old[len(old)-i]) {
+			end = i
+		}
+	}
+	was, is := old[start:len(old)-end], updated[start:len(updated)-end]
+	for _, cut := range []func(string, string) (string, bool){strings.CutPrefix, strings.CutSuffix} {
+		if added, ok := cut(is, was); ok && (added == "" || isBreak(added[0]) || isBreak(added[len(added)-1])) {
+			return "Each name gains " + words.Quote(added) + "."
+		}
+		if dropped, ok := cut(was, is); ok && (isBreak(dropped[0]) || isBreak(dropped[len(dropped)-1])) {
+			return "Each name loses " + words.Quote(dropped) + "."
+		}
+	}
+	return "In each name, " + words.Quote(was) + " becomes " + words.Quote(is) + "."
+}
