@@ -63,7 +63,7 @@ func (l *stepList) pins(p upgrade.Plan) {
 	if len(calls) == 1 {
 		text = "To keep the old names, use this call, and no other: naming a store spends one number less, which moves every generated name after it."
 	}
-	l.list("No set of pins keeps every name. Whichever stores and topics you name, these names are lost:", p.Unkept)
+	l.list("No set of pins can be shown to keep every name. These names are lost:", p.Unkept)
 	l.list("Do not pin these names, as what is stored under them would no longer fit:", p.Unfit)
 	if len(p.Unkept)+len(p.Unfit) > 0 {
 		text = "To keep the other names, use all of these at once, and no others."

@@ -87,9 +87,13 @@ func checkFix(t *testing.T, c claim, before, after run, found map[string][]analy
 	if stays := len(left[c.rule]) > 0; stays != c.stays {
 		t.Errorf("the finding stays: %t\n%s", stays, after.Describe)
 	}
-	for id, now := range left {
-		if analyzer.RuleByID(id).Severity != analyzer.Info && len(now) > len(found[id]) {
-			t.Errorf("the fix brings a new finding: %s", now[0].Message)
+	warnings := map[string]int{}
+	for _, f := range after.analyze(t, c.settings).Findings {
+		if f.Severity == analyzer.Info {
+			continue
+		}
+		if warnings[f.Rule] += len(f.Each()); warnings[f.Rule] > len(found[f.Rule]) {
+			t.Errorf("the fix brings a new finding: %s", f.Message)
 		}
 	}
 	if same := reflect.DeepEqual(before.results(), after.results()); same == c.changes {
