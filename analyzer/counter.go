@@ -2,10 +2,10 @@ package analyzer
 
 import (
 	"math"
-	"slices"
 	"sort"
 	"strings"
 
+	"topolens/internal/order"
 	"topolens/topology"
 )
 
@@ -101,7 +101,7 @@ func (c *counter) mayHide(index int) bool {
 				c.hidden = append(c.hidden, c.numbersAround(node))
 			}
 		}
-		slices.SortFunc(c.hidden[1:], func(a, b [2]int) int { return a[0] - b[0] })
+		order.Sort(c.hidden[1:], func(a, b [2]int) int { return a[0] - b[0] })
 		for i := range c.hidden[1:] {
 			c.hidden[i+1][1] = max(c.hidden[i+1][1], c.hidden[i][1])
 		}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"topolens/internal/order"
 	"topolens/internal/words"
 	"topolens/topology"
 )
@@ -130,7 +131,7 @@ func (a *Analysis) findings() []Finding {
 }
 
 func (r *Rule) findings(found []Occurrence, severity Severity) (all []Finding) {
-	slices.SortStableFunc(found, func(a, b Occurrence) int { return a.Line - b.Line })
+	order.Sort(found, func(a, b Occurrence) int { return a.Line - b.Line })
 	for i, o := range found {
 		if o.Fix != "" && strings.HasSuffix(r.Fix, CompareFirst) {
 			found[i].Fix += CompareFirst

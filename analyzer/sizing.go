@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"topolens/internal/order"
 	"topolens/internal/words"
 	"topolens/topology"
 )
@@ -52,7 +53,7 @@ func (a *Analysis) size() Sizing {
 		s.SubTopologies = append(s.SubTopologies, SizedSubTopology{sub.ID, tasks.Expected(), tasks.FullFormula(), sub.Key()})
 		low, high, known = low+tasks.Low, high+tasks.High, known && tasks.Expected() != nil
 	}
-	slices.SortFunc(s.Inputs, func(a, b SizedInput) int { return cmp.Compare(a.Name, b.Name) })
+	order.Sort(s.Inputs, func(a, b SizedInput) int { return cmp.Compare(a.Name, b.Name) })
 	s.Inputs = slices.CompactFunc(s.Inputs, func(a, b SizedInput) bool { return a.Name == b.Name })
 	s.Formula = Sum(counts)
 

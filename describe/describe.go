@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 
+	"topolens/internal/order"
 	"topolens/topology"
 )
 
@@ -76,7 +77,7 @@ func finish(drafts []*draft) []*Description {
 		if len(d.problems) > 0 {
 			d.problems = append(d.problems, d.afterwards...)
 		}
-		slices.SortStableFunc(d.problems, func(a, b Problem) int { return a.Line - b.Line })
+		order.Sort(d.problems, func(a, b Problem) int { return a.Line - b.Line })
 		found = append(found, &Description{Topology: d.topology, Problems: slices.Compact(d.problems)})
 	}
 	return found

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"topolens/analyzer"
+	"topolens/internal/order"
 	"topolens/topology"
 )
 
@@ -118,8 +119,8 @@ func New(a *analyzer.Analysis) Topology {
 				connect(pattern, self)
 			}
 		}
-		slices.SortFunc(g.Nodes, func(a, b Node) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Type, b.Type)) })
-		slices.SortFunc(g.Edges, func(a, b Edge) int {
+		order.Sort(g.Nodes, func(a, b Node) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Type, b.Type)) })
+		order.Sort(g.Edges, func(a, b Edge) int {
 			return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To), cmp.Compare(a.FromID+a.ToID, b.FromID+b.ToID))
 		})
 		g.Nodes = slices.Compact(g.Nodes)

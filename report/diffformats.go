@@ -94,15 +94,11 @@ func (d *Diff) SARIF() (string, error) {
 		log.rule(kind.ID, levels[kind.Severity], strings.ReplaceAll(kind.ID, "-", " "), kind.Meaning, cmp.Or(kind.Fix, "Nothing needs doing."))
 	}
 	for _, change := range d.Changes {
-		message := change.Message
+		lines := []string{strings.TrimSpace(change.Message + " " + change.Fix)}
 		for _, item := range change.Items {
-			message += "\n" + strings.TrimSpace(item.Message+" "+item.Fix)
+			lines = append(lines, strings.TrimSpace(item.Message+" "+item.Fix))
 		}
-		separator := " "
-		if len(change.Items) > 0 {
-			separator = "\n"
-		}
-		log.result(change.Kind, levels[change.Severity], strings.TrimSpace(message+separator+change.Fix), d.NewFile, change.Line, change.Subjects)
+		log.result(change.Kind, levels[change.Severity], strings.Join(lines, "\n"), d.NewFile, change.Line, change.Subjects)
 	}
 	return log.write()
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"topolens/internal/order"
 	"topolens/internal/words"
 	"topolens/topology"
 )
@@ -92,7 +93,7 @@ func Group(changes []Change) []Change {
 	for i, group := range groups {
 		groups[i] = groupOf(group.Items, group.cause)
 	}
-	slices.SortStableFunc(groups, func(a, b Change) int {
+	order.Sort(groups, func(a, b Change) int {
 		return cmp.Or(a.Severity.rank()-b.Severity.rank(), slices.Index(Kinds, a.kind)-slices.Index(Kinds, b.kind))
 	})
 	return groups

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"topolens/internal/nameset"
+	"topolens/internal/order"
 	"topolens/topology"
 )
 
@@ -110,9 +111,11 @@ func (c *Comparison) pairSubTopologies() {
 	}
 	moves := func(c candidate) int { return max(c.old.ID-c.updated.ID, c.updated.ID-c.old.ID) }
 	c.Subs = Pairs[*topology.SubTopology]{}
-	for _, best := range slices.SortedFunc(maps.Keys(shared), func(a, b candidate) int {
+	candidates := slices.Collect(maps.Keys(shared))
+	order.Sort(candidates, func(a, b candidate) int {
 		return cmp.Or(shared[b]-shared[a], moves(a)-moves(b), a.old.Line-b.old.Line, a.old.ID-b.old.ID, a.updated.ID-b.updated.ID)
-	}) {
+	})
+	for _, best := range candidates {
 		if !c.Subs.Has(best.old) && !c.Subs.Has(best.updated) {
 			c.Subs.add(best.old, best.updated)
 		}
