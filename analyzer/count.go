@@ -21,6 +21,7 @@ type Count struct {
 
 	unknown bool
 	terms   *nameset.Set // the count is the largest of these topics'
+	picks   *nameset.Set // the repartition topics for which Kafka may overlook some of the terms
 }
 
 func countOf(topic string, partitions int) Count {
@@ -43,10 +44,28 @@ func (c Count) IsExact() bool { return c.Expected() != nil && c.Low == c.High }
 
 // Formula names the topics whose partition counts decide this one, or counts them if they are many.
 // Equal formulas need not mean equal counts: compare their Terms.
-func (c Count) Formula() string { return c.formula(mostTerms) }
+func (c Count) Formula() string { return c.upTo() + c.formula(mostTerms) }
 
 // FullFormula is Formula with room for more names.
-func (c Count) FullFormula() string { return c.formula(mostTermsInFull) }
+func (c Count) FullFormula() string { return c.upTo() + c.formula(mostTermsInFull) }
+
+// IsByChance reports whether Kafka may pick a smaller count than the largest of the terms.
+func (c Count) IsByChance() bool {
+	if c.Expected() != nil {
+		return c.Low < c.High
+	}
+	return c.picks != nil
+}
+
+// ID is the same for two counts that must be equal, whatever the inputs have.
+func (c Count) ID() uint64 { return nameset.Mix(c.terms.Sum(), c.picks.Sum()) }
+
+func (c Count) upTo() string {
+	if c.IsByChance() {
+		return "up to "
+	}
+	return ""
+}
 
 func (c Count) formula(most int) string {
 	switch n := c.terms.Len(); {
@@ -74,11 +93,11 @@ func (c Count) String() string {
 
 // larger is the count of whichever turns out larger.
 func (c Count) larger(other Count) Count {
-	return Count{Low: max(c.Low, other.Low), High: max(c.High, other.High), unknown: c.unknown || other.unknown, terms: c.terms.Union(other.terms)}
+	return Count{Low: max(c.Low, other.Low), High: max(c.High, other.High), unknown: c.unknown || other.unknown, terms: c.terms.Union(other.terms), picks: c.picks.Union(other.picks)}
 }
 
 func (c Count) equal(other Count) bool {
-	return c.Low == other.Low && c.High == other.High && c.unknown == other.unknown && c.terms.Sum() == other.terms.Sum()
+	return c.Low == other.Low && c.High == other.High && c.unknown == other.unknown && c.ID() == other.ID()
 }
 
 // Sum writes counts added up, with each that recurs as a multiple.
@@ -92,7 +111,7 @@ func Sum(counts []Count) string {
 	}
 	terms := make([]string, len(distinct))
 	for i, count := range distinct {
-		if terms[i] = count.FullFormula(); terms[i] == "" {
+		if terms[i] = count.formula(mostTermsInFull); terms[i] == "" {
 			terms[i] = "?"
 		}
 		if n := times[count.terms.Sum()]; n > 1 {

@@ -12,14 +12,14 @@ import (
 // counter is what the text shows of the one counter from which the DSL numbers nodes, stores and topics.
 type counter struct {
 	*Analysis
-	nodes  map[int]*topology.Node // by their numbers
-	byName map[string]*topology.Node
-	stores map[int]bool
-	hidden [][2]int // see mayHide
+	nodes                 map[int]*topology.Node // by their numbers
+	byName                map[string]*topology.Node
+	stores, subscriptions map[int]bool
+	hidden                [][2]int // see mayHide
 }
 
 func (a *Analysis) counter() *counter {
-	c := &counter{Analysis: a, nodes: map[int]*topology.Node{}, byName: map[string]*topology.Node{}, stores: map[int]bool{}}
+	c := &counter{Analysis: a, nodes: map[int]*topology.Node{}, byName: map[string]*topology.Node{}, stores: map[int]bool{}, subscriptions: map[int]bool{}}
 	for node := range a.Topology.Nodes() {
 		c.byName[node.Name] = node
 		if index := numberOf(node); index >= 0 {
@@ -29,6 +29,10 @@ func (a *Analysis) counter() *counter {
 	for _, store := range a.Stores {
 		_, index := topology.Unnumbered(store.Name)
 		c.stores[index] = true
+	}
+	for _, topic := range a.topicsThatAre(topology.Subscription) {
+		_, index := topology.Unnumbered(topic.Name)
+		c.subscriptions[index] = true
 	}
 	return c
 }
@@ -54,11 +58,17 @@ func (c *counter) ofStore(store *topology.Store) int {
 	_, index := topology.Unnumbered(store.Name)
 	if owner := c.Owner(store); index >= 0 && strings.Contains(store.Name, "-STATE-STORE-") {
 		distance, known := storeDistance[owner.Operator()]
-		if c.nodes[index] != nil || known && numberOf(owner) >= 0 && numberOf(owner) != index+distance {
+		if c.nodes[index] != nil || c.subscriptions[index] || known && numberOf(owner) >= 0 && numberOf(owner) != index+distance {
 			return -1
 		}
 	}
 	return index
+}
+
+// mayBePinned is false only where the store's number is shown to be its own.
+func (c *counter) mayBePinned(store *topology.Store, index int) bool {
+	_, known := storeDistance[c.Owner(store).Operator()]
+	return !known || numberOf(c.Owner(store)) < 0 || c.mayHide(index)
 }
 
 // savedByNaming is how many numbers fewer the call spends once its generated store has a name.

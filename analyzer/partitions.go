@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"topolens/internal/nameset"
 	"topolens/topology"
 )
 
@@ -119,8 +120,12 @@ func (p *partitions) sizeFromWriters(a *Analysis) {
 	for ; len(queue) > 0; queue = queue[1:] {
 		sub := queue[0]
 		queued[sub] = false
-		count := seenByKafka(p.ofSub[sub])
+		seen, byChance := seenByKafka(p.ofSub[sub])
 		for _, f := range writes[sub] {
+			count := seen
+			if count.picks = count.picks.Union(f.picks); byChance {
+				count.picks = count.picks.Union(nameset.Of(f.name))
+			}
 			if f.equal(count) {
 				continue
 			}
@@ -136,19 +141,25 @@ func (p *partitions) sizeFromWriters(a *Analysis) {
 
 // seenByKafka is the largest of the counts that Kafka has worked out by the time it gets to a topic.
 // It visits topics in the order of a hash set, so that may be all of them or only those it starts with.
-func seenByKafka(feeds []*feed) Count {
-	var all Count
+func seenByKafka(feeds []*feed) (all Count, byChance bool) {
+	var sure *nameset.Set
 	fixed, leastFree := 0, 0
 	for _, f := range feeds {
 		all = all.larger(f.Count)
 		if f.fixed {
-			fixed = max(fixed, f.Low)
+			fixed, sure = max(fixed, f.Low), sure.Union(f.terms)
 		} else if f.Low > 0 {
 			leastFree = min(cmp.Or(leastFree, f.Low), f.Low)
 		}
 	}
 	all.Low = cmp.Or(fixed, leastFree)
-	return all
+	if sure == nil {
+		return all, slices.ContainsFunc(feeds, func(f *feed) bool { return f.terms != nil && f.terms.Sum() != all.terms.Sum() })
+	}
+	if byChance = sure.Sum() != all.terms.Sum(); !byChance {
+		all.picks = nil
+	}
+	return all, byChance
 }
 
 func (p *partitions) feedsOf(group CopartitionGroup) []*feed {

@@ -172,6 +172,9 @@ func solve(choices []choice, taken, stems map[string]bool) (set PinSet) {
 				}
 			}
 		default:
+			if !slices.ContainsFunc(c.names, func(name string) bool { return name != "" }) {
+				c.calls[0].IsNew = true
+			}
 			set.Pins, saved, unsure = append(set.Pins, c.calls...), saved+c.saves, unsure || c.unsure
 		}
 	}

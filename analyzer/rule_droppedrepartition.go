@@ -28,10 +28,10 @@ orders.selectKey((id, order) -> order.customer())
 	many: "steps whose repartition the optimiser dropped",
 	check: func(a *Analysis) (found []Occurrence) {
 		for node := range a.Topology.Nodes() {
-			if !needsKey(node) && !a.isNamedKeyedStep(node) {
+			if !needsKey(node) && (!isNamedStep(node) || len(node.Stores) == 0) {
 				continue
 			}
-			if cause := a.keyBefore(node).process; cause != nil {
+			if cause := a.keyBefore(node).process; cause != nil && (needsKey(node) || a.isNamedKeyedStep(node) || a.wasMovedBehindRepartition(cause)) {
 				message := "The step " + Step(node) + " needs its records by key, but no repartition follows " + words.Quote(cause.Name) + ". If that changes the key, the results are wrong."
 				found = append(found, aboutNode(node, message, append(a.pathFromKeyChange(node), cause.Key())...))
 			}
@@ -50,4 +50,17 @@ func (a *Analysis) isNamedKeyedStep(node *topology.Node) bool {
 		}
 		return false
 	}))
+}
+
+// wasMovedBehindRepartition goes by the numbers: a repartition that the code has between two steps spends three.
+func (a *Analysis) wasMovedBehindRepartition(process *topology.Node) bool {
+	const spent = 3
+	for at, steps := process, 0; at != nil && steps < spent; steps++ {
+		input, through := a.inputOf(at)
+		if through != nil {
+			return input != nil && numberOf(input) >= 0 && numberOf(process) > numberOf(input) && numberOf(process)-numberOf(input) <= spent
+		}
+		at = input
+	}
+	return false
 }

@@ -24,9 +24,8 @@ var generatedNamesRule = Rule{
 	Silent: cases("group-by-named", "stateless-filter", "global-table", "payments-reconciler"),
 	many:   "generated names, which the next edit can shift",
 	check: func(a *Analysis) []Occurrence {
-		return withDemand(append(a.numberedNames(), a.borrowedNames()...))
+		return append(withDemand(append(a.numberedNames(), a.borrowedNames()...)), withDemand(a.unbuiltStores())...)
 	},
-	mention: func(a *Analysis) []Occurrence { return withDemand(a.unbuiltStores()) },
 }
 
 // numberedNames offers the present name only where that renames nothing: a pin shifts every generated name after it,
@@ -64,7 +63,11 @@ func (a *Analysis) numberedNames() (found []Occurrence) {
 				o.Fix = "If it is deployed, leave it: even its present name would shift " + words.Quote(unpinnable) + ", which no call can keep."
 			default:
 				pin := c.calls[at]
-				o.Fix, o.Subjects = "If it is deployed, pass "+pin.Call+" to "+Step(pin.Node), append(o.Subjects, pin.Node.Key())
+				place := Step(pin.Node)
+				if pin.Node.Kind == topology.Source {
+					place = "its repartition()"
+				}
+				o.Fix, o.Subjects = "If it is deployed, pass "+pin.Call+" to "+place, append(o.Subjects, pin.Node.Key())
 				if pin.Hint != "" {
 					o.Fix += ", " + pin.Hint
 				}
@@ -119,7 +122,7 @@ func (a *Analysis) unbuiltStores() (found []Occurrence) {
 		isTable := node.Operator() == topology.Table && (topology.HasGeneratedPart(node.Name) || a.usesDSL && strings.HasSuffix(node.Predecessors[0].Name, "-source"))
 		if len(node.Stores) == 0 && (isTable || node.Operator() == topology.ToTable || follows(topology.TableJoin) || follows(topology.ForeignKeyResolve)) {
 			o := aboutNode(node, "The table of "+Step(node)+" has no store yet, but a later join would give it one with a generated name.")
-			o.Fix = "If it is deployed, leave it: a name builds the store, and shifts later generated names."
+			o.severity, o.Fix = Info, "If it is deployed, leave it: a name builds the store, and shifts later generated names."
 			found = append(found, o)
 		}
 	}

@@ -8,7 +8,7 @@ var patternSourceRule = Rule{
 	ID:       "pattern-source",
 	Severity: Info,
 	Title:    "A subscription by pattern",
-	Reason:   "Any topic that anyone creates and that matches becomes an input. If it has more partitions than the others, the number of tasks changes, and the application fails on its existing internal topics.",
+	Reason:   "Any topic that anyone creates and that matches becomes an input. If it has more partitions than the others, the number of tasks changes, and the application fails on its existing internal topics. Under group.protocol=streams it is an error.",
 	Fix:      "List the topics if you can. Otherwise keep the pattern narrow, and give all matching topics the same number of partitions." + CompareFirst,
 	Before:   `builder.stream(Pattern.compile("audit.*")).to("archive");`,
 	After:    `builder.stream(List.of("audit.eu", "audit.us")).to("archive");`,
@@ -22,7 +22,11 @@ var patternSourceRule = Rule{
 				if node.Pattern != "" {
 					message = "Every topic that matches " + words.Quote(node.Pattern) + " is an input."
 				}
-				found = append(found, aboutNode(node, message, node.UnnamedTopicKey()))
+				o := aboutNode(node, message, node.UnnamedTopicKey())
+				if a.Protocol() == StreamsProtocol {
+					o.severity, o.Message = Error, message+" Under group.protocol=streams, Kafka Streams 4.4 does not start with a pattern."
+				}
+				found = append(found, o)
 			}
 		}
 		return found

@@ -45,8 +45,6 @@ type Rule struct {
 
 	many  string // what a group of its findings is, after their number
 	check func(*Analysis) []Occurrence
-	// mention, if set, finds the places that are only worth an Info.
-	mention func(*Analysis) []Occurrence
 }
 
 // CompareFirst ends each Fix that changes the topology, as that can rename or strand what a running application has.
@@ -97,7 +95,8 @@ type Occurrence struct {
 	Fix      string         `json:"fix,omitempty"` // what to do here, if the rule's Fix does not say it all
 	Subjects []topology.Key `json:"subjects"`      // the first is the one to show
 
-	name string // stands for it in a group's message
+	name     string   // stands for it in a group's message
+	severity Severity // if it is not the rule's
 }
 
 // Finding is one occurrence of a rule or, where there are many, the group of them all.
@@ -120,14 +119,18 @@ func (f Finding) Each() []Occurrence {
 const mostUngrouped = 4
 
 func (a *Analysis) findings() []Finding {
-	all, mild := []Finding{}, []Finding{}
+	found := map[Severity][]Finding{}
 	for _, rule := range Rules {
-		all = append(all, rule.findings(rule.check(a), rule.Severity)...)
-		if rule.mention != nil {
-			mild = append(mild, rule.findings(rule.mention(a), Info)...)
+		graded := map[Severity][]Occurrence{}
+		for _, o := range rule.check(a) {
+			severity := cmp.Or(o.severity, rule.Severity)
+			graded[severity] = append(graded[severity], o)
+		}
+		for severity, occurrences := range graded {
+			found[severity] = append(found[severity], rule.findings(occurrences, severity)...)
 		}
 	}
-	return append(all, mild...)
+	return append([]Finding{}, slices.Concat(found[Error], found[Warning], found[Info])...)
 }
 
 func (r *Rule) findings(found []Occurrence, severity Severity) (all []Finding) {

@@ -133,3 +133,13 @@ func TestALargeTopologyGivesAShortList(t *testing.T) {
 		t.Errorf("%d findings; %s", len(a.Findings), stores.Message)
 	}
 }
+
+func TestADroppedRepartitionShowsInTheNumbers(t *testing.T) {
+	text := fixture.Text(t, "testdata/recorded/optimised-named-count.txt")
+	// With three more numbers spent, the code itself has a repartition() there, and the named step may be a processor.
+	for text, want := range map[string]bool{text: true, strings.ReplaceAll(text, "PROCESSOR-0000000002", "PROCESSOR-0000000005"): false} {
+		if got := findingOf(analyzer.Analyze(fixture.Parse(t, text), analyzer.Options{}), "dropped-repartition"); (got != nil) != want {
+			t.Errorf("got %+v for:\n%s", got, text)
+		}
+	}
+}

@@ -60,6 +60,9 @@ func (a *Analysis) size() Sizing {
 	if !known {
 		const longestInASentence = 200
 		s.Meaning = "Tasks = " + s.Formula + ", where a topic stands for its number of partitions."
+		if slices.ContainsFunc(counts, Count.IsByChance) {
+			s.Meaning = "Tasks = up to " + s.Formula + ", where a topic stands for its number of partitions."
+		}
 		if len(s.Formula) > longestInASentence {
 			s.Meaning = "Each sub-topology has as many tasks as its largest source has partitions. Give the inputs’ counts to get the sum."
 		}

@@ -1,6 +1,7 @@
 package analyzer_test
 
 import (
+	"strings"
 	"testing"
 
 	"topolens/analyzer"
@@ -46,5 +47,21 @@ func TestRetentions(t *testing.T) {
 		if got, err := analyzer.ParseStoreType(text); err == nil || got.RetentionMs != nil {
 			t.Errorf("%s: %+v", text, got)
 		}
+	}
+}
+
+func TestACountByChanceSaysSoBeforeItIsKnown(t *testing.T) {
+	c := fixture.Written(t)["size-is-not-passed-on-after-a-join"]
+	known, unknown := c.Analyze(t, analyzer.Settings{}), analyzer.Analyze(fixture.Parse(t, c.Describe), analyzer.Options{})
+	ranges := 0
+	for i, topic := range known.InternalTopics {
+		if topic.Count.IsByChance() {
+			if ranges++; !strings.HasPrefix(unknown.InternalTopics[i].Formula, "up to ") {
+				t.Errorf("%s gets %s, but its formula is %s", topic.Name, topic.Count, unknown.InternalTopics[i].Formula)
+			}
+		}
+	}
+	if ranges == 0 {
+		t.Error("the case has no range")
 	}
 }

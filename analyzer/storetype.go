@@ -101,6 +101,11 @@ func (a *Analysis) StoreType(store *topology.Store) StoreType {
 	return StoreType{Kind: assumed}
 }
 
+// IsKindGiven reports whether the user has said what kind of store it is.
+func (a *Analysis) IsKindGiven(store *topology.Store) bool {
+	return a.givenType(store.Name).Kind != UnknownStore
+}
+
 // givenType leaves the kind of a bad retention, and nothing of a bad kind.
 func (a *Analysis) givenType(name string) (given StoreType) {
 	if text, ok := a.settings.Stores[name]; ok {

@@ -54,7 +54,7 @@ func Permissions(a *analyzer.Analysis) (all []string) {
 			all = append(all, operation+" on "+name)
 		}
 	}
-	return all
+	return append(all, read+" on the group "+a.ApplicationID)
 }
 
 func (p *Plan) addACLs(a *analyzer.Analysis) error {

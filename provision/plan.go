@@ -79,9 +79,6 @@ func New(analyses []*analyzer.Analysis, options Options) (*Plan, error) {
 	}
 	p.addApplicationACLs()
 	p.reads = readsOf(analyses, options)
-	if p.reads.byPattern && p.protocol == analyzer.StreamsProtocol {
-		p.Warnings = append(p.Warnings, "With group.protocol=streams, Kafka Streams 4.4 refuses to start a topology that subscribes to a pattern.")
-	}
 	return p, nil
 }
 

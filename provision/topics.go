@@ -29,11 +29,15 @@ func (p *Plan) partitions(topic analyzer.InternalTopic) Value {
 	if count.IsExact() {
 		return text(strconv.Itoa(count.High))
 	}
-	if count.Expected() != nil {
-		ask := "How many partitions does " + words.Quote(topic.Name) + " get? Kafka Streams picks from " + count.String() + " by chance; see where the application runs already, or set the count in the code."
-		return p.ask(topic.Name, Question{Variable: "PARTITIONS", Ask: ask, Flag: "--cluster FILE", number: true})
+	key := fmt.Sprint("partitions of ", count.ID())
+	if count.IsByChance() {
+		picks := count.FullFormula()
+		if count.Expected() != nil {
+			picks = "from " + count.String()
+		}
+		ask := "How many partitions does " + words.Quote(topic.Name) + " get? Kafka Streams picks " + picks + " by chance; see where the application runs already, or set the count in the code."
+		return p.ask(key, Question{Variable: "PARTITIONS", Ask: ask, Flag: "--cluster FILE", number: true})
 	}
-	key := fmt.Sprint("partitions of ", count.Terms().Sum())
 	return p.ask(key, Question{Variable: "PARTITIONS", Ask: "What is the partition count of " + count.FullFormula() + "? It is needed for " + words.Quote(topic.Name) + ".", Flag: "--partitions TOPIC=N", number: true})
 }
 

@@ -28,10 +28,18 @@ type Diff struct {
 	NewFile string `json:"newFile,omitempty"`
 
 	comparisons []*upgrade.Comparison
+	embedded    bool // see Report
 }
 
 const diffUnknown = "The text cannot show serdes, window sizes, what each step's code does, or whether logging or source-topic reuse changed. " +
 	"A step that keeps its name is taken to do what it did, and look-alikes that nothing tells apart to be built in the same order."
+
+// SeveralApplications is the error for an input that holds these ids, of which none was chosen.
+type SeveralApplications []string
+
+func (ids SeveralApplications) Error() string {
+	return "it holds " + words.Count(len(ids), "application") + "; give an application id that just one of them has"
+}
 
 // Version is one side of a comparison.
 type Version struct {
@@ -49,9 +57,13 @@ func ReadVersion(text, applicationID string) (v Version, err error) {
 	if err != nil {
 		return v, err
 	}
-	if count := len(apps); count != 1 {
+	if len(apps) != 1 {
+		ids := make(SeveralApplications, len(apps))
+		for i, app := range apps {
+			ids[i] = app.ID
+		}
 		if apps = slices.DeleteFunc(apps, func(app *workspace.Application) bool { return app.ID != applicationID }); len(apps) != 1 {
-			return v, fmt.Errorf("it holds %s; give an application id that just one of them has", words.Count(count, "application"))
+			return v, ids
 		}
 	}
 	v.app = apps[0]
@@ -101,7 +113,7 @@ func CompareVersions(old, updated Version, options analyzer.Options) (*Diff, err
 		return nil, err
 	}
 	before, after := optionsFor(old, updated, options), optionsFor(updated, old, options)
-	d := &Diff{Unknown: diffUnknown}
+	d := &Diff{Unknown: diffUnknown, embedded: updated.app != nil}
 	changes := compareRecords(old.app, updated.app, options.ApplicationID != "")
 	for _, pair := range pairByName(old.Descriptions, updated.Descriptions) {
 		c := upgrade.Compare(analyzer.Analyze(pair[0], before), analyzer.Analyze(pair[1], after))

@@ -114,3 +114,17 @@ func TestBothProtocolsAreToldWhileUnknown(t *testing.T) {
 		}
 	}
 }
+
+func TestAGroupOfGeneratedNamesPrintsEachCall(t *testing.T) {
+	var text string
+	for i := range 12 {
+		text += fmt.Sprintf("Sub-topology: %d\nSource: in%[1]d (topics: [t%[1]d])\n--> KSTREAM-REDUCE-%010[2]d\n"+
+			"Processor: KSTREAM-REDUCE-%010[2]d (stores: [KSTREAM-REDUCE-STATE-STORE-%010[3]d])\n--> none\n<-- in%[1]d\n", i, 3*i+2, 3*i+1)
+	}
+	reports := read(t, text)
+	for _, output := range []string{report.Text(reports), report.Markdown(reports)} {
+		if got := strings.Count(output, `Materialized.as("KSTREAM-REDUCE-STATE-STORE-`); got != 12 {
+			t.Errorf("%d calls in:\n%s", got, output)
+		}
+	}
+}

@@ -98,7 +98,7 @@ func (d *Diff) SARIF() (string, error) {
 		for _, item := range change.Items {
 			lines = append(lines, strings.TrimSpace(item.Message+" "+item.Fix))
 		}
-		log.result(change.Kind, levels[change.Severity], strings.Join(lines, "\n"), d.NewFile, change.Line, change.Subjects)
+		log.result(change.Kind, levels[change.Severity], strings.Join(lines, "\n"), d.NewFile, lineInFile(change.Line, d.embedded), change.Subjects)
 	}
 	return log.write()
 }

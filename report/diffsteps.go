@@ -58,12 +58,15 @@ func (l *stepList) pins(p upgrade.Plan) {
 	calls := make([]string, len(p.Calls))
 	for i, call := range p.Calls {
 		calls[i] = call.Call + " // for " + call.Place
+		if call.IsNew {
+			calls[i] += "; it is taken to be new, and this keeps it from an old name"
+		}
 	}
 	text := "To keep the old names, use all of these at once, and no others: naming a store spends one number less, which moves every generated name after it."
 	if len(calls) == 1 {
 		text = "To keep the old names, use this call, and no other: naming a store spends one number less, which moves every generated name after it."
 	}
-	l.list("No set of pins can be shown to keep every name. These names are lost:", p.Unkept)
+	l.list("No set of pins can be shown to keep every name. At best, these are lost:", p.Unkept)
 	l.list("Do not pin these names, as what is stored under them would no longer fit:", p.Unfit)
 	if len(p.Unkept)+len(p.Unfit) > 0 {
 		text = "To keep the other names, use all of these at once, and no others."

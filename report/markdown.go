@@ -83,6 +83,9 @@ func (r *Report) markdown(out *strings.Builder) {
 		fmt.Fprintf(out, "- **%s** `%s`, line %d: %s\n", finding.Severity, finding.Rule, finding.Line, prose(finding.Message))
 		if finding.Severity != analyzer.Info {
 			fmt.Fprintf(out, "  - Why: %s\n  - Fix: %s\n", prose(finding.Why), prose(finding.Fix))
+			for _, o := range finding.Occurrences {
+				fmt.Fprintf(out, "  - Line %d: %s\n", o.Line, prose(withOwnFix(finding, o)))
+			}
 		}
 	}
 

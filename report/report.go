@@ -34,6 +34,8 @@ type Report struct {
 	Unknowns       []analyzer.Unknown `json:"unknowns"`
 
 	Analysis *analyzer.Analysis `json:"-"`
+
+	embedded bool // in a workspace or graph data, so that its lines are not the file's
 }
 
 // Read reports on each distinct description in text.
@@ -59,6 +61,7 @@ func Load(label, text string, options analyzer.Options) (reports []*Report, err 
 			d, unreadable := app.Topologies[i].Description()
 			if err = errors.Join(err, unreadable); unreadable == nil {
 				reports = append(reports, labelled(app.ID, []*describe.Description{d}, own)...)
+				reports[len(reports)-1].embedded = true
 			}
 		}
 	}

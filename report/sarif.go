@@ -45,13 +45,20 @@ func (l *sarifLog) result(rule string, severity analyzer.Severity, message, file
 	l.seen[id]++
 	location := object{
 		"artifactLocation": object{"uri": (&url.URL{Path: filepath.ToSlash(file)}).String()},
-		"region":           object{"startLine": max(1, line)},
+		"region":           object{"startLine": line},
 	}
 	l.results = append(l.results, object{
 		"ruleId": rule, "level": sarifLevels[severity], "message": object{"text": sarifEscaper.Replace(message)},
 		"locations":           []object{{"physicalLocation": location}},
 		"partialFingerprints": object{"topolens/v1": fmt.Sprintf("%016x:%d", id, l.seen[id])},
 	})
+}
+
+func lineInFile(line int, embedded bool) int {
+	if embedded {
+		return 1
+	}
+	return max(1, line)
 }
 
 func (l *sarifLog) write() (string, error) {
@@ -72,11 +79,11 @@ func SARIF(reports []*Report) (string, error) {
 	}
 	for _, r := range reports {
 		for _, problem := range r.Problems {
-			log.result(incomplete, analyzer.Error, problem.Message, r.File, problem.Line, nil)
+			log.result(incomplete, analyzer.Error, problem.Message, r.File, lineInFile(problem.Line, r.embedded), nil)
 		}
 		for _, finding := range r.Findings {
 			for _, o := range finding.Each() {
-				log.result(finding.Rule, finding.Severity, o.Message+" "+cmp.Or(o.Fix, finding.Fix), r.File, o.Line, o.Subjects)
+				log.result(finding.Rule, finding.Severity, o.Message+" "+cmp.Or(o.Fix, finding.Fix), r.File, lineInFile(o.Line, r.embedded), o.Subjects)
 			}
 		}
 	}

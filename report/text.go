@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"topolens/analyzer"
 	"topolens/internal/words"
 )
 
@@ -102,15 +103,23 @@ func (r *Report) findingsAsText(out *strings.Builder) {
 		fmt.Fprintf(out, "  %s:%d: %s: %s\n", r.File, finding.Line, finding.Severity, finding.Rule)
 		paragraph(out, "    ", finding.Message)
 		for n, o := range finding.Occurrences {
-			if n == mostListed {
+			if n == mostListed && finding.Severity == analyzer.Info {
 				fmt.Fprintf(out, "      and %d more; --format json lists them all\n", len(finding.Occurrences)-n)
 				break
 			}
-			paragraph(out, fmt.Sprintf("      line %d: ", o.Line), o.Message)
+			paragraph(out, fmt.Sprintf("      line %d: ", o.Line), withOwnFix(finding, o))
 		}
 		paragraph(out, "    Why: ", finding.Why)
 		paragraph(out, "    Fix: ", finding.Fix)
 	}
+}
+
+// withOwnFix leaves out the fixes of an info, which nobody has to act on.
+func withOwnFix(group analyzer.Finding, o analyzer.Occurrence) string {
+	if group.Severity == analyzer.Info {
+		return o.Message
+	}
+	return strings.TrimSpace(o.Message + " " + o.Fix)
 }
 
 // paragraph fills lines with text, after a lead that later lines are indented to match.

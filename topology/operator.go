@@ -264,6 +264,11 @@ func (n *Node) OnlyReads(store string) bool {
 	return false
 }
 
+// IsOtherSideOfJoin reports whether the node joins the records of the stream or table that was passed to the join.
+func (n *Node) IsOtherSideOfJoin() bool {
+	return hasAnySuffix(n.Name, "-other-join", "-join-other") || strings.Contains(n.Name, "OTHER-0")
+}
+
 // IsSharedJoinStore reports whether the store holds the unmatched records of a left or outer stream-stream join.
 func IsSharedJoinStore(store string) bool {
 	return strings.HasPrefix(store, "KSTREAM-OUTERSHARED-") || strings.HasSuffix(store, "-shared-join-store")

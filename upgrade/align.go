@@ -57,6 +57,7 @@ func likeness(old, updated *view, strict bool) int32 {
 	case old.node.Kind != topology.Processor:
 		weight = 6 // a sink or a source with another topic
 	case strict && len(old.owns)+len(updated.owns) > 0:
+	case (before == topology.TableJoin || family(before) == "window join") && old.node.IsOtherSideOfJoin() != updated.node.IsOtherSideOfJoin():
 	case before == after && before != topology.Unknown:
 		weight = 12
 	case len(old.node.Stores) > 0 != (len(updated.node.Stores) > 0) && !isTwinOf(before, after) && !isTwinOf(after, before):
@@ -64,7 +65,10 @@ func likeness(old, updated *view, strict bool) int32 {
 		weight = 8
 	case showsThroughNames(before) || showsThroughNames(after):
 	case before == topology.Unknown || after == topology.Unknown:
-		weight = 4
+		// Of the steps that a named one may be, a key change is the one whose loss would show elsewhere.
+		if weight = 4; setsKey(old.vertex) || setsKey(updated.vertex) {
+			weight = 7
+		}
 	}
 	if weight == 0 {
 		return 0

@@ -31,27 +31,49 @@ func (c *Comparison) compareCrossings() {
 		}
 		crossed = crossed.Union(topics)
 	}
+	// A step that has another in its place may have moved too, but two that only get names have not.
+	isReplacedStep := func(v *vertex) bool { return v.isPlain() && v.partner != nil && isReplaced(v, v.partner) }
 	for side := range hops {
-		gone := map[string]*nameset.Set{} // the topics to this side of the steps that went, by family
-		const anyFamily = "any"
+		gone, replaced := byFamily{}, byFamily{}
 		for _, v := range c.old.vertices {
 			if v.partner == nil && v.isPlain() {
-				for _, name := range []string{family(v.operator()), anyFamily} {
-					gone[name] = gone[name].Union(hops[side][0].beyond(v))
-				}
+				gone.add(v, hops[side][0].beyond(v))
+			} else if isReplacedStep(v) {
+				replaced.add(v, hops[side][0].beyond(v))
 			}
 		}
 		for _, v := range c.updated.vertices {
+			if v.node == nil || v.node.Kind != topology.Processor {
+				continue
+			}
 			opposite := hops[1-side][1].beyond(v)
-			switch {
-			case v.node == nil || v.node.Kind != topology.Processor:
-			case v.partner != nil:
+			if v.partner != nil {
 				report(hops[side][0].beyond(v.partner).Minus(hops[side][1].beyond(v)).Common(opposite), v, side, true)
-			case v.isPlain() && v.operator() == topology.Unknown:
-				report(gone[anyFamily].Common(opposite), v, side, false)
-			case v.isPlain():
-				report(gone[family(v.operator())].Union(gone[family(topology.Unknown)]).Common(opposite), v, side, false)
+			}
+			if v.partner == nil && v.isPlain() {
+				report(gone.like(v, opposite).Union(replaced.like(v, opposite)), v, side, false)
+			} else if isReplacedStep(v) {
+				report(gone.like(v, opposite), v, side, false)
 			}
 		}
 	}
+}
+
+// byFamily holds the topics beside some steps, by the family of their operators.
+type byFamily map[string]*nameset.Set
+
+const anyFamily = "any"
+
+func (topics byFamily) add(step *vertex, beside *nameset.Set) {
+	for _, name := range []string{family(step.operator()), anyFamily} {
+		topics[name] = topics[name].Union(beside)
+	}
+}
+
+// like picks the topics that lie beside a step which this one may be. A name hides the family.
+func (topics byFamily) like(step *vertex, among *nameset.Set) *nameset.Set {
+	if step.operator() == topology.Unknown {
+		return topics[anyFamily].Common(among)
+	}
+	return topics[family(step.operator())].Common(among).Union(topics[family(topology.Unknown)].Common(among))
 }

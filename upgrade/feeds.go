@@ -27,7 +27,8 @@ func (c *Comparison) compareFeeds() {
 			if old == nil || c.misfit[store] != "" {
 				break
 			}
-			before, after := reach[0].beyond(c.old.writers(old)...), reach[1].beyond(c.updated.writers(store)...)
+			writers := c.writersOfBoth(old, store)
+			before, after := reach[0].beyond(writers[0]...), reach[1].beyond(writers[1]...)
 			if lost, gained := before.Minus(after), after.Minus(before); lost != nil && gained != nil {
 				c.misfit[store] = " was fed by " + c.oneOf(lost) + ", and would now be by " + c.oneOf(gained) + "."
 				if old.Name == store.Name {
@@ -85,6 +86,9 @@ func (ids *identities) doubt(old, updated *topology.Store) string {
 	before, after := ids.old.owner(old), ids.updated.owner(updated)
 	if before.name != 0 && before.name == after.name {
 		return ""
+	}
+	if after.byNumber {
+		return "nothing around it is as it was"
 	}
 	for version, v := range []*vertex{before, after} {
 		if stranger := ids.stranger[ids.class(version, v)]; stranger != "" {

@@ -46,6 +46,8 @@ type keys struct {
 	origins    gathered // the steps and inputs that gave the records their keys
 	partitions gathered // the same, when the records were last read from a topic
 	doubts     gathered // steps that differ, and may have set the key by which the records were last partitioned
+	hidden     gathered // the same, of the steps that both versions have
+	moved      gathered // those among them that have changed places
 	rerouted   gathered // not empty behind a route that changed
 }
 
@@ -75,48 +77,76 @@ func (k *keys) differs(v *vertex) bool {
 	return v.operator() != v.partner.operator() && (!maySetKey(v.partner) || v.operator() != topology.Unknown && v.partner.operator() != topology.Unknown)
 }
 
+// isSurelyAutomatic is true where the topic's name shows that Kafka added it, and so that a step before it sets the key.
+func (g *version) isSurelyAutomatic(v *vertex) bool {
+	if v.serves == nil {
+		return false
+	}
+	stem := strings.TrimSuffix(g.BareName(v.topic), "-repartition")
+	join := strings.NewReplacer("-this-windowed", "-left", "-other-windowed", "-right").Replace(v.serves.node.Name)
+	return topology.HasGeneratedPart(stem) || stem == join || g.Store(stem) != nil
+}
+
+// inStretch is true of a step through which a stream keeps its need for a repartition. An aggregation or a join with
+// none before it shows that the key has not changed.
+func inStretch(v *vertex) bool {
+	return v.node != nil && (v.node.Kind == topology.Source || analyzer.PassesKeyOn(v.node) || maySetKey(v))
+}
+
+// pending gathers the chosen steps since the last known key change, as far as the next topic.
+func (k *keys) pending(chosen func(*vertex) bool) gathered {
+	return k.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
+		if chosen(v) {
+			return v.id, true
+		}
+		return nil, inStretch(v) && !k.sets(v)
+	})
+}
+
+// carried takes what is pending at each topic on, as far as the next known key change.
+func (k *keys) carried(pendingAt func(topic *vertex) gathered) gathered {
+	return k.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
+		if v.node != nil {
+			return nil, !k.sets(v)
+		}
+		return pendingAt(v).beyond(v), true
+	})
+}
+
 func (c *Comparison) trace(g *version) *keys {
 	k := &keys{version: g, isOld: g == c.old}
-	inStretch := func(v *vertex) bool {
-		return v.node != nil && (v.node.Kind == topology.Source || analyzer.PassesKeyOn(v.node) || maySetKey(v))
-	}
-	candidates := g.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
-		if maySetKey(v) {
-			return anotherInput, false
-		}
-		return nil, inStretch(v)
+	candidates := g.gather(upstream, func(v *vertex) (*nameset.Set, bool) { return idIf(v, maySetKey(v)), !maySetKey(v) && inStretch(v) })
+	differing := k.pending(k.differs)
+	// If Kafka adds a repartition in both versions, a step that comes or goes before all that may have caused it has no say.
+	late := k.pending(func(v *vertex) bool {
+		return k.differs(v) && (v.partner != nil || setsKey(v) || candidates.beyond(v) != nil)
 	})
-	// An aggregation or a join with no repartition before it shows that the key has not changed.
-	pending := func(onlyLate bool) gathered {
-		return g.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
-			if k.differs(v) && (!onlyLate || setsKey(v) || candidates.beyond(v) != nil) {
-				return v.id, true
-			}
-			return nil, inStretch(v) && !k.sets(v)
-		})
-	}
-	// If Kafka adds a repartition in both versions, a step that comes before all that may have caused it has no say.
-	all, late := pending(false), pending(true)
-	isAutomatic := func(v *vertex) bool {
-		return v.isInternal() && v.topic.Role == topology.Repartition && !g.IsMadeByRepartitionCall(v.topic)
-	}
-	k.doubts = g.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
-		switch {
-		case v.node != nil:
-			return nil, !k.sets(v)
-		case isAutomatic(v) && v.partner != nil:
-			return late.beyond(v), true
+	k.doubts = k.carried(func(topic *vertex) gathered {
+		if topic.partner != nil && g.isSurelyAutomatic(topic) {
+			return late
 		}
-		return all.beyond(v), true
+		return differing
 	})
+	hidden := k.pending(func(v *vertex) bool { return v.partner != nil && maySetKey(v) && maySetKey(v.partner) && !k.sets(v) })
+	moved := k.pending(func(v *vertex) bool { return v.moved && maySetKey(v) && !k.sets(v) })
+	k.hidden, k.moved = k.carried(func(*vertex) gathered { return hidden }), k.carried(func(*vertex) gathered { return moved })
+	// A key change is taken to be the named step in its place, unless its repartition goes with it.
+	renamed := k.pending(func(v *vertex) bool {
+		return v.partner != nil && setsKey(v) && !setsKey(v.partner) && v.partner.operator() == topology.Unknown
+	})
+	comesAndGoes := func(v *vertex) bool {
+		return v.isInternal() && v.partner == nil && v.topic.Role == topology.Repartition && !g.IsMadeByRepartitionCall(v.topic)
+	}
 	k.origins = g.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
 		switch {
 		case v.isEnd() && v.partner == nil:
 			return anotherInput, true
 		case v.isEnd():
 			return v.id, true // others may write a topic of the user's too
-		case isAutomatic(v) && v.partner == nil && all.beyond(v) != nil:
-			return all.beyond(v), false // it came or went with those steps, so they do change the key
+		case comesAndGoes(v) && differing.beyond(v) != nil:
+			return differing.beyond(v), false // it came or went with those steps, so they do change the key
+		case comesAndGoes(v) && renamed.beyond(v) != nil:
+			return v.id, false
 		case v.isInternal():
 			return nil, v.topic.Role != topology.Subscription
 		case k.sets(v):
@@ -172,6 +202,24 @@ func (c *Comparison) otherKey(both [2]*keys, of func(*keys) gathered, vertices [
 	return " by " + name(lost, before) + ", and would now be by " + name(gained, after) + "."
 }
 
+// writersOfBoth leaves out a step that uses the store in only one version: it may only read, and compareAccess tells it.
+func (c *Comparison) writersOfBoth(old, updated *topology.Store) (kept [2][]*vertex) {
+	all := [2][]*vertex{c.old.writers(old), c.updated.writers(updated)}
+	wrote := map[*vertex]bool{}
+	for _, v := range all[0] {
+		wrote[v] = true
+	}
+	for _, v := range all[1] {
+		if wrote[v.partner] {
+			kept[0], kept[1] = append(kept[0], v.partner), append(kept[1], v)
+		}
+	}
+	if kept[0] == nil {
+		return all
+	}
+	return kept
+}
+
 // compareKeys demands that what goes into each store and each topic is keyed, and spread, as it was.
 func (c *Comparison) compareKeys() {
 	both := [2]*keys{c.trace(c.old), c.trace(c.updated)}
@@ -181,7 +229,7 @@ func (c *Comparison) compareKeys() {
 		if old == nil || store.Global {
 			continue
 		}
-		writers, name := [2][]*vertex{c.old.writers(old), c.updated.writers(store)}, words.Quote(store.Name)
+		writers, name := c.writersOfBoth(old, store), words.Quote(store.Name)
 		if how := c.otherKey(both, origins, writers); how != "" {
 			c.misfit[store] = " was keyed" + how
 		} else if how := c.otherKey(both, partitions, writers); how != "" {
@@ -192,8 +240,18 @@ func (c *Comparison) compareKeys() {
 		}
 		if c.misfit[store] != "" {
 			c.add(storeRekeyed, c.aboutStores(old, store, "Store "+name+c.misfit[store]+" Its old entries would be in the wrong tasks, or under keys that no longer come."))
-		} else if doubts := both[0].doubts.beyond(writers[0]...).Union(both[1].doubts.beyond(writers[1]...)); doubts != nil {
-			change := c.aboutStores(old, store, "Store "+name+" may get other keys: the step "+c.oneOf(doubts)+" is in only one version, and may change the key.")
+			continue
+		}
+		before, after := both[0].hidden.beyond(writers[0]...), both[1].hidden.beyond(writers[1]...)
+		doubts, how := both[0].doubts.beyond(writers[0]...).Union(both[1].doubts.beyond(writers[1]...)), " is in only one version"
+		if doubts == nil {
+			doubts, how = before.Minus(after).Union(after.Minus(before)), " comes before its repartition in only one version"
+		}
+		if moved := both[1].moved.beyond(writers[1]...); doubts == nil && moved.Len() > 1 {
+			doubts, how = moved, " have changed places"
+		}
+		if doubts != nil {
+			change := c.aboutStores(old, store, "Store "+name+" may get other keys: the step "+c.oneOf(doubts)+how+", and may change the key.")
 			change.Ambiguous = true
 			c.add(keyMayChange, change)
 		}

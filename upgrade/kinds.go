@@ -56,7 +56,7 @@ var (
 	storeAmbiguous = kind("store-ambiguous", Breaking, stops,
 		"A store keeps its generated name, but the text cannot show that it keeps its operator.",
 		"stores keep their generated names, but may now belong to other operators.",
-		"If it is another operator, give its store a name of its own. If it is the same, its state is kept.")
+		"If it is another operator, give its store a name of its own. If it is the same, its state is kept: to show that, change what surrounds it in separate deploys.")
 	storeKindChanged = kind("store-kind-changed", Breaking, stops,
 		"A store keeps its name, but its kind or what it restores from changes.",
 		"stores change their kind.", "Keep its kind, or give it a new name and rebuild it with a reset.")
@@ -75,6 +75,9 @@ var (
 		"An internal topic would need another size, and Kafka Streams never resizes one.",
 		"internal topics would need another size. The application is expected to fail at start-up.",
 		"Keep the count with repartition(Repartitioned.numberOfPartitions(N)) before it, or reset the application.")
+	errorAdded = kind("error-added", Breaking, stops,
+		"The new version has a finding of severity error that the old one does not.",
+		"errors are new.", "Analyze the new version for the fixes.")
 	groupRefuses = kind("group-refuses", Breaking, stops,
 		"Under group.protocol=streams the brokers keep the group's topology, and refuse any other.",
 		"topologies would be refused by their group.",
@@ -98,12 +101,6 @@ var (
 	routeChanged = kind("route-changed", Caution, rolls,
 		"A sink writes another topic, or a step is fed by others than before.",
 		"routes lead elsewhere.", "Check that this is meant, and tell those who read what comes out.")
-	routeAdded = kind("route-added", Caution, rolls,
-		"More records reach an output, a step or a store that both versions have.",
-		"routes are new.", "Check that this is meant, and tell those who read what comes out.")
-	routeRemoved = kind("route-removed", Caution, rolls,
-		"Some records no longer reach an output, a step or a store that both versions have.",
-		"routes are gone.", "Check that this is meant, and tell those who read what comes out.")
 	stepsRewired = kind("steps-rewired", Caution, rolls,
 		"A step has moved, or branches have changed their order.",
 		"steps have moved.", "Check that the steps give the same result in their new order.")
@@ -137,6 +134,12 @@ var (
 	outputRemoved = kind("output-removed", Caution, rolls,
 		"The application no longer writes a topic.",
 		"outputs are no longer written.", "Tell those who read it.")
+	routeAdded = kind("route-added", Caution, rolls,
+		"More records reach an output, a step or a store that both versions have.",
+		"routes are new.", "Check that this is meant, and tell those who read what comes out.")
+	routeRemoved = kind("route-removed", Caution, rolls,
+		"Some records no longer reach an output, a step or a store that both versions have.",
+		"routes are gone.", "Check that this is meant, and tell those who read what comes out.")
 	renumbered = kind("sub-topologies-renumbered", Caution, stops,
 		"A sub-topology gets another id. Ids name the tasks and their folders, and old and new instances must agree on them.",
 		"sub-topologies get other ids.", stopAll+" Ids follow the order in which sources and repartitions are built: to keep them, build new ones last.")

@@ -44,9 +44,10 @@ func TestEachKindHasAHitAndANearMiss(t *testing.T) {
 		"repartition-renamed":    {plain("<a MAP |r REDUCE[s]", "<a MAP |q REDUCE[s]"), plain("<a MAP |r REDUCE[s]", "<a MAP |q REDUCE[t] MAP |r REDUCE[s]")},
 		"repartition-taken-over": {plain("<a MAP |r REDUCE[s]; <b MAP |q REDUCE[t]", "<a MAP |q REDUCE[s]; <b MAP |r REDUCE[t]"), plain("<a MAP |r =r REDUCE[s]", "<a MAP |r =r REDUCE[s]; @r REDUCE[t]")},
 		"partitions-changed":     {both(sum, "<a,b AGGREGATE[s] >o", counts(map[string]int{"a": 3, "b": 6})), both(sum, "<a,b AGGREGATE[s] >o", counts(map[string]int{"a": 6, "b": 3}))},
+		"error-added":            {plain("<a MAP PROCESSOR |r REDUCE[s]", "<a MAP |r PROCESSOR REDUCE[s]"), plain("<a MAP |r PROCESSOR REDUCE[s]", "<a FILTER MAP |r PROCESSOR REDUCE[s]")},
 		"group-refuses":          {both(sum, sum+"; <b >o", streams), both(sum, sum+" >p", streams)},
 
-		"key-may-change":           {plain("<a MAP |r REDUCE[s]", "<a MAP tidy |r REDUCE[s]"), plain("<a pick |r REDUCE[s]", "<a tidy pick |r REDUCE[s]")},
+		"key-may-change":           {plain("<a MAP |r REDUCE[s]", "<a MAP tidy |r REDUCE[s]"), plain("<a pick |s REDUCE[s]", "<a tidy pick |s REDUCE[s]")},
 		"store-operator-changed":   {plain(sum, "<a REDUCE[s] >o"), plain(sum, "<a total[s] >o")},
 		"local-state-clashes":      {plain(sum+"; <b REDUCE[t]; !g", sum+"; !g"), plain(sum+"; <b >p; !g", sum+"; !g")},
 		"step-crosses-repartition": {plain("<a MAP trim |r REDUCE[s]", "<a MAP |r trim REDUCE[s]"), plain("<a MAP FILTER |r REDUCE[s]", "<a MAP |r MAPVALUES REDUCE[s]")},

@@ -25,10 +25,11 @@ type view struct {
 type ties int
 
 const (
-	leave   ties = iota // for a later criterion
-	inOrder             // if both versions have as many
-	aligned             // see align
-	alike               // aligned, but a store's step only with one that shows the same
+	leave    ties = iota // for a later criterion
+	inOrder              // if both versions have as many
+	byNumber             // as leave, and the pair is marked as a guess
+	aligned              // see align
+	alike                // aligned, but a store's step only with one that shows the same
 )
 
 // criterion gives a key to each vertex that it can judge, and 0 to the rest. Equal keys match.
@@ -69,11 +70,17 @@ func (v *view) served() hash {
 	return mix(v.role, step.pair)
 }
 
-// criteria go from the surest to the loosest. Generated numbers are in none of them.
+func betweenAnchors(v *view) hash { return when(true, v.anchors[upstream], v.anchors[downstream]) }
+
+func betweenCommon(v *view) hash {
+	return when(v.common[upstream] != 0 && v.common[downstream] != 0, v.common[upstream], v.common[downstream])
+}
+
+// criteria go from the surest to the loosest. Generated numbers are only in the last.
 var criteria = []criterion{
 	{key: func(v *view) hash { return v.name }, always: true},
 	{key: func(v *view) hash { return when(true, v.label, v.exact[upstream], v.exact[downstream]) }, ties: inOrder, always: true},
-	{key: func(v *view) hash { return v.served() }, always: true},
+	{key: (*view).served, always: true},
 	{key: func(v *view) hash { return when(v.matters(), v.label, v.anchors[upstream], v.anchors[downstream]) }},
 	{key: func(v *view) hash { return when(v.matters(), v.label, v.shape[upstream], v.shape[downstream]) }},
 	// A store's name comes after its place, or two stores that swap names would pass for unchanged.
@@ -83,18 +90,16 @@ var criteria = []criterion{
 	{key: func(v *view) hash { return v.stores }},
 	{key: func(v *view) hash { return when(!v.isPlain(), v.label, v.exact[upstream], v.anchors[downstream]) }},
 	{key: func(v *view) hash { return when(!v.isPlain(), v.label, v.anchors[upstream], v.exact[downstream]) }},
-	{key: func(v *view) hash { return when(true, v.anchors[upstream], v.anchors[downstream]) }, ties: alike},
-	{key: func(v *view) hash {
-		return when(v.common[upstream] != 0 && v.common[downstream] != 0, v.common[upstream], v.common[downstream])
-	}, ties: alike},
+	{key: betweenCommon, ties: alike},
 	{key: func(v *view) hash { return when(true, v.label, v.exact[upstream]) }},
 	{key: func(v *view) hash { return when(v.isSink(), v.exact[upstream]) }},
 	{key: func(v *view) hash { return when(v.anchors[downstream] != 0, v.label, v.exact[downstream]) }},
-	{key: func(v *view) hash { return when(true, v.anchors[upstream], v.anchors[downstream]) }, ties: aligned},
+	{key: betweenAnchors, ties: aligned},
 	{key: func(v *view) hash { return v.common[upstream] }, ties: alike},
 	{key: func(v *view) hash { return v.common[downstream] }, ties: alike},
 	{key: func(v *view) hash { return when(v.matters(), v.label, v.shape[upstream]) }},
 	{key: func(v *view) hash { return when(v.matters() && v.shape[downstream] != 0, v.label, v.shape[downstream]) }},
+	{key: func(v *view) hash { return when(len(v.owns) > 0 && v.name == 0, v.label, hashOf(string(v.key))) }, ties: byNumber},
 }
 
 // match gives partners to the vertices of both versions. It only proposes: the checks that follow hold for any
@@ -138,7 +143,7 @@ func (c criterion) apply(views [2][]view) (matched bool) {
 	pair := func(old, updated *view) {
 		old.partner, updated.partner, matched = updated.vertex, old.vertex, true
 		old.pair = mix(1, hash(old.at))
-		updated.pair = old.pair
+		updated.pair, updated.byNumber = old.pair, c.ties == byNumber
 	}
 	for _, class := range classes {
 		switch old, updated := class[0], class[1]; {

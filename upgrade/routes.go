@@ -53,7 +53,7 @@ func (c *Comparison) compareRoutes() {
 	look := func(side int, counts func(*vertex) bool) [2]neighbours {
 		return [2]neighbours{c.old.neighbours(side, counts), c.updated.neighbours(side, counts)}
 	}
-	feeders, moved := look(upstream, isFixed), map[*vertex]bool{}
+	feeders, anyMoved := look(upstream, isFixed), false
 	var readers [2]neighbours
 	for _, v := range c.updated.vertices {
 		if !v.isPlain() || v.partner == nil || !v.partner.isPlain() {
@@ -66,15 +66,15 @@ func (c *Comparison) compareRoutes() {
 			readers = look(downstream, isFixed)
 		}
 		if lost, gained, _ := differ(readers, v); lost != nil && gained != nil {
-			moved[v], moved[v.partner] = true, true
+			v.moved, v.partner.moved, anyMoved = true, true, true
 			c.add(stepsRewired, c.about(v, "The step "+v.String()+" came after "+c.oneOf(feeders[0].beyond(v.partner))+", and now comes after "+c.oneOf(feeders[1].beyond(v))+"."))
 		}
 	}
-	if len(moved) > 0 {
-		feeders = look(upstream, func(v *vertex) bool { return isFixed(v) && !moved[v] })
+	if anyMoved {
+		feeders = look(upstream, func(v *vertex) bool { return isFixed(v) && !v.moved })
 	}
 	for _, v := range c.updated.vertices {
-		if isFixed(v) && !v.isEnd() && !moved[v] {
+		if isFixed(v) && !v.isEnd() && !v.moved {
 			c.compareFeeders(v, feeders)
 			c.compareBranches(v)
 		}
@@ -132,7 +132,9 @@ func (c *Comparison) compareBranches(split *vertex) {
 		before = append(before, v.partner)
 	}
 	if !slices.IsSortedFunc(before, inOrder) {
-		c.add(stepsRewired, c.about(split, "The branches of "+split.located()+" have changed their order, or what they lead to."))
+		change := c.about(split, "The branches of "+split.located()+" have changed their order, or have traded what they lead to.")
+		change.Ambiguous, change.Fix = true, "Check that each condition leads where it did. If they have traded, a store behind them would add other records to its state."
+		c.add(stepsRewired, change)
 	}
 }
 

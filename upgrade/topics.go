@@ -1,6 +1,9 @@
 package upgrade
 
 import (
+	"regexp"
+	"slices"
+
 	"topolens/internal/nameset"
 	"topolens/internal/words"
 )
@@ -64,6 +67,7 @@ func orDrain(change Change) Change {
 // compareEnds demands the same inputs and the same outputs.
 func (c *Comparison) compareEnds() {
 	kinds := [2][2]*Kind{{outputRemoved, inputRemoved}, {outputAdded, inputAdded}}
+	patterns := [2][]*regexp.Regexp{c.old.patterns(), c.updated.patterns()}
 	for version, g := range c.versions() {
 		for _, v := range g.vertices {
 			for side, verb := range []string{"writes", "reads"} {
@@ -73,10 +77,27 @@ func (c *Comparison) compareEnds() {
 				change := c.about(v, "The application "+[]string{"no longer", "now"}[version]+" "+verb+" "+v.String()+".")
 				change.Line, change.OldLine = 0, 0
 				*[]*int{&change.OldLine, &change.Line}[version] = v.next[side][0].line()
-				if c.add(kinds[version][side], change); g == c.old && side == downstream {
+				stillRead := side == downstream && v.topic != nil && slices.ContainsFunc(patterns[1-version], func(p *regexp.Regexp) bool { return p.MatchString(v.topic.Name) })
+				if stillRead {
+					change.Message = []string{"A pattern now reads " + v.String() + ", which was listed.", v.String() + " is now listed, and was read by a pattern."}[version]
+					change.Fix = "Nothing: its offsets are kept."
+				}
+				if c.add(kinds[version][side], change); g == c.old && side == downstream && !stillRead {
 					c.mustDrain(v)
 				}
 			}
 		}
 	}
+}
+
+func (g *version) patterns() (patterns []*regexp.Regexp) {
+	for node := range g.Topology.Nodes() {
+		if node.Pattern == "" {
+			continue
+		}
+		if pattern, err := node.CompilePattern(); err == nil {
+			patterns = append(patterns, pattern)
+		}
+	}
+	return patterns
 }

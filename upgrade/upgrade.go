@@ -96,6 +96,7 @@ func Compare(old, updated *analyzer.Analysis) *Comparison {
 	c.compareEnds()
 	c.compareSteps()
 	c.compareGroup()
+	c.compareErrors()
 	return c
 }
 

@@ -117,6 +117,46 @@ func TestEditedPrograms(t *testing.T) {
 	}
 }
 
+// A name hides what a step does, so each of these may be harmless, and none is shown to be.
+func TestNamesHideNoHarm(t *testing.T) {
+	for _, c := range [][3]string{
+		{"<a |r REDUCE[s]", "<a pick |r REDUCE[s]", "key-may-change"},
+		{"<a tidy |r REDUCE[s]", "<a pick tidy |r REDUCE[s]", "key-may-change"},
+		{"<a PROCESSVALUES |r REDUCE[s]", "<a PROCESSOR |r REDUCE[s]", "key-may-change"},
+		{"<a by-user |s REDUCE[s]", "<a by-region |s REDUCE[s]", "key-may-change"},
+		{"<a x y |s REDUCE[s]", "<a y x |s REDUCE[s]", "key-may-change"},
+		{"<a x =x y >o; @x |s REDUCE[s]", "<a x y =y >o; @y |s REDUCE[s]", "key-may-change"},
+		{"<a KEY-SELECT |s REDUCE[s]", "<a tidy REDUCE[s]", "store-rekeyed"},
+		{"<a MAPVALUES MAP |r REDUCE[s]", "<a log MAP |r MAPVALUES REDUCE[s]", "step-crosses-repartition"},
+		{"<a-v1 REDUCE[] >o-v1", "<a-v2 REDUCE[] >o-v2", "store-ambiguous"},
+	} {
+		got := compare(t, sketch(c[0]), sketch(c[1]))
+		if p := plan(got); len(got.Changes) == 0 || kinds(got.Changes)[0] != c[2] || p.Rolling || len(p.Calls) > 0 {
+			t.Errorf("from %q to %q: got %v, with %+v", c[0], c[1], kinds(got.Changes), p)
+		}
+	}
+	join := fixture.Written(t)["table-join"].Describe
+	if got := compare(t, join, strings.NewReplacer("JOINTHIS", "JOINOTHER", "JOINOTHER", "JOINTHIS").Replace(join)); upgrade.VerdictOf(got.Changes) == upgrade.Compatible {
+		t.Error("the sides of a table join have swapped")
+	}
+}
+
+func TestEverydayEditsRaiseNoAlarm(t *testing.T) {
+	for _, c := range [][2]string{
+		{"<t table[t]; <a >o", "<t table[t]; <a PROCESSVALUES[t] >o"},
+		{"<a PEEK KEY-SELECT |r REDUCE[s]", "<a pinned |r REDUCE[s]"},
+		{"<a FILTER MAP |r REDUCE[s] PEEK >o", "<a paid pick |r total[s] log >o"},
+	} {
+		if got := compare(t, sketch(c[0]), sketch(c[1])); upgrade.VerdictOf(got.Changes) == upgrade.Breaking || slices.Contains(kinds(got.Changes), "step-crosses-repartition") {
+			t.Errorf("from %q to %q: got %v", c[0], c[1], kinds(got.Changes))
+		}
+	}
+	listed, pattern := sketch("<orders-eu >o"), strings.Replace(sketch("<orders-eu >o"), "[orders-eu]", "orders-.*", 1)
+	if drain := plan(compare(t, listed, pattern)).Drain; len(drain) > 0 {
+		t.Errorf("the pattern still reads %v", drain)
+	}
+}
+
 func TestWhatIsDrainedAndWiped(t *testing.T) {
 	for name, drain := range map[string]string{"through-to-rep": "mid", "step-crosses-repartition": "app-by-depot-repartition", "global-store-takes-task-id": "returns"} {
 		if p := plan(saved(t, name)); !slices.Equal(p.Drain, []string{drain}) || p.Rolling || p.WipeLocalState != (drain == "returns") {

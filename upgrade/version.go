@@ -47,7 +47,9 @@ type vertex struct {
 	role   hash // what stays when the user names or renames it or its stores
 	owns   []*topology.Store
 
-	groups bool // see version.groups
+	moved    bool // among the steps around it
+	groups   bool // see version.groups
+	byNumber bool // it has its partner only because their generated names are the same
 	// serves is the step that Kafka added this internal topic for. It is nil for one that the user asked for.
 	serves *vertex
 }

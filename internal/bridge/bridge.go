@@ -50,6 +50,8 @@ type request struct {
 // response mirrors Answer in web/engine/types.js.
 type response struct {
 	Error string `json:"error,omitempty"`
+	// IDChoices are the application ids that would each settle the Error.
+	IDChoices []string `json:"idChoices,omitempty"`
 	// SettingsError says which settings were ignored, and why.
 	SettingsError string `json:"settingsError,omitempty"`
 	// IDError says why Kafka would refuse the application id.
@@ -137,6 +139,7 @@ func (b *Bridge) Call(requestJSON string, texts map[string]string) (responseJSON
 	var answer response
 	if err := b.answer(requestJSON, texts, &answer); err != nil {
 		answer = response{Error: err.Error()}
+		answer.IDChoices, _ = errors.AsType[report.SeveralApplications](err)
 	}
 	encoded, _ := json.Marshal(answer) // plain data always encodes
 	return string(encoded), answer.body

@@ -63,6 +63,7 @@
  * An answer holds the fields that its request asks for.
  * @typedef {object} Answer
  * @property {string} [error]
+ * @property {string[]} [idChoices] Application ids, each of which would settle the error.
  * @property {Choice[]} choices
  * @property {number} choice
  * @property {Report} report

@@ -4,7 +4,7 @@
 /** @import { Stated } from "../ui/statement.js" */
 /** @import { Owner } from "./ownership.js" */
 import { Engine, EngineError } from "../engine/engine.js";
-import { byId, sentence, withNames } from "../ui/dom.js";
+import { byId, fillPaged, h, link, sentence, withNames } from "../ui/dom.js";
 import { Editor } from "../ui/editor.js";
 import { isExample } from "../ui/examples.js";
 import { showFragment } from "../ui/link.js";
@@ -103,6 +103,17 @@ export function createShell(mode) {
     clear("error");
     byId("error-message").replaceChildren(...withNames(error.message));
     byId("retry").hidden = !(error instanceof EngineError);
+    /** @param {string} applicationId */
+    const choice = (applicationId) =>
+      h(
+        "li",
+        {},
+        link(applicationId, () => {
+          statement.value = { ...statement.value, applicationId };
+          mode().draw();
+        }),
+      );
+    fillPaged(byId("id-choices"), Array.isArray(error.cause) ? error.cause : [], choice, 24);
   }
 
   /**
@@ -115,7 +126,7 @@ export function createShell(mode) {
     try {
       const answer = await engine.ask(kind, texts, { ...stated(), ...request });
       if (answer?.error && request.op !== "provision" && request.op !== "share")
-        throw new Error(sentence(answer.error));
+        throw new Error(sentence(answer.error), { cause: answer.idChoices });
       if (answer) statement.showRemarks(answer);
       return answer;
     } catch (error) {

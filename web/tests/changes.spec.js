@@ -53,3 +53,21 @@ test("two workspaces that differ only in their ids are breaking", async ({ app, 
   await expect(page.locator("#verdict-word")).toHaveText("breaking");
   await expect(app.findings).toContainText("prefix-changed");
 });
+
+test("of a workspace with several applications, one can be chosen", async ({ page }) => {
+  /** @param {string} version */
+  const workspace = (version) =>
+    JSON.stringify({
+      format: "topolens-workspace",
+      version: 1,
+      applications: [
+        { id: "same", topologies: [{ text: stores("v1") }] },
+        { id: "edited", topologies: [{ text: stores(version) }] },
+      ],
+    });
+  await compare(page, workspace("v2"), workspace("v3"));
+  await page.getByRole("alert").getByRole("button", { name: "edited" }).click();
+  await expect(page.locator("#verdict-word")).toHaveText("breaking");
+  await page.getByLabel("application.id").fill("same");
+  await expect(page.locator("#verdict-word")).toHaveText("compatible");
+});

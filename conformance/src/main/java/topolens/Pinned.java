@@ -2,8 +2,12 @@ package topolens;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import org.apache.kafka.streams.errors.StreamsException;
 
 /**
@@ -58,48 +62,43 @@ record Pinned(
   }
 
   /**
-   * Tries every subset of the generated stores and repartition() calls of a small service, each
-   * given a name.
+   * Tries every subset of a small service's generated stores and repartition() calls, each with its
+   * old name if it had one, and says whether any keeps all of those and the given names too.
    */
   static boolean anyKeep(Built old, Service service, Built unpinned, JsonNode names)
       throws ReflectiveOperationException {
-    List<Step> open = new ArrayList<>();
-    for (Step step : service.steps) {
-      boolean isRepartition = step.kind == Step.Kind.REPARTITION;
-      boolean hasStore =
-          unpinned.stores.entrySet().stream()
-              .anyMatch(
-                  store ->
-                      store.getValue() == step.id
-                          && store
-                              .getKey()
-                              .matches(".*(?<!SUPPRESS|SUBSCRIPTION)-STATE-STORE-\\d+"));
-      if (isRepartition
-          ? !step.names.containsKey(step.nameCall())
-          : hasStore || unpinned.globalStores.containsValue(step.id)) {
-        open.add(step);
+    Map<Integer, String> open = new TreeMap<>();
+    for (Built version : List.of(unpinned, old)) {
+      for (var all : List.of(version.stores, version.globalStores, version.topics)) {
+        all.forEach(
+            (name, id) -> {
+              if (name.matches(
+                      ".*(?<!SUPPRESS|SUBSCRIPTION)-STATE-STORE-\\d+|KSTREAM-REPARTITION-.*")
+                  && (version == unpinned || open.containsKey(id))) {
+                open.put(id, version == old ? name : "any" + id);
+              }
+            });
       }
     }
+    Set<String> wanted = new TreeSet<>(open.values());
+    names.forEach(name -> wanted.add(name.asText()));
     for (int subset = 0; open.size() <= 6 && subset < 1 << open.size(); subset++) {
       Service tried = service.copy();
-      for (int i = 0; i < open.size(); i++) {
-        Step step = tried.step(open.get(i).id);
-        if ((subset >> i & 1) == 1) {
-          step.names.putIfAbsent(
-              step.kind == Step.Kind.REPARTITION ? step.nameCall() : Step.STORE, "any" + i);
+      int bits = subset;
+      for (var entry : open.entrySet()) {
+        Step step = tried.step(entry.getKey());
+        if ((bits & 1) == 1) {
+          step.names.put(
+              step.kind == Step.Kind.REPARTITION ? step.nameCall() : Step.STORE, entry.getValue());
         }
+        bits >>= 1;
       }
-      Built built = new Built(tried);
-      boolean keepsAll = true;
-      for (JsonNode name : names) {
-        Integer step = built.stores.getOrDefault(name.asText(), built.topics.get(name.asText()));
-        keepsAll &=
-            step != null
-                && step.equals(
-                    old.stores.getOrDefault(name.asText(), old.topics.get(name.asText())));
-      }
-      if (keepsAll) {
-        return true;
+      try {
+        if (Collections.disjoint(wanted, unkept(old, new Built(tried)))) {
+          return true;
+        }
+      } catch (StreamsException e) {
+        continue; // two stores with one name
       }
     }
     return false;

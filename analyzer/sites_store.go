@@ -1,0 +1,131 @@
+package analyzer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"topolens/topology"
+)
+
+// storeSite finds the call that names a store.
+func (f *siteFinder) storeSite(store *topology.Store) *site {
+	s, owner := &site{parts: []resource{f.store(store)}}, f.Owner(store)
+	switch generated := s.parts[0].index >= 0; {
+	case owner.Operator() == topology.JoinWindow && len(owner.Successors) == 1:
+		return f.streamJoinSite(owner)
+	case owner.Operator() == topology.ForeignKeyReceive:
+		return f.foreignKeySite(s, owner)
+	case f.isSuppress(owner):
+		if generated {
+			s.saves = 2
+		}
+		s.pins = func(names []string) []Pin { return s.suffixed("Suppressed.withName", owner, names, "-store") }
+	case store.Name == owner.Name+"-Buffer":
+		// The name would go to the join's node and its repartition topic too.
+		s.pins = func(names []string) []Pin {
+			if _, through := f.inputOf(owner); through != nil || topology.HasGeneratedPart(names[0]) {
+				return nil
+			}
+			return s.suffixed("Joined.as", owner, names, "-Buffer")
+		}
+	case !generated && owner.Operator().IsCustom() && (owner.Operator() != topology.Unknown || !f.UsesDSL()):
+		s.pins = func(names []string) []Pin {
+			return s.pin("Stores.persistentKeyValueStore", names[0], owner, "or whichever supplier the store has; the processor must ask for it by that name")
+		}
+	default:
+		f.materialized(s, store)
+	}
+	return s
+}
+
+// materialized is the site of a table's or an aggregation's store, and of a repartition topic that is named after it.
+func (f *siteFinder) materialized(s *site, store *topology.Store) {
+	owner, hint := f.Owner(store), ""
+	if index := s.parts[0].index; index >= 0 {
+		var sure bool
+		s.saves, sure = f.savedByNaming(store, index)
+		// A name that has not shifted may be a pin already, and then pinning it saves nothing.
+		s.unsure = !sure || f.wanted[store.Key()] == store.Name && f.mayBePinned(store, index)
+	} else if owner.Operator() == topology.Unknown {
+		hint = "or, if that is a processor of yours, put the name in its store's supplier"
+	}
+	if topic := f.Topic(f.names.printed + store.Name + "-repartition"); topic != nil && topic.IsInternal() {
+		if name := f.wanted[topic.Key()]; name == "" || name == f.wanted[store.Key()]+"-repartition" {
+			s.parts = append(s.parts, resource{topic.Key(), f.BareName(topic), s.parts[0].index})
+		}
+	}
+	s.pins = func(names []string) []Pin { return s.pin("Materialized.as", cmp.Or(names[0], s.fresh()), owner, hint) }
+}
+
+// streamJoinSite holds this side's window store, the other side's, and the store that a left or outer join shares.
+func (f *siteFinder) streamJoinSite(window *topology.Node) *site {
+	joins := window.Successors // a self-join has only its merge
+	if after := joins[0].Successors; len(after) == 1 && len(after[0].Predecessors) == 2 && joins[0].Operator() != topology.Merge {
+		joins = slices.Clone(after[0].Predecessors)
+	}
+	if len(joins) == 2 && joins[0].IsOtherSideOfJoin() {
+		slices.Reverse(joins)
+	}
+	s := &site{}
+	var windows []*topology.Node
+	var suffixes []string
+	for i, join := range joins {
+		if len(join.Predecessors) != 1 || len(join.Predecessors[0].Stores) != 1 {
+			return &site{parts: []resource{f.store(f.Store(window.Stores[0]))}, pins: noPins}
+		}
+		windows = append(windows, join.Predecessors[0])
+		side, suffix := f.store(f.Store(windows[i].Stores[0])), []string{"-this-join-store", "-other-join-store"}[i]
+		if number := numberOf(join); number >= 0 && number != side.index && len(joins) == 2 {
+			side.index = -1
+		}
+		if join.Operator() == topology.OuterWindowJoin {
+			suffix = "-outer" + suffix
+		}
+		s.parts, suffixes = append(s.parts, side), append(suffixes, suffix)
+	}
+	if at := slices.IndexFunc(joins[0].Stores, topology.IsSharedJoinStore); at >= 0 {
+		shared, suffix := f.store(f.Store(joins[0].Stores[at])), "-left-shared-join-store"
+		if joins[0].Operator() == topology.OuterWindowJoin {
+			suffix = "-outer-shared-join-store"
+		}
+		shared.index = s.parts[0].index
+		s.parts, suffixes = append(s.parts, shared), append(suffixes, suffix)
+	}
+	s.pins = func(names []string) []Pin {
+		if pins := s.suffixed("StreamJoined.as", windows[0], names, suffixes...); pins != nil {
+			return pins
+		}
+		// The shared store takes its name from this side's supplier.
+		if shared := len(windows); len(names) > shared && names[shared] != "" && names[shared] != names[0]+suffixes[shared] {
+			return nil
+		}
+		var pins []Pin
+		for i, window := range windows {
+			pin := s.pin("", "", window, "as "+[]string{"withThisStoreSupplier", "withOtherStoreSupplier"}[i]+" of its StreamJoined; windowSize is the join's before plus after, and retention adds its grace")[0]
+			pin.Call, pin.Name = fmt.Sprintf("Stores.persistentWindowStore(%q, retention, windowSize, true)", cmp.Or(names[i], s.fresh()+suffixes[i])), s.parts[i].name
+			if pin.Keys = pin.Keys[i : i+1]; i == 0 && len(names) > len(windows) {
+				pin.Keys = []topology.Key{s.parts[0].key, s.parts[len(windows)].key}
+			}
+			pins = append(pins, pin)
+		}
+		return pins
+	}
+	return s
+}
+
+// foreignKeySite adds the join's two topics to its subscription store.
+func (f *siteFinder) foreignKeySite(s *site, receive *topology.Node) *site {
+	suffixes := []string{"-subscription-store"}
+	add := func(nodes []*topology.Node, suffix string) {
+		if len(nodes) == 1 && len(nodes[0].Topics) == 1 && f.Topic(nodes[0].Topics[0]).IsInternal() {
+			s.parts, suffixes = append(s.parts, f.topic(f.Topic(nodes[0].Topics[0]))), append(suffixes, suffix)
+		}
+	}
+	add(receive.Predecessors, "-subscription-registration-topic")
+	for _, lookup := range receive.Successors {
+		add(lookup.Successors, "-subscription-response-topic")
+	}
+	s.pins = func(names []string) []Pin { return s.suffixed("TableJoined.as", receive, names, suffixes...) }
+	return s
+}

@@ -1,0 +1,122 @@
+package analyzer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"topolens/topology"
+)
+
+// topicNaming is what a repartition topic's name shows of the call that gave it.
+type topicNaming struct {
+	*siteFinder
+	*site
+	topic    *topology.Topic
+	source   *topology.Node
+	namer    *topology.Node // the step that it is named after, or nil
+	consumer *topology.Node // the step that needs it, or nil
+}
+
+// topicSite finds the call that names a repartition topic.
+func (f *siteFinder) topicSite(topic *topology.Topic) *site {
+	s := &site{parts: []resource{f.topic(topic)}, pins: noPins}
+	if topic.Role != topology.Repartition {
+		return s
+	}
+	name := s.parts[0].name
+	stem := strings.TrimSuffix(name, "-repartition")
+	n := topicNaming{f, s, topic, topic.Sources[0], cmp.Or(f.byName[name], f.byName[stem]), KeyedStep(topic)}
+	switch {
+	case strings.HasPrefix(stem, "KSTREAM-REPARTITION-") && n.namer == nil:
+		n.ofUnnamedRepartition()
+	case n.namer != nil && (numberOf(n.namer) >= 0 || n.namer.Operator() == topology.Branch):
+		n.afterUnnamedStep()
+	default:
+		s.parts[0].index = -1
+		n.given(f.Store(stem))
+	}
+	return s
+}
+
+// pinBy makes the call give the topic's stem. If it names a node too, "-repartition" stays on a stem
+// that another node has or may get; Kafka does not add that ending twice.
+func (n topicNaming) pinBy(method string, step *topology.Node, namesNode bool) {
+	n.pins = func(names []string) []Pin {
+		argument := strings.TrimSuffix(cmp.Or(names[0], n.fresh()), "-repartition")
+		if namesNode && (topology.HasGeneratedPart(argument) || n.byName[argument] != nil) {
+			argument += "-repartition"
+		}
+		return n.pin(method, argument, step, "")
+	}
+}
+
+// joinsTable is true of a join whose name Joined.as can change without renaming a grace buffer.
+func (n topicNaming) joinsTable(node *topology.Node) bool {
+	if node == nil || n.Store(node.Name+"-Buffer") != nil {
+		return false
+	}
+	return node.Operator() == topology.Join || node.Operator() == topology.LeftJoin || node.Operator() == topology.Unknown && n.joins(node)
+}
+
+func (n topicNaming) ofUnnamedRepartition() {
+	if index := n.parts[0].index; numberOf(n.topic.Sinks[0]) == index+1 && n.nodes[index] == nil {
+		n.saves = 1
+	} else {
+		n.parts[0].index = -1 // pinned already
+	}
+	n.pinBy("Repartitioned.as", n.source, false)
+}
+
+// afterUnnamedStep is the topic of an unnamed toTable, or of an unnamed join, which takes the name of the step before it.
+func (n topicNaming) afterUnnamedStep() {
+	switch next := n.source.Successors; {
+	case n.joinsTable(n.namer):
+		n.parts[0].index = -1 // pinned already
+		n.pinBy("Joined.as", n.namer, true)
+	case len(next) == 1 && n.joinsTable(next[0]):
+		n.pinBy("Joined.as", next[0], true)
+	case n.namer.Operator() != topology.Branch: // whose name always starts with its split's
+		if n.namer.Operator().IsCustom() {
+			n.saves = 1
+		}
+		if before := n.namer.Predecessors; n.namer.Operator() == topology.SelectKey && len(before) == 1 && before[0].Operator() == topology.ToStream {
+			n.hint = "with toStream(mapper) written as toStream().selectKey(mapper)"
+		}
+		n.pinBy("Named.as", n.namer, true)
+	}
+}
+
+// given is a topic with a name of the user's, or with that of a store.
+func (n topicNaming) given(store *topology.Store) {
+	name, consumer := n.parts[0].name, topology.Unknown
+	if n.consumer != nil {
+		consumer = n.consumer.Operator()
+	}
+	fromTable := !slices.ContainsFunc(n.topic.Sinks[0].Predecessors, func(n *topology.Node) bool { return n.Operator() == topology.NullKeyFilter })
+	namerReadsIt := slices.Contains(n.source.Successors, n.namer)
+	side := slices.IndexFunc(joinSides, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+	switch {
+	case store != nil:
+		// It is not to have its store's name, so the grouping must give it one, whatever becomes of the store.
+		n.needsPin = true
+		n.pinBy("Grouped.as", n.Owner(store), !fromTable)
+	case n.namer == nil && consumer == topology.JoinWindow && side >= 0:
+		n.pins = func(names []string) []Pin {
+			return n.suffixed("StreamJoined.withName", n.consumer, names, joinSides[side])
+		}
+	case namerReadsIt && n.joinsTable(n.namer):
+		n.pinBy("Joined.as", n.namer, true)
+	case namerReadsIt || n.namer != nil && (consumer == topology.JoinWindow || n.joinsTable(n.consumer)):
+		n.pinBy("Named.as", n.namer, true)
+	case n.namer == nil && (n.IsMadeByRepartitionCall(n.topic) || consumer != topology.Unknown && !fromTable && !slices.Contains(aggregations, consumer)):
+		n.pinBy("Repartitioned.as", n.source, false)
+	default:
+		if n.namer == nil && !fromTable {
+			n.hint = "or as Repartitioned.as, if a repartition() gives the present name"
+		}
+		n.pinBy("Grouped.as", cmp.Or(n.consumer, n.source), !fromTable)
+	}
+}
+
+var joinSides = []string{"-left-repartition", "-right-repartition"}
