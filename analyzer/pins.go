@@ -41,24 +41,26 @@ func (a *Analysis) PinsTo(old *Analysis, wanted map[topology.Key]string) PinSet 
 		choices[i] = newChoice(s, wanted)
 	}
 
-	// Naming new parts, and then letting a store be filled again from its topic, is only for when nothing less will do.
+	// Each liberty is taken only when nothing less will do: naming new parts, first those that clash and then all that
+	// might; letting a store be filled again from its topic; and counting on a name not to be a pin already.
 	var best, last PinSet
-	for attempt := range 6 {
+	for attempt := range 9 {
 		clashed := map[topology.Key]bool{}
 		for _, key := range last.Unkept {
 			clashed[key] = true
 		}
 		tried := slices.Clone(choices)
-		for i, c := range tried {
-			first := c.parts[0]
+		for i := range tried {
+			c, first := &tried[i], tried[i].parts[0]
 			stem, _ := topology.Unnumbered(first.name)
 			mustName := []bool{false, clashed[first.key], stems[stem]}[attempt%3]
 			if c.free && (c.position() < 0 && taken[first.name] || c.position() >= 0 && mustName) {
-				tried[i].free, tried[i].fits = false, false
+				c.free, c.fits = false, false
 			}
-			if store := a.Store(first.name); attempt >= 3 && store != nil && a.StoreType(store).Kind == SourceTopic {
-				tried[i].free, tried[i].spare = true, true
+			if store := a.Store(first.name); attempt/3 == 1 && store != nil && a.StoreType(store).Kind == SourceTopic {
+				c.free, c.spare = true, true
 			}
+			c.trusted = attempt/3 == 2
 		}
 		if last = solve(tried, taken, stems); attempt == 0 || len(last.Unkept) < len(best.Unkept) {
 			best = last
@@ -80,7 +82,12 @@ type choice struct {
 	spare bool // any name will do, an old one too
 	fits  bool // unpinned, it has its names once the calls before it spend shift numbers fewer
 	shift int
+
+	trusted bool // not to be pinned already
 }
+
+// blinds reports whether, once it is pinned, the numbers after it are unknown.
+func (c choice) blinds() bool { return c.unsure || c.mayBePinned && !c.trusted }
 
 func newChoice(s *site, wanted map[topology.Key]string) choice {
 	c := choice{site: s, free: true, fits: !s.needsPin}
@@ -100,7 +107,7 @@ func newChoice(s *site, wanted map[topology.Key]string) choice {
 		c.shift, shifted = p.index-index, true
 	}
 	if c.calls = s.pins(c.names); c.calls == nil || s.position() < 0 {
-		s.saves, s.unsure = 0, false
+		s.saves, s.unsure, s.mayBePinned = 0, false, false
 	}
 	return c
 }
@@ -134,8 +141,8 @@ func unpinned(choices []choice) map[int]bool {
 			}
 			here = &run{i, before, before.worth + worth}
 		}
-		if c.unsure {
-			clear(byForgone) // once it is pinned, the numbers after it are unknown
+		if c.blinds() {
+			clear(byForgone)
 		}
 		if savable, forgone = savable+c.saves, forgone+c.saves; here == nil {
 			continue
@@ -165,6 +172,8 @@ func solve(choices []choice, taken, stems map[string]bool) (set PinSet) {
 					set.Unkept = append(set.Unkept, p.key)
 				}
 			}
+		case c.calls == nil && c.most != nil:
+			set.Pins, set.Unkept = append(set.Pins, c.most(c.names)...), append(set.Unkept, c.parts[len(c.parts)-1].key)
 		case c.calls == nil:
 			for j, p := range c.parts {
 				if c.names[j] != "" || taken[topology.Renumbered(p.name, p.index-saved)] {
@@ -172,10 +181,14 @@ func solve(choices []choice, taken, stems map[string]bool) (set PinSet) {
 				}
 			}
 		default:
-			if !slices.ContainsFunc(c.names, func(name string) bool { return name != "" }) {
-				c.calls[0].IsNew = true
+			for _, pin := range c.calls {
+				pin.IsNew = !slices.ContainsFunc(c.names, func(name string) bool { return name != "" })
+				if c.mayBePinned && c.trusted {
+					pin.Hint = "unless the code has that call already: then no set of pins keeps every name"
+				}
+				set.Pins = append(set.Pins, pin)
 			}
-			set.Pins, saved, unsure = append(set.Pins, c.calls...), saved+c.saves, unsure || c.unsure
+			saved, unsure = saved+c.saves, unsure || c.blinds()
 		}
 	}
 	return set

@@ -30,11 +30,15 @@ type site struct {
 	// saves is how many numbers fewer the call spends once it is pinned, which shifts every generated name after it.
 	saves  int
 	unsure bool // of saves
+	// mayBePinned is true if a name that looks generated may be a pin already, so that pinning it saves nothing.
+	mayBePinned bool
 	// needsPin is true if its present name would not outlast the other pins.
 	needsPin bool
 	hint     string // for its pins
 	// pins gives the parts those names, or is nil if no call can. A blank name is free to choose.
 	pins func(names []string) []Pin
+	// most, if set, gives all parts but the last their names, where pins cannot give all.
+	most func(names []string) []Pin
 }
 
 // resource is a store or an internal topic.

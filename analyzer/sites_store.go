@@ -31,7 +31,7 @@ func (f *siteFinder) storeSite(store *topology.Store) *site {
 		}
 	case !generated && owner.Operator().IsCustom() && (owner.Operator() != topology.Unknown || !f.UsesDSL()):
 		s.pins = func(names []string) []Pin {
-			return s.pin("Stores.persistentKeyValueStore", names[0], owner, "or whichever supplier the store has; the processor must ask for it by that name")
+			return s.pin("Stores.persistentKeyValueStore", names[0], owner, "or whichever supplier the store has, and ask for it by that name; in a DSL step, use Materialized.as")
 		}
 	default:
 		f.materialized(s, store)
@@ -45,8 +45,7 @@ func (f *siteFinder) materialized(s *site, store *topology.Store) {
 	if index := s.parts[0].index; index >= 0 {
 		var sure bool
 		s.saves, sure = f.savedByNaming(store, index)
-		// A name that has not shifted may be a pin already, and then pinning it saves nothing.
-		s.unsure = !sure || f.wanted[store.Key()] == store.Name && f.mayBePinned(store, index)
+		s.unsure, s.mayBePinned = !sure, f.wanted[store.Key()] == store.Name && f.mayBePinned(store, index)
 	} else if owner.Operator() == topology.Unknown {
 		hint = "or, if that is a processor of yours, put the name in its store's supplier"
 	}
@@ -100,7 +99,9 @@ func (f *siteFinder) streamJoinSite(window *topology.Node) *site {
 		if shared := len(windows); len(names) > shared && names[shared] != "" && names[shared] != names[0]+suffixes[shared] {
 			return nil
 		}
-		var pins []Pin
+		return s.most(names)
+	}
+	s.most = func(names []string) (pins []Pin) {
 		for i, window := range windows {
 			pin := s.pin("", "", window, "as "+[]string{"withThisStoreSupplier", "withOtherStoreSupplier"}[i]+" of its StreamJoined; windowSize is the join's before plus after, and retention adds its grace")[0]
 			pin.Call, pin.Name = fmt.Sprintf("Stores.persistentWindowStore(%q, retention, windowSize, true)", cmp.Or(names[i], s.fresh()+suffixes[i])), s.parts[i].name

@@ -57,6 +57,28 @@ func (c *Comparison) compareCrossings() {
 			}
 		}
 	}
+	c.compareBypasses(hops[upstream], crossed)
+}
+
+// compareBypasses finds a step that gets the same records as before, but no longer through a topic, or only now.
+func (c *Comparison) compareBypasses(hops [2]gathered, told *nameset.Set) {
+	rerouted := c.gatherBoth(upstream, func(v *vertex) (*nameset.Set, bool) { return idIf(v, c.rerouted[v] && !v.isEnd()), !v.isEnd() })
+	for _, v := range c.updated.vertices {
+		if v.node == nil || v.partner == nil || v.moved || rerouted[1].sets[v.at] != nil || rerouted[0].sets[v.partner.at] != nil {
+			continue
+		}
+		before, after := hops[0].beyond(v.partner), hops[1].beyond(v)
+		for version, topics := range []*nameset.Set{before.Minus(after), after.Minus(before)} {
+			for _, id := range topics.Minus(told).Sorted() {
+				topic := c.byID[id]
+				change := c.about(topic, "The step "+v.located()+[]string{" no longer gets", " now gets"}[version]+" its records through "+topic.String()+
+					". Those that are left in the topic would "+[]string{"never reach it.", "reach it twice."}[version])
+				c.add(stepCrosses, change)
+				c.mustDrain(topic)
+			}
+			told = told.Union(topics)
+		}
+	}
 }
 
 // byFamily holds the topics beside some steps, by the family of their operators.

@@ -81,13 +81,13 @@ var criteria = []criterion{
 	{key: func(v *view) hash { return v.name }, always: true},
 	{key: func(v *view) hash { return when(true, v.label, v.exact[upstream], v.exact[downstream]) }, ties: inOrder, always: true},
 	{key: (*view).served, always: true},
-	{key: func(v *view) hash { return when(v.matters(), v.label, v.anchors[upstream], v.anchors[downstream]) }},
-	{key: func(v *view) hash { return when(v.matters(), v.label, v.shape[upstream], v.shape[downstream]) }},
 	// A store's name comes after its place, or two stores that swap names would pass for unchanged.
 	{key: func(v *view) hash {
 		return when(len(v.owns) > 0 && v.anchors[downstream] != 0, v.role, v.exact[upstream], v.exact[downstream])
 	}},
 	{key: func(v *view) hash { return v.stores }},
+	{key: func(v *view) hash { return when(v.matters(), v.label, v.anchors[upstream], v.anchors[downstream]) }},
+	{key: func(v *view) hash { return when(v.matters(), v.label, v.shape[upstream], v.shape[downstream]) }},
 	{key: func(v *view) hash { return when(!v.isPlain(), v.label, v.exact[upstream], v.anchors[downstream]) }},
 	{key: func(v *view) hash { return when(!v.isPlain(), v.label, v.anchors[upstream], v.exact[downstream]) }},
 	{key: betweenCommon, ties: alike},

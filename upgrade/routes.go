@@ -95,7 +95,9 @@ func (c *Comparison) compareFeeders(v *vertex, feeders [2]neighbours) {
 	if !differs {
 		return
 	}
-	c.rerouted[v], c.rerouted[v.partner] = true, true
+	if lost != nil || gained != nil {
+		c.rerouted[v], c.rerouted[v.partner] = true, true
+	}
 	switch step := "The step " + v.located(); {
 	case lost != nil && gained != nil:
 		c.add(routeChanged, c.about(v, step+" was fed by "+c.oneOf(lost)+", and is now fed by "+c.oneOf(gained)+"."))

@@ -128,6 +128,7 @@ func TestNamesHideNoHarm(t *testing.T) {
 		{"<a x =x y >o; @x |s REDUCE[s]", "<a x y =y >o; @y |s REDUCE[s]", "key-may-change"},
 		{"<a KEY-SELECT |s REDUCE[s]", "<a tidy REDUCE[s]", "store-rekeyed"},
 		{"<a MAPVALUES MAP |r REDUCE[s]", "<a log MAP |r MAPVALUES REDUCE[s]", "step-crosses-repartition"},
+		{"<a =a |r =r PEEK; @r FILTER >o", "<a =a |r PEEK; @a FILTER >o", "step-crosses-repartition"},
 		{"<a-v1 REDUCE[] >o-v1", "<a-v2 REDUCE[] >o-v2", "store-ambiguous"},
 	} {
 		got := compare(t, sketch(c[0]), sketch(c[1]))
@@ -209,8 +210,9 @@ func TestTheFewestPins(t *testing.T) {
 
 func TestNoPinsAreOfferedIfANameCannotBeKept(t *testing.T) {
 	// Everything moves down by one, and no call gives a left join's shared store its generated name.
+	// Its two window stores and the aggregation can keep theirs.
 	text := fixture.Text(t, "testdata/changes/pins-left-join.old.txt")
-	if p := plan(compare(t, shift(text, 1), text)); len(p.Pins) > 0 || !slices.Contains(p.Unkept, "KSTREAM-OUTERSHARED-0000000005-store") || len(p.Calls) != 1 {
+	if p := plan(compare(t, shift(text, 1), text)); len(p.Pins) > 0 || !slices.Equal(p.Unkept, []string{"KSTREAM-OUTERSHARED-0000000005-store"}) || len(p.Calls) != 3 {
 		t.Errorf("%+v", p)
 	}
 }

@@ -63,7 +63,8 @@ record Pinned(
 
   /**
    * Tries every subset of a small service's generated stores and repartition() calls, each with its
-   * old name if it had one, and says whether any keeps all of those and the given names too.
+   * old name if it had one, and says whether any keeps all of those, those that no call gives, and
+   * the given ones.
    */
   static boolean anyKeep(Built old, Service service, Built unpinned, JsonNode names)
       throws ReflectiveOperationException {
@@ -82,6 +83,9 @@ record Pinned(
     }
     Set<String> wanted = new TreeSet<>(open.values());
     names.forEach(name -> wanted.add(name.asText()));
+    old.stores.keySet().stream()
+        .filter(name -> name.matches("K.*(SUPPRESS|SUBSCRIPTION|OUTERSHARED)-.*"))
+        .forEach(wanted::add);
     for (int subset = 0; open.size() <= 6 && subset < 1 << open.size(); subset++) {
       Service tried = service.copy();
       int bits = subset;
@@ -137,6 +141,9 @@ record Pinned(
                 pin.get("place").asText().contains("withThisStoreSupplier") ? 0 : 1);
       } else if (step.kind == Step.Kind.WINDOW && method.equals(Step.NAMED)) {
         method = Built.WINDOW_KEY;
+      } else if (method.startsWith("Stores.")
+          && pin.get("place").asText().contains(step.storeCall())) {
+        method = step.storeCall();
       } else if (step.kind == Step.Kind.CUSTOM_STATE
           && pin.get("place").asText().contains("supplier")) {
         method = step.storeCall();
