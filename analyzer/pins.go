@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"slices"
 
 	"topolens/topology"
@@ -11,6 +12,8 @@ type PinSet struct {
 	Pins []Pin // in the order of the code; to be used all at once
 	// Unkept are the parts that get another name even so.
 	Unkept []topology.Key
+
+	refilled []topology.Key // renamed too, but only to be filled again from their topics
 }
 
 // PinsTo finds the fewest calls after which each store and topic has its wanted name, and none that is new has a name
@@ -62,13 +65,14 @@ func (a *Analysis) PinsTo(old *Analysis, wanted map[topology.Key]string) PinSet 
 			}
 			c.trusted = attempt/3 == 2
 		}
-		if last = solve(tried, taken, stems); attempt == 0 || len(last.Unkept) < len(best.Unkept) {
+		if last = solve(tried, taken, stems); attempt == 0 || cmp.Or(len(last.Unkept)-len(best.Unkept), len(last.refilled)-len(best.refilled)) < 0 {
 			best = last
 		}
-		if len(best.Unkept) == 0 {
+		if len(best.Unkept)+len(best.refilled) == 0 {
 			break
 		}
 	}
+	best.Unkept = append(best.Unkept, best.refilled...)
 	return best
 }
 
@@ -165,7 +169,11 @@ func solve(choices []choice, taken, stems map[string]bool) (set PinSet) {
 	left, saved, unsure := unpinned(choices), 0, false
 	for i, c := range choices {
 		switch {
-		case c.spare, left[i], c.position() < 0 && c.fits:
+		case c.spare:
+			if p := c.parts[0]; c.names[0] != "" && (p.index < 0 && p.name != c.names[0] || p.index >= 0 && (unsure || topology.Renumbered(p.name, p.index-saved) != c.names[0])) {
+				set.refilled = append(set.refilled, p.key)
+			}
+		case left[i], c.position() < 0 && c.fits:
 		case c.free:
 			for _, p := range c.parts {
 				if stem, _ := topology.Unnumbered(p.name); p.index >= 0 && (taken[topology.Renumbered(p.name, p.index-saved)] || unsure && stems[stem]) {

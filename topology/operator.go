@@ -167,7 +167,7 @@ func (n *Node) findOperator() Operator {
 	}
 	operator := operatorByPrefix[name.Prefix]
 	switch {
-	case operator == Split && name.Suffix != "":
+	case operator == Split && name.Suffix != "" && !IsRepartitionName(name.Suffix): // or else a pin
 		return Branch
 	case name.Suffix != "":
 		return Unknown

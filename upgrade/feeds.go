@@ -90,6 +90,11 @@ func (ids *identities) doubt(old, updated *topology.Store) string {
 	if after.byNumber {
 		return "nothing around it is as it was"
 	}
+	for _, writer := range ids.updated.writers(updated) {
+		if was := writer.partner; was != nil && len(was.node.Stores) == 1 && was.node.Stores[0] != old.Name {
+			return "its step " + writer.String() + " seems to have written " + words.Quote(was.node.Stores[0])
+		}
+	}
 	for version, v := range []*vertex{before, after} {
 		if stranger := ids.stranger[ids.class(version, v)]; stranger != "" {
 			return "its look-alike " + stranger + ", and the text does not show which of them is built first"

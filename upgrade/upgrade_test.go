@@ -310,6 +310,40 @@ func TestAnyTwoTopologiesDiffer(t *testing.T) {
 	}
 }
 
+// Names can mislead: any step may be called like one of Kafka's, and any topic like an internal one.
+func TestMisleadingNamesNeitherCrashNorPass(t *testing.T) {
+	cases := fixture.Cases(t, fixture.Path("testdata/conformance/random-sample.jsonl"))
+	prefixes := []string{"KSTREAM-WINDOWED", "KSTREAM-JOINTHIS", "KSTREAM-OUTEROTHER", "KSTREAM-BRANCH", "KSTREAM-MERGE", "KSTREAM-PROCESSOR",
+		"KSTREAM-AGGREGATE", "KSTREAM-TOTABLE", "KTABLE-SOURCE", "KTABLE-SUPPRESS", "KTABLE-FK-JOIN-SUBSCRIPTION-PROCESSOR", "mine"}
+	suffixes := []string{"", "", "", "1", "-repartition", "-repartition-filter", "-this-windowed", "-subscription-receive"}
+	rapid.Check(t, func(r *rapid.T) {
+		old := rapid.SampledFrom(cases).Draw(r, "case").Describe
+		edited := fixture.Parse(t, old)
+		nodes := slices.Collect(edited.Nodes())
+		for i := range rapid.IntRange(1, 6).Draw(r, "edits") {
+			node, other := rapid.SampledFrom(nodes).Draw(r, "node"), rapid.SampledFrom(nodes).Draw(r, "other")
+			node.Name = fmt.Sprintf("%s-%010d%s", rapid.SampledFrom(prefixes).Draw(r, "prefix"), 900+i, rapid.SampledFrom(suffixes).Draw(r, "suffix"))
+			if node.Kind == topology.Sink && len(other.Topics) > 0 {
+				node.Topics = other.Topics[:1]
+			} else if node.Kind == topology.Processor && other.SubTopology == node.SubTopology && !node.SubTopology.Global {
+				node.Stores = other.Stores
+			}
+		}
+		text := describe.Print(edited)
+		if found, _ := describe.Read(text); len(found[0].Problems) > 0 {
+			r.Skip()
+		}
+		for _, c := range []*upgrade.Comparison{compare(t, old, text), compare(t, text, old), compare(t, text, shift(text, 1))} {
+			if p := plan(c); upgrade.VerdictOf(c.Changes) == upgrade.Compatible && len(p.Created)+len(p.Orphaned)+len(p.GrantACLs) > 0 {
+				r.Fatalf("compatible, with %+v", p)
+			}
+		}
+		if changes := compare(t, text, text).Changes; len(changes) > 0 {
+			r.Fatalf("differs from itself: %+v", changes)
+		}
+	})
+}
+
 func BenchmarkCompare(b *testing.B) {
 	for _, size := range []int{1, 10} {
 		service := synthetic.OfSize(3000*size, 1)
