@@ -2,7 +2,6 @@ package analyzer
 
 import (
 	"slices"
-	"strings"
 
 	"topolens/topology"
 )
@@ -83,8 +82,7 @@ func (a *Analysis) reusesRepartition(node *topology.Node) bool {
 			return index(other) < index(node) && topology.HasGeneratedPart(topic.Name)
 		}
 		// A named join came first if the topic has its name.
-		name := strings.NewReplacer("-this-windowed", "-left", "-other-windowed", "-right").Replace(other.Name)
-		return a.BareName(topic) == name+"-repartition" && (other.Operator() == topology.JoinWindow || a.joins(other))
+		return a.BareName(topic) == topology.JoinTopicStem(other)+"-repartition" && (other.Operator() == topology.JoinWindow || a.joins(other))
 	})
 }
 

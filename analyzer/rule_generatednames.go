@@ -66,6 +66,8 @@ func (a *Analysis) numberedNames() (found []Occurrence) {
 				place := Step(pin.Node)
 				if pin.Node.Kind == topology.Source {
 					place = "its repartition()"
+				} else if pin.Node.Operator() == topology.JoinWindow {
+					place = "the join with " + place
 				}
 				o.Fix, o.Subjects = "If it is deployed, pass "+pin.Call+" to "+place, append(o.Subjects, pin.Node.Key())
 				if pin.Hint != "" {

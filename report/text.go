@@ -69,9 +69,14 @@ func (r *Report) text() string {
 	out.WriteString("\nSizing\n")
 	paragraph(&out, "  ", r.Sizing.Meaning)
 	for _, sub := range r.Analysis.Topology.SubTopologies {
-		if !sub.Global {
-			fmt.Fprintf(&out, "  %-18s tasks: %s\n", sub.Title(), r.Analysis.Tasks(sub))
+		if sub.Global {
+			continue
 		}
+		tasks := r.Analysis.Tasks(sub).String()
+		if r.Analysis.Tasks(sub).Expected() == nil {
+			tasks = r.Analysis.Tasks(sub).FullFormula()
+		}
+		fmt.Fprintf(&out, "  %-18s tasks: %s\n", sub.Title(), tasks)
 	}
 
 	if len(r.InternalTopics) > 0 {

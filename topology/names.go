@@ -60,6 +60,11 @@ func HasOnlyNameChars(name string) bool {
 // That is evidence, not proof: a user's topic may end the same way.
 func IsRepartitionName(topic string) bool { return strings.HasSuffix(topic, "-repartition") }
 
+var joinSides = strings.NewReplacer("-this-windowed", "-left", "-other-windowed", "-right")
+
+// JoinTopicStem is what the repartition topic before a named join, or before one side of it, is called less its ending.
+func JoinTopicStem(join *Node) string { return joinSides.Replace(join.Name) }
+
 // IsSubscriptionName reports whether a topic is named like the request or reply topic of a foreign-key join.
 func IsSubscriptionName(topic string) bool {
 	base, ok := strings.CutSuffix(topic, "-topic")

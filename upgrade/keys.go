@@ -83,8 +83,7 @@ func (g *version) isSurelyAutomatic(v *vertex) bool {
 		return false
 	}
 	stem := strings.TrimSuffix(g.BareName(v.topic), "-repartition")
-	join := strings.NewReplacer("-this-windowed", "-left", "-other-windowed", "-right").Replace(v.serves.node.Name)
-	return topology.HasGeneratedPart(stem) || stem == join || g.Store(stem) != nil
+	return topology.HasGeneratedPart(stem) || stem == topology.JoinTopicStem(v.serves.node) || g.Store(stem) != nil
 }
 
 // inStretch is true of a step through which a stream keeps its need for a repartition. An aggregation or a join with

@@ -2,6 +2,7 @@ package upgrade
 
 import (
 	"fmt"
+	"slices"
 
 	"topolens/analyzer"
 	"topolens/internal/words"
@@ -75,10 +76,19 @@ func (c *Comparison) compareGlobalStores() {
 			delete(tasks, sub.ID) // some tools number the global stores apart
 		}
 	}
+	unlogged := slices.IndexFunc(c.New.Stores, func(store *topology.Store) bool {
+		return c.Stores.Has(store) && c.New.StoreType(store).Kind == analyzer.Unlogged
+	})
+	clashes := func(change Change) {
+		if unlogged >= 0 {
+			change.Severity, change.Fix = Breaking, "Keep the global stores and their numbers: wiping the local state would empty "+words.Quote(c.New.Stores[unlogged].Name)+", which has no changelog."
+		}
+		c.add(localStateClashes, change)
+	}
 	hasGlobal := false
 	for _, sub := range c.New.Topology.SubTopologies {
 		if hasGlobal = hasGlobal || sub.Global; sub.Global && tasks[sub.ID] != nil {
-			c.add(localStateClashes, Change{
+			clashes(Change{
 				Message: fmt.Sprintf("A global store now has the number %d, which stateful tasks had. An instance that finds their folders fails at start-up in some releases, 4.4 among them (KAFKA-13009).", sub.ID),
 				Line:    sub.Line, OldLine: tasks[sub.ID].Line, Subjects: []topology.Key{sub.Key()},
 			})
@@ -87,7 +97,7 @@ func (c *Comparison) compareGlobalStores() {
 	for _, v := range c.old.vertices {
 		isGlobal := func(v *vertex) bool { return v != nil && v.isEnd() && v.readIn() != nil && v.readIn().Global }
 		if hasGlobal && isGlobal(v) && !isGlobal(v.partner) {
-			c.add(localStateClashes, c.about(v, "No global store reads "+v.String()+" any more. An instance that finds it in its checkpoint fails at start-up in some releases, 3.9 among them."))
+			clashes(c.about(v, "No global store reads "+v.String()+" any more. An instance that finds it in its checkpoint fails at start-up in some releases, 3.9 among them."))
 		}
 	}
 }

@@ -166,6 +166,16 @@ func TestWhatIsDrainedAndWiped(t *testing.T) {
 	}
 }
 
+func TestAWipeThatEmptiesAnUnloggedStoreIsBreaking(t *testing.T) {
+	analyze := func(version string) *analyzer.Analysis {
+		settings := analyzer.Settings{Stores: map[string]string{"parcel-count": "unlogged"}}
+		return analyzer.Analyze(fixture.Topology(t, "testdata/changes/global-store-takes-task-id."+version+".txt"), analyzer.Options{Settings: settings})
+	}
+	if changes := upgrade.Compare(analyze("old"), analyze("new")).Changes; upgrade.VerdictOf(changes) != upgrade.Breaking {
+		t.Errorf("%+v", changes)
+	}
+}
+
 func TestPlanOfARenamedRepartition(t *testing.T) {
 	shop := fixture.Text(t, "testdata/forms/clean.txt")
 	p := plan(compare(t, shop, strings.ReplaceAll(shop, "by-customer", "by-buyer")))
