@@ -27,8 +27,14 @@ orders.selectKey((id, order) -> order.customer())
 		"process-then-named-state", "one-key-change-twice-optimised"),
 	many: "steps whose repartition the optimiser dropped",
 	check: func(a *Analysis) (found []Occurrence) {
+		hasProcess := map[*topology.SubTopology]bool{} // spares most topologies the search
 		for node := range a.Topology.Nodes() {
-			if !needsKey(node) && (!isNamedStep(node) || len(node.Stores) == 0) {
+			if node.Operator() == topology.Process {
+				hasProcess[node.SubTopology] = true
+			}
+		}
+		for node := range a.Topology.Nodes() {
+			if !hasProcess[node.SubTopology] || !needsKey(node) && (!isNamedStep(node) || len(node.Stores) == 0) {
 				continue
 			}
 			if cause := a.keyBefore(node).process; cause != nil && (needsKey(node) || a.isNamedKeyedStep(node) || a.wasMovedBehindRepartition(cause)) {

@@ -31,6 +31,10 @@ var generatedNamesRule = Rule{
 // numberedNames offers the present name only where that renames nothing: a pin shifts every generated name after it,
 // so each of those needs a pin too.
 func (a *Analysis) numberedNames() (found []Occurrence) {
+	if !slices.ContainsFunc(a.Stores, func(store *topology.Store) bool { return topology.HasGeneratedPart(store.Name) }) &&
+		!slices.ContainsFunc(a.Topics, func(topic *topology.Topic) bool { return topology.HasGeneratedPart(topic.Name) }) {
+		return nil
+	}
 	present := map[topology.Key]string{}
 	for _, store := range a.Stores {
 		present[store.Key()] = store.Name

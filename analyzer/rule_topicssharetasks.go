@@ -53,7 +53,7 @@ type part struct {
 
 // tiesByState numbers the sources that lead to a store, alike for those whose records must meet in one task.
 func (a *Analysis) tiesByState() map[*topology.Node]int {
-	var behind graph.Keyed[*topology.Node]
+	behind := graph.Keyed[*topology.Node]{Index: make(map[*topology.Node]int, a.Summary.Nodes)}
 	var stateful []int
 	for node := range a.Topology.Nodes() {
 		for _, previous := range node.Predecessors {
