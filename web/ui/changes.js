@@ -93,8 +93,8 @@ export class Changes {
         "li",
         { className: "occurrence" },
         h("span", {}, ...withNames(item.message)),
-        ...this.#links(item),
         item.fix ? h("span", { className: "fix" }, ...fixOf(item)) : "",
+        ...this.#links(item),
       );
     return h(
       "details",
