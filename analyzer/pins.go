@@ -16,6 +16,18 @@ type PinSet struct {
 	refilled []topology.Key // renamed too, but only to be filled again from their topics
 }
 
+// attempts take each liberty only when nothing less will do.
+var attempts = []struct {
+	namesClashing bool // name the new parts that landed on an old name in the attempt before
+	namesAlike    bool // name all that might
+	refills       bool // let a store be filled again from its topic
+	trusts        bool // count on a name not to be a pin already
+}{
+	{}, {namesClashing: true}, {namesAlike: true},
+	{refills: true}, {refills: true, namesClashing: true}, {refills: true, namesAlike: true},
+	{trusts: true}, {trusts: true, namesClashing: true}, {trusts: true, namesAlike: true},
+}
+
 // PinsTo finds the fewest calls after which each store and topic has its wanted name, and none that is new has a name
 // of the old version. If some names cannot be kept, it keeps as many as it can.
 func (a *Analysis) PinsTo(old *Analysis, wanted map[topology.Key]string) PinSet {
@@ -44,10 +56,8 @@ func (a *Analysis) PinsTo(old *Analysis, wanted map[topology.Key]string) PinSet 
 		choices[i] = newChoice(s, wanted)
 	}
 
-	// Each liberty is taken only when nothing less will do: naming new parts, first those that clash and then all that
-	// might; letting a store be filled again from its topic; and counting on a name not to be a pin already.
 	var best, last PinSet
-	for attempt := range 9 {
+	for n, attempt := range attempts {
 		clashed := map[topology.Key]bool{}
 		for _, key := range last.Unkept {
 			clashed[key] = true
@@ -56,16 +66,16 @@ func (a *Analysis) PinsTo(old *Analysis, wanted map[topology.Key]string) PinSet 
 		for i := range tried {
 			c, first := &tried[i], tried[i].parts[0]
 			stem, _ := topology.Unnumbered(first.name)
-			mustName := []bool{false, clashed[first.key], stems[stem]}[attempt%3]
+			mustName := attempt.namesClashing && clashed[first.key] || attempt.namesAlike && stems[stem]
 			if c.free && (c.position() < 0 && taken[first.name] || c.position() >= 0 && mustName) {
 				c.free, c.fits = false, false
 			}
-			if store := a.Store(first.name); attempt/3 == 1 && store != nil && a.StoreType(store).Kind == SourceTopic {
+			if store := a.Store(first.name); attempt.refills && store != nil && a.StoreType(store).Kind == SourceTopic {
 				c.free, c.spare = true, true
 			}
-			c.trusted = attempt/3 == 2
+			c.trusted = attempt.trusts
 		}
-		if last = solve(tried, taken, stems); attempt == 0 || cmp.Or(len(last.Unkept)-len(best.Unkept), len(last.refilled)-len(best.refilled)) < 0 {
+		if last = solve(tried, taken, stems); n == 0 || cmp.Or(len(last.Unkept)-len(best.Unkept), len(last.refilled)-len(best.refilled)) < 0 {
 			best = last
 		}
 		if len(best.Unkept)+len(best.refilled) == 0 {

@@ -103,10 +103,13 @@ func (f *siteFinder) streamJoinSite(window *topology.Node) *site {
 	}
 	s.most = func(names []string) (pins []Pin) {
 		for i, window := range windows {
-			pin := s.pin("", "", window, "as "+[]string{"withThisStoreSupplier", "withOtherStoreSupplier"}[i]+" of its StreamJoined; windowSize is the join's before plus after, and retention adds its grace")[0]
-			pin.Call, pin.Name = fmt.Sprintf("Stores.persistentWindowStore(%q, retention, windowSize, true)", cmp.Or(names[i], s.fresh()+suffixes[i])), s.parts[i].name
-			if pin.Keys = pin.Keys[i : i+1]; i == 0 && len(names) > len(windows) {
-				pin.Keys = []topology.Key{s.parts[0].key, s.parts[len(windows)].key}
+			pin := Pin{
+				Call: fmt.Sprintf("Stores.persistentWindowStore(%q, retention, windowSize, true)", cmp.Or(names[i], s.fresh()+suffixes[i])),
+				Step: window.Name, Name: s.parts[i].name, Node: window, Keys: []topology.Key{s.parts[i].key},
+				Hint: "as " + []string{"withThisStoreSupplier", "withOtherStoreSupplier"}[i] + " of its StreamJoined; windowSize is the join's before plus after, and retention adds its grace",
+			}
+			if shared := len(windows); i == 0 && len(names) > shared {
+				pin.Keys = append(pin.Keys, s.parts[shared].key)
 			}
 			pins = append(pins, pin)
 		}

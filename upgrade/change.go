@@ -53,9 +53,6 @@ func distinct(names []string) []string {
 	})...)
 }
 
-// Rule is the change's kind.
-func (c Change) Rule() *Kind { return c.kind }
-
 // Each lists the items of a group with their fixes, or the change itself.
 func (c Change) Each() []Change {
 	if len(c.Items) == 0 {

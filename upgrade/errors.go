@@ -7,6 +7,9 @@ import (
 
 // compareErrors demands that the new version has no error that the old one lacks, as it would fail or give wrong results.
 func (c *Comparison) compareErrors() {
+	if len(c.New.Findings) == 0 || c.New.Findings[0].Severity != analyzer.Error {
+		return
+	}
 	type place struct {
 		rule    string
 		subject topology.Key // by the new version's name

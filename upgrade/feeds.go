@@ -23,17 +23,18 @@ func (c *Comparison) compareFeeds() {
 	}
 	for _, store := range c.New.Stores {
 		old := c.Stores[store]
+		if old == nil || c.misfit[store] != "" {
+			continue
+		}
+		writers := c.writersOfBoth(old, store)
 		for _, reach := range reaches {
-			if old == nil || c.misfit[store] != "" {
-				break
-			}
-			writers := c.writersOfBoth(old, store)
 			before, after := reach[0].beyond(writers[0]...), reach[1].beyond(writers[1]...)
 			if lost, gained := before.Minus(after), after.Minus(before); lost != nil && gained != nil {
 				c.misfit[store] = " was fed by " + c.oneOf(lost) + ", and would now be by " + c.oneOf(gained) + "."
 				if old.Name == store.Name {
 					c.add(storeRewired, c.aboutStores(old, store, "Store "+words.Quote(store.Name)+c.misfit[store]+" It would add the new records to state built from others."))
 				}
+				break
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package upgrade
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"topolens/analyzer"
@@ -27,7 +26,6 @@ func (c *Comparison) findPins() {
 		}
 		differs = differs || wanted[store.Key()] != store.Name && (wanted[store.Key()] != "" || c.Old.Store(store.Name) != nil)
 	}
-	before := c.old.internalByName()
 	for _, topic := range c.New.Topics {
 		if !topic.IsInternal() {
 			continue
@@ -35,7 +33,7 @@ func (c *Comparison) findPins() {
 		if old := c.Topics[topic]; old != nil {
 			want(topic.Key(), c.Old.BareName(old), c.New.BareName(topic), !c.rekeyed[topic])
 		}
-		differs = differs || c.Topics[topic] != before[c.New.BareName(topic)]
+		differs = differs || c.Topics[topic] != c.old.internal[c.New.BareName(topic)]
 	}
 	if differs {
 		c.pins = c.New.PinsTo(c.Old, wanted)
@@ -50,14 +48,6 @@ func (c *Comparison) findPins() {
 		_, name, _ := strings.Cut(string(key), ":")
 		c.pinFor[key], c.unkept = nil, append(c.unkept, cmp.Or(wanted[key], name))
 	}
-}
-
-func (g *version) internalByName() map[string]*topology.Topic {
-	topics := map[string]*topology.Topic{}
-	for _, topic := range slices.DeleteFunc(slices.Clone(g.Topics), func(t *topology.Topic) bool { return !t.IsInternal() }) {
-		topics[g.BareName(topic)] = topic
-	}
-	return topics
 }
 
 // placeOf says where in the code a pin goes.

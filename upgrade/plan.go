@@ -65,7 +65,7 @@ func NewPlan(comparisons []*Comparison, changes []Change) Plan {
 				}
 			}
 		}
-		p.Drain, p.NewGroup = append(p.Drain, c.drain...), p.NewGroup || c.needsNewGroup()
+		p.Drain, p.NewGroup = append(p.Drain, c.drain...), p.NewGroup || c.newGroup
 		p.Unkept, p.Unfit = append(p.Unkept, c.unkept...), append(p.Unfit, c.unfit...)
 		for _, pin := range c.pins.Pins {
 			p.Pins, p.Calls = append(p.Pins, pin.Call), append(p.Calls, Call{pin, c.placeOf(&pin)})

@@ -148,29 +148,36 @@ func (c *Comparison) compareSinks() {
 				continue
 			}
 			end := sink.next[downstream][0]
-			isShared := func(end *vertex) bool { return end.partner != nil && len(end.partner.next[upstream]) > 0 }
-			var change Change
-			switch {
-			case sink.partner != nil && sink.partner.next[downstream][0] == end.partner:
+			if sink.partner != nil && sink.partner.next[downstream][0] == end.partner {
 				continue
-			case sink.partner == nil && isShared(end) && g == c.updated:
-				change = routeAdded.of(c.about(sink, capital(sink.located())+" is new, and writes "+end.String()+"."))
-			case sink.partner == nil && isShared(end):
-				change = routeRemoved.of(c.about(sink, capital(sink.located())+", which wrote "+end.String()+", is gone."))
-			case sink.partner != nil && g == c.updated && (isShared(end) || isShared(sink.partner.next[downstream][0])):
-				was := sink.partner.next[downstream][0]
-				change = routeChanged.of(c.about(sink, capital(sink.located())+" wrote "+was.String()+", and now writes "+end.String()+"."))
-				change.Topics, change.Subjects = c.about(was, "").Topics, append(change.Subjects, end.key)
 			}
 			if c.rerouted[end] = true; end.partner != nil {
 				c.rerouted[end.partner] = true
 			}
-			if change.kind != nil {
-				change.Topics = distinct(append(change.Topics, c.about(end, "").Topics...))
-				c.Changes = append(c.Changes, change)
-			}
+			c.tellSink(sink, end, g == c.updated)
 		}
 	}
+}
+
+// tellSink leaves a topic that only one version writes to compareEnds.
+func (c *Comparison) tellSink(sink, end *vertex, isNew bool) {
+	isShared := func(end *vertex) bool { return end.partner != nil && len(end.partner.next[upstream]) > 0 }
+	var kind *Kind
+	change := c.about(sink, capital(sink.located()))
+	switch {
+	case sink.partner == nil && isShared(end) && isNew:
+		kind, change.Message = routeAdded, change.Message+" is new, and writes "+end.String()+"."
+	case sink.partner == nil && isShared(end):
+		kind, change.Message = routeRemoved, change.Message+", which wrote "+end.String()+", is gone."
+	case sink.partner != nil && isNew && (isShared(end) || isShared(sink.partner.next[downstream][0])):
+		was := sink.partner.next[downstream][0]
+		kind, change.Message = routeChanged, change.Message+" wrote "+was.String()+", and now writes "+end.String()+"."
+		change.Topics, change.Subjects = c.about(was, "").Topics, append(change.Subjects, end.key)
+	default:
+		return
+	}
+	change.Topics = append(change.Topics, c.about(end, "").Topics...)
+	c.add(kind, change)
 }
 
 // compareAccess demands that the same steps use each store, as a store is a route too.

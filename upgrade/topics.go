@@ -20,7 +20,6 @@ func (c *Comparison) mustDrain(v *vertex) {
 
 // compareInternalTopics demands that each repartition topic keeps its name and its readers.
 func (c *Comparison) compareInternalTopics() {
-	before := c.old.internalByName()
 	readers := c.gatherBoth(downstream, func(v *vertex) (*nameset.Set, bool) {
 		return idIf(v, v.partner != nil && v.node != nil && !v.isPlain()), !v.isEnd()
 	})
@@ -28,7 +27,7 @@ func (c *Comparison) compareInternalTopics() {
 		if !v.isInternal() {
 			continue
 		}
-		name, old, other := words.Quote(c.New.BareName(v.topic)), c.Topics[v.topic], before[c.New.BareName(v.topic)]
+		name, old, other := words.Quote(c.New.BareName(v.topic)), c.Topics[v.topic], c.old.internal[c.New.BareName(v.topic)]
 		takenOver := c.about(v, "The repartition topic "+name+" now serves another operator, which would read the records left in it.")
 		switch {
 		case other != nil && other != old:
@@ -75,8 +74,11 @@ func (c *Comparison) compareEnds() {
 					continue
 				}
 				change := c.about(v, "The application "+[]string{"no longer", "now"}[version]+" "+verb+" "+v.String()+".")
-				change.Line, change.OldLine = 0, 0
-				*[]*int{&change.OldLine, &change.Line}[version] = v.next[side][0].line()
+				if line := v.next[side][0].line(); g == c.old {
+					change.OldLine, change.Line = line, 0
+				} else {
+					change.OldLine, change.Line = 0, line
+				}
 				stillRead := side == downstream && v.topic != nil && slices.ContainsFunc(patterns[1-version], func(p *regexp.Regexp) bool { return p.MatchString(v.topic.Name) })
 				if stillRead {
 					change.Message = []string{"A pattern now reads " + v.String() + ", which was listed.", v.String() + " is now listed, and was read by a pattern."}[version]

@@ -60,6 +60,7 @@ type Comparison struct {
 	misfit   map[*topology.Store]string // why its old entries would not fit, by new store
 	rekeyed  map[*topology.Topic]bool   // by new topic
 	drain    []string
+	newGroup bool // see Plan
 }
 
 // Pairs maps each part that both versions have to its partner, in both directions.

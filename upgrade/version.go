@@ -26,6 +26,7 @@ type version struct {
 	ofNode   map[*topology.Node]*vertex
 	ofTopic  map[*topology.Topic]*vertex
 	ends     map[string]*vertex
+	internal map[string]*topology.Topic // by bare name
 }
 
 // vertex is a step, an internal topic, or an end: a topic of the user's, a pattern, or what a dynamic sink picks.
@@ -77,7 +78,7 @@ func (v *vertex) operator() topology.Operator {
 }
 
 func newVersion(a *analyzer.Analysis) *version {
-	g := &version{Analysis: a, ofNode: map[*topology.Node]*vertex{}, ofTopic: map[*topology.Topic]*vertex{}, ends: map[string]*vertex{}}
+	g := &version{Analysis: a, ofNode: map[*topology.Node]*vertex{}, ofTopic: map[*topology.Topic]*vertex{}, ends: map[string]*vertex{}, internal: map[string]*topology.Topic{}}
 	add := func(v *vertex) *vertex {
 		g.vertices = append(g.vertices, v)
 		return v
@@ -95,7 +96,7 @@ func newVersion(a *analyzer.Analysis) *version {
 	}
 	for _, topic := range a.Topics {
 		if v := (&vertex{topic: topic, key: topic.Key()}); topic.IsInternal() {
-			g.ofTopic[topic] = add(v)
+			g.ofTopic[topic], g.internal[a.BareName(topic)] = add(v), topic
 		} else {
 			g.ofTopic[topic] = end("“"+topic.Name+"”", v)
 		}

@@ -37,7 +37,7 @@ func diffCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		settings.warnOfUnused(cmd, diff.Analyses())
+		settings.warn(cmd, diff.Analyses())
 		diff.OldFile, diff.NewFile = oldFile.name, newFile.name
 		if format.value == "sarif" {
 			diff.NewFile = inRepository(cmd, diff.NewFile)

@@ -83,7 +83,7 @@ func (f *settingFlags) read(cmd *cobra.Command, files []string) ([]*report.Repor
 		return reports, unusable
 	}
 	analyses := report.Analyses(reports)
-	f.warnOfUnused(cmd, analyses)
+	f.warn(cmd, analyses)
 	// One listing may serve some of the files and not others.
 	if f.clusterFile != "" && analyzer.CheckListing(analyses) == nil {
 		for _, r := range reports {
@@ -95,7 +95,7 @@ func (f *settingFlags) read(cmd *cobra.Command, files []string) ([]*report.Repor
 	return reports, nil
 }
 
-func (f *settingFlags) warnOfUnused(cmd *cobra.Command, analyses []*analyzer.Analysis) {
+func (f *settingFlags) warn(cmd *cobra.Command, analyses []*analyzer.Analysis) {
 	if err := analyzer.CheckApplicationIDs(analyses); err != nil {
 		cmd.PrintErrln("topolens: warning:", err)
 	}
