@@ -39,7 +39,7 @@ var invalidTopicNameRule = Rule{
 }
 
 func (a *Analysis) nameFault(name string, internal bool) string {
-	const longest = 249
+	const longest = topology.LongestTopicName
 	if internal && !a.names.known {
 		// A file's name only stands in for the id, so judge by the shortest id there can be.
 		name = "a" + strings.TrimPrefix(name, a.ApplicationID)

@@ -72,7 +72,7 @@ func isCount(n int) bool { return n >= 1 && n <= MaxCount }
 
 // CheckApplicationID says why Kafka would refuse the topics of an application with that id. A blank one is unknown, and passes.
 func CheckApplicationID(id string) error {
-	const longest = 249 - len("-s-changelog")
+	const longest = topology.LongestTopicName - len("-s-changelog")
 	switch {
 	case !topology.HasOnlyNameChars(id):
 		return fmt.Errorf("%s cannot be an application id: topic names start with it, so only letters, digits, dots, underscores and hyphens will do", words.Quote(id))

@@ -54,13 +54,10 @@ func (o Options) check() error {
 	return nil
 }
 
-const (
-	longestTopicName = 249
-	topicNameRule    = "up to 249 letters, digits, dots, underscores and hyphens, and not just one or two dots"
-)
+const topicNameRule = "up to 249 letters, digits, dots, underscores and hyphens, and not just one or two dots"
 
 func isTopicName(name string) bool {
-	return name != "" && name != "." && name != ".." && len(name) <= longestTopicName && topology.HasOnlyNameChars(name)
+	return name != "" && name != "." && name != ".." && len(name) <= topology.LongestTopicName && topology.HasOnlyNameChars(name)
 }
 
 // checkApplicationID also keeps the folder that the clean-up removes inside state.dir.

@@ -145,9 +145,11 @@ type writer struct {
 func (w *writer) line(format string, args ...any) { fmt.Fprintf(&w.out, format+"\n", args...) }
 
 // comment works in all three languages. Names cannot end it: the reader and Options.check allow no line break in one.
-func (w *writer) comment(text string) {
-	for _, line := range words.Wrap(text, 76) {
-		w.line("# %s", line)
+func (w *writer) comment(text string) { w.indentedComment("", text) }
+
+func (w *writer) indentedComment(indent, text string) {
+	for _, line := range words.Wrap(text, 76-len(indent)) {
+		w.line("%s# %s", indent, line)
 	}
 }
 

@@ -3,7 +3,6 @@ package provision
 import (
 	"strings"
 
-	"topolens/internal/words"
 	"topolens/topology"
 )
 
@@ -60,9 +59,7 @@ func (w *writer) requireBroker() {
 
 func (w *writer) requireAnswers(indent string) {
 	for _, q := range w.open {
-		for _, line := range words.Wrap(q.Ask, 76-len(indent)) {
-			w.line("%s# %s", indent, line)
-		}
+		w.indentedComment(indent, q.Ask)
 		w.line(`%s: "${%s:?set it; the comment above this line of the script says how}"`, indent, q.Variable)
 	}
 }

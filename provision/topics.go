@@ -6,6 +6,7 @@ import (
 
 	"topolens/analyzer"
 	"topolens/internal/words"
+	"topolens/topology"
 )
 
 // extraRetentionMs is what Kafka Streams adds to a store's retention for its changelog, by default.
@@ -14,8 +15,8 @@ const extraRetentionMs = 24 * 60 * 60 * 1000
 func text(value string) Value { return Value{Text: value} }
 
 func (p *Plan) addTopic(topic analyzer.InternalTopic) error {
-	if len(topic.Name) > longestTopicName {
-		return fmt.Errorf("the internal topic %s has %d characters, and Kafka allows %d; shorten the application id or the name", words.Quote(topic.Name), len(topic.Name), longestTopicName)
+	if len(topic.Name) > topology.LongestTopicName {
+		return fmt.Errorf("the internal topic %s has %d characters, and Kafka allows %d; shorten the application id or the name", words.Quote(topic.Name), len(topic.Name), topology.LongestTopicName)
 	}
 	p.internalTopics = append(p.internalTopics, topic.Name)
 	if !p.options.CreatesTopics {

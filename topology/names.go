@@ -51,6 +51,9 @@ func IsNameChar(r rune) bool {
 	return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || r == '.' || r == '_' || r == '-'
 }
 
+// LongestTopicName is the most characters that Kafka allows in a topic name.
+const LongestTopicName = 249
+
 // HasOnlyNameChars reports whether Kafka allows every character of name in a topic name.
 func HasOnlyNameChars(name string) bool {
 	return strings.IndexFunc(name, func(r rune) bool { return !IsNameChar(r) }) < 0
