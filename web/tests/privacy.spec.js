@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { instance } from "@viz-js/viz";
 import { App, CLEAN, expect, path, sample, test } from "./fixtures.js";
+import { openWithOrders } from "./worker.js";
 
 const MARKUP = sample("testdata/cases/markup-in-names.txt");
 const NAMES = [
@@ -36,11 +37,14 @@ test("nothing leaves the tab: the only traffic is for the site's own files", asy
 });
 
 test("the page's policy stops a request to another origin, from the Worker too", async ({ page, site }) => {
-  await page.goto(site.url);
+  const order = await openWithOrders(page, site.url);
   await new App(page).draw(CLEAN);
   const elsewhere = `${site.url.replace("127.0.0.1", "localhost")}leak`;
   const tryFetch = `fetch("${elsewhere}", { mode: "no-cors" }).then(() => "sent", () => "refused")`;
-  expect([await page.evaluate(tryFetch), await page.workers()[0].evaluate(tryFetch)]).toEqual(["refused", "refused"]);
+  expect(await page.evaluate(tryFetch)).toBe("refused");
+  await order(elsewhere);
+  await new App(page).draw(CLEAN);
+  await expect.poll(() => page.evaluate("window.outcome")).toBe("refused");
   expect(site.requests.join()).not.toContain("leak");
 });
 

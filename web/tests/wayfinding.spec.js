@@ -1,4 +1,5 @@
 import { CLEAN, chain, expect, test } from "./fixtures.js";
+import { openWithOrders } from "./worker.js";
 
 test("find, narrow, fold and unfold, by keyboard alone", async ({ app, page }) => {
   /** @param {import("@playwright/test").Locator} control */
@@ -64,18 +65,22 @@ test("the minimap shows only for a picture that does not fit, and moves it", asy
   await expect(first).not.toBeInViewport();
 });
 
-test("long work can be cancelled, and a Worker that dies starts again, with the text intact", async ({ app, page }) => {
+test("long work can be cancelled, and a Worker that dies starts again, with the text intact", async ({
+  app,
+  page,
+  site,
+}) => {
+  const order = await openWithOrders(page, site.url);
   await app.draw(CLEAN);
-  await page.workers()[0].evaluate("self.topolens = () => { for (;;); }; 0");
+  await order("hang");
   await app.button("Draw it").click();
   await app.button("Cancel").click();
   await expect(app.result).toHaveAttribute("data-state", "drawn");
-  await app.button("Draw it").click();
-  await expect(app.nodes).toHaveCount(12);
+  await app.draw(CLEAN);
 
-  await page.workers().at(-1)?.evaluate("self.topolens = () => { throw new Error('out of memory'); }; 0");
+  await order("crash");
   await app.button("Draw it").click();
-  await expect(page.locator("#error")).toContainText("out of memory");
+  await expect(page.locator("#error")).toContainText(/core stopped.*RangeError/);
   await expect(app.text).toHaveValue(CLEAN);
   await app.button("Try again").click();
   await expect(app.nodes).toHaveCount(12);
