@@ -3,13 +3,9 @@ package raster
 
 import (
 	"bytes"
+	"image"
+	"image/png"
 	"math"
-
-	"github.com/fogleman/gg"
-	"golang.org/x/image/font"
-	"golang.org/x/image/font/gofont/gomono"
-	"golang.org/x/image/font/gofont/gomonobold"
-	"golang.org/x/image/font/opentype"
 
 	"topolens/render"
 	"topolens/render/geometry"
@@ -21,18 +17,12 @@ const (
 	longestSide = 16384
 )
 
-type painter struct {
-	*gg.Context
-	theme render.Theme
-	scale float64
-	faces map[render.Style]font.Face
-}
-
 // PNG paints the scene with its legend.
 func PNG(scene *render.Scene, theme render.Theme) ([]byte, error) {
 	s := scene.Standalone()
 	scale := min(2, math.Sqrt(mostPixels/(s.W*s.H)), longestSide/max(s.W, s.H))
-	p := painter{gg.NewContext(max(1, int(s.W*scale)), max(1, int(s.H*scale))), theme, scale, map[render.Style]font.Face{}}
+	picture := image.NewRGBA(image.Rect(0, 0, max(1, int(s.W*scale)), max(1, int(s.H*scale))))
+	p := newPainter(picture, theme, scale)
 	if err := p.elements(s.Boxes); err != nil {
 		return nil, err
 	}
@@ -43,11 +33,11 @@ func PNG(scene *render.Scene, theme render.Theme) ([]byte, error) {
 		return nil, err
 	}
 	var out bytes.Buffer
-	err := p.EncodePNG(&out)
+	err := png.Encode(&out, picture)
 	return out.Bytes(), err
 }
 
-func (p painter) elements(elements []render.Element) error {
+func (p *painter) elements(elements []render.Element) error {
 	for _, e := range elements {
 		for _, shape := range e.Shapes {
 			if shape.Path == nil {
@@ -66,57 +56,5 @@ func (p painter) elements(elements []render.Element) error {
 			}
 		}
 	}
-	return nil
-}
-
-func (p painter) path(style render.Style, path geometry.Path) {
-	k := p.scale
-	for _, s := range path {
-		switch s.Op {
-		case geometry.Move:
-			p.MoveTo(s.To.X*k, s.To.Y*k)
-		case geometry.Line:
-			p.LineTo(s.To.X*k, s.To.Y*k)
-		case geometry.Curve:
-			p.CubicTo(s.C1.X*k, s.C1.Y*k, s.C2.X*k, s.C2.Y*k, s.To.X*k, s.To.Y*k)
-		case geometry.Close:
-			p.ClosePath()
-		}
-	}
-	paint := style.Paint()
-	if fill := paint.Fill[p.theme]; fill != "" {
-		p.SetHexColor(fill)
-		p.FillPreserve()
-	}
-	if stroke := paint.Stroke[p.theme]; stroke != "" {
-		p.SetHexColor(stroke)
-		p.SetLineWidth(paint.StrokeWidth * k)
-		p.SetDash()
-		if paint.Dashed {
-			p.SetDash(4*k, 4*k)
-		}
-		p.StrokePreserve()
-	}
-	p.ClearPath()
-}
-
-func (p painter) text(style render.Style, text string, left geometry.Point) error {
-	paint := style.Paint()
-	if p.faces[style] == nil {
-		file := gomono.TTF
-		if paint.Bold {
-			file = gomonobold.TTF
-		}
-		parsed, err := opentype.Parse(file)
-		if err != nil {
-			return err
-		}
-		if p.faces[style], err = opentype.NewFace(parsed, &opentype.FaceOptions{Size: paint.FontSize * p.scale, DPI: 72}); err != nil {
-			return err
-		}
-	}
-	p.SetFontFace(p.faces[style])
-	p.SetHexColor(paint.Fill[p.theme])
-	p.DrawString(text, left.X*p.scale, left.Y*p.scale)
 	return nil
 }

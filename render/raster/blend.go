@@ -1,0 +1,26 @@
+package raster
+
+import (
+	"image"
+	"image/color"
+)
+
+// blend lays an opaque colour over the picture through a mask. Unlike draw.DrawMask it does no arithmetic on
+// pixels that are wholly covered, which nearly all are.
+func blend(picture *image.RGBA, bounds image.Rectangle, mask *image.Alpha, colour color.RGBA) {
+	solid := [4]uint8{colour.R, colour.G, colour.B, colour.A}
+	for y := range bounds.Dy() {
+		row := picture.Pix[picture.PixOffset(bounds.Min.X, bounds.Min.Y+y):]
+		for x, cover := range mask.Pix[y*mask.Stride:][:bounds.Dx()] {
+			switch pixel := (*[4]uint8)(row[4*x:]); cover {
+			case 0:
+			case 0xff:
+				*pixel = solid
+			default:
+				for i, under := range pixel {
+					pixel[i] = uint8((uint(solid[i])*uint(cover) + uint(under)*uint(0xff-cover) + 0x7f) / 0xff)
+				}
+			}
+		}
+	}
+}
