@@ -1,7 +1,9 @@
-// Package analyzer works out what a topology costs, and what about it deserves a look.
+// Package analyzer works out the facts about one topology: its internal topics, round trips and partition counts.
 package analyzer
 
 import (
+	"slices"
+
 	"topolens/topology"
 )
 
@@ -25,25 +27,28 @@ type Analysis struct {
 	InternalTopics    []InternalTopic
 	CopartitionGroups []CopartitionGroup
 	Sizing            Sizing
-	Findings          []Finding // worst first
+	// EnforcedGroups are the co-partitioned groups as Kafka itself sees them.
+	EnforcedGroups []CopartitionGroup
 
 	// LongestPath holds the topics of the most round trips that one record can make.
 	LongestPath []*topology.Topic
 
-	flow  *flow
-	loops [][]*topology.Topic
+	// Loops holds the topics of each way in which a record can go round.
+	Loops [][]*topology.Topic
+
+	// Settings and Incomplete are those of the Options.
+	Settings   Settings
+	Incomplete bool
+
 	names naming
 
-	options        Options
-	settings       Settings
-	incomplete     bool
-	usesDSL        bool
-	storeByName    map[string]*topology.Store
-	topicByName    map[string]*topology.Topic
-	owners         map[*topology.Store]*topology.Node
-	enforcedGroups []CopartitionGroup
-	keyHistories   map[*topology.Node]keyHistory
-	partitions     *partitions
+	options      Options
+	usesDSL      bool
+	storeByName  map[string]*topology.Store
+	topicByName  map[string]*topology.Topic
+	owners       map[*topology.Store]*topology.Node
+	keyHistories map[*topology.Node]KeyHistory
+	partitions   *partitions
 }
 
 // Summary holds the headline figures.
@@ -60,17 +65,17 @@ type Summary struct {
 	Outputs           int  `json:"outputs"`           // a dynamic sink counts as one
 }
 
-// Analyze computes the facts, then runs every rule over them.
+// Analyze computes the facts. Package rules says what about them deserves a look.
 func Analyze(t *topology.Topology, options Options) *Analysis {
 	a := &Analysis{
 		Topology: t, Topics: t.Topics(), Stores: t.Stores(),
-		options: options, settings: options.Settings, incomplete: options.Incomplete,
+		options: options, Settings: options.Settings, Incomplete: options.Incomplete,
 		storeByName: map[string]*topology.Store{}, topicByName: map[string]*topology.Topic{},
-		owners: map[*topology.Store]*topology.Node{}, keyHistories: map[*topology.Node]keyHistory{},
+		owners: map[*topology.Store]*topology.Node{}, keyHistories: map[*topology.Node]KeyHistory{},
 	}
 	for _, topic := range a.Topics {
 		a.topicByName[topic.Name] = topic
-		switch said := a.settings.Topics[topic.Name]; {
+		switch said := a.Settings.Topics[topic.Name]; {
 		case said == OwnTopic && topic.IsInternal():
 			topic.Role = topology.Intermediate
 		case said == AskedTopic && topic.IsReadBack() && topology.IsRepartitionName(topic.Name):
@@ -81,16 +86,14 @@ func Analyze(t *topology.Topology, options Options) *Analysis {
 		a.storeByName[store.Name] = store
 	}
 	a.usesDSL = usesDSL(a)
-	a.flow = newFlow(a)
-	a.LongestPath, a.loops = a.flow.roundTrips()
+	a.LongestPath, a.Loops = a.roundTrips()
 	a.names = newNaming(a, options)
 	a.ApplicationID = a.names.applicationID
-	a.CopartitionGroups, a.enforcedGroups = a.copartitionGroups(a.neededSides), a.copartitionGroups(a.enforcedSides)
+	a.CopartitionGroups, a.EnforcedGroups = a.copartitionGroups(a.neededSides), a.copartitionGroups(a.enforcedSides)
 	a.partitions = newPartitions(a)
 	a.InternalTopics = a.internalTopics()
 	a.Sizing = a.size()
 	a.Summary = a.summarise()
-	a.Findings = a.findings()
 	return a
 }
 
@@ -104,7 +107,7 @@ func (a *Analysis) Topic(name string) *topology.Topic { return a.topicByName[nam
 func (a *Analysis) Store(name string) *topology.Store { return a.storeByName[name] }
 
 // Protocol is the application's group.protocol, and blank while unknown.
-func (a *Analysis) Protocol() string { return a.settings.Protocol }
+func (a *Analysis) Protocol() string { return a.Settings.Protocol }
 
 // UsesDSL reports whether anything shows that the topology was built with the DSL, and not the Processor API alone.
 func (a *Analysis) UsesDSL() bool { return a.usesDSL }
@@ -139,4 +142,9 @@ func (a *Analysis) summarise() Summary {
 	}
 	s.ChangelogTopics = len(a.InternalTopics) - s.RepartitionTopics
 	return s
+}
+
+// TopicsThatAre lists the topics that have the role.
+func (a *Analysis) TopicsThatAre(role topology.Role) []*topology.Topic {
+	return slices.DeleteFunc(slices.Clone(a.Topics), func(topic *topology.Topic) bool { return topic.Role != role })
 }

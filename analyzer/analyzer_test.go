@@ -7,7 +7,8 @@ import (
 	"testing"
 
 	"topolens/analyzer"
-	"topolens/internal/fixture"
+	"topolens/analyzer/rules"
+	"topolens/testkit/fixture"
 	"topolens/topology"
 )
 
@@ -167,11 +168,11 @@ func TestApplicationIDIsNotAddedTwice(t *testing.T) {
 func TestEveryFindingExplainsItselfAndCanBeShown(t *testing.T) {
 	for _, name := range fixture.Whole(t) {
 		a := analyze(t, name)
-		for _, finding := range a.Findings {
-			if finding.Line == 0 || finding.Message == "" || finding.Why == "" || finding.Fix == "" || len(finding.Each()[0].Subjects) == 0 {
-				t.Errorf("%s: %+v", name, finding)
+		for _, one := range rules.Check(a) {
+			if one.Line == 0 || one.Message == "" || one.Why == "" || one.Fix == "" || len(one.Each()[0].Subjects) == 0 {
+				t.Errorf("%s: %+v", name, one)
 			}
-			for _, key := range finding.Each()[0].Subjects {
+			for _, key := range one.Each()[0].Subjects {
 				if a.Inspect(key) == nil {
 					t.Errorf("%s: %s is not in the topology", name, key)
 				}
@@ -181,7 +182,7 @@ func TestEveryFindingExplainsItselfAndCanBeShown(t *testing.T) {
 }
 
 func TestLineageCrossesTopicsAndStores(t *testing.T) {
-	upstream, downstream := analyze(t, "web/examples/payments-reconciler.txt").Lineage("node:by-reference")
+	upstream, downstream := analyze(t, "web/examples/payments-reconciler.txt").Lineage().Sides("node:by-reference")
 	for _, c := range []struct {
 		in   []topology.Key
 		key  topology.Key

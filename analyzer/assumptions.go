@@ -40,7 +40,7 @@ func Choices() map[string][]Choice {
 // Assumptions lists what can be corrected for this topology, with what is assumed until it is.
 func (a *Analysis) Assumptions() []Assumption {
 	all := []Assumption{}
-	if slices.ContainsFunc(a.Stores, a.isSourceTable) {
+	if slices.ContainsFunc(a.Stores, a.IsSourceTable) {
 		all = append(all, Assumption{"reuseSourceTopics", "reuse.ktable.source.topics", "off"})
 	}
 	for _, store := range a.Stores {

@@ -40,7 +40,8 @@ func usesDSL(a *Analysis) bool {
 	return false
 }
 
-func (a *Analysis) joins(node *topology.Node) bool {
+// Joins reports whether the node is a join, or is taken for one.
+func (a *Analysis) Joins(node *topology.Node) bool {
 	switch node.Operator() {
 	case topology.Join, topology.LeftJoin, topology.WindowJoin, topology.OuterWindowJoin, topology.TableJoin,
 		topology.Cogroup, topology.ForeignKeyLookup, topology.ForeignKeyResolve:
@@ -48,7 +49,7 @@ func (a *Analysis) joins(node *topology.Node) bool {
 	case topology.Merge:
 		return len(node.Stores) > 0 // an optimised self-join
 	case topology.Unknown:
-		return len(node.Stores) > 0 && cmp.Or(a.settings.Nodes[node.Name], a.assumedNode(node)) == JoinNode
+		return len(node.Stores) > 0 && cmp.Or(a.Settings.Nodes[node.Name], a.assumedNode(node)) == JoinNode
 	}
 	return false
 }
@@ -59,7 +60,7 @@ func (a *Analysis) copartitionGroups(sides func(*topology.Node) []*topology.Node
 	nodes := slices.Collect(a.Topology.Nodes())
 	var joins, sources []int
 	for i, node := range nodes {
-		if a.joins(node) {
+		if a.Joins(node) {
 			joins = append(joins, i)
 		} else if node.Kind == topology.Source {
 			sources = append(sources, i)
@@ -110,7 +111,7 @@ func (a *Analysis) copartitionGroups(sides func(*topology.Node) []*topology.Node
 // neededSides are those that a join needs alike to be right: its input, and whatever fills the stores it reads.
 func (a *Analysis) neededSides(node *topology.Node) []*topology.Node {
 	sides := slices.Clone(node.Predecessors)
-	if a.joins(node) {
+	if a.Joins(node) {
 		for _, name := range node.Stores {
 			if owner := a.ownerOf(name); !owner.SubTopology.Global && !topology.IsSharedJoinStore(name) {
 				sides = append(sides, owner)

@@ -91,8 +91,8 @@ func (c Count) String() string {
 	return strconv.Itoa(c.High)
 }
 
-// larger is the count of whichever turns out larger.
-func (c Count) larger(other Count) Count {
+// Larger is the count of whichever turns out larger.
+func (c Count) Larger(other Count) Count {
 	return Count{Low: max(c.Low, other.Low), High: max(c.High, other.High), unknown: c.unknown || other.unknown, terms: c.terms.Union(other.terms), picks: c.picks.Union(other.picks)}
 }
 

@@ -22,7 +22,7 @@ func (a *Analysis) counter() *counter {
 	c := &counter{Analysis: a, nodes: map[int]*topology.Node{}, byName: map[string]*topology.Node{}, stores: map[int]bool{}, subscriptions: map[int]bool{}}
 	for node := range a.Topology.Nodes() {
 		c.byName[node.Name] = node
-		if index := numberOf(node); index >= 0 {
+		if index := NumberOf(node); index >= 0 {
 			c.nodes[index] = node
 		}
 	}
@@ -30,15 +30,15 @@ func (a *Analysis) counter() *counter {
 		_, index := topology.Unnumbered(store.Name)
 		c.stores[index] = true
 	}
-	for _, topic := range a.topicsThatAre(topology.Subscription) {
+	for _, topic := range a.TopicsThatAre(topology.Subscription) {
 		_, index := topology.Unnumbered(topic.Name)
 		c.subscriptions[index] = true
 	}
 	return c
 }
 
-// numberOf is the number that the node spent, or -1 if its name hides it.
-func numberOf(node *topology.Node) int {
+// NumberOf is the number that the node spent, or -1 if its name hides it.
+func NumberOf(node *topology.Node) int {
 	if name, ok := topology.ParseGenerated(node.Name); !ok || name.Suffix != "" || strings.HasSuffix(name.Prefix, "-STATE-STORE") {
 		return -1
 	}
@@ -58,7 +58,7 @@ func (c *counter) ofStore(store *topology.Store) int {
 	_, index := topology.Unnumbered(store.Name)
 	if owner := c.Owner(store); index >= 0 && strings.Contains(store.Name, "-STATE-STORE-") {
 		distance, known := storeDistance[owner.Operator()]
-		if c.nodes[index] != nil || c.subscriptions[index] || known && numberOf(owner) >= 0 && numberOf(owner) != index+distance {
+		if c.nodes[index] != nil || c.subscriptions[index] || known && NumberOf(owner) >= 0 && NumberOf(owner) != index+distance {
 			return -1
 		}
 	}
@@ -68,7 +68,7 @@ func (c *counter) ofStore(store *topology.Store) int {
 // mayBePinned is false only where the store's number is shown to be its own.
 func (c *counter) mayBePinned(store *topology.Store, index int) bool {
 	_, known := storeDistance[c.Owner(store).Operator()]
-	return !known || numberOf(c.Owner(store)) < 0 || c.mayHide(index)
+	return !known || NumberOf(c.Owner(store)) < 0 || c.mayHide(index)
 }
 
 // savedByNaming is how many numbers fewer the call spends once its generated store has a name.
@@ -77,19 +77,19 @@ func (c *counter) savedByNaming(store *topology.Store, index int) (saved int, su
 	if !strings.HasPrefix(store.Name, "KSTREAM-AGGREGATE-") || index == 0 || c.nodes[index-1] != nil || c.stores[index-1] {
 		return 1, true
 	}
-	input, topic := c.inputOf(c.Owner(store))
+	input, topic := c.InputOf(c.Owner(store))
 	switch {
 	case input == nil:
 		return 1, false
-	case numberOf(input) == index-2 && !c.mayHide(index-1):
+	case NumberOf(input) == index-2 && !c.mayHide(index-1):
 		return 2, true
 	}
 	// Grouped.as names the groupBy, which still spends its number.
-	return 1, topic != nil && c.BareName(topic) == input.Name+"-repartition" && len(input.Predecessors) == 1 && numberOf(input.Predecessors[0]) == index-2
+	return 1, topic != nil && c.BareName(topic) == input.Name+"-repartition" && len(input.Predecessors) == 1 && NumberOf(input.Predecessors[0]) == index-2
 }
 
-// inputOf is the user's one step before a node, and the repartition topic between them if there is one.
-func (a *Analysis) inputOf(node *topology.Node) (input *topology.Node, through *topology.Topic) {
+// InputOf is the user's one step before a node, and the repartition topic between them if there is one.
+func (a *Analysis) InputOf(node *topology.Node) (input *topology.Node, through *topology.Topic) {
 	for len(node.Predecessors) == 1 {
 		node = node.Predecessors[0]
 		if node.Kind == topology.Source && len(node.Topics) == 1 && a.Topic(node.Topics[0]).IsInternal() && through == nil {
@@ -107,7 +107,7 @@ func (c *counter) mayHide(index int) bool {
 	if c.hidden == nil {
 		c.hidden = [][2]int{{math.MinInt, math.MinInt}}
 		for node := range c.Topology.Nodes() {
-			if numberOf(node) < 0 {
+			if NumberOf(node) < 0 {
 				c.hidden = append(c.hidden, c.numbersAround(node))
 			}
 		}
@@ -122,12 +122,12 @@ func (c *counter) mayHide(index int) bool {
 func (c *counter) numbersAround(node *topology.Node) [2]int {
 	around := [2]int{-1, math.MaxInt}
 	for _, before := range node.Predecessors {
-		around[0] = max(around[0], numberOf(before))
+		around[0] = max(around[0], NumberOf(before))
 	}
 	for _, after := range node.Successors {
 		// An aggregation takes its number before its repartition does.
-		if numberOf(after) >= 0 && node.Kind != topology.Source && after.Operator() != topology.JoinWindow {
-			around[1] = min(around[1], numberOf(after))
+		if NumberOf(after) >= 0 && node.Kind != topology.Source && after.Operator() != topology.JoinWindow {
+			around[1] = min(around[1], NumberOf(after))
 		}
 	}
 	return around

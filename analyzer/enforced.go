@@ -19,7 +19,7 @@ func (a *Analysis) enforcedSides(node *topology.Node) []*topology.Node {
 	if a.reusesRepartition(node) {
 		inputs = nil
 	}
-	if !a.joins(node) {
+	if !a.Joins(node) {
 		return inputs
 	}
 	lost := a.behindSuppress(node)
@@ -39,10 +39,10 @@ func (a *Analysis) beforeRepartition(inputs []*topology.Node) (sides []*topology
 			continue
 		}
 		seen[node] = true
-		stateless := len(node.Stores) == 0 || node.Operator() != topology.Unknown || a.settings.Nodes[node.Name] == ProcessorNode
+		stateless := len(node.Stores) == 0 || node.Operator() != topology.Unknown || a.Settings.Nodes[node.Name] == ProcessorNode
 		if topic := a.automaticRepartition(node); topic != nil {
 			behind = append(behind, topic.Sinks[0])
-		} else if (PassesKeyOn(node) || node.Operator().MayChangeKey()) && stateless && !a.joins(node) {
+		} else if (PassesKeyOn(node) || node.Operator().MayChangeKey()) && stateless && !a.Joins(node) {
 			behind = append(behind, node.Predecessors...)
 		} else {
 			sides = append(sides, node)
@@ -82,7 +82,7 @@ func (a *Analysis) reusesRepartition(node *topology.Node) bool {
 			return index(other) < index(node) && topology.HasGeneratedPart(topic.Name)
 		}
 		// A named join came first if the topic has its name.
-		return a.BareName(topic) == topology.JoinTopicStem(other)+"-repartition" && (other.Operator() == topology.JoinWindow || a.joins(other))
+		return a.BareName(topic) == topology.JoinTopicStem(other)+"-repartition" && (other.Operator() == topology.JoinWindow || a.Joins(other))
 	})
 }
 
@@ -90,7 +90,7 @@ func (a *Analysis) reusesRepartition(node *topology.Node) bool {
 func (a *Analysis) isSuppress(node *topology.Node) bool {
 	return node.Operator() == topology.Suppress ||
 		len(node.Stores) == 1 && node.Stores[0] == node.Name+"-store" && node.Operator() == topology.Unknown &&
-			a.settings.Nodes[node.Name] == "" && len(node.Predecessors) == 1 && node.Predecessors[0].Kind != topology.Source
+			a.Settings.Nodes[node.Name] == "" && len(node.Predecessors) == 1 && node.Predecessors[0].Kind != topology.Source
 }
 
 // behindSuppress holds the owners of the stores that a join lists only because a suppressed table reads through to them.

@@ -20,7 +20,7 @@ type Details struct {
 	// Anchor is the text that marks the part, for when a whole description stands on one line.
 	Anchor string `json:"anchor"`
 
-	// Upstream and Downstream include the part itself. For a sub-topology they include its nodes.
+	// Upstream and Downstream are the Sides of its lineage.
 	Upstream   []topology.Key `json:"upstream"`
 	Downstream []topology.Key `json:"downstream"`
 }
@@ -39,66 +39,51 @@ type Value struct {
 
 // Inspect describes the part with that key, or returns nil if there is none.
 func (a *Analysis) Inspect(key topology.Key) *Details {
-	d, members := a.describePart(key)
+	d := a.describePart(key)
 	if d == nil {
 		return nil
 	}
 	d.Key = key
 	d.Facts = slices.DeleteFunc(d.Facts, func(fact Fact) bool { return len(fact.Values) == 0 })
-	d.Upstream, d.Downstream = a.Lineage(append(members, key)...)
-	d.Upstream, d.Downstream = a.withSubTopologies(d.Upstream), a.withSubTopologies(d.Downstream)
+	d.Upstream, d.Downstream = a.Lineage().Sides(key)
 	return d
 }
 
-// withSubTopologies adds the sub-topology of each node, for views that show no nodes.
-func (a *Analysis) withSubTopologies(keys []topology.Key) []topology.Key {
-	listed := make(map[topology.Key]bool, len(keys))
-	for _, key := range keys {
-		listed[key] = true
-	}
-	for _, sub := range a.Topology.SubTopologies {
-		if !listed[sub.Key()] && slices.ContainsFunc(sub.Nodes, func(n *topology.Node) bool { return listed[n.Key()] }) {
-			keys = append(keys, sub.Key())
-		}
-	}
-	return keys
-}
-
-func (a *Analysis) describePart(key topology.Key) (details *Details, members []topology.Key) {
+func (a *Analysis) describePart(key topology.Key) *Details {
 	for _, sub := range a.Topology.SubTopologies {
 		if sub.Key() == key {
-			return a.subTopologyDetails(sub), topology.Keys(sub.Nodes)
+			return a.subTopologyDetails(sub)
 		}
 	}
 	for node := range a.Topology.Nodes() {
 		if node.Key() == key {
-			return nodeDetails(node), nil
+			return nodeDetails(node)
 		}
 		if node.UnnamedTopicKey() == key {
-			return unnamedTopicDetails(node), nil
+			return unnamedTopicDetails(node)
 		}
 	}
 	for _, topic := range a.Topics {
 		if topic.Key() == key {
-			return a.topicDetails(topic), nil
+			return a.topicDetails(topic)
 		}
 	}
 	for _, store := range a.Stores {
 		if store.Key() == key {
-			return a.storeDetails(store), nil
+			return a.storeDetails(store)
 		}
 	}
-	return nil, nil
+	return nil
 }
 
-// Anchor is the text that starts a node's declaration.
-func Anchor(node *topology.Node) string { return string(node.Kind) + ": " + node.Name }
+// anchorOf is the text that starts a node's declaration.
+func anchorOf(node *topology.Node) string { return string(node.Kind) + ": " + node.Name }
 
-// BlockAnchor is the text that starts a sub-topology.
-func BlockAnchor(sub *topology.SubTopology) string { return "Sub-topology: " + strconv.Itoa(sub.ID) }
+// blockAnchor is the text that starts a sub-topology.
+func blockAnchor(sub *topology.SubTopology) string { return "Sub-topology: " + strconv.Itoa(sub.ID) }
 
 func declaredBy(node *topology.Node, kind, name string, facts ...Fact) *Details {
-	return &Details{Kind: kind, Name: name, Facts: facts, Line: node.Line, Anchor: Anchor(node)}
+	return &Details{Kind: kind, Name: name, Facts: facts, Line: node.Line, Anchor: anchorOf(node)}
 }
 
 // TextFact is a row with one text. It has no values if that is blank.
@@ -185,15 +170,16 @@ func (a *Analysis) storeDetails(store *topology.Store) *Details {
 	case Unlogged:
 		changelog = TextFact("Changelog", "none; logging is disabled")
 	}
+	var mayRead []*topology.Node
 	if store.Global {
-		kind = "global store"
+		kind, mayRead = "global store", slices.DeleteFunc(slices.Collect(a.Topology.Nodes()), func(n *topology.Node) bool { return !n.MayReadGlobalStores() })
 	}
-	users := map[Access][]*topology.Node{}
+	users := map[topology.Access][]*topology.Node{}
 	for i, access := range a.Accesses(store) {
 		users[access] = append(users[access], store.Processors[i])
 	}
 	return declaredBy(a.Owner(store), kind, store.Name, changelog,
-		nodesFact("Written by", users[Writes]), nodesFact("Read by", users[Reads]), nodesFact("Used by", users[Uses]))
+		nodesFact("Written by", users[topology.Writes]), nodesFact("Read by", users[topology.Reads]), nodesFact("Used by", users[topology.Uses]), nodesFact("May be read by", mayRead))
 }
 
 func (a *Analysis) subTopologyDetails(sub *topology.SubTopology) *Details {
@@ -212,7 +198,7 @@ func (a *Analysis) subTopologyDetails(sub *topology.SubTopology) *Details {
 		kind, tasks = "global store", "none; a thread on each instance reads the whole topic"
 	}
 	return &Details{
-		Kind: kind, Name: sub.Title(), Line: sub.Line, Anchor: BlockAnchor(sub),
+		Kind: kind, Name: sub.Title(), Line: sub.Line, Anchor: blockAnchor(sub),
 		Facts: []Fact{
 			TextFact("Nodes", strconv.Itoa(len(sub.Nodes))),
 			TextFact("Tasks", tasks),
@@ -221,4 +207,31 @@ func (a *Analysis) subTopologyDetails(sub *topology.SubTopology) *Details {
 			namesFact("Stores", set(stores), topology.StoreKey),
 		},
 	}
+}
+
+// Locate returns the part that a place in the text belongs to, or "" if none.
+// before is the text of the line up to that place, which tells the parts apart when many share a line.
+func (a *Analysis) Locate(line int, before string) topology.Key {
+	const arrowLines = 2 // follow a declaration
+	var found topology.Key
+	foundLine, foundAt := line-arrowLines, -2
+	consider := func(key topology.Key, declared int, anchor string) {
+		if declared > line || declared < foundLine {
+			return
+		}
+		at := -1
+		if declared == line {
+			at = strings.LastIndex(before, anchor)
+		}
+		if declared > foundLine || at > foundAt {
+			found, foundLine, foundAt = key, declared, at
+		}
+	}
+	for _, sub := range a.Topology.SubTopologies {
+		consider(sub.Key(), sub.Line, blockAnchor(sub))
+		for _, node := range sub.Nodes {
+			consider(node.Key(), node.Line, anchorOf(node))
+		}
+	}
+	return found
 }

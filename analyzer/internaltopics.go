@@ -147,3 +147,11 @@ func bareName(topic *topology.Topic) (string, bool) {
 func isOutOfNameOrder(sub *topology.SubTopology) bool {
 	return !sub.Global && !slices.IsSortedFunc(sub.Nodes, func(a, b *topology.Node) int { return strings.Compare(a.Name, b.Name) })
 }
+
+// IDIsKnown is false while ApplicationID is UnknownApplicationID.
+func (a *Analysis) IDIsKnown() bool { return a.names.known }
+
+// TopicByBareName undoes BareName for an internal topic. It returns nil if there is none.
+func (a *Analysis) TopicByBareName(name string) *topology.Topic {
+	return a.Topic(a.names.printed + name)
+}

@@ -8,25 +8,25 @@ import (
 	"topolens/topology"
 )
 
-// keyHistory is what happened to the key of the records that leave a node, since they were last partitioned by it.
-type keyHistory struct {
-	nearest *topology.Node // the last operator that may have changed the key
+// KeyHistory is what happened to the key of the records that leave a node, since they were last partitioned by it.
+type KeyHistory struct {
+	Nearest *topology.Node // the last operator that may have changed the key
 	via     *topology.Node // the predecessor on the way to it
-	named   *topology.Node // the last named step after it, which may be a key change too
+	Named   *topology.Node // the last named step after it, which may be a key change too
 
-	rekeyed *topology.Node // the last selectKey, map or flatMap
-	process *topology.Node // the last process
-	merge   *topology.Node // the last merge, unless a key change or a named step follows it
-	several bool           // more than one operator may have changed the key
-	// hard is true if one of those has no twin that leaves the key alone.
-	hard bool
-	// anyNamed is true if a named step lies anywhere on the way.
-	anyNamed     bool
-	severalNamed bool
+	Rekeyed *topology.Node // the last selectKey, map or flatMap
+	Process *topology.Node // the last process
+	Merge   *topology.Node // the last merge, unless a key change or a named step follows it
+	Several bool           // more than one operator may have changed the key
+	// Hard is true if one of those has no twin that leaves the key alone.
+	Hard bool
+	// AnyNamed is true if a named step lies anywhere on the way.
+	AnyNamed     bool
+	SeveralNamed bool
 }
 
-// valueOnly gives, for an operator that may leave the key alone, its twin that promises to.
-var valueOnly = map[topology.Operator]string{
+// ValueOnly gives, for an operator that may leave the key alone, its twin that promises to.
+var ValueOnly = map[topology.Operator]string{
 	topology.Map:       "mapValues",
 	topology.FlatMap:   "flatMapValues",
 	topology.Process:   "processValues",
@@ -45,64 +45,65 @@ func PassesKeyOn(node *topology.Node) bool {
 	return false
 }
 
-func (a *Analysis) keyAfter(node *topology.Node) keyHistory {
+func (a *Analysis) keyAfter(node *topology.Node) KeyHistory {
 	if h, ok := a.keyHistories[node]; ok {
 		return h
 	}
-	a.keyHistories[node] = keyHistory{} // a damaged text may hold a circle
-	var h keyHistory
+	a.keyHistories[node] = KeyHistory{} // a damaged text may hold a circle
+	var h KeyHistory
 	operator := node.Operator()
 	if PassesKeyOn(node) || operator.MayChangeKey() {
-		h = a.keyBefore(node)
+		h = a.KeyBefore(node)
 	}
 	switch {
 	case operator.MayChangeKey():
-		h.several, h.hard = h.nearest != nil, h.hard || valueOnly[operator] == ""
-		h.nearest, h.via, h.named, h.merge = node, nil, nil, nil
+		h.Several, h.Hard = h.Nearest != nil, h.Hard || ValueOnly[operator] == ""
+		h.Nearest, h.via, h.Named, h.Merge = node, nil, nil, nil
 		if operator == topology.Process {
-			h.process = node
+			h.Process = node
 		}
 		if operator == topology.SelectKey || operator == topology.Map || operator == topology.FlatMap {
-			h.rekeyed = node
+			h.Rekeyed = node
 		}
-	case isNamedStep(node):
-		h.named, h.severalNamed, h.anyNamed, h.merge = node, h.anyNamed, true, nil
+	case IsNamedStep(node):
+		h.Named, h.SeveralNamed, h.AnyNamed, h.Merge = node, h.AnyNamed, true, nil
 	case operator == topology.Merge:
-		h.merge = node
+		h.Merge = node
 	}
 	a.keyHistories[node] = h
 	return h
 }
 
-func (a *Analysis) keyBefore(node *topology.Node) keyHistory {
-	var h keyHistory
+// KeyBefore is the history of the records that enter the node.
+func (a *Analysis) KeyBefore(node *topology.Node) KeyHistory {
+	var h KeyHistory
 	for _, previous := range node.Predecessors {
 		side := a.keyAfter(previous)
-		h.several = h.several || side.several || h.nearest != nil && side.nearest != nil && h.nearest != side.nearest
-		h.severalNamed = h.severalNamed || side.severalNamed || h.anyNamed && side.anyNamed
-		h.hard, h.anyNamed = h.hard || side.hard, h.anyNamed || side.anyNamed
-		if h.nearest == nil && side.nearest != nil {
-			h.nearest, h.via = side.nearest, previous
+		h.Several = h.Several || side.Several || h.Nearest != nil && side.Nearest != nil && h.Nearest != side.Nearest
+		h.SeveralNamed = h.SeveralNamed || side.SeveralNamed || h.AnyNamed && side.AnyNamed
+		h.Hard, h.AnyNamed = h.Hard || side.Hard, h.AnyNamed || side.AnyNamed
+		if h.Nearest == nil && side.Nearest != nil {
+			h.Nearest, h.via = side.Nearest, previous
 		}
-		h.named, h.rekeyed = cmp.Or(h.named, side.named), cmp.Or(h.rekeyed, side.rekeyed)
-		h.process, h.merge = cmp.Or(h.process, side.process), cmp.Or(h.merge, side.merge)
+		h.Named, h.Rekeyed = cmp.Or(h.Named, side.Named), cmp.Or(h.Rekeyed, side.Rekeyed)
+		h.Process, h.Merge = cmp.Or(h.Process, side.Process), cmp.Or(h.Merge, side.Merge)
 	}
 	return h
 }
 
-// pathFromKeyChange lists the nodes from the nearest key change down to the node, to light them in the picture.
-func (a *Analysis) pathFromKeyChange(node *topology.Node) []topology.Key {
+// PathFromKeyChange lists the nodes from the nearest key change down to the node, to light them in the picture.
+func (a *Analysis) PathFromKeyChange(node *topology.Node) []topology.Key {
 	const longest = 100
 	path := []topology.Key{node.Key()}
-	for at := a.keyBefore(node).via; at != nil && len(path) < longest; at = a.keyAfter(at).via {
+	for at := a.KeyBefore(node).via; at != nil && len(path) < longest; at = a.keyAfter(at).via {
 		path = append(path, at.Key())
 	}
 	slices.Reverse(path)
 	return path
 }
 
-// needsKey reports whether the operator is one before which Kafka repartitions after a key change.
-func needsKey(node *topology.Node) bool {
+// NeedsKey reports whether the operator is one before which Kafka repartitions after a key change.
+func NeedsKey(node *topology.Node) bool {
 	switch node.Operator() {
 	case topology.Aggregate, topology.Reduce, topology.Cogroup, topology.JoinWindow, topology.Join, topology.LeftJoin,
 		topology.ToTable, topology.TableAggregate, topology.TableReduce:
@@ -111,7 +112,8 @@ func needsKey(node *topology.Node) bool {
 	return false
 }
 
-func isNamedStep(node *topology.Node) bool {
+// IsNamedStep reports whether the user's name hides the processor's operator.
+func IsNamedStep(node *topology.Node) bool {
 	return node.Kind == topology.Processor && node.Operator() == topology.Unknown
 }
 
@@ -121,7 +123,7 @@ func KeyedStep(topic *topology.Topic) *topology.Node {
 	next := slices.Clone(topic.Sources[0].Successors)
 	for i := 0; i < min(len(next), mostSteps); i++ {
 		node := next[i]
-		if needsKey(node) || isNamedStep(node) {
+		if NeedsKey(node) || IsNamedStep(node) {
 			return node
 		}
 		if PassesKeyOn(node) {
@@ -136,18 +138,18 @@ func (a *Analysis) IsMadeByRepartitionCall(topic *topology.Topic) bool {
 	if topic.Role != topology.Repartition {
 		return false
 	}
-	if a.settings.Topics[topic.Name] == AskedTopic || strings.HasPrefix(a.BareName(topic), "KSTREAM-REPARTITION-") {
+	if a.Settings.Topics[topic.Name] == AskedTopic || strings.HasPrefix(a.BareName(topic), "KSTREAM-REPARTITION-") {
 		return true
 	}
 	// Kafka adds one only between a key change and a step that needs the key.
 	_, generated := topology.GeneratedPart(topic.Name)
-	key := a.keyBefore(topic.Sinks[0])
-	return !generated && topic.Sinks[0].FeedsInternalTopic() && (KeyedStep(topic) == nil || key.nearest == nil && !key.anyNamed)
+	key := a.KeyBefore(topic.Sinks[0])
+	return !generated && topic.Sinks[0].FeedsInternalTopic() && (KeyedStep(topic) == nil || key.Nearest == nil && !key.AnyNamed)
 }
 
 // mayBeAskedFor is false where the names show that Kafka added the repartition by itself.
 func (a *Analysis) mayBeAskedFor(topic *topology.Topic) bool {
 	_, generated := topology.GeneratedPart(topic.Name)
-	nearest := a.keyBefore(topic.Sinks[0]).nearest
+	nearest := a.KeyBefore(topic.Sinks[0]).Nearest
 	return a.IsMadeByRepartitionCall(topic) || !generated && (nearest == nil || nearest.Operator() != topology.TableGroupBy)
 }

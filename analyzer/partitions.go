@@ -8,23 +8,24 @@ import (
 	"topolens/topology"
 )
 
-// feed is a topic or a pattern that a source reads.
-type feed struct {
-	name  string
-	topic *topology.Topic // nil for a pattern
-	// fixed is true unless Kafka is free to choose the count.
-	fixed bool
+// Feed is a topic or a pattern that a source reads.
+type Feed struct {
+	Name  string
+	Topic *topology.Topic // nil for a pattern
+	// Fixed is true unless Kafka is free to choose the count.
+	Fixed bool
 	Count
 }
 
-func (f *feed) isInternal() bool { return f.topic != nil && f.topic.IsInternal() }
+// IsInternal reports whether Kafka Streams owns the topic.
+func (f *Feed) IsInternal() bool { return f.Topic != nil && f.Topic.IsInternal() }
 
 // partitions sizes the topics as Kafka does at the first rebalance: each repartition topic from the
 // sub-topology that writes it, and only then each co-partitioned group, which is not passed downstream.
 type partitions struct {
-	ofTopic  map[*topology.Topic]*feed
-	ofSource map[*topology.Node][]*feed
-	ofSub    map[*topology.SubTopology][]*feed
+	ofTopic  map[*topology.Topic]*Feed
+	ofSource map[*topology.Node][]*Feed
+	ofSub    map[*topology.SubTopology][]*Feed
 	tasks    map[*topology.SubTopology]Count
 }
 
@@ -32,7 +33,7 @@ type partitions struct {
 func newPartitions(a *Analysis) *partitions {
 	p, explicit := sizeTopics(a, nil), map[*topology.Topic]int{}
 	for topic, f := range p.ofTopic {
-		if actual := a.settings.Cluster[a.ClusterName(topic)]; isCount(actual) && !f.fixed && actual != f.High && a.IsMadeByRepartitionCall(topic) {
+		if actual := a.Settings.Cluster[a.ClusterName(topic)]; isCount(actual) && !f.Fixed && actual != f.High && a.IsMadeByRepartitionCall(topic) {
 			explicit[topic] = actual
 		}
 	}
@@ -43,8 +44,8 @@ func newPartitions(a *Analysis) *partitions {
 }
 
 func sizeTopics(a *Analysis, explicit map[*topology.Topic]int) *partitions {
-	p := &partitions{map[*topology.Topic]*feed{}, map[*topology.Node][]*feed{}, map[*topology.SubTopology][]*feed{}, map[*topology.SubTopology]Count{}}
-	read := func(source *topology.Node, f *feed) {
+	p := &partitions{map[*topology.Topic]*Feed{}, map[*topology.Node][]*Feed{}, map[*topology.SubTopology][]*Feed{}, map[*topology.SubTopology]Count{}}
+	read := func(source *topology.Node, f *Feed) {
 		p.ofSource[source] = append(p.ofSource[source], f)
 		p.ofSub[source.SubTopology] = append(p.ofSub[source.SubTopology], f)
 	}
@@ -63,8 +64,8 @@ func sizeTopics(a *Analysis, explicit map[*topology.Topic]int) *partitions {
 	}
 	p.sizeFromWriters(a)
 
-	grouped := map[*feed]bool{}
-	for _, group := range a.enforcedGroups {
+	grouped := map[*Feed]bool{}
+	for _, group := range a.EnforcedGroups {
 		feeds := p.feedsOf(group)
 		enforce(feeds)
 		a.settle(feeds)
@@ -74,41 +75,41 @@ func sizeTopics(a *Analysis, explicit map[*topology.Topic]int) *partitions {
 	}
 	for _, f := range p.ofTopic {
 		if !grouped[f] {
-			a.settle([]*feed{f})
+			a.settle([]*Feed{f})
 		}
 	}
 	for sub, feeds := range p.ofSub {
 		for _, f := range feeds {
-			p.tasks[sub] = p.tasks[sub].larger(f.Count)
+			p.tasks[sub] = p.tasks[sub].Larger(f.Count)
 		}
 	}
 	return p
 }
 
-func (a *Analysis) topicFeed(topic *topology.Topic, explicit int) *feed {
-	s, actual := a.settings, a.ClusterName(topic)
+func (a *Analysis) topicFeed(topic *topology.Topic, explicit int) *Feed {
+	s, actual := a.Settings, a.ClusterName(topic)
 	if !topic.IsInternal() {
-		return &feed{topic.Name, topic, true, countOf(topic.Name, cmp.Or(s.Partitions[actual], s.Cluster[actual], s.Partitions[Any]))}
+		return &Feed{topic.Name, topic, true, countOf(topic.Name, cmp.Or(s.Partitions[actual], s.Cluster[actual], s.Partitions[Any]))}
 	}
 	if explicit = cmp.Or(s.Partitions[topic.Name], s.Partitions[actual], explicit); isCount(explicit) {
-		return &feed{topic.Name, topic, true, countOf(topic.Name, explicit)}
+		return &Feed{topic.Name, topic, true, countOf(topic.Name, explicit)}
 	}
-	return &feed{name: topic.Name, topic: topic}
+	return &Feed{Name: topic.Name, Topic: topic}
 }
 
-func (a *Analysis) patternFeed(source *topology.Node) *feed {
-	s, name, largest := a.settings, patternName(source), 0
+func (a *Analysis) patternFeed(source *topology.Node) *Feed {
+	s, name, largest := a.Settings, patternName(source), 0
 	for _, topic := range slices.Concat(matching(source, s.Partitions), matching(source, s.Cluster)) {
 		largest = max(largest, cmp.Or(s.Partitions[topic], s.Cluster[topic]))
 	}
-	return &feed{name, nil, true, countOf(name, cmp.Or(s.Partitions[name], largest, s.Partitions[Any]))}
+	return &Feed{name, nil, true, countOf(name, cmp.Or(s.Partitions[name], largest, s.Partitions[Any]))}
 }
 
 // sizeFromWriters gives each free topic the largest count among the sources of the sub-topology that writes it.
 func (p *partitions) sizeFromWriters(a *Analysis) {
-	writes := map[*topology.SubTopology][]*feed{}
+	writes := map[*topology.SubTopology][]*Feed{}
 	for _, topic := range a.Topics {
-		if f := p.ofTopic[topic]; !f.fixed {
+		if f := p.ofTopic[topic]; !f.Fixed {
 			writes[topic.Sinks[0].SubTopology] = append(writes[topic.Sinks[0].SubTopology], f)
 		}
 	}
@@ -124,13 +125,13 @@ func (p *partitions) sizeFromWriters(a *Analysis) {
 		for _, f := range writes[sub] {
 			count := seen
 			if count.picks = count.picks.Union(f.picks); byChance {
-				count.picks = count.picks.Union(nameset.Of(f.name))
+				count.picks = count.picks.Union(nameset.Of(f.Name))
 			}
 			if f.equal(count) {
 				continue
 			}
 			f.Count = count
-			for _, source := range f.topic.Sources {
+			for _, source := range f.Topic.Sources {
 				if next := source.SubTopology; !queued[next] {
 					queue, queued[next] = append(queue, next), true
 				}
@@ -141,12 +142,12 @@ func (p *partitions) sizeFromWriters(a *Analysis) {
 
 // seenByKafka is the largest of the counts that Kafka has worked out by the time it gets to a topic.
 // It visits topics in the order of a hash set, so that may be all of them or only those it starts with.
-func seenByKafka(feeds []*feed) (all Count, byChance bool) {
+func seenByKafka(feeds []*Feed) (all Count, byChance bool) {
 	var sure *nameset.Set
 	fixed, leastFree := 0, 0
 	for _, f := range feeds {
-		all = all.larger(f.Count)
-		if f.fixed {
+		all = all.Larger(f.Count)
+		if f.Fixed {
 			fixed, sure = max(fixed, f.Low), sure.Union(f.terms)
 		} else if f.Low > 0 {
 			leastFree = min(cmp.Or(leastFree, f.Low), f.Low)
@@ -154,7 +155,7 @@ func seenByKafka(feeds []*feed) (all Count, byChance bool) {
 	}
 	all.Low = cmp.Or(fixed, leastFree)
 	if sure == nil {
-		return all, slices.ContainsFunc(feeds, func(f *feed) bool { return f.terms != nil && f.terms.Sum() != all.terms.Sum() })
+		return all, slices.ContainsFunc(feeds, func(f *Feed) bool { return f.terms != nil && f.terms.Sum() != all.terms.Sum() })
 	}
 	if byChance = sure.Sum() != all.terms.Sum(); !byChance {
 		all.picks = nil
@@ -162,22 +163,22 @@ func seenByKafka(feeds []*feed) (all Count, byChance bool) {
 	return all, byChance
 }
 
-func (p *partitions) feedsOf(group CopartitionGroup) []*feed {
-	var feeds []*feed
+func (p *partitions) feedsOf(group CopartitionGroup) []*Feed {
+	var feeds []*Feed
 	for _, source := range group.Sources {
 		feeds = append(feeds, p.ofSource[source]...)
 	}
-	slices.SortStableFunc(feeds, func(a, b *feed) int { return cmp.Compare(a.name, b.name) })
+	slices.SortStableFunc(feeds, func(a, b *Feed) int { return cmp.Compare(a.Name, b.Name) })
 	return slices.Compact(feeds)
 }
 
 // enforce resizes the free topics of a group to a fixed one, or else to the largest among them.
-func enforce(feeds []*feed) {
+func enforce(feeds []*Feed) {
 	var largest Count
-	var leader *feed
+	var leader *Feed
 	for _, f := range feeds {
-		largest = largest.larger(f.Count)
-		if f.fixed && (leader == nil || leader.unknown && !f.unknown) {
+		largest = largest.Larger(f.Count)
+		if f.Fixed && (leader == nil || leader.unknown && !f.unknown) {
 			leader = f
 		}
 	}
@@ -185,21 +186,21 @@ func enforce(feeds []*feed) {
 		largest = leader.Count
 	}
 	for _, f := range feeds {
-		if !f.fixed {
+		if !f.Fixed {
 			f.Count = largest
 		}
 	}
 }
 
 // settle takes Kafka's pick from the cluster, for topics of one size that could have had several.
-func (a *Analysis) settle(feeds []*feed) {
+func (a *Analysis) settle(feeds []*Feed) {
 	for _, seen := range feeds {
-		if seen.fixed {
+		if seen.Fixed {
 			continue
 		}
-		if actual := a.settings.Cluster[a.ClusterName(seen.topic)]; isCount(actual) && (seen.unknown || actual >= seen.Low && actual <= seen.High) {
+		if actual := a.Settings.Cluster[a.ClusterName(seen.Topic)]; isCount(actual) && (seen.unknown || actual >= seen.Low && actual <= seen.High) {
 			for _, f := range feeds {
-				if !f.fixed {
+				if !f.Fixed {
 					f.Low, f.High, f.unknown = actual, actual, false
 				}
 			}
@@ -210,3 +211,25 @@ func (a *Analysis) settle(feeds []*feed) {
 
 // Tasks is the largest partition count among the sub-topology's source topics. Its changelogs have as many.
 func (a *Analysis) Tasks(sub *topology.SubTopology) Count { return a.partitions.tasks[sub] }
+
+// FeedOf is the topic with its partition count.
+func (a *Analysis) FeedOf(topic *topology.Topic) *Feed { return a.partitions.ofTopic[topic] }
+
+// FeedsOfSource lists what a source reads.
+func (a *Analysis) FeedsOfSource(source *topology.Node) []*Feed { return a.partitions.ofSource[source] }
+
+// FeedsOfSubTopology lists what its sources read.
+func (a *Analysis) FeedsOfSubTopology(sub *topology.SubTopology) []*Feed {
+	return a.partitions.ofSub[sub]
+}
+
+// FeedsOfGroup lists what the group's sources read, by name.
+func (a *Analysis) FeedsOfGroup(group CopartitionGroup) []*Feed { return a.partitions.feedsOf(group) }
+
+// ListedMatches are the topics in Settings.Cluster that a pattern source would subscribe to.
+func (a *Analysis) ListedMatches(source *topology.Node) (feeds []*Feed) {
+	for _, name := range matching(source, a.Settings.Cluster) {
+		feeds = append(feeds, &Feed{Name: name, Fixed: true, Count: countOf(name, cmp.Or(a.Settings.Partitions[name], a.Settings.Cluster[name]))})
+	}
+	return feeds
+}

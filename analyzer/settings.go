@@ -76,10 +76,17 @@ func CheckApplicationID(id string) error {
 	switch {
 	case !topology.HasOnlyNameChars(id):
 		return fmt.Errorf("%s cannot be an application id: topic names start with it, so only letters, digits, dots, underscores and hyphens will do", words.Quote(id))
+	case id == "." || id == "..": // the clean-up would remove a folder outside state.dir
+		return fmt.Errorf("%s cannot be an application id: it names the application’s folder in state.dir", words.Quote(id))
 	case len(id) > longest:
 		return fmt.Errorf("%d characters cannot be an application id: topic names start with it, and may have 249 in all", len(id))
 	}
 	return nil
+}
+
+// Over returns the options, filled in from base where they say nothing.
+func (o Options) Over(base Options) Options {
+	return Options{cmp.Or(o.ApplicationID, base.ApplicationID), o.Settings.Over(base.Settings), o.Incomplete || base.Incomplete}
 }
 
 // Check reports an id that Kafka would refuse, and the settings that make no sense.
@@ -195,11 +202,11 @@ func (a *Analysis) UsedClusterTopics() map[string]int {
 		names = append(names, topic.Name)
 	}
 	for node := range a.Topology.Nodes() {
-		names = append(names, matching(node, a.settings.Cluster)...)
+		names = append(names, matching(node, a.Settings.Cluster)...)
 	}
 	used := map[string]int{}
 	for _, name := range names {
-		if count, exists := a.settings.Cluster[name]; exists {
+		if count, exists := a.Settings.Cluster[name]; exists {
 			used[name] = count
 		}
 	}

@@ -24,6 +24,17 @@ type Pin struct {
 	Keys []topology.Key `json:"-"`
 }
 
+// Place says where in the code the pin goes, given the words for its Node.
+func (p *Pin) Place(step string) string {
+	if operator := p.Node.Operator(); operator == topology.JoinWindow || operator == topology.ForeignKeyReceive {
+		step = "the join with " + step
+	}
+	if p.Hint != "" {
+		step += ", " + p.Hint
+	}
+	return step
+}
+
 // site is one DSL call, with the stores and topics that get their names from it.
 type site struct {
 	parts []resource

@@ -24,7 +24,7 @@ func (f *siteFinder) storeSite(store *topology.Store) *site {
 	case store.Name == owner.Name+"-Buffer":
 		// The name would go to the join's node and its repartition topic too.
 		s.pins = func(names []string) []Pin {
-			if _, through := f.inputOf(owner); through != nil || topology.HasGeneratedPart(names[0]) {
+			if _, through := f.InputOf(owner); through != nil || topology.HasGeneratedPart(names[0]) {
 				return nil
 			}
 			return s.suffixed("Joined.as", owner, names, "-Buffer")
@@ -75,7 +75,7 @@ func (f *siteFinder) streamJoinSite(window *topology.Node) *site {
 		}
 		windows = append(windows, join.Predecessors[0])
 		side, suffix := f.store(f.Store(windows[i].Stores[0])), []string{"-this-join-store", "-other-join-store"}[i]
-		if number := numberOf(join); number >= 0 && number != side.index && len(joins) == 2 {
+		if number := NumberOf(join); number >= 0 && number != side.index && len(joins) == 2 {
 			side.index = -1
 		}
 		if join.Operator() == topology.OuterWindowJoin {

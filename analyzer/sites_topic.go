@@ -30,7 +30,7 @@ func (f *siteFinder) topicSite(topic *topology.Topic) *site {
 	switch {
 	case strings.HasPrefix(stem, "KSTREAM-REPARTITION-") && n.namer == nil:
 		n.ofUnnamedRepartition()
-	case n.namer != nil && (numberOf(n.namer) >= 0 || n.namer.Operator() == topology.Branch):
+	case n.namer != nil && (NumberOf(n.namer) >= 0 || n.namer.Operator() == topology.Branch):
 		n.afterUnnamedStep()
 	default:
 		s.parts[0].index = -1
@@ -56,11 +56,11 @@ func (n topicNaming) joinsTable(node *topology.Node) bool {
 	if node == nil || n.Store(node.Name+"-Buffer") != nil {
 		return false
 	}
-	return node.Operator() == topology.Join || node.Operator() == topology.LeftJoin || node.Operator() == topology.Unknown && n.joins(node)
+	return node.Operator() == topology.Join || node.Operator() == topology.LeftJoin || node.Operator() == topology.Unknown && n.Joins(node)
 }
 
 func (n topicNaming) ofUnnamedRepartition() {
-	if index := n.parts[0].index; numberOf(n.topic.Sinks[0]) == index+1 && n.nodes[index] == nil {
+	if index := n.parts[0].index; NumberOf(n.topic.Sinks[0]) == index+1 && n.nodes[index] == nil {
 		n.saves = 1
 	} else {
 		n.parts[0].index = -1 // pinned already
@@ -109,7 +109,7 @@ func (n topicNaming) given(store *topology.Store) {
 		n.pinBy("Joined.as", n.namer, true)
 	case namerReadsIt || n.namer != nil && (consumer == topology.JoinWindow || n.joinsTable(n.consumer)):
 		n.pinBy("Named.as", n.namer, true)
-	case n.namer == nil && (n.IsMadeByRepartitionCall(n.topic) || consumer != topology.Unknown && !fromTable && !slices.Contains(aggregations, consumer)):
+	case n.namer == nil && (n.IsMadeByRepartitionCall(n.topic) || consumer != topology.Unknown && !fromTable && !consumer.IsAggregation()):
 		n.pinBy("Repartitioned.as", n.source, false)
 	default:
 		if n.namer == nil && !fromTable {

@@ -44,8 +44,8 @@ func (a *Analysis) size() Sizing {
 			continue
 		}
 		for _, f := range a.partitions.ofSub[sub] {
-			if !f.isInternal() {
-				s.Inputs = append(s.Inputs, SizedInput{f.name, f.Expected()})
+			if !f.IsInternal() {
+				s.Inputs = append(s.Inputs, SizedInput{f.Name, f.Expected()})
 			}
 		}
 		tasks := a.Tasks(sub)
@@ -73,7 +73,7 @@ func (a *Analysis) size() Sizing {
 				missing = append(missing, input.Name)
 			}
 		}
-		if len(missing) > 0 && len(a.settings.Cluster)+len(a.settings.Partitions) > 0 {
+		if len(missing) > 0 && len(a.Settings.Cluster)+len(a.Settings.Partitions) > 0 {
 			s.Meaning += " No count is given for " + words.List(missing) + "."
 		}
 		return s
@@ -83,7 +83,7 @@ func (a *Analysis) size() Sizing {
 	if low < high {
 		s.Meaning = strconv.Itoa(low) + " to " + s.Meaning + " Kafka’s choice for a repartition topic cannot be told from the text."
 	}
-	if instances, threads := cmp.Or(a.settings.Instances, 1), cmp.Or(a.settings.Threads, 1); a.settings.Instances+a.settings.Threads > 0 && isCount(instances) && isCount(threads) {
+	if instances, threads := cmp.Or(a.Settings.Instances, 1), cmp.Or(a.Settings.Threads, 1); a.Settings.Instances+a.Settings.Threads > 0 && isCount(instances) && isCount(threads) {
 		s.IdleThreads = new(max(0, instances*threads-high))
 		s.Meaning += " With " + words.Count(instances, "instance") + " of " + words.Count(threads, "thread") + ", " + load(high, instances*threads)
 	}

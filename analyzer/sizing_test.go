@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"topolens/analyzer"
-	"topolens/internal/fixture"
+	"topolens/testkit/fixture"
 )
 
 func TestWithoutCountsThereIsAFormula(t *testing.T) {

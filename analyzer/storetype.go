@@ -87,7 +87,7 @@ func (a *Analysis) StoreType(store *topology.Store) StoreType {
 	switch {
 	case !given.Kind.HasChangelog():
 		return given
-	case a.settings.ReuseSourceTopics && a.isSourceTable(store) && given.Kind != Versioned && assumed != Versioned:
+	case a.Settings.ReuseSourceTopics && a.IsSourceTable(store) && given.Kind != Versioned && assumed != Versioned:
 		return StoreType{Kind: SourceTopic}
 	case isAlwaysKeyValue(store, a.Owner(store)):
 		return StoreType{Kind: KeyValue}
@@ -108,7 +108,7 @@ func (a *Analysis) IsKindGiven(store *topology.Store) bool {
 
 // givenType leaves the kind of a bad retention, and nothing of a bad kind.
 func (a *Analysis) givenType(name string) (given StoreType) {
-	if text, ok := a.settings.Stores[name]; ok {
+	if text, ok := a.Settings.Stores[name]; ok {
 		given, _ = ParseStoreType(text)
 	}
 	return given
@@ -148,7 +148,7 @@ func isAlwaysKeyValue(store *topology.Store, owner *topology.Node) bool {
 		owner.Operator() == topology.Suppress || owner.Operator() == topology.ForeignKeyReceive
 }
 
-// isSourceTable reports whether builder.table() made the store.
-func (a *Analysis) isSourceTable(store *topology.Store) bool {
+// IsSourceTable reports whether builder.table() made the store.
+func (a *Analysis) IsSourceTable(store *topology.Store) bool {
 	return !store.Global && a.Owner(store).Operator() == topology.Table
 }

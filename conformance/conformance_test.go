@@ -10,8 +10,9 @@ import (
 	"testing"
 
 	"topolens/analyzer"
-	"topolens/internal/fixture"
+	"topolens/analyzer/rules"
 	"topolens/provision"
+	"topolens/testkit/fixture"
 )
 
 var records = flag.String("records", fixture.Path("testdata/conformance"), "the folder of recorded cases")
@@ -68,9 +69,9 @@ func withKafkasPicks(c fixture.Case, a *analyzer.Analysis) analyzer.Settings {
 }
 
 func predictsFailure(a *analyzer.Analysis) bool {
-	for _, finding := range a.Findings {
-		for _, o := range finding.Each() {
-			if finding.Rule == "invalid-topic-name" || strings.HasSuffix(o.Message, "expected to fail at start-up.") {
+	for _, one := range rules.Check(a) {
+		for _, o := range one.Each() {
+			if one.Kind == "invalid-topic-name" || strings.HasSuffix(o.Message, "expected to fail at start-up.") {
 				return true
 			}
 		}

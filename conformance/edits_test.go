@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"topolens/analyzer"
-	"topolens/internal/fixture"
 	"topolens/report"
+	"topolens/testkit/fixture"
 	"topolens/upgrade"
 )
 

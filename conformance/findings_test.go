@@ -6,7 +6,8 @@ import (
 	"testing"
 
 	"topolens/analyzer"
-	"topolens/internal/fixture"
+	"topolens/analyzer/rules"
+	"topolens/testkit/fixture"
 )
 
 // Only the optimiser drops a repartition, and only a call of repartition() can be taken out.
@@ -17,10 +18,10 @@ func TestAgreementOnRepartitionFindings(t *testing.T) {
 		for _, c := range fixture.Cases(t, file) {
 			// A random program has every optimisation or none.
 			optimised := c.Corrections.ReuseSourceTopics || strings.HasSuffix(c.ID, "-optimised")
-			for _, finding := range c.Analyze(t, analyzer.Settings{}).Findings {
-				for _, o := range finding.Each() {
+			for _, one := range rules.Check(c.Analyze(t, analyzer.Settings{})) {
+				for _, o := range one.Each() {
 					var right bool
-					switch topic := strings.TrimPrefix(string(o.Subjects[0]), "topic:"); finding.Rule {
+					switch topic := strings.TrimPrefix(string(o.Subjects[0]), "topic:"); one.Kind {
 					case "dropped-repartition":
 						right = optimised
 					case "undone-repartition":

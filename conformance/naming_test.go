@@ -7,7 +7,9 @@ import (
 	"testing"
 
 	"topolens/analyzer"
-	"topolens/internal/fixture"
+	"topolens/analyzer/rules"
+	"topolens/finding"
+	"topolens/testkit/fixture"
 )
 
 // TestNaming holds generated-name to ensure.explicit.internal.resource.naming, and its calls to renaming nothing.
@@ -19,10 +21,10 @@ func TestNaming(t *testing.T) {
 	}
 	var missed, alarms, renames share
 	for _, c := range fixture.Records[naming](t, filepath.Join(*records, "naming.jsonl")) {
-		findings := analyzer.Analyze(fixture.Parse(t, c.Describe), analyzer.Options{}).Findings
-		var found []analyzer.Occurrence
+		findings := rules.Check(analyzer.Analyze(fixture.Parse(t, c.Describe), analyzer.Options{}))
+		var found []finding.Finding
 		for _, f := range findings {
-			if f.Rule == "generated-name" {
+			if f.Kind == "generated-name" {
 				found = append(found, f.Each()...)
 			}
 		}
@@ -33,7 +35,7 @@ func TestNaming(t *testing.T) {
 			missed.count(t, c.edit, found == nil, "refused by Kafka", "no finding")
 		} else {
 			// Kafka's check overlooks the names of a foreign-key join, which shift all the same.
-			checked := slices.ContainsFunc(found, func(o analyzer.Occurrence) bool { return !strings.Contains(o.Message, "FK-JOIN-SUBSCRIPTION") })
+			checked := slices.ContainsFunc(found, func(o finding.Finding) bool { return !strings.Contains(o.Message, "FK-JOIN-SUBSCRIPTION") })
 			alarms.count(t, c.edit, checked, "taken by Kafka", found)
 		}
 		if c.Pinned == nil {
@@ -41,7 +43,7 @@ func TestNaming(t *testing.T) {
 		}
 		renames.count(t, c.edit, c.Pinned.Failure != "" || len(c.Pinned.Unkept) > 0, "the calls fail", []any{c.Pinned.Failure, c.Pinned.Unkept})
 		for _, pin := range c.Pinned.Pins {
-			if !slices.ContainsFunc(found, func(o analyzer.Occurrence) bool { return strings.Contains(o.Fix, pin) }) {
+			if !slices.ContainsFunc(found, func(o finding.Finding) bool { return strings.Contains(o.Fix, pin) }) {
 				t.Errorf("%s: %s was tried, and is no longer offered", c.ID, pin)
 			}
 		}

@@ -10,8 +10,8 @@ import (
 
 	"topolens/analyzer"
 	"topolens/describe"
-	"topolens/internal/fixture"
 	"topolens/report"
+	"topolens/testkit/fixture"
 	"topolens/upgrade"
 )
 

@@ -31,6 +31,8 @@ type Description struct {
 	ApplicationID string
 	// Protocol is the group.protocol that Kafka logged with that id: classic, streams, or blank.
 	Protocol string
+	// IsFurther says that it is marked as a topology of the same application as the description before it.
+	IsFurther bool
 }
 
 // MaxNodes is the most nodes that one description may have.
@@ -64,6 +66,7 @@ func Read(text string) ([]*Description, error) {
 			found = whole
 		}
 	}
+	readMarks(lines, found)
 	readStated(text, lines, found)
 	return distinct(found), nil
 }
@@ -92,7 +95,7 @@ func distinct(all []*Description) []*Description {
 	first := map[string]*Description{}
 	for _, d := range all {
 		if len(d.Problems) == 0 {
-			id := fingerprint(d.Topology)
+			id := Fingerprint(d.Topology)
 			if original := first[id]; original != nil {
 				original.Repeats = append(original.Repeats, d.Topology.Line)
 				if original.ApplicationID != d.ApplicationID {

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"topolens/describe"
-	"topolens/internal/fixture"
-	"topolens/internal/synthetic"
+	"topolens/testkit/fixture"
+	"topolens/testkit/synthetic"
 	"topolens/topology"
 )
 

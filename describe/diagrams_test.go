@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"topolens/describe"
-	"topolens/internal/fixture"
+	"topolens/testkit/fixture"
 )
 
 func TestOtherTextWithArrowsIsNotPartOfTheDescription(t *testing.T) {

@@ -20,14 +20,14 @@ func PrintInOrder(t *topology.Topology) string {
 	return printNodes(t, func(_, _ *topology.Node) int { return 0 })
 }
 
-// PrintStated writes the id and the protocol of a description as Kafka logs them, and nothing if there is no id.
-func PrintStated(d *Description) string {
-	if d.ApplicationID == "" {
+// PrintStated writes an id and a protocol as Kafka logs them, and nothing if there is no id.
+func PrintStated(applicationID, protocol string) string {
+	if applicationID == "" {
 		return ""
 	}
-	text := "Streams" + dumpHeader + "\n  " + idKey + " = " + d.ApplicationID + "\n"
-	if d.Protocol != "" {
-		text += "  " + protocolKey + " = " + d.Protocol + "\n"
+	text := "Streams" + dumpHeader + "\n  " + idKey + " = " + applicationID + "\n"
+	if protocol != "" {
+		text += "  " + protocolKey + " = " + protocol + "\n"
 	}
 	return text + "\n"
 }
@@ -90,8 +90,8 @@ func nameList(nodes []*topology.Node) string {
 // extractorAddress is the part of an extractor's toString() that changes from one run to the next.
 var extractorAddress = regexp.MustCompile(`(?m)(\(extractor class: .*?)(?:\$\$Lambda.*|@[0-9a-f]+)\)$`)
 
-// fingerprint is equal for two runs of the same application.
-func fingerprint(t *topology.Topology) string {
+// Fingerprint is equal for two runs of the same application.
+func Fingerprint(t *topology.Topology) string {
 	text := Print(t)
 	if !strings.Contains(text, string(extractorMarker)) {
 		return text

@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"topolens/describe"
-	"topolens/internal/fixture"
+	"topolens/testkit/fixture"
 	"topolens/topology"
 )
 

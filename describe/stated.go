@@ -62,8 +62,8 @@ func applicationsIn(descriptions []*Description) int {
 	for _, d := range descriptions {
 		if d.Topology.Name != "" {
 			different[""] = true
-		} else if len(d.Problems) == 0 {
-			different[fingerprint(d.Topology)] = true
+		} else if len(d.Problems) == 0 && !d.IsFurther {
+			different[Fingerprint(d.Topology)] = true
 		}
 	}
 	return max(1, len(different))

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"topolens/describe"
-	"topolens/internal/fixture"
+	"topolens/testkit/fixture"
 )
 
 func streamsDump(id, protocol string) string {

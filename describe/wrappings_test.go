@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"topolens/describe"
-	"topolens/internal/fixture"
+	"topolens/testkit/fixture"
 )
 
 type wrapping func(string) string

@@ -10,18 +10,19 @@ import (
 	"topolens/analyzer"
 	"topolens/describe"
 	"topolens/grapher"
-	"topolens/internal/fixture"
-	"topolens/workspace"
+	"topolens/input"
+	"topolens/input/graphdata"
+	"topolens/testkit/fixture"
 )
 
-func graphOf(tb testing.TB, text, id string) grapher.Topology {
+func graphOf(tb testing.TB, text, id string) graphdata.Topology {
 	tb.Helper()
 	return grapher.New(analyzer.Analyze(fixture.Parse(tb, text), analyzer.Options{ApplicationID: id}))
 }
 
 func TestIDsAreThoseOfTopologyGrapher(t *testing.T) {
 	shop := fixture.Text(t, "testdata/forms/clean.txt")
-	text := grapher.EDN([]grapher.Topology{graphOf(t, shop, "shop")})
+	text := graphdata.EDN([]graphdata.Topology{graphOf(t, shop, "shop")})
 	for _, want := range []string{
 		":topology \"shop\"\n :id #uuid \"d1bbdfaa-8415-537a-8738-4d70df6adb7b\"",
 		":name \"stream-0\"\n   :id #uuid \"74f69bf5-d35e-544e-9ae8-f9b189327ab5\"",
@@ -40,8 +41,8 @@ func TestGraphsReadBackAsTheyWereWritten(t *testing.T) {
 	for id, c := range fixture.Written(t) {
 		want := graphOf(t, c.Describe, "app")
 		asJSON, _ := json.Marshal(want)
-		for _, text := range []string{string(asJSON), grapher.EDN([]grapher.Topology{want})} {
-			apps, err := workspace.Load("file", text)
+		for _, text := range []string{string(asJSON), graphdata.EDN([]graphdata.Topology{want})} {
+			apps, err := input.Read(input.File{Label: "file", Text: text})
 			if err != nil {
 				t.Fatalf("%s: %v", id, err)
 			}
@@ -53,7 +54,7 @@ func TestGraphsReadBackAsTheyWereWritten(t *testing.T) {
 }
 
 func TestAFileWithSetsAndLists(t *testing.T) {
-	apps, err := workspace.Load("file", fixture.Text(t, "testdata/map/grapher.edn"))
+	apps, err := input.Read(input.File{Label: "file", Text: fixture.Text(t, "testdata/map/grapher.edn")})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,8 +1,10 @@
 package provision
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -31,6 +33,17 @@ type Options struct {
 	StrimziAuthentication string `json:"strimziAuthentication,omitempty"`
 }
 
+// Over returns the options, filled in from base where they say nothing.
+func (o Options) Over(base Options) Options {
+	topicsOf := map[string]string{}
+	maps.Copy(topicsOf, base.TopicsOf)
+	maps.Copy(topicsOf, o.TopicsOf)
+	return Options{
+		cmp.Or(o.Principal, base.Principal), o.ExactlyOnce || base.ExactlyOnce, o.CreatesTopics || base.CreatesTopics, cmp.Or(o.DeadLetterTopic, base.DeadLetterTopic),
+		topicsOf, cmp.Or(o.StrimziCluster, base.StrimziCluster), cmp.Or(o.StrimziAuthentication, base.StrimziAuthentication),
+	}
+}
+
 func (o Options) check() error {
 	texts := []string{o.Principal, o.StrimziCluster}
 	for _, topics := range o.TopicsOf {
@@ -48,25 +61,15 @@ func (o Options) check() error {
 		return fmt.Errorf("the principal %q needs a type and a name, as in User:shop", o.Principal)
 	case o.StrimziAuthentication != "" && !slices.Contains(StrimziAuthentications, o.StrimziAuthentication):
 		return fmt.Errorf("unknown authentication %q; the choices are %s", o.StrimziAuthentication, words.List(StrimziAuthentications))
-	case o.DeadLetterTopic != "" && !isTopicName(o.DeadLetterTopic):
-		return fmt.Errorf("%q cannot be the dead-letter topic: a topic's name is %s", o.DeadLetterTopic, topicNameRule)
+	case o.DeadLetterTopic != "" && !topology.IsTopicName(o.DeadLetterTopic):
+		return fmt.Errorf("%q cannot be the dead-letter topic: a topic's name is %s", o.DeadLetterTopic, topology.TopicNameRule)
 	}
 	return nil
 }
 
-const topicNameRule = "up to 249 letters, digits, dots, underscores and hyphens, and not just one or two dots"
-
-func isTopicName(name string) bool {
-	return name != "" && name != "." && name != ".." && len(name) <= topology.LongestTopicName && topology.HasOnlyNameChars(name)
-}
-
-// checkApplicationID also keeps the folder that the clean-up removes inside state.dir.
 func checkApplicationID(id string) error {
 	if id == analyzer.UnknownApplicationID {
 		return errors.New("the application id is needed, as it names the topics and the consumer group; give application.id (--app-id)")
 	}
-	if !isTopicName(id) {
-		return fmt.Errorf("%q cannot be an application id: it names topics and a folder, so it must be %s; give the real one (--app-id)", id, topicNameRule)
-	}
-	return nil
+	return analyzer.CheckApplicationID(id)
 }

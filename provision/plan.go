@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"topolens/analyzer"
+	"topolens/analyzer/rules"
 	"topolens/internal/words"
 )
 
@@ -91,10 +92,8 @@ func (p *Plan) addWarnings(a *analyzer.Analysis) {
 			p.Warnings = append(p.Warnings, words.Quote(topic.Name)+" is no internal topic, but has their prefix, so the application may write and delete it.")
 		}
 	}
-	for _, finding := range a.Findings {
-		if finding.Severity == analyzer.Error {
-			p.Warnings = append(p.Warnings, finding.Message)
-		}
+	for _, f := range rules.Errors(a) {
+		p.Warnings = append(p.Warnings, f.Message)
 	}
 }
 

@@ -17,8 +17,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"topolens/analyzer"
-	"topolens/internal/fixture"
 	"topolens/provision"
+	"topolens/testkit/fixture"
 )
 
 var (

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"topolens/analyzer"
+	"topolens/topology"
 )
 
 // reads are the topics, internal ones aside, on which the application commits offsets.
@@ -32,7 +33,7 @@ func readsOf(analyses []*analyzer.Analysis, options Options) (r reads) {
 				}
 			}
 			for topic := range strings.SplitSeq(options.TopicsOf[node.Name], ",") {
-				if topic = strings.TrimSpace(topic); isTopicName(topic) {
+				if topic = strings.TrimSpace(topic); topology.IsTopicName(topic) {
 					read[topic] = read[topic] || node.IsPatternSource()
 					written[topic] = written[topic] || node.IsDynamicSink()
 				}

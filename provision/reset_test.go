@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"topolens/analyzer"
-	"topolens/internal/fixture"
 	"topolens/provision"
+	"topolens/testkit/fixture"
 )
 
 const (

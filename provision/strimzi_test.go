@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"topolens/internal/fixture"
 	"topolens/provision"
+	"topolens/testkit/fixture"
 )
 
 func TestTheKafkaUserIsNeverGuessed(t *testing.T) {

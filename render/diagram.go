@@ -1,6 +1,6 @@
-// Package render turns an analysis into a picture.
+// Package render turns a diagram into a picture. It knows nothing of the analyses.
 //
-// A view (detail.go, overview.go) says what to show, as a Diagram. DOT and Mermaid are written from that.
+// Package view says what to show, as a Diagram. DOT and Mermaid are written from that.
 // Place gives everything a position, as a Scene, from which SVG is written and package raster paints.
 package render
 
@@ -27,6 +27,11 @@ type Diagram struct {
 	index map[topology.Key]int
 }
 
+// NewDiagram has room for so many parts.
+func NewDiagram(parts int) *Diagram {
+	return &Diagram{Parts: make([]Part, 0, parts), Links: make([]Link, 0, parts+parts/4), index: make(map[topology.Key]int, parts)}
+}
+
 // Direction is the way that records run inside the boxes, or between the parts if there are no boxes.
 // Blank leaves it to the format.
 type Direction string
@@ -47,8 +52,8 @@ type Box struct {
 	Owner string // the application or named topology, in a picture of several
 }
 
-// heading is the title with the note.
-func (b Box) heading() string {
+// Heading is the title with the note.
+func (b Box) Heading() string {
 	heading := b.Title
 	if b.Owner != "" {
 		heading = b.Owner + ": " + heading
@@ -79,16 +84,11 @@ func (p Part) IsNode() bool { return p.Style == Source || p.Style == Processor |
 
 var cardStyles = []Style{Card, GlobalCard, Application, Client, Group}
 
-func (p Part) isCard() bool { return slices.Contains(cardStyles, p.Style) }
+// IsCard reports whether the part stands for a whole sub-topology, application or group.
+func (p Part) IsCard() bool { return slices.Contains(cardStyles, p.Style) }
 
-func (d *Diagram) cards() (count int) {
-	for _, part := range d.Parts {
-		if part.isCard() {
-			count++
-		}
-	}
-	return count
-}
+// IsEnd reports whether the part is where records enter or leave: a source, a sink, an input or an output.
+func (p Part) IsEnd() bool { return pins[p.Style] != 0 }
 
 // Link joins two parts, by index.
 type Link struct {
@@ -112,7 +112,7 @@ func (d *Diagram) Append(other *Diagram, owner string) {
 		if part.Box != Outside {
 			part.Box += boxes
 		}
-		if owner != "" && part.isCard() {
+		if owner != "" && part.IsCard() {
 			part.Label = owner + ": " + part.Label
 		}
 		d.Parts = append(d.Parts, part)
@@ -123,8 +123,8 @@ func (d *Diagram) Append(other *Diagram, owner string) {
 	}
 }
 
-// add returns the index of the part with that key, and adds the part if there is none.
-func (d *Diagram) add(part Part) int {
+// Add returns the index of the part with that key, and adds the part if there is none.
+func (d *Diagram) Add(part Part) int {
 	if d.index == nil {
 		d.index = map[topology.Key]int{}
 	}
@@ -137,6 +137,22 @@ func (d *Diagram) add(part Part) int {
 	return at
 }
 
-func (d *Diagram) link(from, to int, style Style) {
+// Connect adds a link.
+func (d *Diagram) Connect(from, to int, style Style) {
 	d.Links = append(d.Links, Link{From: from, To: to, Style: style})
+}
+
+// Find returns the index of the part with that key.
+func (d *Diagram) Find(key topology.Key) (at int, found bool) {
+	at, found = d.index[key]
+	return at, found
+}
+
+// IndexOf is Find for a part that is known to be there.
+func (d *Diagram) IndexOf(key topology.Key) int { return d.index[key] }
+
+// SortLinks makes the picture independent of the order of the text, and drops repeats.
+func (d *Diagram) SortLinks() {
+	slices.SortFunc(d.Links, func(a, b Link) int { return cmp.Or(a.From-b.From, a.To-b.To, cmp.Compare(a.Mark, b.Mark)) })
+	d.Links = slices.Compact(d.Links)
 }

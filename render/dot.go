@@ -3,6 +3,8 @@ package render
 import (
 	"fmt"
 	"strings"
+
+	"topolens/internal/words"
 )
 
 var dotShapes = map[Style]string{
@@ -24,7 +26,7 @@ func (p Part) caption() []string {
 	if p.Index != "" {
 		text += " #" + p.Index
 	}
-	return withoutBlanks(append([]string{text, string(p.Mark)}, p.Notes...))
+	return words.WithoutBlanks(append([]string{text, string(p.Mark)}, p.Notes...))
 }
 
 // partsByBox lists the parts of each box, and of Outside.
@@ -59,7 +61,7 @@ func (d *Diagram) DOT() string {
 		}
 	}
 	for i, box := range d.Boxes {
-		fmt.Fprintf(&out, "  subgraph cluster_%d {\n    graph [label=%s, %s];\n", i, dotString(box.heading()), dotPaint(box.Style, "filled,rounded"))
+		fmt.Fprintf(&out, "  subgraph cluster_%d {\n    graph [label=%s, %s];\n", i, dotString(box.Heading()), dotPaint(box.Style, "filled,rounded"))
 		writeParts("    ", i)
 		out.WriteString("  }\n")
 	}

@@ -1,6 +1,8 @@
 package render
 
-import "topolens/render/geometry"
+import (
+	"topolens/render/geometry"
+)
 
 // marking rings a part, and puts a sign on its corner: marks must differ by more than colour.
 func marking(mark Style, r geometry.Rect) []Shape {

@@ -39,7 +39,7 @@ func (d *Diagram) Mermaid() string {
 		}
 	}
 	for i, box := range d.Boxes {
-		fmt.Fprintf(&out, "  subgraph box%d[%s]\n", i, mermaidString(box.heading()))
+		fmt.Fprintf(&out, "  subgraph box%d[%s]\n", i, mermaidString(box.Heading()))
 		writeParts("    ", i)
 		fmt.Fprintf(&out, "  end\n  class box%d %s\n", i, mermaidClass(box.Style))
 		used[box.Style] = true

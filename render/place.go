@@ -41,7 +41,7 @@ func (d *Diagram) Place(window geometry.Size) *Scene {
 	for i, f := range p.figures {
 		if p.unitOf[i] == nil {
 			p.local[i] = len(outer.Nodes)
-			outer.Nodes = append(outer.Nodes, layout.Node{Size: f.size, Minor: !f.isCard()})
+			outer.Nodes = append(outer.Nodes, layout.Node{Size: f.size, Minor: !f.IsCard()})
 		}
 	}
 	for _, i := range crossing {

@@ -22,7 +22,7 @@ type figure struct {
 }
 
 func newFigure(part Part) figure {
-	f := figure{Part: part, lines: wrap(part.Label)}
+	f := figure{Part: part, lines: Wrap(part.Label)}
 	if len(f.lines) == 0 {
 		f.size = geometry.Size{W: 26, H: 18}
 		return f

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"topolens/internal/words"
 	"topolens/topology"
 )
 
@@ -39,9 +40,9 @@ func (d *Diagram) Table() []Row {
 		if part.Style == Processor && part.Label != part.Name {
 			notes = slices.Insert(notes, 0, part.Label)
 		}
-		rows[i] = Row{part.Key, part.Name, kinds[part.Style], "", joined(notes...), []int{}, []int{}}
+		rows[i] = Row{part.Key, part.Name, kinds[part.Style], "", words.Commas(notes...), []int{}, []int{}}
 		if part.Box != Outside {
-			rows[i].In = d.Boxes[part.Box].heading()
+			rows[i].In = d.Boxes[part.Box].Heading()
 		}
 	}
 	for _, link := range d.Links {
@@ -51,7 +52,7 @@ func (d *Diagram) Table() []Row {
 		rows[link.From].To, rows[link.To].From = append(rows[link.From].To, link.To), append(rows[link.To].From, link.From)
 	}
 	for _, box := range d.Boxes {
-		rows = append(rows, Row{box.Key, box.heading(), kinds[Card], "", kinds[box.Mark], []int{}, []int{}})
+		rows = append(rows, Row{box.Key, box.Heading(), kinds[Card], "", kinds[box.Mark], []int{}, []int{}})
 	}
 	return rows
 }

@@ -37,9 +37,9 @@ func textCells(text string) int {
 // TextWidth is the room that a text takes at a font size.
 func TextWidth(text string, size float64) float64 { return float64(textCells(text)) * size * cellWidth }
 
-// wrap breaks a name into a few short lines, after its separators where it can.
+// Wrap breaks a name into a few short lines, after its separators where it can.
 // Of a name too long for that, the start and the end are kept, as they tell names apart.
-func wrap(name string) []string {
+func Wrap(name string) []string {
 	if textCells(name) > lineCells {
 		name = strings.ReplaceAll(name, "-000000", "-…") // most of a generated number is padding
 	}

@@ -46,7 +46,7 @@ func (u *unit) place(p *placer) {
 	slices.Sort(u.entries)
 	slices.Sort(u.exits)
 	u.entries, u.exits = slices.Compact(u.entries), slices.Compact(u.exits)
-	titleWidth := math.Ceil(TextWidth(u.box.heading(), labelSize)) + boxPadding + 8
+	titleWidth := math.Ceil(TextWidth(u.box.Heading(), labelSize)) + boxPadding + 8
 	if len(u.parts) == 0 {
 		u.size = p.turn(geometry.R(0, 0, titleWidth+8, titleHeight+boxPadding)).Size
 		u.frame.Size = u.size
@@ -135,6 +135,6 @@ func (u *unit) element(p *placer, corner geometry.Point) Element {
 	return Element{
 		Key: u.box.Key, Name: u.box.Title, Bounds: frame,
 		Shapes: outline,
-		Texts:  []Text{textFrom(frame.Add(geometry.Pt(u.indent+boxPadding-3, 21)), title, u.box.heading())},
+		Texts:  []Text{textFrom(frame.Add(geometry.Pt(u.indent+boxPadding-3, 21)), title, u.box.Heading())},
 	}
 }

@@ -7,6 +7,7 @@ import (
 )
 
 // Provision plans for one application: one description, or several named topologies.
+// The options win over those in its record.
 func Provision(reports []*Report, options provision.Options) (*provision.Plan, error) {
 	names := map[string]bool{}
 	for _, r := range reports {
@@ -19,5 +20,5 @@ func Provision(reports []*Report, options provision.Options) (*provision.Plan, e
 		}
 		names[name] = true
 	}
-	return provision.New(Analyses(reports), options)
+	return provision.New(Analyses(reports), options.Over(reports[0].Application.Provision))
 }

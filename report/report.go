@@ -1,15 +1,18 @@
-// Package report is the way into the core for both the page and the command line: text in, reports and pictures out.
+// Package report has the few calls that both the page and the command line make. Package format writes their answers.
 package report
 
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 
 	"topolens/analyzer"
+	"topolens/analyzer/rules"
 	"topolens/describe"
-	"topolens/topology"
+	"topolens/finding"
+	"topolens/input"
 	"topolens/workspace"
 )
 
@@ -30,76 +33,62 @@ type Report struct {
 	Meaning        string             `json:"meaning"`
 	InternalTopics []InternalTopic    `json:"internalTopics"`
 	Sizing         Sizing             `json:"sizing"`
-	Findings       []analyzer.Finding `json:"findings"`
+	Findings       []finding.Finding  `json:"findings"`
 	Unknowns       []analyzer.Unknown `json:"unknowns"`
 
-	Analysis *analyzer.Analysis `json:"-"`
-
-	embedded bool // in a workspace or graph data, so that its lines are not the file's
+	Analysis    *analyzer.Analysis     `json:"-"`
+	Application *workspace.Application `json:"-"`
 }
 
-// Read reports on each distinct description in text.
+// Read reports on each topology in a text of any kind. The options win over what the text says.
 func Read(text string, options analyzer.Options) ([]*Report, error) {
-	descriptions, err := describe.Read(text)
+	apps, err := input.Read(input.File{Text: text})
 	if err != nil {
 		return nil, err
 	}
-	return New(descriptions, options), nil
+	return On(apps, options)
 }
 
-// Load reports on each topology in a file of any kind. The options win over what the file says.
-// The label, such as the file's name, is what a report is called if there is no application id.
-func Load(label, text string, options analyzer.Options) (reports []*Report, err error) {
-	if workspace.KindOf(text) == workspace.DescriptionFile {
-		descriptions, err := describe.Read(text)
-		return labelled(label, descriptions, options), err
-	}
-	apps, err := workspace.Load(label, text)
+// On reports on each topology of the applications in one file. The error names those that cannot be read.
+func On(apps []*workspace.Application, options analyzer.Options) (reports []*Report, unreadable error) {
 	for _, app := range apps {
-		own := analyzer.Options{ApplicationID: cmp.Or(options.ApplicationID, app.Options().ApplicationID), Settings: options.Over(app.Settings)}
-		for i := range app.Topologies {
-			d, unreadable := app.Topologies[i].Description()
-			if err = errors.Join(err, unreadable); unreadable == nil {
-				reports = append(reports, labelled(app.ID, []*describe.Description{d}, own)...)
-				reports[len(reports)-1].embedded = true
+		all, err := app.Analyze(options)
+		if err != nil {
+			unreadable = errors.Join(unreadable, fmt.Errorf("application %s: %w", app.ID, err))
+		}
+		for _, a := range all {
+			r := newReport(app, a)
+			if r.Name == "" && app.Origin.IsText && len(apps)+len(all) > 2 {
+				r.Name = nameOf(app, a.Analysis) + " " + strconv.Itoa(len(reports)+1)
 			}
+			r.Name, reports = cmp.Or(r.Name, nameOf(app, a.Analysis)), append(reports, r)
 		}
 	}
-	return reports, err
+	return reports, unreadable
 }
 
-// New reports on the descriptions of one text. The options win over what the text states.
-func New(descriptions []*describe.Description, options analyzer.Options) []*Report {
-	return labelled("", descriptions, options)
-}
-
-func labelled(label string, descriptions []*describe.Description, options analyzer.Options) []*Report {
-	reports := make([]*Report, len(descriptions))
-	for i, d := range descriptions {
-		options.Incomplete = len(d.Problems) > 0
-		a := analyzer.Analyze(d.Topology, workspace.OptionsFor(d, options))
-		r := &Report{
-			Name: d.Topology.Name, Line: d.Topology.Line, ApplicationID: a.ApplicationID,
-			Complete: len(d.Problems) == 0,
-			Problems: append([]describe.Problem{}, d.Problems...),
-			Repeats:  append([]int{}, d.Repeats...),
-			Summary:  a.Summary, Meaning: a.Meaning(), InternalTopics: internalTopicsOf(a), Findings: a.Findings, Unknowns: a.Unknowns(),
-			Sizing: sizingOf(a), Analysis: a,
-		}
-		if r.Name == "" {
-			if r.Name = a.ApplicationID; r.Name == analyzer.UnknownApplicationID {
-				r.Name = cmp.Or(label, "Topology")
-			}
-			if len(descriptions) > 1 {
-				r.Name += " " + strconv.Itoa(i+1)
-			}
-		}
-		if !r.Complete {
-			r.Meaning = "In the part that could be read: " + strings.ToLower(r.Meaning[:1]) + r.Meaning[1:]
-		}
-		reports[i] = r
+func nameOf(app *workspace.Application, a *analyzer.Analysis) string {
+	switch {
+	case a.IDIsKnown():
+		return a.ApplicationID
+	case app.Origin.IsText:
+		return cmp.Or(app.Origin.Label, "Topology")
 	}
-	return reports
+	return app.ID
+}
+
+func newReport(app *workspace.Application, analyzed workspace.Analyzed) *Report {
+	a, d := analyzed.Analysis, analyzed.Description
+	r := &Report{
+		Name: d.Topology.Name, File: app.Origin.File, Line: d.Topology.Line, ApplicationID: a.ApplicationID,
+		Complete: !a.Incomplete, Problems: append([]describe.Problem{}, d.Problems...), Repeats: append([]int{}, d.Repeats...),
+		Summary: a.Summary, Meaning: a.Meaning(), InternalTopics: internalTopicsOf(a), Findings: rules.Check(a), Unknowns: a.Unknowns(),
+		Sizing: sizingOf(a), Analysis: a, Application: app,
+	}
+	if !r.Complete {
+		r.Meaning = "In the part that could be read: " + strings.ToLower(r.Meaning[:1]) + r.Meaning[1:]
+	}
+	return r
 }
 
 // Analyses lists those of the reports.
@@ -109,31 +98,4 @@ func Analyses(reports []*Report) []*analyzer.Analysis {
 		analyses[i] = r.Analysis
 	}
 	return analyses
-}
-
-// Locate returns the part that a place in the text belongs to, or "" if none.
-// before is the text of the line up to that place, which tells the parts apart when many share a line.
-func (r *Report) Locate(line int, before string) topology.Key {
-	const arrowLines = 2 // follow a declaration
-	var found topology.Key
-	foundLine, foundAt := line-arrowLines, -2
-	consider := func(key topology.Key, declared int, anchor string) {
-		if declared > line || declared < foundLine {
-			return
-		}
-		at := -1
-		if declared == line {
-			at = strings.LastIndex(before, anchor)
-		}
-		if declared > foundLine || at > foundAt {
-			found, foundLine, foundAt = key, declared, at
-		}
-	}
-	for _, sub := range r.Analysis.Topology.SubTopologies {
-		consider(sub.Key(), sub.Line, analyzer.BlockAnchor(sub))
-		for _, node := range sub.Nodes {
-			consider(node.Key(), node.Line, analyzer.Anchor(node))
-		}
-	}
-	return found
 }

@@ -1,24 +1,14 @@
 package system
 
 import (
+	"cmp"
 	"slices"
 
 	"topolens/analyzer"
+	"topolens/finding"
 	"topolens/internal/words"
 	"topolens/topology"
 )
-
-// Finding is something that shows only when applications are seen together.
-type Finding struct {
-	Rule     string            `json:"rule"`
-	Severity analyzer.Severity `json:"severity"`
-	Message  string            `json:"message"`
-	Fix      string            `json:"fix"`
-	Subjects []topology.Key    `json:"subjects"`
-}
-
-// Blind are the rules that say where the map cannot see.
-var Blind = []string{"incomplete-description", "pattern-not-evaluated", "dynamic-sink"}
 
 // Titles lists what applications or topics are called.
 func Titles[T interface{ Title() string }](items []T) []string {
@@ -37,10 +27,10 @@ func ifLabelled(apps ...*App) string {
 	return ""
 }
 
-func (m *Map) findings() []Finding {
-	all := []Finding{}
-	add := func(rule string, severity analyzer.Severity, subjects []topology.Key, message, fix string) {
-		all = append(all, Finding{rule, severity, message, fix, subjects})
+func (m *Map) findings() []finding.Finding {
+	all := []finding.Finding{}
+	add := func(rule *finding.Rule, subjects []topology.Key, message, fix string) {
+		all = append(all, rule.Found(finding.Finding{Message: message, Fix: cmp.Or(fix, rule.Fix), Subjects: subjects}))
 	}
 	byID := map[topicName][]*App{}
 	for _, app := range m.Apps {
@@ -49,32 +39,29 @@ func (m *Map) findings() []Finding {
 
 	for _, app := range m.Apps {
 		for _, problem := range app.Problems {
-			add("incomplete-description", analyzer.Error, []topology.Key{app.Key()}, "In "+words.Quote(app.Title())+", "+problem+".", "Replace it with a whole description: topics may be missing from the map.")
+			add(incomplete, []topology.Key{app.Key()}, "In "+words.Quote(app.Title())+", "+problem+".", "Replace it with a whole description: topics may be missing from the map.")
 		}
 		if same := byID[topicName{app.ID, app.Site}]; len(same) > 1 && same[0] == app {
-			add("duplicate-application-id", analyzer.Error, topology.Keys(same), words.Count(len(same), "application")+" have the id "+words.Quote(app.Title())+". They would share one consumer group, and any internal topics of one name."+ifLabelled(same...),
-				"Give each an id of its own, or put them on different sites. If one is an older version, delete it.")
+			add(duplicateID, topology.Keys(same), words.Count(len(same), "application")+" have the id "+words.Quote(app.Title())+". "+duplicateID.Reason+ifLabelled(same...), "")
 		}
 	}
 	for _, topic := range m.Topics {
 		if topic.Owner != nil && !topic.IsPrivate() {
-			add("foreign-internal-topic", analyzer.Warning, append([]topology.Key{topic.Key()}, topology.Keys(topic.outsiders())...),
-				words.Quote(topic.Title())+" is an internal topic of "+words.Quote(topic.Owner.ID)+", but is also used by "+words.QuoteList(Titles(topic.outsiders()))+". Its owner may purge, rename or reset it at any time."+ifLabelled(topic.Owner),
-				"Have the owner write an output topic for this, or narrow the pattern that matches it.")
+			add(foreignTopic, append([]topology.Key{topic.Key()}, topology.Keys(topic.outsiders())...),
+				words.Quote(topic.Title())+" is an internal topic of "+words.Quote(topic.Owner.ID)+", but is also used by "+words.QuoteList(Titles(topic.outsiders()))+". "+foreignTopic.Reason+ifLabelled(topic.Owner), "")
 		}
 	}
 	for _, app := range m.Apps {
 		for at := range len(app.ID) {
 			if shorter := byID[topicName{app.ID[:at], app.Site}]; app.ID[at] == '-' && len(app.Analyses) > 0 && shorter != nil && len(shorter[0].Analyses) > 0 {
-				add("application-id-prefix", analyzer.Warning, []topology.Key{shorter[0].Key(), app.Key()},
-					"Resetting "+words.Quote(shorter[0].Title())+" would also delete any internal topics of "+words.Quote(app.Title())+", as the reset tool goes by prefix."+ifLabelled(shorter[0], app),
-					"Always pass --internal-topics to the reset tool, and do not grant ACLs by that prefix.")
+				add(idPrefix, []topology.Key{shorter[0].Key(), app.Key()},
+					"Resetting "+words.Quote(shorter[0].Title())+" would also delete any internal topics of "+words.Quote(app.Title())+", as the reset tool goes by prefix."+ifLabelled(shorter[0], app), "")
 			}
 		}
 	}
-	for _, loop := range m.loops() {
-		add("application-loop", analyzer.Warning, append(topology.Keys(loop.Topics), topology.Keys(loop.Apps)...),
-			"Records can go round "+words.QuoteList(Titles(loop.Apps))+", through "+words.QuoteList(Titles(loop.Topics))+".", "Make sure that one of them ends the loop.")
+	for _, round := range m.loops() {
+		add(loop, append(topology.Keys(round.Topics), topology.Keys(round.Apps)...),
+			"Records can go round "+words.QuoteList(Titles(round.Apps))+", through "+words.QuoteList(Titles(round.Topics))+".", "")
 	}
 	for _, s := range m.Subscriptions {
 		if !s.Evaluated {
@@ -82,14 +69,14 @@ func (m *Map) findings() []Finding {
 			if s.Pattern == "" {
 				why = "is not printed"
 			}
-			add("pattern-not-evaluated", analyzer.Warning, []topology.Key{s.App.Key()}, "A pattern of "+words.Quote(s.App.Title())+" "+why+". It may read topics for which it is not listed.", "List those topics under what the application reads.")
+			add(unknownPattern, []topology.Key{s.App.Key()}, "A pattern of "+words.Quote(s.App.Title())+" "+why+". It may read topics for which it is not listed.", "")
 		}
 	}
 	for _, app := range m.Apps {
 		if slices.ContainsFunc(app.Analyses, func(a *analyzer.Analysis) bool {
-			return slices.ContainsFunc(a.Findings, func(f analyzer.Finding) bool { return f.Rule == "dynamic-sink" })
+			return slices.ContainsFunc(slices.Collect(a.Topology.Nodes()), (*topology.Node).IsDynamicSink)
 		}) {
-			add("dynamic-sink", analyzer.Info, []topology.Key{app.Key()}, words.Quote(app.Title())+" picks topics at run time, so it may write topics for which it is not listed.", "List those topics under what the application writes.")
+			add(dynamicSink, []topology.Key{app.Key()}, words.Quote(app.Title())+" picks topics at run time, so it may write topics for which it is not listed.", "List those topics under what the application writes.")
 		}
 	}
 	return all

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"topolens/analyzer"
-	"topolens/internal/graph"
 	"topolens/topology"
 )
 
@@ -45,40 +44,23 @@ func (m *Map) Inspect(key topology.Key) *analyzer.Details {
 	default:
 		return m.inspectPart(key)
 	}
-	upstream, downstream := m.Around(key)
+	d.Upstream, d.Downstream = m.lineage.Sides(key)
+	upstream, downstream := m.reach(key, d.Upstream), m.reach(key, d.Downstream)
 	d.Facts = append(d.Facts, fact("Upstream", upstream.Apps), fact("Downstream", downstream.Apps), fact("Topics upstream", upstream.Topics), fact("Topics downstream", downstream.Topics))
 	d.Facts = slices.DeleteFunc(d.Facts, func(f analyzer.Fact) bool { return len(f.Values) == 0 })
-	sides := m.flow.sides(key)
-	d.Upstream, d.Downstream = m.keysToLight(sides[0]), m.keysToLight(sides[1])
 	return d
 }
 
-// Owner is the application that a key in the map belongs to, or nil for a topic.
-func (m *Map) Owner(key topology.Key) *App {
-	app, _, _ := m.split(key)
-	if app == nil {
-		app, _ = m.Find(key)
-	}
-	return app
-}
-
-// split undoes PartKey.
-func (m *Map) split(key topology.Key) (*App, int, topology.Key) {
-	for _, app := range m.Apps {
-		for i := range app.Analyses {
-			if own, ok := strings.CutPrefix(string(key), string(app.PartKey(i, ""))); ok {
-				return app, i, topology.Key(own)
-			}
-		}
-	}
-	return nil, 0, ""
-}
-
 func (m *Map) inspectPart(key topology.Key) *analyzer.Details {
-	app, i, own := m.split(key)
+	app := m.owners[key]
 	if app == nil {
 		return nil
 	}
+	i := 0
+	for !strings.HasPrefix(string(key), string(app.PartKey(i, ""))) {
+		i++
+	}
+	own := key[len(app.PartKey(i, "")):]
 	d := app.Analyses[i].Inspect(own)
 	if d == nil {
 		return nil
@@ -95,39 +77,6 @@ func (m *Map) inspectPart(key topology.Key) *analyzer.Details {
 		d.Facts = append(d.Facts, labelFact(app))
 	}
 	// Its lineage goes on through the other applications.
-	beyond := func(within []topology.Key, edges graph.Directed) []topology.Key {
-		var keys []topology.Key
-		var starts []int
-		for _, part := range within {
-			keys = append(keys, m.KeyOf(app, i, part))
-			if v, known := m.flow.Index[keys[len(keys)-1]]; known {
-				starts = append(starts, v)
-			}
-		}
-		return append(keys, m.keysToLight(edges.Reach(starts...))...)
-	}
-	d.Upstream, d.Downstream = beyond(d.Upstream, m.flow.Edges.Reversed()), beyond(d.Downstream, m.flow.Edges)
+	d.Upstream, d.Downstream = m.lineage.Sides(key)
 	return d
-}
-
-// keysToLight serves every view: it lists each part, with its sub-topology and its application.
-func (m *Map) keysToLight(vertices []int) (keys []topology.Key) {
-	reached, apps := map[topology.Key]bool{}, map[*App]bool{}
-	for _, v := range vertices {
-		keys, reached[m.flow.Keys[v]], apps[m.flow.apps[v]] = append(keys, m.flow.Keys[v]), true, true
-	}
-	for _, app := range m.Apps {
-		if !apps[app] {
-			continue
-		}
-		keys = append(keys, app.Key())
-		for i, a := range app.Analyses {
-			for _, sub := range a.Topology.SubTopologies {
-				if slices.ContainsFunc(sub.Nodes, func(n *topology.Node) bool { return reached[app.PartKey(i, n.Key())] }) {
-					keys = append(keys, app.PartKey(i, sub.Key()))
-				}
-			}
-		}
-	}
-	return keys
 }

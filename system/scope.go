@@ -27,14 +27,8 @@ func (a *App) Field(name string) string {
 	return map[string]string{"domain": a.Domain, "subdomain": a.Subdomain, "site": a.Site, "version": a.Version}[name]
 }
 
-// Find returns the application or the topic with that key; both are nil if there is none.
-func (m *Map) Find(key topology.Key) (*App, *Topic) {
-	v, known := m.flow.Index[key]
-	if !known {
-		return nil, nil
-	}
-	return m.flow.apps[v], m.flow.topics[v]
-}
+// Find returns the topic with that key, or the application that the key is of; both are nil if there is none.
+func (m *Map) Find(key topology.Key) (*App, *Topic) { return m.owners[key], m.topics[key] }
 
 // Named lists the keys of the applications and topics that go by a name, with or without @SITE.
 func (m *Map) Named(name string) (keys []topology.Key) {

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"topolens/analyzer"
+	"topolens/finding"
 	"topolens/topology"
 	"topolens/workspace"
 )
@@ -15,12 +17,15 @@ import (
 // Map is a catalogue, analyzed.
 type Map struct {
 	Apps          []*App
-	Topics        []*Topic  // by name, then site
-	Findings      []Finding // worst first
+	Topics        []*Topic          // by name, then site
+	Findings      []finding.Finding // worst first
 	Subscriptions []Subscription
 
-	byName map[topicName]*Topic
-	flow   *flow
+	byName  map[topicName]*Topic
+	lineage topology.Lineage
+	// By key: each topic, and the application that each other part is of.
+	topics map[topology.Key]*Topic
+	owners map[topology.Key]*App
 }
 
 // App is one application of the map.
@@ -34,7 +39,10 @@ type App struct {
 }
 
 // Key identifies the application in pictures.
-func (a *App) Key() topology.Key { return topology.Key("application:" + strconv.Itoa(a.Index)) }
+func (a *App) Key() topology.Key { return AppKey(a.Index) }
+
+// AppKey is the Key of the application at a place in the list.
+func AppKey(index int) topology.Key { return topology.Key("application:" + strconv.Itoa(index)) }
 
 // PartKey makes a key from one of the application's topologies unique in the map.
 func (a *App) PartKey(analysis int, key topology.Key) topology.Key {
@@ -44,16 +52,6 @@ func (a *App) PartKey(analysis int, key topology.Key) topology.Key {
 // ReadsByName lists the topics that it reads outside any topology, without the patterns.
 func (a *App) ReadsByName() []string {
 	return slices.DeleteFunc(slices.Clone(a.Application.Reads), topology.LooksLikePattern)
-}
-
-// Title is the id, with the site if there is one.
-func (a *App) Title() string { return onSite(a.ID, a.Site) }
-
-func onSite(name, site string) string {
-	if site == "" {
-		return name
-	}
-	return name + "@" + site
 }
 
 type topicName struct{ name, site string }
@@ -73,7 +71,7 @@ type Topic struct {
 func (t *Topic) Key() topology.Key { return topology.TopicKey(t.Title()) }
 
 // Title is the name, with the site if there is one.
-func (t *Topic) Title() string { return onSite(t.Name, t.Site) }
+func (t *Topic) Title() string { return workspace.OnSite(t.Name, t.Site) }
 
 // NameIsAssumed reports whether the name starts with a label, where the real one has an application id.
 func (t *Topic) NameIsAssumed() bool { return t.Owner != nil && t.Owner.IDIsLabel }
@@ -112,18 +110,16 @@ func Of(a *analyzer.Analysis, id string) *Map {
 }
 
 func (a *App) analyze() {
-	for i := range a.Topologies {
-		d, err := a.Topologies[i].Description()
-		if err != nil {
-			a.Problems = append(a.Problems, fmt.Sprintf("topology %d cannot be read: %v", i+1, err))
-			continue
+	// On the map a label stands in for the id, which keeps the internal topics of two applications apart.
+	all, unreadable := a.Analyze(analyzer.Options{ApplicationID: a.ID})
+	if unreadable != nil {
+		a.Problems = strings.Split(unreadable.Error(), "\n")
+	}
+	for i, one := range all {
+		if a.Analyses = append(a.Analyses, one.Analysis); one.Incomplete {
+			first := one.Description.Problems[0]
+			a.Problems = append(a.Problems, fmt.Sprintf("topology %d is incomplete: line %d: %s", i+1, first.Line, first.Message))
 		}
-		// On the map a label stands in for the id, which keeps the internal topics of two applications apart.
-		options := analyzer.Options{ApplicationID: a.ID, Settings: a.Settings}
-		if options.Incomplete = len(d.Problems) > 0; options.Incomplete {
-			a.Problems = append(a.Problems, fmt.Sprintf("topology %d is incomplete: line %d: %s", i+1, d.Problems[0].Line, d.Problems[0].Message))
-		}
-		a.Analyses = append(a.Analyses, analyzer.Analyze(d.Topology, options))
 	}
 }
 
@@ -167,7 +163,7 @@ func (m *Map) add(app *App) {
 
 func (m *Map) join() {
 	slices.SortFunc(m.Topics, func(a, b *Topic) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Site, b.Site)) })
-	m.flow = newFlow(m)
+	m.trace()
 	m.Subscriptions = m.subscriptions()
 	for _, s := range m.Subscriptions {
 		for _, topic := range s.Topics {
@@ -175,7 +171,7 @@ func (m *Map) join() {
 				topic.Readers, s.App.Reads = union(topic.Readers, []*App{s.App}), append(s.App.Reads, topic)
 			}
 			topic.ByPattern = union(topic.ByPattern, []*App{s.App})
-			m.flow.Connect(topic.Key(), s.Source)
+			m.lineage.Connect(topic.Key(), s.Source)
 		}
 	}
 	m.Findings = m.findings()

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"topolens/internal/fixture"
 	"topolens/system"
+	"topolens/testkit/fixture"
 	"topolens/workspace"
 )
 
@@ -67,11 +67,11 @@ func TestFindings(t *testing.T) {
 		{mapOf(pipes("a", `s[a-z\[]+[0-9]>out`)), ""},
 		{mapOf(cutOff), "incomplete-description"},
 	} {
-		var rules []string
-		for _, finding := range c.m.Findings {
-			rules = append(rules, finding.Rule)
+		var kinds []string
+		for _, one := range c.m.Findings {
+			kinds = append(kinds, one.Kind)
 		}
-		if got := strings.Join(rules, " "); got != c.want {
+		if got := strings.Join(kinds, " "); got != c.want {
 			t.Errorf("case %d: got %q, want %q", i, got, c.want)
 		}
 	}

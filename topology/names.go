@@ -59,6 +59,14 @@ func HasOnlyNameChars(name string) bool {
 	return strings.IndexFunc(name, func(r rune) bool { return !IsNameChar(r) }) < 0
 }
 
+// TopicNameRule is IsTopicName in words.
+const TopicNameRule = "up to 249 letters, digits, dots, underscores and hyphens, and not just one or two dots"
+
+// IsTopicName reports whether Kafka allows a topic of that name.
+func IsTopicName(name string) bool {
+	return name != "" && name != "." && name != ".." && len(name) <= LongestTopicName && HasOnlyNameChars(name)
+}
+
 // IsRepartitionName reports whether a topic is named the way Kafka Streams names repartition topics.
 // That is evidence, not proof: a user's topic may end the same way.
 func IsRepartitionName(topic string) bool { return strings.HasSuffix(topic, "-repartition") }

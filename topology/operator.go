@@ -242,6 +242,9 @@ func (o Operator) MayChangeKey() bool {
 	return false
 }
 
+// IsAggregation reports whether the operator aggregates a stream.
+func (o Operator) IsAggregation() bool { return o == Aggregate || o == Reduce || o == Cogroup }
+
 // IsCustom reports whether the operator runs the user's own processor, or may do so behind a name.
 func (o Operator) IsCustom() bool {
 	switch o {

@@ -3,7 +3,7 @@ package topology_test
 import (
 	"testing"
 
-	"topolens/internal/fixture"
+	"topolens/testkit/fixture"
 	"topolens/topology"
 )
 

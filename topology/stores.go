@@ -56,3 +56,13 @@ func takesTable(n *Node) bool {
 	}
 	return false
 }
+
+// Access is what a processor does with a store.
+type Access int
+
+// The kinds of access.
+const (
+	Writes Access = iota
+	Reads
+	Uses // shares the store with others, and its name does not show who writes
+)

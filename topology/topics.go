@@ -134,7 +134,7 @@ var (
 )
 
 // LooksLikePattern reports whether a text holds what only a pattern can, and no topic's name.
-func LooksLikePattern(text string) bool { return strings.ContainsAny(text, `*+?\|([`) }
+func LooksLikePattern(text string) bool { return strings.ContainsAny(text, `*+?\|([{^$`) }
 
 // CompilePattern compiles a source's pattern to match whole topic names, as Kafka does.
 // It fails on the Java constructs that Go lacks, such as look-around, and on those that Go would read differently.

@@ -6,42 +6,18 @@ import (
 	"strconv"
 	"strings"
 
+	"topolens/finding"
 	"topolens/internal/order"
 	"topolens/internal/words"
-	"topolens/topology"
 )
 
-// Change is one difference and what to do about it, or several that have one cause.
-type Change struct {
-	Kind     string  `json:"kind"`
-	Severity Verdict `json:"severity"`
-	Message  string  `json:"message"`
-	Fix      string  `json:"fix"`
-	// Pin is the call that keeps the old name, where there is one.
-	Pin string `json:"pin,omitempty"`
-	// Ambiguous says that the text allows another reading, and that the more careful verdict was taken.
-	Ambiguous bool `json:"ambiguous"`
+// Change is a finding about two versions: one difference and what to do about it, or several that have one cause.
+type Change = finding.Finding
 
-	Stores []string `json:"stores"`
-	Topics []string `json:"topics"` // by their names on the cluster
-
-	Line     int            `json:"line"`     // in the new text; 0 if it concerns only the old
-	OldLine  int            `json:"oldLine"`  // in the old text; 0 if it concerns only the new
-	Subjects []topology.Key `json:"subjects"` // in the merged picture
-
-	// Items are the changes that this one stands for. Each has a Fix only where it differs from the group's.
-	Items []Change `json:"items"`
-
-	kind  *Kind
-	cause string // what those in one group share, as a sentence
-}
-
-func (k *Kind) of(change Change) Change {
-	change.kind, change.Kind = k, k.ID
-	change.Severity, change.Fix = cmp.Or(change.Severity, k.Severity), cmp.Or(change.Fix, k.Fix)
+func (k *kind) of(change Change) Change {
+	change.Fix = cmp.Or(change.Fix, k.Fix)
 	change.Stores, change.Topics = distinct(change.Stores), distinct(change.Topics)
-	change.Subjects, change.Items = append([]topology.Key{}, change.Subjects...), []Change{}
-	return change
+	return k.Found(change)
 }
 
 func distinct(names []string) []string {
@@ -53,45 +29,33 @@ func distinct(names []string) []string {
 	})...)
 }
 
-// Each lists the items of a group with their fixes, or the change itself.
-func (c Change) Each() []Change {
-	if len(c.Items) == 0 {
-		return []Change{c}
-	}
-	each := slices.Clone(c.Items)
-	for i := range each {
-		each[i].Fix = cmp.Or(each[i].Fix, c.Fix)
-	}
-	return each
-}
-
 // Group joins the changes of one kind that have one cause, and puts the worst first.
 func Group(changes []Change) []Change {
 	type class struct {
-		kind     *Kind
+		kind     string
 		severity Verdict
 		cause    string
 	}
 	times := map[class]int{}
 	for _, change := range changes {
-		times[class{change.kind, change.Severity, change.cause}]++
+		times[class{change.Kind, change.Severity, change.Cause}]++
 	}
 	groups, at := []Change{}, map[class]int{}
 	for _, change := range changes {
-		key := class{change.kind, change.Severity, change.cause}
+		key := class{change.Kind, change.Severity, change.Cause}
 		if times[key] == 1 {
 			key.cause = "" // those with causes of their own go together
 		}
 		if _, known := at[key]; !known {
-			at[key], groups = len(groups), append(groups, Change{cause: key.cause})
+			at[key], groups = len(groups), append(groups, Change{Cause: key.cause})
 		}
 		groups[at[key]].Items = append(groups[at[key]].Items, change)
 	}
 	for i, group := range groups {
-		groups[i] = groupOf(group.Items, group.cause)
+		groups[i] = groupOf(group.Items, group.Cause)
 	}
 	order.Sort(groups, func(a, b Change) int {
-		return cmp.Or(a.Severity.rank()-b.Severity.rank(), slices.Index(Kinds, a.kind)-slices.Index(Kinds, b.kind))
+		return cmp.Or(a.Severity.Rank()-b.Severity.Rank(), kindOf(a).place-kindOf(b).place)
 	})
 	return groups
 }
@@ -102,7 +66,7 @@ func groupOf(items []Change, cause string) Change {
 		return first
 	}
 	group := Change{Severity: first.Severity, Line: first.Line, OldLine: first.OldLine}
-	group.Message = strings.TrimSpace(strconv.Itoa(len(items)) + " " + first.kind.many + " " + cause)
+	group.Message = strings.TrimSpace(strconv.Itoa(len(items)) + " " + kindOf(first).Many + " " + cause)
 	if !slices.ContainsFunc(items, func(item Change) bool { return item.Fix != first.Fix }) {
 		group.Fix = first.Fix
 	}
@@ -110,7 +74,7 @@ func groupOf(items []Change, cause string) Change {
 		group.Stores, group.Topics = append(group.Stores, item.Stores...), append(group.Topics, item.Topics...)
 		group.Subjects, group.Ambiguous = append(group.Subjects, item.Subjects...), group.Ambiguous || item.Ambiguous
 	}
-	group = first.kind.of(group)
+	group = kindOf(first).of(group)
 	for i := range items {
 		if items[i].Fix == group.Fix {
 			items[i].Fix = ""

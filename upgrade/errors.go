@@ -1,13 +1,15 @@
 package upgrade
 
 import (
-	"topolens/analyzer"
+	"topolens/analyzer/rules"
+	"topolens/finding"
 	"topolens/topology"
 )
 
 // compareErrors demands that the new version has no error that the old one lacks, as it would fail or give wrong results.
 func (c *Comparison) compareErrors() {
-	if len(c.New.Findings) == 0 || c.New.Findings[0].Severity != analyzer.Error {
+	found := map[*version][]finding.Finding{c.updated: rules.Errors(c.New)}
+	if len(found[c.updated]) == 0 {
 		return
 	}
 	type place struct {
@@ -21,16 +23,17 @@ func (c *Comparison) compareErrors() {
 		}
 	}
 	known := map[place]bool{}
+	found[c.old] = rules.Errors(c.Old)
 	for _, g := range c.versions() {
-		for _, finding := range g.Findings {
+		for _, f := range found[g] {
 			// Other checks tell these two in their own words.
-			if finding.Severity != analyzer.Error || finding.Rule == "pattern-source" || finding.Rule == "partitions-differ" {
+			if f.Kind == "pattern-source" || f.Kind == "partitions-differ" {
 				continue
 			}
-			for _, o := range finding.Each() {
-				at := place{finding.Rule, o.Subjects[0]}
+			for _, o := range f.Each() {
+				at := place{f.Kind, o.Subjects[0]}
 				if g == c.updated && !known[at] {
-					c.add(errorAdded, Change{Message: o.Message + " (" + finding.Rule + ")", Fix: finding.Fix, Line: o.Line, Subjects: o.Subjects[:1]})
+					c.add(errorAdded, Change{Message: o.Message + " (" + f.Kind + ")", Fix: f.Fix, Line: o.Line, Subjects: o.Subjects[:1]})
 				} else if g == c.old {
 					if partner, moved := partners[at.subject]; moved {
 						at.subject = partner

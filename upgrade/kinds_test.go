@@ -5,7 +5,8 @@ import (
 	"testing"
 
 	"topolens/analyzer"
-	"topolens/internal/fixture"
+	"topolens/finding"
+	"topolens/testkit/fixture"
 	"topolens/upgrade"
 )
 
@@ -76,7 +77,7 @@ func TestEachKindHasAHitAndANearMiss(t *testing.T) {
 		"steps-removed":  {plain("<a FILTER >o", "<a >o"), plain("<a paid >o", "<a FILTER >o")},
 		"steps-replaced": {plain("<a FILTER >o", "<a paid >o"), plain("<a FILTER >o", "<a PEEK FILTER >o")},
 	}
-	for _, kind := range upgrade.Kinds {
+	for _, kind := range finding.Rules(finding.TwoVersions) {
 		pairs, known := cases[kind.ID]
 		if !known && kind.ID != "site-changed" { // only a workspace has a site; see report
 			t.Errorf("%s has no cases", kind.ID)

@@ -53,17 +53,10 @@ func (c *Comparison) findPins() {
 // placeOf says where in the code a pin goes.
 func (c *Comparison) placeOf(pin *analyzer.Pin) string {
 	v := c.updated.ofNode[pin.Node]
-	place := v.located()
-	switch {
-	case v.isInternal():
-		place = "the call that makes " + place
-	case v.operator() == topology.JoinWindow || v.operator() == topology.ForeignKeyReceive:
-		place = "the join with " + place
+	if v.isInternal() {
+		return pin.Place("the call that makes " + v.located())
 	}
-	if pin.Hint != "" {
-		place += ", " + pin.Hint
-	}
-	return place
+	return pin.Place(v.located())
 }
 
 // withPin gives a change the fix for the part's name. isKept is false for a new part, which only needs a name of its own.

@@ -49,8 +49,8 @@ type Call struct {
 // NewPlan works out the deploy of an application: one comparison, or one for each of its named topologies.
 func NewPlan(comparisons []*Comparison, changes []Change) Plan {
 	p := Plan{
-		Rolling:        !slices.ContainsFunc(changes, func(change Change) bool { return !change.kind.rolls }),
-		WipeLocalState: slices.ContainsFunc(changes, func(change Change) bool { return change.kind == localStateClashes }),
+		Rolling:        !slices.ContainsFunc(changes, func(change Change) bool { return !kindOf(change).rolls }),
+		WipeLocalState: slices.ContainsFunc(changes, func(change Change) bool { return kindOf(change) == localStateClashes }),
 		Pins:           []string{}, Unkept: []string{}, Unfit: []string{}, Calls: []Call{},
 	}
 	var topics, permissions [2][]string

@@ -162,7 +162,7 @@ func (c *Comparison) compareSinks() {
 // tellSink leaves a topic that only one version writes to compareEnds.
 func (c *Comparison) tellSink(sink, end *vertex, isNew bool) {
 	isShared := func(end *vertex) bool { return end.partner != nil && len(end.partner.next[upstream]) > 0 }
-	var kind *Kind
+	var kind *kind
 	change := c.about(sink, capital(sink.located()))
 	switch {
 	case sink.partner == nil && isShared(end) && isNew:

@@ -56,7 +56,7 @@ func (c *Comparison) compareStores() {
 func (c *Comparison) addRename(old, store *topology.Store) {
 	kind, renamed := storeRenamed, "Store "+words.Quote(old.Name)+" of "+c.updated.owner(store).located()+" is now called "+words.Quote(store.Name)
 	change := c.withPin(c.aboutStores(old, store, renamed+". It would start empty, with no error."), store.Key(), true)
-	change.cause = causeOfRename(old.Name, store.Name)
+	change.Cause = causeOfRename(old.Name, store.Name)
 	switch {
 	case c.updated.rebuilds(store):
 		kind, change.Message = storeRebuilt, renamed+", so it is filled again from its source topic."
@@ -64,7 +64,7 @@ func (c *Comparison) addRename(old, store *topology.Store) {
 			change.Fix = "Allow time for that."
 		}
 	case c.misfit[store] != "":
-		change.Message, change.Pin, change.cause = renamed+", and would start empty. It"+c.misfit[store], "", "What goes into them changes too."
+		change.Message, change.Pin, change.Cause = renamed+", and would start empty. It"+c.misfit[store], "", "What goes into them changes too."
 		change.Fix = "If that is meant, keep the new name, and rebuild the store with a reset. If not, put it back as it was, and compare again."
 	}
 	c.add(kind, change)

@@ -36,7 +36,7 @@ func (c *Comparison) compareInternalTopics() {
 			c.add(repartitionAdded, c.about(v, "The repartition topic "+name+" is new."))
 		case other == nil:
 			change := c.about(v, "The repartition topic "+words.Quote(c.Old.BareName(old))+" is now called "+name+". Records left in the old one would never be read.")
-			change.cause = causeOfRename(c.Old.BareName(old), c.New.BareName(v.topic))
+			change.Cause = causeOfRename(c.Old.BareName(old), c.New.BareName(v.topic))
 			if change = orDrain(c.withPin(change, v.key, true)); c.rekeyed[v.topic] {
 				change.Pin, change.Fix = "", "Its records get other keys too, so keep the new name, and drain the old topic first."
 			}
@@ -65,7 +65,7 @@ func orDrain(change Change) Change {
 
 // compareEnds demands the same inputs and the same outputs.
 func (c *Comparison) compareEnds() {
-	kinds := [2][2]*Kind{{outputRemoved, inputRemoved}, {outputAdded, inputAdded}}
+	kinds := [2][2]*kind{{outputRemoved, inputRemoved}, {outputAdded, inputAdded}}
 	patterns := [2][]*regexp.Regexp{c.old.patterns(), c.updated.patterns()}
 	for version, g := range c.versions() {
 		for _, v := range g.vertices {

@@ -6,29 +6,26 @@
 package upgrade
 
 import (
-	"slices"
-
 	"topolens/analyzer"
+	"topolens/finding"
 	"topolens/topology"
 )
 
 // Verdict is how safe a change is.
-type Verdict string
+type Verdict = finding.Severity
 
 // The verdicts, worst first.
 const (
-	Breaking   Verdict = "breaking"   // state or records are lost, or land in the wrong place
-	Caution    Verdict = "caution"    // it takes steps, or the text cannot show that it is safe
-	Compatible Verdict = "compatible" // every store, topic, input and route is shown to be as it was
+	Breaking   = finding.Breaking
+	Caution    = finding.Caution
+	Compatible = finding.Compatible
 )
-
-func (v Verdict) rank() int { return slices.Index([]Verdict{Breaking, Caution, Compatible}, v) }
 
 // VerdictOf is the worst of the changes.
 func VerdictOf(changes []Change) Verdict {
 	verdict := Compatible
 	for _, change := range changes {
-		if change.Severity.rank() < verdict.rank() {
+		if change.Severity.Rank() < verdict.Rank() {
 			verdict = change.Severity
 		}
 	}
@@ -103,7 +100,7 @@ func Compare(old, updated *analyzer.Analysis) *Comparison {
 
 func (c *Comparison) versions() [2]*version { return [2]*version{c.old, c.updated} }
 
-func (c *Comparison) add(kind *Kind, change Change) { c.Changes = append(c.Changes, kind.of(change)) }
+func (c *Comparison) add(k *kind, change Change) { c.Changes = append(c.Changes, k.of(change)) }
 
 // Moved reports whether a matched node, given by either version, has left its sub-topology for another.
 func (c *Comparison) Moved(node *topology.Node) bool {

@@ -12,8 +12,8 @@ import (
 
 	"topolens/analyzer"
 	"topolens/describe"
-	"topolens/internal/fixture"
-	"topolens/internal/synthetic"
+	"topolens/testkit/fixture"
+	"topolens/testkit/synthetic"
 	"topolens/topology"
 	"topolens/upgrade"
 )

@@ -265,7 +265,7 @@ func (g *version) edges(side int, passes func(*vertex) bool) graph.Directed {
 // writers are the steps that may write the store.
 func (g *version) writers(store *topology.Store) (writers []*vertex) {
 	for i, access := range g.Accesses(store) {
-		if node := store.Processors[i]; access != analyzer.Reads || node == g.Owner(store) {
+		if node := store.Processors[i]; access != topology.Reads || node == g.Owner(store) {
 			writers = append(writers, g.ofNode[node])
 		}
 	}

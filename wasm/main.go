@@ -2,7 +2,9 @@
 
 // Command wasm is the core as the page's Worker runs it. It defines one function:
 //
-//	topolens(requestJSON, textsBySlot) -> [responseJSON, body]
+//	topolens(requestJSON, textsBySlot) -> [answerJSON, body]
+//
+// With the tag "first" it has only what the first picture needs.
 package main
 
 import (
@@ -10,7 +12,7 @@ import (
 	"runtime/debug"
 	"syscall/js"
 
-	"topolens/internal/bridge"
+	"topolens/wasm/bridge"
 )
 
 func main() {
@@ -21,7 +23,7 @@ func main() {
 	ballast := make([]byte, 8<<20)
 	defer runtime.KeepAlive(ballast)
 
-	var b bridge.Bridge
+	b := bridge.New()
 	js.Global().Set("topolens", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		texts := map[string]string{}
 		for _, slot := range bridge.Slots {
@@ -29,8 +31,8 @@ func main() {
 				texts[slot] = text.String()
 			}
 		}
-		response, body := b.Call(args[0].String(), texts)
-		return []any{response, body}
+		answer, body := b.Call(args[0].String(), texts)
+		return []any{answer, body}
 	}))
 	select {}
 }

@@ -1,32 +1,38 @@
 // Starts the page, and hands each event to the mode that is open. The modes are in modes/.
 /** @import { Mode } from "./modes/shell.js" */
-/** @import { Input } from "./ui/files.js" */
+import { fetchPublished } from "./catalogue/published.js";
 import { analyzeMode } from "./modes/analyze.js";
 import { compareMode } from "./modes/compare.js";
 import { mapMode } from "./modes/map.js";
-import { resume } from "./modes/resume.js";
+import { setUpResume } from "./modes/resume.js";
+import { routeFiles } from "./modes/routing.js";
 import { setUpSharing } from "./modes/sharing.js";
 import { createShell, VIEWS } from "./modes/shell.js";
-import { byId, sentence } from "./ui/dom.js";
+import { byId } from "./ui/dom.js";
 import { setUpExports } from "./ui/exports.js";
 import { setUpIntake } from "./ui/intake.js";
-import { isLink, showFragment } from "./ui/link.js";
+import { showFragment } from "./ui/link.js";
 import { currentTheme, setUpTheme } from "./ui/theme.js";
-import { toast } from "./ui/toast.js";
 
-const shell = createShell(() => mode);
+const shell = createShell(
+  () => mode,
+  open,
+  () => reload.prepare(),
+);
 const analyze = analyzeMode(shell, {
-  keep(old, updated) {
+  async keep(text, draft, choice) {
+    const edited = await shell.during(map.editing.keep(text, draft, choice));
     open("map");
-    map.keep(old, updated);
+    return edited;
   },
 });
 const map = mapMode(shell, {
-  analyze(app) {
-    open("analyze");
-    analyze.open(app);
-  },
+  analyze: ({ text, draft }) => shell.replace({ main: text }, { mode: "analyze", stated: draft }),
+  compare: (old, updated) =>
+    shell.replace({ old: old.statedText, main: updated.statedText }, { mode: "compare", stated: updated.draft }),
 });
+const reload = setUpResume(shell, map.editing.history);
+const sharing = setUpSharing(shell, () => mode);
 /** @type {Record<string, Mode>} */
 const modes = { analyze, compare: compareMode(shell), map };
 let mode = modes.analyze;
@@ -43,28 +49,13 @@ function open(name) {
     element.classList.toggle("elsewhere", !element.matches(`[data-in~="${name}"]`));
   }
   shell.clear("empty");
+  shell.engine.start(mode !== analyze).catch(shell.fail);
+  mode.history.open();
   mode.enter();
-  shell.engine.start().catch(shell.fail);
-}
-
-/** Whatever is more than one text of descriptions goes to the map, but for a workspace to compare. @param {Input[]} inputs */
-async function isForMap(inputs) {
-  if (inputs.length > (mode === modes.compare ? 2 : 1) || inputs[0].inArchive) return true;
-  // A plain description need not wait for the core, nor a large log be sent to it twice.
-  if (inputs[0].text.includes("Sub-topology") && !inputs[0].text.includes('"topolens-workspace"')) return false;
-  if (inputs[0].error) return false;
-  const answer = await shell.ask("kind", { probe: inputs[0].text }, { op: "kind" });
-  const kind = answer?.loaded[0].kind ?? "description";
-  return kind !== "description" && !(kind === "workspace" && mode === modes.compare);
 }
 
 setUpTheme();
-setUpIntake(async (inputs, target) => {
-  if (mode !== map && (await isForMap(inputs))) open("map");
-  const unreadable = mode !== map && inputs.find(({ error }) => error);
-  if (unreadable) toast(`${unreadable.name}: ${sentence(String(unreadable.error))}`);
-  else mode.receive(inputs, target);
-});
+setUpIntake(routeFiles(shell, () => mode, open));
 setUpExports(
   (format) => mode.export({ format, theme: currentTheme() }),
   () => mode.fileName(),
@@ -72,7 +63,10 @@ setUpExports(
 for (const name of Object.keys(modes)) byId(`mode-${name}`).onclick = () => open(name);
 for (const view of VIEWS) byId(`view-${view}`).onclick = () => mode.draw({ view });
 byId("draw").onclick = shell.drawAndShow;
-byId("retry").onclick = () => open(String(document.body.dataset.mode));
+byId("retry").onclick = () => {
+  open(String(document.body.dataset.mode));
+  sharing.retry();
+};
 byId("clear").onclick = () => mode.clear();
 byId("details-close").onclick = () => mode.deselect();
 document.addEventListener("keydown", (event) => {
@@ -89,10 +83,14 @@ window.addEventListener("beforeprint", () => {
   for (const more of document.querySelectorAll(".more")) more.querySelector("button")?.click();
 });
 
-const resumed = resume(shell);
+const resumed = reload.resume();
 const fragment = location.hash.slice(1);
-open(resumed ?? "analyze");
-setUpSharing(shell, () => mode, open)(fragment);
-map.restore().then((published) => {
-  if (published && !resumed && !isLink(fragment) && mode === analyze && !shell.editor.text) open("map");
-}, shell.fail);
+open(resumed?.mode ?? "analyze");
+// A link that was copied here holds less than the page did.
+const isLink = resumed?.fragment === `#${fragment}` ? showFragment(fragment) : sharing.openLink(fragment);
+fetchPublished(async (published) => {
+  if (!published) return;
+  map.editing.catalogue.texts = { ...map.editing.catalogue.texts, published };
+  if (mode === map) map.editing.refresh();
+  else if (!resumed && !(await isLink) && mode === analyze && !shell.editor.text) open("map");
+});

@@ -4,7 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"topolens/internal/fixture"
+	"topolens/input"
+	"topolens/testkit/fixture"
 	"topolens/workspace"
 )
 
@@ -34,8 +35,8 @@ func TestWhichTextsAreOfOneApplication(t *testing.T) {
 		"after no description": {"hello", shop, workspace.Other},
 		"no description":       {shop, "hello", workspace.Unclear},
 	} {
-		first, _ := workspace.Load("file", c.first)
-		second, _ := workspace.Load("file", c.second)
+		first, _ := input.Read(input.File{Label: "file", Text: c.first})
+		second, _ := input.Read(input.File{Label: "file", Text: c.second})
 		if got := workspace.Compare(first, second); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}

@@ -7,8 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"topolens/analyzer"
+	"topolens/finding"
 	"topolens/report"
+	"topolens/report/format"
 )
 
 func analyzeCommand() *cobra.Command {
@@ -17,7 +18,7 @@ func analyzeCommand() *cobra.Command {
 		Short: "Say what each topology costs",
 		Args:  needsFiles,
 	}
-	format := choiceFlag(cmd, "format", "what to write", "text", "json", "markdown", "sarif")
+	as := choiceFlag(cmd, "format", "what to write", "text", "json", "markdown", "sarif")
 	failOn := choiceFlag(cmd, "fail-on", "exit with 1 on a finding this severe or worse", "off", "error", "warning", "info")
 	settings := addSettingFlags(cmd)
 	cmd.Flags().IntVar(&settings.options.Instances, "instances", 0, "how many instances will run")
@@ -27,7 +28,7 @@ func analyzeCommand() *cobra.Command {
 		if len(reports) == 0 {
 			return unusable
 		}
-		if format.value == "sarif" {
+		if as.value == "sarif" {
 			paths := map[string]string{}
 			for _, r := range reports {
 				if paths[r.File] == "" {
@@ -36,7 +37,7 @@ func analyzeCommand() *cobra.Command {
 				r.File = paths[r.File]
 			}
 		}
-		output, err := formatReports(reports, format.value)
+		output, err := formatReports(reports, as.value)
 		if err != nil {
 			return err
 		}
@@ -45,22 +46,22 @@ func analyzeCommand() *cobra.Command {
 	return cmd
 }
 
-func formatReports(reports []*report.Report, format string) (string, error) {
-	switch format {
+func formatReports(reports []*report.Report, as string) (string, error) {
+	switch as {
 	case "json":
-		return report.JSON(reports)
+		return format.JSON(reports)
 	case "markdown":
-		return report.Markdown(reports), nil
+		return format.Markdown(reports), nil
 	case "sarif":
-		return report.SARIF(reports)
+		return format.SARIF(reports)
 	}
-	return report.Text(reports), nil
+	return format.Text(reports), nil
 }
 
 func gate(reports []*report.Report, failOn string) error {
 	for _, r := range reports {
-		if len(r.Findings) > 0 && r.Findings[0].Severity.AtLeast(analyzer.Severity(failOn)) {
-			return fmt.Errorf("%s %w: %s is at or above --fail-on %s", r.File, errFails, r.Findings[0].Rule, failOn)
+		if len(r.Findings) > 0 && r.Findings[0].Severity.AtLeast(finding.Severity(failOn)) {
+			return fmt.Errorf("%s %w: %s is at or above --fail-on %s", r.File, errFails, r.Findings[0].Kind, failOn)
 		}
 	}
 	return nil

@@ -7,8 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"topolens/render"
 	"topolens/report"
+	"topolens/report/format"
 	"topolens/upgrade"
+	"topolens/view"
 )
 
 func diffCommand() *cobra.Command {
@@ -22,55 +25,44 @@ func diffCommand() *cobra.Command {
 			return nil
 		},
 	}
-	format := choiceFlag(cmd, "format", "what to write; svg is the merged picture", "text", "json", "markdown", "sarif", "svg")
+	as := choiceFlag(cmd, "format", "what to write; svg is the merged picture", "text", "json", "markdown", "sarif", "svg")
 	settings := addSettingFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		if err := settings.load(cmd); err != nil {
 			return err
 		}
-		oldFile, old, oldErr := readVersion(cmd, files[0], settings.options.ApplicationID)
-		newFile, updated, newErr := readVersion(cmd, files[1], settings.options.ApplicationID)
+		old, oldErr := readVersion(cmd, files[0], settings.options.ApplicationID)
+		updated, newErr := readVersion(cmd, files[1], settings.options.ApplicationID)
 		if err := errors.Join(oldErr, newErr); err != nil {
 			return err
 		}
-		diff, err := report.CompareVersions(old, updated, settings.options)
+		diff, err := report.CompareApplications(old, updated, settings.options)
 		if err != nil {
 			return err
 		}
 		settings.warn(cmd, diff.Analyses())
-		diff.OldFile, diff.NewFile = oldFile.name, newFile.name
-		if format.value == "sarif" {
-			diff.NewFile = inRepository(cmd, diff.NewFile)
+		if as.value == "sarif" {
+			diff.New.File = inRepository(cmd, diff.New.File)
 		}
-		output, err := formatDiff(diff, format.value)
+		output, err := formatDiff(diff, as.value)
 		if err = cmp.Or(err, write(cmd, "", output)); err == nil && diff.Verdict == upgrade.Breaking {
-			return fmt.Errorf("%s %w: the change is breaking", newFile.name, errFails)
+			return fmt.Errorf("%s %w: the change is breaking", updated.Origin.File, errFails)
 		}
 		return err
 	}
 	return cmd
 }
 
-func readVersion(cmd *cobra.Command, file, applicationID string) (in input, v report.Version, err error) {
-	if in, err = readOne(cmd, file); err != nil {
-		return in, v, err
-	}
-	if v, err = report.ReadVersion(in.text, applicationID); err != nil {
-		err = fmt.Errorf("%s: %w", in.name, err)
-	}
-	return in, v, err
-}
-
-func formatDiff(diff *report.Diff, format string) (string, error) {
-	switch format {
+func formatDiff(diff *report.Diff, as string) (string, error) {
+	switch as {
 	case "json":
-		return diff.JSON()
+		return format.DiffJSON(diff)
 	case "markdown":
-		return diff.Markdown(), nil
+		return format.DiffMarkdown(diff), nil
 	case "sarif":
-		return diff.SARIF()
+		return format.DiffSARIF(diff)
 	case "svg":
-		return report.Export(diff.Diagram(report.Look{View: report.Overview}), format, report.DefaultWindow, report.Theme("light"))
+		return view.OfChange(diff.Diff, view.Look{View: view.Overview}).Export(as, render.DefaultWindow, render.Light)
 	}
-	return diff.Text(), nil
+	return format.DiffText(diff), nil
 }

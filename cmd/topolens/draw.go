@@ -9,7 +9,7 @@ import (
 
 	"topolens/render"
 	"topolens/render/raster"
-	"topolens/report"
+	"topolens/view"
 )
 
 var formatByExtension = map[string]string{".png": "png", ".dot": "dot", ".gv": "dot", ".mmd": "mermaid", ".mermaid": "mermaid"}
@@ -20,11 +20,11 @@ func drawCommand() *cobra.Command {
 		Short: "Draw the applications in one picture, joined by their topics",
 		Args:  needsFiles,
 	}
-	view := choiceFlag(cmd, "view", "how much to show", string(report.Detail), string(report.Overview), string(report.Topics))
-	format := choiceFlag(cmd, "format", "what to write; follows the extension of -o if not given", "svg", "png", "dot", "mermaid")
+	level := choiceFlag(cmd, "view", "how much to show", string(view.Detail), string(view.Overview), string(view.Topics))
+	as := choiceFlag(cmd, "format", "what to write; follows the extension of -o if not given", "svg", "png", "dot", "mermaid")
 	theme := choiceFlag(cmd, "theme", "the colours of svg and png", "light", "dark")
 	output := cmd.Flags().StringP("output", "o", "", "write to this `FILE`, not to standard output")
-	look := report.Look{Standalone: true}
+	look := view.Look{Standalone: true}
 	cmd.Flags().BoolVar(&look.CollapseMerges, "collapse-merges", false, "show a chain of pairwise merges as one")
 	cmd.Flags().BoolVar(&look.HideStateless, "hide-stateless", false, "leave out the steps that have no store")
 	direction := choiceFlag(cmd, "direction", "the way that records run", "auto", string(render.LeftToRight), string(render.TopDown))
@@ -33,7 +33,7 @@ func drawCommand() *cobra.Command {
 	addFilterFlags(cmd, &look.Filter)
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		if implied := formatByExtension[strings.ToLower(filepath.Ext(*output))]; implied != "" && !cmd.Flags().Changed("format") {
-			format.value = implied
+			as.value = implied
 		}
 		if err := refuseToOverwrite(*output, files); err != nil {
 			return err
@@ -42,7 +42,7 @@ func drawCommand() *cobra.Command {
 		if m == nil {
 			return unusable
 		}
-		look.View, look.GroupBy = report.View(view.value), strings.TrimPrefix(groupBy.value, "none")
+		look.View, look.GroupBy = view.View(level.value), strings.TrimPrefix(groupBy.value, "none")
 		look.Direction = render.Direction(strings.TrimPrefix(direction.value, "auto"))
 		if keys := m.Named(*around); len(keys) > 0 {
 			look.Focus = keys[0]
@@ -52,8 +52,8 @@ func drawCommand() *cobra.Command {
 		if len(m.Filtered(look.Filter)) == 0 {
 			return errNonePasses
 		}
-		diagram := report.MapDiagram(m, look)
-		picture, err := export(diagram, format.value, report.Theme(theme.value))
+		diagram := view.OfMap(m, look)
+		picture, err := export(diagram, as.value, render.ThemeCalled(theme.value))
 		if err != nil {
 			return err
 		}
@@ -62,10 +62,10 @@ func drawCommand() *cobra.Command {
 	return cmd
 }
 
-func export(diagram *render.Diagram, format string, theme render.Theme) (string, error) {
-	if format == "png" {
-		data, err := raster.PNG(diagram.Place(report.DefaultWindow), theme)
+func export(diagram *render.Diagram, as string, theme render.Theme) (string, error) {
+	if as == "png" {
+		data, err := raster.PNG(diagram.Place(render.DefaultWindow), theme)
 		return string(data), err
 	}
-	return report.Export(diagram, format, report.DefaultWindow, theme)
+	return diagram.Export(as, render.DefaultWindow, theme)
 }

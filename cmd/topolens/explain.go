@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"topolens/analyzer"
-	"topolens/report"
+	"topolens/finding"
+	"topolens/report/format"
 )
 
 func explainCommand() *cobra.Command {
@@ -16,13 +16,13 @@ func explainCommand() *cobra.Command {
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return write(cmd, "", report.RuleList())
+				return write(cmd, "", format.RuleList())
 			}
-			rule := analyzer.RuleByID(args[0])
+			rule := finding.RuleByID(args[0])
 			if rule == nil {
 				return fmt.Errorf("there is no rule %q; topolens explain lists them", args[0])
 			}
-			return write(cmd, "", report.Explain(rule))
+			return write(cmd, "", format.Explain(rule))
 		},
 	}
 }

@@ -16,6 +16,7 @@ import (
 
 	"topolens/analyzer"
 	"topolens/report"
+	"topolens/report/format"
 	"topolens/workspace"
 )
 
@@ -29,14 +30,14 @@ func exportCommand() *cobra.Command {
 		Short: "Write the topologies as graph data, or as a workspace",
 		Args:  needsFiles,
 	}
-	format := choiceFlag(cmd, "format", "what to write; follows -o if that ends in .edn or .zip", "json", "edn", "zip", "workspace")
+	as := choiceFlag(cmd, "format", "what to write; follows -o if that ends in .edn or .zip", "json", "edn", "zip", "workspace")
 	output := cmd.Flags().StringP("output", "o", "", "write to this `FILE`, not to standard output")
 	id := cmd.Flags().String("app-id", "", "the application.id (default: the one that the input states; else the file's name labels it)")
 	set := map[string]string{}
 	pairFlag(cmd, set, "set", "`FIELD=VALUE` for every application; FIELD is domain, subdomain, site, description or version")
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		if extension := strings.TrimPrefix(filepath.Ext(*output), "."); (extension == "edn" || extension == "zip") && !cmd.Flags().Changed("format") {
-			format.value = extension
+			as.value = extension
 		}
 		for _, field := range slices.Sorted(maps.Keys(set)) {
 			if fieldsOf(&workspace.Application{})[field] == nil {
@@ -46,18 +47,21 @@ func exportCommand() *cobra.Command {
 		if err := cmp.Or(analyzer.CheckApplicationID(*id), refuseToOverwrite(*output, files)); err != nil {
 			return err
 		}
-		m, unusable := readMap(cmd, files, func(app application) {
-			if *id != "" && !app.catalogued {
+		m, unusable := readMap(cmd, files, func(app *workspace.Application) {
+			if *id != "" && (app.Origin.IsText || app.IDIsLabel) {
 				app.ID, app.IDIsLabel = *id, false
 			}
+			if site, moves := set["site"]; moves && site != app.Site {
+				app.UID = "" // on another site it is another application
+			}
 			for field, value := range set {
-				*fieldsOf(app.Application)[field] = value
+				*fieldsOf(app)[field] = value
 			}
 		})
 		if m == nil {
 			return unusable
 		}
-		exported, warning, err := report.ExportMap(m, format.value)
+		exported, warning, err := format.Map(m, as.value)
 		if err != nil {
 			return errors.Join(unusable, err)
 		}
@@ -65,7 +69,7 @@ func exportCommand() *cobra.Command {
 			cmd.PrintErrln("topolens: warning:", warning)
 		}
 		text := exported[0].Text
-		if format.value == "zip" {
+		if as.value == "zip" {
 			if text, err = zipped(exported); err != nil {
 				return err
 			}

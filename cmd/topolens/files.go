@@ -16,23 +16,21 @@ import (
 	"golang.org/x/text/transform"
 
 	"topolens/describe"
-	"topolens/workspace"
+	"topolens/input"
 )
 
-// input is one text: a file, or an entry of a folder or a zip.
-type input struct {
-	name  string // for messages
-	label string // what its name suggests to call the application; blank for standard input
-	text  string
-	err   error
+// source is one text: a file, or an entry of a folder or a zip.
+type source struct {
+	input.File
+	err error
 }
 
 // readInputs opens the files, and the folders and zips among them.
-func readInputs(cmd *cobra.Command, files []string) (inputs []input) {
+func readInputs(cmd *cobra.Command, files []string) (inputs []source) {
 	for _, file := range files {
-		in := input{name: file, label: workspace.LabelFromName(file)}
+		in := source{File: input.File{Name: file, Label: input.LabelFromName(file)}}
 		if file == "-" {
-			in = input{name: "stdin"}
+			in = source{File: input.File{Name: "stdin"}}
 		}
 		if info, err := os.Stat(file); err == nil && info.IsDir() && file != "-" {
 			inputs = append(inputs, readFolder(os.DirFS(file), file)...)
@@ -44,23 +42,23 @@ func readInputs(cmd *cobra.Command, files []string) (inputs []input) {
 	return inputs
 }
 
-func (in input) open(data []byte, err error, mayBeZip bool) []input {
+func (in source) open(data []byte, err error, mayBeZip bool) []source {
 	if err == nil && len(data) > describe.MaxBytes {
 		err = describe.ErrTooLarge
 	}
 	if err == nil && mayBeZip && bytes.HasPrefix(data, []byte("PK\x03\x04")) {
 		var archive *zip.Reader
 		if archive, err = openZip(data); err == nil {
-			return readFolder(archive, in.name)
+			return readFolder(archive, in.Name)
 		}
 	}
 	if err == nil {
 		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	}
-	if in.text = string(data); err != nil {
-		in.text, in.err = "", fmt.Errorf("%s: %w", in.name, unwrapPath(err))
+	if in.Text = string(data); err != nil {
+		in.Text, in.err = "", fmt.Errorf("%s: %w", in.Name, unwrapPath(err))
 	}
-	return []input{in}
+	return []source{in}
 }
 
 // unwrapPath drops the file's name from an error, as the message starts with it anyway.
@@ -81,14 +79,14 @@ func openZip(data []byte) (*zip.Reader, error) {
 	for _, entry := range archive.File {
 		total += min(entry.UncompressedSize64, describe.MaxBytes+1)
 	}
-	if total > describe.MaxBytes || len(archive.File) > workspace.MaxFiles {
-		return nil, fmt.Errorf("the zip holds more than %d MB or %d files, the most Topolens reads", describe.MaxBytes>>20, workspace.MaxFiles)
+	if total > describe.MaxBytes || len(archive.File) > input.MaxFiles {
+		return nil, fmt.Errorf("the zip holds more than %d MB or %d files, the most Topolens reads", describe.MaxBytes>>20, input.MaxFiles)
 	}
 	return archive, nil
 }
 
 // readFolder skips what is hidden, and what macOS adds to a zip. A zip inside a zip is not opened.
-func readFolder(folder fs.FS, name string) (inputs []input) {
+func readFolder(folder fs.FS, name string) (inputs []source) {
 	_, isZip := folder.(*zip.Reader)
 	files := 0
 	err := fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
@@ -98,21 +96,21 @@ func readFolder(folder fs.FS, name string) (inputs []input) {
 		case err == nil && (hidden || entry.IsDir()):
 			return nil
 		}
-		if files++; files > workspace.MaxFiles {
-			return fmt.Errorf("it holds more than %d files, the most Topolens reads", workspace.MaxFiles)
+		if files++; files > input.MaxFiles {
+			return fmt.Errorf("it holds more than %d files, the most Topolens reads", input.MaxFiles)
 		}
 		var data []byte
 		if err == nil {
 			data, err = readLimited(folder.Open(path))
 		}
-		inputs = append(inputs, input{name: filepath.Join(name, path), label: workspace.LabelFromPath(path)}.open(data, err, !isZip)...)
+		inputs = append(inputs, source{File: input.File{Name: filepath.Join(name, path), Label: input.LabelFromPath(path)}}.open(data, err, !isZip)...)
 		return nil
 	})
 	if err == nil && files == 0 {
 		err = errors.New("it holds no files")
 	}
 	if err != nil {
-		return []input{{err: fmt.Errorf("%s: %w", name, err)}}
+		return []source{{err: fmt.Errorf("%s: %w", name, err)}}
 	}
 	return inputs
 }
@@ -134,10 +132,10 @@ func readLimited(in io.ReadCloser, err error) ([]byte, error) {
 }
 
 // readOne reads a file that must be a single text.
-func readOne(cmd *cobra.Command, file string) (input, error) {
+func readOne(cmd *cobra.Command, file string) (source, error) {
 	inputs := readInputs(cmd, []string{file})
 	if len(inputs) > 1 {
-		return input{}, fmt.Errorf("%s: it holds %d files; name one", file, len(inputs))
+		return source{}, fmt.Errorf("%s: it holds %d files; name one", file, len(inputs))
 	}
 	return inputs[0], inputs[0].err
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"topolens/internal/fixture"
+	"topolens/testkit/fixture"
 )
 
 // faresLog states application.id = fares.

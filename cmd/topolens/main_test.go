@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"topolens/internal/fixture"
+	"topolens/testkit/fixture"
 )
 
 type outcome struct {

@@ -19,7 +19,7 @@ func provisionCommand() *cobra.Command {
 			"What the text and the flags do not settle is left as a question in the output, never guessed.",
 		Args: cobra.MatchAll(needsFiles, cobra.MaximumNArgs(1)),
 	}
-	format := choiceFlag(cmd, "format", "what to write", provision.Formats...)
+	as := choiceFlag(cmd, "format", "what to write", provision.Formats...)
 	settings := addSettingFlags(cmd)
 	options := provision.Options{TopicsOf: map[string]string{}}
 	cmd.Flags().StringVar(&options.Principal, "principal", "", "who the application is to the brokers, such as `User:NAME`")
@@ -38,7 +38,7 @@ func provisionCommand() *cobra.Command {
 		if err != nil {
 			return errors.Join(unusable, err)
 		}
-		output, open, err := plan.Write(format.value)
+		output, open, err := plan.Write(as.value)
 		if err != nil {
 			return err
 		}

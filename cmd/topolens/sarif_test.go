@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"topolens/internal/fixture"
+	"topolens/testkit/fixture"
 )
 
 type sarif struct {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"topolens/internal/site"
+	"topolens/cmd/topolens/site"
 )
 
 func serveCommand() *cobra.Command {

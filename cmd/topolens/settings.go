@@ -67,7 +67,7 @@ func (f *settingFlags) load(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if f.options.Cluster, err = describe.ReadTopics(in.text); err != nil {
+	if f.options.Cluster, err = describe.ReadTopics(in.Text); err != nil {
 		return fmt.Errorf("%s: %w", f.clusterFile, err)
 	}
 	return nil

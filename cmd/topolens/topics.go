@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"topolens/report"
+	"topolens/report/format"
 	"topolens/system"
 )
 
@@ -23,7 +24,7 @@ func topicsCommand() *cobra.Command {
 		Short: "List who writes and reads each topic",
 		Args:  needsFiles,
 	}
-	format := choiceFlag(cmd, "format", "what to write", "text", "json", "csv")
+	as := choiceFlag(cmd, "format", "what to write", "text", "json", "csv")
 	match := cmd.Flags().String("match", "", "only the topics whose name holds this `TEXT`")
 	around := cmd.Flags().String("around", "", "only what is upstream and downstream of the topic or application `NAME`")
 	var filter system.Filter
@@ -42,13 +43,13 @@ func topicsCommand() *cobra.Command {
 				return err
 			}
 		}
-		output, err := formatTopics(table, format.value)
+		output, err := formatTopics(table, as.value)
 		if err != nil {
 			return err
 		}
-		for _, finding := range table.Findings {
-			if format.value == "csv" { // a table has no place for them
-				cmd.PrintErrf("topolens: %s: %s\n", finding.Severity, finding.Message)
+		for _, f := range table.Findings {
+			if as.value == "csv" { // a table has no place for them
+				cmd.PrintErrf("topolens: %s: %s\n", f.Severity, f.Message)
 			}
 		}
 		return errors.Join(write(cmd, "", output), unusable)
@@ -56,12 +57,12 @@ func topicsCommand() *cobra.Command {
 	return cmd
 }
 
-func formatTopics(table *report.TopicTable, format string) (string, error) {
-	switch format {
+func formatTopics(table *report.TopicTable, as string) (string, error) {
+	switch as {
 	case "json":
-		return table.JSON()
+		return format.TopicsJSON(table)
 	case "csv":
-		return table.CSV()
+		return format.TopicsCSV(table)
 	}
-	return table.Text(), nil
+	return format.TopicsText(table), nil
 }

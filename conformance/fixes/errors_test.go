@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"topolens/analyzer"
+	"topolens/finding"
 )
 
 const (
@@ -29,9 +30,9 @@ func code(parts ...string) trial { return trial{Code: strings.Join(parts, "")} }
 
 func say(parts ...string) []string { return parts }
 
-func exampleBefore(rule string) string { return analyzer.RuleByID(rule).Before }
+func exampleBefore(rule string) string { return finding.RuleByID(rule).Before }
 
-func exampleAfter(rule string) string { return analyzer.RuleByID(rule).After }
+func exampleAfter(rule string) string { return finding.RuleByID(rule).After }
 
 func findsAllVisits(before, after run) bool {
 	missed := before.Written["named-visits"].Records

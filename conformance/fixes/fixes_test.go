@@ -10,7 +10,9 @@ import (
 	"testing"
 
 	"topolens/analyzer"
-	"topolens/internal/fixture"
+	"topolens/analyzer/rules"
+	"topolens/finding"
+	"topolens/testkit/fixture"
 )
 
 // claim is something that a rule says, with the code that shows it.
@@ -30,7 +32,7 @@ type claim struct {
 func claims() []claim {
 	all := slices.Concat(errorClaims, repartitionClaims, stateClaims, shapeClaims)
 	for i, c := range all {
-		rule := analyzer.RuleByID(c.rule)
+		rule := finding.RuleByID(c.rule)
 		c.before.Code, c.after.Code = cmp.Or(c.before.Code, rule.Before), cmp.Or(c.after.Code, rule.After)
 		all[i].before, all[i].after = c.before.identified(c.rule), c.after.identified(c.rule)
 	}
@@ -40,10 +42,10 @@ func claims() []claim {
 // provenElsewhere is the one rule whose fix is tried on the random edits instead.
 const provenElsewhere = "generated-name"
 
-func occurrences(a *analyzer.Analysis) map[string][]analyzer.Occurrence {
-	byRule := map[string][]analyzer.Occurrence{}
-	for _, finding := range a.Findings {
-		byRule[finding.Rule] = append(byRule[finding.Rule], finding.Each()...)
+func occurrences(a *analyzer.Analysis) map[string][]finding.Finding {
+	byRule := map[string][]finding.Finding{}
+	for _, one := range rules.Check(a) {
+		byRule[one.Kind] = append(byRule[one.Kind], one.Each()...)
 	}
 	return byRule
 }
@@ -52,7 +54,7 @@ func TestEachClaimHolds(t *testing.T) {
 	records := recorded(t)
 	for _, c := range claims() {
 		t.Run(c.rule+"/"+c.says[0], func(t *testing.T) {
-			rule := analyzer.RuleByID(c.rule)
+			rule := finding.RuleByID(c.rule)
 			before, after := runOf(t, records, c.before), runOf(t, records, c.after)
 			found := occurrences(before.analyze(t, analyzer.Settings{}))
 			if len(found[c.rule]) == 0 {
@@ -78,7 +80,7 @@ func TestEachClaimHolds(t *testing.T) {
 }
 
 // checkFix holds what is true of every fix.
-func checkFix(t *testing.T, c claim, before, after run, found map[string][]analyzer.Occurrence) {
+func checkFix(t *testing.T, c claim, before, after run, found map[string][]finding.Finding) {
 	t.Helper()
 	if after.Outcome.Failure != "" || after.Endless {
 		t.Fatalf("the fix does not work: %+v", after)
@@ -88,11 +90,11 @@ func checkFix(t *testing.T, c claim, before, after run, found map[string][]analy
 		t.Errorf("the finding stays: %t\n%s", stays, after.Describe)
 	}
 	warnings := map[string]int{}
-	for _, f := range after.analyze(t, c.settings).Findings {
-		if f.Severity == analyzer.Info {
+	for _, f := range rules.Check(after.analyze(t, c.settings)) {
+		if f.Severity == finding.Info {
 			continue
 		}
-		if warnings[f.Rule] += len(f.Each()); warnings[f.Rule] > len(found[f.Rule]) {
+		if warnings[f.Kind] += len(f.Each()); warnings[f.Kind] > len(found[f.Kind]) {
 			t.Errorf("the fix brings a new finding: %s", f.Message)
 		}
 	}
@@ -100,7 +102,7 @@ func checkFix(t *testing.T, c claim, before, after run, found map[string][]analy
 		t.Errorf("the results are the same: %t\nbefore %v\nafter %v", same, before.results(), after.results())
 	}
 	// A version that cannot start has nothing to lose.
-	warned := strings.HasSuffix(analyzer.RuleByID(c.rule).Fix, analyzer.CompareFirst)
+	warned := strings.HasSuffix(finding.RuleByID(c.rule).Fix, rules.CompareFirst)
 	if !warned && before.Outcome.Failure == "" && before.Describe != after.Describe {
 		t.Error("the fix changes the topology, and the rule does not say to compare first")
 	}
@@ -108,7 +110,7 @@ func checkFix(t *testing.T, c claim, before, after run, found map[string][]analy
 
 func TestEveryPrintedExampleIsProven(t *testing.T) {
 	all := claims()
-	for _, rule := range analyzer.Rules {
+	for _, rule := range rules.All {
 		if rule.ID != provenElsewhere && !slices.ContainsFunc(all, func(c claim) bool {
 			return c.rule == rule.ID && c.before.Code == rule.Before && c.after.Code == rule.After && !c.warns
 		}) {
@@ -119,7 +121,7 @@ func TestEveryPrintedExampleIsProven(t *testing.T) {
 
 // asksForNoChange are the sentences of advice that leave the code alone, so that there is nothing to run.
 var asksForNoChange = []string{
-	analyzer.CompareFirst[1:], "nothing is wrong.", "correct the assumption.", "correct the store's kind", "the text was changed on its way here.",
+	rules.CompareFirst[1:], "nothing is wrong.", "correct the assumption.", "correct the store's kind", "the text was changed on its way here.",
 	"Nothing, if they belong together.", "Keep the counts equal.", "Keep it for small data", "Keep it if the key changes here.",
 	"A foreign-key join needs it.", "The foreign-key join needs it.", "The join needs both", "Adding partitions to a topic does not move",
 }
@@ -127,13 +129,13 @@ var asksForNoChange = []string{
 // Advice is put together from sentences, so each must be shown, in whatever recorded program it turns up.
 func TestEverySentenceOfAdviceIsProven(t *testing.T) {
 	advice := map[string]map[string]bool{}
-	for _, rule := range analyzer.Rules {
+	for _, rule := range rules.All {
 		advice[rule.ID] = map[string]bool{rule.Fix: true}
 	}
 	collect := func(a *analyzer.Analysis) {
 		for id, found := range occurrences(a) {
 			for _, o := range found {
-				advice[id][cmp.Or(o.Fix, analyzer.RuleByID(id).Fix)] = true
+				advice[id][cmp.Or(o.Fix, finding.RuleByID(id).Fix)] = true
 			}
 		}
 	}

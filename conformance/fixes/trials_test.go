@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"topolens/analyzer"
-	"topolens/internal/fixture"
+	"topolens/testkit/fixture"
 )
 
 var trialsFile = flag.String("trials", "", "write the trials to this file, for Fixes.java to run")

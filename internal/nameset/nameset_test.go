@@ -7,8 +7,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"topolens/internal/fixture"
 	"topolens/internal/nameset"
+	"topolens/testkit/fixture"
 )
 
 func TestMain(m *testing.M) { fixture.RunSeeded(m) }

@@ -2,6 +2,7 @@
 package words
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -69,3 +70,11 @@ func Wrap(text string, width int) []string {
 	}
 	return append(lines, line)
 }
+
+// WithoutBlanks drops the empty texts, in place.
+func WithoutBlanks(texts []string) []string {
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
+}
+
+// Commas joins the texts that are not empty.
+func Commas(texts ...string) string { return strings.Join(WithoutBlanks(texts), ", ") }

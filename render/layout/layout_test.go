@@ -5,9 +5,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"topolens/internal/fixture"
 	"topolens/render/geometry"
 	"topolens/render/layout"
+	"topolens/testkit/fixture"
 )
 
 func TestMain(m *testing.M) { fixture.RunSeeded(m) }

@@ -86,5 +86,12 @@ if (process.platform === "linux") {
 }
 site.close();
 
-const sizes = readdirSync(`${root}dist/site`).map((name) => gzipSync(readFileSync(`${root}dist/site/${name}`)).length);
-console.log(`The site, gzipped: ${(sizes.reduce((sum, size) => sum + size) / 1e6).toFixed(2)} MB`);
+/** @param {(name: string) => boolean} counts */
+const gzipped = (counts) => {
+  const sizes = readdirSync(`${root}dist/site`)
+    .filter(counts)
+    .map((name) => gzipSync(readFileSync(`${root}dist/site/${name}`)).length);
+  return `${(sizes.reduce((sum, size) => sum + size) / 1e6).toFixed(2)} MB`;
+};
+const isLater = (/** @type {string} */ name) => name.startsWith("whole-");
+console.log(`Gzipped: ${gzipped((name) => !isLater(name))} for the first picture, and ${gzipped(isLater)} later`);

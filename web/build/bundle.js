@@ -9,6 +9,9 @@ export const web = fileURLToPath(new URL("..", import.meta.url));
 export const root = join(web, "..");
 export const site = join(root, "dist", "site");
 
+/** Stands where a team puts its map, so that looking for one never ends in a 404. */
+export const NO_MAP = readFileSync(join(web, "workspace.json"), "utf8");
+
 /** @param {string[]} args */
 export function go(args, env = {}) {
   return execFileSync("go", args, { cwd: root, env: { ...process.env, ...env }, encoding: "utf8" }).trim();
@@ -26,10 +29,10 @@ function trimFont(path) {
 
 /**
  * Bundles the page's script and styles.
- * @param {string} wasm The address of the core.
+ * @param {{first: string, whole: string}} cores Their addresses.
  * @param {"file" | "dataurl"} fonts
  */
-export async function bundle(wasm, fonts) {
+export async function bundle(cores, fonts) {
   const shared = { absWorkingDir: web, bundle: true, minify: true, target: "es2022", write: false };
   const worker = await build({
     ...shared,
@@ -48,7 +51,12 @@ export async function bundle(wasm, fonts) {
           onLoad({ filter: /\.woff2$/ }, async ({ path }) => ({ contents: await trimFont(path), loader: fonts })),
       },
     ],
-    define: { WORKER_SOURCE: JSON.stringify(worker.outputFiles?.[0].text), WASM_FILE: JSON.stringify(wasm) },
+    define: {
+      WORKER_SOURCE: JSON.stringify(worker.outputFiles?.[0].text),
+      FIRST_CORE: JSON.stringify(cores.first),
+      WHOLE_CORE: JSON.stringify(cores.whole),
+      NO_PUBLISHED_MAP: JSON.stringify(NO_MAP),
+    },
   });
   return outputFiles;
 }

@@ -17,8 +17,11 @@ const zipOf = (folder) =>
 
 /** The policy stays as strict as the site's: it allows the one script and the one style by their hashes, and no host at all. */
 async function onePage() {
-  const core = readFileSync(join(site, String(readdirSync(site).find((name) => name.endsWith(".wasm")))));
-  const files = await bundle(`data:application/wasm;base64,${core.toString("base64")}`, "dataurl");
+  const core = readFileSync(join(site, String(readdirSync(site).find((name) => name.startsWith("whole-")))));
+  const files = await bundle(
+    { first: "", whole: `data:application/wasm;base64,${core.toString("base64")}` },
+    "dataurl",
+  );
   const [script, style] = [".js", ".css"].map((extension) =>
     String(files.find(({ path }) => path.endsWith(extension))?.text),
   );

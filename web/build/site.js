@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { bundle, go, site, web } from "./bundle.js";
+import { bundle, go, NO_MAP, site, web } from "./bundle.js";
 import { notices } from "./notices.js";
 
 const WASM = { GOOS: "js", GOARCH: "wasm" };
@@ -20,10 +20,16 @@ function fingerprint(name) {
 rmSync(site, { recursive: true, force: true });
 mkdirSync(site, { recursive: true });
 // Inlining nearly doubles the speed, but adds a tenth to the download. So only what a draw spends its time in has it.
-const HOT = ["runtime", "internal/runtime/...", "strings", "topolens/render/..."];
+const HOT = ["runtime", "internal/runtime/...", "strings", "topolens/render/...", "topolens/view"];
 const inlining = ["-gcflags=all=-l", ...HOT.map((packages) => `-gcflags=${packages}=`)];
-go(["build", ...inlining, "-trimpath", "-ldflags=-s -w", "-o", join(site, "topolens.wasm"), "./wasm"], WASM);
-for (const { path, contents } of await bundle(fingerprint("topolens.wasm"), "file")) writeFileSync(path, contents);
+/** @param {string} name @param {string[]} flags */
+function core(name, ...flags) {
+  go(["build", ...inlining, ...flags, "-trimpath", "-ldflags=-s -w", "-o", join(site, name), "./wasm"], WASM);
+  return fingerprint(name);
+}
+const cores = { first: core("first.wasm", "-tags=first"), whole: core("whole.wasm") };
+for (const { path, contents } of await bundle(cores, "file")) writeFileSync(path, contents);
+writeFileSync(join(site, "workspace.json"), NO_MAP);
 
 const page = readFileSync(join(web, "index.html"), "utf8");
 writeFileSync(

@@ -1,5 +1,6 @@
 // One topology: its figures, picture, findings, sizing and provisioning.
-/** @import { Answer, Application, Details, Request, View } from "../engine/types.js" */
+/** @import { Details, Draft, Drawn, Edited, Request } from "../engine/types.js" */
+/** @import { Op, Question } from "../engine/engine.js" */
 /** @import { Mode, Shell, Shown } from "./shell.js" */
 import { showDetails } from "../ui/details.js";
 import { byId, sentence } from "../ui/dom.js";
@@ -15,11 +16,11 @@ import { toast } from "../ui/toast.js";
 
 /**
  * @param {Shell} shell
- * @param {{keep: (old: Application | undefined, updated: Application) => void}} on
- * @returns {Mode & {open: (app: Application) => void}}
+ * @param {{keep: (text: string, draft: Draft, choice: number | undefined) => Promise<Edited>}} on
+ * @returns {Mode}
  */
 export function analyzeMode(shell, on) {
-  const { engine, editor, picture, settings, statement } = shell;
+  const { engine, editor, picture, settings, statement, chosen } = shell;
   /** What the page shows, which lags behind the text box while the user types. @type {Shown | undefined} */
   let shown;
   /** The text that the view and the filter belong to. */
@@ -48,12 +49,16 @@ export function analyzeMode(shell, on) {
     refreshProvision();
   });
 
-  /** @param {{choice?: number, view?: View}} options */
+  /** @param {{choice?: number, view?: string}} options */
   function draw(options = {}) {
     const { text } = editor;
     // An edit keeps what the user was looking at; a new text starts afresh.
     const isEdit = isEditOf(lastText, text);
-    const { choice, view = shell.openingView } = { ...(isEdit ? shown?.request : {}), ...options };
+    const { choice, view = shell.openingView } = {
+      choice: isEditOf(chosen.text, text) ? chosen.choice : undefined,
+      view: isEdit ? shown?.request.view : undefined,
+      ...options,
+    };
     if (!isEdit) {
       findings.resetFilter();
       shell.look.widen();
@@ -61,22 +66,23 @@ export function analyzeMode(shell, on) {
     lastText = text;
     return shell.draw({ main: text }, { op: "draw", choice, view }, (answer, drawn) => {
       shown = { ...drawn, request: { ...drawn.request, choice: answer.choice } };
+      Object.assign(chosen, { text, choice: answer.choice });
       showReport(answer);
     });
   }
 
-  /** @param {Answer} answer */
+  /** @param {Drawn} answer */
   function showReport(answer) {
     name = answer.report.name;
     showSummary(answer, { choose: (choice) => draw({ choice, view: undefined }), line: goToLine, part: show });
-    findings.show(answer.report.findings, engine.catalogue.rules);
-    settings.show(answer, engine.catalogue);
+    findings.show(answer.report.findings, engine.started.rules);
+    settings.show(answer, engine.started);
     editor.showProblems(answer.report.problems.map(({ line }) => line));
     byId("view-hint").hidden = answer.picture.view !== "overview";
     refreshProvision();
   }
 
-  /** @param {string} kind @param {Request} request */
+  /** @template {Op} O @param {string} kind @param {Question<O>} request */
   async function askAboutShown(kind, request) {
     return shown ? shell.ask(kind, shown.texts, { ...shown.request, ...request }) : null;
   }
@@ -90,9 +96,14 @@ export function analyzeMode(shell, on) {
   }
 
   async function refreshProvision() {
-    const answer =
-      provision.isOpen && (await askAboutShown("provision", { op: "provision", format: provision.format }));
-    if (answer) provision.show(answer);
+    if (!provision.isOpen || !shown) return;
+    const request = { ...statement.request, choice: shown.request.choice, format: provision.format };
+    try {
+      const answer = await engine.ask("provision", shown.texts, { ...request, op: "provision" });
+      if (answer) provision.show(answer);
+    } catch (error) {
+      provision.show({ error: /** @type {Error} */ (error).message });
+    }
   }
 
   /**
@@ -101,7 +112,7 @@ export function analyzeMode(shell, on) {
    * @param {Origin} origin
    */
   async function select(which, { from, also = [] }) {
-    const answer = await askAboutShown("select", { op: "inspect", ...which });
+    const answer = await askAboutShown("select", { ...which, op: "inspect" });
     if (!answer) return;
     const { details } = answer;
     if (!details) return void deselect();
@@ -145,34 +156,27 @@ export function analyzeMode(shell, on) {
     );
   }
 
-  showExamples(byId("examples"), TOPOLOGIES, ([text]) => shell.replace([[editor, text]], { stated: {} }));
+  showExamples(byId("examples"), TOPOLOGIES, ([text]) => shell.replace({ main: text }, { stated: {} }));
   byId("ask-partitions").onclick = () => {
     openTab("sizing-panel");
     byId("default-partitions").focus();
   };
 
   byId("keep").onclick = async () => {
-    const answer = (await shell.catchUp()) && (await askAboutShown("keep", { op: "keep" }));
-    if (!answer) return toast("Draw a topology first.");
-    const [drawn] = answer.loaded[0].applications;
-    const { origin } = statement;
-    if (!drawn.id && origin?.idIsLabel) Object.assign(drawn, { id: origin.id, idIsLabel: true });
-    if (!drawn.id || answer.idError) {
+    if (!(await shell.catchUp())) return toast("Draw a topology first.");
+    try {
+      const { draft = {} } = await on.keep(editor.text, statement.value, chosen.choice);
+      statement.value = draft;
+      shell.ownership.claim();
+    } catch (error) {
       byId("application-id").focus();
-      return toast(answer.idError ? sentence(answer.idError) : "Enter its application.id first.");
+      toast(sentence(/** @type {Error} */ (error).message));
     }
-    on.keep(origin, drawn);
-    statement.origin = { ...origin, ...drawn, idIsLabel: drawn.idIsLabel };
-    shell.ownership.claim();
   };
 
   const hasInput = () => editor.text.trim() !== "";
   return {
-    open(app) {
-      const text = (app.topologies ?? []).map(({ text }) => text).join("\n");
-      const stated = { applicationId: app.idIsLabel ? "" : app.id, settings: app.settings, origin: app };
-      shell.replace([[editor, text]], { stated });
-    },
+    history: shell.history,
     draw,
     hasInput,
     refresh,
@@ -188,20 +192,19 @@ export function analyzeMode(shell, on) {
       deselect();
       shown = undefined;
     },
-    receive: (inputs) => shell.replace([[editor, inputs[0].text]]),
+    receive: (inputs) => shell.replace({ main: inputs[0].text }),
     clear() {
-      shell.replace([[editor, ""]], { stated: {} });
+      shell.replace({ main: "" }, { stated: {} });
       editor.focus();
     },
     async pick(key) {
-      const isCard = shown?.request.view === "overview" && !key.startsWith("topic:");
-      if (key.startsWith("application:")) draw({ view: "overview" });
-      else if (!isCard) select({ key }, { from: "picture" });
-      else if (await draw({ view: "detail" })) show(key);
+      const view = picture.inside(key)?.view;
+      if (!view) select({ key }, { from: "picture" });
+      else if ((await draw({ view })) && view === "detail") show(key);
     },
     point: (line, before) => shown?.texts.main === editor.text && select({ line, before }, { from: "text" }),
-    export: (request) => shell.exportShown(shown, { op: "draw", ...request }),
-    share: () => askAboutShown("share", { op: "share" }),
+    export: (request) => shell.exportShown(shown, { ...request, op: "draw" }),
+    share: () => shown && engine.run(shown.texts, { ...statement.value, choice: chosen.choice, op: "share" }),
     fileName: () => name.replace(/^Topology/, "topology"),
   };
 }

@@ -1,5 +1,4 @@
 // Two versions of a topology: the verdict, the changes, the plan and the merged picture.
-/** @import { View } from "../engine/types.js" */
 /** @import { Mode, Shell, Shown } from "./shell.js" */
 import { Changes } from "../ui/changes.js";
 import { byId } from "../ui/dom.js";
@@ -20,7 +19,7 @@ export function compareMode(shell) {
     oldLine: (line) => shell.goToLine(oldEditor, line),
   });
 
-  /** @param {{view?: View}} options */
+  /** @param {{view?: string}} options */
   function draw({ view = shown?.request.view } = {}) {
     return shell
       .draw({ main: editor.text, old: oldEditor.text }, { op: "compare", view }, (answer, drawn) => {
@@ -58,14 +57,7 @@ export function compareMode(shell) {
   }
 
   /** @param {string} old @param {string} updated @param {Parameters<Shell["replace"]>[1]} [how] */
-  const load = (old, updated, how) =>
-    shell.replace(
-      [
-        [oldEditor, old],
-        [editor, updated],
-      ],
-      how,
-    );
+  const load = (old, updated, how) => shell.replace({ old, main: updated }, how);
   showExamples(byId("compare-examples"), UPGRADES, ([old, updated]) => load(old, updated, { stated: {} }));
   byId("swap").onclick = () => load(editor.text, oldEditor.text);
   byId("copy-diff").onclick = async () =>
@@ -73,6 +65,7 @@ export function compareMode(shell) {
 
   const hasInput = () => editor.text.trim() !== "" && oldEditor.text.trim() !== "";
   return {
+    history: shell.history,
     draw,
     hasInput,
     deselect,
@@ -94,7 +87,10 @@ export function compareMode(shell) {
       } else {
         const aimedAt = [oldEditor, editor].find((box) => box.contains(target));
         const [box, [{ name, text }]] = [aimedAt ?? (oldEditor.text.trim() ? editor : oldEditor), inputs];
-        shell.replace([[box, text]], { note: name ? `${box === editor ? "New" : "Old"}: ${name}.` : undefined });
+        return shell.replace(
+          { [box === editor ? "main" : "old"]: text },
+          { note: name ? `${box === editor ? "New" : "Old"}: ${name}.` : undefined },
+        );
       }
     },
     clear: () => load("", "", { stated: {} }),
@@ -105,12 +101,12 @@ export function compareMode(shell) {
       changes.show(answer.diff);
     },
     async pick(key) {
-      if (!picture.isCard(key)) select([key], false);
+      if (!picture.inside(key)) select([key], false);
       else if (await draw({ view: "detail" })) picture.reveal(key, true);
     },
     show: (key) => select([key], true),
-    export: (request) => shell.exportShown(shown, { op: "compare", ...request }),
-    share: async () => (shown ? shell.ask("share", shown.texts, { op: "share", both: true }) : null),
+    export: (request) => shell.exportShown(shown, { ...request, op: "compare" }),
+    share: () => shown && shell.engine.run(shown.texts, { ...shell.statement.value, op: "share-both" }),
     fileName: () => "topology-change",
   };
 }

@@ -1,11 +1,15 @@
 // Keeps what the user has stated, such as an id or a principal, with the application that it was typed for.
-/** @import { Answer, Request, Texts } from "../engine/types.js" */
-/** @import { Stated, Statement } from "../ui/statement.js" */
+/** @import { Draft } from "../engine/types.js" */
+/** @import { Answer, Question } from "../engine/engine.js" */
+/** @import { Texts } from "../engine/core.js" */
+/** @import { Statement } from "../ui/statement.js" */
 import { isEditOf } from "../ui/editor.js";
-import { toast } from "../ui/toast.js";
 
 /** @typedef {{text: string, choice?: number}} Owner A text, and which of its descriptions. */
-/** @typedef {{stated: Stated, owners: Owner[], texts: Texts}} Held What was stated, for what, and with which texts in the boxes. */
+/** @typedef {{stated: Draft, owners: Owner[]}} Owned What was stated, and for what. */
+/** @typedef {Owned & {texts: Texts, aside: Owned[]}} Held With the texts in the boxes, and what was stated for others. */
+
+const MOST_ASIDE = 20;
 
 /** @param {Owner} a @param {Owner} b */
 const sameChoice = (a, b) => (a.choice ?? 0) === (b.choice ?? 0);
@@ -18,16 +22,16 @@ export class Ownership {
   /** @type {Texts} */ #texts = {};
   /** Whether a whole text has come since, which is no edit however much it looks like one. */
   #replaced = false;
-  /** What was dropped last. It comes back with its text, as on Ctrl+Z. @type {Held | undefined} */
-  #dropped;
+  /** What was stated for other texts, or other descriptions in this one. It comes back with them. @type {Owned[]} */
+  #aside = [];
   #statement;
   #on;
 
   /**
    * @param {Statement} statement
    * @param {object} on
-   * @param {(texts: Texts, request: Request) => Promise<Answer | null>} on.ask
-   * @param {(held: Held) => void} on.undo
+   * @param {(texts: Texts, request: Question<"recognise">) => Promise<Answer<"recognise"> | null>} on.ask
+   * @param {(message: string, before: Held, keep: {label: string, run: () => void}) => void} on.dropped
    * @param {() => void} on.restate
    */
   constructor(statement, on) {
@@ -37,14 +41,14 @@ export class Ownership {
 
   /** @returns {Held} */
   get held() {
-    return { stated: this.#statement.value, owners: this.#owners, texts: this.#texts };
+    return { stated: this.#statement.value, owners: this.#owners, texts: this.#texts, aside: this.#aside };
   }
 
-  /** Puts another statement in place. @param {Partial<Stated>} stated @param {Owner[]} owners */
-  hold(stated, owners = []) {
+  /** Puts another statement in place. @param {Draft} stated @param {Owner[]} owners @param {Owned[]} aside */
+  hold(stated, owners = [], aside = []) {
     this.#statement.value = stated;
     this.#owners = owners;
-    this.#dropped = undefined;
+    this.#aside = aside;
     this.#drawn = [];
   }
 
@@ -71,36 +75,36 @@ export class Ownership {
     const isFree = this.#statement.isBlank || !this.#owners.length;
     /** @type {string[]} */
     const likeness = [];
-    for (const slot of isFree ? [] : Object.keys(texts)) likeness.push(await this.#likeness(slot, texts[slot], choice));
+    for (const [slot, text] of isFree ? [] : Object.entries(texts))
+      likeness.push(await this.#likeness(slot, text, choice));
     if (!isWanted()) return;
     const kept = isFree ? present : present.filter((_, i) => likeness[i] === "same");
     if (!kept.length && likeness.includes("unclear")) return;
 
-    const [before, dropped] = [this.held, this.#dropped];
-    const isBack = dropped?.owners.some((owner) =>
-      present.some((one) => one.text === owner.text && sameChoice(one, owner)),
-    );
-    if (dropped && isBack && (!kept.length || this.#statement.isBlank)) {
-      this.hold(dropped.stated, dropped.owners);
-      if (!kept.length) this.#dropped = before;
-    } else if (kept.length) this.#owners = kept;
-    else this.#drop(before, present);
+    const before = this.held;
+    /** @param {Owned} owned */
+    const isBack = ({ owners }) =>
+      owners.some((owner) => present.some((one) => one.text === owner.text && sameChoice(one, owner)));
+    const back = (!kept.length || this.#statement.isBlank) && this.#aside.find(isBack);
+    const aside = this.#aside.filter((owned) => owned !== back).slice(1 - MOST_ASIDE);
+    if (!kept.length) aside.push({ stated: before.stated, owners: before.owners });
+    if (back) this.hold(back.stated, back.owners, aside);
+    else if (kept.length) this.#owners = kept;
+    else this.#drop(before, present, aside);
     [this.#drawn, this.#texts, this.#replaced] = [present, texts, false];
   }
 
-  /** @param {Held} before @param {Owner[]} present */
-  #drop(before, present) {
-    this.hold({}, present);
-    this.#dropped = before;
+  /** @param {Held} before @param {Owner[]} present @param {Owned[]} aside */
+  #drop(before, present, aside) {
+    this.hold({}, present, aside);
     const keep = () => {
-      this.hold(before.stated, present);
+      this.hold(before.stated, present, before.aside);
       this.#on.restate();
     };
-    toast(
-      "This looks like another application, so its settings start afresh.",
-      { label: "Undo", run: () => this.#on.undo(before) },
-      { label: "Keep the settings", run: keep },
-    );
+    this.#on.dropped("This looks like another application, so its settings start afresh.", before, {
+      label: "Keep the settings",
+      run: keep,
+    });
   }
 
   /** @param {string} slot @param {string} text @param {number | undefined} choice */

@@ -1,34 +1,129 @@
-// Brings the texts and the settings through a reload. Session storage stays with the tab, and ends with it.
+// Brings the user's work through a reload. Session storage stays with the tab, and ends with it.
+/** @import { Change } from "../engine/types.js" */
+/** @import { History } from "../ui/history.js" */
+/** @import { Owned } from "./ownership.js" */
 /** @import { Shell } from "./shell.js" */
+/** @import { Work } from "./work.js" */
 import { byId } from "../ui/dom.js";
+import { toast } from "../ui/toast.js";
 
-const KEY = "topolens";
+const [WORK, UNDO] = ["topolens work", "topolens undo"];
+/** Browsers keep about five million characters. Texts well below that are not tried beforehand. */
+const [SURE_TO_FIT, NEVER_FITS] = [1e6, 6e6];
 
-/** @param {Shell} shell @returns {string | undefined} The mode that was open, if this is a reload. */
-export function resume({ editor, oldEditor, statement, ownership }) {
-  window.addEventListener("pagehide", () => {
-    // A text that is no description may be anything, such as a configuration with passwords.
-    const isDrawn = byId("result").dataset.showing === "drawn" && document.body.dataset.mode !== "map";
-    const [main, old] = [editor.text, oldEditor.text].map((text, i) =>
-      text.includes("Sub-topology") || (isDrawn && i === 0) ? text : "",
-    );
-    try {
-      sessionStorage.removeItem(KEY);
-      sessionStorage.setItem(KEY, JSON.stringify({ mode: document.body.dataset.mode, main, old, ...statement.value }));
-    } catch {
-      // A log of several megabytes does not fit, and is in a file anyway.
-    }
-  });
-  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+/** @typedef {Work & {fragment?: string, note?: string}} Saved */
+
+/** @param {string} key @param {unknown} value */
+function store(key, value) {
   try {
-    const saved = navigation.type === "navigate" ? null : JSON.parse(String(sessionStorage.getItem(KEY)));
-    if (!saved) return undefined;
-    [editor.text, oldEditor.text] = [saved.main, saved.old];
-    // Settings whose text was not kept have no application to belong to.
-    const owners = [saved.main, saved.mode === "compare" && saved.old].filter(Boolean).map((text) => ({ text }));
-    ownership.hold(owners.length ? saved : {}, owners);
-    return saved.mode;
+    sessionStorage.removeItem(key);
+    sessionStorage.setItem(key, JSON.stringify(value));
+    return true;
   } catch {
-    return undefined; // storage is switched off
+    return false;
   }
+}
+
+/** Owners are kept as choices alone, as the texts are there already. @param {Work} work @returns {Work} */
+function lean({ held, ...work }) {
+  const aside = held.aside.flatMap(({ stated, owners: [owner] }) =>
+    owner?.text === work.main ? { stated, owners: [{ text: "", choice: owner.choice }] } : [],
+  );
+  return { ...work, held: { stated: held.stated, owners: [], texts: {}, aside } };
+}
+
+/** @param {Work} work @returns {Work} */
+function withOwners({ held, ...work }) {
+  const texts = work.mode === "compare" ? [work.main, work.old] : [work.main || work.old];
+  const owners = texts.filter(Boolean).map((text) => ({ text, choice: work.choice }));
+  /** @type {Owned[]} */
+  const aside = held.aside.map(({ stated, owners: [{ choice }] }) => ({
+    stated,
+    owners: [{ text: work.main, choice }],
+  }));
+  // Settings whose text was not kept have no application to belong to.
+  return { ...work, held: { stated: owners.length ? held.stated : {}, owners, texts: {}, aside } };
+}
+
+/** @param {Shell} shell @param {History<Change[]>} mapHistory */
+export function setUpResume(shell, mapHistory) {
+  const { engine, editor, oldEditor } = shell;
+  /** Texts with no description, which may be anything, such as a configuration with passwords. @type {string[]} */
+  let unkept = [];
+  /** What stands in for texts that do not fit. @type {{of: string[], main: string, old: string, choice: number} | undefined} */
+  let short;
+
+  /** @returns {"whole" | "short" | "none"} */
+  function save() {
+    const work = lean(shell.snapshot());
+    const isShortened = short?.of[0] === work.main && short.of[1] === work.old;
+    [work.main, work.old] = [work.main, work.old].map((text) => (unkept.includes(text) ? "" : text));
+    if (work.main.length + work.old.length < NEVER_FITS && store(WORK, { ...work, fragment: location.hash }))
+      return "whole";
+    const note = "The text was too large to outlast the reload";
+    const held = { ...work.held, aside: [] };
+    if (
+      isShortened &&
+      store(WORK, {
+        ...work,
+        ...short,
+        of: undefined,
+        held,
+        note: `${note} whole. This is its description, with the settings.`,
+      })
+    )
+      return "short";
+    store(WORK, { ...work, main: "", old: "", held, note: `${note}. Open its file again.` });
+    return "none";
+  }
+
+  /** Finds out beforehand what can be kept, as there is no time to ask the core when the page goes. */
+  async function prepare() {
+    const { main, old, choice, held } = shell.snapshot();
+    if (byId("result").dataset.showing !== "drawn" && (main || old)) {
+      const { hasTopology } = await engine.run({ main, old }, { op: "kind" });
+      unkept = [main, old].filter((_, i) => !hasTopology[i]);
+    }
+    if (main.length + old.length < SURE_TO_FIT || save() === "whole") return;
+    const { applicationId } = held.stated;
+    const [ofMain, ofOld] = await Promise.all(
+      Object.entries({ main, old }).map(([slot, text]) =>
+        engine
+          .run({ [slot]: text }, { op: "condense", slot, applicationId, choice: slot === "main" ? choice : undefined })
+          .catch(() => ({ body: "", choice: 0 })),
+      ),
+    );
+    short = { of: [main, old], main: ofMain.body, old: ofOld.body, choice: ofMain.choice };
+    editor.note = oldEditor.note =
+      save() === "short" ? "A reload will keep only the description and its settings." : "A reload will not keep it.";
+  }
+
+  window.addEventListener("pagehide", () => {
+    store(UNDO, []);
+    save();
+    store(UNDO, mapHistory.steps) || store(UNDO, mapHistory.steps.slice(-1));
+  });
+
+  let timer = 0;
+  return {
+    prepare() {
+      clearTimeout(timer);
+      timer = window.setTimeout(() => prepare().catch(() => {}), 100); // a core that fails says so elsewhere
+    },
+    /** @returns {Saved | undefined} What was there, if this is a reload. */
+    resume() {
+      const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+      try {
+        /** @type {Saved | null} */
+        const saved = navigation.type === "navigate" ? null : JSON.parse(String(sessionStorage.getItem(WORK)));
+        if (!saved) return undefined;
+        shell.restore(withOwners(saved));
+        mapHistory.steps = JSON.parse(sessionStorage.getItem(UNDO) ?? "[]");
+        if (saved.note) toast(saved.note);
+        return saved;
+      } catch {
+        return undefined; // storage is switched off
+      }
+    },
+  };
 }

@@ -1,20 +1,20 @@
 // "Copy link", and opening such a link.
 /** @import { Mode, Shell } from "./shell.js" */
+import { EngineError } from "../engine/core.js";
 import { byId, sentence } from "../ui/dom.js";
-import { fromFragment, isLink, showFragment, toFragment } from "../ui/link.js";
+import { showFragment } from "../ui/link.js";
 import { copy, toast } from "../ui/toast.js";
 
-/**
- * @param {Shell} shell
- * @param {() => Mode} mode The one that is open.
- * @param {(mode: string) => void} open
- * @returns {(fragment: string) => Promise<void>} Opens a link.
- */
-export function setUpSharing(shell, mode, open) {
+/** @param {Shell} shell @param {() => Mode} mode The one that is open. */
+export function setUpSharing(shell, mode) {
   byId("copy-link").onclick = async () => {
-    const answer = (await shell.catchUp()) ? await mode().share?.() : null;
-    if (!answer || answer.error) return toast(sentence(answer?.error ?? "draw a topology first"));
-    showFragment(await toFragment(answer.shared));
+    try {
+      const answer = (await shell.catchUp()) && (await mode().share?.());
+      if (!answer) return toast("Draw a topology first.");
+      showFragment(answer.fragment);
+    } catch (error) {
+      return toast(sentence(/** @type {Error} */ (error).message));
+    }
     const caveat =
       location.protocol === "file:"
         ? "Others need only the part from the #, after the address of their own copy"
@@ -22,26 +22,26 @@ export function setUpSharing(shell, mode, open) {
     copy(location.href, `a link. ${caveat}`);
   };
 
-  /** @param {string} fragment */
+  /** One that waits for the core to load. */
+  let unopened = "";
+
+  /** @param {string} fragment @returns {Promise<boolean>} False if it is no link. */
   async function openLink(fragment) {
-    if (!isLink(fragment)) return;
+    unopened = "";
+    if (!fragment) return false;
+    showFragment(fragment);
     try {
-      const { main, old, applicationId = "", settings } = await fromFragment(fragment);
-      open(old ? "compare" : "analyze");
-      shell.replace(
-        old
-          ? [
-              [shell.editor, main],
-              [shell.oldEditor, old],
-            ]
-          : [[shell.editor, main]],
-        { stated: { applicationId, settings } },
-      );
+      const { link } = await shell.during(shell.engine.run({}, { op: "open-link", fragment }));
+      if (!link) return false;
+      const { main, old, choice, ...stated } = link;
+      shell.replace(old ? { main, old } : { main }, { mode: old ? "compare" : "analyze", stated, choice });
       showFragment(fragment);
     } catch (error) {
+      if (error instanceof EngineError) unopened = fragment;
       shell.fail(/** @type {Error} */ (error));
     }
+    return true;
   }
   window.addEventListener("hashchange", () => openLink(location.hash.slice(1)));
-  return openLink;
+  return { openLink, retry: () => openLink(unopened) };
 }

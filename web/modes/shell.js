@@ -1,28 +1,29 @@
 // What the modes share: the core, the picture, the text boxes, the settings, and the state of the answer.
-/** @import { Answer, Request, Texts, View } from "../engine/types.js" */
+/** @import { Remarks, Request } from "../engine/types.js" */
+/** @import { Answer, Op, Question } from "../engine/engine.js" */
+/** @import { Texts } from "../engine/core.js" */
 /** @import { Input } from "../ui/files.js" */
-/** @import { Stated } from "../ui/statement.js" */
-/** @import { Owner } from "./ownership.js" */
-import { Engine, EngineError } from "../engine/engine.js";
+import { EngineError } from "../engine/core.js";
+import { Engine, Refused } from "../engine/engine.js";
 import { byId, fillPaged, h, link, sentence, withNames } from "../ui/dom.js";
 import { Editor } from "../ui/editor.js";
-import { isExample } from "../ui/examples.js";
 import { showFragment } from "../ui/link.js";
 import { sheetOf } from "../ui/picture.js";
 import { SettingsPanels } from "../ui/settings.js";
 import { setState } from "../ui/state.js";
 import { Statement } from "../ui/statement.js";
 import { toast } from "../ui/toast.js";
-import { Ownership } from "./ownership.js";
 import { setUpWayfinding } from "./wayfinding.js";
+import { setUpWork } from "./work.js";
 
 /**
  * @typedef {object} Mode
  * @property {() => void} enter
+ * @property {{open: () => void}} history What Undo undoes in it.
  * @property {() => void} leave
- * @property {(options?: {view?: View}) => Promise<boolean>} draw Resolves to whether its picture is the one on show.
+ * @property {(options?: {view?: string}) => Promise<boolean>} draw Resolves to whether its picture is the one on show.
  * @property {() => boolean} hasInput Whether there is enough to draw without being asked.
- * @property {(inputs: Input[], target: EventTarget | null) => void} receive Dropped, pasted or picked.
+ * @property {(inputs: Input[], target: EventTarget | null) => unknown} receive Dropped, pasted or picked.
  * @property {() => void} clear
  * @property {() => void} refresh A setting has changed.
  * @property {(key: string) => void} pick A part of the picture was clicked.
@@ -30,38 +31,33 @@ import { setUpWayfinding } from "./wayfinding.js";
  * @property {(line: number, before: string) => void} [point] The caret was put in the text.
  * @property {() => boolean} deselect Returns whether anything was selected.
  * @property {(request: Partial<Request>) => Promise<string>} export
- * @property {() => Promise<Answer | null>} [share] Null if nothing is drawn.
+ * @property {() => Promise<Answer<"share">> | undefined} [share] Undefined if nothing is drawn.
  * @property {() => string} fileName
  */
 
 /** @typedef {ReturnType<typeof createShell>} Shell */
-/** @typedef {{texts: Texts, request: Omit<Request, "op">}} Shown */
+/** @typedef {{texts: Texts, request: Partial<Request>}} Shown */
 
-/** @type {View[]} */
+/** @type {string[]} */
 export const VIEWS = ["topics", "overview", "detail"];
 const TYPING_PAUSE_MS = 250;
 const MANY_TILES = 20;
 
 /** @param {Texts} a @param {Texts} b */
-const sameTexts = (a, b) => Object.keys(a).every((slot) => a[slot] === b[slot]);
+const sameTexts = (a, b) => Object.entries(a).every(([slot, text]) => text === b[/** @type {keyof Texts} */ (slot)]);
 const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
-/** @param {() => Mode} mode The one that is open. */
-export function createShell(mode) {
+/**
+ * @param {() => Mode} mode The one that is open.
+ * @param {(name: string) => void} open
+ * @param {() => void} onSettled The texts have been drawn, or cannot be.
+ */
+export function createShell(mode, open, onSettled) {
   const engine = new Engine();
   const result = byId("result");
   const { picture, look, bringIntoPicture, onDrawn } = setUpWayfinding(mode);
   const settings = new SettingsPanels({ change: restate, part: (key) => mode().show(key) });
   const statement = new Statement(settings, restate);
-  const ownership = new Ownership(statement, {
-    ask: (texts, request) => ask("recognise", texts, request),
-    undo: (held) =>
-      replace(
-        Object.entries(held.texts).map(([slot, text]) => [slot === "old" ? oldEditor : editor, text]),
-        held,
-      ),
-    restate,
-  });
   const stated = () => statement.request;
   let typingTimer = 0;
   let turns = 0;
@@ -86,6 +82,13 @@ export function createShell(mode) {
   }
   const editor = new Editor(byId("main-text"), { edit, point: (line, before) => mode().point?.(line, before) });
   const oldEditor = new Editor(byId("old-text"), { edit, point() {} });
+  const work = setUpWork(editor, oldEditor, statement, {
+    ask: (texts, request) => ask("recognise", texts, request),
+    restate,
+    open,
+    replaced: async () => (mode().hasInput() ? drawAndShow() : clear("empty")),
+  });
+  const { ownership } = work;
 
   /** Takes the answer away, and those still on their way. @param {"empty" | "error"} state */
   function clear(state) {
@@ -96,12 +99,13 @@ export function createShell(mode) {
     picture.clear();
     editor.showProblems([]);
     setState(state);
+    onSettled();
   }
 
   /** @param {Error} error */
   function fail(error) {
     clear("error");
-    byId("error-message").replaceChildren(...withNames(error.message));
+    byId("error-message").replaceChildren(...withNames(sentence(error.message)));
     byId("retry").hidden = !(error instanceof EngineError);
     /** @param {string} applicationId */
     const choice = (applicationId) =>
@@ -113,21 +117,21 @@ export function createShell(mode) {
           mode().draw();
         }),
       );
-    fillPaged(byId("id-choices"), Array.isArray(error.cause) ? error.cause : [], choice, 24);
+    fillPaged(byId("id-choices"), error instanceof Refused ? error.idChoices : [], choice, 24);
   }
 
   /**
    * Asks the core. An error takes the place of the answer on the page.
+   * @template {Op} O
    * @param {string} kind
    * @param {Texts} texts
-   * @param {Request} request
+   * @param {Question<O>} request
    */
   async function ask(kind, texts, request) {
     try {
       const answer = await engine.ask(kind, texts, { ...stated(), ...request });
-      if (answer?.error && request.op !== "provision" && request.op !== "share")
-        throw new Error(sentence(answer.error), { cause: answer.idChoices });
-      if (answer) statement.showRemarks(answer);
+      if (answer && "remarks" in answer && !request.format)
+        statement.showRemarks(/** @type {Remarks} */ (answer.remarks));
       return answer;
     } catch (error) {
       fail(/** @type {Error} */ (error));
@@ -135,11 +139,22 @@ export function createShell(mode) {
     }
   }
 
+  /** Shows that the page is at work, and then what it showed before. @template T @param {Promise<T>} task */
+  async function during(task) {
+    const turn = turns;
+    if (result.dataset.state === "working") return task;
+    setState("working");
+    return task.finally(
+      () => turn === turns && setState(/** @type {"empty" | "drawn" | "error"} */ (result.dataset.showing)),
+    );
+  }
+
   /**
    * Asks for a new answer with its picture, and shows both.
+   * @template {"draw" | "compare" | "map"} O
    * @param {Texts} texts
-   * @param {Request} request
-   * @param {(answer: Answer, shown: Shown) => void} showAnswer
+   * @param {Question<O>} request
+   * @param {(answer: Answer<O>, shown: Shown) => void} showAnswer
    */
   async function draw(texts, request, showAnswer) {
     clearTimeout(typingTimer);
@@ -149,7 +164,7 @@ export function createShell(mode) {
     if ("main" in texts) await ownership.settle(texts, request.choice, () => turn === turns);
     if (turn !== turns) return false;
     const [size, asked] = [{ ...picture.window, ...look.request }, JSON.stringify(stated())];
-    const answer = await ask("draw", texts, { ...request, ...size });
+    const answer = await ask("draw", texts, { ...size, ...request });
     if (!answer) return false;
     const sheet = sheetOf(answer);
     // Reading a large picture and showing it are a task each, so that input gets a turn between them.
@@ -169,11 +184,13 @@ export function createShell(mode) {
     setState("drawn");
     picture.show(answer, size, sheet);
     onDrawn(view);
+    onSettled();
+    engine.fetchRest();
     if (asked !== JSON.stringify(stated())) mode().refresh();
     return true;
   }
 
-  /** @param {Shown | undefined} shown @param {Request} request */
+  /** @param {Shown | undefined} shown @param {Question<Op>} request */
   async function exportShown(shown, request) {
     const answer =
       shown && (await ask(`export ${JSON.stringify(request)}`, shown.texts, { ...shown.request, ...request }));
@@ -192,39 +209,6 @@ export function createShell(mode) {
   async function drawAndShow() {
     await mode().draw();
     result.scrollIntoView({ block: "start" });
-  }
-
-  /**
-   * Puts whole texts in place of the user's, which they can have back with their settings.
-   * @param {[Editor, string][]} changes
-   * @param {object} [how]
-   * @param {string} [how.note]
-   * @param {Partial<Stated>} [how.stated] What the texts bring. Without it, the settings stay if they are this application's.
-   * @param {Owner[]} [how.owners] What that was stated for, if not for these texts.
-   */
-  function replace(changes, { note, stated, owners } = {}) {
-    showFragment();
-    /** @type {[Editor, string][]} */
-    const previous = changes.map(([box]) => [box, box.text]);
-    const [held, losesSettings] = [ownership.held, stated && !statement.isBlank];
-    for (const [box, text] of changes) box.text = text;
-    if (stated) ownership.hold(stated, owners);
-    ownership.edited(true);
-    const losesText = previous.some(
-      ([, text]) => text.trim() && text !== editor.text && text !== oldEditor.text && !isExample(text),
-    );
-    const cleared = changes.every(([, text]) => !text);
-    if (losesText || losesSettings)
-      toast(
-        note ?? `The text ${losesSettings ? "and its settings were" : "was"} ${cleared ? "cleared" : "replaced"}.`,
-        {
-          label: "Undo",
-          run: () => replace(previous, held),
-        },
-      );
-    else if (note) toast(note);
-    if (mode().hasInput()) drawAndShow();
-    else clear("empty");
   }
 
   /** @param {Editor} box @param {number} line @param {string} [anchor] */
@@ -264,14 +248,15 @@ export function createShell(mode) {
     bringIntoPicture,
     catchUp,
     statement,
-    ownership,
+    ...work,
     ask,
     draw,
     drawAndShow,
     exportShown,
-    replace,
     goToLine,
     clear,
+    during,
+    restate,
     fail,
   };
 }

@@ -1,5 +1,5 @@
 // The picture, and the ways around it that every mode has: search, the table, folding and narrowing.
-/** @import { Request, Row, View } from "../engine/types.js" */
+/** @import { Request, Row } from "../engine/types.js" */
 /** @import { Mode } from "./shell.js" */
 import { byId } from "../ui/dom.js";
 import { Finder } from "../ui/finder.js";
@@ -19,7 +19,7 @@ const WHOLE = {
 
 /** @param {() => Mode} mode The one that is open. */
 export function setUpWayfinding(mode) {
-  /** @type {View | undefined} */
+  /** @type {string | undefined} */
   let view;
   const picture = new Picture(pick);
   const look = new Look(async (key) => {
@@ -57,7 +57,7 @@ export function setUpWayfinding(mode) {
     return mode().draw();
   }
 
-  /** @param {View} drawn */
+  /** @param {string} drawn */
   function onDrawn(drawn) {
     view = drawn;
     finder.forget();

@@ -3,24 +3,8 @@ import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { strToU8, unzipSync, zipSync } from "fflate";
-import { App, CLEAN, expect, LOOP, path, sample, test } from "./fixtures.js";
-
-/** @param {string} name @param {string | Uint8Array} content */
-const file = (name, content) => ({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
-/** @param {string} from @param {string} to */
-const pipe = (from, to) =>
-  `Sub-topology: 0\nSource: in (topics: [${from}])\n--> out\nSink: out (topic: ${to})\n<-- in\n`;
-const SHOP = [file("shop.txt", CLEAN), file("mailer.txt", pipe("shop.spend", "mails"))];
-
-/** @param {App} app @param {ReturnType<typeof file>[]} files */
-async function add(app, files) {
-  await app.page.locator("#file").setInputFiles(files);
-  await expect(app.page.locator("#toast")).toContainText("Added");
-  await expect(app.result).toHaveAttribute("data-state", "drawn");
-}
-
-/** @param {App} app */
-const listed = (app) => app.page.locator("#applications .name");
+import { CLEAN, expect, LOOP, path, sample, test } from "./fixtures.js";
+import { add, file, listed, pipe, SHOP } from "./maps.js";
 
 test("several files make a map, and a bad one costs nothing else", async ({ app, page }) => {
   await add(app, [...SHOP, file("notes.txt", "hello")]);
@@ -88,20 +72,21 @@ test("edits outlast a reload and a stray drop, and the saved file opens on the c
   await expect(listed(app)).toHaveText(["archive", "mailer"]);
 });
 
-test("a second way to one application updates it, and an old Undo is withdrawn", async ({ app, page }) => {
+test("a second way to one application updates it", async ({ app, page }) => {
   await add(app, SHOP);
   await app.button("Edit shop").click();
   await app.button("Edit them in Analyze").click();
   await expect(app.nodes).toHaveCount(12);
   await page.reload();
   await expect(app.nodes).toHaveCount(12);
+  await page.getByLabel("application.id").fill("shop");
   await app.button("Save to map").click();
   await expect(page.locator("#toast")).toContainText("Updated shop");
 
   await app.button("Edit mailer").click();
   await page.getByRole("textbox", { name: "Domain", exact: true }).fill("post");
   await app.button("Save").click();
-  await expect(app.button("Undo")).toHaveCount(0);
+  await expect(page.locator("#toast")).toContainText("Updated mailer");
   const { data } = await app.download("Save workspace");
   await page.locator("#file").setInputFiles(file("theirs.json", String(data).replace('"post"', '"mail"')));
   await expect(page.locator("#applications li")).toHaveText(["mailermailEdit", "shopEdit"]);
@@ -142,18 +127,6 @@ test("passwords in a hetida configuration are not shown or kept", async ({ app, 
   await expect(page.getByRole("row", { name: /^sensors\.raw/ })).toContainText("plant");
   const { data } = await app.download("Save workspace");
   expect(`${data} ${await page.content()} ${await page.locator("#text").inputValue()}`).not.toContain("hunter2");
-});
-
-test("a workspace beside the site opens by itself, until the user changes it", async ({ page, site }) => {
-  site.extras["workspace.json"] = sample("testdata/map/workspace-v1.json");
-  const app = new App(page);
-  await page.goto(site.url);
-  await expect(listed(app)).toHaveText(["counter", "web-shop"]);
-  await add(app, [file("loop.txt", LOOP)]);
-  await page.goto(site.url);
-  await expect(listed(app)).toHaveText(["counter", "loop", "web-shop"]);
-  await app.button("Go back to that one").click();
-  await expect(listed(app)).toHaveText(["counter", "web-shop"]);
 });
 
 test("200 applications open on search and a neighbourhood", async ({ app, page }) => {

@@ -28,7 +28,7 @@ test("nothing leaves the tab: the only traffic is for the site's own files", asy
   await app.download("Download PNG");
   await app.copy("Copy Mermaid");
 
-  const allowed = ["", "workspace.json", ...readdirSync(path("dist/site"))].map((name) => `GET ${site.url}${name} `);
+  const allowed = ["", ...readdirSync(path("dist/site"))].map((name) => `GET ${site.url}${name} `);
   const network = traffic.filter((line) => !/^GET (blob|data):/.test(line));
   expect(allowed).toEqual(expect.arrayContaining(network));
   expect(site.requests).toHaveLength(network.length);

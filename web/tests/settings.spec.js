@@ -1,11 +1,10 @@
 /** @import { App } from "./fixtures.js" */
 import { CLEAN, expect, LOOP, path, sample, test } from "./fixtures.js";
+import { dropOn, file } from "./maps.js";
 
 const FARES = sample("testdata/logs/pod-a.log");
 const [OLD, NEW] = ["old", "new"].map((version) => sample(`web/examples/upgrades/name-shifts.${version}.txt`));
 
-/** @param {string} name @param {string} text */
-const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 /** @param {App} app @param {string} name */
 const tab = (app, name) => app.page.getByRole("tab", { name }).click();
 /** @param {App} app @param {string} text */
@@ -73,9 +72,12 @@ for (const [way, bring] of Object.entries(WAYS_TO_ANOTHER)) {
   });
 }
 
-test("Clear takes the settings with the text, and Undo brings both back", async ({ app }) => {
+test("Clear takes the settings with the text, and Undo brings both back, however late", async ({ app }) => {
   await stateAll(app);
+  await app.page.clock.install();
   await app.button("Clear").click();
+  await app.page.clock.fastForward("05:00");
+  await expect(app.page.locator("#toast")).toBeEmpty();
   await app.button("Undo").click();
   await expectStated(app, true);
   await app.button("Clear").click();
@@ -113,6 +115,9 @@ test("two applications in one text do not share an id", async ({ app, page }) =>
   const choices = page.getByRole("group", { name: "Descriptions found" }).getByRole("button");
   await choices.last().click();
   await expect(page.locator("#topics")).toContainText("<application.id>-attempts-changelog");
+  await page.getByLabel("application.id").fill("jobs");
+  await page.reload();
+  await expect(page.locator("#topics")).toContainText("jobs-attempts-changelog");
   await choices.first().click();
   await expect(page.locator("#topics")).toContainText("shop-spend-changelog");
 });
@@ -168,7 +173,8 @@ test("a file's name labels the map, and is an id only once the user says so", as
   await app.button("Edit them in Analyze").click();
   await expect(page.locator("#topics")).toContainText("<application.id>-spend-changelog");
   await app.button("Save to map").click();
-  await expect(page.locator("#toast")).toContainText("Updated com.acme.shop");
+  await expect(page.locator("#toast")).toContainText("Nothing has changed");
+  await expect(page.locator("#applications .name")).toHaveText(["com.acme.shop", "fares"]);
   await app.button("Edit com.acme.shop").click();
   await page.getByLabel("This is its real id").check();
   await app.button("Edit them in Analyze").click();
@@ -203,3 +209,78 @@ test("a listing that cannot be used says why", async ({ app, page }) => {
     await expect(app.metric("tasks")).toHaveText("");
   }
 });
+
+test("Undo after a link brings back the user's own id, counts and mode", async ({ app, page, site }) => {
+  await stateAll(app);
+  await page.goto(`${site.url}#${sample("testdata/links/v1-compare.txt").trim()}`);
+  await expect(page.locator("#verdict-word")).toHaveText("breaking");
+  await expect(page.getByLabel("group.protocol")).toHaveValue("classic");
+  await app.button("Undo").click();
+  await expect(app.text).toHaveValue(CLEAN);
+  await expectStated(app, true);
+});
+
+test("a link and the map carry the provisioning options", async ({ app, page }) => {
+  await stateAll(app);
+  await page.getByLabel("Exactly-once").check();
+  const link = await app.copy("Copy link");
+  await page.goto("about:blank");
+  await page.goto(link);
+  await expect(app.nodes).toHaveCount(12);
+  await app.button("Save to map").click();
+  await expect(app.part("application:0")).toBeVisible();
+  await page.goto("about:blank");
+  await page.goto(link.split("#")[0]);
+  await app.button("Map").click();
+  await app.button("Edit shop").click();
+  await app.button("Edit them in Analyze").click();
+  await tab(app, "Provision");
+  await expect(page.locator("#provision-output")).toContainText(/User:shop.*--transactional-id/s);
+  await expect(app.metric("tasks")).toHaveText("12");
+});
+
+test("a log too large for a reload says so at once, and its description and settings come through", async ({
+  app,
+  page,
+}) => {
+  const noise = "2026-03-02 09:14:07 INFO Committed offsets for the partitions of this task\n".repeat(85_000);
+  await page.locator("#file").setInputFiles(file("pod.log", FARES + noise));
+  await expect(page.locator("#main-text")).toContainText("A reload will keep only the description");
+  await app.button("Enter partition counts").click();
+  await page.getByLabel("Default partitions").fill("4");
+  await page.reload();
+  await expect(page.locator("#toast")).toContainText("too large to outlast the reload whole");
+  await expect(page.locator("#topics li", { hasText: "fares-owners-changelog" })).toContainText("4 partitions");
+});
+
+test("a reload keeps no text that holds no description", async ({ app, page }) => {
+  await page.clock.install();
+  await app.draw(sample("testdata/map/hetida.json"), "error");
+  await page.clock.runFor(1000);
+  await app.draw(sample("testdata/map/hetida.json"), "error"); // answered after the question of what to keep
+  await page.reload();
+  await expect(app.text).toHaveValue("");
+  expect(await page.evaluate(() => JSON.stringify(sessionStorage))).not.toContain("hunter2");
+});
+
+for (const target of ["#cluster", "h1"]) {
+  test(`a listing dropped on ${target} gives counts, and leaves the description and its corrections`, async ({
+    app,
+    page,
+  }) => {
+    await app.draw(CLEAN);
+    await tab(app, "Assumptions");
+    await page.getByRole("combobox", { name: "spend" }).selectOption({ label: "logging disabled" });
+    await tab(app, "Sizing");
+    await dropOn(
+      page.locator(target),
+      "topics.txt",
+      "Topic: shop.orders.eu PartitionCount: 5\nTopic: shop.orders.us PartitionCount: 2 Repl",
+    );
+    await expect(app.metric("tasks")).toHaveText("10");
+    await expect(app.metric("changelogTopics")).toHaveText("0");
+    await expect(app.text).toHaveValue(CLEAN);
+    await app.button("Undo").click();
+    await expect(app.metric("tasks")).toHaveText("");
+  });
+}

@@ -1,127 +1,131 @@
-/** @import { Application, Topology } from "../engine/types.js" */
-import { byId, h, link, plural, sentence } from "./dom.js";
+/** @import { Application, Form } from "../engine/types.js" */
+import { Refused } from "../engine/engine.js";
+import { byId, h, link, plural, sentence, withNames } from "./dom.js";
 
 const TEXTS = /** @type {const} */ (["id", "domain", "subdomain", "site", "version", "description"]);
-const LISTS = /** @type {const} */ (["reads", "writes"]);
+const dialog = byId("application", HTMLDialogElement);
+
+/** @param {string} text */
+function addBox(text) {
+  const box = h("textarea", {
+    className: "code",
+    value: text,
+    rows: 5,
+    wrap: "off",
+    spellcheck: false,
+    ariaLabel: "Topology",
+    placeholder: "Paste the output of topology.describe(), or drop a file.",
+  });
+  const row = h(
+    "li",
+    {},
+    box,
+    link("Remove", () => row.remove()),
+  );
+  byId("application-topologies").append(row);
+  return box;
+}
+
+/** The box for a file that is dropped beside the open dialog's fields: its only topology's, or else a new one. */
+export function boxForDrop() {
+  const boxes = byId("application-topologies").querySelectorAll("textarea");
+  return boxes.length === 1 ? boxes[0] : addBox("");
+}
+
+/** @param {Application} app */
+function countSettings({ settings, provision }) {
+  const count = (/** @type {unknown} */ value) =>
+    value && typeof value === "object" ? Object.keys(value).length : Number(Boolean(value));
+  return Object.values({ ...settings, ...provision }).reduce(
+    (/** @type {number} */ sum, value) => sum + count(value),
+    0,
+  );
+}
 
 /**
  * Opens the dialog that edits one application.
- * @param {Application | undefined} app Undefined for a new one.
+ * @param {Form | undefined} opened Undefined for a new one.
  * @param {object} on
- * @param {(text: string) => Promise<Topology[]>} on.read Finds the descriptions in a text, or throws.
- * @param {(app: Application) => void} on.save
- * @param {() => void} on.delete
- * @param {(app: Application) => void} on.analyze
+ * @param {(form: Form, record?: Application) => Promise<string | undefined>} on.save Resolves to its UID, or throws.
+ * @param {(uid?: string) => Promise<unknown>} on.delete
+ * @param {(uid?: string) => void} on.analyze
  */
-export function editApplication(app, on) {
-  const dialog = byId("application", HTMLDialogElement);
+export function editApplication(opened, on) {
   const form = byId("application-form", HTMLFormElement);
   const field = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
-  let settings = app?.settings;
+  /** What the edits are made to. Without it, saving adds an application. */
+  let record = opened?.application;
+  /** @type {Application} */
+  const app = { id: "", ...record };
 
-  byId("application-title").textContent = app ? "Edit application" : "Add an application or a client";
+  byId("application-title").textContent = record ? "Edit application" : "Add an application or a client";
+  byId("application-save").textContent = "Save";
   byId("application-error").textContent = "";
-  byId("application-delete").hidden = !app;
-  for (const name of TEXTS) field(name).value = app?.[name] ?? "";
-  for (const name of LISTS) field(name).value = app?.[name]?.join("\n") ?? "";
+  byId("application-delete").hidden = !record;
+  for (const name of TEXTS) field(name).value = app[name] ?? "";
+  [field("reads").value, field("writes").value] = [opened?.reads ?? "", opened?.writes ?? ""];
 
   // A label stays one until the user types an id, or says that it is one.
-  const isStillLabel = () => Boolean(app?.idIsLabel) && field("id").value.trim() === app?.id;
+  const isStillLabel = () => Boolean(app.idIsLabel) && field("id").value.trim() === app.id;
   const askAboutLabel = () => byId("application-label").toggleAttribute("hidden", !isStillLabel());
   field("idIsReal").checked = false;
   field("id").oninput = askAboutLabel;
   askAboutLabel();
 
-  const list = byId("application-topologies");
-  /** @param {string} text */
-  const addBox = (text) => {
-    const box = h("textarea", {
-      className: "code",
-      value: text,
-      rows: 5,
-      wrap: "off",
-      spellcheck: false,
-      ariaLabel: "Topology",
-      placeholder: "Paste the output of topology.describe().",
-    });
-    const row = h(
-      "li",
-      {},
-      box,
-      link("Remove", () => row.remove()),
-    );
-    list.append(row);
-    return box;
-  };
-  list.replaceChildren();
-  for (const { text } of app?.topologies ?? []) addBox(text);
+  byId("application-topologies").replaceChildren();
+  for (const text of opened?.texts ?? []) addBox(text);
   byId("application-add-topology").onclick = () => addBox("").focus();
 
   const showSettings = () => {
-    const count = Object.values(settings ?? {}).reduce(
-      (/** @type {number} */ sum, value) =>
-        sum + (typeof value === "object" ? Object.keys(value).length : Number(Boolean(value))),
-      0,
-    );
-    byId("application-settings").hidden = !app?.topologies?.length;
+    byId("application-settings").hidden = !opened?.texts.length;
     byId("application-settings-count").textContent =
-      `${plural(count, "setting")}: partition counts and corrected assumptions.`;
-    byId("application-settings-clear").hidden = !count;
+      `${plural(countSettings(app), "setting")}: partition counts, corrections and provisioning.`;
+    byId("application-settings-clear").hidden = !countSettings(app);
   };
   showSettings();
   byId("application-settings-clear").onclick = () => {
-    settings = undefined;
+    app.settings = app.provision = undefined;
     showSettings();
   };
 
-  async function save() {
-    /** @type {Application} */
-    const updated = {
-      ...app,
-      id: "",
-      idIsLabel: (isStillLabel() && !field("idIsReal").checked) || undefined,
-      settings,
-    };
-    for (const name of TEXTS) Object.assign(updated, { [name]: field(name).value.trim() || undefined });
-    for (const name of LISTS) {
-      const topics = [
-        ...new Set(
-          field(name)
-            .value.split(/[\s,;]+/)
-            .filter(Boolean),
-        ),
-      ];
-      updated[name] = topics.length ? topics : undefined;
-    }
-    /** @type {Topology[]} */
-    const topologies = [];
+  /** The dialog stays open, with all that was typed, unless the work succeeds. @template T @param {() => Promise<T>} work */
+  async function attempt(work) {
+    if (form.ariaBusy === "true") return undefined;
+    form.ariaBusy = "true";
     try {
-      for (const { value } of list.querySelectorAll("textarea")) {
-        if (value.trim())
-          topologies.push(...[app?.topologies?.find(({ text }) => text === value) ?? (await on.read(value))].flat());
-      }
+      const result = await work();
+      dialog.close();
+      return result;
     } catch (error) {
-      byId("application-error").textContent = sentence(/** @type {Error} */ (error).message);
+      byId("application-error").replaceChildren(...withNames(sentence(/** @type {Error} */ (error).message)));
+      if (error instanceof Refused && error.isGone) {
+        record = undefined;
+        byId("application-save").textContent = "Add it again";
+        byId("application-delete").hidden = true;
+      }
       return undefined;
+    } finally {
+      form.ariaBusy = "false";
     }
-    updated.topologies = topologies.length ? topologies : undefined;
-    dialog.close();
-    on.save(updated);
-    return updated;
   }
+
+  const save = () =>
+    attempt(() => {
+      const typed = Object.fromEntries(TEXTS.map((name) => [name, field(name).value.trim()]));
+      const application = { ...app, ...typed, idIsLabel: isStillLabel() && !field("idIsReal").checked };
+      const texts = Array.from(byId("application-topologies").querySelectorAll("textarea"), ({ value }) => value);
+      return on.save({ application, reads: field("reads").value, writes: field("writes").value, texts }, record);
+    });
 
   form.onsubmit = (event) => {
     event.preventDefault();
     save();
   };
   byId("application-analyze").onclick = async () => {
-    const saved = form.reportValidity() && (await save());
-    if (saved) on.analyze(saved);
+    const uid = form.reportValidity() && (await save());
+    if (uid) on.analyze(uid);
   };
   byId("application-cancel").onclick = () => dialog.close();
-  byId("application-delete").onclick = () => {
-    dialog.close();
-    on.delete();
-  };
+  byId("application-delete").onclick = () => attempt(() => on.delete(app.uid));
   dialog.showModal();
 }

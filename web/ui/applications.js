@@ -1,22 +1,23 @@
-/** @import { Application, Filter, TopicRow } from "../engine/types.js" */
+/** @import { Filter, Listed, TopicRow } from "../engine/types.js" */
 import { byId, fillPaged, h, link, plural } from "./dom.js";
 
 const FIRST_PAGE = 60;
 const FIELDS = /** @type {const} */ (["domain", "subdomain", "site", "version"]);
 
-/** @param {number} index */
-export const applicationKey = (index) => `application:${index}`;
+/** @param {Listed} app @param {string} query */
+const mentions = (app, query) =>
+  [app.id, app.name, app.domain, app.subdomain, app.description].join(" ").toLowerCase().includes(query);
 
 /** The map's side panel: search, filters, and the list of applications. */
 export class ApplicationList {
   #search = byId("map-search", HTMLInputElement);
   #form = byId("map-filter", HTMLFormElement);
-  /** @type {Application[]} */ #applications = [];
+  /** @type {Listed[]} */ #applications = [];
   /** @type {TopicRow[]} */ #topics = [];
   #marked = "";
   #on;
 
-  /** @param {{show: (key: string) => void, edit: (app: Application) => void, filter: () => void}} on */
+  /** @param {{show: (key: string) => void, edit: (app: Listed) => void, filter: () => void}} on */
   constructor(on) {
     this.#on = on;
     this.#search.oninput = () => this.#fill();
@@ -33,7 +34,9 @@ export class ApplicationList {
 
   /** @returns {Filter} */
   get filter() {
-    return Object.fromEntries(FIELDS.map((field) => [field, this.#select(field).value]));
+    return /** @type {Filter} */ (
+      /** @type {unknown} */ (Object.fromEntries(FIELDS.map((field) => [field, this.#select(field).value])))
+    );
   }
 
   get groupBy() {
@@ -45,7 +48,7 @@ export class ApplicationList {
     this.#select(field).value = value;
   }
 
-  /** A filter offers the values in use, and is hidden if there are none. @param {Application[]} applications */
+  /** A filter offers the values in use, and is hidden if there are none. @param {Listed[]} applications */
   show(applications) {
     this.#applications = applications;
     for (const field of FIELDS) {
@@ -59,6 +62,29 @@ export class ApplicationList {
     if (this.#form.hidden) this.narrow("groupBy", "");
     this.#search.disabled = !applications.length;
     this.#fill();
+  }
+
+  /**
+   * Lifts the search and the filters that would hide one of the applications, as that would look unsaved.
+   * @param {Listed[]} applications
+   * @returns {boolean} Whether there were any.
+   */
+  uncover(applications) {
+    const { filter } = this;
+    const hiding = FIELDS.filter((field) => filter[field] && applications.some((app) => app[field] !== filter[field]));
+    for (const field of hiding) this.narrow(field, "");
+    const query = this.#search.value.trim().toLowerCase();
+    const isSearchedAway = applications.some((app) => !mentions(app, query));
+    if (isSearchedAway) this.#search.value = "";
+    this.#fill();
+    return hiding.length > 0 || isSearchedAway;
+  }
+
+  /** Marks an application, and scrolls to it. @param {string} key */
+  reveal(key) {
+    this.#marked = key;
+    this.#fill();
+    byId("applications").querySelector(".marked")?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {TopicRow[]} topics */
@@ -77,19 +103,18 @@ export class ApplicationList {
   #fill() {
     const [query, { filter, groupBy }] = [this.#search.value.trim().toLowerCase(), this];
     const passing = this.#applications
-      .map((app, index) => ({ app, key: applicationKey(index), group: groupBy && (app[groupBy] || `No ${groupBy}`) }))
+      .map((app) => ({ app, key: app.key, group: groupBy && (app[groupBy] || `No ${groupBy}`) }))
       .filter(({ app }) => FIELDS.every((field) => !filter[field] || app[field] === filter[field]));
     const matching = passing
-      .filter(({ app }) =>
-        [app.id, app.name, app.domain, app.subdomain, app.description].join(" ").toLowerCase().includes(query),
-      )
+      .filter(({ app }) => mentions(app, query))
       .sort((a, b) => a.group.localeCompare(b.group) || a.app.id.localeCompare(b.app.id, "en", { numeric: true }));
     const topics = query ? this.#topics.filter(({ name }) => name.toLowerCase().includes(query)) : [];
 
     /** @param {string} text */
     const heading = (text) => () => h("li", { className: "heading" }, text);
+    const shared = new Set(matching.flatMap(({ app }, i) => (app.id === matching[i - 1]?.app.id ? app.id : [])));
     const rows = matching.flatMap(({ app, key, group }, i) => {
-      const about = [app.topologies?.length ? "" : "client", app.domain, app.site, app.version];
+      const about = [app.isClient ? "client" : "", app.domain, app.site, app.version];
       const row = () =>
         this.#row(
           key,
@@ -97,7 +122,7 @@ export class ApplicationList {
           about,
           Object.assign(
             link("Edit", () => this.#on.edit(app), "edit"),
-            { ariaLabel: `Edit ${app.id}` },
+            { ariaLabel: `Edit ${app.id}${app.site && shared.has(app.id) ? ` on ${app.site}` : ""}` },
           ),
         );
       return group && group !== matching[i - 1]?.group ? [heading(group), row] : [row];
@@ -107,10 +132,11 @@ export class ApplicationList {
       rows.push(() => this.#row(subject, name, [site, plural(readers.length, "reader")], ""));
     }
     if (query && !rows.length) rows.push(heading("Nothing matches"));
-    fillPaged(byId("applications"), rows, (row) => row(), FIRST_PAGE);
-    const shared = this.#topics.filter(({ owner }) => !owner).length;
+    const marked = matching.findIndex(({ key }) => key === this.#marked);
+    fillPaged(byId("applications"), rows, (row) => row(), FIRST_PAGE + (groupBy ? 2 : 1) * (marked + 1));
+    const topicCount = this.#topics.filter(({ owner }) => !owner).length;
     byId("map-count").textContent = passing.length
-      ? `${plural(passing.length, "application")} · ${plural(shared, "topic")}`
+      ? `${plural(passing.length, "application")} · ${plural(topicCount, "topic")}`
       : "No applications";
   }
 

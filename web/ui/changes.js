@@ -1,4 +1,4 @@
-/** @import { Change, Diff } from "../engine/types.js" */
+/** @import { Finding as Change, Diff } from "../engine/types.js" */
 import { byId, fillPaged, h, link, withNames } from "./dom.js";
 import { copy } from "./toast.js";
 
@@ -44,7 +44,7 @@ export class Changes {
   /** @param {string} key */
   about(key) {
     return this.#all
-      .flatMap((change) => (change.items.length ? change.items : [change]))
+      .flatMap((change) => (change.occurrences.length ? change.occurrences : [change]))
       .filter(({ subjects }) => subjects.includes(key));
   }
 
@@ -55,7 +55,7 @@ export class Changes {
 
   /** @param {Change} change */
   #row(change) {
-    const { severity, kind, message, items } = change;
+    const { severity, rule, message, occurrences: items } = change;
     const row = h(
       "li",
       { className: `finding ${severity}` },
@@ -63,7 +63,7 @@ export class Changes {
         "header",
         {},
         h("span", { className: "severity" }, severity),
-        h("span", { className: "rule" }, kind),
+        h("span", { className: "rule" }, rule),
         ...this.#links(items.length ? { ...change, line: 0, oldLine: 0 } : change),
       ),
       h("p", { className: "message" }, ...withNames(message)),
@@ -106,7 +106,7 @@ export class Changes {
 }
 
 /** @param {Change} change */
-function fixOf({ fix, pin }) {
+function fixOf({ fix = "", pin }) {
   const words = fix.split(pin || "\0").flatMap((part, i) => [i ? h("code", {}, pin ?? "") : "", ...withNames(part)]);
   return pin ? [...words, " ", link("Copy the call", () => copy(pin, "the call"))] : words;
 }

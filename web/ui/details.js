@@ -1,4 +1,4 @@
-/** @import { Details, Finding, Occurrence } from "../engine/types.js" */
+/** @import { Details, Finding } from "../engine/types.js" */
 import { byId, h, link, withNames } from "./dom.js";
 
 const FIRST_VALUES = 12;
@@ -7,7 +7,7 @@ const MOST_FINDINGS = 40;
 /**
  * Fills the panel beside the picture, or hides it.
  * @param {Details | undefined} details
- * @param {{finding: Finding, occurrence: Occurrence}[]} findings Those about this part.
+ * @param {{finding: Finding, occurrence: Finding}[]} findings Those about this part.
  * @param {object} on
  * @param {(key: string) => void} on.part
  * @param {(line: number, anchor: string) => void} on.line

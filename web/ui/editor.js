@@ -25,6 +25,7 @@ export class Editor {
   #box;
   #gutter;
   #excerpt;
+  #note = h("strong", {});
   /** @type {{text: string, lines: string[], first: number} | undefined} */ #large;
   /** @type {Set<number>} */ #problems = new Set();
   #marked = 0;
@@ -78,6 +79,7 @@ export class Editor {
     this.#large = text.length > EDITABLE_CHARACTERS ? { text, lines: text.split(/\r\n?|\n/), first: 1 } : undefined;
     this.#box.readOnly = Boolean(this.#large);
     this.#excerpt.hidden = !this.#large;
+    this.note = "";
     if (this.#large) this.#showExcerpt(1);
     else this.#box.value = text;
     this.#box.scrollTo(0, 0);
@@ -96,7 +98,15 @@ export class Editor {
     const shown = lines.slice(first - 1, first - 1 + EXCERPT_LINES);
     this.#large.first = first;
     this.#box.value = shown.map((line) => line.slice(0, EXCERPT_LINE_CHARACTERS)).join("\n");
-    this.#excerpt.textContent = `Too large to edit here. All of it is read; this is an excerpt from line ${first} of ${lines.length}.`;
+    this.#excerpt.replaceChildren(
+      `Too large to edit here. All of it is read; this is an excerpt from line ${first} of ${lines.length}. `,
+      this.#note,
+    );
+  }
+
+  /** Adds to what is said under a large text. @param {string} text */
+  set note(text) {
+    this.#note.textContent = text;
   }
 
   /** @param {number[]} lines */

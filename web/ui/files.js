@@ -2,7 +2,7 @@
 import { Unzip, UnzipInflate } from "fflate";
 
 /** The core's limits, checked here too so that a huge file is refused before it is read. */
-export const MAX_MEGABYTES = 64;
+const MAX_MEGABYTES = 64;
 const MAX_FILES = 5000;
 /** A piece of a zip inflates to a thousand times its size at most. */
 const ZIP_PIECE = 1 << 13;

@@ -1,9 +1,9 @@
-/** @import { Catalogue, Finding, Occurrence } from "../engine/types.js" */
+/** @import { Started, Finding } from "../engine/types.js" */
 import { byId, fillPaged, h, link, withNames } from "./dom.js";
 
 const FIRST_PAGE = 12;
 
-/** The occurrences of a group, or the finding itself. @param {Finding} finding @returns {Occurrence[]} */
+/** The occurrences of a group, or the finding itself. @param {Finding} finding @returns {Finding[]} */
 const each = (finding) => (finding.occurrences.length ? finding.occurrences : [finding]);
 
 /** The list of findings and its filters. */
@@ -14,12 +14,12 @@ export class Findings {
   /** @type {Finding[]} */ #all = [];
   /** @type {Map<Finding, HTMLElement>} */ #rows = new Map();
   /** @type {string | undefined} */ #marked;
-  /** @type {Catalogue["rules"]} */ #rules = [];
+  /** @type {Started["rules"]} */ #rules = [];
   #on;
 
   /**
    * @param {object} on
-   * @param {(occurrence: Occurrence) => void} on.show
+   * @param {(occurrence: Finding) => void} on.show
    * @param {(line: number) => void} on.line
    */
   constructor(on) {
@@ -32,7 +32,7 @@ export class Findings {
     };
   }
 
-  /** @param {Finding[]} findings @param {Catalogue["rules"]} rules */
+  /** @param {Finding[]} findings @param {Started["rules"]} rules */
   show(findings, rules) {
     this.#rules = rules;
     this.#all = findings;
@@ -95,7 +95,7 @@ export class Findings {
     byId("findings-unmatched").hidden = this.#all.length === 0 || shown.length > 0;
   }
 
-  /** @param {Finding} finding @param {Occurrence[]} matching */
+  /** @param {Finding} finding @param {Finding[]} matching */
   #row(finding, matching) {
     const isGroup = finding.occurrences.length > 0;
     const row = h(
@@ -131,7 +131,7 @@ export class Findings {
     return row;
   }
 
-  /** @param {Occurrence} occurrence */
+  /** @param {Finding} occurrence */
   #links(occurrence) {
     return [
       link("Show in picture", () => this.#on.show(occurrence)),
@@ -139,12 +139,12 @@ export class Findings {
     ];
   }
 
-  /** Its rows are made only when it is opened. @param {Finding} finding @param {Occurrence[]} matching */
+  /** Its rows are made only when it is opened. @param {Finding} finding @param {Finding[]} matching */
   #group(finding, matching) {
     const narrowed = matching.length < finding.occurrences.length;
     const list = h("ul", {});
     const summary = h("summary", {}, narrowed ? `${matching.length} that match` : `Each of the ${matching.length}`);
-    /** @param {Occurrence} occurrence */
+    /** @param {Finding} occurrence */
     const row = (occurrence) =>
       h(
         "li",

@@ -4,9 +4,10 @@ import { byId } from "./dom.js";
 import { droppedFiles, readFiles } from "./files.js";
 import { toast } from "./toast.js";
 
-/** @param {(inputs: Input[], target: EventTarget | null) => Promise<void>} load */
+/** @param {(inputs: Input[], target: EventTarget | null) => Promise<unknown>} load */
 export function setUpIntake(load) {
   // Texts arrive in the order they were given, however long each takes to read.
+  /** @type {Promise<unknown>} */
   let queue = Promise.resolve();
   /** @param {Promise<Input[]> | Input[]} reading @param {EventTarget | null} target */
   const deliver = (reading, target) => {

@@ -1,7 +1,9 @@
-/** @import { Answer } from "../engine/types.js" */
+/** @import { Picture as Placed } from "../engine/types.js" */
 import { Camera, LARGEST_FIT } from "./camera.js";
 import { byId, h } from "./dom.js";
 import { Minimap } from "./minimap.js";
+
+/** @typedef {{body: string, picture: Placed}} Answer */
 
 /** A picture of up to this many parts opens whole, however small the window. */
 const SMALL_PARTS = 60;
@@ -39,6 +41,7 @@ export class Picture {
   #figure = byId("figure");
   #canvas = byId("canvas");
   #markup = "";
+  /** @type {Placed["insides"]} */ #insides = {};
   /** Measuring takes a layout of its own, so it is kept until the page changes size. @type {{width: number, height: number} | undefined} */
   #room;
   #window = { width: 0, height: 0 };
@@ -134,7 +137,7 @@ export class Picture {
       { width, height },
       whole ? undefined : { x, y: y - BOX_ROOM, width: w, height: tall + 2 * BOX_ROOM },
     );
-    this.#markup = body;
+    [this.#markup, this.#insides] = [body, picture.insides];
     this.#byKey = undefined;
     this.#canvas.append(sheet);
   }
@@ -168,9 +171,9 @@ export class Picture {
     return Boolean(this.#find(key)?.closest(".boxes"));
   }
 
-  /** @param {string} key */
-  isCard(key) {
-    return Boolean(this.#find(key)?.querySelector(".card, .global-card"));
+  /** What a click on a card opens. @param {string} key @returns {Placed["insides"][string] | undefined} */
+  inside(key) {
+    return this.#insides[key];
   }
 
   /**

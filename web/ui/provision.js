@@ -1,4 +1,4 @@
-/** @import { Answer, ProvisionOptions } from "../engine/types.js" */
+/** @import { Options, Question } from "../engine/types.js" */
 import { byId, fillPaged, h, sentence, withNames } from "./dom.js";
 import { copy, download } from "./toast.js";
 
@@ -17,18 +17,24 @@ const optionFields = () =>
     ({ name }) => name !== "format",
   );
 
-/** @returns {ProvisionOptions} */
+/** A record may hold options that the form has no field for. @type {Record<string, unknown>} */
+let held = {};
+
+/** @returns {Options} */
 export function provisionOptions() {
-  return Object.fromEntries(
-    optionFields().map(({ name, type, checked, value }) => [name, type === "checkbox" ? checked : value.trim()]),
-  );
+  const typed = optionFields().map(({ name, type, checked, value }) => [
+    name,
+    type === "checkbox" ? checked : value.trim(),
+  ]);
+  return { ...held, ...Object.fromEntries(typed) };
 }
 
-/** @param {ProvisionOptions} options */
+/** @param {Options} options */
 export function setProvisionOptions(options) {
+  held = { ...options };
   for (const field of optionFields()) {
-    if (field.type === "checkbox") field.checked = Boolean(options[field.name]);
-    else field.value = String(options[field.name] ?? "");
+    if (field.type === "checkbox") field.checked = Boolean(held[field.name]);
+    else field.value = String(held[field.name] ?? "");
   }
 }
 
@@ -55,8 +61,8 @@ export class Provision {
     return String(new FormData(this.#form).get("format"));
   }
 
-  /** @param {Answer} answer */
-  show({ error, body, questions = [] }) {
+  /** @param {{error?: string, body?: string, questions?: Question[]}} answer */
+  show({ error, body = "", questions = [] }) {
     byId("strimzi-cluster").hidden = byId("strimzi-authentication").hidden = this.format !== "strimzi";
     byId("provision-error").replaceChildren(...withNames(error ? sentence(error) : ""));
     byId("ask-id").hidden = !error || byId("application-id", HTMLInputElement).value.trim() !== "";

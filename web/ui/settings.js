@@ -1,4 +1,4 @@
-/** @import { Answer, Assumption, Catalogue, Settings } from "../engine/types.js" */
+/** @import { Drawn as Answer, Assumption, Started, Settings } from "../engine/types.js" */
 import { byId, fillPaged, h, link, rangeText, sentence } from "./dom.js";
 
 const FIRST_PAGE = 20;
@@ -51,14 +51,14 @@ export class SettingsPanels {
     }
   }
 
-  /** The fields of a request. @returns {{settings: Settings, cluster: string}} */
+  /** The fields of a request. @returns {{settings: Settings, listing: string}} */
   get request() {
-    return { settings: this.#values, cluster: this.#cluster.value };
+    return { settings: this.#values, listing: this.#cluster.value };
   }
 
-  set request({ settings, cluster }) {
+  set request({ settings, listing }) {
     this.#values = { ...NONE, ...structuredClone(settings) };
-    this.#cluster.value = cluster;
+    this.#cluster.value = listing;
     this.#protocol.value = this.#values.protocol;
     this.#built = { inputs: "", assumptions: "" };
     const { partitions, instances, threads } = this.#values;
@@ -97,9 +97,9 @@ export class SettingsPanels {
     return this.#bindCount(field, (count) => this.#set("partitions", name, count));
   }
 
-  /** @param {Answer} answer @param {Catalogue} catalogue */
-  show(answer, catalogue) {
-    this.#waiting = () => this.#build(answer, catalogue);
+  /** @param {Answer} answer @param {Started} started */
+  show(answer, started) {
+    this.#waiting = () => this.#build(answer, started);
     this.reveal();
   }
 
@@ -110,8 +110,8 @@ export class SettingsPanels {
     this.#waiting = undefined;
   }
 
-  /** @param {Answer} answer @param {Catalogue} catalogue */
-  #build({ report: { sizing }, assumptions }, catalogue) {
+  /** @param {Answer} answer @param {Started} started */
+  #build({ report: { sizing }, assumptions }, started) {
     byId("sizing-meaning").textContent = sentence(sizing.meaning);
 
     const inputs = sizing.inputs.map(({ name }) => name);
@@ -148,7 +148,7 @@ export class SettingsPanels {
     ) {
       const sections = Object.entries(HEADINGS).flatMap(([setting, heading]) => {
         const [list, own] = [h("ul", { className: "rows" }), assumptions.filter((one) => one.setting === setting)];
-        fillPaged(list, own, (assumption) => this.#assumptionRow(assumption, catalogue), FIRST_PAGE);
+        fillPaged(list, own, (assumption) => this.#assumptionRow(assumption, started), FIRST_PAGE);
         return own.length ? [h("h3", {}, heading), list] : [];
       });
       byId("assumptions").replaceChildren(...sections);
@@ -162,8 +162,9 @@ export class SettingsPanels {
     return before !== this.#built[list];
   }
 
-  /** @param {Assumption} assumption @param {Catalogue} catalogue */
-  #assumptionRow({ setting, name, assumed }, catalogue) {
+  /** @param {Assumption} assumption @param {Started} started */
+  #assumptionRow({ setting: which, name, assumed }, started) {
+    const setting = /** @type {"stores" | "nodes" | "topics" | "partitions" | "reuseSourceTopics"} */ (which);
     const row = h("li", {}, h("span", { className: "name" }, name));
     if (setting === "reuseSourceTopics") {
       const box = h("input", { type: "checkbox", checked: this.#values.reuseSourceTopics });
@@ -175,7 +176,7 @@ export class SettingsPanels {
     } else if (setting === "partitions") {
       row.append(Object.assign(this.#countField(name), { placeholder: "none" }));
     } else {
-      const choices = catalogue.settingChoices[setting];
+      const choices = started.settingChoices[setting];
       const [kind, time = ""] = Object.hasOwn(this.#values[setting], name)
         ? this.#values[setting][name].split(":")
         : [""];

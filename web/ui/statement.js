@@ -1,23 +1,14 @@
-/** @import { Answer, Application, ProvisionOptions, Settings } from "../engine/types.js" */
+/** @import { Application, Draft, Remarks } from "../engine/types.js" */
 /** @import { SettingsPanels } from "./settings.js" */
 import { byId, sentence, withNames } from "./dom.js";
 import { provisionOptions, setProvisionOptions } from "./provision.js";
-
-/**
- * @typedef {object} Stated
- * @property {string} applicationId
- * @property {Settings} settings
- * @property {string} cluster
- * @property {ProvisionOptions} provision
- * @property {Application} [origin] The application of the map that the text came from.
- */
 
 /** @param {unknown} value @returns {boolean} */
 const isBlank = (value) => !value || (typeof value === "object" && Object.values(value).every(isBlank));
 
 /** All that the user has said about one application, in whichever field. */
 export class Statement {
-  /** @type {Application | undefined} */ origin;
+  /** @type {Application | undefined} */ #record;
   #id = byId("application-id", HTMLInputElement);
   #settings;
 
@@ -27,31 +18,30 @@ export class Statement {
     this.#id.oninput = onChange;
   }
 
-  /** The fields of a request. */
+  /** The fields of a request to draw, which has no need of the record. */
   get request() {
     return { applicationId: this.#id.value.trim(), ...this.#settings.request, provision: provisionOptions() };
   }
 
-  /** @returns {Stated} */
+  /** @returns {Draft} */
   get value() {
-    return { ...structuredClone(this.request), origin: this.origin };
+    return { ...structuredClone(this.request), record: this.#record };
   }
 
-  /** What is left out is cleared. @param {Partial<Stated>} stated */
-  set value({ applicationId = "", settings = {}, cluster = "", provision = {}, origin }) {
+  /** What is left out is cleared. @param {Draft} draft */
+  set value({ applicationId = "", settings = {}, listing = "", provision = {}, record }) {
     this.#id.value = applicationId;
-    this.#settings.request = { settings, cluster };
+    this.#settings.request = { settings, listing };
     setProvisionOptions(provision);
-    this.origin = origin;
+    this.#record = record;
   }
 
   get isBlank() {
-    return !this.origin && isBlank(this.request);
+    return !this.#record && isBlank(this.request);
   }
 
-  /** Says what the core made of it. @param {Answer} answer */
-  showRemarks({ used, idError, settingsError }) {
-    if (!used) return;
+  /** Says what the core made of it. @param {Remarks} remarks */
+  showRemarks({ idError, settingsError, ...used }) {
     const fromText = !this.request.applicationId && used.applicationId;
     this.#id.placeholder = used.applicationId || "my-app";
     this.#id.ariaInvalid = String(Boolean(idError));

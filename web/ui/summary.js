@@ -1,5 +1,5 @@
 // The parts of the answer that only show the report: choices, problems, figures, internal topics and unknowns.
-/** @import { Answer, Report } from "../engine/types.js" */
+/** @import { Drawn as Answer, Report, Summary } from "../engine/types.js" */
 import { byId, fillPaged, h, link, plural, rangeText, sentence, withNames } from "./dom.js";
 import { copy } from "./toast.js";
 
@@ -27,7 +27,7 @@ export function showSummary(answer, on) {
   fillPaged(byId("problems"), report.problems, problemRow, 3);
 
   for (const element of document.querySelectorAll("[data-metric]")) {
-    const value = report.summary[String(element.getAttribute("data-metric"))];
+    const value = report.summary[/** @type {keyof Summary} */ (element.getAttribute("data-metric"))];
     element.textContent = String(value ?? "");
     element.classList.toggle("zero", value === 0);
   }
@@ -43,7 +43,7 @@ export function showSummary(answer, on) {
 }
 
 /** @param {Answer} answer @param {(choice: number) => void} choose */
-function showChoices({ choices, choice, report }, choose) {
+function showChoices({ found: choices, choice, report }, choose) {
   const repeats = report.repeats.length;
   const notes = [
     choices.length > 1 ? `This text holds ${choices.length} different descriptions.` : "",

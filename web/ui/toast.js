@@ -1,5 +1,7 @@
 import { byId, link } from "./dom.js";
 
+/** So many characters take more than a glance. */
+const LONG = 60;
 const element = byId("toast");
 let timer = 0;
 /** @type {object | undefined} */
@@ -17,14 +19,18 @@ export function toast(message, ...actions) {
   for (const action of actions) {
     if (!action) continue;
     element.append(
-      link(action.label, () => {
-        hide();
-        action.run();
-      }),
+      link(
+        action.label,
+        () => {
+          hide();
+          action.run();
+        },
+        action.label === "Undo" ? "undo" : "",
+      ),
     );
   }
   clearTimeout(timer);
-  timer = window.setTimeout(hide, offered ? 10_000 : 3000);
+  timer = window.setTimeout(hide, offered || message.length > LONG ? 10_000 : 3000);
 }
 
 /** Takes back an action that no longer holds. @param {object | undefined} action */

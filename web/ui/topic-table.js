@@ -1,4 +1,4 @@
-/** @import { MapFinding, TopicRow, TopicTable } from "../engine/types.js" */
+/** @import { Finding, TopicRow, TopicTable } from "../engine/types.js" */
 import { byId, fillPaged, h, link, withNames } from "./dom.js";
 
 const FIRST_PAGE = 25;
@@ -69,8 +69,8 @@ export class TopicTableView {
     return h("tr", {}, topic, cell(writers, []), cell(readers, patternReaders));
   }
 
-  /** @param {MapFinding} finding */
-  #finding({ severity, rule, message, fix, subjects }) {
+  /** @param {Finding} finding */
+  #finding({ severity, rule, message, fix = "", subjects }) {
     return h(
       "li",
       { className: `finding ${severity}` },

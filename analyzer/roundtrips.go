@@ -1,0 +1,49 @@
+package analyzer
+
+import (
+	"slices"
+
+	"topolens/topology"
+)
+
+// roundTrips finds the path with the most topics that are written and read back, and the loops.
+// A loop is taken as one stop, so that each of its topics counts once.
+func (a *Analysis) roundTrips() (longest []*topology.Topic, loops [][]*topology.Topic) {
+	f := a.Topology.Flow(a.Topics)
+	components := f.Edges.StrongComponents()
+	componentOf := make([]int, len(f.Keys))
+	hops := make([][]*topology.Topic, len(components))
+	for c, vertices := range components {
+		slices.Sort(vertices)
+		for _, v := range vertices {
+			componentOf[v] = c
+			if v < len(a.Topics) && a.Topics[v].IsReadBack() {
+				hops[c] = append(hops[c], a.Topics[v])
+			}
+		}
+		if len(vertices) > 1 && len(hops[c]) > 0 {
+			loops = append(loops, hops[c])
+		}
+	}
+
+	end := len(components) // one past the last, with no hops
+	most, next := make([]int, end+1), make([]int, end+1)
+	start := end
+	for c, vertices := range slices.Backward(components) {
+		next[c] = end
+		for _, v := range vertices {
+			for _, w := range f.Edges[v] {
+				if after := componentOf[w]; after != c && most[after] > most[next[c]] {
+					next[c] = after
+				}
+			}
+		}
+		if most[c] = len(hops[c]) + most[next[c]]; most[c] >= most[start] {
+			start = c
+		}
+	}
+	for c := start; c != end; c = next[c] {
+		longest = append(longest, hops[c]...)
+	}
+	return longest, loops
+}

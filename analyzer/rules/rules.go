@@ -1,0 +1,127 @@
+// Package rules says what about one topology deserves a look. Each rule has a file with its words, its check and its cases.
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"topolens/analyzer"
+	"topolens/finding"
+	"topolens/internal/order"
+	"topolens/internal/words"
+)
+
+// Rule is an entry of the registry, with its check.
+type Rule struct {
+	finding.Rule
+	// Fires and Silent are the rule's tests: cases that it must report, and near misses that it must not.
+	Fires, Silent []Fixture
+
+	mayBeError bool // though its Severity is milder
+	check      func(*analyzer.Analysis) []finding.Finding
+}
+
+// CompareFirst ends each Fix that changes the topology, as that can rename or strand what a running application has.
+const CompareFirst = " If deployed, compare versions first."
+
+// Advice that several rules give.
+const (
+	rebuildState = " State that is already there lies in the wrong tasks, so rebuild it with a reset."
+	avoidMerging = "Do not turn on merge.repartition.topics: after process or processValues it can break the build or drop a needed repartition (KAFKA-19668)."
+)
+
+// Fixture is a program recorded in conformance/, by its id. It is analyzed with the real partition counts of its inputs.
+type Fixture struct {
+	Case     string
+	Settings analyzer.Settings
+}
+
+func cases(ids ...string) []Fixture {
+	fixtures := make([]Fixture, len(ids))
+	for i, id := range ids {
+		fixtures[i].Case = id
+	}
+	return fixtures
+}
+
+// All are in the order in which findings are listed: worst first.
+var All = []*Rule{
+	&copartitionMismatchRule, &invalidTopicNameRule, &partitionsDifferRule, &droppedRepartitionRule,
+	&stateWithoutRepartitionRule, &unevenSourcesRule, &avoidableRepartitionRule, &repeatedRepartitionRule, &undoneRepartitionRule, &filterAfterRepartitionRule,
+	&generatedNamesRule, &unpredictablePartitionsRule, &loopRule, &deadEndRule,
+	&repartitionRule, &storeRule, &boundaryRule, &copartitionRule, &sourceTableRule, &globalStoreRule,
+	&readsOwnOutputRule, &topicsShareTasksRule, &unrelatedPipelinesRule, &patternSourceRule, &dynamicSinkRule,
+}
+
+// mostUngrouped is how often a rule is listed before its findings become one.
+const mostUngrouped = 4
+
+// Incomplete is the rule under which the problems in a text are listed. Package describe finds them.
+var Incomplete = &finding.Rule{
+	ID: "incomplete-description", Severity: finding.Error, Title: "A damaged description",
+	Reason: "Part of the description could not be read, so steps, stores and topics may be missing from every answer.", Fix: "Print it again, whole.",
+}
+
+func init() {
+	finding.Register(finding.OneTopology, Incomplete)
+	for _, rule := range All {
+		finding.Register(finding.OneTopology, &rule.Rule)
+	}
+}
+
+// Check runs every rule, and lists the findings worst first.
+func Check(a *analyzer.Analysis) []finding.Finding { return check(a, All) }
+
+// Errors lists only the findings of that severity, and spares the rules that have none.
+func Errors(a *analyzer.Analysis) []finding.Finding {
+	canFail := slices.DeleteFunc(slices.Clone(All), func(r *Rule) bool { return r.Severity != finding.Error && !r.mayBeError })
+	return slices.DeleteFunc(check(a, canFail), func(f finding.Finding) bool { return f.Severity != finding.Error })
+}
+
+func check(a *analyzer.Analysis, rules []*Rule) []finding.Finding {
+	var found [3][]finding.Finding
+	for _, rule := range rules {
+		var graded [len(found)][]finding.Finding
+		for _, f := range rule.check(a) {
+			f = rule.Found(f)
+			graded[f.Severity.Rank()] = append(graded[f.Severity.Rank()], f)
+		}
+		for rank, items := range graded {
+			found[rank] = append(found[rank], rule.list(items)...)
+		}
+	}
+	return append([]finding.Finding{}, slices.Concat(found[:]...)...)
+}
+
+// list puts findings of one severity in the order of the text, and makes a group of many.
+func (r *Rule) list(found []finding.Finding) []finding.Finding {
+	order.Sort(found, func(a, b finding.Finding) int { return a.Line - b.Line })
+	for i, f := range found {
+		if f.Fix != "" && strings.HasSuffix(r.Fix, CompareFirst) {
+			found[i].Fix += CompareFirst
+		}
+	}
+	if len(found) > mostUngrouped {
+		return []finding.Finding{r.group(found)}
+	}
+	for i, f := range found {
+		found[i].Why, found[i].Fix = cmp.Or(f.Why, r.Reason), cmp.Or(f.Fix, r.Fix)
+	}
+	return found
+}
+
+func (r *Rule) group(items []finding.Finding) finding.Finding {
+	var names []string
+	for _, item := range items {
+		if item.Name != "" {
+			names = append(names, item.Name)
+		}
+	}
+	message := strconv.Itoa(len(items)) + " " + r.Many
+	if len(names) > 0 {
+		message += ": " + words.QuoteList(names)
+	}
+	return r.Found(finding.Finding{Severity: items[0].Severity, Line: items[0].Line, Message: message + ".", Why: r.Reason, Fix: r.Fix, Items: items})
+}

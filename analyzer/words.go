@@ -1,0 +1,14 @@
+package analyzer
+
+import (
+	"topolens/internal/words"
+	"topolens/topology"
+)
+
+// Step names a processor in a sentence: by its operator and number, or by the user's own name.
+func Step(node *topology.Node) string {
+	if name, ok := topology.ParseGenerated(node.Name); ok && node.Operator() != topology.Unknown {
+		return string(node.Operator()) + " #" + name.Index
+	}
+	return words.Quote(node.Name)
+}

@@ -1,0 +1,115 @@
+package catalogue
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"topolens/internal/words"
+	"topolens/workspace"
+)
+
+// Added is what came of adding applications to a catalogue.
+type Added struct {
+	Changes []workspace.Change
+	UIDs    []string // of all that were placed
+	Known   int      // were there already, as they are
+	// Unplaced are those that could be a new version of more than one application. They were left out.
+	Unplaced []Unplaced
+}
+
+// Unplaced is an application that was not added, and those that it could be.
+type Unplaced struct {
+	Application *workspace.Application
+	Candidates  []*workspace.Application
+}
+
+func (u Unplaced) Error() string {
+	titles := make([]string, len(u.Candidates))
+	for i, app := range u.Candidates {
+		titles[i] = app.Title()
+	}
+	return "it could be a new version of any of " + words.QuoteList(titles)
+}
+
+// Add takes in applications that have just been read. One that is there already takes on what the new record says,
+// and keeps the rest. With apart, each is added whatever is there.
+func (c *Catalogue) Add(read []*workspace.Application, apart bool) (result Added) {
+	var arrivals []*workspace.Application
+	for _, app := range once(read) {
+		arrival := *app
+		arrivals = append(arrivals, &arrival)
+	}
+	identify(slices.DeleteFunc(slices.Clone(arrivals), func(app *workspace.Application) bool { return app.Origin.IsText }))
+	m := newMatcher(c.Applications)
+	if !apart {
+		m.match(arrivals)
+	}
+	var changes []workspace.Change
+	var fresh []*workspace.Application
+	for _, app := range arrivals {
+		if known := m.partners[app]; known != nil {
+			changes = append(changes, update(known, app))
+		} else if candidates := m.rivals[app]; len(candidates) > 0 {
+			result.Unplaced = append(result.Unplaced, Unplaced{app, candidates})
+		} else {
+			fresh = append(fresh, app)
+		}
+	}
+	labelApart(fresh, c.Applications)
+	for _, app := range fresh {
+		if app.Origin.IsText {
+			app.ReadAs = cmp.Or(app.ReadAs, readAs(app))
+		}
+		if app.UID == "" || m.byUID[app.UID] != nil {
+			app.UID = uuid.NewString()
+		}
+		changes = append(changes, workspace.Change{After: app, At: last})
+	}
+	for _, change := range changes {
+		result.UIDs = append(result.UIDs, change.After.UID)
+	}
+	result.Changes = c.Apply(changes)
+	result.Known = len(changes) - len(result.Changes)
+	return result
+}
+
+// update lays a new record over a known one.
+func update(known, arrival *workspace.Application) workspace.Change {
+	before, after := &workspace.Application{UID: known.UID}, *arrival
+	after.UID = known.UID
+	switch {
+	case arrival.IDIsLabel, arrival.Origin.IsText && !known.IDIsLabel:
+		// A file's name does not undo an id or a label, and a text does not undo an id that the user has given since.
+		after.ID, after.IDIsLabel = "", false
+	default:
+		before.IDIsLabel = true
+	}
+	if arrival.Origin.IsText && known.ReadAs == "" {
+		after.ReadAs = readAs(arrival)
+	}
+	if arrival.Origin.IsText && len(arrival.Topologies) == 1 && len(known.Topologies) > 1 {
+		after.Topologies = withOneReplaced(known.Topologies, arrival.Topologies[0])
+	}
+	if workspace.SameTopologies(known, &after) {
+		after.Topologies = nil
+	}
+	return workspace.Change{Before: before, After: &after}
+}
+
+// withOneReplaced puts a topology in place of its namesake, or else of the one that it is like, or else after them all.
+func withOneReplaced(all []workspace.Topology, one workspace.Topology) []workspace.Topology {
+	alone := func(t workspace.Topology) *workspace.Application {
+		return &workspace.Application{IDIsLabel: true, Topologies: []workspace.Topology{t}}
+	}
+	at := slices.IndexFunc(all, func(other workspace.Topology) bool {
+		d, err := other.Description()
+		fresh, unreadable := one.Description()
+		return err == nil && unreadable == nil && d.Topology.Name == fresh.Topology.Name && (d.Topology.Name != "" || areAlike(alone(other), alone(one)))
+	})
+	if at < 0 {
+		return append(slices.Clone(all), one)
+	}
+	return slices.Replace(slices.Clone(all), at, at+1, one)
+}

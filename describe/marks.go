@@ -1,0 +1,29 @@
+package describe
+
+import "strings"
+
+// A mark is a line that Topolens puts above a description that it prints, for what the print cannot show. Being text,
+// it stays with the description through edits, links and the clipboard. Links hold these words, so they must not change.
+const (
+	IncompleteMark = "Topolens: the description below was incomplete when it was saved."
+	FurtherMark    = "Topolens: the description below is a further topology of the same application."
+)
+
+// WasIncomplete is the problem of a description that reads whole only because it was printed anew.
+const WasIncomplete = "this description was incomplete when it was saved, so replace it with a whole one"
+
+// readMarks gives each mark to the first description after it.
+func readMarks(lines []line, found []*Description) {
+	for _, l := range lines {
+		if !strings.Contains(l.text, "Topolens: ") {
+			continue
+		}
+		for len(found) > 1 && found[0].Topology.Line < l.number {
+			found = found[1:]
+		}
+		if strings.Contains(l.text, IncompleteMark) && len(found[0].Problems) == 0 {
+			found[0].Problems = []Problem{{l.number, WasIncomplete}}
+		}
+		found[0].IsFurther = found[0].IsFurther || strings.Contains(l.text, FurtherMark)
+	}
+}

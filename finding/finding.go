@@ -1,0 +1,78 @@
+// Package finding is what Topolens has to say: about one topology, a change between two versions, or many applications.
+// It has the one type for that, and the registry that explains each kind.
+package finding
+
+import "topolens/topology"
+
+// Severity says how much a finding deserves a look.
+type Severity string
+
+// The severities of a finding about what is, worst first.
+const (
+	Error   Severity = "error"   // the application fails, or gives wrong results
+	Warning Severity = "warning" // a cost or a risk that is often avoidable
+	Info    Severity = "info"    // a cost or a demand that the design probably needs
+)
+
+// The severities of a change, which rank with those above.
+const (
+	Breaking   Severity = "breaking"   // state or records are lost, or land in the wrong place
+	Caution    Severity = "caution"    // it takes steps, or the text cannot show that it is safe
+	Compatible Severity = "compatible" // every store, topic, input and route is shown to be as it was
+)
+
+// Rank is 0 for the worst and 2 for the mildest. A word that is no severity has -1.
+func (s Severity) Rank() int {
+	switch s {
+	case Error, Breaking:
+		return 0
+	case Warning, Caution:
+		return 1
+	case Info, Compatible:
+		return 2
+	}
+	return -1
+}
+
+// AtLeast reports whether s is as bad as other, or worse. Nothing is as bad as a word that is no severity.
+func (s Severity) AtLeast(other Severity) bool { return s.Rank() <= other.Rank() }
+
+// Finding is one place where a rule applies, or a group of such places.
+type Finding struct {
+	Kind     string   `json:"rule"` // the id of its Rule
+	Severity Severity `json:"severity"`
+	// Line is in the text, and for a change in the new text. It is 0 if there is no such line.
+	Line     int            `json:"line"`
+	Message  string         `json:"message"`
+	Why      string         `json:"why,omitempty"`
+	Fix      string         `json:"fix,omitempty"`
+	Subjects []topology.Key `json:"subjects"` // in the picture; the first is the one to show
+	// Items are those that a group stands for. Each has a Why and a Fix only where they differ from the group's.
+	Items []Finding `json:"occurrences"`
+
+	// The rest of the JSON is for a change.
+	OldLine int `json:"oldLine,omitempty"`
+	// Pin is the call that keeps the old name, where there is one.
+	Pin string `json:"pin,omitempty"`
+	// Ambiguous says that the text allows another reading, and that the more careful verdict was taken.
+	Ambiguous bool     `json:"ambiguous,omitempty"`
+	Stores    []string `json:"stores,omitempty"`
+	Topics    []string `json:"topics,omitempty"` // by their names on the cluster
+
+	// Name stands for it in its group's message, and Cause is what those in one group share, as a sentence.
+	Name, Cause string `json:"-"`
+}
+
+// Each lists the items of a group, or the finding itself. Each has its fix.
+func (f Finding) Each() []Finding {
+	if len(f.Items) == 0 {
+		return []Finding{f}
+	}
+	each := make([]Finding, len(f.Items))
+	for i, item := range f.Items {
+		if each[i] = item; item.Fix == "" {
+			each[i].Fix = f.Fix
+		}
+	}
+	return each
+}

@@ -1,0 +1,66 @@
+package finding
+
+import (
+	"cmp"
+	"slices"
+
+	"topolens/topology"
+)
+
+// Scope is what a rule looks at.
+type Scope string
+
+// The scopes.
+const (
+	OneTopology      Scope = "topology"
+	TwoVersions      Scope = "change"
+	ManyApplications Scope = "map"
+)
+
+// Scopes are in the order of the docs.
+var Scopes = []Scope{OneTopology, TwoVersions, ManyApplications}
+
+// Rule is one kind of finding, with all that the page, explain, SARIF and the docs say about it.
+type Rule struct {
+	ID       string   `json:"id"`
+	Severity Severity `json:"severity"` // unless a finding says otherwise
+	Title    string   `json:"title"`
+	Reason   string   `json:"reason"`
+	Fix      string   `json:"fix"`
+	Before   string   `json:"before"` // Java, where there is an example
+	After    string   `json:"after"`
+
+	Many string `json:"-"` // what a group of its findings is, after their number
+}
+
+var (
+	byID    = map[string]*Rule{}
+	byScope = map[Scope][]*Rule{}
+)
+
+// Register enters a rule, beside the code that finds it. One that holds in two scopes is entered in both.
+func Register(scope Scope, rule *Rule) *Rule {
+	if other := byID[rule.ID]; other != nil && other != rule {
+		panic("two rules are called " + rule.ID)
+	}
+	byID[rule.ID], byScope[scope] = rule, append(byScope[scope], rule)
+	return rule
+}
+
+// Rules lists those of a scope, in the order in which they were entered.
+func Rules(scope Scope) []*Rule { return slices.Clip(byScope[scope]) }
+
+// RuleByID returns nil if there is no such rule.
+func RuleByID(id string) *Rule { return byID[id] }
+
+// Found makes a finding one of this rule's, of the rule's severity unless it has its own.
+func (r *Rule) Found(f Finding) Finding {
+	f.Kind, f.Severity = r.ID, cmp.Or(f.Severity, r.Severity)
+	if f.Subjects == nil {
+		f.Subjects = []topology.Key{}
+	}
+	if f.Items == nil {
+		f.Items = []Finding{}
+	}
+	return f
+}

@@ -1,0 +1,58 @@
+// Package hetida reads the configuration of hetida designer's Kafka adapter, as one client of the cluster.
+package hetida
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"topolens/workspace"
+)
+
+var start = regexp.MustCompile(`HD_KAFKA_CONFIGS\s*[=:]\s*(?:'|[|>]-?)?`)
+
+// Is reports whether a text that holds no description looks like such a configuration.
+func Is(text string) bool {
+	return strings.Contains(text, "HD_KAFKA_CONFIGS") || strings.Contains(text, `"topic"`) && (strings.HasPrefix(text, "{") || strings.Contains(text, `"display_name"`))
+}
+
+// Read has no field for the client configs in there, so their passwords are never held. No error quotes the text either.
+func Read(id, text string) (*workspace.Application, error) {
+	var entries map[string]struct {
+		Topic       string
+		DisplayName string `json:"display_name"`
+		Consumable  bool
+		Producable  *bool
+	}
+	// It may be one setting of many in an environment file; the decoder stops at the end of the value.
+	if at := start.FindStringIndex(text); at != nil {
+		text = text[at[1]:]
+	}
+	_ = json.NewDecoder(strings.NewReader(text)).Decode(&text) // takes off a shell's double quotes, if there are any
+	if err := json.NewDecoder(strings.NewReader(text)).Decode(&entries); err != nil {
+		return nil, errors.New("this looks like hetida designer's HD_KAFKA_CONFIGS, but is not a JSON object of entries that each have a topic")
+	}
+	app := &workspace.Application{ID: id}
+	var names []string
+	for i, key := range slices.Sorted(maps.Keys(entries)) {
+		entry := entries[key]
+		if entry.Topic == "" {
+			return nil, fmt.Errorf("entry %d of the hetida designer configuration, in the order of their keys, has no topic", i+1)
+		}
+		if entry.Consumable {
+			app.Reads = append(app.Reads, entry.Topic)
+		}
+		if entry.Producable == nil || *entry.Producable {
+			app.Writes = append(app.Writes, entry.Topic)
+		}
+		if entry.DisplayName != "" {
+			names = append(names, entry.DisplayName)
+		}
+	}
+	app.Description = strings.TrimSuffix("hetida designer: "+strings.Join(names, ", "), ": ")
+	return app, nil
+}

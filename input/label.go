@@ -1,0 +1,30 @@
+package input
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// extensions are those of files that may hold a description. Any other ending is part of a name, as in com.acme.billing.
+var extensions = []string{
+	".txt", ".text", ".log", ".out", ".md", ".adoc", ".html", ".htm", ".xml", ".csv", ".tsv", ".eml", ".json", ".jsonl", ".ndjson",
+	".edn", ".yaml", ".yml", ".properties", ".env", ".conf", ".java", ".kt", ".scala", ".py", ".topology", ".describe",
+}
+
+// LabelFromName is a file's name without its folder and its extension.
+func LabelFromName(file string) string {
+	name := path.Base(strings.ReplaceAll(file, `\`, "/"))
+	if extension := path.Ext(name); extension != name && slices.Contains(extensions, strings.ToLower(extension)) {
+		return strings.TrimSuffix(name, extension)
+	}
+	return name
+}
+
+// LabelFromPath labels a file inside a folder or a zip. One that is merely called topology takes its folder's name.
+func LabelFromPath(file string) string {
+	if label, folder := LabelFromName(file), path.Base(path.Dir(file)); strings.EqualFold(label, "topology") && folder != "." && folder != "/" {
+		return folder
+	}
+	return LabelFromName(file)
+}

@@ -1,0 +1,72 @@
+// Package link puts a description and all that is stated about it into the fragment of a URL, which a browser never
+// sends to a server.
+package link
+
+import (
+	"bytes"
+	"compress/flate"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"topolens/describe"
+	"topolens/workspace"
+)
+
+// Every later release must open this version: raw deflate of the JSON, in base64url.
+const version = "v1."
+
+// Link is what a fragment holds.
+type Link struct {
+	Main   string `json:"main"`
+	Old    string `json:"old,omitempty"`    // for a comparison
+	Choice int    `json:"choice,omitempty"` // which of Main's topologies is on show
+	workspace.Draft
+}
+
+// Fragment is the link without its #.
+func (l Link) Fragment() (string, error) {
+	var packed bytes.Buffer
+	writer, _ := flate.NewWriter(&packed, flate.DefaultCompression) // fails only for a wrong level
+	err := errors.Join(json.NewEncoder(writer).Encode(l), writer.Close())
+	return version + base64.RawURLEncoding.EncodeToString(packed.Bytes()), err
+}
+
+var (
+	versioned  = regexp.MustCompile(`^v\d+\.`)
+	errDamaged = errors.New("this link is damaged or cut short. Ask for it again, or for the description itself")
+)
+
+// Read opens our own links, and those of older viewers: plain base64. It returns nil for a fragment that is neither.
+func Read(fragment string) (*Link, error) {
+	const longestAnchor = 40 // no description is as short
+	packed, isOurs := strings.CutPrefix(fragment, version)
+	switch {
+	case !isOurs && versioned.MatchString(fragment):
+		return nil, errors.New("this link was made by a newer Topolens")
+	case !isOurs && len(fragment) <= longestAnchor:
+		return nil, nil
+	}
+	unescaped, _ := url.PathUnescape(packed) // blank if it fails, which is damaged too
+	data, err := base64.RawURLEncoding.DecodeString(strings.NewReplacer("+", "-", "/", "_", "=", "", " ", "").Replace(unescaped))
+	if err != nil || len(data) == 0 {
+		return nil, errDamaged
+	}
+	if !isOurs {
+		return &Link{Main: strings.ToValidUTF8(string(data), "\uFFFD")}, nil
+	}
+	var text strings.Builder
+	if _, err = io.Copy(&text, io.LimitReader(flate.NewReader(bytes.NewReader(data)), describe.MaxBytes+1)); text.Len() > describe.MaxBytes {
+		return nil, fmt.Errorf("this link holds more than %d MB, the most Topolens reads", describe.MaxBytes>>20)
+	}
+	l := &Link{}
+	if err != nil || json.Unmarshal([]byte(text.String()), l) != nil || l.Main == "" {
+		return nil, errDamaged
+	}
+	return l, nil
+}

@@ -1,0 +1,96 @@
+package format
+
+import (
+	"fmt"
+	"strings"
+
+	"topolens/finding"
+	"topolens/report"
+)
+
+// place is the file and line that a change is best shown at.
+func place(d *report.Diff, change finding.Finding) string {
+	if change.Line == 0 && change.OldLine > 0 {
+		return fmt.Sprintf("%s:%d", d.Old.File, change.OldLine)
+	}
+	return fmt.Sprintf("%s:%d", d.New.File, max(1, change.Line))
+}
+
+// DiffText writes the diff for a terminal.
+func DiffText(d *report.Diff) string {
+	var out strings.Builder
+	paragraph(&out, strings.ToUpper(string(d.Verdict))+": ", d.Meaning)
+	for _, change := range d.Changes {
+		fmt.Fprintf(&out, "\n  %s: %s: %s\n", place(d, change), change.Severity, change.Kind)
+		paragraph(&out, "    ", change.Message)
+		for _, item := range change.Items {
+			paragraph(&out, "    - ", strings.TrimSpace(item.Message+" "+ownFix(item)))
+		}
+		if change.Fix != "" {
+			paragraph(&out, "    Fix: ", change.Fix)
+		}
+	}
+	out.WriteString("\nDeploy plan\n")
+	for i, step := range d.Steps {
+		paragraph(&out, fmt.Sprintf("  %d. ", i+1), step.Text)
+		for _, item := range step.Items {
+			out.WriteString("       " + item + "\n")
+		}
+	}
+	out.WriteByte('\n')
+	paragraph(&out, "", d.Unknown)
+	return out.String()
+}
+
+// ownFix leaves out an item's pin, which the plan lists with the others.
+func ownFix(item finding.Finding) string {
+	if item.Pin != "" {
+		return ""
+	}
+	return item.Fix
+}
+
+// DiffMarkdown writes the diff as a pull-request comment. Nothing is cut; a long list of items is folded.
+func DiffMarkdown(d *report.Diff) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "## Topology change: %s\n\n%s\n\n", d.Verdict, prose(d.Meaning))
+	for _, change := range d.Changes {
+		fmt.Fprintf(&out, "- **%s** `%s`: %s\n", change.Severity, change.Kind, prose(change.Message))
+		if before, after, pins := strings.Cut(change.Fix, change.Pin); pins && change.Pin != "" {
+			fmt.Fprintf(&out, "  - Fix: %s%s%s\n", prose(before), code(change.Pin), prose(after))
+		} else if change.Fix != "" {
+			fmt.Fprintf(&out, "  - Fix: %s\n", prose(change.Fix))
+		}
+		folds := len(change.Items) > mostListed
+		if folds {
+			fmt.Fprintf(&out, "\n  <details><summary>All %d</summary>\n\n", len(change.Items))
+		}
+		for _, item := range change.Items {
+			fmt.Fprintf(&out, "  - %s\n", prose(strings.TrimSpace(item.Message+" "+ownFix(item))))
+		}
+		if folds {
+			out.WriteString("\n  </details>\n\n")
+		}
+	}
+	out.WriteString("\n### Deploy plan\n\n")
+	for i, step := range d.Steps {
+		fmt.Fprintf(&out, "%d. %s\n", i+1, prose(step.Text))
+		for _, item := range step.Items {
+			fmt.Fprintf(&out, "    - %s\n", code(item))
+		}
+	}
+	return out.String() + "\n" + prose(d.Unknown) + "\n"
+}
+
+// DiffSARIF writes the diff for code scanning. Every result lies in the new file, as the old is seldom in the repository.
+func DiffSARIF(d *report.Diff) (string, error) {
+	log := newSARIFLog(finding.TwoVersions)
+	for _, change := range d.Changes {
+		lines := []string{strings.TrimSpace(change.Message + " " + change.Fix)}
+		for _, item := range change.Items {
+			lines = append(lines, strings.TrimSpace(item.Message+" "+item.Fix))
+		}
+		log.result(change.Kind, change.Severity, strings.Join(lines, "\n"), d.New.File, lineInFile(change.Line, d.New), change.Subjects)
+	}
+	return log.write()
+}

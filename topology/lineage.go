@@ -1,0 +1,133 @@
+package topology
+
+import (
+	"slices"
+
+	"topolens/internal/graph"
+)
+
+// Lineage is the graph of what can affect what, in one topology or across many. The zero value is empty.
+type Lineage struct {
+	graph.Keyed[Key]
+	// A whole, such as a sub-topology, has parts. It lies on a way if one of them does.
+	parts, wholes map[int][]int
+}
+
+// GlobalStoresKey stands between the global stores and their readers, as the text does not say who reads which.
+const GlobalStoresKey Key = "global-stores"
+
+// Flow is the lineage along edges and topics alone, which is where records travel. Its first vertices are the topics.
+func (t *Topology) Flow(topics []*Topic) *Lineage {
+	l := &Lineage{}
+	for _, topic := range topics {
+		l.Vertex(topic.Key())
+	}
+	for _, topic := range topics {
+		for _, sink := range topic.Sinks {
+			l.Connect(sink.Key(), topic.Key())
+		}
+		for _, source := range topic.Sources {
+			l.Connect(topic.Key(), source.Key())
+		}
+	}
+	for node := range t.Nodes() {
+		key := node.Key()
+		l.Vertex(key)
+		for _, next := range node.Successors {
+			l.Connect(key, next.Key())
+		}
+		if node.IsPatternSource() {
+			l.Connect(node.UnnamedTopicKey(), key)
+		}
+		if node.IsDynamicSink() {
+			l.Connect(key, node.UnnamedTopicKey())
+		}
+	}
+	return l
+}
+
+// Lineage is Flow with the ways through stores. accesses says what each processor of a store does with it.
+func (t *Topology) Lineage(topics []*Topic, stores []*Store, accesses func(*Store) []Access) *Lineage {
+	l := t.Flow(topics)
+	for _, store := range stores {
+		for i, access := range accesses(store) {
+			if access != Reads {
+				l.Connect(store.Processors[i].Key(), store.Key())
+			}
+			if access != Writes {
+				l.Connect(store.Key(), store.Processors[i].Key())
+			}
+		}
+		if store.Global {
+			l.Connect(store.Key(), GlobalStoresKey)
+		}
+	}
+	_, hasGlobal := l.Index[GlobalStoresKey]
+	for node := range t.Nodes() {
+		if hasGlobal && node.MayReadGlobalStores() {
+			l.Connect(GlobalStoresKey, node.Key())
+		}
+	}
+	for _, sub := range t.SubTopologies {
+		whole := l.Vertex(sub.Key())
+		for _, node := range sub.Nodes {
+			l.Hold(whole, l.Index[node.Key()])
+		}
+	}
+	return l
+}
+
+// MayReadGlobalStores reports whether the node is a join with a global table, or runs code that could look one up.
+func (n *Node) MayReadGlobalStores() bool {
+	return n.Kind == Processor && !n.SubTopology.Global && (n.Operator() == GlobalJoin || n.Operator().IsCustom())
+}
+
+// Hold makes one vertex a part of another.
+func (l *Lineage) Hold(whole, part int) {
+	if l.parts == nil {
+		l.parts, l.wholes = map[int][]int{}, map[int][]int{}
+	}
+	l.parts[whole], l.wholes[part] = append(l.parts[whole], part), append(l.wholes[part], whole)
+}
+
+// Include adds another lineage under new keys. Parts that get one key, such as a shared topic, become one.
+func (l *Lineage) Include(other *Lineage, rename func(Key) Key) {
+	at := make([]int, len(other.Keys))
+	for v, key := range other.Keys {
+		at[v] = l.Vertex(rename(key))
+	}
+	for v, next := range other.Edges {
+		for _, w := range next {
+			l.Edges[at[v]] = append(l.Edges[at[v]], at[w])
+		}
+		for _, part := range other.parts[v] {
+			l.Hold(at[v], at[part])
+		}
+	}
+}
+
+// Sides lists what can affect a part, and what it can affect, nearest first. Each side starts with the part and its own
+// parts, and has each whole that the way passes through. Both are empty for an unknown key.
+func (l *Lineage) Sides(key Key) (upstream, downstream []Key) {
+	start, known := l.Index[key]
+	if !known {
+		return []Key{}, []Key{}
+	}
+	starts := slices.Concat([]int{start}, l.parts[start])
+	side := func(edges graph.Directed) (keys []Key) {
+		listed := make([]bool, len(l.Keys))
+		list := func(v int) {
+			if !listed[v] {
+				listed[v], keys = true, append(keys, l.Keys[v])
+			}
+		}
+		for _, v := range edges.Reach(starts...) {
+			list(v)
+			for _, whole := range l.wholes[v] {
+				list(whole)
+			}
+		}
+		return keys
+	}
+	return side(l.Edges.Reversed()), side(l.Edges)
+}

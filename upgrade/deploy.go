@@ -1,0 +1,134 @@
+package upgrade
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"topolens/analyzer"
+	"topolens/internal/words"
+	"topolens/provision"
+)
+
+// Step is one instruction of the deploy plan, with the names, calls or commands that it is about.
+type Step struct {
+	Text  string   `json:"text"`
+	Items []string `json:"items"`
+}
+
+type stepList []Step
+
+func (l *stepList) say(text string) { *l = append(*l, Step{text, []string{}}) }
+
+func (l *stepList) list(text string, items []string) {
+	if len(items) > 0 {
+		*l = append(*l, Step{text, items})
+	}
+}
+
+func (d *Diff) steps() []Step {
+	p, steps := d.Plan, &stepList{}
+	onlyTheGroup := !slices.ContainsFunc(d.Changes, func(c Change) bool { return c.Severity == Breaking && kindOf(c) != groupRefuses })
+	switch {
+	case d.Verdict == Breaking && onlyTheGroup && p.NewGroup:
+		steps.say("An ordinary deploy fails. These steps keep the state and the offsets.")
+	case d.Verdict == Breaking:
+		steps.say("Do not deploy this as it is: fix the breaking changes, and compare again.")
+	}
+	steps.pins(p)
+	if d.Verdict == Breaking && !onlyTheGroup {
+		steps.say("The steps below are for the new version as it stands, and hold only if you accept the loss.")
+	}
+	steps.list("These internal topics appear. Create them first if the application may not:", p.Created)
+	steps.list("Grant:", p.GrantACLs)
+	steps.list("Drain these: pause the producers of the inputs, and wait until the old version has no lag on them:", p.Drain)
+	if p.Rolling && !p.NewGroup {
+		steps.say("Roll the instances one at a time.")
+	} else {
+		d.restart(steps)
+	}
+	steps.list("Once you will not roll back, delete these orphaned topics:", p.Orphaned)
+	steps.list("Revoke:", p.RevokeACLs)
+	steps.say("Round trips " + fromTo(fmt.Sprint(p.RoundTrips[0]), fmt.Sprint(p.RoundTrips[1])) + ". " + tasksChange(p))
+	return *steps
+}
+
+func (l *stepList) pins(p Plan) {
+	calls := make([]string, len(p.Calls))
+	for i, call := range p.Calls {
+		calls[i] = call.Call + " // for " + call.Place
+		if call.IsNew {
+			calls[i] += "; it is taken to be new, and this keeps it from an old name"
+		}
+	}
+	text := "To keep the old names, use all of these at once, and no others: naming a store spends one number less, which moves every generated name after it."
+	if len(calls) == 1 {
+		text = "To keep the old names, use this call, and no other: naming a store spends one number less, which moves every generated name after it."
+	}
+	l.list("No set of pins can be shown to keep every name. At best, these are lost:", p.Unkept)
+	l.list("Do not pin these names, as what is stored under them would no longer fit:", p.Unfit)
+	if len(p.Unkept)+len(p.Unfit) > 0 {
+		text = "To keep the other names, use all of these at once, and no others."
+	}
+	l.list(text, calls)
+}
+
+// restart is the deploy of a version that cannot run beside the old one.
+func (d *Diff) restart(steps *stepList) {
+	p := d.Plan
+	if !p.WipeLocalState && !p.NewGroup {
+		steps.say("Stop every instance, and only then start the new version.")
+		return
+	}
+	steps.say("Stop every instance. Do not roll.")
+	if p.WipeLocalState {
+		steps.say("On every instance, wipe the application's folder in state.dir, or call KafkaStreams.cleanUp() before start(). Logged stores restore from their changelogs; unlogged ones start empty.")
+	}
+	if p.NewGroup {
+		a := d.Comparisons[0].New
+		text := "Replace the group, as it refuses the new topology."
+		if a.Protocol() == "" && d.Comparisons[0].Old.Protocol() == "" {
+			text = "Under the classic group protocol, skip this step. Under group.protocol=streams the group refuses the new topology, so replace it."
+		}
+		text += " That keeps the offsets and the state, and needs brokers of 4.2.1 or later. Wait for the session timeout, 45 s by default, and run"
+		if a.ApplicationID == analyzer.UnknownApplicationID {
+			steps.say(text + " the commands that this step shows once the application id is given.")
+		} else {
+			steps.list(text+":", provision.NewGroupCommands(a.ApplicationID))
+		}
+	}
+	steps.say("Start the new version.")
+}
+
+func fromTo(old, updated string) string {
+	if old == updated {
+		return "stay at " + old
+	}
+	return "go from " + old + " to " + updated
+}
+
+// tasksChange names only the terms that differ, as a large service's formula fills a page.
+func tasksChange(p Plan) string {
+	if p.TasksKnown && strings.Contains(p.Tasks[0]+p.Tasks[1], " to ") {
+		return "Tasks were " + p.Tasks[0] + ", and would be " + p.Tasks[1] + "."
+	}
+	if p.TasksKnown {
+		return "Tasks " + fromTo(p.Tasks[0], p.Tasks[1]) + "."
+	}
+	var moves []string
+	if p.TasksGained != nil {
+		moves = append(moves, "go up by "+analyzer.Sum(p.TasksGained))
+	}
+	if p.TasksLost != nil {
+		moves = append(moves, "go down by "+analyzer.Sum(p.TasksLost))
+	}
+	const longestInASentence = 400
+	switch sentence := words.List(moves); {
+	case moves == nil:
+		return "The number of tasks stays."
+	case len(sentence) > longestInASentence:
+		return "The number of tasks may change: give the partition counts to see by how much."
+	default:
+		return "With each topic standing for its partitions, tasks " + sentence + "."
+	}
+}

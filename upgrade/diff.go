@@ -1,0 +1,133 @@
+package upgrade
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"topolens/analyzer"
+	"topolens/internal/words"
+	"topolens/topology"
+	"topolens/workspace"
+)
+
+// Diff is the answer to whether a new version of an application is safe to deploy.
+type Diff struct {
+	Verdict Verdict  `json:"verdict"`
+	Meaning string   `json:"meaning"`
+	Changes []Change `json:"changes"`
+	Plan    Plan     `json:"plan"`
+	Steps   []Step   `json:"steps"`
+	Unknown string   `json:"unknown"`
+
+	// Comparisons has one for each topology.
+	Comparisons []*Comparison `json:"-"`
+}
+
+const diffUnknown = "The text cannot show serdes, window sizes, what each step's code does, or whether logging or source-topic reuse changed. " +
+	"A step that keeps its name is taken to do what it did, and look-alikes that nothing tells apart to be built in the same order."
+
+// Judge compares two versions of an application. The given options win over theirs. Named topologies are paired by name.
+func Judge(old, updated *workspace.Application, given analyzer.Options) (*Diff, error) {
+	options := [2]analyzer.Options{optionsFor(old, updated, given), optionsFor(updated, old, given)}
+	before, oldErr := analyzeVersion("old", old, options[0])
+	after, newErr := analyzeVersion("new", updated, options[1])
+	if err := errors.Join(oldErr, newErr); err != nil {
+		return nil, err
+	}
+	d := &Diff{Unknown: diffUnknown}
+	changes := compareRecords(old, updated, given.ApplicationID != "")
+	for _, pair := range pairByName(before, after, options) {
+		c := Compare(pair[0], pair[1])
+		d.Comparisons, changes = append(d.Comparisons, c), append(changes, c.Changes...)
+	}
+	d.Verdict, d.Plan, d.Changes = VerdictOf(changes), NewPlan(d.Comparisons, changes), Group(changes)
+	d.Meaning, d.Steps = d.meaning(), d.steps()
+	return d, nil
+}
+
+// optionsFor fills in what one version does not say from the other. The user's word wins, except that two ids which
+// the inputs state are never made one.
+func optionsFor(own, other *workspace.Application, given analyzer.Options) analyzer.Options {
+	mine, theirs := own.Options(), other.Options()
+	options := given.Over(mine)
+	options.ApplicationID = cmp.Or(options.ApplicationID, theirs.ApplicationID)
+	if mine.ApplicationID != "" && theirs.ApplicationID != "" && mine.ApplicationID != theirs.ApplicationID {
+		options.ApplicationID = mine.ApplicationID
+	}
+	if own.Origin.IsText {
+		return options.Over(theirs)
+	}
+	return options
+}
+
+// analyzeVersion refuses what cannot be compared: a damaged description, or two that no name tells apart.
+func analyzeVersion(version string, app *workspace.Application, options analyzer.Options) ([]workspace.Analyzed, error) {
+	const mostListed = 10
+	all, err := app.Analyze(options)
+	if err != nil {
+		return nil, fmt.Errorf("in the %s version, %w", version, err)
+	}
+	var faults []error
+	names := map[string]bool{}
+	for _, a := range all {
+		for _, problem := range a.Description.Problems[:min(len(a.Description.Problems), mostListed)] {
+			faults = append(faults, fmt.Errorf("the %s version is incomplete: line %d: %s", version, problem.Line, problem.Message))
+		}
+		if names[a.Topology.Name] && faults == nil {
+			faults = append(faults, fmt.Errorf("the %s version holds several different descriptions, the second on line %d; keep only the one to compare", version, a.Topology.Line))
+		}
+		names[a.Topology.Name] = true
+	}
+	return all, errors.Join(faults...)
+}
+
+// pairByName gives a topology that only one version has an empty partner.
+func pairByName(old, updated []workspace.Analyzed, options [2]analyzer.Options) (pairs [][2]*analyzer.Analysis) {
+	if len(old) == 1 && len(updated) == 1 {
+		return [][2]*analyzer.Analysis{{old[0].Analysis, updated[0].Analysis}}
+	}
+	at := map[string]int{}
+	for version, all := range [][]workspace.Analyzed{old, updated} {
+		for _, a := range all {
+			name := a.Topology.Name
+			if _, known := at[name]; !known {
+				empty := func(version int) *analyzer.Analysis {
+					return analyzer.Analyze(&topology.Topology{Name: name}, options[version])
+				}
+				at[name], pairs = len(pairs), append(pairs, [2]*analyzer.Analysis{empty(0), empty(1)})
+			}
+			pairs[at[name]][version] = a.Analysis
+		}
+	}
+	return pairs
+}
+
+func (d *Diff) meaning() string {
+	count := 0
+	for _, change := range d.Changes {
+		if change.Severity == d.Verdict {
+			count++
+		}
+	}
+	switch {
+	case d.Verdict == Breaking:
+		return words.Count(count, "change") + " would lose state or records, put them in the wrong place, or stop the application."
+	case d.Verdict == Caution && d.Plan.NewGroup:
+		return "Under the classic group protocol it is expected to work, with steps: see " + words.Count(count, "change") + " and the plan. " +
+			"Under group.protocol=streams the new version cannot join the old group."
+	case d.Verdict == Caution:
+		return "It is expected to work, with steps: see " + words.Count(count, "change") + " and the plan."
+	case len(d.Changes) > 0:
+		return "Only stateless steps differ. Every store, topic, input and route is as it was."
+	}
+	return "No store, topic or step has come, gone or moved. Nothing in the text stands in the way."
+}
+
+// Analyses lists those of both versions.
+func (d *Diff) Analyses() (all []*analyzer.Analysis) {
+	for _, c := range d.Comparisons {
+		all = append(all, c.Old, c.New)
+	}
+	return all
+}

@@ -1,0 +1,79 @@
+package bridge
+
+import (
+	"cmp"
+	"reflect"
+
+	"topolens/analyzer"
+	"topolens/report"
+	"topolens/topology"
+	"topolens/view"
+)
+
+// Drawn is the answer about one description.
+type Drawn struct {
+	Report      *report.Report        `json:"report"`
+	Assumptions []analyzer.Assumption `json:"assumptions"`
+	Found       []Found               `json:"found"`
+	Choice      int                   `json:"choice"` // among those
+	Picture     Picture               `json:"picture"`
+	Remarks     Remarks               `json:"remarks"`
+}
+
+// Found is one of the descriptions in a text.
+type Found struct {
+	Name     string `json:"name"`
+	Line     int    `json:"line"`
+	Nodes    int    `json:"nodes"`
+	Complete bool   `json:"complete"`
+}
+
+// reports are on each description in the main text. The request is about the one at that place.
+func (b *Bridge) reports(req Request) (all []*report.Report, at int, remarks Remarks, err error) {
+	t := b.texts["main"]
+	c, err := t.choose(req.Choice)
+	if err != nil {
+		return nil, 0, remarks, err
+	}
+	options, remarks := req.options()
+	if t.reports == nil || !reflect.DeepEqual(t.options, options) {
+		t.options = options
+		t.reports, err = report.On(t.apps, options)
+	}
+	return t.reports, c.inText, remarks, err
+}
+
+func (b *Bridge) draw(req Request) (answer Drawn, err error) {
+	reports, at, remarks, err := b.reports(req)
+	if err != nil {
+		return answer, err
+	}
+	r := reports[at]
+	answer = Drawn{Report: r, Assumptions: r.Analysis.Assumptions(), Choice: at, Remarks: remarks.on(req, r.Analysis)}
+	for _, other := range reports {
+		answer.Found = append(answer.Found, Found{other.Name, other.Line, other.Summary.Nodes, other.Complete})
+	}
+	req.View = cmp.Or(req.View, view.Opening(r.Analysis))
+	answer.Picture, err = b.show(req, view.Of(r.Analysis, r.Name, req.Look))
+	return answer, err
+}
+
+// Inspected describes a part, if there is one.
+type Inspected struct {
+	Details *analyzer.Details `json:"details,omitempty"`
+	// Owner is the application of a map that the part is of.
+	Owner topology.Key `json:"owner,omitempty"`
+}
+
+// inspect describes the part with a key, or else the one at a place in the text.
+func (b *Bridge) inspect(req Request) (Inspected, error) {
+	reports, at, _, err := b.reports(req)
+	if err != nil {
+		return Inspected{}, err
+	}
+	a := reports[at].Analysis
+	if req.Key == "" {
+		req.Key = a.Locate(req.Line, req.Before)
+	}
+	return Inspected{Details: a.Inspect(req.Key)}, nil
+}

@@ -1,0 +1,51 @@
+//go:build !first
+
+package bridge
+
+import (
+	"cmp"
+	"fmt"
+
+	"topolens/report"
+	"topolens/report/format"
+	"topolens/upgrade"
+	"topolens/view"
+	"topolens/workspace"
+)
+
+// Compared is the answer about two versions.
+type Compared struct {
+	Diff    *upgrade.Diff `json:"diff"`
+	Picture Picture       `json:"picture"`
+	Remarks Remarks       `json:"remarks"`
+}
+
+func (b *Bridge) versions(applicationID string) (old, updated *workspace.Application, err error) {
+	if old, err = b.texts["old"].version(applicationID); err != nil {
+		return nil, nil, fmt.Errorf("the old version: %w", err)
+	}
+	if updated, err = b.texts["main"].version(applicationID); err != nil {
+		return nil, nil, fmt.Errorf("the new version: %w", err)
+	}
+	return old, updated, nil
+}
+
+func (b *Bridge) compare(req Request) (answer Compared, err error) {
+	options, remarks := req.options()
+	old, updated, err := b.versions(options.ApplicationID)
+	if err != nil {
+		return answer, err
+	}
+	diff, err := report.CompareApplications(old, updated, options)
+	if err != nil {
+		return answer, err
+	}
+	if req.Format == "markdown" {
+		b.body = format.DiffMarkdown(diff)
+		return answer, nil
+	}
+	req.View = cmp.Or(req.View, view.Overview)
+	answer = Compared{Diff: diff.Diff, Remarks: remarks.on(req, diff.Analyses()...)}
+	answer.Picture, err = b.show(req, view.OfChange(diff.Diff, req.Look))
+	return answer, err
+}

@@ -1,0 +1,191 @@
+//go:build !first
+
+package bridge
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"topolens/catalogue"
+	"topolens/internal/words"
+	"topolens/report"
+	"topolens/upgrade"
+	"topolens/workspace"
+)
+
+// Edited is the catalogue after a change. The body is the text for the browser to keep.
+type Edited struct {
+	List     List               `json:"list"`
+	Message  string             `json:"message"`
+	Changes  []workspace.Change `json:"changes"` // that were made; "undo" takes them
+	Versions []NewVersion       `json:"versions"`
+	Refusals []Refusal          `json:"refusals"`
+	UID      string             `json:"uid,omitempty"` // of the one application that was saved
+	// Draft is what Analyze now holds of the application that it saved.
+	Draft *workspace.Draft `json:"draft,omitempty"`
+}
+
+// NewVersion is a change that gave an application other topologies.
+type NewVersion struct {
+	Change int `json:"change"` // among Changes
+	// Verdict is blank where none can be given, and after the first few, as each takes a comparison.
+	Verdict upgrade.Verdict `json:"verdict,omitempty"`
+}
+
+// edit works on a copy of the catalogue: it is the page that keeps the result, if no other tab has been quicker.
+func edit(change func(*Bridge, Request, *catalogue.Catalogue) (Edited, error)) operation {
+	return op(func(b *Bridge, req Request) (Edited, error) {
+		opened, err := b.opened()
+		if err != nil {
+			return Edited{}, err
+		}
+		c := *opened
+		answer, err := change(b, req, &c)
+		if err != nil {
+			return answer, err
+		}
+		answer.Changes, answer.Refusals = append([]workspace.Change{}, answer.Changes...), append([]Refusal{}, answer.Refusals...)
+		answer.List, answer.Versions, answer.Message = listOf(&c), []NewVersion{}, cmp.Or(answer.Message, told(answer.Changes))
+		if req.Op != "undo" {
+			answer.Versions = newVersions(answer.Changes)
+		}
+		b.body, err = c.Saved()
+		return answer, err
+	})
+}
+
+// told names one application, and counts more.
+func told(changes []workspace.Change) string {
+	var added, updated, deleted []string
+	for _, c := range changes {
+		switch {
+		case c.Before == nil:
+			added = append(added, c.After.ID)
+		case c.After == nil:
+			deleted = append(deleted, c.Before.ID)
+		default:
+			updated = append(updated, c.After.ID)
+		}
+	}
+	sentence := func(verb string, ids []string) string {
+		switch len(ids) {
+		case 0:
+			return ""
+		case 1:
+			return verb + " " + ids[0] + ". "
+		}
+		return verb + " " + words.Count(len(ids), "application") + ". "
+	}
+	return cmp.Or(strings.TrimSpace(sentence("Added", added)+sentence("Updated", updated)+sentence("Deleted", deleted)), "Nothing has changed.")
+}
+
+func newVersions(changes []workspace.Change) []NewVersion {
+	const mostVerdicts = 10
+	versions := []NewVersion{}
+	for i, c := range changes {
+		if c.Before == nil || c.After == nil || len(c.Before.Topologies) == 0 || len(c.After.Topologies) == 0 || workspace.SameTopologies(c.Before, c.After) {
+			continue
+		}
+		version := NewVersion{Change: i}
+		// As Compare will see them: two texts, under the present settings.
+		asText := func(app *workspace.Application) *workspace.Application {
+			one, _ := (&text{content: app.StatedText()}).version("")
+			return cmp.Or(one, app)
+		}
+		if len(versions) < mostVerdicts {
+			if diff, err := report.CompareApplications(asText(c.Before), asText(c.After), c.After.Options()); err == nil {
+				version.Verdict = diff.Verdict
+			}
+		}
+		versions = append(versions, version)
+	}
+	return versions
+}
+
+func add(_ *Bridge, req Request, c *catalogue.Catalogue) (Edited, error) {
+	apps := make([]*workspace.Application, len(req.Arrivals))
+	for i, arrival := range req.Arrivals {
+		apps[i], arrival.Application.Origin = arrival.Application, arrival.Origin
+	}
+	return afterAdding(c.Add(apps, req.Apart)), nil
+}
+
+func afterAdding(added catalogue.Added) Edited {
+	answer := Edited{Changes: added.Changes}
+	if known := "Already in the map: " + strconv.Itoa(added.Known) + "."; added.Known > 0 {
+		if answer.Message = known; len(added.Changes) > 0 {
+			answer.Message = told(added.Changes) + " " + known
+		}
+	}
+	for _, unplaced := range added.Unplaced {
+		answer.Refusals = append(answer.Refusals, Refusal{cmp.Or(unplaced.Application.Origin.File, unplaced.Application.ID), unplaced.Error() + "; press Edit on the one that it is, and drop it there"})
+	}
+	return answer
+}
+
+// keep saves what Analyze has on show: to the application that it was opened from, or else as if it had been dropped.
+func keep(b *Bridge, req Request, c *catalogue.Catalogue) (answer Edited, err error) {
+	app, _, err := b.record(req)
+	if err != nil {
+		return answer, err
+	}
+	if app.ID == "" {
+		return answer, errors.New("enter its application.id first")
+	}
+	if known, _ := c.Find(app.UID); known != nil && len(req.Record.Topologies) > 0 {
+		answer.Changes, err = c.Save(req.Record, app)
+	} else {
+		added := c.Add([]*workspace.Application{app}, false)
+		if len(added.Unplaced) > 0 {
+			return answer, fmt.Errorf("%w; open the one that it is from the map, and paste the text there", added.Unplaced[0])
+		}
+		answer.Changes, app.UID = added.Changes, added.UIDs[0]
+	}
+	if err != nil {
+		return answer, err
+	}
+	saved, err := c.Find(app.UID)
+	if err != nil {
+		return answer, err
+	}
+	draft := saved.Draft()
+	if draft.Listing = req.Listing; !workspace.SameTopologies(saved, app) {
+		draft.Record = nil // the text box has only some of it, and must not pass for the whole
+	}
+	answer.UID, answer.Draft = saved.UID, &draft
+	return answer, nil
+}
+
+// save takes the form of the record in the request, or of a new application if there is none.
+func save(_ *Bridge, req Request, c *catalogue.Catalogue) (answer Edited, err error) {
+	app, err := req.Form.Read()
+	if err == nil {
+		answer.Changes, err = c.Save(req.Record, app)
+		answer.UID = app.UID
+	}
+	return answer, err
+}
+
+func remove(_ *Bridge, req Request, c *catalogue.Catalogue) (answer Edited, err error) {
+	answer.Changes, err = c.Delete(req.UID)
+	return answer, err
+}
+
+func clearAll(_ *Bridge, _ Request, c *catalogue.Catalogue) (Edited, error) {
+	return Edited{Changes: c.Clear(), Message: "The map was cleared."}, nil
+}
+
+func goBack(_ *Bridge, _ Request, c *catalogue.Catalogue) (Edited, error) {
+	return Edited{Changes: c.GoBack(), Message: "This is the published map."}, nil
+}
+
+func catchUp(_ *Bridge, _ Request, c *catalogue.Catalogue) (Edited, error) {
+	return afterAdding(c.CatchUp()), nil
+}
+
+func undo(_ *Bridge, req Request, c *catalogue.Catalogue) (Edited, error) {
+	return Edited{Changes: c.Apply(catalogue.Reverse(req.Changes))}, nil
+}

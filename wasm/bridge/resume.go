@@ -1,0 +1,43 @@
+package bridge
+
+import (
+	"topolens/input/link"
+	"topolens/internal/jsonfile"
+	"topolens/workspace"
+)
+
+// Linked is what a fragment holds, if it is a link.
+type Linked struct {
+	Link *link.Link `json:"link,omitempty"`
+}
+
+func (*Bridge) openLink(req Request) (Linked, error) {
+	l, err := link.Read(req.Fragment)
+	return Linked{l}, err
+}
+
+// Condensed goes with a short text in the body, which stands for one that is too large to keep: the application on show.
+type Condensed struct {
+	Choice int `json:"choice"`
+}
+
+func (b *Bridge) condense(req Request) (Condensed, error) {
+	t := b.texts[req.Slot]
+	c, err := t.choose(req.Choice)
+	if err != nil {
+		c.app, err = t.version(req.ApplicationID)
+	}
+	if err == nil {
+		b.body = alone(c.app)
+	}
+	return Condensed{c.inApp}, err
+}
+
+// alone writes an application in the kind of text that it came from, without all else that was in there.
+func alone(app *workspace.Application) string {
+	if app.Origin.IsText {
+		return app.StatedText()
+	}
+	text, _ := jsonfile.Indented(workspace.New([]*workspace.Application{app})) // plain data always encodes
+	return text
+}

@@ -1,0 +1,84 @@
+//go:build !first
+
+package bridge
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"topolens/analyzer"
+	"topolens/input/link"
+	"topolens/provision"
+	"topolens/report"
+	"topolens/workspace"
+)
+
+// Shared is a link without its address. It has the descriptions printed anew, so that nothing around them gets into it.
+type Shared struct {
+	Fragment string `json:"fragment"`
+}
+
+// record is the application that is on show, whole: its descriptions, and all that the user has stated.
+func (b *Bridge) record(req Request) (*workspace.Application, chosen, error) {
+	c, err := b.texts["main"].choose(req.Choice)
+	if err != nil {
+		return nil, c, err
+	}
+	options, remarks := req.options()
+	if remarks.IDError != "" {
+		return nil, c, errors.New(remarks.IDError)
+	}
+	if strings.TrimSpace(req.Listing) != "" && options.Cluster == nil {
+		return nil, c, fmt.Errorf("the listing of topics would be lost, so mend it or take it out: %s", remarks.SettingsError)
+	}
+	return req.Of(c.app, options), c, nil
+}
+
+func (b *Bridge) share(req Request) (Shared, error) {
+	app, c, err := b.record(req)
+	if err != nil {
+		return Shared{}, err
+	}
+	draft := app.Draft()
+	draft.Record = details(req.Record)
+	fragment, err := link.Link{Main: app.Text(), Choice: c.inApp, Draft: draft}.Fragment()
+	return Shared{fragment}, err
+}
+
+// details is what a record says beside its text and its draft. The path of its file is nobody else's business.
+func details(record *workspace.Application) *workspace.Application {
+	if record == nil {
+		return nil
+	}
+	rest := *record
+	rest.Topologies, rest.Settings, rest.Provision, rest.ReadAs = nil, analyzer.Settings{}, provision.Options{}, ""
+	return &rest
+}
+
+// shareBoth keeps what each side of a comparison says of itself, as the two may differ in just that.
+func (b *Bridge) shareBoth(req Request) (Shared, error) {
+	options, remarks := req.options()
+	if remarks.IDError != "" {
+		return Shared{}, errors.New(remarks.IDError)
+	}
+	old, updated, err := b.versions(options.ApplicationID)
+	if err != nil {
+		return Shared{}, err
+	}
+	l := link.Link{Old: alone(old), Main: alone(updated), Draft: workspace.Draft{ApplicationID: options.ApplicationID, Settings: options.Settings, Provision: req.Provision, Record: details(req.Record)}}
+	diff, err := report.CompareApplications(old, updated, options)
+	if err != nil {
+		return Shared{}, err
+	}
+	l.Settings.Cluster = map[string]int{}
+	for _, a := range diff.Analyses() {
+		for name := range a.UsedClusterTopics() {
+			if count, isGiven := options.Cluster[name]; isGiven {
+				l.Settings.Cluster[name] = count
+			}
+		}
+	}
+	fragment, err := l.Fragment()
+	return Shared{fragment}, err
+}

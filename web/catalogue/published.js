@@ -1,0 +1,42 @@
+// The map that the site publishes, as a workspace.json beside the page.
+import { byId } from "../ui/dom.js";
+import { toast } from "../ui/toast.js";
+
+const SLOW_MS = 2000;
+
+/** Resolves to its text, which is blank if there is none. */
+async function download() {
+  if (location.protocol === "file:") return "";
+  const response = await fetch("workspace.json", { cache: "no-cache" });
+  if (response.status === 404) return "";
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  const text = await response.text();
+  // Some hosts answer every unknown address with a page.
+  return text === NO_PUBLISHED_MAP || text.trimStart().startsWith("<") ? "" : text;
+}
+
+/** Says why the published map is not on show. @param {string} trouble Blank if nothing stands in the way. */
+export function showTrouble(trouble) {
+  byId("map-unpublished").hidden = !trouble;
+  byId("map-unpublished-why").textContent = trouble;
+}
+
+/** Fetches the map, again on request, and says so while it is slow or fails. @param {(text: string) => void} onText */
+export async function fetchPublished(onText) {
+  const again = () => fetchPublished(onText);
+  /** @param {string} trouble */
+  const tell = (trouble) => {
+    showTrouble(trouble);
+    if (document.body.dataset.mode !== "map" && !byId("toast").hasChildNodes()) toast(trouble);
+  };
+  byId("map-unpublished-retry").onclick = again;
+  const slow = setTimeout(tell, SLOW_MS, "This site may publish a map, which is still loading.");
+  try {
+    const text = await download();
+    showTrouble("");
+    onText(text);
+  } catch (error) {
+    tell(`This site may publish a map, but it could not be loaded: ${/** @type {Error} */ (error).message}.`);
+  }
+  clearTimeout(slow);
+}

@@ -1,0 +1,555 @@
+// Written by "make generate" from the Go types in wasm/bridge. Edit those.
+
+/** What each op answers. */
+export interface Answers {
+  "add": Edited;
+  "catch-up": Edited;
+  "clear": Edited;
+  "compare": Compared;
+  "condense": Condensed;
+  "delete": Edited;
+  "draw": Drawn;
+  "export-map": Exported;
+  "go-back": Edited;
+  "inspect": Inspected;
+  "inspect-map": Inspected;
+  "keep": Edited;
+  "kind": Kinds;
+  "list": List;
+  "load": Loaded;
+  "map": Mapped;
+  "open": Opened;
+  "open-link": Linked;
+  "practise": object;
+  "provision": Provisioned;
+  "recognise": Recognised;
+  "save": Edited;
+  "share": Shared;
+  "share-both": Shared;
+  "start": Started;
+  "undo": Edited;
+}
+
+export type Slot = "main" | "old" | "probe" | "saved" | "published";
+
+/** The ops that the smaller core has. */
+export type FirstOp = "condense" | "draw" | "inspect" | "kind" | "open-link" | "practise" | "recognise" | "start";
+
+export interface Application {
+  id: string;
+  idIsLabel?: boolean;
+  uid?: string;
+  readAs?: string;
+  name?: string;
+  domain?: string;
+  subdomain?: string;
+  site?: string;
+  description?: string;
+  version?: string;
+  topologies?: Topology[];
+  settings?: Settings;
+  provision?: Options;
+  reads?: string[];
+  writes?: string[];
+}
+
+export interface Around {
+  name: string;
+  upstream: Names;
+  downstream: Names;
+}
+
+export interface Arrival {
+  application: Application;
+  origin: Origin;
+}
+
+export interface Assumption {
+  setting: string;
+  name: string;
+  assumed: string;
+}
+
+export interface Call {
+  call: string;
+  step: string;
+  name: string;
+  place: string;
+}
+
+export interface Change {
+  before?: Application;
+  after?: Application;
+  at: number;
+}
+
+export interface Choice {
+  value: string;
+  label: string;
+  hasRetention: boolean;
+}
+
+export interface Compared {
+  diff: Diff;
+  picture: Picture;
+  remarks: Remarks;
+}
+
+export interface Condensed {
+  choice: number;
+}
+
+export interface Details {
+  key: string;
+  kind: string;
+  name: string;
+  facts: Fact[];
+  line: number;
+  anchor: string;
+  upstream: string[];
+  downstream: string[];
+}
+
+export interface Diff {
+  verdict: string;
+  meaning: string;
+  changes: Finding[];
+  plan: Plan;
+  steps: Step[];
+  unknown: string;
+}
+
+export interface Draft {
+  applicationId?: string;
+  settings?: Settings;
+  provision?: Options;
+  listing?: string;
+  record?: Application;
+}
+
+export interface Drawn {
+  report: Report;
+  assumptions: Assumption[];
+  found: Found[];
+  choice: number;
+  picture: Picture;
+  remarks: Remarks;
+}
+
+export interface Edited {
+  list: List;
+  message: string;
+  changes: Change[];
+  versions: NewVersion[];
+  refusals: Refusal[];
+  uid?: string;
+  draft?: Draft;
+}
+
+export interface Exported {
+  files: File[];
+  warning: string;
+}
+
+export interface Fact {
+  label: string;
+  values: Value[];
+}
+
+export interface Failure {
+  error: string;
+  idChoices?: string[];
+  isGone?: boolean;
+}
+
+export interface File {
+  name: string;
+  text: string;
+}
+
+export interface Filter {
+  domain: string;
+  subdomain: string;
+  site: string;
+  version: string;
+}
+
+export interface Finding {
+  rule: string;
+  severity: string;
+  line: number;
+  message: string;
+  why?: string;
+  fix?: string;
+  subjects: string[];
+  occurrences: Finding[];
+  oldLine?: number;
+  pin?: string;
+  ambiguous?: boolean;
+  stores?: string[];
+  topics?: string[];
+}
+
+export interface Form {
+  application: Application;
+  reads: string;
+  writes: string;
+  texts: string[];
+}
+
+export interface Found {
+  name: string;
+  line: number;
+  nodes: number;
+  complete: boolean;
+}
+
+export interface Inside {
+  view?: string;
+  group?: string;
+}
+
+export interface Inspected {
+  details?: Details;
+  owner?: string;
+}
+
+export interface InternalTopic {
+  name: string;
+  kind: string;
+  formula: string;
+  subject: string;
+  partitions: number | null;
+  partitionRange: Range | null;
+}
+
+export interface Kinds {
+  kinds: string[];
+  hasTopology: boolean[];
+}
+
+export interface LegendEntry {
+  label: string;
+  svg: string;
+}
+
+export interface Link {
+  main: string;
+  old?: string;
+  choice?: number;
+  applicationId?: string;
+  settings?: Settings;
+  provision?: Options;
+  listing?: string;
+  record?: Application;
+}
+
+export interface Linked {
+  link?: Link;
+}
+
+export interface List {
+  applications: Listed[];
+  isOwnCopy: boolean;
+  isBehind: boolean;
+  publishedError?: string;
+}
+
+export interface Listed {
+  id: string;
+  idIsLabel?: boolean;
+  uid?: string;
+  readAs?: string;
+  name?: string;
+  domain?: string;
+  subdomain?: string;
+  site?: string;
+  description?: string;
+  version?: string;
+  topologies?: Topology[];
+  settings?: Settings;
+  provision?: Options;
+  reads?: string[];
+  writes?: string[];
+  key: string;
+  isClient: boolean;
+}
+
+export interface Loaded {
+  arrivals: Arrival[];
+  refusals: Refusal[];
+}
+
+export interface Mapped {
+  table: TopicTable;
+  picture: Picture;
+  focus: string;
+  focusName: string;
+  crowded: boolean;
+}
+
+export interface Names {
+  applications: string[];
+  topics: string[];
+}
+
+export interface NewVersion {
+  change: number;
+  verdict?: string;
+}
+
+export interface Opened {
+  form: Form;
+  draft: Draft;
+  text: string;
+  statedText: string;
+}
+
+export interface Options {
+  principal?: string;
+  exactlyOnce?: boolean;
+  createsTopics?: boolean;
+  deadLetterTopic?: string;
+  topicsOf?: Record<string, string>;
+  strimziCluster?: string;
+  strimziAuthentication?: string;
+}
+
+export interface Origin {
+  file: string;
+  label: string;
+  isText: boolean;
+  hasNoSites: boolean;
+}
+
+export interface Picture {
+  view: string;
+  legend: LegendEntry[];
+  note: string;
+  outline: string[];
+  width: number;
+  height: number;
+  parts: number;
+  start: number[];
+  insides: Record<string, Inside>;
+}
+
+export interface Plan {
+  rolling: boolean;
+  wipeLocalState: boolean;
+  newGroup: boolean;
+  drain: string[];
+  created: string[];
+  orphaned: string[];
+  grantAcls: string[];
+  revokeAcls: string[];
+  roundTrips: number[];
+  tasks: string[];
+  pins: string[];
+  unkept: string[];
+  unfit: string[];
+  calls: Call[];
+}
+
+export interface Problem {
+  line: number;
+  message: string;
+}
+
+export interface Provisioned {
+  questions: Question[];
+}
+
+export interface Question {
+  variable: string;
+  ask: string;
+  flag: string;
+}
+
+export interface Range {
+  min: number;
+  max: number;
+}
+
+export interface Recognised {
+  likeness: string;
+}
+
+export interface Refusal {
+  name: string;
+  error: string;
+}
+
+export interface Remarks {
+  settingsError?: string;
+  idError?: string;
+  applicationId: string;
+  protocol: string;
+}
+
+export interface Report {
+  name: string;
+  file?: string;
+  line: number;
+  applicationId: string;
+  complete: boolean;
+  problems: Problem[];
+  repeats: number[];
+  summary: Summary;
+  meaning: string;
+  internalTopics: InternalTopic[];
+  sizing: Sizing;
+  findings: Finding[];
+  unknowns: Unknown[];
+}
+
+export interface Request {
+  op: string;
+  applicationId?: string;
+  settings?: Settings;
+  provision?: Options;
+  listing?: string;
+  record?: Application;
+  view: string;
+  collapseMerges: boolean;
+  hideStateless: boolean;
+  direction: string;
+  folded: string[];
+  upstreamOf: string;
+  downstreamOf: string;
+  filter: Filter;
+  groupBy: string;
+  focus: string;
+  choice?: number;
+  key: string;
+  line: number;
+  before: string;
+  slot: string;
+  probeChoice?: number;
+  fragment: string;
+  width: number;
+  height: number;
+  format: string;
+  theme: string;
+  files: File[];
+  arrivals: Arrival[];
+  apart: boolean;
+  uid: string;
+  form?: Form;
+  changes: Change[];
+}
+
+export interface Row {
+  key: string;
+  name: string;
+  kind: string;
+  in: string;
+  note: string;
+  from: number[];
+  to: number[];
+}
+
+export interface Rule {
+  id: string;
+  severity: string;
+  title: string;
+  reason: string;
+  fix: string;
+  before: string;
+  after: string;
+}
+
+export interface Settings {
+  partitions?: Record<string, number>;
+  cluster?: Record<string, number>;
+  stores?: Record<string, string>;
+  nodes?: Record<string, string>;
+  topics?: Record<string, string>;
+  reuseSourceTopics?: boolean;
+  protocol?: string;
+  instances?: number;
+  threads?: number;
+}
+
+export interface Shared {
+  fragment: string;
+}
+
+export interface SizedInput {
+  name: string;
+  partitions: number | null;
+}
+
+export interface SizedSubTopology {
+  id: number;
+  formula: string;
+  subject: string;
+  tasks: number | null;
+  taskRange: Range | null;
+}
+
+export interface Sizing {
+  inputs: SizedInput[];
+  maxThreads: number | null;
+  idleThreads: number | null;
+  formula: string;
+  meaning: string;
+  subTopologies: SizedSubTopology[];
+  taskRange: Range | null;
+}
+
+export interface Started {
+  rules: Rule[];
+  settingChoices: Record<string, Choice[]>;
+}
+
+export interface Step {
+  text: string;
+  items: string[];
+}
+
+export interface Summary {
+  subTopologies: number;
+  globalStores: number;
+  nodes: number;
+  stores: number;
+  roundTrips: number;
+  tasks: number | null;
+  repartitionTopics: number;
+  changelogTopics: number;
+  inputs: number;
+  outputs: number;
+}
+
+export interface TopicRow {
+  name: string;
+  site: string;
+  writers: string[];
+  readers: string[];
+  patternReaders: string[];
+  owner: string;
+  kind: string;
+  nameIsAssumed: boolean;
+  subject: string;
+}
+
+export interface TopicTable {
+  topics: TopicRow[];
+  findings: Finding[];
+  around?: Around[];
+}
+
+export interface Topology {
+  text: string;
+  incomplete?: boolean;
+}
+
+export interface Unknown {
+  about: string;
+  note: string;
+}
+
+export interface Value {
+  text: string;
+  key?: string;
+}

@@ -1,0 +1,60 @@
+// Sends each dropped, pasted or picked file to where it belongs.
+/** @import { Input } from "../ui/files.js" */
+/** @import { Mode, Shell } from "./shell.js" */
+import { boxForDrop } from "../ui/application-form.js";
+import { byId, sentence } from "../ui/dom.js";
+import { toast } from "../ui/toast.js";
+
+/** The kinds of file that a mode takes, and how many at once. All else goes to the map. @type {Record<string, {kinds: string[], most: number}>} */
+const TAKES = {
+  analyze: { kinds: ["descriptions"], most: 1 },
+  compare: { kinds: ["descriptions", "workspace", "graph"], most: 2 },
+};
+
+/** @param {Shell} shell @param {() => Mode} mode @param {(name: string) => void} open */
+export function routeFiles(shell, mode, open) {
+  /** With no core to ask, they are taken for descriptions, and the draw says what is wrong. @param {Input[]} inputs */
+  const kindsOf = ([main, old]) =>
+    shell.during(shell.engine.run({ main: main.text, old: old?.text ?? "" }, { op: "kind" })).then(
+      ({ kinds }) => kinds,
+      () => ["descriptions", "descriptions"],
+    );
+
+  /** @param {Input} listing */
+  function takeListing({ name, text }) {
+    const [before, message] = [shell.snapshot(), `Partition counts now come from ${name || "the listing"}.`];
+    shell.statement.value = { ...before.held.stated, listing: text };
+    byId("cluster").closest("details")?.setAttribute("open", "");
+    shell.history.record(message, before);
+    shell.restate();
+  }
+
+  /** @param {Input[]} inputs @param {EventTarget | null} target @returns {Promise<unknown>} */
+  return async (inputs, target) => {
+    const takes = TAKES[String(document.body.dataset.mode)];
+    const isField = target instanceof HTMLTextAreaElement && !target.closest(".editor");
+    const isForField = isField || byId("application", HTMLDialogElement).open;
+    const unreadable = inputs.find(({ error }) => error);
+    if (unreadable && (isForField || (takes && inputs.length <= takes.most)))
+      return toast(`${unreadable.name}: ${sentence(String(unreadable.error))}`);
+    if (isForField) {
+      const value = inputs.map(({ text }) => text).join("\n");
+      if (target === byId("cluster")) takeListing({ ...inputs[0], text: value });
+      else Object.assign(isField ? target : boxForDrop(), { value });
+      return;
+    }
+
+    const kinds = takes && inputs.length <= 2 && !inputs[0].inArchive && !unreadable ? await kindsOf(inputs) : [];
+    const listing = inputs.find((_, i) => kinds[i] === "listing");
+    const rest = inputs.filter((input) => input !== listing);
+    if (
+      takes &&
+      (rest.length > takes.most || rest.some((input) => !takes.kinds.includes(kinds[inputs.indexOf(input)])))
+    ) {
+      open("map");
+      return mode().receive(inputs, target);
+    }
+    if (rest.length) await mode().receive(rest, target);
+    if (listing) takeListing(listing);
+  };
+}

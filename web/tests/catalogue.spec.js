@@ -1,0 +1,176 @@
+/** @import { Page } from "@playwright/test" */
+import { App, CLEAN, expect, LOOP, sample, test } from "./fixtures.js";
+import { add, dropOn, field, file, listed, records, SHOP, save } from "./maps.js";
+
+const CLAIMS = sample("testdata/large/claims.txt");
+
+/** Puts a text where every release has kept the map. @param {Page} page @param {string} text */
+const putInBrowser = (page, text) =>
+  page.evaluate(
+    (text) =>
+      new Promise((resolve) => {
+        const request = indexedDB.open("keyval-store");
+        request.onupgradeneeded = () => request.result.createObjectStore("keyval");
+        request.onsuccess = () => {
+          const change = request.result.transaction("keyval", "readwrite");
+          change.objectStore("keyval").put(text, `topolens-workspace ${location.pathname}`);
+          change.oncomplete = () => resolve(undefined);
+        };
+      }),
+    text,
+  );
+
+test("a newer file updates its application, keeps the details, and offers the verdict", async ({ app, page }) => {
+  await app.button("Map").click();
+  await add(app, [file("claims.txt", CLAIMS)]);
+  await app.button("Edit claims").click();
+  await save(app, { Id: "claims-prod", Site: "eu", Domain: "insurance" });
+  const [, store] = /** @type {string[]} */ (CLAIMS.match(/stores: \[([\w.-]+)\]/));
+  await page.locator("#file").setInputFiles(file("claims.txt", CLAIMS.replaceAll(`[${store}]`, "[renamed]")));
+  await expect(page.locator("#map-versions")).toContainText("claims-prodbreaking");
+  await expect(page.locator("#applications li")).toHaveText(["claims-prodinsurance · euEdit"]);
+  await expect(page.locator("#map-findings")).not.toContainText("duplicate");
+
+  await app.button("See what changed").click();
+  await expect(page.locator("#verdict-word")).toHaveText("breaking");
+  await expect(page.locator("#plan")).toContainText("claims-prod-renamed-changelog");
+  await app.button("Map").click();
+  await app.button("It is another application: keep both").click();
+  await expect(listed(app)).toHaveText(["claims", "claims-prod"]);
+  expect((await records(app)).map((/** @type {any} */ one) => one.topologies[0].text.includes("[renamed]"))).toEqual([
+    false,
+    true,
+  ]);
+});
+
+test("Edit, Add client and Clear can be undone in turn, also after a reload", async ({ app, page }) => {
+  await add(app, SHOP);
+  const before = await records(app);
+  await app.button("Edit shop").click();
+  await save(app, { Domain: "sales" });
+  await app.button("Add client").click();
+  await save(app, { Id: "archive", Reads: "v[0-9]{1,2}, mails" });
+  expect((await records(app))[2].reads).toEqual(["v[0-9]{1,2}", "mails"]);
+  await app.button("Clear the map").click();
+  await expect(listed(app)).toHaveCount(0);
+  await page.reload();
+  for (const message of ["cleared", "Added archive", "Updated shop"]) {
+    await app.button("Undo").click();
+    await expect(page.locator("#toast")).toContainText(new RegExp(`Undone.*${message}`));
+  }
+  expect(await records(app)).toEqual(before);
+  await app.button("Redo").click();
+  await expect(page.locator("#applications")).toContainText("sales");
+});
+
+test("a client is checked, and is seen to be saved under a filter", async ({ app, page }) => {
+  await add(app, SHOP);
+  await app.button("Edit shop").click();
+  await save(app, { Domain: "sales" });
+  await page.getByLabel("Only this domain").selectOption("sales");
+  await app.button("Add client").click();
+  await field(app, "Id").fill("archive");
+  await field(app, "Writes").fill("old mails!");
+  await app.button("Save").click();
+  await expect(page.getByRole("dialog")).toContainText("mails! cannot be a topic");
+  await save(app, { Writes: "old-mails" });
+  await expect(listed(app)).toHaveText(["archive", "mailer", "shop"]);
+  await expect(app.part("topic:old-mails")).toBeVisible();
+});
+
+test("an edit follows an application that another tab renames, and says if that deleted it", async ({
+  app,
+  context,
+  page,
+  site,
+}) => {
+  await add(app, SHOP);
+  const other = new App(await context.newPage());
+  await other.page.goto(site.url);
+  await other.button("Map").click();
+  /** @param {string} id @param {() => Promise<void>} change */
+  const meanwhile = async (id, change) => {
+    await app.button(`Edit ${id}`).click();
+    await expect(page.getByRole("dialog")).toBeVisible();
+    await other.button(`Edit ${id}`).click();
+    await change();
+  };
+  await meanwhile("shop", () => save(other, { Id: "store" }));
+  await save(app, { Domain: "sales" });
+  await expect(other.page.locator("#applications li")).toHaveText(["mailerEdit", "storesalesEdit"]);
+
+  await meanwhile("store", () => save(other, { Id: "market" }));
+  await app.button("Delete").click();
+  await expect(listed(other)).toHaveText(["mailer"]);
+
+  await meanwhile("mailer", () => other.button("Delete").click());
+  await expect(listed(other)).toHaveCount(0);
+  await app.button("Save").click();
+  await expect(page.getByRole("dialog")).toContainText("deleted in another tab");
+  await app.button("Add it again").click();
+  await expect(listed(other)).toHaveText(["mailer"]);
+});
+
+test("a file dropped on the dialog goes into it", async ({ app, page }) => {
+  await add(app, SHOP);
+  await app.button("Edit shop").click();
+  await dropOn(field(app, "Topology"), "jobs.txt", LOOP);
+  await expect(field(app, "Topology")).toHaveValue(LOOP);
+  await dropOn(page.locator("#application-title"), "shop.txt", CLEAN);
+  await expect(field(app, "Topology")).toHaveValue(CLEAN);
+  await app.button("Cancel").click();
+  await expect(listed(app)).toHaveText(["mailer", "shop"]);
+});
+
+test("a map that an earlier release kept in the browser opens whole, and Save to map keeps all of it", async ({
+  app,
+  page,
+}) => {
+  const stored = sample("testdata/map/browser-v1.json");
+  await putInBrowser(page, stored);
+  await app.button("Map").click();
+  await expect(listed(app)).toHaveCount(4);
+  const expected = JSON.parse(stored).applications;
+  expect(await records(app)).toMatchObject(expected);
+
+  for (const [at, from, to] of /** @type {const} */ ([
+    [2, "[attempts]", "[tries]"],
+    [1, "shop.orders.eu", "shop.orders.de"],
+  ])) {
+    await app.button(`Edit ${expected[at].id}`).click();
+    await app.button("Edit them in Analyze").click();
+    await expect(app.metric("nodes")).toBeVisible();
+    await app.draw((await app.text.inputValue()).replace(from, to));
+    await page.reload();
+    await expect(app.metric("nodes")).toBeVisible();
+    await app.button("Save to map").click();
+    await expect(page.locator("#toast")).toContainText(`Updated ${expected[at].id}`);
+    for (const topology of expected[at].topologies) topology.text = topology.text.replace(from, to);
+  }
+  expect(await records(app)).toMatchObject(expected);
+});
+
+test("a map that a newer release kept is left alone", async ({ app, page }) => {
+  const stored = sample("testdata/map/browser-v1.json").replace('"version":1', '"version":2');
+  await putInBrowser(page, stored);
+  await page.locator("#file").setInputFiles(SHOP);
+  await expect(page.getByRole("alert")).toContainText("open it with a newer one");
+  await expect(page.locator("#toast")).toContainText("open it with a newer one");
+  await page.reload();
+  expect(String((await app.download("Download it")).data)).toBe(stored);
+});
+
+test("a browser that keeps nothing says so, and the map still works", async ({ page, site }) => {
+  await page.addInitScript(() => {
+    IDBFactory.prototype.open = () => {
+      throw new DOMException("denied", "SecurityError");
+    };
+  });
+  await page.goto(site.url);
+  const app = new App(page);
+  await add(app, SHOP);
+  await app.button("Add client").click();
+  await save(app, { Id: "archive" });
+  await expect(listed(app)).toHaveText(["archive", "mailer", "shop"]);
+  await expect(page.getByRole("alert")).toContainText("would not keep the map");
+});

@@ -1,0 +1,64 @@
+import { App, expect, LOOP, sample, test } from "./fixtures.js";
+import { add, file, listed, save } from "./maps.js";
+
+const PUBLISHED = sample("testdata/map/workspace-v1.json");
+
+test("a workspace beside the site opens by itself, until the user changes it", async ({ page, site }) => {
+  site.extras["workspace.json"] = PUBLISHED;
+  const app = new App(page);
+  await page.goto(site.url);
+  await expect(listed(app)).toHaveText(["counter", "web-shop"]);
+  await add(app, [file("loop.txt", LOOP)]);
+  await page.goto(site.url);
+  await expect(listed(app)).toHaveText(["counter", "loop", "web-shop"]);
+  await app.button("Go back to that one").click();
+  await expect(listed(app)).toHaveText(["counter", "web-shop"]);
+});
+
+test("saving nothing keeps new versions coming, and a visitor with a copy is told of them", async ({ page, site }) => {
+  const app = new App(page);
+  const publish = (/** @type {string} */ version) => {
+    site.extras["workspace.json"] = PUBLISHED.replace('"1.4"', `"${version}"`);
+    return page.goto(site.url);
+  };
+  const counter = page.locator("#applications li").first();
+  await publish("v1");
+  await app.button("Edit counter").click();
+  await save(app, {});
+  await publish("v2");
+  await expect(counter).toContainText("v2");
+
+  await app.button("Edit web-shop").click();
+  await save(app, { Domain: "mine" });
+  await expect(page.locator("#map-behind")).toBeHidden();
+  await publish("v3");
+  await expect(counter).toContainText("v2");
+  await app.button("Update my copy from it").click();
+  await expect(page.locator("#applications li")).toContainText(["v3", "mine"]);
+  await expect(page.locator("#map-behind")).toBeHidden();
+});
+
+test("a map that is slow or fails does not look like none", async ({ page, site }) => {
+  const app = new App(page);
+  /** @type {Promise<import("@playwright/test").Route>} */
+  const held = new Promise((resolve) => page.route("**/workspace.json", resolve, { times: 1 }));
+  site.extras["workspace.json"] = PUBLISHED;
+  await page.goto(site.url);
+  await expect(page.locator("#toast")).toContainText("still loading");
+  await app.button("Map").click();
+  await (await held).fulfill({ status: 503 });
+  await expect(page.getByRole("alert")).toContainText("the server answered 503");
+  await app.button("Load it again").click();
+  await expect(listed(app)).toHaveText(["counter", "web-shop"]);
+  await expect(page.getByRole("alert")).toHaveCount(0);
+
+  site.extras["workspace.json"] = PUBLISHED.slice(0, 200);
+  await page.goto(site.url);
+  await expect(page.getByRole("alert")).toContainText("cannot be read: the workspace is damaged");
+});
+
+test("with no map published, nothing fails and Analyze opens", async ({ page, site }) => {
+  const [response] = await Promise.all([page.waitForResponse("**/workspace.json"), page.goto(site.url)]);
+  expect(response.status()).toBe(200);
+  await new App(page).draw(LOOP);
+});

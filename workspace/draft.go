@@ -1,0 +1,55 @@
+package workspace
+
+import (
+	"cmp"
+	"maps"
+
+	"topolens/analyzer"
+	"topolens/provision"
+)
+
+// Draft is what the user has stated of an application whose descriptions are in a text box.
+// With that text it is the whole record, and a reload, Undo and a link carry the two together.
+type Draft struct {
+	ApplicationID string            `json:"applicationId,omitempty"`
+	Settings      analyzer.Settings `json:"settings,omitzero"`
+	Provision     provision.Options `json:"provision,omitzero"`
+	// Listing is the output of kafka-topics.sh --describe. It is of the whole cluster, so no record keeps it.
+	Listing string `json:"listing,omitempty"`
+	// Record is the application as it was when it was opened from a map.
+	Record *Application `json:"record,omitempty"`
+}
+
+// Draft opens the record for editing. Its topologies go into the box as Text.
+func (a *Application) Draft() Draft {
+	return Draft{ApplicationID: a.Options().ApplicationID, Settings: a.Settings, Provision: a.Provision, Record: a}
+}
+
+// Of is the whole record, given the application in the text and the options in force.
+// Its id is blank if nothing gives one.
+func (d Draft) Of(read *Application, options analyzer.Options) *Application {
+	whole := *cmp.Or(d.Record, &Application{})
+	if options = options.Over(read.Options()); options.ApplicationID != "" {
+		whole.ID, whole.IDIsLabel = options.ApplicationID, false
+	}
+	whole.Topologies, whole.Settings, whole.Provision, whole.Origin = read.Topologies, options.Settings, d.Provision, read.Origin
+	if d.Record != nil {
+		if whole.Origin.HasNoSites = false; SameTopologies(d.Record, read) {
+			whole.Topologies = d.Record.Topologies
+		}
+	}
+	if d.Listing != "" {
+		whole.Settings.Cluster = read.UsedClusterTopics(options)
+	}
+	return &whole
+}
+
+// UsedClusterTopics is the part of a cluster's listing that bears on this application.
+func (a *Application) UsedClusterTopics(given analyzer.Options) map[string]int {
+	used := map[string]int{}
+	analyzed, _ := a.Analyze(given) // what cannot be read uses none
+	for _, one := range analyzed {
+		maps.Copy(used, one.UsedClusterTopics())
+	}
+	return used
+}

@@ -1,0 +1,51 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"topolens/internal/jsonfile"
+)
+
+// The first two fields of a workspace file. Every later release must open every released Version.
+const (
+	Format  = "topolens-workspace"
+	Version = 1
+)
+
+// Workspace is a file of applications. The browser keeps its map in the same format.
+type Workspace struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+	// CopyOf is the fingerprint of the published map that a visitor's own began as, or was last updated from.
+	CopyOf       string         `json:"copyOf,omitempty"`
+	Applications []*Application `json:"applications"`
+}
+
+// New makes a workspace of the applications.
+func New(applications []*Application) *Workspace {
+	return &Workspace{Format: Format, Version: Version, Applications: append([]*Application{}, applications...)}
+}
+
+// Parse reads a workspace file.
+func Parse(text string) (*Workspace, error) {
+	// A later version may have other fields, so its number is told before any fault in those.
+	w := &Workspace{}
+	switch err := jsonfile.Read(text, w); {
+	case w.Format == Format && w.Version > Version:
+		return nil, fmt.Errorf("the workspace has version %d, and this Topolens reads version %d; open it with a newer one", w.Version, Version)
+	case err != nil:
+		return nil, fmt.Errorf("the workspace is damaged: %w", err)
+	case w.Format != Format:
+		return nil, errors.New("this is not a Topolens workspace")
+	case w.Version != Version:
+		return nil, fmt.Errorf(`the workspace does not say its version; it needs "version": %d`, Version)
+	}
+	for i, app := range w.Applications {
+		if app == nil || strings.TrimSpace(app.ID) == "" {
+			return nil, fmt.Errorf("application %d of the workspace has no id", i+1)
+		}
+	}
+	return w, nil
+}

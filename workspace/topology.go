@@ -1,0 +1,72 @@
+package workspace
+
+import (
+	"errors"
+	"slices"
+
+	"topolens/describe"
+	"topolens/internal/jsonfile"
+)
+
+// Topology is one description, without whatever surrounded it.
+type Topology struct {
+	// Text is blank in one that has just been read from a text, until it is needed.
+	Text string `json:"text"`
+	// Incomplete remembers damage that the text, printed anew, may no longer show.
+	Incomplete bool `json:"incomplete,omitempty"`
+
+	read *describe.Description
+}
+
+func (t *Topology) printed() string {
+	if t.Text == "" && t.read != nil {
+		t.Text = describe.PrintInOrder(t.read.Topology)
+	}
+	return t.Text
+}
+
+// MarshalJSON fills in the text.
+func (t *Topology) MarshalJSON() ([]byte, error) {
+	type stored Topology
+	t.printed()
+	text, err := jsonfile.Compact((*stored)(t))
+	return []byte(text), err
+}
+
+// MarkedText is the text, under a line that says so if it is incomplete.
+func (t *Topology) MarkedText() string {
+	if t.Incomplete {
+		return describe.IncompleteMark + "\n" + t.printed()
+	}
+	return t.printed()
+}
+
+// Description reads the text, unless that was done before.
+func (t *Topology) Description() (*describe.Description, error) {
+	if t.read != nil {
+		return t.read, nil
+	}
+	found, err := describe.Read(t.Text)
+	if err != nil {
+		return nil, err
+	}
+	if len(found) > 1 {
+		return nil, errors.New("it holds several descriptions; give each a topology of its own")
+	}
+	if t.read = found[0]; t.Incomplete && len(t.read.Problems) == 0 {
+		t.read.Problems = []describe.Problem{{Line: 1, Message: describe.WasIncomplete}}
+	}
+	return t.read, nil
+}
+
+// SameTopologies reports whether both have the same descriptions, however those are written.
+func SameTopologies(a, b *Application) bool {
+	return slices.EqualFunc(a.Topologies, b.Topologies, func(x, y Topology) bool {
+		if x.Incomplete != y.Incomplete || x.Text == y.Text && x.Text != "" {
+			return x.Incomplete == y.Incomplete
+		}
+		one, unreadable := x.Description()
+		other, err := y.Description()
+		return unreadable == nil && err == nil && describe.Fingerprint(one.Topology) == describe.Fingerprint(other.Topology)
+	})
+}
