@@ -6,8 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"topolens/finding"
 	"topolens/system"
 	"topolens/testkit/fixture"
+	"topolens/testkit/ruletest"
 	"topolens/workspace"
 )
 
@@ -46,35 +48,44 @@ func TestWritersAndReaders(t *testing.T) {
 	}
 }
 
-func TestFindings(t *testing.T) {
+func TestEachRuleHasAHitAndANearMiss(t *testing.T) {
 	counter := func(id string) *workspace.Application { return pipes(id, "[in]>x-repartition", "[x-repartition]>out") }
-	cutOff := &workspace.Application{ID: "a", Topologies: []workspace.Topology{{Text: fixture.Text(t, "testdata/bad/cut-off.txt")}}}
+	saved := func(file string) *workspace.Application {
+		return &workspace.Application{ID: "a", Topologies: []workspace.Topology{{Text: fixture.Text(t, "testdata/"+file+".txt")}}}
+	}
+	const hit, miss = true, false
+	var trials []ruletest.Trial
 	for i, c := range []struct {
+		rule string
+		hit  bool
 		m    *system.Map
-		want string
 	}{
-		{mapOf(pipes("a", "[x]>y"), pipes("b", "[y]>x")), "application-loop"},
-		{mapOf(pipes("a", "[in]>request", "[reply]>out"), pipes("b", "[request]>reply")), ""}, // a's pipelines are unrelated
-		{mapOf(pipes("a", "[x]>y"), on("test", pipes("b", "[y]>x"))), ""},
-		{mapOf(counter("a"), pipes("spy", "[a-x-repartition]>copy")), "foreign-internal-topic"},
-		{mapOf(counter("a"), pipes("spy", ".*-repartition>copy")), "foreign-internal-topic"},
-		{mapOf(counter("a"), counter("a")), "duplicate-application-id"},
-		{mapOf(counter("a"), on("test", counter("a"))), ""},
-		{mapOf(counter("orders"), counter("orders-v2")), "application-id-prefix"},
-		{mapOf(counter("orders"), counter("orders2")), ""},
-		{mapOf(pipes("a", "(?!test).*>out")), "pattern-not-evaluated"},
-		{mapOf(pipes("a", "s[a-z&&[^o]].*>out")), "pattern-not-evaluated"}, // Go would compile it, as something else
-		{mapOf(pipes("a", `s[a-z\[]+[0-9]>out`)), ""},
-		{mapOf(cutOff), "incomplete-description"},
+		{"application-loop", hit, mapOf(pipes("a", "[x]>y"), pipes("b", "[y]>x"))},
+		{"application-loop", miss, mapOf(pipes("a", "[in]>request", "[reply]>out"), pipes("b", "[request]>reply"))}, // a's pipelines are unrelated
+		{"application-loop", miss, mapOf(pipes("a", "[x]>y"), on("test", pipes("b", "[y]>x")))},
+		{"application-loop", miss, mapOf(pipes("a", "[x]>y", "[y]>x"), pipes("b", "[y]>out"))},
+		{"foreign-internal-topic", hit, mapOf(counter("a"), pipes("spy", "[a-x-repartition]>copy"))},
+		{"foreign-internal-topic", hit, mapOf(counter("a"), pipes("spy", ".*-repartition>copy"))},
+		{"foreign-internal-topic", miss, mapOf(counter("a"), pipes("spy", "[x-repartition]>copy"))}, // not its name on the cluster
+		{"duplicate-application-id", hit, mapOf(counter("a"), counter("a"))},
+		{"duplicate-application-id", miss, mapOf(counter("a"), on("test", counter("a")))},
+		{"application-id-prefix", hit, mapOf(counter("orders"), counter("orders-v2"))},
+		{"application-id-prefix", miss, mapOf(counter("orders"), counter("orders2"))},
+		{"pattern-not-evaluated", hit, mapOf(pipes("a", "(?!test).*>out"))},
+		{"pattern-not-evaluated", hit, mapOf(pipes("a", "s[a-z&&[^o]].*>out"))}, // Go would compile it, as something else
+		{"pattern-not-evaluated", miss, mapOf(pipes("a", `s[a-z\[]+[0-9]>out`))},
+		{"incomplete-description", hit, mapOf(saved("bad/cut-off"))},
+		{"incomplete-description", miss, mapOf(saved("forms/newlines-lost"))},
+		{"dynamic-sink", hit, mapOf(saved("cases/pattern-and-dynamic-sink"))},
+		{"dynamic-sink", miss, mapOf(pipes("a", "clicks-.*>extractor"))}, // only its inputs are open
 	} {
-		var kinds []string
-		for _, one := range c.m.Findings {
-			kinds = append(kinds, one.Kind)
-		}
-		if got := strings.Join(kinds, " "); got != c.want {
-			t.Errorf("case %d: got %q, want %q", i, got, c.want)
+		found := ruletest.IDs(c.m.Findings)
+		trials = append(trials, ruletest.Trial{Rule: c.rule, Hit: c.hit, Input: fmt.Sprint("case ", i), Found: found})
+		if len(found) > 1 || len(found) == 1 && found[0] != c.rule {
+			t.Errorf("case %d is about %s alone, but gave %v", i, c.rule, found)
 		}
 	}
+	ruletest.Demand(t, finding.ManyApplications, trials)
 }
 
 func TestANodesLineageCrossesApplications(t *testing.T) {

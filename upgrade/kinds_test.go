@@ -1,13 +1,15 @@
 package upgrade_test
 
 import (
-	"slices"
+	"fmt"
 	"testing"
 
 	"topolens/analyzer"
 	"topolens/finding"
 	"topolens/testkit/fixture"
+	"topolens/testkit/ruletest"
 	"topolens/upgrade"
+	"topolens/workspace"
 )
 
 // pair is two sketches, each with its options.
@@ -77,17 +79,25 @@ func TestEachKindHasAHitAndANearMiss(t *testing.T) {
 		"steps-removed":  {plain("<a FILTER >o", "<a >o"), plain("<a paid >o", "<a FILTER >o")},
 		"steps-replaced": {plain("<a FILTER >o", "<a paid >o"), plain("<a FILTER >o", "<a PEEK FILTER >o")},
 	}
-	for _, kind := range finding.Rules(finding.TwoVersions) {
-		pairs, known := cases[kind.ID]
-		if !known && kind.ID != "site-changed" { // only a workspace has a site; see report
-			t.Errorf("%s has no cases", kind.ID)
-		}
-		for i := 0; known && i < len(pairs); i++ {
-			p := pairs[i]
+	trials := []ruletest.Trial{move(t, "eu", "us", true), move(t, "eu", "eu", false), move(t, "", "us", false)}
+	for kind, pairs := range cases {
+		for i, p := range pairs {
 			c := upgrade.Compare(analyzer.Analyze(fixture.Parse(t, sketch(p.old)), p.before), analyzer.Analyze(fixture.Parse(t, sketch(p.updated)), p.after))
-			if slices.Contains(kinds(c.Changes), kind.ID) != (i == 0) {
-				t.Errorf("%s, from %q to %q: got %v", kind.ID, p.old, p.updated, kinds(c.Changes))
-			}
+			trials = append(trials, ruletest.Trial{Rule: kind, Hit: i == 0, Input: fmt.Sprintf("from %q to %q", p.old, p.updated), Found: kinds(c.Changes)})
 		}
 	}
+	ruletest.Demand(t, finding.TwoVersions, trials)
+}
+
+// move compares two records, as no topology has a site.
+func move(t *testing.T, from, to string, hit bool) ruletest.Trial {
+	t.Helper()
+	on := func(site string) *workspace.Application {
+		return &workspace.Application{ID: "shop", Site: site, Topologies: []workspace.Topology{{Text: sketch("<a >o")}}}
+	}
+	diff, err := upgrade.Judge(on(from), on(to), analyzer.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return ruletest.Trial{Rule: "site-changed", Hit: hit, Input: fmt.Sprintf("from %q to %q", from, to), Found: ruletest.IDs(diff.Changes)}
 }

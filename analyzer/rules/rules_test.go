@@ -1,6 +1,8 @@
 package rules_test
 
 import (
+	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -8,7 +10,10 @@ import (
 	"topolens/analyzer"
 	"topolens/analyzer/rules"
 	"topolens/finding"
+	"topolens/report"
+	"topolens/report/format"
 	"topolens/testkit/fixture"
+	"topolens/testkit/ruletest"
 	"topolens/testkit/synthetic"
 	"topolens/topology"
 )
@@ -22,23 +27,41 @@ func findingOf(a *analyzer.Analysis, rule string) *finding.Finding {
 }
 
 func TestEachRuleFiresOnItsCasesAndNotOnItsNearMisses(t *testing.T) {
+	var trials []ruletest.Trial
 	written := fixture.Written(t)
 	for _, rule := range rules.All {
-		for fires, fixtures := range map[bool][]rules.Fixture{true: rule.Fires, false: rule.Silent} {
-			if len(fixtures) == 0 {
-				t.Errorf("%s needs both kinds of fixture", rule.ID)
-			}
+		for hit, fixtures := range map[bool][]rules.Fixture{true: rule.Fires, false: rule.Silent} {
 			for _, f := range fixtures {
 				c, ok := written[f.Case]
 				if !ok {
 					t.Fatalf("%s: no case %s", rule.ID, f.Case)
 				}
-				if one := findingOf(c.Analyze(t, f.Settings), rule.ID); (one != nil) != fires {
-					t.Errorf("%s on %s: got %+v", rule.ID, f.Case, one)
-				}
+				trials = append(trials, ruletest.Trial{Rule: rule.ID, Hit: hit, Input: f.Case, Found: ruletest.IDs(rules.Check(c.Analyze(t, f.Settings)))})
 			}
 		}
 	}
+	// A text that has lost its line breaks or its header looks damaged, and is whole.
+	for file, hit := range map[string]bool{"bad/cut-off": true, "bad/damaged-line": true, "forms/newlines-lost": false, "forms/no-header": false} {
+		trials = append(trials, ruletest.Trial{Rule: rules.Incomplete.ID, Hit: hit, Input: file, Found: rulesInSARIF(t, "testdata/"+file+".txt")})
+	}
+	ruletest.Demand(t, finding.OneTopology, trials)
+}
+
+// rulesInSARIF goes by SARIF, as only that lists a text's problems under a rule.
+func rulesInSARIF(t *testing.T, file string) (ids []string) {
+	t.Helper()
+	reports, unreadable := report.Read(fixture.Text(t, file), analyzer.Options{})
+	text, unwritten := format.SARIF(reports)
+	var log struct {
+		Runs []struct{ Results []struct{ RuleID string } }
+	}
+	if err := errors.Join(unreadable, unwritten, json.Unmarshal([]byte(text), &log)); err != nil {
+		t.Fatal(err)
+	}
+	for _, result := range log.Runs[0].Results {
+		ids = append(ids, result.RuleID)
+	}
+	return ids
 }
 
 func TestRulesAreListedWorstFirst(t *testing.T) {
