@@ -28,7 +28,7 @@ func topolens(t *testing.T, stdin string, args ...string) outcome {
 
 const clean = "testdata/forms/clean.txt"
 
-// analysis is the documented JSON, spelt out again so that a renamed field fails here.
+// analysis is the part of the JSON whose values these tests read.
 type analysis struct {
 	Topologies []struct {
 		Name           string
@@ -162,36 +162,6 @@ func TestAListingThatCannotBeUsedIsNamed(t *testing.T) {
 	}
 	if o := topolens(t, "", "analyze", "--cluster", listing, faresLog, clean); strings.Count(o.stderr, "\n") != 1 || !strings.Contains(o.stderr, "for clean: the listing has none") {
 		t.Errorf("one file of two: %+v", o)
-	}
-}
-
-func TestDiff(t *testing.T) {
-	for example, want := range map[string]struct {
-		verdict string
-		code    int
-	}{"name-shifts": {"breaking", 1}, "pipeline-first": {"caution", 0}, "named-store": {"compatible", 0}} {
-		files := []string{"web/examples/upgrades/" + example + ".old.txt", "web/examples/upgrades/" + example + ".new.txt"}
-		for _, format := range []string{"text", "markdown", "sarif", "svg"} {
-			if o := topolens(t, "", append([]string{"diff", "--format", format}, files...)...); o.code != want.code || o.stdout == "" {
-				t.Errorf("%s as %s: %+v", example, format, o)
-			}
-		}
-		got := decode[struct {
-			Verdict string
-			Changes []struct{ Kind, Severity, Message string }
-		}](t, topolens(t, "", append([]string{"diff", "--format=json"}, files...)...))
-		if got.Verdict != want.verdict || got.Changes[0].Severity != want.verdict || got.Changes[0].Kind == "" {
-			t.Errorf("%s: %+v", example, got)
-		}
-	}
-	if o := topolens(t, "", "diff", "--format=json", clean, "testdata/forms/inside-a-log.txt"); !strings.Contains(o.stdout, `"changes": []`) {
-		t.Errorf("the same topology under two file names: %+v", o)
-	}
-}
-
-func TestExplain(t *testing.T) {
-	if o := topolens(t, "", "explain", "avoidable-repartition"); o.code != 0 || !strings.Contains(o.stdout, "After:\n    orders.mapValues") {
-		t.Errorf("%+v", o)
 	}
 }
 

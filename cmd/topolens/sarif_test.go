@@ -21,10 +21,13 @@ type sarif struct {
 			}
 		}
 		Results []struct {
-			RuleID              string
+			RuleID, Level       string
 			PartialFingerprints map[string]string
 			Locations           []struct {
-				PhysicalLocation struct{ ArtifactLocation struct{ URI string } }
+				PhysicalLocation struct {
+					ArtifactLocation struct{ URI string }
+					Region           struct{ StartLine int }
+				}
 			}
 		}
 	}
@@ -62,6 +65,31 @@ func TestSARIFPointsIntoTheRepository(t *testing.T) {
 		before, after := fingerprints(edited, args...), fingerprints("a line above\n"+strings.ReplaceAll(edited, "-00000000", "-00000001"), args...)
 		if len(before) < 2 || len(slices.Compact(slices.Clone(before))) != len(before) || slices.ContainsFunc(before, func(f string) bool { return !slices.Contains(after, f) }) {
 			t.Errorf("%v: fingerprints %v became %v", args, before, after)
+		}
+	}
+}
+
+func TestEachSARIFResultNamesOneOfItsRunsRules(t *testing.T) {
+	calls := [][]string{append([]string{"analyze", "testdata/bad/cut-off.txt", "testdata/large/claims.txt"}, fixture.Whole(t)...)}
+	for _, old := range fixture.Glob(t, "testdata/changes/*.old.txt", "web/examples/upgrades/*.old.txt") {
+		calls = append(calls, []string{"diff", old, strings.Replace(old, ".old.", ".new.", 1)})
+	}
+	seen := map[string]bool{}
+	for _, call := range calls {
+		run := decode[sarif](t, topolens(t, "", append(call, "--format=sarif")...)).Runs[0]
+		listed := map[string]int{}
+		for _, rule := range run.Tool.Driver.Rules {
+			listed[rule.ID]++
+		}
+		for _, result := range run.Results {
+			if seen[result.RuleID] = true; listed[result.RuleID] != 1 {
+				t.Errorf("%v: %s is listed %d times", call, result.RuleID, listed[result.RuleID])
+			}
+		}
+	}
+	for _, id := range []string{"incomplete-description", "avoidable-repartition", "store-renamed", "steps-added"} {
+		if !seen[id] {
+			t.Errorf("no sample gave %s", id)
 		}
 	}
 }

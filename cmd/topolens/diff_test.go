@@ -1,0 +1,101 @@
+package main
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func upgradeFiles(example string) []string {
+	return []string{"web/examples/upgrades/" + example + ".old.txt", "web/examples/upgrades/" + example + ".new.txt"}
+}
+
+type change struct {
+	Kind, Severity string
+	Line           int // in the new file
+}
+
+var diffs = map[string]struct {
+	code    int
+	changes []change // worst first, so the first has the verdict
+	plans   string
+	added   []string // in the picture
+	renamed int
+}{
+	// A filter before all else moves each number up by one. The store's name has one, and the repartition topic is named after it.
+	"name-shifts": {1, []change{{"store-renamed", "breaking", 20}, {"repartition-renamed", "breaking", 14}, {"steps-added", "compatible", 5}},
+		`Materialized.as("KSTREAM-AGGREGATE-STATE-STORE-0000000003")`, []string{"KSTREAM-FILTER-0000000001"}, 2},
+	// A new pipeline, built first, has topics of its own and takes the id 0.
+	"pipeline-first": {0, []change{{"input-added", "caution", 3}, {"output-added", "caution", 5}, {"sub-topologies-renumbered", "caution", 8}},
+		"Do not roll", []string{"KSTREAM-SINK-0000000001", "KSTREAM-SOURCE-0000000000", "Sub-topology 0", "refunds", "refunds.audit"}, 0},
+	// The same filter, but the store and the topic have names.
+	"named-store": {0, []change{{"steps-added", "compatible", 5}}, "Roll the instances", []string{"KSTREAM-FILTER-0000000001"}, 0},
+}
+
+func TestEachFormatOfDiffTellsTheSameChanges(t *testing.T) {
+	levels := map[string]string{"breaking": "error", "caution": "warning", "compatible": "note"}
+	for example, want := range diffs {
+		files, verdict := upgradeFiles(example), want.changes[0].Severity
+		as := func(format string) outcome {
+			o := topolens(t, "", append([]string{"diff", "--format", format}, files...)...)
+			if o.code != want.code {
+				t.Errorf("%s as %s exits with %d", example, format, o.code)
+			}
+			return o
+		}
+		check := func(format string, got []string, write func(change) string) {
+			if !slices.EqualFunc(got, want.changes, func(line string, c change) bool { return line == write(c) }) {
+				t.Errorf("%s as %s: got %q, want %v", example, format, got, want.changes)
+			}
+		}
+		text, markdown := as("text").stdout, as("markdown").stdout
+		check("text", regexp.MustCompile(`\S+:\d+: .*`).FindAllString(text, -1), func(c change) string {
+			return fmt.Sprintf("%s:%d: %s: %s", files[1], c.Line, c.Severity, c.Kind)
+		})
+		check("markdown", regexp.MustCompile(`(?m)^- [^:]*`).FindAllString(markdown, -1), func(c change) string {
+			return fmt.Sprintf("- **%s** `%s`", c.Severity, c.Kind)
+		})
+		for heading, output := range map[string]string{strings.ToUpper(verdict) + ": ": text, "## Topology change: " + verdict + "\n": markdown} {
+			if _, plan, _ := strings.Cut(output, "Deploy plan\n"); !strings.HasPrefix(output, heading) || !strings.Contains(plan, want.plans) {
+				t.Errorf("%s: want %q, and %q in the plan:\n%s", example, heading, want.plans, output)
+			}
+		}
+
+		var results []string
+		for _, r := range decode[sarif](t, as("sarif")).Runs[0].Results {
+			results = append(results, fmt.Sprintln(r.RuleID, r.Level, r.Locations[0].PhysicalLocation.Region.StartLine))
+		}
+		check("sarif", results, func(c change) string { return fmt.Sprintln(c.Kind, levels[c.Severity], c.Line) })
+
+		if got := decode[struct {
+			Verdict string
+			Changes []change
+		}](t, as("json")); got.Verdict != verdict || !slices.Equal(got.Changes, want.changes) {
+			t.Errorf("%s as json: %+v", example, got)
+		}
+
+		svg := as("svg").stdout
+		if added, renamed := marked(svg, "added"), marked(svg, "renamed"); !slices.Equal(added, want.added) || len(renamed) != want.renamed {
+			t.Errorf("%s as svg: added %q, renamed %q", example, added, renamed)
+		}
+	}
+}
+
+// marked lists the parts of a picture that have a mark's sign. The legend's signs are in groups without a title.
+func marked(svg, mark string) (names []string) {
+	for _, part := range regexp.MustCompile(`<title>(.*?)</title>(.*?)</g>`).FindAllStringSubmatch(svg, -1) {
+		if strings.Contains(part[2], `class="`+mark+`-sign"`) {
+			names = append(names, part[1])
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func TestOneTopologyUnderTwoFileNamesHasNoChanges(t *testing.T) {
+	if o := topolens(t, "", "diff", "--format=json", clean, "testdata/forms/inside-a-log.txt"); o.code != 0 || !strings.Contains(o.stdout, `"changes": []`) {
+		t.Errorf("%+v", o)
+	}
+}
