@@ -50,7 +50,7 @@ func (m *Map) Neighbours(key topology.Key) []*App {
 	app, topic := m.Find(key)
 	switch {
 	case topic != nil:
-		return slices.Concat(topic.Writers, slices.DeleteFunc(slices.Clone(topic.Readers), func(a *App) bool { return slices.Contains(topic.Writers, a) }))
+		return slices.Concat(topic.Writers, slices.DeleteFunc(slices.Clone(topic.Readers), func(a *App) bool { return among(topic.Writers, a) }))
 	case app == nil:
 		return nil
 	}

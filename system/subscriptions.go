@@ -1,6 +1,10 @@
 package system
 
-import "topolens/topology"
+import (
+	"iter"
+
+	"topolens/topology"
+)
 
 // Subscription is a pattern source, with the known topics that it matches.
 type Subscription struct {
@@ -12,31 +16,60 @@ type Subscription struct {
 	Evaluated bool
 }
 
-func (m *Map) subscriptions() (all []Subscription) {
+// subscribe makes each application a reader of the topics that its patterns match.
+func (m *Map) subscribe(search search) {
+	onSite, matchers := map[string][]*Topic{}, map[string]*matcher{}
+	for _, topic := range m.Topics {
+		onSite[topic.Site] = append(onSite[topic.Site], topic)
+	}
 	for _, app := range m.Apps {
-		for i, a := range app.Analyses {
-			for node := range a.Topology.Nodes() {
-				if node.IsPatternSource() {
-					all = append(all, m.subscribe(app, app.PartKey(i, node.Key()), node))
+		for source, pattern := range app.patterns() {
+			if matchers[app.Site] == nil {
+				matchers[app.Site] = &matcher{search(onSite[app.Site]), map[string]matches{}}
+			}
+			found := matchers[app.Site].match(pattern)
+			s := Subscription{App: app, Source: source, Pattern: pattern, Evaluated: found.evaluated}
+			for _, topic := range found.topics {
+				if topic.Owner != app {
+					s.Topics = append(s.Topics, topic)
+					topic.addPatternReader(app)
+					m.lineage.Connect(topic.Key(), source)
+				}
+			}
+			m.Subscriptions = append(m.Subscriptions, s)
+		}
+	}
+	for _, topic := range m.Topics {
+		if len(topic.ByPattern) > 0 {
+			topic.Readers = union(topic.Readers, topic.ByPattern)
+		}
+	}
+}
+
+// patterns yields each pattern that the application reads by, under the key of the part that reads.
+func (a *App) patterns() iter.Seq2[topology.Key, string] {
+	return func(yield func(topology.Key, string) bool) {
+		for i, analysis := range a.Analyses {
+			for node := range analysis.Topology.Nodes() {
+				if node.IsPatternSource() && !yield(a.PartKey(i, node.Key()), node.Pattern) {
+					return
 				}
 			}
 		}
-		for _, text := range app.Application.Reads {
-			if topology.LooksLikePattern(text) {
-				all = append(all, m.subscribe(app, app.Key(), &topology.Node{Pattern: text}))
+		for _, text := range a.Application.Reads {
+			if topology.LooksLikePattern(text) && !yield(a.Key(), text) {
+				return
 			}
 		}
 	}
-	return all
 }
 
-func (m *Map) subscribe(app *App, key topology.Key, source *topology.Node) Subscription {
-	pattern, err := source.CompilePattern()
-	s := Subscription{App: app, Source: key, Pattern: source.Pattern, Evaluated: err == nil && source.Pattern != ""}
-	for _, topic := range m.Topics {
-		if s.Evaluated && topic.Site == app.Site && topic.Owner != app && pattern.MatchString(topic.Name) {
-			s.Topics = append(s.Topics, topic)
-		}
+// addPatternReader must be called in the order of the applications. It leaves Readers to be merged once, at the end.
+func (t *Topic) addPatternReader(app *App) {
+	if among(t.ByPattern, app) {
+		return
 	}
-	return s
+	if t.ByPattern = append(t.ByPattern, app); !among(t.Readers, app) {
+		app.Reads = append(app.Reads, t)
+	}
 }

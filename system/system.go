@@ -65,6 +65,8 @@ type Topic struct {
 	// Owner is the application that an internal topic belongs to, and Kind what it is to that one.
 	Owner *App
 	Kind  topology.Role
+
+	private bool
 }
 
 // Key identifies the topic in pictures.
@@ -77,15 +79,23 @@ func (t *Topic) Title() string { return workspace.OnSite(t.Name, t.Site) }
 func (t *Topic) NameIsAssumed() bool { return t.Owner != nil && t.Owner.IDIsLabel }
 
 // IsPrivate reports whether the topic is internal, and no application with another id uses it.
-func (t *Topic) IsPrivate() bool { return t.Owner != nil && len(t.outsiders()) == 0 }
+func (t *Topic) IsPrivate() bool { return t.private }
 
 func (t *Topic) outsiders() []*App {
 	return slices.DeleteFunc(union(t.Readers, t.Writers), func(app *App) bool { return app.ID == t.Owner.ID })
 }
 
+func byIndex(a, b *App) int { return a.Index - b.Index }
+
+// among searches a list that is in the order of the map, as a topic's are.
+func among(apps []*App, app *App) bool {
+	_, found := slices.BinarySearchFunc(apps, app, byIndex)
+	return found
+}
+
 func union(a, b []*App) []*App {
 	all := slices.Concat(a, b)
-	slices.SortFunc(all, func(a, b *App) int { return a.Index - b.Index })
+	slices.SortFunc(all, byIndex)
 	return slices.Compact(all)
 }
 
@@ -97,7 +107,7 @@ func New(applications []*workspace.Application) *Map {
 		app.analyze()
 		m.add(app)
 	}
-	m.join()
+	m.join(indexed)
 	return m
 }
 
@@ -105,7 +115,7 @@ func New(applications []*workspace.Application) *Map {
 func Of(a *analyzer.Analysis, id string) *Map {
 	m := &Map{byName: map[topicName]*Topic{}}
 	m.add(&App{Application: &workspace.Application{ID: id}, Analyses: []*analyzer.Analysis{a}})
-	m.join()
+	m.join(everyTopic) // its topics are few, and the page's first download does without the index
 	return m
 }
 
@@ -161,18 +171,12 @@ func (m *Map) add(app *App) {
 	}
 }
 
-func (m *Map) join() {
+func (m *Map) join(search search) {
 	slices.SortFunc(m.Topics, func(a, b *Topic) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Site, b.Site)) })
 	m.trace()
-	m.Subscriptions = m.subscriptions()
-	for _, s := range m.Subscriptions {
-		for _, topic := range s.Topics {
-			if !slices.Contains(topic.Readers, s.App) {
-				topic.Readers, s.App.Reads = union(topic.Readers, []*App{s.App}), append(s.App.Reads, topic)
-			}
-			topic.ByPattern = union(topic.ByPattern, []*App{s.App})
-			m.lineage.Connect(topic.Key(), s.Source)
-		}
+	m.subscribe(search)
+	for _, topic := range m.Topics {
+		topic.private = topic.Owner != nil && len(topic.outsiders()) == 0
 	}
 	m.Findings = m.findings()
 }

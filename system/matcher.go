@@ -1,0 +1,61 @@
+package system
+
+import (
+	"regexp"
+
+	"topolens/topology"
+)
+
+// candidates lists the topics that are worth trying a pattern on, in their order. It leaves out none that matches.
+type candidates func(*regexp.Regexp) []*Topic
+
+// search is a way to find the candidates among the topics of a site.
+type search func([]*Topic) candidates
+
+func everyTopic(topics []*Topic) candidates {
+	return func(*regexp.Regexp) []*Topic { return topics }
+}
+
+// indexed builds an index once a few patterns have come, which are quicker to try on every topic.
+func indexed(topics []*Topic) candidates {
+	const few = 8
+	var index *topicIndex
+	asked := 0
+	return func(re *regexp.Regexp) []*Topic {
+		if asked++; asked <= few {
+			return topics
+		}
+		if index == nil {
+			index = newTopicIndex(topics)
+		}
+		return index.candidates(re)
+	}
+}
+
+// matcher compiles and matches each distinct pattern of one site once.
+type matcher struct {
+	candidates candidates
+	byPattern  map[string]matches
+}
+
+type matches struct {
+	topics    []*Topic
+	evaluated bool
+}
+
+func (m *matcher) match(pattern string) matches {
+	found, known := m.byPattern[pattern]
+	if known {
+		return found
+	}
+	if re, err := (&topology.Node{Pattern: pattern}).CompilePattern(); err == nil && pattern != "" {
+		found.evaluated = true
+		for _, topic := range m.candidates(re) {
+			if re.MatchString(topic.Name) {
+				found.topics = append(found.topics, topic)
+			}
+		}
+	}
+	m.byPattern[pattern] = found
+	return found
+}

@@ -1,0 +1,59 @@
+package system
+
+import (
+	"index/suffixarray"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+)
+
+// topicIndex finds the topics whose names hold a literal that a pattern requires. For a pattern with none, such as
+// [a-z]+, that is all of them.
+type topicIndex struct {
+	topics    []*Topic
+	names     *suffixarray.Index // of the canonical names, end to end
+	ends      []int              // of each name in there
+	byLiteral map[string][]int
+}
+
+func newTopicIndex(topics []*Topic) *topicIndex {
+	var names []byte
+	ends, all := make([]int, len(topics)), make([]int, len(topics))
+	for i, topic := range topics {
+		names = append(names, canonical(edge+topic.Name+edge)...)
+		ends[i], all[i] = len(names), i
+	}
+	return &topicIndex{topics, suffixarray.New(names), ends, map[string][]int{"": all}}
+}
+
+func (x *topicIndex) candidates(re *regexp.Regexp) (topics []*Topic) {
+	parsed, err := syntax.Parse(re.String(), syntax.Perl)
+	if err != nil {
+		return x.topics
+	}
+	var places []int
+	for _, literal := range rarestLiterals(inARow(parsed), func(literal string) int { return len(x.holders(literal)) }) {
+		places = append(places, x.holders(literal)...)
+	}
+	slices.Sort(places)
+	for _, at := range slices.Compact(places) {
+		topics = append(topics, x.topics[at])
+	}
+	return topics
+}
+
+// holders lists the places of the topics whose names hold the literal, and perhaps a few more.
+func (x *topicIndex) holders(literal string) []int {
+	literal = canonical(literal)
+	places, known := x.byLiteral[literal]
+	if !known {
+		for _, offset := range x.names.Lookup([]byte(literal), -1) {
+			at, _ := slices.BinarySearch(x.ends, offset+1)
+			places = append(places, at)
+		}
+		slices.Sort(places)
+		places = slices.Compact(places)
+		x.byLiteral[literal] = places
+	}
+	return places
+}
