@@ -10,7 +10,8 @@ import (
 type Lineage struct {
 	graph.Keyed[Key]
 	// A whole, such as a sub-topology, has parts. It lies on a way if one of them does.
-	parts, wholes map[int][]int
+	// Both are by vertex, and may stop short of the last.
+	parts, wholes [][]int
 }
 
 // GlobalStoresKey stands between the global stores and their readers, as the text does not say who reads which.
@@ -46,9 +47,17 @@ func (t *Topology) Flow(topics []*Topic) *Lineage {
 	return l
 }
 
-// Lineage is Flow with the ways through stores. accesses says what each processor of a store does with it.
+// Lineage is Flow with the ways through stores, and from each topic that a pattern matches.
+// accesses says what each processor of a store does with it.
 func (t *Topology) Lineage(topics []*Topic, stores []*Store, accesses func(*Store) []Access) *Lineage {
 	l := t.Flow(topics)
+	for _, topic := range topics {
+		for _, source := range topic.alsoMatchedBy {
+			if !topic.IsInternal() { // on the cluster it has another name
+				l.Connect(topic.Key(), source.Key())
+			}
+		}
+	}
 	for _, store := range stores {
 		for i, access := range accesses(store) {
 			if access != Reads {
@@ -84,10 +93,17 @@ func (n *Node) MayReadGlobalStores() bool {
 
 // Hold makes one vertex a part of another.
 func (l *Lineage) Hold(whole, part int) {
-	if l.parts == nil {
-		l.parts, l.wholes = map[int][]int{}, map[int][]int{}
+	for len(l.parts) <= max(whole, part) {
+		l.parts, l.wholes = append(l.parts, nil), append(l.wholes, nil)
 	}
 	l.parts[whole], l.wholes[part] = append(l.parts[whole], part), append(l.wholes[part], whole)
+}
+
+func listAt(lists [][]int, v int) []int {
+	if v >= len(lists) {
+		return nil
+	}
+	return lists[v]
 }
 
 // Include adds another lineage under new keys. Parts that get one key, such as a shared topic, become one.
@@ -100,7 +116,7 @@ func (l *Lineage) Include(other *Lineage, rename func(Key) Key) {
 		for _, w := range next {
 			l.Edges[at[v]] = append(l.Edges[at[v]], at[w])
 		}
-		for _, part := range other.parts[v] {
+		for _, part := range listAt(other.parts, v) {
 			l.Hold(at[v], at[part])
 		}
 	}
@@ -113,17 +129,18 @@ func (l *Lineage) Sides(key Key) (upstream, downstream []Key) {
 	if !known {
 		return []Key{}, []Key{}
 	}
-	starts := slices.Concat([]int{start}, l.parts[start])
+	starts := slices.Concat([]int{start}, listAt(l.parts, start))
 	side := func(edges graph.Directed) (keys []Key) {
-		listed := make([]bool, len(l.Keys))
+		reached, listed := edges.Reach(starts...), make([]bool, len(l.Keys))
+		keys = make([]Key, 0, len(reached))
 		list := func(v int) {
 			if !listed[v] {
 				listed[v], keys = true, append(keys, l.Keys[v])
 			}
 		}
-		for _, v := range edges.Reach(starts...) {
+		for _, v := range reached {
 			list(v)
-			for _, whole := range l.wholes[v] {
+			for _, whole := range listAt(l.wholes, v) {
 				list(whole)
 			}
 		}

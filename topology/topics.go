@@ -25,6 +25,9 @@ type Topic struct {
 	Role    Role
 	Sinks   []*Node
 	Sources []*Node // pattern sources that match it included
+
+	// alsoMatchedBy are pattern sources that match it though another source reads it, as a global table may.
+	alsoMatchedBy []*Node
 }
 
 // IsInternal reports whether Kafka Streams creates and owns the topic.
@@ -121,9 +124,13 @@ func subscribe(source *Node, topics []*Topic) {
 		return
 	}
 	for _, topic := range topics {
-		if topic.Role == Output && pattern.MatchString(topic.Name) {
+		switch {
+		case !pattern.MatchString(topic.Name):
+		case topic.Role == Output:
 			topic.Role = Intermediate
 			topic.Sources = append(topic.Sources, source)
+		default:
+			topic.alsoMatchedBy = append(topic.alsoMatchedBy, source)
 		}
 	}
 }
