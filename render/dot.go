@@ -17,6 +17,9 @@ var dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `
 
 func dotString(text string) string { return `"` + dotEscaper.Replace(text) + `"` }
 
+// dotTooltip escapes once more: Graphviz undoes a tooltip's backslashes for its line breaks, and again for \N and the like.
+func dotTooltip(text string) string { return dotString(strings.ReplaceAll(text, `\`, `\\`)) }
+
 // caption is a part's label for formats that measure and wrap text themselves.
 func (p Part) caption() []string {
 	text := p.Label
@@ -57,7 +60,7 @@ func (d *Diagram) DOT() string {
 				shape, look = "box", "filled,rounded"
 			}
 			fmt.Fprintf(&out, "%sn%d [label=%s, tooltip=%s, shape=%s, %s];\n",
-				indent, i, dotString(strings.Join(part.caption(), "\n")), dotString(part.Name), shape, dotPaint(part.Style, look))
+				indent, i, dotString(strings.Join(part.caption(), "\n")), dotTooltip(part.Name), shape, dotPaint(part.Style, look))
 		}
 	}
 	for i, box := range d.Boxes {

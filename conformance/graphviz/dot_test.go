@@ -171,6 +171,25 @@ func TestEveryKindOfDOTIsLaidOut(t *testing.T) {
 	}
 }
 
+func TestTooltipsShowNamesAsTheyAre(t *testing.T) {
+	// Graphviz has a meaning for each of these.
+	names := []string{`a\N`, `a\\N`, `a\G\E\L`, `a\n\l\r`, `a\.b`, `a\"b`, `a\`, `a&amp;b`, `a&#35;<b>`}
+	for file, want := range map[string][]string{
+		sample("cases/markup-in-names"):                           {"**s** `t` \\N", `a"]; b --> c["d`, "fa:fa-car &amp; #35;", "</text><script>"},
+		write(t, "names.txt", stage(0, []string{"in"}, names...)): names,
+	} {
+		var tooltips []string
+		for _, node := range layOut(t, draw(t, 0, "dot", file)).nodes {
+			tooltips = append(tooltips, node.tooltip)
+		}
+		for _, name := range want {
+			if !slices.Contains(tooltips, name) {
+				t.Errorf("no tooltip %q among %q", name, tooltips)
+			}
+		}
+	}
+}
+
 func TestIncompleteDescriptionIsLaidOutAndSaysSo(t *testing.T) {
 	p := layOut(t, draw(t, 2, "dot", sample("bad/cut-off")))
 	// Two nodes and two topics are declared before the text ends.

@@ -18,8 +18,9 @@ type picture struct {
 }
 
 type shape struct {
-	lines  []string // of its label
-	bounds box
+	lines   []string // of its label
+	tooltip string   // only Graphviz tells
+	bounds  box
 }
 
 type edge struct {
@@ -54,6 +55,7 @@ type element struct {
 	Width    string    `xml:"width,attr"`
 	Height   string    `xml:"height,attr"`
 	Title    string    `xml:"title"`
+	Tooltip  string    `xml:"title,attr"`
 	Text     string    `xml:",chardata"`
 	Children []element `xml:",any"`
 }
@@ -81,6 +83,8 @@ func (e element) shape() (s shape) {
 	var visit func(element)
 	visit = func(e element) {
 		switch e.XMLName.Local {
+		case "a":
+			s.tooltip = e.Tooltip
 		case "text":
 			s.lines = append(s.lines, e.Text)
 		case "path":
