@@ -48,7 +48,12 @@ func New(a *analyzer.Analysis) graphdata.Topology {
 				connect(self, node(graphdata.StoreNode, graphdata.StorePrefix+store))
 			}
 			for _, name := range n.Topics {
-				if topic := node(graphdata.TopicNode, a.ClusterName(a.Topic(name))); n.Kind == topology.Source {
+				// topology-grapher knows only what describe() prints, which for an internal topic is the bare name.
+				topic := node(graphdata.TopicNode, a.BareName(a.Topic(name)))
+				if a.Topic(name).IsInternal() {
+					topic.FullName = a.ClusterName(a.Topic(name))
+				}
+				if n.Kind == topology.Source {
 					connect(topic, self)
 				} else {
 					connect(self, topic)

@@ -15,9 +15,14 @@ import (
 	"topolens/testkit/fixture"
 )
 
+func analyze(tb testing.TB, text, id string) *analyzer.Analysis {
+	tb.Helper()
+	return analyzer.Analyze(fixture.Parse(tb, text), analyzer.Options{ApplicationID: id})
+}
+
 func graphOf(tb testing.TB, text, id string) graphdata.Topology {
 	tb.Helper()
-	return grapher.New(analyzer.Analyze(fixture.Parse(tb, text), analyzer.Options{ApplicationID: id}))
+	return grapher.New(analyze(tb, text, id))
 }
 
 func TestIDsAreThoseOfTopologyGrapher(t *testing.T) {
@@ -28,7 +33,7 @@ func TestIDsAreThoseOfTopologyGrapher(t *testing.T) {
 		":name \"stream-0\"\n   :id #uuid \"74f69bf5-d35e-544e-9ae8-f9b189327ab5\"",
 		`{:type :store :name "localstore-spend" :id #uuid "d4ed5c26-d7fd-5d93-a0b8-f7489edf4faa"}`,
 		`{:type :topic :name "shop.spend" :id #uuid "ab9d3e56-cc89-571f-8ae7-3d57aec2dbcd"}`,
-		`:name "shop-by-customer-repartition"`,
+		`{:type :topic :name "by-customer-repartition" :id #uuid "a02d7bf5-6c2c-5989-9889-a7e02c7a0afd" :full-name "shop-by-customer-repartition"}`,
 		`:type :globalstore`,
 	} {
 		if !strings.Contains(text, want) {

@@ -33,6 +33,9 @@ type Node struct {
 	ID   string `json:"id"`
 	// Pattern marks a topic that is a source's pattern. topology-grapher has no such key.
 	Pattern bool `json:"pattern,omitempty"`
+	// FullName is an internal topic's name on the cluster. It tells apart those of two applications, which can share
+	// a Name and so an ID. topology-grapher has no such key.
+	FullName string `json:"full-name,omitempty"`
 }
 
 // Edge joins two nodes. The ids count: a file with collapsed merges may hold stale names.

@@ -55,7 +55,7 @@ func fromData(data any) ([]Topology, error) {
 	for _, graph := range list(data, "graphs") {
 		g := Graph{Type: text(graph, "type"), Name: text(graph, "name")}
 		for _, n := range list(graph, "nodes") {
-			g.Nodes = append(g.Nodes, Node{text(n, "type"), text(n, "name"), text(n, "id"), text(n, "pattern") == "true"})
+			g.Nodes = append(g.Nodes, Node{text(n, "type"), text(n, "name"), text(n, "id"), text(n, "pattern") == "true", text(n, "full-name")})
 		}
 		for _, e := range list(graph, "edges") {
 			g.Edges = append(g.Edges, Edge{text(e, "from"), text(e, "from-id"), text(e, "to"), text(e, "to-id")})
@@ -85,7 +85,7 @@ func list(data any, key string) []any {
 	return items
 }
 
-// Model builds the topology that the graphs show. Internal topics keep the names that the file gives them,
+// Model builds the topology that the graphs show. Internal topics keep the fullest names that the file gives them,
 // less a label, which would pass for the id there.
 func (t Topology) Model() (*topology.Topology, error) {
 	model := &topology.Topology{}
@@ -117,10 +117,14 @@ func (g Graph) model() (*topology.SubTopology, error) {
 	sub := &topology.SubTopology{ID: id, Global: g.Type == GlobalGraph}
 	byID, built := map[string]Node{}, map[string]*topology.Node{}
 	for _, n := range g.Nodes {
+		key := cmp.Or(n.ID, n.Name)
+		if n.Type == TopicNode {
+			// A bare name that starts with the application's id could pass for one that has the prefix already.
+			n.Name = cmp.Or(n.FullName, n.Name)
+		}
 		if strings.ContainsFunc(n.Name, unicode.IsControl) {
 			return nil, fmt.Errorf("the name %q holds a control character", n.Name)
 		}
-		key := cmp.Or(n.ID, n.Name)
 		byID[key] = n
 		for kind, name := range NodeTypes {
 			if n.Type == name && built[key] == nil {

@@ -29,11 +29,14 @@ func (t Topology) writeEDN(out *strings.Builder) {
 		fmt.Fprintf(out, "{:type :%s\n   :name %s\n   :id #uuid %q\n   :nodes\n   (", g.Type, edn.String(g.Name), g.ID)
 		lines := make([]string, len(g.Nodes))
 		for n, node := range g.Nodes {
-			pattern := ""
+			more := ""
 			if node.Pattern {
-				pattern = " :pattern true"
+				more = " :pattern true"
 			}
-			lines[n] = fmt.Sprintf("{:type :%s :name %s :id #uuid %q%s}", node.Type, edn.String(node.Name), node.ID, pattern)
+			if node.FullName != "" {
+				more += " :full-name " + edn.String(node.FullName)
+			}
+			lines[n] = fmt.Sprintf("{:type :%s :name %s :id #uuid %q%s}", node.Type, edn.String(node.Name), node.ID, more)
 		}
 		out.WriteString(strings.Join(lines, "\n    ") + ")\n   :edges\n   (")
 		lines = make([]string, len(g.Edges))
