@@ -166,10 +166,11 @@ func TestApplicationIDIsNotAddedTwice(t *testing.T) {
 }
 
 func TestEveryFindingExplainsItselfAndCanBeShown(t *testing.T) {
+	checked := 0
 	for _, name := range fixture.Whole(t) {
 		a := analyze(t, name)
 		for _, one := range rules.Check(a) {
-			if one.Line == 0 || one.Message == "" || one.Why == "" || one.Fix == "" || len(one.Each()[0].Subjects) == 0 {
+			if checked++; one.Line == 0 || one.Message == "" || one.Why == "" || one.Fix == "" || len(one.Each()[0].Subjects) == 0 {
 				t.Errorf("%s: %+v", name, one)
 			}
 			for _, key := range one.Each()[0].Subjects {
@@ -178,6 +179,9 @@ func TestEveryFindingExplainsItselfAndCanBeShown(t *testing.T) {
 				}
 			}
 		}
+	}
+	if checked == 0 {
+		t.Error("no sample has a finding")
 	}
 }
 

@@ -38,13 +38,24 @@ func TestWritersAndReaders(t *testing.T) {
 		&workspace.Application{ID: "audit", Reads: []string{"ret.*"}},
 		&workspace.Application{ID: "shop", Writes: []string{"in", "old-orders.eu"}},
 	)
-	var got []string
-	for _, topic := range m.Topics {
-		got = append(got, fmt.Sprint(topic.Title(), system.Titles(topic.Writers), system.Titles(topic.Readers)))
+	type row struct{ topic, writers, readers string }
+	want := []row{
+		{"a-x-repartition", "a", "a"}, // one printed name, two topics
+		{"b-x-repartition", "b", "b"},
+		{"in", "shop", "a"},
+		{"old-orders.eu", "shop", ""}, // a pattern must match the whole name
+		{"orders.eu", "a", "b"},
+		{"orders.eu@test", "", "c@test"}, // and only on its own site
+		{"out", "b", ""},
+		{"out@test", "c@test", ""},
+		{"retry", "b", "b audit"},
 	}
-	want := "a-x-repartition[a] [a], b-x-repartition[b] [b], in[shop] [a], old-orders.eu[shop] [], orders.eu[a] [b], orders.eu@test[] [c@test], out[b] [], out@test[c@test] [], retry[b] [b audit]"
-	if strings.Join(got, ", ") != want || len(m.Findings) > 0 {
-		t.Errorf("got %s\n%+v", strings.Join(got, ", "), m.Findings)
+	var got []row
+	for _, topic := range m.Topics {
+		got = append(got, row{topic.Title(), strings.Join(system.Titles(topic.Writers), " "), strings.Join(system.Titles(topic.Readers), " ")})
+	}
+	if !slices.Equal(got, want) || len(m.Findings) > 0 {
+		t.Errorf("got %q\n%+v", got, m.Findings)
 	}
 }
 

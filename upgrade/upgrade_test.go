@@ -2,6 +2,7 @@ package upgrade_test
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -100,16 +101,16 @@ func TestEditedPrograms(t *testing.T) {
 
 		"step-crosses-repartition":   {upgrade.Caution, "step-crosses-repartition", "do not roll"},
 		"global-store-takes-task-id": {upgrade.Caution, "local-state-clashes", "Wipe"},
-		"false-rekey-twin-writers":   {upgrade.Caution, "store-removed", ""},
+		"false-rekey-twin-writers":   {upgrade.Caution, "store-removed", "until you delete it"},
 		"process-to-processvalues":   {upgrade.Caution, "repartition-removed", "Drain"},
-		"table-loses-store":          {upgrade.Caution, "store-removed", ""},
+		"table-loses-store":          {upgrade.Caution, "store-removed", "until you delete it"},
 	} {
 		c := saved(t, name)
 		if first := upgrade.Group(c.Changes)[0]; upgrade.VerdictOf(c.Changes) != want.verdict || first.Kind != want.first || !strings.Contains(first.Fix, want.fixHolds) {
 			t.Errorf("%s: %+v", name, c.Changes)
 		}
 	}
-	if got := kinds(saved(t, "table-loses-store").Changes); len(got) > 1 {
+	if got := kinds(saved(t, "table-loses-store").Changes); !slices.Equal(got, []string{"store-removed"}) {
 		t.Errorf("only a store is removed, but got %v", got)
 	}
 	if changes := saved(t, "groupbykey-fix").Changes; len(changes) != 1 || changes[0].Subjects[0] != "node:KSTREAM-FILTER-0000000001" {
@@ -290,7 +291,7 @@ func paths(t *topology.Topology) map[string]int {
 // Any edge or sink of a service of look-alikes is bent elsewhere; if that changes a route, it must not pass.
 func TestNoChangedRouteIsCompatible(t *testing.T) {
 	claims := fixture.Text(t, "testdata/large/claims.txt")
-	before := fmt.Sprint(paths(fixture.Parse(t, claims)))
+	before, rerouted := paths(fixture.Parse(t, claims)), 0
 	rapid.Check(t, func(r *rapid.T) {
 		edited := fixture.Parse(t, claims)
 		nodes := slices.DeleteFunc(slices.Collect(edited.Nodes()), func(n *topology.Node) bool { return n.Kind == topology.Source })
@@ -304,10 +305,17 @@ func TestNoChangedRouteIsCompatible(t *testing.T) {
 		default:
 			r.Skip()
 		}
-		if c := compare(t, claims, describe.Print(edited)); fmt.Sprint(paths(edited)) != before && upgrade.VerdictOf(c.Changes) == upgrade.Compatible {
+		if maps.Equal(paths(edited), before) {
+			return
+		}
+		rerouted++
+		if c := compare(t, claims, describe.Print(edited)); upgrade.VerdictOf(c.Changes) == upgrade.Compatible {
 			r.Fatalf("%s now hangs on %s: %+v", node.Name, other.Name, c.Changes)
 		}
 	})
+	if rerouted == 0 {
+		t.Error("no edit changed a route")
+	}
 }
 
 // Unrelated topologies of every shape are a hard pair for the matching and for the pins.

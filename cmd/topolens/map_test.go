@@ -28,6 +28,9 @@ func TestCSVCellsStayText(t *testing.T) {
 func TestEveryExportIsStableAndReadsBack(t *testing.T) {
 	files := []string{clean, "web/examples/foreign-key-join.txt", "testdata/cases/pattern-and-dynamic-sink.txt"}
 	want := topolens(t, "", append([]string{"topics", "--format", "csv"}, files...)...).stdout
+	if !strings.Contains(want, "\nclean-by-customer-repartition,,clean,clean,,clean,repartition\n") {
+		t.Fatalf("the files themselves give %q", want)
+	}
 	for _, format := range []string{"json", "edn", "zip", "workspace"} {
 		args := append([]string{"export", "--format", format}, files...)
 		exported := topolens(t, "", args...)

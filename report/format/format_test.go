@@ -45,6 +45,15 @@ func read(t *testing.T, text string) []*report.Report {
 	return reports
 }
 
+func descriptions(t *testing.T, text string) []*describe.Description {
+	t.Helper()
+	found, err := describe.Read(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found
+}
+
 // checkInert renders Markdown as GitHub would, and fails on any element that a name could have made.
 func checkInert(t *testing.T, markdown string) (rendered string) {
 	t.Helper()
@@ -71,8 +80,8 @@ func TestMarkdownKeepsNamesAsText(t *testing.T) {
 
 func TestDiffMarkdownKeepsNamesAsText(t *testing.T) {
 	clean := fixture.Text(t, "testdata/forms/clean.txt")
-	old, _ := describe.Read(strings.NewReplacer("[spend]", "[`<img src=x> *a* \"]", "shop.orders.eu", "_b_ <hr>").Replace(clean))
-	updated, _ := describe.Read(clean)
+	old := descriptions(t, strings.NewReplacer("[spend]", "[`<img src=x> *a* \"]", "shop.orders.eu", "_b_ <hr>").Replace(clean))
+	updated := descriptions(t, clean)
 	diff, err := report.Compare(old, updated, analyzer.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -83,7 +92,7 @@ func TestDiffMarkdownKeepsNamesAsText(t *testing.T) {
 }
 
 func TestNamedTopologiesAreComparedByName(t *testing.T) {
-	both, _ := describe.Read(fixture.Text(t, "testdata/cases/two-named-topologies.txt"))
+	both := descriptions(t, fixture.Text(t, "testdata/cases/two-named-topologies.txt"))
 	diff, err := report.Compare(both, both[:1], analyzer.Options{ApplicationID: "app"})
 	if err != nil || diff.Verdict != "caution" || !slices.Equal(diff.Plan.Orphaned, []string{"app-jobs-attempts-changelog"}) {
 		t.Errorf("%+v, %v", diff, err)

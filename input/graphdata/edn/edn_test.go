@@ -1,22 +1,31 @@
 package edn_test
 
 import (
-	"fmt"
+	"reflect"
 	"testing"
 
 	"topolens/input/graphdata/edn"
 )
 
 func TestRead(t *testing.T) {
-	for text, want := range map[string]string{
-		`{:a/b (1, #{"x"}) :c #uuid "u"} ; note`: "[map[b:[1 [x]] c:u]] <nil>",
-		`[nil #_ dropped \] "\ud83d\ude00\n"]`:   "[[<nil> ] 😀\n]] <nil>",
-		"[\n{:a}]":                               "[] EDN, line 2: a map has a key without a value",
-		`(]`:                                     "[] EDN, line 1: ] closes nothing",
-		`"open\`:                                 "[] EDN, line 1: a string is not closed",
+	for text, want := range map[string]any{
+		`{:a/b (1, #{"x"}) :c #uuid "u"} ; note`: map[string]any{"b": []any{"1", []any{"x"}}, "c": "u"},
+		`[nil #_ dropped \] "\ud83d\ude00\n"]`:   []any{nil, "]", "😀\n"},
 	} {
-		if got := fmt.Sprintln(edn.Read(text)); got != want+"\n" {
-			t.Errorf("%s: got %s", text, got)
+		if got, err := edn.Read(text); err != nil || !reflect.DeepEqual(got, []any{want}) {
+			t.Errorf("%s: got %#v, %v", text, got, err)
+		}
+	}
+}
+
+func TestAFaultIsNamedWithItsLine(t *testing.T) {
+	for text, want := range map[string]string{
+		"[\n{:a}]": "EDN, line 2: a map has a key without a value",
+		`(]`:       "EDN, line 1: ] closes nothing",
+		`"open\`:   "EDN, line 1: a string is not closed",
+	} {
+		if _, err := edn.Read(text); err == nil || err.Error() != want {
+			t.Errorf("%s: got %v", text, err)
 		}
 	}
 }
