@@ -65,11 +65,19 @@ func (w *svgWriter) layers(s *Scene, boxes, lines, parts []int) {
 
 var xmlEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;")
 
+// inXML replaces the control characters, most of which XML has no way to write.
+func inXML(r rune) rune {
+	if r < ' ' {
+		return '\uFFFD'
+	}
+	return r
+}
+
 func (w *svgWriter) escaped(before, text, after string) {
 	w.WriteString(before)
 	for i := range len(text) {
-		if c := text[i]; c == '&' || c == '<' || c == '>' || c == '"' {
-			text = xmlEscaper.Replace(text)
+		if c := text[i]; c == '&' || c == '<' || c == '>' || c == '"' || c < ' ' {
+			text = xmlEscaper.Replace(strings.Map(inXML, text))
 			break
 		}
 	}

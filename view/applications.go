@@ -156,14 +156,23 @@ func groups(s scope, field string) *render.Diagram {
 		label := cmp.Or(name, "no "+field)
 		card[app] = d.Add(render.Part{Key: groupKey(name), Style: render.Group, Box: render.Outside, Name: label, Label: label, Notes: []string{words.Count(members[name], "application")}})
 	}
+	cardsOf := func(apps []*system.App) (cards []int) {
+		for _, app := range apps {
+			if at, shown := card[app]; shown {
+				cards = append(cards, at)
+			}
+		}
+		slices.Sort(cards)
+		return slices.Compact(cards)
+	}
 	// One part stands for all the topics that a group writes for others.
 	exported := make([][]*system.Topic, len(d.Parts))
 	readers := make([][]int, len(d.Parts))
 	for _, topic := range s.Topics {
-		for _, writer := range topic.Writers {
-			for _, reader := range topic.Readers {
-				from, written := card[writer]
-				if to, read := card[reader]; written && read && from != to {
+		read := cardsOf(topic.Readers)
+		for _, from := range cardsOf(topic.Writers) {
+			for _, to := range read {
+				if from != to {
 					exported[from], readers[from] = append(exported[from], topic), append(readers[from], to)
 				}
 			}

@@ -228,3 +228,11 @@ func TestTheOrderOfTheTextDoesNotMoveThePicture(t *testing.T) {
 		t.Error("the same topology drew differently")
 	}
 }
+
+func TestAControlCharacterInAnIDLeavesTheSVGWellFormed(t *testing.T) {
+	m := system.New([]*workspace.Application{{ID: "a\x01b", Reads: []string{"in"}}})
+	var parsed struct{}
+	if err := xml.Unmarshal([]byte(view.OfMap(m, view.Look{View: view.Topics}).Place(desktop).SVG(render.Light)), &parsed); err != nil {
+		t.Error(err)
+	}
+}

@@ -12,7 +12,8 @@ import (
 
 func TestTopicsOfAFolderWithABadFile(t *testing.T) {
 	o := topolens(t, "", "topics", "--format", "csv", "--match", "orders", "web/examples/needless-map.txt", "testdata/map", "testdata/bad/empty.txt")
-	want := "topic,site,writers,readers,readers by pattern,internal to,kind\norders,,,counter needless-map,,,\norders,eu,web-shop,counter,,,\norders-per-customer,,needless-map,,,,\n"
+	want := "topic,site,writers,readers,readers by pattern,internal to,kind\norders,,,counter needless-map,,,\norders,eu,web-shop,counter,,,\norders-per-customer,,needless-map,,,,\n" +
+		"shop.orders.eu,,,cut-off,,,\nshop.orders.us,,,cut-off,,,\n" // the inputs of the cut-off application in browser-v1.json
 	if o.code != exitUnusable || o.stdout != want || !strings.Contains(o.stderr, "empty.txt") {
 		t.Errorf("%+v", o)
 	}
