@@ -29,7 +29,9 @@ final class Main {
     try {
       switch (args[0]) {
         case "written" -> written(Path.of(args[1]));
-        case "examples" -> examples(Path.of(args[1]));
+        case "examples" ->
+            describeAll(Path.of(args[1]), List.of(Examples::addTo, Examples::addUpgradesTo));
+        case "large" -> describeAll(Path.of(args[1]), List.of(LargeServices::addTo));
         case "random" ->
             random(Path.of(args[1]), Long.parseLong(args[2]), Integer.parseInt(args[3]));
         case "provision" -> {
@@ -74,10 +76,11 @@ final class Main {
         .replaceAll("\\$\\$Lambda[^)]*", "\\$\\$Lambda/0x1@1");
   }
 
-  private static void examples(Path folder) throws IOException {
+  /** Writes the description of each program to a file of its name. */
+  private static void describeAll(Path folder, List<Consumer<Map<String, Consumer<Program>>>> sets)
+      throws IOException {
     Map<String, Consumer<Program>> all = new TreeMap<>();
-    Examples.addTo(all);
-    Examples.addUpgradesTo(all);
+    sets.forEach(set -> set.accept(all));
     for (var entry : all.entrySet()) {
       Files.writeString(
           folder.resolve(entry.getKey() + ".txt"), describe(new Program("app", entry.getValue())));
