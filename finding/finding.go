@@ -2,7 +2,12 @@
 // It has the one type for that, and the registry that explains each kind.
 package finding
 
-import "topolens/topology"
+import (
+	"slices"
+	"unicode/utf16"
+
+	"topolens/topology"
+)
 
 // Severity says how much a finding deserves a look.
 type Severity string
@@ -47,6 +52,8 @@ type Finding struct {
 	Why      string         `json:"why,omitempty"`
 	Fix      string         `json:"fix,omitempty"`
 	Subjects []topology.Key `json:"subjects"` // in the picture; the first is the one to show
+	// Mentions are the steps that the message names, in its order.
+	Mentions []Mention `json:"mentions,omitempty"`
 	// Items are those that a group stands for. Each has a Why and a Fix only where they differ from the group's.
 	Items []Finding `json:"occurrences"`
 
@@ -61,6 +68,23 @@ type Finding struct {
 
 	// Name stands for it in its group's message, and Cause is what those in one group share, as a sentence.
 	Name, Cause string `json:"-"`
+	// SortLine places it among its rule's findings, where that is not for Line to do.
+	SortLine int `json:"-"`
+}
+
+// Mention is a stretch of a message that names a part.
+type Mention struct {
+	// At counts UTF-16 units, as the page does. The text alone would not do: a step and its store may share a name.
+	At   int          `json:"at"`
+	Text string       `json:"text"`
+	Key  topology.Key `json:"key"`
+}
+
+// Naming goes on with the message: with the text that names a part, and then the rest.
+func (f Finding) Naming(key topology.Key, text, rest string) Finding {
+	f.Mentions = append(slices.Clip(f.Mentions), Mention{len(utf16.Encode([]rune(f.Message))), text, key})
+	f.Message += text + rest
+	return f
 }
 
 // Each lists the items of a group, or the finding itself. Each has its fix.

@@ -29,6 +29,23 @@ func aboutNode(node *topology.Node, message string, others ...topology.Key) find
 	return finding.Finding{Line: node.Line, Message: message, Subjects: append([]topology.Key{node.Key()}, others...), Name: node.Name}
 }
 
+// withStep goes on with the message: with the step, and then the rest.
+func withStep(f finding.Finding, step *topology.Node, rest string) finding.Finding {
+	return f.Naming(step.Key(), analyzer.Step(step), rest)
+}
+
+// withName is withStep for a node whose operator would say too little.
+func withName(f finding.Finding, node *topology.Node, rest string) finding.Finding {
+	return f.Naming(node.Key(), words.Quote(node.Name), rest)
+}
+
+// withCause is withStep for the step that is to blame, and moves the finding to its line.
+// It keeps its place in the list, by which SARIF's fingerprints tell generated names apart.
+func withCause(f finding.Finding, cause *topology.Node, rest string) finding.Finding {
+	f.SortLine, f.Line = f.Line, cause.Line
+	return withStep(f, cause, rest)
+}
+
 func topicNames(topics []*topology.Topic) []string {
 	names := make([]string, len(topics))
 	for i, topic := range topics {

@@ -35,7 +35,7 @@ var avoidableRepartitionRule = Rule{
 			if window == analyzer.Window || window == analyzer.Session {
 				continue // the step takes the window off the key
 			}
-			o := aboutTopic(topic, "is there because "+analyzer.Step(key.Nearest)+" may change the key.", a.PathFromKeyChange(topic.Sinks[0])...)
+			o := withCause(aboutTopic(topic, "is there because ", a.PathFromKeyChange(topic.Sinks[0])...), key.Nearest, " may change the key.")
 			o.Fix = "If the key stays the same, use " + analyzer.ValueOnly[key.Nearest.Operator()] + " instead."
 			if key.Several {
 				o.Fix += " Do likewise for the other such steps before it."

@@ -32,7 +32,7 @@ var copartitionRule = Rule{
 				for i, f := range fixed {
 					names[i] = f.Name
 				}
-				found = append(found, aboutGroup(group, fixed, words.QuoteList(names)+" must be co-partitioned, for "+analyzer.Step(group.Join)+"."))
+				found = append(found, withStep(aboutGroup(group, fixed, words.QuoteList(names)+" must be co-partitioned, for "), group.Join, "."))
 			}
 		}
 		return found

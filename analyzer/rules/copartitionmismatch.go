@@ -35,8 +35,8 @@ var copartitionMismatchRule = Rule{
 			for i, f := range feeds {
 				counts[i], reported[f] = words.Quote(f.Name)+" has "+f.String(), true
 			}
-			message := "The step " + analyzer.Step(group.Join) + " needs equal partition counts, but " + words.List(counts) + ". " + outcome
-			found = append(found, aboutGroup(group, feeds, message))
+			rest := " needs equal partition counts, but " + words.List(counts) + ". " + outcome
+			found = append(found, withStep(aboutGroup(group, feeds, "The step "), group.Join, rest))
 		}
 		for _, group := range a.EnforcedGroups {
 			report(group, fixedFeeds(a, group), enforcedOutcome(a))

@@ -29,7 +29,7 @@ orders.to("paid-orders");`,
 		}
 		for node := range a.Topology.Nodes() {
 			if len(node.Successors) == 0 && (node.Kind == topology.Source || slices.Contains(onlyProduce, node.Operator())) {
-				found = append(found, aboutNode(node, "Nothing takes the records that leave "+analyzer.Step(node)+"."))
+				found = append(found, withStep(aboutNode(node, "Nothing takes the records that leave "), node, "."))
 			}
 		}
 		return found

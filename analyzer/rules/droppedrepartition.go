@@ -5,7 +5,6 @@ import (
 
 	"topolens/analyzer"
 	"topolens/finding"
-	"topolens/internal/words"
 	"topolens/topology"
 )
 
@@ -42,8 +41,8 @@ orders.selectKey((id, order) -> order.customer())
 				continue
 			}
 			if cause := a.KeyBefore(node).Process; cause != nil && (analyzer.NeedsKey(node) || isNamedKeyedStep(a, node) || wasMovedBehindRepartition(a, cause)) {
-				message := "The step " + analyzer.Step(node) + " needs its records by key, but no repartition follows " + words.Quote(cause.Name) + ". If that changes the key, the results are wrong."
-				found = append(found, aboutNode(node, message, append(a.PathFromKeyChange(node), cause.Key())...))
+				o := withStep(aboutNode(node, "The step ", append(a.PathFromKeyChange(node), cause.Key())...), node, " needs its records by key, but no repartition follows ")
+				found = append(found, withName(o, cause, ". If that changes the key, the results are wrong."))
 			}
 		}
 		return found

@@ -3,7 +3,6 @@ package rules
 import (
 	"topolens/analyzer"
 	"topolens/finding"
-	"topolens/internal/words"
 )
 
 var dynamicSinkRule = Rule{
@@ -24,7 +23,7 @@ var dynamicSinkRule = Rule{
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
 		for node := range a.Topology.Nodes() {
 			if node.IsDynamicSink() {
-				found = append(found, aboutNode(node, "The sink "+words.Quote(node.Name)+" picks a topic for each record.", node.UnnamedTopicKey()))
+				found = append(found, withName(aboutNode(node, "The sink ", node.UnnamedTopicKey()), node, " picks a topic for each record."))
 			}
 		}
 		return found

@@ -28,7 +28,7 @@ var filterAfterRepartitionRule = Rule{
 		for _, topic := range a.TopicsThatAre(topology.Repartition) {
 			// With a second successor, the records that the filter drops are still needed.
 			if next := topic.Sources[0].Successors; len(next) == 1 && next[0].Operator() == topology.Filter {
-				found = append(found, aboutNode(next[0], "The step "+analyzer.Step(next[0])+" drops records that have just crossed "+words.Quote(topic.Name)+".", topic.Key()))
+				found = append(found, withStep(aboutNode(next[0], "The step ", topic.Key()), next[0], " drops records that have just crossed "+words.Quote(topic.Name)+"."))
 			}
 		}
 		return found

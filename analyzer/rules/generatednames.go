@@ -82,7 +82,7 @@ func borrowedNames(a *analyzer.Analysis) (found []finding.Finding) {
 			continue
 		}
 		if join := analyzer.KeyedStep(topic); join != nil && analyzer.NumberOf(join) >= 0 && (join.Operator() == topology.JoinWindow || join.Operator() == topology.Join || join.Operator() == topology.LeftJoin) {
-			o := aboutTopic(topic, "is named after the step before "+analyzer.Step(join)+", so a new step there renames it.")
+			o := withStep(aboutTopic(topic, "is named after the step before "), join, ", so a new step there renames it.")
 			o.Fix = "If it is deployed, leave it, or drain the topic before you name the join."
 			found = append(found, o)
 		}
@@ -98,7 +98,7 @@ func unbuiltStores(a *analyzer.Analysis) (found []finding.Finding) {
 		}
 		isTable := node.Operator() == topology.Table && (topology.HasGeneratedPart(node.Name) || a.UsesDSL() && strings.HasSuffix(node.Predecessors[0].Name, "-source"))
 		if len(node.Stores) == 0 && (isTable || node.Operator() == topology.ToTable || follows(topology.TableJoin) || follows(topology.ForeignKeyResolve)) {
-			o := aboutNode(node, "The table of "+analyzer.Step(node)+" has no store yet, but a later join would give it one with a generated name.")
+			o := withStep(aboutNode(node, "The table of "), node, " has no store yet, but a later join would give it one with a generated name.")
 			o.Severity, o.Fix = finding.Info, "If it is deployed, leave it: a name builds the store, and shifts later generated names."
 			found = append(found, o)
 		}

@@ -23,13 +23,12 @@ var patternSourceRule = Rule{
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
 		for node := range a.Topology.Nodes() {
 			if node.IsPatternSource() {
-				message := "The source " + words.Quote(node.Name) + " reads every topic that matches a pattern, which the text does not show."
-				if node.Pattern != "" {
-					message = "Every topic that matches " + words.Quote(node.Pattern) + " is an input."
+				o := aboutNode(node, "Every topic that matches "+words.Quote(node.Pattern)+" is an input.", node.UnnamedTopicKey())
+				if node.Pattern == "" {
+					o = withName(aboutNode(node, "The source ", node.UnnamedTopicKey()), node, " reads every topic that matches a pattern, which the text does not show.")
 				}
-				o := aboutNode(node, message, node.UnnamedTopicKey())
 				if a.Protocol() == analyzer.StreamsProtocol {
-					o.Severity, o.Message = finding.Error, message+" Under group.protocol=streams, Kafka Streams 4.4 does not start with a pattern."
+					o.Severity, o.Message = finding.Error, o.Message+" Under group.protocol=streams, Kafka Streams 4.4 does not start with a pattern."
 				}
 				found = append(found, o)
 			}

@@ -52,15 +52,16 @@ func explainRepartition(a *analyzer.Analysis, topic *topology.Topic, known spans
 			o.Fix += "With no key change before it, nothing takes its place: drop it only if the input is already partitioned as the later steps need."
 		}
 	case key.Named != nil && key.Nearest != nil:
-		o = aboutTopic(topic, "is a repartition topic, after "+analyzer.Step(key.Nearest)+" and "+analyzer.Step(key.Named)+", either of which may change the key.", a.PathFromKeyChange(sink)...)
+		o = withCause(aboutTopic(topic, "is a repartition topic, after ", a.PathFromKeyChange(sink)...), key.Nearest, " and ")
+		o = withStep(o, key.Named, ", either of which may change the key.")
 	case key.Named != nil && !key.SeveralNamed:
-		o = aboutTopic(topic, "is a repartition topic, caused by "+analyzer.Step(key.Named)+": no other step before it can change the key.", key.Named.Key(), sink.Key())
+		o = withCause(aboutTopic(topic, "is a repartition topic, caused by ", key.Named.Key(), sink.Key()), key.Named, ": no other step before it can change the key.")
 	case key.Named != nil:
-		o = aboutTopic(topic, "is a repartition topic. Its cause is hidden by a name: "+analyzer.Step(key.Named)+" or a step before it may change the key.", key.Named.Key())
+		o = withCause(aboutTopic(topic, "is a repartition topic. Its cause is hidden by a name: ", key.Named.Key()), key.Named, " or a step before it may change the key.")
 	case key.Nearest == nil:
 		o = aboutTopic(topic, "is a repartition topic with no key change in sight, so repartition() probably asked for it.")
 	default:
-		o = aboutTopic(topic, "is a repartition topic, caused by "+analyzer.Step(key.Nearest)+".", a.PathFromKeyChange(sink)...)
+		o = withCause(aboutTopic(topic, "is a repartition topic, caused by ", a.PathFromKeyChange(sink)...), key.Nearest, ".")
 		o.Fix = keyAdvice(a, topic, key, known)
 	}
 	return o

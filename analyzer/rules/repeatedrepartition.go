@@ -48,8 +48,8 @@ byCustomer.join(customers, Enriched::new).to("named-orders");`,
 			if joinDifferentSizes(a, topics) {
 				continue
 			}
-			message := "The records from " + analyzer.Step(cause) + " are repartitioned " + strconv.Itoa(len(topics)) + " times, through " + words.QuoteList(topicNames(topics)) + "."
-			found = append(found, aboutNode(cause, message, topology.Keys(topics)...))
+			rest := " are repartitioned " + strconv.Itoa(len(topics)) + " times, through " + words.QuoteList(topicNames(topics)) + "."
+			found = append(found, withStep(aboutNode(cause, "The records from ", topology.Keys(topics)...), cause, rest))
 		}
 		return found
 	},

@@ -97,7 +97,7 @@ func check(a *analyzer.Analysis, rules []*Rule) []finding.Finding {
 
 // list puts findings of one severity in the order of the text, and makes a group of many.
 func (r *Rule) list(found []finding.Finding) []finding.Finding {
-	order.Sort(found, func(a, b finding.Finding) int { return a.Line - b.Line })
+	order.Sort(found, func(a, b finding.Finding) int { return cmp.Or(a.SortLine, a.Line) - cmp.Or(b.SortLine, b.Line) })
 	for i, f := range found {
 		if f.Fix != "" && strings.HasSuffix(r.Fix, CompareFirst) {
 			found[i].Fix += CompareFirst
@@ -113,15 +113,30 @@ func (r *Rule) list(found []finding.Finding) []finding.Finding {
 }
 
 func (r *Rule) group(items []finding.Finding) finding.Finding {
-	var names []string
-	for _, item := range items {
-		if item.Name != "" {
-			names = append(names, item.Name)
+	group := finding.Finding{Severity: items[0].Severity, Line: items[0].Line, Message: strconv.Itoa(len(items)) + " " + r.Many, Why: r.Reason, Fix: r.Fix, Items: items}
+	var named []*finding.Finding
+	for i := range items {
+		if items[i].Name != "" {
+			named = append(named, &items[i])
 		}
 	}
-	message := strconv.Itoa(len(items)) + " " + r.Many
-	if len(names) > 0 {
-		message += ": " + words.QuoteList(names)
+	if len(named) > 0 {
+		group.Message += ": "
+		// The list is worded with a gap for each name that it has room for.
+		const gap = "\x00"
+		between := strings.Split(words.List(slices.Repeat([]string{gap}, len(named))), gap)[1:]
+		for i, rest := range between {
+			if name := words.Quote(named[i].Name); isAboutStep(named[i]) {
+				group = group.Naming(named[i].Subjects[0], name, rest)
+			} else {
+				group.Message += name + rest
+			}
+		}
 	}
-	return r.Found(finding.Finding{Severity: items[0].Severity, Line: items[0].Line, Message: message + ".", Why: r.Reason, Fix: r.Fix, Items: items})
+	group.Message += "."
+	return r.Found(group)
+}
+
+func isAboutStep(f *finding.Finding) bool {
+	return slices.ContainsFunc(f.Mentions, func(m finding.Mention) bool { return m.Key == f.Subjects[0] })
 }

@@ -31,8 +31,8 @@ var stateWithoutRepartitionRule = Rule{
 			}
 			// A process() upstream may change the key too, but most do not, and nothing would ever be quiet.
 			if cause := a.KeyBefore(node).Rekeyed; cause != nil {
-				message := "The step " + analyzer.Step(node) + " uses " + words.QuoteList(node.Stores) + " after " + analyzer.Step(cause) + " may have changed the key, with no repartition between."
-				found = append(found, aboutNode(node, message, append(a.PathFromKeyChange(node), cause.Key())...))
+				o := withStep(aboutNode(node, "The step ", append(a.PathFromKeyChange(node), cause.Key())...), node, " uses "+words.QuoteList(node.Stores)+" after ")
+				found = append(found, withStep(o, cause, " may have changed the key, with no repartition between."))
 			}
 		}
 		return found

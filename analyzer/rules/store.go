@@ -30,7 +30,7 @@ var storeRule = Rule{
 				continue
 			}
 			owner := a.Owner(store)
-			o := aboutStore(a, store, "of "+analyzer.Step(owner)+" is expected to have the changelog "+words.Quote(a.ChangelogName(store))+".")
+			o := withStep(aboutStore(a, store, "of "), owner, " is expected to have the changelog "+words.Quote(a.ChangelogName(store))+".")
 			o.Why, o.Fix = storeAdvice(store, owner)
 			if kind := a.StoreType(store).Kind; o.Fix == "" && (kind == analyzer.Window || kind == analyzer.Session) {
 				o.Fix = "Its entries expire, so keep the window and its grace short. Standby replicas shorten the wait after a failure."

@@ -182,6 +182,7 @@ export interface Finding {
   why?: string;
   fix?: string;
   subjects: string[];
+  mentions?: Mention[];
   occurrences: Finding[];
   oldLine?: number;
   pin?: string;
@@ -286,6 +287,12 @@ export interface Mapped {
   focus: string;
   focusName: string;
   crowded: boolean;
+}
+
+export interface Mention {
+  at: number;
+  text: string;
+  key: string;
 }
 
 export interface Names {

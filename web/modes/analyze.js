@@ -35,6 +35,7 @@ export function analyzeMode(shell, on) {
   const show = (key) => select({ key }, { from: "list" });
   const findings = new Findings({
     show: ({ subjects: [key, ...also] }) => select({ key }, { from: "list", also }),
+    part: show,
     line: goToLine,
   });
   const provision = new Provision(() => {

@@ -1,5 +1,5 @@
 /** @import { Details, Finding } from "../engine/types.js" */
-import { byId, h, link, withNames } from "./dom.js";
+import { byId, h, link, withMentions } from "./dom.js";
 
 const FIRST_VALUES = 12;
 const MOST_FINDINGS = 40;
@@ -39,7 +39,7 @@ export function showDetails(details, findings, on, actions = []) {
   byId("details-findings").replaceChildren(
     ...findings.slice(0, MOST_FINDINGS).map(({ finding, occurrence }) => {
       const open = link("Why, and what to do", () => on.finding(finding));
-      return h("li", { className: finding.severity }, h("p", {}, ...withNames(occurrence.message)), open);
+      return h("li", { className: finding.severity }, h("p", {}, ...withMentions(occurrence, on.part)), open);
     }),
   );
 }

@@ -37,6 +37,23 @@ export function withNames(sentence) {
 }
 
 /**
+ * A finding's message, with a link for each step that it names.
+ * @param {{message: string, mentions?: {at: number, text: string, key: string}[]}} finding
+ * @param {(key: string) => void} show
+ */
+export function withMentions({ message, mentions = [] }, show) {
+  let end = 0;
+  const parts = mentions.flatMap(({ at, text, key }) => {
+    const before = withNames(message.slice(end, at));
+    const step = link("", () => show(key), "mention");
+    step.append(...withNames(text));
+    end = at + text.length;
+    return [...before, step];
+  });
+  return [...parts, ...withNames(message.slice(end))];
+}
+
+/**
  * Fills a list a page at a time, so that thousands of rows do not hold up the picture.
  * @template T
  * @param {HTMLElement} list

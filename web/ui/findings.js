@@ -1,5 +1,5 @@
 /** @import { Started, Finding } from "../engine/types.js" */
-import { byId, fillPaged, h, link, withNames } from "./dom.js";
+import { byId, fillPaged, h, link, withMentions } from "./dom.js";
 
 const FIRST_PAGE = 12;
 
@@ -20,6 +20,7 @@ export class Findings {
   /**
    * @param {object} on
    * @param {(occurrence: Finding) => void} on.show
+   * @param {(key: string) => void} on.part
    * @param {(line: number) => void} on.line
    */
   constructor(on) {
@@ -108,7 +109,7 @@ export class Findings {
         h("span", { className: "rule" }, finding.rule),
         ...(isGroup ? [] : this.#links(finding)),
       ),
-      h("p", { className: "message" }, ...withNames(finding.message)),
+      h("p", { className: "message" }, ...withMentions(finding, this.#on.part)),
       h(
         "dl",
         {},
@@ -149,7 +150,7 @@ export class Findings {
       h(
         "li",
         { className: "occurrence" },
-        h("span", {}, ...withNames(occurrence.message)),
+        h("span", {}, ...withMentions(occurrence, this.#on.part)),
         ...this.#links(occurrence),
         occurrence.fix ? h("span", { className: "fix" }, occurrence.fix) : "",
       );
