@@ -32,6 +32,14 @@ func (p Part) caption() []string {
 	return words.WithoutBlanks(append([]string{text, string(p.Mark)}, p.Notes...))
 }
 
+// caveats say why the picture is not all of the topology.
+func (d *Diagram) caveats() []string {
+	if d.Incomplete {
+		return words.WithoutBlanks([]string{IncompleteNote, d.Note})
+	}
+	return words.WithoutBlanks([]string{d.Note})
+}
+
 // partsByBox lists the parts of each box, and of Outside.
 func (d *Diagram) partsByBox() map[int][]int {
 	parts := map[int][]int{}
@@ -48,8 +56,8 @@ func (d *Diagram) DOT() string {
 	if d.Direction == LeftToRight {
 		out.WriteString("  rankdir=LR;\n")
 	}
-	if d.Incomplete {
-		fmt.Fprintf(&out, "  label=%s;\n", dotString(IncompleteNote))
+	if caveats := d.caveats(); len(caveats) > 0 {
+		fmt.Fprintf(&out, "  label=%s;\n", dotString(strings.Join(caveats, "\n")))
 	}
 	parts := d.partsByBox()
 	writeParts := func(indent string, box int) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 )
 
 var mermaidBrackets = map[Style][2]string{
@@ -22,8 +23,8 @@ func (d *Diagram) Mermaid() string {
 	} else {
 		out.WriteString("flowchart TB\n")
 	}
-	if d.Incomplete {
-		fmt.Fprintf(&out, "  incomplete[%s]\n", mermaidString(IncompleteNote))
+	if caveats := d.caveats(); len(caveats) > 0 {
+		fmt.Fprintf(&out, "  incomplete[%s]\n", mermaidString(caveats...))
 	}
 	parts := d.partsByBox()
 	used := map[Style]bool{}
@@ -54,6 +55,30 @@ func (d *Diagram) Mermaid() string {
 		fmt.Fprintf(&out, "  classDef %s fill:%s,stroke:%s,color:%s\n", mermaidClass(style), paint.Fill[Light], paint.Stroke[Light], ink[Light])
 	}
 	return out.String()
+}
+
+// Mermaid 11's defaults for maxEdges and maxTextSize. Both are among its secure keys, which a diagram cannot set.
+const (
+	mermaidMostEdges      = 500
+	mermaidMostCharacters = 50_000
+)
+
+// MermaidWarning says why Mermaid would refuse the text that was written of this diagram, and what to do. It is blank if it would not.
+func (d *Diagram) MermaidWarning(text string) string {
+	var excess, settings []string
+	check := func(count, most int, unit, setting string) {
+		if count > most {
+			excess, settings = append(excess, fmt.Sprintf("%d %s (at most %d)", count, unit, most)), append(settings, setting)
+		}
+	}
+	check(len(d.Links), mermaidMostEdges, "edges", "maxEdges")
+	check(len(utf16.Encode([]rune(text))), mermaidMostCharacters, "characters", "maxTextSize")
+	if excess == nil {
+		return ""
+	}
+	return "Mermaid 11 refuses this picture by default: it has " + strings.Join(excess, " and ") + ". " +
+		"Pick a view that shows less, hide stateless steps, or use SVG or DOT. " +
+		"On a site of your own, raise " + strings.Join(settings, " and ") + " in mermaid.initialize(); a diagram cannot do that itself."
 }
 
 func mermaidClass(style Style) string { return strings.ReplaceAll(string(style), "-", "_") }

@@ -57,6 +57,11 @@ func drawCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if as.value == "mermaid" {
+			if warning := diagram.MermaidWarning(picture); warning != "" {
+				cmd.PrintErrln("topolens: warning:", warning)
+			}
+		}
 		return writeUnless(unusable, cmd, *output, picture)
 	}
 	return cmd

@@ -164,8 +164,8 @@ func TestEveryKindOfDOTIsLaidOut(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := layOut(t, draw(t, 0, "dot", append(strings.Fields(c.flags), c.files...)...))
 			c.want.check(t, p)
-			if p.caption != "" {
-				t.Errorf("a whole description has the caption %q", p.caption)
+			if want := map[string]string{"stateless hidden": "Hidden: 3 stateless steps"}[name]; p.caption != want {
+				t.Errorf("the caption is %q, want %q", p.caption, want)
 			}
 		})
 	}

@@ -339,6 +339,7 @@ export interface Picture {
   parts: number;
   start: number[];
   insides: Record<string, Inside>;
+  warning?: string;
 }
 
 export interface Plan {

@@ -7,6 +7,7 @@ import { EngineError } from "../engine/core.js";
 import { Engine, Refused } from "../engine/engine.js";
 import { byId, fillPaged, h, link, sentence, withNames } from "../ui/dom.js";
 import { Editor } from "../ui/editor.js";
+import { showExportWarning } from "../ui/exports.js";
 import { showFragment } from "../ui/link.js";
 import { sheetOf } from "../ui/picture.js";
 import { SettingsPanels } from "../ui/settings.js";
@@ -183,6 +184,7 @@ export function createShell(mode, open, onSettled) {
     }
     setState("drawn");
     picture.show(answer, size, sheet);
+    showExportWarning();
     onDrawn(view);
     onSettled();
     engine.fetchRest();
@@ -195,6 +197,7 @@ export function createShell(mode, open, onSettled) {
     const answer =
       shown && (await ask(`export ${JSON.stringify(request)}`, shown.texts, { ...shown.request, ...request }));
     if (!answer) throw new Error("the picture has changed.");
+    if ("picture" in answer) showExportWarning(answer.picture.warning);
     return answer.body;
   }
 

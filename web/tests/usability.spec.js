@@ -30,3 +30,18 @@ test("a repartition's finding leads to the step that it names", async ({ app }) 
   await app.page.locator("#details-findings").getByRole("button", { name: "selectKey #2" }).click();
   await expect(selected(app)).toHaveText(step);
 });
+
+test("a picture that Mermaid would refuse is copied with a warning", async ({ app, page, site }) => {
+  const warning = page.locator("#export-warning");
+  await page.goto(`${site.url}?view=detail`);
+  await app.draw(CLAIMS);
+  expect(await app.copy("Copy Mermaid")).toMatch(/^flowchart/);
+  await expect(warning).toContainText("545 edges (at most 500)");
+
+  await page.getByText("View", { exact: true }).click();
+  await page.getByLabel("Hide stateless steps").check();
+  await expect(warning).toBeHidden();
+  await page.keyboard.press("Escape");
+  expect(await app.copy("Copy Mermaid")).toMatch(/Hidden.* stateless steps/);
+  await expect(warning).toBeHidden();
+});

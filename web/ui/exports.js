@@ -22,6 +22,11 @@ export function setUpExports(write, name) {
   }
 }
 
+/** It stays until the next picture or export, as it takes longer to act on than a toast lasts. */
+export function showExportWarning(warning = "") {
+  byId("export-warning").textContent = warning;
+}
+
 /** @param {string} name */
 const safe = (name) => name.replace(/[^\w.-]+/g, "-");
 
