@@ -29,7 +29,7 @@ func TestThePagesTypesAreCurrent(t *testing.T) {
 	}
 	text += "}\n\nexport type Slot = \"" + strings.Join(Slots, `" | "`) + "\";\n"
 	text += "\n/** The ops that the smaller core has. */\nexport type FirstOp = \"" + strings.Join(slices.Sorted(maps.Keys(firstOps())), `" | "`) + "\";\n"
-	for _, root := range []any{Request{}, Failure{}, render.Row{}, workspace.Draft{}, system.Filter{}} {
+	for _, root := range []any{Request{}, Failure{}, render.Row{}, Findable{}, workspace.Draft{}, system.Filter{}} {
 		d.of(reflect.TypeOf(root))
 	}
 	for _, name := range slices.Sorted(maps.Keys(d.bodies)) {

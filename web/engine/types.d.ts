@@ -174,6 +174,17 @@ export interface Filter {
   version: string;
 }
 
+export interface Findable {
+  key: string;
+  name: string;
+  kind: string;
+  in: string;
+  note: string;
+  from: number[];
+  to: number[];
+  leads?: boolean;
+}
+
 export interface Finding {
   rule: string;
   severity: string;

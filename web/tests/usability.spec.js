@@ -1,6 +1,6 @@
 // What a user meets on a service of real size: with a mouse, by keyboard, and on a phone.
 /** @import { App } from "./fixtures.js" */
-import { expect, sample, test } from "./fixtures.js";
+import { chain, expect, sample, test } from "./fixtures.js";
 
 const CLAIMS = sample("testdata/large/claims.txt");
 
@@ -44,4 +44,34 @@ test("a picture that Mermaid would refuse is copied with a warning", async ({ ap
   await page.keyboard.press("Escape");
   expect(await app.copy("Copy Mermaid")).toMatch(/Hidden.* stateless steps/);
   await expect(warning).toBeHidden();
+});
+
+test("Find puts topics and stores first, and then the closer names", async ({ app, page }) => {
+  const names = page.locator("#found .name");
+  await app.draw(CLAIMS);
+  await page.locator("#find").fill("policies");
+  await expect(names.first()).toHaveText("policies");
+  expect((await names.allTextContents()).slice(1, 5)).toEqual([
+    "policies-by-holder",
+    "policies-repartition",
+    "acme.insurance.policies.v3",
+    "policies-repartition-sink",
+  ]);
+});
+
+test("every match of Find can be reached, by the keys and by scrolling", async ({ app, page }) => {
+  const options = page.getByRole("listbox", { name: "Matches" }).getByRole("option");
+  await app.draw(chain(120));
+  await page.locator("#find").fill("sum-");
+  await expect(page.locator("#found-count")).toHaveText("120 matches");
+  for (const key of [...Array(14).fill("PageDown"), ...Array(7).fill("ArrowDown")]) await page.keyboard.press(key);
+  await expect(options.nth(119)).toHaveAttribute("aria-selected", "true");
+  await expect(options.nth(119)).toBeInViewport();
+  await page.keyboard.press("Enter");
+  await expect(selected(app)).toHaveText("sum-119");
+
+  await page.locator("#find").fill("out-");
+  await options.nth(99).scrollIntoViewIfNeeded();
+  await options.nth(119).click();
+  await expect(selected(app)).toHaveText("out-119");
 });

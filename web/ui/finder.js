@@ -1,18 +1,20 @@
-/** @import { Row } from "../engine/types.js" */
+/** @import { Findable } from "../engine/types.js" */
 import { byId, h } from "./dom.js";
 
-const MOST_RESULTS = 12;
+const PAGE = 100;
+/** @type {Record<string, number>} */
+const STEPS = { ArrowDown: 1, ArrowUp: -1, PageDown: 8, PageUp: -8 };
 
 /** The search box above the picture. */
 export class Finder {
   #field = byId("find", HTMLInputElement);
   #list = byId("found");
-  /** @type {Promise<Row[]> | undefined} */ #rows;
-  /** @type {Row[]} */ #found = [];
+  /** @type {Promise<Findable[]> | undefined} */ #rows;
+  /** @type {Findable[]} */ #found = [];
   #current = 0;
   #on;
 
-  /** @param {{rows: () => Promise<Row[]>, show: (key: string) => void}} on */
+  /** @param {{rows: () => Promise<Findable[]>, show: (key: string) => void}} on */
   constructor(on) {
     this.#on = on;
     const field = this.#field;
@@ -20,11 +22,17 @@ export class Finder {
     field.onblur = () => this.#fill([]);
     // The field keeps the focus, or the list would go before the click.
     this.#list.onpointerdown = (event) => event.preventDefault();
+    this.#list.onscroll = () => {
+      const { scrollTop, clientHeight, scrollHeight } = this.#list;
+      if (scrollTop + 2 * clientHeight >= scrollHeight) this.#extend();
+    };
     field.onkeydown = async (event) => {
-      const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-      if (step) {
+      const [step, count] = [STEPS[event.key], this.#found.length];
+      if (step && count) {
         event.preventDefault();
-        this.#fill(this.#found, (this.#current + step + this.#found.length) % this.#found.length);
+        const next = this.#current + step;
+        const wraps = Math.abs(step) === 1 && this.#list.childElementCount === count;
+        this.#moveTo(wraps ? (next + count) % count : Math.max(0, Math.min(next, count - 1)));
       } else if (event.key === "Enter") {
         if (!this.#current) await this.#search();
         this.#choose(this.#found[this.#current]);
@@ -45,50 +53,85 @@ export class Finder {
   async #search() {
     this.#rows ??= this.#on.rows();
     const rows = await this.#rows;
-    const query = this.#field.value.trim().toLowerCase();
-    const words = query.split(/\s+/);
-    const matches = rows.filter(
-      ({ name, note }) => query && words.every((word) => `${name} ${note}`.toLowerCase().includes(word)),
-    );
-    const exact = matches.filter(({ name }) => name.toLowerCase() === query);
     if (document.activeElement !== this.#field) return;
-    this.#fill([...new Set([...exact, ...matches.slice(0, MOST_RESULTS)])]);
-    byId("found-count").textContent = !query
-      ? ""
-      : matches.length > MOST_RESULTS
-        ? `${MOST_RESULTS} of ${matches.length}`
-        : matches.length
-          ? ""
-          : "No match";
+    const query = this.#field.value.trim().toLowerCase();
+    const found = query ? ranked(rows, query) : [];
+    const count = found.length === 1 ? "1 match" : `${found.length.toLocaleString("en")} matches`;
+    this.#fill(found, query && (found.length ? count : "No match"));
   }
 
-  /** @param {Row[]} found */
-  #fill(found, current = 0) {
-    [this.#found, this.#current] = [found, current || 0];
-    const options = found.map((row, i) =>
+  /** @param {Findable[]} found */
+  #fill(found, count = "") {
+    this.#found = found;
+    this.#list.replaceChildren();
+    this.#list.hidden = !found.length;
+    this.#field.ariaExpanded = String(found.length > 0);
+    byId("found-count").textContent = count;
+    this.#moveTo(0);
+  }
+
+  /** Lists the next page of the matches. */
+  #extend() {
+    const first = this.#list.childElementCount;
+    const options = this.#found.slice(first, first + PAGE).map((row, i) =>
       h(
         "li",
         {
-          id: `found-${i}`,
+          id: `found-${first + i}`,
           role: "option",
-          ariaSelected: String(i === this.#current),
+          ariaSelected: "false",
+          ariaPosInSet: String(first + i + 1),
+          ariaSetSize: String(this.#found.length),
           onclick: () => this.#choose(row),
         },
         h("span", { className: "name" }, row.name),
         h("small", {}, [row.kind, row.in].filter(Boolean).join(" · ")),
       ),
     );
-    this.#list.replaceChildren(...options);
-    this.#list.hidden = !found.length;
-    this.#field.ariaExpanded = String(found.length > 0);
-    this.#field.setAttribute("aria-activedescendant", options[this.#current]?.id ?? "");
-    if (!found.length) byId("found-count").textContent = "";
+    this.#list.append(...options);
   }
 
-  /** @param {Row | undefined} row */
+  /** @param {number} index At most a page past those listed. */
+  #moveTo(index) {
+    const options = this.#list.children;
+    if (index >= options.length) this.#extend();
+    options[this.#current]?.setAttribute("aria-selected", "false");
+    this.#current = index;
+    options[index]?.setAttribute("aria-selected", "true");
+    options[index]?.scrollIntoView({ block: "nearest" });
+    this.#field.setAttribute("aria-activedescendant", options[index]?.id ?? "");
+  }
+
+  /** @param {Findable | undefined} row */
   #choose(row) {
     if (!row) return;
     this.#fill([]);
     this.#on.show(row.key);
   }
+}
+
+/**
+ * The rows that have every word, best first: the very name, then topics and stores, then the closest and shortest names.
+ * @param {Findable[]} rows
+ * @param {string} query In lower case.
+ */
+function ranked(rows, query) {
+  const words = query.split(/\s+/);
+  const matches = rows.flatMap((row) => {
+    const name = row.name.toLowerCase();
+    const all = `${name} ${row.note.toLowerCase()}`;
+    if (!words.every((word) => all.includes(word))) return [];
+    const nameWords = name.split(/[\s._-]+/);
+    const merits = [
+      name === query,
+      words.every((word) => name.includes(word)),
+      row.leads,
+      name.startsWith(query),
+      words.every((word) => nameWords.includes(word)),
+      words.every((word) => nameWords.some((own) => own.startsWith(word))),
+    ];
+    // Each merit outweighs all those after it.
+    return { row, score: merits.reduce((score, merit) => 2 * score + (merit ? 1 : 0), 0) };
+  });
+  return matches.sort((a, b) => b.score - a.score || a.row.name.length - b.row.name.length).map(({ row }) => row);
 }
