@@ -30,10 +30,13 @@ const diffUnknown = "The text cannot show serdes, window sizes, what each step's
 // Judge compares two versions of an application. The given options win over theirs. Named topologies are paired by name.
 func Judge(old, updated *workspace.Application, given analyzer.Options) (*Diff, error) {
 	options := [2]analyzer.Options{optionsFor(old, updated, given), optionsFor(updated, old, given)}
-	before, oldErr := analyzeVersion("old", old, options[0])
-	after, newErr := analyzeVersion("new", updated, options[1])
+	before, oldErr := analyzeVersion(OldVersion, old, options[0])
+	after, newErr := analyzeVersion(NewVersion, updated, options[1])
 	if err := errors.Join(oldErr, newErr); err != nil {
 		return nil, err
+	}
+	if faults := append(faultsOf(OldVersion, before), faultsOf(NewVersion, after)...); faults != nil {
+		return nil, faults
 	}
 	d := &Diff{Unknown: diffUnknown}
 	changes := compareRecords(old, updated, given.ApplicationID != "")
@@ -61,25 +64,12 @@ func optionsFor(own, other *workspace.Application, given analyzer.Options) analy
 	return options
 }
 
-// analyzeVersion refuses what cannot be compared: a damaged description, or two that no name tells apart.
 func analyzeVersion(version string, app *workspace.Application, options analyzer.Options) ([]workspace.Analyzed, error) {
-	const mostListed = 10
 	all, err := app.Analyze(options)
 	if err != nil {
 		return nil, fmt.Errorf("in the %s version, %w", version, err)
 	}
-	var faults []error
-	names := map[string]bool{}
-	for _, a := range all {
-		for _, problem := range a.Description.Problems[:min(len(a.Description.Problems), mostListed)] {
-			faults = append(faults, fmt.Errorf("the %s version is incomplete: line %d: %s", version, problem.Line, problem.Message))
-		}
-		if names[a.Topology.Name] && faults == nil {
-			faults = append(faults, fmt.Errorf("the %s version holds several different descriptions, the second on line %d; keep only the one to compare", version, a.Topology.Line))
-		}
-		names[a.Topology.Name] = true
-	}
-	return all, errors.Join(faults...)
+	return all, nil
 }
 
 // pairByName gives a topology that only one version has an empty partner.

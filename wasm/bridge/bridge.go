@@ -53,6 +53,8 @@ type Failure struct {
 	Error string `json:"error"`
 	// IDChoices are the application ids that would each settle the Error.
 	IDChoices []string `json:"idChoices,omitempty"`
+	// Problems are the places that the Error sums up.
+	Problems []TextProblem `json:"problems,omitempty"`
 	// IsGone says that the application is no longer in the map.
 	IsGone bool `json:"isGone,omitempty"`
 }
@@ -105,6 +107,8 @@ func (b *Bridge) Call(requestJSON string, texts map[string]string) (answerJSON, 
 	if body, b.body = b.body, ""; err != nil {
 		failure := Failure{Error: err.Error(), IsGone: errors.Is(err, workspace.ErrGone)}
 		failure.IDChoices, _ = errors.AsType[input.SeveralApplications](err)
+		listed, _ := errors.AsType[problemsError](err)
+		failure.Problems = listed.problems
 		answer, body = failure, ""
 	}
 	encoded, _ := json.Marshal(answer) // plain data always encodes

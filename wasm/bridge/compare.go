@@ -4,6 +4,7 @@ package bridge
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"topolens/report"
@@ -37,7 +38,9 @@ func (b *Bridge) compare(req Request) (answer Compared, err error) {
 		return answer, err
 	}
 	diff, err := report.CompareApplications(old, updated, options)
-	if err != nil {
+	if faults, ok := errors.AsType[upgrade.Faults](err); ok {
+		return answer, inBoxes(faults, old, updated)
+	} else if err != nil {
 		return answer, err
 	}
 	if req.Format == "markdown" {
@@ -48,4 +51,20 @@ func (b *Bridge) compare(req Request) (answer Compared, err error) {
 	answer = Compared{Diff: diff.Diff, Remarks: remarks.on(req, diff.Analyses()...)}
 	answer.Picture, err = b.show(req, view.OfChange(diff.Diff, req.Look))
 	return answer, err
+}
+
+// inBoxes places each fault in the text that it is of.
+func inBoxes(faults upgrade.Faults, old, updated *workspace.Application) error {
+	listed := problemsError{summary: faults.Summary()}
+	for _, f := range faults {
+		problem, app := TextProblem{"main", f.Line, f.Message}, updated
+		if f.Version == upgrade.OldVersion {
+			problem.Slot, app = "old", old
+		}
+		if !app.Origin.IsText {
+			problem.Line = 0
+		}
+		listed.problems = append(listed.problems, problem)
+	}
+	return listed
 }

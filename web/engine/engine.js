@@ -23,9 +23,10 @@ const QUIET_MS = 1500;
 /** The core works, and says why it cannot do as asked. */
 export class Refused extends Error {
   /** @param {Failure} failure */
-  constructor({ error, idChoices = [], isGone = false }) {
+  constructor({ error, idChoices = [], problems = [], isGone = false }) {
     super(error);
     this.idChoices = idChoices;
+    this.problems = problems;
     this.isGone = isGone;
   }
 }

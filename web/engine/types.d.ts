@@ -159,6 +159,7 @@ export interface Fact {
 export interface Failure {
   error: string;
   idChoices?: string[];
+  problems?: TextProblem[];
   isGone?: boolean;
 }
 
@@ -538,6 +539,12 @@ export interface Summary {
   changelogTopics: number;
   inputs: number;
   outputs: number;
+}
+
+export interface TextProblem {
+  slot: string;
+  line: number;
+  message: string;
 }
 
 export interface TopicRow {

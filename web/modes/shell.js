@@ -10,6 +10,7 @@ import { Editor } from "../ui/editor.js";
 import { showExportWarning } from "../ui/exports.js";
 import { showFragment } from "../ui/link.js";
 import { sheetOf } from "../ui/picture.js";
+import { showProblems } from "../ui/problems.js";
 import { SettingsPanels } from "../ui/settings.js";
 import { setState } from "../ui/state.js";
 import { Statement } from "../ui/statement.js";
@@ -119,6 +120,9 @@ export function createShell(mode, open, onSettled) {
         }),
       );
     fillPaged(byId("id-choices"), error instanceof Refused ? error.idChoices : [], choice, 24);
+    showProblems(error instanceof Refused ? error.problems : [], (isOld, line) =>
+      goToLine(isOld ? oldEditor : editor, line),
+    );
   }
 
   /**

@@ -78,7 +78,7 @@ test("workspace files stay in the boxes", async ({ page }) => {
 test("a damaged version gets no verdict, and the texts outlive a change of mode", async ({ app, page }) => {
   await page.getByLabel("Old version").fill(sample("testdata/bad/cut-off.txt"));
   await page.getByLabel("New version").fill(CLEAN);
-  await expect(page.getByRole("alert")).toContainText("old version is incomplete: line 4");
+  await expect(page.getByRole("alert")).toContainText(/old version is incomplete.*Old line 4/s);
   await expect(page.locator("#verdict")).toBeHidden();
   await app.button("Analyze").click();
   await expect(app.text).toHaveValue(CLEAN);

@@ -75,3 +75,24 @@ test("every match of Find can be reached, by the keys and by scrolling", async (
   await options.nth(119).click();
   await expect(selected(app)).toHaveText("out-119");
 });
+
+/** @param {App} app @param {string} old @param {string} updated */
+async function compare(app, old, updated) {
+  await app.button("Compare").click();
+  for (const [id, text] of Object.entries({ old, text: updated })) {
+    await app.page.locator(`#${id}`).evaluate((box, value) => Object.assign(box, { value }) && undefined, text);
+  }
+  await app.button("Draw it").click();
+}
+
+test("Compare lists what is wrong with each version, and leads to the line in its box", async ({ app, page }) => {
+  await compare(app, CLAIMS.slice(0, 20_000), `A log's first line\n${sample("testdata/bad/cut-off.txt")}`);
+  await expect(page.locator("#error-message")).toHaveText(
+    "The old version is incomplete and the new version is incomplete, so there is no verdict.",
+  );
+  await app.button("Old line 264").first().click();
+  await expect(page.locator("#old-text .marked")).toHaveText("264");
+  await expect(app.markedLine).toHaveCount(0);
+  await app.button("New line 5").first().click();
+  await expect(app.markedLine).toHaveText("5");
+});
