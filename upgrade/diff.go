@@ -15,6 +15,7 @@ import (
 type Diff struct {
 	Verdict Verdict  `json:"verdict"`
 	Meaning string   `json:"meaning"`
+	Cut     *Cut     `json:"mayBeCut,omitempty"`
 	Changes []Change `json:"changes"`
 	Plan    Plan     `json:"plan"`
 	Steps   []Step   `json:"steps"`
@@ -46,6 +47,7 @@ func Judge(old, updated *workspace.Application, given analyzer.Options) (*Diff, 
 	}
 	d.Verdict, d.Plan, d.Changes = VerdictOf(changes), NewPlan(d.Comparisons, changes), Group(changes)
 	d.Meaning, d.Steps = d.meaning(), d.steps()
+	d.Cut = findCut(before, after, d.Comparisons)
 	return d, nil
 }
 

@@ -62,7 +62,9 @@ func formatDiff(diff *report.Diff, as string) (string, error) {
 	case "sarif":
 		return format.DiffSARIF(diff)
 	case "svg":
-		return view.OfChange(diff.Diff, view.Look{View: view.Overview}).Export(as, render.DefaultWindow, render.Light)
+		diagram := view.OfChange(diff.Diff, view.Look{View: view.Overview})
+		diagram.Note = diff.Cut.Noted(diagram.Note)
+		return diagram.Export(as, render.DefaultWindow, render.Light)
 	}
 	return format.DiffText(diff), nil
 }

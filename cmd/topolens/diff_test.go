@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"topolens/testkit/fixture"
 )
 
 func upgradeFiles(example string) []string {
@@ -97,5 +99,16 @@ func marked(svg, mark string) (names []string) {
 func TestOneTopologyUnderTwoFileNamesHasNoChanges(t *testing.T) {
 	if o := topolens(t, "", "diff", "--format=json", clean, "testdata/forms/inside-a-log.txt"); o.code != 0 || !strings.Contains(o.stdout, `"changes": []`) {
 		t.Errorf("%+v", o)
+	}
+}
+
+func TestEveryFormatSaysThatATextMayBeCut(t *testing.T) {
+	whole := fixture.Text(t, clean)
+	for _, as := range []string{"text", "json", "markdown", "sarif", "svg"} {
+		for text, isCut := range map[string]bool{whole[:strings.LastIndex(whole, "Sub-topology")]: true, whole: false} {
+			if o := topolens(t, text, "diff", "--format", as, clean, "-"); o.code != 0 || strings.Contains(o.stdout, "The new text may be cut short") != isCut {
+				t.Errorf("%s: %+v", as, o)
+			}
+		}
 	}
 }

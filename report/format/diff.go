@@ -20,6 +20,10 @@ func place(d *report.Diff, change finding.Finding) string {
 func DiffText(d *report.Diff) string {
 	var out strings.Builder
 	paragraph(&out, strings.ToUpper(string(d.Verdict))+": ", d.Meaning)
+	if d.Cut != nil {
+		out.WriteByte('\n')
+		paragraph(&out, "", d.Cut.Message)
+	}
 	for _, change := range d.Changes {
 		fmt.Fprintf(&out, "\n  %s: %s: %s\n", place(d, change), change.Severity, change.Kind)
 		paragraph(&out, "    ", change.Message)
@@ -54,6 +58,9 @@ func ownFix(item finding.Finding) string {
 func DiffMarkdown(d *report.Diff) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "## Topology change: %s\n\n%s\n\n", d.Verdict, prose(d.Meaning))
+	if d.Cut != nil {
+		fmt.Fprintf(&out, "**%s**\n\n", prose(d.Cut.Message))
+	}
 	for _, change := range d.Changes {
 		fmt.Fprintf(&out, "- **%s** `%s`: %s\n", change.Severity, change.Kind, prose(change.Message))
 		if before, after, pins := strings.Cut(change.Fix, change.Pin); pins && change.Pin != "" {
@@ -89,6 +96,9 @@ func DiffSARIF(d *report.Diff) (string, error) {
 		lines := []string{strings.TrimSpace(change.Message + " " + change.Fix)}
 		for _, item := range change.Items {
 			lines = append(lines, strings.TrimSpace(item.Message+" "+item.Fix))
+		}
+		if d.Cut != nil { // an alert is read by itself
+			lines = append(lines, d.Cut.Message)
 		}
 		log.result(change.Kind, change.Severity, strings.Join(lines, "\n"), d.New.File, lineInFile(change.Line, d.New), change.Subjects)
 	}

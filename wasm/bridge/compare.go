@@ -49,7 +49,11 @@ func (b *Bridge) compare(req Request) (answer Compared, err error) {
 	}
 	req.View = cmp.Or(req.View, view.Overview)
 	answer = Compared{Diff: diff.Diff, Remarks: remarks.on(req, diff.Analyses()...)}
-	answer.Picture, err = b.show(req, view.OfChange(diff.Diff, req.Look))
+	diagram := view.OfChange(diff.Diff, req.Look)
+	if req.Format != "" {
+		diagram.Note = diff.Cut.Noted(diagram.Note)
+	}
+	answer.Picture, err = b.show(req, diagram)
 	return answer, err
 }
 

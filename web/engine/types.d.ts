@@ -99,6 +99,11 @@ export interface Condensed {
   choice: number;
 }
 
+export interface Cut {
+  version: string;
+  message: string;
+}
+
 export interface Details {
   key: string;
   kind: string;
@@ -113,6 +118,7 @@ export interface Details {
 export interface Diff {
   verdict: string;
   meaning: string;
+  mayBeCut?: Cut;
   changes: Finding[];
   plan: Plan;
   steps: Step[];

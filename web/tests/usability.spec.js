@@ -1,6 +1,6 @@
 // What a user meets on a service of real size: with a mouse, by keyboard, and on a phone.
 /** @import { App } from "./fixtures.js" */
-import { chain, expect, sample, test } from "./fixtures.js";
+import { CLEAN, chain, expect, sample, test } from "./fixtures.js";
 
 const CLAIMS = sample("testdata/large/claims.txt");
 
@@ -95,4 +95,19 @@ test("Compare lists what is wrong with each version, and leads to the line in it
   await expect(app.markedLine).toHaveCount(0);
   await app.button("New line 5").first().click();
   await expect(app.markedLine).toHaveText("5");
+});
+
+test("a version that lacks only the other's end may be cut, in the page and in what is copied", async ({
+  app,
+  page,
+}) => {
+  const hint = "The new text may be cut short";
+  await compare(app, CLEAN, CLEAN.slice(0, CLEAN.lastIndexOf("Sub-topology")));
+  await expect(page.locator("#verdict-cut")).toContainText(
+    `${hint}: it ends where the old one goes on with global store 2.`,
+  );
+  for (const button of ["Copy as Markdown", "Copy DOT"]) expect(await app.copy(button)).toContain(hint);
+  await page.getByLabel("New version").fill(CLEAN);
+  await expect(page.locator("#verdict-word")).toHaveText("compatible");
+  await expect(page.locator("#verdict-cut")).toBeHidden();
 });

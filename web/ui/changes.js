@@ -22,11 +22,13 @@ export class Changes {
   }
 
   /** @param {Diff} diff */
-  show({ verdict, meaning, changes, steps, unknown }) {
+  show({ verdict, meaning, mayBeCut, changes, steps, unknown }) {
     this.#all = changes;
     byId("verdict").dataset.verdict = byId("verdict-word").textContent = verdict;
     byId("verdict-meaning").textContent = meaning;
     byId("verdict-worst").replaceChildren(...withNames(verdict === "compatible" ? "" : changes[0].message));
+    byId("verdict-cut").hidden = !mayBeCut;
+    byId("verdict-cut").textContent = mayBeCut?.message ?? "";
     byId("diff-unknown").textContent = unknown;
     byId("changes-none").hidden = changes.length > 0;
     this.#rows.clear();
