@@ -70,6 +70,26 @@ func over[V any](top, base map[string]V) map[string]V {
 
 func isCount(n int) bool { return n >= 1 && n <= MaxCount }
 
+// CheckCount says so if n cannot be what it counts, such as "the instances".
+func CheckCount(what string, n int) error {
+	if isCount(n) {
+		return nil
+	}
+	return fmt.Errorf("%s must be a whole number from 1 to %d", what, MaxCount)
+}
+
+// WithoutWrongCounts is for settings that are to be kept: whoever opens them later would not be told.
+func (s Settings) WithoutWrongCounts() Settings {
+	s.Partitions = maps.Clone(s.Partitions)
+	maps.DeleteFunc(s.Partitions, func(_ string, n int) bool { return !isCount(n) })
+	for _, n := range []*int{&s.Instances, &s.Threads} {
+		if !isCount(*n) {
+			*n = 0
+		}
+	}
+	return s
+}
+
 // CheckApplicationID says why Kafka would refuse the topics of an application with that id. A blank one is unknown, and passes.
 func CheckApplicationID(id string) error {
 	const longest = topology.LongestTopicName - len("-s-changelog")
@@ -108,13 +128,11 @@ func CheckApplicationIDs(analyses []*Analysis) error {
 func (s Settings) Check() error {
 	var wrong []error
 	for _, name := range slices.Sorted(maps.Keys(s.Partitions)) {
-		if !isCount(s.Partitions[name]) {
-			what := "the partitions of " + words.Quote(name)
-			if name == Any {
-				what = "the default partitions"
-			}
-			wrong = append(wrong, fmt.Errorf("%s must be a whole number from 1 to %d", what, MaxCount))
+		what := "the partitions of " + words.Quote(name)
+		if name == Any {
+			what = "the default partitions"
 		}
+		wrong = append(wrong, CheckCount(what, s.Partitions[name]))
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Stores)) {
 		if _, err := ParseStoreType(s.Stores[name]); err != nil {
@@ -134,10 +152,7 @@ func (s Settings) Check() error {
 	if s.Protocol != "" && s.Protocol != ClassicProtocol && s.Protocol != StreamsProtocol {
 		wrong = append(wrong, fmt.Errorf("the group protocol must be %s or %s", ClassicProtocol, StreamsProtocol))
 	}
-	if s.Instances != 0 && !isCount(s.Instances) || s.Threads != 0 && !isCount(s.Threads) {
-		wrong = append(wrong, fmt.Errorf("instances and threads must be whole numbers from 1 to %d", MaxCount))
-	}
-	return errors.Join(wrong...)
+	return errors.Join(append(wrong, CheckCount("the instances", cmp.Or(s.Instances, 1)), CheckCount("the threads", cmp.Or(s.Threads, 1)))...)
 }
 
 // Unused lists the names in the settings that none of the analyses knows: most likely slips of the pen.

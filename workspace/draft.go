@@ -32,7 +32,7 @@ func (d Draft) Of(read *Application, options analyzer.Options) *Application {
 	if options = options.Over(read.Options()); options.ApplicationID != "" {
 		whole.ID, whole.IDIsLabel = options.ApplicationID, false
 	}
-	whole.Topologies, whole.Settings, whole.Provision, whole.Origin = read.Topologies, options.Settings, d.Provision, read.Origin
+	whole.Topologies, whole.Settings, whole.Provision, whole.Origin = read.Topologies, options.WithoutWrongCounts(), d.Provision, read.Origin
 	if d.Record != nil {
 		if whole.Origin.HasNoSites = false; SameTopologies(d.Record, read) {
 			whole.Topologies = d.Record.Topologies

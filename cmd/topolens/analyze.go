@@ -21,8 +21,8 @@ func analyzeCommand() *cobra.Command {
 	as := choiceFlag(cmd, "format", "what to write", "text", "json", "markdown", "sarif")
 	failOn := choiceFlag(cmd, "fail-on", "exit with 1 on a finding this severe or worse", "off", "error", "warning", "info")
 	settings := addSettingFlags(cmd)
-	cmd.Flags().IntVar(&settings.options.Instances, "instances", 0, "how many instances will run")
-	cmd.Flags().IntVar(&settings.options.Threads, "threads", 0, "num.stream.threads of each instance")
+	countFlag(cmd, &settings.options.Instances, "instances", "the number `N` of instances that will run")
+	countFlag(cmd, &settings.options.Threads, "threads", "num.stream.threads, `N` for each instance")
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		reports, unusable := settings.read(cmd, files)
 		if len(reports) == 0 {

@@ -30,9 +30,12 @@ func addSettingFlags(cmd *cobra.Command) *settingFlags {
 		if at := strings.LastIndex(value, "="); at >= 0 {
 			topic, count = value[:at], value[at+1:]
 		}
-		n, err := strconv.Atoi(count)
-		if err != nil || topic == "" {
-			return errors.New("write TOPIC=N, with one --partitions for each topic")
+		if topic == "" {
+			return errors.New("write TOPIC=N")
+		}
+		n, err := parseCount(count)
+		if err != nil {
+			return fmt.Errorf("%w; write TOPIC=N or N, with one --partitions for each topic", err)
 		}
 		s.Partitions[topic] = n
 		return nil
@@ -44,6 +47,19 @@ func addSettingFlags(cmd *cobra.Command) *settingFlags {
 	pairFlag(cmd, s.Nodes, "node", "`NAME=join|processor` for a named step that shares a store")
 	pairFlag(cmd, s.Topics, "topic", "`NAME=own|repartition` for a topic of yours, or of your repartition() call, that is named like one Kafka adds")
 	return f
+}
+
+// countFlag adds a flag for a count. An int flag would take 0 for no answer, and 010 for eight.
+func countFlag(cmd *cobra.Command, into *int, name, usage string) {
+	cmd.Flags().Func(name, usage, func(value string) (err error) {
+		*into, err = parseCount(value)
+		return err
+	})
+}
+
+func parseCount(text string) (int, error) {
+	n, _ := strconv.Atoi(text) // what is no number comes out of range
+	return n, analyzer.CheckCount("the count", n)
 }
 
 // pairFlag adds a flag that can be repeated. A name may hold "=", and a value may not.

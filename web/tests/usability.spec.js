@@ -111,3 +111,31 @@ test("a version that lacks only the other's end may be cut, in the page and in w
   await expect(page.locator("#verdict-word")).toHaveText("compatible");
   await expect(page.locator("#verdict-cut")).toBeHidden();
 });
+
+test("each count field says what is wrong with it, and the value is not used", async ({ app, page }) => {
+  const [error, meaning] = [page.locator("#sizing-panel .settings-error"), page.locator("#sizing-meaning")];
+  await app.draw(CLEAN);
+  await page.getByRole("tab", { name: "Sizing" }).click();
+  const right = { "Default partitions": "6", Instances: "2", "Threads each": "3", "Partitions of shop.orders.us": "" };
+  for (const [label, value] of Object.entries(right)) await page.getByLabel(label).fill(value);
+  for (const [label, value] of Object.entries(right)) {
+    const field = page.getByLabel(label);
+    for (const wrong of label === "Instances" ? ["0", "-3", "2.5", "2,5", "4e", "1000001"] : ["4e"]) {
+      await field.clear();
+      await field.pressSequentially(wrong);
+      await expect(field).toHaveAttribute("aria-invalid", "true");
+      await expect(error).toContainText(`the ${label.toLowerCase().replace(" each", "")} must be a whole number`);
+      await expect(meaning).not.toContainText("With ");
+      await field.fill(value);
+      await expect(error).toBeHidden();
+      await expect(meaning).toContainText("With 2 instances of 3 threads");
+    }
+  }
+
+  await page.getByLabel("Instances").fill("2.5");
+  await expect(error).toBeVisible();
+  await page.reload();
+  await page.getByRole("tab", { name: "Sizing" }).click();
+  await expect(page.getByLabel("Threads each")).toHaveValue("3");
+  await expect(page.getByLabel("Instances")).toHaveValue("");
+});

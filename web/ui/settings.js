@@ -2,6 +2,10 @@
 import { byId, fillPaged, h, link, rangeText, sentence } from "./dom.js";
 
 const FIRST_PAGE = 20;
+/** As analyzer.MaxCount. */
+const MAX_COUNT = 1_000_000;
+/** Sent for what is no count, so that the core refuses it and says why. 0 would pass for a blank field. */
+const NO_COUNT = -1;
 /** @type {Record<string, string>} */
 const HEADINGS = {
   reuseSourceTopics: "Optimisation",
@@ -11,6 +15,7 @@ const HEADINGS = {
   nodes: "Named steps that share a store",
 };
 
+const PER_APPLICATION = /** @type {const} */ (["instances", "threads"]);
 const NONE = {
   partitions: {},
   cluster: {},
@@ -23,6 +28,17 @@ const NONE = {
   threads: 0,
 };
 
+/**
+ * Reads a count, and marks the field if it holds none. It is a text field: one for numbers hides "4e", and turns "2,5" into 25.
+ * @param {HTMLInputElement} field
+ */
+function readCount(field) {
+  const text = field.value.trim();
+  const isCount = /^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= MAX_COUNT;
+  field.ariaInvalid = String(text !== "" && !isCount);
+  return isCount ? Number(text) : text ? NO_COUNT : undefined;
+}
+
 /** The Sizing and Assumptions panels, and what the user has entered in them. */
 export class SettingsPanels {
   /** @type {Required<Settings>} */
@@ -32,6 +48,7 @@ export class SettingsPanels {
   /** What each list of fields was built for. It is built again only when that changes, so typing keeps its focus. */
   #built = { inputs: "", assumptions: "" };
   /** @type {Map<string, HTMLInputElement>} */ #inputFields = new Map();
+  /** What is in each topic's field, for when it is built again. @type {Map<string, string>} */ #typed = new Map();
   /** @type {(() => void) | undefined} */ #waiting;
   #on;
 
@@ -44,7 +61,7 @@ export class SettingsPanels {
       on.change();
     };
     this.#bindCount(byId("default-partitions", HTMLInputElement), (count) => this.#set("partitions", "*", count));
-    for (const name of /** @type {const} */ (["instances", "threads"])) {
+    for (const name of PER_APPLICATION) {
       this.#bindCount(byId(name, HTMLInputElement), (count) => {
         this.#values[name] = count ?? 0;
       });
@@ -58,12 +75,19 @@ export class SettingsPanels {
 
   set request({ settings, listing }) {
     this.#values = { ...NONE, ...structuredClone(settings) };
+    // What was typed in its place is gone, and with it the fault.
+    for (const [name, count] of Object.entries(this.#values.partitions)) {
+      if (count === NO_COUNT) this.#set("partitions", name, undefined);
+    }
+    for (const name of PER_APPLICATION) if (this.#values[name] === NO_COUNT) this.#values[name] = 0;
+    this.#typed.clear();
     this.#cluster.value = listing;
     this.#protocol.value = this.#values.protocol;
     this.#built = { inputs: "", assumptions: "" };
     const { partitions, instances, threads } = this.#values;
     for (const [id, count] of Object.entries({ "default-partitions": partitions["*"], instances, threads })) {
       byId(id, HTMLInputElement).value = String(count || "");
+      readCount(byId(id, HTMLInputElement));
     }
   }
 
@@ -82,8 +106,7 @@ export class SettingsPanels {
   /** @param {HTMLInputElement} field @param {(count: number | undefined) => void} store */
   #bindCount(field, store) {
     field.oninput = () => {
-      // The core refuses 0 and says why, which a fraction or a huge number deserves too.
-      store(field.value === "" ? undefined : field.validity.valid ? field.valueAsNumber : 0);
+      store(readCount(field));
       this.#on.change();
     };
     return field;
@@ -92,9 +115,19 @@ export class SettingsPanels {
   /** @param {string} name */
   #countField(name) {
     const { partitions } = this.#values;
-    const value = Object.hasOwn(partitions, name) ? String(partitions[name]) : "";
-    const field = h("input", { type: "number", min: "1", max: "1000000", value, ariaLabel: `Partitions of ${name}` });
-    return this.#bindCount(field, (count) => this.#set("partitions", name, count));
+    const value = this.#typed.get(name) ?? (Object.hasOwn(partitions, name) ? String(partitions[name]) : "");
+    const field = h("input", {
+      type: "text",
+      className: "count",
+      inputMode: "numeric",
+      value,
+      ariaLabel: `Partitions of ${name}`,
+    });
+    readCount(field);
+    return this.#bindCount(field, (count) => {
+      this.#typed.set(name, field.value);
+      this.#set("partitions", name, count);
+    });
   }
 
   /** @param {Answer} answer @param {Started} started */
