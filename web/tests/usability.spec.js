@@ -139,3 +139,45 @@ test("each count field says what is wrong with it, and the value is not used", a
   await expect(page.getByLabel("Threads each")).toHaveValue("3");
   await expect(page.getByLabel("Instances")).toHaveValue("");
 });
+
+test("the keyboard keeps its place in the details, and after them", async ({ app, page }) => {
+  await app.draw(CLAIMS);
+  await find(app, "policies-repartition");
+  await app.details.getByRole("button", { name: "policies-repartition-sink", exact: true }).press("Enter");
+  await expect(selected(app)).toHaveText("policies-repartition-sink");
+  await expect(selected(app)).toBeFocused();
+
+  await app.button("Only upstream").press("Enter");
+  await expect(app.details).toBeHidden();
+  await find(app, "policies-repartition-sink");
+  await app.details.getByRole("button", { name: "policies-repartition", exact: true }).press("Enter");
+  await expect(selected(app)).toHaveText("policies-repartition");
+  await expect(selected(app)).toBeFocused();
+  // This one is left out, so the panel closes for a new picture.
+  await app.details.getByRole("button", { name: "policies-repartition-source", exact: true }).press("Enter");
+  await expect(selected(app)).toHaveText("policies-repartition-source");
+  await expect(selected(app)).toBeFocused();
+
+  await app.button("Close details").press("Enter");
+  await expect(page.locator("#canvas")).toBeFocused();
+  await find(app, "policies");
+  await expect(page.locator("#find")).toBeFocused();
+  await app.button("Only downstream").press("Enter");
+  await expect(app.details).toBeHidden();
+  await app.button("Show everything").press("Enter");
+  await expect(page.locator("#canvas")).toBeFocused();
+});
+
+test("the View menu closes when Tab leaves it, either way", async ({ app, page }) => {
+  await app.draw(CLEAN);
+  for (const [last, key] of [
+    ["Automatic", "Tab"],
+    ["", "Shift+Tab"],
+  ]) {
+    await page.getByText("View", { exact: true }).press("Enter");
+    if (last) await page.getByLabel(last).focus();
+    await expect(page.locator("#look")).toBeVisible();
+    await page.keyboard.press(key);
+    await expect(page.locator("#look")).toBeHidden();
+  }
+});

@@ -1,4 +1,5 @@
 /** @import { Details, Finding } from "../engine/types.js" */
+import { follow } from "./details-focus.js";
 import { byId, h, link, withMentions } from "./dom.js";
 
 const FIRST_VALUES = 12;
@@ -17,16 +18,26 @@ const MOST_FINDINGS = 40;
 export function showDetails(details, findings, on, actions = []) {
   byId("details").hidden = !details;
   if (!details) return;
+  if (byId("details-name").textContent !== details.name) byId("details").scrollTop = 0;
   byId("details-kind").textContent = details.kind;
   byId("details-name").textContent = details.name;
+  /** @param {string} key */
+  const goTo = (key) => {
+    follow();
+    on.part(key);
+  };
   /** @param {{text: string, key?: string}} value */
-  const row = ({ text, key }) => h("dd", {}, key ? link(text, () => on.part(key), "name") : text);
+  const row = ({ text, key }) => h("dd", {}, key ? link(text, () => goTo(key), "name") : text);
   const rows = details.facts.flatMap(({ label, values }) => {
     const rest = values.slice(FIRST_VALUES);
     const more = h(
       "dd",
       {},
-      link(`and ${rest.length} more`, () => more.replaceWith(...rest.map(row))),
+      link(`and ${rest.length} more`, () => {
+        const added = rest.map(row);
+        more.replaceWith(...added);
+        added[0].querySelector("button")?.focus();
+      }),
     );
     return [h("dt", {}, label), ...values.slice(0, FIRST_VALUES).map(row), ...(rest.length ? [more] : [])];
   });
@@ -39,7 +50,7 @@ export function showDetails(details, findings, on, actions = []) {
   byId("details-findings").replaceChildren(
     ...findings.slice(0, MOST_FINDINGS).map(({ finding, occurrence }) => {
       const open = link("Why, and what to do", () => on.finding(finding));
-      return h("li", { className: finding.severity }, h("p", {}, ...withMentions(occurrence, on.part)), open);
+      return h("li", { className: finding.severity }, h("p", {}, ...withMentions(occurrence, goTo)), open);
     }),
   );
 }

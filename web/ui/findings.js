@@ -30,6 +30,7 @@ export class Findings {
     byId("findings-reset").onclick = () => {
       this.#filter.reset();
       this.#fill();
+      this.#search.focus();
     };
   }
 

@@ -1,4 +1,5 @@
 /** @import { Details, Request } from "../engine/types.js" */
+import { focusPicture } from "./details-focus.js";
 import { byId, link, plural } from "./dom.js";
 
 /** How the user wants the picture drawn, and what they have folded or left out. */
@@ -14,12 +15,15 @@ export class Look {
     this.#form.onchange = () => redraw();
     byId("narrowed-clear").onclick = () => {
       this.widen();
+      focusPicture();
       redraw();
     };
     const menu = byId("options", HTMLDetailsElement);
-    document.addEventListener("pointerdown", ({ target }) => {
-      menu.open &&= menu.contains(/** @type {Node} */ (target));
-    });
+    for (const type of ["pointerdown", "focusin"]) {
+      document.addEventListener(type, ({ target }) => {
+        menu.open &&= menu.contains(/** @type {Node} */ (target));
+      });
+    }
     menu.onkeydown = ({ key }) => {
       if (key !== "Escape") return;
       menu.open = false;

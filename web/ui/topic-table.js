@@ -37,7 +37,10 @@ export class TopicTableView {
     const more = byId("topic-more");
     more.hidden = matching.length <= count;
     more.textContent = `Show more (${matching.length - count} left)`;
-    more.onclick = () => this.#fill(count + 200);
+    more.onclick = () => {
+      this.#fill(count + 200);
+      byId("topic-rows").children[count].querySelector("button")?.focus();
+    };
     byId("topic-none").hidden = matching.length > 0;
   }
 
