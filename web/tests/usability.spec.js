@@ -1,6 +1,8 @@
 // What a user meets on a service of real size: with a mouse, by keyboard, and on a phone.
+/** @import { Locator } from "@playwright/test" */
 /** @import { App } from "./fixtures.js" */
 import { CLEAN, chain, expect, sample, test } from "./fixtures.js";
+import { add, file, pipe } from "./maps.js";
 
 const CLAIMS = sample("testdata/large/claims.txt");
 
@@ -180,4 +182,60 @@ test("the View menu closes when Tab leaves it, either way", async ({ app, page }
     await page.keyboard.press(key);
     await expect(page.locator("#look")).toBeHidden();
   }
+});
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 390, height: 844 } });
+
+  /** @param {Locator} upper @param {Locator} lower */
+  const gap = async (upper, lower) => {
+    const [above, below] = [await upper.boundingBox(), await lower.boundingBox()];
+    return Math.round(Number(below?.y) - Number(above?.y) - Number(above?.height));
+  };
+
+  /** The words that are set on more than one line. @param {Locator} names */
+  const brokenWords = (names) =>
+    names.evaluateAll((elements) =>
+      elements
+        .flatMap((element) => [...element.childNodes])
+        .flatMap((node) =>
+          [...(node.nodeValue ?? "").matchAll(/[a-z\d]+/gi)].flatMap(({ 0: word, index }) => {
+            const range = new Range();
+            range.setStart(node, index);
+            range.setEnd(node, index + word.length);
+            return range.getClientRects().length > 1 ? word : [];
+          }),
+        ),
+    );
+
+  test("the chip, the picture or its table, and the details do not cover each other", async ({ app, page }) => {
+    await app.draw(CLAIMS);
+    await find(app, "policies-repartition-sink");
+    await app.button("Only upstream").click();
+    await expect(app.details).toBeHidden();
+    expect(await gap(page.locator("#narrowed"), page.locator("#canvas"))).toBeGreaterThanOrEqual(0);
+
+    await app.button("Table").click();
+    await page.locator("#parts").getByRole("button", { name: "KSTREAM-KEY-SELECT-0000000002" }).click();
+    await expect(selected(app)).toBeInViewport();
+    expect(await gap(page.locator("#narrowed"), page.locator("#parts"))).toBeGreaterThanOrEqual(0);
+    expect(await gap(page.locator("#parts"), app.details)).toBeGreaterThanOrEqual(0);
+    expect(await brokenWords(page.locator("#parts .name"))).toEqual([]);
+  });
+
+  test("Find says how many match, and that none does", async ({ app, page }) => {
+    await app.draw(chain(20));
+    for (const [query, count] of Object.entries({ "sum-": "20 matches", nothing: "No match" })) {
+      await page.locator("#find").fill(query);
+      await expect(page.getByText(count)).toBeInViewport();
+    }
+  });
+
+  test("the map's table wraps a name between its words", async ({ app, page }) => {
+    const long = "acme.insurance.reconciliation_requests.unacknowledged.international.v1";
+    await app.button("Map").click();
+    await add(app, [file("claims.txt", CLAIMS), file("international.reconciliation.gateway.txt", pipe(long, "out"))]);
+    await expect(app.button(long).last()).toBeVisible();
+    expect(await brokenWords(page.locator("#topic-rows .name"))).toEqual([]);
+  });
 });

@@ -16,9 +16,10 @@ const MOST_FINDINGS = 40;
  * @param {(HTMLElement | false | undefined)[]} actions
  */
 export function showDetails(details, findings, on, actions = []) {
+  const isNew = byId("details").hidden || byId("details-name").textContent !== details?.name;
   byId("details").hidden = !details;
   if (!details) return;
-  if (byId("details-name").textContent !== details.name) byId("details").scrollTop = 0;
+  if (isNew) byId("details").scrollTop = 0;
   byId("details-kind").textContent = details.kind;
   byId("details-name").textContent = details.name;
   /** @param {string} key */
@@ -53,4 +54,6 @@ export function showDetails(details, findings, on, actions = []) {
       return h("li", { className: finding.severity }, h("p", {}, ...withMentions(occurrence, goTo)), open);
     }),
   );
+  // On a phone it opens under the table, where nothing else would show that a row was picked.
+  if (isNew && !byId("parts").hidden) byId("details").scrollIntoView({ block: "nearest" });
 }

@@ -31,6 +31,23 @@ export function link(text, onclick, className = "") {
   return h("button", { type: "button", className: `link ${className}`, onclick }, text);
 }
 
+/** A name that wraps after its dots and underscores, as it does after hyphens, and not in a word. @param {string} name */
+export function wrapping(name) {
+  return name.split(/(?<=[._])/).flatMap((part, i) => (i ? [h("wbr", {}), part] : part));
+}
+
+/** @param {string} name @param {() => void} onclick */
+export function nameLink(name, onclick) {
+  return h("button", { type: "button", className: "link name", onclick }, ...wrapping(name));
+}
+
+/** A cell that can name its column, where the columns are stacked. @param {string} column @param {...(Node | string)} children */
+export function cell(column, ...children) {
+  const element = h("td", {}, ...children.filter(Boolean));
+  element.dataset.column = column;
+  return element;
+}
+
 /** Sets the names that the core puts in curly quotes as code. @param {string} sentence */
 export function withNames(sentence) {
   return sentence.split(/“(.*?)”/).map((part, i) => (i % 2 ? h("code", {}, part) : part));

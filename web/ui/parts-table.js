@@ -1,5 +1,5 @@
 /** @import { Row } from "../engine/types.js" */
-import { byId, h, link } from "./dom.js";
+import { byId, cell, h, nameLink, wrapping } from "./dom.js";
 
 const PAGE = 200;
 const MOST_NEIGHBOURS = 20;
@@ -39,12 +39,11 @@ export class PartsTable {
 
   /** @param {Row[]} rows @param {number} count */
   #fill(rows, count) {
-    /** @param {number[]} indexes */
-    const names = (indexes) =>
-      h(
-        "td",
-        { className: "name" },
-        ...indexes.slice(0, MOST_NEIGHBOURS).map((i) => h("div", {}, rows[i].name)),
+    /** @param {string} column @param {number[]} indexes */
+    const names = (column, indexes) =>
+      cell(
+        column,
+        ...indexes.slice(0, MOST_NEIGHBOURS).map((i) => h("div", { className: "name" }, ...wrapping(rows[i].name))),
         indexes.length > MOST_NEIGHBOURS ? `and ${indexes.length - MOST_NEIGHBOURS} more` : "",
       );
     /** @param {Row} row */
@@ -55,11 +54,11 @@ export class PartsTable {
         h(
           "th",
           { scope: "row" },
-          link(row.name, () => this.#on.pick(row.key), "name"),
+          nameLink(row.name, () => this.#on.pick(row.key)),
         ),
         h("td", {}, [row.kind, row.note, row.in].filter(Boolean).join(" · ")),
-        names(row.from),
-        names(row.to),
+        names("From", row.from),
+        names("To", row.to),
       );
     byId("parts-rows").replaceChildren(...rows.slice(0, count).map(line));
     const more = byId("parts-more");

@@ -1,5 +1,5 @@
 /** @import { Finding, TopicRow, TopicTable } from "../engine/types.js" */
-import { byId, fillPaged, h, link, withNames } from "./dom.js";
+import { byId, cell, fillPaged, h, link, nameLink, withNames } from "./dom.js";
 
 const FIRST_PAGE = 25;
 const MOST_NAMES = 6;
@@ -47,16 +47,15 @@ export class TopicTableView {
   /** @param {TopicRow} row */
   #row({ name, site, kind, nameIsAssumed, subject, writers, readers, patternReaders }) {
     const show = () => this.#on.show([subject]);
-    /** @param {string[]} ids @param {string[]} byPattern */
-    const cell = (ids, byPattern) =>
-      h(
-        "td",
-        {},
+    /** @param {string} column @param {string[]} ids @param {string[]} byPattern */
+    const users = (column, ids, byPattern) =>
+      cell(
+        column,
         ...ids.slice(0, MOST_NAMES).map((id) =>
           h(
             "div",
             {},
-            link(id, () => this.#on.application(id, site), "name"),
+            nameLink(id, () => this.#on.application(id, site)),
             byPattern.includes(id) ? h("small", {}, " by pattern") : "",
           ),
         ),
@@ -66,10 +65,10 @@ export class TopicTableView {
     const topic = h(
       "th",
       { scope: "row" },
-      link(name, show, "name"),
+      nameLink(name, show),
       h("small", {}, ` ${[site, kind, nameIsAssumed && "name assumed"].filter(Boolean).join(" · ")}`),
     );
-    return h("tr", {}, topic, cell(writers, []), cell(readers, patternReaders));
+    return h("tr", {}, topic, users("Written by", writers, []), users("Read by", readers, patternReaders));
   }
 
   /** @param {Finding} finding */
