@@ -6,37 +6,86 @@ import "slices"
 // Directed lists, for each vertex, the vertices its edges lead to.
 type Directed [][]int
 
-// Reversed returns the graph with every edge turned round.
-func (g Directed) Reversed() Directed {
-	reversed := make(Directed, len(g))
-	for from, next := range g {
-		for _, to := range next {
-			reversed[to] = append(reversed[to], from)
+// Edge leads from one vertex to another.
+type Edge struct{ From, To int }
+
+// Of makes a graph of that many vertices. Each lists its edges in the order given.
+func Of(vertices int, edges []Edge) Directed {
+	degrees := make([]int, vertices)
+	for _, e := range edges {
+		degrees[e.From]++
+	}
+	// One array holds all the lists, as an allocation for each vertex costs more than most searches.
+	g, room := make(Directed, vertices), make([]int, len(edges))
+	for v, degree := range degrees {
+		if degree > 0 {
+			g[v], room = room[:0:degree], room[degree:]
 		}
 	}
-	return reversed
+	for _, e := range edges {
+		g[e.From] = append(g[e.From], e.To)
+	}
+	return g
+}
+
+// Reversed returns the graph with every edge turned round.
+func (g Directed) Reversed() Directed {
+	count := 0
+	for _, next := range g {
+		count += len(next)
+	}
+	edges := make([]Edge, 0, count)
+	for from, next := range g {
+		for _, to := range next {
+			edges = append(edges, Edge{to, from})
+		}
+	}
+	return Of(len(g), edges)
 }
 
 // Reach lists the starts and every vertex that can be reached from them.
 func (g Directed) Reach(starts ...int) []int {
-	return g.reach(make([]bool, len(g)), starts)
+	s := search{graphs: []Directed{g}, seen: make([]bool, len(g))}
+	return s.from(starts...)
 }
 
-func (g Directed) reach(seen []bool, starts []int) []int {
-	var found []int
-	visit := func(vertices []int) {
-		for _, v := range vertices {
-			if !seen[v] {
-				seen[v] = true
-				found = append(found, v)
-			}
+// search goes breadth first along the edges of all its graphs, and finds each vertex once.
+type search struct {
+	graphs []Directed
+	seen   []bool
+	found  []int
+}
+
+// from lists what no earlier call has found.
+func (s *search) from(starts ...int) []int {
+	first := len(s.found)
+	s.visit(starts)
+	for i := first; i < len(s.found); i++ {
+		for _, g := range s.graphs {
+			s.visit(g[s.found[i]])
 		}
 	}
-	visit(starts)
-	for i := 0; i < len(found); i++ {
-		visit(g[found[i]])
+	return s.found[first:len(s.found):len(s.found)]
+}
+
+func (s *search) visit(vertices []int) {
+	for _, v := range vertices {
+		if !s.seen[v] {
+			s.seen[v] = true
+			s.found = append(s.found, v)
+		}
 	}
-	return found
+}
+
+// components searches from each root in turn. The roots are all the vertices.
+func components(roots []int, graphs ...Directed) (all [][]int) {
+	s := search{graphs, make([]bool, len(roots)), make([]int, 0, len(roots))}
+	for _, v := range roots {
+		if !s.seen[v] {
+			all = append(all, s.from(v))
+		}
+	}
+	return all
 }
 
 // PostOrder lists the vertices as a depth-first search leaves them, trying roots in the given order.
@@ -81,32 +130,12 @@ func (g Directed) Vertices() []int {
 // StrongComponents groups the vertices that can reach one another. Edges between groups only lead to later groups.
 func (g Directed) StrongComponents() [][]int {
 	order := g.PostOrder(g.Vertices())
-	reversed := g.Reversed()
-	seen := make([]bool, len(g))
-	var components [][]int
-	for _, v := range slices.Backward(order) {
-		if !seen[v] {
-			components = append(components, reversed.reach(seen, []int{v}))
-		}
-	}
-	return components
+	slices.Reverse(order)
+	return components(order, g.Reversed())
 }
 
 // WeakComponents groups the vertices that are joined by edges in either direction.
-func (g Directed) WeakComponents() [][]int {
-	both := g.Reversed()
-	for v, next := range g {
-		both[v] = append(both[v], next...)
-	}
-	seen := make([]bool, len(g))
-	var components [][]int
-	for v := range g {
-		if !seen[v] {
-			components = append(components, both.reach(seen, []int{v}))
-		}
-	}
-	return components
-}
+func (g Directed) WeakComponents() [][]int { return components(g.Vertices(), g.Reversed(), g) }
 
 // Keyed builds a graph whose vertices have names. The zero value is empty.
 type Keyed[K comparable] struct {
