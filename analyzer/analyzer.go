@@ -67,11 +67,12 @@ type Summary struct {
 
 // Analyze computes the facts. Package rules says what about them deserves a look.
 func Analyze(t *topology.Topology, options Options) *Analysis {
+	topics, stores := t.Topics(), t.Stores()
 	a := &Analysis{
-		Topology: t, Topics: t.Topics(), Stores: t.Stores(),
+		Topology: t, Topics: topics, Stores: stores,
 		options: options, Settings: options.Settings, Incomplete: options.Incomplete,
-		storeByName: map[string]*topology.Store{}, topicByName: map[string]*topology.Topic{},
-		owners: map[*topology.Store]*topology.Node{}, keyHistories: map[*topology.Node]KeyHistory{},
+		storeByName: make(map[string]*topology.Store, len(stores)), topicByName: make(map[string]*topology.Topic, len(topics)),
+		owners: make(map[*topology.Store]*topology.Node, len(stores)), keyHistories: map[*topology.Node]KeyHistory{},
 	}
 	for _, topic := range a.Topics {
 		a.topicByName[topic.Name] = topic

@@ -43,9 +43,9 @@ func (a *Analysis) Assumptions() []Assumption {
 	if slices.ContainsFunc(a.Stores, a.IsSourceTable) {
 		all = append(all, Assumption{"reuseSourceTopics", "reuse.ktable.source.topics", "off"})
 	}
+	assumed := map[StoreKind]string{UnknownStore: "logged", KeyValue: "key-value", JoinWindow: "join window", Versioned: "versioned"}
 	for _, store := range a.Stores {
 		if !store.Global {
-			assumed := map[StoreKind]string{UnknownStore: "logged", KeyValue: "key-value", JoinWindow: "join window", Versioned: "versioned"}
 			all = append(all, Assumption{"stores", store.Name, assumed[a.assumedKind(store)]})
 		}
 	}

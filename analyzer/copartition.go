@@ -57,7 +57,7 @@ func (a *Analysis) Joins(node *topology.Node) bool {
 // copartitionGroups ties together all sources behind the sides of each join; groups that share a source are one.
 // sides gives the nodes whose sources a node inherits.
 func (a *Analysis) copartitionGroups(sides func(*topology.Node) []*topology.Node) []CopartitionGroup {
-	nodes := slices.Collect(a.Topology.Nodes())
+	nodes := a.Topology.Numbered()
 	var joins, sources []int
 	for i, node := range nodes {
 		if a.Joins(node) {
@@ -69,16 +69,13 @@ func (a *Analysis) copartitionGroups(sides func(*topology.Node) []*topology.Node
 	if len(joins) == 0 {
 		return nil
 	}
-	index := make(map[*topology.Node]int, len(nodes))
-	for i, node := range nodes {
-		index[node] = i
-	}
-	inherits := make(graph.Directed, len(nodes))
+	edges := make([]graph.Edge, 0, len(nodes))
 	for i, node := range nodes {
 		for _, other := range sides(node) {
-			inherits[i] = append(inherits[i], index[other])
+			edges = append(edges, graph.Edge{From: i, To: other.Index})
 		}
 	}
+	inherits := graph.Of(len(nodes), edges)
 	// A node with no source behind it ties nothing together.
 	fed := make([]bool, len(nodes))
 	for _, v := range inherits.Reversed().Reach(sources...) {
@@ -92,7 +89,9 @@ func (a *Analysis) copartitionGroups(sides func(*topology.Node) []*topology.Node
 	var groups []CopartitionGroup
 	for _, component := range tied.WeakComponents() {
 		var group CopartitionGroup
-		slices.Sort(component)
+		if len(component) > 1 {
+			slices.Sort(component)
+		}
 		for _, v := range component {
 			if _, isJoin := slices.BinarySearch(joins, v); isJoin {
 				group.Join = cmp.Or(group.Join, nodes[v])
@@ -110,7 +109,7 @@ func (a *Analysis) copartitionGroups(sides func(*topology.Node) []*topology.Node
 
 // neededSides are those that a join needs alike to be right: its input, and whatever fills the stores it reads.
 func (a *Analysis) neededSides(node *topology.Node) []*topology.Node {
-	sides := slices.Clone(node.Predecessors)
+	sides := slices.Clip(node.Predecessors)
 	if a.Joins(node) {
 		for _, name := range node.Stores {
 			if owner := a.ownerOf(name); !owner.SubTopology.Global && !topology.IsSharedJoinStore(name) {

@@ -33,14 +33,16 @@ func countOf(topic string, partitions int) Count {
 
 // Expected is the count, or the largest that it can be; nil while unknown.
 func (c Count) Expected() *int {
-	if c.unknown || c.High == 0 {
+	if !c.isKnown() {
 		return nil
 	}
-	return &c.High
+	return new(c.High)
 }
 
 // IsExact reports whether the count is known and can be nothing else.
-func (c Count) IsExact() bool { return c.Expected() != nil && c.Low == c.High }
+func (c Count) IsExact() bool { return c.isKnown() && c.Low == c.High }
+
+func (c Count) isKnown() bool { return !c.unknown && c.High != 0 }
 
 // Formula names the topics whose partition counts decide this one, or counts them if they are many.
 // Equal formulas need not mean equal counts: compare their Terms.
@@ -51,7 +53,7 @@ func (c Count) FullFormula() string { return c.upTo() + c.formula(mostTermsInFul
 
 // IsByChance reports whether Kafka may pick a smaller count than the largest of the terms.
 func (c Count) IsByChance() bool {
-	if c.Expected() != nil {
+	if c.isKnown() {
 		return c.Low < c.High
 	}
 	return c.picks != nil
@@ -83,7 +85,7 @@ func (c Count) Terms() *nameset.Set { return c.terms }
 // String is the number, the range, or else the formula.
 func (c Count) String() string {
 	switch {
-	case c.Expected() == nil:
+	case !c.isKnown():
 		return c.Formula()
 	case c.Low < c.High:
 		return strconv.Itoa(c.Low) + " to " + strconv.Itoa(c.High)

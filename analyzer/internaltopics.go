@@ -29,7 +29,7 @@ type InternalTopic struct {
 }
 
 func (a *Analysis) internalTopics() []InternalTopic {
-	internal := []InternalTopic{}
+	internal := make([]InternalTopic, 0, len(a.Stores))
 	for _, topic := range a.Topics {
 		if topic.IsInternal() {
 			count := a.partitions.ofTopic[topic].Count

@@ -44,7 +44,11 @@ func newPartitions(a *Analysis) *partitions {
 }
 
 func sizeTopics(a *Analysis, explicit map[*topology.Topic]int) *partitions {
-	p := &partitions{map[*topology.Topic]*Feed{}, map[*topology.Node][]*Feed{}, map[*topology.SubTopology][]*Feed{}, map[*topology.SubTopology]Count{}}
+	topics, subs := len(a.Topics), len(a.Topology.SubTopologies)
+	p := &partitions{
+		make(map[*topology.Topic]*Feed, topics), make(map[*topology.Node][]*Feed, topics),
+		make(map[*topology.SubTopology][]*Feed, subs), make(map[*topology.SubTopology]Count, subs),
+	}
 	read := func(source *topology.Node, f *Feed) {
 		p.ofSource[source] = append(p.ofSource[source], f)
 		p.ofSub[source.SubTopology] = append(p.ofSub[source.SubTopology], f)
@@ -79,9 +83,11 @@ func sizeTopics(a *Analysis, explicit map[*topology.Topic]int) *partitions {
 		}
 	}
 	for sub, feeds := range p.ofSub {
+		var tasks Count
 		for _, f := range feeds {
-			p.tasks[sub] = p.tasks[sub].Larger(f.Count)
+			tasks = tasks.Larger(f.Count)
 		}
+		p.tasks[sub] = tasks
 	}
 	return p
 }

@@ -9,12 +9,14 @@ import (
 // roundTrips finds the path with the most topics that are written and read back, and the loops.
 // A loop is taken as one stop, so that each of its topics counts once.
 func (a *Analysis) roundTrips() (longest []*topology.Topic, loops [][]*topology.Topic) {
-	f := a.Topology.Flow(a.Topics)
-	components := f.Edges.StrongComponents()
-	componentOf := make([]int, len(f.Keys))
+	flow := a.Topology.FlowEdges(a.Topics)
+	components := flow.StrongComponents()
+	componentOf := make([]int, len(flow))
 	hops := make([][]*topology.Topic, len(components))
 	for c, vertices := range components {
-		slices.Sort(vertices)
+		if len(vertices) > 1 {
+			slices.Sort(vertices)
+		}
 		for _, v := range vertices {
 			componentOf[v] = c
 			if v < len(a.Topics) && a.Topics[v].IsReadBack() {
@@ -32,7 +34,7 @@ func (a *Analysis) roundTrips() (longest []*topology.Topic, loops [][]*topology.
 	for c, vertices := range slices.Backward(components) {
 		next[c] = end
 		for _, v := range vertices {
-			for _, w := range f.Edges[v] {
+			for _, w := range flow[v] {
 				if after := componentOf[w]; after != c && most[after] > most[next[c]] {
 					next[c] = after
 				}

@@ -109,6 +109,9 @@ func (o Options) Over(base Options) Options {
 	return Options{cmp.Or(o.ApplicationID, base.ApplicationID), o.Settings.Over(base.Settings), o.Incomplete || base.Incomplete}
 }
 
+// HasCounts reports whether any partition count is given. Without one, every Count is a formula.
+func (s Settings) HasCounts() bool { return len(s.Partitions)+len(s.Cluster) > 0 }
+
 // Check reports an id that Kafka would refuse, and the settings that make no sense.
 func (o Options) Check() error {
 	return errors.Join(CheckApplicationID(o.ApplicationID), o.Settings.Check())

@@ -73,7 +73,7 @@ func (a *Analysis) size() Sizing {
 				missing = append(missing, input.Name)
 			}
 		}
-		if len(missing) > 0 && len(a.Settings.Cluster)+len(a.Settings.Partitions) > 0 {
+		if len(missing) > 0 && a.Settings.HasCounts() {
 			s.Meaning += " No count is given for " + words.List(missing) + "."
 		}
 		return s

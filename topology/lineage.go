@@ -23,28 +23,52 @@ func (t *Topology) Flow(topics []*Topic) *Lineage {
 	for _, topic := range topics {
 		l.Vertex(topic.Key())
 	}
-	for _, topic := range topics {
+	l.Edges = t.flow(topics, func(node *Node, key func(*Node) Key) { l.Vertex(key(node)) })
+	return l
+}
+
+// FlowEdges are the edges of Flow, without the cost of its keys.
+func (t *Topology) FlowEdges(topics []*Topic) graph.Directed {
+	return t.flow(topics, func(*Node, func(*Node) Key) {})
+}
+
+// flow tells added of each vertex after the topics.
+func (t *Topology) flow(topics []*Topic, added func(node *Node, key func(*Node) Key)) graph.Directed {
+	nodes, count := t.Numbered(), len(topics)
+	add := func(node *Node, key func(*Node) Key) int {
+		added(node, key)
+		count++
+		return count - 1
+	}
+	vertices := slices.Repeat([]int{-1}, len(nodes))
+	vertex := func(node *Node) int {
+		if vertices[node.Index] < 0 {
+			vertices[node.Index] = add(node, (*Node).Key)
+		}
+		return vertices[node.Index]
+	}
+	edges := make([]graph.Edge, 0, len(nodes)+2*len(topics))
+	for v, topic := range topics {
 		for _, sink := range topic.Sinks {
-			l.Connect(sink.Key(), topic.Key())
+			edges = append(edges, graph.Edge{From: vertex(sink), To: v})
 		}
 		for _, source := range topic.Sources {
-			l.Connect(topic.Key(), source.Key())
+			edges = append(edges, graph.Edge{From: v, To: vertex(source)})
 		}
 	}
-	for node := range t.Nodes() {
-		key := node.Key()
-		l.Vertex(key)
+	for _, node := range nodes {
+		v := vertex(node)
 		for _, next := range node.Successors {
-			l.Connect(key, next.Key())
+			edges = append(edges, graph.Edge{From: v, To: vertex(next)})
 		}
 		if node.IsPatternSource() {
-			l.Connect(node.UnnamedTopicKey(), key)
+			edges = append(edges, graph.Edge{From: add(node, (*Node).UnnamedTopicKey), To: v})
 		}
 		if node.IsDynamicSink() {
-			l.Connect(key, node.UnnamedTopicKey())
+			edges = append(edges, graph.Edge{From: v, To: add(node, (*Node).UnnamedTopicKey)})
 		}
 	}
-	return l
+	return graph.Of(count, edges)
 }
 
 // Lineage is Flow with the ways through stores, and from each topic that a pattern matches.

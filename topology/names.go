@@ -20,7 +20,7 @@ type GeneratedName struct {
 
 // ParseGenerated takes apart a name that starts with one the DSL generated.
 func ParseGenerated(name string) (GeneratedName, bool) {
-	if !hasAnyPrefix(name, generatedPrefixes) {
+	if !hasGeneratedPrefix(name) {
 		return GeneratedName{}, false
 	}
 	// Plain loops: this runs for every name, and a call costs much in WebAssembly.
@@ -90,9 +90,12 @@ func IsSubscriptionName(topic string) bool {
 
 // GeneratedPart returns the tail of name that the DSL generated, if a hyphen sets it off from what comes before.
 func GeneratedPart(name string) (string, bool) {
-	for rest, more := name, true; more; _, rest, more = strings.Cut(rest, "-") {
-		if _, ok := ParseGenerated(rest); ok {
-			return rest, true
+	for at := range len(name) - indexDigits {
+		if at > 0 && name[at-1] != '-' {
+			continue
+		}
+		if _, ok := ParseGenerated(name[at:]); ok {
+			return name[at:], true
 		}
 	}
 	return "", false
@@ -100,14 +103,16 @@ func GeneratedPart(name string) (string, bool) {
 
 // HasGeneratedPart reports whether the name of a store or a topic holds a number that the DSL made up.
 func HasGeneratedPart(name string) bool {
-	_, generated := GeneratedPart(name)
+	if _, generated := GeneratedPart(name); generated {
+		return true
+	}
 	_, index, ok := strings.Cut(name, "-STATE-STORE-")
-	return generated || ok && startsWithIndex(index)
+	return ok && startsWithIndex(index)
 }
 
-func hasAnyPrefix(s string, prefixes []string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(s, prefix) {
+func hasGeneratedPrefix(s string) bool {
+	for _, prefix := range generatedPrefixes {
+		if len(s) >= len(prefix) && s[0] == prefix[0] && s[:len(prefix)] == prefix {
 			return true
 		}
 	}

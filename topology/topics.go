@@ -46,19 +46,22 @@ func (t *Topic) Line() int {
 
 // Topics lists the distinct topics, in order of first mention.
 func (t *Topology) Topics() []*Topic {
+	nodes, mentions := t.Numbered(), 0
+	for _, node := range nodes {
+		mentions += len(node.Topics)
+	}
 	var topics []*Topic
 	var patternSources []*Node
-	byName := map[string]*Topic{}
-	for node := range t.Nodes() {
+	byName, room := make(map[string]*Topic, mentions), make([]Topic, mentions)
+	for _, node := range nodes {
 		if node.Pattern != "" {
 			patternSources = append(patternSources, node)
 		}
 		for _, name := range node.Topics {
 			topic := byName[name]
 			if topic == nil {
-				topic = &Topic{Name: name}
-				byName[name] = topic
-				topics = append(topics, topic)
+				topic = &room[len(topics)]
+				topic.Name, byName[name], topics = name, topic, append(topics, topic)
 			}
 			if node.Kind == Sink {
 				topic.Sinks = append(topic.Sinks, node)

@@ -56,6 +56,9 @@ type Node struct {
 	Successors   []*Node
 	Predecessors []*Node
 
+	// Index is its place in the list that Numbered last made.
+	Index int
+
 	operator *Operator // set by Finish
 }
 
@@ -69,6 +72,24 @@ func (n *Node) IsDynamicSink() bool { return n.Kind == Sink && len(n.Topics) == 
 func Connect(from, to *Node) {
 	from.Successors = append(from.Successors, to)
 	to.Predecessors = append(to.Predecessors, from)
+}
+
+// Numbered lists the nodes in the order of Nodes and sets each one's Index, so that a slice can stand in for a map.
+func (t *Topology) Numbered() []*Node {
+	count := 0
+	for _, sub := range t.SubTopologies {
+		count += len(sub.Nodes)
+	}
+	nodes := make([]*Node, 0, count)
+	for _, sub := range t.SubTopologies {
+		for _, node := range sub.Nodes {
+			if node.Index != len(nodes) { // a topology that is numbered already is only read
+				node.Index = len(nodes)
+			}
+			nodes = append(nodes, node)
+		}
+	}
+	return nodes
 }
 
 // Nodes yields every node, those of global stores included.

@@ -84,9 +84,14 @@ func check(a *analyzer.Analysis, rules []*Rule) []finding.Finding {
 	var found [3][]finding.Finding
 	for _, rule := range rules {
 		var graded [len(found)][]finding.Finding
-		for _, f := range rule.check(a) {
+		all := rule.check(a)
+		for i, f := range all {
 			f = rule.Found(f)
-			graded[f.Severity.Rank()] = append(graded[f.Severity.Rank()], f)
+			rank := f.Severity.Rank()
+			if graded[rank] == nil {
+				graded[rank] = make([]finding.Finding, 0, len(all)-i)
+			}
+			graded[rank] = append(graded[rank], f)
 		}
 		for rank, items := range graded {
 			found[rank] = append(found[rank], rule.list(items)...)

@@ -56,39 +56,45 @@ type part struct {
 }
 
 // tiesByState numbers the sources that lead to a store, alike for those whose records must meet in one task.
-func tiesByState(a *analyzer.Analysis) map[*topology.Node]int {
-	behind := graph.Keyed[*topology.Node]{Index: make(map[*topology.Node]int, a.Summary.Nodes)}
+// It is by Index, and 0 for the others.
+func tiesByState(a *analyzer.Analysis) []int {
+	nodes := a.Topology.Numbered()
+	edges := make([]graph.Edge, 0, len(nodes))
 	var stateful []int
-	for node := range a.Topology.Nodes() {
+	for v, node := range nodes {
 		for _, previous := range node.Predecessors {
-			behind.Connect(node, previous)
+			edges = append(edges, graph.Edge{From: v, To: previous.Index})
 		}
 		for _, name := range node.Stores {
 			if store := a.Store(name); !store.Global {
-				behind.Connect(node, store.Processors[0])
-				stateful = append(stateful, behind.Vertex(node))
+				edges, stateful = append(edges, graph.Edge{From: v, To: store.Processors[0].Index}), append(stateful, v)
 			}
 		}
 	}
-	tied, reached := make(graph.Directed, len(behind.Keys)), make([]bool, len(behind.Keys))
-	for _, v := range behind.Edges.Reach(stateful...) {
-		tied[v], reached[v] = behind.Edges[v], true
+	behind := graph.Of(len(nodes), edges)
+	tied, reached := make(graph.Directed, len(nodes)), make([]bool, len(nodes))
+	for _, v := range behind.Reach(stateful...) {
+		tied[v], reached[v] = behind[v], true
 	}
-	ties := map[*topology.Node]int{}
+	ties := make([]int, len(nodes))
 	for tie, component := range tied.WeakComponents() {
 		for _, v := range component {
-			if node := behind.Keys[v]; reached[v] && node.Kind == topology.Source {
-				ties[node] = tie
+			if reached[v] {
+				ties[v] = tie + 1
 			}
 		}
 	}
 	return ties
 }
 
-func partsOf(a *analyzer.Analysis, sub *topology.SubTopology, ties map[*topology.Node]int) (parts []*part) {
+func partsOf(a *analyzer.Analysis, sub *topology.SubTopology, ties []int) (parts []*part) {
 	byTie := map[int]*part{}
 	for _, source := range sub.Nodes {
-		tie, isTied := ties[source]
+		if source.Kind != topology.Source {
+			continue
+		}
+		tie := ties[source.Index]
+		isTied := tie > 0
 		if listed := a.ListedMatches(source); !isTied && len(listed) > 0 {
 			for _, f := range listed {
 				parts = append(parts, &part{source: source, input: f.Name, tasks: f.Count})

@@ -58,6 +58,9 @@ func (s span) with(other span) span {
 }
 
 func spanBefore(a *analyzer.Analysis, node *topology.Node, known spans) span {
+	if !a.Settings.HasCounts() {
+		return span{}
+	}
 	if s, ok := known[node]; ok {
 		return s
 	}
