@@ -15,9 +15,11 @@ const none = "none"
 type arrow struct {
 	line     int
 	forward  bool
-	names    []string // declared nodes, or none
+	nodes    []*topology.Node // nil for the word none, unless a node has that name
 	unknown  []string
 	unclosed bool // the list ends in a comma
+
+	first [1]*topology.Node // room for nodes, as most lists have one
 }
 
 // damage is a line that looks like part of a declaration but could not be read as one.
@@ -67,6 +69,7 @@ func nextSign(text string) int {
 			if keyword, _ := declarationAt(text[i:]); keyword != "" {
 				return i
 			}
+		case ' ': // the indentation is worth no call
 		default:
 			if length, _ := arrowAt(text[i:]); length > 0 {
 				return i
@@ -92,8 +95,9 @@ func declarationAt(text string) (sign string, isKeyword bool) {
 }
 
 // mentions reads the text between two tokens. Whatever is neither arrow nor damage is the wrapping.
+// The next call overwrites the answer.
 func (d *draft) mentions(gap []line) []mention {
-	var found []mention
+	found := d.mentioned[:0]
 	for i := 0; i < len(gap); i++ {
 		for text := gap[i].text; ; {
 			at := nextSign(text)
@@ -108,6 +112,7 @@ func (d *draft) mentions(gap []line) []mention {
 				continue
 			}
 			list := &arrow{line: gap[i].number, forward: forward}
+			list.nodes = list.first[:0]
 			text = d.readList(list, text[at+length:])
 			// A wrapped list goes on in the next line.
 			for list.wantsMore(text) && i+1 < len(gap) {
@@ -117,11 +122,12 @@ func (d *draft) mentions(gap []line) []mention {
 				}
 				i, text = i+1, rest
 			}
-			if len(list.names)+len(list.unknown) > 0 {
+			if len(list.nodes)+len(list.unknown) > 0 {
 				found = append(found, mention{arrow: list})
 			}
 		}
 	}
+	d.mentioned = found
 	return found
 }
 
@@ -152,9 +158,9 @@ func readDamage(piece line, at int) (*damage, string) {
 func (d *draft) readList(list *arrow, text string) string {
 	for {
 		text = strings.TrimLeft(text, " ")
-		length := d.nameAt(text)
+		node, length := d.nameAt(text)
 		if length > 0 {
-			list.names = append(list.names, text[:length])
+			list.nodes = append(list.nodes, node)
 		} else {
 			item, _, _ := strings.Cut(text[:nextSign(text[:min(len(text), maxUnknownName)])], ",")
 			length = len(item)
@@ -164,8 +170,12 @@ func (d *draft) readList(list *arrow, text string) string {
 			}
 			list.unknown = append(list.unknown, name)
 		}
+		if length == len(text) {
+			list.unclosed = false
+			return ""
+		}
 		text, list.unclosed = strings.CutPrefix(strings.TrimLeft(text[length:], " "), ",")
-		if d.inColumns && !strings.HasPrefix(text, " ") && d.nameAt(text) == 0 {
+		if d.inColumns && !strings.HasPrefix(text, " ") && !d.startsWithName(text) {
 			list.unclosed = false // that comma ends the column
 		}
 		if !list.unclosed {
@@ -179,20 +189,37 @@ const (
 	mostUnknownNames = 1000 // past that the line is no list, and is not worth reading on
 )
 
-// nameAt is the length of the longest declared name that text starts with. Matching against the
+// nameAt finds the longest declared name that text starts with, or none. Matching against the
 // declarations is what lets a name hold spaces, commas or arrows, and a wrapping follow it.
-func (d *draft) nameAt(text string) int {
+func (d *draft) nameAt(text string) (node *topology.Node, length int) {
 	for end := min(len(text), max(d.longest, len(none))); end > 0; end-- {
-		if endsName(text[end:]) && (d.nodes[text[:end]] != nil || text[:end] == none) {
-			return end
+		if !endsName(text[end:]) {
+			continue
+		}
+		if node := d.nodes[text[:end]]; node != nil || text[:end] == none {
+			return node, end
 		}
 	}
-	return 0
+	return nil, 0
 }
 
+func (d *draft) startsWithName(text string) bool {
+	_, length := d.nameAt(text)
+	return length > 0
+}
+
+func isNone(node *topology.Node) bool { return node == nil || node.Name == none }
+
 func endsName(rest string) bool {
-	return rest == "" || !topology.IsNameChar(rune(rest[0])) ||
-		rest == "." || strings.HasPrefix(rest, ". ") || strings.HasPrefix(rest, "Global Stores:")
+	switch {
+	case rest == "":
+		return true
+	case rest[0] == '.':
+		return rest == "." || rest[1] == ' '
+	case rest[0] == 'G':
+		return strings.HasPrefix(rest, "Global Stores:")
+	}
+	return !topology.IsNameChar(rune(rest[0]))
 }
 
 // lacks reports whether the list names an undeclared node that starts like this.
@@ -201,7 +228,7 @@ func (a *arrow) lacks(start string) bool {
 }
 
 func (a *arrow) wantsMore(rest string) bool {
-	return strings.TrimSpace(rest) == "" && len(a.unknown) <= 1
+	return len(a.unknown) <= 1 && isBlank(rest)
 }
 
 // lineMarks are the quote and comment marks that a wrapped line repeats.
@@ -209,18 +236,20 @@ const lineMarks = " >*/#"
 
 // continueList tries the next line as the rest of a wrapped list, and leaves the list alone if it is not.
 func (d *draft) continueList(list *arrow, next string) (rest string, ok bool) {
-	next = strings.TrimLeft(next, lineMarks)
+	for next != "" && (next[0] == ' ' || strings.IndexByte(lineMarks, next[0]) >= 0) {
+		next = next[1:]
+	}
 	var tries []string
 	switch {
 	case len(list.unknown) == 1: // broken inside a name
 		tries = []string{list.unknown[0] + next, list.unknown[0] + " " + next}
-	case list.unclosed || len(list.names) == 0:
+	case list.unclosed || len(list.nodes) == 0:
 		tries = []string{next}
 	case strings.HasPrefix(next, ","):
 		tries = []string{next[1:]}
 	}
 	for _, text := range tries {
-		if d.nameAt(strings.TrimLeft(text, " ")) > 0 {
+		if d.startsWithName(strings.TrimLeft(text, " ")) {
 			list.unknown = nil
 			return d.readList(list, text), true
 		}

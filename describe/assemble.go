@@ -23,9 +23,11 @@ type draft struct {
 	tokens    []*token
 	blocks    map[topology.Key]*topology.SubTopology
 	current   *topology.SubTopology
-	filled    map[*topology.SubTopology]bool // has a declaration, if only a refused one
+	filled    map[*topology.SubTopology]bool // has a declaration that was refused
 	nodes     map[string]*topology.Node
 	longest   int // the length of the longest node name
+
+	mentioned []mention // reused from one gap to the next
 
 	unnumbered []*topology.SubTopology // blocks whose id the text does not print
 }
@@ -60,7 +62,9 @@ func assemble(tokens []*token) []*draft {
 	for i, t := range tokens[1:] {
 		before := tokens[i]
 		if next := d.startedBy(t, before); next != nil {
-			d = next
+			if d = next; i == 0 { // most texts hold one description
+				d.tokens, d.nodes = make([]*token, 0, len(tokens)), make(map[string]*topology.Node, min(len(tokens), MaxNodes))
+			}
 			drafts = append(drafts, d)
 		}
 		d.tokens = append(d.tokens, t)
@@ -82,7 +86,8 @@ func (d *draft) startedBy(t, before *token) *draft {
 	repeats := d == nil || t.block && d.blocks[(&topology.SubTopology{ID: t.id, Global: t.global}).Key()] != nil
 	// A log says "Topology: ..." for many reasons, so a name counts only right before a first block.
 	const nameWithin = 2 // lines
-	for i, piece := range slices.Backward(before.gap) {
+	for i := len(before.gap) - 1; i >= 0; i-- {
+		piece := before.gap[i]
 		start, name := headerIn(piece.text)
 		if start < 0 || name != "" && (!repeats || t.line-piece.number > nameWithin) {
 			continue
@@ -145,9 +150,8 @@ func (d *draft) addNode(t *token) {
 		d.openUnnumbered(t)
 	}
 	d.readDetail(t)
-	d.filled[d.current] = true
 	if !d.declare(t.node, t.line) {
-		t.node, t.gap = nil, nil
+		t.node, t.gap, d.filled[d.current] = nil, nil, true
 	}
 }
 
@@ -199,10 +203,15 @@ func bracketed(detail string) (inner string, ok bool) {
 // splitList reads a list as a sorted set: Kafka prints these in hash order.
 func splitList(list string) []string {
 	var items []string
-	for item := range strings.SplitSeq(list, ",") {
+	for list != "" {
+		var item string
+		item, list, _ = strings.Cut(list, ",")
 		if item = strings.TrimSpace(item); item != "" {
 			items = append(items, item)
 		}
+	}
+	if len(items) < 2 {
+		return items
 	}
 	slices.Sort(items)
 	return slices.Compact(items)

@@ -11,8 +11,8 @@ import (
 )
 
 // check reports what Kafka would never print, though every line of it could be read.
-func (d *draft) check() {
-	d.checkEncoding()
+func (d *draft) check(nodes []*topology.Node) {
+	d.checkEncoding(nodes)
 	d.checkIDs()
 	d.checkEnd()
 	topics := d.topology.Topics()
@@ -30,9 +30,11 @@ func (d *draft) check() {
 	}
 }
 
-func (d *draft) checkEncoding() {
-	for node := range d.topology.Nodes() {
-		for _, name := range slices.Concat([]string{node.Name, node.Pattern}, node.Topics, node.Stores) {
+func (d *draft) checkEncoding(nodes []*topology.Node) {
+	var names []string
+	for _, node := range nodes {
+		names = append(append(append(names[:0], node.Name, node.Pattern), node.Topics...), node.Stores...)
+		for _, name := range names {
 			if strings.ContainsRune(name, utf8.RuneError) {
 				d.report(node.Line, "%s holds bytes that are not UTF-8; save the file as UTF-8", words.Quote(name))
 				return
@@ -98,29 +100,32 @@ func (d *draft) checkInternalTopics(topics []*topology.Topic) {
 	}
 }
 
-// nodesAfterHoles are the nodes with a blank or unread line between them and the node before.
-func (d *draft) nodesAfterHoles() map[*topology.Node]bool {
-	after := map[*topology.Node]bool{}
+// nodesAfterHoles says, by Index, which nodes have a blank or unread line between them and the node before.
+func (d *draft) nodesAfterHoles() []bool {
+	after := make([]bool, len(d.nodes))
 	for i, t := range d.tokens[1:] {
 		if t.node != nil && t.line > d.tokens[i].lastLine+1 {
-			after[t.node] = true
+			after[t.node.Index] = true
 		}
 	}
 	return after
 }
 
 // checkShape finds a circle of nodes, and two blocks run together by the loss of the header between them.
-func (d *draft) checkShape(sub *topology.SubTopology, afterHole map[*topology.Node]bool) {
-	index := make(map[*topology.Node]int, len(sub.Nodes))
+func (d *draft) checkShape(sub *topology.SubTopology, afterHole []bool) {
+	edges := make([]graph.Edge, 0, len(sub.Nodes))
+	// Kafka lists a node before those that it feeds, which leaves nothing to search for.
+	asKafkaPrints := true
 	for i, node := range sub.Nodes {
-		index[node] = i
-	}
-	g := make(graph.Directed, len(sub.Nodes))
-	for i, node := range sub.Nodes {
+		asKafkaPrints = asKafkaPrints && (i == 0 || !afterHole[node.Index])
 		for _, next := range node.Successors {
-			g[i] = append(g[i], index[next])
+			edges, asKafkaPrints = append(edges, graph.Edge{From: i, To: i + next.Index - node.Index}), asKafkaPrints && next.Index > node.Index
 		}
 	}
+	if asKafkaPrints {
+		return
+	}
+	g := graph.Of(len(sub.Nodes), edges)
 	for _, component := range g.StrongComponents() {
 		if v := slices.Min(component); len(component) > 1 || slices.Contains(g[v], v) {
 			d.report(sub.Nodes[v].Line, "the arrows lead from %s back to itself, which Kafka does not allow", words.Quote(sub.Nodes[v].Name))
@@ -140,7 +145,7 @@ func (d *draft) checkShape(sub *topology.SubTopology, afterHole map[*topology.No
 		}
 	}
 	for _, component := range g.WeakComponents()[1:] {
-		if first := sub.Nodes[component[0]]; afterHole[first] {
+		if first := sub.Nodes[component[0]]; afterHole[first.Index] {
 			d.report(first.Line, "no arrow or store joins %s to the nodes above it, so a “Sub-topology:” line is missing or damaged", words.Quote(first.Name))
 		}
 	}

@@ -74,9 +74,10 @@ func Read(text string) ([]*Description, error) {
 func finish(drafts []*draft) []*Description {
 	var found []*Description
 	for _, d := range drafts {
-		d.link()
+		nodes := d.topology.Numbered()
+		d.link(nodes)
 		d.topology.Finish()
-		d.check()
+		d.check(nodes)
 		if len(d.problems) > 0 {
 			d.problems = append(d.problems, d.afterwards...)
 		}

@@ -25,8 +25,16 @@ func withoutDiagrams(lines []line) []line {
 }
 
 func startsDiagram(text string) bool {
-	text = strings.TrimLeft(text, " >")
-	return text != "" && strings.IndexByte("gfsd@", text[0]) >= 0 && diagramStart.MatchString(text) && !strings.Contains(text, "Topologies:")
+	for i := range len(text) {
+		switch text[i] {
+		case ' ', '>':
+		case 'g', 'f', 's', 'd', '@':
+			return diagramStart.MatchString(text[i:]) && !strings.Contains(text, "Topologies:")
+		default:
+			return false
+		}
+	}
+	return false
 }
 
 // endsDiagram goes by what follows, as a diagram outside a fence may have no end of its own.

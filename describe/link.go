@@ -11,13 +11,15 @@ import (
 type arrows struct{ successors, predecessors *arrow }
 
 // link turns the arrows into edges, and reports where they disagree with each other or with the nodes.
-func (d *draft) link() {
-	lists := make(map[*topology.Node]arrows, len(d.nodes))
+func (d *draft) link(nodes []*topology.Node) {
+	lists := make([]arrows, len(nodes))
 	missing := map[string]bool{}
 	var suspects []*damage
 	for _, t := range d.tokens {
 		own, broken := d.claim(t)
-		lists[t.node] = own
+		if t.node != nil {
+			lists[t.node.Index] = own
+		}
 		suspects = append(suspects, broken...)
 		for _, list := range []*arrow{own.successors, own.predecessors} {
 			if list != nil {
@@ -40,7 +42,7 @@ func (d *draft) link() {
 		}
 		damaged[suspect.name] = true
 	}
-	d.connect(lists, damaged)
+	d.connect(nodes, lists, damaged)
 }
 
 // claim picks a node's own arrows from the text after it. Logs hold arrows too, such as an HTTP client's
@@ -55,9 +57,9 @@ func (d *draft) claim(t *token) (own arrows, suspects []*damage) {
 			suspects = append(suspects, broken)
 			continue
 		}
-		list, known := m.arrow, len(m.arrow.names) > 0
+		list, known := m.arrow, len(m.arrow.nodes) > 0
 		slot := own.slot(t.node, list.forward)
-		free := slot != nil && (*slot == nil || known && len((*slot).names) == 0)
+		free := slot != nil && (*slot == nil || known && len((*slot).nodes) == 0)
 		inOrder := !list.forward || own.predecessors == nil
 		switch {
 		case broken != nil && (broken.certain || broken.leadsArrow != nil): // the damaged node's
@@ -66,7 +68,7 @@ func (d *draft) claim(t *token) (own arrows, suspects []*damage) {
 			*slot, t.lastLine = list, list.line
 		case known && broken != nil:
 			broken.leadsArrow = t
-		case known && list.names[0] != none:
+		case known && !isNone(list.nodes[0]):
 			d.reportAfter(t, list.line, "this arrow belongs to no node: the line that declares its node is missing or damaged")
 		}
 	}
@@ -84,50 +86,47 @@ func (a *arrows) slot(node *topology.Node, forward bool) **arrow {
 	return nil
 }
 
-type edge struct{ from, to *topology.Node }
+// edge holds the lines on which each of its ends lists it; 0 where one does not.
+type edge struct {
+	from, to          *topology.Node
+	forward, backward int
+}
 
-// sighting holds the lines on which each end of an edge lists it; 0 where it does not.
-type sighting struct{ forward, backward int }
-
-func (d *draft) connect(lists map[*topology.Node]arrows, damaged map[string]bool) {
-	var edges []edge
-	seen := make(map[edge]sighting, len(d.nodes))
-	for node := range d.topology.Nodes() {
-		own := lists[node]
+func (d *draft) connect(nodes []*topology.Node, lists []arrows, damaged map[string]bool) {
+	edges := make([]edge, 0, len(nodes)+len(nodes)/4)
+	places := make(map[int64]int, cap(edges))
+	between := func(from, to *topology.Node) *edge {
+		ends := int64(from.Index)<<32 | int64(to.Index)
+		at, known := places[ends]
+		if !known {
+			at, places[ends], edges = len(edges), len(edges), append(edges, edge{from: from, to: to})
+		}
+		return &edges[at]
+	}
+	for i, node := range nodes {
+		own := lists[i]
 		if own.predecessors == nil && node.Kind != topology.Source && len(node.Predecessors) == 0 {
 			d.report(node.Line, "%s has no “<--” line, so the text is cut off or has lost a line", words.Quote(node.Name))
 		}
-		for _, list := range []*arrow{own.successors, own.predecessors} {
-			for _, other := range d.targets(node, list, lists, damaged) {
-				e := edge{node, other}
-				if !list.forward {
-					e = edge{other, node}
-				}
-				lines, known := seen[e]
-				if !known {
-					edges = append(edges, e)
-				}
-				if list.forward {
-					lines.forward = list.line
-				} else {
-					lines.backward = list.line
-				}
-				seen[e] = lines
-			}
+		for _, next := range d.targets(node, own.successors, lists, damaged) {
+			between(node, next).forward = own.successors.line
+		}
+		for _, previous := range d.targets(node, own.predecessors, lists, damaged) {
+			between(previous, node).backward = own.predecessors.line
 		}
 	}
 	for _, e := range edges {
-		if d.admits(e, seen[e], lists[e.to].predecessors != nil) {
+		if d.admits(e, lists[e.to.Index].predecessors != nil) {
 			topology.Connect(e.from, e.to)
 		}
 	}
-	if last := d.tokens[len(d.tokens)-1].node; last != nil && last.Kind == topology.Source && lists[last].successors == nil && len(last.Successors) == 0 {
+	if last := d.tokens[len(d.tokens)-1].node; last != nil && last.Kind == topology.Source && lists[last.Index].successors == nil && len(last.Successors) == 0 {
 		d.report(last.Line, "%s has no “-->” line, so the text is cut off", words.Quote(last.Name))
 	}
 }
 
 // targets are the declared nodes in a list. It reports the others.
-func (d *draft) targets(node *topology.Node, list *arrow, lists map[*topology.Node]arrows, damaged map[string]bool) []*topology.Node {
+func (d *draft) targets(node *topology.Node, list *arrow, lists []arrows, damaged map[string]bool) []*topology.Node {
 	if list == nil {
 		return nil
 	}
@@ -143,12 +142,14 @@ func (d *draft) targets(node *topology.Node, list *arrow, lists map[*topology.No
 	if list.unclosed {
 		d.report(list.line, "the list of %s ends in a comma, so the rest of it is cut off", words.Quote(node.Name))
 	}
-	targets := make([]*topology.Node, 0, len(list.names))
-	for _, name := range list.names {
-		other := d.nodes[name]
-		if name == none && list.forward {
+	if !slices.ContainsFunc(list.nodes, isNone) {
+		return list.nodes
+	}
+	var targets []*topology.Node
+	for _, other := range list.nodes {
+		if list.forward && isNone(other) {
 			// The word means the node of that name only if that node agrees.
-			if back := lists[other].predecessors; back == nil || !slices.Contains(back.names, node.Name) {
+			if other == nil || lists[other.Index].predecessors == nil || !slices.Contains(lists[other.Index].predecessors.nodes, node) {
 				continue
 			}
 		}
@@ -162,11 +163,11 @@ func (d *draft) targets(node *topology.Node, list *arrow, lists map[*topology.No
 }
 
 // admits reports what is wrong with an edge, and whether it can still be drawn.
-func (d *draft) admits(e edge, lines sighting, hasBackwardList bool) bool {
-	if lines.forward > 0 && lines.backward > 0 && e.from.SubTopology == e.to.SubTopology {
+func (d *draft) admits(e edge, hasBackwardList bool) bool {
+	if e.forward > 0 && e.backward > 0 && e.from.SubTopology == e.to.SubTopology {
 		return true
 	}
-	line := max(lines.forward, lines.backward)
+	line := max(e.forward, e.backward)
 	from, to := words.Quote(e.from.Name), words.Quote(e.to.Name)
 	switch {
 	case e.to.Kind == topology.Source:
@@ -178,7 +179,7 @@ func (d *draft) admits(e edge, lines sighting, hasBackwardList bool) bool {
 	case e.from.SubTopology != e.to.SubTopology:
 		d.report(line, "%s and %s are joined by an arrow but stand in different sub-topologies", from, to)
 		return false
-	case lines.forward == 0:
+	case e.forward == 0:
 		d.report(line, "%s says it is fed by %s, but that node (line %d) does not point to it", to, from, e.from.Line)
 	case hasBackwardList:
 		d.report(line, "%s points to %s, but that node (line %d) does not list it after “<--”", from, to, e.to.Line)

@@ -15,7 +15,7 @@ const WasIncomplete = "this description was incomplete when it was saved, so rep
 // readMarks gives each mark to the first description after it.
 func readMarks(lines []line, found []*Description) {
 	for _, l := range lines {
-		if !strings.Contains(l.text, "Topolens: ") {
+		if len(l.text) < min(len(IncompleteMark), len(FurtherMark)) || !strings.Contains(l.text, "Topolens: ") {
 			continue
 		}
 		for len(found) > 1 && found[0].Topology.Line < l.number {

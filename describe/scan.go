@@ -58,60 +58,66 @@ var declarations = []struct {
 // scan finds the tokens wherever they stand, so that prefixes, indentation and line breaks do not matter.
 // The first token is a stand-in that holds the text before the first real one.
 func scan(lines []line) []*token {
-	tokens := []*token{{}}
+	tokens := append(make([]*token, 0, len(lines)/2+1), &token{})
+	// The gaps share one array, which spares an allocation or two for each node.
+	pieces, gapStart := make([]line, 0, len(lines)), 0
 	for i := 0; i < len(lines); i++ {
 		current := lines[i]
-		if text, used := rejoin(lines[i:]); used > 1 {
-			current.text = text
-			i += used - 1
+		rest := current.text
+		next, start, end := nextToken(rest)
+		if next == nil {
+			if text, used := rejoin(lines[i:]); used > 1 {
+				rest, i = text, i+used-1
+				next, start, end = nextToken(rest)
+			}
 		}
-		for rest := current.text; ; {
-			next, start, end := nextToken(rest)
-			if next == nil {
-				start = len(rest)
-			}
-			if strings.TrimSpace(rest[:start]) != "" {
-				last := tokens[len(tokens)-1]
-				last.gap = append(last.gap, line{rest[:start], current.number})
-			}
-			if next == nil {
-				break
-			}
+		for ; next != nil; next, start, end = nextToken(rest) {
+			pieces = appendLine(pieces, rest[:start], current.number)
+			tokens[len(tokens)-1].gap, gapStart = pieces[gapStart:len(pieces):len(pieces)], len(pieces)
 			next.line = current.number
-			tokens = append(tokens, next)
-			rest = rest[end:]
+			tokens, rest = append(tokens, next), rest[end:]
+		}
+		pieces = appendLine(pieces, rest, current.number)
+	}
+	tokens[len(tokens)-1].gap = pieces[gapStart:]
+	return tokens
+}
+
+// afterColon is the offset after the first colon from at on, or 0. Every keyword and marker ends in one.
+// It is a plain loop, as the library's search is three calls deep and no faster in WebAssembly.
+func afterColon(text string, at int) int {
+	for ; at < len(text); at++ {
+		if text[at] == ':' {
+			return at + 1
 		}
 	}
-	return tokens
+	return 0
 }
 
 // nextToken returns the first whole token in text, and where it starts and ends.
 func nextToken(text string) (found *token, start, end int) {
 	from := 0 // a declaration cannot start before the last marker that came to nothing
-	for at := 0; ; {
-		colon := strings.IndexByte(text[at:], ':')
-		if colon < 0 {
-			return nil, 0, 0
-		}
-		at += colon + 1
+	for at := afterColon(text, 0); at > 0; at = afterColon(text, at) {
 		if strings.HasSuffix(text[:at], blockKeyword) {
 			if block, length := readBlock(text[at:]); block != nil {
 				return block, at - len(blockKeyword), at + length
 			}
 		}
-		if markerEnding(text[:at]) == "" {
+		opened := markerEnding(text[:at])
+		if opened == "" {
 			continue
 		}
-		if node, start, length := readNode(text[from:at], text[at:]); node != nil {
+		if node, start, length := readNode(text[from:at-len(opened)], opened, text[at:]); node != nil {
 			return node, from + start, at + length
 		}
 		from = at
 	}
+	return nil, 0, 0
 }
 
 func markerEnding(text string) marker {
 	for _, d := range declarations {
-		if strings.HasSuffix(text, string(d.marker)) {
+		if at := len(text) - len(d.marker); at >= 0 && text[at] == '(' && text[at:] == string(d.marker) {
 			return d.marker
 		}
 	}
@@ -131,14 +137,20 @@ func readBlock(text string) (*token, int) {
 	return &token{block: true, id: id, global: global}, len(text) - len(rest)
 }
 
-// readNode reads a declaration whose marker ends head. It returns its start in head and its length in tail.
-func readNode(head, tail string) (found *token, start, length int) {
-	opened := markerEnding(head)
-	head = head[:len(head)-len(opened)]
+// readNode reads a declaration around its marker. It returns its start in head and its length in tail.
+func readNode(head string, opened marker, tail string) (found *token, start, length int) {
 	for _, d := range declarations {
+		if d.marker != opened {
+			continue
+		}
 		// The last keyword is the node's, as a log's prefix may hold one too.
-		start := strings.LastIndex(head, d.keyword)
-		if d.marker != opened || start < 0 {
+		start := -1
+		for at := afterColon(head, 0); at > 0; at = afterColon(head, at) {
+			if strings.HasSuffix(head[:at], d.keyword) {
+				start = at - len(d.keyword)
+			}
+		}
+		if start < 0 {
 			continue
 		}
 		name := strings.TrimSpace(head[start+len(d.keyword):])
@@ -159,16 +171,12 @@ func readNode(head, tail string) (found *token, start, length int) {
 
 // beforeNextMarker bounds the search for a closing parenthesis, so that a damaged node cannot swallow the next.
 func beforeNextMarker(text string) int {
-	for at := 0; ; {
-		colon := strings.IndexByte(text[at:], ':')
-		if colon < 0 {
-			return len(text)
-		}
-		at += colon + 1
+	for at := afterColon(text, 0); at > 0; at = afterColon(text, at) {
 		if opened := markerEnding(text[:at]); opened != "" {
 			return at - len(opened)
 		}
 	}
+	return len(text)
 }
 
 // closingParenthesis finds the end of a node's detail, or returns -1.
@@ -205,14 +213,12 @@ func closingParenthesis(text string, opened marker) int {
 }
 
 // rejoin mends a declaration that a mail client or a terminal wrapped, and says how many lines it took.
+// The first line holds no whole token.
 func rejoin(lines []line) (string, int) {
 	const mostLines = 12
 	text := lines[0].text
 	start := nodeKeywordAt(text)
 	if start < 0 || strings.HasSuffix(text, ")") {
-		return "", 1
-	}
-	if whole, _, _ := nextToken(text); whole != nil {
 		return "", 1
 	}
 	prefix := strings.TrimSpace(text[:start])
@@ -251,16 +257,12 @@ func isPlausible(t *token) bool {
 
 // nodeKeywordAt finds the first "Source:", "Processor:" or "Sink:" in text.
 func nodeKeywordAt(text string) int {
-	for end := 0; ; {
-		colon := strings.IndexByte(text[end:], ':')
-		if colon < 0 {
-			return -1
-		}
-		end += colon + 1
+	for end := afterColon(text, 0); end > 0; end = afterColon(text, end) {
 		for _, d := range declarations {
 			if strings.HasSuffix(text[:end], d.keyword) {
 				return end - len(d.keyword)
 			}
 		}
 	}
+	return -1
 }

@@ -24,25 +24,48 @@ type line struct {
 // wrapping, so that a backslash or an ampersand in a clean description stays as it is.
 type escaping func([]line) (undone []line, changed bool)
 
-var escapings = []escaping{undoQuotedPrintable, undoConcatenation, eachLine(undoStrings), undoHTML, eachLine(undoPercent), undoBase64, undoMarkdown}
+// escapings have signs, one of which each needs to act. That spares a clean text most of the passes.
+var escapings = []struct {
+	undo  escaping
+	signs []string
+}{
+	{undoQuotedPrintable, []string{"=", quotedPrintableHeader}},
+	{undoConcatenation, []string{`"`, `'`, `\`}},
+	{eachLine(undoStrings), []string{`"`, `\`}},
+	{undoHTML, []string{"&"}},
+	{eachLine(undoPercent), []string{"%"}},
+	{undoBase64, base64Signs},
+	{undoMarkdown, []string{`\`}},
+}
 
 // maxWrappings bounds nesting, such as JSON inside a JSON log inside HTML.
 const maxWrappings = 6
 
 // unwrap returns the non-blank lines of text with every escaping undone.
 func unwrap(text string) []line {
-	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-	lines := make([]line, 0, min(strings.Count(text, "\n")+1, len(text)/16))
-	number := 0
-	for part := range strings.SplitSeq(text, "\n") {
-		number++
-		lines = appendLines(lines, part, number)
+	if strings.Contains(text, "\r") {
+		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	}
+	lines := make([]line, 0, min(strings.Count(text, "\n")+1, len(text)/16))
+	for number := 1; text != ""; number++ {
+		end := plainPrefix(text)
+		if end == len(text) || text[end] == '\n' {
+			lines = appendLine(lines, text[:end], number)
+		} else {
+			whole, _, _ := strings.Cut(text, "\n")
+			lines, end = appendLines(lines, whole, number), len(whole)
+		}
+		text = text[min(end+1, len(text)):]
+	}
+	letters := alphabetOf(lines)
 	for range maxWrappings {
 		again := false
-		for _, undo := range escapings {
-			if undone, changed := undo(lines); changed {
-				lines, again = undone, true
+		for _, e := range escapings {
+			if !slices.ContainsFunc(e.signs, letters.spells) {
+				continue
+			}
+			if undone, changed := e.undo(lines); changed {
+				lines, letters, again = undone, alphabetOf(undone), true
 			}
 		}
 		if !again {
@@ -50,6 +73,23 @@ func unwrap(text string) []line {
 		}
 	}
 	return lines
+}
+
+// alphabet is the set of bytes in a text.
+type alphabet [256]bool
+
+func alphabetOf(lines []line) *alphabet {
+	var letters alphabet
+	for _, l := range lines {
+		for i := range len(l.text) {
+			letters[l.text[i]] = true
+		}
+	}
+	return &letters
+}
+
+func (a *alphabet) spells(word string) bool {
+	return !slices.ContainsFunc([]byte(word), func(c byte) bool { return !a[c] })
 }
 
 // colourCode matches a terminal's escape sequence, also as syslog and pagers spell it.
@@ -61,20 +101,44 @@ func appendLines(lines []line, text string, number int) []line {
 		text = strings.Map(visible, colourCode.ReplaceAllString(text, ""))
 	}
 	for part := range strings.SplitSeq(text, "\n") {
-		if strings.TrimSpace(part) != "" {
-			lines = append(lines, line{part, number})
-		}
+		lines = appendLine(lines, part, number)
 	}
 	return lines
 }
 
+func appendLine(lines []line, text string, number int) []line {
+	if isBlank(text) {
+		return lines
+	}
+	return append(lines, line{text, number})
+}
+
+// isBlank looks at the end first, as most lines are indented.
+func isBlank(text string) bool {
+	if end := len(text) - 1; end >= 0 && text[end] > ' ' && text[end] <= '~' {
+		return false
+	}
+	return strings.TrimSpace(text) == ""
+}
+
 func isPlain(text string) bool {
+	for {
+		end := plainPrefix(text)
+		if end == len(text) || text[end] != '\n' {
+			return end == len(text)
+		}
+		text = text[end+1:]
+	}
+}
+
+// plainPrefix is the length of the printable ASCII that text starts with, up to any colour code.
+func plainPrefix(text string) int {
 	for i := range len(text) {
-		if c := text[i]; c < ' ' && c != '\n' || c > '~' {
-			return false
+		if c := text[i]; c < ' ' || c > '~' || c == '#' && strings.HasPrefix(text[i:], "#033[") || c == '^' && strings.HasPrefix(text[i:], "^[[") {
+			return i
 		}
 	}
-	return !strings.Contains(text, "#033[") && !strings.Contains(text, "^[[")
+	return len(text)
 }
 
 func visible(r rune) rune {
@@ -198,13 +262,16 @@ func undoQuotedPrintable(lines []line) ([]line, bool) {
 // base64Signs is "Sub-topology" at each of the three offsets that base64 can give it.
 var base64Signs = []string{"U3ViLXRvcG9sb2d5", "1Yi10b3BvbG9ne", "dWItdG9wb2xvZ3"}
 
+// base64Core is in each of the signs.
+const base64Core = "G9"
+
 // undoBase64 opens the links of other viewers, and the output of the base64 command.
 func undoBase64(lines []line) ([]line, bool) {
 	var undone []line
 	kept := 0
 	for i := 0; i < len(lines); i++ {
 		first := lines[i]
-		if !containsAny(first.text, base64Signs...) {
+		if !strings.Contains(first.text, base64Core) || !containsAny(first.text, base64Signs...) {
 			continue
 		}
 		undone = append(undone, lines[kept:i]...)
