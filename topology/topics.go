@@ -4,7 +4,10 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
+
+	"topolens/internal/order"
 )
 
 // Role is what a topic is to one topology.
@@ -73,8 +76,9 @@ func (t *Topology) Topics() []*Topic {
 	for _, topic := range topics {
 		topic.Role = roleOf(topic)
 	}
+	candidates := candidatesAmong(topics, len(patternSources))
 	for _, source := range patternSources {
-		subscribe(source, topics)
+		subscribe(source, candidates(source))
 	}
 	return topics
 }
@@ -118,6 +122,25 @@ func (t *Topic) MayBeFromDSL() bool {
 		}
 	}
 	return HasGeneratedPart(t.Name)
+}
+
+// candidatesAmong gives, for each of that many pattern sources, the topics that it may match, in no fixed order.
+// Trying every pattern on every topic takes quadratic time, so many patterns go by how they start.
+func candidatesAmong(topics []*Topic, patterns int) func(source *Node) []*Topic {
+	const few = 8
+	if patterns <= few {
+		return func(*Node) []*Topic { return topics }
+	}
+	sorted := slices.Clone(topics)
+	order.Sort(sorted, func(a, b *Topic) int { return strings.Compare(a.Name, b.Name) })
+	return func(source *Node) []*Topic {
+		start := ""
+		if unanchored, err := regexp.Compile(source.Pattern); err == nil {
+			start, _ = unanchored.LiteralPrefix()
+		}
+		rest := sorted[sort.Search(len(sorted), func(i int) bool { return sorted[i].Name >= start }):]
+		return rest[:sort.Search(len(rest), func(i int) bool { return !strings.HasPrefix(rest[i].Name, start) })]
+	}
 }
 
 // subscribe makes a pattern source a reader of the topology's own outputs that it matches.
