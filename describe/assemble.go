@@ -86,8 +86,7 @@ func (d *draft) startedBy(t, before *token) *draft {
 	repeats := d == nil || t.block && d.blocks[(&topology.SubTopology{ID: t.id, Global: t.global}).Key()] != nil
 	// A log says "Topology: ..." for many reasons, so a name counts only right before a first block.
 	const nameWithin = 2 // lines
-	for i := len(before.gap) - 1; i >= 0; i-- {
-		piece := before.gap[i]
+	for i, piece := range slices.Backward(before.gap) {
 		start, name := headerIn(piece.text)
 		if start < 0 || name != "" && (!repeats || t.line-piece.number > nameWithin) {
 			continue
