@@ -87,7 +87,7 @@ linters:
         view:
           files: ["${config-path}/view/**", "!$test"]
           list-mode: lax
-          allow: [topolens/internal, topolens/topology, topolens/analyzer$, topolens/upgrade, topolens/system, topolens/render]
+          allow: [topolens/internal, topolens/topology, topolens/analyzer$, topolens/upgrade, topolens/system, topolens/render, topolens/view]
           deny: *core
         report:
           files: ["${config-path}/report/**", "!$test"]

@@ -7,7 +7,9 @@ package render
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"topolens/internal/words"
 	"topolens/topology"
 )
 
@@ -22,10 +24,34 @@ type Diagram struct {
 	// Note says what the picture leaves out.
 	Note string
 
-	Direction Direction
+	Direction   Direction
+	Arrangement Arrangement
+	// LineCells, if set, is the most characters on a line of a label. No name is then cut, however many lines it takes.
+	LineCells int
+	// Lit are groups of keys that stand out in an export, with the links inside each. If there are any, the rest is faint.
+	Lit [][]topology.Key
+	// Folding is what to ask for to get this picture again, if it has folds.
+	Folding Folding
 
 	index map[topology.Key]int
 }
+
+// Folding says how far a picture is folded, and which parts are kept out of the folds.
+type Folding struct {
+	Level  int            `json:"level,omitempty"` // 0 leaves it to the window
+	Opened []topology.Key `json:"opened,omitempty"`
+}
+
+// Arrangement is how the parts of a diagram without boxes are placed. Blank gives each as much room as it likes.
+type Arrangement string
+
+// The arrangements that keep within the window's height.
+const (
+	Columns Arrangement = "columns" // inputs in the first, and outputs in the last
+	Loose   Arrangement = "loose"   // an output stands right after what writes it
+	Rows    Arrangement = "rows"    // columns, folded like lines of text
+	Grid    Arrangement = "grid"    // packed tight, with lines that pass behind parts
+)
 
 // NewDiagram has room for so many parts.
 func NewDiagram(parts int) *Diagram {
@@ -50,6 +76,8 @@ type Box struct {
 	Mark  Style // how it differs from an older version, if it does
 	Note  string
 	Owner string // the application or named topology, in a picture of several
+	// About are short lines on what it reads and keeps.
+	About []string
 }
 
 // Heading is the title with the note.
@@ -76,7 +104,22 @@ type Part struct {
 	Label string // may be empty
 	Index string // the number in a generated name
 	Notes []string
-	Mark  Style // how it differs from an older version, if it does
+	Mark  Style  // how it differs from an older version, if it does
+	Does  string // what a step does, where its name shows that
+
+	// The rest is for a part that stands for several of a closer view.
+	Holds    []topology.Key
+	Opens    bool   // a click shows them
+	Count    int    // above 1, it is drawn as a stack
+	Names    []Name // in place of Label
+	Nameless bool   // Label is not the name of a topic or a store
+	Tag      string // stands for its Lifted links
+}
+
+// Name is one of several topics or stores that a part names.
+type Name struct {
+	Key                topology.Key
+	Full, Label, Index string
 }
 
 // IsNode reports whether the part is a source, a processor or a sink.
@@ -95,6 +138,10 @@ type Link struct {
 	From, To int
 	Style    Style
 	Mark     Style // is drawn in place of Style, if set
+	// Key is set if it stands for steps that can be opened.
+	Key topology.Key
+	// Lifted keeps it out of the layout and out of sight, until one of its ends is lit.
+	Lifted bool
 }
 
 // Look is the style to draw the link in.
@@ -115,12 +162,20 @@ func (d *Diagram) Append(other *Diagram, owner string) {
 		if owner != "" && part.IsCard() {
 			part.Label = owner + ": " + part.Label
 		}
-		d.Parts = append(d.Parts, part)
+		if d.index == nil {
+			d.index = map[topology.Key]int{}
+		}
+		d.index[part.Key], d.Parts = len(d.Parts), append(d.Parts, part)
 	}
 	for _, link := range other.Links {
 		link.From, link.To = link.From+parts, link.To+parts
 		d.Links = append(d.Links, link)
 	}
+}
+
+// AddNote adds a sentence, if it is not blank, to the Note.
+func (d *Diagram) AddNote(note string) {
+	d.Note = strings.Join(words.WithoutBlanks([]string{d.Note, note}), ". ")
 }
 
 // Add returns the index of the part with that key, and adds the part if there is none.

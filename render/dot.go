@@ -1,7 +1,9 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"topolens/internal/words"
@@ -22,14 +24,24 @@ func dotTooltip(text string) string { return dotString(strings.ReplaceAll(text, 
 
 // caption is a part's label for formats that measure and wrap text themselves.
 func (p Part) caption() []string {
-	text := p.Label
-	if text == "" {
-		text = p.Name
+	names := p.Names
+	if names == nil && p.Style != Junction {
+		names = []Name{{Label: cmp.Or(p.Label, p.Name), Index: p.Index}}
 	}
-	if p.Index != "" {
-		text += " #" + p.Index
+	var lines []string
+	for _, name := range names {
+		if lines = append(lines, name.Label); name.Index != "" {
+			lines[len(lines)-1] += " #" + name.Index
+		}
 	}
-	return words.WithoutBlanks(append([]string{text, string(p.Mark)}, p.Notes...))
+	if lines = words.WithoutBlanks(slices.Concat(lines, []string{string(p.Mark)}, p.Notes)); len(lines) == 0 {
+		return []string{"·"}
+	}
+	return lines
+}
+
+func (d *Diagram) runsRight() bool {
+	return d.Direction == LeftToRight || d.Direction == "" && d.Arrangement != ""
 }
 
 // caveats say why the picture is not all of the topology.
@@ -53,13 +65,14 @@ func (d *Diagram) partsByBox() map[int][]int {
 func (d *Diagram) DOT() string {
 	var out strings.Builder
 	out.WriteString("digraph topology {\n  graph [fontname=monospace, fontsize=11, labeljust=l];\n  node [fontname=monospace, fontsize=11];\n  edge [arrowsize=0.7];\n")
-	if d.Direction == LeftToRight {
+	if d.runsRight() {
 		out.WriteString("  rankdir=LR;\n")
 	}
 	if caveats := d.caveats(); len(caveats) > 0 {
 		fmt.Fprintf(&out, "  label=%s;\n", dotString(strings.Join(caveats, "\n")))
 	}
 	parts := d.partsByBox()
+	faintParts, faintLinks := d.faint()
 	writeParts := func(indent string, box int) {
 		for _, i := range parts[box] {
 			part := d.Parts[i]
@@ -68,32 +81,47 @@ func (d *Diagram) DOT() string {
 				shape, look = "box", "filled,rounded"
 			}
 			fmt.Fprintf(&out, "%sn%d [label=%s, tooltip=%s, shape=%s, %s];\n",
-				indent, i, dotString(strings.Join(part.caption(), "\n")), dotTooltip(part.Name), shape, dotPaint(part.Style, look))
+				indent, i, dotString(strings.Join(part.caption(), "\n")), dotTooltip(part.Name), shape, dotPaint(part.Style, look, faintParts[i]))
 		}
 	}
 	for i, box := range d.Boxes {
-		fmt.Fprintf(&out, "  subgraph cluster_%d {\n    graph [label=%s, %s];\n", i, dotString(box.Heading()), dotPaint(box.Style, "filled,rounded"))
+		fmt.Fprintf(&out, "  subgraph cluster_%d {\n    graph [label=%s, %s];\n", i, dotString(box.Heading()), dotPaint(box.Style, "filled,rounded", false))
 		writeParts("    ", i)
 		out.WriteString("  }\n")
 	}
 	writeParts("  ", Outside)
-	for _, link := range d.Links {
+	for i, link := range d.Links {
 		look := ""
-		if link.Mark == RemovedLink || link.Style == PatternLink {
+		switch {
+		case link.Mark == RemovedLink || link.Style == PatternLink:
 			look = ", style=dashed"
-		} else if link.Style == SharedStoreLink {
+		case link.Style == SharedStoreLink:
 			look = ", style=dashed, dir=none"
+		case link.Style == Lanes || link.Style == RepartitionLanes:
+			look = `, penwidth=3, label="row by row"`
 		}
-		fmt.Fprintf(&out, "  n%d -> n%d [color=%q%s];\n", link.From, link.To, link.Look().Paint().Stroke[Light], look)
+		fmt.Fprintf(&out, "  n%d -> n%d [color=%q%s];\n", link.From, link.To, faded(link.Look().Paint().Stroke[Light], faintLinks[i]), look)
 	}
 	out.WriteString("}\n")
 	return out.String()
 }
 
-func dotPaint(style Style, look string) string {
+// faded makes a colour as good as transparent.
+func faded(colour string, isFaint bool) string {
+	if isFaint && colour != "" {
+		return fmt.Sprintf("%s%02x", colour, int(255*faintOpacity))
+	}
+	return colour
+}
+
+func dotPaint(style Style, look string, isFaint bool) string {
 	paint := style.Paint()
 	if paint.Dashed {
 		look += ",dashed"
 	}
-	return fmt.Sprintf("style=%q, color=%q, fillcolor=%q", look, paint.Stroke[Light], paint.Fill[Light])
+	attributes := fmt.Sprintf("style=%q, color=%q, fillcolor=%q", look, faded(paint.Stroke[Light], isFaint), faded(paint.Fill[Light], isFaint))
+	if isFaint {
+		attributes += fmt.Sprintf(", fontcolor=%q", faded(ink[Light], true))
+	}
+	return attributes
 }

@@ -22,6 +22,8 @@ var legendOrder = []struct {
 	{IntermediateTopic, "Written and read"},
 	{Source, "Source or sink"},
 	{Processor, "Processor"},
+	{StepStack, "Look-alike steps"},
+	{Steps, "Folded"},
 	{Store, "Store"},
 	{GlobalStore, "Global store"},
 	{Application, "Application"},
@@ -29,6 +31,8 @@ var legendOrder = []struct {
 	{Group, "Group of applications"},
 	{Card, "Sub-topology"},
 	{GlobalCard, "Global store"},
+	{RepartitionLink, "Through the brokers"},
+	{Lanes, "Each row to its own"},
 }
 
 var swatch = geometry.R(1, 4, 22, 14)
@@ -36,6 +40,12 @@ var swatch = geometry.R(1, 4, 22, 14)
 func sample(style Style, r geometry.Rect) []Shape {
 	if _, isMark := paints[style+signSuffix]; isMark {
 		return sign(style, r.Centre())
+	}
+	if style == Lanes || style == RepartitionLink {
+		return []Shape{{Style: style, Path: geometry.Path{}.MoveTo(geometry.Pt(r.X+2, r.Centre().Y)).LineTo(geometry.Pt(r.Right()-2, r.Centre().Y))}}
+	}
+	if style == StepStack {
+		return stacked(style, style, r, stackShift)
 	}
 	return shapes(style, r)
 }
@@ -52,7 +62,7 @@ type LegendEntry struct {
 func (s *Scene) Legend() []LegendEntry {
 	entries := []LegendEntry{}
 	for _, entry := range legendOrder {
-		if s.styles[entry.style] {
+		if s.styles[entry.style] || (entry.style == Lanes || entry.style == RepartitionLink) && s.styles[RepartitionLanes] {
 			picture := Scene{Size: geometry.Size{W: 28, H: 23}, Parts: []Element{{Shapes: sample(entry.style, swatch)}}}
 			entries = append(entries, LegendEntry{entry.label, picture.InlineSVG(), entry.style})
 		}
@@ -67,8 +77,9 @@ const IncompleteNote = "Incomplete: part of the description could not be read"
 func (s *Scene) Standalone() *Scene {
 	const rowHeight, leastWidth = 24, 500
 	whole := *s
-	whole.W = max(s.W, leastWidth)
+	whole.W = max(s.W, leastWidth, TextWidth(s.note, noteSize)+2*margin)
 	whole.Parts = slices.Clone(s.Parts)
+	whole.Lines = slices.DeleteFunc(slices.Clone(s.Lines), func(line Line) bool { return line.Lifted })
 	at := geometry.Pt(margin, s.H)
 	if s.incomplete {
 		whole.Parts = append(whole.Parts, Element{Texts: []Text{textFrom(at.Add(geometry.Pt(0, 14)), warning, IncompleteNote)}})

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -18,7 +19,7 @@ var mermaidBrackets = map[Style][2]string{
 // Mermaid writes the diagram as a flowchart.
 func (d *Diagram) Mermaid() string {
 	var out strings.Builder
-	if d.Direction == LeftToRight {
+	if d.runsRight() {
 		out.WriteString("flowchart LR\n")
 	} else {
 		out.WriteString("flowchart TB\n")
@@ -46,7 +47,7 @@ func (d *Diagram) Mermaid() string {
 		used[box.Style] = true
 	}
 	writeParts("  ", Outside)
-	arrows := map[Style]string{Flow: "-->", RepartitionLink: "==>", StoreLink: "-.->", PatternLink: "-.->", SharedStoreLink: "-.-", AddedLink: "-->|added|", RemovedLink: "-.->|removed|"}
+	arrows := map[Style]string{Flow: "-->", RepartitionLink: "==>", Lanes: "-->|row by row|", RepartitionLanes: "==>|row by row|", StoreLink: "-.->", PatternLink: "-.->", SharedStoreLink: "-.-", AddedLink: "-->|added|", RemovedLink: "-.->|removed|"}
 	for _, link := range d.Links {
 		fmt.Fprintf(&out, "  n%d %s n%d\n", link.From, arrows[link.Look()], link.To)
 	}
@@ -54,7 +55,24 @@ func (d *Diagram) Mermaid() string {
 		paint := style.Paint()
 		fmt.Fprintf(&out, "  classDef %s fill:%s,stroke:%s,color:%s\n", mermaidClass(style), paint.Fill[Light], paint.Stroke[Light], ink[Light])
 	}
+	faintParts, faintLinks := d.faint()
+	if list := listFaint(faintParts, "n"); list != "" {
+		fmt.Fprintf(&out, "  classDef faint opacity:%g,color:%s\n  class %s faint\n", faintOpacity, grey[Light], list)
+	}
+	if list := listFaint(faintLinks, ""); list != "" {
+		fmt.Fprintf(&out, "  linkStyle %s opacity:%g\n", list, faintOpacity)
+	}
 	return out.String()
+}
+
+func listFaint(faint []bool, prefix string) string {
+	var ids []string
+	for i, isFaint := range faint {
+		if isFaint {
+			ids = append(ids, prefix+strconv.Itoa(i))
+		}
+	}
+	return strings.Join(ids, ",")
 }
 
 // Mermaid 11's defaults for maxEdges and maxTextSize. Both are among its secure keys, which a diagram cannot set.

@@ -14,6 +14,7 @@ const margin = 20.0
 type placer struct {
 	diagram *Diagram
 	turned  bool
+	margin  float64
 	figures []figure
 	units   []*unit
 	unitOf  []*unit // by part; nil for a part that stands free
@@ -22,16 +23,39 @@ type placer struct {
 
 // Place lays the diagram out to suit a window of that size.
 func (d *Diagram) Place(window geometry.Size) *Scene {
-	p := &placer{diagram: d, figures: make([]figure, len(d.Parts)), unitOf: make([]*unit, len(d.Parts)), local: make([]int, len(d.Parts))}
+	p, outer, crossing := d.prepare(window)
+	return p.compose(layout.Place(outer), crossing)
+}
+
+// Scale is that at which all of the picture would show in the window.
+func (d *Diagram) Scale(window geometry.Size) float64 {
+	p, outer, _ := d.prepare(window)
+	return p.sizeOf(layout.Place(outer)).ScaleToFit(window)
+}
+
+func (p *placer) sizeOf(outer layout.Drawing) geometry.Size {
+	return p.turn(geometry.R(0, 0, outer.W+2*p.margin, outer.H+2*p.margin)).Size
+}
+
+// prepare lays out the inside of each box, and returns the graph of the boxes with the links that its edges stand for.
+func (d *Diagram) prepare(window geometry.Size) (*placer, layout.Graph, []int) {
+	p := &placer{diagram: d, margin: margin, figures: make([]figure, len(d.Parts)), unitOf: make([]*unit, len(d.Parts)), local: make([]int, len(d.Parts))}
 	p.turned = d.Direction == LeftToRight && len(d.Boxes) > 0 || d.Direction == TopDown && len(d.Boxes) == 0
-	for i, part := range d.Parts {
-		p.figures[i] = newFigure(part)
+	for i := range d.Parts {
+		p.figures[i] = d.newFigure(&d.Parts[i])
 		p.figures[i].size = p.turn(geometry.Rect{Size: p.figures[i].size}).Size
 	}
 	window = p.turn(geometry.Rect{Size: window}).Size
 	outer := layout.Graph{LeftToRight: true, NodeGap: 32, LayerGap: 24, Frame: geometry.Size{W: window.W - 2*margin, H: window.H - 2*margin}}
 	if len(d.Boxes) == 0 {
 		outer.NodeGap, outer.LayerGap = 16, 16
+	}
+	if d.Arrangement != "" {
+		p.margin = margin / 2
+		outer = layout.Graph{
+			LeftToRight: true, NodeGap: 9, LayerGap: 20, Compact: true, Folds: d.Arrangement == Rows, Packed: d.Arrangement == Grid,
+			Frame: geometry.Size{W: window.W/Legible - 2*p.margin, H: window.H/Legible - 2*p.margin},
+		}
 	}
 	crossing := p.gather()
 	for _, u := range p.units {
@@ -41,7 +65,14 @@ func (d *Diagram) Place(window geometry.Size) *Scene {
 	for i, f := range p.figures {
 		if p.unitOf[i] == nil {
 			p.local[i] = len(outer.Nodes)
-			outer.Nodes = append(outer.Nodes, layout.Node{Size: f.size, Minor: !f.IsCard()})
+			node := layout.Node{Size: f.size, Minor: !f.IsCard() && d.Arrangement == ""}
+			switch d.Arrangement {
+			case Columns, Grid:
+				node.Pin = pins[f.Style] / 2
+			case Loose:
+				node.Pin = min(0, pins[f.Style]/2)
+			}
+			outer.Nodes = append(outer.Nodes, node)
 		}
 	}
 	for _, i := range crossing {
@@ -51,7 +82,7 @@ func (d *Diagram) Place(window geometry.Size) *Scene {
 		outer.Edges = append(outer.Edges, e)
 	}
 	separateTwoWayEdges(outer.Edges)
-	return p.compose(layout.Place(outer), crossing)
+	return p, outer, crossing
 }
 
 func (p *placer) turn(r geometry.Rect) geometry.Rect {
@@ -96,6 +127,9 @@ func (p *placer) gather() (crossing []int) {
 		from, to := p.unitOf[link.From], p.unitOf[link.To]
 		if from != nil && from == to {
 			from.links = append(from.links, i)
+			continue
+		}
+		if link.Lifted {
 			continue
 		}
 		crossing = append(crossing, i)
@@ -144,15 +178,18 @@ func separateTwoWayEdges(edges []layout.Edge) {
 func (p *placer) compose(outer layout.Drawing, crossing []int) *Scene {
 	d := p.diagram
 	s := &Scene{
-		Size:       p.turn(geometry.R(0, 0, outer.W+2*margin, outer.H+2*margin)).Size,
+		Size:       p.sizeOf(outer),
 		Parts:      make([]Element, len(d.Parts)),
 		Lines:      make([]Line, len(d.Links)),
 		styles:     map[Style]bool{},
 		incomplete: d.Incomplete,
 		note:       d.Note,
 	}
-	origin := geometry.Pt(margin, margin)
-	for i, f := range p.figures {
+	origin := geometry.Pt(p.margin, p.margin)
+	faintParts, faintLinks := d.faint()
+	for i := range p.figures {
+		f := &p.figures[i]
+		f.faint = faintParts[i]
 		if u := p.unitOf[i]; u != nil {
 			s.Parts[i] = f.element(p.turn(u.drawing.Nodes[p.local[i]].Moved(u.corner(outer, origin))))
 		} else {
@@ -165,14 +202,22 @@ func (p *placer) compose(outer layout.Drawing, crossing []int) *Scene {
 		s.Boxes = append(s.Boxes, u.element(p, corner))
 		for n, i := range u.links {
 			u.drawing.Routes[n].Shift(corner)
-			s.Lines[i] = Line{d.Links[i], u.drawing.Routes[n]}
+			s.Lines[i] = Line{Link: d.Links[i], Path: u.drawing.Routes[n]}
 		}
 	}
 	for n, i := range crossing {
 		outer.Routes[n].Shift(origin)
-		s.Lines[i] = Line{d.Links[i], p.reachNodes(s, d.Links[i], outer.Routes[n])}
+		s.Lines[i] = Line{Link: d.Links[i], Path: p.reachNodes(s, d.Links[i], outer.Routes[n])}
 	}
 	for i, line := range s.Lines {
+		if link := d.Links[i]; link.Lifted {
+			line = Line{Link: link, Path: layout.Direct(p.turn(s.Parts[link.From].Bounds), p.turn(s.Parts[link.To].Bounds))}
+			s.Lines[i] = line
+		}
+		s.styles[line.Style] = s.styles[line.Style] || d.Arrangement != ""
+		// Where something is lit, a lifted line shows as any other does, unless it is faint.
+		s.Lines[i].Faint = faintLinks[i]
+		s.Lines[i].Lifted = line.Lifted && (len(d.Lit) == 0 || faintLinks[i])
 		if p.turned {
 			line.Path.Transform(geometry.Point.Transposed)
 		}

@@ -23,14 +23,8 @@ func (s *Scene) Outline() [2]string {
 	var paths [2]svgWriter
 	for i, elements := range [][]Element{s.Boxes, s.Parts} {
 		for _, e := range elements {
-			if r := e.Bounds; i == 0 || !e.IsNode || len(s.Parts) <= mostParts || len(s.Boxes) < mostParts/100 {
-				paths[i].WriteByte('M')
-				paths[i].point(r.Point)
-				for n, length := range []float64{r.W, r.H, -r.W} {
-					paths[i].WriteByte("hvh"[n])
-					paths[i].number(length)
-				}
-				paths[i].WriteByte('z')
+			if i == 0 || !e.IsNode || len(s.Parts) <= mostParts || len(s.Boxes) < mostParts/100 {
+				paths[i].rectangle(e.Bounds)
 			}
 		}
 	}
@@ -42,6 +36,9 @@ type Element struct {
 	Key    topology.Key
 	Name   string
 	IsNode bool
+	Opens  bool
+	Faint  bool
+	Mark   Style
 	Bounds geometry.Rect
 	Shapes []Shape
 	Texts  []Text
@@ -50,7 +47,8 @@ type Element struct {
 // Line is a link between two Parts, by index.
 type Line struct {
 	Link
-	Path geometry.Path
+	Path  geometry.Path
+	Faint bool
 }
 
 // Shape is a path or, if that is nil, a rounded rectangle.
@@ -67,6 +65,16 @@ type Text struct {
 	Style Style
 	Text  string
 	Small string // follows Text, in the style SmallStyle
+
+	// Names is set on the first line of the name of a topic or a store, and Continues on its further lines.
+	Names     *Named
+	Continues bool
+}
+
+// Named is what a text names.
+type Named struct {
+	What, Name string       // "topic" or "store", and its name in full
+	Key        topology.Key // if it is one of several in its part
 }
 
 // SmallStyle is the style of a Text's Small.

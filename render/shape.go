@@ -1,91 +1,14 @@
 package render
 
 import (
-	"math"
-
 	"topolens/render/geometry"
 )
 
 const (
-	paddingX   = 11.0
-	paddingY   = 6.0
 	slant      = 9.0 // of a topic's pointed or leaning side
 	lid        = 5.0 // half the height of a store's top
 	stackShift = 3.0 // between the copies of a shape that stands for many
 )
-
-// figure is a part with its label wrapped and its size known.
-type figure struct {
-	Part
-	lines []string
-	size  geometry.Size
-}
-
-func newFigure(part Part) figure {
-	f := figure{Part: part, lines: Wrap(part.Label)}
-	if len(f.lines) == 0 {
-		f.size = geometry.Size{W: 26, H: 18}
-		return f
-	}
-	width := 0.0
-	for _, text := range f.texts(geometry.Rect{}) {
-		width = max(width, text.Width())
-	}
-	extra := geometry.Size{}
-	switch part.Style {
-	case Store, GlobalStore:
-		extra.H = 2 * lid
-	case Card, GlobalCard, Application, Client, Group:
-		extra.H = paddingY
-	case Processor, Source, Sink, Steps:
-	default:
-		extra.W = 1.5 * slant
-	}
-	// Even sizes keep middles on whole pixels, and so lines sharp.
-	f.size.W = 2 * math.Ceil((width+2*paddingX+extra.W)/2)
-	f.size.H = 2 * math.Ceil((f.textHeight()+2*paddingY+extra.H)/2)
-	return f
-}
-
-func (f figure) textHeight() float64 {
-	return float64(len(f.lines))*lineHeight + float64(len(f.Notes))*noteHeight
-}
-
-func (f figure) texts(r geometry.Rect) []Text {
-	const baseline = 0.76 // of a line's height
-	at := geometry.Pt(r.Centre().X, r.Centre().Y-f.textHeight()/2)
-	labelStyle, noteStyle := label, note
-	switch f.Style {
-	case Store, GlobalStore:
-		at.Y, noteStyle = at.Y+lid*0.7, storeNote
-	case Card, GlobalCard, Application, Client, Group:
-		labelStyle = title
-	}
-	texts := make([]Text, 0, len(f.lines)+len(f.Notes))
-	for _, line := range f.lines {
-		texts = append(texts, Text{At: geometry.Pt(at.X, at.Y+lineHeight*baseline), Style: labelStyle, Text: line})
-		at.Y += lineHeight
-	}
-	if f.Index != "" {
-		texts[len(texts)-1].Small = " #" + f.Index
-	}
-	for _, line := range f.Notes {
-		texts = append(texts, Text{At: geometry.Pt(at.X, at.Y+noteHeight*baseline), Style: noteStyle, Text: line})
-		at.Y += noteHeight
-	}
-	return texts
-}
-
-func (f figure) element(r geometry.Rect) Element {
-	e := Element{Key: f.Key, Name: f.Name, IsNode: f.IsNode(), Bounds: r, Shapes: shapes(f.Style, r)}
-	if f.Mark != "" {
-		e.Shapes = append(e.Shapes, marking(f.Mark, r)...)
-	}
-	if len(f.lines) > 0 {
-		e.Texts = f.texts(r)
-	}
-	return e
-}
 
 // shapes draws a style so that it differs from the others by outline as well as by colour.
 func shapes(style Style, r geometry.Rect) []Shape {
@@ -95,7 +18,7 @@ func shapes(style Style, r geometry.Rect) []Shape {
 	one := func(path geometry.Path) []Shape { return []Shape{{Style: style, Path: path}} }
 	polygon := func(corners ...geometry.Point) []Shape { return one(geometry.Polygon(3, corners...)) }
 	switch style {
-	case Source, Sink:
+	case Source, Sink, Junction:
 		return []Shape{{Style: style, Rect: r, Radius: min(r.H/2, 14)}}
 	case Frame, GlobalFrame, Card, GlobalCard, Application, Client:
 		return []Shape{{Style: style, Rect: r, Radius: min(r.H/4, 10)}}

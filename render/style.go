@@ -27,6 +27,8 @@ const (
 	GlobalCard        Style = "global-card"
 
 	Steps       Style = "steps"
+	StepStack   Style = "step-stack"
+	Junction    Style = "junction"
 	Application Style = "application"
 	Client      Style = "client"
 	Group       Style = "group"
@@ -41,16 +43,20 @@ const (
 	Frame       Style = "frame"
 	GlobalFrame Style = "global-frame"
 
-	Flow            Style = "flow"
-	PatternLink     Style = "pattern-link"
-	RepartitionLink Style = "repartition-link"
-	StoreLink       Style = "store-link"
-	SharedStoreLink Style = "shared-store-link"
+	Flow             Style = "flow"
+	PatternLink      Style = "pattern-link"
+	RepartitionLink  Style = "repartition-link"
+	Lanes            Style = "lanes"
+	RepartitionLanes Style = "repartition-lanes"
+	StoreLink        Style = "store-link"
+	SharedStoreLink  Style = "shared-store-link"
 
 	label      Style = "label"
 	title      Style = "title"
 	note       Style = "note"
 	storeNote  Style = "store-note"
+	tag        Style = "tag"
+	reach      Style = "reach" // unseen, and wider than its line, for the pointer
 	warning    Style = "warning"
 	badge      Style = "badge"
 	background Style = "background"
@@ -119,6 +125,9 @@ var paints = map[Style]Paint{
 	Group:       {Fill: slate, Stroke: muted, StrokeWidth: 1.4},
 	Steps:       {Fill: panel, Stroke: raisedEdge, StrokeWidth: 1, Dashed: true},
 
+	StepStack: {Fill: raised, Stroke: raisedEdge, StrokeWidth: 1},
+	Junction:  {Fill: grey, Stroke: grey, StrokeWidth: 1},
+
 	Added:       {Stroke: green, StrokeWidth: 2},
 	Removed:     {Stroke: red, StrokeWidth: 2, Dashed: true},
 	Renamed:     {Stroke: magenta, StrokeWidth: 2},
@@ -130,16 +139,20 @@ var paints = map[Style]Paint{
 	Frame:       {Fill: panel, Stroke: panelEdge, StrokeWidth: 1},
 	GlobalFrame: {Fill: panel, Stroke: violet, StrokeWidth: 1, Dashed: true},
 
-	Flow:            {Stroke: grey, StrokeWidth: 1.3},
-	PatternLink:     {Stroke: blue, StrokeWidth: 1.3, Dashed: true},
-	RepartitionLink: {Stroke: warm, StrokeWidth: 1.7},
-	StoreLink:       {Stroke: violet, StrokeWidth: 1.2},
-	SharedStoreLink: {Stroke: violet, StrokeWidth: 1.2, Dashed: true},
+	Flow:             {Stroke: grey, StrokeWidth: 1.3},
+	PatternLink:      {Stroke: blue, StrokeWidth: 1.3, Dashed: true},
+	RepartitionLink:  {Stroke: warm, StrokeWidth: 1.7},
+	Lanes:            {Stroke: grey, StrokeWidth: 3.4},
+	RepartitionLanes: {Stroke: warm, StrokeWidth: 3.4},
+	StoreLink:        {Stroke: violet, StrokeWidth: 1.2},
+	SharedStoreLink:  {Stroke: violet, StrokeWidth: 1.2, Dashed: true},
 
 	label:      {Fill: ink, FontSize: labelSize},
 	title:      {Fill: ink, FontSize: labelSize, Bold: true},
 	note:       {Fill: muted, FontSize: noteSize},
 	storeNote:  {Fill: Colour{"#6042bd", "#bfaefa"}, FontSize: noteSize},
+	tag:        {Fill: Colour{"#14704f", "#6fdcb2"}, FontSize: noteSize, Bold: true},
+	reach:      {},
 	warning:    {Fill: red, FontSize: labelSize, Bold: true},
 	background: {Fill: paper},
 }

@@ -22,6 +22,7 @@ func (s *Scene) SVG(theme Theme) string {
 type svgWriter struct {
 	strings.Builder
 	standalone bool
+	framesOnly bool
 	digits     [24]byte
 }
 
@@ -50,17 +51,34 @@ func (w *svgWriter) layers(s *Scene, boxes, lines, parts []int) {
 	if len(lines) > 0 {
 		w.WriteString(`<g class="lines">`)
 		for _, i := range lines {
-			line := &s.Lines[i]
-			w.path(line.Look(), line.Path)
-			if !w.standalone {
-				w.attribute("data-from", float64(line.From))
-				w.attribute("data-to", float64(line.To))
-			}
-			w.WriteString("/>")
+			w.line(&s.Lines[i])
 		}
 		w.WriteString("</g>")
 	}
 	w.elements("parts", s.Parts, parts)
+}
+
+func (w *svgWriter) line(line *Line) {
+	if line.Key != "" && !line.Lifted && !w.standalone {
+		w.path(reach, line.Path)
+		w.escaped(` data-key="`, string(line.Key), `" data-opens=""><title>Show the steps on this line</title></path>`)
+	}
+	w.path(line.Look(), line.Path)
+	if !w.standalone {
+		w.attribute("data-from", float64(line.From))
+		w.attribute("data-to", float64(line.To))
+	}
+	if line.Lifted {
+		w.WriteString(` data-lifted=""`)
+	}
+	w.opacity(line.Faint)
+	w.WriteString("/>")
+}
+
+func (w *svgWriter) opacity(isFaint bool) {
+	if isFaint {
+		w.attribute("opacity", faintOpacity)
+	}
 }
 
 var xmlEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;")
@@ -102,6 +120,10 @@ func (w *svgWriter) elements(class string, elements []Element, chosen []int) {
 		if e.IsNode {
 			w.escaped(` data-node="`, e.Name, `"`)
 		}
+		if e.Opens && !w.standalone {
+			w.WriteString(` data-opens=""`)
+		}
+		w.opacity(e.Faint)
 		w.WriteByte('>')
 		// The page shows full names on a click, and is faster without an element for each.
 		if e.Key != "" && (w.standalone || len(e.Texts) == 0) {
@@ -110,8 +132,8 @@ func (w *svgWriter) elements(class string, elements []Element, chosen []int) {
 		for _, shape := range e.Shapes {
 			w.shape(shape)
 		}
-		for _, text := range e.Texts {
-			w.text(text)
+		if !w.framesOnly {
+			w.texts(e.Texts)
 		}
 		w.WriteString("</g>")
 		if w.standalone {
@@ -135,16 +157,34 @@ func (w *svgWriter) shape(shape Shape) {
 	w.WriteString("/>")
 }
 
-func (w *svgWriter) text(text Text) {
-	w.open("text", text.Style)
-	w.attribute("x", text.At.X)
-	w.attribute("y", text.At.Y)
-	w.escaped(">", text.Text, "")
-	if text.Small != "" {
-		w.open("tspan", SmallStyle)
-		w.escaped(">", text.Small, "</tspan>")
+// texts writes all the lines of one name in one element.
+func (w *svgWriter) texts(texts []Text) {
+	for i, text := range texts {
+		if text.Continues {
+			w.WriteString("<tspan")
+		} else {
+			w.open("text", text.Style)
+		}
+		w.attribute("x", text.At.X)
+		w.attribute("y", text.At.Y)
+		if named := text.Names; named != nil {
+			w.escaped(" data-"+named.What+`="`, named.Name, `"`)
+			if named.Key != "" && !w.standalone {
+				w.escaped(` data-key="`, string(named.Key), `"`)
+			}
+		}
+		w.escaped(">", text.Text, "")
+		if text.Small != "" {
+			w.open("tspan", SmallStyle)
+			w.escaped(">", text.Small, "</tspan>")
+		}
+		if text.Continues {
+			w.WriteString("</tspan>")
+		}
+		if i+1 == len(texts) || !texts[i+1].Continues {
+			w.WriteString("</text>")
+		}
 	}
-	w.WriteString("</text>")
 }
 
 func (w *svgWriter) open(tag string, style Style) {
@@ -169,6 +209,17 @@ func (w *svgWriter) path(style Style, path geometry.Path) {
 		}
 	}
 	w.WriteByte('"')
+}
+
+// rectangle adds one to the data of a path.
+func (w *svgWriter) rectangle(r geometry.Rect) {
+	w.WriteByte('M')
+	w.point(r.Point)
+	for n, length := range []float64{r.W, r.H, -r.W} {
+		w.WriteByte("hvh"[n])
+		w.number(length)
+	}
+	w.WriteByte('z')
 }
 
 func (w *svgWriter) point(p geometry.Point) {

@@ -22,7 +22,7 @@ type Row struct {
 
 // Table lists the parts, and then the boxes.
 func (d *Diagram) Table() []Row {
-	kinds := map[Style]string{Source: "Source", Sink: "Sink", Steps: "Steps"}
+	kinds := map[Style]string{Source: "Source", Sink: "Sink", Steps: "Steps", Junction: "Junction"}
 	for _, entry := range legendOrder {
 		kinds[entry.style] = cmp.Or(kinds[entry.style], entry.label)
 	}
@@ -52,7 +52,7 @@ func (d *Diagram) Table() []Row {
 		rows[link.From].To, rows[link.To].From = append(rows[link.From].To, link.To), append(rows[link.To].From, link.From)
 	}
 	for _, box := range d.Boxes {
-		rows = append(rows, Row{box.Key, box.Heading(), kinds[Card], "", kinds[box.Mark], []int{}, []int{}})
+		rows = append(rows, Row{box.Key, box.Heading(), kinds[Card], "", words.Commas(append([]string{kinds[box.Mark]}, box.About...)...), []int{}, []int{}})
 	}
 	return rows
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -16,6 +17,8 @@ const (
 
 	lineCells = 24
 	mostLines = 3
+
+	separators = "-._ "
 )
 
 // cells is the width of r in character cells. Past Latin, Greek and Cyrillic a fallback font may be twice as wide.
@@ -39,7 +42,12 @@ func TextWidth(text string, size float64) float64 { return float64(textCells(tex
 
 // Wrap breaks a name into a few short lines, after its separators where it can.
 // Of a name too long for that, the start and the end are kept, as they tell names apart.
-func Wrap(name string) []string {
+func Wrap(name string) []string { return wrap(name, lineCells, mostLines) }
+
+// Legible is the least scale at which a label has 11 px, with a little to spare.
+const Legible = 11.1 / labelSize
+
+func wrap(name string, lineCells, mostLines int) []string {
 	if textCells(name) > lineCells {
 		name = strings.ReplaceAll(name, "-000000", "-…") // most of a generated number is padding
 	}
@@ -55,12 +63,43 @@ func Wrap(name string) []string {
 				break
 			}
 		}
-		if separator := strings.LastIndexAny(name[:end], "-._ "); separator >= end/3 {
+		if separator := strings.LastIndexAny(name[:end], separators); separator >= end/3 {
 			end = separator + 1
 		}
 		lines, name = append(lines, name[:end]), name[end:]
 	}
 	return slices.DeleteFunc(append(lines, name), func(line string) bool { return line == "" })
+}
+
+// wrapWhole cuts nothing, and evens the lines out, so that the last is not just "v1".
+func wrapWhole(name string, lineCells int) []string {
+	lines := wrap(name, lineCells, math.MaxInt)
+	endsInAWord := func(line string) bool { return !strings.ContainsAny(line[len(line)-1:], separators) }
+	for len(lines) > 1 {
+		widest := textCells(slices.MaxFunc(lines, func(a, b string) int { return textCells(a) - textCells(b) }))
+		narrower := wrap(name, max(widest-1, lineCells/2), math.MaxInt)
+		if widest <= lineCells/2 || len(narrower) != len(lines) || slices.ContainsFunc(narrower[:len(lines)-1], endsInAWord) {
+			break
+		}
+		lines = narrower
+	}
+	return lines
+}
+
+
+// Shorten keeps the end of a name that has a namespace or a generated number, and else its start.
+func Shorten(name string, cells int) string {
+	if name = strings.ReplaceAll(name, "-000000", "-…"); textCells(name) <= cells {
+		return name
+	}
+	if !strings.ContainsAny(name, ".…") {
+		return wrap(name, cells-1, 2)[0] + "…"
+	}
+	tail := lastCells(name, cells)
+	if at := strings.IndexAny(tail, separators); at >= 0 && at < len(tail)*2/3 {
+		return "…" + tail[at+1:]
+	}
+	return "…" + lastCells(name, cells-1)
 }
 
 func lastCells(text string, limit int) string {

@@ -6,8 +6,8 @@ import (
 	"topolens/render/geometry"
 )
 
-// tileSide is about a window, at the scale at which a large picture opens. Each tile costs a browser as much as ten nodes.
-const tileSide = 1300
+// tileSide weighs the parts that are in the page but out of sight against the cost of a tile, which is that of ten nodes.
+const tileSide = 700
 
 func indexes[T any](items []T) []int {
 	all := make([]int, len(items))
@@ -21,6 +21,7 @@ func indexes[T any](items []T) []int {
 type tile struct {
 	low, high    geometry.Point
 	lines, parts []int
+	titles       []int // of boxes
 }
 
 func (t *tile) reach(p geometry.Point) {
@@ -45,8 +46,16 @@ func (s *Scene) tiles() (tiles []*tile, longLines []int) {
 		t := cover(s.Parts[i].Bounds)
 		t.parts = append(t.parts, i)
 	}
+	for i, box := range s.Boxes {
+		var title geometry.Rect
+		for _, text := range box.Texts {
+			title = geometry.R(box.Bounds.X, box.Bounds.Y, max(title.W, text.At.X+text.Width()/2-box.Bounds.X), text.At.Y-box.Bounds.Y)
+		}
+		t := cover(title)
+		t.titles = append(t.titles, i)
+	}
 	for i := range s.Lines {
-		if r := pathBounds(s.Lines[i].Path); max(r.W, r.H) > tileSide/3 {
+		if r := pathBounds(s.Lines[i].Path); max(r.W, r.H) > tileSide*2/3 {
 			longLines = append(longLines, i)
 		} else {
 			t := cover(r)
@@ -74,31 +83,6 @@ func pathBounds(path geometry.Path) geometry.Rect {
 	return geometry.R(t.low.X, t.low.Y, t.high.X-t.low.X, t.high.Y-t.low.Y)
 }
 
-// InlineSVG writes the scene for a page that has PageStylesheet. Each box and part carries its key in data-key.
-// A line names its two parts in data-from and data-to, by their data-part.
-//
-// A large scene becomes a ground of boxes and many tiles, each an svg to be put where its viewBox says. A browser can
-// skip the tiles that are out of sight, which it never does within one svg.
-func (s *Scene) InlineSVG() string {
-	const mostInOne = 80
-	w := newSVGWriter(s)
-	write := func(region geometry.Rect, boxes, lines, parts []int) {
-		w.root(region)
-		w.layers(s, boxes, lines, parts)
-		w.WriteString("</svg>")
-	}
-	if len(s.Parts) <= mostInOne {
-		write(geometry.Rect{Size: s.Size}, indexes(s.Boxes), indexes(s.Lines), indexes(s.Parts))
-		return w.String()
-	}
-	tiles, longLines := s.tiles()
-	write(geometry.Rect{Size: s.Size}, indexes(s.Boxes), longLines, nil)
-	for _, t := range tiles {
-		write(t.region(), nil, t.lines, t.parts)
-	}
-	return w.String()
-}
-
 // Start is where a picture opens that is too large to show whole.
 func (s *Scene) Start() geometry.Rect {
 	for _, elements := range [][]Element{s.Boxes, s.Parts} {
@@ -107,4 +91,69 @@ func (s *Scene) Start() geometry.Rect {
 		}
 	}
 	return geometry.Rect{}
+}
+
+// InlineSVG writes the scene for a page that has PageStylesheet. Each box and part carries its key in data-key.
+// A line names its two parts in data-from and data-to, by their data-part.
+//
+// A large scene becomes a ground of frames and long lines, a sketch of the rest, and many tiles. Each is an svg to be
+// put where its viewBox says, so that the page needs to hold only the tiles in view, or from afar only the sketch.
+func (s *Scene) InlineSVG() string {
+	const mostInOne = 80
+	w, whole := newSVGWriter(s), geometry.Rect{Size: s.Size}
+	w.root(whole)
+	if len(s.Parts) <= mostInOne {
+		w.layers(s, indexes(s.Boxes), indexes(s.Lines), indexes(s.Parts))
+		return w.String() + "</svg>"
+	}
+	tiles, longLines := s.tiles()
+	w.framesOnly = true
+	w.layers(s, indexes(s.Boxes), longLines, nil)
+	w.framesOnly = false
+	w.WriteString("</svg>")
+	w.sketch(s, tiles)
+	for _, t := range tiles {
+		w.root(t.region())
+		for _, i := range t.titles {
+			w.texts(s.Boxes[i].Texts)
+		}
+		w.layers(s, nil, t.lines, t.parts)
+		w.WriteString("</svg>")
+	}
+	return w.String()
+}
+
+// sketch writes what the tiles hold as a few paths: a rectangle for each part, and a straight stroke for each line.
+func (w *svgWriter) sketch(s *Scene, tiles []*tile) {
+	var styles []Style
+	paths := map[Style]*svgWriter{}
+	pathOf := func(style Style) *svgWriter {
+		if paths[style] == nil {
+			paths[style], styles = &svgWriter{}, append(styles, style)
+		}
+		return paths[style]
+	}
+	for _, t := range tiles {
+		for _, i := range t.lines {
+			if line := &s.Lines[i]; !line.Lifted && line.Style != SharedStoreLink {
+				path := pathOf(line.Look())
+				path.WriteByte('M')
+				path.point(line.Path[0].To)
+				path.point(line.Path.End())
+			}
+		}
+	}
+	for _, part := range s.Parts {
+		pathOf(part.Shapes[0].Style).rectangle(part.Bounds)
+		if part.Mark != "" {
+			pathOf(part.Mark).rectangle(part.Bounds)
+		}
+	}
+	w.root(geometry.Rect{Size: s.Size})
+	w.WriteString(`<g class="sketch">`)
+	for _, style := range styles {
+		w.open("path", style)
+		w.WriteString(` d="` + paths[style].String() + `"/>`)
+	}
+	w.WriteString("</g></svg>")
 }

@@ -11,7 +11,7 @@ import (
 
 const (
 	boxPadding  = 16.0
-	titleHeight = 32.0
+	headingRoom = 32.0
 	laneGap     = 8.0
 	laneLead    = 18.0 // between a node and the nearest lane
 )
@@ -46,7 +46,10 @@ func (u *unit) place(p *placer) {
 	slices.Sort(u.entries)
 	slices.Sort(u.exits)
 	u.entries, u.exits = slices.Compact(u.entries), slices.Compact(u.exits)
-	titleWidth := math.Ceil(TextWidth(u.box.Heading(), labelSize)) + boxPadding + 8
+	titleWidth, titleHeight := 0.0, headingRoom+float64(len(u.box.About))*noteHeight
+	for _, text := range u.titles(geometry.Point{}) {
+		titleWidth = max(titleWidth, math.Ceil(text.Width())+boxPadding+8)
+	}
 	if len(u.parts) == 0 {
 		u.size = p.turn(geometry.R(0, 0, titleWidth+8, titleHeight+boxPadding)).Size
 		u.frame.Size = u.size
@@ -135,6 +138,16 @@ func (u *unit) element(p *placer, corner geometry.Point) Element {
 	return Element{
 		Key: u.box.Key, Name: u.box.Title, Bounds: frame,
 		Shapes: outline,
-		Texts:  []Text{textFrom(frame.Add(geometry.Pt(u.indent+boxPadding-3, 21)), title, u.box.Heading())},
+		Texts:  u.titles(frame.Add(geometry.Pt(u.indent+boxPadding-3, 21))),
 	}
+}
+
+// titles are the heading, which starts at the point, and the lines under it.
+func (u *unit) titles(at geometry.Point) []Text {
+	texts := []Text{textFrom(at, title, u.box.Heading())}
+	for _, line := range u.box.About {
+		at.Y += noteHeight
+		texts = append(texts, textFrom(at, note, line))
+	}
+	return texts
 }

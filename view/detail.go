@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"topolens/analyzer"
+	"topolens/internal/order"
 	"topolens/render"
 	"topolens/topology"
 )
@@ -19,7 +20,7 @@ func detail(a *analyzer.Analysis, collapseMerges bool) *render.Diagram {
 	d := render.NewDiagram(parts)
 	partOf := make(map[*topology.Node]int, a.Summary.Nodes)
 	for _, sub := range globalLast(a.Topology.SubTopologies) {
-		box := render.Box{Key: sub.Key(), Title: sub.Title(), Style: render.Frame}
+		box := render.Box{Key: sub.Key(), Title: sub.Title(), Style: render.Frame, About: about(sub)}
 		if sub.Global {
 			box.Style = render.GlobalFrame
 		}
@@ -53,7 +54,7 @@ func inCodeOrder(nodes []*topology.Node) []*topology.Node {
 		name, _ := topology.ParseGenerated(node.Name)
 		all[i] = numbered{node, name.Index}
 	}
-	slices.SortFunc(all, func(a, b numbered) int {
+	order.Sort(all, func(a, b numbered) int {
 		if a.index == b.index {
 			return strings.Compare(a.node.Name, b.node.Name)
 		}
@@ -75,7 +76,7 @@ func globalLast(subs []*topology.SubTopology) []*topology.SubTopology {
 var nodeStyles = map[topology.Kind]render.Style{topology.Source: render.Source, topology.Processor: render.Processor, topology.Sink: render.Sink}
 
 func nodePart(node *topology.Node, box int) render.Part {
-	part := render.Part{Key: node.Key(), Style: nodeStyles[node.Kind], Box: box, Name: node.Name, Label: node.Name}
+	part := render.Part{Key: node.Key(), Style: nodeStyles[node.Kind], Box: box, Name: node.Name, Label: node.Name, Does: string(node.Operator())}
 	name, generated := topology.ParseGenerated(node.Name)
 	switch operator := node.Operator(); {
 	case node.Kind != topology.Processor && (generated || isNamedAfterItsTopic(node)):

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"slices"
 
 	"topolens/internal/words"
@@ -47,7 +46,7 @@ func OfMap(m *system.Map, look Look) *render.Diagram {
 		d = joined(shown, look.CollapseMerges)
 	}
 	d = look.narrow(d, m.Inspect)
-	d.Note = cmp.Or(note, d.Note)
+	d.AddNote(note)
 	d.Incomplete = slices.ContainsFunc(shown.Apps, func(app *system.App) bool { return len(app.Problems) > 0 })
 	return d
 }

@@ -17,11 +17,17 @@ type merger struct {
 	boxOf   map[topology.Key]int
 }
 
+// newMerger starts with the new version, marked.
+func newMerger(c *upgrade.Comparison) *merger {
+	m := &merger{detail(c.New, false), c, map[topology.Key]topology.Key{}, map[topology.Key]int{}}
+	m.markNew()
+	return m
+}
+
 // merged shows both versions in one picture, with what changed marked. Unless whole is set,
 // unchanged sub-topologies are folded and runs of unchanged steps contracted.
 func merged(c *upgrade.Comparison, whole bool) *render.Diagram {
-	m := &merger{detail(c.New, false), c, map[topology.Key]topology.Key{}, map[topology.Key]int{}}
-	m.markNew()
+	m := newMerger(c)
 	changed := m.addOld(detail(c.Old, false))
 	m.SortLinks()
 	if whole {
@@ -126,7 +132,7 @@ func (m *merger) addOld(old *render.Diagram) (changed map[topology.Key]bool) {
 			boxes[i] = m.boxOf[key]
 		} else {
 			boxes[i] = len(m.Boxes)
-			m.Boxes = append(m.Boxes, render.Box{Key: upgrade.OldKey(box.Key), Title: box.Title, Style: box.Style, Mark: render.Removed, Note: "gone"})
+			m.Boxes = append(m.Boxes, render.Box{Key: upgrade.OldKey(box.Key), Title: box.Title, About: box.About, Style: box.Style, Mark: render.Removed, Note: "gone"})
 		}
 	}
 	at := make([]int, len(old.Parts))

@@ -1,28 +1,18 @@
 package view
 
 import (
-	"cmp"
-
+	"topolens/analyzer"
 	"topolens/internal/words"
 	"topolens/render"
 	"topolens/topology"
 )
-
-// only keeps the parts with those keys.
-func only(d *render.Diagram, keys []topology.Key) *render.Diagram {
-	keep := make(map[topology.Key]bool, len(keys))
-	for _, key := range keys {
-		keep[key] = true
-	}
-	return remap(d, func(_ int, part render.Part) (render.Part, bool) { return part, keep[part.Key] })
-}
 
 // withoutStatelessSteps lets the lines run through each unmarked processor that has no store.
 // One that several lines both enter and leave stays, as it would take a line for each pair.
 func withoutStatelessSteps(d *render.Diagram) *render.Diagram {
 	out := absorb(absorb(d, false), true)
 	if hidden := len(d.Parts) - len(out.Parts); hidden > 0 {
-		out.Note = cmp.Or(d.Note, "Hidden: "+words.Count(hidden, "stateless step"))
+		out.AddNote("Hidden: " + words.Count(hidden, "stateless step"))
 	}
 	return out
 }
@@ -52,4 +42,19 @@ func absorb(d *render.Diagram, intoSuccessor bool) *render.Diagram {
 		return host[i]
 	}
 	return remap(d, func(i int, _ render.Part) (render.Part, bool) { return d.Parts[find(i)], true })
+}
+
+// oneSide keeps what is upstream or downstream of a part, and says so.
+func oneSide(d *render.Diagram, of *analyzer.Details, isUpstream bool) *render.Diagram {
+	keys, side := of.Downstream, "downstream"
+	if isUpstream {
+		keys, side = of.Upstream, "upstream"
+	}
+	keep := make(map[topology.Key]bool, len(keys))
+	for _, key := range keys {
+		keep[key] = true
+	}
+	out := remap(d, func(_ int, part render.Part) (render.Part, bool) { return part, keep[part.Key] })
+	out.AddNote("Only " + side + " of " + of.Name)
+	return out
 }

@@ -76,9 +76,9 @@ func card(sub *topology.SubTopology, inputs, outputs int, roomy bool) render.Par
 		}
 	} else {
 		part.Label = strings.NewReplacer("Sub-topology", "Sub", " store", "").Replace(part.Label)
-		part.Notes = []string{count(len(sub.Nodes), "node"), count(storeCount, "store")}
+		part.Notes = []string{count(len(sub.Nodes), "node")}
 	}
-	part.Notes = words.WithoutBlanks(part.Notes)
+	part.Notes = words.WithoutBlanks(append(about(sub), part.Notes...))
 	return part
 }
 

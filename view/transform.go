@@ -71,7 +71,7 @@ func fold(d *render.Diagram, folds func(render.Box) bool) *render.Diagram {
 			if box.Owner != "" {
 				card.Name, card.Label, card.Notes = box.Heading(), box.Owner, []string{box.Title}
 			}
-			card.Notes = words.WithoutBlanks(append(card.Notes, words.Commas(count(nodes[i], "node"), count(stores[i], "store")), box.Note))
+			card.Notes = words.WithoutBlanks(slices.Concat(card.Notes, box.About, []string{words.Commas(count(nodes[i], "node"), count(stores[i], "store")), box.Note}))
 			cards[i] = card
 		}
 	}

@@ -7,9 +7,10 @@ import (
 
 	"topolens/analyzer"
 	"topolens/render"
+	"topolens/render/geometry"
 	"topolens/system"
 	"topolens/topology"
-	"topolens/upgrade"
+	"topolens/view/flow"
 )
 
 // View is a level of detail.
@@ -18,6 +19,7 @@ type View string
 // The views, from the closest.
 const (
 	Detail   View = "detail"
+	Flow     View = "flow"
 	Overview View = "overview"
 	Topics   View = "topics"
 )
@@ -34,6 +36,14 @@ type Look struct {
 	UpstreamOf   topology.Key `json:"upstreamOf"`
 	DownstreamOf topology.Key `json:"downstreamOf"`
 
+	// Lit are the groups of parts that stand out.
+	Lit [][]topology.Key `json:"lit"`
+
+	// These apply to the Flow view: how it was folded, a fold to open beside that, and the window that it is to fit.
+	Folding render.Folding `json:"folding"`
+	Unfold  topology.Key   `json:"unfold"`
+	Window  geometry.Size  `json:"window"`
+
 	// The rest apply to a map.
 	Filter  system.Filter `json:"filter"`
 	GroupBy string        `json:"groupBy"` // domain, subdomain or site; for the Topics view
@@ -42,44 +52,52 @@ type Look struct {
 	Standalone bool `json:"-"`
 }
 
-// narrow leaves out what the user does not want to see. With no way to inspect a part, both its sides stay.
+// narrow leaves out what the user does not want to see.
 func (look Look) narrow(d *render.Diagram, inspect func(topology.Key) *analyzer.Details) *render.Diagram {
-	if key := cmp.Or(look.UpstreamOf, look.DownstreamOf); key != "" && inspect != nil {
-		if details := inspect(key); details != nil && key == look.UpstreamOf {
-			d = only(d, details.Upstream)
-		} else if details != nil {
-			d = only(d, details.Downstream)
+	if key := cmp.Or(look.UpstreamOf, look.DownstreamOf); key != "" {
+		if details := inspect(key); details != nil {
+			d = oneSide(d, details, key == look.UpstreamOf)
 		}
 	}
 	if len(look.Folded) > 0 {
 		d = fold(d, func(box render.Box) bool { return slices.Contains(look.Folded, box.Key) })
 	}
-	if look.HideStateless {
+	if look.HideStateless && look.View != Flow {
 		d = withoutStatelessSteps(d)
 	}
-	d.Direction = look.Direction
-	return d
-}
-
-// Opening is the most detailed view that can be read at first glance.
-func Opening(a *analyzer.Analysis) View {
-	const mostNodes, leastCards = 60, 3
-	if a.Summary.Nodes > mostNodes && a.Summary.SubTopologies >= leastCards {
-		return Overview
+	if d.Direction = look.Direction; look.View == Flow {
+		d = look.flow(d)
 	}
-	return Detail
+	d.Lit = look.Lit
+	return d
 }
 
 // Of shows one topology, marked if its description is incomplete.
 func Of(a *analyzer.Analysis, name string, look Look) *render.Diagram {
 	var d *render.Diagram
 	if look.View == Topics {
-		d = OfMap(system.Of(a, name), look)
+		m := system.Of(a, name)
+		d = look.narrow(topics(scope{Map: m, Apps: m.Apps}), func(key topology.Key) *analyzer.Details { return onMap(m, a.Inspect(key)) })
 	} else {
 		d = look.narrow(alone(a, look), a.Inspect)
 	}
 	d.Incomplete = a.Incomplete
 	return d
+}
+
+// onMap gives the two sides of a part the keys that they have on the map of its topology alone.
+func onMap(m *system.Map, details *analyzer.Details) *analyzer.Details {
+	if details == nil {
+		return nil
+	}
+	for _, side := range []*[]topology.Key{&details.Upstream, &details.Downstream} {
+		keys := []topology.Key{m.Apps[0].Key()}
+		for _, key := range *side {
+			keys = append(keys, m.KeyOf(m.Apps[0], 0, key))
+		}
+		*side = keys
+	}
+	return details
 }
 
 func alone(a *analyzer.Analysis, look Look) *render.Diagram {
@@ -89,15 +107,26 @@ func alone(a *analyzer.Analysis, look Look) *render.Diagram {
 	return detail(a, look.CollapseMerges)
 }
 
-// OfChange shows both versions in one picture: in Detail all of them, and else only around what changed.
-func OfChange(d *upgrade.Diff, look Look) *render.Diagram {
-	whole := &render.Diagram{}
-	for _, c := range d.Comparisons {
-		owner := ""
-		if len(d.Comparisons) > 1 {
-			owner = c.New.Topology.Name
-		}
-		whole.Append(merged(c, look.View == Detail), owner)
+// FlowWindow is the room that the page has for the Flow view on a screen of 1440 by 900.
+var FlowWindow = geometry.Size{W: 1160, H: 655}
+
+// Room is the window to place the diagram in, given that of the other views.
+func (look Look) Room(others geometry.Size) geometry.Size {
+	if look.View != Flow {
+		return others
 	}
-	return look.narrow(whole, nil)
+	// On a small screen the user pans. Folding further would only make the picture say less.
+	least := geometry.Size{W: 1000, H: 520}
+	window := cmp.Or(look.Window, FlowWindow)
+	return geometry.Size{W: max(window.W, least.W), H: max(window.H, least.H)}
+}
+
+func (look Look) flow(detail *render.Diagram) *render.Diagram {
+	options := flow.Options{Window: look.Room(geometry.Size{}), Direction: look.Direction, Folding: look.Folding}
+	folded := flow.New(detail, options)
+	if look.Unfold == "" {
+		return folded.Diagram
+	}
+	options.Level, options.Opened = folded.Folding.Level, slices.Concat(options.Opened, folded.Unfold(look.Unfold))
+	return flow.New(detail, options).Diagram
 }

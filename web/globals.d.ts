@@ -1,7 +1,8 @@
 // Filled in by build/bundle.js.
 declare const WORKER_SOURCE: string;
-declare const FIRST_CORE: string; // blank if the whole one serves for both
-declare const WHOLE_CORE: string;
+type CoreFile = { address: string; size: number };
+declare const FIRST_CORE: CoreFile | null; // null if the whole one serves for both
+declare const WHOLE_CORE: CoreFile;
 declare const NO_PUBLISHED_MAP: string;
 
 // Go's runtime for WebAssembly, and the one function that wasm/main.go defines.

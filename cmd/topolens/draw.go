@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"topolens/render"
+	"topolens/render/geometry"
 	"topolens/render/raster"
 	"topolens/view"
 )
@@ -20,7 +21,7 @@ func drawCommand() *cobra.Command {
 		Short: "Draw the applications in one picture, joined by their topics",
 		Args:  needsFiles,
 	}
-	level := choiceFlag(cmd, "view", "how much to show", string(view.Detail), string(view.Overview), string(view.Topics))
+	level := choiceFlag(cmd, "view", "how much to show", string(view.Detail), string(view.Flow), string(view.Overview), string(view.Topics))
 	as := choiceFlag(cmd, "format", "what to write; follows the extension of -o if not given", "svg", "png", "dot", "mermaid")
 	theme := choiceFlag(cmd, "theme", "the colours of svg and png", "light", "dark")
 	output := cmd.Flags().StringP("output", "o", "", "write to this `FILE`, not to standard output")
@@ -53,7 +54,7 @@ func drawCommand() *cobra.Command {
 			return errNonePasses
 		}
 		diagram := view.OfMap(m, look)
-		picture, err := export(diagram, as.value, render.ThemeCalled(theme.value))
+		picture, err := export(diagram, as.value, look.Room(render.DefaultWindow), render.ThemeCalled(theme.value))
 		if err != nil {
 			return err
 		}
@@ -67,10 +68,10 @@ func drawCommand() *cobra.Command {
 	return cmd
 }
 
-func export(diagram *render.Diagram, as string, theme render.Theme) (string, error) {
+func export(diagram *render.Diagram, as string, window geometry.Size, theme render.Theme) (string, error) {
 	if as == "png" {
-		data, err := raster.PNG(diagram.Place(render.DefaultWindow), theme)
+		data, err := raster.PNG(diagram.Place(window), theme)
 		return string(data), err
 	}
-	return diagram.Export(as, render.DefaultWindow, theme)
+	return diagram.Export(as, window, theme)
 }

@@ -117,11 +117,13 @@ func TestEveryKindOfDOTIsLaidOut(t *testing.T) {
 	}{
 		// Two sub-topologies, and a topic each way between them.
 		"overview": {"--view overview", []string{join}, expected{counts{2 + 2, 4, 0},
-			[]string{"Sub-topology 0 / 9 nodes, 1 store / 1 input, 1 output", "Sub-topology 1 / 7 nodes, 2 stores / 1 input"},
+			[]string{"Sub-topology 0 / reads orders +1 / keeps orders-store / 9 nodes, 1 store / 1 input, 1 output"},
 			[]string{"Sub-topology 0 -> buyer-subscription-registration-topic", "buyer-subscription-response-topic -> Sub-topology 0"}}},
 		// Four sub-topologies and three internal topics, then four other topics, of which both applications read one.
 		"overview of two": {"--view overview", []string{counter, join}, expected{counts{4 + 3 + 4, 3*2 + 5, 0},
-			[]string{"needless-map / Sub-topology 0 / 4 nodes"}, []string{"orders -> needless-map", "orders -> foreign-key-join"}}},
+			[]string{"needless-map / Sub-topology 0 / reads orders / 4 nodes"}, []string{"orders -> needless-map", "orders -> foreign-key-join"}}},
+		// Fourteen regions are one stack each of inputs, trips, stores and outputs. All write one status topic.
+		"flow": {"--view flow", []string{sample("large/regions")}, expected{counts{5, 4, 0}, []string{"…status.v1"}, nil}},
 		"topics of one": {"--view topics", []string{counter}, expected{counts{3, 2, 0},
 			nil, []string{"orders -> needless-map", "needless-map -> orders-per-customer"}}},
 		"topics of two": {"--view topics", []string{counter, join}, expected{counts{2 + 4, 5, 0},
@@ -164,7 +166,7 @@ func TestEveryKindOfDOTIsLaidOut(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := layOut(t, draw(t, 0, "dot", append(strings.Fields(c.flags), c.files...)...))
 			c.want.check(t, p)
-			if want := map[string]string{"stateless hidden": "Hidden: 3 stateless steps"}[name]; p.caption != want {
+			if want := map[string]string{"stateless hidden": "Hidden: 3 stateless steps", "flow": "Folded: 198 nodes. A leading … is acme.grid."}[name]; p.caption != want {
 				t.Errorf("the caption is %q, want %q", p.caption, want)
 			}
 		})

@@ -24,7 +24,7 @@ func TestLayoutHoldsUpAgainstGraphviz(t *testing.T) {
 		{"claims", "", []string{claims}, 1.6, 1.85},
 		{"claims, left to right", "--direction left-right", []string{claims}, 1, 1.3},
 		{"claims, stateless hidden", "--hide-stateless", []string{claims}, 1.1, 3.2},
-		{"claims, overview", "--view overview", []string{claims}, 3, 0.25},
+		{"claims, overview", "--view overview", []string{claims}, 3, 0.45},
 		{"retry-loop", "", []string{sample("cases/retry-loop")}, 1, 1.95},
 		{"loops", "", chain, 2.4, 2.4},
 		{"loops, overview", "--view overview", chain, 1, 1.4},

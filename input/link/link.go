@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"topolens/describe"
+	"topolens/topology"
 	"topolens/workspace"
 )
 
@@ -27,6 +28,21 @@ type Link struct {
 	Old    string `json:"old,omitempty"`    // for a comparison
 	Choice int    `json:"choice,omitempty"` // which of Main's topologies is on show
 	workspace.Draft
+	Sight Sight `json:"sight,omitzero"`
+}
+
+// Sight is what the sender was looking at. Keys that the picture does not have are ignored.
+type Sight struct {
+	View           string         `json:"view,omitempty"`
+	Direction      string         `json:"direction,omitempty"`
+	HideStateless  bool           `json:"hideStateless,omitempty"`
+	CollapseMerges bool           `json:"collapseMerges,omitempty"`
+	Folded         []topology.Key `json:"folded,omitempty"` // sub-topologies
+	Opened         []topology.Key `json:"opened,omitempty"` // of the flow view
+	UpstreamOf     topology.Key   `json:"upstreamOf,omitempty"`
+	DownstreamOf   topology.Key   `json:"downstreamOf,omitempty"`
+	// Selected is a part, and then the others that a finding or a change lights with it.
+	Selected []topology.Key `json:"selected,omitempty"`
 }
 
 // Fragment is the link without its #.

@@ -30,7 +30,10 @@ func (p Point) Distance(q Point) float64 {
 }
 
 // Size is a width and a height.
-type Size struct{ W, H float64 }
+type Size struct {
+	W float64 `json:"width"`
+	H float64 `json:"height"`
+}
 
 // Transposed swaps the axes.
 func (s Size) Transposed() Size { return Size{s.H, s.W} }

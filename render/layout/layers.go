@@ -14,6 +14,8 @@ type layers struct {
 	links    []link
 	chains   []chain // one for each edge of the graph
 	layers   []layer
+	// bendsTo has, in a compact drawing, the bend that the edges to a node share in a layer.
+	bendsTo map[[2]int]int
 }
 
 type vertex struct {
@@ -46,6 +48,9 @@ func (l *layers) isBend(v int) bool { return v >= len(l.graph.Nodes) }
 
 func newLayers(g Graph) *layers {
 	ranks := rank(g)
+	if g.Compact && !g.Packed {
+		ranks = compactRanks(g, ranks)
+	}
 	longest, bends := affordableSpan(g, ranks)
 	l := &layers{
 		graph:    g,
@@ -54,6 +59,9 @@ func newLayers(g Graph) *layers {
 		links:    make([]link, 0, len(g.Edges)+bends),
 		chains:   make([]chain, len(g.Edges)),
 		layers:   make([]layer, slices.Max(ranks)+1),
+	}
+	if g.Compact {
+		l.bendsTo = map[[2]int]int{}
 	}
 	if g.LeftToRight {
 		l.frame = l.frame.Transposed()
@@ -73,17 +81,22 @@ func newLayers(g Graph) *layers {
 		l.chains[i] = chain{first: len(l.links), backward: backward}
 		if span := ranks[whole.lower] - ranks[whole.upper]; span <= longest {
 			l.chains[i].count = span
-			l.cut(whole)
+			l.cut(whole, e.To)
 		}
 	}
 	return l
 }
 
-// cut adds the edge as one link for each pair of layers that it spans.
-func (l *layers) cut(rest link) {
+// cut adds the edge to a node as one link for each pair of layers that it spans.
+func (l *layers) cut(rest link, to int) {
 	for depth := l.vertices[rest.upper].layer + 1; depth < l.vertices[rest.lower].layer; depth++ {
-		bend := len(l.vertices)
-		l.vertices = append(l.vertices, vertex{layer: depth})
+		bend, shared := l.bendsTo[[2]int{to, depth}]
+		if !shared {
+			bend, l.vertices = len(l.vertices), append(l.vertices, vertex{layer: depth})
+		}
+		if l.bendsTo != nil {
+			l.bendsTo[[2]int{to, depth}] = bend
+		}
 		// A long side edge may still run straight once it has left its node.
 		l.add(link{upper: rest.upper, upperPort: rest.upperPort, lower: bend, aside: rest.aside && !l.isBend(rest.upper)})
 		rest.upper, rest.upperPort = bend, 0

@@ -38,6 +38,9 @@ type Graph struct {
 	// Frame is the window that the drawing is for. If set, a long drawing folds into rows to suit it,
 	// and unconnected parts are packed side by side.
 	Frame geometry.Size
+	// Compact gives up straight lines to keep within the frame's breadth, and joins long edges that have one end.
+	// Such a drawing folds into rows only with Folds. Packed gives up the layers too, and lets edges pass behind nodes.
+	Compact, Folds, Packed bool
 }
 
 // Drawing is a graph with a place for everything. Its top left corner is at 0, 0.
@@ -49,7 +52,7 @@ type Drawing struct {
 
 // Place lays the graph out. The same graph always gives the same drawing.
 func Place(g Graph) Drawing {
-	if g.Frame != (geometry.Size{}) {
+	if g.Frame != (geometry.Size{}) && (!g.Compact || g.Folds || len(g.Nodes) == 0) {
 		return placeComponents(g)
 	}
 	return placeConnected(g)
@@ -58,7 +61,15 @@ func Place(g Graph) Drawing {
 func placeConnected(g Graph) Drawing {
 	l := newLayers(g)
 	l.order()
-	l.align()
+	if g.Packed {
+		return l.grid()
+	}
+	if g.Compact {
+		l.squeeze()
+		l.straighten()
+	} else {
+		l.align()
+	}
 	l.stack()
 	d := l.draw()
 	if g.LeftToRight {

@@ -130,6 +130,21 @@ func swerve(path geometry.Path, to geometry.Point, backward bool) geometry.Path 
 	return path.CurveTo(geometry.Pt(from.X, from.Y+pull), geometry.Pt(end.X, end.Y-pull), end).LineTo(to)
 }
 
+// Direct is a curve between the sides of two rectangles that face each other, whatever lies between.
+// If one is over the other, it bows out to the right.
+func Direct(from, to geometry.Rect) geometry.Path {
+	start, end := geometry.Pt(from.Right(), from.Centre().Y), geometry.Pt(to.X, to.Centre().Y)
+	if to.Right() < from.X {
+		return Direct(to, from).Reversed()
+	}
+	turn := (start.X + end.X) / 2
+	if to.X <= from.Right() {
+		end.X = to.Right()
+		turn = max(start.X, end.X) + 2*cornerRadius + math.Abs(end.Y-start.Y)/10
+	}
+	return geometry.Path{}.MoveTo(start).CurveTo(geometry.Pt(turn, start.Y), geometry.Pt(turn, end.Y), end)
+}
+
 func direct(nodes []geometry.Rect, e Edge, backward bool) geometry.Path {
 	if backward {
 		e = Edge{From: e.To, To: e.From, FromPort: e.ToPort, ToPort: e.FromPort}

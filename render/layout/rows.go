@@ -62,7 +62,22 @@ func (l *layers) extents() []extent {
 		e.gapAfter = l.graph.LayerGap + math.Round(min(reach/12, 2*l.graph.LayerGap))
 		extents[depth] = e
 	}
+	if excess := measureRow(extents).depth - l.frame.H; l.graph.Compact && !l.graph.Folds && excess > 0 {
+		tighten(extents[:len(extents)-1], excess)
+	}
 	return extents
+}
+
+// tighten narrows the gaps, if that is enough to lose the excess.
+func tighten(extents []extent, excess float64) {
+	const leastGap = 17 // for a bend and an arrowhead
+	spare := 0.0
+	for _, e := range extents {
+		spare += e.gapAfter - leastGap
+	}
+	for i := 0; i < len(extents) && excess <= spare; i++ {
+		extents[i].gapAfter -= math.Ceil((extents[i].gapAfter - leastGap) * excess / spare)
+	}
 }
 
 // measureRow sums up a run of layers as one extent.
@@ -86,15 +101,18 @@ func (l *layers) bestRowStarts(extents []extent) []int {
 		gain     = 1.2  // a fold must make the drawing this much larger to be worth following
 	)
 	best := []int{0, len(extents)}
-	if l.frame == (geometry.Size{}) {
+	if l.frame == (geometry.Size{}) || l.graph.Compact && !l.graph.Folds {
 		return best
 	}
 	whole := measureRow(extents)
 	unfolded := geometry.Size{W: whole.right - whole.left, H: whole.depth}.ScaleToFit(l.frame)
-	if unfolded >= readable {
+	if unfolded >= 1 || unfolded >= readable && !l.graph.Compact {
 		return best
 	}
 	bestScale := unfolded * gain
+	if l.graph.Compact {
+		bestScale = unfolded
+	}
 	for limit := whole.depth * 0.7; limit > l.frame.H/2; limit *= 0.9 {
 		starts := rowStarts(extents, limit)
 		var size geometry.Size

@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"cmp"
 	"reflect"
 
 	"topolens/analyzer"
@@ -53,7 +52,9 @@ func (b *Bridge) draw(req Request) (answer Drawn, err error) {
 	for _, other := range reports {
 		answer.Found = append(answer.Found, Found{other.Name, other.Line, other.Summary.Nodes, other.Complete})
 	}
-	req.View = cmp.Or(req.View, view.Opening(r.Analysis))
+	if req.View == "" {
+		req.View = view.Opening(r.Analysis, req.window())
+	}
 	answer.Picture, err = b.show(req, view.Of(r.Analysis, r.Name, req.Look))
 	return answer, err
 }
@@ -63,6 +64,8 @@ type Inspected struct {
 	Details *analyzer.Details `json:"details,omitempty"`
 	// Owner is the application of a map that the part is of.
 	Owner topology.Key `json:"owner,omitempty"`
+	// IsOld says that only the old version of a comparison has the part, so that its line is in that text.
+	IsOld bool `json:"isOld,omitempty"`
 }
 
 // inspect describes the part with a key, or else the one at a place in the text.

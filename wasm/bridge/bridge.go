@@ -8,6 +8,7 @@ import (
 	"reflect"
 
 	"topolens/input"
+	"topolens/input/link"
 	"topolens/report"
 	"topolens/topology"
 	"topolens/view"
@@ -25,9 +26,10 @@ type Request struct {
 	Line   int          `json:"line"`
 	Before string       `json:"before"` // on that line
 
-	Slot        string `json:"slot"` // whose text it is about
-	ProbeChoice *int   `json:"probeChoice,omitempty"`
-	Fragment    string `json:"fragment"`
+	Slot        string     `json:"slot"` // whose text it is about
+	ProbeChoice *int       `json:"probeChoice,omitempty"`
+	Fragment    string     `json:"fragment"`
+	Sight       link.Sight `json:"sight"`
 
 	Width  float64 `json:"width"`
 	Height float64 `json:"height"`
@@ -74,15 +76,16 @@ func firstOps() map[string]operation {
 	return map[string]operation{
 		"start": op((*Bridge).start), "practise": op((*Bridge).practise), "kind": op((*Bridge).kind),
 		"draw": op((*Bridge).draw), "inspect": op((*Bridge).inspect), "recognise": op((*Bridge).recognise),
-		"condense": op((*Bridge).condense), "open-link": op((*Bridge).openLink),
+		"share": op((*Bridge).share), "condense": op((*Bridge).condense), "open-link": op((*Bridge).openLink),
 	}
 }
 
 // Bridge keeps the last texts, so that a click or a new setting does not read a large log again.
 type Bridge struct {
-	ops   map[string]operation
-	texts map[string]*text
-	maps  mapState
+	ops      map[string]operation
+	texts    map[string]*text
+	maps     mapState
+	compared comparison
 	// body is a picture or an export. It travels apart from the JSON, which spares escaping it.
 	body string
 }

@@ -6,7 +6,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 
+	"topolens/analyzer"
 	"topolens/report"
 	"topolens/report/format"
 	"topolens/upgrade"
@@ -31,23 +33,51 @@ func (b *Bridge) versions(applicationID string) (old, updated *workspace.Applica
 	return old, updated, nil
 }
 
-func (b *Bridge) compare(req Request) (answer Compared, err error) {
-	options, remarks := req.options()
+// comparison is the last one, kept so that opening a fold or pointing at a part does not compare again.
+type comparison struct {
+	old, updated *text
+	options      analyzer.Options
+	diff         *report.Diff
+}
+
+func (b *Bridge) diff(options analyzer.Options) (*report.Diff, error) {
+	if last := b.compared; last.old == b.texts["old"] && last.updated == b.texts["main"] && reflect.DeepEqual(last.options, options) {
+		return last.diff, nil
+	}
 	old, updated, err := b.versions(options.ApplicationID)
 	if err != nil {
-		return answer, err
+		return nil, err
 	}
 	diff, err := report.CompareApplications(old, updated, options)
 	if faults, ok := errors.AsType[upgrade.Faults](err); ok {
-		return answer, inBoxes(faults, old, updated)
-	} else if err != nil {
+		return nil, inBoxes(faults, old, updated)
+	} else if err == nil {
+		b.compared = comparison{b.texts["old"], b.texts["main"], options, diff}
+	}
+	return diff, err
+}
+
+func (b *Bridge) inspectChange(req Request) (Inspected, error) {
+	options, _ := req.options()
+	diff, err := b.diff(options)
+	if err != nil {
+		return Inspected{}, err
+	}
+	details, isOld := view.InspectChange(diff.Diff, req.Key)
+	return Inspected{Details: details, IsOld: isOld}, nil
+}
+
+func (b *Bridge) compare(req Request) (answer Compared, err error) {
+	options, remarks := req.options()
+	diff, err := b.diff(options)
+	if err != nil {
 		return answer, err
 	}
 	if req.Format == "markdown" {
 		b.body = format.DiffMarkdown(diff)
 		return answer, nil
 	}
-	req.View = cmp.Or(req.View, view.Overview)
+	req.View = cmp.Or(req.View, view.OpeningOfChange(diff.Diff))
 	answer = Compared{Diff: diff.Diff, Remarks: remarks.on(req, diff.Analyses()...)}
 	diagram := view.OfChange(diff.Diff, req.Look)
 	if req.Format != "" {

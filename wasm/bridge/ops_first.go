@@ -6,3 +6,5 @@ package bridge
 func ops() map[string]operation { return firstOps() }
 
 type mapState struct{}
+
+type comparison struct{}

@@ -19,14 +19,22 @@ type Picture struct {
 	Start   [4]float64           `json:"start"` // x, y, width, height
 
 	Insides map[topology.Key]view.Inside `json:"insides"`
+	// Folding goes into the next request, for the Flow view to stay as it is.
+	Folding render.Folding `json:"folding"`
+	// Holders has the part that stands for each that is folded into one.
+	Holders map[topology.Key]topology.Key `json:"holders"`
 	// Warning is about an export: why its reader may refuse it.
 	Warning string `json:"warning,omitempty"`
 }
 
+func (req Request) window() geometry.Size {
+	const least = 200 // a hidden window measures 0
+	return geometry.Size{W: max(req.Width, least), H: max(req.Height, least)}
+}
+
 // show writes the diagram for the page, or in the format of an export.
 func (b *Bridge) show(req Request, diagram *render.Diagram) (Picture, error) {
-	const least = 200 // a hidden window measures 0
-	window := geometry.Size{W: max(req.Width, least), H: max(req.Height, least)}
+	window := req.Room(req.window())
 	if req.Format != "" {
 		return b.export(req, diagram, window)
 	}
@@ -35,6 +43,6 @@ func (b *Bridge) show(req Request, diagram *render.Diagram) (Picture, error) {
 	b.body = scene.InlineSVG()
 	return Picture{
 		req.View, scene.Legend(), diagram.Note, scene.Outline(), scene.W, scene.H, len(scene.Parts),
-		[4]float64{start.X, start.Y, start.W, start.H}, view.Insides(diagram, req.Look), "",
+		[4]float64{start.X, start.Y, start.W, start.H}, view.Insides(diagram, req.Look), diagram.Folding, diagram.Holders(), "",
 	}, nil
 }

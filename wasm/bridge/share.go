@@ -1,5 +1,3 @@
-//go:build !first
-
 package bridge
 
 import (
@@ -8,9 +6,10 @@ import (
 	"strings"
 
 	"topolens/analyzer"
+	"topolens/describe"
 	"topolens/input/link"
 	"topolens/provision"
-	"topolens/report"
+	"topolens/topology"
 	"topolens/workspace"
 )
 
@@ -42,8 +41,22 @@ func (b *Bridge) share(req Request) (Shared, error) {
 	}
 	draft := app.Draft()
 	draft.Record = details(req.Record)
-	fragment, err := link.Link{Main: app.Text(), Choice: c.inApp, Draft: draft}.Fragment()
+	fragment, err := link.Link{Main: aligned(app.Text(), c.app), Choice: c.inApp, Draft: draft, Sight: req.Sight}.Fragment()
 	return Shared{fragment}, err
+}
+
+// aligned keeps the sender's line numbers, so that "line 212" means the same to both.
+func aligned(printed string, app *workspace.Application) string {
+	if !app.Origin.IsText {
+		return printed
+	}
+	var originals []*topology.Topology
+	for i := range app.Topologies {
+		if read, err := app.Topologies[i].Description(); err == nil {
+			originals = append(originals, read.Topology)
+		}
+	}
+	return describe.Align(printed, originals)
 }
 
 // details is what a record says beside its text and its draft. The path of its file is nobody else's business.
@@ -54,31 +67,4 @@ func details(record *workspace.Application) *workspace.Application {
 	rest := *record
 	rest.Topologies, rest.Settings, rest.Provision, rest.ReadAs = nil, analyzer.Settings{}, provision.Options{}, ""
 	return &rest
-}
-
-// shareBoth keeps what each side of a comparison says of itself, as the two may differ in just that.
-func (b *Bridge) shareBoth(req Request) (Shared, error) {
-	options, remarks := req.options()
-	if remarks.IDError != "" {
-		return Shared{}, errors.New(remarks.IDError)
-	}
-	old, updated, err := b.versions(options.ApplicationID)
-	if err != nil {
-		return Shared{}, err
-	}
-	l := link.Link{Old: alone(old), Main: alone(updated), Draft: workspace.Draft{ApplicationID: options.ApplicationID, Settings: options.Settings, Provision: req.Provision, Record: details(req.Record)}}
-	diff, err := report.CompareApplications(old, updated, options)
-	if err != nil {
-		return Shared{}, err
-	}
-	l.Settings.Cluster = map[string]int{}
-	for _, a := range diff.Analyses() {
-		for name := range a.UsedClusterTopics() {
-			if count, isGiven := options.Cluster[name]; isGiven {
-				l.Settings.Cluster[name] = count
-			}
-		}
-	}
-	fragment, err := l.Fragment()
-	return Shared{fragment}, err
 }

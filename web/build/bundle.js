@@ -29,7 +29,7 @@ function trimFont(path) {
 
 /**
  * Bundles the page's script and styles.
- * @param {{first: string, whole: string}} cores Their addresses.
+ * @param {{first: CoreFile | null, whole: CoreFile}} cores
  * @param {"file" | "dataurl"} fonts
  */
 export async function bundle(cores, fonts) {

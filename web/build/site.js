@@ -1,6 +1,6 @@
 // Builds the static site into dist/site: compiles the core to WebAssembly and bundles the page.
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { bundle, go, NO_MAP, site, web } from "./bundle.js";
 import { notices } from "./notices.js";
@@ -20,12 +20,23 @@ function fingerprint(name) {
 rmSync(site, { recursive: true, force: true });
 mkdirSync(site, { recursive: true });
 // Inlining nearly doubles the speed, but adds a tenth to the download. So only what a draw spends its time in has it.
-const HOT = ["runtime", "internal/runtime/...", "strings", "topolens/render/...", "topolens/view"];
+const HOT = [
+  "runtime",
+  "internal/runtime/...",
+  "internal/abi",
+  "internal/bytealg",
+  "internal/byteorder",
+  "internal/stringslite",
+  "internal/goarch",
+  "math/bits",
+  "strings",
+  "topolens/render/...",
+];
 const inlining = ["-gcflags=all=-l", ...HOT.map((packages) => `-gcflags=${packages}=`)];
 /** @param {string} name @param {string[]} flags */
 function core(name, ...flags) {
   go(["build", ...inlining, ...flags, "-trimpath", "-ldflags=-s -w", "-o", join(site, name), "./wasm"], WASM);
-  return fingerprint(name);
+  return { size: statSync(join(site, name)).size, address: fingerprint(name) };
 }
 const cores = { first: core("first.wasm", "-tags=first"), whole: core("whole.wasm") };
 for (const { path, contents } of await bundle(cores, "file")) writeFileSync(path, contents);
@@ -34,6 +45,9 @@ writeFileSync(join(site, "workspace.json"), NO_MAP);
 const page = readFileSync(join(web, "index.html"), "utf8");
 writeFileSync(
   join(site, "index.html"),
-  page.replace(/"(app\.js|style\.css)"/g, (_, name) => `"${fingerprint(name)}"`),
+  page
+    .replace(/"(app\.js|style\.css)"/g, (_, name) => `"${fingerprint(name)}"`)
+    // The core is most of the download, and need not wait for the script to ask for it.
+    .replace("</head>", `  <link rel="preload" href="${cores.first.address}" as="fetch" crossorigin>\n</head>`),
 );
 writeFileSync(join(site, "NOTICES.txt"), notices("./wasm", WASM));

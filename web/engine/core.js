@@ -25,23 +25,37 @@ export class Core {
   /** @type {Record<string, string>} */ #textsInWorker = {};
   /** @type {Map<string | symbol, Job>} */ #newest = new Map();
   /** @type {Job | undefined} */ #running;
-  #address;
+  #file;
   #onStart;
+  #onLoading;
   // A Worker from a blob inherits the page's Content-Security-Policy; one from a URL would have none.
   #source = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
 
-  /** @param {string} address @param {(started: Started & {body: string}) => void} onStart */
-  constructor(address, onStart) {
-    this.#address = address;
+  /**
+   * @param {CoreFile} file
+   * @param {(started: Started & {body: string}) => void} onStart
+   * @param {(share: number) => void} onLoading
+   */
+  constructor(file, onStart, onLoading) {
+    this.#file = file;
     this.#onStart = onStart;
+    this.#onLoading = onLoading;
   }
 
   /** Downloads the core, and leaves it at that. */
   download() {
-    this.#bytes ??= fetch(this.#address)
+    this.#bytes ??= fetch(this.#file.address)
       .then((response) => {
         if (!response.ok) throw new Error(`the server answered ${response.status}`);
-        return response.arrayBuffer();
+        let loaded = 0;
+        const counter = new TransformStream({
+          transform: (chunk, stream) => {
+            loaded += chunk.length;
+            if (this.#worker) this.#onLoading(loaded / this.#file.size);
+            stream.enqueue(chunk);
+          },
+        });
+        return new Response(response.body?.pipeThrough(counter)).arrayBuffer();
       })
       .catch((error) => {
         this.#bytes = undefined;

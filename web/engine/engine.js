@@ -16,6 +16,7 @@ const FIRST_OPS = {
   inspect: true,
   recognise: true,
   condense: true,
+  share: true,
   "open-link": true,
 };
 const QUIET_MS = 1500;
@@ -39,7 +40,8 @@ export class Engine {
   /** The one that has the texts of the open mode. */
   #usual;
 
-  constructor() {
+  /** @param {(share: number) => void} onLoading Told how much has come of a core that is being waited for. */
+  constructor(onLoading) {
     const stylesheet = new CSSStyleSheet();
     document.adoptedStyleSheets = [stylesheet];
     /** @param {Answer<"start">} answer */
@@ -47,8 +49,8 @@ export class Engine {
       if (!this.started.rules.length) stylesheet.replaceSync(body);
       this.started = started;
     };
-    this.#whole = new Core(WHOLE_CORE, onStart);
-    this.#usual = this.#first = FIRST_CORE ? new Core(FIRST_CORE, onStart) : this.#whole;
+    this.#whole = new Core(WHOLE_CORE, onStart, onLoading);
+    this.#usual = this.#first = FIRST_CORE ? new Core(FIRST_CORE, onStart, onLoading) : this.#whole;
   }
 
   /** Loads the core that a mode needs. @param {boolean} whole */

@@ -12,6 +12,7 @@ export interface Answers {
   "export-map": Exported;
   "go-back": Edited;
   "inspect": Inspected;
+  "inspect-change": Inspected;
   "inspect-map": Inspected;
   "keep": Edited;
   "kind": Kinds;
@@ -33,7 +34,7 @@ export interface Answers {
 export type Slot = "main" | "old" | "probe" | "saved" | "published";
 
 /** The ops that the smaller core has. */
-export type FirstOp = "condense" | "draw" | "inspect" | "kind" | "open-link" | "practise" | "recognise" | "start";
+export type FirstOp = "condense" | "draw" | "inspect" | "kind" | "open-link" | "practise" | "recognise" | "share" | "start";
 
 export interface Application {
   id: string;
@@ -209,6 +210,11 @@ export interface Finding {
   topics?: string[];
 }
 
+export interface Folding {
+  level?: number;
+  opened?: string[];
+}
+
 export interface Form {
   application: Application;
   reads: string;
@@ -231,6 +237,7 @@ export interface Inside {
 export interface Inspected {
   details?: Details;
   owner?: string;
+  isOld?: boolean;
 }
 
 export interface InternalTopic {
@@ -261,6 +268,7 @@ export interface Link {
   provision?: Options;
   listing?: string;
   record?: Application;
+  sight?: Sight;
 }
 
 export interface Linked {
@@ -357,6 +365,8 @@ export interface Picture {
   parts: number;
   start: number[];
   insides: Record<string, Inside>;
+  folding: Folding;
+  holders: Record<string, string>;
   warning?: string;
 }
 
@@ -443,6 +453,10 @@ export interface Request {
   folded: string[];
   upstreamOf: string;
   downstreamOf: string;
+  lit: string[][];
+  folding: Folding;
+  unfold: string;
+  window: Size;
   filter: Filter;
   groupBy: string;
   focus: string;
@@ -453,6 +467,7 @@ export interface Request {
   slot: string;
   probeChoice?: number;
   fragment: string;
+  sight: Sight;
   width: number;
   height: number;
   format: string;
@@ -499,6 +514,23 @@ export interface Settings {
 
 export interface Shared {
   fragment: string;
+}
+
+export interface Sight {
+  view?: string;
+  direction?: string;
+  hideStateless?: boolean;
+  collapseMerges?: boolean;
+  folded?: string[];
+  opened?: string[];
+  upstreamOf?: string;
+  downstreamOf?: string;
+  selected?: string[];
+}
+
+export interface Size {
+  width: number;
+  height: number;
 }
 
 export interface SizedInput {

@@ -31,10 +31,10 @@ export function analyzeMode(shell, on) {
 
   /** @param {number} line @param {string} [anchor] */
   const goToLine = (line, anchor) => shell.goToLine(editor, line, anchor);
-  /** @param {string} key */
-  const show = (key) => select({ key }, { from: "list" });
+  /** @param {string} key @param {string[]} [also] */
+  const show = (key, also) => select({ key }, { from: "list", also });
   const findings = new Findings({
-    show: ({ subjects: [key, ...also] }) => select({ key }, { from: "list", also }),
+    show: ({ subjects: [key, ...also] }) => show(key, also),
     part: show,
     line: goToLine,
   });
@@ -79,7 +79,6 @@ export function analyzeMode(shell, on) {
     findings.show(answer.report.findings, engine.started.rules);
     settings.show(answer, engine.started);
     editor.showProblems(answer.report.problems.map(({ line }) => line));
-    byId("view-hint").hidden = answer.picture.view !== "overview";
     refreshProvision();
   }
 
@@ -117,10 +116,10 @@ export function analyzeMode(shell, on) {
     if (!answer) return;
     const { details } = answer;
     if (!details) return void deselect();
-    if (!(await shell.bringIntoPicture(details.key))) return;
+    if (!(await shell.bringIntoPicture(details.key, ...also))) return;
     selection = { details, also };
     showSelection();
-    picture.reveal(details.key, from !== "picture");
+    picture.reveal(details.key, from !== "picture", also);
     if (from === "text") editor.mark(details.line);
     else editor.reveal(details.line, details.anchor);
     if (from === "list") picture.scrollIntoView();
@@ -153,7 +152,7 @@ export function analyzeMode(shell, on) {
           findings.reveal(finding);
         },
       },
-      details && shell.look.actions(details, picture.isBox(details.key)),
+      details && shell.actions(details),
     );
   }
 
@@ -182,6 +181,7 @@ export function analyzeMode(shell, on) {
     hasInput,
     refresh,
     show,
+    describe: async (key) => (await askAboutShown("point", { key, op: "inspect" }))?.details,
     deselect,
     enter() {
       editor.label = "Topology description";
@@ -205,7 +205,9 @@ export function analyzeMode(shell, on) {
     },
     point: (line, before) => shown?.texts.main === editor.text && select({ line, before }, { from: "text" }),
     export: (request) => shell.exportShown(shown, { ...request, op: "draw" }),
-    share: () => shown && engine.run(shown.texts, { ...statement.value, choice: chosen.choice, op: "share" }),
+    share: () =>
+      shown &&
+      engine.run(shown.texts, { ...statement.value, choice: chosen.choice, sight: shell.sight(), op: "share" }),
     fileName: () => name.replace(/^Topology/, "topology"),
   };
 }

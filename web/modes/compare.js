@@ -1,6 +1,7 @@
 // Two versions of a topology: the verdict, the changes, the plan and the merged picture.
 /** @import { Mode, Shell, Shown } from "./shell.js" */
 import { Changes } from "../ui/changes.js";
+import { showDetails } from "../ui/details.js";
 import { byId } from "../ui/dom.js";
 import { showExamples, UPGRADES } from "../ui/examples.js";
 import { copy } from "../ui/toast.js";
@@ -20,7 +21,11 @@ export function compareMode(shell) {
   });
 
   /** @param {{view?: string}} options */
-  function draw({ view = shown?.request.view } = {}) {
+  function draw({
+    view = shown?.request.view ?? (shell.openingView === "topics" ? undefined : shell.openingView),
+  } = {}) {
+    const isNew =
+      shown?.texts.main !== editor.text || shown.texts.old !== oldEditor.text || shown.request.view !== view;
     return shell
       .draw({ main: editor.text, old: oldEditor.text }, { op: "compare", view }, (answer, drawn) => {
         shown = drawn;
@@ -28,28 +33,46 @@ export function compareMode(shell) {
       })
       .then((drawn) => {
         // A large picture opens on its worst change.
-        if (drawn && !picture.isWhole) picture.reveal(changes.worst?.subjects[0] ?? "", true);
+        if (drawn && isNew && !picture.isWhole) picture.reveal(changes.worst?.subjects[0] ?? "", true);
         return drawn;
       });
   }
 
+  /** @param {string} kind @param {string} key */
+  const inspect = async (kind, key) => shown && shell.ask(kind, shown.texts, { op: "inspect-change", key });
+
   /** @param {string[]} keys @param {boolean} fromList */
   async function select(keys, fromList) {
+    const answer = await inspect("select", keys[0]);
+    if (!answer) return;
     if (!(await shell.bringIntoPicture(keys[0]))) return;
     selected = true;
-    picture.light(keys);
+    const [{ details, isOld }, about] = [answer, changes.about(keys[0])];
+    // A change lights just what it is about.
+    picture.light(keys, details && !fromList ? [details.upstream, details.downstream] : undefined);
+    const box = isOld ? oldEditor : editor;
+    showDetails(
+      details,
+      [],
+      { part: (key) => select([key], true), line: (line, anchor) => shell.goToLine(box, line, anchor), finding() {} },
+      details && shell.actions(details),
+    );
+    changes.showInDetails(about);
     changes.mark(keys[0]);
     picture.reveal(keys[0], fromList);
     if (fromList) picture.scrollIntoView();
-    const [change] = changes.about(keys[0]);
+    const [change] = about;
+    if (details?.line) box.reveal(details.line, details.anchor);
     if (change?.line) editor.reveal(change.line);
     if (change?.oldLine) oldEditor.reveal(change.oldLine);
   }
 
   function deselect() {
+    shell.engine.cancel("select");
     if (!selected) return false;
     selected = false;
     picture.light([]);
+    byId("details").hidden = true;
     changes.mark(undefined);
     editor.mark(0);
     oldEditor.mark(0);
@@ -104,9 +127,11 @@ export function compareMode(shell) {
       if (!picture.inside(key)) select([key], false);
       else if (await draw({ view: "detail" })) picture.reveal(key, true);
     },
-    show: (key) => select([key], true),
+    show: (key, also = []) => select([key, ...also], true),
+    describe: async (key) => (await inspect("point", key))?.details,
     export: (request) => shell.exportShown(shown, { ...request, op: "compare" }),
-    share: () => shown && shell.engine.run(shown.texts, { ...shell.statement.value, op: "share-both" }),
+    share: () =>
+      shown && shell.engine.run(shown.texts, { ...shell.statement.value, sight: shell.sight(), op: "share-both" }),
     fileName: () => "topology-change",
   };
 }

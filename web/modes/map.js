@@ -67,7 +67,9 @@ export function mapMode(shell, on) {
   }
 
   /** @param {{view?: string}} options */
-  async function draw({ view = shown?.request.view ?? shell.openingView } = {}) {
+  async function draw({
+    view = shown?.request.view ?? (shell.openingView === "flow" ? undefined : shell.openingView),
+  } = {}) {
     if (!hasInput()) return false;
     const { filter, groupBy } = list;
     const request = { view, focus, filter, groupBy: groupBy && !filter[groupBy] ? groupBy : "" };
@@ -112,7 +114,7 @@ export function mapMode(shell, on) {
       isWhole &&
         focus !== key &&
         link("Show its neighbours", async () => (await drawAround(key)) && select([key], false)),
-      ...shell.look.actions(details, picture.isBox(key)),
+      ...shell.actions(details),
       app && link("Edit", () => editing.openDialog(app.uid)),
       app && !app.isClient && link("Open in Analyze", () => editing.analyze(app.uid)),
     ]);
@@ -168,6 +170,7 @@ export function mapMode(shell, on) {
     clear() {},
     refresh: () => draw(),
     show: (key) => select([key], true),
+    describe: async (key) => (await shell.ask("point", catalogue.texts, { op: "inspect-map", key }))?.details,
     export: (request) => shell.exportShown(shown, { ...request, op: "map" }),
     fileName: () => "map",
   };

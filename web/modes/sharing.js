@@ -33,8 +33,11 @@ export function setUpSharing(shell, mode) {
     try {
       const { link } = await shell.during(shell.engine.run({}, { op: "open-link", fragment }));
       if (!link) return false;
-      const { main, old, choice, ...stated } = link;
+      const { main, old, choice, sight, ...stated } = link;
       shell.replace(old ? { main, old } : { main }, { mode: old ? "compare" : "analyze", stated, choice });
+      // Blank lines stand for what the sender had before the description.
+      for (const box of [shell.editor, shell.oldEditor]) box.scrollToText();
+      if (sight) shell.showSight(sight);
       showFragment(fragment);
     } catch (error) {
       if (error instanceof EngineError) unopened = fragment;

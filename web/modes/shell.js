@@ -1,5 +1,5 @@
 // What the modes share: the core, the picture, the text boxes, the settings, and the state of the answer.
-/** @import { Remarks, Request } from "../engine/types.js" */
+/** @import { Details, Remarks, Request } from "../engine/types.js" */
 /** @import { Answer, Op, Question } from "../engine/engine.js" */
 /** @import { Texts } from "../engine/core.js" */
 /** @import { Input } from "../ui/files.js" */
@@ -9,13 +9,12 @@ import { byId, fillPaged, h, link, sentence, withNames } from "../ui/dom.js";
 import { Editor } from "../ui/editor.js";
 import { showExportWarning } from "../ui/exports.js";
 import { showFragment } from "../ui/link.js";
-import { sheetOf } from "../ui/picture.js";
 import { showProblems } from "../ui/problems.js";
 import { SettingsPanels } from "../ui/settings.js";
-import { setState } from "../ui/state.js";
+import { setState, showLoading } from "../ui/state.js";
 import { Statement } from "../ui/statement.js";
 import { toast } from "../ui/toast.js";
-import { setUpWayfinding } from "./wayfinding.js";
+import { setUpWayfinding, VIEWS } from "./wayfinding.js";
 import { setUpWork } from "./work.js";
 
 /**
@@ -29,7 +28,8 @@ import { setUpWork } from "./work.js";
  * @property {() => void} clear
  * @property {() => void} refresh A setting has changed.
  * @property {(key: string) => void} pick A part of the picture was clicked.
- * @property {(key: string) => Promise<void>} show A list names a part.
+ * @property {(key: string, also?: string[]) => Promise<void>} show A list names a part.
+ * @property {(key: string) => Promise<Details | undefined>} describe
  * @property {(line: number, before: string) => void} [point] The caret was put in the text.
  * @property {() => boolean} deselect Returns whether anything was selected.
  * @property {(request: Partial<Request>) => Promise<string>} export
@@ -40,10 +40,10 @@ import { setUpWork } from "./work.js";
 /** @typedef {ReturnType<typeof createShell>} Shell */
 /** @typedef {{texts: Texts, request: Partial<Request>}} Shown */
 
-/** @type {string[]} */
-export const VIEWS = ["topics", "overview", "detail"];
+/** @type {Record<string, string>} */
+const HINTS = { overview: "Click a sub-topology to open it", flow: "Click a stack or a line to open it" };
 const TYPING_PAUSE_MS = 250;
-const MANY_TILES = 20;
+const MANY_PARTS = 80;
 
 /** @param {Texts} a @param {Texts} b */
 const sameTexts = (a, b) => Object.entries(a).every(([slot, text]) => text === b[/** @type {keyof Texts} */ (slot)]);
@@ -55,9 +55,10 @@ const nextTask = () => new Promise((resolve) => setTimeout(resolve));
  * @param {() => void} onSettled The texts have been drawn, or cannot be.
  */
 export function createShell(mode, open, onSettled) {
-  const engine = new Engine();
+  const engine = new Engine(showLoading);
   const result = byId("result");
-  const { picture, look, bringIntoPicture, onDrawn } = setUpWayfinding(mode);
+  const { onDrawn, ...wayfinding } = setUpWayfinding(mode);
+  const { picture, look } = wayfinding;
   const settings = new SettingsPanels({ change: restate, part: (key) => mode().show(key) });
   const statement = new Statement(settings, restate);
   const stated = () => statement.request;
@@ -99,6 +100,7 @@ export function createShell(mode, open, onSettled) {
     engine.cancelAll();
     mode().leave();
     picture.clear();
+    if (state === "empty") document.body.classList.remove("roomy");
     editor.showProblems([]);
     setState(state);
     onSettled();
@@ -168,28 +170,26 @@ export function createShell(mode, open, onSettled) {
     askedTexts = texts;
     if ("main" in texts) await ownership.settle(texts, request.choice, () => turn === turns);
     if (turn !== turns) return false;
-    const [size, asked] = [{ ...picture.window, ...look.request }, JSON.stringify(stated())];
-    const answer = await ask("draw", texts, { ...size, ...request });
-    if (!answer) return false;
-    const sheet = sheetOf(answer);
-    // Reading a large picture and showing it are a task each, so that input gets a turn between them.
-    if (sheet.childElementCount > MANY_TILES) await nextTask();
-    if (turn !== turns) return false;
+    const [{ room }, asked] = [picture, JSON.stringify(stated())];
+    const whole = { ...room, ...look.request, ...request };
+    const answer = await ask("draw", texts, whole);
+    if (!answer || turn !== turns) return false;
     engine.cancel("refresh");
     mode().deselect();
-    const { view } = answer.picture;
+    const { view, folding, parts } = answer.picture;
     drawnTexts = texts;
-    showAnswer(answer, { texts, request: { ...request, ...size, view } });
+    showAnswer(answer, { texts, request: { ...whole, view, folding, unfold: "" } });
     for (const name of VIEWS) byId(`view-${name}`).ariaPressed = String(name === view);
-    if (sheet.childElementCount > 1 && result.dataset.showing !== "drawn") {
+    if ((parts > MANY_PARTS || view === "flow") && result.dataset.showing !== "drawn") {
       // A large picture fills the window, so the cards below it can wait for the next frame.
       result.classList.add("picture-first");
       requestAnimationFrame(() => nextTask().then(() => result.classList.remove("picture-first")));
     }
     setState("drawn");
-    picture.show(answer, size, sheet);
+    picture.show(answer, room);
     showExportWarning();
-    onDrawn(view);
+    byId("view-hint").textContent = HINTS[view] ?? "";
+    onDrawn(answer.picture);
     onSettled();
     engine.fetchRest();
     if (asked !== JSON.stringify(stated())) mode().refresh();
@@ -199,7 +199,8 @@ export function createShell(mode, open, onSettled) {
   /** @param {Shown | undefined} shown @param {Question<Op>} request */
   async function exportShown(shown, request) {
     const answer =
-      shown && (await ask(`export ${JSON.stringify(request)}`, shown.texts, { ...shown.request, ...request }));
+      shown &&
+      (await ask(`export ${JSON.stringify(request)}`, shown.texts, { ...shown.request, lit: picture.lit, ...request }));
     if (!answer) throw new Error("the picture has changed.");
     if ("picture" in answer) showExportWarning(answer.picture.warning);
     return answer.body;
@@ -246,13 +247,11 @@ export function createShell(mode, open, onSettled) {
   const openingView = VIEWS.find((view) => view === new URLSearchParams(location.search).get("view"));
   return {
     engine,
-    picture,
+    ...wayfinding,
     settings,
     editor,
     oldEditor,
     openingView,
-    look,
-    bringIntoPicture,
     catchUp,
     statement,
     ...work,

@@ -4,14 +4,17 @@ import { zoom, zoomIdentity, zoomTransform } from "d3-zoom";
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Bounds */
 
+/** @typedef {{at: [number, number], scale: number}} Place */
+
+const EDGE = 20;
 /** A small picture is moved no further than this. */
 export const LARGEST_FIT = 1.15;
 /** Labels can be read at this scale. */
 const READABLE = 0.8;
 /** And at this one, just. */
 const LEGIBLE = 0.6;
-/** Below this one, a large picture spares itself its labels. */
-const UNREADABLE = 0.25;
+/** At this one they have 11 px. */
+const CLEAR = 0.93;
 
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -42,14 +45,14 @@ export class Camera {
       .clickDistance(4)
       .on("zoom", ({ transform: { x, y, k }, sourceEvent }) => {
         if (sourceEvent) this.#fitted = false;
-        this.#sheet?.classList.toggle("far", k < UNREADABLE && this.#sheet.childElementCount > 1);
         this.#sheet?.style.setProperty("transform", `translate(${x}px, ${y}px) scale(${k})`);
-        onMove({ x: -x / k, y: -y / k, width: this.#room.width / k, height: this.#room.height / k });
+        onMove(this.view);
       });
     select(canvas).call(this.#zoom).on("dblclick.zoom", null);
     new ResizeObserver(() => {
       this.#limit();
       if (this.#fitted) this.fit(false);
+      else onMove(this.view);
     }).observe(canvas);
   }
 
@@ -57,17 +60,52 @@ export class Camera {
    * @param {HTMLElement} sheet
    * @param {{width: number, height: number}} size
    * @param {Bounds} [start] Where to open, at a readable scale; without it, the whole picture.
+   * @param {boolean} [isClear] Whether that scale is for reading, and not for finding one's way.
    */
-  open(sheet, size, start) {
+  open(sheet, size, start, isClear) {
     [this.#sheet, this.#size] = [sheet, size];
     this.#limit();
-    if (start) this.#frame(start, READABLE, false);
+    if (start) this.#frame(start, isClear ? CLEAR : READABLE, false);
     else this.fit(false);
   }
 
+  get scale() {
+    return zoomTransform(this.#canvas).k;
+  }
+
+  /** The part of the picture that is in view. @returns {Bounds} */
+  get view() {
+    const { x, y, k } = zoomTransform(this.#canvas);
+    return { x: -x / k, y: -y / k, width: this.#room.width / k, height: this.#room.height / k };
+  }
+
+  /** Whether so much can be in view at once, and be read. @param {Bounds} bounds */
+  holds({ width, height }) {
+    const scale = Math.max(this.scale, LEGIBLE);
+    return width * scale < this.#room.width && height * scale < this.#room.height;
+  }
+
+  /** Where the middle of the bounds is in the canvas. @param {Bounds} bounds @returns {Place} */
+  placeOf({ x, y, width, height }) {
+    return { at: zoomTransform(this.#canvas).apply([x + width / 2, y + height / 2]), scale: this.scale };
+  }
+
+  /** Puts the middle of the bounds in that place, or as near as keeps their start in view. @param {Bounds} bounds @param {Place} place */
+  put({ x, y, width, height }, { at, scale }) {
+    const k = Math.max(scale, this.#fitScale < 1 ? this.#fitScale : 0);
+    /** @param {number} middle @param {number} start @param {number} length @param {number} room */
+    const offset = (middle, start, length, room) =>
+      Math.max(EDGE, Math.min(middle - (length * k) / 2, room - EDGE - length * k)) - start * k;
+    const view = zoomIdentity.translate(
+      offset(at[0], x, width, this.#room.width),
+      offset(at[1], y, height, this.#room.height),
+    );
+    this.#fitted = false;
+    this.#zoom.transform(this.#motion(false), view.scale(k));
+  }
+
   get #fitScale() {
-    const { clientWidth, clientHeight } = this.#canvas;
-    return Math.min(LARGEST_FIT, clientWidth / this.#size.width, clientHeight / this.#size.height) || 1;
+    return Math.min(LARGEST_FIT, this.#room.width / this.#size.width, this.#room.height / this.#size.height) || 1;
   }
 
   /** Once the whole picture is in view, the wheel goes back to scrolling the page. */
@@ -89,14 +127,13 @@ export class Camera {
 
   /** @param {number} dx @param {number} dy In pixels on the screen. */
   panBy(dx, dy) {
-    const { k } = zoomTransform(this.#canvas);
     this.#fitted = false;
-    this.#zoom.translateBy(select(this.#canvas), dx / k, dy / k);
+    this.#zoom.translateBy(select(this.#canvas), dx / this.scale, dy / this.scale);
   }
 
   /** @param {number} x @param {number} y In the picture. */
   centreOn(x, y) {
-    this.#frame({ x, y, width: 0, height: 0 }, zoomTransform(this.#canvas).k, false);
+    this.#frame({ x, y, width: 0, height: 0 }, this.scale, false);
   }
 
   /**
@@ -125,7 +162,7 @@ export class Camera {
     /** @param {number} start @param {number} length @param {number} whole @param {number} room */
     const offset = (start, length, whole, room) => {
       if (whole * scale <= room + 1) return (room - whole * scale) / 2;
-      const wanted = Math.max((room - length * scale) / 2, 20) - start * scale;
+      const wanted = Math.max((room - length * scale) / 2, EDGE) - start * scale;
       return Math.min(0, Math.max(room - whole * scale, wanted));
     };
     const x = offset(bounds.x, bounds.width, this.#size.width, this.#canvas.clientWidth);

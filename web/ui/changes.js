@@ -50,6 +50,13 @@ export class Changes {
       .filter(({ subjects }) => subjects.includes(key));
   }
 
+  /** @param {Change[]} changes Those about the part that the panel describes. */
+  showInDetails(changes) {
+    /** @param {Change} change */
+    const item = ({ severity, message }) => h("li", { className: severity }, h("p", {}, ...withNames(message)));
+    fillPaged(byId("details-findings"), changes, item, FIRST_PAGE);
+  }
+
   /** @param {string | undefined} key */
   mark(key) {
     for (const [change, row] of this.#rows) row.classList.toggle("marked", change.subjects.includes(key ?? ""));

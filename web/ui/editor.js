@@ -139,6 +139,14 @@ export class Editor {
     this.mark(line);
   }
 
+  /** Scrolls past blank lines at the start. */
+  scrollToText() {
+    const blanks = this.text.search(/[^\n]/);
+    if (blanks <= 0) return;
+    this.reveal(blanks + 1);
+    this.mark(0);
+  }
+
   /** @param {string} text */
   set label(text) {
     this.#box.labels[0].textContent = text;

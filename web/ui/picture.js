@@ -1,68 +1,63 @@
-/** @import { Picture as Placed } from "../engine/types.js" */
+/** @import { Size } from "../engine/types.js" */
+/** @import { Answer } from "./sheet.js" */
 import { Camera, LARGEST_FIT } from "./camera.js";
 import { byId, h } from "./dom.js";
+import { light } from "./lighting.js";
 import { Minimap } from "./minimap.js";
+import { Sheet } from "./sheet.js";
 
-/** @typedef {{body: string, picture: Placed}} Answer */
+/** @typedef {Size & {window: Size}} Room The flow view has a larger one. */
 
-/** A picture of up to this many parts opens whole, however small the window. */
+/** A picture of up to this many parts opens whole, in any window but a phone's. */
 const SMALL_PARTS = 60;
 /** A larger one opens whole if it fits at this scale. */
-const READABLE_WHOLE = 0.45;
+const WHOLE = 0.45;
+const WHOLE_FLOW = 0.7;
+const WHOLE_ON_A_PHONE = 0.92;
+const PHONE = 600;
 const READABLE_SMALL = 0.72;
 const ZOOM_STEP = 1.5;
 const PAN_STEP = 60;
 const BOX_ROOM = 60;
-/** Pixels across a printed page. */
-const PAPER = 680;
-
-/** A box with room for its inputs and outputs, or a part as it is. @param {SVGGElement} element */
-function surroundings(element) {
-  const { x, y, width, height } = element.getBBox();
-  const room = element.closest(".boxes") ? BOX_ROOM : 0;
-  return { x, y: y - room, width, height: height + 2 * room };
-}
-
-/** Makes the elements of a picture, apart from the page. @param {Answer} answer */
-export function sheetOf({ body, picture: { width, height } }) {
-  // The core escapes every name, and the page's policy would refuse a script anyway.
-  const sheet = h("div", { id: "sheet", ariaHidden: "true", innerHTML: body });
-  Object.assign(sheet.style, { width: `${width}px`, height: `${height}px` });
-  sheet.style.setProperty("--print-scale", String(Math.min(1, PAPER / width, PAPER / height)));
-  for (const tile of /** @type {Iterable<SVGSVGElement>} */ (sheet.children)) {
-    const [left, top] = String(tile.getAttribute("viewBox")).split(" ");
-    Object.assign(tile.style, { left: `${left}px`, top: `${top}px` });
-  }
-  return sheet;
-}
+const MOST_REVEALED = 500;
 
 /** The picture, its controls and its legend. The core draws it; this shows it and lights parts of it. */
 export class Picture {
   #figure = byId("figure");
   #canvas = byId("canvas");
-  #markup = "";
-  /** @type {Placed["insides"]} */ #insides = {};
-  /** Measuring takes a layout of its own, so it is kept until the page changes size. @type {{width: number, height: number} | undefined} */
+  /** @type {{answer: Answer, room: Room, sheet: Sheet} | undefined} */ #shown;
+  /** Measuring takes a layout of its own, so it is kept until the page changes size. @type {Room | undefined} */
   #room;
-  #window = { width: 0, height: 0 };
   /** Whether the picture opened with all of it in view, and large enough to read. */
   isWhole = true;
   #minimap = new Minimap((x, y) => this.#camera.centreOn(x, y));
   /** @type {Camera} */
-  #camera = new Camera(this.#canvas, (view) => this.#minimap.follow(view));
-  /** @type {Map<string, SVGGElement> | undefined} */ #byKey;
+  #camera = new Camera(this.#canvas, (view) => {
+    this.#minimap.follow(view);
+    this.#follow();
+  });
+  /** What is selected, and the groups that are lit with it. @type {string[]} */ marked = [];
+  /** @type {string[][]} */ lit = [];
+  /** Takes the light away. @type {(() => void) | undefined} */ #dim;
 
-  /** @param {(key: string | undefined) => void} onPick Undefined for a click on the background. */
-  constructor(onPick) {
+  /** @param {Record<"pick" | "point", (key: string | undefined) => void>} on The key is undefined for the background. */
+  constructor(on) {
     const camera = this.#camera;
     const forget = () => {
       this.#room = undefined;
     };
     new ResizeObserver(forget).observe(byId("result"), { box: "border-box" });
     new MutationObserver(forget).observe(this.#figure, { attributeFilter: ["class"] });
-    this.#canvas.addEventListener("click", ({ target }) => {
-      onPick(/** @type {Element} */ (target).closest("[data-key]")?.getAttribute("data-key") ?? undefined);
+    /** @param {Event} event */
+    const keyAt = ({ target }) =>
+      /** @type {Element} */ (target).closest("[data-key]")?.getAttribute("data-key") ?? undefined;
+    this.#canvas.addEventListener("click", (event) => on.pick(keyAt(event)));
+    this.#canvas.addEventListener("pointerover", (event) => on.point(event.buttons ? undefined : keyAt(event)));
+    this.#canvas.addEventListener("pointerleave", () => on.point(undefined));
+    window.addEventListener("beforeprint", () => {
+      this.#shown?.sheet.follow({ x: 0, y: 0, ...this.#shown.answer.picture }, 1, false);
     });
+    window.addEventListener("afterprint", () => this.#follow());
     /** @type {Record<string, () => void>} */
     const keys = {
       "+": () => camera.zoomBy(ZOOM_STEP),
@@ -99,81 +94,87 @@ export class Picture {
   }
 
   /** The room that a new picture will have. While the figure is hidden, an empty one is measured. */
-  get window() {
+  get room() {
     this.#room ??= this.#measure();
     return this.#room;
   }
 
+  /** @returns {Room} */
   #measure() {
-    const result = byId("result");
+    const [result, probe] = [byId("result"), byId("flow-room")];
     result.classList.add("measuring");
     const size = { width: this.#figure.clientWidth, height: this.#canvas.clientHeight };
+    const roomy = { width: probe.clientWidth - result.offsetWidth + result.clientWidth, height: probe.clientHeight };
     result.classList.remove("measuring");
-    return size;
+    return { ...size, window: this.#figure.matches(".roomy #figure, .full") ? size : roomy };
   }
 
-  /** @param {Answer} answer @param {{width: number, height: number}} window @param {HTMLElement} sheet */
-  show({ body, picture }, window, sheet) {
-    const { width, height } = picture;
+  /** @param {Answer} answer @param {Room} room */
+  show(answer, room) {
+    const { picture } = answer;
+    const [{ width, height }, isFlow] = [picture, picture.view === "flow"];
+    const window = isFlow ? room.window : room;
     const scale = Math.min(LARGEST_FIT, window.width / width, window.height / height);
-    const whole = scale >= READABLE_WHOLE || picture.parts <= SMALL_PARTS;
+    const isPhone = window.width < PHONE;
+    this.isWhole = scale >= (isPhone ? WHOLE_ON_A_PHONE : isFlow ? WHOLE_FLOW : WHOLE);
+    const whole = this.isWhole || (picture.parts <= SMALL_PARTS && !isPhone && !isFlow);
     this.#canvas.replaceChildren();
     this.#minimap.show({ width, height }, picture.outline);
-    this.#window = window;
-    this.isWhole = scale >= READABLE_WHOLE;
     // A low picture leaves the rest of the window to the findings.
-    this.#figure.style.setProperty("--picture-height", whole ? `${Math.ceil(height * scale)}px` : null);
+    const isLow = whole && !picture.folding.opened;
+    this.#figure.style.setProperty("--picture-height", isLow ? `${Math.ceil(height * scale)}px` : null);
     // A small one may run below the fold, to be readable.
-    const readable = whole ? height * Math.min(READABLE_SMALL, window.width / width) : 0;
+    const readable = whole && !isFlow ? height * Math.min(READABLE_SMALL, window.width / width) : 0;
     this.#figure.style.setProperty("--readable-height", `${Math.ceil(readable)}px`);
+    if (isFlow) document.body.classList.add("roomy");
     byId("picture-note").textContent = picture.note;
     byId("legend").replaceChildren(
       ...picture.legend.map(({ label, svg }) => h("li", {}, h("span", { innerHTML: svg, ariaHidden: "true" }), label)),
     );
+    const sheet = new Sheet(answer);
+    this.#shown = { answer, room, sheet };
+    this.#dim = undefined;
+    this.light([]);
     // The camera goes first: a change of scale would have all text laid out again.
     const [x, y, w, tall] = picture.start;
-    this.#camera.open(
-      sheet,
-      { width, height },
-      whole ? undefined : { x, y: y - BOX_ROOM, width: w, height: tall + 2 * BOX_ROOM },
-    );
-    [this.#markup, this.#insides] = [body, picture.insides];
-    this.#byKey = undefined;
-    this.#canvas.append(sheet);
+    const start = { x, y: y - BOX_ROOM, width: w, height: tall + 2 * BOX_ROOM };
+    this.#camera.open(sheet.element, { width, height }, whole ? undefined : start, isFlow || isPhone);
+    this.#canvas.append(sheet.element);
   }
 
   /** Leaves the view as it is unless a correction has changed the picture. @param {Answer} answer */
   update(answer) {
-    if (answer.body !== this.#markup) this.show(answer, this.#window, sheetOf(answer));
+    if (this.#shown && answer.body !== this.#shown.answer.body) this.show(answer, this.#shown.room);
   }
 
   clear() {
     this.#canvas.replaceChildren();
-    this.#byKey = undefined;
+    this.#shown = undefined;
     this.leaveFullScreen();
   }
 
-  /** @param {string} key */
-  #find(key) {
-    this.#byKey ??= new Map(
-      Array.from(this.#canvas.querySelectorAll("g"), (element) => [element.dataset.key ?? "", element]),
-    );
-    return this.#byKey.get(key);
+  #follow() {
+    this.#shown?.sheet.follow(this.#camera.view, this.#camera.scale, Boolean(this.#dim));
   }
 
   /** @param {string} key */
   has(key) {
-    return this.#find(key) !== undefined;
+    return Boolean(this.#shown?.sheet.find(key));
   }
 
   /** @param {string} key */
   isBox(key) {
-    return Boolean(this.#find(key)?.closest(".boxes"));
+    return Boolean(this.#shown?.sheet.find(key)?.closest(".boxes"));
   }
 
-  /** What a click on a card opens. @param {string} key @returns {Placed["insides"][string] | undefined} */
+  /** Whether it is a fold of the flow view. @param {string} key */
+  opens(key) {
+    return Boolean(this.#shown?.sheet.find(key)?.hasAttribute("data-opens"));
+  }
+
+  /** What a click on a card opens. @param {string} key */
   inside(key) {
-    return this.#insides[key];
+    return this.#shown?.answer.picture.insides[key];
   }
 
   /**
@@ -182,25 +183,61 @@ export class Picture {
    * @param {string[][]} groups A line is lit if both its ends are in one group.
    */
   light(marked, groups = [marked]) {
-    for (const element of this.#canvas.querySelectorAll(".lit, .picked")) element.classList.remove("lit", "picked");
-    this.#canvas.classList.toggle("focused", marked.length > 0);
-    if (!marked.length) return;
-    for (const key of marked) this.#find(key)?.classList.add("picked");
-    const sides = groups.map((keys) => new Set(keys.map((key) => this.#find(key)?.getAttribute("data-part"))));
-    for (const key of groups.flat()) this.#find(key)?.classList.add("lit");
-    for (const line of this.#canvas.querySelectorAll("[data-from]")) {
-      const [from, to] = [line.getAttribute("data-from"), line.getAttribute("data-to")];
-      if (sides.some((side) => side.has(from) && side.has(to))) line.classList.add("lit");
-    }
+    [this.marked, this.lit] = [marked, marked.length ? groups : []];
+    this.#shine(marked, groups);
   }
 
-  /** @param {string} key @param {boolean} move */
-  reveal(key, move) {
-    const element = this.#find(key);
-    if (!element) return;
-    const middle = this.#camera.reveal(surroundings(element), move);
+  /** Lights what the pointer is on, unless something is selected. @param {string[]} marked @param {string[][]} groups */
+  hint(marked, groups) {
+    if (!this.marked.length) this.#shine(marked, groups);
+  }
+
+  /** @param {string[]} marked @param {string[][]} groups */
+  #shine(marked, groups) {
+    this.#canvas.classList.toggle("focused", marked.length > 0);
+    if (!this.#shown || (!this.#dim && !marked.length)) return;
+    this.#dim?.();
+    const { sheet, answer } = this.#shown;
+    this.#dim = marked.length ? light(sheet, answer.picture.holders, marked, groups) : undefined;
+    this.#follow();
+  }
+
+  /** What has those keys, with room for the inputs and outputs of a box. @param {string[]} keys */
+  #boundsOf(keys) {
+    const all = keys.flatMap((key) => {
+      const element = this.#shown?.sheet.find(key);
+      if (!element || !this.#shown) return [];
+      const { x, y, width, height } = this.#shown.sheet.boundsOf(element);
+      const room = element.closest(".boxes") ? BOX_ROOM : 0;
+      return { x, y: y - room, right: x + width, bottom: y + height + room };
+    });
+    const [x, y] = [Math.min(...all.map(({ x }) => x)), Math.min(...all.map(({ y }) => y))];
+    const [right, bottom] = [Math.max(...all.map(({ right }) => right)), Math.max(...all.map(({ bottom }) => bottom))];
+    return all.length ? { x, y, width: right - x, height: bottom - y } : undefined;
+  }
+
+  /** @param {string} key @param {boolean} move @param {string[]} [also] To have in view with it, if they fit. */
+  reveal(key, move, also = []) {
+    const [own, all] = [this.#boundsOf([key]), this.#boundsOf([key, ...also.slice(0, MOST_REVEALED)])];
+    if (!own || !all) return;
+    const middle = this.#camera.reveal(this.#camera.holds(all) ? all : own, move);
     // The panel lies over the picture, on the side that the part is not.
     byId("stage").classList.toggle("details-left", middle > 0.6);
+  }
+
+  /**
+   * Notes where a fold is on the screen.
+   * @param {string} key
+   * @returns {(opened: string[]) => void} Puts what came out of it there, in the next picture.
+   */
+  keepPlace(key) {
+    const before = this.#boundsOf([key]);
+    const place = before && this.#camera.placeOf(before);
+    return (opened) => {
+      const after = this.#boundsOf(opened.slice(0, MOST_REVEALED)) ?? this.#boundsOf([key]);
+      if (place && after) this.#camera.put(after, place);
+      for (const other of opened) this.#shown?.sheet.find(other)?.classList.add("fresh");
+    };
   }
 
   scrollIntoView() {

@@ -16,3 +16,12 @@ export function setState(state) {
   // While it works, the page keeps what it showed.
   if (state !== "working") result.dataset.showing = state;
 }
+
+/** @param {number} share Of the core that has come. */
+export function showLoading(share) {
+  byId("loading").hidden = share >= 1;
+  byId("loading").textContent = `Loading the engine, ${Math.floor(share * 100)}%`;
+  const progress = byId("working").querySelector("progress");
+  if (share < 1) progress?.setAttribute("value", String(share));
+  else progress?.removeAttribute("value");
+}

@@ -1,0 +1,41 @@
+package describe
+
+import (
+	"regexp"
+	"strings"
+
+	"topolens/topology"
+)
+
+// Align adds and drops blank lines in a text of printed topologies, so that each sub-topology and node is on the line
+// that it has in the originals. What stood on an earlier line than it can have comes as early as it can.
+func Align(printed string, originals []*topology.Topology) string {
+	var wanted []int // for each line that starts a topology, a sub-topology or a node
+	for _, t := range originals {
+		for i, sub := range t.SubTopologies {
+			if i == 0 {
+				wanted = append(wanted, sub.Line-1)
+			}
+			wanted = append(wanted, sub.Line)
+			for _, node := range sub.Nodes {
+				wanted = append(wanted, node.Line)
+			}
+		}
+	}
+	var out strings.Builder
+	at := 1
+	for line := range strings.Lines(printed) {
+		if len(wanted) > 0 && printedStart.MatchString(line) {
+			blanks := max(0, wanted[0]-at)
+			out.WriteString(strings.Repeat("\n", blanks))
+			wanted, at = wanted[1:], at+blanks
+		}
+		if line != "\n" {
+			out.WriteString(line)
+			at++
+		}
+	}
+	return out.String()
+}
+
+var printedStart = regexp.MustCompile(`^(Topolog|  ` + blockKeyword + `|    \w)`)

@@ -1,0 +1,64 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"topolens/analyzer"
+	"topolens/render"
+	"topolens/topology"
+	"topolens/upgrade"
+)
+
+// OfChange shows both versions in one picture: in Overview only around what changed, and else all of them.
+func OfChange(d *upgrade.Diff, look Look) *render.Diagram {
+	whole := &render.Diagram{}
+	for _, c := range d.Comparisons {
+		owner := ""
+		if len(d.Comparisons) > 1 {
+			owner = c.New.Topology.Name
+		}
+		whole.Append(merged(c, look.View == Detail || look.View == Flow), owner)
+	}
+	return look.narrow(whole, func(key topology.Key) *analyzer.Details {
+		details, _ := InspectChange(d, key)
+		return details
+	})
+}
+
+// InspectChange describes a part of the merged picture as the new version has it, or else as the old one had.
+// The keys are those of that picture.
+func InspectChange(d *upgrade.Diff, key topology.Key) (details *analyzer.Details, isOld bool) {
+	bare, isOld := strings.CutPrefix(string(key), string(upgrade.OldKey("")))
+	for _, c := range d.Comparisons {
+		if !isOld {
+			details = c.New.Inspect(key)
+		} else if details = c.Old.Inspect(topology.Key(bare)); details != nil {
+			newMerger(c).rekey(details)
+		}
+		if details != nil {
+			break
+		}
+	}
+	return details, isOld
+}
+
+// rekey turns the old version's keys into those of the merged picture.
+func (m *merger) rekey(details *analyzer.Details) {
+	merged := func(key topology.Key) topology.Key { return cmp.Or(m.partner[key], upgrade.OldKey(key)) }
+	details.Key = merged(details.Key)
+	for _, side := range []*[]topology.Key{&details.Upstream, &details.Downstream} {
+		*side = slices.Clone(*side)
+		for i, key := range *side {
+			(*side)[i] = merged(key)
+		}
+	}
+	for _, fact := range details.Facts {
+		for i, value := range fact.Values {
+			if value.Key != "" {
+				fact.Values[i].Key = merged(value.Key)
+			}
+		}
+	}
+}

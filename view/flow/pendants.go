@@ -1,0 +1,57 @@
+package flow
+
+import "slices"
+
+// withPendantsFolded folds each side branch that hangs on one edge, and has at most so many vertices, into one vertex.
+// No way between two others leads through such a branch, so none is gained or lost.
+func (g *flowGraph) withPendantsFolded(most int) *flowGraph {
+	next := g.successors()
+	previous := next.Reversed()
+	degrees, sizes := make([]int, len(next)), make([]int, len(next))
+	var leaves []int
+	for v := range next {
+		if degrees[v], sizes[v] = len(next[v])+len(previous[v]), 1; degrees[v] == 1 {
+			leaves = append(leaves, v)
+		}
+	}
+	// A branch is peeled from its tips. hangsOn is -1 for what stays.
+	hangsOn, peeled := slices.Repeat([]int{-1}, len(next)), []int{}
+	for ; len(leaves) > 0; leaves = leaves[1:] {
+		v := leaves[0]
+		if degrees[v] != 1 || sizes[v] > most || g.vertices[v].fixed {
+			continue
+		}
+		neighbours := slices.Concat(next[v], previous[v])
+		on := neighbours[slices.IndexFunc(neighbours, func(w int) bool { return hangsOn[w] < 0 })]
+		hangsOn[v], peeled, sizes[on] = on, append(peeled, v), sizes[on]+sizes[v]
+		if degrees[on]--; degrees[on] == 1 {
+			leaves = append(leaves, on)
+		}
+	}
+	// The branches on one side of a vertex become one.
+	type side struct {
+		on     int
+		before bool
+	}
+	hosts, bySide, members := newSets(len(next)), map[side]int{}, make([]int, len(next))
+	for _, v := range slices.Backward(peeled) {
+		if on := hangsOn[v]; hangsOn[on] >= 0 {
+			hosts[v] = hosts[on]
+		} else if host, known := bySide[side{on, slices.Contains(next[v], on)}]; known {
+			hosts[v] = host
+		} else {
+			bySide[side{on, slices.Contains(next[v], on)}] = v
+		}
+		members[hosts[v]]++
+	}
+	folded := &flowGraph{g.detail, slices.Clone(g.vertices), slices.Clone(g.edges)}
+	for i, e := range folded.edges {
+		folded.edges[i].lanewise = e.lanewise && members[hosts[e.from]] < 2 && members[hosts[e.to]] < 2
+	}
+	for v, count := range members {
+		if own := &folded.vertices[v]; count > 1 {
+			own.kind, own.lanes = pendant, [][]int{own.named()}
+		}
+	}
+	return folded.merge(hosts, together)
+}

@@ -1,0 +1,100 @@
+package view_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"topolens/render"
+	"topolens/testkit/fixture"
+	"topolens/topology"
+	"topolens/upgrade"
+	"topolens/view"
+)
+
+func names(d *render.Diagram, keep func(render.Part) bool) (all []string) {
+	for _, part := range d.Parts {
+		if keep(part) {
+			all = append(all, part.Name)
+		}
+	}
+	slices.Sort(all)
+	return all
+}
+
+func TestOnlyUpstreamHoldsInEveryViewAndIsSaidInEveryExport(t *testing.T) {
+	a := analyze(t, fixture.Text(t, "testdata/large/claims.txt"))
+	for _, level := range []view.View{view.Topics, view.Flow, view.Detail} {
+		d := view.Of(a, "claims", view.Look{View: level, UpstreamOf: "store:policies-by-holder"})
+		if got := names(d, render.Part.IsEnd); slices.ContainsFunc(got, func(name string) bool {
+			return strings.HasPrefix(name, "acme") != (name == "acme.insurance.policies.v3")
+		}) || len(got) == 0 {
+			t.Errorf("%s has %q", level, got)
+		}
+		for _, format := range []string{"svg", "dot", "mermaid"} {
+			if text, _ := d.Export(format, desktop, render.Light); !strings.Contains(text, "Only upstream of policies-by-holder") {
+				t.Errorf("%s as %s does not say that it is partial", level, format)
+			}
+		}
+	}
+}
+
+func TestExportsKeepTheHighlight(t *testing.T) {
+	a := analyze(t, fixture.Text(t, "testdata/forms/clean.txt"))
+	whole := detail(a)
+	link := whole.Links[0]
+	d := view.Of(a, "", view.Look{Lit: [][]topology.Key{{whole.Parts[link.From].Key, whole.Parts[link.To].Key}}})
+	parts, links := len(d.Parts)-2, len(d.Links)-1
+	if got := strings.Count(d.Place(desktop).SVG(render.Light), ` opacity="0.2"`); got != parts+links {
+		t.Errorf("SVG has %d faint elements, not %d", got, parts+links)
+	}
+	if got := strings.Count(d.DOT(), "fontcolor="); got != parts {
+		t.Errorf("DOT has %d faint parts, not %d", got, parts)
+	}
+	_, faint, _ := strings.Cut(d.Mermaid(), "classDef faint")
+	if got := strings.Count(faint, ",") + 1; got != parts+links { // one comma is the class's own
+		t.Errorf("Mermaid has %d faint, not %d:%s", got, parts+links, faint)
+	}
+}
+
+func TestASubTopologyIsNamedByWhatItReadsAndKeeps(t *testing.T) {
+	a := analyze(t, fixture.Text(t, "testdata/forms/clean.txt"))
+	want := []string{"reads by-customer", "keeps spend"}
+	if got := detail(a).Boxes[1].About; !slices.Equal(got, want) {
+		t.Errorf("the box says %q", got)
+	}
+	if got := view.Of(a, "", view.Look{View: view.Overview}).Parts[1].Notes; !slices.Equal(got[:2], want) {
+		t.Errorf("the card says %q", got)
+	}
+}
+
+func TestTheOpeningViewIsTheDetailOnlyIfThatCanBeRead(t *testing.T) {
+	for file, want := range map[string]view.View{"testdata/forms/clean.txt": view.Detail, "testdata/large/globals.txt": view.Flow, "testdata/large/wide.txt": view.Flow} {
+		if got := view.Opening(analyze(t, fixture.Text(t, file)), desktop); got != want {
+			t.Errorf("%s opens as %s", file, got)
+		}
+	}
+}
+
+func TestAChangeIsUnfoldedInTheFlowOfAComparison(t *testing.T) {
+	text := fixture.Text(t, "testdata/large/claims.txt")
+	c := upgrade.Compare(analyze(t, text), analyze(t, strings.Replace(text, "(topic: acme.insurance.letters.v1)", "(topic: mail)", 1)))
+	diff := &upgrade.Diff{Comparisons: []*upgrade.Comparison{c}}
+	d := view.OfChange(diff, view.Look{View: view.OpeningOfChange(diff)})
+	var marked []string
+	for _, link := range d.Links {
+		if link.Mark != "" {
+			marked = append(marked, string(d.Parts[link.From].Style)+" "+string(link.Mark)+" "+d.Parts[link.To].Name)
+		}
+	}
+	slices.Sort(marked)
+	if want := []string{"sink added-link mail", "sink removed-link acme.insurance.letters.v1"}; !slices.Equal(marked, want) || len(d.Parts) > 40 {
+		t.Errorf("%d parts, with %q", len(d.Parts), marked)
+	}
+
+	back := &upgrade.Diff{Comparisons: []*upgrade.Comparison{upgrade.Compare(c.New, c.Old)}}
+	gone, isOld := view.InspectChange(back, "old/topic:mail")
+	if !isOld || gone.Name != "mail" || !slices.Contains(gone.Upstream, "old/topic:mail") || !slices.Contains(gone.Upstream, "store:policies-by-holder") {
+		t.Errorf("old %v: %+v", isOld, gone)
+	}
+}

@@ -1,0 +1,39 @@
+package view
+
+import (
+	"topolens/analyzer"
+	"topolens/render"
+	"topolens/render/geometry"
+	"topolens/upgrade"
+)
+
+// fewNodes are taken in at a glance, even in small type.
+const fewNodes = 30
+
+// Opening is Detail if that can be read in the window, and else Flow.
+func Opening(a *analyzer.Analysis, window geometry.Size) View {
+	const leastArea = 6000 // of a node, with the room around it
+	nodes := a.Summary.Nodes
+	if nodes <= fewNodes || float64(nodes)*leastArea < window.W*window.H && detail(a, false).Scale(window) >= render.Legible {
+		return Detail
+	}
+	return Flow
+}
+
+// OpeningOfChange is Flow for a large service, unless so much has changed that little would stay folded.
+func OpeningOfChange(d *upgrade.Diff) View {
+	const mostChanged = 60
+	nodes, changed := 0, 0
+	for _, c := range d.Comparisons {
+		nodes, changed = nodes+c.New.Summary.Nodes, changed+c.Old.Summary.Nodes
+		for node := range c.New.Topology.Nodes() {
+			if changed++; c.Nodes[node] != nil {
+				changed -= 2
+			}
+		}
+	}
+	if nodes > 2*fewNodes && changed <= mostChanged {
+		return Flow
+	}
+	return Overview
+}

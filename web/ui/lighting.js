@@ -1,0 +1,27 @@
+/** @import { Sheet } from "./sheet.js" */
+
+/**
+ * Marks some parts of a sheet, and lights them with those of the groups. All else is dimmed.
+ * @param {Sheet} sheet
+ * @param {Record<string, string>} holders The part that stands for each that is folded.
+ * @param {string[]} marked
+ * @param {string[][]} groups A line is lit if both its ends are in one group.
+ * @returns {() => void} Takes the light away.
+ */
+export function light(sheet, holders, marked, groups) {
+  /** @param {string} key */
+  const find = (key) => sheet.find(key) ?? sheet.find(holders[key]) ?? [];
+  const [picked, sides] = [marked.flatMap(find), groups.map((keys) => keys.flatMap(find))];
+  /** A name in a list lights the list's outline too. @param {Element} element */
+  const partOf = (element) => element.closest("[data-part]") ?? [];
+  const places = sides.map((side) => new Set(side.flatMap(partOf).map((part) => part.getAttribute("data-part"))));
+  const lines = sheet
+    .all("[data-from]")
+    .filter(({ dataset: { from = "", to = "" } }) => places.some((side) => side.has(from) && side.has(to)));
+  const lit = [...sides.flat(), ...sides.flat().flatMap(partOf), ...lines];
+  for (const element of lit) element.classList.add("lit");
+  for (const element of picked) element.classList.add("picked");
+  return () => {
+    for (const element of [...lit, ...picked]) element.classList.remove("lit", "picked");
+  };
+}

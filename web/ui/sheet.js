@@ -1,0 +1,89 @@
+/** @import { Picture } from "../engine/types.js" */
+/** @import { Bounds } from "./camera.js" */
+import { h } from "./dom.js";
+
+/** @typedef {{body: string, picture: Picture}} Answer */
+/** @typedef {Bounds & {markup: string, svg?: SVGSVGElement}} Tile */
+
+/** Below this scale no label can be read, and the sketch stands in for the tiles. */
+const UNREADABLE = 0.25;
+/** Pixels across a printed page. */
+const PAPER = 680;
+
+/** @param {string} markup @returns {Tile} */
+function tileOf(markup) {
+  const [x, y, width, height] = String(/viewBox="(.*?)"/.exec(markup)?.[1])
+    .split(" ")
+    .map(Number);
+  return { x, y, width, height, markup };
+}
+
+/** @param {Tile} tile */
+function svgOf(tile) {
+  if (!tile.svg) {
+    // The core escapes every name, and the page's policy would refuse a script anyway.
+    tile.svg = /** @type {SVGSVGElement} */ (h("div", { innerHTML: tile.markup }).firstElementChild);
+    Object.assign(tile.svg.style, { left: `${tile.x}px`, top: `${tile.y}px` });
+    tile.svg.remove();
+  }
+  return tile.svg;
+}
+
+/** The elements of one picture. Of a large one, only the tiles in view are in the page. */
+export class Sheet {
+  element = h("div", { id: "sheet", ariaHidden: "true" });
+  /** @type {Tile} */ #ground;
+  /** @type {Tile | undefined} */ #sketch;
+  /** @type {Tile[]} */ #tiles;
+  /** @type {Map<string, SVGGraphicsElement> | undefined} */ #byKey;
+
+  /** @param {Answer} answer */
+  constructor({ body, picture: { width, height } }) {
+    [this.#ground, this.#sketch, ...this.#tiles] = body.split("</svg>").slice(0, -1).map(tileOf);
+    Object.assign(this.element.style, { width: `${width}px`, height: `${height}px` });
+    this.element.style.setProperty("--print-scale", String(Math.min(1, PAPER / width, PAPER / height)));
+    this.element.append(svgOf(this.#ground));
+  }
+
+  get isTiled() {
+    return this.#tiles.length > 0;
+  }
+
+  /** @param {Bounds} view @param {number} scale @param {boolean} isLit The sketch cannot show a light. */
+  follow(view, scale, isLit) {
+    if (!this.#sketch) return;
+    const isSketched = scale < UNREADABLE && !isLit;
+    this.element.classList.toggle("far", scale < UNREADABLE);
+    this.#keep(this.#sketch, isSketched);
+    for (const tile of this.#tiles) {
+      const isAcross = tile.x < view.x + view.width && view.x < tile.x + tile.width;
+      this.#keep(tile, !isSketched && isAcross && tile.y < view.y + view.height && view.y < tile.y + tile.height);
+    }
+  }
+
+  /** @param {Tile} tile @param {boolean} isWanted */
+  #keep(tile, isWanted) {
+    if (!isWanted) tile.svg?.remove();
+    else if (!tile.svg?.parentNode) this.element.append(svgOf(tile));
+  }
+
+  /** Whether they are in the page or not. @param {string} selector @returns {SVGGraphicsElement[]} */
+  all(selector) {
+    return [this.#ground, ...this.#tiles].flatMap((tile) => [
+      .../** @type {NodeListOf<SVGGraphicsElement>} */ (svgOf(tile).querySelectorAll(selector)),
+    ]);
+  }
+
+  /** A box, a part, a name in a list, or a line that opens. @param {string} key */
+  find(key) {
+    this.#byKey ??= new Map(this.all("[data-key]").map((element) => [String(element.dataset.key), element]));
+    return this.#byKey.get(key);
+  }
+
+  /** @param {SVGGraphicsElement} element @returns {Bounds} */
+  boundsOf(element) {
+    // Only what is in the page has a size. The next move takes the tile out again, if it is not in view.
+    if (!element.isConnected) this.element.append(element.ownerSVGElement ?? "");
+    return element.getBBox();
+  }
+}
