@@ -12,9 +12,9 @@ import (
 
 // Added is what came of adding applications to a catalogue.
 type Added struct {
-	Changes []workspace.Change
-	UIDs    []string // of all that were placed
-	Known   int      // were there already, as they are
+	Outcome
+	UIDs  []string // of all that were placed
+	Known int      // were there already, as they are
 	// Unplaced are those that could be a new version of more than one application. They were left out.
 	Unplaced []Unplaced
 }
@@ -35,24 +35,29 @@ func (u Unplaced) Error() string {
 
 // Add takes in applications that have just been read. One that is there already takes on what the new record says,
 // and keeps the rest. With apart, each is added whatever is there.
-func (c *Catalogue) Add(read []*workspace.Application, apart bool) (result Added) {
-	var arrivals []*workspace.Application
-	for _, app := range once(read) {
+func (c *Catalogue) Add(read []*workspace.Application, apart bool) Added {
+	result, _ := c.addAmong(once(read), c.Applications, apart)
+	return result
+}
+
+// addAmong looks for earlier versions among the known ones. It also returns each record as it was placed, or nil.
+func (c *Catalogue) addAmong(read, known []*workspace.Application, apart bool) (result Added, arrivals []*workspace.Application) {
+	for _, app := range read {
 		arrival := *app
 		arrivals = append(arrivals, &arrival)
 	}
 	identify(slices.DeleteFunc(slices.Clone(arrivals), func(app *workspace.Application) bool { return app.Origin.IsText }))
-	m := newMatcher(c.Applications)
+	m := newMatcher(known)
 	if !apart {
 		m.match(arrivals)
 	}
 	var changes []workspace.Change
 	var fresh []*workspace.Application
-	for _, app := range arrivals {
-		if known := m.partners[app]; known != nil {
-			changes = append(changes, update(known, app))
+	for i, app := range arrivals {
+		if partner := m.partners[app]; partner != nil {
+			changes, app.UID = append(changes, update(partner, app)), partner.UID
 		} else if candidates := m.rivals[app]; len(candidates) > 0 {
-			result.Unplaced = append(result.Unplaced, Unplaced{app, candidates})
+			result.Unplaced, arrivals[i] = append(result.Unplaced, Unplaced{app, candidates}), nil
 		} else {
 			fresh = append(fresh, app)
 		}
@@ -72,7 +77,7 @@ func (c *Catalogue) Add(read []*workspace.Application, apart bool) (result Added
 	}
 	result.Changes = c.Apply(changes)
 	result.Known = len(changes) - len(result.Changes)
-	return result
+	return result, arrivals
 }
 
 // update lays a new record over a known one.

@@ -20,8 +20,8 @@ type Catalogue struct {
 	PublishedError error
 
 	published []*workspace.Application
-	// Fingerprints: of what is published now, and of what the user's own copy began as.
-	current, copyOf string
+	current   string // its fingerprint
+	basis     workspace.Basis
 }
 
 // Open reads the browser's saved map and the published one. Either text may be blank.
@@ -35,7 +35,7 @@ func Open(saved, published string) (*Catalogue, error) {
 	}
 	identify(c.published)
 	c.current = fingerprintOf(c.published)
-	c.Applications, c.copyOf = c.published, c.current
+	c.Applications, c.basis.CopyOf = c.published, c.current
 	if saved == "" {
 		return c, nil
 	}
@@ -44,7 +44,7 @@ func Open(saved, published string) (*Catalogue, error) {
 		return nil, err
 	}
 	identify(w.Applications)
-	c.Applications, c.copyOf = w.Applications, w.CopyOf
+	c.Applications, c.basis = w.Applications, w.Basis
 	return c, nil
 }
 
@@ -68,7 +68,7 @@ func (c *Catalogue) isPublished() bool {
 func (c *Catalogue) IsOwnCopy() bool { return len(c.published) > 0 && !c.isPublished() }
 
 // IsBehind reports whether the site publishes a map that the user's own copy has not seen.
-func (c *Catalogue) IsBehind() bool { return c.copyOf != c.current && c.IsOwnCopy() }
+func (c *Catalogue) IsBehind() bool { return c.basis.CopyOf != c.current && c.IsOwnCopy() }
 
 // Saved is the text for the browser to keep. It is blank while the map is as published, so that new versions keep coming.
 func (c *Catalogue) Saved() (string, error) {
@@ -76,7 +76,7 @@ func (c *Catalogue) Saved() (string, error) {
 		return "", nil
 	}
 	w := workspace.New(c.Applications)
-	w.CopyOf = c.copyOf
+	w.Basis = c.wholeBasis()
 	return jsonfile.Compact(w)
 }
 
@@ -110,18 +110,6 @@ func (c *Catalogue) Delete(uid string) ([]workspace.Change, error) {
 
 // Clear removes every application.
 func (c *Catalogue) Clear() []workspace.Change { return c.replace(nil) }
-
-// GoBack gives up the user's own copy for the published map.
-func (c *Catalogue) GoBack() []workspace.Change {
-	c.copyOf = c.current
-	return c.replace(c.published)
-}
-
-// CatchUp adds the published map to the user's own copy, as if it had been dropped there.
-func (c *Catalogue) CatchUp() Added {
-	c.copyOf = c.current
-	return c.Add(c.published, false)
-}
 
 func (c *Catalogue) replace(apps []*workspace.Application) []workspace.Change {
 	var changes []workspace.Change

@@ -184,7 +184,7 @@ func TestTwoTabsEditOneApplication(t *testing.T) {
 		t.Error(got)
 	}
 	edit(t, c, c.Applications[0], func(app *workspace.Application) { app.Site = "eu" })
-	c.Apply(catalogue.Reverse(mine))
+	c.Undo(mine)
 	if got := fmt.Sprint(summary(c.Applications), c.Applications[0].Settings.Partitions); got != "renamed@eu smap[a:3]" {
 		t.Errorf("after Undo: %s", got)
 	}
@@ -208,7 +208,7 @@ func TestAVisitorFollowsThePublishedMapUntilTheyChangeIt(t *testing.T) {
 	}
 	changes := edit(t, c, c.Applications[0], func(app *workspace.Application) { app.Provision.Principal = "User:me" })
 	own := saved(t, c)
-	if c.Apply(catalogue.Reverse(changes)); saved(t, c) != "" {
+	if c.Undo(changes); saved(t, c) != "" {
 		t.Error("Undo left a copy")
 	}
 	if c = open(t, own, strings.ReplaceAll(first, "\n", "\r\n")); !c.IsOwnCopy() || c.IsBehind() {
@@ -275,12 +275,12 @@ func TestEveryEditCanBeUndoneAndRedone(t *testing.T) {
 		}
 		end := saved(t, c)
 		for i := range slices.Backward(steps) {
-			if steps[i] = c.Apply(catalogue.Reverse(steps[i])); saved(t, c) != states[i] {
+			if steps[i] = c.Undo(steps[i]).Changes; saved(t, c) != states[i] {
 				t.Fatalf("step %d undone: %s\nwant %s", i, saved(t, c), states[i])
 			}
 		}
 		for _, undone := range steps {
-			c.Apply(catalogue.Reverse(undone))
+			c.Undo(undone)
 		}
 		if saved(t, c) != end {
 			t.Fatalf("redone: %s\nwant %s", saved(t, c), end)

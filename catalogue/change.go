@@ -15,15 +15,6 @@ import (
 // last is the place after all others.
 const last = math.MaxInt32
 
-// Reverse undoes changes.
-func Reverse(changes []workspace.Change) []workspace.Change {
-	reversed := make([]workspace.Change, len(changes))
-	for i, c := range changes {
-		reversed[i] = workspace.Change{Before: c.After, After: c.Before, At: c.At}
-	}
-	return reversed
-}
-
 // Apply makes the changes, and returns what really changed. Another tab may have been at work since they were
 // made, so only the fields that a change touches are set, and one to an application that has gone is left out.
 func (c *Catalogue) Apply(changes []workspace.Change) (done []workspace.Change) {

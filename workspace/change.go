@@ -7,6 +7,8 @@ type Change struct {
 	Before *Application `json:"before,omitempty"` // nil for one that is added
 	After  *Application `json:"after,omitempty"`  // nil for one that is deleted
 	At     int          `json:"at"`               // its place in the list, to add it at
+	// Basis stands alone, in a change that gave a visitor's copy another one. It is the one that the copy had.
+	Basis *Basis `json:"basis,omitempty"`
 }
 
 // ErrGone is the error for an application that the catalogue no longer has.

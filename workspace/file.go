@@ -18,9 +18,15 @@ const (
 type Workspace struct {
 	Format  string `json:"format"`
 	Version int    `json:"version"`
-	// CopyOf is the fingerprint of the published map that a visitor's own began as, or was last updated from.
-	CopyOf       string         `json:"copyOf,omitempty"`
+	Basis
 	Applications []*Application `json:"applications"`
+}
+
+// Basis is the published map that a visitor's own began as, or was last updated from.
+type Basis struct {
+	CopyOf string `json:"copyOf,omitempty"` // its fingerprint
+	// Copied are its applications, under the UIDs that they have in the copy, and with a fingerprint for each text.
+	Copied []Application `json:"copied,omitempty"`
 }
 
 // New makes a workspace of the applications.

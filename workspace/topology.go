@@ -3,6 +3,7 @@ package workspace
 import (
 	"errors"
 	"slices"
+	"strconv"
 
 	"topolens/describe"
 	"topolens/internal/jsonfile"
@@ -57,6 +58,15 @@ func (t *Topology) Description() (*describe.Description, error) {
 		t.read.Problems = []describe.Problem{{Line: 1, Message: describe.WasIncomplete}}
 	}
 	return t.read, nil
+}
+
+// Fingerprint is equal for two texts of one description.
+func (t *Topology) Fingerprint() string {
+	d, err := t.Description()
+	if err != nil {
+		return t.Text
+	}
+	return strconv.FormatBool(t.Incomplete) + describe.Fingerprint(d.Topology)
 }
 
 // SameTopologies reports whether both have the same descriptions, however those are written.

@@ -23,7 +23,9 @@ type Edited struct {
 	Changes  []workspace.Change `json:"changes"` // that were made; "undo" takes them
 	Versions []NewVersion       `json:"versions"`
 	Refusals []Refusal          `json:"refusals"`
-	UID      string             `json:"uid,omitempty"` // of the one application that was saved
+	// Clashes say where the change met another that was made elsewhere, and which one stands.
+	Clashes []string `json:"clashes,omitempty"`
+	UID     string   `json:"uid,omitempty"` // of the one application that was saved
 	// Draft is what Analyze now holds of the application that it saved.
 	Draft *workspace.Draft `json:"draft,omitempty"`
 }
@@ -62,6 +64,7 @@ func told(changes []workspace.Change) string {
 	var added, updated, deleted []string
 	for _, c := range changes {
 		switch {
+		case c.Basis != nil:
 		case c.Before == nil:
 			added = append(added, c.After.ID)
 		case c.After == nil:
@@ -114,7 +117,7 @@ func add(_ *Bridge, req Request, c *catalogue.Catalogue) (Edited, error) {
 }
 
 func afterAdding(added catalogue.Added) Edited {
-	answer := Edited{Changes: added.Changes}
+	answer := Edited{Changes: added.Changes, Clashes: added.Clashes}
 	if known := "Already in the map: " + strconv.Itoa(added.Known) + "."; added.Known > 0 {
 		if answer.Message = known; len(added.Changes) > 0 {
 			answer.Message = told(added.Changes) + " " + known
@@ -187,5 +190,6 @@ func catchUp(_ *Bridge, _ Request, c *catalogue.Catalogue) (Edited, error) {
 }
 
 func undo(_ *Bridge, req Request, c *catalogue.Catalogue) (Edited, error) {
-	return Edited{Changes: c.Apply(catalogue.Reverse(req.Changes))}, nil
+	undone := c.Undo(req.Changes)
+	return Edited{Changes: undone.Changes, Clashes: undone.Clashes}, nil
 }

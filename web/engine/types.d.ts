@@ -71,6 +71,11 @@ export interface Assumption {
   assumed: string;
 }
 
+export interface Basis {
+  copyOf?: string;
+  copied?: Application[];
+}
+
 export interface Call {
   call: string;
   step: string;
@@ -82,6 +87,7 @@ export interface Change {
   before?: Application;
   after?: Application;
   at: number;
+  basis?: Basis;
 }
 
 export interface Choice {
@@ -149,6 +155,7 @@ export interface Edited {
   changes: Change[];
   versions: NewVersion[];
   refusals: Refusal[];
+  clashes?: string[];
   uid?: string;
   draft?: Draft;
 }

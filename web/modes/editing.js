@@ -5,13 +5,13 @@
 /** @import { EditOp } from "../catalogue/catalogue.js" */
 /** @import { Input } from "../ui/files.js" */
 import { Catalogue, EMPTY } from "../catalogue/catalogue.js";
+import { MapHistory } from "../catalogue/map-history.js";
 import { showTrouble } from "../catalogue/published.js";
 import { exportFiles, loadFiles } from "../catalogue/transfer.js";
 import { Refused } from "../engine/engine.js";
 import { editApplication } from "../ui/application-form.js";
 import { byId, sentence } from "../ui/dom.js";
-import { History } from "../ui/history.js";
-import { showNewVersions, showRefusals } from "../ui/map-notices.js";
+import { showClashes, showNewVersions, showRefusals } from "../ui/map-notices.js";
 import { download, toast } from "../ui/toast.js";
 
 /**
@@ -27,7 +27,7 @@ export function setUpEditing(engine, on) {
     elsewhere: () => document.body.dataset.mode === "map" && refresh(),
     unsaved: (isUnsaved) => byId("map-unsaved").toggleAttribute("hidden", !isUnsaved),
   });
-  const history = new History(async (/** @type {Change[]} */ changes) => (await edit({ op: "undo", changes })).changes);
+  const history = new MapHistory((changes) => edit({ op: "undo", changes }));
 
   /** @param {Error} error */
   const tell = (error) => void (error instanceof Refused ? toast(sentence(error.message)) : on.fail(error));
@@ -58,6 +58,7 @@ export function setUpEditing(engine, on) {
     const edited = await catalogue.edit(request, texts);
     const uncovered = show(edited.list, edited.uid ? [edited.uid] : edited.changes.map(({ after }) => after?.uid));
     showNewVersions(edited, { compare, keepBoth });
+    showClashes(edited.clashes);
     if (edited.refusals.length) showRefusals(edited.refusals);
     if (request.op === "undo") return edited;
     const message = edited.message + (uncovered ? " The filter would hide that, and is off." : "");

@@ -111,6 +111,37 @@ test("an edit follows an application that another tab renames, and says if that 
   await expect(listed(other)).toHaveText(["mailer"]);
 });
 
+test("Undo leaves alone what another tab has changed since, and says so", async ({ app, context, page, site }) => {
+  await app.button("Map").click();
+  await add(app, [SHOP[0]]);
+  const other = new App(await context.newPage());
+  await other.page.goto(site.url);
+  await other.button("Map").click();
+  await other.button("Edit shop").click();
+  await save(other, { Id: "store" });
+  await page.locator("#undo").click();
+  await expect(page.locator("#toast")).toHaveText("Nothing was undone.");
+  await expect(page.locator("#map-clashes")).toContainText("store has been changed since");
+  await expect(listed(app)).toHaveText(["store"]);
+});
+
+test("a change says so at once if its Undo cannot outlast a reload", async ({ app, page }) => {
+  await add(app, SHOP);
+  await expect(page.locator("#toast")).not.toContainText("reload");
+  await page.evaluate(() => {
+    for (let size = 2 ** 23; size > 100; size /= 2) {
+      try {
+        sessionStorage.setItem(`filler ${size}`, "x".repeat(size));
+      } catch {}
+    }
+  });
+  await app.button("Clear the map").click();
+  await expect(page.locator("#toast")).toContainText("cleared. A reload will lose Undo");
+  await page.locator("#undo").click();
+  await expect(page.locator("#toast")).toHaveText("Undone: The map was cleared.Redo");
+  await expect(listed(app)).toHaveCount(2);
+});
+
 test("a file dropped on the dialog goes into it", async ({ app, page }) => {
   await add(app, SHOP);
   await app.button("Edit shop").click();

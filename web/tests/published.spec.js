@@ -36,6 +36,15 @@ test("saving nothing keeps new versions coming, and a visitor with a copy is tol
   await app.button("Update my copy from it").click();
   await expect(page.locator("#applications li")).toContainText(["v3", "mine"]);
   await expect(page.locator("#map-behind")).toBeHidden();
+
+  await app.button("Edit counter").click();
+  await save(app, { Version: "own" });
+  await publish("v4");
+  await app.button("Update my copy from it").click();
+  await expect(page.locator("#map-clashes")).toContainText("keeps your version");
+  await expect(counter).toContainText("own");
+  await page.locator("#undo").click();
+  await expect(page.locator("#map-behind")).toBeVisible();
 });
 
 test("a map that is slow or fails does not look like none", async ({ page, site }) => {

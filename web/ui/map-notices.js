@@ -1,4 +1,4 @@
-// What the map has to tell above its picture: files that were left out, and applications with a new version.
+// What the map has to tell above its picture: files that were left out, changes that clashed, and new versions.
 /** @import { Change, Edited, Refusal } from "../engine/types.js" */
 import { byId, fillPaged, h, link, plural, sentence, withNames } from "./dom.js";
 
@@ -13,6 +13,13 @@ export function showRefusals(refusals) {
     h("li", {}, h("code", {}, name || "The pasted text"), ": ", ...withNames(sentence(error)));
   fillPaged(byId("map-failures-list"), refusals, row, FIRST_PAGE);
   byId("map-failures-close").onclick = () => showRefusals([]);
+}
+
+/** @param {string[]} [clashes] */
+export function showClashes(clashes = []) {
+  byId("map-clashes").hidden = !clashes.length;
+  fillPaged(byId("map-clashes-list"), clashes, (clash) => h("li", {}, ...withNames(clash)), FIRST_PAGE);
+  byId("map-clashes-close").onclick = () => showClashes();
 }
 
 /**
