@@ -94,8 +94,11 @@ func update(known, arrival *workspace.Application) workspace.Change {
 	if arrival.Origin.IsText && known.ReadAs == "" {
 		after.ReadAs = readAs(arrival)
 	}
-	if arrival.Origin.IsText && len(arrival.Topologies) == 1 && len(known.Topologies) > 1 {
-		after.Topologies = withOneReplaced(known.Topologies, arrival.Topologies[0])
+	if arrival.Origin.IsGraph {
+		after.Topologies = known.WithOwnTexts(arrival.Topologies)
+	}
+	if parts := after.Topologies; len(known.Topologies) > 1 && (arrival.Origin.IsPart || arrival.Origin.IsText && len(parts) == 1) {
+		after.Topologies = withReplaced(known.Topologies, parts)
 	}
 	if workspace.SameTopologies(known, &after) {
 		after.Topologies = nil
@@ -103,18 +106,30 @@ func update(known, arrival *workspace.Application) workspace.Change {
 	return workspace.Change{Before: before, After: &after}
 }
 
-// withOneReplaced puts a topology in place of its namesake, or else of the one that it is like, or else after them all.
-func withOneReplaced(all []workspace.Topology, one workspace.Topology) []workspace.Topology {
-	alone := func(t workspace.Topology) *workspace.Application {
-		return &workspace.Application{IDIsLabel: true, Topologies: []workspace.Topology{t}}
+// withReplaced puts each topology in place of its namesake, or else of the one that it is like, or else after them all.
+func withReplaced(known, parts []workspace.Topology) []workspace.Topology {
+	all, replaced := slices.Clone(known), make([]bool, len(known))
+	for _, isSame := range []func(a, b *workspace.Topology) bool{haveOneText, areVersions} {
+		parts = slices.DeleteFunc(slices.Clone(parts), func(part workspace.Topology) bool {
+			for at := range all {
+				if !replaced[at] && isSame(&all[at], &part) {
+					all[at], replaced[at] = part, true
+					return true
+				}
+			}
+			return false
+		})
 	}
-	at := slices.IndexFunc(all, func(other workspace.Topology) bool {
-		d, err := other.Description()
-		fresh, unreadable := one.Description()
-		return err == nil && unreadable == nil && d.Topology.Name == fresh.Topology.Name && (d.Topology.Name != "" || areAlike(alone(other), alone(one)))
-	})
-	if at < 0 {
-		return append(slices.Clone(all), one)
+	return append(all, parts...)
+}
+
+func haveOneText(a, b *workspace.Topology) bool { return a.MarkedText() == b.MarkedText() }
+
+func areVersions(a, b *workspace.Topology) bool {
+	alone := func(t *workspace.Topology) *workspace.Application {
+		return &workspace.Application{Topologies: []workspace.Topology{*t}}
 	}
-	return slices.Replace(slices.Clone(all), at, at+1, one)
+	one, err := a.Description()
+	other, unreadable := b.Description()
+	return err == nil && unreadable == nil && one.Topology.Name == other.Topology.Name && (one.Topology.Name != "" || areAlike(alone(a), alone(b)))
 }

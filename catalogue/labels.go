@@ -12,7 +12,7 @@ import (
 )
 
 // Gather makes one list of what several files hold. The logs of an application's instances count once, and so does a
-// file that is given twice. Labels that are alike are told apart.
+// file that is given twice. The graphs of one application are joined, and labels that are alike are told apart.
 func Gather(apps []*workspace.Application) []*workspace.Application {
 	apps = once(apps)
 	labelApart(apps, nil)
@@ -21,7 +21,7 @@ func Gather(apps []*workspace.Application) []*workspace.Application {
 
 func once(apps []*workspace.Application) []*workspace.Application {
 	seen := map[[2]string][]*workspace.Application{}
-	return slices.DeleteFunc(slices.Clone(apps), func(app *workspace.Application) bool {
+	return slices.DeleteFunc(workspace.JoinParts(apps), func(app *workspace.Application) bool {
 		if !app.Origin.IsText {
 			return false
 		}

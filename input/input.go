@@ -2,6 +2,7 @@
 package input
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strconv"
@@ -50,7 +51,7 @@ func Read(file File) (apps []*workspace.Application, err error) {
 		return nil, err
 	}
 	for _, app := range apps {
-		app.Origin = workspace.Origin{File: file.Name, Label: file.Label, IsText: kind == Descriptions, HasNoSites: kind != Workspace}
+		app.Origin = workspace.Origin{File: file.Name, Label: file.Label, IsText: kind == Descriptions, HasNoSites: kind != Workspace, IsGraph: kind == Graph, IsPart: app.Origin.IsPart}
 	}
 	return apps, nil
 }
@@ -89,12 +90,12 @@ func readGraphs(text string) ([]*workspace.Application, error) {
 		if err != nil {
 			return nil, err
 		}
-		apps[i] = &workspace.Application{ID: t.Topology, IDIsLabel: t.IDIsLabel, Domain: t.Domain, Subdomain: t.Subdomain, Topologies: []workspace.Topology{{Text: describe.PrintInOrder(model)}}}
-		if t.Application != t.Topology {
+		apps[i] = &workspace.Application{ID: cmp.Or(t.PartOf, t.Topology), IDIsLabel: t.IDIsLabel, Domain: t.Domain, Subdomain: t.Subdomain, Topologies: []workspace.Topology{{Text: describe.PrintInOrder(model)}}}
+		if apps[i].Origin.IsPart = t.PartOf != ""; t.Application != apps[i].ID {
 			apps[i].Name = t.Application
 		}
 	}
-	return apps, err
+	return workspace.JoinParts(apps), err
 }
 
 // SeveralApplications is the error for a file that holds these ids, of which none was chosen.

@@ -48,6 +48,9 @@ type Origin struct {
 	IsText bool `json:"isText"`
 	// HasNoSites says that the file cannot tell a site, so that a blank one is unknown.
 	HasNoSites bool `json:"hasNoSites"`
+	// IsGraph says that the file is graph data, and IsPart that the application may have more topologies elsewhere.
+	IsGraph bool `json:"isGraph,omitempty"`
+	IsPart  bool `json:"isPart,omitempty"`
 }
 
 // Of makes one application of descriptions. It has the id and the protocol that they state, or else the label.

@@ -15,6 +15,9 @@ type Topology struct {
 	Graphs      []Graph `json:"graphs"`
 	// IDIsLabel says that Topology is only a file's name. topology-grapher has no such key.
 	IDIsLabel bool `json:"id-is-label,omitempty"`
+	// PartOf is the id of an application with several topologies, or with a named one, whose name follows the id in
+	// Topology. topology-grapher has no such key.
+	PartOf string `json:"part-of,omitempty"`
 }
 
 // Graph is a sub-topology or a global store, with the topics that it reads and writes.

@@ -48,7 +48,7 @@ func fromData(data any) ([]Topology, error) {
 		return all, nil
 	}
 	t := Topology{Domain: text(data, "domain"), Subdomain: text(data, "subdomain"), Application: text(data, "application"), Topology: text(data, "topology")}
-	t.IDIsLabel = text(data, "id-is-label") == "true"
+	t.IDIsLabel, t.PartOf = text(data, "id-is-label") == "true", text(data, "part-of")
 	if t.Topology == "" || len(list(data, "graphs")) == 0 {
 		return nil, errors.New("a topology needs :topology, which is its application id, and :graphs")
 	}
@@ -89,6 +89,12 @@ func list(data any, key string) []any {
 // less a label, which would pass for the id there.
 func (t Topology) Model() (*topology.Topology, error) {
 	model := &topology.Topology{}
+	if t.PartOf != "" && t.PartOf != t.Topology {
+		name, fits := strings.CutPrefix(t.Topology, t.PartOf+"-")
+		if model.Name = name; !fits || strings.ContainsFunc(name, unicode.IsControl) {
+			return nil, fmt.Errorf("%q cannot be a part of %q, as it is not that id with a topology's name after it", t.Topology, t.PartOf)
+		}
+	}
 	for _, g := range t.Graphs {
 		sub, err := g.model()
 		if err != nil {

@@ -49,5 +49,8 @@ func (t Topology) writeEDN(out *strings.Builder) {
 	if t.IDIsLabel {
 		out.WriteString("\n :id-is-label true")
 	}
+	if t.PartOf != "" {
+		out.WriteString("\n :part-of " + edn.String(t.PartOf))
+	}
 	out.WriteString("}\n")
 }

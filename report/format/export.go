@@ -42,7 +42,9 @@ func Map(m *system.Map, format string) (files []report.File, warning string, err
 		for _, a := range app.Analyses {
 			g := grapher.New(a)
 			g.Domain, g.Subdomain, g.Application = app.Domain, app.Subdomain, cmp.Or(app.Name, app.ID)
-			g.IDIsLabel = app.IDIsLabel
+			if g.IDIsLabel = app.IDIsLabel; len(app.Analyses) > 1 || a.Topology.Name != "" {
+				g.PartOf = app.ID
+			}
 			graphs = append(graphs, g)
 		}
 	}

@@ -360,6 +360,8 @@ export interface Origin {
   label: string;
   isText: boolean;
   hasNoSites: boolean;
+  isGraph?: boolean;
+  isPart?: boolean;
 }
 
 export interface Picture {
