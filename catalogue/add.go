@@ -30,7 +30,11 @@ func (u Unplaced) Error() string {
 	for i, app := range u.Candidates {
 		titles[i] = app.Title()
 	}
-	return "it could be a new version of any of " + words.QuoteList(titles)
+	which := words.QuoteList(titles)
+	if different := slices.Compact(slices.Sorted(slices.Values(titles))); len(different) < len(u.Candidates) {
+		which = words.Count(len(u.Candidates), "application") + " called " + words.QuoteList(different)
+	}
+	return "it could be a new version of any of " + which
 }
 
 // Add takes in applications that have just been read. One that is there already takes on what the new record says,

@@ -5,11 +5,13 @@ package catalogue
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
 
 	"topolens/internal/jsonfile"
+	"topolens/internal/words"
 	"topolens/workspace"
 )
 
@@ -97,6 +99,20 @@ func (c *Catalogue) Save(before, after *workspace.Application) ([]workspace.Chan
 		return nil, err
 	}
 	return c.Apply([]workspace.Change{{Before: before, After: after, At: last}}), nil
+}
+
+// CheckTitles refuses changes that gave an application the id and the site of another.
+func (c *Catalogue) CheckTitles(changes []workspace.Change) error {
+	for _, change := range changes {
+		app := change.After
+		if app == nil || change.Before != nil && change.Before.Title() == app.Title() {
+			continue
+		}
+		if slices.ContainsFunc(c.Applications, func(other *workspace.Application) bool { return other.UID != app.UID && other.Title() == app.Title() }) {
+			return fmt.Errorf("the map has %s already; edit that one, or give this one another id or site", words.Quote(app.Title()))
+		}
+	}
+	return nil
 }
 
 // Delete removes the application with that UID.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"topolens/analyzer"
@@ -73,6 +74,11 @@ func withStated(options analyzer.Options, d *describe.Description) analyzer.Opti
 	}
 	options.Protocol = cmp.Or(options.Protocol, d.Protocol)
 	return options
+}
+
+// IsIncomplete reports whether one of its descriptions is marked so.
+func (a *Application) IsIncomplete() bool {
+	return slices.ContainsFunc(a.Topologies, func(t Topology) bool { return t.Incomplete })
 }
 
 // Title is the id, with the site if there is one.

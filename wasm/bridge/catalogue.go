@@ -30,8 +30,9 @@ type List struct {
 // Listed is an application without its texts and settings.
 type Listed struct {
 	*workspace.Application
-	Key      topology.Key `json:"key"` // in the picture
-	IsClient bool         `json:"isClient"`
+	Key          topology.Key `json:"key"` // in the picture
+	IsClient     bool         `json:"isClient"`
+	IsIncomplete bool         `json:"isIncomplete,omitempty"`
 }
 
 func (b *Bridge) list(Request) (List, error) {
@@ -45,7 +46,7 @@ func (b *Bridge) list(Request) (List, error) {
 func listOf(c *catalogue.Catalogue) List {
 	list := List{Applications: make([]Listed, len(c.Applications)), IsOwnCopy: c.IsOwnCopy(), IsBehind: c.IsBehind()}
 	for i, app := range c.Applications {
-		list.Applications[i] = Listed{details(app), system.AppKey(i), len(app.Topologies) == 0}
+		list.Applications[i] = Listed{details(app), system.AppKey(i), len(app.Topologies) == 0, app.IsIncomplete()}
 	}
 	if c.PublishedError != nil {
 		list.PublishedError = c.PublishedError.Error()

@@ -34,7 +34,8 @@ type Edited struct {
 type NewVersion struct {
 	Change int `json:"change"` // among Changes
 	// Verdict is blank where none can be given, and after the first few, as each takes a comparison.
-	Verdict upgrade.Verdict `json:"verdict,omitempty"`
+	Verdict      upgrade.Verdict `json:"verdict,omitempty"`
+	IsIncomplete bool            `json:"isIncomplete,omitempty"`
 }
 
 // edit works on a copy of the catalogue: it is the page that keeps the result, if no other tab has been quicker.
@@ -52,7 +53,7 @@ func edit(change func(*Bridge, Request, *catalogue.Catalogue) (Edited, error)) o
 		answer.Changes, answer.Refusals = append([]workspace.Change{}, answer.Changes...), append([]Refusal{}, answer.Refusals...)
 		answer.List, answer.Versions, answer.Message = listOf(&c), []NewVersion{}, cmp.Or(answer.Message, told(answer.Changes))
 		if req.Op != "undo" {
-			answer.Versions = newVersions(answer.Changes)
+			answer.Versions, answer.Message = newVersions(answer.Changes), answer.Message+toldIncomplete(answer.Changes)
 		}
 		b.body, err = c.Saved()
 		return answer, err
@@ -85,6 +86,23 @@ func told(changes []workspace.Change) string {
 	return cmp.Or(strings.TrimSpace(sentence("Added", added)+sentence("Updated", updated)+sentence("Deleted", deleted)), "Nothing has changed.")
 }
 
+// toldIncomplete warns of the incomplete descriptions that the changes bring.
+func toldIncomplete(changes []workspace.Change) string {
+	var ids []string
+	for _, c := range changes {
+		if c.After != nil && c.After.IsIncomplete() && (c.Before == nil || !workspace.SameTopologies(c.Before, c.After)) {
+			ids = append(ids, c.After.ID)
+		}
+	}
+	switch len(ids) {
+	case 0:
+		return ""
+	case 1:
+		return " The description of " + ids[0] + " is incomplete."
+	}
+	return " The descriptions of " + words.Count(len(ids), "application") + " are incomplete."
+}
+
 func newVersions(changes []workspace.Change) []NewVersion {
 	const mostVerdicts = 10
 	versions := []NewVersion{}
@@ -92,7 +110,7 @@ func newVersions(changes []workspace.Change) []NewVersion {
 		if c.Before == nil || c.After == nil || len(c.Before.Topologies) == 0 || len(c.After.Topologies) == 0 || workspace.SameTopologies(c.Before, c.After) {
 			continue
 		}
-		version := NewVersion{Change: i}
+		version := NewVersion{Change: i, IsIncomplete: c.After.IsIncomplete()}
 		// As Compare will see them: two texts, under the present settings.
 		asText := func(app *workspace.Application) *workspace.Application {
 			one, _ := (&text{content: app.StatedText()}).version("")
@@ -108,12 +126,16 @@ func newVersions(changes []workspace.Change) []NewVersion {
 	return versions
 }
 
+// add first takes back the changes in the request, by which the arrivals were mistaken for new versions.
 func add(_ *Bridge, req Request, c *catalogue.Catalogue) (Edited, error) {
 	apps := make([]*workspace.Application, len(req.Arrivals))
 	for i, arrival := range req.Arrivals {
 		apps[i], arrival.Application.Origin = arrival.Application, arrival.Origin
 	}
-	return afterAdding(c.Add(apps, req.Apart)), nil
+	undone := c.Undo(req.Changes)
+	added := c.Add(apps, req.Apart)
+	added.Changes, added.Clashes = append(undone.Changes, added.Changes...), undone.Clashes
+	return afterAdding(added), nil
 }
 
 func afterAdding(added catalogue.Added) Edited {
@@ -169,7 +191,7 @@ func save(_ *Bridge, req Request, c *catalogue.Catalogue) (answer Edited, err er
 		answer.Changes, err = c.Save(req.Record, app)
 		answer.UID = app.UID
 	}
-	return answer, err
+	return answer, cmp.Or(err, c.CheckTitles(answer.Changes))
 }
 
 func remove(_ *Bridge, req Request, c *catalogue.Catalogue) (answer Edited, err error) {

@@ -6,13 +6,16 @@ const SLOW_MS = 2000;
 
 /** Resolves to its text, which is blank if there is none. */
 async function download() {
-  if (location.protocol === "file:") return "";
+  // topolens.html, which has no first core, may fetch nothing.
+  if (location.protocol === "file:" || !FIRST_CORE) return "";
   const response = await fetch("workspace.json", { cache: "no-cache" });
   if (response.status === 404) return "";
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   const text = await response.text();
-  // Some hosts answer every unknown address with a page.
-  return text === NO_PUBLISHED_MAP || text.trimStart().startsWith("<") ? "" : text;
+  if (!text.trimStart().startsWith("<")) return text === NO_PUBLISHED_MAP ? "" : text;
+  // Some hosts answer every unknown address with this very page.
+  if (text.includes('id="map-unpublished"')) return "";
+  throw new Error("the server answered with a web page, which may be asking you to sign in");
 }
 
 /** Says why the published map is not on show. @param {string} trouble Blank if nothing stands in the way. */

@@ -307,6 +307,7 @@ export interface Listed {
   writes?: string[];
   key: string;
   isClient: boolean;
+  isIncomplete?: boolean;
 }
 
 export interface Loaded {
@@ -336,6 +337,7 @@ export interface Names {
 export interface NewVersion {
   change: number;
   verdict?: string;
+  isIncomplete?: boolean;
 }
 
 export interface Opened {

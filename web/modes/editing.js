@@ -14,6 +14,8 @@ import { byId, sentence } from "../ui/dom.js";
 import { showClashes, showNewVersions, showRefusals } from "../ui/map-notices.js";
 import { download, toast } from "../ui/toast.js";
 
+const NOT_OPENED = "The map could not be opened";
+
 /**
  * @param {Engine} engine
  * @param {object} on
@@ -45,19 +47,28 @@ export function setUpEditing(engine, on) {
       show(await catalogue.list());
       byId("map-unreadable").hidden = true;
     } catch (error) {
-      if (!(error instanceof Refused)) return on.fail(/** @type {Error} */ (error));
+      if (!(error instanceof Refused)) {
+        on.fail(/** @type {Error} */ (error));
+        byId("map-count").textContent = NOT_OPENED;
+        return;
+      }
       // It stays as it is: a newer Topolens, or the user, may yet read it.
       show(EMPTY);
+      byId("map-count").textContent = NOT_OPENED;
       byId("map-unreadable").hidden = false;
       byId("map-unreadable-why").textContent = `The map that this browser keeps cannot be opened: ${error.message}.`;
     }
   }
 
-  /** @param {Question<EditOp>} request @param {Texts} [texts] @param {() => void} [keepBoth] */
+  /** @param {Question<EditOp>} request @param {Texts} [texts] @param {(mistake: Change[]) => void} [keepBoth] */
   async function edit(request, texts, keepBoth) {
     const edited = await catalogue.edit(request, texts);
     const uncovered = show(edited.list, edited.uid ? [edited.uid] : edited.changes.map(({ after }) => after?.uid));
-    showNewVersions(edited, { compare, keepBoth });
+    // The version that "keep both" brings back is no news.
+    showNewVersions(request.apart ? { ...edited, versions: [] } : edited, {
+      compare,
+      keepBoth: keepBoth && (() => keepBoth(edited.changes)),
+    });
     showClashes(edited.clashes);
     if (edited.refusals.length) showRefusals(edited.refusals);
     if (request.op === "undo") return edited;
@@ -80,7 +91,8 @@ export function setUpEditing(engine, on) {
     const { arrivals, refusals } = loaded;
     showRefusals(refusals);
     if (!arrivals.length) return;
-    const keepBoth = () => history.undo().then(() => edit({ op: "add", arrivals, apart: true }).catch(tell));
+    const keepBoth = (/** @type {Change[]} */ changes) =>
+      edit({ op: "add", arrivals, apart: true, changes }).catch(tell);
     const edited = await edit({ op: "add", arrivals }, {}, arrivals.length === 1 ? keepBoth : undefined);
     showRefusals([...refusals, ...edited.refusals]);
   }

@@ -35,12 +35,38 @@ test("a newer file updates its application, keeps the details, and offers the ve
   await expect(page.locator("#verdict-word")).toHaveText("breaking");
   await expect(page.locator("#plan")).toContainText("claims-prod-renamed-changelog");
   await app.button("Map").click();
+  await app.button("Edit claims-prod").click();
+  await save(app, { Id: "claims-live" });
+  await expect(page.locator("#map-versions")).toContainText("claims-livebreaking");
   await app.button("It is another application: keep both").click();
-  await expect(listed(app)).toHaveText(["claims", "claims-prod"]);
+  await expect(listed(app)).toHaveText(["claims", "claims-live"]);
+  await expect(page.locator("#map-versions")).toBeHidden();
   expect((await records(app)).map((/** @type {any} */ one) => one.topologies[0].text.includes("[renamed]"))).toEqual([
     false,
     true,
   ]);
+});
+
+test("a version that is cut short is marked wherever it shows", async ({ app, page }) => {
+  await app.button("Map").click();
+  await add(app, [file("claims.txt", CLAIMS)]);
+  await page.locator("#file").setInputFiles(file("claims.txt", CLAIMS.slice(0, 55_000)));
+  for (const id of ["toast", "map-versions", "applications"])
+    await expect(page.locator(`#${id}`)).toContainText("incomplete");
+  await page.locator("#undo").click();
+  await expect(page.locator("#map-versions")).toBeHidden();
+  await expect(page.locator("#applications")).not.toContainText("incomplete");
+});
+
+test("a saved map does not look empty when the core fails to load", async ({ app, page }) => {
+  await add(app, SHOP);
+  await page.route("**/*.wasm", (route) => route.fulfill({ status: 503 }));
+  await page.reload();
+  await expect(page.getByRole("alert")).toContainText("could not load");
+  await expect(page.locator("#map-count")).toHaveText("The map could not be opened");
+  await page.unrouteAll();
+  await app.button("Try again").click();
+  await expect(page.locator("#map-count")).toContainText("2 applications");
 });
 
 test("Edit, Add client and Clear can be undone in turn, also after a reload", async ({ app, page }) => {

@@ -66,6 +66,17 @@ test("a map that is slow or fails does not look like none", async ({ page, site 
   await expect(page.getByRole("alert")).toContainText("cannot be read: the workspace is damaged");
 });
 
+test("a login page in place of the map is reported, and the site's own page is not", async ({ page, site }) => {
+  const app = new App(page);
+  site.extras["workspace.json"] = "<!doctype html><title>Sign in</title>";
+  await page.goto(site.url);
+  await app.button("Map").click();
+  await expect(page.getByRole("alert")).toContainText("answered with a web page");
+  site.extras["workspace.json"] = sample("dist/site/index.html");
+  await app.button("Load it again").click();
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
 test("with no map published, nothing fails and Analyze opens", async ({ page, site }) => {
   const [response] = await Promise.all([page.waitForResponse("**/workspace.json"), page.goto(site.url)]);
   expect(response.status()).toBe(200);

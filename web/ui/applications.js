@@ -15,6 +15,8 @@ export class ApplicationList {
   /** @type {Listed[]} */ #applications = [];
   /** @type {TopicRow[]} */ #topics = [];
   #marked = "";
+  /** Until the map has been read, an empty list says nothing about it. */
+  #isRead = false;
   #on;
 
   /** @param {{show: (key: string) => void, edit: (app: Listed) => void, filter: () => void}} on */
@@ -51,6 +53,7 @@ export class ApplicationList {
   /** A filter offers the values in use, and is hidden if there are none. @param {Listed[]} applications */
   show(applications) {
     this.#applications = applications;
+    this.#isRead = true;
     for (const field of FIELDS) {
       const select = this.#select(field);
       const values = [...new Set(applications.flatMap((app) => app[field] || []))].sort();
@@ -101,6 +104,7 @@ export class ApplicationList {
   }
 
   #fill() {
+    if (!this.#isRead) return;
     const [query, { filter, groupBy }] = [this.#search.value.trim().toLowerCase(), this];
     const passing = this.#applications
       .map((app) => ({ app, key: app.key, group: groupBy && (app[groupBy] || `No ${groupBy}`) }))
@@ -114,7 +118,13 @@ export class ApplicationList {
     const heading = (text) => () => h("li", { className: "heading" }, text);
     const shared = new Set(matching.flatMap(({ app }, i) => (app.id === matching[i - 1]?.app.id ? app.id : [])));
     const rows = matching.flatMap(({ app, key, group }, i) => {
-      const about = [app.isClient ? "client" : "", app.domain, app.site, app.version];
+      const about = [
+        app.isClient ? "client" : "",
+        app.isIncomplete ? "incomplete" : "",
+        app.domain,
+        app.site,
+        app.version,
+      ];
       const row = () =>
         this.#row(
           key,
