@@ -7,6 +7,7 @@ import { gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
 import { findChromium } from "../tests/chromium.js";
 import { host } from "../tests/host.js";
+import { firstVisits, gzippingHost } from "./first-visit.js";
 import { mermaid, moveAbout, topolens } from "./viewers.js";
 
 const SAMPLES = Number(process.env.SAMPLES ?? 9);
@@ -14,7 +15,7 @@ const root = fileURLToPath(new URL("../../", import.meta.url));
 
 /** @param {string} program @param {string[]} args */
 const run = (program, args, input = "") =>
-  execFileSync(`${root}bin/${program}`, args, { input, encoding: "utf8", maxBuffer: 1 << 28 });
+  execFileSync(`${root}bin/${program}`, args, { input, encoding: "utf8", maxBuffer: 1 << 28, stdio: "pipe" });
 /** @param {string} shape @param {number} nodes */
 const generate = (shape, nodes) => run("generate", [shape, String(nodes), String(randomInt(1e9))]);
 /** @param {number[]} values */
@@ -29,10 +30,15 @@ const launch = () => chromium.launch({ executablePath: findChromium() });
 const browser = await launch();
 const [ours, theirs] = [await topolens(browser, site.url), await mermaid(browser)];
 
+/** @param {number} nodes @returns {[string, string]} A description, and the same as a flowchart. */
+function sample(nodes) {
+  const text = generate("many", nodes);
+  return [text, run("topolens", ["draw", "--format", "mermaid", "-"], text)];
+}
+
 /** The two take turns, so that a busy machine slows both. @param {number} nodes */
 async function race(nodes) {
-  const text = generate("many", nodes);
-  const flowchart = run("topolens", ["draw", "--format", "mermaid", "-"], text);
+  const [text, flowchart] = sample(nodes);
   await ours.page.bringToFront();
   const topolens = await ours.draw(text);
   await theirs.page.bringToFront();
@@ -50,6 +56,14 @@ for (const nodes of [200, 1000]) {
   const longest = Math.max(...samples.map((sample) => sample.topolens.longestTask));
   console.log(`Longest main-thread task at ${nodes} nodes: ${longest ? ms(longest) : "under 50 ms"}`);
 }
+const [throttled, visits] = [await gzippingHost(`${root}dist/site`), []];
+while (visits.length < Math.min(5, SAMPLES)) visits.push(await firstVisits(browser, throttled.url, ...sample(200)));
+throttled.close();
+rows.push([
+  "200 nodes, first visit at 20 Mbit/s",
+  median(visits.map((visit) => visit.topolens)),
+  median(visits.map((visit) => visit.mermaid)),
+]);
 for (const [name, own, other] of rows) {
   console.log(
     `${name}: ${ms(Number(own))}; Mermaid ${ms(Number(other))}; ratio ${(Number(own) / Number(other)).toFixed(2)}`,
@@ -71,6 +85,12 @@ const frames = await moveAbout(ours.page);
 console.log(
   `Frames of zoom and pan at 5000 nodes: median ${ms(quantile(frames))}, 95th percentile ${ms(quantile(frames, 0.95))}`,
 );
+const flow = await topolens(browser, site.url, "flow");
+for (const nodes of [200, 1000, 5000]) {
+  const samples = [];
+  while (samples.length < Math.min(5, SAMPLES)) samples.push(await flow.draw(generate("many", nodes)));
+  console.log(`The flow view of ${nodes} nodes: ${ms(median(samples))}`);
+}
 await browser.close();
 
 // Memory is read in a browser of its own, as the peak of the process that holds the page and its Worker.

@@ -3,6 +3,8 @@
 import { fileURLToPath } from "node:url";
 
 const VIEWPORT = { width: 1440, height: 900 };
+export const MERMAID = fileURLToPath(new URL("../node_modules/mermaid/dist/mermaid.min.js", import.meta.url));
+export const MERMAID_SETUP = "mermaid.initialize({ startOnLoad: false, maxEdges: 1e6, maxTextSize: 1e8 })";
 
 /** Runs in the page. A task posted from a frame's callback runs after that frame's style, layout and paint. */
 function instrument() {
@@ -35,7 +37,7 @@ function instrument() {
 }
 
 /** @param {Browser} browser */
-async function newPage(browser) {
+export async function newPage(browser) {
   const page = await browser.newPage({ viewport: VIEWPORT });
   await page.addInitScript(instrument);
   return page;
@@ -44,9 +46,9 @@ async function newPage(browser) {
 /** @typedef {{time: number, longestTask: number}} Sample */
 
 /** @param {Browser} browser @param {string} url */
-export async function topolens(browser, url) {
+export async function topolens(browser, url, view = "detail") {
   const page = await newPage(browser);
-  await Promise.all([page.waitForEvent("worker"), page.goto(`${url}?view=detail`)]);
+  await Promise.all([page.waitForEvent("worker"), page.goto(`${url}?view=${view}`)]);
   await page.waitForTimeout(2000); // the time it takes to go and copy a description
   return {
     page,
@@ -59,11 +61,12 @@ export async function topolens(browser, url) {
         new MutationObserver(() => result.dataset.state === "working" || resolve()).observe(result, { attributeFilter: ["data-state"] });
         document.getElementById("draw").click();
       }))`);
-      const [drawn, declared] = [
-        await page.locator("[data-node]").count(),
+      const [read, declared] = [
+        Number((await page.locator('[data-metric="nodes"]').textContent())?.replace(/\D/g, "")),
         text.match(/(Source|Processor|Sink): /g)?.length,
       ];
-      if (drawn !== declared) throw new Error(`Topolens drew ${drawn} of ${declared} nodes`);
+      if (read !== declared) throw new Error(`Topolens read ${read} of ${declared} nodes`);
+      await page.locator("#canvas [data-part]").first().waitFor({ state: "attached" });
       return /** @type {Sample} */ (sample);
     },
   };
@@ -73,10 +76,8 @@ export async function topolens(browser, url) {
 export async function mermaid(browser) {
   const page = await newPage(browser);
   await page.goto("about:blank");
-  await page.addScriptTag({
-    path: fileURLToPath(new URL("../node_modules/mermaid/dist/mermaid.min.js", import.meta.url)),
-  });
-  await page.evaluate("mermaid.initialize({ startOnLoad: false, maxEdges: 1e6, maxTextSize: 1e8 })");
+  await page.addScriptTag({ path: MERMAID });
+  await page.evaluate(MERMAID_SETUP);
   return {
     page,
     /** @param {string} flowchart @returns {Promise<Sample>} */

@@ -4,7 +4,7 @@ import { extname } from "node:path";
 
 const FOLDER = "/team/tools/topolens/";
 /** @type {Record<string, string>} */
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
+export const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 
 /** Serves the built site as the plainest file host would: under a sub-path, and with no type for .wasm. */
 export async function host() {
