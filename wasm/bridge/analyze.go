@@ -1,7 +1,9 @@
 package bridge
 
 import (
+	"cmp"
 	"reflect"
+	"strconv"
 
 	"topolens/analyzer"
 	"topolens/report"
@@ -49,14 +51,28 @@ func (b *Bridge) draw(req Request) (answer Drawn, err error) {
 	}
 	r := reports[at]
 	answer = Drawn{Report: r, Assumptions: r.Analysis.Assumptions(), Choice: at, Remarks: remarks.on(req, r.Analysis)}
-	for _, other := range reports {
-		answer.Found = append(answer.Found, Found{other.Name, other.Line, other.Summary.Nodes, other.Complete})
-	}
+	answer.Found = b.texts["main"].found(reports)
 	if req.View == "" {
 		req.View = view.Opening(r.Analysis, req.window())
 	}
 	answer.Picture, err = b.show(req, view.Of(r.Analysis, r.Name, req.Look))
 	return answer, err
+}
+
+// found names each description as the text does, as an id that the user has typed is that of only one.
+func (t *text) found(reports []*report.Report) (all []Found) {
+	for _, app := range t.apps {
+		id := app.ID
+		if app.IDIsLabel {
+			id = "Topology"
+		}
+		for range app.Topologies {
+			r := reports[len(all)]
+			name := cmp.Or(r.Analysis.Topology.Name, id+" "+strconv.Itoa(len(all)+1))
+			all = append(all, Found{name, r.Line, r.Summary.Nodes, r.Complete})
+		}
+	}
+	return all
 }
 
 // Inspected describes a part, if there is one.

@@ -57,6 +57,13 @@ func TestTheFirstWholeDescriptionOpens(t *testing.T) {
 	}
 }
 
+func TestATypedIDLabelsNoChoice(t *testing.T) {
+	text := fixture.Text(t, "testdata/forms/clean.txt") + fixture.Text(t, "testdata/cases/retry-loop.txt")
+	if got := ask[Drawn](withText(t, text), `{"op":"draw","applicationId":"shop"}`).Found; got[0].Name != "Topology 1" || got[1].Name != "Topology 2" {
+		t.Errorf("%+v", got)
+	}
+}
+
 func TestLocate(t *testing.T) {
 	clean, flat := fixture.Text(t, "testdata/forms/clean.txt"), fixture.Text(t, "testdata/forms/newlines-lost.txt")
 	for _, c := range []struct {
