@@ -21,9 +21,9 @@ const shell = createShell(
   () => reload.prepare(),
 );
 const analyze = analyzeMode(shell, {
-  async keep(text, draft, choice) {
+  async keep(text, draft, choice, isUnchanged) {
     const edited = await shell.during(map.editing.keep(text, draft, choice));
-    open("map");
+    if (isUnchanged()) open("map");
     return edited;
   },
 });

@@ -16,8 +16,11 @@ type Draft struct {
 	Provision     provision.Options `json:"provision,omitzero"`
 	// Listing is the output of kafka-topics.sh --describe. It is of the whole cluster, so no record keeps it.
 	Listing string `json:"listing,omitempty"`
-	// Record is the application as it was when it was opened from a map.
+	// Record is the application as it was when it was opened from a map, or last saved to it.
 	Record *Application `json:"record,omitempty"`
+	// Former is Record, but each field that has been saved from here has the value that it had before. Such a field
+	// is saved every time, as the map may have undone it.
+	Former *Application `json:"former,omitempty"`
 }
 
 // Draft opens the record for editing. Its topologies go into the box as Text.

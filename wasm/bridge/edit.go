@@ -4,8 +4,6 @@ package bridge
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -149,39 +147,6 @@ func afterAdding(added catalogue.Added) Edited {
 		answer.Refusals = append(answer.Refusals, Refusal{cmp.Or(unplaced.Application.Origin.File, unplaced.Application.ID), unplaced.Error() + "; press Edit on the one that it is, and drop it there"})
 	}
 	return answer
-}
-
-// keep saves what Analyze has on show: to the application that it was opened from, or else as if it had been dropped.
-func keep(b *Bridge, req Request, c *catalogue.Catalogue) (answer Edited, err error) {
-	app, _, err := b.record(req)
-	if err != nil {
-		return answer, err
-	}
-	if app.ID == "" {
-		return answer, errors.New("enter its application.id first")
-	}
-	if known, _ := c.Find(app.UID); known != nil && len(req.Record.Topologies) > 0 {
-		answer.Changes, err = c.Save(req.Record, app)
-	} else {
-		added := c.Add([]*workspace.Application{app}, false)
-		if len(added.Unplaced) > 0 {
-			return answer, fmt.Errorf("%w; open the one that it is from the map, and paste the text there", added.Unplaced[0])
-		}
-		answer.Changes, app.UID = added.Changes, added.UIDs[0]
-	}
-	if err != nil {
-		return answer, err
-	}
-	saved, err := c.Find(app.UID)
-	if err != nil {
-		return answer, err
-	}
-	draft := saved.Draft()
-	if draft.Listing = req.Listing; !workspace.SameTopologies(saved, app) {
-		draft.Record = nil // the text box has only some of it, and must not pass for the whole
-	}
-	answer.UID, answer.Draft = saved.UID, &draft
-	return answer, nil
 }
 
 // save takes the form of the record in the request, or of a new application if there is none.

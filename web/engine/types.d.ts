@@ -138,6 +138,7 @@ export interface Draft {
   provision?: Options;
   listing?: string;
   record?: Application;
+  former?: Application;
 }
 
 export interface Drawn {
@@ -275,6 +276,7 @@ export interface Link {
   provision?: Options;
   listing?: string;
   record?: Application;
+  former?: Application;
   sight?: Sight;
 }
 
@@ -457,6 +459,7 @@ export interface Request {
   provision?: Options;
   listing?: string;
   record?: Application;
+  former?: Application;
   view: string;
   collapseMerges: boolean;
   hideStateless: boolean;

@@ -16,7 +16,7 @@ import { toast } from "../ui/toast.js";
 
 /**
  * @param {Shell} shell
- * @param {{keep: (text: string, draft: Draft, choice: number | undefined) => Promise<Edited>}} on
+ * @param {{keep: (text: string, draft: Draft, choice: number | undefined, isUnchanged: () => boolean) => Promise<Edited>}} on
  * @returns {Mode}
  */
 export function analyzeMode(shell, on) {
@@ -165,7 +165,9 @@ export function analyzeMode(shell, on) {
   byId("keep").onclick = async () => {
     if (!(await shell.catchUp())) return toast("Draw a topology first.");
     try {
-      const { draft = {} } = await on.keep(editor.text, statement.value, chosen.choice);
+      const isUnchanged = shell.watch();
+      const { draft = {} } = await on.keep(editor.text, statement.value, chosen.choice, isUnchanged);
+      if (!isUnchanged()) return;
       statement.value = draft;
       shell.ownership.claim();
     } catch (error) {

@@ -98,7 +98,8 @@ export class Ownership {
   #drop(before, present, aside) {
     this.hold({}, present, aside);
     const keep = () => {
-      this.hold(before.stated, present, before.aside);
+      // Only the settings: with the record, Save to map would overwrite the other application.
+      this.hold({ ...before.stated, record: undefined, former: undefined }, present, before.aside);
       this.#on.restate();
     };
     this.#on.dropped("This looks like another application, so its settings start afresh.", before, {

@@ -14,6 +14,11 @@ import { Ownership } from "./ownership.js";
 
 /** @typedef {{mode: string, main: string, old: string, choice?: number, held: Held}} Work */
 
+/** @param {Work} a @param {Work} b */
+const sameTexts = (a, b) => a.main === b.main && a.old === b.old;
+/** @param {Work} a @param {Work} b */
+const sameStatement = (a, b) => JSON.stringify(a.held.stated) === JSON.stringify(b.held.stated);
+
 /**
  * @param {Editor} editor
  * @param {Editor} oldEditor
@@ -99,5 +104,14 @@ export function setUpWork(editor, oldEditor, statement, on) {
     else await on.replaced();
   }
 
-  return { ownership, chosen, history, snapshot, restore, replace };
+  /** For an answer that may come late. What it returns tells whether the user has left the work as it is now. */
+  function watch() {
+    const then = snapshot();
+    return () => {
+      const now = snapshot();
+      return sameTexts(then, now) && then.choice === now.choice && sameStatement(then, now);
+    };
+  }
+
+  return { ownership, chosen, history, snapshot, restore, replace, watch };
 }

@@ -1,6 +1,7 @@
 /** @import { Application, Form } from "../engine/types.js" */
 import { Refused } from "../engine/engine.js";
 import { byId, h, link, plural, sentence, withNames } from "./dom.js";
+import { hush } from "./toast.js";
 
 const TEXTS = /** @type {const} */ (["id", "domain", "subdomain", "site", "version", "description"]);
 const dialog = byId("application", HTMLDialogElement);
@@ -123,7 +124,9 @@ export function editApplication(opened, on) {
   };
   byId("application-analyze").onclick = async () => {
     const uid = form.reportValidity() && (await save());
-    if (uid) on.analyze(uid);
+    if (!uid) return;
+    hush(); // that nothing has changed is no news to one who is just passing through
+    on.analyze(uid);
   };
   byId("application-cancel").onclick = () => dialog.close();
   byId("application-delete").onclick = () => attempt(() => on.delete(app.uid));

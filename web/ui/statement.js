@@ -1,4 +1,4 @@
-/** @import { Application, Draft, Remarks } from "../engine/types.js" */
+/** @import { Draft, Remarks } from "../engine/types.js" */
 /** @import { SettingsPanels } from "./settings.js" */
 import { byId, sentence, withNames } from "./dom.js";
 import { provisionOptions, setProvisionOptions } from "./provision.js";
@@ -8,7 +8,7 @@ const isBlank = (value) => !value || (typeof value === "object" && Object.values
 
 /** All that the user has said about one application, in whichever field. */
 export class Statement {
-  /** @type {Application | undefined} */ #record;
+  /** What ties it to an application of the map. @type {Pick<Draft, "record" | "former">} */ #tie = {};
   #id = byId("application-id", HTMLInputElement);
   #settings;
 
@@ -25,19 +25,19 @@ export class Statement {
 
   /** @returns {Draft} */
   get value() {
-    return { ...structuredClone(this.request), record: this.#record };
+    return { ...structuredClone(this.request), ...this.#tie };
   }
 
   /** What is left out is cleared. @param {Draft} draft */
-  set value({ applicationId = "", settings = {}, listing = "", provision = {}, record }) {
+  set value({ applicationId = "", settings = {}, listing = "", provision = {}, record, former }) {
     this.#id.value = applicationId;
     this.#settings.request = { settings, listing };
     setProvisionOptions(provision);
-    this.#record = record;
+    this.#tie = { record, former };
   }
 
   get isBlank() {
-    return !this.#record && isBlank(this.request);
+    return !this.#tie.record && isBlank(this.request);
   }
 
   /** Says what the core made of it. @param {Remarks} remarks */

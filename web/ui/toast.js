@@ -38,6 +38,11 @@ export function withdraw(action) {
   if (action && action === offered) element.replaceChildren();
 }
 
+/** Takes a message away, unless it offers something. */
+export function hush() {
+  if (!offered) element.replaceChildren();
+}
+
 /** @param {string} text @param {string} what */
 export async function copy(text, what) {
   try {
