@@ -64,6 +64,15 @@ export class Ownership {
     if (this.#drawn.length) this.#owners = this.#drawn;
   }
 
+  /** Whether the statement could stay if these came in place of its texts. @param {Texts} texts @param {number | undefined} choice */
+  async fits(texts, choice) {
+    if (this.#statement.isBlank || !this.#owners.length) return true;
+    this.#replaced = true;
+    for (const [slot, text] of Object.entries(texts))
+      if (text && (await this.#likeness(slot, text, choice)) !== "other") return true;
+    return false;
+  }
+
   /**
    * Drops the statement if none of the texts is about its application. Call it before they are drawn.
    * @param {Texts} texts

@@ -1,4 +1,4 @@
-// Brings the user's work through a reload. Session storage stays with the tab, and ends with it.
+// Brings the user's work through a reload, and any other load of the page. Session storage stays with the tab, and ends with it.
 /** @import { Change } from "../engine/types.js" */
 /** @import { History } from "../ui/history.js" */
 /** @import { Owned } from "./ownership.js" */
@@ -8,10 +8,14 @@ import { byId } from "../ui/dom.js";
 import { toast } from "../ui/toast.js";
 
 const [WORK, UNDO] = ["topolens work", "topolens undo"];
+/** The work of the address that the tab was at before, for Back. */
+const LEFT = "topolens left";
+/** Where earlier releases kept the work. */
+const EARLIER = "topolens";
 /** Browsers keep about five million characters. Texts well below that are not tried beforehand. */
 const [SURE_TO_FIT, NEVER_FITS] = [1e6, 6e6];
 
-/** @typedef {Work & {fragment?: string, note?: string}} Saved */
+/** @typedef {Work & {address?: string, fragment?: string, note?: string}} Saved */
 
 /** @param {string} key @param {unknown} value */
 function store(key, value) {
@@ -22,6 +26,23 @@ function store(key, value) {
   } catch {
     return false;
   }
+}
+
+/** @param {string} key */
+const read = (key) => JSON.parse(String(sessionStorage.getItem(key)));
+
+/** @returns {Saved | null} */
+function takeEarlier() {
+  const earlier = read(EARLIER);
+  if (!earlier) return null;
+  sessionStorage.removeItem(EARLIER);
+  const { mode, main, old, applicationId, settings, provision, cluster: listing } = earlier;
+  return {
+    mode,
+    main,
+    old,
+    held: { stated: { applicationId, settings, provision, listing }, owners: [], texts: {}, aside: [] },
+  };
 }
 
 /** Owners are kept as choices alone, as the texts are there already. @param {Work} work @returns {Work} */
@@ -50,30 +71,34 @@ export function setUpResume(shell, mapHistory) {
   const { engine, editor, oldEditor } = shell;
   /** Texts with no description, which may be anything, such as a configuration with passwords. @type {string[]} */
   let unkept = [];
-  /** What stands in for texts that do not fit. @type {{of: string[], main: string, old: string, choice: number} | undefined} */
+  /** What stands in for texts that do not fit. @type {{of: string[], work: Partial<Work>} | undefined} */
   let short;
+
+  const address = location.pathname + location.search;
+
+  /** The work at hand comes first, if there is no room for both. @param {Saved} work */
+  const storeWork = (work) => store(WORK, work) || (store(LEFT, null) && store(WORK, work));
 
   /** @returns {"whole" | "short" | "none"} */
   function save() {
-    const work = lean(shell.snapshot());
+    const work = { ...lean(shell.snapshot()), address };
     const isShortened = short?.of[0] === work.main && short.of[1] === work.old;
     [work.main, work.old] = [work.main, work.old].map((text) => (unkept.includes(text) ? "" : text));
-    if (work.main.length + work.old.length < NEVER_FITS && store(WORK, { ...work, fragment: location.hash }))
+    if (work.main.length + work.old.length < NEVER_FITS && storeWork({ ...work, fragment: location.hash }))
       return "whole";
     const note = "The text was too large to outlast the reload";
     const held = { ...work.held, aside: [] };
     if (
       isShortened &&
-      store(WORK, {
+      storeWork({
         ...work,
-        ...short,
-        of: undefined,
+        ...short?.work,
         held,
         note: `${note} whole. This is its description, with the settings.`,
       })
     )
       return "short";
-    store(WORK, { ...work, main: "", old: "", held, note: `${note}. Open its file again.` });
+    storeWork({ ...work, main: "", old: "", held, note: `${note}. Open its file again.` });
     return "none";
   }
 
@@ -93,7 +118,7 @@ export function setUpResume(shell, mapHistory) {
           .catch(() => ({ body: "", choice: 0 })),
       ),
     );
-    short = { of: [main, old], main: ofMain.body, old: ofOld.body, choice: ofMain.choice };
+    short = { of: [main, old], work: { main: ofMain.body, old: ofOld.body, choice: ofMain.choice } };
     editor.note = oldEditor.note =
       save() === "short" ? "A reload will keep only the description and its settings." : "A reload will not keep it.";
   }
@@ -104,21 +129,41 @@ export function setUpResume(shell, mapHistory) {
     store(UNDO, mapHistory.steps) || store(UNDO, mapHistory.steps.slice(-1));
   });
 
+  /** A new address starts afresh, and the tab's work is an Undo or a Back away. @param {Saved} saved */
+  function leave(saved) {
+    if (!(saved.main + saved.old).trim()) return;
+    sessionStorage.removeItem(WORK);
+    store(LEFT, saved);
+    shell.record("The text that this tab held was set aside.", withOwners(saved));
+  }
+
+  /** The work that belongs to this address. @param {Saved} saved */
+  function workHere(saved) {
+    /** @type {Saved | null} */
+    const left = read(LEFT);
+    if (saved.address === address || left?.address !== address) return saved;
+    sessionStorage.removeItem(WORK);
+    store(LEFT, saved);
+    return left;
+  }
+
   let timer = 0;
   return {
     prepare() {
       clearTimeout(timer);
       timer = window.setTimeout(() => prepare().catch(() => {}), 100); // a core that fails says so elsewhere
     },
-    /** @returns {Saved | undefined} What was there, if this is a reload. */
+    /** @returns {Saved | undefined} What was there, if this is a reload, Back or Forward. */
     resume() {
       const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
       try {
         /** @type {Saved | null} */
-        const saved = navigation.type === "navigate" ? null : JSON.parse(String(sessionStorage.getItem(WORK)));
-        if (!saved) return undefined;
+        const last = takeEarlier() ?? read(WORK);
+        if (!last) return undefined;
+        if (navigation.type === "navigate") return void leave(last);
+        const saved = workHere(last);
         shell.restore(withOwners(saved));
-        mapHistory.steps = JSON.parse(sessionStorage.getItem(UNDO) ?? "[]");
+        mapHistory.steps = read(UNDO) ?? [];
         if (saved.note) toast(saved.note);
         return saved;
       } catch {

@@ -22,10 +22,10 @@ export function routeFiles(shell, mode, open) {
 
   /** @param {Input} listing */
   function takeListing({ name, text }) {
-    const [before, message] = [shell.snapshot(), `Partition counts now come from ${name || "the listing"}.`];
+    const before = shell.snapshot();
     shell.statement.value = { ...before.held.stated, listing: text };
     byId("cluster").closest("details")?.setAttribute("open", "");
-    shell.history.record(message, before);
+    shell.record(`Took the listing of topics${name && ` from ${name}`}.`, before, "listing");
     shell.restate();
   }
 
@@ -39,9 +39,10 @@ export function routeFiles(shell, mode, open) {
       return toast(`${unreadable.name}: ${sentence(String(unreadable.error))}`);
     if (isForField) {
       const value = inputs.map(({ text }) => text).join("\n");
-      if (target === byId("cluster")) takeListing({ ...inputs[0], text: value });
-      else Object.assign(isField ? target : boxForDrop(), { value });
-      return;
+      if (target !== byId("cluster")) return Object.assign(isField ? target : boxForDrop(), { value });
+      const joined = { ...inputs[0], text: value };
+      if ((await kindsOf([joined]))[0] === "listing") return takeListing(joined);
+      return toast(`${joined.name} was left out: this box takes the output of kafka-topics.sh --describe.`);
     }
 
     const kinds = takes && inputs.length <= 2 && !inputs[0].inArchive && !unreadable ? await kindsOf(inputs) : [];

@@ -1,4 +1,4 @@
-// What Analyze and Compare hold: two texts, and all that is stated about them. It is replaced and restored only whole.
+// What Analyze and Compare hold: two texts, and all that is stated about them.
 /** @import { Draft } from "../engine/types.js" */
 /** @import { Answer, Question } from "../engine/engine.js" */
 /** @import { Texts } from "../engine/core.js" */
@@ -13,6 +13,12 @@ import { toast } from "../ui/toast.js";
 import { Ownership } from "./ownership.js";
 
 /** @typedef {{mode: string, main: string, old: string, choice?: number, held: Held}} Work */
+/**
+ * @typedef {object} Step
+ * @property {Work} before
+ * @property {Work} [after] Whatever differs from this was done later.
+ * @property {"texts" | "listing"} [only] What it changed, if not all.
+ */
 
 /** @param {Work} a @param {Work} b */
 const sameTexts = (a, b) => a.main === b.main && a.old === b.old;
@@ -34,24 +40,41 @@ export function setUpWork(editor, oldEditor, statement, on) {
     ask: on.ask,
     dropped(message, before, keep) {
       const work = { ...snapshot(), ...before.texts, choice: before.owners[0]?.choice, held: before };
-      // If the text was replaced just now, that step has all of it already.
+      // If the text was replaced just now, the two are one step.
       const last = history.steps.at(-1)?.data;
-      history.record(
-        message,
-        last?.main === work.main && last.old === work.old ? (history.steps.pop()?.data ?? work) : work,
-        keep,
-      );
+      const isOneStep = last?.only === "texts" && sameTexts(last.before, work);
+      if (isOneStep) history.steps.pop();
+      history.record(message, { before: isOneStep ? { ...last.before, held: before } : work, after: snapshot() }, keep);
     },
     restate: on.restate,
   });
   /** Which of a text's descriptions the user looks at. @type {{text: string, choice?: number}} */
   const chosen = { text: "" };
-  const history = new History(async (/** @type {Work} */ work) => {
+  const history = new History(revert);
+
+  /** Takes back a step. Later work that has to go with it can be had back. @param {Step} step @returns {Promise<Step>} */
+  async function revert({ before, after, only }) {
+    const { main, old, mode, choice } = before;
+    const isWhole =
+      !only || (only === "texts" && !(await ownership.fits(mode === "compare" ? { main, old } : { main }, choice)));
     const now = snapshot();
-    restore(work);
-    on.open(work.mode === "map" ? now.mode : work.mode);
-    return now;
-  });
+    const stated = { ...now.held.stated, listing: before.held.stated.listing };
+    if (only === "listing") restore({ ...now, held: { ...now.held, stated } });
+    else restore(isWhole ? before : { ...before, held: now.held });
+    on.open(mode === "map" ? now.mode : mode);
+
+    const restored = snapshot();
+    /** @param {(a: Work, b: Work) => boolean} same */
+    const loses = (same) => after && !same(now, after) && !same(now, restored);
+    if (loses(sameTexts) || (isWhole && loses(sameStatement)))
+      history.steps.unshift({ message: "Your later changes were set aside.", data: { before: now } });
+    return { before: now, after: restored, only: isWhole ? undefined : only };
+  }
+
+  /** Offers Undo for what has just been done. @param {string} message @param {Work} before @param {Step["only"]} [only] */
+  function record(message, before, only) {
+    history.record(message, { before, after: snapshot(), only });
+  }
 
   /** @returns {Work} */
   function snapshot() {
@@ -98,7 +121,11 @@ export function setUpWork(editor, oldEditor, statement, on) {
     );
     const outcome = Object.values(texts).some(Boolean) ? "replaced" : "cleared";
     if (losesText || losesSettings)
-      history.record(note ?? `The text ${losesSettings ? "and its settings were" : "was"} ${outcome}.`, before);
+      record(
+        note ?? `The text ${losesSettings ? "and its settings were" : "was"} ${outcome}.`,
+        before,
+        stated ? undefined : "texts",
+      );
     else if (note) toast(note);
     if (name) on.open(name);
     else await on.replaced();
@@ -113,5 +140,5 @@ export function setUpWork(editor, oldEditor, statement, on) {
     };
   }
 
-  return { ownership, chosen, history, snapshot, restore, replace, watch };
+  return { ownership, chosen, history, record, snapshot, restore, replace, watch };
 }
