@@ -1,6 +1,9 @@
 package render
 
 import (
+	"cmp"
+	"slices"
+
 	"topolens/render/geometry"
 	"topolens/topology"
 )
@@ -90,4 +93,19 @@ func textFrom(left geometry.Point, style Style, text string) Text {
 	t := Text{Style: style, Text: text}
 	t.At = left.Add(geometry.Pt(t.Width()/2, 0))
 	return t
+}
+
+// Start is where a picture opens that is too large to show whole: at its first box, or at a part if there is none,
+// or if the box is so broad that its corner may be bare.
+func (s *Scene) Start(window geometry.Size) geometry.Rect {
+	if len(s.Boxes) > 0 && s.Boxes[0].Bounds.W <= window.W {
+		return s.Boxes[0].Bounds
+	}
+	if len(s.Parts) == 0 {
+		return geometry.Rect{}
+	}
+	if len(s.Boxes) > 0 {
+		return s.Parts[0].Bounds
+	}
+	return slices.MinFunc(s.Parts, func(a, b Element) int { return cmp.Compare(a.Bounds.X+a.Bounds.Y, b.Bounds.X+b.Bounds.Y) }).Bounds
 }

@@ -86,7 +86,6 @@ func wrapWhole(name string, lineCells int) []string {
 	return lines
 }
 
-
 // Shorten keeps the end of a name that has a namespace or a generated number, and else its start.
 func Shorten(name string, cells int) string {
 	if name = strings.ReplaceAll(name, "-000000", "-…"); textCells(name) <= cells {

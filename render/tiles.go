@@ -83,16 +83,6 @@ func pathBounds(path geometry.Path) geometry.Rect {
 	return geometry.R(t.low.X, t.low.Y, t.high.X-t.low.X, t.high.Y-t.low.Y)
 }
 
-// Start is where a picture opens that is too large to show whole.
-func (s *Scene) Start() geometry.Rect {
-	for _, elements := range [][]Element{s.Boxes, s.Parts} {
-		if len(elements) > 0 {
-			return elements[0].Bounds
-		}
-	}
-	return geometry.Rect{}
-}
-
 // InlineSVG writes the scene for a page that has PageStylesheet. Each box and part carries its key in data-key.
 // A line names its two parts in data-from and data-to, by their data-part.
 //

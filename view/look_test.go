@@ -26,9 +26,9 @@ func TestOnlyUpstreamHoldsInEveryViewAndIsSaidInEveryExport(t *testing.T) {
 	a := analyze(t, fixture.Text(t, "testdata/large/claims.txt"))
 	for _, level := range []view.View{view.Topics, view.Flow, view.Detail} {
 		d := view.Of(a, "claims", view.Look{View: level, UpstreamOf: "store:policies-by-holder"})
-		if got := names(d, render.Part.IsEnd); slices.ContainsFunc(got, func(name string) bool {
-			return strings.HasPrefix(name, "acme") != (name == "acme.insurance.policies.v3")
-		}) || len(got) == 0 {
+		// The processor before the store may read the global store, as any may.
+		got := names(d, func(part render.Part) bool { return part.IsEnd() && !part.IsNode() })
+		if !slices.Equal(got, []string{"acme.insurance.exchange-rates.v1", "acme.insurance.policies.v3"}) {
 			t.Errorf("%s has %q", level, got)
 		}
 		for _, format := range []string{"svg", "dot", "mermaid"} {

@@ -39,7 +39,7 @@ func (b *Bridge) show(req Request, diagram *render.Diagram) (Picture, error) {
 		return b.export(req, diagram, window)
 	}
 	scene := diagram.Place(window)
-	start := scene.Start()
+	start := scene.Start(window)
 	b.body = scene.InlineSVG()
 	return Picture{
 		req.View, scene.Legend(), diagram.Note, scene.Outline(), scene.W, scene.H, len(scene.Parts),
