@@ -230,3 +230,37 @@ func (w *drawer) wordPendant(part *render.Part, members []int) {
 		part.Label = w.short(w.detail.Parts[example].Label) + ", …"
 	}
 }
+
+// note says what is folded.
+func (w *drawer) note() string {
+	hidden := map[kind]int{}
+	for _, part := range w.detail.Parts {
+		hidden[kinds[part.Style]]++
+	}
+	for _, v := range w.vertices {
+		for _, i := range v.named() {
+			if own := kinds[w.detail.Parts[i].Style]; v.kind != pendant && (v.kind != stateless || v.fixed) {
+				hidden[own]--
+			}
+		}
+	}
+	var folded, notes []string
+	for i, count := range []int{hidden[stateless], hidden[trip]} {
+		if count > 0 {
+			folded = append(folded, words.Count(count, []string{"node", "repartition topic"}[i]))
+		}
+	}
+	if w.unnamed > 0 {
+		folded = append(folded, strconv.Itoa(w.unnamed)+" of the inputs, outputs and stores")
+	}
+	if folded != nil {
+		notes = append(notes, "Folded: "+words.List(folded))
+	}
+	if w.prefix != "" {
+		notes = append(notes, "A leading … is "+w.prefix)
+	}
+	if w.arrangement == render.Grid {
+		notes = append(notes, "To fit, lines pass behind parts")
+	}
+	return strings.Join(notes, ". ")
+}

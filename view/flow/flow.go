@@ -7,52 +7,10 @@ package flow
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
-	"topolens/internal/words"
 	"topolens/render"
 	"topolens/render/geometry"
 	"topolens/topology"
-)
-
-// level is how far to fold, and how to arrange what is left.
-type level struct {
-	folds       []kind // into the edges, beside the stateless steps
-	leastStack  int
-	hubSize     int
-	namesTrips  bool
-	terse       bool // with no notes on what steps do
-	lineCells   int
-	pendantSize int
-	arrangement render.Arrangement
-}
-
-var (
-	trips         = []kind{stateless, trip}
-	tripsAndSteps = []kind{stateless, trip, step}
-	// levels go from the most telling to the most compact.
-	levels = []level{
-		{leastStack: 3, hubSize: 6, namesTrips: true, lineCells: 30, arrangement: render.Columns},
-		{leastStack: 3, hubSize: 6, namesTrips: true, lineCells: 16, arrangement: render.Columns},
-		{leastStack: 3, hubSize: 5, lineCells: 30, arrangement: render.Columns},
-		{leastStack: 2, hubSize: 5, lineCells: 16, arrangement: render.Columns},
-		{folds: trips, leastStack: 2, hubSize: 5, lineCells: 30, arrangement: render.Columns},
-		{folds: trips, leastStack: 2, hubSize: 5, lineCells: 16, arrangement: render.Columns},
-		{folds: tripsAndSteps, leastStack: 2, hubSize: 4, lineCells: 30, arrangement: render.Columns},
-		{folds: tripsAndSteps, leastStack: 2, hubSize: 4, lineCells: 16, arrangement: render.Columns},
-		{folds: tripsAndSteps, leastStack: 2, hubSize: 4, lineCells: 16, arrangement: render.Loose},
-		{folds: tripsAndSteps, leastStack: 2, hubSize: 3, lineCells: 12, arrangement: render.Columns},
-		{folds: trips, leastStack: 2, hubSize: 4, lineCells: 16, arrangement: render.Rows},
-		{folds: tripsAndSteps, leastStack: 2, hubSize: 4, lineCells: 16, arrangement: render.Rows},
-		{folds: tripsAndSteps, leastStack: 2, hubSize: 3, lineCells: 16, terse: true, arrangement: render.Rows},
-		{folds: tripsAndSteps, leastStack: 2, hubSize: 2, lineCells: 12, terse: true, arrangement: render.Loose},
-		{folds: tripsAndSteps, leastStack: 2, hubSize: 2, lineCells: 24, terse: true, arrangement: render.Rows},
-		{folds: tripsAndSteps, leastStack: 2, hubSize: 3, lineCells: 18, terse: true, arrangement: render.Grid},
-		{folds: tripsAndSteps, leastStack: 2, hubSize: 4, lineCells: 16, terse: true, pendantSize: 2, arrangement: render.Rows},
-		{folds: tripsAndSteps, leastStack: 2, hubSize: 4, lineCells: 16, terse: true, pendantSize: 6, arrangement: render.Rows},
-		{folds: tripsAndSteps, leastStack: 2, hubSize: 4, lineCells: 16, terse: true, pendantSize: 16, arrangement: render.Rows},
-	}
 )
 
 // mostNamed is how many inputs, outputs and stores are all named. Past that, stacks and branches say what they hold.
@@ -112,8 +70,7 @@ func New(detail *render.Diagram, options Options) *Flow {
 		if l.pendantSize > 0 && !f.crowded || l.arrangement == render.Grid && f.crowded {
 			continue
 		}
-		// No window holds so many, so the work of wording and placing them is spared.
-		if len(f.graphAt(l).vertices) > 3*mostNamed && i < len(levels)-1 && (f.crowded || l.arrangement != render.Grid) {
+		if i < len(levels)-1 && l.arrangement != render.Grid && f.isHopeless(l) {
 			continue
 		}
 		flow := f.at(i + 1)
@@ -155,38 +112,4 @@ func (f *folder) at(number int) *Flow {
 	d.AddNote(w.note())
 	d.Folding = render.Folding{Level: number, Opened: f.Opened}
 	return &Flow{d, g}
-}
-
-// note says what is folded.
-func (w *drawer) note() string {
-	hidden := map[kind]int{}
-	for _, part := range w.detail.Parts {
-		hidden[kinds[part.Style]]++
-	}
-	for _, v := range w.vertices {
-		for _, i := range v.named() {
-			if own := kinds[w.detail.Parts[i].Style]; v.kind != pendant && (v.kind != stateless || v.fixed) {
-				hidden[own]--
-			}
-		}
-	}
-	var folded, notes []string
-	for i, count := range []int{hidden[stateless], hidden[trip]} {
-		if count > 0 {
-			folded = append(folded, words.Count(count, []string{"node", "repartition topic"}[i]))
-		}
-	}
-	if w.unnamed > 0 {
-		folded = append(folded, strconv.Itoa(w.unnamed)+" of the inputs, outputs and stores")
-	}
-	if folded != nil {
-		notes = append(notes, "Folded: "+words.List(folded))
-	}
-	if w.prefix != "" {
-		notes = append(notes, "A leading … is "+w.prefix)
-	}
-	if w.arrangement == render.Grid {
-		notes = append(notes, "To fit, lines pass behind parts")
-	}
-	return strings.Join(notes, ". ")
 }

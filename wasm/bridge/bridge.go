@@ -76,7 +76,7 @@ func firstOps() map[string]operation {
 	return map[string]operation{
 		"start": op((*Bridge).start), "practise": op((*Bridge).practise), "kind": op((*Bridge).kind),
 		"draw": op((*Bridge).draw), "inspect": op((*Bridge).inspect), "recognise": op((*Bridge).recognise),
-		"share": op((*Bridge).share), "condense": op((*Bridge).condense), "open-link": op((*Bridge).openLink),
+		"condense": op((*Bridge).condense), "open-link": op((*Bridge).openLink),
 	}
 }
 

@@ -118,10 +118,12 @@ func TestAPanicBecomesAnError(t *testing.T) {
 func BenchmarkDraw(b *testing.B) {
 	for _, subTopologies := range []int{15, 70, 350} {
 		text := synthetic.Describe(subTopologies, 1)
-		b.Run(fmt.Sprint(strings.Count(text, "("), " nodes"), func(b *testing.B) {
-			for b.Loop() {
-				New().Call(`{"op":"draw","view":"detail","width":1000,"height":560}`, map[string]string{"main": text})
-			}
-		})
+		for _, view := range []string{"detail", "flow"} {
+			b.Run(fmt.Sprint(view, " of ", strings.Count(text, "("), " nodes"), func(b *testing.B) {
+				for b.Loop() {
+					New().Call(`{"op":"draw","view":"`+view+`","width":1000,"height":560}`, map[string]string{"main": text})
+				}
+			})
+		}
 	}
 }

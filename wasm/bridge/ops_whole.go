@@ -12,7 +12,7 @@ import (
 // ops has those that the page's first picture does not need, too.
 func ops() map[string]operation {
 	all := map[string]operation{
-		"provision": op((*Bridge).provision), "compare": op((*Bridge).compare), "share-both": op((*Bridge).shareBoth),
+		"provision": op((*Bridge).provision), "compare": op((*Bridge).compare), "share": op((*Bridge).share), "share-both": op((*Bridge).shareBoth),
 		"inspect-change": op((*Bridge).inspectChange),
 		"map":            op((*Bridge).drawMap), "inspect-map": op((*Bridge).inspectMap), "export-map": op((*Bridge).exportMap),
 		"list": op((*Bridge).list), "open": op((*Bridge).open), "load": op((*Bridge).load),

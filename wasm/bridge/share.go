@@ -1,3 +1,5 @@
+//go:build !first
+
 package bridge
 
 import (
@@ -9,6 +11,7 @@ import (
 	"topolens/describe"
 	"topolens/input/link"
 	"topolens/provision"
+	"topolens/report"
 	"topolens/topology"
 	"topolens/workspace"
 )
@@ -67,4 +70,31 @@ func details(record *workspace.Application) *workspace.Application {
 	rest := *record
 	rest.Topologies, rest.Settings, rest.Provision, rest.ReadAs = nil, analyzer.Settings{}, provision.Options{}, ""
 	return &rest
+}
+
+// shareBoth keeps what each side of a comparison says of itself, as the two may differ in just that.
+func (b *Bridge) shareBoth(req Request) (Shared, error) {
+	options, remarks := req.options()
+	if remarks.IDError != "" {
+		return Shared{}, errors.New(remarks.IDError)
+	}
+	old, updated, err := b.versions(options.ApplicationID)
+	if err != nil {
+		return Shared{}, err
+	}
+	l := link.Link{Old: aligned(alone(old), old), Main: aligned(alone(updated), updated), Sight: req.Sight, Draft: workspace.Draft{ApplicationID: options.ApplicationID, Settings: options.Settings, Provision: req.Provision, Record: details(req.Record)}}
+	diff, err := report.CompareApplications(old, updated, options)
+	if err != nil {
+		return Shared{}, err
+	}
+	l.Settings.Cluster = map[string]int{}
+	for _, a := range diff.Analyses() {
+		for name := range a.UsedClusterTopics() {
+			if count, isGiven := options.Cluster[name]; isGiven {
+				l.Settings.Cluster[name] = count
+			}
+		}
+	}
+	fragment, err := l.Fragment()
+	return Shared{fragment}, err
 }

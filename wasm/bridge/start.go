@@ -5,6 +5,7 @@ import (
 	"topolens/finding"
 	"topolens/render"
 	"topolens/testkit/synthetic"
+	"topolens/view"
 )
 
 // Started is what the core says once. The body is the stylesheet of its pictures.
@@ -20,6 +21,7 @@ func (b *Bridge) start(Request) (Started, error) {
 
 // practise runs a whole draw on a text of its own. See web/engine/worker.js.
 func (b *Bridge) practise(req Request) (struct{}, error) {
-	New().Call(`{"op":"draw","view":"detail"}`, map[string]string{"main": synthetic.Describe(8, uint64(*req.Choice))})
+	level := []view.View{view.Detail, view.Flow}[*req.Choice%2]
+	New().Call(`{"op":"draw","width":1000,"height":560,"view":"`+string(level)+`"}`, map[string]string{"main": synthetic.Describe(10, uint64(*req.Choice))})
 	return struct{}{}, nil
 }

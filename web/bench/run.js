@@ -81,10 +81,13 @@ for (const [shape, nodes, name] of /** @type {const} */ ([
     `${name}: ${ms(median(samples))}; ${(median(samples) / medians.get(1000)).toFixed(1)} times that of 1000`,
   );
 }
-const frames = await moveAbout(ours.page);
-console.log(
-  `Frames of zoom and pan at 5000 nodes: median ${ms(quantile(frames))}, 95th percentile ${ms(quantile(frames, 0.95))}`,
-);
+// A small picture shows what the browser takes for a frame in any case.
+for (const nodes of [5000, 50]) {
+  await ours.draw(generate("many", nodes));
+  const frames = await moveAbout(ours.page);
+  for (const [name, times] of Object.entries({ zoom: frames.slice(0, 80), pan: frames.slice(80) }))
+    console.log(`A frame of ${name} at ${nodes} nodes: ${ms(quantile(times))}; 95th percentile ${ms(quantile(times, 0.95))}`);
+}
 const flow = await topolens(browser, site.url, "flow");
 for (const nodes of [200, 1000, 5000]) {
   const samples = [];

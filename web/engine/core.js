@@ -19,8 +19,7 @@ export class EngineError extends Error {}
 
 /** One build of the core, in its Worker. One request runs at a time, and of each kind only the newest is answered. */
 export class Core {
-  /** @type {Promise<ArrayBuffer> | undefined} */ #bytes;
-  /** @type {WebAssembly.Module | undefined} */ #module;
+  /** @type {Promise<WebAssembly.Module> | undefined} */ #module;
   /** @type {Promise<Worker> | undefined} */ #worker;
   /** @type {Record<string, string>} */ #textsInWorker = {};
   /** @type {Map<string | symbol, Job>} */ #newest = new Map();
@@ -42,9 +41,9 @@ export class Core {
     this.#onLoading = onLoading;
   }
 
-  /** Downloads the core, and leaves it at that. */
+  /** Downloads and compiles the core, and leaves it at that. */
   download() {
-    this.#bytes ??= fetch(this.#file.address)
+    this.#module ??= fetch(this.#file.address)
       .then((response) => {
         if (!response.ok) throw new Error(`the server answered ${response.status}`);
         let loaded = 0;
@@ -55,17 +54,15 @@ export class Core {
             stream.enqueue(chunk);
           },
         });
-        return new Response(response.body?.pipeThrough(counter)).arrayBuffer();
+        // The type is ours to give, as many hosts send a wrong one for .wasm.
+        const headers = { "content-type": "application/wasm" };
+        return WebAssembly.compileStreaming(new Response(response.body?.pipeThrough(counter), { headers }));
       })
       .catch((error) => {
-        this.#bytes = undefined;
+        this.#module = undefined;
         throw error;
       });
-    return this.#bytes;
-  }
-
-  get isStarted() {
-    return Boolean(this.#module ?? this.#worker);
+    return this.#module;
   }
 
   /** Loads the core unless it is loaded. */
@@ -78,14 +75,12 @@ export class Core {
   }
 
   async #load() {
-    if (!this.#module) {
-      const bytes = await this.download();
-      this.#bytes = undefined;
-      // Not compileStreaming: that fails on hosts that send the wrong type for .wasm.
-      this.#module = await WebAssembly.compile(bytes);
-    }
-    const worker = new Worker(this.#source);
-    this.#onStart(await exchange(worker, { module: this.#module }));
+    const worker = new Worker(this.#source); // it starts up while the core comes
+    const module = await this.download().catch((error) => {
+      worker.terminate();
+      throw error;
+    });
+    this.#onStart(await exchange(worker, { module }));
     return worker;
   }
 
@@ -158,7 +153,7 @@ export class Core {
  */
 function exchange(worker, message) {
   return new Promise((resolve, reject) => {
-    worker.onmessage = ({ data }) => (data.crash ? reject(new Error(data.crash)) : resolve(data));
+    worker.onmessage = ({ data }) => (data.crash ? reject(new Error(data.crash)) : resolve({ ...JSON.parse(data.response), body: data.body }));
     worker.onerror = (event) => reject(new Error(event.message || "the Worker did not start"));
     worker.postMessage(message);
   });

@@ -16,7 +16,6 @@ const FIRST_OPS = {
   inspect: true,
   recognise: true,
   condense: true,
-  share: true,
   "open-link": true,
 };
 const QUIET_MS = 1500;
@@ -59,10 +58,15 @@ export class Engine {
     return this.#usual.start();
   }
 
+  /** Starts the whole core for a click that seems to be coming. */
+  getReady() {
+    this.#whole.start().catch(() => {});
+  }
+
   /** Once there is a picture, the rest is fetched, so that it is there at once, and also with no network. */
   fetchRest() {
     // If this fails, it is tried again and reported when it is needed.
-    setTimeout(() => this.#whole.isStarted || this.#whole.download().catch(() => {}), QUIET_MS);
+    setTimeout(() => this.#whole.download().catch(() => {}), QUIET_MS);
   }
 
   /**

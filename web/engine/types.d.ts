@@ -34,7 +34,7 @@ export interface Answers {
 export type Slot = "main" | "old" | "probe" | "saved" | "published";
 
 /** The ops that the smaller core has. */
-export type FirstOp = "condense" | "draw" | "inspect" | "kind" | "open-link" | "practise" | "recognise" | "share" | "start";
+export type FirstOp = "condense" | "draw" | "inspect" | "kind" | "open-link" | "practise" | "recognise" | "start";
 
 export interface Application {
   id: string;

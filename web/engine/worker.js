@@ -1,7 +1,7 @@
 // Runs the Go core off the main thread. The first message brings the compiled module; each later one is a request.
 import "go-wasm-exec";
 
-const PRACTICE_ROUNDS = 30;
+const PRACTICE_ROUNDS = 50;
 
 /** @param {WebAssembly.Module} module */
 async function start(module) {
@@ -27,7 +27,8 @@ self.onmessage = async ({ data }) => {
     const [response, body] = data.module
       ? await start(data.module)
       : topolens(JSON.stringify(data.request), data.texts);
-    self.postMessage({ ...JSON.parse(response), body });
+    // As text, which crosses to the page faster than its objects would.
+    self.postMessage({ response, body });
     if (data.module) practice = self.setTimeout(practise, 50);
   } catch (error) {
     self.postMessage({ crash: String(error) });

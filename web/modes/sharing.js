@@ -7,6 +7,7 @@ import { copy, toast } from "../ui/toast.js";
 
 /** @param {Shell} shell @param {() => Mode} mode The one that is open. */
 export function setUpSharing(shell, mode) {
+  byId("copy-link").onpointerenter = byId("copy-link").onfocus = () => shell.engine.getReady();
   byId("copy-link").onclick = async () => {
     try {
       const answer = (await shell.catchUp()) && (await mode().share?.());

@@ -1,6 +1,7 @@
 import { select } from "d3-selection";
 import "d3-transition";
 import { zoom, zoomIdentity, zoomTransform } from "d3-zoom";
+import { Lens } from "./lens.js";
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Bounds */
 
@@ -22,14 +23,20 @@ const calm = matchMedia("(prefers-reduced-motion: reduce)");
 export class Camera {
   #canvas;
   #zoom;
-  /** @type {HTMLElement | undefined} */ #sheet;
+  /** @type {Lens | undefined} */ #lens;
+  #onPaint;
   #size = { width: 1, height: 1 };
   #room = { width: 1, height: 1 };
   /** Whether to keep the whole picture in view when the canvas changes size. */
   #fitted = true;
 
-  /** @param {HTMLElement} canvas @param {(view: Bounds) => void} onMove Told what is in view. */
-  constructor(canvas, onMove) {
+  /**
+   * @param {HTMLElement} canvas
+   * @param {(view: Bounds) => void} onMove Told what is in view.
+   * @param {() => void} onPaint What is near the view is about to be painted.
+   */
+  constructor(canvas, onMove, onPaint) {
+    this.#onPaint = onPaint;
     this.#canvas = canvas;
     let scrolledAt = Number.NEGATIVE_INFINITY;
     document.addEventListener(
@@ -43,16 +50,18 @@ export class Camera {
       // A page that is being scrolled keeps the wheel when the picture passes under the pointer.
       .filter((event) => !event.button && !(event.type === "wheel" && event.timeStamp - scrolledAt < 400))
       .clickDistance(4)
-      .on("zoom", ({ transform: { x, y, k }, sourceEvent }) => {
+      .on("zoom", ({ transform, sourceEvent }) => {
         if (sourceEvent) this.#fitted = false;
-        this.#sheet?.style.setProperty("transform", `translate(${x}px, ${y}px) scale(${k})`);
+        this.#lens?.move(transform, this.#room);
         onMove(this.view);
-      });
+      })
+      .on("end", ({ transform }) => this.#lens?.sharpen(transform));
     select(canvas).call(this.#zoom).on("dblclick.zoom", null);
     new ResizeObserver(() => {
       this.#limit();
       if (this.#fitted) this.fit(false);
-      else onMove(this.view);
+      this.repaint();
+      onMove(this.view);
     }).observe(canvas);
   }
 
@@ -63,10 +72,17 @@ export class Camera {
    * @param {boolean} [isClear] Whether that scale is for reading, and not for finding one's way.
    */
   open(sheet, size, start, isClear) {
-    [this.#sheet, this.#size] = [sheet, size];
+    this.#size = size;
+    this.#lens = new Lens(sheet, this.#onPaint);
     this.#limit();
     if (start) this.#frame(start, isClear ? CLEAR : READABLE, false);
     else this.fit(false);
+    // Only now: a change of scale would have all text laid out again.
+    this.#canvas.append(this.#lens.element);
+  }
+
+  repaint() {
+    this.#lens?.paint(zoomTransform(this.#canvas));
   }
 
   get scale() {
@@ -77,6 +93,12 @@ export class Camera {
   get view() {
     const { x, y, k } = zoomTransform(this.#canvas);
     return { x: -x / k, y: -y / k, width: this.#room.width / k, height: this.#room.height / k };
+  }
+
+  /** The view, and as much around it as a move may show before it is painted again. @returns {Bounds} */
+  get near() {
+    const [{ x, y, width, height }, margin] = [this.view, (this.#lens?.margin ?? 0) / this.scale];
+    return { x: x - margin, y: y - margin, width: width + 2 * margin, height: height + 2 * margin };
   }
 
   /** Whether so much can be in view at once, and be read. @param {Bounds} bounds */

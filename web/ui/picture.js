@@ -32,10 +32,7 @@ export class Picture {
   isWhole = true;
   #minimap = new Minimap((x, y) => this.#camera.centreOn(x, y));
   /** @type {Camera} */
-  #camera = new Camera(this.#canvas, (view) => {
-    this.#minimap.follow(view);
-    this.#follow();
-  });
+  #camera = new Camera(this.#canvas, (view) => this.#minimap.follow(view), () => this.#follow());
   /** What is selected, and the groups that are lit with it. @type {string[]} */ marked = [];
   /** @type {string[][]} */ lit = [];
   /** Takes the light away. @type {(() => void) | undefined} */ #dim;
@@ -57,7 +54,7 @@ export class Picture {
     window.addEventListener("beforeprint", () => {
       this.#shown?.sheet.follow({ x: 0, y: 0, ...this.#shown.answer.picture }, 1, false);
     });
-    window.addEventListener("afterprint", () => this.#follow());
+    window.addEventListener("afterprint", () => camera.repaint());
     /** @type {Record<string, () => void>} */
     const keys = {
       "+": () => camera.zoomBy(ZOOM_STEP),
@@ -135,11 +132,9 @@ export class Picture {
     this.#shown = { answer, room, sheet };
     this.#dim = undefined;
     this.light([]);
-    // The camera goes first: a change of scale would have all text laid out again.
     const [x, y, w, tall] = picture.start;
     const start = { x, y: y - BOX_ROOM, width: w, height: tall + 2 * BOX_ROOM };
     this.#camera.open(sheet.element, { width, height }, whole ? undefined : start, isFlow || isPhone);
-    this.#canvas.append(sheet.element);
   }
 
   /** Leaves the view as it is unless a correction has changed the picture. @param {Answer} answer */
@@ -154,7 +149,7 @@ export class Picture {
   }
 
   #follow() {
-    this.#shown?.sheet.follow(this.#camera.view, this.#camera.scale, Boolean(this.#dim));
+    this.#shown?.sheet.follow(this.#camera.near, this.#camera.scale, Boolean(this.#dim));
   }
 
   /** @param {string} key */
@@ -199,7 +194,7 @@ export class Picture {
     this.#dim?.();
     const { sheet, answer } = this.#shown;
     this.#dim = marked.length ? light(sheet, answer.picture.holders, marked, groups) : undefined;
-    this.#follow();
+    this.#camera.repaint();
   }
 
   /** What has those keys, with room for the inputs and outputs of a box. @param {string[]} keys */
