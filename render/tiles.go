@@ -7,7 +7,7 @@ import (
 )
 
 // tileSide weighs the parts that are in the page but out of sight against the cost of a tile, which is that of ten nodes.
-const tileSide = 700
+const tileSide = 500
 
 func indexes[T any](items []T) []int {
 	all := make([]int, len(items))
@@ -55,7 +55,7 @@ func (s *Scene) tiles() (tiles []*tile, longLines []int) {
 		t.titles = append(t.titles, i)
 	}
 	for i := range s.Lines {
-		if r := pathBounds(s.Lines[i].Path); max(r.W, r.H) > tileSide*2/3 {
+		if r := pathBounds(s.Lines[i].Path); max(r.W, r.H) > tileSide {
 			longLines = append(longLines, i)
 		} else {
 			t := cover(r)

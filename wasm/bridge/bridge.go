@@ -74,7 +74,7 @@ func op[Answer any](run func(*Bridge, Request) (Answer, error)) operation {
 // firstOps are what the first picture needs.
 func firstOps() map[string]operation {
 	return map[string]operation{
-		"start": op((*Bridge).start), "practise": op((*Bridge).practise), "kind": op((*Bridge).kind),
+		"start": op((*Bridge).start), "practise": op((*Bridge).practise), "tidy": op((*Bridge).tidy), "kind": op((*Bridge).kind),
 		"draw": op((*Bridge).draw), "inspect": op((*Bridge).inspect), "recognise": op((*Bridge).recognise),
 		"condense": op((*Bridge).condense), "open-link": op((*Bridge).openLink),
 	}

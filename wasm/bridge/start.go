@@ -1,6 +1,8 @@
 package bridge
 
 import (
+	"runtime"
+
 	"topolens/analyzer"
 	"topolens/finding"
 	"topolens/render"
@@ -23,5 +25,10 @@ func (b *Bridge) start(Request) (Started, error) {
 func (b *Bridge) practise(req Request) (struct{}, error) {
 	level := []view.View{view.Detail, view.Flow}[*req.Choice%2]
 	New().Call(`{"op":"draw","width":1000,"height":560,"view":"`+string(level)+`"}`, map[string]string{"main": synthetic.Describe(10, uint64(*req.Choice))})
+	return struct{}{}, nil
+}
+
+func (*Bridge) tidy(Request) (struct{}, error) {
+	runtime.GC()
 	return struct{}{}, nil
 }

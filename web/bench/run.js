@@ -86,7 +86,9 @@ for (const nodes of [5000, 50]) {
   await ours.draw(generate("many", nodes));
   const frames = await moveAbout(ours.page);
   for (const [name, times] of Object.entries({ zoom: frames.slice(0, 80), pan: frames.slice(80) }))
-    console.log(`A frame of ${name} at ${nodes} nodes: ${ms(quantile(times))}; 95th percentile ${ms(quantile(times, 0.95))}`);
+    console.log(
+      `A frame of ${name} at ${nodes} nodes: ${ms(quantile(times))}; 95th percentile ${ms(quantile(times, 0.95))}`,
+    );
 }
 const flow = await topolens(browser, site.url, "flow");
 for (const nodes of [200, 1000, 5000]) {

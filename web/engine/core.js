@@ -153,7 +153,8 @@ export class Core {
  */
 function exchange(worker, message) {
   return new Promise((resolve, reject) => {
-    worker.onmessage = ({ data }) => (data.crash ? reject(new Error(data.crash)) : resolve({ ...JSON.parse(data.response), body: data.body }));
+    worker.onmessage = ({ data }) =>
+      data.crash ? reject(new Error(data.crash)) : resolve({ ...JSON.parse(data.response), body: data.body });
     worker.onerror = (event) => reject(new Error(event.message || "the Worker did not start"));
     worker.postMessage(message);
   });

@@ -11,6 +11,7 @@ import { Core } from "./core.js";
 const FIRST_OPS = {
   start: true,
   practise: true,
+  tidy: true,
   kind: true,
   draw: true,
   inspect: true,

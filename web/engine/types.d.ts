@@ -28,13 +28,14 @@ export interface Answers {
   "share": Shared;
   "share-both": Shared;
   "start": Started;
+  "tidy": object;
   "undo": Edited;
 }
 
 export type Slot = "main" | "old" | "probe" | "saved" | "published";
 
 /** The ops that the smaller core has. */
-export type FirstOp = "condense" | "draw" | "inspect" | "kind" | "open-link" | "practise" | "recognise" | "start";
+export type FirstOp = "condense" | "draw" | "inspect" | "kind" | "open-link" | "practise" | "recognise" | "start" | "tidy";
 
 export interface Application {
   id: string;

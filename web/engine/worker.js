@@ -15,21 +15,23 @@ async function start(module) {
  * A browser compiles WebAssembly well only once it has run for a while. So until the first request comes, the core
  * draws made-up topologies, a few milliseconds at a time.
  */
-let practice = 0;
+let spareTime = 0;
 function practise(round = 0) {
   topolens(`{"op":"practise","choice":${round}}`, {});
-  if (round < PRACTICE_ROUNDS) practice = self.setTimeout(practise, 1, round + 1);
+  if (round < PRACTICE_ROUNDS) spareTime = self.setTimeout(practise, 1, round + 1);
 }
 
 self.onmessage = async ({ data }) => {
-  clearTimeout(practice);
+  clearTimeout(spareTime);
   try {
     const [response, body] = data.module
       ? await start(data.module)
       : topolens(JSON.stringify(data.request), data.texts);
     // As text, which crosses to the page faster than its objects would.
     self.postMessage({ response, body });
-    if (data.module) practice = self.setTimeout(practise, 50);
+    if (data.module) spareTime = self.setTimeout(practise, 50);
+    // Garbage is collected while the user looks, and so not in the middle of the next draw.
+    else if (data.request.width) spareTime = self.setTimeout(() => topolens('{"op":"tidy"}', {}), 200);
   } catch (error) {
     self.postMessage({ crash: String(error) });
   }

@@ -8,7 +8,7 @@ import { isEditOf } from "../ui/editor.js";
 import { showExamples, TOPOLOGIES } from "../ui/examples.js";
 import { Findings } from "../ui/findings.js";
 import { Provision } from "../ui/provision.js";
-import { showSummary } from "../ui/summary.js";
+import { showCards, showSummary } from "../ui/summary.js";
 import { setUpTabs } from "../ui/tabs.js";
 import { toast } from "../ui/toast.js";
 
@@ -75,11 +75,14 @@ export function analyzeMode(shell, on) {
   /** @param {Drawn} answer */
   function showReport(answer) {
     name = answer.report.name;
-    showSummary(answer, { choose: (choice) => draw({ choice, view: undefined }), line: goToLine, part: show });
-    findings.show(answer.report.findings, engine.started.rules);
-    settings.show(answer, engine.started);
-    editor.showProblems(answer.report.problems.map(({ line }) => line));
-    refreshProvision();
+    showSummary(answer, { choose: (choice) => draw({ choice, view: undefined }), line: goToLine });
+    shell.afterPicture(() => {
+      editor.showProblems(answer.report.problems.map(({ line }) => line));
+      showCards(answer.report, show);
+      findings.show(answer.report.findings, engine.started.rules);
+      settings.show(answer, engine.started);
+      refreshProvision();
+    });
   }
 
   /** @template {Op} O @param {string} kind @param {Question<O>} request */

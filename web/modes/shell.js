@@ -5,11 +5,12 @@
 /** @import { Input } from "../ui/files.js" */
 import { EngineError } from "../engine/core.js";
 import { Engine, Refused } from "../engine/engine.js";
-import { byId, fillPaged, h, link, sentence, withNames } from "../ui/dom.js";
+import { afterPaint, byId, fillPaged, h, link, sentence, withNames } from "../ui/dom.js";
 import { Editor } from "../ui/editor.js";
 import { showExportWarning } from "../ui/exports.js";
 import { showFragment } from "../ui/link.js";
 import { showProblems } from "../ui/problems.js";
+import { makeRoom, roomForPicture } from "../ui/room.js";
 import { SettingsPanels } from "../ui/settings.js";
 import { setState, showLoading } from "../ui/state.js";
 import { Statement } from "../ui/statement.js";
@@ -47,7 +48,6 @@ const MANY_PARTS = 80;
 
 /** @param {Texts} a @param {Texts} b */
 const sameTexts = (a, b) => Object.entries(a).every(([slot, text]) => text === b[/** @type {keyof Texts} */ (slot)]);
-const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
 /**
  * @param {() => Mode} mode The one that is open.
@@ -100,7 +100,7 @@ export function createShell(mode, open, onSettled) {
     engine.cancelAll();
     mode().leave();
     picture.clear();
-    if (state === "empty") document.body.classList.remove("roomy");
+    if (state === "empty") makeRoom(false);
     editor.showProblems([]);
     setState(state);
     onSettled();
@@ -170,21 +170,22 @@ export function createShell(mode, open, onSettled) {
     askedTexts = texts;
     if ("main" in texts) await ownership.settle(texts, request.choice, () => turn === turns);
     if (turn !== turns) return false;
-    const [{ room }, asked] = [picture, JSON.stringify(stated())];
+    const [room, asked] = [roomForPicture(), JSON.stringify(stated())];
     const whole = { ...room, ...look.request, ...request };
     const answer = await ask("draw", texts, whole);
     if (!answer || turn !== turns) return false;
     engine.cancel("refresh");
     mode().deselect();
     const { view, folding, parts } = answer.picture;
-    drawnTexts = texts;
-    showAnswer(answer, { texts, request: { ...whole, view, folding, unfold: "" } });
-    for (const name of VIEWS) byId(`view-${name}`).ariaPressed = String(name === view);
+    if (view === "flow") makeRoom(true);
     if ((parts > MANY_PARTS || view === "flow") && result.dataset.showing !== "drawn") {
       // A large picture fills the window, so the cards below it can wait for the next frame.
       result.classList.add("picture-first");
-      requestAnimationFrame(() => nextTask().then(() => result.classList.remove("picture-first")));
+      afterPaint(() => result.classList.remove("picture-first"));
     }
+    drawnTexts = texts;
+    showAnswer(answer, { texts, request: { ...whole, view, folding, unfold: "" } });
+    for (const name of VIEWS) byId(`view-${name}`).ariaPressed = String(name === view);
     setState("drawn");
     picture.show(answer, room);
     showExportWarning();
@@ -194,6 +195,12 @@ export function createShell(mode, open, onSettled) {
     engine.fetchRest();
     if (asked !== JSON.stringify(stated())) mode().refresh();
     return true;
+  }
+
+  /** Fills in what can wait for a large picture to be painted. @param {() => void} fill */
+  function afterPicture(fill) {
+    if (result.classList.contains("picture-first")) afterPaint(fill);
+    else fill();
   }
 
   /** @param {Shown | undefined} shown @param {Question<Op>} request */
@@ -252,6 +259,7 @@ export function createShell(mode, open, onSettled) {
     editor,
     oldEditor,
     openingView,
+    afterPicture,
     catchUp,
     statement,
     ...work,

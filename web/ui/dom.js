@@ -104,3 +104,8 @@ export function rangeText({ min, max }) {
 export function sentence(message) {
   return `${message[0].toUpperCase()}${message.slice(1).replace(/\.$/, "")}.`;
 }
+
+/** @param {() => void} task */
+export function afterPaint(task) {
+  requestAnimationFrame(() => setTimeout(task));
+}

@@ -1,12 +1,10 @@
-/** @import { Size } from "../engine/types.js" */
+/** @import { Room } from "./room.js" */
 /** @import { Answer } from "./sheet.js" */
 import { Camera, LARGEST_FIT } from "./camera.js";
 import { byId, h } from "./dom.js";
 import { light } from "./lighting.js";
 import { Minimap } from "./minimap.js";
 import { Sheet } from "./sheet.js";
-
-/** @typedef {Size & {window: Size}} Room The flow view has a larger one. */
 
 /** A picture of up to this many parts opens whole, in any window but a phone's. */
 const SMALL_PARTS = 60;
@@ -26,13 +24,15 @@ export class Picture {
   #figure = byId("figure");
   #canvas = byId("canvas");
   /** @type {{answer: Answer, room: Room, sheet: Sheet} | undefined} */ #shown;
-  /** Measuring takes a layout of its own, so it is kept until the page changes size. @type {Room | undefined} */
-  #room;
   /** Whether the picture opened with all of it in view, and large enough to read. */
   isWhole = true;
   #minimap = new Minimap((x, y) => this.#camera.centreOn(x, y));
   /** @type {Camera} */
-  #camera = new Camera(this.#canvas, (view) => this.#minimap.follow(view), () => this.#follow());
+  #camera = new Camera(
+    this.#canvas,
+    (view) => this.#minimap.follow(view),
+    () => this.#follow(),
+  );
   /** What is selected, and the groups that are lit with it. @type {string[]} */ marked = [];
   /** @type {string[][]} */ lit = [];
   /** Takes the light away. @type {(() => void) | undefined} */ #dim;
@@ -40,11 +40,6 @@ export class Picture {
   /** @param {Record<"pick" | "point", (key: string | undefined) => void>} on The key is undefined for the background. */
   constructor(on) {
     const camera = this.#camera;
-    const forget = () => {
-      this.#room = undefined;
-    };
-    new ResizeObserver(forget).observe(byId("result"), { box: "border-box" });
-    new MutationObserver(forget).observe(this.#figure, { attributeFilter: ["class"] });
     /** @param {Event} event */
     const keyAt = ({ target }) =>
       /** @type {Element} */ (target).closest("[data-key]")?.getAttribute("data-key") ?? undefined;
@@ -90,22 +85,6 @@ export class Picture {
     if (document.fullscreenElement) document.exitFullscreen();
   }
 
-  /** The room that a new picture will have. While the figure is hidden, an empty one is measured. */
-  get room() {
-    this.#room ??= this.#measure();
-    return this.#room;
-  }
-
-  /** @returns {Room} */
-  #measure() {
-    const [result, probe] = [byId("result"), byId("flow-room")];
-    result.classList.add("measuring");
-    const size = { width: this.#figure.clientWidth, height: this.#canvas.clientHeight };
-    const roomy = { width: probe.clientWidth - result.offsetWidth + result.clientWidth, height: probe.clientHeight };
-    result.classList.remove("measuring");
-    return { ...size, window: this.#figure.matches(".roomy #figure, .full") ? size : roomy };
-  }
-
   /** @param {Answer} answer @param {Room} room */
   show(answer, room) {
     const { picture } = answer;
@@ -123,11 +102,15 @@ export class Picture {
     // A small one may run below the fold, to be readable.
     const readable = whole && !isFlow ? height * Math.min(READABLE_SMALL, window.width / width) : 0;
     this.#figure.style.setProperty("--readable-height", `${Math.ceil(readable)}px`);
-    if (isFlow) document.body.classList.add("roomy");
     byId("picture-note").textContent = picture.note;
-    byId("legend").replaceChildren(
-      ...picture.legend.map(({ label, svg }) => h("li", {}, h("span", { innerHTML: svg, ariaHidden: "true" }), label)),
-    );
+    const legend = byId("legend");
+    if (legend.textContent !== picture.legend.map(({ label }) => label).join("")) {
+      legend.replaceChildren(
+        ...picture.legend.map(({ label, svg }) =>
+          h("li", {}, h("span", { innerHTML: svg, ariaHidden: "true" }), label),
+        ),
+      );
+    }
     const sheet = new Sheet(answer);
     this.#shown = { answer, room, sheet };
     this.#dim = undefined;

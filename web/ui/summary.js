@@ -8,7 +8,6 @@ import { copy } from "./toast.js";
  * @param {object} on
  * @param {(choice: number) => void} on.choose
  * @param {(line: number) => void} on.line
- * @param {(key: string) => void} on.part
  */
 export function showSummary(answer, on) {
   const { report } = answer;
@@ -35,8 +34,11 @@ export function showSummary(answer, on) {
   byId("fewest-tasks").textContent = taskRange ? `${taskRange.min} to ` : "";
   byId("ask-partitions").hidden = report.summary.tasks !== null;
   byId("meaning").textContent = report.meaning;
+}
 
-  showInternalTopics(report, on.part);
+/** The cards under the picture. @param {Report} report @param {(key: string) => void} onPart */
+export function showCards(report, onPart) {
+  showInternalTopics(report, onPart);
   byId("unknowns").replaceChildren(
     ...report.unknowns.map(({ about, note }) => h("li", {}, h("strong", {}, `${about}. `), ...withNames(note))),
   );
