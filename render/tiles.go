@@ -86,10 +86,10 @@ func pathBounds(path geometry.Path) geometry.Rect {
 // InlineSVG writes the scene for a page that has PageStylesheet. Each box and part carries its key in data-key.
 // A line names its two parts in data-from and data-to, by their data-part.
 //
-// A large scene becomes a ground of frames and long lines, a sketch of the rest, and many tiles. Each is an svg to be
-// put where its viewBox says, so that the page needs to hold only the tiles in view, or from afar only the sketch.
+// A large scene becomes a ground of frames and long lines, and many tiles. Each is an svg to be put where its viewBox
+// says, so that the page needs to hold only the tiles in view. A huge one also has a sketch, to stand in for them from afar.
 func (s *Scene) InlineSVG() string {
-	const mostInOne = 80
+	const mostInOne, mostUnsketched = 80, 1500
 	w, whole := newSVGWriter(s), geometry.Rect{Size: s.Size}
 	w.root(whole)
 	if len(s.Parts) <= mostInOne {
@@ -101,7 +101,9 @@ func (s *Scene) InlineSVG() string {
 	w.layers(s, indexes(s.Boxes), longLines, nil)
 	w.framesOnly = false
 	w.WriteString("</svg>")
-	w.sketch(s, tiles)
+	if len(s.Parts) > mostUnsketched {
+		w.sketch(s, tiles)
+	}
 	for _, t := range tiles {
 		w.root(t.region())
 		for _, i := range t.titles {

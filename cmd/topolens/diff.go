@@ -62,9 +62,10 @@ func formatDiff(diff *report.Diff, as string) (string, error) {
 	case "sarif":
 		return format.DiffSARIF(diff)
 	case "svg":
-		diagram := view.OfChange(diff.Diff, view.Look{View: view.Overview})
+		look := view.Look{View: view.OpeningOfChange(diff.Diff)}
+		diagram := view.OfChange(diff.Diff, look)
 		diagram.Note = diff.Cut.Noted(diagram.Note)
-		return diagram.Export(as, render.DefaultWindow, render.Light)
+		return diagram.Export(as, look.Room(render.DefaultWindow), render.Light)
 	}
 	return format.DiffText(diff), nil
 }

@@ -56,7 +56,8 @@ for (const nodes of [200, 1000]) {
   const longest = Math.max(...samples.map((sample) => sample.topolens.longestTask));
   console.log(`Longest main-thread task at ${nodes} nodes: ${longest ? ms(longest) : "under 50 ms"}`);
 }
-const [throttled, visits] = [await gzippingHost(`${root}dist/site`), []];
+const throttled = await gzippingHost(`${root}dist/site`);
+const visits = [];
 while (visits.length < Math.min(5, SAMPLES)) visits.push(await firstVisits(browser, throttled.url, ...sample(200)));
 throttled.close();
 rows.push([

@@ -46,18 +46,19 @@ test("zoom, pan, fit, fold and full screen", async ({ app, page }) => {
   await expect.poll(async () => (await page.locator("#figure").boundingBox())?.y).toBeGreaterThan(50);
 });
 
-test("a large topology opens as an overview, which opens into detail", async ({ app, page, site }) => {
+test("a large topology opens as its flow, and its overview opens into detail", async ({ app, page, site }) => {
+  const expectView = (name) => expect(app.button(name)).toHaveAttribute("aria-pressed", "true");
   await app.draw(chain(40));
-  await expect(app.nodes).toHaveCount(0);
+  await expectView("Flow");
+  await app.button("Overview").click();
   await app.part("sub-topology:31").click();
-  await expect(app.nodes).toHaveCount(120);
   await expect(app.part("node:sum-31")).toBeInViewport();
 
   // An edit keeps the view; another text gets its own.
   await app.draw(`${chain(40)} `);
-  await expect(app.nodes).toHaveCount(120);
+  await expectView("Detail");
   await app.draw(chain(70));
-  await expect(app.nodes).toHaveCount(0);
+  await expectView("Flow");
 
   await page.goto(`${site.url}?view=detail`);
   await app.draw(chain(40));

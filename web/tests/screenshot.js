@@ -6,13 +6,10 @@ import { host } from "./host.js";
 
 const site = await host();
 const browser = await chromium.launch({ executablePath: findChromium() });
-const page = await browser.newPage({ viewport: { width: 1440, height: 1080 } });
+const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
 await page.goto(site.url);
-await page.getByRole("button", { name: "A needless map" }).click();
-await page.getByLabel("application.id").fill("shop");
-await page.locator("#topics").getByText("shop-order-counts-changelog").waitFor();
-await page.getByLabel("application.id").blur();
-await page.locator("#result").evaluate((result) => result.scrollTo(0, 0));
+await page.locator("#file").setInputFiles(path("testdata/large/claims.txt"));
+await page.locator(".finding").first().waitFor();
 await page.screenshot({ path: path("docs/screenshot.png") });
 await browser.close();
 site.close();

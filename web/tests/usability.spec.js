@@ -210,6 +210,8 @@ test.describe("on a phone", () => {
 
   test("the chip, the picture or its table, and the details do not cover each other", async ({ app, page }) => {
     await app.draw(CLAIMS);
+    await app.button("Detail").click();
+    await expect(app.button("Detail")).toHaveAttribute("aria-pressed", "true");
     await find(app, "policies-repartition-sink");
     await app.button("Only upstream").click();
     await expect(app.details).toBeHidden();

@@ -11,21 +11,23 @@ test("find, narrow, fold and unfold, by keyboard alone", async ({ app, page }) =
     await page.keyboard.press("Enter");
     await expect(page.locator("#details-name")).toHaveText(name);
   };
-  await app.draw(chain(40));
-  await find("sum-30");
-  await expect(page.locator('[data-node="sum-30"]')).toBeInViewport();
+  await app.draw(chain(12)); // few enough for all of it to be in the page
+  await press(app.button("Detail"));
+  await expect(app.nodes).toHaveCount(36);
+  await find("sum-8");
+  await expect(page.locator('[data-node="sum-8"]')).toBeInViewport();
 
   await press(app.button("Only downstream"));
-  await expect(app.nodes).toHaveCount(2 + 9 * 3);
+  await expect(app.nodes).toHaveCount(2 + 3 * 3);
   await find("sum-2"); // which is left out, and so brings everything back
   await press(app.button("Only upstream"));
   await expect(app.nodes).toHaveCount(2 * 3 + 2);
   await press(app.button("Show everything"));
-  await expect(app.nodes).toHaveCount(120);
+  await expect(app.nodes).toHaveCount(36);
 
   await find("Sub-topology 1");
   await press(app.button("Fold"));
-  await expect(app.nodes).toHaveCount(117);
+  await expect(app.nodes).toHaveCount(33);
   await press(app.button("Table"));
   await expect(
     page
@@ -34,7 +36,7 @@ test("find, narrow, fold and unfold, by keyboard alone", async ({ app, page }) =
       .getByRole("cell"),
   ).toHaveText(["Processor · Sub-topology 0", "in-0", "out-0s0"]);
   await press(app.button("Sub-topology 1"));
-  await expect(app.nodes).toHaveCount(120);
+  await expect(app.nodes).toHaveCount(36);
 });
 
 test("stateless steps can be hidden, and the direction turned", async ({ app, page }) => {

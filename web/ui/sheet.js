@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 /** @typedef {{body: string, picture: Picture}} Answer */
 /** @typedef {Bounds & {markup: string, svg?: SVGSVGElement}} Tile */
 
-/** Below this scale no label can be read, and the sketch stands in for the tiles. */
+/** Below this scale no label can be read, and a sketch, if there is one, stands in for the tiles. */
 const UNREADABLE = 0.25;
 /** Pixels across a printed page. */
 const PAPER = 680;
@@ -39,22 +39,19 @@ export class Sheet {
 
   /** @param {Answer} answer */
   constructor({ body, picture: { width, height } }) {
-    [this.#ground, this.#sketch, ...this.#tiles] = body.split("</svg>").slice(0, -1).map(tileOf);
+    [this.#ground, ...this.#tiles] = body.split("</svg>").slice(0, -1).map(tileOf);
+    if (this.#tiles[0]?.markup.includes('<g class="sketch">')) this.#sketch = this.#tiles.shift();
     Object.assign(this.element.style, { width: `${width}px`, height: `${height}px` });
     this.element.style.setProperty("--print-scale", String(Math.min(1, PAPER / width, PAPER / height)));
     this.element.append(svgOf(this.#ground));
   }
 
-  get isTiled() {
-    return this.#tiles.length > 0;
-  }
-
   /** @param {Bounds} view @param {number} scale @param {boolean} isLit The sketch cannot show a light. */
   follow(view, scale, isLit) {
-    if (!this.#sketch) return;
-    const isSketched = scale < UNREADABLE && !isLit;
-    this.element.classList.toggle("far", scale < UNREADABLE);
-    this.#keep(this.#sketch, isSketched);
+    const isFar = scale < UNREADABLE && this.#tiles.length > 0;
+    const isSketched = isFar && !isLit && Boolean(this.#sketch);
+    this.element.classList.toggle("far", isFar);
+    if (this.#sketch) this.#keep(this.#sketch, isSketched);
     for (const tile of this.#tiles) {
       const isAcross = tile.x < view.x + view.width && view.x < tile.x + tile.width;
       this.#keep(tile, !isSketched && isAcross && tile.y < view.y + view.height && view.y < tile.y + tile.height);
