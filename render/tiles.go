@@ -83,14 +83,21 @@ func pathBounds(path geometry.Path) geometry.Rect {
 	return geometry.R(t.low.X, t.low.Y, t.high.X-t.low.X, t.high.Y-t.low.Y)
 }
 
-// InlineSVG writes the scene for a page that has PageStylesheet. Each box and part carries its key in data-key.
+// InlineSVG is InlineSVGOf all of the scene.
+func (s *Scene) InlineSVG() string { return s.InlineSVGOf(geometry.Rect{Size: s.Size}) }
+
+// InlineSVGOf writes the scene for a page that has PageStylesheet. Each box and part carries its key in data-key.
 // A line names its two parts in data-from and data-to, by their data-part.
 //
 // A large scene becomes a ground of frames and long lines, and many tiles. Each is an svg to be put where its viewBox
 // says, so that the page needs to hold only the tiles in view. A huge one also has a sketch, to stand in for them from afar.
-func (s *Scene) InlineSVG() string {
+// Tiles that lie outside the region are left out.
+func (s *Scene) InlineSVGOf(region geometry.Rect) string {
 	const mostInOne, mostUnsketched = 80, 1500
-	w, whole := newSVGWriter(s), geometry.Rect{Size: s.Size}
+	w, whole := &svgWriter{}, geometry.Rect{Size: s.Size}
+	if region == whole {
+		w = newSVGWriter(s)
+	}
 	w.root(whole)
 	if len(s.Parts) <= mostInOne {
 		w.layers(s, indexes(s.Boxes), indexes(s.Lines), indexes(s.Parts))
@@ -101,11 +108,15 @@ func (s *Scene) InlineSVG() string {
 	w.layers(s, indexes(s.Boxes), longLines, nil)
 	w.framesOnly = false
 	w.WriteString("</svg>")
-	if len(s.Parts) > mostUnsketched {
+	if len(s.Parts) > mostUnsketched && region == whole {
 		w.sketch(s, tiles)
 	}
 	for _, t := range tiles {
-		w.root(t.region())
+		r := t.region()
+		if r.X > region.Right() || r.Y > region.Bottom() || r.Right() < region.X || r.Bottom() < region.Y {
+			continue
+		}
+		w.root(r)
 		for _, i := range t.titles {
 			w.texts(s.Boxes[i].Texts)
 		}

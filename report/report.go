@@ -38,6 +38,7 @@ type Report struct {
 
 	Analysis    *analyzer.Analysis     `json:"-"`
 	Application *workspace.Application `json:"-"`
+	isFilled    bool
 }
 
 // Read reports on each topology in a text of any kind. The options win over what the text says.
@@ -50,7 +51,16 @@ func Read(text string, options analyzer.Options) ([]*Report, error) {
 }
 
 // On reports on each topology of the applications in one file. The error names those that cannot be read.
-func On(apps []*workspace.Application, options analyzer.Options) (reports []*Report, unreadable error) {
+func On(apps []*workspace.Application, options analyzer.Options) ([]*Report, error) {
+	reports, unreadable := Headlines(apps, options)
+	for _, r := range reports {
+		r.Fill()
+	}
+	return reports, unreadable
+}
+
+// Headlines is On for a caller in a hurry: each report ends at its Meaning, until it is filled.
+func Headlines(apps []*workspace.Application, options analyzer.Options) (reports []*Report, unreadable error) {
 	for _, app := range apps {
 		all, err := app.Analyze(options)
 		if err != nil {
@@ -82,13 +92,19 @@ func newReport(app *workspace.Application, analyzed workspace.Analyzed) *Report 
 	r := &Report{
 		Name: d.Topology.Name, File: app.Origin.File, Line: d.Topology.Line, ApplicationID: a.ApplicationID,
 		Complete: !a.Incomplete, Problems: append([]describe.Problem{}, d.Problems...), Repeats: append([]int{}, d.Repeats...),
-		Summary: a.Summary, Meaning: a.Meaning(), InternalTopics: internalTopicsOf(a), Findings: rules.Check(a), Unknowns: a.Unknowns(),
-		Sizing: sizingOf(a), Analysis: a, Application: app,
+		Summary: a.Summary, Meaning: a.Meaning(), Analysis: a, Application: app,
 	}
 	if !r.Complete {
 		r.Meaning = "In the part that could be read: " + strings.ToLower(r.Meaning[:1]) + r.Meaning[1:]
 	}
 	return r
+}
+
+// Fill adds what Headlines leaves out.
+func (r *Report) Fill() {
+	if a := r.Analysis; !r.isFilled {
+		r.InternalTopics, r.Sizing, r.Findings, r.Unknowns, r.isFilled = internalTopicsOf(a), sizingOf(a), rules.Check(a), a.Unknowns(), true
+	}
 }
 
 // Analyses lists those of the reports.

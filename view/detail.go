@@ -18,9 +18,10 @@ func detail(a *analyzer.Analysis, collapseMerges bool) *render.Diagram {
 	}
 	parts := a.Summary.Nodes + len(a.Stores) + len(a.Topics)
 	d := render.NewDiagram(parts)
+	names := newNamer(a.Topics)
 	partOf := make(map[*topology.Node]int, a.Summary.Nodes)
 	for _, sub := range globalLast(a.Topology.SubTopologies) {
-		box := render.Box{Key: sub.Key(), Title: sub.Title(), Style: render.Frame, About: about(sub)}
+		box := render.Box{Key: sub.Key(), Title: sub.Title(), Style: render.Frame, About: names.about(sub)}
 		if sub.Global {
 			box.Style = render.GlobalFrame
 		}

@@ -68,6 +68,16 @@ func TestASubTopologyIsNamedByWhatItReadsAndKeeps(t *testing.T) {
 	}
 }
 
+func TestLookAlikeSubTopologiesAreNamedApart(t *testing.T) {
+	seen := map[string]bool{}
+	for _, box := range detail(analyze(t, fixture.Text(t, "testdata/large/claims.txt"))).Boxes {
+		seen[box.About[0]] = true
+	}
+	if len(seen) != 18 || !seen["reads partner-pet…"] || !seen["reads …claims-boat…"] {
+		t.Errorf("its 18 blocks are %v", seen)
+	}
+}
+
 func TestTheOpeningViewIsTheDetailOnlyIfThatCanBeRead(t *testing.T) {
 	for file, want := range map[string]view.View{"testdata/forms/clean.txt": view.Detail, "testdata/large/globals.txt": view.Flow, "testdata/large/wide.txt": view.Flow} {
 		if got := view.Opening(analyze(t, fixture.Text(t, file)), desktop); got != want {

@@ -18,6 +18,7 @@ func overview(a *analyzer.Analysis) *render.Diagram {
 	d := &render.Diagram{}
 	roomy := len(a.Topology.SubTopologies) <= mostRoomyCards
 	inputs, outputs := map[*topology.SubTopology]int{}, map[*topology.SubTopology]int{}
+	names := newNamer(a.Topics)
 	var between []*topology.Topic
 	for _, topic := range a.Topics {
 		switch topic.Role {
@@ -30,7 +31,9 @@ func overview(a *analyzer.Analysis) *render.Diagram {
 		}
 	}
 	for _, sub := range globalLast(a.Topology.SubTopologies) {
-		d.Add(card(sub, inputs[sub], outputs[sub], roomy))
+		part := card(sub, inputs[sub], outputs[sub], roomy)
+		part.Notes = append(names.about(sub), part.Notes...)
+		d.Add(part)
 	}
 	cards := len(d.Parts)
 	addTopics(d, between, func(node *topology.Node) int { return d.IndexOf(node.SubTopology.Key()) })
@@ -78,7 +81,7 @@ func card(sub *topology.SubTopology, inputs, outputs int, roomy bool) render.Par
 		part.Label = strings.NewReplacer("Sub-topology", "Sub", " store", "").Replace(part.Label)
 		part.Notes = []string{count(len(sub.Nodes), "node")}
 	}
-	part.Notes = words.WithoutBlanks(append(about(sub), part.Notes...))
+	part.Notes = words.WithoutBlanks(part.Notes)
 	return part
 }
 

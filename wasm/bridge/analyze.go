@@ -19,7 +19,12 @@ type Drawn struct {
 	Choice      int                   `json:"choice"` // among those
 	Picture     Picture               `json:"picture"`
 	Remarks     Remarks               `json:"remarks"`
+	// IsGlance says that the report ends at its meaning, and that the picture may lack what is out of sight.
+	IsGlance bool `json:"isGlance"`
 }
+
+// mostAtOnce is the most nodes of which a glance would not be quicker than the whole answer.
+const mostAtOnce = 100
 
 // Found is one of the descriptions in a text.
 type Found struct {
@@ -39,7 +44,7 @@ func (b *Bridge) reports(req Request) (all []*report.Report, at int, remarks Rem
 	options, remarks := req.options()
 	if t.reports == nil || !reflect.DeepEqual(t.options, options) {
 		t.options = options
-		t.reports, err = report.On(t.apps, options)
+		t.reports, err = report.Headlines(t.apps, options)
 	}
 	return t.reports, c.inText, remarks, err
 }
@@ -50,7 +55,11 @@ func (b *Bridge) draw(req Request) (answer Drawn, err error) {
 		return answer, err
 	}
 	r := reports[at]
-	answer = Drawn{Report: r, Assumptions: r.Analysis.Assumptions(), Choice: at, Remarks: remarks.on(req, r.Analysis)}
+	answer = Drawn{Report: r, Choice: at, Remarks: remarks.on(req, r.Analysis)}
+	if answer.IsGlance = req.Glance != nil && r.Summary.Nodes > mostAtOnce; !answer.IsGlance {
+		r.Fill()
+		req.Glance, answer.Assumptions = nil, r.Analysis.Assumptions()
+	}
 	answer.Found = b.texts["main"].found(reports)
 	if req.View == "" {
 		req.View = view.Opening(r.Analysis, req.window())

@@ -35,6 +35,7 @@ type Request struct {
 	Height float64 `json:"height"`
 	Format string  `json:"format"` // of an export; empty for the page's own picture
 	Theme  string  `json:"theme"`
+	Glance *Glance `json:"glance,omitempty"`
 
 	Files    []report.File      `json:"files"`
 	Arrivals []Arrival          `json:"arrivals"`

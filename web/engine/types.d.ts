@@ -149,6 +149,7 @@ export interface Drawn {
   choice: number;
   picture: Picture;
   remarks: Remarks;
+  isGlance: boolean;
 }
 
 export interface Edited {
@@ -236,6 +237,11 @@ export interface Found {
   line: number;
   nodes: number;
   complete: boolean;
+}
+
+export interface Glance {
+  whole: number;
+  scale: number;
 }
 
 export interface Inside {
@@ -487,6 +493,7 @@ export interface Request {
   height: number;
   format: string;
   theme: string;
+  glance?: Glance;
   files: File[];
   arrivals: Arrival[];
   apart: boolean;

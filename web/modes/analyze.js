@@ -7,6 +7,7 @@ import { byId, sentence } from "../ui/dom.js";
 import { isEditOf } from "../ui/editor.js";
 import { showExamples, TOPOLOGIES } from "../ui/examples.js";
 import { Findings } from "../ui/findings.js";
+import { GLANCE } from "../ui/picture.js";
 import { Provision } from "../ui/provision.js";
 import { showCards, showSummary } from "../ui/summary.js";
 import { setUpTabs } from "../ui/tabs.js";
@@ -65,7 +66,9 @@ export function analyzeMode(shell, on) {
       shell.look.widen();
     }
     lastText = text;
-    return shell.draw({ main: text }, { op: "draw", choice, view }, (answer, drawn) => {
+    // The cards are hidden until the rest of a glance has come, which would flicker under an edit.
+    const glance = isEdit && shown ? undefined : GLANCE;
+    return shell.draw({ main: text }, { op: "draw", choice, view, glance }, (answer, drawn) => {
       shown = { ...drawn, request: { ...drawn.request, choice: answer.choice } };
       Object.assign(chosen, { text, choice: answer.choice });
       showReport(answer);
@@ -76,13 +79,12 @@ export function analyzeMode(shell, on) {
   function showReport(answer) {
     name = answer.report.name;
     showSummary(answer, { choose: (choice) => draw({ choice, view: undefined }), line: goToLine });
-    shell.afterPicture(() => {
-      editor.showProblems(answer.report.problems.map(({ line }) => line));
-      showCards(answer.report, show);
-      findings.show(answer.report.findings, engine.started.rules);
-      settings.show(answer, engine.started);
-      refreshProvision();
-    });
+    if (answer.isGlance) return;
+    editor.showProblems(answer.report.problems.map(({ line }) => line));
+    showCards(answer.report, show);
+    findings.show(answer.report.findings, engine.started.rules);
+    settings.show(answer, engine.started);
+    refreshProvision();
   }
 
   /** @template {Op} O @param {string} kind @param {Question<O>} request */

@@ -44,7 +44,6 @@ import { setUpWork } from "./work.js";
 /** @type {Record<string, string>} */
 const HINTS = { overview: "Click a sub-topology to open it", flow: "Click a stack or a line to open it" };
 const TYPING_PAUSE_MS = 250;
-const MANY_PARTS = 80;
 
 /** @param {Texts} a @param {Texts} b */
 const sameTexts = (a, b) => Object.entries(a).every(([slot, text]) => text === b[/** @type {keyof Texts} */ (slot)]);
@@ -100,6 +99,7 @@ export function createShell(mode, open, onSettled) {
     engine.cancelAll();
     mode().leave();
     picture.clear();
+    result.classList.remove("picture-first");
     if (state === "empty") makeRoom(false);
     editor.showProblems([]);
     setState(state);
@@ -176,31 +176,32 @@ export function createShell(mode, open, onSettled) {
     if (!answer || turn !== turns) return false;
     engine.cancel("refresh");
     mode().deselect();
-    const { view, folding, parts } = answer.picture;
+    const { view, folding } = answer.picture;
     if (view === "flow") makeRoom(true);
-    if ((parts > MANY_PARTS || view === "flow") && result.dataset.showing !== "drawn") {
-      // A large picture fills the window, so the cards below it can wait for the next frame.
-      result.classList.add("picture-first");
-      afterPaint(() => result.classList.remove("picture-first"));
-    }
+    const isGlance = "isGlance" in answer && Boolean(answer.isGlance);
+    result.classList.toggle("picture-first", isGlance);
     drawnTexts = texts;
-    showAnswer(answer, { texts, request: { ...whole, view, folding, unfold: "" } });
+    const shown = { texts, request: { ...whole, view, folding, unfold: "", glance: undefined } };
+    showAnswer(answer, shown);
     for (const name of VIEWS) byId(`view-${name}`).ariaPressed = String(name === view);
     setState("drawn");
     picture.show(answer, room);
     showExportWarning();
     byId("view-hint").textContent = HINTS[view] ?? "";
     onDrawn(answer.picture);
+    if (isGlance) {
+      await new Promise(afterPaint);
+      /** @type {Question<O>} */
+      const again = { ...JSON.parse(asked), ...whole, glance: undefined };
+      const all = await engine.run(texts, again).catch(fail);
+      const isOnShow = all && picture.complete(answer, all);
+      if (isOnShow) showAnswer(all, shown);
+      if (isOnShow || turn === turns) result.classList.remove("picture-first");
+    }
     onSettled();
     engine.fetchRest();
     if (asked !== JSON.stringify(stated())) mode().refresh();
-    return true;
-  }
-
-  /** Fills in what can wait for a large picture to be painted. @param {() => void} fill */
-  function afterPicture(fill) {
-    if (result.classList.contains("picture-first")) afterPaint(fill);
-    else fill();
+    return turn === turns;
   }
 
   /** @param {Shown | undefined} shown @param {Question<Op>} request */
@@ -259,7 +260,6 @@ export function createShell(mode, open, onSettled) {
     editor,
     oldEditor,
     openingView,
-    afterPicture,
     catchUp,
     statement,
     ...work,

@@ -11,7 +11,7 @@ const EDGE = 20;
 /** A small picture is moved no further than this. */
 export const LARGEST_FIT = 1.15;
 /** Labels can be read at this scale. */
-const READABLE = 0.8;
+export const READABLE = 0.8;
 /** And at this one, just. */
 const LEGIBLE = 0.6;
 /** At this one they have 11 px. */

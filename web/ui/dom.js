@@ -105,7 +105,7 @@ export function sentence(message) {
   return `${message[0].toUpperCase()}${message.slice(1).replace(/\.$/, "")}.`;
 }
 
-/** @param {() => void} task */
+/** @param {(nothing?: unknown) => void} task */
 export function afterPaint(task) {
   requestAnimationFrame(() => setTimeout(task));
 }

@@ -1,6 +1,6 @@
 /** @import { Room } from "./room.js" */
 /** @import { Answer } from "./sheet.js" */
-import { Camera, LARGEST_FIT } from "./camera.js";
+import { Camera, LARGEST_FIT, READABLE } from "./camera.js";
 import { byId, h } from "./dom.js";
 import { light } from "./lighting.js";
 import { Minimap } from "./minimap.js";
@@ -18,6 +18,8 @@ const ZOOM_STEP = 1.5;
 const PAN_STEP = 60;
 const BOX_ROOM = 60;
 const MOST_REVEALED = 500;
+
+export const GLANCE = { whole: WHOLE, scale: READABLE };
 
 /** The picture, its controls and its legend. The core draws it; this shows it and lights parts of it. */
 export class Picture {
@@ -123,6 +125,15 @@ export class Picture {
   /** Leaves the view as it is unless a correction has changed the picture. @param {Answer} answer */
   update(answer) {
     if (this.#shown && answer.body !== this.#shown.answer.body) this.show(answer, this.#shown.room);
+  }
+
+  /** Adds what a glance left out. @param {Answer} glance @param {Answer} whole @returns {boolean} Whether that is still on show. */
+  complete(glance, whole) {
+    if (this.#shown?.answer !== glance) return false;
+    this.#shown.answer = whole;
+    this.#shown.sheet.fill(whole.body);
+    this.#camera.repaint();
+    return true;
   }
 
   clear() {

@@ -34,16 +34,25 @@ export class Sheet {
   element = h("div", { id: "sheet", ariaHidden: "true" });
   /** @type {Tile} */ #ground;
   /** @type {Tile | undefined} */ #sketch;
-  /** @type {Tile[]} */ #tiles;
+  /** @type {Tile[]} */ #tiles = [];
   /** @type {Map<string, SVGGraphicsElement> | undefined} */ #byKey;
 
   /** @param {Answer} answer */
   constructor({ body, picture: { width, height } }) {
-    [this.#ground, ...this.#tiles] = body.split("</svg>").slice(0, -1).map(tileOf);
-    if (this.#tiles[0]?.markup.includes('<g class="sketch">')) this.#sketch = this.#tiles.shift();
+    this.#ground = tileOf(body.slice(0, body.indexOf("</svg>")));
+    this.fill(body);
     Object.assign(this.element.style, { width: `${width}px`, height: `${height}px` });
     this.element.style.setProperty("--print-scale", String(Math.min(1, PAPER / width, PAPER / height)));
     this.element.append(svgOf(this.#ground));
+  }
+
+  /** Takes the tiles of this picture, and keeps the elements of those that it has. @param {string} body */
+  fill(body) {
+    const made = new Map(this.#tiles.map((tile) => [tile.markup, tile]));
+    const all = body.split("</svg>").slice(1, -1);
+    this.#tiles = all.map((markup) => made.get(markup) ?? tileOf(markup));
+    if (all[0]?.includes('<g class="sketch">')) this.#sketch = this.#tiles.shift();
+    this.#byKey = undefined;
   }
 
   /** @param {Bounds} view @param {number} scale @param {boolean} isLit The sketch cannot show a light. */
