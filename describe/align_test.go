@@ -9,7 +9,7 @@ import (
 )
 
 func TestAnAlignedPrintHasEachNodeOnItsOldLine(t *testing.T) {
-	for _, file := range fixture.Glob(t, "testdata/large/*.txt", "testdata/recorded/*.txt") {
+	for _, file := range fixture.Glob(t, "testdata/large/*.txt", "web/examples/*.txt") {
 		original := fixture.Parse(t, "12:00:01 INFO starting\n12:00:02 INFO secret=1\n\n"+fixture.Text(t, file))
 		again := fixture.Parse(t, describe.Align(describe.PrintInOrder(original), []*topology.Topology{original}))
 		if describe.Print(again) != describe.Print(original) {

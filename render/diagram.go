@@ -120,6 +120,7 @@ type Part struct {
 type Name struct {
 	Key                topology.Key
 	Full, Label, Index string
+	faint              bool // though others of its list are lit
 }
 
 // IsNode reports whether the part is a source, a processor or a sink.

@@ -30,9 +30,14 @@ func (p Part) caption() []string {
 	}
 	var lines []string
 	for _, name := range names {
-		if lines = append(lines, name.Label); name.Index != "" {
-			lines[len(lines)-1] += " #" + name.Index
+		line := name.Label
+		if name.Index != "" {
+			line += " #" + name.Index
 		}
+		if name.faint { // one label has one colour
+			line = "(" + line + ")"
+		}
+		lines = append(lines, line)
 	}
 	if lines = words.WithoutBlanks(slices.Concat(lines, []string{string(p.Mark)}, p.Notes)); len(lines) == 0 {
 		return []string{"·"}
@@ -71,6 +76,7 @@ func (d *Diagram) DOT() string {
 	if caveats := d.caveats(); len(caveats) > 0 {
 		fmt.Fprintf(&out, "  label=%s;\n", dotString(strings.Join(caveats, "\n")))
 	}
+	d.dimNames()
 	parts := d.partsByBox()
 	faintParts, faintLinks := d.faint()
 	writeParts := func(indent string, box int) {

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"slices"
+
 	"topolens/topology"
 )
 
@@ -29,6 +31,23 @@ func (d *Diagram) faint() (parts, links []bool) {
 		links[i] = groups[link.From]&groups[link.To] == 0
 	}
 	return parts, links
+}
+
+// dimNames marks, in each list that is lit, the names that are not.
+func (d *Diagram) dimNames() {
+	if len(d.Lit) == 0 {
+		return
+	}
+	lit := map[topology.Key]bool{}
+	for _, key := range slices.Concat(d.Lit...) {
+		lit[key] = true
+	}
+	for _, part := range d.Parts {
+		isLit := slices.ContainsFunc(part.Holds, func(key topology.Key) bool { return lit[key] })
+		for i, name := range part.Names {
+			part.Names[i].faint = isLit && !lit[name.Key]
+		}
+	}
 }
 
 // Holders says, for each key that is not in the picture but has a part that stands for it, which part that is.

@@ -10,7 +10,8 @@ import (
 const (
 	paddingX = 11.0
 	paddingY = 6.0
-	nameGap  = 3.0 // between two names of a list, if any takes several lines
+	baseline = 0.76 // of a line's height
+	nameGap  = 3.0  // between two names of a list, if any takes several lines
 )
 
 var whatIsNamed = map[Style]string{
@@ -25,9 +26,14 @@ type figure struct {
 	faint bool
 }
 
-func (d *Diagram) newFigure(part *Part) figure {
+// newFigure sets a list that is taller than the room in columns.
+func (d *Diagram) newFigure(part *Part, room float64) figure {
 	f := figure{Part: part}
 	height := f.setNames(d.LineCells)
+	if len(part.Names) > 1 {
+		const notesAndPadding = 90
+		height = inColumns(f.texts, height, room-notesAndPadding)
+	}
 	noteStyle := note
 	if part.Style == Store || part.Style == GlobalStore {
 		noteStyle = storeNote
@@ -59,7 +65,7 @@ func (d *Diagram) newFigure(part *Part) figure {
 	}
 	for i := range f.texts {
 		f.texts[i].At.Y += drop - height/2
-		width = max(width, f.texts[i].Width())
+		width = max(width, f.texts[i].Width()+2*math.Abs(f.texts[i].At.X))
 	}
 	// Even sizes keep middles on whole pixels, and so lines sharp.
 	f.size = geometry.Size{W: 2 * math.Ceil((width+padding.W)/2), H: 2 * math.Ceil((height+padding.H)/2)}
@@ -68,7 +74,6 @@ func (d *Diagram) newFigure(part *Part) figure {
 
 // set adds a line below those that take up so much, and returns what all take up then.
 func (f *figure) set(height, lineHeight float64, text Text) float64 {
-	const baseline = 0.76 // of a line's height
 	text.At.Y = height + lineHeight*baseline
 	f.texts = append(f.texts, text)
 	return height + lineHeight
@@ -97,7 +102,7 @@ func (f *figure) setNames(cells int) (height float64) {
 			height += gap
 		}
 		for i, line := range lines {
-			text := Text{Style: style, Text: line}
+			text := Text{Style: style, Text: line, Faint: name.faint}
 			if what := whatIsNamed[f.Style]; what != "" && !f.Nameless {
 				if text.Continues = i > 0; i == 0 {
 					text.Names = &Named{what, name.Full, name.Key}
@@ -109,21 +114,26 @@ func (f *figure) setNames(cells int) (height float64) {
 			height = f.set(height, lineHeight, text)
 		}
 	}
-	if len(names) > 1 {
-		alignLeft(f.texts)
-	}
 	return height
 }
 
-// alignLeft makes a list of the lines, in which what names share stands in one column.
-func alignLeft(texts []Text) {
-	widest := 0.0
-	for _, text := range texts {
-		widest = max(widest, text.Width())
+// inColumns makes a list of the lines, flush left, so that what names share stands in line. It returns its height.
+func inColumns(texts []Text, height, room float64) (tallest float64) {
+	const gap = 16
+	share, left := height/math.Ceil(height/max(room, 10*lineHeight)), 0.0
+	for rest := texts; len(rest) > 0; {
+		top, widest, count := rest[0].At.Y-lineHeight*baseline, 0.0, 0
+		for ; count < len(rest) && (rest[count].Continues || rest[count].At.Y-top < share+lineHeight/2); count++ {
+			text := &rest[count]
+			text.At = geometry.Pt(left+text.Width()/2, text.At.Y-top)
+			widest, tallest = max(widest, text.Width()), max(tallest, text.At.Y+lineHeight*(1-baseline))
+		}
+		rest, left = rest[count:], left+widest+gap
 	}
-	for i, text := range texts {
-		texts[i].At.X = (text.Width() - widest) / 2
+	for i := range texts {
+		texts[i].At.X -= (left - gap) / 2
 	}
+	return tallest
 }
 
 func (f *figure) element(r geometry.Rect) Element {

@@ -24,6 +24,7 @@ var legendOrder = []struct {
 	{Processor, "Processor"},
 	{StepStack, "Look-alike steps"},
 	{Steps, "Folded"},
+	{Junction, "Merge and branch"},
 	{Store, "Store"},
 	{GlobalStore, "Global store"},
 	{Application, "Application"},
@@ -32,7 +33,7 @@ var legendOrder = []struct {
 	{Card, "Sub-topology"},
 	{GlobalCard, "Global store"},
 	{RepartitionLink, "Through the brokers"},
-	{Lanes, "Each row to its own"},
+	{Lanes, "Each # to the same #"},
 }
 
 var swatch = geometry.R(1, 4, 22, 14)
@@ -43,6 +44,9 @@ func sample(style Style, r geometry.Rect) []Shape {
 	}
 	if style == Lanes || style == RepartitionLink {
 		return []Shape{{Style: style, Path: geometry.Path{}.MoveTo(geometry.Pt(r.X+2, r.Centre().Y)).LineTo(geometry.Pt(r.Right()-2, r.Centre().Y))}}
+	}
+	if style == Junction {
+		return shapes(style, geometry.R(r.Centre().X-5, r.Centre().Y-5, 10, 10))
 	}
 	if style == StepStack {
 		return stacked(style, style, r, stackShift)

@@ -27,6 +27,7 @@ func (d *Diagram) Mermaid() string {
 	if caveats := d.caveats(); len(caveats) > 0 {
 		fmt.Fprintf(&out, "  incomplete[%s]\n", mermaidString(caveats...))
 	}
+	d.dimNames()
 	parts := d.partsByBox()
 	used := map[Style]bool{}
 	writeParts := func(indent string, box int) {

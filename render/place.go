@@ -41,8 +41,9 @@ func (p *placer) sizeOf(outer layout.Drawing) geometry.Size {
 func (d *Diagram) prepare(window geometry.Size) (*placer, layout.Graph, []int) {
 	p := &placer{diagram: d, margin: margin, figures: make([]figure, len(d.Parts)), unitOf: make([]*unit, len(d.Parts)), local: make([]int, len(d.Parts))}
 	p.turned = d.Direction == LeftToRight && len(d.Boxes) > 0 || d.Direction == TopDown && len(d.Boxes) == 0
+	d.dimNames()
 	for i := range d.Parts {
-		p.figures[i] = d.newFigure(&d.Parts[i])
+		p.figures[i] = d.newFigure(&d.Parts[i], window.H/Legible)
 		p.figures[i].size = p.turn(geometry.Rect{Size: p.figures[i].size}).Size
 	}
 	window = p.turn(geometry.Rect{Size: window}).Size

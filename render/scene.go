@@ -72,6 +72,7 @@ type Text struct {
 	// Names is set on the first line of the name of a topic or a store, and Continues on its further lines.
 	Names     *Named
 	Continues bool
+	Faint     bool
 }
 
 // Named is what a text names.

@@ -167,6 +167,7 @@ func (w *svgWriter) texts(texts []Text) {
 		}
 		w.attribute("x", text.At.X)
 		w.attribute("y", text.At.Y)
+		w.opacity(text.Faint && !text.Continues)
 		if named := text.Names; named != nil {
 			w.escaped(" data-"+named.What+`="`, named.Name, `"`)
 			if named.Key != "" && !w.standalone {

@@ -22,7 +22,7 @@ type Row struct {
 
 // Table lists the parts, and then the boxes.
 func (d *Diagram) Table() []Row {
-	kinds := map[Style]string{Source: "Source", Sink: "Sink", Steps: "Steps", Junction: "Junction"}
+	kinds := map[Style]string{Source: "Source", Sink: "Sink", Steps: "Steps"}
 	for _, entry := range legendOrder {
 		kinds[entry.style] = cmp.Or(kinds[entry.style], entry.label)
 	}
@@ -31,9 +31,12 @@ func (d *Diagram) Table() []Row {
 		notes := []string{kinds[part.Mark]}
 		for _, line := range part.Notes {
 			// A long name was wrapped after a separator.
-			if last := len(notes) - 1; strings.TrimRight(notes[last], "-._ ") != notes[last] {
+			switch last := len(notes) - 1; {
+			case strings.TrimRight(notes[last], separators) != notes[last]:
 				notes[last] += line
-			} else {
+			case strings.HasSuffix(notes[last], ","):
+				notes[last] += " " + line
+			default:
 				notes = append(notes, line)
 			}
 		}

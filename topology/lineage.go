@@ -83,11 +83,14 @@ func (t *Topology) Lineage(topics []*Topic, stores []*Store, accesses func(*Stor
 		}
 	}
 	for _, store := range stores {
-		for i, access := range accesses(store) {
+		all := accesses(store)
+		// What a store's only writer sends on is the store's content.
+		isAlone := len(slices.DeleteFunc(slices.Clone(all), func(access Access) bool { return access == Reads })) == 1
+		for i, access := range all {
 			if access != Reads {
 				l.Connect(store.Processors[i].Key(), store.Key())
 			}
-			if access != Writes {
+			if access != Writes || isAlone && !store.Global {
 				l.Connect(store.Key(), store.Processors[i].Key())
 			}
 		}

@@ -39,6 +39,24 @@ func TestOnlyUpstreamHoldsInEveryViewAndIsSaidInEveryExport(t *testing.T) {
 	}
 }
 
+func TestWhatAnAggregateSendsOnIsDownstreamOfItsStore(t *testing.T) {
+	d := view.Of(analyze(t, fixture.Text(t, "testdata/large/claims.txt")), "", view.Look{View: view.Flow, DownstreamOf: "store:paid-per-hour"})
+	if got := names(d, func(render.Part) bool { return true }); !slices.Equal(got, []string{"acme.insurance.payout-totals.v1", "paid-per-hour"}) || len(d.Links) != 1 {
+		t.Errorf("it has %q, and %d links", got, len(d.Links))
+	}
+}
+
+func TestExportsKeepTheHighlightOfOneNameInAList(t *testing.T) {
+	a := analyze(t, fixture.Text(t, "testdata/large/regions.txt"))
+	d := view.Of(a, "", view.Look{View: view.Flow, Lit: [][]topology.Key{a.Inspect("store:uk-load").Upstream}})
+	if svg := d.Place(desktop).SVG(render.Light); !strings.Contains(svg, `opacity="0.2" data-store="us-east-load"`) || strings.Contains(svg, `opacity="0.2" data-store="uk-load"`) {
+		t.Errorf("SVG: %s", svg)
+	}
+	if dot := d.DOT(); !strings.Contains(dot, `\n(us-east-load #`) || !strings.Contains(dot, `\nuk-load #`) {
+		t.Errorf("DOT: %s", dot)
+	}
+}
+
 func TestExportsKeepTheHighlight(t *testing.T) {
 	a := analyze(t, fixture.Text(t, "testdata/forms/clean.txt"))
 	whole := detail(a)

@@ -62,15 +62,21 @@ func (l *layers) extents() []extent {
 		e.gapAfter = l.graph.LayerGap + math.Round(min(reach/12, 2*l.graph.LayerGap))
 		extents[depth] = e
 	}
-	if excess := measureRow(extents).depth - l.frame.H; l.graph.Compact && !l.graph.Folds && excess > 0 {
-		tighten(extents[:len(extents)-1], excess)
+	if excess := measureRow(extents).depth - l.frame.H; l.graph.Compact && !l.graph.Folds {
+		fitGaps(extents[:len(extents)-1], excess)
 	}
 	return extents
 }
 
-// tighten narrows the gaps, if that is enough to lose the excess.
-func tighten(extents []extent, excess float64) {
-	const leastGap = 17 // for a bend and an arrowhead
+// fitGaps narrows the gaps, if that is enough to lose the excess, or widens them with some of the room to spare.
+func fitGaps(extents []extent, excess float64) {
+	const leastGap, mostAdded = 17, 70 // the least is for a bend and an arrowhead
+	if excess <= 0 {
+		for i := range extents {
+			extents[i].gapAfter += math.Floor(min(mostAdded, -0.4*excess/float64(len(extents))))
+		}
+		return
+	}
 	spare := 0.0
 	for _, e := range extents {
 		spare += e.gapAfter - leastGap

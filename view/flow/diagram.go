@@ -18,12 +18,27 @@ type drawer struct {
 	prefix  string
 	work    map[int]work
 	crowded bool // there are too many names to show them all
+	listed  int  // how many of a list's names show then
 	unnamed int
 	hubs    map[topology.Key]bool
 }
 
-// mostListed is how many of a stack's names show in a crowded picture, and how many of its steps' in any.
-const mostListed = 4
+// longestLists is how many names of each list to show, for all to come to mostNamed.
+func (g *flowGraph) longestLists() int {
+	const least = 3
+	for length := least; length < mostNamed; length++ {
+		names := 0
+		for _, v := range g.vertices {
+			if v.kind >= input && v.kind != pendant {
+				names += min(len(v.named()), length+1)
+			}
+		}
+		if names > mostNamed {
+			return length
+		}
+	}
+	return mostNamed
+}
 
 func (w *drawer) diagram() *render.Diagram {
 	d := render.NewDiagram(len(w.vertices))
@@ -129,15 +144,15 @@ func (w *drawer) wordNames(part *render.Part, v *vertex) {
 	for lane, members := range v.lanes {
 		for _, i := range members {
 			name := render.Name{Key: w.detail.Parts[i].Key, Full: w.detail.Parts[i].Name, Label: w.short(w.detail.Parts[i].Label)}
-			if len(v.lanes) > 1 && len(v.lanes) < len(named) {
+			if len(v.lanes) > 1 {
 				name.Index = strconv.Itoa(lane + 1)
 			}
 			part.Names = append(part.Names, name)
 		}
 	}
 	count := "×" + strconv.Itoa(len(named))
-	if more := len(named) - (mostListed - 1); w.crowded && more > 1 {
-		part.Names, count, w.unnamed = part.Names[:mostListed-1], "and "+strconv.Itoa(more)+" more", w.unnamed+more
+	if more := len(named) - w.listed; w.crowded && more > 1 {
+		part.Names, count, w.unnamed = part.Names[:w.listed], "and "+strconv.Itoa(more)+" more", w.unnamed+more
 	}
 	part.Notes = append([]string{count}, part.Notes...)
 	if len(part.Notes) > 1 {
@@ -182,7 +197,7 @@ func (w *drawer) wordPattern(part *render.Part, names []string) {
 	if start+end != "" {
 		part.Label = start + "*" + end
 	}
-	const most = 2 * mostListed
+	const most = 8
 	if len(own) > most {
 		own = append(own[:most-1], "…")
 	}
@@ -229,38 +244,4 @@ func (w *drawer) wordPendant(part *render.Part, members []int) {
 	if example >= 0 {
 		part.Label = w.short(w.detail.Parts[example].Label) + ", …"
 	}
-}
-
-// note says what is folded.
-func (w *drawer) note() string {
-	hidden := map[kind]int{}
-	for _, part := range w.detail.Parts {
-		hidden[kinds[part.Style]]++
-	}
-	for _, v := range w.vertices {
-		for _, i := range v.named() {
-			if own := kinds[w.detail.Parts[i].Style]; v.kind != pendant && (v.kind != stateless || v.fixed) {
-				hidden[own]--
-			}
-		}
-	}
-	var folded, notes []string
-	for i, count := range []int{hidden[stateless], hidden[trip]} {
-		if count > 0 {
-			folded = append(folded, words.Count(count, []string{"node", "repartition topic"}[i]))
-		}
-	}
-	if w.unnamed > 0 {
-		folded = append(folded, strconv.Itoa(w.unnamed)+" of the inputs, outputs and stores")
-	}
-	if folded != nil {
-		notes = append(notes, "Folded: "+words.List(folded))
-	}
-	if w.prefix != "" {
-		notes = append(notes, "A leading … is "+w.prefix)
-	}
-	if w.arrangement == render.Grid {
-		notes = append(notes, "To fit, lines pass behind parts")
-	}
-	return strings.Join(notes, ". ")
 }

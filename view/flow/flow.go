@@ -104,12 +104,15 @@ func (f *folder) at(number int) *Flow {
 	l := levels[number-1]
 	g := f.graphAt(l)
 	w := &drawer{flowGraph: g, level: l, prefix: f.prefix, work: g.workAfter(), crowded: f.crowded, hubs: f.hubs}
+	if f.crowded {
+		w.listed = g.longestLists()
+	}
 	d := w.diagram()
 	if len(f.Opened) > 0 && d.Arrangement == render.Grid {
 		d.Arrangement = render.Rows
 	}
 	d.Direction, d.Incomplete, d.Note = f.Direction, g.detail.Incomplete, g.detail.Note
-	d.AddNote(w.note())
+	d.AddNote(w.note(d))
 	d.Folding = render.Folding{Level: number, Opened: f.Opened}
 	return &Flow{d, g}
 }

@@ -88,6 +88,17 @@ func TestLookAlikePipelinesAreOneStackThatSaysHowTheyDiffer(t *testing.T) {
 	}
 }
 
+func TestALineFromAStackOpensTheStepsOfOnePipeline(t *testing.T) {
+	folded := flow.New(large(t, "claims"), atFirst)
+	from, to := partCalled(t, folded.Diagram, "*-with-policy ×6"), partCalled(t, folded.Diagram, "…dead-letters.v1")
+	line := folded.Links[slices.IndexFunc(folded.Links, func(link render.Link) bool {
+		return folded.Parts[link.From].Key == from.Key && folded.Parts[link.To].Key == to.Key
+	})]
+	opened := flow.New(large(t, "claims"), flow.Options{Window: view.FlowWindow, Folding: render.Folding{Opened: folded.Unfold(line.Key)}})
+	partCalled(t, opened.Diagram, "*-with-policy ×5")
+	partCalled(t, opened.Diagram, "sink")
+}
+
 func TestAHubsLinesAreLiftedAndEachEndSaysSo(t *testing.T) {
 	d := flow.New(large(t, "wide"), atFirst).Diagram
 	hub := partCalled(t, d, "…errors.v1")

@@ -31,6 +31,7 @@ var (
 		{folds: tripsAndSteps, leastStack: 2, hubSize: 4, lineCells: 16, arrangement: render.Columns},
 		{folds: tripsAndSteps, leastStack: 2, hubSize: 4, lineCells: 16, arrangement: render.Loose},
 		{folds: tripsAndSteps, leastStack: 2, hubSize: 3, lineCells: 12, arrangement: render.Columns},
+		{folds: tripsAndSteps, leastStack: 2, hubSize: 4, lineCells: 56, arrangement: render.Columns},
 		{folds: trips, leastStack: 2, hubSize: 4, lineCells: 16, arrangement: render.Rows},
 		{folds: tripsAndSteps, leastStack: 2, hubSize: 4, lineCells: 16, arrangement: render.Rows},
 		{folds: tripsAndSteps, leastStack: 2, hubSize: 3, lineCells: 16, terse: true, arrangement: render.Rows},

@@ -80,22 +80,22 @@ func (g *flowGraph) around(start, held []int) []int {
 	return append(before, next.Reach(own...)...)
 }
 
-// between opens a stack of steps first, as the steps of all its pipelines at once would be no help.
+// between takes one pipeline out of a stack, as the steps of all at once would be no help.
 func (g *flowGraph) between(from, to *vertex) []int {
-	for _, end := range []*vertex{from, to} {
-		if end.isStack() && (len(end.lanes) > 1 || end.kind != input && end.kind != output && len(end.lanes[0]) > 2) {
-			return end.named()
-		}
-	}
 	next, previous := g.hidden(nil)
 	starts, ends := slices.Concat(from.named(), from.held), slices.Concat(to.named(), to.held)
+	if !from.isStack() {
+		next, previous, starts, ends = previous, next, ends, starts
+	}
 	leadsThere := make([]bool, len(next))
 	for _, i := range previous.Reach(ends...)[len(ends):] {
 		leadsThere[i] = true
 	}
-	if parts := slices.DeleteFunc(next.Reach(starts...), func(i int) bool { return !leadsThere[i] }); len(parts) > 0 {
-		return parts
+	for _, start := range starts {
+		if slices.ContainsFunc(next[start], func(i int) bool { return leadsThere[i] }) {
+			return slices.DeleteFunc(next.Reach(start), func(i int) bool { return !leadsThere[i] })
+		}
 	}
-	// Nothing lies between them, so the steps in the stores are what is left to open.
+	// Nothing lies between them, so their own steps are what is left to open.
 	return slices.Concat(starts, ends)
 }

@@ -37,6 +37,15 @@ func services(t *testing.T) map[string]*render.Diagram {
 	for seed := range uint64(40) {
 		all[fmt.Sprint("seed ", seed)] = detailOf(t, synthetic.Describe(2+int(seed), seed))
 	}
+	for _, ending := range []string{"", ".domain-events.change-data-capture.enriched-and-validated.avro.v1"} {
+		d := &render.Diagram{}
+		merge := d.Add(render.Part{Key: "out", Style: render.OutputTopic, Box: render.Outside, Name: "out", Label: "out"})
+		for n := range 49 {
+			name := fmt.Sprint("source-", n, ending)
+			d.Connect(d.Add(render.Part{Key: topology.Key(name), Style: render.InputTopic, Box: render.Outside, Name: name, Label: name}), merge, render.Flow)
+		}
+		all["one merge"+ending] = d
+	}
 	return all
 }
 

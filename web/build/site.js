@@ -30,7 +30,8 @@ const HOT = [
   "internal/goarch",
   "math/bits",
   "strings",
-  "topolens/render/...",
+  "topolens/render/geometry",
+  "topolens/render/layout",
 ];
 const inlining = ["-gcflags=all=-l", ...HOT.map((packages) => `-gcflags=${packages}=`)];
 /** @param {string} name @param {string[]} flags */

@@ -63,6 +63,13 @@ test("a stack opens where it was, down to single nodes, and folds again", async 
   await expect(stack(page)).toBeVisible();
 });
 
+test("a click on a line shows its steps there", async ({ app, page }) => {
+  await app.draw(CLAIMS);
+  const end = await topic(page, "dead-letters.v1").boundingBox();
+  await page.mouse.click(end.x - 200, end.y + end.height / 2);
+  await expect(page.locator('.fresh[data-node^="KSTREAM-SINK"]')).toBeInViewport();
+});
+
 test("the table opens a fold for those who use no pointer", async ({ app, page }) => {
   await app.draw(CLAIMS);
   await app.button("Table").click();
