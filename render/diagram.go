@@ -209,6 +209,17 @@ func (d *Diagram) IndexOf(key topology.Key) int { return d.index[key] }
 
 // SortLinks makes the picture independent of the order of the text, and drops repeats.
 func (d *Diagram) SortLinks() {
-	slices.SortFunc(d.Links, func(a, b Link) int { return cmp.Or(a.From-b.From, a.To-b.To, cmp.Compare(a.Mark, b.Mark)) })
-	d.Links = slices.Compact(d.Links)
+	// Sorting indexes moves far fewer bytes.
+	places, sorted := indexes(d.Links), make([]Link, len(d.Links))
+	slices.SortFunc(places, func(i, j int) int {
+		a, b := &d.Links[i], &d.Links[j]
+		if a.From != b.From {
+			return a.From - b.From
+		}
+		return cmp.Or(a.To-b.To, cmp.Compare(a.Mark, b.Mark))
+	})
+	for n, i := range places {
+		sorted[n] = d.Links[i]
+	}
+	d.Links = slices.Compact(sorted)
 }

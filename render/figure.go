@@ -11,7 +11,7 @@ const (
 	paddingX = 11.0
 	paddingY = 6.0
 	baseline = 0.76 // of a line's height
-	nameGap  = 3.0  // between two names of a list, if any takes several lines
+	nameGap  = 3.0  // between two names of a list, and more if any takes several lines
 )
 
 var whatIsNamed = map[Style]string{
@@ -87,9 +87,9 @@ func (f *figure) setNames(cells int) (height float64) {
 	if names == nil {
 		names = []Name{{Full: f.Name, Label: f.Label, Index: f.Index}}
 	}
-	gap := 1.0
+	gap := nameGap
 	if len(names) > 1 && slices.ContainsFunc(names, func(name Name) bool { return textCells(name.Label) > cells }) {
-		gap += nameGap
+		gap += nameGap - 1
 	}
 	for n, name := range names {
 		var lines []string

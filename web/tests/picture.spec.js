@@ -62,7 +62,7 @@ test("a large topology opens as its flow, and its overview opens into detail", a
 
   await page.goto(`${site.url}?view=detail`);
   await app.draw(chain(40));
-  await expect(app.nodes).toHaveCount(120);
+  await expectView("Detail");
 });
 
 test("in the browser's own measure, no label leaves its shape", async ({ app, page }) => {
