@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { strToU8, unzipSync, zipSync } from "fflate";
 import { CLEAN, expect, LOOP, path, sample, test } from "./fixtures.js";
-import { add, file, listed, pipe, SHOP } from "./maps.js";
+import { add, file, listed, pipe, SHOP, save } from "./maps.js";
 
 test("several files make a map, and a bad one costs nothing else", async ({ app, page }) => {
   await add(app, [...SHOP, file("notes.txt", "hello")]);
@@ -50,10 +50,10 @@ test("edits outlast a reload and a stray drop, and the saved file opens on the c
   await expect(app.metric("tasks")).toHaveText("12");
   await app.button("Save to map").click();
   await app.button("Add client").click();
-  await page.getByRole("textbox", { name: "Id" }).fill("archive");
-  await page.getByRole("textbox", { name: "Reads" }).fill("mails");
-  await app.button("Save").click();
+  await save(app, { Id: "archive", Reads: "mails" });
+  await expect(page.locator("#toast")).toContainText("archive");
   await add(app, [file("stray.txt", LOOP)]);
+  await expect(listed(app)).toHaveCount(4);
   await app.button("Undo").click();
   await expect(listed(app)).toHaveText(["archive", "mailer", "shop"]);
   await expect(app.part("application:2")).toBeVisible();

@@ -10,6 +10,8 @@ export const SHOP = [file("shop.txt", CLEAN), file("mailer.txt", pipe("shop.spen
 
 /** @param {App} app @param {ReturnType<typeof file>[]} files */
 export async function add(app, files) {
+  // An earlier "Added" must not pass for this one.
+  await app.page.locator("#toast").evaluate((toast) => toast.replaceChildren());
   await app.page.locator("#file").setInputFiles(files);
   await expect(app.page.locator("#toast")).toContainText("Added");
   await expect(app.result).toHaveAttribute("data-state", "drawn");
