@@ -25,12 +25,14 @@ func OpeningOfChange(d *upgrade.Diff) View {
 	const mostChanged = 60
 	nodes, changed := 0, 0
 	for _, c := range d.Comparisons {
-		nodes, changed = nodes+c.New.Summary.Nodes, changed+c.Old.Summary.Nodes
+		kept := 0
 		for node := range c.New.Topology.Nodes() {
-			if changed++; c.Nodes[node] != nil {
-				changed -= 2
+			if c.Nodes[node] != nil {
+				kept++
 			}
 		}
+		added, removed := c.New.Summary.Nodes-kept, c.Old.Summary.Nodes-kept
+		nodes, changed = nodes+c.New.Summary.Nodes, changed+added+removed
 	}
 	if nodes > 2*fewNodes && changed <= mostChanged {
 		return Flow

@@ -178,7 +178,9 @@ func (l *layers) pack(c columns, lean corner) packing {
 func (l *layers) separation(v, w int) float64 {
 	gap := l.graph.NodeGap
 	if l.isBend(v) || l.isBend(w) {
-		gap = min(gap, 2*laneGap)
+		if gap = min(gap, 2*laneGap); l.graph.Compact {
+			gap = laneGap - 2
+		}
 	}
 	return (l.vertices[v].W+l.vertices[w].W)/2 + gap
 }

@@ -8,14 +8,6 @@ import (
 	"topolens/render/geometry"
 )
 
-// across is a size as the layers see it: W along a layer, and H from one to the next.
-func (g Graph) across(size geometry.Size) geometry.Size {
-	if g.LeftToRight {
-		return size.Transposed()
-	}
-	return size
-}
-
 // compactRanks moves each node that is free to into a layer that is deep enough already, and then splits the layers
 // that are too broad for the frame.
 func compactRanks(g Graph, ranks []int) []int {
@@ -71,11 +63,7 @@ func compactRanks(g Graph, ranks []int) []int {
 	for v, r := range ranks {
 		ranks[v], turns[r] = starts[r]+turns[r]%(starts[r+1]-starts[r]), turns[r]+1
 	}
-	used := slices.Compact(slices.Sorted(slices.Values(ranks)))
-	for v, r := range ranks {
-		ranks[v], _ = slices.BinarySearch(used, r)
-	}
-	return ranks
+	return withoutEmptyLayers(ranks)
 }
 
 // squeeze gives each vertex its x: as near to its neighbours as the others in its layer and the frame allow.
@@ -85,7 +73,7 @@ func (l *layers) squeeze() {
 	for _, in := range l.layers {
 		for i, v := range in.vertices {
 			if offsets[v] = l.vertices[v].W / 2; i > 0 {
-				offsets[v] = offsets[in.vertices[i-1]] + l.tightSeparation(in.vertices[i-1], v)
+				offsets[v] = offsets[in.vertices[i-1]] + l.separation(in.vertices[i-1], v)
 			}
 			breadth = max(breadth, offsets[v]+l.vertices[v].W/2)
 		}
@@ -107,14 +95,6 @@ func (l *layers) squeeze() {
 			l.settle(l.layers[depth].vertices, offsets, breadth, sweep == 0)
 		}
 	}
-}
-
-func (l *layers) tightSeparation(v, w int) float64 {
-	gap := l.graph.NodeGap
-	if l.isBend(v) || l.isBend(w) {
-		gap = laneGap - 2
-	}
-	return (l.vertices[v].W+l.vertices[w].W)/2 + gap
 }
 
 // settle shifts the vertices from their offsets. Shifts may only grow along the layer, so neighbours that want to pass
@@ -159,10 +139,10 @@ func (l *layers) straighten() {
 		vertices, at := l.layers[l.vertices[v].layer].vertices, l.vertices[v].position
 		low, high = min(0, l.vertices[v].x), math.Inf(1)
 		if at > 0 {
-			low = l.vertices[vertices[at-1]].x + l.tightSeparation(vertices[at-1], v)
+			low = l.vertices[vertices[at-1]].x + l.separation(vertices[at-1], v)
 		}
 		if at+1 < len(vertices) {
-			high = l.vertices[vertices[at+1]].x - l.tightSeparation(v, vertices[at+1])
+			high = l.vertices[vertices[at+1]].x - l.separation(v, vertices[at+1])
 		}
 		return min(low, l.vertices[v].x), max(high, l.vertices[v].x)
 	}

@@ -54,7 +54,7 @@ func newLayers(g Graph) *layers {
 	longest, bends := affordableSpan(g, ranks)
 	l := &layers{
 		graph:    g,
-		frame:    g.Frame,
+		frame:    g.across(g.Frame),
 		vertices: make([]vertex, len(g.Nodes), len(g.Nodes)+bends),
 		links:    make([]link, 0, len(g.Edges)+bends),
 		chains:   make([]chain, len(g.Edges)),
@@ -63,14 +63,8 @@ func newLayers(g Graph) *layers {
 	if g.Compact {
 		l.bendsTo = map[[2]int]int{}
 	}
-	if g.LeftToRight {
-		l.frame = l.frame.Transposed()
-	}
 	for v, node := range g.Nodes {
-		l.vertices[v] = vertex{Size: node.Size, layer: ranks[v]}
-		if g.LeftToRight {
-			l.vertices[v].Size = node.Transposed()
-		}
+		l.vertices[v] = vertex{Size: g.across(node.Size), layer: ranks[v]}
 	}
 	for i, e := range g.Edges {
 		whole := link{e.From, e.To, e.FromPort, e.ToPort, e.Aside}
@@ -122,4 +116,12 @@ func affordableSpan(g Graph, ranks []int) (longest, bends int) {
 		bends += longest * edgesOfSpan[longest+1]
 	}
 	return longest, bends
+}
+
+// across is a size as the layers see it: W along a layer, and H from one to the next.
+func (g Graph) across(size geometry.Size) geometry.Size {
+	if g.LeftToRight {
+		return size.Transposed()
+	}
+	return size
 }

@@ -79,7 +79,10 @@ func rank(g Graph) []int {
 			ranks[u] = ranks[slices.MinFunc(later[u], func(a, b int) int { return ranks[a] - ranks[b] })] - 1
 		}
 	}
+	return withoutEmptyLayers(ranks)
+}
 
+func withoutEmptyLayers(ranks []int) []int {
 	used := slices.Compact(slices.Sorted(slices.Values(ranks)))
 	for v, r := range ranks {
 		ranks[v], _ = slices.BinarySearch(used, r)

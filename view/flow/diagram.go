@@ -139,8 +139,7 @@ func (w *drawer) wordNames(part *render.Part, v *vertex) {
 	if len(named) == 1 {
 		return
 	}
-	noun := map[kind]string{input: "input", output: "output", store: "store", through: "topic"}[v.kind]
-	part.Label, part.Name, part.Count = "", words.Count(len(named), noun)+": "+strings.Join(w.namesOf(named), ", "), len(named)
+	part.Label, part.Name, part.Count = "", words.Count(len(named), nouns[v.kind])+": "+strings.Join(w.namesOf(named), ", "), len(named)
 	for lane, members := range v.lanes {
 		for _, i := range members {
 			name := render.Name{Key: w.detail.Parts[i].Key, Full: w.detail.Parts[i].Name, Label: w.short(w.detail.Parts[i].Label)}
@@ -237,8 +236,8 @@ func (w *drawer) wordPendant(part *render.Part, members []int) {
 	}
 	*part = render.Part{Key: part.Key, Box: render.Outside, Style: render.Steps, Holds: part.Holds, Opens: true, Name: "A folded branch", Label: "branch"}
 	for _, own := range []kind{input, store, output} {
-		if noun := map[kind]string{input: "input", store: "store", output: "output"}[own]; counts[own] > 0 {
-			part.Notes, w.unnamed = append(part.Notes, words.Count(counts[own], noun)), w.unnamed+counts[own]
+		if counts[own] > 0 {
+			part.Notes, w.unnamed = append(part.Notes, words.Count(counts[own], nouns[own])), w.unnamed+counts[own]
 		}
 	}
 	if example >= 0 {

@@ -103,7 +103,10 @@ func (f *folder) graphAt(l level) *flowGraph {
 func (f *folder) at(number int) *Flow {
 	l := levels[number-1]
 	g := f.graphAt(l)
-	w := &drawer{flowGraph: g, level: l, prefix: f.prefix, work: g.workAfter(), crowded: f.crowded, hubs: f.hubs}
+	w := &drawer{flowGraph: g, level: l, prefix: f.prefix, crowded: f.crowded, hubs: f.hubs}
+	if !l.terse {
+		w.work = g.workAfter()
+	}
 	if f.crowded {
 		w.listed = g.longestLists()
 	}

@@ -28,6 +28,8 @@ var kinds = map[render.Style]kind{
 	render.Store: store, render.GlobalStore: store, render.OutputTopic: output, render.DynamicTopics: output,
 }
 
+var nouns = map[kind]string{input: "input", output: "output", store: "store", through: "topic"}
+
 // vertex stands for some parts of the detail, by their indexes.
 type vertex struct {
 	kind kind
@@ -93,6 +95,17 @@ func (g *flowGraph) successors() graph.Directed {
 		next[e.from] = append(next[e.from], e.to)
 	}
 	return next
+}
+
+// shown tells, for each part of the detail, whether a vertex stands for it.
+func (g *flowGraph) shown() []bool {
+	shown := make([]bool, len(g.detail.Parts))
+	for _, v := range g.vertices {
+		for _, i := range slices.Concat(v.named(), v.held) {
+			shown[i] = true
+		}
+	}
+	return shown
 }
 
 // look is the same for two vertices that could share a stack.

@@ -68,10 +68,10 @@ func (g *flowGraph) workAfter() map[int]work {
 	const none, shared = -1, -2
 	d := g.detail
 	owners, next := slices.Repeat([]int{none}, len(d.Parts)), make(graph.Directed, len(d.Parts))
-	shown := make([]bool, len(d.Parts))
-	for _, v := range g.vertices {
-		for _, i := range slices.Concat(v.named(), v.held) {
-			owners[i], shown[i] = i, true
+	shown := g.shown()
+	for i := range shown {
+		if shown[i] {
+			owners[i] = i
 		}
 	}
 	for _, link := range d.Links {

@@ -52,12 +52,7 @@ func (f *Flow) Unfold(key topology.Key) (keys []topology.Key) {
 
 // hidden is the detail, with the ways that lead into a part that no vertex stands for; forwards and backwards.
 func (g *flowGraph) hidden(alsoInto []int) (next, previous graph.Directed) {
-	shown := make([]bool, len(g.detail.Parts))
-	for _, v := range g.vertices {
-		for _, i := range slices.Concat(v.named(), v.held) {
-			shown[i] = true
-		}
-	}
+	shown := g.shown()
 	for _, i := range alsoInto {
 		shown[i] = false
 	}
