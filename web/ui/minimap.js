@@ -9,6 +9,8 @@ export class Minimap {
   #frame = byId("minimap-frame");
   #scale = 1;
   #size = { width: 1, height: 1 };
+  /** The view for which the frame was last sized. */
+  #laidOut = { width: 0, height: 0 };
 
   /** @param {(x: number, y: number) => void} centreOn */
   constructor(centreOn) {
@@ -24,6 +26,7 @@ export class Minimap {
   /** @param {{width: number, height: number}} size @param {string[]} outline */
   show(size, outline) {
     this.#size = size;
+    this.#laidOut = { width: 0, height: 0 };
     this.#scale = Math.min(WIDTH / size.width, HEIGHT / size.height);
     const svg = /** @type {SVGSVGElement} */ (this.#element.firstElementChild);
     svg.setAttribute("viewBox", `0 0 ${size.width} ${size.height}`);
@@ -38,6 +41,13 @@ export class Minimap {
     this.#element.hidden =
       x < slack && y < slack && x + width > this.#size.width - slack && y + height > this.#size.height - slack;
     const px = (/** @type {number} */ length) => `${length * this.#scale}px`;
-    Object.assign(this.#frame.style, { translate: `${px(x)} ${px(y)}`, width: px(width), height: px(height) });
+    // A new size takes a layout and a paint, so the frame is stretched for as long as its border hardly shows it.
+    const stretch = width / this.#laidOut.width;
+    const isLike = Math.abs(stretch - 1) < 0.4 && Math.abs(height / this.#laidOut.height - stretch) < 0.01;
+    if (!isLike) {
+      this.#laidOut = { width, height };
+      Object.assign(this.#frame.style, { width: px(width), height: px(height) });
+    }
+    this.#frame.style.transform = `translate(${px(x)}, ${px(y)}) scale(${isLike ? stretch : 1})`;
   }
 }
