@@ -20,6 +20,102 @@
         <kafka.version>3.9.2</kafka.version>
       </properties>
     </profile>
+    <profile>
+      <!-- Logging back ends and older releases, which only a recorded instance has on its class path. -->
+      <id>record</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>extra</id>
+                <phase>compile</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.logging.log4j</groupId>
+                      <artifactId>log4j-slf4j-impl</artifactId>
+                      <version>2.25.5</version>
+                      <outputDirectory>target/extra/log4j</outputDirectory>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>ch.qos.logback</groupId>
+                      <artifactId>logback-classic</artifactId>
+                      <version>1.2.13</version>
+                      <outputDirectory>target/extra/logback</outputDirectory>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>ch.qos.logback</groupId>
+                      <artifactId>logback-core</artifactId>
+                      <version>1.2.13</version>
+                      <outputDirectory>target/extra/logback</outputDirectory>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>net.logstash.logback</groupId>
+                      <artifactId>logstash-logback-encoder</artifactId>
+                      <version>7.3</version>
+                      <outputDirectory>target/extra/logback</outputDirectory>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.springframework.boot</groupId>
+                      <artifactId>spring-boot</artifactId>
+                      <version>2.7.18</version>
+                      <outputDirectory>target/extra/logback</outputDirectory>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.kafka</groupId>
+                      <artifactId>kafka-streams</artifactId>
+                      <version>2.8.2</version>
+                      <outputDirectory>target/extra/2.8.2</outputDirectory>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.kafka</groupId>
+                      <artifactId>kafka-clients</artifactId>
+                      <version>2.8.2</version>
+                      <outputDirectory>target/extra/2.8.2</outputDirectory>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.kafka</groupId>
+                      <artifactId>kafka-streams</artifactId>
+                      <version>3.2.0</version>
+                      <outputDirectory>target/extra/3.2.0</outputDirectory>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.kafka</groupId>
+                      <artifactId>kafka-clients</artifactId>
+                      <version>3.2.0</version>
+                      <outputDirectory>target/extra/3.2.0</outputDirectory>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.kafka</groupId>
+                      <artifactId>kafka-streams</artifactId>
+                      <version>3.8.1</version>
+                      <outputDirectory>target/extra/3.8.1</outputDirectory>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.kafka</groupId>
+                      <artifactId>kafka-clients</artifactId>
+                      <version>3.8.1</version>
+                      <outputDirectory>target/extra/3.8.1</outputDirectory>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.prometheus.jmx</groupId>
+                      <artifactId>jmx_prometheus_javaagent</artifactId>
+                      <version>0.20.0</version>
+                      <outputDirectory>target/extra/agent</outputDirectory>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 
   <dependencyManagement>
@@ -70,6 +166,32 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>1.13.15</version>
+    </dependency>
+    <dependency>
+      <!-- Named, because Micrometer leaves out a part of it that the JMX exporter needs. -->
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-core</artifactId>
+      <version>1.2.1</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus.jmx</groupId>
+      <artifactId>collector</artifactId>
+      <version>1.0.1</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-formats</artifactId>
+      <version>1.2.1</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-instrumentation-jvm</artifactId>
+      <version>1.2.1</version>
     </dependency>
   </dependencies>
 

@@ -8,6 +8,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -27,6 +28,7 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
@@ -36,21 +38,26 @@ import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.common.utils.Utils;
 
 /**
- * A real single-node KRaft broker in this process, on loopback, with authorization on. Anyone on
+ * A real KRaft broker in this process, or several, on loopback, with authorization on. Anyone on
  * {@link #open} may do anything; the user "app" on {@link #guarded} may do only what ACLs allow.
  */
 final class Broker implements AutoCloseable {
-  private static final String PLAIN =
-      "org.apache.kafka.common.security.plain.PlainLoginModule required ";
+  static final String PLAIN = "org.apache.kafka.common.security.plain.PlainLoginModule required ";
 
   final String open = freeAddress();
   final String guarded = freeAddress();
   final Path folder = Files.createTempDirectory("topolens-broker");
   final Admin admin;
-  private final KafkaRaftServer server;
+  private final List<KafkaRaftServer> servers = new ArrayList<>();
   private final KafkaProducer<String, String> producer;
 
   Broker() throws Exception {
+    this(1, Map.of());
+    create(Program.TOPICS);
+  }
+
+  /** A cluster with no topics. Its first node is the controller too. */
+  Broker(int nodes, Map<String, String> settings) throws Exception {
     String controller = freeAddress();
     Properties config = new Properties();
     config.put("process.roles", "broker,controller");
@@ -88,24 +95,47 @@ final class Broker implements AutoCloseable {
             "transaction.state.log.min.isr")) {
       config.put(setting, "1");
     }
+    config.putAll(settings);
+    Uuid cluster = Uuid.randomUuid();
+    start(cluster, config);
+    for (int node = 2; node <= nodes; node++) {
+      Properties other = new Properties();
+      other.putAll(config);
+      other.put("process.roles", "broker");
+      other.put("node.id", String.valueOf(node));
+      other.put("listeners", "PLAINTEXT://" + freeAddress() + ",SASL_PLAINTEXT://" + freeAddress());
+      other.put("log.dirs", folder.resolve("log" + node).toString());
+      start(cluster, other);
+    }
+    admin = Admin.create(Map.of("bootstrap.servers", open));
+    producer =
+        new KafkaProducer<>(
+            // One request at a time, or a batch may overtake one that a new partition turned away.
+            Map.<String, Object>of(
+                "bootstrap.servers",
+                open,
+                "linger.ms",
+                0,
+                "max.in.flight.requests.per.connection",
+                1),
+            new StringSerializer(),
+            new StringSerializer());
+  }
+
+  private void start(Uuid cluster, Properties config) throws Exception {
     Path file = folder.resolve("server.properties");
     try (OutputStream out = Files.newOutputStream(file)) {
       config.store(out, null);
     }
-    String[] format = {"format", "--cluster-id=" + Uuid.randomUuid(), "--config", file.toString()};
+    String[] format = {"format", "--cluster-id=" + cluster, "--config", file.toString()};
     StorageTool.execute(format, new PrintStream(OutputStream.nullOutputStream()));
-    server = new KafkaRaftServer(new KafkaConfig(config), Time.SYSTEM);
+    KafkaRaftServer server = new KafkaRaftServer(new KafkaConfig(config), Time.SYSTEM);
     server.startup();
-    admin = Admin.create(Map.of("bootstrap.servers", open));
-    producer =
-        new KafkaProducer<>(
-            Map.<String, Object>of("bootstrap.servers", open, "linger.ms", 0),
-            new StringSerializer(),
-            new StringSerializer());
-    create(Program.TOPICS);
+    // The controller must be the last to stop.
+    servers.add(0, server);
   }
 
-  private static String freeAddress() throws IOException {
+  static String freeAddress() throws IOException {
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return "127.0.0.1:" + socket.getLocalPort();
     }
@@ -129,11 +159,12 @@ final class Broker implements AutoCloseable {
         PLAIN + "username=\"" + user + "\" password=\"test\";");
   }
 
+  /** Creates topics with a replica on each node. */
   void create(Map<String, Integer> topics) throws Exception {
     admin
         .createTopics(
             topics.entrySet().stream()
-                .map(t -> new NewTopic(t.getKey(), t.getValue(), (short) 1))
+                .map(t -> new NewTopic(t.getKey(), t.getValue(), (short) servers.size()))
                 .toList())
         .all()
         .get();
@@ -174,8 +205,15 @@ final class Broker implements AutoCloseable {
     }
   }
 
-  void send(ProducerRecord<String, String> record) throws Exception {
-    producer.send(record).get();
+  RecordMetadata send(ProducerRecord<String, String> record) throws Exception {
+    return producer.send(record).get();
+  }
+
+  /** Sends without waiting for each record, so that they form batches. */
+  void sendAll(List<ProducerRecord<String, String>> records) throws Exception {
+    for (var sent : records.stream().map(producer::send).toList()) {
+      sent.get();
+    }
   }
 
   long offset(TopicPartition partition, OffsetSpec which) throws Exception {
@@ -226,8 +264,10 @@ final class Broker implements AutoCloseable {
   public void close() throws IOException {
     producer.close();
     admin.close();
-    server.shutdown();
-    server.awaitShutdown();
+    for (KafkaRaftServer server : servers) {
+      server.shutdown();
+      server.awaitShutdown();
+    }
     Utils.delete(folder.toFile());
   }
 }

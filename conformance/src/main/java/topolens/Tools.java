@@ -21,6 +21,11 @@ final class Tools {
   private final Broker broker;
   private final Path folder;
 
+  /** For running Kafka's tools alone. */
+  Tools(Broker broker) throws IOException {
+    this(Path.of("topolens"), broker);
+  }
+
   Tools(Path topolens, Broker broker) throws IOException {
     this.topolens = topolens.toAbsolutePath();
     this.broker = broker;
@@ -34,6 +39,10 @@ final class Tools {
             "AclCommand",
             "kafka-streams-application-reset.sh",
             "StreamsResetter",
+            "kafka-log-dirs.sh",
+            "LogDirsCommand",
+            "kafka-get-offsets.sh",
+            "GetOffsetShell",
             "kafka-groups.sh",
             "GroupsCommand",
             "kafka-consumer-groups.sh",
