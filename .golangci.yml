@@ -84,15 +84,20 @@ linters:
           list-mode: lax
           allow: [topolens/internal, topolens/topology, topolens/finding, topolens/analyzer, topolens/workspace]
           deny: *core
+        running:
+          files: ["${config-path}/running/**", "!$test"]
+          list-mode: lax
+          allow: [topolens/internal, topolens/topology, topolens/describe, topolens/finding, topolens/analyzer, topolens/provision, topolens/workspace, topolens/input]
+          deny: *core
         view:
           files: ["${config-path}/view/**", "!$test"]
           list-mode: lax
-          allow: [topolens/internal, topolens/topology, topolens/analyzer$, topolens/upgrade, topolens/system, topolens/render, topolens/view]
+          allow: [topolens/internal, topolens/topology, topolens/analyzer$, topolens/upgrade, topolens/system, topolens/running, topolens/render, topolens/view]
           deny: *core
         report:
           files: ["${config-path}/report/**", "!$test"]
           list-mode: lax
-          allow: [topolens/internal, topolens/topology, topolens/describe, topolens/finding, topolens/analyzer, topolens/provision, topolens/workspace, topolens/input, topolens/grapher, topolens/upgrade, topolens/system, topolens/report]
+          allow: [topolens/internal, topolens/topology, topolens/describe, topolens/finding, topolens/analyzer, topolens/provision, topolens/workspace, topolens/input, topolens/grapher, topolens/upgrade, topolens/system, topolens/running, topolens/report]
           deny: *core
         shells:
           files: ["${config-path}/cmd/**", "${config-path}/wasm/**", "!$test"]

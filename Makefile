@@ -54,7 +54,7 @@ lint-java:
 	cd conformance && mvn -B -q spotless:check compile && mvn -B -q -Pkafka3 compile
 
 fuzz:
-	for package in describe input/graphdata/edn input input/link; do \
+	for package in describe input/graphdata/edn input input/link input/recording; do \
 	  for target in $$(go test ./$$package -list Fuzz | grep ^Fuzz); do \
 	    go test ./$$package -run '^$$' -fuzz "^$$target$$" -fuzzminimizetime 1s -fuzztime $(or $(FUZZTIME),1m) || exit; \
 	  done; \

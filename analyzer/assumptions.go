@@ -45,9 +45,14 @@ func (a *Analysis) Assumptions() []Assumption {
 	}
 	assumed := map[StoreKind]string{UnknownStore: "logged", KeyValue: "key-value", JoinWindow: "join window", Versioned: "versioned"}
 	for _, store := range a.Stores {
-		if !store.Global {
-			all = append(all, Assumption{"stores", store.Name, assumed[a.assumedKind(store)]})
+		if store.Global {
+			continue
 		}
+		kind := assumed[a.assumedKind(store)]
+		if shown := a.asOnCluster(store, StoreType{Kind: a.assumedKind(store)}); shown != (StoreType{Kind: a.assumedKind(store)}) {
+			kind = string(shown.Kind) + ", by its changelog"
+		}
+		all = append(all, Assumption{"stores", store.Name, kind})
 	}
 	for _, topic := range a.Topics {
 		if topic.Role == topology.Repartition && a.mayBeAskedFor(topic) {

@@ -38,6 +38,8 @@ type Settings struct {
 	Partitions map[string]int `json:"partitions,omitempty"`
 	// Cluster holds the count of each topic that exists, by its real name. Partitions wins over it.
 	Cluster map[string]int `json:"cluster,omitempty"`
+	// Changelogs holds how those among them that are changelogs are configured, which shows the kind of their stores.
+	Changelogs map[string]topology.Retention `json:"changelogs,omitempty"`
 	// Stores holds what ParseStoreType reads.
 	Stores map[string]string `json:"stores,omitempty"`
 	// Nodes says whether a named processor that shares a store is a JoinNode or a ProcessorNode.
@@ -56,7 +58,7 @@ type Settings struct {
 // Over returns the settings, filled in from base where they say nothing.
 func (s Settings) Over(base Settings) Settings {
 	return Settings{
-		over(s.Partitions, base.Partitions), over(s.Cluster, base.Cluster), over(s.Stores, base.Stores), over(s.Nodes, base.Nodes), over(s.Topics, base.Topics),
+		over(s.Partitions, base.Partitions), over(s.Cluster, base.Cluster), over(s.Changelogs, base.Changelogs), over(s.Stores, base.Stores), over(s.Nodes, base.Nodes), over(s.Topics, base.Topics),
 		s.ReuseSourceTopics || base.ReuseSourceTopics, cmp.Or(s.Protocol, base.Protocol), cmp.Or(s.Instances, base.Instances), cmp.Or(s.Threads, base.Threads),
 	}
 }
@@ -190,45 +192,6 @@ func (s Settings) Unused(analyses []*Analysis) []string {
 	add("store", slices.Sorted(maps.Keys(s.Stores)), stores)
 	add("node", slices.Sorted(maps.Keys(s.Nodes)), nodes)
 	return unused
-}
-
-// CheckListing says so if Settings.Cluster has none of the topics of an application, which these analyses make up.
-func CheckListing(analyses []*Analysis) error {
-	var inputs []string
-	for _, a := range analyses {
-		if len(a.UsedClusterTopics()) > 0 {
-			return nil
-		}
-		for _, input := range a.Sizing.Inputs {
-			inputs = append(inputs, input.Name)
-		}
-	}
-	example := ""
-	if len(inputs) > 0 {
-		example = ", such as " + words.Quote(inputs[0])
-	}
-	return fmt.Errorf("the listing has none of this application’s topics%s, so no count is taken from it; it may be of another cluster, or cut short", example)
-}
-
-// UsedClusterTopics is the part of Settings.Cluster that this topology uses.
-func (a *Analysis) UsedClusterTopics() map[string]int {
-	var names []string
-	for _, topic := range a.Topics {
-		names = append(names, a.ClusterName(topic))
-	}
-	for _, topic := range a.InternalTopics {
-		names = append(names, topic.Name)
-	}
-	for node := range a.Topology.Nodes() {
-		names = append(names, matching(node, a.Settings.Cluster)...)
-	}
-	used := map[string]int{}
-	for _, name := range names {
-		if count, exists := a.Settings.Cluster[name]; exists {
-			used[name] = count
-		}
-	}
-	return used
 }
 
 // patternName is what settings call a pattern source: its pattern or, if that is not printed, its own name.

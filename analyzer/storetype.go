@@ -77,8 +77,17 @@ func ParseStoreType(text string) (StoreType, error) {
 	return t, nil
 }
 
-// StoreType is what the user said of the store, or else what the text suggests.
+// StoreType is what the user said of the store, or else what its changelog shows, or else what the text suggests.
 func (a *Analysis) StoreType(store *topology.Store) StoreType {
+	t := a.StatedType(store)
+	if !t.Kind.HasChangelog() {
+		return t
+	}
+	return a.asOnCluster(store, t)
+}
+
+// StatedType is StoreType with no regard to the cluster.
+func (a *Analysis) StatedType(store *topology.Store) StoreType {
 	if store.Global {
 		return StoreType{Kind: SourceTopic}
 	}

@@ -52,6 +52,16 @@ func Read(text string) ([]*Description, error) {
 	if len(text) > MaxBytes {
 		return nil, ErrTooLarge
 	}
+	// Any damage may be the excerpt's own doing.
+	if short, isShorter := excerpt(text); isShorter {
+		if found, err := read(short); err == nil && allWhole(found) {
+			return found, nil
+		}
+	}
+	return read(text)
+}
+
+func read(text string) ([]*Description, error) {
 	lines := withoutDiagrams(unwrap(text))
 	drafts := assemble(scan(lines))
 	if len(drafts) == 0 {

@@ -218,3 +218,20 @@ func TestNoCutGoesUnnoticed(t *testing.T) {
 		}
 	}
 }
+
+func TestALargeLogReadsAsItsSmallTwinDoes(t *testing.T) {
+	noise := "2027-01-01 10:00:00 INFO a line of no interest\n"
+	for _, name := range fixture.Glob(t, "testdata/forms/*.txt", "testdata/bad/cut-off.txt", "testdata/running/*/pod-a.log") {
+		text := fixture.Text(t, name) + "\n"
+		want, wantErr := describe.Read(noise + text + noise)
+		got, err := describe.Read(strings.Repeat(noise, 30_001) + text + noise)
+		if len(got) != len(want) || (err == nil) != (wantErr == nil) {
+			t.Fatalf("%s: %d descriptions, %v", name, len(got), err)
+		}
+		for i, d := range got {
+			if describe.Fingerprint(d.Topology) != describe.Fingerprint(want[i].Topology) || d.Topology.Line != want[i].Topology.Line+30_000 || d.ApplicationID != want[i].ApplicationID || len(d.Problems) != len(want[i].Problems) {
+				t.Errorf("%s: got %+v, want %+v", name, d, want[i])
+			}
+		}
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"topolens/internal/order"
 	"topolens/topology"
 )
 
@@ -94,7 +95,7 @@ func statements(text string) (all []statement) {
 			continue
 		}
 		container := containerOf(text)
-		for _, span := range configWords.FindAllStringIndex(text, -1) {
+		for _, span := range configWordsIn(text) {
 			before, after := text[:span[0]], text[span[1]:]
 			switch word := text[span[0]:span[1]]; {
 			case word == dumpHeader:
@@ -127,8 +128,23 @@ func statements(text string) (all []statement) {
 	return all
 }
 
+// configWordsIn does without a regular expression, which is slow on the long lines of a log in JSON.
+func configWordsIn(text string) (spans [][2]int) {
+	for _, word := range []string{idKey, protocolKey, dumpHeader} {
+		for from := 0; ; {
+			at := strings.Index(text[from:], word)
+			if at < 0 {
+				break
+			}
+			from += at + len(word)
+			spans = append(spans, [2]int{from - len(word), from})
+		}
+	}
+	order.Sort(spans, func(a, b [2]int) int { return a[0] - b[0] })
+	return spans
+}
+
 var (
-	configWords = regexp.MustCompile(regexp.QuoteMeta(idKey) + "|" + regexp.QuoteMeta(protocolKey) + "|" + dumpHeader)
 	// keyStart ends the text before a key: a break, perhaps escaped, or a framework's prefix for Streams settings.
 	keyStart = regexp.MustCompile(`(?:^|[^\w.-]|\\[tnr]|\\u000[9aA]|#01[12]|streams\.(?:properties\.)?)$`)
 	// assignment is a value up to the end of its line, string or column.

@@ -8,23 +8,28 @@ import (
 	"strings"
 
 	"topolens/internal/words"
+	"topolens/topology"
 )
 
 var (
 	// topicEntry is a topic's summary, or the row of one of its partitions.
 	topicEntry = regexp.MustCompile(`Topic: *([\w.-]+?) *(?:TopicId: *\S+? *)?Partition(Count)?: *(\d{1,9})\b`)
 	// restOfCount starts a line with the digits that a wrap took from the line before.
-	restOfCount = regexp.MustCompile(`^[ >]*\d+ *$|(?:^|[ >])\d+ +Repl`)
+	restOfCount   = regexp.MustCompile(`^[ >]*\d+ *$|(?:^|[ >])\d+ +Repl`)
+	restOfConfigs = regexp.MustCompile(`^[ >]*(?:\d+|[\w.,-]*[=,][\w.,=-]*) *$`)
 )
 
 const unwrapIt = "write the output of kafka-topics.sh to a file, where no line is wrapped"
 
 // listedTopic is what a listing has said of a topic so far.
-type listedTopic struct{ count, line int }
+type listedTopic struct {
+	topology.Listed
+	line int
+}
 
-// ReadTopics finds the partition count of each topic in the output of kafka-topics.sh --describe.
+// ReadTopics finds each topic in the output of kafka-topics.sh --describe.
 // It fails where a count may be wrong, as a wrong count makes wrong topics.
-func ReadTopics(text string) (map[string]int, error) {
+func ReadTopics(text string) (map[string]topology.Listed, error) {
 	if len(text) > MaxBytes {
 		return nil, ErrTooLarge
 	}
@@ -35,14 +40,14 @@ func ReadTopics(text string) (map[string]int, error) {
 		if name := wrappedSummary(lines[i:]); entries == nil && name != "" {
 			return nil, fmt.Errorf("line %d: a line wrap parts the topic %s from its partition count; %s", l.number, words.Quote(name), unwrapIt)
 		}
-		for _, at := range entries {
+		for n, at := range entries {
 			name, isSummary, endsLine := l.text[at[2]:at[3]], at[4] >= 0, strings.TrimSpace(l.text[at[1]:]) == ""
 			number, _ := strconv.Atoi(l.text[at[6]:at[7]]) // nine digits at most
 			first, known := listed[name]
 			fault := ""
 			switch {
-			case !isSummary && known && number >= first.count:
-				fault = fmt.Sprintf("has a partition %d, but its count on line %d is %d; that line is wrapped or damaged", number, first.line, first.count)
+			case !isSummary && known && number >= first.Partitions:
+				fault = fmt.Sprintf("has a partition %d, but its count on line %d is %d; that line is wrapped or damaged", number, first.line, first.Partitions)
 			case !isSummary:
 				continue
 			case endsLine && i+1 < len(lines) && restOfCount.MatchString(lines[i+1].text) && !strings.Contains(lines[i+1].text, "Topic:"):
@@ -51,24 +56,54 @@ func ReadTopics(text string) (map[string]int, error) {
 				fault = "is cut off at its partition count, which may have lost digits"
 			case number == 0:
 				fault = "has 0 partitions, which no topic can"
-			case known && first.count != number:
+			case known && first.Partitions != number:
 				fault = fmt.Sprintf("is listed twice with different counts: %s on line %d, and %d here; keep only the listing of the one cluster, as it is now",
-					words.Count(first.count, "partition"), first.line, number)
+					words.Count(first.Partitions, "partition"), first.line, number)
 			}
 			if fault != "" {
 				return nil, fmt.Errorf("line %d: the topic %s %s", l.number, words.Quote(name), fault)
 			}
-			listed[name], goesOn = listedTopic{number, l.number}, !endsLine
+			rest := l.text[at[1]:]
+			if n+1 < len(entries) {
+				rest = l.text[at[1]:entries[n+1][0]]
+			}
+			// Configs that go on in the next line may have lost digits here.
+			isWhole := i+1 == len(lines) || n+1 < len(entries) || !restOfConfigs.MatchString(lines[i+1].text)
+			listed[name], goesOn = listedTopic{summary(number, rest, isWhole), l.number}, !endsLine
 		}
 	}
 	if len(listed) == 0 {
 		return nil, errors.New("no “Topic: … PartitionCount: …” line found; give the output of kafka-topics.sh --describe")
 	}
-	counts := make(map[string]int, len(listed))
+	topics := make(map[string]topology.Listed, len(listed))
 	for name, topic := range listed {
-		counts[name] = topic.count
+		topics[name] = topic.Listed
 	}
-	return counts, nil
+	return topics, nil
+}
+
+// summary reads what follows a topic's partition count.
+func summary(partitions int, rest string, isWhole bool) topology.Listed {
+	topic := topology.Listed{Partitions: partitions}
+	rest, configs, hasConfigs := strings.Cut(rest, "Configs:")
+	if _, factor, found := strings.Cut(rest, "ReplicationFactor:"); found {
+		topic.ReplicationFactor, _ = strconv.Atoi(strings.TrimSpace(factor)) // 0 is unknown
+	}
+	if !hasConfigs || !isWhole {
+		return topic
+	}
+	configs, _, _ = strings.Cut(strings.TrimSpace(configs), " ")
+	topic.Config = map[string]string{}
+	key := ""
+	for item := range strings.SplitSeq(configs, ",") {
+		// A value may be a list, as in cleanup.policy=compact,delete.
+		if name, value, isNew := strings.Cut(item, "="); isNew {
+			key, topic.Config[name] = name, value
+		} else if key != "" {
+			topic.Config[key] += "," + item
+		}
+	}
+	return topic
 }
 
 // wrappedSummary names the topic whose summary starts on the first line and has its count on a later one.

@@ -7,6 +7,7 @@ import (
 
 	"topolens/describe"
 	"topolens/testkit/fixture"
+	"topolens/topology"
 )
 
 func summary(topic, count string) string {
@@ -20,7 +21,7 @@ func TestAListingIsReadAsItIsSaved(t *testing.T) {
 		"wrapped after the count": replace("\tReplicationFactor", "\nReplicationFactor"),
 		"cut to three columns":    perLine(func(_ int, text string) string { return strings.Split(text, "\tRepl")[0] }),
 	} {
-		if got, err := describe.ReadTopics(wrap(listing)); err != nil || len(got) != 6 || got["fares.events"] != 4 {
+		if got, err := describe.ReadTopics(wrap(listing)); err != nil || len(got) != 6 || got["fares.events"].Partitions != 4 {
 			t.Errorf("%s: %v, %v", name, got, err)
 		}
 	}
@@ -48,8 +49,19 @@ func TestNoWidthOfWrapGivesAWrongCount(t *testing.T) {
 	listing, want := summary("orders", "128")+summary("customers.eu", "12"), map[string]int{"orders": 128, "customers.eu": 12}
 	for width := 20; width < 100; width++ {
 		wrapped := perLine(func(_ int, text string) string { return strings.Join(chunks(text, width), "\n") })(listing)
-		if got, err := describe.ReadTopics(wrapped); err == nil && !maps.Equal(got, want) || err != nil && !strings.Contains(err.Error(), "line wrap") {
+		if got, err := describe.ReadTopics(wrapped); err == nil && !maps.EqualFunc(got, want, func(l topology.Listed, n int) bool { return l.Partitions == n }) || err != nil && !strings.Contains(err.Error(), "line wrap") {
 			t.Errorf("at %d: %v, %v", width, got, err)
+		}
+	}
+}
+
+func TestNoWidthOfWrapGivesAWrongConfig(t *testing.T) {
+	const configs = "cleanup.policy=compact,delete,retention.ms=90000000"
+	listing := strings.Repeat("Topic: a\tPartitionCount: 2\tReplicationFactor: 3\tConfigs: "+configs+"\n", 2)
+	for width := 20; width <= len(listing)/2; width++ {
+		got, err := describe.ReadTopics(perLine(func(_ int, text string) string { return strings.Join(chunks(text, width), "\n") })(listing))
+		if config := got["a"].Config; (config != nil || width == len(listing)/2) && (err != nil || config["cleanup.policy"] != "compact,delete" || config["retention.ms"] != "90000000") {
+			t.Errorf("at %d: %v, %v", width, config, err)
 		}
 	}
 }

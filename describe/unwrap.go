@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"html"
 	"io"
+	"iter"
 	"mime/quotedprintable"
 	"net/url"
 	"regexp"
@@ -323,4 +324,23 @@ func undoMarkdown(lines []line) ([]line, bool) {
 		return nil, false
 	}
 	return eachLine(func(text string) string { return markdownEscape.ReplaceAllString(text, "$1") })(lines)
+}
+
+// Lines yields the lines of a tool's output that are not blank, as they were before they were pasted, with their numbers.
+func Lines(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for _, l := range unwrap(text) {
+			if !yield(l.number, l.text) {
+				return
+			}
+		}
+	}
+}
+
+// WithoutColour drops a terminal's escape sequences.
+func WithoutColour(text string) string {
+	if !containsAny(text, "\x1b[", "␛", "#033[", "^[[") {
+		return text
+	}
+	return colourCode.ReplaceAllString(text, "")
 }

@@ -57,6 +57,10 @@ type Finding struct {
 	// Items are those that a group stands for. Each has a Why and a Fix only where they differ from the group's.
 	Items []Finding `json:"occurrences"`
 
+	// These are for a running application: where it shows, and what to run about it.
+	Files   []string `json:"files,omitempty"`
+	Command string   `json:"command,omitempty"`
+
 	// The rest of the JSON is for a change.
 	OldLine int `json:"oldLine,omitempty"`
 	// Pin is the call that keeps the old name, where there is one.

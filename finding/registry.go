@@ -15,10 +15,11 @@ const (
 	OneTopology      Scope = "topology"
 	TwoVersions      Scope = "change"
 	ManyApplications Scope = "map"
+	Running          Scope = "running"
 )
 
 // Scopes are in the order of the docs.
-var Scopes = []Scope{OneTopology, TwoVersions, ManyApplications}
+var Scopes = []Scope{OneTopology, TwoVersions, ManyApplications, Running}
 
 // Rule is one kind of finding, with all that the page, explain, SARIF and the docs say about it.
 type Rule struct {

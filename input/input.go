@@ -4,8 +4,10 @@ package input
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"topolens/describe"
 	"topolens/input/graphdata"
@@ -32,8 +34,6 @@ func Read(file File) (apps []*workspace.Application, err error) {
 	}
 	kind := KindOf(file.Text)
 	switch kind {
-	case Descriptions:
-		apps, err = readDescriptions(file)
 	case Workspace:
 		var w *workspace.Workspace
 		if w, err = workspace.Parse(file.Text); err == nil {
@@ -44,16 +44,41 @@ func Read(file File) (apps []*workspace.Application, err error) {
 	case Hetida:
 		apps = make([]*workspace.Application, 1)
 		apps[0], err = hetida.Read(file.Label, file.Text)
-	case Listing:
-		err = errors.New("no topology description found: this is a listing of topics, which gives the partition counts for one (--cluster, or Sizing in the page)")
+	default:
+		return ReadText(file, kind)
 	}
 	if err != nil {
 		return nil, err
 	}
+	return from(file, kind, apps), nil
+}
+
+// ErrNoText is ReadText's for the other kinds.
+var ErrNoText = errors.New("this is a file for the map, and no description; open Map and paste it there")
+
+// ReadText is Read for descriptions alone, which spares the page's first download the other formats.
+func ReadText(file File, kind Kind) ([]*workspace.Application, error) {
+	if kind == Listing {
+		return nil, errors.New("no topology description found: this is a listing of topics, which gives the partition counts for one (--cluster, or Sizing in the page)")
+	}
+	if kind != Descriptions {
+		return nil, ErrNoText
+	}
+	apps, err := readDescriptions(file)
+	if err != nil && !strings.Contains(file.Text, "Sub-topology") && Recorded(file.Text) != nil {
+		err = fmt.Errorf("%w. The text tells of a running application: give it with the description to topolens inspect, or to Running in the page", err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return from(file, kind, apps), nil
+}
+
+func from(file File, kind Kind, apps []*workspace.Application) []*workspace.Application {
 	for _, app := range apps {
 		app.Origin = workspace.Origin{File: file.Name, Label: file.Label, IsText: kind == Descriptions, HasNoSites: kind != Workspace, IsGraph: kind == Graph, IsPart: app.Origin.IsPart}
 	}
-	return apps, nil
+	return apps
 }
 
 func readDescriptions(file File) ([]*workspace.Application, error) {

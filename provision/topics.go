@@ -9,9 +9,6 @@ import (
 	"topolens/topology"
 )
 
-// extraRetentionMs is what Kafka Streams adds to a store's retention for its changelog, by default.
-const extraRetentionMs = 24 * 60 * 60 * 1000
-
 func text(value string) Value { return Value{Text: value} }
 
 func (p *Plan) addTopic(topic analyzer.InternalTopic) error {
@@ -53,7 +50,7 @@ func (p *Plan) config(topic analyzer.InternalTopic) []Config {
 	store := words.Quote(topic.StoreName)
 	retention := func(ask string) Value {
 		if ms := topic.Store.RetentionMs; ms != nil {
-			return text(strconv.FormatInt(*ms+extraRetentionMs, 10))
+			return text(strconv.FormatInt(*ms+analyzer.ExtraRetentionMs, 10))
 		}
 		return p.ask("retention of "+topic.Name, Question{Variable: "RETENTION_MS", Ask: ask + ", plus one day (86400000)?", Flag: "--store NAME=KIND:RETENTION", number: true})
 	}

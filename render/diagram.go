@@ -143,6 +143,8 @@ type Link struct {
 	Key topology.Key
 	// Lifted keeps it out of the layout and out of sight, until one of its ends is lit.
 	Lifted bool
+	// Weight, from 1 to MostWeight, sets its width.
+	Weight int
 }
 
 // Look is the style to draw the link in.

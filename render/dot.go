@@ -106,6 +106,9 @@ func (d *Diagram) DOT() string {
 		case link.Style == Lanes || link.Style == RepartitionLanes:
 			look = `, penwidth=3, label="row by row"`
 		}
+		if link.Weight > 0 {
+			look += fmt.Sprintf(", penwidth=%g", weightWidths[link.Weight])
+		}
 		fmt.Fprintf(&out, "  n%d -> n%d [color=%q%s];\n", link.From, link.To, faded(link.Look().Paint().Stroke[Light], faintLinks[i]), look)
 	}
 	out.WriteString("}\n")

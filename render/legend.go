@@ -14,6 +14,11 @@ var legendOrder = []struct {
 	{Removed, "Removed"},
 	{Renamed, "Renamed"},
 	{Moved, "Moved or changed"},
+	{Failed, "Failed"},
+	{Lagging, "Lags most"},
+	{MuchLagLink, "Much lag"},
+	{SomeLagLink, "Some lag"},
+	{weighted, "Wider: more bytes a second"},
 	{InputTopic, "Input"},
 	{PatternTopics, "Pattern"},
 	{OutputTopic, "Output"},
@@ -36,13 +41,19 @@ var legendOrder = []struct {
 	{Lanes, "Each # to the same #"},
 }
 
+// weighted stands in the legend for the widths of links.
+const weighted Style = "weighted"
+
 var swatch = geometry.R(1, 4, 22, 14)
 
 func sample(style Style, r geometry.Rect) []Shape {
 	if _, isMark := paints[style+signSuffix]; isMark {
 		return sign(style, r.Centre())
 	}
-	if style == Lanes || style == RepartitionLink {
+	if slices.Contains([]Style{Lanes, RepartitionLink, MuchLagLink, SomeLagLink, weighted}, style) {
+		if style == weighted {
+			style = Lanes
+		}
 		return []Shape{{Style: style, Path: geometry.Path{}.MoveTo(geometry.Pt(r.X+2, r.Centre().Y)).LineTo(geometry.Pt(r.Right()-2, r.Centre().Y))}}
 	}
 	if style == Junction {

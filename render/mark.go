@@ -11,7 +11,7 @@ func marking(mark Style, r geometry.Rect) []Shape {
 	return append([]Shape{{Style: mark, Rect: ring, Radius: 8}}, sign(mark, ring.Point)...)
 }
 
-// sign is a plus, a minus, a not-equal or an exclamation mark, in a circle.
+// sign is a plus, a minus, a not-equal, an exclamation mark, a cross or a clock's hands, in a circle.
 func sign(mark Style, at geometry.Point) []Shape {
 	const radius = 8
 	strokes := map[Style][][4]float64{
@@ -19,6 +19,8 @@ func sign(mark Style, at geometry.Point) []Shape {
 		Removed: {{-4, 0, 4, 0}},
 		Renamed: {{-4, -2, 4, -2}, {-4, 2, 4, 2}, {2, -4.5, -2, 4.5}},
 		Moved:   {{0, -4, 0, 0.5}, {0, 3.8, 0, 4}},
+		Failed:  {{-3, -3, 3, 3}, {-3, 3, 3, -3}},
+		Lagging: {{0, -4, 0, 0}, {0, 0, 3, 2}},
 	}
 	circle := geometry.R(at.X-radius, at.Y-radius, 2*radius, 2*radius)
 	path := circle.Outline(radius)
@@ -32,7 +34,7 @@ func sign(mark Style, at geometry.Point) []Shape {
 const signSuffix = "-sign"
 
 func init() {
-	for _, mark := range []Style{Added, Removed, Renamed, Moved} {
+	for _, mark := range []Style{Added, Removed, Renamed, Moved, Failed, Lagging} {
 		paints[mark+signSuffix] = Paint{Stroke: paints[mark].Stroke, StrokeWidth: 1.5}
 	}
 }

@@ -216,6 +216,7 @@ func (p *placer) compose(outer layout.Drawing, crossing []int) *Scene {
 			s.Lines[i] = line
 		}
 		s.styles[line.Style] = s.styles[line.Style] || d.Arrangement != ""
+		s.styles[line.Mark], s.styles[weighted] = true, s.styles[weighted] || line.Weight > 0
 		// Where something is lit, a lifted line shows as any other does, unless it is faint.
 		s.Lines[i].Faint = faintLinks[i]
 		s.Lines[i].Lifted = line.Lifted && (len(d.Lit) == 0 || faintLinks[i])
@@ -223,7 +224,7 @@ func (p *placer) compose(outer layout.Drawing, crossing []int) *Scene {
 			line.Path.Transform(geometry.Point.Transposed)
 		}
 		if line.Style != SharedStoreLink {
-			s.Lines[i].Path = withArrowhead(line.Path)
+			s.Lines[i].Path = withArrowhead(line.Path, line.Weight)
 		}
 	}
 	return s

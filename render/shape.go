@@ -63,14 +63,15 @@ func cylinder(r geometry.Rect) geometry.Path {
 }
 
 // withArrowhead ends a line in an open arrowhead. As part of the path it needs no marker, which is slow to paint.
-func withArrowhead(path geometry.Path) geometry.Path {
-	const length, halfWidth = 5.0, 3.5
+func withArrowhead(path geometry.Path, weight int) geometry.Path {
+	grown := max(0, weightWidths[weight]-1.3)
+	length, halfWidth := 5+grown/2, 3.5+grown/2
 	last := path[len(path)-1]
 	from := last.C2
 	if last.Op != geometry.Curve {
 		from = path[len(path)-2].To
 	}
-	tip := last.To.Towards(from, 1)
+	tip := last.To.Towards(from, 1+grown/2)
 	base := tip.Towards(last.To, -length)
 	side := geometry.Pt((tip.Y-base.Y)*halfWidth/length, (base.X-tip.X)*halfWidth/length)
 	path[len(path)-1].To = tip

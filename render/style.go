@@ -40,6 +40,11 @@ const (
 	AddedLink   Style = "added-link"
 	RemovedLink Style = "removed-link"
 
+	Failed      Style = "failed"
+	Lagging     Style = "lagging"
+	SomeLagLink Style = "some-lag"
+	MuchLagLink Style = "much-lag"
+
 	Frame       Style = "frame"
 	GlobalFrame Style = "global-frame"
 
@@ -136,6 +141,11 @@ var paints = map[Style]Paint{
 	RemovedLink: {Stroke: red, StrokeWidth: 1.4, Dashed: true},
 	badge:       {Fill: paper},
 
+	Failed:      {Stroke: red, StrokeWidth: 2.6},
+	Lagging:     {Stroke: red, StrokeWidth: 1.4, Dashed: true},
+	SomeLagLink: {Stroke: magenta, StrokeWidth: 2},
+	MuchLagLink: {Stroke: red, StrokeWidth: 2},
+
 	Frame:       {Fill: panel, Stroke: panelEdge, StrokeWidth: 1},
 	GlobalFrame: {Fill: panel, Stroke: violet, StrokeWidth: 1, Dashed: true},
 
@@ -156,6 +166,11 @@ var paints = map[Style]Paint{
 	warning:    {Fill: red, FontSize: labelSize, Bold: true},
 	background: {Fill: paper},
 }
+
+// MostWeight is that of the widest link.
+const MostWeight = 5
+
+var weightWidths = [MostWeight + 1]float64{1: 1.3, 2.2, 3.2, 4.4, 6}
 
 // Paint looks the style up.
 func (s Style) Paint() Paint { return paints[s] }
@@ -190,6 +205,9 @@ func stylesheet(pick func(Colour) string) string {
 			out.WriteString(";font-weight:700")
 		}
 		out.WriteString("}\n")
+	}
+	for weight, width := range weightWidths[1:] {
+		fmt.Fprintf(&out, ".topolens .weight-%d{stroke-width:%g}\n", weight+1, width)
 	}
 	return out.String()
 }

@@ -63,7 +63,11 @@ func (w *svgWriter) line(line *Line) {
 		w.path(reach, line.Path)
 		w.escaped(` data-key="`, string(line.Key), `" data-opens=""><title>Show the steps on this line</title></path>`)
 	}
-	w.path(line.Look(), line.Path)
+	class := line.Look()
+	if line.Weight > 0 {
+		class += " weight-" + Style(rune('0'+line.Weight))
+	}
+	w.path(class, line.Path)
 	if !w.standalone {
 		w.attribute("data-from", float64(line.From))
 		w.attribute("data-to", float64(line.To))

@@ -1,6 +1,9 @@
 package topology
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 // Key names one part of a topology for findings, pictures and the page.
 // A topic, a node and a store may share a name, so a key carries the kind too.
@@ -30,6 +33,14 @@ func (s *SubTopology) Key() Key {
 		return Key("global:" + strconv.Itoa(s.ID))
 	}
 	return Key("sub-topology:" + strconv.Itoa(s.ID))
+}
+
+// TaskPrefix starts the ids of the tasks of the sub-topology with that key. It is blank for any other part.
+func (k Key) TaskPrefix() string {
+	if id, isSubTopology := strings.CutPrefix(string(k), "sub-topology:"); isSubTopology {
+		return id + "_"
+	}
+	return ""
 }
 
 // Keys lists the keys of the parts.

@@ -29,6 +29,14 @@ func (s *SubTopology) Title() string {
 	return "Sub-topology " + strconv.Itoa(s.ID)
 }
 
+// TaskPrefix starts the id of each of its tasks, which ends in the task's partition.
+func (s *SubTopology) TaskPrefix(of *Topology) string {
+	if of.Name != "" {
+		return of.Name + "__" + s.Key().TaskPrefix()
+	}
+	return s.Key().TaskPrefix()
+}
+
 // Kind tells sources, processors and sinks apart. Its value is the keyword in the text.
 type Kind string
 

@@ -20,6 +20,8 @@ type Diff struct {
 	Plan    Plan     `json:"plan"`
 	Steps   []Step   `json:"steps"`
 	Unknown string   `json:"unknown"`
+	// StateAtRisk is the bytes in the changelogs of the stores that would be lost or left. It is there only if sizes were given.
+	StateAtRisk *float64 `json:"stateBytesAtRisk,omitempty"`
 
 	// Comparisons has one for each topology.
 	Comparisons []*Comparison `json:"-"`

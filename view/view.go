@@ -44,6 +44,9 @@ type Look struct {
 	Unfold  topology.Key   `json:"unfold"`
 	Window  geometry.Size  `json:"window"`
 
+	// Mark may mark parts before any are folded, which keeps them open. Note may add notes to those that are left.
+	Mark, Note func(*render.Diagram) `json:"-"`
+
 	// The rest apply to a map.
 	Filter  system.Filter `json:"filter"`
 	GroupBy string        `json:"groupBy"` // domain, subdomain or site; for the Topics view
@@ -54,6 +57,9 @@ type Look struct {
 
 // narrow leaves out what the user does not want to see.
 func (look Look) narrow(d *render.Diagram, inspect func(topology.Key) *analyzer.Details) *render.Diagram {
+	if look.Mark != nil {
+		look.Mark(d)
+	}
 	if key := cmp.Or(look.UpstreamOf, look.DownstreamOf); key != "" {
 		if details := inspect(key); details != nil {
 			d = oneSide(d, details, key == look.UpstreamOf)
@@ -67,6 +73,8 @@ func (look Look) narrow(d *render.Diagram, inspect func(topology.Key) *analyzer.
 	}
 	if d.Direction = look.Direction; look.View == Flow {
 		d = look.flow(d)
+	} else if look.Note != nil {
+		look.Note(d)
 	}
 	d.Lit = look.Lit
 	return d
@@ -122,7 +130,7 @@ func (look Look) Room(others geometry.Size) geometry.Size {
 }
 
 func (look Look) flow(detail *render.Diagram) *render.Diagram {
-	options := flow.Options{Window: look.Room(geometry.Size{}), Direction: look.Direction, Folding: look.Folding}
+	options := flow.Options{Window: look.Room(geometry.Size{}), Direction: look.Direction, Folding: look.Folding, Note: look.Note}
 	folded := flow.New(detail, options)
 	if look.Unfold == "" {
 		return folded.Diagram

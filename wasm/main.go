@@ -4,7 +4,7 @@
 //
 //	topolens(requestJSON, textsBySlot) -> [answerJSON, body]
 //
-// With the tag "first" it has only what the first picture needs.
+// It calls onProgress(share) while it reads a large log. With the tag "first" it has only what the first picture needs.
 package main
 
 import (
@@ -24,6 +24,7 @@ func main() {
 	defer runtime.KeepAlive(ballast)
 
 	b := bridge.New()
+	b.OnProgress = func(share float64) { js.Global().Call("onProgress", share) }
 	js.Global().Set("topolens", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		texts := map[string]string{}
 		for _, slot := range bridge.Slots {

@@ -6,6 +6,7 @@ import { compareMode } from "./modes/compare.js";
 import { mapMode } from "./modes/map.js";
 import { setUpResume } from "./modes/resume.js";
 import { routeFiles } from "./modes/routing.js";
+import { runningMode } from "./modes/running.js";
 import { setUpSharing } from "./modes/sharing.js";
 import { createShell } from "./modes/shell.js";
 import { VIEWS } from "./modes/wayfinding.js";
@@ -26,16 +27,18 @@ const analyze = analyzeMode(shell, {
     if (isUnchanged()) open("map");
     return edited;
   },
+  drawn: (hasFailure) => running.announce(hasFailure),
 });
 const map = mapMode(shell, {
   analyze: ({ text, draft }) => shell.replace({ main: text }, { mode: "analyze", stated: draft }),
   compare: (old, updated) =>
     shell.replace({ old: old.statedText, main: updated.statedText }, { mode: "compare", stated: updated.draft }),
 });
+const running = runningMode(shell, () => open("running"));
 const reload = setUpResume(shell, map.editing.history);
 const sharing = setUpSharing(shell, () => mode);
 /** @type {Record<string, Mode>} */
-const modes = { analyze, compare: compareMode(shell), map };
+const modes = { analyze, compare: compareMode(shell, () => running.announce(false)), running, map };
 let mode = modes.analyze;
 
 /** @param {string} name */
@@ -56,7 +59,7 @@ function open(name) {
 }
 
 setUpTheme();
-setUpIntake(routeFiles(shell, () => mode, open));
+setUpIntake(routeFiles(shell, () => mode, open, running));
 setUpExports(
   (format) => mode.export({ format, theme: currentTheme() }),
   () => mode.fileName(),

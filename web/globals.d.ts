@@ -11,6 +11,7 @@ declare class Go {
   importObject: WebAssembly.Imports;
   run(instance: WebAssembly.Instance): Promise<void>;
 }
+declare var onProgress: (share: number) => void;
 declare function topolens(request: string, texts: Record<string, string>): [response: string, body: string];
 
 declare module "*.txt" {

@@ -142,3 +142,12 @@ func (a *Application) StatedText() string {
 	options := a.Options()
 	return describe.PrintStated(options.ApplicationID, options.Protocol) + a.Text()
 }
+
+// Analyses leaves out the descriptions.
+func Analyses(all []Analyzed) []*analyzer.Analysis {
+	analyses := make([]*analyzer.Analysis, len(all))
+	for i, one := range all {
+		analyses[i] = one.Analysis
+	}
+	return analyses
+}

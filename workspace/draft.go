@@ -16,6 +16,10 @@ type Draft struct {
 	Provision     provision.Options `json:"provision,omitzero"`
 	// Listing is the output of kafka-topics.sh --describe. It is of the whole cluster, so no record keeps it.
 	Listing string `json:"listing,omitempty"`
+	// Recorded is what has been read from the files of the running application, and Typed the prices and guesses for
+	// it. They stay in the tab: no record or link keeps them.
+	Recorded string            `json:"recorded,omitempty"`
+	Typed    map[string]string `json:"typed,omitempty"`
 	// Record is the application as it was when it was opened from a map, or last saved to it.
 	Record *Application `json:"record,omitempty"`
 	// Former is Record, but each field that has been saved from here has the value that it had before. Such a field
@@ -41,18 +45,9 @@ func (d Draft) Of(read *Application, options analyzer.Options) *Application {
 			whole.Topologies = d.Record.Topologies
 		}
 	}
-	if d.Listing != "" {
-		whole.Settings.Cluster = read.UsedClusterTopics(options)
+	if !maps.Equal(whole.Settings.Cluster, d.Settings.Cluster) {
+		analyzed, _ := read.Analyze(options) // what cannot be read uses no topic
+		whole.Settings = whole.Settings.OnlyFor(Analyses(analyzed))
 	}
 	return &whole
-}
-
-// UsedClusterTopics is the part of a cluster's listing that bears on this application.
-func (a *Application) UsedClusterTopics(given analyzer.Options) map[string]int {
-	used := map[string]int{}
-	analyzed, _ := a.Analyze(given) // what cannot be read uses none
-	for _, one := range analyzed {
-		maps.Copy(used, one.UsedClusterTopics())
-	}
-	return used
 }

@@ -28,6 +28,12 @@ func analyzeCommand() *cobra.Command {
 		if len(reports) == 0 {
 			return unusable
 		}
+		if settings.joined != nil {
+			in := settings.joined.Inspect(settings.options, nil)
+			for _, r := range reports {
+				r.Findings = in.WithSavings(r.Findings)
+			}
+		}
 		if as.value == "sarif" {
 			paths := map[string]string{}
 			for _, r := range reports {

@@ -10,6 +10,7 @@ import (
 	"topolens/render"
 	"topolens/report"
 	"topolens/report/format"
+	"topolens/running"
 	"topolens/upgrade"
 	"topolens/view"
 )
@@ -36,9 +37,16 @@ func diffCommand() *cobra.Command {
 		if err := errors.Join(oldErr, newErr); err != nil {
 			return err
 		}
-		diff, err := report.CompareApplications(old, updated, settings.options)
+		options, err := settings.optionsFor(cmd, old)
 		if err != nil {
 			return err
+		}
+		diff, err := report.CompareApplications(old, updated, running.ForComparing(options, settings.options, old, updated))
+		if err != nil {
+			return err
+		}
+		if settings.joined != nil {
+			diff.Weigh(settings.joined.Size)
 		}
 		settings.warn(cmd, diff.Analyses())
 		if as.value == "sarif" {

@@ -35,7 +35,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 			return errors.New("name a command")
 		},
 	}
-	root.AddCommand(analyzeCommand(), drawCommand(), diffCommand(), provisionCommand(), topicsCommand(), exportCommand(), explainCommand(), serveCommand())
+	root.AddCommand(analyzeCommand(), drawCommand(), diffCommand(), inspectCommand(), provisionCommand(), topicsCommand(), exportCommand(), explainCommand(), serveCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

@@ -34,6 +34,9 @@ func provisionCommand() *cobra.Command {
 		if len(reports) == 0 {
 			return unusable
 		}
+		if settings.joined != nil {
+			options = settings.joined.Provision(options)
+		}
 		plan, err := report.Provision(reports, options)
 		if err != nil {
 			return errors.Join(unusable, err)

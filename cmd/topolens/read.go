@@ -65,9 +65,8 @@ func readMap(cmd *cobra.Command, files []string, change func(*workspace.Applicat
 	return system.New(apps), unusable
 }
 
-// readReports reports on every topology in the files. Settings from flags win over those in a workspace.
-func readReports(cmd *cobra.Command, files []string, options analyzer.Options) (all []*report.Report, unusable error) {
-	byFile, unusable := readApplications(readInputs(cmd, files))
+// reportOn reports on every topology of each file. The options win over those in a workspace.
+func reportOn(byFile [][]*workspace.Application, options analyzer.Options, unusable error) (all []*report.Report, _ error) {
 	for _, apps := range byFile {
 		reports, _ := report.On(apps, options) // what it cannot read is in unusable
 		all = append(all, reports...)

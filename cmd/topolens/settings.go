@@ -3,20 +3,26 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"topolens/analyzer"
-	"topolens/describe"
+	"topolens/input/recording"
 	"topolens/report"
+	"topolens/running"
+	"topolens/workspace"
 )
 
 // settingFlags gathers what the user knows and the text does not show.
 type settingFlags struct {
-	options     analyzer.Options
-	clusterFile string
+	options      analyzer.Options
+	clusterFiles []string
+	recordings   []*recording.Recording
+	// joined is set once those have met one application.
+	joined *running.Joined
 }
 
 func addSettingFlags(cmd *cobra.Command) *settingFlags {
@@ -40,7 +46,7 @@ func addSettingFlags(cmd *cobra.Command) *settingFlags {
 		s.Partitions[topic] = n
 		return nil
 	})
-	flags.StringVar(&f.clusterFile, "cluster", "", "a `FILE` with the output of kafka-topics.sh --describe, for partition counts")
+	flags.StringArrayVar(&f.clusterFiles, "cluster", nil, "a `FILE` with the output of kafka-topics.sh --describe, for partition counts and retentions; or any others that inspect reads")
 	pairFlag(cmd, s.Stores, "store", "`NAME=KIND[:RETENTION]`; KIND is key-value, window, session, join-window, versioned, unlogged or source-topic; NAME * is every store of unknown kind")
 	flags.BoolVar(&s.ReuseSourceTopics, "reuse-source-topics", false, "the optimisation reuse.ktable.source.topics is on")
 	flags.StringVar(&s.Protocol, "group-protocol", "", "group.protocol, `classic|streams`; both cases are told while it is unknown")
@@ -74,37 +80,68 @@ func pairFlag(cmd *cobra.Command, into map[string]string, name, usage string) {
 	})
 }
 
-// load checks the flags, and reads the cluster's topics.
-func (f *settingFlags) load(cmd *cobra.Command) error {
-	if err := f.options.Check(); err != nil || f.clusterFile == "" {
+// load checks the flags, and reads the files about the cluster.
+func (f *settingFlags) load(cmd *cobra.Command) (err error) {
+	if err := f.options.Check(); err != nil {
 		return err
 	}
-	in, err := readOne(cmd, f.clusterFile)
-	if err != nil {
+	if f.recordings, err = readRecordings(cmd, f.clusterFiles); err != nil {
 		return err
 	}
-	if f.options.Cluster, err = describe.ReadTopics(in.Text); err != nil {
-		return fmt.Errorf("%s: %w", f.clusterFile, err)
+	if f.clusterFiles != nil && !slices.ContainsFunc(f.recordings, (*recording.Recording).IsOfRunning) {
+		return fmt.Errorf("%s: nothing there tells of the cluster; give the output of kafka-topics.sh --describe", f.cluster())
 	}
 	return nil
 }
 
-// read is readReports with the settings.
+func (f *settingFlags) cluster() string { return strings.Join(f.clusterFiles, ", ") }
+
+// optionsFor has what the files about the cluster show, where the flags say nothing. Those of several applications share only the topics.
+func (f *settingFlags) optionsFor(cmd *cobra.Command, apps ...*workspace.Application) (analyzer.Options, error) {
+	if f.recordings == nil || len(apps) == 0 {
+		return f.options, nil
+	}
+	recordings := f.recordings
+	if len(apps) > 1 {
+		recordings = recording.OnlyTopics(recordings)
+	}
+	joined, err := running.Join(recordings, apps[0], f.options.ApplicationID)
+	if err != nil {
+		return f.options, fmt.Errorf("%w (--app-id)", err)
+	}
+	for _, doubt := range joined.Doubts() {
+		cmd.PrintErrln("topolens: warning:", doubt.Message)
+	}
+	options := joined.Options(f.options)
+	if len(apps) > 1 {
+		options.ApplicationID = f.options.ApplicationID
+	} else {
+		f.joined = joined
+	}
+	return options, nil
+}
+
+// read reports on every topology in the files, with the settings.
 func (f *settingFlags) read(cmd *cobra.Command, files []string) ([]*report.Report, error) {
 	if err := f.load(cmd); err != nil {
 		return nil, err
 	}
-	reports, unusable := readReports(cmd, files, f.options)
+	byFile, unusable := readApplications(readInputs(cmd, files))
+	options, err := f.optionsFor(cmd, slices.Concat(byFile...)...)
+	if err != nil {
+		return nil, err
+	}
+	reports, unusable := reportOn(byFile, options, unusable)
 	if unusable != nil {
 		return reports, unusable
 	}
 	analyses := report.Analyses(reports)
 	f.warn(cmd, analyses)
 	// One listing may serve some of the files and not others.
-	if f.clusterFile != "" && analyzer.CheckListing(analyses) == nil {
+	if len(options.Cluster) > 0 && f.recordings != nil && analyzer.CheckListing(analyses) == nil {
 		for _, r := range reports {
 			if err := analyzer.CheckListing([]*analyzer.Analysis{r.Analysis}); err != nil {
-				cmd.PrintErrf("topolens: warning: %s, for %s: %v\n", f.clusterFile, r.Name, err)
+				cmd.PrintErrf("topolens: warning: %s, for %s: %v\n", f.cluster(), r.Name, err)
 			}
 		}
 	}
@@ -115,9 +152,9 @@ func (f *settingFlags) warn(cmd *cobra.Command, analyses []*analyzer.Analysis) {
 	if err := analyzer.CheckApplicationIDs(analyses); err != nil {
 		cmd.PrintErrln("topolens: warning:", err)
 	}
-	if f.clusterFile != "" {
+	if slices.ContainsFunc(f.recordings, func(r *recording.Recording) bool { return r.Topics != nil }) {
 		if err := analyzer.CheckListing(analyses); err != nil {
-			cmd.PrintErrf("topolens: warning: %s: %v\n", f.clusterFile, err)
+			cmd.PrintErrf("topolens: warning: %s: %v\n", f.cluster(), err)
 		}
 	}
 	for _, name := range f.options.Unused(analyses) {

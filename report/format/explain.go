@@ -19,6 +19,7 @@ var headings = map[finding.Scope]string{
 	finding.OneTopology:      "About one topology",
 	finding.TwoVersions:      "About a change",
 	finding.ManyApplications: "Across applications",
+	finding.Running:          "About a running application",
 }
 
 func fixOf(rule *finding.Rule) string { return cmp.Or(rule.Fix, "Nothing needs doing.") }
@@ -89,5 +90,6 @@ The examples are compiled and run as they stand here, [against real Kafka](confo
 	}
 	table(finding.TwoVersions, "These are the kinds of change in a [comparison](compare.md#verdicts).", func(r *finding.Rule) string { return r.Reason })
 	table(finding.ManyApplications, "These are the findings of [the map](map.md).", func(r *finding.Rule) string { return r.Title + ". " + r.Reason })
+	table(finding.Running, "These are the findings of [an inspection](running.md), beside the errors and the needless repartitions above.", func(r *finding.Rule) string { return r.Title + ". " + r.Reason })
 	return out.String()
 }

@@ -14,6 +14,7 @@ var demandedIn = map[finding.Scope]string{
 	finding.OneTopology:      "analyzer/rules",
 	finding.TwoVersions:      "upgrade",
 	finding.ManyApplications: "system",
+	finding.Running:          "running",
 }
 
 // Trial is an input that a rule must report, or a near miss that it must not.

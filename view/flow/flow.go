@@ -22,6 +22,8 @@ type Options struct {
 	Direction render.Direction
 	// Folding has the level of an earlier Flow, so that opening one fold moves no other.
 	render.Folding
+	// Note, if set, adds notes to the parts, before it is tried whether they fit.
+	Note func(*render.Diagram)
 }
 
 // Flow is the folded picture.
@@ -111,6 +113,9 @@ func (f *folder) at(number int) *Flow {
 		w.listed = g.longestLists()
 	}
 	d := w.diagram()
+	if f.Note != nil {
+		f.Note(d)
+	}
 	if len(f.Opened) > 0 && d.Arrangement == render.Grid {
 		d.Arrangement = render.Rows
 	}

@@ -19,6 +19,8 @@ type Drawn struct {
 	Choice      int                   `json:"choice"` // among those
 	Picture     Picture               `json:"picture"`
 	Remarks     Remarks               `json:"remarks"`
+	// HasFailure says that the text is a log with one.
+	HasFailure bool `json:"hasFailure"`
 	// IsGlance says that the report ends at its meaning, and that the picture may lack what is out of sight.
 	IsGlance bool `json:"isGlance"`
 }
@@ -42,6 +44,7 @@ func (b *Bridge) reports(req Request) (all []*report.Report, at int, remarks Rem
 		return nil, 0, remarks, err
 	}
 	options, remarks := req.options()
+	options = b.withRecorded(options, c.app)
 	if t.reports == nil || !reflect.DeepEqual(t.options, options) {
 		t.options = options
 		t.reports, err = report.Headlines(t.apps, options)
@@ -58,7 +61,8 @@ func (b *Bridge) draw(req Request) (answer Drawn, err error) {
 	answer = Drawn{Report: r, Choice: at, Remarks: remarks.on(req, r.Analysis)}
 	if answer.IsGlance = req.Glance != nil && r.Summary.Nodes > mostAtOnce; !answer.IsGlance {
 		r.Fill()
-		req.Glance, answer.Assumptions = nil, r.Analysis.Assumptions()
+		req.Glance, answer.Assumptions, answer.HasFailure = nil, r.Analysis.Assumptions(), b.texts["main"].hasFailure()
+		answer.Report = b.withSavings(req, r)
 	}
 	answer.Found = b.texts["main"].found(reports)
 	if req.View == "" {

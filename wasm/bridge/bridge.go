@@ -28,6 +28,7 @@ type Request struct {
 
 	Slot        string     `json:"slot"` // whose text it is about
 	ProbeChoice *int       `json:"probeChoice,omitempty"`
+	Name        string     `json:"name"` // of its file
 	Fragment    string     `json:"fragment"`
 	Sight       link.Sight `json:"sight"`
 
@@ -75,7 +76,7 @@ func op[Answer any](run func(*Bridge, Request) (Answer, error)) operation {
 // firstOps are what the first picture needs.
 func firstOps() map[string]operation {
 	return map[string]operation{
-		"start": op((*Bridge).start), "practise": op((*Bridge).practise), "tidy": op((*Bridge).tidy), "kind": op((*Bridge).kind),
+		"start": op((*Bridge).start), "practise": op((*Bridge).practise), "tidy": op((*Bridge).tidy), "kind": op((*Bridge).kind), "sniff": op((*Bridge).sniff),
 		"draw": op((*Bridge).draw), "inspect": op((*Bridge).inspect), "recognise": op((*Bridge).recognise),
 		"condense": op((*Bridge).condense), "open-link": op((*Bridge).openLink),
 	}
@@ -87,6 +88,9 @@ type Bridge struct {
 	texts    map[string]*text
 	maps     mapState
 	compared comparison
+	running  runningState
+	// OnProgress, if set, is told how much of a large log has been read.
+	OnProgress func(share float64)
 	// body is a picture or an export. It travels apart from the JSON, which spares escaping it.
 	body string
 }

@@ -11,6 +11,7 @@ import (
 	"topolens/analyzer"
 	"topolens/report"
 	"topolens/report/format"
+	"topolens/running"
 	"topolens/upgrade"
 	"topolens/view"
 	"topolens/workspace"
@@ -35,24 +36,27 @@ func (b *Bridge) versions(applicationID string) (old, updated *workspace.Applica
 
 // comparison is the last one, kept so that opening a fold or pointing at a part does not compare again.
 type comparison struct {
-	old, updated *text
-	options      analyzer.Options
-	diff         *report.Diff
+	old, updated, recorded *text
+	options                analyzer.Options
+	diff                   *report.Diff
 }
 
 func (b *Bridge) diff(options analyzer.Options) (*report.Diff, error) {
-	if last := b.compared; last.old == b.texts["old"] && last.updated == b.texts["main"] && reflect.DeepEqual(last.options, options) {
+	if last := b.compared; last.old == b.texts["old"] && last.updated == b.texts["main"] && last.recorded == b.texts["recorded"] && reflect.DeepEqual(last.options, options) {
 		return last.diff, nil
 	}
 	old, updated, err := b.versions(options.ApplicationID)
 	if err != nil {
 		return nil, err
 	}
-	diff, err := report.CompareApplications(old, updated, options)
+	diff, err := report.CompareApplications(old, updated, running.ForComparing(b.withRecorded(options, old), options, old, updated))
 	if faults, ok := errors.AsType[upgrade.Faults](err); ok {
 		return nil, inBoxes(faults, old, updated)
 	} else if err == nil {
-		b.compared = comparison{b.texts["old"], b.texts["main"], options, diff}
+		b.compared = comparison{b.texts["old"], b.texts["main"], b.texts["recorded"], options, diff}
+		if joined := b.joinedTo(old, options.ApplicationID); joined != nil {
+			diff.Weigh(joined.Size)
+		}
 	}
 	return diff, err
 }

@@ -26,13 +26,15 @@ type Findable struct {
 	render.Row
 	// Leads is set for a topic or a store: many steps are named after one, and would bury it.
 	Leads bool `json:"leads,omitempty"`
+	// Numbered, with a number after it, finds the row too: a task's id finds its sub-topology.
+	Numbered string `json:"numbered,omitempty"`
 }
 
 func findables(diagram *render.Diagram) []Findable {
 	rows := diagram.Table()
 	all := make([]Findable, len(rows))
 	for i, row := range rows {
-		all[i].Row = row
+		all[i].Row, all[i].Numbered = row, row.Key.TaskPrefix()
 	}
 	for i, part := range diagram.Parts { // the table starts with these
 		all[i].Leads = !part.IsNode() && !part.IsCard() && part.Style != render.Steps

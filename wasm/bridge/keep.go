@@ -34,7 +34,7 @@ func keep(b *Bridge, req Request, c *catalogue.Catalogue) (answer Edited, err er
 		return answer, err
 	}
 	draft := saved.Draft()
-	draft.Listing = req.Listing
+	draft.Listing, draft.Recorded, draft.Typed = req.Listing, req.Recorded, req.Typed
 	if shown, _ := b.texts["main"].choose(req.Choice); !workspace.SameTopologies(saved, shown.app) {
 		draft.Record = nil // the text box has only some of it, and must not pass for the whole
 	} else if before != nil {

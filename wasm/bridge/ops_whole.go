@@ -6,7 +6,9 @@ import (
 	"maps"
 
 	"topolens/catalogue"
+	"topolens/input"
 	"topolens/system"
+	"topolens/workspace"
 )
 
 // ops has those that the page's first picture does not need, too.
@@ -14,7 +16,9 @@ func ops() map[string]operation {
 	all := map[string]operation{
 		"provision": op((*Bridge).provision), "compare": op((*Bridge).compare), "share": op((*Bridge).share), "share-both": op((*Bridge).shareBoth),
 		"inspect-change": op((*Bridge).inspectChange),
-		"map":            op((*Bridge).drawMap), "inspect-map": op((*Bridge).inspectMap), "export-map": op((*Bridge).exportMap),
+		"read-recording": op((*Bridge).readRecording), "gather": op((*Bridge).gather), "running": op((*Bridge).drawRunning),
+		"inspect-running": op((*Bridge).inspectRunning), "example": op((*Bridge).example),
+		"map": op((*Bridge).drawMap), "inspect-map": op((*Bridge).inspectMap), "export-map": op((*Bridge).exportMap),
 		"list": op((*Bridge).list), "open": op((*Bridge).open), "load": op((*Bridge).load),
 		"add": edit(add), "keep": edit(keep), "save": edit(save), "delete": edit(remove), "clear": edit(clearAll),
 		"go-back": edit(goBack), "catch-up": edit(catchUp), "undo": edit(undo),
@@ -28,3 +32,5 @@ type mapState struct {
 	catalogue *catalogue.Catalogue
 	system    *system.Map
 }
+
+func read(file input.File) ([]*workspace.Application, error) { return input.Read(file) }

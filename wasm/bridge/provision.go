@@ -28,7 +28,7 @@ func (b *Bridge) provision(req Request) (answer Provisioned, err error) {
 	together := slices.DeleteFunc(slices.Clone(reports), func(r *report.Report) bool {
 		return r != reports[at] && (r.Application != reports[at].Application || r.Analysis.Topology.Name == "" || reports[at].Analysis.Topology.Name == "")
 	})
-	plan, err := report.Provision(together, req.Provision)
+	plan, err := report.Provision(together, b.provisionOptions(req, reports[at].Application))
 	if err != nil {
 		return answer, err
 	}

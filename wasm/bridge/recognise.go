@@ -19,6 +19,9 @@ func (b *Bridge) recognise(req Request) (Recognised, error) {
 		}
 		known = append(known, &typed)
 	}
+	if known == nil { // such as a pasted stack trace, which its description now follows
+		return Recognised{workspace.Same}, nil
+	}
 	return Recognised{workspace.Compare(known, b.texts[req.Slot].applications(req.Choice))}, nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"topolens/internal/jsonfile"
 	"topolens/provision"
 	"topolens/testkit/fixture"
+	"topolens/topology"
 	"topolens/workspace"
 )
 
@@ -23,7 +24,7 @@ func everything(t *testing.T) *workspace.Application {
 			{Text: describe.PrintInOrder(fixture.Topology(t, "testdata/cases/retry-loop.txt")), Incomplete: true},
 		},
 		Settings: analyzer.Settings{
-			Partitions: map[string]int{"*": 3}, Cluster: map[string]int{"shop.orders.eu": 6}, Stores: map[string]string{"spend": "unlogged"},
+			Partitions: map[string]int{"*": 3}, Cluster: map[string]int{"shop.orders.eu": 6}, Changelogs: map[string]topology.Retention{"shop-spend-changelog": {Policy: "compact"}}, Stores: map[string]string{"spend": "unlogged"},
 			Nodes: map[string]string{"n": "join"}, Topics: map[string]string{"t": "own"}, ReuseSourceTopics: true, Protocol: "classic", Instances: 2, Threads: 4,
 		},
 		Provision: provision.Options{

@@ -6,6 +6,7 @@ import (
 
 	"topolens/analyzer"
 	"topolens/describe"
+	"topolens/topology"
 )
 
 // Remarks are what the core made of the user's settings.
@@ -27,7 +28,9 @@ func (req Request) options() (options analyzer.Options, remarks Remarks) {
 	}
 	var unreadable error
 	if strings.TrimSpace(req.Listing) != "" {
-		options.Cluster, unreadable = describe.ReadTopics(req.Listing)
+		var topics map[string]topology.Listed
+		topics, unreadable = describe.ReadTopics(req.Listing)
+		options.Settings = options.WithListing(topics)
 	}
 	if err := errors.Join(unreadable, options.Check()); err != nil {
 		remarks.SettingsError = err.Error()

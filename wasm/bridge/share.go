@@ -11,7 +11,7 @@ import (
 	"topolens/describe"
 	"topolens/input/link"
 	"topolens/provision"
-	"topolens/report"
+	"topolens/running"
 	"topolens/topology"
 	"topolens/workspace"
 )
@@ -31,10 +31,11 @@ func (b *Bridge) record(req Request) (*workspace.Application, chosen, error) {
 	if remarks.IDError != "" {
 		return nil, c, errors.New(remarks.IDError)
 	}
-	if strings.TrimSpace(req.Listing) != "" && options.Cluster == nil {
+	if strings.TrimSpace(req.Listing) != "" && len(options.Cluster) == 0 {
 		return nil, c, fmt.Errorf("the listing of topics would be lost, so mend it or take it out: %s", remarks.SettingsError)
 	}
-	return req.Of(c.app, options), c, nil
+	req.Provision = b.provisionOptions(req, c.app)
+	return req.Of(c.app, b.withRecorded(options, c.app)), c, nil
 }
 
 func (b *Bridge) share(req Request) (Shared, error) {
@@ -82,19 +83,13 @@ func (b *Bridge) shareBoth(req Request) (Shared, error) {
 	if err != nil {
 		return Shared{}, err
 	}
-	l := link.Link{Old: aligned(alone(old), old), Main: aligned(alone(updated), updated), Sight: req.Sight, Draft: workspace.Draft{ApplicationID: options.ApplicationID, Settings: options.Settings, Provision: req.Provision, Record: details(req.Record)}}
-	diff, err := report.CompareApplications(old, updated, options)
+	diff, err := b.diff(options)
 	if err != nil {
 		return Shared{}, err
 	}
-	l.Settings.Cluster = map[string]int{}
-	for _, a := range diff.Analyses() {
-		for name := range a.UsedClusterTopics() {
-			if count, isGiven := options.Cluster[name]; isGiven {
-				l.Settings.Cluster[name] = count
-			}
-		}
-	}
+	options = running.ForComparing(b.withRecorded(options, old), options, old, updated)
+	draft := workspace.Draft{ApplicationID: options.ApplicationID, Settings: options.OnlyFor(diff.Analyses()), Provision: req.Provision, Record: details(req.Record)}
+	l := link.Link{Old: aligned(alone(old), old), Main: aligned(alone(updated), updated), Sight: req.Sight, Draft: draft}
 	fragment, err := l.Fragment()
 	return Shared{fragment}, err
 }

@@ -1,17 +1,18 @@
 package bridge
 
 import (
-	"errors"
 	"slices"
+	"strings"
 
 	"topolens/analyzer"
 	"topolens/input"
+	"topolens/internal/signs"
 	"topolens/report"
 	"topolens/workspace"
 )
 
-// Slots name the texts that the page can send: its two boxes, one that is only asked about, and the two maps.
-var Slots = []string{"main", "old", "probe", "saved", "published"}
+// Slots name the texts that the page can send: its two boxes, one that is only asked about, the two maps, and the recordings.
+var Slots = []string{"main", "old", "probe", "saved", "published", "recorded"}
 
 // text is what the page has sent in a slot. It is read when it is first needed.
 type text struct {
@@ -20,13 +21,15 @@ type text struct {
 	apps     []*workspace.Application
 	unusable error
 
+	fails *bool
+
 	options analyzer.Options
 	reports []*report.Report // with those options
 }
 
 func (t *text) read() ([]*workspace.Application, error) {
 	if t.apps == nil && t.unusable == nil {
-		t.apps, t.unusable = input.Read(input.File{Text: t.content})
+		t.apps, t.unusable = read(input.File{Text: t.content})
 	}
 	return t.apps, t.unusable
 }
@@ -44,7 +47,7 @@ func (t *text) choose(choice *int) (chosen, error) {
 		return chosen{}, err
 	}
 	if len(apps) == 0 || !apps[0].Origin.IsText {
-		return chosen{}, errors.New("this is a file for the map, and no description; open Map and paste it there")
+		return chosen{}, input.ErrNoText
 	}
 	var all []chosen
 	for _, app := range apps {
@@ -65,6 +68,25 @@ func (t *text) version(applicationID string) (*workspace.Application, error) {
 		return nil, err
 	}
 	return input.One(apps, applicationID)
+}
+
+// hasFailure reports whether the text is a log that tells of one.
+func (t *text) hasFailure() bool {
+	if t.fails == nil {
+		t.fails = new(signs.New(input.FailureSigns).In(t.content) != 0)
+	}
+	return *t.fails
+}
+
+// Sniffed says, without reading it, what the text "main" tells of a running application.
+type Sniffed struct {
+	Recorded       []input.Kind `json:"recorded"`
+	HasDescription bool         `json:"hasDescription"`
+}
+
+func (b *Bridge) sniff(Request) (Sniffed, error) {
+	text := b.texts["main"].content
+	return Sniffed{append([]input.Kind{}, input.Recorded(text)...), strings.Contains(text, "Sub-topology")}, nil
 }
 
 // Kinds says what the texts "main" and "old" are, so that the page can choose where each goes.

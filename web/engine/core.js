@@ -24,6 +24,7 @@ export class Core {
   /** @type {Record<string, string>} */ #textsInWorker = {};
   /** @type {Map<string | symbol, Job>} */ #newest = new Map();
   /** @type {Job | undefined} */ #running;
+  /** Told how much of a large log has been read. @type {((share: number) => void) | undefined} */ onProgress;
   #file;
   #onStart;
   #onLoading;
@@ -133,7 +134,7 @@ export class Core {
       );
       Object.assign(this.#textsInWorker, texts);
       job.since = performance.now();
-      job.resolve(await exchange(worker, { request: job.request, texts }));
+      job.resolve(await exchange(worker, { request: job.request, texts }, (share) => this.onProgress?.(share)));
     } catch (error) {
       broken = true;
       job.reject(error instanceof EngineError ? error : new EngineError(`The Topolens core stopped (${error}).`));
@@ -149,12 +150,16 @@ export class Core {
  * @template Answer
  * @param {Worker} worker
  * @param {object} message
+ * @param {(share: number) => void} [onProgress]
  * @returns {Promise<Answer>}
  */
-function exchange(worker, message) {
+function exchange(worker, message, onProgress) {
   return new Promise((resolve, reject) => {
-    worker.onmessage = ({ data }) =>
-      data.crash ? reject(new Error(data.crash)) : resolve({ ...JSON.parse(data.response), body: data.body });
+    worker.onmessage = ({ data }) => {
+      if (data.crash) reject(new Error(data.crash));
+      else if (data.response) resolve({ ...JSON.parse(data.response), body: data.body });
+      else onProgress?.(data.progress);
+    };
     worker.onerror = (event) => reject(new Error(event.message || "the Worker did not start"));
     worker.postMessage(message);
   });

@@ -1,5 +1,5 @@
 // The page's handle on the core. That comes in two builds, so that the first picture need not wait for the rest.
-/** @import { Answers, Failure, FirstOp, Request, Started } from "./types.js" */
+/** @import { Answers, Draft, Failure, FirstOp, Request, Started } from "./types.js" */
 /** @import { Texts } from "./core.js" */
 import { Core } from "./core.js";
 
@@ -13,6 +13,7 @@ const FIRST_OPS = {
   practise: true,
   tidy: true,
   kind: true,
+  sniff: true,
   draw: true,
   inspect: true,
   recognise: true,
@@ -35,6 +36,8 @@ export class Refused extends Error {
 export class Engine {
   /** Filled in before the first answer. @type {Started} */
   started = { rules: [], settingChoices: {} };
+  /** What is known of the running application. Every answer may rest on it, and then takes the whole core. @type {() => Pick<Draft, "recorded" | "typed">} */
+  running = () => ({});
   #first;
   #whole;
   /** The one that has the texts of the open mode. */
@@ -59,6 +62,11 @@ export class Engine {
     return this.#usual.start();
   }
 
+  /** @param {((share: number) => void) | undefined} tell How much of a large log has been read. */
+  set onProgress(tell) {
+    this.#whole.onProgress = tell;
+  }
+
   /** Starts the whole core for a click that seems to be coming. */
   getReady() {
     this.#whole.start().catch(() => {});
@@ -78,9 +86,10 @@ export class Engine {
    * @returns {Promise<Answer<O> | null>} Null if it was replaced or cancelled.
    */
   async ask(kind, texts, request) {
-    const core = request.op in FIRST_OPS ? this.#usual : this.#whole;
+    const { recorded = "", typed = {} } = this.running();
+    const core = request.op in FIRST_OPS && !recorded && !Object.keys(typed).length ? this.#usual : this.#whole;
     for (const other of [this.#first, this.#whole]) if (other !== core) other.cancel(kind);
-    const answer = await core.ask(kind, texts, request);
+    const answer = await core.ask(kind, { recorded, ...texts }, request);
     if (answer && "error" in answer) throw new Refused(/** @type {Failure} */ (answer));
     return /** @type {Answer<O> | null} */ (answer);
   }

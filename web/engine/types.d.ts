@@ -9,11 +9,14 @@ export interface Answers {
   "condense": Condensed;
   "delete": Edited;
   "draw": Drawn;
+  "example": Example;
   "export-map": Exported;
+  "gather": Gathered;
   "go-back": Edited;
   "inspect": Inspected;
   "inspect-change": Inspected;
   "inspect-map": Inspected;
+  "inspect-running": Inspected;
   "keep": Edited;
   "kind": Kinds;
   "list": List;
@@ -23,19 +26,22 @@ export interface Answers {
   "open-link": Linked;
   "practise": object;
   "provision": Provisioned;
+  "read-recording": object;
   "recognise": Recognised;
+  "running": Ran;
   "save": Edited;
   "share": Shared;
   "share-both": Shared;
+  "sniff": Sniffed;
   "start": Started;
   "tidy": object;
   "undo": Edited;
 }
 
-export type Slot = "main" | "old" | "probe" | "saved" | "published";
+export type Slot = "main" | "old" | "probe" | "saved" | "published" | "recorded";
 
 /** The ops that the smaller core has. */
-export type FirstOp = "condense" | "draw" | "inspect" | "kind" | "open-link" | "practise" | "recognise" | "start" | "tidy";
+export type FirstOp = "condense" | "draw" | "inspect" | "kind" | "open-link" | "practise" | "recognise" | "sniff" | "start" | "tidy";
 
 export interface Application {
   id: string;
@@ -66,6 +72,13 @@ export interface Arrival {
   origin: Origin;
 }
 
+export interface Assumed {
+  name: string;
+  label: string;
+  value: number | null;
+  input?: string;
+}
+
 export interface Assumption {
   setting: string;
   name: string;
@@ -82,6 +95,13 @@ export interface Call {
   step: string;
   name: string;
   place: string;
+}
+
+export interface Cell {
+  text: string;
+  basis?: string;
+  share?: number;
+  unknown?: boolean;
 }
 
 export interface Change {
@@ -131,6 +151,7 @@ export interface Diff {
   plan: Plan;
   steps: Step[];
   unknown: string;
+  stateBytesAtRisk?: number;
 }
 
 export interface Draft {
@@ -138,6 +159,8 @@ export interface Draft {
   settings?: Settings;
   provision?: Options;
   listing?: string;
+  recorded?: string;
+  typed?: Record<string, string>;
   record?: Application;
   former?: Application;
 }
@@ -149,6 +172,7 @@ export interface Drawn {
   choice: number;
   picture: Picture;
   remarks: Remarks;
+  hasFailure: boolean;
   isGlance: boolean;
 }
 
@@ -163,6 +187,10 @@ export interface Edited {
   draft?: Draft;
 }
 
+export interface Example {
+  files: File[];
+}
+
 export interface Exported {
   files: File[];
   warning: string;
@@ -171,6 +199,11 @@ export interface Exported {
 export interface Fact {
   label: string;
   values: Value[];
+}
+
+export interface FailedTask {
+  task: string;
+  path: string[];
 }
 
 export interface Failure {
@@ -183,6 +216,12 @@ export interface Failure {
 export interface File {
   name: string;
   text: string;
+}
+
+export interface FileUse {
+  name: string;
+  kinds: string[];
+  leftOut?: string;
 }
 
 export interface Filter {
@@ -201,6 +240,7 @@ export interface Findable {
   from: number[];
   to: number[];
   leads?: boolean;
+  numbered?: string;
 }
 
 export interface Finding {
@@ -213,6 +253,8 @@ export interface Finding {
   subjects: string[];
   mentions?: Mention[];
   occurrences: Finding[];
+  files?: string[];
+  command?: string;
   oldLine?: number;
   pin?: string;
   ambiguous?: boolean;
@@ -239,9 +281,22 @@ export interface Found {
   complete: boolean;
 }
 
+export interface Gathered {
+  isOfMany: boolean;
+}
+
 export interface Glance {
   whole: number;
   scale: number;
+}
+
+export interface Headline {
+  label: string;
+  text: string;
+  basis?: string;
+  share?: number;
+  unknown?: boolean;
+  isBad?: boolean;
 }
 
 export interface Inside {
@@ -274,6 +329,12 @@ export interface LegendEntry {
   svg: string;
 }
 
+export interface Line {
+  name: string;
+  key?: string;
+  cells: Cell[];
+}
+
 export interface Link {
   main: string;
   old?: string;
@@ -282,6 +343,8 @@ export interface Link {
   settings?: Settings;
   provision?: Options;
   listing?: string;
+  recorded?: string;
+  typed?: Record<string, string>;
   record?: Application;
   former?: Application;
   sight?: Sight;
@@ -336,6 +399,11 @@ export interface Mention {
   at: number;
   text: string;
   key: string;
+}
+
+export interface Missing {
+  tells: string;
+  command: string;
 }
 
 export interface Names {
@@ -422,6 +490,20 @@ export interface Question {
   flag: string;
 }
 
+export interface Ran {
+  headlines: Headline[];
+  sections: Section[];
+  files: FileUse[];
+  missing: Missing[];
+  assumed: Assumed[];
+  failures: FailedTask[];
+  wrong: string;
+  description: string;
+  incomplete: boolean;
+  picture: Picture;
+  remarks: Remarks;
+}
+
 export interface Range {
   min: number;
   max: number;
@@ -465,6 +547,8 @@ export interface Request {
   settings?: Settings;
   provision?: Options;
   listing?: string;
+  recorded?: string;
+  typed?: Record<string, string>;
   record?: Application;
   former?: Application;
   view: string;
@@ -487,6 +571,7 @@ export interface Request {
   before: string;
   slot: string;
   probeChoice?: number;
+  name: string;
   fragment: string;
   sight: Sight;
   width: number;
@@ -500,6 +585,12 @@ export interface Request {
   uid: string;
   form?: Form;
   changes: Change[];
+}
+
+export interface Retention {
+  policy?: string;
+  ms?: number;
+  compactionLagMs?: number;
 }
 
 export interface Row {
@@ -522,9 +613,18 @@ export interface Rule {
   after: string;
 }
 
+export interface Section {
+  id: string;
+  question: string;
+  answer: string;
+  findings: Finding[];
+  tables: Table[];
+}
+
 export interface Settings {
   partitions?: Record<string, number>;
   cluster?: Record<string, number>;
+  changelogs?: Record<string, Retention>;
   stores?: Record<string, string>;
   nodes?: Record<string, string>;
   topics?: Record<string, string>;
@@ -578,6 +678,11 @@ export interface Sizing {
   taskRange: Range | null;
 }
 
+export interface Sniffed {
+  recorded: string[];
+  hasDescription: boolean;
+}
+
 export interface Started {
   rules: Rule[];
   settingChoices: Record<string, Choice[]>;
@@ -599,6 +704,12 @@ export interface Summary {
   changelogTopics: number;
   inputs: number;
   outputs: number;
+}
+
+export interface Table {
+  columns: string[];
+  lines: Line[];
+  basis: string;
 }
 
 export interface TextProblem {

@@ -21,6 +21,8 @@ function practise(round = 0) {
   if (round < PRACTICE_ROUNDS) spareTime = self.setTimeout(practise, 1, round + 1);
 }
 
+globalThis.onProgress = (progress) => self.postMessage({ progress });
+
 self.onmessage = async ({ data }) => {
   clearTimeout(spareTime);
   try {

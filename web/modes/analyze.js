@@ -17,7 +17,9 @@ import { toast } from "../ui/toast.js";
 
 /**
  * @param {Shell} shell
- * @param {{keep: (text: string, draft: Draft, choice: number | undefined, isUnchanged: () => boolean) => Promise<Edited>}} on
+ * @param {object} on
+ * @param {(text: string, draft: Draft, choice: number | undefined, isUnchanged: () => boolean) => Promise<Edited>} on.keep
+ * @param {(hasFailure: boolean) => void} on.drawn
  * @returns {Mode}
  */
 export function analyzeMode(shell, on) {
@@ -85,6 +87,7 @@ export function analyzeMode(shell, on) {
     findings.show(answer.report.findings, engine.started.rules);
     settings.show(answer, engine.started);
     refreshProvision();
+    on.drawn(answer.hasFailure);
   }
 
   /** @template {Op} O @param {string} kind @param {Question<O>} request */

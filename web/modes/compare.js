@@ -7,8 +7,8 @@ import { showExamples, UPGRADES } from "../ui/examples.js";
 import { copy } from "../ui/toast.js";
 import { askWhichIsOld } from "../ui/which-is-old.js";
 
-/** @param {Shell} shell @returns {Mode} */
-export function compareMode(shell) {
+/** @param {Shell} shell @param {() => void} onDrawn @returns {Mode} */
+export function compareMode(shell, onDrawn) {
   const { editor, oldEditor, picture } = shell;
   /** @type {Shown | undefined} */
   let shown;
@@ -30,6 +30,7 @@ export function compareMode(shell) {
       .draw({ main: editor.text, old: oldEditor.text }, { op: "compare", view }, (answer, drawn) => {
         shown = drawn;
         changes.show(answer.diff);
+        onDrawn();
       })
       .then((drawn) => {
         // A large picture opens on its worst change.
@@ -122,6 +123,7 @@ export function compareMode(shell) {
       if (!answer) return;
       picture.update(answer);
       changes.show(answer.diff);
+      onDrawn();
     },
     async pick(key) {
       if (!picture.inside(key)) select([key], false);

@@ -63,7 +63,10 @@ function withOwners({ held, ...work }) {
     owners: [{ text: work.main, choice }],
   }));
   // Settings whose text was not kept have no application to belong to.
-  return { ...work, held: { stated: owners.length ? held.stated : {}, owners, texts: {}, aside } };
+  return {
+    ...work,
+    held: { stated: owners.length ? held.stated : { recorded: held.stated.recorded }, owners, texts: {}, aside },
+  };
 }
 
 /** @param {Shell} shell @param {History<Change[]>} mapHistory */
@@ -87,7 +90,9 @@ export function setUpResume(shell, mapHistory) {
     if (work.main.length + work.old.length < NEVER_FITS && storeWork({ ...work, fragment: location.hash }))
       return "whole";
     const note = "The text was too large to outlast the reload";
-    const held = { ...work.held, aside: [] };
+    const held = { ...work.held, stated: { ...work.held.stated, recorded: "" }, aside: [] };
+    const lost = "The files of the running application were too large to outlast the reload. Add them again.";
+    if (work.held.stated.recorded && storeWork({ ...work, held, note: lost })) return "whole";
     if (
       isShortened &&
       storeWork({

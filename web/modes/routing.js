@@ -1,4 +1,5 @@
 // Sends each dropped, pasted or picked file to where it belongs.
+/** @import { Sniffed } from "../engine/types.js" */
 /** @import { Input } from "../ui/files.js" */
 /** @import { Mode, Shell } from "./shell.js" */
 import { boxForDrop } from "../ui/application-form.js";
@@ -11,8 +12,33 @@ const TAKES = {
   compare: { kinds: ["descriptions", "workspace", "graph"], most: 2 },
 };
 
-/** @param {Shell} shell @param {() => Mode} mode @param {(name: string) => void} open */
-export function routeFiles(shell, mode, open) {
+/**
+ * @param {Shell} shell
+ * @param {() => Mode} mode
+ * @param {(name: string) => void} open
+ * @param {ReturnType<typeof import("./running.js").runningMode>} running
+ */
+export function routeFiles(shell, mode, open, running) {
+  /** Hands on what tells of a running application, and returns the rest. @param {Input[]} inputs */
+  async function withoutRecordings(inputs) {
+    /** @type {Sniffed[]} */
+    const sniffed = [];
+    for (const { text } of inputs) sniffed.push(await shell.engine.run({ main: text }, { op: "sniff" }));
+    const isListing = (/** @type {number} */ i) => sniffed[i].recorded.join() === "listing";
+    const isRecording = (/** @type {number} */ i) => sniffed[i].recorded.length > 0 && !sniffed[i].hasDescription;
+    const hasRecording = inputs.some((_, i) => isRecording(i) && !isListing(i));
+    if (document.body.dataset.mode === "compare") {
+      if (!hasRecording) return inputs;
+      const rest = inputs.filter((_, i) => !isRecording(i));
+      if (rest.length) await mode().receive(rest, null);
+      await running.attach(inputs.filter((_, i) => isRecording(i)));
+      return [];
+    }
+    const hasLogs = sniffed.some(({ recorded }) => recorded.includes("log"));
+    const isOffered = hasRecording || (hasLogs && inputs.filter((_, i) => !isListing(i)).length > 1);
+    return isOffered && (await running.offer(inputs)) ? [] : inputs;
+  }
+
   /** With no core to ask, they are taken for descriptions, and the draw says what is wrong. @param {Input[]} inputs */
   const kindsOf = ([main, old]) =>
     shell.during(shell.engine.run({ main: main.text, old: old?.text ?? "" }, { op: "kind" })).then(
@@ -45,6 +71,8 @@ export function routeFiles(shell, mode, open) {
       return toast(`${joined.name} was left out: this box takes the output of kafka-topics.sh --describe.`);
     }
 
+    // With no core to ask, the draw says what is wrong.
+    if (takes && !(await shell.during(withoutRecordings(inputs)).catch(() => inputs)).length) return;
     const kinds = takes && inputs.length <= 2 && !inputs[0].inArchive && !unreadable ? await kindsOf(inputs) : [];
     const listing = inputs.find((_, i) => kinds[i] === "listing");
     const rest = inputs.filter((input) => input !== listing);

@@ -30,6 +30,7 @@ import { setUpWork } from "./work.js";
  * @property {() => void} refresh A setting has changed.
  * @property {(key: string) => void} pick A part of the picture was clicked.
  * @property {(key: string, also?: string[]) => Promise<void>} show A list names a part.
+ * @property {(query: string) => string[] | undefined} [find] What to light for a search, if more than the match.
  * @property {(key: string) => Promise<Details | undefined>} describe
  * @property {(line: number, before: string) => void} [point] The caret was put in the text.
  * @property {() => boolean} deselect Returns whether anything was selected.
@@ -60,6 +61,7 @@ export function createShell(mode, open, onSettled) {
   const { picture, look } = wayfinding;
   const settings = new SettingsPanels({ change: restate, part: (key) => mode().show(key) });
   const statement = new Statement(settings, restate);
+  engine.running = () => statement;
   const stated = () => statement.request;
   let typingTimer = 0;
   let turns = 0;
@@ -158,7 +160,7 @@ export function createShell(mode, open, onSettled) {
 
   /**
    * Asks for a new answer with its picture, and shows both.
-   * @template {"draw" | "compare" | "map"} O
+   * @template {"draw" | "compare" | "map" | "running"} O
    * @param {Texts} texts
    * @param {Question<O>} request
    * @param {(answer: Answer<O>, shown: Shown) => void} showAnswer

@@ -39,8 +39,9 @@ export function setUpWayfinding(mode) {
   const finder = new Finder({
     // A map may be far larger than its picture, and has a search of its own.
     rows: () => rows(document.body.dataset.mode === "map" ? {} : WHOLE),
-    async show(key) {
-      await mode().show(key);
+    async show(key, query) {
+      const [first = key, ...also] = mode().find?.(query) ?? [];
+      await mode().show(first, also);
       table.reveal(key);
     },
   });

@@ -104,8 +104,9 @@ export function setUpWork(editor, oldEditor, statement, on) {
    * @param {string} [how.note]
    * @param {Draft} [how.stated] What the texts bring. Without it, the settings stay if they are this application's.
    * @param {number} [how.choice]
+   * @param {boolean} [how.isQuiet] Whether the caller will draw them.
    */
-  async function replace(texts, { mode: name, note, stated, choice } = {}) {
+  async function replace(texts, { mode: name, note, stated, choice, isQuiet } = {}) {
     showFragment();
     const before = snapshot();
     const losesSettings = stated && !statement.isBlank;
@@ -128,7 +129,7 @@ export function setUpWork(editor, oldEditor, statement, on) {
       );
     else if (note) toast(note);
     if (name) on.open(name);
-    else await on.replaced();
+    else if (!isQuiet) await on.replaced();
   }
 
   /** For an answer that may come late. What it returns tells whether the user has left the work as it is now. */

@@ -14,7 +14,7 @@ export class Finder {
   #current = 0;
   #on;
 
-  /** @param {{rows: () => Promise<Findable[]>, show: (key: string) => void}} on */
+  /** @param {{rows: () => Promise<Findable[]>, show: (key: string, query: string) => void}} on */
   constructor(on) {
     this.#on = on;
     const field = this.#field;
@@ -106,7 +106,7 @@ export class Finder {
   #choose(row) {
     if (!row) return;
     this.#fill([]);
-    this.#on.show(row.key);
+    this.#on.show(row.key, this.#field.value.trim());
   }
 }
 
@@ -120,6 +120,8 @@ function ranked(rows, query) {
   const matches = rows.flatMap((row) => {
     const name = row.name.toLowerCase();
     const all = `${name} ${row.note.toLowerCase()}`;
+    if (row.numbered && query.startsWith(row.numbered) && /^\d+$/.test(query.slice(row.numbered.length)))
+      return { row, score: 31.5 }; // after the very name
     if (!words.every((word) => all.includes(word))) return [];
     const nameWords = name.split(/[\s._-]+/);
     const merits = [

@@ -20,6 +20,7 @@ export function setUpIntake(load) {
   for (const [button, id] of [
     ["open", "file"],
     ["add-files", "file"],
+    ["add-recordings", "file"],
     ["add-folder", "folder"],
   ]) {
     const picker = byId(id, HTMLInputElement);

@@ -19,6 +19,7 @@ const PER_APPLICATION = /** @type {const} */ (["instances", "threads"]);
 const NONE = {
   partitions: {},
   cluster: {},
+  changelogs: {},
   stores: {},
   nodes: {},
   topics: {},

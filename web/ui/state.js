@@ -17,10 +17,10 @@ export function setState(state) {
   if (state !== "working") result.dataset.showing = state;
 }
 
-/** @param {number} share Of the core that has come. */
-export function showLoading(share) {
+/** @param {number} share Of the core that has come, or of other work. */
+export function showLoading(share, what = "Loading the engine") {
   byId("loading").hidden = share >= 1;
-  byId("loading").textContent = `Loading the engine, ${Math.floor(share * 100)}%`;
+  byId("loading").textContent = `${what}, ${Math.floor(share * 100)}%`;
   const progress = byId("working").querySelector("progress");
   if (share < 1) progress?.setAttribute("value", String(share));
   else progress?.removeAttribute("value");

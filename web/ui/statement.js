@@ -9,6 +9,9 @@ const isBlank = (value) => !value || (typeof value === "object" && Object.values
 /** All that the user has said about one application, in whichever field. */
 export class Statement {
   /** What ties it to an application of the map. @type {Pick<Draft, "record" | "former">} */ #tie = {};
+  /** What has been read from the files of the running application, as a JSON array. */
+  recorded = "";
+  /** The prices and guesses for it. @type {Record<string, string>} */ typed = {};
   #id = byId("application-id", HTMLInputElement);
   #settings;
 
@@ -20,16 +23,27 @@ export class Statement {
 
   /** The fields of a request to draw, which has no need of the record. */
   get request() {
-    return { applicationId: this.#id.value.trim(), ...this.#settings.request, provision: provisionOptions() };
+    const { typed } = this;
+    return { applicationId: this.#id.value.trim(), ...this.#settings.request, provision: provisionOptions(), typed };
   }
 
   /** @returns {Draft} */
   get value() {
-    return { ...structuredClone(this.request), ...this.#tie };
+    return { ...structuredClone(this.request), ...this.#tie, recorded: this.recorded };
   }
 
   /** What is left out is cleared. @param {Draft} draft */
-  set value({ applicationId = "", settings = {}, listing = "", provision = {}, record, former }) {
+  set value({
+    applicationId = "",
+    settings = {},
+    listing = "",
+    provision = {},
+    recorded = "",
+    typed = {},
+    record,
+    former,
+  }) {
+    Object.assign(this, { recorded, typed: { ...typed } });
     this.#id.value = applicationId;
     this.#settings.request = { settings, listing };
     setProvisionOptions(provision);
@@ -37,7 +51,7 @@ export class Statement {
   }
 
   get isBlank() {
-    return !this.#tie.record && isBlank(this.request);
+    return !this.#tie.record && !this.recorded && isBlank(this.request);
   }
 
   /** Says what the core made of it. @param {Remarks} remarks */
@@ -47,7 +61,13 @@ export class Statement {
     this.#id.ariaInvalid = String(Boolean(idError));
     byId("id-note").classList.toggle("wrong", Boolean(idError));
     byId("id-note").replaceChildren(
-      ...withNames(idError ? sentence(idError) : fromText ? `The text states “${fromText}”.` : ""),
+      ...withNames(
+        idError
+          ? sentence(idError)
+          : fromText
+            ? `The ${this.recorded ? "files state" : "text states"} “${fromText}”.`
+            : "",
+      ),
     );
     const protocol = byId("protocol", HTMLSelectElement);
     protocol.options[0].text = !protocol.value && used.protocol ? `from the text: ${used.protocol}` : "not known";

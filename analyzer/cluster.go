@@ -1,0 +1,97 @@
+package analyzer
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"strings"
+
+	"topolens/internal/words"
+	"topolens/topology"
+)
+
+// WithListing has the topics of a listing in place of those that the settings had.
+func (s Settings) WithListing(topics map[string]topology.Listed) Settings {
+	s.Cluster, s.Changelogs = map[string]int{}, map[string]topology.Retention{}
+	for name, topic := range topics {
+		if s.Cluster[name] = topic.Partitions; strings.HasSuffix(name, "-changelog") && topic.Config["cleanup.policy"] != "" {
+			s.Changelogs[name] = topic.Retention()
+		}
+	}
+	return s
+}
+
+// OnlyFor leaves out the topics of the cluster that none of the analyses uses. Those are nobody else's business.
+func (s Settings) OnlyFor(analyses []*Analysis) Settings {
+	used := map[string]int{}
+	for _, a := range analyses {
+		maps.Copy(used, a.UsedClusterTopics())
+	}
+	s.Cluster, s.Changelogs = maps.Clone(s.Cluster), maps.Clone(s.Changelogs)
+	maps.DeleteFunc(s.Cluster, func(name string, _ int) bool { return used[name] == 0 })
+	maps.DeleteFunc(s.Changelogs, func(name string, _ topology.Retention) bool { return used[name] == 0 })
+	return s
+}
+
+// CheckListing says so if Settings.Cluster has none of the topics of an application, which these analyses make up.
+func CheckListing(analyses []*Analysis) error {
+	var inputs []string
+	for _, a := range analyses {
+		if len(a.UsedClusterTopics()) > 0 {
+			return nil
+		}
+		for _, input := range a.Sizing.Inputs {
+			inputs = append(inputs, input.Name)
+		}
+	}
+	example := ""
+	if len(inputs) > 0 {
+		example = ", such as " + words.Quote(inputs[0])
+	}
+	return fmt.Errorf("the listing has none of this application’s topics%s, so no count is taken from it; it may be of another cluster, or cut short", example)
+}
+
+// UsedClusterTopics is the part of Settings.Cluster that this topology uses.
+func (a *Analysis) UsedClusterTopics() map[string]int {
+	var names []string
+	for _, topic := range a.Topics {
+		names = append(names, a.ClusterName(topic))
+	}
+	for _, topic := range a.InternalTopics {
+		names = append(names, topic.Name)
+	}
+	for node := range a.Topology.Nodes() {
+		names = append(names, matching(node, a.Settings.Cluster)...)
+	}
+	used := map[string]int{}
+	for _, name := range names {
+		if count, exists := a.Settings.Cluster[name]; exists {
+			used[name] = count
+		}
+	}
+	return used
+}
+
+// ExtraRetentionMs is what Kafka Streams adds to a store's retention for its changelog, by default.
+const ExtraRetentionMs = 24 * 60 * 60 * 1000
+
+// asOnCluster fills in what the store's changelog shows. A config that Kafka Streams would not give such a store shows
+// nothing, so that a mistake on the cluster is not provisioned again.
+func (a *Analysis) asOnCluster(store *topology.Store, t StoreType) StoreType {
+	if len(a.Settings.Changelogs) == 0 || t.RetentionMs != nil {
+		return t
+	}
+	config, isOpen := a.Settings.Changelogs[a.ChangelogName(store)], t.Kind == UnknownStore
+	own := func(kind StoreKind, ms *int64) StoreType { return StoreType{kind, new(*ms - ExtraRetentionMs)} }
+	hasHistory := config.CompactionLagMs != nil && *config.CompactionLagMs >= ExtraRetentionMs
+	switch owner := a.Owner(store); {
+	case config.Ms != nil && config.Deletes() && (t.Kind == JoinWindow || config.Compacts() && (isOpen || t.Kind == Window || t.Kind == Session)):
+		return own(cmp.Or(t.Kind, Window), config.Ms)
+	case config.Deletes():
+	case hasHistory && !isAlwaysKeyValue(store, owner) && (t.Kind == Versioned || !a.IsKindGiven(store)):
+		return own(Versioned, config.CompactionLagMs)
+	case isOpen:
+		return StoreType{Kind: KeyValue}
+	}
+	return t
+}

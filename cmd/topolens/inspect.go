@@ -1,0 +1,112 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"topolens/finding"
+	"topolens/input/recording"
+	"topolens/report/format"
+	"topolens/running"
+)
+
+func inspectCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "inspect FILE...",
+		Short: "Say where the running application failed, where it lags, what it costs and what has drifted",
+		Long: "Say where the running application failed, where it lags, what it costs and what has drifted.\n" +
+			"Give its description with any of its logs, its Prometheus metrics, and the output of kafka-topics, kafka-consumer-groups,\n" +
+			"kafka-streams-groups, kafka-log-dirs and kafka-get-offsets. The answer lists the commands for those that are missing.",
+		Args: needsFiles,
+	}
+	as := choiceFlag(cmd, "format", "what to write", "text", "json", "markdown")
+	failOn := choiceFlag(cmd, "fail-on", "exit with 1 on a finding this severe or worse", "off", "error", "warning", "info")
+	settings := addSettingFlags(cmd)
+	typed := addTypedFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, files []string) error {
+		if err := errors.Join(settings.options.Check(), typed.Check()); err != nil {
+			return err
+		}
+		recordings, unusable := readRecordings(cmd, slices.Concat(files, settings.clusterFiles))
+		if len(recordings) == 0 {
+			return cmp.Or(unusable, errors.New("no file is a description, a log, metrics, or the output of one of Kafka’s tools"))
+		}
+		joined, err := running.Join(recordings, nil, settings.options.ApplicationID)
+		if err != nil {
+			return errors.Join(unusable, fmt.Errorf("%w (--app-id)", err))
+		}
+		in := joined.Inspect(settings.options, typed)
+		if in.Application == nil {
+			unusable = errors.Join(unusable, errors.New("no file has the application’s description, so nothing is placed in its topology; add the output of topology.describe()"))
+		} else {
+			unusable = errors.Join(append([]error{unusable}, problemsOf(in.Application.Origin.File, in.Problems)...)...)
+			settings.warn(cmd, in.Analyses)
+		}
+		for name := range typed {
+			if _, topic, isForOne := strings.Cut(name, ":"); isForOne && !slices.ContainsFunc(in.Assumed, func(a running.Assumed) bool { return a.Input == topic }) {
+				cmd.PrintErrf("topolens: warning: %q is no input whose throughput is unknown, so its flag has no effect\n", topic)
+			}
+		}
+		output, err := formatInspection(in, as.value)
+		if err = errors.Join(cmp.Or(err, write(cmd, "", output)), unusable); err == nil && len(in.Findings) > 0 && in.Findings[0].Severity.AtLeast(finding.Severity(failOn.value)) {
+			return fmt.Errorf("the application %w: %s is at or above --fail-on %s", errFails, in.Findings[0].Kind, failOn.value)
+		}
+		return err
+	}
+	return cmd
+}
+
+func formatInspection(in *running.Inspection, as string) (string, error) {
+	switch as {
+	case "json":
+		return format.InspectionJSON(in)
+	case "markdown":
+		return format.InspectionMarkdown(in), nil
+	}
+	return format.InspectionText(in), nil
+}
+
+func addTypedFlags(cmd *cobra.Command) running.Typed {
+	typed := running.Typed{}
+	for _, a := range running.Assumable {
+		usage, isForInputs := "`N`: "+strings.ToLower(a.Label[:1])+a.Label[1:], a.Name == running.Records || a.Name == running.RecordSize
+		if isForInputs {
+			usage = "`TOPIC=N`: " + strings.ToLower(a.Label) + " of an input, for an estimate; N alone for every other input"
+		} else if a.Value != nil {
+			usage += fmt.Sprintf(" (default %g)", *a.Value)
+		}
+		cmd.Flags().Func(a.Name, usage, func(value string) error {
+			if topic, n, isForOne := strings.Cut(value, "="); isForOne && isForInputs {
+				typed[a.Name+":"+topic] = n
+			} else {
+				typed[a.Name] = value
+			}
+			return nil
+		})
+	}
+	return typed
+}
+
+// readRecordings passes over what else lies in a folder or a zip, with a warning.
+func readRecordings(cmd *cobra.Command, files []string) (all []*recording.Recording, unusable error) {
+	for _, in := range readInputs(cmd, files) {
+		if in.err != nil {
+			unusable = errors.Join(unusable, in.err)
+			continue
+		}
+		switch r, err := recording.Read(in.File, nil); {
+		case err == nil:
+			all = append(all, r)
+		case errors.Is(err, recording.ErrUnknown) && in.Name != "stdin" && !slices.Contains(files, in.Name):
+			cmd.PrintErrf("topolens: warning: %s is left out, as it is of no kind that tells of a running application\n", in.Name)
+		default:
+			unusable = errors.Join(unusable, fmt.Errorf("%s: %w", in.Name, err))
+		}
+	}
+	return all, unusable
+}

@@ -1,0 +1,57 @@
+package describe
+
+import (
+	"strings"
+
+	"topolens/internal/signs"
+)
+
+// excerpt blanks the lines of a large log that are far from any description, and so keeps every line's number.
+// It is false if that would gain little.
+func excerpt(text string) (string, bool) {
+	const (
+		leastBytes, near, longest = 1 << 20, 12, 2000
+		grammar                   = 0
+	)
+	if len(text) < leastBytes {
+		return "", false
+	}
+	finder := signs.New(
+		append([]string{"Sub-topolog", "Topologies", "Topology", "Topolens: ", "Source:", "Processor:", "Sink:", "-->", "<--", "--&", "&lt;--"}, base64Signs...),
+		[]string{idKey, protocolKey, dumpHeader},
+	)
+	type waiting struct {
+		text   string
+		isKept bool
+	}
+	var out strings.Builder
+	var before []waiting // the last lines, which are kept if a description follows
+	write := func(l waiting) {
+		if l.isKept {
+			out.WriteString(l.text)
+		} else {
+			out.WriteByte('\n')
+		}
+	}
+	left := 0
+	for line := range strings.Lines(text) {
+		found := finder.In(line)
+		if left--; found.Has(grammar) {
+			for i := range before {
+				before[i].isKept = before[i].isKept || len(before[i].text) < longest
+			}
+			left = near
+		}
+		if before = append(before, waiting{line, found != 0 || left > 0 && len(line) < longest}); len(before) > near {
+			write(before[0])
+			before = before[:copy(before, before[1:])]
+		}
+		if out.Len() > len(text)/2 {
+			return "", false
+		}
+	}
+	for _, l := range before {
+		write(l)
+	}
+	return out.String(), true
+}

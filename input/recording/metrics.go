@@ -1,0 +1,205 @@
+package recording
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"topolens/describe"
+)
+
+// Thread is a stream thread with its consumer and its producer, as one scrape shows them.
+type Thread struct {
+	Name string `json:"name"`
+	// IsGlobal marks the one that fills an instance's global stores.
+	IsGlobal bool `json:"isGlobal,omitempty"`
+	// Process tells instances apart that share a client.id.
+	Process string `json:"process,omitempty"`
+	// Started and Scraped are in seconds since 1970, and 0 while unknown.
+	Started float64 `json:"started,omitempty"`
+	Scraped float64 `json:"scraped,omitempty"`
+	// Progress is the sum of some counters, and so larger in a later scrape.
+	Progress float64 `json:"progress,omitempty"`
+
+	// Polling is the share of its time that it waits for records, and Processed the records of a second.
+	Polling   *float64 `json:"polling,omitempty"`
+	Processed *float64 `json:"processed,omitempty"`
+
+	// Read and Written are for a second. A consumer may write the dots in a topic's name as underscores.
+	Read    map[string]Volume `json:"read"`
+	Written map[string]Volume `json:"written"`
+	// BytesRead and BytesWritten are since it started.
+	BytesRead    map[string]float64 `json:"bytesRead"`
+	BytesWritten map[string]float64 `json:"bytesWritten"`
+	Lag          ByPartition        `json:"lag"`
+	// Tasks are the active ones.
+	Tasks map[string]*Task `json:"tasks"`
+	// Dropped has the records that each task has skipped.
+	Dropped map[string]float64 `json:"dropped"`
+}
+
+// Volume is so many records of so many bytes. Either is nil while unknown.
+type Volume struct {
+	Bytes   *float64 `json:"bytes,omitempty"`
+	Records *float64 `json:"records,omitempty"`
+}
+
+// Task has what it has read from each topic and written to each, since it came to its thread.
+type Task struct {
+	Read    map[string]Volume `json:"read"`
+	Written map[string]Volume `json:"written"`
+}
+
+// A metric is known by how its name ends, less _total, and by its family. That is what the exporters' names have in common.
+type metric struct{ family, ending string }
+
+var metrics = []metric{
+	{"stream", "bytes_consumed"}, {"stream", "records_consumed"}, {"stream", "bytes_produced"}, {"stream", "records_produced"},
+	{"stream", "dropped_records"}, {"stream", "poll_ratio"}, {"stream", "process_rate"}, {"stream", "thread_start_time"}, {"stream", "blocked_time_ns"},
+	{"consumer", "bytes_consumed_rate"}, {"consumer", "records_consumed_rate"}, {"consumer", "records_lag"},
+	{"consumer", "bytes_consumed"}, {"producer", "_byte"}, {"producer", "byte_rate"}, {"producer", "record_send_rate"},
+}
+
+func metricOf(name string) string {
+	name = strings.TrimSuffix(strings.ToLower(name), "_total")
+	for _, m := range metrics {
+		if strings.HasSuffix(name, m.ending) && strings.Contains(name, "kafka_"+m.family) {
+			return m.ending
+		}
+	}
+	if name == "process_start_time_seconds" || name == "process_uptime_seconds" {
+		return name
+	}
+	return ""
+}
+
+// scrape is the samples of one process. A file that was federated, or joined from several, has more than one.
+type scrape struct {
+	threads         map[string]*Thread
+	started, uptime float64
+	seen            map[string]bool
+}
+
+func readMetrics(text string) ([]*Thread, error) {
+	var all []*scrape
+	open, number := map[string]*scrape{}, 0
+	for line := range strings.Lines(text) {
+		number++
+		name, rest := nameOfSample(strings.TrimSpace(describe.WithoutColour(strings.TrimLeft(line, "> "))))
+		ending := metricOf(name)
+		if ending == "" {
+			continue
+		}
+		s, ok := parseSample(rest)
+		if !ok {
+			return nil, fmt.Errorf("line %d is no whole sample; it may be cut off or wrapped", number)
+		}
+		// A series that comes again starts the next scrape.
+		instance, series := s.label("instance", "pod"), name+rest[:strings.LastIndexByte(rest, '}')+1]
+		if open[instance] == nil || open[instance].seen[series] {
+			open[instance] = &scrape{threads: map[string]*Thread{}, seen: map[string]bool{}}
+			all = append(all, open[instance])
+		}
+		// Kafka has NaN where it has measured nothing.
+		if open[instance].seen[series] = true; s.value >= 0 && s.value < 1e30 {
+			open[instance].add(ending, s)
+		}
+	}
+	var threads []*Thread
+	for _, one := range all {
+		for _, t := range one.threads {
+			if one.started > 0 && one.uptime > 0 {
+				t.Scraped = cmp.Or(t.Scraped, one.started+one.uptime)
+			}
+			t.Started, threads = cmp.Or(t.Started, one.started), append(threads, t)
+		}
+	}
+	if threads == nil {
+		return nil, errors.New("these metrics have none of a Kafka Streams thread, its consumer or its producer")
+	}
+	slices.SortStableFunc(threads, func(a, b *Thread) int { return strings.Compare(a.Name, b.Name) })
+	return threads, nil
+}
+
+func (one *scrape) add(ending string, s sample) {
+	switch ending {
+	case "process_start_time_seconds":
+		one.started = s.value
+	case "process_uptime_seconds":
+		one.uptime = s.value
+	}
+	client := s.label("thread_id", "client_id", "clientid", "clientId", "client")
+	name, isGlobal := threadOf(client), strings.HasSuffix(client, "-global-consumer")
+	if isGlobal {
+		name = client
+	}
+	// What is read to restore a store is no traffic of the topology.
+	if name == "" || strings.HasSuffix(client, "-restore-consumer") {
+		return
+	}
+	if one.threads[name] == nil {
+		one.threads[name] = &Thread{
+			Name: name, IsGlobal: isGlobal, Process: s.label("instance", "pod"), Scraped: s.time,
+			Read: map[string]Volume{}, Written: map[string]Volume{}, BytesRead: map[string]float64{}, BytesWritten: map[string]float64{}, Lag: ByPartition{}, Tasks: map[string]*Task{}, Dropped: map[string]float64{},
+		}
+	}
+	one.threads[name].add(ending, s)
+}
+
+func (t *Thread) add(ending string, s sample) {
+	topic, task := s.label("topic"), s.label("task_id")
+	into := t.Read
+	switch ending {
+	case "poll_ratio":
+		t.Polling = &s.value
+		return
+	case "process_rate":
+		if task == "" {
+			t.Processed = &s.value
+		}
+		return
+	case "thread_start_time":
+		t.Started = s.value / 1000
+		return
+	case "blocked_time_ns":
+		t.Progress += s.value
+		return
+	case "dropped_records":
+		t.Dropped[task] = s.value
+		return
+	case "records_lag":
+		if partition := count(s.label("partition")); partition != nil && topic != "" {
+			t.Lag.Set(topic, int(*partition), s.value)
+		}
+		return
+	case "_byte":
+		t.BytesWritten[topic] = s.value
+		return
+	case "byte_rate", "record_send_rate":
+		into = t.Written
+	case "bytes_consumed", "records_consumed", "bytes_produced", "records_produced":
+		if task == "" {
+			t.BytesRead[topic] = s.value
+			return
+		}
+		if t.Tasks[task] == nil {
+			t.Tasks[task] = &Task{map[string]Volume{}, map[string]Volume{}}
+		}
+		if into, t.Progress = t.Tasks[task].Read, t.Progress+s.value; strings.HasSuffix(ending, "produced") {
+			into = t.Tasks[task].Written
+		}
+	}
+	if topic == "" {
+		return // the client's sum
+	}
+	// Several sinks of a task may write one topic.
+	volume := into[topic]
+	figure := &volume.Records
+	if strings.HasPrefix(ending, "byte") {
+		figure = &volume.Bytes
+	}
+	*figure = new(*cmp.Or(*figure, new(0.0)) + s.value)
+	into[topic] = volume
+}

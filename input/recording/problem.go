@@ -1,0 +1,88 @@
+package recording
+
+import (
+	"cmp"
+	"strings"
+)
+
+// Problem is a cause that lies in the cluster, and usually shows at start-up.
+type Problem string
+
+// The problems that a log's words are known for.
+const (
+	WrongPartitions   Problem = "wrong-partitions"
+	MissingSource     Problem = "missing-source"
+	MissingSink       Problem = "missing-sink"
+	NotCopartitioned  Problem = "not-copartitioned"
+	TooFewBrokers     Problem = "too-few-brokers"
+	TopicDenied       Problem = "topic-denied"
+	CreateDenied      Problem = "create-denied"
+	GroupDenied       Problem = "group-denied"
+	TransactionDenied Problem = "transaction-denied"
+	ClusterDenied     Problem = "cluster-denied"
+	NotAuthenticated  Problem = "not-authenticated"
+)
+
+// problemSigns has, for each, the words between which the message names the topics.
+var problemSigns = []struct {
+	problem             Problem
+	sign, after, before string
+}{
+	{WrongPartitions, "Existing internal topic ", "internal topic ", " has invalid"},
+	{WrongPartitions, "Existing topic ", "Existing topic ", " has different"},
+	{WrongPartitions, "Internal topic ", "Internal topic ", ": expected"},
+	{MissingSource, "issing source topics", "[", "]"},
+	{MissingSource, "Missing source topic ", "topic ", " duri"},
+	{MissingSource, "MissingSourceTopicException", "", ""},
+	{MissingSource, "Source topics ", "Source topics ", " are missing"},
+	{MissingSink, " not present in metadata", "", ""},
+	{NotCopartitioned, "not co-partitioned", "[{", "}]"},
+	{NotCopartitioned, "do not have the same number of partitions", "[{", "}]"},
+	{TooFewBrokers, "InvalidReplicationFactorException", "", ""},
+	{TooFewBrokers, "(Unable to replicate", "", ""},
+	{CreateDenied, "Unauthorized to CREATE on topics ", "on topics ", ""},
+	{TopicDenied, "Not authorized to access topics", "[", "]"},
+	{TopicDenied, "TopicAuthorizationException", "", ""},
+	{GroupDenied, "Not authorized to access group", "", ""},
+	{GroupDenied, "GroupAuthorizationException", "", ""},
+	{TransactionDenied, "TransactionalIdAuthorizationException", "", ""},
+	{ClusterDenied, "ClusterAuthorizationException", "", ""},
+	{NotAuthenticated, "AuthenticationException", "", ""},
+}
+
+func problemAt(line string) int {
+	for _, p := range problemSigns {
+		if at := strings.Index(line, p.sign); at >= 0 {
+			return at
+		}
+	}
+	return 0
+}
+
+func (t *trace) readProblem(line string) {
+	if created := word(line, "Could not create topic "); created != "" {
+		t.About = []string{created}
+		t.isCreating = true
+	}
+	for _, p := range problemSigns {
+		at := strings.Index(line, p.sign)
+		if at < 0 || p.problem == WrongPartitions && !strings.Contains(line[at:], "expected") {
+			continue
+		}
+		// The user's own code may say anything.
+		if t.Stage == Processing && !strings.Contains(line, "org.apache.kafka.") {
+			return
+		}
+		t.Problem = cmp.Or(t.Problem, p.problem)
+		if rest := line[at:]; t.About == nil && p.after != "" && strings.Contains(rest, p.before) {
+			for item := range strings.SplitSeq(between(rest, p.after, cmp.Or(p.before, ";")), ",") {
+				t.About = append(t.About, word(" "+strings.TrimSpace(item), " "))
+			}
+		}
+		if p.problem == WrongPartitions {
+			t.Expected = count(cmp.Or(word(line, "expected: "), word(line, "expected ")))
+			t.Actual = count(cmp.Or(word(line, "actual: "), word(line, "got "), word(line, "found ")))
+		}
+		return
+	}
+}

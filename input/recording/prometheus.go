@@ -1,0 +1,62 @@
+package recording
+
+import (
+	"strconv"
+	"strings"
+)
+
+// sample is a line of Prometheus's text format. Its own parser, in prometheus/common, would add 1.4 MB to the download.
+type sample struct {
+	labels map[string]string
+	value  float64
+	// time is in seconds, and 0 unless the line has one.
+	time float64
+}
+
+// nameOfSample is blank for a comment.
+func nameOfSample(line string) (name, rest string) {
+	end := strings.IndexAny(line, "{ \t")
+	if end <= 0 || line[0] == '#' {
+		return "", ""
+	}
+	return line[:end], line[end:]
+}
+
+// parseSample reads what follows the name.
+func parseSample(rest string) (s sample, ok bool) {
+	s.labels = map[string]string{}
+	if rest, ok = strings.CutPrefix(strings.TrimSpace(rest), "{"); ok {
+		for {
+			if rest, ok = strings.CutPrefix(strings.TrimLeft(rest, ", "), "}"); ok {
+				break
+			}
+			name, after, _ := strings.Cut(rest, "=")
+			after = strings.TrimSpace(after)
+			quoted, err := strconv.QuotedPrefix(after)
+			if err != nil {
+				return s, false
+			}
+			// The three escapes of the format are Go's too.
+			s.labels[strings.TrimSpace(name)], _ = strconv.Unquote(quoted)
+			rest = after[len(quoted):]
+		}
+	}
+	fields := append(strings.Fields(rest), "", "")
+	var err error
+	s.value, err = strconv.ParseFloat(fields[0], 64)
+	// OpenMetrics has seconds where Prometheus has milliseconds.
+	if s.time, _ = strconv.ParseFloat(fields[1], 64); s.time > 1e11 {
+		s.time /= 1000
+	}
+	return s, err == nil
+}
+
+// label is the first of these that the sample has.
+func (s sample) label(names ...string) string {
+	for _, name := range names {
+		if value := s.labels[name]; value != "" {
+			return strings.Clone(value)
+		}
+	}
+	return ""
+}

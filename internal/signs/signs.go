@@ -1,0 +1,45 @@
+// Package signs finds which of a few words a line holds, in one pass. A search for each would take seconds for a large log.
+package signs
+
+import "strings"
+
+// Finder knows up to 64 groups of words.
+type Finder struct {
+	words  []string
+	groups []int
+	starts [1 << 12]uint64 // the words that a hash of three bytes may start
+}
+
+// Set has a bit for each group.
+type Set uint64
+
+// Has reports whether a word of the group was found.
+func (s Set) Has(group int) bool { return s&(1<<group) != 0 }
+
+// New takes 64 words at most, of three bytes or more.
+func New(groups ...[]string) *Finder {
+	f := &Finder{}
+	for group, words := range groups {
+		for _, word := range words {
+			f.starts[hash(word[0], word[1], word[2])] |= 1 << len(f.words)
+			f.words, f.groups = append(f.words, word), append(f.groups, group)
+		}
+	}
+	return f
+}
+
+func hash(a, b, c byte) uint { return (uint(a)<<7 ^ uint(b)<<4 ^ uint(c)) & (1<<12 - 1) }
+
+// In lists the groups that have a word in the line.
+func (f *Finder) In(line string) (found Set) {
+	for i := 2; i < len(line); i++ {
+		// The hash is spelt out, as the page's build does not inline.
+		candidates := f.starts[(uint(line[i-2])<<7^uint(line[i-1])<<4^uint(line[i]))&(1<<12-1)]
+		for n := 0; candidates != 0; n, candidates = n+1, candidates>>1 {
+			if candidates&1 != 0 && strings.HasPrefix(line[i-2:], f.words[n]) {
+				found |= 1 << f.groups[n]
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,57 @@
+package words
+
+import (
+	"math"
+	"strconv"
+)
+
+// Number has commas between its thousands, and two digits if it is below ten.
+func Number(n float64) string {
+	if n < 10 && n != math.Trunc(n) {
+		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(n, 'g', 2, 64), 64)
+		return strconv.FormatFloat(rounded, 'f', -1, 64)
+	}
+	digits := strconv.FormatFloat(n, 'f', 0, 64)
+	for at := len(digits) - 3; at > 0; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	return digits
+}
+
+// Bytes counts in thousands, as prices do.
+func Bytes(n float64) string {
+	units := []string{"B", "kB", "MB", "GB", "TB", "PB"}
+	for ; n >= 999.5 && len(units) > 1; units = units[1:] {
+		n /= 1000
+	}
+	return Number(n) + " " + units[0]
+}
+
+// Seconds is a length of time in the unit that suits it.
+func Seconds(n float64) string {
+	switch {
+	case n < 1:
+		return "under 1 s"
+	case n < 90:
+		return Number(math.Round(n)) + " s"
+	case n < 90*60:
+		return Number(math.Round(n/60)) + " min"
+	case n < 48*3600:
+		return Number(n/3600) + " h"
+	}
+	return Number(n/86400) + " days"
+}
+
+// Money is in dollars, with cents while they matter.
+func Money(n float64) string {
+	switch {
+	case n > 0 && n < 0.005:
+		return "under $0.01"
+	case n > 0 && n < 100:
+		return "$" + strconv.FormatFloat(n, 'f', 2, 64)
+	}
+	return "$" + Number(n)
+}
+
+// Percent writes a share of 1.
+func Percent(share float64) string { return Number(math.Round(100*share)) + "%" }

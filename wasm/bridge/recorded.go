@@ -1,0 +1,148 @@
+//go:build !first
+
+package bridge
+
+import (
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"topolens/analyzer"
+	"topolens/input"
+	"topolens/input/recording"
+	"topolens/provision"
+	"topolens/report"
+	"topolens/running"
+	"topolens/workspace"
+)
+
+// runningState keeps what follows from the texts "recorded" and "main".
+type runningState struct {
+	recorded   *text
+	recordings []*recording.Recording
+
+	main  *text
+	inBox *recording.Recording
+
+	joined    *running.Joined
+	joinedFor joinKey
+
+	inspection *running.Inspection
+	asked      question
+}
+
+type joinKey struct {
+	recorded *text
+	app      *workspace.Application
+	id       string
+}
+
+// readRecording puts what the text "probe" tells into the body. The page keeps that, and lets go of the text.
+func (b *Bridge) readRecording(req Request) (struct{}, error) {
+	r, err := recording.Read(input.File{Name: req.Name, Text: b.texts["probe"].content}, b.OnProgress)
+	if err != nil {
+		return struct{}{}, err
+	}
+	encoded, err := json.Marshal(r)
+	b.body = string(encoded)
+	return struct{}{}, err
+}
+
+func (b *Bridge) recordings() ([]*recording.Recording, error) {
+	s, t := &b.running, b.texts["recorded"]
+	if s.recorded != t {
+		s.recorded, s.recordings = nil, nil
+		if t.content != "" && (json.Unmarshal([]byte(t.content), &s.recordings) != nil || slices.Contains(s.recordings, nil)) {
+			return nil, errors.New("the files that this tab held cannot be read any more; clear them, and add them again")
+		}
+		s.recorded = t
+	}
+	return s.recordings, nil
+}
+
+// Gathered goes with the description that the recordings bring, if any, in the body.
+type Gathered struct {
+	// IsOfMany says that they are for the map.
+	IsOfMany bool `json:"isOfMany"`
+}
+
+func (b *Bridge) gather(Request) (Gathered, error) {
+	recordings, err := b.recordings()
+	if err != nil {
+		return Gathered{}, err
+	}
+	joined, err := running.Join(recordings, nil, "")
+	if err != nil {
+		// The user is asked which application, unless there is nothing but descriptions to go by.
+		return Gathered{!slices.ContainsFunc(recordings, func(r *recording.Recording) bool { return r.Applications == nil })}, nil
+	}
+	if joined.Application != nil {
+		b.body = joined.Application.StatedText()
+	}
+	return Gathered{joined.IsOfMany()}, nil
+}
+
+// joinedTo is nil if the page holds no recordings, or none that can be told to be the application's.
+func (b *Bridge) joinedTo(app *workspace.Application, id string) *running.Joined {
+	s, key := &b.running, joinKey{b.texts["recorded"], app, id}
+	if s.joinedFor != key {
+		s.joined, s.joinedFor = nil, key
+		// Running says what is wrong.
+		if recordings, _ := b.recordings(); len(recordings) > 0 {
+			s.joined, _ = running.Join(recordings, app, id)
+		}
+	}
+	return s.joined
+}
+
+func (b *Bridge) withRecorded(options analyzer.Options, app *workspace.Application) analyzer.Options {
+	if joined := b.joinedTo(app, options.ApplicationID); joined != nil {
+		return joined.Options(options)
+	}
+	return options
+}
+
+func (b *Bridge) provisionOptions(req Request, app *workspace.Application) provision.Options {
+	if joined := b.joinedTo(app, req.ApplicationID); joined != nil {
+		return joined.Provision(req.Provision)
+	}
+	return req.Provision
+}
+
+func (b *Bridge) withSavings(req Request, r *report.Report) *report.Report {
+	if b.texts["recorded"].content == "" && len(req.Typed) == 0 {
+		return r
+	}
+	req.Slot = "main"
+	in, err := b.inspection(req)
+	if err != nil {
+		return r
+	}
+	priced := *r
+	priced.Findings = in.WithSavings(r.Findings)
+	return &priced
+}
+
+// exampleFiles are cut down from testdata/running/fares.
+//
+//go:embed example
+var exampleFiles embed.FS
+
+// Example is the files of a real application.
+type Example struct {
+	Files []report.File `json:"files"`
+}
+
+func (*Bridge) example(Request) (answer Example, _ error) {
+	entries, err := exampleFiles.ReadDir("example")
+	for _, entry := range entries {
+		text, err := exampleFiles.ReadFile("example/" + entry.Name())
+		if err != nil {
+			return answer, fmt.Errorf("the example: %w", err)
+		}
+		answer.Files = append(answer.Files, report.File{Name: entry.Name(), Text: string(text)})
+	}
+	return answer, err
+}

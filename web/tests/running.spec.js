@@ -1,0 +1,162 @@
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { inflateRawSync } from "node:zlib";
+import AxeBuilder from "@axe-core/playwright";
+import { CLEAN, expect, path, sample, test } from "./fixtures.js";
+
+/** @param {string} name */
+const folder = (name) =>
+  readdirSync(path(`testdata/running/${name}`))
+    .filter((file) => /\.(txt|log|prom)$/.test(file))
+    .map((file) => path(`testdata/running/${name}/${file}`));
+const TOPOLOGY = sample("testdata/running/fares/topology.txt");
+const LOG = sample("testdata/running/fares/pod-a.log");
+const PEEK = "node:KSTREAM-PEEK-0000000014";
+
+/** @param {import("@playwright/test").Page} page @param {Parameters<import("@playwright/test").Locator["setInputFiles"]>[0]} files */
+const pick = (page, files) => page.locator("#file").setInputFiles(files);
+/** @param {string} name @param {string} text */
+const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+/** @param {import("@playwright/test").Page} page @param {string} label */
+const figure = (page, label) =>
+  page.locator("#running-figures > div", { has: page.getByText(label, { exact: true }) }).locator("dd");
+
+test("dropped files open Running on the failure, and answer each question", async ({ app, page }) => {
+  await pick(page, folder("fares"));
+  await expect(page.locator("#running-lead")).toContainText(/Task 2_3 .* offset 4065 .*amount is not a number/);
+  await expect(app.part(PEEK)).toHaveClass(/picked/);
+  await expect(app.part("topic:fares.events")).toHaveClass(/lit/);
+  await expect(app.part("topic:fares.owners")).not.toHaveClass(/lit/);
+  await expect(page.locator("#canvas path.much-lag.weight-4")).toHaveCount(1);
+  await expect(page.getByRole("region", { name: "What has drifted?" }).locator(".command")).toHaveCount(2);
+  await expect(page.locator(".command", { hasText: "fares-eu" })).toHaveCount(0);
+  await expect(page.locator("#missing-card")).toBeHidden();
+  await app.part("topic:fares.events").click();
+  await expect(app.details).toContainText("3,001 (lag.txt)");
+  for (const colorScheme of ["light", "dark"]) {
+    await page.emulateMedia({ colorScheme });
+    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  }
+
+  await page.reload();
+  await expect(figure(page, "Lag")).toHaveText("3,002");
+  await app.button("Take out lag.txt").click();
+  await expect(figure(page, "Lag")).toHaveText("0"); // the metrics are from before the backlog
+  await expect(page.locator("#missing")).toContainText("--describe --group fares > lag.txt");
+  await page.locator("#undo").click();
+  await expect(figure(page, "Lag")).toHaveText("3,002");
+});
+
+test("the example shows what the whole recording does", async ({ app, page }) => {
+  await app.button("Running").click();
+  await page.getByRole("button", { name: /A crash/ }).click();
+  await expect(figure(page, "Failures")).toHaveText("1");
+  const figures = await page.locator("#running-figures").innerText();
+  await app.button("Clear").click();
+  await expect(app.result).toHaveAttribute("data-state", "empty");
+  await pick(page, folder("fares"));
+  await expect(page.locator("#recording-list li")).toHaveCount(11);
+  await expect(page.locator("#running-figures")).toHaveText(figures, { useInnerText: true });
+});
+
+test("one pasted line, or a search for the task, finds the place", async ({ app, page }) => {
+  await app.draw(TOPOLOGY);
+  await page.locator("#find").fill("2_3");
+  await page.getByRole("option", { name: /Sub-topology 2/ }).click();
+  await expect(app.details).toContainText("Sub-topology 2");
+  await page.evaluate(
+    (text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    },
+    String(LOG.match(/Exception caught in process.*/)),
+  );
+  await expect(app.part(PEEK)).toHaveClass(/picked/);
+  await page.keyboard.press("Escape");
+  await page.locator("#find").fill("2_3");
+  await page.locator("#find").press("Enter");
+  await expect(page.locator("#details-name")).toHaveText("KSTREAM-PEEK-0000000014");
+});
+
+test("a log in Analyze says that it has a failure", async ({ app, page }) => {
+  await app.draw(LOG);
+  await expect(page.locator("#running-note")).toContainText("amount is not a number");
+  await app.button("Show it on the topology").click();
+  await expect(app.part(PEEK)).toHaveClass(/picked/);
+  await app.button("Analyze").click();
+  await app.draw(CLEAN);
+  await expect(page.locator("#running-note")).toBeHidden();
+});
+
+test("files that come before their description wait for it, and go with their application", async ({ app, page }) => {
+  await pick(page, [file("lag.txt", sample("testdata/running/fares/lag.txt")), file("notes.txt", "nothing of use")]);
+  await expect(figure(page, "Lag")).toHaveText("3,002");
+  await expect(page.locator("#recording-list .wrong")).toContainText("notes.txt");
+  await app.draw(TOPOLOGY);
+  await expect(app.part("topic:fares.events")).toContainText("lag 3,001");
+  await pick(page, folder("eos"));
+  await expect(figure(page, "Lag")).toHaveText("600");
+  await expect(page.locator("#section-files")).toHaveCount(0);
+  await page.locator("#undo").click();
+  await expect(figure(page, "Lag")).toHaveText("3,002");
+});
+
+test("typed figures give an estimate, and prices change the money", async ({ app, page }) => {
+  await app.draw(TOPOLOGY);
+  await app.button("Running").click();
+  await expect(figure(page, "A month")).toHaveText("?");
+  await page.getByLabel("Records a second", { exact: true }).pressSequentially("1000");
+  await page.getByLabel("Bytes a record", { exact: true }).pressSequentially("200");
+  await expect(figure(page, "Input")).toHaveText("≈ 400 kB/s");
+  // Two repartitions cross zones 10/3 times and two changelogs 8/3 times, at 525.6 GB a month each.
+  await expect(figure(page, "A month")).toHaveText("≈ $126");
+  await page.getByLabel("Traffic between zones").fill("0.04");
+  await expect(figure(page, "A month")).toHaveText("≈ $252");
+  await page.getByLabel("Zones", { exact: true }).fill("many");
+  await expect(page.locator("#assumed")).toContainText("many is not a whole number");
+});
+
+test("the other modes use the files, and nothing that leaves the tab has a password", async ({ app, page }) => {
+  await pick(page, folder("eos"));
+  await expect(page.locator("#running-lead")).toContainText("password=[hidden]");
+  let out = (await app.copy("Copy all as Markdown")) + (await app.download("Download SVG")).data;
+  await app.button("Analyze").click();
+  await expect(app.metric("tasks")).toHaveText("6");
+  await page.getByRole("tab", { name: "Provision" }).click();
+  await expect(page.locator("#provision-output")).toContainText("--transactional-id ledger-");
+  const link = await app.copy("Copy link");
+  out += inflateRawSync(Buffer.from(link.split("#v1.")[1], "base64url"));
+  const text = await app.text.inputValue();
+  await app.button("Save to map").click();
+  out += (await app.download("Save workspace")).data;
+  expect(out).toContain("ledger-merchants-changelog");
+  expect(out).not.toContain("made-up-");
+
+  await app.button("Compare").click();
+  await page.getByLabel("Old version").fill(text);
+  await page.getByLabel("New version").fill(text.replaceAll("[merchants]", "[shops]"));
+  await expect(page.locator("#verdict")).toContainText("1.1 kB of state");
+});
+
+test("logs of different applications still go to the map", async ({ page }) => {
+  await pick(page, [file("a.log", LOG), file("b.log", sample("testdata/running/eos/pod-b.log"))]);
+  await expect(page.locator("#applications li[data-subject]")).toHaveCount(2);
+});
+
+test("a log of 64 MB shows how far it has been read", async ({ app, page }, { outputDir }) => {
+  const large = `${outputDir}.log`;
+  mkdirSync(dirname(large), { recursive: true });
+  writeFileSync(large, LOG.repeat(260));
+  await app.button("Running").click();
+  await page.locator("#loading").evaluate((element) => {
+    window.told = new Set();
+    new MutationObserver(() => window.told.add(element.textContent)).observe(element, { childList: true });
+  });
+  await pick(page, large);
+  await expect(page.locator("#section-failed")).toContainText("260 times", { timeout: 90_000 });
+  expect(
+    await page.evaluate(() => [...window.told].filter((text) => text.startsWith("Reading")).length),
+  ).toBeGreaterThan(5);
+  rmSync(large);
+});

@@ -1,0 +1,151 @@
+// The answer about a running application: its figures, a card for each question, and the commands for what is missing.
+/** @import { Cell, Finding, Line, Missing, Ran, Section, Table } from "../engine/types.js" */
+import { byId, cell, fillPaged, h, link, nameLink, withMentions, withNames, wrapping } from "./dom.js";
+import { copy } from "./toast.js";
+
+const FIRST_FINDINGS = 6;
+const FIRST_LINES = 12;
+
+/** @param {string} text */
+function command(text) {
+  const onclick = () => copy(text, "the command");
+  const button = h("button", { type: "button", className: "quiet", ariaLabel: "Copy the command", onclick }, "Copy");
+  return h("p", { className: "command" }, h("code", {}, text), button);
+}
+
+/** @param {Missing[]} missing */
+export function showMissing(missing) {
+  byId("missing-card").hidden = !missing.length;
+  byId("missing").replaceChildren(...missing.map((one) => h("li", {}, one.tells, command(one.command))));
+}
+
+/** The first failure in a line, if there is one. @param {Ran} answer @param {(key: string) => void} show */
+export function firstFailure({ sections }, show) {
+  const [first] = sections.find(({ id }) => id === "failed")?.findings ?? [];
+  const cause = first?.why?.match(/^“.*?”/)?.[0] ?? "";
+  return first && [...withMentions(first, show), " ", ...withNames(cause)];
+}
+
+export class Sections {
+  /** A card stays in the page, so that a field in it keeps the focus. @type {Map<string, HTMLElement>} */
+  #cards = new Map();
+  #on;
+
+  /** @param {{show: (key: string, also?: string[]) => void, copy: () => void, assumed: HTMLElement}} on */
+  constructor(on) {
+    this.#on = on;
+  }
+
+  /** @param {Ran} answer */
+  show(answer) {
+    const { headlines, sections } = answer;
+    byId("running-figures").replaceChildren(
+      ...headlines.map(({ label, text, basis = "No file shows it", unknown, isBad }) =>
+        h(
+          "div",
+          { title: basis, className: isBad ? "bad" : "" },
+          h("dt", {}, label),
+          h("dd", { className: unknown ? "zero" : "" }, unknown ? "?" : text),
+        ),
+      ),
+    );
+    const slow = sections.find(({ id }) => id === "slow")?.answer ?? "";
+    const doubts = sections[0].id === "files" ? ["Some files do not fit: see below. "] : [];
+    const lead = firstFailure(answer, this.#on.show) ?? withNames(slow);
+    const incomplete = answer.incomplete ? [h("strong", {}, "The description is incomplete. ")] : [];
+    byId("running-lead").replaceChildren(...incomplete, ...doubts, ...lead);
+    for (const [id, card] of this.#cards) card.hidden = !sections.some((section) => section.id === id);
+    for (const section of sections) this.#fill(section);
+    showMissing(answer.missing);
+  }
+
+  /** @param {Section} section */
+  #card({ id, question }) {
+    const header = h("header", {}, h("h2", {}, question));
+    if (id === "failed")
+      header.append(
+        h("button", { type: "button", className: "quiet", onclick: this.#on.copy }, "Copy all as Markdown"),
+      );
+    const body = h("div", { className: "body" }, h("ul", {}), h("div", {}));
+    const card = h(
+      "section",
+      { id: `section-${id}`, className: "card", ariaLabel: question },
+      header,
+      h("p", { className: "answer" }),
+      body,
+    );
+    if (id === "cost") card.append(this.#on.assumed);
+    byId("sections")[id === "files" ? "prepend" : "append"](card);
+    this.#cards.set(id, card);
+    return card;
+  }
+
+  /** @param {Section} section */
+  #fill(section) {
+    const [, answer, body] = (this.#cards.get(section.id) ?? this.#card(section)).children;
+    const [list, tables] = /** @type {HTMLElement[]} */ ([...body.children]);
+    answer.replaceChildren(...withNames(section.answer));
+    fillPaged(list, section.findings, (finding) => this.#finding(finding, section.id === "failed"), FIRST_FINDINGS);
+    tables.replaceChildren(...section.tables.map((table) => this.#table(table)));
+  }
+
+  /** @param {Finding} finding @param {boolean} isFailure */
+  #finding(finding, isFailure) {
+    const { severity, rule, subjects, why = "", fix = "", files = [] } = finding;
+    const facts = Object.entries({ [isFailure ? "Cause" : "Why"]: why, Fix: fix, From: files.join(", ") });
+    return h(
+      "li",
+      { className: `finding ${severity}` },
+      h(
+        "header",
+        {},
+        h("span", { className: "severity" }, severity),
+        h("span", { className: "rule" }, rule),
+        subjects.length ? link("Show in picture", () => this.#on.show(subjects[0], subjects.slice(1))) : "",
+      ),
+      h("p", { className: "message" }, ...withMentions(finding, this.#on.show)),
+      h(
+        "dl",
+        {},
+        ...facts.flatMap(([name, text]) => (text ? [h("dt", {}, name), h("dd", {}, ...withNames(text))] : [])),
+      ),
+      finding.command ? command(finding.command) : "",
+    );
+  }
+
+  /** @param {Table} table */
+  #table({ columns, lines, basis }) {
+    /** @param {Cell} figure @param {number} i */
+    const figureCell = ({ text, basis = "", share, unknown }, i) => {
+      const element = Object.assign(cell(columns[i + 1], text), { title: basis });
+      element.className = unknown ? "unknown" : share ? "bar" : text.length > 20 ? "long" : "";
+      element.style.setProperty("--share", String(share ?? 0));
+      return element;
+    };
+    /** @param {Line} line */
+    const row = ({ name, key, cells }) => {
+      const label = key
+        ? nameLink(name, () => this.#on.show(key))
+        : h("span", { className: "name" }, ...wrapping(name));
+      return h("tr", {}, h("th", { scope: "row" }, label), ...cells.map(figureCell));
+    };
+    const rows = h("tbody", {}, ...lines.slice(0, FIRST_LINES).map(row));
+    const more = h(
+      "p",
+      { className: "more" },
+      link(`Show all ${lines.length}`, () => {
+        rows.append(...lines.slice(FIRST_LINES).map(row));
+        rows.children[FIRST_LINES].querySelector("button")?.focus();
+        more.remove();
+      }),
+    );
+    const head = h("thead", {}, h("tr", {}, ...columns.map((name) => h("th", { scope: "col" }, name))));
+    return h(
+      "div",
+      {},
+      h("table", {}, head, rows),
+      lines.length > FIRST_LINES ? more : "",
+      h("p", { className: "basis" }, basis),
+    );
+  }
+}
