@@ -102,7 +102,7 @@ func TestEachRuleHasAHitAndANearMiss(t *testing.T) {
 	var trials []ruletest.Trial
 	try := func(input string, f files, hits string, misses ...string) {
 		ids := ruletest.IDs(f.inspect(t).Findings)
-		for _, rule := range strings.Fields(hits) {
+		for rule := range strings.FieldsSeq(hits) {
 			trials = append(trials, ruletest.Trial{Rule: rule, Hit: true, Input: input, Found: ids})
 		}
 		for _, rule := range misses {

@@ -10,7 +10,7 @@ import (
 const pasted = "org.apache.kafka.streams.errors.StreamsException: Exception caught in process. taskId=2_3, processor=KSTREAM-PEEK-0000000014, topic=fares-by-zone-repartition, partition=3, offset=4065"
 
 func TestOnePastedLineIsEnough(t *testing.T) {
-	for _, line := range []string{pasted, pasted[strings.Index(pasted, "Exception caught"):] + "\r\n", "Exception caught during message processing, processor node: KSTREAM-PEEK-0000000014, taskId: 2_3, source topic: fares-by-zone-repartition, source partition: 3, source offset: 4065"} {
+	for _, line := range []string{pasted, strings.SplitN(pasted, " ", 2)[1] + "\r\n", "Exception caught during message processing, processor node: KSTREAM-PEEK-0000000014, taskId: 2_3, source topic: fares-by-zone-repartition, source partition: 3, source offset: 4065"} {
 		f := recorded(t, "fares", "topology.txt").with("line", line).inspect(t).Failures
 		if len(f) != 1 || *f[0].SubTopology != 2 || f[0].Path[0] != "node:KSTREAM-PEEK-0000000014" || *f[0].Offset != 4065 || f[0].Cause != nil {
 			t.Errorf("%s: %+v", line, f)
@@ -28,7 +28,7 @@ func TestRepeatsAreCounted(t *testing.T) {
 	for want, f := range map[string]files{
 		"3":    {"a": strings.Repeat(log, 3)},
 		"2":    {"a": log, "b": elsewhere},
-		"1":    {"a": log, "excerpt": log[strings.Index(log, "2027-01-01T22:14:51.481Z"):]},
+		"1":    {"a": log, "excerpt": strings.SplitN(log, "\n", 1600)[1599]},
 		"4":    {"a": strings.Repeat(pasted+"\n", 4)},
 		"1 1":  {"a": log + strings.NewReplacer("2_3", "2_1", "partition: 3", "partition: 1", "partition=3", "partition=1").Replace(log)},
 		"1 1 ": {"a": log + strings.ReplaceAll(log, "IllegalStateException", "ArithmeticException")},

@@ -43,9 +43,9 @@ func readJSON[T any](t *testing.T, name string) (value T) {
 func checkTopics(t *testing.T, in *running.Inspection, want map[string]topicTruth) {
 	t.Helper()
 	for _, got := range in.Topics {
-		real, exists := want[got.Name]
-		if !exists || !near(got.Partitions, real.Partitions, 0) || !near(got.Bytes, real.Bytes, 0) || got.IsRead() && !near(got.Lag, real.Lag, 0) || !got.IsRead() && got.Lag.Known {
-			t.Errorf("%s has %+v partitions, %+v bytes and a lag of %+v; want %+v", got.Name, got.Partitions, got.Bytes, got.Lag, real)
+		actual, exists := want[got.Name]
+		if !exists || !near(got.Partitions, actual.Partitions, 0) || !near(got.Bytes, actual.Bytes, 0) || got.IsRead() && !near(got.Lag, actual.Lag, 0) || !got.IsRead() && got.Lag.Known {
+			t.Errorf("%s has %+v partitions, %+v bytes and a lag of %+v; want %+v", got.Name, got.Partitions, got.Bytes, got.Lag, actual)
 		}
 		for _, figure := range []string{"partitions", "bytes"} {
 			if len(got.Sources[figure].Files) == 0 {
@@ -91,14 +91,14 @@ func TestRecordingsAgreeWithTheBrokers(t *testing.T) {
 			}
 			checkTopics(t, in, want.Topics)
 			times := 0
-			for _, real := range want.Failures {
-				times += real.Count
+			for _, actual := range want.Failures {
+				times += actual.Count
 				if !slices.ContainsFunc(in.Failures, func(f *running.Failure) bool {
-					cause, _, _ := strings.Cut(real.RootCause, "password=")
-					return *f.Task == real.Task && *f.Node == real.Node && strings.HasPrefix(*f.Cause, cause) &&
-						(real.Offset == nil && f.Offset == nil || *f.Topic == real.Topic && *f.Partition == *real.Partition && slices.Contains(f.Offsets, *real.Offset))
+					cause, _, _ := strings.Cut(actual.RootCause, "password=")
+					return *f.Task == actual.Task && *f.Node == actual.Node && strings.HasPrefix(*f.Cause, cause) &&
+						(actual.Offset == nil && f.Offset == nil || *f.Topic == actual.Topic && *f.Partition == *actual.Partition && slices.Contains(f.Offsets, *actual.Offset))
 				}) {
-					t.Errorf("%+v was not found", real)
+					t.Errorf("%+v was not found", actual)
 				}
 			}
 			for _, f := range in.Failures {

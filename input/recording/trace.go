@@ -63,9 +63,7 @@ func newTrace(line string, number int) *trace {
 			t.voice = v.voice
 		}
 	}
-	if at := strings.LastIndex(line, "stream-"); at >= 0 {
-		t.Instance = InstanceOf(cmp.Or(between(line, "stream-client [", "]"), threadOf(between(line, "stream-thread [", "]"))))
-	}
+	t.Instance = InstanceOf(cmp.Or(between(line, "stream-client [", "]"), threadOf(between(line, "stream-thread [", "]"))))
 	switch {
 	case strings.Contains(line, "opted to SHUTDOWN"):
 		t.Outcome = Stopped

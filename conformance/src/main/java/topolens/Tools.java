@@ -39,6 +39,8 @@ final class Tools {
             "AclCommand",
             "kafka-streams-application-reset.sh",
             "StreamsResetter",
+            "kafka-configs.sh",
+            "ConfigCommand",
             "kafka-log-dirs.sh",
             "LogDirsCommand",
             "kafka-get-offsets.sh",
