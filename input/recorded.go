@@ -23,6 +23,7 @@ var FailureSigns = []string{
 	"Exception caught ", "Failed to process stream task", "Encountered the following exception", "Error encountered sending record", "Skipping record due to deser",
 	"has invalid partitions", "issing source topic", "MissingSourceTopicException", "AuthorizationException", "AuthenticationException", "not co-partitioned",
 	"InvalidReplicationFactorException", "Not authorized to access", "streams.errors.StreamsException", "Membership is in the following statuses",
+	"PENDING_ERROR to ERROR",
 }
 
 var logSigns = []string{"stream-thread [", "stream-client [", "StreamsConfig values"}
@@ -50,7 +51,7 @@ func Recorded(text string) (kinds []Kind) {
 	add(Listing, strings.Contains(text, "PartitionCount:"))
 	add(Group, containsAny(text, "CURRENT-OFFSET", "OFFSET-LAG", "CLIENT-ID", "#MEMBERS", "group command failed", "' has no active members", "' is rebalancing"))
 	add(LogDirs, strings.Contains(text, `"logDirs"`))
-	if kinds == nil && IsLog(text) {
+	if kinds == nil && (IsLog(text) || strings.Contains(text, "-StreamThread-") && containsAny(text, "Exception in thread", "poll timeout has expired")) {
 		return []Kind{Log}
 	}
 	offsets, names, others := 0, 0, 0

@@ -48,7 +48,10 @@ func (d *Diagram) Mermaid() string {
 		used[box.Style] = true
 	}
 	writeParts("  ", Outside)
-	arrows := map[Style]string{Flow: "-->", RepartitionLink: "==>", Lanes: "-->|row by row|", RepartitionLanes: "==>|row by row|", StoreLink: "-.->", PatternLink: "-.->", SharedStoreLink: "-.-", AddedLink: "-->|added|", RemovedLink: "-.->|removed|"}
+	arrows := map[Style]string{
+		Flow: "-->", RepartitionLink: "==>", Lanes: "-->|row by row|", RepartitionLanes: "==>|row by row|", StoreLink: "-.->", PatternLink: "-.->", SharedStoreLink: "-.-", AddedLink: "-->|added|", RemovedLink: "-.->|removed|",
+		SomeLagLink: "-->|lag|", MuchLagLink: "==>|much lag|",
+	}
 	for _, link := range d.Links {
 		fmt.Fprintf(&out, "  n%d %s n%d\n", link.From, arrows[link.Look()], link.To)
 	}

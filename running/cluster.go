@@ -29,6 +29,7 @@ type clusterTopic struct {
 	count     int
 	countedIn string
 
+	replicas          Figure // that kafka-log-dirs shows
 	sizes, ends, lags byPartition
 }
 
@@ -53,6 +54,11 @@ func (j *Joined) newCluster() *cluster {
 			}
 		}
 		c.take(r.Sizes, r.File, false, func(t *clusterTopic) byPartition { return t.sizes })
+		for name, replicas := range r.Replicas {
+			if t := c.seen(name, r.File); float64(replicas) > t.replicas.Value {
+				t.replicas = measured(float64(replicas), r.File).estimated("as brokers that were not asked may have more")
+			}
+		}
 		// kafka-get-offsets does not say which end it was asked for, so the larger is taken for the last.
 		c.take(r.Offsets, r.File, true, func(t *clusterTopic) byPartition { return t.ends })
 	}

@@ -141,7 +141,7 @@ func (in *Inspection) costInWords(internal int) string {
 	}
 	text := "Its internal topics " + words.List(facts)
 	if totals.Ratio.Shows() {
-		text += ". For each byte of input they get " + totals.Ratio.In(words.Number)
+		text += ". They get " + totals.Ratio.In(words.Number) + " bytes for each byte of input"
 	}
 	text += ". At the assumed prices that is " + totals.MonthlyCost.In(words.Money) + " a month."
 	if totals.BytesPerSecond.Estimate == fromTyped {
@@ -152,6 +152,8 @@ func (in *Inspection) costInWords(internal int) string {
 	}
 	if !totals.BytesPerSecond.Shows() {
 		text += " That is storage alone, and traffic most often costs far more."
+	} else if !totals.MonthlyCost.Known {
+		text += " What no file shows is left out of that."
 	}
 	dearest := in.ByCost()[0]
 	if share := dearest.Bytes.over(totals.Bytes); share.Known && internal > 1 && dearest.IsInternal() {

@@ -30,7 +30,10 @@ func (in *Inspection) findDrift() {
 	for _, t := range in.Topics {
 		in.checkConfig(t)
 	}
-	in.findMissing()
+	isPartial := in.isListingPartial()
+	if !isPartial {
+		in.findMissing()
+	}
 	in.findLeftovers()
 	found := 0
 	for _, f := range in.Findings[before:] {
@@ -49,6 +52,8 @@ func (in *Inspection) findDrift() {
 		in.Answers.Drifted = "It takes the description and the application id to tell."
 	case in.cluster.listedIn == nil:
 		in.Answers.Drifted = "No listing of topics was given, so drift is unknown."
+	case isPartial:
+		in.Answers.Drifted = "The listing has only some of its topics, so drift is unknown. Describe them all."
 	case !hasConfigs:
 		in.Answers.Drifted = "The topics that are listed are those of the topology. Their configs are unknown."
 	default:
@@ -58,6 +63,19 @@ func (in *Inspection) findDrift() {
 
 func (t *clusterTopic) isIn(files []string) bool {
 	return t != nil && slices.ContainsFunc(t.seenIn, func(file string) bool { return slices.Contains(files, file) })
+}
+
+// isListingPartial is true of kafka-topics --describe --topic, which has few of the application's topics and no others.
+func (in *Inspection) isListingPartial() bool {
+	own := 0
+	for name, t := range in.cluster.topics {
+		if t.describedIn != "" && in.byName[name] == nil {
+			return false
+		} else if t.describedIn != "" {
+			own++
+		}
+	}
+	return own > 0 && in.cluster.namedIn == nil && 2*own < len(in.Topics)
 }
 
 func (in *Inspection) findMissing() {
@@ -109,6 +127,10 @@ func (in *Inspection) checkConfig(t *Topic) {
 	}
 	expires := r.Deletes() && (r.Ms == nil || *r.Ms >= 0 || isCapped)
 	switch {
+	case t.store != nil && r.Deletes() && isCapped:
+		f.Message = words.Quote(t.Name) + " has retention.bytes=" + known.Config["retention.bytes"] + ", so store " + words.Quote(t.store.Name) + " loses its oldest entries once a partition has " + words.Bytes(float64(bytes)) + "."
+		f.Fix, f.Command = "Take the limit away, and check the cleanup.policy again.", setConfig(t.Name, "retention.bytes=-1")
+		in.add(losesState, f)
 	case t.store != nil:
 		in.checkChangelog(t, r, expires, after, f)
 	case r.Compacts():
@@ -125,10 +147,10 @@ func (in *Inspection) checkConfig(t *Topic) {
 func (in *Inspection) checkChangelog(t *Topic, r topology.Retention, expires bool, after string, f finding.Finding) {
 	kind, store := t.analysis.StatedType(t.store).Kind, words.Quote(t.store.Name)
 	// Kafka Streams gives each changelog that is meant to expire a retention of its own, of a day or more.
-	mayBeMeant := r.Ms != nil && (*r.Ms >= analyzer.ExtraRetentionMs || r.Compacts())
+	mayBeMeant := r.Ms != nil && *r.Ms >= analyzer.ExtraRetentionMs
 	isTimeless := kind == analyzer.KeyValue || kind == analyzer.Versioned
 	switch {
-	case kind == analyzer.JoinWindow || !r.Deletes() || r.Compacts() && (!expires || !isTimeless && mayBeMeant):
+	case kind == analyzer.JoinWindow && (mayBeMeant || !expires || r.Ms == nil) || !r.Deletes() || r.Compacts() && (!expires || !isTimeless && mayBeMeant):
 		return
 	case !expires:
 		f.Severity, f.Message = finding.Warning, f.Message+" with no limit. It loses nothing, but keeps every update of store "+store+", so each restore takes longer than the last."
@@ -139,7 +161,9 @@ func (in *Inspection) checkChangelog(t *Topic, r topology.Retention, expires boo
 	default:
 		f.Severity, f.Message = finding.Warning, f.Message+", so an entry of store "+store+" goes "+after+". That loses state, unless it is a window store that keeps entries no longer."
 	}
-	if f.Command = setConfig(t.Name, "cleanup.policy=compact"); kind.HasRetention() && !isTimeless {
+	if f.Command = setConfig(t.Name, "cleanup.policy=compact"); !isTimeless && (r.Compacts() || kind == analyzer.JoinWindow) {
+		f.Command, f.Fix = "", "For a window or session store, set retention.ms to the store’s own plus a day. For any other, set cleanup.policy to compact."
+	} else if kind.HasRetention() && !isTimeless {
 		f.Command, f.Fix = setConfig(t.Name, "cleanup.policy=[compact,delete]"), "Set cleanup.policy to compact,delete, with a retention.ms of the store’s own plus a day."
 	} else if !isTimeless {
 		f.Fix = "Set cleanup.policy to compact; or for a window or session store to compact,delete, with a retention.ms of the store’s own plus a day. What has gone does not come back."

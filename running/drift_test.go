@@ -27,7 +27,7 @@ func TestNoNeighbourIsDeleted(t *testing.T) {
 	word := rapid.SampledFrom([]string{"eu", "v2", "totals", "weekly", "by", "store", "left", "x.y", "KSTREAM", "EU"})
 	name := rapid.OneOf(
 		rapid.Custom(func(t *rapid.T) string { return strings.Join(rapid.SliceOfN(word, 1, 3).Draw(t, "words"), "-") }),
-		rapid.SampledFrom([]string{"KSTREAM-AGGREGATE-STATE-STORE-0000000002", "orders-STATE-STORE-0000000000", "KSTREAM-JOINTHIS-0000000004-store", "j-this-join-store", "fk-subscription-store"}),
+		rapid.SampledFrom([]string{"KSTREAM-AGGREGATE-STATE-STORE-0000000002", "orders-STATE-STORE-0000000000", "KSTREAM-JOINTHIS-0000000004-store", "this-join-store", "subscription-store"}),
 	)
 	base := small(t)
 	rapid.Check(t, func(r *rapid.T) {
@@ -85,6 +85,7 @@ func TestCleanupPolicies(t *testing.T) {
 		{"", "cleanup.policy=delete,retention.ms=-1,retention.bytes=1000", finding.Error},
 		{"", "cleanup.policy=compact", ""}, {"", "cleanup.policy=compact,delete,retention.ms=90000000", ""}, {"", "cleanup.policy=compact,delete", finding.Warning},
 		{"key-value", "cleanup.policy=compact,delete,retention.ms=90000000", finding.Error}, {"key-value", "cleanup.policy=delete,compact,retention.ms=-1", ""},
+		{"", "cleanup.policy=compact,delete,retention.ms=1000", finding.Warning}, {"", "cleanup.policy=compact,delete,retention.ms=90000000,retention.bytes=1000", finding.Error},
 		{"join-window", "cleanup.policy=delete,retention.ms=90000000", ""},
 	} {
 		options := analyzer.Options{ApplicationID: "app", Settings: analyzer.Settings{Stores: map[string]string{"totals": c.store}}}
@@ -127,6 +128,9 @@ func TestEachRuleHasAHitAndANearMiss(t *testing.T) {
 	try("another cluster", recorded(t, "fares", "pod-a.log").with("topics", small(t)["topics.txt"]), "other-application", "missing-topic")
 	try("two listings", fares().with("other", listed("fares.events", "8", "")), "contradicting-files")
 	try("a renumbered step", recorded(t, "fares", "topology.txt", "pod-a.log").edited(t, "topology.txt", "PEEK-0000000014", "PEEK-0000000013"), "contradicting-files")
+	try("a slow thread", fares().with("log", "[Consumer clientId=fares-1-StreamThread-1-consumer, groupId=fares] consumer poll timeout has expired."), "poll-timeout")
+	try("one topic described", recorded(t, "fares", "pod-b.log").with("topics", listed("fares.events", "4", "")), "", "missing-topic", "poll-timeout")
+	try("the brokers' description", recorded(t, "streams-protocol", "topology.txt", "group-topology.txt"), "", "contradicting-files", "other-application")
 	ruletest.Demand(t, finding.Running, trials)
 
 	if in := small(t).edited(t, "topics.txt", "parcels\tPartitionCount: 2", "parcels\tPartitionCount: 4").inspect(t, "app"); len(found(in, "partitions-differ")) != 1 {

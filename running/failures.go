@@ -116,7 +116,9 @@ func (in *Inspection) findFailures() {
 		}
 		found.Subjects, found.Files, found.Why = f.Path, f.Files, r.inWords()
 		found.Fix, found.Command = in.remedy(r)
-		if r.Problem == "" && r.Stage == recording.Production {
+		if r.Problem == "" && r.Task == "" {
+			found.Fix = "Mend the cause, and start the instance again."
+		} else if r.Problem == "" && r.Stage == recording.Production {
 			found.Fix = "The producer could not send what the step wrote. Mend the cause, or set a production.exception.handler that skips such records."
 		}
 		f.Rule = rule.ID
@@ -147,7 +149,7 @@ func (in *Inspection) place(r *reported, f *Failure) (found finding.Finding) {
 		if len(r.About) > 0 {
 			f.Topic = &r.About[0]
 		}
-		found.Message = cmp.Or(r.problemInWords(), "Kafka Streams failed outside any task.")
+		found.Message = cmp.Or(r.problemInWords(), "Kafka Streams failed, and the log names no task.")
 		return found
 	}
 	verb := map[recording.Stage]string{recording.Deserialization: "could not deserialize a record", recording.Production: "could not send a record", recording.Punctuation: "failed in a punctuator"}[r.Stage]
@@ -199,12 +201,19 @@ func (in *Inspection) place(r *reported, f *Failure) (found finding.Finding) {
 	return found
 }
 
+// isDown reports whether a failure has stopped an instance, and no log shows one running since.
+func (in *Inspection) isDown() bool {
+	return slices.ContainsFunc(in.Failures, func(f *Failure) bool {
+		return f.Outcome == recording.Stopped && !slices.ContainsFunc(in.logs, func(log inFile[*recording.Log]) bool { return f.Last != "" && log.it.Running > f.Last })
+	})
+}
+
 func whole(n float64) string { return strconv.FormatFloat(n, 'f', 0, 64) }
 
 func (r *reported) inWords() string {
 	var sentences []string
 	if r.Cause == "" {
-		sentences = append(sentences, "The cause is in the stack trace that follows the line.")
+		sentences = append(sentences, "These lines do not show the cause. Add the whole log.")
 	} else if cause := "“" + strings.NewReplacer("“", `"`, "”", `"`).Replace(r.Cause) + "”"; r.Frame != "" {
 		sentences = append(sentences, cause+", at "+words.Quote(r.Frame)+".")
 	} else {

@@ -29,6 +29,7 @@ func TestRepeatsAreCounted(t *testing.T) {
 		"3":    {"a": strings.Repeat(log, 3)},
 		"2":    {"a": log, "b": elsewhere},
 		"1":    {"a": log, "excerpt": strings.SplitN(log, "\n", 1600)[1599]},
+		" 1":   {"a": log, "b": strings.ReplaceAll(log, "\n", "\n2027-01-02T08:00:00.123456789Z ")},
 		"4":    {"a": strings.Repeat(pasted+"\n", 4)},
 		"1 1":  {"a": log + strings.NewReplacer("2_3", "2_1", "partition: 3", "partition: 1", "partition=3", "partition=1").Replace(log)},
 		"1 1 ": {"a": log + strings.ReplaceAll(log, "IllegalStateException", "ArithmeticException")},
@@ -92,11 +93,31 @@ func TestLookAlikeStepsAreNotGuessedBetween(t *testing.T) {
 func TestNoSecretInACause(t *testing.T) {
 	for _, message := range []string{
 		"jdbc:postgresql://db/x?user=a&password=S3cr3t&ssl=true", "https://user:S3cr3t@registry:8081/subjects", "amqp://u:p@S3cr3t@host", `{"client_secret": "a S3cr3t"}`, "Authorization: Bearer eyS3cr3t.abc.def",
-		`sasl.jaas.config = a.PlainLoginModule required username="u" password="S3cr3t";`, "basic.auth.user.info=key:S3cr3t", "ssl.keystore.password : 'S3cr3t'", "wrong password S3cr3t for user a", "api-key=S3cr3t",
+		`sasl.jaas.config = a.PlainLoginModule required username="u" password="S3cr3t";`, "basic.auth.user.info=key:S3cr3t", "ssl.keystore.password : 'S3cr3t'", "wrong password S3cr3t for user a", "api-key=S3cr3t", "<wsse:Password Type=x>S3cr3t</wsse:Password>",
 		strings.Repeat("x", 385) + " password=S3cr3tS3cr3tS3cr3t",
 	} {
 		if cause := *(files{"log": pasted + "\nCaused by: java.io.IOException: " + message}.inspect(t).Failures[0].Cause); strings.Contains(cause, "S3c") {
 			t.Error(cause)
 		}
+	}
+}
+
+func TestADeadInstanceIsNeverSaidToBeWell(t *testing.T) {
+	for log, rule := range map[string]string{
+		`Exception in thread "fares-1-StreamThread-2" java.lang.OutOfMemoryError: Java heap space`:                                       "task-failed",
+		"2027-01-01 10:00:00 INFO stream-client [fares-1] State transition from PENDING_ERROR to ERROR":                                  "task-failed",
+		"WARN [Consumer clientId=fares-1-StreamThread-1-consumer, groupId=fares] consumer poll timeout has expired. This means the time": "poll-timeout",
+	} {
+		if in := recorded(t, "fares", "topology.txt").with("log", log).inspect(t); len(found(in, rule)) != 1 {
+			t.Error(log, in.Findings)
+		}
+	}
+	// The scrapes are from before the crash.
+	if in := recorded(t, "fares", "pod-*").inspect(t); in.MoreInstances != nil || strings.Contains(in.Answers.Slow, "keeps up") {
+		t.Error(in.Answers.Slow)
+	}
+	restarted := recorded(t, "fares").with("later", "2027-01-05 10:00:00 INFO stream-client [fares-1] State transition from REBALANCING to RUNNING")
+	if slow := restarted.inspect(t).Answers.Slow; strings.Contains(slow, "has stopped") {
+		t.Error(slow)
 	}
 }

@@ -107,10 +107,10 @@ func (f Figure) In(unit func(float64) string) string {
 	switch {
 	case !f.Shows():
 		return "unknown"
-	case !f.Known:
-		mark = "≥ "
-	case f.Estimate != "" && !strings.HasPrefix(unit(f.Value), "under "):
+	case f.Estimate != "" && !strings.HasPrefix(unit(f.Least()), "under "):
 		mark = "≈ "
+	case !f.Known && f.Estimate == "":
+		mark = "≥ "
 	}
 	return mark + unit(f.Least())
 }

@@ -235,3 +235,11 @@ func TestTheFilesReplaceAssumptions(t *testing.T) {
 		t.Error(a.StoreType(a.Store("totals")))
 	}
 }
+
+func TestTwoTablesOfLagShowAStall(t *testing.T) {
+	f := recorded(t, "fares")
+	f = f.with("later", f["lag.txt"]).edited(t, "later", "5734            703 ", "105734          100703 ")
+	if lag := found(f.inspect(t), "lag")[0].Message; !strings.Contains(lag, "103,001 offsets. Nothing has been committed since “lag.txt”, and the lag has grown by 100,000") {
+		t.Error(lag)
+	}
+}

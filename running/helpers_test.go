@@ -29,8 +29,8 @@ func recorded(t testing.TB, folder string, patterns ...string) files {
 	root := path.Join("testdata/running", folder)
 	for _, pattern := range patterns {
 		for _, name := range fixture.Glob(t, path.Join(root, pattern)) {
-			// These are of no kind that is read.
-			if base := path.Base(name); base != "group-list.txt" && base != "group-topology.txt" {
+			// A list of groups is of no kind that is read.
+			if path.Base(name) != "group-list.txt" {
 				all[strings.TrimPrefix(name, root+"/")] = fixture.Text(t, name)
 			}
 		}

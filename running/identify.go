@@ -242,3 +242,27 @@ func topicsOf(t *recording.Thread) []string {
 func isInternalName(topic string) bool {
 	return strings.HasSuffix(topic, "-changelog") || topology.IsRepartitionName(topic) || topology.IsSubscriptionName(topic)
 }
+
+// sameSteps overlooks what kafka-streams-groups prints otherwise than describe(): the id before internal topics, and the
+// numbers of global stores.
+func sameSteps(a, b *workspace.Application) bool {
+	steps := func(app *workspace.Application) map[string]string {
+		all := map[string]string{}
+		analyzed, _ := app.Analyze(analyzer.Options{}) // what cannot be read has none
+		for _, one := range analyzed {
+			for node := range one.Topology.Nodes() {
+				facts := slices.Clone(node.Stores)
+				for _, name := range node.Topics {
+					facts = append(facts, one.BareName(one.Topic(name)))
+				}
+				for _, next := range node.Successors {
+					facts = append(facts, next.Name)
+				}
+				slices.Sort(facts)
+				all[node.SubTopology.TaskPrefix(one.Topology)+node.Name] = strings.Join(facts, "\n")
+			}
+		}
+		return all
+	}
+	return a == b || workspace.SameTopologies(a, b) || maps.Equal(steps(a), steps(b))
+}

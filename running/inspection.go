@@ -64,6 +64,7 @@ type Answers struct {
 type FileUse struct {
 	Name  string       `json:"name"`
 	Kinds []input.Kind `json:"kinds"`
+	Holds string       `json:"holds"` // in words
 	// LeftOut says why it is not used, if it is not.
 	LeftOut string `json:"leftOut,omitempty"`
 }
@@ -114,12 +115,16 @@ func (in *Inspection) add(rule *finding.Rule, f finding.Finding) {
 	in.Findings = append(in.Findings, rule.Found(f))
 }
 
+var inWords = map[input.Kind]string{
+	input.Descriptions: "description", input.Listing: "topics", input.TopicNames: "topic names", input.Group: "the group", input.LogDirs: "sizes", input.Offsets: "offsets",
+}
+
 func (in *Inspection) listFiles() {
 	for _, r := range in.files {
-		in.Files = append(in.Files, FileUse{r.File, r.Kinds, in.foreign[r.File]})
+		in.Files = append(in.Files, FileUse{r.File, r.Kinds, cmp.Or(inWords[r.Kinds[0]], string(r.Kinds[0])), in.foreign[r.File]})
 	}
 	for _, name := range slices.Sorted(maps.Keys(in.copies)) {
-		in.Files = append(in.Files, FileUse{name, []input.Kind{}, "It is a copy of " + words.Quote(in.copies[name])})
+		in.Files = append(in.Files, FileUse{name, []input.Kind{}, "", "It is a copy of " + words.Quote(in.copies[name])})
 	}
 	in.Findings = append(in.Findings, in.Doubts()...)
 	var files []string

@@ -109,7 +109,7 @@ func (j *Joined) sort(r *recording.Recording, own shape) {
 	}
 	for _, app := range r.Applications {
 		stated := app.Options().ApplicationID
-		isSame := j.Application != nil && workspace.SameTopologies(app, j.Application)
+		isSame := j.Application != nil && sameSteps(app, j.Application)
 		if take(isSame || stated == j.ID && stated != "" || stated == "" && j.isLike(app), stated) && !isSame && !app.IsIncomplete() {
 			j.versions = append(j.versions, inFile[*workspace.Application]{app, r.File})
 		}
@@ -205,6 +205,13 @@ func (j *Joined) Doubts() (found []finding.Finding) {
 		found = append(found, foreignFile.Found(finding.Finding{Message: words.Quote(file) + " is left out. " + j.foreign[file] + ".", Files: []string{file}}))
 	}
 	return append(found, j.contradictions...)
+}
+
+// IsDescribedInLog is false if the description is a file's only content.
+func (j *Joined) IsDescribedInLog() bool {
+	return slices.ContainsFunc(j.files, func(r *recording.Recording) bool {
+		return r.Log != nil && slices.Contains(r.Applications, j.Application)
+	})
 }
 
 // IsOfMany reports whether the files describe other applications more than they tell of this one.

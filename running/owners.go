@@ -19,12 +19,8 @@ type owners struct {
 	inUse map[string]string
 }
 
-// Kafka adds these to a name that the user gave.
-var endings = []string{
-	"-subscription-registration-topic", "-subscription-response-topic", "-subscription-store-changelog",
-	"-outer-this-join-store-changelog", "-outer-other-join-store-changelog", "-this-join-store-changelog", "-other-join-store-changelog",
-	"-left-shared-join-store-changelog", "-outer-shared-join-store-changelog", "-changelog", "-repartition", "-topic",
-}
+// Kafka ends each internal topic with one of these. What it adds to a store's name does not count, as a user may type that too.
+var endings = []string{"-subscription-registration-topic", "-subscription-response-topic", "-changelog", "-repartition"}
 
 // prefixesOf lists the ids that an internal topic's name allows, the shortest first.
 func prefixesOf(topic string) (ids []string) {
@@ -111,12 +107,11 @@ func (o owners) doubt(topic string) string {
 			return "the files show an application " + words.Quote(id) + ", whose internal topics are named just so"
 		}
 	}
-	longer := ids[slices.Index(ids, o.in.ID)+1:]
 	switch {
 	case o.inUse[topic] != "":
 		return o.inUse[topic]
-	case len(longer) > 0:
-		return "such a name may as well be that of an application such as " + words.Quote(longer[0])
+	case ids[len(ids)-1] != o.in.ID:
+		return "each may as well belong to an application whose id begins with " + words.Quote(o.in.ID+"-")
 	case !o.in.Complete:
 		return "the description is incomplete"
 	case o.in.idIsGuess:

@@ -71,6 +71,9 @@ var (
 		"Choose a key with more values, or aggregate in two steps: first by the key with a random suffix, and then by the key.")
 	idleThreads = register(Slow, "idle-threads", finding.Info, "Threads with no active task",
 		"They hold standbys or nothing, and make nothing faster.", "Run fewer, unless they are there to take over.")
+	pollTimeout = register(Slow, "poll-timeout", finding.Warning, "A thread was put out of the group",
+		"It took longer than max.poll.interval.ms between two polls. Its tasks move, and what it had not committed is done again.",
+		"Find the slow step or punctuator. Until then, lower max.poll.records or raise max.poll.interval.ms.")
 	droppedRecords = register(Slow, "dropped-records", finding.Warning, "Records that a task dropped",
 		"Kafka Streams drops those that come after a window’s grace period, that lack a key where one is needed, or that a handler skips.",
 		"Look for “Skipping record” in the log, which says why.")

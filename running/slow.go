@@ -36,10 +36,21 @@ func (in *Inspection) findSlowness() {
 	}
 	in.findIdleThreads()
 	in.findDropped()
+	for _, log := range in.logs {
+		if log.it.Evictions > 0 {
+			in.add(pollTimeout, finding.Finding{Files: []string{log.file + ":" + strconv.Itoa(log.it.Evicted)}, Message: "A thread was too slow to stay in the group, " + words.Count(log.it.Evictions, "time") + "."})
+		}
+	}
 
 	switch lag := in.Totals.Lag; {
 	case !lag.Shows():
 		in.Answers.Slow = "No file shows the lag, so it is unknown whether more instances would help."
+		return
+	case worst == nil && (in.isDown() || in.members().it != nil && in.members().it.IsEmpty):
+		in.Answers.Slow = "The files show little lag, but an instance has stopped, so it may be growing. Take it again."
+		return
+	case worst == nil && lag.Estimate != "":
+		in.Answers.Slow = "The consumers that were scraped had kept up until then. Only the group’s lag shows whether all of it does."
 		return
 	case worst == nil && !lag.Known:
 		in.Answers.Slow = "What the files show keeps up, but the lag of some partitions is unknown."
@@ -76,10 +87,14 @@ func (in *Inspection) findLag(t *Topic) {
 	}
 	rate := t.RecordsPerSecond
 	isTrailing := rate.Value > 0 && lag < rate.Value*interval/1000 && t.lagIsCommitted
-	if rate.Value > 0 && !in.isExactlyOnce() {
+	trend, isStalled, files := in.trend(t)
+	if isTrailing = isTrailing && !isStalled; rate.Value > 0 && !in.isExactlyOnce() && !isStalled {
 		f.Message, f.Files = f.Message+", which takes "+words.Seconds(lag/rate.Value)+" at "+rate.In(words.Number)+" records a second", union(f.Files, rate.Files)
 	}
-	f.Message += "."
+	f.Message, f.Files = f.Message+"."+trend, union(f.Files, files)
+	if isStalled {
+		f.Fix = "Look for a failure, a rebalance or a restore in the logs of the instances that have its partitions."
+	}
 	if partition, most := t.furthestBehind(); len(t.lags) > 1 && most > 0.6*lag {
 		f.Message += " Partition " + strconv.Itoa(partition) + " has " + words.Percent(most/lag) + " of that."
 	}
@@ -93,6 +108,30 @@ func (in *Inspection) findLag(t *Topic) {
 		t.Behind, f.Severity = 2, finding.Warning
 	}
 	in.add(lagging, f)
+}
+
+// trend compares the earliest table of lag with the latest, if they differ.
+func (in *Inspection) trend(t *Topic) (sentence string, isStalled bool, files []string) {
+	tables := slices.DeleteFunc(in.latestFirst(), func(g inFile[*recording.Group]) bool {
+		return len(g.it.Lag[t.Name]) == 0 || len(g.it.End[t.Name]) != len(g.it.Lag[t.Name])
+	})
+	if len(tables) < 2 || len(tables[0].it.Lag[t.Name]) != len(tables[len(tables)-1].it.Lag[t.Name]) {
+		return "", false, nil
+	}
+	now, then, grown, arrived := tables[0], tables[len(tables)-1], 0.0, 0.0
+	for partition, lag := range now.it.Lag[t.Name] {
+		grown, arrived = grown+lag-then.it.Lag[t.Name][partition], arrived+now.it.End[t.Name][partition]-then.it.End[t.Name][partition]
+	}
+	since := " since " + words.Quote(then.file)
+	switch {
+	case arrived <= 0:
+		return "", false, nil
+	case grown == arrived:
+		return " Nothing has been committed" + since + ", and the lag has grown by " + words.Number(grown) + ".", true, []string{then.file}
+	case grown > 0:
+		return " It has grown by " + words.Number(grown) + since + ".", false, []string{then.file}
+	}
+	return " It has shrunk by " + words.Number(-grown) + since + ".", false, []string{then.file}
 }
 
 func (t *Topic) subjects() []topology.Key {
@@ -214,7 +253,7 @@ func (in *Inspection) wouldInstancesHelp(worst *Topic) (verdict, why string) {
 	if group != nil && group.IsEmpty {
 		return "no", "none runs at all"
 	}
-	if at := slices.IndexFunc(in.Failures, func(f *Failure) bool { return f.Outcome == recording.Stopped }); at >= 0 {
+	if in.isDown() {
 		return "no", "a failure has stopped an instance, and unless it is mended it stops the next that takes on the work"
 	}
 	behind := map[string]bool{}

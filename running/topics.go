@@ -140,7 +140,7 @@ func (in *Inspection) measure(t *Topic) {
 	if known == nil {
 		known = &clusterTopic{}
 	}
-	if known.ReplicationFactor > 0 {
+	if t.ReplicationFactor = known.replicas; known.ReplicationFactor > 0 {
 		t.ReplicationFactor = measured(float64(known.ReplicationFactor), known.describedIn)
 	}
 	if values, files, _ := known.spread(); values != nil {
@@ -158,7 +158,5 @@ func (in *Inspection) measure(t *Topic) {
 	for partition := range t.lags {
 		seen.count = max(seen.count, partition+1)
 	}
-	if t.Lag = seen.total(t.lags); !t.Partitions.Known {
-		t.Lag = t.Lag.estimated("as instances that were not scraped may have more partitions")
-	}
+	t.Lag = seen.total(t.lags).estimated("from what the consumers had fetched when they were scraped")
 }

@@ -59,7 +59,10 @@ function open(name) {
 }
 
 setUpTheme();
-setUpIntake(routeFiles(shell, () => mode, open, running));
+setUpIntake(
+  routeFiles(shell, () => mode, open, running),
+  shell.during,
+);
 setUpExports(
   (format) => mode.export({ format, theme: currentTheme() }),
   () => mode.fileName(),

@@ -30,11 +30,13 @@ func readOffsets(text string) ByPartition {
 }
 
 // readLogDirs takes the largest replica of each partition, as one that is catching up is smaller.
-func readLogDirs(text string) (ByPartition, error) {
-	sizes := ByPartition{}
+func (r *Recording) readLogDirs(text string) error {
+	sizes, holders := ByPartition{}, map[string]map[int]bool{}
+	r.Sizes, r.Replicas = sizes, map[string]int{}
 	for strings.Contains(text, `"logDirs"`) {
 		var answer struct {
 			Brokers []struct {
+				Broker  int
 				LogDirs []struct {
 					Partitions []struct {
 						Partition string
@@ -48,19 +50,25 @@ func readLogDirs(text string) (ByPartition, error) {
 		text = text[max(0, strings.LastIndexByte(before, '{')):]
 		decoder := json.NewDecoder(strings.NewReader(text))
 		if decoder.Decode(&answer) != nil {
-			return nil, errors.New("the JSON of kafka-log-dirs is cut off or wrapped; write it to a file, where it stays on one line")
+			return errors.New("the JSON of kafka-log-dirs is cut off or wrapped; write it to a file, where it stays on one line")
 		}
 		for _, broker := range answer.Brokers {
 			for _, dir := range broker.LogDirs {
 				for _, replica := range dir.Partitions {
 					at := strings.LastIndexByte(replica.Partition, '-')
 					if partition, err := strconv.Atoi(replica.Partition[at+1:]); err == nil && at > 0 && replica.Size != nil && !replica.IsFuture {
-						sizes.Set(replica.Partition[:at], partition, max(sizes[replica.Partition[:at]][partition], *replica.Size))
+						topic := replica.Partition[:at]
+						if holders[replica.Partition] == nil {
+							holders[replica.Partition] = map[int]bool{}
+						}
+						holders[replica.Partition][broker.Broker] = true
+						r.Replicas[topic] = max(r.Replicas[topic], len(holders[replica.Partition]))
+						sizes.Set(topic, partition, max(sizes[topic][partition], *replica.Size))
 					}
 				}
 			}
 		}
 		text = text[decoder.InputOffset():]
 	}
-	return sizes, nil
+	return nil
 }

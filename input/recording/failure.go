@@ -133,6 +133,7 @@ func (in *incident) times() int {
 type failures struct {
 	all   []*incident
 	byKey map[string]*incident
+	last  *incident
 }
 
 func (fs *failures) add(t *trace) {
@@ -146,6 +147,13 @@ func (fs *failures) add(t *trace) {
 	in.heard[t.voice], in.Last = 1, in.First
 	var key string
 	switch {
+	case t.isLastWord:
+		// The cause may be in a part of the log that was not given.
+		if last := fs.last; last != nil && last.Outcome != Skipped {
+			last.Outcome = Stopped
+			return
+		}
+		key, in.Cause = "stopped", ""
 	case t.Offset != nil:
 		key, in.Offsets = fmt.Sprint(t.Task, " ", t.Topic, " ", *t.Partition, " ", *t.Offset), []float64{*t.Offset}
 	case t.Task != "":
@@ -163,9 +171,10 @@ func (fs *failures) add(t *trace) {
 	// Only after a fix can one record fail elsewhere, or for another reason.
 	if known := fs.byKey[key]; known != nil && (known.Node == in.Node || known.Node == "" || in.Node == "") && (known.sureness < fromCausedBy || in.sureness < fromCausedBy || in.Offset == nil || known.CauseClass() == in.CauseClass()) {
 		known.take(in)
+		fs.last = known
 		return
 	}
-	fs.byKey[key], fs.all = in, append(fs.all, in)
+	fs.byKey[key], fs.all, fs.last = in, append(fs.all, in), in
 }
 
 // list folds the incidents. An entry that names no record, or no task, goes with the last one of its cause that does.

@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -19,7 +20,12 @@ type Log struct {
 	Groups map[string]string `json:"groups"`
 	// Assignments has the last of each thread.
 	Assignments map[string]Assignment `json:"assignments"`
-	Failures    []*Failure            `json:"failures,omitempty"`
+	// Running is the last time that an instance got to that state.
+	Running string `json:"running,omitempty"`
+	// Evictions is how often a thread took longer than max.poll.interval.ms, and Evicted the line of the first.
+	Evictions int        `json:"evictions,omitempty"`
+	Evicted   int        `json:"evicted,omitempty"`
+	Failures  []*Failure `json:"failures,omitempty"`
 }
 
 // Assignment is the active tasks of a thread.
@@ -41,6 +47,8 @@ const (
 	dumpSign
 	groupSign
 	assignmentSign
+	runningSign
+	evictionSign
 )
 
 type logReader struct {
@@ -61,6 +69,7 @@ func readLog(text string, progress func(float64)) *Log {
 	r.signs = signs.New(
 		append([]string{"Exception in thread", "Replacing thread in", "Failed to punctuate", "Failed to commit"}, input.FailureSigns...),
 		[]string{"Config values:"}, []string{"-consumer, groupId="}, []string{"Handle new assignment", "New active tasks:", "Shutdown complete"},
+		[]string{"REBALANCING to RUNNING"}, []string{"poll timeout has expired"},
 	)
 	read := 0
 	for line := range strings.Lines(text) {
@@ -145,6 +154,10 @@ func (r *logReader) readLine(line string, found signs.Set) {
 		}
 	case found.Has(assignmentSign):
 		r.readAssignment(line)
+	case found.Has(runningSign):
+		r.Running = max(r.Running, timeIn(line))
+	case found.Has(evictionSign) && !strings.Contains(line, "LeaveGroup") && !strings.Contains(line, "leave group"): // which gives it as the reason
+		r.Evictions, r.Evicted = r.Evictions+1, cmp.Or(r.Evicted, r.number)
 	}
 	if r.dump != nil {
 		r.readSetting(line)
@@ -199,8 +212,15 @@ func (r *logReader) readAssignment(line string) {
 }
 
 // timeIn finds a date and time as ISO 8601 has them, and writes them so that they sort. It is blank if there are none.
+// Of two, the first is that of a collector, such as kubectl logs --timestamps.
 func timeIn(line string) string {
-	const shape, within = "0000-00-00 00:00:00.000", 120
+	first, rest := firstTime(line, 120)
+	second, _ := firstTime(rest, 30)
+	return cmp.Or(second, first)
+}
+
+func firstTime(line string, within int) (time, rest string) {
+	const shape = "0000-00-00 00:00:00.000"
 	for start := range min(len(line), within) {
 		n := 0
 		for ; n < len(shape) && start+n < len(line); n++ {
@@ -210,8 +230,8 @@ func timeIn(line string) string {
 			}
 		}
 		if n >= len("0000-00-00 00:00:00") {
-			return strings.TrimSuffix(strings.Replace(strings.Replace(strings.Clone(line[start:start+n]), "T", " ", 1), ",", ".", 1), ".")
+			return strings.TrimSuffix(strings.Replace(strings.Replace(strings.Clone(line[start:start+n]), "T", " ", 1), ",", ".", 1), "."), line[start+n:]
 		}
 	}
-	return ""
+	return "", ""
 }

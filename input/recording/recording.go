@@ -31,7 +31,9 @@ type Recording struct {
 	// Sizes are those of each partition's largest replica, and Offsets those of kafka-get-offsets.
 	Sizes   ByPartition `json:"sizes,omitempty"`
 	Offsets ByPartition `json:"offsets,omitempty"`
-	Groups  []*Group    `json:"groups,omitempty"`
+	// Replicas has the most that any partition of a topic has there.
+	Replicas map[string]int `json:"replicas,omitempty"`
+	Groups   []*Group       `json:"groups,omitempty"`
 
 	Threads []*Thread `json:"threads,omitempty"`
 	Log     *Log      `json:"log,omitempty"`
@@ -64,12 +66,15 @@ func OnlyTopics(all []*Recording) []*Recording {
 }
 
 // ErrUnknown is for a file that is none of the kinds.
-var ErrUnknown = errors.New("it is no description, Kafka Streams log, Prometheus text of Kafka’s clients, or output of kafka-topics, kafka-consumer-groups, kafka-streams-groups, kafka-log-dirs or kafka-get-offsets")
+var ErrUnknown = errors.New("it is no description, Kafka Streams log, Prometheus text of Kafka’s clients, or output of kafka-topics, kafka-consumer-groups, kafka-streams-groups, kafka-log-dirs or kafka-get-offsets. A table needs its heading")
 
 // Read knows a file by its content. It tells progress, if that is not nil, how much of a log it has read.
 func Read(file input.File, progress func(share float64)) (*Recording, error) {
 	if len(file.Text) > describe.MaxBytes {
 		return nil, describe.ErrTooLarge
+	}
+	if strings.HasPrefix(file.Text, "\x1f") {
+		return nil, errors.New("it is packed with gzip; unpack it first")
 	}
 	text := strings.TrimPrefix(file.Text, "\ufeff")
 	if !strings.Contains(text, "\n") {
@@ -88,7 +93,7 @@ func Read(file input.File, progress func(share float64)) (*Recording, error) {
 		case input.Group:
 			r.Groups, err = readGroups(text)
 		case input.LogDirs:
-			r.Sizes, err = readLogDirs(text)
+			err = r.readLogDirs(text)
 		case input.Offsets:
 			r.Offsets = readOffsets(text)
 		case input.TopicNames:

@@ -15,6 +15,7 @@ var secrets = sync.OnceValue(func() []*regexp.Regexp {
 		regexp.MustCompile(`(?i)(jaas\.config\W+).+`),
 		regexp.MustCompile(`(?i)(` + name + `(?:[_.-]?(?:key|id|value))?\\?["']? *(?:=>?|:) *)` + value),
 		regexp.MustCompile(`(?i)(\b(?:pass(?:word|wd|phrase)|secret) +(?:is +|was +)?)(?:"[^"]*"|'[^']*'|\S*[\d_!@#$%^*+-]\S*)`),
+		regexp.MustCompile(`(?i)(<[\w:.-]*` + name + `\b[^<>]*>)[^<]+`),
 		regexp.MustCompile(`(?i)(\b(?:Basic|Bearer) +)[\w+/=.~-]{8,}`),
 		regexp.MustCompile(`(://[^/\s:@]*:|jdbc:oracle:\w+:[^/\s]+/)\S+(?P<at>@)`),
 	}

@@ -50,6 +50,7 @@ type trace struct {
 	inKafka   bool
 	hasFrames bool
 
+	isLastWord   bool // it says only that the instance has stopped
 	isCreating   bool // an internal topic
 	isSuppressed bool
 	isStreams    bool // it is one of Kafka Streams' own exceptions
@@ -64,7 +65,10 @@ func newTrace(line string, number int) *trace {
 		}
 	}
 	t.Instance = InstanceOf(cmp.Or(between(line, "stream-client [", "]"), threadOf(between(line, "stream-thread [", "]"))))
+	t.isStreams = t.voice == uncaughtVoice && strings.Contains(between(line, `thread "`, `"`), "StreamThread")
 	switch {
+	case strings.Contains(line, "PENDING_ERROR to ERROR"):
+		t.Outcome, t.isLastWord = Stopped, true
 	case strings.Contains(line, "opted to SHUTDOWN"):
 		t.Outcome = Stopped
 	case strings.Contains(line, "Replacing thread in"):

@@ -50,7 +50,7 @@ func TestEveryViewShowsTheFailureTheLagAndTheThroughput(t *testing.T) {
 			continue // its cards stand for the inputs too
 		}
 		events, owners := leaving(d, "topic:fares.events"), leaving(d, "topic:fares.owners")
-		if events.Mark != render.MuchLagLink || owners.Mark != "" || events.Weight < 4 || owners.Weight != 1 {
+		if events.Mark != render.MuchLagLink || !strings.Contains(d.Mermaid(), "==>|much lag|") || owners.Mark != "" || events.Weight < 4 || owners.Weight != 1 {
 			t.Errorf("%s: %+v, %+v", level, events, owners)
 		}
 	}

@@ -66,6 +66,8 @@ func (b *Bridge) recordings() ([]*recording.Recording, error) {
 type Gathered struct {
 	// IsOfMany says that they are for the map.
 	IsOfMany bool `json:"isOfMany"`
+	// IsInLog says that the description is that of a log, and has no file of its own.
+	IsInLog bool `json:"isInLog"`
 }
 
 func (b *Bridge) gather(Request) (Gathered, error) {
@@ -76,12 +78,12 @@ func (b *Bridge) gather(Request) (Gathered, error) {
 	joined, err := running.Join(recordings, nil, "")
 	if err != nil {
 		// The user is asked which application, unless there is nothing but descriptions to go by.
-		return Gathered{!slices.ContainsFunc(recordings, func(r *recording.Recording) bool { return r.Applications == nil })}, nil
+		return Gathered{IsOfMany: !slices.ContainsFunc(recordings, func(r *recording.Recording) bool { return r.Applications == nil })}, nil
 	}
 	if joined.Application != nil {
 		b.body = joined.Application.StatedText()
 	}
-	return Gathered{joined.IsOfMany()}, nil
+	return Gathered{joined.IsOfMany(), joined.IsDescribedInLog()}, nil
 }
 
 // joinedTo is nil if the page holds no recordings, or none that can be told to be the application's.

@@ -221,6 +221,7 @@ export interface File {
 export interface FileUse {
   name: string;
   kinds: string[];
+  holds: string;
   leftOut?: string;
 }
 
@@ -283,6 +284,7 @@ export interface Found {
 
 export interface Gathered {
   isOfMany: boolean;
+  isInLog: boolean;
 }
 
 export interface Glance {

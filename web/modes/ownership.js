@@ -111,7 +111,8 @@ export class Ownership {
       this.hold({ ...before.stated, record: undefined, former: undefined }, present, before.aside);
       this.#on.restate();
     };
-    this.#on.dropped("This looks like another application, so its settings start afresh.", before, {
+    const what = before.stated.recorded ? "settings and files" : "settings";
+    this.#on.dropped(`This looks like another application, so its ${what} start afresh.`, before, {
       label: "Keep the settings",
       run: keep,
     });

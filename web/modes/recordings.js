@@ -50,7 +50,7 @@ export function setUpRecordings(shell, onChange) {
       showLoading(1);
     }
     const gathered = await engine.run({ probe: "", recorded: JSON.stringify(recordings) }, { op: "gather" });
-    return { recordings, unread, description: gathered.body, isOfMany: gathered.isOfMany };
+    return { recordings, unread, ...gathered };
   }
 
   /** A file with the name of another gets a number, so that neither is lost. @param {{recordings: Recording[], unread: Input[]}} news */
@@ -93,8 +93,8 @@ export function setUpRecordings(shell, onChange) {
     byId("recording-list").replaceChildren(
       ...refused.map(({ name, error }) => row(name, sentence(String(error)), true)),
       ...held().map(({ file }) => {
-        const { kinds = [], leftOut } = uses.find(({ name }) => name === file) ?? {};
-        return row(file, leftOut ? `${leftOut}.` : kinds.slice(0, 1).join(), Boolean(leftOut));
+        const { holds = "", leftOut } = uses.find(({ name }) => name === file) ?? {};
+        return row(file, leftOut ? `${leftOut}.` : holds, Boolean(leftOut));
       }),
     );
   }

@@ -11,7 +11,9 @@ import { firstFailure, Sections, showMissing } from "../ui/sections.js";
 import { copy, toast } from "../ui/toast.js";
 import { setUpRecordings } from "./recordings.js";
 
-const EXAMPLES = [{ title: "A crash, with lag and leftovers", about: "Two instances on a real broker", texts: [] }];
+/** So many files at once are meant to stand by themselves. */
+const SET = 3;
+const EXAMPLES = [{ title: "A crash in production", about: "Logs and metrics, with lag and leftovers", texts: [] }];
 
 /** @param {Shell} shell @param {() => void} open Opens this mode. */
 export function runningMode(shell, open) {
@@ -120,6 +122,18 @@ export function runningMode(shell, open) {
     return true;
   }
 
+  /** Puts a description in the box. A log that was there stays as a file. @param {string} main @param {boolean} [afresh] */
+  async function describe(main, afresh) {
+    const { text } = editor;
+    const isLog = !afresh && (await engine.run({ main: text }, { op: "sniff" })).recorded.length > 0;
+    const former = isLog ? await recordings.read([{ name: "earlier text", text }]) : undefined;
+    await shell.replace({ main }, { stated: afresh ? {} : undefined, isQuiet: true });
+    // What was held for another application goes, with an Undo.
+    if (!afresh) await shell.ownership.settle({ main }, undefined, () => true);
+    const asked = former?.body && engine.run({ main, probe: text }, { op: "recognise", slot: "main" });
+    if (former && (!asked || (await asked).likeness === "same")) recordings.add(former);
+  }
+
   /**
    * Reads the files, and opens this mode on them.
    * @param {Input[]} inputs
@@ -130,23 +144,22 @@ export function runningMode(shell, open) {
     if (!news) return true;
     if (mayDecline && news.isOfMany) return false;
     isNew = true;
-    // What was held for another application goes first, with an Undo.
-    if (afresh || news.description) {
-      const main = news.description;
-      await shell.replace({ main }, { stated: afresh ? {} : undefined, isQuiet: true });
-      if (!afresh) await shell.ownership.settle({ main }, undefined, () => true);
-    }
+    // A log or two are no reason to leave the application that is on show. If they are another's, the answer says so.
+    const isAddition = news.isInLog && inputs.length < SET && statement.recorded && editor.text.trim();
+    if (afresh || (news.body && !isAddition)) await describe(news.body, afresh);
     recordings.add(news);
     if (news.unread.length) toast(`${plural(news.unread.length, "file")} could not be read. See the list of files.`);
     if (isOpen() && hasInput()) await shell.drawAndShow();
     else open();
+    byId("result").scrollIntoView({ block: "start" });
     return true;
   }
 
-  showExamples(byId("running-examples"), EXAMPLES, async () => {
-    const example = await shell.during(engine.run({}, { op: "example" })).catch(shell.fail);
-    if (example) take(example.files, { afresh: true });
-  });
+  for (const list of ["more-examples", "running-examples"])
+    showExamples(byId(list), EXAMPLES, async () => {
+      const example = await shell.during(engine.run({}, { op: "example" })).catch(shell.fail);
+      if (example) take(example.files, { afresh: true });
+    });
 
   /** Tells another mode what this one could show. @param {boolean} hasFailure Whether its text is a log with one. */
   async function announce(hasFailure) {

@@ -123,7 +123,8 @@ export function setUpWork(editor, oldEditor, statement, on) {
     const outcome = Object.values(texts).some(Boolean) ? "replaced" : "cleared";
     if (losesText || losesSettings)
       record(
-        note ?? `The text ${losesSettings ? "and its settings were" : "was"} ${outcome}.`,
+        note ??
+          `The text${losesSettings ? `${before.held.stated.recorded ? ", the files" : ""} and its settings were` : " was"} ${outcome}.`,
         before,
         stated ? undefined : "texts",
       );

@@ -41,7 +41,7 @@ test("dropped files open Running on the failure, and answer each question", asyn
   await page.reload();
   await expect(figure(page, "Lag")).toHaveText("3,002");
   await app.button("Take out lag.txt").click();
-  await expect(figure(page, "Lag")).toHaveText("0"); // the metrics are from before the backlog
+  await expect(figure(page, "Lag")).toHaveText("≈ 0"); // the metrics are from before the backlog
   await expect(page.locator("#missing")).toContainText("--describe --group fares > lag.txt");
   await page.locator("#undo").click();
   await expect(figure(page, "Lag")).toHaveText("3,002");
@@ -50,7 +50,7 @@ test("dropped files open Running on the failure, and answer each question", asyn
 test("the example shows what the whole recording does", async ({ app, page }) => {
   await app.button("Running").click();
   await page.getByRole("button", { name: /A crash/ }).click();
-  await expect(figure(page, "Failures")).toHaveText("1");
+  await expect(figure(page, "Failure")).toHaveText("1");
   const figures = await page.locator("#running-figures").innerText();
   await app.button("Clear").click();
   await expect(app.result).toHaveAttribute("data-state", "empty");
@@ -139,7 +139,7 @@ test("the other modes use the files, and nothing that leaves the tab has a passw
   await expect(page.locator("#verdict")).toContainText("1.1 kB of state");
 });
 
-test("logs of different applications still go to the map", async ({ page }) => {
+test("logs of different applications still go to the map", async ({ app: _, page }) => {
   await pick(page, [file("a.log", LOG), file("b.log", sample("testdata/running/eos/pod-b.log"))]);
   await expect(page.locator("#applications li[data-subject]")).toHaveCount(2);
 });
@@ -159,4 +159,17 @@ test("a log of 64 MB shows how far it has been read", async ({ app, page }, { ou
     await page.evaluate(() => [...window.told].filter((text) => text.startsWith("Reading")).length),
   ).toBeGreaterThan(5);
   rmSync(large);
+});
+
+test("files that come one after another add up, and one of another application is left out", async ({ app, page }) => {
+  await app.draw(LOG);
+  await pick(
+    page,
+    ["lag.txt", "topology.txt"].map((name) => path(`testdata/running/fares/${name}`)),
+  );
+  await expect(figure(page, "Lag")).toHaveText("3,002");
+  await expect(figure(page, "Failure")).toHaveText("1");
+  await pick(page, path("testdata/running/eos/pod-b.log"));
+  await expect(page.locator("#recording-list .wrong")).toContainText("It is of ledger");
+  await expect(figure(page, "Lag")).toHaveText("3,002");
 });

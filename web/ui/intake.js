@@ -4,14 +4,17 @@ import { byId } from "./dom.js";
 import { droppedFiles, readFiles } from "./files.js";
 import { toast } from "./toast.js";
 
-/** @param {(inputs: Input[], target: EventTarget | null) => Promise<unknown>} load */
-export function setUpIntake(load) {
+/**
+ * @param {(inputs: Input[], target: EventTarget | null) => Promise<unknown>} load
+ * @param {<T>(task: Promise<T>) => Promise<T>} during Shows that the page is at work.
+ */
+export function setUpIntake(load, during) {
   // Texts arrive in the order they were given, however long each takes to read.
   /** @type {Promise<unknown>} */
   let queue = Promise.resolve();
   /** @param {Promise<Input[]> | Input[]} reading @param {EventTarget | null} target */
   const deliver = (reading, target) => {
-    queue = Promise.all([reading, queue]).then(
+    queue = Promise.all([queue.then(() => during(Promise.resolve(reading))), reading]).then(
       ([inputs]) => (inputs.length ? load(inputs, target) : undefined),
       (error) => toast(error.message),
     );
