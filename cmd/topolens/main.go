@@ -24,12 +24,12 @@ func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
-		Use:               "topolens",
-		Short:             "Draw a Kafka Streams topology and see what it costs",
-		Long:              "Topolens reads the output of topology.describe(), also from inside a log, JSON or HTML.\nA FILE may also be a folder, a zip, a workspace or graph data; - is standard input.",
-		SilenceErrors:     true,
-		SilenceUsage:      true,
-		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+		Use:           "topolens",
+		Short:         "Draw a Kafka Streams topology and see what it costs",
+		Long:          "Topolens reads the output of topology.describe(), also from inside a log, JSON or HTML.\nA FILE may also be a folder, a zip, a workspace or graph data; - is standard input.",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		Version:       version(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			cmd.PrintErr(cmd.UsageString())
 			return errors.New("name a command")
@@ -69,6 +69,8 @@ type choice struct {
 func choiceFlag(cmd *cobra.Command, name, usage string, allowed ...string) *choice {
 	c := &choice{allowed[0], allowed}
 	cmd.Flags().Var(c, name, usage)
+	// This fails only for a flag that is missing or added twice, which Var has ruled out.
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
 	return c
 }
 
