@@ -2,9 +2,17 @@
 
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+GORELEASER_VERSION := v2.17.0
+GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/goreleaser
 NODE_MODULES := web/node_modules/.package-lock.json
 
-.PHONY: serve build site dist test test-go test-browser test-edits lint lint-java format generate conformance fuzz bench screenshot clean
+# A source archive has no .git, and must not take its version from a repository around it.
+ifneq ($(origin VERSION),command line)
+VERSION := $(shell test -e .git && git describe --tags --match 'v[0-9]*' --always --dirty 2>/dev/null)
+endif
+BINARY := bin/topolens
+
+.PHONY: serve build site install uninstall dist dist-page needs test test-go test-browser test-dist test-edits lint lint-java format generate conformance fuzz bench screenshot clean
 
 serve: build
 	bin/topolens serve $(if $(ADDR),--addr $(ADDR))
@@ -12,12 +20,33 @@ serve: build
 build: site
 	find cmd/topolens/site/files -type f ! -name .keep -delete
 	cp dist/site/* cmd/topolens/site/files/
-	go build -trimpath -o bin/topolens ./cmd/topolens
+	go build -trimpath -ldflags '-X main.stamped=$(VERSION)' -o bin/topolens ./cmd/topolens
 
 site: $(NODE_MODULES)
 	node web/build/site.js
 
-dist: build
+# PREFIX and DESTDIR reach the script through the environment.
+install: build
+	@BINARY='$(BINARY)' packaging/install.sh
+
+uninstall:
+	@packaging/install.sh --uninstall
+
+# A snapshot needs no tag, remote or clean tree. GoReleaser has no flag for a list of targets, so sed puts PLATFORMS in.
+dist: TARGETS = $(shell echo $(PLATFORMS) | tr '/ ' '_,')
+dist: build dist-page $(GORELEASER)
+	rm -f dist/topolens-*-* dist/checksums.txt
+	mkdir -p bin/completions
+	bin/topolens completion bash >bin/completions/topolens.bash
+	bin/topolens completion zsh >bin/completions/_topolens
+	bin/topolens completion fish >bin/completions/topolens.fish
+	bin/topolens completion powershell >bin/completions/topolens.ps1
+	sed '$(if $(TARGETS),s/targets: .*/targets: [$(TARGETS)]/)' .goreleaser.yaml | \
+	  VERSION='$(VERSION)' $(GORELEASER) release --snapshot --clean --config -
+	mv dist/goreleaser/topolens-* dist/goreleaser/checksums.txt dist/
+	rm -r dist/goreleaser
+
+dist-page: site
 	node web/build/dist.js
 
 test: test-go test-browser
@@ -25,9 +54,12 @@ test: test-go test-browser
 test-go:
 	go test ./...
 
-test-browser: export PLATFORMS = $(shell go env GOOS)/$(shell go env GOARCH)
-test-browser: dist
+test-browser: build dist-page
 	cd web && node tests/install-browser.js && npx playwright test
+
+# Not part of test, as GoReleaser takes minutes to compile.
+test-dist: dist
+	go test -count=1 ./packaging -run Release -release
 
 lint: $(GOLANGCI) $(NODE_MODULES)
 	$(GOLANGCI) run ./...
@@ -35,6 +67,7 @@ lint: $(GOLANGCI) $(NODE_MODULES)
 	GOOS=js GOARCH=wasm $(GOLANGCI) run --build-tags first --tests=false --disable unused,unparam ./wasm/...
 	cd conformance/graphviz/dot && $(CURDIR)/$(GOLANGCI) run ./...
 	cd web && npx biome ci --error-on-warnings . && npx tsc
+	ci/lint
 
 format: $(GOLANGCI) $(NODE_MODULES)
 	$(GOLANGCI) fmt
@@ -70,8 +103,14 @@ screenshot: build
 clean:
 	rm -rf bin dist .tools web/node_modules web/test-results conformance/target
 
-$(NODE_MODULES): web/package-lock.json
+needs:
+	@packaging/needs.sh
+
+$(NODE_MODULES): web/package-lock.json | needs
 	cd web && npm ci
 
-$(GOLANGCI):
+$(GORELEASER): | needs
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/goreleaser/goreleaser/v2@$(GORELEASER_VERSION)
+
+$(GOLANGCI): | needs
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)

@@ -1,14 +1,10 @@
-// Writes what a team is handed, into dist/: the site as a zip, the page as one file, and the command line for each platform.
-import { execFileSync } from "node:child_process";
+// Packs the built site into dist/, as a zip and as one file.
 import { createHash } from "node:crypto";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { zipSync } from "fflate";
-import { bundle, go, root, site, web } from "./bundle.js";
-import { notices } from "./notices.js";
+import { bundle, root, site, web } from "./bundle.js";
 
-const PLATFORMS = process.env.PLATFORMS || "linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64";
 const dist = join(root, "dist");
 
 /** @param {string} folder */
@@ -37,18 +33,5 @@ async function onePage() {
     .replace("</body>", () => `<template id="licences">${licences}</template>\n<script>${script}</script>\n</body>`);
 }
 
-/** @param {string} platform */
-function commandLine(platform) {
-  const [GOOS, GOARCH] = platform.split("/");
-  const folder = mkdtempSync(join(tmpdir(), "topolens-"));
-  go(["build", "-trimpath", "-ldflags=-s -w", "-o", folder, "./cmd/topolens"], { GOOS, GOARCH, CGO_ENABLED: "0" });
-  writeFileSync(join(folder, "NOTICES.txt"), notices("./cmd/topolens", { GOOS, GOARCH }));
-  const archive = join(dist, `topolens-${GOOS}-${GOARCH}`);
-  if (GOOS === "windows") writeFileSync(`${archive}.zip`, zipOf(folder));
-  else execFileSync("tar", ["-czf", `${archive}.tar.gz`, "-C", folder, ...readdirSync(folder)]);
-  rmSync(folder, { recursive: true });
-}
-
 writeFileSync(join(dist, "topolens-site.zip"), zipOf(site));
 writeFileSync(join(dist, "topolens.html"), await onePage());
-for (const platform of PLATFORMS.split(" ")) commandLine(platform);

@@ -40,16 +40,14 @@ test("the site's archive works on a plain host, and has its notices", async ({ p
   expect(String(Buffer.from(files["NOTICES.txt"]))).toMatch(/==== Go ====.*SIL OPEN FONT LICENSE.*d3-zoom/s);
 });
 
-test("the released command line analyzes, and serves the page on loopback", async ({ page }) => {
+test("the installed command line analyzes, and serves the page on loopback", async ({ page }) => {
   const cwd = elsewhere();
-  const platform = execFileSync("go", ["env", "GOOS", "GOARCH"], { encoding: "utf8" }).trim().replace("\n", "-");
-  execFileSync("tar", ["-xzf", path(`dist/topolens-${platform}.tar.gz`)], { cwd });
-  expect(readFileSync(join(cwd, "NOTICES.txt"), "utf8")).toContain("spf13/cobra");
-  expect(String(execFileSync("./topolens", ["analyze", "--app-id", "shop", "-"], { cwd, input: CLEAN }))).toContain(
+  execFileSync("make", ["-o", "build", "install", `PREFIX=${cwd}`, "DESTDIR="], { cwd: path(".") });
+  expect(String(execFileSync("bin/topolens", ["analyze", "--app-id", "shop", "-"], { cwd, input: CLEAN }))).toContain(
     "shop-spend-changelog",
   );
 
-  const server = spawn("./topolens", ["serve"], { cwd });
+  const server = spawn("bin/topolens", ["serve"], { cwd });
   try {
     const [line] = await once(server.stdout, "data");
     await page.goto(String(String(line).match(/http:\/\/127\.0\.0\.1:\d+\//)));

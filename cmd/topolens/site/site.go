@@ -13,9 +13,12 @@ import (
 var embedded embed.FS
 
 // Files returns the page.
-func Files() (fs.FS, error) {
-	if _, err := fs.Stat(embedded, "files/index.html"); err != nil {
-		return nil, errors.New("this binary was built without the page; build it with make build")
+func Files() (fs.FS, error) { return pageIn(embedded) }
+
+func pageIn(files fs.FS) (fs.FS, error) {
+	if _, err := fs.Stat(files, "files/index.html"); err != nil {
+		return nil, errors.New("this binary has no page to serve, as go build and go install leave it out; every other command works\n" +
+			"to get the page, run make install in the source (it needs Go, Node and make), or use a release archive")
 	}
-	return fs.Sub(embedded, "files")
+	return fs.Sub(files, "files")
 }

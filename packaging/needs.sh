@@ -1,0 +1,32 @@
+#!/bin/sh
+# Names every tool that the build lacks, before a step fails with a message of its own.
+set -u
+cd "$(dirname "$0")/.." || exit
+
+status=0
+lacks() {
+  printf 'Building Topolens needs %s\n' "$*" >&2
+  status=1
+}
+has() { command -v "$1" >/dev/null; }
+
+go_wanted=$(sed -n 's/^go //p' go.mod)
+if ! has go; then
+  lacks "Go $go_wanted or later, and there is no go on PATH."
+# Go decides this itself, as an older one may fetch the toolchain that go.mod names.
+elif ! said=$(go list -m 2>&1); then
+  lacks "Go $go_wanted or later, and $(command -v go) says: $said"
+fi
+
+node_wanted=$(sed -n 's/.*"node": ">=\([0-9]*\)".*/\1/p' web/package.json)
+if ! has node; then
+  lacks "Node $node_wanted or later for the page, and there is no node on PATH."
+elif said=$(node --version) && major=${said%%.*} && [ "${major#v}" -lt "$node_wanted" ]; then
+  lacks "Node $node_wanted or later for the page, and $(command -v node) is $said."
+elif ! has npm; then
+  lacks "npm for the page, and there is no npm on PATH."
+else
+  exit "$status"
+fi
+echo "Without it, go install ./cmd/topolens gives every command but serve." >&2
+exit "$status"
