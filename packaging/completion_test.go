@@ -50,6 +50,14 @@ func TestFishCompletes(t *testing.T) {
 	u.sees(u.run(0, u.command("fish", "-c", "complete -C 'topolens analyze --format sa'")), "sarif")
 }
 
+func TestFishCompletesUnderAnotherPrefixAsAdvised(t *testing.T) {
+	u, _ := userOf(t, "fish")
+	u.make(0, "uninstall")
+	u.setenv("PATH", u.home+"/tools/bin:"+os.Getenv("PATH"))
+	_, line, _ := strings.Cut(u.make(0, "install", "PREFIX=~/tools"), "config.fish:")
+	u.sees(u.run(0, u.command("fish", "-c", line+"complete -C 'topolens analyze --format sa'")), "sarif")
+}
+
 func TestZshFindsItsCompletionAsAdvised(t *testing.T) {
 	u, advice := userOf(t, "zsh")
 	_, line, _ := strings.Cut(advice, "before compinit:")

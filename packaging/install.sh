@@ -72,7 +72,7 @@ advise() {
       ;;
   esac
   case $prefix:${SHELL:-} in
-    /usr/local:*) ;;
+    /usr/local:*/bash | /usr/local:*/zsh) ;;
     # Unlike the other two, zsh looks in no folder of the user's.
     *:*/zsh) printf 'For completions, add this to ~/.zshrc, before compinit:\n  fpath+=("%s")\n' "${for_zsh%/*}" ;;
     /usr:* | "$HOME/.local":*) ;;

@@ -17,6 +17,7 @@ if ! has go; then
 elif ! said=$(go list -m 2>&1); then
   lacks "Go $go_wanted or later, and $(command -v go) says: $said"
 fi
+go_status=$status
 
 node_wanted=$(sed -n 's/.*"node": ">=\([0-9]*\)".*/\1/p' web/package.json)
 if ! has node; then
@@ -25,8 +26,7 @@ elif said=$(node --version) && major=${said%%.*} && [ "${major#v}" -lt "$node_wa
   lacks "Node $node_wanted or later for the page, and $(command -v node) is $said."
 elif ! has npm; then
   lacks "npm for the page, and there is no npm on PATH."
-else
-  exit "$status"
 fi
-echo "Without it, go install ./cmd/topolens gives every command but serve." >&2
+
+if [ "$status" != "$go_status" ]; then echo "Without it, go install ./cmd/topolens gives every command but serve." >&2; fi
 exit "$status"

@@ -39,6 +39,12 @@ type user struct {
 }
 
 func newUser(t *testing.T) *user {
+	// go test reuses a result until a file that the test itself has looked at changes.
+	for _, folder := range []string{".", "packaging", "cmd/topolens"} {
+		if _, err := os.ReadDir(fixture.Path(folder)); err != nil {
+			t.Fatal(err)
+		}
+	}
 	home := t.TempDir()
 	return &user{t, home, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "SHELL=/bin/bash", "TERM=dumb"}}
 }
