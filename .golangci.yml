@@ -67,7 +67,7 @@ linters:
         input:
           files: ["${config-path}/input/**", "!$test"]
           list-mode: lax
-          allow: [topolens/internal, topolens/topology, topolens/describe, topolens/analyzer$, topolens/workspace, topolens/input]
+          allow: [topolens/internal, topolens/topology, topolens/describe, topolens/finding, topolens/analyzer$, topolens/provision, topolens/workspace, topolens/input]
           deny: *core
         grapher:
           files: ["${config-path}/grapher/**", "!$test"]
@@ -89,6 +89,11 @@ linters:
           list-mode: lax
           allow: [topolens/internal, topolens/topology, topolens/describe, topolens/finding, topolens/analyzer, topolens/provision, topolens/workspace, topolens/input]
           deny: *core
+        gate:
+          files: ["${config-path}/gate/**", "!$test"]
+          list-mode: lax
+          allow: [topolens/internal, topolens/topology, topolens/finding, topolens/analyzer, topolens/workspace, topolens/input, topolens/upgrade, topolens/system]
+          deny: *core
         view:
           files: ["${config-path}/view/**", "!$test"]
           list-mode: lax
@@ -97,7 +102,7 @@ linters:
         report:
           files: ["${config-path}/report/**", "!$test"]
           list-mode: lax
-          allow: [topolens/internal, topolens/topology, topolens/describe, topolens/finding, topolens/analyzer, topolens/provision, topolens/workspace, topolens/input, topolens/grapher, topolens/upgrade, topolens/system, topolens/running, topolens/report]
+          allow: [topolens/internal, topolens/topology, topolens/describe, topolens/finding, topolens/analyzer, topolens/provision, topolens/workspace, topolens/input, topolens/grapher, topolens/upgrade, topolens/system, topolens/running, topolens/gate, topolens/render, topolens/view, topolens/report]
           deny: *core
         shells:
           files: ["${config-path}/cmd/**", "${config-path}/wasm/**", "!$test"]

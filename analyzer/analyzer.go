@@ -49,6 +49,8 @@ type Analysis struct {
 	owners       map[*topology.Store]*topology.Node
 	keyHistories map[*topology.Node]KeyHistory
 	partitions   *partitions
+	nodeByName   map[string]*topology.Node
+	anchors      map[*topology.Node]string
 }
 
 // Summary holds the headline figures.

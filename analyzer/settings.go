@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
 	"topolens/internal/words"
 	"topolens/topology"
@@ -51,6 +52,9 @@ type Settings struct {
 	// Protocol is group.protocol, and blank while unknown.
 	Protocol string `json:"protocol,omitempty"`
 
+	// Ignored are the findings that the user has understood.
+	Ignored []Ignore `json:"ignored,omitempty"`
+
 	Instances int `json:"instances,omitempty"`
 	Threads   int `json:"threads,omitempty"` // of each instance
 }
@@ -59,7 +63,7 @@ type Settings struct {
 func (s Settings) Over(base Settings) Settings {
 	return Settings{
 		over(s.Partitions, base.Partitions), over(s.Cluster, base.Cluster), over(s.Changelogs, base.Changelogs), over(s.Stores, base.Stores), over(s.Nodes, base.Nodes), over(s.Topics, base.Topics),
-		s.ReuseSourceTopics || base.ReuseSourceTopics, cmp.Or(s.Protocol, base.Protocol), cmp.Or(s.Instances, base.Instances), cmp.Or(s.Threads, base.Threads),
+		s.ReuseSourceTopics || base.ReuseSourceTopics, cmp.Or(s.Protocol, base.Protocol), either(s.Ignored, base.Ignored), cmp.Or(s.Instances, base.Instances), cmp.Or(s.Threads, base.Threads),
 	}
 }
 
@@ -78,6 +82,12 @@ func CheckCount(what string, n int) error {
 		return nil
 	}
 	return fmt.Errorf("%s must be a whole number from 1 to %d", what, MaxCount)
+}
+
+// ParseCount reads a decimal number, and says so if it is no count.
+func ParseCount(text string) (int, error) {
+	n, _ := strconv.Atoi(text) // what is no number comes out of range
+	return n, CheckCount("the count", n)
 }
 
 // WithoutWrongCounts is for settings that are to be kept: whoever opens them later would not be told.

@@ -57,6 +57,10 @@ type Finding struct {
 	// Items are those that a group stands for. Each has a Why and a Fix only where they differ from the group's.
 	Items []Finding `json:"occurrences"`
 
+	// About is what topolens.yaml calls a warning or an error, to ignore it. Ignored is the reason given there.
+	About   string `json:"about,omitempty"`
+	Ignored string `json:"ignored,omitempty"`
+
 	// These are for a running application: where it shows, and what to run about it.
 	Files   []string `json:"files,omitempty"`
 	Command string   `json:"command,omitempty"`

@@ -16,10 +16,11 @@ const (
 	TwoVersions      Scope = "change"
 	ManyApplications Scope = "map"
 	Running          Scope = "running"
+	Repository       Scope = "repository"
 )
 
 // Scopes are in the order of the docs.
-var Scopes = []Scope{OneTopology, TwoVersions, ManyApplications, Running}
+var Scopes = []Scope{OneTopology, TwoVersions, ManyApplications, Repository, Running}
 
 // Rule is one kind of finding, with all that the page, explain, SARIF and the docs say about it.
 type Rule struct {

@@ -61,6 +61,9 @@ func ReadText(file File, kind Kind) ([]*workspace.Application, error) {
 	if kind == Listing {
 		return nil, errors.New("no topology description found: this is a listing of topics, which gives the partition counts for one (--cluster, or Sizing in the page)")
 	}
+	if kind == Config {
+		return nil, errors.New("no topology description found: this is a topolens.yaml, which has the settings for one; in the page, drop it as a file")
+	}
 	if kind != Descriptions {
 		return nil, ErrNoText
 	}

@@ -17,6 +17,7 @@ const (
 	Workspace    Kind = "workspace"
 	Graph        Kind = "graph"
 	Hetida       Kind = "hetida"
+	Config       Kind = "config"  // topolens.yaml, which names applications and holds none
 	Listing      Kind = "listing" // of kafka-topics.sh --describe, which holds no application
 )
 
@@ -29,6 +30,8 @@ func KindOf(text string) Kind {
 		return Workspace
 	case graphdata.IsEDN(text):
 		return Graph
+	case isConfig(text):
+		return Config
 	case strings.Contains(text, "Sub-topology"):
 		return Descriptions
 	case isJSON && strings.Contains(text, `"graphs"`):
@@ -39,4 +42,10 @@ func KindOf(text string) Kind {
 		return Listing
 	}
 	return Descriptions
+}
+
+func isConfig(text string) bool {
+	const within = 1 << 16
+	start := "\n" + text[:min(len(text), within)]
+	return strings.Contains(start, "\napplications:") && !strings.Contains(text, "Sub-topology: ")
 }

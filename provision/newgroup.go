@@ -1,6 +1,10 @@
 package provision
 
-import "regexp"
+import (
+	"regexp"
+
+	"topolens/internal/words"
+)
 
 // connection is how each of Kafka's tools finds the cluster. With = the file is one word in zsh too.
 const connection = `--bootstrap-server "$BOOTSTRAP_SERVER" ${COMMAND_CONFIG:+--command-config="$COMMAND_CONFIG"}`
@@ -12,9 +16,9 @@ const connection = `--bootstrap-server "$BOOTSTRAP_SERVER" ${COMMAND_CONFIG:+--c
 // its offsets would do too, but loses the stream time that is committed with them.
 func NewGroupCommands(applicationID string) []string {
 	return []string{
-		"kafka-console-consumer.sh " + connection + " --group " + shellWord(applicationID) + " --include 'no topic' --command-property group.protocol=classic --timeout-ms 15000",
+		"kafka-console-consumer.sh " + connection + " --group " + words.ForShell(applicationID) + " --include 'no topic' --command-property group.protocol=classic --timeout-ms 15000",
 		// The consumer exits with 0 whether or not it could join.
-		"kafka-groups.sh " + connection + " --list | grep -E " + shellWord("^"+regexp.QuoteMeta(applicationID)+" +Classic ") +
+		"kafka-groups.sh " + connection + " --list | grep -E " + words.ForShell("^"+regexp.QuoteMeta(applicationID)+" +Classic ") +
 			" || { echo 'The group was not replaced. Stop every instance, wait until its session has timed out, and try again.' >&2; false; }",
 	}
 }

@@ -44,7 +44,8 @@ func (o Options) Over(base Options) Options {
 	}
 }
 
-func (o Options) check() error {
+// Check says which of them cannot be used.
+func (o Options) Check() error {
 	texts := []string{o.Principal, o.StrimziCluster}
 	for _, topics := range o.TopicsOf {
 		texts = append(texts, topics)

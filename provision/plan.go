@@ -64,7 +64,7 @@ func New(analyses []*analyzer.Analysis, options Options) (*Plan, error) {
 	if err := checkApplicationID(p.ApplicationID); err != nil {
 		return nil, err
 	}
-	if err := options.check(); err != nil {
+	if err := options.Check(); err != nil {
 		return nil, err
 	}
 	for _, a := range analyses {
@@ -143,7 +143,7 @@ type writer struct {
 
 func (w *writer) line(format string, args ...any) { fmt.Fprintf(&w.out, format+"\n", args...) }
 
-// comment works in all three languages. Names cannot end it: the reader and Options.check allow no line break in one.
+// comment works in all three languages. Names cannot end it: the reader and Options.Check allow no line break in one.
 func (w *writer) comment(text string) { w.indentedComment("", text) }
 
 func (w *writer) indentedComment(indent, text string) {

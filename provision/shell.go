@@ -3,20 +3,13 @@ package provision
 import (
 	"strings"
 
-	"topolens/topology"
+	"topolens/internal/words"
 )
-
-func shellWord(word string) string {
-	if word != "" && topology.HasOnlyNameChars(strings.NewReplacer(",", "", ":", "").Replace(word)) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
 
 func shellWords(all []string) []string {
 	quoted := make([]string, len(all))
 	for i, word := range all {
-		quoted[i] = shellWord(word)
+		quoted[i] = words.ForShell(word)
 	}
 	return quoted
 }
@@ -25,7 +18,7 @@ func shellValue(v Value) string {
 	if v.Question != nil {
 		return `"$` + v.Question.Variable + `"`
 	}
-	return shellWord(v.Text)
+	return words.ForShell(v.Text)
 }
 
 var aclFlags = map[Resource]string{TopicResource: "--topic", GroupResource: "--group", TransactionalIDResource: "--transactional-id"}
@@ -75,7 +68,7 @@ func (w *writer) kafkaFunction() {
 
 func (w *writer) createTopics() {
 	for _, topic := range w.Topics {
-		w.line("\nkafka kafka-topics.sh --create --if-not-exists --topic %s --partitions %s \\", shellWord(topic.Name), shellValue(topic.Partitions))
+		w.line("\nkafka kafka-topics.sh --create --if-not-exists --topic %s --partitions %s \\", words.ForShell(topic.Name), shellValue(topic.Partitions))
 		var configs []string
 		for _, config := range topic.Config {
 			configs = append(configs, "--config "+config.Name+"="+shellValue(config.Value))

@@ -59,6 +59,11 @@ func (d *Diagram) Mermaid() string {
 		paint := style.Paint()
 		fmt.Fprintf(&out, "  classDef %s fill:%s,stroke:%s,color:%s\n", mermaidClass(style), paint.Fill[Light], paint.Stroke[Light], ink[Light])
 	}
+	for i, part := range d.Parts {
+		if part.Mark != "" {
+			fmt.Fprintf(&out, "  style n%d stroke:%s,stroke-width:3px\n", i, part.Mark.Paint().Stroke[Light])
+		}
+	}
 	faintParts, faintLinks := d.faint()
 	if list := listFaint(faintParts, "n"); list != "" {
 		fmt.Fprintf(&out, "  classDef faint opacity:%g,color:%s\n  class %s faint\n", faintOpacity, grey[Light], list)

@@ -34,6 +34,7 @@ type Report struct {
 	InternalTopics []InternalTopic    `json:"internalTopics"`
 	Sizing         Sizing             `json:"sizing"`
 	Findings       []finding.Finding  `json:"findings"`
+	Ignored        []finding.Finding  `json:"ignored"`
 	Unknowns       []analyzer.Unknown `json:"unknowns"`
 
 	Analysis    *analyzer.Analysis     `json:"-"`
@@ -103,7 +104,8 @@ func newReport(app *workspace.Application, analyzed workspace.Analyzed) *Report 
 // Fill adds what Headlines leaves out.
 func (r *Report) Fill() {
 	if a := r.Analysis; !r.isFilled {
-		r.InternalTopics, r.Sizing, r.Findings, r.Unknowns, r.isFilled = internalTopicsOf(a), sizingOf(a), rules.Check(a), a.Unknowns(), true
+		r.InternalTopics, r.Sizing, r.Unknowns, r.isFilled = internalTopicsOf(a), sizingOf(a), a.Unknowns(), true
+		r.Findings, r.Ignored = rules.CheckWithIgnored(a)
 	}
 }
 

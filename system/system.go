@@ -101,10 +101,19 @@ func union(a, b []*App) []*App {
 
 // New analyzes the applications and joins them.
 func New(applications []*workspace.Application) *Map {
-	m := &Map{byName: map[topicName]*Topic{}}
+	apps := make([]*App, len(applications))
 	for i, application := range applications {
-		app := &App{Application: application, Index: i}
-		app.analyze()
+		apps[i] = &App{Application: application}
+		apps[i].analyze()
+	}
+	return Join(apps)
+}
+
+// Join is New for applications that have their Analyses.
+func Join(apps []*App) *Map {
+	m := &Map{byName: map[topicName]*Topic{}}
+	for i, app := range apps {
+		app.Index = i
 		m.add(app)
 	}
 	m.join(indexed)

@@ -138,6 +138,15 @@ func Unnumbered(name string) (rest string, index int) {
 	return name[:at] + name[at+indexDigits:], index
 }
 
+// Starred has a star in place of the DSL's number, if the name has one.
+func Starred(name string) (starred string, isNumbered bool) {
+	at := indexAt(name)
+	if at < 0 {
+		return name, false
+	}
+	return name[:at] + "*" + name[at+indexDigits:], true
+}
+
 // Renumbered is the name with another number in place of the DSL's.
 func Renumbered(name string, index int) string {
 	at, digits := indexAt(name), strconv.Itoa(index)

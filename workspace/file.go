@@ -55,3 +55,12 @@ func Parse(text string) (*Workspace, error) {
 	}
 	return w, nil
 }
+
+// Alone writes the application in the kind of text that it came from, without all else that was in there.
+func (a *Application) Alone() string {
+	if a.Origin.IsText {
+		return a.StatedText()
+	}
+	text, _ := jsonfile.Indented(New([]*Application{a})) // plain data always encodes
+	return text
+}

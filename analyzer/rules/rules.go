@@ -11,6 +11,7 @@ import (
 	"topolens/finding"
 	"topolens/internal/order"
 	"topolens/internal/words"
+	"topolens/topology"
 )
 
 // Rule is an entry of the registry, with its check.
@@ -72,21 +73,37 @@ func init() {
 }
 
 // Check runs every rule, and lists the findings worst first.
-func Check(a *analyzer.Analysis) []finding.Finding { return check(a, All) }
+func Check(a *analyzer.Analysis) []finding.Finding {
+	found, _ := check(a, All)
+	return found
+}
+
+// CheckWithIgnored also lists, one by one, those that the settings silence.
+func CheckWithIgnored(a *analyzer.Analysis) (found, ignored []finding.Finding) { return check(a, All) }
 
 // Errors lists only the findings of that severity, and spares the rules that have none.
 func Errors(a *analyzer.Analysis) []finding.Finding {
 	canFail := slices.DeleteFunc(slices.Clone(All), func(r *Rule) bool { return r.Severity != finding.Error && !r.mayBeError })
-	return slices.DeleteFunc(check(a, canFail), func(f finding.Finding) bool { return f.Severity != finding.Error })
+	found, _ := check(a, canFail)
+	return slices.DeleteFunc(found, func(f finding.Finding) bool { return f.Severity != finding.Error })
 }
 
-func check(a *analyzer.Analysis, rules []*Rule) []finding.Finding {
+func check(a *analyzer.Analysis, rules []*Rule) (_, ignored []finding.Finding) {
+	ignored = []finding.Finding{}
 	var found [3][]finding.Finding
 	for _, rule := range rules {
 		var graded [len(found)][]finding.Finding
 		all := rule.check(a)
+		for i := range all {
+			all[i] = rule.Found(all[i])
+		}
+		nameEach(a, all)
 		for i, f := range all {
-			f = rule.Found(f)
+			if at := slices.IndexFunc(a.Settings.Ignored, func(one analyzer.Ignore) bool { return one.Covers(f.Kind, f.About) }); at >= 0 {
+				f.Ignored = a.Settings.Ignored[at].Reason
+				ignored = append(ignored, f)
+				continue
+			}
 			rank := f.Severity.Rank()
 			if graded[rank] == nil {
 				graded[rank] = make([]finding.Finding, 0, len(all)-i)
@@ -97,7 +114,30 @@ func check(a *analyzer.Analysis, rules []*Rule) []finding.Finding {
 			found[rank] = append(found[rank], rule.list(items)...)
 		}
 	}
-	return append([]finding.Finding{}, slices.Concat(found[:]...)...)
+	return append([]finding.Finding{}, slices.Concat(found[:]...)...), ignored
+}
+
+// nameEach gives the warnings and errors of a rule their About. Those that nothing else tells apart are counted in the order of the code.
+func nameEach(a *analyzer.Analysis, all []finding.Finding) {
+	var named []*finding.Finding
+	for i := range all {
+		if all[i].Severity != finding.Info && len(all[i].Subjects) > 0 {
+			named = append(named, &all[i])
+		}
+	}
+	number := func(f *finding.Finding) int {
+		_, name, _ := strings.Cut(string(f.Subjects[0]), ":")
+		_, index := topology.Unnumbered(name)
+		return index
+	}
+	order.Sort(named, func(x, y *finding.Finding) int { return number(x) - number(y) })
+	times := map[string]int{}
+	for _, f := range named {
+		name := a.StableName(f.Subjects[0])
+		if f.About, times[name] = name, times[name]+1; times[name] > 1 {
+			f.About += " (" + strconv.Itoa(times[name]) + ")"
+		}
+	}
 }
 
 // list puts findings of one severity in the order of the text, and makes a group of many.

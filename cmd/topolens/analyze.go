@@ -14,7 +14,7 @@ import (
 
 func analyzeCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "analyze FILE...",
+		Use:   "analyze [FILE...]",
 		Short: "Say what each topology costs",
 		Args:  needsFiles,
 	}
@@ -47,7 +47,7 @@ func analyzeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return cmp.Or(errors.Join(write(cmd, "", output), unusable), gate(reports, failOn.value))
+		return cmp.Or(errors.Join(write(cmd, "", output), unusable), failAt(reports, failOn.value))
 	}
 	return cmd
 }
@@ -64,7 +64,7 @@ func formatReports(reports []*report.Report, as string) (string, error) {
 	return format.Text(reports), nil
 }
 
-func gate(reports []*report.Report, failOn string) error {
+func failAt(reports []*report.Report, failOn string) error {
 	for _, r := range reports {
 		if len(r.Findings) > 0 && r.Findings[0].Severity.AtLeast(finding.Severity(failOn)) {
 			return fmt.Errorf("%s %w: %s is at or above --fail-on %s", r.File, errFails, r.Findings[0].Kind, failOn)

@@ -7,12 +7,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"topolens/finding"
+	"topolens/input/config"
 	"topolens/render"
 	"topolens/report"
 	"topolens/report/format"
 	"topolens/running"
 	"topolens/upgrade"
 	"topolens/view"
+	"topolens/workspace"
 )
 
 func diffCommand() *cobra.Command {
@@ -27,6 +30,7 @@ func diffCommand() *cobra.Command {
 		},
 	}
 	as := choiceFlag(cmd, "format", "what to write; svg is the merged picture", "text", "json", "markdown", "sarif", "svg")
+	failOn := choiceFlag(cmd, "fail-on", "exit with 1 on a change this severe or worse", config.Levels...)
 	settings := addSettingFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		if err := settings.load(cmd); err != nil {
@@ -53,12 +57,22 @@ func diffCommand() *cobra.Command {
 			diff.New.File = inRepository(cmd, diff.New.File)
 		}
 		output, err := formatDiff(diff, as.value)
-		if err = cmp.Or(err, write(cmd, "", output)); err == nil && diff.Verdict == upgrade.Breaking {
-			return fmt.Errorf("%s %w: the change is breaking", updated.Origin.File, errFails)
+		if err = cmp.Or(err, write(cmd, "", output)); err == nil && diff.Verdict.AtLeast(levelFor(cmd, failOn, updated)) {
+			return fmt.Errorf("%s %w: %s", updated.Origin.File, errFails, map[bool]string{true: "the change is breaking", false: "the change needs caution"}[diff.Verdict == upgrade.Breaking])
 		}
 		return err
 	}
 	return cmd
+}
+
+// levelFor is the flag's, or else the one that topolens.yaml has for the application.
+func levelFor(cmd *cobra.Command, failOn *choice, app *workspace.Application) finding.Severity {
+	if p, err := anyProject(cmd); err == nil && !cmd.Flags().Changed("fail-on") && !app.IDIsLabel {
+		if entries := p.Called(app.Title()); len(entries) == 1 {
+			return finding.Severity(p.FailOn(entries[0]))
+		}
+	}
+	return finding.Severity(failOn.value)
 }
 
 func formatDiff(diff *report.Diff, as string) (string, error) {

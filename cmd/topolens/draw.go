@@ -17,7 +17,7 @@ var formatByExtension = map[string]string{".png": "png", ".dot": "dot", ".gv": "
 
 func drawCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "draw FILE...",
+		Use:   "draw [FILE...]",
 		Short: "Draw the applications in one picture, joined by their topics",
 		Args:  needsFiles,
 	}

@@ -26,7 +26,7 @@ func fieldsOf(app *workspace.Application) map[string]*string {
 
 func exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "export FILE...",
+		Use:   "export [FILE...]",
 		Short: "Write the topologies as graph data, or as a workspace",
 		Args:  needsFiles,
 	}

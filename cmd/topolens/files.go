@@ -17,6 +17,7 @@ import (
 
 	"topolens/describe"
 	"topolens/input"
+	"topolens/input/config"
 )
 
 // source is one text: a file, or an entry of a folder or a zip.
@@ -24,6 +25,27 @@ type source struct {
 	input.File
 	err error
 }
+
+// inFile puts the file's name before each line of an error.
+func inFile(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return errors.New(name + ": " + strings.ReplaceAll(unwrapPath(err).Error(), "\n", "\n"+name+": "))
+}
+
+func decoded(data []byte, err error) (string, error) {
+	if err == nil && len(data) > describe.MaxBytes {
+		err = describe.ErrTooLarge
+	}
+	if err != nil {
+		return "", err
+	}
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return string(data), err
+}
+
+func readText(path string) (string, error) { return decoded(readLimited(os.Open(path))) }
 
 // readInputs opens the files, and the folders and zips among them.
 func readInputs(cmd *cobra.Command, files []string) (inputs []source) {
@@ -43,21 +65,14 @@ func readInputs(cmd *cobra.Command, files []string) (inputs []source) {
 }
 
 func (in source) open(data []byte, err error, mayBeZip bool) []source {
-	if err == nil && len(data) > describe.MaxBytes {
-		err = describe.ErrTooLarge
-	}
-	if err == nil && mayBeZip && bytes.HasPrefix(data, []byte("PK\x03\x04")) {
+	if err == nil && mayBeZip && len(data) <= describe.MaxBytes && bytes.HasPrefix(data, []byte("PK\x03\x04")) {
 		var archive *zip.Reader
 		if archive, err = openZip(data); err == nil {
 			return readFolder(archive, in.Name)
 		}
 	}
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
-	if in.Text = string(data); err != nil {
-		in.Text, in.err = "", fmt.Errorf("%s: %w", in.Name, unwrapPath(err))
-	}
+	in.Text, err = decoded(data, err)
+	in.err = inFile(in.Name, err)
 	return []source{in}
 }
 
@@ -85,7 +100,7 @@ func openZip(data []byte) (*zip.Reader, error) {
 	return archive, nil
 }
 
-// readFolder skips what is hidden, and what macOS adds to a zip. A zip inside a zip is not opened.
+// readFolder skips what is hidden, our own two files, and what macOS adds to a zip. A zip inside a zip is not opened.
 func readFolder(folder fs.FS, name string) (inputs []source) {
 	_, isZip := folder.(*zip.Reader)
 	files := 0
@@ -93,7 +108,7 @@ func readFolder(folder fs.FS, name string) (inputs []source) {
 		switch hidden := path != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX"); {
 		case hidden && entry.IsDir():
 			return fs.SkipDir
-		case err == nil && (hidden || entry.IsDir()):
+		case err == nil && (hidden || entry.IsDir() || entry.Name() == config.Name || entry.Name() == config.AcceptedName):
 			return nil
 		}
 		if files++; files > input.MaxFiles {
@@ -129,13 +144,4 @@ func readLimited(in io.ReadCloser, err error) ([]byte, error) {
 	}
 	defer in.Close()
 	return io.ReadAll(io.LimitReader(in, describe.MaxBytes+1))
-}
-
-// readOne reads a file that must be a single text.
-func readOne(cmd *cobra.Command, file string) (source, error) {
-	inputs := readInputs(cmd, []string{file})
-	if len(inputs) > 1 {
-		return source{}, fmt.Errorf("%s: it holds %d files; name one", file, len(inputs))
-	}
-	return inputs[0], inputs[0].err
 }

@@ -22,7 +22,7 @@ func inspectCommand() *cobra.Command {
 		Long: "Say where the running application failed, where it lags, what it costs and what has drifted.\n" +
 			"Give its description with any of its logs, its Prometheus metrics, and the output of kafka-topics, kafka-consumer-groups,\n" +
 			"kafka-streams-groups, kafka-log-dirs and kafka-get-offsets. The answer lists the commands for those that are missing.",
-		Args: needsFiles,
+		Args: cobra.MatchAll(needsFiles, cobra.MinimumNArgs(1)),
 	}
 	as := choiceFlag(cmd, "format", "what to write", "text", "json", "markdown")
 	failOn := choiceFlag(cmd, "fail-on", "exit with 1 on a finding this severe or worse", "off", "error", "warning", "info")
@@ -36,9 +36,9 @@ func inspectCommand() *cobra.Command {
 		if len(recordings) == 0 {
 			return cmp.Or(unusable, errors.New("no file is a description, a log, metrics, or the output of one of Kafka’s tools"))
 		}
-		joined, err := running.Join(recordings, nil, settings.options.ApplicationID)
+		joined, err := joinWithProject(cmd, recordings, settings.options.ApplicationID)
 		if err != nil {
-			return errors.Join(unusable, fmt.Errorf("%w (--app-id)", err))
+			return errors.Join(unusable, err)
 		}
 		in := joined.Inspect(settings.options, typed)
 		if in.Application == nil {
@@ -59,6 +59,34 @@ func inspectCommand() *cobra.Command {
 		return err
 	}
 	return cmd
+}
+
+// joinWithProject takes the settings from topolens.yaml, and the description too if no file has one.
+func joinWithProject(cmd *cobra.Command, recordings []*recording.Recording, id string) (*running.Joined, error) {
+	p, err := anyProject(cmd)
+	if err != nil {
+		return nil, err
+	}
+	joined, err := running.Join(recordings, nil, id)
+	if err != nil {
+		return nil, fmt.Errorf("%w (--app-id)", err)
+	}
+	app, entries := joined.Application, p.Called(joined.ID)
+	if app != nil {
+		entries = p.entriesFor(cmp.Or(id, app.Options().ApplicationID), app.Origin.File, app)
+	}
+	switch {
+	case len(entries) != 1 || len(entries[0].Descriptions) == 0:
+		return joined, nil
+	case app != nil:
+		app = p.Over(entries[0], app)
+	default:
+		if app, err = p.load(entries[0]); err != nil {
+			return nil, err
+		}
+	}
+	flagsWin(cmd, app)
+	return running.Join(recordings, app, id)
 }
 
 func formatInspection(in *running.Inspection, as string) (string, error) {

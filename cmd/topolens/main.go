@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"topolens/input/config"
 )
 
 const (
@@ -35,7 +37,19 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 			return errors.New("name a command")
 		},
 	}
-	root.AddCommand(analyzeCommand(), drawCommand(), diffCommand(), inspectCommand(), provisionCommand(), topicsCommand(), exportCommand(), explainCommand(), serveCommand())
+	root.PersistentFlags().String("config", "", "the `FILE` to take for "+config.Name+", or \"\" for none (default: the nearest in this checkout)")
+	for i, commands := range [][]*cobra.Command{
+		{initCommand(), checkCommand(), acceptCommand(), ignoreCommand(), schemaCommand()},
+		{analyzeCommand(), drawCommand(), diffCommand(), inspectCommand(), provisionCommand(), topicsCommand(), exportCommand(), linkCommand()},
+	} {
+		title := []string{"In a repository:", "On files, or with none on those that " + config.Name + " lists:"}[i]
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, command := range commands {
+			command.GroupID = title
+			root.AddCommand(command)
+		}
+	}
+	root.AddCommand(explainCommand(), serveCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
@@ -52,8 +66,9 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return 0
 }
 
+// needsFiles does without if there is a topolens.yaml.
 func needsFiles(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
+	if len(args) == 0 && projectPath(cmd) == "" {
 		return fmt.Errorf("%s needs a file that holds describe() output, or - for standard input", cmd.Name())
 	}
 	return nil

@@ -12,7 +12,7 @@ import (
 
 func provisionCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "provision FILE",
+		Use:   "provision [FILE]",
 		Short: "Write the application's internal topics and ACLs, or its clean-up",
 		Long: "Write the application's internal topics and least-privilege ACLs, or with --format reset its clean-up.\n" +
 			"--format new-group lets a changed topology join its group under group.protocol=streams.\n" +

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -12,35 +13,100 @@ import (
 	"topolens/catalogue"
 	"topolens/describe"
 	"topolens/input"
+	"topolens/input/config"
 	"topolens/report"
 	"topolens/system"
 	"topolens/workspace"
 )
 
-func (in source) read() ([]*workspace.Application, error) {
+// found is what one file holds, or one entry of topolens.yaml.
+type found struct {
+	name string
+	apps []*workspace.Application
+	err  error
+}
+
+// find reads files of any kind, with what topolens.yaml says of them. No file, and that file, stand for its applications.
+// stdin is what an application on standard input is called.
+func find(cmd *cobra.Command, files []string, stdin string) (all []found) {
+	p, err := anyProject(cmd)
+	if err != nil {
+		return []found{{err: err}}
+	}
+	if len(files) == 0 {
+		files = []string{p.path}
+	}
+	for _, file := range files {
+		if inside := filepath.Join(file, config.Name); exists(inside) {
+			file = inside
+		}
+		for _, in := range readInputs(cmd, []string{file}) {
+			if in.Label = cmp.Or(in.Label, stdin); in.Name == file && in.err == nil && (input.KindOf(in.Text) == input.Config || file == p.path) {
+				all = append(all, findListed(cmd, file)...)
+			} else {
+				all = append(all, in.find(p, appIDOf(cmd)))
+			}
+		}
+	}
+	for _, one := range all {
+		for _, app := range one.apps {
+			flagsWin(cmd, app)
+		}
+	}
+	return all
+}
+
+func findListed(cmd *cobra.Command, file string) (all []found) {
+	p, err := openProject(file)
+	var entries []*config.Application
+	if err == nil {
+		entries, err = p.chosen(appIDOf(cmd))
+	}
+	if err != nil {
+		return []found{{err: err}}
+	}
+	for _, entry := range entries {
+		if app, err := p.load(entry); err != nil {
+			all = append(all, found{err: err})
+		} else {
+			all = append(all, found{name: app.Origin.File, apps: []*workspace.Application{app}})
+		}
+	}
+	return all
+}
+
+func (in source) find(p *project, id string) found {
 	if in.err != nil {
-		return nil, in.err
+		return found{err: in.err}
 	}
 	apps, err := input.Read(in.File)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", in.Name, err)
+		return found{err: fmt.Errorf("%s: %w", in.Name, err)}
 	}
-	return apps, nil
+	if len(apps) == 1 && apps[0].Origin.IsText {
+		if entries := p.entriesFor(id, in.Name, apps[0]); len(entries) > 0 {
+			read := apps[0]
+			apps = nil
+			for _, entry := range entries {
+				apps = append(apps, p.Over(entry, read))
+			}
+		}
+	}
+	return found{name: in.Name, apps: apps}
 }
 
-// readApplications reads files of any kind, and lists what each holds. One bad file does not hide the others, so there
-// can be applications as well as an error, which has each unusable file and each problem.
-func readApplications(sources []source) (byFile [][]*workspace.Application, unusable error) {
+// readApplications lists what each file holds. One bad file does not hide the others, so there can be applications as
+// well as an error, which has each unusable file and each problem.
+func readApplications(all []found) (byFile [][]*workspace.Application, unusable error) {
 	var failures []error
-	for _, in := range sources {
-		apps, err := in.read()
-		byFile, failures = append(byFile, apps), append(failures, err)
-		for _, app := range apps {
+	for _, one := range all {
+		byFile, failures = append(byFile, one.apps), append(failures, one.err)
+		for _, app := range one.apps {
 			for i := range app.Topologies {
 				if d, err := app.Topologies[i].Description(); err != nil {
-					failures = append(failures, fmt.Errorf("%s: application %s: %w", in.Name, app.ID, err))
+					failures = append(failures, fmt.Errorf("%s: application %s: %w", one.name, app.ID, err))
 				} else {
-					failures = append(failures, problemsOf(in.Name, d.Problems)...)
+					failures = append(failures, problemsOf(one.name, d.Problems)...)
 				}
 			}
 		}
@@ -50,11 +116,7 @@ func readApplications(sources []source) (byFile [][]*workspace.Application, unus
 
 // readMap joins the applications in the files, after a change to each. It is nil if there is none.
 func readMap(cmd *cobra.Command, files []string, change func(*workspace.Application)) (*system.Map, error) {
-	sources := readInputs(cmd, files)
-	for i := range sources {
-		sources[i].Label = cmp.Or(sources[i].Label, "stdin")
-	}
-	byFile, unusable := readApplications(sources)
+	byFile, unusable := readApplications(find(cmd, files, "stdin"))
 	apps := catalogue.Gather(slices.Concat(byFile...))
 	if len(apps) == 0 {
 		return nil, cmp.Or(unusable, errors.New("the workspace holds no application"))
@@ -79,19 +141,21 @@ func reportOn(byFile [][]*workspace.Application, options analyzer.Options, unusa
 
 // readVersion reads one side of a comparison.
 func readVersion(cmd *cobra.Command, file, applicationID string) (*workspace.Application, error) {
-	in, err := readOne(cmd, file)
-	if err != nil {
-		return nil, err
+	all := find(cmd, []string{file}, "")
+	if len(all) > 1 {
+		return nil, fmt.Errorf("%s: it holds %d files; name one", file, len(all))
 	}
-	apps, err := in.read()
-	if err != nil {
-		return nil, err
+	if all[0].err != nil {
+		return nil, all[0].err
 	}
-	app, err := input.One(apps, applicationID)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", in.Name, err)
+	if apps := all[0].apps; len(apps) > 1 && apps[0].Origin.IsText && &apps[0].Topologies[0] == &apps[1].Topologies[0] {
+		return nil, fmt.Errorf("%s: %s has it for %d applications; name one with --app-id, or use topolens check", file, config.Name, len(apps))
 	}
-	app.Origin.File = in.Name
+	app, err := input.One(all[0].apps, applicationID)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", all[0].name, err)
+	}
+	app.Origin.File = all[0].name
 	return app, nil
 }
 

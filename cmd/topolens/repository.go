@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 
@@ -10,19 +11,31 @@ import (
 // inRepository is a file's path as code scanning wants it: from the top of its Git checkout, or else from here.
 func inRepository(cmd *cobra.Command, file string) string {
 	if absolute, err := filepath.Abs(file); err == nil && exists(absolute) {
-		top, _ := os.Getwd() // blank at worst, which no path is relative to
-		for dir := absolute; dir != filepath.Dir(dir); {
-			if dir = filepath.Dir(dir); exists(filepath.Join(dir, ".git")) {
-				top = dir
-				break
-			}
-		}
-		if path, err := filepath.Rel(top, absolute); err == nil && filepath.IsLocal(path) {
+		here, _ := os.Getwd() // blank at worst, which no path is relative to
+		if path, err := filepath.Rel(cmp.Or(topOfCheckout(filepath.Dir(absolute)), here), absolute); err == nil && filepath.IsLocal(path) {
 			return path
 		}
 	}
 	cmd.PrintErrf("topolens: warning: %s is no file of this repository, so code scanning cannot show its results\n", file)
 	return filepath.Base(file)
+}
+
+// topOfCheckout is blank for a folder that is in none.
+func topOfCheckout(folder string) string {
+	for !exists(filepath.Join(folder, ".git")) {
+		if folder == filepath.Dir(folder) {
+			return ""
+		}
+		folder = filepath.Dir(folder)
+	}
+	return folder
+}
+
+// realPath is absolute, and goes through no symbolic link if the file exists.
+func realPath(file string) string {
+	absolute, _ := filepath.Abs(file) // blank at worst
+	linked, _ := filepath.EvalSymlinks(absolute)
+	return cmp.Or(linked, absolute)
 }
 
 func exists(path string) bool {

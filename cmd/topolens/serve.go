@@ -11,13 +11,15 @@ import (
 	"topolens/cmd/topolens/site"
 )
 
+const defaultAddress = "127.0.0.1:8080"
+
 func serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve the page on this machine",
 		Args:  cobra.NoArgs,
 	}
-	address := cmd.Flags().String("addr", "127.0.0.1:8080", "the `HOST:PORT` to listen on; the default moves to a free port if 8080 is taken")
+	address := cmd.Flags().String("addr", defaultAddress, "the `HOST:PORT` to listen on; the default moves to a free port if 8080 is taken")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		files, err := site.Files()
 		if err != nil {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,10 +26,16 @@ type settingFlags struct {
 
 func addSettingFlags(cmd *cobra.Command) *settingFlags {
 	f := &settingFlags{}
-	s, flags := &f.options.Settings, cmd.Flags()
+	addOptionFlags(cmd, &f.options)
+	cmd.Flags().StringArrayVar(&f.clusterFiles, "cluster", nil, "a `FILE` with the output of kafka-topics.sh --describe, for partition counts and retentions; or any others that inspect reads")
+	return f
+}
+
+func addOptionFlags(cmd *cobra.Command, options *analyzer.Options) {
+	s, flags := &options.Settings, cmd.Flags()
 	s.Partitions, s.Stores, s.Nodes, s.Topics = map[string]int{}, map[string]string{}, map[string]string{}, map[string]string{}
 	flags.SortFlags = false
-	flags.StringVar(&f.options.ApplicationID, "app-id", "", "the application.id (default: the one that the input states, as a log does)")
+	flags.StringVar(&options.ApplicationID, "app-id", "", "the application.id (default: the one that the input states, as a log does)")
 	flags.Func("partitions", "`TOPIC=N` for an input, a pattern, or a repartition with an explicit count; N alone for every other input", func(value string) error {
 		topic, count := analyzer.Any, value
 		if at := strings.LastIndex(value, "="); at >= 0 {
@@ -39,33 +44,26 @@ func addSettingFlags(cmd *cobra.Command) *settingFlags {
 		if topic == "" {
 			return errors.New("write TOPIC=N")
 		}
-		n, err := parseCount(count)
+		n, err := analyzer.ParseCount(count)
 		if err != nil {
 			return fmt.Errorf("%w; write TOPIC=N or N, with one --partitions for each topic", err)
 		}
 		s.Partitions[topic] = n
 		return nil
 	})
-	flags.StringArrayVar(&f.clusterFiles, "cluster", nil, "a `FILE` with the output of kafka-topics.sh --describe, for partition counts and retentions; or any others that inspect reads")
 	pairFlag(cmd, s.Stores, "store", "`NAME=KIND[:RETENTION]`; KIND is key-value, window, session, join-window, versioned, unlogged or source-topic; NAME * is every store of unknown kind")
 	flags.BoolVar(&s.ReuseSourceTopics, "reuse-source-topics", false, "the optimisation reuse.ktable.source.topics is on")
 	flags.StringVar(&s.Protocol, "group-protocol", "", "group.protocol, `classic|streams`; both cases are told while it is unknown")
 	pairFlag(cmd, s.Nodes, "node", "`NAME=join|processor` for a named step that shares a store")
 	pairFlag(cmd, s.Topics, "topic", "`NAME=own|repartition` for a topic of yours, or of your repartition() call, that is named like one Kafka adds")
-	return f
 }
 
 // countFlag adds a flag for a count. An int flag would take 0 for no answer, and 010 for eight.
 func countFlag(cmd *cobra.Command, into *int, name, usage string) {
 	cmd.Flags().Func(name, usage, func(value string) (err error) {
-		*into, err = parseCount(value)
+		*into, err = analyzer.ParseCount(value)
 		return err
 	})
-}
-
-func parseCount(text string) (int, error) {
-	n, _ := strconv.Atoi(text) // what is no number comes out of range
-	return n, analyzer.CheckCount("the count", n)
 }
 
 // pairFlag adds a flag that can be repeated. A name may hold "=", and a value may not.
@@ -126,7 +124,7 @@ func (f *settingFlags) read(cmd *cobra.Command, files []string) ([]*report.Repor
 	if err := f.load(cmd); err != nil {
 		return nil, err
 	}
-	byFile, unusable := readApplications(readInputs(cmd, files))
+	byFile, unusable := readApplications(find(cmd, files, ""))
 	options, err := f.optionsFor(cmd, slices.Concat(byFile...)...)
 	if err != nil {
 		return nil, err

@@ -20,7 +20,7 @@ func addFilterFlags(cmd *cobra.Command, filter *system.Filter) {
 
 func topicsCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "topics FILE...",
+		Use:   "topics [FILE...]",
 		Short: "List who writes and reads each topic",
 		Args:  needsFiles,
 	}

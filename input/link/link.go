@@ -11,7 +11,9 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 
 	"topolens/describe"
@@ -85,4 +87,39 @@ func Read(fragment string) (*Link, error) {
 		return nil, errDamaged
 	}
 	return l, nil
+}
+
+// Of opens an application in Analyze.
+func Of(app *workspace.Application) Link {
+	draft := app.Draft()
+	draft.Record = nil
+	return Link{Main: app.Text(), Draft: draft}
+}
+
+// Between opens two versions in Compare. Where their settings differ, each is a workspace that holds its own.
+func Between(old, updated *workspace.Application) Link {
+	before, after := *old, *updated
+	l := Link{Draft: workspace.Draft{Provision: after.Provision}}
+	isAlike := reflect.DeepEqual(before.Settings, after.Settings) && before.Site == after.Site && slices.Equal(before.Reads, after.Reads) && slices.Equal(before.Writes, after.Writes)
+	if before.Origin.IsText, after.Origin.IsText = isAlike, isAlike; isAlike {
+		l.Settings = after.Settings
+	}
+	l.Old, l.Main = before.Alone(), after.Alone()
+	return l
+}
+
+// On puts it after the address of a copy of the page.
+func (l Link) On(page string) (string, error) {
+	fragment, err := l.Fragment()
+	page, _, _ = strings.Cut(page, "#")
+	return page + "#" + fragment, err
+}
+
+// CheckPage says so if an address cannot be that of the page, or could not stand in a comment as it is.
+func CheckPage(page string) error {
+	address, err := url.Parse(page)
+	if err != nil || address.Scheme != "https" && address.Scheme != "http" && address.Scheme != "file" || address.User != nil || strings.ContainsAny(page, " <>()\"'`\\|") {
+		return fmt.Errorf("%q is not the address of a page, such as https://example.org/topolens/", page)
+	}
+	return nil
 }

@@ -78,3 +78,12 @@ func WithoutBlanks(texts []string) []string {
 
 // Commas joins the texts that are not empty.
 func Commas(texts ...string) string { return strings.Join(WithoutBlanks(texts), ", ") }
+
+// ForShell quotes a word unless a shell would take it as it is.
+func ForShell(word string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-,:/"
+	if word != "" && strings.Trim(word, plain) == "" {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

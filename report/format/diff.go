@@ -2,10 +2,12 @@ package format
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"topolens/finding"
 	"topolens/report"
+	"topolens/upgrade"
 )
 
 // place is the file and line that a change is best shown at.
@@ -35,15 +37,40 @@ func DiffText(d *report.Diff) string {
 		}
 	}
 	out.WriteString("\nDeploy plan\n")
-	for i, step := range d.Steps {
-		paragraph(&out, fmt.Sprintf("  %d. ", i+1), step.Text)
-		for _, item := range step.Items {
-			out.WriteString("       " + item + "\n")
-		}
-	}
+	stepsAsText(&out, "", d.Steps)
 	out.WriteByte('\n')
 	paragraph(&out, "", d.Unknown)
 	return out.String()
+}
+
+func stepsAsText(out *strings.Builder, indent string, steps []upgrade.Step) {
+	for i, step := range steps {
+		paragraph(out, fmt.Sprintf("%s  %d. ", indent, i+1), step.Text)
+		for _, item := range step.Items {
+			out.WriteString(indent + "       " + item + "\n")
+		}
+	}
+}
+
+// stepsAsMarkdown lists so many items of each step.
+func stepsAsMarkdown(out *strings.Builder, steps []upgrade.Step, most int) {
+	for i, step := range steps {
+		fmt.Fprintf(out, "%d. %s\n", i+1, prose(step.Text))
+		for _, item := range step.Items[:min(most, len(step.Items))] {
+			fmt.Fprintf(out, "    - %s\n", code(item))
+		}
+		if more := len(step.Items) - most; more > 0 {
+			fmt.Fprintf(out, "    - and %d more, which `topolens check` prints\n", more)
+		}
+	}
+}
+
+// withPin sets the call in a fix as code.
+func withPin(fix, pin string) string {
+	if before, after, pins := strings.Cut(fix, pin); pins && pin != "" {
+		return prose(before) + code(pin) + prose(after)
+	}
+	return prose(fix)
 }
 
 // ownFix leaves out an item's pin, which the plan lists with the others.
@@ -63,10 +90,8 @@ func DiffMarkdown(d *report.Diff) string {
 	}
 	for _, change := range d.Changes {
 		fmt.Fprintf(&out, "- **%s** `%s`: %s\n", change.Severity, change.Kind, prose(change.Message))
-		if before, after, pins := strings.Cut(change.Fix, change.Pin); pins && change.Pin != "" {
-			fmt.Fprintf(&out, "  - Fix: %s%s%s\n", prose(before), code(change.Pin), prose(after))
-		} else if change.Fix != "" {
-			fmt.Fprintf(&out, "  - Fix: %s\n", prose(change.Fix))
+		if change.Fix != "" {
+			fmt.Fprintf(&out, "  - Fix: %s\n", withPin(change.Fix, change.Pin))
 		}
 		folds := len(change.Items) > mostListed
 		if folds {
@@ -80,12 +105,7 @@ func DiffMarkdown(d *report.Diff) string {
 		}
 	}
 	out.WriteString("\n### Deploy plan\n\n")
-	for i, step := range d.Steps {
-		fmt.Fprintf(&out, "%d. %s\n", i+1, prose(step.Text))
-		for _, item := range step.Items {
-			fmt.Fprintf(&out, "    - %s\n", code(item))
-		}
-	}
+	stepsAsMarkdown(&out, d.Steps, math.MaxInt)
 	return out.String() + "\n" + prose(d.Unknown) + "\n"
 }
 

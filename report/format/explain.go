@@ -19,6 +19,7 @@ var headings = map[finding.Scope]string{
 	finding.OneTopology:      "About one topology",
 	finding.TwoVersions:      "About a change",
 	finding.ManyApplications: "Across applications",
+	finding.Repository:       "About a repository",
 	finding.Running:          "About a running application",
 }
 
@@ -90,6 +91,7 @@ The examples are compiled and run as they stand here, [against real Kafka](confo
 	}
 	table(finding.TwoVersions, "These are the kinds of change in a [comparison](compare.md#verdicts).", func(r *finding.Rule) string { return r.Reason })
 	table(finding.ManyApplications, "These are the findings of [the map](map.md).", func(r *finding.Rule) string { return r.Title + ". " + r.Reason })
+	table(finding.Repository, "These are what [the gate](gate.md) adds to all of the above.", func(r *finding.Rule) string { return r.Title + ". " + r.Reason })
 	table(finding.Running, "These are the findings of [an inspection](running.md), beside the errors and the needless repartitions above.", func(r *finding.Rule) string { return r.Title + ". " + r.Reason })
 	return out.String()
 }

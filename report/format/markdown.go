@@ -90,6 +90,10 @@ func markdown(r *report.Report, out *strings.Builder) {
 		}
 	}
 
+	if len(r.Ignored) > 0 {
+		fmt.Fprintf(out, "\nIgnored, by topolens.yaml: %d.\n", len(r.Ignored))
+	}
+
 	out.WriteString("\n### What this text cannot show\n\n")
 	for _, unknown := range r.Unknowns {
 		fmt.Fprintf(out, "- **%s.** %s\n", unknown.About, prose(unknown.Note))

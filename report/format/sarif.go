@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"topolens/analyzer/rules"
@@ -28,9 +29,16 @@ type sarifLog struct {
 // sarifLevels are by rank.
 var sarifLevels = [...]string{"error", "warning", "note"}
 
-func newSARIFLog(scope finding.Scope) *sarifLog {
+func newSARIFLog(scopes ...finding.Scope) *sarifLog {
 	l := &sarifLog{seen: map[uint64]int{}}
-	for _, rule := range finding.Rules(scope) {
+	var all []*finding.Rule
+	for _, scope := range scopes {
+		all = append(all, finding.Rules(scope)...)
+	}
+	for i, rule := range all {
+		if slices.ContainsFunc(all[:i], func(earlier *finding.Rule) bool { return earlier.ID == rule.ID }) {
+			continue
+		}
 		l.rules = append(l.rules, object{
 			"id": rule.ID, "shortDescription": object{"text": rule.Title}, "fullDescription": object{"text": rule.Reason}, "help": object{"text": fixOf(rule)},
 			"defaultConfiguration": object{"level": sarifLevels[rule.Severity.Rank()]},

@@ -76,6 +76,9 @@ func textOf(r *report.Report) string {
 	}
 
 	findingsAsText(r, &out)
+	if len(r.Ignored) > 0 {
+		out.WriteString("\n  Ignored, by topolens.yaml: " + words.Count(len(r.Ignored), "finding") + ".\n")
+	}
 
 	out.WriteString("\nWhat this text cannot show\n")
 	for _, unknown := range r.Unknowns {

@@ -26,6 +26,7 @@ func everything(t *testing.T) *workspace.Application {
 		Settings: analyzer.Settings{
 			Partitions: map[string]int{"*": 3}, Cluster: map[string]int{"shop.orders.eu": 6}, Changelogs: map[string]topology.Retention{"shop-spend-changelog": {Policy: "compact"}}, Stores: map[string]string{"spend": "unlogged"},
 			Nodes: map[string]string{"n": "join"}, Topics: map[string]string{"t": "own"}, ReuseSourceTopics: true, Protocol: "classic", Instances: 2, Threads: 4,
+			Ignored: []analyzer.Ignore{{Rule: "topic-loop", Reason: "retries"}},
 		},
 		Provision: provision.Options{
 			Principal: "User:shop", ExactlyOnce: true, CreatesTopics: true, DeadLetterTopic: "dead", TopicsOf: map[string]string{"n": "t"}, StrimziCluster: "k", StrimziAuthentication: "tls",

@@ -2,8 +2,6 @@ package bridge
 
 import (
 	"topolens/input/link"
-	"topolens/internal/jsonfile"
-	"topolens/workspace"
 )
 
 // Linked is what a fragment holds, if it is a link.
@@ -28,16 +26,7 @@ func (b *Bridge) condense(req Request) (Condensed, error) {
 		c.app, err = t.version(req.ApplicationID)
 	}
 	if err == nil {
-		b.body = alone(c.app)
+		b.body = c.app.Alone()
 	}
 	return Condensed{c.inApp}, err
-}
-
-// alone writes an application in the kind of text that it came from, without all else that was in there.
-func alone(app *workspace.Application) string {
-	if app.Origin.IsText {
-		return app.StatedText()
-	}
-	text, _ := jsonfile.Indented(workspace.New([]*workspace.Application{app})) // plain data always encodes
-	return text
 }

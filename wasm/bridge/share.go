@@ -89,7 +89,7 @@ func (b *Bridge) shareBoth(req Request) (Shared, error) {
 	}
 	options = running.ForComparing(b.withRecorded(options, old), options, old, updated)
 	draft := workspace.Draft{ApplicationID: options.ApplicationID, Settings: options.OnlyFor(diff.Analyses()), Provision: req.Provision, Record: details(req.Record)}
-	l := link.Link{Old: aligned(alone(old), old), Main: aligned(alone(updated), updated), Sight: req.Sight, Draft: draft}
+	l := link.Link{Old: aligned(old.Alone(), old), Main: aligned(updated.Alone(), updated), Sight: req.Sight, Draft: draft}
 	fragment, err := l.Fragment()
 	return Shared{fragment}, err
 }

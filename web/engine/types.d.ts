@@ -254,6 +254,8 @@ export interface Finding {
   subjects: string[];
   mentions?: Mention[];
   occurrences: Finding[];
+  about?: string;
+  ignored?: string;
   files?: string[];
   command?: string;
   oldLine?: number;
@@ -299,6 +301,12 @@ export interface Headline {
   share?: number;
   unknown?: boolean;
   isBad?: boolean;
+}
+
+export interface Ignore {
+  rule: string;
+  about?: string;
+  reason: string;
 }
 
 export interface Inside {
@@ -540,6 +548,7 @@ export interface Report {
   internalTopics: InternalTopic[];
   sizing: Sizing;
   findings: Finding[];
+  ignored: Finding[];
   unknowns: Unknown[];
 }
 
@@ -632,6 +641,7 @@ export interface Settings {
   topics?: Record<string, string>;
   reuseSourceTopics?: boolean;
   protocol?: string;
+  ignored?: Ignore[];
   instances?: number;
   threads?: number;
 }

@@ -25,6 +25,7 @@ const NONE = {
   topics: {},
   reuseSourceTopics: false,
   protocol: "",
+  ignored: [],
   instances: 0,
   threads: 0,
 };

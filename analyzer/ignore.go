@@ -1,0 +1,109 @@
+package analyzer
+
+import (
+	"slices"
+	"strings"
+
+	"topolens/topology"
+)
+
+// Ignore silences the findings of a rule: all of them, or the one about a part.
+type Ignore struct {
+	Rule   string `json:"rule"`
+	About  string `json:"about,omitempty"`
+	Reason string `json:"reason"`
+}
+
+// Covers reports whether it silences that finding.
+func (i Ignore) Covers(rule, about string) bool {
+	return i.Rule == rule && (i.About == "" || i.About == about)
+}
+
+func either(top, base []Ignore) []Ignore {
+	all := slices.Clone(top)
+	for _, one := range base {
+		if !slices.Contains(top, one) {
+			all = append(all, one)
+		}
+	}
+	return all
+}
+
+// StableName names a part in a way that outlasts renumbering: a number is a star, and the nearest name upstream that the
+// user chose tells it from its look-alikes.
+func (a *Analysis) StableName(key topology.Key) string {
+	kind, name, _ := strings.Cut(string(key), ":")
+	starred, isNumbered := topology.Starred(name)
+	var before []*topology.Node
+	switch kind {
+	case "sub-topology", "global":
+		at := slices.IndexFunc(a.Topology.SubTopologies, func(sub *topology.SubTopology) bool { return sub.Key() == key })
+		starred, isNumbered, before = kind, at >= 0, a.Topology.SubTopologies[max(0, at)].Nodes
+	case "store":
+		if store := a.Store(name); store != nil {
+			before = []*topology.Node{a.Owner(store)}
+		}
+	case "topic":
+		if topic := a.Topic(name); topic != nil {
+			before = topic.Sinks
+		}
+	default:
+		if isNumbered {
+			before = a.nodeCalled(name)
+		}
+	}
+	if !isNumbered {
+		return name
+	}
+	if anchor := a.firstAnchor(before); anchor != "" {
+		return starred + " after " + anchor
+	}
+	return starred
+}
+
+func (a *Analysis) nodeCalled(name string) []*topology.Node {
+	if a.nodeByName == nil {
+		a.nodeByName = make(map[string]*topology.Node, a.Summary.Nodes)
+		for node := range a.Topology.Nodes() {
+			a.nodeByName[node.Name] = node
+		}
+	}
+	if node := a.nodeByName[name]; node != nil {
+		return []*topology.Node{node}
+	}
+	return nil
+}
+
+// firstAnchor takes the first by the alphabet, as the order of the text means nothing.
+func (a *Analysis) firstAnchor(nodes []*topology.Node) (first string) {
+	for _, node := range nodes {
+		if anchor := a.anchor(node); anchor != "" && (first == "" || anchor < first) {
+			first = anchor
+		}
+	}
+	return first
+}
+
+// anchor is the nearest topic upstream whose name has no number. A step's name would not do: naming one is a harmless change.
+func (a *Analysis) anchor(node *topology.Node) string {
+	if a.anchors == nil {
+		a.anchors = map[*topology.Node]string{}
+	}
+	anchor, isKnown := a.anchors[node]
+	if isKnown {
+		return anchor
+	}
+	a.anchors[node] = "" // a loop may have no such topic
+	switch {
+	case node.Kind != topology.Source:
+		anchor = a.firstAnchor(node.Predecessors)
+	case node.IsPatternSource():
+		anchor = node.Pattern
+	default:
+		if anchor = slices.Min(node.Topics); a.Topic(anchor).IsInternal() && topology.HasGeneratedPart(anchor) {
+			anchor = a.firstAnchor(a.Topic(anchor).Sinks)
+		}
+	}
+	a.anchors[node] = anchor
+	return anchor
+}

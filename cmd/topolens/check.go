@@ -1,0 +1,123 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"topolens/gate"
+	"topolens/input/config"
+	"topolens/input/link"
+	"topolens/internal/git"
+	"topolens/internal/words"
+	"topolens/report/format"
+)
+
+// gateFlags are those of check and of accept, which must come to the same verdict.
+type gateFlags struct {
+	base   *string
+	failOn *choice
+}
+
+func addGateFlags(cmd *cobra.Command) gateFlags {
+	return gateFlags{
+		cmd.Flags().String("base", "", "the branch or commit `REF` that this is to be merged into (default: base in "+config.Name+")"),
+		choiceFlag(cmd, "fail-on", "what fails, in place of the level in "+config.Name+"; caution takes in new warnings", config.Levels...),
+	}
+}
+
+func (f gateFlags) check(cmd *cobra.Command, p *project) (*gate.Result, error) {
+	if cmd.Flags().Changed("base") && *f.base == "" {
+		return nil, errors.New("--base is blank, so there is nothing to compare with; is a variable not set?")
+	}
+	failOn, ref := "", cmp.Or(*f.base, p.Base)
+	if cmd.Flags().Changed("fail-on") {
+		failOn = f.failOn.value
+	}
+	_, accepted, err := p.accepted()
+	if err != nil {
+		return nil, err
+	}
+	head := gate.Version{Config: p.File, Accepted: accepted, Read: p.read}
+	if ref == "" {
+		return gate.Check(head, nil, failOn)
+	}
+	commit, err := git.Checkout(filepath.Dir(p.path)).MergeBase(ref)
+	if err != nil {
+		return nil, fmt.Errorf("the base cannot be read: %w", err)
+	}
+	defer commit.Close()
+	earlier, err := baseOf(p, commit)
+	if err != nil {
+		return nil, err
+	}
+	r, err := gate.Check(head, earlier, failOn)
+	if err == nil {
+		r.Base = &gate.Base{Ref: ref, Commit: commit.ID}
+	}
+	return r, err
+}
+
+func checkCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check",
+		Short: "Say whether every application can be merged and deployed",
+		Long: "Run the rules on each application in " + config.Name + ", compare it with the merge base, and check them all together.\n" +
+			"Exit 0: it passes. 1: a breaking change or a new error. 2: something could not be read.",
+		Args: cobra.NoArgs,
+	}
+	flags := addGateFlags(cmd)
+	as := choiceFlag(cmd, "format", "what to write; markdown is a comment, and github is annotations", "text", "json", "markdown", "sarif", "github")
+	page := addPageFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		p, err := neededProject(cmd)
+		var r *gate.Result
+		if err == nil {
+			r, err = flags.check(cmd, p)
+		}
+		if err != nil {
+			// Else an earlier comment would stand.
+			why := map[string]string{"markdown": format.UncheckedMarkdown(err), "github": format.UncheckedAnnotation(err)}[as.value]
+			return errors.Join(err, write(cmd, "", why))
+		}
+		output, err := formatCheck(r, as.value, cmp.Or(*page, p.Page), func(name string) string {
+			if name == config.Name {
+				name = filepath.Base(p.path)
+			}
+			return filepath.ToSlash(inRepository(cmd, p.beside(name)))
+		})
+		if err = cmp.Or(err, write(cmd, "", output)); err == nil && !r.Passes {
+			return fmt.Errorf("the change %w in %s", errFails, words.Count(len(r.Failing()), "place"))
+		}
+		return err
+	}
+	return cmd
+}
+
+func addPageFlag(cmd *cobra.Command) *string {
+	var page string
+	cmd.Flags().Func("page", "the `URL` of your copy of the page, for links (default: page in "+config.Name+")", func(value string) error {
+		if page = value; value == "" {
+			return nil
+		}
+		return link.CheckPage(value)
+	})
+	return &page
+}
+
+func formatCheck(r *gate.Result, as, page string, inRepository func(string) string) (string, error) {
+	switch as {
+	case "json":
+		return format.CheckJSON(r)
+	case "markdown":
+		return format.CheckMarkdown(r, page), nil
+	case "sarif":
+		return format.CheckSARIF(r, inRepository)
+	case "github":
+		return format.CheckAnnotations(r, inRepository), nil
+	}
+	return format.CheckText(r), nil
+}

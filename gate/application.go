@@ -1,0 +1,215 @@
+package gate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"topolens/analyzer"
+	"topolens/analyzer/rules"
+	"topolens/finding"
+	"topolens/input/config"
+	"topolens/internal/words"
+	"topolens/upgrade"
+	"topolens/workspace"
+)
+
+// Status is how an application stands to the base.
+type Status string
+
+// The statuses.
+const (
+	Unchanged   Status = "unchanged"
+	Changed     Status = "changed"
+	Added       Status = "new"
+	Removed     Status = "removed"
+	NotCompared Status = "not-compared"
+)
+
+// Application is the verdict on one.
+type Application struct {
+	ID     string `json:"id"`
+	Title  string `json:"-"` // with its site
+	Status Status `json:"status"`
+	// Verdict is that of its worst change, accepted or not. It is null if there was nothing to compare.
+	Verdict *finding.Severity `json:"verdict"`
+	Passes  bool              `json:"passes"`
+	FailOn  string            `json:"failOn"`
+	Changes []Item            `json:"changes"`
+	// Findings are its errors and warnings, ignored ones too.
+	Findings []Item         `json:"findings"`
+	Plan     *upgrade.Plan  `json:"plan"`
+	Steps    []upgrade.Step `json:"steps"`
+
+	Diff     *upgrade.Diff `json:"-"`
+	Old, New config.Loaded `json:"-"`
+
+	entry, oldEntry       *config.Application
+	analyses, oldAnalyses []*analyzer.Analysis
+	// ignored has the infos too, to tell which entries match something.
+	ignored []finding.Finding
+}
+
+func (app *Application) load(head Version, base *Version) (err error) {
+	var oldErr error
+	if app.entry != nil && app.New.Application == nil {
+		if app.New, err = head.Config.Load(app.entry, head.Read); err == nil {
+			err = app.New.Check()
+		}
+	}
+	if app.oldEntry != nil && app.Old.Application == nil {
+		if app.Old, oldErr = base.Config.Load(app.oldEntry, base.Read); oldErr == nil {
+			oldErr = app.Old.Check()
+		}
+	}
+	return errors.Join(err, inBase(oldErr))
+}
+
+// isUntouched spares most applications of a large repository the reading of their base.
+func (app *Application) isUntouched(head Version, base *Version) bool {
+	return app.entry != nil && app.oldEntry != nil && reflect.DeepEqual(head.Config.Record(app.entry), base.Config.Record(app.oldEntry)) &&
+		slices.EqualFunc(app.entry.Descriptions, app.oldEntry.Descriptions, func(file, oldFile string) bool {
+			text, err := head.Read(file)
+			oldText, oldErr := base.Read(oldFile)
+			return err == nil && oldErr == nil && text == oldText
+		})
+}
+
+func analyze(l config.Loaded) []*analyzer.Analysis {
+	analyzed, _ := l.Analyze(analyzer.Options{}) // each has been read
+	return workspace.Analyses(analyzed)
+}
+
+func (app *Application) judge(head Version, base *Version) error {
+	app.Changes, app.Findings, app.Steps = []Item{}, []Item{}, []upgrade.Step{}
+	isUntouched := app.isUntouched(head, base)
+	if isUntouched {
+		base = nil
+		app.Old.Application = &workspace.Application{}
+	}
+	if err := app.load(head, base); err != nil {
+		return err
+	}
+	switch {
+	case isUntouched:
+		app.Status, app.Old, app.analyses = Unchanged, app.New, analyze(app.New)
+		app.oldAnalyses = app.analyses
+	case base == nil:
+		app.Status, app.analyses = NotCompared, analyze(app.New)
+	case app.oldEntry == nil:
+		app.Status, app.analyses = Added, analyze(app.New)
+	case app.entry == nil:
+		app.Status, app.oldAnalyses = Removed, analyze(app.Old)
+		app.add(applicationRemoved, finding.Finding{Message: words.Quote(app.Title) + " is no longer in " + config.Name + ", so nothing checks it."})
+	default:
+		if err := app.compare(); err != nil {
+			return fmt.Errorf("%s: %w", app.Title, err)
+		}
+	}
+	app.listFindings()
+	return nil
+}
+
+func (app *Application) compare() (err error) {
+	// Each version has its own settings, and takes none from the other.
+	old, updated := *app.Old.Application, *app.New.Application
+	old.Origin.IsText, updated.Origin.IsText = false, false
+	// Counts that are given for the first time are no change, and nor is an error that was ignored until now.
+	if !old.Settings.HasCounts() {
+		old.Settings.Partitions = updated.Settings.Partitions
+	}
+	old.Settings.Ignored, app.Old.Application = updated.Settings.Ignored, &old
+	if app.Diff, err = upgrade.Judge(&old, &updated, analyzer.Options{}); err != nil {
+		return err
+	}
+	for _, c := range app.Diff.Comparisons {
+		app.oldAnalyses, app.analyses = append(app.oldAnalyses, c.Old), append(app.analyses, c.New)
+	}
+	for _, group := range app.Diff.Changes {
+		for _, change := range group.Each() {
+			item := Item{Finding: change, File: app.fileOf(0), IsNew: true}
+			if len(group.Items) > 0 {
+				item.Group = group.Message
+			}
+			app.Changes = append(app.Changes, item)
+		}
+	}
+	if app.Status = Unchanged; len(app.Changes) > 0 {
+		app.Status, app.Plan, app.Steps = Changed, &app.Diff.Plan, app.Diff.Steps
+	}
+	return nil
+}
+
+func (app *Application) fileOf(topology int) string {
+	if topology < len(app.New.Files) {
+		return app.New.Files[topology]
+	}
+	return config.Name
+}
+
+func (app *Application) add(rule *finding.Rule, f finding.Finding) {
+	f.Fix = cmp.Or(f.Fix, rule.Fix)
+	app.Changes = append(app.Changes, Item{Finding: rule.Found(f), File: app.fileOf(0), IsNew: true})
+}
+
+// flat has the errors and warnings one by one.
+func flat(found []finding.Finding) (items []Item) {
+	for _, group := range found {
+		for _, f := range group.Each() {
+			item := Item{Finding: f}
+			if item.Why = cmp.Or(f.Why, group.Why); len(group.Items) > 0 {
+				item.Group = group.Message
+			}
+			if f.Severity != finding.Info {
+				items = append(items, item)
+			}
+		}
+	}
+	return items
+}
+
+func (app *Application) listFindings() {
+	for i, a := range app.analyses {
+		found, ignored := rules.CheckWithIgnored(a)
+		app.ignored = append(app.ignored, ignored...)
+		for _, item := range flat(slices.Concat(found, ignored)) {
+			item.File, item.IsNew = app.fileOf(i), app.Status == Added
+			app.Findings = append(app.Findings, item)
+		}
+	}
+	if app.Diff == nil || len(app.Findings) == 0 {
+		return
+	}
+	known := map[[2]string]bool{}
+	for _, a := range app.oldAnalyses {
+		found, ignored := rules.CheckWithIgnored(a)
+		for _, item := range flat(slices.Concat(found, ignored)) {
+			known[[2]string{item.Kind, item.About}] = true
+		}
+	}
+	for i, item := range app.Findings {
+		app.Findings[i].IsNew = !known[[2]string{item.Kind, item.About}]
+	}
+}
+
+// settle says what fails. With a base, a new error does so as the change error-added.
+func (app *Application) settle(hasBase bool) {
+	level := finding.Severity(app.FailOn)
+	slices.SortStableFunc(app.Changes, func(a, b Item) int { return a.Severity.Rank() - b.Severity.Rank() })
+	for i, change := range app.Changes {
+		app.Changes[i].Fails = change.Accepted == "" && change.Severity.AtLeast(level)
+	}
+	for i, f := range app.Findings {
+		counts := !hasBase || f.IsNew && app.Status != Added && f.Severity != finding.Error
+		app.Findings[i].Fails = counts && f.Ignored == "" && f.Severity.AtLeast(level)
+	}
+	switch {
+	case len(app.Changes) > 0:
+		app.Verdict = &app.Changes[0].Severity
+	case app.Status == Unchanged:
+		app.Verdict = new(finding.Compatible)
+	}
+	app.Passes = !slices.ContainsFunc(slices.Concat(app.Changes, app.Findings), func(item Item) bool { return item.Fails })
+}

@@ -1,0 +1,79 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"topolens/finding"
+	"topolens/input/config"
+	"topolens/internal/words"
+)
+
+func (r *Result) addNote(rule *finding.Rule, file string, line int, message string) {
+	r.Notes = append(r.Notes, Item{Finding: rule.Found(finding.Finding{Line: line, Message: message, Fix: rule.Fix}), File: file})
+}
+
+func (r *Result) noteAcceptances(unused, spent []*config.Acceptance) {
+	for _, a := range unused {
+		r.addNote(unusedEntry, config.AcceptedName, a.Line, "The acceptance of "+a.Rule+" in "+words.Quote(a.Application)+" matches nothing: the change has gone, or is now another. Its reason was "+words.Quote(a.Reason)+".")
+	}
+	if len(spent) > 0 {
+		r.addNote(unusedEntry, config.AcceptedName, spent[0].Line, "The base has "+strconv.Itoa(len(spent))+" of these acceptances already. Such an entry was for an earlier merge, and matches nothing now.")
+		r.Notes[len(r.Notes)-1].Severity = finding.Info
+	}
+}
+
+// note reports what in topolens.yaml has no effect, and a gate that this very change loosens.
+func (r *Result) note(head Version, base *Version) {
+	checkIgnores := func(ignores []*config.Ignore, ignored []finding.Finding) {
+		for _, ignore := range ignores {
+			if about := ""; !slices.ContainsFunc(ignored, ignore.Covers) {
+				if ignore.About != "" {
+					about = " about " + words.Quote(ignore.About)
+				}
+				r.addNote(unusedEntry, config.Name, ignore.Line, "The entry that ignores "+ignore.Rule+about+" matches nothing.")
+			}
+		}
+	}
+	var allIgnored []finding.Finding
+	for _, app := range r.Applications {
+		if app.entry == nil {
+			continue
+		}
+		allIgnored = append(allIgnored, app.ignored...)
+		checkIgnores(app.entry.Ignore, app.ignored)
+		for _, name := range app.entry.Analysis().Unused(app.analyses) {
+			r.addNote(unusedEntry, config.Name, app.entry.Line, "The setting for "+name+" matches nothing in "+words.Quote(app.Title)+".")
+		}
+		if app.oldEntry == nil {
+			continue
+		}
+		// A word that is no severity, as off is, ranks before them all.
+		if was, is := base.Config.FailOn(app.oldEntry), head.Config.FailOn(app.entry); finding.Severity(is).Rank() < finding.Severity(was).Rank() {
+			r.addNote(gateLoosened, config.Name, app.entry.Line, "For "+words.Quote(app.Title)+", fail-on goes from "+was+" to "+is+".")
+		}
+	}
+	checkIgnores(head.Config.Defaults.Ignore, allIgnored)
+}
+
+// Covered counts the findings that one more entry would silence. If there is none, it names those of the rule.
+func (r *Result) Covered(app *Application, ignore *config.Ignore) (covered int, err error) {
+	var others []string
+	for _, item := range slices.Concat(app.Findings, r.Across) {
+		switch {
+		case item.Ignored != "" || item.Kind != ignore.Rule || item.parties != nil && !slices.Contains(item.parties, app):
+		case ignore.Covers(item.Finding):
+			covered++
+		default:
+			others = append(others, item.About)
+		}
+	}
+	switch {
+	case covered > 0:
+		return covered, nil
+	case others != nil:
+		return 0, fmt.Errorf("no finding of %s is about %s; there are those about %s", ignore.Rule, words.Quote(ignore.About), words.QuoteList(others))
+	}
+	return 0, fmt.Errorf("%s has no error or warning of %s, or it is ignored already", words.Quote(app.Title), ignore.Rule)
+}

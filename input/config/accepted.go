@@ -1,0 +1,62 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// AcceptedName is that of the file beside topolens.yaml.
+const AcceptedName = "topolens.accepted.yaml"
+
+type acceptedFile struct {
+	Version  int           `yaml:"version"`
+	Accepted []*Acceptance `yaml:"accepted"`
+}
+
+// Acceptance is one change that may fail no more.
+type Acceptance struct {
+	Application string   `yaml:"application"`
+	Rule        string   `yaml:"rule"`
+	Stores      []string `yaml:"stores,omitempty,flow"`
+	Topics      []string `yaml:"topics,omitempty,flow"`
+	// What is the change's message.
+	What   string `yaml:"what"`
+	Reason string `yaml:"reason"`
+	// Base and Date tell it from an earlier acceptance of the same change.
+	Base string `yaml:"base,omitempty"`
+	Date string `yaml:"date,omitempty"`
+
+	Line int `yaml:"-"`
+}
+
+// ParseAccepted takes a blank text for a file with no entry.
+func ParseAccepted(text string) ([]*Acceptance, error) {
+	var f acceptedFile
+	root, err := decode(text, &f)
+	if err != nil {
+		return nil, err
+	}
+	var faults []error
+	for i, node := range itemsOf(valueOf(root, "accepted")) {
+		if a := f.Accepted[i]; a == nil || a.Application == "" || a.Rule == "" || strings.TrimSpace(a.Reason) == "" {
+			faults = append(faults, fmt.Errorf("line %d: an entry needs its application, its rule and a reason", node.Line))
+		} else {
+			a.Line = node.Line
+		}
+	}
+	return f.Accepted, errors.Join(faults...)
+}
+
+const acceptedHead = `# Written by topolens accept. An entry holds for the pull request that adds it, and for no later one.
+# Once that is merged, it can stay as a record or be deleted.
+version: 1
+`
+
+// WithAccepted adds entries to the file's text.
+func WithAccepted(text string, entries []*Acceptance) (string, error) {
+	if strings.TrimSpace(text) == "" {
+		text = acceptedHead
+	}
+	return appended(text, &acceptedFile{}, nil, "accepted", entries)
+}

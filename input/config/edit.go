@@ -1,0 +1,152 @@
+package config
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+const head = `# The Kafka Streams applications of this repository. For the other keys, run: topolens schema
+version: 1
+`
+
+// WithApplication adds one to the file's text, which may be blank.
+func WithApplication(text string, app *Application) (string, error) {
+	if strings.TrimSpace(text) == "" {
+		text = head
+	}
+	return appended(text, &File{}, nil, "applications", []*Application{app})
+}
+
+// WithDescription adds a file to the application at that place in the list.
+func WithDescription(text string, app int, file string) (string, error) {
+	return appended(text, &File{}, inApplication(app), "descriptions", []string{file})
+}
+
+// WithIgnores adds entries to the application at that place in the list.
+func WithIgnores(text string, app int, ignores []*Ignore) (string, error) {
+	return appended(text, &File{}, inApplication(app), "ignore", ignores)
+}
+
+func inApplication(app int) func(*yaml.Node) *yaml.Node {
+	return func(root *yaml.Node) *yaml.Node { return itemsOf(valueOf(root, "applications"))[app] }
+}
+
+func encode(value any) (string, error) {
+	var out strings.Builder
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	err := errors.Join(encoder.Encode(value), encoder.Close())
+	return out.String(), err
+}
+
+// appended adds items to the list under a key, of the top mapping or of the one that within finds. It adds lines and
+// touches no other where it can. Else it writes the file anew, and fails if that would lose a comment.
+func appended(text string, kind any, within func(*yaml.Node) *yaml.Node, key string, items any) (string, error) {
+	isWindows := strings.Contains(text, "\r\n")
+	text = strings.TrimSuffix(strings.ReplaceAll(text, "\r\n", "\n"), "\n") + "\n"
+	if _, err := decode(text, kind); err != nil {
+		return "", err
+	}
+	var document, added yaml.Node
+	listed, err := encode(items)
+	if err = errors.Join(err, yaml.Unmarshal([]byte(text), &document), yaml.Unmarshal([]byte(listed), &added)); err != nil {
+		return "", err
+	}
+	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode { // it has only comments
+		return appended(text+"version: 1\n", kind, within, key, items)
+	}
+	mapping := document.Content[0]
+	if within != nil {
+		mapping = within(mapping)
+	}
+	edited := withLines(text, mapping, key, listed)
+	withItems(mapping, key, added.Content[0].Content)
+	anew, err := encode(&document)
+	if err != nil {
+		return "", err
+	}
+	if !sameData(edited, anew) {
+		edited = anew
+	}
+	for _, comment := range commentsOf(text) {
+		if !strings.Contains(edited, comment) {
+			return "", errors.New("it cannot be written anew without losing a comment; add this under " + key + " yourself:\n" + listed)
+		}
+	}
+	if isWindows {
+		edited = strings.ReplaceAll(edited, "\n", "\r\n")
+	}
+	return edited, nil
+}
+
+func sameData(a, b string) bool {
+	var one, other any
+	return errors.Join(yaml.Unmarshal([]byte(a), &one), yaml.Unmarshal([]byte(b), &other)) == nil && reflect.DeepEqual(one, other)
+}
+
+// commentsOf goes by the text, as the library may drop one. What it takes for a comment in a string is kept anyway.
+func commentsOf(text string) (comments []string) {
+	for line := range strings.Lines(text) {
+		if _, comment, has := strings.Cut(" "+line, " #"); has {
+			comments = append(comments, strings.Trim(comment, " \n\"'"))
+		}
+	}
+	return comments
+}
+
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
+
+// withLines puts the items after the last line that is under the key, or else the key after the mapping's last line.
+func withLines(text string, mapping *yaml.Node, key, listed string) string {
+	if len(mapping.Content) == 0 {
+		return text
+	}
+	lines, depth := slices.Collect(strings.Lines(text)), mapping.Content[0].Column-1
+	last, indent, heading := mapping.Content[len(mapping.Content)-2], depth+2, strings.Repeat(" ", depth)+key+":\n"
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		if pair[0].Value == key {
+			if last, heading = pair[0], ""; pair[1].Kind == yaml.SequenceNode {
+				indent = pair[1].Column - 1
+			}
+		}
+	}
+	end := last.Line
+	for i := last.Line; i < len(lines); i++ {
+		content, own := strings.TrimSpace(lines[i]), indentOf(lines[i])
+		if content != "" && (own > depth || own == depth && strings.HasPrefix(content, "- ")) {
+			end = i + 1
+		} else if content != "" && content[0] != '#' {
+			break
+		}
+	}
+	added := heading
+	for line := range strings.Lines(listed) {
+		added += strings.Repeat(" ", indent) + line
+	}
+	return strings.Join(slices.Insert(lines, end, added), "")
+}
+
+// withItems turns an alias, a single value or nothing into a list of its own.
+func withItems(mapping *yaml.Node, key string, items []*yaml.Node) {
+	old := valueOf(mapping, key)
+	list := &yaml.Node{Kind: yaml.SequenceNode, Content: itemsOf(old)}
+	if old != nil && old.Kind == yaml.ScalarNode && old.Tag != "!!null" {
+		list.Content = []*yaml.Node{{Kind: yaml.ScalarNode, Value: old.Value, Style: old.Style}}
+	}
+	list.Content = append(list.Content, items...)
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		if pair[0].Value != key {
+			continue
+		}
+		if list.HeadComment, list.FootComment, list.Anchor = old.HeadComment, old.FootComment, old.Anchor; pair[0].LineComment == "" {
+			pair[0].LineComment = old.LineComment
+		}
+		*old = *list
+		return
+	}
+	mapping.Content = append(mapping.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: key}, list)
+}
