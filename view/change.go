@@ -47,14 +47,20 @@ func AroundChanges(d *upgrade.Diff, most int) *render.Diagram {
 	if len(changed) == 0 {
 		return nil
 	}
-	// A hub has more neighbours than there is room for.
 	kept := map[int]bool{}
 	for _, i := range changed[:min(len(changed), most*2/3)] {
 		kept[i] = true
 	}
-	seeds := maps.Clone(kept)
+	// A hub's other neighbours say nothing of the change.
+	const mostNeighbours = 4
+	degree, seeds := map[int]int{}, maps.Clone(kept)
 	for _, link := range whole.Links {
-		if (seeds[link.From] || seeds[link.To]) && len(kept) < most {
+		degree[link.From]++
+		degree[link.To]++
+	}
+	opens := func(i int) bool { return seeds[i] && degree[i] <= mostNeighbours }
+	for _, link := range whole.Links {
+		if (opens(link.From) || opens(link.To)) && len(kept) < most {
 			kept[link.From], kept[link.To] = true, true
 		}
 	}
