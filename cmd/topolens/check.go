@@ -83,18 +83,27 @@ func checkCommand() *cobra.Command {
 			why := map[string]string{"markdown": format.UncheckedMarkdown(err), "github": format.UncheckedAnnotation(err)}[as.value]
 			return errors.Join(err, write(cmd, "", why))
 		}
-		output, err := formatCheck(r, as.value, cmp.Or(*page, p.Page), func(name string) string {
-			if name == config.Name {
-				name = filepath.Base(p.path)
-			}
-			return filepath.ToSlash(inRepository(cmd, p.beside(name)))
-		})
-		if err = cmp.Or(err, write(cmd, "", output)); err == nil && !r.Passes {
-			return fmt.Errorf("the change %w in %s", errFails, words.Count(len(r.Failing()), "place"))
-		}
-		return err
+		output, err := formatCheck(r, as.value, cmp.Or(*page, p.Page), p.inRepository(cmd))
+		return cmp.Or(err, write(cmd, "", output), verdict(r))
 	}
 	return cmd
+}
+
+func verdict(r *gate.Result) error {
+	if r.Passes {
+		return nil
+	}
+	return fmt.Errorf("the change %w in %s", errFails, words.Count(len(r.Failing()), "place"))
+}
+
+// inRepository gives the path from the top of the checkout of a file that the gate names.
+func (p *project) inRepository(cmd *cobra.Command) func(string) string {
+	return func(name string) string {
+		if name == config.Name {
+			name = filepath.Base(p.path)
+		}
+		return filepath.ToSlash(inRepository(cmd, p.beside(name)))
+	}
 }
 
 func addPageFlag(cmd *cobra.Command) *string {

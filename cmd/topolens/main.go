@@ -39,7 +39,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	}
 	root.PersistentFlags().String("config", "", "the `FILE` to take for "+config.Name+", or \"\" for none (default: the nearest in this checkout)")
 	for i, commands := range [][]*cobra.Command{
-		{initCommand(), checkCommand(), acceptCommand(), ignoreCommand(), schemaCommand()},
+		{initCommand(), checkCommand(), acceptCommand(), ignoreCommand(), ciCommand(), schemaCommand()},
 		{analyzeCommand(), drawCommand(), diffCommand(), inspectCommand(), provisionCommand(), topicsCommand(), exportCommand(), linkCommand()},
 	} {
 		title := []string{"In a repository:", "On files, or with none on those that " + config.Name + " lists:"}[i]

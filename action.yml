@@ -1,0 +1,72 @@
+name: Topolens
+description: Fail a pull request that breaks the state of a Kafka Streams application, and say how to fix it
+branding:
+  icon: git-merge
+  color: blue
+
+inputs:
+  working-directory:
+    description: The folder that holds topolens.yaml. Each folder keeps its own comment
+    default: .
+  base:
+    description: The branch, tag or full commit id to compare with. By default it comes from the event
+  fail-on:
+    description: breaking, caution or off. By default it comes from topolens.yaml
+  page:
+    description: The address of your copy of the page, for the Compare link. By default it comes from topolens.yaml
+  comment:
+    description: Whether to keep a comment on the pull request, true or false
+    default: "true"
+  token:
+    description: Fetches the base and writes the comment
+    default: ${{ github.token }}
+  binary:
+    description: An installed topolens, as a command or an absolute path. By default the action builds its own
+
+# Values reach the scripts through env only, so that no shell reads them as code.
+runs:
+  using: composite
+  steps:
+    # The cache of setup-go is keyed by files of the workspace, and the action's files are outside it.
+    - id: source
+      if: inputs.binary == ''
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        hash=$(find . -name .git -prune -o -type f -exec git hash-object {} + | sort | git hash-object --stdin)
+        echo "key=topolens-$RUNNER_OS-$RUNNER_ARCH-$hash" >> "$GITHUB_OUTPUT"
+    - id: cache
+      if: inputs.binary == ''
+      uses: actions/cache/restore@v5
+      with:
+        key: ${{ steps.source.outputs.key }}
+        path: ${{ runner.temp }}/topolens
+    - if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/setup-go@v6
+      with:
+        go-version-file: ${{ github.action_path }}/go.mod
+        cache: false
+    - if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      env:
+        CGO_ENABLED: "0"
+        GOWORK: "off"
+      run: go build -C "$GITHUB_ACTION_PATH" -trimpath -buildvcs=false -o "$RUNNER_TEMP/topolens/" ./cmd/topolens
+    # Saved now, because the end of a failing job saves nothing.
+    - if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        key: ${{ steps.source.outputs.key }}
+        path: ${{ runner.temp }}/topolens
+    - shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        BINARY: ${{ inputs.binary }}
+        BASE: ${{ inputs.base }}
+        FAIL_ON: ${{ inputs.fail-on }}
+        PAGE: ${{ inputs.page }}
+        COMMENT: ${{ inputs.comment }}
+        GITHUB_TOKEN: ${{ inputs.token }}
+      run: |
+        "${BINARY:-$RUNNER_TEMP/topolens/topolens}" ci github --comment="$COMMENT" \
+          ${BASE:+"--base=$BASE"} ${FAIL_ON:+"--fail-on=$FAIL_ON"} ${PAGE:+"--page=$PAGE"}

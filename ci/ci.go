@@ -1,0 +1,47 @@
+// Package ci runs the check inside a job of GitHub Actions or GitLab CI: it finds the base, fetches the history that
+// a shallow clone lacks, and publishes the answer.
+package ci
+
+import (
+	"cmp"
+	"io"
+	"net/url"
+	"strings"
+)
+
+// A Job is one run of the check.
+type Job struct {
+	Dir       string // the folder of topolens.yaml
+	Base      string // blank to work it out from the event
+	NoComment bool
+	Getenv    func(string) string
+	Log       io.Writer
+	// Check compares the working tree with the merge base of a commit and HEAD. name is the reader's word for it.
+	Check func(commit, name string) Answer
+	// Unchecked words a reason why Check could not be called.
+	Unchecked func(why error) Answer
+}
+
+// An Answer is one result of the check, in each form that a host shows.
+type Answer struct {
+	Text, Markdown, Annotations string
+	Quiet                       bool  // there is nothing to tell a reviewer
+	Err                         error // nil if the check passes
+}
+
+// answer calls the base by its branch, if any, so that the commands in the report work in the reader's clone.
+func (j Job) answer(base, branch string, err error) Answer {
+	if err != nil {
+		return j.Unchecked(err)
+	}
+	if branch != "" {
+		branch = "origin/" + branch
+	}
+	return j.Check(base, cmp.Or(j.Base, branch, base))
+}
+
+// marker begins the comment. It names the folder as Git does, so that two spellings of a path share one comment.
+func (j Job) marker() string {
+	prefix, _ := clone{dir: j.Dir}.git("rev-parse", "--show-prefix") // outside a clone, the comment says just that
+	return "<!-- topolens " + url.QueryEscape("/"+strings.TrimSuffix(prefix, "/")) + " -->"
+}

@@ -1,0 +1,70 @@
+package ci
+
+import (
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"os"
+	"strings"
+)
+
+// GitHub runs the check in a step of GitHub Actions, and returns its verdict. A failure to publish is only a warning.
+func (j Job) GitHub() error {
+	event, err := readEvent(j.Getenv)
+	var base, branch string
+	if event.PullRequest != nil {
+		branch = event.PullRequest.Base.Ref
+	}
+	if err == nil {
+		base, err = j.gitHubBase(event)
+	}
+	answer := j.answer(base, branch, err)
+
+	// The text quotes the pull request's files, and the runner obeys commands that it finds in a log.
+	resume := rand.Text()
+	fmt.Fprintf(j.Log, "::stop-commands::%s\n%s\n::%s::\n%s", resume, strings.TrimSpace(answer.Text), resume, answer.Annotations)
+
+	if err := appendTo(j.Getenv("GITHUB_STEP_SUMMARY"), answer.Markdown); err != nil {
+		j.annotate("warning", "Topolens could not write the job summary: "+err.Error())
+	}
+	if request := event.PullRequest; request != nil && !j.NoComment {
+		switch err := j.gitHubComment(request.Number, answer); {
+		case err == nil:
+		case request.Head.Repo.FullName != j.Getenv("GITHUB_REPOSITORY"):
+			j.annotate("notice", "The token of a pull request from a fork cannot comment. The report of Topolens is in the job summary.")
+		default:
+			j.annotate("warning", "Topolens could not comment, so its report is in the job summary. The job needs the permission pull-requests: write.\n"+err.Error())
+		}
+	}
+	return answer.Err
+}
+
+func (j Job) gitHubComment(number int, answer Answer) error {
+	api := api{j.Getenv("GITHUB_TOKEN")}
+	// GET /user refuses the token of a workflow or an app.
+	var who struct {
+		Data struct{ Viewer struct{ Login string } }
+	}
+	if _, err := api.call(http.MethodPost, j.Getenv("GITHUB_GRAPHQL_URL"), map[string]string{"query": "{viewer{login}}"}, &who); err != nil {
+		return err
+	}
+	issues := j.Getenv("GITHUB_API_URL") + "/repos/" + j.Getenv("GITHUB_REPOSITORY") + "/issues"
+	return thread{
+		api: api, me: who.Data.Viewer.Login,
+		all: fmt.Sprintf("%s/%d/comments", issues, number), one: issues + "/comments", editMethod: http.MethodPatch,
+	}.keep(j.marker(), answer.Markdown, answer.Quiet)
+}
+
+func (j Job) annotate(level, message string) {
+	fmt.Fprintf(j.Log, "::%s::%s\n", level, strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A").Replace(message))
+}
+
+func appendTo(path, text string) error {
+	file, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = file.WriteString(text)
+	return err
+}

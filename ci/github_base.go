@@ -1,0 +1,103 @@
+package ci
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+)
+
+// An event is what started a workflow.
+type event struct {
+	PullRequest *pullRequest `json:"pull_request"`
+	MergeGroup  struct {
+		BaseSHA string `json:"base_sha"`
+	} `json:"merge_group"`
+	Ref, Before string // of a push
+	Repository  struct {
+		DefaultBranch string `json:"default_branch"`
+	}
+}
+
+type pullRequest struct {
+	Number int
+	Base   struct{ Ref string }
+	Head   struct {
+		SHA  string
+		Repo struct {
+			FullName string `json:"full_name"`
+		}
+	}
+}
+
+func readEvent(getenv func(string) string) (event, error) {
+	var e event
+	data, err := os.ReadFile(getenv("GITHUB_EVENT_PATH"))
+	if err == nil {
+		err = json.Unmarshal(data, &e)
+	}
+	if err != nil {
+		return event{}, fmt.Errorf("cannot read the event in GITHUB_EVENT_PATH. Outside GitHub Actions, run topolens check.\n%w", err)
+	}
+	return e, nil
+}
+
+func (j Job) gitHubBase(e event) (string, error) {
+	server := j.Getenv("GITHUB_SERVER_URL")
+	// Not origin, which is the fork if the workflow checked that out.
+	c := clone{j.Dir, server + "/" + j.Getenv("GITHUB_REPOSITORY"), gitCredentials(server, j.Getenv)}
+	trunk := "refs/heads/" + e.Repository.DefaultBranch
+	switch name := j.Getenv("GITHUB_EVENT_NAME"); {
+	case j.Base != "":
+		c.remote = "origin" // the checkout may be of another repository
+		return c.reach(j.Base)
+	case e.PullRequest != nil:
+		return e.PullRequest.base(c)
+	case name == "merge_group":
+		return c.reach(e.MergeGroup.BaseSHA)
+	case name != "push":
+		return "", fmt.Errorf("a %s event has no base: name one with the input base", name)
+	case e.Ref != trunk: // against the push before, a break would fail once and pass the next time
+		return c.reach(trunk)
+	case strings.Trim(e.Before, "0") == "": // the repository's first push
+		head, _, err := c.head()
+		return head, err
+	default:
+		return c.reach(e.Before)
+	}
+}
+
+// base passes over the event's base.sha, which can be older than what GitHub merged. The changes of others would
+// then count as this request's.
+func (p pullRequest) base(c clone) (string, error) {
+	_, parents, err := c.head()
+	if err != nil {
+		return "", err
+	}
+	if len(parents) == 2 && parents[1] == p.Head.SHA {
+		return c.reach(parents[0])
+	}
+	base, err := c.reach("refs/heads/" + p.Base.Ref)
+	if err == nil && !c.holds(p.Head.SHA) { // main would be compared with main, and pass
+		return "", fmt.Errorf("the checkout does not hold %s, the head of the pull request. Run on pull_request, and leave the ref of actions/checkout unset", p.Head.SHA)
+	}
+	return base, err
+}
+
+// gitCredentials lends the token to Git for one command, so that it is in no file and no list of processes.
+func gitCredentials(server string, getenv func(string) string) []string {
+	token := getenv("GITHUB_TOKEN")
+	if token == "" {
+		return nil
+	}
+	n, _ := strconv.Atoi(getenv("GIT_CONFIG_COUNT")) // the job's own settings stay
+	var env []string
+	// The blank drops the header that actions/checkout may have left: GitHub refuses a request with two.
+	for _, header := range []string{"", "Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte("x-access-token:"+token))} {
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=http.%s/.extraheader", n, server), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", n, header))
+		n++
+	}
+	return append(env, fmt.Sprintf("GIT_CONFIG_COUNT=%d", n))
+}

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"topolens/ci"
+	"topolens/gate"
+	"topolens/report/format"
+)
+
+func ciCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "ci github|gitlab",
+		Short: "Run check in a job of GitHub or GitLab, and keep one comment up to date",
+		Long: "Find the base from the job's variables, fetch what a shallow clone lacks, run check, and publish its report.\n" +
+			"The token is GITHUB_TOKEN or TOPOLENS_GITLAB_TOKEN. The exit code is that of check.",
+		ValidArgs: []string{"github", "gitlab"},
+		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
+	}
+	flags, page := addGateFlags(cmd), addPageFlag(cmd)
+	cmd.Flags().Lookup("base").Usage = "the branch, tag or full commit id `REF` to compare with (default: from the job's variables)"
+	comment := cmd.Flags().Bool("comment", true, "keep a comment on the pull or merge request")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		job := ci.Job{
+			Dir: filepath.Dir(projectPath(cmd)), Base: *flags.base, NoComment: !*comment,
+			Getenv: os.Getenv, Log: cmd.OutOrStdout(), Unchecked: unchecked,
+		}
+		job.Check = func(commit, name string) ci.Answer {
+			p, err := neededProject(cmd)
+			if err != nil {
+				return unchecked(err)
+			}
+			*flags.base = commit
+			r, err := flags.check(cmd, p)
+			if err != nil {
+				return unchecked(err)
+			}
+			r.Base.Ref = name
+			return ci.Answer{
+				Text:        format.CheckText(r),
+				Markdown:    format.CheckMarkdown(r, cmp.Or(*page, p.Page)),
+				Annotations: format.CheckAnnotations(r, p.inRepository(cmd)),
+				Quiet:       isQuiet(r),
+				Err:         verdict(r),
+			}
+		}
+		if args[0] == "github" {
+			return job.GitHub()
+		}
+		return job.GitLab()
+	}
+	return cmd
+}
+
+func unchecked(why error) ci.Answer {
+	return ci.Answer{Markdown: format.UncheckedMarkdown(why), Annotations: format.UncheckedAnnotation(why), Err: why}
+}
+
+// isQuiet is true of most requests, which touch no topology. An unused entry would come up in every one of them.
+func isQuiet(r *gate.Result) bool {
+	return r.Passes &&
+		!slices.ContainsFunc(r.Applications, func(app *gate.Application) bool { return app.Status != gate.Unchanged }) &&
+		!slices.ContainsFunc(r.Across, func(item gate.Item) bool { return item.IsNew }) &&
+		!slices.ContainsFunc(r.Notes, func(item gate.Item) bool { return item.Kind == "gate-loosened" })
+}
