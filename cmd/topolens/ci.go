@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,7 +21,12 @@ func ciCommand() *cobra.Command {
 		Long: "Find the base from the job's variables, fetch what a shallow clone lacks, run check, and publish its report.\n" +
 			"The token is GITHUB_TOKEN or TOPOLENS_GITLAB_TOKEN. The exit code is that of check.",
 		ValidArgs: []string{"github", "gitlab"},
-		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 1 || !slices.Contains(cmd.ValidArgs, args[0]) {
+				return errors.New("ci needs the host: github or gitlab")
+			}
+			return nil
+		},
 	}
 	flags, page := addGateFlags(cmd), addPageFlag(cmd)
 	cmd.Flags().Lookup("base").Usage = "the branch, tag or full commit id `REF` to compare with (default: from the job's variables)"
@@ -57,8 +63,12 @@ func ciCommand() *cobra.Command {
 	return cmd
 }
 
+// unchecked has the reason in the text, which a runner does not obey, since it may quote the request's files.
 func unchecked(why error) ci.Answer {
-	return ci.Answer{Markdown: format.UncheckedMarkdown(why), Annotations: format.UncheckedAnnotation(why), Err: why}
+	return ci.Answer{
+		Text: why.Error(), Markdown: format.UncheckedMarkdown(why), Annotations: format.UncheckedAnnotation(why),
+		Err: errors.New("could not check this change"),
+	}
 }
 
 // isQuiet is true of most requests, which touch no topology. An unused entry would come up in every one of them.
