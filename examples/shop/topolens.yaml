@@ -1,0 +1,6 @@
+# The Kafka Streams applications of this repository. For the other keys, run: topolens schema
+version: 1
+applications:
+  - id: shop
+    descriptions: [topology.txt]
+    partitions: 6
