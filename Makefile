@@ -87,7 +87,7 @@ lint-java:
 	cd conformance && mvn -B -q spotless:check compile && mvn -B -q -Pkafka3 compile
 
 fuzz:
-	for package in describe input/graphdata/edn input input/link input/recording; do \
+	for package in describe input/graphdata/edn input input/config input/link input/recording; do \
 	  for target in $$(go test ./$$package -list Fuzz | grep ^Fuzz); do \
 	    go test ./$$package -run '^$$' -fuzz "^$$target$$" -fuzzminimizetime 1s -fuzztime $(or $(FUZZTIME),1m) || exit; \
 	  done; \
@@ -96,6 +96,7 @@ fuzz:
 bench: build
 	go build -o bin/generate ./testkit/generate
 	cd web && node tests/install-browser.js && node bench/run.js
+	go test ./cmd/topolens -run - -bench Check -benchtime 3x
 
 screenshot: build
 	cd web && node tests/install-browser.js && node tests/screenshot.js

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"topolens/git"
 )
 
 const headRef, mergeRef = "refs/pull/7/head", "refs/pull/7/merge"
@@ -27,7 +29,7 @@ func TestAMergeCommitIsComparedWithWhatWasMerged(t *testing.T) {
 	j, merged := newJob(o, o.checkout(mergeRef, 1)).onPullRequest(head, "fork/service"), o.id("main")
 	o.merge(mergeRef, o.grow("refs/heads/main", "main", 3), head) // both move on while the job waits
 	j.wantMergeBase(j.GitHub(), merged)
-	if n := git(t, j.Dir, "rev-list", "--count", "HEAD"); len(n) > 1 {
+	if n := runGit(t, j.Dir, "rev-list", "--count", "HEAD"); len(n) > 1 {
 		t.Errorf("fetched %s commits, where a few are enough", n)
 	}
 }
@@ -36,9 +38,9 @@ func TestAHeadIsComparedWithItsForkPoint(t *testing.T) {
 	o, head := request(t)
 	for _, depth := range []int{1, 20, 0} {
 		j := newJob(o, o.checkout(headRef, depth)).onPullRequest(head, "fork/service")
-		git(t, j.Dir, "remote", "set-url", "origin", "file:///the/fork")
+		runGit(t, j.Dir, "remote", "set-url", "origin", "file:///the/fork")
 		j.wantMergeBase(j.GitHub(), o.id("main~70"))
-		if depth == 0 && (clone{dir: j.Dir}).shallow() {
+		if depth == 0 && (git.Checkout{Dir: j.Dir}).IsShallow() {
 			t.Error("a full clone became shallow")
 		}
 	}
@@ -47,7 +49,7 @@ func TestAHeadIsComparedWithItsForkPoint(t *testing.T) {
 func TestACommitOfTheJobsOwnIsNotAskedOfTheHost(t *testing.T) {
 	o, head := request(t)
 	j := newJob(o, o.checkout(mergeRef, 1)).onPullRequest(head, "team/service")
-	git(t, j.Dir, "commit", "--allow-empty", "-m", "format")
+	runGit(t, j.Dir, "commit", "--allow-empty", "-m", "format")
 	j.wantMergeBase(j.GitHub(), o.id("main"))
 }
 
@@ -109,12 +111,12 @@ func TestOtherEvents(t *testing.T) {
 func TestANamedBase(t *testing.T) {
 	o, _ := request(t)
 	const odd = "$(touch${IFS}ran);`id`'\""
-	git(t, o.dir, "tag", "-am", "v1", "v1", "main~3")
-	git(t, o.dir, "branch", odd, "main~3")
-	git(t, o.dir, "branch", "release", "main~3")
+	runGit(t, o.dir, "tag", "-am", "v1", "v1", "main~3")
+	runGit(t, o.dir, "branch", odd, "main~3")
+	runGit(t, o.dir, "branch", "release", "main~3")
 	j := newJob(o, o.checkout("main", 1)).on("schedule", "{}")
 	wantIn(t, j.GitHub(), "a schedule event has no base")
-	git(t, j.Dir, "update-ref", "refs/remotes/origin/release", "HEAD") // stale
+	runGit(t, j.Dir, "update-ref", "refs/remotes/origin/release", "HEAD") // stale
 	for _, j.Base = range []string{"origin/release", "release", "v1", odd, o.id("main~3")} {
 		j.wantMergeBase(j.GitHub(), o.id("main~3"))
 	}
@@ -148,7 +150,7 @@ func TestAPrivateRepositoryIsFetchedWithTheToken(t *testing.T) {
 		j := newJob(o, o.checkout(mergeRef, 1)).onPullRequest(head, "team/service")
 		j.env["GITHUB_SERVER_URL"] = server.URL
 		if persisted {
-			git(t, j.Dir, "config", "http."+server.URL+"/.extraheader", "AUTHORIZATION: basic b2xkOm9sZA==")
+			runGit(t, j.Dir, "config", "http."+server.URL+"/.extraheader", "AUTHORIZATION: basic b2xkOm9sZA==")
 		}
 		config := func() string { return string(must(os.ReadFile(filepath.Join(j.Dir, ".git", "config")))) }
 		before := config()
@@ -177,14 +179,14 @@ func TestGitLabPipelines(t *testing.T) {
 func TestAFilteredCloneCanReadTheBase(t *testing.T) {
 	t.Parallel()
 	o := newOrigin(t)
-	git(t, o.dir, "config", "uploadpack.allowFilter", "true")
+	runGit(t, o.dir, "config", "uploadpack.allowFilter", "true")
 	for _, text := range []string{"old", "new"} {
 		write(t, filepath.Join(o.dir, "file"), text)
-		git(t, o.dir, "add", "file")
-		git(t, o.dir, "commit", "-m", text)
+		runGit(t, o.dir, "add", "file")
+		runGit(t, o.dir, "commit", "-m", text)
 	}
 	j := newJob(o, t.TempDir()).on("merge_group", `{"merge_group":{"base_sha":%q}}`, o.id("main^"))
-	git(t, j.Dir, "clone", "--depth=1", "--filter=blob:none", "file://"+o.dir, ".")
+	runGit(t, j.Dir, "clone", "--depth=1", "--filter=blob:none", "file://"+o.dir, ".")
 	j.wantMergeBase(j.GitHub(), o.id("main^"))
-	wantIn(t, git(t, j.Dir, "show", j.mergeBase+":file"), "old")
+	wantIn(t, runGit(t, j.Dir, "show", j.mergeBase+":file"), "old")
 }

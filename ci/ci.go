@@ -7,6 +7,8 @@ import (
 	"io"
 	"net/url"
 	"strings"
+
+	"topolens/git"
 )
 
 // A Job is one run of the check.
@@ -42,6 +44,6 @@ func (j Job) answer(base, branch string, err error) Answer {
 
 // marker begins the comment. It names the folder as Git does, so that two spellings of a path share one comment.
 func (j Job) marker() string {
-	prefix, _ := clone{dir: j.Dir}.git("rev-parse", "--show-prefix") // outside a clone, the comment says just that
+	prefix, _ := git.Checkout{Dir: j.Dir}.Run("rev-parse", "--show-prefix") // outside a clone, the comment says just that
 	return "<!-- topolens " + url.QueryEscape("/"+strings.TrimSuffix(prefix, "/")) + " -->"
 }

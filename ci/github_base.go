@@ -7,6 +7,8 @@ import (
 	"os"
 	"strconv"
 	"strings"
+
+	"topolens/git"
 )
 
 // An event is what started a workflow.
@@ -47,7 +49,7 @@ func readEvent(getenv func(string) string) (event, error) {
 func (j Job) gitHubBase(e event) (string, error) {
 	server := j.Getenv("GITHUB_SERVER_URL")
 	// Not origin, which is the fork if the workflow checked that out.
-	c := clone{j.Dir, server + "/" + j.Getenv("GITHUB_REPOSITORY"), gitCredentials(server, j.Getenv)}
+	c := clone{git.Checkout{Dir: j.Dir, Env: gitCredentials(server, j.Getenv)}, server + "/" + j.Getenv("GITHUB_REPOSITORY")}
 	trunk := "refs/heads/" + e.Repository.DefaultBranch
 	switch name := j.Getenv("GITHUB_EVENT_NAME"); {
 	case j.Base != "":
@@ -80,7 +82,7 @@ func (p pullRequest) base(c clone) (string, error) {
 		return c.reach(parents[0])
 	}
 	base, err := c.reach("refs/heads/" + p.Base.Ref)
-	if err == nil && !c.holds(p.Head.SHA) { // main would be compared with main, and pass
+	if err == nil && !c.Holds(p.Head.SHA) { // main would be compared with main, and pass
 		return "", fmt.Errorf("the checkout does not hold %s, the head of the pull request. Run on pull_request, and leave the ref of actions/checkout unset", p.Head.SHA)
 	}
 	return base, err

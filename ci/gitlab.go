@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"topolens/git"
 )
 
 // artifact is the file that gitlab.yml exposes.
@@ -47,7 +49,7 @@ func (j Job) gitLabBase() (string, error) {
 	if base == "" {
 		return "", errors.New("this is no merge request pipeline, so it has no base: name one with --base")
 	}
-	return clone{dir: j.Dir, remote: "origin"}.reach(base)
+	return clone{git.Checkout{Dir: j.Dir}, "origin"}.reach(base)
 }
 
 // quickAction is a line such as /approve, which GitLab would carry out in the token's name.

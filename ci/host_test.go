@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"topolens/git"
 )
 
 const (
@@ -139,7 +141,7 @@ func newJob(o origin, dir string) *testJob {
 		Dir: dir, Log: &j.log,
 		Getenv: func(name string) string { return j.env[name] },
 		Check: func(base, _ string) Answer {
-			j.mergeBase, _ = clone{dir: j.Dir}.git("merge-base", base, "HEAD")
+			j.mergeBase, _ = git.Checkout{Dir: j.Dir}.Run("merge-base", base, "HEAD")
 			return j.says
 		},
 		Unchecked: func(why error) Answer { return Answer{Markdown: "not checked: " + why.Error(), Err: why} },

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"topolens/git"
 )
 
 func TestMain(m *testing.M) {
@@ -28,9 +30,9 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func git(t *testing.T, dir string, args ...string) string {
+func runGit(t *testing.T, dir string, args ...string) string {
 	t.Helper()
-	out, err := clone{dir: dir}.git(append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
+	out, err := git.Checkout{Dir: dir}.Run(append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -57,12 +59,12 @@ type origin struct {
 func newOrigin(t *testing.T) origin {
 	host := t.TempDir()
 	o := origin{t, host, filepath.Join(host, "team", "service")}
-	git(t, host, "init", "--quiet", "--initial-branch=main", o.dir)
+	runGit(t, host, "init", "--quiet", "--initial-branch=main", o.dir)
 	o.grow("refs/heads/main", "", 100)
 	return o
 }
 
-func (o origin) id(name string) string { return git(o.T, o.dir, "rev-parse", name) }
+func (o origin) id(name string) string { return runGit(o.T, o.dir, "rev-parse", name) }
 
 // grow points ref at n new commits after from, and returns the last.
 func (o origin) grow(ref, from string, n int) string {
@@ -80,21 +82,21 @@ func (o origin) grow(ref, from string, n int) string {
 }
 
 func (o origin) merge(ref, first, second string) string {
-	id := git(o.T, o.dir, "commit-tree", "-m", "merge", "-p", first, "-p", second, second+"^{tree}")
-	git(o.T, o.dir, "update-ref", ref, id)
+	id := runGit(o.T, o.dir, "commit-tree", "-m", "merge", "-p", first, "-p", second, second+"^{tree}")
+	runGit(o.T, o.dir, "update-ref", ref, id)
 	return id
 }
 
 // checkout clones one commit and no branch, as both hosts do. Depth 0 is the whole history, with its branches.
 func (o origin) checkout(ref string, depth int) string {
 	dir := o.TempDir()
-	git(o.T, dir, "init", "--quiet")
-	git(o.T, dir, "remote", "add", "origin", "file://"+o.dir)
+	runGit(o.T, dir, "init", "--quiet")
+	runGit(o.T, dir, "remote", "add", "origin", "file://"+o.dir)
 	if depth == 0 {
-		git(o.T, dir, "fetch", "--quiet", "origin", ref, "+refs/heads/*:refs/remotes/origin/*")
+		runGit(o.T, dir, "fetch", "--quiet", "origin", ref, "+refs/heads/*:refs/remotes/origin/*")
 	} else {
-		git(o.T, dir, "fetch", "--quiet", fmt.Sprint("--depth=", depth), "origin", o.id(ref))
+		runGit(o.T, dir, "fetch", "--quiet", fmt.Sprint("--depth=", depth), "origin", o.id(ref))
 	}
-	git(o.T, dir, "checkout", "--quiet", "--detach", o.id(ref))
+	runGit(o.T, dir, "checkout", "--quiet", "--detach", o.id(ref))
 	return dir
 }

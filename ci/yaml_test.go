@@ -115,13 +115,13 @@ func TestTheYAMLTakesARequestFromBreakingToAccepted(t *testing.T) {
 		}
 	}
 	commit := func() {
-		git(t, o.dir, "add", ".")
-		git(t, o.dir, "commit", "--allow-empty", "-m", "change")
+		runGit(t, o.dir, "add", ".")
+		runGit(t, o.dir, "commit", "--allow-empty", "-m", "change")
 	}
 	write(t, filepath.Join(folder, "topology.txt"), read("../testdata/changes/second-key.old.txt"))
 	topolens("init", "--app-id", "orders", "topology.txt")
 	commit()
-	git(t, o.dir, "checkout", "--quiet", "-b", "topic")
+	runGit(t, o.dir, "checkout", "--quiet", "-b", "topic")
 	forkPoint := o.id("main")
 	o.grow("refs/heads/main", "main", 3)
 	gitHub, gitLab := newJob(o, ""), newJob(o, "")

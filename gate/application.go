@@ -39,9 +39,11 @@ type Application struct {
 	FailOn  string            `json:"failOn"`
 	Changes []Item            `json:"changes"`
 	// Findings are its errors and warnings, ignored ones too.
-	Findings []Item         `json:"findings"`
-	Plan     *upgrade.Plan  `json:"plan"`
-	Steps    []upgrade.Step `json:"steps"`
+	Findings []Item        `json:"findings"`
+	Plan     *upgrade.Plan `json:"plan"`
+	// Steps are what to do now. While a loss is not accepted, that is to mend it, and IfAccepted has the deploy.
+	Steps      []upgrade.Step `json:"steps"`
+	IfAccepted []upgrade.Step `json:"stepsIfAccepted"`
 
 	Diff     *upgrade.Diff `json:"-"`
 	Old, New config.Loaded `json:"-"`
@@ -83,7 +85,7 @@ func analyze(l config.Loaded) []*analyzer.Analysis {
 }
 
 func (app *Application) judge(head Version, base *Version) error {
-	app.Changes, app.Findings, app.Steps = []Item{}, []Item{}, []upgrade.Step{}
+	app.Changes, app.Findings, app.Steps, app.IfAccepted = []Item{}, []Item{}, []upgrade.Step{}, []upgrade.Step{}
 	isUntouched := app.isUntouched(head, base)
 	if isUntouched {
 		base = nil
@@ -204,6 +206,14 @@ func (app *Application) settle(hasBase bool) {
 	for i, f := range app.Findings {
 		counts := !hasBase || f.IsNew && app.Status != Added && f.Severity != finding.Error
 		app.Findings[i].Fails = counts && f.Ignored == "" && f.Severity.AtLeast(level)
+	}
+	if len(app.Steps) > 0 && app.Diff.AfterTheLoss() > 0 {
+		at := app.Diff.AfterTheLoss()
+		if slices.ContainsFunc(app.Changes, func(change Item) bool { return change.Severity == finding.Breaking && change.Accepted == "" }) {
+			app.Steps, app.IfAccepted = app.Steps[:at-1], app.Steps[at:]
+		} else {
+			app.Steps = app.Steps[at:]
+		}
 	}
 	switch {
 	case len(app.Changes) > 0:

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -11,12 +12,20 @@ import (
 )
 
 func (r *Result) addNote(rule *finding.Rule, file string, line int, message string) {
-	r.Notes = append(r.Notes, Item{Finding: rule.Found(finding.Finding{Line: line, Message: message, Fix: rule.Fix}), File: file})
+	r.Notes = append(r.Notes, Item{Finding: rule.Found(finding.Finding{Line: line, Message: message, Fix: rule.Fix}), File: file, IsNew: rule == gateLoosened})
+}
+
+// about names the first of what an entry is about, if there is any.
+func about(names ...string) string {
+	if len(names) == 0 || names[0] == "" {
+		return ""
+	}
+	return " about " + words.Quote(names[0])
 }
 
 func (r *Result) noteAcceptances(unused, spent []*config.Acceptance) {
 	for _, a := range unused {
-		r.addNote(unusedEntry, config.AcceptedName, a.Line, "The acceptance of "+a.Rule+" in "+words.Quote(a.Application)+" matches nothing: the change has gone, or is now another. Its reason was "+words.Quote(a.Reason)+".")
+		r.addNote(unusedEntry, config.AcceptedName, a.Line, "The acceptance of "+a.Rule+" in "+words.Quote(a.Application)+about(slices.Concat(a.Stores, a.Topics)...)+" matches nothing: the change has gone, or is now another. Its reason was "+words.Quote(a.Reason)+".")
 	}
 	if len(spent) > 0 {
 		r.addNote(unusedEntry, config.AcceptedName, spent[0].Line, "The base has "+strconv.Itoa(len(spent))+" of these acceptances already. Such an entry was for an earlier merge, and matches nothing now.")
@@ -26,13 +35,16 @@ func (r *Result) noteAcceptances(unused, spent []*config.Acceptance) {
 
 // note reports what in topolens.yaml has no effect, and a gate that this very change loosens.
 func (r *Result) note(head Version, base *Version) {
-	checkIgnores := func(ignores []*config.Ignore, ignored []finding.Finding) {
+	checkIgnores := func(ignores []*config.Ignore, ignored []finding.Finding, isCompared bool, earlier []*config.Ignore) {
 		for _, ignore := range ignores {
-			if about := ""; !slices.ContainsFunc(ignored, ignore.Covers) {
-				if ignore.About != "" {
-					about = " about " + words.Quote(ignore.About)
-				}
-				r.addNote(unusedEntry, config.Name, ignore.Line, "The entry that ignores "+ignore.Rule+about+" matches nothing.")
+			isKnown := func(old *config.Ignore) bool {
+				return old.Covers(finding.Finding{Kind: ignore.Rule, About: ignore.About})
+			}
+			if !slices.ContainsFunc(ignored, ignore.Covers) {
+				r.addNote(unusedEntry, config.Name, ignore.Line, "The entry that ignores "+ignore.Rule+about(ignore.About)+" matches nothing.")
+			} else if isCompared && !slices.ContainsFunc(earlier, isKnown) {
+				r.addNote(gateLoosened, config.Name, ignore.Line, "From now on "+ignore.Rule+about(ignore.About)+" is ignored. The reason is "+words.Quote(ignore.Reason)+".")
+				r.Notes[len(r.Notes)-1].Fix = "Let a reviewer read the reason."
 			}
 		}
 	}
@@ -42,7 +54,11 @@ func (r *Result) note(head Version, base *Version) {
 			continue
 		}
 		allIgnored = append(allIgnored, app.ignored...)
-		checkIgnores(app.entry.Ignore, app.ignored)
+		var earlier []*config.Ignore
+		if app.oldEntry != nil {
+			earlier = base.Config.Ignores(app.oldEntry)
+		}
+		checkIgnores(app.entry.Ignore, app.ignored, app.oldEntry != nil, earlier)
 		for _, name := range app.entry.Analysis().Unused(app.analyses) {
 			r.addNote(unusedEntry, config.Name, app.entry.Line, "The setting for "+name+" matches nothing in "+words.Quote(app.Title)+".")
 		}
@@ -54,7 +70,7 @@ func (r *Result) note(head Version, base *Version) {
 			r.addNote(gateLoosened, config.Name, app.entry.Line, "For "+words.Quote(app.Title)+", fail-on goes from "+was+" to "+is+".")
 		}
 	}
-	checkIgnores(head.Config.Defaults.Ignore, allIgnored)
+	checkIgnores(head.Config.Defaults.Ignore, allIgnored, base != nil, cmp.Or(base, &head).Config.Defaults.Ignore)
 }
 
 // Covered counts the findings that one more entry would silence. If there is none, it names those of the rule.

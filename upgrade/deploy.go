@@ -26,6 +26,13 @@ func (l *stepList) list(text string, items []string) {
 	}
 }
 
+// AfterTheLoss is where the steps start that hold only if the loss is accepted, or else 0.
+func (d *Diff) AfterTheLoss() int {
+	return 1 + slices.IndexFunc(d.Steps, func(step Step) bool { return step.Text == onlyIfAccepted })
+}
+
+const onlyIfAccepted = "The steps below are for the new version as it stands, and hold only if you accept the loss."
+
 func (d *Diff) steps() []Step {
 	p, steps := d.Plan, &stepList{}
 	onlyTheGroup := !slices.ContainsFunc(d.Changes, func(c Change) bool { return c.Severity == Breaking && kindOf(c) != groupRefuses })
@@ -37,7 +44,7 @@ func (d *Diff) steps() []Step {
 	}
 	steps.pins(p)
 	if d.Verdict == Breaking && !onlyTheGroup {
-		steps.say("The steps below are for the new version as it stands, and hold only if you accept the loss.")
+		steps.say(onlyIfAccepted)
 	}
 	steps.list("These internal topics appear. Create them first if the application may not:", p.Created)
 	steps.list("Grant:", p.GrantACLs)

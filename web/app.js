@@ -3,6 +3,7 @@
 import { fetchPublished } from "./catalogue/published.js";
 import { analyzeMode } from "./modes/analyze.js";
 import { compareMode } from "./modes/compare.js";
+import { setUpConfig } from "./modes/config.js";
 import { mapMode } from "./modes/map.js";
 import { setUpResume } from "./modes/resume.js";
 import { routeFiles } from "./modes/routing.js";
@@ -60,7 +61,13 @@ function open(name) {
 
 setUpTheme();
 setUpIntake(
-  routeFiles(shell, () => mode, open, running),
+  routeFiles(
+    shell,
+    () => mode,
+    open,
+    running,
+    setUpConfig(shell, map.editing.catalogue, () => mode, open),
+  ),
   shell.during,
 );
 setUpExports(

@@ -47,7 +47,7 @@ func acceptCommand() *cobra.Command {
 			return errors.New("accept needs --base REF, the branch that this is to be merged into")
 		}
 		entries, path := r.Acceptances(), p.beside(config.AcceptedName)
-		said := "No change fails, so nothing was accepted.\n"
+		said := "No change fails that is not accepted already, so nothing was written.\n"
 		if len(entries) > 0 {
 			said = "Accepted " + words.Count(len(entries), "change") + ":\n"
 			for _, entry := range entries {

@@ -11,8 +11,8 @@ import (
 
 	"topolens/describe"
 	"topolens/gate"
+	"topolens/git"
 	"topolens/input/config"
-	"topolens/internal/git"
 )
 
 // base is the folder of topolens.yaml, as a commit has it.

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"topolens/gate"
+	"topolens/git"
 	"topolens/input/config"
 	"topolens/input/link"
-	"topolens/internal/git"
 	"topolens/internal/words"
 	"topolens/report/format"
 )
@@ -45,7 +45,7 @@ func (f gateFlags) check(cmd *cobra.Command, p *project) (*gate.Result, error) {
 	if ref == "" {
 		return gate.Check(head, nil, failOn)
 	}
-	commit, err := git.Checkout(filepath.Dir(p.path)).MergeBase(ref)
+	commit, err := git.Checkout{Dir: filepath.Dir(p.path)}.MergeBase(ref)
 	if err != nil {
 		return nil, fmt.Errorf("the base cannot be read: %w", err)
 	}

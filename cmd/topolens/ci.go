@@ -75,6 +75,5 @@ func unchecked(why error) ci.Answer {
 func isQuiet(r *gate.Result) bool {
 	return r.Passes &&
 		!slices.ContainsFunc(r.Applications, func(app *gate.Application) bool { return app.Status != gate.Unchanged }) &&
-		!slices.ContainsFunc(r.Across, func(item gate.Item) bool { return item.IsNew }) &&
-		!slices.ContainsFunc(r.Notes, func(item gate.Item) bool { return item.Kind == "gate-loosened" })
+		!slices.ContainsFunc(slices.Concat(r.Across, r.Notes), func(item gate.Item) bool { return item.IsNew })
 }

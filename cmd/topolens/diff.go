@@ -57,7 +57,7 @@ func diffCommand() *cobra.Command {
 			diff.New.File = inRepository(cmd, diff.New.File)
 		}
 		output, err := formatDiff(diff, as.value)
-		if err = cmp.Or(err, write(cmd, "", output)); err == nil && diff.Verdict.AtLeast(levelFor(cmd, failOn, updated)) {
+		if err = cmp.Or(err, write(cmd, "", output)); err == nil && diff.Verdict.AtLeast(levelFor(cmd, failOn, updated, old)) {
 			return fmt.Errorf("%s %w: %s", updated.Origin.File, errFails, map[bool]string{true: "the change is breaking", false: "the change needs caution"}[diff.Verdict == upgrade.Breaking])
 		}
 		return err
@@ -66,9 +66,10 @@ func diffCommand() *cobra.Command {
 }
 
 // levelFor is the flag's, or else the one that topolens.yaml has for the application.
-func levelFor(cmd *cobra.Command, failOn *choice, app *workspace.Application) finding.Severity {
-	if p, err := anyProject(cmd); err == nil && !cmd.Flags().Changed("fail-on") && !app.IDIsLabel {
-		if entries := p.Called(app.Title()); len(entries) == 1 {
+func levelFor(cmd *cobra.Command, failOn *choice, versions ...*workspace.Application) finding.Severity {
+	p, err := anyProject(cmd)
+	for i := 0; i < len(versions) && err == nil && !cmd.Flags().Changed("fail-on"); i++ {
+		if entries := p.Called(versions[i].Title()); len(entries) == 1 && !versions[i].IDIsLabel {
 			return finding.Severity(p.FailOn(entries[0]))
 		}
 	}

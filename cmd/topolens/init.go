@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"topolens/analyzer"
+	"topolens/git"
 	"topolens/input/config"
-	"topolens/internal/git"
 	"topolens/internal/words"
 )
 
@@ -114,7 +114,7 @@ func (p *project) with(entry *config.Application) (text, said string, err error)
 }
 
 func (p *project) nextStep(cmd *cobra.Command, entry *config.Application, files []string) string {
-	checkout, command := git.Checkout("."), "topolens check"
+	checkout, command := git.Checkout{}, "topolens check"
 	for _, file := range files {
 		if checkout.Ignores(file) {
 			cmd.PrintErrf("topolens: warning: git ignores %s, so no base will have it to compare with; write it to a folder that is committed\n", file)

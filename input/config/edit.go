@@ -83,6 +83,7 @@ func appended(text string, kind any, within func(*yaml.Node) *yaml.Node, key str
 	return edited, nil
 }
 
+
 func sameData(a, b string) bool {
 	var one, other any
 	return errors.Join(yaml.Unmarshal([]byte(a), &one), yaml.Unmarshal([]byte(b), &other)) == nil && reflect.DeepEqual(one, other)
@@ -91,8 +92,8 @@ func sameData(a, b string) bool {
 // commentsOf goes by the text, as the library may drop one. What it takes for a comment in a string is kept anyway.
 func commentsOf(text string) (comments []string) {
 	for line := range strings.Lines(text) {
-		if _, comment, has := strings.Cut(" "+line, " #"); has {
-			comments = append(comments, strings.Trim(comment, " \n\"'"))
+		if at := strings.LastIndex(" "+line, " #"); at >= 0 {
+			comments = append(comments, strings.Trim(line[at+1:], " \n\"']}"))
 		}
 	}
 	return comments

@@ -101,7 +101,7 @@ func notIgnored(items []gate.Item) []gate.Item {
 // waysOn are the commands that let through what is meant.
 func waysOn(r *gate.Result) (ways [][2]string) {
 	if len(r.Acceptances()) > 0 {
-		ways = append(ways, [2]string{"If the change is meant, run this and commit the file that it writes", "topolens accept --base " + words.ForShell(r.Base.Ref) + ` --reason "WHY"`})
+		ways = append(ways, [2]string{"If the change is meant, run this, commit the file that it writes, and check again for the plan", "topolens accept --base " + words.ForShell(r.Base.Ref) + ` --reason "WHY"`})
 	}
 	ignore := func(app string, items []gate.Item) {
 		if at := slices.IndexFunc(items, func(item gate.Item) bool {
@@ -177,9 +177,12 @@ func itemsAsText(out *strings.Builder, items []gate.Item) {
 	}
 }
 
-// fixOfRun is the rule's own where each has another, as with pins, which the plan lists.
+// fixOfRun does not offer one's fix for all where each has another.
 func fixOfRun(run []gate.Item) string {
-	if slices.ContainsFunc(run, func(item gate.Item) bool { return item.Fix != run[0].Fix }) {
+	switch differ := slices.ContainsFunc(run, func(item gate.Item) bool { return item.Fix != run[0].Fix }); {
+	case differ && slices.ContainsFunc(run, func(item gate.Item) bool { return item.Pin != "" }):
+		return "Use the calls in the plan, and name nothing else: they bring the other numbers back too."
+	case differ:
 		return finding.RuleByID(run[0].Kind).Fix
 	}
 	return run[0].Fix

@@ -128,6 +128,11 @@ func section(app *gate.Application, d detail, page string) string {
 		out.WriteString("\n**Deploy plan**\n\n")
 		stepsAsMarkdown(&out, app.Steps, d.items)
 	}
+	if len(app.IfAccepted) > 0 {
+		out.WriteString("\n<details><summary>The plan if the loss is accepted</summary>\n\n")
+		stepsAsMarkdown(&out, app.IfAccepted, d.items)
+		out.WriteString("\n</details>\n")
+	}
 	if d.hasLink && page != "" && app.Status != gate.Removed && len(app.New.Topologies) > 0 {
 		l, label := link.Of(app.New.Application), "Open it in Topolens"
 		if app.Status == gate.Changed {

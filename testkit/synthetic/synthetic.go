@@ -4,7 +4,10 @@ package synthetic
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"topolens/describe"
 	"topolens/topology"
@@ -100,4 +103,14 @@ func (g *generator) stream(i int) *topology.Node {
 		node = g.add(topology.Processor, steps[g.random.IntN(len(steps))], node)
 	}
 	return node
+}
+
+var number = regexp.MustCompile(`\d{10}`)
+
+// Edited shifts every number and replaces every peek, so that a comparison can match nothing by its name.
+func Edited(text string) string {
+	return number.ReplaceAllStringFunc(strings.ReplaceAll(text, "-PEEK-", "-MAPVALUES-"), func(digits string) string {
+		n, _ := strconv.Atoi(digits)
+		return fmt.Sprintf("%010d", n+1)
+	})
 }

@@ -96,7 +96,7 @@ func measure(binary, folder string, nodes int) ([][]sample, error) {
 	samples := make([][]sample, len(commands))
 	for _, shape := range synthetic.Shapes() {
 		old := shape.Describe(nodes, *seed)
-		for name, text := range map[string]string{"old.txt": old, "new.txt": edited(old)} {
+		for name, text := range map[string]string{"old.txt": old, "new.txt": synthetic.Edited(old)} {
 			if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
 				return nil, err
 			}
@@ -118,16 +118,6 @@ func measure(binary, folder string, nodes int) ([][]sample, error) {
 		}
 	}
 	return samples, nil
-}
-
-var number = regexp.MustCompile(`\d{10}`)
-
-// edited shifts every number and replaces every peek, so that a comparison can match nothing by its name.
-func edited(text string) string {
-	return number.ReplaceAllStringFunc(strings.ReplaceAll(text, "-PEEK-", "-MAPVALUES-"), func(digits string) string {
-		n, _ := strconv.Atoi(digits)
-		return fmt.Sprintf("%010d", n+1)
-	})
 }
 
 // timed gives processor time, which other work on the machine disturbs less than it does the clock.

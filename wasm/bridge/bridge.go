@@ -39,6 +39,7 @@ type Request struct {
 	Glance *Glance `json:"glance,omitempty"`
 
 	Files    []report.File      `json:"files"`
+	Configs  []report.File      `json:"configs"` // each a topolens.yaml
 	Arrivals []Arrival          `json:"arrivals"`
 	Apart    bool               `json:"apart"`
 	UID      string             `json:"uid"`

@@ -20,6 +20,7 @@ func ops() map[string]operation {
 		"inspect-running": op((*Bridge).inspectRunning), "example": op((*Bridge).example),
 		"map": op((*Bridge).drawMap), "inspect-map": op((*Bridge).inspectMap), "export-map": op((*Bridge).exportMap),
 		"list": op((*Bridge).list), "open": op((*Bridge).open), "load": op((*Bridge).load),
+		"configure": op((*Bridge).configure), "settings-for": op((*Bridge).settingsFor),
 		"add": edit(add), "keep": edit(keep), "save": edit(save), "delete": edit(remove), "clear": edit(clearAll),
 		"go-back": edit(goBack), "catch-up": edit(catchUp), "undo": edit(undo),
 	}

@@ -7,6 +7,7 @@ export interface Answers {
   "clear": Edited;
   "compare": Compared;
   "condense": Condensed;
+  "configure": Configured;
   "delete": Edited;
   "draw": Drawn;
   "example": Example;
@@ -30,6 +31,7 @@ export interface Answers {
   "recognise": Recognised;
   "running": Ran;
   "save": Edited;
+  "settings-for": Draft;
   "share": Shared;
   "share-both": Shared;
   "sniff": Sniffed;
@@ -125,6 +127,12 @@ export interface Compared {
 
 export interface Condensed {
   choice: number;
+}
+
+export interface Configured {
+  used: string[];
+  only?: Opened;
+  missing: string[];
 }
 
 export interface Cut {
@@ -591,6 +599,7 @@ export interface Request {
   theme: string;
   glance?: Glance;
   files: File[];
+  configs: File[];
   arrivals: Arrival[];
   apart: boolean;
   uid: string;

@@ -85,6 +85,7 @@ export function analyzeMode(shell, on) {
     editor.showProblems(answer.report.problems.map(({ line }) => line));
     showCards(answer.report, show);
     findings.show(answer.report.findings, engine.started.rules);
+    findings.showIgnored(answer.report.ignored);
     settings.show(answer, engine.started);
     refreshProvision();
     on.drawn(answer.hasFailure);

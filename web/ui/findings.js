@@ -45,6 +45,24 @@ export class Findings {
     this.#fill();
   }
 
+  /** @param {Finding[]} ignored */
+  showIgnored(ignored) {
+    const box = byId("ignored");
+    const [summary, list] = /** @type {HTMLElement[]} */ ([...box.children]);
+    box.hidden = !ignored.length;
+    summary.textContent = `Ignored by topolens.yaml: ${ignored.length}`;
+    /** @param {Finding} finding */
+    const row = (finding) =>
+      h(
+        "li",
+        { className: "occurrence" },
+        h("span", {}, ...withMentions(finding, this.#on.part)),
+        ...this.#links(finding),
+        h("span", { className: "fix" }, `Reason: ${finding.ignored}`),
+      );
+    fillPaged(list, ignored, row, FIRST_PAGE);
+  }
+
   resetFilter() {
     this.#filter.reset();
   }

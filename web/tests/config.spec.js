@@ -1,0 +1,60 @@
+import { execFileSync } from "node:child_process";
+import { CLEAN, expect, LOOP, path, test } from "./fixtures.js";
+import { dropOn, file, listed, pipe, records } from "./maps.js";
+
+const ONE = "applications:\n  - id: shop\n    descriptions: shop/topology.txt\n    partitions: 7\n";
+const MANY = `${ONE}  - id: mailer\n    descriptions: mail/mailer.txt\n    site: eu\n  - id: billing\n    reads: shop.spend\n`;
+const pick = (app, ...files) => app.page.locator("#file").setInputFiles(files.map(([name, text]) => file(name, text)));
+const id = (app) => app.page.locator("#application-id");
+
+test("with its one description it opens Analyze, and what it ignores is set apart", async ({ app, page }) => {
+  const ignore = "    ignore: [{rule: topic-loop, reason: <b>bounded</b>}]\n";
+  await pick(app, ["topology.txt", LOOP], ["topolens.yaml", ONE + ignore]);
+  await expect(id(app)).toHaveValue("shop");
+  await expect(page.locator("#default-partitions")).toHaveValue("7");
+  await page.getByText("Ignored by topolens.yaml: 1").click();
+  await expect(page.locator("#ignored")).toContainText("Reason: <b>bounded</b>");
+  await expect(app.findings.filter({ hasText: "topic-loop" })).toHaveCount(0);
+});
+
+test("with several it fills the map, and names what is missing, which may come later", async ({ app, page }) => {
+  const three = `${MANY}  - id: late\n    descriptions: late.txt\n`;
+  await pick(app, ["topolens.yaml", three], ["topology.txt", CLEAN], ["mailer.txt", pipe("shop.spend", "mails")]);
+  await expect(listed(app)).toHaveCount(3);
+  await expect(page.getByText("topolens.yaml names it")).toBeVisible();
+  await pick(app, ["late.txt", pipe("mails", "sent")]);
+  await expect(listed(app)).toHaveCount(4);
+
+  await pick(app, ["topolens.yaml", three.replace("partitions: 7", "partitions: 9")]);
+  await expect(page.locator("#toast")).toContainText("Updated shop");
+  const saved = await records(app);
+  expect(saved.map(({ id }) => id).sort()).toEqual(["billing", "late", "mailer", "shop"]);
+  expect(saved.find(({ id }) => id === "shop")).toMatchObject({
+    settings: { partitions: { "*": 9 } },
+    topologies: [{}],
+  });
+});
+
+test("alone it is for the application that is open, which Undo takes back", async ({ app, page }) => {
+  await app.draw(CLEAN);
+  await dropOn(page.locator("body"), "topolens.yaml", ONE.replace("partitions", "partition"));
+  await expect(page.locator("#toast")).toContainText("line 4: unknown key");
+  await dropOn(page.locator("body"), "settings.yaml", ONE);
+  await expect(app.metric("tasks")).toContainText("14");
+  await app.button("Undo").click();
+  await expect(id(app)).toHaveValue("");
+
+  await dropOn(page.locator("body"), "topolens.yaml", MANY);
+  await expect(page.locator("#toast")).toContainText("type the application id");
+  await id(app).fill("shop");
+  await id(app).blur();
+  await expect(app.metric("tasks")).toContainText("14");
+});
+
+test("a link from the command line opens both versions in Compare", async ({ app, page, site }) => {
+  const versions = ["old", "new"].map((side) => path(`web/examples/upgrades/name-shifts.${side}.txt`));
+  const flags = ["--app-id", "shop", "--page", site.url];
+  await page.goto(String(execFileSync(path("bin/topolens"), ["link", ...flags, ...versions])).trim());
+  await expect(app.result).toHaveAttribute("data-state", "drawn");
+  await expect(page.locator("#changes")).toContainText("shop-KSTREAM-");
+});
