@@ -12,7 +12,7 @@ import (
 var stepNumbers = regexp.MustCompile(`#\d+|\d{10}`)
 
 // toldByMessage are the kinds of which the stores and topics do not say how much changes.
-var toldByMessage = []string{"partitions-changed", "store-kind-changed", "error-added", "site-changed", "store-rekeyed", "store-rewired", "output-still-read"}
+var toldByMessage = []string{"partitions-changed", "store-kind-changed", "error-added", "site-changed", "store-rekeyed", "store-rewired", "output-still-read", "input-resized"}
 
 func changeOf(a *config.Acceptance) string {
 	detail := ""
@@ -38,23 +38,51 @@ func (r *Result) Acceptances() (all []*config.Acceptance) {
 	return all
 }
 
-// accept uses only the entries that the base does not have. One that it has was for an earlier merge, and so the same loss
-// fails again. That needs no clock and no commit, and so outlasts a rebase and a squash.
+// latest has, for each change and each store or topic, when the base last accepted something about it.
+type latest map[string]string
+
+func subjectsOf(a *config.Acceptance) []string {
+	subjects := []string{changeOf(a)}
+	for _, name := range slices.Concat(a.Stores, a.Topics) {
+		subjects = append(subjects, a.Application+"\x00\x00"+name)
+	}
+	return subjects
+}
+
+func (l latest) before(a *config.Acceptance) (date string, isKnown bool) {
+	for _, subject := range subjectsOf(a) {
+		if last, has := l[subject]; has {
+			date, isKnown = max(date, last), true
+		}
+	}
+	return date, isKnown
+}
+
+// NotBefore is the date that an entry must be later than, or blank.
+func (r *Result) NotBefore(a *config.Acceptance) string {
+	date, _ := r.latest.before(a)
+	return date
+}
+
+// accept uses only the entries that are later than all that the base has about the same thing. The others were for an
+// earlier merge, and so the same loss fails again. That needs no commit, and so outlasts a rebase and a squash.
 func (r *Result) accept(head Version, base *Version) {
 	if base == nil {
 		return
 	}
-	earlier := map[[3]string]int{}
+	r.latest = latest{}
 	for _, a := range base.Accepted {
-		earlier[[3]string{changeOf(a), a.Base, a.Date}]++
+		for _, subject := range subjectsOf(a) {
+			r.latest[subject] = max(r.latest[subject], a.Date)
+		}
 	}
 	open := map[string][]*config.Acceptance{}
 	var fresh, spent []*config.Acceptance
 	for _, a := range head.Accepted {
-		if id := [3]string{changeOf(a), a.Base, a.Date}; earlier[id] > 0 {
-			earlier[id], spent = earlier[id]-1, append(spent, a)
+		if last, isKnown := r.latest.before(a); isKnown && a.Date <= last {
+			spent = append(spent, a)
 		} else {
-			open[id[0]], fresh = append(open[id[0]], a), append(fresh, a)
+			open[changeOf(a)], fresh = append(open[changeOf(a)], a), append(fresh, a)
 		}
 	}
 	used := map[*config.Acceptance]bool{}

@@ -48,7 +48,9 @@ type Application struct {
 	Diff     *upgrade.Diff `json:"-"`
 	Old, New config.Loaded `json:"-"`
 
-	entry, oldEntry       *config.Application
+	entry, oldEntry *config.Application
+	// oldConfig has oldEntry. It is the head's for an application that the base has a description of, and does not list.
+	oldConfig             *config.File
 	analyses, oldAnalyses []*analyzer.Analysis
 	// ignored has the infos too, to tell which entries match something.
 	ignored []finding.Finding
@@ -62,16 +64,16 @@ func (app *Application) load(head Version, base *Version) (err error) {
 		}
 	}
 	if app.oldEntry != nil && app.Old.Application == nil {
-		if app.Old, oldErr = base.Config.Load(app.oldEntry, base.Read); oldErr == nil {
+		if app.Old, oldErr = app.oldConfig.Load(app.oldEntry, base.Read); oldErr == nil {
 			oldErr = app.Old.Check()
 		}
 	}
-	return errors.Join(err, inBase(oldErr))
+	return errors.Join(err, InBase(oldErr))
 }
 
 // isUntouched spares most applications of a large repository the reading of their base.
 func (app *Application) isUntouched(head Version, base *Version) bool {
-	return app.entry != nil && app.oldEntry != nil && reflect.DeepEqual(head.Config.Record(app.entry), base.Config.Record(app.oldEntry)) &&
+	return app.entry != nil && app.oldEntry != nil && reflect.DeepEqual(head.Config.Record(app.entry), app.oldConfig.Record(app.oldEntry)) &&
 		slices.EqualFunc(app.entry.Descriptions, app.oldEntry.Descriptions, func(file, oldFile string) bool {
 			text, err := head.Read(file)
 			oldText, oldErr := base.Read(oldFile)
@@ -119,13 +121,14 @@ func (app *Application) compare() (err error) {
 	old, updated := *app.Old.Application, *app.New.Application
 	old.Origin.IsText, updated.Origin.IsText = false, false
 	// Counts that are given for the first time are no change, and nor is an error that was ignored until now.
+	old.Settings.Ignored = nil
 	if !old.Settings.HasCounts() {
 		old.Settings.Partitions = updated.Settings.Partitions
 	}
-	old.Settings.Ignored, app.Old.Application = updated.Settings.Ignored, &old
 	if app.Diff, err = upgrade.Judge(&old, &updated, analyzer.Options{}); err != nil {
 		return err
 	}
+	old.Settings.Ignored, app.Old.Application = updated.Settings.Ignored, &old
 	for _, c := range app.Diff.Comparisons {
 		app.oldAnalyses, app.analyses = append(app.oldAnalyses, c.Old), append(app.analyses, c.New)
 	}
@@ -138,10 +141,32 @@ func (app *Application) compare() (err error) {
 			app.Changes = append(app.Changes, item)
 		}
 	}
+	app.compareCounts()
 	if app.Status = Unchanged; len(app.Changes) > 0 {
 		app.Status, app.Plan, app.Steps = Changed, &app.Diff.Plan, app.Diff.Steps
 	}
+	if was, is := app.Old.StatedID(), app.New.StatedID(); was != is && is != "" && is != app.ID {
+		return fmt.Errorf("its description now states the id %s; if that is right, write it in %s too", words.Quote(is), config.Name)
+	}
 	return nil
+}
+
+// compareCounts tells of the inputs whose size changes, unless an internal topic's does with it.
+func (app *Application) compareCounts() {
+	if slices.ContainsFunc(app.Changes, func(change Item) bool { return change.Kind == "partitions-changed" }) {
+		return
+	}
+	for _, c := range app.Diff.Comparisons {
+		was := map[string]*int{}
+		for _, in := range c.Old.Sizing.Inputs {
+			was[in.Name] = in.Partitions
+		}
+		for _, in := range c.New.Sizing.Inputs {
+			if old := was[in.Name]; old != nil && in.Partitions != nil && *old != *in.Partitions {
+				app.add(inputResized, finding.Finding{Topics: []string{in.Name}, Message: fmt.Sprintf("%s goes from %d to %d partitions.", words.Quote(in.Name), *old, *in.Partitions)})
+			}
+		}
+	}
 }
 
 func (app *Application) fileOf(topology int) string {

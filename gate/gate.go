@@ -18,6 +18,8 @@ import (
 type Version struct {
 	Config   *config.File
 	Accepted []*config.Acceptance
+	// Others are the files of that name in the folders below.
+	Others []string
 	// Read gives a file by its path from the folder of topolens.yaml. It is called from several goroutines.
 	Read func(path string) (string, error)
 }
@@ -26,11 +28,15 @@ type Version struct {
 type Result struct {
 	Passes bool `json:"passes"`
 	// Base is nil if nothing was compared.
-	Base         *Base          `json:"base"`
+	Base *Base `json:"base"`
+	// Flags are those that accept needs, beside the base, to come to the same verdict.
+	Flags        string         `json:"-"`
 	Applications []*Application `json:"applications"`
 	// Across are the findings that take more than one application, and Notes are about the two files.
 	Across []Item `json:"across"`
 	Notes  []Item `json:"notes"`
+
+	latest latest
 }
 
 // Base is what was compared with.
@@ -57,7 +63,8 @@ type Item struct {
 // Check compares with the base, which may be nil. failOn, unless blank, takes the place of every application's level.
 // It fails if anything cannot be read, as that is never a pass.
 func Check(head Version, base *Version, failOn string) (*Result, error) {
-	if len(head.Config.Applications) == 0 && (base == nil || len(base.Config.Applications) == 0) {
+	// An empty list is a statement, and an empty file an accident.
+	if len(head.Config.Applications) == 0 && (head.Config.Applications == nil || base == nil || len(base.Config.Applications) == 0) {
 		return nil, errors.New(config.Name + " lists no application; add one with topolens init --app-id ID FILE")
 	}
 	r := &Result{Across: []Item{}, Notes: []Item{}}
@@ -105,11 +112,12 @@ func eachAtOnce[T any](items []T, do func(T) error) error {
 	return errors.Join(errs...)
 }
 
-func inBase(err error) error {
+// InBase says whose fault it is, and the way out.
+func InBase(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("in the base, %s", strings.ReplaceAll(err.Error(), "\n", "\nin the base, "))
+	return fmt.Errorf("in the base, %s\nmend that on the base’s branch first, in a change that is merged by review alone; until then, give --base an earlier commit", strings.ReplaceAll(err.Error(), "\n", "\nin the base, "))
 }
 
 // Failing lists what makes it fail.

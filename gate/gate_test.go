@@ -40,7 +40,8 @@ func (files tree) version(t *testing.T) gate.Version {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return gate.Version{Config: f, Accepted: accepted, Read: func(name string) (string, error) {
+	others := slices.DeleteFunc(slices.Collect(maps.Keys(files)), func(name string) bool { return !strings.HasSuffix(name, "/"+config.Name) })
+	return gate.Version{Config: f, Accepted: accepted, Others: others, Read: func(name string) (string, error) {
 		if text, has := files[name]; has {
 			return text, nil
 		}
@@ -122,6 +123,7 @@ func TestEachRuleHasAHitAndANearMiss(t *testing.T) {
 		return files.with(config.Name, listed+"    ignore: [{rule: topic-loop, reason: bounded}]\n")
 	}
 	loop := ignoring(shop.with("shop.txt", fixture.Text(t, "testdata/cases/retry-loop.txt")))
+	stateless := shop.replacing("shop.txt", "[a]", "[]", "[b]", "[]")
 	var trials []ruletest.Trial
 	for _, c := range []struct {
 		rule, input string
@@ -144,6 +146,11 @@ func TestEachRuleHasAHitAndANearMiss(t *testing.T) {
 		{"gate-loosened", "fail-on goes off", true, shop, shop.with(config.Name, listed+"    fail-on: off\n")},
 		{"gate-loosened", "a finding is ignored", true, loop.with(config.Name, listed), loop},
 		{"gate-loosened", "it was ignored before", false, loop, loop},
+		{"input-resized", "a stateless application's input grows", true, stateless, stateless.replacing(config.Name, "6", "12")},
+		{"input-resized", "its count is given for the first time", false, stateless.replacing(config.Name, "partitions: 6", ""), stateless},
+		{"not-checked", "a file lies below", true, shop, shop.with("other/"+config.Name, listed)},
+		{"not-checked", "none does", false, shop, shop},
+		{"gate-loosened", "the counts are gone", true, shop, shop.replacing(config.Name, "partitions: 6", "")},
 		{"gate-loosened", "fail-on gets stricter", false, shop, shop.with(config.Name, listed+"    fail-on: caution\n")},
 	} {
 		r, trial := check(t, c.base, c.head), ruletest.Trial{Rule: c.rule, Hit: c.hit, Input: c.input}
@@ -173,6 +180,19 @@ func TestTheBaseIsDescribedByItsOwnFile(t *testing.T) {
 	}
 }
 
+func TestADescriptionThatTheBaseDoesNotListIsCompared(t *testing.T) {
+	base := shop.with("other.txt", counts("x"))
+	head := base.with(config.Name, listed+"  - id: other\n    descriptions: other.txt\n")
+	expect(t, "as it was", check(t, base, head))
+	expect(t, "with a store renamed", check(t, base, head.replacing("other.txt", "[x]", "[y]")), "store-renamed")
+}
+
+func TestRenamingOneOfSeveralTopologiesBreaks(t *testing.T) {
+	named := shop.with("shop.txt", fixture.Text(t, "testdata/cases/two-named-topologies.txt"))
+	expect(t, "one with a store", check(t, named, named.replacing("shop.txt", "Topology: jobs", "Topology: work")), "prefix-changed")
+	expect(t, "one with none", check(t, named, named.replacing("shop.txt", "Topology: copy", "Topology: mirror")))
+}
+
 func TestAnAcceptanceHoldsForJustItsChangesAndItsMerge(t *testing.T) {
 	expect(t, "a rename", check(t, shop, renamed(shop, "a")), "store-renamed")
 	accepted := accepting(t, shop, renamed(shop, "a"), "1")
@@ -184,9 +204,13 @@ func TestAnAcceptanceHoldsForJustItsChangesAndItsMerge(t *testing.T) {
 	back := accepted.with("shop.txt", shop["shop.txt"])
 	expect(t, "the way back", check(t, accepted, back), "store-renamed")
 	expect(t, "the same loss, later", check(t, back, renamed(back, "a")), "store-renamed")
-	expect(t, "accepted again on the same day", check(t, back, accepting(t, back, renamed(back, "a"), "1")))
+	expect(t, "accepted again", check(t, back, accepting(t, back, renamed(back, "a"), "2")))
+	expect(t, "brought back after a revert", check(t, accepting(t, accepted, shop, "2"), accepted), "store-renamed")
 
 	twelve := accepting(t, shop, shop.replacing(config.Name, "6", "12"), "1")
+	if plan := fmt.Sprint(check(t, shop, twelve).Applications[0].Steps); !strings.Contains(plan, "Reset the application") {
+		t.Errorf("the plan is %s", plan)
+	}
 	if expect(t, "twelve partitions", check(t, shop, twelve)); check(t, shop, twelve.replacing(config.Name, "12", "24")).Passes {
 		t.Error("the acceptance of 12 partitions holds for 24")
 	}
@@ -231,6 +255,7 @@ func TestWhatCannotBeReadIsNoPass(t *testing.T) {
 	for name, pair := range map[string][2]tree{
 		"a cut description": {shop, cut}, "a cut base": {cut, shop}, "both cut alike": {cut, cut},
 		"no file": {shop, {config.Name: listed}}, "none in the base": {{config.Name: listed}, shop}, "an empty file": {shop, shop.with("shop.txt", "")},
+		"an empty list of them": {shop, shop.with(config.Name, "")}, "another id in the text": {shop, shop.with("shop.txt", "application.id = store\n"+shop["shop.txt"])},
 	} {
 		if r, err := gate.Check(pair[1].version(t), new(pair[0].version(t)), "off"); err == nil {
 			t.Errorf("%s: passes is %v", name, r.Passes)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"topolens/finding"
 	"topolens/input/config"
@@ -28,8 +27,8 @@ func (r *Result) noteAcceptances(unused, spent []*config.Acceptance) {
 		r.addNote(unusedEntry, config.AcceptedName, a.Line, "The acceptance of "+a.Rule+" in "+words.Quote(a.Application)+about(slices.Concat(a.Stores, a.Topics)...)+" matches nothing: the change has gone, or is now another. Its reason was "+words.Quote(a.Reason)+".")
 	}
 	if len(spent) > 0 {
-		r.addNote(unusedEntry, config.AcceptedName, spent[0].Line, "The base has "+strconv.Itoa(len(spent))+" of these acceptances already. Such an entry was for an earlier merge, and matches nothing now.")
-		r.Notes[len(r.Notes)-1].Severity = finding.Info
+		r.addNote(unusedEntry, config.AcceptedName, spent[0].Line, "For earlier merges, and so matching nothing now: "+words.Count(len(spent), "acceptance")+".")
+		r.Notes[len(r.Notes)-1].Severity, r.Notes[len(r.Notes)-1].Fix = finding.Info, ""
 	}
 }
 
@@ -48,6 +47,9 @@ func (r *Result) note(head Version, base *Version) {
 			}
 		}
 	}
+	for _, other := range head.Others {
+		r.addNote(notChecked, config.Name, 1, "The applications in "+words.Quote(other)+" were not checked.")
+	}
 	var allIgnored []finding.Finding
 	for _, app := range r.Applications {
 		if app.entry == nil {
@@ -56,7 +58,7 @@ func (r *Result) note(head Version, base *Version) {
 		allIgnored = append(allIgnored, app.ignored...)
 		var earlier []*config.Ignore
 		if app.oldEntry != nil {
-			earlier = base.Config.Ignores(app.oldEntry)
+			earlier = app.oldConfig.Ignores(app.oldEntry)
 		}
 		checkIgnores(app.entry.Ignore, app.ignored, app.oldEntry != nil, earlier)
 		for _, name := range app.entry.Analysis().Unused(app.analyses) {
@@ -65,8 +67,11 @@ func (r *Result) note(head Version, base *Version) {
 		if app.oldEntry == nil {
 			continue
 		}
+		if app.Old.Settings.HasCounts() && !app.New.Settings.HasCounts() {
+			r.addNote(gateLoosened, config.Name, app.entry.Line, "The partition counts of "+words.Quote(app.Title)+" are gone, so a change to them would not be seen.")
+		}
 		// A word that is no severity, as off is, ranks before them all.
-		if was, is := base.Config.FailOn(app.oldEntry), head.Config.FailOn(app.entry); finding.Severity(is).Rank() < finding.Severity(was).Rank() {
+		if was, is := app.oldConfig.FailOn(app.oldEntry), head.Config.FailOn(app.entry); finding.Severity(is).Rank() < finding.Severity(was).Rank() {
 			r.addNote(gateLoosened, config.Name, app.entry.Line, "For "+words.Quote(app.Title)+", fail-on goes from "+was+" to "+is+".")
 		}
 	}

@@ -2,7 +2,10 @@ package gate
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"slices"
+	"strings"
 
 	"topolens/input/config"
 	"topolens/workspace"
@@ -17,7 +20,7 @@ func pair(head Version, base *Version) ([]*Application, error) {
 	}
 	if base != nil {
 		for _, entry := range base.Config.Applications {
-			gone = append(gone, &Application{ID: entry.ID, oldEntry: entry})
+			gone = append(gone, &Application{ID: entry.ID, oldEntry: entry, oldConfig: base.Config})
 		}
 	}
 	match := func(isSame func(app, old *Application) bool) {
@@ -26,7 +29,7 @@ func pair(head Version, base *Version) ([]*Application, error) {
 				continue
 			}
 			if at := slices.IndexFunc(gone, func(old *Application) bool { return isSame(app, old) }); at >= 0 {
-				app.oldEntry, app.Old = gone[at].oldEntry, gone[at].Old
+				app.oldEntry, app.oldConfig, app.Old = gone[at].oldEntry, base.Config, gone[at].Old
 				gone = slices.Delete(gone, at, at+1)
 			}
 		}
@@ -51,10 +54,26 @@ func pair(head Version, base *Version) ([]*Application, error) {
 		})
 	}
 	for _, app := range apps {
+		if base != nil && app.oldEntry == nil {
+			app.adopt(head, base)
+		}
 		app.Title, app.FailOn = head.Config.Title(app.entry), head.Config.FailOn(app.entry)
 	}
 	for _, app := range gone {
 		app.Title, app.FailOn = base.Config.Title(app.oldEntry), cmp.Or(head.Config.Defaults.FailOn, base.Config.FailOn(app.oldEntry))
 	}
 	return append(apps, gone...), nil
+}
+
+// adopt is for an application that is listed for the first time: a description that the base has already is compared.
+func (app *Application) adopt(head Version, base *Version) {
+	earlier := *app.entry
+	earlier.Descriptions = slices.DeleteFunc(slices.Clone(earlier.Descriptions), func(name string) bool {
+		text, err := base.Read(name)
+		// One that the base lists is another application's.
+		return errors.Is(err, fs.ErrNotExist) || err == nil && strings.TrimSpace(text) == "" || len(base.Config.Describing(name)) > 0
+	})
+	if len(earlier.Descriptions) > 0 {
+		app.oldEntry, app.oldConfig = &earlier, head.Config
+	}
 }

@@ -88,13 +88,19 @@ func (c Checkout) Ignores(file string) bool {
 	return err == nil
 }
 
+// Below lists the tracked files of that name in the folders under this one.
+func (c Checkout) Below(name string) []string {
+	listed, _ := c.Run("ls-files", "-z", "--", ":(glob)*/**/"+name) // none outside a checkout
+	return words.WithoutBlanks(strings.Split(listed, "\x00"))
+}
+
 // Trunk is the branch that merges are likely to go into.
 func (c Checkout) Trunk() string {
 	if ref, err := c.Run("symbolic-ref", "--short", "refs/remotes/origin/HEAD"); err == nil {
 		return ref
 	}
 	usual := []string{"origin/main", "origin/master", "main", "master"}
-	return usual[max(0, slices.IndexFunc(usual, func(ref string) bool { return c.has(ref) }))]
+	return usual[max(0, slices.IndexFunc(usual, c.has))]
 }
 
 // MergeBase opens the commit at which HEAD and the ref parted. Each error says what to do.
@@ -141,6 +147,8 @@ func (c Checkout) howToFetch(ref string) string {
 		}
 	}
 	switch {
+	case strings.HasPrefix(ref, "origin/") && remote != "origin":
+		return "its remote is called " + remote + ", so write " + remote + strings.TrimPrefix(ref, "origin")
 	case c.has(remote+"/"+ref) && !c.has(ref):
 		return "write " + remote + "/" + ref
 	case ref == "" || c.has(ref) || strings.HasPrefix(ref, "-"):

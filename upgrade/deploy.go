@@ -83,11 +83,17 @@ func (l *stepList) pins(p Plan) {
 // restart is the deploy of a version that cannot run beside the old one.
 func (d *Diff) restart(steps *stepList) {
 	p := d.Plan
-	if !p.WipeLocalState && !p.NewGroup {
+	mustReset := slices.ContainsFunc(d.Changes, func(c Change) bool {
+		return slices.Contains([]*kind{partitionsChanged, storeRekeyed, storeRewired, storeTakenOver, storeKindChanged}, kindOf(c))
+	})
+	if !p.WipeLocalState && !p.NewGroup && !mustReset {
 		steps.say("Stop every instance, and only then start the new version.")
 		return
 	}
 	steps.say("Stop every instance. Do not roll.")
+	if mustReset {
+		steps.say("Reset the application, as some internal topics keep their names and no longer fit. For the commands, run topolens provision --format reset on the old version. Every store then starts empty.")
+	}
 	if p.WipeLocalState {
 		steps.say("On every instance, wipe the application's folder in state.dir, or call KafkaStreams.cleanUp() before start(). Logged stores restore from their changelogs; unlogged ones start empty.")
 	}

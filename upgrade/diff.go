@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"topolens/analyzer"
 	"topolens/internal/words"
@@ -76,15 +77,33 @@ func analyzeVersion(version string, app *workspace.Application, options analyzer
 	return all, nil
 }
 
-// pairByName gives a topology that only one version has an empty partner.
+// formerName is that of a topology that is gone and had one of its inputs, or else its own.
+func formerName(a workspace.Analyzed, old, updated []workspace.Analyzed) string {
+	has := func(all []workspace.Analyzed, name string) bool {
+		return slices.ContainsFunc(all, func(other workspace.Analyzed) bool { return other.Topology.Name == name })
+	}
+	for _, gone := range old {
+		if !has(old, a.Topology.Name) && !has(updated, gone.Topology.Name) && slices.ContainsFunc(gone.Sizing.Inputs, func(in analyzer.SizedInput) bool {
+			return slices.ContainsFunc(a.Sizing.Inputs, func(other analyzer.SizedInput) bool { return other.Name == in.Name })
+		}) {
+			return gone.Topology.Name
+		}
+	}
+	return a.Topology.Name
+}
+
+// pairByName gives a topology that only one version has an empty partner, unless it has been renamed.
 func pairByName(old, updated []workspace.Analyzed, options [2]analyzer.Options) (pairs [][2]*analyzer.Analysis) {
 	if len(old) == 1 && len(updated) == 1 {
 		return [][2]*analyzer.Analysis{{old[0].Analysis, updated[0].Analysis}}
 	}
-	at := map[string]int{}
+	at, taken := map[string]int{}, map[string]bool{}
 	for version, all := range [][]workspace.Analyzed{old, updated} {
 		for _, a := range all {
 			name := a.Topology.Name
+			if former := formerName(a, old, updated); version == 1 && !taken[former] {
+				name, taken[former] = former, true
+			}
 			if _, known := at[name]; !known {
 				empty := func(version int) *analyzer.Analysis {
 					return analyzer.Analyze(&topology.Topology{Name: name}, options[version])

@@ -51,7 +51,7 @@ func acceptCommand() *cobra.Command {
 		if len(entries) > 0 {
 			said = "Accepted " + words.Count(len(entries), "change") + ":\n"
 			for _, entry := range entries {
-				entry.Reason, entry.Base, entry.Date = *reason, r.Base.Commit, time.Now().UTC().Format(time.DateOnly)
+				entry.Reason, entry.Base, entry.Date = *reason, r.Base.Commit, dateAfter(r.NotBefore(entry))
 				said += "  " + entry.Application + ": " + entry.What + "\n"
 			}
 			text, _, err := p.accepted()
@@ -69,6 +69,18 @@ func acceptCommand() *cobra.Command {
 		return write(cmd, "", said)
 	}
 	return cmd
+}
+
+// dateAfter is now, unless a colleague's clock was ahead.
+func dateAfter(last string) string {
+	const layout = "2006-01-02T15:04:05.000Z"
+	now := time.Now().UTC()
+	for _, form := range []string{time.RFC3339, time.DateOnly} {
+		if then, err := time.Parse(form, last); err == nil && now.Format(layout) <= last {
+			now = then.UTC().Add(time.Second)
+		}
+	}
+	return now.Format(layout)
 }
 
 // save writes one of our two files, unless making its text failed.
@@ -89,6 +101,9 @@ func ignoreCommand() *cobra.Command {
 	id, reason := cmd.Flags().String("app-id", "", "the application, if there are several"), addReasonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		entry := &config.Ignore{Rule: args[0], About: strings.Join(args[1:], ""), Reason: *reason}
+		if len(args) == 2 && entry.About == "" {
+			return errors.New("ABOUT is blank; to ignore the whole rule, leave it out")
+		}
 		p, err := neededProject(cmd)
 		if err = errors.Join(err, entry.Check()); err != nil {
 			return err

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -31,25 +30,17 @@ func baseOf(p *project, commit *git.Commit) (*gate.Version, error) {
 	b, name := &base{commit: commit, folder: commit.Prefix}, filepath.Base(p.path)
 	described, err := b.config(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		if b, described, err = moved(p, commit); err == nil && described == nil {
-			described, err = b.adopted(p)
-		}
+		b, described, err = moved(p, commit)
 	}
 	if err != nil {
-		return nil, inFile("in the base", inFile(name, err))
+		return nil, gate.InBase(inFile(name, err))
 	}
-	version := &gate.Version{Config: described, Read: func(name string) (string, error) {
-		text, err := b.read(name)
-		if errors.Is(err, fs.ErrNotExist) {
-			err = fmt.Errorf("%s names this file, and it was not committed, so there is nothing to compare with; commit the description of what runs now to that branch", config.Name)
-		}
-		return text, err
-	}}
+	version := &gate.Version{Config: described, Read: b.read}
 	text, err := b.read(config.AcceptedName)
 	if err == nil || errors.Is(err, fs.ErrNotExist) {
 		version.Accepted, err = config.ParseAccepted(text)
 	}
-	return version, inFile("in the base", inFile(config.AcceptedName, err))
+	return version, gate.InBase(inFile(config.AcceptedName, err))
 }
 
 func (b *base) config(name string) (*config.File, error) {
@@ -69,30 +60,14 @@ func moved(p *project, commit *git.Commit) (*base, *config.File, error) {
 			continue
 		}
 		b := &base{commit: commit, folder: path.Dir(file)}
-		if described, err := b.config(path.Base(file)); err == nil && slices.ContainsFunc(described.Applications, func(app *config.Application) bool { return len(p.Called(app.ID)) > 0 }) {
+		isOurs := func(app *config.Application) bool {
+			return len(p.Called(app.ID)) > 0 || slices.ContainsFunc(app.Descriptions, func(name string) bool {
+				return len(p.Describing(p.nameOf(p.beside(path.Join(top, b.folder, name))))) > 0
+			})
+		}
+		if described, err := b.config(path.Base(file)); err == nil && slices.ContainsFunc(described.Applications, isOurs) {
 			return b, described, nil
 		}
 	}
-	return &base{commit: commit, folder: commit.Prefix}, nil, err
-}
-
-// adopted is for the pull request that adds topolens.yaml: a description that the base has already is compared.
-func (b *base) adopted(p *project) (*config.File, error) {
-	described := *p.File
-	described.Applications = nil
-	for _, app := range p.Applications {
-		earlier := *app
-		earlier.Descriptions = nil
-		for _, name := range app.Descriptions {
-			if _, err := b.read(name); err == nil {
-				earlier.Descriptions = append(earlier.Descriptions, name)
-			} else if !errors.Is(err, fs.ErrNotExist) {
-				return nil, inFile(name, err)
-			}
-		}
-		if earlier.Descriptions != nil {
-			described.Applications = append(described.Applications, &earlier)
-		}
-	}
-	return &described, nil
+	return &base{commit: commit, folder: commit.Prefix}, &config.File{}, err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -41,11 +42,13 @@ func (f gateFlags) check(cmd *cobra.Command, p *project) (*gate.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	head := gate.Version{Config: p.File, Accepted: accepted, Read: p.read}
+	checkout := git.Checkout{Dir: filepath.Dir(p.path)}
+	others := slices.DeleteFunc(checkout.Below(config.Name), func(name string) bool { return !exists(p.beside(name)) })
+	head := gate.Version{Config: p.File, Accepted: accepted, Read: p.read, Others: others}
 	if ref == "" {
 		return gate.Check(head, nil, failOn)
 	}
-	commit, err := git.Checkout{Dir: filepath.Dir(p.path)}.MergeBase(ref)
+	commit, err := checkout.MergeBase(ref)
 	if err != nil {
 		return nil, fmt.Errorf("the base cannot be read: %w", err)
 	}
@@ -57,6 +60,11 @@ func (f gateFlags) check(cmd *cobra.Command, p *project) (*gate.Result, error) {
 	r, err := gate.Check(head, earlier, failOn)
 	if err == nil {
 		r.Base = &gate.Base{Ref: ref, Commit: commit.ID}
+		for _, name := range []string{"config", "fail-on"} {
+			if flag := cmd.Flags().Lookup(name); flag.Changed {
+				r.Flags += " --" + name + " " + words.ForShell(flag.Value.String())
+			}
+		}
 	}
 	return r, err
 }

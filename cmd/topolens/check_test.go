@@ -126,6 +126,36 @@ func TestAcceptingAndIgnoring(t *testing.T) {
 	}
 }
 
+func TestTwoAcceptancesThatConflict(t *testing.T) {
+	c, updated := adopted(t)
+	old, _ := shifts(t)
+	c.git("checkout main")
+	c.write("mail/topology.txt", old)
+	c.expect(0, "init --app-id mail@eu mail/topology.txt")
+	c.commit()
+	for _, name := range []string{"mail", "shop"} {
+		c.git("checkout -b " + name + " main")
+		c.write(name+"/topology.txt", updated)
+		c.expect(1, "check --base main --fail-on caution", "accept --base main --fail-on caution")
+		c.expect(0, "accept --base main --reason meant")
+		c.commit()
+	}
+	if exec.Command("git", "merge", "mail").Run() == nil {
+		t.Fatal("there is no conflict")
+	}
+	c.expect(2, "check --base mail", "git checkout BASE -- topolens.accepted.yaml")
+	c.git("checkout mail -- topolens.accepted.yaml", "commit -m both")
+	c.expect(0, "accept --base mail --reason meant")
+	c.expect(0, "check --base mail", "Accepted: 2 changes")
+	c.expect(0, "check --base main", "Accepted: 4 changes")
+	c.expect(0, "provision --app-id mail@eu", "mail-KSTREAM-")
+	c.expect(2, "provision --app-id mail@us mail/topology.txt")
+
+	c.write("other/topolens.yaml", "")
+	c.commit()
+	c.expect(0, "check --base main", "other/topolens.yaml")
+}
+
 func TestABaseThatCannotBeReadSaysWhatToRun(t *testing.T) {
 	c, updated := adopted(t)
 	c.write("shop/topology.txt", updated)

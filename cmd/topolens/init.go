@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -40,7 +41,8 @@ func initCommand() *cobra.Command {
 			return err
 		}
 		entry := &config.Application{ID: options.ApplicationID, Settings: config.SettingsOf(options.Settings)}
-		entry.Site = *site
+		_, onSite, _ := strings.Cut(appIDOf(cmd), "@")
+		entry.Site = cmp.Or(*site, onSite)
 		if err := p.describe(entry, files); err != nil {
 			return err
 		}
@@ -77,9 +79,7 @@ func (p *project) describe(entry *config.Application, files []string) error {
 	if err != nil {
 		return err
 	}
-	if d, _ := loaded.Topologies[0].Description(); entry.ID == "" { // read already
-		entry.ID = d.ApplicationID
-	}
+	entry.ID = cmp.Or(entry.ID, loaded.StatedID())
 	if loaded.ID = entry.ID; entry.ID == "" {
 		return errors.New("give its application.id with --app-id: the names of its internal topics start with it")
 	}
@@ -126,6 +126,9 @@ func (p *project) nextStep(cmd *cobra.Command, entry *config.Application, files 
 	next := "Next, commit " + words.List(append([]string{p.path}, files...)) + ". Then run this before every merge:\n\n  " + command + "\n"
 	if known := p.Called(p.Title(entry)); len(known) == 0 && !p.Record(entry).Settings.HasCounts() {
 		next += "\nWith the inputs’ partition counts it finds more. Add them under the application, as in “partitions: 12”.\n"
+	}
+	if top := topOfCheckout(realPath(".")); p.text == "" && top != "" && top != realPath(filepath.Dir(p.path)) {
+		next += "\nThis file is for this folder alone. For the checks across applications, list them all in one at the top of the checkout.\n"
 	}
 	return next
 }

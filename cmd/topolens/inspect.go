@@ -71,9 +71,9 @@ func joinWithProject(cmd *cobra.Command, recordings []*recording.Recording, id s
 	if err != nil {
 		return nil, fmt.Errorf("%w (--app-id)", err)
 	}
-	app, entries := joined.Application, p.Called(joined.ID)
+	app, entries := joined.Application, p.Called(cmp.Or(appIDOf(cmd), joined.ID))
 	if app != nil {
-		entries = p.entriesFor(cmp.Or(id, app.Options().ApplicationID), app.Origin.File, app)
+		entries = p.entriesFor(cmp.Or(appIDOf(cmd), app.Options().ApplicationID), app.Origin.File, app)
 	}
 	switch {
 	case len(entries) != 1 || len(entries[0].Descriptions) == 0:

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -52,7 +53,8 @@ func linkCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return write(cmd, "", address+"\n")
+		_, damage := readApplications([]found{{name: strings.Join(files, " or "), apps: versions}})
+		return errors.Join(write(cmd, "", address+"\n"), damage)
 	}
 	return cmd
 }

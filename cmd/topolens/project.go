@@ -9,10 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
 
+	"topolens/analyzer"
 	"topolens/input/config"
 	"topolens/internal/words"
 	"topolens/workspace"
@@ -52,11 +54,15 @@ func openProject(path string) (*project, error) {
 }
 
 // anyProject has no application if there is no such file.
-func anyProject(cmd *cobra.Command) (*project, error) {
+func anyProject(cmd *cobra.Command) (p *project, err error) {
+	p = &project{File: &config.File{}, path: config.Name}
 	if path := projectPath(cmd); path != "" {
-		return openProject(path)
+		p, err = openProject(path)
 	}
-	return &project{File: &config.File{}, path: config.Name}, nil
+	if id := appIDOf(cmd); err == nil && cmd.Name() != "init" && strings.Contains(id, "@") && len(p.Called(id)) == 0 {
+		err = analyzer.CheckApplicationID(id)
+	}
+	return p, err
 }
 
 func neededProject(cmd *cobra.Command) (*project, error) {
@@ -87,7 +93,7 @@ func (p *project) read(name string) (string, error) {
 		if errors.Is(err, fs.ErrNotExist) {
 			err = fmt.Errorf("%s names this file, and it is not there; run the test that writes it, or correct the path", p.path)
 		}
-		return text, err
+		return text, unwrapPath(err)
 	})
 }
 

@@ -2,10 +2,12 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"topolens/input/config"
 	"topolens/provision"
 	"topolens/report"
 )
@@ -38,6 +40,9 @@ func provisionCommand() *cobra.Command {
 			options = settings.joined.Provision(options)
 		}
 		plan, err := report.Provision(reports, options)
+		if first, last := reports[0].Application, reports[len(reports)-1].Application; err != nil && !first.IDIsLabel && first.Title() != last.Title() {
+			err = fmt.Errorf("%w; of those in %s, name one, as in --app-id %s", err, config.Name, first.Title())
+		}
 		if err != nil {
 			return errors.Join(unusable, err)
 		}

@@ -142,14 +142,16 @@ func reportOn(byFile [][]*workspace.Application, options analyzer.Options, unusa
 // readVersion reads one side of a comparison.
 func readVersion(cmd *cobra.Command, file, applicationID string) (*workspace.Application, error) {
 	all := find(cmd, []string{file}, "")
-	if len(all) > 1 {
+	if len(all) > 1 && filepath.Base(file) == config.Name {
+		return nil, fmt.Errorf("%s: it lists %d applications; name one with --app-id", file, len(all))
+	} else if len(all) > 1 {
 		return nil, fmt.Errorf("%s: it holds %d files; name one", file, len(all))
 	}
 	if all[0].err != nil {
 		return nil, all[0].err
 	}
 	if apps := all[0].apps; len(apps) > 1 && apps[0].Origin.IsText && &apps[0].Topologies[0] == &apps[1].Topologies[0] {
-		return nil, fmt.Errorf("%s: %s has it for %d applications; name one with --app-id, or use topolens check", file, config.Name, len(apps))
+		return nil, fmt.Errorf("%s: %s has it for %d applications; name one, as in --app-id %s", file, config.Name, len(apps), apps[0].Title())
 	}
 	app, err := input.One(all[0].apps, applicationID)
 	if err != nil {

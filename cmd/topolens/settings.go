@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"topolens/analyzer"
+	"topolens/input/config"
 	"topolens/input/recording"
 	"topolens/report"
 	"topolens/running"
@@ -35,7 +36,7 @@ func addOptionFlags(cmd *cobra.Command, options *analyzer.Options) {
 	s, flags := &options.Settings, cmd.Flags()
 	s.Partitions, s.Stores, s.Nodes, s.Topics = map[string]int{}, map[string]string{}, map[string]string{}, map[string]string{}
 	flags.SortFlags = false
-	flags.StringVar(&options.ApplicationID, "app-id", "", "the application.id (default: the one that the input states, as a log does)")
+	flags.Var(&idFlag{id: &options.ApplicationID}, "app-id", "the application.id, or `ID`@SITE for one in "+config.Name+" (default: the one that the input states, as a log does)")
 	flags.Func("partitions", "`TOPIC=N` for an input, a pattern, or a repartition with an explicit count; N alone for every other input", func(value string) error {
 		topic, count := analyzer.Any, value
 		if at := strings.LastIndex(value, "="); at >= 0 {
@@ -56,6 +57,21 @@ func addOptionFlags(cmd *cobra.Command, options *analyzer.Options) {
 	flags.StringVar(&s.Protocol, "group-protocol", "", "group.protocol, `classic|streams`; both cases are told while it is unknown")
 	pairFlag(cmd, s.Nodes, "node", "`NAME=join|processor` for a named step that shares a store")
 	pairFlag(cmd, s.Topics, "topic", "`NAME=own|repartition` for a topic of yours, or of your repartition() call, that is named like one Kafka adds")
+}
+
+// idFlag keeps the site, which only picks an entry of topolens.yaml, out of the id.
+type idFlag struct {
+	id    *string
+	typed string
+}
+
+func (f *idFlag) String() string { return f.typed }
+func (f *idFlag) Type() string   { return "string" }
+
+func (f *idFlag) Set(value string) error {
+	*f.id, _, _ = strings.Cut(value, "@")
+	f.typed = value
+	return nil
 }
 
 // countFlag adds a flag for a count. An int flag would take 0 for no answer, and 010 for eight.

@@ -23,8 +23,8 @@ type Acceptance struct {
 	// What is the change's message.
 	What   string `yaml:"what"`
 	Reason string `yaml:"reason"`
-	// Base and Date tell it from an earlier acceptance of the same change.
-	Base string `yaml:"base,omitempty"`
+	Base   string `yaml:"base,omitempty"`
+	// Date is a moment in UTC, written so that text sorts as time does.
 	Date string `yaml:"date,omitempty"`
 
 	Line int `yaml:"-"`
@@ -34,6 +34,9 @@ type Acceptance struct {
 func ParseAccepted(text string) ([]*Acceptance, error) {
 	var f acceptedFile
 	root, err := decode(text, &f)
+	if errors.Is(err, errConflict) {
+		err = fmt.Errorf("%w; take the base’s file, with git checkout BASE -- %s, and run topolens accept again", err, AcceptedName)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +52,7 @@ func ParseAccepted(text string) ([]*Acceptance, error) {
 }
 
 const acceptedHead = `# Written by topolens accept. An entry holds for the pull request that adds it, and for no later one.
-# Once that is merged, it can stay as a record or be deleted.
+# In a merge conflict, take the base's file and accept again.
 version: 1
 `
 

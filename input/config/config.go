@@ -219,6 +219,15 @@ func (f *File) Load(app *Application, read func(path string) (string, error)) (L
 	return Loaded{f.Over(app, all), files}, nil
 }
 
+// StatedID is the id that its first description states, as a log does, or blank.
+func (l Loaded) StatedID() string {
+	if len(l.Topologies) == 0 {
+		return ""
+	}
+	d, _ := l.Topologies[0].Description() // read already
+	return d.ApplicationID
+}
+
 // Check says why an application cannot be judged: a description is damaged, or is one of several that cannot run together.
 func (l Loaded) Check() error {
 	const mostProblems = 5

@@ -28,6 +28,9 @@ func TestEachFaultNamesItsLine(t *testing.T) {
 		app + "    ignore:\n      - {rule: store-renamed, reason: x}\n": "line 5: store-renamed cannot be ignored",
 		app + "    ignore:\n      - {rule: loop, reason: x}\n":          "line 5: there is no rule",
 		app + "  - id: shop\n    reads: a\n":                            "line 4: “shop” is on line 2 already",
+		app + "    partitons: 6\n":                                      "write partitions",
+		app + "    partitions: {*: 6}\n":                                "write it in quotes",
+		app + "<<<<<<< HEAD\n":                                          "line 4: a merge conflict",
 		app + "---\n" + app:                                             "a second document",
 		"version: 2\nfuture: true\n":                                    "line 1: this Topolens reads version 1",
 		"page: javascript:alert(1)\n":                                   "line 1: ",
@@ -100,6 +103,17 @@ func TestAddingKeepsEveryCommentAndEntry(t *testing.T) {
 				t.Errorf("the ends of lines have changed: %q", edited)
 			}
 		})
+	}
+}
+
+func TestAnEntryDoesNotReachThoseThatShareAnAnchor(t *testing.T) {
+	const shared = "applications:\n- &a\n  id: a\n  reads: x\n- <<: *a\n  id: b\n"
+	ignores := []*Ignore{{Rule: "topic-loop", Reason: "x"}}
+	if text, err := WithIgnores(shared, 0, ignores); err == nil {
+		t.Errorf("it wrote\n%s", text)
+	}
+	if _, err := WithIgnores(shared, 1, ignores); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -23,16 +23,25 @@ func WithApplication(text string, app *Application) (string, error) {
 
 // WithDescription adds a file to the application at that place in the list.
 func WithDescription(text string, app int, file string) (string, error) {
-	return appended(text, &File{}, inApplication(app), "descriptions", []string{file})
+	return inApplication(text, app, "descriptions", []string{file})
 }
 
 // WithIgnores adds entries to the application at that place in the list.
 func WithIgnores(text string, app int, ignores []*Ignore) (string, error) {
-	return appended(text, &File{}, inApplication(app), "ignore", ignores)
+	return inApplication(text, app, "ignore", ignores)
 }
 
-func inApplication(app int) func(*yaml.Node) *yaml.Node {
-	return func(root *yaml.Node) *yaml.Node { return itemsOf(valueOf(root, "applications"))[app] }
+func inApplication(text string, app int, key string, items any) (string, error) {
+	edited, err := appended(text, &File{}, func(root *yaml.Node) *yaml.Node { return itemsOf(valueOf(root, "applications"))[app] }, key, items)
+	var before, after File
+	if err = errors.Join(err, yaml.Unmarshal([]byte(text), &before), yaml.Unmarshal([]byte(edited), &after)); err != nil {
+		return "", err
+	}
+	if before.Applications[app] = after.Applications[app]; !reflect.DeepEqual(before, after) {
+		listed, _ := encode(items) // which has worked once
+		return "", errors.New("others share that part through an anchor; add this under " + key + " yourself:\n" + listed)
+	}
+	return edited, nil
 }
 
 func encode(value any) (string, error) {
@@ -83,7 +92,6 @@ func appended(text string, kind any, within func(*yaml.Node) *yaml.Node, key str
 	return edited, nil
 }
 
-
 func sameData(a, b string) bool {
 	var one, other any
 	return errors.Join(yaml.Unmarshal([]byte(a), &one), yaml.Unmarshal([]byte(b), &other)) == nil && reflect.DeepEqual(one, other)
@@ -124,11 +132,11 @@ func withLines(text string, mapping *yaml.Node, key, listed string) string {
 			break
 		}
 	}
-	added := heading
+	added := []string{heading}
 	for line := range strings.Lines(listed) {
-		added += strings.Repeat(" ", indent) + line
+		added = append(added, strings.Repeat(" ", indent)+line)
 	}
-	return strings.Join(slices.Insert(lines, end, added), "")
+	return strings.Join(slices.Insert(lines, end, added...), "")
 }
 
 // withItems turns an alias, a single value or nothing into a list of its own.

@@ -72,7 +72,7 @@ func (c *checker) application(node *yaml.Node, app *Application) {
 	}
 	for i, name := range app.Descriptions {
 		if app.Descriptions[i] = cleanPath(name); name == "" || path.IsAbs(app.Descriptions[i]) || strings.ContainsAny(name, ":\n\r\x00") {
-			c.fail(node, "%s must be a path from this file’s folder, so that it holds in every checkout", words.Quote(name))
+			c.fail(node, "%s must be a path from this file’s folder, with no colon, so that it holds in every checkout", words.Quote(name))
 		}
 	}
 	for _, topic := range slices.Concat(app.Writes, slices.DeleteFunc(slices.Clone(app.Reads), topology.LooksLikePattern)) {
@@ -124,7 +124,7 @@ func (i *Ignore) Check() error {
 	case i.Rule == "incomplete-description":
 		return errors.New("a damaged description cannot be ignored")
 	case !slices.Contains(finding.Rules(finding.OneTopology), rule) && !slices.Contains(finding.Rules(finding.ManyApplications), rule):
-		return fmt.Errorf("%s cannot be ignored, as that would hold for every later change too; use topolens accept", i.Rule)
+		return fmt.Errorf("%s cannot be ignored: only a finding about one topology or across applications can. A change is let through with topolens accept", i.Rule)
 	case strings.TrimSpace(i.Reason) == "":
 		return fmt.Errorf("give the reason for ignoring %s", i.Rule)
 	case isNumbered:

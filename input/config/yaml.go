@@ -15,11 +15,16 @@ import (
 	"topolens/internal/words"
 )
 
+var errConflict = errors.New("a merge conflict is not resolved")
+
 // decode is strict about keys. It returns the top mapping.
 func decode(text string, into any) (*yaml.Node, error) {
 	const mostBytes = 8 << 20
 	if len(text) > mostBytes {
 		return nil, errors.New("it is larger than 8 MB, the most Topolens reads of such a file")
+	}
+	if at := strings.Index("\n"+text, "\n<<<<<<< "); at >= 0 {
+		return nil, fmt.Errorf("line %d: %w", 1+strings.Count(text[:at], "\n"), errConflict)
 	}
 	var document, second yaml.Node
 	decoder := yaml.NewDecoder(strings.NewReader(text))
@@ -52,7 +57,8 @@ var goType = regexp.MustCompile("cannot unmarshal !!\\w+ (`.*` )?into (\\S+)")
 
 // plainly takes Go's types out of the library's message.
 func plainly(err error) error {
-	message := strings.NewReplacer("yaml: unmarshal errors:\n  ", "", "\n  ", "\n", "yaml: ", "").Replace(err.Error())
+	message := strings.NewReplacer("yaml: unmarshal errors:\n  ", "", "\n  ", "\n", "yaml: ", "",
+		"did not find expected alphabetic or numeric character", "a * or & starts an alias or an anchor; as a name, write it in quotes").Replace(err.Error())
 	return errors.New(goType.ReplaceAllStringFunc(message, func(found string) string {
 		wanted := goType.FindStringSubmatch(found)[2]
 		switch {
@@ -146,6 +152,17 @@ func (c *checker) keys(node *yaml.Node, t reflect.Type) {
 	}
 }
 
+// isSlipFor allows for one letter more, less or other, and for two that have changed places.
+func isSlipFor(typed, known string) bool {
+	for typed != "" && known != "" && typed[0] == known[0] {
+		typed, known = typed[1:], known[1:]
+	}
+	for typed != "" && known != "" && typed[len(typed)-1] == known[len(known)-1] {
+		typed, known = typed[:len(typed)-1], known[:len(known)-1]
+	}
+	return len(typed) <= 1 && len(known) <= 1 || len(typed) == 2 && known == typed[1:]+typed[:1]
+}
+
 func hint(key string, t reflect.Type) string {
 	bare := strings.NewReplacer("-", "", "_", "", ".", "").Replace
 	keys := keysOf(t)
@@ -153,7 +170,7 @@ func hint(key string, t reflect.Type) string {
 		return "it belongs under defaults, or under an application"
 	}
 	for _, known := range keys {
-		if typed := bare(strings.ToLower(key)); typed == bare(known) || typed+"s" == bare(known) || typed == bare(known)+"s" {
+		if typed := bare(strings.ToLower(key)); isSlipFor(typed, bare(known)) {
 			return "write " + known
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"topolens/gate"
 	"topolens/internal/jsonfile"
 	"topolens/internal/words"
+	"topolens/upgrade"
 )
 
 // CheckJSON writes the verdict as one document.
@@ -84,6 +85,11 @@ func runsOf(items []gate.Item) (runs [][]gate.Item) {
 	return runs
 }
 
+// mayBeCut doubts only the new text: the base's has been through this check.
+func mayBeCut(app *gate.Application) bool {
+	return app.Diff != nil && app.Diff.Cut != nil && app.Diff.Cut.Version == upgrade.NewVersion
+}
+
 func fate(item gate.Item) string {
 	switch {
 	case item.Fails:
@@ -101,7 +107,7 @@ func notIgnored(items []gate.Item) []gate.Item {
 // waysOn are the commands that let through what is meant.
 func waysOn(r *gate.Result) (ways [][2]string) {
 	if len(r.Acceptances()) > 0 {
-		ways = append(ways, [2]string{"If the change is meant, run this, commit the file that it writes, and check again for the plan", "topolens accept --base " + words.ForShell(r.Base.Ref) + ` --reason "WHY"`})
+		ways = append(ways, [2]string{"If the change is meant, run this, commit the file that it writes, and check again for the plan", "topolens accept --base " + words.ForShell(r.Base.Ref) + r.Flags + ` --reason "WHY"`})
 	}
 	ignore := func(app string, items []gate.Item) {
 		if at := slices.IndexFunc(items, func(item gate.Item) bool {
@@ -135,7 +141,7 @@ func CheckText(r *gate.Result) string {
 		if older > 0 {
 			fmt.Fprintf(&out, "\n  As in the base: %s, which topolens analyze lists.\n", words.Count(older, "warning"))
 		}
-		if app.Diff != nil && app.Diff.Cut != nil {
+		if mayBeCut(app) {
 			out.WriteByte('\n')
 			paragraph(&out, "  ", app.Diff.Cut.Message)
 		}

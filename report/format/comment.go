@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"topolens/finding"
 	"topolens/gate"
 	"topolens/input/link"
 	"topolens/internal/words"
@@ -31,22 +32,31 @@ func CheckMarkdown(r *gate.Result, page string) string {
 	const roomForTheRest = 200
 	room := MostCommentBytes - len(head) - len(foot) - roomForTheRest
 
+	// The first few get all their detail, then each gets a little, and then the first get what is left.
+	const mostFirst, mostInDetail = 3, 20
 	sections := make([]string, len(apps))
-	for i, app := range apps {
-		if sections[i] = section(app, details[len(details)-1], page); len(sections[i]) > room {
+	grow := func(i, most int, choices []detail) {
+		for _, d := range choices {
+			if text := section(apps[i], d, page); len(text)-len(sections[i]) <= most {
+				room, sections[i] = room-len(text)+len(sections[i]), text
+				return
+			}
+		}
+	}
+	for i := range apps {
+		if i < mostFirst {
+			grow(i, room/2, details)
+		}
+		if sections[i] == "" {
+			grow(i, room, details[len(details)-1:])
+		}
+		if sections[i] == "" {
 			sections[i] = "\nLeft out for their size: " + words.Count(len(apps)-i, "application") + ". `topolens check` prints them all.\n"
 			return head + strings.Join(sections, "") + foot
 		}
-		room -= len(sections[i])
 	}
-	const mostInDetail = 20
-	for i, app := range apps[:min(len(apps), mostInDetail)] {
-		for _, d := range details {
-			if text := section(app, d, page); len(text)-len(sections[i]) <= room {
-				room, sections[i] = room-len(text)+len(sections[i]), text
-				break
-			}
-		}
+	for i := range min(len(apps), mostInDetail) {
+		grow(i, room, details)
 	}
 	return head + strings.Join(sections, "") + foot
 }
@@ -82,7 +92,8 @@ func commentFoot(r *gate.Result, page string) string {
 	const most = 5
 	var out strings.Builder
 	across := slices.DeleteFunc(notIgnored(r.Across), func(item gate.Item) bool { return !item.IsNew && r.Base != nil })
-	for i, items := range [][]gate.Item{across, r.Notes} {
+	notes := slices.DeleteFunc(slices.Clone(r.Notes), func(item gate.Item) bool { return item.Severity == finding.Info })
+	for i, items := range [][]gate.Item{across, notes} {
 		if len(items) > 0 {
 			out.WriteString([]string{"\n### Across applications\n\n", "\n### Notes\n\n"}[i])
 			itemsAsMarkdown(&out, items, most)
@@ -114,7 +125,7 @@ func section(app *gate.Application, d detail, page string) string {
 	const mostParts = 24
 	var out strings.Builder
 	fmt.Fprintf(&out, "\n### %s: %s\n\n", code(short(app.Title)), standing(app))
-	if app.Diff != nil && app.Diff.Cut != nil {
+	if mayBeCut(app) {
 		fmt.Fprintf(&out, "**%s**\n\n", prose(app.Diff.Cut.Message))
 	}
 	if d.picture && app.Status == gate.Changed {
@@ -165,7 +176,7 @@ func itemsAsMarkdown(out *strings.Builder, items []gate.Item, most int) {
 			fmt.Fprintf(out, "  - %s\n", prose(short(run[i].Message)))
 		}
 		if fix := fixOfRun(run); first.Accepted != "" {
-			fmt.Fprintf(out, "  - Reason: %s\n", prose(short(first.Accepted)))
+			fmt.Fprintf(out, "  - Reason: %s\n", code(short(first.Accepted)))
 		} else if fix != "" {
 			fmt.Fprintf(out, "  - Fix: %s\n", withPin(short(fix), first.Pin))
 		}

@@ -14,7 +14,7 @@ var demandedIn = map[finding.Scope]string{
 	finding.OneTopology:      "analyzer/rules",
 	finding.TwoVersions:      "upgrade",
 	finding.ManyApplications: "system",
-	finding.Repository: "gate",
+	finding.Repository:       "gate",
 	finding.Running:          "running",
 }
 

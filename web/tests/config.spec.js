@@ -56,5 +56,6 @@ test("a link from the command line opens both versions in Compare", async ({ app
   const flags = ["--app-id", "shop", "--page", site.url];
   await page.goto(String(execFileSync(path("bin/topolens"), ["link", ...flags, ...versions])).trim());
   await expect(app.result).toHaveAttribute("data-state", "drawn");
-  await expect(page.locator("#changes")).toContainText("shop-KSTREAM-");
+  await expect(page.locator("#changes")).toContainText("store-renamed");
+  await expect(id(app)).toHaveValue("shop");
 });
