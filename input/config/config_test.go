@@ -67,6 +67,7 @@ func TestAddingKeepsEveryCommentAndEntry(t *testing.T) {
 		"not indented":    "applications:\n- id: a\n  descriptions:\n  - a.txt # one\nbase: main # after\n",
 		"no last newline": "applications:\n    -   id: a\n        descriptions: a.txt # one",
 		"Windows":         "# top\r\napplications:\r\n  - id: a\r\n    descriptions: [a.txt]\r\n",
+		"old Mac":         "# top\rapplications:\r  - id: a\r    descriptions: a.txt\r",
 		"flow":            "# top\napplications: [{id: a, descriptions: a.txt}] # one\n",
 		"anchors":         "defaults: &d\n  threads: 2 # two\napplications:\n  - <<: *d\n    id: a\n    descriptions: a.txt\n    ignore:\n      - rule: dead-end\n        reason: |\n          one\n          # no comment\n",
 	} {
@@ -94,7 +95,7 @@ func TestAddingKeepsEveryCommentAndEntry(t *testing.T) {
 			if wantText, _ := encode(want); gotText != wantText {
 				t.Errorf("it reads as\n%s\nwant\n%s", gotText, wantText)
 			}
-			for line := range strings.Lines(text) {
+			for line := range strings.Lines(strings.ReplaceAll(text, "\r", "\n")) {
 				if _, comment, has := strings.Cut(line, "# "); has && !strings.Contains(edited, "# "+strings.TrimSpace(comment)) {
 					t.Errorf("%q is lost:\n%s", comment, edited)
 				}
@@ -171,6 +172,7 @@ func TestDroppedFilesAreKnownByTheirPaths(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(fixture.Text(f, "testdata/stored/topolens-1.yaml"))
 	f.Add("applications: [{id: a, reads: &r [x]}, {<<: {id: b}, reads: *r}]")
+	f.Add("#\u2028#\u2028#\u2028applications:\n- {id: a, reads: x}")
 	f.Fuzz(func(t *testing.T, text string) {
 		before, err := Parse(text)
 		if err != nil || len(before.Called("added")) > 0 {

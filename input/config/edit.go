@@ -56,7 +56,7 @@ func encode(value any) (string, error) {
 // touches no other where it can. Else it writes the file anew, and fails if that would lose a comment.
 func appended(text string, kind any, within func(*yaml.Node) *yaml.Node, key string, items any) (string, error) {
 	isWindows := strings.Contains(text, "\r\n")
-	text = strings.TrimSuffix(strings.ReplaceAll(text, "\r\n", "\n"), "\n") + "\n"
+	text = strings.TrimSuffix(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") + "\n"
 	if _, err := decode(text, kind); err != nil {
 		return "", err
 	}
@@ -123,7 +123,7 @@ func withLines(text string, mapping *yaml.Node, key, listed string) string {
 			}
 		}
 	}
-	end := last.Line
+	end := min(last.Line, len(lines)) // the library knows more ends of lines than we do
 	for i := last.Line; i < len(lines); i++ {
 		content, own := strings.TrimSpace(lines[i]), indentOf(lines[i])
 		if content != "" && (own > depth || own == depth && strings.HasPrefix(content, "- ")) {
