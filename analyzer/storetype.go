@@ -115,6 +115,11 @@ func (a *Analysis) IsKindGiven(store *topology.Store) bool {
 	return a.givenType(store.Name).Kind != UnknownStore
 }
 
+// IsKindSaid is IsKindGiven, but also counts what was said of every store of unknown kind.
+func (a *Analysis) IsKindSaid(store *topology.Store) bool {
+	return a.IsKindGiven(store) || a.givenType(Any).Kind != UnknownStore && a.assumedKind(store) == UnknownStore
+}
+
 // givenType leaves the kind of a bad retention, and nothing of a bad kind.
 func (a *Analysis) givenType(name string) (given StoreType) {
 	if text, ok := a.Settings.Stores[name]; ok {

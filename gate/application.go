@@ -232,13 +232,8 @@ func (app *Application) settle(hasBase bool) {
 		counts := !hasBase || f.IsNew && app.Status != Added && f.Severity != finding.Error
 		app.Findings[i].Fails = counts && f.Ignored == "" && f.Severity.AtLeast(level)
 	}
-	if len(app.Steps) > 0 && app.Diff.AfterTheLoss() > 0 {
-		at := app.Diff.AfterTheLoss()
-		if slices.ContainsFunc(app.Changes, func(change Item) bool { return change.Severity == finding.Breaking && change.Accepted == "" }) {
-			app.Steps, app.IfAccepted = app.Steps[:at-1], app.Steps[at:]
-		} else {
-			app.Steps = app.Steps[at:]
-		}
+	if len(app.Steps) > 0 {
+		app.splitSteps()
 	}
 	switch {
 	case len(app.Changes) > 0:
@@ -247,4 +242,16 @@ func (app *Application) settle(hasBase bool) {
 		app.Verdict = new(finding.Compatible)
 	}
 	app.Passes = !slices.ContainsFunc(slices.Concat(app.Changes, app.Findings), func(item Item) bool { return item.Fails })
+}
+
+func (app *Application) splitSteps() {
+	isOpen := slices.ContainsFunc(app.Changes, func(change Item) bool { return change.Severity == finding.Breaking && change.Accepted == "" })
+	switch at := app.Diff.AfterTheLoss(); {
+	case !isOpen:
+		app.Steps = app.Steps[at:]
+	case at > 0:
+		app.Steps, app.IfAccepted = app.Steps[:at-1], app.Steps[at:]
+	case app.Diff.Verdict != finding.Breaking:
+		app.Steps, app.IfAccepted = []upgrade.Step{{Text: "Do not deploy this as it is: other applications depend on what it drops.", Items: []string{}}}, app.Steps
+	}
 }

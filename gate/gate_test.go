@@ -173,6 +173,8 @@ func TestTheBaseIsDescribedByItsOwnFile(t *testing.T) {
 	if got := failing(check(t, shop, shop.replacing(config.Name, "6", "12"))); !slices.Contains(got, "partitions-changed") {
 		t.Errorf("another count fails on %v", got)
 	}
+	windowed := shop.with(config.Name, listed+"    stores: {'*': 'window:1h'}\n").with("shop.txt", fixture.Text(t, "web/examples/upgrades/name-shifts.old.txt"))
+	expect(t, "another kind for every store", check(t, windowed, windowed.replacing(config.Name, "window:1h", "key-value")), "store-kind-changed")
 	expect(t, "a first count", check(t, shop.replacing(config.Name, "    partitions: 6\n", ""), shop))
 	added := check(t, shop, shop.with(config.Name, listed+"  - id: other\n    descriptions: other.txt\n").with("other.txt", counts("x")))
 	if expect(t, "a new application", added); added.Applications[1].Status != gate.Added {

@@ -82,7 +82,7 @@ func (c *Comparison) compareKinds(old, store *topology.Store) (differs bool) {
 		change.Message = "Store " + name + " now restores from a changelog, which would start empty."
 	case before.HasChangelog() && !after.HasChangelog():
 		change.Severity, change.Message, change.Fix = Caution, "Store "+name+" no longer has a changelog.", "Check that it can do without one whenever its task moves."
-	case before == after || !c.Old.IsKindGiven(old) || !c.New.IsKindGiven(store):
+	case before == after || !c.Old.IsKindSaid(old) || !c.New.IsKindSaid(store):
 		return false
 	}
 	c.add(storeKindChanged, change)

@@ -265,6 +265,9 @@ func company(tb testing.TB, count, nodes int) checkout {
 
 func TestTheCommentKeepsWithinItsLimit(t *testing.T) {
 	comment := company(t, 60, 200).expect(1, "check --base main --format markdown --page https://example.org/", "```mermaid", "topolens accept").stdout
+	if strings.Contains(comment, "Left out for their size") && strings.Contains(comment, "Open both versions") {
+		t.Error("a link has taken the room of an application that fails")
+	}
 	if len(comment) > format.MostCommentBytes || strings.Count(comment, "```")%2 != 0 {
 		t.Errorf("it has %d bytes and %d fences", len(comment), strings.Count(comment, "```"))
 	}

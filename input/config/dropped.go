@@ -74,5 +74,25 @@ func (d *Dropped) Load(e Entry) (app *workspace.Application, used []string, err 
 
 // For lists the entries that may be for an application: those with its id, or with no id those that have a description.
 func (d *Dropped) For(id string) []Entry {
-	return slices.DeleteFunc(slices.Clone(d.Entries), func(e Entry) bool { return len(e.Descriptions) == 0 || id != "" && e.ID != id })
+	return slices.DeleteFunc(slices.Clone(d.Entries), func(e Entry) bool {
+		return len(e.Descriptions) == 0 || id != "" && e.ID != id && e.In.Title(e.Application) != id
+	})
+}
+
+// Among finds the application that an entry is for: by its id, or else by the name of the file that gave it a label.
+func (d *Dropped) Among(known []*workspace.Application, e Entry) *workspace.Application {
+	isFrom := func(app *workspace.Application, e Entry) bool {
+		return app.IDIsLabel && len(e.Descriptions) == 1 && app.ID == input.LabelFromPath(path.Join(e.folder, e.Descriptions[0]))
+	}
+	for _, isIt := range []func(*workspace.Application) bool{
+		func(app *workspace.Application) bool { return app.Title() == e.In.Title(e.Application) },
+		func(app *workspace.Application) bool {
+			return isFrom(app, e) && !slices.ContainsFunc(d.Entries, func(other Entry) bool { return other != e && isFrom(app, other) })
+		},
+	} {
+		if at := slices.IndexFunc(known, isIt); at >= 0 {
+			return known[at]
+		}
+	}
+	return nil
 }

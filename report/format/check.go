@@ -45,6 +45,8 @@ func verdictOf(r *gate.Result) (word, why string) {
 // standing is an application's verdict in a few words.
 func standing(app *gate.Application) string {
 	switch {
+	case app.Status == gate.Removed && app.Passes && app.Changes[0].Accepted != "":
+		return "removed, accepted"
 	case app.Status != gate.Changed && app.Passes:
 		return strings.ReplaceAll(string(app.Status), "-", " ")
 	case app.Status != gate.Changed:

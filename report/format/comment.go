@@ -21,7 +21,7 @@ type detail struct {
 	picture, hasLink bool
 }
 
-var details = []detail{{40, true, true}, {10, true, true}, {10, false, true}, {10, false, false}, {3, false, false}}
+var details = []detail{{40, true, true}, {10, true, true}, {10, true, false}, {10, false, false}, {3, false, false}}
 
 // CheckMarkdown writes the one comment for a pull request. page is the address of the team's copy of the page, or blank.
 func CheckMarkdown(r *gate.Result, page string) string {
@@ -32,31 +32,33 @@ func CheckMarkdown(r *gate.Result, page string) string {
 	const roomForTheRest = 200
 	room := MostCommentBytes - len(head) - len(foot) - roomForTheRest
 
-	// The first few get all their detail, then each gets a little, and then the first get what is left.
-	const mostFirst, mostInDetail = 3, 20
 	sections := make([]string, len(apps))
-	grow := func(i, most int, choices []detail) {
-		for _, d := range choices {
-			if text := section(apps[i], d, page); len(text)-len(sections[i]) <= most {
-				room, sections[i] = room-len(text)+len(sections[i]), text
+	grow := func(from, to int, choices []detail) {
+		for i := from; i < min(to, len(apps)); i++ {
+			for _, d := range choices {
+				if text := section(apps[i], d, page); len(text)-len(sections[i]) <= room {
+					room, sections[i] = room-len(text)+len(sections[i]), text
+					break
+				}
+			}
+			if sections[i] == "" {
 				return
 			}
 		}
 	}
-	for i := range apps {
-		if i < mostFirst {
-			grow(i, room/2, details)
-		}
-		if sections[i] == "" {
-			grow(i, room, details[len(details)-1:])
-		}
-		if sections[i] == "" {
-			sections[i] = "\nLeft out for their size: " + words.Count(len(apps)-i, "application") + ". `topolens check` prints them all.\n"
-			return head + strings.Join(sections, "") + foot
-		}
+	// The first few get a picture, each that fails gets a little, and then those get more before one that passes gets any.
+	const mostFirst, mostInDetail = 3, 20
+	failing, least := len(slices.DeleteFunc(slices.Clone(apps), func(app *gate.Application) bool { return app.Passes })), details[len(details)-1:]
+	grow(0, mostFirst, details[2:])
+	grow(mostFirst, failing, least)
+	if !slices.Contains(sections[:failing], "") {
+		grow(0, min(failing, mostInDetail), details)
+		grow(max(mostFirst, failing), len(apps), least)
 	}
-	for i := range min(len(apps), mostInDetail) {
-		grow(i, room, details)
+	if left := len(slices.DeleteFunc(slices.Clone(sections), func(text string) bool { return text != "" })); left > 0 {
+		sections = append(sections, "\nLeft out for their size: "+words.Count(left, "application")+". `topolens check` prints them all.\n")
+	} else {
+		grow(failing, mostInDetail, details)
 	}
 	return head + strings.Join(sections, "") + foot
 }
@@ -150,10 +152,24 @@ func section(app *gate.Application, d detail, page string) string {
 			l, label = link.Between(app.Old.Application, app.New.Application), "Open both versions in Compare"
 		}
 		if address, err := l.On(page); err == nil {
-			fmt.Fprintf(&out, "\n[%s](%s)\n", label, address)
+			fmt.Fprintf(&out, "\n[%s](%s)%s\n", label, address, notInCompare(app))
 		}
 	}
 	return out.String()
+}
+
+// notInCompare names the changes that only the check finds, as the page's verdict would else seem to overrule it.
+func notInCompare(app *gate.Application) string {
+	var rules []string
+	for _, rule := range finding.Rules(finding.Repository) {
+		if slices.ContainsFunc(app.Changes, func(change gate.Item) bool { return change.Kind == rule.ID }) {
+			rules = append(rules, code(rule.ID))
+		}
+	}
+	if rules == nil {
+		return ""
+	}
+	return ". The verdict there leaves out " + words.List(rules) + ", which only this check finds."
 }
 
 func itemsAsMarkdown(out *strings.Builder, items []gate.Item, most int) {

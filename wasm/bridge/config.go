@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"reflect"
-	"slices"
 
 	"topolens/input"
 	"topolens/input/config"
@@ -52,18 +51,18 @@ func (b *Bridge) configure(req Request) (Configured, error) {
 	}
 	for _, e := range d.Entries {
 		app, used, err := d.Load(e)
-		at := slices.IndexFunc(known, func(app *workspace.Application) bool { return app.Title() == e.In.Title(e.Application) })
+		earlier := d.Among(known, e)
 		switch {
-		case errors.Is(err, fs.ErrNotExist) && at >= 0:
-			app = e.In.Over(e.Application, known[at])
+		case errors.Is(err, fs.ErrNotExist) && earlier != nil:
+			app = e.In.Over(e.Application, earlier)
 		case errors.Is(err, fs.ErrNotExist):
 			answer.Missing = append(answer.Missing, e.Descriptions...)
 			continue
 		case err != nil:
 			return answer, err
 		}
-		if at >= 0 { // the file has no place for these
-			app.UID, app.Name, app.Description, app.Version = known[at].UID, known[at].Name, known[at].Description, known[at].Version
+		if earlier != nil { // the file has no place for these
+			app.UID, app.Name, app.Description, app.Version = earlier.UID, earlier.Name, earlier.Description, earlier.Version
 		}
 		if apps, answer.Used = append(apps, app), append(answer.Used, used...); len(used) > 0 {
 			described = append(described, app)
@@ -82,6 +81,9 @@ func (b *Bridge) settingsFor(req Request) (workspace.Draft, error) {
 	d, err := dropped(req)
 	if err != nil {
 		return workspace.Draft{}, err
+	}
+	if input.KindOf(b.texts["main"].content) == input.Workspace {
+		return workspace.Draft{}, errors.New("these versions hold settings of their own, so " + config.Name + " was left out")
 	}
 	id := req.ApplicationID
 	if c, err := b.texts["main"].choose(req.Choice); err == nil && id == "" {
@@ -104,9 +106,9 @@ func (b *Bridge) settingsFor(req Request) (workspace.Draft, error) {
 	case ids == nil:
 		return workspace.Draft{}, errors.New(config.Name + " lists no application with a description")
 	case id == "":
-		return workspace.Draft{}, fmt.Errorf("%s lists %s. Drop their descriptions, or type the application id of this one", config.Name, words.QuoteList(ids))
+		return workspace.Draft{}, fmt.Errorf("%s lists %s. Type the application id of the one that is open, or drop the folder that holds it and the descriptions", config.Name, words.QuoteList(ids))
 	case drafts == nil:
 		return workspace.Draft{}, fmt.Errorf("%s lists %s, and not %s", config.Name, words.QuoteList(ids), words.Quote(id))
 	}
-	return workspace.Draft{}, fmt.Errorf("%s has %s on several sites, with other settings. Drop it with the descriptions, and open one from the map", config.Name, words.Quote(id))
+	return workspace.Draft{}, fmt.Errorf("%s has %s on several sites, with other settings. Type the id with its site, as in %s", config.Name, words.Quote(id), d.For(id)[0].In.Title(d.For(id)[0].Application))
 }

@@ -12,6 +12,9 @@ export const isConfig = ({ name }) => /(^|\/)topolens\.ya?ml$/.test(name);
 /** @param {Input} input */
 const isAccepted = ({ name }) => /(^|\/)topolens\.accepted\.yaml$/.test(name);
 
+/** One that starts with a file's name keeps its case. @param {string} message */
+const asSentence = (message) => (/^\S+\.ya?ml\b/.test(message) ? `${message}.` : sentence(message));
+
 /**
  * @param {Shell} shell
  * @param {Catalogue} catalogue
@@ -23,7 +26,7 @@ export function setUpConfig(shell, catalogue, mode, open) {
   let configs = [];
 
   /** @param {Error} error */
-  const tell = (error) => void (error instanceof Refused ? toast(sentence(error.message)) : shell.fail(error));
+  const tell = (error) => void (error instanceof Refused ? toast(asSentence(error.message)) : shell.fail(error));
 
   /** Gives the application that is open its settings. */
   async function restate() {
@@ -34,7 +37,8 @@ export function setUpConfig(shell, catalogue, mode, open) {
     const { settings, provision } = draft;
     shell.statement.value = { ...before.held.stated, applicationId: draft.applicationId, settings, provision };
     shell.ownership.claim();
-    const next = shell.editor.text.trim() ? "" : " Now drop or paste its description.";
+    const next =
+      shell.editor.text.trim() || document.querySelector("dialog[open]") ? "" : " Now drop or paste its description.";
     shell.record(`Took the settings of ${draft.applicationId} from topolens.yaml.${next}`, before);
     shell.restate();
   }
@@ -61,10 +65,12 @@ export function setUpConfig(shell, catalogue, mode, open) {
 
     // In a repository's folder, most files are something else.
     const loose = rest.filter(({ name }) => !used.length || !name.includes("/"));
+    const error =
+      "topolens.yaml names it, and no file can be told to be it. Drop it too, or the folder that holds both";
+    const showMissing = () => own.length && missing.length && showRefusals(missing.map((name) => ({ name, error })));
     if (!joins) {
       if (files.length) await route(files);
-      if (document.body.dataset.mode !== "map") await restate();
-      return;
+      return document.body.dataset.mode === "map" ? showMissing() : restate();
     }
     if (only && !isMap) {
       const note = `${only.draft.applicationId} has its settings from topolens.yaml.`;
@@ -74,8 +80,7 @@ export function setUpConfig(shell, catalogue, mode, open) {
     }
     open("map");
     await mode().receive([{ name: "topolens.yaml", text: body }, ...loose], null);
-    const error = "topolens.yaml names it, and it was not among the files. Drop it too, or the folder that holds both";
-    if (own.length && missing.length) showRefusals(missing.map((name) => ({ name, error })));
+    showMissing();
   }
 
   return {

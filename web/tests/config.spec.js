@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { CLEAN, expect, LOOP, path, test } from "./fixtures.js";
-import { dropOn, file, listed, pipe, records } from "./maps.js";
+import { add, dropOn, file, listed, pipe, records, SHOP } from "./maps.js";
 
 const ONE = "applications:\n  - id: shop\n    descriptions: shop/topology.txt\n    partitions: 7\n";
 const MANY = `${ONE}  - id: mailer\n    descriptions: mail/mailer.txt\n    site: eu\n  - id: billing\n    reads: shop.spend\n`;
@@ -35,6 +35,15 @@ test("with several it fills the map, and names what is missing, which may come l
   });
 });
 
+test("after its descriptions, it gives those on the map their ids", async ({ app }) => {
+  await add(app, SHOP);
+  await pick(app, ["topolens.yaml", MANY.replace("id: shop", "id: store")]);
+  await expect(listed(app)).toHaveCount(3);
+  const saved = await records(app);
+  expect(saved.find(({ id }) => id === "mailer")).toMatchObject({ site: "eu", topologies: [{}] });
+  expect(saved.find(({ id }) => id === "store")).toMatchObject({ topologies: [{}] });
+});
+
 test("alone it is for the application that is open, which Undo takes back", async ({ app, page }) => {
   await app.draw(CLEAN);
   await dropOn(page.locator("body"), "topolens.yaml", ONE.replace("partitions", "partition"));
@@ -45,7 +54,7 @@ test("alone it is for the application that is open, which Undo takes back", asyn
   await expect(id(app)).toHaveValue("");
 
   await dropOn(page.locator("body"), "topolens.yaml", MANY);
-  await expect(page.locator("#toast")).toContainText("type the application id");
+  await expect(page.locator("#toast")).toContainText("Type the application id");
   await id(app).fill("shop");
   await id(app).blur();
   await expect(app.metric("tasks")).toContainText("14");
@@ -57,5 +66,5 @@ test("a link from the command line opens both versions in Compare", async ({ app
   await page.goto(String(execFileSync(path("bin/topolens"), ["link", ...flags, ...versions])).trim());
   await expect(app.result).toHaveAttribute("data-state", "drawn");
   await expect(page.locator("#changes")).toContainText("store-renamed");
-  await expect(id(app)).toHaveValue("shop");
+  await expect(page.locator("#result")).toContainText("shop-KSTREAM-AGGREGATE-STATE-STORE-0000000004-changelog");
 });
