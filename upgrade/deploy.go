@@ -92,12 +92,14 @@ func (d *Diff) restart(steps *stepList) {
 	}
 	steps.say("Stop every instance. Do not roll.")
 	if mustReset {
-		steps.say("Reset the application, as some internal topics keep their names and no longer fit. For the commands, run topolens provision --format reset on the old version. Every store then starts empty.")
+		steps.say("Reset the application, as some internal topics keep their names and no longer fit. " +
+			"topolens provision --format reset writes the script: give it the new version and the new counts, as it creates the topics again. " +
+			"The stores are then rebuilt from what the inputs still hold. The script has been run on a real broker, but not between two versions.")
 	}
 	if p.WipeLocalState {
 		steps.say("On every instance, wipe the application's folder in state.dir, or call KafkaStreams.cleanUp() before start(). Logged stores restore from their changelogs; unlogged ones start empty.")
 	}
-	if p.NewGroup {
+	if p.NewGroup && !mustReset { // the reset replaces the group
 		a := d.Comparisons[0].New
 		text := "Replace the group, as it refuses the new topology."
 		if a.Protocol() == "" && d.Comparisons[0].Old.Protocol() == "" {
