@@ -114,8 +114,11 @@ func (app *Application) checkReaders(m *system.Map) {
 		}
 	}
 	for _, change := range app.Changes {
+		if change.Kind != "topic-rekeyed" {
+			continue
+		}
 		for _, name := range change.Topics {
-			if readers, _ := app.readersOf(m, name); change.Kind == "topic-rekeyed" && len(readers) > 0 {
+			if readers, _ := app.readersOf(m, name); len(readers) > 0 {
 				app.add(rekeyedForReaders, finding.Finding{Line: change.Line, Topics: []string{name}, Message: words.Quote(name) + " may get other keys, and is read by " + words.QuoteList(readers) + "."})
 			}
 		}

@@ -56,19 +56,26 @@ type Application struct {
 	ignored []finding.Finding
 }
 
-func (app *Application) load(head Version, base *Version) (err error) {
-	var oldErr error
+func (app *Application) loadNew(head Version) (err error) {
 	if app.entry != nil && app.New.Application == nil {
-		if app.New, err = head.Config.Load(app.entry, head.Read); err == nil {
-			err = app.New.Check()
-		}
+		app.New, err = loadWhole(head.Config, app.entry, head)
 	}
+	return err
+}
+
+func (app *Application) loadOld(base *Version) (err error) {
 	if app.oldEntry != nil && app.Old.Application == nil {
-		if app.Old, oldErr = app.oldConfig.Load(app.oldEntry, base.Read); oldErr == nil {
-			oldErr = app.Old.Check()
-		}
+		app.Old, err = loadWhole(app.oldConfig, app.oldEntry, *base)
 	}
-	return errors.Join(err, InBase(oldErr))
+	return InBase(err)
+}
+
+func loadWhole(f *config.File, entry *config.Application, from Version) (config.Loaded, error) {
+	l, err := f.Load(entry, from.Read)
+	if err == nil {
+		err = l.Check()
+	}
+	return l, err
 }
 
 // isUntouched spares most applications of a large repository the reading of their base.
@@ -88,12 +95,11 @@ func analyze(l config.Loaded) []*analyzer.Analysis {
 
 func (app *Application) judge(head Version, base *Version) error {
 	app.Changes, app.Findings, app.Steps, app.IfAccepted = []Item{}, []Item{}, []upgrade.Step{}, []upgrade.Step{}
-	isUntouched := app.isUntouched(head, base)
-	if isUntouched {
-		base = nil
-		app.Old.Application = &workspace.Application{}
+	isUntouched, err := app.isUntouched(head, base), app.loadNew(head)
+	if !isUntouched {
+		err = errors.Join(err, app.loadOld(base))
 	}
-	if err := app.load(head, base); err != nil {
+	if err != nil {
 		return err
 	}
 	switch {

@@ -77,18 +77,16 @@ func Check(head Version, base *Version, failOn string) (*Result, error) {
 	}
 	r.checkAcross(head, base != nil)
 	r.accept(head, base)
-	r.Passes = true
 	for _, app := range r.Applications {
 		app.FailOn = cmp.Or(failOn, app.FailOn)
 		app.settle(base != nil)
-		r.Passes = r.Passes && app.Passes
 	}
 	level := finding.Severity(cmp.Or(failOn, head.Config.FailOn(&config.Application{})))
 	for i := range r.Across {
 		item := &r.Across[i]
 		item.Fails = (item.IsNew || base == nil) && item.Ignored == "" && item.Severity.AtLeast(level)
-		r.Passes = r.Passes && !item.Fails
 	}
+	r.Passes = len(r.Failing()) == 0
 	r.note(head, base)
 	return r, nil
 }
@@ -123,7 +121,7 @@ func InBase(err error) error {
 // Failing lists what makes it fail.
 func (r *Result) Failing() (items []Item) {
 	for _, app := range r.Applications {
-		items = slices.Concat(items, app.Changes, app.Findings)
+		items = append(append(items, app.Changes...), app.Findings...)
 	}
 	return slices.DeleteFunc(append(items, r.Across...), func(item Item) bool { return !item.Fails })
 }

@@ -43,7 +43,7 @@ func pair(head Version, base *Version) ([]*Application, error) {
 	})
 	fresh := slices.DeleteFunc(slices.Clone(apps), func(app *Application) bool { return app.oldEntry != nil })
 	if len(fresh) > 0 && len(gone) > 0 {
-		if err := eachAtOnce(slices.Concat(fresh, gone), func(app *Application) error { return app.load(head, base) }); err != nil {
+		if err := eachAtOnce(slices.Concat(fresh, gone), func(app *Application) error { return errors.Join(app.loadNew(head), app.loadOld(base)) }); err != nil {
 			return nil, err
 		}
 		bare := func(l config.Loaded) []*workspace.Application {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -139,9 +138,8 @@ func (p *project) load(entry *config.Application) (*workspace.Application, error
 		return nil, err
 	}
 	// The lines of several files are not those of one.
-	loaded.Origin.IsText = len(entry.Descriptions) == 1
-	if loaded.Origin.File = p.beside(cmp.Or(loaded.Origin.File, filepath.Base(p.path))); !loaded.Origin.IsText {
-		loaded.Origin.File = p.path
+	if loaded.Origin.IsText, loaded.Origin.File = len(entry.Descriptions) == 1, p.path; loaded.Origin.IsText {
+		loaded.Origin.File = p.beside(entry.Descriptions[0])
 	}
 	return loaded.Application, nil
 }

@@ -36,15 +36,24 @@ func find(cmd *cobra.Command, files []string, stdin string) (all []found) {
 	if len(files) == 0 {
 		files = []string{p.path}
 	}
+	id, own := appIDOf(cmd), projectPath(cmd)
 	for _, file := range files {
 		if inside := filepath.Join(file, config.Name); exists(inside) {
 			file = inside
 		}
+		if file == own && own != "" {
+			all = append(all, p.listed(id)...)
+			continue
+		}
 		for _, in := range readInputs(cmd, []string{file}) {
-			if in.Label = cmp.Or(in.Label, stdin); in.Name == file && in.err == nil && (input.KindOf(in.Text) == input.Config || file == p.path) {
-				all = append(all, findListed(cmd, file)...)
+			in.Label = cmp.Or(in.Label, stdin)
+			// Its kind is asked only once it has failed, which spares a large log a second scan.
+			if one := in.find(p, id); one.err == nil || in.err != nil || in.Name != file || input.KindOf(in.Text) != input.Config {
+				all = append(all, one)
+			} else if other, err := openProject(file); err != nil {
+				all = append(all, found{err: err})
 			} else {
-				all = append(all, in.find(p, appIDOf(cmd)))
+				all = append(all, other.listed(id)...)
 			}
 		}
 	}
@@ -56,12 +65,8 @@ func find(cmd *cobra.Command, files []string, stdin string) (all []found) {
 	return all
 }
 
-func findListed(cmd *cobra.Command, file string) (all []found) {
-	p, err := openProject(file)
-	var entries []*config.Application
-	if err == nil {
-		entries, err = p.chosen(appIDOf(cmd))
-	}
+func (p *project) listed(id string) (all []found) {
+	entries, err := p.chosen(id)
 	if err != nil {
 		return []found{{err: err}}
 	}

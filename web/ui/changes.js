@@ -1,5 +1,5 @@
 /** @import { Finding as Change, Diff } from "../engine/types.js" */
-import { byId, fillPaged, h, link, withNames } from "./dom.js";
+import { byId, fillPaged, findingHeader, h, link, withNames } from "./dom.js";
 import { copy } from "./toast.js";
 
 const FIRST_PAGE = 12;
@@ -68,13 +68,7 @@ export class Changes {
     const row = h(
       "li",
       { className: `finding ${severity}` },
-      h(
-        "header",
-        {},
-        h("span", { className: "severity" }, severity),
-        h("span", { className: "rule" }, rule),
-        ...this.#links(items.length ? { ...change, line: 0, oldLine: 0 } : change),
-      ),
+      findingHeader({ severity, rule }, ...this.#links(items.length ? { ...change, line: 0, oldLine: 0 } : change)),
       h("p", { className: "message" }, ...withNames(message)),
     );
     if (change.fix) row.append(h("dl", {}, h("dt", {}, "Fix"), h("dd", {}, ...fixOf(change))));

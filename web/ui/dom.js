@@ -109,3 +109,14 @@ export function sentence(message) {
 export function afterPaint(task) {
   requestAnimationFrame(() => setTimeout(task));
 }
+
+/** @param {{severity: string, rule: string}} finding @param {(Node | string)[]} links */
+export function findingHeader({ severity, rule }, ...links) {
+  return h(
+    "header",
+    {},
+    h("span", { className: "severity" }, severity),
+    h("span", { className: "rule" }, rule),
+    ...links,
+  );
+}

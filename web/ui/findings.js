@@ -1,5 +1,5 @@
 /** @import { Started, Finding } from "../engine/types.js" */
-import { byId, fillPaged, h, link, withMentions } from "./dom.js";
+import { byId, fillPaged, findingHeader, h, link, withMentions } from "./dom.js";
 
 const FIRST_PAGE = 12;
 
@@ -121,13 +121,7 @@ export class Findings {
     const row = h(
       "li",
       { className: `finding ${finding.severity}` },
-      h(
-        "header",
-        {},
-        h("span", { className: "severity" }, finding.severity),
-        h("span", { className: "rule" }, finding.rule),
-        ...(isGroup ? [] : this.#links(finding)),
-      ),
+      findingHeader(finding, ...(isGroup ? [] : this.#links(finding))),
       h("p", { className: "message" }, ...withMentions(finding, this.#on.part)),
       h(
         "dl",

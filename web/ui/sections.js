@@ -1,6 +1,6 @@
 // The answer about a running application: its figures, a card for each question, and the commands for what is missing.
 /** @import { Cell, Finding, Line, Missing, Ran, Section, Table } from "../engine/types.js" */
-import { byId, cell, fillPaged, h, link, nameLink, withMentions, withNames, wrapping } from "./dom.js";
+import { byId, cell, fillPaged, findingHeader, h, link, nameLink, withMentions, withNames, wrapping } from "./dom.js";
 import { copy } from "./toast.js";
 
 const FIRST_FINDINGS = 6;
@@ -96,11 +96,8 @@ export class Sections {
     return h(
       "li",
       { className: `finding ${severity}` },
-      h(
-        "header",
-        {},
-        h("span", { className: "severity" }, severity),
-        h("span", { className: "rule" }, rule),
+      findingHeader(
+        { severity, rule },
         subjects.length ? link("Show in picture", () => this.#on.show(subjects[0], subjects.slice(1))) : "",
       ),
       h("p", { className: "message" }, ...withMentions(finding, this.#on.show)),

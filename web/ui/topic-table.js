@@ -1,5 +1,5 @@
 /** @import { Finding, TopicRow, TopicTable } from "../engine/types.js" */
-import { byId, cell, fillPaged, h, link, nameLink, withNames } from "./dom.js";
+import { byId, cell, fillPaged, findingHeader, h, link, nameLink, withNames } from "./dom.js";
 
 const FIRST_PAGE = 25;
 const MOST_NAMES = 6;
@@ -76,11 +76,8 @@ export class TopicTableView {
     return h(
       "li",
       { className: `finding ${severity}` },
-      h(
-        "header",
-        {},
-        h("span", { className: "severity" }, severity),
-        h("span", { className: "rule" }, rule),
+      findingHeader(
+        { severity, rule },
         link("Show in picture", () => this.#on.show(subjects)),
       ),
       h("p", { className: "message" }, ...withNames(message)),
