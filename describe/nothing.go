@@ -3,6 +3,8 @@ package describe
 import (
 	"errors"
 	"strings"
+
+	"topolens/internal/lfs"
 )
 
 const howToPrint = "print one with System.out.println(topology.describe())"
@@ -18,6 +20,9 @@ var lookalikes = []struct{ sign, message string }{
 
 // whyNothing explains a text that holds no description.
 func whyNothing(text string) error {
+	if err := lfs.Refuse(text); err != nil {
+		return err
+	}
 	for _, lookalike := range lookalikes {
 		if strings.Contains(text, lookalike.sign) {
 			return errors.New(lookalike.message)

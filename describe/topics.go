@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"topolens/internal/lfs"
 	"topolens/internal/words"
 	"topolens/topology"
 )
@@ -32,6 +33,9 @@ type listedTopic struct {
 func ReadTopics(text string) (map[string]topology.Listed, error) {
 	if len(text) > MaxBytes {
 		return nil, ErrTooLarge
+	}
+	if err := lfs.Refuse(text); err != nil {
+		return nil, err
 	}
 	lines, listed := unwrap(text), map[string]listedTopic{}
 	goesOn := false // the summaries in this listing have more after their count

@@ -12,6 +12,7 @@ import (
 
 	"topolens/finding"
 	"topolens/input/config"
+	"topolens/internal/lfs"
 )
 
 // Version is the repository as it is, or as its base has it.
@@ -114,6 +115,9 @@ func eachAtOnce[T any](items []T, do func(T) error) error {
 func InBase(err error) error {
 	if err == nil {
 		return nil
+	}
+	if errors.Is(err, lfs.ErrPointer) { // the clone is at fault, and not the base
+		return fmt.Errorf("in the base, %w", err)
 	}
 	return fmt.Errorf("in the base, %s\nmend that on the base’s branch first, in a change that is merged by review alone; until then, give --base an earlier commit", strings.ReplaceAll(err.Error(), "\n", "\nin the base, "))
 }

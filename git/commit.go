@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"topolens/internal/lfs"
 )
 
 // Commit gives its files by their paths from the top of the checkout. It can be read from several goroutines.
@@ -22,6 +24,7 @@ type Commit struct {
 	// Files lists them all.
 	Files func() ([]string, error)
 
+	checkout  Checkout
 	turn      sync.Mutex
 	reader    *exec.Cmd
 	questions io.WriteCloser
@@ -30,7 +33,7 @@ type Commit struct {
 
 // open starts one process for all the files.
 func (c Checkout) open(id, prefix string) (*Commit, error) {
-	commit := &Commit{ID: id, Prefix: prefix, reader: c.command("cat-file", "--batch", "--follow-symlinks")}
+	commit := &Commit{ID: id, Prefix: prefix, checkout: c, reader: c.command("cat-file", "--batch", "--follow-symlinks")}
 	commit.Files = sync.OnceValues(func() ([]string, error) {
 		listed, err := c.Run("ls-tree", "-r", "-z", "--name-only", "--full-tree", id)
 		return strings.Split(strings.TrimSuffix(listed, "\x00"), "\x00"), err
@@ -49,7 +52,7 @@ func (c *Commit) Close() {
 	_, _ = c.questions.Close(), c.reader.Wait() // all that was read has been checked
 }
 
-// Read gives at most that many bytes. The error is fs.ErrNotExist only if the commit surely lacks the file.
+// Read gives at most that many bytes, also of a file in Git LFS. The error is fs.ErrNotExist only if the commit surely lacks the file.
 func (c *Commit) Read(path string, most int64) ([]byte, error) {
 	if !fs.ValidPath(path) || strings.Contains(path, "\n") {
 		return nil, errors.New("it is outside the repository, so no commit has it")
@@ -58,6 +61,8 @@ func (c *Commit) Read(path string, most int64) ([]byte, error) {
 	switch {
 	case err != nil:
 		return nil, errors.New("git cannot read it; check the clone with git fsck, or fetch again")
+	case kind == "blob" && len(data) <= lfs.MaxPointerBytes && lfs.IsPointer(string(data)):
+		return c.checkout.lfsContent(c.ID, path, string(data), most)
 	case kind == "blob":
 		return data, nil
 	case kind != "missing":

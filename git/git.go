@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -13,7 +12,7 @@ import (
 	"topolens/internal/words"
 )
 
-// Checkout is a folder in one.
+// Checkout is a folder in a Git checkout. Env is added to the environment of each git command.
 type Checkout struct {
 	Dir string
 	Env []string
@@ -21,7 +20,8 @@ type Checkout struct {
 
 func (c Checkout) command(args ...string) *exec.Cmd {
 	cmd := exec.Command("git", args...)
-	cmd.Dir, cmd.Env = c.Dir, slices.Concat(os.Environ(), c.Env, []string{"GIT_TERMINAL_PROMPT=0"})
+	cmd.Dir = c.Dir
+	cmd.Env = c.environment()
 	return cmd
 }
 
@@ -29,19 +29,21 @@ func (c Checkout) command(args ...string) *exec.Cmd {
 func (c Checkout) Run(args ...string) (string, error) {
 	out, err := c.command(args...).Output()
 	if exit, ran := errors.AsType[*exec.ExitError](err); ran {
-		err = errors.New(cmp.Or(strings.TrimPrefix(strings.TrimSpace(string(exit.Stderr)), "fatal: "), "git "+args[0]+" fails"))
+		err = failure(args[0], strings.TrimSpace(string(exit.Stderr)))
 	}
 	return strings.TrimSuffix(string(out), "\n"), err
 }
 
-// Resolve gives the id of the commit that a ref names.
-func (c Checkout) Resolve(ref string) (string, error) {
-	return c.Run("rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
-}
+// ErrOwner is Git's refusal to read a checkout of another user, as happens in a container.
+var ErrOwner = errors.New("git refuses this checkout, because another user owns it (dubious ownership)")
 
-func (c Checkout) has(ref string) bool {
-	_, err := c.Resolve(ref)
-	return err == nil
+func failure(command, stderr string) error {
+	// Git translates the message, but not the command that it advises.
+	if at := strings.Index(stderr, "git config --global --add safe.directory "); at >= 0 {
+		fix, _, _ := strings.Cut(stderr[at:], "\n")
+		return fmt.Errorf("%w; if you trust that user, run: %s", ErrOwner, fix)
+	}
+	return errors.New(cmp.Or(strings.TrimPrefix(stderr, "fatal: "), "git "+command+" fails"))
 }
 
 // Parents reads the commit itself, because Git's other commands hide the parents at the edge of a shallow clone.
@@ -75,7 +77,8 @@ func (c Checkout) DoubtfulEdges(base string) ([]string, error) {
 		return nil, nil
 	}
 	found, _ := c.Run("merge-base", "--all", base, "HEAD") // fails if there is none yet
-	edges, err := c.Run(append([]string{"rev-list", "--max-parents=0", base, "HEAD", "--not"}, strings.Fields(found)...)...)
+	revisions := append([]string{base, "HEAD", "--not"}, strings.Fields(found)...)
+	edges, err := c.Run(slices.Concat([]string{"rev-list", "--max-parents=0"}, revisions, []string{"--"})...)
 	return slices.DeleteFunc(strings.Fields(edges), func(id string) bool {
 		parents, err := c.Parents(id)
 		return err == nil && parents == nil
@@ -94,67 +97,34 @@ func (c Checkout) Below(name string) []string {
 	return words.WithoutBlanks(strings.Split(listed, "\x00"))
 }
 
-// Trunk is the branch that merges are likely to go into.
-func (c Checkout) Trunk() string {
-	if ref, err := c.Run("symbolic-ref", "--short", "refs/remotes/origin/HEAD"); err == nil {
-		return ref
-	}
-	usual := []string{"origin/main", "origin/master", "main", "master"}
-	return usual[max(0, slices.IndexFunc(usual, c.has))]
-}
-
 // MergeBase opens the commit at which HEAD and the ref parted. Each error says what to do.
 func (c Checkout) MergeBase(ref string) (*Commit, error) {
 	prefix, err := c.Run("rev-parse", "--show-prefix")
-	if errors.Is(err, exec.ErrNotFound) {
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
 		return nil, errors.New("git is not installed, or not on the PATH; without it, compare two files with topolens diff")
-	} else if err != nil {
+	case errors.Is(err, ErrOwner):
+		return nil, err
+	case err != nil:
 		return nil, fmt.Errorf("%w\nrun this in a git checkout, or compare two files with topolens diff", err)
 	}
 	tip, err := c.Resolve(ref)
 	switch {
 	case !c.has("HEAD"):
 		return nil, errors.New("this branch has no commit yet; make one, or leave out --base")
+	case err != nil && c.hasRef("refs/tags/"+ref):
+		return nil, fmt.Errorf("this clone has a tag %s, but no such branch; for the tag, write refs/tags/%s; for the branch, %s",
+			words.Quote(ref), ref, c.howToFetch(ref))
 	case err != nil:
 		return nil, fmt.Errorf("this clone has no %s; if the name is right, %s", words.Quote(ref), c.howToFetch(ref))
 	}
 	if edges, err := c.DoubtfulEdges(tip); err != nil || len(edges) > 0 {
-		return nil, cmp.Or(err, fmt.Errorf("this shallow clone ends too soon to tell where HEAD and %s parted; %s", words.Quote(ref), c.howToFetch(ref)))
+		tooShort := fmt.Errorf("this shallow clone ends too soon to tell where HEAD and %s parted; %s", words.Quote(ref), c.howToFetch(ref))
+		return nil, cmp.Or(err, tooShort)
 	}
 	id, err := c.Run("merge-base", tip, "HEAD")
 	if err != nil {
 		return nil, fmt.Errorf("HEAD and %s have no commit in common; name the branch that this one is to be merged into", words.Quote(ref))
 	}
 	return c.open(id, prefix)
-}
-
-func (c Checkout) howToFetch(ref string) string {
-	listed, _ := c.Run("remote") // none, at worst
-	remotes, command := strings.Fields(listed), "fetch it with: git fetch "
-	if len(remotes) == 0 {
-		return "add the remote that has it, and fetch it"
-	}
-	if c.IsShallow() {
-		command += "--unshallow "
-	}
-	remote := remotes[max(0, slices.Index(remotes, "origin"))]
-	if at := strings.IndexAny(ref, "~^@"); at >= 0 {
-		ref = ref[:at]
-	}
-	for _, name := range remotes {
-		if branch, isIts := strings.CutPrefix(strings.TrimPrefix(ref, "refs/remotes/"), name+"/"); isIts && branch != "HEAD" {
-			return command + words.ForShell(name) + " " + words.ForShell(branch+":refs/remotes/"+name+"/"+branch)
-		}
-	}
-	switch {
-	case strings.HasPrefix(ref, "origin/") && remote != "origin":
-		return "its remote is called " + remote + ", so write " + remote + strings.TrimPrefix(ref, "origin")
-	case c.has(remote+"/"+ref) && !c.has(ref):
-		return "write " + remote + "/" + ref
-	case ref == "" || c.has(ref) || strings.HasPrefix(ref, "-"):
-		return command + words.ForShell(remote)
-	case len(ref) >= 40 && strings.Trim(ref, "0123456789abcdef") == "":
-		return command + words.ForShell(remote) + " " + ref
-	}
-	return command + words.ForShell(remote) + " " + words.ForShell(ref+":"+ref)
 }

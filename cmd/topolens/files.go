@@ -3,6 +3,7 @@ package main
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -18,6 +19,7 @@ import (
 	"topolens/describe"
 	"topolens/input"
 	"topolens/input/config"
+	"topolens/internal/lfs"
 )
 
 // source is one text: a file, or an entry of a folder or a zip.
@@ -31,6 +33,9 @@ func inFile(name string, err error) error {
 	if err == nil {
 		return nil
 	}
+	if errors.Is(err, lfs.ErrPointer) { // gate.InBase looks for it
+		return fmt.Errorf("%s: %w", name, err)
+	}
 	return errors.New(name + ": " + strings.ReplaceAll(unwrapPath(err).Error(), "\n", "\n"+name+": "))
 }
 
@@ -42,7 +47,8 @@ func decoded(data []byte, err error) (string, error) {
 		return "", err
 	}
 	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return string(data), err
+	text := string(data)
+	return text, cmp.Or(err, lfs.Refuse(text))
 }
 
 func readText(path string) (string, error) { return decoded(readLimited(os.Open(path))) }

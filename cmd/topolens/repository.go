@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
+
+	"topolens/git"
 )
 
 // inRepository is a file's path as code scanning wants it: from the top of its Git checkout, or else from here.
@@ -21,15 +23,7 @@ func inRepository(cmd *cobra.Command, file string) string {
 }
 
 // topOfCheckout is blank for a folder that is in none.
-func topOfCheckout(folder string) string {
-	for !exists(filepath.Join(folder, ".git")) {
-		if folder == filepath.Dir(folder) {
-			return ""
-		}
-		folder = filepath.Dir(folder)
-	}
-	return folder
-}
+func topOfCheckout(folder string) string { return git.Top(folder) }
 
 // realPath is absolute, and goes through no symbolic link if the file exists.
 func realPath(file string) string {

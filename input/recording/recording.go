@@ -12,6 +12,7 @@ import (
 
 	"topolens/describe"
 	"topolens/input"
+	"topolens/internal/lfs"
 	"topolens/topology"
 	"topolens/workspace"
 )
@@ -72,6 +73,9 @@ var ErrUnknown = errors.New("it is no description, Kafka Streams log, Prometheus
 func Read(file input.File, progress func(share float64)) (*Recording, error) {
 	if len(file.Text) > describe.MaxBytes {
 		return nil, describe.ErrTooLarge
+	}
+	if err := lfs.Refuse(file.Text); err != nil {
+		return nil, err
 	}
 	if strings.HasPrefix(file.Text, "\x1f") {
 		return nil, errors.New("it is packed with gzip; unpack it first")

@@ -1,0 +1,31 @@
+package input_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"topolens/describe"
+	"topolens/input"
+	"topolens/input/recording"
+	"topolens/internal/lfs"
+)
+
+// The page has no file system, so each of its readers must know a pointer by itself.
+func TestEveryReaderNamesAnLFSPointer(t *testing.T) {
+	const pointer = "version https://git-lfs.github.com/spec/v1\n" +
+		"oid sha256:e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855\nsize 1234\n"
+	for _, text := range []string{pointer, "\n  " + strings.ReplaceAll(pointer, "\n", "\r\n")} {
+		_, asApplication := input.Read(input.File{Name: "topolens.yaml", Text: text})
+		_, asRecording := recording.Read(input.File{Text: text}, nil)
+		_, asListing := describe.ReadTopics(text)
+		for i, err := range []error{asApplication, asRecording, asListing} {
+			if !errors.Is(err, lfs.ErrPointer) {
+				t.Errorf("reader %d says: %v", i, err)
+			}
+		}
+	}
+	if _, err := input.Read(input.File{Text: "see https://git-lfs.github.com/spec/v1"}); errors.Is(err, lfs.ErrPointer) {
+		t.Error("a text that only mentions Git LFS is taken for a pointer")
+	}
+}
