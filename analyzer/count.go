@@ -93,6 +93,14 @@ func (c Count) String() string {
 	return strconv.Itoa(c.High)
 }
 
+// Facts are the figures of a known count: one, or the two ends of a range.
+func (c Count) Facts() []string {
+	if c.Low < c.High {
+		return []string{strconv.Itoa(c.Low), strconv.Itoa(c.High)}
+	}
+	return []string{strconv.Itoa(c.High)}
+}
+
 // Larger is the count of whichever turns out larger.
 func (c Count) Larger(other Count) Count {
 	return Count{Low: max(c.Low, other.Low), High: max(c.High, other.High), unknown: c.unknown || other.unknown, terms: c.terms.Union(other.terms), picks: c.picks.Union(other.picks)}

@@ -77,6 +77,16 @@ func ParseStoreType(text string) (StoreType, error) {
 	return t, nil
 }
 
+// FormatRetention writes a retention as ParseStoreType reads it, in the largest unit that keeps it whole.
+func FormatRetention(ms int64) string {
+	for _, unit := range []string{"d", "h", "m", "s"} {
+		if ms%unitMs[unit] == 0 {
+			return strconv.FormatInt(ms/unitMs[unit], 10) + unit
+		}
+	}
+	return strconv.FormatInt(ms, 10) + "ms"
+}
+
 // StoreType is what the user said of the store, or else what its changelog shows, or else what the text suggests.
 func (a *Analysis) StoreType(store *topology.Store) StoreType {
 	t := a.StatedType(store)

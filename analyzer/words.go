@@ -12,3 +12,11 @@ func Step(node *topology.Node) string {
 	}
 	return words.Quote(node.Name)
 }
+
+// StepFact is Step as data, for finding.Finding.Facts. It leaves out the number, which shifts with any edit.
+func StepFact(node *topology.Node) string {
+	if _, isGenerated := topology.ParseGenerated(node.Name); isGenerated && node.Operator() != topology.Unknown {
+		return string(node.Operator())
+	}
+	return node.Name
+}

@@ -73,6 +73,9 @@ type Finding struct {
 	Ambiguous bool     `json:"ambiguous,omitempty"`
 	Stores    []string `json:"stores,omitempty"`
 	Topics    []string `json:"topics,omitempty"` // by their names on the cluster
+	// Facts are the names and figures that tell this change from another of its kind about the same stores and topics.
+	// Acceptances are stored with them, so their content and order must not change when a message is reworded.
+	Facts []string `json:"-"`
 
 	// Name stands for it in its group's message, and Cause is what those in one group share, as a sentence.
 	Name, Cause string `json:"-"`
@@ -92,6 +95,12 @@ type Mention struct {
 func (f Finding) Naming(key topology.Key, text, rest string) Finding {
 	f.Mentions = append(slices.Clip(f.Mentions), Mention{len(utf16.Encode([]rune(f.Message))), text, key})
 	f.Message += text + rest
+	return f
+}
+
+// WithFacts returns the finding with more Facts.
+func (f Finding) WithFacts(facts ...string) Finding {
+	f.Facts = slices.Concat(f.Facts, facts)
 	return f
 }
 

@@ -33,7 +33,8 @@ func (c *Comparison) compareErrors() {
 			for _, o := range f.Each() {
 				at := place{f.Kind, o.Subjects[0]}
 				if g == c.updated && !known[at] {
-					c.add(errorAdded, Change{Message: o.Message + " (" + f.Kind + ")", Fix: f.Fix, Line: o.Line, Subjects: o.Subjects[:1]})
+					change := Change{Message: o.Message + " (" + f.Kind + ")", Fix: f.Fix, Line: o.Line, Subjects: o.Subjects[:1]}
+					c.add(errorAdded, change.WithFacts(o.Facts...).WithFacts(f.Kind))
 				} else if g == c.old {
 					if partner, moved := partners[at.subject]; moved {
 						at.subject = partner

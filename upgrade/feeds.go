@@ -32,7 +32,8 @@ func (c *Comparison) compareFeeds() {
 			if lost, gained := before.Minus(after), after.Minus(before); lost != nil && gained != nil {
 				c.misfit[store] = " was fed by " + c.oneOf(lost) + ", and would now be by " + c.oneOf(gained) + "."
 				if old.Name == store.Name {
-					c.add(storeRewired, c.aboutStores(old, store, "Store "+words.Quote(store.Name)+c.misfit[store]+" It would add the new records to state built from others."))
+					message := "Store " + words.Quote(store.Name) + c.misfit[store] + " It would add the new records to state built from others."
+					c.add(storeRewired, c.aboutStores(old, store, message).WithFacts(c.factsOf(lost, gained)...))
 				}
 				break
 			}

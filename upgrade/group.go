@@ -19,7 +19,9 @@ func (c *Comparison) compareGroup() {
 	if old != updated || c.Old.TopicPrefix() != c.New.TopicPrefix() && len(c.Old.InternalTopics) > 0 {
 		change := top
 		change.Message = "Every internal topic started with " + words.Quote(c.Old.TopicPrefix()) + ", and now starts with " + words.Quote(c.New.TopicPrefix()) + ". All state would start empty."
+		change.Facts = []string{c.Old.TopicPrefix(), c.New.TopicPrefix()}
 		if old != updated {
+			change.Facts = []string{old, updated}
 			change.Message = "The application id was " + words.Quote(old) + ", and is now " + words.Quote(updated) + ". That is another application: its stores start empty, and it has no offsets, so by default it reads every input again."
 		}
 		change.Topics = internalNames(c.Old)
@@ -35,13 +37,13 @@ func (c *Comparison) compareGroup() {
 	switch {
 	case after == analyzer.StreamsProtocol && c.updated.hasPattern():
 		top.Message, top.Fix = "Under group.protocol=streams a topology cannot subscribe by pattern, so it does not start.", "List the topics, or use group.protocol=classic."
-		c.add(groupRefuses, top)
+		c.add(groupRefuses, top.WithFacts("pattern"))
 	case before != after && before != "" && after != "":
 		top.Message = "group.protocol goes from " + before + " to " + after + "."
-		c.add(protocolChanged, top)
+		c.add(protocolChanged, top.WithFacts(before, after))
 	case c.newGroup && (before == analyzer.StreamsProtocol || after == analyzer.StreamsProtocol):
 		top.Message = "The inputs, internal topics or sub-topologies differ, so the new version cannot join the old group, even after every instance has stopped. It fails with “Topology updates are not supported yet”."
-		c.add(groupRefuses, top)
+		c.add(groupRefuses, top.WithFacts("topology"))
 	}
 }
 

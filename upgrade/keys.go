@@ -1,6 +1,8 @@
 package upgrade
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"topolens/analyzer"
@@ -170,26 +172,24 @@ func (c *Comparison) trace(g *version) *keys {
 
 // otherKey says how the key before some vertices differs, or is "". Where a route changed too, an origin
 // that is only added or only dropped is a merge that changed, and compareRoutes has told it.
-func (c *Comparison) otherKey(both [2]*keys, of func(*keys) gathered, vertices [2][]*vertex) string {
+func (c *Comparison) otherKey(both [2]*keys, of func(*keys) gathered, vertices [2][]*vertex) (how string, facts []string) {
 	before, after := of(both[0]).beyond(vertices[0]...), of(both[1]).beyond(vertices[1]...)
 	lost, gained := before.Minus(after), after.Minus(before)
 	if lost == nil || gained == nil {
 		for version, k := range both {
 			for _, v := range vertices[version] {
 				if k.rerouted.sets[v.at] != nil {
-					return ""
+					return "", nil
 				}
 			}
 		}
 	}
 	if lost == gained || before == nil || after == nil {
-		return ""
+		return "", nil
 	}
-	name := func(own, all *nameset.Set) string {
-		if own == nil {
-			own = all
-		}
-		switch v := c.byID[own.First()]; {
+	was, is := c.byID[cmp.Or(lost, before).First()], c.byID[cmp.Or(gained, after).First()]
+	name := func(v *vertex) string {
+		switch {
 		case v == nil:
 			return "the key of another input"
 		case v.isEnd():
@@ -198,7 +198,7 @@ func (c *Comparison) otherKey(both [2]*keys, of func(*keys) gathered, vertices [
 			return "the key from " + v.String()
 		}
 	}
-	return " by " + name(lost, before) + ", and would now be by " + name(gained, after) + "."
+	return " by " + name(was) + ", and would now be by " + name(is) + ".", slices.Concat(was.facts(), is.facts())
 }
 
 // writersOfBoth leaves out a step that uses the store in only one version: it may only read, and compareAccess tells it.
@@ -229,16 +229,20 @@ func (c *Comparison) compareKeys() {
 			continue
 		}
 		writers, name := c.writersOfBoth(old, store), words.Quote(store.Name)
-		if how := c.otherKey(both, origins, writers); how != "" {
+		var facts []string
+		if how, keys := c.otherKey(both, origins, writers); how != "" {
 			c.misfit[store] = " was keyed" + how
-		} else if how := c.otherKey(both, partitions, writers); how != "" {
+			facts = append([]string{"key"}, keys...)
+		} else if how, keys := c.otherKey(both, partitions, writers); how != "" {
 			c.misfit[store] = " was partitioned" + how
+			facts = append([]string{"partitioning"}, keys...)
 		}
 		if old.Name != store.Name {
 			continue // told with the rename
 		}
 		if c.misfit[store] != "" {
-			c.add(storeRekeyed, c.aboutStores(old, store, "Store "+name+c.misfit[store]+" Its old entries would be in the wrong tasks, or under keys that no longer come."))
+			message := "Store " + name + c.misfit[store] + " Its old entries would be in the wrong tasks, or under keys that no longer come."
+			c.add(storeRekeyed, c.aboutStores(old, store, message).WithFacts(facts...))
 			continue
 		}
 		before, after := both[0].hidden.beyond(writers[0]...), both[1].hidden.beyond(writers[1]...)
@@ -259,14 +263,14 @@ func (c *Comparison) compareKeys() {
 		if v.partner == nil || !v.isSink() && !v.isInternal() {
 			continue
 		}
-		if how := c.otherKey(both, origins, [2][]*vertex{{v.partner}, {v}}); how != "" {
+		if how, keys := c.otherKey(both, origins, [2][]*vertex{{v.partner}, {v}}); how != "" {
 			topic := v
 			if v.isSink() {
 				topic = v.next[downstream][0]
 			}
 			change := c.about(v, "What goes to "+topic.String()+" was keyed"+how)
 			change.Topics = c.about(topic, "").Topics
-			c.add(topicRekeyed, change)
+			c.add(topicRekeyed, change.WithFacts(topic.facts()...).WithFacts("key").WithFacts(keys...))
 			c.mustDrain(topic)
 			c.rekeyed[topic.topic] = true
 		}

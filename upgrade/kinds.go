@@ -26,6 +26,9 @@ const (
 	stopAll    = "Stop every instance before you start the new version."
 	usePins    = "Keep the old names with the calls in the plan, all at once."
 	drainFirst = "Drain it before you stop the old version, and do not roll."
+
+	afterRetentionChange = "When you deploy it, wipe the store's local files so that it restores, as their names depend on the retention. " +
+		"If the window size changes too, give the store a new name: the old windows do not fit the new ones."
 )
 
 var (
@@ -60,6 +63,9 @@ var (
 	storeKindChanged = register("store-kind-changed", Breaking, stops, "A store becomes another kind of store",
 		"A store keeps its name, but its kind or what it restores from changes.",
 		"stores change their kind.", "Keep its kind, or give it a new name and rebuild it with a reset.")
+	retentionShortened = register("retention-shortened", Breaking, stops, "A store keeps its entries for less time",
+		"The retention that you state for a store gets shorter, so the store drops entries that it holds now.",
+		"stores get a shorter retention.", "Keep the retention, unless you can do without the older entries. "+afterRetentionChange)
 	unloggedStoreMoved = register("unlogged-store-moved", Breaking, stops, "A store with no changelog moves to other tasks",
 		"A store with no changelog moves to other tasks, whose folders do not hold it.",
 		"stores with no changelog move to other tasks, and would start empty.",
@@ -89,6 +95,10 @@ var (
 	storeOperatorChanged = register("store-operator-changed", Caution, stops, "Another kind of operator writes a store",
 		"Another kind of operator takes over a store's entries.",
 		"stores are taken over by another kind of operator.", "Check that the values keep their type and meaning. If they do not, give the store a new name.")
+	retentionLengthened = register("retention-lengthened", Caution, stops, "A store keeps its entries for more time",
+		"The retention that you state for a store gets longer. Kafka Streams does not change the config of a changelog that exists.",
+		"stores get a longer retention.",
+		"Before you deploy, give the changelog the config that topolens provision prints for the new version. "+afterRetentionChange)
 	localStateClashes = register("local-state-clashes", Caution, stops, "Local state does not fit the global stores",
 		"What the old version left in state.dir does not fit the new version's global stores.",
 		"global stores do not fit what the old version left in state.dir.", "Wipe the local state of every instance, as the plan says.")

@@ -33,6 +33,9 @@ func TestEachKindHasAHitAndANearMiss(t *testing.T) {
 	unlogged, streams := analyzer.Settings{Stores: map[string]string{"s": "unlogged"}}, analyzer.Settings{Protocol: "streams"}
 	id := func(id string) analyzer.Options { return analyzer.Options{ApplicationID: id} }
 	with := func(s analyzer.Settings) analyzer.Options { return analyzer.Options{Settings: s} }
+	keeping := func(kind string) analyzer.Options {
+		return with(analyzer.Settings{Stores: map[string]string{"s": kind}})
+	}
 	cases := map[string][2]pair{
 		"prefix-changed":     {{"<a >o", "<a >o", id("shop"), id("shop-v2")}, {sum, sum, id("shop"), id("shop")}},
 		"store-rekeyed":      {plain("<a MAP |r AGGREGATE[s]", "<a MAP KEY-SELECT |r AGGREGATE[s]"), plain("<a MAP |r AGGREGATE[s]", "<a KEY-SELECT MAP |r AGGREGATE[s]")},
@@ -42,6 +45,9 @@ func TestEachKindHasAHitAndANearMiss(t *testing.T) {
 		"store-replaced":     {plain(sum+"; <b >p", "<a >o; <b REDUCE[t] >p"), both(sum+"; <b >p", "<a >o; <b REDUCE[t] >p", unlogged)},
 		"store-ambiguous":    {plain("<a REDUCE[] >o", "<a REDUCE[] REDUCE[] >o"), plain("<a REDUCE[] >o", "<a =a REDUCE[] >o; @a REDUCE[] >p")},
 		"store-kind-changed": {{sum, sum, with(unlogged), analyzer.Options{}}, both(sum, sum, unlogged)},
+
+		"retention-shortened":  {{sum, sum, keeping("window:7d"), keeping("window:1h")}, {sum, sum, keeping("window:1h"), keeping("window:60m")}},
+		"retention-lengthened": {{sum, sum, keeping("session:1h"), keeping("session:2h")}, {sum, sum, keeping("window"), keeping("window:1h")}},
 
 		"unlogged-store-moved":   {both(sum, "<b >p; "+sum, unlogged), both(sum, sum+"; <b >p", unlogged)},
 		"repartition-renamed":    {plain("<a MAP |r REDUCE[s]", "<a MAP |q REDUCE[s]"), plain("<a MAP |r REDUCE[s]", "<a MAP |q REDUCE[t] MAP |r REDUCE[s]")},

@@ -26,7 +26,7 @@ func (c *Comparison) comparePartitions() {
 		switch {
 		case known && (was.Low > is.High || is.Low > was.High):
 			change.Message = name + " has " + was.String() + " partitions, and would now need " + is.String() + ". The application is expected to fail at start-up."
-			c.add(partitionsChanged, change)
+			c.add(partitionsChanged, change.WithFacts(was.Facts()...).WithFacts(is.Facts()...))
 			continue
 		case known:
 			change.Message = name + " has " + was.String() + " partitions, and would now need " + is.String() + "."

@@ -24,26 +24,37 @@ func (v *vertex) String() string {
 
 // located names a step with its surroundings, as a generated number means nothing to the reader of the code.
 func (v *vertex) located() string {
+	switch around := v.landmarks(); len(around) {
+	case 2:
+		return v.String() + " (between " + around[0].String() + " and " + around[1].String() + ")"
+	case 1:
+		return v.String() + " (after " + around[0].String() + ")"
+	}
+	return v.String()
+}
+
+// landmarks are the nearest named step or end before a generated step, and for a processor the one after it too.
+func (v *vertex) landmarks() []*vertex {
 	if v.isNamed() || v.node == nil || v.node.Kind == topology.Source {
-		return v.String()
+		return nil
 	}
 	// One path is enough for a hint, and a short one keeps many hints cheap.
 	const reach = 30
-	landmark := func(side int) string {
+	landmark := func(side int) *vertex {
 		for at, steps := v, 0; steps < reach && len(at.next[side]) > 0; steps++ {
 			if at = at.next[side][0]; at.isNamed() || at.isEnd() {
-				return at.String()
+				return at
 			}
 		}
-		return ""
+		return nil
 	}
 	switch before, after := landmark(upstream), landmark(downstream); {
-	case before != "" && after != "" && v.node.Kind == topology.Processor:
-		return v.String() + " (between " + before + " and " + after + ")"
-	case before != "":
-		return v.String() + " (after " + before + ")"
+	case before != nil && after != nil && v.node.Kind == topology.Processor:
+		return []*vertex{before, after}
+	case before != nil:
+		return []*vertex{before}
 	}
-	return v.String()
+	return nil
 }
 
 func (v *vertex) line() int {

@@ -24,14 +24,15 @@ func compareRecords(old, updated *workspace.Application, idIsGiven bool) (change
 // nameChanged is the change for an application that two catalogues call differently, where that may not be its id.
 func nameChanged(old, updated string) Change {
 	return prefixChanged.of(Change{
-		Severity: Caution, Ambiguous: true, Fix: "Give the application id to settle it.",
+		Severity: Caution, Ambiguous: true, Fix: "Give the application id to settle it.", Facts: []string{old, updated},
 		Message: "The application was called " + words.Quote(old) + ", and is now called " + words.Quote(updated) + ". If its application id changed too, all state and offsets are lost.",
 	})
 }
 
 // movedSite is the change for an application that two catalogues have on different sites.
 func movedSite(old, updated string) Change {
-	return siteChanged.of(Change{Message: "The application was on the site " + words.Quote(old) + ", and is now on " + words.Quote(updated) + ". Its topics and offsets there are others."})
+	message := "The application was on the site " + words.Quote(old) + ", and is now on " + words.Quote(updated) + "."
+	return siteChanged.of(Change{Message: message + " Its topics and offsets there are others.", Facts: []string{old, updated}})
 }
 
 // compareOutsideTopics compares the topics that an application reads, or writes, outside any topology.

@@ -67,7 +67,9 @@ func (c *Comparison) compareRoutes() {
 		}
 		if lost, gained, _ := differ(readers, v); lost != nil && gained != nil {
 			v.moved, v.partner.moved, anyMoved = true, true, true
-			c.add(stepsRewired, c.about(v, "The step "+v.String()+" came after "+c.oneOf(feeders[0].beyond(v.partner))+", and now comes after "+c.oneOf(feeders[1].beyond(v))+"."))
+			was, is := feeders[0].beyond(v.partner), feeders[1].beyond(v)
+			change := c.about(v, "The step "+v.String()+" came after "+c.oneOf(was)+", and now comes after "+c.oneOf(is)+".")
+			c.add(stepsRewired, change.WithFacts(v.facts()...).WithFacts(c.factsOf(was, is)...))
 		}
 	}
 	if anyMoved {
@@ -98,15 +100,18 @@ func (c *Comparison) compareFeeders(v *vertex, feeders [2]neighbours) {
 	if lost != nil || gained != nil {
 		c.rerouted[v], c.rerouted[v.partner] = true, true
 	}
-	switch step := "The step " + v.located(); {
+	tell := func(k *kind, rest string) {
+		c.add(k, c.about(v, "The step "+v.located()+rest).WithFacts(v.locatedFacts()...).WithFacts(c.factsOf(lost, gained)...))
+	}
+	switch {
 	case lost != nil && gained != nil:
-		c.add(routeChanged, c.about(v, step+" was fed by "+c.oneOf(lost)+", and is now fed by "+c.oneOf(gained)+"."))
+		tell(routeChanged, " was fed by "+c.oneOf(lost)+", and is now fed by "+c.oneOf(gained)+".")
 	case gained != nil:
-		c.add(routeAdded, c.about(v, step+" now gets records from "+c.oneOf(gained)+"."))
+		tell(routeAdded, " now gets records from "+c.oneOf(gained)+".")
 	case lost != nil:
-		c.add(routeRemoved, c.about(v, step+" no longer gets records from "+c.oneOf(lost)+"."))
+		tell(routeRemoved, " no longer gets records from "+c.oneOf(lost)+".")
 	default:
-		c.add(routeChanged, c.about(v, step+" gets the same records by more paths, or by fewer."))
+		tell(routeChanged, " gets the same records by more paths, or by fewer.")
 	}
 }
 
@@ -136,7 +141,7 @@ func (c *Comparison) compareBranches(split *vertex) {
 	if !slices.IsSortedFunc(before, inOrder) {
 		change := c.about(split, "The branches of "+split.located()+" have changed their order, or have traded what they lead to.")
 		change.Ambiguous, change.Fix = true, "Check that each condition leads where it did. If they have traded, a store behind them would add other records to its state."
-		c.add(stepsRewired, change)
+		c.add(stepsRewired, change.WithFacts(split.locatedFacts()...))
 	}
 }
 
@@ -163,7 +168,7 @@ func (c *Comparison) compareSinks() {
 func (c *Comparison) tellSink(sink, end *vertex, isNew bool) {
 	isShared := func(end *vertex) bool { return end.partner != nil && len(end.partner.next[upstream]) > 0 }
 	var kind *kind
-	change := c.about(sink, capital(sink.located()))
+	change := c.about(sink, capital(sink.located())).WithFacts(sink.locatedFacts()...)
 	switch {
 	case sink.partner == nil && isShared(end) && isNew:
 		kind, change.Message = routeAdded, change.Message+" is new, and writes "+end.String()+"."
@@ -172,12 +177,13 @@ func (c *Comparison) tellSink(sink, end *vertex, isNew bool) {
 	case sink.partner != nil && isNew && (isShared(end) || isShared(sink.partner.next[downstream][0])):
 		was := sink.partner.next[downstream][0]
 		kind, change.Message = routeChanged, change.Message+" wrote "+was.String()+", and now writes "+end.String()+"."
+		change = change.WithFacts(was.facts()...)
 		change.Topics, change.Subjects = c.about(was, "").Topics, append(change.Subjects, end.key)
 	default:
 		return
 	}
 	change.Topics = append(change.Topics, c.about(end, "").Topics...)
-	c.add(kind, change)
+	c.add(kind, change.WithFacts(end.facts()...))
 }
 
 // compareAccess demands that the same steps use each store, as a store is a route too.

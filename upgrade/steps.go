@@ -20,7 +20,7 @@ func (c *Comparison) compareSteps() {
 		case isStep(v) && len(same) > 0:
 			change := c.about(v, "The step "+same[0].located()+" is gone and "+v.located()+" is new, so it may have moved.")
 			change.OldLine, change.Ambiguous, change.Subjects = same[0].line(), true, append(change.Subjects, OldKey(same[0].key))
-			c.add(stepsRewired, change)
+			c.add(stepsRewired, change.WithFacts(same[0].locatedFacts()...).WithFacts(v.locatedFacts()...))
 			moved[same[0]], gone[v.label] = true, same[1:]
 		case isStep(v) && maySetKey(v) && !setsKey(v):
 			c.add(stepsAdded, c.about(v, "New: "+v.located()+". The text does not show whether it changes the key; a processor behind it that keeps state by key would notice."))

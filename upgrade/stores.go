@@ -21,6 +21,9 @@ func (c *Comparison) compareStores() {
 	for _, store := range c.New.Stores {
 		old, other, name := c.Stores[store], c.Old.Store(store.Name), words.Quote(store.Name)
 		owner := c.updated.owner(store)
+		if old != nil && old.Name == store.Name {
+			c.compareRetention(old, store)
+		}
 		switch {
 		case other != nil && other != old && !c.updated.rebuilds(store):
 			change := c.aboutStores(old, store, "Store "+name+" now belongs to "+owner.located()+", but holds the state of another operator, "+c.old.owner(other).located()+" of the old version.")
@@ -75,18 +78,39 @@ func (c *Comparison) compareKinds(old, store *topology.Store) (differs bool) {
 	before, after := c.Old.StoreType(old).Kind, c.New.StoreType(store).Kind
 	name := words.Quote(store.Name)
 	change := c.aboutStores(old, store, "Store "+name+" was "+string(before)+", and is now "+string(after)+".")
+	change.Facts = []string{string(before), string(after)}
 	switch {
 	case old.Global != store.Global:
+		change.Facts = []string{"global"}
 		change.Severity, change.Message, change.Fix = Caution, "Store "+name+" is global in only one version, so it is filled again from its source topic.", "Allow time for that."
 	case !before.HasChangelog() && after.HasChangelog():
+		change.Facts = []string{"changelog-added"}
 		change.Message = "Store " + name + " now restores from a changelog, which would start empty."
 	case before.HasChangelog() && !after.HasChangelog():
+		change.Facts = []string{"changelog-removed"}
 		change.Severity, change.Message, change.Fix = Caution, "Store "+name+" no longer has a changelog.", "Check that it can do without one whenever its task moves."
 	case before == after || !c.Old.IsKindSaid(old) || !c.New.IsKindSaid(store):
 		return false
 	}
 	c.add(storeKindChanged, change)
 	return true
+}
+
+// compareRetention reports a store of one kind whose retention is known in both versions, and differs.
+func (c *Comparison) compareRetention(old, store *topology.Store) {
+	before, after := c.Old.StoreType(old), c.New.StoreType(store)
+	if before.Kind != after.Kind || before.RetentionMs == nil || after.RetentionMs == nil || *before.RetentionMs == *after.RetentionMs {
+		return
+	}
+	was, is := analyzer.FormatRetention(*before.RetentionMs), analyzer.FormatRetention(*after.RetentionMs)
+	change := c.aboutStores(old, store, "The retention of store "+words.Quote(store.Name)+" goes from "+was+" to "+is+".").WithFacts(was, is)
+	if *after.RetentionMs < *before.RetentionMs {
+		change.Message += " The store drops what is older than " + is + "."
+		c.add(retentionShortened, change)
+	} else {
+		change.Message += " Its changelog keeps the old retention, so a restore would lose the older entries."
+		c.add(retentionLengthened, change)
+	}
 }
 
 // compareUnpaired does not rest on the match: a changelog that is lost while a store starts empty may be that store's.

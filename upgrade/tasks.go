@@ -3,6 +3,7 @@ package upgrade
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"topolens/analyzer"
 	"topolens/internal/words"
@@ -38,7 +39,7 @@ func (c *Comparison) compareTasks() {
 			} else if stores != nil {
 				change.Message += fmt.Sprintf(" Its %d stores restore again, or start empty if they are not logged.", len(stores))
 			}
-			c.add(renumbered, change)
+			c.add(renumbered, change.WithFacts(strconv.Itoa(old.ID), strconv.Itoa(sub.ID)))
 		}
 	}
 	for _, v := range c.updated.vertices {
@@ -46,7 +47,8 @@ func (c *Comparison) compareTasks() {
 			continue
 		}
 		if from, to := v.partner.readIn(), v.readIn(); from != nil && to != nil && (from.Global != to.Global || from.ID != to.ID && c.Subs[from] != to && !to.Global) {
-			c.add(sourceMoved, c.about(v, capital(v.String())+" was read by "+from.Title()+", and is now read by "+to.Title()+"."))
+			change := c.about(v, capital(v.String())+" was read by "+from.Title()+", and is now read by "+to.Title()+".")
+			c.add(sourceMoved, change.WithFacts(v.facts()...).WithFacts(strconv.Itoa(from.ID), strconv.Itoa(to.ID)))
 		}
 	}
 	c.compareGlobalStores()
@@ -90,7 +92,7 @@ func (c *Comparison) compareGlobalStores() {
 		if hasGlobal = hasGlobal || sub.Global; sub.Global && tasks[sub.ID] != nil {
 			clashes(Change{
 				Message: fmt.Sprintf("A global store now has the number %d, which stateful tasks had. An instance that finds their folders fails at start-up in some releases, 4.4 among them (KAFKA-13009).", sub.ID),
-				Line:    sub.Line, OldLine: tasks[sub.ID].Line, Subjects: []topology.Key{sub.Key()},
+				Line:    sub.Line, OldLine: tasks[sub.ID].Line, Subjects: []topology.Key{sub.Key()}, Facts: []string{strconv.Itoa(sub.ID)},
 			})
 		}
 	}

@@ -74,6 +74,9 @@ func (c *Comparison) compareEnds() {
 					continue
 				}
 				change := c.about(v, "The application "+[]string{"no longer", "now"}[version]+" "+verb+" "+v.String()+".")
+				if v.topic == nil {
+					change.Facts = v.facts()
+				}
 				if line := v.next[side][0].line(); g == c.old {
 					change.OldLine, change.Line = line, 0
 				} else {

@@ -32,11 +32,16 @@ var copartitionMismatchRule = Rule{
 				return
 			}
 			counts := make([]string, len(feeds))
+			facts := []string{analyzer.StepFact(group.Join)}
 			for i, f := range feeds {
+				facts = append(facts, f.Name)
+				if f.Expected() != nil {
+					facts = append(facts, f.Facts()...)
+				}
 				counts[i], reported[f] = words.Quote(f.Name)+" has "+f.String(), true
 			}
 			rest := " needs equal partition counts, but " + words.List(counts) + ". " + outcome
-			found = append(found, withStep(aboutGroup(group, feeds, "The step "), group.Join, rest))
+			found = append(found, withStep(aboutGroup(group, feeds, "The step "), group.Join, rest).WithFacts(facts...))
 		}
 		for _, group := range a.EnforcedGroups {
 			report(group, fixedFeeds(a, group), enforcedOutcome(a))

@@ -42,6 +42,7 @@ orders.selectKey((id, order) -> order.customer())
 			}
 			if cause := a.KeyBefore(node).Process; cause != nil && (analyzer.NeedsKey(node) || isNamedKeyedStep(a, node) || wasMovedBehindRepartition(a, cause)) {
 				o := withStep(aboutNode(node, "The step ", append(a.PathFromKeyChange(node), cause.Key())...), node, " needs its records by key, but no repartition follows ")
+				o.Facts = []string{analyzer.StepFact(node), cause.Name}
 				found = append(found, withName(o, cause, ". If that changes the key, the results are wrong."))
 			}
 		}

@@ -29,12 +29,12 @@ var invalidTopicNameRule = Rule{
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
 		for _, topic := range a.Topics {
 			if fault := nameFault(a, a.ClusterName(topic), topic.IsInternal()); fault != "" {
-				found = append(found, aboutTopic(topic, "cannot exist: its name on the cluster "+fault+"."))
+				found = append(found, aboutTopic(topic, "cannot exist: its name on the cluster "+fault+".").WithFacts(topic.Name))
 			}
 		}
 		for _, store := range a.Stores {
 			if fault := nameFault(a, a.ChangelogName(store), true); fault != "" && a.StoreType(store).Kind.HasChangelog() {
-				found = append(found, aboutStore(a, store, "cannot have a changelog: the topic's name "+fault+"."))
+				found = append(found, aboutStore(a, store, "cannot have a changelog: the topic's name "+fault+".").WithFacts(store.Name))
 			}
 		}
 		return found
