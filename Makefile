@@ -4,6 +4,8 @@ GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 GORELEASER_VERSION := v2.17.0
 GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/goreleaser
+GREMLINS_VERSION := v0.6.0
+GREMLINS := .tools/gremlins-$(GREMLINS_VERSION)/gremlins
 NODE_MODULES := web/node_modules/.package-lock.json
 
 # A source archive has no .git, and must not take its version from a repository around it.
@@ -12,7 +14,7 @@ VERSION := $(shell test -e .git && git describe --tags --match 'v[0-9]*' --alway
 endif
 BINARY := bin/topolens
 
-.PHONY: serve build site install uninstall dist dist-page needs test test-go test-browser test-dist test-edits lint lint-java format generate conformance fuzz bench screenshot clean
+.PHONY: serve build site install uninstall dist dist-page needs test test-go test-browser test-dist test-edits lint lint-java format generate conformance fuzz mutate bench screenshot clean
 
 serve: build
 	bin/topolens serve $(if $(ADDR),--addr $(ADDR))
@@ -93,6 +95,21 @@ fuzz:
 	  done; \
 	done
 
+# For example: make mutate PACKAGE=running FILES='figure.go cost.go'
+# Gremlins copies the whole module for each worker, so it runs in a copy without the large folders.
+# It takes its timeout from the first test run, which must therefore not come from the cache.
+# The ulimit stops a mutant that allocates forever.
+mutate: OTHER_FILES = $(if $(FILES),$(filter-out $(FILES),$(notdir $(wildcard $(PACKAGE)/*.go))))
+mutate: $(GREMLINS)
+	$(if $(PACKAGE),,$(error Name a package, for example: make mutate PACKAGE=gate))
+	$(foreach file,$(FILES),$(if $(wildcard $(PACKAGE)/$(file)),,$(error There is no file $(PACKAGE)/$(file))))
+	copy=$$(mktemp -d) && trap 'rm -rf "$$copy"' EXIT && \
+	  tar -cf - --exclude ./.git --exclude ./.tools --exclude ./bin --exclude ./dist --exclude node_modules . | tar -xf - -C "$$copy" && \
+	  cd "$$copy" && { ulimit -d 2000000 || true; } && \
+	  GOFLAGS='-count=1 -vet=off -ldflags=-s' RAPID_SHRINKTIME=0s nice -n 19 "$(CURDIR)/$(GREMLINS)" unleash ./$(PACKAGE) \
+	    --invert-logical --invert-loopctrl --invert-assignments --remove-self-assignments \
+	    --timeout-coefficient 10 --output-statuses lct $(foreach file,$(OTHER_FILES),--exclude-files '^$(file)')
+
 bench: build
 	go build -o bin/generate ./testkit/generate
 	cd web && node tests/install-browser.js && node bench/run.js
@@ -112,6 +129,9 @@ $(NODE_MODULES): web/package-lock.json | needs
 
 $(GORELEASER): | needs
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/goreleaser/goreleaser/v2@$(GORELEASER_VERSION)
+
+$(GREMLINS): | needs
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/go-gremlins/gremlins/cmd/gremlins@$(GREMLINS_VERSION)
 
 $(GOLANGCI): | needs
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
