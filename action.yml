@@ -21,43 +21,57 @@ inputs:
     description: Fetches the base and writes the comment
     default: ${{ github.token }}
   binary:
-    description: An installed topolens, as a command or an absolute path. By default the action builds its own
+    description: An installed topolens, as a command or an absolute path. By default the action downloads or builds its own
 
 # Values reach the scripts through env only, so that no shell reads them as code.
 runs:
   using: composite
   steps:
-    # The cache of setup-go is keyed by files of the workspace, and the action's files are outside it.
+    # If there is no release to download, this gives the key of a build. The cache of setup-go cannot serve, as it is
+    # keyed by files of the workspace. The paths are outputs because in a container the contexts have the host's paths.
     - id: source
       if: inputs.binary == ''
       shell: bash
+      env:
+        REPOSITORY: ${{ github.action_repository }}
+        REF: ${{ github.action_ref }}
       run: |
         cd "$GITHUB_ACTION_PATH"
+        sh ci/download.sh "$GITHUB_SERVER_URL/$REPOSITORY" "$REF" "$RUNNER_TEMP/topolens"
+        if [ -e "$RUNNER_TEMP/topolens/topolens" ]; then exit 0; fi
+        if ! command -v git > /dev/null; then
+          echo "::error::Topolens needs git. Install it in the job's image, before actions/checkout runs."
+          exit 2
+        fi
         hash=$(find . -name .git -prune -o -type f -exec git hash-object {} + | sort | git hash-object --stdin)
-        echo "key=topolens-$RUNNER_OS-$RUNNER_ARCH-$hash" >> "$GITHUB_OUTPUT"
+        {
+          echo "key=topolens-$RUNNER_OS-$RUNNER_ARCH-$hash"
+          echo "folder=$RUNNER_TEMP/topolens"
+          echo "module=$GITHUB_ACTION_PATH/go.mod"
+        } >> "$GITHUB_OUTPUT"
     - id: cache
-      if: inputs.binary == ''
+      if: steps.source.outputs.key != ''
       uses: actions/cache/restore@v5
       with:
         key: ${{ steps.source.outputs.key }}
-        path: ${{ runner.temp }}/topolens
-    - if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
+        path: ${{ steps.source.outputs.folder }}
+    - if: steps.source.outputs.key != '' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/setup-go@v6
       with:
-        go-version-file: ${{ github.action_path }}/go.mod
+        go-version-file: ${{ steps.source.outputs.module }}
         cache: false
-    - if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
+    - if: steps.source.outputs.key != '' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       env:
         CGO_ENABLED: "0"
         GOWORK: "off"
       run: go build -C "$GITHUB_ACTION_PATH" -trimpath -buildvcs=false -o "$RUNNER_TEMP/topolens/" ./cmd/topolens
     # Saved now, because the end of a failing job saves nothing.
-    - if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
+    - if: steps.source.outputs.key != '' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v5
       with:
         key: ${{ steps.source.outputs.key }}
-        path: ${{ runner.temp }}/topolens
+        path: ${{ steps.source.outputs.folder }}
     - shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:

@@ -1,6 +1,7 @@
 package ci
 
 import (
+	"encoding/base64"
 	"net/http"
 	"net/http/cgi"
 	"net/http/httptest"
@@ -125,6 +126,45 @@ func TestANamedBase(t *testing.T) {
 	}
 }
 
+func TestATagDoesNotHideTheBranch(t *testing.T) {
+	o, head := request(t)
+	runGit(t, o.dir, "branch", "release", "refs/heads/main")
+	forkPoint := o.id("main~70")
+	for _, tag := range []string{"main", "origin/main", "release", "origin/gone"} {
+		runGit(t, o.dir, "tag", tag, head)
+	}
+	for _, depth := range []int{1, 0} {
+		j := newJob(o, o.checkout(headRef, depth)).onPullRequest(head, "team/service")
+		runGit(t, j.Dir, "branch", "FETCH_HEAD")
+		for _, j.Base = range []string{"", "main", "origin/main", "refs/remotes/origin/main", "release"} {
+			j.wantMergeBase(j.GitHub(), forkPoint)
+		}
+		j.Base = "refs/tags/main"
+		j.wantMergeBase(j.GitHub(), head)
+		j.Base = "origin/gone"
+		wantIn(t, j.GitHub(), "has no refs/heads/gone")
+	}
+}
+
+// GIT_TEST_ASSUME_DIFFERENT_OWNER is Git's own switch, as only root can give a folder away.
+func TestOnlyTheJobsOwnCheckoutIsTrusted(t *testing.T) {
+	o := newOrigin(t)
+	head := o.grow(headRef, "main", 1)
+	o.merge(mergeRef, "main", head)
+	main := o.id("main")
+	j := newJob(o, o.checkout(mergeRef, 2)).onPullRequest(head, "team/service")
+	j.env["CI_MERGE_REQUEST_TARGET_BRANCH_SHA"] = main
+	j.Dir = filepath.Join(j.Dir, "orders")
+	write(t, filepath.Join(j.Dir, "topolens.yaml"), "")
+	t.Setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+	j.wantMergeBase(j.GitHub(), main)
+	j.wantMergeBase(j.GitLab(), main)
+	wantIn(t, j.comments[0].body, "<!-- topolens %2Forders -->")
+
+	j.env["GITHUB_WORKSPACE"] = t.TempDir()
+	wantIn(t, j.GitHub(), "another user owns it", "git config --global --add safe.directory")
+}
+
 func TestAJobThatCannotFetchNeedsAFullClone(t *testing.T) {
 	o, head := request(t)
 	full := newJob(o, o.checkout(headRef, 0)).onPullRequest(head, "team/service")
@@ -150,13 +190,17 @@ func TestAPrivateRepositoryIsFetchedWithTheToken(t *testing.T) {
 		j := newJob(o, o.checkout(mergeRef, 1)).onPullRequest(head, "team/service")
 		j.env["GITHUB_SERVER_URL"] = server.URL
 		if persisted {
-			runGit(t, j.Dir, "config", "http."+server.URL+"/.extraheader", "AUTHORIZATION: basic b2xkOm9sZA==")
+			runGit(t, j.Dir, "config", "http."+server.URL+"/.extraheader", "AUTHORIZATION: basic "+base64.StdEncoding.EncodeToString([]byte("x:"+token)))
 		}
 		config := func() string { return string(must(os.ReadFile(filepath.Join(j.Dir, ".git", "config")))) }
 		before := config()
 		j.wantMergeBase(j.GitHub(), o.id("main"))
 		if config() != before {
 			t.Error("the clone's settings changed")
+		}
+		// Git LFS and a filtered clone download the base's files during the check.
+		if _, err := (git.Checkout{Dir: j.Dir, Env: j.gitEnv}).Run("ls-remote", server.URL+"/team/service"); err != nil {
+			t.Errorf("the check has no credentials: %v", err)
 		}
 	}
 }

@@ -18,32 +18,36 @@ type Job struct {
 	NoComment bool
 	Getenv    func(string) string
 	Log       io.Writer
-	// Check compares the working tree with the merge base of a commit and HEAD. name is the reader's word for it.
-	Check func(commit, name string) Answer
+	// Check compares the working tree with the merge base of a commit and HEAD. name is the reader's word for that commit.
+	// Its git commands need the variables in gitEnv.
+	Check func(commit, name string, gitEnv []string) Answer
 	// Unchecked words a reason why Check could not be called.
 	Unchecked func(why error) Answer
+
+	workspace string // the folder that the runner gave to the job
+	skipWait  bool   // for tests of retries
 }
 
 // An Answer is one result of the check, in each form that a host shows.
 type Answer struct {
-	Text, Markdown, Annotations string
-	Quiet                       bool  // there is nothing to tell a reviewer
-	Err                         error // nil if the check passes
+	Text, Markdown, Annotations, CodeQuality string
+	Quiet                                    bool  // there is nothing to tell a reviewer
+	Err                                      error // nil if the check passes
 }
 
 // answer calls the base by its branch, if any, so that the commands in the report work in the reader's clone.
-func (j Job) answer(base, branch string, err error) Answer {
+func (j Job) answer(checkout git.Checkout, base, branch string, err error) Answer {
 	if err != nil {
 		return j.Unchecked(err)
 	}
 	if branch != "" {
 		branch = "origin/" + branch
 	}
-	return j.Check(base, cmp.Or(j.Base, branch, base))
+	return j.Check(base, cmp.Or(j.Base, branch, base), checkout.Env)
 }
 
 // marker begins the comment. It names the folder as Git does, so that two spellings of a path share one comment.
 func (j Job) marker() string {
-	prefix, _ := git.Checkout{Dir: j.Dir}.Run("rev-parse", "--show-prefix") // outside a clone, the comment says just that
+	prefix, _ := j.checkout().Run("rev-parse", "--show-prefix") // outside a clone, the comment says just that
 	return "<!-- topolens " + url.QueryEscape("/"+strings.TrimSuffix(prefix, "/")) + " -->"
 }

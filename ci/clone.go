@@ -1,8 +1,9 @@
 package ci
 
 import (
+	"errors"
 	"fmt"
-	"regexp"
+	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,11 +17,15 @@ type clone struct {
 	remote string
 }
 
-var commitID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
-
 func (c clone) head() (id string, parents []string, err error) {
-	if id, err = c.Resolve("HEAD"); err != nil {
-		return "", nil, fmt.Errorf("check the repository out before this step: %w", err)
+	id, err = c.Resolve("HEAD")
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return "", nil, errors.New("git is not installed; install it in the job's image, before the repository is checked out")
+	case errors.Is(err, git.ErrOwner):
+		return "", nil, err
+	case err != nil:
+		return "", nil, fmt.Errorf("check the repository out before this step, in an image that has git: %w", err)
 	}
 	parents, err = c.Parents(id)
 	return id, parents, err
@@ -45,35 +50,70 @@ func (c clone) reach(name string) (string, error) {
 		err = c.deepen(base)
 	}
 	if err != nil {
-		return "", fmt.Errorf("cannot fetch the base %s. See that it exists and that the job may read the repository, or clone the whole history.\n%w", name, err)
+		return "", fmt.Errorf("cannot fetch the base %s. Check that it exists and that the job may read the repository, "+
+			"or clone the whole history.\n%w", name, err)
 	}
 	return base, nil
 }
 
 func (c clone) find(name string) (string, error) {
-	if commitID.MatchString(name) {
+	if git.IsCommitID(name) {
 		if id, err := c.Resolve(name); err == nil {
 			return id, nil
 		}
+		return c.fetchTip(name)
 	}
 	// A colon would make the fetch write to a branch, and HEAD would mean the remote's.
 	if _, err := c.Run("check-ref-format", "refs/"+name); err != nil || name == "HEAD" {
 		return "", fmt.Errorf("%q is no branch, tag or full commit id", name)
 	}
-	// A name is fetched even if the clone has it: a runner that keeps its clones keeps stale branches.
-	name = strings.TrimPrefix(name, "origin/")
-	err := c.fetch(1, name)
-	if err == nil {
-		return c.Resolve("FETCH_HEAD")
+	// The remote is asked even if the clone has the name: a runner that keeps its clones keeps stale branches.
+	refs := refsOf(name)
+	listed, err := c.Run(slices.Concat([]string{"ls-remote", "--", c.remote}, refs)...)
+	if err != nil {
+		return c.findOffline(refs, err)
 	}
-	if !c.IsShallow() { // the way out for a job that cannot fetch
-		for _, local := range []string{"refs/remotes/origin/" + strings.TrimPrefix(name, "refs/heads/"), "refs/tags/" + name} {
-			if id, err := c.Resolve(local); err == nil {
-				return id, nil
-			}
+	for _, ref := range refs {
+		if slices.Contains(strings.Fields(listed), ref) {
+			return c.fetchTip(ref)
 		}
 	}
-	return "", err
+	return "", fmt.Errorf("the repository has no %s", strings.Join(refs, " and no "))
+}
+
+// refsOf lists the remote's refs that a name may mean, with the branch first. Given the bare name, git fetch prefers a tag.
+func refsOf(name string) []string {
+	branch, isOnOrigin := strings.CutPrefix(strings.TrimPrefix(name, "refs/remotes/"), "origin/")
+	switch {
+	case isOnOrigin || git.IsUsualTrunk(name):
+		return []string{"refs/heads/" + branch}
+	case strings.HasPrefix(name, "refs/"):
+		return []string{name}
+	}
+	return []string{"refs/heads/" + name, "refs/tags/" + name}
+}
+
+func (c clone) fetchTip(name string) (string, error) {
+	if err := c.fetch(1, name); err != nil {
+		return "", err
+	}
+	return c.Resolve("FETCH_HEAD")
+}
+
+// findOffline lets a job that cannot reach the remote use a full clone.
+func (c clone) findOffline(refs []string, unreachable error) (string, error) {
+	if c.IsShallow() {
+		return "", unreachable
+	}
+	for _, ref := range refs {
+		if branch, isBranch := strings.CutPrefix(ref, "refs/heads/"); isBranch {
+			ref = "refs/remotes/origin/" + branch
+		}
+		if id, err := c.Resolve(ref); err == nil {
+			return id, nil
+		}
+	}
+	return "", unreachable
 }
 
 // deepen fetches until the merge base is certain. One commit is enough for the merge that a host makes of a request.

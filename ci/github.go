@@ -2,14 +2,16 @@ package ci
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
 	"strings"
 )
 
-// GitHub runs the check in a step of GitHub Actions, and returns its verdict. A failure to publish is only a warning.
+// GitHub runs the check in a step of GitHub Actions, and returns its verdict. A failure to publish does not change it.
 func (j Job) GitHub() error {
+	j.workspace = j.Getenv("GITHUB_WORKSPACE")
 	event, err := readEvent(j.Getenv)
 	var base, branch string
 	if event.PullRequest != nil {
@@ -18,29 +20,43 @@ func (j Job) GitHub() error {
 	if err == nil {
 		base, err = j.gitHubBase(event)
 	}
-	answer := j.answer(base, branch, err)
+	answer := j.answer(j.gitHubCheckout(), base, branch, err)
 
 	// The text quotes the pull request's files, and the runner obeys commands that it finds in a log.
 	resume := rand.Text()
 	fmt.Fprintf(j.Log, "::stop-commands::%s\n%s\n::%s::\n%s", resume, strings.TrimSpace(answer.Text), resume, answer.Annotations)
 
-	if err := appendTo(j.Getenv("GITHUB_STEP_SUMMARY"), answer.Markdown); err != nil {
-		j.annotate("warning", "Topolens could not write the job summary: "+err.Error())
-	}
+	j.addToSummary(answer.Markdown)
 	if request := event.PullRequest; request != nil && !j.NoComment {
-		switch err := j.gitHubComment(request.Number, answer); {
-		case err == nil:
-		case request.Head.Repo.FullName != j.Getenv("GITHUB_REPOSITORY"):
-			j.annotate("notice", "The token of a pull request from a fork cannot comment. The report of Topolens is in the job summary.")
-		default:
-			j.annotate("warning", "Topolens could not comment, so its report is in the job summary. The job needs the permission pull-requests: write.\n"+err.Error())
+		if err := j.gitHubComment(request, answer); err != nil {
+			j.reportNoComment(request, answer, err)
 		}
 	}
 	return answer.Err
 }
 
-func (j Job) gitHubComment(number int, answer Answer) error {
-	api := api{j.Getenv("GITHUB_TOKEN")}
+func (j Job) addToSummary(markdown string) {
+	if err := appendTo(j.Getenv("GITHUB_STEP_SUMMARY"), markdown); err != nil {
+		j.annotate("warning", "Topolens could not write the job summary: "+err.Error())
+	}
+}
+
+func (j Job) reportNoComment(request *pullRequest, answer Answer, err error) {
+	if isDenied(err) && !errors.Is(err, errOutOfDate) && request.Head.Repo.FullName != j.Getenv("GITHUB_REPOSITORY") {
+		j.annotate("notice", "The token of a pull request from a fork cannot comment. The report of Topolens is in the job summary.")
+		return
+	}
+	message := unpublished(err, answer, "the job summary", "Give the job the permission pull-requests: write.")
+	level := "warning"
+	if answer.Err != nil { // the comment may say that it passes
+		level = "error"
+	}
+	j.annotate(level, message+"\n"+err.Error())
+	j.addToSummary("\n\n> [!WARNING]\n> " + message + "\n")
+}
+
+func (j Job) gitHubComment(request *pullRequest, answer Answer) error {
+	api := j.api(j.Getenv("GITHUB_TOKEN"))
 	// GET /user refuses the token of a workflow or an app.
 	var who struct {
 		Data struct{ Viewer struct{ Login string } }
@@ -50,9 +66,9 @@ func (j Job) gitHubComment(number int, answer Answer) error {
 	}
 	issues := j.Getenv("GITHUB_API_URL") + "/repos/" + j.Getenv("GITHUB_REPOSITORY") + "/issues"
 	return thread{
-		api: api, me: who.Data.Viewer.Login,
-		all: fmt.Sprintf("%s/%d/comments", issues, number), one: issues + "/comments", editMethod: http.MethodPatch,
-	}.keep(j.marker(), answer.Markdown, answer.Quiet)
+		api: api, me: who.Data.Viewer.Login, marker: j.marker(),
+		all: fmt.Sprintf("%s/%d/comments", issues, request.Number), one: issues + "/comments", editMethod: http.MethodPatch,
+	}.keep(answer.Markdown, request.Head.SHA, answer.Quiet)
 }
 
 func (j Job) annotate(level, message string) {

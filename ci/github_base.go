@@ -1,14 +1,10 @@
 package ci
 
 import (
-	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"os"
-	"strconv"
 	"strings"
-
-	"topolens/git"
 )
 
 // An event is what started a workflow.
@@ -47,9 +43,8 @@ func readEvent(getenv func(string) string) (event, error) {
 }
 
 func (j Job) gitHubBase(e event) (string, error) {
-	server := j.Getenv("GITHUB_SERVER_URL")
 	// Not origin, which is the fork if the workflow checked that out.
-	c := clone{git.Checkout{Dir: j.Dir, Env: gitCredentials(server, j.Getenv)}, server + "/" + j.Getenv("GITHUB_REPOSITORY")}
+	c := clone{j.checkout(j.gitHubCredentials()...), j.Getenv("GITHUB_SERVER_URL") + "/" + j.Getenv("GITHUB_REPOSITORY")}
 	trunk := "refs/heads/" + e.Repository.DefaultBranch
 	switch name := j.Getenv("GITHUB_EVENT_NAME"); {
 	case j.Base != "":
@@ -83,23 +78,8 @@ func (p pullRequest) base(c clone) (string, error) {
 	}
 	base, err := c.reach("refs/heads/" + p.Base.Ref)
 	if err == nil && !c.Holds(p.Head.SHA) { // main would be compared with main, and pass
-		return "", fmt.Errorf("the checkout does not hold %s, the head of the pull request. Run on pull_request, and leave the ref of actions/checkout unset", p.Head.SHA)
+		return "", fmt.Errorf("the checkout does not hold %s, the head of the pull request. "+
+			"Run on pull_request, and leave the ref of actions/checkout unset", p.Head.SHA)
 	}
 	return base, err
-}
-
-// gitCredentials lends the token to Git for one command, so that it is in no file and no list of processes.
-func gitCredentials(server string, getenv func(string) string) []string {
-	token := getenv("GITHUB_TOKEN")
-	if token == "" {
-		return nil
-	}
-	n, _ := strconv.Atoi(getenv("GIT_CONFIG_COUNT")) // the job's own settings stay
-	var env []string
-	// The blank drops the header that actions/checkout may have left: GitHub refuses a request with two.
-	for _, header := range []string{"", "Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte("x-access-token:"+token))} {
-		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=http.%s/.extraheader", n, server), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", n, header))
-		n++
-	}
-	return append(env, fmt.Sprintf("GIT_CONFIG_COUNT=%d", n))
 }

@@ -9,34 +9,40 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-
-	"topolens/git"
 )
 
-// artifact is the file that gitlab.yml exposes.
-const artifact = "topolens-report.md"
+// These are the files that gitlab.yml gives to GitLab.
+const (
+	artifact          = "topolens-report.md"
+	codeQualityReport = "topolens-code-quality.json"
+)
 
-// GitLab runs the check in a job of GitLab CI, and returns its verdict. A failure to publish is only a warning.
+// GitLab runs the check in a job of GitLab CI, and returns its verdict. A failure to publish does not change it.
 func (j Job) GitLab() error {
+	j.workspace = j.Getenv("CI_PROJECT_DIR")
 	base, err := j.gitLabBase()
-	answer := j.answer(base, j.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"), err)
+	answer := j.answer(j.checkout(), base, j.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"), err)
 	fmt.Fprintln(j.Log, strings.TrimSpace(answer.Text))
 
-	path := filepath.Join(j.Getenv("CI_PROJECT_DIR"), artifact)
-	_ = os.Remove(path) // the merge request may have put a link here
-	if err := os.WriteFile(path, []byte(answer.Markdown), 0o644); err != nil {
-		fmt.Fprintln(j.Log, "warning: could not write the report:", err)
+	j.writeArtifact(artifact, answer.Markdown)
+	j.writeArtifact(codeQualityReport, answer.CodeQuality)
+	fmt.Fprintf(j.Log, "The report is in %s, and its findings are in the Code Quality report.\n", artifact)
+	token := j.Getenv("TOPOLENS_GITLAB_TOKEN")
+	if token == "" || j.NoComment || j.Getenv("CI_MERGE_REQUEST_IID") == "" {
+		return answer.Err
 	}
-	switch token := j.Getenv("TOPOLENS_GITLAB_TOKEN"); {
-	case j.NoComment || j.Getenv("CI_MERGE_REQUEST_IID") == "":
-	case token == "":
-		fmt.Fprintf(j.Log, "The report is in %s. To have it as a note, set TOPOLENS_GITLAB_TOKEN.\n", artifact)
-	default:
-		if err := j.gitLabNote(api{token}, answer); err != nil {
-			fmt.Fprintf(j.Log, "warning: could not write the note, so the report is in %s. TOPOLENS_GITLAB_TOKEN needs the scope api.\n%v\n", artifact, err)
-		}
+	if err := j.gitLabNote(j.api(token), answer); err != nil {
+		fmt.Fprintf(j.Log, "warning: %s\n%v\n", unpublished(err, answer, artifact, "Give TOPOLENS_GITLAB_TOKEN the scope api."), err)
 	}
 	return answer.Err
+}
+
+func (j Job) writeArtifact(name, text string) {
+	path := filepath.Join(j.workspace, name)
+	_ = os.Remove(path) // the merge request may have put a link here
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		fmt.Fprintln(j.Log, "warning: could not write the report:", err)
+	}
 }
 
 func (j Job) gitLabBase() (string, error) {
@@ -49,7 +55,7 @@ func (j Job) gitLabBase() (string, error) {
 	if base == "" {
 		return "", errors.New("this is no merge request pipeline, so it has no base: name one with --base")
 	}
-	return clone{git.Checkout{Dir: j.Dir}, "origin"}.reach(base)
+	return clone{j.checkout(), "origin"}.reach(base)
 }
 
 // quickAction is a line such as /approve, which GitLab would carry out in the token's name.
@@ -62,10 +68,11 @@ func (j Job) gitLabNote(api api, answer Answer) error {
 		return err
 	}
 	// Not CI_PROJECT_ID, which is the fork's if the pipeline runs there.
-	notes := fmt.Sprintf("%s/projects/%s/merge_requests/%s/notes", root, j.Getenv("CI_MERGE_REQUEST_PROJECT_ID"), j.Getenv("CI_MERGE_REQUEST_IID"))
+	project := j.Getenv("CI_MERGE_REQUEST_PROJECT_ID")
+	notes := fmt.Sprintf("%s/projects/%s/merge_requests/%s/notes", root, project, j.Getenv("CI_MERGE_REQUEST_IID"))
 	markdown := quickAction.ReplaceAllString(strings.ReplaceAll(answer.Markdown, "\r", ""), `\$0`)
 	return thread{
-		api: api, me: who.Username,
+		api: api, me: who.Username, marker: j.marker(),
 		all: notes, one: notes, order: "&order_by=created_at&sort=asc", editMethod: http.MethodPut,
-	}.keep(j.marker(), markdown, answer.Quiet)
+	}.keep(markdown, cmp.Or(j.Getenv("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA"), j.Getenv("CI_COMMIT_SHA")), answer.Quiet)
 }

@@ -1,15 +1,22 @@
 # The Topolens job for merge request pipelines. Include this file, or copy it. See docs/ci.md.
 topolens:
   image: golang:1.26
+  # Every pipeline has this stage, whatever its stages say. With no needs, the job starts at once and delays no other.
+  stage: .post
   needs: []
   interruptible: true
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    # GitLab shows a Code Quality report only if the target branch has one too. This run writes it, and judges no change.
+    - if: $CI_COMMIT_BRANCH && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+      allow_failure: true
+      variables:
+        TOPOLENS_BASE: $CI_COMMIT_SHA
   variables:
     TOPOLENS_DIRECTORY: .
     TOPOLENS_SOURCE: https://github.com/OWNER/topolens.git
     TOPOLENS_REF: main
-  # Builds Topolens unless the image has it. This also keeps a project's default before_script out of the job.
+  # Downloads or builds Topolens unless the image has it. This also keeps a project's default before_script out of the job.
   before_script:
     - |
       if ! command -v topolens > /dev/null; then
@@ -17,13 +24,18 @@ topolens:
         git -C "$build" init --quiet
         git -C "$build" fetch --quiet --depth 1 "$TOPOLENS_SOURCE" "$TOPOLENS_REF"
         git -C "$build" checkout --quiet FETCH_HEAD
-        CGO_ENABLED=0 GOWORK=off go build -C "$build" -trimpath -o "$build/bin/" ./cmd/topolens
+        sh "$build/ci/download.sh" "$TOPOLENS_SOURCE" "$TOPOLENS_REF" "$build/bin" || exit 1
+        if [ ! -e "$build/bin/topolens" ]; then
+          CGO_ENABLED=0 GOWORK=off go build -C "$build" -trimpath -o "$build/bin/" ./cmd/topolens
+        fi
         export PATH="$build/bin:$PATH"
       fi
   script:
     - cd "$TOPOLENS_DIRECTORY"
-    - topolens ci gitlab
+    - topolens ci gitlab ${TOPOLENS_BASE:+"--base=$TOPOLENS_BASE"}
   artifacts:
     when: always
     expose_as: Topolens report
     paths: [topolens-report.md]
+    reports:
+      codequality: topolens-code-quality.json

@@ -33,6 +33,8 @@ type host struct {
 	comments []posted
 	writes   []string
 	refuse   map[string]int // a status for each method
+	// intercept, if set, gets each request first. It may answer, pass the request on, or do both.
+	intercept func(w http.ResponseWriter, r *http.Request, next http.Handler)
 }
 
 func (h *host) add(author, body string) {
@@ -73,6 +75,10 @@ func newHost(t *testing.T) *host {
 			http.Error(w, `{"message":"Bad credentials"}`, http.StatusUnauthorized)
 			return
 		}
+		if h.intercept != nil {
+			h.intercept(w, r, mux)
+			return
+		}
 		mux.ServeHTTP(w, r)
 	}))
 	t.Cleanup(server.Close)
@@ -102,6 +108,10 @@ func (h *host) change(w http.ResponseWriter, r *http.Request) {
 	}
 	h.writes = append(h.writes, r.Method)
 	i := slices.IndexFunc(h.comments, func(c posted) bool { return strconv.Itoa(c.id) == r.PathValue("id") })
+	if i < 0 && r.Method != http.MethodPost {
+		http.NotFound(w, r)
+		return
+	}
 	switch r.Method {
 	case http.MethodPost:
 		h.add(bot, sent.Body)
@@ -123,6 +133,9 @@ type testJob struct {
 	log       strings.Builder
 	says      Answer
 	mergeBase string
+	gitEnv    []string
+	// The version of the action that the workflow uses, and where the runner has put it.
+	actionRef, actionPath string
 }
 
 var errBreaks = errors.New("breaks")
@@ -132,16 +145,17 @@ func newJob(o origin, dir string) *testJob {
 	j := &testJob{host: h, t: o.T, says: Answer{Text: "the text", Markdown: "the report\n", Annotations: "::error::the annotation\n"}}
 	j.env = map[string]string{
 		"GITHUB_SERVER_URL": "file://" + o.host, "GITHUB_REPOSITORY": "team/service", "GITHUB_TOKEN": token,
-		"GITHUB_API_URL": h.url, "GITHUB_GRAPHQL_URL": h.url + "/graphql",
+		"GITHUB_WORKSPACE": dir, "GITHUB_API_URL": h.url, "GITHUB_GRAPHQL_URL": h.url + "/graphql",
 		"GITHUB_EVENT_PATH": filepath.Join(scratch, "event.json"), "GITHUB_STEP_SUMMARY": filepath.Join(scratch, "summary"),
 		"CI_API_V4_URL": h.url + "/api/v4", "CI_PROJECT_DIR": dir, "CI_PROJECT_ID": "1", "TOPOLENS_GITLAB_TOKEN": token,
 		"CI_MERGE_REQUEST_PROJECT_ID": "42", "CI_MERGE_REQUEST_IID": "7",
 	}
 	j.Job = Job{
-		Dir: dir, Log: &j.log,
+		Dir: dir, Log: &j.log, skipWait: true,
 		Getenv: func(name string) string { return j.env[name] },
-		Check: func(base, _ string) Answer {
-			j.mergeBase, _ = git.Checkout{Dir: j.Dir}.Run("merge-base", base, "HEAD")
+		Check: func(base, _ string, gitEnv []string) Answer {
+			j.gitEnv = gitEnv
+			j.mergeBase, _ = git.Checkout{Dir: j.Dir, Env: gitEnv}.Run("merge-base", base, "HEAD")
 			return j.says
 		},
 		Unchecked: func(why error) Answer { return Answer{Markdown: "not checked: " + why.Error(), Err: why} },

@@ -19,7 +19,13 @@ func ready(t *testing.T, from string) *testJob {
 	o, head := request(t)
 	j := newJob(o, o.checkout(mergeRef, 2)).onPullRequest(head, from)
 	j.env["CI_MERGE_REQUEST_TARGET_BRANCH_SHA"] = o.id("main")
+	j.env["CI_MERGE_REQUEST_SOURCE_BRANCH_SHA"] = head
 	return j
+}
+
+// commentOf is the whole comment that holds a report.
+func (j *testJob) commentOf(report string) string {
+	return topMarker + "\n\n" + report + "\n\nThis is the result for commit " + j.env["CI_MERGE_REQUEST_SOURCE_BRANCH_SHA"] + "."
 }
 
 // onBothHosts gives the test a way to run the job, which demands the check's own verdict and the given writes.
@@ -55,7 +61,7 @@ func TestOneCommentFollowsTheRequest(t *testing.T) {
 		run()
 		j.says = Answer{Markdown: "no change\n", Quiet: true}
 		run("edit")
-		if len(j.comments) != 1 || j.comments[0].body != topMarker+"\n\nno change" {
+		if len(j.comments) != 1 || j.comments[0].body != j.commentOf("no change") {
 			t.Errorf("the comments are %v", j.comments)
 		}
 		j.says.Markdown, j.NoComment = "other", true
@@ -76,7 +82,7 @@ func TestOnlyOurOwnCommentsAreTouched(t *testing.T) {
 		j.add(bot, topMarker+"\n\na twin")
 		j.says.Markdown = "newer"
 		run("edit", "DELETE")
-		if n := len(others); len(j.comments) != n+1 || !slices.Equal(j.comments[:n], others) || j.comments[n].body != topMarker+"\n\nnewer" {
+		if n := len(others); len(j.comments) != n+1 || !slices.Equal(j.comments[:n], others) || j.comments[n].body != j.commentOf("newer") {
 			t.Errorf("the comments are %v", j.comments)
 		}
 	})
@@ -101,7 +107,7 @@ func TestAFailingAPIChangesNoVerdict(t *testing.T) {
 		for _, j.says.Err = range []error{nil, errBreaks} {
 			for _, j.refuse = range []map[string]int{{"POST": 403}, {"POST": 301}, {"GET": 502}} {
 				run()
-				wantIn(t, &j.log, "warning", "could not")
+				wantIn(t, &j.log, "could not write its comment")
 			}
 		}
 		j.env["GITHUB_TOKEN"], j.env["TOPOLENS_GITLAB_TOKEN"] = "expired", "expired"
@@ -146,7 +152,7 @@ func TestWithoutATokenGitLabGetsTheArtifact(t *testing.T) {
 	if err := errors.Join(os.Symlink(elsewhere, path), j.GitLab()); err != nil {
 		t.Fatal(err)
 	}
-	wantIn(t, &j.log, "the text", "set TOPOLENS_GITLAB_TOKEN")
+	wantIn(t, &j.log, "the text", "Code Quality")
 	wantIn(t, string(must(os.ReadFile(path))), "the report")
 	if _, err := os.Stat(elsewhere); err == nil {
 		t.Error("the report was written through a link")

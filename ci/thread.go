@@ -11,6 +11,7 @@ import (
 type thread struct {
 	api
 	me         string // the token's account
+	marker     string // what our comment starts with
 	all, one   string // the address of the comments, and the one that a comment's id is added to
 	order      string // what makes the list start with the oldest, so that a new comment shifts no page
 	editMethod string
@@ -23,35 +24,91 @@ type comment struct {
 	Author struct{ Username string } // on GitLab
 }
 
+var (
+	errOutOfDate = errors.New("the earlier comment could not be replaced")
+	errCreated   = errors.New("an earlier attempt has written the comment")
+)
+
 // keep leaves exactly one comment of ours with this marker. A quiet answer corrects a comment, but starts none.
-func (t thread) keep(marker, markdown string, quiet bool) error {
-	ours, err := t.ours(marker)
-	if err != nil {
-		return err
+// The comment names its commit, so that a reader can tell if a later job could not update it.
+func (t thread) keep(markdown, commit string, quiet bool) error {
+	body := t.marker + "\n\n" + strings.TrimSpace(markdown)
+	if commit != "" {
+		body += "\n\nThis is the result for commit " + commit + "."
 	}
-	body := strings.TrimSpace(marker + "\n\n" + markdown)
-	send := map[string]string{"body": body}
-	if len(ours) == 0 {
-		if !quiet {
-			_, err = t.call(http.MethodPost, t.all, send, nil)
+	ours, err := t.ours()
+	switch {
+	case err != nil:
+		return err
+	case len(ours) > 0:
+		return t.replace(ours, body)
+	case quiet:
+		return nil
+	}
+	return t.create(body)
+}
+
+// create looks for the comment before and after a retry, because a host may write it and still answer with an error.
+func (t thread) create(body string) error {
+	wasRetried := false
+	careful := t.api
+	careful.beforeRetry = func(*http.Request) error {
+		wasRetried = true
+		ours, err := t.ours()
+		if len(ours) > 0 {
+			return errCreated
 		}
 		return err
 	}
+	_, err := careful.call(http.MethodPost, t.all, map[string]string{"body": body}, nil)
+	if !wasRetried || err != nil && !errors.Is(err, errCreated) {
+		return err
+	}
+	ours, err := t.ours()
+	if err != nil || len(ours) == 0 {
+		return err
+	}
+	return t.replace(ours, body)
+}
+
+// replace gives the oldest comment the body, and deletes the others, which jobs that ran at the same time have written.
+func (t thread) replace(ours []comment, body string) error {
+	address := func(c comment) string { return fmt.Sprintf("%s/%d", t.one, c.ID) }
 	if ours[0].Body != body {
-		if _, err := t.call(t.editMethod, fmt.Sprintf("%s/%d", t.one, ours[0].ID), send, nil); err != nil {
-			return err
+		if _, err := t.call(t.editMethod, address(ours[0]), map[string]string{"body": body}, nil); err != nil {
+			return fmt.Errorf("%w: %w", errOutOfDate, err)
 		}
 	}
-	for _, twin := range ours[1:] { // two jobs that ran at once each wrote one
-		if _, err := t.call(http.MethodDelete, fmt.Sprintf("%s/%d", t.one, twin.ID), nil, nil); err != nil {
-			return err
+	for _, twin := range ours[1:] {
+		_, err := t.call(http.MethodDelete, address(twin), nil, nil)
+		refused, isRefusal := errors.AsType[*refusal](err)
+		isGone := isRefusal && refused.status == http.StatusNotFound
+		if err != nil && !isGone {
+			return fmt.Errorf("%w: %w", errOutOfDate, err)
 		}
 	}
 	return nil
 }
 
+// unpublished says what a reader must know when the comment could not be written. tokenFix is the advice for a denied token.
+func unpublished(err error, answer Answer, reportPlace, tokenFix string) string {
+	state := "Topolens could not write its comment, so do not trust an earlier one."
+	if errors.Is(err, errOutOfDate) {
+		state = "Do not trust the comment of Topolens: it is out of date, and this job could not update it."
+	}
+	verdict := "passes"
+	if answer.Err != nil {
+		verdict = "does not pass, even if a comment says that it does"
+	}
+	fix := "Run the job again later."
+	if isDenied(err) {
+		fix = tokenFix
+	}
+	return fmt.Sprintf("%s This change %s. The report is in %s. %s", state, verdict, reportPlace, fix)
+}
+
 // ours goes by the author too: anyone can write the marker, and the token may be allowed to edit their words.
-func (t thread) ours(marker string) ([]comment, error) {
+func (t thread) ours() ([]comment, error) {
 	if t.me == "" {
 		return nil, errors.New("the host did not say whose token this is")
 	}
@@ -63,7 +120,7 @@ func (t thread) ours(marker string) ([]comment, error) {
 			return nil, err
 		}
 		for _, c := range comments {
-			if (c.User.Login == t.me || c.Author.Username == t.me) && strings.HasPrefix(c.Body, marker) {
+			if (c.User.Login == t.me || c.Author.Username == t.me) && strings.HasPrefix(c.Body, t.marker) {
 				ours = append(ours, c)
 			}
 		}

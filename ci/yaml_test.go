@@ -1,6 +1,7 @@
 package ci
 
 import (
+	"cmp"
 	"flag"
 	"os"
 	"os/exec"
@@ -52,6 +53,7 @@ func (j *testJob) action(with map[string]string) int {
 	var a action
 	decode(j.t, "../action.yml", &a)
 	expand := func(text string) string {
+		text = strings.NewReplacer("${{ github.action_repository }}", "team/topolens", "${{ github.action_ref }}", j.actionRef).Replace(text)
 		for name, input := range a.Inputs {
 			value, given := with[name]
 			if !given {
@@ -62,11 +64,22 @@ func (j *testJob) action(with map[string]string) int {
 		return text
 	}
 	temp := j.t.TempDir()
+	actionPath := cmp.Or(j.actionPath, must(filepath.Abs("..")))
+	outputs := filepath.Join(temp, "output")
+	write(j.t, outputs, "")
 	for _, step := range a.Runs.Steps {
-		if step.Run == "" || strings.HasPrefix(step.If, "inputs.binary == ''") && with["binary"] != "" {
+		runs, isKnown := map[string]bool{
+			"":                    true,
+			"inputs.binary == ''": with["binary"] == "",
+			"steps.source.outputs.key != '' && steps.cache.outputs.cache-hit != 'true'": strings.Contains(read(outputs), "key="),
+		}[step.If]
+		if step.Run != "" && !isKnown {
+			j.t.Fatalf("this test cannot tell whether a step runs if %s", step.If)
+		}
+		if step.Run == "" || !runs {
 			continue
 		}
-		env := []string{"GITHUB_TOKEN=", "RUNNER_TEMP=" + temp, "GITHUB_OUTPUT=" + filepath.Join(temp, "output"), "GITHUB_ACTION_PATH=" + must(filepath.Abs(".."))}
+		env := []string{"GITHUB_TOKEN=", "RUNNER_TEMP=" + temp, "GITHUB_OUTPUT=" + outputs, "GITHUB_ACTION_PATH=" + actionPath}
 		for name, value := range step.Env {
 			env = append(env, name+"="+expand(value))
 		}
@@ -77,19 +90,37 @@ func (j *testJob) action(with map[string]string) int {
 	return 0
 }
 
-func (j *testJob) gitLabJob(env ...string) int {
-	var file struct {
-		Topolens struct {
-			Before    []string `yaml:"before_script"`
-			Script    []string
-			Artifacts struct{ Paths []string }
-		}
+type gitLabJob struct {
+	Stage string
+	Needs []string
+	Rules []struct {
+		If        string
+		Variables map[string]string
 	}
-	decode(j.t, "gitlab.yml", &file)
-	job := file.Topolens
-	code := j.shell(j.Dir, env, "sh", "-ec", strings.Join(append(job.Before, job.Script...), "\n"))
-	wantIn(j.t, read(filepath.Join(j.Dir, job.Artifacts.Paths[0])), "Topolens")
-	return code
+	Before    []string `yaml:"before_script"`
+	Script    []string
+	Artifacts struct {
+		Paths   []string
+		Reports struct{ Codequality string }
+	}
+}
+
+func readGitLabJob(t *testing.T) gitLabJob {
+	var file struct{ Topolens gitLabJob }
+	decode(t, "gitlab.yml", &file)
+	return file.Topolens
+}
+
+func (j *testJob) gitLabJob(env ...string) int {
+	job := readGitLabJob(j.t)
+	return j.shell(j.Dir, env, "sh", "-ec", strings.Join(append(job.Before, job.Script...), "\n"))
+}
+
+// GitLab has only these two stages in every pipeline. Without an empty needs, a job in .post would wait for all others.
+func TestTheGitLabJobFitsAnyPipeline(t *testing.T) {
+	if job := readGitLabJob(t); job.Stage != ".post" && job.Stage != ".pre" || job.Needs == nil || len(job.Needs) > 0 {
+		t.Errorf("the job is in the stage %q and needs %v", job.Stage, job.Needs)
+	}
 }
 
 func TestTheYAMLTakesARequestFromBreakingToAccepted(t *testing.T) {
@@ -126,6 +157,7 @@ func TestTheYAMLTakesARequestFromBreakingToAccepted(t *testing.T) {
 	o.grow("refs/heads/main", "main", 3)
 	gitHub, gitLab := newJob(o, ""), newJob(o, "")
 	gitLab.env["CI_MERGE_REQUEST_TARGET_BRANCH_NAME"] = "main"
+	job := readGitLabJob(t)
 	push := func(want, comments int) {
 		t.Helper()
 		commit()
@@ -138,9 +170,24 @@ func TestTheYAMLTakesARequestFromBreakingToAccepted(t *testing.T) {
 				t.Fatalf("exit %d with %d comments, want %d with %d\n%s", code, len(j.comments), want, comments, &j.log)
 			}
 		}
+		wantIn(t, read(filepath.Join(gitLab.Dir, job.Artifacts.Paths[0])), "Topolens")
+		report := read(filepath.Join(gitLab.Dir, job.Artifacts.Reports.Codequality))
+		if blocks := strings.Contains(report, `"blocker"`); blocks != (want != 0) || blocks && !strings.Contains(report, `"my orders/`) {
+			t.Fatalf("exit %d has the Code Quality report:\n%s", want, report)
+		}
 	}
 
 	push(0, 0)
+
+	// The default branch's pipeline writes the report that GitLab compares a merge request's with.
+	onMain := newJob(o, o.checkout("main", 1))
+	delete(onMain.env, "CI_MERGE_REQUEST_IID")
+	for name, value := range job.Rules[1].Variables {
+		onMain.env[name] = strings.ReplaceAll(value, "$CI_COMMIT_SHA", o.id("main"))
+	}
+	if code := onMain.gitLabJob(env...); code != 0 || strings.TrimSpace(read(filepath.Join(onMain.Dir, codeQualityReport))) != "[]" {
+		t.Errorf("exit %d on the default branch\n%s", code, &onMain.log)
+	}
 
 	settings := read(filepath.Join(folder, "topolens.yaml"))
 	write(t, filepath.Join(folder, "topolens.yaml"), settings+"defaults:\n  fail-on: off\n")
@@ -153,6 +200,14 @@ func TestTheYAMLTakesARequestFromBreakingToAccepted(t *testing.T) {
 	wantIn(t, &gitHub.log, "\n::error file=my orders/topology.txt")
 	wantIn(t, gitHub.comments, with["page"], "topolens accept --base origin/main ")
 	wantIn(t, read(gitHub.env["GITHUB_STEP_SUMMARY"]), with["page"])
+
+	// As in a container, where another user owns the checkout. The run above has fetched what is needed.
+	gitHub.env["GITHUB_WORKSPACE"] = gitHub.Dir
+	gitHub.env["GIT_TEST_ASSUME_DIFFERENT_OWNER"] = "1"
+	if code := gitHub.action(with); code != 1 {
+		t.Errorf("exit %d in a container\n%s", code, &gitHub.log)
+	}
+	delete(gitHub.env, "GIT_TEST_ASSUME_DIFFERENT_OWNER")
 
 	topolens("accept", "--base", "main", "--reason", "The counts are rebuilt")
 	push(0, 1)
@@ -183,7 +238,14 @@ func TestNoScriptOfTheActionHoldsAnExpression(t *testing.T) {
 func TestTheDocsAreCurrent(t *testing.T) {
 	docs := read("../docs/ci.md")
 	for _, example := range must(filepath.Glob("examples/*.yml")) {
-		decode(t, example, new(any))
+		var workflow struct {
+			On   map[string]any
+			Jobs map[string]any
+		}
+		decode(t, example, &workflow)
+		if _, fillsCache := workflow.On["push"]; workflow.Jobs != nil && !fillsCache {
+			t.Errorf("%s never runs on the default branch, whose cache is the only one that all pull requests read", example)
+		}
 		if !strings.Contains(docs, "```yaml\n"+read(example)+"```\n") {
 			t.Errorf("docs/ci.md does not quote %s as it is", example)
 		}

@@ -2,7 +2,7 @@ name: Topolens
 on:
   pull_request:
   push:
-    branches: [main] # fills the cache that every pull request can read
+    branches: [main]
 permissions:
   contents: read
   pull-requests: write

@@ -1,5 +1,9 @@
 name: Topolens
-on: [pull_request, merge_group]
+on:
+  pull_request:
+  merge_group:
+  push:
+    branches: [main] # your default branch: its runs fill the cache that every pull request reads
 permissions:
   contents: read
   pull-requests: write

@@ -78,7 +78,8 @@ func checkCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	flags := addGateFlags(cmd)
-	as := choiceFlag(cmd, "format", "what to write; markdown is a comment, and github is annotations", "text", "json", "markdown", "sarif", "github")
+	as := choiceFlag(cmd, "format", "what to write; markdown is a comment, github is annotations, and gitlab is a Code Quality report",
+		"text", "json", "markdown", "sarif", "github", "gitlab")
 	page := addPageFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		p, err := neededProject(cmd)
@@ -88,7 +89,11 @@ func checkCommand() *cobra.Command {
 		}
 		if err != nil {
 			// Else an earlier comment would stand.
-			why := map[string]string{"markdown": format.UncheckedMarkdown(err), "github": format.UncheckedAnnotation(err)}[as.value]
+			why := map[string]string{
+				"markdown": format.UncheckedMarkdown(err),
+				"github":   format.UncheckedAnnotation(err),
+				"gitlab":   format.UncheckedCodeQuality(err, configInRepository(cmd)),
+			}[as.value]
 			return errors.Join(err, write(cmd, "", why))
 		}
 		output, err := formatCheck(r, as.value, cmp.Or(*page, p.Page), p.inRepository(cmd))
@@ -133,6 +138,8 @@ func formatCheck(r *gate.Result, as, page string, inRepository func(string) stri
 		return format.CheckMarkdown(r, page), nil
 	case "sarif":
 		return format.CheckSARIF(r, inRepository)
+	case "gitlab":
+		return format.CheckCodeQuality(r, inRepository)
 	case "github":
 		return format.CheckAnnotations(r, inRepository), nil
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -32,11 +33,15 @@ func ciCommand() *cobra.Command {
 	cmd.Flags().Lookup("base").Usage = "the branch, tag or full commit id `REF` to compare with (default: from the job's variables)"
 	comment := cmd.Flags().Bool("comment", true, "keep a comment on the pull or merge request")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		unchecked := func(why error) ci.Answer { return uncheckedAnswer(why, configInRepository(cmd)) }
 		job := ci.Job{
 			Dir: filepath.Dir(projectPath(cmd)), Base: *flags.base, NoComment: !*comment,
 			Getenv: os.Getenv, Log: cmd.OutOrStdout(), Unchecked: unchecked,
 		}
-		job.Check = func(commit, name string) ci.Answer {
+		job.Check = func(commit, name string, gitEnv []string) ci.Answer {
+			if err := setVariables(gitEnv); err != nil {
+				return unchecked(err)
+			}
 			p, err := neededProject(cmd)
 			if err != nil {
 				return unchecked(err)
@@ -47,7 +52,12 @@ func ciCommand() *cobra.Command {
 				return unchecked(err)
 			}
 			r.Base.Ref = name
+			codeQuality, err := format.CheckCodeQuality(r, p.inRepository(cmd))
+			if err != nil {
+				return unchecked(err)
+			}
 			return ci.Answer{
+				CodeQuality: codeQuality,
 				Text:        format.CheckText(r),
 				Markdown:    format.CheckMarkdown(r, cmp.Or(*page, p.Page)),
 				Annotations: format.CheckAnnotations(r, p.inRepository(cmd)),
@@ -63,11 +73,25 @@ func ciCommand() *cobra.Command {
 	return cmd
 }
 
-// unchecked has the reason in the text, which a runner does not obey, since it may quote the request's files.
-func unchecked(why error) ci.Answer {
+// setVariables changes the environment of this process, so that every git command of the check inherits them.
+func setVariables(variables []string) error {
+	for _, variable := range variables {
+		name, value, _ := strings.Cut(variable, "=")
+		if err := os.Setenv(name, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// uncheckedAnswer has the reason in the text, which a runner does not obey, since it may quote the request's files.
+func uncheckedAnswer(why error, configPath string) ci.Answer {
 	return ci.Answer{
-		Text: why.Error(), Markdown: format.UncheckedMarkdown(why), Annotations: format.UncheckedAnnotation(why),
-		Err: errors.New("could not check this change"),
+		Text:        why.Error(),
+		Markdown:    format.UncheckedMarkdown(why),
+		Annotations: format.UncheckedAnnotation(why),
+		CodeQuality: format.UncheckedCodeQuality(why, configPath),
+		Err:         errors.New("could not check this change"),
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"topolens/git"
+	"topolens/input/config"
 )
 
 // inRepository is a file's path as code scanning wants it: from the top of its Git checkout, or else from here.
@@ -20,6 +21,18 @@ func inRepository(cmd *cobra.Command, file string) string {
 	}
 	cmd.PrintErrf("topolens: warning: %s is no file of this repository, so code scanning cannot show its results\n", file)
 	return filepath.Base(file)
+}
+
+// configInRepository is the path of topolens.yaml from the top of the checkout, or just its name outside a checkout.
+func configInRepository(cmd *cobra.Command) string {
+	path, err := filepath.Abs(cmp.Or(projectPath(cmd), config.Name))
+	if err == nil {
+		path, err = filepath.Rel(topOfCheckout(filepath.Dir(path)), path)
+	}
+	if err != nil {
+		return config.Name
+	}
+	return filepath.ToSlash(path)
 }
 
 // topOfCheckout is blank for a folder that is in none.

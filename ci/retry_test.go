@@ -1,0 +1,144 @@
+package ci
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"testing"
+)
+
+// A setback is an answer of a host that is busy or broken.
+type setback struct {
+	status  int // 0 for a connection that breaks
+	headers map[string]string
+	body    string
+	// isCarriedOut is true if the host does what was asked, and fails only to say so.
+	isCarriedOut bool
+}
+
+// failFirst answers that many of the chosen requests with the setback.
+func (j *testJob) failFirst(count int32, chosen func(*http.Request) bool, s setback) {
+	var seen atomic.Int32
+	j.intercept = func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if !chosen(r) || seen.Add(1) > count {
+			next.ServeHTTP(w, r)
+			return
+		}
+		if s.isCarriedOut {
+			next.ServeHTTP(httptest.NewRecorder(), r)
+		}
+		if s.status == 0 {
+			w.Header().Set("Content-Length", "100") // more than follows
+			return
+		}
+		w.Header().Set("Date", "Sun, 09 Sep 2001 01:46:40 GMT") // 1000000000 in Unix time
+		for name, value := range s.headers {
+			w.Header().Set(name, value)
+		}
+		http.Error(w, s.body, s.status)
+	}
+}
+
+func isEdit(r *http.Request) bool { return r.Method == http.MethodPatch || r.Method == http.MethodPut }
+
+func isCreation(r *http.Request) bool { return r.Method == http.MethodPost && r.URL.Path != "/graphql" }
+
+func isAny(*http.Request) bool { return true }
+
+func (j *testJob) wantWaits(want string) {
+	j.t.Helper()
+	var waits []string
+	for _, match := range regexp.MustCompile(`Trying again in (\w+)`).FindAllStringSubmatch(j.log.String(), -1) {
+		waits = append(waits, match[1])
+	}
+	if got := strings.Join(waits, " "); got != want {
+		j.t.Errorf("waited %q, want %q\n%s", got, want, &j.log)
+	}
+}
+
+func TestARequestIsRetriedWhenTheHostSays(t *testing.T) {
+	type headers = map[string]string
+	onBothHosts(t, func(t *testing.T, j *testJob, run func(...string)) {
+		run("POST")
+		for i, c := range []struct {
+			setback
+			chosen func(*http.Request) bool
+			waits  string
+		}{
+			{setback{status: 403, headers: headers{"Retry-After": "7"}}, isEdit, "7s 7s"},
+			{setback{status: 429, headers: headers{"Retry-After": "Sun, 09 Sep 2001 01:46:50 GMT"}}, isAny, "10s 10s"},
+			{setback{status: 403, headers: headers{"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": "1000000030"}}, isEdit, "30s 30s"},
+			{setback{status: 429, headers: headers{"RateLimit-Remaining": "0", "RateLimit-Reset": "1000000020"}}, isEdit, "20s 20s"},
+			{setback{status: 403, body: `{"message":"You have exceeded a secondary rate limit."}`}, isEdit, "1m0s 1m0s"},
+			{setback{status: 200, body: `{"errors":[{"message":"API rate limit exceeded"}]}`}, isAny, "1m0s 1m0s"},
+			{setback{status: 429, body: "Retry later"}, isEdit, "1m0s 1m0s"},
+			{setback{status: 502, body: "<html>"}, isAny, "1s 2s"},
+			{setback{}, isEdit, "1s 2s"},
+		} {
+			j.says = Answer{Markdown: fmt.Sprint("fails ", i), Err: errBreaks}
+			j.failFirst(2, c.chosen, c.setback)
+			run("edit")
+			j.wantWaits(c.waits)
+			if j.comments[0].body != j.commentOf(j.says.Markdown) || strings.Contains(j.log.String(), "could not") {
+				t.Errorf("after %+v the comments are %v\n%s", c.setback, j.comments, &j.log)
+			}
+		}
+	})
+}
+
+func TestARetryWritesNoSecondComment(t *testing.T) {
+	onBothHosts(t, func(t *testing.T, j *testJob, run func(...string)) {
+		for _, s := range []setback{{status: 504, isCarriedOut: true}, {isCarriedOut: true}, {status: 504}} {
+			j.comments = nil
+			j.failFirst(1, isCreation, s)
+			run("POST")
+			if len(j.comments) != 1 || strings.Contains(j.log.String(), "could not") {
+				t.Errorf("after %+v the comments are %v\n%s", s, j.comments, &j.log)
+			}
+		}
+	})
+}
+
+func TestACommentThatStaysOutOfDateIsCalledOut(t *testing.T) {
+	const forever = 99
+	onBothHosts(t, func(t *testing.T, j *testJob, run func(...string)) {
+		j.says.Markdown = "passes"
+		run("POST")
+		j.says = Answer{Markdown: "fails", Err: errBreaks}
+		for _, c := range []struct {
+			setback
+			waits, cause string
+		}{
+			{setback{status: 503}, "1s 2s 4s 8s", "after 5 attempts: 503 Service Unavailable"},
+			{setback{status: 403, headers: map[string]string{"Retry-After": "80"}}, "1m20s 1m20s", "asks to wait 1m20s"},
+			{setback{status: 403, headers: map[string]string{"Retry-After": "3600"}}, "", "asks to wait 1h0m0s"},
+		} {
+			j.failFirst(forever, isEdit, c.setback)
+			run()
+			j.wantWaits(c.waits)
+			wantIn(t, &j.log, "it is out of date", "This change does not pass", "Run the job again", c.cause)
+		}
+
+		quota := map[string]string{"X-RateLimit-Remaining": "990", "X-RateLimit-Reset": "1000000030"}
+		j.failFirst(forever, isEdit, setback{status: 403, headers: quota, body: `{"message":"Resource not accessible"}`})
+		run()
+		j.wantWaits("")
+		wantIn(t, &j.log, "it is out of date", "Give ", "Resource not accessible")
+
+		j.failFirst(forever, isAny, setback{status: 500})
+		run()
+		wantIn(t, &j.log, "do not trust an earlier one", "This change does not pass")
+	})
+}
+
+func TestGitHubShowsAStaleCommentAsAnError(t *testing.T) {
+	j := ready(t, "fork/service")
+	j.says.Err = errBreaks
+	j.failFirst(99, isAny, setback{status: 500})
+	_ = j.GitHub()
+	wantIn(t, &j.log, "::error::Topolens could not write its comment")
+	wantIn(t, read(j.env["GITHUB_STEP_SUMMARY"]), "the report", "do not trust an earlier one")
+}
