@@ -1,7 +1,6 @@
 package input
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -18,42 +17,49 @@ const (
 	TopicNames Kind = "topic-names"
 )
 
-// FailureSigns are in the lines with which Kafka Streams reports that it has failed, or cannot start.
-var FailureSigns = []string{
-	"Exception caught ", "Failed to process stream task", "Encountered the following exception", "Error encountered sending record", "Skipping record due to deser",
-	"has invalid partitions", "issing source topic", "MissingSourceTopicException", "AuthorizationException", "AuthenticationException", "not co-partitioned",
-	"InvalidReplicationFactorException", "Not authorized to access", "streams.errors.StreamsException", "Membership is in the following statuses",
-	"PENDING_ERROR to ERROR",
-}
-
-var logSigns = []string{"stream-thread [", "stream-client [", "StreamsConfig values"}
-
-func containsAny(text string, signs ...string) bool {
-	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
-}
-
-// IsLog reports whether the text has a line that Kafka Streams logs.
-func IsLog(text string) bool {
-	return containsAny(text, logSigns...) || containsAny(text, FailureSigns...)
-}
-
-// Recorded lists what a text holds about a running application. A terminal's history may have the output of several tools.
+// Recorded lists what a text holds about a running application. A terminal's history may have a log and the output of several tools.
 func Recorded(text string) (kinds []Kind) {
-	if strings.Contains(text, "Sub-topology") && IsLog(text) {
-		return []Kind{Log} // which may be large
+	kinds, _ = SplitRecorded(text)
+	return kinds
+}
+
+// SplitRecorded also gives the text for the readers of the tools' output. The lines of a log are blank in it.
+func SplitRecorded(text string) (kinds []Kind, tools string) {
+	if isLog(text) {
+		tools = withoutLog(text)
+		return append([]Kind{Log}, toolsIn(tools, true)...), tools
 	}
+	kinds = toolsIn(text, false)
+	if kinds == nil && ContainsAny(text, FailureSigns...) {
+		kinds = []Kind{Log}
+	}
+	return kinds, text
+}
+
+func withoutLog(text string) string {
+	var tools strings.Builder
+	for line := range strings.Lines(text) {
+		if IsToolOutput(line) {
+			tools.WriteString(line)
+		} else {
+			tools.WriteByte('\n')
+		}
+	}
+	return tools.String()
+}
+
+func toolsIn(text string, isInLog bool) (kinds []Kind) {
 	add := func(kind Kind, is bool) {
 		if is {
 			kinds = append(kinds, kind)
 		}
 	}
-	add(Metrics, containsAny(text, "kafka_stream", "kafka_consumer_", "kafka_producer_") && containsAny(text, `_id="`, `client="`, `clientid="`, `clientId="`))
+	hasClientLabel := func() bool { return ContainsAny(text, `_id="`, `client="`, `clientid="`, `clientId="`) }
+	add(Metrics, ContainsAny(text, "kafka_stream", "kafka_consumer_", "kafka_producer_") && hasClientLabel())
 	add(Listing, strings.Contains(text, "PartitionCount:"))
-	add(Group, containsAny(text, "CURRENT-OFFSET", "OFFSET-LAG", "CLIENT-ID", "#MEMBERS", "group command failed", "' has no active members", "' is rebalancing"))
+	add(Group, ContainsAny(text,
+		"CURRENT-OFFSET", "OFFSET-LAG", "CLIENT-ID", "#MEMBERS", "group command failed", "' has no active members", "' is rebalancing"))
 	add(LogDirs, strings.Contains(text, `"logDirs"`))
-	if kinds == nil && (IsLog(text) || strings.Contains(text, "-StreamThread-") && containsAny(text, "Exception in thread", "poll timeout has expired")) {
-		return []Kind{Log}
-	}
 	offsets, names, others := 0, 0, 0
 	for line := range strings.Lines(text) {
 		_, _, _, isOffset := OffsetRow(line)
@@ -62,22 +68,40 @@ func Recorded(text string) (kinds []Kind) {
 			offsets++
 		case isName && strings.ContainsAny(name, ".-_"):
 			names++
-		case !isName && strings.TrimSpace(line) != "" && !containsAny(line, "kafka-topics", "```", "] WARN", "SLF4J"):
+		case !isName && strings.TrimSpace(line) != "" && !ContainsAny(line, "kafka-topics", "```", "] WARN", "SLF4J"):
 			others++
 		}
 	}
-	add(Offsets, offsets > 0 && (kinds != nil || offsets >= others))
-	add(TopicNames, names > 0 && others+offsets == 0)
+	add(Offsets, offsets > 0 && (isInLog || kinds != nil || offsets >= others))
+	// Among other text, only the command tells a list of topics from any other words.
+	add(TopicNames, names > 0 && (others+offsets == 0 && !isInLog || AfterListCommand(text) != ""))
 	return kinds
+}
+
+// AfterListCommand is the lines of names that follow a kafka-topics --list in a terminal's history.
+func AfterListCommand(text string) string {
+	var names strings.Builder
+	isListing := false
+	for line := range strings.Lines(text) {
+		if _, isName := TopicRow(line); isListing && isName {
+			names.WriteString(line)
+		} else {
+			isListing = strings.Contains(line, " --list") && strings.Contains(line, "kafka-topics")
+		}
+	}
+	return names.String()
 }
 
 // OffsetRow reads a line of kafka-get-offsets. Its offset is blank where no record has the time that was asked for.
 func OffsetRow(line string) (topic string, partition int, offset string, ok bool) {
 	topic, rest, _ := strings.Cut(strings.TrimSpace(line), ":")
 	number, offset, hasOffset := strings.Cut(rest, ":")
-	partition, err := strconv.Atoi(number)
 	isTime := strings.Trim(topic, "0123456789-T") == ""
-	return topic, partition, offset, hasOffset && err == nil && partition >= 0 && !isTime && topology.IsTopicName(topic) && strings.Trim(offset, "0123456789") == ""
+	if !hasOffset || isTime || !topology.IsTopicName(topic) || strings.Trim(offset, "0123456789") != "" {
+		return "", 0, "", false
+	}
+	partition, err := strconv.Atoi(number)
+	return topic, partition, offset, err == nil && partition >= 0
 }
 
 // TopicRow reads a line of kafka-topics --list.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"topolens/analyzer"
+	"topolens/input/recording"
 	"topolens/internal/words"
 	"topolens/topology"
 )
@@ -84,7 +85,7 @@ func (in *Inspection) tasksFact(prefix string) analyzer.Fact {
 // ShortName has as much of the process id as tells instances apart.
 func (t *Thread) ShortName() string {
 	const kept = len("-00000000")
-	if id := idInName(t.Name); id != "" {
+	if id := recording.IDInName(t.Name); id != "" {
 		return t.Name[:len(id)+kept] + "…" + t.Name[strings.LastIndex(t.Name, "-StreamThread-"):]
 	}
 	return t.Name

@@ -1,7 +1,6 @@
 package running
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 
@@ -54,6 +53,8 @@ func (in *Inspection) findDrift() {
 		in.Answers.Drifted = "No listing of topics was given, so drift is unknown."
 	case isPartial:
 		in.Answers.Drifted = "The listing has only some of its topics, so drift is unknown. Describe them all."
+	case in.isMisfit:
+		in.Answers.Drifted = "The description does not fit the other files, so drift is unknown."
 	case !hasConfigs:
 		in.Answers.Drifted = "The topics that are listed are those of the topology. Their configs are unknown."
 	default:
@@ -135,7 +136,7 @@ func (in *Inspection) checkConfig(t *Topic) {
 		in.checkChangelog(t, r, expires, after, f)
 	case r.Compacts():
 		f.Message += ". Compaction drops all but the last record of a key, whether or not the others have been read."
-		f.Command = setConfig(t.Name, "cleanup.policy=delete,retention.ms=-1")
+		f.Command = setConfig(t.Name, "cleanup.policy=delete,retention.ms=-1,retention.bytes=-1")
 		in.add(losesRecords, f)
 	case expires:
 		f.Severity, f.Message = finding.Warning, words.Quote(t.Name)+" drops records "+after+", read or not. They keep their own timestamps, so old ones can go at once."
@@ -169,47 +170,4 @@ func (in *Inspection) checkChangelog(t *Topic, r topology.Retention, expires boo
 		f.Fix = "Set cleanup.policy to compact; or for a window or session store to compact,delete, with a retention.ms of the store’s own plus a day. What has gone does not come back."
 	}
 	in.add(losesState, f)
-}
-
-func (in *Inspection) findLeftovers() {
-	if in.ID == "" || in.Application == nil {
-		return
-	}
-	owners := in.newOwners()
-	var reasons []string
-	byReason := map[string][]string{}
-	for _, name := range slices.Sorted(maps.Keys(in.cluster.topics)) {
-		if in.byName[name] != nil || !owners.isUnderPrefix(name) {
-			continue
-		}
-		if doubt := owners.doubt(name); doubt != "" {
-			if in.Unclear = append(in.Unclear, name); byReason[doubt] == nil {
-				reasons = append(reasons, doubt)
-			}
-			byReason[doubt] = append(byReason[doubt], name)
-			continue
-		}
-		t := in.addTopic(&Topic{Name: name, Role: Leftover})
-		in.measure(t)
-		size := "Its size is unknown."
-		if t.Bytes.Shows() {
-			size = "It holds " + t.Bytes.In(words.Bytes) + "."
-		}
-		in.add(leftoverTopic, finding.Finding{
-			Message: words.Quote(name) + " is named like an internal topic of this application, and the topology does not use it. " + size,
-			Files:   union(in.cluster.topics[name].seenIn[:1], t.Bytes.Files), Topics: []string{name}, Command: deleteTopic(name),
-		})
-	}
-	for _, reason := range reasons {
-		var files []string
-		var sizes []Figure
-		for _, name := range byReason[reason] {
-			files, sizes = append(files, in.cluster.topics[name].seenIn[0]), append(sizes, in.cluster.size(name))
-		}
-		size := ""
-		if total := Sum(sizes...); total.Shows() {
-			size, files = " ("+total.In(words.Bytes)+")", append(files, total.Files...)
-		}
-		in.add(unclearOwner, finding.Finding{Files: union(files), Topics: byReason[reason], Message: "The topology does not use " + words.QuoteList(byReason[reason]) + size + ", but " + reason + "."})
-	}
 }

@@ -40,7 +40,6 @@ func TestNoNeighbourIsDeleted(t *testing.T) {
 }
 
 func TestDoubtGivesNoCommand(t *testing.T) {
-	const weekly = "app-weekly-changelog"
 	group := func(id, member string) string {
 		return "GROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG CONSUMER-ID HOST CLIENT-ID\n" + id + " " + weekly + " 0 1 1 0 " + member + " /h c\n"
 	}
@@ -69,7 +68,8 @@ func TestDoubtGivesNoCommand(t *testing.T) {
 }
 
 func TestTheDeleteCommandMatchesOneTopic(t *testing.T) {
-	in := small(t).edited(t, "topics.txt", "app-", "a.b-").inspect(t, "a.b")
+	f := small(t).edited(t, "topics.txt", "app-", "a.b-")
+	in := f.with("log", startOf("a.b", f["topology.txt"])).inspect(t, "a.b")
 	pattern := regexp.MustCompile("^(?:" + strings.Split(found(in, "leftover-topic")[0].Command, "'")[1] + ")$")
 	if !pattern.MatchString("a.b-weekly-changelog") || pattern.MatchString("a-b-weekly-changelog") {
 		t.Error(pattern)
@@ -131,6 +131,13 @@ func TestEachRuleHasAHitAndANearMiss(t *testing.T) {
 	try("a slow thread", fares().with("log", "[Consumer clientId=fares-1-StreamThread-1-consumer, groupId=fares] consumer poll timeout has expired."), "poll-timeout")
 	try("one topic described", recorded(t, "fares", "pod-b.log").with("topics", listed("fares.events", "4", "")), "", "missing-topic", "poll-timeout")
 	try("the brokers' description", recorded(t, "streams-protocol", "topology.txt", "group-topology.txt"), "", "contradicting-files", "other-application")
+	troubles := func(names ...string) files { return recorded(t, "troubles", append(names, "parcels.txt")...) }
+	try("fenced", troubles("fenced-on-send.log"), "producer-fenced", "unrecognised-log-entry", "task-failed", "several-descriptions", "unread-table")
+	try("corrupted", troubles("task-corrupted.log"), "unrecognised-log-entry", "producer-fenced", "failure-of-unknown-application")
+	try("two descriptions", troubles("global-store.txt"), "several-descriptions")
+	try("a cut table in a log", troubles().with("log", ran("parcels")+"GROUP TOPIC PARTITION CURRENT-OFFSET\n"), "unread-table")
+	try("no client is named", recorded(t, "troubles", "parcels.txt").with("log", ran("parcels")+ran("audit")+pasted).
+		with("lag", lagTable("parcels parcel.scans 0 m", "parcels parcels-by-depot-repartition 0 m")), "failure-of-unknown-application")
 	ruletest.Demand(t, finding.Running, trials)
 
 	if in := small(t).edited(t, "topics.txt", "parcels\tPartitionCount: 2", "parcels\tPartitionCount: 4").inspect(t, "app"); len(found(in, "partitions-differ")) != 1 {

@@ -8,7 +8,6 @@ import (
 
 	"topolens/analyzer"
 	"topolens/finding"
-	"topolens/input"
 	"topolens/input/recording"
 	"topolens/internal/words"
 	"topolens/topology"
@@ -27,9 +26,10 @@ type Failure struct {
 	Partition  *float64  `json:"partition"`
 	Offset     *float64  `json:"offset"`
 	Offsets    []float64 `json:"offsets"`
-	Cause      *string   `json:"cause"`
-	Frame      *string   `json:"frame"`
-	Count      int       `json:"count"`
+	// Cause is the class of the innermost exception. Its message follows only if the inspection was made with messages.
+	Cause *string `json:"cause"`
+	Frame *string `json:"frame"`
+	Count int     `json:"count"`
 
 	Stage   recording.Stage   `json:"stage,omitempty"`
 	Outcome recording.Outcome `json:"outcome,omitempty"`
@@ -54,12 +54,14 @@ func orNull(text string) *string {
 type reported struct {
 	recording.Failure
 	files []string
+	// client is set if the log is only assumed to be the application's.
+	client string
 }
 
 // isAlso reports whether other is the same failure, perhaps with less said of it, as in a pasted line.
 func (r *reported) isAlso(other *recording.Failure) bool {
 	isSameRecord := r.Task == other.Task && r.Topic == other.Topic && other.Offset != nil && slices.Contains(r.Offsets, *other.Offset)
-	return r.Identity() == other.Identity() || isSameRecord && (r.Cause == "" || other.Cause == "" || r.CauseClass() == other.CauseClass())
+	return r.Identity() == other.Identity() || isSameRecord && (r.Class == "" || other.Class == "" || r.Class == other.Class)
 }
 
 // overlaps is true of an excerpt of a log, whose failures must not count again.
@@ -67,17 +69,33 @@ func (r *reported) overlaps(other *recording.Failure) bool {
 	return r.First == "" || other.First == "" || r.Instance == other.Instance && other.First <= r.Last && r.First <= other.Last
 }
 
-func (in *Inspection) gatherFailures() (all []*reported) {
+// tally is what the logs hold beside the application's failures.
+type tally struct {
+	errors, warnings int      // kinds of entry that are not recognised
+	unsure           int      // failures that may be another application's
+	others           []string // the application of each failure that is another's
+}
+
+func (in *Inspection) gatherFailures(rest *tally) (all []*reported) {
 	byTask := map[string][]*reported{}
 	for _, log := range in.logs {
-		for _, f := range log.it.Failures {
-			if group := log.it.Groups[f.Instance]; group != "" && in.ID != "" && group != in.ID {
+		for _, f := range log.Failures {
+			place := placeIn(log, f.Line)
+			switch in.whoseFailure(log, f) {
+			case anothers:
+				rest.others = append(rest.others, log.ApplicationOf(f.Instance))
+				continue
+			case unsure:
+				rest.unsure++
+				in.addUnsure(&reported{Failure: *f, files: []string{place}})
 				continue
 			}
-			place := log.file + ":" + strconv.Itoa(f.Line)
 			at := slices.IndexFunc(byTask[f.Task], func(r *reported) bool { return r.isAlso(f) })
 			if at < 0 {
-				r := &reported{*f, []string{place}}
+				r := &reported{Failure: *f, files: []string{place}}
+				if log.isAssumed {
+					r.client = f.Instance
+				}
 				byTask[f.Task], all = append(byTask[f.Task], r), append(all, r)
 				continue
 			}
@@ -102,45 +120,112 @@ func (in *Inspection) gatherFailures() (all []*reported) {
 	return all
 }
 
+// whoseFailure goes by the topics where the entry names no client.
+func (in *Inspection) whoseFailure(log ownLog, f *recording.Failure) whose {
+	owner := in.whoseIs(log, f.Instance)
+	if owner != unsure {
+		return owner
+	}
+	for _, name := range []string{f.Topic, f.SinkTopic} {
+		if t := in.byName[name]; t != nil && t.IsInternal() {
+			return ours
+		}
+	}
+	return unsure
+}
+
+func (in *Inspection) addUnsure(r *reported) {
+	found := finding.Finding{Message: "A task failed." + mayBeAnothers, Why: in.causeInWords(r), Files: r.files}
+	if r.Outcome == recording.Skipped {
+		found.Severity, found.Message = finding.Warning, "A record was skipped."+mayBeAnothers
+	}
+	in.add(unsureFailure, found)
+}
+
 func (in *Inspection) findFailures() {
-	for _, r := range in.gatherFailures() {
+	var rest tally
+	for _, r := range in.gatherFailures(&rest) {
 		f := &Failure{
-			Task: orNull(r.Task), Node: orNull(r.Node), LoggedNode: orNull(r.Node), Topic: orNull(r.Topic), Partition: r.Partition, Offset: r.Offset, Offsets: append([]float64{}, slices.Sorted(slices.Values(r.Offsets))...),
-			Cause: orNull(r.Cause), Frame: orNull(r.Frame), Count: r.Count, Stage: r.Stage, Outcome: r.Outcome, First: r.First, Last: r.Last,
+			Task: orNull(r.Task), Node: orNull(r.Node), LoggedNode: orNull(r.Node), Topic: orNull(r.Topic), Partition: r.Partition,
+			Offset: r.Offset, Offsets: append([]float64{}, slices.Sorted(slices.Values(r.Offsets))...),
+			Cause: orNull(in.causeOf(r)), Frame: orNull(r.Frame), Count: r.Count, Stage: r.Stage, Outcome: r.Outcome, First: r.First, Last: r.Last,
 			Files: r.files, Candidates: []string{}, Path: []topology.Key{},
 		}
 		found := in.place(r, f)
 		rule := cmp.Or(problemRules[r.Problem], taskFailed)
-		if r.Outcome == recording.Skipped {
+		switch r.Outcome {
+		case recording.Skipped:
 			rule = recordsSkipped
+		case recording.Stopped:
+			found.Severity = finding.Error
 		}
-		found.Subjects, found.Files, found.Why = f.Path, f.Files, r.inWords()
+		if r.client != "" {
+			found.Message += " The log calls its client " + words.Quote(r.client) + ". It is assumed to be this application, as its topics fit."
+		}
+		found.Subjects, found.Files, found.Why = f.Path, f.Files, in.causeInWords(r)
 		found.Fix, found.Command = in.remedy(r)
-		if r.Problem == "" && r.Task == "" {
-			found.Fix = "Mend the cause, and start the instance again."
-		} else if r.Problem == "" && r.Stage == recording.Production {
-			found.Fix = "The producer could not send what the step wrote. Mend the cause, or set a production.exception.handler that skips such records."
-		}
 		f.Rule = rule.ID
 		in.Failures = append(in.Failures, f)
 		in.add(rule, found)
 	}
+	rest.errors, rest.warnings = in.findNotices()
+	var files []string
 	for _, log := range in.logs {
-		in.Totals.Failures = measured(float64(len(in.Failures)), append(in.Totals.Failures.Files, log.file)...)
+		files = append(files, log.file.File)
 	}
-	switch {
+	switch count := measured(float64(len(in.Failures)), files...); {
+	case files == nil:
+	case rest.errors+rest.unsure == 0:
+		in.Totals.Failures = count
 	case len(in.Failures) > 0:
-		in.Answers.Failed = words.Count(len(in.Failures), "failure") + " in the logs."
-	case in.has(input.Log):
-		in.Answers.Failed = "The logs show no failure of Kafka Streams."
-	default:
-		in.Answers.Failed = "No log was given, so it is unknown whether it failed."
+		in.Totals.Failures = count.partial()
 	}
+	in.Answers.Failed = in.failuresInWords(rest)
+}
+
+// failuresInWords says "none" only of what was looked for.
+func (in *Inspection) failuresInWords(rest tally) string {
+	if len(in.logs) == 0 {
+		return "No log of this application was given, so it is unknown whether it failed."
+	}
+	var found []string
+	for _, part := range []struct {
+		count        int
+		noun, suffix string
+	}{
+		{len(in.Failures), "failure", ""},
+		{rest.unsure, "failure", " that may be another application’s"},
+		{rest.errors, "kind", " of unrecognised error"},
+		{rest.warnings, "kind", " of unrecognised warning"},
+	} {
+		if part.count > 0 {
+			found = append(found, words.Count(part.count, part.noun)+part.suffix)
+		}
+	}
+	if in.wasEvicted {
+		found = append(found, "a poll timeout")
+	}
+	text := "The logs have " + words.List(found) + "."
+	if found == nil {
+		text = "No error or warning of Kafka Streams was found in these lines, apart from any that are usual at start-up."
+	}
+	if rest.others != nil {
+		text += " They also have " + words.Count(len(rest.others), "failure") + " of " + words.QuoteList(union(rest.others)) + "."
+	}
+	notExamined := 0
+	for _, log := range in.logs {
+		notExamined += log.NotExamined
+	}
+	if notExamined > 0 {
+		text += " Topolens did not examine the errors and warnings of other loggers, such as your own. It counted " + strconv.Itoa(notExamined) + "."
+	}
+	return text
 }
 
 // place finds the failure in the topology, and words where it was.
 func (in *Inspection) place(r *reported, f *Failure) (found finding.Finding) {
-	if r.Task == "" {
+	a, sub := in.subTopologyOfFailure(r)
+	if r.Task == "" && sub == nil {
 		for _, name := range r.About {
 			if t := in.byName[name]; t != nil {
 				f.Path = append(f.Path, t.subjects()...)
@@ -150,10 +235,20 @@ func (in *Inspection) place(r *reported, f *Failure) (found finding.Finding) {
 			f.Topic = &r.About[0]
 		}
 		found.Message = cmp.Or(r.problemInWords(), "Kafka Streams failed, and the log names no task.")
+		if r.Outcome == recording.Stopped && r.Problem == "" && r.Class == "" {
+			found.Message = "The client went into the state ERROR, in which it processes nothing."
+		}
 		return found
 	}
 	verb := map[recording.Stage]string{recording.Deserialization: "could not deserialize a record", recording.Production: "could not send a record", recording.Punctuation: "failed in a punctuator"}[r.Stage]
-	found.Message = "Task " + r.Task + " " + cmp.Or(verb, "failed")
+	if r.Problem == recording.Fenced {
+		verb = "was fenced"
+	}
+	if r.Problem == recording.Fenced && r.SinkTopic != "" {
+		verb += " while it was writing"
+	}
+	who := cmp.Or(map[string]string{"": "A task", globalTask: "A global store"}[r.Task], "Task "+r.Task)
+	found.Message = who + " " + cmp.Or(verb, "failed")
 	where := "."
 	if r.Offset != nil {
 		where = ", at offset " + whole(*r.Offset) + " of partition " + whole(*r.Partition) + " of " + words.Quote(r.Topic) + "."
@@ -162,10 +257,9 @@ func (in *Inspection) place(r *reported, f *Failure) (found finding.Finding) {
 		found.Message += " to " + words.Quote(r.SinkTopic)
 		f.Topic = cmp.Or(f.Topic, &r.SinkTopic)
 	}
-	a, sub := in.subTopologyOf(r.Task)
 	way, fits := in.wayOf(r, a, sub)
 	if prefix, _ := splitTask(r.Task); !fits {
-		if id, err := strconv.Atoi(strings.TrimSuffix(prefix, "_")); err == nil {
+		if id, err := strconv.Atoi(strings.TrimSuffix(prefix, "_")); err == nil && r.Task != globalTask {
 			f.SubTopology = &id
 		}
 		if r.Node != "" {
@@ -173,7 +267,7 @@ func (in *Inspection) place(r *reported, f *Failure) (found finding.Finding) {
 		}
 		if found.Message += where; in.Application != nil {
 			found.Message += " The description has no such place."
-			in.add(filesDisagree, finding.Finding{Message: "The failure of task " + r.Task + " does not fit the description, so the log is of another version or application.", Files: r.files})
+			in.misfit("The failure of task "+r.Task+" does not fit the description.", r.files...)
 		}
 		return found
 	}
@@ -184,7 +278,7 @@ func (in *Inspection) place(r *reported, f *Failure) (found finding.Finding) {
 		found.Message += " in "
 		found = withStep(found, way.ends[0], where)
 		if way.isDeduced {
-			found.Message += " Kafka names only the source; the step follows from the stack trace."
+			found.Message += " Kafka does not name the processor; it follows from the stack trace."
 		}
 	case len(way.ends) > 1:
 		var steps []string
@@ -204,20 +298,40 @@ func (in *Inspection) place(r *reported, f *Failure) (found finding.Finding) {
 // isDown reports whether a failure has stopped an instance, and no log shows one running since.
 func (in *Inspection) isDown() bool {
 	return slices.ContainsFunc(in.Failures, func(f *Failure) bool {
-		return f.Outcome == recording.Stopped && !slices.ContainsFunc(in.logs, func(log inFile[*recording.Log]) bool { return f.Last != "" && log.it.Running > f.Last })
+		return f.Outcome == recording.Stopped && !slices.ContainsFunc(in.logs, func(log ownLog) bool { return f.Last != "" && in.lastRunning(log) > f.Last })
 	})
 }
 
 func whole(n float64) string { return strconv.FormatFloat(n, 'f', 0, 64) }
 
-func (r *reported) inWords() string {
+func (in *Inspection) causeOf(r *reported) string {
+	if !in.withMessages {
+		return r.Class
+	}
+	return strings.Join(words.WithoutBlanks([]string{r.Class, r.Message}), ": ")
+}
+
+// quoted keeps a message's own quotation marks from ending the quotation.
+func quoted(text string) string {
+	return "“" + strings.NewReplacer("“", `"`, "”", `"`).Replace(text) + "”"
+}
+
+func thrownAt(cause, frame string) string {
+	if frame == "" {
+		return quoted(cause) + "."
+	}
+	return quoted(cause) + ", at " + words.Quote(frame) + "."
+}
+
+func (in *Inspection) causeInWords(r *reported) string {
 	var sentences []string
-	if r.Cause == "" {
+	switch cause := in.causeOf(r); {
+	case cause != "":
+		sentences = append(sentences, thrownAt(cause, r.Frame))
+	case r.Message != "":
+		sentences = append(sentences, "The log has a message, and no exception.")
+	default:
 		sentences = append(sentences, "These lines do not show the cause. Add the whole log.")
-	} else if cause := "“" + strings.NewReplacer("“", `"`, "”", `"`).Replace(r.Cause) + "”"; r.Frame != "" {
-		sentences = append(sentences, cause+", at "+words.Quote(r.Frame)+".")
-	} else {
-		sentences = append(sentences, cause+".")
 	}
 	if r.Count > 1 {
 		times := "It happened " + words.Number(float64(r.Count)) + " times"
@@ -230,10 +344,7 @@ func (r *reported) inWords() string {
 			}
 			times += ", at offsets such as " + words.List(offsets)
 		}
-		if r.First != r.Last && r.First != "" {
-			times += ", from " + r.First + " to " + r.Last
-		}
-		sentences = append(sentences, times+".")
+		sentences = append(sentences, times+fromTo(r.First, r.Last)+".")
 	} else if r.First != "" {
 		sentences = append(sentences, "It happened once, at "+r.First+".")
 	}

@@ -90,18 +90,6 @@ func TestLookAlikeStepsAreNotGuessedBetween(t *testing.T) {
 	}
 }
 
-func TestNoSecretInACause(t *testing.T) {
-	for _, message := range []string{
-		"jdbc:postgresql://db/x?user=a&password=S3cr3t&ssl=true", "https://user:S3cr3t@registry:8081/subjects", "amqp://u:p@S3cr3t@host", `{"client_secret": "a S3cr3t"}`, "Authorization: Bearer eyS3cr3t.abc.def",
-		`sasl.jaas.config = a.PlainLoginModule required username="u" password="S3cr3t";`, "basic.auth.user.info=key:S3cr3t", "ssl.keystore.password : 'S3cr3t'", "wrong password S3cr3t for user a", "api-key=S3cr3t", "<wsse:Password Type=x>S3cr3t</wsse:Password>",
-		strings.Repeat("x", 385) + " password=S3cr3tS3cr3tS3cr3t",
-	} {
-		if cause := *(files{"log": pasted + "\nCaused by: java.io.IOException: " + message}.inspect(t).Failures[0].Cause); strings.Contains(cause, "S3c") {
-			t.Error(cause)
-		}
-	}
-}
-
 func TestADeadInstanceIsNeverSaidToBeWell(t *testing.T) {
 	for log, rule := range map[string]string{
 		`Exception in thread "fares-1-StreamThread-2" java.lang.OutOfMemoryError: Java heap space`:                                       "task-failed",

@@ -79,7 +79,7 @@ func (f files) inspectWith(t testing.TB, options analyzer.Options, typed running
 	if err != nil {
 		t.Fatal(err)
 	}
-	return joined.Inspect(options, typed)
+	return joined.InspectWithMessages(options, typed)
 }
 
 func (f files) inspect(t testing.TB, id ...string) *running.Inspection {

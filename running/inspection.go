@@ -50,6 +50,12 @@ type Inspection struct {
 	byName  map[string]*Topic
 	byKey   map[topology.Key]*Topic
 	scrapes *scrapes
+
+	withMessages bool
+	// isMisfit says that a file does not fit the description, and lacksInput that the application reads more than that has.
+	isMisfit, lacksInput bool
+	// wasEvicted says that a log has a poll timeout.
+	wasEvicted bool
 }
 
 // Answers has a few sentences for each question.
@@ -70,9 +76,21 @@ type FileUse struct {
 }
 
 // Inspect answers the four questions. The given options and the typed figures fill in what the files do not show.
+// The answer is fit to share: it quotes no message of a log, as that may hold a secret or a record's data.
 func (j *Joined) Inspect(given analyzer.Options, typed Typed) *Inspection {
+	return j.inspect(given, typed, false)
+}
+
+// InspectWithMessages quotes the messages too, masked as well as patterns can.
+func (j *Joined) InspectWithMessages(given analyzer.Options, typed Typed) *Inspection {
+	return j.inspect(given, typed, true)
+}
+
+func (j *Joined) inspect(given analyzer.Options, typed Typed, withMessages bool) *Inspection {
 	in := &Inspection{
-		Joined: j, given: given, Topics: []*Topic{}, Failures: []*Failure{}, Threads: []*Thread{}, Stores: []*Store{}, Findings: []finding.Finding{}, Unclear: []string{}, Files: []FileUse{},
+		Joined: j, given: given, withMessages: withMessages,
+		Topics: []*Topic{}, Failures: []*Failure{}, Threads: []*Thread{}, Stores: []*Store{},
+		Findings: []finding.Finding{}, Unclear: []string{}, Files: []FileUse{},
 		byName: map[string]*Topic{}, byKey: map[topology.Key]*Topic{},
 	}
 	in.typed, in.Wrong = typed.checked()
@@ -84,20 +102,25 @@ func (j *Joined) Inspect(given analyzer.Options, typed Typed) *Inspection {
 	}
 	in.analyze(given)
 	in.listTopics()
+	in.checkFit()
 	in.scrapes = in.newScrapes()
 	for _, t := range in.Topics {
 		in.measure(t)
 	}
 	in.findFailures()
+	in.listThreads()
+	in.checkTasks()
 	in.findDrift()
 	in.estimate()
-	in.listThreads()
 	in.findSlowness()
 	in.price()
 	in.listFiles()
 	in.finish()
 	return in
 }
+
+// LeavesOutMessages reports whether InspectWithMessages would have more to say.
+func (in *Inspection) LeavesOutMessages() bool { return !in.withMessages && len(in.About(Failed)) > 0 }
 
 func (in *Inspection) analyze(given analyzer.Options) {
 	if in.Application == nil {
@@ -117,21 +140,24 @@ func (in *Inspection) add(rule *finding.Rule, f finding.Finding) {
 
 var inWords = map[input.Kind]string{
 	input.Descriptions: "description", input.Listing: "topics", input.TopicNames: "topic names", input.Group: "the group", input.LogDirs: "sizes", input.Offsets: "offsets",
+	input.Config: "settings",
 }
 
 func (in *Inspection) listFiles() {
 	for _, r := range in.files {
-		in.Files = append(in.Files, FileUse{r.File, r.Kinds, cmp.Or(inWords[r.Kinds[0]], string(r.Kinds[0])), in.foreign[r.File]})
+		var holds []string
+		for i, kind := range r.Kinds {
+			if i == 0 || kind != input.Descriptions {
+				holds = append(holds, cmp.Or(inWords[kind], string(kind)))
+			}
+		}
+		in.Files = append(in.Files, FileUse{r.File, r.Kinds, words.List(holds), in.foreign[r.File]})
 	}
 	for _, name := range slices.Sorted(maps.Keys(in.copies)) {
 		in.Files = append(in.Files, FileUse{name, []input.Kind{}, "", "It is a copy of " + words.Quote(in.copies[name])})
 	}
 	in.Findings = append(in.Findings, in.Doubts()...)
-	var files []string
-	for _, other := range in.versions {
-		files = append(files, other.file)
-	}
-	if files = union(files); len(files) > 0 {
+	if files := union(in.versions); len(files) > 0 && in.Undecided == nil {
 		in.add(filesDisagree, finding.Finding{Files: files, Message: "The description in " + words.QuoteList(files) + " differs from the one that is shown. Tasks and steps may have other numbers there."})
 	}
 	in.Missing = in.missing()

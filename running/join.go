@@ -25,16 +25,22 @@ type Joined struct {
 	ID string
 	// idIsGuess says that only the names of topics suggest it.
 	idIsGuess bool
+	// Undecided are the files with different descriptions that could each be the application's. None of them is used.
+	Undecided []string
 
 	files   []*recording.Recording
 	copies  map[string]string // the file that each is a copy of
 	foreign map[string]string // why a file is not used
-	// versions are other descriptions of the application, by their files.
-	versions []inFile[*workspace.Application]
+	project []*recording.Listed
+
+	candidates []candidate
+	steps      map[*workspace.Application]string // see stepsOf
+	// versions are the files with another description of the application.
+	versions []string
 
 	cluster *cluster
 	groups  []inFile[*recording.Group]
-	logs    []inFile[*recording.Log]
+	logs    []ownLog
 	threads []inFile[*recording.Thread]
 	// settings are those that Kafka Streams logged.
 	settings map[string]inFile[string]
@@ -50,7 +56,10 @@ type inFile[T any] struct {
 // Join takes the application that the user has named by its description, by its id, by both or by neither.
 // It fails if that leaves several. The order of the files does not matter.
 func Join(files []*recording.Recording, described *workspace.Application, id string) (*Joined, error) {
-	j := &Joined{Application: described, copies: map[string]string{}, foreign: map[string]string{}, settings: map[string]inFile[string]{}}
+	j := &Joined{
+		Application: described, copies: map[string]string{}, foreign: map[string]string{}, settings: map[string]inFile[string]{},
+		steps: map[*workspace.Application]string{},
+	}
 	first := map[string]string{}
 	for _, r := range slices.SortedStableFunc(slices.Values(files), func(a, b *recording.Recording) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Sum, b.Sum))
@@ -61,10 +70,15 @@ func Join(files []*recording.Recording, described *workspace.Application, id str
 			j.copies[r.File] = original
 		}
 	}
+	for _, r := range j.files {
+		for i := range r.Project {
+			j.project = append(j.project, &r.Project[i])
+		}
+	}
 	if err := j.identify(id); err != nil {
 		return nil, err
 	}
-	own := j.shape()
+	own := shapeOf(j.Application)
 	for _, r := range j.files {
 		j.sort(r, own)
 	}
@@ -81,7 +95,7 @@ func Join(files []*recording.Recording, described *workspace.Application, id str
 // sort takes what a file has of the application.
 func (j *Joined) sort(r *recording.Recording, own shape) {
 	var others []string
-	isUsed := len(r.Topics)+len(r.Names)+len(r.Sizes)+len(r.Offsets) > 0
+	isUsed := r.NamesTopics() || r.Project != nil
 	take := func(isOwn bool, whose string) bool {
 		if isUsed = isUsed || isOwn; !isOwn {
 			others = append(others, whose)
@@ -94,29 +108,40 @@ func (j *Joined) sort(r *recording.Recording, own shape) {
 		}
 	}
 	for _, t := range r.Threads {
-		if take(own.runs(j.ID, t), idInName(t.Name)) {
+		if take(own.runs(j.ID, t), recording.IDInName(t.Name)) {
 			j.threads = append(j.threads, inFile[*recording.Thread]{t, r.File})
 		}
 	}
 	if r.Log != nil {
-		ids := idsInLog(r.Log)
-		if !take(slices.Contains(ids, j.ID) || (ids == nil || j.ID == "") && !j.describesAnother(r), strings.Join(ids, ", ")) {
-			j.foreign[r.File] = another(others)
+		if !take(j.takeLog(r, own), strings.Join(r.Log.IDs(), ", ")) {
+			j.leaveOutLog(r, isUsed, others)
 			return
 		}
-		j.logs = append(j.logs, inFile[*recording.Log]{r.Log, r.File})
 		j.takeSettings(r)
 	}
-	for _, app := range r.Applications {
-		stated := app.Options().ApplicationID
-		isSame := j.Application != nil && sameSteps(app, j.Application)
-		if take(isSame || stated == j.ID && stated != "" || stated == "" && j.isLike(app), stated) && !isSame && !app.IsIncomplete() {
-			j.versions = append(j.versions, inFile[*workspace.Application]{app, r.File})
+	for _, c := range j.candidates {
+		if c.file != r || j.Undecided != nil && slices.Contains(j.Undecided, r.File) {
+			continue
+		}
+		isOwn := slices.Contains(c.ids, j.ID) || c.ids == nil && j.isLike(c.app)
+		isSame := j.Application != nil && j.sameSteps(c.app, j.Application)
+		if take(isSame || isOwn, strings.Join(c.ids, ", ")) && !isSame && !c.app.IsIncomplete() {
+			j.versions = append(j.versions, r.File)
 		}
 	}
 	if !isUsed && others != nil {
 		j.foreign[r.File] = another(others)
 	}
+}
+
+// leaveOutLog says so even if the tables in the same file are used.
+func (j *Joined) leaveOutLog(r *recording.Recording, hasOwnTables bool, ids []string) {
+	if !hasOwnTables {
+		j.foreign[r.File] = another(ids)
+		return
+	}
+	message := "The log in " + words.Quote(r.File) + " is left out. " + another(ids) + "."
+	j.contradictions = append(j.contradictions, foreignFile.Found(finding.Finding{Message: message, Files: []string{r.File}}))
 }
 
 func another(ids []string) string {
@@ -204,7 +229,22 @@ func (j *Joined) Doubts() (found []finding.Finding) {
 	for _, file := range slices.Sorted(maps.Keys(j.foreign)) {
 		found = append(found, foreignFile.Found(finding.Finding{Message: words.Quote(file) + " is left out. " + j.foreign[file] + ".", Files: []string{file}}))
 	}
+	for _, r := range j.files {
+		for _, why := range r.Unread {
+			message := "A table in " + words.Quote(r.File) + " is left out: " + why + "."
+			found = append(found, unreadTable.Found(finding.Finding{Message: message, Files: []string{r.File}}))
+		}
+	}
+	if j.Undecided != nil {
+		message := "No description is used, as " + j.UndecidedInWords() + " could each be the application’s."
+		found = append(found, severalDescriptions.Found(finding.Finding{Message: message, Files: j.Undecided}))
+	}
 	return append(found, j.contradictions...)
+}
+
+// UndecidedInWords names the descriptions, as the subject of a sentence.
+func (j *Joined) UndecidedInWords() string {
+	return "the different descriptions in " + words.QuoteList(j.Undecided)
 }
 
 // IsDescribedInLog is false if the description is a file's only content.
@@ -217,7 +257,8 @@ func (j *Joined) IsDescribedInLog() bool {
 // IsOfMany reports whether the files describe other applications more than they tell of this one.
 func (j *Joined) IsOfMany() bool {
 	others := slices.DeleteFunc(slices.Clone(j.files), func(r *recording.Recording) bool { return r.Applications == nil || j.foreign[r.File] == "" })
-	return 2*len(others) >= len(j.files)
+	count := len(others) + max(0, len(j.Undecided)-1)
+	return 2*count >= len(j.files)
 }
 
 func (j *Joined) has(kind input.Kind) bool {

@@ -10,7 +10,7 @@ var problemRules = map[recording.Problem]*finding.Rule{
 	recording.WrongPartitions: wrongPartitions, recording.MissingSource: missingSource, recording.MissingSink: missingSink,
 	recording.NotCopartitioned: notCopartitioned, recording.TooFewBrokers: tooFewBrokers, recording.NotAuthenticated: notAuthenticated,
 	recording.TopicDenied: notAuthorized, recording.CreateDenied: notAuthorized, recording.GroupDenied: notAuthorized,
-	recording.TransactionDenied: notAuthorized, recording.ClusterDenied: notAuthorized,
+	recording.TransactionDenied: notAuthorized, recording.ClusterDenied: notAuthorized, recording.Fenced: fenced,
 }
 
 func (r *reported) problemInWords() string {
@@ -42,6 +42,8 @@ func (r *reported) problemInWords() string {
 		return "It is not authorized to use transactions, which exactly-once needs."
 	case recording.ClusterDenied:
 		return "It is not authorized for an operation on the cluster."
+	case recording.Fenced:
+		return "A thread was fenced."
 	case recording.NotAuthenticated:
 		return "The brokers did not accept who it is."
 	}
@@ -66,5 +68,14 @@ func (in *Inspection) remedy(r *reported) (fix, command string) {
 	if r.Offset != nil && r.Stage != recording.Production {
 		command = readRecord(r.Topic, *r.Partition, *r.Offset)
 	}
-	return "", command
+	switch {
+	case r.Problem != "" || r.Outcome == recording.Skipped:
+	case r.Stage == recording.Production && r.HandlerFailed:
+		fix = "Fix the cause, or set a production.exception.handler that skips the records that cannot be sent."
+	case r.Stage == recording.Production:
+		fix = "Fix the cause: the producer could not send what the processor wrote."
+	case r.Stage == "": // a handler is asked only about a record or a punctuator
+		fix = "Fix the cause, and start the instance again if it has stopped."
+	}
+	return fix, command
 }

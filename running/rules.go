@@ -47,6 +47,15 @@ var (
 		"Mend the step, or set an exception handler that skips such records or sends them to a dead-letter topic.")
 	recordsSkipped = register(Failed, "records-skipped", finding.Warning, "Records that a handler skipped",
 		"They are missing from every store and output after that step.", "Mend the producer or the step, and send those records again.")
+	fenced = register(Failed, "producer-fenced", finding.Warning, "A thread was fenced",
+		"Its transaction timed out, or it missed a rebalance. Kafka Streams closes its tasks, rejoins the group, and does the uncommitted work again.",
+		"Find what holds the thread up: a slow processor or punctuator, a long garbage collection, or the network. "+
+			"If the work needs the time, raise transaction.timeout.ms and max.poll.interval.ms. No exception handler helps, as Kafka does not ask one.")
+	unrecognised = register(Failed, "unrecognised-log-entry", finding.Warning, "An error or warning that Topolens does not recognise",
+		"Kafka Streams or one of its clients logged it, so it may be the cause of the trouble.", "Open the log at that line, and read the entry.")
+	unsureFailure = register(Failed, "failure-of-unknown-application", finding.Error, "A failure that may be another application’s",
+		"The log has lines of several applications, and this entry does not name its client.",
+		"Open the log at that line. Add the thread’s name to the layout of the log (%t), so that each entry names its client.")
 	wrongPartitions = register(Failed, "wrong-partitions", finding.Error, "An internal topic has the wrong partition count",
 		"Kafka Streams never resizes an internal topic. It needs another size when an input has been given more partitions.",
 		"Stop every instance and reset the application, which deletes its internal topics and rebuilds its state from the inputs: topolens provision --format reset, or Clean-up in the page. Adding partitions to a changelog would leave its keys in the wrong tasks.")
@@ -80,10 +89,10 @@ var (
 
 	leftoverTopic = register(Drifted, "leftover-topic", finding.Warning, "An internal topic that is no longer used",
 		"Kafka Streams never deletes a topic, and a changelog or a repartition topic may never expire.",
-		"Delete it if this description is the deployed one, and you will not roll back. A changelog holds the only copy of a former store.")
-	unclearOwner = register(Drifted, "unclear-owner", finding.Info, "A topic that may be another application’s",
-		"An id and a store’s name may both have hyphens, so the name of a topic does not always say whose it is.",
-		"No command is given. Ask who owns it before you touch it.")
+		"Delete it only if no other version has been deployed since those files were taken, and you will not roll back. A changelog holds the only copy of a former store.")
+	unclearOwner = register(Drifted, "unclear-owner", finding.Info, "A topic that may be in use",
+		"Its name suggests a leftover of this application. But a name does not prove whose a topic is, or that nothing uses it.",
+		"Do not delete it until you know who reads and writes it.")
 	missingTopic = register(Drifted, "missing-topic", finding.Warning, "A topic that the cluster lacks",
 		"The topology needs it. A listing has only the topics that its principal may describe.",
 		"If the application may not create its topics, provision them: topolens provision, or Provision in the page.")
@@ -95,6 +104,11 @@ var (
 
 	foreignFile = register(AboutFiles, "other-application", finding.Warning, "A file of another application",
 		"Its figures would be wrong for this topology.", "Take it out, or give the application id of the one that you mean.")
+	severalDescriptions = register(AboutFiles, "several-descriptions", finding.Error, "Several descriptions could be the application’s",
+		"With the wrong one, the application’s own topics would look unused.",
+		"Give only the description of the deployed version, or list each file under its application in topolens.yaml.")
+	unreadTable = register(AboutFiles, "unread-table", finding.Warning, "A table in a log that cannot be read",
+		"What it shows is missing from the answers.", "Write the output of the tool to a file of its own, and add that file.")
 	filesDisagree = register(AboutFiles, "contradicting-files", finding.Warning, "Files that contradict each other",
 		"They are of different times, clusters or versions.", "Take them again, one right after the other.")
 )

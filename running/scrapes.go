@@ -106,7 +106,7 @@ func (t *scraped) isSame(other *scraped) bool {
 	if t.Process != other.Process && t.Process != "" && other.Process != "" {
 		return false
 	}
-	if idInName(t.Name) != "" || t.IsGlobal {
+	if recording.IDInName(t.Name) != "" || t.IsGlobal {
 		return true
 	}
 	if t.Started > 0 && other.Started > 0 {

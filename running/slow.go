@@ -36,11 +36,6 @@ func (in *Inspection) findSlowness() {
 	}
 	in.findIdleThreads()
 	in.findDropped()
-	for _, log := range in.logs {
-		if log.it.Evictions > 0 {
-			in.add(pollTimeout, finding.Finding{Files: []string{log.file + ":" + strconv.Itoa(log.it.Evicted)}, Message: "A thread was too slow to stay in the group, " + words.Count(log.it.Evictions, "time") + "."})
-		}
-	}
 
 	switch lag := in.Totals.Lag; {
 	case !lag.Shows():
@@ -49,11 +44,17 @@ func (in *Inspection) findSlowness() {
 	case worst == nil && (in.isDown() || in.members().it != nil && in.members().it.IsEmpty):
 		in.Answers.Slow = "The files show little lag, but an instance has stopped, so it may be growing. Take it again."
 		return
+	case worst == nil && in.lacksInput:
+		in.Answers.Slow = "The description does not have all that the application reads, so the lag may be larger than these figures show."
+		return
+	case worst == nil && in.wasEvicted:
+		in.Answers.Slow = "The files show little lag, but a thread was too slow to stay in the group. Take the lag again."
+		return
 	case worst == nil && lag.Estimate != "":
 		in.Answers.Slow = "The consumers that were scraped had kept up until then. Only the group’s lag shows whether all of it does."
 		return
 	case worst == nil && !lag.Known:
-		in.Answers.Slow = "What the files show keeps up, but the lag of some partitions is unknown."
+		in.Answers.Slow = "The lag of some partitions is unknown. The others have little lag."
 		return
 	case worst == nil:
 		in.Answers.Slow, in.MoreInstances = "It keeps up, so more instances would not help.", new("no")
@@ -294,7 +295,7 @@ func (in *Inspection) wouldInstancesHelp(worst *Topic) (verdict, why string) {
 // taskCount is 0 while unknown.
 func (in *Inspection) taskCount() (tasks int) {
 	for _, a := range in.Analyses {
-		if a.Summary.Tasks == nil {
+		if a.Summary.Tasks == nil || in.lacksInput {
 			return 0
 		}
 		tasks += *a.Summary.Tasks

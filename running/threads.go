@@ -113,9 +113,9 @@ func (in *Inspection) threadsOfGroup() (threads []*Thread) {
 func (in *Inspection) threadsOfLogs() (threads []*Thread) {
 	times := map[*Thread]string{}
 	for _, log := range in.logs {
-		for _, name := range slices.Sorted(maps.Keys(log.it.Assignments)) {
-			if group, last := log.it.Groups[recording.InstanceOf(name)], log.it.Assignments[name]; !last.Stopped && (group == "" || group == in.ID) {
-				t := &Thread{Name: name, Tasks: append([]string{}, last.Tasks...), tasksIn: log.file}
+		for _, name := range slices.Sorted(maps.Keys(log.Assignments)) {
+			if last := log.Assignments[name]; !last.Stopped && in.whoseIs(log, recording.InstanceOf(name)) == ours {
+				t := &Thread{Name: name, Tasks: append([]string{}, last.Tasks...), tasksIn: log.file.File}
 				times[t], threads = last.Time, append(threads, t)
 			}
 		}

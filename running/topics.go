@@ -8,7 +8,7 @@ import (
 	"topolens/topology"
 )
 
-// Leftover is the role of an internal topic that the topology no longer uses.
+// Leftover is the role of a topic that is named like an internal one of the application, and that the description does not use.
 const Leftover topology.Role = "leftover"
 
 // Topic is one that the application uses, or has left behind.
@@ -26,6 +26,9 @@ type Topic struct {
 	BytesPerSecond   Figure `json:"bytesPerSecond"`
 	RecordsPerSecond Figure `json:"recordsPerSecond"`
 	MonthlyCost      Figure `json:"monthlyCost"` // of an internal topic or a leftover
+
+	// IsUnused is set for a leftover, and true only if the files show that the deployed version does not use it.
+	IsUnused *bool `json:"provenUnused,omitempty"`
 
 	// Sources has those of the figures above that any file shows.
 	Sources map[string]Source `json:"sources"`
@@ -100,15 +103,23 @@ func (in *Inspection) listTopics() {
 	// With no description, the group shows at least what is read.
 	for _, g := range in.groups {
 		for _, name := range slices.Sorted(maps.Keys(g.it.Partitions)) {
-			if t := (&Topic{Name: name, Role: topology.Input, readers: []string{""}}); in.Application == nil {
-				if topology.IsRepartitionName(name) {
-					t.Role = topology.Repartition
-				} else if topology.IsSubscriptionName(name) {
-					t.Role = topology.Subscription
-				}
-				in.addTopic(t)
+			if in.Application == nil {
+				in.addUndescribed(name)
 			}
 		}
+	}
+}
+
+// addUndescribed adds a topic that only the group shows.
+func (in *Inspection) addUndescribed(name string) {
+	role := topology.Input
+	if topology.IsRepartitionName(name) {
+		role = topology.Repartition
+	} else if topology.IsSubscriptionName(name) {
+		role = topology.Subscription
+	}
+	if t := in.addTopic(&Topic{Name: name, Role: role}); !t.IsRead() {
+		t.readers = []string{""}
 	}
 }
 

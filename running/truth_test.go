@@ -86,6 +86,15 @@ func TestRecordingsAgreeWithTheBrokers(t *testing.T) {
 	for _, name := range []string{"eos", "streams-protocol", "kafka3", "large"} {
 		t.Run(name, func(t *testing.T) {
 			in, want := recorded(t, name).inspect(t), readJSON[truth](t, name+"/truth.json")
+			// Earliest offsets cannot be told from an earlier output of the latest, so beside those a leftover seems to be written.
+			if len(want.Leftovers) > 0 {
+				withEarliest := in
+				f := recorded(t, name)
+				delete(f, "offsets-earliest.txt")
+				if in = f.inspect(t); !slices.Equal(deleted(in), want.Leftovers) || len(deleted(withEarliest)) > len(deleted(in)) {
+					t.Error(deleted(in), deleted(withEarliest))
+				}
+			}
 			if in.ID != want.ApplicationID || !slices.Equal(leftovers(in), append([]string{}, want.Leftovers...)) || len(in.About(running.AboutFiles)) > 0 {
 				t.Error(in.ID, leftovers(in), in.About(running.AboutFiles))
 			}
@@ -94,7 +103,7 @@ func TestRecordingsAgreeWithTheBrokers(t *testing.T) {
 			for _, actual := range want.Failures {
 				times += actual.Count
 				if !slices.ContainsFunc(in.Failures, func(f *running.Failure) bool {
-					cause, _, _ := strings.Cut(actual.RootCause, "password=")
+					cause, _, _ := strings.Cut(actual.RootCause, "?user=")
 					return *f.Task == actual.Task && *f.Node == actual.Node && strings.HasPrefix(*f.Cause, cause) &&
 						(actual.Offset == nil && f.Offset == nil || *f.Topic == actual.Topic && *f.Partition == *actual.Partition && slices.Contains(f.Offsets, *actual.Offset))
 				}) {

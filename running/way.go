@@ -72,6 +72,9 @@ func (in *Inspection) wayOf(r *reported, a *analyzer.Analysis, sub *topology.Sub
 	if r.Node != "" && named == nil || r.Topic != "" && w.source == nil {
 		return w, false
 	}
+	if r.Topic == "" && r.Node == "" {
+		w.source = sourceOfTrace(sub, r.Steps)
+	}
 	layers := walk(w.source, r.Steps)
 	switch isVague := named == nil || named.Kind == topology.Source; {
 	case sinks != nil:
@@ -172,4 +175,41 @@ func (w way) keys(a *analyzer.Analysis, sub *topology.SubTopology) []topology.Ke
 		}
 	}
 	return keys
+}
+
+// globalTask is the task id that Kafka logs for every global store.
+const globalTask = "-1_-1"
+
+// subTopologyOfFailure goes by the task. With no task, it is the only one that has the record's topic, or that fits the stack trace.
+func (in *Inspection) subTopologyOfFailure(r *reported) (found *analyzer.Analysis, sub *topology.SubTopology) {
+	if r.Task != "" && r.Task != globalTask {
+		return in.subTopologyOf(r.Task)
+	}
+	for _, a := range in.Analyses {
+		for _, one := range a.Topology.SubTopologies {
+			w, fits := in.wayOf(r, a, one)
+			if !fits || w.source == nil || r.Task == globalTask && !one.Global {
+				continue
+			}
+			if sub != nil {
+				return nil, nil
+			}
+			found, sub = a, one
+		}
+	}
+	return found, sub
+}
+
+// sourceOfTrace is the only source from which the steps of a stack trace can follow.
+func sourceOfTrace(sub *topology.SubTopology, classes []string) (source *topology.Node) {
+	for _, node := range sub.Nodes {
+		if node.Kind != topology.Source || len(classes) == 0 || walk(node, classes) == nil {
+			continue
+		}
+		if source != nil {
+			return nil
+		}
+		source = node
+	}
+	return source
 }

@@ -66,7 +66,7 @@ setUpIntake(
     () => mode,
     open,
     running,
-    setUpConfig(shell, map.editing.catalogue, () => mode, open),
+    setUpConfig(shell, map.editing.catalogue, () => mode, open, running.addConfigs),
   ),
   shell.during,
 );

@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"topolens/finding"
+	"topolens/input"
+	"topolens/input/config"
 	"topolens/input/recording"
 	"topolens/report/format"
 	"topolens/running"
@@ -26,6 +28,8 @@ func inspectCommand() *cobra.Command {
 	}
 	as := choiceFlag(cmd, "format", "what to write", "text", "json", "markdown")
 	failOn := choiceFlag(cmd, "fail-on", "exit with 1 on a finding this severe or worse", "off", "error", "warning", "info")
+	withMessages := cmd.Flags().Bool("with-messages", false,
+		"put the messages of exceptions into JSON and Markdown too; they may hold secrets and the data of records")
 	settings := addSettingFlags(cmd)
 	typed := addTypedFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
@@ -40,10 +44,17 @@ func inspectCommand() *cobra.Command {
 		if err != nil {
 			return errors.Join(unusable, err)
 		}
-		in := joined.Inspect(settings.options, typed)
-		if in.Application == nil {
+		inspect := joined.Inspect
+		if *withMessages || as.value == "text" && !cmd.Flags().Changed("with-messages") {
+			inspect = joined.InspectWithMessages
+		}
+		in := inspect(settings.options, typed)
+		switch {
+		case in.Undecided != nil:
+			unusable = errors.Join(unusable, fmt.Errorf("%s could each be the application’s; give only the deployed one", in.UndecidedInWords()))
+		case in.Application == nil:
 			unusable = errors.Join(unusable, errors.New("no file has the application’s description, so nothing is placed in its topology; add the output of topology.describe()"))
-		} else {
+		default:
 			unusable = errors.Join(append([]error{unusable}, problemsOf(in.Application.Origin.File, in.Problems)...)...)
 			settings.warn(cmd, in.Analyses)
 		}
@@ -67,6 +78,11 @@ func joinWithProject(cmd *cobra.Command, recordings []*recording.Recording, id s
 	if err != nil {
 		return nil, err
 	}
+	// The project's own file has been read, with the real paths of its descriptions.
+	recordings = slices.DeleteFunc(recordings, func(r *recording.Recording) bool { return r.Is(input.Config) && realPath(r.File) == realPath(p.path) })
+	if len(p.Applications) > 0 {
+		recordings = append(recordings, p.asRecording(recordings))
+	}
 	joined, err := running.Join(recordings, nil, id)
 	if err != nil {
 		return nil, fmt.Errorf("%w (--app-id)", err)
@@ -76,7 +92,7 @@ func joinWithProject(cmd *cobra.Command, recordings []*recording.Recording, id s
 		entries = p.entriesFor(cmp.Or(appIDOf(cmd), app.Options().ApplicationID), app.Origin.File, app)
 	}
 	switch {
-	case len(entries) != 1 || len(entries[0].Descriptions) == 0:
+	case len(entries) != 1 || len(entries[0].Descriptions) == 0 || joined.Undecided != nil:
 		return joined, nil
 	case app != nil:
 		app = p.Over(entries[0], app)
@@ -87,6 +103,29 @@ func joinWithProject(cmd *cobra.Command, recordings []*recording.Recording, id s
 	}
 	flagsWin(cmd, app)
 	return running.Join(recordings, app, id)
+}
+
+// asRecording says which of the given files describes which application, and what the others read and write.
+func (p *project) asRecording(given []*recording.Recording) *recording.Recording {
+	files := map[*config.Application][]string{}
+	hasTopics := false
+	for _, r := range given {
+		hasTopics = hasTopics || r.NamesTopics() || r.Groups != nil
+		for _, entry := range p.Describing(p.nameOf(r.File)) {
+			files[entry] = append(files[entry], r.File)
+		}
+	}
+	r := &recording.Recording{File: p.path, Sum: p.path, Kinds: []input.Kind{input.Config}}
+	for _, entry := range p.Applications {
+		app := p.Record(entry)
+		// Only a topic that may be a leftover is worth reading every description for.
+		if hasTopics {
+			loaded, _ := p.load(entry) // a description that is missing shows no use
+			app = cmp.Or(loaded, app)
+		}
+		r.Project = append(r.Project, recording.Listed{Application: app, Files: files[entry]})
+	}
+	return r
 }
 
 func formatInspection(in *running.Inspection, as string) (string, error) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -10,7 +11,10 @@ import (
 	"topolens/testkit/fixture"
 )
 
-const fares = "testdata/running/fares/"
+const (
+	fares    = "testdata/running/fares/"
+	troubles = "testdata/running/troubles/"
+)
 
 func TestInspectWritesTheDocumentedFields(t *testing.T) {
 	got := topolens(t, "", "inspect", "--format", "json", fares)
@@ -38,7 +42,11 @@ func TestInspectExitCodes(t *testing.T) {
 		code           int
 		stdout, stderr string
 	}{
-		{"--app-id app testdata/running/small", 0, "--delete --topic 'app-weekly-changelog'", ""},
+		{"--app-id app testdata/running/small", 0, "“app-weekly-changelog” may be a leftover", ""},
+		{fares, 0, "--delete --topic 'fares-KSTREAM-AGGREGATE-STATE-STORE-0000000002-changelog'", ""},
+		{"--app-id app testdata/running/small " + fares + "topology.txt", 2, "several-descriptions", "could each be the application’s"},
+		{"--fail-on error " + troubles + "parcels.txt " + troubles + "thread-died-2.5-quarkus.log", 1, "NullPointerException", "task-failed"},
+		{"--fail-on error " + troubles + "parcels.txt " + troubles + "task-corrupted.log", 1, "are corrupted", "unrecognised-log-entry"},
 		{"--format markdown " + fares, 0, "| `fares.events` | 3,001 |", ""},
 		{"--fail-on error " + fares, 1, "amount is not a number", "task-failed is at or above"},
 		{fares + "lag.txt", 2, "3,001", "no file has the application’s description"},
@@ -81,5 +89,57 @@ func TestDiffSaysHowMuchStateIsLost(t *testing.T) {
 	}
 	if got = topolens(t, "", "diff", "--format", "json", "--app-id", "fares", "--cluster", fares+"topics.txt", fares+"topology.txt", renamed); strings.Contains(got.stdout, "AtRisk") {
 		t.Errorf("with no sizes: %+v", got)
+	}
+}
+
+func TestOnlyTextHasMessagesUnlessAsked(t *testing.T) {
+	for args, want := range map[string]bool{
+		"": true, "--with-messages=false": false,
+		"--format json": false, "--format json --with-messages": true, "--format markdown": false, "--format markdown --with-messages": true,
+	} {
+		got := topolens(t, "", strings.Fields("inspect "+args+" "+fares+"topology.txt "+troubles+"secret.csv")...)
+		if strings.Contains(got.stdout, "login failed") != want || strings.Contains(got.stdout+got.stderr, "Zq9hunter2X") {
+			t.Errorf("%s: %+v", args, got)
+		}
+		for _, kept := range []string{"java.sql.SQLException", "secret.csv:2"} {
+			if !strings.Contains(got.stdout, kept) {
+				t.Errorf("%s: %s is missing", args, kept)
+			}
+		}
+	}
+}
+
+func TestInspectAsksTheProjectWhoseEachFileIs(t *testing.T) {
+	shop := fixture.Text(t, "testdata/running/small/topology.txt")
+	const project = "version: 1\napplications:\n  - {id: app, descriptions: shop.txt}\n  - {id: billing, descriptions: billing.txt}\n"
+	for name, c := range map[string]struct {
+		project, billing, files string
+		deletes                 bool
+	}{
+		"both files":           {project, "", "billing.txt shop.txt", true},
+		"only the other's":     {project, "", "billing.txt", true},
+		"the whole folder":     {project, "", ".", true},
+		"another client":       {project + "  - {id: backfill, writes: [app-weekly-changelog]}\n", "", "shop.txt", false},
+		"a neighbour reads it": {project, "app-weekly-changelog", "", false},
+	} {
+		folder := t.TempDir()
+		for file, text := range map[string]string{
+			"topolens.yaml": c.project, "shop.txt": shop, "topics.txt": fixture.Text(t, "testdata/running/small/topics.txt"),
+			"billing.txt": strings.NewReplacer("[totals]", "[invoices]", "[parcels]", "["+cmp.Or(c.billing, "parcels")+"]").Replace(shop),
+			"pod.log":     shop + "INFO stream-client [app-11111111-2222-4333-8444-555555555555] State transition from REBALANCING to RUNNING\n",
+		} {
+			if err := os.WriteFile(filepath.Join(folder, file), []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		args := []string{"inspect", "--app-id", "app", "--config", filepath.Join(folder, "topolens.yaml")}
+		for file := range strings.FieldsSeq(c.files + " topics.txt pod.log") {
+			args = append(args, filepath.Join(folder, file))
+		}
+		got := topolens(t, "", args...)
+		deletes := strings.Contains(got.stdout, "--delete --topic 'app-weekly-changelog'")
+		if got.code != 0 || deletes != c.deletes || strings.Contains(got.stdout, "--delete --topic 'app-totals") {
+			t.Errorf("%s: %+v", name, got)
+		}
 	}
 }

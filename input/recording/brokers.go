@@ -19,19 +19,23 @@ func readNames(text string) (names []string) {
 	return names
 }
 
-func readOffsets(text string) ByPartition {
-	offsets := ByPartition{}
+func (r *Recording) readOffsets(text string) {
+	r.Offsets = ByPartition{}
 	for _, line := range describe.Lines(text) {
-		if topic, partition, offset, ok := input.OffsetRow(line); ok && count(offset) != nil {
-			offsets.Set(topic, partition, max(offsets[topic][partition], *count(offset)))
+		topic, partition, digits, ok := input.OffsetRow(line)
+		if offset := count(digits); ok && offset != nil {
+			known, isKnown := r.Offsets[topic][partition]
+			if isKnown && known != *offset {
+				r.Changing = append(r.Changing, topic)
+			}
+			r.Offsets.Set(topic, partition, max(known, *offset))
 		}
 	}
-	return offsets
 }
 
 // readLogDirs takes the largest replica of each partition, as one that is catching up is smaller.
 func (r *Recording) readLogDirs(text string) error {
-	sizes, holders := ByPartition{}, map[string]map[int]bool{}
+	sizes, holders := ByPartition{}, map[string]map[int]float64{}
 	r.Sizes, r.Replicas = sizes, map[string]int{}
 	for strings.Contains(text, `"logDirs"`) {
 		var answer struct {
@@ -59,9 +63,12 @@ func (r *Recording) readLogDirs(text string) error {
 					if partition, err := strconv.Atoi(replica.Partition[at+1:]); err == nil && at > 0 && replica.Size != nil && !replica.IsFuture {
 						topic := replica.Partition[:at]
 						if holders[replica.Partition] == nil {
-							holders[replica.Partition] = map[int]bool{}
+							holders[replica.Partition] = map[int]float64{}
 						}
-						holders[replica.Partition][broker.Broker] = true
+						if known, isKnown := holders[replica.Partition][broker.Broker]; isKnown && known != *replica.Size {
+							r.Changing = append(r.Changing, topic)
+						}
+						holders[replica.Partition][broker.Broker] = *replica.Size
 						r.Replicas[topic] = max(r.Replicas[topic], len(holders[replica.Partition]))
 						sizes.Set(topic, partition, max(sizes[topic][partition], *replica.Size))
 					}

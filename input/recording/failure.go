@@ -2,11 +2,9 @@ package recording
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 )
 
 // Stage is what a task was doing when it failed. It is blank where the log does not say.
@@ -52,9 +50,13 @@ type Failure struct {
 	Expected *float64 `json:"expected,omitempty"`
 	Actual   *float64 `json:"actual,omitempty"`
 
-	// Cause is the innermost exception, without what looks like a secret. Frame is where the user's code was entered.
-	Cause string `json:"cause,omitempty"`
+	// Class is that of the innermost exception. Frame is where the user's code was entered.
+	Class string `json:"class,omitempty"`
 	Frame string `json:"frame,omitempty"`
+	// Message is the exception's, without what looks like a secret. It may still hold one, or a record's data.
+	Message string `json:"message,omitempty"`
+	// HandlerFailed says that Kafka asked the production exception handler, and that it chose to fail.
+	HandlerFailed bool `json:"handlerFailed,omitempty"`
 
 	Count    int     `json:"count"`
 	Outcome  Outcome `json:"outcome,omitempty"`
@@ -67,24 +69,23 @@ type Failure struct {
 // MostOffsets is how many records of a failure are listed.
 const MostOffsets = 20
 
-// CauseClass is the name of the exception.
-func (f *Failure) CauseClass() string {
-	class, _, _ := strings.Cut(f.Cause, ":")
-	return class
-}
-
 // Identity is equal for repeats. It leaves out the cause's message, which often quotes the record.
 func (f *Failure) Identity() string {
 	if f.Problem != "" && f.Task == "" {
 		return string(f.Problem)
 	}
-	return strings.Join(append([]string{f.Task, f.Topic, f.Node, f.SinkTopic, f.CauseClass(), f.Frame, strconv.FormatBool(f.Outcome == Skipped)}, f.Steps...), "\x00")
+	return strings.Join(append([]string{f.Task, f.Topic, f.Node, f.SinkTopic, f.Class, f.Frame, strconv.FormatBool(f.Outcome == Skipped)}, f.Steps...), "\x00")
 }
 
 // Learn fills in what one report of a failure lacks from another.
 func (f *Failure) Learn(other *Failure) {
 	f.Stage, f.Problem, f.Task, f.Node, f.SinkTopic = cmp.Or(f.Stage, other.Stage), cmp.Or(f.Problem, other.Problem), cmp.Or(f.Task, other.Task), cmp.Or(f.Node, other.Node), cmp.Or(f.SinkTopic, other.SinkTopic)
-	f.Expected, f.Actual, f.Cause, f.Frame = cmp.Or(f.Expected, other.Expected), cmp.Or(f.Actual, other.Actual), cmp.Or(f.Cause, other.Cause), cmp.Or(f.Frame, other.Frame)
+	f.Expected, f.Actual = cmp.Or(f.Expected, other.Expected), cmp.Or(f.Actual, other.Actual)
+	if f.Class == "" && (f.Message == "" || other.Class != "") {
+		f.Class, f.Message = other.Class, other.Message
+	}
+	f.Frame = cmp.Or(f.Frame, other.Frame)
+	f.HandlerFailed = f.HandlerFailed || other.HandlerFailed
 	f.Instance, f.First, f.Last = cmp.Or(f.Instance, other.Instance), min(cmp.Or(f.First, other.First), cmp.Or(other.First, f.First)), max(f.Last, other.Last, other.First)
 	if f.Outcome != Stopped {
 		f.Outcome = cmp.Or(other.Outcome, f.Outcome)
@@ -102,130 +103,4 @@ func (f *Failure) Learn(other *Failure) {
 			f.Offsets = append(slices.Clip(f.Offsets), offset)
 		}
 	}
-}
-
-// incident is all the entries about one record, or about one cause where there is no record.
-type incident struct {
-	Failure
-	sureness int
-	heard    [voices]int
-}
-
-func (in *incident) take(other *incident) {
-	if other.sureness > in.sureness {
-		in.Cause, in.sureness = other.Cause, other.sureness
-	}
-	in.Learn(&other.Failure)
-	for v, times := range other.heard {
-		in.heard[v] += times
-	}
-}
-
-// times is how often it happened. Many parts of Kafka report a problem at start-up, in no voice of their own.
-func (in *incident) times() int {
-	if in.Problem != "" && in.Task == "" {
-		return max(1, slices.Max(in.heard[anyVoice+1:]))
-	}
-	return slices.Max(in.heard[:])
-}
-
-// failures gathers the entries of one log.
-type failures struct {
-	all   []*incident
-	byKey map[string]*incident
-	last  *incident
-}
-
-func (fs *failures) add(t *trace) {
-	if t.isCreating && t.Problem == TopicDenied {
-		t.Problem = CreateDenied
-	}
-	if t.hasFrames && t.sureness == fromHeading { // it has no cause of its own
-		t.sureness = fromCausedBy
-	}
-	in := &incident{Failure: t.Failure, sureness: t.sureness}
-	in.heard[t.voice], in.Last = 1, in.First
-	var key string
-	switch {
-	case t.isLastWord:
-		// The cause may be in a part of the log that was not given.
-		if last := fs.last; last != nil && last.Outcome != Skipped {
-			last.Outcome = Stopped
-			return
-		}
-		key, in.Cause = "stopped", ""
-	case t.Offset != nil:
-		key, in.Offsets = fmt.Sprint(t.Task, " ", t.Topic, " ", *t.Partition, " ", *t.Offset), []float64{*t.Offset}
-	case t.Task != "":
-		key = t.Task + " " + t.SinkTopic + " " + t.CauseClass()
-	case t.Problem != "":
-		key = string(t.Problem)
-	case t.voice == clientVoice || t.isStreams:
-		key = t.CauseClass()
-	default:
-		return // not one of Kafka Streams
-	}
-	if fs.byKey == nil {
-		fs.byKey = map[string]*incident{}
-	}
-	// Only after a fix can one record fail elsewhere, or for another reason.
-	if known := fs.byKey[key]; known != nil && (known.Node == in.Node || known.Node == "" || in.Node == "") && (known.sureness < fromCausedBy || in.sureness < fromCausedBy || in.Offset == nil || known.CauseClass() == in.CauseClass()) {
-		known.take(in)
-		fs.last = known
-		return
-	}
-	fs.byKey[key], fs.all, fs.last = in, append(fs.all, in), in
-}
-
-// list folds the incidents. An entry that names no record, or no task, goes with the last one of its cause that does.
-func (fs *failures) list() (all []*Failure) {
-	exact := map[[2]string]*incident{}
-	for _, in := range fs.all {
-		if in.Task != "" && (in.Offset != nil || exact[[2]string{"", in.CauseClass()}] == nil) {
-			exact[[2]string{"", in.CauseClass()}] = in
-		}
-		if in.Offset != nil {
-			exact[[2]string{in.Task, in.CauseClass()}] = in
-		}
-		if in.Problem == CreateDenied {
-			exact[[2]string{"", in.CauseClass()}] = in
-		}
-	}
-	fs.all = slices.DeleteFunc(fs.all, func(in *incident) bool {
-		better := exact[[2]string{in.Task, in.CauseClass()}]
-		if in.Offset != nil || better == nil || better == in || in.Stage == Punctuation && in.Node != better.Node {
-			return false
-		}
-		better.take(in)
-		return true
-	})
-	byIdentity := map[string]*Failure{}
-	for _, in := range fs.all {
-		if first := byIdentity[in.Identity()]; first != nil {
-			first.Learn(&in.Failure)
-			first.Count += in.times()
-			continue
-		}
-		in.Count = in.times()
-		byIdentity[in.Identity()], all = &in.Failure, append(all, &in.Failure)
-	}
-	for _, f := range all {
-		f.Cause = tidy(f.Cause)
-	}
-	return all
-}
-
-// tidy makes a cause safe to print, and short.
-func tidy(cause string) string {
-	const most = 400
-	cause = strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) {
-			return ' '
-		}
-		return r
-	}, cause[:min(len(cause), 4*most)])
-	if cause = withoutSecrets(strings.TrimSpace(cause)); len(cause) > most {
-		cause = strings.ToValidUTF8(cause[:most], "") + "…"
-	}
-	return cause
 }

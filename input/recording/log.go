@@ -2,8 +2,6 @@ package recording
 
 import (
 	"cmp"
-	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 
@@ -16,16 +14,19 @@ import (
 type Log struct {
 	// Settings has the last of each application's, by its id. There are only those in keptSettings.
 	Settings map[string]map[string]string `json:"settings"`
-	// Groups has the application id of each client id.
-	Groups map[string]string `json:"groups"`
+	// Clients has each instance by its client id.
+	Clients map[string]*Client `json:"clients"`
 	// Assignments has the last of each thread.
 	Assignments map[string]Assignment `json:"assignments"`
-	// Running is the last time that an instance got to that state.
-	Running string `json:"running,omitempty"`
-	// Evictions is how often a thread took longer than max.poll.interval.ms, and Evicted the line of the first.
-	Evictions int        `json:"evictions,omitempty"`
-	Evicted   int        `json:"evicted,omitempty"`
-	Failures  []*Failure `json:"failures,omitempty"`
+	// Printed has an item for each of the Recording's Applications.
+	Printed  []Printed  `json:"printed,omitempty"`
+	Failures []*Failure `json:"failures,omitempty"`
+	Notices  []*Notice  `json:"notices,omitempty"`
+	// NotExamined counts the warnings and errors that are not from Kafka Streams or its clients.
+	NotExamined int `json:"notExamined,omitempty"`
+
+	// started has the line where each application first shows.
+	started map[string]int
 }
 
 // Assignment is the active tasks of a thread.
@@ -37,19 +38,37 @@ type Assignment struct {
 
 // keptSettings are taken by name, so that no password is.
 var keptSettings = []string{
-	"application.id", "commit.interval.ms", "errors.dead.letter.queue.topic.name", "group.protocol", "num.standby.replicas", "num.stream.threads",
-	"processing.guarantee", "replication.factor", "topology.optimization",
+	"application.id", "commit.interval.ms", "errors.dead.letter.queue.topic.name", "group.protocol", "num.standby.replicas",
+	"num.stream.threads", "processing.guarantee", "replication.factor", "topology.optimization",
 }
 
 // The lines that are worth reading.
 const (
 	failureSign = iota
+	errorStateSign
+	warningSign
 	dumpSign
-	groupSign
 	assignmentSign
 	runningSign
-	evictionSign
+	subscriptionSign
+	// These two are read in the line as it stands, which spares parsing most lines of a log in JSON.
+	clientSign
+	mentionSign
 )
+
+func newFinder() *signs.Finder {
+	return signs.New(
+		slices.Concat(input.FailureSigns, []string{"Exception in thread", "Replacing thread in", "Failed to punctuate", "Failed to commit"}),
+		input.ErrorStateSigns,
+		slices.Concat(input.WarningSigns, []string{"streams.errors.", pollTimeoutSign}),
+		[]string{"Config values:"},
+		[]string{"Handle new assignment", "New active tasks:", "Shutdown complete"},
+		[]string{"REBALANCING to RUNNING"},
+		[]string{subscribed},
+		slices.Concat(input.StreamsPrefixes, []string{"-consumer, groupId="}),
+		mentionSigns,
+	)
+}
 
 type logReader struct {
 	Log
@@ -60,28 +79,32 @@ type logReader struct {
 	assigned Assignment // the one that is being logged
 	thread   string     // that it is for
 	trace    *trace
-	failures failures
+	entries  []*entry
+	notices  notices
 }
 
-func readLog(text string, progress func(float64)) *Log {
+// readLog passes to mention each line that may name an internal topic or a store.
+func readLog(text string, mention func(line string), progress func(float64)) *Log {
 	const progressEvery = 4 << 20
-	r := &logReader{Log: Log{Settings: map[string]map[string]string{}, Groups: map[string]string{}, Assignments: map[string]Assignment{}}}
-	r.signs = signs.New(
-		append([]string{"Exception in thread", "Replacing thread in", "Failed to punctuate", "Failed to commit"}, input.FailureSigns...),
-		[]string{"Config values:"}, []string{"-consumer, groupId="}, []string{"Handle new assignment", "New active tasks:", "Shutdown complete"},
-		[]string{"REBALANCING to RUNNING"}, []string{"poll timeout has expired"},
-	)
+	r := &logReader{signs: newFinder(), notices: notices{byKey: map[string]*Notice{}, byWording: map[string]bool{}}}
+	r.Log = Log{
+		Settings: map[string]map[string]string{}, Clients: map[string]*Client{}, Assignments: map[string]Assignment{}, started: map[string]int{},
+	}
 	read := 0
 	for line := range strings.Lines(text) {
 		if progress != nil && (read+len(line))/progressEvery > read/progressEvery {
 			progress(float64(read) / float64(len(text)))
 		}
-		r.number, read = r.number+1, read+len(line)
+		r.number++
+		read += len(line)
 		found := r.signs.In(line)
-		if found.Has(groupSign) {
-			r.readGroup(line)
+		if found.Has(clientSign) {
+			r.readClient(line)
 		}
-		if found&^(1<<groupSign) == 0 && r.dump == nil && r.trace == nil {
+		if found.Has(mentionSign) {
+			mention(line)
+		}
+		if found&(1<<clientSign-1) == 0 && r.dump == nil && r.trace == nil {
 			continue
 		}
 		if whole := unpacked(line); whole == line {
@@ -93,81 +116,64 @@ func readLog(text string, progress func(float64)) *Log {
 		}
 	}
 	r.endTrace()
-	r.Failures = r.failures.list()
+	r.finish()
 	return &r.Log
-}
-
-var lineBreaks = strings.NewReplacer(`\r\n`, "\n", `\n`, "\n", `\t`, "\t", "#012", "\n", "#011", "\t", "\u2028", "\n")
-
-// unpacked gives an entry that was logged as one line, such as one of JSON, the lines that a plain log would have.
-func unpacked(line string) string {
-	if start := strings.Index(line, `{"`); start >= 0 && strings.HasSuffix(strings.TrimSpace(line), "}") {
-		var entry map[string]any
-		if json.Unmarshal([]byte(line[start:]), &entry) == nil {
-			var head, message, rest []string
-			if flatten(entry, &head, &message, &rest); message != nil {
-				// Docker's own file has a line of the log in each entry, and so a time that is not the log's.
-				if _, isLine := entry["log"].(string); isLine {
-					return unpacked(message[0])
-				}
-				return strings.Join(head, " ") + " " + strings.Join(slices.Concat(message, rest), "\n")
-			}
-		}
-	}
-	if strings.Contains(line, `\n\t`) || strings.Contains(line, "#012") || strings.Contains(line, "\u2028") {
-		return lineBreaks.Replace(line)
-	}
-	return line
-}
-
-func flatten(entry map[string]any, head, message, rest *[]string) {
-	for _, key := range slices.Sorted(maps.Keys(entry)) {
-		switch value := entry[key].(type) {
-		case map[string]any:
-			flatten(value, head, rest, rest)
-		case string:
-			switch name := strings.ToLower(key); {
-			case name == "message" || name == "msg" || name == "log" || name == "textpayload" || name == "body" || name == "line":
-				*message = append(*message, value)
-			case strings.Contains(value, "\n"):
-				*rest = append(*rest, value)
-			case strings.Contains(name, "time") || strings.Contains(name, "level") || strings.Contains(name, "thread") || name == "severity":
-				*head = append(*head, value)
-			}
-		}
-	}
 }
 
 func (r *logReader) readLine(line string, found signs.Set) {
 	line = describe.WithoutColour(strings.TrimRight(line, " \r\n"))
-	if r.trace != nil && !r.trace.goesOn(line, found.Has(failureSign)) {
+	isErrorState := found.Has(errorStateSign) && saysErrorState(line)
+	isFailure := found.Has(failureSign) || isErrorState
+	if r.trace != nil && (isErrorState || !r.trace.goesOn(line, isFailure)) {
 		r.endTrace()
 	}
-	if r.trace == nil && found.Has(failureSign) {
-		r.trace = newTrace(line, r.number)
+	if r.trace == nil && (isFailure || found.Has(warningSign)) {
+		r.trace = newTrace(line, r.number, isFailure, isErrorState)
 	}
 	switch {
 	case found.Has(dumpSign):
 		const mostLines = 150
-		if r.dump = nil; strings.Contains(line, "StreamsConfig values:") {
+		r.dump = nil
+		if strings.Contains(line, "StreamsConfig values:") {
 			r.dump, r.dumpLeft = map[string]string{}, mostLines
 		}
 	case found.Has(assignmentSign):
 		r.readAssignment(line)
 	case found.Has(runningSign):
-		r.Running = max(r.Running, timeIn(line))
-	case found.Has(evictionSign) && !strings.Contains(line, "LeaveGroup") && !strings.Contains(line, "leave group"): // which gives it as the reason
-		r.Evictions, r.Evicted = r.Evictions+1, cmp.Or(r.Evicted, r.number)
+		r.readRunning(line)
+	case found.Has(subscriptionSign):
+		r.readSubscription(line)
 	}
 	if r.dump != nil {
 		r.readSetting(line)
 	}
 }
 
+// saysErrorState tells the client's state from other uses of the word, such as a logger's level.
+func saysErrorState(line string) bool {
+	return input.ContainsAny(line, "stream-client [", "RUNNING", "REBALANCING", "PENDING_ERROR", "All stream threads have died")
+}
+
 func (r *logReader) endTrace() {
-	if r.trace != nil {
-		r.failures.add(r.trace)
-		r.trace = nil
+	t := r.trace
+	if t == nil {
+		return
+	}
+	r.trace = nil
+	switch {
+	case t.isFailure():
+		r.entries = append(r.entries, t.asEntry())
+	case t.level == input.Info:
+	case t.isOfStreams():
+		r.notices.add(t)
+		// Whatever its wording, it is the cause if the client goes into the state ERROR next.
+		if t.level == input.Error && t.Class != "" {
+			suspect := t.asEntry()
+			suspect.role = mayBeCause
+			r.entries = append(r.entries, suspect)
+		}
+	case t.level != "":
+		r.NotExamined++
 	}
 }
 
@@ -180,17 +186,11 @@ func (r *logReader) readSetting(line string) {
 	}
 	if id := r.dump["application.id"]; id != "" {
 		r.Settings[id] = r.dump
+		r.started[id] = cmp.Or(r.started[id], r.number)
 	}
 	// The names are in order.
 	if r.dumpLeft--; r.dumpLeft == 0 || strings.Contains(line, "upgrade.from = ") {
 		r.dump = nil
-	}
-}
-
-func (r *logReader) readGroup(line string) {
-	client, group := between(line, "clientId=", ","), word(line, "groupId=")
-	if instance := InstanceOf(client); instance != client && group != "null" && group != "" && r.Groups[instance] == "" {
-		r.Groups[strings.Clone(instance)] = strings.Clone(group)
 	}
 }
 
@@ -207,31 +207,8 @@ func (r *logReader) readAssignment(line string) {
 	}
 	if strings.Contains(line, "New active tasks:") && r.thread != "" {
 		r.assigned.Tasks = strings.Fields(strings.ReplaceAll(strings.Clone(between(line, "New active tasks: [", "]")), ",", " "))
-		r.Assignments[r.thread], r.thread = r.assigned, ""
+		r.Assignments[r.thread] = r.assigned
+		r.client(InstanceOf(r.thread)).LastAtWork = r.number
+		r.thread = ""
 	}
-}
-
-// timeIn finds a date and time as ISO 8601 has them, and writes them so that they sort. It is blank if there are none.
-// Of two, the first is that of a collector, such as kubectl logs --timestamps.
-func timeIn(line string) string {
-	first, rest := firstTime(line, 120)
-	second, _ := firstTime(rest, 30)
-	return cmp.Or(second, first)
-}
-
-func firstTime(line string, within int) (time, rest string) {
-	const shape = "0000-00-00 00:00:00.000"
-	for start := range min(len(line), within) {
-		n := 0
-		for ; n < len(shape) && start+n < len(line); n++ {
-			c, want := line[start+n], shape[n]
-			if c != want && (want != '0' || c < '0' || c > '9') && (want != ' ' || c != 'T') && (want != '.' || c != ',') {
-				break
-			}
-		}
-		if n >= len("0000-00-00 00:00:00") {
-			return strings.TrimSuffix(strings.Replace(strings.Replace(strings.Clone(line[start:start+n]), "T", " ", 1), ",", ".", 1), "."), line[start+n:]
-		}
-	}
-	return "", ""
 }

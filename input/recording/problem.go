@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Problem is a cause that lies in the cluster, and usually shows at start-up.
+// Problem is a cause that lies in the cluster, and not in a record. Most show at start-up.
 type Problem string
 
 // The problems that a log's words are known for.
@@ -21,6 +21,7 @@ const (
 	TransactionDenied Problem = "transaction-denied"
 	ClusterDenied     Problem = "cluster-denied"
 	NotAuthenticated  Problem = "not-authenticated"
+	Fenced            Problem = "fenced"
 )
 
 // problemSigns has, for each, the words between which the message names the topics.
@@ -35,6 +36,7 @@ var problemSigns = []struct {
 	{MissingSource, "Missing source topic ", "topic ", " duri"},
 	{MissingSource, "MissingSourceTopicException", "", ""},
 	{MissingSource, "Source topics ", "Source topics ", " are missing"},
+	{MissingSource, "INCOMPLETE_SOURCE_TOPIC_METADATA", "", ""},
 	{MissingSink, " not present in metadata", "", ""},
 	{NotCopartitioned, "not co-partitioned", "[{", "}]"},
 	{NotCopartitioned, "do not have the same number of partitions", "[{", "}]"},
@@ -43,11 +45,17 @@ var problemSigns = []struct {
 	{CreateDenied, "Unauthorized to CREATE on topics ", "on topics ", ""},
 	{TopicDenied, "Not authorized to access topics", "[", "]"},
 	{TopicDenied, "TopicAuthorizationException", "", ""},
+	{TopicDenied, "Not authorized to read from partition", "", ""},
 	{GroupDenied, "Not authorized to access group", "", ""},
 	{GroupDenied, "GroupAuthorizationException", "", ""},
 	{TransactionDenied, "TransactionalIdAuthorizationException", "", ""},
 	{ClusterDenied, "ClusterAuthorizationException", "", ""},
 	{NotAuthenticated, "AuthenticationException", "", ""},
+	{NotAuthenticated, "failed authentication due to", "", ""},
+	{Fenced, "thread is being fenced", "", ""},
+	{Fenced, "the producer is fenced", "", ""},
+	{Fenced, "ProducerFencedException", "", ""},
+	{Fenced, "InvalidProducerEpochException", "", ""},
 }
 
 func problemAt(line string) int {

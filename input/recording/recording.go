@@ -4,6 +4,7 @@
 package recording
 
 import (
+	"cmp"
 	"errors"
 	"hash/crc32"
 	"slices"
@@ -38,6 +39,15 @@ type Recording struct {
 
 	Threads []*Thread `json:"threads,omitempty"`
 	Log     *Log      `json:"log,omitempty"`
+	// NamedTopics and NamedStores are the internal topics and the stores that a log or a scrape names anywhere.
+	NamedTopics []string `json:"namedTopics,omitempty"`
+	NamedStores []string `json:"namedStores,omitempty"`
+	// Changing are the topics whose offsets or sizes differ between two outputs of one tool in this file.
+	Changing []string `json:"changing,omitempty"`
+	// Unread says why a table in a log could not be read.
+	Unread []string `json:"unread,omitempty"`
+
+	Project []Listed `json:"project,omitempty"`
 }
 
 // ByPartition has a figure for the partitions of each topic.
@@ -54,8 +64,15 @@ func (b ByPartition) Set(topic string, partition int, value float64) {
 // Is reports whether the file holds that kind of text.
 func (r *Recording) Is(kind input.Kind) bool { return slices.Contains(r.Kinds, kind) }
 
-// IsOfRunning is false for a file that has only descriptions.
-func (r *Recording) IsOfRunning() bool { return len(r.Kinds) > 1 || !r.Is(input.Descriptions) }
+// IsOfRunning is false for a file that has only descriptions or settings.
+func (r *Recording) IsOfRunning() bool {
+	return len(r.Kinds) > 1 || !r.Is(input.Descriptions) && !r.Is(input.Config)
+}
+
+// NamesTopics reports whether it tells which topics the cluster has.
+func (r *Recording) NamesTopics() bool {
+	return len(r.Topics)+len(r.Names)+len(r.Sizes)+len(r.Offsets) > 0
+}
 
 // OnlyTopics keeps what the files say of the whole cluster, and nothing of any one application.
 func OnlyTopics(all []*Recording) []*Recording {
@@ -84,38 +101,26 @@ func Read(file input.File, progress func(share float64)) (*Recording, error) {
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
-	r := &Recording{File: file.Name, Kinds: input.Recorded(text), Sum: sum(text)}
-	for _, kind := range r.Kinds {
-		var err error
-		switch kind {
-		case input.Log:
-			r.Log = readLog(text, progress)
-		case input.Metrics:
-			r.Threads, err = readMetrics(text)
-		case input.Listing:
-			r.Topics, err = describe.ReadTopics(text)
-		case input.Group:
-			r.Groups, err = readGroups(text)
-		case input.LogDirs:
-			err = r.readLogDirs(text)
-		case input.Offsets:
-			r.Offsets = readOffsets(text)
-		case input.TopicNames:
-			r.Names = readNames(text)
-		}
-		if err != nil {
-			return nil, err
-		}
+	file.Text = text
+	r := &Recording{File: file.Name, Sum: sum(text)}
+	if err := r.readKinds(text, progress); err != nil {
+		return nil, err
 	}
 	hasDescription := strings.Contains(text, "Sub-topology")
 	if r.Kinds != nil && !hasDescription {
 		return r, nil
 	}
-	file.Text = text
+	if r.Kinds == nil && input.KindOf(text) == input.Config {
+		project, err := readProject(file)
+		return &Recording{File: r.File, Sum: r.Sum, Kinds: []input.Kind{input.Config}, Project: project}, err
+	}
 	apps, err := input.Read(file)
 	switch {
 	case err == nil:
 		r.Applications, r.Kinds = apps, append(r.Kinds, input.Descriptions)
+		if r.Log != nil {
+			r.Log.placeDescriptions(apps)
+		}
 	case r.Kinds != nil: // a log may speak of a sub-topology
 	case hasDescription || input.KindOf(text) != input.Descriptions:
 		return nil, err
@@ -123,6 +128,41 @@ func Read(file input.File, progress func(share float64)) (*Recording, error) {
 		return nil, ErrUnknown
 	}
 	return r, nil
+}
+
+func (r *Recording) readKinds(text string, progress func(share float64)) error {
+	kinds, tools := input.SplitRecorded(text)
+	named := newMentions()
+	for _, kind := range kinds {
+		var err error
+		switch kind {
+		case input.Log:
+			r.Log = readLog(text, named.ofLog(len(kinds) > 1), progress)
+		case input.Metrics:
+			r.Threads, err = readMetrics(tools)
+			named.readMetrics(tools)
+		case input.Listing:
+			r.Topics, err = describe.ReadTopics(tools)
+		case input.Group:
+			r.Groups, err = readGroups(tools)
+		case input.LogDirs:
+			err = r.readLogDirs(tools)
+		case input.Offsets:
+			r.readOffsets(tools)
+		case input.TopicNames:
+			r.Names = readNames(cmp.Or(input.AfterListCommand(tools), tools))
+		}
+		switch {
+		case err == nil:
+			r.Kinds = append(r.Kinds, kind)
+		case r.Log == nil:
+			return err
+		default: // the log is still worth having
+			r.Unread = append(r.Unread, err.Error())
+		}
+	}
+	r.NamedTopics, r.NamedStores, r.Changing = sortedCopies(named.topics), sortedCopies(named.stores), distinct(r.Changing)
+	return nil
 }
 
 // sum leaves out the ends of lines, which a copy may have changed.

@@ -1,30 +1,132 @@
 package recording
 
 import (
+	"html"
+	"net/url"
 	"regexp"
+	"strconv"
+	"strings"
 	"sync"
+	"unicode"
 )
 
-// secrets each keep their first group. They compile on first use, as most logs have no failure.
-var secrets = sync.OnceValue(func() []*regexp.Regexp {
-	const (
-		name  = `(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|api[_.-]?key|access[_.-]?key|private[_.-]?key|account[_.-]?key|user\.info|jaas\.config|signature|\bsig|\bauth(?:orization)?)`
-		value = `(?:\\?"[^"]*"?|'[^']*'?|(?:(?:Basic|Bearer) +)?\S+)`
-	)
-	return []*regexp.Regexp{
-		regexp.MustCompile(`(?i)(jaas\.config\W+).+`),
-		regexp.MustCompile(`(?i)(` + name + `(?:[_.-]?(?:key|id|value))?\\?["']? *(?:=>?|:) *)` + value),
-		regexp.MustCompile(`(?i)(\b(?:pass(?:word|wd|phrase)|secret) +(?:is +|was +)?)(?:"[^"]*"|'[^']*'|\S*[\d_!@#$%^*+-]\S*)`),
-		regexp.MustCompile(`(?i)(<[\w:.-]*` + name + `\b[^<>]*>)[^<]+`),
-		regexp.MustCompile(`(?i)(\b(?:Basic|Bearer) +)[\w+/=.~-]{8,}`),
-		regexp.MustCompile(`(://[^/\s:@]*:|jdbc:oracle:\w+:[^/\s]+/)\S+(?P<at>@)`),
-	}
-})
+// No list of patterns finds every secret. So a message is shown only on the user's own screen, and masking it is a second defence.
 
-// withoutSecrets hides what a message names as a password, a token or a key, and the password in an address.
-func withoutSecrets(message string) string {
-	for _, secret := range secrets() {
-		message = secret.ReplaceAllString(message, "${1}[hidden]${at}")
+const hidden = "[hidden]"
+
+// printable makes a message fit for a terminal: decoded, without what looks like a secret, on one line, and short.
+func printable(message string) string {
+	const most = 400
+	message = decoded(message[:min(len(message), 4*most)])
+	message = strings.Map(func(r rune) rune {
+		if !unicode.IsPrint(r) {
+			return ' '
+		}
+		return r
+	}, message)
+	message = withoutSecrets(strings.TrimSpace(message))
+	if len(message) > most {
+		return strings.ToValidUTF8(message[:most], "") + "…"
+	}
+	return strings.Clone(message)
+}
+
+// The patterns compile on first use, as most logs have no failure.
+var (
+	escapes = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\\+u[[:xdigit:]]{4}|\\+["'/nrt]|(?:%[[:xdigit:]]{2})+`)
+	})
+	doubledQuotes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`""\w`) })
+	randomRuns    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z0-9][A-Za-z0-9.+]{7,}=*`) })
+)
+
+// decoded undoes the escapes of CSV, JSON, HTML and URLs, which would hide the name of a secret from the patterns.
+func decoded(message string) string {
+	const mostLayers = 3
+	for range mostLayers {
+		if doubledQuotes().MatchString(message) {
+			message = strings.ReplaceAll(message, `""`, `"`)
+		}
+		message = escapes().ReplaceAllStringFunc(html.UnescapeString(message), unescape)
 	}
 	return message
+}
+
+func unescape(escape string) string {
+	if escape[0] == '%' {
+		text, _ := url.PathUnescape(escape) // the pattern allows only valid ones
+		return strings.ReplaceAll(text, " ", "+")
+	}
+	escape = strings.TrimLeft(escape, `\`)
+	if text, err := strconv.Unquote(`"\` + escape + `"`); err == nil {
+		return text
+	}
+	return escape
+}
+
+// secrets each keep their first group, and the group "after".
+var secrets = sync.OnceValue(func() (all []*regexp.Regexp) {
+	const (
+		long  = `passw(?:or)?[dt]|passphrase|passcode|secret|token|credential|authorization|signature|session|cookie|user\.?info|apikey|accesskey|bearer`
+		short = `pass|pwd?|pin|psk|otp|key|auth|sig|sas|jwt|creds?`
+		name  = `(?:[\w.-]*(?:` + long + `)[\w.-]*|(?:[\w.-]*[_.-]|\b)(?:` + short + `)(?:[_.-][\w.-]*|\d*)|\w+(?-i:Key|Pass|Pwd|Pin|Auth)\b)`
+		value = `(?:"[^"]*"?|'[^']*'?|\[[^\]]*\]?|\{[^}]*\}?\S*|\S+)`
+	)
+	for _, pattern := range []string{
+		`(-----BEGIN [A-Z ]+-----).*`,
+		`(jaas\.config\W+).+`,
+		`((?:authorization|cookie)["']? *[=:] *)(?:"[^"]*"?|'[^']*'?|\[[^\]]*\]?|.+)`,
+		`(://[^/\s:@]*:|jdbc:oracle:\w+:[^/\s]+/)\S+(?P<after>@)`,
+		`(://)[^/\s:@]+(?P<after>@)`,
+		`(\b[\w.-]+:)[^\s:/@]+(?P<after>@(?:tcp\(|[\w.-]+:\d))`,
+		`([?&][\w.-]+=)[^&\s]+`,
+		`(hooks?\b[^\s/]*/)\S+`,
+		`(<` + `(?:\w+:)?` + name + `(?: [^<>]*)?>)[^<]+`,
+		`(name["']? *[=:] *["']?` + name + `["']?,? *["']?value["']? *[=:] *)` + value,
+		`(` + name + `["'\]]* *(?:=>?|->|:=?) *)` + value,
+		`((?:^| )(?:--?` + name + `|-u|--user|-p) +)` + value,
+		`(\b(?:identified by|with password) +)` + value,
+		`(\b(?:` + long + `|api key|access key|pin)s? +(?:is +|was +)?)(?:"[^"]*"|'[^']*'|\[[^\]]*\]|\S*[\d_!@#$%^*+-]\S*)`,
+		`(\b(?:Basic|Bearer) +)[\w+/=.~-]{8,}`,
+		`(^|\W)eyJ[\w-]+\.[\w.-]+`,
+	} {
+		all = append(all, regexp.MustCompile(`(?i)`+pattern))
+	}
+	return all
+})
+
+func withoutSecrets(message string) string {
+	for _, secret := range secrets() {
+		message = secret.ReplaceAllStringFunc(message, func(match string) string {
+			// Kafka's messages about a wrong serde have "key: CLASS", which is what the user needs to read.
+			if value := match[strings.LastIndexByte(match, ' ')+1:]; strings.HasPrefix(match, "key: ") && namesClass(value) {
+				return match
+			}
+			return secret.ReplaceAllString(match, "${1}"+hidden+"${after}")
+		})
+	}
+	return randomRuns().ReplaceAllStringFunc(message, func(run string) string {
+		if looksRandom(run) && !namesClass(run) {
+			return hidden
+		}
+		return run
+	})
+}
+
+func namesClass(text string) bool {
+	class, _ := splitThrown(strings.TrimRight(text, ".,)"))
+	return strings.Count(class, ".") > 1
+}
+
+// looksRandom is true of most generated keys and of many passwords.
+func looksRandom(run string) bool {
+	const longRun = 20
+	for part := range strings.SplitSeq(run, ".") {
+		hasDigit := strings.ContainsFunc(part, unicode.IsDigit)
+		hasUpper, hasLower := strings.ContainsFunc(part, unicode.IsUpper), strings.ContainsFunc(part, unicode.IsLower)
+		if hasDigit && (len(part) >= len("Passw0rd") && hasUpper && hasLower || len(part) >= longRun && (hasUpper || hasLower)) {
+			return true
+		}
+	}
+	return false
 }

@@ -2,8 +2,12 @@ package recording
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
+
+	"topolens/input"
 )
 
 // A voice is one of the places in Kafka Streams that log a failure. Each does so once, so one failure has several entries.
@@ -17,6 +21,7 @@ const (
 	executorVoice
 	clientVoice
 	uncaughtVoice
+	migrationVoice
 	voices
 )
 
@@ -26,8 +31,8 @@ var voiceSigns = []struct {
 }{
 	{handlerVoice, "Exception caught during "}, {skipVoice, "Skipping record due to"}, {uncaughtVoice, "Exception in thread"},
 	{executorVoice, "Failed to process stream task"}, {executorVoice, "Failed to punctuate stream task"},
-	{clientVoice, "Encountered the following exception"}, {clientVoice, "Replacing thread in"},
-	{senderVoice, "] Error encountered sending record"},
+	{clientVoice, "Encountered the following "}, {clientVoice, "Replacing thread in"},
+	{senderVoice, "] Error encountered sending record"}, {migrationVoice, "thread is being fenced"},
 }
 
 // How sure it is that a line names the root cause.
@@ -37,11 +42,15 @@ const (
 	fromCausedBy
 )
 
-// trace is one entry of the log about a failure, with its stack trace.
+// trace is one entry of the log that may be about a failure, with its stack trace.
 type trace struct {
 	Failure
 	voice    voice
 	sureness int
+
+	// These are from its first line. thread is the client id in the thread's name, which may be cut short.
+	firstLine, text, logger, thread string
+	level                           input.Level
 
 	// These are for the exception whose frames are being read.
 	steps     []string
@@ -50,26 +59,43 @@ type trace struct {
 	inKafka   bool
 	hasFrames bool
 
-	isLastWord   bool // it says only that the instance has stopped
-	isCreating   bool // an internal topic
-	isSuppressed bool
-	isStreams    bool // it is one of Kafka Streams' own exceptions
-	strays       int  // lines in a row that are no part of a stack trace
+	hasSign       bool // one of its lines has the words of a known failure
+	isErrorState  bool // it says that the client has gone into the state ERROR
+	isCreating    bool // an internal topic
+	isSuppressed  bool
+	isStreams     bool // it has Kafka Streams' own exception for a failure
+	isFromStreams bool // Kafka Streams logged it, or its code is in the stack trace
+	strays        int  // lines in a row that are no part of a stack trace
 }
 
-func newTrace(line string, number int) *trace {
-	t := &trace{Failure: Failure{Line: number, First: timeIn(line)}}
+func voiceOf(line string) voice {
 	for _, v := range voiceSigns {
-		if t.voice == anyVoice && strings.Contains(line, v.sign) {
-			t.voice = v.voice
+		if strings.Contains(line, v.sign) {
+			return v.voice
 		}
 	}
-	t.Instance = InstanceOf(cmp.Or(between(line, "stream-client [", "]"), threadOf(between(line, "stream-thread [", "]"))))
+	return anyVoice
+}
+
+// newTrace is nil for a line that starts nothing of interest.
+func newTrace(line string, number int, hasSign, isErrorState bool) *trace {
+	t := &trace{firstLine: line, hasSign: hasSign, isErrorState: isErrorState}
+	t.level, t.text = input.LevelOf(line)
+	if !hasSign && (t.level == input.Info || t.level == "" && thrownIn(line) == "" && !t.isPollTimeout()) {
+		return nil
+	}
+	t.Failure = Failure{Line: number, First: timeIn(line), Instance: clientIn(line), Task: taskIn(line)}
+	t.text = messageIn(t.text)
+	t.logger, t.isFromStreams = loggerIn(line)
+	if t.Instance == "" {
+		t.thread = clientOfThreadIn(line)
+	}
+	if hasSign {
+		t.voice = voiceOf(line)
+	}
 	t.isStreams = t.voice == uncaughtVoice && strings.Contains(between(line, `thread "`, `"`), "StreamThread")
 	switch {
-	case strings.Contains(line, "PENDING_ERROR to ERROR"):
-		t.Outcome, t.isLastWord = Stopped, true
-	case strings.Contains(line, "opted to SHUTDOWN"):
+	case isErrorState, strings.Contains(line, "opted to SHUTDOWN"):
 		t.Outcome = Stopped
 	case strings.Contains(line, "Replacing thread in"):
 		t.Outcome = Replaced
@@ -80,14 +106,50 @@ func newTrace(line string, number int) *trace {
 	return t
 }
 
-func hasLevel(line string) bool {
-	const within = 120
-	start := line[:min(len(line), within)]
-	return slices.ContainsFunc([]string{"INFO", "WARN", "ERROR", "DEBUG", "TRACE"}, func(level string) bool {
-		at := strings.Index(start, level)
-		return at >= 0 && (at == 0 || start[at-1] == ' ' || start[at-1] == '[' || start[at-1] == '=')
-	})
+// isPollTimeout is false of the line that gives the timeout as the reason for leaving the group, as that would count it twice.
+func (t *trace) isPollTimeout() bool {
+	return strings.Contains(t.firstLine, pollTimeoutSign) && !input.ContainsAny(t.firstLine, "LeaveGroup", "leave group")
 }
+
+// isOfStreams is true also of what a client's consumer, producer or admin client has logged.
+func (t *trace) isOfStreams() bool {
+	isKafkaOnItsThread := t.logger != "" && input.ContainsAny(t.firstLine, threadEndings...)
+	return t.isFromStreams || t.Instance != "" || t.Task != "" || isKafkaOnItsThread || t.isPollTimeout() ||
+		input.ContainsAny(t.firstLine, input.StreamsPrefixes...) || strings.HasPrefix(t.text, "Skipping record")
+}
+
+// isFailure reports whether it is one that Topolens knows.
+func (t *trace) isFailure() bool {
+	isOwn := t.voice == clientVoice && (t.isOfStreams() || strings.Contains(t.firstLine, "during processing")) || t.isStreams
+	return t.isErrorState || t.hasSign && (t.Offset != nil || t.Task != "" || t.Problem != "" || isOwn)
+}
+
+func (t *trace) asEntry() *entry {
+	if t.isCreating && t.Problem == TopicDenied {
+		t.Problem = CreateDenied
+	}
+	if t.hasFrames && t.sureness == fromHeading { // it has no cause of its own
+		t.sureness = fromCausedBy
+	}
+	e := &entry{incident: incident{Failure: t.Failure, sureness: t.sureness}, thread: t.thread}
+	e.heard[t.voice] = 1
+	e.Last = e.First
+	if t.isErrorState && t.voice == anyVoice {
+		e.role = errorState
+	}
+	return e
+}
+
+func (t *trace) setCause(thrown string, sureness int) {
+	t.Class, t.Message = splitThrown(thrown)
+	t.sureness = sureness
+	t.isFromStreams = t.isFromStreams || strings.HasPrefix(t.Class, "org.apache.kafka.streams.")
+}
+
+// frameShape is strict, as a frame is printed where a message is not.
+var frameShape = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[\pL\pN_$.<>-]+\((?:[\pL\pN_$-]+\.(?:java|kt|kts|scala|groovy|clj)(?::\d+)?|[\w.<>-]+:\d+|<generated>|Native Method|Unknown Source(?::\d+)?)\)$`)
+})
 
 // frameIn returns the method and its place, for a line that is a frame.
 func frameIn(line string) (frame string, ok bool) {
@@ -119,21 +181,37 @@ func (t *trace) goesOn(line string, hasSign bool) bool {
 		if !t.isSuppressed {
 			t.steps, t.above, t.own, t.inKafka, t.hasFrames = nil, "", "", false, false
 			t.readPlace(cause)
-			t.Cause, t.sureness = cause, fromCausedBy
+			t.setCause(cause, fromCausedBy)
 		}
 	case strings.Contains(line, "Suppressed: "):
 		t.isSuppressed = true
-	case hasLevel(line) && thrownIn(line) != line, hasSign && (t.hasFrames || t.sureness == fromCausedBy || t.Offset != nil && strings.Contains(line, "Exception caught ")):
+	case startsEntry(line), hasSign && t.isCompleteBefore(line):
 		return false
 	default:
 		if !t.hasFrames && t.sureness < fromCausedBy {
 			t.readMessage(line)
 		}
+		t.hasSign = t.hasSign || hasSign
 		t.strays++
 		return t.strays <= mostStrays
 	}
+	t.hasSign = t.hasSign || hasSign
 	t.strays = 0
 	return true
+}
+
+// startsEntry passes over a level that is only a word in an exception's message.
+func startsEntry(line string) bool {
+	level, rest := input.LevelOf(line)
+	return level != "" && len(thrownIn(line)) <= len(rest)
+}
+
+// isCompleteBefore reports whether a line with the words of a failure, and no level, starts another.
+func (t *trace) isCompleteBefore(line string) bool {
+	if !t.hasSign && (thrownIn(line) == "" || strings.Contains(line, "Exception in thread")) {
+		return true
+	}
+	return t.hasFrames || t.sureness == fromCausedBy || t.Offset != nil && strings.Contains(line, "Exception caught ")
 }
 
 // thrownIn is the line from the name of an exception's class on.
@@ -151,16 +229,17 @@ func thrownIn(line string) string {
 
 func (t *trace) readMessage(line string) {
 	t.readPlace(line)
+	t.HandlerFailed = t.HandlerFailed || strings.Contains(line, "Exception handler choose to FAIL")
 	thrown := thrownIn(line)
 	t.isStreams = t.isStreams || strings.Contains(thrown, "streams.errors.StreamsException")
 	switch _, inner, hasInner := strings.Cut(line, ", stacktrace="); {
 	case hasInner: // before 3.9
-		t.Cause, t.sureness = inner, fromHeading
+		t.setCause(inner, fromHeading)
 	case strings.Contains(thrown, "Exception caught "), strings.Contains(thrown, "Error encountered sending record"): // these only say where
 	case thrown != "" && t.sureness < fromHeading:
-		t.Cause, t.sureness = thrown, fromHeading
+		t.setCause(thrown, fromHeading)
 	case t.sureness == 0 && t.Problem != "":
-		t.Cause, t.sureness = line[strings.LastIndex(line[:problemAt(line)], "] ")+1:], fromMessage
+		t.setCause(line[strings.LastIndex(line[:problemAt(line)], "] ")+1:], fromMessage)
 	}
 }
 
@@ -173,6 +252,8 @@ func (t *trace) readFrame(frame string) {
 	class, _, _ = strings.Cut(strings.TrimSuffix(class, "."), "$")
 	class = class[strings.LastIndexByte(class, '.')+1:]
 	isKafka := strings.HasPrefix(frame, "org.apache.kafka.")
+	// The user's own handler for uncaught exceptions may be all that logs the error.
+	t.isFromStreams = t.isFromStreams || t.level == input.Error && strings.HasPrefix(frame, "org.apache.kafka.streams.")
 	switch isProcess := isKafka && strings.HasSuffix(method, "Node.process"); {
 	case isProcess && class == "SourceNode":
 		t.Steps = slices.Clone(t.steps)
@@ -187,10 +268,21 @@ func (t *trace) readFrame(frame string) {
 	switch {
 	case t.inKafka:
 	case isKafka:
-		t.inKafka, t.Frame = true, cmp.Or(t.own, t.Frame)
+		t.inKafka = true
+		if frameShape().MatchString(t.own) {
+			t.Frame = t.own
+		}
 	case !strings.HasPrefix(frame, "java.") && !strings.HasPrefix(frame, "jdk.") && !strings.HasPrefix(frame, "sun."):
 		t.own = frame
 	}
+}
+
+// nameBetween stops at the end of a plain name if the line is cut off, so that no other text passes for the name.
+func nameBetween(line, after, before string) string {
+	if _, rest, _ := strings.Cut(line, after); !strings.Contains(rest, before) {
+		return word(line, after)
+	}
+	return between(line, after, before)
 }
 
 // readPlace takes what a message says of where the failure was. The first to say it wins.
@@ -205,9 +297,9 @@ func (t *trace) readPlace(line string) {
 	has := func(sign string) bool { return strings.Contains(line, sign) }
 	switch {
 	case has("Exception caught in process"):
-		at(cmp.Or(t.Stage, Processing), word(line, "taskId="), between(line, "processor=", ", topic="), word(line, ", topic="), word(line, ", partition="), word(line, ", offset="))
+		at(cmp.Or(t.Stage, Processing), word(line, "taskId="), nameBetween(line, "processor=", ", topic="), word(line, ", topic="), word(line, ", partition="), word(line, ", offset="))
 	case has("Exception caught during message processing"):
-		at(Processing, word(line, "taskId: "), between(line, "processor node: ", ", taskId"), word(line, "source topic: "), word(line, "source partition: "), word(line, "source offset: "))
+		at(Processing, word(line, "taskId: "), nameBetween(line, "processor node: ", ", taskId"), word(line, "source topic: "), word(line, "source partition: "), word(line, "source offset: "))
 	case has("Exception caught during Deserialization"):
 		at(Deserialization, word(line, "taskId: "), "", word(line, ", topic: "), word(line, ", partition: "), word(line, ", offset: "))
 	case has("Skipping record due to deser"):
@@ -215,7 +307,7 @@ func (t *trace) readPlace(line string) {
 	case has("Deserialization exception handler is set to fail"):
 		t.Stage = Deserialization
 	case has("Exception caught while punctuating processor"):
-		at(Punctuation, word(line, "task ["), between(line, "processor '", "'"), "", "", "")
+		at(Punctuation, word(line, "task ["), nameBetween(line, "processor '", "'"), "", "", "")
 	case has("Error encountered sending record to topic "):
 		at(Production, word(line, "for task "), "", "", "", "")
 		t.SinkTopic = word(line, "to topic ")

@@ -1,7 +1,10 @@
 // Package signs finds which of a few words a line holds, in one pass. A search for each would take seconds for a large log.
 package signs
 
-import "strings"
+import (
+	"math/bits"
+	"strings"
+)
 
 // Finder knows up to 64 groups of words.
 type Finder struct {
@@ -21,6 +24,9 @@ func New(groups ...[]string) *Finder {
 	f := &Finder{}
 	for group, words := range groups {
 		for _, word := range words {
+			if len(f.words) == 64 {
+				panic("a Finder cannot hold the word " + word)
+			}
 			f.starts[hash(word[0], word[1], word[2])] |= 1 << len(f.words)
 			f.words, f.groups = append(f.words, word), append(f.groups, group)
 		}
@@ -35,8 +41,8 @@ func (f *Finder) In(line string) (found Set) {
 	for i := 2; i < len(line); i++ {
 		// The hash is spelt out, as the page's build does not inline.
 		candidates := f.starts[(uint(line[i-2])<<7^uint(line[i-1])<<4^uint(line[i]))&(1<<12-1)]
-		for n := 0; candidates != 0; n, candidates = n+1, candidates>>1 {
-			if candidates&1 != 0 && strings.HasPrefix(line[i-2:], f.words[n]) {
+		for ; candidates != 0; candidates &= candidates - 1 {
+			if n := bits.TrailingZeros64(candidates); strings.HasPrefix(line[i-2:], f.words[n]) {
 				found |= 1 << f.groups[n]
 			}
 		}

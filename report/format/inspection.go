@@ -139,6 +139,10 @@ func InspectionMarkdown(in *running.Inspection) string {
 			fmt.Fprintf(&out, "\n%s\n", prose(assumedInWords(in)))
 		}
 	}
+	if in.LeavesOutMessages() {
+		out.WriteString("\nThe messages in the logs are left out, as they may hold secrets or the data of records. " +
+			"Read them at the lines given, or ask for them with `--with-messages`.\n")
+	}
 	if len(in.Missing) > 0 {
 		out.WriteString("\n### What would tell more\n\n")
 	}

@@ -130,6 +130,13 @@ func table[Row any](heading string, rows []Row, name func(Row) (string, topology
 	return []Table{t}
 }
 
+func roleInWords(t *running.Topic) string {
+	if t.IsUnused != nil && !*t.IsUnused {
+		return "possible leftover"
+	}
+	return string(t.Role)
+}
+
 // Sections has one for each question, and one more if a file is in doubt.
 func Sections(in *running.Inspection) []Section {
 	type (
@@ -160,7 +167,7 @@ func Sections(in *running.Inspection) []Section {
 		column[thread]{name: "Tasks", figure: thread.TaskCount, unit: words.Number, text: func(t thread) string { return strings.Join(append(t.Tasks, "idle")[:max(1, len(t.Tasks))], " ") }},
 	)
 	costs := table("Internal topic", in.ByCost(), topicName,
-		column[topic]{name: "Role", text: func(t topic) string { return string(t.Role) }},
+		column[topic]{name: "Role", text: roleInWords},
 		column[topic]{name: "Stored", figure: func(t topic) figure { return t.Bytes }, unit: words.Bytes, hasBars: true},
 		throughput,
 		column[topic]{name: "A month", figure: func(t topic) figure { return t.MonthlyCost }, unit: words.Money},

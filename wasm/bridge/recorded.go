@@ -78,7 +78,8 @@ func (b *Bridge) gather(Request) (Gathered, error) {
 	joined, err := running.Join(recordings, nil, "")
 	if err != nil {
 		// The user is asked which application, unless there is nothing but descriptions to go by.
-		return Gathered{IsOfMany: !slices.ContainsFunc(recordings, func(r *recording.Recording) bool { return r.Applications == nil })}, nil
+		isUndescribed := func(r *recording.Recording) bool { return r.IsOfRunning() && r.Applications == nil }
+		return Gathered{IsOfMany: !slices.ContainsFunc(recordings, isUndescribed)}, nil
 	}
 	if joined.Application != nil {
 		b.body = joined.Application.StatedText()

@@ -50,9 +50,16 @@ type question struct {
 	options        analyzer.Options
 	listing        string
 	typed          running.Typed
+	withMessages   bool
 }
 
 const textBox = "the text box"
+
+// The page shows the messages of exceptions. What it copies has them only if the user asks.
+const (
+	markdown             = "markdown"
+	markdownWithMessages = "markdown-with-messages"
+)
 
 // inBox reads the main text as one more recording, as it may be a log.
 func (b *Bridge) inBox() (*recording.Recording, error) {
@@ -73,12 +80,12 @@ func (b *Bridge) inBox() (*recording.Recording, error) {
 // inspection is about the main text, unless the request's slot is blank.
 func (b *Bridge) inspection(req Request) (*running.Inspection, error) {
 	options, _ := req.options()
-	s, asked := &b.running, question{b.texts["recorded"], b.texts[req.Slot], -1, options, req.Listing, req.Typed}
+	s, asked := &b.running, question{b.texts["recorded"], b.texts[req.Slot], -1, options, req.Listing, req.Typed, req.Format != markdown}
 	if req.Choice != nil {
 		asked.choice = *req.Choice
 	}
 	if was := s.asked; s.inspection != nil && was.recorded == asked.recorded && was.main == asked.main && was.choice == asked.choice && was.listing == asked.listing &&
-		reflect.DeepEqual([]any{was.options, was.typed}, []any{asked.options, asked.typed}) {
+		was.withMessages == asked.withMessages && reflect.DeepEqual([]any{was.options, was.typed}, []any{asked.options, asked.typed}) {
 		return s.inspection, nil
 	}
 	recordings, err := b.recordings()
@@ -95,10 +102,11 @@ func (b *Bridge) inspection(req Request) (*running.Inspection, error) {
 		if err != nil {
 			return nil, err
 		}
-		if inBox.IsOfRunning() {
+		isOpen := len(inBox.Applications) > 1 && req.Choice == nil // the other files may tell which is meant
+		if inBox.IsOfRunning() || isOpen {
 			recordings = append(recordings, inBox)
 		}
-		if inBox.Applications != nil {
+		if inBox.Applications != nil && !isOpen {
 			c, err := (&text{apps: inBox.Applications}).choose(req.Choice)
 			if err != nil {
 				return nil, err
@@ -110,7 +118,11 @@ func (b *Bridge) inspection(req Request) (*running.Inspection, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.inspection, s.asked = joined.Inspect(options, req.Typed), asked
+	inspect := joined.Inspect
+	if asked.withMessages {
+		inspect = joined.InspectWithMessages
+	}
+	s.inspection, s.asked = inspect(options, req.Typed), asked
 	return s.inspection, nil
 }
 
@@ -135,7 +147,7 @@ func (b *Bridge) drawRunning(req Request) (answer Ran, err error) {
 	if err != nil {
 		return answer, err
 	}
-	if req.Format == "markdown" {
+	if req.Format == markdown || req.Format == markdownWithMessages {
 		b.body = format.InspectionMarkdown(in)
 		return answer, nil
 	}
@@ -160,8 +172,12 @@ func (b *Bridge) drawRunning(req Request) (answer Ran, err error) {
 	}
 	a := shown(in, req.Choice)
 	if a == nil {
+		label, note := "No description yet", "Add it, to see all this on the topology"
+		if in.Undecided != nil {
+			label, note = "Several descriptions", "Keep only that of the deployed version"
+		}
 		diagram := render.NewDiagram(1)
-		diagram.Add(render.Part{Style: render.Steps, Box: render.Outside, Name: "No description", Label: "No description yet", Notes: []string{"Add it, to see all this on the topology"}})
+		diagram.Add(render.Part{Style: render.Steps, Box: render.Outside, Name: "No description", Label: label, Notes: []string{note}})
 		req.View = view.Detail
 		answer.Picture, err = b.show(req, diagram)
 		return answer, err

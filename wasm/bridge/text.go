@@ -6,7 +6,6 @@ import (
 
 	"topolens/analyzer"
 	"topolens/input"
-	"topolens/internal/signs"
 	"topolens/report"
 	"topolens/workspace"
 )
@@ -73,7 +72,7 @@ func (t *text) version(applicationID string) (*workspace.Application, error) {
 // hasFailure reports whether the text is a log that tells of one.
 func (t *text) hasFailure() bool {
 	if t.fails == nil {
-		t.fails = new(signs.New(input.FailureSigns).In(t.content) != 0)
+		t.fails = new(input.MayTellOfFailure(t.content))
 	}
 	return *t.fails
 }

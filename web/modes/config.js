@@ -20,10 +20,11 @@ const asSentence = (message) => (/^\S+\.ya?ml\b/.test(message) ? `${message}.` :
  * @param {Catalogue} catalogue
  * @param {() => Mode} mode
  * @param {(name: string) => void} open
+ * @param {() => Promise<void>} addToRunning Adds the held files to those of the running application.
  */
-export function setUpConfig(shell, catalogue, mode, open) {
-  /** The last ones. Descriptions lie in other folders, and so often come in a later drop. @type {Input[]} */
-  let configs = [];
+export function setUpConfig(shell, catalogue, mode, open, addToRunning) {
+  /** The last ones. Descriptions lie in other folders, and so often come in a later drop. */
+  const { configs } = shell;
 
   /** @param {Error} error */
   const tell = (error) => void (error instanceof Refused ? toast(asSentence(error.message)) : shell.fail(error));
@@ -61,7 +62,8 @@ export function setUpConfig(shell, catalogue, mode, open) {
     const rest = files.filter(({ name }) => !used.includes(name));
     const joins = isMap || (used.length > 0 && document.body.dataset.mode === "analyze");
     if (!own.length && (!joins || rest.length)) return route(others);
-    configs = request.configs;
+    configs.splice(0, Infinity, ...request.configs);
+    if (own.length && shell.statement.recorded) await addToRunning();
 
     // In a repository's folder, most files are something else.
     const loose = rest.filter(({ name }) => !used.length || !name.includes("/"));

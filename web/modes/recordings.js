@@ -23,8 +23,10 @@ export function setUpRecordings(shell, onChange) {
     shell.ownership.claim();
   }
 
-  /** Resolves to nothing if the user cancels. @param {Input[]} inputs */
-  async function read(inputs) {
+  /** Resolves to nothing if the user cancels. @param {Input[]} given */
+  async function read(given) {
+    // A topolens.yaml says which description is whose, and who else uses a topic.
+    const inputs = [...given, ...shell.configs];
     const total = inputs.reduce((sum, { text }) => sum + text.length, 1);
     /** @type {Recording[]} */
     const recordings = [];

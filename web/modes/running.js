@@ -37,7 +37,10 @@ export function runningMode(shell, open) {
   const sections = new Sections({
     show,
     assumed: assumed.element,
-    copy: async () => copy(await shell.exportShown(shown, { op: "running", format: "markdown" }), "it as Markdown"),
+    async copy(withMessages) {
+      const format = withMessages ? "markdown-with-messages" : "markdown";
+      copy(await shell.exportShown(shown, { op: "running", format }), "it as Markdown");
+    },
   });
 
   /** With a blank box, the description is that of a file, if any has one. */
@@ -230,6 +233,12 @@ export function runningMode(shell, open) {
     announce,
     /** Resolves to whether it took them. @param {Input[]} inputs */
     offer: (inputs) => take(inputs, { mayDecline: true }),
+    async addConfigs() {
+      const news = await recordings.read([]);
+      if (!news) return;
+      recordings.add(news);
+      shell.restate();
+    },
     /** Adds them for the mode that is open. @param {Input[]} inputs */
     async attach(inputs) {
       const news = await recordings.read(inputs);

@@ -264,6 +264,8 @@ export function createShell(mode, open, onSettled) {
     openingView,
     catchUp,
     statement,
+    /** The topolens.yaml files that were dropped last. @type {Input[]} */
+    configs: [],
     ...work,
     ask,
     draw,

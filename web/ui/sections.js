@@ -31,7 +31,7 @@ export class Sections {
   #cards = new Map();
   #on;
 
-  /** @param {{show: (key: string, also?: string[]) => void, copy: () => void, assumed: HTMLElement}} on */
+  /** @param {{show: (key: string, also?: string[]) => void, copy: (withMessages: boolean) => void, assumed: HTMLElement}} on */
   constructor(on) {
     this.#on = on;
   }
@@ -62,10 +62,18 @@ export class Sections {
   /** @param {Section} section */
   #card({ id, question }) {
     const header = h("header", {}, h("h2", {}, question));
-    if (id === "failed")
+    if (id === "failed") {
+      const withMessages = h("input", { type: "checkbox" });
+      const title = "The message of an exception may hold secrets and the data of records";
+      const onclick = () => {
+        this.#on.copy(withMessages.checked);
+        withMessages.checked = false; // the next copy may be of other logs, and for other readers
+      };
       header.append(
-        h("button", { type: "button", className: "quiet", onclick: this.#on.copy }, "Copy all as Markdown"),
+        h("label", { className: "with-messages", title }, withMessages, "Include log messages"),
+        h("button", { type: "button", className: "quiet", onclick }, "Copy all as Markdown"),
       );
+    }
     const body = h("div", { className: "body" }, h("ul", {}), h("div", {}));
     const card = h(
       "section",

@@ -59,9 +59,12 @@ final class Commands {
               grouped.count(Materialized.as("hourly"));
             });
     tools.save("topology.txt", Main.describe(program));
+    // A delete command needs a log that shows this version running.
     tools.save(
         "crash.log",
-        "Exception caught in process. taskId=0_0, processor=KSTREAM-SOURCE-0000000000, topic=parcels, partition=0, offset=1");
+        Main.describe(program)
+            + "INFO stream-client [a.b-11111111-2222-4333-8444-555555555555] State transition from REBALANCING to RUNNING\n"
+            + "Exception caught in process. taskId=0_0, processor=KSTREAM-SOURCE-0000000000, topic=parcels, partition=0, offset=1");
     // To a regular expression, the id a.b matches the other two as well.
     Set<String> others =
         Set.of("a-b-weekly-changelog", "aXb-weekly-changelog", "a.b-eu-weekly-changelog");

@@ -1,0 +1,71 @@
+package recording
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"topolens/input"
+	"topolens/internal/signs"
+	"topolens/topology"
+)
+
+// A log or a scrape that names a topic or a store anywhere is a reason not to delete it, whatever the line says.
+var (
+	internalEndings = []string{"-changelog", "-repartition", "-subscription-re"}
+	storeStarts     = []string{"tate store ", "Opening store ", `state_id="`}
+	mentionSigns    = slices.Concat(internalEndings, storeStarts)
+)
+
+type mentions struct{ topics, stores map[string]bool }
+
+func newMentions() mentions { return mentions{map[string]bool{}, map[string]bool{}} }
+
+func (m mentions) read(line string) {
+	for _, ending := range internalEndings {
+		for rest := line; ; {
+			at := strings.Index(rest, ending)
+			if at < 0 {
+				break
+			}
+			start := len(strings.TrimRightFunc(rest[:at], topology.IsNameChar))
+			end := len(rest) - len(strings.TrimLeftFunc(rest[at:], topology.IsNameChar))
+			m.topics[withoutPartition(rest[start:end])] = true
+			rest = rest[end:]
+		}
+	}
+	for _, start := range storeStarts {
+		if store := word(line, start); store != "" {
+			m.stores[store] = true
+		}
+	}
+}
+
+func withoutPartition(name string) string {
+	return strings.TrimSuffix(strings.TrimRight(name, "0123456789."), "-")
+}
+
+func (m mentions) readMetrics(text string) {
+	finder := signs.New(mentionSigns)
+	for line := range strings.Lines(text) {
+		if strings.Contains(line, `="`) && finder.In(line) != 0 {
+			m.read(line)
+		}
+	}
+}
+
+// ofLog passes over the rows of the tools in the same file, as a listing names every topic.
+func (m mentions) ofLog(hasTools bool) func(line string) {
+	return func(line string) {
+		if !hasTools || !input.IsToolOutput(line) {
+			m.read(line)
+		}
+	}
+}
+
+func sortedCopies(set map[string]bool) (names []string) {
+	for _, name := range slices.Sorted(maps.Keys(set)) {
+		names = append(names, strings.Clone(name))
+	}
+	return names
+}

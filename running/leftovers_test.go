@@ -1,0 +1,276 @@
+package running_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"topolens/running"
+)
+
+const process = "-11111111-2222-4333-8444-555555555555"
+
+// ran is the line of an instance that has got to RUNNING.
+func ran(id string) string {
+	return "2027-01-02 10:00:05.000 INFO stream-client [" + id + process + "] State transition from REBALANCING to RUNNING\n"
+}
+
+func created(id, time string) string {
+	return "2027-01-02 " + time + " INFO stream-client [" + id + process + "] Kafka Streams version: 4.4.0\n"
+}
+
+// startOf is the log of an instance that prints its description, and starts.
+func startOf(id, description string) string {
+	return "2027-01-02 10:00:00.000 INFO Starting with " + description + "\n" + created(id, "10:00:01.000") + ran(id)
+}
+
+// lagTable takes rows of a group, a topic, its lag, and a member or a hyphen.
+func lagTable(rows ...string) string {
+	table := "GROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG CONSUMER-ID HOST CLIENT-ID\n"
+	for _, row := range rows {
+		cells := strings.Fields(row)
+		client := cells[0] + process + "-StreamThread-1-consumer"
+		table += strings.Join([]string{cells[0], cells[1], "0", "0", "9000", cells[2], cells[3], "/10.0.0.1", client}, " ") + "\n"
+	}
+	return table
+}
+
+// deleted lists the topics that get a delete command.
+func deleted(in *running.Inspection) (topics []string) {
+	for _, f := range in.Findings {
+		if strings.Contains(f.Command, "--delete") {
+			topics = append(topics, f.Topics...)
+		}
+	}
+	return topics
+}
+
+const weekly = "app-weekly-changelog"
+
+// proven has a log that shows the description running, and so a delete command for weekly.
+func proven(t *testing.T) files {
+	f := small(t)
+	return f.with("pod.log", startOf("app", f["topology.txt"]))
+}
+
+func (f files) appended(name, text string) files { return f.with(name, f[name]+text) }
+
+func TestAnySignOfUseStopsTheDeleteCommand(t *testing.T) {
+	if got := deleted(proven(t).inspect(t, "app")); !slices.Equal(got, []string{weekly}) {
+		t.Fatal("with proof:", got)
+	}
+	text := small(t)["topology.txt"]
+	sizes := func(bytes string) string {
+		return `{"brokers":[{"broker":1,"logDirs":[{"partitions":[{"partition":"` + weekly + `-0","size":` + bytes + `}]}]}]}` + "\n"
+	}
+	project := func(entry string) string { return "version: 1\napplications:\n  - " + entry + "\n" }
+	const thread = "INFO stream-thread [app" + process + "-StreamThread-1] "
+	for name, f := range map[string]files{
+		"its log names the changelog": proven(t).appended("pod.log", thread+"Finished restoring changelog "+weekly+"-1 to store weekly\n"),
+		"its log names the store":     proven(t).appended("pod.log", thread+"Opening store weekly in regular mode\n"),
+		"another's log names it":      proven(t).with("audit.log", ran("audit")+"INFO Assigned to partition(s): "+weekly+"-0, other-1\n"),
+		"a scrape names the store": proven(t).with("prom",
+			`kafka_stream_thread_poll_ratio{thread_id="app-1-StreamThread-1"} 1`+"\n"+
+				`kafka_stream_state_put_rate{rocksdb_state_id="weekly",thread_id="app-1-StreamThread-1"} 1`+"\n"),
+		"offsets grow":                  proven(t).with("a", weekly+":0:5\n").with("b", weekly+":0:6\n"),
+		"offsets grow within a file":    proven(t).with("a", weekly+":0:5\n"+weekly+":0:6\n"),
+		"offsets grow beside a table":   proven(t).with("a", weekly+":0:9001\n").with("lag", lagTable("app parcels 0 m", "app "+weekly+" 0 -")),
+		"sizes grow":                    proven(t).with("a", sizes("5")).with("b", sizes("6")),
+		"sizes grow within a file":      proven(t).with("a", sizes("5")+sizes("6")),
+		"its stopped group has lag":     proven(t).with("lag", lagTable("app parcels 0 -", "app "+weekly+" 1 -")),
+		"its running group has lag":     proven(t).with("lag", lagTable("app parcels 0 m", "app "+weekly+" 1 -")),
+		"a stopped group has read it":   proven(t).with("lag", lagTable("audit "+weekly+" 0 -")),
+		"a table after a log":           proven(t).appended("pod.log", lagTable("audit "+weekly+" 0 m")),
+		"a table after another's log":   proven(t).with("audit.log", ran("audit")+lagTable("audit "+weekly+" 0 m")),
+		"offsets after a log":           proven(t).appended("pod.log", weekly+":0:5\n").with("b", weekly+":0:6\n"),
+		"a table in a log is cut off":   proven(t).appended("pod.log", "GROUP TOPIC PARTITION CURRENT-OFFSET\n"),
+		"members read another input":    proven(t).with("lag", lagTable("app parcels 0 m", "app returns 0 m")),
+		"another client writes it":      proven(t).with("topolens.yaml", project("{id: backfill, writes: ["+weekly+"]}")),
+		"another client reads it":       proven(t).with("topolens.yaml", project("{id: backup, reads: ["+weekly+"]}")),
+		"it is a dead-letter topic":     proven(t).with("topolens.yaml", project("{id: app, descriptions: topology.txt, dead-letter-topic: "+weekly+"}")),
+		"another description reads it":  proven(t).with("audit.txt", strings.Replace(text, "[parcels]", "["+weekly+"]", 1)),
+		"another's pattern matches it":  proven(t).with("audit.txt", strings.Replace(text, "[parcels]", ".*-changelog", 1)),
+		"another version has the store": proven(t).with("next.txt", strings.Replace(text, "[totals]", "[totals, weekly]", 1)),
+	} {
+		if in := f.inspect(t, "app"); deleted(in) != nil || in.Application == nil {
+			t.Errorf("%s: %v", name, in.Findings)
+		}
+	}
+	for name, f := range map[string]files{
+		"offsets stand still":              proven(t).with("a", weekly+":0:5\n").with("b", weekly+":0:5\nparcels:0:7\n"),
+		"its group has read all":           proven(t).with("lag", lagTable("app parcels 0 m", "app "+weekly+" 0 -")),
+		"a former input has lag":           proven(t).with("lag", lagTable("app parcels 0 m", "app returns 70 -")),
+		"the listing is in the log's file": files{"all": proven(t)["pod.log"] + small(t)["topics.txt"]},
+		"another client writes another":    proven(t).with("topolens.yaml", project("{id: backfill, writes: [parcels]}")),
+	} {
+		if in := f.inspect(t, "app"); !slices.Equal(deleted(in), []string{weekly}) {
+			t.Errorf("%s: %v", name, in.Findings)
+		}
+	}
+}
+
+func TestADeleteCommandNeedsProofOfTheDeployedVersion(t *testing.T) {
+	text := small(t)["topology.txt"]
+	other := strings.ReplaceAll(text, "AGGREGATE-0000000001", "AGGREGATE-0000000002")
+	gone := strings.ReplaceAll(lagTable("app parcels 0 m"), "11111111", "99999999")
+	for name, f := range map[string]files{
+		"no log": small(t),
+		// The deployed version may have the same inputs, and one more store.
+		"only the assignment":           small(t).with("lag", lagTable("app parcels 0 m")),
+		"a log with no description":     small(t).with("log", ran("app")),
+		"a log with no id":              small(t).with("log", text+"INFO stream-client [pod-1] State transition from REBALANCING to RUNNING\n"),
+		"the same code, another id":     small(t).with("log", startOf("staging", text)),
+		"it never started":              small(t).with("log", text+created("app", "10:00:01")),
+		"only the version before ran":   small(t).with("log", startOf("app", other)+text+created("app", "11:00:00")),
+		"it was rolled back":            small(t).with("log", startOf("app", other)+startOf("app", text)+startOf("app", other)),
+		"another instance runs another": proven(t).with("b.log", startOf("app", other)),
+		"the log's instance has gone":   proven(t).with("lag", gone),
+		"two applications in the log":   small(t).with("log", startOf("app", text)+startOf("audit", other)),
+	} {
+		in := f.inspect(t, "app")
+		candidates := found(in, "leftover-topic")
+		if deleted(in) != nil || len(candidates) != 1 || !strings.HasPrefix(candidates[0].Fix, "Do not delete") || *topic(t, in, weekly).IsUnused {
+			t.Errorf("%s: %v", name, in.Findings)
+		}
+	}
+	in := small(t).with("log", startOf("app", text)+startOf("app", other)+startOf("app", text)).inspect(t, "app")
+	if len(deleted(in)) != 1 || !*topic(t, in, weekly).IsUnused {
+		t.Error("after the last restart:", in.Findings)
+	}
+}
+
+func TestTheAssignmentProvesOnlyWhatIsRead(t *testing.T) {
+	const prefix = "fares-KSTREAM-AGGREGATE-STATE-STORE-0000000002"
+	for _, table := range []string{"lag.txt", "members.txt"} {
+		in := recorded(t, "fares", "topology.txt", "topics.txt", table).inspect(t)
+		if !slices.Equal(deleted(in), []string{prefix + "-repartition"}) || len(leftovers(in)) != 2 {
+			t.Error(table, deleted(in), leftovers(in))
+		}
+	}
+	if in := recorded(t, "fares", "topology.txt", "topics.txt", "lag.txt").without("lag.txt", "fares.owners").inspect(t); deleted(in) != nil {
+		t.Error("the description reads more than the members do:", deleted(in))
+	}
+}
+
+// Most applications do not log their description.
+func TestALogThatOpensEveryStoreIsProof(t *testing.T) {
+	undescribed := func() files {
+		f := recorded(t, "fares", "topology.txt", "topics.txt", "pod-b.log")
+		log := f["pod-b.log"]
+		log = log[strings.Index(log, "\n2027"):strings.Index(log, "\n2027-01-01T22:14:")]
+		return f.with("pod-b.log", log)
+	}
+	if in := undescribed().inspect(t); len(deleted(in)) != 2 {
+		t.Fatal(in.Findings)
+	}
+	for name, f := range map[string]files{
+		"the next version lacks a store": undescribed().edited(t, "topology.txt", "[per-hour]", "[]"),
+		"the next version has one more":  undescribed().edited(t, "topology.txt", "[per-hour]", "[per-hour, per-day]"),
+		"the next version reads more":    undescribed().edited(t, "topology.txt", "[fares.events]", "[fares.events, fares.more]"),
+		"no task of sub-topology 0":      undescribed().edited(t, "pod-b.log", "[0_3, ", "[", " 0_1,", ""),
+		"the stores are not logged":      undescribed().without("pod-b.log", "-changelog"),
+		"the start is cut off":           undescribed().without("pod-b.log", "Subscribed to"),
+		"it is still restoring":          undescribed().without("pod-b.log", "REBALANCING to RUNNING"),
+	} {
+		if in := f.inspect(t); deleted(in) != nil {
+			t.Error(name, deleted(in))
+		}
+	}
+}
+
+func TestADescriptionIsNeverChosenByItsName(t *testing.T) {
+	shop := small(t)["topology.txt"]
+	billing := strings.NewReplacer("[totals]", "[invoices]", "[parcels]", "[bills]").Replace(shop)
+	for _, name := range []string{"a.txt", "z.txt"} {
+		both := func() files { return small(t).with(name, billing) }
+		for _, id := range []string{"app", ""} {
+			if in := both().inspect(t, id); in.Application != nil || len(in.Undecided) != 2 || len(leftovers(in)) > 0 {
+				t.Error(name, id, in.Findings)
+			}
+		}
+		for evidence, f := range map[string]files{
+			"its log":          both().with("log", startOf("app", shop)),
+			"its assignment":   both().with("lag", lagTable("app parcels 0 m")),
+			"its subscription": both().with("log", "INFO [Consumer clientId=c-StreamThread-1-consumer, groupId=app] Subscribed to topic(s): parcels\n"),
+			"its own id":       both().edited(t, "topology.txt", "Topologies:", "application.id = app\nTopologies:"),
+			"the other's id":   both().with(name, "application.id = billing\n"+billing),
+			"topolens.yaml":    both().with("ci/topolens.yaml", "version: 1\napplications:\n  - {id: app, descriptions: shop/topology.txt}\n"),
+			"a cut-off copy":   small(t).with(name, shop[:strings.Index(shop, "    Processor")]),
+			"a copy":           small(t).with(name, "```\n"+shop+"```\n"),
+		} {
+			if in := f.inspect(t, "app"); in.Undecided != nil || !in.Complete || topic(t, in, "app-totals-changelog").Role == running.Leftover {
+				t.Error(name, evidence, in.Findings)
+			}
+		}
+	}
+	if in := (files{"both.txt": shop + "\n" + billing}).inspect(t, "app"); in.Application != nil {
+		t.Error("two in one file:", in.Findings)
+	}
+}
+
+func TestOfTwoLogsTheOneThatStartedLastHasTheDescription(t *testing.T) {
+	text := small(t)["topology.txt"]
+	next := strings.Replace(text, "[totals]", "[sums]", 1)
+	for _, names := range [][2]string{{"a", "b"}, {"b", "a"}} {
+		in := files{names[0]: text + created("app", "10:00:00"), names[1]: next + created("app", "11:00:00")}.inspect(t)
+		if in.Analyses[0].Stores[0].Name != "sums" || len(found(in, "contradicting-files")) != 1 {
+			t.Error(names, in.Findings)
+		}
+	}
+	if in := (files{"a": text + ran("app"), "b": next + ran("app")}).inspect(t); len(in.Undecided) != 2 {
+		t.Error("with no time of the start:", in.Findings)
+	}
+}
+
+func TestADescriptionThatLacksAnInputNeverKeepsUp(t *testing.T) {
+	if in := small(t).with("lag", lagTable("app parcels 0 m", "app returns 5000 -")).without("topics.txt", "parcels").inspect(t, "app"); *in.MoreInstances != "no" {
+		t.Error("the offsets of a former input:", in.Answers.Slow)
+	}
+	for name, c := range map[string]struct {
+		file string
+		lag  float64
+	}{
+		"a member lags":            {lagTable("app parcels 0 m", "app returns 5000 m"), 5000},
+		"a member does not lag":    {lagTable("app parcels 0 m", "app returns 0 m"), 0},
+		"a repartition topic lags": {lagTable("app parcels 0 m", "app app-by-day-repartition 5000 m"), 5000},
+		"a streams group lags":     {"GROUP TOPIC PARTITION OFFSET-LAG\napp parcels 0 0\napp returns 0 5000\n", 5000},
+		"a task of another sub-topology": {"GROUP TOPIC PARTITION OFFSET-LAG\napp parcels 0 0\n" +
+			"GROUP MEMBER PROCESS CLIENT-ID ASSIGNMENTS\napp m 78c944e1-6b96-4ccf-a664-091128235c95 c ACTIVE: 0:[0]; 1:[0];\n", 0},
+		"its log subscribes to more": {lagTable("app parcels 0 m") +
+			"INFO [Consumer clientId=app" + process + "-StreamThread-1-consumer, groupId=app] Subscribed to topic(s): parcels, returns (a.B)\n", 0},
+	} {
+		in := files{"topology": small(t)["topology.txt"], "lag": c.file}.inspect(t, "app")
+		isCalm := in.MoreInstances != nil && *in.MoreInstances == "no" || strings.Contains(in.Answers.Slow, "keeps up")
+		if isCalm || len(found(in, "contradicting-files")) != 1 || in.Totals.Lag.Least() != c.lag {
+			t.Error(name, in.Answers.Slow, in.Totals.Lag, in.Findings)
+		}
+	}
+	byPattern := files{"topology": strings.Replace(small(t)["topology.txt"], "[parcels]", "par.*", 1)}
+	for topic, misfits := range map[string]int{"parts": 0, "returns": 1} {
+		if in := byPattern.with("lag", lagTable("app parcels 0 m", "app "+topic+" 0 m")).inspect(t, "app"); len(found(in, "contradicting-files")) != misfits {
+			t.Error(topic, in.Findings)
+		}
+	}
+}
+
+func TestTablesInTheFileOfALogAreRead(t *testing.T) {
+	apart := recorded(t, "fares", "pod-a.log", "lag.txt", "members.txt", "topics.txt", "offsets.txt", "log-dirs.txt", "pod-a.prom")
+	want := apart.inspect(t)
+	for _, order := range []string{
+		"pod-a.log lag.txt members.txt topics.txt offsets.txt log-dirs.txt pod-a.prom",
+		"pod-a.prom log-dirs.txt offsets.txt topics.txt members.txt lag.txt pod-a.log",
+	} {
+		joined := ""
+		for name := range strings.FieldsSeq(order) {
+			joined += apart[name] + "\n"
+		}
+		got := files{"all": joined}.inspect(t)
+		if got.Answers != want.Answers || !slices.Equal(deleted(got), deleted(want)) || len(got.Findings) != len(want.Findings) {
+			t.Errorf("%s:\n%+v\nwant\n%+v", order, got.Answers, want.Answers)
+		}
+	}
+	history := ran("app") + "$ kafka-topics.sh --bootstrap-server b:9092 --list\nparcels\n" + weekly + "\n$ exit\n"
+	if in := (files{"topology": small(t)["topology.txt"], "history": history}).inspect(t); !slices.Equal(leftovers(in), []string{weekly}) {
+		t.Error("a list of names:", in.Findings)
+	}
+}
