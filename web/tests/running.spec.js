@@ -132,6 +132,8 @@ test("the other modes use the files, and nothing that leaves the tab has a passw
   out += (await app.download("Save workspace")).data;
   expect(out).toContain("ledger-merchants-changelog");
   expect(out).not.toContain("made-up-");
+  expect(out).toContain("java.sql.SQLException");
+  expect(out).not.toContain("No suitable driver");
 
   await app.button("Compare").click();
   await page.getByLabel("Old version").fill(text);
@@ -172,4 +174,61 @@ test("files that come one after another add up, and one of another application i
   await pick(page, path("testdata/running/eos/pod-b.log"));
   await expect(page.locator("#recording-list .wrong")).toContainText("It is of ledger");
   await expect(figure(page, "Lag")).toHaveText("3,002");
+});
+
+test("a copy has the messages of a log only when asked, and only once", async ({ app, page }) => {
+  await pick(page, [file("topology.txt", TOPOLOGY), file("secret.csv", sample("testdata/running/troubles/secret.csv"))]);
+  await expect(page.locator("#running-lead")).toContainText('login failed for {"user":"u","password":[hidden]}');
+  await page.getByLabel("Include log messages").check();
+  expect(await app.copy("Copy all as Markdown")).toContain("login failed");
+  await expect(page.getByLabel("Include log messages")).not.toBeChecked();
+  await expect(page.locator("body")).not.toContainText("Zq9hunter2X");
+});
+
+test("an error that is not recognised is shown, and the count of failures is unknown", async ({ app: _, page }) => {
+  await pick(
+    page,
+    ["parcels.txt", "task-corrupted.log"].map((name) => path(`testdata/running/troubles/${name}`)),
+  );
+  await expect(page.locator("#running-lead")).toContainText("Committing task(s) 1_2 failed");
+  await expect(figure(page, "Failures")).toHaveText("?");
+});
+
+test("a pasted log of two applications shows the one whose id is typed", async ({ app, page }) => {
+  await app.draw(sample("testdata/running/troubles/two-apps-one-log.log"));
+  await page.locator("#application-id").fill("audit");
+  await app.button("Running").click();
+  await expect(figure(page, "Failure")).toHaveText("1");
+  await expect(app.part("topic:parcel.audit")).toBeVisible();
+  await page.locator("#application-id").fill("labels");
+  await expect(figure(page, "Failures")).toHaveText("0");
+});
+
+test.describe("a delete command", () => {
+  const shop = sample("testdata/running/small/topology.txt");
+  const listing = file("topics.txt", sample("testdata/running/small/topics.txt"));
+  const running = "INFO stream-client [app-11111111-2222-4333-8444-555555555555] State transition from REBALANCING to RUNNING";
+  const billing = file("billing.txt", shop.replace("[totals]", "[invoices]"));
+  const commands = (/** @type {import("@playwright/test").Page} */ page) => page.locator(".command", { hasText: "--delete" });
+
+  test("is not given while two descriptions could be the application's", async ({ app, page }) => {
+    await app.button("Running").click();
+    await pick(page, [billing, file("shop.txt", shop), listing, file("pod.log", running)]);
+    await expect(page.locator("#section-files")).toContainText("could each be the application’s");
+    await expect(commands(page)).toHaveCount(0);
+  });
+
+  test("goes when topolens.yaml names a writer, and stays away after a reload", async ({ app, page }) => {
+    await app.button("Running").click();
+    await pick(page, [billing, file("shop.txt", shop), listing, file("pod.log", shop + running)]);
+    await expect(commands(page)).toHaveText(/app-weekly-changelog/);
+    const project =
+      "version: 1\napplications:\n  - {id: app, descriptions: shop.txt}\n  - {id: backfill, writes: [app-weekly-changelog]}\n";
+    await pick(page, [file("topolens.yaml", project)]);
+    for (const _ of ["before", "after"]) {
+      await expect(page.locator("#section-drifted")).toContainText("lists it under reads or writes for backfill");
+      await expect(commands(page)).toHaveCount(0);
+      await page.reload();
+    }
+  });
 });
