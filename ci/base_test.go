@@ -175,9 +175,18 @@ func TestAJobThatCannotFetchNeedsAFullClone(t *testing.T) {
 	wantIn(t, newJob(o, t.TempDir()).onPullRequest(head, "team/service").GitHub(), "check the repository out")
 }
 
+// gitServer serves the repositories under a folder.
+func gitServer(root string) http.Handler {
+	return &cgi.Handler{
+		Path: must(exec.LookPath("git")),
+		Args: []string{"http-backend"},
+		Env:  []string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1"},
+	}
+}
+
 func TestAPrivateRepositoryIsFetchedWithTheToken(t *testing.T) {
 	o, head := request(t)
-	backend := &cgi.Handler{Path: must(exec.LookPath("git")), Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + o.host, "GIT_HTTP_EXPORT_ALL=1"}}
+	backend := gitServer(o.host)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if _, password, _ := r.BasicAuth(); password != token || len(r.Header.Values("Authorization")) > 1 {
 			http.Error(w, "", http.StatusUnauthorized)
@@ -190,7 +199,8 @@ func TestAPrivateRepositoryIsFetchedWithTheToken(t *testing.T) {
 		j := newJob(o, o.checkout(mergeRef, 1)).onPullRequest(head, "team/service")
 		j.env["GITHUB_SERVER_URL"] = server.URL
 		if persisted {
-			runGit(t, j.Dir, "config", "http."+server.URL+"/.extraheader", "AUTHORIZATION: basic "+base64.StdEncoding.EncodeToString([]byte("x:"+token)))
+			header := "AUTHORIZATION: basic " + base64.StdEncoding.EncodeToString([]byte("x:"+token))
+			runGit(t, j.Dir, "config", "http."+server.URL+"/.extraheader", header)
 		}
 		config := func() string { return string(must(os.ReadFile(filepath.Join(j.Dir, ".git", "config")))) }
 		before := config()

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/http"
-	"net/http/cgi"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -23,7 +22,8 @@ type release struct {
 
 func newRelease(t *testing.T) *release {
 	host := t.TempDir()
-	r := &release{source: filepath.Join(host, "team", "topolens.git"), archive: "topolens-" + runtime.GOOS + "-" + runtime.GOARCH + ".tar.gz"}
+	r := &release{source: filepath.Join(host, "team", "topolens.git")}
+	r.archive = "topolens-" + runtime.GOOS + "-" + runtime.GOARCH + ".tar.gz"
 	write(t, filepath.Join(r.source, "ci", "download.sh"), read("download.sh"))
 	write(t, filepath.Join(r.source, "go.mod"), "module topolens\n")
 	write(t, filepath.Join(r.source, "cmd", "topolens", "main.go"), "package main\n\nfunc main() { println(\"ran the build\") }\n")
@@ -42,9 +42,7 @@ func newRelease(t *testing.T) *release {
 	}
 
 	mux := http.NewServeMux()
-	mux.Handle("/team/topolens.git/", &cgi.Handler{
-		Path: must(exec.LookPath("git")), Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + host, "GIT_HTTP_EXPORT_ALL=1"},
-	})
+	mux.Handle("/team/topolens.git/", gitServer(host))
 	// GitHub redirects to the file's store.
 	mux.HandleFunc("/team/topolens/releases/download/v1.2.3/{name}", func(w http.ResponseWriter, request *http.Request) {
 		http.Redirect(w, request, "/store/"+request.PathValue("name"), http.StatusFound)
@@ -90,7 +88,7 @@ func pathWithoutTopolens(t *testing.T) string {
 			others := t.TempDir()
 			for _, entry := range must(os.ReadDir(folder)) {
 				if entry.Name() != "topolens" {
-					_ = os.Symlink(filepath.Join(folder, entry.Name()), filepath.Join(others, entry.Name())) // a missing tool fails the test
+					_ = os.Symlink(filepath.Join(folder, entry.Name()), filepath.Join(others, entry.Name()))
 				}
 			}
 			folder = others

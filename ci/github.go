@@ -61,7 +61,8 @@ func (j Job) gitHubComment(request *pullRequest, answer Answer) error {
 	var who struct {
 		Data struct{ Viewer struct{ Login string } }
 	}
-	if _, err := api.call(http.MethodPost, j.Getenv("GITHUB_GRAPHQL_URL"), map[string]string{"query": "{viewer{login}}"}, &who); err != nil {
+	query := map[string]string{"query": "{viewer{login}}"}
+	if _, err := api.call(http.MethodPost, j.Getenv("GITHUB_GRAPHQL_URL"), query, &who); err != nil {
 		return err
 	}
 	issues := j.Getenv("GITHUB_API_URL") + "/repos/" + j.Getenv("GITHUB_REPOSITORY") + "/issues"

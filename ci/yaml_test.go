@@ -53,7 +53,8 @@ func (j *testJob) action(with map[string]string) int {
 	var a action
 	decode(j.t, "../action.yml", &a)
 	expand := func(text string) string {
-		text = strings.NewReplacer("${{ github.action_repository }}", "team/topolens", "${{ github.action_ref }}", j.actionRef).Replace(text)
+		text = strings.ReplaceAll(text, "${{ github.action_repository }}", "team/topolens")
+		text = strings.ReplaceAll(text, "${{ github.action_ref }}", j.actionRef)
 		for name, input := range a.Inputs {
 			value, given := with[name]
 			if !given {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"topolens/internal/lfs"
+	"topolens/internal/words"
 )
 
 // lfsContent gives at most that many bytes of the file that a pointer in a commit stands for.
@@ -29,7 +30,8 @@ func (c Checkout) lfsContent(commit, path, pointer string, most int64) ([]byte, 
 	content, readErr := io.ReadAll(io.LimitReader(output, most))
 	_, skipErr := io.Copy(io.Discard, output)
 	if cmp.Or(smudge.Wait(), readErr, skipErr) != nil || lfs.IsPointer(string(content)) {
-		return nil, fmt.Errorf("%w; Git LFS could not download the content, so run: git lfs fetch %s %s", lfs.ErrPointer, c.remote(), commit)
+		return nil, fmt.Errorf("%w; Git LFS could not download the content, so run: git lfs fetch %s %s",
+			lfs.ErrPointer, words.ForShell(c.remote()), commit)
 	}
 	return content, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"topolens/describe"
 	"topolens/input"
+	"topolens/input/config"
 	"topolens/input/recording"
 	"topolens/internal/lfs"
 )
@@ -16,11 +17,12 @@ func TestEveryReaderNamesAnLFSPointer(t *testing.T) {
 	const pointer = "version https://git-lfs.github.com/spec/v1\n" +
 		"oid sha256:e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855\nsize 1234\n"
 	for _, text := range []string{pointer, "\n  " + strings.ReplaceAll(pointer, "\n", "\r\n")} {
-		_, asApplication := input.Read(input.File{Name: "topolens.yaml", Text: text})
+		_, asApplication := input.Read(input.File{Text: text})
 		_, asRecording := recording.Read(input.File{Text: text}, nil)
 		_, asListing := describe.ReadTopics(text)
-		for i, err := range []error{asApplication, asRecording, asListing} {
-			if !errors.Is(err, lfs.ErrPointer) {
+		_, asConfig := config.Drop([]input.File{{Name: config.Name, Text: text}}, nil)
+		for i, err := range []error{asApplication, asRecording, asListing, asConfig} {
+			if err == nil || !strings.Contains(err.Error(), "Git LFS pointer") {
 				t.Errorf("reader %d says: %v", i, err)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"topolens/internal/lfs"
 	"topolens/internal/words"
 )
 
@@ -22,6 +23,9 @@ func decode(text string, into any) (*yaml.Node, error) {
 	const mostBytes = 8 << 20
 	if len(text) > mostBytes {
 		return nil, errors.New("it is larger than 8 MB, the most Topolens reads of such a file")
+	}
+	if err := lfs.Refuse(text); err != nil {
+		return nil, err
 	}
 	if at := strings.Index("\n"+text, "\n<<<<<<< "); at >= 0 {
 		return nil, fmt.Errorf("line %d: %w", 1+strings.Count(text[:at], "\n"), errConflict)

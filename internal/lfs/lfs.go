@@ -26,5 +26,6 @@ func Refuse(text string) error {
 	if !IsPointer(text) {
 		return nil
 	}
-	return fmt.Errorf("%w; to get the content, run: git lfs install && git lfs pull (in GitHub Actions, give actions/checkout lfs: true)", ErrPointer)
+	return fmt.Errorf("%w; to get the content, run: git lfs install && git lfs pull "+
+		"(in GitHub Actions, give actions/checkout lfs: true)", ErrPointer)
 }
