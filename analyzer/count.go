@@ -22,6 +22,7 @@ type Count struct {
 	unknown bool
 	terms   *nameset.Set // the count is the largest of these topics'
 	picks   *nameset.Set // the repartition topics for which Kafka may overlook some of the terms
+	calls   *nameset.Set // the repartition topics whose count would decide this one, if the code set it
 }
 
 func countOf(topic string, partitions int) Count {
@@ -82,6 +83,10 @@ func (c Count) formula(most int) string {
 // Terms holds the topics whose partition counts decide this one.
 func (c Count) Terms() *nameset.Set { return c.terms }
 
+// HiddenCounts holds the repartition topics that are assumed to have no explicit count, and that would decide this one
+// if they had. The text does not show withNumberOfPartitions.
+func (c Count) HiddenCounts() *nameset.Set { return c.calls }
+
 // String is the number, the range, or else the formula.
 func (c Count) String() string {
 	switch {
@@ -103,11 +108,14 @@ func (c Count) Facts() []string {
 
 // Larger is the count of whichever turns out larger.
 func (c Count) Larger(other Count) Count {
-	return Count{Low: max(c.Low, other.Low), High: max(c.High, other.High), unknown: c.unknown || other.unknown, terms: c.terms.Union(other.terms), picks: c.picks.Union(other.picks)}
+	return Count{
+		Low: max(c.Low, other.Low), High: max(c.High, other.High), unknown: c.unknown || other.unknown,
+		terms: c.terms.Union(other.terms), picks: c.picks.Union(other.picks), calls: c.calls.Union(other.calls),
+	}
 }
 
 func (c Count) equal(other Count) bool {
-	return c.Low == other.Low && c.High == other.High && c.unknown == other.unknown && c.ID() == other.ID()
+	return c.Low == other.Low && c.High == other.High && c.unknown == other.unknown && c.ID() == other.ID() && c.calls.Sum() == other.calls.Sum()
 }
 
 // Sum writes counts added up, with each that recurs as a multiple.

@@ -22,10 +22,12 @@ type InternalTopic struct {
 	Formula    string        `json:"formula"`    // the topics whose counts decide Partitions
 	Subject    topology.Key  `json:"subject"`    // the topic as printed, or the store
 
-	Count     Count     `json:"-"`
-	Store     StoreType `json:"-"` // of a changelog
-	StoreName string    `json:"-"`
-	Line      int       `json:"-"`
+	Count     Count           `json:"-"`
+	Assumed   Count           `json:"-"` // Count, before any explicit count is read off the cluster
+	Printed   *topology.Topic `json:"-"` // nil for a changelog
+	Store     StoreType       `json:"-"` // of a changelog
+	StoreName string          `json:"-"`
+	Line      int             `json:"-"`
 }
 
 func (a *Analysis) internalTopics() []InternalTopic {
@@ -34,7 +36,8 @@ func (a *Analysis) internalTopics() []InternalTopic {
 		if topic.IsInternal() {
 			count := a.partitions.ofTopic[topic].Count
 			internal = append(internal, InternalTopic{
-				Name: a.ClusterName(topic), Kind: topic.Role, Partitions: count.Expected(), Subject: topic.Key(), Count: count, Formula: count.Formula(), Line: topic.Line(),
+				Name: a.ClusterName(topic), Kind: topic.Role, Partitions: count.Expected(), Subject: topic.Key(), Line: topic.Line(),
+				Printed: topic, Count: count, Formula: count.Formula(), Assumed: a.partitions.assumed.ofTopic[topic].Count,
 			})
 		}
 	}
@@ -43,7 +46,7 @@ func (a *Analysis) internalTopics() []InternalTopic {
 			count := a.Tasks(owner.SubTopology)
 			internal = append(internal, InternalTopic{
 				Name: a.ChangelogName(store), Kind: Changelog, Partitions: count.Expected(), Subject: store.Key(), Count: count, Formula: count.Formula(),
-				Store: kind, StoreName: store.Name, Line: owner.Line,
+				Store: kind, StoreName: store.Name, Line: owner.Line, Assumed: a.partitions.assumed.tasks[owner.SubTopology],
 			})
 		}
 	}

@@ -153,3 +153,19 @@ func (a *Analysis) mayBeAskedFor(topic *topology.Topic) bool {
 	nearest := a.KeyBefore(topic.Sinks[0]).Nearest
 	return a.IsMadeByRepartitionCall(topic) || !generated && (nearest == nil || nearest.Operator() != topology.TableGroupBy)
 }
+
+// mayHideCount is true of a topic that a repartition() may have made, and so may have a count of its own. Kafka names
+// the topics that it adds after the store or the step that needs them, so a topic with such a name is taken to be Kafka's.
+func (a *Analysis) mayHideCount(topic *topology.Topic) bool {
+	if a.IsMadeByRepartitionCall(topic) {
+		return true
+	}
+	if topic.Role != topology.Repartition || !a.mayBeAskedFor(topic) {
+		return false
+	}
+	name := a.BareName(topic)
+	stem := strings.TrimSuffix(name, "-repartition")
+	joinsStreams := slices.ContainsFunc(joinSides, func(side string) bool { return strings.HasSuffix(name, side) }) &&
+		KeyedStep(topic) != nil && KeyedStep(topic).Operator() == topology.JoinWindow
+	return !joinsStreams && a.Store(stem) == nil && a.nodeCalled(stem) == nil && a.nodeCalled(name) == nil
+}

@@ -27,6 +27,8 @@ type partitions struct {
 	ofSource map[*topology.Node][]*Feed
 	ofSub    map[*topology.SubTopology][]*Feed
 	tasks    map[*topology.SubTopology]Count
+	// assumed is the sizing before any explicit count is read off the cluster.
+	assumed *partitions
 }
 
 // newPartitions takes it that a repartition() whose topic exists with an unexpected size sets that size.
@@ -37,17 +39,19 @@ func newPartitions(a *Analysis) *partitions {
 			explicit[topic] = actual
 		}
 	}
+	sized := p
 	if len(explicit) > 0 {
-		return sizeTopics(a, explicit)
+		sized = sizeTopics(a, explicit)
 	}
-	return p
+	sized.assumed = p
+	return sized
 }
 
 func sizeTopics(a *Analysis, explicit map[*topology.Topic]int) *partitions {
 	topics, subs := len(a.Topics), len(a.Topology.SubTopologies)
 	p := &partitions{
-		make(map[*topology.Topic]*Feed, topics), make(map[*topology.Node][]*Feed, topics),
-		make(map[*topology.SubTopology][]*Feed, subs), make(map[*topology.SubTopology]Count, subs),
+		ofTopic: make(map[*topology.Topic]*Feed, topics), ofSource: make(map[*topology.Node][]*Feed, topics),
+		ofSub: make(map[*topology.SubTopology][]*Feed, subs), tasks: make(map[*topology.SubTopology]Count, subs),
 	}
 	read := func(source *topology.Node, f *Feed) {
 		p.ofSource[source] = append(p.ofSource[source], f)
@@ -114,8 +118,12 @@ func (a *Analysis) patternFeed(source *topology.Node) *Feed {
 // sizeFromWriters gives each free topic the largest count among the sources of the sub-topology that writes it.
 func (p *partitions) sizeFromWriters(a *Analysis) {
 	writes := map[*topology.SubTopology][]*Feed{}
+	ownCall := map[*Feed]*nameset.Set{}
 	for _, topic := range a.Topics {
 		if f := p.ofTopic[topic]; !f.Fixed {
+			if a.mayHideCount(topic) {
+				ownCall[f] = nameset.Of(f.Name)
+			}
 			writes[topic.Sinks[0].SubTopology] = append(writes[topic.Sinks[0].SubTopology], f)
 		}
 	}
@@ -130,6 +138,7 @@ func (p *partitions) sizeFromWriters(a *Analysis) {
 		seen, byChance := seenByKafka(p.ofSub[sub])
 		for _, f := range writes[sub] {
 			count := seen
+			count.calls = count.calls.Union(ownCall[f])
 			if count.picks = count.picks.Union(f.picks); byChance {
 				count.picks = count.picks.Union(nameset.Of(f.Name))
 			}

@@ -2,6 +2,7 @@ package conformance_test
 
 import (
 	"flag"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"topolens/analyzer"
 	"topolens/report"
 	"topolens/testkit/fixture"
+	"topolens/topology"
 	"topolens/upgrade"
 )
 
@@ -71,6 +73,26 @@ func reportedGone(d *report.Diff) (names []string) {
 	return names
 }
 
+// taskLayout gives the sub-topology of each topic that is read, and of each store. Instances that differ in it cannot run side by side.
+func taskLayout(t *testing.T, text string) map[topology.Key]int {
+	t.Helper()
+	layout := map[topology.Key]int{}
+	for node := range fixture.Parse(t, text).Nodes() {
+		if node.SubTopology.Global {
+			continue
+		}
+		for _, store := range node.Stores {
+			layout[topology.StoreKey(store)] = node.SubTopology.ID
+		}
+		for _, topic := range node.Topics {
+			if node.Kind == topology.Source {
+				layout[topology.TopicKey(topic)] = node.SubTopology.ID
+			}
+		}
+	}
+	return layout
+}
+
 // TestEdits holds the verdicts and the pins to what real Kafka made of random edits.
 func TestEdits(t *testing.T) {
 	var edits []edit
@@ -96,6 +118,12 @@ func TestEdits(t *testing.T) {
 		}
 		if d.Verdict == upgrade.Compatible && (!d.Plan.Rolling || d.Plan.NewGroup || len(d.Plan.Drain)+len(d.Plan.Created)+len(d.Plan.Orphaned) > 0) {
 			t.Errorf("%s is compatible, with steps: %+v", e.ID, d.Steps)
+		}
+		if d.Plan.Rolling && !maps.Equal(taskLayout(t, e.Old), taskLayout(t, e.Updated)) {
+			t.Errorf("%s is to be rolled, though its tasks differ: %v", e.ID, firstMessage(d))
+		}
+		if len(d.Plan.Reset) > 0 && d.Verdict != upgrade.Breaking {
+			t.Errorf("%s passes, with a reset", e.ID)
 		}
 		if e.Harmless {
 			cautions.count(t, e, d.Verdict != upgrade.Compatible, "is harmless", firstMessage(d))

@@ -64,6 +64,12 @@ func TestUpgrades(t *testing.T) {
 		if pins := c.Plan.Pins; !slices.Equal(pins, p.Pins) {
 			t.Errorf("%s: suggests %q, but %q was tried", p.ID, pins, p.Pins)
 		}
+		if p.Run.Observed == "failure" && strings.HasPrefix(p.ID, "count-") {
+			demandWarningOfHiddenCount(t, p.ID, compare(t, p.Run.Old, p.Run.Updated, analyzer.Settings{}))
+		}
+		if len(c.Plan.Reset) > 0 && (p.Run.Observed == "kept" || p.Run.Observed == "restored") {
+			t.Errorf("%s keeps its state, and gets a reset", p.ID)
+		}
 		if p.Fixed != nil {
 			if after := compare(t, p.Fixed.Old, p.Fixed.Updated, analyzer.Settings{}); !slices.Contains(allowed[after.Verdict], p.Fixed.Observed) || after.Verdict == upgrade.Breaking {
 				t.Errorf("%s with the fix: verdict %s, observed %s: %+v", p.ID, after.Verdict, p.Fixed.Observed, after.Changes)
@@ -72,6 +78,13 @@ func TestUpgrades(t *testing.T) {
 	}
 	if len(pairs) < 15 {
 		t.Errorf("only %d pairs", len(pairs))
+	}
+}
+
+func demandWarningOfHiddenCount(t *testing.T, id string, untold *report.Diff) {
+	t.Helper()
+	if !slices.ContainsFunc(untold.Changes, func(change upgrade.Change) bool { return change.Kind == "partitions-may-change" }) {
+		t.Errorf("%s fails at start-up, and has no warning while its count is not given: %+v", id, untold.Changes)
 	}
 }
 

@@ -1,6 +1,9 @@
 package gate
 
-import "topolens/finding"
+import (
+	"topolens/analyzer/rules"
+	"topolens/finding"
+)
 
 func register(id string, severity finding.Severity, title, reason, fix string) *finding.Rule {
 	return finding.Register(finding.Repository, &finding.Rule{ID: id, Severity: severity, Title: title, Reason: reason, Fix: fix})
@@ -15,7 +18,8 @@ var (
 	applicationRemoved = register("application-removed", finding.Caution, "An application is gone",
 		"Its internal topics, its group and its ACLs stay on the cluster.", "Once it has stopped for good, delete its internal topics, its group and its ACLs.")
 	inputResized = register("input-resized", finding.Caution, "An input gets another number of partitions",
-		"Its keys then reach other tasks, which lack the state that was kept for them.", "If a store keeps state by those keys, rebuild it with a reset.")
+		"Its keys then reach other tasks, which lack the state that was kept for them.",
+		"If a store keeps state by those keys, rebuild it with a reset."+rules.ResetCost)
 	notChecked = register("not-checked", finding.Warning, "Another topolens.yaml lies below this one",
 		"Its applications are not checked here, nor against these.", "Move its applications into this file, or check it in a job of its own.")
 	unusedEntry = register("unused-entry", finding.Warning, "An entry that matches nothing",

@@ -38,23 +38,40 @@ type ACL struct {
 	Operations []string
 }
 
-// Permissions lists, one operation on one topic at a time, what the topology must be allowed.
-// They are the same under both group protocols.
-func Permissions(a *analyzer.Analysis) (all []string) {
+// Permission is one operation on one topic, on many, or on the group.
+type Permission struct {
+	Text       string // such as "Read on orders"
+	Topic      string // blank for the group, and if it covers many
+	CoversMany bool   // as for a pattern or a dynamic sink
+
+	operation string // blank for the group
+}
+
+// IsRead reports whether it allows reading topics.
+func (p Permission) IsRead() bool { return p.operation == read }
+
+// IsWrite reports whether it allows writing topics.
+func (p Permission) IsWrite() bool { return p.operation == write }
+
+// Permissions lists what the topology must be allowed. They are the same under both group protocols.
+func Permissions(a *analyzer.Analysis) (all []Permission) {
 	p := &Plan{asked: map[string]*Question{}}
 	_ = p.addACLs(a) // it fails only on a name that no topic can have, which a rule reports
 	for _, acl := range p.ACLs {
-		name := acl.Name.Text
-		if acl.Name.Question != nil {
+		name, topic := acl.Name.Text, ""
+		switch {
+		case acl.Name.Question != nil:
 			name = acl.Name.Question.about
-		} else if acl.Prefixed {
+		case acl.Prefixed:
 			name += "*"
+		default:
+			topic = name
 		}
 		for _, operation := range acl.Operations {
-			all = append(all, operation+" on "+name)
+			all = append(all, Permission{Text: operation + " on " + name, Topic: topic, CoversMany: acl.Prefixed, operation: operation})
 		}
 	}
-	return append(all, read+" on the group "+a.ApplicationID)
+	return append(all, Permission{Text: read + " on the group " + a.ApplicationID})
 }
 
 func (p *Plan) addACLs(a *analyzer.Analysis) error {

@@ -113,7 +113,11 @@ func TestAnApplicationThatCreatesItsTopicsGetsItsPrefix(t *testing.T) {
 func TestPermissionsTellPatternsApart(t *testing.T) {
 	a := analyzer.Analyze(fixture.Topology(t, "testdata/cases/pattern-and-dynamic-sink.txt"), analyzer.Options{})
 	want := []string{`Read on the topics that match (eu|us)\.clicks-[0-9]{1,3}`, "Write on the topics of a dynamic sink", "Read on the group <application.id>"}
-	if got := provision.Permissions(a); !slices.Equal(got, want) {
+	var got []string
+	for _, permission := range provision.Permissions(a) {
+		got = append(got, permission.Text)
+	}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }

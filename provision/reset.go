@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"topolens/analyzer"
+	"topolens/analyzer/rules"
 )
 
 // reset writes the clean-up, which creates the deleted topics again unless the application does.
@@ -40,11 +41,8 @@ func (w *writer) resetAsComment(provisionAgain string) {
 
 // cleanUp previews every step before it takes the first, so that a missing topic stops it with nothing changed.
 func (w *writer) cleanUp(provisionAgain string) {
-	w.comment("Resets " + w.ApplicationID + ", so that it builds its state again from what its inputs still hold. Stop every instance, run this, and read what it would do. Then run it with --execute.")
-	w.comment("It leaves the outputs alone, so results are written to them a second time.")
-	if len(w.reads.intermediate) > 0 {
-		w.comment("It skips to the end of the topics that the application both writes and reads. Read about them below, in rewind.")
-	}
+	w.comment("Resets " + w.ApplicationID + "." + rules.ResetCost)
+	w.comment("Stop every instance, run this, and read what it would do. Then run it with --execute.")
 	if len(w.internalTopics) > 0 {
 		w.comment("It deletes these topics:")
 		w.line("#   %s", strings.Join(w.internalTopics, "\n#   "))
@@ -59,6 +57,7 @@ case $* in
   *) echo 'Give no argument for a preview, or --execute.' >&2; exit 2 ;;
 esac`)
 	w.requireBroker()
+	w.requireSharedTopics()
 	if len(w.open) > 0 {
 		w.line(`if [ $# -gt 0 ] && [ -z "${SKIP_CREATE:-}" ]; then`)
 		w.requireAnswers("  ")
@@ -100,6 +99,25 @@ fi
 echo 'Before you start it, wipe the local state of every instance: remove the folder %[1]s in its state.dir, or call KafkaStreams.cleanUp().'`, w.ApplicationID)
 }
 
+// requireSharedTopics asks who else writes the topics that the application reads back. The text does not show it,
+// and skipping to the end of such a topic would lose the records of other producers.
+func (w *writer) requireSharedTopics() {
+	if len(w.reads.intermediate) == 0 {
+		return
+	}
+	w.comment("The application both writes and reads the topics below. Set SHARED_TOPICS to those that other producers write too, " +
+		"with commas between, or else to none. Those are read again from the start, so the application gets its own " +
+		"records in them twice. The others are skipped to their end, as the application fills them again.")
+	w.line(`: "${SHARED_TOPICS:?set it; the comment above this line of the script says how}"
+printf '%%s\n' "$SHARED_TOPICS" | tr , '\n' | while IFS= read -r topic; do
+  case $topic in
+    none | \
+    %s) ;;
+    *) printf 'SHARED_TOPICS names "%%s", which is not a topic that the application writes and reads.\n' "$topic" >&2; exit 2 ;;
+  esac
+done`, strings.Join(shellWords(w.reads.intermediate), " | \\\n    "))
+}
+
 func (w *writer) rewindFunction() bool {
 	r := w.reads
 	if !r.byPattern && len(r.inputs)+len(r.intermediate) == 0 {
@@ -121,23 +139,24 @@ stop() {
 }
 
 rewind() {`, w.ApplicationID)
-	move := func(where string, topics []string) {
-		if len(topics) > 0 {
-			w.line(`  group --reset-offsets %s "$1" \`, where)
-			w.line("    --topic %s || stop", strings.Join(shellWords(topics), " \\\n    --topic "))
-		}
-	}
 	if r.byPattern {
 		w.line(`  # What a pattern matched is whatever the group has offsets for.
   group --reset-offsets --to-earliest "$1" --all-topics || stop`)
 	}
-	move("--to-earliest", r.inputs)
-	if len(r.intermediate) > 0 {
-		w.line(`  # The application writes these itself, and will write them again, so what they
-  # hold is skipped. If other producers write to one too, decide: skip their
-  # records, or use --to-earliest and read the application's own twice.`)
+	if len(r.inputs) > 0 {
+		w.line(`  group --reset-offsets --to-earliest "$1" \`)
+		w.line("    --topic %s || stop", strings.Join(shellWords(r.inputs), " \\\n    --topic "))
 	}
-	move("--to-latest", r.intermediate)
+	if len(r.intermediate) > 0 {
+		w.line(`  for topic in \
+    %s; do
+    case ,$SHARED_TOPICS, in
+      *,"$topic",*) where=--to-earliest ;;
+      *) where=--to-latest ;;
+    esac
+    group --reset-offsets "$where" "$1" --topic "$topic" || stop
+  done`, strings.Join(shellWords(r.intermediate), " \\\n    "))
+	}
 	w.line("}")
 	return true
 }

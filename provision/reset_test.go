@@ -66,23 +66,40 @@ func TestTheCleanUpRewindsDeletesAndProvisionsAgain(t *testing.T) {
 	}
 }
 
-func TestTheCleanUpRewindsPatternsAndSkipsWhatItWillWriteAgain(t *testing.T) {
-	const group = "consumer-groups.sh --group shop --reset-offsets "
-	pattern := fixture.Text(t, "testdata/cases/pattern-and-dynamic-sink.txt")
+func TestTheCleanUpRewindsPatternsAndSkipsOnlyWhatItWillWriteAgain(t *testing.T) {
+	const (
+		group    = "consumer-groups.sh --group shop --reset-offsets "
+		earliest = group + "--to-earliest --execute "
+		latest   = group + "--to-latest --execute "
+		deletes  = "consumer-groups.sh --group shop --delete"
+	)
+	pattern, loop := fixture.Text(t, "testdata/cases/pattern-and-dynamic-sink.txt"), fixture.Text(t, "testdata/cases/retry-loop.txt")
 	for name, c := range map[string]struct {
-		text, topicsOfSink string
-		want               []string
+		text, topicsOfSink, shared string
+		want                       []string // nil if it must stop
 	}{
-		"pattern":                {pattern, "", []string{group + "--to-earliest --execute --all-topics"}},
-		"pattern over an output": {pattern, "eu.clicks-1,other", []string{group + "--to-earliest --execute --all-topics", group + "--to-latest --execute --topic eu.clicks-1"}},
-		"loop": {fixture.Text(t, "testdata/cases/retry-loop.txt"), "", []string{
-			"consumer-groups.sh --group shop --delete", group + "--to-earliest --execute --topic jobs", group + "--to-latest --execute --topic jobs-retry",
-		}},
+		"pattern":                {pattern, "", "", []string{earliest + "--all-topics"}},
+		"pattern over an output": {pattern, "eu.clicks-1,other", "none", []string{earliest + "--all-topics", latest + "--topic eu.clicks-1"}},
+		"one of two is shared": {
+			pattern, "eu.clicks-1,eu.clicks-12", "eu.clicks-12",
+			[]string{earliest + "--all-topics", latest + "--topic eu.clicks-1", earliest + "--topic eu.clicks-12"},
+		},
+		"its own loop":     {loop, "", "none", []string{deletes, earliest + "--topic jobs", latest + "--topic jobs-retry"}},
+		"a shared loop":    {loop, "", "jobs-retry", []string{deletes, earliest + "--topic jobs", earliest + "--topic jobs-retry"}},
+		"no answer":        {loop, "", "", nil},
+		"a misspelt topic": {loop, "", "jobs-retry,job-retry", nil},
 	} {
 		p := plan(t, c.text, known, provision.Options{CreatesTopics: true, TopicsOf: map[string]string{"KSTREAM-SINK-0000000001": c.topicsOfSink}})
-		if got, err := changes(t, p, execute); err != nil || !slices.Equal(got, c.want) {
+		if got, err := changes(t, p, execute, "SHARED_TOPICS="+c.shared); (err != nil) != (c.want == nil) || !slices.Equal(got, c.want) {
 			t.Errorf("%s: %v:\n%s", name, err, strings.Join(got, "\n"))
 		}
+	}
+}
+
+func TestTheCleanUpSaysThatItWritesEveryOutputAgain(t *testing.T) {
+	script := strings.ReplaceAll(write(t, plan(t, shop(t), known, options), "reset"), "\n#", "")
+	if !strings.Contains(script, "writes every output again") {
+		t.Error(script)
 	}
 }
 

@@ -3,6 +3,7 @@ package running
 import (
 	"slices"
 
+	"topolens/analyzer/rules"
 	"topolens/finding"
 )
 
@@ -58,7 +59,8 @@ var (
 		"Open the log at that line. Add the thread’s name to the layout of the log (%t), so that each entry names its client.")
 	wrongPartitions = register(Failed, "wrong-partitions", finding.Error, "An internal topic has the wrong partition count",
 		"Kafka Streams never resizes an internal topic. It needs another size when an input has been given more partitions.",
-		"Stop every instance and reset the application, which deletes its internal topics and rebuilds its state from the inputs: topolens provision --format reset, or Clean-up in the page. Adding partitions to a changelog would leave its keys in the wrong tasks.")
+		"Stop every instance and reset the application: topolens provision --format reset, or Clean-up in the page."+
+			rules.ResetCost+" Adding partitions to a changelog would leave its keys in the wrong tasks.")
 	missingSource = register(Failed, "missing-source-topic", finding.Error, "A source topic does not exist",
 		"Kafka Streams creates only its internal topics, and assigns no task while an input is missing.",
 		"Create the topic, or correct its name or bootstrap.servers. A topic that the principal may not describe looks missing too, under a pattern.")

@@ -15,7 +15,7 @@ var (
 	duplicateID = register(&finding.Rule{
 		ID: "duplicate-application-id", Severity: finding.Error, Title: "Two applications on one site have one id",
 		Reason: "They would share one consumer group, and any internal topics of one name.",
-		Fix:    "Give each an id of its own, or put them on different sites. If one is an older version, delete it.",
+		Fix:    "Give each an id of its own, or put them on different sites. If one is an older version of the other, take it off the map.",
 	})
 	foreignTopic = register(&finding.Rule{
 		ID: "foreign-internal-topic", Severity: finding.Warning, Title: "An application uses another's internal topic",

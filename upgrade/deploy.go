@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"topolens/analyzer"
+	"topolens/analyzer/rules"
 	"topolens/internal/words"
 	"topolens/provision"
 )
@@ -49,13 +50,12 @@ func (d *Diff) steps() []Step {
 	steps.list("These internal topics appear. Create them first if the application may not:", p.Created)
 	steps.list("Grant:", p.GrantACLs)
 	steps.list("Drain these: pause the producers of the inputs, and wait until the old version has no lag on them:", p.Drain)
-	if p.Rolling && !p.NewGroup {
+	if p.Rolling {
 		steps.say("Roll the instances one at a time.")
 	} else {
 		d.restart(steps)
 	}
-	steps.list("Once you will not roll back, delete these orphaned topics:", p.Orphaned)
-	steps.list("Revoke:", p.RevokeACLs)
+	steps.leftovers(p)
 	steps.say("Round trips " + fromTo(fmt.Sprint(p.RoundTrips[0]), fmt.Sprint(p.RoundTrips[1])) + ". " + tasksChange(p))
 	return *steps
 }
@@ -80,24 +80,44 @@ func (l *stepList) pins(p Plan) {
 	l.list(text, calls)
 }
 
+const (
+	howToReset = " topolens provision --format reset writes the script: give it the new version and the new counts, " +
+		"as it creates the topics again. The script has been run on a real broker, but not between two versions."
+	wipe = "On every instance, wipe the application's folder in state.dir, or call KafkaStreams.cleanUp() before start()"
+)
+
+// leftovers says what to do with the topics and ACLs that only the old version asks for.
+func (l *stepList) leftovers(p Plan) {
+	l.list("Keep these topics. They are no longer internal, but the new version still reads or writes them:", p.StillUsed)
+	l.list("Once you will not roll back, delete these orphaned topics, unless another application reads them:", p.Orphaned)
+	l.list("Once you will not roll back, revoke these ACLs, unless other code with the same principal needs them:", p.RevokeACLs)
+	for _, unconfirmed := range p.Unconfirmed {
+		text := "Keep these topics and ACLs for now, though they look unused. " + unconfirmed.Reason +
+			" Remove them only when you know that they are unused, and will not roll back:"
+		l.list(text, slices.Concat(unconfirmed.Topics, unconfirmed.ACLs))
+	}
+}
+
 // restart is the deploy of a version that cannot run beside the old one.
 func (d *Diff) restart(steps *stepList) {
 	p := d.Plan
-	mustReset := slices.ContainsFunc(d.Changes, func(c Change) bool {
-		return slices.Contains([]*kind{partitionsChanged, storeRekeyed, storeRewired, storeTakenOver, storeKindChanged}, kindOf(c))
-	})
-	if !p.WipeLocalState && !p.NewGroup && !mustReset {
+	mustReset := len(p.Reset) > 0
+	if !p.WipeLocalState && !p.NewGroup && len(p.MayNeedReset) == 0 {
 		steps.say("Stop every instance, and only then start the new version.")
 		return
 	}
 	steps.say("Stop every instance. Do not roll.")
-	if mustReset {
-		steps.say("Reset the application, as some internal topics keep their names and no longer fit. " +
-			"topolens provision --format reset writes the script: give it the new version and the new counts, as it creates the topics again. " +
-			"The stores are then rebuilt from what the inputs still hold. The script has been run on a real broker, but not between two versions.")
+	switch {
+	case mustReset:
+		steps.list("Reset the application."+rules.ResetCost+howToReset+" These internal topics keep their names, and no longer fit:", p.Reset)
+		steps.say(wipe + ".")
+	case len(p.MayNeedReset) > 0:
+		steps.list("Do not reset on a guess. The text does not show whether the internal topics below still fit: the changes that name "+
+			"them say what to check. Only if one does not fit, reset the application."+rules.ResetCost+howToReset+" Check:", p.MayNeedReset)
 	}
-	if p.WipeLocalState {
-		steps.say("On every instance, wipe the application's folder in state.dir, or call KafkaStreams.cleanUp() before start(). Logged stores restore from their changelogs; unlogged ones start empty.")
+	if p.WipeLocalState && !mustReset {
+		steps.say(wipe + ". The stores restore from their changelogs or source topics. " +
+			"First check the code for withLoggingDisabled(), which the text does not show: such a store would start empty.")
 	}
 	if p.NewGroup && !mustReset { // the reset replaces the group
 		a := d.Comparisons[0].New

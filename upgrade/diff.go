@@ -28,7 +28,8 @@ type Diff struct {
 	Comparisons []*Comparison `json:"-"`
 }
 
-const diffUnknown = "The text cannot show serdes, window sizes, what each step's code does, or whether logging or source-topic reuse changed. " +
+const diffUnknown = "The text cannot show serdes, window sizes, the partition count that a repartition() sets, what each step's code does, " +
+	"or whether logging or source-topic reuse changed. " +
 	"A step that keeps its name is taken to do what it did, and look-alikes that nothing tells apart to be built in the same order."
 
 // Judge compares two versions of an application. The given options win over theirs. Named topologies are paired by name.
@@ -48,10 +49,18 @@ func Judge(old, updated *workspace.Application, given analyzer.Options) (*Diff, 
 		c := Compare(pair[0], pair[1])
 		d.Comparisons, changes = append(d.Comparisons, c), append(changes, c.Changes...)
 	}
-	d.Verdict, d.Plan, d.Changes = VerdictOf(changes), NewPlan(d.Comparisons, changes), Group(changes)
-	d.Meaning, d.Steps = d.meaning(), d.steps()
 	d.Cut = findCut(before, after, d.Comparisons)
+	d.Verdict = VerdictOf(changes)
+	d.Plan = NewPlan(d.Comparisons, changes, surroundingsOf(updated, d.Cut))
+	d.Changes = Group(changes)
+	d.Meaning = d.meaning()
+	d.Steps = d.steps()
 	return d, nil
+}
+
+func surroundingsOf(updated *workspace.Application, cut *Cut) Surroundings {
+	writes := words.WithoutBlanks(slices.Concat(updated.Writes, []string{updated.Provision.DeadLetterTopic}))
+	return Surroundings{Reads: updated.Reads, Writes: writes, MayBeCut: cut != nil && cut.Version == NewVersion}
 }
 
 // optionsFor fills in what one version does not say from the other. The user's word wins, except that two ids which

@@ -136,7 +136,8 @@ func (c *Comparison) trace(g *version) *keys {
 		return v.partner != nil && setsKey(v) && !setsKey(v.partner) && v.partner.operator() == topology.Unknown
 	})
 	comesAndGoes := func(v *vertex) bool {
-		return v.isInternal() && v.partner == nil && v.topic.Role == topology.Repartition && !g.IsMadeByRepartitionCall(v.topic)
+		isAutomatic := v.isInternal() && v.topic.Role == topology.Repartition && !g.IsMadeByRepartitionCall(v.topic)
+		return isAutomatic && v.partner == nil && v.whole == nil && v.parts == nil
 	}
 	k.origins = g.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
 		switch {
@@ -223,12 +224,20 @@ func (c *Comparison) writersOfBoth(old, updated *topology.Store) (kept [2][]*ver
 func (c *Comparison) compareKeys() {
 	both := [2]*keys{c.trace(c.old), c.trace(c.updated)}
 	origins, partitions := func(k *keys) gathered { return k.origins }, func(k *keys) gathered { return k.partitions }
+	merged := c.mergedKeys(both)
 	for _, store := range c.New.Stores {
 		old := c.Stores[store]
 		if old == nil || store.Global {
 			continue
 		}
 		writers, name := c.writersOfBoth(old, store), words.Quote(store.Name)
+		if gone := merged.replacedFor(both, writers); gone != nil && old.Name == store.Name {
+			change := c.aboutStores(old, store, "Store "+name+" may get other keys: its own key change, "+c.oneOf(gone)+
+				", is gone, and it now shares a key change and a repartition. The text does not show whether that key is the same.")
+			change.Ambiguous = true
+			c.add(keyMayChange, change)
+			continue
+		}
 		var facts []string
 		if how, keys := c.otherKey(both, origins, writers); how != "" {
 			c.misfit[store] = " was keyed" + how

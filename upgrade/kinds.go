@@ -1,33 +1,45 @@
 package upgrade
 
-import "topolens/finding"
+import (
+	"topolens/analyzer/rules"
+	"topolens/finding"
+)
 
 // kind is a rule of the registry, with what it means for a deploy.
 type kind struct {
 	*finding.Rule
-	rolls bool // old and new instances can run side by side
-	place int  // among the changes of one severity
+	deploy deploy
+	place  int // among the changes of one severity
 }
+
+// deploy is what a kind of change demands of the deploy.
+type deploy int
+
+const (
+	rolls  deploy = iota // old and new instances can run side by side
+	stops                // every instance must stop first
+	wipes                // and lose its local state
+	resets               // and the application needs a reset, if the change names an internal topic that keeps its name
+)
 
 var kindsByID = map[string]*kind{}
 
 func kindOf(change Change) *kind { return kindsByID[change.Kind] }
 
-func register(id string, severity Verdict, rolls bool, title, reason, many, fix string) *kind {
+func register(id string, severity Verdict, deploy deploy, title, reason, many, fix string) *kind {
 	rule := &finding.Rule{ID: id, Severity: severity, Title: title, Reason: reason, Fix: fix, Many: many}
-	kindsByID[id] = &kind{finding.Register(finding.TwoVersions, rule), rolls, len(kindsByID)}
+	kindsByID[id] = &kind{finding.Register(finding.TwoVersions, rule), deploy, len(kindsByID)}
 	return kindsByID[id]
 }
 
 const (
-	stops = false
-	rolls = true
-
 	stopAll    = "Stop every instance before you start the new version."
 	usePins    = "Keep the old names with the calls in the plan, all at once."
 	drainFirst = "Drain it before you stop the old version, and do not roll."
 
-	afterRetentionChange = "When you deploy it, wipe the store's local files so that it restores, as their names depend on the retention. " +
+	renameAndReset = "give the store a new name and rebuild it with a reset." + rules.ResetCost
+
+	afterRetentionChange = "When you deploy it, wipe the local state, as the names of the store's files depend on the retention. " +
 		"If the window size changes too, give the store a new name: the old windows do not fit the new ones."
 )
 
@@ -38,18 +50,18 @@ var (
 	siteChanged = register("site-changed", Breaking, stops, "The application moves to another site",
 		"The application moves to another site, which has neither its internal topics nor its offsets.",
 		"applications move to another site.", "Copy its internal topics and offsets there first, or accept that it starts anew.")
-	storeRekeyed = register("store-rekeyed", Breaking, stops, "A store gets other keys",
+	storeRekeyed = register("store-rekeyed", Breaking, resets, "A store gets other keys",
 		"A store keeps its name, while its records are keyed or partitioned by something else.",
 		"stores keep their names, but get other keys. Their old entries would be in the wrong tasks, or under keys that no longer come.",
-		"Keep the key. If it must change, give the store a new name and rebuild it with a reset. If the two keys are in fact the same, and so is the partitioner, this is safe.")
-	storeRewired = register("store-rewired", Breaking, stops, "Other records feed a store",
+		"Keep the key. If the two keys are in fact the same, and so is the partitioner, this is safe. If the key must change, "+renameAndReset)
+	storeRewired = register("store-rewired", Breaking, resets, "Other records feed a store",
 		"A store keeps its name, while other records feed it.",
 		"stores would add other records to the state that they have.",
-		"Connect it as it was. If the change is meant, give the store a new name and rebuild it with a reset.")
+		"Connect it as it was. If the change is meant, "+renameAndReset)
 	storeRenamed = register("store-renamed", Breaking, stops, "A store gets another name",
 		"A store gets another name, and so an empty changelog.",
 		"stores get other names, and would start empty with no error.", usePins)
-	storeTakenOver = register("store-taken-over", Breaking, stops, "A store's state passes to another operator",
+	storeTakenOver = register("store-taken-over", Breaking, resets, "A store's state passes to another operator",
 		"A store's name passes to another operator, with the state in it.",
 		"stores would hold the state of another operator.", usePins)
 	storeReplaced = register("store-replaced", Breaking, stops, "One store goes while another starts empty",
@@ -60,10 +72,10 @@ var (
 		"A store keeps its generated name, but the text cannot show that it keeps its operator.",
 		"stores keep their generated names, but may now belong to other operators.",
 		"If it is another operator, give its store a name of its own. If it is the same, its state is kept: to show that, change what surrounds it in separate deploys.")
-	storeKindChanged = register("store-kind-changed", Breaking, stops, "A store becomes another kind of store",
+	storeKindChanged = register("store-kind-changed", Breaking, resets, "A store becomes another kind of store",
 		"A store keeps its name, but its kind or what it restores from changes.",
-		"stores change their kind.", "Keep its kind, or give it a new name and rebuild it with a reset.")
-	retentionShortened = register("retention-shortened", Breaking, stops, "A store keeps its entries for less time",
+		"stores change their kind.", "Keep its kind, or "+renameAndReset)
+	retentionShortened = register("retention-shortened", Breaking, wipes, "A store keeps its entries for less time",
 		"The retention that you state for a store gets shorter, so the store drops entries that it holds now.",
 		"stores get a shorter retention.", "Keep the retention, unless you can do without the older entries. "+afterRetentionChange)
 	unloggedStoreMoved = register("unlogged-store-moved", Breaking, stops, "A store with no changelog moves to other tasks",
@@ -77,10 +89,10 @@ var (
 		"A repartition topic passes to another operator, with the records left in it.",
 		"repartition topics pass to other operators, which would read the records left in them.",
 		"Give each repartition a name that no other has had, or drain the topic first.")
-	partitionsChanged = register("partitions-changed", Breaking, stops, "An internal topic needs another size",
+	partitionsChanged = register("partitions-changed", Breaking, resets, "An internal topic needs another size",
 		"An internal topic would need another size, and Kafka Streams never resizes one.",
 		"internal topics would need another size. The application is expected to fail at start-up.",
-		"Keep the count with repartition(Repartitioned.numberOfPartitions(N)) before it, or reset the application.")
+		"Keep the count with repartition(Repartitioned.numberOfPartitions(N)) before it, or reset the application."+rules.ResetCost)
 	errorAdded = register("error-added", Breaking, stops, "The new version has a new error",
 		"The new version has a finding of severity error that the old one does not.",
 		"errors are new.", "Analyze the new version for the fixes.")
@@ -91,17 +103,22 @@ var (
 
 	keyMayChange = register("key-may-change", Caution, stops, "A store may get other keys",
 		"A step came, went or was replaced where it may set a store's key, and the text does not show whether it does.",
-		"stores may get other keys.", "If the key stays the same, nothing. If not, give the store a new name and rebuild it with a reset.")
+		"stores may get other keys.", "If the key stays the same, nothing. If not, "+renameAndReset)
 	storeOperatorChanged = register("store-operator-changed", Caution, stops, "Another kind of operator writes a store",
 		"Another kind of operator takes over a store's entries.",
 		"stores are taken over by another kind of operator.", "Check that the values keep their type and meaning. If they do not, give the store a new name.")
-	retentionLengthened = register("retention-lengthened", Caution, stops, "A store keeps its entries for more time",
+	retentionLengthened = register("retention-lengthened", Caution, wipes, "A store keeps its entries for more time",
 		"The retention that you state for a store gets longer. Kafka Streams does not change the config of a changelog that exists.",
 		"stores get a longer retention.",
 		"Before you deploy, give the changelog the config that topolens provision prints for the new version. "+afterRetentionChange)
-	localStateClashes = register("local-state-clashes", Caution, stops, "Local state does not fit the global stores",
+	localStateClashes = register("local-state-clashes", Caution, wipes, "Local state does not fit the global stores",
 		"What the old version left in state.dir does not fit the new version's global stores.",
 		"global stores do not fit what the old version left in state.dir.", "Wipe the local state of every instance, as the plan says.")
+	storeVersioned = register("store-versioned", Caution, wipes, "A key-value store becomes a versioned store",
+		"A versioned store restores from the changelog of a key-value store, but cannot use its local state.",
+		"key-value stores become versioned stores.",
+		"Follow Kafka's upgrade note for versioned stores: wipe the local state, and give the changelog the min.compaction.lag.ms "+
+			"that topolens provision prints for the new version. It needs no reset.")
 	stepCrosses = register("step-crosses-repartition", Caution, stops, "A step moves across a topic",
 		"A step moves to the other side of a topic that the application writes and reads, so records left in it would pass the step twice or never.",
 		"topics have a step move across them, so records left in them would pass it twice or never.", drainFirst)
@@ -119,7 +136,7 @@ var (
 		"stores are gone, and with them the use of their state.", "Nothing, if that is meant. A changelog stays on the brokers until you delete it.")
 	storeAdded = register("store-added", Caution, stops, "A new store starts empty",
 		"A store is new, and no changelog is lost.",
-		"stores are new.", "If it must cover the past, reset the application.")
+		"stores are new.", "If it must cover the past, reset the application."+rules.ResetCost)
 	storeRebuilt = register("store-rebuilt", Caution, stops, "A store is filled again from its source topic",
 		"A store that restores from its source topic gets another name, and is filled again.",
 		"stores get other names, and are filled again from their source topics.", usePins)
@@ -130,8 +147,10 @@ var (
 		"A repartition topic goes.",
 		"repartition topics are gone.", "Drain it before you stop the old version: records left in it are never read. It stays on the brokers until you delete it.")
 	partitionsMayChange = register("partitions-may-change", Caution, stops, "An internal topic may need another size",
-		"The size of an internal topic follows other topics than before, and their counts are unknown.",
-		"internal topics take their size from other topics than before.", "Give the partition counts to settle it. If the size differs, the application fails at start-up.")
+		"The size of an internal topic follows other topics than before and their counts are unknown, or follows a repartition() "+
+			"that may set a count of its own.",
+		"internal topics may need another size.",
+		"Give the partition counts to settle it. If the size differs, the application fails at start-up.")
 	inputAdded = register("input-added", Caution, stops, "A new topic is read",
 		"The application reads a topic that it did not.",
 		"inputs are new.", "The topic must exist, or the application fails. By default it is read from its earliest offset.")

@@ -49,6 +49,8 @@ func TestEachKindHasAHitAndANearMiss(t *testing.T) {
 		"retention-shortened":  {{sum, sum, keeping("window:7d"), keeping("window:1h")}, {sum, sum, keeping("window:1h"), keeping("window:60m")}},
 		"retention-lengthened": {{sum, sum, keeping("session:1h"), keeping("session:2h")}, {sum, sum, keeping("window"), keeping("window:1h")}},
 
+		"store-versioned": {{sum, sum, keeping("key-value"), keeping("versioned")}, {sum, sum, keeping("versioned"), keeping("key-value")}},
+
 		"unlogged-store-moved":   {both(sum, "<b >p; "+sum, unlogged), both(sum, sum+"; <b >p", unlogged)},
 		"repartition-renamed":    {plain("<a MAP |r REDUCE[s]", "<a MAP |q REDUCE[s]"), plain("<a MAP |r REDUCE[s]", "<a MAP |q REDUCE[t] MAP |r REDUCE[s]")},
 		"repartition-taken-over": {plain("<a MAP |r REDUCE[s]; <b MAP |q REDUCE[t]", "<a MAP |q REDUCE[s]; <b MAP |r REDUCE[t]"), plain("<a MAP |r =r REDUCE[s]", "<a MAP |r =r REDUCE[s]; @r REDUCE[t]")},

@@ -9,19 +9,28 @@ import (
 
 // Plan is how to get from the old version to the new one, as the new one stands.
 type Plan struct {
-	// Rolling is true if old and new instances can run side by side.
+	// Rolling is true if old and new instances can run side by side, and no step needs them stopped.
 	Rolling bool `json:"rolling"`
-	// WipeLocalState is true if what the old version leaves in state.dir may stop the new one.
+	// WipeLocalState is true if what the old version leaves in state.dir does not fit the new one.
 	WipeLocalState bool `json:"wipeLocalState"`
 	// NewGroup is true if a streams group would refuse the new version, and the protocol is not known to be classic.
 	NewGroup bool `json:"newGroup"`
 
-	Drain    []string `json:"drain"`    // topics whose records the new version would not read as the old did
-	Created  []string `json:"created"`  // internal topics that appear
-	Orphaned []string `json:"orphaned"` // internal topics that nothing uses afterwards
+	// Reset holds the internal topics that keep their names and are shown not to fit. With none, no reset is planned.
+	Reset []string `json:"reset"`
+	// MayNeedReset holds those that do not fit on one reading of the text, and fit on another.
+	MayNeedReset []string `json:"mayNeedReset"`
+
+	Drain     []string `json:"drain"`     // topics whose records the new version would not read as the old did
+	Created   []string `json:"created"`   // internal topics that appear
+	Orphaned  []string `json:"orphaned"`  // internal topics that the new version is shown not to use
+	StillUsed []string `json:"stillUsed"` // internal topics of the old version that the new one uses as ordinary topics
 
 	GrantACLs  []string `json:"grantAcls"`
 	RevokeACLs []string `json:"revokeAcls"`
+
+	// Unconfirmed holds what would be in Orphaned or RevokeACLs, but for a doubt.
+	Unconfirmed []Unconfirmed `json:"unconfirmed"`
 
 	RoundTrips [2]int    `json:"roundTrips"` // old, new
 	Tasks      [2]string `json:"tasks"`      // a number, a range, or else a formula
@@ -47,17 +56,19 @@ type Call struct {
 }
 
 // NewPlan works out the deploy of an application: one comparison, or one for each of its named topologies.
-func NewPlan(comparisons []*Comparison, changes []Change) Plan {
+func NewPlan(comparisons []*Comparison, changes []Change, surroundings Surroundings) Plan {
 	p := Plan{
-		Rolling:        !slices.ContainsFunc(changes, func(change Change) bool { return !kindOf(change).rolls }),
-		WipeLocalState: slices.ContainsFunc(changes, func(change Change) bool { return kindOf(change) == localStateClashes }),
-		Pins:           []string{}, Unkept: []string{}, Unfit: []string{}, Calls: []Call{},
+		Orphaned: []string{}, StillUsed: []string{}, RevokeACLs: []string{}, Unconfirmed: []Unconfirmed{},
+		Pins: []string{}, Unkept: []string{}, Unfit: []string{}, Calls: []Call{},
 	}
 	var topics, permissions [2][]string
 	var tasks [2][]analyzer.Count
 	for _, c := range comparisons {
 		for version, g := range c.versions() {
-			topics[version], permissions[version] = append(topics[version], internalNames(g.Analysis)...), append(permissions[version], provision.Permissions(g.Analysis)...)
+			topics[version] = append(topics[version], internalNames(g.Analysis)...)
+			for _, permission := range provision.Permissions(g.Analysis) {
+				permissions[version] = append(permissions[version], permission.Text)
+			}
 			p.RoundTrips[version] = max(p.RoundTrips[version], g.Summary.RoundTrips)
 			for _, sub := range g.Topology.SubTopologies {
 				if !sub.Global {
@@ -74,11 +85,35 @@ func NewPlan(comparisons []*Comparison, changes []Change) Plan {
 	if len(p.Unkept)+len(p.Unfit) > 0 {
 		p.Pins = []string{}
 	}
-	p.Drain, p.Created, p.Orphaned = distinct(p.Drain), without(topics[1], topics[0]), without(topics[0], topics[1])
-	p.GrantACLs, p.RevokeACLs = without(permissions[1], permissions[0]), without(permissions[0], permissions[1])
+	p.Drain = distinct(p.Drain)
+	p.Created = without(topics[1], topics[0])
+	p.GrantACLs = without(permissions[1], permissions[0])
+	p.addLeftovers(comparisons, usageOf(comparisons, surroundings))
+	p.addReset(changes, without(topics[1], p.Created))
+	p.WipeLocalState = len(p.Reset) > 0 || slices.ContainsFunc(changes, func(change Change) bool { return kindOf(change).deploy == wipes })
+	p.Rolling = !p.NewGroup && !slices.ContainsFunc(changes, func(change Change) bool { return kindOf(change).deploy != rolls })
 	p.TasksKnown = !slices.ContainsFunc(slices.Concat(tasks[:]...), func(count analyzer.Count) bool { return count.Expected() == nil })
 	p.Tasks, p.TasksLost, p.TasksGained = [2]string{total(tasks[0]), total(tasks[1])}, onlyIn(tasks[0], tasks[1]), onlyIn(tasks[1], tasks[0])
 	return p
+}
+
+// addReset looks for evidence among the internal topics that both versions have. A milder change is none.
+func (p *Plan) addReset(changes []Change, kept []string) {
+	isKept := setOf(kept)
+	var shown, guessed []string
+	for _, change := range changes {
+		if kindOf(change).deploy != resets || change.Severity != Breaking {
+			continue
+		}
+		topics := slices.DeleteFunc(slices.Clone(change.Topics), func(topic string) bool { return !isKept[topic] })
+		if change.Ambiguous {
+			guessed = append(guessed, topics...)
+		} else {
+			shown = append(shown, topics...)
+		}
+	}
+	p.Reset = distinct(shown)
+	p.MayNeedReset = without(guessed, shown)
 }
 
 func internalNames(a *analyzer.Analysis) []string {

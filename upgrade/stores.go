@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"topolens/analyzer"
+	"topolens/analyzer/rules"
 	"topolens/internal/words"
 	"topolens/topology"
 )
@@ -68,7 +69,8 @@ func (c *Comparison) addRename(old, store *topology.Store) {
 		}
 	case c.misfit[store] != "":
 		change.Message, change.Pin, change.Cause = renamed+", and would start empty. It"+c.misfit[store], "", "What goes into them changes too."
-		change.Fix = "If that is meant, keep the new name, and rebuild the store with a reset. If not, put it back as it was, and compare again."
+		change.Fix = "If that is not meant, put it back as it was, and compare again. " +
+			"If it is, keep the new name, and rebuild the store with a reset." + rules.ResetCost
 	}
 	c.add(kind, change)
 }
@@ -91,6 +93,9 @@ func (c *Comparison) compareKinds(old, store *topology.Store) (differs bool) {
 		change.Severity, change.Message, change.Fix = Caution, "Store "+name+" no longer has a changelog.", "Check that it can do without one whenever its task moves."
 	case before == after || !c.Old.IsKindSaid(old) || !c.New.IsKindSaid(store):
 		return false
+	case before == analyzer.KeyValue && after == analyzer.Versioned:
+		c.addWipe(storeVersioned, change, "Keep its kind")
+		return true
 	}
 	c.add(storeKindChanged, change)
 	return true
@@ -106,10 +111,10 @@ func (c *Comparison) compareRetention(old, store *topology.Store) {
 	change := c.aboutStores(old, store, "The retention of store "+words.Quote(store.Name)+" goes from "+was+" to "+is+".").WithFacts(was, is)
 	if *after.RetentionMs < *before.RetentionMs {
 		change.Message += " The store drops what is older than " + is + "."
-		c.add(retentionShortened, change)
+		c.addWipe(retentionShortened, change, "Keep the retention")
 	} else {
 		change.Message += " Its changelog keeps the old retention, so a restore would lose the older entries."
-		c.add(retentionLengthened, change)
+		c.addWipe(retentionLengthened, change, "Keep the retention")
 	}
 }
 

@@ -78,15 +78,7 @@ func (c *Comparison) compareGlobalStores() {
 			delete(tasks, sub.ID) // some tools number the global stores apart
 		}
 	}
-	unlogged := slices.IndexFunc(c.New.Stores, func(store *topology.Store) bool {
-		return c.Stores.Has(store) && c.New.StoreType(store).Kind == analyzer.Unlogged
-	})
-	clashes := func(change Change) {
-		if unlogged >= 0 {
-			change.Severity, change.Fix = Breaking, "Keep the global stores and their numbers: wiping the local state would empty "+words.Quote(c.New.Stores[unlogged].Name)+", which has no changelog."
-		}
-		c.add(localStateClashes, change)
-	}
+	clashes := func(change Change) { c.addWipe(localStateClashes, change, "Keep the global stores and their numbers") }
 	hasGlobal := false
 	for _, sub := range c.New.Topology.SubTopologies {
 		if hasGlobal = hasGlobal || sub.Global; sub.Global && tasks[sub.ID] != nil {
@@ -102,4 +94,16 @@ func (c *Comparison) compareGlobalStores() {
 			clashes(c.about(v, "No global store reads "+v.String()+" any more. An instance that finds it in its checkpoint fails at start-up in some releases, 3.9 among them."))
 		}
 	}
+}
+
+// addWipe adds a change that needs local state wiped. It is breaking if that would empty a store with no changelog.
+func (c *Comparison) addWipe(k *kind, change Change, howToAvoid string) {
+	unlogged := slices.IndexFunc(c.New.Stores, func(store *topology.Store) bool {
+		return c.Stores.Has(store) && c.New.StoreType(store).Kind == analyzer.Unlogged
+	})
+	if unlogged >= 0 {
+		change.Severity = Breaking
+		change.Fix = howToAvoid + ": wiping the local state would empty " + words.Quote(c.New.Stores[unlogged].Name) + ", which has no changelog."
+	}
+	c.add(k, change)
 }

@@ -33,7 +33,7 @@ func (c *Comparison) compareInternalTopics() {
 		case other != nil && other != old:
 			c.add(repartitionTakenOver, orDrain(c.withPin(takenOver, v.key, old != nil && !c.rekeyed[v.topic])))
 		case old == nil:
-			c.add(repartitionAdded, c.about(v, "The repartition topic "+name+" is new."))
+			c.add(repartitionAdded, c.about(v, "The repartition topic "+name+" is new."+mergeNote(v, "went through")))
 		case other == nil:
 			change := c.about(v, "The repartition topic "+words.Quote(c.Old.BareName(old))+" is now called "+name+". Records left in the old one would never be read.")
 			change.Cause = causeOfRename(c.Old.BareName(old), c.New.BareName(v.topic))
@@ -52,10 +52,26 @@ func (c *Comparison) compareInternalTopics() {
 	}
 	for _, v := range c.old.vertices {
 		if v.isInternal() && v.partner == nil {
-			c.add(repartitionRemoved, c.about(v, "The repartition topic "+words.Quote(c.Old.BareName(v.topic))+" is gone."))
+			c.add(repartitionRemoved, c.about(v, "The repartition topic "+words.Quote(c.Old.BareName(v.topic))+" is gone."+mergeNote(v, "now go through")))
 			c.mustDrain(v)
 		}
 	}
+}
+
+// mergeNote names the topics of the other version that carry the records of one that merges or splits.
+func mergeNote(v *vertex, verb string) string {
+	others := v.parts
+	if v.whole != nil {
+		others = []*vertex{v.whole}
+	}
+	if others == nil {
+		return ""
+	}
+	names := make([]string, len(others))
+	for i, other := range others {
+		names[i] = other.topic.Name
+	}
+	return " Its records " + verb + " " + words.QuoteList(names) + "."
 }
 
 func orDrain(change Change) Change {

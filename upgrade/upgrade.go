@@ -78,6 +78,7 @@ func Compare(old, updated *analyzer.Analysis) *Comparison {
 		rerouted: map[*vertex]bool{}, misfit: map[*topology.Store]string{}, rekeyed: map[*topology.Topic]bool{},
 	}
 	match(c.versions())
+	findMerges(c.old, c.updated)
 	c.pairVertices()
 	c.pairStores()
 	c.pairSubTopologies()

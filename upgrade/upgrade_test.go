@@ -28,7 +28,7 @@ func compare(tb testing.TB, old, updated string) *upgrade.Comparison {
 }
 
 func plan(c *upgrade.Comparison) upgrade.Plan {
-	return upgrade.NewPlan([]*upgrade.Comparison{c}, c.Changes)
+	return upgrade.NewPlan([]*upgrade.Comparison{c}, c.Changes, upgrade.Surroundings{})
 }
 
 func kinds(changes []upgrade.Change) (all []string) {

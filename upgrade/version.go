@@ -53,6 +53,10 @@ type vertex struct {
 	byNumber bool // it has its partner only because their generated names are the same
 	// serves is the step that Kafka added this internal topic for. It is nil for one that the user asked for.
 	serves *vertex
+
+	// parts are the repartition topics of the other version that this one does the work of, and whole is the way back.
+	parts []*vertex
+	whole *vertex
 }
 
 func (v *vertex) isEnd() bool      { return v.end != "" }

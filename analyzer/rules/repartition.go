@@ -14,7 +14,7 @@ var repartitionRule = Rule{
 		Severity: finding.Info,
 		Title:    "A repartition topic",
 		Reason:   "Every record that passes is written to the brokers, replicated and read back: network, disk and latency. The application purges the records once it has read them.",
-		Fix:      "Keep the key where you can, or have the input written with the key you need. Otherwise filter and trim values first, so that less crosses." + CompareFirst,
+		Fix:      "Keep the key where you can, or have the input written with the key you need. Otherwise filter and trim values first, so that less crosses." + HiddenCount + CompareFirst,
 		Before: `orders.groupBy((id, order) -> order.customer(), Grouped.as("by-customer"))
       .count(Materialized.as("counts"));`,
 		After: `orders.mapValues(Order::customer)
@@ -22,6 +22,7 @@ var repartitionRule = Rule{
       .count(Materialized.as("counts"));`,
 		Many: "repartition topics",
 	},
+	drops:  allSubjects,
 	Fires:  cases("group-by", "repartition", "table-group-by", "foreign-key-join"),
 	Silent: cases("map-then-to", "aggregation", "through-a-topic"),
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {

@@ -16,7 +16,7 @@ var repeatedRepartitionRule = Rule{
 		Severity: finding.Warning,
 		Title:    "One key change, several repartitions",
 		Reason:   "Each join or aggregation on a re-keyed stream gets a repartition topic of its own, so the same records cross the brokers several times.",
-		Fix:      "Call repartition() once, before the stream forks, and build on its result. All that is joined to it must then have one partition count. " + avoidMerging + CompareFirst,
+		Fix:      "Call repartition() once, before the stream forks, and build on its result. All that is joined to it must then have one partition count. " + avoidMerging + HiddenCount + CompareFirst,
 		Before: `var byCustomer = orders.selectKey((id, order) -> order.customer());
 byCustomer.groupByKey().count();
 byCustomer.join(customers, Enriched::new).to("named-orders");`,
@@ -26,6 +26,7 @@ byCustomer.groupByKey().count();
 byCustomer.join(customers, Enriched::new).to("named-orders");`,
 		Many: "key changes with several repartition topics each",
 	},
+	drops:  allSubjects,
 	Fires:  cases("one-key-change-twice", "optimiser-stops-at-map-values", "key-change-then-process-values"),
 	Silent: cases("one-key-change-twice-optimised", "repartition-for-two-steps", "stream-outer-join", "one-key-change-for-tables-of-two-sizes", "key-change-then-merge", "key-change-then-process"),
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"topolens/analyzer"
 	"topolens/finding"
@@ -22,14 +23,19 @@ type Rule struct {
 
 	mayBeError bool // though its Severity is milder
 	check      func(*analyzer.Analysis) []finding.Finding
+	// drops lists the topics that the fix may do away with. A rule that has it has HiddenCount in its Fix.
+	drops func(finding.Finding) []topology.Key
 }
 
 // CompareFirst ends each Fix that changes the topology, as that can rename or strand what a running application has.
 const CompareFirst = " If deployed, compare versions first."
 
+// ResetCost follows every piece of advice to reset an application.
+const ResetCost = " A reset rebuilds all state from what the inputs still hold, and writes every output again."
+
 // Advice that several rules give.
 const (
-	rebuildState = " State that is already there lies in the wrong tasks, so rebuild it with a reset."
+	rebuildState = " State that is already there lies in the wrong tasks, so rebuild it with a reset." + ResetCost
 	avoidMerging = "Do not turn on merge.repartition.topics: after process or processValues it can break the build or drop a needed repartition (KAFKA-19668)."
 )
 
@@ -91,6 +97,7 @@ func Errors(a *analyzer.Analysis) []finding.Finding {
 func check(a *analyzer.Analysis, rules []*Rule) (_, ignored []finding.Finding) {
 	ignored = []finding.Finding{}
 	var found [3][]finding.Finding
+	sizeSetters := sync.OnceValue(func() map[topology.Key]bool { return findSizeSetters(a) })
 	for _, rule := range rules {
 		var graded [len(found)][]finding.Finding
 		all := rule.check(a)
@@ -111,7 +118,11 @@ func check(a *analyzer.Analysis, rules []*Rule) (_, ignored []finding.Finding) {
 			graded[rank] = append(graded[rank], f)
 		}
 		for rank, items := range graded {
-			found[rank] = append(found[rank], rule.list(items)...)
+			listed := rule.list(items)
+			if rule.drops != nil && len(listed) > 0 {
+				rule.warnOfHiddenCounts(listed, sizeSetters())
+			}
+			found[rank] = append(found[rank], listed...)
 		}
 	}
 	return append([]finding.Finding{}, slices.Concat(found[:]...)...), ignored

@@ -15,7 +15,7 @@ var undoneRepartitionRule = Rule{
 		Severity: finding.Warning,
 		Title:    "A repartition that the next one undoes",
 		Reason:   "The records cross the brokers to be grouped by a key that no store or join then uses, and cross them again for the next key.",
-		Fix:      "Drop the first repartition(). Keep it if it sets a partition count for slow steps between the two, or if your code there needs all records of a key in one task. It also discards records with no key." + CompareFirst,
+		Fix:      "Drop the first repartition(). Keep it if it sets a partition count for slow steps between the two, or if your code there needs all records of a key in one task. It also discards records with no key." + HiddenCount + CompareFirst,
 		Before: `orders.selectKey((id, order) -> order.customer())
       .repartition(Repartitioned.as("by-customer"))
       .groupBy((customer, order) -> order.region(), Grouped.as("by-region"))
@@ -25,6 +25,7 @@ var undoneRepartitionRule = Rule{
       .count(Materialized.as("counts"));`,
 		Many: "repartitions that the next one undoes",
 	},
+	drops: func(f finding.Finding) []topology.Key { return f.Subjects[:1] },
 	Fires: cases("repartition-then-group-by", "repartition-merge-then-join", "repartition-then-named-steps", "repartition-twice"),
 	Silent: append(cases("repartition-then-state-then-group-by", "repartition-for-an-output-too", "repartition-for-a-store-too", "named-to-table-then-group-by",
 		"repartition", "size-is-not-passed-on-after-a-join", "foreign-key-join-then-group-by"),

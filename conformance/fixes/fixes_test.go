@@ -30,7 +30,7 @@ type claim struct {
 }
 
 func claims() []claim {
-	all := slices.Concat(errorClaims, repartitionClaims, stateClaims, shapeClaims)
+	all := slices.Concat(errorClaims, repartitionClaims, hiddenCountClaims(), stateClaims, shapeClaims)
 	for i, c := range all {
 		rule := finding.RuleByID(c.rule)
 		c.before.Code, c.after.Code = cmp.Or(c.before.Code, rule.Before), cmp.Or(c.after.Code, rule.After)
@@ -149,6 +149,9 @@ func TestEverySentenceOfAdviceIsProven(t *testing.T) {
 	delete(advice, provenElsewhere)
 
 	shown := map[string][]string{}
+	for id := range advice {
+		shown[id] = []string{rules.ResetCost[1:]} // CleanUp.java runs the reset, and counts the results that come again
+	}
 	for _, c := range claims() {
 		shown[c.rule] = append(shown[c.rule], c.says...)
 	}

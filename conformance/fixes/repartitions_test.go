@@ -183,3 +183,28 @@ var repartitionClaims = []claim{
 		shows: func(_, after run) bool { return after.Outcome.Topics["app-orders-by-id-repartition"].Partitions == 3 },
 	},
 }
+
+// hiddenCountClaims deploy each piece of advice over a version whose repartition() had a count of its own.
+func hiddenCountClaims() []claim {
+	inThree := func(name string) string {
+		return `.repartition(Repartitioned.<String, Order>as("` + name + `").withNumberOfPartitions(3))`
+	}
+	overASizedOne := func(rule, before, after string) claim {
+		return claim{
+			rule: rule, says: say("look for withNumberOfPartitions"), warns: true,
+			before: code(before), after: trial{Code: after, Over: before},
+			shows: func(before, after run) bool {
+				return before.Outcome.Failure == "" && after.failsToRun("invalid partitions")
+			},
+		}
+	}
+	const second = `.groupByKey().count(Materialized.as("more"));`
+	return []claim{
+		overASizedOne("undone-repartition", "orders"+inThree("first")+byRegion, "orders"+byRegion),
+		overASizedOne("repartition-topic", "orders"+inThree("first")+grouped, "orders"+grouped),
+		overASizedOne("sub-topology-boundary", "orders"+inThree("first")+grouped, "orders"+grouped),
+		overASizedOne("repeated-repartition",
+			"var keyed = "+byCustomer+"; keyed"+inThree("x")+grouped+" keyed"+inThree("y")+second,
+			"var keyed = "+byCustomer+first+"; keyed"+grouped+" keyed"+second),
+	}
+}

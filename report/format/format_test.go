@@ -94,7 +94,8 @@ func TestDiffMarkdownKeepsNamesAsText(t *testing.T) {
 func TestNamedTopologiesAreComparedByName(t *testing.T) {
 	both := descriptions(t, fixture.Text(t, "testdata/cases/two-named-topologies.txt"))
 	diff, err := report.Compare(both, both[:1], analyzer.Options{ApplicationID: "app"})
-	if err != nil || diff.Verdict != "caution" || !slices.Equal(diff.Plan.Orphaned, []string{"app-jobs-attempts-changelog"}) {
+	// The new text ends early, so it may be cut short, and the changelog is not called an orphan.
+	if err != nil || diff.Verdict != "caution" || !slices.Equal(diff.Plan.Unconfirmed[0].Topics, []string{"app-jobs-attempts-changelog"}) {
 		t.Errorf("%+v, %v", diff, err)
 	}
 	var titles []string

@@ -480,11 +480,15 @@ export interface Plan {
   rolling: boolean;
   wipeLocalState: boolean;
   newGroup: boolean;
+  reset: string[];
+  mayNeedReset: string[];
   drain: string[];
   created: string[];
   orphaned: string[];
+  stillUsed: string[];
   grantAcls: string[];
   revokeAcls: string[];
+  unconfirmed: Unconfirmed[];
   roundTrips: number[];
   tasks: string[];
   pins: string[];
@@ -760,6 +764,12 @@ export interface TopicTable {
 export interface Topology {
   text: string;
   incomplete?: boolean;
+}
+
+export interface Unconfirmed {
+  reason: string;
+  topics: string[];
+  acls: string[];
 }
 
 export interface Unknown {

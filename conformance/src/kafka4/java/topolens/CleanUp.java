@@ -19,7 +19,8 @@ import org.apache.kafka.streams.kstream.Materialized;
 
 /**
  * Proves the clean-up: it changes nothing as a preview or while an instance runs, and after it a
- * count comes back whole, with each record in it once. The argument is the topolens program.
+ * count comes back whole, with each record in it once, and every result is written again. The
+ * argument is the topolens program.
  */
 final class CleanUp {
   private static final int RECORDS = 3;
@@ -67,6 +68,17 @@ final class CleanUp {
           p.read("visits").to("relay");
           return p.read("relay");
         };
+    // Other producers write this topic too. The application adds nothing, as its input is empty.
+    broker.create(Map.of("shared-relay", 2));
+    for (int record = 0; record < RECORDS; record++) {
+      broker.send(new ProducerRecord<>("shared-relay", "key", "value"));
+    }
+    Function<Program, KStream<String, String>> shared =
+        p -> {
+          p.read("empty").to("shared-relay");
+          return p.read("shared-relay");
+        };
+    prove(new SetUp("shared", "classic", "", shared, shared));
     prove(new SetUp("pattern", "classic", "", pattern, pattern));
     prove(new SetUp("relayed", "classic", "", relayed, relayed));
     prove(
@@ -88,7 +100,8 @@ final class CleanUp {
     tools.shellAs("operator", tools.topolens(call.split(" ")));
     tools.save("reset.sh", tools.topolens((call + " --format reset").split(" ")));
     Path state = broker.folder.resolve("state");
-    String execute = "STATE_DIR='" + state + "' sh reset.sh --execute";
+    String shared = id.equals("shared") ? "shared-relay" : "none";
+    String execute = "SHARED_TOPICS=" + shared + " STATE_DIR='" + state + "' sh reset.sh --execute";
 
     Set<String> internal = Set.of(id + "-all-repartition", id + "-total-changelog");
     Object before;

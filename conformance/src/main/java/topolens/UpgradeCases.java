@@ -7,9 +7,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.kstream.Grouped;
 import org.apache.kafka.streams.kstream.JoinWindows;
 import org.apache.kafka.streams.kstream.Joined;
+import org.apache.kafka.streams.kstream.KGroupedStream;
 import org.apache.kafka.streams.kstream.KStream;
 import org.apache.kafka.streams.kstream.KTable;
 import org.apache.kafka.streams.kstream.Materialized;
@@ -62,6 +65,8 @@ final class UpgradeCases {
     cases.caution();
     cases.renames();
     cases.otherBreaks();
+    cases.merges();
+    cases.hiddenCounts();
     return cases.all;
   }
 
@@ -173,6 +178,141 @@ final class UpgradeCases {
         ((Consumer<Upgrade>) u -> u.read("b").foreach(Parts::ignore)).andThen(unlogged),
         "--store",
         "sums=unlogged");
+  }
+
+  /** Each pair is also deployed the other way round, which splits the repartition. */
+  private void mergeAndSplit(String id, Consumer<Upgrade> apart, Consumer<Upgrade> merged) {
+    add("merge-" + id, "caution", apart, merged);
+    add("split-" + id, "caution", merged, apart);
+  }
+
+  private void merges() {
+    mergeAndSplit("named", twoSums("x", "y"), sharedSums("both"));
+    mergeAndSplit("generated", twoSums(null, null), sharedSums(null));
+    mergeAndSplit("into-the-first", twoSums("x", "y"), sharedSums("x"));
+    mergeAndSplit("optimised", twoSums("x", "y"), optimised(twoSums("x", "y")));
+    mergeAndSplit("optimised-generated", twoSums(null, null), optimised(twoSums(null, null)));
+    // A key change that is new in a split is taken for another key, so these go only one way.
+    add("merge-group-bys", "caution", twoGroupBys("x", "y"), sharedSums("both"));
+    add("merge-generated-group-bys", "caution", twoGroupBys(null, null), sharedSums(null));
+    add(
+        "merge-into-one-group-by",
+        "caution",
+        twoGroupBys("x", "y"),
+        u -> {
+          KGroupedStream<String, String> grouped =
+              u.read("a").groupBy((key, value) -> "other-" + key, Grouped.as("both"));
+          probeSums(u, grouped, grouped);
+        });
+    add(
+        "store-moves-to-another-key",
+        "breaking",
+        u -> {
+          KStream<String, String> a = u.read("a");
+          probeSums(
+              u,
+              a.groupBy((key, value) -> "other-" + key, Grouped.as("x")),
+              a.groupBy((key, value) -> "third-" + key, Grouped.as("y")));
+        },
+        u -> {
+          KGroupedStream<String, String> grouped =
+              u.read("a").groupBy((key, value) -> "other-" + key, Grouped.as("x"));
+          probeSums(u, grouped, grouped);
+        });
+    mergeAndSplit("join", sumAndJoin(UnaryOperator.identity()), sumAndJoin(UpgradeCases::shared));
+    mergeAndSplit(
+        "optimised-join",
+        sumAndJoin(UnaryOperator.identity()),
+        optimised(sumAndJoin(UnaryOperator.identity())));
+    mergeAndSplit(
+        "inputs",
+        u -> {
+          KStream<String, String> a = rekey(u.read("a")).repartition(Repartitioned.as("x"));
+          KStream<String, String> b = rekey(u.read("b")).repartition(Repartitioned.as("y"));
+          u.probe("a", "a", u.sum(a.merge(b), "sums"));
+        },
+        u ->
+            u.probe("a", "a", u.sum(shared(rekey(u.read("a")).merge(rekey(u.read("b")))), "sums")));
+    add(
+        "merge-shifts-a-store",
+        "breaking",
+        u -> sumTwice(u, rekey(u.read("a")), null),
+        u -> sumTwice(u, shared(rekey(u.read("a"))), null));
+  }
+
+  /** The text shows no count, so Topolens is told the one that the code sets. */
+  private void hiddenCounts() {
+    Consumer<Upgrade> plain = u -> u.probe("a", "a", u.sum(rekey(u.read("a")), "sums"));
+    Consumer<Upgrade> sized = u -> u.probe("a", "a", u.sum(rekey(inTwo(u.read("a"))), "sums"));
+    Consumer<Upgrade> bypassed =
+        u -> {
+          KStream<String, String> a = u.read("a");
+          inTwo(a).foreach(Parts::ignore);
+          u.probe("a", "a", u.sum(rekey(a), "sums"));
+        };
+    String[] count = {"--partitions", "two-repartition=2"};
+    add("count-dropped", "breaking", sized, plain, count);
+    add("count-added", "breaking", plain, sized, count);
+    add("count-bypassed", "breaking", sized, bypassed, count);
+  }
+
+  private static KStream<String, String> inTwo(KStream<String, String> stream) {
+    return stream.repartition(Repartitioned.<String, String>as("two").withNumberOfPartitions(2));
+  }
+
+  private static KStream<String, String> shared(KStream<String, String> stream) {
+    return stream.repartition(Repartitioned.as("both"));
+  }
+
+  private static Consumer<Upgrade> optimised(Consumer<Upgrade> body) {
+    return body.andThen(u -> u.p.optimise(StreamsConfig.MERGE_REPARTITION_TOPICS));
+  }
+
+  private static void probeSums(
+      Upgrade u, KGroupedStream<String, String> first, KGroupedStream<String, String> second) {
+    u.probe("a", "a", first.reduce(String::concat, Materialized.as("sums")).toStream());
+    u.probe("again", "a", second.reduce(String::concat, Materialized.as("more")).toStream());
+  }
+
+  private static void sumTwice(Upgrade u, KStream<String, String> keyed, String firstStore) {
+    u.probe("a", "a", u.sum(keyed, firstStore));
+    u.probe("again", "a", u.sum(keyed.filter(Parts::keep), "more"));
+  }
+
+  private static Consumer<Upgrade> twoSums(String first, String second) {
+    return u -> {
+      KStream<String, String> keyed = rekey(u.read("a"));
+      probeSums(
+          u,
+          keyed.groupByKey(Grouped.as(first)),
+          keyed.filter(Parts::keep).groupByKey(Grouped.as(second)));
+    };
+  }
+
+  private static Consumer<Upgrade> twoGroupBys(String first, String second) {
+    return u -> {
+      KStream<String, String> a = u.read("a");
+      probeSums(
+          u,
+          a.groupBy((key, value) -> "other-" + key, Grouped.as(first)),
+          a.filter(Parts::keep).groupBy((key, value) -> "other-" + key, Grouped.as(second)));
+    };
+  }
+
+  private static Consumer<Upgrade> sharedSums(String name) {
+    return u -> {
+      KStream<String, String> keyed = rekey(u.read("a")).repartition(Repartitioned.as(name));
+      probeSums(u, keyed.groupByKey(), keyed.filter(Parts::keep).groupByKey());
+    };
+  }
+
+  private static Consumer<Upgrade> sumAndJoin(UnaryOperator<KStream<String, String>> share) {
+    return u -> {
+      KStream<String, String> keyed = share.apply(rekey(u.read("a")));
+      KTable<String, String> people = u.p.table(u.topic("b"), Materialized.as("people"));
+      u.probe("again", "a", u.sum(keyed.leftJoin(people, (left, right) -> left), "more"));
+      u.probe("a", "a", u.sum(keyed, "sums"));
+    };
   }
 
   /** New records of b look up what the table has kept of a. */
