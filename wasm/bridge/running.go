@@ -102,7 +102,8 @@ func (b *Bridge) inspection(req Request) (*running.Inspection, error) {
 		if err != nil {
 			return nil, err
 		}
-		isOpen := len(inBox.Applications) > 1 && req.Choice == nil // the other files may tell which is meant
+		// Of several descriptions, the files tell which is meant. In a log, the id says more than the choice made for another view.
+		isOpen := len(inBox.Applications) > 1 && (req.Choice == nil || inBox.Log != nil && options.ApplicationID != "")
 		if inBox.IsOfRunning() || isOpen {
 			recordings = append(recordings, inBox)
 		}

@@ -177,7 +177,10 @@ test("files that come one after another add up, and one of another application i
 });
 
 test("a copy has the messages of a log only when asked, and only once", async ({ app, page }) => {
-  await pick(page, [file("topology.txt", TOPOLOGY), file("secret.csv", sample("testdata/running/troubles/secret.csv"))]);
+  await pick(page, [
+    file("topology.txt", TOPOLOGY),
+    file("secret.csv", sample("testdata/running/troubles/secret.csv")),
+  ]);
   await expect(page.locator("#running-lead")).toContainText('login failed for {"user":"u","password":[hidden]}');
   await page.getByLabel("Include log messages").check();
   expect(await app.copy("Copy all as Markdown")).toContain("login failed");
@@ -207,9 +210,11 @@ test("a pasted log of two applications shows the one whose id is typed", async (
 test.describe("a delete command", () => {
   const shop = sample("testdata/running/small/topology.txt");
   const listing = file("topics.txt", sample("testdata/running/small/topics.txt"));
-  const running = "INFO stream-client [app-11111111-2222-4333-8444-555555555555] State transition from REBALANCING to RUNNING";
+  const running =
+    "INFO stream-client [app-11111111-2222-4333-8444-555555555555] State transition from REBALANCING to RUNNING";
   const billing = file("billing.txt", shop.replace("[totals]", "[invoices]"));
-  const commands = (/** @type {import("@playwright/test").Page} */ page) => page.locator(".command", { hasText: "--delete" });
+  const commands = (/** @type {import("@playwright/test").Page} */ page) =>
+    page.locator(".command", { hasText: "--delete" });
 
   test("is not given while two descriptions could be the application's", async ({ app, page }) => {
     await app.button("Running").click();
