@@ -105,7 +105,7 @@ func (n *noticed) headline() string {
 func (in *Inspection) noticeInWords(n *noticed) string {
 	var sentences []string
 	if in.withMessages && n.Text != "" {
-		sentences = append(sentences, quoted(n.Text)+".")
+		sentences = append(sentences, quoted(strings.TrimSuffix(n.Text, "."))+".")
 	}
 	if n.Class != "" {
 		sentences = append(sentences, "The exception is "+thrownAt(n.Class, n.Frame))

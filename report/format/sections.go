@@ -59,7 +59,7 @@ func Headlines(in *running.Inspection) []Headline {
 	totals := in.Totals
 	lags := slices.ContainsFunc(in.Topics, func(t *running.Topic) bool { return t.Behind > 1 })
 	return []Headline{
-		{words.Noun(int(totals.Failures.Value), "Failure"), cellOf(totals.Failures, words.Number), totals.Failures.Value > 0},
+		{words.Noun(int(totals.Failures.Value), "Failure"), cellOf(totals.Failures, words.Number), totals.Failures.Least() > 0},
 		{"Lag", cellOf(totals.Lag, words.Number), lags},
 		{"Input", cellOf(totals.InputBytesPerSecond, running.PerSecond), false},
 		{"Internal to input", cellOf(totals.Ratio, running.Fold), false},
