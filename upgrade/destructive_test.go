@@ -196,3 +196,14 @@ func TestAPlanThatReplacesTheGroupIsNotRolling(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlainConsumersNewTopicCanBeRolled(t *testing.T) {
+	updated := appSketched("<a >o")
+	updated.Reads = []string{"b"}
+	if d := diffOfApps(t, appSketched("<a >o"), updated); d.Verdict != upgrade.Caution || !d.Plan.Rolling {
+		t.Errorf("%s: %+v", d.Verdict, d.Steps)
+	}
+	if d := diffOfApps(t, appSketched("<a >o"), appSketched("<a,b >o")); d.Plan.Rolling {
+		t.Errorf("a topology's new input: %+v", d.Steps)
+	}
+}

@@ -44,14 +44,15 @@ func Judge(old, updated *workspace.Application, given analyzer.Options) (*Diff, 
 		return nil, faults
 	}
 	d := &Diff{Unknown: diffUnknown}
-	changes := compareRecords(old, updated, given.ApplicationID != "")
+	changes, outside := compareRecords(old, updated, given.ApplicationID != "")
 	for _, pair := range pairByName(before, after, options) {
 		c := Compare(pair[0], pair[1])
 		d.Comparisons, changes = append(d.Comparisons, c), append(changes, c.Changes...)
 	}
 	d.Cut = findCut(before, after, d.Comparisons)
-	d.Verdict = VerdictOf(changes)
 	d.Plan = NewPlan(d.Comparisons, changes, surroundingsOf(updated, d.Cut))
+	changes = slices.Concat(outside, changes)
+	d.Verdict = VerdictOf(changes)
 	d.Changes = Group(changes)
 	d.Meaning = d.meaning()
 	d.Steps = d.steps()

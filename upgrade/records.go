@@ -7,10 +7,11 @@ import (
 	"topolens/workspace"
 )
 
-// compareRecords compares what two records say beside the topologies.
-func compareRecords(old, updated *workspace.Application, idIsGiven bool) (changes []Change) {
+// compareRecords compares what two records say beside the topologies. The changes to the topics of plain producers and
+// consumers are kept apart: those have no tasks, so they never keep a deploy from rolling.
+func compareRecords(old, updated *workspace.Application, idIsGiven bool) (changes, outside []Change) {
 	if old.Origin.IsText || updated.Origin.IsText {
-		return nil
+		return nil, nil
 	}
 	if old.ID != updated.ID && (len(updated.Topologies) == 0 || (old.IDIsLabel || updated.IDIsLabel) && !idIsGiven) {
 		changes = append(changes, nameChanged(old.ID, updated.ID))
@@ -18,7 +19,7 @@ func compareRecords(old, updated *workspace.Application, idIsGiven bool) (change
 	if old.Site != updated.Site && old.Site != "" && updated.Site != "" {
 		changes = append(changes, movedSite(old.Site, updated.Site))
 	}
-	return slices.Concat(changes, compareOutsideTopics(old.Reads, updated.Reads, false), compareOutsideTopics(old.Writes, updated.Writes, true))
+	return changes, slices.Concat(compareOutsideTopics(old.Reads, updated.Reads, false), compareOutsideTopics(old.Writes, updated.Writes, true))
 }
 
 // nameChanged is the change for an application that two catalogues call differently, where that may not be its id.

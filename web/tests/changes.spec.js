@@ -41,6 +41,16 @@ test("the group protocol settles a verdict that tells both cases", async ({ page
   await expect(page.locator("#plan")).not.toContainText("group");
 });
 
+test("a table that becomes global gets a wipe and no reset", async ({ page }) => {
+  const pair = "testdata/changes/table-to-global-table";
+  await compare(page, sample(`${pair}.old.txt`), sample(`${pair}.new.txt`));
+  await expect(page.locator("#plan")).toContainText(/Stop every instance.*wipe.*Start the new version/);
+  await expect(page.locator("#plan")).not.toContainText(/reset/i);
+  await expect(page.locator("#plan")).not.toContainText("delete these");
+  await page.getByLabel("application.id").fill("app");
+  await expect(page.locator("#plan")).toContainText(/delete these.*app-prices-store-changelog/);
+});
+
 test("two workspaces that differ only in their ids are breaking", async ({ app, page }) => {
   /** @param {string} id */
   const workspace = (id) =>
