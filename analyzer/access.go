@@ -6,12 +6,25 @@ import (
 	"topolens/topology"
 )
 
-// Accesses says what each of the store's Processors does with it.
+// Accesses says what each of the store's Processors does with it, or is assumed to do.
 func (a *Analysis) Accesses(store *topology.Store) []topology.Access {
+	return a.accesses(store, a.Joins)
+}
+
+// ShownAccesses is Accesses for pictures and the lineage. It takes a named step for a join only if the user says so,
+// or if the store's owner looks like a table. Otherwise only the order of the names would pick the writer.
+func (a *Analysis) ShownAccesses(store *topology.Store) []topology.Access {
+	if a.Owner(store).MayBeTable() {
+		return a.Accesses(store)
+	}
+	return a.accesses(store, func(node *topology.Node) bool { return a.Settings.Nodes[node.Name] == JoinNode })
+}
+
+func (a *Analysis) accesses(store *topology.Store, joins func(*topology.Node) bool) []topology.Access {
 	accesses := make([]topology.Access, len(store.Processors))
 	writers := 0
 	for i, node := range store.Processors {
-		namedJoin := node.Operator() == topology.Unknown && a.Joins(node) && node != a.Owner(store)
+		namedJoin := node.Operator() == topology.Unknown && joins(node) && node != a.Owner(store)
 		if namedJoin || node.OnlyReads(store.Name) || store.Global && !node.SubTopology.Global {
 			accesses[i] = topology.Reads
 		} else {
@@ -39,8 +52,3 @@ func (a *Analysis) Owner(store *topology.Store) *topology.Node {
 }
 
 func (a *Analysis) ownerOf(store string) *topology.Node { return a.Owner(a.Store(store)) }
-
-// Lineage is the topology's, with what is known or assumed about who writes each store.
-func (a *Analysis) Lineage() *topology.Lineage {
-	return a.Topology.Lineage(a.Topics, a.Stores, a.Accesses)
-}

@@ -23,6 +23,9 @@ type Details struct {
 	// Upstream and Downstream are the Sides of its lineage.
 	Upstream   []topology.Key `json:"upstream"`
 	Downstream []topology.Key `json:"downstream"`
+	// PossiblyUpstream and PossiblyDownstream are the parts that one guess would add to a side, and their wholes.
+	PossiblyUpstream   []topology.Key `json:"possiblyUpstream"`
+	PossiblyDownstream []topology.Key `json:"possiblyDownstream"`
 }
 
 // Fact is one row of Details.
@@ -39,13 +42,25 @@ type Value struct {
 
 // Inspect describes the part with that key, or returns nil if there is none.
 func (a *Analysis) Inspect(key topology.Key) *Details {
+	d := a.Describe(key)
+	if d == nil {
+		return nil
+	}
+	lineage := a.Lineage()
+	d.Upstream, d.Downstream = lineage.Sides(key)
+	d.AddPossible(lineage, topology.Key.Name)
+	d.AddFacts(a.sharedStoresFact(d))
+	return d
+}
+
+// Describe is Inspect without the lineage.
+func (a *Analysis) Describe(key topology.Key) *Details {
 	d := a.describePart(key)
 	if d == nil {
 		return nil
 	}
 	d.Key = key
 	d.Facts = slices.DeleteFunc(d.Facts, func(fact Fact) bool { return len(fact.Values) == 0 })
-	d.Upstream, d.Downstream = a.Lineage().Sides(key)
 	return d
 }
 
@@ -57,7 +72,7 @@ func (a *Analysis) describePart(key topology.Key) *Details {
 	}
 	for node := range a.Topology.Nodes() {
 		if node.Key() == key {
-			return nodeDetails(node)
+			return a.nodeDetails(node)
 		}
 		if node.UnnamedTopicKey() == key {
 			return unnamedTopicDetails(node)
@@ -110,7 +125,7 @@ func nodesFact(label string, nodes []*topology.Node) Fact {
 	return fact
 }
 
-func nodeDetails(node *topology.Node) *Details {
+func (a *Analysis) nodeDetails(node *topology.Node) *Details {
 	sub := node.SubTopology
 	return declaredBy(node, strings.ToLower(string(node.Kind)), node.Name,
 		TextFact("Operator", operatorNote(node.Operator())),
@@ -121,6 +136,7 @@ func nodeDetails(node *topology.Node) *Details {
 		namesFact("Stores", node.Stores, topology.StoreKey),
 		nodesFact("From", node.Predecessors),
 		nodesFact("To", node.Successors),
+		a.globalStoresFact(node),
 	)
 }
 
@@ -170,16 +186,28 @@ func (a *Analysis) storeDetails(store *topology.Store) *Details {
 	case Unlogged:
 		changelog = TextFact("Changelog", "none; logging is disabled")
 	}
-	var mayRead []*topology.Node
+	var global topology.GlobalReads
 	if store.Global {
-		kind, mayRead = "global store", slices.DeleteFunc(slices.Collect(a.Topology.Nodes()), func(n *topology.Node) bool { return !n.MayReadGlobalStores() })
+		kind = "global store"
+		global = a.globalReads()
 	}
 	users := map[topology.Access][]*topology.Node{}
-	for i, access := range a.Accesses(store) {
-		users[access] = append(users[access], store.Processors[i])
+	var assumedJoins []*topology.Node
+	for i, access := range a.ShownAccesses(store) {
+		node := store.Processors[i]
+		if access == topology.Reads && a.mayJoin(node) && !store.Global && a.Settings.Nodes[node.Name] != JoinNode {
+			assumedJoins = append(assumedJoins, node)
+		} else {
+			users[access] = append(users[access], node)
+		}
 	}
 	return declaredBy(a.Owner(store), kind, store.Name, changelog,
-		nodesFact("Written by", users[topology.Writes]), nodesFact("Read by", users[topology.Reads]), nodesFact("Used by", users[topology.Uses]), nodesFact("May be read by", mayRead))
+		nodesFact("Written by", users[topology.Writes]),
+		nodesFact("Read by", slices.Concat(users[topology.Reads], global.Certain)),
+		nodesFact("Assumed to be only read by", assumedJoins),
+		nodesFact("Read or written by", users[topology.Uses]),
+		nodesFact("May be read by", global.Possible),
+	)
 }
 
 func (a *Analysis) subTopologyDetails(sub *topology.SubTopology) *Details {

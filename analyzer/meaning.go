@@ -86,7 +86,8 @@ func (a *Analysis) Unknowns() []Unknown {
 	add(named, "Who owns a topic", "A topic that is written and read here and is named like an internal one is assumed to be internal. If you created it yourself, it has no prefix.")
 	add(!a.names.known && len(a.InternalTopics) > 0, "The application id", "Each internal topic’s name starts with it, and the text does not tell it, so "+words.Quote(UnknownApplicationID)+" stands in its place.")
 	add(a.names.printed != "", "The application id", "The internal topics here seem to carry "+words.Quote(a.names.printed)+" already, as kafka-streams-groups.sh prints them, so no second prefix is added.")
-	add(a.Summary.GlobalStores > 0, "Readers of global stores", "A join with a global table does not name the store it reads, so no arrow joins them. Each step that could read one counts as downstream of all.")
+	add(a.Summary.GlobalStores > 0, "Readers of global stores", "The description does not name them, so no arrow leads to them. "+
+		"A join with a global table counts as a reader if there is only one global store. Other steps are shown as possible readers.")
 	add(pattern, "Topics behind a pattern", "They are whichever match on the cluster. A pattern counts as one input.")
 	add(foreignPattern, "What a pattern matches", "A pattern is not printed, or uses Java syntax that Topolens cannot evaluate. If it matches an output, there is a round trip that is not counted.")
 	add(dynamic, "Topics of a dynamic sink", "They are chosen for each record. Such a sink counts as one output, assumed not to be read back here.")

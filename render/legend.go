@@ -38,6 +38,7 @@ var legendOrder = []struct {
 	{Card, "Sub-topology"},
 	{GlobalCard, "Global store"},
 	{RepartitionLink, "Through the brokers"},
+	{LookupLink, "May also write the store"},
 	{Lanes, "Each # to the same #"},
 }
 
@@ -50,7 +51,7 @@ func sample(style Style, r geometry.Rect) []Shape {
 	if _, isMark := paints[style+signSuffix]; isMark {
 		return sign(style, r.Centre())
 	}
-	if slices.Contains([]Style{Lanes, RepartitionLink, MuchLagLink, SomeLagLink, weighted}, style) {
+	if slices.Contains([]Style{Lanes, RepartitionLink, LookupLink, MuchLagLink, SomeLagLink, weighted}, style) {
 		if style == weighted {
 			style = Lanes
 		}

@@ -49,7 +49,9 @@ func (d *Diagram) Mermaid() string {
 	}
 	writeParts("  ", Outside)
 	arrows := map[Style]string{
-		Flow: "-->", RepartitionLink: "==>", Lanes: "-->|row by row|", RepartitionLanes: "==>|row by row|", StoreLink: "-.->", PatternLink: "-.->", SharedStoreLink: "-.-", AddedLink: "-->|added|", RemovedLink: "-.->|removed|",
+		Flow: "-->", RepartitionLink: "==>", Lanes: "-->|row by row|", RepartitionLanes: "==>|row by row|",
+		StoreLink: "-.->", LookupLink: "-.->|may also write|", PatternLink: "-.->", SharedStoreLink: "-.-",
+		AddedLink: "-->|added|", RemovedLink: "-.->|removed|",
 		SomeLagLink: "-->|lag|", MuchLagLink: "==>|much lag|",
 	}
 	for _, link := range d.Links {

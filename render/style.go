@@ -55,6 +55,7 @@ const (
 	RepartitionLanes Style = "repartition-lanes"
 	StoreLink        Style = "store-link"
 	SharedStoreLink  Style = "shared-store-link"
+	LookupLink       Style = "lookup-link" // to a processor that may also write the store
 
 	label      Style = "label"
 	title      Style = "title"
@@ -66,6 +67,9 @@ const (
 	badge      Style = "badge"
 	background Style = "background"
 )
+
+// IsStoreLink reports whether the style is that of a link between a store and a processor.
+func (s Style) IsStoreLink() bool { return s == StoreLink || s == SharedStoreLink || s == LookupLink }
 
 // Theme picks the colours.
 type Theme int
@@ -155,6 +159,7 @@ var paints = map[Style]Paint{
 	Lanes:            {Stroke: grey, StrokeWidth: 3.4},
 	RepartitionLanes: {Stroke: warm, StrokeWidth: 3.4},
 	StoreLink:        {Stroke: violet, StrokeWidth: 1.2},
+	LookupLink:       {Stroke: violet, StrokeWidth: 1.2, Dashed: true},
 	SharedStoreLink:  {Stroke: violet, StrokeWidth: 1.2, Dashed: true},
 
 	label:      {Fill: ink, FontSize: labelSize},

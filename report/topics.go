@@ -36,12 +36,16 @@ type Around struct {
 	Name       string `json:"name"`
 	Upstream   Names  `json:"upstream"`
 	Downstream Names  `json:"downstream"`
+	// Assumed says what was taken for granted on the way.
+	Assumed []string `json:"assumed"`
 }
 
 // Names lists applications and topics, nearest first.
 type Names struct {
 	Applications []string `json:"applications"`
 	Topics       []string `json:"topics"`
+	// Possible are the processors and stores that may be on this side too.
+	Possible []string `json:"possible"`
 }
 
 func ids(apps []*system.App) []string {
@@ -80,8 +84,8 @@ func (t *TopicTable) NarrowTo(m *system.Map, name string) error {
 	keep := map[topology.Key]bool{}
 	for _, key := range m.Named(name) {
 		upstream, downstream := m.Around(key)
-		names := func(r system.Reach) Names { return Names{system.Titles(r.Apps), system.Titles(r.Topics)} }
-		t.Around = append(t.Around, Around{m.Inspect(key).Name, names(upstream), names(downstream)})
+		names := func(r system.Reach) Names { return Names{system.Titles(r.Apps), system.Titles(r.Topics), r.Possible} }
+		t.Around = append(t.Around, Around{m.Inspect(key).Name, names(upstream), names(downstream), m.Assumptions(key)})
 		for _, near := range slices.Concat(topology.Keys(slices.Concat(upstream.Topics, downstream.Topics)), topology.Keys(slices.Concat(upstream.Apps, downstream.Apps)), []topology.Key{key}) {
 			keep[near] = true
 		}

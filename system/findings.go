@@ -3,6 +3,7 @@ package system
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"topolens/analyzer"
 	"topolens/finding"
@@ -60,8 +61,15 @@ func (m *Map) findings() []finding.Finding {
 		}
 	}
 	for _, round := range m.loops() {
-		add(loop, append(topology.Keys(round.Topics), topology.Keys(round.Apps)...),
-			"Records can go round "+words.QuoteList(Titles(round.Apps))+", through "+words.QuoteList(Titles(round.Topics))+".", "")
+		way := words.QuoteList(Titles(round.Apps)) + ", through " + words.QuoteList(Titles(round.Topics)) + "."
+		message := "Records can go round " + way
+		if round.isGuess {
+			message = "Records may go round " + way +
+				" This is a guess: the descriptions do not show which processors read a global store or write a shared store."
+		}
+		message = strings.Join(append([]string{message}, round.assumed...), " ")
+		add(loop, append(topology.Keys(round.Topics), topology.Keys(round.Apps)...), message, "")
+		all[len(all)-1].Ambiguous = round.isGuess || len(round.assumed) > 0
 	}
 	for _, s := range m.Subscriptions {
 		if !s.Evaluated {

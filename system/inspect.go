@@ -44,11 +44,23 @@ func (m *Map) Inspect(key topology.Key) *analyzer.Details {
 	default:
 		return m.inspectPart(key)
 	}
+	d.Facts = slices.DeleteFunc(d.Facts, func(f analyzer.Fact) bool { return len(f.Values) == 0 })
 	d.Upstream, d.Downstream = m.lineage.Sides(key)
 	upstream, downstream := m.reach(key, d.Upstream), m.reach(key, d.Downstream)
-	d.Facts = append(d.Facts, fact("Upstream", upstream.Apps), fact("Downstream", downstream.Apps), fact("Topics upstream", upstream.Topics), fact("Topics downstream", downstream.Topics))
-	d.Facts = slices.DeleteFunc(d.Facts, func(f analyzer.Fact) bool { return len(f.Values) == 0 })
+	d.AddFacts(fact("Upstream", upstream.Apps), fact("Downstream", downstream.Apps))
+	d.AddFacts(fact("Topics upstream", upstream.Topics), fact("Topics downstream", downstream.Topics))
+	m.addGuesses(d)
 	return d
+}
+
+// addGuesses adds what only may be upstream or downstream of the part, and what is assumed on the way.
+func (m *Map) addGuesses(d *analyzer.Details) {
+	d.AddPossible(&m.lineage, m.partTitle)
+	assumed := analyzer.Fact{Label: "Assumed"}
+	for _, note := range m.Assumptions(d.Key) {
+		assumed.Values = append(assumed.Values, analyzer.Value{Text: note})
+	}
+	d.AddFacts(assumed)
 }
 
 func (m *Map) inspectPart(key topology.Key) *analyzer.Details {
@@ -61,7 +73,7 @@ func (m *Map) inspectPart(key topology.Key) *analyzer.Details {
 		i++
 	}
 	own := key[len(app.PartKey(i, "")):]
-	d := app.Analyses[i].Inspect(own)
+	d := app.Analyses[i].Describe(own)
 	if d == nil {
 		return nil
 	}
@@ -78,5 +90,6 @@ func (m *Map) inspectPart(key topology.Key) *analyzer.Details {
 	}
 	// Its lineage goes on through the other applications.
 	d.Upstream, d.Downstream = m.lineage.Sides(key)
+	m.addGuesses(d)
 	return d
 }

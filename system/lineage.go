@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"topolens/analyzer"
+	"topolens/internal/graph"
+	"topolens/internal/words"
 	"topolens/topology"
 )
 
@@ -20,6 +23,8 @@ func (m *Map) KeyOf(app *App, analysis int, key topology.Key) topology.Key {
 type Reach struct {
 	Apps   []*App
 	Topics []*Topic // private ones left out
+	// Possible names the processors and stores that may be on this side too. What lies beyond them is not listed.
+	Possible []string
 }
 
 // trace joins the lineages of all topologies at their topics. As it goes step by step, an application's unrelated
@@ -27,6 +32,7 @@ type Reach struct {
 func (m *Map) trace() {
 	l := &m.lineage
 	m.topics, m.owners = make(map[topology.Key]*Topic, len(m.Topics)), map[topology.Key]*App{}
+	m.unknownWriters = map[topology.Key]bool{}
 	for _, topic := range m.Topics {
 		m.topics[l.Keys[l.Vertex(topic.Key())]] = topic
 	}
@@ -40,6 +46,11 @@ func (m *Map) trace() {
 		}
 		for i, a := range app.Analyses {
 			l.Include(a.Lineage(), func(key topology.Key) topology.Key { return m.KeyOf(app, i, key) })
+			for _, store := range a.Stores {
+				if a.HasUnknownWriters(store) {
+					m.unknownWriters[app.PartKey(i, store.Key())] = true
+				}
+			}
 			for _, internal := range a.InternalTopics {
 				if from, to := m.KeyOf(app, i, internal.Subject), m.Topic(internal.Name, app.Site).Key(); from != to {
 					l.Connect(from, to)
@@ -57,7 +68,49 @@ func (m *Map) trace() {
 // Around returns everything upstream and everything downstream of a topic or an application, by its key.
 func (m *Map) Around(key topology.Key) (upstream, downstream Reach) {
 	before, after := m.lineage.Sides(key)
-	return m.reach(key, before), m.reach(key, after)
+	upstream, downstream = m.reach(key, before), m.reach(key, after)
+	possiblyBefore, possiblyAfter := m.lineage.Possible(before, after)
+	upstream.Possible, downstream.Possible = m.partTitles(possiblyBefore), m.partTitles(possiblyAfter)
+	return upstream, downstream
+}
+
+// partTitle names a processor or a store together with its application.
+func (m *Map) partTitle(key topology.Key) string { return key.Name() + " in " + m.owners[key].Title() }
+
+func (m *Map) partTitles(keys []topology.Key) []string {
+	titles := make([]string, len(keys))
+	for i, key := range keys {
+		titles[i] = m.partTitle(key)
+	}
+	return titles
+}
+
+// Assumptions says, in sentences, what the lineage takes for granted upstream and downstream of a part.
+func (m *Map) Assumptions(key topology.Key) []string {
+	return m.assumedAt(key, slices.Concat(m.lineage.Sides(key)))
+}
+
+func (m *Map) assumedAt(start topology.Key, way []topology.Key) []string {
+	var stores, clients []string
+	seen := map[topology.Key]bool{}
+	for _, reached := range way {
+		if seen[reached] {
+			continue
+		}
+		seen[reached] = true
+		if m.unknownWriters[reached] {
+			stores = append(stores, reached.Name())
+		}
+		app := m.owners[reached]
+		if app != nil && reached == app.Key() && reached != start && len(app.Application.Reads) > 0 && len(app.Application.Writes) > 0 {
+			clients = append(clients, app.Title())
+		}
+	}
+	notes := []string{analyzer.SharedStoresNote(stores)}
+	if len(clients) > 0 {
+		notes = append(notes, "Each output of "+words.QuoteList(clients)+" is assumed to depend on each input.")
+	}
+	return words.WithoutBlanks(notes)
 }
 
 func (m *Map) reach(start topology.Key, keys []topology.Key) (r Reach) {
@@ -73,9 +126,34 @@ func (m *Map) reach(start topology.Key, keys []topology.Key) (r Reach) {
 	return r
 }
 
-// loops lists the sets of topics through which records can go round more than one application.
-func (m *Map) loops() (loops []Reach) {
-	for _, component := range m.lineage.Edges.StrongComponents() {
+// appLoop is a set of topics through which records can go round more than one application.
+type appLoop struct {
+	Reach
+	// isGuess says that only a possible reader or writer of a store closes it.
+	isGuess bool
+	assumed []string
+}
+
+// loops lists those that the text shows, and then those that it does not rule out: the gate must not miss one.
+func (m *Map) loops() (loops []appLoop) {
+	shown := map[topology.Key]appLoop{}
+	for _, round := range m.loopsIn(m.lineage.Edges) {
+		loops = append(loops, round)
+		shown[round.Topics[0].Key()] = round
+	}
+	for _, round := range m.loopsIn(m.lineage.WithGuesses()) {
+		// A guess only adds edges, so a loop of the same size is the same loop.
+		same := shown[round.Topics[0].Key()]
+		if len(same.Topics) != len(round.Topics) || len(same.Apps) != len(round.Apps) {
+			round.isGuess = true
+			loops = append(loops, round)
+		}
+	}
+	return loops
+}
+
+func (m *Map) loopsIn(edges graph.Directed) (loops []appLoop) {
+	for _, component := range edges.StrongComponents() {
 		if len(component) == 1 {
 			continue
 		}
@@ -85,7 +163,7 @@ func (m *Map) loops() (loops []Reach) {
 			keys[i] = m.lineage.Keys[v]
 		}
 		if loop := m.reach("", keys); len(loop.Apps) > 1 && len(loop.Topics) > 0 {
-			loops = append(loops, loop)
+			loops = append(loops, appLoop{Reach: loop, assumed: m.assumedAt("", keys)})
 		}
 	}
 	return loops

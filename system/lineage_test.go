@@ -50,11 +50,16 @@ func disagreement(t *topology.Topology) string {
 		return key == m.Apps[0].Key() || topic != nil && topic.Kind == analyzer.Changelog
 	}
 	for _, key := range a.Lineage().Keys {
-		if key == topology.GlobalStoresKey {
+		if key == "global-stores" {
 			continue // no part, but a junction
 		}
 		alone, joined := a.Inspect(key), m.Inspect(inMap(key))
-		for side, keys := range map[string][2][]topology.Key{"upstream": {alone.Upstream, joined.Upstream}, "downstream": {alone.Downstream, joined.Downstream}} {
+		for side, keys := range map[string][2][]topology.Key{
+			"upstream":            {alone.Upstream, joined.Upstream},
+			"downstream":          {alone.Downstream, joined.Downstream},
+			"possibly upstream":   {alone.PossiblyUpstream, joined.PossiblyUpstream},
+			"possibly downstream": {alone.PossiblyDownstream, joined.PossiblyDownstream},
+		} {
 			var want []topology.Key
 			for _, key := range keys[0] {
 				want = append(want, inMap(key))
@@ -121,5 +126,44 @@ func BenchmarkLineage(b *testing.B) {
 				m.Around(middle)
 			}
 		})
+	}
+}
+
+// lookingUp is an application that keeps the topic "rates" in a global store, and has one step from "payments" to "priced".
+func lookingUp(t *testing.T, step string) *workspace.Application {
+	t.Helper()
+	names := strings.NewReplacer("KSTREAM-LEFTJOIN-0000000003", step, "exchange-rates", "rates", "payments.eur", "priced")
+	text := names.Replace(fixture.Text(t, "web/examples/global-table.txt"))
+	return &workspace.Application{ID: "shop", Topologies: []workspace.Topology{{Text: text}}}
+}
+
+func TestTheMapDoesNotGoOnThroughAPossibleReader(t *testing.T) {
+	m := mapOf(pipes("bank", "[quotes]>rates"), lookingUp(t, "convert"), pipes("mailer", "[priced]>mail"))
+	_, down := m.Around("topic:quotes")
+	if !slices.Equal(system.Titles(down.Apps), []string{"bank", "shop"}) || !slices.Equal(down.Possible, []string{"convert in shop"}) {
+		t.Errorf("downstream are %v, and possibly %v", system.Titles(down.Apps), down.Possible)
+	}
+	up, _ := m.Around("topic:mail")
+	if !slices.Equal(system.Titles(up.Topics), []string{"priced", "payments"}) || !slices.Equal(up.Possible, []string{"rates in shop"}) {
+		t.Errorf("upstream are %v, and possibly %v", system.Titles(up.Topics), up.Possible)
+	}
+}
+
+func TestALoopThatRestsOnAGuessIsReportedAsOne(t *testing.T) {
+	bank := pipes("bank", "[priced]>rates")
+	client := &workspace.Application{ID: "till", Reads: []string{"priced"}, Writes: []string{"payments"}}
+	for _, c := range []struct {
+		m       *system.Map
+		says    string
+		isGuess bool
+	}{
+		{mapOf(bank, lookingUp(t, "KSTREAM-LEFTJOIN-0000000003")), "Records can go round", false},
+		{mapOf(bank, lookingUp(t, "convert")), "This is a guess", true},
+		{mapOf(client, lookingUp(t, "convert")), "Each output of “till” is assumed to depend on each input.", true},
+	} {
+		found := c.m.Findings
+		if len(found) != 1 || found[0].Kind != "application-loop" || !strings.Contains(found[0].Message, c.says) || found[0].Ambiguous != c.isGuess {
+			t.Errorf("want %q, got %+v", c.says, found)
+		}
 	}
 }

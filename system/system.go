@@ -26,6 +26,8 @@ type Map struct {
 	// By key: each topic, and the application that each other part is of.
 	topics map[topology.Key]*Topic
 	owners map[topology.Key]*App
+	// unknownWriters has the keys of the stores of which the text does not show who writes them.
+	unknownWriters map[topology.Key]bool
 }
 
 // App is one application of the map.

@@ -43,6 +43,12 @@ func (k Key) TaskPrefix() string {
 	return ""
 }
 
+// Name is the name of the node, the store or the topic with that key.
+func (k Key) Name() string {
+	_, name, _ := strings.Cut(string(k), ":")
+	return name
+}
+
 // Keys lists the keys of the parts.
 func Keys[T interface{ Key() Key }](parts []T) []Key {
 	keys := make([]Key, len(parts))

@@ -7,15 +7,14 @@ import (
 )
 
 // Lineage is the graph of what can affect what, in one topology or across many. The zero value is empty.
+// Its Edges are only those that the text shows.
 type Lineage struct {
 	graph.Keyed[Key]
 	// A whole, such as a sub-topology, has parts. It lies on a way if one of them does.
 	// Both are by vertex, and may stop short of the last.
 	parts, wholes [][]int
+	guesses
 }
-
-// GlobalStoresKey stands between the global stores and their readers, as the text does not say who reads which.
-const GlobalStoresKey Key = "global-stores"
 
 // Flow is the lineage along edges and topics alone, which is where records travel. Its first vertices are the topics.
 func (t *Topology) Flow(topics []*Topic) *Lineage {
@@ -73,7 +72,7 @@ func (t *Topology) flow(topics []*Topic, added func(node *Node, key func(*Node) 
 
 // Lineage is Flow with the ways through stores, and from each topic that a pattern matches.
 // accesses says what each processor of a store does with it.
-func (t *Topology) Lineage(topics []*Topic, stores []*Store, accesses func(*Store) []Access) *Lineage {
+func (t *Topology) Lineage(topics []*Topic, stores []*Store, accesses func(*Store) []Access, global GlobalReads) *Lineage {
 	l := t.Flow(topics)
 	for _, topic := range topics {
 		for _, source := range topic.alsoMatchedBy {
@@ -83,27 +82,9 @@ func (t *Topology) Lineage(topics []*Topic, stores []*Store, accesses func(*Stor
 		}
 	}
 	for _, store := range stores {
-		all := accesses(store)
-		// What a store's only writer sends on is the store's content.
-		isAlone := len(slices.DeleteFunc(slices.Clone(all), func(access Access) bool { return access == Reads })) == 1
-		for i, access := range all {
-			if access != Reads {
-				l.Connect(store.Processors[i].Key(), store.Key())
-			}
-			if access != Writes || isAlone && !store.Global {
-				l.Connect(store.Key(), store.Processors[i].Key())
-			}
-		}
-		if store.Global {
-			l.Connect(store.Key(), GlobalStoresKey)
-		}
+		l.connectStore(store, accesses(store))
 	}
-	_, hasGlobal := l.Index[GlobalStoresKey]
-	for node := range t.Nodes() {
-		if hasGlobal && node.MayReadGlobalStores() {
-			l.Connect(GlobalStoresKey, node.Key())
-		}
-	}
+	l.connectGlobalStores(global)
 	for _, sub := range t.SubTopologies {
 		whole := l.Vertex(sub.Key())
 		for _, node := range sub.Nodes {
@@ -113,9 +94,27 @@ func (t *Topology) Lineage(topics []*Topic, stores []*Store, accesses func(*Stor
 	return l
 }
 
-// MayReadGlobalStores reports whether the node is a join with a global table, or runs code that could look one up.
-func (n *Node) MayReadGlobalStores() bool {
-	return n.Kind == Processor && !n.SubTopology.Global && (n.Operator() == GlobalJoin || n.Operator().IsCustom())
+// connectStore joins a store to its processors. Beside a known writer, a processor that only uses the store is a possible
+// writer. With no known writer, one of those must fill the store, so the lineage follows them all.
+func (l *Lineage) connectStore(store *Store, accesses []Access) {
+	writers := 0
+	for _, access := range accesses {
+		if access == Writes {
+			writers++
+		}
+	}
+	for i, access := range accesses {
+		processor := store.Processors[i].Key()
+		if access == Uses && writers > 0 {
+			l.mayConnect(processor, store.Key())
+		} else if access != Reads {
+			l.Connect(processor, store.Key())
+		}
+		// What a store's only writer sends on is the store's content.
+		if access != Writes || writers == 1 && !store.Global {
+			l.Connect(store.Key(), processor)
+		}
+	}
 }
 
 // Hold makes one vertex a part of another.
@@ -146,6 +145,12 @@ func (l *Lineage) Include(other *Lineage, rename func(Key) Key) {
 		for _, part := range listAt(other.parts, v) {
 			l.Hold(at[v], at[part])
 		}
+	}
+	for _, edge := range other.possible {
+		l.possible = append(l.possible, graph.Edge{From: at[edge.From], To: at[edge.To]})
+	}
+	for v := range other.junctions {
+		l.markJunction(at[v])
 	}
 }
 

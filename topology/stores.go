@@ -41,12 +41,24 @@ func (s *Store) Owner() *Node {
 			return 4
 		case !n.Operator().IsCustom():
 			return 1
-		case len(n.Successors) == 0 || slices.ContainsFunc(n.Successors, takesTable):
+		case n.endsLikeTable():
 			return 2 // a named table, sooner than a named join
 		}
 		return 3
 	}
 	return slices.MinFunc(s.Processors, func(a, b *Node) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Name, b.Name)) })
+}
+
+// MayBeTable is false for a processor that is the user's own, or whose name and successors show no sign of a table.
+func (n *Node) MayBeTable() bool {
+	if n.Operator() == Unknown {
+		return n.endsLikeTable()
+	}
+	return !n.Operator().IsCustom() || n.Operator() == TableTransformValues
+}
+
+func (n *Node) endsLikeTable() bool {
+	return len(n.Successors) == 0 || slices.ContainsFunc(n.Successors, takesTable)
 }
 
 func takesTable(n *Node) bool {

@@ -93,7 +93,7 @@ func InspectChange(d *upgrade.Diff, key topology.Key) (details *analyzer.Details
 func (m *merger) rekey(details *analyzer.Details) {
 	merged := func(key topology.Key) topology.Key { return cmp.Or(m.partner[key], upgrade.OldKey(key)) }
 	details.Key = merged(details.Key)
-	for _, side := range []*[]topology.Key{&details.Upstream, &details.Downstream} {
+	for _, side := range []*[]topology.Key{&details.Upstream, &details.Downstream, &details.PossiblyUpstream, &details.PossiblyDownstream} {
 		*side = slices.Clone(*side)
 		for i, key := range *side {
 			(*side)[i] = merged(key)

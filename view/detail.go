@@ -106,13 +106,16 @@ func addStore(d *render.Diagram, a *analyzer.Analysis, store *topology.Store, pa
 		part.Style, part.Notes = render.GlobalStore, []string{"on every instance"}
 	}
 	at := d.Add(part)
-	for i, access := range a.Accesses(store) {
+	hasUnknownWriters := a.HasUnknownWriters(store)
+	for i, access := range a.ShownAccesses(store) {
 		switch node := store.Processors[i]; {
 		case node.SubTopology != owner.SubTopology: // only some ports list a global store on its readers
 		case access == topology.Reads:
 			d.Connect(at, partOf[node], render.StoreLink)
-		case access == topology.Uses:
+		case access == topology.Uses && hasUnknownWriters:
 			d.Connect(partOf[node], at, render.SharedStoreLink)
+		case access == topology.Uses:
+			d.Connect(at, partOf[node], render.LookupLink)
 		default:
 			d.Connect(partOf[node], at, render.StoreLink)
 		}

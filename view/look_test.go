@@ -26,9 +26,8 @@ func TestOnlyUpstreamHoldsInEveryViewAndIsSaidInEveryExport(t *testing.T) {
 	a := analyze(t, fixture.Text(t, "testdata/large/claims.txt"))
 	for _, level := range []view.View{view.Topics, view.Flow, view.Detail} {
 		d := view.Of(a, "claims", view.Look{View: level, UpstreamOf: "store:policies-by-holder"})
-		// The processor before the store may read the global store, as any may.
 		got := names(d, func(part render.Part) bool { return part.IsEnd() && !part.IsNode() })
-		if !slices.Equal(got, []string{"acme.insurance.exchange-rates.v1", "acme.insurance.policies.v3"}) {
+		if !slices.Equal(got, []string{"acme.insurance.policies.v3"}) {
 			t.Errorf("%s has %q", level, got)
 		}
 		for _, format := range []string{"svg", "dot", "mermaid"} {
@@ -124,5 +123,32 @@ func TestAChangeIsUnfoldedInTheFlowOfAComparison(t *testing.T) {
 	gone, isOld := view.InspectChange(back, "old/topic:mail")
 	if !isOld || gone.Name != "mail" || !slices.Contains(gone.Upstream, "old/topic:mail") || !slices.Contains(gone.Upstream, "store:policies-by-holder") {
 		t.Errorf("old %v: %+v", isOld, gone)
+	}
+}
+
+func TestOnlyUpstreamLeavesOutGuessesAndSaysSo(t *testing.T) {
+	a := analyze(t, fixture.Text(t, "testdata/large/feedback.txt"))
+	for _, level := range []view.View{view.Topics, view.Flow, view.Detail} {
+		d := view.Of(a, "fleet", view.Look{View: level, UpstreamOf: "store:depots"})
+		got := names(d, func(part render.Part) bool { return part.IsEnd() && !part.IsNode() })
+		if !slices.Equal(got, []string{"acme.fleet.depots.v2"}) || !strings.Contains(d.Note, "may be upstream are left out") {
+			t.Errorf("%s has %q, and the note %q", level, got, d.Note)
+		}
+	}
+}
+
+func TestTheFlowViewDoesNotLeadAPossibleWriterIntoAStore(t *testing.T) {
+	d := view.Of(analyze(t, fixture.Text(t, "testdata/large/feedback.txt")), "", view.Look{View: view.Flow})
+	var from []string
+	for _, link := range d.Links {
+		if d.Parts[link.To].Key == "store:drivers" {
+			from = append(from, d.Parts[link.From].Name)
+		}
+	}
+	if !slices.Equal(from, []string{"acme.fleet.drivers.v3"}) {
+		t.Errorf("lines lead to the store from %q", from)
+	}
+	if !strings.Contains(d.Note, "shared store is assumed") {
+		t.Errorf("the note is %q", d.Note)
 	}
 }

@@ -46,9 +46,11 @@ func absorb(d *render.Diagram, intoSuccessor bool) *render.Diagram {
 
 // oneSide keeps what is upstream or downstream of a part, and says so.
 func oneSide(d *render.Diagram, of *analyzer.Details, isUpstream bool) *render.Diagram {
-	keys, side := of.Downstream, "downstream"
+	side := "downstream"
+	keys, possible := of.Downstream, of.PossiblyDownstream
 	if isUpstream {
-		keys, side = of.Upstream, "upstream"
+		side = "upstream"
+		keys, possible = of.Upstream, of.PossiblyUpstream
 	}
 	keep := make(map[topology.Key]bool, len(keys))
 	for _, key := range keys {
@@ -56,5 +58,8 @@ func oneSide(d *render.Diagram, of *analyzer.Details, isUpstream bool) *render.D
 	}
 	out := remap(d, func(_ int, part render.Part) (render.Part, bool) { return part, keep[part.Key] })
 	out.AddNote("Only " + side + " of " + of.Name)
+	if len(possible) > 0 {
+		out.AddNote("Parts that only may be " + side + " are left out")
+	}
 	return out
 }

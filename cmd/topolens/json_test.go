@@ -126,13 +126,13 @@ func TestTheFieldsOfDiff(t *testing.T) {
 
 // The fields are those of docs/map.md.
 func TestTheFieldsOfTopics(t *testing.T) {
-	const side = "applications:list topics:list"
+	const side = "applications:list topics:list possible:list"
 	want := fields{
 		"":           "topics:list findings:list",
 		"topics[]":   "name:text site:text writers:list readers:list patternReaders:list owner:text kind:text nameIsAssumed:bool",
 		"findings[]": "rule:text severity:text message:text fix:text",
 	}
 	want.check(t, asJSON(t, "", "topics "+clean), asJSON(t, "", "topics testdata/cases/pattern-and-dynamic-sink.txt"))
-	maps.Copy(want, fields{"around[]": "name:text upstream:object downstream:object", "around[].upstream": side, "around[].downstream": side})
+	maps.Copy(want, fields{"around[]": "name:text upstream:object downstream:object assumed:list", "around[].upstream": side, "around[].downstream": side})
 	want.check(t, asJSON(t, "", "topics --around shop.spend testdata/cases/pattern-and-dynamic-sink.txt "+clean))
 }

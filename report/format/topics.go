@@ -53,13 +53,25 @@ func TopicsText(t *report.TopicTable) string {
 		list("  written by  ", row.Writers)
 		list("  read by     ", readers)
 	}
+	side := func(names report.Names) {
+		list("  applications  ", names.Applications)
+		list("  topics        ", names.Topics)
+		if len(names.Possible) > 0 {
+			list("  possibly      ", names.Possible)
+		}
+	}
 	for _, around := range t.Around {
 		fmt.Fprintf(&out, "\nUpstream of %s\n", around.Name)
-		list("  applications  ", around.Upstream.Applications)
-		list("  topics        ", around.Upstream.Topics)
+		side(around.Upstream)
 		fmt.Fprintf(&out, "Downstream of %s\n", around.Name)
-		list("  applications  ", around.Downstream.Applications)
-		list("  topics        ", around.Downstream.Topics)
+		side(around.Downstream)
+		if len(around.Upstream.Possible)+len(around.Downstream.Possible) > 0 {
+			paragraph(&out, "Note: ", "“Possibly” is a guess: the descriptions do not show which processors read a global store or write a shared store. "+
+				"Topics and applications beyond those parts are not listed.")
+		}
+		for _, note := range around.Assumed {
+			paragraph(&out, "Note: ", note)
+		}
 	}
 	for _, f := range t.Findings {
 		fmt.Fprintf(&out, "\n%s: %s\n", f.Severity, f.Kind)

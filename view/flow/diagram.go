@@ -21,6 +21,8 @@ type drawer struct {
 	listed  int  // how many of a list's names show then
 	unnamed int
 	hubs    map[topology.Key]bool
+	// isShared has the stores of the detail whose writers are not known.
+	isShared map[int]bool
 }
 
 // longestLists is how many names of each list to show, for all to come to mostNamed.
@@ -41,6 +43,12 @@ func (g *flowGraph) longestLists() int {
 }
 
 func (w *drawer) diagram() *render.Diagram {
+	w.isShared = map[int]bool{}
+	for _, link := range w.detail.Links {
+		if link.Style == render.SharedStoreLink {
+			w.isShared[link.To] = true
+		}
+	}
 	d := render.NewDiagram(len(w.vertices))
 	for v := range w.vertices {
 		d.Add(w.part(v))
@@ -72,7 +80,7 @@ func (w *drawer) styleOf(e edge) render.Style {
 		return render.Lanes
 	case isTrip:
 		return render.RepartitionLink
-	case e.style == render.StoreLink || e.style == render.SharedStoreLink:
+	case e.style.IsStoreLink():
 		return e.style
 	}
 	return render.Flow
@@ -134,6 +142,8 @@ func (w *drawer) wordNames(part *render.Part, v *vertex) {
 		part.Notes = []string{w.doing(v.held)}
 		if part.Style == render.GlobalStore {
 			part.Notes = []string{"global"}
+		} else if slices.ContainsFunc(named, func(i int) bool { return w.isShared[i] }) {
+			part.Notes = []string{"shared"}
 		}
 	}
 	if len(named) == 1 {

@@ -75,7 +75,7 @@ func newGraph(detail *render.Diagram, opened []topology.Key) *flowGraph {
 		g.edges[i], hasNext[link.From] = edge{from: link.From, to: link.To, style: link.Style, mark: link.Mark}, true
 		for _, end := range []int{link.From, link.To} {
 			v := &g.vertices[end]
-			if v.kind == stateless && (link.Style == render.StoreLink || link.Style == render.SharedStoreLink) {
+			if v.kind == stateless && link.Style.IsStoreLink() {
 				v.kind = step
 			}
 			v.fixed = v.fixed || link.Mark != ""

@@ -18,7 +18,7 @@ func liftHubs(d *render.Diagram, isHub func(part *render.Part, links int) bool) 
 		case link.Mark != "" || link.Style == render.Lanes || link.Style == render.RepartitionLanes:
 		case kinds[d.Parts[link.To].Style] == output:
 			byHub[link.To] = append(byHub[link.To], i)
-		case link.Style == render.StoreLink && kinds[d.Parts[link.From].Style] == store:
+		case (link.Style == render.StoreLink || link.Style == render.LookupLink) && kinds[d.Parts[link.From].Style] == store:
 			byHub[link.From] = append(byHub[link.From], i)
 		}
 	}

@@ -38,7 +38,10 @@ func (w *drawer) note(d *render.Diagram) string {
 		notes = append(notes, "A letter stands for a line to the part that has it")
 	}
 	if slices.ContainsFunc(d.Parts, func(part render.Part) bool { return part.Style == render.GlobalStore }) {
-		notes = append(notes, "Any processor may read a global store")
+		notes = append(notes, "No line shows who reads a global store")
+	}
+	if len(w.isShared) > 0 {
+		notes = append(notes, "Every user of a shared store is assumed to write and read it")
 	}
 	if w.arrangement == render.Grid {
 		notes = append(notes, "To fit, lines pass behind parts")

@@ -67,6 +67,7 @@ export interface Around {
   name: string;
   upstream: Names;
   downstream: Names;
+  assumed: string[];
 }
 
 export interface Arrival {
@@ -149,6 +150,8 @@ export interface Details {
   anchor: string;
   upstream: string[];
   downstream: string[];
+  possiblyUpstream: string[];
+  possiblyDownstream: string[];
 }
 
 export interface Diff {
@@ -427,6 +430,7 @@ export interface Missing {
 export interface Names {
   applications: string[];
   topics: string[];
+  possible: string[];
 }
 
 export interface NewVersion {

@@ -146,7 +146,7 @@ export function analyzeMode(shell, on) {
   function showSelection() {
     const { details, also = [] } = selection ?? {};
     // A finding lights just what it is about, such as the path from a key change to its repartition.
-    if (details && !also.length) picture.light([details.key], [details.upstream, details.downstream]);
+    if (details && !also.length) picture.lightLineage(details);
     else picture.light(details ? [details.key, ...also] : []);
     findings.mark(details?.key);
     showDetails(

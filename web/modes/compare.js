@@ -50,7 +50,8 @@ export function compareMode(shell, onDrawn) {
     selected = true;
     const [{ details, isOld }, about] = [answer, changes.about(keys[0])];
     // A change lights just what it is about.
-    picture.light(keys, details && !fromList ? [details.upstream, details.downstream] : undefined);
+    if (details && !fromList) picture.lightLineage(details, keys);
+    else picture.light(keys);
     const box = isOld ? oldEditor : editor;
     showDetails(
       details,

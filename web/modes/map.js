@@ -105,7 +105,8 @@ export function mapMode(shell, on) {
       if (!(await drawAround(answer.owner ?? key, view))) return;
     }
     selected = true;
-    picture.light([key, ...also], also.length ? undefined : [details.upstream, details.downstream]);
+    if (also.length) picture.light([key, ...also]);
+    else picture.lightLineage(details);
     picture.reveal(key, fromList);
     if (fromList) picture.scrollIntoView();
     list.mark(answer.owner ?? key);

@@ -95,7 +95,8 @@ export function runningMode(shell, open) {
     isSelected = true;
     // A step that failed lights the way that the record took.
     const way = also.length ? [key, ...also] : shown?.answer.failures.find(({ path }) => path[0] === key)?.path;
-    picture.light([key], way ? [way] : [details.upstream, details.downstream]);
+    if (way) picture.light([key], [way]);
+    else picture.lightLineage(details);
     const about = (shown?.answer.sections ?? []).flatMap(({ id, findings }) =>
       findings.flatMap((finding) => (finding.subjects[0] === key ? { id, finding, occurrence: finding } : [])),
     );

@@ -61,8 +61,7 @@ export function setUpWayfinding(mode) {
     pointed = key;
     const details = key && !picture.opens(key) && !picture.marked.length ? await mode().describe(key) : undefined;
     if (key !== pointed) return;
-    if (details) picture.hint([details.key], [details.upstream, details.downstream]);
-    else picture.hint([], []);
+    picture.hint(details);
   }
 
   /** @param {string} key */

@@ -18,7 +18,7 @@ const labels = (page) =>
     })),
   );
 
-for (const service of ["claims", "wide", "many-small", "globals", "loops", "regions", "chain"]) {
+for (const service of ["claims", "wide", "many-small", "globals", "loops", "regions", "chain", "feedback"]) {
   test(`every input, output and store of ${service} can be read with no click`, async ({ app, page }) => {
     const text = sample(`testdata/large/${service}.txt`);
     await app.draw(text);

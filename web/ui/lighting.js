@@ -6,9 +6,10 @@
  * @param {Record<string, string>} holders The part that stands for each that is folded.
  * @param {string[]} marked
  * @param {string[][]} groups A line is lit if both its ends are in one group.
+ * @param {string[]} possible These get a dashed outline, unless they are lit. No line to them is lit.
  * @returns {() => void} Takes the light away.
  */
-export function light(sheet, holders, marked, groups) {
+export function light(sheet, holders, marked, groups, possible) {
   /** @param {string} key */
   const find = (key) => sheet.find(key) ?? sheet.find(holders[key]) ?? [];
   const [picked, sides] = [marked.flatMap(find), groups.map((keys) => keys.flatMap(find))];
@@ -21,7 +22,12 @@ export function light(sheet, holders, marked, groups) {
   const lit = [...sides.flat(), ...sides.flat().flatMap(partOf), ...lines];
   for (const element of lit) element.classList.add("lit");
   for (const element of picked) element.classList.add("picked");
+  const guessed = possible
+    .flatMap(find)
+    .flatMap((element) => [element, partOf(element)].flat())
+    .filter((element) => !element.classList.contains("lit"));
+  for (const element of guessed) element.classList.add("possible");
   return () => {
-    for (const element of [...lit, ...picked]) element.classList.remove("lit", "picked");
+    for (const element of [...lit, ...picked, ...guessed]) element.classList.remove("lit", "picked", "possible");
   };
 }

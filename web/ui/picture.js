@@ -1,3 +1,4 @@
+/** @import { Details } from "../engine/types.js" */
 /** @import { Room } from "./room.js" */
 /** @import { Answer } from "./sheet.js" */
 import { Camera, LARGEST_FIT, READABLE } from "./camera.js";
@@ -20,6 +21,12 @@ const BOX_ROOM = 60;
 const MOST_REVEALED = 500;
 
 export const GLANCE = { whole: WHOLE, scale: READABLE };
+
+/** The groups to light for a part, and the guesses. @param {Details} details @returns {[string[][], string[]]} */
+const lineageOf = (details) => [
+  [details.upstream, details.downstream],
+  [...details.possiblyUpstream, ...details.possiblyDownstream],
+];
 
 /** The picture, its controls and its legend. The core draws it; this shows it and lights parts of it. */
 export class Picture {
@@ -170,24 +177,34 @@ export class Picture {
    * Marks some parts, and dims all that is in none of the groups.
    * @param {string[]} marked None to take the light away.
    * @param {string[][]} groups A line is lit if both its ends are in one group.
+   * @param {string[]} possible These are marked as guesses.
    */
-  light(marked, groups = [marked]) {
+  light(marked, groups = [marked], possible = []) {
     [this.marked, this.lit] = [marked, marked.length ? groups : []];
-    this.#shine(marked, groups);
+    this.#shine(marked, groups, possible);
   }
 
-  /** Lights what the pointer is on, unless something is selected. @param {string[]} marked @param {string[][]} groups */
-  hint(marked, groups) {
-    if (!this.marked.length) this.#shine(marked, groups);
+  /** Marks a part, and lights what is upstream and downstream of it. @param {Details} details */
+  lightLineage(details, marked = [details.key]) {
+    this.light(marked, ...lineageOf(details));
   }
 
-  /** @param {string[]} marked @param {string[][]} groups */
-  #shine(marked, groups) {
+  /** Lights what the pointer is on, unless something is selected. @param {Details | null | undefined} details */
+  hint(details) {
+    if (this.marked.length) return;
+    if (details) this.#shine([details.key], ...lineageOf(details));
+    else this.#shine([], [], []);
+  }
+
+  /** @param {string[]} marked @param {string[][]} groups @param {string[]} possible */
+  #shine(marked, groups, possible) {
     this.#canvas.classList.toggle("focused", marked.length > 0);
+    byId("possible-key").hidden = true;
     if (!this.#shown || (!this.#dim && !marked.length)) return;
     this.#dim?.();
     const { sheet, answer } = this.#shown;
-    this.#dim = marked.length ? light(sheet, answer.picture.holders, marked, groups) : undefined;
+    this.#dim = marked.length ? light(sheet, answer.picture.holders, marked, groups, possible) : undefined;
+    if (possible.length) byId("possible-key").hidden = !sheet.all(".possible").length;
     this.#camera.repaint();
   }
 

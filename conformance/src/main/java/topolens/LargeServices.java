@@ -18,6 +18,7 @@ import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.kstream.Branched;
 import org.apache.kafka.streams.kstream.BranchedKStream;
+import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.GlobalKTable;
 import org.apache.kafka.streams.kstream.Grouped;
 import org.apache.kafka.streams.kstream.Joined;
@@ -52,6 +53,7 @@ final class LargeServices {
     all.put("regions", p -> new LargeServices(p, "acme.grid.").regions());
     all.put("chain", p -> new LargeServices(p, "acme.lending.").chain());
     all.put("tenants", p -> new LargeServices(p, "acme.metering.").tenants());
+    all.put("feedback", p -> new LargeServices(p, "acme.fleet.").feedback());
   }
 
   /** One sub-topology: 20 inputs, merged and branched into 12 outputs. */
@@ -306,6 +308,55 @@ final class LargeServices {
     write(gather("trials.started.v1 trials.ended.v1 trials.converted.v1"), "funnel.v1");
     write(stage(shuffle(read("exports.requested.v1"), "exports"), "batch"), "exports.ready.v1");
     read("heartbeats.v1").foreach(Parts::ignore, Named.as("record-liveness"));
+  }
+
+  /** Many custom processors, in a service that writes the topic of its own global store. */
+  private void feedback() {
+    p.addGlobalStore(
+        Parts.store("profiles").withLoggingDisabled(),
+        prefix + "profiles.v1",
+        Consumed.with(Serdes.String(), Serdes.String()),
+        Parts.Swallow::new);
+    var signals =
+        Arrays.stream(
+                words("position speed fuel battery brakes tyres doors engine cargo cabin tolls"))
+            .map(this::signal)
+            .reduce(KStream::merge)
+            .orElseThrow();
+    write(stage(signals, "build-profile"), "profiles.v1");
+
+    // Only one input feeds the store "depots".
+    var depots = shuffle(custom(read("depots.v2"), "depot", "parse locate"), "depots-by-region");
+    write(keep(depots, "index-depots", "depots"), "depots.indexed.v1");
+
+    // A processor with a generated name looks drivers up in the store of their table.
+    table("drivers.v3", "drivers");
+    var trips = custom(valid(read("trips.v1")), "trip", "parse measure");
+    var staffed = trips.processValues(Parts.ForwardValue::new, "drivers");
+    var priced = lookUp(staffed, List.of(global("tariffs.v1")));
+    write(custom(priced, "trip", "discount round"), "trips.priced.v1");
+
+    // Two named processors share a store, and no name shows which of them writes it.
+    write(keep(read("repairs.opened.v1"), "open-repair", "repairs"), "repairs.due.v1");
+    write(keep(read("repairs.closed.v1"), "close-repair", "repairs"), "repairs.done.v1");
+  }
+
+  /** Cleans and smooths one kind of signal, and passes it on by vehicle. */
+  private KStream<String, String> signal(String kind) {
+    var raw = custom(valid(read(kind + ".raw.v1")), kind, "decode calibrate clamp");
+    var byDevice = custom(shuffle(raw, kind + "-by-device"), kind, "order fill-gaps convert");
+    var smooth = keep(byDevice, kind + "-smooth", kind + "-recent");
+    write(smooth.mapValues(v -> v), kind + ".clean.v1");
+    return shuffle(custom(smooth, kind, "score label"), kind + "-by-vehicle");
+  }
+
+  /** A run of custom processors that have no store. */
+  private KStream<String, String> custom(
+      KStream<String, String> stream, String subject, String steps) {
+    for (String step : words(steps)) {
+      stream = keep(stream.mapValues(v -> v), subject + "-" + step).filter(Parts::keep);
+    }
+    return stream;
   }
 
   private static String[] words(String list) {
