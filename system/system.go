@@ -119,10 +119,11 @@ func Join(apps []*App) *Map {
 		m.add(app)
 	}
 	m.join(indexed)
+	m.Findings = m.findings()
 	return m
 }
 
-// Of is the map of one topology that is analyzed already.
+// Of is the map of one topology that is analyzed already. It has no Findings, which keeps them out of the page's first download.
 func Of(a *analyzer.Analysis, id string) *Map {
 	m := &Map{byName: map[topicName]*Topic{}}
 	m.add(&App{Application: &workspace.Application{ID: id}, Analyses: []*analyzer.Analysis{a}})
@@ -189,5 +190,4 @@ func (m *Map) join(search search) {
 	for _, topic := range m.Topics {
 		topic.private = topic.Owner != nil && len(topic.outsiders()) == 0
 	}
-	m.Findings = m.findings()
 }
