@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"topolens/internal/words"
 	"topolens/report"
 )
 
@@ -57,7 +58,7 @@ func TopicsText(t *report.TopicTable) string {
 		list("  applications  ", names.Applications)
 		list("  topics        ", names.Topics)
 		if len(names.Possible) > 0 {
-			list("  possibly      ", names.Possible)
+			paragraph(&out, "  possibly      ", words.List(names.Possible))
 		}
 	}
 	for _, around := range t.Around {
