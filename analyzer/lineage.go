@@ -25,8 +25,8 @@ func (a *Analysis) HasUnknownWriters(store *topology.Store) bool {
 // AddPossible adds the parts that one guess would add to Upstream and Downstream. Those that no row lists yet get a row.
 func (d *Details) AddPossible(lineage *topology.Lineage, name func(topology.Key) string) {
 	before, after := lineage.Possible(d.Upstream, d.Downstream)
-	d.PossiblyUpstream = append(before, lineage.Wholes(before)...)
-	d.PossiblyDownstream = append(after, lineage.Wholes(after)...)
+	d.PossiblyUpstream = lineage.WithWholes(before)
+	d.PossiblyDownstream = lineage.WithWholes(after)
 
 	listed := map[topology.Key]bool{d.Key: true}
 	for _, fact := range d.Facts {

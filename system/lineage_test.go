@@ -162,7 +162,8 @@ func TestALoopThatRestsOnAGuessIsReportedAsOne(t *testing.T) {
 		{mapOf(client, lookingUp(t, "convert")), "Each output of “till” is assumed to depend on each input.", true},
 	} {
 		found := c.m.Findings
-		if len(found) != 1 || found[0].Kind != "application-loop" || !strings.Contains(found[0].Message, c.says) || found[0].Ambiguous != c.isGuess {
+		isOneLoop := len(found) == 1 && found[0].Kind == "application-loop"
+		if !isOneLoop || !strings.Contains(found[0].Message, c.says) || found[0].Ambiguous != c.isGuess {
 			t.Errorf("want %q, got %+v", c.says, found)
 		}
 	}

@@ -85,16 +85,17 @@ func (l *Lineage) oneEdgeFrom(side []Key, possible graph.Directed) []Key {
 	return found
 }
 
-// Wholes lists the sub-topologies and applications that hold the parts.
-func (l *Lineage) Wholes(parts []Key) (wholes []Key) {
+// WithWholes lists the parts, and then the sub-topologies and applications that hold them.
+func (l *Lineage) WithWholes(parts []Key) []Key {
+	all := slices.Clone(parts)
 	seen := map[int]bool{}
 	for _, part := range parts {
 		for _, whole := range listAt(l.wholes, l.Index[part]) {
 			if !seen[whole] {
 				seen[whole] = true
-				wholes = append(wholes, l.Keys[whole])
+				all = append(all, l.Keys[whole])
 			}
 		}
 	}
-	return wholes
+	return all
 }
