@@ -32,7 +32,7 @@ func readStated(text string, lines []line, found []*Description) {
 	all := statements(text)
 	byContainer := map[string][]*Description{}
 	for _, d := range found {
-		container := containerOf(firstLineOf(d.Topology, lines))
+		container := ContainerOf(firstLineOf(d.Topology, lines))
 		byContainer[container] = append(byContainer[container], d)
 	}
 	for container, descriptions := range byContainer {
@@ -78,7 +78,8 @@ func firstLineOf(t *topology.Topology, lines []line) string {
 // containerPrefix is how docker compose logs and kubectl logs --prefix start a line.
 var containerPrefix = regexp.MustCompile(`^(?:([A-Za-z][\w.-]*) +\||\[(pod/[^\] ]+)\])`)
 
-func containerOf(text string) string {
+// ContainerOf is the container or pod that a collector has put before a line, or blank.
+func ContainerOf(text string) string {
 	const within = 300
 	if match := containerPrefix.FindStringSubmatch(colourCode.ReplaceAllString(text[:min(len(text), within)], "")); match != nil {
 		return cmp.Or(match[1], match[2])
@@ -94,7 +95,7 @@ func statements(text string) (all []statement) {
 		if !containsAny(text, idKey, protocolKey, dumpHeader) {
 			continue
 		}
-		container := containerOf(text)
+		container := ContainerOf(text)
 		for _, span := range configWordsIn(text) {
 			before, after := text[:span[0]], text[span[1]:]
 			switch word := text[span[0]:span[1]]; {

@@ -22,7 +22,7 @@ var levels = map[string]Level{
 }
 
 // WarningSigns are in every line that has the level Warn or Error.
-var WarningSigns = []string{"WARN", "ERROR", "FATAL", "SEVERE", `warn"`, `warning"`, `error"`, `fatal"`, "=warn", "=error", "=fatal"}
+var WarningSigns = []string{"WARN", "ERROR", "FATAL", "SEVERE", "warn", "error", "fatal", `level":3`, `level":4`}
 
 // LevelOf finds the first level in a line, and the text after it. The level is blank if the line starts no entry.
 func LevelOf(line string) (level Level, rest string) {
@@ -37,7 +37,7 @@ func LevelOf(line string) (level Level, rest string) {
 		if len(word) < len("WARN") || len(word) > len("WARNING") {
 			continue
 		}
-		if key := strings.TrimRight(before, `=:"`); key != before && strings.HasSuffix(key, "level") {
+		if isFieldOfLevel(before, line[end:]) {
 			word = strings.ToUpper(word)
 		}
 		if level = levels[word]; level != "" {
@@ -45,6 +45,14 @@ func LevelOf(line string) (level Level, rest string) {
 		}
 	}
 	return "", line
+}
+
+// isFieldOfLevel is true of the value of a key "level", and of a whole cell of a CSV export. Those may be in lower case.
+func isFieldOfLevel(before, after string) bool {
+	if key := strings.TrimRight(before, `=:" `); strings.ContainsAny(before[len(key):], "=:") {
+		return strings.HasSuffix(key, "level") || strings.HasSuffix(key, "severity")
+	}
+	return strings.HasSuffix(strings.TrimSuffix(before, `"`), ",") && strings.HasPrefix(strings.TrimPrefix(after, `"`), ",")
 }
 
 func isWordChar(c byte) bool {
@@ -67,10 +75,13 @@ var streamsFailureSigns = []string{
 	"streams.errors.StreamsException", "Membership is in the following statuses", "thread is being fenced",
 }
 
+// OutOfMemory is a failure wherever it is thrown, as it strikes any thread of the process.
+const OutOfMemory = "java.lang.OutOfMemoryError"
+
 // FailureSigns has those of Kafka's clients too, which Kafka's tools print as well.
 var FailureSigns = slices.Concat(streamsFailureSigns, []string{
 	"AuthorizationException", "AuthenticationException", "InvalidReplicationFactorException", "Not authorized to access",
-	"ProducerFencedException", "InvalidProducerEpochException",
+	"ProducerFencedException", "InvalidProducerEpochException", OutOfMemory,
 })
 
 // ContainsAny reports whether the text has one of the signs.
@@ -94,7 +105,7 @@ func isLog(text string) bool {
 			continue
 		}
 		level, _ := LevelOf(line)
-		if level != "" || ContainsAny(line, "Exception in thread", "Exception: ", `"level"`, `.level"`, `"severity"`) {
+		if level != "" || ContainsAny(line, "ERROR", "FATAL", "WARN", "Exception in thread", "Exception: ", `level"`, `level\"`, `"severity"`) {
 			return true
 		}
 	}

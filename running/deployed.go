@@ -1,6 +1,8 @@
 package running
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -31,26 +33,36 @@ func (d deployment) proofFor(topic string) string {
 func (in *Inspection) findDeployment() deployment {
 	for _, r := range in.files {
 		if r.Unread != nil {
-			return deployment{lacking: "A table in " + words.Quote(r.File) + " could not be read.", settledBy: "Give that table as a file of its own."}
+			lacking := words.Quote(r.File) + " could not be read completely, and it may show that the topic is used."
+			return deployment{lacking: lacking, settledBy: "Correct that file, or leave it out."}
 		}
 	}
 	if in.isMisfit {
 		return deployment{lacking: "The description does not fit the other files.", settledBy: takeDeployed}
 	}
 	d := deployment{lacking: "No file shows that this description is the deployed one.", settledBy: addLog}
+	var proven []instance
 	for _, log := range in.logs {
-		last, isDescribed := in.lastIn(log.file)
-		switch {
-		case isDescribed && !last.app.IsIncomplete() && !in.sameSteps(last.app, in.Application):
+		if last, isDescribed := in.lastIn(log.file); isDescribed && !last.app.IsIncomplete() && !in.sameSteps(last.app, in.Application) {
 			return deployment{
 				lacking:   words.Quote(log.file.File) + " shows an instance that runs another version.",
 				settledBy: "Wait until every instance runs one version. Then give its description, and only logs of that version.",
 			}
-		case d.log != "" || !slices.Contains(log.IDs(), in.ID):
-		case !in.isOfLiveMember(log):
-			d.lacking = words.Quote(log.file.File) + " is of an instance that is no longer in the group."
-		case isDescribed && !last.app.IsIncomplete() && !log.isShared && in.worksAfter(log, last.line), in.opensEveryStore(log):
-			d.log = log.file.File
+		}
+		for _, one := range in.instancesIn(log) {
+			if in.printedDescription(one) || in.opensEveryStore(one) {
+				proven = append(proven, one)
+			}
+		}
+	}
+	for _, one := range proven {
+		switch newer := in.newerThan(one, proven); {
+		case !in.isLiveMember(one):
+			d.lacking = "The instance that runs it in " + words.Quote(one.log.file.File) + " is no longer in the group."
+		case newer != "":
+			d.lacking = "An instance in " + words.Quote(newer) + " started later, and its log does not show which version it runs."
+		default:
+			d.log = cmp.Or(d.log, one.log.file.File)
 		}
 	}
 	for _, g := range in.groups {
@@ -63,33 +75,77 @@ func (in *Inspection) findDeployment() deployment {
 	return d
 }
 
-// isOfLiveMember is also true if no table shows a member.
-func (in *Inspection) isOfLiveMember(log ownLog) bool {
-	g := in.members().it
-	return g == nil || g.Members == nil ||
-		slices.ContainsFunc(g.Members, func(m *recording.Member) bool { return log.Clients[recording.InstanceOf(m.Thread)] != nil })
+// instance is a client of the application in one log.
+type instance struct {
+	*recording.Client
+	id  string
+	log ownLog
 }
 
-// worksAfter tells a version that ran from one that printed its description, and then failed to start.
-func (in *Inspection) worksAfter(log ownLog, line int) bool {
-	for id, client := range log.Clients {
-		if in.isOwnClient(log.Log, id) && client.LastAtWork > line {
-			return true
+// instancesIn lists only those that the log shows to have the application's id.
+func (in *Inspection) instancesIn(log ownLog) (all []instance) {
+	for _, id := range slices.Sorted(maps.Keys(log.Clients)) {
+		if log.ApplicationOf(id) == in.ID {
+			all = append(all, instance{log.Clients[id], id, log})
 		}
 	}
-	return false
+	return all
 }
 
-// opensEveryStore reports whether the log shows an instance starting a task of every sub-topology.
-// Kafka logs the changelog of each store as it opens it, so such a log names them all.
-func (in *Inspection) opensEveryStore(log ownLog) bool {
-	if in.subscriptionIn(log.Log) == nil {
+// isLiveMember is also true if no table shows a member.
+func (in *Inspection) isLiveMember(one instance) bool {
+	g := in.members().it
+	return g == nil || g.Members == nil ||
+		slices.ContainsFunc(g.Members, func(m *recording.Member) bool { return recording.InstanceOf(m.Thread) == one.id })
+}
+
+// newerThan names a log with a later instance whose version is unknown.
+func (in *Inspection) newerThan(one instance, proven []instance) string {
+	// All instances get to RUNNING together after a rebalance, so only another minute counts.
+	minute := func(time string) string { return time[:min(len(time), len("2027-01-02 10:00"))] }
+	for _, log := range in.logs {
+		for _, other := range in.instancesIn(log) {
+			isProven := slices.ContainsFunc(proven, func(p instance) bool { return p.id == other.id && p.Started >= other.Started })
+			isLater := other.Started > one.Started || other.Started == "" && minute(other.Running) > minute(one.Running)
+			if !isProven && (isLater || log.file == one.log.file && other.Started == "" && other.StartLine > one.LastAtWork) {
+				return log.file.File
+			}
+		}
+	}
+	return ""
+}
+
+// printedDescription reports whether the instance printed the description at its last start, and then got to work.
+// A description stands just before or after the start that it belongs to, so no other start and no work may lie between the two.
+func (in *Inspection) printedDescription(one instance) bool {
+	last, isDescribed := in.lastIn(one.log.file)
+	if !isDescribed || last.app.IsIncomplete() || one.LastAtWork < max(last.line, one.StartLine) {
 		return false
 	}
-	started := map[string]bool{}
+	if last.container != "" && one.Container != "" {
+		return last.container == one.Container && one.WorkedBefore < last.line
+	}
+	from, to := min(last.line, one.StartLine), max(last.line, one.StartLine)
+	isBetween := func(line int) bool { return line > from && line < to }
+	for id, other := range one.log.Clients {
+		// One that is still starting may have printed it.
+		mayBeItsOwn := other.StartLine < one.LastAtWork && other.LastAtWork < other.StartLine && other.Started != ""
+		if id != one.id && (isBetween(other.StartLine) || isBetween(other.LastAtWork) || mayBeItsOwn) {
+			return false
+		}
+	}
+	return !one.log.isShared && !isBetween(one.WorkedBefore)
+}
+
+// opensEveryStore reports whether the log shows the instance starting a task of every sub-topology.
+// Kafka logs the changelog of each store as it opens it, so such a log names them all.
+func (in *Inspection) opensEveryStore(one instance) bool {
+	if one.SubscribedAt < one.StartLine || one.Running == "" {
+		return false
+	}
+	log, started := one.log, map[string]bool{}
 	for thread, assigned := range log.Assignments {
-		id := recording.InstanceOf(thread)
-		if client := log.Clients[id]; in.isOwnClient(log.Log, id) && client != nil && client.Running != "" && client.Running >= assigned.Time {
+		if recording.InstanceOf(thread) == one.id && assigned.Time >= one.Started && one.Running >= assigned.Time {
 			for _, task := range assigned.Tasks {
 				prefix, _ := splitTask(task)
 				started[prefix] = true

@@ -16,8 +16,9 @@ type candidate struct {
 	file *recording.Recording
 	// ids are the applications that it is said to be of: by a topolens.yaml, by its own text, or by its place in a log.
 	ids []string
-	// line is where a log last has it.
-	line int
+	// line is where a log last has it, and container the name that a collector has put before that line.
+	line      int
+	container string
 }
 
 func (c candidate) isInLog() bool { return c.file.Log != nil }
@@ -34,7 +35,7 @@ func (j *Joined) listCandidates() (all []candidate) {
 				c.ids = append(c.ids, one.Application.ID)
 			}
 			if c.isInLog() && i < len(r.Log.Printed) {
-				c.line = r.Log.Printed[i].Line
+				c.line, c.container = r.Log.Printed[i].Line, r.Log.Printed[i].Container
 				c.ids = appendUnlessBlank(c.ids, r.Log.Printed[i].Application)
 			}
 			if c.ids == nil {

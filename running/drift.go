@@ -48,7 +48,7 @@ func (in *Inspection) findDrift() {
 	case found > 0:
 		in.Answers.Drifted = "The cluster differs from the topology in " + words.Count(found, "place") + "."
 	case in.Application == nil || in.ID == "":
-		in.Answers.Drifted = "It takes the description and the application id to tell."
+		in.Answers.Drifted = "Drift is unknown without the description and the application id."
 	case in.cluster.listedIn == nil:
 		in.Answers.Drifted = "No listing of topics was given, so drift is unknown."
 	case isPartial:

@@ -132,10 +132,10 @@ func TestEachRuleHasAHitAndANearMiss(t *testing.T) {
 	try("one topic described", recorded(t, "fares", "pod-b.log").with("topics", listed("fares.events", "4", "")), "", "missing-topic", "poll-timeout")
 	try("the brokers' description", recorded(t, "streams-protocol", "topology.txt", "group-topology.txt"), "", "contradicting-files", "other-application")
 	troubles := func(names ...string) files { return recorded(t, "troubles", append(names, "parcels.txt")...) }
-	try("fenced", troubles("fenced-on-send.log"), "producer-fenced", "unrecognised-log-entry", "task-failed", "several-descriptions", "unread-table")
+	try("fenced", troubles("fenced-on-send.log"), "producer-fenced", "unrecognised-log-entry", "task-failed", "several-descriptions", "unread-file")
 	try("corrupted", troubles("task-corrupted.log"), "unrecognised-log-entry", "producer-fenced", "failure-of-unknown-application")
 	try("two descriptions", troubles("global-store.txt"), "several-descriptions")
-	try("a cut table in a log", troubles().with("log", ran("parcels")+"GROUP TOPIC PARTITION CURRENT-OFFSET\n"), "unread-table")
+	try("a cut table in a log", troubles().with("log", ran("parcels")+"GROUP TOPIC PARTITION CURRENT-OFFSET\n"), "unread-file")
 	try("no client is named", recorded(t, "troubles", "parcels.txt").with("log", ran("parcels")+ran("audit")+pasted).
 		with("lag", lagTable("parcels parcel.scans 0 m", "parcels parcels-by-depot-repartition 0 m")), "failure-of-unknown-application")
 	ruletest.Demand(t, finding.Running, trials)

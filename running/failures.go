@@ -142,9 +142,29 @@ func (in *Inspection) addUnsure(r *reported) {
 	in.add(unsureFailure, found)
 }
 
+// hideRoutedTopics leaves out the name of an output that no other file has, as a dynamic sink may make it from a record's data.
+func (in *Inspection) hideRoutedTopics(r *reported) {
+	isUnknown := func(name string) bool {
+		return in.byName[name] == nil && in.cluster.topics[name] == nil && !in.isUnderPrefix(name)
+	}
+	if in.withMessages {
+		return
+	}
+	if r.SinkTopic != "" && isUnknown(r.SinkTopic) {
+		r.SinkTopic = routedTopic
+	}
+	if r.Problem == recording.TopicDenied {
+		r.About = slices.DeleteFunc(slices.Clone(r.About), isUnknown)
+	}
+}
+
+// routedTopic stands in for such a name.
+const routedTopic = "[hidden]"
+
 func (in *Inspection) findFailures() {
 	var rest tally
 	for _, r := range in.gatherFailures(&rest) {
+		in.hideRoutedTopics(r)
 		f := &Failure{
 			Task: orNull(r.Task), Node: orNull(r.Node), LoggedNode: orNull(r.Node), Topic: orNull(r.Topic), Partition: r.Partition,
 			Offset: r.Offset, Offsets: append([]float64{}, slices.Sorted(slices.Values(r.Offsets))...),
@@ -210,14 +230,14 @@ func (in *Inspection) failuresInWords(rest tally) string {
 		text = "No error or warning of Kafka Streams was found in these lines, apart from any that are usual at start-up."
 	}
 	if rest.others != nil {
-		text += " They also have " + words.Count(len(rest.others), "failure") + " of " + words.QuoteList(union(rest.others)) + "."
+		text += " Another application in the same log, " + words.QuoteList(union(rest.others)) + ", has " + words.Count(len(rest.others), "failure") + "."
 	}
 	notExamined := 0
 	for _, log := range in.logs {
 		notExamined += log.NotExamined
 	}
 	if notExamined > 0 {
-		text += " Topolens did not examine the errors and warnings of other loggers, such as your own. It counted " + strconv.Itoa(notExamined) + "."
+		text += " Topolens did not examine " + words.Count(notExamined, "error or warning line") + " of other loggers, such as your own."
 	}
 	return text
 }
@@ -255,6 +275,8 @@ func (in *Inspection) place(r *reported, f *Failure) (found finding.Finding) {
 	}
 	if r.SinkTopic != "" {
 		found.Message += " to " + words.Quote(r.SinkTopic)
+	}
+	if r.SinkTopic != "" && r.SinkTopic != routedTopic {
 		f.Topic = cmp.Or(f.Topic, &r.SinkTopic)
 	}
 	way, fits := in.wayOf(r, a, sub)

@@ -64,6 +64,7 @@ func TestALogAsPeopleSaveIt(t *testing.T) {
 	want := summary(log)
 	for name, text := range map[string]string{
 		"Windows":              "\ufeff" + strings.ReplaceAll(log, "\n", "\r\n"),
+		"no-break spaces":      strings.ReplaceAll(log, " ", "\u00a0"),
 		"tabs as spaces":       strings.ReplaceAll(log, "\t", "    "),
 		"no indent":            strings.ReplaceAll(log, "\n\t", "\n"),
 		"docker compose":       eachLine(func(line string) string { return "\x1b[36mapp-1  |\x1b[0m " + line }),

@@ -16,7 +16,7 @@ import (
 type Ambiguous struct{ input.SeveralApplications }
 
 func (a Ambiguous) Error() string {
-	return fmt.Sprintf("the files are of %s; give the application id of the one to show", words.QuoteList(a.SeveralApplications))
+	return fmt.Sprintf("the files belong to the applications %s; give the application id of the one to show", words.QuoteList(a.SeveralApplications))
 }
 
 func (a Ambiguous) Unwrap() error { return a.SeveralApplications }

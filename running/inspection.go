@@ -145,20 +145,27 @@ var inWords = map[input.Kind]string{
 
 func (in *Inspection) listFiles() {
 	for _, r := range in.files {
+		leftOut := in.foreign[r.File]
+		if len(r.Kinds) == 0 {
+			leftOut = "It could not be read: " + strings.Join(r.Unread, "; ")
+		}
 		var holds []string
 		for i, kind := range r.Kinds {
 			if i == 0 || kind != input.Descriptions {
 				holds = append(holds, cmp.Or(inWords[kind], string(kind)))
 			}
 		}
-		in.Files = append(in.Files, FileUse{r.File, r.Kinds, words.List(holds), in.foreign[r.File]})
+		in.Files = append(in.Files, FileUse{r.File, r.Kinds, words.List(holds), leftOut})
 	}
 	for _, name := range slices.Sorted(maps.Keys(in.copies)) {
 		in.Files = append(in.Files, FileUse{name, []input.Kind{}, "", "It is a copy of " + words.Quote(in.copies[name])})
 	}
 	in.Findings = append(in.Findings, in.Doubts()...)
 	if files := union(in.versions); len(files) > 0 && in.Undecided == nil {
-		in.add(filesDisagree, finding.Finding{Files: files, Message: "The description in " + words.QuoteList(files) + " differs from the one that is shown. Tasks and steps may have other numbers there."})
+		in.add(filesDisagree, finding.Finding{
+			Files: files, Message: "Another version of the description is in " + words.QuoteList(files) + ".",
+			Why: "Tasks and processors may have other numbers in that version.", Fix: "To be sure, give only the files of one version.",
+		})
 	}
 	in.Missing = in.missing()
 }

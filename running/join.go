@@ -61,7 +61,7 @@ func Join(files []*recording.Recording, described *workspace.Application, id str
 		steps: map[*workspace.Application]string{},
 	}
 	first := map[string]string{}
-	for _, r := range slices.SortedStableFunc(slices.Values(files), func(a, b *recording.Recording) int {
+	for _, r := range slices.SortedStableFunc(slices.Values(withGroupsOfMembers(files)), func(a, b *recording.Recording) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Sum, b.Sum))
 	}) {
 		if original, isCopy := first[r.Sum]; !isCopy {
@@ -146,9 +146,9 @@ func (j *Joined) leaveOutLog(r *recording.Recording, hasOwnTables bool, ids []st
 
 func another(ids []string) string {
 	if ids = words.WithoutBlanks(union(ids)); len(ids) > 0 {
-		return "It is of " + words.QuoteList(ids)
+		return "It belongs to " + words.QuoteList(ids)
 	}
-	return "It is of another application"
+	return "It belongs to another application"
 }
 
 func (j *Joined) takeSettings(r *recording.Recording) {
@@ -231,8 +231,11 @@ func (j *Joined) Doubts() (found []finding.Finding) {
 	}
 	for _, r := range j.files {
 		for _, why := range r.Unread {
-			message := "A table in " + words.Quote(r.File) + " is left out: " + why + "."
-			found = append(found, unreadTable.Found(finding.Finding{Message: message, Files: []string{r.File}}))
+			message := words.Quote(r.File) + " could not be read: " + why + "."
+			if r.Log != nil {
+				message = "A table in " + message
+			}
+			found = append(found, unreadFile.Found(finding.Finding{Message: message, Files: []string{r.File}}))
 		}
 	}
 	if j.Undecided != nil {

@@ -68,6 +68,7 @@ func TestAnySignOfUseStopsTheDeleteCommand(t *testing.T) {
 	for name, f := range map[string]files{
 		"its log names the changelog": proven(t).appended("pod.log", thread+"Finished restoring changelog "+weekly+"-1 to store weekly\n"),
 		"its log names the store":     proven(t).appended("pod.log", thread+"Opening store weekly in regular mode\n"),
+		"its log names a segment":     proven(t).appended("pod.log", thread+"Failed to flush store [weekly.1772409600000]\n"),
 		"another's log names it":      proven(t).with("audit.log", ran("audit")+"INFO Assigned to partition(s): "+weekly+"-0, other-1\n"),
 		"a scrape names the store": proven(t).with("prom",
 			`kafka_stream_thread_poll_ratio{thread_id="app-1-StreamThread-1"} 1`+"\n"+
@@ -113,8 +114,19 @@ func TestADeleteCommandNeedsProofOfTheDeployedVersion(t *testing.T) {
 	text := small(t)["topology.txt"]
 	other := strings.ReplaceAll(text, "AGGREGATE-0000000001", "AGGREGATE-0000000002")
 	gone := strings.ReplaceAll(lagTable("app parcels 0 m"), "11111111", "99999999")
+	second := strings.NewReplacer("11111111", "99999999", "10:00:0", "11:00:0").Replace
+	inContainer := func(name, log string) string {
+		return name + " | " + strings.ReplaceAll(log, "\n", "\n"+name+" | ") + "\n"
+	}
 	for name, f := range map[string]files{
-		"no log": small(t),
+		"only the old instance runs":       small(t).with("log", text+created("app", "10:00:01")+second(ran("app"))),
+		"only the old instance runs again": small(t).with("log", second(ran("app"))+text+created("app", "10:00:01")+second(ran("app"))),
+		"another container printed it":     small(t).with("log", inContainer("audit-1", text)+inContainer("app-1", ran("app"))),
+		"a later start printed none":       proven(t).appended("pod.log", second(created("app", "10:00:01")+ran("app"))),
+		"its own later start printed none": proven(t).appended("pod.log", created("app", "11:00:01")+ran("app")),
+		"a later instance printed none":    proven(t).with("b.log", second(created("app", "10:00:01"))),
+		"a later instance's log is cut":    proven(t).with("b.log", second(ran("app"))),
+		"no log":                           small(t),
 		// The deployed version may have the same inputs, and one more store.
 		"only the assignment":           small(t).with("lag", lagTable("app parcels 0 m")),
 		"a log with no description":     small(t).with("log", ran("app")),
@@ -133,9 +145,19 @@ func TestADeleteCommandNeedsProofOfTheDeployedVersion(t *testing.T) {
 			t.Errorf("%s: %v", name, in.Findings)
 		}
 	}
-	in := small(t).with("log", startOf("app", text)+startOf("app", other)+startOf("app", text)).inspect(t, "app")
-	if len(deleted(in)) != 1 || !*topic(t, in, weekly).IsUnused {
-		t.Error("after the last restart:", in.Findings)
+	const settings = "INFO StreamsConfig values:\n\tapplication.id = app\n\tclient.id = pod-0\n"
+	for name, f := range map[string]files{
+		"after the last restart":     small(t).with("log", startOf("app", text)+startOf("app", other)+startOf("app", text)),
+		"printed after the start":    small(t).with("log", created("app", "10:00:01")+text+ran("app")),
+		"with a client.id":           small(t).with("log", text+settings+strings.ReplaceAll(ran("app"), "app"+process, "pod-0")),
+		"in its container":           small(t).with("log", inContainer("app-1", startOf("app", text))+inContainer("audit-1", ran("audit"))),
+		"a later instance prints it": proven(t).with("b.log", second(startOf("app", text))),
+		"beside an earlier instance": small(t).with("a.log", created("app", "10:00:01")+ran("app")).with("b.log", second(startOf("app", text))),
+		"in the same rebalance":      proven(t).with("b.log", strings.NewReplacer("11111111", "99999999", ":05", ":06").Replace(ran("app"))),
+	} {
+		if in := f.inspect(t, "app"); len(deleted(in)) != 1 || !*topic(t, in, weekly).IsUnused {
+			t.Error(name, in.Findings)
+		}
 	}
 }
 
@@ -272,5 +294,35 @@ func TestTablesInTheFileOfALogAreRead(t *testing.T) {
 	history := ran("app") + "$ kafka-topics.sh --bootstrap-server b:9092 --list\nparcels\n" + weekly + "\n$ exit\n"
 	if in := (files{"topology": small(t)["topology.txt"], "history": history}).inspect(t); !slices.Equal(leftovers(in), []string{weekly}) {
 		t.Error("a list of names:", in.Findings)
+	}
+}
+
+func TestItKeepsUpOnlyIfNothingCastsDoubt(t *testing.T) {
+	calm := func() files { return files{"topology": small(t)["topology.txt"], "lag": lagTable("app parcels 0 m")} }
+	scrape := func(lag string) string {
+		return `kafka_consumer_fetch_manager_records_lag{client_id="app-1-StreamThread-1-consumer",partition="0",topic="parcels"} ` + lag + "\n"
+	}
+	evicted := "WARN [Consumer clientId=app-1-StreamThread-1-consumer, groupId=app] consumer poll timeout has expired.\n"
+	for name, c := range map[string]struct {
+		files   files
+		keepsUp bool
+	}{
+		"the table alone":          {calm(), true},
+		"a few more offsets":       {calm().with("offsets", "parcels:0:9999\n"), true},
+		"many more offsets":        {calm().with("offsets", "parcels:0:10000\n"), false},
+		"a scrape with little lag": {calm().with("prom", scrape("999")), true},
+		"a scrape with much lag":   {calm().with("prom", scrape("1000")), false},
+		"a rebalance":              {calm().appended("lag", "Warning: Consumer group 'app' is rebalancing.\n"), false},
+		"no member":                {calm().appended("lag", "Consumer group 'app' has no active members.\n"), false},
+		"a poll timeout":           {calm().with("log", evicted), false},
+		"an offset past the end":   {calm().with("lag", lagTable("app parcels -4995 m")), false},
+		"an offset just past it":   {calm().with("lag", lagTable("app parcels -2 m")), true},
+		"nothing is committed":     {calm().with("later", strings.Replace(lagTable("app parcels 50 m"), "9000", "9050", 1)), false},
+		"something is committed":   {calm().with("later", strings.Replace(lagTable("app parcels 10 m"), "9000", "9050", 1)), true},
+		"a partition has no row":   {calm().with("topics", small(t)["topics.txt"]), false},
+	} {
+		if in := c.files.inspect(t, "app"); (in.MoreInstances != nil) != c.keepsUp || strings.Contains(in.Answers.Slow, "keeps up") != c.keepsUp {
+			t.Error(name, in.Answers.Slow)
+		}
 	}
 }

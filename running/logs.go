@@ -104,3 +104,25 @@ func (j *Joined) lastRunning(log ownLog) (time string) {
 	}
 	return time
 }
+
+// withGroupsOfMembers gives each client of a log the group that a table lists it in, as a client.id need not show that.
+// It changes copies, since a caller may join the same recordings again without the table.
+func withGroupsOfMembers(files []*recording.Recording) []*recording.Recording {
+	groupOf := map[string]string{}
+	for _, r := range files {
+		for _, g := range r.Groups {
+			for _, m := range g.Members {
+				groupOf[recording.InstanceOf(m.Thread)] = g.ID
+			}
+		}
+	}
+	files = slices.Clone(files)
+	for i, r := range files {
+		if r.Log != nil && len(groupOf) > 0 {
+			file := *r
+			file.Log = r.Log.WithGroups(groupOf)
+			files[i] = &file
+		}
+	}
+	return files
+}

@@ -55,7 +55,7 @@ func (in *Inspection) gatherNotices() (all []*noticed) {
 	return all
 }
 
-const mayBeAnothers = " The log has lines of several applications, and it does not say which one this is from."
+const mayBeAnothers = " The log has lines of several clients, and it does not say which application this entry belongs to."
 
 // findNotices reports the warnings and errors that are no known failure. It returns how many kinds of each there are.
 func (in *Inspection) findNotices() (errors, warnings int) {
@@ -89,6 +89,9 @@ func (in *Inspection) findNotices() (errors, warnings int) {
 
 func (n *noticed) headline() string {
 	what := map[input.Level]string{input.Error: "an error", input.Warn: "a warning", "": "an exception"}[n.Level]
+	if n.HasNoLogger {
+		return "The log has " + what + " whose logger is unknown. It may be from Kafka Streams."
+	}
 	if n.IsMixed {
 		return "The log has more kinds of entry than the " + strconv.Itoa(recording.MostNotices) + " that are listed. The next is " + what + "."
 	}
@@ -109,6 +112,9 @@ func (in *Inspection) noticeInWords(n *noticed) string {
 	}
 	if n.Class != "" {
 		sentences = append(sentences, "The exception is "+thrownAt(n.Class, n.Frame))
+	}
+	if n.Count > 1 && (n.HasNoLogger || n.IsMixed) {
+		return strings.Join(append(sentences, "That is the first of "+words.Number(float64(n.Count))+" such entries."), " ")
 	}
 	if n.Count > 1 {
 		return strings.Join(append(sentences, "It was logged "+words.Number(float64(n.Count))+" times"+fromTo(n.First, n.Last)+"."), " ")

@@ -97,6 +97,13 @@ func TestNoErrorOfKafkaStreamsIsPassedOver(t *testing.T) {
 		`{"log":{"level":"level_","logger":"` + long + `"},"message":"` + said + `"}`,
 		`{"severity":"level_","loggerName":"` + long + `","message":"` + said + `"}`,
 		`{"log":"LEVEL ` + long + ` - ` + said + `\n","stream":"stdout"}`,
+		`"{""message"":""` + said + `"",""logger_name"":""` + long + `"",""level"":""LEVEL""}",host-1`,
+		`{"severity":"level_","jsonPayload":{"message":"` + said + `","logger":"` + long + `"}}`,
+		`{"severity":"INFO","textPayload":"2027-01-02 10:00:00 LEVEL ` + long + ` - ` + said + `"}`,
+		`    "message": "{\"message\": \"` + said + `\", \"logger_name\": \"` + long + `\", \"level\": \"LEVEL\"}",`,
+		`"2027-01-02T10:00:00Z","level_","stream-thread [` + thread1 + `] ` + said + `"`,
+		long + " " + said + strings.Repeat(" and on", 40) + "|LEVEL|host-1",
+		"LEVEL " + long + " - " + said + ` for {"message":"a record"}`,
 		`ts=2027-01-02T10:00:00Z level=level_ logger=` + long + ` msg="` + said + `"`,
 	} {
 		for level, want := range map[string]string{"ERROR": anError, "FATAL": anError, "WARN": aWarning, "WARNING": aWarning, "INFO": ""} {
@@ -119,13 +126,20 @@ func TestNoErrorOfKafkaStreamsIsPassedOver(t *testing.T) {
 }
 
 func TestWhatIsNoTroubleOfKafkaStreams(t *testing.T) {
-	waiting := "WARN [Consumer clientId=" + thread1 + "-consumer, groupId=parcels] Error while fetching metadata : {t=UNKNOWN_TOPIC_OR_PARTITION}\n"
+	waiting := "WARN [Consumer clientId=" + thread1 + "-consumer, groupId=parcels] Error while fetching metadata : {t-repartition=UNKNOWN_TOPIC_OR_PARTITION}\n"
 	own := "ERROR [" + thread1 + "] com.example.Scans - no such depot\n"
 	trace := "java.lang.Error: no\n\tat org.apache.kafka.streams.processor.internals.StreamThread.run(StreamThread.java:1)\n"
 	for log, want := range map[string]string{
 		waiting + ran("parcels"): "",
 		ran("parcels") + waiting: aWarning,
-		ran("parcels") + own:     "",
+		strings.Replace(waiting, "t-repartition", "depot.load", 1) + ran("parcels"):                                  aWarning,
+		ran("parcels") + "ERROR StateDirectory:123 - Failed to change permissions\n":                                 anError,
+		ran("parcels") + `{"short_message":"Odd","level":4,"_logger":"org.apache.kafka.streams.X"}`:                  aWarning,
+		ran("parcels") + "WARN [Consumer clientId=c-1, groupId=mailer] consumer poll timeout has expired.\n":         "",
+		ran("parcels") + "ERROR [Producer clientId=p-1] Not authorized to access topics: [mails]\n":                  "",
+		ran("parcels") + "Terminating due to java.lang.OutOfMemoryError: Java heap space\n":                          "task-failed error",
+		`Exception: java.lang.OutOfMemoryError thrown from the UncaughtExceptionHandler in thread "` + thread1 + `"`: "task-failed error",
+		ran("parcels") + own: "",
 		// The user's handler for uncaught exceptions may be all that logs it.
 		ran("parcels") + own + trace:                                                                        anError,
 		ran("parcels") + "INFO Setting the level of the logger to ERROR\n":                                  "",
@@ -231,5 +245,34 @@ func TestAFailureStaysWithItsApplication(t *testing.T) {
 	staging := strings.ReplaceAll(trouble(t, "ksql-too-large.log")+trouble(t, "fenced-on-send.log"), "parcels-", "_confluent-ksql-default_query_CSAS_LOAD_7-")
 	if in := parcels(t, staging); len(in.Failures) > 0 {
 		t.Error("the same output, and internal topics of its own:", in.Findings)
+	}
+}
+
+func TestAClientIsKnownByItsContainerItsSettingsOrItsGroup(t *testing.T) {
+	skipped := "WARN [-StreamThread-1] LogAndContinueExceptionHandler : " +
+		"Exception caught during Deserialization, taskId: 0_0, topic: parcel.scans, partition: 0, offset: 7\n"
+	own, other := "a-1  | "+ran("parcels"), "b-1  | "+ran("audit")
+	dump := func(id, client string) string {
+		return "INFO StreamsConfig values:\n\tapplication.id = " + id + "\n\tclient.id = " + client + "\n"
+	}
+	died := "INFO stream-client [one] State transition from PENDING_ERROR to ERROR\n"
+	for log, want := range map[string]string{
+		own + other + "a-1  | " + skipped:                    "records-skipped warning",
+		own + other + "b-1  | " + skipped:                    "",
+		own + "b-1  | " + skipped:                            "failure-of-unknown-application warning",
+		dump("parcels", "one") + dump("audit", "two") + died: "task-failed error",
+		dump("parcels", "two") + dump("audit", "one") + died: "",
+	} {
+		if got := verdicts(parcels(t, log)); got != want {
+			t.Errorf("%s gave %q", log, got)
+		}
+	}
+	f := recorded(t, "troubles", "parcels.txt").with("log", strings.Replace(died, "one", "scanner"+process, 1))
+	if in := f.inspect(t, "parcels"); len(in.Failures) != 0 || len(found(in, "other-application")) != 1 {
+		t.Error(in.Findings)
+	}
+	members := strings.ReplaceAll(lagTable("parcels parcel.scans 0 m"), "parcels"+process, "scanner"+process)
+	if in := f.with("lag", members).inspect(t, "parcels"); len(in.Failures) != 1 {
+		t.Error("as a member of the group:", in.Findings)
 	}
 }

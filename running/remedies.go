@@ -14,7 +14,7 @@ var problemRules = map[recording.Problem]*finding.Rule{
 }
 
 func (r *reported) problemInWords() string {
-	topics := "a topic that this log does not name"
+	topics := "a topic"
 	if len(r.About) > 0 {
 		topics = words.QuoteList(r.About)
 	}

@@ -45,18 +45,18 @@ func register(question Question, id string, severity finding.Severity, title, re
 var (
 	taskFailed = register(Failed, "task-failed", finding.Error, "An exception that nothing handled",
 		"The record stays where it is, so whichever thread takes on the task meets it again.",
-		"Mend the step, or set an exception handler that skips such records or sends them to a dead-letter topic.")
+		"Fix the exception in this processor, or set an exception handler that skips such records or sends them to a dead-letter topic.")
 	recordsSkipped = register(Failed, "records-skipped", finding.Warning, "Records that a handler skipped",
 		"They are missing from every store and output after that step.", "Mend the producer or the step, and send those records again.")
 	fenced = register(Failed, "producer-fenced", finding.Warning, "A thread was fenced",
 		"Its transaction timed out, or it missed a rebalance. Kafka Streams closes its tasks, rejoins the group, and does the uncommitted work again.",
-		"Find what holds the thread up: a slow processor or punctuator, a long garbage collection, or the network. "+
+		"Find why the thread is slow: a slow processor or punctuator, a long garbage collection, or the network. "+
 			"If the work needs the time, raise transaction.timeout.ms and max.poll.interval.ms. No exception handler helps, as Kafka does not ask one.")
 	unrecognised = register(Failed, "unrecognised-log-entry", finding.Warning, "An error or warning that Topolens does not recognise",
 		"Kafka Streams or one of its clients logged it, so it may be the cause of the trouble.", "Open the log at that line, and read the entry.")
 	unsureFailure = register(Failed, "failure-of-unknown-application", finding.Error, "A failure that may be another application’s",
-		"The log has lines of several applications, and this entry does not name its client.",
-		"Open the log at that line. Add the thread’s name to the layout of the log (%t), so that each entry names its client.")
+		"The log has lines of several clients, and nothing shows which application this entry belongs to.",
+		"Open the log at that line. To settle it, add the table of the group’s members, or put the thread’s name (%t) into the log’s layout.")
 	wrongPartitions = register(Failed, "wrong-partitions", finding.Error, "An internal topic has the wrong partition count",
 		"Kafka Streams never resizes an internal topic. It needs another size when an input has been given more partitions.",
 		"Stop every instance and reset the application: topolens provision --format reset, or Clean-up in the page."+
@@ -109,8 +109,9 @@ var (
 	severalDescriptions = register(AboutFiles, "several-descriptions", finding.Error, "Several descriptions could be the application’s",
 		"With the wrong one, the application’s own topics would look unused.",
 		"Give only the description of the deployed version, or list each file under its application in topolens.yaml.")
-	unreadTable = register(AboutFiles, "unread-table", finding.Warning, "A table in a log that cannot be read",
-		"What it shows is missing from the answers.", "Write the output of the tool to a file of its own, and add that file.")
+	unreadFile = register(AboutFiles, "unread-file", finding.Warning, "A file or a table that cannot be read",
+		"What it shows is missing from the answers, so no topic gets a delete command.",
+		"Correct it, or leave it out. Write the output of each tool to a file of its own.")
 	filesDisagree = register(AboutFiles, "contradicting-files", finding.Warning, "Files that contradict each other",
 		"They are of different times, clusters or versions.", "Take them again, one right after the other.")
 )

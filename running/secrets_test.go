@@ -70,7 +70,7 @@ func TestAMessageOnTheScreenIsMasked(t *testing.T) {
 		"Proxy-Authorization: Digest response=%", "Cookie: a=1; sid=%", "X-Api-Key: %", "X-Auth-Token: %", "DB_PASSWORD_PROD=%", "AWS_SECRET_ACCESS_KEY=%",
 		"DB_PASS=%", "MYSQL_PWD=%", "spring.datasource.password=%", `sasl.jaas.config = a.PlainLoginModule required username="u" pw="%";`,
 		"basic.auth.user.info=key:%", "ssl.keystore.password : '%'", "Login(user=a, password=%)", "Map(password -> %)", "password => %", "sessionId=%",
-		"wrong password %1 for user a", "the token '%' has expired", "api-key=%", "<wsse:Password Type=x>%</wsse:Password>", "mysql --password %",
+		"wrong password %1 for user a", "the token '%' has expired", "my password is %", "api-key=%", "<wsse:Password Type=x>%</wsse:Password>", "mysql --password %",
 		"curl -u admin:% host", "CREATE USER a IDENTIFIED BY '%'", "-----BEGIN PRIVATE KEY----- % -----END", "got eyJhbGci.%.sig",
 		"rejected Zq9%2X", "rejected 0123456789%0123456789", strings.Repeat("x", 385) + " password=%%%",
 	} {
@@ -94,6 +94,27 @@ func TestMaskingLeavesWhatTheUserNeeds(t *testing.T) {
 	} {
 		if cause := causeOf(t, message); cause != "java.io.IOException: "+message {
 			t.Error(cause)
+		}
+	}
+}
+
+// A TopicNameExtractor may make the name from the record.
+func TestAnOutputThatNoFileHasIsNotShared(t *testing.T) {
+	for _, log := range []string{
+		"Error encountered sending record to topic % for task 2_3 due to:\n",
+		"Exception in thread \"fares-1-StreamThread-1\" org.apache.kafka.common.errors.TopicAuthorizationException: Not authorized to access topics: [%]\n",
+	} {
+		for topic, isShared := range map[string]bool{"user-qxjk": false, "fares.totals": true} {
+			f := recorded(t, "fares", "topology.txt").with("log", strings.ReplaceAll(log, "%", topic))
+			joined, err := running.Join(f.read(t), nil, "fares")
+			if err != nil {
+				t.Fatal(err)
+			}
+			in := joined.Inspect(analyzer.Options{}, nil)
+			shared, _ := json.Marshal([]any{in.Failures, in.Findings})
+			if strings.Contains(string(shared), topic) != isShared || *f.inspect(t, "fares").Failures[0].Topic != topic {
+				t.Errorf("%s: %s", topic, shared)
+			}
 		}
 	}
 }

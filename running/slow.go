@@ -37,27 +37,12 @@ func (in *Inspection) findSlowness() {
 	in.findIdleThreads()
 	in.findDropped()
 
-	switch lag := in.Totals.Lag; {
-	case !lag.Shows():
+	if !in.Totals.Lag.Shows() {
 		in.Answers.Slow = "No file shows the lag, so it is unknown whether more instances would help."
 		return
-	case worst == nil && (in.isDown() || in.members().it != nil && in.members().it.IsEmpty):
-		in.Answers.Slow = "The files show little lag, but an instance has stopped, so it may be growing. Take it again."
-		return
-	case worst == nil && in.lacksInput:
-		in.Answers.Slow = "The description does not have all that the application reads, so the lag may be larger than these figures show."
-		return
-	case worst == nil && in.wasEvicted:
-		in.Answers.Slow = "The files show little lag, but a thread was too slow to stay in the group. Take the lag again."
-		return
-	case worst == nil && lag.Estimate != "":
-		in.Answers.Slow = "The consumers that were scraped had kept up until then. Only the group’s lag shows whether all of it does."
-		return
-	case worst == nil && !lag.Known:
-		in.Answers.Slow = "The lag of some partitions is unknown. The others have little lag."
-		return
-	case worst == nil:
-		in.Answers.Slow, in.MoreInstances = "It keeps up, so more instances would not help.", new("no")
+	}
+	if worst == nil {
+		in.sayWhetherItKeepsUp()
 		return
 	}
 	verdict, why := in.wouldInstancesHelp(worst)
@@ -255,7 +240,7 @@ func (in *Inspection) wouldInstancesHelp(worst *Topic) (verdict, why string) {
 		return "no", "none runs at all"
 	}
 	if in.isDown() {
-		return "no", "a failure has stopped an instance, and unless it is mended it stops the next that takes on the work"
+		return "no", "a failure has stopped an instance, and until it is fixed it will stop any instance that gets the task"
 	}
 	behind := map[string]bool{}
 	for partition, lag := range worst.lags {

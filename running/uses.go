@@ -111,7 +111,7 @@ func (in *Inspection) noteApplication(u *uses, app *workspace.Application, file 
 	if len(app.Topologies) == 0 || in.sameSteps(app, in.Application) {
 		return
 	}
-	why := "the description in " + words.Quote(file) + " uses it"
+	why := "another description, in " + words.Quote(file) + ", does"
 	analyzed, _ := app.Analyze(analyzer.Options{ApplicationID: cmp.Or(id, in.ID)}) // what cannot be read has no topic
 	for _, a := range analyzed {
 		for _, topic := range a.Topics {

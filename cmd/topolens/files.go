@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,6 +27,8 @@ import (
 type source struct {
 	input.File
 	err error
+	// isProject marks a topolens.yaml in a folder or a zip, which most commands pass over.
+	isProject bool
 }
 
 // inFile puts the file's name before each line of an error.
@@ -54,7 +57,11 @@ func decoded(data []byte, err error) (string, error) {
 func readText(path string) (string, error) { return decoded(readLimited(os.Open(path))) }
 
 // readInputs opens the files, and the folders and zips among them.
-func readInputs(cmd *cobra.Command, files []string) (inputs []source) {
+func readInputs(cmd *cobra.Command, files []string) []source {
+	return slices.DeleteFunc(readWithProjects(cmd, files), func(in source) bool { return in.isProject })
+}
+
+func readWithProjects(cmd *cobra.Command, files []string) (inputs []source) {
 	for _, file := range files {
 		in := source{File: input.File{Name: file, Label: input.LabelFromName(file)}}
 		if file == "-" {
@@ -106,7 +113,7 @@ func openZip(data []byte) (*zip.Reader, error) {
 	return archive, nil
 }
 
-// readFolder skips what is hidden, our own two files, and what macOS adds to a zip. A zip inside a zip is not opened.
+// readFolder skips what is hidden, our file of acceptances, and what macOS adds to a zip. A zip inside a zip is not opened.
 func readFolder(folder fs.FS, name string) (inputs []source) {
 	_, isZip := folder.(*zip.Reader)
 	files := 0
@@ -114,17 +121,22 @@ func readFolder(folder fs.FS, name string) (inputs []source) {
 		switch hidden := path != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX"); {
 		case hidden && entry.IsDir():
 			return fs.SkipDir
-		case err == nil && (hidden || entry.IsDir() || entry.Name() == config.Name || entry.Name() == config.AcceptedName):
+		case err == nil && (hidden || entry.IsDir() || entry.Name() == config.AcceptedName):
 			return nil
 		}
-		if files++; files > input.MaxFiles {
+		in := source{File: input.File{Name: filepath.Join(name, path), Label: input.LabelFromPath(path)}}
+		in.isProject = err == nil && entry.Name() == config.Name
+		if !in.isProject {
+			files++
+		}
+		if files > input.MaxFiles {
 			return fmt.Errorf("it holds more than %d files, the most Topolens reads", input.MaxFiles)
 		}
 		var data []byte
 		if err == nil {
 			data, err = readLimited(folder.Open(path))
 		}
-		inputs = append(inputs, source{File: input.File{Name: filepath.Join(name, path), Label: input.LabelFromPath(path)}}.open(data, err, !isZip)...)
+		inputs = append(inputs, in.open(data, err, !isZip)...)
 		return nil
 	})
 	if err == nil && files == 0 {

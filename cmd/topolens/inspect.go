@@ -37,7 +37,7 @@ func inspectCommand() *cobra.Command {
 			return err
 		}
 		recordings, unusable := readRecordings(cmd, slices.Concat(files, settings.clusterFiles))
-		if len(recordings) == 0 {
+		if !slices.ContainsFunc(recordings, func(r *recording.Recording) bool { return len(r.Kinds) > 0 }) {
 			return cmp.Or(unusable, errors.New("no file is a description, a log, metrics, or the output of one of Kafka’s tools"))
 		}
 		joined, err := joinWithProject(cmd, recordings, settings.options.ApplicationID)
@@ -120,8 +120,11 @@ func (p *project) asRecording(given []*recording.Recording) *recording.Recording
 		app := p.Record(entry)
 		// Only a topic that may be a leftover is worth reading every description for.
 		if hasTopics {
-			loaded, _ := p.load(entry) // a description that is missing shows no use
+			loaded, err := p.load(entry)
 			app = cmp.Or(loaded, app)
+			if err != nil && files[entry] == nil {
+				r.Unread = append(r.Unread, err.Error())
+			}
 		}
 		r.Project = append(r.Project, recording.Listed{Application: app, Files: files[entry]})
 	}
@@ -161,9 +164,10 @@ func addTypedFlags(cmd *cobra.Command) running.Typed {
 
 // readRecordings passes over what else lies in a folder or a zip, with a warning.
 func readRecordings(cmd *cobra.Command, files []string) (all []*recording.Recording, unusable error) {
-	for _, in := range readInputs(cmd, files) {
+	for _, in := range readWithProjects(cmd, files) {
 		if in.err != nil {
 			unusable = errors.Join(unusable, in.err)
+			all = append(all, recording.Unreadable(cmp.Or(in.Name, "a folder"), in.err))
 			continue
 		}
 		switch r, err := recording.Read(in.File, nil); {
@@ -173,6 +177,7 @@ func readRecordings(cmd *cobra.Command, files []string) (all []*recording.Record
 			cmd.PrintErrf("topolens: warning: %s is left out, as it is of no kind that tells of a running application\n", in.Name)
 		default:
 			unusable = errors.Join(unusable, fmt.Errorf("%s: %w", in.Name, err))
+			all = append(all, recording.Unreadable(in.Name, err))
 		}
 	}
 	return all, unusable

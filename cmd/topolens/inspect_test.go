@@ -116,11 +116,12 @@ func TestInspectAsksTheProjectWhoseEachFileIs(t *testing.T) {
 		project, billing, files string
 		deletes                 bool
 	}{
-		"both files":           {project, "", "billing.txt shop.txt", true},
-		"only the other's":     {project, "", "billing.txt", true},
-		"the whole folder":     {project, "", ".", true},
-		"another client":       {project + "  - {id: backfill, writes: [app-weekly-changelog]}\n", "", "shop.txt", false},
-		"a neighbour reads it": {project, "app-weekly-changelog", "", false},
+		"both files":               {project, "", "billing.txt shop.txt", true},
+		"only the other's":         {project, "", "billing.txt", true},
+		"the whole folder":         {project, "", ".", true},
+		"another client":           {project + "  - {id: backfill, writes: [app-weekly-changelog]}\n", "", "shop.txt", false},
+		"a neighbour's is missing": {project + "  - {id: audit, descriptions: audit.txt}\n", "", "shop.txt", false},
+		"a neighbour reads it":     {project, "app-weekly-changelog", "", false},
 	} {
 		folder := t.TempDir()
 		for file, text := range map[string]string{
@@ -141,5 +142,12 @@ func TestInspectAsksTheProjectWhoseEachFileIs(t *testing.T) {
 		if got.code != 0 || deletes != c.deletes || strings.Contains(got.stdout, "--delete --topic 'app-totals") {
 			t.Errorf("%s: %+v", name, got)
 		}
+	}
+}
+
+func TestAFileThatCannotBeReadStopsEveryDeleteCommand(t *testing.T) {
+	got := topolens(t, "GROUP TOPIC PARTITION CURRENT-OFFSET\n", "inspect", fares, "-")
+	if got.code != 2 || strings.Contains(got.stdout, "--delete") || !strings.Contains(got.stdout, "may be a leftover") {
+		t.Errorf("%+v", got)
 	}
 }

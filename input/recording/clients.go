@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"topolens/describe"
 	"topolens/internal/words"
 	"topolens/topology"
 	"topolens/workspace"
@@ -15,8 +16,13 @@ import (
 type Client struct {
 	// Group is the application id that its consumer has logged.
 	Group string `json:"group,omitempty"`
+	// Container is the name that a collector has put before its lines.
+	Container string `json:"container,omitempty"`
 	// Started is the last time that it logged its version, which it does at every start.
 	Started string `json:"started,omitempty"`
+	// StartLine is the line of that start, or else its first. WorkedBefore is what LastAtWork was then.
+	StartLine    int `json:"startLine"`
+	WorkedBefore int `json:"workedBefore,omitempty"`
 	// Running is the last time that it got to that state. LastAtWork is the last line on which it did so, or was given tasks.
 	Running    string `json:"running,omitempty"`
 	LastAtWork int    `json:"lastAtWork,omitempty"`
@@ -33,6 +39,21 @@ type Printed struct {
 	Line int `json:"line"`
 	// Application is the one that it is expected to belong to. It is blank if the log names none, or if it could be of several.
 	Application string `json:"application,omitempty"`
+	Container   string `json:"container,omitempty"`
+}
+
+// origin is what an entry shows of its client, where Kafka's own words do not name it.
+type origin struct {
+	// thread is the client id in the thread's name, which a layout may have cut short.
+	thread    string
+	container string
+}
+
+func containerIn(line string) string {
+	if !strings.HasPrefix(line, "[pod/") && !strings.Contains(line[:min(len(line), 100)], " |") {
+		return ""
+	}
+	return strings.TrimPrefix(describe.ContainerOf(line), "pod/")
 }
 
 const subscribed = "Subscribed to topic(s): "
@@ -42,15 +63,23 @@ func (r *logReader) client(id string) *Client {
 		return &Client{}
 	}
 	if r.Clients[id] == nil {
-		r.Clients[strings.Clone(id)] = &Client{firstLine: r.number}
+		r.Clients[strings.Clone(id)] = &Client{firstLine: r.number, StartLine: r.number}
 	}
 	return r.Clients[id]
 }
 
 func (r *logReader) readClient(line string) {
-	client := r.client(clientIn(line))
+	id := clientIn(line)
+	if id == "" {
+		return
+	}
+	client := r.client(id)
+	if client.Container == "" {
+		client.Container = strings.Clone(containerIn(line))
+	}
 	if strings.Contains(line, "] Kafka Streams version") {
 		client.Started = max(client.Started, timeIn(unpacked(line)))
+		client.StartLine, client.WorkedBefore = r.number, client.LastAtWork
 	}
 	if client.Group != "" {
 		return
@@ -117,30 +146,37 @@ func distinct(texts []string) []string {
 // ownerOf keeps apart what different applications have logged. It is the application of a client, or else the client itself.
 func (l *Log) ownerOf(client string) string { return cmp.Or(l.ApplicationOf(client), client) }
 
-// completer gives the whole id of a client whose name a layout has cut short. That is blank unless just one application fits.
-func (l *Log) completer() func(end string) string {
-	known := map[string]string{"": ""}
+// completer finds the client of an entry by the end of its thread's name, or by its container.
+// The result is blank if clients of different applications fit. A container with no client stands for one itself.
+func (l *Log) completer() func(origin) string {
+	known := map[origin]string{{}: ""}
 	clients := slices.Sorted(maps.Keys(l.Clients))
-	return func(end string) string {
-		if l.Clients[end] != nil {
-			return end
-		}
-		if whole, has := known[end]; has {
-			return whole
-		}
-		whole := ""
+	only := func(fits func(client string) bool) (found string) {
 		for _, client := range clients {
-			if !strings.HasSuffix(client, end) {
+			if !fits(client) {
 				continue
 			}
-			if whole != "" && l.ownerOf(whole) != l.ownerOf(client) {
-				whole = ""
-				break
+			if found != "" && l.ownerOf(found) != l.ownerOf(client) {
+				return ""
 			}
-			whole = client
+			found = client
 		}
-		known[end] = whole
-		return whole
+		return found
+	}
+	return func(o origin) string {
+		if l.Clients[o.thread] != nil {
+			return o.thread
+		}
+		if client, has := known[o]; has {
+			return client
+		}
+		isInContainer := func(client string) bool { return o.container == "" || l.Clients[client].Container == o.container }
+		known[o] = only(func(client string) bool { return isInContainer(client) && strings.HasSuffix(client, o.thread) })
+		if o.container != "" && !slices.ContainsFunc(clients, isInContainer) {
+			known[o] = strings.Clone(o.container)
+			l.Clients[known[o]] = &Client{Container: known[o]}
+		}
+		return known[o]
 	}
 }
 
@@ -148,7 +184,7 @@ func (l *Log) completer() func(end string) string {
 func (r *logReader) finish() {
 	complete := r.completer()
 	for _, e := range r.entries {
-		e.Instance = cmp.Or(e.Instance, complete(e.thread))
+		e.Instance = cmp.Or(e.Instance, complete(e.origin))
 	}
 	r.Failures = r.failuresOf(r.entries)
 	r.Notices = r.notices.list(&r.Log, complete)
@@ -161,13 +197,14 @@ func (r *logReader) finish() {
 
 // placeDescriptions finds the application of each description in the log.
 // A process with several prints each description just before, or just after, it starts that application.
-func (l *Log) placeDescriptions(described []*workspace.Application) {
+func (l *Log) placeDescriptions(described []*workspace.Application, text string) {
 	firstLines := make([]int, len(described))
 	for i, app := range described {
 		d, _ := app.Topologies[0].Description() // it has just been read
 		firstLines[i] = d.Topology.Line
 		l.Printed = append(l.Printed, Printed{Line: slices.Max(append([]int{d.Topology.Line}, d.Repeats...))})
 	}
+	l.findContainers(text)
 	ids := slices.SortedFunc(maps.Keys(l.started), func(a, b string) int { return l.started[a] - l.started[b] })
 	var order strings.Builder
 	next := 0
@@ -181,6 +218,8 @@ func (l *Log) placeDescriptions(described []*workspace.Application) {
 	alternates := len(ids) == len(described) && !strings.Contains(order.String(), "dd") && !strings.Contains(order.String(), "ss")
 	for i, app := range described {
 		switch stated := app.Options().ApplicationID; {
+		case l.Printed[i].Container != "" && l.hasContainers():
+			l.Printed[i].Application = l.ownerOf(l.completer()(origin{container: l.Printed[i].Container}))
 		case len(ids) == 1:
 			l.Printed[i].Application = ids[0]
 		case alternates:
@@ -189,4 +228,45 @@ func (l *Log) placeDescriptions(described []*workspace.Application) {
 			l.Printed[i].Application = stated
 		}
 	}
+}
+
+func (l *Log) hasContainers() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(l.Clients)), func(client *Client) bool { return client.Container != "" })
+}
+
+func (l *Log) findContainers(text string) {
+	if !l.hasContainers() {
+		return
+	}
+	byLine := map[int]*Printed{}
+	for i := range l.Printed {
+		byLine[l.Printed[i].Line] = &l.Printed[i]
+	}
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if printed := byLine[number]; printed != nil {
+			printed.Container = strings.Clone(containerIn(line))
+		}
+	}
+}
+
+// WithGroups is a copy in which the clients that have logged no group have the given ones.
+func (l *Log) WithGroups(groupOf map[string]string) *Log {
+	log := *l
+	log.Clients, log.Printed = maps.Clone(l.Clients), slices.Clone(l.Printed)
+	for id, client := range l.Clients {
+		if client.Group != "" || groupOf[id] == "" {
+			continue
+		}
+		member := *client
+		member.Group = groupOf[id]
+		log.Clients[id] = &member
+		for i := range log.Printed {
+			if log.Printed[i].Application == IDInName(id) && IDInName(id) != "" {
+				log.Printed[i].Application = member.Group
+			}
+		}
+	}
+	return &log
 }

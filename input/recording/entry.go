@@ -40,7 +40,7 @@ func clientIn(line string) string {
 	if client := between(line, "stream-client [", "]"); client != "" {
 		return client
 	}
-	for _, start := range []string{"stream-thread [", "state-updater [", "clientId=", `Exception in thread "`} {
+	for _, start := range []string{"stream-thread [", "state-updater [", "clientId=", `in thread "`} {
 		name := word(line, start)
 		if client := withoutThread(name); client != name {
 			return client
@@ -79,6 +79,39 @@ func loggerIn(line string) (class string, isStreams bool) {
 	return "", false
 }
 
+// levelIn also finds the level of a line of Kafka Streams in the last column of an export.
+func levelIn(line string) (level input.Level, rest string) {
+	level, rest = input.LevelOf(line)
+	if rest == "" { // a level is never the last word of a plain entry
+		return "", line
+	}
+	if level != "" {
+		return level, rest
+	}
+	for _, name := range []string{"ERROR", "FATAL", "WARN"} {
+		if at := strings.Index(line, name); at > 0 && input.ContainsAny(line, input.StreamsLoggers...) {
+			level, _ = input.LevelOf(line[at-1:])
+			break
+		}
+	}
+	return level, line
+}
+
+// hasLogger reports whether the start of an entry has the name of a class with its package, however that is shortened.
+func hasLogger(line string) bool {
+	for name := range strings.FieldsFuncSeq(line, func(r rune) bool { return !topology.IsNameChar(r) }) {
+		if class, _ := splitThrown(name); strings.Contains(class, ".") && thrownIn(class) == "" {
+			return true
+		}
+	}
+	return false
+}
+
+// isOfOtherClient is true of a line of a consumer or producer that the application has made for itself.
+func isOfOtherClient(line string) bool {
+	return input.ContainsAny(line, "[Consumer clientId=", "[Producer clientId=") && !input.ContainsAny(line, threadEndings...)
+}
+
 func isIdentifier(text string) bool {
 	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '$' })
 }
@@ -105,7 +138,7 @@ func splitThrown(text string) (class, message string) {
 func messageIn(rest string) string {
 	closers := map[byte]string{'[': "]", '(': ")"}
 	for {
-		rest = strings.TrimLeft(rest, " \t]:-|")
+		rest = strings.TrimLeft(rest, " \t]:-|\",")
 		token, after, _ := strings.Cut(rest, " ")
 		switch {
 		case after == "":

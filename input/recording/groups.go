@@ -19,6 +19,8 @@ type Group struct {
 	IsStreams bool   `json:"isStreams,omitempty"`
 	// IsEmpty says that no member runs.
 	IsEmpty bool `json:"isEmpty,omitempty"`
+	// IsRebalancing says that the tool warned of a rebalance, during which nothing is processed.
+	IsRebalancing bool `json:"isRebalancing,omitempty"`
 
 	// Partitions has a 0 for each row, whatever figures that lacks.
 	Partitions ByPartition `json:"partitions"`
@@ -64,6 +66,8 @@ func readGroups(text string) ([]*Group, error) {
 			}
 		case strings.Contains(line, "' has no active members"):
 			r.group(between(line, "'", "'")).IsEmpty = true
+		case strings.Contains(line, "' is rebalancing"):
+			r.group(between(line, "'", "'")).IsRebalancing = true
 		case strings.Contains(line, "Error: ") && failure == "":
 			failure = line
 		case r.has("PARTITION"):
@@ -129,8 +133,10 @@ func (r *groupReader) readOffsets(cells []string) (ok bool) {
 	g := r.group(r.cell(cells, "GROUP"))
 	g.IsStreams = r.has("OFFSET-LAG")
 	g.Partitions.Set(topic, partition, 0)
-	// The end is read before the committed offset in some releases, which can make the lag negative.
-	if lag, err := strconv.ParseInt(cells[lagAt], 10, 64); err == nil {
+	// The end is read before the committed offset in some releases, which can make the lag a little negative.
+	// An offset far past the end is from before the topic was created again, and says nothing of the lag.
+	const mostAhead = 1000
+	if lag, err := strconv.ParseInt(cells[lagAt], 10, 64); err == nil && lag > -mostAhead {
 		g.Lag.Set(topic, partition, float64(max(0, lag)))
 	}
 	if end := count(r.cell(cells, "LOG-END-OFFSET")); end != nil {

@@ -11,8 +11,8 @@ import (
 // entry is one report of a failure, or a change of state that says what came of one.
 type entry struct {
 	incident
-	role   role
-	thread string // see trace
+	role role
+	origin
 }
 
 type role int

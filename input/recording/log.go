@@ -60,7 +60,7 @@ func newFinder() *signs.Finder {
 	return signs.New(
 		slices.Concat(input.FailureSigns, []string{"Exception in thread", "Replacing thread in", "Failed to punctuate", "Failed to commit"}),
 		input.ErrorStateSigns,
-		slices.Concat(input.WarningSigns, []string{"streams.errors.", pollTimeoutSign}),
+		slices.Concat(input.WarningSigns, []string{pollTimeoutSign}),
 		[]string{"Config values:"},
 		[]string{"Handle new assignment", "New active tasks:", "Shutdown complete"},
 		[]string{"REBALANCING to RUNNING"},
@@ -74,6 +74,7 @@ type logReader struct {
 	Log
 	signs    *signs.Finder
 	number   int
+	raw      string            // the line as the file has it
 	dump     map[string]string // the StreamsConfig that is being logged
 	dumpLeft int
 	assigned Assignment // the one that is being logged
@@ -107,6 +108,7 @@ func readLog(text string, mention func(line string), progress func(float64)) *Lo
 		if found&(1<<clientSign-1) == 0 && r.dump == nil && r.trace == nil {
 			continue
 		}
+		r.raw = line
 		if whole := unpacked(line); whole == line {
 			r.readLine(line, found)
 		} else {
@@ -129,6 +131,9 @@ func (r *logReader) readLine(line string, found signs.Set) {
 	}
 	if r.trace == nil && (isFailure || found.Has(warningSign)) {
 		r.trace = newTrace(line, r.number, isFailure, isErrorState)
+		if r.trace != nil && r.trace.Instance == "" {
+			r.trace.container = containerIn(r.raw)
+		}
 	}
 	switch {
 	case found.Has(dumpSign):
@@ -172,8 +177,11 @@ func (r *logReader) endTrace() {
 			suspect.role = mayBeCause
 			r.entries = append(r.entries, suspect)
 		}
-	case t.level != "":
+	case t.level == "":
+	case hasLogger(t.firstLine) || isOfOtherClient(t.firstLine):
 		r.NotExamined++
+	default:
+		r.notices.add(t)
 	}
 }
 
@@ -185,6 +193,9 @@ func (r *logReader) readSetting(line string) {
 		}
 	}
 	if id := r.dump["application.id"]; id != "" {
+		if client := word(line, "client.id = "); client != "" && !strings.Contains(line, ".client.id") {
+			r.client(client).Group = id
+		}
 		r.Settings[id] = r.dump
 		r.started[id] = cmp.Or(r.started[id], r.number)
 	}

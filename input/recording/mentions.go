@@ -13,7 +13,7 @@ import (
 // A log or a scrape that names a topic or a store anywhere is a reason not to delete it, whatever the line says.
 var (
 	internalEndings = []string{"-changelog", "-repartition", "-subscription-re"}
-	storeStarts     = []string{"tate store ", "Opening store ", `state_id="`}
+	storeStarts     = []string{"tore ", `state_id="`}
 	mentionSigns    = slices.Concat(internalEndings, storeStarts)
 )
 
@@ -35,8 +35,11 @@ func (m mentions) read(line string) {
 		}
 	}
 	for _, start := range storeStarts {
-		if store := word(line, start); store != "" {
+		for _, rest, found := strings.Cut(line, start); found; _, rest, found = strings.Cut(rest, start) {
+			store := word(" "+strings.TrimLeft(rest, `['"\`), " ")
 			m.stores[store] = true
+			// A segment of a window store has its time after the store's name.
+			m.stores[strings.TrimSuffix(strings.TrimRight(store, "0123456789"), ".")] = true
 		}
 	}
 }

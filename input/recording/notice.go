@@ -25,6 +25,8 @@ type Notice struct {
 	Task string `json:"task,omitempty"`
 
 	IsPollTimeout bool `json:"isPollTimeout,omitempty"`
+	// HasNoLogger says that nothing in the entry shows whether it is from Kafka Streams. It stands for all such entries.
+	HasNoLogger bool `json:"hasNoLogger,omitempty"`
 	// IsMixed says that it stands for all wordings past MostNotices.
 	IsMixed bool `json:"isMixed,omitempty"`
 
@@ -34,10 +36,12 @@ type Notice struct {
 	First    string `json:"first,omitempty"`
 	Last     string `json:"last,omitempty"`
 
-	thread    string
+	origin
 	problem   Problem
 	lastLine  int
 	isStartUp bool
+	// isWaiting says that it is about the internal topics alone, which Kafka Streams is about to create.
+	isWaiting bool
 	isEcho    bool
 }
 
@@ -53,8 +57,16 @@ var adviceSigns = []string{
 	"supplied but isn't a known config", "supplied but are not used yet",
 }
 
-// startUpSigns are in the warnings of a client that waits for its internal topics. They matter only if it never gets to RUNNING.
+// startUpSigns are in the warnings of a client that waits for topics. A wait for internal ones matters only if it never ends.
 var startUpSigns = []string{"UNKNOWN_TOPIC_OR_PARTITION", "Internal topics are missing", "Assignment delayed due to the configured"}
+
+// missesOwnTopic reports whether the broker has called a topic unknown that is not an internal one.
+func missesOwnTopic(line string) bool {
+	parts := strings.Split(line, "=UNKNOWN_TOPIC_OR_PARTITION")
+	return slices.ContainsFunc(parts[:len(parts)-1], func(before string) bool {
+		return !input.ContainsAny(before[strings.LastIndexAny(before, "{ ")+1:], internalEndings...)
+	})
+}
 
 // echoSigns are in the entries that Kafka logs beside a failure, and that add nothing to it.
 var echoSigns = []string{"exception handler is set to fail upon", "Returning an error assignment"}
@@ -86,19 +98,20 @@ func (ns *notices) add(t *trace) {
 	}
 	n := &Notice{
 		Level: t.level, Logger: t.logger, Wording: wordingOf(t.text), Text: t.text, Class: t.Class, Frame: t.Frame, Task: t.Task,
-		Instance: t.Instance, Line: t.Line, First: t.First, thread: t.thread, problem: t.Problem,
-		IsPollTimeout: t.isPollTimeout(),
-		isStartUp:     t.level != input.Error && input.ContainsAny(t.firstLine, startUpSigns...),
-		isEcho:        input.ContainsAny(t.firstLine, echoSigns...),
+		Instance: t.Instance, Line: t.Line, First: t.First, origin: t.origin, problem: t.Problem,
+		IsPollTimeout: t.isPollTimeout(), HasNoLogger: !t.isOfStreams(),
+		isStartUp: t.level != input.Error && input.ContainsAny(t.firstLine, startUpSigns...),
+		isEcho:    input.ContainsAny(t.firstLine, echoSigns...),
 	}
 	if len(ns.byWording) >= MostNotices && !ns.byWording[n.Key()] && !n.IsPollTimeout {
 		n.IsMixed = true
 		n.isStartUp = false
 	}
 	ns.byWording[n.Key()] = true
-	key := n.Key() + "\x00" + cmp.Or(n.Instance, n.thread)
-	if n.isStartUp {
-		key += "\x00start-up"
+	key := n.Key() + "\x00" + cmp.Or(n.Instance, n.thread+"\x00"+n.container)
+	n.isWaiting = n.isStartUp && !missesOwnTopic(t.firstLine)
+	if n.isWaiting {
+		key += "\x00waiting"
 	}
 	if ns.byKey[key] == nil {
 		ns.byKey[key] = n
@@ -117,6 +130,8 @@ func (n *Notice) Key() string {
 	switch {
 	case n.IsPollTimeout:
 		return pollTimeoutSign
+	case n.HasNoLogger:
+		return "no logger " + string(n.Level)
 	case n.IsMixed:
 		return string(n.Level)
 	}
@@ -124,7 +139,7 @@ func (n *Notice) Key() string {
 }
 
 // list leaves out what a start-up explains, and what only repeats a failure of the same application.
-func (ns *notices) list(log *Log, complete func(string) string) []*Notice {
+func (ns *notices) list(log *Log, complete func(origin) string) []*Notice {
 	byOwner := map[string]*causes{}
 	for _, f := range log.Failures {
 		for _, owner := range []string{log.ownerOf(f.Instance), ""} {
@@ -135,13 +150,13 @@ func (ns *notices) list(log *Log, complete func(string) string) []*Notice {
 		}
 	}
 	return slices.DeleteFunc(ns.all, func(n *Notice) bool {
-		n.Instance = strings.Clone(cmp.Or(n.Instance, complete(n.thread)))
+		n.Instance = strings.Clone(cmp.Or(n.Instance, complete(n.origin)))
 		n.Text, n.Wording = printable(n.Text), printable(n.Wording)
-		if client := log.Clients[n.Instance]; n.isStartUp && client != nil && client.LastAtWork > n.lastLine {
+		if client := log.Clients[n.Instance]; n.isWaiting && client != nil && client.LastAtWork > n.lastLine {
 			return true
 		}
 		known := byOwner[log.ownerOf(n.Instance)]
-		return known != nil && !n.IsMixed && !n.IsPollTimeout && known.explain(n)
+		return known != nil && !n.IsMixed && !n.HasNoLogger && !n.IsPollTimeout && known.explain(n)
 	})
 }
 

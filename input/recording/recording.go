@@ -44,7 +44,7 @@ type Recording struct {
 	NamedStores []string `json:"namedStores,omitempty"`
 	// Changing are the topics whose offsets or sizes differ between two outputs of one tool in this file.
 	Changing []string `json:"changing,omitempty"`
-	// Unread says why a table in a log could not be read.
+	// Unread says why the file, or a table in a log, could not be read.
 	Unread []string `json:"unread,omitempty"`
 
 	Project []Listed `json:"project,omitempty"`
@@ -66,7 +66,7 @@ func (r *Recording) Is(kind input.Kind) bool { return slices.Contains(r.Kinds, k
 
 // IsOfRunning is false for a file that has only descriptions or settings.
 func (r *Recording) IsOfRunning() bool {
-	return len(r.Kinds) > 1 || !r.Is(input.Descriptions) && !r.Is(input.Config)
+	return len(r.Kinds) > 1 || len(r.Kinds) == 1 && !r.Is(input.Descriptions) && !r.Is(input.Config)
 }
 
 // NamesTopics reports whether it tells which topics the cluster has.
@@ -86,6 +86,11 @@ func OnlyTopics(all []*Recording) []*Recording {
 // ErrUnknown is for a file that is none of the kinds.
 var ErrUnknown = errors.New("it is no description, Kafka Streams log, Prometheus text of Kafka’s clients, or output of kafka-topics, kafka-consumer-groups, kafka-streams-groups, kafka-log-dirs or kafka-get-offsets. A table needs its heading")
 
+// Unreadable stands for a file that could not be read. What it would show is unknown, so it stops any delete command.
+func Unreadable(name string, err error) *Recording {
+	return &Recording{File: name, Sum: name, Kinds: []input.Kind{}, Unread: []string{err.Error()}}
+}
+
 // Read knows a file by its content. It tells progress, if that is not nil, how much of a log it has read.
 func Read(file input.File, progress func(share float64)) (*Recording, error) {
 	if len(file.Text) > describe.MaxBytes {
@@ -97,7 +102,8 @@ func Read(file input.File, progress func(share float64)) (*Recording, error) {
 	if strings.HasPrefix(file.Text, "\x1f") {
 		return nil, errors.New("it is packed with gzip; unpack it first")
 	}
-	text := strings.TrimPrefix(file.Text, "\ufeff")
+	// A copy from a chat or a web page has no-break spaces.
+	text := strings.ReplaceAll(strings.TrimPrefix(file.Text, "\ufeff"), "\u00a0", " ")
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
@@ -119,7 +125,7 @@ func Read(file input.File, progress func(share float64)) (*Recording, error) {
 	case err == nil:
 		r.Applications, r.Kinds = apps, append(r.Kinds, input.Descriptions)
 		if r.Log != nil {
-			r.Log.placeDescriptions(apps)
+			r.Log.placeDescriptions(apps, text)
 		}
 	case r.Kinds != nil: // a log may speak of a sub-topology
 	case hasDescription || input.KindOf(text) != input.Descriptions:

@@ -87,6 +87,8 @@ var secrets = sync.OnceValue(func() (all []*regexp.Regexp) {
 		`((?:^| )(?:--?` + name + `|-u|--user|-p) +)` + value,
 		`(\b(?:identified by|with password) +)` + value,
 		`(\b(?:` + long + `|api key|access key|pin)s? +(?:is +|was +)?)(?:"[^"]*"|'[^']*'|\[[^\]]*\]|\S*[\d_!@#$%^*+-]\S*)`,
+		`(\bpassword +(?:is|was) +)\S+`,
+		`(^|[^\d-])(?:\d{4}[ -]?){3}\d{3,4}(?P<after>\b)`,
 		`(\b(?:Basic|Bearer) +)[\w+/=.~-]{8,}`,
 		`(^|\W)eyJ[\w-]+\.[\w.-]+`,
 	} {

@@ -48,9 +48,10 @@ type trace struct {
 	voice    voice
 	sureness int
 
-	// These are from its first line. thread is the client id in the thread's name, which may be cut short.
-	firstLine, text, logger, thread string
-	level                           input.Level
+	// These are from its first line.
+	firstLine, text, logger string
+	level                   input.Level
+	origin
 
 	// These are for the exception whose frames are being read.
 	steps     []string
@@ -80,8 +81,8 @@ func voiceOf(line string) voice {
 // newTrace is nil for a line that starts nothing of interest.
 func newTrace(line string, number int, hasSign, isErrorState bool) *trace {
 	t := &trace{firstLine: line, hasSign: hasSign, isErrorState: isErrorState}
-	t.level, t.text = input.LevelOf(line)
-	if !hasSign && (t.level == input.Info || t.level == "" && thrownIn(line) == "" && !t.isPollTimeout()) {
+	t.level, t.text = levelIn(line)
+	if !hasSign && (t.level == input.Info || t.level == "" && !isOwnException(thrownIn(line)) && !t.isPollTimeout()) {
 		return nil
 	}
 	t.Failure = Failure{Line: number, First: timeIn(line), Instance: clientIn(line), Task: taskIn(line)}
@@ -106,6 +107,10 @@ func newTrace(line string, number int, hasSign, isErrorState bool) *trace {
 	return t
 }
 
+func isOwnException(thrown string) bool {
+	return strings.HasPrefix(thrown, "org.apache.kafka.streams.")
+}
+
 // isPollTimeout is false of the line that gives the timeout as the reason for leaving the group, as that would count it twice.
 func (t *trace) isPollTimeout() bool {
 	return strings.Contains(t.firstLine, pollTimeoutSign) && !input.ContainsAny(t.firstLine, "LeaveGroup", "leave group")
@@ -113,6 +118,9 @@ func (t *trace) isPollTimeout() bool {
 
 // isOfStreams is true also of what a client's consumer, producer or admin client has logged.
 func (t *trace) isOfStreams() bool {
+	if isOfOtherClient(t.firstLine) {
+		return false
+	}
 	isKafkaOnItsThread := t.logger != "" && input.ContainsAny(t.firstLine, threadEndings...)
 	return t.isFromStreams || t.Instance != "" || t.Task != "" || isKafkaOnItsThread || t.isPollTimeout() ||
 		input.ContainsAny(t.firstLine, input.StreamsPrefixes...) || strings.HasPrefix(t.text, "Skipping record")
@@ -121,7 +129,10 @@ func (t *trace) isOfStreams() bool {
 // isFailure reports whether it is one that Topolens knows.
 func (t *trace) isFailure() bool {
 	isOwn := t.voice == clientVoice && (t.isOfStreams() || strings.Contains(t.firstLine, "during processing")) || t.isStreams
-	return t.isErrorState || t.hasSign && (t.Offset != nil || t.Task != "" || t.Problem != "" || isOwn)
+	if t.isErrorState || t.Class == input.OutOfMemory {
+		return true
+	}
+	return t.hasSign && !isOfOtherClient(t.firstLine) && (t.Offset != nil || t.Task != "" || t.Problem != "" || isOwn)
 }
 
 func (t *trace) asEntry() *entry {
@@ -131,7 +142,7 @@ func (t *trace) asEntry() *entry {
 	if t.hasFrames && t.sureness == fromHeading { // it has no cause of its own
 		t.sureness = fromCausedBy
 	}
-	e := &entry{incident: incident{Failure: t.Failure, sureness: t.sureness}, thread: t.thread}
+	e := &entry{incident: incident{Failure: t.Failure, sureness: t.sureness}, origin: t.origin}
 	e.heard[t.voice] = 1
 	e.Last = e.First
 	if t.isErrorState && t.voice == anyVoice {
@@ -202,7 +213,7 @@ func (t *trace) goesOn(line string, hasSign bool) bool {
 
 // startsEntry passes over a level that is only a word in an exception's message.
 func startsEntry(line string) bool {
-	level, rest := input.LevelOf(line)
+	level, rest := levelIn(line)
 	return level != "" && len(thrownIn(line)) <= len(rest)
 }
 
@@ -238,6 +249,8 @@ func (t *trace) readMessage(line string) {
 	case strings.Contains(thrown, "Exception caught "), strings.Contains(thrown, "Error encountered sending record"): // these only say where
 	case thrown != "" && t.sureness < fromHeading:
 		t.setCause(thrown, fromHeading)
+	case t.sureness == 0 && strings.Contains(line, input.OutOfMemory): // as the JVM prints it when it cannot print more
+		t.setCause(input.OutOfMemory, fromHeading)
 	case t.sureness == 0 && t.Problem != "":
 		t.setCause(line[strings.LastIndex(line[:problemAt(line)], "] ")+1:], fromMessage)
 	}

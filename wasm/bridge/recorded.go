@@ -39,15 +39,24 @@ type joinKey struct {
 	id       string
 }
 
+// RecordingRead goes with a recording in the body.
+type RecordingRead struct {
+	// Damage says why the file could not be read. The page holds it all the same, as it might have shown that a topic is in use.
+	Damage string `json:"damage,omitempty"`
+}
+
 // readRecording puts what the text "probe" tells into the body. The page keeps that, and lets go of the text.
-func (b *Bridge) readRecording(req Request) (struct{}, error) {
+func (b *Bridge) readRecording(req Request) (answer RecordingRead, _ error) {
 	r, err := recording.Read(input.File{Name: req.Name, Text: b.texts["probe"].content}, b.OnProgress)
+	if errors.Is(err, recording.ErrUnknown) {
+		return answer, err
+	}
 	if err != nil {
-		return struct{}{}, err
+		r, answer.Damage = recording.Unreadable(req.Name, err), err.Error()
 	}
 	encoded, err := json.Marshal(r)
 	b.body = string(encoded)
-	return struct{}{}, err
+	return answer, err
 }
 
 func (b *Bridge) recordings() ([]*recording.Recording, error) {

@@ -41,6 +41,7 @@ export function setUpRecordings(shell, onChange) {
           const answer = await engine.ask("read", { probe: text }, { op: "read-recording", name });
           if (!answer) return undefined;
           recordings.push(JSON.parse(answer.body));
+          if (answer.damage) unread.push({ name, text: "", error: answer.damage });
         } catch (error) {
           if (!(error instanceof Refused)) throw error;
           unread.push({ name, text: "", error: error.message });
@@ -64,7 +65,7 @@ export function setUpRecordings(shell, onChange) {
       for (let n = 2; all.some(({ file }) => file === recording.file); n++) recording.file = `${name} (${n})`;
       all.push(recording);
     }
-    refused = unread;
+    refused = unread.filter(({ name }) => !recordings.some(({ file }) => file.startsWith(name)));
     hold(all);
   }
 

@@ -172,7 +172,7 @@ test("files that come one after another add up, and one of another application i
   await expect(figure(page, "Lag")).toHaveText("3,002");
   await expect(figure(page, "Failure")).toHaveText("1");
   await pick(page, path("testdata/running/eos/pod-b.log"));
-  await expect(page.locator("#recording-list .wrong")).toContainText("It is of ledger");
+  await expect(page.locator("#recording-list .wrong")).toContainText("It belongs to ledger");
   await expect(figure(page, "Lag")).toHaveText("3,002");
 });
 
