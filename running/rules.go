@@ -59,7 +59,8 @@ var (
 		"Open the log at that line. To settle it, add the table of the group’s members, or put the thread’s name (%t) into the log’s layout.")
 	wrongPartitions = register(Failed, "wrong-partitions", finding.Error, "An internal topic has the wrong partition count",
 		"Kafka Streams never resizes an internal topic. It needs another size when an input has been given more partitions.",
-		"Stop every instance and reset the application: topolens provision --format reset, or Clean-up in the page."+
+		"If a new version changed the count, roll it back. If an input was given more partitions, stop every instance and reset the application: "+
+			"topolens provision --format reset, or Clean-up in the page."+
 			rules.ResetCost+" Adding partitions to a changelog would leave its keys in the wrong tasks.")
 	missingSource = register(Failed, "missing-source-topic", finding.Error, "A source topic does not exist",
 		"Kafka Streams creates only its internal topics, and assigns no task while an input is missing.",

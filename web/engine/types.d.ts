@@ -27,7 +27,7 @@ export interface Answers {
   "open-link": Linked;
   "practise": object;
   "provision": Provisioned;
-  "read-recording": object;
+  "read-recording": RecordingRead;
   "recognise": Recognised;
   "running": Ran;
   "save": Edited;
@@ -537,6 +537,10 @@ export interface Range {
 
 export interface Recognised {
   likeness: string;
+}
+
+export interface RecordingRead {
+  damage?: string;
 }
 
 export interface Refusal {
