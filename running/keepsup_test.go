@@ -1,0 +1,67 @@
+package running_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestADescriptionThatLacksAnInputNeverKeepsUp(t *testing.T) {
+	if in := small(t).with("lag", lagTable("app parcels 0 m", "app returns 5000 -")).without("topics.txt", "parcels").inspect(t, "app"); *in.MoreInstances != "no" {
+		t.Error("the offsets of a former input:", in.Answers.Slow)
+	}
+	for name, c := range map[string]struct {
+		file string
+		lag  float64
+	}{
+		"a member lags":            {lagTable("app parcels 0 m", "app returns 5000 m"), 5000},
+		"a member does not lag":    {lagTable("app parcels 0 m", "app returns 0 m"), 0},
+		"a repartition topic lags": {lagTable("app parcels 0 m", "app app-by-day-repartition 5000 m"), 5000},
+		"a streams group lags":     {"GROUP TOPIC PARTITION OFFSET-LAG\napp parcels 0 0\napp returns 0 5000\n", 5000},
+		"a task of another sub-topology": {"GROUP TOPIC PARTITION OFFSET-LAG\napp parcels 0 0\n" +
+			"GROUP MEMBER PROCESS CLIENT-ID ASSIGNMENTS\napp m 78c944e1-6b96-4ccf-a664-091128235c95 c ACTIVE: 0:[0]; 1:[0];\n", 0},
+		"its log subscribes to more": {lagTable("app parcels 0 m") +
+			"INFO [Consumer clientId=app" + process + "-StreamThread-1-consumer, groupId=app] Subscribed to topic(s): parcels, returns (a.B)\n", 0},
+	} {
+		in := files{"topology": small(t)["topology.txt"], "lag": c.file}.inspect(t, "app")
+		isCalm := in.MoreInstances != nil && *in.MoreInstances == "no" || strings.Contains(in.Answers.Slow, "keeps up")
+		if isCalm || len(found(in, "contradicting-files")) != 1 || in.Totals.Lag.Least() != c.lag {
+			t.Error(name, in.Answers.Slow, in.Totals.Lag, in.Findings)
+		}
+	}
+	byPattern := files{"topology": strings.Replace(small(t)["topology.txt"], "[parcels]", "par.*", 1)}
+	for topic, misfits := range map[string]int{"parts": 0, "returns": 1} {
+		if in := byPattern.with("lag", lagTable("app parcels 0 m", "app "+topic+" 0 m")).inspect(t, "app"); len(found(in, "contradicting-files")) != misfits {
+			t.Error(topic, in.Findings)
+		}
+	}
+}
+
+func TestItKeepsUpOnlyIfNothingCastsDoubt(t *testing.T) {
+	calm := func() files { return files{"topology": small(t)["topology.txt"], "lag": lagTable("app parcels 0 m")} }
+	scrape := func(lag string) string {
+		return `kafka_consumer_fetch_manager_records_lag{client_id="app-1-StreamThread-1-consumer",partition="0",topic="parcels"} ` + lag + "\n"
+	}
+	evicted := "WARN [Consumer clientId=app-1-StreamThread-1-consumer, groupId=app] consumer poll timeout has expired.\n"
+	for name, c := range map[string]struct {
+		files   files
+		keepsUp bool
+	}{
+		"the table alone":          {calm(), true},
+		"a few more offsets":       {calm().with("offsets", "parcels:0:9999\n"), true},
+		"many more offsets":        {calm().with("offsets", "parcels:0:10000\n"), false},
+		"a scrape with little lag": {calm().with("prom", scrape("999")), true},
+		"a scrape with much lag":   {calm().with("prom", scrape("1000")), false},
+		"a rebalance":              {calm().appended("lag", "Warning: Consumer group 'app' is rebalancing.\n"), false},
+		"no member":                {calm().appended("lag", "Consumer group 'app' has no active members.\n"), false},
+		"a poll timeout":           {calm().with("log", evicted), false},
+		"an offset past the end":   {calm().with("lag", lagTable("app parcels -4995 m")), false},
+		"an offset just past it":   {calm().with("lag", lagTable("app parcels -2 m")), true},
+		"nothing is committed":     {calm().with("later", strings.Replace(lagTable("app parcels 50 m"), "9000", "9050", 1)), false},
+		"something is committed":   {calm().with("later", strings.Replace(lagTable("app parcels 10 m"), "9000", "9050", 1)), true},
+		"a partition has no row":   {calm().with("topics", small(t)["topics.txt"]), false},
+	} {
+		if in := c.files.inspect(t, "app"); (in.MoreInstances != nil) != c.keepsUp || strings.Contains(in.Answers.Slow, "keeps up") != c.keepsUp {
+			t.Error(name, in.Answers.Slow)
+		}
+	}
+}
