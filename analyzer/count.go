@@ -115,7 +115,8 @@ func (c Count) Larger(other Count) Count {
 }
 
 func (c Count) equal(other Count) bool {
-	return c.Low == other.Low && c.High == other.High && c.unknown == other.unknown && c.ID() == other.ID() && c.calls.Sum() == other.calls.Sum()
+	return c.Low == other.Low && c.High == other.High && c.unknown == other.unknown && c.ID() == other.ID() &&
+		c.calls.Sum() == other.calls.Sum()
 }
 
 // Sum writes counts added up, with each that recurs as a multiple.

@@ -78,8 +78,10 @@ func TestTheCleanUpRewindsPatternsAndSkipsOnlyWhatItWillWriteAgain(t *testing.T)
 		text, topicsOfSink, shared string
 		want                       []string // nil if it must stop
 	}{
-		"pattern":                {pattern, "", "", []string{earliest + "--all-topics"}},
-		"pattern over an output": {pattern, "eu.clicks-1,other", "none", []string{earliest + "--all-topics", latest + "--topic eu.clicks-1"}},
+		"pattern": {pattern, "", "", []string{earliest + "--all-topics"}},
+		"pattern over an output": {
+			pattern, "eu.clicks-1,other", "none", []string{earliest + "--all-topics", latest + "--topic eu.clicks-1"},
+		},
 		"one of two is shared": {
 			pattern, "eu.clicks-1,eu.clicks-12", "eu.clicks-12",
 			[]string{earliest + "--all-topics", latest + "--topic eu.clicks-1", earliest + "--topic eu.clicks-12"},

@@ -109,7 +109,8 @@ func (d *Diff) restart(steps *stepList) {
 	steps.say("Stop every instance. Do not roll.")
 	switch {
 	case mustReset:
-		steps.list("Reset the application."+rules.ResetCost+howToReset+" These internal topics keep their names, and no longer fit:", p.Reset)
+		steps.list("Reset the application."+rules.ResetCost+howToReset+
+			" These internal topics keep their names, and no longer fit:", p.Reset)
 		steps.say(wipe + ".")
 	case len(p.MayNeedReset) > 0:
 		steps.list("Do not reset on a guess. The text does not show whether the internal topics below still fit: the changes that name "+

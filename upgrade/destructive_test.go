@@ -74,19 +74,21 @@ func TestAResetNeedsAKeptTopicThatDoesNotFit(t *testing.T) {
 		shown, guessed string
 		wipes          bool
 	}{
-		"other keys":             {"<a MAP |s REDUCE[s]", "<a MAP KEY-SELECT |s REDUCE[s]", none, none, "app-s-changelog", "", true},
-		"other records":          {"<a =a eu REDUCE[s]; @a us >o", "<a =a us REDUCE[s]; @a eu >o", none, none, "app-s-changelog", "", true},
-		"swapped stores":         {"<a REDUCE[s] >x; <b REDUCE[t] >y", "<a REDUCE[t] >x; <b REDUCE[s] >y", none, none, "app-s-changelog app-t-changelog", "", true},
+		"other keys":    {"<a MAP |s REDUCE[s]", "<a MAP KEY-SELECT |s REDUCE[s]", none, none, "app-s-changelog", "", true},
+		"other records": {"<a =a eu REDUCE[s]; @a us >o", "<a =a us REDUCE[s]; @a eu >o", none, none, "app-s-changelog", "", true},
+		"swapped stores": {"<a REDUCE[s] >x; <b REDUCE[t] >y", "<a REDUCE[t] >x; <b REDUCE[s] >y", none, none,
+			"app-s-changelog app-t-changelog", "", true},
 		"another kind":           {sum, sum, kind("key-value"), kind("window"), "app-s-changelog", "", true},
 		"another size":           {sum, sum, all(3), all(6), "app-s-changelog", "", true},
 		"a size that may be set": {"<a |r REDUCE[s]", "<a |r REDUCE[s]", all(3), all(6), "", "app-r-repartition app-s-changelog", false},
-		"other keys, no log":     {"<a MAP |s REDUCE[s]", "<a MAP KEY-SELECT |s REDUCE[s]", kind("unlogged"), kind("unlogged"), "", "", false},
-		"loses its changelog":    {sum, sum, none, kind("unlogged"), "", "", false},
-		"gains a changelog":      {sum, sum, kind("unlogged"), none, "", "", false},
-		"becomes versioned":      {sum, sum, kind("key-value"), kind("versioned"), "", "", true},
-		"a longer retention":     {sum, sum, kind("window:1h"), kind("window:2h"), "", "", true},
-		"renamed":                {sum, "<a AGGREGATE[t] >o", none, none, "", "", false},
-		"a key that may change":  {"<a MAP |r REDUCE[s]", "<a MAP tidy |r REDUCE[s]", none, none, "", "", false},
+		"other keys, no log": {"<a MAP |s REDUCE[s]", "<a MAP KEY-SELECT |s REDUCE[s]", kind("unlogged"), kind("unlogged"), "",
+			"", false},
+		"loses its changelog":   {sum, sum, none, kind("unlogged"), "", "", false},
+		"gains a changelog":     {sum, sum, kind("unlogged"), none, "", "", false},
+		"becomes versioned":     {sum, sum, kind("key-value"), kind("versioned"), "", "", true},
+		"a longer retention":    {sum, sum, kind("window:1h"), kind("window:2h"), "", "", true},
+		"renamed":               {sum, "<a AGGREGATE[t] >o", none, none, "", "", false},
+		"a key that may change": {"<a MAP |r REDUCE[s]", "<a MAP tidy |r REDUCE[s]", none, none, "", "", false},
 	} {
 		d := diffOfApps(t, appOf(sketch(c.old), c.before), appOf(sketch(c.updated), c.after))
 		if p := d.Plan; p.WipeLocalState != c.wipes || p.Rolling || (stepThatSays(d, "wipe").Text != "") != c.wipes {
@@ -128,8 +130,15 @@ func TestOnlyWhatIsShownToBeUnusedIsDeletedOrRevoked(t *testing.T) {
 	}{
 		"a store goes":          {old: appSketched(sum), updated: appSketched("<a >o"), removed: wholeLog},
 		"read as a global":      {old: appSketched(sum), updated: appSketched("<a >o; !" + changelog), removed: writeLog, kept: changelog},
-		"written as an output":  {old: appSketched(sum), updated: appSketched("<a >o >" + changelog), removed: readLog, kept: changelog},
-		"read by a pattern":     {old: appSketched(sum), updated: withPattern("<a >o; <PATTERN >o", ".*-changelog"), removed: writeLog, kept: changelog},
+		"beside one that stays": {old: appSketched("<a REDUCE[t] REDUCE[s] >o"), updated: appSketched("<a REDUCE[t] >o"), removed: wholeLog},
+		"a repartition goes":    {old: appSketched("<a |r >o"), updated: appSketched("<a >o"), removed: aclsOfRepartition("r")},
+		"said to be a repartition": {
+			old:     appOf(sketch(hop), analyzer.Settings{Topics: map[string]string{"hop-repartition": analyzer.AskedTopic}}),
+			updated: appSketched("<a PEEK >o"), removed: aclsOfRepartition("hop"),
+		},
+		"written as an output": {old: appSketched(sum), updated: appSketched("<a >o >" + changelog), removed: readLog, kept: changelog},
+		"read by a pattern": {old: appSketched(sum), updated: withPattern("<a >o; <PATTERN >o", ".*-changelog"),
+			removed: writeLog, kept: changelog},
 		"not that pattern":      {old: appSketched(sum), updated: withPattern("<a >o; <PATTERN >o", "other-.*"), removed: wholeLog},
 		"an input in a pattern": {old: appSketched("<eu-1 >o"), updated: withPattern("<PATTERN >o", "(eu|us)-[0-9]")},
 		"read by a plain consumer": {
@@ -141,14 +150,16 @@ func TestOnlyWhatIsShownToBeUnusedIsDeletedOrRevoked(t *testing.T) {
 			updated: with(appSketched("<a >o"), func(app *workspace.Application) { app.Writes = []string{"p"} }),
 		},
 		"now the dead-letter topic": {
-			old:     appSketched("<a >o >p"),
-			updated: with(appSketched("<a >o"), func(app *workspace.Application) { app.Provision = provision.Options{DeadLetterTopic: "p"} }),
+			old: appSketched("<a >o >p"),
+			updated: with(appSketched("<a >o"),
+				func(app *workspace.Application) { app.Provision = provision.Options{DeadLetterTopic: "p"} }),
 		},
 		"a pattern only Java reads": {
 			old: appSketched("<a,b REDUCE[s] >o"), updated: withPattern("<a >o; <PATTERN >o", "(?!x).*"),
 			doubted: changelog + ", Read on b, " + readLog + ", " + writeLog, reason: "cannot evaluate",
 		},
-		"a pattern goes": {old: withPattern("<PATTERN >o", "eu-.*"), updated: appSketched("<eu-1 >o"), doubted: "Read on eu-*", reason: "several topics"},
+		"a pattern goes": {old: withPattern("<PATTERN >o", "eu-.*"), updated: appSketched("<eu-1 >o"), doubted: "Read on eu-*",
+			reason: "several topics"},
 		"a dynamic sink": {
 			old: appSketched("<a,b >o"), updated: appOf(dynamic, analyzer.Settings{}),
 			removed: "Read on b", doubted: "Write on o", reason: "at run time",
@@ -165,7 +176,8 @@ func TestOnlyWhatIsShownToBeUnusedIsDeletedOrRevoked(t *testing.T) {
 			old: appSketched(sum), updated: appOf(sketch(sum), analyzer.Settings{Stores: map[string]string{"s": "unlogged"}}),
 			doubted: wholeLog, reason: "your settings",
 		},
-		"internal by its name alone": {old: appSketched(hop), updated: appSketched("<a PEEK >o"), doubted: aclsOfRepartition("hop"), reason: "Only their names"},
+		"internal by its name alone": {old: appSketched(hop), updated: appSketched("<a PEEK >o"), doubted: aclsOfRepartition("hop"),
+			reason: "Only their names"},
 		"now taken for the user's": {
 			old: appSketched("<a |hop >o"), updated: appSketched("<a >o >hop-repartition; <b >p"),
 			doubted: aclsOfRepartition("hop"), reason: "no longer internal",
@@ -174,7 +186,8 @@ func TestOnlyWhatIsShownToBeUnusedIsDeletedOrRevoked(t *testing.T) {
 		d := diffOfApps(t, c.old, c.updated)
 		removed := slices.Concat(stepThatSays(d, "delete these").Items, stepThatSays(d, "revoke these").Items)
 		doubted := stepThatSays(d, "look unused")
-		got := [3]string{strings.Join(removed, ", "), strings.Join(stepThatSays(d, "still reads or writes").Items, ", "), strings.Join(doubted.Items, ", ")}
+		got := [3]string{strings.Join(removed, ", "), strings.Join(stepThatSays(d, "still reads or writes").Items, ", "),
+			strings.Join(doubted.Items, ", ")}
 		if want := [3]string{c.removed, c.kept, c.doubted}; got != want || !strings.Contains(doubted.Text, c.reason) {
 			t.Errorf("%s:\n got %q\nwant %q\n%s", name, got, want, doubted.Text)
 		}

@@ -28,8 +28,8 @@ type Diff struct {
 	Comparisons []*Comparison `json:"-"`
 }
 
-const diffUnknown = "The text cannot show serdes, window sizes, the partition count that a repartition() sets, what each step's code does, " +
-	"or whether logging or source-topic reuse changed. " +
+const diffUnknown = "The text cannot show serdes, window sizes, the partition count that a repartition() sets, " +
+	"what each step's code does, or whether logging or source-topic reuse changed. " +
 	"A step that keeps its name is taken to do what it did, and look-alikes that nothing tells apart to be built in the same order."
 
 // Judge compares two versions of an application. The given options win over theirs. Named topologies are paired by name.

@@ -137,7 +137,7 @@ func (c *Comparison) trace(g *version) *keys {
 	})
 	comesAndGoes := func(v *vertex) bool {
 		isAutomatic := v.isInternal() && v.topic.Role == topology.Repartition && !g.IsMadeByRepartitionCall(v.topic)
-		return isAutomatic && v.partner == nil && v.whole == nil && v.parts == nil
+		return isAutomatic && v.partner == nil && !c.mergesIntoNew(v)
 	}
 	k.origins = g.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
 		switch {
@@ -231,11 +231,10 @@ func (c *Comparison) compareKeys() {
 			continue
 		}
 		writers, name := c.writersOfBoth(old, store), words.Quote(store.Name)
-		if gone := merged.replacedFor(both, writers); gone != nil && old.Name == store.Name {
-			change := c.aboutStores(old, store, "Store "+name+" may get other keys: its own key change, "+c.oneOf(gone)+
-				", is gone, and it now shares a key change and a repartition. The text does not show whether that key is the same.")
-			change.Ambiguous = true
-			c.add(keyMayChange, change)
+		if gone := merged.replacedFor(both, writers); gone != nil {
+			if old.Name == store.Name { // a renamed one gets its pin first
+				c.addMergedKey(old, store, gone)
+			}
 			continue
 		}
 		var facts []string

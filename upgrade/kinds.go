@@ -53,7 +53,8 @@ var (
 	storeRekeyed = register("store-rekeyed", Breaking, resets, "A store gets other keys",
 		"A store keeps its name, while its records are keyed or partitioned by something else.",
 		"stores keep their names, but get other keys. Their old entries would be in the wrong tasks, or under keys that no longer come.",
-		"Keep the key. If the two keys are in fact the same, and so is the partitioner, this is safe. If the key must change, "+renameAndReset)
+		"Keep the key. If the two keys are in fact the same, and so is the partitioner, this is safe. If the key must "+
+			"change, "+renameAndReset)
 	storeRewired = register("store-rewired", Breaking, resets, "Other records feed a store",
 		"A store keeps its name, while other records feed it.",
 		"stores would add other records to the state that they have.",

@@ -1,7 +1,10 @@
 package upgrade
 
 import (
+	"slices"
+
 	"topolens/internal/nameset"
+	"topolens/internal/words"
 	"topolens/topology"
 )
 
@@ -70,6 +73,7 @@ func partsOfEach(apart, joined *version) map[*vertex][]*vertex {
 	laterTopics := joined.gather(downstream, func(v *vertex) (*nameset.Set, bool) { return keyIf(v, isRepartition(v)), !v.isEnd() })
 
 	parts := map[*vertex][]*vertex{}
+	keysOfParts := map[*vertex]*nameset.Set{}
 	for _, v := range apart.vertices {
 		if !isRepartition(v) {
 			continue
@@ -81,9 +85,23 @@ func partsOfEach(apart, joined *version) map[*vertex][]*vertex {
 		if between := lastTopics.beyond(reader).Common(laterTopics.beyond(input)); between.Len() == 1 {
 			whole := byKey[between.First()]
 			parts[whole] = append(parts[whole], v)
+			keysOfParts[whole] = keysOfParts[whole].Union(keyIf(v, true))
 		}
 	}
+	// A topic behind another one is no part of it: it was there for a later key.
+	earlierTopics := apart.gather(upstream, func(v *vertex) (*nameset.Set, bool) { return keyIf(v, isRepartition(v)), !v.isEnd() })
+	for whole, all := range parts {
+		parts[whole] = slices.DeleteFunc(all, func(v *vertex) bool { return earlierTopics.beyond(v).Common(keysOfParts[whole]) != nil })
+	}
 	return parts
+}
+
+// mergesIntoNew is true of the parts and the whole of a merge into a topic that the old version lacks.
+func (c *Comparison) mergesIntoNew(v *vertex) bool {
+	if c.old.holds(v) {
+		return v.whole != nil && v.whole.partner == nil
+	}
+	return v.parts != nil && v.partner == nil
 }
 
 // mergedKeys knows the key changes that a merge into a new topic replaces with one. Two groupBy calls become one
@@ -97,7 +115,7 @@ func (c *Comparison) mergedKeys(both [2]*keys) *mergedKeys {
 	m := &mergedKeys{}
 	var replaced *nameset.Set
 	for _, whole := range c.updated.vertices {
-		if whole.parts != nil && whole.partner == nil {
+		if c.mergesIntoNew(whole) {
 			replaced = replaced.Union(both[0].origins.beyond(whole.parts...))
 			m.shared = m.shared.Union(both[1].origins.beyond(whole))
 		}
@@ -125,4 +143,11 @@ func (m *mergedKeys) replacedFor(both [2]*keys, writers [2][]*vertex) *nameset.S
 		return nil
 	}
 	return lost
+}
+
+func (c *Comparison) addMergedKey(old, store *topology.Store, gone *nameset.Set) {
+	change := c.aboutStores(old, store, "Store "+words.Quote(store.Name)+" may get other keys: its own key change, "+c.oneOf(gone)+
+		", is gone, and it now shares a key change and a repartition. The text does not show whether that key is the same.")
+	change.Ambiguous = true
+	c.add(keyMayChange, change)
 }

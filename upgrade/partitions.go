@@ -56,7 +56,8 @@ func (c *Comparison) compareSize(old, topic analyzer.InternalTopic, shifted *nam
 		if hidden := hiddenBefore.Union(hiddenAfter); hidden != nil {
 			change.Ambiguous = true
 			change.Message += " That assumes that the code sets no partition count for " + firstOf(hidden) + "."
-			change.Fix = "If it sets one with withNumberOfPartitions, give that count (--partitions TOPIC=N). If not: " + partitionsChanged.Fix
+			change.Fix = "If it sets one with withNumberOfPartitions, give that count (--partitions TOPIC=N). If not: " +
+				partitionsChanged.Fix
 		}
 		c.add(partitionsChanged, change.WithFacts(was.Facts()...).WithFacts(is.Facts()...))
 		return
@@ -69,7 +70,8 @@ func (c *Comparison) compareSize(old, topic analyzer.InternalTopic, shifted *nam
 			change.Message += " It also" + followsNow(was.Terms(), is.Terms()) + "."
 		}
 		change.Fix = "Look for withNumberOfPartitions in that repartition(). The text does not show it, and if it changes a size, " +
-			"the application fails at start-up. If it is there, give its count (--partitions TOPIC=N) and those of the inputs, and compare again."
+			"the application fails at start-up. If it is there, give its count (--partitions TOPIC=N) and those of the inputs, and " +
+			"compare again."
 	case known && (was.Low != is.Low || was.High != is.High):
 		change.Message = sizes
 		change.Fix = "Give the output of kafka-topics.sh --describe to settle it. If the size differs, the application fails at start-up."

@@ -1,8 +1,6 @@
 package upgrade
 
 import (
-	"slices"
-
 	"topolens/internal/words"
 	"topolens/workspace"
 )
@@ -19,7 +17,9 @@ func compareRecords(old, updated *workspace.Application, idIsGiven bool) (change
 	if old.Site != updated.Site && old.Site != "" && updated.Site != "" {
 		changes = append(changes, movedSite(old.Site, updated.Site))
 	}
-	return changes, slices.Concat(compareOutsideTopics(old.Reads, updated.Reads, false), compareOutsideTopics(old.Writes, updated.Writes, true))
+	outside = compareOutsideTopics(old.Reads, updated.Reads, false)
+	outside = append(outside, compareOutsideTopics(old.Writes, updated.Writes, true)...)
+	return changes, outside
 }
 
 // nameChanged is the change for an application that two catalogues call differently, where that may not be its id.

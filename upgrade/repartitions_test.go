@@ -79,7 +79,9 @@ func TestAHiddenCountIsToldOnlyWhereAKeptTopicFollowsIt(t *testing.T) {
 		for _, settings := range []analyzer.Settings{{}, {Partitions: map[string]int{analyzer.Any: 6}}} {
 			one, other := appOf(sketch(c[0]), settings), appOf(sketch(c[1]), settings)
 			for _, d := range []*upgrade.Diff{diffOfApps(t, one, other), diffOfApps(t, other, one)} {
-				told := slices.ContainsFunc(d.Changes, func(change upgrade.Change) bool { return strings.Contains(change.Fix, "withNumberOfPartitions") })
+				told := slices.ContainsFunc(d.Changes, func(change upgrade.Change) bool {
+					return strings.Contains(change.Fix, "withNumberOfPartitions")
+				})
 				if told != (c[2] != "") || told && topicsOfKind(d, "partitions-may-change") != c[2] {
 					t.Errorf("%s, with %v: %+v", name, settings.Partitions, d.Changes)
 				}
@@ -102,6 +104,20 @@ func TestRepartitionsThatMergeOrSplitAreDrained(t *testing.T) {
 		"beside a new named step": {
 			two, "<a KEY-SELECT log |both =k REDUCE[s] >o; @k FILTER REDUCE[t] >p", "x y", "s-changelog t-changelog",
 		},
+		"before stateless steps": {
+			"<a MAP =k |x one REDUCE[s]; @k |y two FOREACH", "<a MAP |both =k one REDUCE[s]; @k two FOREACH", "x y", "",
+		},
+		"across a step that moves": {
+			"<a MAP =k |x one REDUCE[s]; @k |y two REDUCE[t]", "<a MAP =k two |both =k one REDUCE[s]; @k REDUCE[t]", "x y",
+			"s-changelog t-changelog",
+		},
+		"before a join": {
+			"<t table[t]; <a MAP =k |x one REDUCE[s]; @k |y JOIN[t] MAP |z REDUCE[u]",
+			"<t table[t]; <a MAP |both =k one REDUCE[s]; @k JOIN[t] MAP |z REDUCE[u]", "x y", "",
+		},
+		"two named key changes become one": {
+			"<a =a first |x REDUCE[s] >o; @a second |y REDUCE[t] >p", "<a first |both =k REDUCE[s] >o; @k REDUCE[t] >p", "x y", "t-changelog",
+		},
 		"two key changes become one": {
 			"<a =a KEY-SELECT |x REDUCE[s] >o; @a FILTER KEY-SELECT |y REDUCE[t] >p", one, "x y", "t-changelog",
 		},
@@ -117,6 +133,16 @@ func TestRepartitionsThatMergeOrSplitAreDrained(t *testing.T) {
 	}
 }
 
+func TestAStoreThatAMergeRenamesGetsItsPin(t *testing.T) {
+	old := appSketched("<a =a KEY-SELECT |x REDUCE[s] >o; @a FILTER KEY-SELECT |y REDUCE[] >p")
+	d := diffOfApps(t, old, appSketched("<a KEY-SELECT |both =k REDUCE[s] >o; @k FILTER REDUCE[] >p"))
+	// The old version spends 12 numbers before it: a source, two key changes, a filter, a reduce, a sink and three for each topic.
+	want := []string{`Materialized.as("KSTREAM-REDUCE-STATE-STORE-0000000012")`}
+	if d.Verdict != upgrade.Breaking || !slices.Equal(d.Plan.Pins, want) {
+		t.Errorf("%s, with %q: %+v", d.Verdict, d.Plan.Pins, d.Changes)
+	}
+}
+
 func TestAMergeHidesNoLoss(t *testing.T) {
 	const twoKeys = "<a =a KEY-SELECT |x REDUCE[s] >o; @a MAP |y REDUCE[t] >p"
 	for name, c := range map[string][3]string{
@@ -126,10 +152,23 @@ func TestAMergeHidesNoLoss(t *testing.T) {
 		"a store moves to the topic of another key": {twoKeys, "<a KEY-SELECT |x =k REDUCE[s] >o; @k REDUCE[t] >p", "store-rekeyed"},
 		"a split brings a key change":               {"<a KEY-SELECT |both =k REDUCE[s] >o; @k REDUCE[t] >p", twoKeys, "store-rekeyed"},
 		"the second of two key changes goes": {
-			"<a KEY-SELECT =k |x REDUCE[s] >o; @k MAP |y REDUCE[t] >p", "<a KEY-SELECT |both =k REDUCE[s] >o; @k REDUCE[t] >p", "store-rekeyed",
+			"<a KEY-SELECT =k |x REDUCE[s] >o; @k MAP |y REDUCE[t] >p", "<a KEY-SELECT |both =k REDUCE[s] >o; @k REDUCE[t] >p",
+			"store-rekeyed",
 		},
 		"a key change is new": {
 			"<a MAP =k |x REDUCE[s] >o; @k |y REDUCE[t] >p", "<a MAP KEY-SELECT |both =k REDUCE[s] >o; @k REDUCE[t] >p", "store-rekeyed",
+		},
+		"a named key change goes, with the second of two topics in a row": {
+			"<a MAP |x REDUCE[s] pick |y REDUCE[t]", "<a MAP |x REDUCE[s] REDUCE[t]", "store-rekeyed",
+		},
+		"the same, and the first is renamed": {
+			"<a MAP |x REDUCE[s] pick |y REDUCE[t]", "<a MAP |z REDUCE[s] REDUCE[t]", "store-rekeyed",
+		},
+		"a named key change goes, with a topic beside one that stays": {
+			"<a MAP =k |x REDUCE[s] >o; @k pick |y REDUCE[t] >p", "<a MAP |x =k REDUCE[s] >o; @k REDUCE[t] >p", "store-rekeyed",
+		},
+		"a split brings a named step": {
+			"<a MAP |both =k REDUCE[s] >o; @k REDUCE[t] >p", "<a MAP =k |x REDUCE[s] >o; @k pick |y REDUCE[t] >p", "store-rekeyed",
 		},
 		"both are only renamed": {
 			"<a MAP =k |x REDUCE[s] >o; @k |y REDUCE[t] >p", "<a MAP =k |v REDUCE[s] >o; @k |w REDUCE[t] >p", "repartition-renamed",
@@ -138,7 +177,8 @@ func TestAMergeHidesNoLoss(t *testing.T) {
 			"<a MAP |x log =x; <b MAP |y +x REDUCE[s]", "<a MAP |z log =x; <b MAPVALUES +x REDUCE[s]", "repartition-renamed",
 		},
 		"the merged topic takes a third one's name": {
-			"<a MAP =k |x REDUCE[s] >o; @k |y REDUCE[t] >p; <b MAP |z REDUCE[u]", "<a MAP |z =k REDUCE[s] >o; @k REDUCE[t] >p; <b MAP |w REDUCE[u]",
+			"<a MAP =k |x REDUCE[s] >o; @k |y REDUCE[t] >p; <b MAP |z REDUCE[u]",
+			"<a MAP |z =k REDUCE[s] >o; @k REDUCE[t] >p; <b MAP |w REDUCE[u]",
 			"repartition-taken-over",
 		},
 	} {

@@ -103,7 +103,8 @@ func (c *Comparison) addWipe(k *kind, change Change, howToAvoid string) {
 	})
 	if unlogged >= 0 {
 		change.Severity = Breaking
-		change.Fix = howToAvoid + ": wiping the local state would empty " + words.Quote(c.New.Stores[unlogged].Name) + ", which has no changelog."
+		change.Fix = howToAvoid + ": wiping the local state would empty " + words.Quote(c.New.Stores[unlogged].Name) +
+			", which has no changelog."
 	}
 	c.add(k, change)
 }

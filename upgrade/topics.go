@@ -52,7 +52,8 @@ func (c *Comparison) compareInternalTopics() {
 	}
 	for _, v := range c.old.vertices {
 		if v.isInternal() && v.partner == nil {
-			c.add(repartitionRemoved, c.about(v, "The repartition topic "+words.Quote(c.Old.BareName(v.topic))+" is gone."+mergeNote(v, "now go through")))
+			c.add(repartitionRemoved, c.about(v, "The repartition topic "+words.Quote(c.Old.BareName(v.topic))+" is "+
+				"gone."+mergeNote(v, "now go through")))
 			c.mustDrain(v)
 		}
 	}

@@ -13,7 +13,8 @@ var partitionsDifferRule = Rule{
 		Severity: finding.Error,
 		Title:    "An internal topic that exists with the wrong size",
 		Reason:   "Kafka Streams never resizes an internal topic. If it finds one with another partition count than it needs, it fails at start-up. That usually follows a change in the partitions of an input topic.",
-		Fix:      "If the code sets this count, correct the assumption. To keep the state, have repartition() set the count that the topics have now, under the names they have now. Otherwise reset the application." + ResetCost + CompareFirst,
+		Fix: "If the code sets this count, correct the assumption. To keep the state, have repartition() set the count that " +
+			"the topics have now, under the names they have now. Otherwise reset the application." + ResetCost + CompareFirst,
 		Before: `// orders has grown from 3 partitions to 6
 orders.groupBy((id, order) -> order.customer(), Grouped.as("by-customer"))
       .count(Materialized.as("counts"));`,

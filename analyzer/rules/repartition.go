@@ -14,7 +14,8 @@ var repartitionRule = Rule{
 		Severity: finding.Info,
 		Title:    "A repartition topic",
 		Reason:   "Every record that passes is written to the brokers, replicated and read back: network, disk and latency. The application purges the records once it has read them.",
-		Fix:      "Keep the key where you can, or have the input written with the key you need. Otherwise filter and trim values first, so that less crosses." + HiddenCount + CompareFirst,
+		Fix: "Keep the key where you can, or have the input written with the key you need. Otherwise filter and trim values " +
+			"first, so that less crosses." + HiddenCount + CompareFirst,
 		Before: `orders.groupBy((id, order) -> order.customer(), Grouped.as("by-customer"))
       .count(Materialized.as("counts"));`,
 		After: `orders.mapValues(Order::customer)

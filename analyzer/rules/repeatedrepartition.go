@@ -16,7 +16,8 @@ var repeatedRepartitionRule = Rule{
 		Severity: finding.Warning,
 		Title:    "One key change, several repartitions",
 		Reason:   "Each join or aggregation on a re-keyed stream gets a repartition topic of its own, so the same records cross the brokers several times.",
-		Fix:      "Call repartition() once, before the stream forks, and build on its result. All that is joined to it must then have one partition count. " + avoidMerging + HiddenCount + CompareFirst,
+		Fix: "Call repartition() once, before the stream forks, and build on its result. All that is joined to it must then " +
+			"have one partition count. " + avoidMerging + HiddenCount + CompareFirst,
 		Before: `var byCustomer = orders.selectKey((id, order) -> order.customer());
 byCustomer.groupByKey().count();
 byCustomer.join(customers, Enriched::new).to("named-orders");`,

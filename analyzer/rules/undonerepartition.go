@@ -15,7 +15,8 @@ var undoneRepartitionRule = Rule{
 		Severity: finding.Warning,
 		Title:    "A repartition that the next one undoes",
 		Reason:   "The records cross the brokers to be grouped by a key that no store or join then uses, and cross them again for the next key.",
-		Fix:      "Drop the first repartition(). Keep it if it sets a partition count for slow steps between the two, or if your code there needs all records of a key in one task. It also discards records with no key." + HiddenCount + CompareFirst,
+		Fix: "Drop the first repartition(). Keep it if it sets a partition count for slow steps between the two, or if your " +
+			"code there needs all records of a key in one task. It also discards records with no key." + HiddenCount + CompareFirst,
 		Before: `orders.selectKey((id, order) -> order.customer())
       .repartition(Repartitioned.as("by-customer"))
       .groupBy((customer, order) -> order.region(), Grouped.as("by-region"))
