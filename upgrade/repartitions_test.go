@@ -60,6 +60,35 @@ func TestADroppedRepartitionMayHaveSetTheSize(t *testing.T) {
 	}
 }
 
+func TestTheClusterSettlesOnlyTheOldVersionsHiddenCounts(t *testing.T) {
+	// After a key change, the text does not show whether Grouped.as or repartition() names the topic.
+	const called, automatic = "<a MAP |r REDUCE[s]", "<a MAP |s REDUCE[s]"
+	for name, c := range map[string]struct {
+		old, updated string
+		cluster      map[string]int
+		want         string
+		isGuess      bool
+	}{
+		"it had a count":        {called, automatic, map[string]int{"a": 6, "app-s-changelog": 1}, "partitions-changed", false},
+		"it had none":           {called, automatic, map[string]int{"a": 6, "app-s-changelog": 6}, "", false},
+		"the input is unlisted": {called, automatic, map[string]int{"app-s-changelog": 6}, "partitions-may-change", true},
+		"the topic is unlisted": {called, automatic, map[string]int{"a": 6}, "partitions-may-change", true},
+		"it is new":             {automatic, called, map[string]int{"a": 6, "app-s-changelog": 6}, "partitions-may-change", true},
+		"it stays":              {called, called, map[string]int{"a": 6, "app-s-changelog": 1}, "", false},
+	} {
+		settings := analyzer.Settings{Cluster: c.cluster}
+		var got upgrade.Change
+		for _, change := range diffOfApps(t, appOf(sketch(c.old), settings), appOf(sketch(c.updated), settings)).Changes {
+			if strings.HasPrefix(change.Kind, "partitions-") {
+				got = change
+			}
+		}
+		if got.Kind != c.want || got.Ambiguous != c.isGuess {
+			t.Errorf("%s: %+v", name, got)
+		}
+	}
+}
+
 func TestAHiddenCountIsToldOnlyWhereAKeptTopicFollowsIt(t *testing.T) {
 	const table = "<t table[t]; "
 	for name, c := range map[string][3]string{
@@ -110,6 +139,9 @@ func TestRepartitionsThatMergeOrSplitAreDrained(t *testing.T) {
 		"across a step that moves": {
 			"<a MAP =k |x one REDUCE[s]; @k |y two REDUCE[t]", "<a MAP =k two |both =k one REDUCE[s]; @k REDUCE[t]", "x y",
 			"s-changelog t-changelog",
+		},
+		"behind a topic that feeds no state": {
+			"<a |w MAP =k |x REDUCE[s] >o; @k |y REDUCE[t] >p", "<a |w MAP |both =k REDUCE[s] >o; @k REDUCE[t] >p", "x y", "",
 		},
 		"before a join": {
 			"<t table[t]; <a MAP =k |x one REDUCE[s]; @k |y JOIN[t] MAP |z REDUCE[u]",
