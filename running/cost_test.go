@@ -47,8 +47,8 @@ func TestTheMonthlyCostIsWholeOnlyWithStorageAndTraffic(t *testing.T) {
 
 func TestTotalsAreWholeOnlyWithAWholeDescription(t *testing.T) {
 	sizes := logDirs("app-s-changelog-0=100 app-r-repartition-0=20")
-	cutAtTheSink := func(f files) files {
-		text, _, _ := strings.Cut(f["topology.txt"], "Sink:")
+	cutShort := func(f files) files {
+		text, _, _ := strings.Cut(f["topology.txt"], "Processor: last")
 		return f.with("topology.txt", text)
 	}
 	for name, c := range map[string]struct {
@@ -58,16 +58,19 @@ func TestTotalsAreWholeOnlyWithAWholeDescription(t *testing.T) {
 		"whole":                  {given("<a REDUCE[s] >o", sizes), "100"},
 		"one store has no size":  {given("<a REDUCE[s] REDUCE[t] >o", sizes), "at least 100"},
 		"whole, and stateless":   {given("<a PEEK >o"), "0"},
-		"cut short":              {cutAtTheSink(given("<a REDUCE[s] >o", sizes)), "at least 100"},
-		"cut short of any store": {cutAtTheSink(given("<a PEEK >o")), "unknown"},
+		"cut short":              {cutShort(given("<a REDUCE[s] last", sizes)), "at least 100"},
+		"cut short of any store": {cutShort(given("<a PEEK last")), "unknown"},
 		"no description":         {given("", sizes, groupTable("app-r-repartition 0 5 0 a1")), "unknown"},
 	} {
 		if got := spelled(c.given.inspect(t, "app").Totals.Bytes); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}
+	if got := given("<a MAP |r REDUCE[s]", sizes).inspect(t, "app").Answers.Cost; !strings.Contains(got, "120 B") || !strings.Contains(got, "83%") {
+		t.Errorf("the changelog has 100 of 120 bytes, but got %q", got)
+	}
 	counters := scrapeOf("a1", 0, consumed("bytes_consumed_total", "a", 100), produced("byte_total", "app-s-changelog", 50))
-	if ratio := cutAtTheSink(given("<a REDUCE[s] >o", counters)).inspect(t, "app").Totals.Ratio; ratio.Known {
+	if ratio := cutShort(given("<a REDUCE[s] last", counters)).inspect(t, "app").Totals.Ratio; ratio.Known {
 		t.Errorf("a description that is cut short gives the ratio %s", spelled(ratio))
 	}
 }
@@ -117,9 +120,13 @@ func TestWhatAStoreRestoresFrom(t *testing.T) {
 func TestAFixSavesOnlyTheTopicsThatItRemoves(t *testing.T) {
 	const twice = "<a KEY-SELECT =k |x REDUCE[x]; @k |y REDUCE[y]"
 	sizes := listed("app-x-repartition", "1", "") + listed("app-y-repartition", "1", "") + logDirs("app-x-repartition-0=1e10 app-y-repartition-0=1e11")
+	many := twice
+	for i := range 5 {
+		many += fmt.Sprintf("; <b%d KEY-SELECT =k |v%[1]d REDUCE[v%[1]d]; @k |w%[1]d REDUCE[w%[1]d]", i)
+	}
 	for _, c := range []struct{ sketch, rule string }{
 		{twice, "repeated-repartition"},
-		{twice + "; <b KEY-SELECT =l |v REDUCE[v]; @l |w REDUCE[w]", "repeated-repartition"},
+		{many, "repeated-repartition"},
 		{"<a KEY-SELECT |x KEY-SELECT |y REDUCE[y]", "undone-repartition"},
 	} {
 		in := given(c.sketch, sizes).inspect(t, "app")

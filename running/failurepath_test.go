@@ -61,6 +61,8 @@ func TestWhereARecordFailed(t *testing.T) {
 	serializing := func(classes ...string) string {
 		return strings.Replace(after(classes...), "IllegalStateException: no", "X: ClassCastException while producing data to topic x.", 1)
 	}
+	_, frames, _ := strings.Cut(after("KStreamFilter"), "Caused by: ")
+	noTask := `Exception in thread "` + threadName("a1") + `" ` + frames
 	for name, c := range map[string]struct{ sketch, log, want string }{
 		"a filter":            {fork, after("KStreamFilter"), "FILTER1 in [FILTER1 SOURCE0 topic:a]"},
 		"an aggregation":      {fork, after("KStreamReduce"), "REDUCE5 in [REDUCE5 SOURCE0 topic:a]"},
@@ -80,6 +82,11 @@ func TestWhereARecordFailed(t *testing.T) {
 		"a dynamic sink":      {"<a =a ?Picker; @a >y", sendFailure("x"), "SINK1 in [SINK1]"},
 		"not a send":          {"<a PEEK ?Picker", after("KStreamPeek"), "PEEK1 in [PEEK1 SOURCE0 topic:a]"},
 		"one of two sinks":    {twoWays, serializing("KStreamMapValues", "SinkNode"), "SINK4 in [MAPVALUES3 SINK4 SOURCE0 topic:a]"},
+		"only a task":         {fork, "ERROR stream-thread [app-StreamThread-1] Failed to process stream task 0_0 due to", " in [sub-topology:0]"},
+		"no task, one fits":   {"<a PEEK; <b FILTER", noTask, "FILTER3 in [FILTER3 SOURCE2 topic:b]"},
+		"no task, two fit":    {"<a FILTER; <b FILTER", noTask, " in []"},
+		"one source fits":     {"<a PEEK =p; <b FILTER +p", noTask, "FILTER3 in [FILTER3 SOURCE2 topic:b]"},
+		"two sources fit":     {"<a FILTER =f; <b FILTER +f", noTask, " in []"},
 		"another topic":       {fork, processingFailure(firstSource, "b"), "SOURCE0 in []"},
 		"another node":        {fork, processingFailure("gone", "a"), "gone in []"},
 	} {

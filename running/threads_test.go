@@ -41,6 +41,8 @@ func TestTheThreadsAndTheirTasks(t *testing.T) {
 	}{
 		"a table of lag":           {[]string{groupTable("a 10 5 0 a1", "a 2 5 0 a1", "a 0 5 0 b1")}, "a1[0_2 0_10] b1[0_0]"},
 		"the later table":          {[]string{onlyA, groupTable("a 0 5 0 b1")}, "a1[0_0]"},
+		"two members trade tasks":  {[]string{groupTable("a 0 9 0 a1", "a 1 9 0 b1"), groupTable("a 0 5 0 b1", "a 1 5 0 a1")}, "a1[0_0] b1[0_1]"},
+		"a topic of no known task": {[]string{groupTable("a 0 5 0 a1", "z 1 5 0 a1")}, "a1[0_0]"},
 		"members without tasks":    {[]string{memberTable("a1 1", "b1 0")}, "a1? b1[]"},
 		"members add the idle":     {[]string{memberTable("a1 1", "b1 0"), onlyA}, "a1[0_0] b1[]"},
 		"members of another time":  {[]string{memberTable("b1 1 a(0)"), onlyA}, "a1[0_0]"},

@@ -57,6 +57,8 @@ func TestTheSizeLagSkewAndReplicasOfATopic(t *testing.T) {
 		"a partition has no commit":      {lag, []string{two, lagOfFirst}, "at least 7"},
 		"that partition has no bytes":    {lag, []string{two, lagOfFirst, logDirs("a-1=0")}, "7"},
 		"the later of two tables":        {lag, []string{lagOfFirst, groupTable("a 0 90 3 -")}, "3"},
+		"a later table with more rows":   {lag, []string{lagOfFirst, groupTable("a 0 50 3 -", "a 1 10 0 -")}, "3"},
+		"only an earlier owner has it":   {lag, []string{scrapeOf("a1", 100, lagging("a", 0, 9)), consuming("b1", 200, 1, "0_0")}, "about 9"},
 		"a consumer has partition 1":     {lag, []string{scrapeOf("a1", 0, lagging("a", 1, 9))}, "about at least 9"},
 		"end offsets come before sizes":  {skew, []string{"a:0:10\na:1:40\n", logDirs("a-0=5 a-1=10")}, "4"},
 		"sizes, if an offset is missing": {skew, []string{"a:0:10\n", logDirs("a-0=5 a-1=10")}, "2"},
@@ -81,6 +83,15 @@ func TestOfTwoCleanupPoliciesTheOneThatLosesMoreCounts(t *testing.T) {
 			if got := in.Options(analyzer.Options{}).Changelogs[changelog].Policy; got != c.worse || len(found(in, "contradicting-files")) != 1 {
 				t.Errorf("%v: got %s, with %v", c, got, in.Findings)
 			}
+		}
+	}
+}
+
+func TestAListingWithoutConfigsContradictsNoPolicy(t *testing.T) {
+	texts := []string{listed("app-s-changelog", "1", "cleanup.policy=compact"), "Topic: app-s-changelog\tPartitionCount: 1\n"}
+	for _, in := range inBothOrders(t, "<a REDUCE[s]", texts) {
+		if len(found(in, "contradicting-files"))+len(found(in, "changelog-loses-state")) > 0 {
+			t.Errorf("%+v", in.Findings)
 		}
 	}
 }
