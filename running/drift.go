@@ -44,6 +44,7 @@ func (in *Inspection) findDrift() {
 		known := in.cluster.topics[t.Name]
 		return t.IsInternal() && (known == nil || known.Config == nil)
 	})
+	isDisputed := func(t *Topic) bool { return in.cluster.topics[t.Name] != nil && in.cluster.topics[t.Name].isDisputed }
 	switch {
 	case found > 0:
 		in.Answers.Drifted = "The cluster differs from the topology in " + words.Count(found, "place") + "."
@@ -55,6 +56,10 @@ func (in *Inspection) findDrift() {
 		in.Answers.Drifted = "The listing has only some of its topics, so drift is unknown. Describe them all."
 	case in.isMisfit:
 		in.Answers.Drifted = "The description does not fit the other files, so drift is unknown."
+	case !in.Complete:
+		in.Answers.Drifted = "The description is incomplete, so drift is unknown."
+	case slices.ContainsFunc(in.Topics, isDisputed):
+		in.Answers.Drifted = "The files give a topic different partition counts, so drift is unknown."
 	case !hasConfigs:
 		in.Answers.Drifted = "The topics that are listed are those of the topology. Their configs are unknown."
 	default:
