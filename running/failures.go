@@ -106,7 +106,7 @@ func (in *Inspection) gatherFailures(rest *tally) (all []*reported) {
 				r.Count += f.Count
 			}
 			if f.First < r.First && f.First != "" && f.Offset != nil {
-				r.Offset = f.Offset
+				r.Partition, r.Offset = f.Partition, f.Offset
 			}
 			r.Learn(f)
 			r.files = append(r.files, place)
