@@ -74,7 +74,7 @@ func (j *Joined) mostNamed() (most []string) {
 			}
 		}
 		for _, t := range r.Threads {
-			if id := recording.IDInName(t.Name); own.runs(id, t) && own.mayBe(id, topicsOf(t)) {
+			if id := recording.IDInName(t.Name); own.mayBe(id, topicsOf(t)) {
 				ids = append(ids, id)
 			}
 		}
@@ -98,7 +98,7 @@ func (j *Joined) mostNamed() (most []string) {
 	return most
 }
 
-// idInTopics is the one prefix under which the cluster has all of the internal topics.
+// idInTopics is the one prefix under which the cluster has most of the internal topics.
 func (j *Joined) idInTopics() (id string) {
 	own, found := shapeOf(j.Application), map[string]map[string]bool{}
 	for _, r := range j.files {

@@ -120,7 +120,7 @@ func (j *Joined) sort(r *recording.Recording, own shape) {
 		j.takeSettings(r)
 	}
 	for _, c := range j.candidates {
-		if c.file != r || j.Undecided != nil && slices.Contains(j.Undecided, r.File) {
+		if c.file != r || slices.Contains(j.Undecided, r.File) {
 			continue
 		}
 		isOwn := slices.Contains(c.ids, j.ID) || c.ids == nil && j.isLike(c.app)
