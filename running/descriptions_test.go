@@ -5,11 +5,13 @@ import (
 	"testing"
 
 	"topolens/running"
+	"topolens/testkit/fixture"
 )
 
 func TestADescriptionIsNeverChosenByItsName(t *testing.T) {
 	shop := small(t)["topology.txt"]
 	billing := strings.NewReplacer("[totals]", "[invoices]", "[parcels]", "[bills]").Replace(shop)
+	cut, _, _ := strings.Cut(shop, "    Processor")
 	for _, name := range []string{"a.txt", "z.txt"} {
 		both := func() files { return small(t).with(name, billing) }
 		for _, id := range []string{"app", ""} {
@@ -24,7 +26,7 @@ func TestADescriptionIsNeverChosenByItsName(t *testing.T) {
 			"its own id":       both().edited(t, "topology.txt", "Topologies:", "application.id = app\nTopologies:"),
 			"the other's id":   both().with(name, "application.id = billing\n"+billing),
 			"topolens.yaml":    both().with("ci/topolens.yaml", "version: 1\napplications:\n  - {id: app, descriptions: shop/topology.txt}\n"),
-			"a cut-off copy":   small(t).with(name, shop[:strings.Index(shop, "    Processor")]),
+			"a cut-off copy":   small(t).with(name, cut),
 			"a copy":           small(t).with(name, "```\n"+shop+"```\n"),
 		} {
 			if in := f.inspect(t, "app"); in.Undecided != nil || !in.Complete || topic(t, in, "app-totals-changelog").Role == running.Leftover {
@@ -48,5 +50,50 @@ func TestOfTwoLogsTheOneThatStartedLastHasTheDescription(t *testing.T) {
 	}
 	if in := (files{"a": text + ran("app"), "b": next + ran("app")}).inspect(t); len(in.Undecided) != 2 {
 		t.Error("with no time of the start:", in.Findings)
+	}
+}
+
+// storesOf names the stores of the description that was chosen.
+func storesOf(in *running.Inspection) string {
+	var names []string
+	for _, a := range in.Analyses {
+		for _, store := range a.Stores {
+			names = append(names, store.Name)
+		}
+	}
+	return strings.Join(names, " ")
+}
+
+func TestWhichDescriptionIsTheApplications(t *testing.T) {
+	a, b := fixture.Sketch("<in AGGREGATE[a] >out"), fixture.Sketch("<in AGGREGATE[b] >out")
+	cut, _, _ := strings.Cut(b, "    Sink")
+	project := func(entry string) string { return "version: 1\napplications:\n  - " + entry + "\n" }
+	named := func(name, text string) string { return strings.Replace(text, "Topologies:", "Topology: "+name+":", 1) }
+	unnamedClient := "INFO stream-client [pod-1] State transition from REBALANCING to RUNNING\n"
+	for name, c := range map[string]struct {
+		files  files
+		stores string
+	}{
+		"the last in a log with no id": {files{"log": a + unnamedClient + b + unnamedClient}, "b"},
+		"a whole one before a cut one": {files{"log": startOf("app", a) + startOf("app", cut)}, "a"},
+		"a whole one after a cut one":  {files{"log": startOf("app", cut) + startOf("app", a)}, "a"},
+		"one of a log with two ids":    {files{"log": ran("app") + ran("audit") + a}, "a"},
+		"none of two that may be its":  {files{"log": ran("app") + ran("audit") + a + b}, ""},
+		"none of other applications":   {files{"log": ran("shop") + ran("audit") + a}, ""},
+		"the same code, another id":    {files{"a": "application.id = staging\n" + a}, "a"},
+		"not if the project lists its own": {
+			files{"a": "application.id = staging\n" + a, "topolens.yaml": project("{id: app, descriptions: own.txt}")}, "",
+		},
+		"its log's before another id's": {files{"a": "application.id = staging\n" + a, "log": startOf("app", b)}, "b"},
+		"a file for each named topology": {
+			files{
+				"a": named("one", a), "b": named("two", fixture.Sketch("<more AGGREGATE[b]")),
+				"topolens.yaml": project("{id: app, descriptions: [a, b]}"),
+			}, "a b",
+		},
+	} {
+		if in := c.files.inspect(t, "app"); storesOf(in) != c.stores {
+			t.Errorf("%s: got %q, %v", name, storesOf(in), in.Findings)
+		}
 	}
 }

@@ -11,6 +11,8 @@ import (
 
 	"topolens/analyzer"
 	"topolens/finding"
+	"topolens/running"
+	"topolens/testkit/fixture"
 	"topolens/testkit/ruletest"
 )
 
@@ -141,6 +143,164 @@ func TestEachRuleHasAHitAndANearMiss(t *testing.T) {
 	ruletest.Demand(t, finding.Running, trials)
 
 	if in := small(t).edited(t, "topics.txt", "parcels\tPartitionCount: 2", "parcels\tPartitionCount: 4").inspect(t, "app"); len(found(in, "partitions-differ")) != 1 {
+		t.Error(in.Findings)
+	}
+}
+
+// sound is a cluster on which nothing has drifted.
+func sound(t *testing.T) files {
+	return small(t).without("topics.txt", weekly).edited(t, "topics.txt", "cleanup.policy=delete", "cleanup.policy=compact")
+}
+
+// answersDiffer checks that inputs have the same answer if they are listed together, and only then.
+func answersDiffer(t *testing.T, kinds map[string][]string) {
+	t.Helper()
+	kindOf := map[string]string{}
+	for kind, answers := range kinds {
+		if other, isTaken := kindOf[answers[0]]; isTaken || len(slices.Compact(answers)) > 1 {
+			t.Errorf("%s (as %s): %q", kind, other, answers)
+		}
+		kindOf[answers[0]] = kind
+	}
+}
+
+func TestNoDriftIsSaidOnlyOfWhatWasCompared(t *testing.T) {
+	answer := func(f files) string { return f.inspect(t, "app").Answers.Drifted }
+	const names = "parcels\napp-totals-changelog\n"
+	text := small(t)["topology.txt"]
+	fiveStores := strings.Replace(text, "[totals]", "[a, b, c, d, e]", 1)
+	answersDiffer(t, map[string][]string{
+		"no drift": {
+			answer(sound(t)),
+			answer(sound(t).appended("topics.txt", listed("app-eu-weekly-changelog", "2", ""))),
+			answer(sound(t).with("names", names)),
+		},
+		"one place":        {answer(small(t).without("topics.txt", weekly)), answer(sound(t).without("topics.txt", "parcels"))},
+		"two places":       {answer(small(t))},
+		"no description":   {answer(files{"topics": sound(t)["topics.txt"]}), files{"topology": text}.inspect(t).Answers.Drifted},
+		"no listing":       {answer(files{"topology": text})},
+		"five places":      {answer(files{"topology": fiveStores, "topics": listed("parcels", "2", "") + listed("orders", "2", "")})},
+		"a part of it":     {answer(sound(t).without("topics.txt", "changelog").edited(t, "topology.txt", "[totals]", "[totals, sums]"))},
+		"another cluster":  {answer(files{"topology": text, "topics": listed("orders", "1", "")})},
+		"another version":  {answer(sound(t).with("lag", lagTable("app parcels 0 m", "app returns 0 m")))},
+		"only their names": {answer(files{"topology": text, "names": names})},
+	})
+	for name, f := range map[string]files{
+		"the description is cut short": sound(t).edited(t, "topology.txt", "--> none", "--> gone"),
+		"only the names are listed":    {"topology": text, "names": names},
+		"two counts of partitions":     sound(t).with("later", listed("parcels", "4", "")),
+	} {
+		if !strings.Contains(answer(f), "unknown") {
+			t.Error(name, "gives the all-clear")
+		}
+	}
+}
+
+func TestWhichTopicsAreMissing(t *testing.T) {
+	describing := func(names ...string) (text string) {
+		for _, name := range names {
+			text += listed(name, "2", "cleanup.policy=compact")
+		}
+		return text
+	}
+	for name, c := range map[string]struct{ listing, want string }{
+		"all are there":                 {describing("in", "out", "app-k-repartition", "app-s-changelog"), ""},
+		"half are described":            {describing("in", "out"), "store:s warning, topic:k-repartition warning"},
+		"one is described":              {describing("in"), ""},
+		"one, and another's":            {describing("in", "orders"), "store:s warning, topic:k-repartition warning, topic:out warning"},
+		"a list has every topic":        {"in\napp-k-repartition\napp-s-changelog\n", "topic:out error"},
+		"a list beside a few described": {"in\nout\napp-k-repartition\n;" + describing("in"), "store:s warning"},
+		"only its offsets are left":     {"in\napp-k-repartition\napp-s-changelog\n;out:0:5\n", "topic:out warning"},
+		"only internal topics lack":     {"in\nout\n__consumer_offsets\n", "store:s warning, topic:k-repartition warning"},
+		"no listing":                    {"in:0:5\n", ""},
+	} {
+		first, second, _ := strings.Cut(c.listing, ";")
+		f := files{"topology": fixture.Sketch("<in MAP |k AGGREGATE[s] >out"), "first": first}
+		if second != "" {
+			f["second"] = second
+		}
+		var got []string
+		for _, missing := range found(f.inspect(t, "app"), "missing-topic") {
+			got = append(got, string(missing.Subjects[0])+" "+string(missing.Severity))
+		}
+		if slices.Sort(got); strings.Join(got, ", ") != c.want {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
+// configAdvice has the severity of a finding, and the configs that its command sets.
+func configAdvice(all []finding.Finding) string {
+	if len(all) == 0 {
+		return ""
+	}
+	_, configs, _ := strings.Cut(all[0].Command, " --add-config ")
+	return strings.TrimSpace(string(all[0].Severity) + " " + strings.Trim(configs, "'"))
+}
+
+// Kafka Streams gives a key-value or versioned store compact, a window or session store compact,delete, and a join window delete.
+// A retention that it sets is a day or more.
+func TestTheCommandForAChangelog(t *testing.T) {
+	const aDay, less = ",retention.ms=86400000", ",retention.ms=86399999"
+	const compact, both = " cleanup.policy=compact", " cleanup.policy=[compact,delete]"
+	for _, c := range []struct{ step, kind, policy, want string }{
+		{"AGGREGATE", "key-value", "delete", "error" + compact},
+		{"AGGREGATE", "key-value", "compact,delete" + aDay, "error" + compact},
+		{"AGGREGATE", "key-value", "compact,delete,retention.ms=0", "error" + compact},
+		{"AGGREGATE", "key-value", "delete,retention.ms=-1", "warning" + compact},
+		{"AGGREGATE", "key-value", "delete,retention.ms=-1,retention.bytes=0", "error retention.bytes=-1"},
+		{"AGGREGATE", "key-value", "compact,retention.bytes=1000", ""},
+		{"AGGREGATE", "versioned", "delete" + aDay, "error" + compact},
+		{"AGGREGATE", "window", "delete" + aDay, "warning" + both},
+		{"AGGREGATE", "session", "delete" + less, "warning" + both},
+		{"AGGREGATE", "window", "compact,delete" + aDay, ""},
+		{"AGGREGATE", "window", "compact,delete" + less, "warning"},
+		{"AGGREGATE", "", "compact,delete" + less, "warning"},
+		{"AGGREGATE", "", "delete" + aDay, "error" + compact},
+		{"PROCESSOR", "", "delete" + less, "error" + compact},
+		{"PROCESSOR", "", "delete" + aDay, "warning" + compact},
+		{"PROCESSOR", "join-window", "delete" + aDay, ""},
+		{"PROCESSOR", "join-window", "delete,retention.ms=-1", ""},
+		{"PROCESSOR", "join-window", "delete", ""},
+		{"PROCESSOR", "join-window", "delete" + less, "warning"},
+	} {
+		f := files{"topology": fixture.Sketch("<in " + c.step + "[s]"), "topics": listed("app-s-changelog", "2", "cleanup.policy="+c.policy)}
+		options := analyzer.Options{ApplicationID: "app", Settings: analyzer.Settings{Stores: map[string]string{"s": c.kind}}}
+		if got := configAdvice(found(f.inspectWith(t, options, nil), "changelog-loses-state")); got != c.want {
+			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+}
+
+func TestTheCommandForARepartitionTopic(t *testing.T) {
+	const noLimit = "retention.ms=-1,retention.bytes=-1"
+	for configs, want := range map[string]struct{ advice, limit string }{
+		"cleanup.policy=delete,retention.ms=-1":                      {"", ""},
+		"cleanup.policy=delete,retention.ms=-1,retention.bytes=-1":   {"", ""},
+		"cleanup.policy=delete":                                      {"warning " + noLimit, "7 days"},
+		"cleanup.policy=delete,retention.ms=5000":                    {"warning " + noLimit, " 5 s"},
+		"cleanup.policy=delete,retention.ms=0,retention.bytes=8000":  {"warning " + noLimit, " 1 s"},
+		"cleanup.policy=delete,retention.ms=-1,retention.bytes=9000": {"warning " + noLimit, "9 kB"},
+		"cleanup.policy=compact,retention.ms=-1":                     {"error cleanup.policy=delete," + noLimit, ""},
+	} {
+		f := files{"topology": fixture.Sketch("<in MAP |k >out"), "topics": listed("app-k-repartition", "2", configs)}
+		all := found(f.inspect(t, "app"), "repartition-loses-records")
+		if configAdvice(all) != want.advice || want.limit != "" && !strings.Contains(all[0].Message, want.limit) {
+			t.Errorf("%s: %+v", configs, all)
+		}
+	}
+}
+
+func TestAWrongPartitionCountIsDriftAndNamesItsListing(t *testing.T) {
+	in := sound(t).edited(t, "topics.txt", "parcels\tPartitionCount: 2", "parcels\tPartitionCount: 4").inspect(t, "app")
+	drift := in.About(running.Drifted)
+	if len(drift) != 1 || drift[0].Kind != "partitions-differ" || !slices.Equal(drift[0].Files, []string{"topics.txt"}) {
+		t.Errorf("%+v", in.Findings)
+	}
+}
+
+func TestAPatternWithNoMatchDoesNotShowAnotherCluster(t *testing.T) {
+	if in := given("~none.* FILTER", listed("orders", "1", "")).inspect(t, "app"); len(in.Findings) > 0 {
 		t.Error(in.Findings)
 	}
 }

@@ -2,6 +2,7 @@ package running_test
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -117,3 +118,8 @@ func near(got running.Figure, want, share float64) bool {
 func listed(name, partitions, configs string) string {
 	return "Topic: " + name + "\tPartitionCount: " + partitions + "\tReplicationFactor: 3\tConfigs: " + configs + "\n"
 }
+
+var number = regexp.MustCompile(`\b\d+(?:[,.]\d+)*\b`)
+
+// numbersIn lists the figures in a sentence, so that a test need not depend on its words.
+func numbersIn(text string) string { return strings.Join(number.FindAllString(text, -1), " ") }

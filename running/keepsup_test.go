@@ -65,3 +65,21 @@ func TestItKeepsUpOnlyIfNothingCastsDoubt(t *testing.T) {
 		}
 	}
 }
+
+func TestDoubtsAboutLagAddUpOverThePartitions(t *testing.T) {
+	table := groupTable("in 0 9000 0 a1", "in 1 9000 0 a1")
+	for name, c := range map[string]struct {
+		texts   []string
+		keepsUp bool
+	}{
+		"later offsets":        {[]string{table, "in:0:9500\nin:1:9500\n"}, false},
+		"a scrape":             {[]string{table, scrapeOf("a1", 0, lagging("in", 0, 500), lagging("in", 1, 500))}, false},
+		"an earlier table":     {[]string{table, groupTable("in 0 5000 0 a1", "in 1 5000 0 a1")}, true},
+		"a table with no ends": {[]string{"GROUP TOPIC PARTITION OFFSET-LAG\napp in 0 0\n", "in:0:9000\n"}, true},
+		"only a scrape":        {[]string{scrapeOf("a1", 0, lagging("in", 0, 0))}, false},
+	} {
+		if in := given("<in >out", c.texts...).inspect(t, "app"); (in.MoreInstances != nil) != c.keepsUp {
+			t.Error(name, in.Answers.Slow)
+		}
+	}
+}

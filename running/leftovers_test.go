@@ -24,6 +24,11 @@ func startOf(id, description string) string {
 	return "2027-01-02 10:00:00.000 INFO Starting with " + description + "\n" + created(id, "10:00:01.000") + ran(id)
 }
 
+// inContainer is a log as docker compose prints it.
+func inContainer(name, log string) string {
+	return name + " | " + strings.ReplaceAll(log, "\n", "\n"+name+" | ") + "\n"
+}
+
 // lagTable takes rows of a group, a topic, its lag, and a member or a hyphen.
 func lagTable(rows ...string) string {
 	table := "GROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG CONSUMER-ID HOST CLIENT-ID\n"
@@ -101,7 +106,7 @@ func TestAnySignOfUseStopsTheDeleteCommand(t *testing.T) {
 		"offsets stand still":              proven(t).with("a", weekly+":0:5\n").with("b", weekly+":0:5\nparcels:0:7\n"),
 		"its group has read all":           proven(t).with("lag", lagTable("app parcels 0 m", "app "+weekly+" 0 -")),
 		"a former input has lag":           proven(t).with("lag", lagTable("app parcels 0 m", "app returns 70 -")),
-		"the listing is in the log's file": files{"all": proven(t)["pod.log"] + small(t)["topics.txt"]},
+		"the listing is in the log's file": {"all": proven(t)["pod.log"] + small(t)["topics.txt"]},
 		"another client writes another":    proven(t).with("topolens.yaml", project("{id: backfill, writes: [parcels]}")),
 	} {
 		if in := f.inspect(t, "app"); !slices.Equal(deleted(in), []string{weekly}) {
@@ -115,9 +120,6 @@ func TestADeleteCommandNeedsProofOfTheDeployedVersion(t *testing.T) {
 	other := strings.ReplaceAll(text, "AGGREGATE-0000000001", "AGGREGATE-0000000002")
 	gone := strings.ReplaceAll(lagTable("app parcels 0 m"), "11111111", "99999999")
 	second := strings.NewReplacer("11111111", "99999999", "10:00:0", "11:00:0").Replace
-	inContainer := func(name, log string) string {
-		return name + " | " + strings.ReplaceAll(log, "\n", "\n"+name+" | ") + "\n"
-	}
 	for name, f := range map[string]files{
 		"only the old instance runs":       small(t).with("log", text+created("app", "10:00:01")+second(ran("app"))),
 		"only the old instance runs again": small(t).with("log", second(ran("app"))+text+created("app", "10:00:01")+second(ran("app"))),
@@ -197,5 +199,166 @@ func TestALogThatOpensEveryStoreIsProof(t *testing.T) {
 		if in := f.inspect(t); deleted(in) != nil {
 			t.Error(name, deleted(in))
 		}
+	}
+}
+
+func TestAGroupProvesARepartitionTopicUnusedOnlyByItsMembers(t *testing.T) {
+	const old = "app-old-repartition"
+	byPattern := func() files { return small(t, old).edited(t, "topology.txt", "[parcels]", "none.*") }
+	for name, c := range map[string]struct {
+		files   files
+		deleted []string
+	}{
+		"its members read the input":      {small(t, old).with("lag", lagTable("app parcels 0 m")), []string{old}},
+		"it has stopped":                  {small(t, old).with("lag", lagTable("app parcels 0 -")), nil},
+		"the table does not name it":      {small(t, old).with("lag", unnamedGroup("parcels")), nil},
+		"no topic matches, and no member": {byPattern().with("lag", lagTable("app parcels 0 -")), nil},
+	} {
+		if in := c.files.inspect(t, "app"); !slices.Equal(deleted(in), c.deleted) || !slices.Contains(leftovers(in), old) {
+			t.Error(name, in.Findings)
+		}
+	}
+}
+
+func TestOnlyTheTasksOfTheLastStartShowEveryStore(t *testing.T) {
+	const thread = "app" + process + "-StreamThread-1"
+	line := func(time, text string) string { return "2027-01-02 " + time + " INFO " + text + "\n" }
+	subscribes := line("10:00:02.000", "[Consumer clientId="+thread+"-consumer, groupId=app] Subscribed to topic(s): parcels")
+	assigned := func(time string) string {
+		return line(time, "stream-thread ["+thread+"] Handle new assignment with:\n\tNew active tasks: [0_0]")
+	}
+	opens := line("10:00:04.000", "stream-thread ["+thread+"] Restoring changelog app-totals-changelog-0")
+	start := created("app", "10:00:01.000") + subscribes
+	ofAnother := strings.NewReplacer("11111111", "99999999").Replace
+	for name, c := range map[string]struct {
+		log     string
+		isProof bool
+	}{
+		"tasks, stores, RUNNING":       {start + assigned("10:00:03.000") + opens + ran("app"), true},
+		"tasks as it starts":           {start + assigned("10:00:01.000") + opens + ran("app"), true},
+		"tasks at the time of RUNNING": {start + opens + assigned("10:00:05.000") + ran("app"), true},
+		"tasks before the start":       {assigned("09:00:00.000") + start + opens + ran("app"), false},
+		"tasks that it has not opened": {start + opens + ran("app") + assigned("10:00:06.000"), false},
+		"tasks of another instance":    {start + ofAnother(assigned("10:00:03.000")) + opens + ran("app"), false},
+		"subscribed before the start":  {subscribes + created("app", "10:00:01.000") + assigned("10:00:03.000") + opens + ran("app"), false},
+		"no line of the start":         {subscribes + assigned("10:00:03.000") + opens + ran("app"), true},
+	} {
+		if in := small(t).with("log", c.log).inspect(t, "app"); (deleted(in) != nil) != c.isProof {
+			t.Error(name, in.Findings)
+		}
+	}
+	// The lines about stores may be turned off, so their absence does not show a version with no store.
+	stateless := small(t).edited(t, "topology.txt", "[totals]", "[]").with("log", start+assigned("10:00:03.000")+ran("app"))
+	if in := stateless.inspect(t, "app"); deleted(in) != nil || len(leftovers(in)) != 2 {
+		t.Error("with no store:", in.Findings)
+	}
+}
+
+func TestWhoseANameIs(t *testing.T) {
+	const ours, unclear, neither = "leftover", "unclear", ""
+	for name, want := range map[string]string{
+		"app-old-repartition":                                    ours,
+		"app-owners-subscription-registration-topic":             ours,
+		"app-owners-subscription-response-topic":                 ours,
+		"app-KSTREAM-REDUCE-STATE-STORE-0000000007-changelog":    ours,
+		"app-orders-STATE-STORE-0000000000-changelog":            ours,
+		"app-eu-orders-STATE-STORE-0000000000-changelog":         unclear,
+		"app-orders-STATE-STORE-old-changelog":                   unclear,
+		"app-eu-KSTREAM-REDUCE-STATE-STORE-0000000007-changelog": unclear,
+		"app-results":                neither,
+		"app-changelog":              neither,
+		"apples-weekly-changelog":    neither,
+		"other-app-weekly-changelog": neither,
+	} {
+		in := proven(t).appended("topics.txt", listed(name, "2", "")).inspect(t, "app")
+		if slices.Contains(deleted(in), name) != (want == ours) || slices.Contains(in.Unclear, name) != (want == unclear) {
+			t.Error(name, deleted(in), in.Unclear)
+		}
+	}
+}
+
+// The application shop may have a store eu-weekly.
+func TestAShorterIDStopsTheDeleteCommand(t *testing.T) {
+	shopEU := func(more ...string) files {
+		f := small(t, more...).edited(t, "topics.txt", "app-", "shop-eu-")
+		return f.with("pod.log", startOf("shop-eu", f["topology.txt"]))
+	}
+	for name, c := range map[string]struct {
+		files     files
+		isDeleted bool
+	}{
+		"no sign of it":            {shopEU(), true},
+		"a topic of the user's":    {shopEU("shop-orders"), true},
+		"an internal topic of its": {shopEU("shop-totals-changelog"), false},
+		"its log":                  {shopEU().with("shop.log", ran("shop")), false},
+		"its group":                {shopEU().with("lag", lagTable("shop orders 0 m")), false},
+		"its metrics":              {shopEU().with("prom", readsOf("shop"+process)), false},
+	} {
+		if in := c.files.inspect(t, "shop-eu"); (deleted(in) != nil) != c.isDeleted {
+			t.Error(name, in.Findings)
+		}
+	}
+}
+
+func TestAPatternThatMayMatchStopsTheDeleteCommand(t *testing.T) {
+	// Go has no look-ahead, so it cannot tell what the first one matches.
+	for pattern, isDeleted := range map[string]bool{"(?!audit).*": false, "app-week.*": false, "par.*": true} {
+		own := small(t).edited(t, "topology.txt", "[parcels]", pattern)
+		for whose, f := range map[string]files{
+			"its own":   own.with("log", startOf("app", own["topology.txt"])),
+			"another's": proven(t).with("audit.txt", "application.id = audit\n"+own["topology.txt"]),
+		} {
+			if in := f.inspect(t, "app"); (deleted(in) != nil) != isDeleted {
+				t.Error(whose, pattern, in.Findings)
+			}
+		}
+	}
+}
+
+func TestALeftoverNamesTheFileOfItsSize(t *testing.T) {
+	const unclear = "app-eu-weekly-changelog"
+	sizes := logDirs(weekly + "-0=7000 " + unclear + "-0=9000")
+	in := small(t, unclear).with("z-sizes", sizes).inspect(t, "app")
+	for rule, size := range map[string]string{"leftover-topic": "7 kB", "unclear-owner": "9 kB"} {
+		if f := found(in, rule)[0]; !slices.Equal(f.Files, []string{"topics.txt", "z-sizes"}) || !strings.Contains(f.Message, size) {
+			t.Errorf("%+v", f)
+		}
+	}
+}
+
+func TestADescriptionProvesOnlyTheInstanceThatPrintedIt(t *testing.T) {
+	text := small(t)["topology.txt"]
+	starts, runs := created("app", "10:00:01.000"), ran("app")
+	another := strings.NewReplacer("11111111", "99999999").Replace
+	earlierStarts, anotherRuns := another(created("app", "09:00:00.000")), another(runs)
+	anotherLogs := another("INFO stream-client [app" + process + "] Started 0 stream threads\n")
+	later := strings.NewReplacer("10:00:0", "11:00:0").Replace
+	for name, c := range map[string]struct {
+		log, second string
+		isProof     bool
+	}{
+		"another had got to work before":    {earlierStarts + anotherRuns + text + starts + runs, "", true},
+		"another was running before":        {anotherLogs + text + starts + runs, "", true},
+		"an earlier start is pasted below":  {text + starts + runs + earlierStarts, "", true},
+		"another was still starting":        {earlierStarts + text + starts + runs, "", false},
+		"another starts in between":         {text + earlierStarts + starts + runs + anotherRuns, "", false},
+		"another gets to work in between":   {earlierStarts + text + anotherRuns + starts + runs, "", false},
+		"another first shows afterwards":    {text + starts + runs + anotherRuns, "", false},
+		"another shows late in its own log": {text + starts + runs, strings.Repeat("INFO Working\n", 20) + anotherRuns, true},
+		"neither log has the start":         {text + runs, anotherRuns, true},
+		"it starts again in another log":    {text + starts + runs, later(starts), false},
+		"only another container runs":       {inContainer("a", text+starts) + inContainer("b", another(later(starts+runs))), "", false},
+	} {
+		f := small(t).with("a.log", c.log)
+		if c.second != "" {
+			f["b.log"] = c.second
+		}
+		if in := f.inspect(t, "app"); (deleted(in) != nil) != c.isProof {
+			t.Error(name, in.Findings)
+		}
+	}
+	left := proven(t).with("b.log", another(later(startOf("app", text)))).with("lag", lagTable("app parcels 0 m"))
+	if in := left.inspect(t, "app"); deleted(in) == nil {
+		t.Error("a later instance of the same version has left the group:", in.Findings)
 	}
 }

@@ -210,10 +210,11 @@ func TestTheStateErrorIsAlwaysAFailure(t *testing.T) {
 
 func TestAFailureStaysWithItsApplication(t *testing.T) {
 	log := trouble(t, "two-apps-one-log.log")
-	failure := log[strings.Index(log, "[2026-03-02 09:10:00,100]"):]
+	before, _, _ := strings.Cut(log, "[2026-03-02 09:10:00,100]")
+	failure := log[len(before):]
 	ofLabels := strings.ReplaceAll(failure, "audit-66666666", "labels-11111111")
 	clientIDs := strings.NewReplacer("-11111111-2222-4333-8444-555555555555", "-pod", "-66666666-2222-4333-8444-555555555555", "-pod")
-	handlerOnly := log[:strings.Index(log, "[2026-03-02 09:10:00,102]")]
+	handlerOnly, _, _ := strings.Cut(log, "[2026-03-02 09:10:00,102]")
 	for name, c := range map[string]struct{ log, labels, audit string }{
 		"as it is":           {log, "", "task-failed error"},
 		"both fail alike":    {log + ofLabels, "task-failed error", "task-failed error"},
@@ -274,5 +275,27 @@ func TestAClientIsKnownByItsContainerItsSettingsOrItsGroup(t *testing.T) {
 	members := strings.ReplaceAll(lagTable("parcels parcel.scans 0 m"), "parcels"+process, "scanner"+process)
 	if in := f.with("lag", members).inspect(t, "parcels"); len(in.Failures) != 1 {
 		t.Error("as a member of the group:", in.Findings)
+	}
+}
+
+func TestOneWordingInTwoLogsIsOneFinding(t *testing.T) {
+	warning := func(task string) string {
+		return "WARN stream-thread [" + thread1 + "] task [" + task + "] The moon is in the wrong phase\n"
+	}
+	unowned := "WARN org.apache.kafka.streams.processor.internals.StreamTask - task [1_0] The moon is in the wrong phase\n"
+	shared := ran("parcels") + ran("audit")
+	ofAudit := strings.ReplaceAll(warning("0_0"), "parcels", "audit")
+	for name, c := range map[string]struct{ a, b, subjects string }{
+		"one task":                  {warning("1_0"), ran("parcels") + warning("1_0"), "[sub-topology:1]"},
+		"two sub-topologies":        {warning("1_0"), warning("0_0"), "[]"},
+		"after another's":           {shared + ofAudit + warning("1_0"), warning("1_0"), "[sub-topology:1]"},
+		"neither log shows whose":   {shared + unowned, shared + ran("audit") + unowned, "[]"},
+		"the first log shows whose": {ran("parcels") + unowned, shared + unowned, "[sub-topology:1]"},
+		"the last log shows whose":  {shared + unowned, ran("parcels") + unowned, "[sub-topology:1]"},
+	} {
+		all := recorded(t, "troubles", "parcels.txt").with("a", c.a).with("b", c.b).inspect(t, "parcels").About(running.Failed)
+		if len(all) != 1 || len(all[0].Files) != 2 || fmt.Sprint(all[0].Subjects) != c.subjects || !strings.Contains(all[0].Why, "2 times") {
+			t.Errorf("%s: %+v", name, all)
+		}
 	}
 }

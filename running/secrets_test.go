@@ -118,3 +118,16 @@ func TestAnOutputThatNoFileHasIsNotShared(t *testing.T) {
 		}
 	}
 }
+
+func TestMessagesAreOfferedOnlyIfOneIsLeftOut(t *testing.T) {
+	for log, want := range map[string]bool{ran("parcels"): false, failedAt("10:00:00", 0, 7): true} {
+		joined, err := running.Join(files{"log": log}.read(t), nil, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		shared, whole := joined.Inspect(analyzer.Options{}, nil), joined.InspectWithMessages(analyzer.Options{}, nil)
+		if shared.LeavesOutMessages() != want || whole.LeavesOutMessages() {
+			t.Error(log)
+		}
+	}
+}
