@@ -119,7 +119,7 @@ func listed(name, partitions, configs string) string {
 	return "Topic: " + name + "\tPartitionCount: " + partitions + "\tReplicationFactor: 3\tConfigs: " + configs + "\n"
 }
 
-var number = regexp.MustCompile(`\b\d+(?:[,.]\d+)*\b`)
+var number = regexp.MustCompile(`(?:\B-)?\b\d+(?:[,.]\d+)*\b`)
 
 // numbersIn lists the figures in a sentence, so that a test need not depend on its words.
 func numbersIn(text string) string { return strings.Join(number.FindAllString(text, -1), " ") }
