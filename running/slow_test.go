@@ -46,8 +46,8 @@ func TestHowMuchLagIsReported(t *testing.T) {
 		"the interval is only assumed":   {behind(1999).with("prom", rate), "warning", 2, "1,999 10 200 30"},
 		"a consumer's own lag":           {committing(given("<in >out")).appended("prom", scraped), "warning", 2, "1,999 10 200"},
 		"nothing is committed":           {committing(behind(1999)).with("earlier", lagOfIn(8000, 1, 999)), "warning", 2, "1,999 1,000"},
-		"it grows":                       {behind(500).with("earlier", lagOfIn(8000, 1, 200)), "info", 1, "500 300"},
-		"it shrinks":                     {behind(500).with("earlier", lagOfIn(8000, 1, 900)), "info", 1, "500 400"},
+		"it grows":                       {behind(500).with("earlier", lagOfIn(8000, 1, 470)), "info", 1, "500 30"},
+		"it shrinks":                     {behind(500).with("earlier", lagOfIn(8000, 1, 540)), "info", 1, "500 40"},
 		"most is in one partition":       {behind(100, 300), "info", 1, "400 1 75"},
 		"60% is in one partition":        {behind(200, 300), "info", 1, "500"},
 	} {
