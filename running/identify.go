@@ -99,7 +99,7 @@ func (j *Joined) mostNamed() (most []string) {
 }
 
 // idInTopics is the one prefix under which the cluster has most of the internal topics.
-func (j *Joined) idInTopics() (id string) {
+func (j *Joined) idInTopics() string {
 	own, found := shapeOf(j.Application), map[string]map[string]bool{}
 	for _, r := range j.files {
 		names := slices.Concat(r.Names, slices.Collect(maps.Keys(r.Topics)), slices.Collect(maps.Keys(r.Sizes)), slices.Collect(maps.Keys(r.Offsets)))
@@ -117,12 +117,9 @@ func (j *Joined) idInTopics() (id string) {
 			}
 		}
 	}
-	for prefix, topics := range found {
-		if 2*len(topics) > len(own.internal) && id != "" {
-			return ""
-		} else if 2*len(topics) > len(own.internal) {
-			id = prefix
-		}
+	maps.DeleteFunc(found, func(_ string, topics map[string]bool) bool { return 2*len(topics) <= len(own.internal) })
+	if prefixes := slices.Collect(maps.Keys(found)); len(prefixes) == 1 {
+		return prefixes[0]
 	}
-	return id
+	return ""
 }
