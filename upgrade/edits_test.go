@@ -51,6 +51,9 @@ func TestEditsOfRoutes(t *testing.T) {
 		{"<a =a x >o; @a y >o", "<a =a x >o; @a y >p", "caution: output-added route-changed"},
 		{"<a =a x >o; @a y >p", "<a =a x >o; @a y >o", "caution: output-removed route-changed"},
 		{"<a,o x >p; <b y >q", "<a,o x >p; <b y >q >o", "caution: output-added"},
+		// The old version still reads what is left in mid, and a topic that is newly read has no reader to move.
+		{"<a >mid; <mid >o", "<a >p; <mid >o", "caution: output-added output-removed"},
+		{"<a >o", "<a >o; <o >p", "caution: input-added output-added"},
 		// The step that has changed its place is told, and those around it are not.
 		{"<a x y z >o", "<a y z x >o", "caution: steps-rewired"},
 		{"<a =a FILTER x >p; @a y >q", "<a =a x >p; @a y FILTER >q", "caution: steps-rewired?"},
@@ -112,6 +115,15 @@ func TestEditsAcrossARepartition(t *testing.T) {
 	})
 }
 
+// Kafka's refusal of a pattern is told once, and hides no other error.
+func TestANewErrorBesideAPattern(t *testing.T) {
+	checkEdits(t, analyzer.Settings{Protocol: "streams"}, []edit{
+		{"<a >o", "<a >o; ~b.* >p", "breaking: group-refuses input-added output-added"},
+		{"<a MAP PROCESSOR |r REDUCE[s]", "<a MAP |r PROCESSOR REDUCE[s]; ~b.* >p",
+			"breaking: error-added group-refuses input-added key-may-change? output-added step-crosses-repartition; drain app-r-repartition"},
+	})
+}
+
 func TestEditsOfTasks(t *testing.T) {
 	checkEdits(t, analyzer.Settings{}, []edit{
 		{"<a PEEK PEEK >o; ~b.* >o", "<a PEEK PEEK =a; ~b.* +a >o", "caution: route-added route-removed source-moved steps-added"},
@@ -133,6 +145,7 @@ func TestWhatAStreamsGroupRefuses(t *testing.T) {
 		{"~a.* >o", "classic", "~a.* >o", "streams", true, false},
 		{"<a >o", "streams", "<a REDUCE[s] >o", "streams", true, true},
 		{"<a =a |r PEEK; @a >o; <b >p", "streams", "<a =a; @a >o; <b =b |r PEEK; @b >p", "streams", true, true},
+		{"<a =a; <b =b >p; @a |r PEEK", "streams", "<a =a; <b =b >p; @b |r PEEK", "streams", true, true},
 		{sum, "", more, "streams", true, true},
 		{sum, "streams", more, "", true, true},
 		{sum, "", more, "", false, true},

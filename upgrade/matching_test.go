@@ -1,0 +1,71 @@
+package upgrade_test
+
+import (
+	"slices"
+	"testing"
+
+	"topolens/analyzer"
+)
+
+// A wrong pairing of steps would raise an alarm for each of these edits, or would call it worse than it is.
+func TestHarmlessEditsAmongLookAlikes(t *testing.T) {
+	checkEdits(t, analyzer.Settings{}, []edit{
+		{"<a PROCESSOR PROCESSOR >o", "<a PROCESSOR >o", "compatible: steps-removed"},
+		{"<a MAPVALUES =m REDUCE[s] >o; @m PROCESSVALUES y >o", "<a MAPVALUES =m REDUCE[s] >o; @m y >o", "compatible: steps-removed"},
+		{"<a =m >o; <b pick |r y +m", "<a =m >o; <b pick |r +m", "compatible: steps-removed"},
+		{"<a y =m; <b +m FLATMAPVALUES PEEK >o", "<a FLATMAPVALUES =m; <b +m FLATMAPVALUES PEEK >o", "compatible: steps-replaced"},
+		// The last key change decides the key.
+		{"<a FILTER KEY-SELECT >o", "<a KEY-SELECT KEY-SELECT >o", "compatible: steps-added steps-removed"},
+		{"<a TRANSFORM FILTER |s REDUCE[s]", "<a TRANSFORM |s REDUCE[s]", "compatible: steps-removed"},
+		{"<a tidy TRANSFORM =n |t REDUCE[t]; @n pick |u REDUCE[u]", "<a TRANSFORM =n |t REDUCE[t]; @n pick |u REDUCE[u]", "compatible: steps-removed"},
+		// A store with a generated name is the same one while its input, or its output, is the same.
+		{"<a REDUCE[] >o", "<a REDUCE[] >p", "caution: output-added output-removed"},
+		{"<a REDUCE[] >o", "<a,b REDUCE[] tidy >p", "caution: input-added output-added output-removed partitions-may-change steps-added"},
+		{"<a =m REDUCE[s] AGGREGATE[] >o; @m AGGREGATE[] >o", "<a =m REDUCE[s] AGGREGATE[] >o; @m >o", "caution: store-removed"},
+		// A store with the user's name is the same one, whichever steps use it.
+		{"<a sum[s] PROCESSOR[s] >o", "<a sum[s] >o", "caution: route-removed"},
+		// The old topic served no step, so the new one is no rename of it.
+		{"<a KEY-SELECT |r >o", "<a KEY-SELECT |q REDUCE[s] >o", "caution: repartition-added repartition-removed store-added; drain app-r-repartition"},
+		{"<a y KEY-SELECT |r REDUCE[] >o", "<a KEY-SELECT y |r REDUCE[] >o", "caution: key-may-change? steps-rewired"},
+	})
+}
+
+func TestHarmfulEditsAmongLookAlikes(t *testing.T) {
+	const drained = "; drain app-r-repartition"
+	checkEdits(t, analyzer.Settings{}, []edit{
+		{"<a PEEK PROCESSVALUES >o", "<a PROCESSVALUES PEEK >o", "caution: steps-rewired"},
+		{"<a PROCESSVALUES PROCESSOR >o", "<a PROCESSOR PROCESSVALUES >o", "caution: steps-rewired?"},
+		{"<a |r >o", "<a |q tidy >o", "breaking: repartition-renamed steps-added" + drained},
+		{"<a pick |r y >o", "<a,b |q y >o", "breaking: input-added repartition-renamed steps-removed" + drained},
+		{"<a TRANSFORM |r REDUCE[s]", "<a PROCESSOR TRANSFORM |r REDUCE[s]", "caution: key-may-change? steps-added"},
+		{"<a PROCESSOR[t] MAP MAP |r REDUCE[s] y >o", "<a PROCESSOR[t] y MAP |r REDUCE[s] >o",
+			"caution: step-crosses-repartition steps-removed steps-rewired" + drained},
+		// Only the generated number says that the store is the same.
+		{"<a AGGREGATE[]", "<b AGGREGATE[] REDUCE[]", "breaking: input-added input-removed partitions-may-change store-added store-ambiguous?; drain a"},
+		// The store was written under two keys, and is now written under one.
+		{"<a PROCESSOR[s] MAP |r REDUCE[s]", "<a PROCESSOR[s]",
+			"breaking: partitions-may-change? repartition-removed route-removed steps-removed store-rekeyed" + drained},
+		// The groupBy no longer has its topic, so the step that has its name may be another.
+		{"<a by-user |by-user REDUCE[] REDUCE[s]", "<a by-user |r REDUCE[s]",
+			"breaking: partitions-may-change? repartition-added repartition-removed store-rekeyed store-removed; drain app-by-user-repartition"},
+	})
+}
+
+// A pin hands the old entries to a store, so it is offered only for the same operator in the same place.
+func TestWhichStoreGetsAnOldName(t *testing.T) {
+	for _, c := range []struct {
+		old, updated string
+		want         []string
+	}{
+		{"<a sum[t] PROCESSVALUES", "<a total[s] PROCESSOR[u] MAP PROCESSVALUES", []string{`Materialized.as("t")`}},
+		{"<a REDUCE[s] PEEK", "<b REDUCE[t] PEEK", nil},
+		{"<a PROCESSOR[t] >o", "<a REDUCE[s] >o", nil},
+		{"<a TRANSFORM |s x >o", "<a TRANSFORM |s REDUCE[s] >o", nil},
+		// The entries of t would not fit, so no set of pins keeps every name.
+		{"<a REDUCE[] >x; <b MAP |r REDUCE[t]", "<a FILTER REDUCE[] >x; <b MAP KEY-SELECT |r REDUCE[u]", nil},
+	} {
+		if got := plan(compare(t, sketch(c.old), sketch(c.updated))).Pins; !slices.Equal(got, c.want) {
+			t.Errorf("from %q to %q: got %q, want %q", c.old, c.updated, got, c.want)
+		}
+	}
+}
