@@ -35,6 +35,7 @@ func TestHarmfulEditsAmongLookAlikes(t *testing.T) {
 	checkEdits(t, analyzer.Settings{}, []edit{
 		{"<a PEEK PROCESSVALUES >o", "<a PROCESSVALUES PEEK >o", "caution: steps-rewired"},
 		{"<a PROCESSVALUES PROCESSOR >o", "<a PROCESSOR PROCESSVALUES >o", "caution: steps-rewired?"},
+		{"<a MAPVALUES PROCESSVALUES >o", "<a PROCESSVALUES MAPVALUES >o", "caution: steps-replaced steps-rewired?"},
 		{"<a |r >o", "<a |q tidy >o", "breaking: repartition-renamed steps-added" + drained},
 		{"<a pick |r y >o", "<a,b |q y >o", "breaking: input-added repartition-renamed steps-removed" + drained},
 		{"<a TRANSFORM |r REDUCE[s]", "<a PROCESSOR TRANSFORM |r REDUCE[s]", "caution: key-may-change? steps-added"},

@@ -15,6 +15,7 @@ func (c *Comparison) compareSteps() {
 		}
 	}
 	moved := map[*vertex]bool{}
+	replaced := map[[2]hash]*vertex{} // by the old label and the new one
 	for _, v := range c.updated.vertices {
 		switch same := gone[v.label]; {
 		case isStep(v) && len(same) > 0:
@@ -28,6 +29,10 @@ func (c *Comparison) compareSteps() {
 			c.add(stepsAdded, c.about(v, "New: "+v.located()+"."))
 		case v.isPlain() && v.partner != nil && isReplaced(v.partner, v):
 			c.add(stepsReplaced, c.about(v, "The step "+v.partner.String()+" is now "+v.located()+"."))
+			replaced[[2]hash{v.partner.label, v.label}] = v
+			if other := replaced[[2]hash{v.label, v.partner.label}]; other != nil {
+				c.addSwap(other, v)
+			}
 		}
 	}
 	for _, v := range c.old.vertices {
@@ -35,6 +40,15 @@ func (c *Comparison) compareSteps() {
 			c.add(stepsRemoved, c.about(v, "Gone: "+v.located()+"."))
 		}
 	}
+}
+
+// addSwap reports two steps that each replace the other. The match pairs similar operators by their places, so it
+// cannot tell this from a change of their order.
+func (c *Comparison) addSwap(first, second *vertex) {
+	change := c.about(second, "The steps "+first.located()+" and "+second.located()+" may have changed places.")
+	change.Ambiguous = true
+	change.Subjects = append(change.Subjects, first.key)
+	c.add(stepsRewired, change.WithFacts(first.locatedFacts()...).WithFacts(second.locatedFacts()...))
 }
 
 // isReplaced leaves out a step that only has the name that a pin gave it.
