@@ -87,3 +87,12 @@ func TestTheSummaryFollowsTheVerdictAndCountsItsChanges(t *testing.T) {
 		seen[summary] = c.updated
 	}
 }
+
+// Kafka sizes r from b alone or from a as well, as the order of a hash set decides.
+func TestAPartitionCountThatKafkaLeavesToChanceMayChange(t *testing.T) {
+	text := sketch("<a MAP |q =q; <b +q MAP |r REDUCE[s]")
+	d := diffOfApps(t, appOf(text, counts(map[string]int{"a": 6, "b": 3})), appOf(text, counts(map[string]int{"a": 6, "b": 4})))
+	if topicsOfKind(d, "partitions-may-change") != "r-repartition s-changelog" || d.Plan.Tasks != [2]string{"15 to 18", "16 to 18"} {
+		t.Errorf("%s, with the tasks %q", outcome(d), d.Plan.Tasks)
+	}
+}

@@ -70,3 +70,12 @@ func TestWhichStoreGetsAnOldName(t *testing.T) {
 		}
 	}
 }
+
+func TestAStepHasMovedOnlyIfItLeavesItsSubTopology(t *testing.T) {
+	c := compare(t, sketch("<a x y z last"), sketch("<b new; <a x y z |r last"))
+	for node := range c.New.Topology.Nodes() {
+		if c.Moved(node) != (node.Name == "last") {
+			t.Errorf("%s has moved: %v", node.Name, c.Moved(node))
+		}
+	}
+}
