@@ -122,7 +122,7 @@ func (in *Inspection) printedDescription(one instance) bool {
 	if !isDescribed || last.app.IsIncomplete() || one.LastAtWork < max(last.line, one.StartLine) {
 		return false
 	}
-	if last.container != "" && one.Container != "" {
+	if last.container != "" || one.Container != "" {
 		return last.container == one.Container && one.WorkedBefore < last.line
 	}
 	from, to := min(last.line, one.StartLine), max(last.line, one.StartLine)

@@ -123,6 +123,7 @@ func TestADeleteCommandNeedsProofOfTheDeployedVersion(t *testing.T) {
 	for name, f := range map[string]files{
 		"only the old instance runs":       small(t).with("log", text+created("app", "10:00:01")+second(ran("app"))),
 		"only the old instance runs again": small(t).with("log", second(ran("app"))+text+created("app", "10:00:01")+second(ran("app"))),
+		"it was put before the log":        small(t).with("log", text+inContainer("app-1", ran("app"))),
 		"another container printed it":     small(t).with("log", inContainer("audit-1", text)+inContainer("app-1", ran("app"))),
 		"a later start printed none":       proven(t).appended("pod.log", second(created("app", "10:00:01")+ran("app"))),
 		"its own later start printed none": proven(t).appended("pod.log", created("app", "11:00:01")+ran("app")),

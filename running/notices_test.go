@@ -258,11 +258,13 @@ func TestAClientIsKnownByItsContainerItsSettingsOrItsGroup(t *testing.T) {
 	}
 	died := "INFO stream-client [one] State transition from PENDING_ERROR to ERROR\n"
 	for log, want := range map[string]string{
-		own + other + "a-1  | " + skipped:                    "records-skipped warning",
-		own + other + "b-1  | " + skipped:                    "",
-		own + "b-1  | " + skipped:                            "failure-of-unknown-application warning",
-		dump("parcels", "one") + dump("audit", "two") + died: "task-failed error",
-		dump("parcels", "two") + dump("audit", "one") + died: "",
+		own + other + "a-1  | " + skipped:                                                                     "records-skipped warning",
+		own + other + "b-1  | " + skipped:                                                                     "",
+		ran("parcels") + strings.Replace(skipped, "[-", "[audit"+process+"-", 1):                              "",
+		ran("parcels") + strings.Replace(skipped, "[-", "[cels"+strings.ReplaceAll(process, "1", "9")+"-", 1): "records-skipped warning",
+		own + "b-1  | " + skipped:                                                                             "failure-of-unknown-application warning",
+		dump("parcels", "one") + dump("audit", "two") + died:                                                  "task-failed error",
+		dump("parcels", "two") + dump("audit", "one") + died:                                                  "",
 	} {
 		if got := verdicts(parcels(t, log)); got != want {
 			t.Errorf("%s gave %q", log, got)

@@ -147,10 +147,11 @@ func distinct(texts []string) []string {
 func (l *Log) ownerOf(client string) string { return cmp.Or(l.ApplicationOf(client), client) }
 
 // completer finds the client of an entry by the end of its thread's name, or by its container.
-// The result is blank if clients of different applications fit. A container with no client stands for one itself.
+// The result is blank if clients of different applications fit.
+// A thread that is named after another application, or a container with no client, stands for a client itself.
 func (l *Log) completer() func(origin) string {
 	known := map[origin]string{{}: ""}
-	clients := slices.Sorted(maps.Keys(l.Clients))
+	clients, ids := slices.Sorted(maps.Keys(l.Clients)), l.IDs()
 	only := func(fits func(client string) bool) (found string) {
 		for _, client := range clients {
 			if !fits(client) {
@@ -172,7 +173,13 @@ func (l *Log) completer() func(origin) string {
 		}
 		isInContainer := func(client string) bool { return o.container == "" || l.Clients[client].Container == o.container }
 		known[o] = only(func(client string) bool { return isInContainer(client) && strings.HasSuffix(client, o.thread) })
-		if o.container != "" && !slices.ContainsFunc(clients, isInContainer) {
+		id := IDInName(o.thread)
+		switch {
+		case known[o] != "":
+		case id != "" && !slices.ContainsFunc(ids, func(whole string) bool { return strings.HasSuffix(whole, id) }):
+			known[o] = strings.Clone(o.thread)
+			l.Clients[known[o]] = &Client{}
+		case o.container != "" && !slices.ContainsFunc(clients, isInContainer):
 			known[o] = strings.Clone(o.container)
 			l.Clients[known[o]] = &Client{Container: known[o]}
 		}
