@@ -92,7 +92,7 @@ linters:
         gate:
           files: ["${config-path}/gate/**", "!$test"]
           list-mode: lax
-          allow: [topolens/internal, topolens/topology, topolens/finding, topolens/analyzer, topolens/workspace, topolens/input, topolens/upgrade, topolens/system]
+          allow: [topolens/internal, topolens/topology, topolens/finding, topolens/describe, topolens/analyzer, topolens/workspace, topolens/input, topolens/upgrade, topolens/system]
           deny: *core
         view:
           files: ["${config-path}/view/**", "!$test"]

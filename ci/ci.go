@@ -4,6 +4,7 @@ package ci
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"net/url"
 	"strings"
@@ -33,17 +34,31 @@ type Answer struct {
 	Text, Markdown, Annotations, CodeQuality string
 	Quiet                                    bool  // there is nothing to tell a reviewer
 	Err                                      error // nil if the check passes
+	Cause                                    error // why there is no verdict, or nil
 }
 
 // answer calls the base by its branch, if any, so that the commands in the report work in the reader's clone.
-func (j Job) answer(checkout git.Checkout, base, branch string, err error) Answer {
+func (j Job) answer(checkout git.Checkout, origin clone, base, branch string, err error) Answer {
 	if err != nil {
 		return j.Unchecked(err)
 	}
 	if branch != "" {
 		branch = "origin/" + branch
 	}
-	return j.Check(base, cmp.Or(j.Base, branch, base), checkout.Env)
+	name := cmp.Or(j.Base, branch, base)
+	answer := j.Check(base, name, checkout.Env)
+	// An acceptance needs the base's history since it was written.
+	for _, depth := range []int{64, 1024, everything} {
+		shallow, isShallow := errors.AsType[*git.ShallowError](answer.Cause)
+		if !isShallow {
+			break
+		}
+		if err := origin.fetch(depth, shallow.Edges...); err != nil {
+			return j.Unchecked(errors.Join(answer.Cause, err))
+		}
+		answer = j.Check(base, name, checkout.Env)
+	}
+	return answer
 }
 
 // marker begins the comment. It names the folder as Git does, so that two spellings of a path share one comment.

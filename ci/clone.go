@@ -11,6 +11,9 @@ import (
 	"topolens/git"
 )
 
+// everything is Git's own depth for the whole history.
+const everything = 1<<31 - 1
+
 // A clone is the job's checkout, and the place that it can fetch more from.
 type clone struct {
 	git.Checkout
@@ -118,7 +121,6 @@ func (c clone) findOffline(refs []string, unreachable error) (string, error) {
 
 // deepen fetches until the merge base is certain. One commit is enough for the merge that a host makes of a request.
 func (c clone) deepen(base string) error {
-	const everything = 1<<31 - 1 // Git's own number for it
 	for _, depth := range []int{2, 64, 1024, everything} {
 		edges, err := c.DoubtfulEdges(base)
 		if err != nil || len(edges) == 0 {

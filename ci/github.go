@@ -20,7 +20,7 @@ func (j Job) GitHub() error {
 	if err == nil {
 		base, err = j.gitHubBase(event)
 	}
-	answer := j.answer(j.gitHubCheckout(), base, branch, err)
+	answer := j.answer(j.gitHubCheckout(), j.gitHubClone(), base, branch, err)
 
 	// The text quotes the pull request's files, and the runner obeys commands that it finds in a log.
 	resume := rand.Text()

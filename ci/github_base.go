@@ -44,7 +44,7 @@ func readEvent(getenv func(string) string) (event, error) {
 
 func (j Job) gitHubBase(e event) (string, error) {
 	// Not origin, which is the fork if the workflow checked that out.
-	c := clone{j.checkout(j.gitHubCredentials()...), j.Getenv("GITHUB_SERVER_URL") + "/" + j.Getenv("GITHUB_REPOSITORY")}
+	c := j.gitHubClone()
 	trunk := "refs/heads/" + e.Repository.DefaultBranch
 	switch name := j.Getenv("GITHUB_EVENT_NAME"); {
 	case j.Base != "":
@@ -82,4 +82,8 @@ func (p pullRequest) base(c clone) (string, error) {
 			"Run on pull_request, and leave the ref of actions/checkout unset", p.Head.SHA)
 	}
 	return base, err
+}
+
+func (j Job) gitHubClone() clone {
+	return clone{j.checkout(j.gitHubCredentials()...), j.Getenv("GITHUB_SERVER_URL") + "/" + j.Getenv("GITHUB_REPOSITORY")}
 }

@@ -21,7 +21,7 @@ const (
 func (j Job) GitLab() error {
 	j.workspace = j.Getenv("CI_PROJECT_DIR")
 	base, err := j.gitLabBase()
-	answer := j.answer(j.checkout(), base, j.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"), err)
+	answer := j.answer(j.checkout(), clone{j.checkout(), "origin"}, base, j.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"), err)
 	fmt.Fprintln(j.Log, strings.TrimSpace(answer.Text))
 
 	j.writeArtifact(artifact, answer.Markdown)

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -8,22 +9,39 @@ import (
 	"topolens/input/config"
 )
 
-// stepNumbers are those in a message, which shift with any edit.
-var stepNumbers = regexp.MustCompile(`#\d+|\d{10}`)
+// generatedNumber is Kafka's in a name, which shifts with any edit.
+var generatedNumber = regexp.MustCompile(`\d{10}`)
 
-// toldByMessage are the kinds of which the stores and topics do not say how much changes.
-var toldByMessage = []string{"partitions-changed", "store-kind-changed", "error-added", "site-changed", "store-rekeyed", "store-rewired", "output-still-read", "input-resized"}
-
-func changeOf(a *config.Acceptance) string {
-	detail := ""
-	if len(a.Stores)+len(a.Topics) == 0 || slices.Contains(toldByMessage, a.Rule) {
-		detail = stepNumbers.ReplaceAllString(strings.Join(strings.Fields(a.What), " "), "#")
+// stableFacts are the same before and after a rebase, and whether or not a message has shortened them.
+func stableFacts(facts []string) []string {
+	const longest = 280
+	var stable []string
+	for _, fact := range facts {
+		fact = strings.ToValidUTF8(fact[:min(len(fact), longest)], "")
+		stable = append(stable, generatedNumber.ReplaceAllString(strings.Join(strings.Fields(fact), " "), "*"))
 	}
-	return strings.Join(slices.Concat([]string{a.Application, a.Rule, detail}, a.Stores, []string{""}, slices.Sorted(slices.Values(a.Topics))), "\x00")
+	return stable
+}
+
+// placeOf is what an entry is about, as a key.
+func placeOf(a *config.Acceptance) string {
+	topics := slices.Sorted(slices.Values(a.Topics))
+	return strings.Join(slices.Concat([]string{a.Application, a.Rule}, a.Stores, []string{""}, topics), "\x00")
+}
+
+// changeOf is placeOf with how it changes. An entry that has no facts at all holds for any.
+func changeOf(a *config.Acceptance) string {
+	if a.Facts == nil {
+		return placeOf(a)
+	}
+	return placeOf(a) + "\x01" + strings.Join(stableFacts(a.Facts), "\x00")
 }
 
 func (app *Application) acceptanceOf(change Item) *config.Acceptance {
-	return &config.Acceptance{Application: app.Title, Rule: change.Kind, Stores: change.Stores, Topics: change.Topics, What: change.Message}
+	return &config.Acceptance{
+		Application: app.Title, Rule: change.Kind, Stores: change.Stores, Topics: change.Topics,
+		Facts: stableFacts(change.Facts), What: change.Message,
+	}
 }
 
 // Acceptances would accept each change that fails. They lack their reason, base and date.
@@ -49,6 +67,14 @@ func subjectsOf(a *config.Acceptance) []string {
 	return subjects
 }
 
+func (l latest) add(entries []*config.Acceptance) {
+	for _, a := range entries {
+		for _, subject := range subjectsOf(a) {
+			l[subject] = max(l[subject], a.Date)
+		}
+	}
+}
+
 func (l latest) before(a *config.Acceptance) (date string, isKnown bool) {
 	for _, subject := range subjectsOf(a) {
 		if last, has := l[subject]; has {
@@ -58,40 +84,97 @@ func (l latest) before(a *config.Acceptance) (date string, isKnown bool) {
 	return date, isKnown
 }
 
+// isSpent is true of an entry that is no later than one that the base has had about the same thing.
+// It was for an earlier merge, and so the same loss fails again. That needs no commit id, and so outlasts a rebase and a squash.
+func (l latest) isSpent(a *config.Acceptance) bool {
+	last, isKnown := l.before(a)
+	return isKnown && a.Date <= last
+}
+
 // NotBefore is the date that an entry must be later than, or blank.
 func (r *Result) NotBefore(a *config.Acceptance) string {
 	date, _ := r.latest.before(a)
 	return date
 }
 
-// accept uses only the entries that are later than all that the base has about the same thing. The others were for an
-// earlier merge, and so the same loss fails again. That needs no commit, and so outlasts a rebase and a squash.
-func (r *Result) accept(head Version, base *Version) {
-	if base == nil {
-		return
+// ledger hands out each of the head's entries to one change.
+type ledger struct {
+	*scope
+	latest latest
+	open   map[string][]*config.Acceptance // by changeOf
+	folder map[*config.Acceptance]string
+	used   map[*config.Acceptance]bool
+	// searched has the commits since which the base's history has been read.
+	searched map[string]bool
+}
+
+// accept gives each change the reason of the entry that holds for it.
+func (r *Result) accept(s *scope) error {
+	if s.base == nil {
+		return nil
 	}
-	r.latest = latest{}
-	for _, a := range base.Accepted {
-		for _, subject := range subjectsOf(a) {
-			r.latest[subject] = max(r.latest[subject], a.Date)
-		}
-	}
-	open := map[string][]*config.Acceptance{}
-	var fresh, spent []*config.Acceptance
-	for _, a := range head.Accepted {
-		if last, isKnown := r.latest.before(a); isKnown && a.Date <= last {
-			spent = append(spent, a)
-		} else {
-			open[changeOf(a)], fresh = append(open[changeOf(a)], a), append(fresh, a)
-		}
-	}
-	used := map[*config.Acceptance]bool{}
+	l := newLedger(s)
+	r.latest = l.latest
 	for _, app := range r.Applications {
 		for i, change := range app.Changes {
-			if id := changeOf(app.acceptanceOf(change)); len(open[id]) > 0 {
-				app.Changes[i].Accepted, used[open[id][0]], open[id] = open[id][0].Reason, true, open[id][1:]
+			entry, err := l.take(app, app.acceptanceOf(change))
+			if err != nil {
+				return err
+			}
+			if entry != nil {
+				app.Changes[i].Accepted = entry.Reason
 			}
 		}
 	}
-	r.noteAcceptances(slices.DeleteFunc(fresh, func(a *config.Acceptance) bool { return used[a] }), spent)
+	r.noteAcceptances(l)
+	return nil
+}
+
+func newLedger(s *scope) *ledger {
+	l := &ledger{
+		scope: s, latest: latest{}, open: map[string][]*config.Acceptance{},
+		folder: map[*config.Acceptance]string{}, used: map[*config.Acceptance]bool{}, searched: map[string]bool{},
+	}
+	// The entries of every folder count, so that one which moves with its application stays spent.
+	for _, entries := range s.base.Accepted {
+		l.latest.add(entries)
+	}
+	for _, folder := range slices.Sorted(maps.Keys(s.head.Accepted)) {
+		for _, a := range s.head.Accepted[folder] {
+			l.open[changeOf(a)] = append(l.open[changeOf(a)], a)
+			l.folder[a] = folder
+		}
+	}
+	return l
+}
+
+func (l *ledger) take(app *Application, wanted *config.Acceptance) (*config.Acceptance, error) {
+	for _, entry := range slices.Concat(l.open[changeOf(wanted)], l.open[placeOf(wanted)]) {
+		if l.used[entry] || l.latest.isSpent(entry) || !l.speaksFor(l.folder[entry], app) {
+			continue
+		}
+		// A revert leaves no trace in the base's files, so only the history shows that this entry has been merged before.
+		if !l.searched[entry.Base] {
+			reverted, err := l.base.Reverted(entry.Base)
+			if err != nil {
+				return nil, err
+			}
+			l.latest.add(reverted)
+			l.searched[entry.Base] = true
+		}
+		if !l.latest.isSpent(entry) {
+			l.used[entry] = true
+			return entry, nil
+		}
+	}
+	return nil, nil
+}
+
+// speaksFor is true of each folder whose check judges the application, as accept writes there.
+// Two folders may each have an application of one id, and an entry for one must not hold for the other.
+func (l *ledger) speaksFor(folder string, app *Application) bool {
+	if app.oldEntry != nil && (folder == app.oldEntry.project.folder() || !l.remains[app.oldEntry.project.Path]) {
+		return true
+	}
+	return folder == l.own.folder() || app.entry != nil && folder == app.entry.project.folder()
 }

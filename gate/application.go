@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 
 	"topolens/analyzer"
 	"topolens/analyzer/rules"
@@ -41,6 +42,8 @@ type Application struct {
 	// Findings are its errors and warnings, ignored ones too.
 	Findings []Item        `json:"findings"`
 	Plan     *upgrade.Plan `json:"plan"`
+	// NeedsFullStop says that the plan is not a rolling deploy.
+	NeedsFullStop bool `json:"needsFullStop"`
 	// Steps are what to do now. While a loss is not accepted, that is to mend it, and IfAccepted has the deploy.
 	Steps      []upgrade.Step `json:"steps"`
 	IfAccepted []upgrade.Step `json:"stepsIfAccepted"`
@@ -48,44 +51,30 @@ type Application struct {
 	Diff     *upgrade.Diff `json:"-"`
 	Old, New config.Loaded `json:"-"`
 
-	entry, oldEntry *config.Application
-	// oldConfig has oldEntry. It is the head's for an application that the base has a description of, and does not list.
-	oldConfig             *config.File
+	// entry and oldEntry are nil in a version that lacks the application. One that is listed for the first time has
+	// an oldEntry all the same, if the base has its description.
+	entry, oldEntry *listing
+	// leftBehind is for an application that is no longer listed, while the head still has its description.
+	leftBehind *listing
+	// isGuessed says that only its topology joins it to oldEntry.
+	isGuessed bool
+	mustRoll  bool
+
 	analyses, oldAnalyses []*analyzer.Analysis
-	// ignored has the infos too, to tell which entries match something.
-	ignored []finding.Finding
-}
-
-func (app *Application) loadNew(head Version) (err error) {
-	if app.entry != nil && app.New.Application == nil {
-		app.New, err = loadWhole(head.Config, app.entry, head)
-	}
-	return err
-}
-
-func (app *Application) loadOld(base *Version) (err error) {
-	if app.oldEntry != nil && app.Old.Application == nil {
-		app.Old, err = loadWhole(app.oldConfig, app.oldEntry, *base)
-	}
-	return InBase(err)
-}
-
-func loadWhole(f *config.File, entry *config.Application, from Version) (config.Loaded, error) {
-	l, err := f.Load(entry, from.Read)
-	if err == nil {
-		err = l.Check()
-	}
-	return l, err
+	// found has the infos too, to tell which entries under ignore match something.
+	found []finding.Finding
 }
 
 // isUntouched spares most applications of a large repository the reading of their base.
-func (app *Application) isUntouched(head Version, base *Version) bool {
-	return app.entry != nil && app.oldEntry != nil && reflect.DeepEqual(head.Config.Record(app.entry), app.oldConfig.Record(app.oldEntry)) &&
-		slices.EqualFunc(app.entry.Descriptions, app.oldEntry.Descriptions, func(file, oldFile string) bool {
-			text, err := head.Read(file)
-			oldText, oldErr := base.Read(oldFile)
-			return err == nil && oldErr == nil && text == oldText
-		})
+func isUntouched(entry, old *listing) bool {
+	if entry == nil || old == nil || !reflect.DeepEqual(entry.project.Config.Record(entry.Application), old.project.Config.Record(old.Application)) {
+		return false
+	}
+	return slices.EqualFunc(entry.Descriptions, old.Descriptions, func(file, oldFile string) bool {
+		text, err := entry.version.Read(file)
+		oldText, oldErr := old.version.Read(oldFile)
+		return err == nil && oldErr == nil && text == oldText
+	})
 }
 
 func analyze(l config.Loaded) []*analyzer.Analysis {
@@ -93,33 +82,61 @@ func analyze(l config.Loaded) []*analyzer.Analysis {
 	return workspace.Analyses(analyzed)
 }
 
-func (app *Application) judge(head Version, base *Version) error {
-	app.Changes, app.Findings, app.Steps, app.IfAccepted = []Item{}, []Item{}, []upgrade.Step{}, []upgrade.Step{}
-	isUntouched, err := app.isUntouched(head, base), app.loadNew(head)
-	if !isUntouched {
-		err = errors.Join(err, app.loadOld(base))
+func (app *Application) load(skipsBase bool) error {
+	var headErr, baseErr error
+	if current := cmp.Or(app.entry, app.leftBehind); current != nil {
+		headErr = current.load()
+		app.New = current.loaded
 	}
-	if err != nil {
+	if skipsBase {
+		app.Old = app.New
+	} else if app.oldEntry != nil {
+		baseErr = InBase(app.oldEntry.load())
+		app.Old = app.oldEntry.loaded
+	}
+	return errors.Join(headErr, baseErr)
+}
+
+func (app *Application) judge(hasBase bool) error {
+	app.Changes, app.Findings, app.Steps, app.IfAccepted = []Item{}, []Item{}, []upgrade.Step{}, []upgrade.Step{}
+	isSame := isUntouched(cmp.Or(app.entry, app.leftBehind), app.oldEntry)
+	if err := app.load(isSame); err != nil {
 		return err
 	}
 	switch {
-	case isUntouched:
-		app.Status, app.Old, app.analyses = Unchanged, app.New, analyze(app.New)
+	case isSame:
+		app.Status = Unchanged
+		app.analyses = analyze(app.New)
 		app.oldAnalyses = app.analyses
-	case base == nil:
-		app.Status, app.analyses = NotCompared, analyze(app.New)
+	case !hasBase:
+		app.Status = NotCompared
+		app.analyses = analyze(app.New)
 	case app.oldEntry == nil:
-		app.Status, app.analyses = Added, analyze(app.New)
-	case app.entry == nil:
-		app.Status, app.oldAnalyses = Removed, analyze(app.Old)
-		app.add(applicationRemoved, finding.Finding{Message: words.Quote(app.Title) + " is no longer in " + config.Name + ", so nothing checks it."})
+		app.Status = Added
+		app.analyses = analyze(app.New)
+	case app.New.Application == nil:
+		app.oldAnalyses = analyze(app.Old)
 	default:
 		if err := app.compare(); err != nil {
 			return fmt.Errorf("%s: %w", app.Title, err)
 		}
 	}
-	app.listFindings()
+	if app.entry == nil {
+		app.remove()
+	} else {
+		app.listFindings()
+	}
 	return nil
+}
+
+func (app *Application) remove() {
+	app.Status = Removed
+	f := finding.Finding{Message: words.Quote(app.Title) + " is no longer in " + app.oldEntry.project.Path + ", so nothing checks it."}
+	if app.leftBehind != nil {
+		f.Message += " Its description " + words.Quote(app.leftBehind.Descriptions[0]) + " is still there."
+		f.Fix = "If the application still runs, list it again. If it does not, delete its description too."
+	}
+	app.add(applicationRemoved, f)
 }
 
 func (app *Application) compare() (err error) {
@@ -131,30 +148,89 @@ func (app *Application) compare() (err error) {
 	if !old.Settings.HasCounts() {
 		old.Settings.Partitions = updated.Settings.Partitions
 	}
+	updated.Settings.Ignored = slices.DeleteFunc(slices.Clone(updated.Settings.Ignored), func(ignore analyzer.Ignore) bool {
+		return app.isPending(ignore.Rule, ignore.About)
+	})
 	if app.Diff, err = upgrade.Judge(&old, &updated, analyzer.Options{}); err != nil {
 		return err
 	}
-	old.Settings.Ignored, app.Old.Application = updated.Settings.Ignored, &old
 	for _, c := range app.Diff.Comparisons {
-		app.oldAnalyses, app.analyses = append(app.oldAnalyses, c.Old), append(app.analyses, c.New)
+		app.oldAnalyses = append(app.oldAnalyses, c.Old)
+		app.analyses = append(app.analyses, c.New)
 	}
-	for _, group := range app.Diff.Changes {
-		for _, change := range group.Each() {
-			item := Item{Finding: change, File: app.fileOf(0), IsNew: true}
-			if len(group.Items) > 0 {
-				item.Group = group.Message
-			}
-			app.Changes = append(app.Changes, item)
-		}
+	app.Changes = append(app.Changes, app.changesOf(app.Diff)...)
+	if err := app.compareCautiously(old, updated); err != nil {
+		return err
 	}
 	app.compareCounts()
-	if app.Status = Unchanged; len(app.Changes) > 0 {
-		app.Status, app.Plan, app.Steps = Changed, &app.Diff.Plan, app.Diff.Steps
+	app.checkEnd()
+	old.Settings.Ignored = app.New.Settings.Ignored
+	app.Old.Application = &old
+	app.Status = Unchanged
+	if len(app.Changes) > 0 {
+		app.Status = Changed
+		app.Plan = &app.Diff.Plan
+		app.Steps = app.Diff.Steps
+		app.checkRolling()
 	}
 	if was, is := app.Old.StatedID(), app.New.StatedID(); was != is && is != "" && is != app.ID {
 		return fmt.Errorf("its description now states the id %s; if that is right, write it in %s too", words.Quote(is), config.Name)
 	}
 	return nil
+}
+
+func (app *Application) changesOf(diff *upgrade.Diff) (items []Item) {
+	for _, group := range diff.Changes {
+		for _, change := range group.Each() {
+			item := Item{Finding: change, File: app.fileOf(0), IsNew: true}
+			if len(group.Items) > 0 {
+				item.Group = group.Message
+			}
+			if app.isGuessed && change.Kind == "prefix-changed" {
+				item.Ambiguous = true
+				item.Message += " The match is a guess: one application goes, and a like one comes."
+				item.Fix += " If the two are unrelated, accept this."
+			}
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// compareCautiously adds the changes that would fail, and that only the head's own settings hide.
+func (app *Application) compareCautiously(old, updated workspace.Application) error {
+	settings := cautious(old.Settings, updated.Settings)
+	if reflect.DeepEqual(settings.Over(analyzer.Settings{}), updated.Settings.Over(analyzer.Settings{})) {
+		return nil
+	}
+	updated.Settings = settings
+	diff, err := upgrade.Judge(&old, &updated, analyzer.Options{})
+	if err != nil {
+		return err
+	}
+	told := map[string]finding.Severity{}
+	for _, change := range app.Changes {
+		told[changeOf(app.acceptanceOf(change))] = change.Severity
+	}
+	for _, change := range app.changesOf(diff) {
+		severity, isTold := told[changeOf(app.acceptanceOf(change))]
+		if change.Severity.AtLeast(finding.Severity(app.FailOn)) && (!isTold || !severity.AtLeast(change.Severity)) {
+			change.Message += " This is with the base’s settings, which hold until the new ones are merged."
+			change.Group = ""
+			app.Changes = append(app.Changes, change)
+		}
+	}
+	return nil
+}
+
+// checkRolling is for teams whose pipeline replaces the instances one at a time, whatever the plan says.
+func (app *Application) checkRolling() {
+	app.NeedsFullStop = !app.Plan.Rolling
+	if app.NeedsFullStop && app.mustRoll {
+		app.add(cannotRoll, finding.Finding{
+			Message: words.Quote(app.Title) + " has rolling-deploy set, but every old instance must stop before this version starts.",
+		})
+	}
 }
 
 // compareCounts tells of the inputs whose size changes, unless an internal topic's does with it.
@@ -169,7 +245,10 @@ func (app *Application) compareCounts() {
 		}
 		for _, in := range c.New.Sizing.Inputs {
 			if old := was[in.Name]; old != nil && in.Partitions != nil && *old != *in.Partitions {
-				app.add(inputResized, finding.Finding{Topics: []string{in.Name}, Message: fmt.Sprintf("%s goes from %d to %d partitions.", words.Quote(in.Name), *old, *in.Partitions)})
+				app.add(inputResized, finding.Finding{
+					Topics: []string{in.Name}, Facts: []string{strconv.Itoa(*old), strconv.Itoa(*in.Partitions)},
+					Message: fmt.Sprintf("%s goes from %d to %d partitions.", words.Quote(in.Name), *old, *in.Partitions),
+				})
 			}
 		}
 	}
@@ -179,7 +258,7 @@ func (app *Application) fileOf(topology int) string {
 	if topology < len(app.New.Files) {
 		return app.New.Files[topology]
 	}
-	return config.Name
+	return cmp.Or(app.entry, app.oldEntry).project.Path
 }
 
 func (app *Application) add(rule *finding.Rule, f finding.Finding) {
@@ -206,7 +285,7 @@ func flat(found []finding.Finding) (items []Item) {
 func (app *Application) listFindings() {
 	for i, a := range app.analyses {
 		found, ignored := rules.CheckWithIgnored(a)
-		app.ignored = append(app.ignored, ignored...)
+		app.found = slices.Concat(app.found, found, ignored)
 		for _, item := range flat(slices.Concat(found, ignored)) {
 			item.File, item.IsNew = app.fileOf(i), app.Status == Added
 			app.Findings = append(app.Findings, item)
@@ -223,7 +302,11 @@ func (app *Application) listFindings() {
 		}
 	}
 	for i, item := range app.Findings {
-		app.Findings[i].IsNew = !known[[2]string{item.Kind, item.About}]
+		item.IsNew = !known[[2]string{item.Kind, item.About}]
+		if ignore := app.ignoring(item); ignore != nil {
+			item.Ignored = ignore.Reason
+		}
+		app.Findings[i] = item
 	}
 }
 
@@ -251,13 +334,17 @@ func (app *Application) settle(hasBase bool) {
 }
 
 func (app *Application) splitSteps() {
-	isOpen := slices.ContainsFunc(app.Changes, func(change Item) bool { return change.Severity == finding.Breaking && change.Accepted == "" })
+	// The plan itself is the answer to cannot-roll.
+	isOpen := slices.ContainsFunc(app.Changes, func(change Item) bool {
+		return change.Severity == finding.Breaking && change.Accepted == "" && change.Kind != cannotRoll.ID
+	})
 	switch at := app.Diff.AfterTheLoss(); {
 	case !isOpen:
 		app.Steps = app.Steps[at:]
 	case at > 0:
 		app.Steps, app.IfAccepted = app.Steps[:at-1], app.Steps[at:]
 	case app.Diff.Verdict != finding.Breaking:
-		app.Steps, app.IfAccepted = []upgrade.Step{{Text: "Do not deploy this as it is: other applications depend on what it drops.", Items: []string{}}}, app.Steps
+		app.IfAccepted = app.Steps
+		app.Steps = []upgrade.Step{{Text: "Do not deploy this as it is: fix the breaking changes, or accept them.", Items: []string{}}}
 	}
 }

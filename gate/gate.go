@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -14,16 +15,6 @@ import (
 	"topolens/input/config"
 	"topolens/internal/lfs"
 )
-
-// Version is the repository as it is, or as its base has it.
-type Version struct {
-	Config   *config.File
-	Accepted []*config.Acceptance
-	// Others are the files of that name in the folders below.
-	Others []string
-	// Read gives a file by its path from the folder of topolens.yaml. It is called from several goroutines.
-	Read func(path string) (string, error)
-}
 
 // Result is the verdict. It is the JSON that check prints.
 type Result struct {
@@ -49,7 +40,7 @@ type Base struct {
 // Item is a change or a finding, with what the gate makes of it.
 type Item struct {
 	finding.Finding
-	// File is the one that its Line is in.
+	// File is the one that its Line is in, from the folder of topolens.yaml.
 	File  string `json:"file"`
 	IsNew bool   `json:"new"`
 	Fails bool   `json:"fails"`
@@ -61,35 +52,61 @@ type Item struct {
 	parties []*Application
 }
 
-// Check compares with the base, which may be nil. failOn, unless blank, takes the place of every application's level.
+// Check judges the applications of the head's project at ownPath, and those that this change takes out of any check.
+// base may be nil. failOn, unless blank, takes the place of every application's level.
 // It fails if anything cannot be read, as that is never a pass.
-func Check(head Version, base *Version, failOn string) (*Result, error) {
+func Check(head, base *Version, ownPath, failOn string) (*Result, error) {
+	s := newScope(head, base, ownPath)
 	// An empty list is a statement, and an empty file an accident.
-	if len(head.Config.Applications) == 0 && (head.Config.Applications == nil || base == nil || len(base.Config.Applications) == 0) {
+	if s.own.Config.Applications == nil || len(s.own.Config.Applications) == 0 && s.earlier == nil {
 		return nil, errors.New(config.Name + " lists no application; add one with topolens init --app-id ID FILE")
 	}
-	r := &Result{Across: []Item{}, Notes: []Item{}}
-	var err error
-	if r.Applications, err = pair(head, base); err != nil {
+	all, err := s.pair()
+	if err != nil {
 		return nil, err
 	}
-	if err := eachAtOnce(r.Applications, func(app *Application) error { return app.judge(head, base) }); err != nil {
+	r := &Result{Applications: []*Application{}, Across: []Item{}, Notes: []Item{}}
+	var others []*Application
+	for _, app := range all {
+		was, is := s.policies(app)
+		app.FailOn = cmp.Or(failOn, was.stricter(is).failOn)
+		app.mustRoll = was.stricter(is).mustRoll
+		if s.judges(app) {
+			r.Applications = append(r.Applications, app)
+		} else if app.entry != nil {
+			others = append(others, app)
+		}
+	}
+	if err := eachAtOnce(r.Applications, func(app *Application) error { return app.judge(base != nil) }); err != nil {
 		return nil, err
 	}
-	r.checkAcross(head, base != nil)
-	r.accept(head, base)
+	r.checkAcross(s, finding.Severity(cmp.Or(failOn, s.levelAcross(r.Applications))))
+	r.checkReaders(s, others)
+	r.Applications = slices.DeleteFunc(r.Applications, func(app *Application) bool { return app.Status == Unchanged && !s.owns(app) })
+	if err := r.accept(s); err != nil {
+		return nil, err
+	}
 	for _, app := range r.Applications {
-		app.FailOn = cmp.Or(failOn, app.FailOn)
 		app.settle(base != nil)
 	}
-	level := finding.Severity(cmp.Or(failOn, head.Config.FailOn(&config.Application{})))
-	for i := range r.Across {
-		item := &r.Across[i]
-		item.Fails = (item.IsNew || base == nil) && item.Ignored == "" && item.Severity.AtLeast(level)
-	}
 	r.Passes = len(r.Failing()) == 0
-	r.note(head, base)
+	r.note(s, all)
+	r.nameFilesFrom(s.own.folder())
 	return r, nil
+}
+
+// nameFilesFrom turns each item's path from the top into one from that folder.
+func (r *Result) nameFilesFrom(folder string) {
+	lists := [][]Item{r.Across, r.Notes}
+	for _, app := range r.Applications {
+		lists = append(lists, app.Changes, app.Findings)
+	}
+	for _, items := range lists {
+		for i := range items {
+			name, _ := filepath.Rel(folder, items[i].File) // both are relative
+			items[i].File = filepath.ToSlash(name)
+		}
+	}
 }
 
 // eachAtOnce uses every core. The errors are in the order of the items, each once.

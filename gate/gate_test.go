@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -30,32 +31,63 @@ func (files tree) replacing(name string, pairs ...string) tree {
 	return files.with(name, strings.NewReplacer(pairs...).Replace(files[name]))
 }
 
-func (files tree) version(t *testing.T) gate.Version {
+func (files tree) version(t *testing.T) *gate.Version {
 	t.Helper()
-	f, err := config.Parse(files[config.Name])
-	if err != nil {
-		t.Fatal(err)
-	}
-	accepted, err := config.ParseAccepted(files[config.AcceptedName])
-	if err != nil {
-		t.Fatal(err)
-	}
-	others := slices.DeleteFunc(slices.Collect(maps.Keys(files)), func(name string) bool { return !strings.HasSuffix(name, "/"+config.Name) })
-	return gate.Version{Config: f, Accepted: accepted, Others: others, Read: func(name string) (string, error) {
+	v := &gate.Version{Accepted: map[string][]*config.Acceptance{}, Read: func(name string) (string, error) {
 		if text, has := files[name]; has {
 			return text, nil
 		}
 		return "", fs.ErrNotExist
 	}}
+	v.Reverted = func(string) ([]*config.Acceptance, error) { return nil, nil }
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		switch path.Base(name) {
+		case config.Name:
+			p := &gate.Project{Path: name}
+			if f, err := config.Parse(files[name]); err != nil {
+				p.Err = err
+			} else {
+				p.Config = f
+			}
+			v.Projects = append(v.Projects, p)
+		case config.AcceptedName:
+			entries, err := config.ParseAccepted(files[name])
+			if err != nil {
+				t.Fatal(err)
+			}
+			v.Accepted[path.Dir(name)] = entries
+		}
+	}
+	return v
 }
 
-func check(t *testing.T, base, head tree) *gate.Result {
+// tryIn runs the check of one folder.
+func tryIn(t *testing.T, folder string, base, head tree, failOn string) (*gate.Result, error) {
 	t.Helper()
-	r, err := gate.Check(head.version(t), new(base.version(t)), "")
+	earlier, later := base.version(t), head.version(t)
+	both := maps.Clone(base)
+	maps.Copy(both, head)
+	for _, name := range slices.Sorted(maps.Keys(both)) {
+		if base[name] != head[name] && path.Ext(name) == ".txt" {
+			later.Touched = append(later.Touched, name)
+		}
+	}
+	earlier.Touched = later.Touched
+	return gate.Check(later, earlier, path.Join(folder, config.Name), failOn)
+}
+
+func checkIn(t *testing.T, folder string, base, head tree) *gate.Result {
+	t.Helper()
+	r, err := tryIn(t, folder, base, head, "")
 	if err != nil {
 		t.Fatal(err)
 	}
 	return r
+}
+
+func check(t *testing.T, base, head tree) *gate.Result {
+	t.Helper()
+	return checkIn(t, ".", base, head)
 }
 
 func failing(r *gate.Result) (ids []string) {
@@ -106,6 +138,7 @@ const listed = "applications:\n  - id: shop\n    descriptions: shop.txt\n    par
 
 var (
 	shop       = tree{config.Name: listed, "shop.txt": counts("a", "b")}
+	rolling    = shop.with(config.Name, listed+"    rolling-deploy: true\n")
 	withReader = shop.with(config.Name, listed+"  - id: billing\n    reads: b-out\n")
 )
 
@@ -150,6 +183,12 @@ func TestEachRuleHasAHitAndANearMiss(t *testing.T) {
 		{"input-resized", "its count is given for the first time", false, stateless.replacing(config.Name, "partitions: 6", ""), stateless},
 		{"not-checked", "a file lies below", true, shop, shop.with("other/"+config.Name, listed)},
 		{"not-checked", "none does", false, shop, shop},
+		{"not-listed", "a description is new", true, shop, shop.with("new/topology.txt", counts("x"))},
+		{"not-listed", "another text is new", false, shop, shop.with("notes.txt", "Sub-topology is a word.")},
+		{"description-may-be-cut", "the last sub-topology is gone", true, shop, shop.with("shop.txt", counts("a"))},
+		{"description-may-be-cut", "the first is gone", false, shop, shop.with("shop.txt", counts("b"))},
+		{"cannot-roll", "a store is new", true, rolling, rolling.with("shop.txt", counts("a", "b", "c"))},
+		{"cannot-roll", "an output is renamed", false, rolling, rolling.replacing("shop.txt", "a-out", "c-out")},
 		{"gate-loosened", "the counts are gone", true, shop, shop.replacing(config.Name, "partitions: 6", "")},
 		{"gate-loosened", "fail-on gets stricter", false, shop, shop.with(config.Name, listed+"    fail-on: caution\n")},
 	} {
@@ -222,7 +261,7 @@ func TestOnlyANewErrorFails(t *testing.T) {
 	broken := shop.replacing("shop.txt", "[a]", "[a a]")
 	expect(t, "an old error", check(t, broken, broken.replacing("shop.txt", "b-out", "c-out")))
 	expect(t, "a new one", check(t, shop, shop.with("shop.txt", strings.Replace(counts("a", "b", "c"), "[c]", "[c c]", 1))), "error-added")
-	alone, err := gate.Check(broken.version(t), nil, "")
+	alone, err := gate.Check(broken.version(t), nil, config.Name, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -259,7 +298,7 @@ func TestWhatCannotBeReadIsNoPass(t *testing.T) {
 		"no file": {shop, {config.Name: listed}}, "none in the base": {{config.Name: listed}, shop}, "an empty file": {shop, shop.with("shop.txt", "")},
 		"an empty list of them": {shop, shop.with(config.Name, "")}, "another id in the text": {shop, shop.with("shop.txt", "application.id = store\n"+shop["shop.txt"])},
 	} {
-		if r, err := gate.Check(pair[1].version(t), new(pair[0].version(t)), "off"); err == nil {
+		if r, err := tryIn(t, ".", pair[0], pair[1], "off"); err == nil {
 			t.Errorf("%s: passes is %v", name, r.Passes)
 		}
 	}

@@ -1,79 +1,186 @@
 package gate
 
 import (
-	"cmp"
 	"errors"
-	"io/fs"
 	"slices"
-	"strings"
-
-	"topolens/input/config"
-	"topolens/workspace"
 )
 
-// pair finds each application's earlier self: by its id, or else by its file, or else by its topology. So a changed id is
+// pairing finds each application's earlier self, in whichever topolens.yaml has it. So a changed id, folder or file is
 // compared, and does not pass as one application that went and another that came.
-func pair(head Version, base *Version) ([]*Application, error) {
-	var apps, gone []*Application
-	for _, entry := range head.Config.Applications {
-		apps = append(apps, &Application{ID: entry.ID, entry: entry})
-	}
-	if base != nil {
-		for _, entry := range base.Config.Applications {
-			gone = append(gone, &Application{ID: entry.ID, oldEntry: entry, oldConfig: base.Config})
-		}
-	}
-	match := func(isSame func(app, old *Application) bool) {
-		for _, app := range apps {
-			if app.oldEntry != nil {
-				continue
-			}
-			if at := slices.IndexFunc(gone, func(old *Application) bool { return isSame(app, old) }); at >= 0 {
-				app.oldEntry, app.oldConfig, app.Old = gone[at].oldEntry, base.Config, gone[at].Old
-				gone = slices.Delete(gone, at, at+1)
-			}
-		}
-	}
-	match(func(app, old *Application) bool {
-		return head.Config.Title(app.entry) == base.Config.Title(old.oldEntry)
-	})
-	match(func(app, old *Application) bool { return app.ID == old.ID })
-	match(func(app, old *Application) bool {
-		return slices.ContainsFunc(app.entry.Descriptions, func(file string) bool { return slices.Contains(old.oldEntry.Descriptions, file) })
-	})
-	fresh := slices.DeleteFunc(slices.Clone(apps), func(app *Application) bool { return app.oldEntry != nil })
-	if len(fresh) > 0 && len(gone) > 0 {
-		if err := eachAtOnce(slices.Concat(fresh, gone), func(app *Application) error { return errors.Join(app.loadNew(head), app.loadOld(base)) }); err != nil {
-			return nil, err
-		}
-		bare := func(l config.Loaded) []*workspace.Application {
-			return []*workspace.Application{{IDIsLabel: true, Topologies: l.Topologies}}
-		}
-		match(func(app, old *Application) bool {
-			return len(old.Old.Topologies) > 0 && len(app.New.Topologies) > 0 && workspace.Compare(bare(old.Old), bare(app.New)) == workspace.Same
-		})
-	}
-	for _, app := range apps {
-		if base != nil && app.oldEntry == nil {
-			app.adopt(head, base)
-		}
-		app.Title, app.FailOn = head.Config.Title(app.entry), head.Config.FailOn(app.entry)
-	}
-	for _, app := range gone {
-		app.Title, app.FailOn = base.Config.Title(app.oldEntry), cmp.Or(head.Config.Defaults.FailOn, base.Config.FailOn(app.oldEntry))
-	}
-	return append(apps, gone...), nil
+type pairing struct {
+	*scope
+	// apps are those that the head lists. gone are those of the base that have no partner yet.
+	apps []*Application
+	gone []*listing
 }
 
-// adopt is for an application that is listed for the first time: a description that the base has already is compared.
-func (app *Application) adopt(head Version, base *Version) {
-	earlier := *app.entry
-	earlier.Descriptions = slices.DeleteFunc(slices.Clone(earlier.Descriptions), func(name string) bool {
-		text, err := base.Read(name)
-		// One that the base lists is another application's.
-		return errors.Is(err, fs.ErrNotExist) || err == nil && strings.TrimSpace(text) == "" || len(base.Config.Describing(name)) > 0
-	})
-	if len(earlier.Descriptions) > 0 {
-		app.oldEntry, app.oldConfig = &earlier, head.Config
+// identities are the keys by which two listings are one application, from the surest to the least sure.
+var identities = []func(*listing) []string{
+	func(l *listing) []string { return []string{l.project.Path + "\x00" + l.title()} },
+	func(l *listing) []string { return []string{l.project.Path + "\x00" + l.ID} },
+	func(l *listing) (keys []string) {
+		for _, file := range l.Descriptions {
+			keys = append(keys, file+"\x00"+l.title())
+		}
+		return keys
+	},
+	func(l *listing) []string { return []string{l.title()} },
+	func(l *listing) []string { return []string{l.ID} },
+	func(l *listing) []string { return l.Descriptions },
+}
+
+// pair lists the applications of the whole repository: those of the head in their order, and then those that are gone.
+func (s *scope) pair() ([]*Application, error) {
+	p := &pairing{scope: s}
+	listed := s.head.listings()
+	for _, entry := range listed {
+		p.apps = append(p.apps, &Application{ID: entry.ID, Title: entry.title(), entry: entry})
 	}
+	if s.base == nil {
+		return p.apps, nil
+	}
+	p.gone = s.base.listings()
+	listedInBase := listedFiles(p.gone)
+	for _, keysOf := range identities {
+		p.join(matchByKey(p.fresh(), p.gone, keysOf))
+	}
+	hasLooseEnds := slices.ContainsFunc(slices.Concat(p.fresh(), p.gone), func(l *listing) bool { return s.answersFor(l.project) })
+	if err := s.unreadable(hasLooseEnds); err != nil {
+		return nil, err
+	}
+	if hasLooseEnds {
+		if err := p.byLikeness(); err != nil {
+			return nil, err
+		}
+	}
+	earlier := p.unlistedSelves(p.fresh(), s.base, listedInBase)
+	for _, app := range p.apps {
+		if app.oldEntry == nil {
+			app.oldEntry = earlier[app.entry]
+		}
+	}
+	later := p.unlistedSelves(p.gone, s.head, listedFiles(listed))
+	for _, old := range p.gone {
+		p.apps = append(p.apps, &Application{ID: old.ID, Title: old.title(), oldEntry: old, leftBehind: later[old]})
+	}
+	return p.apps, nil
+}
+
+// fresh lists the head's applications that have no partner yet.
+func (p *pairing) fresh() (listings []*listing) {
+	for _, app := range p.apps {
+		if app.oldEntry == nil {
+			listings = append(listings, app.entry)
+		}
+	}
+	return listings
+}
+
+// join takes in the partners of some of the head's listings.
+func (p *pairing) join(partners map[*listing]*listing) {
+	taken := map[*listing]bool{}
+	for _, app := range p.apps {
+		if old := partners[app.entry]; old != nil {
+			app.oldEntry = old
+			taken[old] = true
+		}
+	}
+	p.gone = slices.DeleteFunc(p.gone, func(old *listing) bool { return taken[old] })
+}
+
+// matchByKey gives each seeker the first candidate that shares a key with it and is still free.
+func matchByKey[T comparable](seekers, candidates []T, keysOf func(T) []string) map[T]T {
+	waiting := map[string][]T{}
+	for _, candidate := range candidates {
+		for _, key := range keysOf(candidate) {
+			waiting[key] = append(waiting[key], candidate)
+		}
+	}
+	partners := map[T]T{}
+	taken := map[T]bool{}
+	for _, seeker := range seekers {
+		for _, key := range keysOf(seeker) {
+			for len(waiting[key]) > 0 && taken[waiting[key][0]] {
+				waiting[key] = waiting[key][1:]
+			}
+			if len(waiting[key]) > 0 {
+				partners[seeker] = waiting[key][0]
+				taken[waiting[key][0]] = true
+				break
+			}
+		}
+	}
+	return partners
+}
+
+func (p *pairing) byLikeness() error {
+	fresh := p.fresh()
+	if len(fresh) == 0 || len(p.gone) == 0 {
+		return nil
+	}
+	if err := errors.Join(eachAtOnce(fresh, (*listing).load), InBase(eachAtOnce(p.gone, (*listing).load))); err != nil {
+		return err
+	}
+	partners := matchAlike(fresh, p.gone)
+	for _, app := range p.apps {
+		app.isGuessed = partners[app.entry] != nil
+	}
+	p.join(partners)
+	return nil
+}
+
+// unlistedSelves is for applications that only one version lists, while the other may have their descriptions: at the
+// same path, or moved by this change. A file that the other version lists belongs to another application.
+func (p *pairing) unlistedSelves(listings []*listing, other *Version, listedThere map[string]bool) map[*listing]*listing {
+	files := map[*listing][]string{}
+	var missing []*listing // one for each description that is not at its path
+	owners := map[*listing]*listing{}
+	isFound := map[string]bool{}
+	for _, l := range listings {
+		for _, file := range l.Descriptions {
+			switch {
+			case !p.answersFor(l.project):
+			case !listedThere[file] && other.hasText(file):
+				files[l] = append(files[l], file)
+				isFound[file] = true
+			default:
+				one := l.with(l.version, file)
+				missing = append(missing, one)
+				owners[one] = l
+			}
+		}
+	}
+	var moved []*listing
+	for _, file := range other.Touched {
+		if len(missing) > 0 && !listedThere[file] && !isFound[file] && !missing[0].version.hasText(file) {
+			moved = append(moved, missing[0].with(other, file))
+		}
+	}
+	if len(moved) > 0 {
+		// A file that is not a whole description stays unloaded, and is like no other. The judging reports those that are listed.
+		_ = eachAtOnce(slices.Concat(missing, moved), (*listing).load)
+		partners := p.matchInTime(missing, moved)
+		for _, one := range missing {
+			if partner := partners[one]; partner != nil {
+				files[owners[one]] = append(files[owners[one]], partner.Descriptions...)
+			}
+		}
+	}
+	selves := map[*listing]*listing{}
+	for l, found := range files {
+		selves[l] = l.with(other, found...)
+	}
+	return selves
+}
+
+// matchInTime is matchAlike for seekers of either version.
+func (p *pairing) matchInTime(seekers, candidates []*listing) map[*listing]*listing {
+	if seekers[0].version == p.head {
+		return matchAlike(seekers, candidates)
+	}
+	partners := map[*listing]*listing{}
+	for later, earlier := range matchAlike(candidates, seekers) {
+		partners[earlier] = later
+	}
+	return partners
 }

@@ -17,7 +17,8 @@ import (
 func addReasonFlag(cmd *cobra.Command) *string {
 	reason := cmd.Flags().String("reason", "", "why, as a `TEXT` for the reviewer")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
-		if *reason = strings.TrimSpace(*reason); *reason == "" || *reason == "WHY" {
+		*reason = strings.TrimSpace(strings.ToValidUTF8(*reason, "\uFFFD"))
+		if *reason == "" || *reason == "WHY" {
 			return errors.New("say why with --reason TEXT; it is what the reviewer reads")
 		}
 		return nil
@@ -52,7 +53,7 @@ func acceptCommand() *cobra.Command {
 			said = "Accepted " + words.Count(len(entries), "change") + ":\n"
 			for _, entry := range entries {
 				entry.Reason, entry.Base, entry.Date = *reason, r.Base.Commit, dateAfter(r.NotBefore(entry))
-				said += "  " + entry.Application + ": " + entry.What + "\n"
+				said += "  " + words.OnOneLine(entry.Application+": "+entry.What) + "\n"
 			}
 			text, _, err := p.accepted()
 			if err == nil {
@@ -68,7 +69,7 @@ func acceptCommand() *cobra.Command {
 		}
 		return write(cmd, "", said)
 	}
-	return cmd
+	return takingTurns(cmd)
 }
 
 // dateAfter is now, unless a colleague's clock was ahead.
@@ -79,6 +80,9 @@ func dateAfter(last string) string {
 		if then, err := time.Parse(form, last); err == nil && now.Format(layout) <= last {
 			now = then.UTC().Add(time.Second)
 		}
+	}
+	if now.Format(layout) <= last { // a date that was edited by hand
+		return last + " " + now.Format(layout)
 	}
 	return now.Format(layout)
 }
@@ -115,7 +119,8 @@ func ignoreCommand() *cobra.Command {
 		if len(apps) > 1 {
 			return fmt.Errorf("%s lists %d such applications; name one, as in --app-id %s", p.path, len(apps), p.Title(apps[0]))
 		}
-		r, err := gate.Check(gate.Version{Config: p.File, Read: p.read}, nil, "")
+		head, ownPath := p.alone()
+		r, err := gate.Check(head, nil, ownPath, "")
 		if err != nil {
 			return err
 		}
@@ -130,5 +135,5 @@ func ignoreCommand() *cobra.Command {
 		}
 		return write(cmd, "", "Ignored "+words.Count(covered, "finding")+". Commit "+p.path+".\n")
 	}
-	return cmd
+	return takingTurns(cmd)
 }

@@ -2,72 +2,98 @@ package main
 
 import (
 	"errors"
-	"io/fs"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
-	"sync"
 
-	"topolens/describe"
-	"topolens/gate"
 	"topolens/git"
 	"topolens/input/config"
 )
 
-// base is the folder of topolens.yaml, as a commit has it.
-type base struct {
-	commit *git.Commit
-	folder string
-	texts  sync.Map
-}
-
-func (b *base) read(name string) (string, error) {
-	return once(&b.texts, name, func() (string, error) { return decoded(b.commit.Read(path.Join(b.folder, name), describe.MaxBytes+1)) })
-}
-
-// baseOf reads the base by its own topolens.yaml.
-func baseOf(p *project, commit *git.Commit) (*gate.Version, error) {
-	b, name := &base{commit: commit, folder: commit.Prefix}, filepath.Base(p.path)
-	described, err := b.config(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		b, described, err = moved(p, commit)
+// baseInForce is what check compares with when no flag says. It is blank in a repository that has no base.
+// The change must not choose its own base, so an edit of that setting takes effect only once it is merged.
+func (p *project) baseInForce(checkout git.Checkout) (string, error) {
+	if _, err := checkout.Resolve("HEAD"); errors.Is(err, git.ErrOwner) {
+		return "", err
+	} else if err != nil {
+		return p.Base, nil // outside a checkout, or before its first commit
 	}
+	// A branch that names itself is the base of the branches that start from it, as with develop or a release.
+	if checkout.IsBranch(p.Base) && !checkout.IsCurrentBranch(p.Base) && p.agreesWith(checkout, p.Base) {
+		return p.Base, nil
+	}
+	trunk := checkout.Trunk()
+	trunkID, _ := checkout.Resolve(trunk) // blank if the clone lacks it
+	stated, _ := p.baseStatedIn(checkout, trunk)
+	if stated != "" {
+		return p.firstInForce(checkout, stated), nil
+	}
+	texts, err := checkout.Texts(filepath.Base(p.path), "HEAD", trunkID)
+	var earlier []string
+	for _, text := range slices.Backward(texts) {
+		if f, _ := config.Parse(text); f != nil && f.Base != "" && !git.IsFromHead(f.Base) && !slices.Contains(earlier, f.Base) {
+			earlier = append(earlier, f.Base)
+		}
+	}
+	_, isShallow := errors.AsType[*git.ShallowError](err)
+	switch ref := p.firstInForce(checkout, earlier...); {
+	case err != nil && !isShallow:
+		return "", err
+	case ref != p.Base:
+		return ref, nil
+	case trunkID != "" && p.Base != "" && !checkout.IsBranch(p.Base):
+		return trunk, nil // the first base that a repository names must not be HEAD either
+	case isShallow && trunkID == "":
+		return "", fmt.Errorf("cannot tell whether this change edits or deletes the setting base: %w\n"+
+			"or give --base REF; to run only the rules, give --no-base", err)
+	}
+	return p.Base, nil
+}
+
+// firstInForce is the first of the earlier bases that has not taken the project's setting over. Or else it is that setting.
+func (p *project) firstInForce(checkout git.Checkout, earlier ...string) string {
+	for _, ref := range earlier {
+		if ref != p.Base && (!checkout.IsBranch(ref) || !p.agreesWith(checkout, ref)) {
+			return ref
+		}
+	}
+	return p.Base
+}
+
+func (p *project) agreesWith(checkout git.Checkout, ref string) bool {
+	stated, exists := p.baseStatedIn(checkout, ref)
+	return exists && stated == p.Base
+}
+
+// baseStatedIn gives the base that a revision states for the project. If that revision lacks the file, or has others
+// that are gone now, the change may have moved, split or joined them, and so their base counts too.
+func (p *project) baseStatedIn(checkout git.Checkout, revision string) (base string, revisionExists bool) {
+	commit, err := checkout.Tip(revision)
 	if err != nil {
-		return nil, gate.InBase(inFile(name, err))
+		return "", false
 	}
-	version := &gate.Version{Config: described, Read: b.read}
-	text, err := b.read(config.AcceptedName)
-	if err == nil || errors.Is(err, fs.ErrNotExist) {
-		version.Accepted, err = config.ParseAccepted(text)
+	defer commit.Close()
+	read := commitReader(commit)
+	own := readProject(read, path.Join(commit.Prefix, filepath.Base(p.path)))
+	if own != nil && own.Err != nil {
+		return revision, true // so that the check reports the damage
 	}
-	return version, gate.InBase(inFile(config.AcceptedName, err))
-}
-
-func (b *base) config(name string) (*config.File, error) {
-	text, err := b.read(name)
-	if err != nil {
-		return nil, err
+	if own != nil && own.Config.Base != "" {
+		return own.Config.Base, true
 	}
-	return config.Parse(text)
-}
-
-// moved looks for the file in the folder that it has left. Else a move would make every application a new one.
-func moved(p *project, commit *git.Commit) (*base, *config.File, error) {
-	files, err := commit.Files()
-	top, _ := filepath.Rel(filepath.Join(".", commit.Prefix), ".") // both are relative
+	files, _ := commit.Files() // the check reports a clone that cannot list them
 	for _, file := range files {
-		if name := path.Base(file); name != config.Name && name != filepath.Base(p.path) || exists(p.beside(path.Join(top, file))) {
+		if path.Base(file) != config.Name {
 			continue
 		}
-		b := &base{commit: commit, folder: path.Dir(file)}
-		isOurs := func(app *config.Application) bool {
-			return len(p.Called(app.ID)) > 0 || slices.ContainsFunc(app.Descriptions, func(name string) bool {
-				return len(p.Describing(p.nameOf(p.beside(path.Join(top, b.folder, name))))) > 0
-			})
+		name, _ := filepath.Rel(path.Clean(commit.Prefix), file) // both are relative
+		if own != nil && exists(p.beside(name)) {
+			continue
 		}
-		if described, err := b.config(path.Base(file)); err == nil && slices.ContainsFunc(described.Applications, isOurs) {
-			return b, described, nil
+		if other := readProject(read, file); other != nil && other.Err == nil && other.Config.Base != "" {
+			return other.Config.Base, true
 		}
 	}
-	return &base{commit: commit, folder: commit.Prefix}, &config.File{}, err
+	return "", true
 }

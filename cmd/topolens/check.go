@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -34,39 +33,61 @@ func (f gateFlags) check(cmd *cobra.Command, p *project) (*gate.Result, error) {
 	if cmd.Flags().Changed("base") && *f.base == "" {
 		return nil, errors.New("--base is blank, so there is nothing to compare with; is a variable not set?")
 	}
-	failOn, ref := "", cmp.Or(*f.base, p.Base)
+	failOn := ""
 	if cmd.Flags().Changed("fail-on") {
 		failOn = f.failOn.value
 	}
-	_, accepted, err := p.accepted()
+	checkout := git.Checkout{Dir: filepath.Dir(p.path)}
+	ref, err := f.baseRef(cmd, p, checkout)
 	if err != nil {
 		return nil, err
 	}
-	checkout := git.Checkout{Dir: filepath.Dir(p.path)}
-	others := slices.DeleteFunc(checkout.Below(config.Name), func(name string) bool { return !exists(p.beside(name)) })
-	head := gate.Version{Config: p.File, Accepted: accepted, Read: p.read, Others: others}
 	if ref == "" {
-		return gate.Check(head, nil, failOn)
+		if _, _, err := p.accepted(); err != nil {
+			return nil, err
+		}
+		head, ownPath := p.alone()
+		return gate.Check(head, nil, ownPath, failOn)
 	}
-	commit, err := checkout.MergeBase(ref)
+	r, err := checkAgainst(p, checkout, ref, failOn)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range []string{"config", "fail-on"} {
+		if flag := cmd.Flags().Lookup(name); flag.Changed {
+			r.Flags += " --" + name + " " + words.ForShell(flag.Value.String())
+		}
+	}
+	return r, nil
+}
+
+// baseRef is blank if there is nothing to compare with.
+func (f gateFlags) baseRef(cmd *cobra.Command, p *project, checkout git.Checkout) (string, error) {
+	if noBase, _ := cmd.Flags().GetBool("no-base"); noBase || *f.base != "" { // only check has that flag
+		return *f.base, nil
+	}
+	return p.baseInForce(checkout)
+}
+
+func checkAgainst(p *project, checkout git.Checkout, ref, failOn string) (*gate.Result, error) {
+	mergeBase, err := checkout.MergeBase(ref)
 	if err != nil {
 		return nil, fmt.Errorf("the base cannot be read: %w", err)
 	}
-	defer commit.Close()
-	earlier, err := baseOf(p, commit)
+	defer mergeBase.Close()
+	both, err := readVersions(p, checkout, ref, mergeBase)
+	if both != nil {
+		defer both.close()
+	}
 	if err != nil {
 		return nil, err
 	}
-	r, err := gate.Check(head, earlier, failOn)
-	if err == nil {
-		r.Base = &gate.Base{Ref: ref, Commit: commit.ID}
-		for _, name := range []string{"config", "fail-on"} {
-			if flag := cmd.Flags().Lookup(name); flag.Changed {
-				r.Flags += " --" + name + " " + words.ForShell(flag.Value.String())
-			}
-		}
+	r, err := gate.Check(both.head, both.base, both.ownPath, failOn)
+	if err != nil {
+		return nil, err
 	}
-	return r, err
+	r.Base = &gate.Base{Ref: ref, Commit: mergeBase.ID}
+	return r, nil
 }
 
 func checkCommand() *cobra.Command {
@@ -81,6 +102,8 @@ func checkCommand() *cobra.Command {
 	as := choiceFlag(cmd, "format", "what to write; markdown is a comment, github is annotations, and gitlab is a Code Quality report",
 		"text", "json", "markdown", "sarif", "github", "gitlab")
 	page := addPageFlag(cmd)
+	cmd.Flags().Bool("no-base", false, "compare with nothing, and run only the rules")
+	cmd.MarkFlagsMutuallyExclusive("base", "no-base")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		p, err := neededProject(cmd)
 		var r *gate.Result
@@ -112,7 +135,8 @@ func verdict(r *gate.Result) error {
 // inRepository gives the path from the top of the checkout of a file that the gate names.
 func (p *project) inRepository(cmd *cobra.Command) func(string) string {
 	return func(name string) string {
-		if name == config.Name {
+		// The change may have deleted the file, and a host can show a result only in one that is there.
+		if !exists(p.beside(name)) {
 			name = filepath.Base(p.path)
 		}
 		return filepath.ToSlash(inRepository(cmd, p.beside(name)))

@@ -12,6 +12,7 @@ import (
 
 	"topolens/ci"
 	"topolens/gate"
+	"topolens/internal/words"
 	"topolens/report/format"
 )
 
@@ -87,11 +88,12 @@ func setVariables(variables []string) error {
 // uncheckedAnswer has the reason in the text, which a runner does not obey, since it may quote the request's files.
 func uncheckedAnswer(why error, configPath string) ci.Answer {
 	return ci.Answer{
-		Text:        why.Error(),
+		Text:        words.Printable(why.Error()),
 		Markdown:    format.UncheckedMarkdown(why),
 		Annotations: format.UncheckedAnnotation(why),
 		CodeQuality: format.UncheckedCodeQuality(why, configPath),
 		Err:         errors.New("could not check this change"),
+		Cause:       why,
 	}
 }
 

@@ -57,23 +57,49 @@ func diffCommand() *cobra.Command {
 			diff.New.File = inRepository(cmd, diff.New.File)
 		}
 		output, err := formatDiff(diff, as.value)
-		if err = cmp.Or(err, write(cmd, "", output)); err == nil && diff.Verdict.AtLeast(levelFor(cmd, failOn, updated, old)) {
-			return fmt.Errorf("%s %w: %s", updated.Origin.File, errFails, map[bool]string{true: "the change is breaking", false: "the change needs caution"}[diff.Verdict == upgrade.Breaking])
+		if err = cmp.Or(err, write(cmd, "", output)); err != nil {
+			return err
 		}
-		return err
+		level, mustRoll := policyFor(cmd, failOn, updated, old)
+		if why := whyItFails(diff.Diff, level, mustRoll); why != "" {
+			return fmt.Errorf("%s %w: %s", updated.Origin.File, errFails, why)
+		}
+		return nil
 	}
 	return cmd
 }
 
-// levelFor is the flag's, or else the one that topolens.yaml has for the application.
-func levelFor(cmd *cobra.Command, failOn *choice, versions ...*workspace.Application) finding.Severity {
-	p, err := anyProject(cmd)
-	for i := 0; i < len(versions) && err == nil && !cmd.Flags().Changed("fail-on"); i++ {
-		if entries := p.Called(versions[i].Title()); len(entries) == 1 && !versions[i].IDIsLabel {
-			return finding.Severity(p.FailOn(entries[0]))
-		}
+// whyItFails is blank for a change that passes.
+func whyItFails(diff *upgrade.Diff, level finding.Severity, mustRoll bool) string {
+	switch {
+	case diff.Verdict == upgrade.Breaking && diff.Verdict.AtLeast(level):
+		return "the change is breaking"
+	case mustRoll && !diff.Plan.Rolling && upgrade.Breaking.AtLeast(level):
+		return "the deploy needs a full stop, and " + config.Name + " has rolling-deploy set"
+	case diff.Verdict.AtLeast(level):
+		return "the change needs caution"
 	}
-	return finding.Severity(failOn.value)
+	return ""
+}
+
+// policyFor gives the fail-on and the rolling-deploy that topolens.yaml has for the application. The flag wins.
+func policyFor(cmd *cobra.Command, failOn *choice, versions ...*workspace.Application) (level finding.Severity, mustRoll bool) {
+	level = finding.Severity(failOn.value)
+	p, err := anyProject(cmd)
+	if err != nil {
+		return level, false
+	}
+	for _, version := range versions {
+		entries := p.Called(version.Title())
+		if len(entries) != 1 || version.IDIsLabel {
+			continue
+		}
+		if !cmd.Flags().Changed("fail-on") {
+			level = finding.Severity(p.FailOn(entries[0]))
+		}
+		return level, p.DeploysRolling(entries[0])
+	}
+	return level, false
 }
 
 func formatDiff(diff *report.Diff, as string) (string, error) {

@@ -36,6 +36,8 @@ func initCommand() *cobra.Command {
 		p, err := anyProject(cmd)
 		if !exists(p.path) {
 			p.File, err = &config.File{}, nil
+		} else if projectPath(cmd) == "" {
+			return errors.New("--config is blank, so init has no file to add to; is a variable not set?")
 		}
 		if err = errors.Join(err, options.Check()); err != nil {
 			return err
@@ -57,7 +59,7 @@ func initCommand() *cobra.Command {
 		}
 		return write(cmd, "", said+"\n"+p.nextStep(cmd, entry, files))
 	}
-	return cmd
+	return takingTurns(cmd)
 }
 
 // describe gives the entry its files, and the id that they state if it has none.

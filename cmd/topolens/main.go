@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"topolens/input/config"
+	"topolens/internal/words"
 )
 
 const (
@@ -56,7 +57,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root.SetErr(stderr)
 	if err := root.Execute(); err != nil {
 		for line := range strings.SplitSeq(strings.TrimSpace(err.Error()), "\n") {
-			root.PrintErrln("topolens:", line)
+			root.PrintErrln("topolens:", words.Printable(line))
 		}
 		if errors.Is(err, errFails) {
 			return exitFails

@@ -20,7 +20,9 @@ type Acceptance struct {
 	Rule        string   `yaml:"rule"`
 	Stores      []string `yaml:"stores,omitempty,flow"`
 	Topics      []string `yaml:"topics,omitempty,flow"`
-	// What is the change's message.
+	// Facts are those of the change: see finding.Finding. An entry with none holds whatever they are.
+	Facts []string `yaml:"facts,omitempty,flow"`
+	// What is the change's message, for the reviewer.
 	What   string `yaml:"what"`
 	Reason string `yaml:"reason"`
 	Base   string `yaml:"base,omitempty"`
@@ -46,6 +48,7 @@ func ParseAccepted(text string) ([]*Acceptance, error) {
 			faults = append(faults, fmt.Errorf("line %d: an entry needs its application, its rule and a reason", node.Line))
 		} else {
 			a.Line = node.Line
+			a.migrate()
 		}
 	}
 	return f.Accepted, errors.Join(faults...)
@@ -61,5 +64,13 @@ func WithAccepted(text string, entries []*Acceptance) (string, error) {
 	if strings.TrimSpace(text) == "" {
 		text = acceptedHead
 	}
-	return appended(text, &acceptedFile{}, nil, "accepted", entries)
+	edited, err := appended(text, &acceptedFile{}, nil, "accepted", entries)
+	if err != nil {
+		return "", err
+	}
+	if _, err := ParseAccepted(edited); err != nil {
+		return "", fmt.Errorf("nothing was written, as topolens check could not read the result: %w\n"+
+			"if the file is too large, delete the entries that are merged: the history keeps them", err)
+	}
+	return edited, nil
 }

@@ -76,8 +76,9 @@ type Settings struct {
 	StrimziCluster        string            `yaml:"strimzi-cluster,omitempty"`
 	StrimziAuthentication string            `yaml:"strimzi-authentication,omitempty"`
 
-	FailOn string    `yaml:"fail-on,omitempty"`
-	Ignore []*Ignore `yaml:"ignore,omitempty"`
+	FailOn        string    `yaml:"fail-on,omitempty"`
+	RollingDeploy *bool     `yaml:"rolling-deploy,omitempty"`
+	Ignore        []*Ignore `yaml:"ignore,omitempty"`
 }
 
 // Ignore is a finding that is understood.
@@ -143,6 +144,11 @@ func (f *File) Title(app *Application) string {
 // FailOn is the application's level.
 func (f *File) FailOn(app *Application) string {
 	return cmp.Or(app.FailOn, f.Defaults.FailOn, Levels[0])
+}
+
+// DeploysRolling reports whether the application's instances are replaced one at a time, with nobody to follow a plan.
+func (f *File) DeploysRolling(app *Application) bool {
+	return *cmp.Or(app.RollingDeploy, f.Defaults.RollingDeploy, new(false))
 }
 
 // Ignores are the application's and the defaults.

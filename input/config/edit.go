@@ -37,6 +37,9 @@ func inApplication(text string, app int, key string, items any) (string, error) 
 	if err = errors.Join(err, yaml.Unmarshal([]byte(text), &before), yaml.Unmarshal([]byte(edited), &after)); err != nil {
 		return "", err
 	}
+	if _, err := Parse(edited); err != nil {
+		return "", err
+	}
 	if before.Applications[app] = after.Applications[app]; !reflect.DeepEqual(before, after) {
 		listed, _ := encode(items) // which has worked once
 		return "", errors.New("others share that part through an anchor; add this under " + key + " yourself:\n" + listed)

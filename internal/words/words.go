@@ -87,3 +87,24 @@ func ForShell(word string) string {
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
+
+// Printable writes each character that could steer a terminal, or reorder a line, as an escape such as \u001b.
+// It leaves line feeds and tabs. JSON reads the escape as the character.
+func Printable(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		isControl := r < ' ' && r != '\n' && r != '\t' || r >= 0x7f && r <= 0x9f
+		isBidi := r >= 0x2028 && r <= 0x202e || r >= 0x2066 && r <= 0x2069
+		if isControl || isBidi {
+			out.WriteString(`\u` + strconv.FormatInt(0x10000+int64(r), 16)[1:])
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// OnOneLine is Printable for a user's text that must not start a line of its own.
+func OnOneLine(text string) string {
+	return Printable(strings.NewReplacer("\r\n", " ", "\n", " ", "\t", " ").Replace(text))
+}

@@ -10,11 +10,23 @@ import (
 	"topolens/gate"
 	"topolens/internal/jsonfile"
 	"topolens/internal/words"
-	"topolens/upgrade"
 )
 
 // CheckJSON writes the verdict as one document.
-func CheckJSON(r *gate.Result) (string, error) { return jsonfile.Indented(r) }
+func CheckJSON(r *gate.Result) (string, error) {
+	text, err := jsonfile.Indented(r)
+	return words.Printable(text), err
+}
+
+// needingFullStop lists the applications whose deploy cannot be a rolling one.
+func needingFullStop(r *gate.Result) (titles []string) {
+	for _, app := range r.Applications {
+		if app.NeedsFullStop {
+			titles = append(titles, app.Title)
+		}
+	}
+	return titles
+}
 
 // verdictOf is the first line: whether it passes, and why.
 func verdictOf(r *gate.Result) (word, why string) {
@@ -35,6 +47,11 @@ func verdictOf(r *gate.Result) (word, why string) {
 	}
 	if accepted > 0 {
 		why += " Accepted: " + words.Count(accepted, "change") + "."
+	}
+	if stopping := needingFullStop(r); len(stopping) > mostListed {
+		why = "The deploy needs a full stop of " + words.Count(len(stopping), "application") + ". " + why
+	} else if len(stopping) > 0 {
+		why = "The deploy needs a full stop of " + words.QuoteList(stopping) + ". " + why
 	}
 	if r.Passes {
 		return "passes", why
@@ -87,11 +104,6 @@ func runsOf(items []gate.Item) (runs [][]gate.Item) {
 	return runs
 }
 
-// mayBeCut doubts only the new text: the base's has been through this check.
-func mayBeCut(app *gate.Application) bool {
-	return app.Diff != nil && app.Diff.Cut != nil && app.Diff.Cut.Version == upgrade.NewVersion
-}
-
 func fate(item gate.Item) string {
 	switch {
 	case item.Fails:
@@ -138,14 +150,10 @@ func CheckText(r *gate.Result) string {
 		if len(told) == 0 && app.Status == gate.Unchanged {
 			continue
 		}
-		fmt.Fprintf(&out, "\n%s: %s\n", app.Title, standing(app))
+		fmt.Fprintf(&out, "\n%s: %s\n", words.OnOneLine(app.Title), standing(app))
 		itemsAsText(&out, told)
 		if older > 0 {
 			fmt.Fprintf(&out, "\n  As in the base: %s, which topolens analyze lists.\n", words.Count(older, "warning"))
-		}
-		if mayBeCut(app) {
-			out.WriteByte('\n')
-			paragraph(&out, "  ", app.Diff.Cut.Message)
 		}
 		if len(app.Steps) > 0 {
 			out.WriteString("\n  Deploy plan\n")
@@ -159,22 +167,23 @@ func CheckText(r *gate.Result) string {
 		}
 	}
 	for _, way := range waysOn(r) {
-		fmt.Fprintf(&out, "\n%s:\n  %s\n", way[0], way[1])
+		fmt.Fprintf(&out, "\n%s:\n  %s\n", way[0], words.OnOneLine(way[1]))
 	}
-	return out.String()
+	return words.Printable(out.String())
 }
 
 func itemsAsText(out *strings.Builder, items []gate.Item) {
 	for _, run := range runsOf(items) {
 		first := run[0]
-		fmt.Fprintf(out, "\n  %s:%d: %s: %s\n", first.File, max(1, first.Line), fate(first), first.Kind)
+		fmt.Fprintf(out, "\n  %s:%d: %s: %s\n", words.OnOneLine(first.File), max(1, first.Line), fate(first), first.Kind)
 		for i, item := range run {
 			if i == mostListed && !item.Fails {
 				fmt.Fprintf(out, "    and %d more; --format json lists them all\n", len(run)-i)
 				break
 			}
-			if paragraph(out, "    ", item.Message); item.About != "" {
-				out.WriteString("      about: " + item.About + "\n")
+			paragraph(out, "    ", item.Message)
+			if item.About != "" {
+				out.WriteString("      about: " + words.OnOneLine(item.About) + "\n")
 			}
 		}
 		if first.Accepted != "" {
@@ -236,10 +245,10 @@ func CheckAnnotations(r *gate.Result, inRepository func(string) string) string {
 		fmt.Fprintf(&out, "::%s file=%s,line=%d,title=%s::%s\n", levelOf(item), commandProperty.Replace(inRepository(item.File)), max(1, item.Line),
 			commandProperty.Replace("Topolens: "+item.Kind), commandData.Replace(strings.TrimSpace(item.Message+"\n"+item.Fix)))
 	}
-	return out.String()
+	return words.Printable(out.String())
 }
 
 // UncheckedAnnotation is CheckAnnotations where there is no verdict.
 func UncheckedAnnotation(err error) string {
-	return "::error title=Topolens could not check::" + commandData.Replace(err.Error()) + "\n"
+	return "::error title=Topolens could not check::" + words.Printable(commandData.Replace(err.Error())) + "\n"
 }

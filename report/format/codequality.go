@@ -7,6 +7,7 @@ import (
 
 	"topolens/gate"
 	"topolens/internal/jsonfile"
+	"topolens/internal/words"
 	"topolens/topology"
 )
 
@@ -50,7 +51,7 @@ func codeQualityIssue(rule, severity, description, path string, line int, identi
 	return object{
 		"check_name":  rule,
 		"severity":    severity,
-		"description": description,
+		"description": words.Printable(description),
 		"fingerprint": fmt.Sprintf("%x", sha256.Sum256([]byte(identity))),
 		"location":    object{"path": path, "lines": object{"begin": max(1, line)}},
 	}

@@ -77,7 +77,18 @@ func commentHead(r *gate.Result, apps []*gate.Application) string {
 	const mostRows = 30
 	var out strings.Builder
 	word, why := verdictOf(r)
-	fmt.Fprintf(&out, "## %s Topolens: the check %s\n\n%s\n", map[bool]string{true: "✅", false: "❌"}[r.Passes], word, prose(why))
+	sign := "✅"
+	switch needsStop := len(needingFullStop(r)) > 0; {
+	case !r.Passes && needsStop:
+		sign = "❌"
+		word += ", and the deploy needs a full stop"
+	case !r.Passes:
+		sign = "❌"
+	case needsStop:
+		sign = "⚠️"
+		word += ", but the deploy needs a full stop"
+	}
+	fmt.Fprintf(&out, "## %s Topolens: the check %s\n\n%s\n", sign, word, prose(why))
 	if len(apps) > 1 {
 		out.WriteString("\n| Application | Verdict |\n|---|---|\n")
 		for _, app := range apps[:min(len(apps), mostRows)] {
@@ -117,7 +128,8 @@ func commentFoot(r *gate.Result, page string) string {
 // short bounds what a user wrote, and keeps it on one line.
 func short(text string) string {
 	const most = 600
-	if text = strings.Join(strings.Fields(text), " "); len(text) > most {
+	text = words.Printable(strings.Join(strings.Fields(text), " "))
+	if len(text) > most {
 		return strings.ToValidUTF8(text[:most], "") + "…"
 	}
 	return text
@@ -127,9 +139,6 @@ func section(app *gate.Application, d detail, page string) string {
 	const mostParts = 24
 	var out strings.Builder
 	fmt.Fprintf(&out, "\n### %s: %s\n\n", code(short(app.Title)), standing(app))
-	if mayBeCut(app) {
-		fmt.Fprintf(&out, "**%s**\n\n", prose(app.Diff.Cut.Message))
-	}
 	if d.picture && app.Status == gate.Changed {
 		if around := view.AroundChanges(app.Diff, mostParts); around != nil {
 			fmt.Fprintf(&out, "```mermaid\n%s```\n\n", around.Mermaid())

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"topolens/finding"
+	"topolens/internal/words"
 	"topolens/report"
 )
 
@@ -15,7 +16,7 @@ func code(name string) string {
 	for strings.Contains(name, fence) {
 		fence += "`"
 	}
-	name = strings.NewReplacer("\n", " ", "\r", " ").Replace(name)
+	name = words.Printable(strings.NewReplacer("\n", " ", "\r", " ").Replace(name))
 	if strings.HasPrefix(name, "`") || strings.HasSuffix(name, "`") {
 		name = " " + name + " "
 	}
@@ -34,6 +35,7 @@ var (
 
 // prose writes a message with its quoted names as code.
 func prose(message string) string {
+	message = words.Printable(message)
 	var out strings.Builder
 	end := 0
 	for _, span := range quotedName.FindAllStringIndex(message, -1) {

@@ -11,6 +11,7 @@ import (
 	"topolens/finding"
 	"topolens/internal/jsonfile"
 	"topolens/internal/nameset"
+	"topolens/internal/words"
 	"topolens/report"
 	"topolens/topology"
 	"topolens/workspace"
@@ -61,7 +62,7 @@ func (l *sarifLog) result(rule string, severity finding.Severity, message, file 
 		"region":           object{"startLine": line},
 	}
 	l.results = append(l.results, object{
-		"ruleId": rule, "level": sarifLevels[severity.Rank()], "message": object{"text": sarifEscaper.Replace(message)},
+		"ruleId": rule, "level": sarifLevels[severity.Rank()], "message": object{"text": sarifEscaper.Replace(words.Printable(message))},
 		"locations":           []object{{"physicalLocation": location}},
 		"partialFingerprints": object{"topolens/v1": fmt.Sprintf("%016x:%d", id, l.seen[id])},
 	})

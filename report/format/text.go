@@ -122,7 +122,7 @@ func withOwnFix(group finding.Finding, o finding.Finding) string {
 // paragraph fills lines with text, after a lead that later lines are indented to match.
 func paragraph(out *strings.Builder, lead, text string) {
 	const width = 100
-	for _, line := range words.Wrap(text, width-len(lead)) {
+	for _, line := range words.Wrap(words.OnOneLine(text), width-len(lead)) {
 		out.WriteString(lead + line + "\n")
 		lead = strings.Repeat(" ", len(lead))
 	}

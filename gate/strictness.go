@@ -1,0 +1,124 @@
+package gate
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"topolens/analyzer"
+	"topolens/finding"
+	"topolens/input/config"
+)
+
+// A change must not lower the bar that it is judged by. So the stricter of the base's and the change's settings holds,
+// and a looser one takes effect once it is merged.
+
+// stricter picks between two values of fail-on. A word that is no severity, as off is, ranks before them all.
+func stricter(a, b string) string {
+	if finding.Severity(a).Rank() > finding.Severity(b).Rank() {
+		return a
+	}
+	return b
+}
+
+// policy is what decides whether a change fails.
+type policy struct {
+	failOn   string
+	mustRoll bool
+}
+
+func policyOf(f *config.File, entry *config.Application) policy {
+	return policy{f.FailOn(entry), f.DeploysRolling(entry)}
+}
+
+func (p policy) stricter(other policy) policy {
+	return policy{stricter(p.failOn, other.failOn), p.mustRoll || other.mustRoll}
+}
+
+// policies gives the application's policy in the base and in the head. A version that does not list it gives its defaults.
+func (s *scope) policies(app *Application) (was, is policy) {
+	if app.entry == nil {
+		was = policyOf(app.oldEntry.project.Config, app.oldEntry.Application)
+		if p := s.head.project(app.oldEntry.project.Path); p != nil && p.Config != nil && p.Config.Defaults.FailOn != "" {
+			return was, policyOf(p.Config, &config.Application{})
+		}
+		return was, was
+	}
+	is = policyOf(app.entry.project.Config, app.entry.Application)
+	switch {
+	case app.wasListed():
+		return policyOf(app.oldEntry.project.Config, app.oldEntry.Application), is
+	case s.earlier != nil && s.earlier.Config != nil:
+		return policyOf(s.earlier.Config, &config.Application{}), is
+	}
+	return is, is
+}
+
+// wasListed is false for an application that the base has only a description of.
+func (app *Application) wasListed() bool {
+	return app.oldEntry != nil && (app.entry == nil || app.oldEntry.project != app.entry.project)
+}
+
+// levelAcross is the fail-on for the findings across applications.
+func (s *scope) levelAcross(apps []*Application) string {
+	level := s.own.Config.FailOn(&config.Application{})
+	for _, app := range apps {
+		if app.wasListed() && s.owns(app) {
+			level = stricter(level, app.oldEntry.project.Config.FailOn(&config.Application{}))
+		}
+	}
+	return level
+}
+
+// isPending is true of an entry that ignores a whole rule and that the base lacks. It hides no new finding until it is
+// merged. One that names its finding holds at once, as an acceptance does: the reviewer sees just what it lets through.
+func (app *Application) isPending(rule, about string) bool {
+	if about != "" || app.oldEntry == nil {
+		return false
+	}
+	isKnown := func(old *config.Ignore) bool { return old.Rule == rule && old.About == "" }
+	return app.wasListed() && !slices.ContainsFunc(app.oldEntry.ignores(), isKnown)
+}
+
+// ignoring is the entry that silences a finding of this application, or nil.
+func (app *Application) ignoring(item Item) *config.Ignore {
+	if app.entry == nil {
+		return nil
+	}
+	for _, ignore := range app.entry.ignores() {
+		if ignore.Covers(item.Finding) && (!item.IsNew || !app.isPending(ignore.Rule, ignore.About)) {
+			return ignore
+		}
+	}
+	return nil
+}
+
+// cautious is the head's settings, less what they take back of the base's or newly claim to be harmless.
+// Judged with these, a change cannot hide behind a count that it drops, or a store that it calls unlogged.
+func cautious(old, updated analyzer.Settings) analyzer.Settings {
+	s := updated
+	s.Partitions = updated.Over(old).Partitions
+	s.Stores = restated(old.Stores, updated.Stores, string(analyzer.Unlogged), string(analyzer.SourceTopic))
+	s.Nodes = restated(old.Nodes, updated.Nodes, analyzer.ProcessorNode)
+	s.Topics = restated(old.Topics, updated.Topics, analyzer.OwnTopic)
+	s.ReuseSourceTopics = old.ReuseSourceTopics
+	s.Protocol = cmp.Or(old.Protocol, updated.Protocol)
+	return s
+}
+
+// restated keeps what the base says of each name. It takes the head's word for a further name, unless that word is
+// lenient. Even then it does if the base said the same of a name that is gone, as the name has probably changed.
+func restated(old, updated map[string]string, lenient ...string) map[string]string {
+	wasSaid := map[string]bool{}
+	for name, value := range old {
+		wasSaid[value] = wasSaid[value] || updated[name] == ""
+	}
+	said := map[string]string{}
+	for name, value := range updated {
+		if wasSaid[value] || !slices.Contains(lenient, value) {
+			said[name] = value
+		}
+	}
+	maps.Copy(said, old)
+	return said
+}

@@ -1,0 +1,49 @@
+version: 1
+defaults:
+  fail-on: caution
+applications:
+  - id: partitions
+    descriptions: partitions.txt
+    partitions: 24
+  - id: resized
+    descriptions: resized.txt
+    partitions: 24
+  - id: kind
+    descriptions: kind.txt
+    stores: {s: session}
+  - id: logging
+    descriptions: logging.txt
+    stores: {s: window}
+  - id: error
+    descriptions: error.txt
+  - id: dropped
+    descriptions: dropped.txt
+  - id: site
+    descriptions: site.txt
+    site: asia
+  - id: rekeyed
+    descriptions: rekeyed.txt
+  - id: rewired
+    descriptions: rewired.txt
+  - id: writer
+    descriptions: writer.txt
+  - id: route
+    descriptions: route.txt
+  - id: order
+    descriptions: order.txt
+  - id: numbers
+    descriptions: numbers.txt
+  - id: group
+    descriptions: group.txt
+    group-protocol: streams
+  - id: protocol
+    descriptions: protocol.txt
+    group-protocol: classic
+  - id: pattern
+    descriptions: pattern.txt
+  - id: third
+    descriptions: renamed.txt
+  - id: reader
+    reads: shared
+  - id: auditor
+    reads: shared
