@@ -1,6 +1,7 @@
 package upgrade_test
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -81,7 +82,7 @@ func TestTheSummaryFollowsTheVerdictAndCountsItsChanges(t *testing.T) {
 	} {
 		settings := analyzer.Settings{Protocol: c.protocol}
 		summary := diffOfApps(t, appOf(sketch(sum), settings), appOf(sketch(c.updated), settings)).Meaning
-		if other, isSeen := seen[summary]; isSeen || !strings.Contains(summary, c.count) {
+		if other, isSeen := seen[summary]; isSeen || regexp.MustCompile(`-?\d+ changes?`).FindString(summary) != c.count {
 			t.Errorf("%+v: got %q, as for %q", c, summary, other)
 		}
 		seen[summary] = c.updated

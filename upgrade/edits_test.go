@@ -93,7 +93,10 @@ func TestEditsOfKeys(t *testing.T) {
 			"breaking: key-may-change? steps-added store-rekeyed topic-rekeyed; drain app-q-repartition"},
 		// Another input adds records, and changes no key.
 		{"<a =a MERGE x[s]; <b >p", "<a =a; <b =b +a x[s]; @b >p", "caution: partitions-may-change route-added source-moved"},
+		{"<a =a >o; <b +a REDUCE[s]", "<a >o; <b REDUCE[s]", "caution: partitions-may-change route-removed source-moved steps-removed store-moved"},
 		{"<a x[s]", "<a,b x[s]", "caution: input-added partitions-may-change"},
+		// Only one of two ways gets another key.
+		{"<a =a PEEK +a x[s]", "<a =a PEEK MAP +a x[s]", "breaking: steps-added store-rekeyed"},
 		{"<a >mid; <mid x[s]", "<a MAP >mid; <mid x[s]", "breaking: steps-added store-rekeyed topic-rekeyed; drain mid"},
 		// A step that is now its key-keeping twin kept the key all along.
 		{"<a TRANSFORM |r REDUCE[s]", "<a PROCESSVALUES REDUCE[s]",
@@ -107,8 +110,14 @@ func TestEditsOfKeys(t *testing.T) {
 
 func TestEditsAcrossARepartition(t *testing.T) {
 	const drained = "; drain app-r-repartition"
+	const one, two = "KSTREAM-KEY-SELECT-0000000051", "KSTREAM-KEY-SELECT-0000000052"
 	checkEdits(t, analyzer.Settings{}, []edit{
 		{"<a MAP |r MAPVALUES REDUCE[s]", "<a MAP MAPVALUES |r REDUCE[s]", "caution: step-crosses-repartition? steps-rewired?" + drained},
+		// The topic keeps a reader that it had, so the records left in it are still its own.
+		{"<a |r REDUCE[s] >o", "<a |r =r >o; @r >p", "caution: output-added store-removed"},
+		// Two topics trade their generated names.
+		{"<a MAP |" + one + " REDUCE[s]; <b MAP |" + two + " REDUCE[t]", "<a MAP |" + two + " REDUCE[s]; <b MAP |" + one + " REDUCE[t]",
+			"breaking: partitions-may-change repartition-taken-over; drain app-" + one + "-repartition app-" + two + "-repartition"},
 		// A name hides whether it is the step that went.
 		{"<a MAPVALUES MAP |r REDUCE[s]", "<a MAP |r tidy REDUCE[s]", "caution: step-crosses-repartition? steps-added steps-removed" + drained},
 		{"<a MAPVALUES MAP |r FILTER REDUCE[s]", "<a MAP |r tidy REDUCE[s]", "caution: step-crosses-repartition? steps-removed steps-replaced" + drained},
@@ -134,6 +143,10 @@ func TestEditsOfTasks(t *testing.T) {
 	checkEdits(t, analyzer.Settings{Stores: map[string]string{"t": "unlogged"}}, []edit{
 		{"<a REDUCE[t]", "<b REDUCE[s]; <a REDUCE[t]", "breaking: input-added store-added sub-topologies-renumbered unlogged-store-moved"},
 	})
+}
+
+func TestOneUnknownPartitionCountIsNoProofOfAnotherSize(t *testing.T) {
+	checkEdits(t, counts(map[string]int{"a": 3}), []edit{{"<a x[s]", "<a,b x[s]", "caution: input-added partitions-may-change"}})
 }
 
 func TestWhatAStreamsGroupRefuses(t *testing.T) {

@@ -15,6 +15,8 @@ func TestTheFactsOfAChangeNameItsSteps(t *testing.T) {
 	}{
 		{"<a x >o; <b y >p", "<a x >o; <b y >p >o", "route-added", []string{"sink", "y", "o"}},
 		{"<a =a w; <b =b x; <c y", "<a =a w; <b =b x; <c +a +b y", "route-added", []string{"y", "a", "1"}},
+		{"<a =a w; <c y", "<a =a w; <c +a y", "route-added", []string{"y", "a"}},
+		{"<a >o", "<a >o ?", "output-added", []string{"dynamic-sink"}},
 		{"<a =a x PEEK >o; @a y", "<a =a x >o; @a y PEEK", "steps-rewired", []string{"peek", "x", "o", "peek", "y"}},
 		{"<a >o", "<a >o ?Picker@1f", "output-added", []string{"dynamic-sink", "Picker"}},
 		{"<a >o", "<a >o; ~b.* >o", "input-added", []string{"b.*"}},

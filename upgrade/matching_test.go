@@ -17,10 +17,10 @@ func TestHarmlessEditsAmongLookAlikes(t *testing.T) {
 		// The last key change decides the key.
 		{"<a FILTER KEY-SELECT >o", "<a KEY-SELECT KEY-SELECT >o", "compatible: steps-added steps-removed"},
 		{"<a TRANSFORM FILTER |s REDUCE[s]", "<a TRANSFORM |s REDUCE[s]", "compatible: steps-removed"},
-		{"<a tidy TRANSFORM =n |t REDUCE[t]; @n pick |u REDUCE[u]", "<a TRANSFORM =n |t REDUCE[t]; @n pick |u REDUCE[u]", "compatible: steps-removed"},
+		{"<a MAP |r REDUCE[s] tidy TRANSFORM |t REDUCE[t]", "<a MAP |r REDUCE[s] TRANSFORM |t REDUCE[t]", "compatible: steps-removed"},
 		// A store with a generated name is the same one while its input, or its output, is the same.
 		{"<a REDUCE[] >o", "<a REDUCE[] >p", "caution: output-added output-removed"},
-		{"<a REDUCE[] >o", "<a,b REDUCE[] tidy >p", "caution: input-added output-added output-removed partitions-may-change steps-added"},
+		{"<a PEEK REDUCE[] >o", "<a log REDUCE[] >p", "caution: output-added output-removed steps-replaced"},
 		{"<a =m REDUCE[s] AGGREGATE[] >o; @m AGGREGATE[] >o", "<a =m REDUCE[s] AGGREGATE[] >o; @m >o", "caution: store-removed"},
 		// A store with the user's name is the same one, whichever steps use it.
 		{"<a sum[s] PROCESSOR[s] >o", "<a sum[s] >o", "caution: route-removed"},
@@ -67,6 +67,16 @@ func TestWhichStoreGetsAnOldName(t *testing.T) {
 	} {
 		if got := plan(compare(t, sketch(c.old), sketch(c.updated))).Pins; !slices.Equal(got, c.want) {
 			t.Errorf("from %q to %q: got %q, want %q", c.old, c.updated, got, c.want)
+		}
+	}
+}
+
+func TestEveryNodeOfAnUnchangedTopologyHasItsPartner(t *testing.T) {
+	text := sketch("<a MAP |r REDUCE[s] >o")
+	c := compare(t, text, text)
+	for node := range c.Old.Topology.Nodes() {
+		if partner := c.Nodes[node]; partner == nil || partner.Name != node.Name {
+			t.Errorf("%s has the partner %v", node.Name, partner)
 		}
 	}
 }

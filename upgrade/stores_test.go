@@ -9,10 +9,21 @@ import (
 )
 
 func TestEditsOfStores(t *testing.T) {
+	const generated = "KSTREAM-REDUCE-STATE-STORE-0000000001"
 	checkEdits(t, analyzer.Settings{}, []edit{
 		// The store that goes may be the one that comes, so neither is told as a mere caution.
 		{"<a AGGREGATE[] |r", "<a |r REDUCE[]", "breaking: store-replaced?"},
 		{"<a REDUCE[]", "<a AGGREGATE[] REDUCE[]", "breaking: store-added store-renamed"},
+		{"<a REDUCE[s]; <b REDUCE[t] >o", "<a REDUCE[u]; <b >o; <c REDUCE[v]", "breaking: input-added store-renamed store-replaced?"},
+		// A generated name passes to another operator. That is sure if the text shows where one of the two has gone.
+		{"<a REDUCE[] >x", "<a =a REDUCE[] >y; @a REDUCE[] >x", "breaking: output-added store-renamed store-taken-over"},
+		{"<a REDUCE[] >x; <b REDUCE[] >y", "<b REDUCE[] >y",
+			"breaking: input-removed output-removed partitions-may-change store-taken-over sub-topologies-renumbered; drain a"},
+		{"<a x[" + generated + "] >x", "<b y[" + generated + "] >y",
+			"breaking: input-added input-removed output-added output-removed partitions-may-change store-taken-over?; drain a"},
+		// Another store feeds u. The new store a is judged before it.
+		{"<a =a REDUCE[s] PROCESSOR[u]; @a REDUCE[t]", "<a =a AGGREGATE[a]; @a REDUCE[s]; @a REDUCE[t] PROCESSOR[u]",
+			"breaking: route-changed store-added store-rewired"},
 		// Each store gets the records of the other input.
 		{"<a REDUCE[s]; <b REDUCE[t]", "<a REDUCE[t]; <b REDUCE[s]", "breaking: partitions-may-change route-changed store-moved store-rekeyed"},
 		{"<a MAP |r REDUCE[s]", "<a MAP KEY-SELECT |r AGGREGATE[s]", "breaking: steps-added store-rekeyed topic-rekeyed; drain app-r-repartition"},
@@ -37,12 +48,37 @@ func TestAStoreChangesItsKind(t *testing.T) {
 		}
 	}
 	// A global store is filled from its topic, so it loses nothing.
-	if d := diffOfApps(t, appSketched("<g REDUCE[g]"), appSketched("!g")); d.Verdict != upgrade.Caution {
-		t.Error(outcome(d))
+	local, global := appSketched("<g REDUCE[g]"), appSketched("!g")
+	for _, d := range []*upgrade.Diff{diffOfApps(t, local, global), diffOfApps(t, global, local)} {
+		if d.Verdict != upgrade.Caution {
+			t.Error(outcome(d))
+		}
 	}
 	unlogged := analyzer.Settings{Stores: map[string]string{"s": "unlogged"}}
 	if d := diffOfApps(t, appOf(sketch(sum), unlogged), appOf(sketch("<a >o"), unlogged)); topicsOfKind(d, "store-removed") != "" {
 		t.Errorf("a store with no changelog leaves no topic: %+v", d.Changes)
+	}
+}
+
+// The rows of one topic do not belong in the table of another.
+func TestWhichStoresAreTheSameAfterARename(t *testing.T) {
+	described := func(chains string) string {
+		return strings.ReplaceAll(sketch(chains), "KSTREAM-TABLE-", "KTABLE-SOURCE-")
+	}
+	for _, c := range []struct{ old, updated, store, want string }{
+		{"<a TABLE[s] x >o", "<a TABLE[t] x >o", "s", "t"},
+		{"<a TABLE[s] x >o", "<b TABLE[t] x >o", "s", ""},
+		{"<a TABLE[] x >o", "<b TABLE[] x >o", "KTABLE-SOURCE-STATE-STORE-0000000001", "KTABLE-SOURCE-STATE-STORE-0000000001"},
+		{"<a sum[s] x >o", "<b sum[t] x >o", "s", "t"},
+		{"<a join[a-shared-join-store,s]", "<a join[t,z-shared-join-store]", "s", "t"},
+	} {
+		comparison, got := compare(t, described(c.old), described(c.updated)), ""
+		if partner := comparison.Stores[comparison.Old.Store(c.store)]; partner != nil {
+			got = partner.Name
+		}
+		if got != c.want {
+			t.Errorf("%+v: got %q", c, got)
+		}
 	}
 }
 
