@@ -59,6 +59,8 @@ type Application struct {
 	// isGuessed says that only its topology joins it to oldEntry.
 	isGuessed bool
 	mustRoll  bool
+	// pending has the rules that the head has an entry under ignore for, and that the base does not ignore whole.
+	pending map[string]bool
 
 	analyses, oldAnalyses []*analyzer.Analysis
 	// found has the infos too, to tell which entries under ignore match something.

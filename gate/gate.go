@@ -68,9 +68,7 @@ func Check(head, base *Version, ownPath, failOn string) (*Result, error) {
 	r := &Result{Applications: []*Application{}, Across: []Item{}, Notes: []Item{}}
 	var others []*Application
 	for _, app := range all {
-		was, is := s.policies(app)
-		app.FailOn = cmp.Or(failOn, was.stricter(is).failOn)
-		app.mustRoll = was.stricter(is).mustRoll
+		s.applyStricter(app, failOn)
 		if s.judges(app) {
 			r.Applications = append(r.Applications, app)
 		} else if app.entry != nil {

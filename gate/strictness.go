@@ -31,27 +31,54 @@ func policyOf(f *config.File, entry *config.Application) policy {
 	return policy{f.FailOn(entry), f.DeploysRolling(entry)}
 }
 
-func (p policy) stricter(other policy) policy {
-	return policy{stricter(p.failOn, other.failOn), p.mustRoll || other.mustRoll}
+// settingsInBase are the base's file and entry for the application. If the base does not list it, they are the defaults
+// of the file that the job read there. The file is nil if there was none.
+func (s *scope) settingsInBase(app *Application) (*config.File, *config.Application) {
+	switch {
+	case app.wasListed():
+		return app.oldEntry.project.Config, app.oldEntry.Application
+	case s.earlier != nil:
+		return s.earlier.Config, &config.Application{}
+	}
+	return nil, nil
 }
 
 // policies gives the application's policy in the base and in the head. A version that does not list it gives its defaults.
 func (s *scope) policies(app *Application) (was, is policy) {
+	if app.entry != nil {
+		is = policyOf(app.entry.project.Config, app.entry.Application)
+	}
+	was = is
+	if f, entry := s.settingsInBase(app); f != nil {
+		was = policyOf(f, entry)
+	}
 	if app.entry == nil {
-		was = policyOf(app.oldEntry.project.Config, app.oldEntry.Application)
+		is = was
 		if p := s.head.project(app.oldEntry.project.Path); p != nil && p.Config != nil && p.Config.Defaults.FailOn != "" {
-			return was, policyOf(p.Config, &config.Application{})
+			is.failOn = p.Config.Defaults.FailOn
 		}
-		return was, was
 	}
-	is = policyOf(app.entry.project.Config, app.entry.Application)
-	switch {
-	case app.wasListed():
-		return policyOf(app.oldEntry.project.Config, app.oldEntry.Application), is
-	case s.earlier != nil && s.earlier.Config != nil:
-		return policyOf(s.earlier.Config, &config.Application{}), is
+	return was, is
+}
+
+// applyStricter gives the application the stricter settings. failOn, unless blank, takes the place of its level.
+func (s *scope) applyStricter(app *Application, failOn string) {
+	was, is := s.policies(app)
+	app.FailOn = cmp.Or(failOn, stricter(was.failOn, is.failOn))
+	app.mustRoll = was.mustRoll || is.mustRoll
+	f, entry := s.settingsInBase(app)
+	if f == nil || app.entry == nil {
+		return
 	}
-	return is, is
+	app.pending = map[string]bool{}
+	for _, ignore := range app.entry.ignores() {
+		app.pending[ignore.Rule] = true
+	}
+	for _, ignore := range f.Ignores(entry) {
+		if ignore.About == "" {
+			delete(app.pending, ignore.Rule)
+		}
+	}
 }
 
 // wasListed is false for an application that the base has only a description of.
@@ -63,8 +90,8 @@ func (app *Application) wasListed() bool {
 func (s *scope) levelAcross(apps []*Application) string {
 	level := s.own.Config.FailOn(&config.Application{})
 	for _, app := range apps {
-		if app.wasListed() && s.owns(app) {
-			level = stricter(level, app.oldEntry.project.Config.FailOn(&config.Application{}))
+		if f, _ := s.settingsInBase(app); f != nil && s.owns(app) {
+			level = stricter(level, f.FailOn(&config.Application{}))
 		}
 	}
 	return level
@@ -73,18 +100,11 @@ func (s *scope) levelAcross(apps []*Application) string {
 // isPending is true of an entry that ignores a whole rule and that the base lacks. It hides no new finding until it is
 // merged. One that names its finding holds at once, as an acceptance does: the reviewer sees just what it lets through.
 func (app *Application) isPending(rule, about string) bool {
-	if about != "" || app.oldEntry == nil {
-		return false
-	}
-	isKnown := func(old *config.Ignore) bool { return old.Rule == rule && old.About == "" }
-	return app.wasListed() && !slices.ContainsFunc(app.oldEntry.ignores(), isKnown)
+	return about == "" && app.pending[rule]
 }
 
 // ignoring is the entry that silences a finding of this application, or nil.
 func (app *Application) ignoring(item Item) *config.Ignore {
-	if app.entry == nil {
-		return nil
-	}
 	for _, ignore := range app.entry.ignores() {
 		if ignore.Covers(item.Finding) && (!item.IsNew || !app.isPending(ignore.Rule, ignore.About)) {
 			return ignore
