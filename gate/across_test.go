@@ -43,7 +43,8 @@ func TestReadersInOtherFiles(t *testing.T) {
 	writer := tree{config.Name: listing("{id: other, writes: z}")}
 	expect(t, "one takes it over", check(t, base.and("y", writer), dropped.and("y", writer.replacing(config.Name, "z", "b-out"))))
 	expect(t, "another stage writes it", check(t, base.and("y", shop), dropped.and("y", shop)), "output-still-read")
-	expect(t, "a reader on another site", check(t, base.and("x", client("reads: b-out, site: eu")), dropped.and("x", client("reads: b-out, site: eu"))))
+	expect(t, "a reader on another site",
+		check(t, base.and("x", client("reads: b-out, site: eu")), dropped.and("x", client("reads: b-out, site: eu"))))
 
 	for name, unknown := range map[string]tree{
 		"a damaged file":               {config.Name: "aplications:"},
@@ -72,7 +73,8 @@ func TestASiteHidesNoReader(t *testing.T) {
 func TestAnAcceptedDropDoesNotCoverAFurtherReader(t *testing.T) {
 	accepted := accepting(t, withReader, withReader.replacing("shop.txt", "b-out", "c-out"), "1")
 	expect(t, "accepted", check(t, withReader, accepted))
-	expect(t, "one more", check(t, withReader, accepted.with(config.Name, accepted[config.Name]+"  - {id: audit, reads: b-out}\n")), "output-still-read")
+	expect(t, "one more", check(t, withReader, accepted.with(config.Name, accepted[config.Name]+"  - {id: audit, reads: b-out}\n")),
+		"output-still-read")
 }
 
 func TestWhatAnIgnoreWouldCover(t *testing.T) {

@@ -69,7 +69,10 @@ type Application struct {
 
 // isUntouched spares most applications of a large repository the reading of their base.
 func isUntouched(entry, old *listing) bool {
-	if entry == nil || old == nil || !reflect.DeepEqual(entry.project.Config.Record(entry.Application), old.project.Config.Record(old.Application)) {
+	if entry == nil || old == nil {
+		return false
+	}
+	if !reflect.DeepEqual(entry.project.Config.Record(entry.Application), old.project.Config.Record(old.Application)) {
 		return false
 	}
 	return slices.EqualFunc(entry.Descriptions, old.Descriptions, func(file, oldFile string) bool {

@@ -27,7 +27,7 @@ func (app *Application) checkEnd() {
 	}
 	file := app.fileOf(at)
 	app.add(mayBeCut, finding.Finding{
-		Message: words.Quote(file) + " may be cut short: it ends where the base’s description goes on with another sub-topology or global store.",
+		Message: words.Quote(file) + " may be cut short: it ends where the base’s description has another sub-topology or global store.",
 		Facts:   []string{strconv.Itoa(blocks)},
 	})
 	app.Changes[len(app.Changes)-1].File = file

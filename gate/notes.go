@@ -116,7 +116,8 @@ func (r *Result) noteEntry(s *scope, app *Application) {
 		r.noteLooser(file, line, "The partition counts of "+title+" are gone, so a change to them would not be seen.")
 	}
 	for _, name := range app.storesNoLongerStated() {
-		r.noteLooser(file, line, "The kind or retention of store "+words.Quote(name)+" in "+title+" is gone, so a change to it would not be seen.")
+		store := "store " + words.Quote(name) + " in " + title
+		r.noteLooser(file, line, "The kind or retention of "+store+" is gone, so a change to it would not be seen.")
 	}
 	was, is := s.policies(app)
 	if stricter(was.failOn, is.failOn) != is.failOn {
@@ -183,7 +184,8 @@ func (r *Result) Covered(app *Application, ignore *config.Ignore) (covered int, 
 	case covered > 0:
 		return covered, nil
 	case others != nil:
-		return 0, fmt.Errorf("no finding of %s is about %s; there are those about %s", ignore.Rule, words.Quote(ignore.About), words.QuoteList(others))
+		return 0, fmt.Errorf("no finding of %s is about %s; there are those about %s",
+			ignore.Rule, words.Quote(ignore.About), words.QuoteList(others))
 	}
 	return 0, fmt.Errorf("%s has no error or warning of %s, or it is ignored already", words.Quote(app.Title), ignore.Rule)
 }

@@ -17,7 +17,7 @@ func service(inputs, stores, outputs string) string {
 	sinks, declared := []string{"none"}, ""
 	if outputs != "" {
 		sinks = nil
-		for _, output := range strings.Split(outputs, ",") {
+		for output := range strings.SplitSeq(outputs, ",") {
 			sinks = append(sinks, "to-"+output)
 			declared += fmt.Sprintf("Sink: to-%s (topic: %s)\n<-- work\n", output, output)
 		}
@@ -117,7 +117,8 @@ func TestWhichApplicationsAreAlike(t *testing.T) {
 func TestEachFindsTheOneThatItResemblesMost(t *testing.T) {
 	base := services("a", service("i", "s", "o"), "b", service("i", "t", "p"), "c", service("i", "u", "q"))
 	head := services("x", service("i", "v", "r,z"), "y", service("i", "t", "w,z"), "z", service("i", "s", "o"))
-	expectPairs(t, "the same before the like", check(t, base.with("c.txt", service("k", "", "q")), head), "x was b, y new, z was a, c removed")
+	expectPairs(t, "the same before the like", check(t, base.with("c.txt", service("k", "", "q")), head),
+		"x was b, y new, z was a, c removed")
 	expectPairs(t, "by a store too", check(t, base, services("y", head["y.txt"])), "y was b, a removed, c removed")
 	expectPairs(t, "by an output too", check(t, base, services("y", service("i", "v", "q,z"))), "y was c, a removed, b removed")
 	both := services("a", service("i", "", "o"), "b", service("i", "", "o,p"))
@@ -134,8 +135,10 @@ func TestAnIDOrAPathIsEnough(t *testing.T) {
 
 	sites := base.with(config.Name, listing(described("a", "site: eu"), described("a", "site: us")))
 	expectPairs(t, "two sites", check(t, sites, sites.replacing(config.Name, "eu", "us", "us", "eu")), "a@us unchanged, a@eu unchanged")
-	expectPairs(t, "a second site", check(t, base.with(config.Name, listing(described("a", "site: eu"))), sites), "a@eu unchanged, a@us new")
-	expectPairs(t, "one site less", check(t, sites, base.with(config.Name, listing(described("a", "site: us")))), "a@us unchanged, a@eu removed")
+	expectPairs(t, "a second site", check(t, base.with(config.Name, listing(described("a", "site: eu"))), sites),
+		"a@eu unchanged, a@us new")
+	expectPairs(t, "one site less", check(t, sites, base.with(config.Name, listing(described("a", "site: us")))),
+		"a@us unchanged, a@eu removed")
 	twoIDs := base.with(config.Name, listing("{id: b, descriptions: a.txt}", "{id: c, descriptions: a.txt}"))
 	expectPairs(t, "one earlier self for two", check(t, base, twoIDs), "b was a, c new")
 
@@ -159,7 +162,8 @@ func TestWhichCheckJudgesWhat(t *testing.T) {
 	if file := checkIn(t, "y", base, deleted).Failing()[0].File; file != "../x/shop.txt" {
 		t.Errorf("a neighbour's check names %s", file)
 	}
-	expect(t, "and its description moves", check(t, base, deleted.without("x/shop.txt").with("z.txt", broken["x/shop.txt"])), "store-renamed")
+	expect(t, "and its description moves", check(t, base, deleted.without("x/shop.txt").with("z.txt", broken["x/shop.txt"])),
+		"store-renamed")
 	expect(t, "and its description is emptied", check(t, base, deleted.with("x/shop.txt", "\n")))
 
 	moved := base.without("x/shop.txt", "x/"+config.Name).and("z", shop)
@@ -167,7 +171,8 @@ func TestWhichCheckJudgesWhat(t *testing.T) {
 	expectPairs(t, "seen from there", checkIn(t, "z", base, moved), "shop unchanged")
 	expect(t, "with another id", checkIn(t, "y", base, moved.replacing("z/"+config.Name, "id: shop", "id: store")), "prefix-changed")
 
-	taken := base.with("x/"+config.Name, listing()).with("y/"+config.Name, listing(described("pay"), "{id: store, descriptions: ../x/shop.txt}"))
+	taken := base.with("x/"+config.Name, listing()).with("y/"+config.Name,
+		listing(described("pay"), "{id: store, descriptions: ../x/shop.txt}"))
 	expect(t, "the file that it leaves", checkIn(t, "x", base, taken), "prefix-changed")
 	expect(t, "the file that it joins", checkIn(t, "y", base, taken), "prefix-changed")
 	expect(t, "a third file", check(t, base, taken))

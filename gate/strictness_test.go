@@ -53,7 +53,8 @@ func TestTheStricterLevelHolds(t *testing.T) {
 	unlisted := shop.with(config.Name, listing())
 	expect(t, "listed for the first time", check(t, unlisted, renamed(shop, "a").setting("fail-on: off")), "store-renamed")
 	expect(t, "in the first file", check(t, shop.without(config.Name), renamed(shop, "a").setting("fail-on: off")))
-	expect(t, "removed, by its own level", check(t, shop.setting("fail-on: caution"), unlisted.defaults("fail-on: off")), "application-removed")
+	expect(t, "removed, by its own level", check(t, shop.setting("fail-on: caution"), unlisted.defaults("fail-on: off")),
+		"application-removed")
 	expect(t, "removed, by the new default", check(t, shop, unlisted.defaults("fail-on: caution")), "application-removed")
 	expect(t, "removed, and off all along", check(t, shop.setting("fail-on: off"), renamed(unlisted, "a")))
 }
@@ -79,11 +80,13 @@ func TestNewSettingsHideNoBreak(t *testing.T) {
 	counted := "partitions: {'*': 6, wide: 12}"
 	expect(t, "counts that are dropped", check(t, shop.setting(counted), wider.setting()), "partitions-changed")
 	expect(t, "counts that stay", check(t, shop.setting(counted), wider.setting(counted)), "partitions-changed")
-	expect(t, "a store that is newly said to refill itself", check(t, shop.setting(), renamed(shop, "a").setting("stores: {a2: source-topic}")),
+	expect(t, "a store that is newly said to refill itself",
+		check(t, shop.setting(), renamed(shop, "a").setting("stores: {a2: source-topic}")),
 		"store-renamed")
 	refills := shop.setting("stores: {a: source-topic}")
 	expect(t, "one that always did", check(t, refills, renamed(shop, "a").setting("stores: {a2: source-topic}")))
-	expect(t, "and a second one", check(t, refills, renamed(shop, "b").setting("stores: {a: source-topic, b2: source-topic}")), "store-renamed")
+	expect(t, "and a second one", check(t, refills, renamed(shop, "b").setting("stores: {a: source-topic, b2: source-topic}")),
+		"store-renamed")
 	streams := shop.setting("group-protocol: streams")
 	expect(t, "a protocol that is dropped", check(t, streams, wider.setting()), "group-refuses")
 	expect(t, "a break that both find", check(t, streams, renamed(shop, "a").setting()), "store-renamed", "group-refuses")
@@ -114,7 +117,8 @@ func TestOnlyAnIgnoreThatNamesItsFindingHoldsAtOnce(t *testing.T) {
 	expect(t, "the whole rule", check(t, base, faulty.setting(whole)), "error-added")
 	expect(t, "the whole rule, merged", check(t, base.setting(whole), faulty.setting(whole)))
 	expect(t, "widened", check(t, base.setting(named), faulty.setting(whole)), "error-added")
-	expect(t, "another rule, merged", check(t, base.setting("ignore: [{rule: topic-loop, reason: r}]"), faulty.setting(whole)), "error-added")
+	expect(t, "another rule, merged", check(t, base.setting("ignore: [{rule: topic-loop, reason: r}]"), faulty.setting(whole)),
+		"error-added")
 	expect(t, "in the first file", check(t, base.without(config.Name), faulty.setting(whole)))
 	r := check(t, faulty, faulty.setting(whole))
 	expectNotes(t, "an old error", r, "gate-loosened")

@@ -37,12 +37,13 @@ func TestThePlanIsShownOnlyForWhatMayBeDeployed(t *testing.T) {
 		base, head tree
 		isHeldBack bool
 	}{
-		"a caution":          {shop, shop.replacing("shop.txt", "b-out", "c-out"), false},
-		"a full stop":        {rolling, rolling.with("shop.txt", counts("a", "b", "c")), false},
-		"a loss":             {shop, renamed(shop, "a"), true},
-		"an accepted loss":   {shop, accepting(t, shop, renamed(shop, "a"), "1"), false},
-		"a reader is left":   {withReader, withReader.replacing("shop.txt", "b-out", "c-out"), true},
-		"a group's own plan": {shop.setting("group-protocol: streams"), shop.with("shop.txt", counts("a", "b", "c")).setting("group-protocol: streams"), false},
+		"a caution":        {shop, shop.replacing("shop.txt", "b-out", "c-out"), false},
+		"a full stop":      {rolling, rolling.with("shop.txt", counts("a", "b", "c")), false},
+		"a loss":           {shop, renamed(shop, "a"), true},
+		"an accepted loss": {shop, accepting(t, shop, renamed(shop, "a"), "1"), false},
+		"a reader is left": {withReader, withReader.replacing("shop.txt", "b-out", "c-out"), true},
+		"a group's own plan": {shop.setting("group-protocol: streams"),
+			shop.with("shop.txt", counts("a", "b", "c")).setting("group-protocol: streams"), false},
 	} {
 		app := check(t, c.base, c.head).Applications[0]
 		now, later := fmt.Sprint(app.Steps), fmt.Sprint(app.IfAccepted)
@@ -68,7 +69,8 @@ func TestADescriptionThatMayBeCutFails(t *testing.T) {
 	expect(t, "reordered", check(t, stateless("a", "b"), stateless("b", "a")))
 
 	named := fixture.Text(t, "testdata/cases/two-named-topologies.txt")
-	expect(t, "between two topologies", check(t, shop.with("shop.txt", named), shop.with("shop.txt", named[:strings.LastIndex(named, "Topology: ")])), cut)
+	expect(t, "between two topologies",
+		check(t, shop.with("shop.txt", named), shop.with("shop.txt", named[:strings.LastIndex(named, "Topology: ")])), cut)
 	files := tree{
 		config.Name: listing("{id: shop, descriptions: [one.txt, two.txt]}"),
 		"one.txt":   "Topology: one:\n" + counts("a", "b"), "two.txt": "Topology: two:\n" + counts("c", "d"),
@@ -132,7 +134,8 @@ func TestAcceptancesMoveWithTheirApplication(t *testing.T) {
 		expect(t, "beside the new file", checkIn(t, job, base, moved.with("y/"+config.AcceptedName, entries)))
 		expect(t, "beside a third", checkIn(t, job, base, moved.with("z/"+config.AcceptedName, entries)), "store-renamed")
 	}
-	expect(t, "anywhere, once the old file is gone", checkIn(t, "y", base, moved.without("x/"+config.Name).with("z/"+config.AcceptedName, entries)))
+	expect(t, "anywhere, once the old file is gone",
+		checkIn(t, "y", base, moved.without("x/"+config.Name).with("z/"+config.AcceptedName, entries)))
 }
 
 func TestAnAcceptanceDoesNotDependOnItsMessage(t *testing.T) {
@@ -146,7 +149,8 @@ func TestAnAcceptanceDoesNotDependOnItsMessage(t *testing.T) {
 }
 
 func TestEachEntryHoldsForOneChange(t *testing.T) {
-	entry := "version: 1\naccepted: [{application: shop, rule: store-renamed, stores: [a, a2], topics: [shop-a2-changelog, shop-a-changelog], reason: r}]"
+	entry := "version: 1\naccepted: [{application: shop, rule: store-renamed, stores: [a, a2], " +
+		"topics: [shop-a2-changelog, shop-a-changelog], reason: r}]"
 	r := check(t, shop, renamed(renamed(shop, "a"), "b").with(config.AcceptedName, entry))
 	expect(t, "one of two", r, "store-renamed")
 	if entries := r.Acceptances(); len(entries) != 1 || !slices.Equal(entries[0].Stores, []string{"b", "b2"}) {

@@ -55,7 +55,7 @@ func acceptCommand() *cobra.Command {
 				entry.Reason, entry.Base, entry.Date = *reason, r.Base.Commit, dateAfter(r.NotBefore(entry))
 				said += "  " + words.OnOneLine(entry.Application+": "+entry.What) + "\n"
 			}
-			text, _, err := p.accepted()
+			text, err := p.acceptedText()
 			if err == nil {
 				text, err = config.WithAccepted(text, entries)
 			}

@@ -43,7 +43,7 @@ func (f gateFlags) check(cmd *cobra.Command, p *project) (*gate.Result, error) {
 		return nil, err
 	}
 	if ref == "" {
-		if _, _, err := p.accepted(); err != nil {
+		if _, err := p.acceptedText(); err != nil {
 			return nil, err
 		}
 		head, ownPath := p.alone()

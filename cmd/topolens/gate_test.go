@@ -405,7 +405,8 @@ func TestAcceptWritesOnlyWhatCheckReads(t *testing.T) {
 			t.Fatalf("accept exits with %d for %q", code, reason)
 		}
 		for _, format := range []string{"text", "markdown", "json"} {
-			if out := c.expect(0, "check --format "+format).stdout; strings.ContainsAny(out, "\x1b\r\u009b\u202e") || strings.Contains(out, "\nPASSES") {
+			out := c.expect(0, "check --format "+format).stdout
+			if strings.ContainsAny(out, "\x1b\r\u009b\u202e") || strings.Contains(out, "\nPASSES") {
 				t.Errorf("%s has a control character of %q:\n%q", format, reason, out)
 			}
 		}

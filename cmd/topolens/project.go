@@ -101,13 +101,14 @@ func once(texts *sync.Map, name string, read func() (string, error)) (string, er
 	return first.(func() (string, error))()
 }
 
-// accepted gives the text of the file of acceptances, which need not exist, and its entries.
-func (p *project) accepted() (text string, entries []*config.Acceptance, err error) {
+// acceptedText gives the file of acceptances, which need not exist. It fails if the file is damaged.
+func (p *project) acceptedText() (string, error) {
 	path := p.beside(config.AcceptedName)
-	if text, err = readText(path); err == nil || errors.Is(err, fs.ErrNotExist) {
-		entries, err = config.ParseAccepted(text)
+	text, err := readText(path)
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		_, err = config.ParseAccepted(text)
 	}
-	return text, entries, inFile(path, err)
+	return text, inFile(path, err)
 }
 
 func appIDOf(cmd *cobra.Command) string {

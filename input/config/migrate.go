@@ -40,7 +40,8 @@ const (
 
 var (
 	// oldFact has one group for each form: a name, a step's operator, a phrase, a number, a setting's value and a rule.
-	oldFact = regexp.MustCompile(`“([^”]*)”|(` + oldOperators + `) #\d+|(` + strings.Join(slices.Sorted(maps.Keys(oldPhrases)), "|") + `)|` +
+	oldFact = regexp.MustCompile(`“([^”]*)”|(` + oldOperators + `) #\d+|` +
+		`(` + strings.Join(slices.Sorted(maps.Keys(oldPhrases)), "|") + `)|` +
 		` (\d+)\b|(?:was|is now|goes from|to) (` + oldWords + `)\b|\(([a-z-]+)\)$`)
 	// oldAdvice is the part of a message that holds no fact, though it may hold a number or a quotation.
 	oldAdvice = regexp.MustCompile(`(?: cannot exist:| cannot have a changelog:| What happens depends| An instance that finds|` +
