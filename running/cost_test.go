@@ -66,7 +66,8 @@ func TestTotalsAreWholeOnlyWithAWholeDescription(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}
-	if got := given("<a MAP |r REDUCE[s]", sizes).inspect(t, "app").Answers.Cost; !strings.Contains(got, "120 B") || !strings.Contains(got, "83%") {
+	got := given("<a MAP |r REDUCE[s]", sizes).inspect(t, "app").Answers.Cost
+	if !strings.Contains(got, "120 B") || !strings.Contains(got, "83%") {
 		t.Errorf("the changelog has 100 of 120 bytes, but got %q", got)
 	}
 	counters := scrapeOf("a1", 0, consumed("bytes_consumed_total", "a", 100), produced("byte_total", "app-s-changelog", 50))
@@ -119,7 +120,8 @@ func TestWhatAStoreRestoresFrom(t *testing.T) {
 // The topic x has 10 GB, which cost $2.40, and y has 100 GB, which cost $24.00.
 func TestAFixSavesOnlyTheTopicsThatItRemoves(t *testing.T) {
 	const twice = "<a KEY-SELECT =k |x REDUCE[x]; @k |y REDUCE[y]"
-	sizes := listed("app-x-repartition", "1", "") + listed("app-y-repartition", "1", "") + logDirs("app-x-repartition-0=1e10 app-y-repartition-0=1e11")
+	sizes := listed("app-x-repartition", "1", "") + listed("app-y-repartition", "1", "")
+	sizes += logDirs("app-x-repartition-0=1e10 app-y-repartition-0=1e11")
 	many := twice
 	for i := range 5 {
 		many += fmt.Sprintf("; <b%d KEY-SELECT =k |v%[1]d REDUCE[v%[1]d]; @k |w%[1]d REDUCE[w%[1]d]", i)
@@ -138,7 +140,8 @@ func TestAFixSavesOnlyTheTopicsThatItRemoves(t *testing.T) {
 		}
 	}
 	rates := scrapeOf("a1", 0, writing("app-x-repartition", 1e6), writing("app-y-repartition", 5e6))
-	if got := found(given(twice, rates).inspect(t, "app"), "repeated-repartition"); len(got) != 1 || !strings.Contains(got[0].Message, "1 MB/s") {
+	got := found(given(twice, rates).inspect(t, "app"), "repeated-repartition")
+	if len(got) != 1 || !strings.Contains(got[0].Message, "1 MB/s") {
 		t.Errorf("%+v", got)
 	}
 }

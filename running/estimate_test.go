@@ -43,7 +43,8 @@ func TestTypedFiguresFlowThroughTheTopology(t *testing.T) {
 
 // A join keeps every record. Its changelog holds them for the retention and one more day: 90,000 seconds here.
 func TestOnlyAJoinWindowIsSizedByItsRetention(t *testing.T) {
-	options := analyzer.Options{ApplicationID: "app", Settings: analyzer.Settings{Stores: map[string]string{"this-join-store": "window:1h"}}}
+	settings := analyzer.Settings{Stores: map[string]string{"this-join-store": "window:1h"}}
+	options := analyzer.Options{ApplicationID: "app", Settings: settings}
 	for step, want := range map[string]string{"WINDOWED": "about 90000000", "AGGREGATE": "unknown"} {
 		in := given("<a "+step+"[this-join-store]").inspectWith(t, options, running.Typed{"records": "10", "record-size": "100"})
 		if got := spelled(topic(t, in, "app-this-join-store-changelog").Bytes); got != want {
@@ -65,7 +66,8 @@ func TestTheUserIsAskedOnlyForWhatNoFileShows(t *testing.T) {
 		{given(store, rate), nil, prices + " keys"},
 		{given(store, size), nil, prices + " records record-size records:a record-size:a"},
 		{given(store, rate, size), nil, prices},
-		{given(store, rate, startUpLog("replication.factor = 2")), nil, strings.Replace(prices, "replication=3", "replication=2", 1) + " keys"},
+		{given(store, rate, startUpLog("replication.factor = 2")), nil,
+			strings.Replace(prices, "replication=3", "replication=2", 1) + " keys"},
 		{
 			given(store), running.Typed{"records": "1", "record-size:a": "2", "keys": "3"},
 			prices + " records=1 record-size keys=3 records:a=1 record-size:a=2",

@@ -30,7 +30,8 @@ func processingFailure(node, topic string, classes ...string) string {
 }
 
 func sendFailure(topic string) string {
-	return "org.apache.kafka.streams.errors.StreamsException: Error encountered sending record to topic " + topic + " for task 0_0 due to:\n"
+	return "org.apache.kafka.streams.errors.StreamsException: " +
+		"Error encountered sending record to topic " + topic + " for task 0_0 due to:\n"
 }
 
 var generatedPart = regexp.MustCompile(`node:|KSTREAM-|-0{9}`)
@@ -64,31 +65,35 @@ func TestWhereARecordFailed(t *testing.T) {
 	_, frames, _ := strings.Cut(after("KStreamFilter"), "Caused by: ")
 	noTask := `Exception in thread "` + threadName("a1") + `" ` + frames
 	for name, c := range map[string]struct{ sketch, log, want string }{
-		"a filter":            {fork, after("KStreamFilter"), "FILTER1 in [FILTER1 SOURCE0 topic:a]"},
-		"an aggregation":      {fork, after("KStreamReduce"), "REDUCE5 in [REDUCE5 SOURCE0 topic:a]"},
-		"a sink":              {fork, after("SinkNode"), "SINK6 in [SINK6 SOURCE0 topic:a]"},
-		"no step fits":        {fork, after("KStreamPeek"), "SOURCE0 in [SOURCE0 topic:a]"},
-		"no stack trace":      {fork, after(), "SOURCE0 in [SOURCE0 topic:a]"},
-		"foreach is a peek":   {"<a =a FOREACH; @a PRINTER; @a REDUCE[s]", after("KStreamPeek"), "FOREACH1 or PRINTER2 in [FOREACH1 PRINTER2 SOURCE0 topic:a]"},
+		"a filter":       {fork, after("KStreamFilter"), "FILTER1 in [FILTER1 SOURCE0 topic:a]"},
+		"an aggregation": {fork, after("KStreamReduce"), "REDUCE5 in [REDUCE5 SOURCE0 topic:a]"},
+		"a sink":         {fork, after("SinkNode"), "SINK6 in [SINK6 SOURCE0 topic:a]"},
+		"no step fits":   {fork, after("KStreamPeek"), "SOURCE0 in [SOURCE0 topic:a]"},
+		"no stack trace": {fork, after(), "SOURCE0 in [SOURCE0 topic:a]"},
+		"foreach is a peek": {"<a =a FOREACH; @a PRINTER; @a REDUCE[s]", after("KStreamPeek"),
+			"FOREACH1 or PRINTER2 in [FOREACH1 PRINTER2 SOURCE0 topic:a]"},
 		"foreach is no map":   {"<a =a FOREACH; @a MAP >o", after("KStreamMap"), "MAP2 in [MAP2 SOURCE0 topic:a]"},
 		"a name hides a step": {"<a =a mine; @a MAP >o", after("KStreamMap"), "MAP2 or mine in [MAP2 SOURCE0 mine topic:a]"},
 		"one of two ways":     {diamond, after("KStreamFilter", "PassThrough", "Mine"), "last in [FILTER1 MERGE3 SOURCE0 last topic:a]"},
-		"either of two ways":  {"<a =a MAP =m; @a MAP +m", after("KStreamMap", "PassThrough"), "MERGE3 in [MAP1 MAP2 MERGE3 SOURCE0 topic:a]"},
-		"Kafka names it":      {diamond, processingFailure("last", "a"), "last in [FILTER1 MAPVALUES2 MERGE3 SOURCE0 last topic:a]"},
-		"Kafka's name wins":   {"<a PEEK last >o", processingFailure("last", "a", "KStreamPeek"), "last in [PEEK1 SOURCE0 last topic:a]"},
-		"a pattern":           {"~a.* PEEK", processingFailure(firstSource, "a.eu", "KStreamPeek"), "PEEK1 in [PEEK1 SOURCE0 topics-of:SOURCE0]"},
+		"either of two ways": {"<a =a MAP =m; @a MAP +m", after("KStreamMap", "PassThrough"),
+			"MERGE3 in [MAP1 MAP2 MERGE3 SOURCE0 topic:a]"},
+		"Kafka names it":    {diamond, processingFailure("last", "a"), "last in [FILTER1 MAPVALUES2 MERGE3 SOURCE0 last topic:a]"},
+		"Kafka's name wins": {"<a PEEK last >o", processingFailure("last", "a", "KStreamPeek"), "last in [PEEK1 SOURCE0 last topic:a]"},
+		"a pattern": {"~a.* PEEK", processingFailure(firstSource, "a.eu", "KStreamPeek"),
+			"PEEK1 in [PEEK1 SOURCE0 topics-of:SOURCE0]"},
 		"a topic and pattern": {"<a =a; ~b.* +a last", processingFailure("last", "a"), "last in [MERGE2 SOURCE0 last topic:a]"},
 		"a send":              {"~a.* =a >x; @a >y", sendFailure("x"), "SINK1 in [SINK1]"},
 		"a dynamic sink":      {"<a =a ?Picker; @a >y", sendFailure("x"), "SINK1 in [SINK1]"},
 		"not a send":          {"<a PEEK ?Picker", after("KStreamPeek"), "PEEK1 in [PEEK1 SOURCE0 topic:a]"},
 		"one of two sinks":    {twoWays, serializing("KStreamMapValues", "SinkNode"), "SINK4 in [MAPVALUES3 SINK4 SOURCE0 topic:a]"},
-		"only a task":         {fork, "ERROR stream-thread [app-StreamThread-1] Failed to process stream task 0_0 due to", " in [sub-topology:0]"},
-		"no task, one fits":   {"<a PEEK; <b FILTER", noTask, "FILTER3 in [FILTER3 SOURCE2 topic:b]"},
-		"no task, two fit":    {"<a FILTER; <b FILTER", noTask, " in []"},
-		"one source fits":     {"<a PEEK =p; <b FILTER +p", noTask, "FILTER3 in [FILTER3 SOURCE2 topic:b]"},
-		"two sources fit":     {"<a FILTER =f; <b FILTER +f", noTask, " in []"},
-		"another topic":       {fork, processingFailure(firstSource, "b"), "SOURCE0 in []"},
-		"another node":        {fork, processingFailure("gone", "a"), "gone in []"},
+		"only a task": {fork, "ERROR stream-thread [app-StreamThread-1] Failed to process stream task 0_0 due to",
+			" in [sub-topology:0]"},
+		"no task, one fits": {"<a PEEK; <b FILTER", noTask, "FILTER3 in [FILTER3 SOURCE2 topic:b]"},
+		"no task, two fit":  {"<a FILTER; <b FILTER", noTask, " in []"},
+		"one source fits":   {"<a PEEK =p; <b FILTER +p", noTask, "FILTER3 in [FILTER3 SOURCE2 topic:b]"},
+		"two sources fit":   {"<a FILTER =f; <b FILTER +f", noTask, " in []"},
+		"another topic":     {fork, processingFailure(firstSource, "b"), "SOURCE0 in []"},
+		"another node":      {fork, processingFailure("gone", "a"), "gone in []"},
 	} {
 		in := given(c.sketch, c.log).inspect(t, "app")
 		if len(in.Failures) != 1 {

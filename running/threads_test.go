@@ -39,9 +39,10 @@ func TestTheThreadsAndTheirTasks(t *testing.T) {
 		texts []string
 		want  string
 	}{
-		"a table of lag":           {[]string{groupTable("a 10 5 0 a1", "a 2 5 0 a1", "a 0 5 0 b1")}, "a1[0_2 0_10] b1[0_0]"},
-		"the later table":          {[]string{onlyA, groupTable("a 0 5 0 b1")}, "a1[0_0]"},
-		"two members trade tasks":  {[]string{groupTable("a 0 9 0 a1", "a 1 9 0 b1"), groupTable("a 0 5 0 b1", "a 1 5 0 a1")}, "a1[0_0] b1[0_1]"},
+		"a table of lag":  {[]string{groupTable("a 10 5 0 a1", "a 2 5 0 a1", "a 0 5 0 b1")}, "a1[0_2 0_10] b1[0_0]"},
+		"the later table": {[]string{onlyA, groupTable("a 0 5 0 b1")}, "a1[0_0]"},
+		"two members trade tasks": {[]string{groupTable("a 0 9 0 a1", "a 1 9 0 b1"), groupTable("a 0 5 0 b1", "a 1 5 0 a1")},
+			"a1[0_0] b1[0_1]"},
 		"a topic of no known task": {[]string{groupTable("a 0 5 0 a1", "z 1 5 0 a1")}, "a1[0_0]"},
 		"members without tasks":    {[]string{memberTable("a1 1", "b1 0")}, "a1? b1[]"},
 		"members add the idle":     {[]string{memberTable("a1 1", "b1 0"), onlyA}, "a1[0_0] b1[]"},
@@ -58,8 +59,9 @@ func TestTheThreadsAndTheirTasks(t *testing.T) {
 		"a task was given again":   {[]string{assignmentLog("a1", 1, "0_0, 0_1"), assignmentLog("b1", 2, "0_1")}, "a1[0_0] b1[0_1]"},
 		"a thread went silently":   {[]string{logOfA, assignmentLog("b1", 2, "0_0")}, "b1[0_0]"},
 		"a thread shut down":       {[]string{logOfA + assignmentLog("b1", 2, "0_1") + shutDown}, "a1[0_0]"},
-		"another group in the log": {[]string{logOfA + inGroup("a1", "app") + assignmentLog("x1", 2, "0_0") + inGroup("x1", "audit")}, "a1[0_0]"},
-		"the group is empty now":   {[]string{"Consumer group 'app' has no active members.\n" + groupTable("a 0 5 0 -"), logOfA}, ""},
+		"another group in the log": {[]string{logOfA + inGroup("a1", "app") + assignmentLog("x1", 2, "0_0") + inGroup("x1", "audit")},
+			"a1[0_0]"},
+		"the group is empty now": {[]string{"Consumer group 'app' has no active members.\n" + groupTable("a 0 5 0 -"), logOfA}, ""},
 	} {
 		for _, in := range inBothOrders(t, "<a >o; !g", c.texts) {
 			if got := threadsAndTasks(in); got != c.want {

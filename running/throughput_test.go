@@ -126,9 +126,10 @@ func TestWhichClientsShowTheTrafficOfATopic(t *testing.T) {
 	live := scrapeOf("a1", 0, threadMetric("poll_ratio", 1))
 	earlier, later := globalScrapeOf("x", 100, reading("g", 90)), globalScrapeOf("x", 200, reading("g", 10))
 	throughputCases{
-		"each instance reads it all": {[]string{globalScrapeOf("a", 0, reading("g", 30)) + live, globalScrapeOf("b", 0, reading("g", 10))}, "30"},
-		"nothing is written":         {[]string{globalScrapeOf("a", 0, reading("g", 0))}, "0"},
-		"the later scrape":           {[]string{earlier, later}, "10"},
+		"each instance reads it all": {[]string{globalScrapeOf("a", 0, reading("g", 30)) + live, globalScrapeOf("b", 0, reading("g", 10))},
+			"30"},
+		"nothing is written": {[]string{globalScrapeOf("a", 0, reading("g", 0))}, "0"},
+		"the later scrape":   {[]string{earlier, later}, "10"},
 	}.check(t, "<a >o; !g", "g")
 }
 

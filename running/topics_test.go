@@ -51,14 +51,15 @@ func TestTheSizeLagSkewAndReplicasOfATopic(t *testing.T) {
 		texts  []string
 		want   string
 	}{
-		"the larger replica of each":     {size, []string{logDirs("a-0=10 a-1=1"), logDirs("a-0=2 a-1=20")}, "30"},
-		"a partition has no size":        {size, []string{two, logDirs("a-0=10")}, "at least 10"},
-		"that partition has no record":   {size, []string{two, logDirs("a-0=10"), "a:1:0\n"}, "10"},
-		"a partition has no commit":      {lag, []string{two, lagOfFirst}, "at least 7"},
-		"that partition has no bytes":    {lag, []string{two, lagOfFirst, logDirs("a-1=0")}, "7"},
-		"the later of two tables":        {lag, []string{lagOfFirst, groupTable("a 0 90 3 -")}, "3"},
-		"a later table with more rows":   {lag, []string{lagOfFirst, groupTable("a 0 50 3 -", "a 1 10 0 -")}, "3"},
-		"only an earlier owner has it":   {lag, []string{scrapeOf("a1", 100, lagging("a", 0, 9)), consuming("b1", 200, 1, "0_0")}, "about 9"},
+		"the larger replica of each":   {size, []string{logDirs("a-0=10 a-1=1"), logDirs("a-0=2 a-1=20")}, "30"},
+		"a partition has no size":      {size, []string{two, logDirs("a-0=10")}, "at least 10"},
+		"that partition has no record": {size, []string{two, logDirs("a-0=10"), "a:1:0\n"}, "10"},
+		"a partition has no commit":    {lag, []string{two, lagOfFirst}, "at least 7"},
+		"that partition has no bytes":  {lag, []string{two, lagOfFirst, logDirs("a-1=0")}, "7"},
+		"the later of two tables":      {lag, []string{lagOfFirst, groupTable("a 0 90 3 -")}, "3"},
+		"a later table with more rows": {lag, []string{lagOfFirst, groupTable("a 0 50 3 -", "a 1 10 0 -")}, "3"},
+		"only an earlier owner has it": {lag, []string{scrapeOf("a1", 100, lagging("a", 0, 9)), consuming("b1", 200, 1, "0_0")},
+			"about 9"},
 		"a consumer has partition 1":     {lag, []string{scrapeOf("a1", 0, lagging("a", 1, 9))}, "about at least 9"},
 		"end offsets come before sizes":  {skew, []string{"a:0:10\na:1:40\n", logDirs("a-0=5 a-1=10")}, "4"},
 		"sizes, if an offset is missing": {skew, []string{"a:0:10\n", logDirs("a-0=5 a-1=10")}, "2"},
@@ -80,7 +81,8 @@ func TestOfTwoCleanupPoliciesTheOneThatLosesMoreCounts(t *testing.T) {
 	for _, c := range []struct{ safer, worse string }{{"compact", "delete"}, {"compact", "compact,delete"}, {"compact,delete", "delete"}} {
 		texts := []string{listed(changelog, "1", "cleanup.policy="+c.safer), listed(changelog, "1", "cleanup.policy="+c.worse)}
 		for _, in := range inBothOrders(t, "<a REDUCE[s]", texts) {
-			if got := in.Options(analyzer.Options{}).Changelogs[changelog].Policy; got != c.worse || len(found(in, "contradicting-files")) != 1 {
+			got := in.Options(analyzer.Options{}).Changelogs[changelog].Policy
+			if got != c.worse || len(found(in, "contradicting-files")) != 1 {
 				t.Errorf("%v: got %s, with %v", c, got, in.Findings)
 			}
 		}

@@ -124,7 +124,8 @@ func reading(topic string, rate float64) sample { return consumed("bytes_consume
 func writing(topic string, rate float64) sample { return produced("byte_rate", topic, rate) }
 
 func lagging(topic string, partition, lag int) sample {
-	return fmt.Sprintf(`kafka_consumer_fetch_manager_records_lag{client_id="THREAD-consumer",partition="%d",topic=%q} %d`, partition, topic, lag)
+	return fmt.Sprintf(`kafka_consumer_fetch_manager_records_lag{client_id="THREAD-consumer",partition="%d",topic=%q} %d`, partition,
+		topic, lag)
 }
 
 // taskRead is the counter of the bytes that a task has read from the topic "a". It shows that the thread has the task.

@@ -27,11 +27,13 @@ func TestWhatTwoRecordsSayBesideTheirTopologies(t *testing.T) {
 		"a label and an id":          {app{ID: "file", IDIsLabel: true}, app{ID: "shop"}, "", "caution: prefix-changed?"},
 		"an id and a label":          {app{ID: "shop"}, app{ID: "file", IDIsLabel: true}, "", "caution: prefix-changed?"},
 		"one label":                  {app{ID: "file", IDIsLabel: true}, app{ID: "file", IDIsLabel: true}, "", "compatible:"},
-		"a text says nothing else":   {app{ID: "shop", Reads: []string{"x"}}, app{ID: "new", IDIsLabel: true, Origin: text}, "", "compatible:"},
-		"a plain consumer":           {app{ID: "shop"}, app{ID: "shop", Reads: []string{"x"}}, "", "caution: input-added"},
-		"a plain producer":           {app{ID: "shop", Writes: []string{"x"}}, app{ID: "shop"}, "", "caution: output-removed"},
+		"a text says nothing else": {app{ID: "shop", Reads: []string{"x"}}, app{ID: "new", IDIsLabel: true, Origin: text}, "",
+			"compatible:"},
+		"a plain consumer": {app{ID: "shop"}, app{ID: "shop", Reads: []string{"x"}}, "", "caution: input-added"},
+		"a plain producer": {app{ID: "shop", Writes: []string{"x"}}, app{ID: "shop"}, "", "caution: output-removed"},
 		"a text takes the other's settings": {
-			app{ID: "shop", Origin: text}, app{ID: "shop", Settings: analyzer.Settings{Stores: map[string]string{"s": "unlogged"}}}, "", "compatible:",
+			app{ID: "shop", Origin: text}, app{ID: "shop",
+				Settings: analyzer.Settings{Stores: map[string]string{"s": "unlogged"}}}, "", "compatible:",
 		},
 	} {
 		c.old.Topologies = []workspace.Topology{{Text: sketch("<a MAP |r REDUCE[s]")}}
@@ -88,9 +90,11 @@ func TestAVersionThatCannotBeReadGetsNoVerdict(t *testing.T) {
 	twice := appSketched("<a >o")
 	twice.Topologies = append(twice.Topologies, whole.Topologies...)
 	for name, bad := range map[string]*workspace.Application{"cut short": appOf(cut, analyzer.Settings{}), "two descriptions": twice} {
-		for version, pair := range map[string][2]*workspace.Application{upgrade.OldVersion: {bad, whole}, upgrade.NewVersion: {whole, bad}} {
+		pairs := map[string][2]*workspace.Application{upgrade.OldVersion: {bad, whole}, upgrade.NewVersion: {whole, bad}}
+		for version, pair := range pairs {
 			var faults upgrade.Faults
-			if d, err := upgrade.Judge(pair[0], pair[1], analyzer.Options{}); d != nil || !errors.As(err, &faults) || faults[0].Version != version {
+			d, err := upgrade.Judge(pair[0], pair[1], analyzer.Options{})
+			if d != nil || !errors.As(err, &faults) || faults[0].Version != version {
 				t.Fatalf("%s in the %s version: got %v", name, version, err)
 			}
 			if line := fmt.Sprint("line ", faults[0].Line); !strings.Contains(faults.Error(), line) {

@@ -61,7 +61,8 @@ func TestTasksOfUnknownNumberAreToldByTheirTerms(t *testing.T) {
 	settings := counts(map[string]int{"three": 3, "also-three": 3})
 	d := diffOfApps(t, appOf(sketch("<three >o; <gone >o"), settings), appOf(sketch("<also-three >o; <come >o"), settings))
 	last := d.Steps[len(d.Steps)-1].Text
-	if analyzer.Sum(d.Plan.TasksLost) != "gone" || analyzer.Sum(d.Plan.TasksGained) != "come" || !strings.Contains(d.Plan.Tasks[0], "gone") {
+	lost, gained := analyzer.Sum(d.Plan.TasksLost), analyzer.Sum(d.Plan.TasksGained)
+	if lost != "gone" || gained != "come" || !strings.Contains(d.Plan.Tasks[0], "gone") {
 		t.Errorf("%+v", d.Plan)
 	}
 	if !strings.Contains(last, "gone") || !strings.Contains(last, "come") {

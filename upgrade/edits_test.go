@@ -73,7 +73,8 @@ func TestEditsOfRoutes(t *testing.T) {
 func TestBranchesThatTradeTheirNumbers(t *testing.T) {
 	old := strings.ReplaceAll(sketch("<a split =b; @b split1 >x; @b split2 >y"), "split", "KSTREAM-BRANCH-0000000001")
 	traded := strings.NewReplacer("topic: x", "topic: y", "topic: y", "topic: x").Replace(old)
-	if got := outcome(diffOfApps(t, appOf(old, analyzer.Settings{}), appOf(traded, analyzer.Settings{}))); got != "caution: steps-rewired?" {
+	got := outcome(diffOfApps(t, appOf(old, analyzer.Settings{}), appOf(traded, analyzer.Settings{})))
+	if got != "caution: steps-rewired?" {
 		t.Error(got)
 	}
 }
@@ -93,7 +94,8 @@ func TestEditsOfKeys(t *testing.T) {
 			"breaking: key-may-change? steps-added store-rekeyed topic-rekeyed; drain app-q-repartition"},
 		// Another input adds records, and changes no key.
 		{"<a =a MERGE x[s]; <b >p", "<a =a; <b =b +a x[s]; @b >p", "caution: partitions-may-change route-added source-moved"},
-		{"<a =a >o; <b +a REDUCE[s]", "<a >o; <b REDUCE[s]", "caution: partitions-may-change route-removed source-moved steps-removed store-moved"},
+		{"<a =a >o; <b +a REDUCE[s]", "<a >o; <b REDUCE[s]",
+			"caution: partitions-may-change route-removed source-moved steps-removed store-moved"},
 		{"<a x[s]", "<a,b x[s]", "caution: input-added partitions-may-change"},
 		// Only one of two ways gets another key.
 		{"<a =a PEEK +a x[s]", "<a =a PEEK MAP +a x[s]", "breaking: steps-added store-rekeyed"},
@@ -119,8 +121,10 @@ func TestEditsAcrossARepartition(t *testing.T) {
 		{"<a MAP |" + one + " REDUCE[s]; <b MAP |" + two + " REDUCE[t]", "<a MAP |" + two + " REDUCE[s]; <b MAP |" + one + " REDUCE[t]",
 			"breaking: partitions-may-change repartition-taken-over; drain app-" + one + "-repartition app-" + two + "-repartition"},
 		// A name hides whether it is the step that went.
-		{"<a MAPVALUES MAP |r REDUCE[s]", "<a MAP |r tidy REDUCE[s]", "caution: step-crosses-repartition? steps-added steps-removed" + drained},
-		{"<a MAPVALUES MAP |r FILTER REDUCE[s]", "<a MAP |r tidy REDUCE[s]", "caution: step-crosses-repartition? steps-removed steps-replaced" + drained},
+		{"<a MAPVALUES MAP |r REDUCE[s]", "<a MAP |r tidy REDUCE[s]",
+			"caution: step-crosses-repartition? steps-added steps-removed" + drained},
+		{"<a MAPVALUES MAP |r FILTER REDUCE[s]", "<a MAP |r tidy REDUCE[s]",
+			"caution: step-crosses-repartition? steps-removed steps-replaced" + drained},
 	})
 }
 
@@ -129,7 +133,8 @@ func TestANewErrorBesideAPattern(t *testing.T) {
 	checkEdits(t, analyzer.Settings{Protocol: "streams"}, []edit{
 		{"<a >o", "<a >o; ~b.* >p", "breaking: group-refuses input-added output-added"},
 		{"<a MAP PROCESSOR |r REDUCE[s]", "<a MAP |r PROCESSOR REDUCE[s]; ~b.* >p",
-			"breaking: error-added group-refuses input-added key-may-change? output-added step-crosses-repartition; drain app-r-repartition"},
+			"breaking: error-added group-refuses input-added key-may-change? output-added step-crosses-repartition" +
+				"; drain app-r-repartition"},
 	})
 }
 
@@ -168,7 +173,8 @@ func TestWhatAStreamsGroupRefuses(t *testing.T) {
 		{"~a.* >o", "", more, "", false, false},
 		{sum, "", "~a.* >o", "", false, false},
 	} {
-		d := diffOfApps(t, appOf(sketch(c.old), analyzer.Settings{Protocol: c.before}), appOf(sketch(c.updated), analyzer.Settings{Protocol: c.after}))
+		old := appOf(sketch(c.old), analyzer.Settings{Protocol: c.before})
+		d := diffOfApps(t, old, appOf(sketch(c.updated), analyzer.Settings{Protocol: c.after}))
 		if slices.Contains(kinds(d.Changes), "group-refuses") != c.isRefused || d.Plan.NewGroup != c.needsNewGroup {
 			t.Errorf("%+v: got %s, and a new group is %v", c, outcome(d), d.Plan.NewGroup)
 		}

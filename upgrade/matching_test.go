@@ -14,6 +14,15 @@ func TestHarmlessEditsAmongLookAlikes(t *testing.T) {
 		{"<a MAPVALUES =m REDUCE[s] >o; @m PROCESSVALUES y >o", "<a MAPVALUES =m REDUCE[s] >o; @m y >o", "compatible: steps-removed"},
 		{"<a =m >o; <b pick |r y +m", "<a =m >o; <b pick |r +m", "compatible: steps-removed"},
 		{"<a y =m; <b +m FLATMAPVALUES PEEK >o", "<a FLATMAPVALUES =m; <b +m FLATMAPVALUES PEEK >o", "compatible: steps-replaced"},
+		{"<a z FILTER MAP", "<a MAPVALUES FILTER", "compatible: steps-removed steps-replaced"},
+		{"<a =m >o; @m FILTER >o", "<a MAPVALUES =m >o; @m FILTER >o", "compatible: steps-added"},
+		{"<a REDUCE[] =m >p; @m REDUCE[] >o", "<a REDUCE[] =m >p; @m >o", "caution: store-removed"},
+		{"<a =m REDUCE[] KEY-SELECT >o; @m REDUCE[] FILTER >o", "<a =m REDUCE[] FILTER >o; @m REDUCE[] FILTER >o",
+			"caution: steps-added steps-removed topic-rekeyed"},
+		// Nothing moves across the topic that is read back.
+		{"<a >p; <b >o; <o >o", "<a >p; <b >o; <o >p", "caution: route-changed"},
+		// The user's name for the step shows whose store it is.
+		{"<a sum[] >o", "<b sum[] >p", "caution: input-added input-removed output-added output-removed partitions-may-change; drain a"},
 		// The last key change decides the key.
 		{"<a FILTER KEY-SELECT >o", "<a KEY-SELECT KEY-SELECT >o", "compatible: steps-added steps-removed"},
 		{"<a TRANSFORM FILTER |s REDUCE[s]", "<a TRANSFORM |s REDUCE[s]", "compatible: steps-removed"},
@@ -25,7 +34,8 @@ func TestHarmlessEditsAmongLookAlikes(t *testing.T) {
 		// A store with the user's name is the same one, whichever steps use it.
 		{"<a sum[s] PROCESSOR[s] >o", "<a sum[s] >o", "caution: route-removed"},
 		// The old topic served no step, so the new one is no rename of it.
-		{"<a KEY-SELECT |r >o", "<a KEY-SELECT |q REDUCE[s] >o", "caution: repartition-added repartition-removed store-added; drain app-r-repartition"},
+		{"<a KEY-SELECT |r >o", "<a KEY-SELECT |q REDUCE[s] >o",
+			"caution: repartition-added repartition-removed store-added; drain app-r-repartition"},
 		{"<a y KEY-SELECT |r REDUCE[] >o", "<a KEY-SELECT y |r REDUCE[] >o", "caution: key-may-change? steps-rewired"},
 	})
 }
@@ -42,13 +52,27 @@ func TestHarmfulEditsAmongLookAlikes(t *testing.T) {
 		{"<a PROCESSOR[t] MAP MAP |r REDUCE[s] y >o", "<a PROCESSOR[t] y MAP |r REDUCE[s] >o",
 			"caution: step-crosses-repartition steps-removed steps-rewired" + drained},
 		// Only the generated number says that the store is the same.
-		{"<a AGGREGATE[]", "<b AGGREGATE[] REDUCE[]", "breaking: input-added input-removed partitions-may-change store-added store-ambiguous?; drain a"},
+		{"<a AGGREGATE[]", "<b AGGREGATE[] REDUCE[]",
+			"breaking: input-added input-removed partitions-may-change store-added store-ambiguous?; drain a"},
+		{"<a REDUCE[]", "<b REDUCE[]", "breaking: input-added input-removed partitions-may-change store-ambiguous?; drain a"},
+		{"<a REDUCE[] PROCESSOR FILTER", "<b REDUCE[] PROCESSOR FILTER FILTER",
+			"breaking: input-added input-removed partitions-may-change steps-added store-ambiguous?; drain a"},
+		// A key change goes, though a similar step stays.
+		{"<a MAP FILTER MAPVALUES >o", "<a MAPVALUES >o", "caution: steps-removed topic-rekeyed"},
+		{"<a MAP KEY-SELECT |r x |s REDUCE[s]", "<a MAP |s REDUCE[s]",
+			"breaking: partitions-may-change? repartition-removed steps-removed store-rekeyed sub-topologies-renumbered topic-rekeyed" +
+				drained + " app-s-repartition"},
+		// The store moves in front of the step that gave it its keys.
+		{"<a TRANSFORM |r REDUCE[t]", "<a REDUCE[t] TRANSFORM PROCESSOR |q REDUCE[s]",
+			"breaking: partitions-may-change? repartition-added repartition-removed steps-added steps-rewired? " +
+				"store-added store-moved store-rekeyed" + drained},
 		// The store was written under two keys, and is now written under one.
 		{"<a PROCESSOR[s] MAP |r REDUCE[s]", "<a PROCESSOR[s]",
 			"breaking: partitions-may-change? repartition-removed route-removed steps-removed store-rekeyed" + drained},
 		// The groupBy no longer has its topic, so the step that has its name may be another.
 		{"<a by-user |by-user REDUCE[] REDUCE[s]", "<a by-user |r REDUCE[s]",
-			"breaking: partitions-may-change? repartition-added repartition-removed store-rekeyed store-removed; drain app-by-user-repartition"},
+			"breaking: partitions-may-change? repartition-added repartition-removed store-rekeyed store-removed" +
+				"; drain app-by-user-repartition"},
 	})
 }
 
@@ -60,6 +84,9 @@ func TestWhichStoreGetsAnOldName(t *testing.T) {
 	}{
 		{"<a sum[t] PROCESSVALUES", "<a total[s] PROCESSOR[u] MAP PROCESSVALUES", []string{`Materialized.as("t")`}},
 		{"<a REDUCE[s] PEEK", "<b REDUCE[t] PEEK", nil},
+		// A step that has the name of the topic behind it is no groupBy if a stateless step reads that topic too.
+		{"<a g |g =m REDUCE[] >o; @m FILTER", "<a g =m REDUCE[] >o; @m FILTER",
+			[]string{`Materialized.as("KSTREAM-REDUCE-STATE-STORE-0000000005")`}},
 		{"<a PROCESSOR[t] >o", "<a REDUCE[s] >o", nil},
 		{"<a TRANSFORM |s x >o", "<a TRANSFORM |s REDUCE[s] >o", nil},
 		// The entries of t would not fit, so no set of pins keeps every name.
@@ -87,5 +114,13 @@ func TestAStepHasMovedOnlyIfItLeavesItsSubTopology(t *testing.T) {
 		if c.Moved(node) != (node.Name == "last") {
 			t.Errorf("%s has moved: %v", node.Name, c.Moved(node))
 		}
+	}
+}
+
+func TestAMergeOfTopicsHidesNoChangeToAnotherStore(t *testing.T) {
+	old := appSketched("<a =a KEY-SELECT |x REDUCE[s] >o; @a FILTER KEY-SELECT |y REDUCE[t] >p; <b last[u]")
+	updated := appSketched("<a KEY-SELECT |both =k REDUCE[s] >o; @k FILTER REDUCE[t] >p; <b MAP last[u]")
+	if d := diffOfApps(t, old, updated); topicsOfKind(d, "store-rekeyed") != "u-changelog" {
+		t.Error(outcome(d))
 	}
 }

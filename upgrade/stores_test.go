@@ -25,8 +25,10 @@ func TestEditsOfStores(t *testing.T) {
 		{"<a =a REDUCE[s] PROCESSOR[u]; @a REDUCE[t]", "<a =a AGGREGATE[a]; @a REDUCE[s]; @a REDUCE[t] PROCESSOR[u]",
 			"breaking: route-changed store-added store-rewired"},
 		// Each store gets the records of the other input.
-		{"<a REDUCE[s]; <b REDUCE[t]", "<a REDUCE[t]; <b REDUCE[s]", "breaking: partitions-may-change route-changed store-moved store-rekeyed"},
-		{"<a MAP |r REDUCE[s]", "<a MAP KEY-SELECT |r AGGREGATE[s]", "breaking: steps-added store-rekeyed topic-rekeyed; drain app-r-repartition"},
+		{"<a REDUCE[s]; <b REDUCE[t]", "<a REDUCE[t]; <b REDUCE[s]",
+			"breaking: partitions-may-change route-changed store-moved store-rekeyed"},
+		{"<a MAP |r REDUCE[s]", "<a MAP KEY-SELECT |r AGGREGATE[s]",
+			"breaking: steps-added store-rekeyed topic-rekeyed; drain app-r-repartition"},
 	})
 }
 
