@@ -97,6 +97,12 @@ func (c Checkout) Below(name string) []string {
 	return words.WithoutBlanks(strings.Split(listed, "\x00"))
 }
 
+// Everywhere lists the files of that name in the whole checkout that are not ignored, by their paths from this folder.
+func (c Checkout) Everywhere(name string) []string {
+	listed, _ := c.Run("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(top,glob)**/"+name) // none outside a checkout
+	return words.WithoutBlanks(strings.Split(listed, "\x00"))
+}
+
 // MergeBase opens the commit at which HEAD and the ref parted. Each error says what to do.
 func (c Checkout) MergeBase(ref string) (*Commit, error) {
 	prefix, err := c.Run("rev-parse", "--show-prefix")

@@ -10,8 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"topolens/finding"
-	"topolens/input"
-	"topolens/input/config"
 	"topolens/input/recording"
 	"topolens/report/format"
 	"topolens/running"
@@ -78,11 +76,7 @@ func joinWithProject(cmd *cobra.Command, recordings []*recording.Recording, id s
 	if err != nil {
 		return nil, err
 	}
-	// The project's own file has been read, with the real paths of its descriptions.
-	recordings = slices.DeleteFunc(recordings, func(r *recording.Recording) bool { return r.Is(input.Config) && realPath(r.File) == realPath(p.path) })
-	if len(p.Applications) > 0 {
-		recordings = append(recordings, p.asRecording(recordings))
-	}
+	recordings = p.withProjects(recordings)
 	joined, err := running.Join(recordings, nil, id)
 	if err != nil {
 		return nil, fmt.Errorf("%w (--app-id)", err)
@@ -103,32 +97,6 @@ func joinWithProject(cmd *cobra.Command, recordings []*recording.Recording, id s
 	}
 	flagsWin(cmd, app)
 	return running.Join(recordings, app, id)
-}
-
-// asRecording says which of the given files describes which application, and what the others read and write.
-func (p *project) asRecording(given []*recording.Recording) *recording.Recording {
-	files := map[*config.Application][]string{}
-	hasTopics := false
-	for _, r := range given {
-		hasTopics = hasTopics || r.NamesTopics() || r.Groups != nil
-		for _, entry := range p.Describing(p.nameOf(r.File)) {
-			files[entry] = append(files[entry], r.File)
-		}
-	}
-	r := &recording.Recording{File: p.path, Sum: p.path, Kinds: []input.Kind{input.Config}}
-	for _, entry := range p.Applications {
-		app := p.Record(entry)
-		// Only a topic that may be a leftover is worth reading every description for.
-		if hasTopics {
-			loaded, err := p.load(entry)
-			app = cmp.Or(loaded, app)
-			if err != nil && files[entry] == nil {
-				r.Unread = append(r.Unread, err.Error())
-			}
-		}
-		r.Project = append(r.Project, recording.Listed{Application: app, Files: files[entry]})
-	}
-	return r
 }
 
 func formatInspection(in *running.Inspection, as string) (string, error) {

@@ -3,17 +3,20 @@ package main
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"topolens/git"
 	"topolens/testkit/fixture"
 )
 
 const (
-	fares    = "testdata/running/fares/"
-	troubles = "testdata/running/troubles/"
+	fares     = "testdata/running/fares/"
+	troubles  = "testdata/running/troubles/"
+	isRunning = "INFO stream-client [app-11111111-2222-4333-8444-555555555555] State transition from REBALANCING to RUNNING\n"
 )
 
 func TestInspectWritesTheDocumentedFields(t *testing.T) {
@@ -127,7 +130,7 @@ func TestInspectAsksTheProjectWhoseEachFileIs(t *testing.T) {
 		for file, text := range map[string]string{
 			"topolens.yaml": c.project, "shop.txt": shop, "topics.txt": fixture.Text(t, "testdata/running/small/topics.txt"),
 			"billing.txt": strings.NewReplacer("[totals]", "[invoices]", "[parcels]", "["+cmp.Or(c.billing, "parcels")+"]").Replace(shop),
-			"pod.log":     shop + "INFO stream-client [app-11111111-2222-4333-8444-555555555555] State transition from REBALANCING to RUNNING\n",
+			"pod.log":     shop + isRunning,
 		} {
 			if err := os.WriteFile(filepath.Join(folder, file), []byte(text), 0o600); err != nil {
 				t.Fatal(err)
@@ -149,5 +152,33 @@ func TestAFileThatCannotBeReadStopsEveryDeleteCommand(t *testing.T) {
 	got := topolens(t, "GROUP TOPIC PARTITION CURRENT-OFFSET\n", "inspect", fares, "-")
 	if got.code != 2 || strings.Contains(got.stdout, "--delete") || !strings.Contains(got.stdout, "may be a leftover") {
 		t.Errorf("%+v", got)
+	}
+}
+
+func TestEveryProjectOfTheRepositoryCanStopADeleteCommand(t *testing.T) {
+	shop := fixture.Text(t, "testdata/running/small/topology.txt")
+	for topic, deletes := range map[string]bool{"parcels": true, "app-weekly-changelog": false} {
+		top := t.TempDir()
+		for file, text := range map[string]string{
+			"shop/topolens.yaml": "version: 1\napplications: [{id: app, descriptions: shop.txt}]\n",
+			"shop/shop.txt":      shop,
+			"shop/topics.txt":    fixture.Text(t, "testdata/running/small/topics.txt"),
+			"shop/pod.log":       shop + isRunning,
+			"bi/topolens.yaml":   "version: 1\napplications: [{id: bi, reads: [" + topic + "]}]\n",
+		} {
+			path := filepath.Join(top, file)
+			if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if _, err := (git.Checkout{Dir: top}).Run("init", "--quiet"); err != nil {
+			t.Fatal(err)
+		}
+		for _, args := range [][]string{{"--config", filepath.Join(top, "shop/topolens.yaml"), filepath.Join(top, "shop")}, {"--config", "", top}} {
+			got := topolens(t, "", append([]string{"inspect"}, args...)...)
+			if got.code != 0 || strings.Contains(got.stdout, "--delete") != deletes {
+				t.Errorf("%s, %s: %+v", topic, args, got)
+			}
+		}
 	}
 }
