@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"topolens/analyzer"
+	"topolens/upgrade"
 )
 
 // A wrong pairing of steps would raise an alarm for each of these edits, or would call it worse than it is.
@@ -122,5 +123,35 @@ func TestAMergeOfTopicsHidesNoChangeToAnotherStore(t *testing.T) {
 	updated := appSketched("<a KEY-SELECT |both =k REDUCE[s] >o; @k FILTER REDUCE[t] >p; <b MAP last[u]")
 	if d := diffOfApps(t, old, updated); topicsOfKind(d, "store-rekeyed") != "u-changelog" {
 		t.Error(outcome(d))
+	}
+}
+
+func TestTheVerdictOnSeveralEditsAtOnce(t *testing.T) {
+	for name, c := range map[string]struct {
+		old, updated string
+		want         upgrade.Verdict
+	}{
+		"the key change that a store relied on goes": {
+			"<a,d MAPVALUES MAP KEY-SELECT |r x |s REDUCE[s] >o", "<a MAPVALUES MAP |s REDUCE[s] >o", upgrade.Breaking,
+		},
+		"a store moves in front of its repartition": {
+			"<a PEEK =m >o; <b FLATMAPVALUES +m pick |u REDUCE[u] >p", "<a PEEK =m >o; <b FLATMAPVALUES +m pick REDUCE[u] |u REDUCE[] >p",
+			upgrade.Breaking,
+		},
+		"a store gets a second writer, under another key": {
+			"<a =m; <b +m KEY-SELECT |q REDUCE[] PROCESSOR[u] >p; @m pick |u sum[t] >o",
+			"<a =m; <b +m KEY-SELECT |q REDUCE[] PROCESSOR[u] >p; @m pick |u REDUCE[u] sum[t] >o", upgrade.Breaking,
+		},
+		"a stateless branch gets another input": {
+			"<a PROCESSVALUES =m >p; @m TRANSFORM |r MAP >p", "<a PROCESSVALUES >p; <b |r MAP TRANSFORM >p", upgrade.Caution,
+		},
+		"a store loses one of its two inputs": {
+			"<a TRANSFORM |q =m REDUCE[u] >o; <c +m AGGREGATE[t] FILTER >o", "<a TRANSFORM |q REDUCE[u] >o; <c z AGGREGATE[t] FILTER >o",
+			upgrade.Caution,
+		},
+	} {
+		if d := diffOfApps(t, appSketched(c.old), appSketched(c.updated)); d.Verdict != c.want {
+			t.Errorf("%s: got %s", name, outcome(d))
+		}
 	}
 }
