@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -100,7 +101,11 @@ func (r *Result) NotBefore(a *config.Acceptance) string {
 // ledger hands out each of the head's entries to one change.
 type ledger struct {
 	*scope
-	latest latest
+	// latest is of the whole base, merged is of each of its folders, and reverted of the entries that it no longer has.
+	latest, reverted latest
+	merged           map[string]latest
+	// inBase has each entry of the base, by its change and its date.
+	inBase map[[2]string]bool
 	open   map[string][]*config.Acceptance // by changeOf
 	folder map[*config.Acceptance]string
 	used   map[*config.Acceptance]bool
@@ -132,12 +137,17 @@ func (r *Result) accept(s *scope) error {
 
 func newLedger(s *scope) *ledger {
 	l := &ledger{
-		scope: s, latest: latest{}, open: map[string][]*config.Acceptance{},
+		scope: s, latest: latest{}, reverted: latest{}, merged: map[string]latest{}, inBase: map[[2]string]bool{},
+		open:   map[string][]*config.Acceptance{},
 		folder: map[*config.Acceptance]string{}, used: map[*config.Acceptance]bool{}, searched: map[string]bool{},
 	}
-	// The entries of every folder count, so that one which moves with its application stays spent.
-	for _, entries := range s.base.Accepted {
+	for folder, entries := range s.base.Accepted {
 		l.latest.add(entries)
+		l.merged[folder] = latest{}
+		l.merged[folder].add(entries)
+		for _, a := range entries {
+			l.inBase[[2]string{changeOf(a), a.Date}] = true
+		}
 	}
 	for _, folder := range slices.Sorted(maps.Keys(s.head.Accepted)) {
 		for _, a := range s.head.Accepted[folder] {
@@ -148,9 +158,16 @@ func newLedger(s *scope) *ledger {
 	return l
 }
 
+// isSpent goes by the dates only in the application's own folder, as another stage accepts the same change in its own time.
+// An entry that has been merged in any folder is spent, so that it stays so when it moves.
+func (l *ledger) isSpent(a *config.Acceptance, folder string) bool {
+	return l.inBase[[2]string{changeOf(a), a.Date}] || l.reverted.isSpent(a) || l.merged[folder].isSpent(a) || l.merged[l.folder[a]].isSpent(a)
+}
+
 func (l *ledger) take(app *Application, wanted *config.Acceptance) (*config.Acceptance, error) {
 	for _, entry := range slices.Concat(l.open[changeOf(wanted)], l.open[placeOf(wanted)]) {
-		if l.used[entry] || l.latest.isSpent(entry) || !l.speaksFor(l.folder[entry], app) {
+		folder := cmp.Or(app.oldEntry, app.entry).project.folder()
+		if l.used[entry] || l.isSpent(entry, folder) || !l.speaksFor(l.folder[entry], app) {
 			continue
 		}
 		// A revert leaves no trace in the base's files, so only the history shows that this entry has been merged before.
@@ -160,9 +177,10 @@ func (l *ledger) take(app *Application, wanted *config.Acceptance) (*config.Acce
 				return nil, err
 			}
 			l.latest.add(reverted)
+			l.reverted.add(reverted)
 			l.searched[entry.Base] = true
 		}
-		if !l.latest.isSpent(entry) {
+		if !l.isSpent(entry, folder) {
 			l.used[entry] = true
 			return entry, nil
 		}

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
 	"topolens/analyzer"
 	"topolens/analyzer/rules"
@@ -54,9 +55,9 @@ type Application struct {
 	// entry and oldEntry are nil in a version that lacks the application. One that is listed for the first time has
 	// an oldEntry all the same, if the base has its description.
 	entry, oldEntry *listing
-	// leftBehind is for an application that is no longer listed, while the head still has its description.
+	// leftBehind is for an application whose description is no longer listed, while the head still has it.
 	leftBehind *listing
-	// isGuessed says that only its topology joins it to oldEntry.
+	// isGuessed says that neither an id that is unique nor a path joins it to oldEntry.
 	isGuessed bool
 	mustRoll  bool
 	// pending has the rules that the head has an entry under ignore for, and that the base does not ignore whole.
@@ -185,15 +186,17 @@ func (app *Application) compare() (err error) {
 }
 
 func (app *Application) changesOf(diff *upgrade.Diff) (items []Item) {
+	const guess = " The match is a guess: Topolens compared it with "
+	isBreaking := func(item Item) bool { return item.Severity == finding.Breaking }
 	for _, group := range diff.Changes {
 		for _, change := range group.Each() {
 			item := Item{Finding: change, File: app.fileOf(0), IsNew: true}
 			if len(group.Items) > 0 {
 				item.Group = group.Message
 			}
-			if app.isGuessed && change.Kind == "prefix-changed" {
+			if app.isGuessed && isBreaking(item) && !slices.ContainsFunc(items, isBreaking) {
 				item.Ambiguous = true
-				item.Message += " The match is a guess: one application goes, and a like one comes."
+				item.Message += guess + words.Quote(app.oldEntry.title()) + " in the base’s " + app.oldEntry.project.Path + "."
 				item.Fix += " If the two are unrelated, accept this."
 			}
 			items = append(items, item)
@@ -231,11 +234,21 @@ func (app *Application) compareCautiously(old, updated workspace.Application) er
 // checkRolling is for teams whose pipeline replaces the instances one at a time, whatever the plan says.
 func (app *Application) checkRolling() {
 	app.NeedsFullStop = !app.Plan.Rolling
-	if app.NeedsFullStop && app.mustRoll {
-		app.add(cannotRoll, finding.Finding{
-			Message: words.Quote(app.Title) + " has rolling-deploy set, but every old instance must stop before this version starts.",
-		})
+	if !app.NeedsFullStop || !app.mustRoll {
+		return
 	}
+	// An acceptance is for these changes, and not for any others that cannot be rolled.
+	var facts []string
+	for _, change := range app.Changes {
+		if upgrade.StopsRolling(change.Finding) {
+			facts = append(facts, strings.Join(slices.Concat([]string{change.Kind}, change.Stores, change.Topics), " "))
+		}
+	}
+	slices.Sort(facts)
+	app.add(cannotRoll, finding.Finding{
+		Message: words.Quote(app.Title) + " has rolling-deploy set, but every old instance must stop before this version starts.",
+		Facts:   slices.Compact(facts),
+	})
 }
 
 // compareCounts tells of the inputs whose size changes, unless an internal topic's does with it.

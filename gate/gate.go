@@ -79,7 +79,9 @@ func Check(head, base *Version, ownPath, failOn string) (*Result, error) {
 		return nil, err
 	}
 	r.checkAcross(s, finding.Severity(cmp.Or(failOn, s.levelAcross(r.Applications))))
-	r.checkReaders(s, others)
+	everyone := sync.OnceValue(func() *clients { return newClients(s, r.Applications, others) })
+	r.checkReaders(everyone)
+	r.checkMovedStores(func() []*Application { return everyone().apps })
 	r.Applications = slices.DeleteFunc(r.Applications, func(app *Application) bool { return app.Status == Unchanged && !s.owns(app) })
 	if err := r.accept(s); err != nil {
 		return nil, err
@@ -134,7 +136,8 @@ func InBase(err error) error {
 	if errors.Is(err, lfs.ErrPointer) { // the clone is at fault, and not the base
 		return fmt.Errorf("in the base, %w", err)
 	}
-	return fmt.Errorf("in the base, %s\nmend that on the base’s branch first, in a change that is merged by review alone; until then, give --base an earlier commit", strings.ReplaceAll(err.Error(), "\n", "\nin the base, "))
+	const wayOut = "fix that on the base branch first, and merge the fix without this check; until then, give --base an earlier commit"
+	return fmt.Errorf("in the base, %s\n%s", strings.ReplaceAll(err.Error(), "\n", "\nin the base, "), wayOut)
 }
 
 // Failing lists what makes it fail.

@@ -171,6 +171,8 @@ func TestEachRuleHasAHitAndANearMiss(t *testing.T) {
 		{"output-still-read", "its reader moves too", false, withReader, withReader.replacing("shop.txt", "b-out", "c-out").replacing(config.Name, "b-out", "c-out")},
 		{"rekeyed-for-readers", "a read output gets another key", true, withReader, rekey(withReader, "b")},
 		{"rekeyed-for-readers", "an unread one does", false, withReader, rekey(withReader, "a")},
+		{"store-changes-application", "a service is split", true, shop, services("shop", counts("a"), "mail", counts("b"))},
+		{"store-changes-application", "another store comes", false, shop, services("shop", counts("a"), "mail", counts("c"))},
 		{"application-removed", "an entry is gone", true, withReader, shop},
 		{"application-removed", "its file has moved", false, shop, shop.replacing(config.Name, "shop.txt", "x.txt").with("x.txt", shop["shop.txt"])},
 		{"unused-entry", "no loop to ignore", true, shop, ignoring(shop)},

@@ -103,7 +103,8 @@ func mayHoldSameState(s sharing, updated, old *traits) bool {
 }
 
 // matchAlike gives each of the head's listings the one of the base that it most resembles, if there is any.
-func matchAlike(fresh, gone []*listing) map[*listing]*listing {
+// With bySteps, two stateful ones that share no name match if they have just the same steps.
+func matchAlike(fresh, gone []*listing, bySteps bool) map[*listing]*listing {
 	seekers, candidates := traitsOf(fresh), traitsOf(gone)
 	partners := map[*listing]*listing{}
 	take := func(found map[*traits]*traits) {
@@ -120,7 +121,7 @@ func matchAlike(fresh, gone []*listing) map[*listing]*listing {
 	take(matchBySharing(seekers, candidates, hasSameEnds))
 	take(matchBySharing(seekers, candidates, mayHoldSameState))
 	take(matchByKey(seekers, candidates, func(t *traits) []string {
-		if !t.isStateful {
+		if !t.isStateful || !bySteps {
 			return nil
 		}
 		return []string{strconv.FormatUint(t.shape, 16)}

@@ -33,7 +33,7 @@ func (r *Result) noteAcceptances(l *ledger) {
 	for _, a := range l.head.Accepted[l.own.folder()] {
 		switch {
 		case l.used[a]:
-		case l.latest.isSpent(a):
+		case l.isSpent(a, l.own.folder()):
 			spent = append(spent, a)
 		default:
 			entry := "The acceptance of " + a.Rule + " in " + words.Quote(a.Application) + about(slices.Concat(a.Stores, a.Topics)...)
@@ -42,7 +42,7 @@ func (r *Result) noteAcceptances(l *ledger) {
 		}
 	}
 	if len(spent) > 0 {
-		message := "For earlier merges, reverted or not, and so matching nothing now: " + words.Count(len(spent), "acceptance") + "."
+		message := "The file has " + words.Count(len(spent), "acceptance") + " from earlier merges, reverted ones included. An acceptance holds for only one merge."
 		note := r.addNote(unusedEntry, file, spent[0].Line, message)
 		note.Severity = finding.Info
 		note.Fix = ""
@@ -111,6 +111,9 @@ func (r *Result) noteEntry(s *scope, app *Application) {
 	}
 	if app.oldEntry == nil {
 		return
+	}
+	if app.leftBehind != nil {
+		r.noteLooser(file, line, "The description of "+title+" is no longer listed, so a change to it would not be seen.")
 	}
 	if app.Old.Settings.HasCounts() && !app.New.Settings.HasCounts() {
 		r.noteLooser(file, line, "The partition counts of "+title+" are gone, so a change to them would not be seen.")

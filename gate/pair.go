@@ -2,7 +2,9 @@ package gate
 
 import (
 	"errors"
+	"path"
 	"slices"
+	"strings"
 )
 
 // pairing finds each application's earlier self, in whichever topolens.yaml has it. So a changed id, folder or file is
@@ -24,9 +26,14 @@ var identities = []func(*listing) []string{
 		}
 		return keys
 	},
+	// A copy of the application in another file, such as an example, must not hide a change to the original.
+	func(l *listing) []string { return l.Descriptions },
+	// A stage keeps its own folder when the folder above it moves.
+	func(l *listing) []string {
+		return []string{path.Join(path.Base(l.project.folder()), path.Base(l.project.Path)) + "\x00" + l.title()}
+	},
 	func(l *listing) []string { return []string{l.title()} },
 	func(l *listing) []string { return []string{l.ID} },
-	func(l *listing) []string { return l.Descriptions },
 }
 
 // pair lists the applications of the whole repository: those of the head in their order, and then those that are gone.
@@ -41,7 +48,9 @@ func (s *scope) pair() ([]*Application, error) {
 	}
 	p.gone = s.base.listings()
 	listedInBase := listedFiles(p.gone)
+	p.gone = slices.DeleteFunc(p.gone, s.wasNeverChecked)
 	for _, keysOf := range identities {
+		p.amongStages(keysOf)
 		p.join(matchByKey(p.fresh(), p.gone, keysOf))
 	}
 	hasLooseEnds := slices.ContainsFunc(slices.Concat(p.fresh(), p.gone), func(l *listing) bool { return s.answersFor(l.project) })
@@ -59,11 +68,56 @@ func (s *scope) pair() ([]*Application, error) {
 			app.oldEntry = earlier[app.entry]
 		}
 	}
+	p.findDroppedDescriptions(listedFiles(listed))
 	later := p.unlistedSelves(p.gone, s.head, listedFiles(listed))
 	for _, old := range p.gone {
 		p.apps = append(p.apps, &Application{ID: old.ID, Title: old.title(), oldEntry: old, leftBehind: later[old]})
 	}
 	return p.apps, nil
+}
+
+// amongStages is for a key that several listings of the base share, as the stages of one application do.
+// If all of them stay, those that are unchanged match. If one is gone, nothing shows which. A match that shows a change is then
+// taken, so that no change hides behind it.
+func (p *pairing) amongStages(keysOf func(*listing) []string) {
+	keyOf := func(l *listing) string { return strings.Join(keysOf(l), "\x01") }
+	seekers := map[string]int{}
+	for _, l := range p.fresh() {
+		seekers[keyOf(l)]++
+	}
+	candidates := map[string][]*listing{}
+	for _, l := range p.gone {
+		candidates[keyOf(l)] = append(candidates[keyOf(l)], l)
+	}
+	partners := map[*listing]*listing{}
+	for _, app := range p.apps {
+		key := keyOf(app.entry)
+		stages := candidates[key]
+		if app.oldEntry != nil || key == "" || len(stages) < 2 {
+			continue
+		}
+		allStay := seekers[key] >= len(stages)
+		if at := slices.IndexFunc(stages, func(old *listing) bool { return isUntouched(app.entry, old) == allStay }); at >= 0 {
+			partners[app.entry] = stages[at]
+			app.isGuessed = !allStay
+			candidates[key] = slices.Delete(stages, at, at+1)
+			seekers[key]--
+		}
+	}
+	p.join(partners)
+}
+
+// findDroppedDescriptions keeps comparing a description that an entry no longer lists, for as long as the file is there.
+func (p *pairing) findDroppedDescriptions(listedInHead map[string]bool) {
+	for _, app := range p.apps {
+		if app.oldEntry == nil || len(app.entry.Descriptions) > 0 || len(app.oldEntry.Descriptions) == 0 {
+			continue
+		}
+		if found := p.unlistedSelves([]*listing{app.oldEntry}, p.head, listedInHead)[app.oldEntry]; found != nil {
+			app.entry = app.entry.with(p.head, found.Descriptions...)
+			app.leftBehind = app.entry
+		}
+	}
 }
 
 // fresh lists the head's applications that have no partner yet.
@@ -121,9 +175,9 @@ func (p *pairing) byLikeness() error {
 	if err := errors.Join(eachAtOnce(fresh, (*listing).load), InBase(eachAtOnce(p.gone, (*listing).load))); err != nil {
 		return err
 	}
-	partners := matchAlike(fresh, p.gone)
+	partners := matchAlike(fresh, p.gone, true)
 	for _, app := range p.apps {
-		app.isGuessed = partners[app.entry] != nil
+		app.isGuessed = app.isGuessed || partners[app.entry] != nil
 	}
 	p.join(partners)
 	return nil
@@ -173,13 +227,13 @@ func (p *pairing) unlistedSelves(listings []*listing, other *Version, listedTher
 	return selves
 }
 
-// matchInTime is matchAlike for seekers of either version.
+// matchInTime is matchAlike for seekers of either version. A file that nothing lists may be a sample, so its steps alone prove nothing.
 func (p *pairing) matchInTime(seekers, candidates []*listing) map[*listing]*listing {
 	if seekers[0].version == p.head {
-		return matchAlike(seekers, candidates)
+		return matchAlike(seekers, candidates, false)
 	}
 	partners := map[*listing]*listing{}
-	for later, earlier := range matchAlike(candidates, seekers) {
+	for later, earlier := range matchAlike(candidates, seekers, false) {
 		partners[earlier] = later
 	}
 	return partners

@@ -213,7 +213,7 @@ func TestADamagedFileOfAnotherCheck(t *testing.T) {
 		"it was damaged all along, and one leaves":    {damaged, emptied(damaged), false},
 		"it is repaired": {damaged, whole, false},
 		"it is repaired, and an application comes": {emptied(damaged), whole, true},
-		"it is deleted":                                 {damaged, shop, true},
+		"it is deleted":                                 {damaged, shop, false},
 		"the base's own is damaged":                     {shop.with(config.Name, "aplications:"), shop, true},
 		"a description that may have moved is damaged":  {shop, emptied(shop).and("x", services("pay", "Sub-topology: 0\nSource")), true},
 		"a description of another check is damaged":     {whole, whole.with("x/pay.txt", "Sub-topology: 0\nSource"), false},
@@ -233,4 +233,104 @@ func TestADescriptionThatCannotBeReadIsNotTakenForMissing(t *testing.T) {
 	if r, err := gate.Check(shop.version(t), base, config.Name, ""); err == nil {
 		t.Errorf("it has %s", pairs(r))
 	}
+}
+
+func TestACopyHidesNoChangeOfTheOriginal(t *testing.T) {
+	head := shop.replacing(config.Name, "id: shop", "id: store").and("examples", shop)
+	expectPairs(t, "beside an example", check(t, shop, head), "store was shop")
+}
+
+func TestStagesOfOneApplication(t *testing.T) {
+	stage := func(partitions string) tree { return shop.replacing(config.Name, "6", partitions) }
+	base := tree{}.and("s/dev", stage("12")).and("s/prod", stage("6"))
+	for name, head := range map[string]tree{
+		"the folder above moves": tree{}.and("svc/dev", stage("12")).and("svc/prod", stage("6")),
+		"both are renamed":       tree{}.and("svc/test", stage("12")).and("svc/prod2", stage("6")),
+	} {
+		for file := range head {
+			if folder, isProject := strings.CutSuffix(file, "/"+config.Name); isProject {
+				expect(t, name, checkIn(t, folder, base, head))
+			}
+		}
+	}
+	shared := func(first, second string) tree {
+		entry := func(partitions string) string {
+			return listing("{id: shop, descriptions: ../shop.txt, partitions: " + partitions + "}")
+		}
+		return tree{"shop.txt": counts("a"), first + "/" + config.Name: entry("1"), second + "/" + config.Name: entry("12")}
+	}
+	expect(t, "with one description", checkIn(t, "live", shared("dev", "prod"), shared("test", "live")))
+	for what, c := range map[string]struct {
+		base, head tree
+		folder     string
+	}{
+		// It looks just like dev with a new name, and prod gone.
+		"one goes, and one is renamed and resized": {base, tree{}.and("s/live", stage("12")), "s/live"},
+		"both move, and trade their counts":        {base, tree{}.and("svc/dev", stage("6")).and("svc/prod", stage("12")), "svc/prod"},
+	} {
+		if r := checkIn(t, c.folder, c.base, c.head); !slices.Contains(failing(r), "partitions-changed") {
+			t.Error(what, failing(r))
+		}
+	}
+}
+
+func TestAStageAcceptsInItsOwnTime(t *testing.T) {
+	lost := renamed(shop, "a")
+	early, late := accepting(t, shop, lost, "2027-01-01"), accepting(t, shop, lost, "2027-01-02")
+	base := tree{}.and("dev", late).and("prod", shop)
+	expect(t, "dev has merged a later one", checkIn(t, "prod", base, base.and("prod", early)))
+	expect(t, "dev's own is copied", checkIn(t, "prod", base, base.and("prod", late)), "store-renamed")
+}
+
+func TestAStoreThatMovesToAnotherApplicationBreaks(t *testing.T) {
+	const moved = "store-changes-application"
+	generated := func(text, number string) string {
+		return strings.NewReplacer("[b]", "[KSTREAM-AGGREGATE-STATE-STORE-000000000"+number+"]", "b-count", "KSTREAM-AGGREGATE-000000001"+number).Replace(text)
+	}
+	two := services("shop", counts("a", "b"), "mail", counts("c"))
+	for name, c := range map[string]struct {
+		base, head tree
+		isMoved    bool
+	}{
+		"a pipeline moves":        {two, services("shop", counts("a"), "mail", counts("c", "b")), true},
+		"two services are joined": {two, services("mail", counts("c", "a", "b")), true},
+		"to another file":         {shop, services("shop", counts("a")).and("mail", services("mail", counts("b"))), true},
+		"with a generated name": {
+			services("shop", generated(counts("b", "a"), "1")), services("shop", counts("a"), "mail", generated(counts("b"), "2")), true,
+		},
+		"a generated name, and another input": {
+			services("shop", generated(counts("b", "a"), "1")),
+			services("shop", counts("a"), "mail", strings.ReplaceAll(generated(counts("b"), "1"), "b-in", "z-in")), false,
+		},
+		"the other had it all along": {services("shop", counts("b", "a"), "mail", counts("b")), services("shop", counts("a"), "mail", counts("b", "c")), false},
+		"both get it":                {two, services("shop", counts("a", "b", "d"), "mail", counts("c", "d")), false},
+	} {
+		if got := failing(check(t, c.base, c.head)); slices.Contains(got, moved) != c.isMoved {
+			t.Error(name, got)
+		}
+	}
+}
+
+func TestADescriptionThatAnEntryDropsIsStillCompared(t *testing.T) {
+	asClient := renamed(shop, "a").with(config.Name, listing("{id: shop, reads: a-in, partitions: 6}"))
+	expect(t, "at its path", check(t, shop, asClient), "store-renamed")
+	expect(t, "moved", check(t, shop, asClient.without("shop.txt").with("other.txt", asClient["shop.txt"])), "store-renamed")
+}
+
+func TestSamplesAndFixturesMayComeAndGo(t *testing.T) {
+	for name, sample := range map[string]tree{
+		"a file that is not valid": {config.Name: "bogus: ["},
+		"a missing description":    shop.without("shop.txt").replacing(config.Name, "id: shop", "id: sample"),
+	} {
+		expect(t, name+" is deleted", check(t, shop.and("test", sample), shop))
+		expect(t, name+" is moved", check(t, shop.and("test", sample), shop.and("tests", sample)))
+	}
+	base := services("shop", counts("a")).with("docs/sample.txt", counts("b"))
+	expectPairs(t, "a sample goes", check(t, base, services("shop", counts("a"), "mail", counts("c"))), "shop unchanged, mail new")
+}
+
+func TestAnAcceptedStopIsForJustThoseChanges(t *testing.T) {
+	accepted := accepting(t, rolling, rolling.with("shop.txt", counts("a", "b", "c")), "2027-01-01")
+	expect(t, "the same", check(t, rolling, accepted))
+	expect(t, "another", check(t, rolling, accepted.with("shop.txt", counts("a", "b", "d"))), "cannot-roll")
 }

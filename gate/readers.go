@@ -3,7 +3,6 @@ package gate
 import (
 	"maps"
 	"slices"
-	"sync"
 
 	"topolens/analyzer"
 	"topolens/finding"
@@ -23,8 +22,7 @@ type clients struct {
 
 // checkReaders looks at those who depend on what an application wrote, in whichever topolens.yaml they are.
 // The others are read only once an output is dropped or rekeyed.
-func (r *Result) checkReaders(s *scope, others []*Application) {
-	all := sync.OnceValue(func() *clients { return newClients(s, r.Applications, others) })
+func (r *Result) checkReaders(all func() *clients) {
 	for _, app := range r.Applications {
 		if app.oldEntry == nil || app.Status == Unchanged {
 			continue

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"topolens/input/config"
+	"topolens/internal/lfs"
 )
 
 // Version is the repository as it is, or as its base has it. Every path starts at its top, and has slashes.
@@ -175,11 +176,23 @@ func (s *scope) unreadable(mayHaveMoved bool) error {
 		}
 	}
 	for _, p := range s.base.Projects {
-		if p.Err != nil && (p.Path == s.own.Path || !s.remains[p.Path] || mayHaveMoved && s.isEdited(p.Path)) {
+		// No job can have passed on another file that is not valid, so deleting it hides nothing.
+		mayHide := s.remains[p.Path] && mayHaveMoved || errors.Is(p.Err, lfs.ErrPointer)
+		if p.Err != nil && (p.Path == s.own.Path || p == s.earlier && !s.remains[p.Path] || mayHide && s.isEdited(p.Path)) {
 			errs = append(errs, InBase(p.Err))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// wasNeverChecked is true of an application of another file that this change deletes or moves, if it could not be read.
+// No job can have passed on it, so it is a sample or a fixture of a test.
+func (s *scope) wasNeverChecked(old *listing) bool {
+	if s.remains[old.project.Path] || old.project == s.earlier {
+		return false
+	}
+	err := old.load()
+	return err != nil && !errors.Is(err, lfs.ErrPointer)
 }
 
 func (s *scope) isEdited(file string) bool {

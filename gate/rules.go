@@ -19,6 +19,9 @@ var (
 		"No topolens.yaml lists it any more. That does not show that it has stopped.",
 		"If it has only moved, list it again. If it is retired, keep its internal topics and its group until the cluster shows "+
 			"that the group has no members and that nothing reads those topics: they hold the only copy of its state and offsets.")
+	storeChangesApplication = register("store-changes-application", finding.Breaking, "A store moves to another application",
+		"A changelog and the offsets belong to one application id, so the other application starts without them.",
+		"Keep the store in its application. If it may start empty, or if the two stores are unrelated, accept this.")
 	inputResized = register("input-resized", finding.Caution, "An input gets another number of partitions",
 		"Its keys then reach other tasks, which lack the state that was kept for them.",
 		"If no store keeps state by those keys, do nothing. If one does, keep the count: only a reset would rebuild the store."+rules.ResetCost)

@@ -35,13 +35,20 @@ func IsFromHead(revision string) bool {
 }
 
 // IsCurrentBranch reports whether a branch is the one that is checked out, or a remote's copy of it.
-// With a detached HEAD, as in a job, that is any branch which holds HEAD.
+// A job may have it under another name, with no name, or merged into the trunk.
 func (c Checkout) IsCurrentBranch(name string) bool {
 	ref, _ := c.branchRef(name)
-	current, err := c.Run("symbolic-ref", "--quiet", "HEAD")
-	if err != nil {
-		_, err = c.Run("merge-base", "--is-ancestor", "HEAD", ref)
+	succeeds := func(args ...string) bool {
+		_, err := c.Run(args...)
 		return err == nil
+	}
+	holds := func(branch, commit string) bool { return succeeds("merge-base", "--is-ancestor", commit, branch) }
+	current, err := c.Run("symbolic-ref", "--quiet", "HEAD")
+	if holds(ref, "HEAD") && (err != nil || succeeds("diff", "--quiet", "HEAD")) {
+		return true
+	}
+	if trunk, _ := c.Resolve(c.Trunk()); holds(ref, "HEAD^2") && holds(trunk, "HEAD^1") && !holds(trunk, "HEAD^2") {
+		return true
 	}
 	isCopy := func(remote string) bool {
 		return ref == "refs/remotes/"+remote+"/"+strings.TrimPrefix(current, "refs/heads/")

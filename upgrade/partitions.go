@@ -49,7 +49,7 @@ func (c *Comparison) compareSize(old, topic analyzer.InternalTopic, shifted *nam
 	known := was.Expected() != nil && is.Expected() != nil
 	change := Change{Topics: []string{topic.Name}, Line: topic.Line, OldLine: old.Line, Subjects: []topology.Key{topic.Subject}}
 	name := words.Quote(topic.Name)
-	sizes := name + " has " + was.String() + " partitions, and would now need " + is.String() + "."
+	sizes := name + " has " + was.String() + " " + words.Noun(was.High, "partition") + ", and would now need " + is.String() + "."
 	switch {
 	case known && (was.Low > is.High || is.Low > was.High):
 		change.Message = sizes + " The application is expected to fail at start-up."

@@ -55,6 +55,9 @@ type Call struct {
 	Place string `json:"place"`
 }
 
+// StopsRolling reports whether old and new instances cannot run side by side after the change.
+func StopsRolling(change Change) bool { return kindOf(change).deploy != rolls }
+
 // NewPlan works out the deploy of an application: one comparison, or one for each of its named topologies.
 func NewPlan(comparisons []*Comparison, changes []Change, surroundings Surroundings) Plan {
 	p := Plan{
@@ -91,7 +94,7 @@ func NewPlan(comparisons []*Comparison, changes []Change, surroundings Surroundi
 	p.addLeftovers(comparisons, usageOf(comparisons, surroundings))
 	p.addReset(changes, without(topics[1], p.Created))
 	p.WipeLocalState = len(p.Reset) > 0 || slices.ContainsFunc(changes, func(change Change) bool { return kindOf(change).deploy == wipes })
-	p.Rolling = !p.NewGroup && !slices.ContainsFunc(changes, func(change Change) bool { return kindOf(change).deploy != rolls })
+	p.Rolling = !p.NewGroup && !slices.ContainsFunc(changes, StopsRolling)
 	p.TasksKnown = !slices.ContainsFunc(slices.Concat(tasks[:]...), func(count analyzer.Count) bool { return count.Expected() == nil })
 	p.Tasks, p.TasksLost, p.TasksGained = [2]string{total(tasks[0]), total(tasks[1])}, onlyIn(tasks[0], tasks[1]), onlyIn(tasks[1], tasks[0])
 	return p

@@ -50,6 +50,10 @@ func (f gateFlags) check(cmd *cobra.Command, p *project) (*gate.Result, error) {
 		return gate.Check(head, nil, ownPath, failOn)
 	}
 	r, err := checkAgainst(p, checkout, ref, failOn)
+	if err != nil && *f.base == "" && ref != p.Base {
+		const edited = "%w\nthis change edits the setting base, and %s holds until it is merged; if that branch is gone, give --base REF"
+		return nil, fmt.Errorf(edited, err, words.Quote(ref))
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -225,7 +225,15 @@ func TestAReleaseBranchHasItsOwnBase(t *testing.T) {
 	c.replace("topolens.yaml", "base: main", "base: release")
 	c.commit()
 	c.git("checkout -b fix")
+	// With no change of its own, it may be a job's name for a pull request that has named itself.
+	c.expect(1, "check", "against “main”")
+	c.write("README", "fixed")
+	c.git("add README")
 	c.expect(0, "check", "against “release”")
+	c.commit()
+	c.expect(0, "check", "against “release”")
+	c.git("checkout --detach main", "merge --no-ff --message=merge release")
+	c.expect(1, "check", "against “main”")
 }
 
 func TestARepositoryWithNoBase(t *testing.T) {

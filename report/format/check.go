@@ -21,7 +21,7 @@ func CheckJSON(r *gate.Result) (string, error) {
 // needingFullStop lists the applications whose deploy cannot be a rolling one.
 func needingFullStop(r *gate.Result) (titles []string) {
 	for _, app := range r.Applications {
-		if app.NeedsFullStop {
+		if app.NeedsFullStop && !slices.Contains(titles, app.Title) {
 			titles = append(titles, app.Title)
 		}
 	}
@@ -48,15 +48,17 @@ func verdictOf(r *gate.Result) (word, why string) {
 	if accepted > 0 {
 		why += " Accepted: " + words.Count(accepted, "change") + "."
 	}
+	stop := ""
 	if stopping := needingFullStop(r); len(stopping) > mostListed {
-		why = "The deploy needs a full stop of " + words.Count(len(stopping), "application") + ". " + why
+		stop = "The deploy needs a full stop of " + words.Count(len(stopping), "application") + "."
 	} else if len(stopping) > 0 {
-		why = "The deploy needs a full stop of " + words.QuoteList(stopping) + ". " + why
+		stop = "The deploy needs a full stop of " + words.QuoteList(stopping) + "."
 	}
 	if r.Passes {
-		return "passes", why
+		return "passes", strings.TrimSpace(stop + " " + why)
 	}
-	return "fails", why
+	// Here the stop comes last, or it would read as the cause of the failure.
+	return "fails", strings.TrimSpace(why + " " + stop)
 }
 
 // standing is an application's verdict in a few words.
