@@ -111,3 +111,46 @@ func TestWhoMentionsAnUnlistedDescription(t *testing.T) {
 		t.Error("the note would start no comment")
 	}
 }
+
+func TestALoopFailsWhateverElseTheChangeHolds(t *testing.T) {
+	const caution = "fail-on: caution"
+	loop := services("a", service("x", "", "y"), "b", service("y", "", "x")).defaults(caution)
+	expect(t, "every application is new", check(t, tree{}, loop), "application-loop")
+	expect(t, "after another file's applications", checkIn(t, "x", shop, shop.and("x", loop)), "application-loop")
+	strict := shop.defaults(caution)
+	lenient := services("a", loop["a.txt"], "b", loop["b.txt"])
+	base := services("a", loop["a.txt"]).and("x", strict)
+	expect(t, "by its own level, and not a moved file's", check(t, base, lenient.and("y", strict)))
+}
+
+func TestOnlyAnOutputHasReadersToLose(t *testing.T) {
+	reader := func(topic string) tree { return shop.with(config.Name, listed+"  - {id: other, reads: "+topic+"}\n") }
+	expect(t, "an input", check(t, reader("a-in"), reader("a-in").replacing("shop.txt", "a-in", "c-in")))
+
+	patterns := shop.with(config.Name, listed+"    reads: z-.*\n  - {id: other, reads: b-.*}\n")
+	expect(t, "a pattern after its own", check(t, patterns, patterns.replacing("shop.txt", "b-out", "c-out")), "output-still-read")
+}
+
+func TestAWriterOfTheSameFileCountsInEitherVersion(t *testing.T) {
+	const writer = "  - {id: importer, writes: b-out}\n"
+	together := withReader.with(config.Name, withReader[config.Name]+writer)
+	apart := withReader.with("x/"+config.Name, "applications:\n"+writer)
+	expect(t, "it moves out", check(t, together, apart.replacing("shop.txt", "b-out", "c-out")))
+	expect(t, "it moves in", check(t, apart, together.replacing("shop.txt", "b-out", "c-out")))
+	expect(t, "it is elsewhere", check(t, apart, apart.replacing("shop.txt", "b-out", "c-out")), "output-still-read")
+}
+
+func TestWhichNotesStartAComment(t *testing.T) {
+	head := shop.setting("fail-on: off", "partitions: {'*': 6, typo: 3}").with("shop.txt", counts("a", "b", "c")).with("z.txt", counts("z"))
+	var fresh []string
+	for _, note := range check(t, shop, head).Notes {
+		if note.IsNew {
+			fresh = append(fresh, note.Kind)
+		}
+	}
+	if !slices.Equal(fresh, []string{"not-listed", "gate-loosened"}) {
+		t.Errorf("those are %v", fresh)
+	}
+	stated := shop.setting("stores: {b: window}")
+	expectNotes(t, "a dropped kind after a store that had none", check(t, stated, shop.setting()), "gate-loosened")
+}

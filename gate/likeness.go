@@ -91,21 +91,21 @@ func (s sharing) mostly(kind int, a, b *traits) bool {
 }
 
 // hasSameEnds needs the outputs too, as many applications read the same topics.
-func hasSameEnds(s sharing, updated, old *traits) bool {
-	writesNothing := len(updated.names[outputNames])+len(old.names[outputNames]) == 0
-	return s.mostly(inputNames, updated, old) && (writesNothing || s.mostly(outputNames, updated, old))
+func hasSameEnds(s sharing, a, b *traits) bool {
+	writesNothing := len(a.names[outputNames])+len(b.names[outputNames]) == 0
+	return s.mostly(inputNames, a, b) && (writesNothing || s.mostly(outputNames, a, b))
 }
 
 // mayHoldSameState asks for less, as a wrong match costs an acceptance and a missed one costs the state.
-func mayHoldSameState(s sharing, updated, old *traits) bool {
-	return old.isStateful && updated.isStateful &&
-		(s.mostly(inputNames, updated, old) || s.mostly(outputNames, updated, old) || s.mostly(storeNames, updated, old))
+func mayHoldSameState(s sharing, a, b *traits) bool {
+	return a.isStateful && b.isStateful &&
+		(s.mostly(inputNames, a, b) || s.mostly(outputNames, a, b) || s.mostly(storeNames, a, b))
 }
 
-// matchAlike gives each of the head's listings the one of the base that it most resembles, if there is any.
+// matchAlike gives each listing of one version the one of the other that it most resembles, if there is any.
 // With bySteps, two stateful ones that share no name match if they have just the same steps.
-func matchAlike(fresh, gone []*listing, bySteps bool) map[*listing]*listing {
-	seekers, candidates := traitsOf(fresh), traitsOf(gone)
+func matchAlike(these, those []*listing, bySteps bool) map[*listing]*listing {
+	seekers, candidates := traitsOf(these), traitsOf(those)
 	partners := map[*listing]*listing{}
 	take := func(found map[*traits]*traits) {
 		taken := map[*traits]bool{}
@@ -130,7 +130,7 @@ func matchAlike(fresh, gone []*listing, bySteps bool) map[*listing]*listing {
 }
 
 // matchBySharing looks only at the candidates that share a name with a seeker, and takes the one that shares most.
-func matchBySharing(seekers, candidates []*traits, isAlike func(s sharing, updated, old *traits) bool) map[*traits]*traits {
+func matchBySharing(seekers, candidates []*traits, isAlike func(s sharing, a, b *traits) bool) map[*traits]*traits {
 	holders := [nameKinds]map[string][]int{{}, {}, {}}
 	for at, candidate := range candidates {
 		for kind, names := range candidate.names {

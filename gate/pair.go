@@ -213,7 +213,8 @@ func (p *pairing) unlistedSelves(listings []*listing, other *Version, listedTher
 	if len(moved) > 0 {
 		// A file that is not a whole description stays unloaded, and is like no other. The judging reports those that are listed.
 		_ = eachAtOnce(slices.Concat(missing, moved), (*listing).load)
-		partners := p.matchInTime(missing, moved)
+		// A file that nothing lists may be a sample, so its steps alone prove nothing.
+		partners := matchAlike(missing, moved, false)
 		for _, one := range missing {
 			if partner := partners[one]; partner != nil {
 				files[owners[one]] = append(files[owners[one]], partner.Descriptions...)
@@ -225,16 +226,4 @@ func (p *pairing) unlistedSelves(listings []*listing, other *Version, listedTher
 		selves[l] = l.with(other, found...)
 	}
 	return selves
-}
-
-// matchInTime is matchAlike for seekers of either version. A file that nothing lists may be a sample, so its steps alone prove nothing.
-func (p *pairing) matchInTime(seekers, candidates []*listing) map[*listing]*listing {
-	if seekers[0].version == p.head {
-		return matchAlike(seekers, candidates, false)
-	}
-	partners := map[*listing]*listing{}
-	for later, earlier := range matchAlike(candidates, seekers, false) {
-		partners[earlier] = later
-	}
-	return partners
 }

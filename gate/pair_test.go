@@ -334,3 +334,40 @@ func TestAnAcceptedStopIsForJustThoseChanges(t *testing.T) {
 	expect(t, "the same", check(t, rolling, accepted))
 	expect(t, "another", check(t, rolling, accepted.with("shop.txt", counts("a", "b", "d"))), "cannot-roll")
 }
+
+func TestAMatchByLikenessIsCalledAGuess(t *testing.T) {
+	base := services("a", service("i", "s", "o"))
+	guessed := check(t, base, services("b", service("i", "t", "o"))).Failing()
+	if !guessed[0].Ambiguous || guessed[1].Ambiguous || !strings.Contains(guessed[0].Message, "“a”") {
+		t.Errorf("only the id should be in doubt: %+v", guessed)
+	}
+	if sure := check(t, base, base.replacing(config.Name, "id: a", "id: b")).Failing(); sure[0].Ambiguous {
+		t.Errorf("the same file is in doubt: %+v", sure)
+	}
+}
+
+func TestTheSameStepsInAnotherOrderAreUnlike(t *testing.T) {
+	const chain = "Sub-topology: 0\nSource: in (topics: [i])\n--> one\nProcessor: one (stores: [%s])\n--> two\n<-- in\n" +
+		"Processor: two (stores: [%s])\n--> out\n<-- one\nSink: out (topic: o)\n<-- two\n"
+	other := strings.NewReplacer("[i]", "[j]", "topic: o", "topic: p").Replace(chain)
+	base := services("a", fmt.Sprintf(chain, "s", ""))
+	expectPairs(t, "the same order", check(t, base, services("b", fmt.Sprintf(other, "t", ""))), "b was a")
+	expectPairs(t, "another order", check(t, base, services("b", fmt.Sprintf(other, "", "t"))), "b new, a removed")
+}
+
+func TestTheFirstOfEqualCandidatesIsTaken(t *testing.T) {
+	base := services("a", service("i", "s", "o"), "b", service("i", "t", "p"))
+	expectPairs(t, "by likeness", check(t, base, services("c", service("i", "u", "q,r"))), "c was a, b removed")
+	named := tree{"a.txt": "Topology: one:\n" + counts("a"), "b.txt": "Topology: two:\n" + counts("b")}
+	joined := named.with(config.Name, listing("{id: c, descriptions: [a.txt, b.txt]}"))
+	expectPairs(t, "by path", check(t, named.with(config.Name, listing(described("a"), described("b"))), joined), "c was a, b removed")
+}
+
+func TestADamagedFileHidesNoLaterOne(t *testing.T) {
+	damaged := tree{config.Name: "aplications:"}
+	base := tree{}.and("a", damaged).and("x", shop)
+	expect(t, "after a damaged one", checkIn(t, "x", base, base.and("x", renamed(shop, "a"))), "store-renamed")
+	added := services("shop", shop["shop.txt"], "mail", counts("m"))
+	elsewhere := services("pay", "Sub-topology: 0\nSource")
+	expectPairs(t, "nothing is gone", check(t, shop.setting(), added.and("x", elsewhere)), "shop unchanged, mail new")
+}

@@ -66,19 +66,24 @@ func TestADescriptionThatMayBeCutFails(t *testing.T) {
 		return shop.with("shop.txt", counts(names...)).replacing("shop.txt", "[a]", "[]", "[b]", "[]", "[c]", "[]")
 	}
 	expect(t, "cut, with a new start", check(t, stateless("a", "b"), stateless("c", "a")), cut)
+	expect(t, "the first is gone", check(t, stateless("a", "b"), stateless("b")))
 	expect(t, "reordered", check(t, stateless("a", "b"), stateless("b", "a")))
 
 	named := fixture.Text(t, "testdata/cases/two-named-topologies.txt")
 	expect(t, "between two topologies",
 		check(t, shop.with("shop.txt", named), shop.with("shop.txt", named[:strings.LastIndex(named, "Topology: ")])), cut)
+	between := check(t, shop.with("shop.txt", named), shop.with("shop.txt", named[:strings.LastIndex(named, "Topology: ")]))
+	if entries := between.Acceptances(); !slices.Equal(entries[0].Facts, []string{"2"}) {
+		t.Errorf("two sub-topologies are left, and the facts are %v", entries[0].Facts)
+	}
 	files := tree{
 		config.Name: listing("{id: shop, descriptions: [one.txt, two.txt]}"),
 		"one.txt":   "Topology: one:\n" + counts("a", "b"), "two.txt": "Topology: two:\n" + counts("c", "d"),
 	}
 	for file, text := range map[string]string{"one.txt": "Topology: one:\n" + counts("a"), "two.txt": "Topology: two:\n" + counts("c")} {
 		r := check(t, files, files.with(file, text))
-		if expect(t, file, r, cut); r.Failing()[0].File != file {
-			t.Errorf("%s is cut, and it names %s", file, r.Failing()[0].File)
+		if expect(t, file, r, cut); r.Failing()[0].File != file || !slices.Equal(r.Failing()[0].Facts, []string{"3"}) {
+			t.Errorf("%s is cut, which leaves 3 sub-topologies, and it finds %+v", file, r.Failing()[0])
 		}
 	}
 }
@@ -155,5 +160,31 @@ func TestEachEntryHoldsForOneChange(t *testing.T) {
 	expect(t, "one of two", r, "store-renamed")
 	if entries := r.Acceptances(); len(entries) != 1 || !slices.Equal(entries[0].Stores, []string{"b", "b2"}) {
 		t.Errorf("accept would write %+v", entries)
+	}
+}
+
+func TestOneEntryDoesNotHoldForTwoLookAlikes(t *testing.T) {
+	base := shop.with("shop.txt", service("i", "", "o"))
+	one := accepting(t, base, base.with("shop.txt", service("i", "", "o,x+0000000001")), "1")
+	expect(t, "renumbered", check(t, base, one.with("shop.txt", service("i", "", "o,x+0000000002"))))
+	expect(t, "twice", check(t, base, one.with("shop.txt", service("i", "", "o,x+0000000001,x+0000000002"))), "error-added")
+}
+
+func TestWhichFindingsAreNew(t *testing.T) {
+	faulty := shop.replacing("shop.txt", "b-out", "b+out")
+	alone, err := gate.Check(faulty.version(t), nil, config.Name, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, c := range map[string]struct {
+		r     *gate.Result
+		isNew bool
+	}{
+		"a new application": {check(t, tree{}, faulty), true}, "a changed one": {check(t, shop, faulty), true},
+		"an untouched one": {check(t, faulty, faulty), false}, "no base": {alone, false},
+	} {
+		if found := c.r.Applications[0].Findings[0]; found.IsNew != c.isNew {
+			t.Errorf("%s: new is %v", name, found.IsNew)
+		}
 	}
 }
