@@ -2,6 +2,7 @@ package gate_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"topolens/gate"
@@ -47,9 +48,10 @@ func TestReadersInOtherFiles(t *testing.T) {
 		check(t, base.and("x", client("reads: b-out, site: eu")), dropped.and("x", client("reads: b-out, site: eu"))))
 
 	for name, unknown := range map[string]tree{
-		"a damaged file":               {config.Name: "aplications:"},
-		"a damaged description":        services("other", "Sub-topology: 0\nSource"),
-		"a pattern that Go cannot try": client("reads: '(?!x).*'"),
+		"a damaged file":                {config.Name: "aplications:"},
+		"a damaged description":         services("other", "Sub-topology: 0\nSource"),
+		"a pattern that is not printed": services("other", strings.Replace(service("i", "", "o"), "[i]", "[]", 1)),
+		"a pattern that Go cannot try":  client("reads: '(?!x).*'"),
 	} {
 		expect(t, name, check(t, shop.and("x", unknown), dropped.and("x", unknown)), "output-still-read")
 	}
@@ -78,8 +80,8 @@ func TestAnAcceptedDropDoesNotCoverAFurtherReader(t *testing.T) {
 }
 
 func TestWhatAnIgnoreWouldCover(t *testing.T) {
-	files := services("a", service("x", "", "y,p+q,r+s"), "b", service("y", "", "x"), "c", service("i", "", "o"))
-	files = files.replacing(config.Name, "b.txt", "b.txt, threads: 1")
+	files := services("a", service("x", "", "y,p+q,r+s,t+u"), "b", service("y", "", "x"), "c", service("i", "", "o"))
+	files = files.replacing(config.Name, "a.txt", "a.txt, ignore: [{rule: invalid-topic-name, about: t+u, reason: r}]")
 	r, err := gate.Check(files.version(t), nil, config.Name, "")
 	if err != nil {
 		t.Fatal(err)
@@ -90,7 +92,7 @@ func TestWhatAnIgnoreWouldCover(t *testing.T) {
 		want        int
 	}{
 		{0, "invalid-topic-name", "", 2}, {0, "invalid-topic-name", "p+q", 1}, {0, "invalid-topic-name", "other", 0},
-		{1, "invalid-topic-name", "", 0}, {1, "application-loop", "", 1}, {2, "application-loop", "", 0},
+		{0, "invalid-topic-name", "t+u", 0}, {1, "invalid-topic-name", "", 0}, {1, "application-loop", "", 1}, {2, "application-loop", "", 0},
 	} {
 		covered, err := r.Covered(r.Applications[c.app], &config.Ignore{Rule: c.rule, About: c.about})
 		if covered != c.want || (err != nil) != (c.want == 0) {

@@ -175,6 +175,8 @@ func TestWhichCheckJudgesWhat(t *testing.T) {
 		listing(described("pay"), "{id: store, descriptions: ../x/shop.txt}"))
 	expect(t, "the file that it leaves", checkIn(t, "x", base, taken), "prefix-changed")
 	expect(t, "the file that it joins", checkIn(t, "y", base, taken), "prefix-changed")
+	expectPairs(t, "it leaves as it is", checkIn(t, "x", base, taken.replacing("y/"+config.Name, "id: store", "id: shop, partitions: 6")),
+		"shop unchanged")
 	expect(t, "a third file", check(t, base, taken))
 
 	shadowing := broken.and("x/job", services("other", service("k", "", "q")))

@@ -67,12 +67,19 @@ func TestADescriptionThatMayBeCutFails(t *testing.T) {
 	}
 	expect(t, "cut, with a new start", check(t, stateless("a", "b"), stateless("c", "a")), cut)
 	expect(t, "the first is gone", check(t, stateless("a", "b"), stateless("b")))
+	// The end of the text counts, and not the highest number.
+	blocks := strings.SplitAfter(stateless("a", "b")["shop.txt"], "<-- a-count\n")
+	expect(t, "the block with the highest number is not the last",
+		check(t, shop.with("shop.txt", blocks[1]+blocks[0]), stateless("c", "b")), cut)
 	expect(t, "reordered", check(t, stateless("a", "b"), stateless("b", "a")))
 
 	named := fixture.Text(t, "testdata/cases/two-named-topologies.txt")
 	expect(t, "between two topologies",
 		check(t, shop.with("shop.txt", named), shop.with("shop.txt", named[:strings.LastIndex(named, "Topology: ")])), cut)
 	between := check(t, shop.with("shop.txt", named), shop.with("shop.txt", named[:strings.LastIndex(named, "Topology: ")]))
+	if file := between.Failing()[0].File; file != "shop.txt" {
+		t.Errorf("it names %s", file)
+	}
 	if entries := between.Acceptances(); !slices.Equal(entries[0].Facts, []string{"2"}) {
 		t.Errorf("two sub-topologies are left, and the facts are %v", entries[0].Facts)
 	}
