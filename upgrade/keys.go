@@ -75,7 +75,7 @@ func (k *keys) differs(v *vertex) bool {
 	if v.operator() == topology.Unknown && v.partner.operator() == topology.Unknown {
 		return v.isNamed() && v.partner.isNamed() && v.node.Name != v.partner.node.Name
 	}
-	// A key change that only gains or loses a name is taken to be the same one.
+	// A key change and the named step in its place are left to unprovenKeyChanges.
 	return v.operator() != v.partner.operator() && (!maySetKey(v.partner) || v.operator() != topology.Unknown && v.partner.operator() != topology.Unknown)
 }
 
@@ -171,6 +171,42 @@ func (c *Comparison) trace(g *version) *keys {
 	return k
 }
 
+// unprovenKeyChanges lists the named steps that stand where the other version has a key change. Each may be that key
+// change under a name, or may keep the key. Only a repartition that Kafka added, with no other possible cause, settles it.
+func (g *version) unprovenKeyChanges() *nameset.Set {
+	var named, proven *nameset.Set
+	for _, v := range g.vertices {
+		if v.partner == nil || v.operator() != topology.Unknown || v.groups {
+			continue
+		}
+		if v.partner.operator() != topology.Unknown && setsKey(v.partner) {
+			named = named.Union(v.id)
+		}
+	}
+	if named == nil {
+		return nil
+	}
+	causes := g.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
+		return idIf(v, maySetKey(v)), inStretch(v)
+	})
+	for _, v := range g.vertices {
+		if g.isSurelyAutomatic(v) && causes.beyond(v).Len() == 1 {
+			proven = proven.Union(causes.beyond(v))
+		}
+	}
+	return named.Minus(proven)
+}
+
+// replacement says which step took the place of the first of the steps, and why that leaves the key in doubt.
+func (c *Comparison) replacement(steps *nameset.Set) (how string, facts []string) {
+	is := c.byID[steps.First()]
+	if c.old.holds(is) {
+		is = is.partner
+	}
+	how = "the step " + is.partner.String() + " is now " + is.String() + ", and the text does not show whether the named one changes the key."
+	return how, slices.Concat(is.partner.facts(), is.facts())
+}
+
 // otherKey says how the key before some vertices differs, or is "". Where a route changed too, an origin
 // that is only added or only dropped is a merge that changed, and compareRoutes has told it.
 func (c *Comparison) otherKey(both [2]*keys, of func(*keys) gathered, vertices [2][]*vertex) (how string, facts []string) {
@@ -225,6 +261,7 @@ func (c *Comparison) compareKeys() {
 	both := [2]*keys{c.trace(c.old), c.trace(c.updated)}
 	origins, partitions := func(k *keys) gathered { return k.origins }, func(k *keys) gathered { return k.partitions }
 	merged := c.mergedKeys(both)
+	unproven := c.old.unprovenKeyChanges().Union(c.updated.unprovenKeyChanges())
 	for _, store := range c.New.Stores {
 		old := c.Stores[store]
 		if old == nil || store.Global {
@@ -265,22 +302,43 @@ func (c *Comparison) compareKeys() {
 			change := c.aboutStores(old, store, "Store "+name+" may get other keys: the step "+c.oneOf(doubts)+how+", and may change the key.")
 			change.Ambiguous = true
 			c.add(keyMayChange, change)
+			continue
+		}
+		sources := both[1].origins.beyond(writers[1]...).Union(both[1].partitions.beyond(writers[1]...))
+		if steps := sources.Common(unproven); steps != nil {
+			how, facts := c.replacement(steps)
+			change := c.aboutStores(old, store, "Store "+name+" may get other keys: "+how)
+			change.Ambiguous = true
+			c.add(keyMayChange, change.WithFacts(facts...))
 		}
 	}
 	for _, v := range c.updated.vertices {
-		if v.partner == nil || !v.isSink() && !v.isInternal() {
-			continue
-		}
-		if how, keys := c.otherKey(both, origins, [2][]*vertex{{v.partner}, {v}}); how != "" {
-			topic := v
-			if v.isSink() {
-				topic = v.next[downstream][0]
-			}
-			change := c.about(v, "What goes to "+topic.String()+" was keyed"+how)
-			change.Topics = c.about(topic, "").Topics
-			c.add(topicRekeyed, change.WithFacts(topic.facts()...).WithFacts("key").WithFacts(keys...))
-			c.mustDrain(topic)
-			c.rekeyed[topic.topic] = true
+		if v.partner != nil && (v.isSink() || v.isInternal()) {
+			c.compareKeysOfTopic(v, both, unproven)
 		}
 	}
+}
+
+// compareKeysOfTopic judges a sink or an internal topic that both versions have.
+func (c *Comparison) compareKeysOfTopic(v *vertex, both [2]*keys, unproven *nameset.Set) {
+	topic := v
+	if v.isSink() {
+		topic = v.next[downstream][0]
+	}
+	var change Change
+	how, facts := c.otherKey(both, func(k *keys) gathered { return k.origins }, [2][]*vertex{{v.partner}, {v}})
+	switch steps := both[1].origins.beyond(v).Common(unproven); {
+	case how != "":
+		change = c.about(v, "What goes to "+topic.String()+" was keyed"+how)
+		c.rekeyed[topic.topic] = true
+	case steps != nil:
+		how, facts = c.replacement(steps)
+		change = c.about(v, "What goes to "+topic.String()+" may get other keys: "+how)
+		change.Ambiguous = true
+	default:
+		return
+	}
+	change.Topics = c.about(topic, "").Topics
+	c.add(topicRekeyed, change.WithFacts(topic.facts()...).WithFacts("key").WithFacts(facts...))
+	c.mustDrain(topic)
 }
