@@ -51,6 +51,8 @@ type keys struct {
 	hidden     gathered // the same, of the steps that both versions have
 	moved      gathered // those among them that have changed places
 	rerouted   gathered // not empty behind a route that changed
+	refilled   gathered // not empty behind a topic of the user's that is new, gone or behind such a route
+	inputs     neighbours
 }
 
 // sets also knows a step by its partner: one that is now its key-keeping twin is taken to have kept the key all along.
@@ -168,7 +170,31 @@ func (c *Comparison) trace(g *version) *keys {
 		}
 		return nil, true
 	})
+	k.refilled = g.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
+		if v.isEnd() {
+			return k.rerouted.sets[v.at], false
+		}
+		return nil, true
+	})
+	k.inputs = g.neighbours(upstream, (*vertex).isEnd)
 	return k
+}
+
+// getsOtherRecords is true behind a route that changed, unless each input still arrives by as many paths.
+// Then steps have only moved, such as a key change from before a merge to behind it.
+func getsOtherRecords(both [2]*keys, vertices [2][]*vertex) bool {
+	var paths [2]hash
+	isRerouted := false
+	for version, k := range both {
+		for _, v := range vertices[version] {
+			if k.refilled.sets[v.at] != nil {
+				return true
+			}
+			isRerouted = isRerouted || k.rerouted.sets[v.at] != nil
+			paths[version] += k.inputs.paths[v.at]
+		}
+	}
+	return isRerouted && paths[0] != paths[1]
 }
 
 // unprovenKeyChanges lists the named steps that stand where the other version has a key change. Each may be that key
@@ -207,19 +233,13 @@ func (c *Comparison) replacement(steps *nameset.Set) (how string, facts []string
 	return how, slices.Concat(is.partner.facts(), is.facts())
 }
 
-// otherKey says how the key before some vertices differs, or is "". Where a route changed too, an origin
+// otherKey says how the key before some vertices differs, or is "". Where other records arrive, an origin
 // that is only added or only dropped is a merge that changed, and compareRoutes has told it.
 func (c *Comparison) otherKey(both [2]*keys, of func(*keys) gathered, vertices [2][]*vertex) (how string, facts []string) {
 	before, after := of(both[0]).beyond(vertices[0]...), of(both[1]).beyond(vertices[1]...)
 	lost, gained := before.Minus(after), after.Minus(before)
-	if lost == nil || gained == nil {
-		for version, k := range both {
-			for _, v := range vertices[version] {
-				if k.rerouted.sets[v.at] != nil {
-					return "", nil
-				}
-			}
-		}
+	if (lost == nil || gained == nil) && getsOtherRecords(both, vertices) {
+		return "", nil
 	}
 	if lost == gained || before == nil || after == nil {
 		return "", nil

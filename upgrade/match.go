@@ -90,6 +90,10 @@ var criteria = []criterion{
 	{key: func(v *view) hash { return when(v.matters(), v.label, v.shape[upstream], v.shape[downstream]) }},
 	{key: func(v *view) hash { return when(!v.isPlain(), v.label, v.exact[upstream], v.anchors[downstream]) }},
 	{key: func(v *view) hash { return when(!v.isPlain(), v.label, v.anchors[upstream], v.exact[downstream]) }},
+	// A key change stays the same one when a branch that merges in before it comes or goes, with a key change of its own.
+	{key: func(v *view) hash {
+		return when(setsKey(v.vertex) && v.anchors[downstream] != 0, v.label, v.anchors[downstream])
+	}},
 	{key: betweenCommon, ties: alike},
 	{key: func(v *view) hash { return when(true, v.label, v.exact[upstream]) }},
 	{key: func(v *view) hash { return when(v.isSink(), v.exact[upstream]) }},

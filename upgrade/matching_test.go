@@ -155,3 +155,61 @@ func TestTheVerdictOnSeveralEditsAtOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestEditsAroundAMerge(t *testing.T) {
+	checkEdits(t, analyzer.Settings{}, []edit{
+		// The same records reach the merge, each by one path.
+		{"<a KEY-SELECT =m; <b PROCESSOR[u] +m", "<a KEY-SELECT PROCESSVALUES =m; <b PROCESSOR[u] +m", "compatible: steps-added"},
+		// Each store keeps its operator and its generated name, and the second is now fed by the first.
+		{"<a |r =m REDUCE[] >p; <b +m REDUCE[]", "<a |r REDUCE[] =m >p; <b +m REDUCE[]", "caution: route-changed"},
+		// A branch goes with its own key change. The selectKey that gives u its keys stays.
+		{"<a =m; @m MAP |q REDUCE[s] +m KEY-SELECT |r REDUCE[u] >p", "<a KEY-SELECT |r REDUCE[u] >p",
+			"caution: partitions-may-change? repartition-removed route-changed steps-removed store-removed; drain app-q-repartition"},
+	})
+
+	// The records of the other branch now pass the map too, or no longer do.
+	for before, behind := range map[string]string{
+		"<a =m; <b MAP +m |s REDUCE[s]":           "<a =m; <b +m MAP |s REDUCE[s]",
+		"<a =m FILTER =f; @m MAP +f |s REDUCE[s]": "<a =m FILTER =f; @m +f MAP |s REDUCE[s]",
+	} {
+		for _, e := range [][2]string{{before, behind}, {behind, before}} {
+			if d := diffOfApps(t, appSketched(e[0]), appSketched(e[1])); topicsOfKind(d, "store-rekeyed") != "s-changelog" {
+				t.Errorf("from %q to %q: %s", e[0], e[1], outcome(d))
+			}
+		}
+	}
+}
+
+func TestWhichStepTakesThePlaceOfAnother(t *testing.T) {
+	checkEdits(t, analyzer.Settings{}, []edit{
+		{"<a MAPVALUES >o", "<a MAP >o", "caution: steps-replaced topic-rekeyed"},
+		// Grouped.as has named the groupBy, and the filter is gone.
+		{"<a FILTER KEY-SELECT |s REDUCE[s]", "<a s |s REDUCE[s]", "compatible: steps-removed steps-replaced"},
+		// The groupBy is gone, and a transformer sets the key.
+		{"<a s |s REDUCE[s]", "<a tidy TRANSFORM |s REDUCE[s]",
+			"breaking: steps-added steps-replaced store-rekeyed topic-rekeyed; drain app-s-repartition"},
+		// The store passes to a step that has other keys.
+		{"<a =a put[s]; @a KEY-SELECT log", "<a =a put; @a KEY-SELECT log[s]", "breaking: route-changed store-rekeyed"},
+	})
+}
+
+// Each of these edits can be read in two ways, so only what both readings demand is checked.
+func TestEditsWithTwoReadings(t *testing.T) {
+	diff := func(old, updated string) *upgrade.Diff { return diffOfApps(t, appSketched(old), appSketched(updated)) }
+
+	// The topic is renamed, or one goes and another comes. Nobody reads what is left in the old one.
+	d := diff("<a |r >o", "<a |q")
+	if d.Plan.Rolling || !slices.Contains(d.Plan.Drain, "app-r-repartition") {
+		t.Error("a repartition topic:", outcome(d))
+	}
+	// The processor moves in front of the fork, or it gets a name and another is new. No state is involved.
+	d = diff("<a =m >p; @m PROCESSOR >o", "<a PROCESSOR =m >p; @m x >o")
+	if d.Verdict == upgrade.Breaking || !d.Plan.Rolling || len(d.Changes) == 0 {
+		t.Error("a stateless processor:", outcome(d))
+	}
+	// The processor no longer gets the records of "c". It may write the store, or only read it.
+	d = diff("<a =m; <b AGGREGATE[t]; <c +m PROCESSOR[t] >o", "<a PROCESSOR[t] =m; <b AGGREGATE[t]; <c +m >o")
+	if d.Verdict == upgrade.Compatible {
+		t.Error("a processor with a store:", outcome(d))
+	}
+}
