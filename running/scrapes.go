@@ -67,8 +67,9 @@ func (in *Inspection) newScrapes() *scrapes {
 	}
 	for _, a := range in.Analyses {
 		for _, sub := range a.Topology.SubTopologies {
-			if count, prefix := a.Tasks(sub), sub.TaskPrefix(a.Topology); !sub.Global && count.IsExact() {
-				s.tasks[prefix] = max(s.tasks[prefix], count.High)
+			if !sub.Global {
+				prefix := sub.TaskPrefix(a.Topology)
+				s.tasks[prefix] = max(s.tasks[prefix], a.Tasks(sub).Low)
 			}
 		}
 	}

@@ -41,6 +41,28 @@ func TestTheRatesOfThreadsAddUp(t *testing.T) {
 	}.check(t, "<a >o", "a")
 }
 
+// The sub-topology has a task for each partition of "a", however many partitions "b" has.
+func TestOneKnownPartitionCountShowsThatTasksAreMissing(t *testing.T) {
+	throughputCases{
+		"one of at least four": {[]string{consuming("a1", 0, 10, "0_0"), listed("a", "4", "")}, "about 40"},
+		"all that are known":   {[]string{consuming("a1", 0, 10, "0_0", "0_1"), listed("a", "2", "")}, "10"},
+	}.check(t, "<a,b >o", "a")
+}
+
+// Nothing shows which scrape is the later one, so either rate is right. Their sum is not.
+func TestScrapesInNoKnownOrderCountOnce(t *testing.T) {
+	for about, texts := range map[string][]string{
+		"one thread twice":  {consuming("a1", 0, 30, "0_0"), consuming("a1", 0, 7, "0_0")},
+		"a task that moved": {consuming("a1", 0, 30, "0_0"), consuming("b1", 0, 7, "0_0")},
+	} {
+		for _, in := range inBothOrders(t, "<a >o", texts) {
+			if got := spelled(topic(t, in, "a").BytesPerSecond); got != "30" && got != "7" {
+				t.Errorf("%s: got %s", about, got)
+			}
+		}
+	}
+}
+
 func TestThreadsThatShareAClientIDAreToldApart(t *testing.T) {
 	started := func(second float64) string { return scrapeOf("x1", 0, startedAt(second)) }
 	first, second := consuming("x1", 0, 10, "0_0"), consuming("x1", 0, 30, "0_1")
