@@ -91,6 +91,12 @@ func TestWhichDescriptionIsTheApplications(t *testing.T) {
 				"topolens.yaml": project("{id: app, descriptions: [a, b]}"),
 			}, "a b",
 		},
+		"two descriptions in the second of its files": {
+			files{
+				"a": a, "b": fixture.Sketch("<more AGGREGATE[b]") + "\n" + fixture.Sketch("<most AGGREGATE[c]"),
+				"topolens.yaml": project("{id: app, descriptions: [a, b]}"),
+			}, "a b c",
+		},
 	} {
 		if in := c.files.inspect(t, "app"); storesOf(in) != c.stores {
 			t.Errorf("%s: got %q, %v", name, storesOf(in), in.Findings)

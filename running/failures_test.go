@@ -141,6 +141,7 @@ func TestOneFailureInSeveralLogs(t *testing.T) {
 		"an excerpt of its start":  {first + second, first, 2, 0, 7},
 		"an excerpt of its end":    {first + second, second, 2, 0, 7},
 		"an excerpt with no time":  {first + second, second[len("2027-01-02 11:00:00 "):], 2, 0, 7},
+		"an excerpt of one second": {first + failedAt("10:00:00", 0, 8), failedAt("10:00:00", 0, 8), 2, 0, 7},
 		"a global store":           {ofGlobalStore(failedAt("11:00:00", 1, 8)), ofGlobalStore(first), 2, 0, 7},
 	} {
 		in := files{"a": c.a, "b": c.b}.inspect(t, "parcels")
