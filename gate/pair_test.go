@@ -373,3 +373,42 @@ func TestADamagedFileHidesNoLaterOne(t *testing.T) {
 	elsewhere := services("pay", "Sub-topology: 0\nSource")
 	expectPairs(t, "nothing is gone", check(t, shop.setting(), added.and("x", elsewhere)), "shop unchanged, mail new")
 }
+
+func TestAStoreMovesOnlyIfItLeaves(t *testing.T) {
+	base := services("shop", counts("a", "b", "e"), "mail", counts("c"))
+	taker := services("mail", counts("c", "b"))
+	for name, c := range map[string]struct {
+		head    tree
+		isMoved bool
+	}{
+		"the description left behind keeps it": {taker.with("shop.txt", base["shop.txt"]), false},
+		"the description left behind loses it": {taker.with("shop.txt", counts("a", "e")), true},
+		"after a store that nobody takes":      {services("shop", counts("e"), "mail", counts("c", "b")), true},
+	} {
+		if got := failing(check(t, base, c.head)); slices.Contains(got, "store-changes-application") != c.isMoved {
+			t.Error(name, got)
+		}
+	}
+}
+
+func TestPairingGoesOnAfterAnApplicationThatIsSettled(t *testing.T) {
+	stage := func(partitions string) tree { return shop.replacing(config.Name, "6", partitions) }
+	mail := tree{}.and("a", services("mail", counts("m")))
+	base := mail.and("dev", stage("1")).and("prod", stage("6"))
+	expect(t, "two stages move", checkIn(t, "x", base, mail.and("x", stage("6")).and("y", stage("1"))))
+	r := checkIn(t, "x", base.and("qa", stage("12")), mail.and("x", stage("1")).and("y", stage("12")))
+	expectPairs(t, "one of three is gone", r, "shop changed, shop changed, shop removed")
+
+	two := services("mail", counts("m"), "shop", counts("a"))
+	asClient := renamed(two, "a").with(config.Name, listing(described("mail"), "{id: shop, reads: a-in}"))
+	expect(t, "the second drops its description", check(t, two, asClient), "store-renamed")
+}
+
+func TestTheFileThatTheJobReadMustBeWholeInTheBase(t *testing.T) {
+	below := tree{}.and("x", services("mail", counts("m")))
+	for name, base := range map[string]tree{"damaged": {config.Name: "bogus: ["}, "with no description": shop.without("shop.txt")} {
+		if _, err := tryIn(t, "x", base, below, ""); err == nil {
+			t.Errorf("the file above was %s, and there is a verdict", name)
+		}
+	}
+}
