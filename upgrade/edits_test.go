@@ -104,7 +104,7 @@ func TestEditsOfKeys(t *testing.T) {
 		{"<a TRANSFORM |r REDUCE[s]", "<a PROCESSVALUES REDUCE[s]",
 			"caution: partitions-may-change? repartition-removed steps-replaced store-moved; drain app-r-repartition"},
 		// The repartition shows that the named step changes the key.
-		{"<a REDUCE[s]", "<a pick |s REDUCE[s]", "breaking: repartition-added steps-added store-moved store-rekeyed"},
+		{"<a REDUCE[s]", "<a pick |s REDUCE[s]", "breaking: repartition-added steps-added store-moved store-rekeyed?"},
 		// Grouped.as names a groupBy and its topic alike, so this step is known to set the key.
 		{"<a by-user |by-user REDUCE[s]", "<a tidy by-user |by-user REDUCE[s]", "compatible: steps-added"},
 	})

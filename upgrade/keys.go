@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"topolens/analyzer"
 	"topolens/internal/nameset"
@@ -137,9 +138,12 @@ func (c *Comparison) trace(g *version) *keys {
 	renamed := k.pending(func(v *vertex) bool {
 		return v.partner != nil && setsKey(v) && !setsKey(v.partner) && v.partner.operator() == topology.Unknown
 	})
+	newCauses := sync.OnceValue(c.updated.causesOfRepartition)
 	comesAndGoes := func(v *vertex) bool {
 		isAutomatic := v.isInternal() && v.topic.Role == topology.Repartition && !g.IsMadeByRepartitionCall(v.topic)
-		return isAutomatic && v.partner == nil && !c.mergesIntoNew(v)
+		// A merge explains why a topic goes only if a step before the merged topic may still set the key.
+		isMerged := c.mergesIntoNew(v) && (v.whole == nil || newCauses().beyond(v.whole) != nil)
+		return isAutomatic && v.partner == nil && !isMerged
 	}
 	k.origins = g.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
 		switch {
@@ -197,6 +201,11 @@ func getsOtherRecords(both [2]*keys, vertices [2][]*vertex) bool {
 	return isRerouted && paths[0] != paths[1]
 }
 
+// causesOfRepartition gathers the steps that may have set the key since the records were last read from a topic.
+func (g *version) causesOfRepartition() gathered {
+	return g.gather(upstream, func(v *vertex) (*nameset.Set, bool) { return idIf(v, maySetKey(v)), inStretch(v) })
+}
+
 // unprovenKeyChanges lists the named steps that stand where the other version has a key change. Each may be that key
 // change under a name, or may keep the key. Only a repartition that Kafka added, with no other possible cause, settles it.
 func (g *version) unprovenKeyChanges() *nameset.Set {
@@ -212,9 +221,7 @@ func (g *version) unprovenKeyChanges() *nameset.Set {
 	if named == nil {
 		return nil
 	}
-	causes := g.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
-		return idIf(v, maySetKey(v)), inStretch(v)
-	})
+	causes := g.causesOfRepartition()
 	for _, v := range g.vertices {
 		if g.isSurelyAutomatic(v) && causes.beyond(v).Len() == 1 {
 			proven = proven.Union(causes.beyond(v))
@@ -256,6 +263,19 @@ func (c *Comparison) otherKey(both [2]*keys, of func(*keys) gathered, vertices [
 		}
 	}
 	return " by " + name(was) + ", and would now be by " + name(is) + ".", slices.Concat(was.facts(), is.facts())
+}
+
+// restsOnHiddenStep is true where the key differs only by steps whose names do not show that they change it.
+func (c *Comparison) restsOnHiddenStep(both [2]*keys, writers [2][]*vertex) bool {
+	before, after := both[0].origins.beyond(writers[0]...), both[1].origins.beyond(writers[1]...)
+	var steps []*vertex
+	for _, id := range before.Minus(after).Union(after.Minus(before)).Sorted() {
+		if v := c.byID[id]; v != nil && v.node != nil {
+			steps = append(steps, v)
+		}
+	}
+	isShown := func(v *vertex) bool { return setsKey(v) && v.partner == nil }
+	return slices.ContainsFunc(steps, func(v *vertex) bool { return !setsKey(v) }) && !slices.ContainsFunc(steps, isShown)
 }
 
 // writersOfBoth leaves out a step that uses the store in only one version: it may only read, and compareAccess tells it.
@@ -307,7 +327,9 @@ func (c *Comparison) compareKeys() {
 		}
 		if c.misfit[store] != "" {
 			message := "Store " + name + c.misfit[store] + " Its old entries would be in the wrong tasks, or under keys that no longer come."
-			c.add(storeRekeyed, c.aboutStores(old, store, message).WithFacts(facts...))
+			change := c.aboutStores(old, store, message).WithFacts(facts...)
+			change.Ambiguous = c.restsOnHiddenStep(both, writers)
+			c.add(storeRekeyed, change)
 			continue
 		}
 		before, after := both[0].hidden.beyond(writers[0]...), both[1].hidden.beyond(writers[1]...)

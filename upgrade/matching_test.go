@@ -66,13 +66,13 @@ func TestHarmfulEditsAmongLookAlikes(t *testing.T) {
 		// The store moves in front of the step that gave it its keys.
 		{"<a TRANSFORM |r REDUCE[t]", "<a REDUCE[t] TRANSFORM PROCESSOR |q REDUCE[s]",
 			"breaking: partitions-may-change? repartition-added repartition-removed steps-added steps-rewired? " +
-				"store-added store-moved store-rekeyed" + drained},
+				"store-added store-moved store-rekeyed?" + drained},
 		// The store was written under two keys, and is now written under one.
 		{"<a PROCESSOR[s] MAP |r REDUCE[s]", "<a PROCESSOR[s]",
 			"breaking: partitions-may-change? repartition-removed route-removed steps-removed store-rekeyed" + drained},
 		// The groupBy no longer has its topic, so the step that has its name may be another.
 		{"<a by-user |by-user REDUCE[] REDUCE[s]", "<a by-user |r REDUCE[s]",
-			"breaking: partitions-may-change? repartition-added repartition-removed store-rekeyed store-removed" +
+			"breaking: partitions-may-change? repartition-added repartition-removed store-rekeyed? store-removed" +
 				"; drain app-by-user-repartition"},
 	})
 }
@@ -187,7 +187,7 @@ func TestWhichStepTakesThePlaceOfAnother(t *testing.T) {
 		{"<a FILTER KEY-SELECT |s REDUCE[s]", "<a s |s REDUCE[s]", "compatible: steps-removed steps-replaced"},
 		// The groupBy is gone, and a transformer sets the key.
 		{"<a s |s REDUCE[s]", "<a tidy TRANSFORM |s REDUCE[s]",
-			"breaking: steps-added steps-replaced store-rekeyed topic-rekeyed; drain app-s-repartition"},
+			"breaking: steps-added steps-replaced store-rekeyed? topic-rekeyed; drain app-s-repartition"},
 		// The store passes to a step that has other keys.
 		{"<a =a put[s]; @a KEY-SELECT log", "<a =a put; @a KEY-SELECT log[s]", "breaking: route-changed store-rekeyed"},
 	})

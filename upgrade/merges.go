@@ -88,10 +88,15 @@ func partsOfEach(apart, joined *version) map[*vertex][]*vertex {
 			keysOfParts[whole] = keysOfParts[whole].Union(keyIf(v, true))
 		}
 	}
-	// A topic behind another one is no part of it: it was there for a later key.
+	// A topic behind another one is no part of it if it was there for a later key.
 	earlierTopics := apart.gather(upstream, func(v *vertex) (*nameset.Set, bool) { return keyIf(v, isRepartition(v)), !v.isEnd() })
+	keyChanges := apart.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
+		return keyIf(v, setsKey(v) || maySetKey(v) && v.partner == nil), v.node != nil
+	})
 	for whole, all := range parts {
-		parts[whole] = slices.DeleteFunc(all, func(v *vertex) bool { return earlierTopics.beyond(v).Common(keysOfParts[whole]) != nil })
+		parts[whole] = slices.DeleteFunc(all, func(v *vertex) bool {
+			return earlierTopics.beyond(v).Common(keysOfParts[whole]) != nil && keyChanges.beyond(v) != nil
+		})
 	}
 	return parts
 }

@@ -130,6 +130,7 @@ func TestRepartitionsThatMergeOrSplitAreDrained(t *testing.T) {
 		"into the second":  {two, second, "x y", ""},
 		"split":            {one, two, "both", ""},
 		"three":            {two + "; @k |z >q", one + "; @k >q", "x y z", ""},
+		"two in a row":     {"<a MAP |x =k REDUCE[s] >o; @k FILTER |y REDUCE[t] >p", "<a MAP |both =k REDUCE[s] >o; @k FILTER REDUCE[t] >p", "x y", ""},
 		"beside a new named step": {
 			two, "<a KEY-SELECT log |both =k REDUCE[s] >o; @k FILTER REDUCE[t] >p", "x y", "s-changelog t-changelog",
 		},
@@ -199,6 +200,9 @@ func TestAMergeHidesNoLoss(t *testing.T) {
 		"a named key change goes, with a topic beside one that stays": {
 			"<a MAP =k |x REDUCE[s] >o; @k pick |y REDUCE[t] >p", "<a MAP |x =k REDUCE[s] >o; @k REDUCE[t] >p", "store-rekeyed",
 		},
+		"a named key change goes, and its two topics merge": {
+			"<a pick =k |x REDUCE[s] >o; @k |y REDUCE[t] >p", "<a |both =k REDUCE[s] >o; @k REDUCE[t] >p", "store-rekeyed",
+		},
 		"a split brings a named step": {
 			"<a MAP |both =k REDUCE[s] >o; @k REDUCE[t] >p", "<a MAP =k |x REDUCE[s] >o; @k pick |y REDUCE[t] >p", "store-rekeyed",
 		},
@@ -216,6 +220,17 @@ func TestAMergeHidesNoLoss(t *testing.T) {
 	} {
 		if d := diffOfApps(t, appSketched(c[0]), appSketched(c[1])); d.Verdict != upgrade.Breaking || topicsOfKind(d, c[2]) == "" {
 			t.Errorf("%s: %+v", name, d.Changes)
+		}
+	}
+}
+
+func TestAResetNeedsAKeyChangeThatTheTextShows(t *testing.T) {
+	for step, isShown := range map[string]bool{"KEY-SELECT": true, "pick": false, "PROCESSOR": false} {
+		without, with := appSketched("<a REDUCE[s] >o"), appSketched("<a "+step+" |s REDUCE[s] >o")
+		for _, d := range []*upgrade.Diff{diffOfApps(t, without, with), diffOfApps(t, with, without)} {
+			if d.Verdict != upgrade.Breaking || (len(d.Plan.Reset) > 0) != isShown || (len(d.Plan.MayNeedReset) > 0) == isShown {
+				t.Errorf("%s: %+v", step, d.Plan)
+			}
 		}
 	}
 }

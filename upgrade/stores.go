@@ -84,7 +84,13 @@ func (c *Comparison) compareKinds(old, store *topology.Store) (differs bool) {
 	switch {
 	case old.Global != store.Global:
 		change.Facts = []string{"global"}
-		change.Severity, change.Message, change.Fix = Caution, "Store "+name+" is global in only one version, so it is filled again from its source topic.", "Allow time for that."
+		change.Message = "Store " + name + " is global in only one version, so it is filled again from its source topic."
+		if c.Old.IsSourceTable(old) || c.New.IsSourceTable(store) {
+			change.Severity, change.Fix = Caution, "Allow time for that."
+		} else {
+			change.Message = "Store " + name + " is global in only one version. A global store is filled from its source topic " +
+				"and any other from its changelog, so it would lose what it holds."
+		}
 	case !before.HasChangelog() && after.HasChangelog():
 		change.Facts = []string{"changelog-added"}
 		change.Message = "Store " + name + " now restores from a changelog, which would start empty."

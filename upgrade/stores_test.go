@@ -49,11 +49,14 @@ func TestAStoreChangesItsKind(t *testing.T) {
 			t.Errorf("%+v: got %s, and resets %q", c, outcome(d), d.Plan.Reset)
 		}
 	}
-	// A global store is filled from its topic, so it loses nothing.
-	local, global := appSketched("<g REDUCE[g]"), appSketched("!g")
-	for _, d := range []*upgrade.Diff{diffOfApps(t, local, global), diffOfApps(t, global, local)} {
-		if d.Verdict != upgrade.Caution {
-			t.Error(outcome(d))
+	// A global store is filled from its topic. That is what a table holds too, and not what an aggregation holds.
+	global := appSketched("!g")
+	for chain, verdict := range map[string]upgrade.Verdict{"<g TABLE[g]": upgrade.Caution, "<g REDUCE[g]": upgrade.Breaking} {
+		local := appOf(strings.ReplaceAll(sketch(chain), "KSTREAM-TABLE-", "KTABLE-SOURCE-"), analyzer.Settings{})
+		for _, d := range []*upgrade.Diff{diffOfApps(t, local, global), diffOfApps(t, global, local)} {
+			if d.Verdict != verdict {
+				t.Error(chain, outcome(d))
+			}
 		}
 	}
 	unlogged := analyzer.Settings{Stores: map[string]string{"s": "unlogged"}}
