@@ -17,6 +17,8 @@ type deployment struct {
 	log, assignment string
 	// lacking says why there is no such log, and settledBy what to add.
 	lacking, settledBy string
+	// unseen counts the instances in the group whose version no log shows.
+	unseen int
 }
 
 const addLog = "Add the log of a running instance, from its start and at the level INFO. " +
@@ -65,6 +67,7 @@ func (in *Inspection) findDeployment() deployment {
 			d.log = cmp.Or(d.log, one.log.file.File)
 		}
 	}
+	d.unseen = in.instancesBesides(proven)
 	for _, g := range in.groups {
 		assigned := assignedIn(g.it)
 		isUnassigned := func(t *Topic) bool { return t.IsRead() && !slices.Contains(assigned, t.Name) }
@@ -90,6 +93,20 @@ func (in *Inspection) instancesIn(log ownLog) (all []instance) {
 		}
 	}
 	return all
+}
+
+// instancesBesides counts the group's other instances.
+func (in *Inspection) instancesBesides(known []instance) int {
+	others := map[string]bool{}
+	if g := in.members().it; g != nil {
+		for _, m := range g.Members {
+			others[recording.InstanceOf(m.Thread)] = true
+		}
+	}
+	for _, one := range known {
+		delete(others, one.id)
+	}
+	return len(others)
 }
 
 // isLiveMember is also true if no table shows a member.

@@ -319,9 +319,13 @@ func (in *Inspection) place(r *reported, f *Failure) (found finding.Finding) {
 
 // isDown reports whether a failure has stopped an instance, and no log shows one running since.
 func (in *Inspection) isDown() bool {
-	return slices.ContainsFunc(in.Failures, func(f *Failure) bool {
-		return f.Outcome == recording.Stopped && !slices.ContainsFunc(in.logs, func(log ownLog) bool { return f.Last != "" && in.lastRunning(log) > f.Last })
-	})
+	return slices.ContainsFunc(in.Failures, func(f *Failure) bool { return f.Outcome == recording.Stopped && in.isUnresolved(f) })
+}
+
+// isUnresolved is true of a failure that ended a thread, if no log shows the state RUNNING after it.
+func (in *Inspection) isUnresolved(f *Failure) bool {
+	ranAfter := func(log ownLog) bool { return f.Last != "" && in.lastRunning(log) > f.Last }
+	return f.Outcome != recording.Skipped && !slices.ContainsFunc(in.logs, ranAfter)
 }
 
 func whole(n float64) string { return strconv.FormatFloat(n, 'f', 0, 64) }

@@ -137,9 +137,20 @@ func (in *Inspection) checkFit() {
 			in.misfit("The description reads "+words.QuoteList(unread)+", which the application does not subscribe to.", log.file.File)
 		}
 		if named := in.undescribedIn(log); named != nil {
-			in.misfit("The log names "+words.QuoteList(named)+", which the description does not have.", log.file.File)
+			in.misfit("The log names "+in.fitToQuote(named)+", which the description does not have.", log.file.File)
 		}
 	}
+}
+
+// fitToQuote takes names from a log. One that no other file knows may be a word of an exception's message, and so a record's data.
+func (in *Inspection) fitToQuote(topics []string) string {
+	if !in.withMessages {
+		topics = slices.DeleteFunc(slices.Clone(topics), func(name string) bool { return in.cluster.topics[name] == nil })
+	}
+	if len(topics) == 0 {
+		return "an internal topic"
+	}
+	return words.QuoteList(topics)
 }
 
 // undescribedIn lists the internal topics under the application's prefix that a log names, and that the description lacks.

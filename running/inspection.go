@@ -11,6 +11,7 @@ import (
 	"topolens/describe"
 	"topolens/finding"
 	"topolens/input"
+	"topolens/input/recording"
 	"topolens/internal/words"
 	"topolens/topology"
 	"topolens/workspace"
@@ -147,7 +148,7 @@ func (in *Inspection) listFiles() {
 	for _, r := range in.files {
 		leftOut := in.foreign[r.File]
 		if len(r.Kinds) == 0 {
-			leftOut = "It could not be read: " + strings.Join(r.Unread, "; ")
+			leftOut = "It could not be read: " + cmp.Or(strings.Join(r.Unread, "; "), recording.ErrUnknown.Error())
 		}
 		var holds []string
 		for i, kind := range r.Kinds {

@@ -17,12 +17,29 @@ func (in *Inspection) sayWhetherItKeepsUp() {
 	in.Answers.Slow = "The files show little lag, but " + doubt
 }
 
+func hasNoMember(g inFile[*recording.Group]) bool { return g.it.IsEmpty }
+
+func (in *Inspection) hasPausedMember() bool {
+	for _, log := range in.logs {
+		for _, one := range in.instancesIn(log) {
+			if one.IsPaused && in.isLiveMember(one) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (in *Inspection) doubtAboutLag() string {
 	const again = " Describe the group again to see whether the lag grows."
 	isRebalancing := func(g inFile[*recording.Group]) bool { return g.it.IsRebalancing }
 	switch group := in.members().it; {
-	case in.isDown() || group != nil && group.IsEmpty:
+	case in.isDown() || group != nil && group.IsEmpty || slices.ContainsFunc(in.groups, hasNoMember):
 		return "an instance has stopped." + again
+	case in.hasPausedMember():
+		return "a log ends while its instance is not in the state RUNNING." + again
+	case slices.ContainsFunc(in.Failures, in.isUnresolved):
+		return "no log shows the application running after its last failure." + again
 	case slices.ContainsFunc(in.groups, isRebalancing):
 		return "the group was rebalancing." + again
 	case in.lacksInput:

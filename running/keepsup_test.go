@@ -41,24 +41,40 @@ func TestItKeepsUpOnlyIfNothingCastsDoubt(t *testing.T) {
 	scrape := func(lag string) string {
 		return `kafka_consumer_fetch_manager_records_lag{client_id="app-1-StreamThread-1-consumer",partition="0",topic="parcels"} ` + lag + "\n"
 	}
+	const (
+		state  = "GROUP COORDINATOR (ID) ASSIGNMENT-STRATEGY STATE #MEMBERS\napp broker:9092 (1) stream "
+		stops  = "INFO stream-client [app" + process + "] State transition from PENDING_SHUTDOWN to NOT_RUNNING\n"
+		thread = "INFO stream-thread [app" + process + "-StreamThread-1] "
+	)
 	evicted := "WARN [Consumer clientId=app-1-StreamThread-1-consumer, groupId=app] consumer poll timeout has expired.\n"
 	for name, c := range map[string]struct {
 		files   files
 		keepsUp bool
 	}{
-		"the table alone":          {calm(), true},
-		"a few more offsets":       {calm().with("offsets", "parcels:0:9999\n"), true},
-		"many more offsets":        {calm().with("offsets", "parcels:0:10000\n"), false},
-		"a scrape with little lag": {calm().with("prom", scrape("999")), true},
-		"a scrape with much lag":   {calm().with("prom", scrape("1000")), false},
-		"a rebalance":              {calm().appended("lag", "Warning: Consumer group 'app' is rebalancing.\n"), false},
-		"no member":                {calm().appended("lag", "Consumer group 'app' has no active members.\n"), false},
-		"a poll timeout":           {calm().with("log", evicted), false},
-		"an offset past the end":   {calm().with("lag", lagTable("app parcels -4995 m")), false},
-		"an offset just past it":   {calm().with("lag", lagTable("app parcels -2 m")), true},
-		"nothing is committed":     {calm().with("later", strings.Replace(lagTable("app parcels 50 m"), "9000", "9050", 1)), false},
-		"something is committed":   {calm().with("later", strings.Replace(lagTable("app parcels 10 m"), "9000", "9050", 1)), true},
-		"a partition has no row":   {calm().with("topics", small(t)["topics.txt"]), false},
+		"the table alone":               {calm(), true},
+		"a few more offsets":            {calm().with("offsets", "parcels:0:9999\n"), true},
+		"many more offsets":             {calm().with("offsets", "parcels:0:10000\n"), false},
+		"a scrape with little lag":      {calm().with("prom", scrape("999")), true},
+		"a scrape with much lag":        {calm().with("prom", scrape("1000")), false},
+		"a rebalance":                   {calm().appended("lag", "Warning: Consumer group 'app' is rebalancing.\n"), false},
+		"no member":                     {calm().appended("lag", "Consumer group 'app' has no active members.\n"), false},
+		"no row has a member":           {calm().with("lag", lagTable("app parcels 0 -")), false},
+		"its state is Empty":            {calm().with("state", state+"Empty 0\n"), false},
+		"its state is a rebalance":      {calm().with("state", state+"PreparingRebalance 1\n"), false},
+		"its state is Stable":           {calm().with("state", state+"Stable 1\n"), true},
+		"its log ends running":          {calm().with("log", ran("app")), true},
+		"its log ends stopped":          {calm().with("log", ran("app")+stops), false},
+		"a former instance has stopped": {calm().with("log", strings.ReplaceAll(ran("app")+stops, "11111111", "99999999")), true},
+		"a thread is dead":              {calm().with("log", ran("app")+thread+"State transition from PENDING_SHUTDOWN to DEAD\n"), false},
+		"it is restoring":               {calm().with("log", thread+"Restoration in progress for 1 partitions.\n"), false},
+		"it has restored":               {calm().with("log", thread+"Restoration in progress for 1 partitions.\n"+ran("app")), true},
+		"a thread ran out of memory":    {calm().with("log", ran("app")+`Exception in thread "app-1-StreamThread-1" java.lang.OutOfMemoryError: heap`), false},
+		"a poll timeout":                {calm().with("log", evicted), false},
+		"an offset past the end":        {calm().with("lag", lagTable("app parcels -4995 m")), false},
+		"an offset just past it":        {calm().with("lag", lagTable("app parcels -2 m")), true},
+		"nothing is committed":          {calm().with("later", strings.Replace(lagTable("app parcels 50 m"), "9000", "9050", 1)), false},
+		"something is committed":        {calm().with("later", strings.Replace(lagTable("app parcels 10 m"), "9000", "9050", 1)), true},
+		"a partition has no row":        {calm().with("topics", small(t)["topics.txt"]), false},
 	} {
 		if in := c.files.inspect(t, "app"); (in.MoreInstances != nil) != c.keepsUp || strings.Contains(in.Answers.Slow, "keeps up") != c.keepsUp {
 			t.Error(name, in.Answers.Slow)

@@ -117,6 +117,10 @@ func (in *Inspection) addLeftover(name string, deployed deployment) {
 	} else {
 		f.Message = words.Quote(name) + " is a leftover: the version that runs in " + words.Quote(proof) + " does not use it. " + size
 		f.Files, f.Command = union(f.Files, []string{proof}), deleteTopic(name)
+		if strings.HasSuffix(name, "-changelog") && deployed.unseen > 0 {
+			f.Message += " No log shows the version of " + words.Count(deployed.unseen, "other instance") +
+				" in the group, so wait until any deploy has finished."
+		}
 	}
 	in.add(leftoverTopic, f)
 }

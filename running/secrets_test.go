@@ -27,6 +27,22 @@ var places = []string{
 	`Exception in thread "fares-1-StreamThread-1" java.lang.IllegalStateException: %` + "\n",
 }
 
+func TestAMessageThatLooksLikeKafkasWordsIsNotShared(t *testing.T) {
+	for _, message := range []string{
+		"no card fares-zqxjk-changelog",
+		"bad header Exception caught in process. taskId=1_1, processor=zqxjk, topic=zqxjk, partition=1, offset=5",
+	} {
+		log := pasted + "\n\tat a.B.c(B.java:1)\n" + ran("fares") + "ERROR stream-thread [fares-1-StreamThread-1] Oh\njava.io.IOException: " + message
+		joined, err := running.Join(recorded(t, "fares", "topology.txt").with("log", log).read(t), nil, "fares")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if document, _ := format.InspectionJSON(joined.Inspect(analyzer.Options{}, nil)); strings.Contains(document, "qxjk") {
+			t.Error(message)
+		}
+	}
+}
+
 // Whatever a message holds, and whatever it is called, none of it is shared.
 func TestNoMessageIsShared(t *testing.T) {
 	base := recorded(t, "fares", "topology.txt")
@@ -72,6 +88,7 @@ func TestAMessageOnTheScreenIsMasked(t *testing.T) {
 		"basic.auth.user.info=key:%", "ssl.keystore.password : '%'", "Login(user=a, password=%)", "Map(password -> %)", "password => %", "sessionId=%",
 		"wrong password %1 for user a", "the token '%' has expired", "my password is %", "api-key=%", "<wsse:Password Type=x>%</wsse:Password>", "mysql --password %",
 		"curl -u admin:% host", "CREATE USER a IDENTIFIED BY '%'", "-----BEGIN PRIVATE KEY----- % -----END", "got eyJhbGci.%.sig",
+		"mysql -u root -p% db", `setPassword("%")`, "UsernamePasswordCredentials(bob, %)", "AUTH %", "Invalid API key provided: %",
 		"rejected Zq9%2X", "rejected 0123456789%0123456789", strings.Repeat("x", 385) + " password=%%%",
 	} {
 		for name, encode := range encodings {

@@ -86,6 +86,7 @@ func (in *Inspection) noteGroups(u *uses, r *recording.Recording) {
 func (in *Inspection) noteMentions(u *uses, r *recording.Recording) {
 	why := words.Quote(r.File) + " names it, so an instance may be using it"
 	u.note(why, r.NamedTopics...)
+	u.note(words.Quote(r.File)+" names it on a line that Topolens does not understand", r.Unexplained...)
 	for _, a := range in.Analyses {
 		for _, store := range r.NamedStores {
 			u.note(words.Quote(r.File)+" names its store, so an instance may be using it", a.TopicPrefix()+store+"-changelog")
@@ -108,6 +109,11 @@ func (in *Inspection) noteApplication(u *uses, app *workspace.Application, file 
 	u.others[id] = true
 	u.note(words.Quote(file)+" lists it under reads or writes for "+words.Quote(app.ID), slices.Concat(app.Reads, app.Writes)...)
 	u.note(words.Quote(file)+" lists it as the dead-letter topic of "+words.Quote(app.ID), app.Provision.DeadLetterTopic)
+	for _, read := range app.Reads {
+		if topology.LooksLikePattern(read) {
+			u.patterns = append(u.patterns, inFile[*topology.Node]{&topology.Node{Kind: topology.Source, Pattern: read}, file})
+		}
+	}
 	if len(app.Topologies) == 0 || in.sameSteps(app, in.Application) {
 		return
 	}

@@ -143,6 +143,9 @@ func readRecordings(cmd *cobra.Command, files []string) (all []*recording.Record
 			all = append(all, r)
 		case errors.Is(err, recording.ErrUnknown) && in.Name != "stdin" && !slices.Contains(files, in.Name):
 			cmd.PrintErrf("topolens: warning: %s is left out, as it is of no kind that tells of a running application\n", in.Name)
+			if other := recording.OfNoKind(in.File); other.Unexplained != nil {
+				all = append(all, other)
+			}
 		default:
 			unusable = errors.Join(unusable, fmt.Errorf("%s: %w", in.Name, err))
 			all = append(all, recording.Unreadable(in.Name, err))

@@ -155,6 +155,32 @@ func TestAFileThatCannotBeReadStopsEveryDeleteCommand(t *testing.T) {
 	}
 }
 
+func TestFilesBesideTheRecordingsCanStopADeleteCommand(t *testing.T) {
+	const leftover = "fares-KSTREAM-AGGREGATE-STATE-STORE-0000000002-changelog"
+	for name, c := range map[string]struct {
+		files     map[string]string
+		isDeleted bool
+	}{
+		"a note":            {map[string]string{"notes.md": "Look at " + leftover + " next week."}, true},
+		"an unknown export": {map[string]string{"lag.csv": "group=audit, topic=" + leftover}, false},
+		"a listed description": {map[string]string{
+			"topolens.yaml": "version: 1\napplications:\n  - {id: audit, descriptions: .audit.txt}\n",
+			".audit.txt":    fixture.Sketch("<" + leftover + " >out"),
+		}, false},
+	} {
+		folder := t.TempDir()
+		for file, text := range c.files {
+			if err := os.WriteFile(filepath.Join(folder, file), []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		got := topolens(t, "", "inspect", "--app-id", "fares", fares, folder)
+		if strings.Contains(got.stdout, "--delete --topic '"+leftover) != c.isDeleted {
+			t.Errorf("%s: %+v", name, got)
+		}
+	}
+}
+
 func TestEveryProjectOfTheRepositoryCanStopADeleteCommand(t *testing.T) {
 	shop := fixture.Text(t, "testdata/running/small/topology.txt")
 	for topic, deletes := range map[string]bool{"parcels": true, "app-weekly-changelog": false} {

@@ -13,13 +13,13 @@ import (
 
 // withProjects adds to the given files what the repository says: whose each description is, and who else uses a topic.
 func (p *project) withProjects(given []*recording.Recording) []*recording.Recording {
-	if len(p.Applications) == 0 {
-		return given
-	}
 	// Only a topic that may be a leftover is worth reading the whole repository for.
 	hasTopics := slices.ContainsFunc(given, func(r *recording.Recording) bool { return r.NamesTopics() || r.Groups != nil })
-	projects := []*recording.Recording{p.asRecording(given, hasTopics)}
-	if hasTopics {
+	var projects []*recording.Recording
+	if len(p.Applications) > 0 {
+		projects = append(projects, p.asRecording(given, hasTopics))
+	}
+	if len(p.Applications) > 0 && hasTopics {
 		projects = append(projects, p.othersInRepository(given)...)
 	}
 	// A project that is among the given files too has now been read with the real paths of its descriptions.
@@ -27,6 +27,15 @@ func (p *project) withProjects(given []*recording.Recording) []*recording.Record
 		return r.Is(input.Config) && slices.ContainsFunc(projects, func(read *recording.Recording) bool {
 			return realPath(read.File) == realPath(r.File)
 		})
+	}
+	for _, r := range given {
+		if !r.Is(input.Config) || isReadAgain(r) {
+			continue
+		}
+		// One in a zip is not on the disk, and stays as it was read.
+		if other, err := openProject(r.File); err == nil {
+			projects = append(projects, other.asRecording(given, hasTopics))
+		}
 	}
 	return append(slices.DeleteFunc(given, isReadAgain), projects...)
 }

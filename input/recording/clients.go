@@ -26,6 +26,8 @@ type Client struct {
 	// Running is the last time that it got to that state. LastAtWork is the last line on which it did so, or was given tasks.
 	Running    string `json:"running,omitempty"`
 	LastAtWork int    `json:"lastAtWork,omitempty"`
+	// IsPaused says that the last that it logged of its state is a stop, a rebalance, a restore or the end of a thread.
+	IsPaused bool `json:"isPaused,omitempty"`
 	// Subscribed are the topics that it last subscribed to, on the line SubscribedAt.
 	Subscribed   []string `json:"subscribed,omitempty"`
 	SubscribedAt int      `json:"subscribedAt,omitempty"`
@@ -81,11 +83,24 @@ func (r *logReader) readClient(line string) {
 		client.Started = max(client.Started, timeIn(unpacked(line)))
 		client.StartLine, client.WorkedBefore = r.number, client.LastAtWork
 	}
+	client.readState(line)
 	if client.Group != "" {
 		return
 	}
 	if group := word(line, "-consumer, groupId="); group != "null" {
 		client.Group = strings.Clone(group)
+	}
+}
+
+// readState lets only the whole instance end a pause, as one thread may run while another is dead.
+func (c *Client) readState(line string) {
+	_, transition, isTransition := strings.Cut(line, "] State transition from ")
+	state := word(transition, " to ")
+	switch {
+	case isTransition && strings.Contains(line, "stream-client ["):
+		c.IsPaused = state != "RUNNING"
+	case state == "DEAD", strings.Contains(line, "] Restoration in progress"):
+		c.IsPaused = true
 	}
 }
 

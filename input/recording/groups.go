@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"topolens/describe"
+	"topolens/input"
 	"topolens/topology"
 )
 
@@ -50,10 +51,12 @@ type groupReader struct {
 	byID    map[string]*Group
 	members map[[2]string]*Member
 	columns []string
+	// hasUnassignedRow has the groups with a partition that no member reads.
+	hasUnassignedRow map[*Group]bool
 }
 
 func readGroups(text string) ([]*Group, error) {
-	r := groupReader{byID: map[string]*Group{}, members: map[[2]string]*Member{}}
+	r := groupReader{byID: map[string]*Group{}, members: map[[2]string]*Member{}, hasUnassignedRow: map[*Group]bool{}}
 	failure := ""
 	for number, line := range describe.Lines(text) {
 		cells := strings.Fields(strings.TrimLeft(line, "> "))
@@ -77,8 +80,13 @@ func readGroups(text string) ([]*Group, error) {
 		case r.has("CLIENT-ID"):
 			r.readMember(cells, line)
 		case r.has("#MEMBERS") && count(cells[len(cells)-1]) != nil && r.has("GROUP"):
-			r.group(cells[0]).IsEmpty = cells[len(cells)-1] == "0"
+			g := r.group(cells[0])
+			g.IsEmpty = cells[len(cells)-1] == "0"
+			g.IsRebalancing = g.IsRebalancing || input.ContainsAny(line, "Rebalance ", "Reconciling ", "Assigning ")
 		}
+	}
+	for _, g := range r.groups {
+		g.IsEmpty = g.IsEmpty || r.hasUnassignedRow[g] && g.Members == nil
 	}
 	switch {
 	case r.groups != nil:
@@ -145,6 +153,8 @@ func (r *groupReader) readOffsets(cells []string) (ok bool) {
 	if id := r.cell(cells, "CONSUMER-ID"); id != "" {
 		m := r.member(g, id, r.cell(cells, "CLIENT-ID"), r.cell(cells, "HOST"))
 		m.Partitions[topic] = append(m.Partitions[topic], partition)
+	} else if r.has("CONSUMER-ID") {
+		r.hasUnassignedRow[g] = true
 	}
 	return true
 }

@@ -66,6 +66,27 @@ func (m mentions) ofLog(hasTools bool) func(line string) {
 	}
 }
 
+// unexplainedIn lists the internal topics on lines that no reader has taken, such as a group's row without its heading.
+func (r *Recording) unexplainedIn(text string) []string {
+	named, finder := newMentions(), signs.New(internalEndings)
+	for line := range strings.Lines(text) {
+		if finder.In(line) != 0 && !isRowAboutTopic(line) {
+			named.read(line)
+		}
+	}
+	for _, g := range r.Groups {
+		maps.DeleteFunc(named.topics, func(topic string, _ bool) bool { return g.Partitions[topic] != nil })
+	}
+	return sortedCopies(named.topics)
+}
+
+// isRowAboutTopic is true of a line that says only that a topic exists, or how large it is.
+func isRowAboutTopic(line string) bool {
+	_, _, _, isOffset := input.OffsetRow(line)
+	_, isName := input.TopicRow(line)
+	return isOffset || isName || input.ContainsAny(line, "Topic: ", `"logDirs"`, `"partition"`)
+}
+
 func sortedCopies(set map[string]bool) (names []string) {
 	for _, name := range slices.Sorted(maps.Keys(set)) {
 		names = append(names, strings.Clone(name))

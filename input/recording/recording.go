@@ -42,6 +42,8 @@ type Recording struct {
 	// NamedTopics and NamedStores are the internal topics and the stores that a log or a scrape names anywhere.
 	NamedTopics []string `json:"namedTopics,omitempty"`
 	NamedStores []string `json:"namedStores,omitempty"`
+	// Unexplained are the internal topics that it names in text that Topolens does not understand.
+	Unexplained []string `json:"unexplained,omitempty"`
 	// Changing are the topics whose offsets or sizes differ between two outputs of one tool in this file.
 	Changing []string `json:"changing,omitempty"`
 	// Unread says why the file, or a table in a log, could not be read.
@@ -89,6 +91,19 @@ var ErrUnknown = errors.New("it is no description, Kafka Streams log, Prometheus
 // Unreadable stands for a file that could not be read. What it would show is unknown, so it stops any delete command.
 func Unreadable(name string, err error) *Recording {
 	return &Recording{File: name, Sum: name, Kinds: []input.Kind{}, Unread: []string{err.Error()}}
+}
+
+// OfNoKind stands for a file that only lies beside the others. A topic that it names beside a group may have a reader.
+func OfNoKind(file input.File) *Recording {
+	var aboutGroups strings.Builder
+	for line := range strings.Lines(file.Text) {
+		if input.ContainsAny(line, "group", "Group") {
+			aboutGroups.WriteString(line)
+		}
+	}
+	r := &Recording{File: file.Name, Sum: sum(file.Text), Kinds: []input.Kind{}}
+	r.Unexplained = r.unexplainedIn(aboutGroups.String())
+	return r
 }
 
 // Read knows a file by its content. It tells progress, if that is not nil, how much of a log it has read.
@@ -166,6 +181,9 @@ func (r *Recording) readKinds(text string, progress func(share float64)) error {
 		default: // the log is still worth having
 			r.Unread = append(r.Unread, err.Error())
 		}
+	}
+	if slices.ContainsFunc(kinds, func(kind input.Kind) bool { return kind != input.Log && kind != input.Metrics }) {
+		r.Unexplained = r.unexplainedIn(tools)
 	}
 	r.NamedTopics, r.NamedStores, r.Changing = sortedCopies(named.topics), sortedCopies(named.stores), distinct(r.Changing)
 	return nil

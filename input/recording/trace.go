@@ -298,8 +298,22 @@ func nameBetween(line, after, before string) string {
 	return between(line, after, before)
 }
 
+// withoutForeignMessage cuts a line off at the message of an exception that is not Kafka's. That may quote anything, even a failure.
+func withoutForeignMessage(line string) string {
+	class, message := splitThrown(thrownIn(line))
+	for class != "" && !strings.HasPrefix(class, "org.apache.kafka.") {
+		inner, rest := splitThrown(message)
+		if inner == "" {
+			return line[:strings.LastIndex(line, message)]
+		}
+		class, message = inner, rest
+	}
+	return line
+}
+
 // readPlace takes what a message says of where the failure was. The first to say it wins.
-func (t *trace) readPlace(line string) {
+func (t *trace) readPlace(whole string) {
+	line := withoutForeignMessage(whole)
 	at := func(stage Stage, task, node, topic, partition, offset string) {
 		t.Stage, t.Task, t.Node = cmp.Or(stage, t.Stage), cmp.Or(t.Task, task), cmp.Or(t.Node, node)
 		// A punctuator has no record.
@@ -329,5 +343,5 @@ func (t *trace) readPlace(line string) {
 	case has("Failed to process stream task"), has("Failed to punctuate stream task"), has("Failed to commit stream task"):
 		at("", word(line, "stream task "), "", "", "", "")
 	}
-	t.readProblem(line)
+	t.readProblem(whole)
 }

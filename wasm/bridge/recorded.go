@@ -47,11 +47,12 @@ type RecordingRead struct {
 
 // readRecording puts what the text "probe" tells into the body. The page keeps that, and lets go of the text.
 func (b *Bridge) readRecording(req Request) (answer RecordingRead, _ error) {
-	r, err := recording.Read(input.File{Name: req.Name, Text: b.texts["probe"].content}, b.OnProgress)
-	if errors.Is(err, recording.ErrUnknown) {
-		return answer, err
-	}
-	if err != nil {
+	file := input.File{Name: req.Name, Text: b.texts["probe"].content}
+	r, err := recording.Read(file, b.OnProgress)
+	switch {
+	case errors.Is(err, recording.ErrUnknown):
+		r, answer.Damage = recording.OfNoKind(file), err.Error()
+	case err != nil:
 		r, answer.Damage = recording.Unreadable(req.Name, err), err.Error()
 	}
 	encoded, err := json.Marshal(r)

@@ -3,7 +3,7 @@
 /** @import { Input } from "../ui/files.js" */
 /** @import { Shell } from "./shell.js" */
 import { Refused } from "../engine/engine.js";
-import { byId, h, sentence, withNames } from "../ui/dom.js";
+import { byId, h, withNames } from "../ui/dom.js";
 import { showLoading } from "../ui/state.js";
 
 /** @typedef {{file: string, sum: string}} Recording The rest is the core's business. */
@@ -11,8 +11,6 @@ import { showLoading } from "../ui/state.js";
 /** @param {Shell} shell @param {() => void} onChange */
 export function setUpRecordings(shell, onChange) {
   const { engine, statement } = shell;
-  /** Those of the last drop that could not be read. @type {Input[]} */
-  let refused = [];
 
   /** @returns {Recording[]} */
   const held = () => JSON.parse(statement.recorded || "[]");
@@ -65,14 +63,16 @@ export function setUpRecordings(shell, onChange) {
       for (let n = 2; all.some(({ file }) => file === recording.file); n++) recording.file = `${name} (${n})`;
       all.push(recording);
     }
-    refused = unread.filter(({ name }) => !recordings.some(({ file }) => file.startsWith(name)));
+    // What such a file would show is unknown, so the core must know of it.
+    for (const { name, error } of unread)
+      if (!all.some(({ file }) => file.startsWith(name)))
+        all.push(/** @type {Recording} */ ({ file: name, sum: name, kinds: [], unread: [error] }));
     hold(all);
   }
 
   /** @param {string} name */
   function remove(name) {
     const before = shell.snapshot();
-    refused = refused.filter((input) => input.name !== name);
     hold(held().filter(({ file }) => file !== name));
     if (before.held.stated.recorded !== statement.recorded) shell.record(`Took out ${name}.`, before);
     byId("add-recordings").focus();
@@ -94,7 +94,6 @@ export function setUpRecordings(shell, onChange) {
         ),
       );
     byId("recording-list").replaceChildren(
-      ...refused.map(({ name, error }) => row(name, sentence(String(error)), true)),
       ...held().map(({ file }) => {
         const { holds = "", leftOut } = uses.find(({ name }) => name === file) ?? {};
         return row(file, leftOut ? `${leftOut}.` : holds, Boolean(leftOut));
@@ -102,9 +101,5 @@ export function setUpRecordings(shell, onChange) {
     );
   }
 
-  function forgetRefused() {
-    refused = [];
-  }
-
-  return { read, add, show, forgetRefused, count: () => held().length };
+  return { read, add, show, count: () => held().length };
 }

@@ -208,7 +208,6 @@ export function runningMode(shell, open) {
     },
     receive: (inputs) => take(inputs),
     clear() {
-      recordings.forgetRefused();
       shell.replace({ main: "" }, { stated: {}, mode: "running" });
     },
     async refresh() {
