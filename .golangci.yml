@@ -15,8 +15,8 @@ linters:
     depguard:
       # What each folder may import of ours, from the bottom up. Tests may import anything.
       rules:
-        internal:
-          files: ["${config-path}/internal/**", "!$test"]
+        util:
+          files: ["${config-path}/internal/util/**", "!$test"]
           list-mode: lax
           deny: &core
             - { pkg: topolens/, desc: "see the table in docs/architecture.md" }
@@ -24,91 +24,97 @@ linters:
             - { pkg: time, desc: "the core has no files, clock, network or DOM" }
             - { pkg: net/http, desc: "the core has no files, clock, network or DOM" }
             - { pkg: syscall, desc: "the core has no files, clock, network or DOM" }
-        topology:
-          files: ["${config-path}/topology/**", "!$test"]
+        model:
+          files: ["${config-path}/topology/**", "${config-path}/describe/**", "${config-path}/internal/analysis/finding/**", "!$test"]
           list-mode: lax
-          allow: [topolens/internal]
+          allow:
+            - topolens/internal/util
+            - topolens/topology
           deny: *core
-        describe:
-          files: ["${config-path}/describe/**", "!$test"]
+        drawing:
+          files: ["${config-path}/render/**", "${config-path}/internal/picture/geometry/**", "${config-path}/internal/picture/layout/**", "${config-path}/internal/picture/raster/**", "!$test"]
           list-mode: lax
-          allow: [topolens/internal, topolens/topology]
+          allow:
+            - topolens/internal/util
+            - topolens/topology
+            - topolens/render
+            - topolens/internal/picture/geometry
+            - topolens/internal/picture/layout
           deny: *core
-        finding:
-          files: ["${config-path}/finding/**", "!$test"]
+        one-topology:
+          files: ["${config-path}/analyzer/**", "${config-path}/internal/analysis/rules/**", "${config-path}/internal/analysis/provision/**", "!$test"]
           list-mode: lax
-          allow: [topolens/topology]
+          allow:
+            - topolens/internal/util
+            - topolens/topology
+            - topolens/analyzer
+            - topolens/internal/analysis/finding
           deny: *core
-        render:
-          files: ["${config-path}/render/**", "!$test"]
+        records:
+          files: ["${config-path}/workspace/**", "${config-path}/internal/identity/**", "${config-path}/internal/input/**", "${config-path}/internal/savedmap/**", "${config-path}/grapher/**", "!$test"]
           list-mode: lax
-          allow: [topolens/internal, topolens/topology, topolens/render]
+          allow:
+            - topolens/internal/util
+            - topolens/topology
+            - topolens/describe
+            - topolens/analyzer
+            - topolens/workspace
+            - topolens/internal/analysis/finding
+            - topolens/internal/analysis/provision
+            - topolens/internal/identity
+            - topolens/internal/input
           deny: *core
-        analyzer:
-          files: ["${config-path}/analyzer/**", "!$test"]
+        analyses:
+          files: ["${config-path}/system/**", "${config-path}/internal/analysis/compare/**", "${config-path}/internal/analysis/running/**", "${config-path}/internal/analysis/gate/**", "!$test"]
           list-mode: lax
-          allow: [topolens/internal, topolens/topology, topolens/finding, topolens/analyzer]
+          allow:
+            - topolens/internal/util
+            - topolens/topology
+            - topolens/describe
+            - topolens/analyzer
+            - topolens/workspace
+            - topolens/system
+            - topolens/internal/analysis
+            - topolens/internal/identity
+            - topolens/internal/input
           deny: *core
-        provision:
-          files: ["${config-path}/provision/**", "!$test"]
+        views:
+          files: ["${config-path}/internal/picture/view/**", "${config-path}/internal/picture/flow/**", "${config-path}/internal/picture/load/**", "!$test"]
           list-mode: lax
-          allow: [topolens/internal, topolens/topology, topolens/analyzer]
+          allow:
+            - topolens/internal/util
+            - topolens/topology
+            - topolens/analyzer
+            - topolens/system
+            - topolens/render
+            - topolens/internal/analysis
+            - topolens/internal/picture
           deny: *core
-        workspace:
-          files: ["${config-path}/workspace/**", "!$test"]
+        answers:
+          files: ["${config-path}/report/**", "${config-path}/internal/format/**", "${config-path}/internal/session/**", "!$test"]
           list-mode: lax
-          allow: [topolens/internal, topolens/topology, topolens/describe, topolens/analyzer$, topolens/provision]
-          deny: *core
-        catalogue:
-          files: ["${config-path}/catalogue/**", "!$test"]
-          list-mode: lax
-          allow: [topolens/internal, topolens/workspace]
-          deny: *core
-        input:
-          files: ["${config-path}/input/**", "!$test"]
-          list-mode: lax
-          allow: [topolens/internal, topolens/topology, topolens/describe, topolens/finding, topolens/analyzer$, topolens/provision, topolens/workspace, topolens/input]
-          deny: *core
-        grapher:
-          files: ["${config-path}/grapher/**", "!$test"]
-          list-mode: lax
-          allow: [topolens/internal, topolens/topology, topolens/analyzer$, topolens/input/graphdata]
-          deny: *core
-        upgrade:
-          files: ["${config-path}/upgrade/**", "!$test"]
-          list-mode: lax
-          allow: [topolens/internal, topolens/topology, topolens/finding, topolens/analyzer, topolens/provision, topolens/workspace]
-          deny: *core
-        system:
-          files: ["${config-path}/system/**", "!$test"]
-          list-mode: lax
-          allow: [topolens/internal, topolens/topology, topolens/finding, topolens/analyzer, topolens/workspace]
-          deny: *core
-        running:
-          files: ["${config-path}/running/**", "!$test"]
-          list-mode: lax
-          allow: [topolens/internal, topolens/topology, topolens/describe, topolens/finding, topolens/analyzer, topolens/provision, topolens/workspace, topolens/input]
-          deny: *core
-        gate:
-          files: ["${config-path}/gate/**", "!$test"]
-          list-mode: lax
-          allow: [topolens/internal, topolens/topology, topolens/finding, topolens/describe, topolens/analyzer, topolens/workspace, topolens/input, topolens/upgrade, topolens/system]
-          deny: *core
-        view:
-          files: ["${config-path}/view/**", "!$test"]
-          list-mode: lax
-          allow: [topolens/internal, topolens/topology, topolens/analyzer$, topolens/upgrade, topolens/system, topolens/running, topolens/render, topolens/view]
-          deny: *core
-        report:
-          files: ["${config-path}/report/**", "!$test"]
-          list-mode: lax
-          allow: [topolens/internal, topolens/topology, topolens/describe, topolens/finding, topolens/analyzer, topolens/provision, topolens/workspace, topolens/input, topolens/grapher, topolens/upgrade, topolens/system, topolens/running, topolens/gate, topolens/render, topolens/view, topolens/report]
+          allow:
+            - topolens/internal/util
+            - topolens/topology
+            - topolens/describe
+            - topolens/analyzer
+            - topolens/workspace
+            - topolens/system
+            - topolens/grapher
+            - topolens/render
+            - topolens/report
+            - topolens/internal/analysis
+            - topolens/internal/identity
+            - topolens/internal/input
+            - topolens/internal/picture
+            - topolens/internal/savedmap
+            - topolens/internal/format
           deny: *core
         shells:
           files: ["${config-path}/cmd/**", "${config-path}/wasm/**", "!$test"]
           list-mode: lax
           deny:
-            - { pkg: topolens/testkit/fixture, desc: "it is for tests" }
+            - { pkg: topolens/internal/testkit/fixture, desc: "it is for tests" }
   exclusions:
     presets: [std-error-handling]
 formatters:

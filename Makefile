@@ -76,7 +76,7 @@ format: $(GOLANGCI) $(NODE_MODULES)
 	cd web && npx biome check --write .
 
 generate:
-	go test ./report/format ./wasm/bridge -run 'RulesPage|PagesTypes' -update
+	go test ./internal/format ./wasm/bridge -run 'RulesPage|PagesTypes' -update
 
 # These three need Java 17 and Maven as well.
 conformance:
@@ -89,19 +89,19 @@ lint-java:
 	cd conformance && mvn -B -q spotless:check compile && mvn -B -q -Pkafka3 compile
 
 fuzz:
-	for package in describe input/graphdata/edn input input/config input/link input/recording; do \
+	for package in describe internal/input/graphdata/edn internal/input internal/input/config internal/input/link internal/input/recording; do \
 	  for target in $$(go test ./$$package -list Fuzz | grep ^Fuzz); do \
 	    go test ./$$package -run '^$$' -fuzz "^$$target$$" -fuzzminimizetime 1s -fuzztime $(or $(FUZZTIME),1m) || exit; \
 	  done; \
 	done
 
-# For example: make mutate PACKAGE=running FILES='figure.go cost.go'
+# For example: make mutate PACKAGE=internal/analysis/running FILES='figure.go cost.go'
 # Gremlins copies the whole module for each worker, so it runs in a copy without the large folders.
 # It takes its timeout from the first test run, which must therefore not come from the cache.
 # The ulimit stops a mutant that allocates forever.
 mutate: OTHER_FILES = $(if $(FILES),$(filter-out $(FILES),$(notdir $(wildcard $(PACKAGE)/*.go))))
 mutate: $(GREMLINS)
-	$(if $(PACKAGE),,$(error Name a package, for example: make mutate PACKAGE=gate))
+	$(if $(PACKAGE),,$(error Name a package, for example: make mutate PACKAGE=internal/analysis/gate))
 	$(foreach file,$(FILES),$(if $(wildcard $(PACKAGE)/$(file)),,$(error There is no file $(PACKAGE)/$(file))))
 	copy=$$(mktemp -d) && trap 'rm -rf "$$copy"' EXIT && \
 	  tar -cf - --exclude ./.git --exclude ./.tools --exclude ./bin --exclude ./dist --exclude node_modules . | tar -xf - -C "$$copy" && \
@@ -111,7 +111,7 @@ mutate: $(GREMLINS)
 	    --timeout-coefficient 10 --output-statuses lct $(foreach file,$(OTHER_FILES),--exclude-files '^$(file)')
 
 bench: build
-	go build -o bin/generate ./testkit/generate
+	go build -o bin/generate ./internal/testkit/generate
 	cd web && node tests/install-browser.js && node bench/run.js
 	go test ./cmd/topolens -run - -bench Check -benchtime 3x
 

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"topolens/analyzer"
-	"topolens/analyzer/rules"
-	"topolens/testkit/fixture"
+	"topolens/internal/analysis/rules"
+	"topolens/internal/testkit/fixture"
 	"topolens/topology"
 )
 

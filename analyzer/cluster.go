@@ -6,7 +6,7 @@ import (
 	"maps"
 	"strings"
 
-	"topolens/internal/words"
+	"topolens/internal/util/words"
 	"topolens/topology"
 )
 

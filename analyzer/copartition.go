@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"topolens/internal/graph"
+	"topolens/internal/util/graph"
 	"topolens/topology"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"topolens/internal/nameset"
+	"topolens/internal/util/nameset"
 )
 
 // How many topics a formula names: in a sentence or a table, and where it stands by itself.

@@ -5,7 +5,7 @@ import (
 	"sort"
 	"strings"
 
-	"topolens/internal/order"
+	"topolens/internal/util/order"
 	"topolens/topology"
 )
 

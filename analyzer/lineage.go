@@ -3,7 +3,7 @@ package analyzer
 import (
 	"slices"
 
-	"topolens/internal/words"
+	"topolens/internal/util/words"
 	"topolens/topology"
 )
 

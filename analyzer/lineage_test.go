@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"topolens/analyzer"
-	"topolens/testkit/fixture"
+	"topolens/internal/testkit/fixture"
 	"topolens/topology"
 )
 

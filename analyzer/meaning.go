@@ -3,7 +3,7 @@ package analyzer
 import (
 	"strconv"
 
-	"topolens/internal/words"
+	"topolens/internal/util/words"
 )
 
 // Meaning says in one sentence what the headline figures come to.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"topolens/internal/nameset"
+	"topolens/internal/util/nameset"
 	"topolens/topology"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strconv"
 
-	"topolens/internal/words"
+	"topolens/internal/util/words"
 	"topolens/topology"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"topolens/internal/order"
-	"topolens/internal/words"
+	"topolens/internal/util/order"
+	"topolens/internal/util/words"
 	"topolens/topology"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"topolens/analyzer"
-	"topolens/testkit/fixture"
+	"topolens/internal/testkit/fixture"
 )
 
 func TestWithoutCountsThereIsAFormula(t *testing.T) {

@@ -1,7 +1,7 @@
 package analyzer
 
 import (
-	"topolens/internal/words"
+	"topolens/internal/util/words"
 	"topolens/topology"
 )
 

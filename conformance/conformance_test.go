@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"topolens/analyzer"
-	"topolens/analyzer/rules"
-	"topolens/provision"
-	"topolens/testkit/fixture"
+	"topolens/internal/analysis/provision"
+	"topolens/internal/analysis/rules"
+	"topolens/internal/testkit/fixture"
 )
 
 var records = flag.String("records", fixture.Path("testdata/conformance"), "the folder of recorded cases")

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"topolens/testkit/fixture"
+	"topolens/internal/testkit/fixture"
 )
 
 // TestDescribingQuotesWhatIsRun keeps docs/describing.md to code that conformance/recipes and conformance/story run.

@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"topolens/analyzer"
+	"topolens/internal/analysis/compare"
+	"topolens/internal/testkit/fixture"
 	"topolens/report"
-	"topolens/testkit/fixture"
 	"topolens/topology"
-	"topolens/upgrade"
 )
 
 var atLeast = flag.Int("edits", 0, "how many edits there must be, a twentieth of them large")
@@ -49,7 +49,7 @@ func (s *share) under(t *testing.T, percent int, what string) {
 	}
 }
 
-func firstMessage(d *report.Diff) string {
+func firstMessage(d *report.Comparison) string {
 	if len(d.Changes) == 0 {
 		return "no change"
 	}
@@ -61,7 +61,7 @@ func without(names []string, drop ...[]string) []string {
 }
 
 // reportedGone lists the stores and topics that the diff has found no partner for, or that it fills again.
-func reportedGone(d *report.Diff) (names []string) {
+func reportedGone(d *report.Comparison) (names []string) {
 	for _, change := range d.Changes {
 		if slices.Contains([]string{"store-removed", "store-replaced", "store-rebuilt", "repartition-removed"}, change.Kind) || change.Kind == "store-taken-over" && change.Ambiguous {
 			names = append(names, change.Stores...)
@@ -103,30 +103,30 @@ func TestEdits(t *testing.T) {
 	var missed, passed, alarms, cautions, failed, needless, unpaired, breaksStill, denied share
 	large := 0
 	for _, e := range edits {
-		d := compare(t, e.Old, e.Updated, analyzer.Settings{})
+		d := compareTexts(t, e.Old, e.Updated, analyzer.Settings{})
 		if e.Nodes >= 500 {
 			large++
 		}
 		switch e.Fate {
 		case "LOSES":
-			missed.count(t, e, d.Verdict != upgrade.Breaking, "loses state", firstMessage(d))
+			missed.count(t, e, d.Verdict != compare.Breaking, "loses state", firstMessage(d))
 		case "KEEPS":
-			alarms.count(t, e, d.Verdict == upgrade.Breaking, "keeps its state", firstMessage(d))
+			alarms.count(t, e, d.Verdict == compare.Breaking, "keeps its state", firstMessage(d))
 		case "UP_TO_THE_PROCESSOR":
 		default:
-			passed.count(t, e, d.Verdict == upgrade.Compatible, e.Fate, firstMessage(d))
+			passed.count(t, e, d.Verdict == compare.Compatible, e.Fate, firstMessage(d))
 		}
-		if d.Verdict == upgrade.Compatible && (!d.Plan.Rolling || d.Plan.NewGroup || len(d.Plan.Drain)+len(d.Plan.Created)+len(d.Plan.Orphaned) > 0) {
+		if d.Verdict == compare.Compatible && (!d.Plan.Rolling || d.Plan.NewGroup || len(d.Plan.Drain)+len(d.Plan.Created)+len(d.Plan.Orphaned) > 0) {
 			t.Errorf("%s is compatible, with steps: %+v", e.ID, d.Steps)
 		}
 		if d.Plan.Rolling && !maps.Equal(taskLayout(t, e.Old), taskLayout(t, e.Updated)) {
 			t.Errorf("%s is to be rolled, though its tasks differ: %v", e.ID, firstMessage(d))
 		}
-		if len(d.Plan.Reset) > 0 && d.Verdict != upgrade.Breaking {
+		if len(d.Plan.Reset) > 0 && d.Verdict != compare.Breaking {
 			t.Errorf("%s passes, with a reset", e.ID)
 		}
 		if e.Harmless {
-			cautions.count(t, e, d.Verdict != upgrade.Compatible, "is harmless", firstMessage(d))
+			cautions.count(t, e, d.Verdict != compare.Compatible, "is harmless", firstMessage(d))
 		}
 		if len(d.Plan.Unkept) > 0 {
 			denied.count(t, e, e.CouldKeep, "could be kept", d.Plan.Unkept)
@@ -147,7 +147,7 @@ func TestEdits(t *testing.T) {
 		failed.count(t, e, e.Pinned.Failure != "" || len(lost) > 0, "pins fail", []any{e.Pinned.Failure, lost})
 		needless.count(t, e, len(e.Pinned.Needless) > 0, "needless pins", e.Pinned.Needless)
 		if e.Pinned.Failure == "" && len(d.Plan.Pins) > 0 {
-			again := compare(t, e.Old, e.Pinned.Describe, analyzer.Settings{})
+			again := compareTexts(t, e.Old, e.Pinned.Describe, analyzer.Settings{})
 			breaksStill.count(t, e, len(again.Plan.Calls)+len(again.Plan.Unkept) > 0, "asks again", firstMessage(again))
 		}
 	}

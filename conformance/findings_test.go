@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"topolens/analyzer"
-	"topolens/analyzer/rules"
-	"topolens/testkit/fixture"
+	"topolens/internal/analysis/rules"
+	"topolens/internal/testkit/fixture"
 )
 
 // Only the optimiser drops a repartition, and only a call of repartition() can be taken out.

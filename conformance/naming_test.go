@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"topolens/analyzer"
-	"topolens/analyzer/rules"
-	"topolens/finding"
-	"topolens/testkit/fixture"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/analysis/rules"
+	"topolens/internal/testkit/fixture"
 )
 
 // TestNaming holds generated-name to ensure.explicit.internal.resource.naming, and its calls to renaming nothing.

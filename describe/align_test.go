@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"topolens/describe"
-	"topolens/testkit/fixture"
+	"topolens/internal/testkit/fixture"
 	"topolens/topology"
 )
 

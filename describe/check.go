@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"topolens/internal/graph"
-	"topolens/internal/words"
+	"topolens/internal/util/graph"
+	"topolens/internal/util/words"
 	"topolens/topology"
 )
 

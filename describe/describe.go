@@ -10,7 +10,7 @@ import (
 	"fmt"
 	"slices"
 
-	"topolens/internal/order"
+	"topolens/internal/util/order"
 	"topolens/topology"
 )
 

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"topolens/describe"
-	"topolens/testkit/fixture"
-	"topolens/testkit/synthetic"
+	"topolens/internal/testkit/fixture"
+	"topolens/internal/testkit/synthetic"
 	"topolens/topology"
 )
 

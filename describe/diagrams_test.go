@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"topolens/describe"
-	"topolens/testkit/fixture"
+	"topolens/internal/testkit/fixture"
 )
 
 func TestOtherTextWithArrowsIsNotPartOfTheDescription(t *testing.T) {

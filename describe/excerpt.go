@@ -3,7 +3,7 @@ package describe
 import (
 	"strings"
 
-	"topolens/internal/signs"
+	"topolens/internal/util/signs"
 )
 
 // excerpt blanks the lines of a large log that are far from any description, and so keeps every line's number.

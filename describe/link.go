@@ -3,7 +3,7 @@ package describe
 import (
 	"slices"
 
-	"topolens/internal/words"
+	"topolens/internal/util/words"
 	"topolens/topology"
 )
 

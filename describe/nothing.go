@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"topolens/internal/lfs"
+	"topolens/internal/util/lfs"
 )
 
 const howToPrint = "print one with System.out.println(topology.describe())"

@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"topolens/describe"
-	"topolens/testkit/fixture"
+	"topolens/internal/testkit/fixture"
 	"topolens/topology"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"topolens/internal/order"
+	"topolens/internal/util/order"
 	"topolens/topology"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"topolens/describe"
-	"topolens/testkit/fixture"
+	"topolens/internal/testkit/fixture"
 )
 
 func streamsDump(id, protocol string) string {

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"topolens/internal/lfs"
-	"topolens/internal/words"
+	"topolens/internal/util/lfs"
+	"topolens/internal/util/words"
 	"topolens/topology"
 )
 

@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"topolens/describe"
-	"topolens/testkit/fixture"
+	"topolens/internal/testkit/fixture"
 )
 
 type wrapping func(string) string

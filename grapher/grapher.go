@@ -9,8 +9,8 @@ import (
 	"github.com/google/uuid"
 
 	"topolens/analyzer"
-	"topolens/input/graphdata"
-	"topolens/internal/order"
+	"topolens/internal/input/graphdata"
+	"topolens/internal/util/order"
 	"topolens/topology"
 )
 

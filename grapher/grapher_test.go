@@ -10,9 +10,9 @@ import (
 	"topolens/analyzer"
 	"topolens/describe"
 	"topolens/grapher"
-	"topolens/input"
-	"topolens/input/graphdata"
-	"topolens/testkit/fixture"
+	"topolens/internal/input"
+	"topolens/internal/input/graphdata"
+	"topolens/internal/testkit/fixture"
 )
 
 func analyze(tb testing.TB, text, id string) *analyzer.Analysis {

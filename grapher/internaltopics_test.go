@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"topolens/describe"
-	"topolens/input"
-	"topolens/input/graphdata"
+	"topolens/internal/input"
+	"topolens/internal/input/graphdata"
+	"topolens/internal/testkit/fixture"
 	"topolens/system"
-	"topolens/testkit/fixture"
 )
 
 func open(t *testing.T, text string) *system.Map {

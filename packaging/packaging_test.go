@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"topolens/testkit/fixture"
+	"topolens/internal/testkit/fixture"
 )
 
 // binary is a bare go build of the command line.

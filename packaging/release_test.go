@@ -15,7 +15,7 @@ import (
 	"runtime"
 	"testing"
 
-	"topolens/testkit/fixture"
+	"topolens/internal/testkit/fixture"
 )
 
 var release = flag.Bool("release", false, "test what make dist has written")

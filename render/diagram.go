@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"topolens/internal/words"
+	"topolens/internal/util/words"
 	"topolens/topology"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"topolens/internal/words"
+	"topolens/internal/util/words"
 )
 
 var dotShapes = map[Style]string{

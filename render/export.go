@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"topolens/render/geometry"
+	"topolens/internal/picture/geometry"
 )
 
 // DefaultWindow is the size that a picture is laid out for when there is no real window.

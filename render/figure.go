@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"topolens/render/geometry"
+	"topolens/internal/picture/geometry"
 )
 
 const (

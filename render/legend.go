@@ -3,7 +3,7 @@ package render
 import (
 	"slices"
 
-	"topolens/render/geometry"
+	"topolens/internal/picture/geometry"
 )
 
 var legendOrder = []struct {

@@ -1,7 +1,7 @@
 package render
 
 import (
-	"topolens/render/geometry"
+	"topolens/internal/picture/geometry"
 )
 
 // marking rings a part, and puts a sign on its corner: marks must differ by more than colour.

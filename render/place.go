@@ -1,8 +1,8 @@
 package render
 
 import (
-	"topolens/render/geometry"
-	"topolens/render/layout"
+	"topolens/internal/picture/geometry"
+	"topolens/internal/picture/layout"
 )
 
 const margin = 20.0

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"topolens/render/geometry"
+	"topolens/internal/picture/geometry"
 	"topolens/topology"
 )
 

@@ -1,7 +1,7 @@
 package render
 
 import (
-	"topolens/render/geometry"
+	"topolens/internal/picture/geometry"
 )
 
 const (

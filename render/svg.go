@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"topolens/render/geometry"
+	"topolens/internal/picture/geometry"
 )
 
 // SVG writes the scene as a file that needs nothing else.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"topolens/internal/words"
+	"topolens/internal/util/words"
 	"topolens/topology"
 )
 

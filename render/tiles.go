@@ -3,7 +3,7 @@ package render
 import (
 	"math"
 
-	"topolens/render/geometry"
+	"topolens/internal/picture/geometry"
 )
 
 // tileSide weighs the parts that are in the page but out of sight against the cost of a tile, which is that of ten nodes.

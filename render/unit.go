@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"topolens/render/geometry"
-	"topolens/render/layout"
+	"topolens/internal/picture/geometry"
+	"topolens/internal/picture/layout"
 )
 
 const (

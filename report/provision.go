@@ -3,7 +3,7 @@ package report
 import (
 	"errors"
 
-	"topolens/provision"
+	"topolens/internal/analysis/provision"
 )
 
 // Provision plans for one application: one description, or several named topologies.

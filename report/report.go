@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"topolens/analyzer"
-	"topolens/analyzer/rules"
 	"topolens/describe"
-	"topolens/finding"
-	"topolens/input"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/analysis/rules"
+	"topolens/internal/input"
 	"topolens/workspace"
 )
 

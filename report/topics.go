@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"topolens/finding"
+	"topolens/internal/analysis/finding"
 	"topolens/system"
 	"topolens/topology"
 )

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"topolens/analyzer"
-	"topolens/finding"
-	"topolens/internal/words"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/util/words"
 	"topolens/topology"
 )
 

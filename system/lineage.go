@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"topolens/analyzer"
-	"topolens/internal/graph"
-	"topolens/internal/words"
+	"topolens/internal/util/graph"
+	"topolens/internal/util/words"
 	"topolens/topology"
 )
 

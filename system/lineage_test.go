@@ -9,9 +9,9 @@ import (
 	"pgregory.net/rapid"
 
 	"topolens/analyzer"
+	"topolens/internal/testkit/fixture"
+	"topolens/internal/testkit/synthetic"
 	"topolens/system"
-	"topolens/testkit/fixture"
-	"topolens/testkit/synthetic"
 	"topolens/topology"
 	"topolens/workspace"
 )

@@ -1,8 +1,8 @@
 package system
 
 import (
-	"topolens/analyzer/rules"
-	"topolens/finding"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/analysis/rules"
 )
 
 func register(rule *finding.Rule) *finding.Rule {

@@ -9,8 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"topolens/internal/testkit/fixture"
 	"topolens/system"
-	"topolens/testkit/fixture"
 	"topolens/workspace"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"topolens/analyzer"
-	"topolens/finding"
+	"topolens/internal/analysis/finding"
 	"topolens/topology"
 	"topolens/workspace"
 )

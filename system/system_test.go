@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"topolens/finding"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/testkit/fixture"
+	"topolens/internal/testkit/ruletest"
 	"topolens/system"
-	"topolens/testkit/fixture"
-	"topolens/testkit/ruletest"
 	"topolens/workspace"
 )
 

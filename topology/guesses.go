@@ -3,7 +3,7 @@ package topology
 import (
 	"slices"
 
-	"topolens/internal/graph"
+	"topolens/internal/util/graph"
 )
 
 // globalStoresKey stands between the global stores and their possible readers, which saves an edge for each pair.

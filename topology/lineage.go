@@ -3,7 +3,7 @@ package topology
 import (
 	"slices"
 
-	"topolens/internal/graph"
+	"topolens/internal/util/graph"
 )
 
 // Lineage is the graph of what can affect what, in one topology or across many. The zero value is empty.

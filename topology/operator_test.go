@@ -3,7 +3,7 @@ package topology_test
 import (
 	"testing"
 
-	"topolens/testkit/fixture"
+	"topolens/internal/testkit/fixture"
 	"topolens/topology"
 )
 

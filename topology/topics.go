@@ -7,7 +7,7 @@ import (
 	"sort"
 	"strings"
 
-	"topolens/internal/order"
+	"topolens/internal/util/order"
 )
 
 // Role is what a topic is to one topology.

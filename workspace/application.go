@@ -10,7 +10,7 @@ import (
 
 	"topolens/analyzer"
 	"topolens/describe"
-	"topolens/provision"
+	"topolens/internal/analysis/provision"
 )
 
 // Application is all that is known of a Kafka Streams application, or of any other client of the cluster.

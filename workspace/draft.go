@@ -5,7 +5,7 @@ import (
 	"maps"
 
 	"topolens/analyzer"
-	"topolens/provision"
+	"topolens/internal/analysis/provision"
 )
 
 // Draft is what the user has stated of an application whose descriptions are in a text box.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"topolens/internal/jsonfile"
+	"topolens/internal/util/jsonfile"
 )
 
 // The first two fields of a workspace file. Every later release must open every released Version.

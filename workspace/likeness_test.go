@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"topolens/input"
-	"topolens/testkit/fixture"
+	"topolens/internal/input"
+	"topolens/internal/testkit/fixture"
 	"topolens/workspace"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"topolens/describe"
-	"topolens/internal/jsonfile"
+	"topolens/internal/util/jsonfile"
 )
 
 // Topology is one description, without whatever surrounded it.

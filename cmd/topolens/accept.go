@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"topolens/gate"
-	"topolens/input/config"
-	"topolens/internal/words"
+	"topolens/internal/analysis/gate"
+	"topolens/internal/input/config"
+	"topolens/internal/util/words"
 )
 
 func addReasonFlag(cmd *cobra.Command) *string {

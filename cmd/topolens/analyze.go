@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"topolens/finding"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/format"
 	"topolens/report"
-	"topolens/report/format"
 )
 
 func analyzeCommand() *cobra.Command {

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"topolens/git"
-	"topolens/input/config"
+	"topolens/internal/host/git"
+	"topolens/internal/input/config"
 )
 
 // baseInForce is what check compares with when no flag says. It is blank in a repository that has no base.

@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"topolens/gate"
-	"topolens/git"
-	"topolens/input/config"
-	"topolens/input/link"
-	"topolens/internal/words"
-	"topolens/report/format"
+	"topolens/internal/analysis/gate"
+	"topolens/internal/format"
+	"topolens/internal/host/git"
+	"topolens/internal/input/config"
+	"topolens/internal/input/link"
+	"topolens/internal/util/words"
 )
 
 // gateFlags are those of check and of accept, which must come to the same verdict.

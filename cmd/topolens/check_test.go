@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
-	"topolens/input/link"
-	"topolens/report/format"
-	"topolens/testkit/fixture"
-	"topolens/testkit/synthetic"
+	"topolens/internal/format"
+	"topolens/internal/input/link"
+	"topolens/internal/testkit/fixture"
+	"topolens/internal/testkit/synthetic"
 )
 
 // checkout is the current folder, which is a new git repository on the branch main.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"topolens/ci"
-	"topolens/gate"
-	"topolens/internal/words"
-	"topolens/report/format"
+	"topolens/internal/analysis/gate"
+	"topolens/internal/format"
+	"topolens/internal/host/ci"
+	"topolens/internal/util/words"
 )
 
 func ciCommand() *cobra.Command {

@@ -7,14 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"topolens/finding"
-	"topolens/input/config"
+	"topolens/internal/analysis/compare"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/analysis/running"
+	"topolens/internal/format"
+	"topolens/internal/input/config"
+	"topolens/internal/picture/view"
 	"topolens/render"
 	"topolens/report"
-	"topolens/report/format"
-	"topolens/running"
-	"topolens/upgrade"
-	"topolens/view"
 	"topolens/workspace"
 )
 
@@ -61,7 +61,7 @@ func diffCommand() *cobra.Command {
 			return err
 		}
 		level, mustRoll := policyFor(cmd, failOn, updated, old)
-		if why := whyItFails(diff.Diff, level, mustRoll); why != "" {
+		if why := whyItFails(diff.Result, level, mustRoll); why != "" {
 			return fmt.Errorf("%s %w: %s", updated.Origin.File, errFails, why)
 		}
 		return nil
@@ -70,11 +70,11 @@ func diffCommand() *cobra.Command {
 }
 
 // whyItFails is blank for a change that passes.
-func whyItFails(diff *upgrade.Diff, level finding.Severity, mustRoll bool) string {
+func whyItFails(diff *compare.Result, level finding.Severity, mustRoll bool) string {
 	switch {
-	case diff.Verdict == upgrade.Breaking && diff.Verdict.AtLeast(level):
+	case diff.Verdict == compare.Breaking && diff.Verdict.AtLeast(level):
 		return "the change is breaking"
-	case mustRoll && !diff.Plan.Rolling && upgrade.Breaking.AtLeast(level):
+	case mustRoll && !diff.Plan.Rolling && compare.Breaking.AtLeast(level):
 		return "the deploy needs a full stop, and " + config.Name + " has rolling-deploy set"
 	case diff.Verdict.AtLeast(level):
 		return "the change needs caution"
@@ -102,19 +102,19 @@ func policyFor(cmd *cobra.Command, failOn *choice, versions ...*workspace.Applic
 	return level, false
 }
 
-func formatDiff(diff *report.Diff, as string) (string, error) {
+func formatDiff(diff *report.Comparison, as string) (string, error) {
 	switch as {
 	case "json":
-		return format.DiffJSON(diff)
+		return format.CompareJSON(diff)
 	case "markdown":
-		return format.DiffMarkdown(diff), nil
+		return format.CompareMarkdown(diff), nil
 	case "sarif":
-		return format.DiffSARIF(diff)
+		return format.CompareSARIF(diff)
 	case "svg":
-		look := view.Look{View: view.OpeningOfChange(diff.Diff)}
-		diagram := view.OfChange(diff.Diff, look)
+		look := view.Look{View: view.OpeningOfChange(diff.Result)}
+		diagram := view.OfChange(diff.Result, look)
 		diagram.Note = diff.Cut.Noted(diagram.Note)
 		return diagram.Export(as, look.Room(render.DefaultWindow), render.Light)
 	}
-	return format.DiffText(diff), nil
+	return format.CompareText(diff), nil
 }

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"topolens/internal/picture/geometry"
+	"topolens/internal/picture/raster"
+	"topolens/internal/picture/view"
 	"topolens/render"
-	"topolens/render/geometry"
-	"topolens/render/raster"
-	"topolens/view"
 )
 
 var formatByExtension = map[string]string{".png": "png", ".dot": "dot", ".gv": "dot", ".mmd": "mermaid", ".mermaid": "mermaid"}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"topolens/finding"
-	"topolens/report/format"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/format"
 )
 
 func explainCommand() *cobra.Command {

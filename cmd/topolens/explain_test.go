@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"topolens/finding"
+	"topolens/internal/analysis/finding"
 )
 
 func unwrapped(text string) string { return strings.Join(strings.Fields(text), " ") }

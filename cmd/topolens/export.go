@@ -15,8 +15,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"topolens/analyzer"
+	"topolens/internal/format"
 	"topolens/report"
-	"topolens/report/format"
 	"topolens/workspace"
 )
 

@@ -18,9 +18,9 @@ import (
 	"golang.org/x/text/transform"
 
 	"topolens/describe"
-	"topolens/input"
-	"topolens/input/config"
-	"topolens/internal/lfs"
+	"topolens/internal/input"
+	"topolens/internal/input/config"
+	"topolens/internal/util/lfs"
 )
 
 // source is one text: a file, or an entry of a folder or a zip.

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"testing"
 
-	"topolens/input/config"
-	"topolens/testkit/fixture"
+	"topolens/internal/input/config"
+	"topolens/internal/testkit/fixture"
 )
 
 // counting is a description that counts one topic in a store, and writes another.

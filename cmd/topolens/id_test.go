@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"topolens/testkit/fixture"
+	"topolens/internal/testkit/fixture"
 )
 
 // faresLog states application.id = fares.

@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"topolens/analyzer"
-	"topolens/git"
-	"topolens/input/config"
-	"topolens/internal/words"
+	"topolens/internal/host/git"
+	"topolens/internal/input/config"
+	"topolens/internal/util/words"
 )
 
 func initCommand() *cobra.Command {

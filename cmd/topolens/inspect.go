@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"topolens/finding"
-	"topolens/input/recording"
-	"topolens/report/format"
-	"topolens/running"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/analysis/running"
+	"topolens/internal/format"
+	"topolens/internal/input/recording"
 )
 
 func inspectCommand() *cobra.Command {
@@ -99,14 +99,14 @@ func joinWithProject(cmd *cobra.Command, recordings []*recording.Recording, id s
 	return running.Join(recordings, app, id)
 }
 
-func formatInspection(in *running.Inspection, as string) (string, error) {
+func formatInspection(in *running.Report, as string) (string, error) {
 	switch as {
 	case "json":
-		return format.InspectionJSON(in)
+		return format.RunningJSON(in)
 	case "markdown":
-		return format.InspectionMarkdown(in), nil
+		return format.RunningMarkdown(in), nil
 	}
-	return format.InspectionText(in), nil
+	return format.RunningText(in), nil
 }
 
 func addTypedFlags(cmd *cobra.Command) running.Typed {

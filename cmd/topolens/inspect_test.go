@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"topolens/git"
-	"topolens/testkit/fixture"
+	"topolens/internal/host/git"
+	"topolens/internal/testkit/fixture"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"topolens/testkit/fixture"
+	"topolens/internal/testkit/fixture"
 )
 
 // fields maps the path of an object, such as plan.calls[], to its documented fields. After a colon stands the JSON type,

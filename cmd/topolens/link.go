@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"topolens/analyzer"
-	"topolens/input/link"
+	"topolens/internal/input/link"
 	"topolens/workspace"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
 
-	"topolens/input/config"
+	"topolens/internal/input/config"
 )
 
 // takingTurns makes a command that edits the project's files wait for any other, so that neither loses the other's edit.

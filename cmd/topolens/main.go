@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"topolens/input/config"
-	"topolens/internal/words"
+	"topolens/internal/input/config"
+	"topolens/internal/util/words"
 )
 
 const (

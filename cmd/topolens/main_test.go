@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"topolens/testkit/fixture"
+	"topolens/internal/testkit/fixture"
 )
 
 type outcome struct {

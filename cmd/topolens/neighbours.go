@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"topolens/git"
-	"topolens/input"
-	"topolens/input/config"
-	"topolens/input/recording"
+	"topolens/internal/host/git"
+	"topolens/internal/input"
+	"topolens/internal/input/config"
+	"topolens/internal/input/recording"
 )
 
 // withProjects adds to the given files what the repository says: whose each description is, and who else uses a topic.

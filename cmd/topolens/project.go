@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"topolens/analyzer"
-	"topolens/input/config"
-	"topolens/internal/words"
+	"topolens/internal/input/config"
+	"topolens/internal/util/words"
 	"topolens/workspace"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"topolens/input/config"
-	"topolens/provision"
+	"topolens/internal/analysis/provision"
+	"topolens/internal/input/config"
 	"topolens/report"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"topolens/provision"
+	"topolens/internal/analysis/provision"
 )
 
 func TestProvisionRefusesAnIDThatIsMissingOrThatKafkaWouldRefuse(t *testing.T) {

@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"topolens/analyzer"
-	"topolens/catalogue"
 	"topolens/describe"
-	"topolens/input"
-	"topolens/input/config"
+	"topolens/internal/input"
+	"topolens/internal/input/config"
+	"topolens/internal/savedmap"
 	"topolens/report"
 	"topolens/system"
 	"topolens/workspace"
@@ -122,7 +122,7 @@ func readApplications(all []found) (byFile [][]*workspace.Application, unusable 
 // readMap joins the applications in the files, after a change to each. It is nil if there is none.
 func readMap(cmd *cobra.Command, files []string, change func(*workspace.Application)) (*system.Map, error) {
 	byFile, unusable := readApplications(find(cmd, files, "stdin"))
-	apps := catalogue.Gather(slices.Concat(byFile...))
+	apps := savedmap.Gather(slices.Concat(byFile...))
 	if len(apps) == 0 {
 		return nil, cmp.Or(unusable, errors.New("the workspace holds no application"))
 	}

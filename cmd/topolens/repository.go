@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"topolens/git"
-	"topolens/input/config"
+	"topolens/internal/host/git"
+	"topolens/internal/input/config"
 )
 
 // inRepository is a file's path as code scanning wants it: from the top of its Git checkout, or else from here.

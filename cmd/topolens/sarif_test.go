@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"topolens/testkit/fixture"
+	"topolens/internal/testkit/fixture"
 )
 
 type sarif struct {

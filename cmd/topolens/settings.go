@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"topolens/analyzer"
-	"topolens/input/config"
-	"topolens/input/recording"
+	"topolens/internal/analysis/running"
+	"topolens/internal/input/config"
+	"topolens/internal/input/recording"
 	"topolens/report"
-	"topolens/running"
 	"topolens/workspace"
 )
 

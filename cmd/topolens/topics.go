@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"topolens/internal/format"
 	"topolens/report"
-	"topolens/report/format"
 	"topolens/system"
 )
 

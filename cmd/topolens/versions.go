@@ -14,9 +14,9 @@ import (
 	"sync"
 
 	"topolens/describe"
-	"topolens/gate"
-	"topolens/git"
-	"topolens/input/config"
+	"topolens/internal/analysis/gate"
+	"topolens/internal/host/git"
+	"topolens/internal/input/config"
 )
 
 // reader gives a file of one version of the repository by its path from the top.

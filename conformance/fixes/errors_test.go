@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"topolens/analyzer"
-	"topolens/finding"
+	"topolens/internal/analysis/finding"
 )
 
 const (

@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"topolens/analyzer"
-	"topolens/analyzer/rules"
-	"topolens/finding"
-	"topolens/testkit/fixture"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/analysis/rules"
+	"topolens/internal/testkit/fixture"
 )
 
 // claim is something that a rule says, with the code that shows it.

@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"topolens/analyzer"
-	"topolens/testkit/fixture"
+	"topolens/internal/testkit/fixture"
 )
 
 var trialsFile = flag.String("trials", "", "write the trials to this file, for Fixes.java to run")

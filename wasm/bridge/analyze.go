@@ -6,9 +6,9 @@ import (
 	"strconv"
 
 	"topolens/analyzer"
+	"topolens/internal/picture/view"
 	"topolens/report"
 	"topolens/topology"
-	"topolens/view"
 )
 
 // Drawn is the answer about one description.

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"reflect"
 
-	"topolens/input"
-	"topolens/input/link"
+	"topolens/internal/input"
+	"topolens/internal/input/link"
+	"topolens/internal/picture/view"
 	"topolens/report"
 	"topolens/topology"
-	"topolens/view"
 	"topolens/workspace"
 )
 

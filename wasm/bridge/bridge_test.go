@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"topolens/internal/jsonfile"
-	"topolens/testkit/fixture"
-	"topolens/testkit/synthetic"
+	"topolens/internal/testkit/fixture"
+	"topolens/internal/testkit/synthetic"
+	"topolens/internal/util/jsonfile"
 	"topolens/workspace"
 )
 

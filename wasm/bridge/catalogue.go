@@ -5,16 +5,16 @@ package bridge
 import (
 	"cmp"
 
-	"topolens/catalogue"
-	"topolens/input"
+	"topolens/internal/input"
+	"topolens/internal/savedmap"
 	"topolens/system"
 	"topolens/topology"
 	"topolens/workspace"
 )
 
-func (b *Bridge) opened() (_ *catalogue.Catalogue, err error) {
+func (b *Bridge) opened() (_ *savedmap.Catalogue, err error) {
 	if b.maps.catalogue == nil {
-		b.maps.catalogue, err = catalogue.Open(b.texts["saved"].content, b.texts["published"].content)
+		b.maps.catalogue, err = savedmap.Open(b.texts["saved"].content, b.texts["published"].content)
 	}
 	return b.maps.catalogue, err
 }
@@ -43,7 +43,7 @@ func (b *Bridge) list(Request) (List, error) {
 	return listOf(c), nil
 }
 
-func listOf(c *catalogue.Catalogue) List {
+func listOf(c *savedmap.Catalogue) List {
 	list := List{Applications: make([]Listed, len(c.Applications)), IsOwnCopy: c.IsOwnCopy(), IsBehind: c.IsBehind()}
 	for i, app := range c.Applications {
 		list.Applications[i] = Listed{details(app), system.AppKey(i), len(app.Topologies) == 0, app.IsIncomplete()}

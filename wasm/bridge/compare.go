@@ -9,19 +9,19 @@ import (
 	"reflect"
 
 	"topolens/analyzer"
+	"topolens/internal/analysis/compare"
+	"topolens/internal/analysis/running"
+	"topolens/internal/format"
+	"topolens/internal/picture/view"
 	"topolens/report"
-	"topolens/report/format"
-	"topolens/running"
-	"topolens/upgrade"
-	"topolens/view"
 	"topolens/workspace"
 )
 
 // Compared is the answer about two versions.
 type Compared struct {
-	Diff    *upgrade.Diff `json:"diff"`
-	Picture Picture       `json:"picture"`
-	Remarks Remarks       `json:"remarks"`
+	Diff    *compare.Result `json:"diff"`
+	Picture Picture         `json:"picture"`
+	Remarks Remarks         `json:"remarks"`
 }
 
 func (b *Bridge) versions(applicationID string) (old, updated *workspace.Application, err error) {
@@ -38,10 +38,10 @@ func (b *Bridge) versions(applicationID string) (old, updated *workspace.Applica
 type comparison struct {
 	old, updated, recorded *text
 	options                analyzer.Options
-	diff                   *report.Diff
+	diff                   *report.Comparison
 }
 
-func (b *Bridge) diff(options analyzer.Options) (*report.Diff, error) {
+func (b *Bridge) diff(options analyzer.Options) (*report.Comparison, error) {
 	if last := b.compared; last.old == b.texts["old"] && last.updated == b.texts["main"] && last.recorded == b.texts["recorded"] && reflect.DeepEqual(last.options, options) {
 		return last.diff, nil
 	}
@@ -50,7 +50,7 @@ func (b *Bridge) diff(options analyzer.Options) (*report.Diff, error) {
 		return nil, err
 	}
 	diff, err := report.CompareApplications(old, updated, running.ForComparing(b.withRecorded(options, old), options, old, updated))
-	if faults, ok := errors.AsType[upgrade.Faults](err); ok {
+	if faults, ok := errors.AsType[compare.Faults](err); ok {
 		return nil, inBoxes(faults, old, updated)
 	} else if err == nil {
 		b.compared = comparison{b.texts["old"], b.texts["main"], b.texts["recorded"], options, diff}
@@ -67,7 +67,7 @@ func (b *Bridge) inspectChange(req Request) (Inspected, error) {
 	if err != nil {
 		return Inspected{}, err
 	}
-	details, isOld := view.InspectChange(diff.Diff, req.Key)
+	details, isOld := view.InspectChange(diff.Result, req.Key)
 	return Inspected{Details: details, IsOld: isOld}, nil
 }
 
@@ -78,12 +78,12 @@ func (b *Bridge) compare(req Request) (answer Compared, err error) {
 		return answer, err
 	}
 	if req.Format == "markdown" {
-		b.body = format.DiffMarkdown(diff)
+		b.body = format.CompareMarkdown(diff)
 		return answer, nil
 	}
-	req.View = cmp.Or(req.View, view.OpeningOfChange(diff.Diff))
-	answer = Compared{Diff: diff.Diff, Remarks: remarks.on(req, diff.Analyses()...)}
-	diagram := view.OfChange(diff.Diff, req.Look)
+	req.View = cmp.Or(req.View, view.OpeningOfChange(diff.Result))
+	answer = Compared{Diff: diff.Result, Remarks: remarks.on(req, diff.Analyses()...)}
+	diagram := view.OfChange(diff.Result, req.Look)
 	if req.Format != "" {
 		diagram.Note = diff.Cut.Noted(diagram.Note)
 	}
@@ -92,11 +92,11 @@ func (b *Bridge) compare(req Request) (answer Compared, err error) {
 }
 
 // inBoxes places each fault in the text that it is of.
-func inBoxes(faults upgrade.Faults, old, updated *workspace.Application) error {
+func inBoxes(faults compare.Faults, old, updated *workspace.Application) error {
 	listed := problemsError{summary: faults.Summary()}
 	for _, f := range faults {
 		problem, app := TextProblem{"main", f.Line, f.Message}, updated
-		if f.Version == upgrade.OldVersion {
+		if f.Version == compare.OldVersion {
 			problem.Slot, app = "old", old
 		}
 		if !app.Origin.IsText {

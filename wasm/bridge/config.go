@@ -8,10 +8,10 @@ import (
 	"io/fs"
 	"reflect"
 
-	"topolens/input"
-	"topolens/input/config"
-	"topolens/internal/jsonfile"
-	"topolens/internal/words"
+	"topolens/internal/input"
+	"topolens/internal/input/config"
+	"topolens/internal/util/jsonfile"
+	"topolens/internal/util/words"
 	"topolens/report"
 	"topolens/workspace"
 )

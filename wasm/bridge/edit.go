@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"topolens/catalogue"
-	"topolens/internal/words"
+	"topolens/internal/analysis/compare"
+	"topolens/internal/savedmap"
+	"topolens/internal/util/words"
 	"topolens/report"
-	"topolens/upgrade"
 	"topolens/workspace"
 )
 
@@ -32,12 +32,12 @@ type Edited struct {
 type NewVersion struct {
 	Change int `json:"change"` // among Changes
 	// Verdict is blank where none can be given, and after the first few, as each takes a comparison.
-	Verdict      upgrade.Verdict `json:"verdict,omitempty"`
+	Verdict      compare.Verdict `json:"verdict,omitempty"`
 	IsIncomplete bool            `json:"isIncomplete,omitempty"`
 }
 
 // edit works on a copy of the catalogue: it is the page that keeps the result, if no other tab has been quicker.
-func edit(change func(*Bridge, Request, *catalogue.Catalogue) (Edited, error)) operation {
+func edit(change func(*Bridge, Request, *savedmap.Catalogue) (Edited, error)) operation {
 	return op(func(b *Bridge, req Request) (Edited, error) {
 		opened, err := b.opened()
 		if err != nil {
@@ -125,7 +125,7 @@ func newVersions(changes []workspace.Change) []NewVersion {
 }
 
 // add first takes back the changes in the request, by which the arrivals were mistaken for new versions.
-func add(_ *Bridge, req Request, c *catalogue.Catalogue) (Edited, error) {
+func add(_ *Bridge, req Request, c *savedmap.Catalogue) (Edited, error) {
 	apps := make([]*workspace.Application, len(req.Arrivals))
 	for i, arrival := range req.Arrivals {
 		apps[i], arrival.Application.Origin = arrival.Application, arrival.Origin
@@ -136,7 +136,7 @@ func add(_ *Bridge, req Request, c *catalogue.Catalogue) (Edited, error) {
 	return afterAdding(added), nil
 }
 
-func afterAdding(added catalogue.Added) Edited {
+func afterAdding(added savedmap.Added) Edited {
 	answer := Edited{Changes: added.Changes, Clashes: added.Clashes}
 	if known := "Already in the map: " + strconv.Itoa(added.Known) + "."; added.Known > 0 {
 		if answer.Message = known; len(added.Changes) > 0 {
@@ -150,7 +150,7 @@ func afterAdding(added catalogue.Added) Edited {
 }
 
 // save takes the form of the record in the request, or of a new application if there is none.
-func save(_ *Bridge, req Request, c *catalogue.Catalogue) (answer Edited, err error) {
+func save(_ *Bridge, req Request, c *savedmap.Catalogue) (answer Edited, err error) {
 	app, err := req.Form.Read()
 	if err == nil {
 		answer.Changes, err = c.Save(req.Record, app)
@@ -159,24 +159,24 @@ func save(_ *Bridge, req Request, c *catalogue.Catalogue) (answer Edited, err er
 	return answer, cmp.Or(err, c.CheckTitles(answer.Changes))
 }
 
-func remove(_ *Bridge, req Request, c *catalogue.Catalogue) (answer Edited, err error) {
+func remove(_ *Bridge, req Request, c *savedmap.Catalogue) (answer Edited, err error) {
 	answer.Changes, err = c.Delete(req.UID)
 	return answer, err
 }
 
-func clearAll(_ *Bridge, _ Request, c *catalogue.Catalogue) (Edited, error) {
+func clearAll(_ *Bridge, _ Request, c *savedmap.Catalogue) (Edited, error) {
 	return Edited{Changes: c.Clear(), Message: "The map was cleared."}, nil
 }
 
-func goBack(_ *Bridge, _ Request, c *catalogue.Catalogue) (Edited, error) {
+func goBack(_ *Bridge, _ Request, c *savedmap.Catalogue) (Edited, error) {
 	return Edited{Changes: c.GoBack(), Message: "This is the published map."}, nil
 }
 
-func catchUp(_ *Bridge, _ Request, c *catalogue.Catalogue) (Edited, error) {
+func catchUp(_ *Bridge, _ Request, c *savedmap.Catalogue) (Edited, error) {
 	return afterAdding(c.CatchUp()), nil
 }
 
-func undo(_ *Bridge, req Request, c *catalogue.Catalogue) (Edited, error) {
+func undo(_ *Bridge, req Request, c *savedmap.Catalogue) (Edited, error) {
 	undone := c.Undo(req.Changes)
 	return Edited{Changes: undone.Changes, Clashes: undone.Clashes}, nil
 }

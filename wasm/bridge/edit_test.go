@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"topolens/input"
+	"topolens/internal/input"
+	"topolens/internal/testkit/fixture"
 	"topolens/report"
-	"topolens/testkit/fixture"
 	"topolens/workspace"
 )
 

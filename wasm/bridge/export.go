@@ -3,8 +3,8 @@ package bridge
 import (
 	"encoding/json"
 
+	"topolens/internal/picture/geometry"
 	"topolens/render"
-	"topolens/render/geometry"
 )
 
 // export writes the diagram in the format that is asked for.

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"topolens/testkit/synthetic"
-	"topolens/view"
+	"topolens/internal/picture/view"
+	"topolens/internal/testkit/synthetic"
 )
 
 func TestAGlanceIsAPartOfTheWholeAnswerAndSaysSo(t *testing.T) {

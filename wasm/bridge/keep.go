@@ -7,12 +7,12 @@ import (
 	"errors"
 	"fmt"
 
-	"topolens/catalogue"
+	"topolens/internal/savedmap"
 	"topolens/workspace"
 )
 
 // keep saves what Analyze has on show: to the application that it was opened from, or else as if it had been dropped.
-func keep(b *Bridge, req Request, c *catalogue.Catalogue) (answer Edited, err error) {
+func keep(b *Bridge, req Request, c *savedmap.Catalogue) (answer Edited, err error) {
 	app, _, err := b.record(req)
 	if err != nil {
 		return answer, err
@@ -46,7 +46,7 @@ func keep(b *Bridge, req Request, c *catalogue.Catalogue) (answer Edited, err er
 
 // place finds what a drop of app would change; before is nil if it is new to the map. One that is there keeps its
 // details: those that a link brings may be stale, and Analyze does not show them.
-func place(trial catalogue.Catalogue, app, linked *workspace.Application) (before, after *workspace.Application, err error) {
+func place(trial savedmap.Catalogue, app, linked *workspace.Application) (before, after *workspace.Application, err error) {
 	untouched := trial
 	added := trial.Add([]*workspace.Application{app}, false)
 	if len(added.Unplaced) > 0 {
@@ -67,7 +67,7 @@ func place(trial catalogue.Catalogue, app, linked *workspace.Application) (befor
 
 // withChanges gives app the fields that differ between two other records of it.
 func withChanges(app, from, to *workspace.Application) *workspace.Application {
-	alone := catalogue.Catalogue{Applications: []*workspace.Application{app}}
+	alone := savedmap.Catalogue{Applications: []*workspace.Application{app}}
 	alone.Apply([]workspace.Change{{Before: from, After: to}})
 	return alone.Applications[0]
 }

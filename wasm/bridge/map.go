@@ -5,11 +5,11 @@ package bridge
 import (
 	"cmp"
 
+	"topolens/internal/format"
+	"topolens/internal/picture/view"
 	"topolens/report"
-	"topolens/report/format"
 	"topolens/system"
 	"topolens/topology"
-	"topolens/view"
 )
 
 func (b *Bridge) joined() (*system.Map, error) {

@@ -4,7 +4,7 @@ package bridge
 
 import (
 	"topolens/analyzer"
-	"topolens/input"
+	"topolens/internal/input"
 	"topolens/report"
 	"topolens/workspace"
 )

@@ -5,8 +5,8 @@ package bridge
 import (
 	"maps"
 
-	"topolens/catalogue"
-	"topolens/input"
+	"topolens/internal/input"
+	"topolens/internal/savedmap"
 	"topolens/system"
 	"topolens/workspace"
 )
@@ -30,7 +30,7 @@ func ops() map[string]operation {
 
 // mapState follows from the texts "saved" and "published".
 type mapState struct {
-	catalogue *catalogue.Catalogue
+	catalogue *savedmap.Catalogue
 	system    *system.Map
 }
 

@@ -1,10 +1,10 @@
 package bridge
 
 import (
+	"topolens/internal/picture/geometry"
+	"topolens/internal/picture/view"
 	"topolens/render"
-	"topolens/render/geometry"
 	"topolens/topology"
-	"topolens/view"
 )
 
 // Picture goes with the SVG in the body.

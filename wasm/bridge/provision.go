@@ -7,7 +7,7 @@ import (
 	"errors"
 	"slices"
 
-	"topolens/provision"
+	"topolens/internal/analysis/provision"
 	"topolens/report"
 )
 

@@ -7,10 +7,10 @@ import (
 
 	"topolens/analyzer"
 	"topolens/describe"
-	"topolens/input/link"
-	"topolens/internal/jsonfile"
-	"topolens/provision"
-	"topolens/testkit/fixture"
+	"topolens/internal/analysis/provision"
+	"topolens/internal/input/link"
+	"topolens/internal/testkit/fixture"
+	"topolens/internal/util/jsonfile"
 	"topolens/topology"
 	"topolens/workspace"
 )

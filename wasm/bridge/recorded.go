@@ -10,11 +10,11 @@ import (
 	"slices"
 
 	"topolens/analyzer"
-	"topolens/input"
-	"topolens/input/recording"
-	"topolens/provision"
+	"topolens/internal/analysis/provision"
+	"topolens/internal/analysis/running"
+	"topolens/internal/input"
+	"topolens/internal/input/recording"
 	"topolens/report"
-	"topolens/running"
 	"topolens/workspace"
 )
 
@@ -29,7 +29,7 @@ type runningState struct {
 	joined    *running.Joined
 	joinedFor joinKey
 
-	inspection *running.Inspection
+	inspection *running.Report
 	asked      question
 }
 

@@ -1,7 +1,7 @@
 package bridge
 
 import (
-	"topolens/input/link"
+	"topolens/internal/input/link"
 )
 
 // Linked is what a fragment holds, if it is a link.

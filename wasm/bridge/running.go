@@ -9,14 +9,14 @@ import (
 	"strings"
 
 	"topolens/analyzer"
-	"topolens/input"
-	"topolens/input/recording"
+	"topolens/internal/analysis/running"
+	"topolens/internal/format"
+	"topolens/internal/input"
+	"topolens/internal/input/recording"
+	"topolens/internal/picture/load"
+	"topolens/internal/picture/view"
 	"topolens/render"
-	"topolens/report/format"
-	"topolens/running"
 	"topolens/topology"
-	"topolens/view"
-	"topolens/view/load"
 	"topolens/workspace"
 )
 
@@ -78,7 +78,7 @@ func (b *Bridge) inBox() (*recording.Recording, error) {
 }
 
 // inspection is about the main text, unless the request's slot is blank.
-func (b *Bridge) inspection(req Request) (*running.Inspection, error) {
+func (b *Bridge) inspection(req Request) (*running.Report, error) {
 	options, _ := req.options()
 	s, asked := &b.running, question{b.texts["recorded"], b.texts[req.Slot], -1, options, req.Listing, req.Typed, req.Format != markdown}
 	if req.Choice != nil {
@@ -128,7 +128,7 @@ func (b *Bridge) inspection(req Request) (*running.Inspection, error) {
 }
 
 // shown is nil with no description. Of named topologies it is the first that has a failure, unless one was chosen.
-func shown(in *running.Inspection, choice *int) *analyzer.Analysis {
+func shown(in *running.Report, choice *int) *analyzer.Analysis {
 	if len(in.Analyses) == 0 {
 		return nil
 	}
@@ -149,7 +149,7 @@ func (b *Bridge) drawRunning(req Request) (answer Ran, err error) {
 		return answer, err
 	}
 	if req.Format == markdown || req.Format == markdownWithMessages {
-		b.body = format.InspectionMarkdown(in)
+		b.body = format.RunningMarkdown(in)
 		return answer, nil
 	}
 	_, remarks := req.options()

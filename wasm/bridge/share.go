@@ -9,9 +9,9 @@ import (
 
 	"topolens/analyzer"
 	"topolens/describe"
-	"topolens/input/link"
-	"topolens/provision"
-	"topolens/running"
+	"topolens/internal/analysis/provision"
+	"topolens/internal/analysis/running"
+	"topolens/internal/input/link"
 	"topolens/topology"
 	"topolens/workspace"
 )

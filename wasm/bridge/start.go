@@ -4,10 +4,10 @@ import (
 	"runtime"
 
 	"topolens/analyzer"
-	"topolens/finding"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/picture/view"
+	"topolens/internal/testkit/synthetic"
 	"topolens/render"
-	"topolens/testkit/synthetic"
-	"topolens/view"
 )
 
 // Started is what the core says once. The body is the stylesheet of its pictures.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"topolens/analyzer"
-	"topolens/input"
+	"topolens/internal/input"
 	"topolens/report"
 	"topolens/workspace"
 )

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"topolens/internal/testkit/fixture"
 	"topolens/render"
 	"topolens/system"
-	"topolens/testkit/fixture"
 	"topolens/workspace"
 )
 

@@ -30,8 +30,8 @@ const HOT = [
   "internal/goarch",
   "math/bits",
   "strings",
-  "topolens/render/geometry",
-  "topolens/render/layout",
+  "topolens/internal/picture/geometry",
+  "topolens/internal/picture/layout",
 ];
 const inlining = ["-gcflags=all=-l", ...HOT.map((packages) => `-gcflags=${packages}=`)];
 /** @param {string} name @param {string[]} flags */

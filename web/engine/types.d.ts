@@ -121,7 +121,7 @@ export interface Choice {
 }
 
 export interface Compared {
-  diff: Diff;
+  diff: Result;
   picture: Picture;
   remarks: Remarks;
 }
@@ -152,17 +152,6 @@ export interface Details {
   downstream: string[];
   possiblyUpstream: string[];
   possiblyDownstream: string[];
-}
-
-export interface Diff {
-  verdict: string;
-  meaning: string;
-  mayBeCut?: Cut;
-  changes: Finding[];
-  plan: Plan;
-  steps: Step[];
-  unknown: string;
-  stateBytesAtRisk?: number;
 }
 
 export interface Draft {
@@ -617,6 +606,17 @@ export interface Request {
   uid: string;
   form?: Form;
   changes: Change[];
+}
+
+export interface Result {
+  verdict: string;
+  meaning: string;
+  mayBeCut?: Cut;
+  changes: Finding[];
+  plan: Plan;
+  steps: Step[];
+  unknown: string;
+  stateBytesAtRisk?: number;
 }
 
 export interface Retention {

@@ -1,0 +1,133 @@
+package compare
+
+import "topolens/topology"
+
+// family groups the operators that people put in one another's place.
+func family(operator topology.Operator) string {
+	switch operator {
+	case topology.MapValues, topology.FlatMapValues, topology.ProcessValues, topology.TransformValues:
+		return "value"
+	case topology.SelectKey, topology.Map, topology.FlatMap, topology.Process, topology.Transform:
+		return "key"
+	case topology.Aggregate, topology.Reduce, topology.TableAggregate, topology.TableReduce:
+		return "aggregation"
+	case topology.Join, topology.LeftJoin:
+		return "join"
+	case topology.WindowJoin, topology.OuterWindowJoin:
+		return "window join"
+	case topology.Peek, topology.Foreach, topology.Print:
+		return "effect"
+	}
+	return string(operator)
+}
+
+// showsThroughNames is true of the operators that a name of the user's cannot hide.
+func showsThroughNames(operator topology.Operator) bool {
+	switch operator {
+	case topology.JoinWindow, topology.WindowJoin, topology.OuterWindowJoin, topology.TableJoin, topology.Cogroup, topology.CogroupMerge,
+		topology.ForeignKeySubscribe, topology.ForeignKeyReceive, topology.ForeignKeyLookup, topology.ForeignKeyResolve:
+		return true
+	}
+	return false
+}
+
+// twins are the operators that keep the key, each with the one that it can replace only if that kept it too.
+var twins = map[topology.Operator]topology.Operator{
+	topology.MapValues: topology.Map, topology.FlatMapValues: topology.FlatMap,
+	topology.ProcessValues: topology.Process, topology.TransformValues: topology.Transform,
+}
+
+func isTwinOf(valueOnly, other topology.Operator) bool {
+	return other != topology.Unknown && (twins[valueOnly] == other || valueOnly == topology.ProcessValues && other == topology.Transform)
+}
+
+// likeness weighs two vertices as partners; 0 means that they cannot be.
+func likeness(old, updated *view, strict bool) int32 {
+	before, after := old.operator(), updated.operator()
+	var weight int32
+	switch {
+	case old.isEnd() || updated.isEnd() || old.isInternal() != updated.isInternal():
+	case old.label == updated.label:
+		weight = 16
+	case old.isInternal():
+		if old.role == updated.role && !strict {
+			weight = 8
+		}
+	case old.node.Kind != updated.node.Kind || old.node.SubTopology.Global != updated.node.SubTopology.Global:
+	case old.node.Kind != topology.Processor:
+		weight = 6 // a sink or a source with another topic
+	case strict && len(old.owns)+len(updated.owns) > 0:
+	case (before == topology.TableJoin || family(before) == "window join") && old.node.IsOtherSideOfJoin() != updated.node.IsOtherSideOfJoin():
+	case before == after && before != topology.Unknown:
+		weight = 12
+	case len(old.node.Stores) > 0 != (len(updated.node.Stores) > 0) && !isTwinOf(before, after) && !isTwinOf(after, before):
+	case family(before) == family(after) && before != topology.Unknown, isTwinOf(before, after), isTwinOf(after, before):
+		weight = 8
+	case showsThroughNames(before) || showsThroughNames(after):
+	case before == topology.Unknown || after == topology.Unknown:
+		// Of the steps that a named one may be, a key change is the one whose loss would show elsewhere.
+		if weight = 4; setsKey(old.vertex) || setsKey(updated.vertex) {
+			weight = 7
+		}
+	}
+	if weight == 0 {
+		return 0
+	}
+	// Where steps have changed places, the one that matters least is taken to have moved.
+	if old.matters() && updated.matters() || setsKey(old.vertex) && setsKey(updated.vertex) {
+		weight *= 3
+	}
+	if old.exact[upstream] == updated.exact[upstream] {
+		weight += 2 // of two key changes in a row, the later one is then the new one: the more careful reading
+	}
+	if old.exact[downstream] == updated.exact[downstream] {
+		weight++
+	}
+	return weight
+}
+
+// align pairs two runs of code as a text diff does, keeping their order. What is left and shows the same has moved.
+func align(old, updated []*view, strict bool, pair func(old, updated *view)) {
+	inSequence(old, updated, strict, pair)
+	left := map[hash][]*view{}
+	for _, v := range old {
+		if v.partner == nil {
+			left[v.label] = append(left[v.label], v)
+		}
+	}
+	for _, v := range updated {
+		if same := left[v.label]; v.partner == nil && len(same) > 0 && (!strict || same[0].anchors == v.anchors) {
+			pair(same[0], v)
+			left[v.label] = same[1:]
+		}
+	}
+}
+
+// inSequence finds the heaviest pairs that keep both orders. Very long runs are halved first, to stay linear.
+func inSequence(old, updated []*view, strict bool, pair func(old, updated *view)) {
+	const mostCells = 1 << 20
+	m, n := len(old), len(updated)
+	if m*n > mostCells {
+		inSequence(old[:m/2], updated[:n/2], strict, pair)
+		inSequence(old[m/2:], updated[n/2:], strict, pair)
+		return
+	}
+	best := make([]int32, (m+1)*(n+1)) // of the runs from i and from j on
+	at := func(i, j int) int { return i*(n+1) + j }
+	for i := m - 1; i >= 0; i-- {
+		for j := n - 1; j >= 0; j-- {
+			best[at(i, j)] = max(best[at(i+1, j)], best[at(i, j+1)], best[at(i+1, j+1)]+likeness(old[i], updated[j], strict))
+		}
+	}
+	for i, j := 0, 0; i < m && j < n; {
+		switch weight := likeness(old[i], updated[j], strict); {
+		case weight > 0 && best[at(i, j)] == best[at(i+1, j+1)]+weight:
+			pair(old[i], updated[j])
+			i, j = i+1, j+1
+		case best[at(i, j)] == best[at(i+1, j)]:
+			i++
+		default:
+			j++
+		}
+	}
+}

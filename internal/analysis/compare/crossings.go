@@ -1,0 +1,101 @@
+package compare
+
+import (
+	"topolens/internal/util/nameset"
+	"topolens/topology"
+)
+
+// compareCrossings finds a step that is now on the other side of a topic that both versions write and read.
+// A step that went on one side may be the one that came on the other, if nothing tells them apart.
+func (c *Comparison) compareCrossings() {
+	isHop := func(v *vertex) bool {
+		return v.partner != nil && v.topic != nil && v.topic.IsReadBack() && v.partner.topic.IsReadBack()
+	}
+	var hops [2][2]gathered // by side and version
+	for side := range hops {
+		hops[side] = c.gatherBoth(side, func(v *vertex) (*nameset.Set, bool) { return idIf(v, isHop(v)), !v.isEnd() })
+	}
+	var crossed *nameset.Set
+	report := func(topics *nameset.Set, step *vertex, wasOn int, sure bool) {
+		for _, id := range topics.Minus(crossed).Sorted() {
+			where, harm := [2]string{"behind", "before"}, [2]string{"never pass it", "pass it twice"}
+			topic := c.byID[id]
+			message := "The step " + step.String() + " was " + where[wasOn] + " " + topic.String() + ", and is now " + where[1-wasOn] + " it."
+			if !sure {
+				message = "A step " + where[wasOn] + " " + topic.String() + " is gone, and " + step.String() + " is new " + where[1-wasOn] + " it, so it may have moved."
+			}
+			change := c.about(topic, message+" Records that are left in the topic would "+harm[wasOn]+".")
+			change.Ambiguous, change.Subjects = !sure, append(change.Subjects, step.key)
+			c.add(stepCrosses, change)
+			c.mustDrain(topic)
+		}
+		crossed = crossed.Union(topics)
+	}
+	// A step that has another in its place may have moved too, but two that only get names have not.
+	isReplacedStep := func(v *vertex) bool { return v.isPlain() && v.partner != nil && isReplaced(v, v.partner) }
+	for side := range hops {
+		gone, replaced := byFamily{}, byFamily{}
+		for _, v := range c.old.vertices {
+			if v.partner == nil && v.isPlain() {
+				gone.add(v, hops[side][0].beyond(v))
+			} else if isReplacedStep(v) {
+				replaced.add(v, hops[side][0].beyond(v))
+			}
+		}
+		for _, v := range c.updated.vertices {
+			if v.node == nil || v.node.Kind != topology.Processor {
+				continue
+			}
+			opposite := hops[1-side][1].beyond(v)
+			if v.partner != nil {
+				report(hops[side][0].beyond(v.partner).Minus(hops[side][1].beyond(v)).Common(opposite), v, side, true)
+			}
+			if v.partner == nil && v.isPlain() {
+				report(gone.like(v, opposite).Union(replaced.like(v, opposite)), v, side, false)
+			} else if isReplacedStep(v) {
+				report(gone.like(v, opposite), v, side, false)
+			}
+		}
+	}
+	c.compareBypasses(hops[upstream], crossed)
+}
+
+// compareBypasses finds a step that gets the same records as before, but no longer through a topic, or only now.
+func (c *Comparison) compareBypasses(hops [2]gathered, told *nameset.Set) {
+	rerouted := c.gatherBoth(upstream, func(v *vertex) (*nameset.Set, bool) { return idIf(v, c.rerouted[v] && !v.isEnd()), !v.isEnd() })
+	for _, v := range c.updated.vertices {
+		if v.node == nil || v.partner == nil || v.moved || rerouted[1].sets[v.at] != nil || rerouted[0].sets[v.partner.at] != nil {
+			continue
+		}
+		before, after := hops[0].beyond(v.partner), hops[1].beyond(v)
+		for version, topics := range []*nameset.Set{before.Minus(after), after.Minus(before)} {
+			for _, id := range topics.Minus(told).Sorted() {
+				topic := c.byID[id]
+				change := c.about(topic, "The step "+v.located()+[]string{" no longer gets", " now gets"}[version]+" its records through "+topic.String()+
+					". Those that are left in the topic would "+[]string{"never reach it.", "reach it twice."}[version])
+				c.add(stepCrosses, change)
+				c.mustDrain(topic)
+			}
+			told = told.Union(topics)
+		}
+	}
+}
+
+// byFamily holds the topics beside some steps, by the family of their operators.
+type byFamily map[string]*nameset.Set
+
+const anyFamily = "any"
+
+func (topics byFamily) add(step *vertex, beside *nameset.Set) {
+	for _, name := range []string{family(step.operator()), anyFamily} {
+		topics[name] = topics[name].Union(beside)
+	}
+}
+
+// like picks the topics that lie beside a step which this one may be. A name hides the family.
+func (topics byFamily) like(step *vertex, among *nameset.Set) *nameset.Set {
+	if step.operator() == topology.Unknown {
+		return topics[anyFamily].Common(among)
+	}
+	return topics[family(step.operator())].Common(among).Union(topics[family(topology.Unknown)].Common(among))
+}

@@ -1,0 +1,75 @@
+package compare
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"topolens/internal/util/order"
+	"topolens/internal/util/words"
+	"topolens/topology"
+	"topolens/workspace"
+)
+
+// Cut is the suspicion that one version's text has lost its end. Cut between two blocks, a text can still read as whole.
+type Cut struct {
+	Version string `json:"version"`
+	Message string `json:"message"`
+}
+
+// findCut is nil unless one version's blocks are the first of the other's.
+func findCut(old, updated []workspace.Analyzed, comparisons []*Comparison) *Cut {
+	shorter, longer, version, other := blocksOf(updated), blocksOf(old), NewVersion, OldVersion
+	if len(shorter) > len(longer) {
+		shorter, longer, version, other = longer, shorter, other, version
+	}
+	if len(shorter) == 0 || len(shorter) == len(longer) {
+		return nil
+	}
+	start, rest := longer[:len(shorter)], longer[len(shorter):]
+	// The match alone would not do: a repartition topic whose writer is lost reads as an input, and upsets it.
+	if !slices.EqualFunc(shorter, start, readAlike) && !isMatchedUpTo(shorter, start, rest, comparisons) {
+		return nil
+	}
+	lacking := make([]string, len(rest))
+	for i, sub := range rest {
+		lacking[i] = strings.ToLower(sub.Title())
+	}
+	return &Cut{version, "The " + version + " text may be cut short: it ends where the " + other + " one goes on with " + words.List(lacking) + ". " +
+		"Check that all of it was copied before you rely on this verdict."}
+}
+
+func readAlike(a, b *topology.SubTopology) bool {
+	return slices.EqualFunc(a.Nodes, b.Nodes, func(a, b *topology.Node) bool { return a.Name == b.Name && slices.Equal(a.Topics, b.Topics) })
+}
+
+// isMatchedUpTo allows for edits in the blocks that both versions have, as long as no step of the rest has moved there.
+func isMatchedUpTo(shorter, start, rest []*topology.SubTopology, comparisons []*Comparison) bool {
+	partners, survives := Pairs[*topology.SubTopology]{}, map[*topology.SubTopology]bool{}
+	for _, c := range comparisons {
+		maps.Copy(partners, c.Subs)
+		for node := range c.Nodes {
+			survives[node.SubTopology] = true
+		}
+	}
+	return slices.EqualFunc(shorter, start, func(a, b *topology.SubTopology) bool { return partners[a] == b }) &&
+		!slices.ContainsFunc(rest, func(sub *topology.SubTopology) bool { return survives[sub] })
+}
+
+// blocksOf lists the sub-topologies and global stores in the order of the text.
+func blocksOf(all []workspace.Analyzed) (blocks []*topology.SubTopology) {
+	for _, a := range all {
+		own := slices.Clone(a.Topology.SubTopologies)
+		order.Sort(own, func(a, b *topology.SubTopology) int { return a.Line - b.Line })
+		blocks = append(blocks, own...)
+	}
+	return blocks
+}
+
+// Noted adds the suspicion, if there is one, to the note under a picture that goes without the verdict.
+func (c *Cut) Noted(note string) string {
+	if c == nil {
+		return note
+	}
+	return strings.Join(words.WithoutBlanks([]string{"The " + c.Version + " text may be cut short", note}), ". ")
+}

@@ -1,0 +1,52 @@
+package compare
+
+import (
+	"strconv"
+
+	"topolens/analyzer"
+	"topolens/internal/util/nameset"
+	"topolens/topology"
+)
+
+// facts name the vertex as data, for Change.Facts. A nil vertex is an input that only one version has.
+func (v *vertex) facts() []string {
+	switch {
+	case v == nil:
+		return []string{"other-input"}
+	case v.topic != nil:
+		return []string{v.topic.Name}
+	case v.isEnd() && len(v.next[downstream]) > 0:
+		return []string{v.next[downstream][0].node.Pattern}
+	case v.isEnd() && v.next[upstream][0].node.Extractor == "":
+		return []string{"dynamic-sink"}
+	case v.isEnd():
+		return []string{"dynamic-sink", address.ReplaceAllString(v.next[upstream][0].node.Extractor, "")}
+	case v.node.Kind == topology.Sink && topology.HasGeneratedPart(v.node.Name):
+		return []string{"sink"}
+	case v.node.Kind == topology.Source && len(v.next[upstream]) > 0:
+		return v.next[upstream][0].facts()
+	}
+	return []string{analyzer.StepFact(v.node)}
+}
+
+// locatedFacts add the landmarks, which tell a generated step from its look-alikes.
+func (v *vertex) locatedFacts() []string {
+	facts := v.facts()
+	for _, landmark := range v.landmarks() {
+		facts = append(facts, landmark.facts()...)
+	}
+	return facts
+}
+
+// factsOf has, for each set that is not empty, its first vertex and how many more it holds.
+func (c *Comparison) factsOf(sets ...*nameset.Set) (facts []string) {
+	for _, set := range sets {
+		if set.Len() > 0 {
+			facts = append(facts, c.byID[set.First()].locatedFacts()...)
+		}
+		if set.Len() > 1 {
+			facts = append(facts, strconv.Itoa(set.Len()-1))
+		}
+	}
+	return facts
+}

@@ -1,0 +1,206 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+
+	"topolens/internal/util/nameset"
+)
+
+type hash = uint64
+
+func hashOf(parts ...string) hash { return nameset.Hash(strings.Join(parts, "\x00")) }
+func mix(a, b hash) hash          { return nameset.Mix(a, b) }
+
+// view is an unmatched vertex, with four summaries of all that lies to each side of it.
+type view struct {
+	*vertex
+	exact   [2]hash // every vertex, as far as the nearest matched ones
+	anchors [2]hash // only those nearest matched ones, and the ends
+	common  [2]hash // the same, less the ends that only one version has
+	shape   [2]hash // as anchors, but through every plain step, and with the role of each unmatched vertex
+}
+
+// ties says what a criterion does when several vertices look alike under it.
+type ties int
+
+const (
+	leave    ties = iota // for a later criterion
+	inOrder              // if both versions have as many
+	byNumber             // as leave, and the pair is marked as a guess
+	aligned              // see align
+	alike                // aligned, but a store's step only with one that shows the same
+)
+
+// criterion gives a key to each vertex that it can judge, and 0 to the rest. Equal keys match.
+type criterion struct {
+	key  func(*view) hash
+	ties ties
+	// always lets it judge a topic that Kafka added, which otherwise goes with the step that it serves.
+	always bool
+}
+
+func when(holds bool, parts ...hash) hash {
+	if !holds {
+		return 0
+	}
+	var key hash = 1
+	for _, part := range parts {
+		key = mix(key, part)
+	}
+	return key
+}
+
+func (v *view) matters() bool { return !v.isPlain() || v.operator().MayChangeKey() || v.groups }
+
+// sharesName reports whether the user has given both the same name, or their stores.
+func (v *vertex) sharesName(other *vertex) bool {
+	return v.name != 0 && v.name == other.name || v.stores != 0 && v.stores == other.stores
+}
+
+// served is the same for two internal topics that lead to one step. That of a repartition() call may lead to any.
+func (v *view) served() hash {
+	step := v.serves
+	if v.isInternal() && step == nil && len(v.next[downstream]) == 1 {
+		step = v.next[downstream][0]
+	}
+	if step == nil || step.partner == nil {
+		return 0
+	}
+	return mix(v.role, step.pair)
+}
+
+func betweenAnchors(v *view) hash { return when(true, v.anchors[upstream], v.anchors[downstream]) }
+
+func betweenCommon(v *view) hash {
+	return when(v.common[upstream] != 0 && v.common[downstream] != 0, v.common[upstream], v.common[downstream])
+}
+
+// criteria go from the surest to the loosest. Generated numbers are only in the last.
+var criteria = []criterion{
+	{key: func(v *view) hash { return v.name }, always: true},
+	{key: func(v *view) hash { return when(true, v.label, v.exact[upstream], v.exact[downstream]) }, ties: inOrder, always: true},
+	{key: (*view).served, always: true},
+	// A store's name comes after its place, or two stores that swap names would pass for unchanged.
+	{key: func(v *view) hash {
+		return when(len(v.owns) > 0 && v.anchors[downstream] != 0, v.role, v.exact[upstream], v.exact[downstream])
+	}},
+	{key: func(v *view) hash { return v.stores }},
+	{key: func(v *view) hash { return when(v.matters(), v.label, v.anchors[upstream], v.anchors[downstream]) }},
+	{key: func(v *view) hash { return when(v.matters(), v.label, v.shape[upstream], v.shape[downstream]) }},
+	{key: func(v *view) hash { return when(!v.isPlain(), v.label, v.exact[upstream], v.anchors[downstream]) }},
+	{key: func(v *view) hash { return when(!v.isPlain(), v.label, v.anchors[upstream], v.exact[downstream]) }},
+	// A key change stays the same one when a branch that merges in before it comes or goes, with a key change of its own.
+	{key: func(v *view) hash {
+		return when(setsKey(v.vertex) && v.anchors[downstream] != 0, v.label, v.anchors[downstream])
+	}},
+	{key: betweenCommon, ties: alike},
+	{key: func(v *view) hash { return when(true, v.label, v.exact[upstream]) }},
+	{key: func(v *view) hash { return when(v.isSink(), v.exact[upstream]) }},
+	{key: func(v *view) hash { return when(v.anchors[downstream] != 0, v.label, v.exact[downstream]) }},
+	{key: betweenAnchors, ties: aligned},
+	{key: func(v *view) hash { return v.common[upstream] }, ties: alike},
+	{key: func(v *view) hash { return v.common[downstream] }, ties: alike},
+	{key: func(v *view) hash { return when(v.matters(), v.label, v.shape[upstream]) }},
+	{key: func(v *view) hash { return when(v.matters() && v.shape[downstream] != 0, v.label, v.shape[downstream]) }},
+	{key: func(v *view) hash { return when(len(v.owns) > 0 && v.name == 0, v.label, hashOf(string(v.key))) }, ties: byNumber},
+}
+
+// match gives partners to the vertices of both versions. It only proposes: the checks that follow hold for any
+// pairing, so a poor one can raise an alarm but cannot hide a difference.
+func match(versions [2]*version) {
+	// A new pair sharpens its neighbours' contexts, so a success starts again from the surest criterion.
+	// After this many the rest get one turn each, which keeps the time linear.
+	restarts := 40
+	views := [2][]view{versions[0].views(), versions[1].views()}
+	for next := 0; next < len(criteria) && len(views[0]) > 0 && len(views[1]) > 0; {
+		matched := criteria[next].apply(views)
+		if next++; matched {
+			views = [2][]view{versions[0].views(), versions[1].views()}
+			if restarts--; restarts > 0 {
+				next = 1
+			}
+		}
+	}
+}
+
+func (c criterion) apply(views [2][]view) (matched bool) {
+	var classes [][2][]*view
+	byKey := map[hash]int{}
+	for version := range views {
+		for i := range views[version] {
+			v := &views[version][i]
+			key := c.key(v)
+			if v.serves != nil && !c.always {
+				continue
+			}
+			at, known := byKey[key]
+			if key == 0 || version == 1 && !known {
+				continue
+			}
+			if !known {
+				at, byKey[key], classes = len(classes), len(classes), append(classes, [2][]*view{})
+			}
+			classes[at][version] = append(classes[at][version], v)
+		}
+	}
+	pair := func(old, updated *view) {
+		old.partner, updated.partner, matched = updated.vertex, old.vertex, true
+		old.pair = mix(1, hash(old.at))
+		updated.pair, updated.byNumber = old.pair, c.ties == byNumber
+	}
+	for _, class := range classes {
+		switch old, updated := class[0], class[1]; {
+		case c.ties >= aligned:
+			align(old, updated, c.ties == alike, pair)
+		case len(old) == len(updated) && (len(old) == 1 || c.ties == inOrder):
+			for i := range old {
+				if old[i].sharesName(updated[i].vertex) || likeness(old[i], updated[i], false) > 0 {
+					pair(old[i], updated[i])
+				}
+			}
+		}
+	}
+	return matched
+}
+
+// views lists the unmatched vertices.
+func (g *version) views() []view {
+	all := make([]view, len(g.vertices))
+	sum := func(v *vertex, side int) {
+		own := &all[v.at]
+		own.vertex = v
+		for _, next := range v.next[side] {
+			beyond, id := &all[next.at], next.name
+			if next.partner != nil && !next.isEnd() {
+				id = next.pair
+			}
+			switch {
+			case next.partner == nil && !next.isEnd():
+				own.exact[side] += mix(next.label, beyond.exact[side])
+				own.anchors[side] += beyond.anchors[side]
+				own.common[side] += beyond.common[side]
+			case next.partner != nil:
+				own.common[side] += id
+				fallthrough
+			default:
+				own.exact[side] += id
+				own.anchors[side] += id
+			}
+			switch {
+			case next.isPlain() || next.isInternal():
+				own.shape[side] += beyond.shape[side]
+			case next.partner == nil && !next.isEnd():
+				own.shape[side] += mix(next.role, beyond.shape[side])
+			default:
+				own.shape[side] += id
+			}
+		}
+	}
+	for side := range 2 {
+		for v := range g.from(side) {
+			sum(v, side)
+		}
+	}
+	return slices.DeleteFunc(all, func(v view) bool { return v.partner != nil })
+}

@@ -1,0 +1,102 @@
+package compare
+
+import (
+	"topolens/analyzer"
+	"topolens/internal/util/nameset"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+// comparePartitions looks at the internal topics that stay: Kafka Streams never resizes one.
+func (c *Comparison) comparePartitions() {
+	before := map[string]analyzer.InternalTopic{}
+	for _, topic := range c.Old.InternalTopics {
+		before[topic.Name] = topic
+	}
+	shifted := c.shiftedRepartitions()
+	for _, topic := range c.New.InternalTopics {
+		if old, stays := before[topic.Name]; stays {
+			c.compareSize(old, topic, shifted)
+		}
+	}
+}
+
+// shiftedRepartitions holds both names of each repartition whose name changes only in its generated number. It is the same call.
+func (c *Comparison) shiftedRepartitions() (names *nameset.Set) {
+	for topic, partner := range c.Topics {
+		if topic.IsInternal() && topic.Name != partner.Name && unnumbered(topic.Name) == unnumbered(partner.Name) {
+			names = names.Union(nameset.Of(topic.Name))
+		}
+	}
+	return names
+}
+
+func (c *Comparison) compareSize(old, topic analyzer.InternalTopic, shifted *nameset.Set) {
+	was, is := old.Count, topic.Count
+	hiddenBefore, hiddenAfter := old.Assumed.HiddenCounts(), topic.Assumed.HiddenCounts()
+	dropped, added := hiddenBefore.Minus(hiddenAfter).Minus(shifted), hiddenAfter.Minus(hiddenBefore).Minus(shifted)
+	sameTerms := was.Terms().Sum() == is.Terms().Sum()
+	if actual := c.Old.Settings.Cluster[topic.Name]; actual > 0 && hiddenBefore != nil && topic.Assumed.Expected() != nil {
+		// The cluster shows what the old version's hidden counts came to.
+		if dropped != nil {
+			was = analyzer.Count{Low: actual, High: actual}
+		}
+		if topic.Assumed.IsExact() && topic.Assumed.High == actual {
+			dropped = nil
+		}
+		hiddenBefore = nil
+	}
+	known := was.Expected() != nil && is.Expected() != nil
+	change := Change{Topics: []string{topic.Name}, Line: topic.Line, OldLine: old.Line, Subjects: []topology.Key{topic.Subject}}
+	name := words.Quote(topic.Name)
+	sizes := name + " has " + was.String() + " " + words.Noun(was.High, "partition") + ", and would now need " + is.String() + "."
+	switch {
+	case known && (was.Low > is.High || is.Low > was.High):
+		change.Message = sizes + " The application is expected to fail at start-up."
+		if hidden := hiddenBefore.Union(hiddenAfter); hidden != nil {
+			change.Ambiguous = true
+			change.Message += " That assumes that the code sets no partition count for " + firstOf(hidden) + "."
+			change.Fix = "If it sets one with withNumberOfPartitions, give that count (--partitions TOPIC=N). If not: " +
+				partitionsChanged.Fix
+		}
+		c.add(partitionsChanged, change.WithFacts(was.Facts()...).WithFacts(is.Facts()...))
+		return
+	case dropped != nil || added != nil:
+		change.Ambiguous = true
+		how := followsNow(dropped, added)
+		change.Cause = "Their size" + how + "."
+		change.Message = name + " may need another size, as its size" + how + "."
+		if !known && !sameTerms {
+			change.Message += " It also" + followsNow(was.Terms(), is.Terms()) + "."
+		}
+		change.Fix = "Look for withNumberOfPartitions in that repartition(). The text does not show it, and if it changes a size, " +
+			"the application fails at start-up. If it is there, give its count (--partitions TOPIC=N) and those of the inputs, and " +
+			"compare again."
+	case known && (was.Low != is.Low || was.High != is.High):
+		change.Message = sizes
+		change.Fix = "Give the output of kafka-topics.sh --describe to settle it. If the size differs, the application fails at start-up."
+	case !known && !sameTerms:
+		change.Message = "The partition count of " + name + followsNow(was.Terms(), is.Terms()) + "."
+	default:
+		return
+	}
+	c.add(partitionsMayChange, change)
+}
+
+func firstOf(topics *nameset.Set) string {
+	if topics.Len() > 1 {
+		return words.Quote(topics.First()) + " and " + words.Count(topics.Len()-1, "other")
+	}
+	return words.Quote(topics.First())
+}
+
+func followsNow(before, after *nameset.Set) string {
+	switch lost, gained := before.Minus(after), after.Minus(before); {
+	case lost == nil:
+		return " now follows " + firstOf(gained) + " too"
+	case gained == nil:
+		return " no longer follows " + firstOf(lost)
+	default:
+		return " follows " + firstOf(gained) + " in place of " + firstOf(lost)
+	}
+}

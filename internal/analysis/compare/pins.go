@@ -1,0 +1,80 @@
+package compare
+
+import (
+	"cmp"
+	"strings"
+
+	"topolens/analyzer"
+	"topolens/topology"
+)
+
+// findPins works out the calls that give each store and internal topic its old name. One whose old entries
+// would not fit is better off with a new name.
+func (c *Comparison) findPins() {
+	wanted, differs := map[topology.Key]string{}, false
+	want := func(key topology.Key, old, name string, fits bool) {
+		if fits || old == name {
+			wanted[key] = old
+		} else {
+			c.unfit = append(c.unfit, old)
+		}
+	}
+	for _, store := range c.New.Stores {
+		old := c.Stores[store]
+		if old != nil {
+			want(store.Key(), old.Name, store.Name, c.misfit[store] == "")
+		}
+		differs = differs || wanted[store.Key()] != store.Name && (wanted[store.Key()] != "" || c.Old.Store(store.Name) != nil)
+	}
+	for _, topic := range c.New.Topics {
+		if !topic.IsInternal() {
+			continue
+		}
+		if old := c.Topics[topic]; old != nil {
+			want(topic.Key(), c.Old.BareName(old), c.New.BareName(topic), !c.rekeyed[topic])
+		}
+		differs = differs || c.Topics[topic] != c.old.internal[c.New.BareName(topic)]
+	}
+	if differs {
+		c.pins = c.New.PinsTo(c.Old, wanted)
+	}
+	c.pinFor = map[topology.Key]*analyzer.Pin{}
+	for i, pin := range c.pins.Pins {
+		for _, key := range pin.Keys {
+			c.pinFor[key] = &c.pins.Pins[i]
+		}
+	}
+	for _, key := range c.pins.Unkept {
+		_, name, _ := strings.Cut(string(key), ":")
+		c.pinFor[key], c.unkept = nil, append(c.unkept, cmp.Or(wanted[key], name))
+	}
+}
+
+// placeOf says where in the code a pin goes.
+func (c *Comparison) placeOf(pin *analyzer.Pin) string {
+	v := c.updated.ofNode[pin.Node]
+	if v.isInternal() {
+		return pin.Place("the call that makes " + v.located())
+	}
+	return pin.Place(v.located())
+}
+
+// withPin gives a change the fix for the part's name. isKept is false for a new part, which only needs a name of its own.
+func (c *Comparison) withPin(change Change, key topology.Key, isKept bool) Change {
+	pin, known := c.pinFor[key]
+	switch {
+	case pin != nil:
+		change.Pin, change.Fix = pin.Call, "Keep the old name: pass "+pin.Call+" to "+c.placeOf(pin)+"."
+		if !isKept {
+			change.Fix = "Give it a name of its own: pass " + pin.Call + " to " + c.placeOf(pin) + "."
+		}
+		if len(c.pins.Pins) > 1 {
+			change.Fix += " Use it together with the plan's other calls."
+		}
+	case known:
+		change.Fix = "No call can give this name. Kafka makes it only for an unnamed step that has as many built before it as in the old version. Otherwise accept the loss."
+	default:
+		change.Fix = "The plan's calls bring its number back. Do not name it as well."
+	}
+	return change
+}

@@ -1,0 +1,120 @@
+package compare
+
+import (
+	"topolens/analyzer"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+// String is how a sentence calls the vertex.
+func (v *vertex) String() string {
+	switch {
+	case v.topic != nil:
+		return words.Quote(v.topic.Name)
+	case v.isEnd():
+		return v.end
+	case v.node.Kind == topology.Sink && topology.HasGeneratedPart(v.node.Name):
+		name, _ := topology.ParseGenerated(v.node.Name)
+		return "sink #" + name.Index
+	case v.node.Kind == topology.Source && len(v.next[upstream]) > 0:
+		return "the source of " + v.next[upstream][0].String()
+	}
+	return analyzer.Step(v.node)
+}
+
+// located names a step with its surroundings, as a generated number means nothing to the reader of the code.
+func (v *vertex) located() string {
+	switch around := v.landmarks(); len(around) {
+	case 2:
+		return v.String() + " (between " + around[0].String() + " and " + around[1].String() + ")"
+	case 1:
+		return v.String() + " (after " + around[0].String() + ")"
+	}
+	return v.String()
+}
+
+// landmarks are the nearest named step or end before a generated step, and for a processor the one after it too.
+func (v *vertex) landmarks() []*vertex {
+	if v.isNamed() || v.node == nil || v.node.Kind == topology.Source {
+		return nil
+	}
+	// One path is enough for a hint, and a short one keeps many hints cheap.
+	const reach = 30
+	landmark := func(side int) *vertex {
+		for at, steps := v, 0; steps < reach && len(at.next[side]) > 0; steps++ {
+			if at = at.next[side][0]; at.isNamed() || at.isEnd() {
+				return at
+			}
+		}
+		return nil
+	}
+	switch before, after := landmark(upstream), landmark(downstream); {
+	case before != nil && after != nil && v.node.Kind == topology.Processor:
+		return []*vertex{before, after}
+	case before != nil:
+		return []*vertex{before}
+	}
+	return nil
+}
+
+func (v *vertex) line() int {
+	switch {
+	case v.node != nil:
+		return v.node.Line
+	case v.topic != nil:
+		return v.topic.Line()
+	case len(v.next[upstream]) > 0:
+		return v.next[upstream][0].line()
+	}
+	return v.next[downstream][0].line()
+}
+
+// about starts a change to a vertex of either version, and to its partner if it has one.
+func (c *Comparison) about(v *vertex, message string) Change {
+	change := Change{Message: message, Subjects: []topology.Key{topology.Key(v.id.First())}}
+	for _, side := range []*vertex{v, v.partner} {
+		if side == nil {
+			continue
+		}
+		g, line := c.updated, &change.Line
+		if !c.updated.holds(side) {
+			g, line = c.old, &change.OldLine
+		}
+		if *line = side.line(); side.topic != nil {
+			change.Topics = append(change.Topics, g.ClusterName(side.topic))
+		}
+	}
+	return change
+}
+
+func (g *version) holds(v *vertex) bool { return v.at < len(g.vertices) && g.vertices[v.at] == v }
+
+func changelogs(a *analyzer.Analysis, store *topology.Store) []string {
+	if !a.StoreType(store).Kind.HasChangelog() {
+		return nil
+	}
+	return []string{a.ChangelogName(store)}
+}
+
+// aboutStores starts a change to a pair of stores, of which one may be nil.
+func (c *Comparison) aboutStores(old, updated *topology.Store, message string) Change {
+	change := Change{Message: message}
+	if old != nil {
+		change.Stores, change.Topics = []string{old.Name}, changelogs(c.Old, old)
+		change.OldLine, change.Subjects = c.Old.Owner(old).Line, []topology.Key{OldKey(old.Key())}
+	}
+	if updated != nil {
+		change.Stores, change.Topics = append(change.Stores, updated.Name), append(change.Topics, changelogs(c.New, updated)...)
+		change.Line, change.Subjects = c.New.Owner(updated).Line, []topology.Key{updated.Key()}
+	}
+	return change
+}
+
+func (g *version) owner(store *topology.Store) *vertex { return g.ofNode[g.Owner(store)] }
+
+func capital(sentence string) string {
+	if first := sentence[0]; first >= 'a' && first <= 'z' {
+		return string(first-'a'+'A') + sentence[1:]
+	}
+	return sentence
+}

@@ -1,0 +1,167 @@
+package compare
+
+import (
+	"slices"
+
+	"topolens/analyzer"
+	"topolens/internal/analysis/provision"
+)
+
+// Plan is how to get from the old version to the new one, as the new one stands.
+type Plan struct {
+	// Rolling is true if old and new instances can run side by side, and no step needs them stopped.
+	Rolling bool `json:"rolling"`
+	// WipeLocalState is true if what the old version leaves in state.dir does not fit the new one.
+	WipeLocalState bool `json:"wipeLocalState"`
+	// NewGroup is true if a streams group would refuse the new version, and the protocol is not known to be classic.
+	NewGroup bool `json:"newGroup"`
+
+	// Reset holds the internal topics that keep their names and are shown not to fit. With none, no reset is planned.
+	Reset []string `json:"reset"`
+	// MayNeedReset holds those that do not fit on one reading of the text, and fit on another.
+	MayNeedReset []string `json:"mayNeedReset"`
+
+	Drain     []string `json:"drain"`     // topics whose records the new version would not read as the old did
+	Created   []string `json:"created"`   // internal topics that appear
+	Orphaned  []string `json:"orphaned"`  // internal topics that the new version is shown not to use
+	StillUsed []string `json:"stillUsed"` // internal topics of the old version that the new one uses as ordinary topics
+
+	GrantACLs  []string `json:"grantAcls"`
+	RevokeACLs []string `json:"revokeAcls"`
+
+	// Unconfirmed holds what would be in Orphaned or RevokeACLs, but for a doubt.
+	Unconfirmed []Unconfirmed `json:"unconfirmed"`
+
+	RoundTrips [2]int    `json:"roundTrips"` // old, new
+	Tasks      [2]string `json:"tasks"`      // a number, a range, or else a formula
+
+	// Pins are the fewest calls that keep every name, to be used all at once. There are none if some name cannot be kept.
+	Pins []string `json:"pins"`
+	// Unkept are the old names that no call can keep, and Unfit those that none should, as what is in them would not fit.
+	Unkept []string `json:"unkept"`
+	Unfit  []string `json:"unfit"`
+	// Calls says where each pin goes. If some names are Unkept or Unfit, it holds the calls that keep the others.
+	Calls []Call `json:"calls"`
+
+	// TasksKnown says that neither of Tasks is a formula.
+	TasksKnown bool `json:"-"`
+	// TasksLost and TasksGained are the terms of the formulas that only one version has.
+	TasksLost, TasksGained []analyzer.Count `json:"-"`
+}
+
+// Call is a pin with its place in words.
+type Call struct {
+	analyzer.Pin
+	Place string `json:"place"`
+}
+
+// StopsRolling reports whether old and new instances cannot run side by side after the change.
+func StopsRolling(change Change) bool { return kindOf(change).deploy != rolls }
+
+// NewPlan works out the deploy of an application: one comparison, or one for each of its named topologies.
+func NewPlan(comparisons []*Comparison, changes []Change, surroundings Surroundings) Plan {
+	p := Plan{
+		Orphaned: []string{}, StillUsed: []string{}, RevokeACLs: []string{}, Unconfirmed: []Unconfirmed{},
+		Pins: []string{}, Unkept: []string{}, Unfit: []string{}, Calls: []Call{},
+	}
+	var topics, permissions [2][]string
+	var tasks [2][]analyzer.Count
+	for _, c := range comparisons {
+		for version, g := range c.versions() {
+			topics[version] = append(topics[version], internalNames(g.Analysis)...)
+			for _, permission := range provision.Permissions(g.Analysis) {
+				permissions[version] = append(permissions[version], permission.Text)
+			}
+			p.RoundTrips[version] = max(p.RoundTrips[version], g.Summary.RoundTrips)
+			for _, sub := range g.Topology.SubTopologies {
+				if !sub.Global {
+					tasks[version] = append(tasks[version], g.Tasks(sub))
+				}
+			}
+		}
+		p.Drain, p.NewGroup = append(p.Drain, c.drain...), p.NewGroup || c.newGroup
+		p.Unkept, p.Unfit = append(p.Unkept, c.unkept...), append(p.Unfit, c.unfit...)
+		for _, pin := range c.pins.Pins {
+			p.Pins, p.Calls = append(p.Pins, pin.Call), append(p.Calls, Call{pin, c.placeOf(&pin)})
+		}
+	}
+	if len(p.Unkept)+len(p.Unfit) > 0 {
+		p.Pins = []string{}
+	}
+	p.Drain = distinct(p.Drain)
+	p.Created = without(topics[1], topics[0])
+	p.GrantACLs = without(permissions[1], permissions[0])
+	p.addLeftovers(comparisons, usageOf(comparisons, surroundings))
+	p.addReset(changes, without(topics[1], p.Created))
+	p.WipeLocalState = len(p.Reset) > 0 || slices.ContainsFunc(changes, func(change Change) bool { return kindOf(change).deploy == wipes })
+	p.Rolling = !p.NewGroup && !slices.ContainsFunc(changes, StopsRolling)
+	p.TasksKnown = !slices.ContainsFunc(slices.Concat(tasks[:]...), func(count analyzer.Count) bool { return count.Expected() == nil })
+	p.Tasks, p.TasksLost, p.TasksGained = [2]string{total(tasks[0]), total(tasks[1])}, onlyIn(tasks[0], tasks[1]), onlyIn(tasks[1], tasks[0])
+	return p
+}
+
+// addReset looks for evidence among the internal topics that both versions have. A milder change is none.
+func (p *Plan) addReset(changes []Change, kept []string) {
+	isKept := setOf(kept)
+	var shown, guessed []string
+	for _, change := range changes {
+		if kindOf(change).deploy != resets || change.Severity != Breaking {
+			continue
+		}
+		topics := slices.DeleteFunc(slices.Clone(change.Topics), func(topic string) bool { return !isKept[topic] })
+		if change.Ambiguous {
+			guessed = append(guessed, topics...)
+		} else {
+			shown = append(shown, topics...)
+		}
+	}
+	p.Reset = distinct(shown)
+	p.MayNeedReset = without(guessed, shown)
+}
+
+func internalNames(a *analyzer.Analysis) []string {
+	names := make([]string, len(a.InternalTopics))
+	for i, topic := range a.InternalTopics {
+		names[i] = topic.Name
+	}
+	return names
+}
+
+func without(all, drop []string) []string {
+	drop = distinct(slices.Clone(drop))
+	return distinct(slices.Concat(drop, all))[len(drop):]
+}
+
+func total(tasks []analyzer.Count) string {
+	if len(tasks) == 0 {
+		return "0"
+	}
+	low, high := 0, 0
+	for _, count := range tasks {
+		if count.Expected() == nil {
+			return analyzer.Sum(tasks)
+		}
+		low, high = low+count.Low, high+count.High
+	}
+	return analyzer.Count{Low: low, High: high}.String()
+}
+
+// onlyIn cancels each count against one of the others that must be equal to it.
+func onlyIn(counts, others []analyzer.Count) (left []analyzer.Count) {
+	id := func(count analyzer.Count) hash {
+		if count.Expected() != nil {
+			return hash(count.High)
+		}
+		return count.Terms().Sum()
+	}
+	times := map[hash]int{}
+	for _, count := range others {
+		times[id(count)]++
+	}
+	for _, count := range counts {
+		if times[id(count)]--; times[id(count)] < 0 {
+			left = append(left, count)
+		}
+	}
+	return left
+}

@@ -1,0 +1,156 @@
+package compare
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"topolens/analyzer"
+	"topolens/internal/util/words"
+	"topolens/topology"
+	"topolens/workspace"
+)
+
+// Result is the answer to whether a new version of an application is safe to deploy.
+type Result struct {
+	Verdict Verdict  `json:"verdict"`
+	Meaning string   `json:"meaning"`
+	Cut     *Cut     `json:"mayBeCut,omitempty"`
+	Changes []Change `json:"changes"`
+	Plan    Plan     `json:"plan"`
+	Steps   []Step   `json:"steps"`
+	Unknown string   `json:"unknown"`
+	// StateAtRisk is the bytes in the changelogs of the stores that would be lost or left. It is there only if sizes were given.
+	StateAtRisk *float64 `json:"stateBytesAtRisk,omitempty"`
+
+	// Comparisons has one for each topology.
+	Comparisons []*Comparison `json:"-"`
+}
+
+const diffUnknown = "The text cannot show serdes, window sizes, the partition count that a repartition() sets, " +
+	"what each step's code does, or whether logging or source-topic reuse changed. " +
+	"A step that keeps its name is taken to do what it did, and look-alikes that nothing tells apart to be built in the same order."
+
+// Judge compares two versions of an application. The given options win over theirs. Named topologies are paired by name.
+func Judge(old, updated *workspace.Application, given analyzer.Options) (*Result, error) {
+	options := [2]analyzer.Options{optionsFor(old, updated, given), optionsFor(updated, old, given)}
+	before, oldErr := analyzeVersion(OldVersion, old, options[0])
+	after, newErr := analyzeVersion(NewVersion, updated, options[1])
+	if err := errors.Join(oldErr, newErr); err != nil {
+		return nil, err
+	}
+	if faults := append(faultsOf(OldVersion, before), faultsOf(NewVersion, after)...); faults != nil {
+		return nil, faults
+	}
+	d := &Result{Unknown: diffUnknown}
+	changes, outside := compareRecords(old, updated, given.ApplicationID != "")
+	for _, pair := range pairByName(before, after, options) {
+		c := Compare(pair[0], pair[1])
+		d.Comparisons, changes = append(d.Comparisons, c), append(changes, c.Changes...)
+	}
+	d.Cut = findCut(before, after, d.Comparisons)
+	d.Plan = NewPlan(d.Comparisons, changes, surroundingsOf(updated, d.Cut))
+	changes = slices.Concat(outside, changes)
+	d.Verdict = VerdictOf(changes)
+	d.Changes = Group(changes)
+	d.Meaning = d.meaning()
+	d.Steps = d.steps()
+	return d, nil
+}
+
+func surroundingsOf(updated *workspace.Application, cut *Cut) Surroundings {
+	writes := words.WithoutBlanks(slices.Concat(updated.Writes, []string{updated.Provision.DeadLetterTopic}))
+	return Surroundings{Reads: updated.Reads, Writes: writes, MayBeCut: cut != nil && cut.Version == NewVersion}
+}
+
+// optionsFor fills in what one version does not say from the other. The user's word wins, except that two ids which
+// the inputs state are never made one.
+func optionsFor(own, other *workspace.Application, given analyzer.Options) analyzer.Options {
+	mine, theirs := own.Options(), other.Options()
+	options := given.Over(mine)
+	options.ApplicationID = cmp.Or(options.ApplicationID, theirs.ApplicationID)
+	if mine.ApplicationID != "" && theirs.ApplicationID != "" && mine.ApplicationID != theirs.ApplicationID {
+		options.ApplicationID = mine.ApplicationID
+	}
+	if own.Origin.IsText {
+		return options.Over(theirs)
+	}
+	return options
+}
+
+func analyzeVersion(version string, app *workspace.Application, options analyzer.Options) ([]workspace.Analyzed, error) {
+	all, err := app.Analyze(options)
+	if err != nil {
+		return nil, fmt.Errorf("in the %s version, %w", version, err)
+	}
+	return all, nil
+}
+
+// formerName is that of a topology that is gone and had one of its inputs, or else its own.
+func formerName(a workspace.Analyzed, old, updated []workspace.Analyzed) string {
+	has := func(all []workspace.Analyzed, name string) bool {
+		return slices.ContainsFunc(all, func(other workspace.Analyzed) bool { return other.Topology.Name == name })
+	}
+	for _, gone := range old {
+		if !has(old, a.Topology.Name) && !has(updated, gone.Topology.Name) && slices.ContainsFunc(gone.Sizing.Inputs, func(in analyzer.SizedInput) bool {
+			return slices.ContainsFunc(a.Sizing.Inputs, func(other analyzer.SizedInput) bool { return other.Name == in.Name })
+		}) {
+			return gone.Topology.Name
+		}
+	}
+	return a.Topology.Name
+}
+
+// pairByName gives a topology that only one version has an empty partner, unless it has been renamed.
+func pairByName(old, updated []workspace.Analyzed, options [2]analyzer.Options) (pairs [][2]*analyzer.Analysis) {
+	if len(old) == 1 && len(updated) == 1 {
+		return [][2]*analyzer.Analysis{{old[0].Analysis, updated[0].Analysis}}
+	}
+	at, taken := map[string]int{}, map[string]bool{}
+	for version, all := range [][]workspace.Analyzed{old, updated} {
+		for _, a := range all {
+			name := a.Topology.Name
+			if former := formerName(a, old, updated); version == 1 && !taken[former] {
+				name, taken[former] = former, true
+			}
+			if _, known := at[name]; !known {
+				empty := func(version int) *analyzer.Analysis {
+					return analyzer.Analyze(&topology.Topology{Name: name}, options[version])
+				}
+				at[name], pairs = len(pairs), append(pairs, [2]*analyzer.Analysis{empty(0), empty(1)})
+			}
+			pairs[at[name]][version] = a.Analysis
+		}
+	}
+	return pairs
+}
+
+func (d *Result) meaning() string {
+	count := 0
+	for _, change := range d.Changes {
+		if change.Severity == d.Verdict {
+			count++
+		}
+	}
+	switch {
+	case d.Verdict == Breaking:
+		return words.Count(count, "change") + " would lose state or records, put them in the wrong place, or stop the application."
+	case d.Verdict == Caution && d.Plan.NewGroup:
+		return "Under the classic group protocol it is expected to work, with steps: see " + words.Count(count, "change") + " and the plan. " +
+			"Under group.protocol=streams the new version cannot join the old group."
+	case d.Verdict == Caution:
+		return "It is expected to work, with steps: see " + words.Count(count, "change") + " and the plan."
+	case len(d.Changes) > 0:
+		return "Only stateless steps differ. Every store, topic, input and route is as it was."
+	}
+	return "No store, topic or step has come, gone or moved. Nothing in the text stands in the way."
+}
+
+// Analyses lists those of both versions.
+func (d *Result) Analyses() (all []*analyzer.Analysis) {
+	for _, c := range d.Comparisons {
+		all = append(all, c.Old, c.New)
+	}
+	return all
+}

@@ -1,0 +1,212 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+
+	"topolens/internal/util/nameset"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+// neighbours holds, for each vertex, the nearest steps and ends to one side that both versions have.
+type neighbours struct {
+	gathered
+	paths []hash // counts each of them once for every path, as a record that comes by two paths comes twice
+}
+
+func (g *version) neighbours(side int, counts func(*vertex) bool) neighbours {
+	stopsAt := func(v *vertex) bool { return v.isEnd() || counts(v) }
+	n := neighbours{paths: make([]hash, len(g.vertices))}
+	n.gathered = g.gather(side, func(v *vertex) (*nameset.Set, bool) {
+		if counts(v) {
+			return v.id, false
+		}
+		return nil, !v.isEnd()
+	})
+	const prime = 1<<61 - 1 // doubling a sum many times must not bring it to 0
+	for v := range g.from(side) {
+		for _, next := range v.next[side] {
+			paths := n.paths[next.at]
+			if stopsAt(next) {
+				paths = n.sets[next.at].Sum() % prime
+			}
+			n.paths[v.at] = (n.paths[v.at] + paths) % prime
+		}
+	}
+	return n
+}
+
+// differ compares what lies beside a new vertex with what lay beside its partner.
+func differ(both [2]neighbours, updated *vertex) (lost, gained *nameset.Set, differs bool) {
+	before, after := both[0].beyond(updated.partner), both[1].beyond(updated)
+	return before.Minus(after), after.Minus(before), before.Sum() != after.Sum() || both[0].paths[updated.partner.at] != both[1].paths[updated.at]
+}
+
+// compareRoutes demands that each step that both versions have is fed as it was. It looks through the steps that came
+// or went and through internal topics. Inputs and outputs that only one version has are told by compareEnds.
+func (c *Comparison) compareRoutes() {
+	// A source is only the way in from its topics, and the DSL may read them with one or with several.
+	isFixed := func(v *vertex) bool {
+		return v.partner != nil && !v.isInternal() && (v.isEnd() || v.node.Kind != topology.Source)
+	}
+	look := func(side int, counts func(*vertex) bool) [2]neighbours {
+		return [2]neighbours{c.old.neighbours(side, counts), c.updated.neighbours(side, counts)}
+	}
+	feeders, anyMoved := look(upstream, isFixed), false
+	var readers [2]neighbours
+	for _, v := range c.updated.vertices {
+		if !v.isPlain() || v.partner == nil || !v.partner.isPlain() {
+			continue
+		}
+		if lost, gained, _ := differ(feeders, v); lost == nil || gained == nil {
+			continue
+		}
+		if readers[0].sets == nil {
+			readers = look(downstream, isFixed)
+		}
+		if lost, gained, _ := differ(readers, v); lost != nil && gained != nil {
+			v.moved, v.partner.moved, anyMoved = true, true, true
+			was, is := feeders[0].beyond(v.partner), feeders[1].beyond(v)
+			change := c.about(v, "The step "+v.String()+" came after "+c.oneOf(was)+", and now comes after "+c.oneOf(is)+".")
+			c.add(stepsRewired, change.WithFacts(v.facts()...).WithFacts(c.factsOf(was, is)...))
+		}
+	}
+	if anyMoved {
+		feeders = look(upstream, func(v *vertex) bool { return isFixed(v) && !v.moved })
+	}
+	for _, v := range c.updated.vertices {
+		if isFixed(v) && !v.isEnd() && !v.moved {
+			c.compareFeeders(v, feeders)
+			c.compareBranches(v)
+		}
+	}
+	c.compareSinks()
+	c.compareAccess()
+}
+
+func (c *Comparison) oneOf(set *nameset.Set) string {
+	if set.Len() > 1 {
+		return c.byID[set.First()].located() + " and " + words.Count(set.Len()-1, "other")
+	}
+	return c.byID[set.First()].located()
+}
+
+func (c *Comparison) compareFeeders(v *vertex, feeders [2]neighbours) {
+	lost, gained, differs := differ(feeders, v)
+	if !differs {
+		return
+	}
+	if lost != nil || gained != nil {
+		c.rerouted[v], c.rerouted[v.partner] = true, true
+	}
+	tell := func(k *kind, rest string) {
+		c.add(k, c.about(v, "The step "+v.located()+rest).WithFacts(v.locatedFacts()...).WithFacts(c.factsOf(lost, gained)...))
+	}
+	switch {
+	case lost != nil && gained != nil:
+		tell(routeChanged, " was fed by "+c.oneOf(lost)+", and is now fed by "+c.oneOf(gained)+".")
+	case gained != nil:
+		tell(routeAdded, " now gets records from "+c.oneOf(gained)+".")
+	case lost != nil:
+		tell(routeRemoved, " no longer gets records from "+c.oneOf(lost)+".")
+	default:
+		tell(routeChanged, " gets the same records by more paths, or by fewer.")
+	}
+}
+
+// compareBranches looks at the order of a split's unnamed branches, as the first that matches takes a record.
+func (c *Comparison) compareBranches(split *vertex) {
+	ordinal := func(branch *vertex) string {
+		return strings.TrimPrefix(branch.node.Name, branch.next[upstream][0].node.Name)
+	}
+	isNumbered := func(v *vertex) bool {
+		return v.operator() == topology.Branch && len(v.next[upstream]) == 1 && v.next[upstream][0].node != nil && strings.Trim(ordinal(v), "0123456789") == ""
+	}
+	inOrder := func(a, b *vertex) int {
+		const width = "0000000000"
+		pad := func(s string) string { return width[min(len(s), len(width)):] + s }
+		return strings.Compare(pad(ordinal(a)), pad(ordinal(b)))
+	}
+	var branches, before []*vertex
+	for _, v := range split.next[downstream] {
+		if v.partner != nil && isNumbered(v) && isNumbered(v.partner) {
+			branches = append(branches, v)
+		}
+	}
+	slices.SortFunc(branches, inOrder)
+	for _, v := range branches {
+		before = append(before, v.partner)
+	}
+	if !slices.IsSortedFunc(before, inOrder) {
+		change := c.about(split, "The branches of "+split.located()+" have changed their order, or have traded what they lead to.")
+		change.Ambiguous, change.Fix = true, "Check that each condition leads where it did. If they have traded, a store behind them would add other records to its state."
+		c.add(stepsRewired, change.WithFacts(split.locatedFacts()...))
+	}
+}
+
+// compareSinks demands that each topic is written by the sinks that wrote it, whichever others do.
+func (c *Comparison) compareSinks() {
+	for _, g := range c.versions() {
+		for _, sink := range g.vertices {
+			if !sink.isSink() {
+				continue
+			}
+			end := sink.next[downstream][0]
+			if sink.partner != nil && sink.partner.next[downstream][0] == end.partner {
+				continue
+			}
+			if c.rerouted[end] = true; end.partner != nil {
+				c.rerouted[end.partner] = true
+			}
+			c.tellSink(sink, end, g == c.updated)
+		}
+	}
+}
+
+// tellSink leaves a topic that only one version writes to compareEnds.
+func (c *Comparison) tellSink(sink, end *vertex, isNew bool) {
+	isShared := func(end *vertex) bool { return end.partner != nil && len(end.partner.next[upstream]) > 0 }
+	var kind *kind
+	change := c.about(sink, capital(sink.located())).WithFacts(sink.locatedFacts()...)
+	switch {
+	case sink.partner == nil && isShared(end) && isNew:
+		kind, change.Message = routeAdded, change.Message+" is new, and writes "+end.String()+"."
+	case sink.partner == nil && isShared(end):
+		kind, change.Message = routeRemoved, change.Message+", which wrote "+end.String()+", is gone."
+	case sink.partner != nil && isNew && (isShared(end) || isShared(sink.partner.next[downstream][0])):
+		was := sink.partner.next[downstream][0]
+		kind, change.Message = routeChanged, change.Message+" wrote "+was.String()+", and now writes "+end.String()+"."
+		change = change.WithFacts(was.facts()...)
+		change.Topics, change.Subjects = c.about(was, "").Topics, append(change.Subjects, end.key)
+	default:
+		return
+	}
+	change.Topics = append(change.Topics, c.about(end, "").Topics...)
+	c.add(kind, change.WithFacts(end.facts()...))
+}
+
+// compareAccess demands that the same steps use each store, as a store is a route too.
+func (c *Comparison) compareAccess() {
+	users := func(g *version, store *topology.Store) (set *nameset.Set) {
+		for _, node := range store.Processors {
+			set = set.Union(g.ofNode[node].id)
+		}
+		return set
+	}
+	for _, store := range c.New.Stores {
+		old := c.Stores[store]
+		if old == nil {
+			continue
+		}
+		before, after := users(c.old, old), users(c.updated, store)
+		switch name, lost, gained := words.Quote(store.Name), before.Minus(after), after.Minus(before); {
+		case lost != nil && gained != nil:
+			c.add(routeChanged, c.aboutStores(old, store, "Store "+name+" was used by "+c.oneOf(lost)+", and is now used by "+c.oneOf(gained)+"."))
+		case gained != nil:
+			c.add(routeAdded, c.aboutStores(old, store, "Store "+name+" is now used by "+c.oneOf(gained)+" too."))
+		case lost != nil:
+			c.add(routeRemoved, c.aboutStores(old, store, "Store "+name+" is no longer used by "+c.oneOf(lost)+"."))
+		}
+	}
+}

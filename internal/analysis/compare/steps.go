@@ -1,0 +1,60 @@
+package compare
+
+import (
+	"topolens/topology"
+)
+
+// compareSteps notes the stateless steps that came, went or were replaced. The other checks have said what follows
+// from them. But one that went here and came there may be one step that has moved.
+func (c *Comparison) compareSteps() {
+	isStep := func(v *vertex) bool { return v.partner == nil && v.isPlain() }
+	gone := map[hash][]*vertex{}
+	for _, v := range c.old.vertices {
+		if isStep(v) {
+			gone[v.label] = append(gone[v.label], v)
+		}
+	}
+	moved := map[*vertex]bool{}
+	replaced := map[[2]hash]*vertex{} // by the old label and the new one
+	for _, v := range c.updated.vertices {
+		switch same := gone[v.label]; {
+		case isStep(v) && len(same) > 0:
+			change := c.about(v, "The step "+same[0].located()+" is gone and "+v.located()+" is new, so it may have moved.")
+			change.OldLine, change.Ambiguous, change.Subjects = same[0].line(), true, append(change.Subjects, OldKey(same[0].key))
+			c.add(stepsRewired, change.WithFacts(same[0].locatedFacts()...).WithFacts(v.locatedFacts()...))
+			moved[same[0]], gone[v.label] = true, same[1:]
+		case isStep(v) && maySetKey(v) && !setsKey(v):
+			c.add(stepsAdded, c.about(v, "New: "+v.located()+". The text does not show whether it changes the key; a processor behind it that keeps state by key would notice."))
+		case isStep(v):
+			c.add(stepsAdded, c.about(v, "New: "+v.located()+"."))
+		case v.isPlain() && v.partner != nil && isReplaced(v.partner, v):
+			c.add(stepsReplaced, c.about(v, "The step "+v.partner.String()+" is now "+v.located()+"."))
+			replaced[[2]hash{v.partner.label, v.label}] = v
+			if other := replaced[[2]hash{v.label, v.partner.label}]; other != nil {
+				c.addSwap(other, v)
+			}
+		}
+	}
+	for _, v := range c.old.vertices {
+		if isStep(v) && !moved[v] {
+			c.add(stepsRemoved, c.about(v, "Gone: "+v.located()+"."))
+		}
+	}
+}
+
+// addSwap reports two steps that each replace the other. The match pairs similar operators by their places, so it
+// cannot tell this from a change of their order.
+func (c *Comparison) addSwap(first, second *vertex) {
+	change := c.about(second, "The steps "+first.located()+" and "+second.located()+" may have changed places.")
+	change.Ambiguous = true
+	change.Subjects = append(change.Subjects, first.key)
+	c.add(stepsRewired, change.WithFacts(first.locatedFacts()...).WithFacts(second.locatedFacts()...))
+}
+
+// isReplaced leaves out a step that only has the name that a pin gave it.
+func isReplaced(old, updated *vertex) bool {
+	if old.operator() != topology.Unknown && updated.operator() != topology.Unknown {
+		return old.operator() != updated.operator()
+	}
+	return old.node.Name != updated.node.Name && (old.isNamed() || updated.isNamed())
+}

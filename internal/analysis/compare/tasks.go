@@ -1,0 +1,110 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"topolens/analyzer"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+// compareTasks finds where tasks change their meaning: their ids name the folders of local state,
+// and old and new instances must agree on them.
+func (c *Comparison) compareTasks() {
+	restored := map[*topology.SubTopology][]string{}
+	for _, store := range c.New.Stores {
+		old := c.Stores[store]
+		if old == nil || store.Global || old.Global {
+			continue
+		}
+		from, to := c.Old.Owner(old).SubTopology, c.New.Owner(store).SubTopology
+		moves := fmt.Sprintf("Store %s moves from sub-topology %d to %d", words.Quote(store.Name), from.ID, to.ID)
+		switch {
+		case from.ID == to.ID:
+		case c.New.StoreType(store).Kind == analyzer.Unlogged:
+			c.add(unloggedStoreMoved, c.aboutStores(old, store, moves+". It has no changelog, so it would start empty."))
+		case c.Subs[from] != to:
+			c.add(storeMoved, c.aboutStores(old, store, moves+", so it restores in full from its changelog."))
+		default:
+			restored[to] = append(restored[to], store.Name)
+		}
+	}
+	for _, sub := range c.New.Topology.SubTopologies {
+		if old := c.Subs[sub]; old != nil && old.ID != sub.ID && !sub.Global {
+			change := Change{Message: fmt.Sprintf("Sub-topology %d is now %d.", old.ID, sub.ID), Line: sub.Line, OldLine: old.Line, Subjects: []topology.Key{sub.Key()}, Stores: restored[sub]}
+			if stores := restored[sub]; len(stores) == 1 {
+				change.Message += " Store " + words.Quote(stores[0]) + " restores again, or starts empty if it is not logged."
+			} else if stores != nil {
+				change.Message += fmt.Sprintf(" Its %d stores restore again, or start empty if they are not logged.", len(stores))
+			}
+			c.add(renumbered, change.WithFacts(strconv.Itoa(old.ID), strconv.Itoa(sub.ID)))
+		}
+	}
+	for _, v := range c.updated.vertices {
+		if v.node != nil || v.partner == nil {
+			continue
+		}
+		if from, to := v.partner.readIn(), v.readIn(); from != nil && to != nil && (from.Global != to.Global || from.ID != to.ID && c.Subs[from] != to && !to.Global) {
+			change := c.about(v, capital(v.String())+" was read by "+from.Title()+", and is now read by "+to.Title()+".")
+			c.add(sourceMoved, change.WithFacts(v.facts()...).WithFacts(strconv.Itoa(from.ID), strconv.Itoa(to.ID)))
+		}
+	}
+	c.compareGlobalStores()
+}
+
+// readIn is the sub-topology that reads a topic or a pattern, or nil.
+func (v *vertex) readIn() *topology.SubTopology {
+	switch {
+	case v.topic != nil && len(v.topic.Sources) > 0:
+		return v.topic.Sources[0].SubTopology
+	case v.topic == nil && len(v.next[downstream]) > 0:
+		return v.next[downstream][0].node.SubTopology
+	}
+	return nil
+}
+
+// compareGlobalStores finds what in state.dir would stop the new version.
+func (c *Comparison) compareGlobalStores() {
+	tasks := map[int]*topology.SubTopology{}
+	for _, store := range c.Old.Stores {
+		if sub := c.Old.Owner(store).SubTopology; !sub.Global {
+			tasks[sub.ID] = sub // a stateless task leaves nothing behind
+		}
+	}
+	for _, sub := range c.New.Topology.SubTopologies {
+		if !sub.Global {
+			delete(tasks, sub.ID) // some tools number the global stores apart
+		}
+	}
+	clashes := func(change Change) { c.addWipe(localStateClashes, change, "Keep the global stores and their numbers") }
+	hasGlobal := false
+	for _, sub := range c.New.Topology.SubTopologies {
+		if hasGlobal = hasGlobal || sub.Global; sub.Global && tasks[sub.ID] != nil {
+			clashes(Change{
+				Message: fmt.Sprintf("A global store now has the number %d, which stateful tasks had. An instance that finds their folders fails at start-up in some releases, 4.4 among them (KAFKA-13009).", sub.ID),
+				Line:    sub.Line, OldLine: tasks[sub.ID].Line, Subjects: []topology.Key{sub.Key()}, Facts: []string{strconv.Itoa(sub.ID)},
+			})
+		}
+	}
+	for _, v := range c.old.vertices {
+		isGlobal := func(v *vertex) bool { return v != nil && v.isEnd() && v.readIn() != nil && v.readIn().Global }
+		if hasGlobal && isGlobal(v) && !isGlobal(v.partner) {
+			clashes(c.about(v, "No global store reads "+v.String()+" any more. An instance that finds it in its checkpoint fails at start-up in some releases, 3.9 among them."))
+		}
+	}
+}
+
+// addWipe adds a change that needs local state wiped. It is breaking if that would empty a store with no changelog.
+func (c *Comparison) addWipe(k *kind, change Change, howToAvoid string) {
+	unlogged := slices.IndexFunc(c.New.Stores, func(store *topology.Store) bool {
+		return c.Stores.Has(store) && c.New.StoreType(store).Kind == analyzer.Unlogged
+	})
+	if unlogged >= 0 {
+		change.Severity = Breaking
+		change.Fix = howToAvoid + ": wiping the local state would empty " + words.Quote(c.New.Stores[unlogged].Name) +
+			", which has no changelog."
+	}
+	c.add(k, change)
+}

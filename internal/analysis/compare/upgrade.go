@@ -1,0 +1,110 @@
+// Package compare says whether one version of a topology can safely replace another.
+//
+// It works in two parts. match.go proposes which steps and topics of the two versions are the same. The checks then
+// demand that everything is as it was under that pairing: each store and topic, what feeds each step, each key and
+// each task. Whatever they cannot show to be so becomes a Change, and only what is left is compatible.
+package compare
+
+import (
+	"topolens/analyzer"
+	"topolens/internal/analysis/finding"
+	"topolens/topology"
+)
+
+// Verdict is how safe a change is.
+type Verdict = finding.Severity
+
+// The verdicts, worst first.
+const (
+	Breaking   = finding.Breaking
+	Caution    = finding.Caution
+	Compatible = finding.Compatible
+)
+
+// VerdictOf is the worst of the changes.
+func VerdictOf(changes []Change) Verdict {
+	verdict := Compatible
+	for _, change := range changes {
+		if change.Severity.Rank() < verdict.Rank() {
+			verdict = change.Severity
+		}
+	}
+	return verdict
+}
+
+// OldKey is the key, in the merged picture, of a part that only the old version has.
+func OldKey(key topology.Key) topology.Key { return "old/" + key }
+
+// Comparison is two versions of a topology, matched.
+type Comparison struct {
+	Old, New *analyzer.Analysis
+
+	// Changes holds one for each part that differs. Group joins those that have one cause.
+	Changes []Change
+
+	Nodes  Pairs[*topology.Node]
+	Stores Pairs[*topology.Store]
+	Topics Pairs[*topology.Topic]
+	Subs   Pairs[*topology.SubTopology]
+
+	old, updated  *version
+	byID          map[string]*vertex
+	pins          analyzer.PinSet
+	pinFor        map[topology.Key]*analyzer.Pin // nil for a name that cannot be kept
+	unkept, unfit []string                       // see Plan
+
+	rerouted map[*vertex]bool           // in either version: what feeds it has changed
+	misfit   map[*topology.Store]string // why its old entries would not fit, by new store
+	rekeyed  map[*topology.Topic]bool   // by new topic
+	drain    []string
+	newGroup bool // see Plan
+}
+
+// Pairs maps each part that both versions have to its partner, in both directions.
+type Pairs[T comparable] map[T]T
+
+func (p Pairs[T]) add(old, updated T) { p[old], p[updated] = updated, old }
+
+// Has reports whether the part has a partner.
+func (p Pairs[T]) Has(part T) bool {
+	_, ok := p[part]
+	return ok
+}
+
+// Compare matches the versions and judges each difference.
+func Compare(old, updated *analyzer.Analysis) *Comparison {
+	c := &Comparison{
+		Old: old, New: updated, old: newVersion(old), updated: newVersion(updated),
+		rerouted: map[*vertex]bool{}, misfit: map[*topology.Store]string{}, rekeyed: map[*topology.Topic]bool{},
+	}
+	match(c.versions())
+	findMerges(c.old, c.updated)
+	c.pairVertices()
+	c.pairStores()
+	c.pairSubTopologies()
+
+	c.compareRoutes()
+	c.compareKeys()
+	c.compareFeeds()
+	c.findPins()
+	c.compareStores()
+	c.compareInternalTopics()
+	c.compareCrossings()
+	c.comparePartitions()
+	c.compareTasks()
+	c.compareEnds()
+	c.compareSteps()
+	c.compareGroup()
+	c.compareErrors()
+	return c
+}
+
+func (c *Comparison) versions() [2]*version { return [2]*version{c.old, c.updated} }
+
+func (c *Comparison) add(k *kind, change Change) { c.Changes = append(c.Changes, k.of(change)) }
+
+// Moved reports whether a matched node, given by either version, has left its sub-topology for another.
+func (c *Comparison) Moved(node *topology.Node) bool {
+	partner := c.Nodes[node]
+	return partner != nil && c.Subs[node.SubTopology] != partner.SubTopology
+}

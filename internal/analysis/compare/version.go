@@ -1,0 +1,277 @@
+package compare
+
+import (
+	"cmp"
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+
+	"topolens/analyzer"
+	"topolens/internal/util/graph"
+	"topolens/internal/util/nameset"
+	"topolens/topology"
+)
+
+const (
+	upstream = iota
+	downstream
+)
+
+// version is one topology as the graph that records travel along. Its vertices are the user's steps and the topics;
+// the filter, sink and source that Kafka puts around an internal topic are part of that topic.
+type version struct {
+	*analyzer.Analysis
+	vertices []*vertex // in the order of the code, as far as the text shows it; each after those that feed it
+	ofNode   map[*topology.Node]*vertex
+	ofTopic  map[*topology.Topic]*vertex
+	ends     map[string]*vertex
+	internal map[string]*topology.Topic // by bare name
+}
+
+// vertex is a step, an internal topic, or an end: a topic of the user's, a pattern, or what a dynamic sink picks.
+type vertex struct {
+	node  *topology.Node  // of a step
+	topic *topology.Topic // nil for a step, a pattern and a dynamic sink's topics
+	end   string          // how a sentence calls an end; else ""
+	key   topology.Key
+
+	at      int
+	next    [2][]*vertex // upstream, downstream
+	partner *vertex
+	pair    hash         // shared with its partner
+	id      *nameset.Set // a set of one, shared likewise
+
+	name   hash // of what the user called it, or of the topics it reads; 0 if it has no such identity
+	stores hash // of its stores' names, if the user gave them all; else 0
+	label  hash // all that it shows, less generated numbers
+	role   hash // what stays when the user names or renames it or its stores
+	owns   []*topology.Store
+
+	moved    bool // among the steps around it
+	groups   bool // see version.groups
+	byNumber bool // it has its partner only because their generated names are the same
+	// serves is the step that Kafka added this internal topic for. It is nil for one that the user asked for.
+	serves *vertex
+
+	// parts are the repartition topics of the other version that this one does the work of, and whole is the way back.
+	parts []*vertex
+	whole *vertex
+}
+
+func (v *vertex) isEnd() bool      { return v.end != "" }
+func (v *vertex) isInternal() bool { return v.node == nil && !v.isEnd() }
+
+func (v *vertex) isSink() bool { return v.node != nil && v.node.Kind == topology.Sink }
+
+// isPlain is true of a step that keeps no state, and so can come and go without moving any.
+func (v *vertex) isPlain() bool {
+	return v.node != nil && v.node.Kind == topology.Processor && len(v.owns) == 0
+}
+
+// isNamed is true of a step that the user can tell in both versions by its name.
+func (v *vertex) isNamed() bool {
+	return v.node != nil && v.node.Kind == topology.Processor && !topology.HasGeneratedPart(v.node.Name)
+}
+
+func (v *vertex) operator() topology.Operator {
+	if v.node == nil {
+		return topology.Unknown
+	}
+	return v.node.Operator()
+}
+
+func newVersion(a *analyzer.Analysis) *version {
+	g := &version{Analysis: a, ofNode: map[*topology.Node]*vertex{}, ofTopic: map[*topology.Topic]*vertex{}, ends: map[string]*vertex{}, internal: map[string]*topology.Topic{}}
+	add := func(v *vertex) *vertex {
+		g.vertices = append(g.vertices, v)
+		return v
+	}
+	end := func(name string, v *vertex) *vertex {
+		if v.end = name; g.ends[name] == nil {
+			g.ends[name] = add(v)
+		}
+		return g.ends[name]
+	}
+	connect := func(from, to *vertex) {
+		if from != to {
+			from.next[downstream], to.next[upstream] = append(from.next[downstream], to), append(to.next[upstream], from)
+		}
+	}
+	for _, topic := range a.Topics {
+		if v := (&vertex{topic: topic, key: topic.Key()}); topic.IsInternal() {
+			g.ofTopic[topic], g.internal[a.BareName(topic)] = add(v), topic
+		} else {
+			g.ofTopic[topic] = end("“"+topic.Name+"”", v)
+		}
+	}
+	for node := range a.Topology.Nodes() {
+		if topic := g.plumbingOf(node); topic != nil {
+			g.ofNode[node] = g.ofTopic[topic]
+		} else {
+			g.ofNode[node] = add(&vertex{node: node, key: node.Key()})
+		}
+	}
+	for _, topic := range a.Topics {
+		for _, sink := range topic.Sinks {
+			connect(g.ofNode[sink], g.ofTopic[topic])
+		}
+		for _, source := range topic.Sources {
+			connect(g.ofTopic[topic], g.ofNode[source])
+		}
+	}
+	for node := range a.Topology.Nodes() {
+		for _, next := range node.Successors {
+			connect(g.ofNode[node], g.ofNode[next])
+		}
+		if node.IsPatternSource() {
+			connect(end("the pattern “"+node.Pattern+"”", &vertex{key: node.UnnamedTopicKey()}), g.ofNode[node])
+		} else if node.IsDynamicSink() {
+			connect(g.ofNode[node], end(pickedBy(node.Extractor), &vertex{key: node.UnnamedTopicKey()}))
+		}
+	}
+	for _, store := range a.Stores {
+		owner := g.ofNode[a.Owner(store)]
+		owner.owns = append(owner.owns, store)
+	}
+	for _, v := range g.vertices {
+		g.describe(v)
+	}
+	g.sortAsInCode()
+	return g
+}
+
+// plumbingOf is the internal topic that the node is only there for, or nil.
+func (g *version) plumbingOf(node *topology.Node) *topology.Topic {
+	if node.Operator() == topology.NullKeyFilter && len(node.Successors) == 1 && len(node.Stores) == 0 {
+		node = node.Successors[0]
+	}
+	if len(node.Topics) == 1 && g.Topic(node.Topics[0]).IsInternal() {
+		return g.Topic(node.Topics[0])
+	}
+	return nil
+}
+
+// address is what differs between two runs in the toString() of a lambda, an anonymous class or a plain object.
+var address = regexp.MustCompile(`(\$\$?(Lambda|\d)|@[0-9a-f]+$).*`)
+
+func pickedBy(extractor string) string {
+	if extractor == "" {
+		return "topics chosen at run time"
+	}
+	return "topics chosen at run time by “" + address.ReplaceAllString(extractor, "") + "”"
+}
+
+func unnumbered(name string) string {
+	rest, _ := topology.Unnumbered(name)
+	return rest
+}
+
+func (g *version) describe(v *vertex) {
+	switch node := v.node; {
+	case v.isEnd():
+		v.name = hashOf("end", v.end)
+		v.label, v.role = v.name, v.name
+	case node == nil:
+		name := g.BareName(v.topic)
+		v.label, v.role = hashOf(unnumbered(name)), hashOf(string(v.topic.Role))
+		if !topology.HasGeneratedPart(name) {
+			v.name = mix(v.role, v.label)
+		}
+		if step := analyzer.KeyedStep(v.topic); step != nil && !g.IsMadeByRepartitionCall(v.topic) {
+			v.serves = g.ofNode[step]
+		}
+	default:
+		kind := hashOf(string(node.Kind))
+		if node.SubTopology.Global {
+			kind++
+		}
+		v.groups = g.groups(v)
+		var ends, stores hash // sums, so that order does not count
+		for _, next := range slices.Concat(v.next[upstream], v.next[downstream]) {
+			if next.isEnd() {
+				ends += hashOf(next.end)
+			}
+		}
+		for _, store := range v.owns {
+			stores += hashOf(unnumbered(store.Name))
+		}
+		if !slices.ContainsFunc(v.owns, func(store *topology.Store) bool { return topology.HasGeneratedPart(store.Name) }) {
+			v.stores = stores
+		}
+		v.label, v.role = mix(mix(kind, hashOf(unnumbered(node.Name))), ends+stores), mix(kind, ends+hash(min(1, len(v.owns))))
+		if node.Kind == topology.Source {
+			v.name = v.role
+		} else if !topology.HasGeneratedPart(node.Name) {
+			v.name = mix(kind, hashOf(node.Name))
+		}
+	}
+}
+
+// sortAsInCode goes by generated numbers, and puts a vertex that has none right after what feeds it.
+func (g *version) sortAsInCode() {
+	slices.SortFunc(g.vertices, func(a, b *vertex) int { return strings.Compare(string(a.key), string(b.key)) })
+	edges := g.edges(upstream, func(v *vertex) bool { return !v.isEnd() })
+	position, sorted := make([]int, len(edges)), make([]*vertex, 0, len(edges))
+	for _, at := range edges.PostOrder(edges.Vertices()) {
+		v := g.vertices[at]
+		if v.node != nil {
+			_, position[at] = topology.Unnumbered(v.node.Name)
+		}
+		for _, store := range v.owns {
+			if _, index := topology.Unnumbered(store.Name); v.isNamed() {
+				position[at] = max(position[at], index)
+			}
+		}
+		for _, before := range edges[at] {
+			position[at] = max(position[at], position[before])
+		}
+		sorted = append(sorted, v)
+	}
+	slices.SortStableFunc(sorted, func(a, b *vertex) int { return cmp.Compare(position[a.at], position[b.at]) })
+	g.vertices = sorted
+	for at, v := range sorted {
+		v.at = at
+	}
+}
+
+// from yields the vertices, starting on one side.
+func (g *version) from(side int) iter.Seq[*vertex] {
+	return func(yield func(*vertex) bool) {
+		for i := range g.vertices {
+			if side == downstream {
+				i = len(g.vertices) - 1 - i
+			}
+			if !yield(g.vertices[i]) {
+				return
+			}
+		}
+	}
+}
+
+// edges lists the neighbours to one side of each vertex that passes.
+func (g *version) edges(side int, passes func(*vertex) bool) graph.Directed {
+	for at, v := range g.vertices {
+		v.at = at
+	}
+	edges := make(graph.Directed, len(g.vertices))
+	for at, v := range g.vertices {
+		if passes(v) {
+			edges[at] = make([]int, len(v.next[side]))
+			for i, next := range v.next[side] {
+				edges[at][i] = next.at
+			}
+		}
+	}
+	return edges
+}
+
+// writers are the steps that may write the store.
+func (g *version) writers(store *topology.Store) (writers []*vertex) {
+	for i, access := range g.Accesses(store) {
+		if node := store.Processors[i]; access != topology.Reads || node == g.Owner(store) {
+			writers = append(writers, g.ofNode[node])
+		}
+	}
+	return writers
+}

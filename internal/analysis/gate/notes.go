@@ -1,0 +1,194 @@
+package gate
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+
+	"topolens/describe"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/input/config"
+	"topolens/internal/util/words"
+)
+
+// addNote returns the note, for the caller to adjust at once.
+func (r *Result) addNote(rule *finding.Rule, file string, line int, message string) *Item {
+	found := rule.Found(finding.Finding{Line: line, Message: message, Fix: rule.Fix})
+	r.Notes = append(r.Notes, Item{Finding: found, File: file, IsNew: rule == gateLoosened || rule == notListed})
+	return &r.Notes[len(r.Notes)-1]
+}
+
+// about names the first of what an entry is about, if there is any.
+func about(names ...string) string {
+	if len(names) == 0 || names[0] == "" {
+		return ""
+	}
+	return " about " + words.Quote(names[0])
+}
+
+func (r *Result) noteAcceptances(l *ledger) {
+	file := path.Join(l.own.folder(), config.AcceptedName)
+	var spent []*config.Acceptance
+	for _, a := range l.head.Accepted[l.own.folder()] {
+		switch {
+		case l.used[a]:
+		case l.isSpent(a, l.own.folder()):
+			spent = append(spent, a)
+		default:
+			entry := "The acceptance of " + a.Rule + " in " + words.Quote(a.Application) + about(slices.Concat(a.Stores, a.Topics)...)
+			why := " matches nothing: the change has gone, or is now another. Its reason was " + words.Quote(a.Reason) + "."
+			r.addNote(unusedEntry, file, a.Line, entry+why)
+		}
+	}
+	if len(spent) > 0 {
+		message := "The file has " + words.Count(len(spent), "acceptance") + " from earlier merges, reverted ones included. An acceptance holds for only one merge."
+		note := r.addNote(unusedEntry, file, spent[0].Line, message)
+		note.Severity = finding.Info
+		note.Fix = ""
+	}
+}
+
+// note reports what no check covers, what in topolens.yaml has no effect, and a gate that this very change loosens.
+func (r *Result) note(s *scope, all []*Application) {
+	for _, p := range s.head.Projects {
+		if p != s.own && s.own.contains(p.Path) {
+			r.addNote(notChecked, s.own.Path, 1, "The applications in "+words.Quote(p.Path)+" were not checked.")
+		}
+	}
+	r.noteUnlisted(s, all)
+	var allFound []finding.Finding
+	for _, app := range r.Applications {
+		if app.entry != nil {
+			allFound = append(allFound, app.found...)
+			r.noteEntry(s, app)
+		}
+	}
+	defaults := s.own.Config.Defaults.Ignore
+	earlier := defaults
+	if s.earlier != nil && s.earlier.Config != nil {
+		earlier = s.earlier.Config.Defaults.Ignore
+		if was, is := s.earlier.Config.Base, s.own.Config.Base; was != "" && was != is {
+			r.noteLooser(s.own.Path, 1, "The setting base was "+words.Quote(was)+", and this change edits or deletes it.")
+		}
+	}
+	r.noteIgnores(s.own.Path, defaults, earlier, allFound)
+}
+
+func (r *Result) noteLooser(file string, line int, message string) {
+	r.addNote(gateLoosened, file, line, message+" That takes effect once this change is merged.")
+}
+
+// noteUnlisted names each new or changed description that no file lists, in the check of the nearest file, or else in all.
+func (r *Result) noteUnlisted(s *scope, all []*Application) {
+	known := listedFiles(s.head.listings())
+	for _, app := range all {
+		if app.leftBehind != nil {
+			maps.Copy(known, listedFiles([]*listing{app.leftBehind}))
+		}
+	}
+	for _, file := range s.head.Touched {
+		if nearest := s.head.nearest(file); known[file] || nearest != nil && nearest.folder() != s.own.folder() {
+			continue
+		}
+		text, _ := s.head.Read(file) // blank if it is deleted
+		if found, _ := describe.Read(text); len(found) > 0 {
+			message := words.Quote(file) + " holds a description that no " + config.Name + " lists, so it was not checked."
+			r.addNote(notListed, file, found[0].Topology.Line, message)
+		}
+	}
+}
+
+func (r *Result) noteEntry(s *scope, app *Application) {
+	file, line, title := app.entry.project.Path, app.entry.Line, words.Quote(app.Title)
+	earlier := app.entry.Ignore
+	if app.wasListed() {
+		earlier = app.oldEntry.ignores()
+	}
+	r.noteIgnores(file, app.entry.Ignore, earlier, app.found)
+	for _, name := range app.entry.Analysis().Unused(app.analyses) {
+		r.addNote(unusedEntry, file, line, "The setting for "+name+" matches nothing in "+title+".")
+	}
+	if app.oldEntry == nil {
+		return
+	}
+	if app.leftBehind != nil {
+		r.noteLooser(file, line, "The description of "+title+" is no longer listed, so a change to it would not be seen.")
+	}
+	if app.Old.Settings.HasCounts() && !app.New.Settings.HasCounts() {
+		r.noteLooser(file, line, "The partition counts of "+title+" are gone, so a change to them would not be seen.")
+	}
+	for _, name := range app.storesNoLongerStated() {
+		store := "store " + words.Quote(name) + " in " + title
+		r.noteLooser(file, line, "The kind or retention of "+store+" is gone, so a change to it would not be seen.")
+	}
+	was, is := s.policies(app)
+	if stricter(was.failOn, is.failOn) != is.failOn {
+		r.noteLooser(file, line, "For "+title+", fail-on goes from "+was.failOn+" to "+is.failOn+".")
+	}
+	if was.mustRoll && !is.mustRoll {
+		r.noteLooser(file, line, "For "+title+", rolling-deploy is turned off.")
+	}
+}
+
+// storesNoLongerStated are those that stay, and of which the base's settings say more than the head's.
+func (app *Application) storesNoLongerStated() (names []string) {
+	if app.Diff == nil {
+		return nil
+	}
+	for _, c := range app.Diff.Comparisons {
+		for _, store := range c.New.Stores {
+			old := c.Stores[store]
+			if old == nil || !c.Old.IsKindSaid(old) {
+				continue
+			}
+			was, is := c.Old.StatedType(old), c.New.StatedType(store)
+			if !c.New.IsKindSaid(store) || was.Kind == is.Kind && was.RetentionMs != nil && is.RetentionMs == nil {
+				names = append(names, store.Name)
+			}
+		}
+	}
+	return names
+}
+
+// noteIgnores reports each entry that matches none of the findings, and each other that the earlier ones lack.
+func (r *Result) noteIgnores(file string, ignores, earlier []*config.Ignore, found []finding.Finding) {
+	for _, ignore := range ignores {
+		matches := func(group finding.Finding) bool { return slices.ContainsFunc(group.Each(), ignore.Covers) }
+		isKnown := func(old *config.Ignore) bool {
+			return old.Covers(finding.Finding{Kind: ignore.Rule, About: ignore.About})
+		}
+		switch {
+		case !slices.ContainsFunc(found, matches):
+			r.addNote(unusedEntry, file, ignore.Line, "The entry that ignores "+ignore.Rule+about(ignore.About)+" matches nothing.")
+		case !slices.ContainsFunc(earlier, isKnown):
+			message := "From now on " + ignore.Rule + about(ignore.About) + " is ignored. The reason is " + words.Quote(ignore.Reason) + "."
+			if ignore.About == "" {
+				message += " It names no finding, so it hides a new one only once this change is merged."
+			}
+			r.addNote(gateLoosened, file, ignore.Line, message).Fix = "Let a reviewer read the reason."
+		}
+	}
+}
+
+// Covered counts the findings that one more entry would silence. If there is none, it names those of the rule.
+func (r *Result) Covered(app *Application, ignore *config.Ignore) (covered int, err error) {
+	var others []string
+	for _, item := range slices.Concat(app.Findings, r.Across) {
+		switch {
+		case item.Ignored != "" || item.Kind != ignore.Rule || item.parties != nil && !slices.Contains(item.parties, app):
+		case ignore.Covers(item.Finding):
+			covered++
+		default:
+			others = append(others, item.About)
+		}
+	}
+	switch {
+	case covered > 0:
+		return covered, nil
+	case others != nil:
+		return 0, fmt.Errorf("no finding of %s is about %s; there are those about %s",
+			ignore.Rule, words.Quote(ignore.About), words.QuoteList(others))
+	}
+	return 0, fmt.Errorf("%s has no error or warning of %s, or it is ignored already", words.Quote(app.Title), ignore.Rule)
+}

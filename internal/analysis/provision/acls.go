@@ -1,0 +1,183 @@
+package provision
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"topolens/analyzer"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+// Resource is a kind of thing that an ACL guards, by its name in Kafka.
+type Resource string
+
+// The resources that an application needs.
+const (
+	TopicResource           Resource = "Topic"
+	GroupResource           Resource = "Group"
+	TransactionalIDResource Resource = "TransactionalID"
+)
+
+// Each of these operations implies Describe.
+const (
+	create = "Create"
+	read   = "Read"
+	write  = "Write"
+	purge  = "Delete" // of the records that have been read from a repartition topic
+)
+
+// ACL allows operations on one resource, or on all whose names start alike.
+type ACL struct {
+	Resource   Resource
+	Name       Value
+	Prefixed   bool
+	Operations []string
+}
+
+// Permission is one operation on one topic, on many, or on the group.
+type Permission struct {
+	Text       string // such as "Read on orders"
+	Topic      string // blank for the group, and if it covers many
+	CoversMany bool   // as for a pattern or a dynamic sink
+
+	operation string // blank for the group
+}
+
+// IsRead reports whether it allows reading topics.
+func (p Permission) IsRead() bool { return p.operation == read }
+
+// IsWrite reports whether it allows writing topics.
+func (p Permission) IsWrite() bool { return p.operation == write }
+
+// Permissions lists what the topology must be allowed. They are the same under both group protocols.
+func Permissions(a *analyzer.Analysis) (all []Permission) {
+	p := &Plan{asked: map[string]*Question{}}
+	_ = p.addACLs(a) // it fails only on a name that no topic can have, which a rule reports
+	for _, acl := range p.ACLs {
+		name, topic := acl.Name.Text, ""
+		switch {
+		case acl.Name.Question != nil:
+			name = acl.Name.Question.about
+		case acl.Prefixed:
+			name += "*"
+		default:
+			topic = name
+		}
+		for _, operation := range acl.Operations {
+			all = append(all, Permission{Text: operation + " on " + name, Topic: topic, CoversMany: acl.Prefixed, operation: operation})
+		}
+	}
+	return append(all, Permission{Text: read + " on the group " + a.ApplicationID})
+}
+
+func (p *Plan) addACLs(a *analyzer.Analysis) error {
+	for _, topic := range a.Topics {
+		if topic.Name == "*" {
+			return errors.New("a topic is named *, which in an ACL would mean every topic")
+		}
+		if topic.IsInternal() && p.options.CreatesTopics {
+			continue
+		}
+		var operations []string
+		if len(topic.Sources) > 0 {
+			operations = append(operations, read)
+		}
+		if len(topic.Sinks) > 0 {
+			operations = append(operations, write)
+		}
+		if topic.IsInternal() {
+			operations = append(operations, purge)
+		}
+		p.ACLs = append(p.ACLs, ACL{TopicResource, text(a.ClusterName(topic)), false, operations})
+	}
+	for _, topic := range a.InternalTopics {
+		if topic.Kind == analyzer.Changelog && !p.options.CreatesTopics {
+			p.ACLs = append(p.ACLs, ACL{TopicResource, text(topic.Name), false, []string{read, write}})
+		}
+	}
+	for node := range a.Topology.Nodes() {
+		if node.IsPatternSource() || node.IsDynamicSink() {
+			if err := p.addUnnamedTopics(node); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (p *Plan) addUnnamedTopics(node *topology.Node) error {
+	operation, verb, about := write, "writes", "the topics of a dynamic sink"
+	if node.Kind == topology.Source {
+		operation, verb, about = read, "reads", "the topics that match "+cmp.Or(node.Pattern, "a pattern")
+	}
+	topics := p.options.TopicsOf[node.Name]
+	if topics == "" {
+		topics = topicsOfPattern(node.Pattern)
+	}
+	if topics == "" {
+		prefix := p.ask("topics of "+node.Name, Question{
+			Variable: "TOPIC_PREFIX", Flag: "--topics-of NODE=TOPIC,PREFIX*", about: about,
+			Ask: "What do the names of the topics that " + words.Quote(node.Name) + " " + verb + " start with?",
+		})
+		p.ACLs = append(p.ACLs, ACL{TopicResource, prefix, true, []string{operation}})
+		return nil
+	}
+	for topic := range strings.SplitSeq(topics, ",") {
+		name, prefixed := strings.CutSuffix(strings.TrimSpace(topic), "*")
+		if name == "" || !topology.HasOnlyNameChars(name) {
+			return errors.New(words.Quote(topic) + " is neither a topic's name nor the start of one followed by *")
+		}
+		p.ACLs = append(p.ACLs, ACL{TopicResource, text(name), prefixed, []string{operation}})
+	}
+	return nil
+}
+
+var literalPattern = regexp.MustCompile(`^\^?((?:[\w-]|\\[.-])+)(\.\*)?\$?$`)
+
+// topicsOfPattern is the one ACL that allows exactly what the pattern matches, if there is one.
+func topicsOfPattern(pattern string) string {
+	match := literalPattern.FindStringSubmatch(pattern)
+	if match == nil {
+		return ""
+	}
+	return strings.ReplaceAll(match[1], `\`, "") + strings.TrimPrefix(match[2], ".")
+}
+
+// addApplicationACLs adds what no topology shows, and merges ACLs on the same resource.
+func (p *Plan) addApplicationACLs() {
+	if p.options.CreatesTopics {
+		p.ACLs = append(p.ACLs, ACL{TopicResource, text(p.prefix()), true, []string{create, read, write, purge}})
+	}
+	if topic := p.options.DeadLetterTopic; topic != "" {
+		p.ACLs = append(p.ACLs, ACL{TopicResource, text(topic), false, []string{write}})
+	}
+	p.ACLs = append(p.ACLs, ACL{GroupResource, text(p.ApplicationID), false, []string{read}})
+	if p.options.ExactlyOnce {
+		p.ACLs = append(p.ACLs, ACL{TransactionalIDResource, text(p.prefix()), true, []string{write}})
+	}
+	type target struct {
+		Resource
+		Value
+		bool
+	}
+	var merged []ACL
+	at := map[target]int{}
+	for _, acl := range p.ACLs {
+		key := target{acl.Resource, acl.Name, acl.Prefixed}
+		first, seen := at[key]
+		if !seen {
+			at[key], merged = len(merged), append(merged, acl)
+			continue
+		}
+		for _, operation := range acl.Operations {
+			if !slices.Contains(merged[first].Operations, operation) {
+				merged[first].Operations = append(merged[first].Operations, operation)
+			}
+		}
+	}
+	p.ACLs = merged
+}

@@ -1,0 +1,76 @@
+package provision
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"topolens/analyzer"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+// Options are what only the operator knows.
+type Options struct {
+	// Principal is who the application is to the brokers, such as User:shop.
+	Principal string `json:"principal,omitempty"`
+	// ExactlyOnce says that processing.guarantee is exactly_once_v2, which needs transactions.
+	ExactlyOnce bool `json:"exactlyOnce,omitempty"`
+	// CreatesTopics says that the application creates its internal topics itself.
+	CreatesTopics bool `json:"createsTopics,omitempty"`
+	// DeadLetterTopic is errors.dead.letter.queue.topic.name.
+	DeadLetterTopic string `json:"deadLetterTopic,omitempty"`
+	// TopicsOf lists, for a pattern source or a dynamic sink by name, its topics with commas between.
+	// One that ends in * is a prefix.
+	TopicsOf map[string]string `json:"topicsOf,omitempty"`
+	// StrimziCluster is the name of the Kafka resource.
+	StrimziCluster string `json:"strimziCluster,omitempty"`
+	// StrimziAuthentication is how the KafkaUser logs in: one of StrimziAuthentications.
+	StrimziAuthentication string `json:"strimziAuthentication,omitempty"`
+}
+
+// Over returns the options, filled in from base where they say nothing.
+func (o Options) Over(base Options) Options {
+	topicsOf := map[string]string{}
+	maps.Copy(topicsOf, base.TopicsOf)
+	maps.Copy(topicsOf, o.TopicsOf)
+	return Options{
+		cmp.Or(o.Principal, base.Principal), o.ExactlyOnce || base.ExactlyOnce, o.CreatesTopics || base.CreatesTopics, cmp.Or(o.DeadLetterTopic, base.DeadLetterTopic),
+		topicsOf, cmp.Or(o.StrimziCluster, base.StrimziCluster), cmp.Or(o.StrimziAuthentication, base.StrimziAuthentication),
+	}
+}
+
+// Check says which of them cannot be used.
+func (o Options) Check() error {
+	texts := []string{o.Principal, o.StrimziCluster}
+	for _, topics := range o.TopicsOf {
+		texts = append(texts, topics)
+	}
+	for _, text := range texts {
+		if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
+			return fmt.Errorf("%q holds a character that cannot be printed", text)
+		}
+	}
+	switch kind, name, typed := strings.Cut(o.Principal, ":"); {
+	case o.Principal != "" && !typed:
+		return fmt.Errorf("the principal needs its type, as in User:%s", o.Principal)
+	case typed && (kind == "" || name == ""):
+		return fmt.Errorf("the principal %q needs a type and a name, as in User:shop", o.Principal)
+	case o.StrimziAuthentication != "" && !slices.Contains(StrimziAuthentications, o.StrimziAuthentication):
+		return fmt.Errorf("unknown authentication %q; the choices are %s", o.StrimziAuthentication, words.List(StrimziAuthentications))
+	case o.DeadLetterTopic != "" && !topology.IsTopicName(o.DeadLetterTopic):
+		return fmt.Errorf("%q cannot be the dead-letter topic: a topic's name is %s", o.DeadLetterTopic, topology.TopicNameRule)
+	}
+	return nil
+}
+
+func checkApplicationID(id string) error {
+	if id == analyzer.UnknownApplicationID {
+		return errors.New("the application id is needed, as it names the topics and the consumer group; give application.id (--app-id)")
+	}
+	return analyzer.CheckApplicationID(id)
+}

@@ -1,0 +1,184 @@
+// Package provision works out what an application needs on a cluster, and writes it as a shell script,
+// Strimzi resources or Terraform. What it cannot know becomes a Question in the output, never a guess.
+package provision
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"topolens/analyzer"
+	"topolens/internal/analysis/rules"
+	"topolens/internal/util/words"
+)
+
+// Plan is what to create, and what a clean-up would rewind and delete.
+type Plan struct {
+	ApplicationID string
+	Topics        []Topic // to create in advance
+	ACLs          []ACL
+
+	Questions []*Question
+	Warnings  []string // what may make the plan wrong
+
+	internalTopics []string
+	reads          reads
+	protocol       string // blank while unknown
+	options        Options
+	asked          map[string]*Question
+}
+
+// Question is something that the output needs and the text does not show.
+type Question struct {
+	Variable string `json:"variable"` // upper case; its name in a script
+	Ask      string `json:"ask"`
+	Flag     string `json:"flag"` // answers it on the command line
+
+	number bool
+	about  string // the topics that an open ACL is for
+}
+
+// Value is a text, or else the question that stands for it.
+type Value struct {
+	Text     string
+	Question *Question
+}
+
+// Topic is an internal topic.
+type Topic struct {
+	Name       string
+	Partitions Value
+	Config     []Config // by name
+}
+
+// Config is one setting of a topic.
+type Config struct {
+	Name  string
+	Value Value
+}
+
+// New plans for the topologies of one application: usually one, or several named ones.
+func New(analyses []*analyzer.Analysis, options Options) (*Plan, error) {
+	p := &Plan{ApplicationID: analyses[0].ApplicationID, protocol: analyses[0].Protocol(), options: options, asked: map[string]*Question{}}
+	if err := checkApplicationID(p.ApplicationID); err != nil {
+		return nil, err
+	}
+	if err := options.Check(); err != nil {
+		return nil, err
+	}
+	for _, a := range analyses {
+		for _, topic := range a.InternalTopics {
+			if err := p.addTopic(topic); err != nil {
+				return nil, err
+			}
+		}
+		if err := p.addACLs(a); err != nil {
+			return nil, err
+		}
+		p.addWarnings(a)
+	}
+	p.addApplicationACLs()
+	p.reads = readsOf(analyses, options)
+	return p, nil
+}
+
+func (p *Plan) addWarnings(a *analyzer.Analysis) {
+	for _, topic := range a.Topics {
+		switch {
+		case topic.IsInternal() && analyzer.MayBeUsersOwn(topic):
+			p.Warnings = append(p.Warnings, words.Quote(topic.Name)+" is taken for an internal topic by its name alone. If you create it yourself, correct that (--topic NAME=own), or it gets no ACL.")
+		case !topic.IsInternal() && p.options.CreatesTopics && strings.HasPrefix(topic.Name, p.prefix()):
+			p.Warnings = append(p.Warnings, words.Quote(topic.Name)+" is no internal topic, but has their prefix, so the application may write and delete it.")
+		}
+	}
+	for _, f := range rules.Errors(a) {
+		p.Warnings = append(p.Warnings, f.Message)
+	}
+}
+
+// prefix starts the name of each internal topic and transactional id.
+func (p *Plan) prefix() string { return p.ApplicationID + "-" }
+
+// ask returns the question for a key, and numbers its variable the first time.
+func (p *Plan) ask(key string, q Question) Value {
+	if p.asked[key] == nil {
+		q.Variable += "_" + strconv.Itoa(len(p.Questions)+1)
+		p.asked[key] = &q
+		p.Questions = append(p.Questions, &q)
+	}
+	return Value{Question: p.asked[key]}
+}
+
+// principal is the one given, or a question that every format names alike.
+func (p *Plan) principal() Value {
+	if p.options.Principal != "" {
+		return Value{Text: p.options.Principal}
+	}
+	return Value{Question: &Question{Variable: "PRINCIPAL", Ask: "Who is the application to the brokers? For example User:" + p.ApplicationID + ".", Flag: "--principal"}}
+}
+
+// Formats lists what Write can write.
+var Formats = []string{"shell", "strimzi", "terraform", "reset", "new-group"}
+
+// Write writes the plan, and lists the questions that are open in that format.
+func (p *Plan) Write(format string) (string, []*Question, error) {
+	writers := map[string]func(*writer){"shell": (*writer).shell, "strimzi": (*writer).strimzi, "terraform": (*writer).terraform, "reset": (*writer).reset, "new-group": (*writer).newGroup}
+	if writers[format] == nil {
+		return "", nil, fmt.Errorf("unknown format %q; use %s", format, words.List(Formats))
+	}
+	if err := p.options.checkStrimzi(); err != nil && format == "strimzi" {
+		return "", nil, err
+	}
+	w := &writer{Plan: p, open: []*Question{}}
+	writers[format](w)
+	return w.out.String(), w.open, nil
+}
+
+type writer struct {
+	*Plan
+	out  strings.Builder
+	open []*Question
+}
+
+func (w *writer) line(format string, args ...any) { fmt.Fprintf(&w.out, format+"\n", args...) }
+
+// comment works in all three languages. Names cannot end it: the reader and Options.Check allow no line break in one.
+func (w *writer) comment(text string) { w.indentedComment("", text) }
+
+func (w *writer) indentedComment(indent, text string) {
+	for _, line := range words.Wrap(text, 76-len(indent)) {
+		w.line("%s# %s", indent, line)
+	}
+}
+
+// header says what the file is, and takes the questions that the format will ask.
+func (w *writer) header(more ...Value) {
+	w.comment("The internal topics and ACLs of the Kafka Streams application " + w.ApplicationID + ", from Topolens.")
+	if len(w.Topics) > 0 {
+		w.comment("Assumed, unless you corrected it: each store is logged, a table's store is not versioned, no repartition has an explicit count, and the code sets no topic configs of its own.")
+	}
+	if w.options.CreatesTopics {
+		w.comment("The application creates its internal topics itself, under the prefix " + w.prefix() + ". That prefix also lets it read, write and delete the topics of an application such as " + w.prefix() + "v2.")
+	}
+	if topic := w.options.DeadLetterTopic; topic != "" {
+		w.comment("Create the dead-letter topic " + topic + " yourself, as you do the outputs. Kafka Streams does not.")
+	}
+	w.warnings()
+	w.leaveOpen(more...)
+	w.open = append(w.open, w.Questions...)
+}
+
+func (w *writer) warnings() {
+	for _, warning := range w.Warnings {
+		w.comment("Warning: " + warning)
+	}
+}
+
+func (w *writer) leaveOpen(values ...Value) {
+	for _, value := range values {
+		if value.Question != nil && !slices.Contains(w.open, value.Question) {
+			w.open = append(w.open, value.Question)
+		}
+	}
+}

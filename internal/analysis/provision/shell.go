@@ -1,0 +1,78 @@
+package provision
+
+import (
+	"strings"
+
+	"topolens/internal/util/words"
+)
+
+func shellWords(all []string) []string {
+	quoted := make([]string, len(all))
+	for i, word := range all {
+		quoted[i] = words.ForShell(word)
+	}
+	return quoted
+}
+
+func shellValue(v Value) string {
+	if v.Question != nil {
+		return `"$` + v.Question.Variable + `"`
+	}
+	return words.ForShell(v.Text)
+}
+
+var aclFlags = map[Resource]string{TopicResource: "--topic", GroupResource: "--group", TransactionalIDResource: "--transactional-id"}
+
+func (w *writer) shell() {
+	w.line("#!/bin/sh")
+	principal := w.principal()
+	w.header(principal)
+	w.line("set -eu\n")
+	w.comment("Answer these in the environment. Nothing is created until all are answered.")
+	w.requireBroker()
+	w.requireAnswers("")
+	w.line("")
+	w.kafkaFunction()
+	w.createTopics()
+	w.line("")
+	for _, acl := range w.ACLs {
+		pattern := ""
+		if acl.Prefixed {
+			pattern = " --resource-pattern-type prefixed"
+		}
+		w.line("kafka kafka-acls.sh --add --allow-principal %s --operation %s %s %s%s",
+			shellValue(principal), strings.Join(acl.Operations, " --operation "), aclFlags[acl.Resource], shellValue(acl.Name), pattern)
+	}
+	w.resetAsComment("run this script again")
+}
+
+func (w *writer) requireBroker() {
+	w.line(`: "${BOOTSTRAP_SERVER:?set it to the host:port of a broker}"`)
+}
+
+func (w *writer) requireAnswers(indent string) {
+	for _, q := range w.open {
+		w.indentedComment(indent, q.Ask)
+		w.line(`%s: "${%s:?set it; the comment above this line of the script says how}"`, indent, q.Variable)
+	}
+}
+
+func (w *writer) kafkaFunction() {
+	w.comment("COMMAND_CONFIG may name a properties file with an admin client's settings.")
+	w.line(`kafka() {
+  tool=$1
+  shift
+  "$tool" --bootstrap-server "$BOOTSTRAP_SERVER" ${COMMAND_CONFIG:+--command-config "$COMMAND_CONFIG"} "$@"
+}`)
+}
+
+func (w *writer) createTopics() {
+	for _, topic := range w.Topics {
+		w.line("\nkafka kafka-topics.sh --create --if-not-exists --topic %s --partitions %s \\", words.ForShell(topic.Name), shellValue(topic.Partitions))
+		var configs []string
+		for _, config := range topic.Config {
+			configs = append(configs, "--config "+config.Name+"="+shellValue(config.Value))
+		}
+		w.line("  %s", strings.Join(configs, " \\\n  "))
+	}
+}

@@ -1,0 +1,71 @@
+package provision
+
+import (
+	"fmt"
+	"strconv"
+
+	"topolens/analyzer"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+func text(value string) Value { return Value{Text: value} }
+
+func (p *Plan) addTopic(topic analyzer.InternalTopic) error {
+	if len(topic.Name) > topology.LongestTopicName {
+		return fmt.Errorf("the internal topic %s has %d characters, and Kafka allows %d; shorten the application id or the name", words.Quote(topic.Name), len(topic.Name), topology.LongestTopicName)
+	}
+	p.internalTopics = append(p.internalTopics, topic.Name)
+	if !p.options.CreatesTopics {
+		p.Topics = append(p.Topics, Topic{topic.Name, p.partitions(topic), p.config(topic)})
+	}
+	return nil
+}
+
+func (p *Plan) partitions(topic analyzer.InternalTopic) Value {
+	count := topic.Count
+	if count.IsExact() {
+		return text(strconv.Itoa(count.High))
+	}
+	key := fmt.Sprint("partitions of ", count.ID())
+	if count.IsByChance() {
+		picks := count.FullFormula()
+		if count.Expected() != nil {
+			picks = "from " + count.String()
+		}
+		ask := "How many partitions does " + words.Quote(topic.Name) + " get? Kafka Streams picks " + picks + " by chance; see where the application runs already, or set the count in the code."
+		return p.ask(key, Question{Variable: "PARTITIONS", Ask: ask, Flag: "--cluster FILE", number: true})
+	}
+	return p.ask(key, Question{Variable: "PARTITIONS", Ask: "What is the partition count of " + count.FullFormula() + "? It is needed for " + words.Quote(topic.Name) + ".", Flag: "--partitions TOPIC=N", number: true})
+}
+
+// config is what Kafka Streams itself would set on the topic.
+func (p *Plan) config(topic analyzer.InternalTopic) []Config {
+	policy := func(value Value, more ...Config) []Config {
+		return append([]Config{{"cleanup.policy", value}, {"message.timestamp.type", text("CreateTime")}}, more...)
+	}
+	if topic.Kind != analyzer.Changelog {
+		return policy(text("delete"), Config{"retention.ms", text("-1")}, Config{"segment.bytes", text("52428800")})
+	}
+	store := words.Quote(topic.StoreName)
+	retention := func(ask string) Value {
+		if ms := topic.Store.RetentionMs; ms != nil {
+			return text(strconv.FormatInt(*ms+analyzer.ExtraRetentionMs, 10))
+		}
+		return p.ask("retention of "+topic.Name, Question{Variable: "RETENTION_MS", Ask: ask + ", plus one day (86400000)?", Flag: "--store NAME=KIND:RETENTION", number: true})
+	}
+	switch topic.Store.Kind {
+	case analyzer.KeyValue:
+		return policy(text("compact"))
+	case analyzer.Versioned:
+		return policy(text("compact"), Config{"min.compaction.lag.ms", retention("In milliseconds, what is the history retention of store " + store)})
+	case analyzer.JoinWindow:
+		return policy(text("delete"), Config{"retention.ms", retention("In milliseconds, what is the join window of store " + store + ": before plus after plus grace")})
+	case analyzer.Window, analyzer.Session:
+		return policy(text("compact,delete"), Config{"retention.ms", retention("In milliseconds, what is the retention of store " + store + ": by default its window or gap plus grace")})
+	}
+	return policy(
+		p.ask("policy of "+topic.Name, Question{Variable: "CLEANUP_POLICY", Ask: "Is " + store + " a key-value store (answer compact), or a window or session store (answer compact,delete)?", Flag: "--store NAME=KIND"}),
+		Config{"retention.ms", p.ask("retention of "+topic.Name, Question{Variable: "RETENTION_MS", Ask: "For " + store + ", answer -1 if it is a key-value store; or else its window or gap plus grace, plus one day (86400000), in milliseconds.", Flag: "--store NAME=KIND:RETENTION", number: true})},
+	)
+}

@@ -1,0 +1,55 @@
+package rules
+
+import (
+	"strings"
+
+	"topolens/analyzer"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+func subTopology(sub *topology.SubTopology) string { return strings.ToLower(sub.Title()) }
+
+// aboutTopic is an occurrence whose message goes on from the topic's name.
+func aboutTopic(topic *topology.Topic, rest string, others ...topology.Key) finding.Finding {
+	return finding.Finding{Line: topic.Line(), Message: words.Quote(topic.Name) + " " + rest, Subjects: append([]topology.Key{topic.Key()}, others...), Name: topic.Name}
+}
+
+// aboutStore is an occurrence whose message goes on from the store's name.
+func aboutStore(a *analyzer.Analysis, store *topology.Store, rest string) finding.Finding {
+	owner, kind := a.Owner(store), "Store "
+	if store.Global {
+		kind = "Global store "
+	}
+	return finding.Finding{Line: owner.Line, Message: kind + words.Quote(store.Name) + " " + rest, Subjects: []topology.Key{store.Key(), owner.Key()}, Name: store.Name}
+}
+
+func aboutNode(node *topology.Node, message string, others ...topology.Key) finding.Finding {
+	return finding.Finding{Line: node.Line, Message: message, Subjects: append([]topology.Key{node.Key()}, others...), Name: node.Name}
+}
+
+// withStep goes on with the message: with the step, and then the rest.
+func withStep(f finding.Finding, step *topology.Node, rest string) finding.Finding {
+	return f.Naming(step.Key(), analyzer.Step(step), rest)
+}
+
+// withName is withStep for a node whose operator would say too little.
+func withName(f finding.Finding, node *topology.Node, rest string) finding.Finding {
+	return f.Naming(node.Key(), words.Quote(node.Name), rest)
+}
+
+// withCause is withStep for the step that is to blame, and moves the finding to its line.
+// It keeps its place in the list, by which SARIF's fingerprints tell generated names apart.
+func withCause(f finding.Finding, cause *topology.Node, rest string) finding.Finding {
+	f.SortLine, f.Line = f.Line, cause.Line
+	return withStep(f, cause, rest)
+}
+
+func topicNames(topics []*topology.Topic) []string {
+	names := make([]string, len(topics))
+	for i, topic := range topics {
+		names[i] = topic.Name
+	}
+	return names
+}

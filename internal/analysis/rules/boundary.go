@@ -1,0 +1,61 @@
+package rules
+
+import (
+	"topolens/analyzer"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+var boundaryRule = Rule{
+	Rule: finding.Rule{
+		ID:       "sub-topology-boundary",
+		Severity: finding.Info,
+		Title:    "A boundary between sub-topologies",
+		Reason:   "Each side runs as its own tasks, perhaps on another machine. A record that crosses is serialised, written to the brokers and read back, which adds latency; under exactly-once it also waits for the commit.",
+		Fix: "The boundary goes when the topic between the two does: keep the key, or have the input written with the key that " +
+			"the next step needs." + HiddenCount + CompareFirst,
+		Before: `orders.groupBy((id, order) -> order.customer()).count();`,
+		After: `// the producer keys orders by customer
+builder.stream("orders-by-customer").groupByKey().count();`,
+		Many: "boundaries between sub-topologies",
+	},
+	drops:  allSubjects,
+	Fires:  cases("group-by", "through-a-topic", "foreign-key-join"),
+	Silent: cases("unrelated-pipelines", "global-table", "one-store-on-both-sides-of-a-repartition"),
+	check: func(a *analyzer.Analysis) (found []finding.Finding) {
+		type pair struct{ from, to *topology.SubTopology }
+		var pairs []pair
+		between := map[pair][]*topology.Topic{}
+		for _, topic := range a.Topics {
+			for _, sink := range topic.Sinks {
+				for _, source := range topic.Sources {
+					p := pair{sink.SubTopology, source.SubTopology}
+					known := between[p]
+					if p.from == p.to || p.to.Global || len(known) > 0 && known[len(known)-1] == topic {
+						continue
+					}
+					if known == nil {
+						pairs = append(pairs, p)
+					}
+					between[p] = append(known, topic)
+				}
+			}
+		}
+		for _, p := range pairs {
+			topics := between[p]
+			found = append(found, finding.Finding{
+				Line:     p.to.Line,
+				Message:  "Records cross from " + subTopology(p.from) + " to " + subTopology(p.to) + " through " + words.QuoteList(topicNames(topics)) + ".",
+				Fix:      boundaryFixes[topics[0].Role],
+				Subjects: append(topology.Keys(topics), p.from.Key(), p.to.Key()),
+			})
+		}
+		return found
+	},
+}
+
+var boundaryFixes = map[topology.Role]string{
+	topology.Subscription: "A foreign-key join needs it. " + joinGlobalTable,
+	topology.Intermediate: "If no one else reads or writes the topic and the key does not change, connect the two steps directly.",
+}

@@ -1,0 +1,84 @@
+package rules
+
+import (
+	"slices"
+
+	"topolens/analyzer"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/util/words"
+)
+
+var copartitionMismatchRule = Rule{
+	Rule: finding.Rule{
+		ID:       "co-partition-mismatch",
+		Severity: finding.Error,
+		Title:    "Joined topics with different partition counts",
+		Reason:   "A key then lies in a different task on each side of the join. Kafka Streams fails at start-up if it notices; otherwise it starts, and silently misses matches. It does not notice when one side comes from suppress or cogroup. Nor does it when the application has no repartition topic, unless the release is older than 3.2 or group.protocol is streams.",
+		Fix:      "Before the join, repartition() one side to the count of the other; a table goes through toStream() and toTable() for that. Adding partitions to a topic does not move the records that it holds." + CompareFirst,
+		Before: `visits.join(customers, Enriched::new) // 6 and 3 partitions
+      .to("named-visits");`,
+		After: `visits.repartition(Repartitioned.<String, String>as("visits").withNumberOfPartitions(3))
+      .join(customers, Enriched::new)
+      .to("named-visits");`,
+		Many: "joins of topics with different partition counts",
+	},
+	Fires:  cases("mismatch-with-a-repartition", "mismatch-without-a-repartition", "mismatch-all-named", "cogroup", "join-after-suppress", "join-after-cogroup"),
+	Silent: cases("stream-join", "stream-table-join", "processor-api", "size-follows-the-largest-source", "global-table"),
+	check: func(a *analyzer.Analysis) (found []finding.Finding) {
+		reported := map[*analyzer.Feed]bool{}
+		report := func(group analyzer.CopartitionGroup, feeds []*analyzer.Feed, outcome string) {
+			feeds = slices.DeleteFunc(feeds, func(f *analyzer.Feed) bool { return !f.IsExact() })
+			if !disagree(feeds) || slices.ContainsFunc(feeds, func(f *analyzer.Feed) bool { return reported[f] }) {
+				return
+			}
+			counts := make([]string, len(feeds))
+			facts := []string{analyzer.StepFact(group.Join)}
+			for i, f := range feeds {
+				facts = append(facts, f.Name)
+				if f.Expected() != nil {
+					facts = append(facts, f.Facts()...)
+				}
+				counts[i], reported[f] = words.Quote(f.Name)+" has "+f.String(), true
+			}
+			rest := " needs equal partition counts, but " + words.List(counts) + ". " + outcome
+			found = append(found, withStep(aboutGroup(group, feeds, "The step "), group.Join, rest).WithFacts(facts...))
+		}
+		for _, group := range a.EnforcedGroups {
+			report(group, fixedFeeds(a, group), enforcedOutcome(a))
+		}
+		unnoticed := "The application is expected to start, and to miss matches."
+		if a.Protocol() == analyzer.StreamsProtocol {
+			unnoticed = "The application is expected to start, and to miss matches or stall."
+		}
+		for _, group := range a.CopartitionGroups {
+			report(group, a.FeedsOfGroup(group), unnoticed)
+		}
+		return found
+	},
+}
+
+// enforcedOutcome is what comes of a mismatch between topics that Kafka knows to be joined.
+func enforcedOutcome(a *analyzer.Analysis) string {
+	if a.Summary.RepartitionTopics > 0 || a.Protocol() == analyzer.StreamsProtocol {
+		return "The application is expected to fail at start-up."
+	}
+	outcome := "What happens depends on the release, which the text does not show: from Kafka 3.2 (2022) the application starts and misses matches, and before that it stops at start-up."
+	if a.Protocol() == "" {
+		outcome += " Under group.protocol=streams it stops too."
+	}
+	return outcome
+}
+
+func disagree(feeds []*analyzer.Feed) bool {
+	seen := 0
+	for _, f := range feeds {
+		if f.Expected() == nil {
+			continue
+		}
+		if seen != 0 && f.High != seen {
+			return true
+		}
+		seen = f.High
+	}
+	return false
+}

@@ -1,0 +1,52 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"topolens/analyzer"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/util/nameset"
+	"topolens/topology"
+)
+
+// HiddenCount goes with advice that does away with a repartition which may set the size of other internal topics.
+const HiddenCount = " Before you drop or move a repartition(), look for withNumberOfPartitions in it, which the text does not show:" +
+	" the internal topics behind it may need another size, and a deployed application then fails at start-up."
+
+func allSubjects(f finding.Finding) []topology.Key { return f.Subjects }
+
+// findSizeSetters finds the repartition topics whose explicit count, given or hidden, would size another internal topic.
+func findSizeSetters(a *analyzer.Analysis) map[topology.Key]bool {
+	var names *nameset.Set
+	for _, topic := range a.InternalTopics {
+		deciding := topic.Assumed.HiddenCounts().Union(topic.Assumed.Terms())
+		if topic.Printed != nil {
+			deciding = deciding.Minus(nameset.Of(topic.Printed.Name))
+		}
+		names = names.Union(deciding)
+	}
+	setters := map[topology.Key]bool{}
+	for _, name := range names.Sorted() {
+		if topic := a.Topic(name); topic != nil && topic.IsInternal() {
+			setters[topic.Key()] = true
+		}
+	}
+	return setters
+}
+
+// warnOfHiddenCounts leaves HiddenCount in the fixes of just those findings that it holds for, and reports whether there is one.
+func (r *Rule) warnOfHiddenCounts(found []finding.Finding, sizeSetters map[topology.Key]bool) (warned bool) {
+	for i, f := range found {
+		holds := r.warnOfHiddenCounts(f.Items, sizeSetters)
+		if len(f.Items) == 0 {
+			holds = slices.ContainsFunc(r.drops(f), func(key topology.Key) bool { return sizeSetters[key] })
+		}
+		warned = warned || holds
+		found[i].Fix = strings.Replace(f.Fix, HiddenCount, "", 1)
+		if holds {
+			found[i].Fix = strings.Replace(found[i].Fix, CompareFirst, HiddenCount+CompareFirst, 1)
+		}
+	}
+	return warned
+}

@@ -1,0 +1,58 @@
+package rules
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"topolens/analyzer"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+var invalidTopicNameRule = Rule{
+	Rule: finding.Rule{
+		ID:       "invalid-topic-name",
+		Severity: finding.Error,
+		Title:    "A topic name that Kafka refuses",
+		Reason:   "A topic's name may have at most 249 characters, and only letters, digits, dots, underscores and hyphens. Materialized.as(String) and Named.as throw at once on an illegal name. A name given to a Stores supplier, StreamJoined, Suppressed or Repartitioned builds, and fails only at start-up. So does one that the application id makes too long.",
+		Fix:      "Shorten or change the name of the store or the step; a new application id would start with no state. If the real name is fine, the text was changed on its way here.",
+		Before: `orders.groupByKey()
+      .count(Materialized.as(Stores.inMemoryKeyValueStore("order counts")));`,
+		After: `orders.groupByKey()
+      .count(Materialized.as(Stores.inMemoryKeyValueStore("order-counts")));`,
+		Many: "topic names that Kafka refuses",
+	},
+	Fires:  cases("illegal-store-name", "topic-name-of-250"),
+	Silent: append(cases("topic-name-of-249", "processor-api"), Fixture{"illegal-store-name", analyzer.Settings{Stores: map[string]string{"my counts": "unlogged"}}}),
+	check: func(a *analyzer.Analysis) (found []finding.Finding) {
+		for _, topic := range a.Topics {
+			if fault := nameFault(a, a.ClusterName(topic), topic.IsInternal()); fault != "" {
+				found = append(found, aboutTopic(topic, "cannot exist: its name on the cluster "+fault+".").WithFacts(topic.Name))
+			}
+		}
+		for _, store := range a.Stores {
+			if fault := nameFault(a, a.ChangelogName(store), true); fault != "" && a.StoreType(store).Kind.HasChangelog() {
+				found = append(found, aboutStore(a, store, "cannot have a changelog: the topic's name "+fault+".").WithFacts(store.Name))
+			}
+		}
+		return found
+	},
+}
+
+func nameFault(a *analyzer.Analysis, name string, internal bool) string {
+	const longest = topology.LongestTopicName
+	if internal && !a.IDIsKnown() {
+		// A file's name only stands in for the id, so judge by the shortest id there can be.
+		name = "a" + strings.TrimPrefix(name, a.ApplicationID)
+	}
+	if at := strings.IndexFunc(name, func(r rune) bool { return !topology.IsNameChar(r) }); at >= 0 {
+		illegal, _ := utf8.DecodeRuneInString(name[at:])
+		return "holds the illegal character " + words.Quote(string(illegal))
+	}
+	if len(name) > longest {
+		return "is at least " + strconv.Itoa(len(name)) + " characters long, and Kafka allows " + strconv.Itoa(longest)
+	}
+	return ""
+}

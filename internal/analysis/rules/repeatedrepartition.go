@@ -1,0 +1,70 @@
+package rules
+
+import (
+	"cmp"
+	"strconv"
+
+	"topolens/analyzer"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+var repeatedRepartitionRule = Rule{
+	Rule: finding.Rule{
+		ID:       "repeated-repartition",
+		Severity: finding.Warning,
+		Title:    "One key change, several repartitions",
+		Reason:   "Each join or aggregation on a re-keyed stream gets a repartition topic of its own, so the same records cross the brokers several times.",
+		Fix: "Call repartition() once, before the stream forks, and build on its result. All that is joined to it must then " +
+			"have one partition count. " + avoidMerging + HiddenCount + CompareFirst,
+		Before: `var byCustomer = orders.selectKey((id, order) -> order.customer());
+byCustomer.groupByKey().count();
+byCustomer.join(customers, Enriched::new).to("named-orders");`,
+		After: `var byCustomer = orders.selectKey((id, order) -> order.customer())
+                       .repartition(Repartitioned.as("by-customer"));
+byCustomer.groupByKey().count();
+byCustomer.join(customers, Enriched::new).to("named-orders");`,
+		Many: "key changes with several repartition topics each",
+	},
+	drops:  allSubjects,
+	Fires:  cases("one-key-change-twice", "optimiser-stops-at-map-values", "key-change-then-process-values"),
+	Silent: cases("one-key-change-twice-optimised", "repartition-for-two-steps", "stream-outer-join", "one-key-change-for-tables-of-two-sizes", "key-change-then-merge", "key-change-then-process"),
+	check: func(a *analyzer.Analysis) (found []finding.Finding) {
+		var causes []*topology.Node
+		caused := map[*topology.Node][]*topology.Topic{}
+		for _, topic := range a.TopicsThatAre(topology.Repartition) {
+			key := a.KeyBefore(topic.Sinks[0])
+			cause := cmp.Or(key.Named, key.Nearest)
+			if cause == nil || cause.Operator() == topology.TableGroupBy || a.IsMadeByRepartitionCall(topic) {
+				continue
+			}
+			// What is merged in may need the repartition too.
+			cause = cmp.Or(key.Merge, cause)
+			if caused[cause] = append(caused[cause], topic); len(caused[cause]) == 2 {
+				causes = append(causes, cause)
+			}
+		}
+		for _, cause := range causes {
+			topics := caused[cause]
+			if joinDifferentSizes(a, topics) {
+				continue
+			}
+			rest := " are repartitioned " + strconv.Itoa(len(topics)) + " times, through " + words.QuoteList(topicNames(topics)) + "."
+			found = append(found, withStep(aboutNode(cause, "The records from ", topology.Keys(topics)...), cause, rest))
+		}
+		return found
+	},
+}
+
+// joinDifferentSizes reports whether the topics are known to be joined to others of different partition counts.
+// One topic could not serve them all.
+func joinDifferentSizes(a *analyzer.Analysis, topics []*topology.Topic) bool {
+	var joined []*analyzer.Feed
+	for _, topic := range topics {
+		if f := a.FeedOf(topic); f.IsExact() && len(a.FeedsOfSubTopology(topic.Sources[0].SubTopology)) > 1 {
+			joined = append(joined, f)
+		}
+	}
+	return disagree(joined)
+}

@@ -1,0 +1,198 @@
+// Package rules says what about one topology deserves a look. Each rule has a file with its words, its check and its cases.
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"topolens/analyzer"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/util/order"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+// Rule is an entry of the registry, with its check.
+type Rule struct {
+	finding.Rule
+	// Fires and Silent are the rule's tests: cases that it must report, and near misses that it must not.
+	Fires, Silent []Fixture
+
+	mayBeError bool // though its Severity is milder
+	check      func(*analyzer.Analysis) []finding.Finding
+	// drops lists the topics that the fix may do away with. A rule that has it has HiddenCount in its Fix.
+	drops func(finding.Finding) []topology.Key
+}
+
+// CompareFirst ends each Fix that changes the topology, as that can rename or strand what a running application has.
+const CompareFirst = " If deployed, compare versions first."
+
+// ResetCost follows every piece of advice to reset an application.
+const ResetCost = " A reset rebuilds all state from what the inputs still hold, and writes every output again."
+
+// Advice that several rules give.
+const (
+	rebuildState = " State that is already there lies in the wrong tasks, so rebuild it with a reset." + ResetCost
+	avoidMerging = "Do not turn on merge.repartition.topics: after process or processValues it can break the build or drop a needed repartition (KAFKA-19668)."
+)
+
+// Fixture is a program recorded in conformance/, by its id. It is analyzed with the real partition counts of its inputs.
+type Fixture struct {
+	Case     string
+	Settings analyzer.Settings
+}
+
+func cases(ids ...string) []Fixture {
+	fixtures := make([]Fixture, len(ids))
+	for i, id := range ids {
+		fixtures[i].Case = id
+	}
+	return fixtures
+}
+
+// All are in the order in which findings are listed: worst first.
+var All = []*Rule{
+	&copartitionMismatchRule, &invalidTopicNameRule, &partitionsDifferRule, &droppedRepartitionRule,
+	&stateWithoutRepartitionRule, &unevenSourcesRule, &avoidableRepartitionRule, &repeatedRepartitionRule, &undoneRepartitionRule, &filterAfterRepartitionRule,
+	&generatedNamesRule, &unpredictablePartitionsRule, &loopRule, &deadEndRule,
+	&repartitionRule, &storeRule, &boundaryRule, &copartitionRule, &sourceTableRule, &globalStoreRule,
+	&readsOwnOutputRule, &topicsShareTasksRule, &unrelatedPipelinesRule, &patternSourceRule, &dynamicSinkRule,
+}
+
+// mostUngrouped is how often a rule is listed before its findings become one.
+const mostUngrouped = 4
+
+// Incomplete is the rule under which the problems in a text are listed. Package describe finds them.
+var Incomplete = &finding.Rule{
+	ID: "incomplete-description", Severity: finding.Error, Title: "A damaged description",
+	Reason: "Part of the description could not be read, so steps, stores and topics may be missing from every answer.", Fix: "Print it again, whole.",
+}
+
+func init() {
+	finding.Register(finding.OneTopology, Incomplete)
+	for _, rule := range All {
+		finding.Register(finding.OneTopology, &rule.Rule)
+	}
+}
+
+// Check runs every rule, and lists the findings worst first.
+func Check(a *analyzer.Analysis) []finding.Finding {
+	found, _ := check(a, All)
+	return found
+}
+
+// CheckWithIgnored also lists, one by one, those that the settings silence.
+func CheckWithIgnored(a *analyzer.Analysis) (found, ignored []finding.Finding) { return check(a, All) }
+
+// Errors lists only the findings of that severity, and spares the rules that have none.
+func Errors(a *analyzer.Analysis) []finding.Finding {
+	canFail := slices.DeleteFunc(slices.Clone(All), func(r *Rule) bool { return r.Severity != finding.Error && !r.mayBeError })
+	found, _ := check(a, canFail)
+	return slices.DeleteFunc(found, func(f finding.Finding) bool { return f.Severity != finding.Error })
+}
+
+func check(a *analyzer.Analysis, rules []*Rule) (_, ignored []finding.Finding) {
+	ignored = []finding.Finding{}
+	var found [3][]finding.Finding
+	sizeSetters := sync.OnceValue(func() map[topology.Key]bool { return findSizeSetters(a) })
+	for _, rule := range rules {
+		var graded [len(found)][]finding.Finding
+		all := rule.check(a)
+		for i := range all {
+			all[i] = rule.Found(all[i])
+		}
+		nameEach(a, all)
+		for i, f := range all {
+			if at := slices.IndexFunc(a.Settings.Ignored, func(one analyzer.Ignore) bool { return one.Covers(f.Kind, f.About) }); at >= 0 {
+				f.Ignored = a.Settings.Ignored[at].Reason
+				ignored = append(ignored, f)
+				continue
+			}
+			rank := f.Severity.Rank()
+			if graded[rank] == nil {
+				graded[rank] = make([]finding.Finding, 0, len(all)-i)
+			}
+			graded[rank] = append(graded[rank], f)
+		}
+		for rank, items := range graded {
+			listed := rule.list(items)
+			if rule.drops != nil && len(listed) > 0 {
+				rule.warnOfHiddenCounts(listed, sizeSetters())
+			}
+			found[rank] = append(found[rank], listed...)
+		}
+	}
+	return append([]finding.Finding{}, slices.Concat(found[:]...)...), ignored
+}
+
+// nameEach gives the warnings and errors of a rule their About. Those that nothing else tells apart are counted in the order of the code.
+func nameEach(a *analyzer.Analysis, all []finding.Finding) {
+	var named []*finding.Finding
+	for i := range all {
+		if all[i].Severity != finding.Info && len(all[i].Subjects) > 0 {
+			named = append(named, &all[i])
+		}
+	}
+	number := func(f *finding.Finding) int {
+		_, name, _ := strings.Cut(string(f.Subjects[0]), ":")
+		_, index := topology.Unnumbered(name)
+		return index
+	}
+	order.Sort(named, func(x, y *finding.Finding) int { return number(x) - number(y) })
+	times := map[string]int{}
+	for _, f := range named {
+		name := a.StableName(f.Subjects[0])
+		if f.About, times[name] = name, times[name]+1; times[name] > 1 {
+			f.About += " (" + strconv.Itoa(times[name]) + ")"
+		}
+	}
+}
+
+// list puts findings of one severity in the order of the text, and makes a group of many.
+func (r *Rule) list(found []finding.Finding) []finding.Finding {
+	order.Sort(found, func(a, b finding.Finding) int { return cmp.Or(a.SortLine, a.Line) - cmp.Or(b.SortLine, b.Line) })
+	for i, f := range found {
+		if f.Fix != "" && strings.HasSuffix(r.Fix, CompareFirst) {
+			found[i].Fix += CompareFirst
+		}
+	}
+	if len(found) > mostUngrouped {
+		return []finding.Finding{r.group(found)}
+	}
+	for i, f := range found {
+		found[i].Why, found[i].Fix = cmp.Or(f.Why, r.Reason), cmp.Or(f.Fix, r.Fix)
+	}
+	return found
+}
+
+func (r *Rule) group(items []finding.Finding) finding.Finding {
+	group := finding.Finding{Severity: items[0].Severity, Line: items[0].Line, Message: strconv.Itoa(len(items)) + " " + r.Many, Why: r.Reason, Fix: r.Fix, Items: items}
+	var named []*finding.Finding
+	for i := range items {
+		if items[i].Name != "" {
+			named = append(named, &items[i])
+		}
+	}
+	if len(named) > 0 {
+		group.Message += ": "
+		// The list is worded with a gap for each name that it has room for.
+		const gap = "\x00"
+		between := strings.Split(words.List(slices.Repeat([]string{gap}, len(named))), gap)[1:]
+		for i, rest := range between {
+			if name := words.Quote(named[i].Name); isAboutStep(named[i]) {
+				group = group.Naming(named[i].Subjects[0], name, rest)
+			} else {
+				group.Message += name + rest
+			}
+		}
+	}
+	group.Message += "."
+	return r.Found(group)
+}
+
+func isAboutStep(f *finding.Finding) bool {
+	return slices.ContainsFunc(f.Mentions, func(m finding.Mention) bool { return m.Key == f.Subjects[0] })
+}

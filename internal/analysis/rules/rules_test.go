@@ -1,0 +1,171 @@
+package rules_test
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"topolens/analyzer"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/analysis/rules"
+	"topolens/internal/format"
+	"topolens/internal/testkit/fixture"
+	"topolens/internal/testkit/ruletest"
+	"topolens/internal/testkit/synthetic"
+	"topolens/report"
+	"topolens/topology"
+)
+
+func findingOf(a *analyzer.Analysis, rule string) *finding.Finding {
+	all := rules.Check(a)
+	if at := slices.IndexFunc(all, func(f finding.Finding) bool { return f.Kind == rule }); at >= 0 {
+		return &all[at]
+	}
+	return nil
+}
+
+func TestEachRuleFiresOnItsCasesAndNotOnItsNearMisses(t *testing.T) {
+	var trials []ruletest.Trial
+	written := fixture.Written(t)
+	for _, rule := range rules.All {
+		for hit, fixtures := range map[bool][]rules.Fixture{true: rule.Fires, false: rule.Silent} {
+			for _, f := range fixtures {
+				c, ok := written[f.Case]
+				if !ok {
+					t.Fatalf("%s: no case %s", rule.ID, f.Case)
+				}
+				trials = append(trials, ruletest.Trial{Rule: rule.ID, Hit: hit, Input: f.Case, Found: ruletest.IDs(rules.Check(c.Analyze(t, f.Settings)))})
+			}
+		}
+	}
+	// A text that has lost its line breaks or its header looks damaged, and is whole.
+	for file, hit := range map[string]bool{"bad/cut-off": true, "bad/damaged-line": true, "forms/newlines-lost": false, "forms/no-header": false} {
+		trials = append(trials, ruletest.Trial{Rule: rules.Incomplete.ID, Hit: hit, Input: file, Found: rulesInSARIF(t, "testdata/"+file+".txt")})
+	}
+	ruletest.Demand(t, finding.OneTopology, trials)
+}
+
+// rulesInSARIF goes by SARIF, as only that lists a text's problems under a rule.
+func rulesInSARIF(t *testing.T, file string) (ids []string) {
+	t.Helper()
+	reports, unreadable := report.Read(fixture.Text(t, file), analyzer.Options{})
+	text, unwritten := format.SARIF(reports)
+	var log struct {
+		Runs []struct{ Results []struct{ RuleID string } }
+	}
+	if err := errors.Join(unreadable, unwritten, json.Unmarshal([]byte(text), &log)); err != nil {
+		t.Fatal(err)
+	}
+	for _, result := range log.Runs[0].Results {
+		ids = append(ids, result.RuleID)
+	}
+	return ids
+}
+
+func TestRulesAreListedWorstFirst(t *testing.T) {
+	for i, rule := range rules.All[1:] {
+		if !rules.All[i].Severity.AtLeast(rule.Severity) {
+			t.Errorf("%s comes too late", rule.ID)
+		}
+	}
+}
+
+func TestAWellMadeTopologyIsQuiet(t *testing.T) {
+	written := fixture.Written(t)
+	for _, id := range []string{"stateless-filter", "aggregation", "group-by-named", "foreign-key-join", "global-table", "payments-reconciler", "stream-outer-join-named", "repartition-for-two-steps", "processor-api-windows"} {
+		for _, one := range rules.Check(written[id].Analyze(t, analyzer.Settings{})) {
+			if one.Severity != finding.Info {
+				t.Errorf("%s: %s", id, one.Message)
+			}
+		}
+	}
+}
+
+func TestGroupByKeyIsSuggestedOnlyWhereItWouldHelp(t *testing.T) {
+	written := fixture.Written(t)
+	for id, want := range map[string]bool{
+		"group-by": true, "map-then-group-by": false, "stream-table-join": false, "table-group-by": false, "needless-map": false, "repartition": false,
+	} {
+		if fix := findingOf(written[id].Analyze(t, analyzer.Settings{}), "repartition-topic").Fix; strings.Contains(fix, "groupByKey") != want {
+			t.Errorf("%s: %s", id, fix)
+		}
+	}
+}
+
+func TestARepartitionIsTracedBackToItsCause(t *testing.T) {
+	// selectKey, then mapValues, then a join: the topic is named after the mapValues, which is not the cause.
+	one := findingOf(fixture.Written(t)["stream-table-join"].Analyze(t, analyzer.Settings{}), "repartition-topic")
+	var path []string
+	for _, key := range one.Subjects[1:] {
+		name, _ := topology.ParseGenerated(strings.TrimPrefix(string(key), "node:"))
+		path = append(path, name.Prefix)
+	}
+	if !strings.HasSuffix(one.Message, "caused by selectKey #1.") || !slices.Equal(path, []string{"KSTREAM-KEY-SELECT", "KSTREAM-MAPVALUES", "KSTREAM-FILTER", "KSTREAM-SINK"}) {
+		t.Errorf("%s %v", one.Message, path)
+	}
+}
+
+func TestSharedTasksAreCounted(t *testing.T) {
+	text := `Topologies:
+   Sub-topology: 0
+    Source: KSTREAM-SOURCE-0000000000 (topics: [a, b, c, d])
+      --> KSTREAM-SINK-0000000001
+    Sink: KSTREAM-SINK-0000000001 (topic: out)
+      <-- KSTREAM-SOURCE-0000000000`
+	settings := analyzer.Settings{Partitions: map[string]int{analyzer.Any: 3}, Threads: 12}
+	message := findingOf(analyzer.Analyze(fixture.Parse(t, text), analyzer.Options{Settings: settings}), "topics-share-tasks").Message
+	if !strings.HasSuffix(message, "They have 3 tasks; apart they would have 12. The application has 9 idle threads.") {
+		t.Error(message)
+	}
+
+	// The join keeps orders and payments together, with 6 tasks; clicks has 4 partitions.
+	written := fixture.Written(t)
+	message = findingOf(written["merge-after-a-join"].Analyze(t, analyzer.Settings{}), "topics-share-tasks").Message
+	if !strings.HasSuffix(message, "They have 6 tasks; apart they would have 10.") || strings.Contains(message, "orders") == strings.Contains(message, "payments") {
+		t.Error(message)
+	}
+
+	pattern := fixture.Parse(t, written["pattern"].Describe)
+	if message = findingOf(analyzer.Analyze(pattern, analyzer.Options{}), "topics-share-tasks").Message; strings.Contains(message, "apart") {
+		t.Errorf("the topics are unknown: %s", message)
+	}
+	if one := findingOf(analyzer.Analyze(pattern, analyzer.Options{Settings: analyzer.Settings{Cluster: map[string]int{"audit.eu": 5}}}), "topics-share-tasks"); one != nil {
+		t.Errorf("one topic matches: %s", one.Message)
+	}
+}
+
+func TestAMismatchIsNotForetoldMoreSurelyThanItIsKnown(t *testing.T) {
+	c := fixture.Written(t)["mismatch-without-a-repartition"]
+	for protocol, want := range map[string][2]bool{"": {true, true}, analyzer.ClassicProtocol: {true, false}, analyzer.StreamsProtocol: {false, false}} {
+		message := findingOf(c.Analyze(t, analyzer.Settings{Protocol: protocol}), "co-partition-mismatch").Message
+		if got := [2]bool{strings.Contains(message, "depends on the release"), strings.Contains(message, "group.protocol")}; got != want {
+			t.Errorf("%q: %s", protocol, message)
+		}
+	}
+}
+
+func TestAdviceThatChangesTheTopologyAsksForAComparison(t *testing.T) {
+	a := fixture.Written(t)["needless-map"].Analyze(t, analyzer.Settings{})
+	if fix := findingOf(a, "avoidable-repartition").Fix; !strings.Contains(fix, "mapValues instead") || strings.Count(fix, rules.CompareFirst) != 1 {
+		t.Error(fix)
+	}
+}
+
+func TestALargeTopologyGivesAShortList(t *testing.T) {
+	a := analyzer.Analyze(fixture.Parse(t, synthetic.Describe(35, 1)), analyzer.Options{})
+	if stores := findingOf(a, "store-changelog"); len(rules.Check(a)) > 10 || len(stores.Items) != 35 || !strings.HasPrefix(stores.Message, "35 stores") {
+		t.Errorf("%d findings; %s", len(rules.Check(a)), stores.Message)
+	}
+}
+
+func TestADroppedRepartitionShowsInTheNumbers(t *testing.T) {
+	text := fixture.Text(t, "testdata/recorded/optimised-named-count.txt")
+	// With three more numbers spent, the code itself has a repartition() there, and the named step may be a processor.
+	for text, want := range map[string]bool{text: true, strings.ReplaceAll(text, "PROCESSOR-0000000002", "PROCESSOR-0000000005"): false} {
+		if got := findingOf(analyzer.Analyze(fixture.Parse(t, text), analyzer.Options{}), "dropped-repartition"); (got != nil) != want {
+			t.Errorf("got %+v for:\n%s", got, text)
+		}
+	}
+}

@@ -1,0 +1,40 @@
+package rules
+
+import (
+	"topolens/analyzer"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/util/words"
+)
+
+var stateWithoutRepartitionRule = Rule{
+	Rule: finding.Rule{
+		ID:       "state-without-repartition",
+		Severity: finding.Warning,
+		Title:    "Custom state after a key change",
+		Reason:   "Kafka Streams never repartitions for a custom processor. Records with the same new key then reach different tasks, each with its own part of the store, so state kept by that key is silently wrong.",
+		Fix:      "Call repartition() between the key change and the processor." + rebuildState + " If the store is not keyed by the new key, or the key does not really change, nothing is wrong." + CompareFirst,
+		Before: `orders.selectKey((id, order) -> order.customer())
+      .processValues(FirstOfEachKey::new, seen)
+      .to("new-customers");`,
+		After: `orders.selectKey((id, order) -> order.customer())
+      .repartition(Repartitioned.as("by-customer"))
+      .processValues(FirstOfEachKey::new, seen)
+      .to("new-customers");`,
+		Many: "stateful processors after a key change",
+	},
+	Fires:  cases("state-after-a-key-change", "named-state-after-a-key-change"),
+	Silent: cases("state-after-a-repartition", "process-then-state", "processor-api", "group-by-named"),
+	check: func(a *analyzer.Analysis) (found []finding.Finding) {
+		for node := range a.Topology.Nodes() {
+			if len(node.Stores) == 0 || !node.Operator().IsCustom() {
+				continue
+			}
+			// A process() upstream may change the key too, but most do not, and nothing would ever be quiet.
+			if cause := a.KeyBefore(node).Rekeyed; cause != nil {
+				o := withStep(aboutNode(node, "The step ", append(a.PathFromKeyChange(node), cause.Key())...), node, " uses "+words.QuoteList(node.Stores)+" after ")
+				found = append(found, withStep(o, cause, " may have changed the key, with no repartition between."))
+			}
+		}
+		return found
+	},
+}

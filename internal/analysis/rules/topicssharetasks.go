@@ -1,0 +1,158 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"topolens/analyzer"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/util/graph"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+const streamForEach = "For more tasks, give each input a stream of its own, with its own copy of the steps, and do not merge them."
+
+const afterParting = " Their records are then no longer taken in timestamp order, and later sub-topologies are renumbered."
+
+var topicsShareTasksRule = Rule{
+	Rule: finding.Rule{
+		ID:       "topics-share-tasks",
+		Severity: finding.Info,
+		Title:    "Inputs that share tasks",
+		Reason:   "One task reads the same partition of every topic of its sub-topology. So there are only as many tasks as the largest topic has partitions, more threads stay idle, and a busy input holds up the others.",
+		Fix:      streamForEach + afterParting + CompareFirst,
+		Before: `builder.stream(List.of("north", "south", "east", "west")) // 3 partitions each: 3 tasks
+       .to("readings");`,
+		After: `for (String topic : List.of("north", "south", "east", "west")) { // 12 tasks
+    builder.stream(topic).to("readings");
+}`,
+		Many: "sub-topologies whose inputs share tasks",
+	},
+	Fires: cases("topic-list", "inputs-merged", "pattern", "size-follows-the-largest-source", "merge-after-a-join", "processor-api-two-sources"),
+	Silent: cases("two-inputs-one-output", "stream-join", "table-join", "uneven-sources-of-one-store", "topic-list-into-a-store", "pattern-into-a-store",
+		"cogroup-of-equal-inputs", "foreign-key-join", "repartition-merge-then-join", "global-table"),
+	check: func(a *analyzer.Analysis) (found []finding.Finding) {
+		if a.Incomplete {
+			return nil // the part that is missing may keep state
+		}
+		ties := tiesByState(a)
+		for _, sub := range a.Topology.SubTopologies {
+			if !sub.Global {
+				found = append(found, aboutSharedTasks(a, sub, partsOf(a, sub, ties))...)
+			}
+		}
+		return found
+	},
+}
+
+// part is a topic, or several that state ties together, which could have tasks of its own.
+type part struct {
+	source  *topology.Node
+	input   string // names it; blank if it reads only internal topics
+	several bool   // a pattern whose topics are unknown
+	tasks   analyzer.Count
+}
+
+// tiesByState numbers the sources that lead to a store, alike for those whose records must meet in one task.
+// It is by Index, and 0 for the others.
+func tiesByState(a *analyzer.Analysis) []int {
+	nodes := a.Topology.Numbered()
+	edges := make([]graph.Edge, 0, len(nodes))
+	var stateful []int
+	for v, node := range nodes {
+		for _, previous := range node.Predecessors {
+			edges = append(edges, graph.Edge{From: v, To: previous.Index})
+		}
+		for _, name := range node.Stores {
+			if store := a.Store(name); !store.Global {
+				edges, stateful = append(edges, graph.Edge{From: v, To: store.Processors[0].Index}), append(stateful, v)
+			}
+		}
+	}
+	behind := graph.Of(len(nodes), edges)
+	tied, reached := make(graph.Directed, len(nodes)), make([]bool, len(nodes))
+	for _, v := range behind.Reach(stateful...) {
+		tied[v], reached[v] = behind[v], true
+	}
+	ties := make([]int, len(nodes))
+	for tie, component := range tied.WeakComponents() {
+		for _, v := range component {
+			if reached[v] {
+				ties[v] = tie + 1
+			}
+		}
+	}
+	return ties
+}
+
+func partsOf(a *analyzer.Analysis, sub *topology.SubTopology, ties []int) (parts []*part) {
+	byTie := map[int]*part{}
+	for _, source := range sub.Nodes {
+		if source.Kind != topology.Source {
+			continue
+		}
+		tie := ties[source.Index]
+		isTied := tie > 0
+		if listed := a.ListedMatches(source); !isTied && len(listed) > 0 {
+			for _, f := range listed {
+				parts = append(parts, &part{source: source, input: f.Name, tasks: f.Count})
+			}
+			continue
+		}
+		for _, f := range a.FeedsOfSource(source) {
+			p := byTie[tie]
+			if !isTied || p == nil {
+				p = &part{source: source, several: !isTied && source.IsPatternSource()}
+				parts = append(parts, p)
+			}
+			if isTied {
+				byTie[tie] = p
+			}
+			if p.tasks = p.tasks.Larger(f.Count); !f.IsInternal() {
+				p.input = cmp.Or(p.input, f.Name)
+			}
+		}
+	}
+	return parts
+}
+
+func aboutSharedTasks(a *analyzer.Analysis, sub *topology.SubTopology, parts []*part) []finding.Finding {
+	var inputs []string
+	var sources []*topology.Node
+	apart, known, several := 0, a.Tasks(sub).IsExact(), false
+	for _, p := range parts {
+		apart, known, several = apart+p.tasks.High, known && p.tasks.IsExact() && !p.several, several || p.several
+		switch {
+		case p.several:
+			inputs = append(inputs, "the topics that match "+words.Quote(p.input))
+		case p.input != "":
+			inputs = append(inputs, words.Quote(p.input))
+		default:
+			continue
+		}
+		sources = append(sources, p.source)
+	}
+	if len(inputs) < 2 && !several {
+		return nil
+	}
+	sources = slices.Compact(sources)
+	o := finding.Finding{Line: sources[0].Line, Subjects: append(topology.Keys(sources), sub.Key())}
+	o.Message = "In " + subTopology(sub) + ", " + words.List(inputs) + " share tasks, though no join or store there needs them together."
+	if known {
+		o.Message += " They have " + words.Count(a.Tasks(sub).High, "task") + "; apart they would have " + strconv.Itoa(apart) + "."
+	}
+	if idle := a.Sizing.IdleThreads; idle != nil && *idle > 0 {
+		o.Message += " The application has " + words.Count(*idle, "idle thread") + "."
+	}
+	o.Fix = streamForEach
+	if slices.ContainsFunc(sources, (*topology.Node).IsPatternSource) {
+		o.Fix += " Split a pattern into topics, or into patterns that do not overlap."
+	}
+	if slices.ContainsFunc(sub.Nodes, func(n *topology.Node) bool { return n.Kind == topology.Sink && n.FeedsInternalTopic() }) {
+		o.Fix += " If a later step needs them together, give each its own repartition(), all with one count, and merge after those."
+	}
+	o.Fix += afterParting
+	return []finding.Finding{o}
+}

@@ -1,0 +1,78 @@
+package rules
+
+import (
+	"cmp"
+
+	"topolens/analyzer"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+var undoneRepartitionRule = Rule{
+	Rule: finding.Rule{
+		ID:       "undone-repartition",
+		Severity: finding.Warning,
+		Title:    "A repartition that the next one undoes",
+		Reason:   "The records cross the brokers to be grouped by a key that no store or join then uses, and cross them again for the next key.",
+		Fix: "Drop the first repartition(). Keep it if it sets a partition count for slow steps between the two, or if your " +
+			"code there needs all records of a key in one task. It also discards records with no key." + HiddenCount + CompareFirst,
+		Before: `orders.selectKey((id, order) -> order.customer())
+      .repartition(Repartitioned.as("by-customer"))
+      .groupBy((customer, order) -> order.region(), Grouped.as("by-region"))
+      .count(Materialized.as("counts"));`,
+		After: `orders.selectKey((id, order) -> order.customer())
+      .groupBy((customer, order) -> order.region(), Grouped.as("by-region"))
+      .count(Materialized.as("counts"));`,
+		Many: "repartitions that the next one undoes",
+	},
+	drops: func(f finding.Finding) []topology.Key { return f.Subjects[:1] },
+	Fires: cases("repartition-then-group-by", "repartition-merge-then-join", "repartition-then-named-steps", "repartition-twice"),
+	Silent: append(cases("repartition-then-state-then-group-by", "repartition-for-an-output-too", "repartition-for-a-store-too", "named-to-table-then-group-by",
+		"repartition", "size-is-not-passed-on-after-a-join", "foreign-key-join-then-group-by"),
+		Fixture{"repartition-then-group-by", analyzer.Settings{Partitions: map[string]int{"first-repartition": 12}}}),
+	check: func(a *analyzer.Analysis) (found []finding.Finding) {
+		if a.Incomplete {
+			return nil // the part that is missing may keep state
+		}
+		ends := map[*topology.Node]*topology.Topic{}
+		for _, topic := range a.TopicsThatAre(topology.Repartition) {
+			// A count of its own shows that it is there to spread the work.
+			if own := a.FeedOf(topic); own.Fixed && own.High != a.Tasks(topic.Sinks[0].SubTopology).High {
+				continue
+			}
+			if next := nextRepartition(a, topic.Sources[0], ends); next != nil {
+				found = append(found, aboutTopic(topic, "feeds no state: all its records are repartitioned again, through "+words.Quote(next.Name)+".", next.Key()))
+			}
+		}
+		return found
+	},
+}
+
+// nextRepartition is a repartition topic that follows the node, if every path from it reaches one through stateless steps.
+func nextRepartition(a *analyzer.Analysis, node *topology.Node, known map[*topology.Node]*topology.Topic) (next *topology.Topic) {
+	if next, ok := known[node]; ok {
+		return next
+	}
+	known[node] = nil // a damaged text may hold a circle
+	if node.Kind == topology.Sink && len(node.Topics) == 1 && a.Topic(node.Topics[0]).Role == topology.Repartition {
+		next = a.Topic(node.Topics[0])
+	}
+	if node.Kind == topology.Source || len(node.Stores) == 0 && (analyzer.PassesKeyOn(node) || node.Operator().MayChangeKey()) && !isNamedToTable(a, node) {
+		for _, successor := range node.Successors {
+			end := nextRepartition(a, successor, known)
+			if end == nil {
+				return nil
+			}
+			next = cmp.Or(next, end)
+		}
+	}
+	known[node] = next
+	return next
+}
+
+// isNamedToTable knows a toTable by the repartition that bears its name. It may have no store.
+func isNamedToTable(a *analyzer.Analysis, node *topology.Node) bool {
+	topic := a.TopicByBareName(node.Name + "-repartition")
+	return topic != nil && topic.Role == topology.Repartition && topic.Sources[0].SubTopology == node.SubTopology
+}

@@ -1,0 +1,79 @@
+package rules
+
+import (
+	"topolens/analyzer"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+var unevenSourcesRule = Rule{
+	Rule: finding.Rule{
+		ID:       "uneven-sources",
+		Severity: finding.Warning,
+		Title:    "One store fed from topics with different partition counts",
+		Reason:   "The same key then reaches different tasks from different topics, and each task has its own part of the store. Kafka Streams checks this for joins, but not for merge, a list of topics or the Processor API.",
+		Fix:      "Call repartition() before the store." + rebuildState + " If no key occurs in more than one of the topics, nothing is wrong." + CompareFirst,
+		Before: `visits.merge(mobileVisits) // 6 and 3 partitions
+      .groupByKey().count(Materialized.as("counts"));`,
+		After: `visits.merge(mobileVisits)
+      .repartition(Repartitioned.as("all-visits"))
+      .groupByKey().count(Materialized.as("counts"));`,
+		Many: "stores fed from topics with different partition counts",
+	},
+	Fires:  cases("uneven-sources-of-one-store", "processor-api"),
+	Silent: cases("size-follows-the-largest-source", "stream-join", "mismatch-without-a-repartition", "merge-keeps-the-flag"),
+	check: func(a *analyzer.Analysis) (found []finding.Finding) {
+		known := spans{}
+		for _, store := range a.Stores {
+			// A join has a rule of its own.
+			var s span
+			for _, node := range store.Processors {
+				if !a.Joins(node) {
+					s = s.with(spanBefore(a, node, known))
+				}
+			}
+			if s.least != nil && s.least.High != s.most.High {
+				found = append(found, aboutStore(a, store, "is fed from "+words.Quote(s.most.Name)+", with "+s.most.String()+" partitions, and from "+words.Quote(s.least.Name)+", with "+s.least.String()+"."))
+			}
+		}
+		return found
+	},
+}
+
+// span holds the smallest and the largest of the topics behind a node, of those whose size is known.
+type span struct{ least, most *analyzer.Feed }
+
+// spans remembers the span before each node.
+type spans map[*topology.Node]span
+
+func (s span) with(other span) span {
+	if other.least != nil && (s.least == nil || other.least.High < s.least.High) {
+		s.least = other.least
+	}
+	if other.most != nil && (s.most == nil || other.most.High > s.most.High) {
+		s.most = other.most
+	}
+	return s
+}
+
+func spanBefore(a *analyzer.Analysis, node *topology.Node, known spans) span {
+	if !a.Settings.HasCounts() {
+		return span{}
+	}
+	if s, ok := known[node]; ok {
+		return s
+	}
+	var s span
+	known[node] = s // a damaged text may hold a circle
+	for _, f := range a.FeedsOfSource(node) {
+		if f.IsExact() {
+			s = s.with(span{f, f})
+		}
+	}
+	for _, previous := range node.Predecessors {
+		s = s.with(spanBefore(a, previous, known))
+	}
+	known[node] = s
+	return s
+}

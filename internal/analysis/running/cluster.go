@@ -1,0 +1,236 @@
+package running
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+
+	"topolens/internal/analysis/finding"
+	"topolens/internal/input/recording"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+// cluster is what the brokers' tools have said of each topic.
+type cluster struct {
+	topics map[string]*clusterTopic
+	// listedIn are the files of kafka-topics, and namedIn those of them that list every topic.
+	listedIn, namedIn []string
+}
+
+type clusterTopic struct {
+	topology.Listed
+	describedIn string
+	// isDisputed says that the files differ about its partitions.
+	isDisputed bool
+	seenIn     []string
+	// count is one more than the highest partition in any file, and countedIn that file if it should have them all.
+	count     int
+	countedIn string
+
+	replicas          Figure // that kafka-log-dirs shows
+	sizes, ends, lags byPartition
+}
+
+// byPartition has figures that may each be from another file.
+type byPartition map[int]inFile[float64]
+
+func (j *Joined) newCluster() *cluster {
+	c := &cluster{topics: map[string]*clusterTopic{}}
+	for _, r := range j.files {
+		if len(r.Names)+len(r.Topics) > 0 {
+			c.listedIn = append(c.listedIn, r.File)
+		}
+		if r.Names != nil {
+			c.namedIn = append(c.namedIn, r.File)
+		}
+		for _, name := range r.Names {
+			c.seen(name, r.File)
+		}
+		for name, listed := range r.Topics {
+			if t := c.seen(name, r.File); t.describedIn == "" {
+				t.Listed, t.describedIn = listed, r.File
+			}
+		}
+		c.take(r.Sizes, r.File, false, func(t *clusterTopic) byPartition { return t.sizes })
+		for name, replicas := range r.Replicas {
+			if t := c.seen(name, r.File); float64(replicas) > t.replicas.Value {
+				t.replicas = measured(float64(replicas), r.File).estimated("as brokers that were not asked may have more")
+			}
+		}
+		// kafka-get-offsets does not say which end it was asked for, so the larger is taken for the last.
+		c.take(r.Offsets, r.File, true, func(t *clusterTopic) byPartition { return t.ends })
+	}
+	for _, g := range j.latestFirst() {
+		// A group that runs has a row for every partition.
+		c.take(g.it.Partitions, g.file, len(g.it.Members) > 0, nil)
+		c.take(g.it.End, g.file, false, func(t *clusterTopic) byPartition { return t.ends })
+		for name, lags := range g.it.Lag {
+			for partition, lag := range lags {
+				if _, known := c.topics[name].lags[partition]; !known {
+					c.topics[name].lags[partition] = inFile[float64]{lag, g.file}
+				}
+			}
+		}
+	}
+	return c
+}
+
+// latestFirst orders the group's tables by their end offsets, which only grow.
+func (j *Joined) latestFirst() []inFile[*recording.Group] {
+	progress := func(g inFile[*recording.Group]) (total float64) {
+		for _, ends := range g.it.End {
+			for _, end := range ends {
+				total += end
+			}
+		}
+		return total
+	}
+	return slices.SortedStableFunc(slices.Values(j.groups), func(a, b inFile[*recording.Group]) int { return cmp.Compare(progress(b), progress(a)) })
+}
+
+func (c *cluster) seen(name, file string) *clusterTopic {
+	if c.topics[name] == nil {
+		c.topics[name] = &clusterTopic{sizes: byPartition{}, ends: byPartition{}, lags: byPartition{}}
+	}
+	t := c.topics[name]
+	if !slices.Contains(t.seenIn, file) {
+		t.seenIn = append(t.seenIn, file)
+	}
+	return t
+}
+
+// take keeps the larger of two figures for a partition.
+func (c *cluster) take(figures recording.ByPartition, file string, hasAll bool, into func(*clusterTopic) byPartition) {
+	for name, partitions := range figures {
+		t := c.seen(name, file)
+		for partition, value := range partitions {
+			t.count = max(t.count, partition+1)
+			if into == nil {
+				continue
+			}
+			if known, has := into(t)[partition]; !has || value > known.it {
+				into(t)[partition] = inFile[float64]{value, file}
+			}
+		}
+		if hasAll && len(partitions) == t.count {
+			t.countedIn = cmp.Or(t.countedIn, file)
+		}
+	}
+}
+
+// dispute looks for files that differ about a topic. Its partitions are then unknown.
+func (j *Joined) dispute(name string) (doubt finding.Finding) {
+	t := j.cluster.topics[name]
+	for _, r := range j.files {
+		if t.describedIn == "" || !slices.Contains(t.seenIn, r.File) {
+			continue
+		}
+		highest := -1
+		for _, figures := range append([]recording.ByPartition{r.Sizes, r.Offsets}, partitionsOfGroups(r)...) {
+			for partition := range figures[name] {
+				highest = max(highest, partition)
+			}
+		}
+		has := func() string {
+			return words.Quote(name) + " has " + words.Count(t.Partitions, "partition") + " in " + words.Quote(t.describedIn)
+		}
+		switch listed, isListed := r.Topics[name]; {
+		case isListed && listed.Partitions != t.Partitions:
+			t.isDisputed, doubt.Message = true, has()+", and "+strconv.Itoa(listed.Partitions)+" in "+words.Quote(r.File)+"."
+		case highest >= t.Partitions:
+			t.isDisputed, doubt.Message = true, has()+", but "+words.Quote(r.File)+" has a partition "+strconv.Itoa(highest)+" of it."
+		case isListed && listed.Config != nil && t.Config != nil && listed.Retention().Policy != t.Retention().Policy:
+			doubt.Message = words.Quote(name) + " has one cleanup.policy in " + words.Quote(t.describedIn) + ", and another in " + words.Quote(r.File) + "."
+			// The one that loses more is the one to warn of.
+			if listed.Retention().Deletes() && !t.Retention().Deletes() || t.Retention().Compacts() && !listed.Retention().Compacts() {
+				doubt.Files = []string{t.describedIn}
+				t.Config, t.describedIn = listed.Config, r.File
+			}
+		default:
+			continue
+		}
+		doubt.Files = append(doubt.Files, t.describedIn, r.File)
+		return doubt
+	}
+	return doubt
+}
+
+func partitionsOfGroups(r *recording.Recording) (all []recording.ByPartition) {
+	for _, g := range r.Groups {
+		all = append(all, g.Partitions)
+	}
+	return all
+}
+
+func (c *cluster) partitions(name string) Figure {
+	switch t := c.topics[name]; {
+	case t == nil || t.isDisputed:
+	case t.describedIn != "":
+		return measured(float64(t.Partitions), t.describedIn)
+	case t.countedIn != "":
+		return measured(float64(t.count), t.countedIn)
+	case len(t.sizes) == t.count && t.count > 0:
+		return measured(float64(t.count), t.sizes[0].file).estimated("as brokers that were not asked may have more")
+	}
+	return Figure{}
+}
+
+// listing has the topics whose partitions are sure.
+func (c *cluster) listing() map[string]topology.Listed {
+	listing := map[string]topology.Listed{}
+	for name, t := range c.topics {
+		if count := c.partitions(name); count.Known && count.Estimate == "" {
+			listed := t.Listed
+			listed.Partitions = int(count.Value)
+			listing[name] = listed
+		}
+	}
+	return listing
+}
+
+func (t *clusterTopic) width() int { return max(t.Partitions, t.count) }
+
+// total adds up the partitions. It is partial if one is missing, unless that is known to have no record.
+func (t *clusterTopic) total(figures byPartition) Figure {
+	if len(figures) == 0 {
+		return Figure{}
+	}
+	var terms []Figure
+	for _, figure := range figures {
+		terms = append(terms, measured(figure.it, figure.file))
+	}
+	for partition := range min(t.width(), len(figures)+len(t.ends)+len(t.sizes)+1) {
+		end, hasEnd := t.ends[partition]
+		size, hasSize := t.sizes[partition]
+		if _, has := figures[partition]; !has && (!hasEnd || end.it > 0) && (!hasSize || size.it > 0) {
+			return Sum(terms...).partial()
+		}
+	}
+	return Sum(terms...)
+}
+
+func (c *cluster) size(name string) Figure {
+	if t := c.topics[name]; t != nil {
+		return t.total(t.sizes)
+	}
+	return Figure{}
+}
+
+// spread has a figure for every partition: its end offset, or else its size. It is nil if some are missing.
+func (t *clusterTopic) spread() (values []float64, files []string, isBytes bool) {
+	for i, figures := range []byPartition{t.ends, t.sizes} {
+		if len(figures) < t.width() || len(figures) == 0 {
+			continue
+		}
+		for _, partition := range slices.Sorted(maps.Keys(figures)) {
+			values, files = append(values, figures[partition].it), append(files, figures[partition].file)
+		}
+		if slices.Max(values) > 0 {
+			return values, union(files), i == 1
+		}
+		values, files = nil, nil
+	}
+	return nil, nil, false
+}

@@ -1,0 +1,246 @@
+package running
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+
+	"topolens/analyzer"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/analysis/rules"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+// Totals are over the internal topics, leftovers aside, unless they say otherwise.
+type Totals struct {
+	Failures            Figure `json:"failures"`
+	Lag                 Figure `json:"lag"` // of all that is read
+	Bytes               Figure `json:"internalBytes"`
+	BytesPerSecond      Figure `json:"internalBytesPerSecond"`
+	InputBytesPerSecond Figure `json:"inputBytesPerSecond"`
+	// Ratio is of internal traffic to that of the inputs.
+	Ratio         Figure            `json:"internalToInput"`
+	MonthlyCost   Figure            `json:"monthlyCost"`
+	LeftoverBytes Figure            `json:"leftoverBytes"`
+	Sources       map[string]Source `json:"sources"`
+}
+
+// Store is what it takes to fill one again.
+type Store struct {
+	Name string `json:"name"`
+	// From is the topic that it restores from, and null if there is none.
+	From  *string `json:"from"`
+	Bytes Figure  `json:"bytes"`
+	// RestoreSeconds is for one thread to read it all, and LargestTaskSeconds for its largest partition.
+	RestoreSeconds     Figure            `json:"restoreSeconds"`
+	LargestTaskSeconds Figure            `json:"largestTaskSeconds"`
+	Sources            map[string]Source `json:"sources"`
+	Subject            topology.Key      `json:"subject"`
+}
+
+const (
+	gigabyte     = 1e9
+	monthSeconds = 730 * 3600
+	fromPrices   = "from the assumed prices"
+)
+
+// replicas is what the user typed, or else the topic's own, or else what the application asks for.
+func (in *Report) replicas(t *Topic) float64 {
+	configured, _ := strconv.ParseFloat(in.settings["replication.factor"].it, 64) // -1 leaves it to the brokers
+	if in.typed[replication] != "" {
+		return *in.typed.figure(replication)
+	}
+	return cmp.Or(t.ReplicationFactor.Value, max(0, configured), *in.typed.figure(replication))
+}
+
+// crossings is how often a byte that is written leaves its zone, with clients and replicas spread evenly over the zones.
+func (in *Report) crossings(t *Topic) float64 {
+	count, replicas := *in.typed.figure(zones), in.replicas(t)
+	readers := 1.0
+	if t.Role == analyzer.Changelog {
+		readers, _ = strconv.ParseFloat(in.settings["num.standby.replicas"].it, 64) // by default none
+	}
+	return (1+readers)*(count-1)/count + replicas - math.Ceil(replicas/count)
+}
+
+func (in *Report) price() {
+	var stored, moved, read, costs, left []Figure
+	replicas := in.replicas(&Topic{})
+	for _, t := range in.Topics {
+		storage := t.Bytes.times(in.replicas(t) / gigabyte * *in.typed.figure(storagePrice))
+		switch {
+		case t.IsInternal():
+			traffic := t.BytesPerSecond.times(in.crossings(t) * monthSeconds / gigabyte * *in.typed.figure(trafficPrice))
+			// Storage is the lesser part by far, and the answer says that it is left out.
+			if !storage.Shows() && traffic.Estimate == fromTyped {
+				storage = measured(0)
+			}
+			t.MonthlyCost, replicas = Sum(storage, traffic).estimated(fromPrices), in.replicas(t)
+			stored, moved, costs = append(stored, t.Bytes), append(moved, t.BytesPerSecond), append(costs, t.MonthlyCost)
+		case t.Role == Leftover:
+			t.MonthlyCost, left = storage.estimated(fromPrices), append(left, t.Bytes)
+		case t.Role == topology.Input && t.writers == nil:
+			read = append(read, t.BytesPerSecond)
+		}
+	}
+	totals := &in.Totals
+	if in.Complete {
+		totals.Bytes, totals.BytesPerSecond, totals.MonthlyCost = Sum(stored...), Sum(moved...), Sum(costs...)
+	} else if costs != nil && in.Application != nil {
+		totals.Bytes, totals.BytesPerSecond, totals.MonthlyCost = Sum(stored...).partial(), Sum(moved...).partial(), Sum(costs...).partial()
+	}
+	if read != nil {
+		totals.InputBytesPerSecond = Sum(read...)
+	}
+	if left != nil || in.cluster.listedIn != nil && in.Complete && in.ID != "" {
+		totals.LeftoverBytes = Sum(left...)
+	}
+	if totals.Ratio = totals.BytesPerSecond.over(totals.InputBytesPerSecond); in.Complete && in.ID != "" {
+		totals.Ratio = in.scrapes.ratio().or(totals.Ratio)
+	}
+	totals.Sources = sources(map[string]Figure{
+		"failures": totals.Failures, "lag": totals.Lag, "internalBytes": totals.Bytes, "internalBytesPerSecond": totals.BytesPerSecond, "inputBytesPerSecond": totals.InputBytesPerSecond,
+		"internalToInput": totals.Ratio, "monthlyCost": totals.MonthlyCost, "leftoverBytes": totals.LeftoverBytes,
+	})
+	in.listStores()
+	in.listAssumed(replicas)
+	for _, f := range in.ownFindings(rules.Check) {
+		if saving, files := in.saving(f); saving != "" {
+			f.Message, f.Files = f.Message+" "+saving, files
+			in.Findings = append(in.Findings, f)
+		}
+	}
+	in.Answers.Cost = in.costInWords(len(costs))
+}
+
+// ByCost lists the internal topics and the leftovers, with the dearest first.
+func (in *Report) ByCost() []*Topic {
+	internal := slices.DeleteFunc(slices.Clone(in.Topics), func(t *Topic) bool { return !t.IsInternal() && t.Role != Leftover })
+	slices.SortStableFunc(internal, func(a, b *Topic) int {
+		return cmp.Or(cmp.Compare(b.MonthlyCost.Least(), a.MonthlyCost.Least()), cmp.Compare(b.Bytes.Least(), a.Bytes.Least()))
+	})
+	return internal
+}
+
+func (in *Report) costInWords(internal int) string {
+	totals := in.Totals
+	switch {
+	case internal == 0 && in.Complete:
+		return "It has no internal topic, and so adds nothing to what its inputs and outputs cost."
+	case internal == 0 || !totals.MonthlyCost.Shows():
+		return "No file shows sizes or throughput. Add some, or give the records a second and their size for an estimate."
+	}
+	var facts []string
+	if totals.Bytes.Shows() {
+		facts = append(facts, "hold "+totals.Bytes.In(words.Bytes))
+	}
+	if totals.BytesPerSecond.Shows() {
+		facts = append(facts, "take "+totals.BytesPerSecond.In(PerSecond))
+	}
+	text := "Its internal topics " + words.List(facts)
+	if totals.Ratio.Shows() {
+		text += ". They get " + totals.Ratio.In(words.Number) + " bytes for each byte of input"
+	}
+	text += ". At the assumed prices that is " + totals.MonthlyCost.In(words.Money) + " a month."
+	if totals.BytesPerSecond.Estimate == fromTyped {
+		text = "An estimate, as if each step passed on every record at its size. " + text
+		if !totals.Bytes.Known {
+			text += " Storage of unknown size is left out."
+		}
+	}
+	if !totals.BytesPerSecond.Shows() {
+		text += " That is storage alone, and traffic most often costs far more."
+	} else if !totals.MonthlyCost.Known {
+		text += " What no file shows is left out of that."
+	}
+	dearest := in.ByCost()[0]
+	if share := dearest.Bytes.over(totals.Bytes); share.Known && internal > 1 && dearest.IsInternal() {
+		text += " " + words.Quote(dearest.Name) + " costs most, and has " + words.Percent(share.Value) + " of the bytes."
+	}
+	return text
+}
+
+func (in *Report) listStores() {
+	perByte := 1 / (*in.typed.figure(restoreSpeed) * 1e6)
+	for _, a := range in.Analyses {
+		for _, store := range a.Stores {
+			s, from := &Store{Name: store.Name, Subject: store.Key()}, in.byName[a.ChangelogName(store)]
+			if before := a.Owner(store).Predecessors; a.StoreType(store).Kind == analyzer.SourceTopic && len(before) == 1 && len(before[0].Topics) == 1 {
+				if from = in.byName[before[0].Topics[0]]; from != nil && !from.Bytes.Shows() {
+					s.Bytes = in.estimateSize(from, analyzer.StoreType{})
+				}
+			}
+			if from != nil {
+				s.From, s.Bytes = &from.Name, from.Bytes.or(s.Bytes)
+				s.RestoreSeconds = s.Bytes.times(perByte).estimated("from the assumed speed")
+				if known := in.cluster.topics[from.Name]; known != nil && len(known.sizes) > 0 && !store.Global {
+					largest := 0.0
+					for _, size := range known.sizes {
+						largest = max(largest, size.it)
+					}
+					s.LargestTaskSeconds = s.RestoreSeconds.times(largest / max(1, s.Bytes.Least()))
+				}
+			}
+			s.Sources = sources(map[string]Figure{"bytes": s.Bytes, "restoreSeconds": s.RestoreSeconds, "largestTaskSeconds": s.LargestTaskSeconds})
+			in.Stores = append(in.Stores, s)
+		}
+	}
+	slices.SortStableFunc(in.Stores, func(a, b *Store) int { return cmp.Compare(b.Bytes.Least(), a.Bytes.Least()) })
+}
+
+// saving is blank unless the finding's fix would remove a repartition topic of which something is known.
+func (in *Report) saving(f finding.Finding) (sentence string, files []string) {
+	var topics []*Topic
+	for _, key := range f.Subjects {
+		if t := in.byKey[key]; t != nil && t.Role == topology.Repartition {
+			topics = append(topics, t)
+		}
+	}
+	lead := "Without it"
+	switch {
+	case len(topics) == 0:
+		return "", nil
+	case f.Kind == "avoidable-repartition" || f.Kind == "undone-repartition":
+		topics = topics[:1]
+	case f.Kind == "repeated-repartition":
+		slices.SortStableFunc(topics, func(a, b *Topic) int { return cmp.Compare(b.MonthlyCost.Least(), a.MonthlyCost.Least()) })
+		topics, lead = topics[1:], "With only the largest"
+	default:
+		return "", nil
+	}
+	total := func(figure func(*Topic) Figure) Figure {
+		var terms []Figure
+		for _, t := range topics {
+			terms = append(terms, figure(t))
+		}
+		return Sum(terms...)
+	}
+	cost := total(func(t *Topic) Figure { return t.MonthlyCost })
+	if !cost.Shows() {
+		return "", nil
+	}
+	saved := []string{cost.In(words.Money) + " a month"}
+	if moved := total(func(t *Topic) Figure { return t.BytesPerSecond }); moved.Shows() {
+		saved = append(saved, moved.In(PerSecond)+" of traffic")
+	}
+	if stored := total(func(t *Topic) Figure { return t.Bytes }); stored.Shows() {
+		saved = append(saved, stored.In(words.Bytes)+" stored")
+	}
+	return lead + " you would save " + words.List(saved) + ".", cost.Files
+}
+
+// WithSavings is the findings about the topology, in which each that would remove a repartition says what that saves.
+func (in *Report) WithSavings(findings []finding.Finding) []finding.Finding {
+	findings = slices.Clone(findings)
+	for i := range findings {
+		f := &findings[i]
+		if len(f.Items) > 0 {
+			f.Items = in.WithSavings(f.Items)
+		} else if saving, files := in.saving(*f); saving != "" {
+			f.Message, f.Files = f.Message+" "+saving, files
+		}
+	}
+	return findings
+}

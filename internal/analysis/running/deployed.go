@@ -1,0 +1,184 @@
+package running
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"topolens/analyzer"
+	"topolens/internal/input/recording"
+	"topolens/internal/util/words"
+)
+
+// deployment is the evidence that the description is that of the version that runs.
+type deployment struct {
+	// log shows the version's stores and topics. assignment shows only what it reads, which a version with more stores reads too.
+	log, assignment string
+	// lacking says why there is no such log, and settledBy what to add.
+	lacking, settledBy string
+	// unseen counts the instances in the group whose version no log shows.
+	unseen int
+}
+
+const addLog = "Add the log of a running instance, from its start and at the level INFO. " +
+	"It must have the output of topology.describe(), or show a task of every sub-topology opening its stores."
+
+// proofFor names the file that shows that the deployed version does not use a topic. It is blank if there is none.
+func (d deployment) proofFor(topic string) string {
+	if d.log == "" && !strings.HasSuffix(topic, "-changelog") {
+		return d.assignment
+	}
+	return d.log
+}
+
+func (in *Report) findDeployment() deployment {
+	for _, r := range in.files {
+		if r.Unread != nil {
+			lacking := words.Quote(r.File) + " could not be read completely, and it may show that the topic is used."
+			return deployment{lacking: lacking, settledBy: "Correct that file, or leave it out."}
+		}
+	}
+	if in.isMisfit {
+		return deployment{lacking: "The description does not fit the other files.", settledBy: takeDeployed}
+	}
+	d := deployment{lacking: "No file shows that this description is the deployed one.", settledBy: addLog}
+	var proven []instance
+	for _, log := range in.logs {
+		if last, isDescribed := in.lastIn(log.file); isDescribed && !last.app.IsIncomplete() && !in.sameSteps(last.app, in.Application) {
+			return deployment{
+				lacking:   words.Quote(log.file.File) + " shows an instance that runs another version.",
+				settledBy: "Wait until every instance runs one version. Then give its description, and only logs of that version.",
+			}
+		}
+		for _, one := range in.instancesIn(log) {
+			if in.printedDescription(one) || in.opensEveryStore(one) {
+				proven = append(proven, one)
+			}
+		}
+	}
+	for _, one := range proven {
+		switch newer := in.newerThan(one, proven); {
+		case !in.isLiveMember(one):
+			d.lacking = "The instance that runs it in " + words.Quote(one.log.file.File) + " is no longer in the group."
+		case newer != "":
+			d.lacking = "An instance in " + words.Quote(newer) + " started later, and its log does not show which version it runs."
+		default:
+			d.log = cmp.Or(d.log, one.log.file.File)
+		}
+	}
+	d.unseen = in.instancesBesides(proven)
+	for _, g := range in.groups {
+		assigned := assignedIn(g.it)
+		isUnassigned := func(t *Topic) bool { return t.IsRead() && !slices.Contains(assigned, t.Name) }
+		if g.it.ID == in.ID && len(assigned) > 0 && !slices.ContainsFunc(in.Topics, isUnassigned) {
+			d.assignment = g.file
+		}
+	}
+	return d
+}
+
+// instance is a client of the application in one log.
+type instance struct {
+	*recording.Client
+	id  string
+	log ownLog
+}
+
+// instancesIn lists only those that the log shows to have the application's id.
+func (in *Report) instancesIn(log ownLog) (all []instance) {
+	for _, id := range slices.Sorted(maps.Keys(log.Clients)) {
+		if log.ApplicationOf(id) == in.ID {
+			all = append(all, instance{log.Clients[id], id, log})
+		}
+	}
+	return all
+}
+
+// instancesBesides counts the group's other instances.
+func (in *Report) instancesBesides(known []instance) int {
+	others := map[string]bool{}
+	if g := in.members().it; g != nil {
+		for _, m := range g.Members {
+			others[recording.InstanceOf(m.Thread)] = true
+		}
+	}
+	for _, one := range known {
+		delete(others, one.id)
+	}
+	return len(others)
+}
+
+// isLiveMember is also true if no table shows a member.
+func (in *Report) isLiveMember(one instance) bool {
+	g := in.members().it
+	return g == nil || g.Members == nil ||
+		slices.ContainsFunc(g.Members, func(m *recording.Member) bool { return recording.InstanceOf(m.Thread) == one.id })
+}
+
+// newerThan names a log with a later instance whose version is unknown.
+func (in *Report) newerThan(one instance, proven []instance) string {
+	// All instances get to RUNNING together after a rebalance, so only another minute counts.
+	minute := func(time string) string { return time[:min(len(time), len("2027-01-02 10:00"))] }
+	for _, log := range in.logs {
+		for _, other := range in.instancesIn(log) {
+			isProven := slices.ContainsFunc(proven, func(p instance) bool { return p.id == other.id && p.Started >= other.Started })
+			isLater := other.Started > one.Started || other.Started == "" && minute(other.Running) > minute(one.Running)
+			if !isProven && (isLater || log.file == one.log.file && other.Started == "" && other.StartLine > one.LastAtWork) {
+				return log.file.File
+			}
+		}
+	}
+	return ""
+}
+
+// printedDescription reports whether the instance printed the description at its last start, and then got to work.
+// A description stands just before or after the start that it belongs to, so no other start and no work may lie between the two.
+func (in *Report) printedDescription(one instance) bool {
+	last, isDescribed := in.lastIn(one.log.file)
+	if !isDescribed || last.app.IsIncomplete() || one.LastAtWork < max(last.line, one.StartLine) {
+		return false
+	}
+	if last.container != "" || one.Container != "" {
+		return last.container == one.Container && one.WorkedBefore < last.line
+	}
+	from, to := min(last.line, one.StartLine), max(last.line, one.StartLine)
+	isBetween := func(line int) bool { return line > from && line < to }
+	for id, other := range one.log.Clients {
+		// One that is still starting may have printed it.
+		mayBeItsOwn := other.StartLine < one.LastAtWork && other.LastAtWork < other.StartLine && other.Started != ""
+		if id != one.id && (isBetween(other.StartLine) || isBetween(other.LastAtWork) || mayBeItsOwn) {
+			return false
+		}
+	}
+	return !one.log.isShared && !isBetween(one.WorkedBefore)
+}
+
+// opensEveryStore reports whether the log shows the instance starting a task of every sub-topology.
+// Kafka logs the changelog of each store as it opens it, so such a log names them all.
+func (in *Report) opensEveryStore(one instance) bool {
+	if one.SubscribedAt < one.StartLine || one.Running == "" {
+		return false
+	}
+	log, started := one.log, map[string]bool{}
+	for thread, assigned := range log.Assignments {
+		if recording.InstanceOf(thread) == one.id && assigned.Time >= one.Started && one.Running >= assigned.Time {
+			for _, task := range assigned.Tasks {
+				prefix, _ := splitTask(task)
+				started[prefix] = true
+			}
+		}
+	}
+	changelogs := 0
+	for _, t := range in.Topics {
+		if t.Role == analyzer.Changelog {
+			changelogs++
+		}
+		_, isNamed := slices.BinarySearch(log.file.NamedTopics, t.Name)
+		if t.Role == analyzer.Changelog && !isNamed || slices.ContainsFunc(t.readers, func(prefix string) bool { return !started[prefix] }) {
+			return false
+		}
+	}
+	// With no store, nothing shows that the logger of those lines is on.
+	return changelogs > 0
+}

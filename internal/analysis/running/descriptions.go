@@ -1,0 +1,257 @@
+package running
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"topolens/analyzer"
+	"topolens/internal/input/recording"
+	"topolens/workspace"
+)
+
+// candidate is a description in one of the files.
+type candidate struct {
+	app  *workspace.Application
+	file *recording.Recording
+	// ids are the applications that it is said to be of: by a topolens.yaml, by its own text, or by its place in a log.
+	ids []string
+	// line is where a log last has it, and container the name that a collector has put before that line.
+	line      int
+	container string
+}
+
+func (c candidate) isInLog() bool { return c.file.Log != nil }
+
+// listCandidates joins the files of an application that has one for each of its named topologies.
+func (j *Joined) listCandidates() (all []candidate) {
+	listedFor := j.listedFor()
+	parts := map[*recording.Listed]int{}
+	for _, r := range j.files {
+		for i, app := range r.Applications {
+			c := candidate{app: app, file: r}
+			listed := listedFor[r.File]
+			for _, one := range listed {
+				c.ids = append(c.ids, one.Application.ID)
+			}
+			if c.isInLog() && i < len(r.Log.Printed) {
+				c.line, c.container = r.Log.Printed[i].Line, r.Log.Printed[i].Container
+				c.ids = appendUnlessBlank(c.ids, r.Log.Printed[i].Application)
+			}
+			if c.ids == nil {
+				c.ids = appendUnlessBlank(nil, app.Options().ApplicationID)
+			}
+			if len(listed) == 1 && len(listed[0].Files) > 1 {
+				if at, isBegun := parts[listed[0]]; isBegun {
+					whole := *all[at].app
+					whole.Topologies = slices.Concat(whole.Topologies, app.Topologies)
+					all[at].app = &whole
+					continue
+				}
+				parts[listed[0]] = len(all)
+			}
+			if len(app.Topologies) > 0 {
+				all = append(all, c)
+			}
+		}
+	}
+	return all
+}
+
+func appendUnlessBlank(texts []string, text string) []string {
+	if text == "" {
+		return texts
+	}
+	return append(texts, text)
+}
+
+// listedFor has, for each file, the applications that a topolens.yaml gives it to.
+// A browser may tell only the end of a path, so that counts where no file has the whole path.
+func (j *Joined) listedFor() map[string][]*recording.Listed {
+	isGiven := map[string]bool{}
+	for _, r := range j.files {
+		isGiven[r.File] = true
+	}
+	byPath := map[string][]*recording.Listed{}
+	for _, listed := range j.project {
+		for _, name := range listed.Files {
+			for hasFolder := true; hasFolder && !isGiven[name]; {
+				_, name, hasFolder = strings.Cut(name, "/")
+			}
+			// A copy of a file is held under the name of the first.
+			name = cmp.Or(j.copies[name], name)
+			byPath[name] = append(byPath[name], listed)
+		}
+	}
+	return byPath
+}
+
+// different drops the repeats of a description, and one that is cut short beside a whole one that is like it.
+func (j *Joined) different(all []candidate) (kept []candidate) {
+	seen := map[string]bool{}
+	for _, c := range all {
+		isCompletedBy := func(other candidate) bool { return !other.app.IsIncomplete() && areAlike(other.app, c.app) }
+		if c.app.IsIncomplete() && slices.ContainsFunc(all, isCompletedBy) {
+			continue
+		}
+		if steps := j.stepsOf(c.app); !seen[steps] {
+			seen[steps] = true
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
+func those(all []candidate, keep func(candidate) bool) []candidate {
+	return slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return !keep(c) })
+}
+
+// inOwnFiles lists the different descriptions outside the logs that may be of that application.
+func (j *Joined) inOwnFiles(id string) []candidate {
+	return j.different(those(j.candidates, func(c candidate) bool {
+		return !c.isInLog() && (id == "" || c.ids == nil || slices.Contains(c.ids, id))
+	}))
+}
+
+// lastIn is the description with which a log last started the application. It may have been restarted with another version.
+func (j *Joined) lastIn(r *recording.Recording) (last candidate, found bool) {
+	for _, c := range j.candidates {
+		isOurs := slices.Contains(c.ids, j.ID) || c.ids == nil && r.Log.IDs() == nil
+		if c.file != r || !isOurs {
+			continue
+		}
+		if !found || c.line >= last.line && (!c.app.IsIncomplete() || last.app.IsIncomplete()) {
+			last, found = c, true
+		}
+	}
+	return last, found
+}
+
+// inLogs lists the different descriptions that the application's logs may have started it with.
+func (j *Joined) inLogs() []candidate {
+	var all []candidate
+	for _, r := range j.files {
+		if r.Log == nil {
+			continue
+		}
+		if last, found := j.lastIn(r); found {
+			all = append(all, last)
+		} else if slices.Contains(r.Log.IDs(), j.ID) {
+			all = append(all, those(j.candidates, func(c candidate) bool { return c.file == r && c.ids == nil })...)
+		}
+	}
+	// In a rolling deploy, the version of the instance that started last is the one that stays.
+	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(j.startIn(b), j.startIn(a)) })
+	if len(all) > 1 && j.startIn(all[len(all)-1]) != "" {
+		latest := j.startIn(all[0])
+		all = those(all, func(c candidate) bool { return j.startIn(c) == latest || all[0].app.IsIncomplete() })
+	}
+	return j.different(all)
+}
+
+// startIn is when the log of a description last shows the application starting. It is blank while unknown.
+func (j *Joined) startIn(c candidate) (time string) {
+	for id, client := range c.file.Log.Clients {
+		if c.file.Log.ApplicationOf(id) == j.ID {
+			time = max(time, client.Started)
+		}
+	}
+	return time
+}
+
+// choose settles the description. One in a file of its own wins over one in a log. It never picks by a file's name or place.
+func (j *Joined) choose() {
+	logged := j.inLogs()
+	left := j.inOwnFiles(j.ID)
+	if len(left) == 0 {
+		left = logged
+	}
+	// The same code may run under another id, as in a test environment.
+	isListed := slices.ContainsFunc(j.project, func(listed *recording.Listed) bool { return listed.Application.ID == j.ID })
+	if len(left) == 0 && !isListed {
+		left = j.inOwnFiles("")
+	}
+	for _, isLikelier := range []func(candidate) bool{
+		func(c candidate) bool { return len(logged) == 1 && j.sameSteps(c.app, logged[0].app) },
+		func(c candidate) bool { return slices.Contains(c.ids, j.ID) },
+		j.fitsWhatIsRead,
+	} {
+		if len(left) < 2 {
+			break
+		}
+		if likelier := those(left, isLikelier); len(likelier) > 0 {
+			left = likelier
+		}
+	}
+	if len(left) == 1 {
+		j.Application = left[0].app
+		return
+	}
+	for _, c := range left {
+		j.Undecided = append(j.Undecided, c.file.File)
+	}
+	j.Undecided = slices.Compact(j.Undecided)
+}
+
+// fitsWhatIsRead reports whether the description has every topic that the running instances are seen to read.
+func (j *Joined) fitsWhatIsRead(c candidate) bool {
+	own := shapeOf(c.app)
+	var read []string
+	for _, r := range j.files {
+		for _, g := range r.Groups {
+			if g.ID == j.ID {
+				read = append(read, assignedIn(g)...)
+			}
+		}
+		if r.Log != nil {
+			read = append(read, j.subscriptionIn(r.Log)...)
+		}
+	}
+	return own.isOpen || !slices.ContainsFunc(read, func(topic string) bool { return !own.external[topic] && !own.hasInternal(j.ID, []string{topic}) })
+}
+
+// areAlike goes by the topologies alone.
+func areAlike(a, b *workspace.Application) bool {
+	bare := func(app *workspace.Application) []*workspace.Application {
+		return []*workspace.Application{{IDIsLabel: true, Topologies: app.Topologies, Origin: workspace.Origin{IsText: true}}}
+	}
+	return workspace.Compare(bare(a), bare(b)) != workspace.Other
+}
+
+func (j *Joined) isLike(app *workspace.Application) bool {
+	return j.Application == nil || areAlike(j.Application, app)
+}
+
+func (j *Joined) describesAnother(r *recording.Recording) bool {
+	return r.Applications != nil && !slices.ContainsFunc(r.Applications, j.isLike)
+}
+
+func (j *Joined) sameSteps(a, b *workspace.Application) bool {
+	return a == b || workspace.SameTopologies(a, b) || j.stepsOf(a) == j.stepsOf(b)
+}
+
+// stepsOf overlooks what kafka-streams-groups prints otherwise than describe(): the id before internal topics, and the numbers of
+// global stores.
+func (j *Joined) stepsOf(app *workspace.Application) string {
+	if known, has := j.steps[app]; has {
+		return known
+	}
+	var steps []string
+	analyzed, _ := app.Analyze(analyzer.Options{}) // what cannot be read has none
+	for _, one := range analyzed {
+		for node := range one.Topology.Nodes() {
+			facts := slices.Clone(node.Stores)
+			for _, name := range node.Topics {
+				facts = append(facts, one.BareName(one.Topic(name)))
+			}
+			for _, next := range node.Successors {
+				facts = append(facts, next.Name)
+			}
+			slices.Sort(facts)
+			steps = append(steps, node.SubTopology.TaskPrefix(one.Topology)+node.Name+"\x00"+strings.Join(facts, "\x00"))
+		}
+	}
+	slices.Sort(steps)
+	j.steps[app] = strings.Join(steps, "\n")
+	return j.steps[app]
+}

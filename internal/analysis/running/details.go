@@ -1,0 +1,92 @@
+package running
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"topolens/analyzer"
+	"topolens/internal/input/recording"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+// Cited is the figure with the files that it came from, and why it is an estimate.
+func (f Figure) Cited(unit func(float64) string) string {
+	if !f.Shows() {
+		return ""
+	}
+	return f.In(unit) + " (" + f.Basis() + ")"
+}
+
+// Basis says what a figure rests on.
+func (f Figure) Basis() string {
+	basis := []string{words.List(f.Files)}
+	if f.Estimate != "" {
+		basis = append(basis, "estimated "+f.Estimate)
+	}
+	if f.AtLeast != nil {
+		basis = append(basis, "the rest is unknown")
+	}
+	return strings.Join(words.WithoutBlanks(basis), "; ")
+}
+
+// Facts are what the files show of one part of the topology, for its details.
+func (in *Report) Facts(a *analyzer.Analysis, key topology.Key) []analyzer.Fact {
+	var facts []analyzer.Fact
+	for _, t := range in.Topics {
+		if t.Subject != key {
+			continue
+		}
+		if t.printed == nil && t.store == nil {
+			facts = append(facts, analyzer.TextFact("Matches", t.Name))
+		}
+		lags := analyzer.Fact{Label: "Lag of each"}
+		for _, partition := range slices.Sorted(maps.Keys(t.lags)) {
+			if t.Behind > 0 {
+				lags.Values = append(lags.Values, analyzer.Value{Text: strconv.Itoa(partition) + ": " + words.Number(t.lags[partition].it)})
+			}
+		}
+		facts = append(facts,
+			analyzer.TextFact("Lag", t.Lag.Cited(words.Number)), lags, analyzer.TextFact("Throughput", t.BytesPerSecond.Cited(PerSecond)),
+			analyzer.TextFact("Records a second", t.RecordsPerSecond.Cited(words.Number)), analyzer.TextFact("Stored", t.Bytes.Cited(words.Bytes)),
+			analyzer.TextFact("Skew", t.Skew.Cited(Fold)), analyzer.TextFact("A month", t.MonthlyCost.Cited(words.Money)),
+		)
+	}
+	for _, s := range in.Stores {
+		if s.Subject == key {
+			facts = append(facts, analyzer.TextFact("To restore", s.RestoreSeconds.Cited(words.Seconds)))
+		}
+	}
+	for _, sub := range a.Topology.SubTopologies {
+		if sub.Key() == key && !sub.Global {
+			facts = append(facts, in.tasksFact(sub.TaskPrefix(a.Topology)))
+		}
+	}
+	return slices.DeleteFunc(facts, func(f analyzer.Fact) bool { return len(f.Values) == 0 })
+}
+
+func (in *Report) tasksFact(prefix string) analyzer.Fact {
+	fact, assigned := analyzer.Fact{Label: "Run by"}, map[string]*Thread{}
+	for _, t := range in.Threads {
+		for _, task := range t.Tasks {
+			if strings.HasPrefix(task, prefix) {
+				assigned[task] = t
+			}
+		}
+	}
+	for _, task := range slices.SortedFunc(maps.Keys(assigned), compareTasks) {
+		fact.Values = append(fact.Values, analyzer.Value{Text: task + ": " + assigned[task].ShortName() + " (" + assigned[task].tasksIn + ")"})
+	}
+	return fact
+}
+
+// ShortName has as much of the process id as tells instances apart.
+func (t *Thread) ShortName() string {
+	const kept = len("-00000000")
+	if id := recording.IDInName(t.Name); id != "" {
+		return t.Name[:len(id)+kept] + "…" + t.Name[strings.LastIndex(t.Name, "-StreamThread-"):]
+	}
+	return t.Name
+}

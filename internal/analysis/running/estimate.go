@@ -1,0 +1,123 @@
+package running
+
+import (
+	"slices"
+
+	"topolens/analyzer"
+	"topolens/topology"
+)
+
+const fromTyped = "from the figures that were typed"
+
+// flow is the records and the bytes of a second.
+type flow struct {
+	records, bytes float64
+	unknown        bool
+}
+
+func (f flow) plus(other flow, share float64) flow {
+	return flow{f.records + share*other.records, f.bytes + share*other.bytes, f.unknown || other.unknown}
+}
+
+// estimator takes each step to pass on every record at its size. Branches, and filters side by side, share the records evenly.
+type estimator struct {
+	in     *Report
+	ofNode map[*topology.Node]flow
+}
+
+// estimate fills in the throughput and the sizes that no file shows, from what the user has typed.
+func (in *Report) estimate() {
+	e := estimator{in, map[*topology.Node]flow{}}
+	flows := map[*Topic]flow{}
+	for _, t := range in.Topics {
+		if t.analysis != nil && !t.BytesPerSecond.Known && len(in.typed) > 0 {
+			flows[t] = e.ofTopic(t)
+		}
+	}
+	hasRates := slices.ContainsFunc(in.Topics, func(t *Topic) bool { return in.typed.figure(Records+":"+t.Name, Records) != nil })
+	for t, f := range flows {
+		if !f.unknown && hasRates {
+			t.BytesPerSecond, t.RecordsPerSecond = measured(f.bytes).estimated(fromTyped), measured(f.records).estimated(fromTyped)
+		}
+	}
+	for _, t := range in.Topics {
+		if t.store != nil && !t.Bytes.Shows() {
+			t.Bytes = in.estimateSize(t, t.analysis.StoreType(t.store))
+		}
+	}
+}
+
+// estimateSize takes a store with keys alone to be compacted to one record each.
+func (in *Report) estimateSize(t *Topic, store analyzer.StoreType) Figure {
+	if store.RetentionMs != nil && store.Kind == analyzer.JoinWindow {
+		return t.BytesPerSecond.times(float64(*store.RetentionMs+analyzer.ExtraRetentionMs) / 1000).estimated("from its throughput, for as long as it is kept")
+	}
+	if keys := in.typed.figure(storeKeys); keys != nil {
+		return t.BytesPerSecond.over(t.RecordsPerSecond).times(*keys).estimated(fromTyped)
+	}
+	return Figure{}
+}
+
+func (e estimator) ofTopic(t *Topic) (f flow) {
+	switch {
+	case t.BytesPerSecond.Known && t.RecordsPerSecond.Known:
+		return flow{records: t.RecordsPerSecond.Value, bytes: t.BytesPerSecond.Value}
+	case t.store != nil:
+		for i, access := range t.analysis.Accesses(t.store) {
+			if access != topology.Reads {
+				f = f.plus(e.through(t.analysis, t.store.Processors[i]), 1)
+			}
+		}
+		return f
+	case t.printed != nil && len(t.printed.Sinks) > 0:
+		for _, sink := range t.printed.Sinks {
+			f = f.plus(e.through(t.analysis, sink), 1)
+		}
+		return f
+	}
+	return e.typed(t.Name)
+}
+
+func (e estimator) typed(input string) flow {
+	records, size := e.in.typed.figure(Records+":"+input, Records), e.in.typed.figure(RecordSize+":"+input, RecordSize)
+	if records == nil || size == nil && *records > 0 {
+		return flow{unknown: true}
+	}
+	if *records == 0 {
+		return flow{}
+	}
+	return flow{records: *records, bytes: *records * *size}
+}
+
+func (e estimator) through(a *analyzer.Analysis, node *topology.Node) (f flow) {
+	if known, ok := e.ofNode[node]; ok {
+		return known
+	}
+	e.ofNode[node] = flow{} // a record goes round a loop once
+	for _, before := range node.Predecessors {
+		f = f.plus(e.through(a, before), shareOf(before, node))
+	}
+	if node.Kind == topology.Source {
+		isFed := false
+		for _, t := range e.in.Topics {
+			if t.Subject == node.UnnamedTopicKey() || t.analysis == a && t.printed != nil && slices.Contains(t.printed.Sources, node) {
+				f, isFed = f.plus(e.ofTopic(t), 1), true
+			}
+		}
+		if !isFed {
+			f = e.typed(node.Pattern)
+		}
+	}
+	e.ofNode[node] = f
+	return f
+}
+
+func shareOf(before, node *topology.Node) float64 {
+	rivals := 0
+	for _, sibling := range before.Successors {
+		if before.Operator() == topology.Split || node.Operator() == topology.Filter && sibling.Operator() == topology.Filter {
+			rivals++
+		}
+	}
+	return 1 / float64(max(1, rivals))
+}

@@ -1,0 +1,379 @@
+package running
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"topolens/analyzer"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/input/recording"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+// Failure is one cause in one place, with its repeats. What the logs do not show is null.
+type Failure struct {
+	Rule        string  `json:"rule"`
+	Task        *string `json:"task"`
+	SubTopology *int    `json:"subTopology"`
+	Node        *string `json:"node"`
+	// LoggedNode is the one that Kafka names, which may be the source. Node is that too if several Candidates fit the stack trace.
+	LoggedNode *string   `json:"loggedNode"`
+	Candidates []string  `json:"candidates"`
+	Topic      *string   `json:"topic"`
+	Partition  *float64  `json:"partition"`
+	Offset     *float64  `json:"offset"`
+	Offsets    []float64 `json:"offsets"`
+	// Cause is the class of the innermost exception. Its message follows only if the inspection was made with messages.
+	Cause *string `json:"cause"`
+	Frame *string `json:"frame"`
+	Count int     `json:"count"`
+
+	Stage   recording.Stage   `json:"stage,omitempty"`
+	Outcome recording.Outcome `json:"outcome,omitempty"`
+	First   string            `json:"first,omitempty"`
+	Last    string            `json:"last,omitempty"`
+	// Files are where it is first logged in each, as FILE:LINE.
+	Files []string `json:"files"`
+	// Path starts with the part that failed, and goes on with those that the record came through.
+	Path []topology.Key `json:"path"`
+	// In is its sub-topology.
+	In topology.Key `json:"-"`
+}
+
+func orNull(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}
+
+// reported is a failure as the logs have it.
+type reported struct {
+	recording.Failure
+	files []string
+	// client is set if the log is only assumed to be the application's.
+	client string
+}
+
+// isAlso reports whether other is the same failure, perhaps with less said of it, as in a pasted line.
+func (r *reported) isAlso(other *recording.Failure) bool {
+	isSameRecord := r.Task == other.Task && r.Topic == other.Topic && other.Offset != nil && slices.Contains(r.Offsets, *other.Offset)
+	return r.Identity() == other.Identity() || isSameRecord && (r.Class == "" || other.Class == "" || r.Class == other.Class)
+}
+
+// overlaps is true of an excerpt of a log, whose failures must not count again.
+func (r *reported) overlaps(other *recording.Failure) bool {
+	return r.First == "" || other.First == "" || r.Instance == other.Instance && other.First <= r.Last && r.First <= other.Last
+}
+
+// tally is what the logs hold beside the application's failures.
+type tally struct {
+	errors, warnings int      // kinds of entry that are not recognised
+	unsure           int      // failures that may be another application's
+	others           []string // the application of each failure that is another's
+}
+
+func (in *Report) gatherFailures(rest *tally) (all []*reported) {
+	byTask := map[string][]*reported{}
+	for _, log := range in.logs {
+		for _, f := range log.Failures {
+			place := placeIn(log, f.Line)
+			switch in.whoseFailure(log, f) {
+			case anothers:
+				rest.others = append(rest.others, log.ApplicationOf(f.Instance))
+				continue
+			case unsure:
+				rest.unsure++
+				in.addUnsure(&reported{Failure: *f, files: []string{place}})
+				continue
+			}
+			at := slices.IndexFunc(byTask[f.Task], func(r *reported) bool { return r.isAlso(f) })
+			if at < 0 {
+				r := &reported{Failure: *f, files: []string{place}}
+				if log.isAssumed {
+					r.client = f.Instance
+				}
+				byTask[f.Task], all = append(byTask[f.Task], r), append(all, r)
+				continue
+			}
+			r := byTask[f.Task][at]
+			if r.overlaps(f) {
+				r.Count = max(r.Count, f.Count)
+			} else {
+				r.Count += f.Count
+			}
+			if f.First < r.First && f.First != "" && f.Offset != nil {
+				r.Partition, r.Offset = f.Partition, f.Offset
+			}
+			r.Learn(f)
+			r.files = append(r.files, place)
+		}
+	}
+	// What stopped it matters most, and then what came first, as later failures often follow from it.
+	rank := map[recording.Outcome]int{recording.Stopped: -1, recording.Skipped: 1}
+	slices.SortStableFunc(all, func(a, b *reported) int {
+		return cmp.Or(rank[a.Outcome]-rank[b.Outcome], cmp.Compare(a.First, b.First))
+	})
+	return all
+}
+
+// whoseFailure goes by the topics where the entry names no client.
+func (in *Report) whoseFailure(log ownLog, f *recording.Failure) whose {
+	owner := in.whoseIs(log, f.Instance)
+	if owner != unsure {
+		return owner
+	}
+	for _, name := range []string{f.Topic, f.SinkTopic} {
+		if t := in.byName[name]; t != nil && t.IsInternal() {
+			return ours
+		}
+	}
+	return unsure
+}
+
+func (in *Report) addUnsure(r *reported) {
+	found := finding.Finding{Message: "A task failed." + mayBeAnothers, Why: in.causeInWords(r), Files: r.files}
+	if r.Outcome == recording.Skipped {
+		found.Severity, found.Message = finding.Warning, "A record was skipped."+mayBeAnothers
+	}
+	in.add(unsureFailure, found)
+}
+
+// hideRoutedTopics leaves out the name of an output that no other file has, as a dynamic sink may make it from a record's data.
+func (in *Report) hideRoutedTopics(r *reported) {
+	isUnknown := func(name string) bool {
+		return in.byName[name] == nil && in.cluster.topics[name] == nil && !in.isUnderPrefix(name)
+	}
+	if in.withMessages {
+		return
+	}
+	if r.SinkTopic != "" && isUnknown(r.SinkTopic) {
+		r.SinkTopic = routedTopic
+	}
+	if r.Problem == recording.TopicDenied {
+		r.About = slices.DeleteFunc(slices.Clone(r.About), isUnknown)
+	}
+}
+
+// routedTopic stands in for such a name.
+const routedTopic = "[hidden]"
+
+func (in *Report) findFailures() {
+	var rest tally
+	for _, r := range in.gatherFailures(&rest) {
+		in.hideRoutedTopics(r)
+		f := &Failure{
+			Task: orNull(r.Task), Node: orNull(r.Node), LoggedNode: orNull(r.Node), Topic: orNull(r.Topic), Partition: r.Partition,
+			Offset: r.Offset, Offsets: append([]float64{}, slices.Sorted(slices.Values(r.Offsets))...),
+			Cause: orNull(in.causeOf(r)), Frame: orNull(r.Frame), Count: r.Count, Stage: r.Stage, Outcome: r.Outcome, First: r.First, Last: r.Last,
+			Files: r.files, Candidates: []string{}, Path: []topology.Key{},
+		}
+		found := in.place(r, f)
+		rule := cmp.Or(problemRules[r.Problem], taskFailed)
+		switch r.Outcome {
+		case recording.Skipped:
+			rule = recordsSkipped
+		case recording.Stopped:
+			found.Severity = finding.Error
+		}
+		if r.client != "" {
+			found.Message += " The log calls its client " + words.Quote(r.client) + ". It is assumed to be this application, as its topics fit."
+		}
+		found.Subjects, found.Files, found.Why = f.Path, f.Files, in.causeInWords(r)
+		found.Fix, found.Command = in.remedy(r)
+		f.Rule = rule.ID
+		in.Failures = append(in.Failures, f)
+		in.add(rule, found)
+	}
+	rest.errors, rest.warnings = in.findNotices()
+	var files []string
+	for _, log := range in.logs {
+		files = append(files, log.file.File)
+	}
+	switch count := measured(float64(len(in.Failures)), files...); {
+	case files == nil:
+	case rest.errors+rest.unsure == 0:
+		in.Totals.Failures = count
+	case len(in.Failures) > 0:
+		in.Totals.Failures = count.partial()
+	}
+	in.Answers.Failed = in.failuresInWords(rest)
+}
+
+// failuresInWords says "none" only of what was looked for.
+func (in *Report) failuresInWords(rest tally) string {
+	if len(in.logs) == 0 {
+		return "No log of this application was given, so it is unknown whether it failed."
+	}
+	var found []string
+	for _, part := range []struct {
+		count        int
+		noun, suffix string
+	}{
+		{len(in.Failures), "failure", ""},
+		{rest.unsure, "failure", " that may be another application’s"},
+		{rest.errors, "kind", " of unrecognised error"},
+		{rest.warnings, "kind", " of unrecognised warning"},
+	} {
+		if part.count > 0 {
+			found = append(found, words.Count(part.count, part.noun)+part.suffix)
+		}
+	}
+	if in.wasEvicted {
+		found = append(found, "a poll timeout")
+	}
+	text := "The logs have " + words.List(found) + "."
+	if found == nil {
+		text = "No error or warning of Kafka Streams was found in these lines, apart from any that are usual at start-up."
+	}
+	if rest.others != nil {
+		text += " Another application in the same log, " + words.QuoteList(union(rest.others)) + ", has " + words.Count(len(rest.others), "failure") + "."
+	}
+	notExamined := 0
+	for _, log := range in.logs {
+		notExamined += log.NotExamined
+	}
+	if notExamined > 0 {
+		text += " Topolens did not examine " + words.Count(notExamined, "error or warning line") + " of other loggers, such as your own."
+	}
+	return text
+}
+
+// place finds the failure in the topology, and words where it was.
+func (in *Report) place(r *reported, f *Failure) (found finding.Finding) {
+	a, sub := in.subTopologyOfFailure(r)
+	if r.Task == "" && sub == nil {
+		for _, name := range r.About {
+			if t := in.byName[name]; t != nil {
+				f.Path = append(f.Path, t.subjects()...)
+			}
+		}
+		if len(r.About) > 0 {
+			f.Topic = &r.About[0]
+		}
+		found.Message = cmp.Or(r.problemInWords(), "Kafka Streams failed, and the log names no task.")
+		if r.Outcome == recording.Stopped && r.Problem == "" && r.Class == "" {
+			found.Message = "The client went into the state ERROR, in which it processes nothing."
+		}
+		return found
+	}
+	verb := map[recording.Stage]string{recording.Deserialization: "could not deserialize a record", recording.Production: "could not send a record", recording.Punctuation: "failed in a punctuator"}[r.Stage]
+	if r.Problem == recording.Fenced {
+		verb = "was fenced"
+	}
+	if r.Problem == recording.Fenced && r.SinkTopic != "" {
+		verb += " while it was writing"
+	}
+	who := cmp.Or(map[string]string{"": "A task", globalTask: "A global store"}[r.Task], "Task "+r.Task)
+	found.Message = who + " " + cmp.Or(verb, "failed")
+	where := "."
+	if r.Offset != nil {
+		where = ", at offset " + whole(*r.Offset) + " of partition " + whole(*r.Partition) + " of " + words.Quote(r.Topic) + "."
+	}
+	if r.SinkTopic != "" {
+		found.Message += " to " + words.Quote(r.SinkTopic)
+	}
+	if r.SinkTopic != "" && r.SinkTopic != routedTopic {
+		f.Topic = cmp.Or(f.Topic, &r.SinkTopic)
+	}
+	way, fits := in.wayOf(r, a, sub)
+	if prefix, _ := splitTask(r.Task); !fits {
+		if id, err := strconv.Atoi(strings.TrimSuffix(prefix, "_")); err == nil && r.Task != globalTask {
+			f.SubTopology = &id
+		}
+		if r.Node != "" {
+			found.Message += " in " + words.Quote(r.Node)
+		}
+		if found.Message += where; in.Application != nil {
+			found.Message += " The description has no such place."
+			in.misfit("The failure of task "+r.Task+" does not fit the description.", r.files...)
+		}
+		return found
+	}
+	f.SubTopology, f.In, f.Path, found.Line = &sub.ID, sub.Key(), way.keys(a, sub), sub.Line
+	switch {
+	case len(way.ends) == 1:
+		f.Node, found.Line = &way.ends[0].Name, way.ends[0].Line
+		found.Message += " in "
+		found = withStep(found, way.ends[0], where)
+		if way.isDeduced {
+			found.Message += " Kafka does not name the processor; it follows from the stack trace."
+		}
+	case len(way.ends) > 1:
+		var steps []string
+		for _, node := range way.ends {
+			f.Candidates, steps = append(f.Candidates, node.Name), append(steps, analyzer.Step(node))
+		}
+		found.Message += where + " It was in one of " + words.List(steps) + "."
+	default:
+		found.Message += where
+	}
+	if way.isOpen {
+		found.Message += " Before Kafka 4 that may be any step after it; the whole stack trace would tell."
+	}
+	return found
+}
+
+// isDown reports whether a failure has stopped an instance, and no log shows one running since.
+func (in *Report) isDown() bool {
+	return slices.ContainsFunc(in.Failures, func(f *Failure) bool { return f.Outcome == recording.Stopped && in.isUnresolved(f) })
+}
+
+// isUnresolved is true of a failure that ended a thread, if no log shows the state RUNNING after it.
+func (in *Report) isUnresolved(f *Failure) bool {
+	ranAfter := func(log ownLog) bool { return f.Last != "" && in.lastRunning(log) > f.Last }
+	return f.Outcome != recording.Skipped && !slices.ContainsFunc(in.logs, ranAfter)
+}
+
+func whole(n float64) string { return strconv.FormatFloat(n, 'f', 0, 64) }
+
+func (in *Report) causeOf(r *reported) string {
+	if !in.withMessages {
+		return r.Class
+	}
+	return strings.Join(words.WithoutBlanks([]string{r.Class, r.Message}), ": ")
+}
+
+// quoted keeps a message's own quotation marks from ending the quotation.
+func quoted(text string) string {
+	return "“" + strings.NewReplacer("“", `"`, "”", `"`).Replace(text) + "”"
+}
+
+func thrownAt(cause, frame string) string {
+	if frame == "" {
+		return quoted(cause) + "."
+	}
+	return quoted(cause) + ", at " + words.Quote(frame) + "."
+}
+
+func (in *Report) causeInWords(r *reported) string {
+	var sentences []string
+	switch cause := in.causeOf(r); {
+	case cause != "":
+		sentences = append(sentences, thrownAt(cause, r.Frame))
+	case r.Message != "":
+		sentences = append(sentences, "The log has a message, and no exception.")
+	default:
+		sentences = append(sentences, "These lines do not show the cause. Add the whole log.")
+	}
+	if r.Count > 1 {
+		times := "It happened " + words.Number(float64(r.Count)) + " times"
+		if len(r.Offsets) == 1 {
+			times += ", for the same record"
+		} else if len(r.Offsets) > 1 {
+			var offsets []string
+			for _, offset := range r.Offsets[:min(4, len(r.Offsets))] {
+				offsets = append(offsets, whole(offset))
+			}
+			times += ", at offsets such as " + words.List(offsets)
+		}
+		sentences = append(sentences, times+fromTo(r.First, r.Last)+".")
+	} else if r.First != "" {
+		sentences = append(sentences, "It happened once, at "+r.First+".")
+	}
+	outcomes := map[recording.Outcome]string{recording.Stopped: "It stopped the instance.", recording.Replaced: "The thread was replaced.", recording.Skipped: "Kafka Streams skipped the record, and went on."}
+	return strings.Join(words.WithoutBlanks(append(sentences, outcomes[r.Outcome])), " ")
+}

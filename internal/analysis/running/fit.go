@@ -1,0 +1,182 @@
+package running
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"topolens/internal/analysis/finding"
+	"topolens/internal/input/recording"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+// This file compares the description with what the application is seen to do. One that is stale or cut short still looks whole.
+
+const takeDeployed = "Give the output of topology.describe() of the version that is deployed, and check that it is not cut short."
+
+// misfit reports that a file does not fit the description.
+func (in *Report) misfit(message string, files ...string) {
+	in.isMisfit = true
+	in.add(filesDisagree, finding.Finding{
+		Message: message, Files: union(files), Fix: takeDeployed,
+		Why: "The description may be of another version, or of another application, so the answers below may leave things out.",
+	})
+}
+
+// assignedIn lists the topics that the live members of a group read.
+func assignedIn(g *recording.Group) (topics []string) {
+	for _, m := range g.Members {
+		topics = slices.AppendSeq(topics, maps.Keys(m.Partitions))
+	}
+	return union(topics)
+}
+
+// laggingIn lists the topics on which a group has records left to read.
+func laggingIn(g *recording.Group) (topics []string) {
+	for topic, lags := range g.Lag {
+		if slices.Max(slices.Collect(maps.Values(lags))) > 0 {
+			topics = append(topics, topic)
+		}
+	}
+	return union(topics)
+}
+
+// readTest tells whether the description may read a topic, which it takes by its own name or as a consumer's metrics have it.
+func (in *Report) readTest() func(topic string) bool {
+	read := map[string]bool{}
+	for _, t := range in.Topics {
+		if t.IsRead() || t.isGlobal {
+			read[t.Name], read[inMetrics(t.Name)] = true, true
+		}
+	}
+	hasPattern := in.hasSource((*topology.Node).IsPatternSource)
+	return func(topic string) bool {
+		if read[topic] {
+			return true
+		}
+		if isInternalName(topic) {
+			return in.ID == ""
+		}
+		return hasPattern && in.hasSource(func(source *topology.Node) bool { return mayMatch(source, topic) })
+	}
+}
+
+func (in *Report) hasSource(is func(*topology.Node) bool) bool {
+	for _, a := range in.Analyses {
+		for node := range a.Topology.Nodes() {
+			if node.Kind == topology.Source && is(node) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// mayMatch is also true of a pattern whose matches cannot be worked out.
+func mayMatch(source *topology.Node, topic string) bool {
+	if !source.IsPatternSource() {
+		return false
+	}
+	pattern, err := source.CompilePattern()
+	return source.Pattern == "" || err != nil || pattern.MatchString(topic) || pattern.MatchString(strings.ReplaceAll(topic, "_", "."))
+}
+
+// checkReads looks for topics that the application reads and the description lacks. Their lag counts all the same.
+func (in *Report) checkReads() {
+	isRead := in.readTest()
+	var lacking, files []string
+	note := func(topics []string, file string) []string {
+		topics = slices.DeleteFunc(slices.Clone(topics), isRead)
+		if len(topics) > 0 {
+			lacking, files = append(lacking, topics...), append(files, file)
+		}
+		return topics
+	}
+	for _, g := range in.groups {
+		topics := assignedIn(g.it)
+		// A group keeps its offsets of a former input for a week. Only the members' topics tell those from the present ones.
+		if len(topics) == 0 {
+			topics = laggingIn(g.it)
+		}
+		for _, name := range note(topics, g.file) {
+			in.addUndescribed(name)
+		}
+	}
+	for _, log := range in.logs {
+		note(in.subscriptionIn(log.Log), log.file.File)
+	}
+	for _, t := range in.threads {
+		for _, task := range t.it.Tasks {
+			note(slices.Collect(maps.Keys(task.Read)), t.file)
+		}
+		note(slices.Collect(maps.Keys(t.it.Lag)), t.file)
+	}
+	if lacking != nil {
+		in.lacksInput = true
+		in.misfit("The application reads "+words.QuoteList(union(lacking))+", which the description does not read.", files...)
+	}
+}
+
+// checkFit is for an application with a description and at least one file of its own.
+func (in *Report) checkFit() {
+	if len(in.Analyses) == 0 {
+		return
+	}
+	described := slices.Clone(in.Topics)
+	in.checkReads()
+	for _, log := range in.logs {
+		subscribed := in.subscriptionIn(log.Log)
+		var unread []string
+		for _, t := range described {
+			if subscribed != nil && t.IsRead() && t.printed != nil && !slices.Contains(subscribed, t.Name) {
+				unread = append(unread, t.Name)
+			}
+		}
+		if unread != nil {
+			in.misfit("The description reads "+words.QuoteList(unread)+", which the application does not subscribe to.", log.file.File)
+		}
+		if named := in.undescribedIn(log); named != nil {
+			in.misfit("The log names "+in.fitToQuote(named)+", which the description does not have.", log.file.File)
+		}
+	}
+}
+
+// fitToQuote takes names from a log. One that no other file knows may be a word of an exception's message, and so a record's data.
+func (in *Report) fitToQuote(topics []string) string {
+	if !in.withMessages {
+		topics = slices.DeleteFunc(slices.Clone(topics), func(name string) bool { return in.cluster.topics[name] == nil })
+	}
+	if len(topics) == 0 {
+		return "an internal topic"
+	}
+	return words.QuoteList(topics)
+}
+
+// undescribedIn lists the internal topics under the application's prefix that a log names, and that the description lacks.
+func (in *Report) undescribedIn(log ownLog) (named []string) {
+	ids := log.IDs()
+	for _, name := range log.file.NamedTopics {
+		isOfAnother := func(id string) bool { return id != in.ID && strings.HasPrefix(name, id+"-") }
+		if in.byName[name] == nil && in.isUnderPrefix(name) && !slices.ContainsFunc(ids, isOfAnother) {
+			named = append(named, name)
+		}
+	}
+	return named
+}
+
+// checkTasks looks for tasks of a sub-topology that the description lacks.
+func (in *Report) checkTasks() {
+	var tasks, files []string
+	for _, t := range in.Threads {
+		for _, task := range t.Tasks {
+			if _, sub := in.subTopologyOf(task); sub == nil && len(in.Analyses) > 0 {
+				tasks, files = append(tasks, task), append(files, t.tasksIn)
+			}
+		}
+	}
+	if tasks != nil {
+		in.lacksInput = true
+		in.misfit("The application runs tasks of a sub-topology that the description does not have: "+words.List(union(tasks))+".", files...)
+	}
+}

@@ -1,0 +1,125 @@
+package running
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"topolens/internal/input"
+	"topolens/internal/input/recording"
+	"topolens/internal/util/words"
+)
+
+// Ambiguous is the error for files that are of these applications, and of none more than of the others.
+type Ambiguous struct{ input.SeveralApplications }
+
+func (a Ambiguous) Error() string {
+	return fmt.Sprintf("the files belong to the applications %s; give the application id of the one to show", words.QuoteList(a.SeveralApplications))
+}
+
+func (a Ambiguous) Unwrap() error { return a.SeveralApplications }
+
+// identify settles the id and the description.
+func (j *Joined) identify(id string) error {
+	j.ID = id
+	j.candidates = j.listCandidates()
+	if j.Application != nil {
+		j.ID = cmp.Or(id, j.Application.Options().ApplicationID)
+	} else if only := j.inOwnFiles(""); id == "" && len(only) == 1 {
+		j.Application = only[0].app
+		if len(only[0].ids) == 1 {
+			j.ID = only[0].ids[0]
+		}
+	}
+	if j.ID == "" {
+		most := j.mostNamed()
+		if len(most) > 1 {
+			return Ambiguous{most}
+		}
+		j.ID = strings.Join(most, "")
+	}
+	if j.Application == nil {
+		j.choose()
+	}
+	if j.ID == "" {
+		j.ID = j.idInTopics()
+		j.idIsGuess = j.ID != ""
+	}
+	return nil
+}
+
+// idsIn lists the applications in a log that may have the description.
+func (j *Joined) idsIn(r *recording.Recording, ids []string) []string {
+	return slices.DeleteFunc(ids, func(id string) bool {
+		described := those(j.candidates, func(c candidate) bool { return c.file == r && (c.ids == nil || slices.Contains(c.ids, id)) })
+		return len(described) > 0 && !slices.ContainsFunc(described, func(c candidate) bool { return j.isLike(c.app) })
+	})
+}
+
+// mostNamed lists the ids that the most files give for such a topology.
+func (j *Joined) mostNamed() (most []string) {
+	votes, own := map[string]int{}, shapeOf(j.Application)
+	var inNames []string
+	for _, r := range j.files {
+		var ids []string
+		if r.Log != nil {
+			ids = j.idsIn(r, r.Log.StatedIDs())
+			inNames = append(inNames, j.idsIn(r, r.Log.IDs())...)
+		}
+		for _, g := range r.Groups {
+			if own.reads(g.ID, g) {
+				ids = append(ids, g.ID)
+			}
+		}
+		for _, t := range r.Threads {
+			if id := recording.IDInName(t.Name); own.mayBe(id, topicsOf(t)) {
+				ids = append(ids, id)
+			}
+		}
+		for _, id := range words.WithoutBlanks(union(ids)) {
+			votes[id]++
+		}
+	}
+	// A client.id can be anything, so it counts only where nothing else gives an id.
+	if len(votes) == 0 {
+		for _, id := range inNames {
+			votes[id]++
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(votes)) {
+		if most == nil || votes[id] > votes[most[0]] {
+			most = []string{id}
+		} else if votes[id] == votes[most[0]] {
+			most = append(most, id)
+		}
+	}
+	return most
+}
+
+// idInTopics is the one prefix under which the cluster has most of the internal topics.
+func (j *Joined) idInTopics() string {
+	own, found := shapeOf(j.Application), map[string]map[string]bool{}
+	for _, r := range j.files {
+		names := slices.Concat(r.Names, slices.Collect(maps.Keys(r.Topics)), slices.Collect(maps.Keys(r.Sizes)), slices.Collect(maps.Keys(r.Offsets)))
+		for _, t := range r.Threads {
+			names = append(names, topicsOf(t)...)
+		}
+		for _, name := range names {
+			for at := range len(name) {
+				if name[at] == '-' && own.internal[name[at:]] {
+					if found[name[:at]] == nil {
+						found[name[:at]] = map[string]bool{}
+					}
+					found[name[:at]][name] = true
+				}
+			}
+		}
+	}
+	maps.DeleteFunc(found, func(_ string, topics map[string]bool) bool { return 2*len(topics) <= len(own.internal) })
+	if prefixes := slices.Collect(maps.Keys(found)); len(prefixes) == 1 {
+		return prefixes[0]
+	}
+	return ""
+}

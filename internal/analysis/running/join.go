@@ -1,0 +1,283 @@
+// Package running joins recordings of an application to its topology: where it failed, where it is slow, what it costs,
+// and what has drifted. What no file shows is unknown, and never zero.
+package running
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"topolens/analyzer"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/analysis/provision"
+	"topolens/internal/input"
+	"topolens/internal/input/recording"
+	"topolens/internal/util/words"
+	"topolens/workspace"
+)
+
+// Joined is the recordings, sorted into those of one application and the rest.
+type Joined struct {
+	// Application is nil if no file has its description.
+	Application *workspace.Application
+	// ID is blank while unknown.
+	ID string
+	// idIsGuess says that only the names of topics suggest it.
+	idIsGuess bool
+	// Undecided are the files with different descriptions that could each be the application's. None of them is used.
+	Undecided []string
+
+	files   []*recording.Recording
+	copies  map[string]string // the file that each is a copy of
+	foreign map[string]string // why a file is not used
+	project []*recording.Listed
+
+	candidates []candidate
+	steps      map[*workspace.Application]string // see stepsOf
+	// versions are the files with another description of the application.
+	versions []string
+
+	cluster *cluster
+	groups  []inFile[*recording.Group]
+	logs    []ownLog
+	threads []inFile[*recording.Thread]
+	// settings are those that Kafka Streams logged.
+	settings map[string]inFile[string]
+
+	contradictions []finding.Finding
+}
+
+type inFile[T any] struct {
+	it   T
+	file string
+}
+
+// Join takes the application that the user has named by its description, by its id, by both or by neither.
+// It fails if that leaves several. The order of the files does not matter.
+func Join(files []*recording.Recording, described *workspace.Application, id string) (*Joined, error) {
+	j := &Joined{
+		Application: described, copies: map[string]string{}, foreign: map[string]string{}, settings: map[string]inFile[string]{},
+		steps: map[*workspace.Application]string{},
+	}
+	first := map[string]string{}
+	for _, r := range slices.SortedStableFunc(slices.Values(withGroupsOfMembers(files)), func(a, b *recording.Recording) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Sum, b.Sum))
+	}) {
+		if original, isCopy := first[r.Sum]; !isCopy {
+			first[r.Sum], j.files = r.File, append(j.files, r)
+		} else if original != r.File {
+			j.copies[r.File] = original
+		}
+	}
+	for _, r := range j.files {
+		for i := range r.Project {
+			j.project = append(j.project, &r.Project[i])
+		}
+	}
+	if err := j.identify(id); err != nil {
+		return nil, err
+	}
+	own := shapeOf(j.Application)
+	for _, r := range j.files {
+		j.sort(r, own)
+	}
+	j.cluster = j.newCluster()
+	for _, name := range slices.Sorted(maps.Keys(j.cluster.topics)) {
+		// Any count may size something, but only a dispute about its own topics is worth a word.
+		if doubt := j.dispute(name); doubt.Message != "" && (own.external[name] || own.hasInternal(j.ID, []string{name})) {
+			j.contradict(doubt.Message, doubt.Files...)
+		}
+	}
+	return j, nil
+}
+
+// sort takes what a file has of the application.
+func (j *Joined) sort(r *recording.Recording, own shape) {
+	var others []string
+	isUsed := r.NamesTopics() || r.Project != nil
+	take := func(isOwn bool, whose string) bool {
+		if isUsed = isUsed || isOwn; !isOwn {
+			others = append(others, whose)
+		}
+		return isOwn
+	}
+	for _, g := range r.Groups {
+		if take(g.ID == j.ID || (g.ID == "" || j.ID == "") && own.reads(j.ID, g), g.ID) {
+			j.groups = append(j.groups, inFile[*recording.Group]{g, r.File})
+		}
+	}
+	for _, t := range r.Threads {
+		if take(own.runs(j.ID, t), recording.IDInName(t.Name)) {
+			j.threads = append(j.threads, inFile[*recording.Thread]{t, r.File})
+		}
+	}
+	if r.Log != nil {
+		if !take(j.takeLog(r, own), strings.Join(r.Log.IDs(), ", ")) {
+			j.leaveOutLog(r, isUsed, others)
+			return
+		}
+		j.takeSettings(r)
+	}
+	for _, c := range j.candidates {
+		if c.file != r || slices.Contains(j.Undecided, r.File) {
+			continue
+		}
+		isOwn := slices.Contains(c.ids, j.ID) || c.ids == nil && j.isLike(c.app)
+		isSame := j.Application != nil && j.sameSteps(c.app, j.Application)
+		if take(isSame || isOwn, strings.Join(c.ids, ", ")) && !isSame && !c.app.IsIncomplete() {
+			j.versions = append(j.versions, r.File)
+		}
+	}
+	if !isUsed && others != nil {
+		j.foreign[r.File] = another(others)
+	}
+}
+
+// leaveOutLog says so even if the tables in the same file are used.
+func (j *Joined) leaveOutLog(r *recording.Recording, hasOwnTables bool, ids []string) {
+	if !hasOwnTables {
+		j.foreign[r.File] = another(ids)
+		return
+	}
+	message := "The log in " + words.Quote(r.File) + " is left out. " + another(ids) + "."
+	j.contradictions = append(j.contradictions, foreignFile.Found(finding.Finding{Message: message, Files: []string{r.File}}))
+}
+
+func another(ids []string) string {
+	if ids = words.WithoutBlanks(union(ids)); len(ids) > 0 {
+		return "It belongs to " + words.QuoteList(ids)
+	}
+	return "It belongs to another application"
+}
+
+func (j *Joined) takeSettings(r *recording.Recording) {
+	settings := r.Log.Settings[j.ID]
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		switch known, isKnown := j.settings[name]; {
+		case !isKnown:
+			j.settings[name] = inFile[string]{settings[name], r.File}
+		case known.it != settings[name] && known.it != "":
+			// Instances may well differ in their threads.
+			if j.settings[name] = (inFile[string]{}); name != "num.stream.threads" {
+				j.contradict(name+" is "+words.Quote(known.it)+" in one log and "+words.Quote(settings[name])+" in another, so neither is used.", known.file, r.File)
+			}
+		}
+	}
+}
+
+func (j *Joined) contradict(message string, files ...string) {
+	j.contradictions = append(j.contradictions, filesDisagree.Found(finding.Finding{Message: message, Files: union(files)}))
+}
+
+func (j *Joined) isExactlyOnce() bool {
+	return strings.HasPrefix(j.settings["processing.guarantee"].it, "exactly_once")
+}
+
+// Options are the given ones, with what the files show in place of what those leave to assumption.
+func (j *Joined) Options(given analyzer.Options) analyzer.Options {
+	shown := analyzer.Options{Settings: analyzer.Settings{}.WithListing(j.cluster.listing())}
+	if !j.idIsGuess {
+		shown.ApplicationID = j.ID
+	}
+	shown.Protocol = strings.ToLower(j.settings["group.protocol"].it)
+	if slices.ContainsFunc(j.groups, func(g inFile[*recording.Group]) bool { return g.it.IsStreams }) {
+		shown.Protocol = cmp.Or(shown.Protocol, analyzer.StreamsProtocol)
+	}
+	if shown.Protocol != analyzer.StreamsProtocol && shown.Protocol != analyzer.ClassicProtocol {
+		shown.Protocol = ""
+	}
+	shown.Instances, shown.Threads = j.instances()
+	options := given.Over(shown)
+	// A listing is newer than the counts that a workspace or a link has kept.
+	maps.Copy(options.Cluster, shown.Cluster)
+	maps.Copy(options.Changelogs, shown.Changelogs)
+	options.ReuseSourceTopics = options.ReuseSourceTopics || j.reusesSourceTopics(options)
+	return options
+}
+
+// reusesSourceTopics does not go by the setting alone, which has no effect unless the code passes it to build().
+func (j *Joined) reusesSourceTopics(options analyzer.Options) bool {
+	setting := j.settings["topology.optimization"].it
+	if j.Application == nil || j.cluster.listedIn == nil || setting != "all" && !strings.Contains(setting, "reuse.ktable.source.topics") {
+		return false
+	}
+	analyzed, _ := j.Application.Analyze(options) // what cannot be read has no store
+	for _, a := range analyzed {
+		for _, store := range a.Stores {
+			if a.IsSourceTable(store) && j.cluster.topics[a.ChangelogName(store)] != nil {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Provision fills in the given options from the logs.
+func (j *Joined) Provision(given provision.Options) provision.Options {
+	return given.Over(provision.Options{ExactlyOnce: j.isExactlyOnce(), DeadLetterTopic: j.settings["errors.dead.letter.queue.topic.name"].it})
+}
+
+// Size is what one replica of a topic holds, as a comparison asks for it.
+func (j *Joined) Size(topic string) (bytes float64, isWhole bool, files []string) {
+	size := j.cluster.size(topic)
+	return size.Least(), size.Known, size.Files
+}
+
+// Doubts are about the files themselves: those of another application, and those that contradict each other.
+func (j *Joined) Doubts() (found []finding.Finding) {
+	for _, file := range slices.Sorted(maps.Keys(j.foreign)) {
+		found = append(found, foreignFile.Found(finding.Finding{Message: words.Quote(file) + " is left out. " + j.foreign[file] + ".", Files: []string{file}}))
+	}
+	for _, r := range j.files {
+		for _, why := range r.Unread {
+			message := words.Quote(r.File) + " could not be read: " + why + "."
+			if r.Log != nil {
+				message = "A table in " + message
+			}
+			found = append(found, unreadFile.Found(finding.Finding{Message: message, Files: []string{r.File}}))
+		}
+	}
+	if j.Undecided != nil {
+		message := "No description is used, as " + j.UndecidedInWords() + " could each be the application’s."
+		found = append(found, severalDescriptions.Found(finding.Finding{Message: message, Files: j.Undecided}))
+	}
+	return append(found, j.contradictions...)
+}
+
+// UndecidedInWords names the descriptions, as the subject of a sentence.
+func (j *Joined) UndecidedInWords() string {
+	return "the different descriptions in " + words.QuoteList(j.Undecided)
+}
+
+// IsDescribedInLog is false if the description is a file's only content.
+func (j *Joined) IsDescribedInLog() bool {
+	return slices.ContainsFunc(j.files, func(r *recording.Recording) bool {
+		return r.Log != nil && slices.Contains(r.Applications, j.Application)
+	})
+}
+
+// IsOfMany reports whether the files describe other applications more than they tell of this one.
+func (j *Joined) IsOfMany() bool {
+	others := slices.DeleteFunc(slices.Clone(j.files), func(r *recording.Recording) bool { return r.Applications == nil || j.foreign[r.File] == "" })
+	count := len(others) + max(0, len(j.Undecided)-1)
+	return 2*count >= len(j.files)
+}
+
+func (j *Joined) has(kind input.Kind) bool {
+	return slices.ContainsFunc(j.files, func(r *recording.Recording) bool { return r.Is(kind) && j.foreign[r.File] == "" })
+}
+
+// ForComparing takes back, from the Options of the deployed version, what either version states for itself: the two may
+// differ in just that.
+func ForComparing(options, given analyzer.Options, old, updated *workspace.Application) analyzer.Options {
+	for _, own := range []analyzer.Options{old.Options(), updated.Options()} {
+		if own.Protocol != "" {
+			options.Protocol = given.Protocol
+		}
+		if own.ApplicationID != "" {
+			options.ApplicationID = given.ApplicationID
+		}
+	}
+	return options
+}

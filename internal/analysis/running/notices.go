@@ -1,0 +1,133 @@
+package running
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"topolens/internal/analysis/finding"
+	"topolens/internal/input"
+	"topolens/internal/input/recording"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+// noticed is a notice of all the application's logs.
+type noticed struct {
+	recording.Notice
+	files    []string
+	isUnsure bool
+}
+
+func placeIn(log ownLog, line int) string { return log.file.File + ":" + strconv.Itoa(line) }
+
+func (in *Report) gatherNotices() (all []*noticed) {
+	byKey := map[string]*noticed{}
+	for _, log := range in.logs {
+		listed := map[*noticed]bool{}
+		for _, n := range log.Notices {
+			owner := in.whoseIs(log, n.Instance)
+			if owner == anothers {
+				continue
+			}
+			known := byKey[n.Key()]
+			if known == nil {
+				known = &noticed{Notice: *n, isUnsure: true}
+				known.Count = 0
+				byKey[n.Key()] = known
+				all = append(all, known)
+			}
+			known.Count += n.Count
+			known.First = min(cmp.Or(known.First, n.First), cmp.Or(n.First, known.First))
+			known.Last = max(known.Last, n.Last)
+			known.isUnsure = known.isUnsure && owner == unsure
+			if known.Task != n.Task {
+				known.Task = ""
+			}
+			if !listed[known] {
+				listed[known] = true
+				known.files = append(known.files, placeIn(log, n.Line))
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b *noticed) int { return cmp.Compare(a.First, b.First) })
+	return all
+}
+
+const mayBeAnothers = " The log has lines of several clients, and it does not say which application this entry belongs to."
+
+// findNotices reports the warnings and errors that are no known failure. It returns how many kinds of each there are.
+func (in *Report) findNotices() (errors, warnings int) {
+	for _, n := range in.gatherNotices() {
+		found := finding.Finding{Files: n.files}
+		rule := unrecognised
+		switch {
+		case n.IsPollTimeout:
+			rule = pollTimeout
+			found.Message = "A thread was too slow to stay in the group, " + words.Count(n.Count, "time") + "."
+			in.wasEvicted = true
+		case n.Level == input.Error:
+			found.Severity = finding.Error
+			errors++
+		default:
+			warnings++
+		}
+		if rule == unrecognised {
+			found.Message, found.Why = n.headline(), in.noticeInWords(n)
+		}
+		if _, sub := in.subTopologyOf(n.Task); sub != nil && !n.isUnsure {
+			found.Subjects, found.Line = []topology.Key{sub.Key()}, sub.Line
+		}
+		if n.isUnsure {
+			found.Message += mayBeAnothers
+		}
+		in.add(rule, found)
+	}
+	return errors, warnings
+}
+
+func (n *noticed) headline() string {
+	what := map[input.Level]string{input.Error: "an error", input.Warn: "a warning", "": "an exception"}[n.Level]
+	if n.HasNoLogger {
+		return "The log has " + what + " whose logger is unknown. It may be from Kafka Streams."
+	}
+	if n.IsMixed {
+		return "The log has more kinds of entry than the " + strconv.Itoa(recording.MostNotices) + " that are listed. The next is " + what + "."
+	}
+	logger := "Kafka Streams"
+	if n.Logger != "" {
+		logger += " (" + n.Logger + ")"
+	}
+	if n.Task != "" {
+		what += " about task " + n.Task
+	}
+	return logger + " logged " + what + " that Topolens does not recognise."
+}
+
+func (in *Report) noticeInWords(n *noticed) string {
+	var sentences []string
+	if in.withMessages && n.Text != "" {
+		sentences = append(sentences, quoted(strings.TrimSuffix(n.Text, "."))+".")
+	}
+	if n.Class != "" {
+		sentences = append(sentences, "The exception is "+thrownAt(n.Class, n.Frame))
+	}
+	if n.Count > 1 && (n.HasNoLogger || n.IsMixed) {
+		return strings.Join(append(sentences, "That is the first of "+words.Number(float64(n.Count))+" such entries."), " ")
+	}
+	if n.Count > 1 {
+		return strings.Join(append(sentences, "It was logged "+words.Number(float64(n.Count))+" times"+fromTo(n.First, n.Last)+"."), " ")
+	}
+	return strings.Join(append(sentences, "It was logged once"+fromTo(n.First, n.Last)+"."), " ")
+}
+
+func fromTo(first, last string) string {
+	switch first {
+	case "":
+		return ""
+	case last:
+		return ", at " + first
+	}
+	return ", from " + first + " to " + last
+}

@@ -1,0 +1,261 @@
+package running
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"topolens/internal/input/recording"
+	"topolens/internal/util/words"
+)
+
+// scrapes are the metrics, with each thread and each task once.
+type scrapes struct {
+	in      *Report
+	threads []*scraped
+	// owner is the thread that had a task last.
+	owner map[string]*scraped
+	// tasks is how many each sub-topology has, by its prefix: at least.
+	tasks map[string]int
+}
+
+type scraped struct {
+	*recording.Thread
+	file string
+	// tasks has its active ones, by their prefix.
+	tasks map[string][]string
+}
+
+func splitTask(task string) (prefix string, partition int) {
+	at := strings.LastIndexByte(task, '_') + 1
+	partition, _ = strconv.Atoi(task[at:]) // 0 for what is no task
+	return task[:at], partition
+}
+
+func (in *Report) newScrapes() *scrapes {
+	s := &scrapes{in: in, owner: map[string]*scraped{}, tasks: map[string]int{}}
+	showsThreads := map[string]bool{}
+	for _, t := range in.threads {
+		showsThreads[t.file] = showsThreads[t.file] || t.it.Polling != nil
+	}
+	byName := map[string][]int{}
+	for _, t := range in.threads {
+		// Micrometer keeps the clients of a thread that has died for another minute.
+		if showsThreads[t.file] && t.it.Polling == nil && len(t.it.Tasks) == 0 && !t.it.IsGlobal {
+			continue
+		}
+		one := &scraped{t.it, t.file, s.tasksOf(t.it)}
+		if at := slices.IndexFunc(byName[one.Name], func(i int) bool { return s.threads[i].isSame(one) }); at < 0 {
+			byName[one.Name], s.threads = append(byName[one.Name], len(s.threads)), append(s.threads, one)
+		} else if known := &s.threads[byName[one.Name][at]]; cmp.Or(cmp.Compare(one.Scraped, (*known).Scraped), cmp.Compare(one.Progress, (*known).Progress)) > 0 {
+			*known = one
+		}
+	}
+	assigned := in.assignments()
+	for _, t := range s.threads {
+		for prefix, tasks := range t.tasks {
+			for _, task := range tasks {
+				_, partition := splitTask(task)
+				if s.tasks[prefix] = max(s.tasks[prefix], partition+1); s.owner[task] == nil || t.hadLater(s.owner[task], assigned[task]) {
+					s.owner[task] = t
+				}
+			}
+		}
+	}
+	for _, a := range in.Analyses {
+		for _, sub := range a.Topology.SubTopologies {
+			if !sub.Global {
+				prefix := sub.TaskPrefix(a.Topology)
+				s.tasks[prefix] = max(s.tasks[prefix], a.Tasks(sub).Low)
+			}
+		}
+	}
+	return s
+}
+
+// tasksOf goes by the partitions that it reads where a release has no metrics of a task's topics.
+func (s *scrapes) tasksOf(t *recording.Thread) map[string][]string {
+	all := slices.Collect(maps.Keys(t.Tasks))
+	for _, topic := range s.in.Topics {
+		for partition := range entryFor(s, t.Lag, topic.Name) {
+			if len(t.Tasks) == 0 && topic.IsRead() {
+				all = append(all, topic.readers[0]+strconv.Itoa(partition))
+			}
+		}
+	}
+	tasks := map[string][]string{}
+	for _, task := range union(all) {
+		prefix, _ := splitTask(task)
+		tasks[prefix] = append(tasks[prefix], task)
+	}
+	return tasks
+}
+
+// entryFor takes one of the two that Kafka 4 has for a topic with dots.
+func entryFor[V any](s *scrapes, byTopic map[string]V, topic string) (entry V) {
+	if entry, has := byTopic[topic]; has || s.in.byName[inMetrics(topic)] != nil {
+		return entry
+	}
+	return byTopic[inMetrics(topic)]
+}
+
+// isSame tells a second scrape of a thread from its namesake in an instance with the same client.id.
+func (t *scraped) isSame(other *scraped) bool {
+	if t.Process != other.Process && t.Process != "" && other.Process != "" {
+		return false
+	}
+	if recording.IDInName(t.Name) != "" || t.IsGlobal {
+		return true
+	}
+	if t.Started > 0 && other.Started > 0 {
+		return t.Started == other.Started
+	}
+	return maps.EqualFunc(t.tasks, other.tasks, slices.Equal)
+}
+
+// hadLater goes by the times of the scrapes, and with none by the thread that the group or the logs give the task to.
+func (t *scraped) hadLater(other *scraped, assignedTo string) bool {
+	switch {
+	case t.Scraped > 0 && other.Scraped > 0 && !t.isSimultaneous(other):
+		return t.Scraped > other.Scraped
+	case t.Name != other.Name && (t.Name == assignedTo || other.Name == assignedTo):
+		return t.Name == assignedTo
+	}
+	return t.Started > other.Started
+}
+
+// isSimultaneous means that the rates of both are of one time. A task that both list is then a stale entry in one.
+func (t *scraped) isSimultaneous(other *scraped) bool {
+	const seconds = 10
+	return t.file == other.file && t.Scraped == other.Scraped || t.Scraped > 0 && math.Abs(t.Scraped-other.Scraped) < seconds
+}
+
+func (s *scrapes) lags(topic *Topic) byPartition {
+	lags := byPartition{}
+	for _, t := range s.threads {
+		for partition, lag := range entryFor(s, t.Lag, topic.Name) {
+			if _, known := lags[partition]; !known || s.owner[topic.readers[0]+strconv.Itoa(partition)] == t {
+				lags[partition] = inFile[float64]{lag, t.file}
+			}
+		}
+	}
+	return lags
+}
+
+// A side is how a topic's traffic can be seen: as it is read, or as it is written.
+type side struct {
+	prefixes []string
+	ofThread func(*recording.Thread) map[string]recording.Volume
+	ofTask   func(*recording.Task) map[string]recording.Volume
+}
+
+// throughput takes what the producers sent, as that is what crosses the network. An input has only its consumers to tell.
+func (s *scrapes) throughput(topic *Topic) (bytes, records Figure) {
+	sides := []side{
+		{topic.writers, func(t *recording.Thread) map[string]recording.Volume { return t.Written }, func(t *recording.Task) map[string]recording.Volume { return t.Written }},
+		{topic.readers, func(t *recording.Thread) map[string]recording.Volume { return t.Read }, func(t *recording.Task) map[string]recording.Volume { return t.Read }},
+	}
+	if !topic.IsInternal() {
+		slices.Reverse(sides) // others may write it too
+	}
+	figure := func(pick func(recording.Volume) *float64) (best Figure) {
+		for _, rate := range []func(*Topic, side, func(recording.Volume) *float64) Figure{s.rate, s.average} {
+			for _, one := range sides {
+				if one.prefixes != nil {
+					best = best.or(rate(topic, one, pick))
+				}
+			}
+		}
+		// Every instance reads all of a global topic.
+		for _, t := range s.threads {
+			if rate := pick(entryFor(s, t.Read, topic.Name)); t.IsGlobal && rate != nil && !topic.IsRead() && *rate >= best.Value {
+				best = measured(*rate, t.file)
+			}
+		}
+		return best
+	}
+	return figure(func(v recording.Volume) *float64 { return v.Bytes }), figure(func(v recording.Volume) *float64 { return v.Records })
+}
+
+// rate adds up the clients' own rates, less the share of a task that has moved on since.
+func (s *scrapes) rate(topic *Topic, one side, pick func(recording.Volume) *float64) Figure {
+	var terms []Figure
+	covered := map[string]bool{}
+	for _, t := range s.threads {
+		if t.IsGlobal || len(one.ofThread(t.Thread)) == 0 {
+			continue
+		}
+		held, kept := 0.0, 0.0
+		for _, prefix := range one.prefixes {
+			for _, task := range t.tasks[prefix] {
+				if held++; s.owner[task] == t || t.isSimultaneous(s.owner[task]) {
+					kept, covered[task] = kept+1, true
+				}
+			}
+		}
+		switch rate := pick(entryFor(s, one.ofThread(t.Thread), topic.Name)); {
+		case rate == nil || held > 0 && kept == 0:
+		case kept < held:
+			terms = append(terms, measured(*rate*kept/held, t.file).estimated("as tasks moved between the scrapes"))
+		default:
+			terms = append(terms, measured(*rate, t.file))
+		}
+	}
+	return s.whole(terms, len(covered), one)
+}
+
+// average is for metrics that have only the counters of Kafka Streams itself.
+func (s *scrapes) average(topic *Topic, one side, pick func(recording.Volume) *float64) Figure {
+	var terms []Figure
+	covered := 0
+	for _, t := range s.threads {
+		for _, prefix := range one.prefixes {
+			for _, task := range t.tasks[prefix] {
+				if s.owner[task] != t || t.Tasks[task] == nil || t.Started == 0 || t.Scraped <= t.Started {
+					continue
+				}
+				covered++
+				if total := pick(one.ofTask(t.Tasks[task])[topic.Name]); total != nil {
+					terms = append(terms, measured(*total/(t.Scraped-t.Started), t.file).estimated("as the average since each thread started"))
+				}
+			}
+		}
+	}
+	return s.whole(terms, covered, one)
+}
+
+// whole takes the tasks that no scrape has to be like the others.
+func (s *scrapes) whole(terms []Figure, covered int, one side) Figure {
+	if terms == nil {
+		return Figure{}
+	}
+	tasks := 0
+	for _, prefix := range one.prefixes {
+		tasks += s.tasks[prefix]
+	}
+	if covered == 0 || covered >= tasks {
+		return Sum(terms...)
+	}
+	return Sum(terms...).times(float64(tasks) / float64(covered)).estimated("by scaling up from " + strconv.Itoa(covered) + " of " + words.Count(tasks, "task"))
+}
+
+// ratio is of internal to input bytes since the threads started. Kafka's rates would do less well, as each has a window of its own.
+func (s *scrapes) ratio() Figure {
+	var internal, input []Figure
+	for _, t := range s.threads {
+		if t.IsGlobal || len(t.BytesRead) == 0 || len(t.BytesWritten) == 0 {
+			continue
+		}
+		for _, topic := range s.in.Topics {
+			if topic.IsInternal() {
+				internal = append(internal, measured(t.BytesWritten[topic.Name], t.file))
+			} else if topic.IsRead() && topic.writers == nil {
+				input = append(input, measured(entryFor(s, t.BytesRead, topic.Name), t.file))
+			}
+		}
+	}
+	return Sum(internal...).over(Sum(input...))
+}

@@ -1,0 +1,94 @@
+package running
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"topolens/analyzer"
+	"topolens/internal/input/recording"
+	"topolens/topology"
+	"topolens/workspace"
+)
+
+// shape is the topics by which a file shows that it is of the application. It is empty with no description.
+type shape struct {
+	external map[string]bool // as they are, and as a consumer's metrics have them
+	internal map[string]bool // from the hyphen after the id
+	outputs  map[string]bool
+	// isOpen says that it has a pattern or a dynamic sink, and isReadBack that it reads an internal topic.
+	isOpen, isReadBack bool
+}
+
+func shapeOf(app *workspace.Application) shape {
+	s := shape{external: map[string]bool{}, internal: map[string]bool{}, outputs: map[string]bool{}, isOpen: app == nil}
+	if app == nil {
+		return s
+	}
+	analyzed, _ := app.Analyze(analyzer.Options{}) // what cannot be read has no topic
+	for _, a := range analyzed {
+		for _, topic := range a.Topics {
+			if topic.IsInternal() {
+				s.isReadBack = true
+				continue
+			}
+			s.external[topic.Name], s.external[inMetrics(topic.Name)] = true, true
+			s.outputs[topic.Name] = len(topic.Sinks) > 0
+		}
+		for _, topic := range a.InternalTopics {
+			s.internal[strings.TrimPrefix(topic.Name, a.ApplicationID)] = true
+		}
+		for node := range a.Topology.Nodes() {
+			s.isOpen = s.isOpen || node.IsPatternSource() || node.IsDynamicSink()
+		}
+	}
+	return s
+}
+
+// inMetrics is a topic's name as a consumer's metrics have it before Kafka 5.
+func inMetrics(topic string) string { return strings.ReplaceAll(topic, ".", "_") }
+
+func (s shape) hasInternal(id string, topics []string) bool {
+	return slices.ContainsFunc(topics, func(topic string) bool {
+		rest, has := strings.CutPrefix(topic, id)
+		return has && s.internal[rest]
+	})
+}
+
+// mayBe reports whether an application of that id that uses those topics may have this shape.
+func (s shape) mayBe(id string, topics []string) bool {
+	if len(topics) == 0 || len(s.external)+len(s.internal) == 0 || s.hasInternal(id, topics) {
+		return true
+	}
+	// With internal topics and none of ours, it is another one, if only by its id.
+	if slices.ContainsFunc(topics, func(topic string) bool { return isInternalName(topic) && !s.external[topic] }) && id != "" {
+		return false
+	}
+	return s.isOpen || slices.ContainsFunc(topics, func(topic string) bool { return s.external[topic] })
+}
+
+func (s shape) reads(id string, g *recording.Group) bool {
+	topics := slices.Collect(maps.Keys(g.Partitions))
+	// A plain consumer of the same input reads no repartition topic.
+	return s.mayBe(id, topics) && (!s.isReadBack || id == "" || topics == nil || s.hasInternal(id, topics))
+}
+
+func (s shape) runs(id string, t *recording.Thread) bool {
+	topics := topicsOf(t)
+	if named := recording.IDInName(t.Name); named != "" && id != "" {
+		return named == id || s.hasInternal(id, topics)
+	}
+	return s.mayBe(id, topics)
+}
+
+func topicsOf(t *recording.Thread) []string {
+	topics := slices.Concat(slices.Collect(maps.Keys(t.Read)), slices.Collect(maps.Keys(t.Written)), slices.Collect(maps.Keys(t.Lag)))
+	for _, task := range t.Tasks {
+		topics = slices.AppendSeq(slices.AppendSeq(topics, maps.Keys(task.Read)), maps.Keys(task.Written))
+	}
+	return topics
+}
+
+func isInternalName(topic string) bool {
+	return strings.HasSuffix(topic, "-changelog") || topology.IsRepartitionName(topic) || topology.IsSubscriptionName(topic)
+}

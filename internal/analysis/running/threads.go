@@ -1,0 +1,187 @@
+package running
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+
+	"topolens/internal/input/recording"
+)
+
+// Thread is a stream thread.
+type Thread struct {
+	Name string `json:"name"`
+	// Tasks are the active ones. They are null while unknown, and empty for a thread that is idle.
+	Tasks []string `json:"tasks"`
+	// Busy is the share of its time in which it does not wait for records.
+	Busy             Figure            `json:"busy"`
+	RecordsPerSecond Figure            `json:"recordsPerSecond"`
+	Sources          map[string]Source `json:"sources"`
+
+	tasksIn string
+}
+
+// TaskCount is of the active ones.
+func (t *Thread) TaskCount() Figure {
+	if t.Tasks == nil {
+		return Figure{}
+	}
+	return measured(float64(len(t.Tasks)), t.tasksIn)
+}
+
+// members takes the table that lists the idle ones too, unless another has members that it lacks.
+func (j *Joined) members() (best inFile[*recording.Group]) {
+	for _, g := range j.latestFirst() {
+		hasAll := func(m *recording.Member) bool {
+			return slices.ContainsFunc(g.it.Members, func(other *recording.Member) bool { return other.ID == m.ID })
+		}
+		lacksOne := best.it != nil && slices.ContainsFunc(best.it.Members, func(m *recording.Member) bool { return !hasAll(m) })
+		if best.it == nil && (g.it.Members != nil || g.it.IsEmpty) || best.it != nil && g.it.ListsMembers && !best.it.ListsMembers && !lacksOne && !best.it.IsEmpty {
+			best = g
+		}
+	}
+	return best
+}
+
+// instances is 0 unless the group shows how many there are, and that each has as many threads.
+func (j *Joined) instances() (instances, threads int) {
+	g := j.members().it
+	if g == nil || g.Members == nil {
+		return 0, 0
+	}
+	counts := map[[2]string]int{}
+	for _, m := range g.Members {
+		counts[[2]string{recording.InstanceOf(m.Thread), m.Host}]++
+	}
+	each := slices.Collect(maps.Values(counts))
+	configured, _ := strconv.Atoi(j.settings["num.stream.threads"].it) // 0 is unknown
+	switch {
+	case !g.ListsMembers && configured >= slices.Max(each):
+		return len(each), configured
+	case slices.Min(each) == slices.Max(each) && (configured == 0 || configured == each[0]):
+		return len(each), each[0]
+	}
+	return 0, 0
+}
+
+func compareTasks(a, b string) int {
+	prefix, partition := splitTask(a)
+	other, otherPartition := splitTask(b)
+	return cmp.Or(len(prefix)-len(other), cmp.Compare(prefix, other), partition-otherPartition)
+}
+
+// tasksOf is nil if no table shows what the member has.
+func (in *Report) tasksOf(m *recording.Member, file string) ([]string, string) {
+	if m.IsIdle {
+		return []string{}, file
+	}
+	for _, g := range slices.Concat([]inFile[*recording.Group]{in.members()}, in.latestFirst()) {
+		at := slices.IndexFunc(g.it.Members, func(other *recording.Member) bool { return other.ID == m.ID })
+		if at < 0 {
+			continue
+		}
+		tasks := slices.Clone(g.it.Members[at].Tasks)
+		for name, partitions := range g.it.Members[at].Partitions {
+			for _, partition := range partitions {
+				if t := in.byName[name]; t != nil && t.IsRead() && t.readers[0] != "" {
+					tasks = append(tasks, t.readers[0]+strconv.Itoa(partition))
+				}
+			}
+		}
+		if tasks != nil {
+			return union(tasks), g.file
+		}
+	}
+	return nil, ""
+}
+
+func (in *Report) threadsOfGroup() (threads []*Thread) {
+	g := in.members()
+	if g.it == nil {
+		return nil
+	}
+	for _, m := range g.it.Members {
+		t := &Thread{Name: m.Thread}
+		t.Tasks, t.tasksIn = in.tasksOf(m, g.file)
+		threads = append(threads, t)
+	}
+	return threads
+}
+
+// threadsOfLogs are those that have not shut down. A task is with the last that was given it.
+func (in *Report) threadsOfLogs() (threads []*Thread) {
+	times := map[*Thread]string{}
+	for _, log := range in.logs {
+		for _, name := range slices.Sorted(maps.Keys(log.Assignments)) {
+			if last := log.Assignments[name]; !last.Stopped && in.whoseIs(log, recording.InstanceOf(name)) == ours {
+				t := &Thread{Name: name, Tasks: append([]string{}, last.Tasks...), tasksIn: log.file.File}
+				times[t], threads = last.Time, append(threads, t)
+			}
+		}
+	}
+	slices.SortStableFunc(threads, func(a, b *Thread) int { return cmp.Compare(times[b], times[a]) })
+	taken := map[string]bool{}
+	return slices.DeleteFunc(threads, func(t *Thread) bool {
+		had := len(t.Tasks)
+		t.Tasks = slices.DeleteFunc(t.Tasks, func(task string) bool { return taken[task] })
+		for _, task := range t.Tasks {
+			taken[task] = true
+		}
+		return had > 0 && len(t.Tasks) == 0 // it has gone without a word
+	})
+}
+
+// assignments has the thread of each task.
+func (in *Report) assignments() map[string]string {
+	assigned := map[string]string{}
+	for _, t := range slices.Concat(in.threadsOfLogs(), in.threadsOfGroup()) {
+		for _, task := range t.Tasks {
+			assigned[task] = t.Name
+		}
+	}
+	return assigned
+}
+
+// listThreads takes them from the group, which knows them all; or else from the metrics, or else from the logs.
+func (in *Report) listThreads() {
+	threads := in.threadsOfGroup()
+	hasGroup, byName := in.members().it != nil, map[string][]*Thread{}
+	for _, t := range threads {
+		byName[t.Name] = append(byName[t.Name], t)
+	}
+	for _, s := range in.scrapes.threads {
+		all := slices.Concat(slices.Collect(maps.Values(s.tasks))...)
+		own := slices.DeleteFunc(append([]string{}, all...), func(task string) bool { return in.scrapes.owner[task] != s })
+		t, namesakes := &Thread{Name: s.Name}, byName[s.Name]
+		at := slices.IndexFunc(namesakes, func(t *Thread) bool {
+			return len(namesakes) == 1 || slices.ContainsFunc(own, func(task string) bool { return slices.Contains(t.Tasks, task) })
+		})
+		switch {
+		case at >= 0:
+			t = namesakes[at]
+		case hasGroup || s.IsGlobal || len(all) > 0 && len(own) == 0:
+			continue
+		default:
+			threads = append(threads, t)
+		}
+		if t.Tasks == nil && len(in.scrapes.owner) > 0 {
+			t.Tasks, t.tasksIn = own, s.file
+		}
+		if s.Polling != nil {
+			t.Busy = measured(max(0, 1-*s.Polling), s.file)
+		}
+		if s.Processed != nil {
+			t.RecordsPerSecond = measured(*s.Processed, s.file)
+		}
+	}
+	if !hasGroup && threads == nil {
+		threads = in.threadsOfLogs()
+	}
+	for _, t := range threads {
+		slices.SortFunc(t.Tasks, compareTasks)
+		t.Sources = sources(map[string]Figure{"tasks": t.TaskCount(), "busy": t.Busy, "recordsPerSecond": t.RecordsPerSecond})
+	}
+	slices.SortStableFunc(threads, func(a, b *Thread) int { return cmp.Compare(a.Name, b.Name) })
+	in.Threads = append(in.Threads, threads...)
+}

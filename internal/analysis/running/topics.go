@@ -1,0 +1,173 @@
+package running
+
+import (
+	"maps"
+	"slices"
+
+	"topolens/analyzer"
+	"topolens/topology"
+)
+
+// Leftover is the role of a topic that is named like an internal one of the application, and that the description does not use.
+const Leftover topology.Role = "leftover"
+
+// Topic is one that the application uses, or has left behind.
+type Topic struct {
+	Name string `json:"name"` // as the brokers have it
+	// Role is input also for a topic of the user's that is written and read back.
+	Role topology.Role `json:"role"`
+
+	Partitions        Figure `json:"partitions"`
+	ReplicationFactor Figure `json:"replicationFactor"`
+	Bytes             Figure `json:"bytes"` // of one replica
+	Lag               Figure `json:"lag"`   // in offsets
+	// Skew is the largest partition over the smallest. One that is empty counts as 1.
+	Skew             Figure `json:"skew"`
+	BytesPerSecond   Figure `json:"bytesPerSecond"`
+	RecordsPerSecond Figure `json:"recordsPerSecond"`
+	MonthlyCost      Figure `json:"monthlyCost"` // of an internal topic or a leftover
+
+	// IsUnused is set for a leftover, and true only if the files show that the deployed version does not use it.
+	IsUnused *bool `json:"provenUnused,omitempty"`
+
+	// Sources has those of the figures above that any file shows.
+	Sources map[string]Source `json:"sources"`
+	// Subject is the topic in the picture, or the store of a changelog.
+	Subject topology.Key `json:"subject"`
+	// Behind is 1 if it lags, and 2 if by much.
+	Behind int `json:"-"`
+
+	analysis *analyzer.Analysis
+	printed  *topology.Topic // nil for a changelog, a leftover, and what only a pattern matches
+	store    *topology.Store
+	// readers and writers are the prefixes of the tasks.
+	readers, writers []string
+	isGlobal         bool
+	lags             byPartition
+	// lagIsCommitted says that the lag is the group's, and not a consumer's own.
+	lagIsCommitted bool
+}
+
+// IsInternal is false for a leftover.
+func (t *Topic) IsInternal() bool {
+	return t.Role == topology.Repartition || t.Role == topology.Subscription || t.Role == analyzer.Changelog
+}
+
+// IsRead reports whether the group reads it, so that it can lag.
+func (t *Topic) IsRead() bool { return len(t.readers) > 0 }
+
+func (in *Report) addTopic(t *Topic) *Topic {
+	if known := in.byName[t.Name]; known != nil {
+		return known
+	}
+	in.byName[t.Name], in.Topics = t, append(in.Topics, t)
+	if in.byKey[t.Subject] == nil {
+		in.byKey[t.Subject] = t
+	}
+	return t
+}
+
+func (in *Report) listTopics() {
+	for _, a := range in.Analyses {
+		use := func(t *Topic, node *topology.Node) {
+			prefix := node.SubTopology.TaskPrefix(a.Topology)
+			switch {
+			case node.SubTopology.Global:
+				t.isGlobal = true
+			case node.Kind == topology.Source && !slices.Contains(t.readers, prefix):
+				t.readers = append(t.readers, prefix)
+			case node.Kind != topology.Source && !slices.Contains(t.writers, prefix):
+				t.writers = append(t.writers, prefix)
+			}
+		}
+		for _, printed := range a.Topics {
+			t := in.addTopic(&Topic{Name: a.ClusterName(printed), Role: printed.Role, Subject: printed.Key(), analysis: a, printed: printed})
+			if t.Role == topology.Intermediate {
+				t.Role = topology.Input
+			}
+			for _, node := range slices.Concat(printed.Sinks, printed.Sources) {
+				use(t, node)
+			}
+		}
+		for _, internal := range a.InternalTopics {
+			if store := a.Store(internal.StoreName); internal.Kind == analyzer.Changelog {
+				use(in.addTopic(&Topic{Name: internal.Name, Role: analyzer.Changelog, Subject: store.Key(), analysis: a, store: store}), a.Owner(store))
+			}
+		}
+		for node := range a.Topology.Nodes() {
+			for _, name := range in.matches(node) {
+				use(in.addTopic(&Topic{Name: name, Role: topology.Input, Subject: node.UnnamedTopicKey(), analysis: a}), node)
+			}
+		}
+	}
+	// With no description, the group shows at least what is read.
+	for _, g := range in.groups {
+		for _, name := range slices.Sorted(maps.Keys(g.it.Partitions)) {
+			if in.Application == nil {
+				in.addUndescribed(name)
+			}
+		}
+	}
+}
+
+// addUndescribed adds a topic that only the group shows.
+func (in *Report) addUndescribed(name string) {
+	role := topology.Input
+	if topology.IsRepartitionName(name) {
+		role = topology.Repartition
+	} else if topology.IsSubscriptionName(name) {
+		role = topology.Subscription
+	}
+	if t := in.addTopic(&Topic{Name: name, Role: role}); !t.IsRead() {
+		t.readers = []string{""}
+	}
+}
+
+// matches lists the topics in the files that a pattern source subscribes to.
+func (in *Report) matches(source *topology.Node) []string {
+	if source.Pattern == "" {
+		return nil
+	}
+	pattern, err := source.CompilePattern()
+	if err != nil {
+		return nil
+	}
+	names := slices.Collect(maps.Keys(in.cluster.topics))
+	for _, t := range in.threads {
+		for _, task := range t.it.Tasks {
+			names = slices.AppendSeq(names, maps.Keys(task.Read))
+		}
+	}
+	return slices.DeleteFunc(union(names), func(name string) bool {
+		return !pattern.MatchString(name) || name == "__consumer_offsets" || name == "__transaction_state"
+	})
+}
+
+// measure fills in what the files show.
+func (in *Report) measure(t *Topic) {
+	t.Partitions, t.Bytes = in.cluster.partitions(t.Name), in.cluster.size(t.Name)
+	t.BytesPerSecond, t.RecordsPerSecond = in.scrapes.throughput(t)
+	known := in.cluster.topics[t.Name]
+	if known == nil {
+		known = &clusterTopic{}
+	}
+	if t.ReplicationFactor = known.replicas; known.ReplicationFactor > 0 {
+		t.ReplicationFactor = measured(float64(known.ReplicationFactor), known.describedIn)
+	}
+	if values, files, _ := known.spread(); values != nil {
+		t.Skew = measured(slices.Max(values)/max(1, slices.Min(values)), files...)
+	}
+	if !t.IsRead() {
+		return
+	}
+	if t.lags = known.lags; len(t.lags) > 0 {
+		t.Lag, t.lagIsCommitted = known.total(t.lags), true
+		return
+	}
+	t.lags = in.scrapes.lags(t)
+	seen := *known
+	for partition := range t.lags {
+		seen.count = max(seen.count, partition+1)
+	}
+	t.Lag = seen.total(t.lags).estimated("from what the consumers had fetched when they were scraped")
+}

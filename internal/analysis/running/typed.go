@@ -1,0 +1,126 @@
+package running
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+// Typed holds the user's prices and guesses as they were typed, by the names in Assumable. One that is for a single
+// input has a colon and the topic after its name.
+type Typed map[string]string
+
+// Assumed is a figure that the user can change.
+type Assumed struct {
+	Name  string `json:"name"`
+	Label string `json:"label"`
+	// Value is the one that the answer rests on, if there is one.
+	Value *float64 `json:"value"`
+	// Input is set for a figure of one input.
+	Input string `json:"input,omitempty"`
+
+	least   float64
+	isWhole bool
+}
+
+// The names of the figures.
+const (
+	storagePrice = "storage-price"
+	trafficPrice = "traffic-price"
+	zones        = "zones"
+	replication  = "replication"
+	restoreSpeed = "restore-speed"
+	storeKeys    = "keys"
+	Records      = "records"
+	RecordSize   = "record-size"
+)
+
+// Assumable are the figures, with their defaults. The prices are about those of the large clouds' lists.
+var Assumable = []Assumed{
+	{Name: storagePrice, Label: "Storage, $ a GB and month", Value: new(0.08)},
+	{Name: trafficPrice, Label: "Traffic between zones, $ a GB", Value: new(0.02)},
+	{Name: zones, Label: "Zones", Value: new(3.0), least: 1, isWhole: true},
+	{Name: replication, Label: "Replication factor", Value: new(3.0), least: 1, isWhole: true},
+	{Name: restoreSpeed, Label: "Restore speed of a thread, MB a second", Value: new(10.0), least: 0.001},
+	{Name: Records, Label: "Records a second"},
+	{Name: RecordSize, Label: "Bytes a record"},
+	{Name: storeKeys, Label: "Keys in each store"},
+}
+
+func assumable(name string) (Assumed, bool) {
+	name, _, _ = strings.Cut(name, ":")
+	at := slices.IndexFunc(Assumable, func(a Assumed) bool { return a.Name == name })
+	return Assumable[max(0, at)], at >= 0
+}
+
+// checked leaves out what is no such figure, and says so.
+func (t Typed) checked() (Typed, error) {
+	const most = 1e12
+	valid := Typed{}
+	var wrong []error
+	for _, name := range slices.Sorted(maps.Keys(t)) {
+		text := strings.TrimSpace(t[name])
+		a, isKnown := assumable(name)
+		switch n, err := strconv.ParseFloat(text, 64); {
+		case text == "" || !isKnown:
+		case err == nil && n >= a.least && n <= most && (!a.isWhole || n == math.Trunc(n)):
+			valid[name] = text
+		default:
+			kind := "a number"
+			if a.isWhole {
+				kind = "a whole number"
+			}
+			wrong = append(wrong, fmt.Errorf("%s is not %s from %s up, as %s must be", words.Quote(text), kind, words.Number(a.least), a.Name))
+		}
+	}
+	return valid, errors.Join(wrong...)
+}
+
+// Check reports the figures that an inspection would ignore.
+func (t Typed) Check() error {
+	_, err := t.checked()
+	return err
+}
+
+// figure is the first of these that was typed, or else the default. It is nil if there is neither.
+func (t Typed) figure(names ...string) *float64 {
+	for _, name := range names {
+		if n, err := strconv.ParseFloat(t[name], 64); err == nil {
+			return &n
+		}
+	}
+	a, _ := assumable(names[0])
+	return a.Value
+}
+
+// listAssumed has those for an estimate only where the files leave something to estimate.
+func (in *Report) listAssumed(replicas float64) {
+	open := slices.DeleteFunc(slices.Clone(in.Topics), func(t *Topic) bool {
+		return t.Role != topology.Input || len(t.writers) > 0 || t.BytesPerSecond.Known && t.BytesPerSecond.Estimate != fromTyped
+	})
+	for _, a := range Assumable {
+		a.Value = in.typed.figure(a.Name)
+		if a.Name == replication {
+			a.Value = &replicas
+		}
+		isForInputs := a.Name == Records || a.Name == RecordSize
+		if isForInputs && len(open) == 0 || a.Name == storeKeys && !slices.ContainsFunc(in.Stores, func(s *Store) bool { return !s.Bytes.Known || s.Bytes.Estimate != "" }) {
+			continue
+		}
+		in.Assumed = append(in.Assumed, a)
+	}
+	for _, t := range open {
+		for _, name := range []string{Records, RecordSize} {
+			a, _ := assumable(name)
+			a.Name, a.Input, a.Value = name+":"+t.Name, t.Name, in.typed.figure(name+":"+t.Name, name)
+			in.Assumed = append(in.Assumed, a)
+		}
+	}
+}

@@ -1,0 +1,161 @@
+package running
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"topolens/analyzer"
+	"topolens/internal/input/recording"
+	"topolens/internal/util/words"
+	"topolens/topology"
+	"topolens/workspace"
+)
+
+// uses has every sign in any file that something uses a topic. A file of another application counts too.
+type uses struct {
+	// why is a clause for each topic, such as: the group “audit” reads it.
+	why map[string]string
+	// others are the ids of other applications.
+	others map[string]bool
+	// patterns are the pattern sources of other descriptions, with their files.
+	patterns []inFile[*topology.Node]
+}
+
+// note keeps the first reason for each topic.
+func (u *uses) note(why string, topics ...string) {
+	for _, topic := range topics {
+		u.why[topic] = cmp.Or(u.why[topic], why)
+	}
+}
+
+// of is blank if no file suggests that the topic is used.
+func (u *uses) of(topic string) string {
+	for _, source := range u.patterns {
+		if mayMatch(source.it, topic) {
+			return "a pattern in " + words.Quote(source.file) + " may subscribe to it"
+		}
+	}
+	return cmp.Or(u.why[topic], u.why[inMetrics(topic)])
+}
+
+func (in *Report) findUses() *uses {
+	u := &uses{why: map[string]string{}, others: map[string]bool{}}
+	for _, r := range in.files {
+		in.noteGroups(u, r)
+	}
+	for _, r := range in.files {
+		in.noteMentions(u, r)
+		for _, listed := range r.Project {
+			in.noteApplication(u, listed.Application, r.File)
+		}
+		for _, app := range r.Applications {
+			in.noteApplication(u, app, r.File)
+		}
+	}
+	in.noteChanges(u)
+	for _, a := range in.Analyses {
+		for _, store := range a.Stores {
+			u.note("the description has that store, and it is only assumed to have no changelog", a.ChangelogName(store))
+		}
+		for _, topic := range a.Topics {
+			u.note("the description has a topic of that name, and it is only assumed not to be internal", a.TopicPrefix()+topic.Name)
+		}
+	}
+	u.note("it is listed under reads or writes for this application", slices.Concat(in.Application.Reads, in.Application.Writes)...)
+	u.note("it is the dead-letter topic", in.Provision(in.Application.Provision).DeadLetterTopic)
+	delete(u.others, in.ID)
+	return u
+}
+
+func (in *Report) noteGroups(u *uses, r *recording.Recording) {
+	for _, g := range r.Groups {
+		u.others[g.ID] = true
+		if g.ID != in.ID {
+			reader := "the group " + words.Quote(g.ID)
+			if g.ID == "" {
+				reader = "a group"
+			}
+			u.note(reader+" in "+words.Quote(r.File)+" reads it", slices.Collect(maps.Keys(g.Partitions))...)
+		}
+		u.note("a running consumer in "+words.Quote(r.File)+" reads it", assignedIn(g)...)
+		u.note("the group in "+words.Quote(r.File)+" has not read all of its records", laggingIn(g)...)
+	}
+}
+
+func (in *Report) noteMentions(u *uses, r *recording.Recording) {
+	why := words.Quote(r.File) + " names it, so an instance may be using it"
+	u.note(why, r.NamedTopics...)
+	u.note(words.Quote(r.File)+" names it on a line that Topolens does not understand", r.Unexplained...)
+	for _, a := range in.Analyses {
+		for _, store := range r.NamedStores {
+			u.note(words.Quote(r.File)+" names its store, so an instance may be using it", a.TopicPrefix()+store+"-changelog")
+		}
+	}
+	if r.Log != nil {
+		for _, id := range r.Log.IDs() {
+			u.others[id] = true
+		}
+	}
+	for _, t := range r.Threads {
+		u.others[recording.IDInName(t.Name)] = true
+		u.note(why, topicsOf(t)...)
+	}
+}
+
+// noteApplication takes a description with no id for the application's own, as it may be another version of it.
+func (in *Report) noteApplication(u *uses, app *workspace.Application, file string) {
+	id := app.Options().ApplicationID
+	u.others[id] = true
+	u.note(words.Quote(file)+" lists it under reads or writes for "+words.Quote(app.ID), slices.Concat(app.Reads, app.Writes)...)
+	u.note(words.Quote(file)+" lists it as the dead-letter topic of "+words.Quote(app.ID), app.Provision.DeadLetterTopic)
+	for _, read := range app.Reads {
+		if topology.LooksLikePattern(read) {
+			u.patterns = append(u.patterns, inFile[*topology.Node]{&topology.Node{Kind: topology.Source, Pattern: read}, file})
+		}
+	}
+	if len(app.Topologies) == 0 || in.sameSteps(app, in.Application) {
+		return
+	}
+	why := "another description, in " + words.Quote(file) + ", does"
+	analyzed, _ := app.Analyze(analyzer.Options{ApplicationID: cmp.Or(id, in.ID)}) // what cannot be read has no topic
+	for _, a := range analyzed {
+		for _, topic := range a.Topics {
+			u.note(why, topic.Name, a.ClusterName(topic))
+		}
+		for _, store := range a.Stores {
+			u.note(why, a.ChangelogName(store))
+		}
+		for node := range a.Topology.Nodes() {
+			if node.IsPatternSource() {
+				u.patterns = append(u.patterns, inFile[*topology.Node]{node, file})
+			}
+		}
+	}
+}
+
+// noteChanges finds the topics whose end offsets or sizes are not the same in all files. The files have no times, so any difference counts.
+func (in *Report) noteChanges(u *uses) {
+	for _, r := range in.files {
+		u.note("it changes between two outputs in "+words.Quote(r.File)+", so something may be writing it", r.Changing...)
+		in.noteDifferences(u, "offsets", r.Offsets, r.File, func(t *clusterTopic) byPartition { return t.ends })
+		in.noteDifferences(u, "sizes", r.Sizes, r.File, func(t *clusterTopic) byPartition { return t.sizes })
+		for _, g := range r.Groups {
+			in.noteDifferences(u, "offsets", g.End, r.File, func(t *clusterTopic) byPartition { return t.ends })
+		}
+	}
+}
+
+func (in *Report) noteDifferences(u *uses, what string, figures recording.ByPartition, file string, of func(*clusterTopic) byPartition) {
+	for name, partitions := range figures {
+		t := in.cluster.topics[name]
+		if t == nil || u.why[name] != "" {
+			continue
+		}
+		for _, partition := range slices.Sorted(maps.Keys(partitions)) {
+			if largest, has := of(t)[partition]; has && largest.it != partitions[partition] {
+				u.note("its "+what+" differ between "+words.QuoteList([]string{file, largest.file})+", so something may be writing it", name)
+			}
+		}
+	}
+}

@@ -1,0 +1,51 @@
+package format
+
+import (
+	"topolens/internal/analysis/compare"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/util/jsonfile"
+	"topolens/report"
+	"topolens/topology"
+)
+
+// JSON writes the reports as one document.
+func JSON(reports []*report.Report) (string, error) {
+	return jsonfile.Indented(object{"topologies": reports})
+}
+
+// TopicsJSON writes the table as one document.
+func TopicsJSON(table *report.TopicTable) (string, error) { return jsonfile.Indented(table) }
+
+// change is a finding under the names that diff's JSON has for its fields.
+type change struct {
+	Kind      string           `json:"kind"`
+	Severity  finding.Severity `json:"severity"`
+	Message   string           `json:"message"`
+	Fix       string           `json:"fix"`
+	Pin       string           `json:"pin,omitempty"`
+	Ambiguous bool             `json:"ambiguous"`
+	Stores    []string         `json:"stores"`
+	Topics    []string         `json:"topics"`
+	Line      int              `json:"line"`
+	OldLine   int              `json:"oldLine"`
+	Subjects  []topology.Key   `json:"subjects"`
+	Items     []change         `json:"items"`
+}
+
+func changes(findings []finding.Finding) []change {
+	all := make([]change, len(findings))
+	for i, f := range findings {
+		all[i] = change{f.Kind, f.Severity, f.Message, f.Fix, f.Pin, f.Ambiguous, f.Stores, f.Topics, f.Line, f.OldLine, f.Subjects, changes(f.Items)}
+	}
+	return all
+}
+
+// CompareJSON writes the diff as one document.
+func CompareJSON(d *report.Comparison) (string, error) {
+	return jsonfile.Indented(struct {
+		*compare.Result
+		Changes []change `json:"changes"`
+		OldFile string   `json:"oldFile,omitempty"`
+		NewFile string   `json:"newFile,omitempty"`
+	}{d.Result, changes(d.Changes), d.Old.File, d.New.File})
+}

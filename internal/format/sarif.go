@@ -1,0 +1,100 @@
+package format
+
+import (
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"topolens/internal/analysis/finding"
+	"topolens/internal/analysis/rules"
+	"topolens/internal/util/jsonfile"
+	"topolens/internal/util/nameset"
+	"topolens/internal/util/words"
+	"topolens/report"
+	"topolens/topology"
+	"topolens/workspace"
+)
+
+type object = map[string]any
+
+// SARIF reads [text](target) in a message as a link, and {0} as an argument.
+var sarifEscaper = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
+
+type sarifLog struct {
+	rules, results []object
+	seen           map[uint64]int
+}
+
+// sarifLevels are by rank.
+var sarifLevels = [...]string{"error", "warning", "note"}
+
+func newSARIFLog(scopes ...finding.Scope) *sarifLog {
+	l := &sarifLog{seen: map[uint64]int{}}
+	var all []*finding.Rule
+	for _, scope := range scopes {
+		all = append(all, finding.Rules(scope)...)
+	}
+	for i, rule := range all {
+		if slices.ContainsFunc(all[:i], func(earlier *finding.Rule) bool { return earlier.ID == rule.ID }) {
+			continue
+		}
+		l.rules = append(l.rules, object{
+			"id": rule.ID, "shortDescription": object{"text": rule.Title}, "fullDescription": object{"text": rule.Reason}, "help": object{"text": fixOf(rule)},
+			"defaultConfiguration": object{"level": sarifLevels[rule.Severity.Rank()]},
+		})
+	}
+	return l
+}
+
+// result fingerprints by what it is about, less generated numbers, so that an alert outlives an edit above it.
+func (l *sarifLog) result(rule string, severity finding.Severity, message, file string, line int, subjects []topology.Key) {
+	id := nameset.Hash(rule + " " + file)
+	if len(subjects) > 0 {
+		_, name, _ := strings.Cut(string(subjects[0]), ":")
+		name, _ = topology.Unnumbered(name)
+		id = nameset.Mix(id, nameset.Hash(name))
+	}
+	l.seen[id]++
+	location := object{
+		"artifactLocation": object{"uri": (&url.URL{Path: filepath.ToSlash(file)}).String()},
+		"region":           object{"startLine": line},
+	}
+	l.results = append(l.results, object{
+		"ruleId": rule, "level": sarifLevels[severity.Rank()], "message": object{"text": sarifEscaper.Replace(words.Printable(message))},
+		"locations":           []object{{"physicalLocation": location}},
+		"partialFingerprints": object{"topolens/v1": fmt.Sprintf("%016x:%d", id, l.seen[id])},
+	})
+}
+
+func lineInFile(line int, origin workspace.Origin) int {
+	if !origin.IsText {
+		return 1
+	}
+	return max(1, line)
+}
+
+func (l *sarifLog) write() (string, error) {
+	return jsonfile.Indented(object{
+		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+		"version": "2.1.0",
+		"runs":    []object{{"tool": object{"driver": object{"name": "Topolens", "rules": l.rules}}, "results": append([]object{}, l.results...)}},
+	})
+}
+
+// SARIF writes the reports for code scanning, with a result for each occurrence and for each problem in the text.
+func SARIF(reports []*report.Report) (string, error) {
+	log := newSARIFLog(finding.OneTopology)
+	for _, r := range reports {
+		for _, problem := range r.Problems {
+			log.result(rules.Incomplete.ID, rules.Incomplete.Severity, problem.Message, r.File, lineInFile(problem.Line, r.Application.Origin), nil)
+		}
+		for _, f := range r.Findings {
+			for _, o := range f.Each() {
+				log.result(f.Kind, f.Severity, o.Message+" "+o.Fix, r.File, lineInFile(o.Line, r.Application.Origin), o.Subjects)
+			}
+		}
+	}
+	return log.write()
+}

@@ -1,0 +1,190 @@
+package format
+
+import (
+	"slices"
+	"strings"
+
+	"topolens/internal/analysis/finding"
+	"topolens/internal/analysis/running"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+// Section answers one question about a running application. The page, the text and the Markdown are all made of these.
+type Section struct {
+	ID       string            `json:"id"`
+	Question string            `json:"question"`
+	Answer   string            `json:"answer"`
+	Findings []finding.Finding `json:"findings"`
+	Tables   []Table           `json:"tables"`
+}
+
+// Table has a name in its first column, and figures in the others.
+type Table struct {
+	Columns []string `json:"columns"`
+	Lines   []Line   `json:"lines"`
+	// Basis says, for each column, which files its figures came from.
+	Basis string `json:"basis"`
+}
+
+// Line is a row of a table.
+type Line struct {
+	Name  string       `json:"name"`
+	Key   topology.Key `json:"key,omitempty"`
+	Cells []Cell       `json:"cells"`
+}
+
+// Cell is a figure in words.
+type Cell struct {
+	Text  string `json:"text"`
+	Basis string `json:"basis,omitempty"`
+	// Share is its part of the largest in the column, where that has bars.
+	Share   float64 `json:"share,omitempty"`
+	Unknown bool    `json:"unknown,omitempty"`
+}
+
+// Headline is one of the figures above the picture.
+type Headline struct {
+	Label string `json:"label"`
+	Cell
+	IsBad bool `json:"isBad,omitempty"`
+}
+
+func cellOf(f running.Figure, unit func(float64) string) Cell {
+	return Cell{Text: f.In(unit), Basis: f.Basis(), Unknown: !f.Shows()}
+}
+
+// Headlines are the few figures that sum up an inspection.
+func Headlines(in *running.Report) []Headline {
+	totals := in.Totals
+	lags := slices.ContainsFunc(in.Topics, func(t *running.Topic) bool { return t.Behind > 1 })
+	return []Headline{
+		{words.Noun(int(totals.Failures.Value), "Failure"), cellOf(totals.Failures, words.Number), totals.Failures.Least() > 0},
+		{"Lag", cellOf(totals.Lag, words.Number), lags},
+		{"Input", cellOf(totals.InputBytesPerSecond, running.PerSecond), false},
+		{"Internal to input", cellOf(totals.Ratio, running.Fold), false},
+		{"Stored internally", cellOf(totals.Bytes, words.Bytes), false},
+		{"A month", cellOf(totals.MonthlyCost, words.Money), false},
+	}
+}
+
+// column is a figure or a text of each row.
+type column[Row any] struct {
+	name    string
+	figure  func(Row) running.Figure
+	unit    func(float64) string
+	hasBars bool
+	text    func(Row) string
+}
+
+// table leaves out a column of which nothing is known, and is nil if that is all of them.
+func table[Row any](heading string, rows []Row, name func(Row) (string, topology.Key), columns ...column[Row]) []Table {
+	t, hasFigures := Table{Columns: []string{heading}, Lines: make([]Line, len(rows))}, false
+	for i, row := range rows {
+		t.Lines[i].Name, t.Lines[i].Key = name(row)
+	}
+	var bases []string
+	columnsOf := map[string][]string{}
+	for _, c := range columns {
+		var files, estimates []string
+		most, shows := 0.0, c.figure == nil
+		for i := 0; i < len(rows) && c.figure != nil; i++ {
+			f := c.figure(rows[i])
+			most, shows, files, estimates = max(most, f.Least()), shows || f.Shows(), append(files, f.Files...), append(estimates, f.Estimate)
+		}
+		if !shows {
+			continue
+		}
+		t.Columns, hasFigures = append(t.Columns, c.name), hasFigures || c.figure != nil
+		for i, row := range rows {
+			var one Cell
+			if c.figure != nil {
+				one = cellOf(c.figure(row), c.unit)
+			}
+			if c.text != nil && !one.Unknown {
+				one.Text = c.text(row)
+			}
+			if c.hasBars && most > 0 {
+				one.Share = c.figure(row).Least() / most
+			}
+			t.Lines[i].Cells = append(t.Lines[i].Cells, one)
+		}
+		set := func(all []string) string {
+			return words.List(words.WithoutBlanks(slices.Compact(slices.Sorted(slices.Values(all)))))
+		}
+		basis := set(files)
+		if why := set(estimates); why != "" {
+			basis = strings.TrimPrefix(basis+"; estimated ", "; ") + why
+		}
+		if basis != "" && columnsOf[basis] == nil {
+			bases = append(bases, basis)
+		}
+		columnsOf[basis] = append(columnsOf[basis], c.name)
+	}
+	for i, basis := range bases {
+		bases[i] = words.List(columnsOf[basis]) + ": " + basis + "."
+	}
+	if t.Basis = strings.Join(bases, " "); !hasFigures {
+		return nil
+	}
+	return []Table{t}
+}
+
+func roleInWords(t *running.Topic) string {
+	if t.IsUnused != nil && !*t.IsUnused {
+		return "possible leftover"
+	}
+	return string(t.Role)
+}
+
+// Sections has one for each question, and one more if a file is in doubt.
+func Sections(in *running.Report) []Section {
+	type (
+		topic  = *running.Topic
+		thread = *running.Thread
+		store  = *running.Store
+		figure = running.Figure
+	)
+	topicName := func(t topic) (string, topology.Key) { return t.Name, t.Subject }
+	throughput := column[topic]{name: "Throughput", figure: func(t topic) figure { return t.BytesPerSecond }, unit: running.PerSecond, hasBars: true}
+	written := slices.DeleteFunc(slices.Clone(in.Topics), func(t topic) bool { return t.IsRead() || t.Role != topology.Output && t.Role != topology.Input })
+	lag := table("Topic", append(in.ByLag(), written...), topicName,
+		column[topic]{name: "Lag", figure: func(t topic) figure { return t.Lag }, unit: words.Number, hasBars: true},
+		throughput,
+		column[topic]{name: "Records/s", figure: func(t topic) figure { return t.RecordsPerSecond }, unit: words.Number},
+		column[topic]{name: "Partitions", figure: func(t topic) figure { return t.Partitions }, unit: words.Number},
+		column[topic]{name: "Skew", figure: func(t topic) figure { return t.Skew }, unit: running.Fold},
+	)
+	// What the group does not read has no lag.
+	if len(lag) > 0 && lag[0].Columns[1] == "Lag" {
+		for _, line := range lag[0].Lines[len(lag[0].Lines)-len(written):] {
+			line.Cells[0] = Cell{}
+		}
+	}
+	threads := table("Thread", in.Threads, func(t thread) (string, topology.Key) { return t.ShortName(), "" },
+		column[thread]{name: "Busy", figure: func(t thread) figure { return t.Busy }, unit: words.Percent},
+		column[thread]{name: "Records/s", figure: func(t thread) figure { return t.RecordsPerSecond }, unit: words.Number, hasBars: true},
+		column[thread]{name: "Tasks", figure: thread.TaskCount, unit: words.Number, text: func(t thread) string { return strings.Join(append(t.Tasks, "idle")[:max(1, len(t.Tasks))], " ") }},
+	)
+	costs := table("Internal topic", in.ByCost(), topicName,
+		column[topic]{name: "Role", text: roleInWords},
+		column[topic]{name: "Stored", figure: func(t topic) figure { return t.Bytes }, unit: words.Bytes, hasBars: true},
+		throughput,
+		column[topic]{name: "A month", figure: func(t topic) figure { return t.MonthlyCost }, unit: words.Money},
+	)
+	stores := table("Store", in.Stores, func(s store) (string, topology.Key) { return s.Name, s.Subject },
+		column[store]{name: "To read", figure: func(s store) figure { return s.Bytes }, unit: words.Bytes, hasBars: true},
+		column[store]{name: "Restore by one thread", figure: func(s store) figure { return s.RestoreSeconds }, unit: words.Seconds},
+		column[store]{name: "Its largest task", figure: func(s store) figure { return s.LargestTaskSeconds }, unit: words.Seconds},
+	)
+	sections := []Section{
+		{"failed", "Where did it fail?", in.Answers.Failed, in.About(running.Failed), []Table{}},
+		{"slow", "Where is it slow?", in.Answers.Slow, in.About(running.Slow), append([]Table{}, slices.Concat(lag, threads)...)},
+		{"cost", "What does it cost?", in.Answers.Cost, in.About(running.Cost), append([]Table{}, slices.Concat(costs, stores)...)},
+		{"drifted", "What has drifted?", in.Answers.Drifted, in.About(running.Drifted), []Table{}},
+	}
+	if doubts := in.About(running.AboutFiles); len(doubts) > 0 {
+		return append([]Section{{"files", "Do the files fit together?", "Not all of them.", doubts, []Table{}}}, sections...)
+	}
+	return sections
+}

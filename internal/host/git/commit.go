@@ -1,0 +1,99 @@
+package git
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"topolens/internal/util/lfs"
+)
+
+// Commit gives its files by their paths from the top of the checkout. It can be read from several goroutines.
+type Commit struct {
+	ID string
+	// Prefix is the path of the Checkout's folder.
+	Prefix string
+	// Files lists them all.
+	Files func() ([]string, error)
+
+	checkout  Checkout
+	turn      sync.Mutex
+	reader    *exec.Cmd
+	questions io.WriteCloser
+	answers   *bufio.Reader
+}
+
+// open starts one process for all the files.
+func (c Checkout) open(id, prefix string) (*Commit, error) {
+	commit := &Commit{ID: id, Prefix: prefix, checkout: c, reader: c.command("cat-file", "--batch", "--follow-symlinks")}
+	commit.Files = sync.OnceValues(func() ([]string, error) {
+		listed, err := c.Run("ls-tree", "-r", "-z", "--name-only", "--full-tree", id)
+		return strings.Split(strings.TrimSuffix(listed, "\x00"), "\x00"), err
+	})
+	questions, inErr := commit.reader.StdinPipe()
+	answers, outErr := commit.reader.StdoutPipe()
+	if err := errors.Join(inErr, outErr); err != nil {
+		return nil, err
+	}
+	commit.questions, commit.answers = questions, bufio.NewReader(answers)
+	return commit, commit.reader.Start()
+}
+
+// Close ends the process.
+func (c *Commit) Close() {
+	_, _ = c.questions.Close(), c.reader.Wait() // all that was read has been checked
+}
+
+// Read gives at most that many bytes, also of a file in Git LFS. The error is fs.ErrNotExist only if the commit surely lacks the file.
+func (c *Commit) Read(path string, most int64) ([]byte, error) {
+	if !fs.ValidPath(path) || strings.Contains(path, "\n") {
+		return nil, errors.New("it is outside the repository, so no commit has it")
+	}
+	kind, data, err := c.ask(path, most)
+	switch {
+	case err != nil:
+		return nil, errors.New("git cannot read it; check the clone with git fsck, or fetch again")
+	case kind == "blob" && len(data) <= lfs.MaxPointerBytes && lfs.IsPointer(string(data)):
+		return c.checkout.lfsContent(c.ID, path, string(data), most)
+	case kind == "blob":
+		return data, nil
+	case kind != "missing":
+		return nil, errors.New("it is a folder, or a symbolic link that leads to no file of the repository")
+	}
+	// Git says the same of what it has lost, and of what lies in a submodule.
+	files, err := c.Files()
+	if err == nil && slices.ContainsFunc(files, func(file string) bool { return file == path || strings.HasPrefix(path, file+"/") }) {
+		err = errors.New("this clone lacks its content; fetch again, or if it is in a submodule, run the check there")
+	}
+	return nil, cmp.Or(err, fs.ErrNotExist)
+}
+
+func (c *Commit) ask(path string, most int64) (kind string, data []byte, err error) {
+	c.turn.Lock()
+	defer c.turn.Unlock()
+	if _, err := fmt.Fprintf(c.questions, "%s:%s\n", c.ID, path); err != nil {
+		return "", nil, err
+	}
+	line, err := c.answers.ReadString('\n')
+	fields := strings.Fields(line)
+	if err != nil || len(fields) < 2 {
+		return "", nil, cmp.Or(err, io.ErrUnexpectedEOF)
+	}
+	size, err := strconv.ParseInt(fields[len(fields)-1], 10, 64)
+	if err != nil { // nothing follows
+		return fields[len(fields)-1], nil, nil
+	}
+	data = make([]byte, min(size, most))
+	if _, err = io.ReadFull(c.answers, data); err == nil {
+		_, err = io.CopyN(io.Discard, c.answers, size-int64(len(data))+1)
+	}
+	return fields[len(fields)-2], data, err
+}

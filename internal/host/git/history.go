@@ -1,0 +1,116 @@
+package git
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"topolens/internal/util/words"
+)
+
+// Tip opens the commit that a revision names.
+func (c Checkout) Tip(revision string) (*Commit, error) {
+	id, err := c.Resolve(revision)
+	if err != nil {
+		return nil, err
+	}
+	prefix, err := c.Run("rev-parse", "--show-prefix")
+	if err != nil {
+		return nil, err
+	}
+	return c.open(id, prefix)
+}
+
+// IsBranch reports whether a name is that of a branch, and not a commit, a tag or a revision such as HEAD~1.
+func (c Checkout) IsBranch(name string) bool {
+	ref, isBranch := c.branchRef(name)
+	return isBranch && !strings.ContainsAny(name, "~^") && !strings.HasPrefix(ref, "refs/tags/")
+}
+
+// IsFromHead reports whether a revision is HEAD, or is counted from it.
+func IsFromHead(revision string) bool {
+	name, _ := splitRevision(revision)
+	name, _, _ = strings.Cut(name, "@")
+	return name == "HEAD" || name == ""
+}
+
+// IsCurrentBranch reports whether a branch is the one that is checked out, or a remote's copy of it.
+// A job may have it under another name, with no name, or merged into the trunk.
+func (c Checkout) IsCurrentBranch(name string) bool {
+	ref, _ := c.branchRef(name)
+	succeeds := func(args ...string) bool {
+		_, err := c.Run(args...)
+		return err == nil
+	}
+	holds := func(branch, commit string) bool { return succeeds("merge-base", "--is-ancestor", commit, branch) }
+	current, err := c.Run("symbolic-ref", "--quiet", "HEAD")
+	if holds(ref, "HEAD") && (err != nil || succeeds("diff", "--quiet", "HEAD")) {
+		return true
+	}
+	if trunk, _ := c.Resolve(c.Trunk()); holds(ref, "HEAD^2") && holds(trunk, "HEAD^1") && !holds(trunk, "HEAD^2") {
+		return true
+	}
+	isCopy := func(remote string) bool {
+		return ref == "refs/remotes/"+remote+"/"+strings.TrimPrefix(current, "refs/heads/")
+	}
+	return ref == current || slices.ContainsFunc(c.remotes(), isCopy)
+}
+
+// ShallowError says that a shallow clone lacks commits that are needed. Edges are the oldest that it has.
+type ShallowError struct {
+	Edges  []string
+	remote string
+}
+
+func (e *ShallowError) Error() string {
+	return "this shallow clone ends too soon; fetch the rest with: git fetch --unshallow " + words.ForShell(e.remote)
+}
+
+// Texts gives what the files of one name have held, in any folder, in the commits that tip has and since lacks.
+// The newest come first. If the clone has no commit since, it takes all of tip's. A clone that ends too soon
+// gives the texts that it has, and a ShallowError.
+func (c Checkout) Texts(name, tip, since string) ([]string, error) {
+	revisions := []string{tip}
+	if IsCommitID(since) && c.has(since) {
+		revisions = append(revisions, "^"+since)
+	}
+	log := []string{
+		"-c", "log.showSignature=false", "-c", "log.showRoot=true", "-c", "log.follow=false", "-c", "log.diffMerges=separate",
+		"-c", "diff.relative=false", "log", "--full-history", "-m", "--raw", "--no-abbrev", "--no-renames", "--no-color", "--format=",
+	}
+	listed, err := c.Run(slices.Concat(log, revisions, []string{"--", ":(top,glob)**/" + name})...)
+	if err != nil {
+		return nil, err
+	}
+	var texts []string
+	seen := map[string]bool{}
+	for line := range strings.Lines(listed) {
+		// A line is ":MODE MODE OLD NEW STATUS PATH".
+		fields := strings.Fields(line)
+		if len(fields) < 6 || fields[4] == "D" || seen[fields[3]] {
+			continue
+		}
+		seen[fields[3]] = true
+		text, err := c.Run("cat-file", "blob", fields[3])
+		if err != nil {
+			return nil, fmt.Errorf("git cannot read an earlier %s: %w", name, err)
+		}
+		texts = append(texts, text)
+	}
+	return texts, c.checkDepth(revisions)
+}
+
+func (c Checkout) checkDepth(revisions []string) error {
+	if !c.IsShallow() {
+		return nil
+	}
+	roots, err := c.Run(slices.Concat([]string{"rev-list", "--max-parents=0"}, revisions, []string{"--"})...)
+	edges := slices.DeleteFunc(strings.Fields(roots), func(id string) bool {
+		parents, err := c.Parents(id)
+		return err == nil && parents == nil
+	})
+	if err == nil && len(edges) > 0 {
+		return &ShallowError{edges, c.remote()}
+	}
+	return err
+}

@@ -1,0 +1,266 @@
+// Package config reads and adds to the two files that a repository keeps: topolens.yaml, and the changes that were accepted.
+package config
+
+import (
+	"cmp"
+	_ "embed"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"topolens/analyzer"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/analysis/provision"
+	"topolens/internal/input"
+	"topolens/workspace"
+)
+
+// Name is that of the file.
+const Name = "topolens.yaml"
+
+// Version is that of both files. Every later release must read it.
+const Version = 1
+
+// Schema is the JSON Schema of the file.
+//
+//go:embed topolens.schema.json
+var Schema string
+
+// File is topolens.yaml.
+type File struct {
+	Version int `yaml:"version"`
+	// Base is what check compares with, unless it is told.
+	Base string `yaml:"base,omitempty"`
+	// Page is the address of the team's copy of the page.
+	Page         string         `yaml:"page,omitempty"`
+	Defaults     Settings       `yaml:"defaults,omitempty"`
+	Applications []*Application `yaml:"applications"`
+}
+
+// Application is one entry.
+type Application struct {
+	ID string `yaml:"id"`
+	// Descriptions are paths from the file's folder, with slashes.
+	Descriptions OneOrMore `yaml:"descriptions,omitempty,flow"`
+	Reads        OneOrMore `yaml:"reads,omitempty,flow"`
+	Writes       OneOrMore `yaml:"writes,omitempty,flow"`
+	Settings     `yaml:",inline"`
+
+	Line int `yaml:"-"`
+}
+
+// Settings have the names of the flags.
+type Settings struct {
+	Site      string `yaml:"site,omitempty"`
+	Domain    string `yaml:"domain,omitempty"`
+	Subdomain string `yaml:"subdomain,omitempty"`
+
+	Partitions        Counts            `yaml:"partitions,omitempty"`
+	Stores            map[string]string `yaml:"stores,omitempty"`
+	Nodes             map[string]string `yaml:"nodes,omitempty"`
+	Topics            map[string]string `yaml:"topics,omitempty"`
+	ReuseSourceTopics *bool             `yaml:"reuse-source-topics,omitempty"`
+	GroupProtocol     string            `yaml:"group-protocol,omitempty"`
+	Instances         *int              `yaml:"instances,omitempty"`
+	Threads           *int              `yaml:"threads,omitempty"`
+
+	Principal             string            `yaml:"principal,omitempty"`
+	ExactlyOnce           *bool             `yaml:"exactly-once,omitempty"`
+	CreatesTopics         *bool             `yaml:"creates-topics,omitempty"`
+	DeadLetterTopic       string            `yaml:"dead-letter-topic,omitempty"`
+	TopicsOf              map[string]string `yaml:"topics-of,omitempty"`
+	StrimziCluster        string            `yaml:"strimzi-cluster,omitempty"`
+	StrimziAuthentication string            `yaml:"strimzi-authentication,omitempty"`
+
+	FailOn        string    `yaml:"fail-on,omitempty"`
+	RollingDeploy *bool     `yaml:"rolling-deploy,omitempty"`
+	Ignore        []*Ignore `yaml:"ignore,omitempty"`
+}
+
+// Ignore is a finding that is understood.
+type Ignore struct {
+	Rule   string `yaml:"rule"`
+	About  string `yaml:"about,omitempty"`
+	Reason string `yaml:"reason"`
+
+	Line int `yaml:"-"`
+}
+
+// Covers reports whether it silences the finding.
+func (i *Ignore) Covers(f finding.Finding) bool {
+	return analyzer.Ignore{Rule: i.Rule, About: i.About}.Covers(f.Kind, f.About)
+}
+
+// Levels are what fail-on takes. The first is the default.
+var Levels = []string{"breaking", "caution", "off"}
+
+// OneOrMore is a list, which needs no brackets for one item.
+type OneOrMore []string
+
+// UnmarshalYAML takes both.
+func (o *OneOrMore) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		*o = OneOrMore{node.Value}
+		return nil
+	}
+	return node.Decode((*[]string)(o))
+}
+
+// Counts are by topic. A number alone is that of every input.
+type Counts map[string]int
+
+// UnmarshalYAML reads them as decimal, as the flag does.
+func (c *Counts) UnmarshalYAML(node *yaml.Node) error {
+	texts := map[string]string{analyzer.Any: node.Value}
+	if node.Kind != yaml.ScalarNode {
+		if clear(texts); node.Decode(&texts) != nil {
+			return fmt.Errorf("line %d: partitions must be a number, or have a number for each topic, once", node.Line)
+		}
+	}
+	*c = Counts{}
+	for topic, text := range texts {
+		(*c)[topic], _ = analyzer.ParseCount(text) // which the settings' own check refuses
+	}
+	return nil
+}
+
+// MarshalYAML writes the shorter form.
+func (c Counts) MarshalYAML() (any, error) {
+	if n, isForAll := c[analyzer.Any]; isForAll && len(c) == 1 {
+		return n, nil
+	}
+	return map[string]int(c), nil
+}
+
+// Title is the id, with the site if there is one.
+func (f *File) Title(app *Application) string {
+	return workspace.OnSite(app.ID, cmp.Or(app.Site, f.Defaults.Site))
+}
+
+// FailOn is the application's level.
+func (f *File) FailOn(app *Application) string {
+	return cmp.Or(app.FailOn, f.Defaults.FailOn, Levels[0])
+}
+
+// DeploysRolling reports whether the application's instances are replaced one at a time, with nobody to follow a plan.
+func (f *File) DeploysRolling(app *Application) bool {
+	return *cmp.Or(app.RollingDeploy, f.Defaults.RollingDeploy, new(false))
+}
+
+// Ignores are the application's and the defaults.
+func (f *File) Ignores(app *Application) []*Ignore {
+	return slices.Concat(app.Ignore, f.Defaults.Ignore)
+}
+
+// Analysis is the part of the settings that an analysis takes.
+func (s Settings) Analysis() analyzer.Settings {
+	settings := analyzer.Settings{Partitions: s.Partitions, Stores: s.Stores, Nodes: s.Nodes, Topics: s.Topics, Protocol: s.GroupProtocol}
+	settings.Instances, settings.Threads = *cmp.Or(s.Instances, new(0)), *cmp.Or(s.Threads, new(0))
+	for _, i := range s.Ignore {
+		settings.Ignored = append(settings.Ignored, analyzer.Ignore{Rule: i.Rule, About: i.About, Reason: i.Reason})
+	}
+	return settings
+}
+
+// SettingsOf is the other way round, for those that have a flag in every command.
+func SettingsOf(s analyzer.Settings) Settings {
+	settings := Settings{Partitions: s.Partitions, Stores: s.Stores, Nodes: s.Nodes, Topics: s.Topics, GroupProtocol: s.Protocol}
+	if s.ReuseSourceTopics {
+		settings.ReuseSourceTopics = new(true)
+	}
+	return settings
+}
+
+func (s Settings) provision() provision.Options {
+	return provision.Options{Principal: s.Principal, DeadLetterTopic: s.DeadLetterTopic, TopicsOf: s.TopicsOf, StrimziCluster: s.StrimziCluster, StrimziAuthentication: s.StrimziAuthentication}
+}
+
+// Record is the application with its settings, and no topology yet.
+func (f *File) Record(app *Application) *workspace.Application {
+	d, isOn := f.Defaults, func(own, other *bool) bool { return *cmp.Or(own, other, new(false)) }
+	r := &workspace.Application{
+		ID: app.ID, Site: cmp.Or(app.Site, d.Site), Domain: cmp.Or(app.Domain, d.Domain), Subdomain: cmp.Or(app.Subdomain, d.Subdomain),
+		Reads: app.Reads, Writes: app.Writes, Settings: app.Analysis().Over(d.Analysis()), Provision: app.provision().Over(d.provision()),
+	}
+	r.Settings.ReuseSourceTopics = isOn(app.ReuseSourceTopics, d.ReuseSourceTopics)
+	r.Provision.ExactlyOnce, r.Provision.CreatesTopics = isOn(app.ExactlyOnce, d.ExactlyOnce), isOn(app.CreatesTopics, d.CreatesTopics)
+	return r
+}
+
+// Over gives an application that was read from a description what the file says of it.
+func (f *File) Over(app *Application, read *workspace.Application) *workspace.Application {
+	r := f.Record(app)
+	r.Topologies, r.Origin, r.Settings = read.Topologies, read.Origin, r.Settings.Over(read.Settings)
+	r.Origin.HasNoSites = r.Site == ""
+	return r
+}
+
+// Loaded is an application with its descriptions. Files has the path of each of its topologies.
+type Loaded struct {
+	*workspace.Application
+	Files []string
+}
+
+// Load reads an application's descriptions, which may be damaged.
+func (f *File) Load(app *Application, read func(path string) (string, error)) (Loaded, error) {
+	all, files := &workspace.Application{Origin: workspace.Origin{IsText: true}}, []string{}
+	for _, name := range app.Descriptions {
+		text, err := read(name)
+		var found []*workspace.Application
+		if err == nil {
+			found, err = input.ReadText(input.File{Name: name, Text: text}, input.Descriptions)
+		}
+		if err != nil {
+			return Loaded{}, fmt.Errorf("%s: %w", name, err)
+		}
+		for _, one := range found {
+			all.Topologies, all.Settings, all.Origin.File = append(all.Topologies, one.Topologies...), all.Settings.Over(one.Settings), cmp.Or(all.Origin.File, name)
+			files = append(files, slices.Repeat([]string{name}, len(one.Topologies))...)
+		}
+	}
+	return Loaded{f.Over(app, all), files}, nil
+}
+
+// StatedID is the id that its first description states, as a log does, or blank.
+func (l Loaded) StatedID() string {
+	if len(l.Topologies) == 0 {
+		return ""
+	}
+	d, _ := l.Topologies[0].Description() // read already
+	return d.ApplicationID
+}
+
+// Check says why an application cannot be judged: a description is damaged, or is one of several that cannot run together.
+func (l Loaded) Check() error {
+	const mostProblems = 5
+	var faults []error
+	names := map[string]bool{}
+	for i := range l.Topologies {
+		d, _ := l.Topologies[i].Description() // read already
+		for _, problem := range d.Problems[:min(len(d.Problems), mostProblems)] {
+			faults = append(faults, fmt.Errorf("%s: line %d: %s", l.Files[i], problem.Line, problem.Message))
+		}
+		if name := d.Topology.Name; i > 0 && (name == "" || names[name] || names[""]) {
+			faults = append(faults, fmt.Errorf("%s: line %d: this is a second description of %s, which runs only one unless they are named topologies", l.Files[i], d.Topology.Line, l.ID))
+		}
+		names[d.Topology.Name] = true
+	}
+	return errors.Join(faults...)
+}
+
+// Describing lists the applications that have the file, by its path from the folder.
+func (f *File) Describing(file string) []*Application {
+	return slices.DeleteFunc(slices.Clone(f.Applications), func(app *Application) bool { return !slices.Contains(app.Descriptions, path.Clean(file)) })
+}
+
+// Called lists the applications with that id, or with that id and site.
+func (f *File) Called(id string) []*Application {
+	return slices.DeleteFunc(slices.Clone(f.Applications), func(app *Application) bool { return app.ID != id && f.Title(app) != id })
+}
+
+// cleanPath takes a path as Windows has it too.
+func cleanPath(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }

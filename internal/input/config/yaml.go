@@ -1,0 +1,182 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"topolens/internal/util/lfs"
+	"topolens/internal/util/words"
+)
+
+var errConflict = errors.New("a merge conflict is not resolved")
+
+// decode is strict about keys. It returns the top mapping.
+func decode(text string, into any) (*yaml.Node, error) {
+	const mostBytes = 8 << 20
+	if len(text) > mostBytes {
+		return nil, errors.New("it is larger than 8 MB, the most Topolens reads of such a file")
+	}
+	if err := lfs.Refuse(text); err != nil {
+		return nil, err
+	}
+	if at := strings.Index("\n"+text, "\n<<<<<<< "); at >= 0 {
+		return nil, fmt.Errorf("line %d: %w", 1+strings.Count(text[:at], "\n"), errConflict)
+	}
+	var document, second yaml.Node
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	switch err := decoder.Decode(&document); {
+	case errors.Is(err, io.EOF) || err == nil && document.Content[0].Tag == "!!null":
+		return &yaml.Node{Kind: yaml.MappingNode}, nil
+	case err != nil:
+		return nil, plainly(err)
+	}
+	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || second.Content[0].Tag != "!!null") {
+		return nil, fmt.Errorf("line %d: a second document would not be read; take out the ---", max(1, second.Line))
+	}
+	root := document.Content[0]
+	if version := valueOf(root, "version"); version != nil && version.Value != strconv.Itoa(Version) {
+		return nil, fmt.Errorf("line %d: this Topolens reads version %d, and not %s; a newer one may", version.Line, Version, words.Quote(version.Value))
+	}
+	// First, as it refuses anchors that hold themselves or grow without bound.
+	wrongType := root.Decode(into)
+	if _, isType := errors.AsType[*yaml.TypeError](wrongType); wrongType != nil && !isType {
+		return nil, plainly(wrongType)
+	}
+	var c checker
+	if c.keys(root, reflect.TypeOf(into)); c.faults == nil && wrongType != nil {
+		return nil, plainly(wrongType)
+	}
+	return root, errors.Join(c.faults...)
+}
+
+var goType = regexp.MustCompile("cannot unmarshal !!\\w+ (`.*` )?into (\\S+)")
+
+// plainly takes Go's types out of the library's message.
+func plainly(err error) error {
+	message := strings.NewReplacer("yaml: unmarshal errors:\n  ", "", "\n  ", "\n", "yaml: ", "",
+		"did not find expected alphabetic or numeric character", "a * or & starts an alias or an anchor; as a name, write it in quotes").Replace(err.Error())
+	return errors.New(goType.ReplaceAllStringFunc(message, func(found string) string {
+		wanted := goType.FindStringSubmatch(found)[2]
+		switch {
+		case wanted == "int":
+			return "a whole number belongs here"
+		case wanted == "bool":
+			return "true or false belongs here"
+		case wanted == "string":
+			return "one value belongs here"
+		case strings.HasPrefix(wanted, "[]"):
+			return "a list belongs here, with a hyphen before each item"
+		}
+		return "lines of the form “key: value” belong here"
+	}))
+}
+
+func resolved(node *yaml.Node) *yaml.Node {
+	if node != nil && node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
+}
+
+// pairsOf has the keys and values of a mapping in turn, with its own before those that it merges in.
+func pairsOf(node *yaml.Node) (pairs [][]*yaml.Node) {
+	if node = resolved(node); node == nil || node.Kind != yaml.MappingNode {
+		return nil
+	}
+	var merged [][]*yaml.Node
+	for pair := range slices.Chunk(node.Content, 2) {
+		if pair[0].Tag != "!!merge" {
+			pairs = append(pairs, pair)
+			continue
+		}
+		for _, other := range append(itemsOf(pair[1]), pair[1]) {
+			if resolved(other) != node {
+				merged = append(merged, pairsOf(other)...)
+			}
+		}
+	}
+	return append(pairs, merged...)
+}
+
+// valueOf is nil if the mapping lacks the key.
+func valueOf(node *yaml.Node, key string) *yaml.Node {
+	for _, pair := range pairsOf(node) {
+		if pair[0].Value == key {
+			return pair[1]
+		}
+	}
+	return nil
+}
+
+func itemsOf(node *yaml.Node) []*yaml.Node {
+	if node = resolved(node); node == nil || node.Kind != yaml.SequenceNode {
+		return nil
+	}
+	return slices.Clip(node.Content)
+}
+
+func keyOf(field reflect.StructField) string {
+	key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+	return strings.TrimPrefix(key, "-")
+}
+
+func keysOf(t reflect.Type) (keys []string) {
+	for _, field := range reflect.VisibleFields(t) {
+		keys = append(keys, keyOf(field))
+	}
+	return words.WithoutBlanks(keys)
+}
+
+// keys names each that the type lacks. The library would name a Go type with it.
+func (c *checker) keys(node *yaml.Node, t reflect.Type) {
+	switch t.Kind() {
+	case reflect.Pointer:
+		c.keys(node, t.Elem())
+	case reflect.Slice:
+		for _, item := range itemsOf(node) {
+			c.keys(item, t.Elem())
+		}
+	case reflect.Struct:
+		fields := reflect.VisibleFields(t)
+		for _, pair := range pairsOf(node) {
+			if at := slices.IndexFunc(fields, func(field reflect.StructField) bool { return keyOf(field) == pair[0].Value && keyOf(field) != "" }); at >= 0 {
+				c.keys(pair[1], fields[at].Type)
+			} else {
+				c.fail(pair[0], "unknown key %s; %s", words.Quote(pair[0].Value), hint(pair[0].Value, t))
+			}
+		}
+	}
+}
+
+// isSlipFor allows for one letter more, less or other, and for two that have changed places.
+func isSlipFor(typed, known string) bool {
+	for typed != "" && known != "" && typed[0] == known[0] {
+		typed, known = typed[1:], known[1:]
+	}
+	for typed != "" && known != "" && typed[len(typed)-1] == known[len(known)-1] {
+		typed, known = typed[:len(typed)-1], known[:len(known)-1]
+	}
+	return len(typed) <= 1 && len(known) <= 1 || len(typed) == 2 && known == typed[1:]+typed[:1]
+}
+
+func hint(key string, t reflect.Type) string {
+	bare := strings.NewReplacer("-", "", "_", "", ".", "").Replace
+	keys := keysOf(t)
+	if t == reflect.TypeFor[File]() && slices.Contains(keysOf(reflect.TypeFor[Settings]()), key) {
+		return "it belongs under defaults, or under an application"
+	}
+	for _, known := range keys {
+		if typed := bare(strings.ToLower(key)); isSlipFor(typed, bare(known)) {
+			return "write " + known
+		}
+	}
+	return "here there can be " + strings.Join(keys, ", ")
+}

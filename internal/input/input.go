@@ -1,0 +1,162 @@
+// Package input is the one reader: any file in, applications with their settings out. Every command and mode starts here.
+package input
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"topolens/describe"
+	"topolens/internal/input/graphdata"
+	"topolens/internal/input/hetida"
+	"topolens/internal/util/words"
+	"topolens/workspace"
+)
+
+// MaxFiles is the most files that one folder or zip may hold.
+const MaxFiles = 5000
+
+// File is a text, and where it came from.
+type File struct {
+	Name string
+	// Label is what an application is called that the text does not name.
+	Label string
+	Text  string
+}
+
+// Read finds the applications in a file of any kind.
+func Read(file File) (apps []*workspace.Application, err error) {
+	if len(file.Text) > describe.MaxBytes {
+		return nil, describe.ErrTooLarge
+	}
+	kind := KindOf(file.Text)
+	switch kind {
+	case Workspace:
+		var w *workspace.Workspace
+		if w, err = workspace.Parse(file.Text); err == nil {
+			apps = w.Applications
+		}
+	case Graph:
+		apps, err = readGraphs(file.Text)
+	case Hetida:
+		apps = make([]*workspace.Application, 1)
+		apps[0], err = hetida.Read(file.Label, file.Text)
+	default:
+		return ReadText(file, kind)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return from(file, kind, apps), nil
+}
+
+// ErrNoText is ReadText's for the other kinds.
+var ErrNoText = errors.New("this is a file for the map, and no description; open Map and paste it there")
+
+// ReadText is Read for descriptions alone, which spares the page's first download the other formats.
+func ReadText(file File, kind Kind) ([]*workspace.Application, error) {
+	if kind == Listing {
+		return nil, errors.New("no topology description found: this is a listing of topics, which gives the partition counts for one (--cluster, or Sizing in the page)")
+	}
+	if kind == Config {
+		return nil, errors.New("no topology description found: this is a topolens.yaml, which has the settings for one; in the page, drop it as a file")
+	}
+	if kind != Descriptions {
+		return nil, ErrNoText
+	}
+	apps, err := readDescriptions(file)
+	if err != nil && !strings.Contains(file.Text, "Sub-topology") && Recorded(file.Text) != nil {
+		err = fmt.Errorf("%w. The text tells of a running application: give it with the description to topolens inspect, or to Running in the page", err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return from(file, kind, apps), nil
+}
+
+func from(file File, kind Kind, apps []*workspace.Application) []*workspace.Application {
+	for _, app := range apps {
+		app.Origin = workspace.Origin{File: file.Name, Label: file.Label, IsText: kind == Descriptions, HasNoSites: kind != Workspace, IsGraph: kind == Graph, IsPart: app.Origin.IsPart}
+	}
+	return apps
+}
+
+func readDescriptions(file File) ([]*workspace.Application, error) {
+	descriptions, err := describe.Read(file.Text)
+	var groups [][]*describe.Description
+	for _, d := range descriptions {
+		if last := len(groups) - 1; last >= 0 && belongsTo(groups[last], d) {
+			groups[last] = append(groups[last], d)
+		} else {
+			groups = append(groups, []*describe.Description{d})
+		}
+	}
+	apps := make([]*workspace.Application, len(groups))
+	for i, group := range groups {
+		if apps[i] = workspace.Of(file.Label, group...); apps[i].IDIsLabel && len(groups) > 1 {
+			apps[i].ID += "." + strconv.Itoa(i+1) // with a hyphen, one label would be a prefix of another
+		}
+	}
+	return apps, err
+}
+
+// belongsTo goes by the mark, and else by names: named topologies run in one application, which has each name once.
+func belongsTo(group []*describe.Description, d *describe.Description) bool {
+	return d.IsFurther || d.Topology.Name != "" && !slices.ContainsFunc(group, func(other *describe.Description) bool {
+		return other.Topology.Name == "" || other.Topology.Name == d.Topology.Name || other.ApplicationID != d.ApplicationID
+	})
+}
+
+func readGraphs(text string) ([]*workspace.Application, error) {
+	topologies, err := graphdata.Read(text)
+	apps := make([]*workspace.Application, len(topologies))
+	for i, t := range topologies {
+		model, err := t.Model()
+		if err != nil {
+			return nil, err
+		}
+		apps[i] = &workspace.Application{ID: cmp.Or(t.PartOf, t.Topology), IDIsLabel: t.IDIsLabel, Domain: t.Domain, Subdomain: t.Subdomain, Topologies: []workspace.Topology{{Text: describe.PrintInOrder(model)}}}
+		if apps[i].Origin.IsPart = t.PartOf != ""; t.Application != apps[i].ID {
+			apps[i].Name = t.Application
+		}
+	}
+	return workspace.JoinParts(apps), err
+}
+
+// SeveralApplications is the error for a file that holds these ids, of which none was chosen.
+type SeveralApplications []string
+
+func (ids SeveralApplications) Error() string {
+	return "it holds " + words.Count(len(ids), "application") + "; give an application id that just one of them has"
+}
+
+// One picks, from what a file holds, the application with that id, unless there is only one.
+func One(apps []*workspace.Application, applicationID string) (*workspace.Application, error) {
+	if len(apps) == 1 {
+		return apps[0], nil
+	}
+	ids, chosen := make(SeveralApplications, len(apps)), []*workspace.Application{}
+	for i, app := range apps {
+		if ids[i] = app.ID; app.ID == applicationID && (!app.IDIsLabel || !app.Origin.IsText) {
+			chosen = append(chosen, app)
+		}
+	}
+	if len(chosen) == 1 {
+		return chosen[0], nil
+	}
+	if len(apps) == 0 || !apps[0].Origin.IsText {
+		return nil, ids
+	}
+	// A text seldom names its applications. Taken as one, they are refused where they meet, with their lines.
+	var all []*describe.Description
+	for _, app := range apps {
+		for i := range app.Topologies {
+			d, _ := app.Topologies[i].Description() // read already
+			all = append(all, d)
+		}
+	}
+	return workspace.Of(apps[0].Origin.Label, all...), nil
+}

@@ -1,0 +1,294 @@
+package recording
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"topolens/describe"
+	"topolens/internal/util/words"
+	"topolens/topology"
+	"topolens/workspace"
+)
+
+// Client is one KafkaStreams instance in a log. One process may run several, of different applications.
+type Client struct {
+	// Group is the application id that its consumer has logged.
+	Group string `json:"group,omitempty"`
+	// Container is the name that a collector has put before its lines.
+	Container string `json:"container,omitempty"`
+	// Started is the last time that it logged its version, which it does at every start.
+	Started string `json:"started,omitempty"`
+	// StartLine is the line of that start, or else its first. WorkedBefore is what LastAtWork was then.
+	StartLine    int `json:"startLine"`
+	WorkedBefore int `json:"workedBefore,omitempty"`
+	// Running is the last time that it got to that state. LastAtWork is the last line on which it did so, or was given tasks.
+	Running    string `json:"running,omitempty"`
+	LastAtWork int    `json:"lastAtWork,omitempty"`
+	// IsPaused says that the last that it logged of its state is a stop, a rebalance, a restore or the end of a thread.
+	IsPaused bool `json:"isPaused,omitempty"`
+	// Subscribed are the topics that it last subscribed to, on the line SubscribedAt.
+	Subscribed   []string `json:"subscribed,omitempty"`
+	SubscribedAt int      `json:"subscribedAt,omitempty"`
+
+	firstLine int
+}
+
+// Printed says where a log has a description.
+type Printed struct {
+	// Line is where it last starts.
+	Line int `json:"line"`
+	// Application is the one that it is expected to belong to. It is blank if the log names none, or if it could be of several.
+	Application string `json:"application,omitempty"`
+	Container   string `json:"container,omitempty"`
+}
+
+// origin is what an entry shows of its client, where Kafka's own words do not name it.
+type origin struct {
+	// thread is the client id in the thread's name, which a layout may have cut short.
+	thread    string
+	container string
+}
+
+func containerIn(line string) string {
+	if !strings.HasPrefix(line, "[pod/") && !strings.Contains(line[:min(len(line), 100)], " |") {
+		return ""
+	}
+	return strings.TrimPrefix(describe.ContainerOf(line), "pod/")
+}
+
+const subscribed = "Subscribed to topic(s): "
+
+func (r *logReader) client(id string) *Client {
+	if id == "" {
+		return &Client{}
+	}
+	if r.Clients[id] == nil {
+		r.Clients[strings.Clone(id)] = &Client{firstLine: r.number, StartLine: r.number}
+	}
+	return r.Clients[id]
+}
+
+func (r *logReader) readClient(line string) {
+	id := clientIn(line)
+	if id == "" {
+		return
+	}
+	client := r.client(id)
+	if client.Container == "" {
+		client.Container = strings.Clone(containerIn(line))
+	}
+	if strings.Contains(line, "] Kafka Streams version") {
+		client.Started = max(client.Started, timeIn(unpacked(line)))
+		client.StartLine, client.WorkedBefore = r.number, client.LastAtWork
+	}
+	client.readState(line)
+	if client.Group != "" {
+		return
+	}
+	if group := word(line, "-consumer, groupId="); group != "null" {
+		client.Group = strings.Clone(group)
+	}
+}
+
+// readState lets only the whole instance end a pause, as one thread may run while another is dead.
+func (c *Client) readState(line string) {
+	_, transition, isTransition := strings.Cut(line, "] State transition from ")
+	state := word(transition, " to ")
+	switch {
+	case isTransition && strings.Contains(line, "stream-client ["):
+		c.IsPaused = state != "RUNNING"
+	case state == "DEAD", strings.Contains(line, "] Restoration in progress"):
+		c.IsPaused = true
+	}
+}
+
+func (r *logReader) readRunning(line string) {
+	id := clientIn(line)
+	client := r.client(id)
+	client.Running = max(client.Running, timeIn(line))
+	client.LastAtWork = r.number
+	r.entries = append(r.entries, &entry{role: recovery, incident: incident{Failure: Failure{Instance: id, Line: r.number}}})
+}
+
+func (r *logReader) readSubscription(line string) {
+	client := r.client(clientIn(line))
+	client.Subscribed, client.SubscribedAt = nil, r.number
+	_, list, _ := strings.Cut(line, subscribed)
+	for item := range strings.SplitSeq(list, ", ") {
+		name := word(" "+item, " ")
+		if topology.IsTopicName(name) {
+			client.Subscribed = append(client.Subscribed, strings.Clone(name))
+		}
+		if name != item {
+			break
+		}
+	}
+}
+
+// ApplicationOf is a client's group, or else the id in its name. It is blank while unknown.
+func (l *Log) ApplicationOf(client string) string {
+	if known := l.Clients[client]; known != nil && known.Group != "" {
+		return known.Group
+	}
+	return IDInName(client)
+}
+
+// StatedIDs are the application ids that the log gives as such: in its settings, or as a consumer's group.
+func (l *Log) StatedIDs() []string {
+	ids := slices.Collect(maps.Keys(l.Settings))
+	for _, client := range l.Clients {
+		ids = append(ids, client.Group)
+	}
+	return distinct(ids)
+}
+
+// IDs also has those that only the name of a client suggests.
+func (l *Log) IDs() []string {
+	ids := l.StatedIDs()
+	for client := range l.Clients {
+		ids = append(ids, l.ApplicationOf(client))
+	}
+	return distinct(ids)
+}
+
+// distinct sorts the texts, and drops blank and repeated ones. It is nil if none is left.
+func distinct(texts []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(words.WithoutBlanks(texts))))
+}
+
+// ownerOf keeps apart what different applications have logged. It is the application of a client, or else the client itself.
+func (l *Log) ownerOf(client string) string { return cmp.Or(l.ApplicationOf(client), client) }
+
+// completer finds the client of an entry by the end of its thread's name, or by its container.
+// The result is blank if clients of different applications fit.
+// A thread that is named after another application, or a container with no client, stands for a client itself.
+func (l *Log) completer() func(origin) string {
+	known := map[origin]string{{}: ""}
+	clients, ids := slices.Sorted(maps.Keys(l.Clients)), l.IDs()
+	only := func(fits func(client string) bool) (found string) {
+		for _, client := range clients {
+			if !fits(client) {
+				continue
+			}
+			if found != "" && l.ownerOf(found) != l.ownerOf(client) {
+				return ""
+			}
+			found = client
+		}
+		return found
+	}
+	return func(o origin) string {
+		if l.Clients[o.thread] != nil {
+			return o.thread
+		}
+		if client, has := known[o]; has {
+			return client
+		}
+		isInContainer := func(client string) bool { return o.container == "" || l.Clients[client].Container == o.container }
+		known[o] = only(func(client string) bool { return isInContainer(client) && strings.HasSuffix(client, o.thread) })
+		id := IDInName(o.thread)
+		switch {
+		case known[o] != "":
+		case id != "" && !slices.ContainsFunc(ids, func(whole string) bool { return strings.HasSuffix(whole, id) }):
+			known[o] = strings.Clone(o.thread)
+			l.Clients[known[o]] = &Client{}
+		case o.container != "" && !slices.ContainsFunc(clients, isInContainer):
+			known[o] = strings.Clone(o.container)
+			l.Clients[known[o]] = &Client{Container: known[o]}
+		}
+		return known[o]
+	}
+}
+
+// finish works out whose each entry is, which takes the whole log.
+func (r *logReader) finish() {
+	complete := r.completer()
+	for _, e := range r.entries {
+		e.Instance = cmp.Or(e.Instance, complete(e.origin))
+	}
+	r.Failures = r.failuresOf(r.entries)
+	r.Notices = r.notices.list(&r.Log, complete)
+	for id, client := range r.Clients {
+		if application := r.ApplicationOf(id); application != "" {
+			r.started[application] = min(cmp.Or(r.started[application], client.firstLine), client.firstLine)
+		}
+	}
+}
+
+// placeDescriptions finds the application of each description in the log.
+// A process with several prints each description just before, or just after, it starts that application.
+func (l *Log) placeDescriptions(described []*workspace.Application, text string) {
+	firstLines := make([]int, len(described))
+	for i, app := range described {
+		d, _ := app.Topologies[0].Description() // it has just been read
+		firstLines[i] = d.Topology.Line
+		l.Printed = append(l.Printed, Printed{Line: slices.Max(append([]int{d.Topology.Line}, d.Repeats...))})
+	}
+	l.findContainers(text)
+	ids := slices.SortedFunc(maps.Keys(l.started), func(a, b string) int { return l.started[a] - l.started[b] })
+	var order strings.Builder
+	next := 0
+	for _, id := range ids {
+		for ; next < len(firstLines) && firstLines[next] <= l.started[id]; next++ {
+			order.WriteByte('d')
+		}
+		order.WriteByte('s')
+	}
+	order.WriteString(strings.Repeat("d", len(firstLines)-next))
+	alternates := len(ids) == len(described) && !strings.Contains(order.String(), "dd") && !strings.Contains(order.String(), "ss")
+	for i, app := range described {
+		switch stated := app.Options().ApplicationID; {
+		case l.Printed[i].Container != "" && l.hasContainers():
+			l.Printed[i].Application = l.ownerOf(l.completer()(origin{container: l.Printed[i].Container}))
+		case len(ids) == 1:
+			l.Printed[i].Application = ids[0]
+		case alternates:
+			l.Printed[i].Application = ids[i]
+		case len(l.Settings) > 1:
+			l.Printed[i].Application = stated
+		}
+	}
+}
+
+func (l *Log) hasContainers() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(l.Clients)), func(client *Client) bool { return client.Container != "" })
+}
+
+func (l *Log) findContainers(text string) {
+	if !l.hasContainers() {
+		return
+	}
+	byLine := map[int]*Printed{}
+	for i := range l.Printed {
+		byLine[l.Printed[i].Line] = &l.Printed[i]
+	}
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if printed := byLine[number]; printed != nil {
+			printed.Container = strings.Clone(containerIn(line))
+		}
+	}
+}
+
+// WithGroups is a copy in which the clients that have logged no group have the given ones.
+func (l *Log) WithGroups(groupOf map[string]string) *Log {
+	log := *l
+	log.Clients, log.Printed = maps.Clone(l.Clients), slices.Clone(l.Printed)
+	for id, client := range l.Clients {
+		if client.Group != "" || groupOf[id] == "" {
+			continue
+		}
+		member := *client
+		member.Group = groupOf[id]
+		log.Clients[id] = &member
+		for i := range log.Printed {
+			if log.Printed[i].Application == IDInName(id) && IDInName(id) != "" {
+				log.Printed[i].Application = member.Group
+			}
+		}
+	}
+	return &log
+}

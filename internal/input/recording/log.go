@@ -1,0 +1,225 @@
+package recording
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"topolens/describe"
+	"topolens/internal/input"
+	"topolens/internal/util/signs"
+)
+
+// Log is what an instance has logged, or several into one file.
+type Log struct {
+	// Settings has the last of each application's, by its id. There are only those in keptSettings.
+	Settings map[string]map[string]string `json:"settings"`
+	// Clients has each instance by its client id.
+	Clients map[string]*Client `json:"clients"`
+	// Assignments has the last of each thread.
+	Assignments map[string]Assignment `json:"assignments"`
+	// Printed has an item for each of the Recording's Applications.
+	Printed  []Printed  `json:"printed,omitempty"`
+	Failures []*Failure `json:"failures,omitempty"`
+	Notices  []*Notice  `json:"notices,omitempty"`
+	// NotExamined counts the warnings and errors that are not from Kafka Streams or its clients.
+	NotExamined int `json:"notExamined,omitempty"`
+
+	// started has the line where each application first shows.
+	started map[string]int
+}
+
+// Assignment is the active tasks of a thread.
+type Assignment struct {
+	Tasks   []string `json:"tasks"`
+	Time    string   `json:"time"`
+	Stopped bool     `json:"stopped,omitempty"`
+}
+
+// keptSettings are taken by name, so that no password is.
+var keptSettings = []string{
+	"application.id", "commit.interval.ms", "errors.dead.letter.queue.topic.name", "group.protocol", "num.standby.replicas",
+	"num.stream.threads", "processing.guarantee", "replication.factor", "topology.optimization",
+}
+
+// The lines that are worth reading.
+const (
+	failureSign = iota
+	errorStateSign
+	warningSign
+	dumpSign
+	assignmentSign
+	runningSign
+	subscriptionSign
+	// These two are read in the line as it stands, which spares parsing most lines of a log in JSON.
+	clientSign
+	mentionSign
+)
+
+func newFinder() *signs.Finder {
+	return signs.New(
+		slices.Concat(input.FailureSigns, []string{"Exception in thread", "Replacing thread in", "Failed to punctuate", "Failed to commit"}),
+		input.ErrorStateSigns,
+		slices.Concat(input.WarningSigns, []string{pollTimeoutSign}),
+		[]string{"Config values:"},
+		[]string{"Handle new assignment", "New active tasks:", "Shutdown complete"},
+		[]string{"REBALANCING to RUNNING"},
+		[]string{subscribed},
+		slices.Concat(input.StreamsPrefixes, []string{"-consumer, groupId="}),
+		mentionSigns,
+	)
+}
+
+type logReader struct {
+	Log
+	signs    *signs.Finder
+	number   int
+	raw      string            // the line as the file has it
+	dump     map[string]string // the StreamsConfig that is being logged
+	dumpLeft int
+	assigned Assignment // the one that is being logged
+	thread   string     // that it is for
+	trace    *trace
+	entries  []*entry
+	notices  notices
+}
+
+// readLog passes to mention each line that may name an internal topic or a store.
+func readLog(text string, mention func(line string), progress func(float64)) *Log {
+	const progressEvery = 4 << 20
+	r := &logReader{signs: newFinder(), notices: notices{byKey: map[string]*Notice{}, byWording: map[string]bool{}}}
+	r.Log = Log{
+		Settings: map[string]map[string]string{}, Clients: map[string]*Client{}, Assignments: map[string]Assignment{}, started: map[string]int{},
+	}
+	read := 0
+	for line := range strings.Lines(text) {
+		if progress != nil && (read+len(line))/progressEvery > read/progressEvery {
+			progress(float64(read) / float64(len(text)))
+		}
+		r.number++
+		read += len(line)
+		found := r.signs.In(line)
+		if found.Has(clientSign) {
+			r.readClient(line)
+		}
+		if found.Has(mentionSign) {
+			mention(line)
+		}
+		if found&(1<<clientSign-1) == 0 && r.dump == nil && r.trace == nil {
+			continue
+		}
+		r.raw = line
+		if whole := unpacked(line); whole == line {
+			r.readLine(line, found)
+		} else {
+			for part := range strings.Lines(whole) {
+				r.readLine(part, r.signs.In(part))
+			}
+		}
+	}
+	r.endTrace()
+	r.finish()
+	return &r.Log
+}
+
+func (r *logReader) readLine(line string, found signs.Set) {
+	line = describe.WithoutColour(strings.TrimRight(line, " \r\n"))
+	isErrorState := found.Has(errorStateSign) && saysErrorState(line)
+	isFailure := found.Has(failureSign) || isErrorState
+	if r.trace != nil && (isErrorState || !r.trace.goesOn(line, isFailure)) {
+		r.endTrace()
+	}
+	if r.trace == nil && (isFailure || found.Has(warningSign)) {
+		r.trace = newTrace(line, r.number, isFailure, isErrorState)
+		if r.trace != nil && r.trace.Instance == "" {
+			r.trace.container = containerIn(r.raw)
+		}
+	}
+	switch {
+	case found.Has(dumpSign):
+		const mostLines = 150
+		r.dump = nil
+		if strings.Contains(line, "StreamsConfig values:") {
+			r.dump, r.dumpLeft = map[string]string{}, mostLines
+		}
+	case found.Has(assignmentSign):
+		r.readAssignment(line)
+	case found.Has(runningSign):
+		r.readRunning(line)
+	case found.Has(subscriptionSign):
+		r.readSubscription(line)
+	}
+	if r.dump != nil {
+		r.readSetting(line)
+	}
+}
+
+// saysErrorState tells the client's state from other uses of the word, such as a logger's level.
+func saysErrorState(line string) bool {
+	return input.ContainsAny(line, "stream-client [", "RUNNING", "REBALANCING", "PENDING_ERROR", "All stream threads have died")
+}
+
+func (r *logReader) endTrace() {
+	t := r.trace
+	if t == nil {
+		return
+	}
+	r.trace = nil
+	switch {
+	case t.isFailure():
+		r.entries = append(r.entries, t.asEntry())
+	case t.level == input.Info:
+	case t.isOfStreams():
+		r.notices.add(t)
+		// Whatever its wording, it is the cause if the client goes into the state ERROR next.
+		if t.level == input.Error && t.Class != "" {
+			suspect := t.asEntry()
+			suspect.role = mayBeCause
+			r.entries = append(r.entries, suspect)
+		}
+	case t.level == "":
+	case hasLogger(t.firstLine) || isOfOtherClient(t.firstLine):
+		r.NotExamined++
+	default:
+		r.notices.add(t)
+	}
+}
+
+func (r *logReader) readSetting(line string) {
+	for _, name := range keptSettings {
+		before, after, found := strings.Cut(line, name+" = ")
+		if value, _, _ := strings.Cut(after, " "); found && !strings.HasSuffix(before, ".") && value != "null" && r.dump[name] == "" {
+			r.dump[name] = strings.Clone(value)
+		}
+	}
+	if id := r.dump["application.id"]; id != "" {
+		if client := word(line, "client.id = "); client != "" && !strings.Contains(line, ".client.id") {
+			r.client(client).Group = id
+		}
+		r.Settings[id] = r.dump
+		r.started[id] = cmp.Or(r.started[id], r.number)
+	}
+	// The names are in order.
+	if r.dumpLeft--; r.dumpLeft == 0 || strings.Contains(line, "upgrade.from = ") {
+		r.dump = nil
+	}
+}
+
+func (r *logReader) readAssignment(line string) {
+	thread := threadOf(between(line, "stream-thread [", "]"))
+	if strings.Contains(line, "Shutdown complete") {
+		if thread != "" {
+			r.Assignments[thread] = Assignment{Time: timeIn(line), Stopped: true}
+		}
+		return
+	}
+	if thread != "" {
+		r.thread, r.assigned = thread, Assignment{Time: timeIn(line)}
+	}
+	if strings.Contains(line, "New active tasks:") && r.thread != "" {
+		r.assigned.Tasks = strings.Fields(strings.ReplaceAll(strings.Clone(between(line, "New active tasks: [", "]")), ",", " "))
+		r.Assignments[r.thread] = r.assigned
+		r.client(InstanceOf(r.thread)).LastAtWork = r.number
+		r.thread = ""
+	}
+}

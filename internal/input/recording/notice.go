@@ -1,0 +1,180 @@
+package recording
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"topolens/internal/input"
+)
+
+// Notice is a warning or an error of Kafka Streams, or of one of its clients, that is no failure that Topolens knows.
+// It stands for all the entries of one client with the same wording.
+type Notice struct {
+	// Level is blank for an exception that was printed with none.
+	Level  input.Level `json:"level,omitempty"`
+	Logger string      `json:"logger,omitempty"`
+	// Wording is equal for entries that differ only in their names and numbers. Like Text, it may quote a record.
+	Wording string `json:"wording"`
+	// Text is the first line of the first entry, without what looks like a secret.
+	Text  string `json:"text"`
+	Class string `json:"class,omitempty"`
+	Frame string `json:"frame,omitempty"`
+	// Task is blank unless all the entries name the same.
+	Task string `json:"task,omitempty"`
+
+	IsPollTimeout bool `json:"isPollTimeout,omitempty"`
+	// HasNoLogger says that nothing in the entry shows whether it is from Kafka Streams. It stands for all such entries.
+	HasNoLogger bool `json:"hasNoLogger,omitempty"`
+	// IsMixed says that it stands for all wordings past MostNotices.
+	IsMixed bool `json:"isMixed,omitempty"`
+
+	Count    int    `json:"count"`
+	Instance string `json:"instance,omitempty"`
+	Line     int    `json:"line"`
+	First    string `json:"first,omitempty"`
+	Last     string `json:"last,omitempty"`
+
+	origin
+	problem   Problem
+	lastLine  int
+	isStartUp bool
+	// isWaiting says that it is about the internal topics alone, which Kafka Streams is about to create.
+	isWaiting bool
+	isEcho    bool
+}
+
+// MostNotices is how many wordings of one log are kept apart.
+const MostNotices = 200
+
+const pollTimeoutSign = "poll timeout has expired"
+
+// adviceSigns are in the warnings about its settings that Kafka logs at every start. They say nothing of how it runs.
+var adviceSigns = []string{
+	"Using an OS temp directory in the state.dir", "Processing exception handler is not enabled for the GlobalThread",
+	"Explicit naming for internal resources is currently disabled", "Warmup replicas are not supported yet",
+	"supplied but isn't a known config", "supplied but are not used yet",
+}
+
+// startUpSigns are in the warnings of a client that waits for topics. A wait for internal ones matters only if it never ends.
+var startUpSigns = []string{"UNKNOWN_TOPIC_OR_PARTITION", "Internal topics are missing", "Assignment delayed due to the configured"}
+
+// missesOwnTopic reports whether the broker has called a topic unknown that is not an internal one.
+func missesOwnTopic(line string) bool {
+	parts := strings.Split(line, "=UNKNOWN_TOPIC_OR_PARTITION")
+	return slices.ContainsFunc(parts[:len(parts)-1], func(before string) bool {
+		return !input.ContainsAny(before[strings.LastIndexAny(before, "{ ")+1:], internalEndings...)
+	})
+}
+
+// echoSigns are in the entries that Kafka logs beside a failure, and that add nothing to it.
+var echoSigns = []string{"exception handler is set to fail upon", "Returning an error assignment"}
+
+type notices struct {
+	all       []*Notice
+	byKey     map[string]*Notice
+	byWording map[string]bool
+}
+
+// wordingOf keeps the first plain words of a message, which are seldom names or data.
+func wordingOf(message string) string {
+	const mostWords = 6
+	var plain []string
+	for token := range strings.FieldsSeq(message) {
+		if !strings.ContainsFunc(strings.TrimRight(token, ".,:"), func(r rune) bool { return !unicode.IsLetter(r) }) {
+			plain = append(plain, token)
+		}
+		if len(plain) == mostWords {
+			break
+		}
+	}
+	return strings.Join(plain, " ")
+}
+
+func (ns *notices) add(t *trace) {
+	if t.level != input.Error && input.ContainsAny(t.firstLine, adviceSigns...) {
+		return
+	}
+	n := &Notice{
+		Level: t.level, Logger: t.logger, Wording: wordingOf(t.text), Text: t.text, Class: t.Class, Frame: t.Frame, Task: t.Task,
+		Instance: t.Instance, Line: t.Line, First: t.First, origin: t.origin, problem: t.Problem,
+		IsPollTimeout: t.isPollTimeout(), HasNoLogger: !t.isOfStreams(),
+		isStartUp: t.level != input.Error && input.ContainsAny(t.firstLine, startUpSigns...),
+		isEcho:    input.ContainsAny(t.firstLine, echoSigns...),
+	}
+	if len(ns.byWording) >= MostNotices && !ns.byWording[n.Key()] && !n.IsPollTimeout {
+		n.IsMixed = true
+		n.isStartUp = false
+	}
+	ns.byWording[n.Key()] = true
+	key := n.Key() + "\x00" + cmp.Or(n.Instance, n.thread+"\x00"+n.container)
+	n.isWaiting = n.isStartUp && !missesOwnTopic(t.firstLine)
+	if n.isWaiting {
+		key += "\x00waiting"
+	}
+	if ns.byKey[key] == nil {
+		ns.byKey[key] = n
+		ns.all = append(ns.all, n)
+	}
+	known := ns.byKey[key]
+	known.Count++
+	known.Last, known.lastLine = t.First, t.Line
+	if known.Task != t.Task {
+		known.Task = ""
+	}
+}
+
+// Key is equal for the notices of two clients, or two logs, that say the same.
+func (n *Notice) Key() string {
+	switch {
+	case n.IsPollTimeout:
+		return pollTimeoutSign
+	case n.HasNoLogger:
+		return "no logger " + string(n.Level)
+	case n.IsMixed:
+		return string(n.Level)
+	}
+	return strings.Join([]string{string(n.Level), n.Logger, n.Class, n.Wording}, "\x00")
+}
+
+// list leaves out what a start-up explains, and what only repeats a failure of the same application.
+func (ns *notices) list(log *Log, complete func(origin) string) []*Notice {
+	byOwner := map[string]*causes{}
+	for _, f := range log.Failures {
+		for _, owner := range []string{log.ownerOf(f.Instance), ""} {
+			if byOwner[owner] == nil {
+				byOwner[owner] = &causes{map[string]bool{}, map[Problem]bool{}}
+			}
+			byOwner[owner].add(f)
+		}
+	}
+	return slices.DeleteFunc(ns.all, func(n *Notice) bool {
+		n.Instance = strings.Clone(cmp.Or(n.Instance, complete(n.origin)))
+		n.Text, n.Wording = printable(n.Text), printable(n.Wording)
+		if client := log.Clients[n.Instance]; n.isWaiting && client != nil && client.LastAtWork > n.lastLine {
+			return true
+		}
+		known := byOwner[log.ownerOf(n.Instance)]
+		return known != nil && !n.IsMixed && !n.HasNoLogger && !n.IsPollTimeout && known.explain(n)
+	})
+}
+
+// causes are those of an application's failures.
+type causes struct {
+	classes  map[string]bool
+	problems map[Problem]bool
+}
+
+func (c *causes) add(f *Failure) {
+	if f.Class != "" {
+		c.classes[f.Class] = true
+	}
+	if f.Problem != "" {
+		c.problems[f.Problem] = true
+	}
+}
+
+func (c *causes) explain(n *Notice) bool {
+	return n.isEcho || c.classes[n.Class] || c.problems[n.problem] || n.isStartUp && len(c.problems) > 0
+}

@@ -1,0 +1,32 @@
+package recording
+
+import (
+	"path"
+
+	"topolens/internal/input"
+	"topolens/internal/input/config"
+	"topolens/workspace"
+)
+
+// Listed is an application, or another client of the cluster, as a topolens.yaml has it.
+type Listed struct {
+	// Application has its topologies only if they have been loaded.
+	Application *workspace.Application `json:"application"`
+	// Files are those that hold its descriptions.
+	Files []string `json:"files,omitempty"`
+}
+
+func readProject(file input.File) (all []Listed, err error) {
+	project, err := config.Parse(file.Text)
+	if err != nil {
+		return nil, err
+	}
+	for _, app := range project.Applications {
+		listed := Listed{Application: project.Record(app)}
+		for _, name := range app.Descriptions {
+			listed.Files = append(listed.Files, path.Join(path.Dir(file.Name), name))
+		}
+		all = append(all, listed)
+	}
+	return all, nil
+}

@@ -1,0 +1,240 @@
+// Package recording reads what an operator holds of a running application: logs, metrics, and the output of Kafka's tools.
+//
+// A Recording has only the facts that Topolens uses, and none of the text around them, which may hold passwords.
+package recording
+
+import (
+	"cmp"
+	"errors"
+	"hash/crc32"
+	"slices"
+	"strconv"
+	"strings"
+
+	"topolens/describe"
+	"topolens/internal/input"
+	"topolens/internal/util/lfs"
+	"topolens/topology"
+	"topolens/workspace"
+)
+
+// Recording is what one file says.
+type Recording struct {
+	File  string       `json:"file"`
+	Kinds []input.Kind `json:"kinds"`
+	// Sum is equal for two copies of a file.
+	Sum string `json:"sum"`
+
+	Applications []*workspace.Application `json:"applications,omitempty"`
+
+	// Names are all the topics that kafka-topics --list was allowed to see.
+	Names  []string                   `json:"names,omitempty"`
+	Topics map[string]topology.Listed `json:"topics,omitempty"`
+	// Sizes are those of each partition's largest replica, and Offsets those of kafka-get-offsets.
+	Sizes   ByPartition `json:"sizes,omitempty"`
+	Offsets ByPartition `json:"offsets,omitempty"`
+	// Replicas has the most that any partition of a topic has there.
+	Replicas map[string]int `json:"replicas,omitempty"`
+	Groups   []*Group       `json:"groups,omitempty"`
+
+	Threads []*Thread `json:"threads,omitempty"`
+	Log     *Log      `json:"log,omitempty"`
+	// NamedTopics and NamedStores are the internal topics and the stores that a log or a scrape names anywhere.
+	NamedTopics []string `json:"namedTopics,omitempty"`
+	NamedStores []string `json:"namedStores,omitempty"`
+	// Unexplained are the internal topics that it names in text that Topolens does not understand.
+	Unexplained []string `json:"unexplained,omitempty"`
+	// Changing are the topics whose offsets or sizes differ between two outputs of one tool in this file.
+	Changing []string `json:"changing,omitempty"`
+	// Unread says why the file, or a table in a log, could not be read.
+	Unread []string `json:"unread,omitempty"`
+
+	Project []Listed `json:"project,omitempty"`
+}
+
+// ByPartition has a figure for the partitions of each topic.
+type ByPartition map[string]map[int]float64
+
+// Set also makes the topic's map.
+func (b ByPartition) Set(topic string, partition int, value float64) {
+	if b[topic] == nil {
+		b[topic] = map[int]float64{}
+	}
+	b[topic][partition] = value
+}
+
+// Is reports whether the file holds that kind of text.
+func (r *Recording) Is(kind input.Kind) bool { return slices.Contains(r.Kinds, kind) }
+
+// IsOfRunning is false for a file that has only descriptions or settings.
+func (r *Recording) IsOfRunning() bool {
+	return len(r.Kinds) > 1 || len(r.Kinds) == 1 && !r.Is(input.Descriptions) && !r.Is(input.Config)
+}
+
+// NamesTopics reports whether it tells which topics the cluster has.
+func (r *Recording) NamesTopics() bool {
+	return len(r.Topics)+len(r.Names)+len(r.Sizes)+len(r.Offsets) > 0
+}
+
+// OnlyTopics keeps what the files say of the whole cluster, and nothing of any one application.
+func OnlyTopics(all []*Recording) []*Recording {
+	topics := make([]*Recording, len(all))
+	for i, r := range all {
+		topics[i] = &Recording{File: r.File, Sum: r.Sum, Names: r.Names, Topics: r.Topics, Sizes: r.Sizes, Offsets: r.Offsets}
+	}
+	return topics
+}
+
+// ErrUnknown is for a file that is none of the kinds.
+var ErrUnknown = errors.New("it is no description, Kafka Streams log, Prometheus text of Kafka’s clients, or output of kafka-topics, kafka-consumer-groups, kafka-streams-groups, kafka-log-dirs or kafka-get-offsets. A table needs its heading")
+
+// Unreadable stands for a file that could not be read. What it would show is unknown, so it stops any delete command.
+func Unreadable(name string, err error) *Recording {
+	return &Recording{File: name, Sum: name, Kinds: []input.Kind{}, Unread: []string{err.Error()}}
+}
+
+// OfNoKind stands for a file that only lies beside the others. A topic that it names beside a group may have a reader.
+func OfNoKind(file input.File) *Recording {
+	var aboutGroups strings.Builder
+	for line := range strings.Lines(file.Text) {
+		if input.ContainsAny(line, "group", "Group") {
+			aboutGroups.WriteString(line)
+		}
+	}
+	r := &Recording{File: file.Name, Sum: sum(file.Text), Kinds: []input.Kind{}}
+	r.Unexplained = r.unexplainedIn(aboutGroups.String())
+	return r
+}
+
+// Read knows a file by its content. It tells progress, if that is not nil, how much of a log it has read.
+func Read(file input.File, progress func(share float64)) (*Recording, error) {
+	if len(file.Text) > describe.MaxBytes {
+		return nil, describe.ErrTooLarge
+	}
+	if err := lfs.Refuse(file.Text); err != nil {
+		return nil, err
+	}
+	if strings.HasPrefix(file.Text, "\x1f") {
+		return nil, errors.New("it is packed with gzip; unpack it first")
+	}
+	// A copy from a chat or a web page has no-break spaces.
+	text := strings.ReplaceAll(strings.TrimPrefix(file.Text, "\ufeff"), "\u00a0", " ")
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
+	file.Text = text
+	r := &Recording{File: file.Name, Sum: sum(text)}
+	if err := r.readKinds(text, progress); err != nil {
+		return nil, err
+	}
+	hasDescription := strings.Contains(text, "Sub-topology")
+	if r.Kinds != nil && !hasDescription {
+		return r, nil
+	}
+	if r.Kinds == nil && input.KindOf(text) == input.Config {
+		project, err := readProject(file)
+		return &Recording{File: r.File, Sum: r.Sum, Kinds: []input.Kind{input.Config}, Project: project}, err
+	}
+	apps, err := input.Read(file)
+	switch {
+	case err == nil:
+		r.Applications, r.Kinds = apps, append(r.Kinds, input.Descriptions)
+		if r.Log != nil {
+			r.Log.placeDescriptions(apps, text)
+		}
+	case r.Kinds != nil: // a log may speak of a sub-topology
+	case hasDescription || input.KindOf(text) != input.Descriptions:
+		return nil, err
+	default:
+		return nil, ErrUnknown
+	}
+	return r, nil
+}
+
+func (r *Recording) readKinds(text string, progress func(share float64)) error {
+	kinds, tools := input.SplitRecorded(text)
+	named := newMentions()
+	for _, kind := range kinds {
+		var err error
+		switch kind {
+		case input.Log:
+			r.Log = readLog(text, named.ofLog(len(kinds) > 1), progress)
+		case input.Metrics:
+			r.Threads, err = readMetrics(tools)
+			named.readMetrics(tools)
+		case input.Listing:
+			r.Topics, err = describe.ReadTopics(tools)
+		case input.Group:
+			r.Groups, err = readGroups(tools)
+		case input.LogDirs:
+			err = r.readLogDirs(tools)
+		case input.Offsets:
+			r.readOffsets(tools)
+		case input.TopicNames:
+			r.Names = readNames(cmp.Or(input.AfterListCommand(tools), tools))
+		}
+		switch {
+		case err == nil:
+			r.Kinds = append(r.Kinds, kind)
+		case r.Log == nil:
+			return err
+		default: // the log is still worth having
+			r.Unread = append(r.Unread, err.Error())
+		}
+	}
+	if slices.ContainsFunc(kinds, func(kind input.Kind) bool { return kind != input.Log && kind != input.Metrics }) {
+		r.Unexplained = r.unexplainedIn(tools)
+	}
+	r.NamedTopics, r.NamedStores, r.Changing = sortedCopies(named.topics), sortedCopies(named.stores), distinct(r.Changing)
+	return nil
+}
+
+// sum leaves out the ends of lines, which a copy may have changed.
+func sum(text string) string {
+	var crc uint32
+	buffer, size := make([]byte, 0, 1<<16), 0
+	for line := range strings.Lines(text) {
+		if buffer = append(buffer, strings.TrimRight(line, "\r\n")...); len(buffer) > cap(buffer)/2 {
+			crc, size, buffer = crc32.Update(crc, crc32.IEEETable, buffer), size+len(buffer), buffer[:0]
+		}
+	}
+	return strconv.Itoa(size+len(buffer)) + "-" + strconv.FormatUint(uint64(crc32.Update(crc, crc32.IEEETable, buffer)), 16)
+}
+
+// between is the text after one word and before the next other, or the end.
+func between(text, after, before string) string {
+	_, text, _ = strings.Cut(text, after)
+	text, _, _ = strings.Cut(text, before)
+	return text
+}
+
+// word is the name or number that follows.
+func word(text, after string) string {
+	_, text, _ = strings.Cut(text, after)
+	return strings.TrimSuffix(text[:len(text)-len(strings.TrimLeftFunc(text, topology.IsNameChar))], ".")
+}
+
+// count is nil for what is no whole number from 0 up, such as the hyphen that Kafka prints for an unknown one.
+func count(text string) *float64 {
+	if n, err := strconv.ParseUint(text, 10, 63); err == nil {
+		return new(float64(n))
+	}
+	return nil
+}
+
+const threadMark = "-StreamThread-"
+
+// threadOf cuts the name of a thread's client, or of its place in the group, down to the thread's. It is blank for any other.
+func threadOf(client string) string {
+	at := strings.LastIndex(client, threadMark)
+	if at < 0 {
+		return ""
+	}
+	return strings.Clone(client[:len(client)-len(strings.TrimLeft(client[at+len(threadMark):], "0123456789"))])
+}
+
+// InstanceOf is the client id that a thread's name starts with.
+func InstanceOf(thread string) string {
+	instance, _, _ := strings.Cut(thread, threadMark)
+	return instance
+}

@@ -1,0 +1,126 @@
+// Package flow folds the detail of a topology into what its owner would draw on a whiteboard: inputs on one side,
+// outputs on the other, and between them the stores, the joins and the trips through the brokers.
+//
+// No fold gains or loses a way: an input that it names reaches an output or a store that it names just when it does in
+// the detail. It folds as little as lets every name be read in the window.
+package flow
+
+import (
+	"slices"
+
+	"topolens/internal/picture/geometry"
+	"topolens/render"
+	"topolens/topology"
+)
+
+// mostNamed is how many inputs, outputs and stores are all named. Past that, stacks and branches say what they hold.
+const mostNamed = 50
+
+// Options say what to draw for.
+type Options struct {
+	Window    geometry.Size
+	Direction render.Direction
+	// Folding has the level of an earlier Flow, so that opening one fold moves no other.
+	render.Folding
+	// Note, if set, adds notes to the parts, before it is tried whether they fit.
+	Note func(*render.Diagram)
+}
+
+// Flow is the folded picture.
+type Flow struct {
+	*render.Diagram
+	graph *flowGraph
+}
+
+type folder struct {
+	Options
+	base    *flowGraph
+	prefix  string
+	crowded bool
+	// hubs are those of the picture with nothing opened, if something is: opening a fold must not take other lines away.
+	hubs   map[topology.Key]bool
+	folded map[[3]int]*flowGraph
+}
+
+// New folds a diagram of the detail. What is marked in it stays open.
+func New(detail *render.Diagram, options Options) *Flow {
+	f := &folder{Options: options, base: newGraph(detail, options.Opened).withStepsInStores().without(stateless).withRunsOfJoins(), folded: map[[3]int]*flowGraph{}}
+	f.Opened = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(f.Opened))), func(key topology.Key) bool {
+		_, isKnown := detail.Find(key)
+		return !isKnown
+	})
+	var names []string
+	ends := 0
+	for _, part := range detail.Parts {
+		if own := kinds[part.Style]; own >= through {
+			names, ends = append(names, part.Name), ends+min(1, int(own-through))
+		}
+	}
+	f.prefix, f.crowded = sharedPrefix(names), ends > mostNamed
+	if len(f.Opened) > 0 {
+		options.Opened = nil
+		closed := New(detail, options)
+		f.hubs, f.Level = hubsOf(closed.Diagram), closed.Folding.Level
+	}
+	if f.Level > 0 && f.Level <= len(levels) {
+		return f.at(f.Level)
+	}
+	var best *Flow
+	bestScale := -1.0
+	for i, l := range levels {
+		// A grid is hard to follow, and is only for keeping the promise that every name shows.
+		if l.pendantSize > 0 && !f.crowded || l.arrangement == render.Grid && f.crowded {
+			continue
+		}
+		if i < len(levels)-1 && l.arrangement != render.Grid && f.isHopeless(l) {
+			continue
+		}
+		flow := f.at(i + 1)
+		scale := flow.Scale(options.Window)
+		if scale >= render.Legible {
+			return flow
+		}
+		// If none fits, a more compact one must gain much to be worth what it hides.
+		if scale > 1.25*bestScale {
+			best, bestScale = flow, scale
+		}
+	}
+	return best
+}
+
+func (f *folder) graphAt(l level) *flowGraph {
+	id := [3]int{len(l.folds), l.leastStack, l.pendantSize}
+	if f.folded[id] != nil {
+		return f.folded[id]
+	}
+	if whole := l; l.pendantSize > 0 {
+		whole.pendantSize = 0
+		f.folded[id] = f.graphAt(whole).withPendantsFolded(l.pendantSize)
+	} else {
+		f.folded[id] = f.base.without(l.folds...).withTwinsStacked(l.leastStack).without(stateless).withLanesStacked(l.leastStack)
+	}
+	return f.folded[id]
+}
+
+func (f *folder) at(number int) *Flow {
+	l := levels[number-1]
+	g := f.graphAt(l)
+	w := &drawer{flowGraph: g, level: l, prefix: f.prefix, crowded: f.crowded, hubs: f.hubs}
+	if !l.terse {
+		w.work = g.workAfter()
+	}
+	if f.crowded {
+		w.listed = g.longestLists()
+	}
+	d := w.diagram()
+	if f.Note != nil {
+		f.Note(d)
+	}
+	if len(f.Opened) > 0 && d.Arrangement == render.Grid {
+		d.Arrangement = render.Rows
+	}
+	d.Direction, d.Incomplete, d.Note = f.Direction, g.detail.Incomplete, g.detail.Note
+	d.AddNote(w.note(d))
+	d.Folding = render.Folding{Level: number, Opened: f.Opened}
+	return &Flow{d, g}
+}

@@ -1,0 +1,183 @@
+package flow
+
+import (
+	"slices"
+
+	"topolens/internal/util/graph"
+	"topolens/internal/util/nameset"
+	"topolens/render"
+	"topolens/topology"
+)
+
+// kind is what a vertex is on the whiteboard.
+type kind int
+
+const (
+	stateless kind = iota // folded into an edge where it can be, and else a junction
+	step                  // a join, or another step that matters
+	trip                  // a repartition topic
+	through               // a topic of the user's that is written and read back
+	input
+	store
+	output
+	pendant // a side branch, folded whole
+)
+
+var kinds = map[render.Style]kind{
+	render.RepartitionTopic: trip, render.IntermediateTopic: through, render.InputTopic: input, render.PatternTopics: input,
+	render.Store: store, render.GlobalStore: store, render.OutputTopic: output, render.DynamicTopics: output,
+}
+
+var nouns = map[kind]string{input: "input", output: "output", store: "store", through: "topic"}
+
+// vertex stands for some parts of the detail, by their indexes.
+type vertex struct {
+	kind kind
+	// lanes hold the parts that it names. A stack of pipelines that keep apart has a lane for each, and all else has one.
+	lanes [][]int
+	held  []int // the steps that go with a store, and all that is in a pendant
+	fixed bool  // opened or marked, so that it is neither folded nor stacked
+	loops bool  // records come back to it
+}
+
+func (v *vertex) first() int    { return v.lanes[0][0] }
+func (v *vertex) named() []int  { return slices.Concat(v.lanes...) }
+func (v *vertex) isStack() bool { return len(v.lanes) > 1 || len(v.lanes[0]) > 1 }
+
+// edge says that each lane of one vertex reaches each lane of the other; or, if lanewise, only its own.
+type edge struct {
+	from, to int
+	lanewise bool
+	isTrip   bool         // it runs through the brokers
+	style    render.Style // of its link in the detail
+	mark     render.Style
+}
+
+type flowGraph struct {
+	detail   *render.Diagram
+	vertices []vertex
+	edges    []edge
+}
+
+func newGraph(detail *render.Diagram, opened []topology.Key) *flowGraph {
+	g := &flowGraph{detail, make([]vertex, len(detail.Parts)), make([]edge, len(detail.Links))}
+	members, lanes, hasNext := make([]int, len(detail.Parts)), make([][]int, len(detail.Parts)), make([]bool, len(detail.Parts))
+	for i, part := range detail.Parts {
+		members[i], lanes[i] = i, members[i:i+1:i+1]
+		g.vertices[i] = vertex{kind: kinds[part.Style], lanes: lanes[i : i+1 : i+1], fixed: part.Mark != "" || part.IsCard()}
+	}
+	for _, key := range opened {
+		if i, known := detail.Find(key); known {
+			g.vertices[i].fixed = true
+		}
+	}
+	for i, link := range detail.Links {
+		g.edges[i], hasNext[link.From] = edge{from: link.From, to: link.To, style: link.Style, mark: link.Mark}, true
+		for _, end := range []int{link.From, link.To} {
+			v := &g.vertices[end]
+			if v.kind == stateless && link.Style.IsStoreLink() {
+				v.kind = step
+			}
+			v.fixed = v.fixed || link.Mark != ""
+		}
+	}
+	for i, part := range detail.Parts {
+		if v := &g.vertices[i]; v.kind == stateless && part.Style == render.Processor && (!hasNext[i] || part.Does == string(topology.GlobalJoin)) {
+			v.kind = step
+		}
+	}
+	return g
+}
+
+func (g *flowGraph) successors() graph.Directed {
+	next := make(graph.Directed, len(g.vertices))
+	for _, e := range g.edges {
+		next[e.from] = append(next[e.from], e.to)
+	}
+	return next
+}
+
+// shown tells, for each part of the detail, whether a vertex stands for it.
+func (g *flowGraph) shown() []bool {
+	shown := make([]bool, len(g.detail.Parts))
+	for _, v := range g.vertices {
+		for _, i := range slices.Concat(v.named(), v.held) {
+			shown[i] = true
+		}
+	}
+	return shown
+}
+
+// look is the same for two vertices that could share a stack.
+func (g *flowGraph) look(v int) uint64 {
+	part := &g.detail.Parts[g.vertices[v].first()]
+	look := nameset.Mix(uint64(g.vertices[v].kind), nameset.Hash(string(part.Style)))
+	if g.vertices[v].kind == step {
+		look = nameset.Mix(look, nameset.Hash(part.Does))
+	}
+	return look
+}
+
+// merge makes one vertex of all that have one host. join takes each into its host's, which is its own host.
+// Edges within a vertex go, and those that have become alike count once.
+func (g *flowGraph) merge(hosts []int, join func(host, other *vertex)) *flowGraph {
+	out, at := &flowGraph{detail: g.detail}, make([]int, len(hosts))
+	for v, host := range hosts {
+		if host == v {
+			at[v], out.vertices = len(out.vertices), append(out.vertices, g.vertices[v])
+		}
+	}
+	copied := make([]bool, len(out.vertices))
+	for v, host := range hosts {
+		if host == v || join == nil {
+			continue
+		}
+		into := &out.vertices[at[host]]
+		if !copied[at[host]] { // other levels of folding share the lists
+			into.lanes, into.held, copied[at[host]] = slices.Clone(into.lanes), slices.Clone(into.held), true
+			into.lanes[0] = slices.Clone(into.lanes[0])
+		}
+		into.loops, into.fixed = into.loops || g.vertices[v].loops, into.fixed || g.vertices[v].fixed
+		join(into, &g.vertices[v])
+	}
+	known := make(map[uint64]int, len(out.vertices))
+	for _, e := range g.edges {
+		if e.from, e.to = at[hosts[e.from]], at[hosts[e.to]]; e.from == e.to {
+			continue
+		}
+		ends := uint64(e.from)<<32 | uint64(e.to)
+		if i, isKnown := known[ends]; isKnown && out.edges[i].mark == e.mark {
+			out.edges[i].isTrip = out.edges[i].isTrip || e.isTrip
+		} else {
+			known[ends], out.edges = len(out.edges), append(out.edges, e)
+		}
+	}
+	return out
+}
+
+// together names both in one lane.
+func together(host, other *vertex) {
+	host.lanes[0], host.held = append(host.lanes[0], other.named()...), append(host.held, other.held...)
+}
+
+// sets is a union-find.
+type sets []int
+
+func newSets(count int) sets { return make(graph.Directed, count).Vertices() }
+
+func (s sets) find(v int) int {
+	for ; s[v] != v; v = s[v] {
+		s[v] = s[s[v]]
+	}
+	return v
+}
+
+// join keeps the host of into.
+func (s sets) join(into, v int) { s[s.find(v)] = s.find(into) }
+
+func (s sets) hosts() []int {
+	for v := range s {
+		s[v] = s.find(v)
+	}
+	return s
+}

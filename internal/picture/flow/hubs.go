@@ -1,0 +1,79 @@
+package flow
+
+import (
+	"slices"
+
+	"topolens/internal/util/words"
+	"topolens/render"
+	"topolens/topology"
+)
+
+// liftHubs takes the lines of an output that many write, or of a store that many read, out of the picture.
+// A letter stands for them at each end, until they are pointed at.
+func liftHubs(d *render.Diagram, isHub func(part *render.Part, links int) bool) {
+	const letters = "ABCDEFGHJKLMNPQRSTUVWXYZ"
+	byHub := make([][]int, len(d.Parts))
+	for i, link := range d.Links {
+		switch {
+		case link.Mark != "" || link.Style == render.Lanes || link.Style == render.RepartitionLanes:
+		case kinds[d.Parts[link.To].Style] == output:
+			byHub[link.To] = append(byHub[link.To], i)
+		case (link.Style == render.StoreLink || link.Style == render.LookupLink) && kinds[d.Parts[link.From].Style] == store:
+			byHub[link.From] = append(byHub[link.From], i)
+		}
+	}
+	hubs, writes, reads := 0, make([]string, len(d.Parts)), make([]string, len(d.Parts))
+	for hub, links := range byHub {
+		if len(links) < 2 || hubs == len(letters) || !isHub(&d.Parts[hub], len(links)) {
+			continue
+		}
+		letter := letters[hubs : hubs+1]
+		hubs++
+		for _, i := range links {
+			link := &d.Links[i]
+			if link.Lifted = true; link.To == hub {
+				writes[link.From] += " " + letter
+				d.Parts[hub].Tag = letter + ": from " + words.Count(len(links), "place")
+			} else {
+				reads[link.To] += " " + letter
+				d.Parts[hub].Tag = letter + ": read in " + words.Count(len(links), "place")
+			}
+		}
+	}
+	for i := range d.Parts {
+		tags := []string{d.Parts[i].Tag}
+		if reads[i] != "" {
+			tags = append(tags, "reads"+reads[i])
+		}
+		if writes[i] != "" {
+			tags = append(tags, "to"+writes[i])
+		}
+		d.Parts[i].Tag = words.Commas(tags...)
+	}
+}
+
+// isHub asks more of a store, as the lines from one fan out without crossing, while there is room.
+func (w *drawer) isHub(part *render.Part, links int) bool {
+	const whenOpened = 16
+	if w.hubs != nil {
+		return links >= whenOpened || slices.ContainsFunc(part.Holds, func(key topology.Key) bool { return w.hubs[key] })
+	}
+	return links >= w.hubSize && (kinds[part.Style] != store || links >= 2*w.hubSize || w.arrangement != render.Columns)
+}
+
+// hubsOf are the topics and stores whose lines are lifted.
+func hubsOf(d *render.Diagram) map[topology.Key]bool {
+	hubs := map[topology.Key]bool{}
+	for _, link := range d.Links {
+		hub := link.From
+		if kinds[d.Parts[link.To].Style] == output {
+			hub = link.To
+		}
+		if link.Lifted {
+			for _, key := range d.Parts[hub].Holds {
+				hubs[key] = true
+			}
+		}
+	}
+	return hubs
+}

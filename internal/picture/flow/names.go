@@ -1,0 +1,120 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"topolens/internal/util/graph"
+	"topolens/internal/util/nameset"
+	"topolens/internal/util/words"
+	"topolens/render"
+	"topolens/topology"
+)
+
+const separators = "-._"
+
+// sharedPrefix is the start, up to a separator, whose leaving out saves most, from most names. It is blank if that is not worth a note.
+func sharedPrefix(names []string) (best string) {
+	const leastLength, leastNames = 8, 3
+	counts := map[string]int{}
+	for _, name := range names {
+		for end := leastLength; end < len(name); end++ {
+			if strings.IndexByte(separators, name[end-1]) >= 0 && !topology.HasGeneratedPart(name) {
+				counts[name[:end]]++
+			}
+		}
+	}
+	saved := func(prefix string) int { return counts[prefix] * counts[prefix] * len(prefix) }
+	for prefix, count := range counts {
+		if count >= max(leastNames, len(names)/4) && cmp.Or(saved(prefix)-saved(best), strings.Compare(best, prefix)) > 0 {
+			best = prefix
+		}
+	}
+	return best
+}
+
+// differences splits names into the whole words that all start and end with, and what each has between those.
+func differences(names []string) (start string, own []string, end string) {
+	start, end = names[0], names[0]
+	all := func(has func(name, part string) bool, part string) bool {
+		return !slices.ContainsFunc(names, func(name string) bool { return !has(name, part) || len(name) <= len(part) })
+	}
+	for start != "" && !all(strings.HasPrefix, start) {
+		start = start[:strings.LastIndexAny(start[:len(start)-1], separators)+1]
+	}
+	for end != "" && !all(func(name, part string) bool { return strings.HasSuffix(name, part) && len(name) > len(start)+len(part) }, end) {
+		if at := strings.IndexAny(end[1:], separators); at >= 0 {
+			end = end[1+at:]
+		} else {
+			end = ""
+		}
+	}
+	for _, name := range names {
+		own = append(own, name[len(start):len(name)-len(end)])
+	}
+	return start, own, end
+}
+
+// work is some steps: how many, and a sum over what they do.
+type work struct {
+	steps int
+	sum   uint64
+}
+
+// workAfter sums up, for each part that a vertex stands for, the hidden steps that follow from it alone.
+func (g *flowGraph) workAfter() map[int]work {
+	const none, shared = -1, -2
+	d := g.detail
+	owners, next := slices.Repeat([]int{none}, len(d.Parts)), make(graph.Directed, len(d.Parts))
+	shown := g.shown()
+	for i := range shown {
+		if shown[i] {
+			owners[i] = i
+		}
+	}
+	for _, link := range d.Links {
+		if !shown[link.To] {
+			next[link.From] = append(next[link.From], link.To)
+		}
+	}
+	all := map[int]work{}
+	for _, i := range slices.Backward(next.PostOrder(next.Vertices())) {
+		if w := all[owners[i]]; !shown[i] && d.Parts[i].Style == render.Processor {
+			all[owners[i]] = work{w.steps + 1, w.sum + nameset.Hash(d.Parts[i].Does)}
+		}
+		for _, after := range next[i] {
+			if owners[after] == none {
+				owners[after] = owners[i]
+			} else if owners[after] != owners[i] {
+				owners[after] = shared
+			}
+		}
+	}
+	// The steps after a store's own step are the store's.
+	for _, link := range d.Links {
+		if kinds[d.Parts[link.To].Style] == store {
+			all[link.To] = all[link.From]
+		}
+	}
+	return all
+}
+
+// compareWork says how the steps that follow the members of a stack differ. It is blank if there are few and all are alike.
+func compareWork(members []int, after map[int]work) string {
+	const few = 3
+	least, most, alike := after[members[0]].steps, 0, true
+	for _, i := range members {
+		least, most, alike = min(least, after[i].steps), max(most, after[i].steps), alike && after[i] == after[members[0]]
+	}
+	switch {
+	case least < most:
+		return strconv.Itoa(least) + " to " + words.Count(most, "step")
+	case !alike:
+		return "unlike steps"
+	case most > few:
+		return words.Count(most, "step") + " each"
+	}
+	return ""
+}

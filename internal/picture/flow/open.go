@@ -1,0 +1,96 @@
+package flow
+
+import (
+	"slices"
+
+	"topolens/internal/util/graph"
+	"topolens/topology"
+)
+
+// linkKey names the fold on an edge.
+func (g *flowGraph) linkKey(e edge) topology.Key {
+	return "steps:" + g.keyOf(e.from) + ">" + g.keyOf(e.to)
+}
+
+// keyOf is the key of the vertex's part in the detail, unless it stands for several.
+func (g *flowGraph) keyOf(v int) topology.Key {
+	key := g.detail.Parts[g.vertices[v].first()].Key
+	if g.vertices[v].isStack() || g.vertices[v].kind == stateless && !g.vertices[v].fixed {
+		return "fold:" + key
+	}
+	return key
+}
+
+// Unfold lists the parts of the detail that are to be opened for the fold with that key: the members of a stack, the
+// steps on an edge, or all the steps around a single part.
+func (f *Flow) Unfold(key topology.Key) (keys []topology.Key) {
+	g := f.graph
+	var parts []int
+	for v := range g.vertices {
+		own := &g.vertices[v]
+		switch {
+		case g.keyOf(v) == key && own.isStack():
+			parts = own.named()
+		case g.keyOf(v) == key || slices.ContainsFunc(own.named(), func(i int) bool { return g.detail.Parts[i].Key == key }):
+			start := own.named()
+			if at, known := g.detail.Find(key); known && own.isStack() {
+				start = []int{at}
+			}
+			parts = g.around(start, own.held)
+		}
+	}
+	for _, e := range g.edges {
+		if g.linkKey(e) == key {
+			parts = g.between(&g.vertices[e.from], &g.vertices[e.to])
+		}
+	}
+	for _, i := range parts {
+		keys = append(keys, g.detail.Parts[i].Key)
+	}
+	return keys
+}
+
+// hidden is the detail, with the ways that lead into a part that no vertex stands for; forwards and backwards.
+func (g *flowGraph) hidden(alsoInto []int) (next, previous graph.Directed) {
+	shown := g.shown()
+	for _, i := range alsoInto {
+		shown[i] = false
+	}
+	next, previous = make(graph.Directed, len(shown)), make(graph.Directed, len(shown))
+	for _, link := range g.detail.Links {
+		if !shown[link.To] {
+			next[link.From] = append(next[link.From], link.To)
+		}
+		if !shown[link.From] {
+			previous[link.To] = append(previous[link.To], link.From)
+		}
+	}
+	return next, previous
+}
+
+func (g *flowGraph) around(start, held []int) []int {
+	next, previous := g.hidden(held)
+	before := previous.Reach(start...)
+	own := slices.DeleteFunc(slices.Clone(before), func(i int) bool { return !slices.Contains(start, i) && !slices.Contains(held, i) })
+	return append(before, next.Reach(own...)...)
+}
+
+// between takes one pipeline out of a stack, as the steps of all at once would be no help.
+func (g *flowGraph) between(from, to *vertex) []int {
+	next, previous := g.hidden(nil)
+	starts, ends := slices.Concat(from.named(), from.held), slices.Concat(to.named(), to.held)
+	if !from.isStack() {
+		next, previous, starts, ends = previous, next, ends, starts
+	}
+	leadsThere := make([]bool, len(next))
+	for _, i := range previous.Reach(ends...)[len(ends):] {
+		leadsThere[i] = true
+	}
+	for _, start := range starts {
+		if slices.ContainsFunc(next[start], func(i int) bool { return leadsThere[i] }) {
+			return slices.DeleteFunc(next.Reach(start), func(i int) bool { return !leadsThere[i] })
+		}
+	}
+	// Nothing lies between them, so their own steps are what is left to open.
+	return slices.Concat(starts, ends)
+}

@@ -1,0 +1,121 @@
+package flow_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"testing"
+
+	"topolens/internal/picture/flow"
+	"topolens/internal/picture/view"
+	"topolens/render"
+	"topolens/topology"
+)
+
+// place is a row of a part.
+type place struct{ part, row int }
+
+const everyRow = -1
+
+func isInput(style render.Style) bool {
+	return style == render.InputTopic || style == render.PatternTopics
+}
+
+func isEnd(style render.Style) bool {
+	return isInput(style) || slices.Contains([]render.Style{render.OutputTopic, render.DynamicTopics, render.Store, render.GlobalStore}, style)
+}
+
+// ends are the inputs, outputs and stores that a picture names, with where a reader finds them.
+func ends(d *render.Diagram) map[topology.Key]place {
+	all := map[topology.Key]place{}
+	for i, part := range d.Parts {
+		if isEnd(part.Style) && part.Names == nil {
+			all[part.Key] = place{i, 0}
+		}
+		for row, name := range part.Names {
+			if number, err := strconv.Atoi(name.Index); err == nil {
+				row = number - 1
+			}
+			if isEnd(part.Style) {
+				all[name.Key] = place{i, row}
+			}
+		}
+	}
+	return all
+}
+
+// follow reads a picture as its legend says: a thick line takes each row to its own, and one with no head leads both ways.
+func follow(d *render.Diagram, start place) map[place]bool {
+	reached := map[place]bool{start: true}
+	for grew := true; grew; {
+		before := len(reached)
+		for _, link := range d.Links {
+			for _, row := range []int{start.row, everyRow} {
+				next := place{link.To, everyRow}
+				if link.Style == render.Lanes || link.Style == render.RepartitionLanes {
+					next.row = row
+				}
+				if reached[place{link.From, row}] {
+					reached[next] = true
+				}
+				if link.Style == render.SharedStoreLink && reached[place{link.To, row}] {
+					reached[place{link.From, everyRow}] = true
+				}
+			}
+		}
+		grew = len(reached) > before
+	}
+	return reached
+}
+
+// checkWays returns how many pairs it has compared.
+func checkWays(t *testing.T, name string, detail *render.Diagram, truth map[topology.Key]map[place]bool, folded *render.Diagram) (pairs int) {
+	t.Helper()
+	named := ends(folded)
+	for input, start := range named {
+		if !isInput(folded.Parts[start.part].Style) {
+			continue
+		}
+		if truth[input] == nil {
+			truth[input] = follow(detail, place{detail.IndexOf(input), 0})
+		}
+		reached := follow(folded, start)
+		for key, end := range named {
+			if isInput(folded.Parts[end.part].Style) {
+				continue
+			}
+			pairs++
+			if want := truth[input][place{detail.IndexOf(key), everyRow}]; want != (reached[end] || reached[place{end.part, everyRow}]) {
+				t.Fatalf("%s, %+v: in the detail, that %s reaches %s is %v", name, folded.Folding, input, key, want)
+			}
+		}
+	}
+	return pairs
+}
+
+func TestAnInputReachesWhatItDoesInTheDetailAndNoMore(t *testing.T) {
+	random := rand.New(rand.NewPCG(11, 1))
+	all := services(t)
+	for n := range 300 {
+		all[fmt.Sprint("look-alikes ", n)] = lookAlikes(random)
+	}
+	pairs, lanes := 0, 0
+	for name, detail := range all {
+		random, truth := rand.New(rand.NewPCG(uint64(len(detail.Parts)), uint64(len(detail.Links)))), map[topology.Key]map[place]bool{}
+		for level := 1 + random.IntN(2); level <= flow.Levels; level += 2 {
+			options := flow.Options{Window: view.FlowWindow, Folding: render.Folding{Level: level}}
+			for range random.IntN(2) * random.IntN(6) {
+				options.Opened = append(options.Opened, detail.Parts[random.IntN(len(detail.Parts))].Key)
+			}
+			folded := flow.New(detail, options).Diagram
+			pairs += checkWays(t, name, detail, truth, folded)
+			if slices.ContainsFunc(folded.Links, func(link render.Link) bool { return link.Style == render.Lanes }) {
+				lanes++
+			}
+		}
+	}
+	if pairs < 50_000 || lanes < 250 {
+		t.Errorf("only %d pairs, and %d pictures with lanes", pairs, lanes)
+	}
+}

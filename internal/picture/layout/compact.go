@@ -1,0 +1,173 @@
+package layout
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"topolens/internal/picture/geometry"
+)
+
+// compactRanks moves each node that is free to into a layer that is deep enough already, and then splits the layers
+// that are too broad for the frame.
+func compactRanks(g Graph, ranks []int) []int {
+	count, limit := slices.Max(ranks)+1, g.across(g.Frame).W
+	neighbours := successors(g)
+	for v, previous := range neighbours.Reversed() {
+		neighbours[v] = append(neighbours[v], previous...)
+	}
+	first, last := 0, count-1
+	for v, node := range g.Nodes {
+		if node.Pin < 0 {
+			first = max(first, ranks[v]+1)
+		} else if node.Pin > 0 {
+			last = min(last, ranks[v]-1)
+		}
+	}
+	deepestFirst := neighbours.Vertices()
+	slices.SortStableFunc(deepestFirst, func(a, b int) int { return cmp.Compare(g.across(g.Nodes[b].Size).H, g.across(g.Nodes[a].Size).H) })
+	taken := make([]geometry.Size, count)
+	for _, v := range deepestFirst {
+		size, low, high := g.across(g.Nodes[v].Size), first, last
+		for _, w := range neighbours[v] {
+			if ranks[w] < ranks[v] {
+				low = max(low, ranks[w]+1)
+			} else {
+				high = min(high, ranks[w]-1)
+			}
+		}
+		cost := func(r int) float64 {
+			const ofALayer = 12 // that its edges are stretched by
+			if taken[r].W+size.W > limit {
+				return size.H + g.LayerGap
+			}
+			return max(0, size.H-taken[r].H) + ofALayer*math.Abs(float64(r-ranks[v]))
+		}
+		best, reach := ranks[v], 4
+		if g.Folds && len(neighbours[v]) == 1 {
+			reach = 1 // or it may end up in another row
+		}
+		for r := max(low, ranks[v]-reach); r <= min(high, ranks[v]+reach) && g.Nodes[v].Pin == 0; r++ {
+			if cost(r) < cost(best) {
+				best = r
+			}
+		}
+		ranks[v], taken[best] = best, geometry.Size{W: taken[best].W + size.W + g.NodeGap, H: max(taken[best].H, size.H)}
+	}
+
+	// The nodes of a split layer take turns, so that the edges of each pass between the others.
+	starts, turns := make([]int, count+1), make([]int, count)
+	for r, size := range taken {
+		starts[r+1] = starts[r] + int(math.Ceil(size.W/max(limit+g.NodeGap, 1)))
+	}
+	for v, r := range ranks {
+		ranks[v], turns[r] = starts[r]+turns[r]%(starts[r+1]-starts[r]), turns[r]+1
+	}
+	return withoutEmptyLayers(ranks)
+}
+
+// squeeze gives each vertex its x: as near to its neighbours as the others in its layer and the frame allow.
+func (l *layers) squeeze() {
+	const sweeps = 12
+	offsets, breadth := make([]float64, len(l.vertices)), 0.0
+	for _, in := range l.layers {
+		for i, v := range in.vertices {
+			if offsets[v] = l.vertices[v].W / 2; i > 0 {
+				offsets[v] = offsets[in.vertices[i-1]] + l.separation(in.vertices[i-1], v)
+			}
+			breadth = max(breadth, offsets[v]+l.vertices[v].W/2)
+		}
+	}
+	// A drawing with room to spare spreads out. One that is to be folded into rows has none.
+	spread := 1.0
+	if !l.graph.Folds {
+		spread = max(1, min(1.7, l.frame.W*0.9/breadth))
+		breadth = max(breadth, min(l.frame.W, 1.3*spread*breadth))
+	}
+	for v := range offsets {
+		offsets[v] *= spread
+	}
+	for sweep := range sweeps {
+		for depth := range l.layers {
+			if sweep%2 == 1 {
+				depth = len(l.layers) - 1 - depth
+			}
+			l.settle(l.layers[depth].vertices, offsets, breadth, sweep == 0)
+		}
+	}
+}
+
+// settle shifts the vertices from their offsets. Shifts may only grow along the layer, so neighbours that want to pass
+// each other move as one block, by their weighted mean.
+func (l *layers) settle(vertices []int, offsets []float64, breadth float64, isFirst bool) {
+	type block struct {
+		sum, weight float64
+		count       int
+	}
+	end := vertices[len(vertices)-1]
+	room := max(0, breadth-offsets[end]-l.vertices[end].W/2)
+	blocks := make([]block, 0, len(vertices))
+	for _, v := range vertices {
+		const slight = 0.01
+		b := block{slight * room / 2, slight, 1}
+		for side, links := range [][]int{l.vertices[v].up, l.vertices[v].down} {
+			for i := 0; i < len(links) && (side == 0 || !isFirst); i++ {
+				k, weight := l.links[links[i]], 1.0
+				if l.isBend(k.upper) && l.isBend(k.lower) {
+					weight = 6 // a long edge runs straight first
+				}
+				b.sum, b.weight = b.sum+weight*(l.vertices[k.upper+k.lower-v].x-offsets[v]), b.weight+weight
+			}
+		}
+		for len(blocks) > 0 && blocks[len(blocks)-1].sum/blocks[len(blocks)-1].weight > b.sum/b.weight {
+			before := blocks[len(blocks)-1]
+			b, blocks = block{before.sum + b.sum, before.weight + b.weight, before.count + b.count}, blocks[:len(blocks)-1]
+		}
+		blocks = append(blocks, b)
+	}
+	for _, b := range blocks {
+		for _, v := range vertices[:b.count] {
+			l.vertices[v].x = math.Round(offsets[v] + min(max(b.sum/b.weight, 0), room))
+		}
+		vertices = vertices[b.count:]
+	}
+}
+
+// straighten takes the small steps out of long edges: each runs level for as long as its neighbours in the layers let it.
+func (l *layers) straighten() {
+	room := func(v int) (low, high float64) {
+		vertices, at := l.layers[l.vertices[v].layer].vertices, l.vertices[v].position
+		low, high = min(0, l.vertices[v].x), math.Inf(1)
+		if at > 0 {
+			low = l.vertices[vertices[at-1]].x + l.separation(vertices[at-1], v)
+		}
+		if at+1 < len(vertices) {
+			high = l.vertices[vertices[at+1]].x - l.separation(v, vertices[at+1])
+		}
+		return min(low, l.vertices[v].x), max(high, l.vertices[v].x)
+	}
+	for range 3 { // one that has moved makes room for the next
+		for _, c := range l.chains {
+			links := l.links[c.first : c.first+c.count]
+			for end := len(links) - 1; end > 0; {
+				start := end
+				low, high := room(links[end].upper)
+				for ; start > 1; start-- {
+					nextLow, nextHigh := room(links[start-1].upper)
+					if nextLow > high || nextHigh < low {
+						break
+					}
+					low, high = max(low, nextLow), min(high, nextHigh)
+				}
+				x := l.vertices[links[end].lower].x
+				if from := l.vertices[links[start-1].upper].x; (x < low || x > high) && low <= from && from <= high {
+					x = from
+				}
+				for _, k := range links[start : end+1] {
+					l.vertices[k.upper].x = min(max(x, low), high)
+				}
+				end = start - 1
+			}
+		}
+	}
+}

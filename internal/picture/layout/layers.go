@@ -1,0 +1,127 @@
+package layout
+
+import (
+	"slices"
+
+	"topolens/internal/picture/geometry"
+)
+
+// layers is a graph in which every link joins two neighbouring layers.
+type layers struct {
+	graph    Graph
+	frame    geometry.Size
+	vertices []vertex // the graph's nodes, then the bends of long edges
+	links    []link
+	chains   []chain // one for each edge of the graph
+	layers   []layer
+	// bendsTo has, in a compact drawing, the bend that the edges to a node share in a layer.
+	bendsTo map[[2]int]int
+}
+
+type vertex struct {
+	geometry.Size
+	layer, position int
+	x               float64 // of the middle
+	up, down        []int   // links
+}
+
+type link struct {
+	upper, lower         int
+	upperPort, lowerPort float64
+	aside                bool
+}
+
+// chain is an edge as a run of links, top to bottom. An edge too long to afford has none.
+type chain struct {
+	first, count int
+	backward     bool
+}
+
+type layer struct {
+	vertices    []int
+	top, bottom float64 // lead and trail included
+	lead, trail float64
+	row         int
+}
+
+func (l *layers) isBend(v int) bool { return v >= len(l.graph.Nodes) }
+
+func newLayers(g Graph) *layers {
+	ranks := rank(g)
+	if g.Compact && !g.Packed {
+		ranks = compactRanks(g, ranks)
+	}
+	longest, bends := affordableSpan(g, ranks)
+	l := &layers{
+		graph:    g,
+		frame:    g.across(g.Frame),
+		vertices: make([]vertex, len(g.Nodes), len(g.Nodes)+bends),
+		links:    make([]link, 0, len(g.Edges)+bends),
+		chains:   make([]chain, len(g.Edges)),
+		layers:   make([]layer, slices.Max(ranks)+1),
+	}
+	if g.Compact {
+		l.bendsTo = map[[2]int]int{}
+	}
+	for v, node := range g.Nodes {
+		l.vertices[v] = vertex{Size: g.across(node.Size), layer: ranks[v]}
+	}
+	for i, e := range g.Edges {
+		whole := link{e.From, e.To, e.FromPort, e.ToPort, e.Aside}
+		backward := ranks[e.From] > ranks[e.To]
+		if backward {
+			whole = link{e.To, e.From, e.ToPort, e.FromPort, e.Aside}
+		}
+		l.chains[i] = chain{first: len(l.links), backward: backward}
+		if span := ranks[whole.lower] - ranks[whole.upper]; span <= longest {
+			l.chains[i].count = span
+			l.cut(whole, e.To)
+		}
+	}
+	return l
+}
+
+// cut adds the edge to a node as one link for each pair of layers that it spans.
+func (l *layers) cut(rest link, to int) {
+	for depth := l.vertices[rest.upper].layer + 1; depth < l.vertices[rest.lower].layer; depth++ {
+		bend, shared := l.bendsTo[[2]int{to, depth}]
+		if !shared {
+			bend, l.vertices = len(l.vertices), append(l.vertices, vertex{layer: depth})
+		}
+		if l.bendsTo != nil {
+			l.bendsTo[[2]int{to, depth}] = bend
+		}
+		// A long side edge may still run straight once it has left its node.
+		l.add(link{upper: rest.upper, upperPort: rest.upperPort, lower: bend, aside: rest.aside && !l.isBend(rest.upper)})
+		rest.upper, rest.upperPort = bend, 0
+	}
+	l.add(rest)
+}
+
+func (l *layers) add(k link) {
+	l.vertices[k.upper].down = append(l.vertices[k.upper].down, len(l.links))
+	l.vertices[k.lower].up = append(l.vertices[k.lower].up, len(l.links))
+	l.links = append(l.links, k)
+}
+
+// affordableSpan is the most layers that an edge may cross and still be routed round the nodes.
+// Bends can grow with the square of the graph; past a budget the longest edges are drawn direct.
+func affordableSpan(g Graph, ranks []int) (longest, bends int) {
+	budget := 20_000 + 4*len(g.Edges)
+	edgesOfSpan := make([]int, len(ranks)+1)
+	for _, e := range g.Edges {
+		edgesOfSpan[max(ranks[e.To]-ranks[e.From], ranks[e.From]-ranks[e.To])]++
+	}
+	for longest = 1; longest+1 < len(edgesOfSpan) && bends+longest*edgesOfSpan[longest+1] <= budget; longest++ {
+		bends += longest * edgesOfSpan[longest+1]
+	}
+	return longest, bends
+}
+
+// across is a size as the layers see it: W along a layer, and H from one to the next.
+func (g Graph) across(size geometry.Size) geometry.Size {
+	if g.LeftToRight {
+		return size.Transposed()
+	}
+	return size
+}

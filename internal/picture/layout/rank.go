@@ -1,0 +1,91 @@
+package layout
+
+import (
+	"slices"
+
+	"topolens/internal/util/graph"
+)
+
+func successors(g Graph) graph.Directed {
+	next := make(graph.Directed, len(g.Nodes))
+	for _, e := range g.Edges {
+		next[e.From] = append(next[e.From], e.To)
+	}
+	return next
+}
+
+// sequence orders the nodes so that few edges point backwards, and none of the main flow if that can be.
+func sequence(g Graph) []int {
+	next := successors(g)
+	previous := next.Reversed()
+	roots := next.Vertices()
+	slices.SortStableFunc(roots, func(a, b int) int { return min(len(previous[a]), 1) - min(len(previous[b]), 1) })
+	order := next.PostOrder(roots)
+	slices.Reverse(order)
+
+	// A node that only leads back, such as a reply topic, reads best between the two nodes that it joins.
+	place := make([]int, len(order))
+	for i, v := range order {
+		place[v] = 2 * i
+	}
+	for _, v := range order {
+		if len(previous[v]) == 1 && len(next[v]) == 1 && place[next[v][0]] < place[previous[v][0]]-1 && place[previous[v][0]] < place[v] {
+			place[v] = place[previous[v][0]] - 1
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int {
+		if g.Nodes[a].Pin != g.Nodes[b].Pin {
+			return g.Nodes[a].Pin - g.Nodes[b].Pin
+		}
+		return place[a] - place[b]
+	})
+	return order
+}
+
+// rank gives each node a layer, counting from 0 with none empty. No edge stays within a layer.
+func rank(g Graph) []int {
+	order := sequence(g)
+	place := make([]int, len(order))
+	for i, v := range order {
+		place[v] = i
+	}
+	later := make(graph.Directed, len(order))
+	for _, e := range g.Edges {
+		u, v := e.From, e.To
+		if place[u] > place[v] {
+			u, v = v, u
+		}
+		later[u] = append(later[u], v)
+	}
+
+	ranks := make([]int, len(order))
+	anchored := make([]bool, len(order)) // cannot move down without stretching an edge
+	floor, deepest := 0, 0
+	for i, u := range order {
+		if i > 0 && g.Nodes[u].Pin != g.Nodes[order[i-1]].Pin {
+			floor = deepest + 1
+		}
+		ranks[u] = max(ranks[u], floor)
+		deepest = max(deepest, ranks[u])
+		anchored[u] = anchored[u] || g.Nodes[u].Pin != 0
+		for _, v := range later[u] {
+			ranks[v] = max(ranks[v], ranks[u]+1)
+			anchored[v] = anchored[v] || anchored[u] || len(later[u]) > 1
+		}
+	}
+	// A side stream starts just in time to join the main one.
+	for _, u := range slices.Backward(order) {
+		if !anchored[u] && len(later[u]) > 0 {
+			ranks[u] = ranks[slices.MinFunc(later[u], func(a, b int) int { return ranks[a] - ranks[b] })] - 1
+		}
+	}
+	return withoutEmptyLayers(ranks)
+}
+
+func withoutEmptyLayers(ranks []int) []int {
+	used := slices.Compact(slices.Sorted(slices.Values(ranks)))
+	for v, r := range ranks {
+		ranks[v], _ = slices.BinarySearch(used, r)
+	}
+	return ranks
+}

@@ -1,0 +1,205 @@
+// Package load shows an inspection on the picture of its topology: failures as marks, throughput as width, and lag as colour.
+package load
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"topolens/analyzer"
+	"topolens/internal/analysis/running"
+	"topolens/internal/picture/view"
+	"topolens/internal/util/words"
+	"topolens/render"
+	"topolens/topology"
+)
+
+// A marked part is in no fold, so only the worst are marked.
+const mostFailed, mostLagging = 8, 3
+
+type overlay struct {
+	in     *running.Report
+	topics map[topology.Key][]*running.Topic // a pattern has several
+	// reads has the topics of each sub-topology, for where that is one card.
+	reads  map[topology.Key][]topology.Key
+	detail *render.Diagram
+}
+
+// Of draws one of the inspection's topologies.
+func Of(in *running.Report, a *analyzer.Analysis, look view.Look) *render.Diagram {
+	o := &overlay{in: in, topics: map[topology.Key][]*running.Topic{}, reads: map[topology.Key][]topology.Key{}}
+	for _, t := range in.Topics {
+		o.topics[t.Subject] = append(o.topics[t.Subject], t)
+	}
+	for _, topic := range a.Topics {
+		for _, source := range topic.Sources {
+			o.reads[source.SubTopology.Key()] = append(o.reads[source.SubTopology.Key()], topic.Key())
+		}
+	}
+	look.Mark, look.Note = o.mark, o.note
+	d := view.Of(a, a.ApplicationID, look)
+	o.weigh(d)
+	return d
+}
+
+func (o *overlay) mark(d *render.Diagram) {
+	o.detail = d
+	set := func(mark render.Style, keys ...topology.Key) {
+		for _, key := range keys {
+			if at, found := d.Find(key); found {
+				d.Parts[at].Mark = mark
+				return
+			}
+		}
+	}
+	for i, t := range o.in.ByLag() {
+		if i < mostLagging && t.Behind > 1 {
+			set(render.Lagging, t.Subject)
+		}
+	}
+	for i, f := range o.in.Failures {
+		if i < mostFailed && len(f.Path) > 0 {
+			set(render.Failed, f.Path[0], f.In)
+		}
+	}
+}
+
+// load is that of some topics together.
+type load struct {
+	perSecond, lag, bytes running.Figure
+	behind                int
+}
+
+func (o *overlay) loadOf(keys []topology.Key) (l load) {
+	var perSecond, lags, bytes []running.Figure
+	for _, key := range keys {
+		for _, t := range o.topics[key] {
+			perSecond, bytes, l.behind = append(perSecond, t.BytesPerSecond), append(bytes, t.Bytes), max(l.behind, t.Behind)
+			if t.IsRead() {
+				lags = append(lags, t.Lag)
+			}
+		}
+	}
+	if perSecond != nil {
+		l.perSecond, l.lag, l.bytes = running.Sum(perSecond...), running.Sum(lags...), running.Sum(bytes...)
+	}
+	return l
+}
+
+// named lists the topics or the stores that a part is, leaving out what it has only taken in.
+func (o *overlay) named(part *render.Part) []topology.Key {
+	keys := part.Holds
+	if keys == nil {
+		keys = []topology.Key{part.Key}
+	}
+	return slices.DeleteFunc(slices.Clone(keys), func(key topology.Key) bool {
+		at, found := o.detail.Find(key)
+		return o.topics[key] == nil || !found || o.detail.Parts[at].Style != part.Style
+	})
+}
+
+func (o *overlay) note(d *render.Diagram) {
+	for i := range d.Parts {
+		part := &d.Parts[i]
+		l, figures := o.loadOf(o.named(part)), []string{}
+		if part.IsCard() {
+			l = o.loadOf(o.reads[part.Key])
+		}
+		if part.Style == render.Store && l.bytes.Shows() {
+			figures = append(figures, l.bytes.In(words.Bytes))
+		} else if l.perSecond.Shows() {
+			figures = append(figures, l.perSecond.In(running.PerSecond))
+		}
+		if l.behind > 0 {
+			figures = append(figures, "lag "+l.lag.In(words.Number))
+		}
+		// The picture's font has neither sign.
+		if note := strings.NewReplacer("≈ ", "~", "≥ ", ">").Replace(strings.Join(figures, ", ")); note != "" {
+			part.Notes = append(slices.Clip(part.Notes), note)
+		}
+	}
+}
+
+// weigh gives a line the load of the topic that it leaves, passes through or alone leads into. Of any other it is unknown.
+func (o *overlay) weigh(d *render.Diagram) {
+	incoming := make([]int, len(d.Parts))
+	for _, link := range d.Links {
+		incoming[link.To]++
+	}
+	folded, rates, most := o.foldedTopics(d), make([]running.Figure, len(d.Links)), 0.0
+	for i := range d.Links {
+		link := &d.Links[i]
+		from, to := &d.Parts[link.From], &d.Parts[link.To]
+		var l load
+		if through := folded[[2]int{link.From, link.To}]; through != nil {
+			l = o.loadOf(through)
+		} else if from.Style != render.Store {
+			l = o.loadOf(o.named(from))
+		}
+		if rates[i] = l.perSecond; incoming[link.To] == 1 && (!rates[i].Shows() || to.Style == render.OutputTopic) {
+			rates[i] = o.loadOf(o.named(to)).perSecond
+		}
+		link.Mark, most = []render.Style{"", render.SomeLagLink, render.MuchLagLink}[l.behind], max(most, rates[i].Least())
+	}
+	if most == 0 {
+		return
+	}
+	hasLanes := false
+	for i := range d.Links {
+		link := &d.Links[i]
+		// Width means throughput here.
+		if plain, isLanes := map[render.Style]render.Style{render.Lanes: render.Flow, render.RepartitionLanes: render.RepartitionLink}[link.Style]; isLanes {
+			link.Style, hasLanes = plain, true
+		}
+		if rates[i].Shows() {
+			link.Weight = 1 + int(math.Round((render.MostWeight-1)*math.Sqrt(rates[i].Least()/most)))
+		}
+	}
+	if hasLanes {
+		d.Note = strings.TrimSuffix("Between numbered stacks, a line may join only each # to the same #. "+d.Note, ". ")
+	}
+}
+
+// foldedTopics has the topics that are folded into the line between two parts.
+func (o *overlay) foldedTopics(d *render.Diagram) map[[2]int][]topology.Key {
+	holders, shownAs := d.Holders(), make([]int, len(o.detail.Parts))
+	for i, part := range o.detail.Parts {
+		at, found := d.Find(part.Key)
+		if !found {
+			at, found = d.Find(holders[part.Key])
+		}
+		if shownAs[i] = at; !found {
+			shownAs[i] = -1
+		}
+	}
+	next, previous := make([][]int, len(shownAs)), make([][]int, len(shownAs))
+	for _, link := range o.detail.Links {
+		next[link.From], previous[link.To] = append(next[link.From], link.To), append(previous[link.To], link.From)
+	}
+	ends := func(start int, ways [][]int) (shown []int) {
+		seen := map[int]bool{start: true}
+		for open := []int{start}; len(open) > 0; open = open[1:] {
+			for _, i := range ways[open[0]] {
+				if shownAs[i] >= 0 && !slices.Contains(shown, shownAs[i]) {
+					shown = append(shown, shownAs[i])
+				} else if shownAs[i] < 0 && !seen[i] {
+					seen[i], open = true, append(open, i)
+				}
+			}
+		}
+		return shown
+	}
+	folded := map[[2]int][]topology.Key{}
+	for i, part := range o.detail.Parts {
+		if shownAs[i] >= 0 || part.Style != render.RepartitionTopic || o.topics[part.Key] == nil {
+			continue
+		}
+		after := ends(i, next)
+		for _, from := range ends(i, previous) {
+			for _, to := range after {
+				folded[[2]int{from, to}] = append(folded[[2]int{from, to}], part.Key)
+			}
+		}
+	}
+	return folded
+}

@@ -1,0 +1,109 @@
+package view
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"topolens/analyzer"
+	"topolens/internal/analysis/compare"
+	"topolens/internal/util/words"
+	"topolens/render"
+	"topolens/topology"
+)
+
+// OfChange shows both versions in one picture: in Overview only around what changed, and else all of them.
+func OfChange(d *compare.Result, look Look) *render.Diagram {
+	whole := &render.Diagram{}
+	for _, c := range d.Comparisons {
+		owner := ""
+		if len(d.Comparisons) > 1 {
+			owner = c.New.Topology.Name
+		}
+		whole.Append(merged(c, look.View == Detail || look.View == Flow), owner)
+	}
+	return look.narrow(whole, func(key topology.Key) *analyzer.Details {
+		details, _ := InspectChange(d, key)
+		return details
+	})
+}
+
+// AroundChanges is a picture of what changed and what is next to it, in no more than so many parts. It is nil if no part did.
+func AroundChanges(d *compare.Result, most int) *render.Diagram {
+	whole := OfChange(d, Look{View: Detail})
+	var changed []int
+	for i, part := range whole.Parts {
+		if part.Mark != "" {
+			changed = append(changed, i)
+		}
+	}
+	for _, link := range whole.Links {
+		if link.Mark != "" {
+			changed = append(changed, link.From, link.To)
+		}
+	}
+	changed = slices.Compact(slices.Sorted(slices.Values(changed)))
+	if len(changed) == 0 {
+		return nil
+	}
+	kept := map[int]bool{}
+	for _, i := range changed[:min(len(changed), most*2/3)] {
+		kept[i] = true
+	}
+	// A hub's other neighbours say nothing of the change.
+	const mostNeighbours = 4
+	degree, seeds := map[int]int{}, maps.Clone(kept)
+	for _, link := range whole.Links {
+		degree[link.From]++
+		degree[link.To]++
+	}
+	opens := func(i int) bool { return seeds[i] && degree[i] <= mostNeighbours }
+	for _, link := range whole.Links {
+		if (opens(link.From) || opens(link.To)) && len(kept) < most {
+			kept[link.From], kept[link.To] = true, true
+		}
+	}
+	around := remap(whole, func(i int, part render.Part) (render.Part, bool) { return part, kept[i] })
+	around.Direction, around.Note = render.LeftToRight, ""
+	if left := len(slices.DeleteFunc(changed, func(i int) bool { return kept[i] })); left > 0 {
+		around.Note = "Left out: " + words.Count(left, "more changed part")
+	}
+	return around
+}
+
+// InspectChange describes a part of the merged picture as the new version has it, or else as the old one had.
+// The keys are those of that picture.
+func InspectChange(d *compare.Result, key topology.Key) (details *analyzer.Details, isOld bool) {
+	bare, isOld := strings.CutPrefix(string(key), string(compare.OldKey("")))
+	for _, c := range d.Comparisons {
+		if !isOld {
+			details = c.New.Inspect(key)
+		} else if details = c.Old.Inspect(topology.Key(bare)); details != nil {
+			newMerger(c).rekey(details)
+		}
+		if details != nil {
+			break
+		}
+	}
+	return details, isOld
+}
+
+// rekey turns the old version's keys into those of the merged picture.
+func (m *merger) rekey(details *analyzer.Details) {
+	merged := func(key topology.Key) topology.Key { return cmp.Or(m.partner[key], compare.OldKey(key)) }
+	details.Key = merged(details.Key)
+	for _, side := range []*[]topology.Key{&details.Upstream, &details.Downstream, &details.PossiblyUpstream, &details.PossiblyDownstream} {
+		*side = slices.Clone(*side)
+		for i, key := range *side {
+			(*side)[i] = merged(key)
+		}
+	}
+	for _, fact := range details.Facts {
+		for i, value := range fact.Values {
+			if value.Key != "" {
+				fact.Values[i].Key = merged(value.Key)
+			}
+		}
+	}
+}

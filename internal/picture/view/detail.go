@@ -1,0 +1,169 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"topolens/analyzer"
+	"topolens/internal/util/order"
+	"topolens/render"
+	"topolens/topology"
+)
+
+// detail shows every node, store and topic. A chain of merges can be shown as one.
+func detail(a *analyzer.Analysis, collapseMerges bool) *render.Diagram {
+	if collapseMerges {
+		a = a.Of(a.Topology.WithMergesCollapsed())
+	}
+	parts := a.Summary.Nodes + len(a.Stores) + len(a.Topics)
+	d := render.NewDiagram(parts)
+	names := newNamer(a.Topics)
+	partOf := make(map[*topology.Node]int, a.Summary.Nodes)
+	for _, sub := range globalLast(a.Topology.SubTopologies) {
+		box := render.Box{Key: sub.Key(), Title: sub.Title(), Style: render.Frame, About: names.about(sub)}
+		if sub.Global {
+			box.Style = render.GlobalFrame
+		}
+		// Kafka's order shifts with any rename. By name, generated nodes stand in the order of the code.
+		for _, node := range inCodeOrder(sub.Nodes) {
+			partOf[node] = d.Add(nodePart(node, len(d.Boxes)))
+		}
+		d.Boxes = append(d.Boxes, box)
+	}
+	for node, from := range partOf {
+		for _, next := range node.Successors {
+			d.Connect(from, partOf[next], render.Flow)
+		}
+	}
+	for _, store := range slices.SortedFunc(slices.Values(a.Stores), func(a, b *topology.Store) int { return strings.Compare(a.Name, b.Name) }) {
+		addStore(d, a, store, partOf)
+	}
+	addTopics(d, a.Topics, func(node *topology.Node) int { return partOf[node] })
+	addUnnamedTopics(d, a.Topology, partOf)
+	d.SortLinks()
+	return d
+}
+
+func inCodeOrder(nodes []*topology.Node) []*topology.Node {
+	type numbered struct {
+		node  *topology.Node
+		index string
+	}
+	all := make([]numbered, len(nodes))
+	for i, node := range nodes {
+		name, _ := topology.ParseGenerated(node.Name)
+		all[i] = numbered{node, name.Index}
+	}
+	order.Sort(all, func(a, b numbered) int {
+		if a.index == b.index {
+			return strings.Compare(a.node.Name, b.node.Name)
+		}
+		return cmp.Or(len(a.index)-len(b.index), strings.Compare(a.index, b.index))
+	})
+	sorted := make([]*topology.Node, len(all))
+	for i := range all {
+		sorted[i] = all[i].node
+	}
+	return sorted
+}
+
+func globalLast(subs []*topology.SubTopology) []*topology.SubTopology {
+	isGlobal := func(sub *topology.SubTopology) bool { return sub.Global }
+	isOrdinary := func(sub *topology.SubTopology) bool { return !sub.Global }
+	return append(slices.DeleteFunc(slices.Clone(subs), isGlobal), slices.DeleteFunc(slices.Clone(subs), isOrdinary)...)
+}
+
+var nodeStyles = map[topology.Kind]render.Style{topology.Source: render.Source, topology.Processor: render.Processor, topology.Sink: render.Sink}
+
+func nodePart(node *topology.Node, box int) render.Part {
+	part := render.Part{Key: node.Key(), Style: nodeStyles[node.Kind], Box: box, Name: node.Name, Label: node.Name, Does: string(node.Operator())}
+	name, generated := topology.ParseGenerated(node.Name)
+	switch operator := node.Operator(); {
+	case node.Kind != topology.Processor && (generated || isNamedAfterItsTopic(node)):
+		part.Label, part.Index = string(part.Style), name.Index
+	case operator == topology.Branch && name.Suffix != "":
+		part.Label, part.Index = "branch "+name.Suffix, name.Index
+	case generated && operator != topology.Unknown || operator == topology.NullKeyFilter:
+		part.Label, part.Index = string(operator), name.Index
+	}
+	return part
+}
+
+// isNamedAfterItsTopic reports whether Kafka made the name from an internal topic's, which the picture shows anyway.
+func isNamedAfterItsTopic(node *topology.Node) bool {
+	stem, ok := strings.CutSuffix(node.Name, "-"+string(nodeStyles[node.Kind]))
+	return ok && (topology.IsRepartitionName(stem) || topology.IsSubscriptionName(stem+"-topic"))
+}
+
+func addStore(d *render.Diagram, a *analyzer.Analysis, store *topology.Store, partOf map[*topology.Node]int) {
+	owner := a.Owner(store)
+	part := render.Part{Key: store.Key(), Style: render.Store, Box: d.Parts[partOf[owner]].Box, Name: store.Name, Label: store.Name, Notes: []string{"+ changelog"}}
+	if !a.StoreType(store).Kind.HasChangelog() {
+		part.Notes = []string{"no changelog"}
+	}
+	if store.Global {
+		part.Style, part.Notes = render.GlobalStore, []string{"on every instance"}
+	}
+	at := d.Add(part)
+	hasUnknownWriters := a.HasUnknownWriters(store)
+	for i, access := range a.ShownAccesses(store) {
+		switch node := store.Processors[i]; {
+		case node.SubTopology != owner.SubTopology: // only some ports list a global store on its readers
+		case access == topology.Reads:
+			d.Connect(at, partOf[node], render.StoreLink)
+		case access == topology.Uses && hasUnknownWriters:
+			d.Connect(partOf[node], at, render.SharedStoreLink)
+		case access == topology.Uses:
+			d.Connect(at, partOf[node], render.LookupLink)
+		default:
+			d.Connect(partOf[node], at, render.StoreLink)
+		}
+	}
+}
+
+var topicStyles = map[topology.Role]render.Style{
+	topology.Input:        render.InputTopic,
+	topology.Output:       render.OutputTopic,
+	topology.Intermediate: render.IntermediateTopic,
+	topology.Repartition:  render.RepartitionTopic,
+	topology.Subscription: render.RepartitionTopic,
+}
+
+// addTopics links the topics to the parts that stand for their sinks and sources.
+func addTopics(d *render.Diagram, topics []*topology.Topic, partOf func(*topology.Node) int) {
+	for _, topic := range slices.SortedFunc(slices.Values(topics), func(a, b *topology.Topic) int { return strings.Compare(a.Name, b.Name) }) {
+		at, style := d.Add(render.Part{Key: topic.Key(), Style: topicStyles[topic.Role], Box: render.Outside, Name: topic.Name, Label: topic.Name}), render.Flow
+		if topic.IsInternal() {
+			style = render.RepartitionLink
+		}
+		for _, sink := range topic.Sinks {
+			d.Connect(partOf(sink), at, style)
+		}
+		for _, source := range topic.Sources {
+			d.Connect(at, partOf(source), style)
+		}
+	}
+}
+
+// addUnnamedTopics stands in for the topics behind each pattern source and dynamic sink.
+func addUnnamedTopics(d *render.Diagram, t *topology.Topology, partOf map[*topology.Node]int) {
+	for node := range t.Nodes() {
+		if part, ok := unnamedTopicPart(node); ok && node.Kind == topology.Source {
+			d.Connect(d.Add(part), partOf[node], render.Flow)
+		} else if ok {
+			d.Connect(partOf[node], d.Add(part), render.Flow)
+		}
+	}
+}
+
+func unnamedTopicPart(node *topology.Node) (render.Part, bool) {
+	switch {
+	case node.IsPatternSource():
+		name := cmp.Or(node.Pattern, "not printed")
+		return render.Part{Key: node.UnnamedTopicKey(), Style: render.PatternTopics, Box: render.Outside, Name: name, Label: name, Notes: []string{"pattern"}}, true
+	case node.IsDynamicSink():
+		return render.Part{Key: node.UnnamedTopicKey(), Style: render.DynamicTopics, Box: render.Outside, Name: cmp.Or(node.Extractor, "any topic"), Label: "any topic", Notes: []string{"chosen at run time"}}, true
+	}
+	return render.Part{}, false
+}

@@ -1,0 +1,154 @@
+package view_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"topolens/internal/analysis/compare"
+	"topolens/internal/picture/view"
+	"topolens/internal/testkit/fixture"
+	"topolens/render"
+	"topolens/topology"
+)
+
+func names(d *render.Diagram, keep func(render.Part) bool) (all []string) {
+	for _, part := range d.Parts {
+		if keep(part) {
+			all = append(all, part.Name)
+		}
+	}
+	slices.Sort(all)
+	return all
+}
+
+func TestOnlyUpstreamHoldsInEveryViewAndIsSaidInEveryExport(t *testing.T) {
+	a := analyze(t, fixture.Text(t, "testdata/large/claims.txt"))
+	for _, level := range []view.View{view.Topics, view.Flow, view.Detail} {
+		d := view.Of(a, "claims", view.Look{View: level, UpstreamOf: "store:policies-by-holder"})
+		got := names(d, func(part render.Part) bool { return part.IsEnd() && !part.IsNode() })
+		if !slices.Equal(got, []string{"acme.insurance.policies.v3"}) {
+			t.Errorf("%s has %q", level, got)
+		}
+		for _, format := range []string{"svg", "dot", "mermaid"} {
+			if text, _ := d.Export(format, desktop, render.Light); !strings.Contains(text, "Only upstream of policies-by-holder") {
+				t.Errorf("%s as %s does not say that it is partial", level, format)
+			}
+		}
+	}
+}
+
+func TestWhatAnAggregateSendsOnIsDownstreamOfItsStore(t *testing.T) {
+	d := view.Of(analyze(t, fixture.Text(t, "testdata/large/claims.txt")), "", view.Look{View: view.Flow, DownstreamOf: "store:paid-per-hour"})
+	if got := names(d, func(render.Part) bool { return true }); !slices.Equal(got, []string{"acme.insurance.payout-totals.v1", "paid-per-hour"}) || len(d.Links) != 1 {
+		t.Errorf("it has %q, and %d links", got, len(d.Links))
+	}
+}
+
+func TestExportsKeepTheHighlightOfOneNameInAList(t *testing.T) {
+	a := analyze(t, fixture.Text(t, "testdata/large/regions.txt"))
+	d := view.Of(a, "", view.Look{View: view.Flow, Lit: [][]topology.Key{a.Inspect("store:uk-load").Upstream}})
+	if svg := d.Place(desktop).SVG(render.Light); !strings.Contains(svg, `opacity="0.2" data-store="us-east-load"`) || strings.Contains(svg, `opacity="0.2" data-store="uk-load"`) {
+		t.Errorf("SVG: %s", svg)
+	}
+	if dot := d.DOT(); !strings.Contains(dot, `\n(us-east-load #`) || !strings.Contains(dot, `\nuk-load #`) {
+		t.Errorf("DOT: %s", dot)
+	}
+}
+
+func TestExportsKeepTheHighlight(t *testing.T) {
+	a := analyze(t, fixture.Text(t, "testdata/forms/clean.txt"))
+	whole := detail(a)
+	link := whole.Links[0]
+	d := view.Of(a, "", view.Look{Lit: [][]topology.Key{{whole.Parts[link.From].Key, whole.Parts[link.To].Key}}})
+	parts, links := len(d.Parts)-2, len(d.Links)-1
+	if got := strings.Count(d.Place(desktop).SVG(render.Light), ` opacity="0.2"`); got != parts+links {
+		t.Errorf("SVG has %d faint elements, not %d", got, parts+links)
+	}
+	if got := strings.Count(d.DOT(), "fontcolor="); got != parts {
+		t.Errorf("DOT has %d faint parts, not %d", got, parts)
+	}
+	_, faint, _ := strings.Cut(d.Mermaid(), "classDef faint")
+	if got := strings.Count(faint, ",") + 1; got != parts+links { // one comma is the class's own
+		t.Errorf("Mermaid has %d faint, not %d:%s", got, parts+links, faint)
+	}
+}
+
+func TestASubTopologyIsNamedByWhatItReadsAndKeeps(t *testing.T) {
+	a := analyze(t, fixture.Text(t, "testdata/forms/clean.txt"))
+	want := []string{"reads by-customer", "keeps spend"}
+	if got := detail(a).Boxes[1].About; !slices.Equal(got, want) {
+		t.Errorf("the box says %q", got)
+	}
+	if got := view.Of(a, "", view.Look{View: view.Overview}).Parts[1].Notes; !slices.Equal(got[:2], want) {
+		t.Errorf("the card says %q", got)
+	}
+}
+
+func TestLookAlikeSubTopologiesAreNamedApart(t *testing.T) {
+	seen := map[string]bool{}
+	for _, box := range detail(analyze(t, fixture.Text(t, "testdata/large/claims.txt"))).Boxes {
+		seen[box.About[0]] = true
+	}
+	if len(seen) != 18 || !seen["reads partner-pet…"] || !seen["reads …claims-boat…"] {
+		t.Errorf("its 18 blocks are %v", seen)
+	}
+}
+
+func TestTheOpeningViewIsTheDetailOnlyIfThatCanBeRead(t *testing.T) {
+	for file, want := range map[string]view.View{"testdata/forms/clean.txt": view.Detail, "testdata/large/globals.txt": view.Flow, "testdata/large/wide.txt": view.Flow} {
+		if got := view.Opening(analyze(t, fixture.Text(t, file)), desktop); got != want {
+			t.Errorf("%s opens as %s", file, got)
+		}
+	}
+}
+
+func TestAChangeIsUnfoldedInTheFlowOfAComparison(t *testing.T) {
+	text := fixture.Text(t, "testdata/large/claims.txt")
+	c := compare.Compare(analyze(t, text), analyze(t, strings.Replace(text, "(topic: acme.insurance.letters.v1)", "(topic: mail)", 1)))
+	diff := &compare.Result{Comparisons: []*compare.Comparison{c}}
+	d := view.OfChange(diff, view.Look{View: view.OpeningOfChange(diff)})
+	var marked []string
+	for _, link := range d.Links {
+		if link.Mark != "" {
+			marked = append(marked, string(d.Parts[link.From].Style)+" "+string(link.Mark)+" "+d.Parts[link.To].Name)
+		}
+	}
+	slices.Sort(marked)
+	if want := []string{"sink added-link mail", "sink removed-link acme.insurance.letters.v1"}; !slices.Equal(marked, want) || len(d.Parts) > 40 {
+		t.Errorf("%d parts, with %q", len(d.Parts), marked)
+	}
+
+	back := &compare.Result{Comparisons: []*compare.Comparison{compare.Compare(c.New, c.Old)}}
+	gone, isOld := view.InspectChange(back, "old/topic:mail")
+	if !isOld || gone.Name != "mail" || !slices.Contains(gone.Upstream, "old/topic:mail") || !slices.Contains(gone.Upstream, "store:policies-by-holder") {
+		t.Errorf("old %v: %+v", isOld, gone)
+	}
+}
+
+func TestOnlyUpstreamLeavesOutGuessesAndSaysSo(t *testing.T) {
+	a := analyze(t, fixture.Text(t, "testdata/large/feedback.txt"))
+	for _, level := range []view.View{view.Topics, view.Flow, view.Detail} {
+		d := view.Of(a, "fleet", view.Look{View: level, UpstreamOf: "store:depots"})
+		got := names(d, func(part render.Part) bool { return part.IsEnd() && !part.IsNode() })
+		if !slices.Equal(got, []string{"acme.fleet.depots.v2"}) || !strings.Contains(d.Note, "may be upstream are left out") {
+			t.Errorf("%s has %q, and the note %q", level, got, d.Note)
+		}
+	}
+}
+
+func TestTheFlowViewDoesNotLeadAPossibleWriterIntoAStore(t *testing.T) {
+	d := view.Of(analyze(t, fixture.Text(t, "testdata/large/feedback.txt")), "", view.Look{View: view.Flow})
+	var from []string
+	for _, link := range d.Links {
+		if d.Parts[link.To].Key == "store:drivers" {
+			from = append(from, d.Parts[link.From].Name)
+		}
+	}
+	if !slices.Equal(from, []string{"acme.fleet.drivers.v3"}) {
+		t.Errorf("lines lead to the store from %q", from)
+	}
+	if !strings.Contains(d.Note, "shared store is assumed") {
+		t.Errorf("the note is %q", d.Note)
+	}
+}

@@ -1,0 +1,82 @@
+package view
+
+import (
+	"slices"
+
+	"topolens/internal/util/words"
+	"topolens/render"
+	"topolens/system"
+)
+
+// mostNeighbours keeps the picture of a topic that everyone reads from being a hairball.
+const mostNeighbours = 30
+
+// OfMap shows applications joined by their topics.
+func OfMap(m *system.Map, look Look) *render.Diagram {
+	shown, note := scope{Map: m, Apps: m.Filtered(look.Filter)}, ""
+	if app, topic := m.Find(look.Focus); app != nil || topic != nil {
+		shown.Apps = slices.DeleteFunc(m.Neighbours(look.Focus), func(other *system.App) bool { return other != app && !slices.Contains(shown.Apps, other) })
+		if app != nil && look.View == Detail {
+			shown.Apps = shown.Apps[:1]
+		}
+		if more := len(shown.Apps) - mostNeighbours; more > 0 {
+			shown.Apps, note = shown.Apps[:mostNeighbours], "Not shown: "+words.Count(more, "more neighbour")
+		}
+		shown.Show = func(t *system.Topic) bool { return slices.Contains(t.Readers, app) || slices.Contains(t.Writers, app) }
+		if topic != nil {
+			// What its writers make it from, and what its readers make of it.
+			upstream, downstream := m.Around(look.Focus)
+			shown.Show = func(t *system.Topic) bool {
+				return t == topic || len(shown.Apps) <= mostNeighbours/3 &&
+					(overlap(t.Readers, topic.Writers) && slices.Contains(upstream.Topics, t) || overlap(t.Writers, topic.Readers) && slices.Contains(downstream.Topics, t))
+			}
+		}
+	}
+	var d *render.Diagram
+	switch {
+	case look.View == Topics && look.GroupBy != "" && shown.Show == nil:
+		d = groups(shown, look.GroupBy)
+	case look.View == Topics:
+		d = topics(shown)
+	case look.Standalone && len(m.Apps) == 1 && len(m.Apps[0].Analyses) == 1:
+		d = alone(m.Apps[0].Analyses[0], look)
+	case look.View == Overview:
+		d = fold(joined(shown, false), func(render.Box) bool { return true })
+	default:
+		d = joined(shown, look.CollapseMerges)
+	}
+	d = look.narrow(d, m.Inspect)
+	d.AddNote(note)
+	d.Incomplete = slices.ContainsFunc(shown.Apps, func(app *system.App) bool { return len(app.Problems) > 0 })
+	return d
+}
+
+func overlap(a, b []*system.App) bool {
+	return slices.ContainsFunc(a, func(app *system.App) bool { return slices.Contains(b, app) })
+}
+
+// mostAtOnce is the most applications and topics that are drawn without a focus, in each view.
+var mostAtOnce = map[View]int{Topics: 90, Overview: 60, Detail: 40}
+
+// ForWindow settles the focus of a map in the page: on an application in place of one of its parts, and on the first
+// if there are too many to draw at once.
+func (look Look) ForWindow(m *system.Map) (settled Look, crowded bool) {
+	if app, topic := m.Find(look.Focus); app != nil {
+		look.Focus = app.Key()
+	} else if topic == nil {
+		look.Focus = ""
+	}
+	apps, shared := m.Filtered(look.Filter), map[*system.Topic]bool{}
+	for _, app := range apps {
+		for _, topic := range slices.Concat(app.Reads, app.Writes) {
+			if topic.Owner == nil {
+				shared[topic] = true
+			}
+		}
+	}
+	grouped := look.GroupBy != "" && look.View == Topics
+	if crowded = len(apps)+len(shared) > mostAtOnce[look.View] && len(apps) > 1 && !grouped; crowded && look.Focus == "" {
+		look.Focus = apps[0].Key()
+	}
+	return look, crowded
+}

@@ -1,0 +1,140 @@
+// Package view chooses what to show of a topology, a change or a map, and makes a diagram of it.
+package view
+
+import (
+	"cmp"
+	"slices"
+
+	"topolens/analyzer"
+	"topolens/internal/picture/flow"
+	"topolens/internal/picture/geometry"
+	"topolens/render"
+	"topolens/system"
+	"topolens/topology"
+)
+
+// View is a level of detail.
+type View string
+
+// The views, from the closest.
+const (
+	Detail   View = "detail"
+	Flow     View = "flow"
+	Overview View = "overview"
+	Topics   View = "topics"
+)
+
+// Look says how to draw.
+type Look struct {
+	View           View             `json:"view"`
+	CollapseMerges bool             `json:"collapseMerges"`
+	HideStateless  bool             `json:"hideStateless"`
+	Direction      render.Direction `json:"direction"`
+
+	Folded []topology.Key `json:"folded"` // sub-topologies to show as cards
+	// UpstreamOf and DownstreamOf name a part, to show only that side of it.
+	UpstreamOf   topology.Key `json:"upstreamOf"`
+	DownstreamOf topology.Key `json:"downstreamOf"`
+
+	// Lit are the groups of parts that stand out.
+	Lit [][]topology.Key `json:"lit"`
+
+	// These apply to the Flow view: how it was folded, a fold to open beside that, and the window that it is to fit.
+	Folding render.Folding `json:"folding"`
+	Unfold  topology.Key   `json:"unfold"`
+	Window  geometry.Size  `json:"window"`
+
+	// Mark may mark parts before any are folded, which keeps them open. Note may add notes to those that are left.
+	Mark, Note func(*render.Diagram) `json:"-"`
+
+	// The rest apply to a map.
+	Filter  system.Filter `json:"filter"`
+	GroupBy string        `json:"groupBy"` // domain, subdomain or site; for the Topics view
+	Focus   topology.Key  `json:"focus"`   // an application or a topic, to show only its neighbourhood
+	// Standalone draws a map of one topology as that topology, with no application's name on it.
+	Standalone bool `json:"-"`
+}
+
+// narrow leaves out what the user does not want to see.
+func (look Look) narrow(d *render.Diagram, inspect func(topology.Key) *analyzer.Details) *render.Diagram {
+	if look.Mark != nil {
+		look.Mark(d)
+	}
+	if key := cmp.Or(look.UpstreamOf, look.DownstreamOf); key != "" {
+		if details := inspect(key); details != nil {
+			d = oneSide(d, details, key == look.UpstreamOf)
+		}
+	}
+	if len(look.Folded) > 0 {
+		d = fold(d, func(box render.Box) bool { return slices.Contains(look.Folded, box.Key) })
+	}
+	if look.HideStateless && look.View != Flow {
+		d = withoutStatelessSteps(d)
+	}
+	if d.Direction = look.Direction; look.View == Flow {
+		d = look.flow(d)
+	} else if look.Note != nil {
+		look.Note(d)
+	}
+	d.Lit = look.Lit
+	return d
+}
+
+// Of shows one topology, marked if its description is incomplete.
+func Of(a *analyzer.Analysis, name string, look Look) *render.Diagram {
+	var d *render.Diagram
+	if look.View == Topics {
+		m := system.Of(a, name)
+		d = look.narrow(topics(scope{Map: m, Apps: m.Apps}), func(key topology.Key) *analyzer.Details { return onMap(m, a.Inspect(key)) })
+	} else {
+		d = look.narrow(alone(a, look), a.Inspect)
+	}
+	d.Incomplete = a.Incomplete
+	return d
+}
+
+// onMap gives the two sides of a part the keys that they have on the map of its topology alone.
+func onMap(m *system.Map, details *analyzer.Details) *analyzer.Details {
+	if details == nil {
+		return nil
+	}
+	for _, side := range []*[]topology.Key{&details.Upstream, &details.Downstream} {
+		keys := []topology.Key{m.Apps[0].Key()}
+		for _, key := range *side {
+			keys = append(keys, m.KeyOf(m.Apps[0], 0, key))
+		}
+		*side = keys
+	}
+	return details
+}
+
+func alone(a *analyzer.Analysis, look Look) *render.Diagram {
+	if look.View == Overview {
+		return overview(a)
+	}
+	return detail(a, look.CollapseMerges)
+}
+
+// FlowWindow is the room that the page has for the Flow view on a screen of 1440 by 900.
+var FlowWindow = geometry.Size{W: 1160, H: 655}
+
+// Room is the window to place the diagram in, given that of the other views.
+func (look Look) Room(others geometry.Size) geometry.Size {
+	if look.View != Flow {
+		return others
+	}
+	// On a small screen the user pans. Folding further would only make the picture say less.
+	least := geometry.Size{W: 1000, H: 520}
+	window := cmp.Or(look.Window, FlowWindow)
+	return geometry.Size{W: max(window.W, least.W), H: max(window.H, least.H)}
+}
+
+func (look Look) flow(detail *render.Diagram) *render.Diagram {
+	options := flow.Options{Window: look.Room(geometry.Size{}), Direction: look.Direction, Folding: look.Folding, Note: look.Note}
+	folded := flow.New(detail, options)
+	if look.Unfold == "" {
+		return folded.Diagram
+	}
+	options.Level, options.Opened = folded.Folding.Level, slices.Concat(options.Opened, folded.Unfold(look.Unfold))
+	return flow.New(detail, options).Diagram
+}

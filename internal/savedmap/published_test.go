@@ -1,0 +1,92 @@
+package savedmap_test
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"topolens/internal/savedmap"
+	"topolens/internal/util/jsonfile"
+	"topolens/workspace"
+)
+
+// publish writes a map as the command line does, with labels and no UIDs. Each word is a label and its store.
+func publish(t *testing.T, labels string, change func(first *workspace.Application)) string {
+	var apps []*workspace.Application
+	for word := range strings.FieldsSeq(labels) {
+		label, store, _ := strings.Cut(word, ":")
+		apps = append(apps, read(t, label+".txt", pipe(label, label+"-out", store))...)
+	}
+	if apps[0].Settings.Partitions = map[string]int{"*": 3}; change != nil {
+		change(apps[0])
+	}
+	text, _ := jsonfile.Compact(workspace.New(apps))
+	return text
+}
+
+// visit renames claims, corrects its partitions, and deletes k.
+func visit(t *testing.T) string {
+	c := open(t, "", publish(t, "claims:v1 k:v1 old:v1", nil))
+	edit(t, c, c.Applications[0], func(app *workspace.Application) {
+		app.ID, app.IDIsLabel, app.Domain, app.Settings.Partitions = "mine", false, "sales", map[string]int{"*": 6}
+	})
+	if _, err := c.Delete(c.Applications[1].UID); err != nil {
+		t.Fatal(err)
+	}
+	return saved(t, c)
+}
+
+func TestAnUpdateTakesOnlyWhatThePublisherChanged(t *testing.T) {
+	for _, want := range []struct{ published, apps, clashes string }{
+		{publish(t, "claims:v1 k:v1 old:v1 z:v1", nil), "mine sales v1; old v1; z v1", ""},
+		{publish(t, "claims:v2 k:v1 old:v2", nil), "mine sales v2; old v2", ""},
+		{publish(t, "claims:v1 k:v1", nil), "mine sales v1", ""},
+		{publish(t, "claims:v1 k:v2 old:v1", nil), "mine sales v1; old v1", "“k” has changed in the published map. You deleted it, and it stays deleted."},
+		{publish(t, "old:v1", nil), "mine sales v1; old v1", "“mine” is no longer published. You have changed it, so it stays."},
+		{
+			publish(t, "claims:v2 k:v1 old:v1", func(app *workspace.Application) { app.Domain, app.Settings.Partitions["*"] = "risk", 12 }),
+			"mine sales v2; old v1", "“mine” was changed by both you and the publisher, and keeps your domain and settings.partitions.*.",
+		},
+	} {
+		own := visit(t)
+		c := open(t, own, want.published)
+		updated := c.CatchUp()
+		c = open(t, saved(t, c), want.published)
+		if got, clashes := summary(c.Applications), strings.Join(updated.Clashes, "\n"); got != want.apps || clashes != want.clashes || c.IsBehind() || c.Applications[0].Settings.Partitions["*"] != 6 {
+			t.Errorf("got %q and %q, want %q and %q", got, clashes, want.apps, want.clashes)
+		}
+		if c.Undo(updated.Changes); saved(t, c) != own {
+			t.Errorf("undone: %s\nwant %s", saved(t, c), own)
+		}
+		if c.Undo(c.GoBack()); saved(t, c) != own {
+			t.Errorf("going back undone: %s\nwant %s", saved(t, c), own)
+		}
+	}
+}
+
+func TestUpdatesFollowOneAnother(t *testing.T) {
+	own := visit(t)
+	for version := range 3 {
+		c := open(t, own, publish(t, fmt.Sprintf("claims:w%d k:v1 z:w%[1]d", version), nil))
+		clashes := c.CatchUp().Clashes
+		if got, want := summary(c.Applications), fmt.Sprintf("mine sales w%d; z w%[1]d", version); got != want || len(clashes) > 0 {
+			t.Errorf("got %q and %q, want %q", got, clashes, want)
+		}
+		own = saved(t, c)
+	}
+}
+
+func TestACopyWithoutOutlinesIsToldWhatItLoses(t *testing.T) {
+	own := regexp.MustCompile(`"copied":.*?"applications"`).ReplaceAllString(visit(t), `"applications"`)
+	newer := publish(t, "claims:v1 k:v1 old:v1 z:v1", nil)
+	catchUp := func(c *savedmap.Catalogue) string { return strings.Join(c.CatchUp().Clashes, "\n") }
+	if got := catchUp(open(t, own, newer)); !strings.Contains(got, "now has the published settings.partitions.*") {
+		t.Error(got)
+	}
+	// It gains them with any change that is made while its own version is still published.
+	own = saved(t, open(t, own, publish(t, "claims:v1 k:v1 old:v1", nil)))
+	if got := catchUp(open(t, own, newer)); got != "" {
+		t.Error(got)
+	}
+}

@@ -1,0 +1,41 @@
+package savedmap
+
+import (
+	"topolens/internal/util/words"
+	"topolens/workspace"
+)
+
+// Undo takes changes back, and leaves alone whatever has been changed since. Undoing its own changes is a redo.
+func (c *Catalogue) Undo(changes []workspace.Change) (result Outcome) {
+	apps := byUID(c.Applications)
+	var reversed, rebased []workspace.Change
+	for _, change := range changes {
+		if change.Basis != nil {
+			rebased = c.rebase(*change.Basis)
+		}
+		if change.After == nil {
+			continue
+		}
+		switch current := apps[change.After.UID]; {
+		case current == nil:
+			result.clash(change.After, "has been deleted since.")
+		case change.Before != nil:
+			merged, kept := reconcile(change.After, change.Before, current)
+			if reversed = append(reversed, workspace.Change{Before: current, After: merged}); len(kept) > 0 {
+				result.clash(current, "has been changed since, and keeps its "+words.List(kept)+".")
+			}
+		case areEqual(current, change.After):
+			reversed = append(reversed, workspace.Change{Before: current})
+			delete(apps, current.UID)
+		default:
+			result.clash(current, "has been changed since, and stays as it is.")
+		}
+	}
+	for _, change := range changes {
+		if change.Before != nil && change.After == nil && apps[change.Before.UID] == nil {
+			reversed = append(reversed, workspace.Change{After: change.Before, At: change.At})
+		}
+	}
+	result.Changes = append(c.Apply(reversed), rebased...)
+	return result
+}

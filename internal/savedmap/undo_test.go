@@ -1,0 +1,35 @@
+package savedmap_test
+
+import (
+	"strings"
+	"testing"
+
+	"topolens/workspace"
+)
+
+func TestUndoLeavesAloneWhatWasChangedSince(t *testing.T) {
+	c := open(t, "", "")
+	added := drop(t, c, "shop.txt", pipe("a", "b", "s"), "bank.txt", pipe("x", "y", "s")).Changes
+	mine := edit(t, c, c.Applications[0], func(app *workspace.Application) {
+		app.ID, app.IDIsLabel, app.Version, app.Domain = "mine", false, "9", "sales"
+	})
+	theirs := edit(t, c, c.Applications[0], func(app *workspace.Application) { app.ID, app.Version = "theirs", "11" })
+	undo := func(changes []workspace.Change, want, clash string) {
+		t.Helper()
+		clashes := strings.Join(c.Undo(changes).Clashes, "\n")
+		if got := summary(c.Applications); got != want || clashes != clash {
+			t.Errorf("got %q and %q, want %q and %q", got, clashes, want, clash)
+		}
+	}
+	undo(mine, "theirs s; bank s", "“theirs” has been changed since, and keeps its id and version.")
+	if app := c.Applications[0]; app.Version != "11" || app.IDIsLabel {
+		t.Errorf("%+v", app)
+	}
+	undo(added, "theirs s", "“theirs” has been changed since, and stays as it is.")
+
+	file, cleared := saved(t, c), c.Clear()
+	undo(theirs, "", "“theirs” has been deleted since.")
+	drop(t, c, "workspace.json", file)
+	edit(t, c, c.Applications[0], func(app *workspace.Application) { app.ID = "again" })
+	undo(cleared, "again s", "")
+}

@@ -1,0 +1,66 @@
+// Package ruletest makes the registry demand a hit and a near miss for each of its entries.
+package ruletest
+
+import (
+	"slices"
+	"testing"
+
+	"topolens/internal/analysis/finding"
+	_ "topolens/internal/format" // links every package that enters a rule, wherever the test runs
+)
+
+// demandedIn names the package whose tests call Demand for each scope.
+var demandedIn = map[finding.Scope]string{
+	finding.OneTopology:      "analyzer/rules",
+	finding.TwoVersions:      "upgrade",
+	finding.ManyApplications: "system",
+	finding.Repository:       "gate",
+	finding.Running:          "running",
+}
+
+// Trial is an input that a rule must report, or a near miss that it must not.
+type Trial struct {
+	Rule  string
+	Hit   bool
+	Input string   // in words, for the failure
+	Found []string // the ids of the rules that reported it
+}
+
+// Demand fails unless each trial came out as meant, and each rule of the scope has trials of both kinds.
+func Demand(tb testing.TB, scope finding.Scope, trials []Trial) {
+	tb.Helper()
+	for _, other := range finding.Scopes {
+		if demandedIn[other] == "" {
+			tb.Errorf("no test demands cases for the scope %q; write one, and list it in demandedIn", other)
+		}
+	}
+	for _, trial := range trials {
+		if !slices.Contains(finding.Rules(scope), finding.RuleByID(trial.Rule)) {
+			tb.Errorf("%s is no rule of the scope %q", trial.Rule, scope)
+		} else if slices.Contains(trial.Found, trial.Rule) != trial.Hit {
+			tb.Errorf("%s, %s: %s gave %v", trial.Rule, kindOf(trial.Hit), trial.Input, trial.Found)
+		}
+	}
+	for _, rule := range finding.Rules(scope) {
+		for _, hit := range []bool{true, false} {
+			if !slices.ContainsFunc(trials, func(trial Trial) bool { return trial.Rule == rule.ID && trial.Hit == hit }) {
+				tb.Errorf("%s has no %s in the tests of %s", rule.ID, kindOf(hit), demandedIn[scope])
+			}
+		}
+	}
+}
+
+func kindOf(hit bool) string {
+	if hit {
+		return "hit"
+	}
+	return "near miss"
+}
+
+// IDs lists the rule of each finding.
+func IDs(findings []finding.Finding) (ids []string) {
+	for _, f := range findings {
+		ids = append(ids, f.Kind)
+	}
+	return ids
+}

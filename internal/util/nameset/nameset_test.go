@@ -1,0 +1,38 @@
+package nameset_test
+
+import (
+	"slices"
+	"strconv"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"topolens/internal/testkit/fixture"
+	"topolens/internal/util/nameset"
+)
+
+func TestMain(m *testing.M) { fixture.RunSeeded(m) }
+
+func TestSetsAgreeWithLists(t *testing.T) {
+	names := rapid.SliceOfN(rapid.Map(rapid.IntRange(0, 40), strconv.Itoa), 0, 60)
+	setOf := func(names []string) (s *nameset.Set) {
+		for _, name := range names {
+			s = s.Union(nameset.Of(name))
+		}
+		return s
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		a, b := names.Draw(t, "a"), names.Draw(t, "b")
+		check := func(what string, got *nameset.Set, holds func(inA, inB bool) bool) {
+			want := slices.DeleteFunc(slices.Concat(a, b), func(name string) bool { return !holds(slices.Contains(a, name), slices.Contains(b, name)) })
+			slices.Sort(want)
+			want = slices.Compact(want)
+			if !slices.Equal(got.Sorted(), want) || got.Len() != len(want) || got.Sum() != setOf(want).Sum() || got.First() != setOf(want).First() {
+				t.Fatalf("%s: got %v, want %v", what, got.Sorted(), want)
+			}
+		}
+		check("union", setOf(a).Union(setOf(b)), func(inA, inB bool) bool { return inA || inB })
+		check("minus", setOf(a).Minus(setOf(b)), func(inA, inB bool) bool { return inA && !inB })
+		check("common", setOf(a).Common(setOf(b)), func(inA, inB bool) bool { return inA && inB })
+	})
+}

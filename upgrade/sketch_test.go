@@ -1,5 +1,0 @@
-package upgrade_test
-
-import "topolens/testkit/fixture"
-
-var sketch = fixture.Sketch
