@@ -43,7 +43,8 @@ func (a *Analysis) accesses(store *topology.Store, joins func(*topology.Node) bo
 func (a *Analysis) Owner(store *topology.Store) *topology.Node {
 	if a.owners[store] == nil {
 		rest := *store
-		if others := slices.DeleteFunc(slices.Clone(store.Processors), func(n *topology.Node) bool { return a.Settings.Nodes[n.Name] == JoinNode }); len(others) > 0 {
+		isJoin := func(n *topology.Node) bool { return a.Settings.Nodes[n.Name] == JoinNode }
+		if others := slices.DeleteFunc(slices.Clone(store.Processors), isJoin); len(others) > 0 {
 			rest.Processors = others
 		}
 		a.owners[store] = rest.Owner()

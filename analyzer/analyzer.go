@@ -69,12 +69,19 @@ type Summary struct {
 
 // Analyze computes the facts. Package rules says what about them deserves a look.
 func Analyze(t *topology.Topology, options Options) *Analysis {
-	topics, stores := t.Topics(), t.Stores()
+	topics := t.Topics()
+	stores := t.Stores()
 	a := &Analysis{
-		Topology: t, Topics: topics, Stores: stores,
-		options: options, Settings: options.Settings, Incomplete: options.Incomplete,
-		storeByName: make(map[string]*topology.Store, len(stores)), topicByName: make(map[string]*topology.Topic, len(topics)),
-		owners: make(map[*topology.Store]*topology.Node, len(stores)), keyHistories: map[*topology.Node]KeyHistory{},
+		Topology:     t,
+		Topics:       topics,
+		Stores:       stores,
+		options:      options,
+		Settings:     options.Settings,
+		Incomplete:   options.Incomplete,
+		storeByName:  make(map[string]*topology.Store, len(stores)),
+		topicByName:  make(map[string]*topology.Topic, len(topics)),
+		owners:       make(map[*topology.Store]*topology.Node, len(stores)),
+		keyHistories: map[*topology.Node]KeyHistory{},
 	}
 	for _, topic := range a.Topics {
 		a.topicByName[topic.Name] = topic
@@ -92,7 +99,8 @@ func Analyze(t *topology.Topology, options Options) *Analysis {
 	a.LongestPath, a.Loops = a.roundTrips()
 	a.names = newNaming(a, options)
 	a.ApplicationID = a.names.applicationID
-	a.CopartitionGroups, a.EnforcedGroups = a.copartitionGroups(a.neededSides), a.copartitionGroups(a.enforcedSides)
+	a.CopartitionGroups = a.copartitionGroups(a.neededSides)
+	a.EnforcedGroups = a.copartitionGroups(a.enforcedSides)
 	a.partitions = newPartitions(a)
 	a.InternalTopics = a.internalTopics()
 	a.Sizing = a.size()

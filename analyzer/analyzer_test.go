@@ -34,7 +34,8 @@ func pipes(all ...string) string {
 			names = append(names, name)
 			nodes = append(nodes, fmt.Sprintf("Sink: %s (topic: %s)\n<-- read-%d\n", name, topic, id))
 		}
-		fmt.Fprintf(&out, "Sub-topology: %d\nSource: read-%d (topics: %s)\n--> %s\n%s", id, id, source, strings.Join(names, ", "), strings.Join(nodes, ""))
+		fmt.Fprintf(&out, "Sub-topology: %d\nSource: read-%d (topics: %s)\n--> %s\n%s",
+			id, id, source, strings.Join(names, ", "), strings.Join(nodes, ""))
 	}
 	return out.String()
 }
@@ -50,13 +51,25 @@ func internalNames(a *analyzer.Analysis) []string {
 
 func TestSummary(t *testing.T) {
 	for name, want := range map[string]analyzer.Summary{
-		"testdata/forms/clean.txt":                    {SubTopologies: 2, GlobalStores: 1, Nodes: 12, Stores: 2, RoundTrips: 1, RepartitionTopics: 1, ChangelogTopics: 1, Inputs: 3, Outputs: 1},
+		"testdata/forms/clean.txt": {
+			SubTopologies: 2, GlobalStores: 1, Nodes: 12, Stores: 2, RoundTrips: 1,
+			RepartitionTopics: 1, ChangelogTopics: 1, Inputs: 3, Outputs: 1,
+		},
 		"testdata/cases/pattern-and-dynamic-sink.txt": {SubTopologies: 1, Nodes: 2, Inputs: 1, Outputs: 1},
 		"testdata/cases/one-name-three-things.txt":    {SubTopologies: 1, Nodes: 3, Stores: 1, ChangelogTopics: 1, Inputs: 1, Outputs: 1},
 		"testdata/cases/unrelated-pipelines.txt":      {SubTopologies: 2, Nodes: 4, Inputs: 2, Outputs: 2},
-		"testdata/cases/retry-loop.txt":               {SubTopologies: 1, Nodes: 4, Stores: 1, RoundTrips: 1, ChangelogTopics: 1, Inputs: 1, Outputs: 1},
-		"web/examples/foreign-key-join.txt":           {SubTopologies: 2, Nodes: 16, Stores: 3, RoundTrips: 2, RepartitionTopics: 2, ChangelogTopics: 3, Inputs: 2, Outputs: 1},
-		"web/examples/payments-reconciler.txt":        {SubTopologies: 3, Nodes: 18, Stores: 1, RoundTrips: 1, RepartitionTopics: 2, ChangelogTopics: 1, Inputs: 2, Outputs: 2},
+		"testdata/cases/retry-loop.txt": {
+			SubTopologies: 1, Nodes: 4, Stores: 1, RoundTrips: 1,
+			ChangelogTopics: 1, Inputs: 1, Outputs: 1,
+		},
+		"web/examples/foreign-key-join.txt": {
+			SubTopologies: 2, Nodes: 16, Stores: 3, RoundTrips: 2,
+			RepartitionTopics: 2, ChangelogTopics: 3, Inputs: 2, Outputs: 1,
+		},
+		"web/examples/payments-reconciler.txt": {
+			SubTopologies: 3, Nodes: 18, Stores: 1, RoundTrips: 1,
+			RepartitionTopics: 2, ChangelogTopics: 1, Inputs: 2, Outputs: 2,
+		},
 	} {
 		if got := analyze(t, name).Summary; got != want {
 			t.Errorf("%s:\ngot  %+v\nwant %+v", name, got, want)
@@ -104,10 +117,19 @@ func TestInternalTopics(t *testing.T) {
 
 func TestTheProcessorAPIMakesNoInternalTopic(t *testing.T) {
 	text := fixture.Text(t, "testdata/cases/papi-own-topic-named-repartition.txt")
-	namedLikeKafkas := strings.NewReplacer("Source: depot-repartition", "Source: depot-repartition-source", "<-- depot-repartition\n", "<-- depot-repartition-source\n")
-	for _, text := range []string{text, namedLikeKafkas.Replace(text), strings.ReplaceAll(text, "Rekey", "depot"), strings.ReplaceAll(text, "depot-repartition", "depot-subscription-response-topic")} {
+	namedLikeKafkas := strings.NewReplacer(
+		"Source: depot-repartition", "Source: depot-repartition-source",
+		"<-- depot-repartition\n", "<-- depot-repartition-source\n",
+	)
+	for _, text := range []string{
+		text,
+		namedLikeKafkas.Replace(text),
+		strings.ReplaceAll(text, "Rekey", "depot"),
+		strings.ReplaceAll(text, "depot-repartition", "depot-subscription-response-topic"),
+	} {
 		a := analyze(t, text)
-		if got := internalNames(a); !slices.Equal(got, []string{"changelog app-totals-changelog"}) || a.Summary.RoundTrips != 1 || a.Summary.RepartitionTopics != 0 {
+		got := internalNames(a)
+		if !slices.Equal(got, []string{"changelog app-totals-changelog"}) || a.Summary.RoundTrips != 1 || a.Summary.RepartitionTopics != 0 {
 			t.Errorf("%q of\n%s", got, text)
 		}
 	}
@@ -135,8 +157,13 @@ Source: total-source (topics: [by-shop-repartition])
 Processor: total (stores: [totals])
 --> none
 <-- total-source`
-	stream := strings.NewReplacer("--> by-shop\n", "--> by-shop-repartition-filter\n", "Processor: by-shop ", "Processor: by-shop-repartition-filter ", "<-- by-shop\n", "<-- by-shop-repartition-filter\n",
-		"total-sink", "by-shop-repartition-sink", "total-source", "by-shop-repartition-source").Replace(table)
+	stream := strings.NewReplacer(
+		"--> by-shop\n", "--> by-shop-repartition-filter\n",
+		"Processor: by-shop ", "Processor: by-shop-repartition-filter ",
+		"<-- by-shop\n", "<-- by-shop-repartition-filter\n",
+		"total-sink", "by-shop-repartition-sink",
+		"total-source", "by-shop-repartition-source",
+	).Replace(table)
 	for _, text := range []string{table, stream} {
 		if got := internalNames(analyze(t, text)); !slices.Contains(got, "repartition app-by-shop-repartition") {
 			t.Errorf("%q of\n%s", got, text)
@@ -147,6 +174,7 @@ Processor: total (stores: [totals])
 func TestApplicationIDIsNotAddedTwice(t *testing.T) {
 	tool := fixture.Text(t, "testdata/recorded/streams-groups-4.4.txt")
 	ownName := strings.ReplaceAll(fixture.Text(t, "testdata/forms/clean.txt"), "by-customer", "shop-by-customer")
+	inNameOrder := strings.ReplaceAll(pipes("a>shop-x-repartition", "shop-x-repartition>b"), "write-0-0", "z-KSTREAM-SINK-0000000001")
 	for name, c := range map[string]struct {
 		text    string
 		options analyzer.Options
@@ -155,7 +183,7 @@ func TestApplicationIDIsNotAddedTwice(t *testing.T) {
 		"id given":              {tool, analyzer.Options{ApplicationID: "shop"}, "shop-by-customer-repartition"},
 		"id from the text":      {tool, analyzer.Options{}, "shop-by-customer-repartition"},
 		"another id given":      {tool, analyzer.Options{ApplicationID: "staging"}, "staging-by-customer-repartition"},
-		"only the order tells":  {strings.ReplaceAll(pipes("a>shop-x-repartition", "shop-x-repartition>b"), "write-0-0", "z-KSTREAM-SINK-0000000001"), analyzer.Options{ApplicationID: "shop"}, "shop-x-repartition"},
+		"only the order tells":  {inNameOrder, analyzer.Options{ApplicationID: "shop"}, "shop-x-repartition"},
 		"a name starts like it": {ownName, analyzer.Options{ApplicationID: "shop"}, "shop-shop-by-customer-repartition"},
 		"no id is known at all": {ownName, analyzer.Options{}, "<application.id>-shop-by-customer-repartition"},
 	} {
@@ -170,7 +198,8 @@ func TestEveryFindingExplainsItselfAndCanBeShown(t *testing.T) {
 	for _, name := range fixture.Whole(t) {
 		a := analyze(t, name)
 		for _, one := range rules.Check(a) {
-			if checked++; one.Line == 0 || one.Message == "" || one.Why == "" || one.Fix == "" || len(one.Each()[0].Subjects) == 0 {
+			checked++
+			if one.Line == 0 || one.Message == "" || one.Why == "" || one.Fix == "" || len(one.Each()[0].Subjects) == 0 {
 				t.Errorf("%s: %+v", name, one)
 			}
 			for _, key := range one.Each()[0].Subjects {
@@ -205,8 +234,10 @@ func TestLineageCrossesTopicsAndStores(t *testing.T) {
 
 func TestMeaning(t *testing.T) {
 	for name, want := range map[string]string{
-		"testdata/cases/unrelated-pipelines.txt": "The 2 sub-topologies run side by side with no trip back to the brokers, and the application creates no topics of its own.",
-		"web/examples/foreign-key-join.txt":      "A record goes to the brokers and back at most twice, and the application is expected to create 2 repartition topics and 3 changelogs.",
+		"testdata/cases/unrelated-pipelines.txt": "The 2 sub-topologies run side by side with no trip back to the brokers, " +
+			"and the application creates no topics of its own.",
+		"web/examples/foreign-key-join.txt": "A record goes to the brokers and back at most twice, " +
+			"and the application is expected to create 2 repartition topics and 3 changelogs.",
 	} {
 		if got := analyze(t, name).Meaning(); got != want {
 			t.Errorf("%s: %s", name, got)

@@ -61,7 +61,10 @@ func (a *Analysis) Assumptions() []Assumption {
 	}
 	for _, topic := range a.Topics {
 		_, generated := topology.GeneratedPart(topic.Name)
-		if topic.IsReadBack() && !generated && (topology.IsRepartitionName(topic.Name) || topology.IsSubscriptionName(topic.Name) && MayBeUsersOwn(topic)) {
+		if generated || !topic.IsReadBack() {
+			continue
+		}
+		if topology.IsRepartitionName(topic.Name) || topology.IsSubscriptionName(topic.Name) && MayBeUsersOwn(topic) {
 			assumed := "automatic"
 			if !topic.MayBeFromDSL() {
 				assumed = "my own topic"

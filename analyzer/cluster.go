@@ -12,9 +12,11 @@ import (
 
 // WithListing has the topics of a listing in place of those that the settings had.
 func (s Settings) WithListing(topics map[string]topology.Listed) Settings {
-	s.Cluster, s.Changelogs = map[string]int{}, map[string]topology.Retention{}
+	s.Cluster = map[string]int{}
+	s.Changelogs = map[string]topology.Retention{}
 	for name, topic := range topics {
-		if s.Cluster[name] = topic.Partitions; strings.HasSuffix(name, "-changelog") && topic.Config["cleanup.policy"] != "" {
+		s.Cluster[name] = topic.Partitions
+		if strings.HasSuffix(name, "-changelog") && topic.Config["cleanup.policy"] != "" {
 			s.Changelogs[name] = topic.Retention()
 		}
 	}
@@ -27,7 +29,8 @@ func (s Settings) OnlyFor(analyses []*Analysis) Settings {
 	for _, a := range analyses {
 		maps.Copy(used, a.UsedClusterTopics())
 	}
-	s.Cluster, s.Changelogs = maps.Clone(s.Cluster), maps.Clone(s.Changelogs)
+	s.Cluster = maps.Clone(s.Cluster)
+	s.Changelogs = maps.Clone(s.Changelogs)
 	maps.DeleteFunc(s.Cluster, func(name string, _ int) bool { return used[name] == 0 })
 	maps.DeleteFunc(s.Changelogs, func(name string, _ topology.Retention) bool { return used[name] == 0 })
 	return s
@@ -48,7 +51,8 @@ func CheckListing(analyses []*Analysis) error {
 	if len(inputs) > 0 {
 		example = ", such as " + words.Quote(inputs[0])
 	}
-	return fmt.Errorf("the listing has none of this application’s topics%s, so no count is taken from it; it may be of another cluster, or cut short", example)
+	return fmt.Errorf("the listing has none of this application’s topics%s, so no count is taken from it; "+
+		"it may be of another cluster, or cut short", example)
 }
 
 // UsedClusterTopics is the part of Settings.Cluster that this topology uses.
@@ -81,11 +85,13 @@ func (a *Analysis) asOnCluster(store *topology.Store, t StoreType) StoreType {
 	if len(a.Settings.Changelogs) == 0 || t.RetentionMs != nil {
 		return t
 	}
-	config, isOpen := a.Settings.Changelogs[a.ChangelogName(store)], t.Kind == UnknownStore
+	config := a.Settings.Changelogs[a.ChangelogName(store)]
+	isOpen := t.Kind == UnknownStore
 	own := func(kind StoreKind, ms *int64) StoreType { return StoreType{kind, new(*ms - ExtraRetentionMs)} }
 	hasHistory := config.CompactionLagMs != nil && *config.CompactionLagMs >= ExtraRetentionMs
+	mayBeWindowed := isOpen || t.Kind == Window || t.Kind == Session
 	switch owner := a.Owner(store); {
-	case config.Ms != nil && config.Deletes() && (t.Kind == JoinWindow || config.Compacts() && (isOpen || t.Kind == Window || t.Kind == Session)):
+	case config.Ms != nil && config.Deletes() && (t.Kind == JoinWindow || config.Compacts() && mayBeWindowed):
 		return own(cmp.Or(t.Kind, Window), config.Ms)
 	case config.Deletes():
 	case hasHistory && !isAlwaysKeyValue(store, owner) && (t.Kind == Versioned || !a.IsKindGiven(store)):

@@ -17,7 +17,10 @@ type CopartitionGroup struct {
 // mayJoin reports whether a node is named by the user and connected to a store that another node owns.
 // Such a node is a stream-table join or a custom processor, and the text does not say which.
 func (a *Analysis) mayJoin(node *topology.Node) bool {
-	return node.Kind == topology.Processor && node.Operator() == topology.Unknown && slices.ContainsFunc(node.Stores, func(name string) bool {
+	if node.Kind != topology.Processor || node.Operator() != topology.Unknown {
+		return false
+	}
+	return slices.ContainsFunc(node.Stores, func(name string) bool {
 		store := a.storeByName[name]
 		return !store.Global && len(store.Processors) > 1
 	})

@@ -109,8 +109,12 @@ func (c Count) Facts() []string {
 // Larger is the count of whichever turns out larger.
 func (c Count) Larger(other Count) Count {
 	return Count{
-		Low: max(c.Low, other.Low), High: max(c.High, other.High), unknown: c.unknown || other.unknown,
-		terms: c.terms.Union(other.terms), picks: c.picks.Union(other.picks), calls: c.calls.Union(other.calls),
+		Low:     max(c.Low, other.Low),
+		High:    max(c.High, other.High),
+		unknown: c.unknown || other.unknown,
+		terms:   c.terms.Union(other.terms),
+		picks:   c.picks.Union(other.picks),
+		calls:   c.calls.Union(other.calls),
 	}
 }
 
@@ -124,13 +128,15 @@ func Sum(counts []Count) string {
 	var distinct []Count
 	times := map[uint64]int{}
 	for _, count := range counts {
-		if times[count.terms.Sum()]++; times[count.terms.Sum()] == 1 {
+		times[count.terms.Sum()]++
+		if times[count.terms.Sum()] == 1 {
 			distinct = append(distinct, count)
 		}
 	}
 	terms := make([]string, len(distinct))
 	for i, count := range distinct {
-		if terms[i] = count.formula(mostTermsInFull); terms[i] == "" {
+		terms[i] = count.formula(mostTermsInFull)
+		if terms[i] == "" {
 			terms[i] = "?"
 		}
 		if n := times[count.terms.Sum()]; n > 1 {

@@ -19,7 +19,13 @@ type counter struct {
 }
 
 func (a *Analysis) counter() *counter {
-	c := &counter{Analysis: a, nodes: map[int]*topology.Node{}, byName: map[string]*topology.Node{}, stores: map[int]bool{}, subscriptions: map[int]bool{}}
+	c := &counter{
+		Analysis:      a,
+		nodes:         map[int]*topology.Node{},
+		byName:        map[string]*topology.Node{},
+		stores:        map[int]bool{},
+		subscriptions: map[int]bool{},
+	}
 	for node := range a.Topology.Nodes() {
 		c.byName[node.Name] = node
 		if index := NumberOf(node); index >= 0 {
@@ -85,7 +91,8 @@ func (c *counter) savedByNaming(store *topology.Store, index int) (saved int, su
 		return 2, true
 	}
 	// Grouped.as names the groupBy, which still spends its number.
-	return 1, topic != nil && c.BareName(topic) == input.Name+"-repartition" && len(input.Predecessors) == 1 && NumberOf(input.Predecessors[0]) == index-2
+	isNamedAfterInput := topic != nil && c.BareName(topic) == input.Name+"-repartition"
+	return 1, isNamedAfterInput && len(input.Predecessors) == 1 && NumberOf(input.Predecessors[0]) == index-2
 }
 
 // InputOf is the user's one step before a node, and the repartition topic between them if there is one.

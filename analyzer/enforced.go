@@ -67,7 +67,8 @@ func (a *Analysis) automaticRepartition(source *topology.Node) *topology.Topic {
 func (a *Analysis) reusesRepartition(node *topology.Node) bool {
 	index := func(n *topology.Node) string {
 		name, generated := topology.ParseGenerated(n.Name)
-		if operator := n.Operator(); generated && (operator == topology.JoinWindow || operator == topology.Join || operator == topology.LeftJoin) {
+		operator := n.Operator()
+		if generated && (operator == topology.JoinWindow || operator == topology.Join || operator == topology.LeftJoin) {
 			return n.Name[len(name.Prefix):]
 		}
 		return ""
@@ -82,7 +83,8 @@ func (a *Analysis) reusesRepartition(node *topology.Node) bool {
 			return index(other) < index(node) && topology.HasGeneratedPart(topic.Name)
 		}
 		// A named join came first if the topic has its name.
-		return a.BareName(topic) == topology.JoinTopicStem(other)+"-repartition" && (other.Operator() == topology.JoinWindow || a.Joins(other))
+		hasItsName := a.BareName(topic) == topology.JoinTopicStem(other)+"-repartition"
+		return hasItsName && (other.Operator() == topology.JoinWindow || a.Joins(other))
 	})
 }
 

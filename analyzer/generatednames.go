@@ -31,7 +31,8 @@ func (a *Analysis) GeneratedNames() (found []GeneratedName) {
 	for _, topic := range a.Topics {
 		present[topic.Key()] = a.BareName(topic)
 	}
-	unpinnable, pinsFollow := "", false
+	unpinnable := ""
+	pinsFollow := false
 	for _, s := range slices.Backward(a.sites(present)) {
 		if s.position() < 0 {
 			break
@@ -49,11 +50,13 @@ func (a *Analysis) GeneratedNames() (found []GeneratedName) {
 				name.Pin = &c.calls[at]
 			}
 			if s.saves > 0 {
-				name.WouldShift, name.ShiftsLater = unpinnable, pinsFollow
+				name.WouldShift = unpinnable
+				name.ShiftsLater = pinsFollow
 			}
 			found = append(found, name)
 		}
-		if pinsFollow = true; c.calls == nil {
+		pinsFollow = true
+		if c.calls == nil {
 			unpinnable = s.parts[0].name
 		}
 	}

@@ -38,7 +38,9 @@ func (a *Analysis) StableName(key topology.Key) string {
 	switch kind {
 	case "sub-topology", "global":
 		at := slices.IndexFunc(a.Topology.SubTopologies, func(sub *topology.SubTopology) bool { return sub.Key() == key })
-		starred, isNumbered, before = kind, at >= 0, a.Topology.SubTopologies[max(0, at)].Nodes
+		starred = kind
+		isNumbered = at >= 0
+		before = a.Topology.SubTopologies[max(0, at)].Nodes
 	case "store":
 		if store := a.Store(name); store != nil {
 			before = []*topology.Node{a.Owner(store)}
@@ -100,7 +102,8 @@ func (a *Analysis) anchor(node *topology.Node) string {
 	case node.IsPatternSource():
 		anchor = node.Pattern
 	default:
-		if anchor = slices.Min(node.Topics); a.Topic(anchor).IsInternal() && topology.HasGeneratedPart(anchor) {
+		anchor = slices.Min(node.Topics)
+		if a.Topic(anchor).IsInternal() && topology.HasGeneratedPart(anchor) {
 			anchor = a.firstAnchor(a.Topic(anchor).Sinks)
 		}
 	}

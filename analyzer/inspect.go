@@ -179,7 +179,8 @@ func (a *Analysis) topicDetails(topic *topology.Topic) *Details {
 }
 
 func (a *Analysis) storeDetails(store *topology.Store) *Details {
-	kind, changelog := "store", TextFact("Expected changelog", a.ChangelogName(store))
+	kind := "store"
+	changelog := TextFact("Expected changelog", a.ChangelogName(store))
 	switch a.StoreType(store).Kind {
 	case SourceTopic:
 		changelog = TextFact("Changelog", "none; it restores from its source topic")
@@ -221,12 +222,17 @@ func (a *Analysis) subTopologyDetails(sub *topology.SubTopology) *Details {
 		stores = append(stores, node.Stores...)
 	}
 	set := func(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
-	kind, tasks := "sub-topology", a.Tasks(sub).String()
+	kind := "sub-topology"
+	tasks := a.Tasks(sub).String()
 	if sub.Global {
-		kind, tasks = "global store", "none; a thread on each instance reads the whole topic"
+		kind = "global store"
+		tasks = "none; a thread on each instance reads the whole topic"
 	}
 	return &Details{
-		Kind: kind, Name: sub.Title(), Line: sub.Line, Anchor: blockAnchor(sub),
+		Kind:   kind,
+		Name:   sub.Title(),
+		Line:   sub.Line,
+		Anchor: blockAnchor(sub),
 		Facts: []Fact{
 			TextFact("Nodes", strconv.Itoa(len(sub.Nodes))),
 			TextFact("Tasks", tasks),
@@ -242,7 +248,8 @@ func (a *Analysis) subTopologyDetails(sub *topology.SubTopology) *Details {
 func (a *Analysis) Locate(line int, before string) topology.Key {
 	const arrowLines = 2 // follow a declaration
 	var found topology.Key
-	foundLine, foundAt := line-arrowLines, -2
+	foundLine := line - arrowLines
+	foundAt := -2
 	consider := func(key topology.Key, declared int, anchor string) {
 		if declared > line || declared < foundLine {
 			return
@@ -252,7 +259,9 @@ func (a *Analysis) Locate(line int, before string) topology.Key {
 			at = strings.LastIndex(before, anchor)
 		}
 		if declared > foundLine || at > foundAt {
-			found, foundLine, foundAt = key, declared, at
+			found = key
+			foundLine = declared
+			foundAt = at
 		}
 	}
 	for _, sub := range a.Topology.SubTopologies {

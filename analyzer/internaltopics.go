@@ -36,8 +36,15 @@ func (a *Analysis) internalTopics() []InternalTopic {
 		if topic.IsInternal() {
 			count := a.partitions.ofTopic[topic].Count
 			internal = append(internal, InternalTopic{
-				Name: a.ClusterName(topic), Kind: topic.Role, Partitions: count.Expected(), Subject: topic.Key(), Line: topic.Line(),
-				Printed: topic, Count: count, Formula: count.Formula(), Assumed: a.partitions.assumed.ofTopic[topic].Count,
+				Name:       a.ClusterName(topic),
+				Kind:       topic.Role,
+				Partitions: count.Expected(),
+				Subject:    topic.Key(),
+				Line:       topic.Line(),
+				Printed:    topic,
+				Count:      count,
+				Formula:    count.Formula(),
+				Assumed:    a.partitions.assumed.ofTopic[topic].Count,
 			})
 		}
 	}
@@ -45,8 +52,16 @@ func (a *Analysis) internalTopics() []InternalTopic {
 		if kind, owner := a.StoreType(store), a.Owner(store); kind.Kind.HasChangelog() {
 			count := a.Tasks(owner.SubTopology)
 			internal = append(internal, InternalTopic{
-				Name: a.ChangelogName(store), Kind: Changelog, Partitions: count.Expected(), Subject: store.Key(), Count: count, Formula: count.Formula(),
-				Store: kind, StoreName: store.Name, Line: owner.Line, Assumed: a.partitions.assumed.tasks[owner.SubTopology],
+				Name:       a.ChangelogName(store),
+				Kind:       Changelog,
+				Partitions: count.Expected(),
+				Subject:    store.Key(),
+				Count:      count,
+				Formula:    count.Formula(),
+				Store:      kind,
+				StoreName:  store.Name,
+				Line:       owner.Line,
+				Assumed:    a.partitions.assumed.tasks[owner.SubTopology],
 			})
 		}
 	}

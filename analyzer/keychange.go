@@ -57,8 +57,12 @@ func (a *Analysis) keyAfter(node *topology.Node) KeyHistory {
 	}
 	switch {
 	case operator.MayChangeKey():
-		h.Several, h.Hard = h.Nearest != nil, h.Hard || ValueOnly[operator] == ""
-		h.Nearest, h.via, h.Named, h.Merge = node, nil, nil, nil
+		h.Several = h.Nearest != nil
+		h.Hard = h.Hard || ValueOnly[operator] == ""
+		h.Nearest = node
+		h.via = nil
+		h.Named = nil
+		h.Merge = nil
 		if operator == topology.Process {
 			h.Process = node
 		}
@@ -66,7 +70,10 @@ func (a *Analysis) keyAfter(node *topology.Node) KeyHistory {
 			h.Rekeyed = node
 		}
 	case IsNamedStep(node):
-		h.Named, h.SeveralNamed, h.AnyNamed, h.Merge = node, h.AnyNamed, true, nil
+		h.Named = node
+		h.SeveralNamed = h.AnyNamed
+		h.AnyNamed = true
+		h.Merge = nil
 	case operator == topology.Merge:
 		h.Merge = node
 	}
@@ -81,12 +88,16 @@ func (a *Analysis) KeyBefore(node *topology.Node) KeyHistory {
 		side := a.keyAfter(previous)
 		h.Several = h.Several || side.Several || h.Nearest != nil && side.Nearest != nil && h.Nearest != side.Nearest
 		h.SeveralNamed = h.SeveralNamed || side.SeveralNamed || h.AnyNamed && side.AnyNamed
-		h.Hard, h.AnyNamed = h.Hard || side.Hard, h.AnyNamed || side.AnyNamed
+		h.Hard = h.Hard || side.Hard
+		h.AnyNamed = h.AnyNamed || side.AnyNamed
 		if h.Nearest == nil && side.Nearest != nil {
-			h.Nearest, h.via = side.Nearest, previous
+			h.Nearest = side.Nearest
+			h.via = previous
 		}
-		h.Named, h.Rekeyed = cmp.Or(h.Named, side.Named), cmp.Or(h.Rekeyed, side.Rekeyed)
-		h.Process, h.Merge = cmp.Or(h.Process, side.Process), cmp.Or(h.Merge, side.Merge)
+		h.Named = cmp.Or(h.Named, side.Named)
+		h.Rekeyed = cmp.Or(h.Rekeyed, side.Rekeyed)
+		h.Process = cmp.Or(h.Process, side.Process)
+		h.Merge = cmp.Or(h.Merge, side.Merge)
 	}
 	return h
 }

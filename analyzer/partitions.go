@@ -33,9 +33,11 @@ type partitions struct {
 
 // newPartitions takes it that a repartition() whose topic exists with an unexpected size sets that size.
 func newPartitions(a *Analysis) *partitions {
-	p, explicit := sizeTopics(a, nil), map[*topology.Topic]int{}
+	p := sizeTopics(a, nil)
+	explicit := map[*topology.Topic]int{}
 	for topic, f := range p.ofTopic {
-		if actual := a.Settings.Cluster[a.ClusterName(topic)]; isCount(actual) && !f.Fixed && actual != f.High && a.IsMadeByRepartitionCall(topic) {
+		actual := a.Settings.Cluster[a.ClusterName(topic)]
+		if isCount(actual) && !f.Fixed && actual != f.High && a.IsMadeByRepartitionCall(topic) {
 			explicit[topic] = actual
 		}
 	}
@@ -48,10 +50,13 @@ func newPartitions(a *Analysis) *partitions {
 }
 
 func sizeTopics(a *Analysis, explicit map[*topology.Topic]int) *partitions {
-	topics, subs := len(a.Topics), len(a.Topology.SubTopologies)
+	topics := len(a.Topics)
+	subs := len(a.Topology.SubTopologies)
 	p := &partitions{
-		ofTopic: make(map[*topology.Topic]*Feed, topics), ofSource: make(map[*topology.Node][]*Feed, topics),
-		ofSub: make(map[*topology.SubTopology][]*Feed, subs), tasks: make(map[*topology.SubTopology]Count, subs),
+		ofTopic:  make(map[*topology.Topic]*Feed, topics),
+		ofSource: make(map[*topology.Node][]*Feed, topics),
+		ofSub:    make(map[*topology.SubTopology][]*Feed, subs),
+		tasks:    make(map[*topology.SubTopology]Count, subs),
 	}
 	read := func(source *topology.Node, f *Feed) {
 		p.ofSource[source] = append(p.ofSource[source], f)
@@ -97,18 +102,22 @@ func sizeTopics(a *Analysis, explicit map[*topology.Topic]int) *partitions {
 }
 
 func (a *Analysis) topicFeed(topic *topology.Topic, explicit int) *Feed {
-	s, actual := a.Settings, a.ClusterName(topic)
+	s := a.Settings
+	actual := a.ClusterName(topic)
 	if !topic.IsInternal() {
 		return &Feed{topic.Name, topic, true, countOf(topic.Name, cmp.Or(s.Partitions[actual], s.Cluster[actual], s.Partitions[Any]))}
 	}
-	if explicit = cmp.Or(s.Partitions[topic.Name], s.Partitions[actual], explicit); isCount(explicit) {
+	explicit = cmp.Or(s.Partitions[topic.Name], s.Partitions[actual], explicit)
+	if isCount(explicit) {
 		return &Feed{topic.Name, topic, true, countOf(topic.Name, explicit)}
 	}
 	return &Feed{Name: topic.Name, Topic: topic}
 }
 
 func (a *Analysis) patternFeed(source *topology.Node) *Feed {
-	s, name, largest := a.Settings, patternName(source), 0
+	s := a.Settings
+	name := patternName(source)
+	largest := 0
 	for _, topic := range slices.Concat(matching(source, s.Partitions), matching(source, s.Cluster)) {
 		largest = max(largest, cmp.Or(s.Partitions[topic], s.Cluster[topic]))
 	}
@@ -139,7 +148,8 @@ func (p *partitions) sizeFromWriters(a *Analysis) {
 		for _, f := range writes[sub] {
 			count := seen
 			count.calls = count.calls.Union(ownCall[f])
-			if count.picks = count.picks.Union(f.picks); byChance {
+			count.picks = count.picks.Union(f.picks)
+			if byChance {
 				count.picks = count.picks.Union(nameset.Of(f.Name))
 			}
 			if f.equal(count) {
@@ -148,7 +158,8 @@ func (p *partitions) sizeFromWriters(a *Analysis) {
 			f.Count = count
 			for _, source := range f.Topic.Sources {
 				if next := source.SubTopology; !queued[next] {
-					queue, queued[next] = append(queue, next), true
+					queue = append(queue, next)
+					queued[next] = true
 				}
 			}
 		}
@@ -159,11 +170,13 @@ func (p *partitions) sizeFromWriters(a *Analysis) {
 // It visits topics in the order of a hash set, so that may be all of them or only those it starts with.
 func seenByKafka(feeds []*Feed) (all Count, byChance bool) {
 	var sure *nameset.Set
-	fixed, leastFree := 0, 0
+	fixed := 0
+	leastFree := 0
 	for _, f := range feeds {
 		all = all.Larger(f.Count)
 		if f.Fixed {
-			fixed, sure = max(fixed, f.Low), sure.Union(f.terms)
+			fixed = max(fixed, f.Low)
+			sure = sure.Union(f.terms)
 		} else if f.Low > 0 {
 			leastFree = min(cmp.Or(leastFree, f.Low), f.Low)
 		}
@@ -172,7 +185,8 @@ func seenByKafka(feeds []*Feed) (all Count, byChance bool) {
 	if sure == nil {
 		return all, slices.ContainsFunc(feeds, func(f *Feed) bool { return f.terms != nil && f.terms.Sum() != all.terms.Sum() })
 	}
-	if byChance = sure.Sum() != all.terms.Sum(); !byChance {
+	byChance = sure.Sum() != all.terms.Sum()
+	if !byChance {
 		all.picks = nil
 	}
 	return all, byChance
@@ -213,10 +227,12 @@ func (a *Analysis) settle(feeds []*Feed) {
 		if seen.Fixed {
 			continue
 		}
-		if actual := a.Settings.Cluster[a.ClusterName(seen.Topic)]; isCount(actual) && (seen.unknown || actual >= seen.Low && actual <= seen.High) {
+		actual := a.Settings.Cluster[a.ClusterName(seen.Topic)]
+		if isCount(actual) && (seen.unknown || actual >= seen.Low && actual <= seen.High) {
 			for _, f := range feeds {
 				if !f.Fixed {
-					f.Low, f.High, f.unknown = actual, actual, false
+					f.Low, f.High = actual, actual
+					f.unknown = false
 				}
 			}
 			return
@@ -244,7 +260,8 @@ func (a *Analysis) FeedsOfGroup(group CopartitionGroup) []*Feed { return a.parti
 // ListedMatches are the topics in Settings.Cluster that a pattern source would subscribe to.
 func (a *Analysis) ListedMatches(source *topology.Node) (feeds []*Feed) {
 	for _, name := range matching(source, a.Settings.Cluster) {
-		feeds = append(feeds, &Feed{Name: name, Fixed: true, Count: countOf(name, cmp.Or(a.Settings.Partitions[name], a.Settings.Cluster[name]))})
+		partitions := cmp.Or(a.Settings.Partitions[name], a.Settings.Cluster[name])
+		feeds = append(feeds, &Feed{Name: name, Fixed: true, Count: countOf(name, partitions)})
 	}
 	return feeds
 }

@@ -31,11 +31,14 @@ var attempts = []struct {
 // PinsTo finds the fewest calls after which each store and topic has its wanted name, and none that is new has a name
 // of the old version. If some names cannot be kept, it keeps as many as it can.
 func (a *Analysis) PinsTo(old *Analysis, wanted map[topology.Key]string) PinSet {
-	sites, before := a.sites(wanted), old.counter()
-	taken, stems := map[string]bool{}, map[string]bool{}
+	sites := a.sites(wanted)
+	before := old.counter()
+	taken := map[string]bool{}
+	stems := map[string]bool{}
 	take := func(name string) {
 		stem, _ := topology.Unnumbered(name)
-		taken[name], stems[stem] = true, true
+		taken[name] = true
+		stems[stem] = true
 	}
 	for _, store := range old.Stores {
 		take(store.Name)
@@ -64,18 +67,23 @@ func (a *Analysis) PinsTo(old *Analysis, wanted map[topology.Key]string) PinSet 
 		}
 		tried := slices.Clone(choices)
 		for i := range tried {
-			c, first := &tried[i], tried[i].parts[0]
+			c := &tried[i]
+			first := tried[i].parts[0]
 			stem, _ := topology.Unnumbered(first.name)
 			mustName := attempt.namesClashing && clashed[first.key] || attempt.namesAlike && stems[stem]
 			if c.free && (c.position() < 0 && taken[first.name] || c.position() >= 0 && mustName) {
-				c.free, c.fits = false, false
+				c.free = false
+				c.fits = false
 			}
 			if store := a.Store(first.name); attempt.refills && store != nil && a.StoreType(store).Kind == SourceTopic {
-				c.free, c.spare = true, true
+				c.free = true
+				c.spare = true
 			}
 			c.trusted = attempt.trusts
 		}
-		if last = solve(tried, taken, stems); n == 0 || cmp.Or(len(last.Unkept)-len(best.Unkept), len(last.refilled)-len(best.refilled)) < 0 {
+		last = solve(tried, taken, stems)
+		isBetter := cmp.Or(len(last.Unkept)-len(best.Unkept), len(last.refilled)-len(best.refilled)) < 0
+		if n == 0 || isBetter {
 			best = last
 		}
 		if len(best.Unkept)+len(best.refilled) == 0 {
@@ -108,7 +116,8 @@ func newChoice(s *site, wanted map[topology.Key]string) choice {
 	shifted := false
 	for _, p := range s.parts {
 		name := wanted[p.key]
-		if c.names = append(c.names, name); name == "" {
+		c.names = append(c.names, name)
+		if name == "" {
 			continue
 		}
 		c.free = false
@@ -118,10 +127,14 @@ func newChoice(s *site, wanted map[topology.Key]string) choice {
 		}
 		_, index := topology.Unnumbered(name)
 		c.fits = c.fits && index >= 0 && topology.Renumbered(p.name, index) == name && (!shifted || c.shift == p.index-index)
-		c.shift, shifted = p.index-index, true
+		c.shift = p.index - index
+		shifted = true
 	}
-	if c.calls = s.pins(c.names); c.calls == nil || s.position() < 0 {
-		s.saves, s.unsure, s.mayBePinned = 0, false, false
+	c.calls = s.pins(c.names)
+	if c.calls == nil || s.position() < 0 {
+		s.saves = 0
+		s.unsure = false
+		s.mayBePinned = false
 	}
 	return c
 }
@@ -138,7 +151,8 @@ type run struct {
 func unpinned(choices []choice) map[int]bool {
 	n := len(choices) + 1
 	best := &run{last: -1}
-	byForgone, savable := map[int]*run{0: best}, 0
+	byForgone := map[int]*run{0: best}
+	savable := 0
 	for i, c := range choices {
 		if c.free || c.position() < 0 {
 			continue
@@ -158,7 +172,9 @@ func unpinned(choices []choice) map[int]bool {
 		if c.blinds() {
 			clear(byForgone)
 		}
-		if savable, forgone = savable+c.saves, forgone+c.saves; here == nil {
+		savable += c.saves
+		forgone += c.saves
+		if here == nil {
 			continue
 		}
 		if rival := byForgone[forgone]; rival == nil || here.worth > rival.worth {
@@ -176,22 +192,31 @@ func unpinned(choices []choice) map[int]bool {
 }
 
 func solve(choices []choice, taken, stems map[string]bool) (set PinSet) {
-	left, saved, unsure := unpinned(choices), 0, false
+	left := unpinned(choices)
+	saved := 0
+	unsure := false
 	for i, c := range choices {
 		switch {
 		case c.spare:
-			if p := c.parts[0]; c.names[0] != "" && (p.index < 0 && p.name != c.names[0] || p.index >= 0 && (unsure || topology.Renumbered(p.name, p.index-saved) != c.names[0])) {
+			p := c.parts[0]
+			mayBeRenamed := p.name != c.names[0]
+			if p.index >= 0 {
+				mayBeRenamed = unsure || topology.Renumbered(p.name, p.index-saved) != c.names[0]
+			}
+			if c.names[0] != "" && mayBeRenamed {
 				set.refilled = append(set.refilled, p.key)
 			}
 		case left[i], c.position() < 0 && c.fits:
 		case c.free:
 			for _, p := range c.parts {
-				if stem, _ := topology.Unnumbered(p.name); p.index >= 0 && (taken[topology.Renumbered(p.name, p.index-saved)] || unsure && stems[stem]) {
+				stem, _ := topology.Unnumbered(p.name)
+				if p.index >= 0 && (taken[topology.Renumbered(p.name, p.index-saved)] || unsure && stems[stem]) {
 					set.Unkept = append(set.Unkept, p.key)
 				}
 			}
 		case c.calls == nil && c.most != nil:
-			set.Pins, set.Unkept = append(set.Pins, c.most(c.names)...), append(set.Unkept, c.parts[len(c.parts)-1].key)
+			set.Pins = append(set.Pins, c.most(c.names)...)
+			set.Unkept = append(set.Unkept, c.parts[len(c.parts)-1].key)
 		case c.calls == nil:
 			for j, p := range c.parts {
 				if c.names[j] != "" || taken[topology.Renumbered(p.name, p.index-saved)] {
@@ -206,7 +231,8 @@ func solve(choices []choice, taken, stems map[string]bool) (set PinSet) {
 				}
 				set.Pins = append(set.Pins, pin)
 			}
-			saved, unsure = saved+c.saves, unsure || c.blinds()
+			saved += c.saves
+			unsure = unsure || c.blinds()
 		}
 	}
 	return set

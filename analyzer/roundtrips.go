@@ -29,7 +29,8 @@ func (a *Analysis) roundTrips() (longest []*topology.Topic, loops [][]*topology.
 	}
 
 	end := len(components) // one past the last, with no hops
-	most, next := make([]int, end+1), make([]int, end+1)
+	most := make([]int, end+1)
+	next := make([]int, end+1)
 	start := end
 	for c, vertices := range slices.Backward(components) {
 		next[c] = end
@@ -40,7 +41,8 @@ func (a *Analysis) roundTrips() (longest []*topology.Topic, loops [][]*topology.
 				}
 			}
 		}
-		if most[c] = len(hops[c]) + most[next[c]]; most[c] >= most[start] {
+		most[c] = len(hops[c]) + most[next[c]]
+		if most[c] >= most[start] {
 			start = c
 		}
 	}

@@ -62,8 +62,17 @@ type Settings struct {
 // Over returns the settings, filled in from base where they say nothing.
 func (s Settings) Over(base Settings) Settings {
 	return Settings{
-		over(s.Partitions, base.Partitions), over(s.Cluster, base.Cluster), over(s.Changelogs, base.Changelogs), over(s.Stores, base.Stores), over(s.Nodes, base.Nodes), over(s.Topics, base.Topics),
-		s.ReuseSourceTopics || base.ReuseSourceTopics, cmp.Or(s.Protocol, base.Protocol), either(s.Ignored, base.Ignored), cmp.Or(s.Instances, base.Instances), cmp.Or(s.Threads, base.Threads),
+		Partitions:        over(s.Partitions, base.Partitions),
+		Cluster:           over(s.Cluster, base.Cluster),
+		Changelogs:        over(s.Changelogs, base.Changelogs),
+		Stores:            over(s.Stores, base.Stores),
+		Nodes:             over(s.Nodes, base.Nodes),
+		Topics:            over(s.Topics, base.Topics),
+		ReuseSourceTopics: s.ReuseSourceTopics || base.ReuseSourceTopics,
+		Protocol:          cmp.Or(s.Protocol, base.Protocol),
+		Ignored:           either(s.Ignored, base.Ignored),
+		Instances:         cmp.Or(s.Instances, base.Instances),
+		Threads:           cmp.Or(s.Threads, base.Threads),
 	}
 }
 
@@ -107,7 +116,8 @@ func CheckApplicationID(id string) error {
 	const longest = topology.LongestTopicName - len("-s-changelog")
 	switch {
 	case !topology.HasOnlyNameChars(id):
-		return fmt.Errorf("%s cannot be an application id: topic names start with it, so only letters, digits, dots, underscores and hyphens will do", words.Quote(id))
+		return fmt.Errorf("%s cannot be an application id: "+
+			"topic names start with it, so only letters, digits, dots, underscores and hyphens will do", words.Quote(id))
 	case id == "." || id == "..": // the clean-up would remove a folder outside state.dir
 		return fmt.Errorf("%s cannot be an application id: it names the application’s folder in state.dir", words.Quote(id))
 	case len(id) > longest:
@@ -118,7 +128,11 @@ func CheckApplicationID(id string) error {
 
 // Over returns the options, filled in from base where they say nothing.
 func (o Options) Over(base Options) Options {
-	return Options{cmp.Or(o.ApplicationID, base.ApplicationID), o.Settings.Over(base.Settings), o.Incomplete || base.Incomplete}
+	return Options{
+		ApplicationID: cmp.Or(o.ApplicationID, base.ApplicationID),
+		Settings:      o.Settings.Over(base.Settings),
+		Incomplete:    o.Incomplete || base.Incomplete,
+	}
 }
 
 // HasCounts reports whether any partition count is given. Without one, every Count is a formula.
@@ -167,15 +181,19 @@ func (s Settings) Check() error {
 	if s.Protocol != "" && s.Protocol != ClassicProtocol && s.Protocol != StreamsProtocol {
 		wrong = append(wrong, fmt.Errorf("the group protocol must be %s or %s", ClassicProtocol, StreamsProtocol))
 	}
-	return errors.Join(append(wrong, CheckCount("the instances", cmp.Or(s.Instances, 1)), CheckCount("the threads", cmp.Or(s.Threads, 1)))...)
+	wrong = append(wrong, CheckCount("the instances", cmp.Or(s.Instances, 1)), CheckCount("the threads", cmp.Or(s.Threads, 1)))
+	return errors.Join(wrong...)
 }
 
 // Unused lists the names in the settings that none of the analyses knows: most likely slips of the pen.
 func (s Settings) Unused(analyses []*Analysis) []string {
-	topics, stores, nodes := map[string]bool{Any: true}, map[string]bool{Any: true}, map[string]bool{}
+	topics := map[string]bool{Any: true}
+	stores := map[string]bool{Any: true}
+	nodes := map[string]bool{}
 	for _, a := range analyses {
 		for _, topic := range a.Topics {
-			topics[topic.Name], topics[a.ClusterName(topic)] = true, true
+			topics[topic.Name] = true
+			topics[a.ClusterName(topic)] = true
 		}
 		for _, store := range a.Stores {
 			stores[store.Name] = true

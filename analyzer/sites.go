@@ -69,7 +69,14 @@ func (s *site) pin(method, argument string, step *topology.Node, hint string) []
 	for i, p := range s.parts {
 		keys[i] = p.key
 	}
-	return []Pin{{Call: fmt.Sprintf("%s(%q)", method, argument), Step: step.Name, Name: s.parts[0].name, Node: step, Hint: cmp.Or(hint, s.hint), Keys: keys}}
+	return []Pin{{
+		Call: fmt.Sprintf("%s(%q)", method, argument),
+		Step: step.Name,
+		Name: s.parts[0].name,
+		Node: step,
+		Hint: cmp.Or(hint, s.hint),
+		Keys: keys,
+	}}
 }
 
 // fresh is a name that no generated one can be.

@@ -10,7 +10,8 @@ import (
 
 // storeSite finds the call that names a store.
 func (f *siteFinder) storeSite(store *topology.Store) *site {
-	s, owner := &site{parts: []resource{f.store(store)}}, f.Owner(store)
+	s := &site{parts: []resource{f.store(store)}}
+	owner := f.Owner(store)
 	switch generated := s.parts[0].index >= 0; {
 	case owner.Operator() == topology.JoinWindow && len(owner.Successors) == 1:
 		return f.streamJoinSite(owner)
@@ -31,7 +32,8 @@ func (f *siteFinder) storeSite(store *topology.Store) *site {
 		}
 	case !generated && owner.Operator().IsCustom() && (owner.Operator() != topology.Unknown || !f.UsesDSL()):
 		s.pins = func(names []string) []Pin {
-			return s.pin("Stores.persistentKeyValueStore", names[0], owner, "or whichever supplier the store has, and ask for it by that name; in a DSL step, use Materialized.as")
+			const hint = "or whichever supplier the store has, and ask for it by that name; in a DSL step, use Materialized.as"
+			return s.pin("Stores.persistentKeyValueStore", names[0], owner, hint)
 		}
 	default:
 		f.materialized(s, store)
@@ -41,11 +43,13 @@ func (f *siteFinder) storeSite(store *topology.Store) *site {
 
 // materialized is the site of a table's or an aggregation's store, and of a repartition topic that is named after it.
 func (f *siteFinder) materialized(s *site, store *topology.Store) {
-	owner, hint := f.Owner(store), ""
+	owner := f.Owner(store)
+	hint := ""
 	if index := s.parts[0].index; index >= 0 {
 		var sure bool
 		s.saves, sure = f.savedByNaming(store, index)
-		s.unsure, s.mayBePinned = !sure, f.wanted[store.Key()] == store.Name && f.mayBePinned(store, index)
+		s.unsure = !sure
+		s.mayBePinned = f.wanted[store.Key()] == store.Name && f.mayBePinned(store, index)
 	} else if owner.Operator() == topology.Unknown {
 		hint = "or, if that is a processor of yours, put the name in its store's supplier"
 	}
@@ -74,22 +78,26 @@ func (f *siteFinder) streamJoinSite(window *topology.Node) *site {
 			return &site{parts: []resource{f.store(f.Store(window.Stores[0]))}, pins: noPins}
 		}
 		windows = append(windows, join.Predecessors[0])
-		side, suffix := f.store(f.Store(windows[i].Stores[0])), []string{"-this-join-store", "-other-join-store"}[i]
+		side := f.store(f.Store(windows[i].Stores[0]))
+		suffix := []string{"-this-join-store", "-other-join-store"}[i]
 		if number := NumberOf(join); number >= 0 && number != side.index && len(joins) == 2 {
 			side.index = -1
 		}
 		if join.Operator() == topology.OuterWindowJoin {
 			suffix = "-outer" + suffix
 		}
-		s.parts, suffixes = append(s.parts, side), append(suffixes, suffix)
+		s.parts = append(s.parts, side)
+		suffixes = append(suffixes, suffix)
 	}
 	if at := slices.IndexFunc(joins[0].Stores, topology.IsSharedJoinStore); at >= 0 {
-		shared, suffix := f.store(f.Store(joins[0].Stores[at])), "-left-shared-join-store"
+		shared := f.store(f.Store(joins[0].Stores[at]))
+		suffix := "-left-shared-join-store"
 		if joins[0].Operator() == topology.OuterWindowJoin {
 			suffix = "-outer-shared-join-store"
 		}
 		shared.index = s.parts[0].index
-		s.parts, suffixes = append(s.parts, shared), append(suffixes, suffix)
+		s.parts = append(s.parts, shared)
+		suffixes = append(suffixes, suffix)
 	}
 	s.pins = func(names []string) []Pin {
 		if pins := s.suffixed("StreamJoined.as", windows[0], names, suffixes...); pins != nil {
@@ -103,10 +111,14 @@ func (f *siteFinder) streamJoinSite(window *topology.Node) *site {
 	}
 	s.most = func(names []string) (pins []Pin) {
 		for i, window := range windows {
+			method := []string{"withThisStoreSupplier", "withOtherStoreSupplier"}[i]
 			pin := Pin{
 				Call: fmt.Sprintf("Stores.persistentWindowStore(%q, retention, windowSize, true)", cmp.Or(names[i], s.fresh()+suffixes[i])),
-				Step: window.Name, Name: s.parts[i].name, Node: window, Keys: []topology.Key{s.parts[i].key},
-				Hint: "as " + []string{"withThisStoreSupplier", "withOtherStoreSupplier"}[i] + " of its StreamJoined; windowSize is the join's before plus after, and retention adds its grace",
+				Step: window.Name,
+				Name: s.parts[i].name,
+				Node: window,
+				Keys: []topology.Key{s.parts[i].key},
+				Hint: "as " + method + " of its StreamJoined; windowSize is the join's before plus after, and retention adds its grace",
 			}
 			if shared := len(windows); i == 0 && len(names) > shared {
 				pin.Keys = append(pin.Keys, s.parts[shared].key)
@@ -123,7 +135,8 @@ func (f *siteFinder) foreignKeySite(s *site, receive *topology.Node) *site {
 	suffixes := []string{"-subscription-store"}
 	add := func(nodes []*topology.Node, suffix string) {
 		if len(nodes) == 1 && len(nodes[0].Topics) == 1 && f.Topic(nodes[0].Topics[0]).IsInternal() {
-			s.parts, suffixes = append(s.parts, f.topic(f.Topic(nodes[0].Topics[0]))), append(suffixes, suffix)
+			s.parts = append(s.parts, f.topic(f.Topic(nodes[0].Topics[0])))
+			suffixes = append(suffixes, suffix)
 		}
 	}
 	add(receive.Predecessors, "-subscription-registration-topic")

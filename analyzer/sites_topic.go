@@ -26,7 +26,14 @@ func (f *siteFinder) topicSite(topic *topology.Topic) *site {
 	}
 	name := s.parts[0].name
 	stem := strings.TrimSuffix(name, "-repartition")
-	n := topicNaming{f, s, topic, topic.Sources[0], cmp.Or(f.byName[name], f.byName[stem]), KeyedStep(topic)}
+	n := topicNaming{
+		siteFinder: f,
+		site:       s,
+		topic:      topic,
+		source:     topic.Sources[0],
+		namer:      cmp.Or(f.byName[name], f.byName[stem]),
+		consumer:   KeyedStep(topic),
+	}
 	switch {
 	case strings.HasPrefix(stem, "KSTREAM-REPARTITION-") && n.namer == nil:
 		n.ofUnnamedRepartition()
@@ -80,7 +87,8 @@ func (n topicNaming) afterUnnamedStep() {
 		if n.namer.Operator().IsCustom() {
 			n.saves = 1
 		}
-		if before := n.namer.Predecessors; n.namer.Operator() == topology.SelectKey && len(before) == 1 && before[0].Operator() == topology.ToStream {
+		before := n.namer.Predecessors
+		if n.namer.Operator() == topology.SelectKey && len(before) == 1 && before[0].Operator() == topology.ToStream {
 			n.hint = "with toStream(mapper) written as toStream().selectKey(mapper)"
 		}
 		n.pinBy("Named.as", n.namer, true)
@@ -89,11 +97,13 @@ func (n topicNaming) afterUnnamedStep() {
 
 // given is a topic with a name of the user's, or with that of a store.
 func (n topicNaming) given(store *topology.Store) {
-	name, consumer := n.parts[0].name, topology.Unknown
+	name := n.parts[0].name
+	consumer := topology.Unknown
 	if n.consumer != nil {
 		consumer = n.consumer.Operator()
 	}
-	fromTable := !slices.ContainsFunc(n.topic.Sinks[0].Predecessors, func(n *topology.Node) bool { return n.Operator() == topology.NullKeyFilter })
+	isNullKeyFilter := func(n *topology.Node) bool { return n.Operator() == topology.NullKeyFilter }
+	fromTable := !slices.ContainsFunc(n.topic.Sinks[0].Predecessors, isNullKeyFilter)
 	namerReadsIt := slices.Contains(n.source.Successors, n.namer)
 	side := slices.IndexFunc(joinSides, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 	switch {

@@ -38,7 +38,8 @@ type SizedSubTopology struct {
 func (a *Analysis) size() Sizing {
 	s := Sizing{Inputs: []SizedInput{}, SubTopologies: []SizedSubTopology{}}
 	var counts []Count
-	low, high, known := 0, 0, true
+	low, high := 0, 0
+	known := true
 	for _, sub := range a.Topology.SubTopologies {
 		if sub.Global {
 			continue
@@ -51,7 +52,9 @@ func (a *Analysis) size() Sizing {
 		tasks := a.Tasks(sub)
 		counts = append(counts, tasks)
 		s.SubTopologies = append(s.SubTopologies, SizedSubTopology{sub.ID, tasks.Expected(), tasks.FullFormula(), sub.Key()})
-		low, high, known = low+tasks.Low, high+tasks.High, known && tasks.Expected() != nil
+		low += tasks.Low
+		high += tasks.High
+		known = known && tasks.Expected() != nil
 	}
 	order.Sort(s.Inputs, func(a, b SizedInput) int { return cmp.Compare(a.Name, b.Name) })
 	s.Inputs = slices.CompactFunc(s.Inputs, func(a, b SizedInput) bool { return a.Name == b.Name })
@@ -83,9 +86,12 @@ func (a *Analysis) size() Sizing {
 	if low < high {
 		s.Meaning = strconv.Itoa(low) + " to " + s.Meaning + " Kafka’s choice for a repartition topic cannot be told from the text."
 	}
-	if instances, threads := cmp.Or(a.Settings.Instances, 1), cmp.Or(a.Settings.Threads, 1); a.Settings.Instances+a.Settings.Threads > 0 && isCount(instances) && isCount(threads) {
+	instances := cmp.Or(a.Settings.Instances, 1)
+	threads := cmp.Or(a.Settings.Threads, 1)
+	if a.Settings.Instances+a.Settings.Threads > 0 && isCount(instances) && isCount(threads) {
 		s.IdleThreads = new(max(0, instances*threads-high))
-		s.Meaning += " With " + words.Count(instances, "instance") + " of " + words.Count(threads, "thread") + ", " + load(high, instances*threads)
+		s.Meaning += " With " + words.Count(instances, "instance") + " of " + words.Count(threads, "thread") + ", " +
+			load(high, instances*threads)
 	}
 	return s
 }

@@ -38,7 +38,12 @@ func TestIdleThreads(t *testing.T) {
 }
 
 func TestRetentions(t *testing.T) {
-	for text, want := range map[string]int64{"window:250ms": 250, "session:1h30m": 5_400_000, "window:1d + 5s": 86_405_000, "window:0s": 0} {
+	for text, want := range map[string]int64{
+		"window:250ms":   250,
+		"session:1h30m":  5_400_000,
+		"window:1d + 5s": 86_405_000,
+		"window:0s":      0,
+	} {
 		if got, err := analyzer.ParseStoreType(text); err != nil || *got.RetentionMs != want {
 			t.Errorf("%s: %+v, %v", text, got, err)
 		}
@@ -52,11 +57,13 @@ func TestRetentions(t *testing.T) {
 
 func TestACountByChanceSaysSoBeforeItIsKnown(t *testing.T) {
 	c := fixture.Written(t)["size-is-not-passed-on-after-a-join"]
-	known, unknown := c.Analyze(t, analyzer.Settings{}), analyzer.Analyze(fixture.Parse(t, c.Describe), analyzer.Options{})
+	known := c.Analyze(t, analyzer.Settings{})
+	unknown := analyzer.Analyze(fixture.Parse(t, c.Describe), analyzer.Options{})
 	ranges := 0
 	for i, topic := range known.InternalTopics {
 		if topic.Count.IsByChance() {
-			if ranges++; !strings.HasPrefix(unknown.InternalTopics[i].Formula, "up to ") {
+			ranges++
+			if !strings.HasPrefix(unknown.InternalTopics[i].Formula, "up to ") {
 				t.Errorf("%s gets %s, but its formula is %s", topic.Name, topic.Count, unknown.InternalTopics[i].Formula)
 			}
 		}

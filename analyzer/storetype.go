@@ -55,7 +55,8 @@ func ParseStoreType(text string) (StoreType, error) {
 	if !slices.Contains(storeKinds, t.Kind) {
 		return StoreType{}, fmt.Errorf("%q is not one of %v", kind, storeKinds)
 	}
-	if retention = strings.TrimSpace(retention); retention == "" {
+	retention = strings.TrimSpace(retention)
+	if retention == "" {
 		return t, nil
 	}
 	if !t.Kind.HasRetention() {
@@ -71,7 +72,8 @@ func ParseStoreType(text string) (StoreType, error) {
 		if amount > (mostMs-total)/unitMs[term[2]] {
 			return t, fmt.Errorf("the retention %q is too long", retention)
 		}
-		total, rest = total+amount*unitMs[term[2]], rest[len(term[0]):]
+		total += amount * unitMs[term[2]]
+		rest = rest[len(term[0]):]
 	}
 	t.RetentionMs = &total
 	return t, nil

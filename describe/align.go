@@ -28,7 +28,8 @@ func Align(printed string, originals []*topology.Topology) string {
 		if len(wanted) > 0 && printedStart.MatchString(line) {
 			blanks := max(0, wanted[0]-at)
 			out.WriteString(strings.Repeat("\n", blanks))
-			wanted, at = wanted[1:], at+blanks
+			wanted = wanted[1:]
+			at += blanks
 		}
 		if line != "\n" {
 			out.WriteString(line)

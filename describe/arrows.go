@@ -120,7 +120,8 @@ func (d *draft) mentions(gap []line) []mention {
 				if !ok {
 					break
 				}
-				i, text = i+1, rest
+				i++
+				text = rest
 			}
 			if len(list.nodes)+len(list.unknown) > 0 {
 				found = append(found, mention{arrow: list})

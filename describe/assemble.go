@@ -62,8 +62,10 @@ func assemble(tokens []*token) []*draft {
 	for i, t := range tokens[1:] {
 		before := tokens[i]
 		if next := d.startedBy(t, before); next != nil {
-			if d = next; i == 0 { // most texts hold one description
-				d.tokens, d.nodes = make([]*token, 0, len(tokens)), make(map[string]*topology.Node, min(len(tokens), MaxNodes))
+			d = next
+			if i == 0 { // most texts hold one description
+				d.tokens = make([]*token, 0, len(tokens))
+				d.nodes = make(map[string]*topology.Node, min(len(tokens), MaxNodes))
 			}
 			drafts = append(drafts, d)
 		}
@@ -150,16 +152,20 @@ func (d *draft) addNode(t *token) {
 	}
 	d.readDetail(t)
 	if !d.declare(t.node, t.line) {
-		t.node, t.gap, d.filled[d.current] = nil, nil, true
+		t.node = nil
+		t.gap = nil
+		d.filled[d.current] = true
 	}
 }
 
 func (d *draft) declare(node *topology.Node, line int) bool {
 	if first := d.nodes[node.Name]; first != nil {
-		d.report(line, "%s is defined twice, on lines %d and %d; Kafka gives each node a name of its own", words.Quote(node.Name), first.Line, line)
+		d.report(line, "%s is defined twice, on lines %d and %d; Kafka gives each node a name of its own",
+			words.Quote(node.Name), first.Line, line)
 		return false
 	}
-	node.Line, node.SubTopology = line, d.current
+	node.Line = line
+	node.SubTopology = d.current
 	d.current.Nodes = append(d.current.Nodes, node)
 	d.nodes[node.Name] = node
 	d.longest = max(d.longest, len(node.Name))
@@ -195,7 +201,8 @@ func bracketed(detail string) (inner string, ok bool) {
 		return "", false
 	}
 	inner = detail[1 : len(detail)-1]
-	opens, closes := strings.IndexByte(inner, '['), strings.IndexByte(inner, ']')
+	opens := strings.IndexByte(inner, '[')
+	closes := strings.IndexByte(inner, ']')
 	return inner, opens <= closes
 }
 
@@ -205,7 +212,8 @@ func splitList(list string) []string {
 	for list != "" {
 		var item string
 		item, list, _ = strings.Cut(list, ",")
-		if item = strings.TrimSpace(item); item != "" {
+		item = strings.TrimSpace(item)
+		if item != "" {
 			items = append(items, item)
 		}
 	}
@@ -253,7 +261,8 @@ func (d *draft) numberBlocks() {
 		for taken[id] {
 			id++
 		}
-		sub.ID, taken[id] = id, true
+		sub.ID = id
+		taken[id] = true
 	}
 	slices.SortStableFunc(d.topology.SubTopologies, func(a, b *topology.SubTopology) int { return a.ID - b.ID })
 }

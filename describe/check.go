@@ -18,11 +18,12 @@ func (d *draft) check(nodes []*topology.Node) {
 	topics := d.topology.Topics()
 	d.checkInternalTopics(topics)
 	afterHole := d.nodesAfterHoles()
+	hasStore := func(n *topology.Node) bool { return len(n.Stores) > 0 }
 	for _, sub := range d.topology.SubTopologies {
 		switch {
 		case len(sub.Nodes) == 0 && !d.filled[sub]:
 			d.report(sub.Line, "sub-topology %d has no nodes: the text is cut off, or its lines are damaged", sub.ID)
-		case sub.Global && (len(sub.Nodes) != 2 || !slices.ContainsFunc(sub.Nodes, func(n *topology.Node) bool { return len(n.Stores) > 0 })):
+		case sub.Global && (len(sub.Nodes) != 2 || !slices.ContainsFunc(sub.Nodes, hasStore)):
 			d.report(sub.Line, "a global store has one source and one processor with a store, but this one does not")
 		default:
 			d.checkShape(sub, afterHole)
@@ -53,10 +54,12 @@ func (d *draft) checkIDs() {
 			ordinary = append(ordinary, sub)
 		}
 	}
-	numbered, spare := d.topology.SubTopologies, 0
+	numbered := d.topology.SubTopologies
+	spare := 0
 	if len(global) > 0 && global[0].ID == len(ordinary) {
 		// The streams-groups tool may renumber global stores from the count of the others.
-		numbered, spare = ordinary, len(global)
+		numbered = ordinary
+		spare = len(global)
 	}
 	next := 0
 	for _, sub := range numbered {
@@ -93,7 +96,8 @@ func (d *draft) checkInternalTopics(topics []*topology.Topic) {
 		_, generated := topology.ParseGenerated(topic.Name)
 		switch {
 		case topic.Role == topology.Output && (generated || topic.Sinks[0].FeedsInternalTopic()):
-			d.report(topic.Line(), "nothing reads the internal topic %s, so a sub-topology is missing: the text is cut off", words.Quote(topic.Name))
+			d.report(topic.Line(), "nothing reads the internal topic %s, so a sub-topology is missing: the text is cut off",
+				words.Quote(topic.Name))
 		case topic.Role == topology.Input && generated:
 			d.report(topic.Line(), "nothing writes the internal topic %s, so a sub-topology is missing", words.Quote(topic.Name))
 		}
@@ -119,7 +123,8 @@ func (d *draft) checkShape(sub *topology.SubTopology, afterHole []bool) {
 	for i, node := range sub.Nodes {
 		asKafkaPrints = asKafkaPrints && (i == 0 || !afterHole[node.Index])
 		for _, next := range node.Successors {
-			edges, asKafkaPrints = append(edges, graph.Edge{From: i, To: i + next.Index - node.Index}), asKafkaPrints && next.Index > node.Index
+			edges = append(edges, graph.Edge{From: i, To: i + next.Index - node.Index})
+			asKafkaPrints = asKafkaPrints && next.Index > node.Index
 		}
 	}
 	if asKafkaPrints {
@@ -128,7 +133,8 @@ func (d *draft) checkShape(sub *topology.SubTopology, afterHole []bool) {
 	g := graph.Of(len(sub.Nodes), edges)
 	for _, component := range g.StrongComponents() {
 		if v := slices.Min(component); len(component) > 1 || slices.Contains(g[v], v) {
-			d.report(sub.Nodes[v].Line, "the arrows lead from %s back to itself, which Kafka does not allow", words.Quote(sub.Nodes[v].Name))
+			node := sub.Nodes[v]
+			d.report(node.Line, "the arrows lead from %s back to itself, which Kafka does not allow", words.Quote(node.Name))
 		}
 	}
 	if len(d.problems) > 0 {
@@ -146,7 +152,8 @@ func (d *draft) checkShape(sub *topology.SubTopology, afterHole []bool) {
 	}
 	for _, component := range g.WeakComponents()[1:] {
 		if first := sub.Nodes[component[0]]; afterHole[first.Index] {
-			d.report(first.Line, "no arrow or store joins %s to the nodes above it, so a “Sub-topology:” line is missing or damaged", words.Quote(first.Name))
+			d.report(first.Line, "no arrow or store joins %s to the nodes above it, so a “Sub-topology:” line is missing or damaged",
+				words.Quote(first.Name))
 		}
 	}
 }

@@ -18,7 +18,8 @@ import (
 const MaxBytes = 64 << 20
 
 // ErrTooLarge refuses text past MaxBytes.
-var ErrTooLarge = fmt.Errorf("the text is larger than %d MB, the most Topolens reads; cut it down to the part around the description", MaxBytes>>20)
+var ErrTooLarge = fmt.Errorf("the text is larger than %d MB, the most Topolens reads; "+
+	"cut it down to the part around the description", MaxBytes>>20)
 
 // Description is one topology found in the text.
 type Description struct {
@@ -110,7 +111,8 @@ func distinct(all []*Description) []*Description {
 			if original := first[id]; original != nil {
 				original.Repeats = append(original.Repeats, d.Topology.Line)
 				if original.ApplicationID != d.ApplicationID {
-					original.ApplicationID, original.Protocol = "", ""
+					original.ApplicationID = ""
+					original.Protocol = ""
 				} else if original.Protocol != d.Protocol {
 					original.Protocol = ""
 				}

@@ -57,7 +57,9 @@ func TestDetails(t *testing.T) {
 		}
 		top := fixture.Parse(t, "Sub-topology: 0\nSource: in "+c.source+"\n--> out\nSink: out "+c.sink+"\n<-- in\n")
 		in, out := node(t, top, "in"), node(t, top, "out")
-		if !slices.Equal(in.Topics, c.topics) || in.Pattern != c.pattern || out.Extractor != c.extractor || out.IsDynamicSink() != c.dynamic {
+		sourceIsRight := slices.Equal(in.Topics, c.topics) && in.Pattern == c.pattern
+		sinkIsRight := out.Extractor == c.extractor && out.IsDynamicSink() == c.dynamic
+		if !sourceIsRight || !sinkIsRight {
 			t.Errorf("%s %s: got %+v and %+v", c.source, c.sink, in, out)
 		}
 	}
@@ -65,8 +67,11 @@ func TestDetails(t *testing.T) {
 
 func TestAwkwardNames(t *testing.T) {
 	for _, name := range []string{"none", "a, b", "a --> b", "x (old)", "a&amp;b", `"]; evil ["`, "注文 ✓", "Sink: x", `a\b`, "in 2"} {
-		top := fixture.Parse(t, "Sub-topology: 0\nSource: in (topics: [t])\n--> "+name+", z\nProcessor: "+name+" (stores: [])\n--> none\n<-- in\nProcessor: z (stores: [])\n--> none\n<-- in\n")
-		if got := node(t, top, "in").Successors; len(got) != 2 || got[0].Name != name || len(got[0].Successors)+len(got[1].Successors) != 0 {
+		top := fixture.Parse(t, "Sub-topology: 0\nSource: in (topics: [t])\n--> "+name+", z\n"+
+			"Processor: "+name+" (stores: [])\n--> none\n<-- in\n"+
+			"Processor: z (stores: [])\n--> none\n<-- in\n")
+		got := node(t, top, "in").Successors
+		if len(got) != 2 || got[0].Name != name || len(got[0].Successors)+len(got[1].Successors) != 0 {
 			t.Errorf("%q:\n%s", name, describe.Print(top))
 		}
 	}
@@ -77,7 +82,8 @@ func TestOldReleasesDescribeTheSameProgramAlike(t *testing.T) {
 	if got, want := describe.Print(old), describe.Print(newer); got != want {
 		t.Errorf("1.0.2:\n%s\n2.0.1:\n%s", got, want)
 	}
-	if source := node(t, newer, "KSTREAM-SOURCE-0000000001"); !source.SubTopology.Global || !slices.Equal(source.Topics, []string{"customers"}) {
+	source := node(t, newer, "KSTREAM-SOURCE-0000000001")
+	if !source.SubTopology.Global || !slices.Equal(source.Topics, []string{"customers"}) {
 		t.Errorf("global source: %+v", source)
 	}
 	visits := node(t, fixture.Topology(t, "testdata/cases/kafka-1.0.txt"), "KSTREAM-SOURCE-0000000000")
@@ -103,7 +109,8 @@ func TestGlobalStoreMayShareAnID(t *testing.T) {
 }
 
 func TestSeveralDescriptions(t *testing.T) {
-	shop, loop := fixture.Text(t, clean), fixture.Text(t, "testdata/cases/retry-loop.txt")
+	shop := fixture.Text(t, clean)
+	loop := fixture.Text(t, "testdata/cases/retry-loop.txt")
 	dynamic := fixture.Text(t, "testdata/cases/pattern-and-dynamic-sink.txt")
 	headless := fixture.Text(t, "testdata/forms/no-header.txt")
 	named := fixture.Text(t, "testdata/cases/two-named-topologies.txt")
@@ -136,6 +143,8 @@ func TestSeveralDescriptions(t *testing.T) {
 func TestProblems(t *testing.T) {
 	shop := fixture.Text(t, clean)
 	firstBlock, laterBlocks, _ := strings.Cut(shop, "\n\n")
+	redacted := fixture.Text(t, "testdata/bad/names-redacted.txt")
+	firstBlockOfJoin, _, _ := strings.Cut(fixture.Text(t, "web/examples/foreign-key-join.txt"), "\n\n")
 	edit := func(old, replacement string) string { return strings.Replace(shop, old, replacement, 1) }
 	for name, c := range map[string]struct {
 		text string
@@ -144,13 +153,13 @@ func TestProblems(t *testing.T) {
 	}{
 		"cut off":          {fixture.Text(t, "testdata/bad/cut-off.txt"), 4, "“KSTREAM-PEEK-0000000012”, which is missing"},
 		"damaged":          {fixture.Text(t, "testdata/bad/damaged-line.txt"), 5, "could not be read: “Processor: attempt (sto”"},
-		"redacted":         {fixture.Text(t, "testdata/bad/names-redacted.txt"), 9, "“KSTREAM-SOURCE-XXXX” is defined twice, on lines 3 and 9"},
+		"redacted":         {redacted, 9, "“KSTREAM-SOURCE-XXXX” is defined twice, on lines 3 and 9"},
 		"keyword damaged":  {edit("Processor: KSTREAM-PEEK", "Procesor: KSTREAM-PEEK"), 11, "could not be read: “Procesor: KSTREAM-PEEK"},
 		"header damaged":   {edit("Sub-topology: 2 for", "Sub-topolgy: 2 for"), 33, "“Sub-topology:” line is missing or damaged"},
 		"id twice":         {edit("Sub-topology: 1", "Sub-topology: 0"), 17, "sub-topology 0 appears twice, on lines 2 and 17"},
 		"arrows disagree":  {edit("<-- KTABLE-TOSTREAM-0000000006", "<-- KSTREAM-AGGREGATE-0000000002"), 24, "does not list it"},
 		"between blocks":   {firstBlock, 14, "nothing reads the internal topic “by-customer-repartition”"},
-		"named join cut":   {strings.Split(fixture.Text(t, "web/examples/foreign-key-join.txt"), "\n\n")[0], 24, "nothing reads the internal topic"},
+		"named join cut":   {firstBlockOfJoin, 24, "nothing reads the internal topic"},
 		"head missing":     {laterBlocks, 1, "sub-topology 0 is missing"},
 		"starts in a node": {strings.SplitN(shop, "\n", 3)[2], 1, "the start of the description is missing"},
 		"not UTF-8":        {edit("[spend]", "[d\xe9penses]"), 20, "not UTF-8"},
@@ -196,7 +205,8 @@ func TestNothingFound(t *testing.T) {
 func TestNoLineIsLostSilently(t *testing.T) {
 	for _, name := range []string{clean, "testdata/recorded/joins.txt", "testdata/cases/unrelated-pipelines.txt"} {
 		text := fixture.Text(t, name)
-		want, lines := printAll(t, text), strings.Split(text, "\n")
+		want := printAll(t, text)
+		lines := strings.Split(text, "\n")
 		for i := range lines {
 			d := read(t, strings.Join(slices.Delete(slices.Clone(lines), i, i+1), "\n"))[0]
 			if len(d.Problems) == 0 && describe.Print(d.Topology) != want {
@@ -229,7 +239,9 @@ func TestALargeLogReadsAsItsSmallTwinDoes(t *testing.T) {
 			t.Fatalf("%s: %d descriptions, %v", name, len(got), err)
 		}
 		for i, d := range got {
-			if describe.Fingerprint(d.Topology) != describe.Fingerprint(want[i].Topology) || d.Topology.Line != want[i].Topology.Line+30_000 || d.ApplicationID != want[i].ApplicationID || len(d.Problems) != len(want[i].Problems) {
+			isSame := describe.Fingerprint(d.Topology) == describe.Fingerprint(want[i].Topology) &&
+				d.ApplicationID == want[i].ApplicationID && len(d.Problems) == len(want[i].Problems)
+			if !isSame || d.Topology.Line != want[i].Topology.Line+30_000 {
 				t.Errorf("%s: got %+v, want %+v", name, d, want[i])
 			}
 		}

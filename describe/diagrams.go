@@ -6,11 +6,15 @@ import (
 )
 
 // diagramStart opens a Mermaid, DOT or PlantUML diagram.
-var diagramStart = regexp.MustCompile(`^[ >]*(?:(?:graph|flowchart) +(?:T[BD]|BT|LR|RL) *(?:;.*)?|(?:strict +)?digraph\b[^{]*\{.*|@startuml.*)$`)
+var diagramStart = regexp.MustCompile(`^[ >]*(?:` +
+	`(?:graph|flowchart) +(?:T[BD]|BT|LR|RL) *(?:;.*)?|` +
+	`(?:strict +)?digraph\b[^{]*\{.*|` +
+	`@startuml.*)$`)
 
 // withoutDiagrams drops the diagrams that a README puts beside a description. They repeat its names, arrows and headers.
 func withoutDiagrams(lines []line) []line {
-	kept, inDiagram := lines[:0], false
+	kept := lines[:0]
+	inDiagram := false
 	for i, l := range lines {
 		if inDiagram {
 			inDiagram = !endsDiagram(lines[i:])

@@ -10,16 +10,18 @@ import (
 // It is false if that would gain little.
 func excerpt(text string) (string, bool) {
 	const (
-		leastBytes, near, longest = 1 << 20, 12, 2000
-		grammar                   = 0
+		leastBytes = 1 << 20
+		near       = 12
+		longest    = 2000
+		grammar    = 0
 	)
 	if len(text) < leastBytes {
 		return "", false
 	}
-	finder := signs.New(
-		append([]string{"Sub-topolog", "Topologies", "Topology", "Topolens: ", "Source:", "Processor:", "Sink:", "-->", "<--", "--&", "&lt;--"}, base64Signs...),
-		[]string{idKey, protocolKey, dumpHeader},
-	)
+	grammarWords := []string{
+		"Sub-topolog", "Topologies", "Topology", "Topolens: ", "Source:", "Processor:", "Sink:", "-->", "<--", "--&", "&lt;--",
+	}
+	finder := signs.New(append(grammarWords, base64Signs...), []string{idKey, protocolKey, dumpHeader})
 	type waiting struct {
 		text   string
 		isKept bool
@@ -36,13 +38,15 @@ func excerpt(text string) (string, bool) {
 	left := 0
 	for line := range strings.Lines(text) {
 		found := finder.In(line)
-		if left--; found.Has(grammar) {
+		left--
+		if found.Has(grammar) {
 			for i := range before {
 				before[i].isKept = before[i].isKept || len(before[i].text) < longest
 			}
 			left = near
 		}
-		if before = append(before, waiting{line, found != 0 || left > 0 && len(line) < longest}); len(before) > near {
+		before = append(before, waiting{line, found != 0 || left > 0 && len(line) < longest})
+		if len(before) > near {
 			write(before[0])
 			before = before[:copy(before, before[1:])]
 		}

@@ -57,7 +57,8 @@ func (d *draft) claim(t *token) (own arrows, suspects []*damage) {
 			suspects = append(suspects, broken)
 			continue
 		}
-		list, known := m.arrow, len(m.arrow.nodes) > 0
+		list := m.arrow
+		known := len(m.arrow.nodes) > 0
 		slot := own.slot(t.node, list.forward)
 		free := slot != nil && (*slot == nil || known && len((*slot).nodes) == 0)
 		inOrder := !list.forward || own.predecessors == nil
@@ -65,7 +66,8 @@ func (d *draft) claim(t *token) (own arrows, suspects []*damage) {
 		case broken != nil && (broken.certain || broken.leadsArrow != nil): // the damaged node's
 		case free && (inOrder || known && broken == nil):
 			t.displaced = t.displaced || *slot != nil
-			*slot, t.lastLine = list, list.line
+			*slot = list
+			t.lastLine = list.line
 		case known && broken != nil:
 			broken.leadsArrow = t
 		case known && !isNone(list.nodes[0]):
@@ -99,7 +101,9 @@ func (d *draft) connect(nodes []*topology.Node, lists []arrows, damaged map[stri
 		ends := int64(from.Index)<<32 | int64(to.Index)
 		at, known := places[ends]
 		if !known {
-			at, places[ends], edges = len(edges), len(edges), append(edges, edge{from: from, to: to})
+			at = len(edges)
+			places[ends] = at
+			edges = append(edges, edge{from: from, to: to})
 		}
 		return &edges[at]
 	}
@@ -120,7 +124,8 @@ func (d *draft) connect(nodes []*topology.Node, lists []arrows, damaged map[stri
 			topology.Connect(e.from, e.to)
 		}
 	}
-	if last := d.tokens[len(d.tokens)-1].node; last != nil && last.Kind == topology.Source && lists[last.Index].successors == nil && len(last.Successors) == 0 {
+	last := d.tokens[len(d.tokens)-1].node
+	if last != nil && last.Kind == topology.Source && lists[last.Index].successors == nil && len(last.Successors) == 0 {
 		d.report(last.Line, "%s has no “-->” line, so the text is cut off", words.Quote(last.Name))
 	}
 }
@@ -136,7 +141,8 @@ func (d *draft) targets(node *topology.Node, list *arrow, lists []arrows, damage
 	}
 	for _, name := range list.unknown {
 		if !damaged[name] {
-			d.report(list.line, "%s %s %s, which is missing: the text is cut off or has lost a line", words.Quote(node.Name), verb, words.Quote(name))
+			d.report(list.line, "%s %s %s, which is missing: the text is cut off or has lost a line",
+				words.Quote(node.Name), verb, words.Quote(name))
 		}
 	}
 	if list.unclosed {

@@ -23,7 +23,8 @@ func undoConcatenation(lines []line) ([]line, bool) {
 			joined.WriteString(head)
 			i++
 			last := tail
-			if ok = i+1 < len(lines); ok {
+			ok = i+1 < len(lines)
+			if ok {
 				head, tail, ok = splice(last, lines[i+1].text)
 			}
 			if !ok {
@@ -63,7 +64,10 @@ func splice(first, second string) (head, tail string, ok bool) {
 	return head, tail, !strings.HasSuffix(head, `\n`) && keywordAt(strings.TrimLeft(tail, " ")) != 0
 }
 
-var keywords = []string{"Topolog", "Sub-topolog", "Source:", "Processor:", "Sink:", "Global", "-->", "<--", `--\`, `\u003c--`, `\u003C--`, "--&", "&lt;--"}
+var keywords = []string{
+	"Topolog", "Sub-topolog", "Source:", "Processor:", "Sink:", "Global",
+	"-->", "<--", `--\`, `\u003c--`, `\u003C--`, "--&", "&lt;--",
+}
 
 // keywordAt is the offset of the first word of the grammar in text, or -1.
 func keywordAt(text string) int {
@@ -93,7 +97,9 @@ func undoStrings(text string) string {
 		return text // the string sits inside HTML, which must go first
 	}
 	quoted := (strings.Count(before, `"`)-strings.Count(before, `\"`))%2 == 1
-	if !quoted && !containsAny(text, escapedBreaks...) && !endsInEscapedBreak(text) && !containsAny(text, `--\u003`, `\u003c--`, `\u003C--`) {
+	isInString := quoted || containsAny(text, escapedBreaks...) || endsInEscapedBreak(text) ||
+		containsAny(text, `--\u003`, `\u003c--`, `\u003C--`)
+	if !isInString {
 		return text
 	}
 	var out strings.Builder
@@ -104,7 +110,8 @@ func undoStrings(text string) string {
 			plain = len(text)
 		}
 		out.WriteString(text[:plain])
-		switch text = text[plain:]; {
+		text = text[plain:]
+		switch {
 		case text == "":
 		case text[0] == '\\':
 			var r rune

@@ -29,7 +29,8 @@ func anyTopology(t *rapid.T) *topology.Topology {
 			name := fmt.Sprintf("%s%d;", rapid.StringMatching(`[a-zé注<"(\[][a-zA-Z ,.<>"'&()\[\]-]{0,12}`).Draw(t, "node"), count)
 			node := &topology.Node{Kind: kind, Name: name, SubTopology: sub}
 			if kind != topology.Source {
-				for _, parent := range rapid.SliceOfNDistinct(rapid.SampledFrom(feeders), 1, min(3, len(feeders)), rapid.ID).Draw(t, "parents") {
+				parents := rapid.SliceOfNDistinct(rapid.SampledFrom(feeders), 1, min(3, len(feeders)), rapid.ID).Draw(t, "parents")
+				for _, parent := range parents {
 					topology.Connect(parent, node)
 				}
 			}
@@ -43,7 +44,8 @@ func anyTopology(t *rapid.T) *topology.Topology {
 			return slices.Sorted(slices.Values(rapid.SliceOfNDistinct(topic, least, 3, rapid.ID).Draw(t, "set")))
 		}
 		source := add(topology.Source)
-		if source.Topics = set(0); len(source.Topics) == 0 && !sub.Global {
+		source.Topics = set(0)
+		if len(source.Topics) == 0 && !sub.Global {
 			source.Pattern = rapid.SampledFrom([]string{"", `a\..*`, `(a|b)[,)]{1,2}`, `[a-z]+[0-9]`}).Draw(t, "pattern")
 		}
 		if sub.Global {
@@ -68,7 +70,8 @@ func anyTopology(t *rapid.T) *topology.Topology {
 func facts(top *topology.Topology) []string {
 	all := []string{top.Name}
 	for n := range top.Nodes() {
-		all = append(all, fmt.Sprintf("%d %t %s %q %q %q %q %q", n.SubTopology.ID, n.SubTopology.Global, n.Kind, n.Name, n.Topics, n.Pattern, n.Extractor, n.Stores))
+		all = append(all, fmt.Sprintf("%d %t %s %q %q %q %q %q",
+			n.SubTopology.ID, n.SubTopology.Global, n.Kind, n.Name, n.Topics, n.Pattern, n.Extractor, n.Stores))
 		for _, next := range n.Successors {
 			all = append(all, fmt.Sprintf("%q to %q", n.Name, next.Name))
 		}

@@ -60,22 +60,26 @@ var declarations = []struct {
 func scan(lines []line) []*token {
 	tokens := append(make([]*token, 0, len(lines)/2+1), &token{})
 	// The gaps share one array, which spares an allocation or two for each node.
-	pieces, gapStart := make([]line, 0, len(lines)), 0
+	pieces := make([]line, 0, len(lines))
+	gapStart := 0
 	for i := 0; i < len(lines); i++ {
 		current := lines[i]
 		rest := current.text
 		next, start, end := nextToken(rest)
 		if next == nil {
 			if text, used := rejoin(lines[i:]); used > 1 {
-				rest, i = text, i+used-1
+				rest = text
+				i += used - 1
 				next, start, end = nextToken(rest)
 			}
 		}
 		for ; next != nil; next, start, end = nextToken(rest) {
 			pieces = appendLine(pieces, rest[:start], current.number)
-			tokens[len(tokens)-1].gap, gapStart = pieces[gapStart:len(pieces):len(pieces)], len(pieces)
+			tokens[len(tokens)-1].gap = pieces[gapStart:len(pieces):len(pieces)]
+			gapStart = len(pieces)
 			next.line = current.number
-			tokens, rest = append(tokens, next), rest[end:]
+			tokens = append(tokens, next)
+			rest = rest[end:]
 		}
 		pieces = appendLine(pieces, rest, current.number)
 	}
@@ -188,7 +192,9 @@ func closingParenthesis(text string, opened marker) int {
 		}
 		return -1
 	}
-	unmatched, depth, inClass := -1, 0, false
+	unmatched := -1
+	depth := 0
+	inClass := false
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '\\' && opened == topicsMarker:

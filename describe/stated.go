@@ -36,7 +36,8 @@ func readStated(text string, lines []line, found []*Description) {
 		byContainer[container] = append(byContainer[container], d)
 	}
 	for container, descriptions := range byContainer {
-		own := slices.DeleteFunc(slices.Clone(all), func(s statement) bool { return container != "" && s.container != "" && s.container != container })
+		isOfAnotherContainer := func(s statement) bool { return container != "" && s.container != "" && s.container != container }
+		own := slices.DeleteFunc(slices.Clone(all), isOfAnotherContainer)
 		if slices.ContainsFunc(own, func(s statement) bool { return s.dumped }) {
 			own = slices.DeleteFunc(own, func(s statement) bool { return !s.dumped })
 		}
@@ -49,7 +50,8 @@ func readStated(text string, lines []line, found []*Description) {
 			protocol = ""
 		}
 		for _, d := range descriptions {
-			d.ApplicationID, d.Protocol = own[0].id, protocol
+			d.ApplicationID = own[0].id
+			d.Protocol = protocol
 		}
 	}
 }
@@ -71,7 +73,8 @@ func applicationsIn(descriptions []*Description) int {
 }
 
 func firstLineOf(t *topology.Topology, lines []line) string {
-	at, _ := slices.BinarySearchFunc(lines[:len(lines)-1], t.SubTopologies[0].Line, func(l line, number int) int { return l.number - number })
+	byNumber := func(l line, number int) int { return l.number - number }
+	at, _ := slices.BinarySearchFunc(lines[:len(lines)-1], t.SubTopologies[0].Line, byNumber)
 	return lines[at].text
 }
 
@@ -120,7 +123,8 @@ func statements(text string) (all []statement) {
 				if s.id == "" || s.id == "null" || !s.dumped && !topology.HasOnlyNameChars(s.id) {
 					continue
 				}
-				if all = append(all, s); s.dumped {
+				all = append(all, s)
+				if s.dumped {
 					open[container] = len(all) - 1
 				}
 			}

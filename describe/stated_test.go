@@ -25,7 +25,8 @@ func stated(t *testing.T, text string) (all []string) {
 }
 
 func TestTheDumpIsReadInEachKindOfLog(t *testing.T) {
-	description, dumps := fixture.Text(t, clean), consumerDump+streamsDump("com.acme.fares", "streams")+consumerDump
+	description := fixture.Text(t, clean)
+	dumps := consumerDump + streamsDump("com.acme.fares", "streams") + consumerDump
 	entry := func(text string) string { return `{"level":"INFO","message":` + asJSON(text) + "}\n" }
 	for name, wrap := range map[string]wrapping{
 		"plain":              replace(),
@@ -81,16 +82,19 @@ func TestWhatCountsAsAStatedID(t *testing.T) {
 }
 
 func TestAnIDGoesOnlyToItsOwnDescription(t *testing.T) {
-	shop, jobs := fixture.Text(t, clean), fixture.Text(t, "testdata/cases/retry-loop.txt")
+	shop := fixture.Text(t, clean)
+	jobs := fixture.Text(t, "testdata/cases/retry-loop.txt")
 	dump := func(id string) string { return streamsDump(id, "classic") }
 	a, b := around("shop-1  | ", ""), around("jobs-1  | ", "")
 	for name, c := range map[string]struct {
 		text string
 		want []string
 	}{
-		"a restart":              {shop + dump("a") + shop + dump("a"), []string{"a classic"}},
-		"an upgrade":             {shop + dump("a") + jobs + dump("a"), []string{"a classic", "a classic"}},
-		"named topologies":       {dump("a") + fixture.Text(t, "testdata/cases/two-named-topologies.txt"), []string{"a classic", "a classic"}},
+		"a restart":  {shop + dump("a") + shop + dump("a"), []string{"a classic"}},
+		"an upgrade": {shop + dump("a") + jobs + dump("a"), []string{"a classic", "a classic"}},
+		"named topologies": {
+			dump("a") + fixture.Text(t, "testdata/cases/two-named-topologies.txt"), []string{"a classic", "a classic"},
+		},
 		"two containers":         {a(shop) + b(dump("jobs")) + b(jobs) + a(dump("shop")), []string{"shop classic", "jobs classic"}},
 		"another container's id": {a(shop) + b(dump("jobs")), []string{""}},
 		"one topology, two ids":  {a(shop+dump("eu")) + b(shop+dump("us")), []string{""}},

@@ -37,21 +37,26 @@ func ReadTopics(text string) (map[string]topology.Listed, error) {
 	if err := lfs.Refuse(text); err != nil {
 		return nil, err
 	}
-	lines, listed := unwrap(text), map[string]listedTopic{}
+	lines := unwrap(text)
+	listed := map[string]listedTopic{}
 	goesOn := false // the summaries in this listing have more after their count
 	for i, l := range lines {
 		entries := topicEntry.FindAllStringSubmatchIndex(l.text, -1)
 		if name := wrappedSummary(lines[i:]); entries == nil && name != "" {
-			return nil, fmt.Errorf("line %d: a line wrap parts the topic %s from its partition count; %s", l.number, words.Quote(name), unwrapIt)
+			return nil, fmt.Errorf("line %d: a line wrap parts the topic %s from its partition count; %s",
+				l.number, words.Quote(name), unwrapIt)
 		}
 		for n, at := range entries {
-			name, isSummary, endsLine := l.text[at[2]:at[3]], at[4] >= 0, strings.TrimSpace(l.text[at[1]:]) == ""
+			name := l.text[at[2]:at[3]]
+			isSummary := at[4] >= 0
+			endsLine := strings.TrimSpace(l.text[at[1]:]) == ""
 			number, _ := strconv.Atoi(l.text[at[6]:at[7]]) // nine digits at most
 			first, known := listed[name]
 			fault := ""
 			switch {
 			case !isSummary && known && number >= first.Partitions:
-				fault = fmt.Sprintf("has a partition %d, but its count on line %d is %d; that line is wrapped or damaged", number, first.line, first.Partitions)
+				fault = fmt.Sprintf("has a partition %d, but its count on line %d is %d; that line is wrapped or damaged",
+					number, first.line, first.Partitions)
 			case !isSummary:
 				continue
 			case endsLine && i+1 < len(lines) && restOfCount.MatchString(lines[i+1].text) && !strings.Contains(lines[i+1].text, "Topic:"):
@@ -61,7 +66,8 @@ func ReadTopics(text string) (map[string]topology.Listed, error) {
 			case number == 0:
 				fault = "has 0 partitions, which no topic can"
 			case known && first.Partitions != number:
-				fault = fmt.Sprintf("is listed twice with different counts: %s on line %d, and %d here; keep only the listing of the one cluster, as it is now",
+				fault = fmt.Sprintf("is listed twice with different counts: %s on line %d, and %d here; "+
+					"keep only the listing of the one cluster, as it is now",
 					words.Count(first.Partitions, "partition"), first.line, number)
 			}
 			if fault != "" {
@@ -73,7 +79,8 @@ func ReadTopics(text string) (map[string]topology.Listed, error) {
 			}
 			// Configs that go on in the next line may have lost digits here.
 			isWhole := i+1 == len(lines) || n+1 < len(entries) || !restOfConfigs.MatchString(lines[i+1].text)
-			listed[name], goesOn = listedTopic{summary(number, rest, isWhole), l.number}, !endsLine
+			listed[name] = listedTopic{summary(number, rest, isWhole), l.number}
+			goesOn = !endsLine
 		}
 	}
 	if len(listed) == 0 {
@@ -102,7 +109,8 @@ func summary(partitions int, rest string, isWhole bool) topology.Listed {
 	for item := range strings.SplitSeq(configs, ",") {
 		// A value may be a list, as in cleanup.policy=compact,delete.
 		if name, value, isNew := strings.Cut(item, "="); isNew {
-			key, topic.Config[name] = name, value
+			key = name
+			topic.Config[name] = value
 		} else if key != "" {
 			topic.Config[key] += "," + item
 		}

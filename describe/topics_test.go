@@ -17,7 +17,9 @@ func summary(topic, count string) string {
 func TestAListingIsReadAsItIsSaved(t *testing.T) {
 	listing := fixture.Text(t, "testdata/logs/topics.txt")
 	for name, wrap := range map[string]wrapping{
-		"plain": replace(), "twice": func(text string) string { return text + text }, "timestamps": around("09:14:07 ", ""),
+		"plain":                   replace(),
+		"twice":                   func(text string) string { return text + text },
+		"timestamps":              around("09:14:07 ", ""),
 		"wrapped after the count": replace("\tReplicationFactor", "\nReplicationFactor"),
 		"cut to three columns":    perLine(func(_ int, text string) string { return strings.Split(text, "\tRepl")[0] }),
 	} {
@@ -28,8 +30,10 @@ func TestAListingIsReadAsItIsSaved(t *testing.T) {
 }
 
 func TestADoubtfulListingNamesTheCause(t *testing.T) {
+	twice := summary("a", "12") + summary("b", "2") + summary("a", "4")
 	for text, want := range map[string]string{
-		summary("a", "12") + summary("b", "2") + summary("a", "4"): "line 3: the topic “a” is listed twice with different counts: 12 partitions on line 1, and 4 here",
+		twice: "line 3: the topic “a” is listed twice with different counts: 12 partitions on line 1, and 4 here",
+
 		summary("a", "1\n2"):                                      "line 1: the topic “a” has its partition count split by a line wrap",
 		"Topic: a PartitionCount: 1\n2":                           "split by a line wrap",
 		around("> ", "")(summary("a", "1\n2")):                    "split by a line wrap",
@@ -46,10 +50,13 @@ func TestADoubtfulListingNamesTheCause(t *testing.T) {
 }
 
 func TestNoWidthOfWrapGivesAWrongCount(t *testing.T) {
-	listing, want := summary("orders", "128")+summary("customers.eu", "12"), map[string]int{"orders": 128, "customers.eu": 12}
+	listing := summary("orders", "128") + summary("customers.eu", "12")
+	want := map[string]int{"orders": 128, "customers.eu": 12}
 	for width := 20; width < 100; width++ {
 		wrapped := perLine(func(_ int, text string) string { return strings.Join(chunks(text, width), "\n") })(listing)
-		if got, err := describe.ReadTopics(wrapped); err == nil && !maps.EqualFunc(got, want, func(l topology.Listed, n int) bool { return l.Partitions == n }) || err != nil && !strings.Contains(err.Error(), "line wrap") {
+		got, err := describe.ReadTopics(wrapped)
+		isRight := maps.EqualFunc(got, want, func(l topology.Listed, n int) bool { return l.Partitions == n })
+		if err == nil && !isRight || err != nil && !strings.Contains(err.Error(), "line wrap") {
 			t.Errorf("at %d: %v, %v", width, got, err)
 		}
 	}
@@ -59,8 +66,11 @@ func TestNoWidthOfWrapGivesAWrongConfig(t *testing.T) {
 	const configs = "cleanup.policy=compact,delete,retention.ms=90000000"
 	listing := strings.Repeat("Topic: a\tPartitionCount: 2\tReplicationFactor: 3\tConfigs: "+configs+"\n", 2)
 	for width := 20; width <= len(listing)/2; width++ {
-		got, err := describe.ReadTopics(perLine(func(_ int, text string) string { return strings.Join(chunks(text, width), "\n") })(listing))
-		if config := got["a"].Config; (config != nil || width == len(listing)/2) && (err != nil || config["cleanup.policy"] != "compact,delete" || config["retention.ms"] != "90000000") {
+		wrapped := perLine(func(_ int, text string) string { return strings.Join(chunks(text, width), "\n") })(listing)
+		got, err := describe.ReadTopics(wrapped)
+		config := got["a"].Config
+		isRight := err == nil && config["cleanup.policy"] == "compact,delete" && config["retention.ms"] == "90000000"
+		if (config != nil || width == len(listing)/2) && !isRight {
 			t.Errorf("at %d: %v, %v", width, config, err)
 		}
 	}

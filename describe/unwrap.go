@@ -54,7 +54,8 @@ func unwrap(text string) []line {
 			lines = appendLine(lines, text[:end], number)
 		} else {
 			whole, _, _ := strings.Cut(text, "\n")
-			lines, end = appendLines(lines, whole, number), len(whole)
+			lines = appendLines(lines, whole, number)
+			end = len(whole)
 		}
 		text = text[min(end+1, len(text)):]
 	}
@@ -66,7 +67,9 @@ func unwrap(text string) []line {
 				continue
 			}
 			if undone, changed := e.undo(lines); changed {
-				lines, letters, again = undone, alphabetOf(undone), true
+				lines = undone
+				letters = alphabetOf(undone)
+				again = true
 			}
 		}
 		if !again {
@@ -135,7 +138,8 @@ func isPlain(text string) bool {
 // plainPrefix is the length of the printable ASCII that text starts with, up to any colour code.
 func plainPrefix(text string) int {
 	for i := range len(text) {
-		if c := text[i]; c < ' ' || c > '~' || c == '#' && strings.HasPrefix(text[i:], "#033[") || c == '^' && strings.HasPrefix(text[i:], "^[[") {
+		c := text[i]
+		if c < ' ' || c > '~' || c == '#' && strings.HasPrefix(text[i:], "#033[") || c == '^' && strings.HasPrefix(text[i:], "^[[") {
 			return i
 		}
 	}
@@ -166,7 +170,8 @@ func eachLine(undo func(string) string) escaping {
 			text := undo(l.text)
 			switch {
 			case text != l.text && !changed:
-				undone, changed = appendLines(slices.Clone(lines[:i]), text, l.number), true
+				undone = appendLines(slices.Clone(lines[:i]), text, l.number)
+				changed = true
 			case text != l.text:
 				undone = appendLines(undone, text, l.number)
 			case changed:
@@ -189,7 +194,9 @@ var (
 	breakTag = regexp.MustCompile(`(?i)<br ?/?>|</(?:p|div|li|tr|pre)>`)
 	anyTag   = regexp.MustCompile(`</?[A-Za-z][^<>]*>`)
 	// An arrow with an escaped point, perhaps highlighted apart from its shaft.
-	escapedArrow = regexp.MustCompile(`[-–—](?:<[^<>]*>)*&(?:amp;)*(?:gt|#0*62|#[xX]0*3[eE]);|&(?:amp;)*(?:lt|#0*60|#[xX]0*3[cC]);(?:<[^<>]*>)*[-–—]|&nbsp;(?:Sub-topology|Source):`)
+	escapedArrow = regexp.MustCompile(`[-–—](?:<[^<>]*>)*&(?:amp;)*(?:gt|#0*62|#[xX]0*3[eE]);|` +
+		`&(?:amp;)*(?:lt|#0*60|#[xX]0*3[cC]);(?:<[^<>]*>)*[-–—]|` +
+		`&nbsp;(?:Sub-topology|Source):`)
 )
 
 // undoHTML strips tags and entities once an arrow is escaped: where "<" is escaped, every bare one opens a tag.

@@ -157,7 +157,13 @@ var wrappings = map[string]wrapping{
 	"terminal at 50":    perLine(func(_ int, text string) string { return strings.Join(chunks(text, 50), "\n") }),
 }
 
-var breaksTokens = map[string]bool{"smart dashes": true, "arrow glyphs": true, "literal split by an editor": true, "terminal at 50": true, "quoted and folded": true}
+var breaksTokens = map[string]bool{
+	"smart dashes":               true,
+	"arrow glyphs":               true,
+	"literal split by an editor": true,
+	"terminal at 50":             true,
+	"quoted and folded":          true,
+}
 
 // printAll is every description in text, printed; it fails the test on any problem.
 func printAll(t *testing.T, text string) string {

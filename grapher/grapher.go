@@ -20,7 +20,8 @@ func v5(namespace uuid.UUID, name string) uuid.UUID { return uuid.NewSHA1(namesp
 // A named topology gets the id APPLICATION-NAME, which is what its internal topics start with.
 func New(a *analyzer.Analysis) graphdata.Topology {
 	id := a.TopicPrefix()[:len(a.TopicPrefix())-1]
-	own, topics := v5(uuid.Nil, id), v5(uuid.Nil, "topics")
+	own := v5(uuid.Nil, id)
+	topics := v5(uuid.Nil, "topics")
 	t := graphdata.Topology{Application: a.ApplicationID, Topology: id, ID: own.String(), Graphs: []graphdata.Graph{}}
 	node := func(kind, name string) graphdata.Node {
 		if kind == graphdata.TopicNode {
@@ -36,7 +37,8 @@ func New(a *analyzer.Analysis) graphdata.Topology {
 		g.Name = g.Type + "-" + strconv.Itoa(sub.ID)
 		g.ID = v5(own, g.Name).String()
 		connect := func(from, to graphdata.Node) {
-			g.Nodes, g.Edges = append(g.Nodes, from, to), append(g.Edges, graphdata.Edge{From: from.Name, FromID: from.ID, To: to.Name, ToID: to.ID})
+			g.Nodes = append(g.Nodes, from, to)
+			g.Edges = append(g.Edges, graphdata.Edge{From: from.Name, FromID: from.ID, To: to.Name, ToID: to.ID})
 		}
 		for _, n := range sub.Nodes {
 			self := node(graphdata.NodeTypes[n.Kind], n.Name)

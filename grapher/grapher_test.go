@@ -33,7 +33,8 @@ func TestIDsAreThoseOfTopologyGrapher(t *testing.T) {
 		":name \"stream-0\"\n   :id #uuid \"74f69bf5-d35e-544e-9ae8-f9b189327ab5\"",
 		`{:type :store :name "localstore-spend" :id #uuid "d4ed5c26-d7fd-5d93-a0b8-f7489edf4faa"}`,
 		`{:type :topic :name "shop.spend" :id #uuid "ab9d3e56-cc89-571f-8ae7-3d57aec2dbcd"}`,
-		`{:type :topic :name "by-customer-repartition" :id #uuid "a02d7bf5-6c2c-5989-9889-a7e02c7a0afd" :full-name "shop-by-customer-repartition"}`,
+		`{:type :topic :name "by-customer-repartition" :id #uuid "a02d7bf5-6c2c-5989-9889-a7e02c7a0afd" ` +
+			`:full-name "shop-by-customer-repartition"}`,
 		`:type :globalstore`,
 	} {
 		if !strings.Contains(text, want) {
@@ -63,8 +64,12 @@ func TestAFileWithSetsAndLists(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	app, want := apps[0], "Sub-topology: 0\nSource: in (topics: [orders])\n--> count\nProcessor: count (stores: [counts])\n--> out\n<-- in\nSink: out (topic: order-counts)\n<-- count"
-	if app.ID != "counter" || app.Name != "reporting" || app.Subdomain != "reports" || describe.Print(fixture.Parse(t, app.Topologies[0].Text)) != describe.Print(fixture.Parse(t, want)) {
+	const want = "Sub-topology: 0\nSource: in (topics: [orders])\n--> count\n" +
+		"Processor: count (stores: [counts])\n--> out\n<-- in\n" +
+		"Sink: out (topic: order-counts)\n<-- count"
+	app := apps[0]
+	isSameTopology := describe.Print(fixture.Parse(t, app.Topologies[0].Text)) == describe.Print(fixture.Parse(t, want))
+	if app.ID != "counter" || app.Name != "reporting" || app.Subdomain != "reports" || !isSameTopology {
 		t.Errorf("%+v", app)
 	}
 }

@@ -27,7 +27,8 @@ func repartitions(t *testing.T, m *system.Map) (names []string) {
 	t.Helper()
 	for _, topic := range m.Topics {
 		if topic.Owner != nil && !strings.HasSuffix(topic.Name, "-changelog") {
-			if names = append(names, topic.Name); len(topic.Readers) != 1 || len(topic.Writers) != 1 {
+			names = append(names, topic.Name)
+			if len(topic.Readers) != 1 || len(topic.Writers) != 1 {
 				t.Errorf("%s is written by %v and read by %v", topic.Name, system.Titles(topic.Writers), system.Titles(topic.Readers))
 			}
 		}
@@ -38,7 +39,8 @@ func repartitions(t *testing.T, m *system.Map) (names []string) {
 // The first release put an internal topic's full name in :name, and derived its id from that.
 func TestAnExportOfTheFirstReleaseOpensAsANewOneDoes(t *testing.T) {
 	sample := func(file string) string { return strings.ReplaceAll(fixture.Text(t, file), "orders", "parcels") }
-	join, counter := sample("testdata/recorded/foreign-key-join-unnamed.txt"), sample("testdata/forms/clean.txt")
+	join := sample("testdata/recorded/foreign-key-join-unnamed.txt")
+	counter := sample("testdata/forms/clean.txt")
 	graphs := []graphdata.Topology{graphOf(t, join, "depot"), graphOf(t, counter, "spender"), graphOf(t, counter, "tally")}
 	graphs[2].IDIsLabel = true
 	old, fresh := open(t, fixture.Text(t, "testdata/map/export-v1.edn")), open(t, graphdata.EDN(graphs))

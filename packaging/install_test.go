@@ -55,7 +55,8 @@ func TestUninstallRemovesWhatInstallWrote(t *testing.T) {
 
 func TestInstallSaysWhatIsLeftToDo(t *testing.T) {
 	u := newUser(t)
-	bin, other := u.home+"/.local/bin", u.home+"/other"
+	bin := u.home + "/.local/bin"
+	other := u.home + "/other"
 	u.sees(u.make(0, "install"), bin+" is not on PATH", `export PATH="`+bin+`:$PATH"`)
 	u.sees(u.make(0, "install", "PREFIX="+other), `source "`+other+`/share/bash-completion/completions/topolens"`)
 
@@ -78,10 +79,13 @@ func TestMakeNamesWhatIsMissing(t *testing.T) {
 		tools map[string]string
 		want  []string
 	}{
-		"nothing":  {nil, []string{"needs Go 1.", "no go on PATH", "needs Node 2", "no node on PATH"}},
-		"old Go":   {map[string]string{"go": oldGo, "node": "echo v100.0.0", "npm": ""}, []string{"needs Go 1.", "running go 1.22.1"}},
-		"old Node": {map[string]string{"go": "", "node": "echo v8.17.0", "npm": ""}, []string{"needs Node 2", "is v8.17.0", "go install ./cmd/topolens"}},
-		"no npm":   {map[string]string{"go": "", "node": "echo v100.0.0"}, []string{"no npm on PATH"}},
+		"nothing": {nil, []string{"needs Go 1.", "no go on PATH", "needs Node 2", "no node on PATH"}},
+		"old Go":  {map[string]string{"go": oldGo, "node": "echo v100.0.0", "npm": ""}, []string{"needs Go 1.", "running go 1.22.1"}},
+		"old Node": {
+			map[string]string{"go": "", "node": "echo v8.17.0", "npm": ""},
+			[]string{"needs Node 2", "is v8.17.0", "go install ./cmd/topolens"},
+		},
+		"no npm": {map[string]string{"go": "", "node": "echo v100.0.0"}, []string{"no npm on PATH"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := newUser(t)

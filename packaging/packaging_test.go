@@ -53,7 +53,8 @@ func (u *user) setenv(name, value string) { u.env = append(u.env, name+"="+value
 
 func (u *user) command(name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(name, args...)
-	cmd.Dir, cmd.Env = u.home, u.env
+	cmd.Dir = u.home
+	cmd.Env = u.env
 	return cmd
 }
 

@@ -69,7 +69,10 @@ func TestTheReleaseArchiveInstallsAnalyzesAndServes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _, _ = server.Process.Kill(), server.Wait() })
+	t.Cleanup(func() {
+		_ = server.Process.Kill()
+		_ = server.Wait()
+	})
 	line, _ := bufio.NewReader(out).ReadString('\n')
 	response, err := http.Get(regexp.MustCompile(`http://\S+`).FindString(line))
 	if err != nil {

@@ -153,7 +153,8 @@ func (l Link) Look() Style { return cmp.Or(l.Mark, l.Style) }
 // Append adds another diagram, unconnected. An owner's name, if given, goes before its titles.
 func (d *Diagram) Append(other *Diagram, owner string) {
 	d.Note = cmp.Or(d.Note, other.Note)
-	boxes, parts := len(d.Boxes), len(d.Parts)
+	boxes := len(d.Boxes)
+	parts := len(d.Parts)
 	for _, box := range other.Boxes {
 		box.Owner = owner
 		d.Boxes = append(d.Boxes, box)
@@ -168,7 +169,8 @@ func (d *Diagram) Append(other *Diagram, owner string) {
 		if d.index == nil {
 			d.index = map[topology.Key]int{}
 		}
-		d.index[part.Key], d.Parts = len(d.Parts), append(d.Parts, part)
+		d.index[part.Key] = len(d.Parts)
+		d.Parts = append(d.Parts, part)
 	}
 	for _, link := range other.Links {
 		link.From, link.To = link.From+parts, link.To+parts
@@ -212,7 +214,8 @@ func (d *Diagram) IndexOf(key topology.Key) int { return d.index[key] }
 // SortLinks makes the picture independent of the order of the text, and drops repeats.
 func (d *Diagram) SortLinks() {
 	// Sorting indexes moves far fewer bytes.
-	places, sorted := indexes(d.Links), make([]Link, len(d.Links))
+	places := indexes(d.Links)
+	sorted := make([]Link, len(d.Links))
 	slices.SortFunc(places, func(i, j int) int {
 		a, b := &d.Links[i], &d.Links[j]
 		if a.From != b.From {

@@ -39,7 +39,8 @@ func (p Part) caption() []string {
 		}
 		lines = append(lines, line)
 	}
-	if lines = words.WithoutBlanks(slices.Concat(lines, []string{string(p.Mark)}, p.Notes)); len(lines) == 0 {
+	lines = words.WithoutBlanks(slices.Concat(lines, []string{string(p.Mark)}, p.Notes))
+	if len(lines) == 0 {
 		return []string{"·"}
 	}
 	return lines
@@ -69,7 +70,10 @@ func (d *Diagram) partsByBox() map[int][]int {
 // DOT writes the diagram for Graphviz.
 func (d *Diagram) DOT() string {
 	var out strings.Builder
-	out.WriteString("digraph topology {\n  graph [fontname=monospace, fontsize=11, labeljust=l];\n  node [fontname=monospace, fontsize=11];\n  edge [arrowsize=0.7];\n")
+	out.WriteString("digraph topology {\n" +
+		"  graph [fontname=monospace, fontsize=11, labeljust=l];\n" +
+		"  node [fontname=monospace, fontsize=11];\n" +
+		"  edge [arrowsize=0.7];\n")
 	if d.runsRight() {
 		out.WriteString("  rankdir=LR;\n")
 	}
@@ -82,16 +86,20 @@ func (d *Diagram) DOT() string {
 	writeParts := func(indent string, box int) {
 		for _, i := range parts[box] {
 			part := d.Parts[i]
-			shape, look := dotShapes[part.Style], "filled"
+			shape := dotShapes[part.Style]
+			look := "filled"
 			if shape == "" {
-				shape, look = "box", "filled,rounded"
+				shape = "box"
+				look = "filled,rounded"
 			}
+			caption := dotString(strings.Join(part.caption(), "\n"))
 			fmt.Fprintf(&out, "%sn%d [label=%s, tooltip=%s, shape=%s, %s];\n",
-				indent, i, dotString(strings.Join(part.caption(), "\n")), dotTooltip(part.Name), shape, dotPaint(part.Style, look, faintParts[i]))
+				indent, i, caption, dotTooltip(part.Name), shape, dotPaint(part.Style, look, faintParts[i]))
 		}
 	}
 	for i, box := range d.Boxes {
-		fmt.Fprintf(&out, "  subgraph cluster_%d {\n    graph [label=%s, %s];\n", i, dotString(box.Heading()), dotPaint(box.Style, "filled,rounded", false))
+		paint := dotPaint(box.Style, "filled,rounded", false)
+		fmt.Fprintf(&out, "  subgraph cluster_%d {\n    graph [label=%s, %s];\n", i, dotString(box.Heading()), paint)
 		writeParts("    ", i)
 		out.WriteString("  }\n")
 	}
@@ -128,7 +136,9 @@ func dotPaint(style Style, look string, isFaint bool) string {
 	if paint.Dashed {
 		look += ",dashed"
 	}
-	attributes := fmt.Sprintf("style=%q, color=%q, fillcolor=%q", look, faded(paint.Stroke[Light], isFaint), faded(paint.Fill[Light], isFaint))
+	stroke := faded(paint.Stroke[Light], isFaint)
+	fill := faded(paint.Fill[Light], isFaint)
+	attributes := fmt.Sprintf("style=%q, color=%q, fillcolor=%q", look, stroke, fill)
 	if isFaint {
 		attributes += fmt.Sprintf(", fontcolor=%q", faded(ink[Light], true))
 	}

@@ -8,7 +8,8 @@ import (
 
 // faint tells, by index, the parts and the links that are not lit.
 func (d *Diagram) faint() (parts, links []bool) {
-	parts, links = make([]bool, len(d.Parts)), make([]bool, len(d.Links))
+	parts = make([]bool, len(d.Parts))
+	links = make([]bool, len(d.Links))
 	if len(d.Lit) == 0 {
 		return parts, links
 	}

@@ -15,7 +15,13 @@ const (
 )
 
 var whatIsNamed = map[Style]string{
-	InputTopic: "topic", OutputTopic: "topic", IntermediateTopic: "topic", RepartitionTopic: "topic", PatternTopics: "topic", Store: "store", GlobalStore: "store",
+	InputTopic:        "topic",
+	OutputTopic:       "topic",
+	IntermediateTopic: "topic",
+	RepartitionTopic:  "topic",
+	PatternTopics:     "topic",
+	Store:             "store",
+	GlobalStore:       "store",
 }
 
 // figure is a part with its texts set, around the origin, and its size known.
@@ -45,18 +51,23 @@ func (d *Diagram) newFigure(part *Part, room float64) figure {
 		height = f.set(height, noteHeight, Text{Style: tag, Text: part.Tag})
 	}
 	if len(f.texts) == 0 || part.Label == "" && part.Names == nil && d.LineCells == 0 {
-		if f.texts, f.size = nil, (geometry.Size{W: 26, H: 18}); part.Style == Junction {
+		f.texts = nil
+		f.size = geometry.Size{W: 26, H: 18}
+		if part.Style == Junction {
 			f.size = geometry.Size{W: 10, H: 10}
 		}
 		return f
 	}
-	padding, drop, width := geometry.Size{W: 2 * paddingX, H: 2 * paddingY}, 0.0, 0.0
+	padding := geometry.Size{W: 2 * paddingX, H: 2 * paddingY}
+	drop := 0.0
+	width := 0.0
 	if d.LineCells > 0 {
 		padding = geometry.Size{W: 14, H: 8}
 	}
 	switch part.Style {
 	case Store, GlobalStore:
-		padding.H, drop = padding.H+2*lid, 0.7*lid
+		padding.H += 2 * lid
+		drop = 0.7 * lid
 	case Card, GlobalCard, Application, Client, Group:
 		padding.H += paddingY
 	case Processor, Source, Sink, Steps, StepStack, Junction:
@@ -80,7 +91,8 @@ func (f *figure) set(height, lineHeight float64, text Text) float64 {
 }
 
 func (f *figure) setNames(cells int) (height float64) {
-	style, names := label, f.Names
+	style := label
+	names := f.Names
 	if f.IsCard() {
 		style = title
 	}
@@ -104,7 +116,8 @@ func (f *figure) setNames(cells int) (height float64) {
 		for i, line := range lines {
 			text := Text{Style: style, Text: line, Faint: name.faint}
 			if what := whatIsNamed[f.Style]; what != "" && !f.Nameless {
-				if text.Continues = i > 0; i == 0 {
+				text.Continues = i > 0
+				if i == 0 {
 					text.Names = &Named{what, name.Full, name.Key}
 				}
 			}
@@ -120,15 +133,20 @@ func (f *figure) setNames(cells int) (height float64) {
 // inColumns makes a list of the lines, flush left, so that what names share stands in line. It returns its height.
 func inColumns(texts []Text, height, room float64) (tallest float64) {
 	const gap = 16
-	share, left := height/math.Ceil(height/max(room, 10*lineHeight)), 0.0
+	share := height / math.Ceil(height/max(room, 10*lineHeight))
+	left := 0.0
 	for rest := texts; len(rest) > 0; {
-		top, widest, count := rest[0].At.Y-lineHeight*baseline, 0.0, 0
+		top := rest[0].At.Y - lineHeight*baseline
+		widest := 0.0
+		count := 0
 		for ; count < len(rest) && (rest[count].Continues || rest[count].At.Y-top < share+lineHeight/2); count++ {
 			text := &rest[count]
 			text.At = geometry.Pt(left+text.Width()/2, text.At.Y-top)
-			widest, tallest = max(widest, text.Width()), max(tallest, text.At.Y+lineHeight*(1-baseline))
+			widest = max(widest, text.Width())
+			tallest = max(tallest, text.At.Y+lineHeight*(1-baseline))
 		}
-		rest, left = rest[count:], left+widest+gap
+		rest = rest[count:]
+		left = left + widest + gap
 	}
 	for i := range texts {
 		texts[i].At.X -= (left - gap) / 2
@@ -141,7 +159,17 @@ func (f *figure) element(r geometry.Rect) Element {
 	if style == Junction && f.texts != nil {
 		style = StepStack
 	}
-	e := Element{Key: f.Key, Name: f.Name, IsNode: f.IsNode(), Opens: f.Opens, Faint: f.faint, Mark: f.Mark, Bounds: r, Shapes: shapes(style, r), Texts: f.texts}
+	e := Element{
+		Key:    f.Key,
+		Name:   f.Name,
+		IsNode: f.IsNode(),
+		Opens:  f.Opens,
+		Faint:  f.faint,
+		Mark:   f.Mark,
+		Bounds: r,
+		Shapes: shapes(style, r),
+		Texts:  f.texts,
+	}
 	if f.Count > 1 && len(e.Shapes) == 1 {
 		e.Shapes = stacked(style, style, r, stackShift)
 	}

@@ -55,7 +55,8 @@ func sample(style Style, r geometry.Rect) []Shape {
 		if style == weighted {
 			style = Lanes
 		}
-		return []Shape{{Style: style, Path: geometry.Path{}.MoveTo(geometry.Pt(r.X+2, r.Centre().Y)).LineTo(geometry.Pt(r.Right()-2, r.Centre().Y))}}
+		line := geometry.Path{}.MoveTo(geometry.Pt(r.X+2, r.Centre().Y)).LineTo(geometry.Pt(r.Right()-2, r.Centre().Y))
+		return []Shape{{Style: style, Path: line}}
 	}
 	if style == Junction {
 		return shapes(style, geometry.R(r.Centre().X-5, r.Centre().Y-5, 10, 10))

@@ -38,7 +38,8 @@ func (d *Diagram) Mermaid() string {
 				brackets = [2]string{"(", ")"}
 			}
 			used[part.Style] = true
-			fmt.Fprintf(&out, "%sn%d%s%s%s:::%s\n", indent, i, brackets[0], mermaidString(part.caption()...), brackets[1], mermaidClass(part.Style))
+			caption := mermaidString(part.caption()...)
+			fmt.Fprintf(&out, "%sn%d%s%s%s:::%s\n", indent, i, brackets[0], caption, brackets[1], mermaidClass(part.Style))
 		}
 	}
 	for i, box := range d.Boxes {
@@ -59,7 +60,8 @@ func (d *Diagram) Mermaid() string {
 	}
 	for _, style := range slices.Sorted(maps.Keys(used)) {
 		paint := style.Paint()
-		fmt.Fprintf(&out, "  classDef %s fill:%s,stroke:%s,color:%s\n", mermaidClass(style), paint.Fill[Light], paint.Stroke[Light], ink[Light])
+		fmt.Fprintf(&out, "  classDef %s fill:%s,stroke:%s,color:%s\n",
+			mermaidClass(style), paint.Fill[Light], paint.Stroke[Light], ink[Light])
 	}
 	for i, part := range d.Parts {
 		if part.Mark != "" {
@@ -97,7 +99,8 @@ func (d *Diagram) MermaidWarning(text string) string {
 	var excess, settings []string
 	check := func(count, most int, unit, setting string) {
 		if count > most {
-			excess, settings = append(excess, fmt.Sprintf("%d %s (at most %d)", count, unit, most)), append(settings, setting)
+			excess = append(excess, fmt.Sprintf("%d %s (at most %d)", count, unit, most))
+			settings = append(settings, setting)
 		}
 	}
 	check(len(d.Links), mermaidMostEdges, "edges", "maxEdges")

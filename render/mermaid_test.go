@@ -8,7 +8,12 @@ import (
 )
 
 func TestDOTAndMermaidSayWhatIsLeftOut(t *testing.T) {
-	for _, d := range []render.Diagram{{}, {Incomplete: true}, {Note: `Only upstream of "a"`}, {Incomplete: true, Note: `Only upstream of "a"`}} {
+	for _, d := range []render.Diagram{
+		{},
+		{Incomplete: true},
+		{Note: `Only upstream of "a"`},
+		{Incomplete: true, Note: `Only upstream of "a"`},
+	} {
 		for note, text := range map[string]string{`Only upstream of \"a\"`: d.DOT(), "Only upstream of #34;a#34;": d.Mermaid()} {
 			if strings.Contains(text, note) != (d.Note != "") || strings.Contains(text, "could not be read") != d.Incomplete {
 				t.Errorf("%+v gives:\n%s", d, text)
@@ -30,7 +35,8 @@ func TestTheWarningStartsJustPastMermaidsLimits(t *testing.T) {
 	} {
 		d := render.Diagram{Links: make([]render.Link, c.edges)}
 		got := d.MermaidWarning(c.text)
-		if strings.Contains(got, "maxEdges") != c.tooMany || strings.Contains(got, "maxTextSize") != c.tooBig || (got != "") != (c.tooMany || c.tooBig) {
+		namesTheLimits := strings.Contains(got, "maxEdges") == c.tooMany && strings.Contains(got, "maxTextSize") == c.tooBig
+		if !namesTheLimits || (got != "") != (c.tooMany || c.tooBig) {
 			t.Errorf("%d edges and %d bytes: %q", c.edges, len(c.text), got)
 		}
 	}

@@ -39,7 +39,13 @@ func (p *placer) sizeOf(outer layout.Drawing) geometry.Size {
 
 // prepare lays out the inside of each box, and returns the graph of the boxes with the links that its edges stand for.
 func (d *Diagram) prepare(window geometry.Size) (*placer, layout.Graph, []int) {
-	p := &placer{diagram: d, margin: margin, figures: make([]figure, len(d.Parts)), unitOf: make([]*unit, len(d.Parts)), local: make([]int, len(d.Parts))}
+	p := &placer{
+		diagram: d,
+		margin:  margin,
+		figures: make([]figure, len(d.Parts)),
+		unitOf:  make([]*unit, len(d.Parts)),
+		local:   make([]int, len(d.Parts)),
+	}
 	p.turned = d.Direction == LeftToRight && len(d.Boxes) > 0 || d.Direction == TopDown && len(d.Boxes) == 0
 	d.dimNames()
 	for i := range d.Parts {
@@ -47,15 +53,26 @@ func (d *Diagram) prepare(window geometry.Size) (*placer, layout.Graph, []int) {
 		p.figures[i].size = p.turn(geometry.Rect{Size: p.figures[i].size}).Size
 	}
 	window = p.turn(geometry.Rect{Size: window}).Size
-	outer := layout.Graph{LeftToRight: true, NodeGap: 32, LayerGap: 24, Frame: geometry.Size{W: window.W - 2*margin, H: window.H - 2*margin}}
+	outer := layout.Graph{
+		LeftToRight: true,
+		NodeGap:     32,
+		LayerGap:    24,
+		Frame:       geometry.Size{W: window.W - 2*margin, H: window.H - 2*margin},
+	}
 	if len(d.Boxes) == 0 {
-		outer.NodeGap, outer.LayerGap = 16, 16
+		outer.NodeGap = 16
+		outer.LayerGap = 16
 	}
 	if d.Arrangement != "" {
 		p.margin = margin / 2
 		outer = layout.Graph{
-			LeftToRight: true, NodeGap: 9, LayerGap: 20, Compact: true, Folds: d.Arrangement == Rows, Packed: d.Arrangement == Grid,
-			Frame: geometry.Size{W: window.W/Legible - 2*p.margin, H: window.H/Legible - 2*p.margin},
+			LeftToRight: true,
+			NodeGap:     9,
+			LayerGap:    20,
+			Compact:     true,
+			Folds:       d.Arrangement == Rows,
+			Packed:      d.Arrangement == Grid,
+			Frame:       geometry.Size{W: window.W/Legible - 2*p.margin, H: window.H/Legible - 2*p.margin},
 		}
 	}
 	crossing := p.gather()
@@ -107,7 +124,8 @@ func (p *placer) gather() (crossing []int) {
 	}
 	for _, link := range d.Links {
 		for _, ends := range [][2]int{{link.From, link.To}, {link.To, link.From}} {
-			topic, box := ends[0], d.Parts[ends[1]].Box
+			topic := ends[0]
+			box := d.Parts[ends[1]].Box
 			switch {
 			case d.Parts[topic].Box != Outside || pins[d.Parts[topic].Style] == 0:
 			case home[topic] == Outside && box != Outside:
@@ -120,7 +138,8 @@ func (p *placer) gather() (crossing []int) {
 	for i, box := range home {
 		if box >= 0 {
 			u := p.units[box]
-			p.unitOf[i], p.local[i] = u, len(u.parts)
+			p.unitOf[i] = u
+			p.local[i] = len(u.parts)
 			u.parts = append(u.parts, i)
 		}
 	}
@@ -196,7 +215,8 @@ func (p *placer) compose(outer layout.Drawing, crossing []int) *Scene {
 		} else {
 			s.Parts[i] = f.element(p.turn(outer.Nodes[p.local[i]].Moved(origin)))
 		}
-		s.styles[f.Style], s.styles[f.Mark] = true, true
+		s.styles[f.Style] = true
+		s.styles[f.Mark] = true
 	}
 	for _, u := range p.units {
 		corner := u.corner(outer, origin)
@@ -216,7 +236,8 @@ func (p *placer) compose(outer layout.Drawing, crossing []int) *Scene {
 			s.Lines[i] = line
 		}
 		s.styles[line.Style] = s.styles[line.Style] || d.Arrangement != ""
-		s.styles[line.Mark], s.styles[weighted] = true, s.styles[weighted] || line.Weight > 0
+		s.styles[line.Mark] = true
+		s.styles[weighted] = s.styles[weighted] || line.Weight > 0
 		// Where something is lit, a lifted line shows as any other does, unless it is faint.
 		s.Lines[i].Faint = faintLinks[i]
 		s.Lines[i].Lifted = line.Lifted && (len(d.Lit) == 0 || faintLinks[i])
@@ -234,7 +255,8 @@ func (p *placer) compose(outer layout.Drawing, crossing []int) *Scene {
 func (p *placer) reachNodes(s *Scene, link Link, route geometry.Path) geometry.Path {
 	const radius = 8
 	if p.unitOf[link.From] != nil {
-		sink, side := p.turn(s.Parts[link.From].Bounds), route[0].To
+		sink := p.turn(s.Parts[link.From].Bounds)
+		side := route[0].To
 		x := sink.Centre().X
 		route = append(geometry.Path{}.MoveTo(geometry.Pt(x, sink.Bottom())).Through(radius, geometry.Pt(x, side.Y), side), route[1:]...)
 	}

@@ -12,7 +12,9 @@ const (
 
 // shapes draws a style so that it differs from the others by outline as well as by colour.
 func shapes(style Style, r geometry.Rect) []Shape {
-	left, top, right, bottom, middle := r.X, r.Y, r.Right(), r.Bottom(), r.Centre().Y
+	left, right := r.X, r.Right()
+	top, bottom := r.Y, r.Bottom()
+	middle := r.Centre().Y
 	lean := min(slant, r.W/4)
 	pt := geometry.Pt
 	one := func(path geometry.Path) []Shape { return []Shape{{Style: style, Path: path}} }
@@ -31,7 +33,10 @@ func shapes(style Style, r geometry.Rect) []Shape {
 	case DynamicTopics:
 		return polygon(pt(left+lean, top), pt(right, top), pt(right-lean, bottom), pt(left, bottom))
 	case RepartitionTopic:
-		return polygon(pt(left+lean, top), pt(right-lean, top), pt(right, middle), pt(right-lean, bottom), pt(left+lean, bottom), pt(left, middle))
+		return polygon(
+			pt(left+lean, top), pt(right-lean, top), pt(right, middle),
+			pt(right-lean, bottom), pt(left+lean, bottom), pt(left, middle),
+		)
 	case IntermediateTopic:
 		bars := r.Outline(3).MoveTo(pt(left+5, top)).LineTo(pt(left+5, bottom)).MoveTo(pt(right-5, top)).LineTo(pt(right-5, bottom))
 		return one(bars)
@@ -53,19 +58,24 @@ func stacked(style, like Style, r geometry.Rect, down float64) []Shape {
 }
 
 func cylinder(r geometry.Rect) geometry.Path {
-	left, top, right, bottom, centre := r.X, r.Y, r.Right(), r.Bottom(), r.Centre().X
+	left, right := r.X, r.Right()
+	top, bottom := r.Y, r.Bottom()
+	centre := r.Centre().X
 	bulge := min(lid, r.H/6)
 	pt := geometry.Pt
-	return geometry.Path{}.MoveTo(pt(left, top+bulge)).
+	body := geometry.Path{}.MoveTo(pt(left, top+bulge)).
 		ArcTo(pt(left, top), pt(centre, top)).ArcTo(pt(right, top), pt(right, top+bulge)).LineTo(pt(right, bottom-bulge)).
-		ArcTo(pt(right, bottom), pt(centre, bottom)).ArcTo(pt(left, bottom), pt(left, bottom-bulge)).Closed().
-		MoveTo(pt(right, top+bulge)).ArcTo(pt(right, top+2*bulge), pt(centre, top+2*bulge)).ArcTo(pt(left, top+2*bulge), pt(left, top+bulge))
+		ArcTo(pt(right, bottom), pt(centre, bottom)).ArcTo(pt(left, bottom), pt(left, bottom-bulge)).Closed()
+	// The front edge of the top follows.
+	return body.MoveTo(pt(right, top+bulge)).
+		ArcTo(pt(right, top+2*bulge), pt(centre, top+2*bulge)).ArcTo(pt(left, top+2*bulge), pt(left, top+bulge))
 }
 
 // withArrowhead ends a line in an open arrowhead. As part of the path it needs no marker, which is slow to paint.
 func withArrowhead(path geometry.Path, weight int) geometry.Path {
 	grown := max(0, weightWidths[weight]-1.3)
-	length, halfWidth := 5+grown/2, 3.5+grown/2
+	length := 5 + grown/2
+	halfWidth := 3.5 + grown/2
 	last := path[len(path)-1]
 	from := last.C2
 	if last.Op != geometry.Curve {

@@ -190,9 +190,11 @@ func PageStylesheet() string {
 
 func stylesheet(pick func(Colour) string) string {
 	var out strings.Builder
-	out.WriteString(".topolens{font-family:" + fontFamily + ";font-variant-ligatures:none;text-anchor:middle;stroke-linejoin:round;stroke-linecap:round}\n")
+	out.WriteString(".topolens{font-family:" + fontFamily +
+		";font-variant-ligatures:none;text-anchor:middle;stroke-linejoin:round;stroke-linecap:round}\n")
 	for _, style := range slices.Sorted(maps.Keys(paints)) {
-		paint, fill := paints[style], "none"
+		paint := paints[style]
+		fill := "none"
 		if paint.Fill != (Colour{}) {
 			fill = pick(paint.Fill)
 		}

@@ -244,14 +244,16 @@ func (w *svgWriter) attribute(name string, value float64) {
 
 // number writes one decimal at most. It is the hottest code here, and several times faster than strconv.
 func (w *svgWriter) number(value float64) {
-	tenths, at := int(math.Abs(value)*10+0.5), len(w.digits)
+	tenths := int(math.Abs(value)*10 + 0.5)
+	at := len(w.digits)
 	if tenths%10 != 0 {
 		at -= 2
 		w.digits[at], w.digits[at+1] = '.', byte('0'+tenths%10)
 	}
 	for whole := tenths / 10; ; whole /= 10 {
 		at--
-		if w.digits[at] = byte('0' + whole%10); whole < 10 {
+		w.digits[at] = byte('0' + whole%10)
+		if whole < 10 {
 			break
 		}
 	}

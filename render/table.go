@@ -43,7 +43,7 @@ func (d *Diagram) Table() []Row {
 		if part.Style == Processor && part.Label != part.Name {
 			notes = slices.Insert(notes, 0, part.Label)
 		}
-		rows[i] = Row{part.Key, part.Name, kinds[part.Style], "", words.Commas(notes...), []int{}, []int{}}
+		rows[i] = Row{Key: part.Key, Name: part.Name, Kind: kinds[part.Style], Note: words.Commas(notes...), From: []int{}, To: []int{}}
 		if part.Box != Outside {
 			rows[i].In = d.Boxes[part.Box].Heading()
 		}
@@ -52,10 +52,12 @@ func (d *Diagram) Table() []Row {
 		if link.Mark == RemovedLink && d.Parts[link.From].Mark != Removed && d.Parts[link.To].Mark != Removed {
 			continue // between two parts that stay, it would read as one of the new version's
 		}
-		rows[link.From].To, rows[link.To].From = append(rows[link.From].To, link.To), append(rows[link.To].From, link.From)
+		rows[link.From].To = append(rows[link.From].To, link.To)
+		rows[link.To].From = append(rows[link.To].From, link.From)
 	}
 	for _, box := range d.Boxes {
-		rows = append(rows, Row{box.Key, box.Heading(), kinds[Card], "", words.Commas(append([]string{kinds[box.Mark]}, box.About...)...), []int{}, []int{}})
+		note := words.Commas(append([]string{kinds[box.Mark]}, box.About...)...)
+		rows = append(rows, Row{Key: box.Key, Name: box.Heading(), Kind: kinds[Card], Note: note, From: []int{}, To: []int{}})
 	}
 	return rows
 }

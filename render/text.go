@@ -56,9 +56,11 @@ func wrap(name string, lineCells, mostLines int) []string {
 		if len(lines) == mostLines-1 {
 			return append(lines, "…"+lastCells(name, lineCells-1))
 		}
-		end, width := 0, 0
+		end := 0
+		width := 0
 		for at, r := range name {
-			if width += cells(r); width > lineCells {
+			width += cells(r)
+			if width > lineCells {
 				end = at
 				break
 			}
@@ -66,7 +68,8 @@ func wrap(name string, lineCells, mostLines int) []string {
 		if separator := strings.LastIndexAny(name[:end], separators); separator >= end/3 {
 			end = separator + 1
 		}
-		lines, name = append(lines, name[:end]), name[end:]
+		lines = append(lines, name[:end])
+		name = name[end:]
 	}
 	return slices.DeleteFunc(append(lines, name), func(line string) bool { return line == "" })
 }
@@ -88,7 +91,8 @@ func wrapWhole(name string, lineCells int) []string {
 
 // Shorten keeps the end of a name that has a namespace or a generated number, and else its start.
 func Shorten(name string, cells int) string {
-	if name = strings.ReplaceAll(name, "-000000", "-…"); textCells(name) <= cells {
+	name = strings.ReplaceAll(name, "-000000", "-…")
+	if textCells(name) <= cells {
 		return name
 	}
 	if !strings.ContainsAny(name, ".…") {
@@ -105,7 +109,8 @@ func lastCells(text string, limit int) string {
 	start := len(text)
 	for start > 0 {
 		r, size := utf8.DecodeLastRuneInString(text[:start])
-		if limit -= cells(r); limit < 0 {
+		limit -= cells(r)
+		if limit < 0 {
 			break
 		}
 		start -= size

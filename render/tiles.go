@@ -25,7 +25,8 @@ type tile struct {
 }
 
 func (t *tile) reach(p geometry.Point) {
-	t.low, t.high = geometry.Pt(min(t.low.X, p.X), min(t.low.Y, p.Y)), geometry.Pt(max(t.high.X, p.X), max(t.high.Y, p.Y))
+	t.low = geometry.Pt(min(t.low.X, p.X), min(t.low.Y, p.Y))
+	t.high = geometry.Pt(max(t.high.X, p.X), max(t.high.Y, p.Y))
 }
 
 // tiles leaves out the long lines, each of which would stretch a tile into view.
@@ -36,7 +37,8 @@ func (s *Scene) tiles() (tiles []*tile, longLines []int) {
 		t := byCell[cell]
 		if t == nil {
 			t = &tile{low: r.Point, high: r.Point}
-			byCell[cell], tiles = t, append(tiles, t)
+			byCell[cell] = t
+			tiles = append(tiles, t)
 		}
 		t.reach(r.Point)
 		t.reach(geometry.Pt(r.Right(), r.Bottom()))
@@ -75,7 +77,8 @@ func (t *tile) region() geometry.Rect {
 func pathBounds(path geometry.Path) geometry.Rect {
 	t := tile{low: path[0].To, high: path[0].To}
 	for _, segment := range path {
-		if t.reach(segment.To); segment.Op == geometry.Curve {
+		t.reach(segment.To)
+		if segment.Op == geometry.Curve {
 			t.reach(segment.C1)
 			t.reach(segment.C2)
 		}
@@ -94,7 +97,8 @@ func (s *Scene) InlineSVG() string { return s.InlineSVGOf(geometry.Rect{Size: s.
 // Tiles that lie outside the region are left out.
 func (s *Scene) InlineSVGOf(region geometry.Rect) string {
 	const mostInOne, mostUnsketched = 80, 1500
-	w, whole := &svgWriter{}, geometry.Rect{Size: s.Size}
+	w := &svgWriter{}
+	whole := geometry.Rect{Size: s.Size}
 	if region == whole {
 		w = newSVGWriter(s)
 	}
@@ -132,7 +136,8 @@ func (w *svgWriter) sketch(s *Scene, tiles []*tile) {
 	paths := map[Style]*svgWriter{}
 	pathOf := func(style Style) *svgWriter {
 		if paths[style] == nil {
-			paths[style], styles = &svgWriter{}, append(styles, style)
+			paths[style] = &svgWriter{}
+			styles = append(styles, style)
 		}
 		return paths[style]
 	}

@@ -45,8 +45,10 @@ func laneRoom(lanes int) float64 {
 func (u *unit) place(p *placer) {
 	slices.Sort(u.entries)
 	slices.Sort(u.exits)
-	u.entries, u.exits = slices.Compact(u.entries), slices.Compact(u.exits)
-	titleWidth, titleHeight := 0.0, headingRoom+float64(len(u.box.About))*noteHeight
+	u.entries = slices.Compact(u.entries)
+	u.exits = slices.Compact(u.exits)
+	titleWidth := 0.0
+	titleHeight := headingRoom + float64(len(u.box.About))*noteHeight
 	for _, text := range u.titles(geometry.Point{}) {
 		titleWidth = max(titleWidth, math.Ceil(text.Width())+boxPadding+8)
 	}
@@ -55,7 +57,8 @@ func (u *unit) place(p *placer) {
 		u.frame.Size = u.size
 		return
 	}
-	above, below := titleHeight+laneRoom(len(u.entries)), boxPadding+laneRoom(len(u.exits))
+	above := titleHeight + laneRoom(len(u.entries))
+	below := boxPadding + laneRoom(len(u.exits))
 	if slices.ContainsFunc(u.parts, func(part int) bool { return p.figures[part].Style == Source && p.figures[part].Mark != "" }) {
 		above += laneGap // for the sign on its corner
 	}
@@ -82,7 +85,8 @@ func (u *unit) place(p *placer) {
 	width := max(u.inset.X+u.drawing.W+min(u.inset.X, 2*boxPadding), titleWidth+8)
 	u.inset.X = max(u.inset.X, math.Round((width-u.drawing.W)/2))
 	if p.turned {
-		u.inset.X, width = titleHeight, titleHeight+u.drawing.W+boxPadding
+		u.inset.X = titleHeight
+		width = titleHeight + u.drawing.W + boxPadding
 		if missing := titleWidth - (bottom - top); missing > 0 {
 			below += missing
 			u.drawing = layout.Place(u.graph(p, above, below))
@@ -119,7 +123,8 @@ func (u *unit) graph(p *placer, above, below float64) layout.Graph {
 	}
 	for n, i := range u.links {
 		link := p.diagram.Links[i]
-		g.Edges[n] = layout.Edge{From: p.local[link.From], To: p.local[link.To], Aside: link.Style != Flow && link.Style != PatternLink || link.Mark == RemovedLink}
+		isAside := link.Style != Flow && link.Style != PatternLink || link.Mark == RemovedLink
+		g.Edges[n] = layout.Edge{From: p.local[link.From], To: p.local[link.To], Aside: isAside}
 	}
 	return g
 }
@@ -136,7 +141,9 @@ func (u *unit) element(p *placer, corner geometry.Point) Element {
 		outline = append(outline, sign(u.box.Mark, frame.Point)...)
 	}
 	return Element{
-		Key: u.box.Key, Name: u.box.Title, Bounds: frame,
+		Key:    u.box.Key,
+		Name:   u.box.Title,
+		Bounds: frame,
 		Shapes: outline,
 		Texts:  u.titles(frame.Add(geometry.Pt(u.indent+boxPadding-3, 21))),
 	}

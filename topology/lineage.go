@@ -33,7 +33,8 @@ func (t *Topology) FlowEdges(topics []*Topic) graph.Directed {
 
 // flow tells added of each vertex after the topics.
 func (t *Topology) flow(topics []*Topic, added func(node *Node, key func(*Node) Key)) graph.Directed {
-	nodes, count := t.Numbered(), len(topics)
+	nodes := t.Numbered()
+	count := len(topics)
 	add := func(node *Node, key func(*Node) Key) int {
 		added(node, key)
 		count++
@@ -120,9 +121,11 @@ func (l *Lineage) connectStore(store *Store, accesses []Access) {
 // Hold makes one vertex a part of another.
 func (l *Lineage) Hold(whole, part int) {
 	for len(l.parts) <= max(whole, part) {
-		l.parts, l.wholes = append(l.parts, nil), append(l.wholes, nil)
+		l.parts = append(l.parts, nil)
+		l.wholes = append(l.wholes, nil)
 	}
-	l.parts[whole], l.wholes[part] = append(l.parts[whole], part), append(l.wholes[part], whole)
+	l.parts[whole] = append(l.parts[whole], part)
+	l.wholes[part] = append(l.wholes[part], whole)
 }
 
 func listAt(lists [][]int, v int) []int {
@@ -163,11 +166,13 @@ func (l *Lineage) Sides(key Key) (upstream, downstream []Key) {
 	}
 	starts := slices.Concat([]int{start}, listAt(l.parts, start))
 	side := func(edges graph.Directed) (keys []Key) {
-		reached, listed := edges.Reach(starts...), make([]bool, len(l.Keys))
+		reached := edges.Reach(starts...)
+		listed := make([]bool, len(l.Keys))
 		keys = make([]Key, 0, len(reached))
 		list := func(v int) {
 			if !listed[v] {
-				listed[v], keys = true, append(keys, l.Keys[v])
+				listed[v] = true
+				keys = append(keys, l.Keys[v])
 			}
 		}
 		for _, v := range reached {

@@ -12,7 +12,8 @@ func (t *Topology) WithMergesCollapsed() *Topology {
 		var chain []*Node
 		at := node
 		for ; last[at] == nil && isMerge(at) && len(at.Successors) == 1 && isMerge(at.Successors[0]); at = at.Successors[0] {
-			last[at], chain = at, append(chain, at) // marked, as a damaged text may hold a circle
+			last[at] = at // marked, as a damaged text may hold a circle
+			chain = append(chain, at)
 		}
 		if last[at] == nil {
 			last[at] = at
@@ -30,10 +31,14 @@ func (t *Topology) WithMergesCollapsed() *Topology {
 		for _, node := range sub.Nodes {
 			if stand := copies[last[node]]; stand == nil {
 				fresh := *node
-				fresh.SubTopology, fresh.Successors, fresh.Predecessors = block, nil, nil
-				copies[last[node]], block.Nodes = &fresh, append(block.Nodes, &fresh)
+				fresh.SubTopology = block
+				fresh.Successors = nil
+				fresh.Predecessors = nil
+				copies[last[node]] = &fresh
+				block.Nodes = append(block.Nodes, &fresh)
 			} else if node.Name < stand.Name {
-				stand.Name, stand.Line = node.Name, node.Line
+				stand.Name = node.Name
+				stand.Line = node.Line
 			}
 		}
 	}

@@ -31,7 +31,8 @@ func ParseGenerated(name string) (GeneratedName, bool) {
 	if name[at-1] != '-' || !startsWithIndex(name[at:]) {
 		return GeneratedName{}, false
 	}
-	first, end := at, at+indexDigits
+	first := at
+	end := at + indexDigits
 	for first < end-1 && name[first] == '0' {
 		first++
 	}
@@ -149,7 +150,8 @@ func Starred(name string) (starred string, isNumbered bool) {
 
 // Renumbered is the name with another number in place of the DSL's.
 func Renumbered(name string, index int) string {
-	at, digits := indexAt(name), strconv.Itoa(index)
+	at := indexAt(name)
+	digits := strconv.Itoa(index)
 	if at < 0 {
 		return name
 	}

@@ -145,7 +145,8 @@ func (t *Topology) Finish() {
 	for _, sub := range t.SubTopologies {
 		operators := make([]Operator, len(sub.Nodes))
 		for i, node := range sub.Nodes {
-			operators[i], node.operator = node.findOperator(), &operators[i]
+			operators[i] = node.findOperator()
+			node.operator = &operators[i]
 		}
 	}
 }
@@ -171,7 +172,8 @@ func (n *Node) findOperator() Operator {
 		return Branch
 	case name.Suffix != "":
 		return Unknown
-	case operator != ToTable && !operator.IsCustom() && len(n.Stores) > 0 && len(n.Predecessors) == 1 && slices.Equal(n.Predecessors[0].Topics, []string{n.Name + "-repartition"}):
+	case len(n.Stores) > 0 && operator != ToTable && !operator.IsCustom() &&
+		len(n.Predecessors) == 1 && slices.Equal(n.Predecessors[0].Topics, []string{n.Name + "-repartition"}):
 		return Join // Joined.as was given an old generated name, to keep the topic's
 	case operator == Filter && n.guardsRepartitionSink(name):
 		return NullKeyFilter

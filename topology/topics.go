@@ -49,13 +49,15 @@ func (t *Topic) Line() int {
 
 // Topics lists the distinct topics, in order of first mention.
 func (t *Topology) Topics() []*Topic {
-	nodes, mentions := t.Numbered(), 0
+	nodes := t.Numbered()
+	mentions := 0
 	for _, node := range nodes {
 		mentions += len(node.Topics)
 	}
 	var topics []*Topic
 	var patternSources []*Node
-	byName, room := make(map[string]*Topic, mentions), make([]Topic, mentions)
+	byName := make(map[string]*Topic, mentions)
+	room := make([]Topic, mentions)
 	for _, node := range nodes {
 		if node.Pattern != "" {
 			patternSources = append(patternSources, node)
@@ -64,7 +66,9 @@ func (t *Topology) Topics() []*Topic {
 			topic := byName[name]
 			if topic == nil {
 				topic = &room[len(topics)]
-				topic.Name, byName[name], topics = name, topic, append(topics, topic)
+				topic.Name = name
+				byName[name] = topic
+				topics = append(topics, topic)
 			}
 			if node.Kind == Sink {
 				topic.Sinks = append(topic.Sinks, node)
@@ -117,7 +121,8 @@ func (t *Topic) MayBeFromDSL() bool {
 		isTableAggregation := func(n *Node) bool {
 			return source.Name == n.Name+"-source" && t.Sinks[0].Name == n.Name+"-sink" && len(n.Stores) == 1
 		}
-		if isGenerated(source) || slices.ContainsFunc(source.Successors, isGenerated) || slices.ContainsFunc(source.Successors, isTableAggregation) {
+		next := source.Successors
+		if isGenerated(source) || slices.ContainsFunc(next, isGenerated) || slices.ContainsFunc(next, isTableAggregation) {
 			return true
 		}
 	}

@@ -13,7 +13,8 @@ func TestManyPatternsMatchWhatEachMatchesAlone(t *testing.T) {
 	for _, name := range names {
 		sub.Nodes = append(sub.Nodes, &topology.Node{Kind: topology.Sink, Topics: []string{name}})
 	}
-	for _, pattern := range []string{`orders\..*`, `orders?`, `(?i)orders`, `z|audit`, `.*\.eu`, `orders`, `zz.*`, `a)|(?:z`, `^audit$`, `(?=x)`} {
+	patterns := []string{`orders\..*`, `orders?`, `(?i)orders`, `z|audit`, `.*\.eu`, `orders`, `zz.*`, `a)|(?:z`, `^audit$`, `(?=x)`}
+	for _, pattern := range patterns {
 		source := &topology.Node{Kind: topology.Source, Pattern: pattern}
 		readBack := func(sources int) (found []string) {
 			whole := &topology.Topology{SubTopologies: []*topology.SubTopology{sub, {}}}

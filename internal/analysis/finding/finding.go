@@ -111,7 +111,8 @@ func (f Finding) Each() []Finding {
 	}
 	each := make([]Finding, len(f.Items))
 	for i, item := range f.Items {
-		if each[i] = item; item.Fix == "" {
+		each[i] = item
+		if item.Fix == "" {
 			each[i].Fix = f.Fix
 		}
 	}

@@ -45,7 +45,8 @@ func Register(scope Scope, rule *Rule) *Rule {
 	if other := byID[rule.ID]; other != nil && other != rule {
 		panic("two rules are called " + rule.ID)
 	}
-	byID[rule.ID], byScope[scope] = rule, append(byScope[scope], rule)
+	byID[rule.ID] = rule
+	byScope[scope] = append(byScope[scope], rule)
 	return rule
 }
 
@@ -57,7 +58,8 @@ func RuleByID(id string) *Rule { return byID[id] }
 
 // Found makes a finding one of this rule's, of the rule's severity unless it has its own.
 func (r *Rule) Found(f Finding) Finding {
-	f.Kind, f.Severity = r.ID, cmp.Or(f.Severity, r.Severity)
+	f.Kind = r.ID
+	f.Severity = cmp.Or(f.Severity, r.Severity)
 	if f.Subjects == nil {
 		f.Subjects = []topology.Key{}
 	}

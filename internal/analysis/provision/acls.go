@@ -58,7 +58,8 @@ func Permissions(a *analyzer.Analysis) (all []Permission) {
 	p := &Plan{asked: map[string]*Question{}}
 	_ = p.addACLs(a) // it fails only on a name that no topic can have, which a rule reports
 	for _, acl := range p.ACLs {
-		name, topic := acl.Name.Text, ""
+		name := acl.Name.Text
+		topic := ""
 		switch {
 		case acl.Name.Question != nil:
 			name = acl.Name.Question.about
@@ -110,9 +111,13 @@ func (p *Plan) addACLs(a *analyzer.Analysis) error {
 }
 
 func (p *Plan) addUnnamedTopics(node *topology.Node) error {
-	operation, verb, about := write, "writes", "the topics of a dynamic sink"
+	operation := write
+	verb := "writes"
+	about := "the topics of a dynamic sink"
 	if node.Kind == topology.Source {
-		operation, verb, about = read, "reads", "the topics that match "+cmp.Or(node.Pattern, "a pattern")
+		operation = read
+		verb = "reads"
+		about = "the topics that match " + cmp.Or(node.Pattern, "a pattern")
 	}
 	topics := p.options.TopicsOf[node.Name]
 	if topics == "" {
@@ -170,7 +175,8 @@ func (p *Plan) addApplicationACLs() {
 		key := target{acl.Resource, acl.Name, acl.Prefixed}
 		first, seen := at[key]
 		if !seen {
-			at[key], merged = len(merged), append(merged, acl)
+			at[key] = len(merged)
+			merged = append(merged, acl)
 			continue
 		}
 		for _, operation := range acl.Operations {

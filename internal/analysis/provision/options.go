@@ -39,8 +39,13 @@ func (o Options) Over(base Options) Options {
 	maps.Copy(topicsOf, base.TopicsOf)
 	maps.Copy(topicsOf, o.TopicsOf)
 	return Options{
-		cmp.Or(o.Principal, base.Principal), o.ExactlyOnce || base.ExactlyOnce, o.CreatesTopics || base.CreatesTopics, cmp.Or(o.DeadLetterTopic, base.DeadLetterTopic),
-		topicsOf, cmp.Or(o.StrimziCluster, base.StrimziCluster), cmp.Or(o.StrimziAuthentication, base.StrimziAuthentication),
+		Principal:             cmp.Or(o.Principal, base.Principal),
+		ExactlyOnce:           o.ExactlyOnce || base.ExactlyOnce,
+		CreatesTopics:         o.CreatesTopics || base.CreatesTopics,
+		DeadLetterTopic:       cmp.Or(o.DeadLetterTopic, base.DeadLetterTopic),
+		TopicsOf:              topicsOf,
+		StrimziCluster:        cmp.Or(o.StrimziCluster, base.StrimziCluster),
+		StrimziAuthentication: cmp.Or(o.StrimziAuthentication, base.StrimziAuthentication),
 	}
 }
 

@@ -87,9 +87,11 @@ func (p *Plan) addWarnings(a *analyzer.Analysis) {
 	for _, topic := range a.Topics {
 		switch {
 		case topic.IsInternal() && analyzer.MayBeUsersOwn(topic):
-			p.Warnings = append(p.Warnings, words.Quote(topic.Name)+" is taken for an internal topic by its name alone. If you create it yourself, correct that (--topic NAME=own), or it gets no ACL.")
+			p.Warnings = append(p.Warnings, words.Quote(topic.Name)+" is taken for an internal topic by its name alone. "+
+				"If you create it yourself, correct that (--topic NAME=own), or it gets no ACL.")
 		case !topic.IsInternal() && p.options.CreatesTopics && strings.HasPrefix(topic.Name, p.prefix()):
-			p.Warnings = append(p.Warnings, words.Quote(topic.Name)+" is no internal topic, but has their prefix, so the application may write and delete it.")
+			p.Warnings = append(p.Warnings, words.Quote(topic.Name)+" is no internal topic, but has their prefix, "+
+				"so the application may write and delete it.")
 		}
 	}
 	for _, f := range rules.Errors(a) {
@@ -115,7 +117,11 @@ func (p *Plan) principal() Value {
 	if p.options.Principal != "" {
 		return Value{Text: p.options.Principal}
 	}
-	return Value{Question: &Question{Variable: "PRINCIPAL", Ask: "Who is the application to the brokers? For example User:" + p.ApplicationID + ".", Flag: "--principal"}}
+	return Value{Question: &Question{
+		Variable: "PRINCIPAL",
+		Ask:      "Who is the application to the brokers? For example User:" + p.ApplicationID + ".",
+		Flag:     "--principal",
+	}}
 }
 
 // Formats lists what Write can write.
@@ -123,7 +129,13 @@ var Formats = []string{"shell", "strimzi", "terraform", "reset", "new-group"}
 
 // Write writes the plan, and lists the questions that are open in that format.
 func (p *Plan) Write(format string) (string, []*Question, error) {
-	writers := map[string]func(*writer){"shell": (*writer).shell, "strimzi": (*writer).strimzi, "terraform": (*writer).terraform, "reset": (*writer).reset, "new-group": (*writer).newGroup}
+	writers := map[string]func(*writer){
+		"shell":     (*writer).shell,
+		"strimzi":   (*writer).strimzi,
+		"terraform": (*writer).terraform,
+		"reset":     (*writer).reset,
+		"new-group": (*writer).newGroup,
+	}
 	if writers[format] == nil {
 		return "", nil, fmt.Errorf("unknown format %q; use %s", format, words.List(Formats))
 	}
@@ -156,10 +168,12 @@ func (w *writer) indentedComment(indent, text string) {
 func (w *writer) header(more ...Value) {
 	w.comment("The internal topics and ACLs of the Kafka Streams application " + w.ApplicationID + ", from Topolens.")
 	if len(w.Topics) > 0 {
-		w.comment("Assumed, unless you corrected it: each store is logged, a table's store is not versioned, no repartition has an explicit count, and the code sets no topic configs of its own.")
+		w.comment("Assumed, unless you corrected it: each store is logged, a table's store is not versioned, " +
+			"no repartition has an explicit count, and the code sets no topic configs of its own.")
 	}
 	if w.options.CreatesTopics {
-		w.comment("The application creates its internal topics itself, under the prefix " + w.prefix() + ". That prefix also lets it read, write and delete the topics of an application such as " + w.prefix() + "v2.")
+		w.comment("The application creates its internal topics itself, under the prefix " + w.prefix() + ". " +
+			"That prefix also lets it read, write and delete the topics of an application such as " + w.prefix() + "v2.")
 	}
 	if topic := w.options.DeadLetterTopic; topic != "" {
 		w.comment("Create the dead-letter topic " + topic + " yourself, as you do the outputs. Kafka Streams does not.")

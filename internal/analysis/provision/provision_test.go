@@ -112,7 +112,11 @@ func TestAnApplicationThatCreatesItsTopicsGetsItsPrefix(t *testing.T) {
 
 func TestPermissionsTellPatternsApart(t *testing.T) {
 	a := analyzer.Analyze(fixture.Topology(t, "testdata/cases/pattern-and-dynamic-sink.txt"), analyzer.Options{})
-	want := []string{`Read on the topics that match (eu|us)\.clicks-[0-9]{1,3}`, "Write on the topics of a dynamic sink", "Read on the group <application.id>"}
+	want := []string{
+		`Read on the topics that match (eu|us)\.clicks-[0-9]{1,3}`,
+		"Write on the topics of a dynamic sink",
+		"Read on the group <application.id>",
+	}
 	var got []string
 	for _, permission := range provision.Permissions(a) {
 		got = append(got, permission.Text)
@@ -149,7 +153,13 @@ func TestNewGroupCommandsSucceedOnlyIfThatGroupWasReplaced(t *testing.T) {
 
 func TestAPatternGetsAnACLOnlyIfThatAllowsNoMore(t *testing.T) {
 	text := fixture.Text(t, "testdata/cases/pattern-and-dynamic-sink.txt")
-	for pattern, want := range map[string]string{`audit\..*`: "audit.*", "audit": "audit", `audit.eu`: "?*", `.*`: "?*", `(eu|us)-.*`: "?*"} {
+	for pattern, want := range map[string]string{
+		`audit\..*`:  "audit.*",
+		"audit":      "audit",
+		`audit.eu`:   "?*",
+		`.*`:         "?*",
+		`(eu|us)-.*`: "?*",
+	} {
 		changed := strings.Replace(text, `(eu|us)\.clicks-[0-9]{1,3}`, pattern, 1)
 		got := acls(plan(t, changed, known, provision.Options{TopicsOf: map[string]string{"KSTREAM-SINK-0000000001": "x, y-*"}}))
 		if !slices.Equal(got, []string{"Group shop [Read]", "Topic " + want + " [Read]", "Topic x [Write]", "Topic y-* [Write]"}) {
@@ -177,7 +187,8 @@ func runScript(t *testing.T, script string, env ...string) (string, error) {
 		}
 	}
 	cmd := exec.Command("sh", "-c", "set -- ${ARGUMENT:-}\n"+script)
-	cmd.Dir, cmd.Env = folder, append([]string{"PATH=" + folder + ":" + os.Getenv("PATH"), "BOOTSTRAP_SERVER=b:1"}, env...)
+	cmd.Dir = folder
+	cmd.Env = append([]string{"PATH=" + folder + ":" + os.Getenv("PATH"), "BOOTSTRAP_SERVER=b:1"}, env...)
 	output, err := cmd.CombinedOutput()
 	if _, missing := os.Stat(filepath.Join(folder, "pwned")); missing == nil {
 		t.Errorf("a name ran as a command in:\n%s", script)
@@ -189,12 +200,14 @@ func TestTheScriptCreatesNothingUntilItsQuestionsAreAnswered(t *testing.T) {
 	script := write(t, plan(t, shop(t), analyzer.Settings{}, provision.Options{}), "shell")
 	answers := []string{"PRINCIPAL=User:shop", "PARTITIONS_1=4", "CLEANUP_POLICY_2=compact,delete", "RETENTION_MS_3=99"}
 	for i := range answers {
-		if output, err := runScript(t, script, slices.Delete(slices.Clone(answers), i, i+1)...); err == nil || strings.Contains(output, "--bootstrap-server") {
+		output, err := runScript(t, script, slices.Delete(slices.Clone(answers), i, i+1)...)
+		if err == nil || strings.Contains(output, "--bootstrap-server") {
 			t.Errorf("ran without %s:\n%s", answers[i], output)
 		}
 	}
 	output, err := runScript(t, script, answers...)
-	if err != nil || !strings.Contains(output, "shop-spend-changelog\n--partitions\n4\n--config\ncleanup.policy=compact,delete\n") || strings.Contains(output, "reset") {
+	createsTheChangelog := strings.Contains(output, "shop-spend-changelog\n--partitions\n4\n--config\ncleanup.policy=compact,delete\n")
+	if err != nil || !createsTheChangelog || strings.Contains(output, "reset") {
 		t.Errorf("%v:\n%s", err, output)
 	}
 }

@@ -18,7 +18,8 @@ type reads struct {
 }
 
 func readsOf(analyses []*analyzer.Analysis, options Options) (r reads) {
-	read, written := map[string]bool{}, map[string]bool{}
+	read := map[string]bool{}
+	written := map[string]bool{}
 	var patterns []*regexp.Regexp
 	if options.DeadLetterTopic != "" {
 		written[options.DeadLetterTopic] = true
@@ -33,7 +34,8 @@ func readsOf(analyses []*analyzer.Analysis, options Options) (r reads) {
 				}
 			}
 			for topic := range strings.SplitSeq(options.TopicsOf[node.Name], ",") {
-				if topic = strings.TrimSpace(topic); topology.IsTopicName(topic) {
+				topic = strings.TrimSpace(topic)
+				if topology.IsTopicName(topic) {
 					read[topic] = read[topic] || node.IsPatternSource()
 					written[topic] = written[topic] || node.IsDynamicSink()
 				}

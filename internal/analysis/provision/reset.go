@@ -17,7 +17,8 @@ func (w *writer) reset() {
 	}
 	w.line("#!/bin/sh")
 	w.warnings()
-	w.cleanUp("It then creates them again, with the brokers' default replication factor. Set SKIP_CREATE=1 if Strimzi, Terraform or the application is to do that.")
+	w.cleanUp("It then creates them again, with the brokers' default replication factor. " +
+		"Set SKIP_CREATE=1 if Strimzi, Terraform or the application is to do that.")
 	if len(w.Topics) > 0 {
 		w.line("")
 		w.comment("The application may not create its topics, so they are provisioned again.")
@@ -65,7 +66,8 @@ esac`)
 	}
 	w.line("")
 	w.kafkaFunction()
-	rewinds, deletes := w.rewindFunction(), w.deleteFunction()
+	rewinds := w.rewindFunction()
+	deletes := w.deleteFunction()
 
 	w.line("")
 	if rewinds {
@@ -80,7 +82,8 @@ esac`)
 fi
 `)
 	if rewinds {
-		w.comment("The brokers refuse this while an instance runs, under either group protocol. The reset tool would not notice a streams group.")
+		w.comment("The brokers refuse this while an instance runs, under either group protocol. " +
+			"The reset tool would not notice a streams group.")
 		// A pattern shows that the protocol is classic, and its topics are known only by their offsets.
 		if w.protocol != analyzer.ClassicProtocol && !w.reads.byPattern {
 			w.comment("A streams group is deleted, or it would refuse a changed topology. That does a classic group no harm.")
@@ -96,7 +99,8 @@ fi
 	w.line(`if [ -n "${STATE_DIR:-}" ]; then
   rm -rf -- "$STATE_DIR/%[1]s"
 fi
-echo 'Before you start it, wipe the local state of every instance: remove the folder %[1]s in its state.dir, or call KafkaStreams.cleanUp().'`, w.ApplicationID)
+echo 'Before you start it, wipe the local state of every instance: `+
+		`remove the folder %[1]s in its state.dir, or call KafkaStreams.cleanUp().'`, w.ApplicationID)
 }
 
 // requireSharedTopics asks who else writes the topics that the application reads back. The text does not show it,

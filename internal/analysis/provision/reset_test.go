@@ -23,7 +23,8 @@ func changes(t *testing.T, p *provision.Plan, env ...string) (calls []string, er
 	output, err := runScript(t, write(t, p, "reset"), env...)
 	for _, call := range strings.Split("\n"+output, "\nkafka-")[1:] {
 		// What the script says itself has capitals, and no argument here has.
-		arguments := slices.DeleteFunc(strings.Split(call, "\n"), func(line string) bool { return line == "" || line[0] >= 'A' && line[0] <= 'Z' })
+		isNoArgument := func(line string) bool { return line == "" || line[0] >= 'A' && line[0] <= 'Z' }
+		arguments := slices.DeleteFunc(strings.Split(call, "\n"), isNoArgument)
 		call, _, _ = strings.Cut(strings.Join(arguments, " "), " --config ")
 		if !strings.Contains(call, "--dry-run") {
 			calls = append(calls, strings.Replace(call, " --bootstrap-server b:1", "", 1))
@@ -41,6 +42,9 @@ func TestTheCleanUpRewindsDeletesAndProvisionsAgain(t *testing.T) {
 		"topics.sh --create --if-not-exists --topic shop-spend-changelog --partitions 4",
 	}
 	usual := plan(t, shop(t), known, options)
+	classic := plan(t, shop(t), analyzer.Settings{Protocol: analyzer.ClassicProtocol}.Over(known), options)
+	createsTopics := plan(t, shop(t), analyzer.Settings{}, provision.Options{CreatesTopics: true})
+	allButDeletingTopics := slices.Delete(slices.Clone(all), 2, 3)
 	for name, c := range map[string]struct {
 		plan  *provision.Plan
 		env   []string
@@ -49,8 +53,8 @@ func TestTheCleanUpRewindsDeletesAndProvisionsAgain(t *testing.T) {
 	}{
 		"preview":               {usual, nil, nil, false},
 		"unknown protocol":      {usual, []string{execute}, all, false},
-		"classic":               {plan(t, shop(t), analyzer.Settings{Protocol: analyzer.ClassicProtocol}.Over(known), options), []string{execute}, all[1:], false},
-		"creates its topics":    {plan(t, shop(t), analyzer.Settings{}, provision.Options{CreatesTopics: true}), []string{execute}, all[:3], false},
+		"classic":               {classic, []string{execute}, all[1:], false},
+		"creates its topics":    {createsTopics, []string{execute}, all[:3], false},
 		"provisioned elsewhere": {plan(t, shop(t), analyzer.Settings{}, options), []string{execute, "SKIP_CREATE=1"}, all[:3], false},
 		"open questions":        {plan(t, shop(t), analyzer.Settings{}, options), []string{execute}, nil, true},
 		"wrong argument":        {usual, []string{"ARGUMENT=--dry-run"}, nil, true},
@@ -58,7 +62,7 @@ func TestTheCleanUpRewindsDeletesAndProvisionsAgain(t *testing.T) {
 		"missing input":         {usual, []string{execute, "FAILS=shop.orders.us"}, nil, true},
 		"rewinding fails":       {usual, []string{execute, "FAILS=--execute"}, all[:1], true},
 		"no group":              {usual, []string{execute, "FAILS=--delete", "FAILURE=GroupIdNotFoundException"}, all[1:], false},
-		"only a neighbour's":    {usual, []string{execute, "LISTED=shop-v2-spend-changelog"}, slices.Delete(slices.Clone(all), 2, 3), false},
+		"only a neighbour's":    {usual, []string{execute, "LISTED=shop-v2-spend-changelog"}, allButDeletingTopics, false},
 	} {
 		if got, err := changes(t, c.plan, append([]string{listed}, c.env...)...); !slices.Equal(got, c.want) || (err != nil) != c.fails {
 			t.Errorf("%s: %v:\n%s", name, err, strings.Join(got, "\n"))
@@ -73,7 +77,8 @@ func TestTheCleanUpRewindsPatternsAndSkipsOnlyWhatItWillWriteAgain(t *testing.T)
 		latest   = group + "--to-latest --execute "
 		deletes  = "consumer-groups.sh --group shop --delete"
 	)
-	pattern, loop := fixture.Text(t, "testdata/cases/pattern-and-dynamic-sink.txt"), fixture.Text(t, "testdata/cases/retry-loop.txt")
+	pattern := fixture.Text(t, "testdata/cases/pattern-and-dynamic-sink.txt")
+	loop := fixture.Text(t, "testdata/cases/retry-loop.txt")
 	for name, c := range map[string]struct {
 		text, topicsOfSink, shared string
 		want                       []string // nil if it must stop
@@ -91,7 +96,8 @@ func TestTheCleanUpRewindsPatternsAndSkipsOnlyWhatItWillWriteAgain(t *testing.T)
 		"no answer":        {loop, "", "", nil},
 		"a misspelt topic": {loop, "", "jobs-retry,job-retry", nil},
 	} {
-		p := plan(t, c.text, known, provision.Options{CreatesTopics: true, TopicsOf: map[string]string{"KSTREAM-SINK-0000000001": c.topicsOfSink}})
+		topicsOf := map[string]string{"KSTREAM-SINK-0000000001": c.topicsOfSink}
+		p := plan(t, c.text, known, provision.Options{CreatesTopics: true, TopicsOf: topicsOf})
 		if got, err := changes(t, p, execute, "SHARED_TOPICS="+c.shared); (err != nil) != (c.want == nil) || !slices.Equal(got, c.want) {
 			t.Errorf("%s: %v:\n%s", name, err, strings.Join(got, "\n"))
 		}
@@ -107,7 +113,8 @@ func TestTheCleanUpSaysThatItWritesEveryOutputAgain(t *testing.T) {
 
 func TestTheCleanUpGivesEachToolTheClientConfiguration(t *testing.T) {
 	calls, err := changes(t, plan(t, shop(t), known, options), execute, listed, "COMMAND_CONFIG=my.properties")
-	if err != nil || len(calls) != 5 || slices.ContainsFunc(calls, func(call string) bool { return !strings.Contains(call, " my.properties ") }) {
+	lacksTheFile := func(call string) bool { return !strings.Contains(call, " my.properties ") }
+	if err != nil || len(calls) != 5 || slices.ContainsFunc(calls, lacksTheFile) {
 		t.Errorf("%v: %q", err, calls)
 	}
 }
@@ -133,7 +140,8 @@ func TestTheCleanUpWipesOnlyItsOwnLocalState(t *testing.T) {
 func TestTheCleanUpInACommentRunsOnceUncommented(t *testing.T) {
 	_, comment, _ := strings.Cut(write(t, plan(t, shop(t), known, options), "terraform"), "# # Resets")
 	script := "#" + strings.ReplaceAll(comment, "\n#", "\n")
-	if output, err := runScript(t, script, listed); err != nil || !strings.Contains(output, "shop-by-customer-repartition,shop-spend-changelog\n--dry-run\n") {
+	output, err := runScript(t, script, listed)
+	if err != nil || !strings.Contains(output, "shop-by-customer-repartition,shop-spend-changelog\n--dry-run\n") {
 		t.Errorf("%v:\n%s", err, output)
 	}
 }

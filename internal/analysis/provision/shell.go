@@ -68,7 +68,8 @@ func (w *writer) kafkaFunction() {
 
 func (w *writer) createTopics() {
 	for _, topic := range w.Topics {
-		w.line("\nkafka kafka-topics.sh --create --if-not-exists --topic %s --partitions %s \\", words.ForShell(topic.Name), shellValue(topic.Partitions))
+		w.line("\nkafka kafka-topics.sh --create --if-not-exists --topic %s --partitions %s \\",
+			words.ForShell(topic.Name), shellValue(topic.Partitions))
 		var configs []string
 		for _, config := range topic.Config {
 			configs = append(configs, "--config "+config.Name+"="+shellValue(config.Value))

@@ -42,11 +42,21 @@ func textOr(given string, q Question) Value {
 
 func (w *writer) strimzi() {
 	name, _ := w.options.strimziUser()
-	cluster := textOr(w.options.StrimziCluster, Question{Variable: "STRIMZI_CLUSTER", Ask: "What is the name of the Kafka resource?", Flag: "--strimzi-cluster"})
-	user := textOr(name, Question{Variable: "USER", Ask: "What is the name of the application's KafkaUser? It is NAME in the principal User:NAME or User:CN=NAME.", Flag: "--principal"})
+	cluster := textOr(w.options.StrimziCluster, Question{
+		Variable: "STRIMZI_CLUSTER",
+		Ask:      "What is the name of the Kafka resource?",
+		Flag:     "--strimzi-cluster",
+	})
+	user := textOr(name, Question{
+		Variable: "USER",
+		Ask:      "What is the name of the application's KafkaUser? It is NAME in the principal User:NAME or User:CN=NAME.",
+		Flag:     "--principal",
+	})
 	authentication := textOr(w.options.StrimziAuthentication, Question{
-		Variable: "AUTHENTICATION", Flag: "--strimzi-authentication",
-		Ask: "How does the user log in? For User:NAME answer scram-sha-512, or with OAuth remove the authentication block. For User:CN=NAME answer tls, or tls-external if Strimzi does not issue the certificate.",
+		Variable: "AUTHENTICATION",
+		Flag:     "--strimzi-authentication",
+		Ask: "How does the user log in? For User:NAME answer scram-sha-512, or with OAuth remove the authentication block. " +
+			"For User:CN=NAME answer tls, or tls-external if Strimzi does not issue the certificate.",
 	})
 	w.header(cluster, user, authentication)
 	if len(w.open) > 0 {
@@ -56,7 +66,8 @@ func (w *writer) strimzi() {
 		w.comment(placeholder(q) + ": " + q.Ask)
 	}
 	resource := func(kind string, name Value) {
-		w.line("---\napiVersion: %s\nkind: %s\nmetadata:\n  name: %s\n  labels:\n    strimzi.io/cluster: %s\nspec:", strimziAPI, kind, yamlValue(name), yamlValue(cluster))
+		w.line("---\napiVersion: %s\nkind: %s\nmetadata:\n  name: %s\n  labels:\n    strimzi.io/cluster: %s\nspec:",
+			strimziAPI, kind, yamlValue(name), yamlValue(cluster))
 	}
 	for _, topic := range w.Topics {
 		resource("KafkaTopic", text(identifier(topic.Name, "-")))
@@ -107,13 +118,16 @@ func (o Options) checkStrimzi() error {
 	name, certified := o.strimziUser()
 	switch kind := o.StrimziAuthentication; {
 	case o.StrimziCluster != "" && (!kubernetesName.MatchString(o.StrimziCluster) || len(o.StrimziCluster) > longestLabel):
-		return fmt.Errorf("%q cannot be the name of a Kafka resource: use up to %d lower-case letters, digits, hyphens and dots", o.StrimziCluster, longestLabel)
+		return fmt.Errorf("%q cannot be the name of a Kafka resource: use up to %d lower-case letters, digits, hyphens and dots",
+			o.StrimziCluster, longestLabel)
 	case o.Principal == "":
 		return nil
 	case !strings.HasPrefix(o.Principal, "User:") || !kubernetesName.MatchString(name) || len(name) > longestName:
-		return fmt.Errorf("no KafkaUser has the principal %q: Strimzi makes User:NAME or User:CN=NAME, with NAME in lower case; the shell and Terraform formats take any principal", o.Principal)
+		return fmt.Errorf("no KafkaUser has the principal %q: Strimzi makes User:NAME or User:CN=NAME, with NAME in lower case; "+
+			"the shell and Terraform formats take any principal", o.Principal)
 	case kind != "" && certified != strings.HasPrefix(kind, "tls"):
-		return fmt.Errorf("the principal %q does not go with the authentication %s: Strimzi makes User:CN=NAME for tls and tls-external, and User:NAME otherwise", o.Principal, kind)
+		return fmt.Errorf("the principal %q does not go with the authentication %s: "+
+			"Strimzi makes User:CN=NAME for tls and tls-external, and User:NAME otherwise", o.Principal, kind)
 	}
 	return nil
 }

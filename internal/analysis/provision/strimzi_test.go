@@ -43,12 +43,14 @@ func TestTheKafkaUserHasThePrincipal(t *testing.T) {
 		{"Group:devs", "", false},
 		{"Group:CN=devs", "tls", false},
 	} {
-		text, _, err := plan(t, shop(t), known, provision.Options{Principal: c.principal, StrimziAuthentication: c.authentication}).Write("strimzi")
+		given := provision.Options{Principal: c.principal, StrimziAuthentication: c.authentication}
+		text, _, err := plan(t, shop(t), known, given).Write("strimzi")
 		if (err == nil) != c.fits {
 			t.Errorf("%+v: %v", c, err)
 		}
 		authenticates := strings.Contains(text, "authentication:\n    type: \""+c.authentication+"\"")
-		if c.fits && (!strings.Contains(text, "KafkaUser\nmetadata:\n  name: \"eu.shop\"") || authenticates == (c.authentication == "none")) {
+		hasTheUser := strings.Contains(text, "KafkaUser\nmetadata:\n  name: \"eu.shop\"")
+		if c.fits && (!hasTheUser || authenticates == (c.authentication == "none")) {
 			t.Errorf("%+v:\n%s", c, text)
 		}
 	}

@@ -17,11 +17,19 @@ func hclValue(v Value) string {
 
 // terraform writes for the Mongey/kafka provider. A question is a variable without a default, which Terraform asks for.
 func (w *writer) terraform() {
-	principal, replicas := w.principal(), Value{}
+	principal := w.principal()
+	replicas := Value{}
 	if len(w.Topics) > 0 {
-		replicas.Question = &Question{Variable: "REPLICATION_FACTOR", Ask: "How many replicas should each internal topic have?", number: true}
+		replicas.Question = &Question{
+			Variable: "REPLICATION_FACTOR",
+			Ask:      "How many replicas should each internal topic have?",
+			number:   true,
+		}
 	}
-	brokers := Value{Question: &Question{Variable: "BOOTSTRAP_SERVERS", Ask: "Where are the brokers? Give host:port, with commas between several."}}
+	brokers := Value{Question: &Question{
+		Variable: "BOOTSTRAP_SERVERS",
+		Ask:      "Where are the brokers? Give host:port, with commas between several.",
+	}}
 	w.header(brokers, principal, replicas)
 	w.line(`
 terraform {
@@ -52,14 +60,18 @@ provider "kafka" {
 			partitions = hclValue(topic.Partitions)
 		}
 		w.line("\nresource \"kafka_topic\" \"topic_%s\" {", identifier(topic.Name, "_"))
-		w.line("  name               = %s\n  partitions         = %s\n  replication_factor = %s\n\n  config = {", hclString(topic.Name), partitions, hclValue(replicas))
+		w.line("  name               = %s", hclString(topic.Name))
+		w.line("  partitions         = %s", partitions)
+		w.line("  replication_factor = %s", hclValue(replicas))
+		w.line("\n  config = {")
 		for _, config := range topic.Config {
 			w.line("    %-24s = %s", hclString(config.Name), hclValue(config.Value))
 		}
 		w.line("  }\n\n  lifecycle {\n    prevent_destroy = true\n  }\n}")
 	}
 	for _, acl := range w.ACLs {
-		pattern, name := "Literal", acl.Name.Text
+		pattern := "Literal"
+		name := acl.Name.Text
 		if acl.Prefixed {
 			pattern = "Prefixed"
 		}
@@ -67,9 +79,16 @@ provider "kafka" {
 			name = acl.Name.Question.Variable
 		}
 		for _, operation := range acl.Operations {
-			w.line("\nresource \"kafka_acl\" \"%s_%s\" {", strings.ToLower(operation+"_"+pattern+"_"+string(acl.Resource)), identifier(name, "_"))
-			w.line("  resource_type                = %q\n  resource_name                = %s\n  resource_pattern_type_filter = %q", acl.Resource, hclValue(acl.Name), pattern)
-			w.line("  acl_principal                = %s\n  acl_host                     = \"*\"\n  acl_operation                = %q\n  acl_permission_type          = \"Allow\"\n}", hclValue(principal), operation)
+			kind := strings.ToLower(operation + "_" + pattern + "_" + string(acl.Resource))
+			w.line("\nresource \"kafka_acl\" \"%s_%s\" {", kind, identifier(name, "_"))
+			w.line("  resource_type                = %q", acl.Resource)
+			w.line("  resource_name                = %s", hclValue(acl.Name))
+			w.line("  resource_pattern_type_filter = %q", pattern)
+			w.line("  acl_principal                = %s", hclValue(principal))
+			w.line(`  acl_host                     = "*"`)
+			w.line("  acl_operation                = %q", operation)
+			w.line(`  acl_permission_type          = "Allow"`)
+			w.line("}")
 		}
 	}
 	w.resetAsComment("run terraform apply")

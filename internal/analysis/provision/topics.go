@@ -13,7 +13,8 @@ func text(value string) Value { return Value{Text: value} }
 
 func (p *Plan) addTopic(topic analyzer.InternalTopic) error {
 	if len(topic.Name) > topology.LongestTopicName {
-		return fmt.Errorf("the internal topic %s has %d characters, and Kafka allows %d; shorten the application id or the name", words.Quote(topic.Name), len(topic.Name), topology.LongestTopicName)
+		return fmt.Errorf("the internal topic %s has %d characters, and Kafka allows %d; shorten the application id or the name",
+			words.Quote(topic.Name), len(topic.Name), topology.LongestTopicName)
 	}
 	p.internalTopics = append(p.internalTopics, topic.Name)
 	if !p.options.CreatesTopics {
@@ -33,10 +34,16 @@ func (p *Plan) partitions(topic analyzer.InternalTopic) Value {
 		if count.Expected() != nil {
 			picks = "from " + count.String()
 		}
-		ask := "How many partitions does " + words.Quote(topic.Name) + " get? Kafka Streams picks " + picks + " by chance; see where the application runs already, or set the count in the code."
+		ask := "How many partitions does " + words.Quote(topic.Name) + " get? " +
+			"Kafka Streams picks " + picks + " by chance; see where the application runs already, or set the count in the code."
 		return p.ask(key, Question{Variable: "PARTITIONS", Ask: ask, Flag: "--cluster FILE", number: true})
 	}
-	return p.ask(key, Question{Variable: "PARTITIONS", Ask: "What is the partition count of " + count.FullFormula() + "? It is needed for " + words.Quote(topic.Name) + ".", Flag: "--partitions TOPIC=N", number: true})
+	return p.ask(key, Question{
+		Variable: "PARTITIONS",
+		Ask:      "What is the partition count of " + count.FullFormula() + "? It is needed for " + words.Quote(topic.Name) + ".",
+		Flag:     "--partitions TOPIC=N",
+		number:   true,
+	})
 }
 
 // config is what Kafka Streams itself would set on the topic.
@@ -52,20 +59,37 @@ func (p *Plan) config(topic analyzer.InternalTopic) []Config {
 		if ms := topic.Store.RetentionMs; ms != nil {
 			return text(strconv.FormatInt(*ms+analyzer.ExtraRetentionMs, 10))
 		}
-		return p.ask("retention of "+topic.Name, Question{Variable: "RETENTION_MS", Ask: ask + ", plus one day (86400000)?", Flag: "--store NAME=KIND:RETENTION", number: true})
+		return p.ask("retention of "+topic.Name, Question{
+			Variable: "RETENTION_MS",
+			Ask:      ask + ", plus one day (86400000)?",
+			Flag:     "--store NAME=KIND:RETENTION",
+			number:   true,
+		})
 	}
 	switch topic.Store.Kind {
 	case analyzer.KeyValue:
 		return policy(text("compact"))
 	case analyzer.Versioned:
-		return policy(text("compact"), Config{"min.compaction.lag.ms", retention("In milliseconds, what is the history retention of store " + store)})
+		ms := retention("In milliseconds, what is the history retention of store " + store)
+		return policy(text("compact"), Config{"min.compaction.lag.ms", ms})
 	case analyzer.JoinWindow:
-		return policy(text("delete"), Config{"retention.ms", retention("In milliseconds, what is the join window of store " + store + ": before plus after plus grace")})
+		ms := retention("In milliseconds, what is the join window of store " + store + ": before plus after plus grace")
+		return policy(text("delete"), Config{"retention.ms", ms})
 	case analyzer.Window, analyzer.Session:
-		return policy(text("compact,delete"), Config{"retention.ms", retention("In milliseconds, what is the retention of store " + store + ": by default its window or gap plus grace")})
+		ms := retention("In milliseconds, what is the retention of store " + store + ": by default its window or gap plus grace")
+		return policy(text("compact,delete"), Config{"retention.ms", ms})
 	}
-	return policy(
-		p.ask("policy of "+topic.Name, Question{Variable: "CLEANUP_POLICY", Ask: "Is " + store + " a key-value store (answer compact), or a window or session store (answer compact,delete)?", Flag: "--store NAME=KIND"}),
-		Config{"retention.ms", p.ask("retention of "+topic.Name, Question{Variable: "RETENTION_MS", Ask: "For " + store + ", answer -1 if it is a key-value store; or else its window or gap plus grace, plus one day (86400000), in milliseconds.", Flag: "--store NAME=KIND:RETENTION", number: true})},
-	)
+	chosenPolicy := p.ask("policy of "+topic.Name, Question{
+		Variable: "CLEANUP_POLICY",
+		Ask:      "Is " + store + " a key-value store (answer compact), or a window or session store (answer compact,delete)?",
+		Flag:     "--store NAME=KIND",
+	})
+	ms := p.ask("retention of "+topic.Name, Question{
+		Variable: "RETENTION_MS",
+		Ask: "For " + store + ", answer -1 if it is a key-value store; " +
+			"or else its window or gap plus grace, plus one day (86400000), in milliseconds.",
+		Flag:   "--store NAME=KIND:RETENTION",
+		number: true,
+	})
+	return policy(chosenPolicy, Config{"retention.ms", ms})
 }

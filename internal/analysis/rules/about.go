@@ -13,16 +13,27 @@ func subTopology(sub *topology.SubTopology) string { return strings.ToLower(sub.
 
 // aboutTopic is an occurrence whose message goes on from the topic's name.
 func aboutTopic(topic *topology.Topic, rest string, others ...topology.Key) finding.Finding {
-	return finding.Finding{Line: topic.Line(), Message: words.Quote(topic.Name) + " " + rest, Subjects: append([]topology.Key{topic.Key()}, others...), Name: topic.Name}
+	return finding.Finding{
+		Line:     topic.Line(),
+		Message:  words.Quote(topic.Name) + " " + rest,
+		Subjects: append([]topology.Key{topic.Key()}, others...),
+		Name:     topic.Name,
+	}
 }
 
 // aboutStore is an occurrence whose message goes on from the store's name.
 func aboutStore(a *analyzer.Analysis, store *topology.Store, rest string) finding.Finding {
-	owner, kind := a.Owner(store), "Store "
+	owner := a.Owner(store)
+	kind := "Store "
 	if store.Global {
 		kind = "Global store "
 	}
-	return finding.Finding{Line: owner.Line, Message: kind + words.Quote(store.Name) + " " + rest, Subjects: []topology.Key{store.Key(), owner.Key()}, Name: store.Name}
+	return finding.Finding{
+		Line:     owner.Line,
+		Message:  kind + words.Quote(store.Name) + " " + rest,
+		Subjects: []topology.Key{store.Key(), owner.Key()},
+		Name:     store.Name,
+	}
 }
 
 func aboutNode(node *topology.Node, message string, others ...topology.Key) finding.Finding {
@@ -42,7 +53,8 @@ func withName(f finding.Finding, node *topology.Node, rest string) finding.Findi
 // withCause is withStep for the step that is to blame, and moves the finding to its line.
 // It keeps its place in the list, by which SARIF's fingerprints tell generated names apart.
 func withCause(f finding.Finding, cause *topology.Node, rest string) finding.Finding {
-	f.SortLine, f.Line = f.Line, cause.Line
+	f.SortLine = f.Line
+	f.Line = cause.Line
 	return withStep(f, cause, rest)
 }
 

@@ -11,8 +11,10 @@ var avoidableRepartitionRule = Rule{
 		ID:       "avoidable-repartition",
 		Severity: finding.Warning,
 		Title:    "A repartition that may be needless",
-		Reason:   "Kafka Streams cannot see inside map, flatMap, process or transform, so it assumes that they change the key and repartitions before the next join or aggregation. If the key stays the same, every record goes through the brokers for nothing.",
-		Fix:      "If the key stays the same, use mapValues, flatMapValues or processValues." + CompareFirst,
+		Reason: "Kafka Streams cannot see inside map, flatMap, process or transform, " +
+			"so it assumes that they change the key and repartitions before the next join or aggregation. " +
+			"If the key stays the same, every record goes through the brokers for nothing.",
+		Fix: "If the key stays the same, use mapValues, flatMapValues or processValues." + CompareFirst,
 		Before: `orders.map((id, order) -> KeyValue.pair(id, order.total()))
       .groupByKey()
       .count();`,
@@ -22,8 +24,11 @@ var avoidableRepartitionRule = Rule{
 		Many: "repartition topics that may be needless",
 	},
 	Fires: cases("needless-map", "flat-map", "process-then-aggregate"),
-	Silent: append(cases("map-then-to", "map-then-group-by", "map-then-named-group-by", "select-key-then-map", "map-then-repartition", "group-by", "table-group-by", "map-then-join-of-another-size"),
-		Fixture{"window-then-map", analyzer.Settings{Stores: map[string]string{"hourly": "window"}}}),
+	Silent: append(
+		cases("map-then-to", "map-then-group-by", "map-then-named-group-by", "select-key-then-map", "map-then-repartition",
+			"group-by", "table-group-by", "map-then-join-of-another-size"),
+		Fixture{"window-then-map", analyzer.Settings{Stores: map[string]string{"hourly": "window"}}},
+	),
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
 		known := spans{}
 		for _, topic := range a.TopicsThatAre(topology.Repartition) {
@@ -35,7 +40,8 @@ var avoidableRepartitionRule = Rule{
 			if window == analyzer.Window || window == analyzer.Session {
 				continue // the step takes the window off the key
 			}
-			o := withCause(aboutTopic(topic, "is there because ", a.PathFromKeyChange(topic.Sinks[0])...), key.Nearest, " may change the key.")
+			o := aboutTopic(topic, "is there because ", a.PathFromKeyChange(topic.Sinks[0])...)
+			o = withCause(o, key.Nearest, " may change the key.")
 			o.Fix = "If the key stays the same, use " + analyzer.ValueOnly[key.Nearest.Operator()] + " instead."
 			if key.Several {
 				o.Fix += " Do likewise for the other such steps before it."

@@ -12,7 +12,9 @@ var boundaryRule = Rule{
 		ID:       "sub-topology-boundary",
 		Severity: finding.Info,
 		Title:    "A boundary between sub-topologies",
-		Reason:   "Each side runs as its own tasks, perhaps on another machine. A record that crosses is serialised, written to the brokers and read back, which adds latency; under exactly-once it also waits for the commit.",
+		Reason: "Each side runs as its own tasks, perhaps on another machine. " +
+			"A record that crosses is serialised, written to the brokers and read back, which adds latency; " +
+			"under exactly-once it also waits for the commit.",
 		Fix: "The boundary goes when the topic between the two does: keep the key, or have the input written with the key that " +
 			"the next step needs." + HiddenCount + CompareFirst,
 		Before: `orders.groupBy((id, order) -> order.customer()).count();`,
@@ -44,9 +46,10 @@ builder.stream("orders-by-customer").groupByKey().count();`,
 		}
 		for _, p := range pairs {
 			topics := between[p]
+			through := words.QuoteList(topicNames(topics))
 			found = append(found, finding.Finding{
 				Line:     p.to.Line,
-				Message:  "Records cross from " + subTopology(p.from) + " to " + subTopology(p.to) + " through " + words.QuoteList(topicNames(topics)) + ".",
+				Message:  "Records cross from " + subTopology(p.from) + " to " + subTopology(p.to) + " through " + through + ".",
 				Fix:      boundaryFixes[topics[0].Role],
 				Subjects: append(topology.Keys(topics), p.from.Key(), p.to.Key()),
 			})

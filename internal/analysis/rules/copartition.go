@@ -14,8 +14,11 @@ var copartitionRule = Rule{
 		ID:       "co-partitioning",
 		Severity: finding.Info,
 		Title:    "Topics that must be co-partitioned",
-		Reason:   "A join looks a key up in its own task only. That finds the match only if both topics have the same number of partitions, and their producers use the same key and partitioner.",
-		Fix:      "Keep the counts equal. Where you cannot, call repartition() on one side, and Kafka Streams sizes it to fit." + CompareFirst,
+		Reason: "A join looks a key up in its own task only. " +
+			"That finds the match only if both topics have the same number of partitions, " +
+			"and their producers use the same key and partitioner.",
+		Fix: "Keep the counts equal. Where you cannot, call repartition() on one side, and Kafka Streams sizes it to fit." +
+			CompareFirst,
 		Before: `orders.join(payments, Enriched::new, within, StreamJoined.as("paid"))
       .to("paid-orders");`,
 		After: `orders.repartition(Repartitioned.as("orders-by-id"))
@@ -23,8 +26,11 @@ var copartitionRule = Rule{
       .to("paid-orders");`,
 		Many: "sets of topics that must be co-partitioned",
 	},
-	Fires:  cases("stream-join", "table-join"),
-	Silent: cases("stream-table-join", "global-table", "size-follows-the-largest-source", "processor-api", "self-join", "mismatch-with-a-repartition"),
+	Fires: cases("stream-join", "table-join"),
+	Silent: cases(
+		"stream-table-join", "global-table", "size-follows-the-largest-source",
+		"processor-api", "self-join", "mismatch-with-a-repartition",
+	),
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
 		for _, group := range a.CopartitionGroups {
 			if fixed := fixedFeeds(a, group); len(fixed) > 1 && !disagree(fixed) {
@@ -32,7 +38,8 @@ var copartitionRule = Rule{
 				for i, f := range fixed {
 					names[i] = f.Name
 				}
-				found = append(found, withStep(aboutGroup(group, fixed, words.QuoteList(names)+" must be co-partitioned, for "), group.Join, "."))
+				o := aboutGroup(group, fixed, words.QuoteList(names)+" must be co-partitioned, for ")
+				found = append(found, withStep(o, group.Join, "."))
 			}
 		}
 		return found

@@ -13,8 +13,13 @@ var copartitionMismatchRule = Rule{
 		ID:       "co-partition-mismatch",
 		Severity: finding.Error,
 		Title:    "Joined topics with different partition counts",
-		Reason:   "A key then lies in a different task on each side of the join. Kafka Streams fails at start-up if it notices; otherwise it starts, and silently misses matches. It does not notice when one side comes from suppress or cogroup. Nor does it when the application has no repartition topic, unless the release is older than 3.2 or group.protocol is streams.",
-		Fix:      "Before the join, repartition() one side to the count of the other; a table goes through toStream() and toTable() for that. Adding partitions to a topic does not move the records that it holds." + CompareFirst,
+		Reason: "A key then lies in a different task on each side of the join. Kafka Streams fails at start-up if it notices; " +
+			"otherwise it starts, and silently misses matches. It does not notice when one side comes from suppress or cogroup. " +
+			"Nor does it when the application has no repartition topic, " +
+			"unless the release is older than 3.2 or group.protocol is streams.",
+		Fix: "Before the join, repartition() one side to the count of the other; " +
+			"a table goes through toStream() and toTable() for that. " +
+			"Adding partitions to a topic does not move the records that it holds." + CompareFirst,
 		Before: `visits.join(customers, Enriched::new) // 6 and 3 partitions
       .to("named-visits");`,
 		After: `visits.repartition(Repartitioned.<String, String>as("visits").withNumberOfPartitions(3))
@@ -22,7 +27,10 @@ var copartitionMismatchRule = Rule{
       .to("named-visits");`,
 		Many: "joins of topics with different partition counts",
 	},
-	Fires:  cases("mismatch-with-a-repartition", "mismatch-without-a-repartition", "mismatch-all-named", "cogroup", "join-after-suppress", "join-after-cogroup"),
+	Fires: cases(
+		"mismatch-with-a-repartition", "mismatch-without-a-repartition", "mismatch-all-named",
+		"cogroup", "join-after-suppress", "join-after-cogroup",
+	),
 	Silent: cases("stream-join", "stream-table-join", "processor-api", "size-follows-the-largest-source", "global-table"),
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
 		reported := map[*analyzer.Feed]bool{}
@@ -38,7 +46,8 @@ var copartitionMismatchRule = Rule{
 				if f.Expected() != nil {
 					facts = append(facts, f.Facts()...)
 				}
-				counts[i], reported[f] = words.Quote(f.Name)+" has "+f.String(), true
+				counts[i] = words.Quote(f.Name) + " has " + f.String()
+				reported[f] = true
 			}
 			rest := " needs equal partition counts, but " + words.List(counts) + ". " + outcome
 			found = append(found, withStep(aboutGroup(group, feeds, "The step "), group.Join, rest).WithFacts(facts...))
@@ -62,7 +71,8 @@ func enforcedOutcome(a *analyzer.Analysis) string {
 	if a.Summary.RepartitionTopics > 0 || a.Protocol() == analyzer.StreamsProtocol {
 		return "The application is expected to fail at start-up."
 	}
-	outcome := "What happens depends on the release, which the text does not show: from Kafka 3.2 (2022) the application starts and misses matches, and before that it stops at start-up."
+	outcome := "What happens depends on the release, which the text does not show: " +
+		"from Kafka 3.2 (2022) the application starts and misses matches, and before that it stops at start-up."
 	if a.Protocol() == "" {
 		outcome += " Under group.protocol=streams it stops too."
 	}

@@ -13,8 +13,10 @@ var deadEndRule = Rule{
 		ID:       "dead-end",
 		Severity: finding.Warning,
 		Title:    "A branch that ends nowhere",
-		Reason:   "The step produces records, and nothing takes them: no sink, no store, no foreach. Often the result of a call was dropped, as each DSL call returns a new stream. A foreach, a peek, a table or a custom processor may rightly come last.",
-		Fix:      "Use the step's result, or remove the step. If it is there for a side effect, use foreach." + CompareFirst,
+		Reason: "The step produces records, and nothing takes them: no sink, no store, no foreach. " +
+			"Often the result of a call was dropped, as each DSL call returns a new stream. " +
+			"A foreach, a peek, a table or a custom processor may rightly come last.",
+		Fix: "Use the step's result, or remove the step. If it is there for a side effect, use foreach." + CompareFirst,
 		Before: `orders.filter((id, order) -> order.isPaid());
 orders.to("paid-orders");`,
 		After: `orders.filter((id, order) -> order.isPaid())

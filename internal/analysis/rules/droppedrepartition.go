@@ -13,8 +13,13 @@ var droppedRepartitionRule = Rule{
 		ID:       "dropped-repartition",
 		Severity: finding.Error,
 		Title:    "A repartition that the optimiser dropped",
-		Reason:   "Kafka Streams repartitions between process and the next join or aggregation. But merge.repartition.topics overlooks that process can change the key, and moves the repartition up to an earlier key change (KAFKA-19668). Records with the same new key then reach different tasks, and results are silently wrong. A process with a name of its own cannot be told from other steps, and is not reported.",
-		Fix:      "Call repartition() after the process, or leave merge.repartition.topics out of topology.optimization; “all” includes it." + rebuildState + " If the process keeps every key, nothing is wrong." + CompareFirst,
+		Reason: "Kafka Streams repartitions between process and the next join or aggregation. " +
+			"But merge.repartition.topics overlooks that process can change the key, " +
+			"and moves the repartition up to an earlier key change (KAFKA-19668). " +
+			"Records with the same new key then reach different tasks, and results are silently wrong. " +
+			"A process with a name of its own cannot be told from other steps, and is not reported.",
+		Fix: "Call repartition() after the process, or leave merge.repartition.topics out of topology.optimization; " +
+			"“all” includes it." + rebuildState + " If the process keeps every key, nothing is wrong." + CompareFirst,
 		Before: `props.put(StreamsConfig.TOPOLOGY_OPTIMIZATION_CONFIG, StreamsConfig.OPTIMIZE);
 orders.selectKey((id, order) -> order.customer())
       .process(KeyByRegion::new)
@@ -40,8 +45,10 @@ orders.selectKey((id, order) -> order.customer())
 			if !hasProcess[node.SubTopology] || !analyzer.NeedsKey(node) && (!analyzer.IsNamedStep(node) || len(node.Stores) == 0) {
 				continue
 			}
-			if cause := a.KeyBefore(node).Process; cause != nil && (analyzer.NeedsKey(node) || isNamedKeyedStep(a, node) || wasMovedBehindRepartition(a, cause)) {
-				o := withStep(aboutNode(node, "The step ", append(a.PathFromKeyChange(node), cause.Key())...), node, " needs its records by key, but no repartition follows ")
+			cause := a.KeyBefore(node).Process
+			if cause != nil && (analyzer.NeedsKey(node) || isNamedKeyedStep(a, node) || wasMovedBehindRepartition(a, cause)) {
+				o := aboutNode(node, "The step ", append(a.PathFromKeyChange(node), cause.Key())...)
+				o = withStep(o, node, " needs its records by key, but no repartition follows ")
 				o.Facts = []string{analyzer.StepFact(node), cause.Name}
 				found = append(found, withName(o, cause, ". If that changes the key, the results are wrong."))
 			}
@@ -53,13 +60,19 @@ orders.selectKey((id, order) -> order.customer())
 // isNamedKeyedStep is true only where a named step cannot be a custom processor, which gets no repartition:
 // the user says that it is a join, or a table's operator follows it.
 func isNamedKeyedStep(a *analyzer.Analysis, node *topology.Node) bool {
-	return analyzer.IsNamedStep(node) && len(node.Stores) > 0 && (a.Settings.Nodes[node.Name] == analyzer.JoinNode || slices.ContainsFunc(node.Successors, func(next *topology.Node) bool {
-		switch next.Operator() {
-		case topology.ToStream, topology.TableFilter, topology.TableMapValues, topology.TableTransformValues, topology.TableGroupBy, topology.Suppress:
-			return true
-		}
+	if !analyzer.IsNamedStep(node) || len(node.Stores) == 0 {
 		return false
-	}))
+	}
+	return a.Settings.Nodes[node.Name] == analyzer.JoinNode || slices.ContainsFunc(node.Successors, isTableOperator)
+}
+
+func isTableOperator(node *topology.Node) bool {
+	switch node.Operator() {
+	case topology.ToStream, topology.TableFilter, topology.TableMapValues, topology.TableTransformValues,
+		topology.TableGroupBy, topology.Suppress:
+		return true
+	}
+	return false
 }
 
 // wasMovedBehindRepartition goes by the numbers: a repartition that the code has between two steps spends three.
@@ -68,7 +81,11 @@ func wasMovedBehindRepartition(a *analyzer.Analysis, process *topology.Node) boo
 	for at, steps := process, 0; at != nil && steps < spent; steps++ {
 		input, through := a.InputOf(at)
 		if through != nil {
-			return input != nil && analyzer.NumberOf(input) >= 0 && analyzer.NumberOf(process) > analyzer.NumberOf(input) && analyzer.NumberOf(process)-analyzer.NumberOf(input) <= spent
+			if input == nil {
+				return false
+			}
+			before, after := analyzer.NumberOf(input), analyzer.NumberOf(process)
+			return before >= 0 && after > before && after-before <= spent
 		}
 		at = input
 	}

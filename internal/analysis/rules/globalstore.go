@@ -11,7 +11,8 @@ var globalStoreRule = Rule{
 		Severity: finding.Info,
 		Title:    "A global store",
 		Reason:   "It has no changelog and no task, but each instance reads the whole source topic before it starts, and holds all of it.",
-		Fix:      "Keep it for small data that changes slowly. For a large table, use a KTable, which is split among the instances; the stream must then take the table's key." + CompareFirst,
+		Fix: "Keep it for small data that changes slowly. For a large table, use a KTable, which is split among the instances; " +
+			"the stream must then take the table's key." + CompareFirst,
 		Before: `GlobalKTable<String, String> names = builder.globalTable("customers", Materialized.as("names"));
 orders.join(names, (id, order) -> order.customer(), Enriched::new)
       .to("named-orders");`,

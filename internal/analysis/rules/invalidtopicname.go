@@ -16,16 +16,23 @@ var invalidTopicNameRule = Rule{
 		ID:       "invalid-topic-name",
 		Severity: finding.Error,
 		Title:    "A topic name that Kafka refuses",
-		Reason:   "A topic's name may have at most 249 characters, and only letters, digits, dots, underscores and hyphens. Materialized.as(String) and Named.as throw at once on an illegal name. A name given to a Stores supplier, StreamJoined, Suppressed or Repartitioned builds, and fails only at start-up. So does one that the application id makes too long.",
-		Fix:      "Shorten or change the name of the store or the step; a new application id would start with no state. If the real name is fine, the text was changed on its way here.",
+		Reason: "A topic's name may have at most 249 characters, and only letters, digits, dots, underscores and hyphens. " +
+			"Materialized.as(String) and Named.as throw at once on an illegal name. " +
+			"A name given to a Stores supplier, StreamJoined, Suppressed or Repartitioned builds, and fails only at start-up. " +
+			"So does one that the application id makes too long.",
+		Fix: "Shorten or change the name of the store or the step; a new application id would start with no state. " +
+			"If the real name is fine, the text was changed on its way here.",
 		Before: `orders.groupByKey()
       .count(Materialized.as(Stores.inMemoryKeyValueStore("order counts")));`,
 		After: `orders.groupByKey()
       .count(Materialized.as(Stores.inMemoryKeyValueStore("order-counts")));`,
 		Many: "topic names that Kafka refuses",
 	},
-	Fires:  cases("illegal-store-name", "topic-name-of-250"),
-	Silent: append(cases("topic-name-of-249", "processor-api"), Fixture{"illegal-store-name", analyzer.Settings{Stores: map[string]string{"my counts": "unlogged"}}}),
+	Fires: cases("illegal-store-name", "topic-name-of-250"),
+	Silent: append(
+		cases("topic-name-of-249", "processor-api"),
+		Fixture{"illegal-store-name", analyzer.Settings{Stores: map[string]string{"my counts": "unlogged"}}},
+	),
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
 		for _, topic := range a.Topics {
 			if fault := nameFault(a, a.ClusterName(topic), topic.IsInternal()); fault != "" {

@@ -13,8 +13,9 @@ var loopRule = Rule{
 		Severity: finding.Warning,
 		Title:    "A loop through topics",
 		Reason:   "Every turn is another trip through the brokers, and Kafka Streams does not stop a record that keeps going round.",
-		Fix:      "Make sure the loop ends: count the attempts in the record, and send it elsewhere after the last. The text cannot show that, so the finding stays." + CompareFirst,
-		Before:   `failed.to("jobs-retry");`,
+		Fix: "Make sure the loop ends: count the attempts in the record, and send it elsewhere after the last. " +
+			"The text cannot show that, so the finding stays." + CompareFirst,
+		Before: `failed.to("jobs-retry");`,
 		After: `failed.mapValues(Job::nextAttempt)
       .split()
       .branch((id, job) -> job.attempts() < 5, Branched.withConsumer(s -> s.to("jobs-retry")))
@@ -25,7 +26,12 @@ var loopRule = Rule{
 	Silent: cases("through-a-topic", "foreign-key-join", "one-store-on-both-sides-of-a-repartition"),
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
 		for _, loop := range a.Loops {
-			found = append(found, finding.Finding{Line: loop[0].Line(), Message: "Records can loop through " + words.QuoteList(topicNames(loop)) + ".", Subjects: topology.Keys(loop), Name: loop[0].Name})
+			found = append(found, finding.Finding{
+				Line:     loop[0].Line(),
+				Message:  "Records can loop through " + words.QuoteList(topicNames(loop)) + ".",
+				Subjects: topology.Keys(loop),
+				Name:     loop[0].Name,
+			})
 		}
 		return found
 	},

@@ -21,14 +21,18 @@ var numberedOrQuoted = regexp.MustCompile(`#\d+|“(.*?)”`)
 // checkMentions demands that each mention is its step, and that the rest of the message names none.
 func checkMentions(t *testing.T, a *analyzer.Analysis, f finding.Finding) {
 	t.Helper()
-	nodes, names := map[topology.Key]*topology.Node{}, map[string]bool{}
+	nodes := map[topology.Key]*topology.Node{}
+	names := map[string]bool{}
 	for node := range a.Topology.Nodes() {
-		nodes[node.Key()], names[node.Name] = node, a.Store(node.Name) == nil && a.Topic(node.Name) == nil
+		nodes[node.Key()] = node
+		names[node.Name] = a.Store(node.Name) == nil && a.Topic(node.Name) == nil
 	}
 	rest := utf16.Encode([]rune(f.Message))
 	for _, m := range slices.Backward(f.Mentions) {
-		node, end := nodes[m.Key], m.At+len(utf16.Encode([]rune(m.Text)))
-		if node == nil || string(utf16.Decode(rest[m.At:end])) != m.Text || m.Text != analyzer.Step(node) && m.Text != words.Quote(node.Name) {
+		node := nodes[m.Key]
+		end := m.At + len(utf16.Encode([]rune(m.Text)))
+		namesTheNode := node != nil && (m.Text == analyzer.Step(node) || m.Text == words.Quote(node.Name))
+		if !namesTheNode || string(utf16.Decode(rest[m.At:end])) != m.Text {
 			t.Fatalf("%+v is not in: %s", m, f.Message)
 		}
 		rest = slices.Delete(rest, m.At, end)
@@ -38,7 +42,8 @@ func checkMentions(t *testing.T, a *analyzer.Analysis, f finding.Finding) {
 			t.Errorf("%s is no mention in: %s", match[0], f.Message)
 		}
 	}
-	if (f.Kind == "repartition-topic" || f.Kind == "avoidable-repartition") && len(f.Mentions) > 0 && f.Line != nodes[f.Mentions[0].Key].Line {
+	hasCause := f.Kind == "repartition-topic" || f.Kind == "avoidable-repartition"
+	if hasCause && len(f.Mentions) > 0 && f.Line != nodes[f.Mentions[0].Key].Line {
 		t.Errorf("line %d is not that of the cause in: %s", f.Line, f.Message)
 	}
 }
@@ -46,7 +51,8 @@ func checkMentions(t *testing.T, a *analyzer.Analysis, f finding.Finding) {
 func TestEachStepInAMessageIsAMention(t *testing.T) {
 	deadEnds := "Sub-topology: 0\n"
 	for i := range 7 {
-		deadEnds += fmt.Sprintf("Source: in-🦀%d (topics: [t%[1]d])\n--> KSTREAM-MAP-000000000%[1]d\nProcessor: KSTREAM-MAP-000000000%[1]d (stores: [])\n--> none\n<-- in-🦀%[1]d\n", i)
+		deadEnds += fmt.Sprintf("Source: in-🦀%d (topics: [t%[1]d])\n--> KSTREAM-MAP-000000000%[1]d\n"+
+			"Processor: KSTREAM-MAP-000000000%[1]d (stores: [])\n--> none\n<-- in-🦀%[1]d\n", i)
 	}
 	var all []*analyzer.Analysis
 	for _, text := range []string{deadEnds, strings.ReplaceAll(fixture.Text(t, "testdata/large/claims.txt"), "policies", "🦀s")} {
@@ -55,7 +61,8 @@ func TestEachStepInAMessageIsAMention(t *testing.T) {
 	for _, c := range fixture.Written(t) {
 		all = append(all, c.Analyze(t, analyzer.Settings{}))
 	}
-	inGroups, inItems := 0, 0
+	inGroups := 0
+	inItems := 0
 	for _, a := range all {
 		for _, f := range rules.Check(a) {
 			if len(f.Items) > 0 {

@@ -12,7 +12,9 @@ var partitionsDifferRule = Rule{
 		ID:       "partitions-differ",
 		Severity: finding.Error,
 		Title:    "An internal topic that exists with the wrong size",
-		Reason:   "Kafka Streams never resizes an internal topic. If it finds one with another partition count than it needs, it fails at start-up. That usually follows a change in the partitions of an input topic.",
+		Reason: "Kafka Streams never resizes an internal topic. " +
+			"If it finds one with another partition count than it needs, it fails at start-up. " +
+			"That usually follows a change in the partitions of an input topic.",
 		Fix: "If the code sets this count, correct the assumption. To keep the state, have repartition() set the count that " +
 			"the topics have now, under the names they have now. Otherwise reset the application." + ResetCost + CompareFirst,
 		Before: `// orders has grown from 3 partitions to 6
@@ -31,9 +33,11 @@ orders.groupBy((id, order) -> order.customer(), Grouped.as("by-customer"))
 	},
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
 		for _, topic := range a.InternalTopics {
-			actual, count := a.Settings.Cluster[topic.Name], topic.Count
+			actual := a.Settings.Cluster[topic.Name]
+			count := topic.Count
 			if actual > 0 && count.Expected() != nil && (actual < count.Low || actual > count.High) {
-				found = append(found, aboutInternalTopic(topic, "has "+words.Count(actual, "partition")+" on the cluster, but is expected to need "+count.String()+"."))
+				rest := "has " + words.Count(actual, "partition") + " on the cluster, but is expected to need " + count.String() + "."
+				found = append(found, aboutInternalTopic(topic, rest))
 			}
 		}
 		return found
@@ -41,5 +45,10 @@ orders.groupBy((id, order) -> order.customer(), Grouped.as("by-customer"))
 }
 
 func aboutInternalTopic(topic analyzer.InternalTopic, rest string) finding.Finding {
-	return finding.Finding{Line: topic.Line, Message: words.Quote(topic.Name) + " " + rest, Subjects: []topology.Key{topic.Subject}, Name: topic.Name}
+	return finding.Finding{
+		Line:     topic.Line,
+		Message:  words.Quote(topic.Name) + " " + rest,
+		Subjects: []topology.Key{topic.Subject},
+		Name:     topic.Name,
+	}
 }

@@ -13,8 +13,10 @@ var readsOwnOutputRule = Rule{
 		ID:       "reads-own-output",
 		Severity: finding.Info,
 		Title:    "A topic that is written and read back",
-		Reason:   "It costs a trip through the brokers, like a repartition topic. But it is yours to create, size and clean up: Kafka Streams neither purges it nor fits its partitions to a join.",
-		Fix:      "If no one else reads or writes the topic, and you never replay it, use repartition(), or connect the two steps directly." + CompareFirst,
+		Reason: "It costs a trip through the brokers, like a repartition topic. " +
+			"But it is yours to create, size and clean up: Kafka Streams neither purges it nor fits its partitions to a join.",
+		Fix: "If no one else reads or writes the topic, and you never replay it, use repartition(), " +
+			"or connect the two steps directly." + CompareFirst,
 		Before: `orders.selectKey((id, order) -> order.customer()).to("staged");
 builder.stream("staged").groupByKey().count(Materialized.as("counts"));`,
 		After: `orders.selectKey((id, order) -> order.customer())

@@ -13,7 +13,8 @@ var repartitionRule = Rule{
 		ID:       "repartition-topic",
 		Severity: finding.Info,
 		Title:    "A repartition topic",
-		Reason:   "Every record that passes is written to the brokers, replicated and read back: network, disk and latency. The application purges the records once it has read them.",
+		Reason: "Every record that passes is written to the brokers, replicated and read back: network, disk and latency. " +
+			"The application purges the records once it has read them.",
 		Fix: "Keep the key where you can, or have the input written with the key you need. Otherwise filter and trim values " +
 			"first, so that less crosses." + HiddenCount + CompareFirst,
 		Before: `orders.groupBy((id, order) -> order.customer(), Grouped.as("by-customer"))
@@ -51,15 +52,18 @@ func explainRepartition(a *analyzer.Analysis, topic *topology.Topic, known spans
 		if key.Nearest != nil {
 			o.Fix += "Otherwise drop the call: after a key change, joins and aggregations repartition by themselves."
 		} else {
-			o.Fix += "With no key change before it, nothing takes its place: drop it only if the input is already partitioned as the later steps need."
+			o.Fix += "With no key change before it, nothing takes its place: " +
+				"drop it only if the input is already partitioned as the later steps need."
 		}
 	case key.Named != nil && key.Nearest != nil:
 		o = withCause(aboutTopic(topic, "is a repartition topic, after ", a.PathFromKeyChange(sink)...), key.Nearest, " and ")
 		o = withStep(o, key.Named, ", either of which may change the key.")
 	case key.Named != nil && !key.SeveralNamed:
-		o = withCause(aboutTopic(topic, "is a repartition topic, caused by ", key.Named.Key(), sink.Key()), key.Named, ": no other step before it can change the key.")
+		o = aboutTopic(topic, "is a repartition topic, caused by ", key.Named.Key(), sink.Key())
+		o = withCause(o, key.Named, ": no other step before it can change the key.")
 	case key.Named != nil:
-		o = withCause(aboutTopic(topic, "is a repartition topic. Its cause is hidden by a name: ", key.Named.Key()), key.Named, " or a step before it may change the key.")
+		o = aboutTopic(topic, "is a repartition topic. Its cause is hidden by a name: ", key.Named.Key())
+		o = withCause(o, key.Named, " or a step before it may change the key.")
 	case key.Nearest == nil:
 		o = aboutTopic(topic, "is a repartition topic with no key change in sight, so repartition() probably asked for it.")
 	default:
@@ -72,7 +76,8 @@ func explainRepartition(a *analyzer.Analysis, topic *topology.Topic, known spans
 // keyAdvice suggests groupByKey only where that one change would remove the topic.
 func keyAdvice(a *analyzer.Analysis, topic *topology.Topic, key analyzer.KeyHistory, known spans) string {
 	const trim = "filter and trim values first, so that less crosses."
-	cause, consumer := key.Nearest, analyzer.KeyedStep(topic)
+	cause := key.Nearest
+	consumer := analyzer.KeyedStep(topic)
 	switch {
 	case cause.Operator() == topology.TableGroupBy:
 		return "Regrouping a table always repartitions, so " + trim
@@ -83,7 +88,8 @@ func keyAdvice(a *analyzer.Analysis, topic *topology.Topic, key analyzer.KeyHist
 	case evensOut(a, topic, known):
 		return "Partition counts differ here, so it is needed whatever the key: " + trim
 	case consumer.Operator().IsAggregation() && slices.Contains(topic.Sinks[0].Predecessors[0].Predecessors, cause):
-		return "If records already have the key you group by, use groupByKey in place of groupBy. Otherwise " + trim + withoutRepartition(a, topic)
+		return "If records already have the key you group by, use groupByKey in place of groupBy. Otherwise " +
+			trim + withoutRepartition(a, topic)
 	}
 	return "If records already have the key you need, drop the selectKey. Otherwise " + trim + withoutRepartition(a, topic)
 }
@@ -91,13 +97,16 @@ func keyAdvice(a *analyzer.Analysis, topic *topology.Topic, key analyzer.KeyHist
 // evensOut reports whether a topic that feeds the repartition is known to have another partition count than it.
 // Without the repartition, a key would then lie in different tasks.
 func evensOut(a *analyzer.Analysis, topic *topology.Topic, known spans) bool {
-	before, own := spanBefore(a, topic.Sinks[0], known), a.FeedOf(topic)
+	before := spanBefore(a, topic.Sinks[0], known)
+	own := a.FeedOf(topic)
 	return before.least != nil && (before.least.High != before.most.High || own.IsExact() && own.High != before.most.High)
 }
 
 // withoutRepartition is what the user must see to once the topic is gone. It is blank where one topic feeds one store.
 func withoutRepartition(a *analyzer.Analysis, topic *topology.Topic) string {
-	if before := a.FeedsOfSubTopology(topic.Sinks[0].SubTopology); len(before) == 1 && before[0].Topic != nil && len(a.FeedsOfSubTopology(topic.Sources[0].SubTopology)) == 1 {
+	before := a.FeedsOfSubTopology(topic.Sinks[0].SubTopology)
+	after := a.FeedsOfSubTopology(topic.Sources[0].SubTopology)
+	if len(before) == 1 && before[0].Topic != nil && len(after) == 1 {
 		return ""
 	}
 	return " Without the repartition, topics that meet in a join or a store must be co-partitioned."

@@ -15,7 +15,8 @@ var repeatedRepartitionRule = Rule{
 		ID:       "repeated-repartition",
 		Severity: finding.Warning,
 		Title:    "One key change, several repartitions",
-		Reason:   "Each join or aggregation on a re-keyed stream gets a repartition topic of its own, so the same records cross the brokers several times.",
+		Reason: "Each join or aggregation on a re-keyed stream gets a repartition topic of its own, " +
+			"so the same records cross the brokers several times.",
 		Fix: "Call repartition() once, before the stream forks, and build on its result. All that is joined to it must then " +
 			"have one partition count. " + avoidMerging + HiddenCount + CompareFirst,
 		Before: `var byCustomer = orders.selectKey((id, order) -> order.customer());
@@ -27,9 +28,12 @@ byCustomer.groupByKey().count();
 byCustomer.join(customers, Enriched::new).to("named-orders");`,
 		Many: "key changes with several repartition topics each",
 	},
-	drops:  allSubjects,
-	Fires:  cases("one-key-change-twice", "optimiser-stops-at-map-values", "key-change-then-process-values"),
-	Silent: cases("one-key-change-twice-optimised", "repartition-for-two-steps", "stream-outer-join", "one-key-change-for-tables-of-two-sizes", "key-change-then-merge", "key-change-then-process"),
+	drops: allSubjects,
+	Fires: cases("one-key-change-twice", "optimiser-stops-at-map-values", "key-change-then-process-values"),
+	Silent: cases(
+		"one-key-change-twice-optimised", "repartition-for-two-steps", "stream-outer-join",
+		"one-key-change-for-tables-of-two-sizes", "key-change-then-merge", "key-change-then-process",
+	),
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
 		var causes []*topology.Node
 		caused := map[*topology.Node][]*topology.Topic{}
@@ -41,7 +45,8 @@ byCustomer.join(customers, Enriched::new).to("named-orders");`,
 			}
 			// What is merged in may need the repartition too.
 			cause = cmp.Or(key.Merge, cause)
-			if caused[cause] = append(caused[cause], topic); len(caused[cause]) == 2 {
+			caused[cause] = append(caused[cause], topic)
+			if len(caused[cause]) == 2 {
 				causes = append(causes, cause)
 			}
 		}

@@ -36,7 +36,8 @@ const ResetCost = " A reset rebuilds all state from what the inputs still hold, 
 // Advice that several rules give.
 const (
 	rebuildState = " State that is already there lies in the wrong tasks, so rebuild it with a reset." + ResetCost
-	avoidMerging = "Do not turn on merge.repartition.topics: after process or processValues it can break the build or drop a needed repartition (KAFKA-19668)."
+	avoidMerging = "Do not turn on merge.repartition.topics: " +
+		"after process or processValues it can break the build or drop a needed repartition (KAFKA-19668)."
 )
 
 // Fixture is a program recorded in conformance/, by its id. It is analyzed with the real partition counts of its inputs.
@@ -55,11 +56,31 @@ func cases(ids ...string) []Fixture {
 
 // All are in the order in which findings are listed: worst first.
 var All = []*Rule{
-	&copartitionMismatchRule, &invalidTopicNameRule, &partitionsDifferRule, &droppedRepartitionRule,
-	&stateWithoutRepartitionRule, &unevenSourcesRule, &avoidableRepartitionRule, &repeatedRepartitionRule, &undoneRepartitionRule, &filterAfterRepartitionRule,
-	&generatedNamesRule, &unpredictablePartitionsRule, &loopRule, &deadEndRule,
-	&repartitionRule, &storeRule, &boundaryRule, &copartitionRule, &sourceTableRule, &globalStoreRule,
-	&readsOwnOutputRule, &topicsShareTasksRule, &unrelatedPipelinesRule, &patternSourceRule, &dynamicSinkRule,
+	&copartitionMismatchRule,
+	&invalidTopicNameRule,
+	&partitionsDifferRule,
+	&droppedRepartitionRule,
+	&stateWithoutRepartitionRule,
+	&unevenSourcesRule,
+	&avoidableRepartitionRule,
+	&repeatedRepartitionRule,
+	&undoneRepartitionRule,
+	&filterAfterRepartitionRule,
+	&generatedNamesRule,
+	&unpredictablePartitionsRule,
+	&loopRule,
+	&deadEndRule,
+	&repartitionRule,
+	&storeRule,
+	&boundaryRule,
+	&copartitionRule,
+	&sourceTableRule,
+	&globalStoreRule,
+	&readsOwnOutputRule,
+	&topicsShareTasksRule,
+	&unrelatedPipelinesRule,
+	&patternSourceRule,
+	&dynamicSinkRule,
 }
 
 // mostUngrouped is how often a rule is listed before its findings become one.
@@ -67,8 +88,11 @@ const mostUngrouped = 4
 
 // Incomplete is the rule under which the problems in a text are listed. Package describe finds them.
 var Incomplete = &finding.Rule{
-	ID: "incomplete-description", Severity: finding.Error, Title: "A damaged description",
-	Reason: "Part of the description could not be read, so steps, stores and topics may be missing from every answer.", Fix: "Print it again, whole.",
+	ID:       "incomplete-description",
+	Severity: finding.Error,
+	Title:    "A damaged description",
+	Reason:   "Part of the description could not be read, so steps, stores and topics may be missing from every answer.",
+	Fix:      "Print it again, whole.",
 }
 
 func init() {
@@ -145,7 +169,9 @@ func nameEach(a *analyzer.Analysis, all []finding.Finding) {
 	times := map[string]int{}
 	for _, f := range named {
 		name := a.StableName(f.Subjects[0])
-		if f.About, times[name] = name, times[name]+1; times[name] > 1 {
+		f.About = name
+		times[name]++
+		if times[name] > 1 {
 			f.About += " (" + strconv.Itoa(times[name]) + ")"
 		}
 	}
@@ -163,13 +189,21 @@ func (r *Rule) list(found []finding.Finding) []finding.Finding {
 		return []finding.Finding{r.group(found)}
 	}
 	for i, f := range found {
-		found[i].Why, found[i].Fix = cmp.Or(f.Why, r.Reason), cmp.Or(f.Fix, r.Fix)
+		found[i].Why = cmp.Or(f.Why, r.Reason)
+		found[i].Fix = cmp.Or(f.Fix, r.Fix)
 	}
 	return found
 }
 
 func (r *Rule) group(items []finding.Finding) finding.Finding {
-	group := finding.Finding{Severity: items[0].Severity, Line: items[0].Line, Message: strconv.Itoa(len(items)) + " " + r.Many, Why: r.Reason, Fix: r.Fix, Items: items}
+	group := finding.Finding{
+		Severity: items[0].Severity,
+		Line:     items[0].Line,
+		Message:  strconv.Itoa(len(items)) + " " + r.Many,
+		Why:      r.Reason,
+		Fix:      r.Fix,
+		Items:    items,
+	}
 	var named []*finding.Finding
 	for i := range items {
 		if items[i].Name != "" {

@@ -36,13 +36,20 @@ func TestEachRuleFiresOnItsCasesAndNotOnItsNearMisses(t *testing.T) {
 				if !ok {
 					t.Fatalf("%s: no case %s", rule.ID, f.Case)
 				}
-				trials = append(trials, ruletest.Trial{Rule: rule.ID, Hit: hit, Input: f.Case, Found: ruletest.IDs(rules.Check(c.Analyze(t, f.Settings)))})
+				found := ruletest.IDs(rules.Check(c.Analyze(t, f.Settings)))
+				trials = append(trials, ruletest.Trial{Rule: rule.ID, Hit: hit, Input: f.Case, Found: found})
 			}
 		}
 	}
 	// A text that has lost its line breaks or its header looks damaged, and is whole.
-	for file, hit := range map[string]bool{"bad/cut-off": true, "bad/damaged-line": true, "forms/newlines-lost": false, "forms/no-header": false} {
-		trials = append(trials, ruletest.Trial{Rule: rules.Incomplete.ID, Hit: hit, Input: file, Found: rulesInSARIF(t, "testdata/"+file+".txt")})
+	for file, hit := range map[string]bool{
+		"bad/cut-off":         true,
+		"bad/damaged-line":    true,
+		"forms/newlines-lost": false,
+		"forms/no-header":     false,
+	} {
+		found := rulesInSARIF(t, "testdata/"+file+".txt")
+		trials = append(trials, ruletest.Trial{Rule: rules.Incomplete.ID, Hit: hit, Input: file, Found: found})
 	}
 	ruletest.Demand(t, finding.OneTopology, trials)
 }
@@ -74,7 +81,10 @@ func TestRulesAreListedWorstFirst(t *testing.T) {
 
 func TestAWellMadeTopologyIsQuiet(t *testing.T) {
 	written := fixture.Written(t)
-	for _, id := range []string{"stateless-filter", "aggregation", "group-by-named", "foreign-key-join", "global-table", "payments-reconciler", "stream-outer-join-named", "repartition-for-two-steps", "processor-api-windows"} {
+	for _, id := range []string{
+		"stateless-filter", "aggregation", "group-by-named", "foreign-key-join", "global-table", "payments-reconciler",
+		"stream-outer-join-named", "repartition-for-two-steps", "processor-api-windows",
+	} {
 		for _, one := range rules.Check(written[id].Analyze(t, analyzer.Settings{})) {
 			if one.Severity != finding.Info {
 				t.Errorf("%s: %s", id, one.Message)
@@ -86,9 +96,15 @@ func TestAWellMadeTopologyIsQuiet(t *testing.T) {
 func TestGroupByKeyIsSuggestedOnlyWhereItWouldHelp(t *testing.T) {
 	written := fixture.Written(t)
 	for id, want := range map[string]bool{
-		"group-by": true, "map-then-group-by": false, "stream-table-join": false, "table-group-by": false, "needless-map": false, "repartition": false,
+		"group-by":          true,
+		"map-then-group-by": false,
+		"stream-table-join": false,
+		"table-group-by":    false,
+		"needless-map":      false,
+		"repartition":       false,
 	} {
-		if fix := findingOf(written[id].Analyze(t, analyzer.Settings{}), "repartition-topic").Fix; strings.Contains(fix, "groupByKey") != want {
+		fix := findingOf(written[id].Analyze(t, analyzer.Settings{}), "repartition-topic").Fix
+		if strings.Contains(fix, "groupByKey") != want {
 			t.Errorf("%s: %s", id, fix)
 		}
 	}
@@ -102,7 +118,8 @@ func TestARepartitionIsTracedBackToItsCause(t *testing.T) {
 		name, _ := topology.ParseGenerated(strings.TrimPrefix(string(key), "node:"))
 		path = append(path, name.Prefix)
 	}
-	if !strings.HasSuffix(one.Message, "caused by selectKey #1.") || !slices.Equal(path, []string{"KSTREAM-KEY-SELECT", "KSTREAM-MAPVALUES", "KSTREAM-FILTER", "KSTREAM-SINK"}) {
+	want := []string{"KSTREAM-KEY-SELECT", "KSTREAM-MAPVALUES", "KSTREAM-FILTER", "KSTREAM-SINK"}
+	if !strings.HasSuffix(one.Message, "caused by selectKey #1.") || !slices.Equal(path, want) {
 		t.Errorf("%s %v", one.Message, path)
 	}
 }
@@ -123,22 +140,29 @@ func TestSharedTasksAreCounted(t *testing.T) {
 	// The join keeps orders and payments together, with 6 tasks; clicks has 4 partitions.
 	written := fixture.Written(t)
 	message = findingOf(written["merge-after-a-join"].Analyze(t, analyzer.Settings{}), "topics-share-tasks").Message
-	if !strings.HasSuffix(message, "They have 6 tasks; apart they would have 10.") || strings.Contains(message, "orders") == strings.Contains(message, "payments") {
+	namesOneOfTheJoined := strings.Contains(message, "orders") != strings.Contains(message, "payments")
+	if !strings.HasSuffix(message, "They have 6 tasks; apart they would have 10.") || !namesOneOfTheJoined {
 		t.Error(message)
 	}
 
 	pattern := fixture.Parse(t, written["pattern"].Describe)
-	if message = findingOf(analyzer.Analyze(pattern, analyzer.Options{}), "topics-share-tasks").Message; strings.Contains(message, "apart") {
+	message = findingOf(analyzer.Analyze(pattern, analyzer.Options{}), "topics-share-tasks").Message
+	if strings.Contains(message, "apart") {
 		t.Errorf("the topics are unknown: %s", message)
 	}
-	if one := findingOf(analyzer.Analyze(pattern, analyzer.Options{Settings: analyzer.Settings{Cluster: map[string]int{"audit.eu": 5}}}), "topics-share-tasks"); one != nil {
+	oneMatch := analyzer.Settings{Cluster: map[string]int{"audit.eu": 5}}
+	if one := findingOf(analyzer.Analyze(pattern, analyzer.Options{Settings: oneMatch}), "topics-share-tasks"); one != nil {
 		t.Errorf("one topic matches: %s", one.Message)
 	}
 }
 
 func TestAMismatchIsNotForetoldMoreSurelyThanItIsKnown(t *testing.T) {
 	c := fixture.Written(t)["mismatch-without-a-repartition"]
-	for protocol, want := range map[string][2]bool{"": {true, true}, analyzer.ClassicProtocol: {true, false}, analyzer.StreamsProtocol: {false, false}} {
+	for protocol, want := range map[string][2]bool{
+		"":                       {true, true},
+		analyzer.ClassicProtocol: {true, false},
+		analyzer.StreamsProtocol: {false, false},
+	} {
 		message := findingOf(c.Analyze(t, analyzer.Settings{Protocol: protocol}), "co-partition-mismatch").Message
 		if got := [2]bool{strings.Contains(message, "depends on the release"), strings.Contains(message, "group.protocol")}; got != want {
 			t.Errorf("%q: %s", protocol, message)
@@ -148,14 +172,16 @@ func TestAMismatchIsNotForetoldMoreSurelyThanItIsKnown(t *testing.T) {
 
 func TestAdviceThatChangesTheTopologyAsksForAComparison(t *testing.T) {
 	a := fixture.Written(t)["needless-map"].Analyze(t, analyzer.Settings{})
-	if fix := findingOf(a, "avoidable-repartition").Fix; !strings.Contains(fix, "mapValues instead") || strings.Count(fix, rules.CompareFirst) != 1 {
+	fix := findingOf(a, "avoidable-repartition").Fix
+	if !strings.Contains(fix, "mapValues instead") || strings.Count(fix, rules.CompareFirst) != 1 {
 		t.Error(fix)
 	}
 }
 
 func TestALargeTopologyGivesAShortList(t *testing.T) {
 	a := analyzer.Analyze(fixture.Parse(t, synthetic.Describe(35, 1)), analyzer.Options{})
-	if stores := findingOf(a, "store-changelog"); len(rules.Check(a)) > 10 || len(stores.Items) != 35 || !strings.HasPrefix(stores.Message, "35 stores") {
+	stores := findingOf(a, "store-changelog")
+	if len(rules.Check(a)) > 10 || len(stores.Items) != 35 || !strings.HasPrefix(stores.Message, "35 stores") {
 		t.Errorf("%d findings; %s", len(rules.Check(a)), stores.Message)
 	}
 }

@@ -11,8 +11,11 @@ var stateWithoutRepartitionRule = Rule{
 		ID:       "state-without-repartition",
 		Severity: finding.Warning,
 		Title:    "Custom state after a key change",
-		Reason:   "Kafka Streams never repartitions for a custom processor. Records with the same new key then reach different tasks, each with its own part of the store, so state kept by that key is silently wrong.",
-		Fix:      "Call repartition() between the key change and the processor." + rebuildState + " If the store is not keyed by the new key, or the key does not really change, nothing is wrong." + CompareFirst,
+		Reason: "Kafka Streams never repartitions for a custom processor. " +
+			"Records with the same new key then reach different tasks, each with its own part of the store, " +
+			"so state kept by that key is silently wrong.",
+		Fix: "Call repartition() between the key change and the processor." + rebuildState +
+			" If the store is not keyed by the new key, or the key does not really change, nothing is wrong." + CompareFirst,
 		Before: `orders.selectKey((id, order) -> order.customer())
       .processValues(FirstOfEachKey::new, seen)
       .to("new-customers");`,
@@ -31,7 +34,8 @@ var stateWithoutRepartitionRule = Rule{
 			}
 			// A process() upstream may change the key too, but most do not, and nothing would ever be quiet.
 			if cause := a.KeyBefore(node).Rekeyed; cause != nil {
-				o := withStep(aboutNode(node, "The step ", append(a.PathFromKeyChange(node), cause.Key())...), node, " uses "+words.QuoteList(node.Stores)+" after ")
+				o := aboutNode(node, "The step ", append(a.PathFromKeyChange(node), cause.Key())...)
+				o = withStep(o, node, " uses "+words.QuoteList(node.Stores)+" after ")
 				found = append(found, withStep(o, cause, " may have changed the key, with no repartition between."))
 			}
 		}

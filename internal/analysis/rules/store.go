@@ -15,15 +15,20 @@ var storeRule = Rule{
 		Severity: finding.Info,
 		Title:    "A store and its changelog",
 		Reason:   "Updates are written to the brokers too, and a task that moves replays them before it works again.",
-		Fix:      "If keys never stop coming, use a window or delete old ones. A store that gains a window needs a new name, and starts empty. Disable logging only for state you can afford to lose. Standby replicas shorten the wait after a failure." + CompareFirst,
-		Before:   `visits.groupByKey().count(Materialized.as("visits"));`,
+		Fix: "If keys never stop coming, use a window or delete old ones. " +
+			"A store that gains a window needs a new name, and starts empty. Disable logging only for state you can afford to lose. " +
+			"Standby replicas shorten the wait after a failure." + CompareFirst,
+		Before: `visits.groupByKey().count(Materialized.as("visits"));`,
 		After: `visits.groupByKey()
       .windowedBy(TimeWindows.ofSizeWithNoGrace(Duration.ofDays(1)))
       .count(Materialized.as("visits-per-day"));`,
 		Many: "stores, each expected to have a changelog",
 	},
-	Fires:  cases("aggregation", "stream-join", "processor-api"),
-	Silent: append(cases("global-table", "table-without-a-store"), Fixture{"logging-disabled", analyzer.Settings{Stores: map[string]string{"counts": "unlogged"}}}),
+	Fires: cases("aggregation", "stream-join", "processor-api"),
+	Silent: append(
+		cases("global-table", "table-without-a-store"),
+		Fixture{"logging-disabled", analyzer.Settings{Stores: map[string]string{"counts": "unlogged"}}},
+	),
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
 		for _, store := range a.Stores {
 			if !a.StoreType(store).Kind.HasChangelog() {
@@ -45,7 +50,8 @@ var storeRule = Rule{
 func storeAdvice(store *topology.Store, owner *topology.Node) (why, fix string) {
 	switch operator := owner.Operator(); {
 	case operator == topology.JoinWindow:
-		return "Every record is written to it, and stays until the window and its grace have passed, plus a day by default. A task that moves replays them all.",
+		return "Every record is written to it, and stays until the window and its grace have passed, plus a day by default. " +
+				"A task that moves replays them all.",
 			"Keep the window and its grace short, and trim values before the join."
 	case topology.IsSharedJoinStore(store.Name):
 		return "Each record that has not found a match yet is written to it, and replayed when a task moves.",

@@ -21,8 +21,10 @@ var topicsShareTasksRule = Rule{
 		ID:       "topics-share-tasks",
 		Severity: finding.Info,
 		Title:    "Inputs that share tasks",
-		Reason:   "One task reads the same partition of every topic of its sub-topology. So there are only as many tasks as the largest topic has partitions, more threads stay idle, and a busy input holds up the others.",
-		Fix:      streamForEach + afterParting + CompareFirst,
+		Reason: "One task reads the same partition of every topic of its sub-topology. " +
+			"So there are only as many tasks as the largest topic has partitions, more threads stay idle, " +
+			"and a busy input holds up the others.",
+		Fix: streamForEach + afterParting + CompareFirst,
 		Before: `builder.stream(List.of("north", "south", "east", "west")) // 3 partitions each: 3 tasks
        .to("readings");`,
 		After: `for (String topic : List.of("north", "south", "east", "west")) { // 12 tasks
@@ -30,9 +32,14 @@ var topicsShareTasksRule = Rule{
 }`,
 		Many: "sub-topologies whose inputs share tasks",
 	},
-	Fires: cases("topic-list", "inputs-merged", "pattern", "size-follows-the-largest-source", "merge-after-a-join", "processor-api-two-sources"),
-	Silent: cases("two-inputs-one-output", "stream-join", "table-join", "uneven-sources-of-one-store", "topic-list-into-a-store", "pattern-into-a-store",
-		"cogroup-of-equal-inputs", "foreign-key-join", "repartition-merge-then-join", "global-table"),
+	Fires: cases(
+		"topic-list", "inputs-merged", "pattern", "size-follows-the-largest-source",
+		"merge-after-a-join", "processor-api-two-sources",
+	),
+	Silent: cases(
+		"two-inputs-one-output", "stream-join", "table-join", "uneven-sources-of-one-store", "topic-list-into-a-store",
+		"pattern-into-a-store", "cogroup-of-equal-inputs", "foreign-key-join", "repartition-merge-then-join", "global-table",
+	),
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
 		if a.Incomplete {
 			return nil // the part that is missing may keep state
@@ -67,14 +74,17 @@ func tiesByState(a *analyzer.Analysis) []int {
 		}
 		for _, name := range node.Stores {
 			if store := a.Store(name); !store.Global {
-				edges, stateful = append(edges, graph.Edge{From: v, To: store.Processors[0].Index}), append(stateful, v)
+				edges = append(edges, graph.Edge{From: v, To: store.Processors[0].Index})
+				stateful = append(stateful, v)
 			}
 		}
 	}
 	behind := graph.Of(len(nodes), edges)
-	tied, reached := make(graph.Directed, len(nodes)), make([]bool, len(nodes))
+	tied := make(graph.Directed, len(nodes))
+	reached := make([]bool, len(nodes))
 	for _, v := range behind.Reach(stateful...) {
-		tied[v], reached[v] = behind[v], true
+		tied[v] = behind[v]
+		reached[v] = true
 	}
 	ties := make([]int, len(nodes))
 	for tie, component := range tied.WeakComponents() {
@@ -110,7 +120,8 @@ func partsOf(a *analyzer.Analysis, sub *topology.SubTopology, ties []int) (parts
 			if isTied {
 				byTie[tie] = p
 			}
-			if p.tasks = p.tasks.Larger(f.Count); !f.IsInternal() {
+			p.tasks = p.tasks.Larger(f.Count)
+			if !f.IsInternal() {
 				p.input = cmp.Or(p.input, f.Name)
 			}
 		}
@@ -121,9 +132,13 @@ func partsOf(a *analyzer.Analysis, sub *topology.SubTopology, ties []int) (parts
 func aboutSharedTasks(a *analyzer.Analysis, sub *topology.SubTopology, parts []*part) []finding.Finding {
 	var inputs []string
 	var sources []*topology.Node
-	apart, known, several := 0, a.Tasks(sub).IsExact(), false
+	apart := 0
+	known := a.Tasks(sub).IsExact()
+	several := false
 	for _, p := range parts {
-		apart, known, several = apart+p.tasks.High, known && p.tasks.IsExact() && !p.several, several || p.several
+		apart += p.tasks.High
+		known = known && p.tasks.IsExact() && !p.several
+		several = several || p.several
 		switch {
 		case p.several:
 			inputs = append(inputs, "the topics that match "+words.Quote(p.input))

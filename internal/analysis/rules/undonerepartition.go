@@ -14,7 +14,8 @@ var undoneRepartitionRule = Rule{
 		ID:       "undone-repartition",
 		Severity: finding.Warning,
 		Title:    "A repartition that the next one undoes",
-		Reason:   "The records cross the brokers to be grouped by a key that no store or join then uses, and cross them again for the next key.",
+		Reason: "The records cross the brokers to be grouped by a key that no store or join then uses, " +
+			"and cross them again for the next key.",
 		Fix: "Drop the first repartition(). Keep it if it sets a partition count for slow steps between the two, or if your " +
 			"code there needs all records of a key in one task. It also discards records with no key." + HiddenCount + CompareFirst,
 		Before: `orders.selectKey((id, order) -> order.customer())
@@ -28,9 +29,11 @@ var undoneRepartitionRule = Rule{
 	},
 	drops: func(f finding.Finding) []topology.Key { return f.Subjects[:1] },
 	Fires: cases("repartition-then-group-by", "repartition-merge-then-join", "repartition-then-named-steps", "repartition-twice"),
-	Silent: append(cases("repartition-then-state-then-group-by", "repartition-for-an-output-too", "repartition-for-a-store-too", "named-to-table-then-group-by",
-		"repartition", "size-is-not-passed-on-after-a-join", "foreign-key-join-then-group-by"),
-		Fixture{"repartition-then-group-by", analyzer.Settings{Partitions: map[string]int{"first-repartition": 12}}}),
+	Silent: append(
+		cases("repartition-then-state-then-group-by", "repartition-for-an-output-too", "repartition-for-a-store-too",
+			"named-to-table-then-group-by", "repartition", "size-is-not-passed-on-after-a-join", "foreign-key-join-then-group-by"),
+		Fixture{"repartition-then-group-by", analyzer.Settings{Partitions: map[string]int{"first-repartition": 12}}},
+	),
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
 		if a.Incomplete {
 			return nil // the part that is missing may keep state
@@ -42,7 +45,8 @@ var undoneRepartitionRule = Rule{
 				continue
 			}
 			if next := nextRepartition(a, topic.Sources[0], ends); next != nil {
-				found = append(found, aboutTopic(topic, "feeds no state: all its records are repartitioned again, through "+words.Quote(next.Name)+".", next.Key()))
+				rest := "feeds no state: all its records are repartitioned again, through " + words.Quote(next.Name) + "."
+				found = append(found, aboutTopic(topic, rest, next.Key()))
 			}
 		}
 		return found
@@ -58,7 +62,8 @@ func nextRepartition(a *analyzer.Analysis, node *topology.Node, known map[*topol
 	if node.Kind == topology.Sink && len(node.Topics) == 1 && a.Topic(node.Topics[0]).Role == topology.Repartition {
 		next = a.Topic(node.Topics[0])
 	}
-	if node.Kind == topology.Source || len(node.Stores) == 0 && (analyzer.PassesKeyOn(node) || node.Operator().MayChangeKey()) && !isNamedToTable(a, node) {
+	isStateless := len(node.Stores) == 0 && (analyzer.PassesKeyOn(node) || node.Operator().MayChangeKey()) && !isNamedToTable(a, node)
+	if node.Kind == topology.Source || isStateless {
 		for _, successor := range node.Successors {
 			end := nextRepartition(a, successor, known)
 			if end == nil {

@@ -12,8 +12,10 @@ var unevenSourcesRule = Rule{
 		ID:       "uneven-sources",
 		Severity: finding.Warning,
 		Title:    "One store fed from topics with different partition counts",
-		Reason:   "The same key then reaches different tasks from different topics, and each task has its own part of the store. Kafka Streams checks this for joins, but not for merge, a list of topics or the Processor API.",
-		Fix:      "Call repartition() before the store." + rebuildState + " If no key occurs in more than one of the topics, nothing is wrong." + CompareFirst,
+		Reason: "The same key then reaches different tasks from different topics, and each task has its own part of the store. " +
+			"Kafka Streams checks this for joins, but not for merge, a list of topics or the Processor API.",
+		Fix: "Call repartition() before the store." + rebuildState +
+			" If no key occurs in more than one of the topics, nothing is wrong." + CompareFirst,
 		Before: `visits.merge(mobileVisits) // 6 and 3 partitions
       .groupByKey().count(Materialized.as("counts"));`,
 		After: `visits.merge(mobileVisits)
@@ -34,7 +36,9 @@ var unevenSourcesRule = Rule{
 				}
 			}
 			if s.least != nil && s.least.High != s.most.High {
-				found = append(found, aboutStore(a, store, "is fed from "+words.Quote(s.most.Name)+", with "+s.most.String()+" partitions, and from "+words.Quote(s.least.Name)+", with "+s.least.String()+"."))
+				rest := "is fed from " + words.Quote(s.most.Name) + ", with " + s.most.String() + " partitions, " +
+					"and from " + words.Quote(s.least.Name) + ", with " + s.least.String() + "."
+				found = append(found, aboutStore(a, store, rest))
 			}
 		}
 		return found

@@ -16,8 +16,10 @@ var unrelatedPipelinesRule = Rule{
 		ID:       "unrelated-pipelines",
 		Severity: finding.Info,
 		Title:    "Unrelated pipelines in one application",
-		Reason:   "The boundary between them costs no round trip. But they share threads, rebalances and deploys: one that fails or lags holds up the other, and they can only be scaled together.",
-		Fix:      "Nothing, if they belong together. To scale or deploy one apart, make it an application of its own. Under its new id it has no state and no offsets, so by default it writes all its output again." + CompareFirst,
+		Reason: "The boundary between them costs no round trip. But they share threads, rebalances and deploys: " +
+			"one that fails or lags holds up the other, and they can only be scaled together.",
+		Fix: "Nothing, if they belong together. To scale or deploy one apart, make it an application of its own. " +
+			"Under its new id it has no state and no offsets, so by default it writes all its output again." + CompareFirst,
 		Before: `builder.stream("orders").to("orders-copy");
 builder.stream("clicks").to("clicks-copy");`,
 		After: `builder.stream("orders").to("orders-copy");
@@ -42,7 +44,8 @@ secondBuilder.stream("clicks").to("clicks-copy"); // with its own application.id
 		var ids []string
 		for _, component := range related.WeakComponents() {
 			if at := slices.IndexFunc(component, func(i int) bool { return !subs[i].Global }); at >= 0 {
-				firsts, ids = append(firsts, subs[component[at]]), append(ids, strconv.Itoa(subs[component[at]].ID))
+				firsts = append(firsts, subs[component[at]])
+				ids = append(ids, strconv.Itoa(subs[component[at]].ID))
 			}
 		}
 		if len(firsts) > 1 {

@@ -27,7 +27,8 @@ func request(t *testing.T) (o origin, head string) {
 
 func TestAMergeCommitIsComparedWithWhatWasMerged(t *testing.T) {
 	o, head := request(t)
-	j, merged := newJob(o, o.checkout(mergeRef, 1)).onPullRequest(head, "fork/service"), o.id("main")
+	j := newJob(o, o.checkout(mergeRef, 1)).onPullRequest(head, "fork/service")
+	merged := o.id("main")
 	o.merge(mergeRef, o.grow("refs/heads/main", "main", 3), head) // both move on while the job waits
 	j.wantMergeBase(j.GitHub(), merged)
 	if n := runGit(t, j.Dir, "rev-list", "--count", "HEAD"); len(n) > 1 {
@@ -85,7 +86,8 @@ func TestUnrelatedHistoriesAreLeftToTheCheck(t *testing.T) {
 func TestOtherEvents(t *testing.T) {
 	o, head := request(t)
 	const push = `{"ref":"refs/heads/%s","before":%q,"repository":{"default_branch":"main"}}`
-	none, dropped := strings.Repeat("0", 40), o.grow("refs/dropped", "main~9", 2)
+	none := strings.Repeat("0", 40)
+	dropped := o.grow("refs/dropped", "main~9", 2)
 	for _, c := range []struct {
 		name, checkout, event, payload string
 		args                           []any
@@ -169,7 +171,8 @@ func TestAJobThatCannotFetchNeedsAFullClone(t *testing.T) {
 	o, head := request(t)
 	full := newJob(o, o.checkout(headRef, 0)).onPullRequest(head, "team/service")
 	shallow := newJob(o, o.checkout(mergeRef, 1)).onPullRequest(head, "team/service")
-	full.env["GITHUB_REPOSITORY"], shallow.env["GITHUB_REPOSITORY"] = "team/gone", "team/gone"
+	full.env["GITHUB_REPOSITORY"] = "team/gone"
+	shallow.env["GITHUB_REPOSITORY"] = "team/gone"
 	full.wantMergeBase(full.GitHub(), o.id("main~70"))
 	wantIn(t, shallow.GitHub(), "clone the whole history")
 	wantIn(t, newJob(o, t.TempDir()).onPullRequest(head, "team/service").GitHub(), "check the repository out")
@@ -224,7 +227,8 @@ func TestGitLabPipelines(t *testing.T) {
 	} {
 		j := newJob(o, o.checkout(c.checkout, 1))
 		j.env["CI_MERGE_REQUEST_TARGET_BRANCH_NAME"] = "main"
-		j.env["CI_MERGE_REQUEST_TARGET_BRANCH_SHA"], j.env["CI_MERGE_REQUEST_DIFF_BASE_SHA"] = c.target, c.diffBase
+		j.env["CI_MERGE_REQUEST_TARGET_BRANCH_SHA"] = c.target
+		j.env["CI_MERGE_REQUEST_DIFF_BASE_SHA"] = c.diffBase
 		j.wantMergeBase(j.GitLab(), o.id(c.want))
 	}
 	wantIn(t, newJob(o, o.checkout("main", 1)).GitLab(), "no merge request pipeline")

@@ -66,10 +66,15 @@ func (j Job) gitHubComment(request *pullRequest, answer Answer) error {
 		return err
 	}
 	issues := j.Getenv("GITHUB_API_URL") + "/repos/" + j.Getenv("GITHUB_REPOSITORY") + "/issues"
-	return thread{
-		api: api, me: who.Data.Viewer.Login, marker: j.marker(),
-		all: fmt.Sprintf("%s/%d/comments", issues, request.Number), one: issues + "/comments", editMethod: http.MethodPatch,
-	}.keep(answer.Markdown, request.Head.SHA, answer.Quiet)
+	comments := thread{
+		api:        api,
+		me:         who.Data.Viewer.Login,
+		marker:     j.marker(),
+		all:        fmt.Sprintf("%s/%d/comments", issues, request.Number),
+		one:        issues + "/comments",
+		editMethod: http.MethodPatch,
+	}
+	return comments.keep(answer.Markdown, request.Head.SHA, answer.Quiet)
 }
 
 func (j Job) annotate(level, message string) {

@@ -71,8 +71,15 @@ func (j Job) gitLabNote(api api, answer Answer) error {
 	project := j.Getenv("CI_MERGE_REQUEST_PROJECT_ID")
 	notes := fmt.Sprintf("%s/projects/%s/merge_requests/%s/notes", root, project, j.Getenv("CI_MERGE_REQUEST_IID"))
 	markdown := quickAction.ReplaceAllString(strings.ReplaceAll(answer.Markdown, "\r", ""), `\$0`)
-	return thread{
-		api: api, me: who.Username, marker: j.marker(),
-		all: notes, one: notes, order: "&order_by=created_at&sort=asc", editMethod: http.MethodPut,
-	}.keep(markdown, cmp.Or(j.Getenv("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA"), j.Getenv("CI_COMMIT_SHA")), answer.Quiet)
+	comments := thread{
+		api:        api,
+		me:         who.Username,
+		marker:     j.marker(),
+		all:        notes,
+		one:        notes,
+		order:      "&order_by=created_at&sort=asc",
+		editMethod: http.MethodPut,
+	}
+	commit := cmp.Or(j.Getenv("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA"), j.Getenv("CI_COMMIT_SHA"))
+	return comments.keep(markdown, commit, answer.Quiet)
 }

@@ -88,7 +88,8 @@ func newHost(t *testing.T) *host {
 
 func (h *host) list(who, name string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		size, page := min(100, must(strconv.Atoi(r.FormValue("per_page")))), must(strconv.Atoi(r.FormValue("page")))
+		size := min(100, must(strconv.Atoi(r.FormValue("per_page"))))
+		page := must(strconv.Atoi(r.FormValue("page")))
 		if page*size < len(h.comments) {
 			w.Header().Set("Link", fmt.Sprintf(`<%s%s?page=%d>; rel="next"`, h.url, r.URL.Path, page+1))
 		}
@@ -141,7 +142,8 @@ type testJob struct {
 var errBreaks = errors.New("breaks")
 
 func newJob(o origin, dir string) *testJob {
-	h, scratch := newHost(o.T), o.TempDir()
+	h := newHost(o.T)
+	scratch := o.TempDir()
 	j := &testJob{host: h, t: o.T, says: Answer{Text: "the text", Markdown: "the report\n", Annotations: "::error::the annotation\n"}}
 	j.env = map[string]string{
 		"GITHUB_SERVER_URL": "file://" + o.host, "GITHUB_REPOSITORY": "team/service", "GITHUB_TOKEN": token,

@@ -64,7 +64,8 @@ func TestOneCommentFollowsTheRequest(t *testing.T) {
 		if len(j.comments) != 1 || j.comments[0].body != j.commentOf("no change") {
 			t.Errorf("the comments are %v", j.comments)
 		}
-		j.says.Markdown, j.NoComment = "other", true
+		j.says.Markdown = "other"
+		j.NoComment = true
 		run()
 	})
 }
@@ -110,7 +111,8 @@ func TestAFailingAPIChangesNoVerdict(t *testing.T) {
 				wantIn(t, &j.log, "could not write its comment")
 			}
 		}
-		j.env["GITHUB_TOKEN"], j.env["TOPOLENS_GITLAB_TOKEN"] = "expired", "expired"
+		j.env["GITHUB_TOKEN"] = "expired"
+		j.env["TOPOLENS_GITLAB_TOKEN"] = "expired"
 		run()
 		wantIn(t, &j.log, "401", "Bad credentials")
 	})
@@ -132,7 +134,8 @@ func TestTheRunnerObeysNothingInTheText(t *testing.T) {
 	j := ready(t, "team/service")
 	j.says.Text = "::warning::a name\n"
 	_ = j.GitHub()
-	m := regexp.MustCompile(`^::stop-commands::(\w+)\n::warning::a name\n::(\w+)::\n::error::the annotation\n$`).FindStringSubmatch(j.log.String())
+	wholeLog := regexp.MustCompile(`^::stop-commands::(\w+)\n::warning::a name\n::(\w+)::\n::error::the annotation\n$`)
+	m := wholeLog.FindStringSubmatch(j.log.String())
 	if m == nil || m[1] != m[2] {
 		t.Errorf("the log is:\n%s", &j.log)
 	}
@@ -148,7 +151,8 @@ func TestGitLabObeysNothingInTheNote(t *testing.T) {
 func TestWithoutATokenGitLabGetsTheArtifact(t *testing.T) {
 	j := ready(t, "team/service")
 	delete(j.env, "TOPOLENS_GITLAB_TOKEN")
-	path, elsewhere := filepath.Join(j.Dir, artifact), filepath.Join(t.TempDir(), "elsewhere")
+	path := filepath.Join(j.Dir, artifact)
+	elsewhere := filepath.Join(t.TempDir(), "elsewhere")
 	if err := errors.Join(os.Symlink(elsewhere, path), j.GitLab()); err != nil {
 		t.Fatal(err)
 	}

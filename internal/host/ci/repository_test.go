@@ -14,7 +14,8 @@ import (
 func TestMain(m *testing.M) {
 	// The tests may themselves run in a job, or in a hook of Git.
 	for _, entry := range os.Environ() {
-		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "GIT") || strings.HasPrefix(name, "CI_") || strings.HasPrefix(name, "TOPOLENS_") {
+		name, _, _ := strings.Cut(entry, "=")
+		if strings.HasPrefix(name, "GIT") || strings.HasPrefix(name, "CI_") || strings.HasPrefix(name, "TOPOLENS_") {
 			os.Unsetenv(name)
 		}
 	}

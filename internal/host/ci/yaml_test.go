@@ -28,7 +28,10 @@ func decode(t *testing.T, path string, into any) {
 // shell runs a script with the job's variables, and returns its exit code.
 func (j *testJob) shell(dir string, env []string, command ...string) int {
 	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, os.Environ(), &j.log, &j.log
+	cmd.Dir = dir
+	cmd.Env = os.Environ()
+	cmd.Stdout = &j.log
+	cmd.Stderr = &j.log
 	for name, value := range j.env {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
@@ -67,7 +70,7 @@ func (j *testJob) action(with map[string]string) int {
 		return text
 	}
 	temp := j.t.TempDir()
-	actionPath := cmp.Or(j.actionPath, must(filepath.Abs("..")))
+	actionPath := cmp.Or(j.actionPath, fixture.Path("."))
 	outputs := filepath.Join(temp, "output")
 	write(j.t, outputs, "")
 	for _, step := range a.Runs.Steps {
@@ -128,7 +131,8 @@ func TestTheGitLabJobFitsAnyPipeline(t *testing.T) {
 
 func TestTheYAMLTakesARequestFromBreakingToAccepted(t *testing.T) {
 	t.Parallel()
-	root, binary := must(filepath.Abs("..")), filepath.Join(t.TempDir(), "topolens")
+	root := fixture.Path(".")
+	binary := filepath.Join(t.TempDir(), "topolens")
 	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", binary, "topolens/cmd/topolens").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
@@ -166,9 +170,14 @@ func TestTheYAMLTakesARequestFromBreakingToAccepted(t *testing.T) {
 		commit()
 		o.merge(mergeRef, "main", "topic")
 		gitHub.log.Reset()
-		gitHub.Dir, gitLab.Dir = o.checkout(mergeRef, 1), o.checkout("topic", 1)
-		gitLab.env["CI_PROJECT_DIR"], gitLab.env["CI_MERGE_REQUEST_DIFF_BASE_SHA"] = gitLab.Dir, forkPoint
-		for j, code := range map[*testJob]int{gitHub: gitHub.onPullRequest(o.id("topic"), "team/service").action(with), gitLab: gitLab.gitLabJob(env...)} {
+		gitHub.Dir = o.checkout(mergeRef, 1)
+		gitLab.Dir = o.checkout("topic", 1)
+		gitLab.env["CI_PROJECT_DIR"] = gitLab.Dir
+		gitLab.env["CI_MERGE_REQUEST_DIFF_BASE_SHA"] = forkPoint
+		for j, code := range map[*testJob]int{
+			gitHub: gitHub.onPullRequest(o.id("topic"), "team/service").action(with),
+			gitLab: gitLab.gitLabJob(env...),
+		} {
 			if code != want || len(j.comments) != comments {
 				t.Fatalf("exit %d with %d comments, want %d with %d\n%s", code, len(j.comments), want, comments, &j.log)
 			}

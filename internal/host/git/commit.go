@@ -43,13 +43,16 @@ func (c Checkout) open(id, prefix string) (*Commit, error) {
 	if err := errors.Join(inErr, outErr); err != nil {
 		return nil, err
 	}
-	commit.questions, commit.answers = questions, bufio.NewReader(answers)
+	commit.questions = questions
+	commit.answers = bufio.NewReader(answers)
 	return commit, commit.reader.Start()
 }
 
 // Close ends the process.
 func (c *Commit) Close() {
-	_, _ = c.questions.Close(), c.reader.Wait() // all that was read has been checked
+	// All that was read has been checked, so these errors say nothing new.
+	_ = c.questions.Close()
+	_ = c.reader.Wait()
 }
 
 // Read gives at most that many bytes, also of a file in Git LFS. The error is fs.ErrNotExist only if the commit surely lacks the file.
@@ -92,7 +95,8 @@ func (c *Commit) ask(path string, most int64) (kind string, data []byte, err err
 		return fields[len(fields)-1], nil, nil
 	}
 	data = make([]byte, min(size, most))
-	if _, err = io.ReadFull(c.answers, data); err == nil {
+	_, err = io.ReadFull(c.answers, data)
+	if err == nil {
 		_, err = io.CopyN(io.Discard, c.answers, size-int64(len(data))+1)
 	}
 	return fields[len(fields)-2], data, err

@@ -99,7 +99,8 @@ func (c Checkout) Below(name string) []string {
 
 // Everywhere lists the files of that name in the whole checkout that are not ignored, by their paths from this folder.
 func (c Checkout) Everywhere(name string) []string {
-	listed, _ := c.Run("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(top,glob)**/"+name) // none outside a checkout
+	// Outside a checkout this fails, and there are none.
+	listed, _ := c.Run("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(top,glob)**/"+name)
 	return words.WithoutBlanks(strings.Split(listed, "\x00"))
 }
 

@@ -21,7 +21,8 @@ type WorkTree struct {
 // WorkTree compares the checkout with a commit.
 func (c Checkout) WorkTree(commit string) (*WorkTree, error) {
 	listed, listErr := c.Run("ls-files", "-z", "-t", "--full-name", "--cached", "--others", "--exclude-standard", "--", ":/")
-	differing, diffErr := c.Run("-c", "diff.relative=false", "diff", "-z", "--name-only", "--no-renames", "--ignore-submodules", commit, "--")
+	differing, diffErr := c.Run("-c", "diff.relative=false",
+		"diff", "-z", "--name-only", "--no-renames", "--ignore-submodules", commit, "--")
 	tree := &WorkTree{Touched: words.WithoutBlanks(strings.Split(differing, "\x00")), Sparse: map[string]bool{}}
 	for _, entry := range words.WithoutBlanks(strings.Split(listed, "\x00")) {
 		tag, file, _ := strings.Cut(entry, " ")

@@ -62,12 +62,14 @@ func (w *drawer) diagram() *render.Diagram {
 		d.Links = append(d.Links, link)
 	}
 	liftHubs(d, w.isHub)
-	d.Arrangement, d.LineCells = w.arrangement, w.lineCells
+	d.Arrangement = w.arrangement
+	d.LineCells = w.lineCells
 	return d
 }
 
 func (w *drawer) isDirect(from, to int) bool {
-	_, found := slices.BinarySearchFunc(w.detail.Links, render.Link{From: from, To: to}, func(a, b render.Link) int { return cmp.Or(a.From-b.From, a.To-b.To) })
+	byEnds := func(a, b render.Link) int { return cmp.Or(a.From-b.From, a.To-b.To) }
+	_, found := slices.BinarySearchFunc(w.detail.Links, render.Link{From: from, To: to}, byEnds)
 	return found
 }
 
@@ -88,8 +90,12 @@ func (w *drawer) styleOf(e edge) render.Style {
 
 func (w *drawer) part(v int) render.Part {
 	own := &w.vertices[v]
-	part, named := w.detail.Parts[own.first()], own.named()
-	part.Key, part.Box, part.Opens = w.keyOf(v), render.Outside, w.keyOf(v) != part.Key
+	part := w.detail.Parts[own.first()]
+	named := own.named()
+	key := w.keyOf(v)
+	part.Opens = key != part.Key
+	part.Key = key
+	part.Box = render.Outside
 	for _, i := range slices.Concat(named, own.held) {
 		part.Holds = append(part.Holds, w.detail.Parts[i].Key)
 	}
@@ -100,7 +106,10 @@ func (w *drawer) part(v int) render.Part {
 	case own.kind == pendant:
 		w.wordPendant(&part, named)
 	case own.kind == stateless && !own.fixed:
-		part.Style, part.Label, part.Index, part.Name = render.Junction, "", "", "Where streams merge and branch"
+		part.Style = render.Junction
+		part.Label = ""
+		part.Index = ""
+		part.Name = "Where streams merge and branch"
 	case own.kind == stateless || own.kind == step && own.fixed:
 	case own.kind == step:
 		w.wordSteps(&part, named)
@@ -138,7 +147,8 @@ func (w *drawer) short(name string) string {
 // wordNames lists inputs, outputs or stores. In a stack of lanes, the rows of one stack go with those of the next.
 func (w *drawer) wordNames(part *render.Part, v *vertex) {
 	named := v.named()
-	if part.Label = w.short(part.Label); v.kind == store && part.Mark == "" && !w.terse {
+	part.Label = w.short(part.Label)
+	if v.kind == store && part.Mark == "" && !w.terse {
 		part.Notes = []string{w.doing(v.held)}
 		if part.Style == render.GlobalStore {
 			part.Notes = []string{"global"}
@@ -149,7 +159,9 @@ func (w *drawer) wordNames(part *render.Part, v *vertex) {
 	if len(named) == 1 {
 		return
 	}
-	part.Label, part.Name, part.Count = "", words.Count(len(named), nouns[v.kind])+": "+strings.Join(w.namesOf(named), ", "), len(named)
+	part.Label = ""
+	part.Name = words.Count(len(named), nouns[v.kind]) + ": " + strings.Join(w.namesOf(named), ", ")
+	part.Count = len(named)
 	for lane, members := range v.lanes {
 		for _, i := range members {
 			name := render.Name{Key: w.detail.Parts[i].Key, Full: w.detail.Parts[i].Name, Label: w.short(w.detail.Parts[i].Label)}
@@ -161,7 +173,9 @@ func (w *drawer) wordNames(part *render.Part, v *vertex) {
 	}
 	count := "×" + strconv.Itoa(len(named))
 	if more := len(named) - w.listed; w.crowded && more > 1 {
-		part.Names, count, w.unnamed = part.Names[:w.listed], "and "+strconv.Itoa(more)+" more", w.unnamed+more
+		part.Names = part.Names[:w.listed]
+		count = "and " + strconv.Itoa(more) + " more"
+		w.unnamed += more
 	}
 	part.Notes = append([]string{count}, part.Notes...)
 	if len(part.Notes) > 1 {
@@ -180,14 +194,17 @@ func (w *drawer) doing(steps []int) string {
 var twoSided = []topology.Operator{topology.WindowJoin, topology.OuterWindowJoin, topology.TableJoin}
 
 func (w *drawer) wordSteps(part *render.Part, steps []int) {
-	part.Label, part.Index, part.Count = cmp.Or(part.Does, part.Label), "", len(steps)
+	part.Label = cmp.Or(part.Does, part.Label)
+	part.Index = ""
+	part.Count = len(steps)
 	if len(steps) == 1 {
 		return
 	}
 	if slices.Contains(twoSided, topology.Operator(part.Does)) {
 		part.Count = (len(steps) + 1) / 2
 	}
-	part.Style, part.Name = render.StepStack, words.List(w.namesOf(steps))
+	part.Style = render.StepStack
+	part.Name = words.List(w.namesOf(steps))
 	if part.Does == "" {
 		part.Label = "step"
 		w.wordPattern(part, w.namesOf(steps))
@@ -223,7 +240,9 @@ func (w *drawer) wordTrips(part *render.Part, topics []int, isOpen bool) {
 	switch isNamed := w.namesTrips && !topology.HasGeneratedPart(part.Name); {
 	case isOpen:
 	case len(topics) > 1:
-		if part.Label, part.Name = "", words.List(w.namesOf(topics)); isNamed {
+		part.Label = ""
+		part.Name = words.List(w.namesOf(topics))
+		if isNamed {
 			w.wordPattern(part, names)
 		}
 		part.Label = strings.TrimSpace(part.Label + " ×" + strconv.Itoa(len(topics)))
@@ -240,14 +259,24 @@ func (w *drawer) wordPendant(part *render.Part, members []int) {
 	example := -1
 	for _, i := range members {
 		own := kinds[w.detail.Parts[i].Style]
-		if counts[own]++; own >= input && example < 0 {
+		counts[own]++
+		if own >= input && example < 0 {
 			example = i
 		}
 	}
-	*part = render.Part{Key: part.Key, Box: render.Outside, Style: render.Steps, Holds: part.Holds, Opens: true, Name: "A folded branch", Label: "branch"}
+	*part = render.Part{
+		Key:   part.Key,
+		Box:   render.Outside,
+		Style: render.Steps,
+		Holds: part.Holds,
+		Opens: true,
+		Name:  "A folded branch",
+		Label: "branch",
+	}
 	for _, own := range []kind{input, store, output} {
 		if counts[own] > 0 {
-			part.Notes, w.unnamed = append(part.Notes, words.Count(counts[own], nouns[own])), w.unnamed+counts[own]
+			part.Notes = append(part.Notes, words.Count(counts[own], nouns[own]))
+			w.unnamed += counts[own]
 		}
 	}
 	if example >= 0 {

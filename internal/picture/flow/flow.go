@@ -44,7 +44,8 @@ type folder struct {
 
 // New folds a diagram of the detail. What is marked in it stays open.
 func New(detail *render.Diagram, options Options) *Flow {
-	f := &folder{Options: options, base: newGraph(detail, options.Opened).withStepsInStores().without(stateless).withRunsOfJoins(), folded: map[[3]int]*flowGraph{}}
+	base := newGraph(detail, options.Opened).withStepsInStores().without(stateless).withRunsOfJoins()
+	f := &folder{Options: options, base: base, folded: map[[3]int]*flowGraph{}}
 	f.Opened = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(f.Opened))), func(key topology.Key) bool {
 		_, isKnown := detail.Find(key)
 		return !isKnown
@@ -53,14 +54,17 @@ func New(detail *render.Diagram, options Options) *Flow {
 	ends := 0
 	for _, part := range detail.Parts {
 		if own := kinds[part.Style]; own >= through {
-			names, ends = append(names, part.Name), ends+min(1, int(own-through))
+			names = append(names, part.Name)
+			ends += min(1, int(own-through))
 		}
 	}
-	f.prefix, f.crowded = sharedPrefix(names), ends > mostNamed
+	f.prefix = sharedPrefix(names)
+	f.crowded = ends > mostNamed
 	if len(f.Opened) > 0 {
 		options.Opened = nil
 		closed := New(detail, options)
-		f.hubs, f.Level = hubsOf(closed.Diagram), closed.Folding.Level
+		f.hubs = hubsOf(closed.Diagram)
+		f.Level = closed.Folding.Level
 	}
 	if f.Level > 0 && f.Level <= len(levels) {
 		return f.at(f.Level)
@@ -82,7 +86,8 @@ func New(detail *render.Diagram, options Options) *Flow {
 		}
 		// If none fits, a more compact one must gain much to be worth what it hides.
 		if scale > 1.25*bestScale {
-			best, bestScale = flow, scale
+			best = flow
+			bestScale = scale
 		}
 	}
 	return best
@@ -119,7 +124,9 @@ func (f *folder) at(number int) *Flow {
 	if len(f.Opened) > 0 && d.Arrangement == render.Grid {
 		d.Arrangement = render.Rows
 	}
-	d.Direction, d.Incomplete, d.Note = f.Direction, g.detail.Incomplete, g.detail.Note
+	d.Direction = f.Direction
+	d.Incomplete = g.detail.Incomplete
+	d.Note = g.detail.Note
 	d.AddNote(w.note(d))
 	d.Folding = render.Folding{Level: number, Opened: f.Opened}
 	return &Flow{d, g}

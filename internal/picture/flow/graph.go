@@ -61,9 +61,12 @@ type flowGraph struct {
 
 func newGraph(detail *render.Diagram, opened []topology.Key) *flowGraph {
 	g := &flowGraph{detail, make([]vertex, len(detail.Parts)), make([]edge, len(detail.Links))}
-	members, lanes, hasNext := make([]int, len(detail.Parts)), make([][]int, len(detail.Parts)), make([]bool, len(detail.Parts))
+	members := make([]int, len(detail.Parts))
+	lanes := make([][]int, len(detail.Parts))
+	hasNext := make([]bool, len(detail.Parts))
 	for i, part := range detail.Parts {
-		members[i], lanes[i] = i, members[i:i+1:i+1]
+		members[i] = i
+		lanes[i] = members[i : i+1 : i+1]
 		g.vertices[i] = vertex{kind: kinds[part.Style], lanes: lanes[i : i+1 : i+1], fixed: part.Mark != "" || part.IsCard()}
 	}
 	for _, key := range opened {
@@ -72,7 +75,8 @@ func newGraph(detail *render.Diagram, opened []topology.Key) *flowGraph {
 		}
 	}
 	for i, link := range detail.Links {
-		g.edges[i], hasNext[link.From] = edge{from: link.From, to: link.To, style: link.Style, mark: link.Mark}, true
+		g.edges[i] = edge{from: link.From, to: link.To, style: link.Style, mark: link.Mark}
+		hasNext[link.From] = true
 		for _, end := range []int{link.From, link.To} {
 			v := &g.vertices[end]
 			if v.kind == stateless && link.Style.IsStoreLink() {
@@ -82,7 +86,8 @@ func newGraph(detail *render.Diagram, opened []topology.Key) *flowGraph {
 		}
 	}
 	for i, part := range detail.Parts {
-		if v := &g.vertices[i]; v.kind == stateless && part.Style == render.Processor && (!hasNext[i] || part.Does == string(topology.GlobalJoin)) {
+		v := &g.vertices[i]
+		if v.kind == stateless && part.Style == render.Processor && (!hasNext[i] || part.Does == string(topology.GlobalJoin)) {
 			v.kind = step
 		}
 	}
@@ -121,10 +126,12 @@ func (g *flowGraph) look(v int) uint64 {
 // merge makes one vertex of all that have one host. join takes each into its host's, which is its own host.
 // Edges within a vertex go, and those that have become alike count once.
 func (g *flowGraph) merge(hosts []int, join func(host, other *vertex)) *flowGraph {
-	out, at := &flowGraph{detail: g.detail}, make([]int, len(hosts))
+	out := &flowGraph{detail: g.detail}
+	at := make([]int, len(hosts))
 	for v, host := range hosts {
 		if host == v {
-			at[v], out.vertices = len(out.vertices), append(out.vertices, g.vertices[v])
+			at[v] = len(out.vertices)
+			out.vertices = append(out.vertices, g.vertices[v])
 		}
 	}
 	copied := make([]bool, len(out.vertices))
@@ -134,22 +141,27 @@ func (g *flowGraph) merge(hosts []int, join func(host, other *vertex)) *flowGrap
 		}
 		into := &out.vertices[at[host]]
 		if !copied[at[host]] { // other levels of folding share the lists
-			into.lanes, into.held, copied[at[host]] = slices.Clone(into.lanes), slices.Clone(into.held), true
+			into.lanes = slices.Clone(into.lanes)
+			into.held = slices.Clone(into.held)
+			copied[at[host]] = true
 			into.lanes[0] = slices.Clone(into.lanes[0])
 		}
-		into.loops, into.fixed = into.loops || g.vertices[v].loops, into.fixed || g.vertices[v].fixed
+		into.loops = into.loops || g.vertices[v].loops
+		into.fixed = into.fixed || g.vertices[v].fixed
 		join(into, &g.vertices[v])
 	}
 	known := make(map[uint64]int, len(out.vertices))
 	for _, e := range g.edges {
-		if e.from, e.to = at[hosts[e.from]], at[hosts[e.to]]; e.from == e.to {
+		e.from, e.to = at[hosts[e.from]], at[hosts[e.to]]
+		if e.from == e.to {
 			continue
 		}
 		ends := uint64(e.from)<<32 | uint64(e.to)
 		if i, isKnown := known[ends]; isKnown && out.edges[i].mark == e.mark {
 			out.edges[i].isTrip = out.edges[i].isTrip || e.isTrip
 		} else {
-			known[ends], out.edges = len(out.edges), append(out.edges, e)
+			known[ends] = len(out.edges)
+			out.edges = append(out.edges, e)
 		}
 	}
 	return out
@@ -157,7 +169,8 @@ func (g *flowGraph) merge(hosts []int, join func(host, other *vertex)) *flowGrap
 
 // together names both in one lane.
 func together(host, other *vertex) {
-	host.lanes[0], host.held = append(host.lanes[0], other.named()...), append(host.held, other.held...)
+	host.lanes[0] = append(host.lanes[0], other.named()...)
+	host.held = append(host.held, other.held...)
 }
 
 // sets is a union-find.

@@ -22,7 +22,9 @@ func liftHubs(d *render.Diagram, isHub func(part *render.Part, links int) bool) 
 			byHub[link.From] = append(byHub[link.From], i)
 		}
 	}
-	hubs, writes, reads := 0, make([]string, len(d.Parts)), make([]string, len(d.Parts))
+	hubs := 0
+	writes := make([]string, len(d.Parts))
+	reads := make([]string, len(d.Parts))
 	for hub, links := range byHub {
 		if len(links) < 2 || hubs == len(letters) || !isHub(&d.Parts[hub], len(links)) {
 			continue
@@ -31,7 +33,8 @@ func liftHubs(d *render.Diagram, isHub func(part *render.Part, links int) bool) 
 		hubs++
 		for _, i := range links {
 			link := &d.Links[i]
-			if link.Lifted = true; link.To == hub {
+			link.Lifted = true
+			if link.To == hub {
 				writes[link.From] += " " + letter
 				d.Parts[hub].Tag = letter + ": from " + words.Count(len(links), "place")
 			} else {

@@ -33,7 +33,8 @@ func (g *flowGraph) withLanesStacked(least int) *flowGraph {
 func (g *flowGraph) lookAlikes(single []bool, least int) []int {
 	looks := make([]uint64, len(g.vertices))
 	for v := range looks {
-		if looks[v] = g.look(v); single[v] {
+		looks[v] = g.look(v)
+		if single[v] {
 			looks[v] = nameset.Mix(looks[v], uint64(v))
 		}
 	}
@@ -50,7 +51,9 @@ func (g *flowGraph) lookAlikes(single []bool, least int) []int {
 	}
 	next := g.successors()
 	after, before := shapes(next), shapes(next.Reversed())
-	hosts, firsts, sizes := make([]int, len(looks)), map[uint64]int{}, make([]int, len(looks))
+	hosts := make([]int, len(looks))
+	firsts := map[uint64]int{}
+	sizes := make([]int, len(looks))
 	for v := range hosts {
 		shape := nameset.Mix(after[v], before[v])
 		if _, known := firsts[shape]; !known {
@@ -70,7 +73,8 @@ func (g *flowGraph) lookAlikes(single []bool, least int) []int {
 // checkLanes gives each vertex its lane, and lists the pairs of hosts that are joined lane by lane.
 // faulty has the hosts that must not be stacks.
 func (g *flowGraph) checkLanes(hosts []int) (lanes []int, lanewise map[[2]int]bool, faulty map[int]bool) {
-	sizes, between := make([]int, len(hosts)), map[[2]int][]edge{}
+	sizes := make([]int, len(hosts))
+	between := map[[2]int][]edge{}
 	for _, host := range hosts {
 		sizes[host]++
 	}
@@ -79,7 +83,9 @@ func (g *flowGraph) checkLanes(hosts []int) (lanes []int, lanewise map[[2]int]bo
 			between[pair] = append(between[pair], e)
 		}
 	}
-	ofLane, lanewise, faulty := newSets(len(hosts)), map[[2]int]bool{}, map[int]bool{}
+	ofLane := newSets(len(hosts))
+	lanewise = map[[2]int]bool{}
+	faulty = map[int]bool{}
 	for pair, edges := range between {
 		from, to := sizes[pair[0]], sizes[pair[1]]
 		switch {
@@ -97,12 +103,14 @@ func (g *flowGraph) checkLanes(hosts []int) (lanes []int, lanewise map[[2]int]bo
 	}
 	// A lane is known by its first vertex, and has one vertex of each stack at most.
 	lanes = make([]int, len(hosts))
-	firsts, seen := map[int]int{}, map[[2]int]bool{}
+	firsts := map[int]int{}
+	seen := map[[2]int]bool{}
 	for v, lane := range ofLane.hosts() {
 		if _, known := firsts[lane]; !known {
 			firsts[lane] = v
 		}
-		if lanes[v] = firsts[lane]; seen[[2]int{lane, hosts[v]}] {
+		lanes[v] = firsts[lane]
+		if seen[[2]int{lane, hosts[v]}] {
 			faulty[hosts[v]] = true
 		}
 		seen[[2]int{lane, hosts[v]}] = true

@@ -60,7 +60,8 @@ func (f *folder) isHopeless(l level) bool {
 		for _, w := range next[v] {
 			lengths[v] = max(lengths[v], lengths[w])
 		}
-		if lengths[v] += leastBare; g.vertices[v].kind > trip {
+		lengths[v] += leastBare
+		if g.vertices[v].kind > trip {
 			lengths[v] += leastNamed - leastBare
 		}
 		if lengths[v]*render.Legible > f.Window.W {

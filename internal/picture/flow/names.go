@@ -67,7 +67,8 @@ type work struct {
 func (g *flowGraph) workAfter() map[int]work {
 	const none, shared = -1, -2
 	d := g.detail
-	owners, next := slices.Repeat([]int{none}, len(d.Parts)), make(graph.Directed, len(d.Parts))
+	owners := slices.Repeat([]int{none}, len(d.Parts))
+	next := make(graph.Directed, len(d.Parts))
 	shown := g.shown()
 	for i := range shown {
 		if shown[i] {
@@ -104,9 +105,13 @@ func (g *flowGraph) workAfter() map[int]work {
 // compareWork says how the steps that follow the members of a stack differ. It is blank if there are few and all are alike.
 func compareWork(members []int, after map[int]work) string {
 	const few = 3
-	least, most, alike := after[members[0]].steps, 0, true
+	least := after[members[0]].steps
+	most := 0
+	alike := true
 	for _, i := range members {
-		least, most, alike = min(least, after[i].steps), max(most, after[i].steps), alike && after[i] == after[members[0]]
+		least = min(least, after[i].steps)
+		most = max(most, after[i].steps)
+		alike = alike && after[i] == after[members[0]]
 	}
 	switch {
 	case least < most:

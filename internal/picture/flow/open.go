@@ -56,7 +56,8 @@ func (g *flowGraph) hidden(alsoInto []int) (next, previous graph.Directed) {
 	for _, i := range alsoInto {
 		shown[i] = false
 	}
-	next, previous = make(graph.Directed, len(shown)), make(graph.Directed, len(shown))
+	next = make(graph.Directed, len(shown))
+	previous = make(graph.Directed, len(shown))
 	for _, link := range g.detail.Links {
 		if !shown[link.To] {
 			next[link.From] = append(next[link.From], link.To)
@@ -80,7 +81,8 @@ func (g *flowGraph) between(from, to *vertex) []int {
 	next, previous := g.hidden(nil)
 	starts, ends := slices.Concat(from.named(), from.held), slices.Concat(to.named(), to.held)
 	if !from.isStack() {
-		next, previous, starts, ends = previous, next, ends, starts
+		next, previous = previous, next
+		starts, ends = ends, starts
 	}
 	leadsThere := make([]bool, len(next))
 	for _, i := range previous.Reach(ends...)[len(ends):] {

@@ -7,15 +7,19 @@ import "slices"
 func (g *flowGraph) withPendantsFolded(most int) *flowGraph {
 	next := g.successors()
 	previous := next.Reversed()
-	degrees, sizes := make([]int, len(next)), make([]int, len(next))
+	degrees := make([]int, len(next))
+	sizes := make([]int, len(next))
 	var leaves []int
 	for v := range next {
-		if degrees[v], sizes[v] = len(next[v])+len(previous[v]), 1; degrees[v] == 1 {
+		degrees[v] = len(next[v]) + len(previous[v])
+		sizes[v] = 1
+		if degrees[v] == 1 {
 			leaves = append(leaves, v)
 		}
 	}
 	// A branch is peeled from its tips. hangsOn is -1 for what stays.
-	hangsOn, peeled := slices.Repeat([]int{-1}, len(next)), []int{}
+	hangsOn := slices.Repeat([]int{-1}, len(next))
+	peeled := []int{}
 	for ; len(leaves) > 0; leaves = leaves[1:] {
 		v := leaves[0]
 		if degrees[v] != 1 || sizes[v] > most || g.vertices[v].fixed {
@@ -23,8 +27,11 @@ func (g *flowGraph) withPendantsFolded(most int) *flowGraph {
 		}
 		neighbours := slices.Concat(next[v], previous[v])
 		on := neighbours[slices.IndexFunc(neighbours, func(w int) bool { return hangsOn[w] < 0 })]
-		hangsOn[v], peeled, sizes[on] = on, append(peeled, v), sizes[on]+sizes[v]
-		if degrees[on]--; degrees[on] == 1 {
+		hangsOn[v] = on
+		peeled = append(peeled, v)
+		sizes[on] += sizes[v]
+		degrees[on]--
+		if degrees[on] == 1 {
 			leaves = append(leaves, on)
 		}
 	}
@@ -33,7 +40,9 @@ func (g *flowGraph) withPendantsFolded(most int) *flowGraph {
 		on     int
 		before bool
 	}
-	hosts, bySide, members := newSets(len(next)), map[side]int{}, make([]int, len(next))
+	hosts := newSets(len(next))
+	bySide := map[side]int{}
+	members := make([]int, len(next))
 	for _, v := range slices.Backward(peeled) {
 		if on := hangsOn[v]; hangsOn[on] >= 0 {
 			hosts[v] = hosts[on]
@@ -50,7 +59,8 @@ func (g *flowGraph) withPendantsFolded(most int) *flowGraph {
 	}
 	for v, count := range members {
 		if own := &folded.vertices[v]; count > 1 {
-			own.kind, own.lanes = pendant, [][]int{own.named()}
+			own.kind = pendant
+			own.lanes = [][]int{own.named()}
 		}
 	}
 	return folded.merge(hosts, together)

@@ -16,6 +16,9 @@ import (
 // place is a row of a part.
 type place struct{ part, row int }
 
+// reachedByInput has the places that each input reaches.
+type reachedByInput map[topology.Key]map[place]bool
+
 const everyRow = -1
 
 func isInput(style render.Style) bool {
@@ -23,7 +26,8 @@ func isInput(style render.Style) bool {
 }
 
 func isEnd(style render.Style) bool {
-	return isInput(style) || slices.Contains([]render.Style{render.OutputTopic, render.DynamicTopics, render.Store, render.GlobalStore}, style)
+	others := []render.Style{render.OutputTopic, render.DynamicTopics, render.Store, render.GlobalStore}
+	return isInput(style) || slices.Contains(others, style)
 }
 
 // ends are the inputs, outputs and stores that a picture names, with where a reader finds them.
@@ -70,7 +74,7 @@ func follow(d *render.Diagram, start place) map[place]bool {
 }
 
 // checkWays returns how many pairs it has compared.
-func checkWays(t *testing.T, name string, detail *render.Diagram, truth map[topology.Key]map[place]bool, folded *render.Diagram) (pairs int) {
+func checkWays(t *testing.T, name string, detail *render.Diagram, truth reachedByInput, folded *render.Diagram) (pairs int) {
 	t.Helper()
 	named := ends(folded)
 	for input, start := range named {
@@ -100,9 +104,11 @@ func TestAnInputReachesWhatItDoesInTheDetailAndNoMore(t *testing.T) {
 	for n := range 300 {
 		all[fmt.Sprint("look-alikes ", n)] = lookAlikes(random)
 	}
-	pairs, lanes := 0, 0
+	pairs := 0
+	lanes := 0
 	for name, detail := range all {
-		random, truth := rand.New(rand.NewPCG(uint64(len(detail.Parts)), uint64(len(detail.Links)))), map[topology.Key]map[place]bool{}
+		random := rand.New(rand.NewPCG(uint64(len(detail.Parts)), uint64(len(detail.Links))))
+		truth := reachedByInput{}
 		for level := 1 + random.IntN(2); level <= flow.Levels; level += 2 {
 			options := flow.Options{Window: view.FlowWindow, Folding: render.Folding{Level: level}}
 			for range random.IntN(2) * random.IntN(6) {

@@ -42,7 +42,8 @@ func services(t *testing.T) map[string]*render.Diagram {
 		merge := d.Add(render.Part{Key: "out", Style: render.OutputTopic, Box: render.Outside, Name: "out", Label: "out"})
 		for n := range 49 {
 			name := fmt.Sprint("source-", n, ending)
-			d.Connect(d.Add(render.Part{Key: topology.Key(name), Style: render.InputTopic, Box: render.Outside, Name: name, Label: name}), merge, render.Flow)
+			input := d.Add(render.Part{Key: topology.Key(name), Style: render.InputTopic, Box: render.Outside, Name: name, Label: name})
+			d.Connect(input, merge, render.Flow)
 		}
 		all["one merge"+ending] = d
 	}
@@ -67,7 +68,9 @@ func lookAlikes(random *rand.Rand) *render.Diagram {
 			d.Connect(from, to, render.Flow)
 		}
 	}
-	inner := []render.Style{render.Processor, render.Processor, render.Processor, render.Store, render.RepartitionTopic, render.IntermediateTopic}
+	inner := []render.Style{
+		render.Processor, render.Processor, render.Processor, render.Store, render.RepartitionTopic, render.IntermediateTopic,
+	}
 	styles := []render.Style{render.InputTopic, render.InputTopic}
 	for range 2 + random.IntN(9) {
 		styles = append(styles, inner[random.IntN(len(inner))])
@@ -75,7 +78,8 @@ func lookAlikes(random *rand.Rand) *render.Diagram {
 	styles = append(styles, render.OutputTopic, render.OutputTopic)
 	copies := make([][]int, 2+random.IntN(5))
 	for _, style := range styles {
-		at, isShared := add(style), random.IntN(4) == 0
+		at := add(style)
+		isShared := random.IntN(4) == 0
 		for c := range copies {
 			if c > 0 && !isShared {
 				at = add(style)
@@ -85,7 +89,8 @@ func lookAlikes(random *rand.Rand) *render.Diagram {
 	}
 	for to := 1; to < len(styles); to++ {
 		for range 1 + random.IntN(3) {
-			from, isShared := max(0, to-1-random.IntN(3)), random.IntN(3) == 0
+			from := max(0, to-1-random.IntN(3))
+			isShared := random.IntN(3) == 0
 			if random.IntN(12) == 0 {
 				from = random.IntN(len(styles)) // which may make a loop
 			}

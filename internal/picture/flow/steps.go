@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 
+	"topolens/internal/util/graph"
 	"topolens/render"
 	"topolens/topology"
 )
@@ -20,7 +21,9 @@ func (g *flowGraph) withStepsInStores() *flowGraph {
 			groups.join(e.to, e.from)
 		}
 	}
-	hosts, isOpen, shares := groups.hosts(), map[int]bool{}, map[int]bool{}
+	hosts := groups.hosts()
+	isOpen := map[int]bool{}
+	shares := map[int]bool{}
 	for v, host := range hosts {
 		isOpen[host] = isOpen[host] || g.vertices[v].fixed && v != host
 	}
@@ -32,7 +35,8 @@ func (g *flowGraph) withStepsInStores() *flowGraph {
 	for v, host := range hosts {
 		if isOpen[host] {
 			// A line with no head leads both ways, which nothing after this allows for.
-			hosts[v], g.vertices[v].fixed = v, g.vertices[v].fixed || shares[v]
+			hosts[v] = v
+			g.vertices[v].fixed = g.vertices[v].fixed || shares[v]
 		}
 	}
 	return g.merge(hosts, func(host, other *vertex) {
@@ -51,43 +55,41 @@ func (g *flowGraph) without(folds ...kind) *flowGraph {
 	const mostRounds = 8
 	for range mostRounds {
 		before := len(g.vertices)
-		if g = g.absorb(folds, false).absorb(folds, true); len(g.vertices) == before {
+		g = g.foldIntoNeighbours(folds, false).foldIntoNeighbours(folds, true)
+		if len(g.vertices) == before {
 			break
 		}
 	}
 	return g
 }
 
-// absorb takes each into its only predecessor, or else into its only successor.
-func (g *flowGraph) absorb(folds []kind, forwards bool) *flowGraph {
+// foldIntoNeighbours merges each vertex of those kinds into its only predecessor, or if forwards into its only successor.
+// The edges that are left remember whether they now run through a repartition topic.
+func (g *flowGraph) foldIntoNeighbours(folds []kind, forwards bool) *flowGraph {
 	ends := func(e edge) (own, neighbour int) {
 		if forwards {
 			return e.from, e.to
 		}
 		return e.to, e.from
 	}
-	only, count := make([]int, len(g.vertices)), make([]int, len(g.vertices))
+	only := make([]int, len(g.vertices))
+	count := make([]int, len(g.vertices))
 	for i, e := range g.edges {
 		own, _ := ends(e)
-		only[own], count[own] = i, count[own]+1
+		only[own] = i
+		count[own]++
 	}
-	hosts, isTrip, seen := newSets(len(g.vertices)), make([]bool, len(g.vertices)), make([]bool, len(g.vertices))
-	var settle func(v int)
-	settle = func(v int) {
-		if seen[v] || count[v] != 1 || g.vertices[v].fixed || g.vertices[v].loops || !slices.Contains(folds, g.vertices[v].kind) {
-			return
+	into := slices.Repeat([]int{graph.Stays}, len(g.vertices))
+	for v := range into {
+		if own := &g.vertices[v]; count[v] == 1 && !own.fixed && !own.loops && slices.Contains(folds, own.kind) {
+			_, into[v] = ends(g.edges[only[v]])
 		}
-		seen[v] = true // which also ends a circle
-		e := g.edges[only[v]]
-		_, neighbour := ends(e)
-		settle(neighbour)
-		hosts[v], isTrip[v] = hosts.find(neighbour), isTrip[neighbour] || e.isTrip || g.vertices[v].kind == trip
 	}
-	for v := range g.vertices {
-		settle(v)
-	}
+	isTrip := make([]bool, len(g.vertices))
+	hosts := graph.Contract(into, func(v int) {
+		isTrip[v] = isTrip[into[v]] || g.edges[only[v]].isTrip || g.vertices[v].kind == trip
+	})
 	rest := &flowGraph{detail: g.detail, vertices: slices.Clone(g.vertices)}
-	hosts.hosts()
 	for i, e := range g.edges {
 		own, neighbour := ends(e)
 		if hosts[own] != own && only[own] == i {
@@ -97,7 +99,8 @@ func (g *flowGraph) absorb(folds []kind, forwards bool) *flowGraph {
 			e.style = render.Flow
 		}
 		e.isTrip = e.isTrip || isTrip[neighbour]
-		if rest.edges = append(rest.edges, e); hosts[e.from] == hosts[e.to] {
+		rest.edges = append(rest.edges, e)
+		if hosts[e.from] == hosts[e.to] {
 			rest.vertices[hosts[e.from]].loops = true
 		}
 	}
@@ -107,9 +110,11 @@ func (g *flowGraph) absorb(folds []kind, forwards bool) *flowGraph {
 // withRunsOfJoins makes one vertex of joins with global tables that follow each other.
 func (g *flowGraph) withRunsOfJoins() *flowGraph {
 	next := g.successors()
-	previous, runs := next.Reversed(), newSets(len(g.vertices))
+	previous := next.Reversed()
+	runs := newSets(len(g.vertices))
 	isJoin := func(v int) bool {
-		return g.vertices[v].kind == step && !g.vertices[v].fixed && g.detail.Parts[g.vertices[v].first()].Does == string(topology.GlobalJoin)
+		own := &g.vertices[v]
+		return own.kind == step && !own.fixed && g.detail.Parts[own.first()].Does == string(topology.GlobalJoin)
 	}
 	for _, e := range g.edges {
 		if len(next[e.from]) == 1 && len(previous[e.to]) == 1 && !e.isTrip && isJoin(e.from) && isJoin(e.to) {

@@ -24,7 +24,8 @@ func (l *layers) align() {
 	for v := range l.vertices {
 		var xs [4]float64
 		for i, result := range results {
-			if xs[i] = result.x[v] + results[narrowest].left - result.left; i&2 != 0 {
+			xs[i] = result.x[v] + results[narrowest].left - result.left
+			if i&2 != 0 {
 				xs[i] = result.x[v] + results[narrowest].right - result.right
 			}
 		}
@@ -86,7 +87,8 @@ type columns struct{ head, next []int }
 func (l *layers) columns(lean corner, skip []bool) columns {
 	c := columns{make([]int, len(l.vertices)), make([]int, len(l.vertices))}
 	for v := range l.vertices {
-		c.head[v], c.next[v] = v, -1
+		c.head[v] = v
+		c.next[v] = -1
 	}
 	var neighbours []int
 	for depth := range l.layers {
@@ -112,7 +114,9 @@ func (l *layers) columns(lean corner, skip []bool) columns {
 			slices.SortFunc(neighbours, func(a, b int) int { return l.place(a, lean) - l.place(b, lean) })
 			for _, median := range neighbours[(len(neighbours)-1)/2 : len(neighbours)/2+1] {
 				if l.place(median, lean) > taken {
-					c.head[v], c.next[median], taken = c.head[median], v, l.place(median, lean)
+					c.head[v] = c.head[median]
+					c.next[median] = v
+					taken = l.place(median, lean)
 					break
 				}
 			}
@@ -146,7 +150,8 @@ func (l *layers) pack(c columns, lean corner) packing {
 		for v := ready[i]; v >= 0; v = c.next[v] {
 			if w := beside(v); w >= 0 {
 				x[c.head[w]] = max(x[c.head[w]], x[ready[i]]+l.separation(v, w))
-				if waiting[c.head[w]]--; waiting[c.head[w]] == 0 {
+				waiting[c.head[w]]--
+				if waiting[c.head[w]] == 0 {
 					ready = append(ready, c.head[w])
 				}
 			}
@@ -166,10 +171,12 @@ func (l *layers) pack(c columns, lean corner) packing {
 
 	p := packing{make([]float64, len(x)), math.Inf(1), math.Inf(-1)}
 	for v := range x {
-		if p.x[v] = x[c.head[v]]; lean.fromRight {
+		p.x[v] = x[c.head[v]]
+		if lean.fromRight {
 			p.x[v] = -p.x[v]
 		}
-		p.left, p.right = min(p.left, p.x[v]-l.vertices[v].W/2), max(p.right, p.x[v]+l.vertices[v].W/2)
+		p.left = min(p.left, p.x[v]-l.vertices[v].W/2)
+		p.right = max(p.right, p.x[v]+l.vertices[v].W/2)
 	}
 	return p
 }
@@ -178,7 +185,8 @@ func (l *layers) pack(c columns, lean corner) packing {
 func (l *layers) separation(v, w int) float64 {
 	gap := l.graph.NodeGap
 	if l.isBend(v) || l.isBend(w) {
-		if gap = min(gap, 2*laneGap); l.graph.Compact {
+		gap = min(gap, 2*laneGap)
+		if l.graph.Compact {
 			gap = laneGap - 2
 		}
 	}

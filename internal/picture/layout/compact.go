@@ -11,7 +11,8 @@ import (
 // compactRanks moves each node that is free to into a layer that is deep enough already, and then splits the layers
 // that are too broad for the frame.
 func compactRanks(g Graph, ranks []int) []int {
-	count, limit := slices.Max(ranks)+1, g.across(g.Frame).W
+	count := slices.Max(ranks) + 1
+	limit := g.across(g.Frame).W
 	neighbours := successors(g)
 	for v, previous := range neighbours.Reversed() {
 		neighbours[v] = append(neighbours[v], previous...)
@@ -28,7 +29,8 @@ func compactRanks(g Graph, ranks []int) []int {
 	slices.SortStableFunc(deepestFirst, func(a, b int) int { return cmp.Compare(g.across(g.Nodes[b].Size).H, g.across(g.Nodes[a].Size).H) })
 	taken := make([]geometry.Size, count)
 	for _, v := range deepestFirst {
-		size, low, high := g.across(g.Nodes[v].Size), first, last
+		size := g.across(g.Nodes[v].Size)
+		low, high := first, last
 		for _, w := range neighbours[v] {
 			if ranks[w] < ranks[v] {
 				low = max(low, ranks[w]+1)
@@ -43,7 +45,8 @@ func compactRanks(g Graph, ranks []int) []int {
 			}
 			return max(0, size.H-taken[r].H) + ofALayer*math.Abs(float64(r-ranks[v]))
 		}
-		best, reach := ranks[v], 4
+		best := ranks[v]
+		reach := 4
 		if g.Folds && len(neighbours[v]) == 1 {
 			reach = 1 // or it may end up in another row
 		}
@@ -52,16 +55,19 @@ func compactRanks(g Graph, ranks []int) []int {
 				best = r
 			}
 		}
-		ranks[v], taken[best] = best, geometry.Size{W: taken[best].W + size.W + g.NodeGap, H: max(taken[best].H, size.H)}
+		ranks[v] = best
+		taken[best] = geometry.Size{W: taken[best].W + size.W + g.NodeGap, H: max(taken[best].H, size.H)}
 	}
 
 	// The nodes of a split layer take turns, so that the edges of each pass between the others.
-	starts, turns := make([]int, count+1), make([]int, count)
+	starts := make([]int, count+1)
+	turns := make([]int, count)
 	for r, size := range taken {
 		starts[r+1] = starts[r] + int(math.Ceil(size.W/max(limit+g.NodeGap, 1)))
 	}
 	for v, r := range ranks {
-		ranks[v], turns[r] = starts[r]+turns[r]%(starts[r+1]-starts[r]), turns[r]+1
+		ranks[v] = starts[r] + turns[r]%(starts[r+1]-starts[r])
+		turns[r]++
 	}
 	return withoutEmptyLayers(ranks)
 }
@@ -69,10 +75,12 @@ func compactRanks(g Graph, ranks []int) []int {
 // squeeze gives each vertex its x: as near to its neighbours as the others in its layer and the frame allow.
 func (l *layers) squeeze() {
 	const sweeps = 12
-	offsets, breadth := make([]float64, len(l.vertices)), 0.0
+	offsets := make([]float64, len(l.vertices))
+	breadth := 0.0
 	for _, in := range l.layers {
 		for i, v := range in.vertices {
-			if offsets[v] = l.vertices[v].W / 2; i > 0 {
+			offsets[v] = l.vertices[v].W / 2
+			if i > 0 {
 				offsets[v] = offsets[in.vertices[i-1]] + l.separation(in.vertices[i-1], v)
 			}
 			breadth = max(breadth, offsets[v]+l.vertices[v].W/2)
@@ -112,16 +120,19 @@ func (l *layers) settle(vertices []int, offsets []float64, breadth float64, isFi
 		b := block{slight * room / 2, slight, 1}
 		for side, links := range [][]int{l.vertices[v].up, l.vertices[v].down} {
 			for i := 0; i < len(links) && (side == 0 || !isFirst); i++ {
-				k, weight := l.links[links[i]], 1.0
+				k := l.links[links[i]]
+				weight := 1.0
 				if l.isBend(k.upper) && l.isBend(k.lower) {
 					weight = 6 // a long edge runs straight first
 				}
-				b.sum, b.weight = b.sum+weight*(l.vertices[k.upper+k.lower-v].x-offsets[v]), b.weight+weight
+				b.sum += weight * (l.vertices[k.upper+k.lower-v].x - offsets[v])
+				b.weight += weight
 			}
 		}
 		for len(blocks) > 0 && blocks[len(blocks)-1].sum/blocks[len(blocks)-1].weight > b.sum/b.weight {
 			before := blocks[len(blocks)-1]
-			b, blocks = block{before.sum + b.sum, before.weight + b.weight, before.count + b.count}, blocks[:len(blocks)-1]
+			b = block{before.sum + b.sum, before.weight + b.weight, before.count + b.count}
+			blocks = blocks[:len(blocks)-1]
 		}
 		blocks = append(blocks, b)
 	}
@@ -136,7 +147,8 @@ func (l *layers) settle(vertices []int, offsets []float64, breadth float64, isFi
 // straighten takes the small steps out of long edges: each runs level for as long as its neighbours in the layers let it.
 func (l *layers) straighten() {
 	room := func(v int) (low, high float64) {
-		vertices, at := l.layers[l.vertices[v].layer].vertices, l.vertices[v].position
+		vertices := l.layers[l.vertices[v].layer].vertices
+		at := l.vertices[v].position
 		low, high = min(0, l.vertices[v].x), math.Inf(1)
 		if at > 0 {
 			low = l.vertices[vertices[at-1]].x + l.separation(vertices[at-1], v)

@@ -12,20 +12,25 @@ func (l *layers) grid() Drawing {
 	d := Drawing{Nodes: make([]geometry.Rect, len(g.Nodes)), Routes: make([]geometry.Path, len(g.Edges))}
 	columns, widths, taken := l.fillColumns(g.Frame.H)
 	for height := 0.9 * g.Frame.H; height > g.Frame.H/4; height *= 0.9 {
-		if more, each, all := l.fillColumns(height); all+float64(len(more))*1.5*g.LayerGap <= g.Frame.W {
-			columns, widths, taken = more, each, all
+		moreColumns, moreWidths, moreTaken := l.fillColumns(height)
+		if moreTaken+float64(len(moreColumns))*1.5*g.LayerGap <= g.Frame.W {
+			columns = moreColumns
+			widths = moreWidths
+			taken = moreTaken
 		}
 	}
 	gap := math.Floor(min(4*g.LayerGap, max(g.NodeGap, (g.Frame.W-taken)/float64(len(columns)))))
 	for c, column := range columns {
-		y, spare := 0.0, g.Frame.H
+		y := 0.0
+		spare := g.Frame.H
 		for _, v := range column {
 			spare -= g.Nodes[v].H + g.NodeGap
 		}
 		spare = math.Floor(max(0, spare) / float64(len(column)))
 		for _, v := range column {
 			d.Nodes[v] = geometry.Rect{Point: geometry.Pt(d.W+(widths[c]-g.Nodes[v].W)/2, y+math.Floor(spare/2)), Size: g.Nodes[v].Size}
-			y, d.H = y+g.Nodes[v].H+g.NodeGap+spare, max(d.H, d.Nodes[v].Bottom())
+			y = y + g.Nodes[v].H + g.NodeGap + spare
+			d.H = max(d.H, d.Nodes[v].Bottom())
 		}
 		d.W += widths[c] + gap
 	}
@@ -46,11 +51,15 @@ func (l *layers) fillColumns(height float64) (columns [][]int, widths []float64,
 			}
 			node := l.graph.Nodes[v]
 			if y+node.H > height {
-				columns, widths, y = append(columns, nil), append(widths, 0), 0
+				columns = append(columns, nil)
+				widths = append(widths, 0)
+				y = 0
 			}
 			last := len(columns) - 1
 			taken += max(0, node.W-widths[last])
-			columns[last], widths[last], y = append(columns[last], v), max(widths[last], node.W), y+node.H+l.graph.NodeGap
+			columns[last] = append(columns[last], v)
+			widths[last] = max(widths[last], node.W)
+			y = y + node.H + l.graph.NodeGap
 		}
 	}
 	return columns, widths, taken

@@ -86,14 +86,16 @@ func (l *layers) cut(rest link, to int) {
 	for depth := l.vertices[rest.upper].layer + 1; depth < l.vertices[rest.lower].layer; depth++ {
 		bend, shared := l.bendsTo[[2]int{to, depth}]
 		if !shared {
-			bend, l.vertices = len(l.vertices), append(l.vertices, vertex{layer: depth})
+			bend = len(l.vertices)
+			l.vertices = append(l.vertices, vertex{layer: depth})
 		}
 		if l.bendsTo != nil {
 			l.bendsTo[[2]int{to, depth}] = bend
 		}
 		// A long side edge may still run straight once it has left its node.
 		l.add(link{upper: rest.upper, upperPort: rest.upperPort, lower: bend, aside: rest.aside && !l.isBend(rest.upper)})
-		rest.upper, rest.upperPort = bend, 0
+		rest.upper = bend
+		rest.upperPort = 0
 	}
 	l.add(rest)
 }

@@ -81,7 +81,8 @@ func (l *layers) sortLayer(vertices []int, byUpper bool, centres []float64) {
 	}
 	var moving, places []int
 	for place, v := range vertices {
-		links, sum := l.vertices[v].down, 0.0
+		links := l.vertices[v].down
+		sum := 0.0
 		if byUpper {
 			links = l.vertices[v].up
 		}
@@ -94,12 +95,14 @@ func (l *layers) sortLayer(vertices []int, byUpper bool, centres []float64) {
 		}
 		if len(links) > 0 {
 			centres[v] = sum / float64(len(links))
-			moving, places = append(moving, v), append(places, place)
+			moving = append(moving, v)
+			places = append(places, place)
 		}
 	}
 	slices.SortStableFunc(moving, func(a, b int) int { return cmp.Compare(centres[a], centres[b]) })
 	for i, v := range moving {
-		vertices[places[i]], l.vertices[v].position = v, places[i]
+		vertices[places[i]] = v
+		l.vertices[v].position = places[i]
 	}
 }
 
@@ -110,7 +113,8 @@ func (l *layers) crossings() int {
 	var passed []float64
 	count := 0
 	for _, in := range l.layers {
-		pairs, passed = pairs[:0], passed[:0]
+		pairs = pairs[:0]
+		passed = passed[:0]
 		for _, v := range in.vertices {
 			for _, i := range l.vertices[v].down {
 				k := l.links[i]
@@ -119,7 +123,8 @@ func (l *layers) crossings() int {
 		}
 		slices.SortFunc(pairs, func(a, b ends) int { return cmp.Or(cmp.Compare(a.upper, b.upper), cmp.Compare(a.lower, b.lower)) })
 		for _, pair := range pairs {
-			at, _ := slices.BinarySearchFunc(passed, pair.lower, func(seen, lower float64) int { return cmp.Or(cmp.Compare(seen, lower), -1) })
+			afterEquals := func(seen, lower float64) int { return cmp.Or(cmp.Compare(seen, lower), -1) }
+			at, _ := slices.BinarySearchFunc(passed, pair.lower, afterEquals)
 			count += len(passed) - at
 			passed = slices.Insert(passed, at, pair.lower)
 		}

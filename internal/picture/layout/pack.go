@@ -13,19 +13,24 @@ func placeComponents(g Graph) Drawing {
 	}
 	components := successors(g).WeakComponents()
 	parts := make([]Graph, len(components))
-	partOf, local := make([]int, len(g.Nodes)), make([]int, len(g.Nodes))
+	partOf := make([]int, len(g.Nodes))
+	local := make([]int, len(g.Nodes))
 	for c, members := range components {
 		slices.Sort(members)
 		parts[c] = g
-		parts[c].Nodes, parts[c].Edges = make([]Node, len(members)), nil
+		parts[c].Nodes = make([]Node, len(members))
+		parts[c].Edges = nil
 		for i, v := range members {
-			partOf[v], local[v], parts[c].Nodes[i] = c, i, g.Nodes[v]
+			partOf[v] = c
+			local[v] = i
+			parts[c].Nodes[i] = g.Nodes[v]
 		}
 	}
 	localEdge := make([]int, len(g.Edges))
 	for i, e := range g.Edges {
 		part := &parts[partOf[e.From]]
-		e.From, e.To, localEdge[i] = local[e.From], local[e.To], len(part.Edges)
+		e.From, e.To = local[e.From], local[e.To]
+		localEdge[i] = len(part.Edges)
 		part.Edges = append(part.Edges, e)
 	}
 
@@ -51,14 +56,17 @@ func placeComponents(g Graph) Drawing {
 // bestShelves tries ever wider shelves, and keeps those that show largest in the frame.
 func bestShelves(drawings []Drawing, frame geometry.Size, gap float64) (corners []geometry.Point, size geometry.Size) {
 	const step = 1.15
-	widest, total := 1.0, 1.0
+	widest := 1.0
+	total := 1.0
 	for _, d := range drawings {
-		widest, total = max(widest, d.W), total+d.W+gap
+		widest = max(widest, d.W)
+		total = total + d.W + gap
 	}
 	for width := widest; width < total*step; width *= step {
 		tried, triedSize := shelve(drawings, width, gap)
 		if corners == nil || triedSize.ScaleToFit(frame) > size.ScaleToFit(frame) {
-			corners, size = tried, triedSize
+			corners = tried
+			size = triedSize
 		}
 	}
 	return corners, size

@@ -60,7 +60,8 @@ func rank(g Graph) []int {
 
 	ranks := make([]int, len(order))
 	anchored := make([]bool, len(order)) // cannot move down without stretching an edge
-	floor, deepest := 0, 0
+	floor := 0
+	deepest := 0
 	for i, u := range order {
 		if i > 0 && g.Nodes[u].Pin != g.Nodes[order[i-1]].Pin {
 			floor = deepest + 1

@@ -34,7 +34,8 @@ func (l *layers) draw() Drawing {
 
 	low, high := geometry.Pt(math.Inf(1), 0), geometry.Point{}
 	include := func(p geometry.Point) {
-		low, high = geometry.Pt(min(low.X, p.X), min(low.Y, p.Y)), geometry.Pt(max(high.X, p.X), max(high.Y, p.Y))
+		low = geometry.Pt(min(low.X, p.X), min(low.Y, p.Y))
+		high = geometry.Pt(max(high.X, p.X), max(high.Y, p.Y))
 	}
 	for _, vx := range l.vertices {
 		include(geometry.Pt(vx.x-vx.W/2, l.layers[vx.layer].top))
@@ -54,7 +55,8 @@ func (l *layers) draw() Drawing {
 func (l *layers) spreadPorts() {
 	for _, c := range l.chains {
 		if c.backward && c.count > 0 {
-			l.links[c.first].aside, l.links[c.first+c.count-1].aside = true, true
+			l.links[c.first].aside = true
+			l.links[c.first+c.count-1].aside = true
 		}
 	}
 	for i := range l.links {
@@ -123,7 +125,8 @@ func swerve(path geometry.Path, to geometry.Point, backward bool) geometry.Path 
 	const stretch = 6
 	end := geometry.Pt(to.X, to.Y-stretch)
 	if backward {
-		path, end = path.LineTo(path.End().Add(geometry.Pt(0, stretch))), to
+		path = path.LineTo(path.End().Add(geometry.Pt(0, stretch)))
+		end = to
 	}
 	from := path.End()
 	pull := (end.Y - from.Y) * 0.7

@@ -28,7 +28,9 @@ func (l *layers) stack() {
 		y := 0.0
 		for depth := start; depth < starts[row+1]; depth++ {
 			in := &l.layers[depth]
-			in.row, in.top, in.bottom = row, y, y+extents[depth].depth
+			in.row = row
+			in.top = y
+			in.bottom = y + extents[depth].depth
 			y = in.bottom + extents[depth].gapAfter
 			for _, v := range in.vertices {
 				l.vertices[v].x += math.Round(edge - span.left)
@@ -41,11 +43,14 @@ func (l *layers) stack() {
 func (l *layers) extents() []extent {
 	extents := make([]extent, len(l.layers))
 	for depth := range l.layers {
-		in, e := &l.layers[depth], extent{left: math.Inf(1), right: math.Inf(-1)}
+		in := &l.layers[depth]
+		e := extent{left: math.Inf(1), right: math.Inf(-1)}
 		reach := 0.0
 		for _, v := range in.vertices {
 			vx := &l.vertices[v]
-			e.left, e.right, e.depth = min(e.left, vx.x-vx.W/2), max(e.right, vx.x+vx.W/2), max(e.depth, vx.H)
+			e.left = min(e.left, vx.x-vx.W/2)
+			e.right = max(e.right, vx.x+vx.W/2)
+			e.depth = max(e.depth, vx.H)
 			e.linksAfter += len(vx.down)
 			for _, i := range vx.down {
 				k := l.links[i]
@@ -53,7 +58,8 @@ func (l *layers) extents() []extent {
 			}
 			if !l.isBend(v) {
 				node := l.graph.Nodes[v]
-				in.lead, in.trail = max(in.lead, node.Lead), max(in.trail, node.Trail)
+				in.lead = max(in.lead, node.Lead)
+				in.trail = max(in.trail, node.Trail)
 				e.mayStartRow = e.mayStartRow || !node.Minor
 			}
 		}
@@ -90,7 +96,13 @@ func fitGaps(extents []extent, excess float64) {
 func measureRow(extents []extent) extent {
 	row := extents[0]
 	for _, e := range extents[1:] {
-		row = extent{left: min(row.left, e.left), right: max(row.right, e.right), depth: row.depth + row.gapAfter + e.depth, gapAfter: e.gapAfter, linksAfter: e.linksAfter}
+		row = extent{
+			left:       min(row.left, e.left),
+			right:      max(row.right, e.right),
+			depth:      row.depth + row.gapAfter + e.depth,
+			gapAfter:   e.gapAfter,
+			linksAfter: e.linksAfter,
+		}
 	}
 	return row
 }
@@ -128,7 +140,8 @@ func (l *layers) bestRowStarts(extents []extent) []int {
 			size.H = max(size.H, span.depth+2*float64(span.linksAfter+1)*laneGap)
 		}
 		if scale := min(size.ScaleToFit(l.frame), 1); scale > bestScale {
-			best, bestScale = starts, scale
+			best = starts
+			bestScale = scale
 		}
 	}
 	return best
@@ -145,7 +158,8 @@ func rowStarts(extents []extent, limit float64) []int {
 		}
 		group := measureRow(extents[first : first+count])
 		if length > 0 && length+group.depth > limit {
-			starts, length = append(starts, first), 0
+			starts = append(starts, first)
+			length = 0
 		}
 		length += group.depth + group.gapAfter
 		first += count

@@ -36,7 +36,8 @@ func Of(in *running.Report, a *analyzer.Analysis, look view.Look) *render.Diagra
 			o.reads[source.SubTopology.Key()] = append(o.reads[source.SubTopology.Key()], topic.Key())
 		}
 	}
-	look.Mark, look.Note = o.mark, o.note
+	look.Mark = o.mark
+	look.Note = o.note
 	d := view.Of(a, a.ApplicationID, look)
 	o.weigh(d)
 	return d
@@ -74,14 +75,18 @@ func (o *overlay) loadOf(keys []topology.Key) (l load) {
 	var perSecond, lags, bytes []running.Figure
 	for _, key := range keys {
 		for _, t := range o.topics[key] {
-			perSecond, bytes, l.behind = append(perSecond, t.BytesPerSecond), append(bytes, t.Bytes), max(l.behind, t.Behind)
+			perSecond = append(perSecond, t.BytesPerSecond)
+			bytes = append(bytes, t.Bytes)
+			l.behind = max(l.behind, t.Behind)
 			if t.IsRead() {
 				lags = append(lags, t.Lag)
 			}
 		}
 	}
 	if perSecond != nil {
-		l.perSecond, l.lag, l.bytes = running.Sum(perSecond...), running.Sum(lags...), running.Sum(bytes...)
+		l.perSecond = running.Sum(perSecond...)
+		l.lag = running.Sum(lags...)
+		l.bytes = running.Sum(bytes...)
 	}
 	return l
 }
@@ -101,7 +106,8 @@ func (o *overlay) named(part *render.Part) []topology.Key {
 func (o *overlay) note(d *render.Diagram) {
 	for i := range d.Parts {
 		part := &d.Parts[i]
-		l, figures := o.loadOf(o.named(part)), []string{}
+		l := o.loadOf(o.named(part))
+		figures := []string{}
 		if part.IsCard() {
 			l = o.loadOf(o.reads[part.Key])
 		}
@@ -126,7 +132,9 @@ func (o *overlay) weigh(d *render.Diagram) {
 	for _, link := range d.Links {
 		incoming[link.To]++
 	}
-	folded, rates, most := o.foldedTopics(d), make([]running.Figure, len(d.Links)), 0.0
+	folded := o.foldedTopics(d)
+	rates := make([]running.Figure, len(d.Links))
+	most := 0.0
 	for i := range d.Links {
 		link := &d.Links[i]
 		from, to := &d.Parts[link.From], &d.Parts[link.To]
@@ -136,20 +144,24 @@ func (o *overlay) weigh(d *render.Diagram) {
 		} else if from.Style != render.Store {
 			l = o.loadOf(o.named(from))
 		}
-		if rates[i] = l.perSecond; incoming[link.To] == 1 && (!rates[i].Shows() || to.Style == render.OutputTopic) {
+		rates[i] = l.perSecond
+		if incoming[link.To] == 1 && (!rates[i].Shows() || to.Style == render.OutputTopic) {
 			rates[i] = o.loadOf(o.named(to)).perSecond
 		}
-		link.Mark, most = []render.Style{"", render.SomeLagLink, render.MuchLagLink}[l.behind], max(most, rates[i].Least())
+		link.Mark = []render.Style{"", render.SomeLagLink, render.MuchLagLink}[l.behind]
+		most = max(most, rates[i].Least())
 	}
 	if most == 0 {
 		return
 	}
+	withoutLanes := map[render.Style]render.Style{render.Lanes: render.Flow, render.RepartitionLanes: render.RepartitionLink}
 	hasLanes := false
 	for i := range d.Links {
 		link := &d.Links[i]
 		// Width means throughput here.
-		if plain, isLanes := map[render.Style]render.Style{render.Lanes: render.Flow, render.RepartitionLanes: render.RepartitionLink}[link.Style]; isLanes {
-			link.Style, hasLanes = plain, true
+		if plain, isLanes := withoutLanes[link.Style]; isLanes {
+			link.Style = plain
+			hasLanes = true
 		}
 		if rates[i].Shows() {
 			link.Weight = 1 + int(math.Round((render.MostWeight-1)*math.Sqrt(rates[i].Least()/most)))
@@ -162,19 +174,23 @@ func (o *overlay) weigh(d *render.Diagram) {
 
 // foldedTopics has the topics that are folded into the line between two parts.
 func (o *overlay) foldedTopics(d *render.Diagram) map[[2]int][]topology.Key {
-	holders, shownAs := d.Holders(), make([]int, len(o.detail.Parts))
+	holders := d.Holders()
+	shownAs := make([]int, len(o.detail.Parts))
 	for i, part := range o.detail.Parts {
 		at, found := d.Find(part.Key)
 		if !found {
 			at, found = d.Find(holders[part.Key])
 		}
-		if shownAs[i] = at; !found {
+		shownAs[i] = at
+		if !found {
 			shownAs[i] = -1
 		}
 	}
-	next, previous := make([][]int, len(shownAs)), make([][]int, len(shownAs))
+	next := make([][]int, len(shownAs))
+	previous := make([][]int, len(shownAs))
 	for _, link := range o.detail.Links {
-		next[link.From], previous[link.To] = append(next[link.From], link.To), append(previous[link.To], link.From)
+		next[link.From] = append(next[link.From], link.To)
+		previous[link.To] = append(previous[link.To], link.From)
 	}
 	ends := func(start int, ways [][]int) (shown []int) {
 		seen := map[int]bool{start: true}
@@ -183,7 +199,8 @@ func (o *overlay) foldedTopics(d *render.Diagram) map[[2]int][]topology.Key {
 				if shownAs[i] >= 0 && !slices.Contains(shown, shownAs[i]) {
 					shown = append(shown, shownAs[i])
 				} else if shownAs[i] < 0 && !seen[i] {
-					seen[i], open = true, append(open, i)
+					seen[i] = true
+					open = append(open, i)
 				}
 			}
 		}

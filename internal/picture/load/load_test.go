@@ -38,26 +38,34 @@ func leaving(d *render.Diagram, key topology.Key) render.Link {
 }
 
 func TestEveryViewShowsTheFailureTheLagAndTheThroughput(t *testing.T) {
-	for level, failed := range map[view.View]topology.Key{view.Detail: "node:KSTREAM-PEEK-0000000014", view.Flow: "node:KSTREAM-PEEK-0000000014", view.Overview: "sub-topology:2"} {
+	for level, failed := range map[view.View]topology.Key{
+		view.Detail:   "node:KSTREAM-PEEK-0000000014",
+		view.Flow:     "node:KSTREAM-PEEK-0000000014",
+		view.Overview: "sub-topology:2",
+	} {
 		d := picture(t, level, "testdata/running/fares/*.txt", "testdata/running/fares/pod-*")
 		if at, found := d.Find(failed); !found || d.Parts[at].Mark != render.Failed {
 			t.Errorf("%s: %s is not marked", level, failed)
 		}
-		if !strings.Contains(d.DOT(), "59 kB/s, lag 3,001") || level == view.Overview && leaving(d, "sub-topology:0").Weight != render.MostWeight {
+		hasWrongWidth := level == view.Overview && leaving(d, "sub-topology:0").Weight != render.MostWeight
+		if !strings.Contains(d.DOT(), "59 kB/s, lag 3,001") || hasWrongWidth {
 			t.Error(d.DOT())
 		}
 		if level == view.Overview {
 			continue // its cards stand for the inputs too
 		}
-		events, owners := leaving(d, "topic:fares.events"), leaving(d, "topic:fares.owners")
-		if events.Mark != render.MuchLagLink || !strings.Contains(d.Mermaid(), "==>|much lag|") || owners.Mark != "" || events.Weight < 4 || owners.Weight != 1 {
+		events := leaving(d, "topic:fares.events")
+		owners := leaving(d, "topic:fares.owners")
+		showsLag := events.Mark == render.MuchLagLink && strings.Contains(d.Mermaid(), "==>|much lag|") && owners.Mark == ""
+		if !showsLag || events.Weight < 4 || owners.Weight != 1 {
 			t.Errorf("%s: %+v, %+v", level, events, owners)
 		}
 	}
 }
 
 func TestWithNoMetricsNoLineIsWider(t *testing.T) {
-	if d := picture(t, view.Detail, "testdata/running/fares/*.txt"); slices.ContainsFunc(d.Links, func(link render.Link) bool { return link.Weight > 0 }) {
+	d := picture(t, view.Detail, "testdata/running/fares/*.txt")
+	if slices.ContainsFunc(d.Links, func(link render.Link) bool { return link.Weight > 0 }) {
 		t.Error(d.Links)
 	}
 }

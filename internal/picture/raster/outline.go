@@ -71,7 +71,8 @@ func (o *outline) fill(picture *image.RGBA, colour color.RGBA) {
 	})
 	for edges := o.edges; len(edges) > 0; {
 		count, bounds := firstStretch(edges)
-		if bounds = bounds.Intersect(picture.Rect); !bounds.Empty() {
+		bounds = bounds.Intersect(picture.Rect)
+		if !bounds.Empty() {
 			o.rasterise(edges[:count], bounds)
 			blend(picture, bounds, &o.mask, colour)
 		}
@@ -83,13 +84,16 @@ func (o *outline) fill(picture *image.RGBA, colour color.RGBA) {
 // firstStretch takes sorted edges up to the end of their band, or up to a gap that lies outside the shape.
 func firstStretch(edges []edge) (count int, bounds image.Rectangle) {
 	first := edges[0]
-	top, bottom, right := first.from.Y, first.from.Y, first.right()
+	top, bottom := first.from.Y, first.from.Y
+	right := first.right()
 	descent := 0.0 // is 0 again once each edge that enters the shape has one that leaves it
 	for _, e := range edges {
 		if e.band != first.band || e.left() > math.Ceil(right) && descent == 0 {
 			break
 		}
-		top, bottom, right = min(top, e.from.Y, e.to.Y), max(bottom, e.from.Y, e.to.Y), max(right, e.right())
+		top = min(top, e.from.Y, e.to.Y)
+		bottom = max(bottom, e.from.Y, e.to.Y)
+		right = max(right, e.right())
 		descent += e.to.Y - e.from.Y // exact, as each is a whole number of 64ths
 		count++
 	}
@@ -98,7 +102,8 @@ func firstStretch(edges []edge) (count int, bounds image.Rectangle) {
 
 // rasterise sets the mask to how much of each pixel within the bounds is covered.
 func (o *outline) rasterise(edges []edge, bounds image.Rectangle) {
-	w, h, x, y := bounds.Dx(), bounds.Dy(), float64(bounds.Min.X), float64(bounds.Min.Y)
+	w, h := bounds.Dx(), bounds.Dy()
+	x, y := float64(bounds.Min.X), float64(bounds.Min.Y)
 	o.raster.Reset(w, h)
 	for _, e := range edges {
 		o.raster.MoveTo(float32(e.from.X-x), float32(e.from.Y-y))

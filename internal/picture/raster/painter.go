@@ -30,8 +30,17 @@ type painter struct {
 }
 
 func newPainter(picture *image.RGBA, theme render.Theme, scale float64) *painter {
-	o, size := &outline{}, picture.Rect.Size()
-	return &painter{picture, theme, scale, map[render.Style]font.Face{}, o, rasterx.NewFiller(size.X, size.Y, o), rasterx.NewDasher(size.X, size.Y, o)}
+	o := &outline{}
+	size := picture.Rect.Size()
+	return &painter{
+		picture: picture,
+		theme:   theme,
+		scale:   scale,
+		faces:   map[render.Style]font.Face{},
+		outline: o,
+		filler:  rasterx.NewFiller(size.X, size.Y, o),
+		dasher:  rasterx.NewDasher(size.X, size.Y, o),
+	}
 }
 
 func (p *painter) path(style render.Style, path geometry.Path) {
@@ -79,7 +88,8 @@ func (p *painter) text(style render.Style, text string, left geometry.Point) err
 		if err != nil {
 			return err
 		}
-		if p.faces[style], err = opentype.NewFace(parsed, &opentype.FaceOptions{Size: paint.FontSize * p.scale, DPI: 72}); err != nil {
+		p.faces[style], err = opentype.NewFace(parsed, &opentype.FaceOptions{Size: paint.FontSize * p.scale, DPI: 72})
+		if err != nil {
 			return err
 		}
 	}

@@ -82,7 +82,10 @@ func TestShapeIsFilledAndStrokedInEachTheme(t *testing.T) {
 	for _, theme := range []render.Theme{render.Light, render.Dark} {
 		p := paint(t, render.Scene{Parts: box(render.Source, geometry.R(20, 20, 500, 100), 10)}, theme)
 		for y := 60; y < 220; y++ {
-			for x, want := range map[int]render.Colour{38: paper, 39: look.Stroke, 40: look.Stroke, 41: look.Fill, 500: look.Fill, 1038: look.Fill, 1040: look.Stroke, 1041: paper} {
+			for x, want := range map[int]render.Colour{
+				38: paper, 39: look.Stroke, 40: look.Stroke, 41: look.Fill, 500: look.Fill,
+				1038: look.Fill, 1040: look.Stroke, 1041: paper,
+			} {
 				p.expect("across the shape", x, y, want)
 			}
 		}
@@ -146,7 +149,8 @@ func TestLongDiagonalHasNoBreaksOrSmears(t *testing.T) {
 		for y := 20; y < 320; y++ {
 			x := 20 + (y-20)*run
 			p.expect("on the line", x, y, render.Added.Paint().Stroke)
-			ink, near := p.inked(image.Rect(0, y, 5000, y+1)), image.Rect(x-4*run, y, x+4*run+1, y+1)
+			ink := p.inked(image.Rect(0, y, 5000, y+1))
+			near := image.Rect(x-4*run, y, x+4*run+1, y+1)
 			if !ink.In(near) {
 				t.Fatalf("ink at %v, want it within %v", ink, near)
 			}
@@ -163,7 +167,8 @@ func TestCurveFollowsItsControlPoints(t *testing.T) {
 
 func TestLinesLieBetweenBoxesAndParts(t *testing.T) {
 	scene := line(render.Added, pt(10, 50), pt(300, 50))
-	scene.Boxes, scene.Parts = box(render.Frame, geometry.R(20, 20, 200, 100), 0), box(render.Store, geometry.R(100, 30, 50, 50), 0)
+	scene.Boxes = box(render.Frame, geometry.R(20, 20, 200, 100), 0)
+	scene.Parts = box(render.Store, geometry.R(100, 30, 50, 50), 0)
 	p := paint(t, scene, render.Light)
 	p.expect("line over box", 100, 100, render.Added.Paint().Stroke)
 	p.expect("part over line", 250, 100, render.Store.Paint().Fill)
@@ -181,7 +186,9 @@ func TestTextIsCentredOnItsBaseline(t *testing.T) {
 	for _, theme := range []render.Theme{render.Light, render.Dark} {
 		p := paint(t, render.Scene{Parts: []render.Element{{Texts: []render.Text{text}}}}, theme)
 		// Ten capitals of 20 pixels are 120 wide and about 14 high.
-		ink, least, most := p.inked(p.Bounds()), image.Rect(543, 187, 657, 200), image.Rect(538, 184, 662, 200)
+		ink := p.inked(p.Bounds())
+		least := image.Rect(543, 187, 657, 200)
+		most := image.Rect(538, 184, 662, 200)
 		if !least.In(ink) || !ink.In(most) {
 			t.Fatalf("ink at %v, want it between %v and %v", ink, least, most)
 		}
@@ -203,7 +210,8 @@ func TestLetterThatTheFontLacksLeavesAMark(t *testing.T) {
 }
 
 func TestWideSceneIsScaledDown(t *testing.T) {
-	p := paint(t, render.Scene{Size: geometry.Size{W: 4 * 16384, H: 200}, Parts: box(render.Store, geometry.R(64000, 40, 400, 80), 0)}, render.Light)
+	scene := render.Scene{Size: geometry.Size{W: 4 * 16384, H: 200}, Parts: box(render.Store, geometry.R(64000, 40, 400, 80), 0)}
+	p := paint(t, scene, render.Light)
 	if width := p.Bounds().Dx(); width != 16384 {
 		t.Errorf("%d pixels wide, want 16384", width)
 	}

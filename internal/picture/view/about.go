@@ -30,7 +30,8 @@ func newNamer(topics []*topology.Topic) namer {
 func (n namer) about(sub *topology.SubTopology) []string {
 	var reads, keeps []string
 	for _, node := range sub.Nodes {
-		if keeps = append(keeps, node.Stores...); node.Kind == topology.Source {
+		keeps = append(keeps, node.Stores...)
+		if node.Kind == topology.Source {
 			reads = append(append(reads, node.Topics...), node.Pattern)
 		}
 	}
@@ -41,11 +42,13 @@ func (n namer) about(sub *topology.SubTopology) []string {
 func (n namer) line(verb string, names []string) string {
 	const cells = 20
 	slices.Sort(names)
-	if names = slices.Compact(words.WithoutBlanks(names)); len(names) == 0 {
+	names = slices.Compact(words.WithoutBlanks(names))
+	if len(names) == 0 {
 		return ""
 	}
 	isOwn := func(name string) bool { return !topology.HasGeneratedPart(name) && !topology.IsSubscriptionName(name) }
-	name, more := names[max(0, slices.IndexFunc(names, isOwn))], ""
+	name := names[max(0, slices.IndexFunc(names, isOwn))]
+	more := ""
 	if len(names) > 1 {
 		more = " +" + strconv.Itoa(len(names)-1)
 	}

@@ -23,7 +23,14 @@ func (s scope) shows(topic *system.Topic) bool { return s.Show == nil || s.Show(
 
 // topicPart is styled by what the topic is to the whole map, and not to one application.
 func topicPart(topic *system.Topic) render.Part {
-	part := render.Part{Key: topic.Key(), Style: render.IntermediateTopic, Box: render.Outside, Name: topic.Title(), Label: topic.Name, Notes: render.Wrap(topic.Site)}
+	part := render.Part{
+		Key:   topic.Key(),
+		Style: render.IntermediateTopic,
+		Box:   render.Outside,
+		Name:  topic.Title(),
+		Label: topic.Name,
+		Notes: render.Wrap(topic.Site),
+	}
 	switch {
 	case topic.Kind == topology.Repartition || topic.Kind == topology.Subscription:
 		part.Style = render.RepartitionTopic
@@ -70,7 +77,8 @@ func topics(s scope) *render.Diagram {
 		for i, a := range app.Analyses {
 			for node := range a.Topology.Nodes() {
 				if part, ok := unnamedTopicPart(node); ok && s.Show == nil {
-					if part.Key = app.PartKey(i, part.Key); node.Kind == topology.Source {
+					part.Key = app.PartKey(i, part.Key)
+					if node.Kind == topology.Source {
 						d.Connect(d.Add(part), at, render.Flow)
 					} else {
 						d.Connect(at, d.Add(part), render.Flow)
@@ -91,7 +99,8 @@ func joined(s scope, collapseMerges bool) *render.Diagram {
 			own := detail(a, collapseMerges)
 			boxes := len(d.Boxes)
 			for _, box := range own.Boxes {
-				box.Key, box.Owner = app.PartKey(i, box.Key), words.Commas(app.Title(), a.Topology.Name)
+				box.Key = app.PartKey(i, box.Key)
+				box.Owner = words.Commas(app.Title(), a.Topology.Name)
 				d.Boxes = append(d.Boxes, box)
 			}
 			at := make([]int, len(own.Parts))
@@ -99,8 +108,10 @@ func joined(s scope, collapseMerges bool) *render.Diagram {
 				part.Key = s.KeyOf(app, i, part.Key)
 				if _, topic := s.Find(part.Key); topic != nil {
 					label := part.Label
-					if part = topicPart(topic); topic.IsPrivate() {
-						part.Label, part.Notes = label, nil
+					part = topicPart(topic)
+					if topic.IsPrivate() {
+						part.Label = label
+						part.Notes = nil
 					}
 				} else if part.Box != render.Outside {
 					part.Box += boxes
@@ -117,7 +128,8 @@ func joined(s scope, collapseMerges bool) *render.Diagram {
 				}
 			}
 		}
-		if reads, writes := app.ReadsByName(), app.Application.Writes; len(app.Application.Reads)+len(writes) > 0 || len(app.Analyses) == 0 {
+		reads, writes := app.ReadsByName(), app.Application.Writes
+		if len(app.Application.Reads)+len(writes) > 0 || len(app.Analyses) == 0 {
 			topics := func(names []string) (all []*system.Topic) {
 				for _, name := range names {
 					all = append(all, s.Topic(name, app.Site))
@@ -154,7 +166,14 @@ func groups(s scope, field string) *render.Diagram {
 	for _, app := range s.Apps {
 		name := app.Field(field)
 		label := cmp.Or(name, "no "+field)
-		card[app] = d.Add(render.Part{Key: groupKey(name), Style: render.Group, Box: render.Outside, Name: label, Label: label, Notes: []string{words.Count(members[name], "application")}})
+		card[app] = d.Add(render.Part{
+			Key:   groupKey(name),
+			Style: render.Group,
+			Box:   render.Outside,
+			Name:  label,
+			Label: label,
+			Notes: []string{words.Count(members[name], "application")},
+		})
 	}
 	cardsOf := func(apps []*system.App) (cards []int) {
 		for _, app := range apps {
@@ -173,18 +192,26 @@ func groups(s scope, field string) *render.Diagram {
 		for _, from := range cardsOf(topic.Writers) {
 			for _, to := range read {
 				if from != to {
-					exported[from], readers[from] = append(exported[from], topic), append(readers[from], to)
+					exported[from] = append(exported[from], topic)
+					readers[from] = append(readers[from], to)
 				}
 			}
 		}
 	}
 	for from, topics := range exported {
-		if topics = slices.Compact(topics); len(topics) == 0 {
+		topics = slices.Compact(topics)
+		if len(topics) == 0 {
 			continue
 		}
 		part := topicPart(topics[0])
 		if len(topics) > 1 {
-			part = render.Part{Key: "topics-of-" + d.Parts[from].Key, Style: render.IntermediateTopic, Box: render.Outside, Name: words.List(system.Titles(topics)), Label: words.Count(len(topics), "topic")}
+			part = render.Part{
+				Key:   "topics-of-" + d.Parts[from].Key,
+				Style: render.IntermediateTopic,
+				Box:   render.Outside,
+				Name:  words.List(system.Titles(topics)),
+				Label: words.Count(len(topics), "topic"),
+			}
 		}
 		at := d.Add(part)
 		d.Connect(from, at, render.Flow)

@@ -53,7 +53,8 @@ func AroundChanges(d *compare.Result, most int) *render.Diagram {
 	}
 	// A hub's other neighbours say nothing of the change.
 	const mostNeighbours = 4
-	degree, seeds := map[int]int{}, maps.Clone(kept)
+	degree := map[int]int{}
+	seeds := maps.Clone(kept)
 	for _, link := range whole.Links {
 		degree[link.From]++
 		degree[link.To]++
@@ -65,7 +66,8 @@ func AroundChanges(d *compare.Result, most int) *render.Diagram {
 		}
 	}
 	around := remap(whole, func(i int, part render.Part) (render.Part, bool) { return part, kept[i] })
-	around.Direction, around.Note = render.LeftToRight, ""
+	around.Direction = render.LeftToRight
+	around.Note = ""
 	if left := len(slices.DeleteFunc(changed, func(i int) bool { return kept[i] })); left > 0 {
 		around.Note = "Left out: " + words.Count(left, "more changed part")
 	}
@@ -77,9 +79,12 @@ func AroundChanges(d *compare.Result, most int) *render.Diagram {
 func InspectChange(d *compare.Result, key topology.Key) (details *analyzer.Details, isOld bool) {
 	bare, isOld := strings.CutPrefix(string(key), string(compare.OldKey("")))
 	for _, c := range d.Comparisons {
-		if !isOld {
+		if isOld {
+			details = c.Old.Inspect(topology.Key(bare))
+		} else {
 			details = c.New.Inspect(key)
-		} else if details = c.Old.Inspect(topology.Key(bare)); details != nil {
+		}
+		if isOld && details != nil {
 			newMerger(c).rekey(details)
 		}
 		if details != nil {

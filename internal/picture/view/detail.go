@@ -36,7 +36,8 @@ func detail(a *analyzer.Analysis, collapseMerges bool) *render.Diagram {
 			d.Connect(from, partOf[next], render.Flow)
 		}
 	}
-	for _, store := range slices.SortedFunc(slices.Values(a.Stores), func(a, b *topology.Store) int { return strings.Compare(a.Name, b.Name) }) {
+	byName := func(a, b *topology.Store) int { return strings.Compare(a.Name, b.Name) }
+	for _, store := range slices.SortedFunc(slices.Values(a.Stores), byName) {
 		addStore(d, a, store, partOf)
 	}
 	addTopics(d, a.Topics, func(node *topology.Node) int { return partOf[node] })
@@ -74,18 +75,32 @@ func globalLast(subs []*topology.SubTopology) []*topology.SubTopology {
 	return append(slices.DeleteFunc(slices.Clone(subs), isGlobal), slices.DeleteFunc(slices.Clone(subs), isOrdinary)...)
 }
 
-var nodeStyles = map[topology.Kind]render.Style{topology.Source: render.Source, topology.Processor: render.Processor, topology.Sink: render.Sink}
+var nodeStyles = map[topology.Kind]render.Style{
+	topology.Source:    render.Source,
+	topology.Processor: render.Processor,
+	topology.Sink:      render.Sink,
+}
 
 func nodePart(node *topology.Node, box int) render.Part {
-	part := render.Part{Key: node.Key(), Style: nodeStyles[node.Kind], Box: box, Name: node.Name, Label: node.Name, Does: string(node.Operator())}
+	part := render.Part{
+		Key:   node.Key(),
+		Style: nodeStyles[node.Kind],
+		Box:   box,
+		Name:  node.Name,
+		Label: node.Name,
+		Does:  string(node.Operator()),
+	}
 	name, generated := topology.ParseGenerated(node.Name)
 	switch operator := node.Operator(); {
 	case node.Kind != topology.Processor && (generated || isNamedAfterItsTopic(node)):
-		part.Label, part.Index = string(part.Style), name.Index
+		part.Label = string(part.Style)
+		part.Index = name.Index
 	case operator == topology.Branch && name.Suffix != "":
-		part.Label, part.Index = "branch "+name.Suffix, name.Index
+		part.Label = "branch " + name.Suffix
+		part.Index = name.Index
 	case generated && operator != topology.Unknown || operator == topology.NullKeyFilter:
-		part.Label, part.Index = string(operator), name.Index
+		part.Label = string(operator)
+		part.Index = name.Index
 	}
 	return part
 }
@@ -98,12 +113,20 @@ func isNamedAfterItsTopic(node *topology.Node) bool {
 
 func addStore(d *render.Diagram, a *analyzer.Analysis, store *topology.Store, partOf map[*topology.Node]int) {
 	owner := a.Owner(store)
-	part := render.Part{Key: store.Key(), Style: render.Store, Box: d.Parts[partOf[owner]].Box, Name: store.Name, Label: store.Name, Notes: []string{"+ changelog"}}
+	part := render.Part{
+		Key:   store.Key(),
+		Style: render.Store,
+		Box:   d.Parts[partOf[owner]].Box,
+		Name:  store.Name,
+		Label: store.Name,
+		Notes: []string{"+ changelog"},
+	}
 	if !a.StoreType(store).Kind.HasChangelog() {
 		part.Notes = []string{"no changelog"}
 	}
 	if store.Global {
-		part.Style, part.Notes = render.GlobalStore, []string{"on every instance"}
+		part.Style = render.GlobalStore
+		part.Notes = []string{"on every instance"}
 	}
 	at := d.Add(part)
 	hasUnknownWriters := a.HasUnknownWriters(store)
@@ -132,8 +155,16 @@ var topicStyles = map[topology.Role]render.Style{
 
 // addTopics links the topics to the parts that stand for their sinks and sources.
 func addTopics(d *render.Diagram, topics []*topology.Topic, partOf func(*topology.Node) int) {
-	for _, topic := range slices.SortedFunc(slices.Values(topics), func(a, b *topology.Topic) int { return strings.Compare(a.Name, b.Name) }) {
-		at, style := d.Add(render.Part{Key: topic.Key(), Style: topicStyles[topic.Role], Box: render.Outside, Name: topic.Name, Label: topic.Name}), render.Flow
+	byName := func(a, b *topology.Topic) int { return strings.Compare(a.Name, b.Name) }
+	for _, topic := range slices.SortedFunc(slices.Values(topics), byName) {
+		at := d.Add(render.Part{
+			Key:   topic.Key(),
+			Style: topicStyles[topic.Role],
+			Box:   render.Outside,
+			Name:  topic.Name,
+			Label: topic.Name,
+		})
+		style := render.Flow
 		if topic.IsInternal() {
 			style = render.RepartitionLink
 		}
@@ -161,9 +192,23 @@ func unnamedTopicPart(node *topology.Node) (render.Part, bool) {
 	switch {
 	case node.IsPatternSource():
 		name := cmp.Or(node.Pattern, "not printed")
-		return render.Part{Key: node.UnnamedTopicKey(), Style: render.PatternTopics, Box: render.Outside, Name: name, Label: name, Notes: []string{"pattern"}}, true
+		return render.Part{
+			Key:   node.UnnamedTopicKey(),
+			Style: render.PatternTopics,
+			Box:   render.Outside,
+			Name:  name,
+			Label: name,
+			Notes: []string{"pattern"},
+		}, true
 	case node.IsDynamicSink():
-		return render.Part{Key: node.UnnamedTopicKey(), Style: render.DynamicTopics, Box: render.Outside, Name: cmp.Or(node.Extractor, "any topic"), Label: "any topic", Notes: []string{"chosen at run time"}}, true
+		return render.Part{
+			Key:   node.UnnamedTopicKey(),
+			Style: render.DynamicTopics,
+			Box:   render.Outside,
+			Name:  cmp.Or(node.Extractor, "any topic"),
+			Label: "any topic",
+			Notes: []string{"chosen at run time"},
+		}, true
 	}
 	return render.Part{}, false
 }

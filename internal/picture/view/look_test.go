@@ -39,8 +39,10 @@ func TestOnlyUpstreamHoldsInEveryViewAndIsSaidInEveryExport(t *testing.T) {
 }
 
 func TestWhatAnAggregateSendsOnIsDownstreamOfItsStore(t *testing.T) {
-	d := view.Of(analyze(t, fixture.Text(t, "testdata/large/claims.txt")), "", view.Look{View: view.Flow, DownstreamOf: "store:paid-per-hour"})
-	if got := names(d, func(render.Part) bool { return true }); !slices.Equal(got, []string{"acme.insurance.payout-totals.v1", "paid-per-hour"}) || len(d.Links) != 1 {
+	a := analyze(t, fixture.Text(t, "testdata/large/claims.txt"))
+	d := view.Of(a, "", view.Look{View: view.Flow, DownstreamOf: "store:paid-per-hour"})
+	got := names(d, func(render.Part) bool { return true })
+	if !slices.Equal(got, []string{"acme.insurance.payout-totals.v1", "paid-per-hour"}) || len(d.Links) != 1 {
 		t.Errorf("it has %q, and %d links", got, len(d.Links))
 	}
 }
@@ -48,7 +50,8 @@ func TestWhatAnAggregateSendsOnIsDownstreamOfItsStore(t *testing.T) {
 func TestExportsKeepTheHighlightOfOneNameInAList(t *testing.T) {
 	a := analyze(t, fixture.Text(t, "testdata/large/regions.txt"))
 	d := view.Of(a, "", view.Look{View: view.Flow, Lit: [][]topology.Key{a.Inspect("store:uk-load").Upstream}})
-	if svg := d.Place(desktop).SVG(render.Light); !strings.Contains(svg, `opacity="0.2" data-store="us-east-load"`) || strings.Contains(svg, `opacity="0.2" data-store="uk-load"`) {
+	svg := d.Place(desktop).SVG(render.Light)
+	if !strings.Contains(svg, `opacity="0.2" data-store="us-east-load"`) || strings.Contains(svg, `opacity="0.2" data-store="uk-load"`) {
 		t.Errorf("SVG: %s", svg)
 	}
 	if dot := d.DOT(); !strings.Contains(dot, `\n(us-east-load #`) || !strings.Contains(dot, `\nuk-load #`) {
@@ -61,7 +64,8 @@ func TestExportsKeepTheHighlight(t *testing.T) {
 	whole := detail(a)
 	link := whole.Links[0]
 	d := view.Of(a, "", view.Look{Lit: [][]topology.Key{{whole.Parts[link.From].Key, whole.Parts[link.To].Key}}})
-	parts, links := len(d.Parts)-2, len(d.Links)-1
+	parts := len(d.Parts) - 2
+	links := len(d.Links) - 1
 	if got := strings.Count(d.Place(desktop).SVG(render.Light), ` opacity="0.2"`); got != parts+links {
 		t.Errorf("SVG has %d faint elements, not %d", got, parts+links)
 	}
@@ -96,7 +100,11 @@ func TestLookAlikeSubTopologiesAreNamedApart(t *testing.T) {
 }
 
 func TestTheOpeningViewIsTheDetailOnlyIfThatCanBeRead(t *testing.T) {
-	for file, want := range map[string]view.View{"testdata/forms/clean.txt": view.Detail, "testdata/large/globals.txt": view.Flow, "testdata/large/wide.txt": view.Flow} {
+	for file, want := range map[string]view.View{
+		"testdata/forms/clean.txt":   view.Detail,
+		"testdata/large/globals.txt": view.Flow,
+		"testdata/large/wide.txt":    view.Flow,
+	} {
 		if got := view.Opening(analyze(t, fixture.Text(t, file)), desktop); got != want {
 			t.Errorf("%s opens as %s", file, got)
 		}
@@ -115,14 +123,18 @@ func TestAChangeIsUnfoldedInTheFlowOfAComparison(t *testing.T) {
 		}
 	}
 	slices.Sort(marked)
-	if want := []string{"sink added-link mail", "sink removed-link acme.insurance.letters.v1"}; !slices.Equal(marked, want) || len(d.Parts) > 40 {
+	want := []string{"sink added-link mail", "sink removed-link acme.insurance.letters.v1"}
+	if !slices.Equal(marked, want) || len(d.Parts) > 40 {
 		t.Errorf("%d parts, with %q", len(d.Parts), marked)
 	}
 
 	back := &compare.Result{Comparisons: []*compare.Comparison{compare.Compare(c.New, c.Old)}}
 	gone, isOld := view.InspectChange(back, "old/topic:mail")
-	if !isOld || gone.Name != "mail" || !slices.Contains(gone.Upstream, "old/topic:mail") || !slices.Contains(gone.Upstream, "store:policies-by-holder") {
-		t.Errorf("old %v: %+v", isOld, gone)
+	if !isOld || gone.Name != "mail" {
+		t.Fatalf("old %v: %+v", isOld, gone)
+	}
+	if !slices.Contains(gone.Upstream, "old/topic:mail") || !slices.Contains(gone.Upstream, "store:policies-by-holder") {
+		t.Errorf("upstream: %v", gone.Upstream)
 	}
 }
 

@@ -13,22 +13,31 @@ const mostNeighbours = 30
 
 // OfMap shows applications joined by their topics.
 func OfMap(m *system.Map, look Look) *render.Diagram {
-	shown, note := scope{Map: m, Apps: m.Filtered(look.Filter)}, ""
+	shown := scope{Map: m, Apps: m.Filtered(look.Filter)}
+	note := ""
 	if app, topic := m.Find(look.Focus); app != nil || topic != nil {
-		shown.Apps = slices.DeleteFunc(m.Neighbours(look.Focus), func(other *system.App) bool { return other != app && !slices.Contains(shown.Apps, other) })
+		isFilteredOut := func(other *system.App) bool { return other != app && !slices.Contains(shown.Apps, other) }
+		shown.Apps = slices.DeleteFunc(m.Neighbours(look.Focus), isFilteredOut)
 		if app != nil && look.View == Detail {
 			shown.Apps = shown.Apps[:1]
 		}
 		if more := len(shown.Apps) - mostNeighbours; more > 0 {
-			shown.Apps, note = shown.Apps[:mostNeighbours], "Not shown: "+words.Count(more, "more neighbour")
+			shown.Apps = shown.Apps[:mostNeighbours]
+			note = "Not shown: " + words.Count(more, "more neighbour")
 		}
 		shown.Show = func(t *system.Topic) bool { return slices.Contains(t.Readers, app) || slices.Contains(t.Writers, app) }
 		if topic != nil {
 			// What its writers make it from, and what its readers make of it.
 			upstream, downstream := m.Around(look.Focus)
 			shown.Show = func(t *system.Topic) bool {
-				return t == topic || len(shown.Apps) <= mostNeighbours/3 &&
-					(overlap(t.Readers, topic.Writers) && slices.Contains(upstream.Topics, t) || overlap(t.Writers, topic.Readers) && slices.Contains(downstream.Topics, t))
+				switch {
+				case t == topic:
+					return true
+				case len(shown.Apps) > mostNeighbours/3:
+					return false
+				}
+				return overlap(t.Readers, topic.Writers) && slices.Contains(upstream.Topics, t) ||
+					overlap(t.Writers, topic.Readers) && slices.Contains(downstream.Topics, t)
 			}
 		}
 	}
@@ -66,7 +75,8 @@ func (look Look) ForWindow(m *system.Map) (settled Look, crowded bool) {
 	} else if topic == nil {
 		look.Focus = ""
 	}
-	apps, shared := m.Filtered(look.Filter), map[*system.Topic]bool{}
+	apps := m.Filtered(look.Filter)
+	shared := map[*system.Topic]bool{}
 	for _, app := range apps {
 		for _, topic := range slices.Concat(app.Reads, app.Writes) {
 			if topic.Owner == nil {
@@ -75,7 +85,8 @@ func (look Look) ForWindow(m *system.Map) (settled Look, crowded bool) {
 		}
 	}
 	grouped := look.GroupBy != "" && look.View == Topics
-	if crowded = len(apps)+len(shared) > mostAtOnce[look.View] && len(apps) > 1 && !grouped; crowded && look.Focus == "" {
+	crowded = len(apps)+len(shared) > mostAtOnce[look.View] && len(apps) > 1 && !grouped
+	if crowded && look.Focus == "" {
 		look.Focus = apps[0].Key()
 	}
 	return look, crowded

@@ -19,7 +19,7 @@ type merger struct {
 
 // newMerger starts with the new version, marked.
 func newMerger(c *compare.Comparison) *merger {
-	m := &merger{detail(c.New, false), c, map[topology.Key]topology.Key{}, map[topology.Key]int{}}
+	m := &merger{Diagram: detail(c.New, false), c: c, partner: map[topology.Key]topology.Key{}, boxOf: map[topology.Key]int{}}
 	m.markNew()
 	return m
 }
@@ -38,7 +38,8 @@ func merged(c *compare.Comparison, whole bool) *render.Diagram {
 			changed[m.Boxes[part.Box].Key] = true
 		}
 	}
-	folded := contract(withoutEndsOfCards(fold(m.Diagram, func(box render.Box) bool { return !changed[box.Key] })), func(part render.Part) bool { return part.Mark != "" })
+	withCards := fold(m.Diagram, func(box render.Box) bool { return !changed[box.Key] })
+	folded := contract(withoutEndsOfCards(withCards), func(part render.Part) bool { return part.Mark != "" })
 	if len(m.Boxes)-len(folded.Boxes) <= mostRoomyCards {
 		return folded
 	}
@@ -57,7 +58,8 @@ func (m *merger) mark(key topology.Key, mark render.Style, note string) {
 	if at, ok := m.Find(key); ok {
 		part := &m.Parts[at]
 		if part.Mark == "" {
-			part.Mark, part.Notes = mark, nil
+			part.Mark = mark
+			part.Notes = nil
 		}
 		part.Notes = append(part.Notes, render.Wrap(note)...)
 	}
@@ -72,9 +74,11 @@ func (m *merger) markNew() {
 		box := &m.Boxes[m.boxOf[sub.Key()]]
 		switch old := c.Subs[sub]; {
 		case old == nil:
-			box.Mark, box.Note = render.Added, "new"
+			box.Mark = render.Added
+			box.Note = "new"
 		case old.ID != sub.ID && !sub.Global:
-			box.Mark, box.Note = render.Moved, "was "+strconv.Itoa(old.ID)
+			box.Mark = render.Moved
+			box.Note = "was " + strconv.Itoa(old.ID)
 			fallthrough
 		default:
 			m.partner[old.Key()] = sub.Key()
@@ -98,7 +102,8 @@ func (m *merger) markNew() {
 		}
 	}
 	pair := func(old, key topology.Key, oldName, name string) {
-		if m.partner[old] = key; oldName != name {
+		m.partner[old] = key
+		if oldName != name {
 			m.mark(key, render.Renamed, "was "+oldName)
 		}
 	}
@@ -116,7 +121,16 @@ func (m *merger) markNew() {
 			pair(old.Key(), topic.Key(), c.Old.BareName(old), c.New.BareName(topic))
 		}
 	}
-	notes := map[string]string{"store-rekeyed": "keyed differently", "store-rewired": "fed differently", "route-changed": "rerouted", "steps-rewired": "moved", "step-crosses-repartition": "a step crossed", "store-taken-over": "holds another's state", "store-moved": "restores again", "partitions-changed": "needs another size"}
+	notes := map[string]string{
+		"store-rekeyed":            "keyed differently",
+		"store-rewired":            "fed differently",
+		"route-changed":            "rerouted",
+		"steps-rewired":            "moved",
+		"step-crosses-repartition": "a step crossed",
+		"store-taken-over":         "holds another's state",
+		"store-moved":              "restores again",
+		"partitions-changed":       "needs another size",
+	}
 	for _, change := range c.Changes {
 		if note := notes[change.Kind]; note != "" {
 			m.mark(change.Subjects[0], render.Moved, note)
@@ -132,7 +146,14 @@ func (m *merger) addOld(old *render.Diagram) (changed map[topology.Key]bool) {
 			boxes[i] = m.boxOf[key]
 		} else {
 			boxes[i] = len(m.Boxes)
-			m.Boxes = append(m.Boxes, render.Box{Key: compare.OldKey(box.Key), Title: box.Title, About: box.About, Style: box.Style, Mark: render.Removed, Note: "gone"})
+			m.Boxes = append(m.Boxes, render.Box{
+				Key:   compare.OldKey(box.Key),
+				Title: box.Title,
+				About: box.About,
+				Style: box.Style,
+				Mark:  render.Removed,
+				Note:  "gone",
+			})
 		}
 	}
 	at := make([]int, len(old.Parts))
@@ -140,7 +161,10 @@ func (m *merger) addOld(old *render.Diagram) (changed map[topology.Key]bool) {
 		if key, stays := m.partner[part.Key]; stays {
 			at[i] = m.IndexOf(key)
 		} else {
-			part.Key, part.Box, part.Mark, part.Notes = compare.OldKey(part.Key), boxes[part.Box], render.Removed, nil
+			part.Key = compare.OldKey(part.Key)
+			part.Box = boxes[part.Box]
+			part.Mark = render.Removed
+			part.Notes = nil
 			at[i] = m.Add(part)
 		}
 	}
@@ -166,7 +190,8 @@ func (m *merger) addOld(old *render.Diagram) (changed map[topology.Key]bool) {
 		delete(before, ends)
 	}
 	for _, link := range old.Links {
-		link.From, link.To, link.Mark = at[link.From], at[link.To], render.RemovedLink
+		link.From, link.To = at[link.From], at[link.To]
+		link.Mark = render.RemovedLink
 		// A line can leave a box only by a sink, so an old edge to a node that has moved away is not drawn.
 		from, to := m.Parts[link.From].Box, m.Parts[link.To].Box
 		if before[[2]int{link.From, link.To}] && (from == to || from == render.Outside || to == render.Outside) {

@@ -1,7 +1,10 @@
 package view
 
 import (
+	"slices"
+
 	"topolens/analyzer"
+	"topolens/internal/util/graph"
 	"topolens/internal/util/words"
 	"topolens/render"
 	"topolens/topology"
@@ -10,47 +13,47 @@ import (
 // withoutStatelessSteps lets the lines run through each unmarked processor that has no store.
 // One that several lines both enter and leave stays, as it would take a line for each pair.
 func withoutStatelessSteps(d *render.Diagram) *render.Diagram {
-	out := absorb(absorb(d, false), true)
+	out := hideInNeighbours(hideInNeighbours(d, false), true)
 	if hidden := len(d.Parts) - len(out.Parts); hidden > 0 {
 		out.AddNote("Hidden: " + words.Count(hidden, "stateless step"))
 	}
 	return out
 }
 
-// absorb merges each stateless step into its only predecessor, or else into its only successor.
-func absorb(d *render.Diagram, intoSuccessor bool) *render.Diagram {
-	neighbour, count := make([]int, len(d.Parts)), make([]int, len(d.Parts))
+// hideInNeighbours merges each stateless step into its only predecessor, or else into its only successor.
+func hideInNeighbours(d *render.Diagram, intoSuccessor bool) *render.Diagram {
+	into := make([]int, len(d.Parts))
+	count := make([]int, len(d.Parts))
+	onlyFlows := slices.Repeat([]bool{true}, len(d.Parts))
 	for _, link := range d.Links {
 		step, other := link.To, link.From
 		if intoSuccessor {
 			step, other = other, step
 		}
-		neighbour[step] = other
-		if count[step]++; link.Style != render.Flow {
-			count[step], count[other] = count[step]+2, count[other]+2
+		into[step] = other
+		count[step]++
+		if link.Style != render.Flow {
+			onlyFlows[step], onlyFlows[other] = false, false
 		}
 	}
-	host := make(map[int]int, len(d.Parts))
-	var find func(int) int
-	find = func(i int) int {
-		if _, known := host[i]; !known {
-			host[i] = i // which also ends a circle in a damaged description
-			if part := d.Parts[i]; part.Style == render.Processor && part.Mark == "" && count[i] == 1 {
-				host[i] = find(neighbour[i])
-			}
+	for i := range into {
+		if part := &d.Parts[i]; part.Style != render.Processor || part.Mark != "" || count[i] != 1 || !onlyFlows[i] {
+			into[i] = graph.Stays
 		}
-		return host[i]
 	}
-	return remap(d, func(i int, _ render.Part) (render.Part, bool) { return d.Parts[find(i)], true })
+	hosts := graph.Contract(into, nil)
+	return remap(d, func(i int, _ render.Part) (render.Part, bool) { return d.Parts[hosts[i]], true })
 }
 
 // oneSide keeps what is upstream or downstream of a part, and says so.
 func oneSide(d *render.Diagram, of *analyzer.Details, isUpstream bool) *render.Diagram {
 	side := "downstream"
-	keys, possible := of.Downstream, of.PossiblyDownstream
+	keys := of.Downstream
+	possible := of.PossiblyDownstream
 	if isUpstream {
 		side = "upstream"
-		keys, possible = of.Upstream, of.PossiblyUpstream
+		keys = of.Upstream
+		possible = of.PossiblyUpstream
 	}
 	keep := make(map[topology.Key]bool, len(keys))
 	for _, key := range keys {

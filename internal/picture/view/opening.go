@@ -23,7 +23,8 @@ func Opening(a *analyzer.Analysis, window geometry.Size) View {
 // OpeningOfChange is Flow for a large service, unless so much has changed that little would stay folded.
 func OpeningOfChange(d *compare.Result) View {
 	const mostChanged = 60
-	nodes, changed := 0, 0
+	nodes := 0
+	changed := 0
 	for _, c := range d.Comparisons {
 		kept := 0
 		for node := range c.New.Topology.Nodes() {
@@ -32,7 +33,8 @@ func OpeningOfChange(d *compare.Result) View {
 			}
 		}
 		added, removed := c.New.Summary.Nodes-kept, c.Old.Summary.Nodes-kept
-		nodes, changed = nodes+c.New.Summary.Nodes, changed+added+removed
+		nodes += c.New.Summary.Nodes
+		changed += added + removed
 	}
 	if nodes > 2*fewNodes && changed <= mostChanged {
 		return Flow

@@ -15,7 +15,8 @@ func remap(d *render.Diagram, to func(i int, part render.Part) (render.Part, boo
 	at := make([]int, len(d.Parts))
 	for i, part := range d.Parts {
 		part, ok := to(i, part)
-		if at[i] = -1; !ok {
+		if !ok {
+			at[i] = -1
 			continue
 		}
 		if _, known := boxes[part.Box]; !known {
@@ -26,7 +27,8 @@ func remap(d *render.Diagram, to func(i int, part render.Part) (render.Part, boo
 		at[i] = out.Add(part)
 	}
 	for _, link := range d.Links {
-		if link.From, link.To = at[link.From], at[link.To]; link.From >= 0 && link.To >= 0 && link.From != link.To {
+		link.From, link.To = at[link.From], at[link.To]
+		if link.From >= 0 && link.To >= 0 && link.From != link.To {
 			out.Links = append(out.Links, link)
 		}
 	}
@@ -53,7 +55,8 @@ func near(d *render.Diagram, links int, isSeed func(render.Part) bool) *render.D
 
 // fold turns boxes into cards.
 func fold(d *render.Diagram, folds func(render.Box) bool) *render.Diagram {
-	nodes, stores := make([]int, len(d.Boxes)), make([]int, len(d.Boxes))
+	nodes := make([]int, len(d.Boxes))
+	stores := make([]int, len(d.Boxes))
 	for _, part := range d.Parts {
 		if part.IsNode() {
 			nodes[part.Box]++
@@ -69,9 +72,12 @@ func fold(d *render.Diagram, folds func(render.Box) bool) *render.Diagram {
 				card.Style = render.GlobalCard
 			}
 			if box.Owner != "" {
-				card.Name, card.Label, card.Notes = box.Heading(), box.Owner, []string{box.Title}
+				card.Name = box.Heading()
+				card.Label = box.Owner
+				card.Notes = []string{box.Title}
 			}
-			card.Notes = words.WithoutBlanks(slices.Concat(card.Notes, box.About, []string{words.Commas(count(nodes[i], "node"), count(stores[i], "store")), box.Note}))
+			size := words.Commas(count(nodes[i], "node"), count(stores[i], "store"))
+			card.Notes = words.WithoutBlanks(slices.Concat(card.Notes, box.About, []string{size, box.Note}))
 			cards[i] = card
 		}
 	}
@@ -97,7 +103,9 @@ func withoutEndsOfCards(d *render.Diagram) *render.Diagram {
 
 // contract turns each straight run of processors into one part, leaving out those to keep and those with a store.
 func contract(d *render.Diagram, keep func(render.Part) bool) *render.Diagram {
-	next, in, out := make([]int, len(d.Parts)), make([]int, len(d.Parts)), make([]int, len(d.Parts))
+	next := make([]int, len(d.Parts))
+	in := make([]int, len(d.Parts))
+	out := make([]int, len(d.Parts))
 	free := make([]bool, len(d.Parts))
 	for i, part := range d.Parts {
 		free[i] = part.Style == render.Processor && !keep(part)

@@ -71,7 +71,8 @@ func (look Look) narrow(d *render.Diagram, inspect func(topology.Key) *analyzer.
 	if look.HideStateless && look.View != Flow {
 		d = withoutStatelessSteps(d)
 	}
-	if d.Direction = look.Direction; look.View == Flow {
+	d.Direction = look.Direction
+	if look.View == Flow {
 		d = look.flow(d)
 	} else if look.Note != nil {
 		look.Note(d)
@@ -135,6 +136,7 @@ func (look Look) flow(detail *render.Diagram) *render.Diagram {
 	if look.Unfold == "" {
 		return folded.Diagram
 	}
-	options.Level, options.Opened = folded.Folding.Level, slices.Concat(options.Opened, folded.Unfold(look.Unfold))
+	options.Level = folded.Folding.Level
+	options.Opened = slices.Concat(options.Opened, folded.Unfold(look.Unfold))
 	return flow.New(detail, options).Diagram
 }

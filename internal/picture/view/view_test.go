@@ -43,7 +43,8 @@ func merged(c *compare.Comparison, level view.View) *render.Diagram {
 
 func TestPicturesAreLegible(t *testing.T) {
 	texts := map[string]string{}
-	for _, name := range append(fixture.Whole(t), "testdata/bad/cut-off.txt", "testdata/bad/damaged-line.txt", "testdata/bad/names-redacted.txt") {
+	damaged := []string{"testdata/bad/cut-off.txt", "testdata/bad/damaged-line.txt", "testdata/bad/names-redacted.txt"}
+	for _, name := range append(fixture.Whole(t), damaged...) {
 		texts[name] = fixture.Text(t, name)
 	}
 	for seed := range uint64(12) {
@@ -54,7 +55,11 @@ func TestPicturesAreLegible(t *testing.T) {
 			a := analyze(t, text)
 			whole := detail(a)
 			for _, look := range []view.Look{
-				{}, {View: view.Overview}, {HideStateless: true}, {Folded: []topology.Key{whole.Boxes[0].Key}}, {DownstreamOf: whole.Parts[len(whole.Parts)/2].Key},
+				{},
+				{View: view.Overview},
+				{HideStateless: true},
+				{Folded: []topology.Key{whole.Boxes[0].Key}},
+				{DownstreamOf: whole.Parts[len(whole.Parts)/2].Key},
 			} {
 				d := view.Of(a, "", look)
 				checkLegible(t, d, d.Place(phone))
@@ -86,10 +91,16 @@ func TestMapsAreLegible(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		loaded[0].Domain, apps = fmt.Sprint("domain ", i%3), append(apps, loaded...)
+		loaded[0].Domain = fmt.Sprint("domain ", i%3)
+		apps = append(apps, loaded...)
 	}
 	m := system.New(apps)
-	for _, look := range []view.Look{{View: view.Topics}, {View: view.Topics, GroupBy: "domain"}, {CollapseMerges: true}, {View: view.Overview}} {
+	for _, look := range []view.Look{
+		{View: view.Topics},
+		{View: view.Topics, GroupBy: "domain"},
+		{CollapseMerges: true},
+		{View: view.Overview},
+	} {
 		d := view.OfMap(m, look)
 		checkLegible(t, d, d.Place(desktop))
 	}
@@ -126,7 +137,8 @@ func checkLegible(t *testing.T, d *render.Diagram, s *render.Scene) {
 	}
 	for i, part := range d.Parts {
 		for b, box := range s.Boxes {
-			if bounds := s.Parts[i].Bounds; part.Box == b && !fixture.Inside(bounds, box.Bounds) || part.Box != b && fixture.Overlap(bounds, box.Bounds) {
+			bounds := s.Parts[i].Bounds
+			if part.Box == b && !fixture.Inside(bounds, box.Bounds) || part.Box != b && fixture.Overlap(bounds, box.Bounds) {
 				t.Errorf("%s is on the wrong side of %s", part.Key, box.Key)
 			}
 		}
@@ -165,7 +177,8 @@ func TestLinesRunThroughHiddenSteps(t *testing.T) {
 	rows := view.Of(analyze(t, fixture.Text(t, "web/examples/needless-map.txt")), "", view.Look{HideStateless: true}).Table()
 	var got []string
 	for at := slices.IndexFunc(rows, func(r render.Row) bool { return r.Name == "orders" }); ; at = slices.Max(rows[at].To) {
-		if got = append(got, rows[at].Kind); len(rows[at].To) == 0 {
+		got = append(got, rows[at].Kind)
+		if len(rows[at].To) == 0 {
 			break
 		}
 		if rows[at].Kind == "Processor" { // past the store

@@ -11,11 +11,11 @@ import (
 
 // demandedIn names the package whose tests call Demand for each scope.
 var demandedIn = map[finding.Scope]string{
-	finding.OneTopology:      "analyzer/rules",
-	finding.TwoVersions:      "upgrade",
+	finding.OneTopology:      "internal/analysis/rules",
+	finding.TwoVersions:      "internal/analysis/compare",
 	finding.ManyApplications: "system",
-	finding.Repository:       "gate",
-	finding.Running:          "running",
+	finding.Repository:       "internal/analysis/gate",
+	finding.Running:          "internal/analysis/running",
 }
 
 // Trial is an input that a rule must report, or a near miss that it must not.

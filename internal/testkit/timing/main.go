@@ -46,7 +46,8 @@ type sample struct {
 }
 
 func main() {
-	if flag.Parse(); flag.NArg() != 1 {
+	flag.Parse()
+	if flag.NArg() != 1 {
 		log.Fatal("name the binary to time")
 	}
 	if err := run(flag.Arg(0)); err != nil {
@@ -65,7 +66,9 @@ func run(binary string) error {
 	}
 	defer os.RemoveAll(folder)
 
-	header, rule, rows := "| Command |", "|---|", make([]string, len(commands))
+	header := "| Command |"
+	rule := "|---|"
+	rows := make([]string, len(commands))
 	for size := range strings.SplitSeq(*sizes, ",") {
 		nodes, err := strconv.Atoi(size)
 		if err != nil {
@@ -75,7 +78,8 @@ func run(binary string) error {
 		if err != nil {
 			return err
 		}
-		header, rule = header+" "+size+" nodes |", rule+"---|"
+		header += " " + size + " nodes |"
+		rule += "---|"
 		for i := range rows {
 			rows[i] += " " + summary(samples[i]) + " |"
 		}
@@ -111,7 +115,8 @@ func measure(binary, folder string, nodes int) ([][]sample, error) {
 				if err != nil {
 					return nil, fmt.Errorf("%s: %w", name, err)
 				}
-				if samples[i] = append(samples[i], sample{shape.Name, took}); *all {
+				samples[i] = append(samples[i], sample{shape.Name, took})
+				if *all {
 					fmt.Fprintln(os.Stderr, name, took.Milliseconds())
 				}
 			}
@@ -125,7 +130,8 @@ func timed(binary, folder string, arguments []string) (time.Duration, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), *limit)
 	defer cancel()
 	command := exec.CommandContext(ctx, binary, arguments...)
-	command.Dir, command.Env = folder, append(os.Environ(), "GOMAXPROCS=1")
+	command.Dir = folder
+	command.Env = append(os.Environ(), "GOMAXPROCS=1")
 	var complaint strings.Builder
 	command.Stderr = &complaint
 	const failsTheCheck = 1
@@ -144,7 +150,8 @@ func summary(samples []sample) string {
 		return ""
 	}
 	slices.SortFunc(samples, func(a, b sample) int { return int(a.took - b.took) })
-	worst, stopped := samples[len(samples)-1], ""
+	worst := samples[len(samples)-1]
+	stopped := ""
 	if worst.took == *limit {
 		stopped = "over "
 	}

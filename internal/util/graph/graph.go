@@ -16,10 +16,12 @@ func Of(vertices int, edges []Edge) Directed {
 		degrees[e.From]++
 	}
 	// One array holds all the lists, as an allocation for each vertex costs more than most searches.
-	g, room := make(Directed, vertices), make([]int, len(edges))
+	g := make(Directed, vertices)
+	room := make([]int, len(edges))
 	for v, degree := range degrees {
 		if degree > 0 {
-			g[v], room = room[:0:degree], room[degree:]
+			g[v] = room[:0:degree]
+			room = room[degree:]
 		}
 	}
 	for _, e := range edges {
@@ -137,6 +139,35 @@ func (g Directed) StrongComponents() [][]int {
 // WeakComponents groups the vertices that are joined by edges in either direction.
 func (g Directed) WeakComponents() [][]int { return components(g.Vertices(), g.Reversed(), g) }
 
+// Stays marks, for Contract, a vertex that is merged into no other.
+const Stays = -1
+
+// Contract merges each vertex v into the vertex into[v], and returns the vertex in which each ends up.
+// In a circle, the vertex that is reached first stays. If merged is set, it is called for each merged v, after into[v].
+func Contract(into []int, merged func(v int)) (hosts []int) {
+	const unknown = -1
+	hosts = slices.Repeat([]int{unknown}, len(into))
+	var visit func(v int)
+	visit = func(v int) {
+		if hosts[v] != unknown {
+			return
+		}
+		hosts[v] = v
+		if into[v] == Stays {
+			return
+		}
+		visit(into[v])
+		hosts[v] = hosts[into[v]]
+		if merged != nil {
+			merged(v)
+		}
+	}
+	for v := range into {
+		visit(v)
+	}
+	return hosts
+}
+
 // Keyed builds a graph whose vertices have names. The zero value is empty.
 type Keyed[K comparable] struct {
 	Keys  []K
@@ -152,7 +183,9 @@ func (g *Keyed[K]) Vertex(key K) int {
 			g.Index = map[K]int{}
 		}
 		v = len(g.Keys)
-		g.Index[key], g.Keys, g.Edges = v, append(g.Keys, key), append(g.Edges, nil)
+		g.Index[key] = v
+		g.Keys = append(g.Keys, key)
+		g.Edges = append(g.Edges, nil)
 	}
 	return v
 }

@@ -38,12 +38,24 @@ func Read(text string, into any) error {
 			what = "“" + wrong.Field + "”"
 		}
 		found, _, _ := strings.Cut(wrong.Value, " ")
-		return fmt.Errorf("line %d: %s has %s where %s belongs", line(wrong.Offset), what, given[found], cmp.Or(wanted[wrong.Type.Kind()], "an object"))
+		expected := cmp.Or(wanted[wrong.Type.Kind()], "an object")
+		return fmt.Errorf("line %d: %s has %s where %s belongs", line(wrong.Offset), what, given[found], expected)
 	}
 	return err
 }
 
 var (
-	given  = map[string]string{"string": "text in quotes", "number": "a number", "bool": "true or false", "array": "a list", "object": "an object"}
-	wanted = map[reflect.Kind]string{reflect.String: "text in quotes", reflect.Int: "a whole number", reflect.Bool: "true or false", reflect.Slice: "a list"}
+	given = map[string]string{
+		"string": "text in quotes",
+		"number": "a number",
+		"bool":   "true or false",
+		"array":  "a list",
+		"object": "an object",
+	}
+	wanted = map[reflect.Kind]string{
+		reflect.String: "text in quotes",
+		reflect.Int:    "a whole number",
+		reflect.Bool:   "true or false",
+		reflect.Slice:  "a list",
+	}
 )

@@ -104,7 +104,8 @@ func (k keep) of(a, b *Set, depth int) *Set {
 	}
 	left, right := a.split(depth), b.split(depth)
 	halves := [2]*Set{k.of(left[0], right[0], depth+1), k.of(left[1], right[1], depth+1)}
-	sum, size := halves[0].Sum()+halves[1].Sum(), halves[0].Len()+halves[1].Len()
+	sum := halves[0].Sum() + halves[1].Sum()
+	size := halves[0].Len() + halves[1].Len()
 	switch {
 	case sum == a.sum:
 		return a

@@ -24,10 +24,12 @@ func TestSetsAgreeWithLists(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := names.Draw(t, "a"), names.Draw(t, "b")
 		check := func(what string, got *nameset.Set, holds func(inA, inB bool) bool) {
-			want := slices.DeleteFunc(slices.Concat(a, b), func(name string) bool { return !holds(slices.Contains(a, name), slices.Contains(b, name)) })
+			isLeftOut := func(name string) bool { return !holds(slices.Contains(a, name), slices.Contains(b, name)) }
+			want := slices.DeleteFunc(slices.Concat(a, b), isLeftOut)
 			slices.Sort(want)
 			want = slices.Compact(want)
-			if !slices.Equal(got.Sorted(), want) || got.Len() != len(want) || got.Sum() != setOf(want).Sum() || got.First() != setOf(want).First() {
+			if !slices.Equal(got.Sorted(), want) || got.Len() != len(want) ||
+				got.Sum() != setOf(want).Sum() || got.First() != setOf(want).First() {
 				t.Fatalf("%s: got %v, want %v", what, got.Sorted(), want)
 			}
 		}

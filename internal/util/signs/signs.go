@@ -28,7 +28,8 @@ func New(groups ...[]string) *Finder {
 				panic("a Finder cannot hold the word " + word)
 			}
 			f.starts[hash(word[0], word[1], word[2])] |= 1 << len(f.words)
-			f.words, f.groups = append(f.words, word), append(f.groups, group)
+			f.words = append(f.words, word)
+			f.groups = append(f.groups, group)
 		}
 	}
 	return f

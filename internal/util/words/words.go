@@ -57,15 +57,20 @@ func QuoteList(names []string) string {
 // Wrap breaks text at spaces into lines of at most width characters. A longer word gets a line of its own.
 func Wrap(text string, width int) []string {
 	var lines []string
-	line, length := "", 0
+	line := ""
+	length := 0
 	for i, word := range strings.Split(text, " ") {
 		switch size := utf8.RuneCountInString(word); {
 		case i == 0:
-			line, length = word, size
+			line = word
+			length = size
 		case length+1+size > width:
-			lines, line, length = append(lines, line), word, size
+			lines = append(lines, line)
+			line = word
+			length = size
 		default:
-			line, length = line+" "+word, length+1+size
+			line += " " + word
+			length += 1 + size
 		}
 	}
 	return append(lines, line)
