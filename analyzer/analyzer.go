@@ -30,8 +30,8 @@ type Analysis struct {
 	// EnforcedGroups are the co-partitioned groups as Kafka itself sees them.
 	EnforcedGroups []CopartitionGroup
 
-	// LongestPath holds the topics of the most round trips that one record can make.
-	LongestPath []*topology.Topic
+	// longestPath holds the topics of the most round trips that one record can make.
+	longestPath []*topology.Topic
 
 	// Loops holds the topics of each way in which a record can go round.
 	Loops [][]*topology.Topic
@@ -50,7 +50,7 @@ type Analysis struct {
 	keyHistories map[*topology.Node]KeyHistory
 	partitions   *partitions
 	nodeByName   map[string]*topology.Node
-	anchors      map[*topology.Node]string
+	stableTopics map[*topology.Node]string
 }
 
 // Summary holds the headline figures.
@@ -96,14 +96,14 @@ func Analyze(t *topology.Topology, options Options) *Analysis {
 		a.storeByName[store.Name] = store
 	}
 	a.usesDSL = usesDSL(a)
-	a.LongestPath, a.Loops = a.roundTrips()
+	a.longestPath, a.Loops = a.roundTrips()
 	a.names = newNaming(a, options)
 	a.ApplicationID = a.names.applicationID
 	a.CopartitionGroups = a.copartitionGroups(a.neededSides)
 	a.EnforcedGroups = a.copartitionGroups(a.enforcedSides)
 	a.partitions = newPartitions(a)
 	a.InternalTopics = a.internalTopics()
-	a.Sizing = a.size()
+	a.Sizing = a.computeSizing()
 	a.Summary = a.summarise()
 	return a
 }
@@ -124,7 +124,7 @@ func (a *Analysis) Protocol() string { return a.Settings.Protocol }
 func (a *Analysis) UsesDSL() bool { return a.usesDSL }
 
 func (a *Analysis) summarise() Summary {
-	s := Summary{Stores: len(a.Stores), RoundTrips: len(a.LongestPath), Tasks: a.Sizing.MaxThreads}
+	s := Summary{Stores: len(a.Stores), RoundTrips: len(a.longestPath), Tasks: a.Sizing.MaxThreads}
 	for _, sub := range a.Topology.SubTopologies {
 		if sub.Global {
 			s.GlobalStores++

@@ -49,7 +49,7 @@ func (a *Analysis) Assumptions() []Assumption {
 			continue
 		}
 		kind := assumed[a.assumedKind(store)]
-		if shown := a.asOnCluster(store, StoreType{Kind: a.assumedKind(store)}); shown != (StoreType{Kind: a.assumedKind(store)}) {
+		if shown := a.typeFromChangelog(store, StoreType{Kind: a.assumedKind(store)}); shown != (StoreType{Kind: a.assumedKind(store)}) {
 			kind = string(shown.Kind) + ", by its changelog"
 		}
 		all = append(all, Assumption{"stores", store.Name, kind})

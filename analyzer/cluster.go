@@ -27,7 +27,7 @@ func (s Settings) WithListing(topics map[string]topology.Listed) Settings {
 func (s Settings) OnlyFor(analyses []*Analysis) Settings {
 	used := map[string]int{}
 	for _, a := range analyses {
-		maps.Copy(used, a.UsedClusterTopics())
+		maps.Copy(used, a.usedClusterTopics())
 	}
 	s.Cluster = maps.Clone(s.Cluster)
 	s.Changelogs = maps.Clone(s.Changelogs)
@@ -40,7 +40,7 @@ func (s Settings) OnlyFor(analyses []*Analysis) Settings {
 func CheckListing(analyses []*Analysis) error {
 	var inputs []string
 	for _, a := range analyses {
-		if len(a.UsedClusterTopics()) > 0 {
+		if len(a.usedClusterTopics()) > 0 {
 			return nil
 		}
 		for _, input := range a.Sizing.Inputs {
@@ -55,8 +55,8 @@ func CheckListing(analyses []*Analysis) error {
 		"it may be of another cluster, or cut short", example)
 }
 
-// UsedClusterTopics is the part of Settings.Cluster that this topology uses.
-func (a *Analysis) UsedClusterTopics() map[string]int {
+// usedClusterTopics is the part of Settings.Cluster that this topology uses.
+func (a *Analysis) usedClusterTopics() map[string]int {
 	var names []string
 	for _, topic := range a.Topics {
 		names = append(names, a.ClusterName(topic))
@@ -65,7 +65,7 @@ func (a *Analysis) UsedClusterTopics() map[string]int {
 		names = append(names, topic.Name)
 	}
 	for node := range a.Topology.Nodes() {
-		names = append(names, matching(node, a.Settings.Cluster)...)
+		names = append(names, topicsMatching(node, a.Settings.Cluster)...)
 	}
 	used := map[string]int{}
 	for _, name := range names {
@@ -79,9 +79,9 @@ func (a *Analysis) UsedClusterTopics() map[string]int {
 // ExtraRetentionMs is what Kafka Streams adds to a store's retention for its changelog, by default.
 const ExtraRetentionMs = 24 * 60 * 60 * 1000
 
-// asOnCluster fills in what the store's changelog shows. A config that Kafka Streams would not give such a store shows
+// typeFromChangelog fills in what the store's changelog shows. A config that Kafka Streams would not give such a store shows
 // nothing, so that a mistake on the cluster is not provisioned again.
-func (a *Analysis) asOnCluster(store *topology.Store, t StoreType) StoreType {
+func (a *Analysis) typeFromChangelog(store *topology.Store, t StoreType) StoreType {
 	if len(a.Settings.Changelogs) == 0 || t.RetentionMs != nil {
 		return t
 	}
@@ -94,7 +94,7 @@ func (a *Analysis) asOnCluster(store *topology.Store, t StoreType) StoreType {
 	case config.Ms != nil && config.Deletes() && (t.Kind == JoinWindow || config.Compacts() && mayBeWindowed):
 		return own(cmp.Or(t.Kind, Window), config.Ms)
 	case config.Deletes():
-	case hasHistory && !isAlwaysKeyValue(store, owner) && (t.Kind == Versioned || !a.IsKindGiven(store)):
+	case hasHistory && !isAlwaysKeyValue(store, owner) && (t.Kind == Versioned || !a.isKindGiven(store)):
 		return own(Versioned, config.CompactionLagMs)
 	case isOpen:
 		return StoreType{Kind: KeyValue}

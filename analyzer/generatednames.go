@@ -33,11 +33,11 @@ func (a *Analysis) GeneratedNames() (found []GeneratedName) {
 	}
 	unpinnable := ""
 	pinsFollow := false
-	for _, s := range slices.Backward(a.sites(present)) {
+	for _, s := range slices.Backward(a.callSites(present)) {
 		if s.position() < 0 {
 			break
 		}
-		c := newChoice(s, present)
+		c := newPinChoice(s, present)
 		for _, p := range s.parts {
 			if p.index < 0 {
 				continue

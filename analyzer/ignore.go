@@ -19,7 +19,7 @@ func (i Ignore) Covers(rule, about string) bool {
 	return i.Rule == rule && (i.About == "" || i.About == about)
 }
 
-func either(top, base []Ignore) []Ignore {
+func mergeIgnores(top, base []Ignore) []Ignore {
 	all := slices.Clone(top)
 	for _, one := range base {
 		if !slices.Contains(top, one) {
@@ -51,19 +51,19 @@ func (a *Analysis) StableName(key topology.Key) string {
 		}
 	default:
 		if isNumbered {
-			before = a.nodeCalled(name)
+			before = a.nodesNamed(name)
 		}
 	}
 	if !isNumbered {
 		return name
 	}
-	if anchor := a.firstAnchor(before); anchor != "" {
+	if anchor := a.firstStableTopic(before); anchor != "" {
 		return starred + " after " + anchor
 	}
 	return starred
 }
 
-func (a *Analysis) nodeCalled(name string) []*topology.Node {
+func (a *Analysis) nodesNamed(name string) []*topology.Node {
 	if a.nodeByName == nil {
 		a.nodeByName = make(map[string]*topology.Node, a.Summary.Nodes)
 		for node := range a.Topology.Nodes() {
@@ -76,37 +76,37 @@ func (a *Analysis) nodeCalled(name string) []*topology.Node {
 	return nil
 }
 
-// firstAnchor takes the first by the alphabet, as the order of the text means nothing.
-func (a *Analysis) firstAnchor(nodes []*topology.Node) (first string) {
+// firstStableTopic takes the first by the alphabet, as the order of the text means nothing.
+func (a *Analysis) firstStableTopic(nodes []*topology.Node) (first string) {
 	for _, node := range nodes {
-		if anchor := a.anchor(node); anchor != "" && (first == "" || anchor < first) {
+		if anchor := a.stableTopicBefore(node); anchor != "" && (first == "" || anchor < first) {
 			first = anchor
 		}
 	}
 	return first
 }
 
-// anchor is the nearest topic upstream whose name has no number. A step's name would not do: naming one is a harmless change.
-func (a *Analysis) anchor(node *topology.Node) string {
-	if a.anchors == nil {
-		a.anchors = map[*topology.Node]string{}
+// stableTopicBefore is the nearest topic upstream whose name has no number. A step's name would not do: naming one is a harmless change.
+func (a *Analysis) stableTopicBefore(node *topology.Node) string {
+	if a.stableTopics == nil {
+		a.stableTopics = map[*topology.Node]string{}
 	}
-	anchor, isKnown := a.anchors[node]
+	anchor, isKnown := a.stableTopics[node]
 	if isKnown {
 		return anchor
 	}
-	a.anchors[node] = "" // a loop may have no such topic
+	a.stableTopics[node] = "" // a loop may have no such topic
 	switch {
 	case node.Kind != topology.Source:
-		anchor = a.firstAnchor(node.Predecessors)
+		anchor = a.firstStableTopic(node.Predecessors)
 	case node.IsPatternSource():
 		anchor = node.Pattern
 	default:
 		anchor = slices.Min(node.Topics)
 		if a.Topic(anchor).IsInternal() && topology.HasGeneratedPart(anchor) {
-			anchor = a.firstAnchor(a.Topic(anchor).Sinks)
+			anchor = a.firstStableTopic(a.Topic(anchor).Sinks)
 		}
 	}
-	a.anchors[node] = anchor
+	a.stableTopics[node] = anchor
 	return anchor
 }

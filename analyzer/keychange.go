@@ -178,5 +178,5 @@ func (a *Analysis) mayHideCount(topic *topology.Topic) bool {
 	stem := strings.TrimSuffix(name, "-repartition")
 	joinsStreams := slices.ContainsFunc(joinSides, func(side string) bool { return strings.HasSuffix(name, side) }) &&
 		KeyedStep(topic) != nil && KeyedStep(topic).Operator() == topology.JoinWindow
-	return !joinsStreams && a.Store(stem) == nil && a.nodeCalled(stem) == nil && a.nodeCalled(name) == nil
+	return !joinsStreams && a.Store(stem) == nil && a.nodesNamed(stem) == nil && a.nodesNamed(name) == nil
 }

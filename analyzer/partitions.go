@@ -80,15 +80,15 @@ func sizeTopics(a *Analysis, explicit map[*topology.Topic]int) *partitions {
 	grouped := map[*Feed]bool{}
 	for _, group := range a.EnforcedGroups {
 		feeds := p.feedsOf(group)
-		enforce(feeds)
-		a.settle(feeds)
+		enforceCopartitioning(feeds)
+		a.takeCountFromCluster(feeds)
 		for _, f := range feeds {
 			grouped[f] = true
 		}
 	}
 	for _, f := range p.ofTopic {
 		if !grouped[f] {
-			a.settle([]*Feed{f})
+			a.takeCountFromCluster([]*Feed{f})
 		}
 	}
 	for sub, feeds := range p.ofSub {
@@ -118,7 +118,7 @@ func (a *Analysis) patternFeed(source *topology.Node) *Feed {
 	s := a.Settings
 	name := patternName(source)
 	largest := 0
-	for _, topic := range slices.Concat(matching(source, s.Partitions), matching(source, s.Cluster)) {
+	for _, topic := range slices.Concat(topicsMatching(source, s.Partitions), topicsMatching(source, s.Cluster)) {
 		largest = max(largest, cmp.Or(s.Partitions[topic], s.Cluster[topic]))
 	}
 	return &Feed{name, nil, true, countOf(name, cmp.Or(s.Partitions[name], largest, s.Partitions[Any]))}
@@ -144,13 +144,13 @@ func (p *partitions) sizeFromWriters(a *Analysis) {
 	for ; len(queue) > 0; queue = queue[1:] {
 		sub := queue[0]
 		queued[sub] = false
-		seen, byChance := seenByKafka(p.ofSub[sub])
+		seen, byChance := countSeenByKafka(p.ofSub[sub])
 		for _, f := range writes[sub] {
 			count := seen
-			count.calls = count.calls.Union(ownCall[f])
-			count.picks = count.picks.Union(f.picks)
+			count.hiddenCounts = count.hiddenCounts.Union(ownCall[f])
+			count.byChance = count.byChance.Union(f.byChance)
 			if byChance {
-				count.picks = count.picks.Union(nameset.Of(f.Name))
+				count.byChance = count.byChance.Union(nameset.Of(f.Name))
 			}
 			if f.equal(count) {
 				continue
@@ -166,9 +166,9 @@ func (p *partitions) sizeFromWriters(a *Analysis) {
 	}
 }
 
-// seenByKafka is the largest of the counts that Kafka has worked out by the time it gets to a topic.
+// countSeenByKafka is the largest of the counts that Kafka has worked out by the time it gets to a topic.
 // It visits topics in the order of a hash set, so that may be all of them or only those it starts with.
-func seenByKafka(feeds []*Feed) (all Count, byChance bool) {
+func countSeenByKafka(feeds []*Feed) (all Count, byChance bool) {
 	var sure *nameset.Set
 	fixed := 0
 	leastFree := 0
@@ -187,7 +187,7 @@ func seenByKafka(feeds []*Feed) (all Count, byChance bool) {
 	}
 	byChance = sure.Sum() != all.terms.Sum()
 	if !byChance {
-		all.picks = nil
+		all.byChance = nil
 	}
 	return all, byChance
 }
@@ -201,8 +201,8 @@ func (p *partitions) feedsOf(group CopartitionGroup) []*Feed {
 	return slices.Compact(feeds)
 }
 
-// enforce resizes the free topics of a group to a fixed one, or else to the largest among them.
-func enforce(feeds []*Feed) {
+// enforceCopartitioning resizes the free topics of a group to a fixed one, or else to the largest among them.
+func enforceCopartitioning(feeds []*Feed) {
 	var largest Count
 	var leader *Feed
 	for _, f := range feeds {
@@ -221,8 +221,8 @@ func enforce(feeds []*Feed) {
 	}
 }
 
-// settle takes Kafka's pick from the cluster, for topics of one size that could have had several.
-func (a *Analysis) settle(feeds []*Feed) {
+// takeCountFromCluster takes Kafka's pick from the cluster, for topics of one size that could have had several.
+func (a *Analysis) takeCountFromCluster(feeds []*Feed) {
 	for _, seen := range feeds {
 		if seen.Fixed {
 			continue
@@ -259,7 +259,7 @@ func (a *Analysis) FeedsOfGroup(group CopartitionGroup) []*Feed { return a.parti
 
 // ListedMatches are the topics in Settings.Cluster that a pattern source would subscribe to.
 func (a *Analysis) ListedMatches(source *topology.Node) (feeds []*Feed) {
-	for _, name := range matching(source, a.Settings.Cluster) {
+	for _, name := range topicsMatching(source, a.Settings.Cluster) {
 		partitions := cmp.Or(a.Settings.Partitions[name], a.Settings.Cluster[name])
 		feeds = append(feeds, &Feed{Name: name, Fixed: true, Count: countOf(name, partitions)})
 	}

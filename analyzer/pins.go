@@ -31,8 +31,8 @@ var attempts = []struct {
 // PinsTo finds the fewest calls after which each store and topic has its wanted name, and none that is new has a name
 // of the old version. If some names cannot be kept, it keeps as many as it can.
 func (a *Analysis) PinsTo(old *Analysis, wanted map[topology.Key]string) PinSet {
-	sites := a.sites(wanted)
-	before := old.counter()
+	sites := a.callSites(wanted)
+	before := old.nameCounter()
 	taken := map[string]bool{}
 	stems := map[string]bool{}
 	take := func(name string) {
@@ -48,15 +48,15 @@ func (a *Analysis) PinsTo(old *Analysis, wanted map[topology.Key]string) PinSet 
 			take(old.BareName(topic))
 		}
 	}
-	choices := make([]choice, len(sites))
+	choices := make([]pinChoice, len(sites))
 	for i, s := range sites {
 		// What was pinned before still is, though its number may happen to fit again.
-		if store := old.Store(s.parts[0].name); store != nil && wanted[s.parts[0].key] == store.Name && before.ofStore(store) < 0 {
+		if store := old.Store(s.parts[0].name); store != nil && wanted[s.parts[0].key] == store.Name && before.numberOfStore(store) < 0 {
 			for j := range s.parts {
 				s.parts[j].index = -1
 			}
 		}
-		choices[i] = newChoice(s, wanted)
+		choices[i] = newPinChoice(s, wanted)
 	}
 
 	var best, last PinSet
@@ -77,11 +77,11 @@ func (a *Analysis) PinsTo(old *Analysis, wanted map[topology.Key]string) PinSet 
 			}
 			if store := a.Store(first.name); attempt.refills && store != nil && a.StoreType(store).Kind == SourceTopic {
 				c.free = true
-				c.spare = true
+				c.mayBeRefilled = true
 			}
 			c.trusted = attempt.trusts
 		}
-		last = solve(tried, taken, stems)
+		last = choosePins(tried, taken, stems)
 		isBetter := cmp.Or(len(last.Unkept)-len(best.Unkept), len(last.refilled)-len(best.refilled)) < 0
 		if n == 0 || isBetter {
 			best = last
@@ -94,25 +94,25 @@ func (a *Analysis) PinsTo(old *Analysis, wanted map[topology.Key]string) PinSet 
 	return best
 }
 
-// choice is whether to pin one site.
-type choice struct {
-	*site
+// pinChoice is whether to pin one site.
+type pinChoice struct {
+	*callSite
 	names []string // wanted, for each part
 	calls []Pin    // nil if it cannot be pinned
 
-	free  bool // no name is wanted of it
-	spare bool // any name will do, an old one too
-	fits  bool // unpinned, it has its names once the calls before it spend shift numbers fewer
-	shift int
+	free          bool // no name is wanted of it
+	mayBeRefilled bool // any name will do, an old one too
+	fits          bool // unpinned, it has its names once the calls before it spend shift numbers fewer
+	shift         int
 
 	trusted bool // not to be pinned already
 }
 
-// blinds reports whether, once it is pinned, the numbers after it are unknown.
-func (c choice) blinds() bool { return c.unsure || c.mayBePinned && !c.trusted }
+// hidesLaterNumbers reports whether, once it is pinned, the numbers after it are unknown.
+func (c pinChoice) hidesLaterNumbers() bool { return c.unsure || c.mayBePinned && !c.trusted }
 
-func newChoice(s *site, wanted map[topology.Key]string) choice {
-	c := choice{site: s, free: true, fits: !s.needsPin}
+func newPinChoice(s *callSite, wanted map[topology.Key]string) pinChoice {
+	c := pinChoice{callSite: s, free: true, fits: !s.needsPin}
 	shifted := false
 	for _, p := range s.parts {
 		name := wanted[p.key]
@@ -139,25 +139,25 @@ func newChoice(s *site, wanted map[topology.Key]string) choice {
 	return c
 }
 
-// run is a chain of sites that are left unpinned and keep their names.
-type run struct {
+// unpinnedChain is a chain of sites that are left unpinned and keep their names.
+type unpinnedChain struct {
 	last   int
-	before *run
+	before *unpinnedChain
 	worth  int
 }
 
-// unpinned chooses the sites to leave alone, in one pass. If every site before one were pinned, they would save a
+// chooseUnpinned chooses the sites to leave alone, in one pass. If every site before one were pinned, they would save a
 // known count of numbers; so it keeps its name just if those left alone would have saved that count less its shift.
-func unpinned(choices []choice) map[int]bool {
+func chooseUnpinned(choices []pinChoice) map[int]bool {
 	n := len(choices) + 1
-	best := &run{last: -1}
-	byForgone := map[int]*run{0: best}
+	best := &unpinnedChain{last: -1}
+	byForgone := map[int]*unpinnedChain{0: best}
 	savable := 0
 	for i, c := range choices {
 		if c.free || c.position() < 0 {
 			continue
 		}
-		var here *run
+		var here *unpinnedChain
 		forgone := savable - c.shift
 		if before := byForgone[forgone]; before != nil && c.fits {
 			// First keep what no call can; then spare calls; then prefer pins on the names that shifted.
@@ -167,9 +167,9 @@ func unpinned(choices []choice) map[int]bool {
 			} else if c.shift == 0 {
 				worth++
 			}
-			here = &run{i, before, before.worth + worth}
+			here = &unpinnedChain{i, before, before.worth + worth}
 		}
-		if c.blinds() {
+		if c.hidesLaterNumbers() {
 			clear(byForgone)
 		}
 		savable += c.saves
@@ -191,13 +191,13 @@ func unpinned(choices []choice) map[int]bool {
 	return left
 }
 
-func solve(choices []choice, taken, stems map[string]bool) (set PinSet) {
-	left := unpinned(choices)
+func choosePins(choices []pinChoice, taken, stems map[string]bool) (set PinSet) {
+	left := chooseUnpinned(choices)
 	saved := 0
 	unsure := false
 	for i, c := range choices {
 		switch {
-		case c.spare:
+		case c.mayBeRefilled:
 			p := c.parts[0]
 			mayBeRenamed := p.name != c.names[0]
 			if p.index >= 0 {
@@ -214,8 +214,8 @@ func solve(choices []choice, taken, stems map[string]bool) (set PinSet) {
 					set.Unkept = append(set.Unkept, p.key)
 				}
 			}
-		case c.calls == nil && c.most != nil:
-			set.Pins = append(set.Pins, c.most(c.names)...)
+		case c.calls == nil && c.partialPins != nil:
+			set.Pins = append(set.Pins, c.partialPins(c.names)...)
 			set.Unkept = append(set.Unkept, c.parts[len(c.parts)-1].key)
 		case c.calls == nil:
 			for j, p := range c.parts {
@@ -227,12 +227,12 @@ func solve(choices []choice, taken, stems map[string]bool) (set PinSet) {
 			for _, pin := range c.calls {
 				pin.IsNew = !slices.ContainsFunc(c.names, func(name string) bool { return name != "" })
 				if c.mayBePinned && c.trusted {
-					pin.Hint = "unless the code has that call already: then no set of pins keeps every name"
+					pin.hint = "unless the code has that call already: then no set of pins keeps every name"
 				}
 				set.Pins = append(set.Pins, pin)
 			}
 			saved += c.saves
-			unsure = unsure || c.blinds()
+			unsure = unsure || c.hidesLaterNumbers()
 		}
 	}
 	return set

@@ -62,21 +62,21 @@ type Settings struct {
 // Over returns the settings, filled in from base where they say nothing.
 func (s Settings) Over(base Settings) Settings {
 	return Settings{
-		Partitions:        over(s.Partitions, base.Partitions),
-		Cluster:           over(s.Cluster, base.Cluster),
-		Changelogs:        over(s.Changelogs, base.Changelogs),
-		Stores:            over(s.Stores, base.Stores),
-		Nodes:             over(s.Nodes, base.Nodes),
-		Topics:            over(s.Topics, base.Topics),
+		Partitions:        mergeMaps(s.Partitions, base.Partitions),
+		Cluster:           mergeMaps(s.Cluster, base.Cluster),
+		Changelogs:        mergeMaps(s.Changelogs, base.Changelogs),
+		Stores:            mergeMaps(s.Stores, base.Stores),
+		Nodes:             mergeMaps(s.Nodes, base.Nodes),
+		Topics:            mergeMaps(s.Topics, base.Topics),
 		ReuseSourceTopics: s.ReuseSourceTopics || base.ReuseSourceTopics,
 		Protocol:          cmp.Or(s.Protocol, base.Protocol),
-		Ignored:           either(s.Ignored, base.Ignored),
+		Ignored:           mergeIgnores(s.Ignored, base.Ignored),
 		Instances:         cmp.Or(s.Instances, base.Instances),
 		Threads:           cmp.Or(s.Threads, base.Threads),
 	}
 }
 
-func over[V any](top, base map[string]V) map[string]V {
+func mergeMaps[V any](top, base map[string]V) map[string]V {
 	all := map[string]V{}
 	maps.Copy(all, base)
 	maps.Copy(all, top)
@@ -202,7 +202,7 @@ func (s Settings) Unused(analyses []*Analysis) []string {
 			nodes[node.Name] = true
 			if node.IsPatternSource() {
 				topics[patternName(node)] = true
-				for _, name := range matching(node, s.Partitions) {
+				for _, name := range topicsMatching(node, s.Partitions) {
 					topics[name] = true
 				}
 			}
@@ -230,8 +230,8 @@ func patternName(source *topology.Node) string {
 	return source.Pattern
 }
 
-// matching lists the topics that a pattern source would subscribe to.
-func matching(source *topology.Node, topics map[string]int) []string {
+// topicsMatching lists the topics that a pattern source would subscribe to.
+func topicsMatching(source *topology.Node, topics map[string]int) []string {
 	if len(topics) == 0 || source.Pattern == "" {
 		return nil
 	}

@@ -35,7 +35,7 @@ type SizedSubTopology struct {
 	Subject topology.Key `json:"subject"`
 }
 
-func (a *Analysis) size() Sizing {
+func (a *Analysis) computeSizing() Sizing {
 	s := Sizing{Inputs: []SizedInput{}, SubTopologies: []SizedSubTopology{}}
 	var counts []Count
 	low, high := 0, 0
@@ -91,12 +91,12 @@ func (a *Analysis) size() Sizing {
 	if a.Settings.Instances+a.Settings.Threads > 0 && isCount(instances) && isCount(threads) {
 		s.IdleThreads = new(max(0, instances*threads-high))
 		s.Meaning += " With " + words.Count(instances, "instance") + " of " + words.Count(threads, "thread") + ", " +
-			load(high, instances*threads)
+			threadUsePhrase(high, instances*threads)
 	}
 	return s
 }
 
-func load(tasks, threads int) string {
+func threadUsePhrase(tasks, threads int) string {
 	switch idle := threads - tasks; {
 	case idle == 1:
 		return "1 thread is idle, or holds only standbys."

@@ -95,7 +95,7 @@ func (a *Analysis) StoreType(store *topology.Store) StoreType {
 	if !t.Kind.HasChangelog() {
 		return t
 	}
-	return a.asOnCluster(store, t)
+	return a.typeFromChangelog(store, t)
 }
 
 // StatedType is StoreType with no regard to the cluster.
@@ -122,14 +122,14 @@ func (a *Analysis) StatedType(store *topology.Store) StoreType {
 	return StoreType{Kind: assumed}
 }
 
-// IsKindGiven reports whether the user has said what kind of store it is.
-func (a *Analysis) IsKindGiven(store *topology.Store) bool {
+// isKindGiven reports whether the user has said what kind of store it is.
+func (a *Analysis) isKindGiven(store *topology.Store) bool {
 	return a.givenType(store.Name).Kind != UnknownStore
 }
 
-// IsKindSaid is IsKindGiven, but also counts what was said of every store of unknown kind.
+// IsKindSaid is isKindGiven, but also counts what was said of every store of unknown kind.
 func (a *Analysis) IsKindSaid(store *topology.Store) bool {
-	return a.IsKindGiven(store) || a.givenType(Any).Kind != UnknownStore && a.assumedKind(store) == UnknownStore
+	return a.isKindGiven(store) || a.givenType(Any).Kind != UnknownStore && a.assumedKind(store) == UnknownStore
 }
 
 // givenType leaves the kind of a bad retention, and nothing of a bad kind.

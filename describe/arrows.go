@@ -36,8 +36,8 @@ type damage struct {
 	leadsArrow *token
 }
 
-// mention is an arrow or damage, in the order of the text.
-type mention struct {
+// gapItem is an arrow or damage, in the order of the text.
+type gapItem struct {
 	arrow  *arrow
 	damage *damage
 }
@@ -61,8 +61,8 @@ func arrowAt(text string) (length int, forward bool) {
 	return 0, false
 }
 
-// nextSign is the offset of the next arrow or piece of a declaration in text, or len(text).
-func nextSign(text string) int {
+// nextArrowOrKeyword is the offset of the next arrow or piece of a declaration in text, or len(text).
+func nextArrowOrKeyword(text string) int {
 	for i := range len(text) {
 		switch c := text[i]; c {
 		case 'S', 'P', 'G', '(':
@@ -94,13 +94,13 @@ func declarationAt(text string) (sign string, isKeyword bool) {
 	return "", false
 }
 
-// mentions reads the text between two tokens. Whatever is neither arrow nor damage is the wrapping.
+// readGap reads the text between two tokens. Whatever is neither arrow nor damage is the wrapping.
 // The next call overwrites the answer.
-func (d *draft) mentions(gap []line) []mention {
-	found := d.mentioned[:0]
+func (d *draft) readGap(gap []line) []gapItem {
+	found := d.gapItems[:0]
 	for i := 0; i < len(gap); i++ {
 		for text := gap[i].text; ; {
-			at := nextSign(text)
+			at := nextArrowOrKeyword(text)
 			if at == len(text) {
 				break
 			}
@@ -108,14 +108,14 @@ func (d *draft) mentions(gap []line) []mention {
 			if length == 0 {
 				var broken *damage
 				broken, text = readDamage(gap[i], len(gap[i].text)-len(text)+at)
-				found = append(found, mention{damage: broken})
+				found = append(found, gapItem{damage: broken})
 				continue
 			}
 			list := &arrow{line: gap[i].number, forward: forward}
 			list.nodes = list.first[:0]
 			text = d.readList(list, text[at+length:])
 			// A wrapped list goes on in the next line.
-			for list.wantsMore(text) && i+1 < len(gap) {
+			for list.mayContinue(text) && i+1 < len(gap) {
 				rest, ok := d.continueList(list, gap[i+1].text)
 				if !ok {
 					break
@@ -124,24 +124,24 @@ func (d *draft) mentions(gap []line) []mention {
 				text = rest
 			}
 			if len(list.nodes)+len(list.unknown) > 0 {
-				found = append(found, mention{arrow: list})
+				found = append(found, gapItem{arrow: list})
 			}
 		}
 	}
-	d.mentioned = found
+	d.gapItems = found
 	return found
 }
 
 func readDamage(piece line, at int) (*damage, string) {
 	sign, isKeyword := declarationAt(piece.text[at:])
 	rest := piece.text[at+len(sign):]
-	end := nextSign(rest)
+	end := nextArrowOrKeyword(rest)
 	broken := &damage{line: piece.number, noKeyword: !isKeyword}
 	if isKeyword {
 		name, _, _ := strings.Cut(rest[:end], "(")
 		broken.name = strings.TrimSpace(name)
 		if marker, isKeyword := declarationAt(rest[end:]); marker != "" && !isKeyword {
-			end += len(marker) + nextSign(rest[end+len(marker):])
+			end += len(marker) + nextArrowOrKeyword(rest[end+len(marker):])
 		}
 	}
 	const context = 80 // enough to show the start of a line whose keyword is damaged
@@ -163,7 +163,7 @@ func (d *draft) readList(list *arrow, text string) string {
 		if length > 0 {
 			list.nodes = append(list.nodes, node)
 		} else {
-			item, _, _ := strings.Cut(text[:nextSign(text[:min(len(text), maxUnknownName)])], ",")
+			item, _, _ := strings.Cut(text[:nextArrowOrKeyword(text[:min(len(text), maxUnknownName)])], ",")
 			length = len(item)
 			name := strings.TrimSpace(strings.ToValidUTF8(item, ""))
 			if name == "" || len(list.unknown) == mostUnknownNames {
@@ -223,12 +223,12 @@ func endsName(rest string) bool {
 	return !topology.IsNameChar(rune(rest[0]))
 }
 
-// lacks reports whether the list names an undeclared node that starts like this.
-func (a *arrow) lacks(start string) bool {
+// namesUndeclared reports whether the list names an undeclared node that starts like this.
+func (a *arrow) namesUndeclared(start string) bool {
 	return a != nil && slices.ContainsFunc(a.unknown, func(name string) bool { return strings.HasPrefix(name, start) })
 }
 
-func (a *arrow) wantsMore(rest string) bool {
+func (a *arrow) mayContinue(rest string) bool {
 	return len(a.unknown) <= 1 && isBlank(rest)
 }
 

@@ -14,31 +14,31 @@ import (
 type draft struct {
 	topology *topology.Topology
 	problems []Problem
-	// afterwards is what looks like damage after the last node. Kafka prints each edge twice, so
+	// trailingProblems is what looks like damage after the last node. Kafka prints each edge twice, so
 	// if nothing else is amiss, nothing is missing, and that is other text.
-	afterwards []Problem
+	trailingProblems []Problem
 
-	headed    bool
-	inColumns bool // as in a CSV file, a comma and more text follow each line
-	tokens    []*token
-	blocks    map[topology.Key]*topology.SubTopology
-	current   *topology.SubTopology
-	filled    map[*topology.SubTopology]bool // has a declaration that was refused
-	nodes     map[string]*topology.Node
-	longest   int // the length of the longest node name
+	hasHeader      bool
+	inColumns      bool // as in a CSV file, a comma and more text follow each line
+	tokens         []*token
+	blocks         map[topology.Key]*topology.SubTopology
+	current        *topology.SubTopology
+	hasRefusedNode map[*topology.SubTopology]bool // has a declaration that was refused
+	nodes          map[string]*topology.Node
+	longest        int // the length of the longest node name
 
-	mentioned []mention // reused from one gap to the next
+	gapItems []gapItem // reused from one gap to the next
 
 	unnumbered []*topology.SubTopology // blocks whose id the text does not print
 }
 
 func newDraft(name string, line int, headed bool) *draft {
 	return &draft{
-		topology: &topology.Topology{Name: name, Line: line},
-		headed:   headed,
-		blocks:   map[topology.Key]*topology.SubTopology{},
-		filled:   map[*topology.SubTopology]bool{},
-		nodes:    map[string]*topology.Node{},
+		topology:       &topology.Topology{Name: name, Line: line},
+		hasHeader:      headed,
+		blocks:         map[topology.Key]*topology.SubTopology{},
+		hasRefusedNode: map[*topology.SubTopology]bool{},
+		nodes:          map[string]*topology.Node{},
 	}
 }
 
@@ -52,7 +52,7 @@ func (d *draft) reportAfter(t *token, line int, format string, args ...any) {
 		d.report(line, format, args...)
 		return
 	}
-	d.afterwards = append(d.afterwards, Problem{line, fmt.Sprintf(format, args...)})
+	d.trailingProblems = append(d.trailingProblems, Problem{line, fmt.Sprintf(format, args...)})
 }
 
 // assemble groups tokens into descriptions.
@@ -96,7 +96,7 @@ func (d *draft) startedBy(t, before *token) *draft {
 		before.gap = append(before.gap[:i], line{piece.text[:start], piece.number})
 		return newDraft(name, piece.number, true)
 	}
-	if d == nil || repeats && !d.headed && t.id == d.tokens[0].id {
+	if d == nil || repeats && !d.hasHeader && t.id == d.tokens[0].id {
 		return newDraft("", t.line, false)
 	}
 	return nil
@@ -154,7 +154,7 @@ func (d *draft) addNode(t *token) {
 	if !d.declare(t.node, t.line) {
 		t.node = nil
 		t.gap = nil
-		d.filled[d.current] = true
+		d.hasRefusedNode[d.current] = true
 	}
 }
 

@@ -21,7 +21,7 @@ func (d *draft) check(nodes []*topology.Node) {
 	hasStore := func(n *topology.Node) bool { return len(n.Stores) > 0 }
 	for _, sub := range d.topology.SubTopologies {
 		switch {
-		case len(sub.Nodes) == 0 && !d.filled[sub]:
+		case len(sub.Nodes) == 0 && !d.hasRefusedNode[sub]:
 			d.report(sub.Line, "sub-topology %d has no nodes: the text is cut off, or its lines are damaged", sub.ID)
 		case sub.Global && (len(sub.Nodes) != 2 || !slices.ContainsFunc(sub.Nodes, hasStore)):
 			d.report(sub.Line, "a global store has one source and one processor with a store, but this one does not")

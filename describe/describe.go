@@ -66,7 +66,7 @@ func read(text string) ([]*Description, error) {
 	lines := withoutDiagrams(unwrap(text))
 	drafts := assemble(scan(lines))
 	if len(drafts) == 0 {
-		return nil, whyNothing(text)
+		return nil, whyNoDescription(text)
 	}
 	if slices.ContainsFunc(drafts, func(d *draft) bool { return len(d.nodes) > MaxNodes }) {
 		return nil, ErrTooManyNodes
@@ -78,7 +78,7 @@ func read(text string) ([]*Description, error) {
 		}
 	}
 	readMarks(lines, found)
-	readStated(text, lines, found)
+	readApplicationIDs(text, lines, found)
 	return distinct(found), nil
 }
 
@@ -90,7 +90,7 @@ func finish(drafts []*draft) []*Description {
 		d.topology.Finish()
 		d.check(nodes)
 		if len(d.problems) > 0 {
-			d.problems = append(d.problems, d.afterwards...)
+			d.problems = append(d.problems, d.trailingProblems...)
 		}
 		order.Sort(d.problems, func(a, b Problem) int { return a.Line - b.Line })
 		found = append(found, &Description{Topology: d.topology, Problems: slices.Compact(d.problems)})

@@ -16,7 +16,7 @@ func (d *draft) link(nodes []*topology.Node) {
 	missing := map[string]bool{}
 	var suspects []*damage
 	for _, t := range d.tokens {
-		own, broken := d.claim(t)
+		own, broken := d.ownArrows(t)
 		if t.node != nil {
 			lists[t.node.Index] = own
 		}
@@ -45,15 +45,15 @@ func (d *draft) link(nodes []*topology.Node) {
 	d.connect(nodes, lists, damaged)
 }
 
-// claim picks a node's own arrows from the text after it. Logs hold arrows too, such as an HTTP client's
+// ownArrows picks a node's own arrows from the text after it. Logs hold arrows too, such as an HTTP client's
 // "--> GET", so one that names no node counts only where the node's own must stand.
-func (d *draft) claim(t *token) (own arrows, suspects []*damage) {
+func (d *draft) ownArrows(t *token) (own arrows, suspects []*damage) {
 	t.lastLine = t.line
 	var broken *damage
-	for _, m := range d.mentions(t.gap) {
+	for _, m := range d.readGap(t.gap) {
 		if m.damage != nil {
 			broken = m.damage
-			broken.certain = broken.line <= t.lastLine+2 && (broken.noKeyword || own.successors.lacks(broken.name))
+			broken.certain = broken.line <= t.lastLine+2 && (broken.noKeyword || own.successors.namesUndeclared(broken.name))
 			suspects = append(suspects, broken)
 			continue
 		}
@@ -120,7 +120,7 @@ func (d *draft) connect(nodes []*topology.Node, lists []arrows, damaged map[stri
 		}
 	}
 	for _, e := range edges {
-		if d.admits(e, lists[e.to.Index].predecessors != nil) {
+		if d.checkEdge(e, lists[e.to.Index].predecessors != nil) {
 			topology.Connect(e.from, e.to)
 		}
 	}
@@ -168,8 +168,8 @@ func (d *draft) targets(node *topology.Node, list *arrow, lists []arrows, damage
 	return targets
 }
 
-// admits reports what is wrong with an edge, and whether it can still be drawn.
-func (d *draft) admits(e edge, hasBackwardList bool) bool {
+// checkEdge reports what is wrong with an edge, and whether it can still be drawn.
+func (d *draft) checkEdge(e edge, hasBackwardList bool) bool {
 	if e.forward > 0 && e.backward > 0 && e.from.SubTopology == e.to.SubTopology {
 		return true
 	}

@@ -12,7 +12,7 @@ func undoConcatenation(lines []line) ([]line, bool) {
 	var undone []line
 	kept := 0
 	for i := 0; i+1 < len(lines); i++ {
-		head, tail, ok := splice(lines[i].text, lines[i+1].text)
+		head, tail, ok := joinLiterals(lines[i].text, lines[i+1].text)
 		if !ok {
 			continue
 		}
@@ -25,7 +25,7 @@ func undoConcatenation(lines []line) ([]line, bool) {
 			last := tail
 			ok = i+1 < len(lines)
 			if ok {
-				head, tail, ok = splice(last, lines[i+1].text)
+				head, tail, ok = joinLiterals(last, lines[i+1].text)
 			}
 			if !ok {
 				joined.WriteString(last)
@@ -40,8 +40,8 @@ func undoConcatenation(lines []line) ([]line, bool) {
 	return append(undone, lines[kept:]...), true
 }
 
-// splice strips the syntax by which one line's string goes on in the next.
-func splice(first, second string) (head, tail string, ok bool) {
+// joinLiterals strips the syntax by which one line's string goes on in the next.
+func joinLiterals(first, second string) (head, tail string, ok bool) {
 	head, tail = strings.TrimRight(first, " "), strings.TrimLeft(second, " ")
 	if text, continued := strings.CutSuffix(head, `\`); continued && strings.Contains(text, " ") {
 		if rest, protected := strings.CutPrefix(tail, `\ `); protected {

@@ -67,7 +67,7 @@ func scan(lines []line) []*token {
 		rest := current.text
 		next, start, end := nextToken(rest)
 		if next == nil {
-			if text, used := rejoin(lines[i:]); used > 1 {
+			if text, used := joinWrappedDeclaration(lines[i:]); used > 1 {
 				rest = text
 				i += used - 1
 				next, start, end = nextToken(rest)
@@ -218,9 +218,9 @@ func closingParenthesis(text string, opened marker) int {
 	return unmatched
 }
 
-// rejoin mends a declaration that a mail client or a terminal wrapped, and says how many lines it took.
+// joinWrappedDeclaration mends a declaration that a mail client or a terminal wrapped, and says how many lines it took.
 // The first line holds no whole token.
-func rejoin(lines []line) (string, int) {
+func joinWrappedDeclaration(lines []line) (string, int) {
 	const mostLines = 12
 	text := lines[0].text
 	start := nodeKeywordAt(text)

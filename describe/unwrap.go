@@ -59,16 +59,16 @@ func unwrap(text string) []line {
 		}
 		text = text[min(end+1, len(text)):]
 	}
-	letters := alphabetOf(lines)
+	letters := bytesIn(lines)
 	for range maxWrappings {
 		again := false
 		for _, e := range escapings {
-			if !slices.ContainsFunc(e.signs, letters.spells) {
+			if !slices.ContainsFunc(e.signs, letters.hasAll) {
 				continue
 			}
 			if undone, changed := e.undo(lines); changed {
 				lines = undone
-				letters = alphabetOf(undone)
+				letters = bytesIn(undone)
 				again = true
 			}
 		}
@@ -79,11 +79,11 @@ func unwrap(text string) []line {
 	return lines
 }
 
-// alphabet is the set of bytes in a text.
-type alphabet [256]bool
+// byteSet is the set of bytes in a text.
+type byteSet [256]bool
 
-func alphabetOf(lines []line) *alphabet {
-	var letters alphabet
+func bytesIn(lines []line) *byteSet {
+	var letters byteSet
 	for _, l := range lines {
 		for i := range len(l.text) {
 			letters[l.text[i]] = true
@@ -92,7 +92,7 @@ func alphabetOf(lines []line) *alphabet {
 	return &letters
 }
 
-func (a *alphabet) spells(word string) bool {
+func (a *byteSet) hasAll(word string) bool {
 	return !slices.ContainsFunc([]byte(word), func(c byte) bool { return !a[c] })
 }
 

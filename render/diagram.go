@@ -132,7 +132,7 @@ var cardStyles = []Style{Card, GlobalCard, Application, Client, Group}
 func (p Part) IsCard() bool { return slices.Contains(cardStyles, p.Style) }
 
 // IsEnd reports whether the part is where records enter or leave: a source, a sink, an input or an output.
-func (p Part) IsEnd() bool { return pins[p.Style] != 0 }
+func (p Part) IsEnd() bool { return layerPins[p.Style] != 0 }
 
 // Link joins two parts, by index.
 type Link struct {

@@ -53,7 +53,7 @@ func (d *Diagram) runsRight() bool {
 // caveats say why the picture is not all of the topology.
 func (d *Diagram) caveats() []string {
 	if d.Incomplete {
-		return words.WithoutBlanks([]string{IncompleteNote, d.Note})
+		return words.WithoutBlanks([]string{incompleteNote, d.Note})
 	}
 	return words.WithoutBlanks([]string{d.Note})
 }

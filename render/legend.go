@@ -47,9 +47,9 @@ const weighted Style = "weighted"
 
 var swatch = geometry.R(1, 4, 22, 14)
 
-func sample(style Style, r geometry.Rect) []Shape {
+func legendShapes(style Style, r geometry.Rect) []Shape {
 	if _, isMark := paints[style+signSuffix]; isMark {
-		return sign(style, r.Centre())
+		return markSign(style, r.Centre())
 	}
 	if slices.Contains([]Style{Lanes, RepartitionLink, LookupLink, MuchLagLink, SomeLagLink, weighted}, style) {
 		if style == weighted {
@@ -80,15 +80,15 @@ func (s *Scene) Legend() []LegendEntry {
 	entries := []LegendEntry{}
 	for _, entry := range legendOrder {
 		if s.styles[entry.style] || (entry.style == Lanes || entry.style == RepartitionLink) && s.styles[RepartitionLanes] {
-			picture := Scene{Size: geometry.Size{W: 28, H: 23}, Parts: []Element{{Shapes: sample(entry.style, swatch)}}}
+			picture := Scene{Size: geometry.Size{W: 28, H: 23}, Parts: []Element{{Shapes: legendShapes(entry.style, swatch)}}}
 			entries = append(entries, LegendEntry{entry.label, picture.InlineSVG(), entry.style})
 		}
 	}
 	return entries
 }
 
-// IncompleteNote marks every picture of a damaged description.
-const IncompleteNote = "Incomplete: part of the description could not be read"
+// incompleteNote marks every picture of a damaged description.
+const incompleteNote = "Incomplete: part of the description could not be read"
 
 // Standalone returns the scene as it must be outside the page: on a background, with its legend below.
 func (s *Scene) Standalone() *Scene {
@@ -99,7 +99,7 @@ func (s *Scene) Standalone() *Scene {
 	whole.Lines = slices.DeleteFunc(slices.Clone(s.Lines), func(line Line) bool { return line.Lifted })
 	at := geometry.Pt(margin, s.H)
 	if s.incomplete {
-		whole.Parts = append(whole.Parts, Element{Texts: []Text{textFrom(at.Add(geometry.Pt(0, 14)), warning, IncompleteNote)}})
+		whole.Parts = append(whole.Parts, Element{Texts: []Text{textFrom(at.Add(geometry.Pt(0, 14)), warning, incompleteNote)}})
 		at.Y += rowHeight
 	}
 	if s.note != "" {
@@ -112,7 +112,7 @@ func (s *Scene) Standalone() *Scene {
 			at = geometry.Pt(margin, at.Y+rowHeight)
 		}
 		whole.Parts = append(whole.Parts, Element{
-			Shapes: sample(entry.style, swatch.Moved(at)),
+			Shapes: legendShapes(entry.style, swatch.Moved(at)),
 			Texts:  []Text{textFrom(at.Add(geometry.Pt(swatch.Right()+8, 15)), note, entry.Label)},
 		})
 		at.X += width + margin

@@ -4,15 +4,15 @@ import (
 	"topolens/internal/picture/geometry"
 )
 
-// marking rings a part, and puts a sign on its corner: marks must differ by more than colour.
-func marking(mark Style, r geometry.Rect) []Shape {
+// markShapes rings a part, and puts a sign on its corner: marks must differ by more than colour.
+func markShapes(mark Style, r geometry.Rect) []Shape {
 	const gap = 3
 	ring := geometry.R(r.X-gap, r.Y-gap, r.W+2*gap, r.H+2*gap)
-	return append([]Shape{{Style: mark, Rect: ring, Radius: 8}}, sign(mark, ring.Point)...)
+	return append([]Shape{{Style: mark, Rect: ring, Radius: 8}}, markSign(mark, ring.Point)...)
 }
 
-// sign is a plus, a minus, a not-equal, an exclamation mark, a cross or a clock's hands, in a circle.
-func sign(mark Style, at geometry.Point) []Shape {
+// markSign is a plus, a minus, a not-equal, an exclamation mark, a cross or a clock's hands, in a circle.
+func markSign(mark Style, at geometry.Point) []Shape {
 	const radius = 8
 	strokes := map[Style][][4]float64{
 		Added:   {{-4, 0, 4, 0}, {0, -4, 0, 4}},

@@ -10,21 +10,21 @@ const margin = 20.0
 // placer lays a diagram out in two levels: the inside of each box top-down, then the boxes and the topics
 // between them left to right. That fills a window better than one direction, and keeps each layout small.
 //
-// For the other direction it is turned: it works with x and y swapped, and swaps them back for the scene.
+// For the other direction it is transposed: it works with x and y swapped, and swaps them back for the scene.
 type placer struct {
-	diagram *Diagram
-	turned  bool
-	margin  float64
-	figures []figure
-	units   []*unit
-	unitOf  []*unit // by part; nil for a part that stands free
-	local   []int   // by part: its index in its unit's graph, or in the outer one
+	diagram    *Diagram
+	transposed bool
+	margin     float64
+	parts      []sizedPart
+	boxes      []*boxLayout
+	boxOf      []*boxLayout // by part; nil for a part that stands free
+	local      []int        // by part: its index in its box's graph, or in the outer one
 }
 
 // Place lays the diagram out to suit a window of that size.
 func (d *Diagram) Place(window geometry.Size) *Scene {
 	p, outer, crossing := d.prepare(window)
-	return p.compose(layout.Place(outer), crossing)
+	return p.buildScene(layout.Place(outer), crossing)
 }
 
 // Scale is that at which all of the picture would show in the window.
@@ -34,7 +34,7 @@ func (d *Diagram) Scale(window geometry.Size) float64 {
 }
 
 func (p *placer) sizeOf(outer layout.Drawing) geometry.Size {
-	return p.turn(geometry.R(0, 0, outer.W+2*p.margin, outer.H+2*p.margin)).Size
+	return p.transpose(geometry.R(0, 0, outer.W+2*p.margin, outer.H+2*p.margin)).Size
 }
 
 // prepare lays out the inside of each box, and returns the graph of the boxes with the links that its edges stand for.
@@ -42,17 +42,17 @@ func (d *Diagram) prepare(window geometry.Size) (*placer, layout.Graph, []int) {
 	p := &placer{
 		diagram: d,
 		margin:  margin,
-		figures: make([]figure, len(d.Parts)),
-		unitOf:  make([]*unit, len(d.Parts)),
+		parts:   make([]sizedPart, len(d.Parts)),
+		boxOf:   make([]*boxLayout, len(d.Parts)),
 		local:   make([]int, len(d.Parts)),
 	}
-	p.turned = d.Direction == LeftToRight && len(d.Boxes) > 0 || d.Direction == TopDown && len(d.Boxes) == 0
+	p.transposed = d.Direction == LeftToRight && len(d.Boxes) > 0 || d.Direction == TopDown && len(d.Boxes) == 0
 	d.dimNames()
 	for i := range d.Parts {
-		p.figures[i] = d.newFigure(&d.Parts[i], window.H/Legible)
-		p.figures[i].size = p.turn(geometry.Rect{Size: p.figures[i].size}).Size
+		p.parts[i] = d.newSizedPart(&d.Parts[i], window.H/Legible)
+		p.parts[i].size = p.transpose(geometry.Rect{Size: p.parts[i].size}).Size
 	}
-	window = p.turn(geometry.Rect{Size: window}).Size
+	window = p.transpose(geometry.Rect{Size: window}).Size
 	outer := layout.Graph{
 		LeftToRight: true,
 		NodeGap:     32,
@@ -75,20 +75,20 @@ func (d *Diagram) prepare(window geometry.Size) (*placer, layout.Graph, []int) {
 			Frame:       geometry.Size{W: window.W/Legible - 2*p.margin, H: window.H/Legible - 2*p.margin},
 		}
 	}
-	crossing := p.gather()
-	for _, u := range p.units {
-		u.place(p)
-		outer.Nodes = append(outer.Nodes, layout.Node{Size: u.size})
+	crossing := p.assignToBoxes()
+	for _, l := range p.boxes {
+		l.place(p)
+		outer.Nodes = append(outer.Nodes, layout.Node{Size: l.size})
 	}
-	for i, f := range p.figures {
-		if p.unitOf[i] == nil {
+	for i, sized := range p.parts {
+		if p.boxOf[i] == nil {
 			p.local[i] = len(outer.Nodes)
-			node := layout.Node{Size: f.size, Minor: !f.IsCard() && d.Arrangement == ""}
+			node := layout.Node{Size: sized.size, Minor: !sized.IsCard() && d.Arrangement == ""}
 			switch d.Arrangement {
 			case Columns, Grid:
-				node.Pin = pins[f.Style] / 2
+				node.Pin = layerPins[sized.Style] / 2
 			case Loose:
-				node.Pin = min(0, pins[f.Style]/2)
+				node.Pin = min(0, layerPins[sized.Style]/2)
 			}
 			outer.Nodes = append(outer.Nodes, node)
 		}
@@ -103,20 +103,20 @@ func (d *Diagram) prepare(window geometry.Size) (*placer, layout.Graph, []int) {
 	return p, outer, crossing
 }
 
-func (p *placer) turn(r geometry.Rect) geometry.Rect {
-	if p.turned {
+func (p *placer) transpose(r geometry.Rect) geometry.Rect {
+	if p.transposed {
 		return r.Transposed()
 	}
 	return r
 }
 
-// gather puts each part into its box's unit. An input or output that only one box uses joins that unit too.
-// It returns the links that are left to run between units and free parts.
-func (p *placer) gather() (crossing []int) {
+// assignToBoxes puts each part into its box's layout. An input or output that only one box uses joins that layout too.
+// It returns the links that are left to run between boxes and free parts.
+func (p *placer) assignToBoxes() (crossing []int) {
 	const shared = -2
 	d := p.diagram
 	for i, box := range d.Boxes {
-		p.units = append(p.units, &unit{index: i, box: box, lanes: map[int]float64{}})
+		p.boxes = append(p.boxes, &boxLayout{index: i, box: box, lanes: map[int]float64{}})
 	}
 	home := make([]int, len(d.Parts))
 	for i, part := range d.Parts {
@@ -127,7 +127,7 @@ func (p *placer) gather() (crossing []int) {
 			topic := ends[0]
 			box := d.Parts[ends[1]].Box
 			switch {
-			case d.Parts[topic].Box != Outside || pins[d.Parts[topic].Style] == 0:
+			case d.Parts[topic].Box != Outside || layerPins[d.Parts[topic].Style] == 0:
 			case home[topic] == Outside && box != Outside:
 				home[topic] = box
 			case home[topic] != box || box == Outside:
@@ -137,14 +137,14 @@ func (p *placer) gather() (crossing []int) {
 	}
 	for i, box := range home {
 		if box >= 0 {
-			u := p.units[box]
-			p.unitOf[i] = u
-			p.local[i] = len(u.parts)
-			u.parts = append(u.parts, i)
+			l := p.boxes[box]
+			p.boxOf[i] = l
+			p.local[i] = len(l.parts)
+			l.parts = append(l.parts, i)
 		}
 	}
 	for i, link := range d.Links {
-		from, to := p.unitOf[link.From], p.unitOf[link.To]
+		from, to := p.boxOf[link.From], p.boxOf[link.To]
 		if from != nil && from == to {
 			from.links = append(from.links, i)
 			continue
@@ -165,8 +165,8 @@ func (p *placer) gather() (crossing []int) {
 
 // port is the outer node that stands for a part, and how far from its middle a link meets it.
 func (p *placer) port(part int) (node int, offset float64) {
-	if u := p.unitOf[part]; u != nil {
-		return u.index, u.lanes[part] - u.size.H/2
+	if l := p.boxOf[part]; l != nil {
+		return l.index, l.lanes[part] - l.size.H/2
 	}
 	return p.local[part], 0
 }
@@ -195,7 +195,7 @@ func separateTwoWayEdges(edges []layout.Edge) {
 	}
 }
 
-func (p *placer) compose(outer layout.Drawing, crossing []int) *Scene {
+func (p *placer) buildScene(outer layout.Drawing, crossing []int) *Scene {
 	d := p.diagram
 	s := &Scene{
 		Size:       p.sizeOf(outer),
@@ -207,32 +207,32 @@ func (p *placer) compose(outer layout.Drawing, crossing []int) *Scene {
 	}
 	origin := geometry.Pt(p.margin, p.margin)
 	faintParts, faintLinks := d.faint()
-	for i := range p.figures {
-		f := &p.figures[i]
-		f.faint = faintParts[i]
-		if u := p.unitOf[i]; u != nil {
-			s.Parts[i] = f.element(p.turn(u.drawing.Nodes[p.local[i]].Moved(u.corner(outer, origin))))
+	for i := range p.parts {
+		sized := &p.parts[i]
+		sized.faint = faintParts[i]
+		if l := p.boxOf[i]; l != nil {
+			s.Parts[i] = sized.element(p.transpose(l.drawing.Nodes[p.local[i]].Moved(l.corner(outer, origin))))
 		} else {
-			s.Parts[i] = f.element(p.turn(outer.Nodes[p.local[i]].Moved(origin)))
+			s.Parts[i] = sized.element(p.transpose(outer.Nodes[p.local[i]].Moved(origin)))
 		}
-		s.styles[f.Style] = true
-		s.styles[f.Mark] = true
+		s.styles[sized.Style] = true
+		s.styles[sized.Mark] = true
 	}
-	for _, u := range p.units {
-		corner := u.corner(outer, origin)
-		s.Boxes = append(s.Boxes, u.element(p, corner))
-		for n, i := range u.links {
-			u.drawing.Routes[n].Shift(corner)
-			s.Lines[i] = Line{Link: d.Links[i], Path: u.drawing.Routes[n]}
+	for _, l := range p.boxes {
+		corner := l.corner(outer, origin)
+		s.Boxes = append(s.Boxes, l.element(p, corner))
+		for n, i := range l.links {
+			l.drawing.Routes[n].Shift(corner)
+			s.Lines[i] = Line{Link: d.Links[i], Path: l.drawing.Routes[n]}
 		}
 	}
 	for n, i := range crossing {
 		outer.Routes[n].Shift(origin)
-		s.Lines[i] = Line{Link: d.Links[i], Path: p.reachNodes(s, d.Links[i], outer.Routes[n])}
+		s.Lines[i] = Line{Link: d.Links[i], Path: p.extendToNodes(s, d.Links[i], outer.Routes[n])}
 	}
 	for i, line := range s.Lines {
 		if link := d.Links[i]; link.Lifted {
-			line = Line{Link: link, Path: layout.Direct(p.turn(s.Parts[link.From].Bounds), p.turn(s.Parts[link.To].Bounds))}
+			line = Line{Link: link, Path: layout.Direct(p.transpose(s.Parts[link.From].Bounds), p.transpose(s.Parts[link.To].Bounds))}
 			s.Lines[i] = line
 		}
 		s.styles[line.Style] = s.styles[line.Style] || d.Arrangement != ""
@@ -241,7 +241,7 @@ func (p *placer) compose(outer layout.Drawing, crossing []int) *Scene {
 		// Where something is lit, a lifted line shows as any other does, unless it is faint.
 		s.Lines[i].Faint = faintLinks[i]
 		s.Lines[i].Lifted = line.Lifted && (len(d.Lit) == 0 || faintLinks[i])
-		if p.turned {
+		if p.transposed {
 			line.Path.Transform(geometry.Point.Transposed)
 		}
 		if line.Style != SharedStoreLink {
@@ -251,17 +251,17 @@ func (p *placer) compose(outer layout.Drawing, crossing []int) *Scene {
 	return s
 }
 
-// reachNodes extends a route from the sides of boxes, along their lanes, to the sink and the source inside.
-func (p *placer) reachNodes(s *Scene, link Link, route geometry.Path) geometry.Path {
+// extendToNodes extends a route from the sides of boxes, along their lanes, to the sink and the source inside.
+func (p *placer) extendToNodes(s *Scene, link Link, route geometry.Path) geometry.Path {
 	const radius = 8
-	if p.unitOf[link.From] != nil {
-		sink := p.turn(s.Parts[link.From].Bounds)
+	if p.boxOf[link.From] != nil {
+		sink := p.transpose(s.Parts[link.From].Bounds)
 		side := route[0].To
 		x := sink.Centre().X
 		route = append(geometry.Path{}.MoveTo(geometry.Pt(x, sink.Bottom())).Through(radius, geometry.Pt(x, side.Y), side), route[1:]...)
 	}
-	if p.unitOf[link.To] != nil {
-		source := p.turn(s.Parts[link.To].Bounds)
+	if p.boxOf[link.To] != nil {
+		source := p.transpose(s.Parts[link.To].Bounds)
 		x := source.Centre().X
 		route = route.Through(radius, geometry.Pt(x, route.End().Y), geometry.Pt(x, source.Y))
 	}

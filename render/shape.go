@@ -5,9 +5,9 @@ import (
 )
 
 const (
-	slant      = 9.0 // of a topic's pointed or leaning side
-	lid        = 5.0 // half the height of a store's top
-	stackShift = 3.0 // between the copies of a shape that stands for many
+	slant       = 9.0 // of a topic's pointed or leaning side
+	cylinderCap = 5.0 // half the height of a store's top
+	stackShift  = 3.0 // between the copies of a shape that stands for many
 )
 
 // shapes draws a style so that it differs from the others by outline as well as by colour.
@@ -61,7 +61,7 @@ func cylinder(r geometry.Rect) geometry.Path {
 	left, right := r.X, r.Right()
 	top, bottom := r.Y, r.Bottom()
 	centre := r.Centre().X
-	bulge := min(lid, r.H/6)
+	bulge := min(cylinderCap, r.H/6)
 	pt := geometry.Pt
 	body := geometry.Path{}.MoveTo(pt(left, top+bulge)).
 		ArcTo(pt(left, top), pt(centre, top)).ArcTo(pt(right, top), pt(right, top+bulge)).LineTo(pt(right, bottom-bulge)).

@@ -62,7 +62,7 @@ const (
 	note       Style = "note"
 	storeNote  Style = "store-note"
 	tag        Style = "tag"
-	reach      Style = "reach" // unseen, and wider than its line, for the pointer
+	hitArea    Style = "reach" // unseen, and wider than its line, for the pointer
 	warning    Style = "warning"
 	badge      Style = "badge"
 	background Style = "background"
@@ -167,7 +167,7 @@ var paints = map[Style]Paint{
 	note:       {Fill: muted, FontSize: noteSize},
 	storeNote:  {Fill: Colour{"#6042bd", "#bfaefa"}, FontSize: noteSize},
 	tag:        {Fill: Colour{"#14704f", "#6fdcb2"}, FontSize: noteSize, Bold: true},
-	reach:      {},
+	hitArea:    {},
 	warning:    {Fill: red, FontSize: labelSize, Bold: true},
 	background: {Fill: paper},
 }

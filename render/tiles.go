@@ -24,7 +24,7 @@ type tile struct {
 	titles       []int // of boxes
 }
 
-func (t *tile) reach(p geometry.Point) {
+func (t *tile) include(p geometry.Point) {
 	t.low = geometry.Pt(min(t.low.X, p.X), min(t.low.Y, p.Y))
 	t.high = geometry.Pt(max(t.high.X, p.X), max(t.high.Y, p.Y))
 }
@@ -40,8 +40,8 @@ func (s *Scene) tiles() (tiles []*tile, longLines []int) {
 			byCell[cell] = t
 			tiles = append(tiles, t)
 		}
-		t.reach(r.Point)
-		t.reach(geometry.Pt(r.Right(), r.Bottom()))
+		t.include(r.Point)
+		t.include(geometry.Pt(r.Right(), r.Bottom()))
 		return t
 	}
 	for i := range s.Parts {
@@ -77,10 +77,10 @@ func (t *tile) region() geometry.Rect {
 func pathBounds(path geometry.Path) geometry.Rect {
 	t := tile{low: path[0].To, high: path[0].To}
 	for _, segment := range path {
-		t.reach(segment.To)
+		t.include(segment.To)
 		if segment.Op == geometry.Curve {
-			t.reach(segment.C1)
-			t.reach(segment.C2)
+			t.include(segment.C1)
+			t.include(segment.C2)
 		}
 	}
 	return geometry.R(t.low.X, t.low.Y, t.high.X-t.low.X, t.high.Y-t.low.Y)

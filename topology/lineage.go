@@ -16,8 +16,8 @@ type Lineage struct {
 	guesses
 }
 
-// Flow is the lineage along edges and topics alone, which is where records travel. Its first vertices are the topics.
-func (t *Topology) Flow(topics []*Topic) *Lineage {
+// flowLineage is the lineage along edges and topics alone, which is where records travel. Its first vertices are the topics.
+func (t *Topology) flowLineage(topics []*Topic) *Lineage {
 	l := &Lineage{}
 	for _, topic := range topics {
 		l.Vertex(topic.Key())
@@ -26,7 +26,7 @@ func (t *Topology) Flow(topics []*Topic) *Lineage {
 	return l
 }
 
-// FlowEdges are the edges of Flow, without the cost of its keys.
+// FlowEdges are the edges of flowLineage, without the cost of its keys.
 func (t *Topology) FlowEdges(topics []*Topic) graph.Directed {
 	return t.flow(topics, func(*Node, func(*Node) Key) {})
 }
@@ -71,10 +71,10 @@ func (t *Topology) flow(topics []*Topic, added func(node *Node, key func(*Node) 
 	return graph.Of(count, edges)
 }
 
-// Lineage is Flow with the ways through stores, and from each topic that a pattern matches.
+// Lineage is flowLineage with the ways through stores, and from each topic that a pattern matches.
 // accesses says what each processor of a store does with it.
 func (t *Topology) Lineage(topics []*Topic, stores []*Store, accesses func(*Store) []Access, global GlobalReads) *Lineage {
-	l := t.Flow(topics)
+	l := t.flowLineage(topics)
 	for _, topic := range topics {
 		for _, source := range topic.alsoMatchedBy {
 			if !topic.IsInternal() { // on the cluster it has another name

@@ -23,7 +23,7 @@ type Plan struct {
 	Warnings  []string // what may make the plan wrong
 
 	internalTopics []string
-	reads          reads
+	consumed       consumedTopics
 	protocol       string // blank while unknown
 	options        Options
 	asked          map[string]*Question
@@ -79,7 +79,7 @@ func New(analyses []*analyzer.Analysis, options Options) (*Plan, error) {
 		p.addWarnings(a)
 	}
 	p.addApplicationACLs()
-	p.reads = readsOf(analyses, options)
+	p.consumed = consumedTopicsOf(analyses, options)
 	return p, nil
 }
 
@@ -179,7 +179,7 @@ func (w *writer) header(more ...Value) {
 		w.comment("Create the dead-letter topic " + topic + " yourself, as you do the outputs. Kafka Streams does not.")
 	}
 	w.warnings()
-	w.leaveOpen(more...)
+	w.addOpenQuestions(more...)
 	w.open = append(w.open, w.Questions...)
 }
 
@@ -189,7 +189,7 @@ func (w *writer) warnings() {
 	}
 }
 
-func (w *writer) leaveOpen(values ...Value) {
+func (w *writer) addOpenQuestions(values ...Value) {
 	for _, value := range values {
 		if value.Question != nil && !slices.Contains(w.open, value.Question) {
 			w.open = append(w.open, value.Question)

@@ -10,9 +10,9 @@ import (
 // reset writes the clean-up, which creates the deleted topics again unless the application does.
 func (w *writer) reset() {
 	for _, topic := range w.Topics {
-		w.leaveOpen(topic.Partitions)
+		w.addOpenQuestions(topic.Partitions)
 		for _, config := range topic.Config {
-			w.leaveOpen(config.Value)
+			w.addOpenQuestions(config.Value)
 		}
 	}
 	w.line("#!/bin/sh")
@@ -85,7 +85,7 @@ fi
 		w.comment("The brokers refuse this while an instance runs, under either group protocol. " +
 			"The reset tool would not notice a streams group.")
 		// A pattern shows that the protocol is classic, and its topics are known only by their offsets.
-		if w.protocol != analyzer.ClassicProtocol && !w.reads.byPattern {
+		if w.protocol != analyzer.ClassicProtocol && !w.consumed.byPattern {
 			w.comment("A streams group is deleted, or it would refuse a changed topology. That does a classic group no harm.")
 			w.line(`group --delete || case $said in *GroupIdNotFoundException*) ;; *) stop ;; esac`)
 		}
@@ -106,7 +106,7 @@ echo 'Before you start it, wipe the local state of every instance: `+
 // requireSharedTopics asks who else writes the topics that the application reads back. The text does not show it,
 // and skipping to the end of such a topic would lose the records of other producers.
 func (w *writer) requireSharedTopics() {
-	if len(w.reads.intermediate) == 0 {
+	if len(w.consumed.intermediate) == 0 {
 		return
 	}
 	w.comment("The application both writes and reads the topics below. Set SHARED_TOPICS to those that other producers write too, " +
@@ -119,11 +119,11 @@ printf '%%s\n' "$SHARED_TOPICS" | tr , '\n' | while IFS= read -r topic; do
     %s) ;;
     *) printf 'SHARED_TOPICS names "%%s", which is not a topic that the application writes and reads.\n' "$topic" >&2; exit 2 ;;
   esac
-done`, strings.Join(shellWords(w.reads.intermediate), " | \\\n    "))
+done`, strings.Join(shellWords(w.consumed.intermediate), " | \\\n    "))
 }
 
 func (w *writer) rewindFunction() bool {
-	r := w.reads
+	r := w.consumed
 	if !r.byPattern && len(r.inputs)+len(r.intermediate) == 0 {
 		return false
 	}

@@ -30,10 +30,13 @@ var avoidableRepartitionRule = Rule{
 		Fixture{"window-then-map", analyzer.Settings{Stores: map[string]string{"hourly": "window"}}},
 	),
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
-		known := spans{}
+		known := countRanges{}
 		for _, topic := range a.TopicsThatAre(topology.Repartition) {
 			key := a.KeyBefore(topic.Sinks[0])
-			if key.Nearest == nil || key.Hard || key.Named != nil || a.IsMadeByRepartitionCall(topic) || evensOut(a, topic, known) {
+			if key.Nearest == nil || key.Hard || key.Named != nil {
+				continue
+			}
+			if a.IsMadeByRepartitionCall(topic) || changesPartitionCount(a, topic, known) {
 				continue
 			}
 			window := aggregationBehind(a, key.Nearest)
@@ -49,7 +52,7 @@ var avoidableRepartitionRule = Rule{
 			if key.AnyNamed {
 				o.Fix += " The topic stays if a named step before it may change the key."
 			}
-			o.Fix += withoutRepartition(a, topic)
+			o.Fix += copartitioningAdvice(a, topic)
 			if window == analyzer.UnknownStore {
 				o.Fix += " After a windowed aggregation the key does change; correct the store's kind if that is the case."
 			}

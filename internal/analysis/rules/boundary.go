@@ -16,7 +16,7 @@ var boundaryRule = Rule{
 			"A record that crosses is serialised, written to the brokers and read back, which adds latency; " +
 			"under exactly-once it also waits for the commit.",
 		Fix: "The boundary goes when the topic between the two does: keep the key, or have the input written with the key that " +
-			"the next step needs." + HiddenCount + CompareFirst,
+			"the next step needs." + hiddenCountWarning + CompareFirst,
 		Before: `orders.groupBy((id, order) -> order.customer()).count();`,
 		After: `// the producer keys orders by customer
 builder.stream("orders-by-customer").groupByKey().count();`,

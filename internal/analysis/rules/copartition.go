@@ -33,7 +33,7 @@ var copartitionRule = Rule{
 	),
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
 		for _, group := range a.CopartitionGroups {
-			if fixed := fixedFeeds(a, group); len(fixed) > 1 && !disagree(fixed) {
+			if fixed := fixedFeeds(a, group); len(fixed) > 1 && !countsDiffer(fixed) {
 				names := make([]string, len(fixed))
 				for i, f := range fixed {
 					names[i] = f.Name

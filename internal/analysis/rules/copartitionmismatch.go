@@ -36,7 +36,7 @@ var copartitionMismatchRule = Rule{
 		reported := map[*analyzer.Feed]bool{}
 		report := func(group analyzer.CopartitionGroup, feeds []*analyzer.Feed, outcome string) {
 			feeds = slices.DeleteFunc(feeds, func(f *analyzer.Feed) bool { return !f.IsExact() })
-			if !disagree(feeds) || slices.ContainsFunc(feeds, func(f *analyzer.Feed) bool { return reported[f] }) {
+			if !countsDiffer(feeds) || slices.ContainsFunc(feeds, func(f *analyzer.Feed) bool { return reported[f] }) {
 				return
 			}
 			counts := make([]string, len(feeds))
@@ -79,7 +79,7 @@ func enforcedOutcome(a *analyzer.Analysis) string {
 	return outcome
 }
 
-func disagree(feeds []*analyzer.Feed) bool {
+func countsDiffer(feeds []*analyzer.Feed) bool {
 	seen := 0
 	for _, f := range feeds {
 		if f.Expected() == nil {

@@ -9,7 +9,7 @@ import (
 	"topolens/topology"
 )
 
-const demandNames = "In a new application, name it, " +
+const namingAdvice = "In a new application, name it, " +
 	"and set ensure.explicit.internal.resource.naming (Kafka 4.1) in the TopologyConfig for the StreamsBuilder’s constructor, " +
 	"so that Kafka refuses the next one. It overlooks those of a foreign-key join."
 
@@ -21,7 +21,7 @@ var generatedNamesRule = Rule{
 		Reason: "The number in the name counts the steps built before it. " +
 			"Add or remove one, and the name shifts: the application starts with an empty store, or strands unread records, " +
 			"and reports no error. A table whose unnamed store is not built yet is only an info.",
-		Fix: demandNames + " In a deployed one, a new name loses state, and some calls add a suffix or shift later names: " +
+		Fix: namingAdvice + " In a deployed one, a new name loses state, and some calls add a suffix or shift later names: " +
 			"use the calls that the findings give, all at once, or leave the names until a comparison lists the pins.",
 		Before: `orders.groupBy((id, order) -> order.customer())
       .count();`,
@@ -32,7 +32,7 @@ var generatedNamesRule = Rule{
 	Fires:  cases("group-by", "stream-join", "foreign-key-join-unnamed", "stream-table-join", "global-join-only", "table-without-a-store"),
 	Silent: cases("group-by-named", "stateless-filter", "global-table", "payments-reconciler"),
 	check: func(a *analyzer.Analysis) []finding.Finding {
-		return append(withDemand(append(numberedNames(a), borrowedNames(a)...)), withDemand(unbuiltStores(a))...)
+		return append(withNamingAdvice(append(numberedNames(a), topicsNamedAfterSteps(a)...)), withNamingAdvice(unbuiltStores(a))...)
 	},
 }
 
@@ -68,16 +68,16 @@ func numberedNames(a *analyzer.Analysis) (found []finding.Finding) {
 	return found
 }
 
-// withDemand adds what a group's own fix says, where there is no group.
-func withDemand(found []finding.Finding) []finding.Finding {
+// withNamingAdvice adds what a group's own fix says, where there is no group.
+func withNamingAdvice(found []finding.Finding) []finding.Finding {
 	for i := 0; i < len(found) && len(found) <= mostUngrouped; i++ {
-		found[i].Fix += " " + demandNames
+		found[i].Fix += " " + namingAdvice
 	}
 	return found
 }
 
-// borrowedNames finds the topic of an unnamed join, which takes the name of whichever step comes before it.
-func borrowedNames(a *analyzer.Analysis) (found []finding.Finding) {
+// topicsNamedAfterSteps finds the topic of an unnamed join, which takes the name of whichever step comes before it.
+func topicsNamedAfterSteps(a *analyzer.Analysis) (found []finding.Finding) {
 	named := map[string]bool{}
 	for node := range a.Topology.Nodes() {
 		if analyzer.IsNamedStep(node) || node.Operator() == topology.Branch {

@@ -10,8 +10,9 @@ import (
 	"topolens/topology"
 )
 
-// HiddenCount goes with advice that does away with a repartition which may set the size of other internal topics.
-const HiddenCount = " Before you drop or move a repartition(), look for withNumberOfPartitions in it, which the text does not show:" +
+// hiddenCountWarning goes with advice that does away with a repartition which may set the size of other internal topics.
+const hiddenCountWarning = " Before you drop or move a repartition(), " +
+	"look for withNumberOfPartitions in it, which the text does not show:" +
 	" the internal topics behind it may need another size, and a deployed application then fails at start-up."
 
 func allSubjects(f finding.Finding) []topology.Key { return f.Subjects }
@@ -35,7 +36,8 @@ func findSizeSetters(a *analyzer.Analysis) map[topology.Key]bool {
 	return setters
 }
 
-// warnOfHiddenCounts leaves HiddenCount in the fixes of just those findings that it holds for, and reports whether there is one.
+// warnOfHiddenCounts leaves hiddenCountWarning in the fixes of just those findings that it holds for.
+// It reports whether there is one.
 func (r *Rule) warnOfHiddenCounts(found []finding.Finding, sizeSetters map[topology.Key]bool) (warned bool) {
 	for i, f := range found {
 		holds := r.warnOfHiddenCounts(f.Items, sizeSetters)
@@ -43,9 +45,9 @@ func (r *Rule) warnOfHiddenCounts(found []finding.Finding, sizeSetters map[topol
 			holds = slices.ContainsFunc(r.drops(f), func(key topology.Key) bool { return sizeSetters[key] })
 		}
 		warned = warned || holds
-		found[i].Fix = strings.Replace(f.Fix, HiddenCount, "", 1)
+		found[i].Fix = strings.Replace(f.Fix, hiddenCountWarning, "", 1)
 		if holds {
-			found[i].Fix = strings.Replace(found[i].Fix, CompareFirst, HiddenCount+CompareFirst, 1)
+			found[i].Fix = strings.Replace(found[i].Fix, CompareFirst, hiddenCountWarning+CompareFirst, 1)
 		}
 	}
 	return warned

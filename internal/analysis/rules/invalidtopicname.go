@@ -35,12 +35,12 @@ var invalidTopicNameRule = Rule{
 	),
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
 		for _, topic := range a.Topics {
-			if fault := nameFault(a, a.ClusterName(topic), topic.IsInternal()); fault != "" {
+			if fault := nameProblem(a, a.ClusterName(topic), topic.IsInternal()); fault != "" {
 				found = append(found, aboutTopic(topic, "cannot exist: its name on the cluster "+fault+".").WithFacts(topic.Name))
 			}
 		}
 		for _, store := range a.Stores {
-			if fault := nameFault(a, a.ChangelogName(store), true); fault != "" && a.StoreType(store).Kind.HasChangelog() {
+			if fault := nameProblem(a, a.ChangelogName(store), true); fault != "" && a.StoreType(store).Kind.HasChangelog() {
 				found = append(found, aboutStore(a, store, "cannot have a changelog: the topic's name "+fault+".").WithFacts(store.Name))
 			}
 		}
@@ -48,7 +48,7 @@ var invalidTopicNameRule = Rule{
 	},
 }
 
-func nameFault(a *analyzer.Analysis, name string, internal bool) string {
+func nameProblem(a *analyzer.Analysis, name string, internal bool) string {
 	const longest = topology.LongestTopicName
 	if internal && !a.IDIsKnown() {
 		// A file's name only stands in for the id, so judge by the shortest id there can be.

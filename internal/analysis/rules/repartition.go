@@ -16,7 +16,7 @@ var repartitionRule = Rule{
 		Reason: "Every record that passes is written to the brokers, replicated and read back: network, disk and latency. " +
 			"The application purges the records once it has read them.",
 		Fix: "Keep the key where you can, or have the input written with the key you need. Otherwise filter and trim values " +
-			"first, so that less crosses." + HiddenCount + CompareFirst,
+			"first, so that less crosses." + hiddenCountWarning + CompareFirst,
 		Before: `orders.groupBy((id, order) -> order.customer(), Grouped.as("by-customer"))
       .count(Materialized.as("counts"));`,
 		After: `orders.mapValues(Order::customer)
@@ -28,7 +28,7 @@ var repartitionRule = Rule{
 	Fires:  cases("group-by", "repartition", "table-group-by", "foreign-key-join"),
 	Silent: cases("map-then-to", "aggregation", "through-a-topic"),
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
-		known := spans{}
+		known := countRanges{}
 		for _, topic := range a.Topics {
 			if topic.IsInternal() {
 				found = append(found, explainRepartition(a, topic, known))
@@ -38,7 +38,7 @@ var repartitionRule = Rule{
 	},
 }
 
-func explainRepartition(a *analyzer.Analysis, topic *topology.Topic, known spans) finding.Finding {
+func explainRepartition(a *analyzer.Analysis, topic *topology.Topic, known countRanges) finding.Finding {
 	sink := topic.Sinks[0]
 	key := a.KeyBefore(sink)
 	var o finding.Finding
@@ -74,7 +74,7 @@ func explainRepartition(a *analyzer.Analysis, topic *topology.Topic, known spans
 }
 
 // keyAdvice suggests groupByKey only where that one change would remove the topic.
-func keyAdvice(a *analyzer.Analysis, topic *topology.Topic, key analyzer.KeyHistory, known spans) string {
+func keyAdvice(a *analyzer.Analysis, topic *topology.Topic, key analyzer.KeyHistory, known countRanges) string {
 	const trim = "filter and trim values first, so that less crosses."
 	cause := key.Nearest
 	consumer := analyzer.KeyedStep(topic)
@@ -85,25 +85,25 @@ func keyAdvice(a *analyzer.Analysis, topic *topology.Topic, key analyzer.KeyHist
 		return "Keep it if the key changes here. " + avoidMerging
 	case cause.Operator() != topology.SelectKey || key.Several || consumer == nil:
 		return ""
-	case evensOut(a, topic, known):
+	case changesPartitionCount(a, topic, known):
 		return "Partition counts differ here, so it is needed whatever the key: " + trim
 	case consumer.Operator().IsAggregation() && slices.Contains(topic.Sinks[0].Predecessors[0].Predecessors, cause):
 		return "If records already have the key you group by, use groupByKey in place of groupBy. Otherwise " +
-			trim + withoutRepartition(a, topic)
+			trim + copartitioningAdvice(a, topic)
 	}
-	return "If records already have the key you need, drop the selectKey. Otherwise " + trim + withoutRepartition(a, topic)
+	return "If records already have the key you need, drop the selectKey. Otherwise " + trim + copartitioningAdvice(a, topic)
 }
 
-// evensOut reports whether a topic that feeds the repartition is known to have another partition count than it.
+// changesPartitionCount reports whether a topic that feeds the repartition is known to have another partition count than it.
 // Without the repartition, a key would then lie in different tasks.
-func evensOut(a *analyzer.Analysis, topic *topology.Topic, known spans) bool {
-	before := spanBefore(a, topic.Sinks[0], known)
+func changesPartitionCount(a *analyzer.Analysis, topic *topology.Topic, known countRanges) bool {
+	before := countRangeBefore(a, topic.Sinks[0], known)
 	own := a.FeedOf(topic)
 	return before.least != nil && (before.least.High != before.most.High || own.IsExact() && own.High != before.most.High)
 }
 
-// withoutRepartition is what the user must see to once the topic is gone. It is blank where one topic feeds one store.
-func withoutRepartition(a *analyzer.Analysis, topic *topology.Topic) string {
+// copartitioningAdvice is what the user must see to once the topic is gone. It is blank where one topic feeds one store.
+func copartitioningAdvice(a *analyzer.Analysis, topic *topology.Topic) string {
 	before := a.FeedsOfSubTopology(topic.Sinks[0].SubTopology)
 	after := a.FeedsOfSubTopology(topic.Sources[0].SubTopology)
 	if len(before) == 1 && before[0].Topic != nil && len(after) == 1 {

@@ -18,7 +18,7 @@ var repeatedRepartitionRule = Rule{
 		Reason: "Each join or aggregation on a re-keyed stream gets a repartition topic of its own, " +
 			"so the same records cross the brokers several times.",
 		Fix: "Call repartition() once, before the stream forks, and build on its result. All that is joined to it must then " +
-			"have one partition count. " + avoidMerging + HiddenCount + CompareFirst,
+			"have one partition count. " + avoidMerging + hiddenCountWarning + CompareFirst,
 		Before: `var byCustomer = orders.selectKey((id, order) -> order.customer());
 byCustomer.groupByKey().count();
 byCustomer.join(customers, Enriched::new).to("named-orders");`,
@@ -71,5 +71,5 @@ func joinDifferentSizes(a *analyzer.Analysis, topics []*topology.Topic) bool {
 			joined = append(joined, f)
 		}
 	}
-	return disagree(joined)
+	return countsDiffer(joined)
 }

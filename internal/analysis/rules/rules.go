@@ -23,7 +23,7 @@ type Rule struct {
 
 	mayBeError bool // though its Severity is milder
 	check      func(*analyzer.Analysis) []finding.Finding
-	// drops lists the topics that the fix may do away with. A rule that has it has HiddenCount in its Fix.
+	// drops lists the topics that the fix may do away with. A rule that has it has hiddenCountWarning in its Fix.
 	drops func(finding.Finding) []topology.Key
 }
 
@@ -128,7 +128,7 @@ func check(a *analyzer.Analysis, rules []*Rule) (_, ignored []finding.Finding) {
 		for i := range all {
 			all[i] = rule.Found(all[i])
 		}
-		nameEach(a, all)
+		setAbout(a, all)
 		for i, f := range all {
 			if at := slices.IndexFunc(a.Settings.Ignored, func(one analyzer.Ignore) bool { return one.Covers(f.Kind, f.About) }); at >= 0 {
 				f.Ignored = a.Settings.Ignored[at].Reason
@@ -152,8 +152,8 @@ func check(a *analyzer.Analysis, rules []*Rule) (_, ignored []finding.Finding) {
 	return append([]finding.Finding{}, slices.Concat(found[:]...)...), ignored
 }
 
-// nameEach gives the warnings and errors of a rule their About. Those that nothing else tells apart are counted in the order of the code.
-func nameEach(a *analyzer.Analysis, all []finding.Finding) {
+// setAbout gives the warnings and errors of a rule their About. Those that nothing else tells apart are counted in the order of the code.
+func setAbout(a *analyzer.Analysis, all []finding.Finding) {
 	var named []*finding.Finding
 	for i := range all {
 		if all[i].Severity != finding.Info && len(all[i].Subjects) > 0 {

@@ -14,7 +14,7 @@ import (
 
 const streamForEach = "For more tasks, give each input a stream of its own, with its own copy of the steps, and do not merge them."
 
-const afterParting = " Their records are then no longer taken in timestamp order, and later sub-topologies are renumbered."
+const costOfSeparateStreams = " Their records are then no longer taken in timestamp order, and later sub-topologies are renumbered."
 
 var topicsShareTasksRule = Rule{
 	Rule: finding.Rule{
@@ -24,7 +24,7 @@ var topicsShareTasksRule = Rule{
 		Reason: "One task reads the same partition of every topic of its sub-topology. " +
 			"So there are only as many tasks as the largest topic has partitions, more threads stay idle, " +
 			"and a busy input holds up the others.",
-		Fix: streamForEach + afterParting + CompareFirst,
+		Fix: streamForEach + costOfSeparateStreams + CompareFirst,
 		Before: `builder.stream(List.of("north", "south", "east", "west")) // 3 partitions each: 3 tasks
        .to("readings");`,
 		After: `for (String topic : List.of("north", "south", "east", "west")) { // 12 tasks
@@ -44,27 +44,27 @@ var topicsShareTasksRule = Rule{
 		if a.Incomplete {
 			return nil // the part that is missing may keep state
 		}
-		ties := tiesByState(a)
+		ties := groupSourcesByState(a)
 		for _, sub := range a.Topology.SubTopologies {
 			if !sub.Global {
-				found = append(found, aboutSharedTasks(a, sub, partsOf(a, sub, ties))...)
+				found = append(found, aboutSharedTasks(a, sub, inputGroupsOf(a, sub, ties))...)
 			}
 		}
 		return found
 	},
 }
 
-// part is a topic, or several that state ties together, which could have tasks of its own.
-type part struct {
+// inputGroup is a topic, or several that state ties together, which could have tasks of its own.
+type inputGroup struct {
 	source  *topology.Node
 	input   string // names it; blank if it reads only internal topics
 	several bool   // a pattern whose topics are unknown
 	tasks   analyzer.Count
 }
 
-// tiesByState numbers the sources that lead to a store, alike for those whose records must meet in one task.
+// groupSourcesByState numbers the sources that lead to a store, alike for those whose records must meet in one task.
 // It is by Index, and 0 for the others.
-func tiesByState(a *analyzer.Analysis) []int {
+func groupSourcesByState(a *analyzer.Analysis) []int {
 	nodes := a.Topology.Numbered()
 	edges := make([]graph.Edge, 0, len(nodes))
 	var stateful []int
@@ -97,8 +97,8 @@ func tiesByState(a *analyzer.Analysis) []int {
 	return ties
 }
 
-func partsOf(a *analyzer.Analysis, sub *topology.SubTopology, ties []int) (parts []*part) {
-	byTie := map[int]*part{}
+func inputGroupsOf(a *analyzer.Analysis, sub *topology.SubTopology, ties []int) (parts []*inputGroup) {
+	byTie := map[int]*inputGroup{}
 	for _, source := range sub.Nodes {
 		if source.Kind != topology.Source {
 			continue
@@ -107,14 +107,14 @@ func partsOf(a *analyzer.Analysis, sub *topology.SubTopology, ties []int) (parts
 		isTied := tie > 0
 		if listed := a.ListedMatches(source); !isTied && len(listed) > 0 {
 			for _, f := range listed {
-				parts = append(parts, &part{source: source, input: f.Name, tasks: f.Count})
+				parts = append(parts, &inputGroup{source: source, input: f.Name, tasks: f.Count})
 			}
 			continue
 		}
 		for _, f := range a.FeedsOfSource(source) {
 			p := byTie[tie]
 			if !isTied || p == nil {
-				p = &part{source: source, several: !isTied && source.IsPatternSource()}
+				p = &inputGroup{source: source, several: !isTied && source.IsPatternSource()}
 				parts = append(parts, p)
 			}
 			if isTied {
@@ -129,7 +129,7 @@ func partsOf(a *analyzer.Analysis, sub *topology.SubTopology, ties []int) (parts
 	return parts
 }
 
-func aboutSharedTasks(a *analyzer.Analysis, sub *topology.SubTopology, parts []*part) []finding.Finding {
+func aboutSharedTasks(a *analyzer.Analysis, sub *topology.SubTopology, parts []*inputGroup) []finding.Finding {
 	var inputs []string
 	var sources []*topology.Node
 	apart := 0
@@ -168,6 +168,6 @@ func aboutSharedTasks(a *analyzer.Analysis, sub *topology.SubTopology, parts []*
 	if slices.ContainsFunc(sub.Nodes, func(n *topology.Node) bool { return n.Kind == topology.Sink && n.FeedsInternalTopic() }) {
 		o.Fix += " If a later step needs them together, give each its own repartition(), all with one count, and merge after those."
 	}
-	o.Fix += afterParting
+	o.Fix += costOfSeparateStreams
 	return []finding.Finding{o}
 }

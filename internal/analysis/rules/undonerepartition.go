@@ -17,7 +17,7 @@ var undoneRepartitionRule = Rule{
 		Reason: "The records cross the brokers to be grouped by a key that no store or join then uses, " +
 			"and cross them again for the next key.",
 		Fix: "Drop the first repartition(). Keep it if it sets a partition count for slow steps between the two, or if your " +
-			"code there needs all records of a key in one task. It also discards records with no key." + HiddenCount + CompareFirst,
+			"code there needs all records of a key in one task. It also discards records with no key." + hiddenCountWarning + CompareFirst,
 		Before: `orders.selectKey((id, order) -> order.customer())
       .repartition(Repartitioned.as("by-customer"))
       .groupBy((customer, order) -> order.region(), Grouped.as("by-region"))

@@ -26,13 +26,13 @@ var unevenSourcesRule = Rule{
 	Fires:  cases("uneven-sources-of-one-store", "processor-api"),
 	Silent: cases("size-follows-the-largest-source", "stream-join", "mismatch-without-a-repartition", "merge-keeps-the-flag"),
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
-		known := spans{}
+		known := countRanges{}
 		for _, store := range a.Stores {
 			// A join has a rule of its own.
-			var s span
+			var s countRange
 			for _, node := range store.Processors {
 				if !a.Joins(node) {
-					s = s.with(spanBefore(a, node, known))
+					s = s.with(countRangeBefore(a, node, known))
 				}
 			}
 			if s.least != nil && s.least.High != s.most.High {
@@ -45,13 +45,13 @@ var unevenSourcesRule = Rule{
 	},
 }
 
-// span holds the smallest and the largest of the topics behind a node, of those whose size is known.
-type span struct{ least, most *analyzer.Feed }
+// countRange holds the smallest and the largest of the topics behind a node, of those whose size is known.
+type countRange struct{ least, most *analyzer.Feed }
 
-// spans remembers the span before each node.
-type spans map[*topology.Node]span
+// countRanges remembers the range before each node.
+type countRanges map[*topology.Node]countRange
 
-func (s span) with(other span) span {
+func (s countRange) with(other countRange) countRange {
 	if other.least != nil && (s.least == nil || other.least.High < s.least.High) {
 		s.least = other.least
 	}
@@ -61,22 +61,22 @@ func (s span) with(other span) span {
 	return s
 }
 
-func spanBefore(a *analyzer.Analysis, node *topology.Node, known spans) span {
+func countRangeBefore(a *analyzer.Analysis, node *topology.Node, known countRanges) countRange {
 	if !a.Settings.HasCounts() {
-		return span{}
+		return countRange{}
 	}
 	if s, ok := known[node]; ok {
 		return s
 	}
-	var s span
+	var s countRange
 	known[node] = s // a damaged text may hold a circle
 	for _, f := range a.FeedsOfSource(node) {
 		if f.IsExact() {
-			s = s.with(span{f, f})
+			s = s.with(countRange{f, f})
 		}
 	}
 	for _, previous := range node.Predecessors {
-		s = s.with(spanBefore(a, previous, known))
+		s = s.with(countRangeBefore(a, previous, known))
 	}
 	known[node] = s
 	return s

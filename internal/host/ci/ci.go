@@ -37,8 +37,8 @@ type Answer struct {
 	Cause                                    error // why there is no verdict, or nil
 }
 
-// answer calls the base by its branch, if any, so that the commands in the report work in the reader's clone.
-func (j Job) answer(checkout git.Checkout, origin clone, base, branch string, err error) Answer {
+// runCheck calls the base by its branch, if any, so that the commands in the report work in the reader's clone.
+func (j Job) runCheck(checkout git.Checkout, origin clone, base, branch string, err error) Answer {
 	if err != nil {
 		return j.Unchecked(err)
 	}
@@ -48,7 +48,7 @@ func (j Job) answer(checkout git.Checkout, origin clone, base, branch string, er
 	name := cmp.Or(j.Base, branch, base)
 	answer := j.Check(base, name, checkout.Env)
 	// An acceptance needs the base's history since it was written.
-	for _, depth := range []int{64, 1024, everything} {
+	for _, depth := range []int{64, 1024, wholeHistory} {
 		shallow, isShallow := errors.AsType[*git.ShallowError](answer.Cause)
 		if !isShallow {
 			break

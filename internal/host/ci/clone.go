@@ -11,8 +11,8 @@ import (
 	"topolens/internal/host/git"
 )
 
-// everything is Git's own depth for the whole history.
-const everything = 1<<31 - 1
+// wholeHistory is Git's own depth for the whole history.
+const wholeHistory = 1<<31 - 1
 
 // A clone is the job's checkout, and the place that it can fetch more from.
 type clone struct {
@@ -43,8 +43,8 @@ func (c clone) fetch(depth int, names ...string) error {
 	return err
 }
 
-// reach returns the commit that a branch, tag or id names, having fetched enough for its merge base with HEAD.
-func (c clone) reach(name string) (string, error) {
+// fetchBase returns the commit that a branch, tag or id names, having fetched enough for its merge base with HEAD.
+func (c clone) fetchBase(name string) (string, error) {
 	if _, _, err := c.head(); err != nil {
 		return "", err
 	}
@@ -121,7 +121,7 @@ func (c clone) findOffline(refs []string, unreachable error) (string, error) {
 
 // deepen fetches until the merge base is certain. One commit is enough for the merge that a host makes of a request.
 func (c clone) deepen(base string) error {
-	for _, depth := range []int{2, 64, 1024, everything} {
+	for _, depth := range []int{2, 64, 1024, wholeHistory} {
 		edges, err := c.DoubtfulEdges(base)
 		if err != nil || len(edges) == 0 {
 			return err

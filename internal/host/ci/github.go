@@ -20,7 +20,7 @@ func (j Job) GitHub() error {
 	if err == nil {
 		base, err = j.gitHubBase(event)
 	}
-	answer := j.answer(j.gitHubCheckout(), j.gitHubClone(), base, branch, err)
+	answer := j.runCheck(j.gitHubCheckout(), j.gitHubClone(), base, branch, err)
 
 	// The text quotes the pull request's files, and the runner obeys commands that it finds in a log.
 	resume := rand.Text()
@@ -46,7 +46,7 @@ func (j Job) reportNoComment(request *pullRequest, answer Answer, err error) {
 		j.annotate("notice", "The token of a pull request from a fork cannot comment. The report of Topolens is in the job summary.")
 		return
 	}
-	message := unpublished(err, answer, "the job summary", "Give the job the permission pull-requests: write.")
+	message := noCommentMessage(err, answer, "the job summary", "Give the job the permission pull-requests: write.")
 	level := "warning"
 	if answer.Err != nil { // the comment may say that it passes
 		level = "error"
@@ -68,13 +68,13 @@ func (j Job) gitHubComment(request *pullRequest, answer Answer) error {
 	issues := j.Getenv("GITHUB_API_URL") + "/repos/" + j.Getenv("GITHUB_REPOSITORY") + "/issues"
 	comments := thread{
 		api:        api,
-		me:         who.Data.Viewer.Login,
+		account:    who.Data.Viewer.Login,
 		marker:     j.marker(),
-		all:        fmt.Sprintf("%s/%d/comments", issues, request.Number),
-		one:        issues + "/comments",
+		listURL:    fmt.Sprintf("%s/%d/comments", issues, request.Number),
+		commentURL: issues + "/comments",
 		editMethod: http.MethodPatch,
 	}
-	return comments.keep(answer.Markdown, request.Head.SHA, answer.Quiet)
+	return comments.publish(answer.Markdown, request.Head.SHA, answer.Quiet)
 }
 
 func (j Job) annotate(level, message string) {

@@ -49,20 +49,20 @@ func (j Job) gitHubBase(e event) (string, error) {
 	switch name := j.Getenv("GITHUB_EVENT_NAME"); {
 	case j.Base != "":
 		c.remote = "origin" // the checkout may be of another repository
-		return c.reach(j.Base)
+		return c.fetchBase(j.Base)
 	case e.PullRequest != nil:
 		return e.PullRequest.base(c)
 	case name == "merge_group":
-		return c.reach(e.MergeGroup.BaseSHA)
+		return c.fetchBase(e.MergeGroup.BaseSHA)
 	case name != "push":
 		return "", fmt.Errorf("a %s event has no base: name one with the input base", name)
 	case e.Ref != trunk: // against the push before, a break would fail once and pass the next time
-		return c.reach(trunk)
+		return c.fetchBase(trunk)
 	case strings.Trim(e.Before, "0") == "": // the repository's first push
 		head, _, err := c.head()
 		return head, err
 	default:
-		return c.reach(e.Before)
+		return c.fetchBase(e.Before)
 	}
 }
 
@@ -74,9 +74,9 @@ func (p pullRequest) base(c clone) (string, error) {
 		return "", err
 	}
 	if len(parents) == 2 && parents[1] == p.Head.SHA {
-		return c.reach(parents[0])
+		return c.fetchBase(parents[0])
 	}
-	base, err := c.reach("refs/heads/" + p.Base.Ref)
+	base, err := c.fetchBase("refs/heads/" + p.Base.Ref)
 	if err == nil && !c.Holds(p.Head.SHA) { // main would be compared with main, and pass
 		return "", fmt.Errorf("the checkout does not hold %s, the head of the pull request. "+
 			"Run on pull_request, and leave the ref of actions/checkout unset", p.Head.SHA)

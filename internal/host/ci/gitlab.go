@@ -21,7 +21,7 @@ const (
 func (j Job) GitLab() error {
 	j.workspace = j.Getenv("CI_PROJECT_DIR")
 	base, err := j.gitLabBase()
-	answer := j.answer(j.checkout(), clone{j.checkout(), "origin"}, base, j.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"), err)
+	answer := j.runCheck(j.checkout(), clone{j.checkout(), "origin"}, base, j.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"), err)
 	fmt.Fprintln(j.Log, strings.TrimSpace(answer.Text))
 
 	j.writeArtifact(artifact, answer.Markdown)
@@ -32,7 +32,7 @@ func (j Job) GitLab() error {
 		return answer.Err
 	}
 	if err := j.gitLabNote(j.api(token), answer); err != nil {
-		fmt.Fprintf(j.Log, "warning: %s\n%v\n", unpublished(err, answer, artifact, "Give TOPOLENS_GITLAB_TOKEN the scope api."), err)
+		fmt.Fprintf(j.Log, "warning: %s\n%v\n", noCommentMessage(err, answer, artifact, "Give TOPOLENS_GITLAB_TOKEN the scope api."), err)
 	}
 	return answer.Err
 }
@@ -55,7 +55,7 @@ func (j Job) gitLabBase() (string, error) {
 	if base == "" {
 		return "", errors.New("this is no merge request pipeline, so it has no base: name one with --base")
 	}
-	return clone{j.checkout(), "origin"}.reach(base)
+	return clone{j.checkout(), "origin"}.fetchBase(base)
 }
 
 // quickAction is a line such as /approve, which GitLab would carry out in the token's name.
@@ -73,13 +73,13 @@ func (j Job) gitLabNote(api api, answer Answer) error {
 	markdown := quickAction.ReplaceAllString(strings.ReplaceAll(answer.Markdown, "\r", ""), `\$0`)
 	comments := thread{
 		api:        api,
-		me:         who.Username,
+		account:    who.Username,
 		marker:     j.marker(),
-		all:        notes,
-		one:        notes,
+		listURL:    notes,
+		commentURL: notes,
 		order:      "&order_by=created_at&sort=asc",
 		editMethod: http.MethodPut,
 	}
 	commit := cmp.Or(j.Getenv("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA"), j.Getenv("CI_COMMIT_SHA"))
-	return comments.keep(markdown, commit, answer.Quiet)
+	return comments.publish(markdown, commit, answer.Quiet)
 }

@@ -10,8 +10,8 @@ import (
 	"testing"
 )
 
-// A setback is an answer of a host that is busy or broken.
-type setback struct {
+// A failure is an answer of a host that is busy or broken.
+type failure struct {
 	status  int // 0 for a connection that breaks
 	headers map[string]string
 	body    string
@@ -20,7 +20,7 @@ type setback struct {
 }
 
 // failFirst answers that many of the chosen requests with the setback.
-func (j *testJob) failFirst(count int32, chosen func(*http.Request) bool, s setback) {
+func (j *testJob) failFirst(count int32, chosen func(*http.Request) bool, s failure) {
 	var seen atomic.Int32
 	j.intercept = func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		if !chosen(r) || seen.Add(1) > count {
@@ -64,26 +64,26 @@ func TestARequestIsRetriedWhenTheHostSays(t *testing.T) {
 	onBothHosts(t, func(t *testing.T, j *testJob, run func(...string)) {
 		run("POST")
 		for i, c := range []struct {
-			setback
+			failure
 			chosen func(*http.Request) bool
 			waits  string
 		}{
-			{setback{status: 403, headers: headers{"Retry-After": "7"}}, isEdit, "7s 7s"},
-			{setback{status: 429, headers: headers{"Retry-After": "Sun, 09 Sep 2001 01:46:50 GMT"}}, isAny, "10s 10s"},
-			{setback{status: 403, headers: headers{"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": "1000000030"}}, isEdit, "30s 30s"},
-			{setback{status: 429, headers: headers{"RateLimit-Remaining": "0", "RateLimit-Reset": "1000000020"}}, isEdit, "20s 20s"},
-			{setback{status: 403, body: `{"message":"You have exceeded a secondary rate limit."}`}, isEdit, "1m0s 1m0s"},
-			{setback{status: 200, body: `{"errors":[{"message":"API rate limit exceeded"}]}`}, isAny, "1m0s 1m0s"},
-			{setback{status: 429, body: "Retry later"}, isEdit, "1m0s 1m0s"},
-			{setback{status: 502, body: "<html>"}, isAny, "1s 2s"},
-			{setback{}, isEdit, "1s 2s"},
+			{failure{status: 403, headers: headers{"Retry-After": "7"}}, isEdit, "7s 7s"},
+			{failure{status: 429, headers: headers{"Retry-After": "Sun, 09 Sep 2001 01:46:50 GMT"}}, isAny, "10s 10s"},
+			{failure{status: 403, headers: headers{"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": "1000000030"}}, isEdit, "30s 30s"},
+			{failure{status: 429, headers: headers{"RateLimit-Remaining": "0", "RateLimit-Reset": "1000000020"}}, isEdit, "20s 20s"},
+			{failure{status: 403, body: `{"message":"You have exceeded a secondary rate limit."}`}, isEdit, "1m0s 1m0s"},
+			{failure{status: 200, body: `{"errors":[{"message":"API rate limit exceeded"}]}`}, isAny, "1m0s 1m0s"},
+			{failure{status: 429, body: "Retry later"}, isEdit, "1m0s 1m0s"},
+			{failure{status: 502, body: "<html>"}, isAny, "1s 2s"},
+			{failure{}, isEdit, "1s 2s"},
 		} {
 			j.says = Answer{Markdown: fmt.Sprint("fails ", i), Err: errBreaks}
-			j.failFirst(2, c.chosen, c.setback)
+			j.failFirst(2, c.chosen, c.failure)
 			run("edit")
 			j.wantWaits(c.waits)
 			if j.comments[0].body != j.commentOf(j.says.Markdown) || strings.Contains(j.log.String(), "could not") {
-				t.Errorf("after %+v the comments are %v\n%s", c.setback, j.comments, &j.log)
+				t.Errorf("after %+v the comments are %v\n%s", c.failure, j.comments, &j.log)
 			}
 		}
 	})
@@ -91,7 +91,7 @@ func TestARequestIsRetriedWhenTheHostSays(t *testing.T) {
 
 func TestARetryWritesNoSecondComment(t *testing.T) {
 	onBothHosts(t, func(t *testing.T, j *testJob, run func(...string)) {
-		for _, s := range []setback{{status: 504, isCarriedOut: true}, {isCarriedOut: true}, {status: 504}} {
+		for _, s := range []failure{{status: 504, isCarriedOut: true}, {isCarriedOut: true}, {status: 504}} {
 			j.comments = nil
 			j.failFirst(1, isCreation, s)
 			run("POST")
@@ -109,26 +109,26 @@ func TestACommentThatStaysOutOfDateIsCalledOut(t *testing.T) {
 		run("POST")
 		j.says = Answer{Markdown: "fails", Err: errBreaks}
 		for _, c := range []struct {
-			setback
+			failure
 			waits, cause string
 		}{
-			{setback{status: 503}, "1s 2s 4s 8s", "after 5 attempts: 503 Service Unavailable"},
-			{setback{status: 403, headers: map[string]string{"Retry-After": "80"}}, "1m20s 1m20s", "asks to wait 1m20s"},
-			{setback{status: 403, headers: map[string]string{"Retry-After": "3600"}}, "", "asks to wait 1h0m0s"},
+			{failure{status: 503}, "1s 2s 4s 8s", "after 5 attempts: 503 Service Unavailable"},
+			{failure{status: 403, headers: map[string]string{"Retry-After": "80"}}, "1m20s 1m20s", "asks to wait 1m20s"},
+			{failure{status: 403, headers: map[string]string{"Retry-After": "3600"}}, "", "asks to wait 1h0m0s"},
 		} {
-			j.failFirst(forever, isEdit, c.setback)
+			j.failFirst(forever, isEdit, c.failure)
 			run()
 			j.wantWaits(c.waits)
 			wantIn(t, &j.log, "it is out of date", "This change does not pass", "Run the job again", c.cause)
 		}
 
 		quota := map[string]string{"X-RateLimit-Remaining": "990", "X-RateLimit-Reset": "1000000030"}
-		j.failFirst(forever, isEdit, setback{status: 403, headers: quota, body: `{"message":"Resource not accessible"}`})
+		j.failFirst(forever, isEdit, failure{status: 403, headers: quota, body: `{"message":"Resource not accessible"}`})
 		run()
 		j.wantWaits("")
 		wantIn(t, &j.log, "it is out of date", "Give ", "Resource not accessible")
 
-		j.failFirst(forever, isAny, setback{status: 500})
+		j.failFirst(forever, isAny, failure{status: 500})
 		run()
 		wantIn(t, &j.log, "do not trust an earlier one", "This change does not pass")
 	})
@@ -137,7 +137,7 @@ func TestACommentThatStaysOutOfDateIsCalledOut(t *testing.T) {
 func TestGitHubShowsAStaleCommentAsAnError(t *testing.T) {
 	j := ready(t, "fork/service")
 	j.says.Err = errBreaks
-	j.failFirst(99, isAny, setback{status: 500})
+	j.failFirst(99, isAny, failure{status: 500})
 	_ = j.GitHub()
 	wantIn(t, &j.log, "::error::Topolens could not write its comment")
 	wantIn(t, read(j.env["GITHUB_STEP_SUMMARY"]), "the report", "do not trust an earlier one")

@@ -10,11 +10,11 @@ import (
 // A thread is the comments of one pull or merge request.
 type thread struct {
 	api
-	me         string // the token's account
-	marker     string // what our comment starts with
-	all, one   string // the address of the comments, and the one that a comment's id is added to
-	order      string // what makes the list start with the oldest, so that a new comment shifts no page
-	editMethod string
+	account             string // the token's account
+	marker              string // what our comment starts with
+	listURL, commentURL string // the address of the comments, and the one that a comment's id is added to
+	order               string // what makes the list start with the oldest, so that a new comment shifts no page
+	editMethod          string
 }
 
 type comment struct {
@@ -29,14 +29,14 @@ var (
 	errCreated   = errors.New("an earlier attempt has written the comment")
 )
 
-// keep leaves exactly one comment of ours with this marker. A quiet answer corrects a comment, but starts none.
+// publish leaves exactly one comment of ours with this marker. A quiet answer corrects a comment, but starts none.
 // The comment names its commit, so that a reader can tell if a later job could not update it.
-func (t thread) keep(markdown, commit string, quiet bool) error {
+func (t thread) publish(markdown, commit string, quiet bool) error {
 	body := t.marker + "\n\n" + strings.TrimSpace(markdown)
 	if commit != "" {
 		body += "\n\nThis is the result for commit " + commit + "."
 	}
-	ours, err := t.ours()
+	ours, err := t.ownComments()
 	switch {
 	case err != nil:
 		return err
@@ -54,17 +54,17 @@ func (t thread) create(body string) error {
 	careful := t.api
 	careful.beforeRetry = func(*http.Request) error {
 		wasRetried = true
-		ours, err := t.ours()
+		ours, err := t.ownComments()
 		if len(ours) > 0 {
 			return errCreated
 		}
 		return err
 	}
-	_, err := careful.call(http.MethodPost, t.all, map[string]string{"body": body}, nil)
+	_, err := careful.call(http.MethodPost, t.listURL, map[string]string{"body": body}, nil)
 	if !wasRetried || err != nil && !errors.Is(err, errCreated) {
 		return err
 	}
-	ours, err := t.ours()
+	ours, err := t.ownComments()
 	if err != nil || len(ours) == 0 {
 		return err
 	}
@@ -73,7 +73,7 @@ func (t thread) create(body string) error {
 
 // replace gives the oldest comment the body, and deletes the others, which jobs that ran at the same time have written.
 func (t thread) replace(ours []comment, body string) error {
-	address := func(c comment) string { return fmt.Sprintf("%s/%d", t.one, c.ID) }
+	address := func(c comment) string { return fmt.Sprintf("%s/%d", t.commentURL, c.ID) }
 	if ours[0].Body != body {
 		if _, err := t.call(t.editMethod, address(ours[0]), map[string]string{"body": body}, nil); err != nil {
 			return fmt.Errorf("%w: %w", errOutOfDate, err)
@@ -90,8 +90,8 @@ func (t thread) replace(ours []comment, body string) error {
 	return nil
 }
 
-// unpublished says what a reader must know when the comment could not be written. tokenFix is the advice for a denied token.
-func unpublished(err error, answer Answer, reportPlace, tokenFix string) string {
+// noCommentMessage says what a reader must know when the comment could not be written. tokenFix is the advice for a denied token.
+func noCommentMessage(err error, answer Answer, reportPlace, tokenFix string) string {
 	state := "Topolens could not write its comment, so do not trust an earlier one."
 	if errors.Is(err, errOutOfDate) {
 		state = "Do not trust the comment of Topolens: it is out of date, and this job could not update it."
@@ -107,20 +107,20 @@ func unpublished(err error, answer Answer, reportPlace, tokenFix string) string 
 	return fmt.Sprintf("%s This change %s. The report is in %s. %s", state, verdict, reportPlace, fix)
 }
 
-// ours goes by the author too: anyone can write the marker, and the token may be allowed to edit their words.
-func (t thread) ours() ([]comment, error) {
-	if t.me == "" {
+// ownComments goes by the author too: anyone can write the marker, and the token may be allowed to edit their words.
+func (t thread) ownComments() ([]comment, error) {
+	if t.account == "" {
 		return nil, errors.New("the host did not say whose token this is")
 	}
 	var ours []comment
 	for page := 1; ; page++ {
 		var comments []comment
-		header, err := t.call(http.MethodGet, fmt.Sprintf("%s?per_page=100&page=%d%s", t.all, page, t.order), nil, &comments)
+		header, err := t.call(http.MethodGet, fmt.Sprintf("%s?per_page=100&page=%d%s", t.listURL, page, t.order), nil, &comments)
 		if err != nil {
 			return nil, err
 		}
 		for _, c := range comments {
-			if (c.User.Login == t.me || c.Author.Username == t.me) && strings.HasPrefix(c.Body, t.marker) {
+			if (c.User.Login == t.account || c.Author.Username == t.account) && strings.HasPrefix(c.Body, t.marker) {
 				ours = append(ours, c)
 			}
 		}

@@ -24,11 +24,11 @@ type Commit struct {
 	// Files lists them all.
 	Files func() ([]string, error)
 
-	checkout  Checkout
-	turn      sync.Mutex
-	reader    *exec.Cmd
-	questions io.WriteCloser
-	answers   *bufio.Reader
+	checkout Checkout
+	mutex    sync.Mutex
+	reader   *exec.Cmd
+	stdin    io.WriteCloser
+	stdout   *bufio.Reader
 }
 
 // open starts one process for all the files.
@@ -43,15 +43,15 @@ func (c Checkout) open(id, prefix string) (*Commit, error) {
 	if err := errors.Join(inErr, outErr); err != nil {
 		return nil, err
 	}
-	commit.questions = questions
-	commit.answers = bufio.NewReader(answers)
+	commit.stdin = questions
+	commit.stdout = bufio.NewReader(answers)
 	return commit, commit.reader.Start()
 }
 
 // Close ends the process.
 func (c *Commit) Close() {
 	// All that was read has been checked, so these errors say nothing new.
-	_ = c.questions.Close()
+	_ = c.stdin.Close()
 	_ = c.reader.Wait()
 }
 
@@ -60,7 +60,7 @@ func (c *Commit) Read(path string, most int64) ([]byte, error) {
 	if !fs.ValidPath(path) || strings.Contains(path, "\n") {
 		return nil, errors.New("it is outside the repository, so no commit has it")
 	}
-	kind, data, err := c.ask(path, most)
+	kind, data, err := c.readObject(path, most)
 	switch {
 	case err != nil:
 		return nil, errors.New("git cannot read it; check the clone with git fsck, or fetch again")
@@ -79,13 +79,13 @@ func (c *Commit) Read(path string, most int64) ([]byte, error) {
 	return nil, cmp.Or(err, fs.ErrNotExist)
 }
 
-func (c *Commit) ask(path string, most int64) (kind string, data []byte, err error) {
-	c.turn.Lock()
-	defer c.turn.Unlock()
-	if _, err := fmt.Fprintf(c.questions, "%s:%s\n", c.ID, path); err != nil {
+func (c *Commit) readObject(path string, most int64) (kind string, data []byte, err error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if _, err := fmt.Fprintf(c.stdin, "%s:%s\n", c.ID, path); err != nil {
 		return "", nil, err
 	}
-	line, err := c.answers.ReadString('\n')
+	line, err := c.stdout.ReadString('\n')
 	fields := strings.Fields(line)
 	if err != nil || len(fields) < 2 {
 		return "", nil, cmp.Or(err, io.ErrUnexpectedEOF)
@@ -95,9 +95,9 @@ func (c *Commit) ask(path string, most int64) (kind string, data []byte, err err
 		return fields[len(fields)-1], nil, nil
 	}
 	data = make([]byte, min(size, most))
-	_, err = io.ReadFull(c.answers, data)
+	_, err = io.ReadFull(c.stdout, data)
 	if err == nil {
-		_, err = io.CopyN(io.Discard, c.answers, size-int64(len(data))+1)
+		_, err = io.CopyN(io.Discard, c.stdout, size-int64(len(data))+1)
 	}
 	return fields[len(fields)-2], data, err
 }

@@ -29,7 +29,7 @@ func (c Checkout) command(args ...string) *exec.Cmd {
 func (c Checkout) Run(args ...string) (string, error) {
 	out, err := c.command(args...).Output()
 	if exit, ran := errors.AsType[*exec.ExitError](err); ran {
-		err = failure(args[0], strings.TrimSpace(string(exit.Stderr)))
+		err = commandError(args[0], strings.TrimSpace(string(exit.Stderr)))
 	}
 	return strings.TrimSuffix(string(out), "\n"), err
 }
@@ -37,7 +37,7 @@ func (c Checkout) Run(args ...string) (string, error) {
 // ErrOwner is Git's refusal to read a checkout of another user, as happens in a container.
 var ErrOwner = errors.New("git refuses this checkout, because another user owns it (dubious ownership)")
 
-func failure(command, stderr string) error {
+func commandError(command, stderr string) error {
 	// Git translates the message, but not the command that it advises.
 	if at := strings.Index(stderr, "git config --global --add safe.directory "); at >= 0 {
 		fix, _, _ := strings.Cut(stderr[at:], "\n")

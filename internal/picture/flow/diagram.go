@@ -11,16 +11,16 @@ import (
 	"topolens/topology"
 )
 
-// drawer words the vertices of a graph, and makes a diagram of them.
-type drawer struct {
+// diagramBuilder labels the vertices of a graph, and makes a diagram of them.
+type diagramBuilder struct {
 	*flowGraph
 	level
-	prefix  string
-	work    map[int]work
-	crowded bool // there are too many names to show them all
-	listed  int  // how many of a list's names show then
-	unnamed int
-	hubs    map[topology.Key]bool
+	prefix     string
+	stepsAfter map[int]hiddenSteps
+	crowded    bool // there are too many names to show them all
+	listed     int  // how many of a list's names show then
+	unnamed    int
+	hubs       map[topology.Key]bool
 	// isShared has the stores of the detail whose writers are not known.
 	isShared map[int]bool
 }
@@ -31,7 +31,7 @@ func (g *flowGraph) longestLists() int {
 	for length := least; length < mostNamed; length++ {
 		names := 0
 		for _, v := range g.vertices {
-			if v.kind >= input && v.kind != pendant {
+			if v.kind >= input && v.kind != sideBranch {
 				names += min(len(v.named()), length+1)
 			}
 		}
@@ -42,45 +42,45 @@ func (g *flowGraph) longestLists() int {
 	return mostNamed
 }
 
-func (w *drawer) diagram() *render.Diagram {
-	w.isShared = map[int]bool{}
-	for _, link := range w.detail.Links {
+func (b *diagramBuilder) diagram() *render.Diagram {
+	b.isShared = map[int]bool{}
+	for _, link := range b.detail.Links {
 		if link.Style == render.SharedStoreLink {
-			w.isShared[link.To] = true
+			b.isShared[link.To] = true
 		}
 	}
-	d := render.NewDiagram(len(w.vertices))
-	for v := range w.vertices {
-		d.Add(w.part(v))
+	d := render.NewDiagram(len(b.vertices))
+	for v := range b.vertices {
+		d.Add(b.part(v))
 	}
-	for _, e := range w.edges {
-		link := render.Link{From: e.from, To: e.to, Style: w.styleOf(e), Mark: e.mark}
-		from, to := &w.vertices[e.from], &w.vertices[e.to]
-		if !from.fixed || !to.fixed || len(from.held)+len(to.held) > 0 || !w.isDirect(from.first(), to.first()) {
-			link.Key = w.linkKey(e)
+	for _, e := range b.edges {
+		link := render.Link{From: e.from, To: e.to, Style: b.styleOf(e), Mark: e.mark}
+		from, to := &b.vertices[e.from], &b.vertices[e.to]
+		if !from.fixed || !to.fixed || len(from.held)+len(to.held) > 0 || !b.isDirect(from.first(), to.first()) {
+			link.Key = b.linkKey(e)
 		}
 		d.Links = append(d.Links, link)
 	}
-	liftHubs(d, w.isHub)
-	d.Arrangement = w.arrangement
-	d.LineCells = w.lineCells
+	liftHubs(d, b.isHub)
+	d.Arrangement = b.arrangement
+	d.LineCells = b.lineCells
 	return d
 }
 
-func (w *drawer) isDirect(from, to int) bool {
+func (b *diagramBuilder) isDirect(from, to int) bool {
 	byEnds := func(a, b render.Link) int { return cmp.Or(a.From-b.From, a.To-b.To) }
-	_, found := slices.BinarySearchFunc(w.detail.Links, render.Link{From: from, To: to}, byEnds)
+	_, found := slices.BinarySearchFunc(b.detail.Links, render.Link{From: from, To: to}, byEnds)
 	return found
 }
 
-func (w *drawer) styleOf(e edge) render.Style {
-	isTrip := e.isTrip || w.vertices[e.from].kind == trip || w.vertices[e.to].kind == trip
+func (b *diagramBuilder) styleOf(e edge) render.Style {
+	viaRepartition := e.viaRepartition || b.vertices[e.from].kind == repartition || b.vertices[e.to].kind == repartition
 	switch {
-	case e.lanewise && isTrip:
+	case e.lanewise && viaRepartition:
 		return render.RepartitionLanes
 	case e.lanewise:
 		return render.Lanes
-	case isTrip:
+	case viaRepartition:
 		return render.RepartitionLink
 	case e.style.IsStoreLink():
 		return e.style
@@ -88,23 +88,23 @@ func (w *drawer) styleOf(e edge) render.Style {
 	return render.Flow
 }
 
-func (w *drawer) part(v int) render.Part {
-	own := &w.vertices[v]
-	part := w.detail.Parts[own.first()]
+func (b *diagramBuilder) part(v int) render.Part {
+	own := &b.vertices[v]
+	part := b.detail.Parts[own.first()]
 	named := own.named()
-	key := w.keyOf(v)
+	key := b.keyOf(v)
 	part.Opens = key != part.Key
 	part.Key = key
 	part.Box = render.Outside
 	for _, i := range slices.Concat(named, own.held) {
-		part.Holds = append(part.Holds, w.detail.Parts[i].Key)
+		part.Holds = append(part.Holds, b.detail.Parts[i].Key)
 	}
 	if part.Mark == "" && part.Style != render.PatternTopics && part.Style != render.DynamicTopics {
 		part.Notes = nil
 	}
 	switch {
-	case own.kind == pendant:
-		w.wordPendant(&part, named)
+	case own.kind == sideBranch:
+		b.labelSideBranch(&part, named)
 	case own.kind == stateless && !own.fixed:
 		part.Style = render.Junction
 		part.Label = ""
@@ -112,15 +112,15 @@ func (w *drawer) part(v int) render.Part {
 		part.Name = "Where streams merge and branch"
 	case own.kind == stateless || own.kind == step && own.fixed:
 	case own.kind == step:
-		w.wordSteps(&part, named)
-	case own.kind == trip:
-		w.wordTrips(&part, named, own.fixed)
+		b.labelSteps(&part, named)
+	case own.kind == repartition:
+		b.labelRepartitions(&part, named, own.fixed)
 	default:
-		w.wordNames(&part, own)
+		b.labelNames(&part, own)
 	}
 	// The members of a run of joins follow each other, and are not pipelines to compare.
-	if part.Opens && !w.terse && own.kind != pendant && part.Count > 1 && part.Does != string(topology.GlobalJoin) {
-		part.Notes = append(part.Notes, compareWork(named, w.work))
+	if part.Opens && !b.terse && own.kind != sideBranch && part.Count > 1 && part.Does != string(topology.GlobalJoin) {
+		part.Notes = append(part.Notes, compareSteps(named, b.stepsAfter))
 	}
 	if own.loops {
 		part.Notes = append(part.Notes, "loops back")
@@ -129,30 +129,30 @@ func (w *drawer) part(v int) render.Part {
 	return part
 }
 
-func (w *drawer) namesOf(parts []int) []string {
+func (b *diagramBuilder) namesOf(parts []int) []string {
 	names := make([]string, len(parts))
 	for n, i := range parts {
-		names[n] = w.detail.Parts[i].Name
+		names[n] = b.detail.Parts[i].Name
 	}
 	return names
 }
 
-func (w *drawer) short(name string) string {
-	if rest, has := strings.CutPrefix(name, w.prefix); has && w.prefix != "" && rest != "" {
+func (b *diagramBuilder) withoutPrefix(name string) string {
+	if rest, has := strings.CutPrefix(name, b.prefix); has && b.prefix != "" && rest != "" {
 		return "…" + rest
 	}
 	return name
 }
 
-// wordNames lists inputs, outputs or stores. In a stack of lanes, the rows of one stack go with those of the next.
-func (w *drawer) wordNames(part *render.Part, v *vertex) {
+// labelNames lists inputs, outputs or stores. In a stack of lanes, the rows of one stack go with those of the next.
+func (b *diagramBuilder) labelNames(part *render.Part, v *vertex) {
 	named := v.named()
-	part.Label = w.short(part.Label)
-	if v.kind == store && part.Mark == "" && !w.terse {
-		part.Notes = []string{w.doing(v.held)}
+	part.Label = b.withoutPrefix(part.Label)
+	if v.kind == store && part.Mark == "" && !b.terse {
+		part.Notes = []string{b.sharedOperator(v.held)}
 		if part.Style == render.GlobalStore {
 			part.Notes = []string{"global"}
-		} else if slices.ContainsFunc(named, func(i int) bool { return w.isShared[i] }) {
+		} else if slices.ContainsFunc(named, func(i int) bool { return b.isShared[i] }) {
 			part.Notes = []string{"shared"}
 		}
 	}
@@ -160,11 +160,11 @@ func (w *drawer) wordNames(part *render.Part, v *vertex) {
 		return
 	}
 	part.Label = ""
-	part.Name = words.Count(len(named), nouns[v.kind]) + ": " + strings.Join(w.namesOf(named), ", ")
+	part.Name = words.Count(len(named), nouns[v.kind]) + ": " + strings.Join(b.namesOf(named), ", ")
 	part.Count = len(named)
 	for lane, members := range v.lanes {
 		for _, i := range members {
-			name := render.Name{Key: w.detail.Parts[i].Key, Full: w.detail.Parts[i].Name, Label: w.short(w.detail.Parts[i].Label)}
+			name := render.Name{Key: b.detail.Parts[i].Key, Full: b.detail.Parts[i].Name, Label: b.withoutPrefix(b.detail.Parts[i].Label)}
 			if len(v.lanes) > 1 {
 				name.Index = strconv.Itoa(lane + 1)
 			}
@@ -172,10 +172,10 @@ func (w *drawer) wordNames(part *render.Part, v *vertex) {
 		}
 	}
 	count := "×" + strconv.Itoa(len(named))
-	if more := len(named) - w.listed; w.crowded && more > 1 {
-		part.Names = part.Names[:w.listed]
+	if more := len(named) - b.listed; b.crowded && more > 1 {
+		part.Names = part.Names[:b.listed]
 		count = "and " + strconv.Itoa(more) + " more"
-		w.unnamed += more
+		b.unnamed += more
 	}
 	part.Notes = append([]string{count}, part.Notes...)
 	if len(part.Notes) > 1 {
@@ -183,17 +183,17 @@ func (w *drawer) wordNames(part *render.Part, v *vertex) {
 	}
 }
 
-// doing says what the steps do, where their names show one thing.
-func (w *drawer) doing(steps []int) string {
-	if len(steps) == 0 || slices.ContainsFunc(steps, func(i int) bool { return w.detail.Parts[i].Does != w.detail.Parts[steps[0]].Does }) {
+// sharedOperator says what the steps do, where their names show one thing.
+func (b *diagramBuilder) sharedOperator(steps []int) string {
+	if len(steps) == 0 || slices.ContainsFunc(steps, func(i int) bool { return b.detail.Parts[i].Does != b.detail.Parts[steps[0]].Does }) {
 		return ""
 	}
-	return w.detail.Parts[steps[0]].Does
+	return b.detail.Parts[steps[0]].Does
 }
 
 var twoSided = []topology.Operator{topology.WindowJoin, topology.OuterWindowJoin, topology.TableJoin}
 
-func (w *drawer) wordSteps(part *render.Part, steps []int) {
+func (b *diagramBuilder) labelSteps(part *render.Part, steps []int) {
 	part.Label = cmp.Or(part.Does, part.Label)
 	part.Index = ""
 	part.Count = len(steps)
@@ -204,18 +204,18 @@ func (w *drawer) wordSteps(part *render.Part, steps []int) {
 		part.Count = (len(steps) + 1) / 2
 	}
 	part.Style = render.StepStack
-	part.Name = words.List(w.namesOf(steps))
+	part.Name = words.List(b.namesOf(steps))
 	if part.Does == "" {
 		part.Label = "step"
-		w.wordPattern(part, w.namesOf(steps))
+		b.labelWithPattern(part, b.namesOf(steps))
 	}
 	if part.Count > 1 {
 		part.Label += " ×" + strconv.Itoa(part.Count)
 	}
 }
 
-// wordPattern writes what the names share, with a star for what they do not, and lists that.
-func (w *drawer) wordPattern(part *render.Part, names []string) {
+// labelWithPattern writes what the names share, with a star for what they do not, and lists that.
+func (b *diagramBuilder) labelWithPattern(part *render.Part, names []string) {
 	if slices.ContainsFunc(names, topology.HasGeneratedPart) {
 		return
 	}
@@ -227,23 +227,23 @@ func (w *drawer) wordPattern(part *render.Part, names []string) {
 	if len(own) > most {
 		own = append(own[:most-1], "…")
 	}
-	part.Notes = append(part.Notes, words.Wrap(strings.Join(own, ", "), w.lineCells)...)
+	part.Notes = append(part.Notes, words.Wrap(strings.Join(own, ", "), b.lineCells)...)
 }
 
-// wordTrips leaves out the ending that the shape tells.
-func (w *drawer) wordTrips(part *render.Part, topics []int, isOpen bool) {
-	names := w.namesOf(topics)
+// labelRepartitions leaves out the ending that the shape tells.
+func (b *diagramBuilder) labelRepartitions(part *render.Part, topics []int, isOpen bool) {
+	names := b.namesOf(topics)
 	for i, name := range names {
 		names[i] = cmp.Or(strings.TrimSuffix(name, "-repartition"), name)
 	}
 	part.Count = len(topics)
-	switch isNamed := w.namesTrips && !topology.HasGeneratedPart(part.Name); {
+	switch isNamed := b.namesRepartitions && !topology.HasGeneratedPart(part.Name); {
 	case isOpen:
 	case len(topics) > 1:
 		part.Label = ""
-		part.Name = words.List(w.namesOf(topics))
+		part.Name = words.List(b.namesOf(topics))
 		if isNamed {
-			w.wordPattern(part, names)
+			b.labelWithPattern(part, names)
 		}
 		part.Label = strings.TrimSpace(part.Label + " ×" + strconv.Itoa(len(topics)))
 		part.Nameless = true
@@ -254,11 +254,11 @@ func (w *drawer) wordTrips(part *render.Part, topics []int, isOpen bool) {
 	}
 }
 
-func (w *drawer) wordPendant(part *render.Part, members []int) {
+func (b *diagramBuilder) labelSideBranch(part *render.Part, members []int) {
 	counts := map[kind]int{}
 	example := -1
 	for _, i := range members {
-		own := kinds[w.detail.Parts[i].Style]
+		own := kinds[b.detail.Parts[i].Style]
 		counts[own]++
 		if own >= input && example < 0 {
 			example = i
@@ -276,10 +276,10 @@ func (w *drawer) wordPendant(part *render.Part, members []int) {
 	for _, own := range []kind{input, store, output} {
 		if counts[own] > 0 {
 			part.Notes = append(part.Notes, words.Count(counts[own], nouns[own]))
-			w.unnamed += counts[own]
+			b.unnamed += counts[own]
 		}
 	}
 	if example >= 0 {
-		part.Label = w.short(w.detail.Parts[example].Label) + ", …"
+		part.Label = b.withoutPrefix(b.detail.Parts[example].Label) + ", …"
 	}
 }

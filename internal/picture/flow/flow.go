@@ -32,7 +32,7 @@ type Flow struct {
 	graph *flowGraph
 }
 
-type folder struct {
+type levelChooser struct {
 	Options
 	base    *flowGraph
 	prefix  string
@@ -45,41 +45,41 @@ type folder struct {
 // New folds a diagram of the detail. What is marked in it stays open.
 func New(detail *render.Diagram, options Options) *Flow {
 	base := newGraph(detail, options.Opened).withStepsInStores().without(stateless).withRunsOfJoins()
-	f := &folder{Options: options, base: base, folded: map[[3]int]*flowGraph{}}
-	f.Opened = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(f.Opened))), func(key topology.Key) bool {
+	c := &levelChooser{Options: options, base: base, folded: map[[3]int]*flowGraph{}}
+	c.Opened = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(c.Opened))), func(key topology.Key) bool {
 		_, isKnown := detail.Find(key)
 		return !isKnown
 	})
 	var names []string
 	ends := 0
 	for _, part := range detail.Parts {
-		if own := kinds[part.Style]; own >= through {
+		if own := kinds[part.Style]; own >= intermediate {
 			names = append(names, part.Name)
-			ends += min(1, int(own-through))
+			ends += min(1, int(own-intermediate))
 		}
 	}
-	f.prefix = sharedPrefix(names)
-	f.crowded = ends > mostNamed
-	if len(f.Opened) > 0 {
+	c.prefix = sharedPrefix(names)
+	c.crowded = ends > mostNamed
+	if len(c.Opened) > 0 {
 		options.Opened = nil
 		closed := New(detail, options)
-		f.hubs = hubsOf(closed.Diagram)
-		f.Level = closed.Folding.Level
+		c.hubs = hubsOf(closed.Diagram)
+		c.Level = closed.Folding.Level
 	}
-	if f.Level > 0 && f.Level <= len(levels) {
-		return f.at(f.Level)
+	if c.Level > 0 && c.Level <= len(levels) {
+		return c.at(c.Level)
 	}
 	var best *Flow
 	bestScale := -1.0
 	for i, l := range levels {
 		// A grid is hard to follow, and is only for keeping the promise that every name shows.
-		if l.pendantSize > 0 && !f.crowded || l.arrangement == render.Grid && f.crowded {
+		if l.branchSize > 0 && !c.crowded || l.arrangement == render.Grid && c.crowded {
 			continue
 		}
-		if i < len(levels)-1 && l.arrangement != render.Grid && f.isHopeless(l) {
+		if i < len(levels)-1 && l.arrangement != render.Grid && c.cannotFit(l) {
 			continue
 		}
-		flow := f.at(i + 1)
+		flow := c.at(i + 1)
 		scale := flow.Scale(options.Window)
 		if scale >= render.Legible {
 			return flow
@@ -93,41 +93,41 @@ func New(detail *render.Diagram, options Options) *Flow {
 	return best
 }
 
-func (f *folder) graphAt(l level) *flowGraph {
-	id := [3]int{len(l.folds), l.leastStack, l.pendantSize}
-	if f.folded[id] != nil {
-		return f.folded[id]
+func (c *levelChooser) graphAt(l level) *flowGraph {
+	id := [3]int{len(l.folds), l.leastStack, l.branchSize}
+	if c.folded[id] != nil {
+		return c.folded[id]
 	}
-	if whole := l; l.pendantSize > 0 {
-		whole.pendantSize = 0
-		f.folded[id] = f.graphAt(whole).withPendantsFolded(l.pendantSize)
+	if whole := l; l.branchSize > 0 {
+		whole.branchSize = 0
+		c.folded[id] = c.graphAt(whole).withSideBranchesFolded(l.branchSize)
 	} else {
-		f.folded[id] = f.base.without(l.folds...).withTwinsStacked(l.leastStack).without(stateless).withLanesStacked(l.leastStack)
+		c.folded[id] = c.base.without(l.folds...).withTwinsStacked(l.leastStack).without(stateless).withLanesStacked(l.leastStack)
 	}
-	return f.folded[id]
+	return c.folded[id]
 }
 
-func (f *folder) at(number int) *Flow {
+func (c *levelChooser) at(number int) *Flow {
 	l := levels[number-1]
-	g := f.graphAt(l)
-	w := &drawer{flowGraph: g, level: l, prefix: f.prefix, crowded: f.crowded, hubs: f.hubs}
+	g := c.graphAt(l)
+	b := &diagramBuilder{flowGraph: g, level: l, prefix: c.prefix, crowded: c.crowded, hubs: c.hubs}
 	if !l.terse {
-		w.work = g.workAfter()
+		b.stepsAfter = g.hiddenStepsAfter()
 	}
-	if f.crowded {
-		w.listed = g.longestLists()
+	if c.crowded {
+		b.listed = g.longestLists()
 	}
-	d := w.diagram()
-	if f.Note != nil {
-		f.Note(d)
+	d := b.diagram()
+	if c.Note != nil {
+		c.Note(d)
 	}
-	if len(f.Opened) > 0 && d.Arrangement == render.Grid {
+	if len(c.Opened) > 0 && d.Arrangement == render.Grid {
 		d.Arrangement = render.Rows
 	}
-	d.Direction = f.Direction
+	d.Direction = c.Direction
 	d.Incomplete = g.detail.Incomplete
 	d.Note = g.detail.Note
-	d.AddNote(w.note(d))
-	d.Folding = render.Folding{Level: number, Opened: f.Opened}
+	d.AddNote(b.note(d))
+	d.Folding = render.Folding{Level: number, Opened: c.Opened}
 	return &Flow{d, g}
 }

@@ -15,27 +15,27 @@ type kind int
 const (
 	stateless kind = iota // folded into an edge where it can be, and else a junction
 	step                  // a join, or another step that matters
-	trip                  // a repartition topic
-	through               // a topic of the user's that is written and read back
+	repartition
+	intermediate // a topic of the user's that is written and read back
 	input
 	store
 	output
-	pendant // a side branch, folded whole
+	sideBranch // folded whole
 )
 
 var kinds = map[render.Style]kind{
-	render.RepartitionTopic: trip, render.IntermediateTopic: through, render.InputTopic: input, render.PatternTopics: input,
+	render.RepartitionTopic: repartition, render.IntermediateTopic: intermediate, render.InputTopic: input, render.PatternTopics: input,
 	render.Store: store, render.GlobalStore: store, render.OutputTopic: output, render.DynamicTopics: output,
 }
 
-var nouns = map[kind]string{input: "input", output: "output", store: "store", through: "topic"}
+var nouns = map[kind]string{input: "input", output: "output", store: "store", intermediate: "topic"}
 
 // vertex stands for some parts of the detail, by their indexes.
 type vertex struct {
 	kind kind
 	// lanes hold the parts that it names. A stack of pipelines that keep apart has a lane for each, and all else has one.
 	lanes [][]int
-	held  []int // the steps that go with a store, and all that is in a pendant
+	held  []int // the steps that go with a store, and all that is in a side branch
 	fixed bool  // opened or marked, so that it is neither folded nor stacked
 	loops bool  // records come back to it
 }
@@ -46,11 +46,11 @@ func (v *vertex) isStack() bool { return len(v.lanes) > 1 || len(v.lanes[0]) > 1
 
 // edge says that each lane of one vertex reaches each lane of the other; or, if lanewise, only its own.
 type edge struct {
-	from, to int
-	lanewise bool
-	isTrip   bool         // it runs through the brokers
-	style    render.Style // of its link in the detail
-	mark     render.Style
+	from, to       int
+	lanewise       bool
+	viaRepartition bool         // it runs through the brokers
+	style          render.Style // of its link in the detail
+	mark           render.Style
 }
 
 type flowGraph struct {
@@ -113,8 +113,8 @@ func (g *flowGraph) shown() []bool {
 	return shown
 }
 
-// look is the same for two vertices that could share a stack.
-func (g *flowGraph) look(v int) uint64 {
+// styleHash is the same for two vertices that could share a stack.
+func (g *flowGraph) styleHash(v int) uint64 {
 	part := &g.detail.Parts[g.vertices[v].first()]
 	look := nameset.Mix(uint64(g.vertices[v].kind), nameset.Hash(string(part.Style)))
 	if g.vertices[v].kind == step {
@@ -158,7 +158,7 @@ func (g *flowGraph) merge(hosts []int, join func(host, other *vertex)) *flowGrap
 		}
 		ends := uint64(e.from)<<32 | uint64(e.to)
 		if i, isKnown := known[ends]; isKnown && out.edges[i].mark == e.mark {
-			out.edges[i].isTrip = out.edges[i].isTrip || e.isTrip
+			out.edges[i].viaRepartition = out.edges[i].viaRepartition || e.viaRepartition
 		} else {
 			known[ends] = len(out.edges)
 			out.edges = append(out.edges, e)
@@ -167,18 +167,18 @@ func (g *flowGraph) merge(hosts []int, join func(host, other *vertex)) *flowGrap
 	return out
 }
 
-// together names both in one lane.
-func together(host, other *vertex) {
+// joinInOneLane names both in one lane.
+func joinInOneLane(host, other *vertex) {
 	host.lanes[0] = append(host.lanes[0], other.named()...)
 	host.held = append(host.held, other.held...)
 }
 
-// sets is a union-find.
-type sets []int
+// unionFind keeps vertices in disjoint sets. One vertex of each set is its host.
+type unionFind []int
 
-func newSets(count int) sets { return make(graph.Directed, count).Vertices() }
+func newUnionFind(count int) unionFind { return make(graph.Directed, count).Vertices() }
 
-func (s sets) find(v int) int {
+func (s unionFind) find(v int) int {
 	for ; s[v] != v; v = s[v] {
 		s[v] = s[s[v]]
 	}
@@ -186,9 +186,9 @@ func (s sets) find(v int) int {
 }
 
 // join keeps the host of into.
-func (s sets) join(into, v int) { s[s.find(v)] = s.find(into) }
+func (s unionFind) join(into, v int) { s[s.find(v)] = s.find(into) }
 
-func (s sets) hosts() []int {
+func (s unionFind) hosts() []int {
 	for v := range s {
 		s[v] = s.find(v)
 	}

@@ -56,12 +56,12 @@ func liftHubs(d *render.Diagram, isHub func(part *render.Part, links int) bool) 
 }
 
 // isHub asks more of a store, as the lines from one fan out without crossing, while there is room.
-func (w *drawer) isHub(part *render.Part, links int) bool {
+func (b *diagramBuilder) isHub(part *render.Part, links int) bool {
 	const whenOpened = 16
-	if w.hubs != nil {
-		return links >= whenOpened || slices.ContainsFunc(part.Holds, func(key topology.Key) bool { return w.hubs[key] })
+	if b.hubs != nil {
+		return links >= whenOpened || slices.ContainsFunc(part.Holds, func(key topology.Key) bool { return b.hubs[key] })
 	}
-	return links >= w.hubSize && (kinds[part.Style] != store || links >= 2*w.hubSize || w.arrangement != render.Columns)
+	return links >= b.hubSize && (kinds[part.Style] != store || links >= 2*b.hubSize || b.arrangement != render.Columns)
 }
 
 // hubsOf are the topics and stores whose lines are lifted.

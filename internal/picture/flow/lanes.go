@@ -33,7 +33,7 @@ func (g *flowGraph) withLanesStacked(least int) *flowGraph {
 func (g *flowGraph) lookAlikes(single []bool, least int) []int {
 	looks := make([]uint64, len(g.vertices))
 	for v := range looks {
-		looks[v] = g.look(v)
+		looks[v] = g.styleHash(v)
 		if single[v] {
 			looks[v] = nameset.Mix(looks[v], uint64(v))
 		}
@@ -83,7 +83,7 @@ func (g *flowGraph) checkLanes(hosts []int) (lanes []int, lanewise map[[2]int]bo
 			between[pair] = append(between[pair], e)
 		}
 	}
-	ofLane := newSets(len(hosts))
+	ofLane := newUnionFind(len(hosts))
 	lanewise = map[[2]int]bool{}
 	faulty = map[int]bool{}
 	for pair, edges := range between {

@@ -57,14 +57,14 @@ func differences(names []string) (start string, own []string, end string) {
 	return start, own, end
 }
 
-// work is some steps: how many, and a sum over what they do.
-type work struct {
+// hiddenSteps is some steps: how many, and a sum over what they do.
+type hiddenSteps struct {
 	steps int
 	sum   uint64
 }
 
-// workAfter sums up, for each part that a vertex stands for, the hidden steps that follow from it alone.
-func (g *flowGraph) workAfter() map[int]work {
+// hiddenStepsAfter sums up, for each part that a vertex stands for, the hidden steps that follow from it alone.
+func (g *flowGraph) hiddenStepsAfter() map[int]hiddenSteps {
 	const none, shared = -1, -2
 	d := g.detail
 	owners := slices.Repeat([]int{none}, len(d.Parts))
@@ -80,10 +80,10 @@ func (g *flowGraph) workAfter() map[int]work {
 			next[link.From] = append(next[link.From], link.To)
 		}
 	}
-	all := map[int]work{}
+	all := map[int]hiddenSteps{}
 	for _, i := range slices.Backward(next.PostOrder(next.Vertices())) {
 		if w := all[owners[i]]; !shown[i] && d.Parts[i].Style == render.Processor {
-			all[owners[i]] = work{w.steps + 1, w.sum + nameset.Hash(d.Parts[i].Does)}
+			all[owners[i]] = hiddenSteps{w.steps + 1, w.sum + nameset.Hash(d.Parts[i].Does)}
 		}
 		for _, after := range next[i] {
 			if owners[after] == none {
@@ -102,8 +102,8 @@ func (g *flowGraph) workAfter() map[int]work {
 	return all
 }
 
-// compareWork says how the steps that follow the members of a stack differ. It is blank if there are few and all are alike.
-func compareWork(members []int, after map[int]work) string {
+// compareSteps says how the steps that follow the members of a stack differ. It is blank if there are few and all are alike.
+func compareSteps(members []int, after map[int]hiddenSteps) string {
 	const few = 3
 	least := after[members[0]].steps
 	most := 0

@@ -10,26 +10,26 @@ import (
 )
 
 // note says what is folded, and what no line shows.
-func (w *drawer) note(d *render.Diagram) string {
+func (b *diagramBuilder) note(d *render.Diagram) string {
 	hidden := map[kind]int{}
-	for _, part := range w.detail.Parts {
+	for _, part := range b.detail.Parts {
 		hidden[kinds[part.Style]]++
 	}
-	for _, v := range w.vertices {
+	for _, v := range b.vertices {
 		for _, i := range v.named() {
-			if own := kinds[w.detail.Parts[i].Style]; v.kind != pendant && (v.kind != stateless || v.fixed) {
+			if own := kinds[b.detail.Parts[i].Style]; v.kind != sideBranch && (v.kind != stateless || v.fixed) {
 				hidden[own]--
 			}
 		}
 	}
 	var folded, notes []string
-	for i, count := range []int{hidden[stateless], hidden[trip]} {
+	for i, count := range []int{hidden[stateless], hidden[repartition]} {
 		if count > 0 {
 			folded = append(folded, words.Count(count, []string{"node", "repartition topic"}[i]))
 		}
 	}
-	if w.unnamed > 0 {
-		folded = append(folded, strconv.Itoa(w.unnamed)+" of the inputs, outputs and stores")
+	if b.unnamed > 0 {
+		folded = append(folded, strconv.Itoa(b.unnamed)+" of the inputs, outputs and stores")
 	}
 	if folded != nil {
 		notes = append(notes, "Folded: "+words.List(folded))
@@ -40,14 +40,14 @@ func (w *drawer) note(d *render.Diagram) string {
 	if slices.ContainsFunc(d.Parts, func(part render.Part) bool { return part.Style == render.GlobalStore }) {
 		notes = append(notes, "No line shows who reads a global store")
 	}
-	if len(w.isShared) > 0 {
+	if len(b.isShared) > 0 {
 		notes = append(notes, "Every user of a shared store is assumed to write and read it")
 	}
-	if w.arrangement == render.Grid {
+	if b.arrangement == render.Grid {
 		notes = append(notes, "To fit, lines pass behind parts")
 	}
-	if w.prefix != "" { // last, as it may end in a dot
-		notes = append(notes, "A leading … is "+w.prefix)
+	if b.prefix != "" { // last, as it may end in a dot
+		notes = append(notes, "A leading … is "+b.prefix)
 	}
 	return strings.Join(notes, ". ")
 }

@@ -15,7 +15,7 @@ func (g *flowGraph) withStepsInStores() *flowGraph {
 	for _, e := range g.edges {
 		writers[e.to]++
 	}
-	groups := newSets(len(g.vertices))
+	groups := newUnionFind(len(g.vertices))
 	for _, e := range g.edges {
 		if g.vertices[e.to].kind == store && (e.style == render.SharedStoreLink || writers[e.to] == 1) {
 			groups.join(e.to, e.from)
@@ -41,7 +41,7 @@ func (g *flowGraph) withStepsInStores() *flowGraph {
 	}
 	return g.merge(hosts, func(host, other *vertex) {
 		if other.kind == store {
-			together(host, other)
+			joinInOneLane(host, other)
 		} else {
 			host.held = append(host.held, other.first())
 		}
@@ -85,9 +85,9 @@ func (g *flowGraph) foldIntoNeighbours(folds []kind, forwards bool) *flowGraph {
 			_, into[v] = ends(g.edges[only[v]])
 		}
 	}
-	isTrip := make([]bool, len(g.vertices))
+	viaRepartition := make([]bool, len(g.vertices))
 	hosts := graph.Contract(into, func(v int) {
-		isTrip[v] = isTrip[into[v]] || g.edges[only[v]].isTrip || g.vertices[v].kind == trip
+		viaRepartition[v] = viaRepartition[into[v]] || g.edges[only[v]].viaRepartition || g.vertices[v].kind == repartition
 	})
 	rest := &flowGraph{detail: g.detail, vertices: slices.Clone(g.vertices)}
 	for i, e := range g.edges {
@@ -98,7 +98,7 @@ func (g *flowGraph) foldIntoNeighbours(folds []kind, forwards bool) *flowGraph {
 		if hosts[neighbour] != neighbour && e.style != render.RepartitionLink {
 			e.style = render.Flow
 		}
-		e.isTrip = e.isTrip || isTrip[neighbour]
+		e.viaRepartition = e.viaRepartition || viaRepartition[neighbour]
 		rest.edges = append(rest.edges, e)
 		if hosts[e.from] == hosts[e.to] {
 			rest.vertices[hosts[e.from]].loops = true
@@ -111,15 +111,15 @@ func (g *flowGraph) foldIntoNeighbours(folds []kind, forwards bool) *flowGraph {
 func (g *flowGraph) withRunsOfJoins() *flowGraph {
 	next := g.successors()
 	previous := next.Reversed()
-	runs := newSets(len(g.vertices))
+	runs := newUnionFind(len(g.vertices))
 	isJoin := func(v int) bool {
 		own := &g.vertices[v]
 		return own.kind == step && !own.fixed && g.detail.Parts[own.first()].Does == string(topology.GlobalJoin)
 	}
 	for _, e := range g.edges {
-		if len(next[e.from]) == 1 && len(previous[e.to]) == 1 && !e.isTrip && isJoin(e.from) && isJoin(e.to) {
+		if len(next[e.from]) == 1 && len(previous[e.to]) == 1 && !e.viaRepartition && isJoin(e.from) && isJoin(e.to) {
 			runs.join(e.from, e.to)
 		}
 	}
-	return g.merge(runs.hosts(), together)
+	return g.merge(runs.hosts(), joinInOneLane)
 }

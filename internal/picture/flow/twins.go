@@ -29,12 +29,12 @@ func (g *flowGraph) twins(least int, backwards bool) *flowGraph {
 		}
 		byHeight[heights[v]] = append(byHeight[heights[v]], v)
 	}
-	hosts := newSets(len(next))
+	hosts := newUnionFind(len(next))
 	for _, level := range byHeight {
 		alike := map[string][]int{}
 		for _, v := range level {
 			if len(level) > 1 && len(next[v]) > 0 && g.mayBeTwin(v, backwards) {
-				sign := g.signOf(v, hosts, next[v], previous[v], backwards)
+				sign := g.twinKey(v, hosts, next[v], previous[v], backwards)
 				alike[sign] = append(alike[sign], v)
 			}
 		}
@@ -48,18 +48,18 @@ func (g *flowGraph) twins(least int, backwards bool) *flowGraph {
 			}
 		}
 	}
-	return g.merge(hosts, together)
+	return g.merge(hosts, joinInOneLane)
 }
 
 // mayBeTwin is false for an end of the ways that this pass does not compare.
 func (g *flowGraph) mayBeTwin(v int, backwards bool) bool {
 	kind := g.vertices[v].kind
-	return !g.vertices[v].fixed && !g.vertices[v].loops && kind != through && (backwards || kind != store && kind != output)
+	return !g.vertices[v].fixed && !g.vertices[v].loops && kind != intermediate && (backwards || kind != store && kind != output)
 }
 
-// signOf is equal for twins. Joins must also read the same stores, or the stack would seem to join all with all.
-func (g *flowGraph) signOf(v int, hosts, next, previous []int, backwards bool) string {
-	sign := binary.AppendUvarint(nil, g.look(v))
+// twinKey is equal for twins. Joins must also read the same stores, or the stack would seem to join all with all.
+func (g *flowGraph) twinKey(v int, hosts, next, previous []int, backwards bool) string {
+	sign := binary.AppendUvarint(nil, g.styleHash(v))
 	neighbours := make([]int, len(next))
 	for i, w := range next {
 		neighbours[i] = 2 * hosts[w]

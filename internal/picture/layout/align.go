@@ -44,8 +44,8 @@ func (l *layers) place(v int, lean corner) int {
 	return l.vertices[v].position
 }
 
-// at is the vertex at that place of the layer, or -1.
-func (l *layers) at(depth, place int, lean corner) int {
+// vertexAt is the vertex at that place of the layer, or -1.
+func (l *layers) vertexAt(depth, place int, lean corner) int {
 	vertices := l.layers[depth].vertices
 	switch {
 	case place < 0 || place >= len(vertices):
@@ -66,7 +66,7 @@ func (l *layers) linksNotToStraighten() []bool {
 		for _, lean := range []corner{{}, {fromRight: true}} {
 			reached := -1
 			for place := range in.vertices {
-				v := l.at(depth, place, lean)
+				v := l.vertexAt(depth, place, lean)
 				for _, i := range l.vertices[v].up {
 					upper := l.links[i].upper
 					if l.isBend(v) && l.isBend(upper) {
@@ -97,7 +97,7 @@ func (l *layers) columns(lean corner, skip []bool) columns {
 		}
 		taken := -1
 		for place := range l.layers[depth].vertices {
-			v := l.at(depth, place, lean)
+			v := l.vertexAt(depth, place, lean)
 			links := l.vertices[v].up
 			if lean.fromBelow {
 				links = l.vertices[v].down
@@ -144,7 +144,7 @@ func (l *layers) pack(c columns, lean corner) packing {
 			ready = append(ready, v)
 		}
 	}
-	beside := func(v int) int { return l.at(l.vertices[v].layer, l.place(v, lean)+1, lean) }
+	beside := func(v int) int { return l.vertexAt(l.vertices[v].layer, l.place(v, lean)+1, lean) }
 	x := make([]float64, len(l.vertices))
 	for i := 0; i < len(ready); i++ {
 		for v := ready[i]; v >= 0; v = c.next[v] {

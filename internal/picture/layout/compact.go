@@ -12,7 +12,7 @@ import (
 // that are too broad for the frame.
 func compactRanks(g Graph, ranks []int) []int {
 	count := slices.Max(ranks) + 1
-	limit := g.across(g.Frame).W
+	limit := g.oriented(g.Frame).W
 	neighbours := successors(g)
 	for v, previous := range neighbours.Reversed() {
 		neighbours[v] = append(neighbours[v], previous...)
@@ -26,10 +26,12 @@ func compactRanks(g Graph, ranks []int) []int {
 		}
 	}
 	deepestFirst := neighbours.Vertices()
-	slices.SortStableFunc(deepestFirst, func(a, b int) int { return cmp.Compare(g.across(g.Nodes[b].Size).H, g.across(g.Nodes[a].Size).H) })
+	slices.SortStableFunc(deepestFirst, func(a, b int) int {
+		return cmp.Compare(g.oriented(g.Nodes[b].Size).H, g.oriented(g.Nodes[a].Size).H)
+	})
 	taken := make([]geometry.Size, count)
 	for _, v := range deepestFirst {
-		size := g.across(g.Nodes[v].Size)
+		size := g.oriented(g.Nodes[v].Size)
 		low, high := first, last
 		for _, w := range neighbours[v] {
 			if ranks[w] < ranks[v] {
@@ -72,8 +74,8 @@ func compactRanks(g Graph, ranks []int) []int {
 	return withoutEmptyLayers(ranks)
 }
 
-// squeeze gives each vertex its x: as near to its neighbours as the others in its layer and the frame allow.
-func (l *layers) squeeze() {
+// alignCompact gives each vertex its x: as near to its neighbours as the others in its layer and the frame allow.
+func (l *layers) alignCompact() {
 	const sweeps = 12
 	offsets := make([]float64, len(l.vertices))
 	breadth := 0.0
@@ -100,14 +102,14 @@ func (l *layers) squeeze() {
 			if sweep%2 == 1 {
 				depth = len(l.layers) - 1 - depth
 			}
-			l.settle(l.layers[depth].vertices, offsets, breadth, sweep == 0)
+			l.shiftLayer(l.layers[depth].vertices, offsets, breadth, sweep == 0)
 		}
 	}
 }
 
-// settle shifts the vertices from their offsets. Shifts may only grow along the layer, so neighbours that want to pass
+// shiftLayer shifts the vertices from their offsets. Shifts may only grow along the layer, so neighbours that want to pass
 // each other move as one block, by their weighted mean.
-func (l *layers) settle(vertices []int, offsets []float64, breadth float64, isFirst bool) {
+func (l *layers) shiftLayer(vertices []int, offsets []float64, breadth float64, isFirst bool) {
 	type block struct {
 		sum, weight float64
 		count       int

@@ -54,7 +54,7 @@ func newLayers(g Graph) *layers {
 	longest, bends := affordableSpan(g, ranks)
 	l := &layers{
 		graph:    g,
-		frame:    g.across(g.Frame),
+		frame:    g.oriented(g.Frame),
 		vertices: make([]vertex, len(g.Nodes), len(g.Nodes)+bends),
 		links:    make([]link, 0, len(g.Edges)+bends),
 		chains:   make([]chain, len(g.Edges)),
@@ -64,7 +64,7 @@ func newLayers(g Graph) *layers {
 		l.bendsTo = map[[2]int]int{}
 	}
 	for v, node := range g.Nodes {
-		l.vertices[v] = vertex{Size: g.across(node.Size), layer: ranks[v]}
+		l.vertices[v] = vertex{Size: g.oriented(node.Size), layer: ranks[v]}
 	}
 	for i, e := range g.Edges {
 		whole := link{e.From, e.To, e.FromPort, e.ToPort, e.Aside}
@@ -75,14 +75,14 @@ func newLayers(g Graph) *layers {
 		l.chains[i] = chain{first: len(l.links), backward: backward}
 		if span := ranks[whole.lower] - ranks[whole.upper]; span <= longest {
 			l.chains[i].count = span
-			l.cut(whole, e.To)
+			l.addChain(whole, e.To)
 		}
 	}
 	return l
 }
 
-// cut adds the edge to a node as one link for each pair of layers that it spans.
-func (l *layers) cut(rest link, to int) {
+// addChain adds the edge to a node as one link for each pair of layers that it spans.
+func (l *layers) addChain(rest link, to int) {
 	for depth := l.vertices[rest.upper].layer + 1; depth < l.vertices[rest.lower].layer; depth++ {
 		bend, shared := l.bendsTo[[2]int{to, depth}]
 		if !shared {
@@ -120,8 +120,8 @@ func affordableSpan(g Graph, ranks []int) (longest, bends int) {
 	return longest, bends
 }
 
-// across is a size as the layers see it: W along a layer, and H from one to the next.
-func (g Graph) across(size geometry.Size) geometry.Size {
+// oriented is a size as the layers see it: W along a layer, and H from one to the next.
+func (g Graph) oriented(size geometry.Size) geometry.Size {
 	if g.LeftToRight {
 		return size.Transposed()
 	}

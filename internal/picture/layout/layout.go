@@ -65,12 +65,12 @@ func placeConnected(g Graph) Drawing {
 		return l.grid()
 	}
 	if g.Compact {
-		l.squeeze()
+		l.alignCompact()
 		l.straighten()
 	} else {
 		l.align()
 	}
-	l.stack()
+	l.placeLayers()
 	d := l.draw()
 	if g.LeftToRight {
 		d.Size = d.Transposed()

@@ -69,8 +69,8 @@ func (l *layers) fillDepthFirst() {
 	}
 }
 
-// end is the position of a link's end in its layer, with its port as a fraction.
-func (l *layers) end(v int, port float64) float64 {
+// endPosition is the position of a link's end in its layer, with its port as a fraction.
+func (l *layers) endPosition(v int, port float64) float64 {
 	return float64(l.vertices[v].position) + port/(l.vertices[v].W+1)
 }
 
@@ -88,9 +88,9 @@ func (l *layers) sortLayer(vertices []int, byUpper bool, centres []float64) {
 		}
 		for _, i := range links {
 			if k := l.links[i]; byUpper {
-				sum += l.end(k.upper, k.upperPort)
+				sum += l.endPosition(k.upper, k.upperPort)
 			} else {
-				sum += l.end(k.lower, k.lowerPort)
+				sum += l.endPosition(k.lower, k.lowerPort)
 			}
 		}
 		if len(links) > 0 {
@@ -118,7 +118,7 @@ func (l *layers) crossings() int {
 		for _, v := range in.vertices {
 			for _, i := range l.vertices[v].down {
 				k := l.links[i]
-				pairs = append(pairs, ends{l.end(k.upper, k.upperPort), l.end(k.lower, k.lowerPort)})
+				pairs = append(pairs, ends{l.endPosition(k.upper, k.upperPort), l.endPosition(k.lower, k.lowerPort)})
 			}
 		}
 		slices.SortFunc(pairs, func(a, b ends) int { return cmp.Or(cmp.Compare(a.upper, b.upper), cmp.Compare(a.lower, b.lower)) })

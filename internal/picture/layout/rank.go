@@ -14,8 +14,8 @@ func successors(g Graph) graph.Directed {
 	return next
 }
 
-// sequence orders the nodes so that few edges point backwards, and none of the main flow if that can be.
-func sequence(g Graph) []int {
+// flowOrder orders the nodes so that few edges point backwards, and none of the main flow if that can be.
+func flowOrder(g Graph) []int {
 	next := successors(g)
 	previous := next.Reversed()
 	roots := next.Vertices()
@@ -44,7 +44,7 @@ func sequence(g Graph) []int {
 
 // rank gives each node a layer, counting from 0 with none empty. No edge stays within a layer.
 func rank(g Graph) []int {
-	order := sequence(g)
+	order := flowOrder(g)
 	place := make([]int, len(order))
 	for i, v := range order {
 		place[v] = i

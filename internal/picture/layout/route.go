@@ -23,7 +23,7 @@ func (l *layers) draw() Drawing {
 	returns := l.returnLanes()
 	for i, c := range l.chains {
 		if c.count == 0 {
-			d.Routes[i] = direct(d.Nodes, l.graph.Edges[i], c.backward)
+			d.Routes[i] = unroutedEdge(d.Nodes, l.graph.Edges[i], c.backward)
 		} else {
 			d.Routes[i] = l.route(c, d.Nodes, returns)
 		}
@@ -89,7 +89,7 @@ func (l *layers) returnLanes() map[int]returnLane {
 			leaving = append(leaving, l.vertices[v].down...)
 		}
 		slices.SortStableFunc(leaving, func(a, b int) int {
-			return cmp.Compare(l.end(l.links[b].upper, l.links[b].upperPort), l.end(l.links[a].upper, l.links[a].upperPort))
+			return cmp.Compare(l.endPosition(l.links[b].upper, l.links[b].upperPort), l.endPosition(l.links[a].upper, l.links[a].upperPort))
 		})
 		for n, i := range leaving {
 			lanes[i] = returnLane{
@@ -114,14 +114,14 @@ func (l *layers) route(c chain, nodes []geometry.Rect, returns map[int]returnLan
 			path = path.Through(cornerRadius, geometry.Pt(from.X, lane.below), geometry.Pt(lane.beside, lane.below),
 				geometry.Pt(lane.beside, lane.above), geometry.Pt(to.X, lane.above), to)
 		} else if from.X != to.X {
-			path = swerve(path.LineTo(from), to, c.backward)
+			path = addSCurve(path.LineTo(from), to, c.backward)
 		}
 	}
 	return path.LineTo(geometry.Pt(path.End().X, nodes[last.lower].Y))
 }
 
-// swerve adds an S-curve, with a straight stretch for an arrowhead at the end that the edge points to.
-func swerve(path geometry.Path, to geometry.Point, backward bool) geometry.Path {
+// addSCurve adds an S-curve, with a straight stretch for an arrowhead at the end that the edge points to.
+func addSCurve(path geometry.Path, to geometry.Point, backward bool) geometry.Path {
 	const stretch = 6
 	end := geometry.Pt(to.X, to.Y-stretch)
 	if backward {
@@ -148,11 +148,11 @@ func Direct(from, to geometry.Rect) geometry.Path {
 	return geometry.Path{}.MoveTo(start).CurveTo(geometry.Pt(turn, start.Y), geometry.Pt(turn, end.Y), end)
 }
 
-func direct(nodes []geometry.Rect, e Edge, backward bool) geometry.Path {
+func unroutedEdge(nodes []geometry.Rect, e Edge, backward bool) geometry.Path {
 	if backward {
 		e = Edge{From: e.To, To: e.From, FromPort: e.ToPort, ToPort: e.FromPort}
 	}
 	upper, lower := nodes[e.From], nodes[e.To]
 	start := geometry.Path{}.MoveTo(geometry.Pt(upper.Centre().X+e.FromPort, upper.Bottom()))
-	return swerve(start, geometry.Pt(lower.Centre().X+e.ToPort, lower.Y), backward)
+	return addSCurve(start, geometry.Pt(lower.Centre().X+e.ToPort, lower.Y), backward)
 }

@@ -18,8 +18,8 @@ type extent struct {
 	mayStartRow        bool
 }
 
-// stack gives each layer its y. A drawing too long for its frame is folded into rows, like lines of text.
-func (l *layers) stack() {
+// placeLayers gives each layer its y. A drawing too long for its frame is folded into rows, like lines of text.
+func (l *layers) placeLayers() {
 	extents := l.extents()
 	starts := l.bestRowStarts(extents)
 	edge := 0.0
@@ -36,7 +36,7 @@ func (l *layers) stack() {
 				l.vertices[v].x += math.Round(edge - span.left)
 			}
 		}
-		edge += span.right - span.left + l.channel(span)
+		edge += span.right - span.left + l.returnLanesWidth(span)
 	}
 }
 
@@ -107,8 +107,8 @@ func measureRow(extents []extent) extent {
 	return row
 }
 
-// channel is the room beside a row for the links that run back to the start of the next.
-func (l *layers) channel(row extent) float64 {
+// returnLanesWidth is the room beside a row for the links that run back to the start of the next.
+func (l *layers) returnLanesWidth(row extent) float64 {
 	return 1.5*l.graph.NodeGap + float64(row.linksAfter)*laneGap
 }
 
@@ -136,7 +136,7 @@ func (l *layers) bestRowStarts(extents []extent) []int {
 		var size geometry.Size
 		for row, start := range starts[:len(starts)-1] {
 			span := measureRow(extents[start:starts[row+1]])
-			size.W += span.right - span.left + l.channel(span)
+			size.W += span.right - span.left + l.returnLanesWidth(span)
 			size.H = max(size.H, span.depth+2*float64(span.linksAfter+1)*laneGap)
 		}
 		if scale := min(size.ScaleToFit(l.frame), 1); scale > bestScale {

@@ -39,7 +39,7 @@ func Of(in *running.Report, a *analyzer.Analysis, look view.Look) *render.Diagra
 	look.Mark = o.mark
 	look.Note = o.note
 	d := view.Of(a, a.ApplicationID, look)
-	o.weigh(d)
+	o.setLinkWeights(d)
 	return d
 }
 
@@ -91,8 +91,8 @@ func (o *overlay) loadOf(keys []topology.Key) (l load) {
 	return l
 }
 
-// named lists the topics or the stores that a part is, leaving out what it has only taken in.
-func (o *overlay) named(part *render.Part) []topology.Key {
+// keysOf lists the topics or the stores that a part is, leaving out what it has only taken in.
+func (o *overlay) keysOf(part *render.Part) []topology.Key {
 	keys := part.Holds
 	if keys == nil {
 		keys = []topology.Key{part.Key}
@@ -106,7 +106,7 @@ func (o *overlay) named(part *render.Part) []topology.Key {
 func (o *overlay) note(d *render.Diagram) {
 	for i := range d.Parts {
 		part := &d.Parts[i]
-		l := o.loadOf(o.named(part))
+		l := o.loadOf(o.keysOf(part))
 		figures := []string{}
 		if part.IsCard() {
 			l = o.loadOf(o.reads[part.Key])
@@ -126,8 +126,8 @@ func (o *overlay) note(d *render.Diagram) {
 	}
 }
 
-// weigh gives a line the load of the topic that it leaves, passes through or alone leads into. Of any other it is unknown.
-func (o *overlay) weigh(d *render.Diagram) {
+// setLinkWeights gives a line the load of the topic that it leaves, passes through or alone leads into. Of any other it is unknown.
+func (o *overlay) setLinkWeights(d *render.Diagram) {
 	incoming := make([]int, len(d.Parts))
 	for _, link := range d.Links {
 		incoming[link.To]++
@@ -142,11 +142,11 @@ func (o *overlay) weigh(d *render.Diagram) {
 		if through := folded[[2]int{link.From, link.To}]; through != nil {
 			l = o.loadOf(through)
 		} else if from.Style != render.Store {
-			l = o.loadOf(o.named(from))
+			l = o.loadOf(o.keysOf(from))
 		}
 		rates[i] = l.perSecond
 		if incoming[link.To] == 1 && (!rates[i].Shows() || to.Style == render.OutputTopic) {
-			rates[i] = o.loadOf(o.named(to)).perSecond
+			rates[i] = o.loadOf(o.keysOf(to)).perSecond
 		}
 		link.Mark = []render.Style{"", render.SomeLagLink, render.MuchLagLink}[l.behind]
 		most = max(most, rates[i].Least())

@@ -14,12 +14,12 @@ import (
 // scope is the part of a map to draw.
 type scope struct {
 	*system.Map
-	Apps []*system.App
-	// Show picks the topics of those applications; nil shows all.
-	Show func(*system.Topic) bool
+	apps []*system.App
+	// show picks the topics of those applications; nil shows all.
+	show func(*system.Topic) bool
 }
 
-func (s scope) shows(topic *system.Topic) bool { return s.Show == nil || s.Show(topic) }
+func (s scope) shows(topic *system.Topic) bool { return s.show == nil || s.show(topic) }
 
 // topicPart is styled by what the topic is to the whole map, and not to one application.
 func topicPart(topic *system.Topic) render.Part {
@@ -65,18 +65,18 @@ func linkApp(d *render.Diagram, at int, app *system.App, reads, writes []*system
 	}
 }
 
-// topics shows each application as one box between its topics.
-func topics(s scope) *render.Diagram {
+// applicationsAndTopics shows each application as one box between its topics.
+func applicationsAndTopics(s scope) *render.Diagram {
 	d := &render.Diagram{}
 	hidden := func(topic *system.Topic) bool { return topic.IsPrivate() || !s.shows(topic) }
-	for _, app := range s.Apps {
+	for _, app := range s.apps {
 		at := d.Add(appPart(app))
 		// An internal topic that another application uses shows as written by its owner, and no more.
 		reads := slices.DeleteFunc(slices.Clone(app.Reads), func(topic *system.Topic) bool { return hidden(topic) || topic.Owner == app })
 		linkApp(d, at, app, reads, slices.DeleteFunc(slices.Clone(app.Writes), hidden))
 		for i, a := range app.Analyses {
 			for node := range a.Topology.Nodes() {
-				if part, ok := unnamedTopicPart(node); ok && s.Show == nil {
+				if part, ok := unnamedTopicPart(node); ok && s.show == nil {
 					part.Key = app.PartKey(i, part.Key)
 					if node.Kind == topology.Source {
 						d.Connect(d.Add(part), at, render.Flow)
@@ -91,10 +91,10 @@ func topics(s scope) *render.Diagram {
 	return d
 }
 
-// joined shows the applications in detail, joined at their topics. A client is one card.
-func joined(s scope, collapseMerges bool) *render.Diagram {
+// applicationsInDetail shows the applications in detail, joined at their topics. A client is one card.
+func applicationsInDetail(s scope, collapseMerges bool) *render.Diagram {
 	d := &render.Diagram{}
-	for _, app := range s.Apps {
+	for _, app := range s.apps {
 		for i, a := range app.Analyses {
 			own := detail(a, collapseMerges)
 			boxes := len(d.Boxes)
@@ -155,15 +155,15 @@ func joined(s scope, collapseMerges bool) *render.Diagram {
 // groupKey identifies the card of a domain, subdomain or site.
 func groupKey(name string) topology.Key { return topology.Key("group:" + name) }
 
-// groups shows each domain, subdomain or site as one card, with the topics that pass from one to another.
-func groups(s scope, field string) *render.Diagram {
+// groupCards shows each domain, subdomain or site as one card, with the topics that pass from one to another.
+func groupCards(s scope, field string) *render.Diagram {
 	d := &render.Diagram{}
 	members := map[string]int{}
-	for _, app := range s.Apps {
+	for _, app := range s.apps {
 		members[app.Field(field)]++
 	}
 	card := map[*system.App]int{}
-	for _, app := range s.Apps {
+	for _, app := range s.apps {
 		name := app.Field(field)
 		label := cmp.Or(name, "no "+field)
 		card[app] = d.Add(render.Part{

@@ -21,9 +21,9 @@ func OfChange(d *compare.Result, look Look) *render.Diagram {
 		if len(d.Comparisons) > 1 {
 			owner = c.New.Topology.Name
 		}
-		whole.Append(merged(c, look.View == Detail || look.View == Flow), owner)
+		whole.Append(bothVersions(c, look.View == Detail || look.View == Flow), owner)
 	}
-	return look.narrow(whole, func(key topology.Key) *analyzer.Details {
+	return look.apply(whole, func(key topology.Key) *analyzer.Details {
 		details, _ := InspectChange(d, key)
 		return details
 	})
@@ -85,7 +85,7 @@ func InspectChange(d *compare.Result, key topology.Key) (details *analyzer.Detai
 			details = c.New.Inspect(key)
 		}
 		if isOld && details != nil {
-			newMerger(c).rekey(details)
+			newVersionOverlay(c).rekey(details)
 		}
 		if details != nil {
 			break
@@ -95,7 +95,7 @@ func InspectChange(d *compare.Result, key topology.Key) (details *analyzer.Detai
 }
 
 // rekey turns the old version's keys into those of the merged picture.
-func (m *merger) rekey(details *analyzer.Details) {
+func (m *versionOverlay) rekey(details *analyzer.Details) {
 	merged := func(key topology.Key) topology.Key { return cmp.Or(m.partner[key], compare.OldKey(key)) }
 	details.Key = merged(details.Key)
 	for _, side := range []*[]topology.Key{&details.Upstream, &details.Downstream, &details.PossiblyUpstream, &details.PossiblyDownstream} {

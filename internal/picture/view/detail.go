@@ -18,7 +18,7 @@ func detail(a *analyzer.Analysis, collapseMerges bool) *render.Diagram {
 	}
 	parts := a.Summary.Nodes + len(a.Stores) + len(a.Topics)
 	d := render.NewDiagram(parts)
-	names := newNamer(a.Topics)
+	names := newSubTopologyNamer(a.Topics)
 	partOf := make(map[*topology.Node]int, a.Summary.Nodes)
 	for _, sub := range globalLast(a.Topology.SubTopologies) {
 		box := render.Box{Key: sub.Key(), Title: sub.Title(), Style: render.Frame, About: names.about(sub)}

@@ -13,54 +13,54 @@ const mostNeighbours = 30
 
 // OfMap shows applications joined by their topics.
 func OfMap(m *system.Map, look Look) *render.Diagram {
-	shown := scope{Map: m, Apps: m.Filtered(look.Filter)}
+	shown := scope{Map: m, apps: m.Filtered(look.Filter)}
 	note := ""
 	if app, topic := m.Find(look.Focus); app != nil || topic != nil {
-		isFilteredOut := func(other *system.App) bool { return other != app && !slices.Contains(shown.Apps, other) }
-		shown.Apps = slices.DeleteFunc(m.Neighbours(look.Focus), isFilteredOut)
+		isFilteredOut := func(other *system.App) bool { return other != app && !slices.Contains(shown.apps, other) }
+		shown.apps = slices.DeleteFunc(m.Neighbours(look.Focus), isFilteredOut)
 		if app != nil && look.View == Detail {
-			shown.Apps = shown.Apps[:1]
+			shown.apps = shown.apps[:1]
 		}
-		if more := len(shown.Apps) - mostNeighbours; more > 0 {
-			shown.Apps = shown.Apps[:mostNeighbours]
+		if more := len(shown.apps) - mostNeighbours; more > 0 {
+			shown.apps = shown.apps[:mostNeighbours]
 			note = "Not shown: " + words.Count(more, "more neighbour")
 		}
-		shown.Show = func(t *system.Topic) bool { return slices.Contains(t.Readers, app) || slices.Contains(t.Writers, app) }
+		shown.show = func(t *system.Topic) bool { return slices.Contains(t.Readers, app) || slices.Contains(t.Writers, app) }
 		if topic != nil {
 			// What its writers make it from, and what its readers make of it.
 			upstream, downstream := m.Around(look.Focus)
-			shown.Show = func(t *system.Topic) bool {
+			shown.show = func(t *system.Topic) bool {
 				switch {
 				case t == topic:
 					return true
-				case len(shown.Apps) > mostNeighbours/3:
+				case len(shown.apps) > mostNeighbours/3:
 					return false
 				}
-				return overlap(t.Readers, topic.Writers) && slices.Contains(upstream.Topics, t) ||
-					overlap(t.Writers, topic.Readers) && slices.Contains(downstream.Topics, t)
+				return shareAnApp(t.Readers, topic.Writers) && slices.Contains(upstream.Topics, t) ||
+					shareAnApp(t.Writers, topic.Readers) && slices.Contains(downstream.Topics, t)
 			}
 		}
 	}
 	var d *render.Diagram
 	switch {
-	case look.View == Topics && look.GroupBy != "" && shown.Show == nil:
-		d = groups(shown, look.GroupBy)
+	case look.View == Topics && look.GroupBy != "" && shown.show == nil:
+		d = groupCards(shown, look.GroupBy)
 	case look.View == Topics:
-		d = topics(shown)
+		d = applicationsAndTopics(shown)
 	case look.Standalone && len(m.Apps) == 1 && len(m.Apps[0].Analyses) == 1:
-		d = alone(m.Apps[0].Analyses[0], look)
+		d = oneTopology(m.Apps[0].Analyses[0], look)
 	case look.View == Overview:
-		d = fold(joined(shown, false), func(render.Box) bool { return true })
+		d = foldBoxes(applicationsInDetail(shown, false), func(render.Box) bool { return true })
 	default:
-		d = joined(shown, look.CollapseMerges)
+		d = applicationsInDetail(shown, look.CollapseMerges)
 	}
-	d = look.narrow(d, m.Inspect)
+	d = look.apply(d, m.Inspect)
 	d.AddNote(note)
-	d.Incomplete = slices.ContainsFunc(shown.Apps, func(app *system.App) bool { return len(app.Problems) > 0 })
+	d.Incomplete = slices.ContainsFunc(shown.apps, func(app *system.App) bool { return len(app.Problems) > 0 })
 	return d
 }
 
-func overlap(a, b []*system.App) bool {
+func shareAnApp(a, b []*system.App) bool {
 	return slices.ContainsFunc(a, func(app *system.App) bool { return slices.Contains(b, app) })
 }
 

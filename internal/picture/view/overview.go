@@ -18,7 +18,7 @@ func overview(a *analyzer.Analysis) *render.Diagram {
 	d := &render.Diagram{}
 	roomy := len(a.Topology.SubTopologies) <= mostRoomyCards
 	inputs, outputs := map[*topology.SubTopology]int{}, map[*topology.SubTopology]int{}
-	names := newNamer(a.Topics)
+	names := newSubTopologyNamer(a.Topics)
 	var between []*topology.Topic
 	for _, topic := range a.Topics {
 		switch topic.Role {
@@ -74,19 +74,19 @@ func card(sub *topology.SubTopology, inputs, outputs int, roomy bool) render.Par
 	storeCount := len(slices.Compact(stores))
 	if roomy {
 		part.Notes = []string{
-			words.Commas(count(len(sub.Nodes), "node"), count(storeCount, "store")),
-			words.Commas(count(inputs, "input"), count(outputs, "output")),
+			words.Commas(countOrBlank(len(sub.Nodes), "node"), countOrBlank(storeCount, "store")),
+			words.Commas(countOrBlank(inputs, "input"), countOrBlank(outputs, "output")),
 		}
 	} else {
 		part.Label = strings.NewReplacer("Sub-topology", "Sub", " store", "").Replace(part.Label)
-		part.Notes = []string{count(len(sub.Nodes), "node")}
+		part.Notes = []string{countOrBlank(len(sub.Nodes), "node")}
 	}
 	part.Notes = words.WithoutBlanks(part.Notes)
 	return part
 }
 
-// count is blank for zero.
-func count(n int, noun string) string {
+// countOrBlank is blank for zero.
+func countOrBlank(n int, noun string) string {
 	if n == 0 {
 		return ""
 	}

@@ -36,8 +36,8 @@ func remap(d *render.Diagram, to func(i int, part render.Part) (render.Part, boo
 	return out
 }
 
-// near keeps the parts that are at most so many links from a seed.
-func near(d *render.Diagram, links int, isSeed func(render.Part) bool) *render.Diagram {
+// keepNear keeps the parts that are at most so many links from a seed.
+func keepNear(d *render.Diagram, links int, isSeed func(render.Part) bool) *render.Diagram {
 	keep := make([]bool, len(d.Parts))
 	for i, part := range d.Parts {
 		keep[i] = isSeed(part)
@@ -53,8 +53,8 @@ func near(d *render.Diagram, links int, isSeed func(render.Part) bool) *render.D
 	return remap(d, func(i int, part render.Part) (render.Part, bool) { return part, keep[i] })
 }
 
-// fold turns boxes into cards.
-func fold(d *render.Diagram, folds func(render.Box) bool) *render.Diagram {
+// foldBoxes turns boxes into cards.
+func foldBoxes(d *render.Diagram, folds func(render.Box) bool) *render.Diagram {
 	nodes := make([]int, len(d.Boxes))
 	stores := make([]int, len(d.Boxes))
 	for _, part := range d.Parts {
@@ -76,7 +76,7 @@ func fold(d *render.Diagram, folds func(render.Box) bool) *render.Diagram {
 				card.Label = box.Owner
 				card.Notes = []string{box.Title}
 			}
-			size := words.Commas(count(nodes[i], "node"), count(stores[i], "store"))
+			size := words.Commas(countOrBlank(nodes[i], "node"), countOrBlank(stores[i], "store"))
 			card.Notes = words.WithoutBlanks(slices.Concat(card.Notes, box.About, []string{size, box.Note}))
 			cards[i] = card
 		}
@@ -101,8 +101,8 @@ func withoutEndsOfCards(d *render.Diagram) *render.Diagram {
 	})
 }
 
-// contract turns each straight run of processors into one part, leaving out those to keep and those with a store.
-func contract(d *render.Diagram, keep func(render.Part) bool) *render.Diagram {
+// foldRuns turns each straight run of processors into one part, leaving out those to keep and those with a store.
+func foldRuns(d *render.Diagram, keep func(render.Part) bool) *render.Diagram {
 	next := make([]int, len(d.Parts))
 	in := make([]int, len(d.Parts))
 	out := make([]int, len(d.Parts))

@@ -55,8 +55,8 @@ type Look struct {
 	Standalone bool `json:"-"`
 }
 
-// narrow leaves out what the user does not want to see.
-func (look Look) narrow(d *render.Diagram, inspect func(topology.Key) *analyzer.Details) *render.Diagram {
+// apply leaves out what the user does not want to see.
+func (look Look) apply(d *render.Diagram, inspect func(topology.Key) *analyzer.Details) *render.Diagram {
 	if look.Mark != nil {
 		look.Mark(d)
 	}
@@ -66,7 +66,7 @@ func (look Look) narrow(d *render.Diagram, inspect func(topology.Key) *analyzer.
 		}
 	}
 	if len(look.Folded) > 0 {
-		d = fold(d, func(box render.Box) bool { return slices.Contains(look.Folded, box.Key) })
+		d = foldBoxes(d, func(box render.Box) bool { return slices.Contains(look.Folded, box.Key) })
 	}
 	if look.HideStateless && look.View != Flow {
 		d = withoutStatelessSteps(d)
@@ -86,16 +86,17 @@ func Of(a *analyzer.Analysis, name string, look Look) *render.Diagram {
 	var d *render.Diagram
 	if look.View == Topics {
 		m := system.Of(a, name)
-		d = look.narrow(topics(scope{Map: m, Apps: m.Apps}), func(key topology.Key) *analyzer.Details { return onMap(m, a.Inspect(key)) })
+		inspect := func(key topology.Key) *analyzer.Details { return withMapKeys(m, a.Inspect(key)) }
+		d = look.apply(applicationsAndTopics(scope{Map: m, apps: m.Apps}), inspect)
 	} else {
-		d = look.narrow(alone(a, look), a.Inspect)
+		d = look.apply(oneTopology(a, look), a.Inspect)
 	}
 	d.Incomplete = a.Incomplete
 	return d
 }
 
-// onMap gives the two sides of a part the keys that they have on the map of its topology alone.
-func onMap(m *system.Map, details *analyzer.Details) *analyzer.Details {
+// withMapKeys gives the two sides of a part the keys that they have on the map of its topology alone.
+func withMapKeys(m *system.Map, details *analyzer.Details) *analyzer.Details {
 	if details == nil {
 		return nil
 	}
@@ -109,7 +110,7 @@ func onMap(m *system.Map, details *analyzer.Details) *analyzer.Details {
 	return details
 }
 
-func alone(a *analyzer.Analysis, look Look) *render.Diagram {
+func oneTopology(a *analyzer.Analysis, look Look) *render.Diagram {
 	if look.View == Overview {
 		return overview(a)
 	}

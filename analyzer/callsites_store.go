@@ -9,8 +9,8 @@ import (
 )
 
 // storeSite finds the call that names a store.
-func (f *siteFinder) storeSite(store *topology.Store) *site {
-	s := &site{parts: []resource{f.store(store)}}
+func (f *siteFinder) storeSite(store *topology.Store) *callSite {
+	s := &callSite{parts: []namedPart{f.store(store)}}
 	owner := f.Owner(store)
 	switch generated := s.parts[0].index >= 0; {
 	case owner.Operator() == topology.JoinWindow && len(owner.Successors) == 1:
@@ -21,14 +21,14 @@ func (f *siteFinder) storeSite(store *topology.Store) *site {
 		if generated {
 			s.saves = 2
 		}
-		s.pins = func(names []string) []Pin { return s.suffixed("Suppressed.withName", owner, names, "-store") }
+		s.pins = func(names []string) []Pin { return s.pinWithSuffixes("Suppressed.withName", owner, names, "-store") }
 	case store.Name == owner.Name+"-Buffer":
 		// The name would go to the join's node and its repartition topic too.
 		s.pins = func(names []string) []Pin {
 			if _, through := f.InputOf(owner); through != nil || topology.HasGeneratedPart(names[0]) {
 				return nil
 			}
-			return s.suffixed("Joined.as", owner, names, "-Buffer")
+			return s.pinWithSuffixes("Joined.as", owner, names, "-Buffer")
 		}
 	case !generated && owner.Operator().IsCustom() && (owner.Operator() != topology.Unknown || !f.UsesDSL()):
 		s.pins = func(names []string) []Pin {
@@ -42,7 +42,7 @@ func (f *siteFinder) storeSite(store *topology.Store) *site {
 }
 
 // materialized is the site of a table's or an aggregation's store, and of a repartition topic that is named after it.
-func (f *siteFinder) materialized(s *site, store *topology.Store) {
+func (f *siteFinder) materialized(s *callSite, store *topology.Store) {
 	owner := f.Owner(store)
 	hint := ""
 	if index := s.parts[0].index; index >= 0 {
@@ -55,14 +55,16 @@ func (f *siteFinder) materialized(s *site, store *topology.Store) {
 	}
 	if topic := f.Topic(f.names.printed + store.Name + "-repartition"); topic != nil && topic.IsInternal() {
 		if name := f.wanted[topic.Key()]; name == "" || name == f.wanted[store.Key()]+"-repartition" {
-			s.parts = append(s.parts, resource{topic.Key(), f.BareName(topic), s.parts[0].index})
+			s.parts = append(s.parts, namedPart{topic.Key(), f.BareName(topic), s.parts[0].index})
 		}
 	}
-	s.pins = func(names []string) []Pin { return s.pin("Materialized.as", cmp.Or(names[0], s.fresh()), owner, hint) }
+	s.pins = func(names []string) []Pin {
+		return s.pin("Materialized.as", cmp.Or(names[0], s.newName()), owner, hint)
+	}
 }
 
 // streamJoinSite holds this side's window store, the other side's, and the store that a left or outer join shares.
-func (f *siteFinder) streamJoinSite(window *topology.Node) *site {
+func (f *siteFinder) streamJoinSite(window *topology.Node) *callSite {
 	joins := window.Successors // a self-join has only its merge
 	if after := joins[0].Successors; len(after) == 1 && len(after[0].Predecessors) == 2 && joins[0].Operator() != topology.Merge {
 		joins = slices.Clone(after[0].Predecessors)
@@ -70,12 +72,12 @@ func (f *siteFinder) streamJoinSite(window *topology.Node) *site {
 	if len(joins) == 2 && joins[0].IsOtherSideOfJoin() {
 		slices.Reverse(joins)
 	}
-	s := &site{}
+	s := &callSite{}
 	var windows []*topology.Node
 	var suffixes []string
 	for i, join := range joins {
 		if len(join.Predecessors) != 1 || len(join.Predecessors[0].Stores) != 1 {
-			return &site{parts: []resource{f.store(f.Store(window.Stores[0]))}, pins: noPins}
+			return &callSite{parts: []namedPart{f.store(f.Store(window.Stores[0]))}, pins: noPins}
 		}
 		windows = append(windows, join.Predecessors[0])
 		side := f.store(f.Store(windows[i].Stores[0]))
@@ -100,25 +102,26 @@ func (f *siteFinder) streamJoinSite(window *topology.Node) *site {
 		suffixes = append(suffixes, suffix)
 	}
 	s.pins = func(names []string) []Pin {
-		if pins := s.suffixed("StreamJoined.as", windows[0], names, suffixes...); pins != nil {
+		if pins := s.pinWithSuffixes("StreamJoined.as", windows[0], names, suffixes...); pins != nil {
 			return pins
 		}
 		// The shared store takes its name from this side's supplier.
 		if shared := len(windows); len(names) > shared && names[shared] != "" && names[shared] != names[0]+suffixes[shared] {
 			return nil
 		}
-		return s.most(names)
+		return s.partialPins(names)
 	}
-	s.most = func(names []string) (pins []Pin) {
+	s.partialPins = func(names []string) (pins []Pin) {
 		for i, window := range windows {
 			method := []string{"withThisStoreSupplier", "withOtherStoreSupplier"}[i]
+			name := cmp.Or(names[i], s.newName()+suffixes[i])
 			pin := Pin{
-				Call: fmt.Sprintf("Stores.persistentWindowStore(%q, retention, windowSize, true)", cmp.Or(names[i], s.fresh()+suffixes[i])),
+				Call: fmt.Sprintf("Stores.persistentWindowStore(%q, retention, windowSize, true)", name),
 				Step: window.Name,
 				Name: s.parts[i].name,
 				Node: window,
 				Keys: []topology.Key{s.parts[i].key},
-				Hint: "as " + method + " of its StreamJoined; windowSize is the join's before plus after, and retention adds its grace",
+				hint: "as " + method + " of its StreamJoined; windowSize is the join's before plus after, and retention adds its grace",
 			}
 			if shared := len(windows); i == 0 && len(names) > shared {
 				pin.Keys = append(pin.Keys, s.parts[shared].key)
@@ -131,7 +134,7 @@ func (f *siteFinder) streamJoinSite(window *topology.Node) *site {
 }
 
 // foreignKeySite adds the join's two topics to its subscription store.
-func (f *siteFinder) foreignKeySite(s *site, receive *topology.Node) *site {
+func (f *siteFinder) foreignKeySite(s *callSite, receive *topology.Node) *callSite {
 	suffixes := []string{"-subscription-store"}
 	add := func(nodes []*topology.Node, suffix string) {
 		if len(nodes) == 1 && len(nodes[0].Topics) == 1 && f.Topic(nodes[0].Topics[0]).IsInternal() {
@@ -143,6 +146,6 @@ func (f *siteFinder) foreignKeySite(s *site, receive *topology.Node) *site {
 	for _, lookup := range receive.Successors {
 		add(lookup.Successors, "-subscription-response-topic")
 	}
-	s.pins = func(names []string) []Pin { return s.suffixed("TableJoined.as", receive, names, suffixes...) }
+	s.pins = func(names []string) []Pin { return s.pinWithSuffixes("TableJoined.as", receive, names, suffixes...) }
 	return s
 }

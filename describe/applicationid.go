@@ -17,36 +17,36 @@ const (
 	dumpHeader  = "Config values:" // after the class's name, such as StreamsConfig or ConsumerConfig
 )
 
-// statement is one place where the text gives an application id.
-type statement struct {
+// idSetting is one place where the text gives an application id.
+type idSetting struct {
 	id, protocol string
 	dumped       bool   // by Kafka itself, in the values of a StreamsConfig
 	container    string // that logged it, where the log says
 }
 
-// readStated gives each description the id and the protocol that the text states for it beyond doubt.
-func readStated(text string, lines []line, found []*Description) {
+// readApplicationIDs gives each description the id and the protocol that the text states for it beyond doubt.
+func readApplicationIDs(text string, lines []line, found []*Description) {
 	if !strings.Contains(text, idKey) {
 		return
 	}
-	all := statements(text)
+	all := idSettings(text)
 	byContainer := map[string][]*Description{}
 	for _, d := range found {
 		container := ContainerOf(firstLineOf(d.Topology, lines))
 		byContainer[container] = append(byContainer[container], d)
 	}
 	for container, descriptions := range byContainer {
-		isOfAnotherContainer := func(s statement) bool { return container != "" && s.container != "" && s.container != container }
+		isOfAnotherContainer := func(s idSetting) bool { return container != "" && s.container != "" && s.container != container }
 		own := slices.DeleteFunc(slices.Clone(all), isOfAnotherContainer)
-		if slices.ContainsFunc(own, func(s statement) bool { return s.dumped }) {
-			own = slices.DeleteFunc(own, func(s statement) bool { return !s.dumped })
+		if slices.ContainsFunc(own, func(s idSetting) bool { return s.dumped }) {
+			own = slices.DeleteFunc(own, func(s idSetting) bool { return !s.dumped })
 		}
-		// With fewer statements than applications, the id is that of only one of them.
-		if len(own) < applicationsIn(descriptions) || slices.ContainsFunc(own, func(s statement) bool { return s.id != own[0].id }) {
+		// With fewer settings than applications, the id is that of only one of them.
+		if len(own) < applicationsIn(descriptions) || slices.ContainsFunc(own, func(s idSetting) bool { return s.id != own[0].id }) {
 			continue
 		}
 		protocol := own[0].protocol
-		if slices.ContainsFunc(own, func(s statement) bool { return s.protocol != protocol }) {
+		if slices.ContainsFunc(own, func(s idSetting) bool { return s.protocol != protocol }) {
 			protocol = ""
 		}
 		for _, d := range descriptions {
@@ -90,10 +90,10 @@ func ContainerOf(text string) string {
 	return ""
 }
 
-// statements reads the raw text, in which a dump may be a line for each setting or one escaped string.
-func statements(text string) (all []statement) {
+// idSettings reads the raw text, in which a dump may be a line for each setting or one escaped string.
+func idSettings(text string) (all []idSetting) {
 	inDump := map[string]bool{} // by container: a StreamsConfig has begun, and its id is yet to come
-	open := map[string]int{}    // by container: the statement of the dump that is still going on
+	open := map[string]int{}    // by container: the setting of the dump that is still going on
 	for text := range strings.Lines(text) {
 		if !containsAny(text, idKey, protocolKey, dumpHeader) {
 			continue
@@ -115,7 +115,7 @@ func statements(text string) (all []statement) {
 					delete(open, container)
 				}
 			default:
-				s := statement{id: valueOf(after), dumped: inDump[container] && strings.HasPrefix(after, " = "), container: container}
+				s := idSetting{id: valueOf(after), dumped: inDump[container] && strings.HasPrefix(after, " = "), container: container}
 				if s.dumped {
 					inDump[container] = false
 				}

@@ -9,17 +9,17 @@ import (
 	"topolens/topology"
 )
 
-// counter is what the text shows of the one counter from which the DSL numbers nodes, stores and topics.
-type counter struct {
+// nameCounter is what the text shows of the one counter from which the DSL numbers nodes, stores and topics.
+type nameCounter struct {
 	*Analysis
 	nodes                 map[int]*topology.Node // by their numbers
 	byName                map[string]*topology.Node
 	stores, subscriptions map[int]bool
-	hidden                [][2]int // see mayHide
+	hidden                [][2]int // see mayBeSpentByNamedNode
 }
 
-func (a *Analysis) counter() *counter {
-	c := &counter{
+func (a *Analysis) nameCounter() *nameCounter {
+	c := &nameCounter{
 		Analysis:      a,
 		nodes:         map[int]*topology.Node{},
 		byName:        map[string]*topology.Node{},
@@ -58,9 +58,9 @@ var storeDistance = map[topology.Operator]int{
 	topology.ToTable: -1, topology.ForeignKeyResult: -1, topology.Suppress: -1,
 }
 
-// ofStore is the number in the store's name, or -1 if the user gave the name. A pin looks generated,
+// numberOfStore is the number in the store's name, or -1 if the user gave the name. A pin looks generated,
 // and is told by a number that does not fit its neighbours'.
-func (c *counter) ofStore(store *topology.Store) int {
+func (c *nameCounter) numberOfStore(store *topology.Store) int {
 	_, index := topology.Unnumbered(store.Name)
 	if owner := c.Owner(store); index >= 0 && strings.Contains(store.Name, "-STATE-STORE-") {
 		distance, known := storeDistance[owner.Operator()]
@@ -72,14 +72,14 @@ func (c *counter) ofStore(store *topology.Store) int {
 }
 
 // mayBePinned is false only where the store's number is shown to be its own.
-func (c *counter) mayBePinned(store *topology.Store, index int) bool {
+func (c *nameCounter) mayBePinned(store *topology.Store, index int) bool {
 	_, known := storeDistance[c.Owner(store).Operator()]
-	return !known || NumberOf(c.Owner(store)) < 0 || c.mayHide(index)
+	return !known || NumberOf(c.Owner(store)) < 0 || c.mayBeSpentByNamedNode(index)
 }
 
 // savedByNaming is how many numbers fewer the call spends once its generated store has a name.
 // That is one, but for count(Materialized), which wastes another just before the store's.
-func (c *counter) savedByNaming(store *topology.Store, index int) (saved int, sure bool) {
+func (c *nameCounter) savedByNaming(store *topology.Store, index int) (saved int, sure bool) {
 	if !strings.HasPrefix(store.Name, "KSTREAM-AGGREGATE-") || index == 0 || c.nodes[index-1] != nil || c.stores[index-1] {
 		return 1, true
 	}
@@ -87,7 +87,7 @@ func (c *counter) savedByNaming(store *topology.Store, index int) (saved int, su
 	switch {
 	case input == nil:
 		return 1, false
-	case NumberOf(input) == index-2 && !c.mayHide(index-1):
+	case NumberOf(input) == index-2 && !c.mayBeSpentByNamedNode(index-1):
 		return 2, true
 	}
 	// Grouped.as names the groupBy, which still spends its number.
@@ -109,8 +109,8 @@ func (a *Analysis) InputOf(node *topology.Node) (input *topology.Node, through *
 	return nil, through
 }
 
-// mayHide reports whether a named node may have spent the number. Its own lies between those of its neighbours.
-func (c *counter) mayHide(index int) bool {
+// mayBeSpentByNamedNode reports whether a named node may have spent the number. Its own lies between those of its neighbours.
+func (c *nameCounter) mayBeSpentByNamedNode(index int) bool {
 	if c.hidden == nil {
 		c.hidden = [][2]int{{math.MinInt, math.MinInt}}
 		for node := range c.Topology.Nodes() {
@@ -126,7 +126,7 @@ func (c *counter) mayHide(index int) bool {
 	return c.hidden[sort.Search(len(c.hidden), func(i int) bool { return c.hidden[i][0] >= index })-1][1] > index
 }
 
-func (c *counter) numbersAround(node *topology.Node) [2]int {
+func (c *nameCounter) numbersAround(node *topology.Node) [2]int {
 	around := [2]int{-1, math.MaxInt}
 	for _, before := range node.Predecessors {
 		around[0] = max(around[0], NumberOf(before))

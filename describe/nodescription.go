@@ -18,8 +18,8 @@ var lookalikes = []struct{ sign, message string }{
 	{"Topologies:", "the description has a header but no sub-topology: it is cut off, or describe() ran before any stream was added"},
 }
 
-// whyNothing explains a text that holds no description.
-func whyNothing(text string) error {
+// whyNoDescription explains a text that holds no description.
+func whyNoDescription(text string) error {
 	if err := lfs.Refuse(text); err != nil {
 		return err
 	}

@@ -11,11 +11,11 @@ import (
 	"topolens/topology"
 )
 
-// namer names sub-topologies by what they read and keep. It counts how many topics have each word between dots.
-type namer map[string]int
+// subTopologyNamer names sub-topologies by what they read and keep. It counts how many topics have each word between dots.
+type subTopologyNamer map[string]int
 
-func newNamer(topics []*topology.Topic) namer {
-	n := namer{}
+func newSubTopologyNamer(topics []*topology.Topic) subTopologyNamer {
+	n := subTopologyNamer{}
 	for _, topic := range topics {
 		if strings.Contains(topic.Name, ".") {
 			for word := range strings.SplitSeq(topic.Name, ".") {
@@ -27,7 +27,7 @@ func newNamer(topics []*topology.Topic) namer {
 }
 
 // about is two short lines at most.
-func (n namer) about(sub *topology.SubTopology) []string {
+func (n subTopologyNamer) about(sub *topology.SubTopology) []string {
 	var reads, keeps []string
 	for _, node := range sub.Nodes {
 		keeps = append(keeps, node.Stores...)
@@ -39,7 +39,7 @@ func (n namer) about(sub *topology.SubTopology) []string {
 }
 
 // line shows the name that says most: one of the user's, if there is any. Of a long one, that is its rarest word.
-func (n namer) line(verb string, names []string) string {
+func (n subTopologyNamer) line(verb string, names []string) string {
 	const cells = 20
 	slices.Sort(names)
 	names = slices.Compact(words.WithoutBlanks(names))

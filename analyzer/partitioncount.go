@@ -19,10 +19,10 @@ type Count struct {
 	// Low and High differ where Kafka's answer depends on the order of a hash set. Both are 0 while unknown.
 	Low, High int
 
-	unknown bool
-	terms   *nameset.Set // the count is the largest of these topics'
-	picks   *nameset.Set // the repartition topics for which Kafka may overlook some of the terms
-	calls   *nameset.Set // the repartition topics whose count would decide this one, if the code set it
+	unknown      bool
+	terms        *nameset.Set // the count is the largest of these topics'
+	byChance     *nameset.Set // the repartition topics for which Kafka may overlook some of the terms
+	hiddenCounts *nameset.Set // the repartition topics whose count would decide this one, if the code set it
 }
 
 func countOf(topic string, partitions int) Count {
@@ -57,11 +57,11 @@ func (c Count) IsByChance() bool {
 	if c.isKnown() {
 		return c.Low < c.High
 	}
-	return c.picks != nil
+	return c.byChance != nil
 }
 
 // ID is the same for two counts that must be equal, whatever the inputs have.
-func (c Count) ID() uint64 { return nameset.Mix(c.terms.Sum(), c.picks.Sum()) }
+func (c Count) ID() uint64 { return nameset.Mix(c.terms.Sum(), c.byChance.Sum()) }
 
 func (c Count) upTo() string {
 	if c.IsByChance() {
@@ -85,7 +85,7 @@ func (c Count) Terms() *nameset.Set { return c.terms }
 
 // HiddenCounts holds the repartition topics that are assumed to have no explicit count, and that would decide this one
 // if they had. The text does not show withNumberOfPartitions.
-func (c Count) HiddenCounts() *nameset.Set { return c.calls }
+func (c Count) HiddenCounts() *nameset.Set { return c.hiddenCounts }
 
 // String is the number, the range, or else the formula.
 func (c Count) String() string {
@@ -109,18 +109,18 @@ func (c Count) Facts() []string {
 // Larger is the count of whichever turns out larger.
 func (c Count) Larger(other Count) Count {
 	return Count{
-		Low:     max(c.Low, other.Low),
-		High:    max(c.High, other.High),
-		unknown: c.unknown || other.unknown,
-		terms:   c.terms.Union(other.terms),
-		picks:   c.picks.Union(other.picks),
-		calls:   c.calls.Union(other.calls),
+		Low:          max(c.Low, other.Low),
+		High:         max(c.High, other.High),
+		unknown:      c.unknown || other.unknown,
+		terms:        c.terms.Union(other.terms),
+		byChance:     c.byChance.Union(other.byChance),
+		hiddenCounts: c.hiddenCounts.Union(other.hiddenCounts),
 	}
 }
 
 func (c Count) equal(other Count) bool {
 	return c.Low == other.Low && c.High == other.High && c.unknown == other.unknown && c.ID() == other.ID() &&
-		c.calls.Sum() == other.calls.Sum()
+		c.hiddenCounts.Sum() == other.hiddenCounts.Sum()
 }
 
 // Sum writes counts added up, with each that recurs as a multiple.

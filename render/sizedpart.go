@@ -24,39 +24,39 @@ var whatIsNamed = map[Style]string{
 	GlobalStore:       "store",
 }
 
-// figure is a part with its texts set, around the origin, and its size known.
-type figure struct {
+// sizedPart is a part with its texts set, around the origin, and its size known.
+type sizedPart struct {
 	*Part
 	texts []Text
 	size  geometry.Size
 	faint bool
 }
 
-// newFigure sets a list that is taller than the room in columns.
-func (d *Diagram) newFigure(part *Part, room float64) figure {
-	f := figure{Part: part}
-	height := f.setNames(d.LineCells)
+// newSizedPart sets a list that is taller than the room in columns.
+func (d *Diagram) newSizedPart(part *Part, room float64) sizedPart {
+	sized := sizedPart{Part: part}
+	height := sized.addNames(d.LineCells)
 	if len(part.Names) > 1 {
 		const notesAndPadding = 90
-		height = inColumns(f.texts, height, room-notesAndPadding)
+		height = inColumns(sized.texts, height, room-notesAndPadding)
 	}
 	noteStyle := note
 	if part.Style == Store || part.Style == GlobalStore {
 		noteStyle = storeNote
 	}
 	for _, line := range part.Notes {
-		height = f.set(height, noteHeight, Text{Style: noteStyle, Text: line})
+		height = sized.addLine(height, noteHeight, Text{Style: noteStyle, Text: line})
 	}
 	if part.Tag != "" {
-		height = f.set(height, noteHeight, Text{Style: tag, Text: part.Tag})
+		height = sized.addLine(height, noteHeight, Text{Style: tag, Text: part.Tag})
 	}
-	if len(f.texts) == 0 || part.Label == "" && part.Names == nil && d.LineCells == 0 {
-		f.texts = nil
-		f.size = geometry.Size{W: 26, H: 18}
+	if len(sized.texts) == 0 || part.Label == "" && part.Names == nil && d.LineCells == 0 {
+		sized.texts = nil
+		sized.size = geometry.Size{W: 26, H: 18}
 		if part.Style == Junction {
-			f.size = geometry.Size{W: 10, H: 10}
+			sized.size = geometry.Size{W: 10, H: 10}
 		}
-		return f
+		return sized
 	}
 	padding := geometry.Size{W: 2 * paddingX, H: 2 * paddingY}
 	drop := 0.0
@@ -66,38 +66,38 @@ func (d *Diagram) newFigure(part *Part, room float64) figure {
 	}
 	switch part.Style {
 	case Store, GlobalStore:
-		padding.H += 2 * lid
-		drop = 0.7 * lid
+		padding.H += 2 * cylinderCap
+		drop = 0.7 * cylinderCap
 	case Card, GlobalCard, Application, Client, Group:
 		padding.H += paddingY
 	case Processor, Source, Sink, Steps, StepStack, Junction:
 	default:
 		padding.W += 1.5 * slant
 	}
-	for i := range f.texts {
-		f.texts[i].At.Y += drop - height/2
-		width = max(width, f.texts[i].Width()+2*math.Abs(f.texts[i].At.X))
+	for i := range sized.texts {
+		sized.texts[i].At.Y += drop - height/2
+		width = max(width, sized.texts[i].Width()+2*math.Abs(sized.texts[i].At.X))
 	}
 	// Even sizes keep middles on whole pixels, and so lines sharp.
-	f.size = geometry.Size{W: 2 * math.Ceil((width+padding.W)/2), H: 2 * math.Ceil((height+padding.H)/2)}
-	return f
+	sized.size = geometry.Size{W: 2 * math.Ceil((width+padding.W)/2), H: 2 * math.Ceil((height+padding.H)/2)}
+	return sized
 }
 
-// set adds a line below those that take up so much, and returns what all take up then.
-func (f *figure) set(height, lineHeight float64, text Text) float64 {
+// addLine adds a line below those that take up so much, and returns what all take up then.
+func (sized *sizedPart) addLine(height, lineHeight float64, text Text) float64 {
 	text.At.Y = height + lineHeight*baseline
-	f.texts = append(f.texts, text)
+	sized.texts = append(sized.texts, text)
 	return height + lineHeight
 }
 
-func (f *figure) setNames(cells int) (height float64) {
+func (sized *sizedPart) addNames(cells int) (height float64) {
 	style := label
-	names := f.Names
-	if f.IsCard() {
+	names := sized.Names
+	if sized.IsCard() {
 		style = title
 	}
 	if names == nil {
-		names = []Name{{Full: f.Name, Label: f.Label, Index: f.Index}}
+		names = []Name{{Full: sized.Name, Label: sized.Label, Index: sized.Index}}
 	}
 	gap := nameGap
 	if len(names) > 1 && slices.ContainsFunc(names, func(name Name) bool { return textCells(name.Label) > cells }) {
@@ -115,7 +115,7 @@ func (f *figure) setNames(cells int) (height float64) {
 		}
 		for i, line := range lines {
 			text := Text{Style: style, Text: line, Faint: name.faint}
-			if what := whatIsNamed[f.Style]; what != "" && !f.Nameless {
+			if what := whatIsNamed[sized.Style]; what != "" && !sized.Nameless {
 				text.Continues = i > 0
 				if i == 0 {
 					text.Names = &Named{what, name.Full, name.Key}
@@ -124,7 +124,7 @@ func (f *figure) setNames(cells int) (height float64) {
 			if i == len(lines)-1 && name.Index != "" {
 				text.Small = " #" + name.Index
 			}
-			height = f.set(height, lineHeight, text)
+			height = sized.addLine(height, lineHeight, text)
 		}
 	}
 	return height
@@ -154,27 +154,27 @@ func inColumns(texts []Text, height, room float64) (tallest float64) {
 	return tallest
 }
 
-func (f *figure) element(r geometry.Rect) Element {
-	style := f.Style
-	if style == Junction && f.texts != nil {
+func (sized *sizedPart) element(r geometry.Rect) Element {
+	style := sized.Style
+	if style == Junction && sized.texts != nil {
 		style = StepStack
 	}
 	e := Element{
-		Key:    f.Key,
-		Name:   f.Name,
-		IsNode: f.IsNode(),
-		Opens:  f.Opens,
-		Faint:  f.faint,
-		Mark:   f.Mark,
+		Key:    sized.Key,
+		Name:   sized.Name,
+		IsNode: sized.IsNode(),
+		Opens:  sized.Opens,
+		Faint:  sized.faint,
+		Mark:   sized.Mark,
 		Bounds: r,
 		Shapes: shapes(style, r),
-		Texts:  f.texts,
+		Texts:  sized.texts,
 	}
-	if f.Count > 1 && len(e.Shapes) == 1 {
+	if sized.Count > 1 && len(e.Shapes) == 1 {
 		e.Shapes = stacked(style, style, r, stackShift)
 	}
-	if f.Mark != "" {
-		e.Shapes = append(e.Shapes, marking(f.Mark, r)...)
+	if sized.Mark != "" {
+		e.Shapes = append(e.Shapes, markShapes(sized.Mark, r)...)
 	}
 	for i := range e.Texts {
 		e.Texts[i].At = e.Texts[i].At.Add(r.Centre())

@@ -11,7 +11,7 @@ import (
 // topicNaming is what a repartition topic's name shows of the call that gave it.
 type topicNaming struct {
 	*siteFinder
-	*site
+	*callSite
 	topic    *topology.Topic
 	source   *topology.Node
 	namer    *topology.Node // the step that it is named after, or nil
@@ -19,8 +19,8 @@ type topicNaming struct {
 }
 
 // topicSite finds the call that names a repartition topic.
-func (f *siteFinder) topicSite(topic *topology.Topic) *site {
-	s := &site{parts: []resource{f.topic(topic)}, pins: noPins}
+func (f *siteFinder) topicSite(topic *topology.Topic) *callSite {
+	s := &callSite{parts: []namedPart{f.topic(topic)}, pins: noPins}
 	if topic.Role != topology.Repartition {
 		return s
 	}
@@ -28,7 +28,7 @@ func (f *siteFinder) topicSite(topic *topology.Topic) *site {
 	stem := strings.TrimSuffix(name, "-repartition")
 	n := topicNaming{
 		siteFinder: f,
-		site:       s,
+		callSite:   s,
 		topic:      topic,
 		source:     topic.Sources[0],
 		namer:      cmp.Or(f.byName[name], f.byName[stem]),
@@ -41,7 +41,7 @@ func (f *siteFinder) topicSite(topic *topology.Topic) *site {
 		n.afterUnnamedStep()
 	default:
 		s.parts[0].index = -1
-		n.given(f.Store(stem))
+		n.ofUserNamedTopic(f.Store(stem))
 	}
 	return s
 }
@@ -50,7 +50,7 @@ func (f *siteFinder) topicSite(topic *topology.Topic) *site {
 // that another node has or may get; Kafka does not add that ending twice.
 func (n topicNaming) pinBy(method string, step *topology.Node, namesNode bool) {
 	n.pins = func(names []string) []Pin {
-		argument := strings.TrimSuffix(cmp.Or(names[0], n.fresh()), "-repartition")
+		argument := strings.TrimSuffix(cmp.Or(names[0], n.newName()), "-repartition")
 		if namesNode && (topology.HasGeneratedPart(argument) || n.byName[argument] != nil) {
 			argument += "-repartition"
 		}
@@ -95,8 +95,8 @@ func (n topicNaming) afterUnnamedStep() {
 	}
 }
 
-// given is a topic with a name of the user's, or with that of a store.
-func (n topicNaming) given(store *topology.Store) {
+// ofUserNamedTopic is a topic with a name of the user's, or with that of a store.
+func (n topicNaming) ofUserNamedTopic(store *topology.Store) {
 	name := n.parts[0].name
 	consumer := topology.Unknown
 	if n.consumer != nil {
@@ -113,7 +113,7 @@ func (n topicNaming) given(store *topology.Store) {
 		n.pinBy("Grouped.as", n.Owner(store), !fromTable)
 	case n.namer == nil && consumer == topology.JoinWindow && side >= 0:
 		n.pins = func(names []string) []Pin {
-			return n.suffixed("StreamJoined.withName", n.consumer, names, joinSides[side])
+			return n.pinWithSuffixes("StreamJoined.withName", n.consumer, names, joinSides[side])
 		}
 	case namerReadsIt && n.joinsTable(n.namer):
 		n.pinBy("Joined.as", n.namer, true)

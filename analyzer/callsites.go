@@ -16,8 +16,8 @@ type Pin struct {
 	Name string `json:"name"` // of the store or topic, as the text has it
 
 	Node *topology.Node `json:"-"`
-	// Hint says how to pass the call, where that is not plain.
-	Hint string `json:"-"`
+	// hint says how to pass the call, where that is not plain.
+	hint string `json:"-"`
 	// IsNew says that it keeps a new part off an old name, and gives none back.
 	IsNew bool `json:"-"`
 	// Keys are those of all the stores and topics that it names.
@@ -29,15 +29,15 @@ func (p *Pin) Place(step string) string {
 	if operator := p.Node.Operator(); operator == topology.JoinWindow || operator == topology.ForeignKeyReceive {
 		step = "the join with " + step
 	}
-	if p.Hint != "" {
-		step += ", " + p.Hint
+	if p.hint != "" {
+		step += ", " + p.hint
 	}
 	return step
 }
 
-// site is one DSL call, with the stores and topics that get their names from it.
-type site struct {
-	parts []resource
+// callSite is one DSL call, with the stores and topics that get their names from it.
+type callSite struct {
+	parts []namedPart
 	// saves is how many numbers fewer the call spends once it is pinned, which shifts every generated name after it.
 	saves  int
 	unsure bool // of saves
@@ -48,23 +48,23 @@ type site struct {
 	hint     string // for its pins
 	// pins gives the parts those names, or is nil if no call can. A blank name is free to choose.
 	pins func(names []string) []Pin
-	// most, if set, gives all parts but the last their names, where pins cannot give all.
-	most func(names []string) []Pin
+	// partialPins, if set, gives all parts but the last their names, where pins cannot give all.
+	partialPins func(names []string) []Pin
 }
 
-// resource is a store or an internal topic.
-type resource struct {
+// namedPart is a store or an internal topic.
+type namedPart struct {
 	key   topology.Key
 	name  string
 	index int // the generated number in the name; -1 if the user gave it
 }
 
-func (s *site) position() int {
-	return slices.MaxFunc(s.parts, func(a, b resource) int { return a.index - b.index }).index
+func (s *callSite) position() int {
+	return slices.MaxFunc(s.parts, func(a, b namedPart) int { return a.index - b.index }).index
 }
 
 // pin writes a Java call with one string; Go quotes what a name can hold as Java does.
-func (s *site) pin(method, argument string, step *topology.Node, hint string) []Pin {
+func (s *callSite) pin(method, argument string, step *topology.Node, hint string) []Pin {
 	keys := make([]topology.Key, len(s.parts))
 	for i, p := range s.parts {
 		keys[i] = p.key
@@ -74,21 +74,21 @@ func (s *site) pin(method, argument string, step *topology.Node, hint string) []
 		Step: step.Name,
 		Name: s.parts[0].name,
 		Node: step,
-		Hint: cmp.Or(hint, s.hint),
+		hint: cmp.Or(hint, s.hint),
 		Keys: keys,
 	}}
 }
 
-// fresh is a name that no generated one can be.
-func (s *site) fresh() string {
+// newName is a name that no generated one can be.
+func (s *callSite) newName() string {
 	if s.position() < 0 {
 		return "new-" + s.parts[0].name
 	}
 	return fmt.Sprint("new-", s.position())
 }
 
-// suffixed pins parts that Kafka names by adding a suffix each to one stem.
-func (s *site) suffixed(method string, step *topology.Node, names []string, suffixes ...string) []Pin {
+// pinWithSuffixes pins parts that Kafka names by adding a suffix each to one stem.
+func (s *callSite) pinWithSuffixes(method string, step *topology.Node, names []string, suffixes ...string) []Pin {
 	stem := ""
 	for i, name := range names {
 		if own, ok := strings.CutSuffix(name, suffixes[i]); name != "" && (!ok || own != cmp.Or(stem, own)) {
@@ -97,19 +97,19 @@ func (s *site) suffixed(method string, step *topology.Node, names []string, suff
 			stem = own
 		}
 	}
-	return s.pin(method, cmp.Or(stem, s.fresh()), step, "")
+	return s.pin(method, cmp.Or(stem, s.newName()), step, "")
 }
 
 // siteFinder sorts a topology's stores and internal topics into sites.
 type siteFinder struct {
-	*counter
+	*nameCounter
 	wanted map[topology.Key]string
 	placed map[topology.Key]bool
 }
 
-func (a *Analysis) sites(wanted map[topology.Key]string) (sites []*site) {
-	f := &siteFinder{a.counter(), wanted, map[topology.Key]bool{}}
-	add := func(s *site) {
+func (a *Analysis) callSites(wanted map[topology.Key]string) (sites []*callSite) {
+	f := &siteFinder{a.nameCounter(), wanted, map[topology.Key]bool{}}
+	add := func(s *callSite) {
 		sites = append(sites, s)
 		for _, p := range s.parts {
 			f.placed[p.key] = true
@@ -122,7 +122,7 @@ func (a *Analysis) sites(wanted map[topology.Key]string) (sites []*site) {
 	}
 	for _, store := range a.Stores {
 		if !f.placed[store.Key()] {
-			add(&site{parts: []resource{f.store(store)}, pins: noPins})
+			add(&callSite{parts: []namedPart{f.store(store)}, pins: noPins})
 		}
 	}
 	for _, topic := range a.Topics {
@@ -130,17 +130,17 @@ func (a *Analysis) sites(wanted map[topology.Key]string) (sites []*site) {
 			add(f.topicSite(topic))
 		}
 	}
-	slices.SortStableFunc(sites, func(a, b *site) int { return a.position() - b.position() })
+	slices.SortStableFunc(sites, func(a, b *callSite) int { return a.position() - b.position() })
 	return sites
 }
 
 func noPins([]string) []Pin { return nil }
 
-func (f *siteFinder) store(store *topology.Store) resource {
-	return resource{store.Key(), store.Name, f.ofStore(store)}
+func (f *siteFinder) store(store *topology.Store) namedPart {
+	return namedPart{store.Key(), store.Name, f.numberOfStore(store)}
 }
 
-func (f *siteFinder) topic(topic *topology.Topic) resource {
+func (f *siteFinder) topic(topic *topology.Topic) namedPart {
 	_, index := topology.Unnumbered(f.BareName(topic))
-	return resource{topic.Key(), f.BareName(topic), index}
+	return namedPart{topic.Key(), f.BareName(topic), index}
 }

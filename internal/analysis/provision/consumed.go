@@ -10,14 +10,14 @@ import (
 	"topolens/topology"
 )
 
-// reads are the topics, internal ones aside, on which the application commits offsets.
-type reads struct {
+// consumedTopics are the topics, internal ones aside, on which the application commits offsets.
+type consumedTopics struct {
 	inputs       []string
 	intermediate []string // it writes these too
 	byPattern    bool     // and so it has inputs that the text does not name
 }
 
-func readsOf(analyses []*analyzer.Analysis, options Options) (r reads) {
+func consumedTopicsOf(analyses []*analyzer.Analysis, options Options) (r consumedTopics) {
 	read := map[string]bool{}
 	written := map[string]bool{}
 	var patterns []*regexp.Regexp

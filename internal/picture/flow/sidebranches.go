@@ -2,9 +2,9 @@ package flow
 
 import "slices"
 
-// withPendantsFolded folds each side branch that hangs on one edge, and has at most so many vertices, into one vertex.
+// withSideBranchesFolded folds each side branch that hangs on one edge, and has at most so many vertices, into one vertex.
 // No way between two others leads through such a branch, so none is gained or lost.
-func (g *flowGraph) withPendantsFolded(most int) *flowGraph {
+func (g *flowGraph) withSideBranchesFolded(most int) *flowGraph {
 	next := g.successors()
 	previous := next.Reversed()
 	degrees := make([]int, len(next))
@@ -40,7 +40,7 @@ func (g *flowGraph) withPendantsFolded(most int) *flowGraph {
 		on     int
 		before bool
 	}
-	hosts := newSets(len(next))
+	hosts := newUnionFind(len(next))
 	bySide := map[side]int{}
 	members := make([]int, len(next))
 	for _, v := range slices.Backward(peeled) {
@@ -59,9 +59,9 @@ func (g *flowGraph) withPendantsFolded(most int) *flowGraph {
 	}
 	for v, count := range members {
 		if own := &folded.vertices[v]; count > 1 {
-			own.kind = pendant
+			own.kind = sideBranch
 			own.lanes = [][]int{own.named()}
 		}
 	}
-	return folded.merge(hosts, together)
+	return folded.merge(hosts, joinInOneLane)
 }

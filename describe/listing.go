@@ -79,7 +79,7 @@ func ReadTopics(text string) (map[string]topology.Listed, error) {
 			}
 			// Configs that go on in the next line may have lost digits here.
 			isWhole := i+1 == len(lines) || n+1 < len(entries) || !restOfConfigs.MatchString(lines[i+1].text)
-			listed[name] = listedTopic{summary(number, rest, isWhole), l.number}
+			listed[name] = listedTopic{readTopicSummary(number, rest, isWhole), l.number}
 			goesOn = !endsLine
 		}
 	}
@@ -93,8 +93,8 @@ func ReadTopics(text string) (map[string]topology.Listed, error) {
 	return topics, nil
 }
 
-// summary reads what follows a topic's partition count.
-func summary(partitions int, rest string, isWhole bool) topology.Listed {
+// readTopicSummary reads what follows a topic's partition count.
+func readTopicSummary(partitions int, rest string, isWhole bool) topology.Listed {
 	topic := topology.Listed{Partitions: partitions}
 	rest, configs, hasConfigs := strings.Cut(rest, "Configs:")
 	if _, factor, found := strings.Cut(rest, "ReplicationFactor:"); found {

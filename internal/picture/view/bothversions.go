@@ -9,25 +9,25 @@ import (
 	"topolens/topology"
 )
 
-// merger lays the old version's diagram over the new one's.
-type merger struct {
+// versionOverlay lays the old version's diagram over the new one's.
+type versionOverlay struct {
 	*render.Diagram
 	c       *compare.Comparison
 	partner map[topology.Key]topology.Key // from the old version's keys
 	boxOf   map[topology.Key]int
 }
 
-// newMerger starts with the new version, marked.
-func newMerger(c *compare.Comparison) *merger {
-	m := &merger{Diagram: detail(c.New, false), c: c, partner: map[topology.Key]topology.Key{}, boxOf: map[topology.Key]int{}}
+// newVersionOverlay starts with the new version, marked.
+func newVersionOverlay(c *compare.Comparison) *versionOverlay {
+	m := &versionOverlay{Diagram: detail(c.New, false), c: c, partner: map[topology.Key]topology.Key{}, boxOf: map[topology.Key]int{}}
 	m.markNew()
 	return m
 }
 
-// merged shows both versions in one picture, with what changed marked. Unless whole is set,
+// bothVersions shows both versions in one picture, with what changed marked. Unless whole is set,
 // unchanged sub-topologies are folded and runs of unchanged steps contracted.
-func merged(c *compare.Comparison, whole bool) *render.Diagram {
-	m := newMerger(c)
+func bothVersions(c *compare.Comparison, whole bool) *render.Diagram {
+	m := newVersionOverlay(c)
 	changed := m.addOld(detail(c.Old, false))
 	m.SortLinks()
 	if whole {
@@ -38,13 +38,13 @@ func merged(c *compare.Comparison, whole bool) *render.Diagram {
 			changed[m.Boxes[part.Box].Key] = true
 		}
 	}
-	withCards := fold(m.Diagram, func(box render.Box) bool { return !changed[box.Key] })
-	folded := contract(withoutEndsOfCards(withCards), func(part render.Part) bool { return part.Mark != "" })
+	withCards := foldBoxes(m.Diagram, func(box render.Box) bool { return !changed[box.Key] })
+	folded := foldRuns(withoutEndsOfCards(withCards), func(part render.Part) bool { return part.Mark != "" })
 	if len(m.Boxes)-len(folded.Boxes) <= mostRoomyCards {
 		return folded
 	}
 	// A card that only has a new number is no reason to show its neighbours.
-	nearby := near(folded, 2, func(part render.Part) bool { return part.Box != render.Outside || part.Mark != "" && !part.IsCard() })
+	nearby := keepNear(folded, 2, func(part render.Part) bool { return part.Box != render.Outside || part.Mark != "" && !part.IsCard() })
 	if len(nearby.Parts) == 0 {
 		return folded
 	}
@@ -54,7 +54,7 @@ func merged(c *compare.Comparison, whole bool) *render.Diagram {
 	return nearby
 }
 
-func (m *merger) mark(key topology.Key, mark render.Style, note string) {
+func (m *versionOverlay) mark(key topology.Key, mark render.Style, note string) {
 	if at, ok := m.Find(key); ok {
 		part := &m.Parts[at]
 		if part.Mark == "" {
@@ -65,7 +65,7 @@ func (m *merger) mark(key topology.Key, mark render.Style, note string) {
 	}
 }
 
-func (m *merger) markNew() {
+func (m *versionOverlay) markNew() {
 	c := m.c
 	for i, box := range m.Boxes {
 		m.boxOf[box.Key] = i
@@ -139,7 +139,7 @@ func (m *merger) markNew() {
 }
 
 // addOld adds what only the old version has, and marks the links that differ. It returns the boxes that those touch.
-func (m *merger) addOld(old *render.Diagram) (changed map[topology.Key]bool) {
+func (m *versionOverlay) addOld(old *render.Diagram) (changed map[topology.Key]bool) {
 	boxes := map[int]int{render.Outside: render.Outside}
 	for i, box := range old.Boxes {
 		if key, stays := m.partner[box.Key]; stays {
