@@ -11,6 +11,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"topolens/internal/testkit/fixture"
 )
 
 // A release mocks the repository team/topolens and the files of its release v1.2.3.
@@ -24,7 +26,7 @@ func newRelease(t *testing.T) *release {
 	host := t.TempDir()
 	r := &release{source: filepath.Join(host, "team", "topolens.git")}
 	r.archive = "topolens-" + runtime.GOOS + "-" + runtime.GOARCH + ".tar.gz"
-	write(t, filepath.Join(r.source, "ci", "download.sh"), read("ci/download.sh"))
+	write(t, filepath.Join(r.source, "ci", "download.sh"), fixture.Text(t, "ci/download.sh"))
 	write(t, filepath.Join(r.source, "go.mod"), "module topolens\n")
 	write(t, filepath.Join(r.source, "cmd", "topolens", "main.go"), "package main\n\nfunc main() { println(\"ran the build\") }\n")
 	runGit(t, r.source, "init", "--quiet", "--initial-branch=main")

@@ -17,10 +17,10 @@ import (
 
 var build = flag.Bool("build", false, "let the action and the GitLab job build Topolens themselves, the job from the last commit")
 
-func read(path string) string { return string(must(os.ReadFile(fixture.Path(path)))) }
+func read(path string) string { return string(must(os.ReadFile(path))) }
 
 func decode(t *testing.T, path string, into any) {
-	if err := yaml.Unmarshal([]byte(read(path)), into); err != nil {
+	if err := yaml.Unmarshal([]byte(fixture.Text(t, path)), into); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -156,7 +156,7 @@ func TestTheYAMLTakesARequestFromBreakingToAccepted(t *testing.T) {
 		runGit(t, o.dir, "add", ".")
 		runGit(t, o.dir, "commit", "--allow-empty", "-m", "change")
 	}
-	write(t, filepath.Join(folder, "topology.txt"), read("testdata/changes/second-key.old.txt"))
+	write(t, filepath.Join(folder, "topology.txt"), fixture.Text(t, "testdata/changes/second-key.old.txt"))
 	topolens("init", "--app-id", "orders", "topology.txt")
 	commit()
 	runGit(t, o.dir, "checkout", "--quiet", "-b", "topic")
@@ -207,7 +207,7 @@ func TestTheYAMLTakesARequestFromBreakingToAccepted(t *testing.T) {
 	wantIn(t, gitHub.comments, "gate-loosened")
 	write(t, filepath.Join(folder, "topolens.yaml"), settings)
 
-	write(t, filepath.Join(folder, "topology.txt"), read("testdata/changes/second-key.new.txt"))
+	write(t, filepath.Join(folder, "topology.txt"), fixture.Text(t, "testdata/changes/second-key.new.txt"))
 	push(1, 1)
 	wantIn(t, &gitHub.log, "\n::error file=my orders/topology.txt")
 	wantIn(t, gitHub.comments, with["page"], "topolens accept --base origin/main ")
@@ -248,7 +248,7 @@ func TestNoScriptOfTheActionHoldsAnExpression(t *testing.T) {
 }
 
 func TestTheDocsAreCurrent(t *testing.T) {
-	docs := read("docs/ci.md")
+	docs := fixture.Text(t, "docs/ci.md")
 	for _, example := range fixture.Glob(t, "ci/examples/*.yml") {
 		var workflow struct {
 			On   map[string]any
@@ -258,7 +258,7 @@ func TestTheDocsAreCurrent(t *testing.T) {
 		if _, fillsCache := workflow.On["push"]; workflow.Jobs != nil && !fillsCache {
 			t.Errorf("%s never runs on the default branch, whose cache is the only one that all pull requests read", example)
 		}
-		if !strings.Contains(docs, "```yaml\n"+read(example)+"```\n") {
+		if !strings.Contains(docs, "```yaml\n"+fixture.Text(t, example)+"```\n") {
 			t.Errorf("docs/ci.md does not quote %s as it is", example)
 		}
 	}
@@ -269,6 +269,6 @@ func TestTheDocsAreCurrent(t *testing.T) {
 			t.Errorf("docs/ci.md lacks the input %s", name)
 		}
 	}
-	version := regexp.MustCompile(`(?m)^go (\d+\.\d+)`).FindStringSubmatch(read("go.mod"))[1]
-	wantIn(t, read("ci/gitlab.yml"), "image: golang:"+version+"\n")
+	version := regexp.MustCompile(`(?m)^go (\d+\.\d+)`).FindStringSubmatch(fixture.Text(t, "go.mod"))[1]
+	wantIn(t, fixture.Text(t, "ci/gitlab.yml"), "image: golang:"+version+"\n")
 }

@@ -66,8 +66,7 @@ func run(binary string) error {
 	}
 	defer os.RemoveAll(folder)
 
-	header := "| Command |"
-	rule := "|---|"
+	columns := []string{"Command"}
 	rows := make([]string, len(commands))
 	for size := range strings.SplitSeq(*sizes, ",") {
 		nodes, err := strconv.Atoi(size)
@@ -78,13 +77,12 @@ func run(binary string) error {
 		if err != nil {
 			return err
 		}
-		header += " " + size + " nodes |"
-		rule += "---|"
+		columns = append(columns, size+" nodes")
 		for i := range rows {
 			rows[i] += " " + summary(samples[i]) + " |"
 		}
 	}
-	fmt.Printf("%s\n%s\n", header, rule)
+	fmt.Printf("| %s |\n|%s\n", strings.Join(columns, " | "), strings.Repeat("---|", len(columns)))
 	for i, c := range commands {
 		fmt.Printf("| `%s` as %s |%s\n", c.name, strings.ReplaceAll(c.formats, " ", ", "), rows[i])
 	}
