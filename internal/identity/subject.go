@@ -1,6 +1,7 @@
 // Package identity decides whether two things are the same application. No other package does.
 //
-// It goes by the id, then by the path of the description, and then by how alike the topologies are.
+// It goes by the id, then by the path of the description, and then by how alike the topologies are. Match decides for two subjects.
+// An Index finds the matches among many, and a Pairing gives each application of one list at most one partner in another.
 package identity
 
 import (

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"topolens/internal/identity"
 )
 
 // pairing finds each application's earlier self, in whichever topolens.yaml has it. So a changed id, folder or file is
@@ -16,8 +18,8 @@ type pairing struct {
 	gone []*listing
 }
 
-// identities are the keys by which two listings are one application, from the surest to the least sure.
-var identities = []func(*listing) []string{
+// listingKeys are the keys by which two listings are one application, from the surest to the least sure.
+var listingKeys = []func(*listing) []string{
 	func(l *listing) []string { return []string{l.project.Path + "\x00" + l.title()} },
 	func(l *listing) []string { return []string{l.project.Path + "\x00" + l.ID} },
 	func(l *listing) (keys []string) {
@@ -49,9 +51,9 @@ func (s *scope) pair() ([]*Application, error) {
 	p.gone = s.base.listings()
 	listedInBase := listedFiles(p.gone)
 	p.gone = slices.DeleteFunc(p.gone, s.wasNeverChecked)
-	for _, keysOf := range identities {
+	for _, keysOf := range listingKeys {
 		p.amongStages(keysOf)
-		p.join(matchByKey(p.fresh(), p.gone, keysOf))
+		p.byKeys(keysOf)
 	}
 	hasLooseEnds := slices.ContainsFunc(slices.Concat(p.fresh(), p.gone), func(l *listing) bool { return s.answersFor(l.project) })
 	if err := s.unreadable(hasLooseEnds); err != nil {
@@ -142,29 +144,23 @@ func (p *pairing) join(partners map[*listing]*listing) {
 	p.gone = slices.DeleteFunc(p.gone, func(old *listing) bool { return taken[old] })
 }
 
-// matchByKey gives each seeker the first candidate that shares a key with it and is still free.
-func matchByKey[T comparable](seekers, candidates []T, keysOf func(T) []string) map[T]T {
-	waiting := map[string][]T{}
-	for _, candidate := range candidates {
-		for _, key := range keysOf(candidate) {
-			waiting[key] = append(waiting[key], candidate)
-		}
-	}
-	partners := map[T]T{}
-	taken := map[T]bool{}
-	for _, seeker := range seekers {
-		for _, key := range keysOf(seeker) {
-			for len(waiting[key]) > 0 && taken[waiting[key][0]] {
-				waiting[key] = waiting[key][1:]
-			}
-			if len(waiting[key]) > 0 {
-				partners[seeker] = waiting[key][0]
-				taken[waiting[key][0]] = true
-				break
-			}
-		}
-	}
-	return partners
+func (p *pairing) byKeys(keysOf func(*listing) []string) {
+	pairs := identity.NewPairing(p.fresh())
+	pairs.TakeFirst(identity.ByKeys(p.gone, keysOf))
+	p.join(pairs.Partners)
+}
+
+// guessByTopology leaves out the listings that have no topology or are not loaded.
+func guessByTopology(seekers, candidates []*listing) *identity.Pairing[*listing] {
+	pairs := identity.NewPairing(withTopology(seekers))
+	pairs.Guess(withTopology(candidates), func(l *listing) identity.Subject { return identity.Of(l.loaded.Application) })
+	return pairs
+}
+
+func withTopology(listings []*listing) []*listing {
+	return slices.DeleteFunc(slices.Clone(listings), func(l *listing) bool {
+		return l.loaded.Application == nil || len(l.loaded.Topologies) == 0
+	})
 }
 
 func (p *pairing) byLikeness() error {
@@ -175,11 +171,12 @@ func (p *pairing) byLikeness() error {
 	if err := errors.Join(eachAtOnce(fresh, (*listing).load), InBase(eachAtOnce(p.gone, (*listing).load))); err != nil {
 		return err
 	}
-	partners := matchAlike(fresh, p.gone, true)
+	pairs := guessByTopology(fresh, p.gone)
+	pairs.TakeFirst(identity.ByKeys(withTopology(p.gone), func(l *listing) []string { return identity.StepKeys(l.loaded.Application) }))
 	for _, app := range p.apps {
-		app.isGuessed = app.isGuessed || partners[app.entry] != nil
+		app.isGuessed = app.isGuessed || pairs.Partners[app.entry] != nil
 	}
-	p.join(partners)
+	p.join(pairs.Partners)
 	return nil
 }
 
@@ -214,7 +211,7 @@ func (p *pairing) unlistedSelves(listings []*listing, other *Version, listedTher
 		// A file that is not a whole description stays unloaded, and is like no other. The judging reports those that are listed.
 		_ = eachAtOnce(slices.Concat(missing, moved), (*listing).load)
 		// A file that nothing lists may be a sample, so its steps alone prove nothing.
-		partners := matchAlike(missing, moved, false)
+		partners := guessByTopology(missing, moved).Partners
 		for _, one := range missing {
 			if partner := partners[one]; partner != nil {
 				files[owners[one]] = append(files[owners[one]], partner.Descriptions...)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"topolens/analyzer"
+	"topolens/internal/identity"
 	"topolens/internal/input/recording"
 	"topolens/workspace"
 )
@@ -149,15 +150,7 @@ func (j *Joined) inLogs() []candidate {
 	return j.different(all)
 }
 
-// startIn is when the log of a description last shows the application starting. It is blank while unknown.
-func (j *Joined) startIn(c candidate) (time string) {
-	for id, client := range c.file.Log.Clients {
-		if c.file.Log.ApplicationOf(id) == j.ID {
-			time = max(time, client.Started)
-		}
-	}
-	return time
-}
+func (j *Joined) startIn(c candidate) string { return LastStart(c.file, j.ID) }
 
 // choose settles the description. One in a file of its own wins over one in a log. It never picks by a file's name or place.
 func (j *Joined) choose() {
@@ -210,12 +203,8 @@ func (j *Joined) fitsWhatIsRead(c candidate) bool {
 	return own.isOpen || !slices.ContainsFunc(read, func(topic string) bool { return !own.external[topic] && !own.hasInternal(j.ID, []string{topic}) })
 }
 
-// areAlike goes by the topologies alone.
 func areAlike(a, b *workspace.Application) bool {
-	bare := func(app *workspace.Application) []*workspace.Application {
-		return []*workspace.Application{{IDIsLabel: true, Topologies: app.Topologies, Origin: workspace.Origin{IsText: true}}}
-	}
-	return workspace.Compare(bare(a), bare(b)) != workspace.Other
+	return identity.AreAlike(identity.Of(a), identity.Of(b))
 }
 
 func (j *Joined) isLike(app *workspace.Application) bool {

@@ -95,6 +95,20 @@ func (j *Joined) subscriptionIn(log *recording.Log) (topics []string) {
 	return topics
 }
 
+// LastStart is the time at which the recording's log last shows that application starting. Such times sort as strings.
+// It is blank if the recording has no log, or if the log shows no start.
+func LastStart(r *recording.Recording, id string) (time string) {
+	if r.Log == nil {
+		return ""
+	}
+	for clientID, client := range r.Log.Clients {
+		if r.Log.ApplicationOf(clientID) == id {
+			time = max(time, client.Started)
+		}
+	}
+	return time
+}
+
 // lastRunning is the last time that a log shows one of the application's clients getting to the state RUNNING.
 func (j *Joined) lastRunning(log ownLog) (time string) {
 	for id, client := range log.Clients {

@@ -1,0 +1,86 @@
+package identity
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"topolens/internal/util/nameset"
+	"topolens/topology"
+	"topolens/workspace"
+)
+
+// Guess gives each open seeker the free candidate whose topology it resembles most, whatever their ids and paths are.
+// It is for a caller that compares the two and can be overruled: a wrong guess costs little, and a missed one may cost the state.
+func (p *Pairing[T]) Guess(candidates []T, subjectOf func(T) Subject) {
+	subjects := map[T]Subject{}
+	for _, item := range slices.Concat(p.Open(), candidates) {
+		subjects[item] = subjectOf(item)
+	}
+	p.TakeFirst(ByKeys(candidates, func(item T) []string { return []string{subjects[item].allNames()} }))
+
+	var index Index[T]
+	for _, candidate := range p.Free(candidates) {
+		index.Add(candidate, subjects[candidate])
+	}
+	p.TakeFirst(func(seeker T) []T {
+		return p.closest(&index, subjects[seeker], index.rarerNames(subjects[seeker]), AreAlike)
+	})
+	p.TakeFirst(func(seeker T) []T {
+		return p.closest(&index, subjects[seeker], slices.Concat(subjects[seeker].nameKeys()...), mayHoldSameState)
+	})
+}
+
+// closest has the free holder of a key that fits and that shares most names with the subject, if there is any.
+func (p *Pairing[T]) closest(index *Index[T], s Subject, keys []key, fits func(a, b Subject) bool) (found []T) {
+	named := s.namedStores()
+	mostShared := 0
+	for _, at := range index.holdersOf(keys) {
+		other := index.subjects[at]
+		shared := countShared(s.Inputs, other.Inputs) + countShared(s.Outputs, other.Outputs) + countShared(named, other.Stores)
+		if shared > mostShared && !p.isTaken[index.items[at]] && fits(s, other) {
+			found = index.items[at : at+1]
+			mostShared = shared
+		}
+	}
+	return found
+}
+
+// mayHoldSameState counts an application with no output as having state, as it must keep its results somewhere.
+func mayHoldSameState(a, b Subject) bool {
+	haveState := len(a.Stores) > 0 && len(b.Stores) > 0 || len(a.Outputs)+len(b.Outputs) == 0
+	return haveState && likenessOf(a, b) != unrelated
+}
+
+// allNames is equal for two subjects with just the same inputs, outputs and named stores.
+func (s Subject) allNames() string {
+	return strings.Join(slices.Concat(s.Inputs, []string{"\x01"}, s.Outputs, []string{"\x01"}, s.namedStores()), "\x00")
+}
+
+// StepKeys is the weakest sign, for ByKeys. Two applications with stores share a key if they have the same steps in the same order,
+// whatever their names are. An application with no store has no key.
+func StepKeys(app *workspace.Application) []string {
+	var sum uint64
+	hasStore := false
+	for i := range app.Topologies {
+		d, err := app.Topologies[i].Description()
+		if err != nil {
+			return nil
+		}
+		hasStore = hasStore || len(d.Topology.Stores()) > 0
+		for node := range d.Topology.Nodes() {
+			sum += hashOfStep(node)
+			for _, next := range node.Successors {
+				sum += nameset.Mix(hashOfStep(node), hashOfStep(next))
+			}
+		}
+	}
+	if !hasStore {
+		return nil
+	}
+	return []string{strconv.FormatUint(sum, 16)}
+}
+
+func hashOfStep(node *topology.Node) uint64 {
+	return nameset.Hash(string(node.Kind) + " " + string(node.Operator()) + " " + strconv.Itoa(len(node.Stores)))
+}

@@ -1,0 +1,87 @@
+package identity
+
+import (
+	"slices"
+
+	"topolens/topology"
+)
+
+// likeness is how alike two topologies are, going by their inputs, outputs and stores.
+type likeness int
+
+const (
+	unrelated likeness = iota
+	// overlapping ones have the same inputs, the same outputs or the same named stores. Many different applications do.
+	overlapping
+	// sameInputs ones have the same inputs, and differ only in their outputs or only in their named stores.
+	sameInputs
+	// related ones have the same stores, and the same inputs or the same outputs.
+	related
+	alike
+)
+
+// AreAlike goes by the topologies alone. It is also true of an incomplete description, unless its inputs show another application.
+func AreAlike(a, b Subject) bool {
+	if a.IsIncomplete || b.IsIncomplete {
+		return likenessOfIncomplete(a, b) != unrelated
+	}
+	return likenessOf(a, b) == alike
+}
+
+func likenessOf(a, b Subject) likeness {
+	if a.IsIncomplete || b.IsIncomplete {
+		return likenessOfIncomplete(a, b)
+	}
+	inputs := mostlyShared(a.Inputs, b.Inputs)
+	outputs := mostlyShared(a.Outputs, b.Outputs)
+	stores := mostlyShared(a.Stores, b.Stores)
+	namedInA, namedInB := a.namedStores(), b.namedStores()
+	namedStores := mostlyShared(namedInA, namedInB)
+	haveNoNamedStore := len(namedInA)+len(namedInB) == 0
+	haveNoOutput := len(a.Outputs)+len(b.Outputs) == 0
+	switch {
+	case inputs && outputs:
+		return alike
+	// An application with no output shows what it does only by the stores that the user has named.
+	case inputs && haveNoOutput && (namedStores || haveNoNamedStore):
+		return alike
+	case (stores || namedStores) && (inputs || outputs):
+		return related
+	case inputs && (haveNoOutput || haveNoNamedStore):
+		return sameInputs
+	case inputs || outputs || namedStores:
+		return overlapping
+	}
+	return unrelated
+}
+
+// likenessOfIncomplete allows for names that are cut off.
+func likenessOfIncomplete(a, b Subject) likeness {
+	switch {
+	case mostlyShared(a.Inputs, b.Inputs) && mostlyShared(a.Outputs, b.Outputs):
+		return alike
+	case len(a.Inputs) == 0 || len(b.Inputs) == 0 || countShared(a.Inputs, b.Inputs) > 0:
+		return related
+	}
+	return unrelated
+}
+
+// namedStores leaves out the stores whose names Kafka has generated.
+func (s Subject) namedStores() []string {
+	if !slices.ContainsFunc(s.Stores, topology.HasGeneratedPart) {
+		return s.Stores
+	}
+	return slices.DeleteFunc(slices.Clone(s.Stores), topology.HasGeneratedPart)
+}
+
+// mostlyShared measures by the smaller list, so that an application may grow. It is false if either list is empty.
+func mostlyShared(a, b []string) bool { return 2*countShared(a, b) > min(len(a), len(b)) }
+
+func countShared(a, b []string) (count int) {
+	for _, name := range a {
+		if _, isShared := slices.BinarySearch(b, name); isShared {
+			count++
+		}
+	}
+	return count
+}
