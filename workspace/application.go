@@ -18,7 +18,7 @@ type Application struct {
 	ID string `json:"id"`
 	// IDIsLabel says that ID is only a file's name. It names the application on the map, and nowhere else.
 	IDIsLabel bool `json:"idIsLabel,omitempty"`
-	// UID is its identity in a catalogue, which no edit changes.
+	// UID is its identity on a map, which no edit changes.
 	UID string `json:"uid,omitempty"`
 	// ReadAs is the id that its text stated, or else the path of that file. A newer text is known by it.
 	ReadAs string `json:"readAs,omitempty"`
@@ -52,6 +52,10 @@ type Origin struct {
 	// IsGraph says that the file is graph data, and IsPart that the application may have more topologies elsewhere.
 	IsGraph bool `json:"isGraph,omitempty"`
 	IsPart  bool `json:"isPart,omitempty"`
+	// IsLog says that the text is the log of a running instance. StartedAt is when that log last shows the application starting,
+	// or blank. Of the logs that state one id, a map takes the one that started last, or else the later in the list.
+	IsLog     bool   `json:"isLog,omitempty"`
+	StartedAt string `json:"startedAt,omitempty"`
 }
 
 // Of makes one application of descriptions. It has the id and the protocol that they state, or else the label.
@@ -59,16 +63,20 @@ func Of(label string, descriptions ...*describe.Description) *Application {
 	a := &Application{Origin: Origin{Label: label, IsText: true, HasNoSites: true}}
 	var stated analyzer.Options
 	for _, d := range descriptions {
-		a.Topologies, stated = append(a.Topologies, Topology{Incomplete: len(d.Problems) > 0, read: d}), withStated(stated, d)
+		a.Topologies = append(a.Topologies, Topology{Incomplete: len(d.Problems) > 0, read: d})
+		stated = withStated(stated, d)
 	}
-	a.ID, a.IDIsLabel, a.Settings = cmp.Or(stated.ApplicationID, label), stated.ApplicationID == "", stated.Settings
+	a.ID = cmp.Or(stated.ApplicationID, label)
+	a.IDIsLabel = stated.ApplicationID == ""
+	a.Settings = stated.Settings
 	return a
 }
 
 // withStated fills in what is open with what the description, or the text around it, states.
 func withStated(options analyzer.Options, d *describe.Description) analyzer.Options {
 	if options.ApplicationID == "" {
-		if options.ApplicationID = analyzer.ApplicationIDOf(d.Topology, options); options.ApplicationID == analyzer.UnknownApplicationID {
+		options.ApplicationID = analyzer.ApplicationIDOf(d.Topology, options)
+		if options.ApplicationID == analyzer.UnknownApplicationID {
 			options.ApplicationID = d.ApplicationID
 		}
 	}

@@ -2,7 +2,7 @@ package workspace
 
 import "errors"
 
-// Change adds an application, deletes one, or turns one record into another. Every edit of a catalogue is a list of these.
+// Change adds an application, deletes one, or turns one record into another. Every edit of a map is a list of these.
 type Change struct {
 	Before *Application `json:"before,omitempty"` // nil for one that is added
 	After  *Application `json:"after,omitempty"`  // nil for one that is deleted
@@ -11,5 +11,5 @@ type Change struct {
 	Basis *Basis `json:"basis,omitempty"`
 }
 
-// ErrGone is the error for an application that the catalogue no longer has.
+// ErrGone is the error for an application that the map no longer has.
 var ErrGone = errors.New("this application is no longer in the map; it may have been deleted in another tab")

@@ -27,6 +27,8 @@ type Basis struct {
 	CopyOf string `json:"copyOf,omitempty"` // its fingerprint
 	// Copied are its applications, under the UIDs that they have in the copy, and with a fingerprint for each text.
 	Copied []Application `json:"copied,omitempty"`
+	// Superseded has the fingerprints of the last few publications that the copy was of before. A tab may still hold one of them.
+	Superseded []string `json:"superseded,omitempty"`
 }
 
 // New makes a workspace of the applications.
@@ -40,7 +42,8 @@ func Parse(text string) (*Workspace, error) {
 	w := &Workspace{}
 	switch err := jsonfile.Read(text, w); {
 	case w.Format == Format && w.Version > Version:
-		return nil, fmt.Errorf("the workspace has version %d, and this Topolens reads version %d; open it with a newer one", w.Version, Version)
+		const message = "the workspace has version %d, and this Topolens reads version %d; open it with a newer one"
+		return nil, fmt.Errorf(message, w.Version, Version)
 	case err != nil:
 		return nil, fmt.Errorf("the workspace is damaged: %w", err)
 	case w.Format != Format:

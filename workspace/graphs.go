@@ -24,7 +24,8 @@ func JoinParts(apps []*Application) (joined []*Application) {
 			continue
 		}
 		whole := *app
-		joined, wholes[app.ID] = append(joined, &whole), append(wholes[app.ID], &whole)
+		joined = append(joined, &whole)
+		wholes[app.ID] = append(wholes[app.ID], &whole)
 	}
 	return joined
 }

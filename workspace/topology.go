@@ -54,7 +54,8 @@ func (t *Topology) Description() (*describe.Description, error) {
 	if len(found) > 1 {
 		return nil, errors.New("it holds several descriptions; give each a topology of its own")
 	}
-	if t.read = found[0]; t.Incomplete && len(t.read.Problems) == 0 {
+	t.read = found[0]
+	if t.Incomplete && len(t.read.Problems) == 0 {
 		t.read.Problems = []describe.Problem{{Line: 1, Message: describe.WasIncomplete}}
 	}
 	return t.read, nil

@@ -78,13 +78,19 @@ func (x *Index[T]) Find(s Subject) (found []Candidate[T]) {
 			found = append(found, Candidate[T]{x.items[at], answer})
 		}
 	}
-	order.Sort(found, func(a, b Candidate[T]) int {
-		if a.IsStrongerThan(b.Answer) {
-			return -1
-		}
-		return 0
-	})
+	order.Sort(found, StrongestFirst)
 	return found
+}
+
+// StrongestFirst orders candidates by their answers.
+func StrongestFirst[T any](a, b Candidate[T]) int {
+	switch {
+	case a.IsStrongerThan(b.Answer):
+		return -1
+	case b.IsStrongerThan(a.Answer):
+		return 1
+	}
+	return 0
 }
 
 // near has the positions of the items that may match. They are sorted.

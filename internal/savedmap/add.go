@@ -6,134 +6,218 @@ import (
 
 	"github.com/google/uuid"
 
-	"topolens/internal/util/words"
+	"topolens/internal/identity"
 	"topolens/workspace"
 )
 
-// Added is what came of adding applications to a catalogue.
+// Added is what came of adding applications to a map.
 type Added struct {
 	Outcome
-	UIDs  []string // of all that were placed
-	Known int      // were there already, as they are
-	// Unplaced are those that could be a new version of more than one application. They were left out.
-	Unplaced []Unplaced
+	// UIDs are those of the applications that the arrivals have become, in the order of the arrivals. UIDOf has each by its arrival.
+	UIDs  []string
+	UIDOf map[*workspace.Application]string
+	// Known counts the arrivals that were there already, as they are.
+	Known int
+	// Questions are about the arrivals that were left out. Place answers one.
+	Questions []Question
 }
 
-// Unplaced is an application that was not added, and those that it could be.
-type Unplaced struct {
-	Application *workspace.Application
-	Candidates  []*workspace.Application
+// Question asks whether an arrival is a new version of one of the candidates, or another application.
+type Question struct {
+	Arrival *workspace.Application
+	// Candidates are on the map. The likeliest comes first.
+	Candidates []*workspace.Application
 }
 
-func (u Unplaced) Error() string {
-	titles := make([]string, len(u.Candidates))
-	for i, app := range u.Candidates {
-		titles[i] = app.Title()
-	}
-	which := words.QuoteList(titles)
-	if different := slices.Compact(slices.Sorted(slices.Values(titles))); len(different) < len(u.Candidates) {
-		which = words.Count(len(u.Candidates), "application") + " called " + words.QuoteList(different)
-	}
-	return "it could be a new version of any of " + which
+// Add takes in applications that have just been read. A pasted text must have no Origin.File.
+//
+// An arrival updates the application that has its UID or its id, or its path and a like topology. That application takes on what
+// the arrival says, and keeps the rest. A text whose topology is on the map is there already. Any other arrival that may be a new
+// version becomes a question. Of the logs that state one id, only the latest counts.
+func (m *Map) Add(arrivals []*workspace.Application) Added {
+	return m.addAmong(withoutRepeats(arrivals), m.Applications)
 }
 
-// Add takes in applications that have just been read. One that is there already takes on what the new record says,
-// and keeps the rest. With apart, each is added whatever is there.
-func (c *Catalogue) Add(read []*workspace.Application, apart bool) Added {
-	result, _ := c.addAmong(once(read), c.Applications, apart)
-	return result
+// Place answers a question. It makes the arrival the new version of the application with that UID. With a blank UID it adds the
+// arrival as another application, whatever the map has. After an Undo, that is also how to keep both sides of a wrong update.
+func (m *Map) Place(arrival *workspace.Application, uid string) Added {
+	a := m.newAddition([]*workspace.Application{arrival})
+	record := a.records[0]
+	if known, err := m.Find(uid); err == nil {
+		change := update(known, record)
+		if known.IDIsLabel {
+			change.After.ReadAs = cmp.Or(readAs(record), change.After.ReadAs) // its next version will come from there
+		}
+		a.place(record, change)
+		return a.finish()
+	}
+	a.addAsNew(record)
+	added := a.finish()
+	if uid != "" {
+		added.clash(record, "has been added, as the application that it was to update is no longer in the map.")
+	}
+	return added
 }
 
-// addAmong looks for earlier versions among the known ones. It also returns each record as it was placed, or nil.
-func (c *Catalogue) addAmong(read, known []*workspace.Application, apart bool) (result Added, arrivals []*workspace.Application) {
-	for _, app := range read {
-		arrival := *app
-		arrivals = append(arrivals, &arrival)
+// addition is the work of one call of Add or Place.
+type addition struct {
+	*Map
+	// records are copies of the arrivals, in the same order. Each takes the UID of the application that it is placed at.
+	arrivals, records []*workspace.Application
+
+	uidIsUsed     map[string]bool
+	isPlaced      map[*workspace.Application]bool
+	isNew         map[*workspace.Application]bool
+	placedAt      map[string]*workspace.Application // the first record, by the UID
+	candidateUIDs map[*workspace.Application][]string
+	pending, done []workspace.Change
+}
+
+func (m *Map) newAddition(arrivals []*workspace.Application) *addition {
+	a := &addition{
+		Map:           m,
+		arrivals:      arrivals,
+		uidIsUsed:     map[string]bool{},
+		isPlaced:      map[*workspace.Application]bool{},
+		isNew:         map[*workspace.Application]bool{},
+		placedAt:      map[string]*workspace.Application{},
+		candidateUIDs: map[*workspace.Application][]string{},
 	}
-	identify(slices.DeleteFunc(slices.Clone(arrivals), func(app *workspace.Application) bool { return app.Origin.IsText }))
-	m := newMatcher(known)
-	if !apart {
-		m.match(arrivals)
+	for _, app := range m.Applications {
+		a.uidIsUsed[app.UID] = true
 	}
-	var changes []workspace.Change
-	var fresh []*workspace.Application
-	for i, app := range arrivals {
-		if partner := m.partners[app]; partner != nil {
-			changes, app.UID = append(changes, update(partner, app)), partner.UID
-		} else if candidates := m.rivals[app]; len(candidates) > 0 {
-			result.Unplaced, arrivals[i] = append(result.Unplaced, Unplaced{app, candidates}), nil
-		} else {
-			fresh = append(fresh, app)
+	for _, arrival := range arrivals {
+		a.records = append(a.records, new(*arrival))
+	}
+	assignUIDs(filter(a.records, func(record *workspace.Application) bool { return !record.Origin.IsText }))
+	return a
+}
+
+// addAmong looks for earlier versions only among the known applications.
+func (m *Map) addAmong(arrivals, known []*workspace.Application) Added {
+	a := m.newAddition(arrivals)
+	earlier := earlierVersions(a.records, known)
+	var withID, withLabel []*workspace.Application
+	for _, record := range a.records {
+		switch {
+		case earlier[record] != nil:
+			a.place(record, update(earlier[record], record))
+		case record.IDIsLabel:
+			withLabel = append(withLabel, record)
+		default:
+			withID = append(withID, record)
 		}
 	}
-	labelApart(fresh, c.Applications)
-	for _, app := range fresh {
-		if app.Origin.IsText {
-			app.ReadAs = cmp.Or(app.ReadAs, readAs(app))
+	// Those with an id go first, so that a description and a log of one application are added under its id.
+	if rest := slices.Concat(withID, withLabel); len(rest) > 0 {
+		a.applyPending()
+		isKnown := byUID(known)
+		d := newDirectory(filter(m.Applications, func(app *workspace.Application) bool { return isKnown[app.UID] != nil }))
+		for _, record := range rest {
+			a.addOrAsk(record, d)
 		}
-		if app.UID == "" || m.byUID[app.UID] != nil {
-			app.UID = uuid.NewString()
-		}
-		changes = append(changes, workspace.Change{After: app, At: last})
 	}
-	for _, change := range changes {
-		result.UIDs = append(result.UIDs, change.After.UID)
-	}
-	result.Changes = c.Apply(changes)
-	result.Known = len(changes) - len(result.Changes)
-	return result, arrivals
+	return a.finish()
 }
 
-// update lays a new record over a known one.
-func update(known, arrival *workspace.Application) workspace.Change {
-	before, after := &workspace.Application{UID: known.UID}, *arrival
-	after.UID = known.UID
-	switch {
-	case arrival.IDIsLabel, arrival.Origin.IsText && !known.IDIsLabel:
-		// A file's name does not undo an id or a label, and a text does not undo an id that the user has given since.
-		after.ID, after.IDIsLabel = "", false
+// addOrAsk is for a record that is not surely a new version. The directory also has the records that were added before it.
+func (a *addition) addOrAsk(record *workspace.Application, d *directory) {
+	var candidates []*workspace.Application
+	for _, c := range d.find(record) {
+		if !a.isListedApart(record, c) {
+			candidates = append(candidates, c.Item)
+		}
+	}
+	hasItsText := func(known *workspace.Application) bool {
+		return record.Origin.IsText && workspace.SameTopologies(known, record)
+	}
+	switch at := slices.IndexFunc(candidates, hasItsText); {
+	case len(candidates) == 0:
+		a.addAsNew(record)
+		d.add(record)
+	case at < 0:
+		for _, known := range candidates {
+			a.candidateUIDs[record] = append(a.candidateUIDs[record], known.UID)
+		}
+	case candidates[at].IDIsLabel && !record.IDIsLabel:
+		// The text is there already, and now its id is known too.
+		known := candidates[at]
+		change := update(known, record)
+		a.place(record, change)
+		d.replace(known, Merge(change.Before, change.After, known))
 	default:
-		before.IDIsLabel = true
+		a.place(record, workspace.Change{Before: candidates[at], After: candidates[at]})
 	}
-	if arrival.Origin.IsText && known.ReadAs == "" {
-		after.ReadAs = readAs(arrival)
-	}
-	if arrival.Origin.IsGraph {
-		after.Topologies = known.WithOwnTexts(arrival.Topologies)
-	}
-	if parts := after.Topologies; len(known.Topologies) > 1 && (arrival.Origin.IsPart || arrival.Origin.IsText && len(parts) == 1) {
-		after.Topologies = withReplaced(known.Topologies, parts)
-	}
-	if workspace.SameTopologies(known, &after) {
-		after.Topologies = nil
-	}
-	return workspace.Change{Before: before, After: &after}
 }
 
-// withReplaced puts each topology in place of its namesake, or else of the one that it is like, or else after them all.
-func withReplaced(known, parts []workspace.Topology) []workspace.Topology {
-	all, replaced := slices.Clone(known), make([]bool, len(known))
-	for _, isSame := range []func(a, b *workspace.Topology) bool{haveOneText, areVersions} {
-		parts = slices.DeleteFunc(slices.Clone(parts), func(part workspace.Topology) bool {
-			for at := range all {
-				if !replaced[at] && isSame(&all[at], &part) {
-					all[at], replaced[at] = part, true
-					return true
-				}
-			}
-			return false
-		})
+// isListedApart is true of a candidate that the record's own file lists as another application. A text is less sure of that than
+// a workspace is, as it may hold two versions of one application. The graphs of several files count as one file.
+func (a *addition) isListedApart(record *workspace.Application, c candidate) bool {
+	other := a.placedAt[c.Item.UID]
+	switch {
+	case other == nil:
+		return false
+	case other.Origin.File != record.Origin.File:
+		return other.Origin.IsGraph && record.Origin.IsGraph
+	case record.Origin.IsText:
+		return c.By != identity.ByID && !identity.AreAlike(identity.Of(record), identity.Of(other))
 	}
-	return append(all, parts...)
+	return true
 }
 
-func haveOneText(a, b *workspace.Topology) bool { return a.MarkedText() == b.MarkedText() }
-
-func areVersions(a, b *workspace.Topology) bool {
-	alone := func(t *workspace.Topology) *workspace.Application {
-		return &workspace.Application{Topologies: []workspace.Topology{*t}}
+func (a *addition) addAsNew(record *workspace.Application) {
+	record.ReadAs = cmp.Or(record.ReadAs, readAs(record))
+	if record.UID == "" || a.uidIsUsed[record.UID] {
+		record.UID = uuid.NewString()
 	}
-	one, err := a.Description()
-	other, unreadable := b.Description()
-	return err == nil && unreadable == nil && one.Topology.Name == other.Topology.Name && (one.Topology.Name != "" || areAlike(alone(a), alone(b)))
+	a.uidIsUsed[record.UID] = true
+	a.isNew[record] = true
+	a.markPlaced(record)
+}
+
+func (a *addition) place(record *workspace.Application, change workspace.Change) {
+	record.UID = change.After.UID
+	a.pending = append(a.pending, change)
+	a.markPlaced(record)
+}
+
+func (a *addition) markPlaced(record *workspace.Application) {
+	a.isPlaced[record] = true
+	a.placedAt[record.UID] = cmp.Or(a.placedAt[record.UID], record)
+}
+
+func (a *addition) applyPending() {
+	a.done = append(a.done, a.Apply(a.pending)...)
+	a.pending = nil
+}
+
+func (a *addition) finish() Added {
+	a.applyPending()
+	fresh := filter(a.records, func(record *workspace.Application) bool { return a.isNew[record] })
+	labelApart(fresh, a.Applications)
+	for _, record := range fresh {
+		a.pending = append(a.pending, workspace.Change{After: record, At: last})
+	}
+	a.applyPending()
+
+	added := Added{Outcome: Outcome{Changes: a.done}, UIDOf: map[*workspace.Application]string{}}
+	apps := byUID(a.Applications)
+	for i, record := range a.records {
+		if a.isPlaced[record] {
+			added.UIDs = append(added.UIDs, record.UID)
+			added.UIDOf[a.arrivals[i]] = record.UID
+			continue
+		}
+		question := Question{Arrival: a.arrivals[i]}
+		for _, uid := range a.candidateUIDs[record] {
+			question.Candidates = append(question.Candidates, apps[uid])
+		}
+		added.Questions = append(added.Questions, question)
+	}
+	added.Known = len(added.UIDs) - len(added.Changes)
+	return added
+}
+
+func filter(apps []*workspace.Application, keep func(*workspace.Application) bool) []*workspace.Application {
+	return slices.DeleteFunc(slices.Clone(apps), func(app *workspace.Application) bool { return !keep(app) })
 }

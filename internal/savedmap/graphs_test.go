@@ -13,7 +13,7 @@ import (
 )
 
 // exported gives names and texts in turn.
-func exported(t *testing.T, c *savedmap.Catalogue, as string) (all []string) {
+func exported(t *testing.T, c *savedmap.Map, as string) (all []string) {
 	t.Helper()
 	files, _, err := format.Map(system.New(c.Applications), as)
 	if err != nil {
@@ -42,7 +42,8 @@ func TestAnExportIsNothingNewToItsMap(t *testing.T) {
 			if added := drop(t, c, files...); len(added.Changes) > 0 || added.Known != 1 {
 				t.Errorf("%s as %s: %d changes", name, as, len(added.Changes))
 			}
-			if drop(t, empty, files...); len(empty.Applications) != 1 || !slices.Equal(exported(t, empty, as), files) {
+			drop(t, empty, files...)
+			if len(empty.Applications) != 1 || !slices.Equal(exported(t, empty, as), files) {
 				t.Errorf("%s as %s opens as another map", name, as)
 			}
 		}
@@ -59,7 +60,8 @@ func TestAGraphReplacesOnlyTheTopologyThatDiffers(t *testing.T) {
 	for _, files := range [][]string{zip, zip[2:], slices.Concat(zip[2:], zip[:2]), exported(t, newer, "edn")} {
 		c := open(t, "", "")
 		drop(t, c, "shop.txt", two("v1"))
-		if drop(t, c, files...); summary(c.Applications) != "shop s v2" {
+		drop(t, c, files...)
+		if summary(c.Applications) != "shop s v2" {
 			t.Errorf("%s: %s", strings.Join(files, "\n"), summary(c.Applications))
 		}
 	}

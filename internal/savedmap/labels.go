@@ -11,47 +11,18 @@ import (
 	"topolens/workspace"
 )
 
-// Gather makes one list of what several files hold. The logs of an application's instances count once, and so does a
-// file that is given twice. The graphs of one application are joined, and labels that are alike are told apart.
-func Gather(apps []*workspace.Application) []*workspace.Application {
-	apps = once(apps)
-	labelApart(apps, nil)
-	return apps
-}
-
-func once(apps []*workspace.Application) []*workspace.Application {
-	seen := map[[2]string][]*workspace.Application{}
-	return slices.DeleteFunc(workspace.JoinParts(apps), func(app *workspace.Application) bool {
-		if !app.Origin.IsText {
-			return false
-		}
-		name := [2]string{app.ID, readAs(app)}
-		again := slices.ContainsFunc(seen[name], func(other *workspace.Application) bool { return workspace.SameTopologies(app, other) })
-		if !again {
-			seen[name] = append(seen[name], app)
-		}
-		return again
-	})
-}
-
-// readAs is what ReadAs will be, for an application that has just been read.
-func readAs(a *workspace.Application) string {
-	if a.IDIsLabel {
-		return fileOf(a)
-	}
-	return a.ID
-}
-
 // labelApart renames each label that another application on its site goes by too. It takes as many folders of the
 // file's path as it needs, as in a/describe, and a number if those do not help. The others keep their names.
 func labelApart(apps, others []*workspace.Application) {
 	type name struct{ id, site string }
-	namesakes, taken := map[name][]*workspace.Application{}, map[name]bool{}
+	namesakes := map[name][]*workspace.Application{}
+	taken := map[name]bool{}
 	for _, app := range slices.Concat(others, apps) {
 		namesakes[name{app.ID, app.Site}] = append(namesakes[name{app.ID, app.Site}], app)
 		taken[name{app.ID, app.Site}] = true
 	}
-	depths, numbers := map[name]int{}, map[name]int{}
+	depths := map[name]int{}
+	numbers := map[name]int{}
 	for _, app := range apps {
 		own := name{app.ID, app.Site}
 		if !app.IDIsLabel || len(namesakes[own]) == 1 {

@@ -1,136 +1,168 @@
 package savedmap
 
 import (
-	"path"
+	"cmp"
 	"slices"
 	"strings"
 
+	"topolens/internal/identity"
+	"topolens/internal/util/order"
 	"topolens/workspace"
 )
 
-// matcher finds, for each application that arrives, the one in the catalogue that it is a new version of.
-type matcher struct {
-	byUID map[string]*workspace.Application
-	// byName has each under its id, under ReadAs, and under the name of that file.
+type candidate = identity.Candidate[*workspace.Application]
+
+// directory finds the applications that an arrival is or may be. Package identity decides that. The directory adds what only
+// a map has: sites, labels, and ids that the user has changed.
+type directory struct {
+	index identity.Index[*workspace.Application]
+	// byName has each application under its id or label, and under the id that it was read with.
 	byName map[string][]*workspace.Application
-
-	partners map[*workspace.Application]*workspace.Application // in both directions
-	rivals   map[*workspace.Application][]*workspace.Application
+	// subjects lacks the applications that have been replaced.
+	subjects map[*workspace.Application]identity.Subject
 }
 
-func newMatcher(apps []*workspace.Application) *matcher {
-	m := &matcher{map[string]*workspace.Application{}, map[string][]*workspace.Application{}, map[*workspace.Application]*workspace.Application{}, map[*workspace.Application][]*workspace.Application{}}
+func newDirectory(apps []*workspace.Application) *directory {
+	d := &directory{byName: map[string][]*workspace.Application{}, subjects: map[*workspace.Application]identity.Subject{}}
 	for _, app := range apps {
-		m.byUID[app.UID] = app
-		for _, name := range slices.Compact([]string{app.ID, app.ReadAs, path.Base(app.ReadAs)}) {
-			m.byName[name] = append(m.byName[name], app)
+		d.add(app)
+	}
+	return d
+}
+
+func (d *directory) add(app *workspace.Application) {
+	subject := identity.Of(app)
+	subject.Path = cmp.Or(app.ReadAs, inPlaceOfPath(app))
+	d.subjects[app] = subject
+	if subject.HasTopology() {
+		d.index.Add(app, subject)
+	}
+	d.byName[app.ID] = append(d.byName[app.ID], app)
+	if subject.ID != "" && app.ReadAs != "" && app.ReadAs != app.ID {
+		d.byName[app.ReadAs] = append(d.byName[app.ReadAs], app)
+	}
+}
+
+func (d *directory) replace(old, updated *workspace.Application) {
+	delete(d.subjects, old)
+	d.add(updated)
+}
+
+// inPlaceOfPath agrees with no file's path. Only a pasted text has no path at all, as it could come from any application.
+func inPlaceOfPath(app *workspace.Application) string { return "\x00" + app.ID }
+
+// find lists each candidate once, the strongest first.
+func (d *directory) find(arrival *workspace.Application) []candidate {
+	subject := identity.Of(arrival)
+	subject.Path = inPlaceOfPath(arrival)
+	if arrival.Origin.IsText {
+		subject.Path = fileOf(arrival)
+	}
+	found := d.namesakes(arrival, subject)
+	if subject.HasTopology() {
+		found = append(found, d.index.Find(subject)...)
+	}
+	order.Sort(found, identity.StrongestFirst)
+	isListed := map[*workspace.Application]bool{}
+	return slices.DeleteFunc(found, func(c candidate) bool {
+		_, isCurrent := d.subjects[c.Item]
+		isRepeat := isListed[c.Item]
+		isListed[c.Item] = true
+		return isRepeat || !isCurrent || !mayShareSite(arrival, c.Item)
+	})
+}
+
+// namesakes matches the applications that have the arrival's name. A name that is only a label counts as much as a path.
+func (d *directory) namesakes(arrival *workspace.Application, subject identity.Subject) (found []candidate) {
+	if isNamedAfterFile(arrival) && subject.Path == "" {
+		return nil
+	}
+	subject.Path = arrival.ID
+	for _, known := range d.byName[arrival.ID] {
+		// Two files are told apart by their whole paths.
+		if isNamedAfterFile(arrival) && known.IDIsLabel && known.ReadAs != "" {
+			continue
+		}
+		other := d.subjects[known]
+		other.Path = arrival.ID
+		if other.ID != "" {
+			other.ID = arrival.ID
+		}
+		answer := identity.Match(subject, other)
+		if answer.By != identity.ByID && subject.HasTopology() != other.HasTopology() {
+			answer.Verdict = identity.Unsure
+		}
+		if answer.Verdict != identity.Different {
+			found = append(found, candidate{Item: known, Answer: answer})
 		}
 	}
-	return m
+	return found
 }
 
-// match goes from the surest sign to the loosest, and gives no application two partners.
-func (m *matcher) match(arrivals []*workspace.Application) {
-	for _, find := range []func(*workspace.Application) []*workspace.Application{m.withUID, m.withIDAndText, m.withID, m.withPath, m.onAnySite, m.withFileName} {
-		for _, app := range arrivals {
-			if m.partners[app] != nil || m.rivals[app] != nil {
-				continue
+// mayShareSite allows for a file that cannot tell a site, and for an application that is known only from such a file.
+func mayShareSite(arrival, known *workspace.Application) bool {
+	isUnknown := arrival.Site == "" && arrival.Origin.HasNoSites || known.Site == "" && known.IDIsLabel && arrival.Origin.IsText
+	return isUnknown || arrival.Site == known.Site
+}
+
+// earlierVersions pairs the arrivals that update an application without a question: by a UID, by an id, or by a path and a like topology.
+func earlierVersions(arrivals, known []*workspace.Application) map[*workspace.Application]*workspace.Application {
+	pairs := identity.NewPairing(arrivals)
+	pairs.TakeFirst(identity.ByKeys(known, uidKey))
+	if len(pairs.Open()) == 0 {
+		return pairs.Partners
+	}
+	d := newDirectory(known)
+	found := map[*workspace.Application][]candidate{}
+	for _, arrival := range pairs.Open() {
+		found[arrival] = d.find(arrival)
+	}
+	sameBy := func(signs ...identity.Sign) identity.Search[*workspace.Application] {
+		return func(arrival *workspace.Application) (apps []*workspace.Application) {
+			for _, c := range found[arrival] {
+				if c.Verdict == identity.Same && slices.Contains(signs, c.By) {
+					apps = append(apps, c.Item)
+				}
 			}
-			candidates := slices.DeleteFunc(find(app), func(known *workspace.Application) bool { return m.partners[known] != nil })
-			// A file that has not changed is nothing new to the application that has its text.
-			if same := those(candidates, func(known *workspace.Application) bool {
-				return len(candidates) > 1 && workspace.SameTopologies(known, app)
-			}); len(same) > 0 {
-				candidates = same[:1]
-			}
-			if len(candidates) == 1 {
-				m.partners[app], m.partners[candidates[0]] = candidates[0], app
-			} else if len(candidates) > 1 {
-				m.rivals[app] = candidates
-			}
+			return apps
 		}
 	}
-}
-
-func those(apps []*workspace.Application, keep func(*workspace.Application) bool) []*workspace.Application {
-	return slices.DeleteFunc(slices.Clone(apps), func(app *workspace.Application) bool { return !keep(app) })
-}
-
-func (m *matcher) withUID(app *workspace.Application) []*workspace.Application {
-	if known := m.byUID[app.UID]; known != nil {
-		return []*workspace.Application{known}
+	for _, search := range []identity.Search[*workspace.Application]{
+		sameBy(identity.ByID, identity.ByPath).Where(hasItsTitle),
+		sameBy(identity.ByPath).Where(hasItsWholePath),
+		sameBy(identity.ByID),
+		sameBy(identity.ByPath),
+	} {
+		pairs.TakeFirst(search.Where(workspace.SameTopologies))
+		pairs.TakeOnly(search)
 	}
-	return nil
+	return pairs.Partners
 }
 
-// withID takes a label for an id only if the topologies agree. Texts go by their files, unless they state an id.
-func (m *matcher) withID(app *workspace.Application) []*workspace.Application {
-	if app.IDIsLabel && app.Origin.IsText {
-		return nil
-	}
-	return those(m.byName[app.ID], func(known *workspace.Application) bool {
-		return known.ID == app.ID && known.Site == app.Site && mayBeOne(known, app)
-	})
+func hasItsTitle(arrival, known *workspace.Application) bool {
+	return !isNamedAfterFile(arrival) && arrival.Title() == known.Title()
 }
 
-func (m *matcher) withIDAndText(app *workspace.Application) []*workspace.Application {
-	return those(m.withID(app), func(known *workspace.Application) bool { return workspace.SameTopologies(known, app) })
+func hasItsWholePath(arrival, known *workspace.Application) bool {
+	return strings.Contains(known.ReadAs, "/") && known.ReadAs == fileOf(arrival)
 }
 
-// withPath finds one that was read from the same file, and had no id from it.
-func (m *matcher) withPath(app *workspace.Application) []*workspace.Application {
-	file := fileOf(app)
-	if !strings.Contains(file, "/") {
-		return nil
-	}
-	return those(m.byName[file], func(known *workspace.Application) bool { return known.ReadAs == file && mayBeItsFile(known, app) })
+func isNamedAfterFile(arrival *workspace.Application) bool {
+	return arrival.IDIsLabel && arrival.Origin.IsText
 }
 
-// onAnySite finds the id that a file with no sites states, also where the user has changed it since.
-func (m *matcher) onAnySite(app *workspace.Application) []*workspace.Application {
-	if app.IDIsLabel || !app.Origin.HasNoSites || app.Site != "" {
-		return nil
-	}
-	return those(m.byName[app.ID], func(known *workspace.Application) bool {
-		return (known.ID == app.ID || known.ReadAs == app.ID) && mayBeOne(known, app)
-	})
-}
-
-// withFileName serves a file that comes without its folders, or with others above them.
-func (m *matcher) withFileName(app *workspace.Application) []*workspace.Application {
-	file := fileOf(app)
-	if file == "" {
-		return nil
-	}
-	ofThatFile := those(m.byName[path.Base(file)], func(known *workspace.Application) bool {
-		return strings.HasSuffix("/"+file, "/"+known.ReadAs) || strings.HasSuffix("/"+known.ReadAs, "/"+file)
-	})
-	namesakes := those(m.byName[app.ID], func(known *workspace.Application) bool {
-		return app.IDIsLabel && known.ID == app.ID && (known.ReadAs == "" || !known.IDIsLabel) && !slices.Contains(ofThatFile, known)
-	})
-	return those(append(ofThatFile, namesakes...), func(known *workspace.Application) bool { return mayBeItsFile(known, app) })
-}
-
-func fileOf(app *workspace.Application) string {
-	if !app.Origin.IsText {
+// fileOf is the path of a text that has just been read. It is blank for a pasted text, and for any other kind of file.
+func fileOf(arrival *workspace.Application) string {
+	if !arrival.Origin.IsText {
 		return ""
 	}
-	return strings.ReplaceAll(app.Origin.File, `\`, "/")
+	return strings.ReplaceAll(arrival.Origin.File, `\`, "/")
 }
 
-func mayBeOne(known, app *workspace.Application) bool {
-	return !known.IDIsLabel && !app.IDIsLabel || areAlike(known, app)
-}
-
-// mayBeItsFile is false if each has a real id of its own, or if the topologies are those of two applications.
-func mayBeItsFile(known, app *workspace.Application) bool {
-	return (known.IDIsLabel || app.IDIsLabel) && areAlike(known, app)
-}
-
-// areAlike goes by the topologies alone.
-func areAlike(known, app *workspace.Application) bool {
-	bare := func(a *workspace.Application) []*workspace.Application {
-		return []*workspace.Application{{IDIsLabel: true, Topologies: a.Topologies}}
+// readAs is what ReadAs will be, for an application that has just been read.
+func readAs(arrival *workspace.Application) string {
+	if arrival.IDIsLabel || !arrival.Origin.IsText {
+		return fileOf(arrival)
 	}
-	return workspace.Compare(bare(known), bare(app)) != workspace.Other
+	return arrival.ID
 }

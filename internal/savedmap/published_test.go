@@ -18,7 +18,8 @@ func publish(t *testing.T, labels string, change func(first *workspace.Applicati
 		label, store, _ := strings.Cut(word, ":")
 		apps = append(apps, read(t, label+".txt", pipe(label, label+"-out", store))...)
 	}
-	if apps[0].Settings.Partitions = map[string]int{"*": 3}; change != nil {
+	apps[0].Settings.Partitions = map[string]int{"*": 3}
+	if change != nil {
 		change(apps[0])
 	}
 	text, _ := jsonfile.Compact(workspace.New(apps))
@@ -29,7 +30,9 @@ func publish(t *testing.T, labels string, change func(first *workspace.Applicati
 func visit(t *testing.T) string {
 	c := open(t, "", publish(t, "claims:v1 k:v1 old:v1", nil))
 	edit(t, c, c.Applications[0], func(app *workspace.Application) {
-		app.ID, app.IDIsLabel, app.Domain, app.Settings.Partitions = "mine", false, "sales", map[string]int{"*": 6}
+		app.ID, app.IDIsLabel = "mine", false
+		app.Domain = "sales"
+		app.Settings.Partitions = map[string]int{"*": 6}
 	})
 	if _, err := c.Delete(c.Applications[1].UID); err != nil {
 		t.Fatal(err)
@@ -42,7 +45,10 @@ func TestAnUpdateTakesOnlyWhatThePublisherChanged(t *testing.T) {
 		{publish(t, "claims:v1 k:v1 old:v1 z:v1", nil), "mine sales v1; old v1; z v1", ""},
 		{publish(t, "claims:v2 k:v1 old:v2", nil), "mine sales v2; old v2", ""},
 		{publish(t, "claims:v1 k:v1", nil), "mine sales v1", ""},
-		{publish(t, "claims:v1 k:v2 old:v1", nil), "mine sales v1; old v1", "“k” has changed in the published map. You deleted it, and it stays deleted."},
+		{
+			publish(t, "claims:v1 k:v2 old:v1", nil),
+			"mine sales v1; old v1", "“k” has changed in the published map. You deleted it, and it stays deleted.",
+		},
 		{publish(t, "old:v1", nil), "mine sales v1; old v1", "“mine” is no longer published. You have changed it, so it stays."},
 		{
 			publish(t, "claims:v2 k:v1 old:v1", func(app *workspace.Application) { app.Domain, app.Settings.Partitions["*"] = "risk", 12 }),
@@ -53,13 +59,17 @@ func TestAnUpdateTakesOnlyWhatThePublisherChanged(t *testing.T) {
 		c := open(t, own, want.published)
 		updated := c.CatchUp()
 		c = open(t, saved(t, c), want.published)
-		if got, clashes := summary(c.Applications), strings.Join(updated.Clashes, "\n"); got != want.apps || clashes != want.clashes || c.IsBehind() || c.Applications[0].Settings.Partitions["*"] != 6 {
+		got := summary(c.Applications)
+		clashes := strings.Join(updated.Clashes, "\n")
+		if got != want.apps || clashes != want.clashes || c.IsBehind() || c.Applications[0].Settings.Partitions["*"] != 6 {
 			t.Errorf("got %q and %q, want %q and %q", got, clashes, want.apps, want.clashes)
 		}
-		if c.Undo(updated.Changes); saved(t, c) != own {
+		c.Undo(updated.Changes)
+		if saved(t, c) != own {
 			t.Errorf("undone: %s\nwant %s", saved(t, c), own)
 		}
-		if c.Undo(c.GoBack()); saved(t, c) != own {
+		c.Undo(c.GoBack())
+		if saved(t, c) != own {
 			t.Errorf("going back undone: %s\nwant %s", saved(t, c), own)
 		}
 	}
@@ -80,13 +90,69 @@ func TestUpdatesFollowOneAnother(t *testing.T) {
 func TestACopyWithoutOutlinesIsToldWhatItLoses(t *testing.T) {
 	own := regexp.MustCompile(`"copied":.*?"applications"`).ReplaceAllString(visit(t), `"applications"`)
 	newer := publish(t, "claims:v1 k:v1 old:v1 z:v1", nil)
-	catchUp := func(c *savedmap.Catalogue) string { return strings.Join(c.CatchUp().Clashes, "\n") }
+	catchUp := func(c *savedmap.Map) string { return strings.Join(c.CatchUp().Clashes, "\n") }
 	if got := catchUp(open(t, own, newer)); !strings.Contains(got, "now has the published settings.partitions.*") {
 		t.Error(got)
 	}
 	// It gains them with any change that is made while its own version is still published.
 	own = saved(t, open(t, own, publish(t, "claims:v1 k:v1 old:v1", nil)))
 	if got := catchUp(open(t, own, newer)); got != "" {
+		t.Error(got)
+	}
+}
+
+func TestAStaleTabCannotRollTheMapBack(t *testing.T) {
+	stale, newer := publish(t, "claims:v1", nil), publish(t, "claims:v1 z:v1", nil)
+	setDomain := func(c *savedmap.Map, domain string) {
+		edit(t, c, c.Applications[0], func(app *workspace.Application) { app.Domain = domain })
+	}
+	for name, inNewerTab := range map[string]func(*savedmap.Map){
+		"it catches up": func(c *savedmap.Map) { c.CatchUp() },
+		"it goes back":  func(c *savedmap.Map) { c.GoBack() },
+		"it catches up, and takes its edit back": func(c *savedmap.Map) {
+			c.CatchUp()
+			setDomain(c, "")
+		},
+	} {
+		c := open(t, "", stale)
+		setDomain(c, "sales")
+		c = open(t, saved(t, c), newer)
+		inNewerTab(c)
+		c = open(t, saved(t, c), stale)
+		setDomain(c, "risk")
+		c = open(t, saved(t, c), newer)
+		if got := summary(c.Applications); got != "claims risk v1; z v1" || c.IsBehind() {
+			t.Errorf("%s: got %q, and IsBehind is %v", name, got, c.IsBehind())
+		}
+	}
+}
+
+func TestAnEditIsKeptThoughItMakesTheMapLikeAStalePublication(t *testing.T) {
+	stale, newer := publish(t, "claims:v1", nil), publish(t, "claims:v1 z:v1", nil)
+	c := open(t, "", newer)
+	edit(t, c, c.Applications[1], func(app *workspace.Application) { app.Domain = "sales" })
+	c = open(t, saved(t, c), stale)
+	if _, err := c.Delete(c.Applications[1].UID); err != nil {
+		t.Fatal(err)
+	}
+	c = open(t, saved(t, c), newer)
+	if got := summary(c.Applications); got != "claims v1" || c.IsBehind() {
+		t.Errorf("got %q, and IsBehind is %v", got, c.IsBehind())
+	}
+}
+
+func TestAPublicationThatIsTakenBackIsOffered(t *testing.T) {
+	first, second := publish(t, "claims:v1", nil), publish(t, "claims:v1 z:v1", nil)
+	c := open(t, "", first)
+	edit(t, c, c.Applications[0], func(app *workspace.Application) { app.Domain = "sales" })
+	c = open(t, saved(t, c), second)
+	c.GoBack()
+	c = open(t, saved(t, c), first)
+	if !c.IsBehind() {
+		t.Fatal("it is not offered")
+	}
+	c.CatchUp()
+	if got := summary(open(t, saved(t, c), first).Applications); got != "claims v1" {
 		t.Error(got)
 	}
 }

@@ -15,39 +15,53 @@ import (
 	"topolens/workspace"
 )
 
-// Catalogue is the map that a browser shows: the one that the site publishes, until the user changes it, and then their own.
-type Catalogue struct {
+// Map is the map that a browser shows: the one that the site publishes, until the user changes it, and then their own.
+type Map struct {
 	Applications []*workspace.Application
 	// PublishedError says why the published map cannot be read. It then counts as none.
 	PublishedError error
 
-	published []*workspace.Application
-	current   string // its fingerprint
-	basis     workspace.Basis
+	published            []*workspace.Application
+	publishedFingerprint string
+	basis                workspace.Basis
 }
 
 // Open reads the browser's saved map and the published one. Either text may be blank.
-func Open(saved, published string) (*Catalogue, error) {
-	c := &Catalogue{}
+//
+// The published text may be stale, in a tab that was opened before the last publication. So Open never takes it for newer than
+// a saved map that the user has edited: only CatchUp and GoBack do.
+func Open(saved, published string) (*Map, error) {
+	m := &Map{}
 	if published != "" {
 		w, err := workspace.Parse(published)
-		if c.PublishedError = err; err == nil {
-			c.published = w.Applications
+		m.PublishedError = err
+		if err == nil {
+			m.published = w.Applications
 		}
 	}
-	identify(c.published)
-	c.current = fingerprintOf(c.published)
-	c.Applications, c.basis.CopyOf = c.published, c.current
-	if saved == "" {
-		return c, nil
+	assignUIDs(m.published)
+	m.publishedFingerprint = fingerprintOf(m.published)
+	if saved != "" {
+		w, err := workspace.Parse(saved)
+		if err != nil {
+			return nil, err
+		}
+		assignUIDs(w.Applications)
+		m.Applications = w.Applications
+		m.basis = w.Basis
 	}
-	w, err := workspace.Parse(saved)
-	if err != nil {
-		return nil, err
+	if saved == "" || m.followsPublished() {
+		m.Applications = m.published
+		m.basis = m.nextBasis()
 	}
-	identify(w.Applications)
-	c.Applications, c.basis = w.Applications, w.Basis
-	return c, nil
+	return m, nil
+}
+
+// followsPublished is true of a saved map that is an earlier publication with no edit, and was saved only for the sake of stale tabs.
+func (m *Map) followsPublished() bool {
+	isNewPublication := len(m.published) > 0 && m.publishedFingerprint != m.basis.CopyOf &&
+		!slices.Contains(m.basis.Superseded, m.publishedFingerprint)
+	return isNewPublication && len(m.basis.Superseded) > 0 && fingerprintOf(m.Applications) == m.basis.CopyOf
 }
 
 func fingerprintOf(apps []*workspace.Application) string {
@@ -62,53 +76,57 @@ func fingerprintOf(apps []*workspace.Application) string {
 	return fingerprint(string(data))
 }
 
-func (c *Catalogue) isPublished() bool {
-	return len(c.Applications) == len(c.published) && fingerprintOf(c.Applications) == c.current
+func (m *Map) isPublished() bool {
+	return len(m.Applications) == len(m.published) && fingerprintOf(m.Applications) == m.publishedFingerprint
 }
 
 // IsOwnCopy reports whether the user's map stands in place of a published one.
-func (c *Catalogue) IsOwnCopy() bool { return len(c.published) > 0 && !c.isPublished() }
+func (m *Map) IsOwnCopy() bool { return len(m.published) > 0 && !m.isPublished() }
 
-// IsBehind reports whether the site publishes a map that the user's own copy has not seen.
-func (c *Catalogue) IsBehind() bool { return c.basis.CopyOf != c.current && c.IsOwnCopy() }
+// IsBehind reports whether the user's own copy is of another publication than the one given to Open. That one is the newer only if
+// it has just been fetched.
+func (m *Map) IsBehind() bool { return m.basis.CopyOf != m.publishedFingerprint && m.IsOwnCopy() }
 
-// Saved is the text for the browser to keep. It is blank while the map is as published, so that new versions keep coming.
-func (c *Catalogue) Saved() (string, error) {
-	if c.isPublished() {
+// Saved is the text for the browser to keep. It is blank while the map is as published, unless the user has seen another publication.
+// A tab that still holds that one would take a blank text for it, and its next edit would roll the map back.
+func (m *Map) Saved() (string, error) {
+	hasSeenNoOther := m.basis.CopyOf == m.publishedFingerprint && len(m.basis.Superseded) == 0
+	if hasSeenNoOther && m.isPublished() {
 		return "", nil
 	}
-	w := workspace.New(c.Applications)
-	w.Basis = c.wholeBasis()
+	w := workspace.New(m.Applications)
+	w.Basis = m.wholeBasis()
 	return jsonfile.Compact(w)
 }
 
 // Find returns the application with that UID.
-func (c *Catalogue) Find(uid string) (*workspace.Application, error) {
-	at := slices.IndexFunc(c.Applications, func(app *workspace.Application) bool { return app.UID == uid })
+func (m *Map) Find(uid string) (*workspace.Application, error) {
+	at := slices.IndexFunc(m.Applications, func(app *workspace.Application) bool { return app.UID == uid })
 	if at < 0 {
 		return nil, workspace.ErrGone
 	}
-	return c.Applications[at], nil
+	return m.Applications[at], nil
 }
 
 // Save adds an application if before is nil, and else makes the changes from before to after.
-func (c *Catalogue) Save(before, after *workspace.Application) ([]workspace.Change, error) {
+func (m *Map) Save(before, after *workspace.Application) ([]workspace.Change, error) {
 	if before == nil {
 		after.UID = cmp.Or(after.UID, uuid.NewString())
-	} else if _, err := c.Find(before.UID); err != nil {
+	} else if _, err := m.Find(before.UID); err != nil {
 		return nil, err
 	}
-	return c.Apply([]workspace.Change{{Before: before, After: after, At: last}}), nil
+	return m.Apply([]workspace.Change{{Before: before, After: after, At: last}}), nil
 }
 
 // CheckTitles refuses changes that gave an application the id and the site of another.
-func (c *Catalogue) CheckTitles(changes []workspace.Change) error {
+func (m *Map) CheckTitles(changes []workspace.Change) error {
 	for _, change := range changes {
 		app := change.After
 		if app == nil || change.Before != nil && change.Before.Title() == app.Title() {
 			continue
 		}
-		if slices.ContainsFunc(c.Applications, func(other *workspace.Application) bool { return other.UID != app.UID && other.Title() == app.Title() }) {
+		isNamesake := func(other *workspace.Application) bool { return other.UID != app.UID && other.Title() == app.Title() }
+		if slices.ContainsFunc(m.Applications, isNamesake) {
 			return fmt.Errorf("the map has %s already; edit that one, or give this one another id or site", words.Quote(app.Title()))
 		}
 	}
@@ -116,24 +134,24 @@ func (c *Catalogue) CheckTitles(changes []workspace.Change) error {
 }
 
 // Delete removes the application with that UID.
-func (c *Catalogue) Delete(uid string) ([]workspace.Change, error) {
-	app, err := c.Find(uid)
+func (m *Map) Delete(uid string) ([]workspace.Change, error) {
+	app, err := m.Find(uid)
 	if err != nil {
 		return nil, err
 	}
-	return c.Apply([]workspace.Change{{Before: app}}), nil
+	return m.Apply([]workspace.Change{{Before: app}}), nil
 }
 
 // Clear removes every application.
-func (c *Catalogue) Clear() []workspace.Change { return c.replace(nil) }
+func (m *Map) Clear() []workspace.Change { return m.replace(nil) }
 
-func (c *Catalogue) replace(apps []*workspace.Application) []workspace.Change {
+func (m *Map) replace(apps []*workspace.Application) []workspace.Change {
 	var changes []workspace.Change
-	for _, app := range c.Applications {
+	for _, app := range m.Applications {
 		changes = append(changes, workspace.Change{Before: app})
 	}
 	for at, app := range apps {
 		changes = append(changes, workspace.Change{After: app, At: at})
 	}
-	return c.Apply(changes)
+	return m.Apply(changes)
 }

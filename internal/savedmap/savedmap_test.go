@@ -28,7 +28,9 @@ type tester interface {
 
 // pipe is a description. Two with the same topics and another store are versions of one application.
 func pipe(from, to, store string) string {
-	return fmt.Sprintf("Sub-topology: 0\nSource: in (topics: [%s])\n--> p\nProcessor: p (stores: [%s])\n--> out\n<-- in\nSink: out (topic: %s)\n<-- p\n", from, store, to)
+	const text = "Sub-topology: 0\nSource: in (topics: [%s])\n--> p\n" +
+		"Processor: p (stores: [%s])\n--> out\n<-- in\nSink: out (topic: %s)\n<-- p\n"
+	return fmt.Sprintf(text, from, store, to)
 }
 
 func stating(id, text string) string { return describe.PrintStated(id, "") + text }
@@ -46,7 +48,7 @@ func read(t tester, files ...string) (all []*workspace.Application) {
 	return all
 }
 
-func open(t tester, saved, published string) *savedmap.Catalogue {
+func open(t tester, saved, published string) *savedmap.Map {
 	t.Helper()
 	c, err := savedmap.Open(saved, published)
 	if err != nil {
@@ -55,7 +57,7 @@ func open(t tester, saved, published string) *savedmap.Catalogue {
 	return c
 }
 
-func saved(t tester, c *savedmap.Catalogue) string {
+func saved(t tester, c *savedmap.Map) string {
 	t.Helper()
 	text, err := c.Saved()
 	if err != nil {
@@ -65,14 +67,14 @@ func saved(t tester, c *savedmap.Catalogue) string {
 }
 
 // drop adds files, and reloads.
-func drop(t tester, c *savedmap.Catalogue, files ...string) savedmap.Added {
+func drop(t tester, c *savedmap.Map, files ...string) savedmap.Added {
 	t.Helper()
-	added := c.Add(read(t, files...), false)
+	added := c.Add(read(t, files...))
 	*c = *open(t, saved(t, c), "")
 	return added
 }
 
-func edit(t tester, c *savedmap.Catalogue, before *workspace.Application, change func(*workspace.Application)) []workspace.Change {
+func edit(t tester, c *savedmap.Map, before *workspace.Application, change func(*workspace.Application)) []workspace.Change {
 	t.Helper()
 	after := *before
 	change(&after)
@@ -97,65 +99,6 @@ func summary(apps []*workspace.Application) string {
 	return strings.Join(lines, "; ")
 }
 
-func TestWhatIsANewVersion(t *testing.T) {
-	v1, v2, other := pipe("a", "b", "v1"), pipe("a", "b", "v2"), pipe("x", "y", "other")
-	named := func(name, text string) string { return "Topology: " + name + ":\n" + text }
-	rename := func(app *workspace.Application) {
-		app.ID, app.IDIsLabel, app.Site, app.Domain = "mine", false, "eu", "sales"
-	}
-	for name, c := range map[string]struct {
-		first []string
-		edit  func(*workspace.Application)
-		then  []string
-		want  string
-	}{
-		"the same file":            {[]string{"claims.txt", v1}, nil, []string{"claims.txt", v2}, "claims v2"},
-		"after edits":              {[]string{"claims.txt", v1}, rename, []string{"claims.txt", v2}, "mine@eu sales v2"},
-		"first in a folder":        {[]string{"all/claims.txt", v1}, rename, []string{"claims.txt", v2}, "mine@eu sales v2"},
-		"the same name, unrelated": {[]string{"describe.txt", v1}, nil, []string{"describe.txt", other}, "describe v1; describe.2 other"},
-		"two folders":              {[]string{"x/a/describe.txt", v1, "x/b/describe.txt", v1}, nil, nil, "a/describe v1; b/describe v1"},
-		"two folders, in turn":     {[]string{"a/describe.txt", v1}, nil, []string{"b/describe.txt", v2}, "describe v1; b/describe v2"},
-		"one of two folders":       {[]string{"a/d.txt", v1, "b/d.txt", v1}, nil, []string{"b/d.txt", v2}, "a/d v1; b/d v2"},
-		"one of two, by likeness":  {[]string{"a/d.txt", other, "b/d.txt", v1}, nil, []string{"d.txt", v2}, "a/d other; b/d v2"},
-		"either of two":            {[]string{"a/d.txt", v1, "b/d.txt", v1}, nil, []string{"d.txt", v2}, "a/d v1; b/d v1; 1 unplaced"},
-		"another name":             {[]string{"eu.txt", v1}, nil, []string{"us.txt", v1}, "eu v1; us v1"},
-		"a stated id":              {[]string{"a.log", stating("shop", v1)}, nil, []string{"b.log", stating("shop", other)}, "shop other"},
-		"a stated id, after edits": {[]string{"a.log", stating("shop", v1)}, rename, []string{"b.log", stating("shop", v2)}, "mine@eu sales v2"},
-		"another stated id":        {[]string{"a.log", stating("shop", v1)}, nil, []string{"a.log", stating("bank", v1)}, "shop v1; bank v1"},
-		"an id for a label":        {[]string{"a.log", v1}, nil, []string{"a.log", stating("shop", v2)}, "shop v2"},
-		"a label for an id":        {[]string{"a.log", stating("shop", v1)}, nil, []string{"shop.txt", v2}, "shop v2"},
-		"two instances":            {[]string{"a.log", stating("shop", v1), "b.log", stating("shop", v1)}, nil, nil, "shop v1"},
-		"one named topology":       {[]string{"n.txt", named("p", other) + named("q", v1)}, nil, []string{"n.txt", named("q", v2)}, "n other v2"},
-		"two in one file":          {[]string{"n.txt", "Topologies:\n" + other + "Topologies:\n" + v1}, nil, []string{"n.txt", "Topologies:\n" + v2 + "Topologies:\n" + other}, "n.1 other; n.2 v2"},
-	} {
-		all := open(t, "", "")
-		if drop(t, all, c.first...); c.edit != nil {
-			edit(t, all, all.Applications[0], c.edit)
-		}
-		added := drop(t, all, c.then...)
-		got := summary(all.Applications)
-		if len(added.Unplaced) > 0 {
-			got += fmt.Sprintf("; %d unplaced", len(added.Unplaced))
-		}
-		if got != c.want {
-			t.Errorf("%s: got %q, want %q", name, got, c.want)
-		}
-	}
-}
-
-func TestAnIDOnTwoSitesIsNotGuessed(t *testing.T) {
-	c := open(t, "", "")
-	for _, site := range []string{"eu", "us"} {
-		app := read(t, "a.log", stating("shop", pipe("a", "b", site)))[0]
-		app.Site = site
-		c.Add([]*workspace.Application{app}, true)
-	}
-	added := drop(t, c, "a.log", stating("shop", pipe("a", "b", "new")))
-	if got := summary(c.Applications); got != "shop@eu eu; shop@us us" || len(added.Unplaced) != 1 || !strings.Contains(added.Unplaced[0].Error(), "“shop@eu” and “shop@us”") {
-		t.Errorf("%s; %v", got, added.Unplaced)
-	}
-}
-
 func TestAWorkspaceOpensOverAnEditedMap(t *testing.T) {
 	fresh := open(t, "", "")
 	drop(t, fresh, "claims.txt", pipe("a", "b", "v1"))
@@ -164,7 +107,11 @@ func TestAWorkspaceOpensOverAnEditedMap(t *testing.T) {
 		c := open(t, "", "")
 		drop(t, c, "workspace.json", file)
 		count, id := len(c.Applications), c.Applications[0].ID
-		edit(t, c, c.Applications[0], func(app *workspace.Application) { app.Version, app.Site, app.Writes = "7", "far", []string{"audit"} })
+		edit(t, c, c.Applications[0], func(app *workspace.Application) {
+			app.Version = "7"
+			app.Site = "far"
+			app.Writes = []string{"audit"}
+		})
 		drop(t, c, "workspace.json", file)
 		if app := c.Applications[0]; len(c.Applications) != count || app.ID != id || app.Version != "7" || len(app.Writes) != 1 {
 			t.Errorf("%s: %+v", summary(c.Applications[:1]), app)
@@ -176,9 +123,13 @@ func TestTwoTabsEditOneApplication(t *testing.T) {
 	c := open(t, "", "")
 	drop(t, c, "shop.txt", pipe("a", "b", "s"))
 	opened := c.Applications[0]
-	edit(t, c, opened, func(app *workspace.Application) { app.ID, app.Settings.Partitions = "renamed", map[string]int{"a": 3} })
+	edit(t, c, opened, func(app *workspace.Application) {
+		app.ID = "renamed"
+		app.Settings.Partitions = map[string]int{"a": 3}
+	})
 	mine := edit(t, c, opened, func(app *workspace.Application) {
-		app.Domain, app.Settings.Partitions = "sales", map[string]int{"b": 6}
+		app.Domain = "sales"
+		app.Settings.Partitions = map[string]int{"b": 6}
 	})
 	if got := fmt.Sprint(summary(c.Applications), c.Applications[0].Settings.Partitions); got != "renamed sales smap[a:3 b:6]" {
 		t.Error(got)
@@ -199,6 +150,37 @@ func TestTwoTabsEditOneApplication(t *testing.T) {
 	}
 }
 
+func TestTwoTabsEditOneListOfTopics(t *testing.T) {
+	for name, listOf := range map[string]func(*workspace.Application) *[]string{
+		"reads":  func(app *workspace.Application) *[]string { return &app.Reads },
+		"writes": func(app *workspace.Application) *[]string { return &app.Writes },
+	} {
+		opened := &workspace.Application{ID: "client", UID: "u"}
+		*listOf(opened) = []string{"a", "b"}
+		c := &savedmap.Map{Applications: []*workspace.Application{opened}}
+		set := func(topics ...string) []workspace.Change {
+			return edit(t, c, opened, func(app *workspace.Application) { *listOf(app) = topics })
+		}
+		expect := func(want string, clashes ...string) {
+			t.Helper()
+			if got := strings.Join(*listOf(c.Applications[0]), " "); got != want || len(clashes) > 0 {
+				t.Errorf("%s: got %q and %q, want %q", name, got, clashes, want)
+			}
+		}
+		first := set("a", "b", "x")
+		second := set("b", "y")
+		expect("b x y")
+		expect("b y", c.Undo(first).Clashes...)
+		expect("b a", c.Undo(second).Clashes...)
+
+		// A file says which topics the client has now.
+		arrival := &workspace.Application{ID: "client"}
+		*listOf(arrival) = []string{"z"}
+		c.Add([]*workspace.Application{arrival})
+		expect("z")
+	}
+}
+
 func TestAVisitorFollowsThePublishedMapUntilTheyChangeIt(t *testing.T) {
 	first := fixture.Text(t, "testdata/map/workspace-v1.json")
 	second := strings.Replace(first, `"1.4"`, `"1.5"`, 1)
@@ -208,21 +190,27 @@ func TestAVisitorFollowsThePublishedMapUntilTheyChangeIt(t *testing.T) {
 	}
 	changes := edit(t, c, c.Applications[0], func(app *workspace.Application) { app.Provision.Principal = "User:me" })
 	own := saved(t, c)
-	if c.Undo(changes); saved(t, c) != "" {
+	c.Undo(changes)
+	if saved(t, c) != "" {
 		t.Error("Undo left a copy")
 	}
-	if c = open(t, own, strings.ReplaceAll(first, "\n", "\r\n")); !c.IsOwnCopy() || c.IsBehind() {
+	c = open(t, own, strings.ReplaceAll(first, "\n", "\r\n"))
+	if !c.IsOwnCopy() || c.IsBehind() {
 		t.Error("the same map was taken for a new one")
 	}
-	if c = open(t, own, second); !c.IsBehind() {
+	c = open(t, own, second)
+	if !c.IsBehind() {
 		t.Error("the new map went unnoticed")
 	}
 	c.CatchUp()
-	if c = open(t, saved(t, c), second); c.IsBehind() || len(c.Applications) != 2 || c.Applications[0].Version != "1.5" || c.Applications[0].Provision.Principal != "User:me" {
-		t.Errorf("%+v", c.Applications[0])
+	c = open(t, saved(t, c), second)
+	if app := c.Applications[0]; c.IsBehind() || len(c.Applications) != 2 || app.Version != "1.5" || app.Provision.Principal != "User:me" {
+		t.Errorf("%+v", app)
 	}
-	if c.GoBack(); saved(t, c) != "" {
-		t.Error("going back left a copy")
+	c.GoBack()
+	c = open(t, saved(t, c), strings.Replace(first, `"1.4"`, `"1.6"`, 1))
+	if c.IsOwnCopy() || c.Applications[0].Version != "1.6" {
+		t.Errorf("after going back, it does not follow the next publication: %+v", c.Applications[0])
 	}
 }
 
@@ -236,7 +224,8 @@ func TestASavedMapOfEachReleaseOpensWhole(t *testing.T) {
 			app.UID = ""
 		}
 		var stored, again any
-		if json.Unmarshal([]byte(fixture.Text(t, file)), &stored) != nil || json.Unmarshal([]byte(saved(t, c)), &again) != nil || !reflect.DeepEqual(stored, again) {
+		err := errors.Join(json.Unmarshal([]byte(fixture.Text(t, file)), &stored), json.Unmarshal([]byte(saved(t, c)), &again))
+		if err != nil || !reflect.DeepEqual(stored, again) {
 			t.Errorf("%s is saved again as %s", file, saved(t, c))
 		}
 	}
@@ -253,14 +242,22 @@ func TestEveryEditCanBeUndoneAndRedone(t *testing.T) {
 			var changes []workspace.Change
 			switch action := pick("drop", "drop", "drop", "edit", "edit", "delete", "clear", "open"); {
 			case action == "drop" || len(c.Applications) == 0:
-				file := []string{pick("d.txt", "a/d.txt", "b/d.txt", "shop.txt"), stating(pick("", "", "shop", "bank"), pipe(pick("a", "x"), "b", pick("v1", "v2")))}
-				changes = drop(t, c, file...).Changes
+				text := stating(pick("", "", "shop", "bank"), pipe(pick("a", "x"), "b", pick("v1", "v2")))
+				file := []string{pick("d.txt", "a/d.txt", "b/d.txt", "shop.txt", ""), text}
+				added := drop(t, c, file...)
+				changes = added.Changes
+				for _, question := range added.Questions {
+					changes = c.Place(question.Arrival, pick("", question.Candidates[0].UID)).Changes
+				}
 				if again := drop(t, c, file...).Changes; len(again) > 0 {
 					t.Fatalf("dropping it twice changed %s", summary(c.Applications))
 				}
 			case action == "edit":
 				changes = edit(t, c, rapid.SampledFrom(c.Applications).Draw(t, "app"), func(app *workspace.Application) {
-					app.ID, app.Site, app.Settings.Stores = pick(app.ID, "shop"), pick("", "eu"), map[string]string{pick("v1", "v2"): pick("unlogged", "window")}
+					app.ID = pick(app.ID, "shop")
+					app.Site = pick("", "eu")
+					app.Reads = strings.Fields(pick("", "p", "p q", "q p", "r"))
+					app.Settings.Stores = map[string]string{pick("v1", "v2"): pick("unlogged", "window")}
 				})
 			case action == "delete":
 				changes, _ = c.Delete(rapid.SampledFrom(c.Applications).Draw(t, "app").UID)
@@ -275,7 +272,8 @@ func TestEveryEditCanBeUndoneAndRedone(t *testing.T) {
 		}
 		end := saved(t, c)
 		for i := range slices.Backward(steps) {
-			if steps[i] = c.Undo(steps[i]).Changes; saved(t, c) != states[i] {
+			steps[i] = c.Undo(steps[i]).Changes
+			if saved(t, c) != states[i] {
 				t.Fatalf("step %d undone: %s\nwant %s", i, saved(t, c), states[i])
 			}
 		}
@@ -290,7 +288,8 @@ func TestEveryEditCanBeUndoneAndRedone(t *testing.T) {
 
 func TestGatherTellsLabelsApart(t *testing.T) {
 	one, two := pipe("a", "b", "one"), pipe("x", "y", "two")
-	apps := read(t, "a/describe.txt", one, "b/describe.txt", two, "a/describe.txt", one, "eu/shop/topology.txt", one, "us/shop/topology.txt", one, "solo/only.txt", two)
+	apps := read(t, "a/describe.txt", one, "b/describe.txt", two, "a/describe.txt", one,
+		"eu/shop/topology.txt", one, "us/shop/topology.txt", one, "solo/only.txt", two)
 	if got, want := summary(savedmap.Gather(apps)), "a/describe one; b/describe two; eu/shop one; us/shop one; only two"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

@@ -6,12 +6,12 @@ import (
 )
 
 // Undo takes changes back, and leaves alone whatever has been changed since. Undoing its own changes is a redo.
-func (c *Catalogue) Undo(changes []workspace.Change) (result Outcome) {
-	apps := byUID(c.Applications)
+func (m *Map) Undo(changes []workspace.Change) (result Outcome) {
+	apps := byUID(m.Applications)
 	var reversed, rebased []workspace.Change
 	for _, change := range changes {
 		if change.Basis != nil {
-			rebased = c.rebase(*change.Basis)
+			rebased = m.rebase(*change.Basis)
 		}
 		if change.After == nil {
 			continue
@@ -21,7 +21,8 @@ func (c *Catalogue) Undo(changes []workspace.Change) (result Outcome) {
 			result.clash(change.After, "has been deleted since.")
 		case change.Before != nil:
 			merged, kept := reconcile(change.After, change.Before, current)
-			if reversed = append(reversed, workspace.Change{Before: current, After: merged}); len(kept) > 0 {
+			reversed = append(reversed, workspace.Change{Before: current, After: merged})
+			if len(kept) > 0 {
 				result.clash(current, "has been changed since, and keeps its "+words.List(kept)+".")
 			}
 		case areEqual(current, change.After):
@@ -36,6 +37,6 @@ func (c *Catalogue) Undo(changes []workspace.Change) (result Outcome) {
 			reversed = append(reversed, workspace.Change{After: change.Before, At: change.At})
 		}
 	}
-	result.Changes = append(c.Apply(reversed), rebased...)
+	result.Changes = append(m.Apply(reversed), rebased...)
 	return result
 }

@@ -11,7 +11,9 @@ func TestUndoLeavesAloneWhatWasChangedSince(t *testing.T) {
 	c := open(t, "", "")
 	added := drop(t, c, "shop.txt", pipe("a", "b", "s"), "bank.txt", pipe("x", "y", "s")).Changes
 	mine := edit(t, c, c.Applications[0], func(app *workspace.Application) {
-		app.ID, app.IDIsLabel, app.Version, app.Domain = "mine", false, "9", "sales"
+		app.ID, app.IDIsLabel = "mine", false
+		app.Version = "9"
+		app.Domain = "sales"
 	})
 	theirs := edit(t, c, c.Applications[0], func(app *workspace.Application) { app.ID, app.Version = "theirs", "11" })
 	undo := func(changes []workspace.Change, want, clash string) {
@@ -27,7 +29,8 @@ func TestUndoLeavesAloneWhatWasChangedSince(t *testing.T) {
 	}
 	undo(added, "theirs s", "“theirs” has been changed since, and stays as it is.")
 
-	file, cleared := saved(t, c), c.Clear()
+	file := saved(t, c)
+	cleared := c.Clear()
 	undo(theirs, "", "“theirs” has been deleted since.")
 	drop(t, c, "workspace.json", file)
 	edit(t, c, c.Applications[0], func(app *workspace.Application) { app.ID = "again" })

@@ -12,7 +12,7 @@ import (
 	"topolens/workspace"
 )
 
-func (b *Bridge) opened() (_ *savedmap.Catalogue, err error) {
+func (b *Bridge) opened() (_ *savedmap.Map, err error) {
 	if b.maps.catalogue == nil {
 		b.maps.catalogue, err = savedmap.Open(b.texts["saved"].content, b.texts["published"].content)
 	}
@@ -43,7 +43,7 @@ func (b *Bridge) list(Request) (List, error) {
 	return listOf(c), nil
 }
 
-func listOf(c *savedmap.Catalogue) List {
+func listOf(c *savedmap.Map) List {
 	list := List{Applications: make([]Listed, len(c.Applications)), IsOwnCopy: c.IsOwnCopy(), IsBehind: c.IsBehind()}
 	for i, app := range c.Applications {
 		list.Applications[i] = Listed{details(app), system.AppKey(i), len(app.Topologies) == 0, app.IsIncomplete()}

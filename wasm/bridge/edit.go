@@ -37,7 +37,7 @@ type NewVersion struct {
 }
 
 // edit works on a copy of the catalogue: it is the page that keeps the result, if no other tab has been quicker.
-func edit(change func(*Bridge, Request, *savedmap.Catalogue) (Edited, error)) operation {
+func edit(change func(*Bridge, Request, *savedmap.Map) (Edited, error)) operation {
 	return op(func(b *Bridge, req Request) (Edited, error) {
 		opened, err := b.opened()
 		if err != nil {
@@ -125,13 +125,20 @@ func newVersions(changes []workspace.Change) []NewVersion {
 }
 
 // add first takes back the changes in the request, by which the arrivals were mistaken for new versions.
-func add(_ *Bridge, req Request, c *savedmap.Catalogue) (Edited, error) {
+func add(_ *Bridge, req Request, c *savedmap.Map) (Edited, error) {
 	apps := make([]*workspace.Application, len(req.Arrivals))
 	for i, arrival := range req.Arrivals {
 		apps[i], arrival.Application.Origin = arrival.Application, arrival.Origin
 	}
 	undone := c.Undo(req.Changes)
-	added := c.Add(apps, req.Apart)
+	var added savedmap.Added
+	if req.Apart {
+		for _, app := range apps {
+			added.Changes = append(added.Changes, c.Place(app, "").Changes...)
+		}
+	} else {
+		added = c.Add(apps)
+	}
 	added.Changes, added.Clashes = append(undone.Changes, added.Changes...), undone.Clashes
 	return afterAdding(added), nil
 }
@@ -143,14 +150,22 @@ func afterAdding(added savedmap.Added) Edited {
 			answer.Message = told(added.Changes) + " " + known
 		}
 	}
-	for _, unplaced := range added.Unplaced {
-		answer.Refusals = append(answer.Refusals, Refusal{cmp.Or(unplaced.Application.Origin.File, unplaced.Application.ID), unplaced.Error() + "; press Edit on the one that it is, and drop it there"})
+	for _, question := range added.Questions {
+		answer.Refusals = append(answer.Refusals, Refusal{cmp.Or(question.Arrival.Origin.File, question.Arrival.ID), inWords(question) + "; press Edit on the one that it is, and drop it there"})
 	}
 	return answer
 }
 
+func inWords(question savedmap.Question) string {
+	var titles []string
+	for _, app := range question.Candidates {
+		titles = append(titles, app.Title())
+	}
+	return "it could be a new version of " + words.QuoteList(titles)
+}
+
 // save takes the form of the record in the request, or of a new application if there is none.
-func save(_ *Bridge, req Request, c *savedmap.Catalogue) (answer Edited, err error) {
+func save(_ *Bridge, req Request, c *savedmap.Map) (answer Edited, err error) {
 	app, err := req.Form.Read()
 	if err == nil {
 		answer.Changes, err = c.Save(req.Record, app)
@@ -159,24 +174,24 @@ func save(_ *Bridge, req Request, c *savedmap.Catalogue) (answer Edited, err err
 	return answer, cmp.Or(err, c.CheckTitles(answer.Changes))
 }
 
-func remove(_ *Bridge, req Request, c *savedmap.Catalogue) (answer Edited, err error) {
+func remove(_ *Bridge, req Request, c *savedmap.Map) (answer Edited, err error) {
 	answer.Changes, err = c.Delete(req.UID)
 	return answer, err
 }
 
-func clearAll(_ *Bridge, _ Request, c *savedmap.Catalogue) (Edited, error) {
+func clearAll(_ *Bridge, _ Request, c *savedmap.Map) (Edited, error) {
 	return Edited{Changes: c.Clear(), Message: "The map was cleared."}, nil
 }
 
-func goBack(_ *Bridge, _ Request, c *savedmap.Catalogue) (Edited, error) {
+func goBack(_ *Bridge, _ Request, c *savedmap.Map) (Edited, error) {
 	return Edited{Changes: c.GoBack(), Message: "This is the published map."}, nil
 }
 
-func catchUp(_ *Bridge, _ Request, c *savedmap.Catalogue) (Edited, error) {
+func catchUp(_ *Bridge, _ Request, c *savedmap.Map) (Edited, error) {
 	return afterAdding(c.CatchUp()), nil
 }
 
-func undo(_ *Bridge, req Request, c *savedmap.Catalogue) (Edited, error) {
+func undo(_ *Bridge, req Request, c *savedmap.Map) (Edited, error) {
 	undone := c.Undo(req.Changes)
 	return Edited{Changes: undone.Changes, Clashes: undone.Clashes}, nil
 }

@@ -57,7 +57,7 @@ func TestTheDialogRefusesAnIDThatItsSiteHas(t *testing.T) {
 		}
 	}
 	got := change(p, Request{Op: "add", Arrivals: arrivalsOf(p, "w.json", fileOf(&workspace.Application{ID: "shop", Site: "eu", UID: "new", Topologies: everything(t).Topologies}))})
-	if len(got.Refusals) != 1 || !strings.Contains(got.Refusals[0].Error, "any of 2 applications called “shop@eu”") {
+	if len(got.Refusals) != 1 || !strings.Contains(got.Refusals[0].Error, "new version of “shop@eu” and “shop@eu”") {
 		t.Errorf("%+v", got.Refusals)
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // keep saves what Analyze has on show: to the application that it was opened from, or else as if it had been dropped.
-func keep(b *Bridge, req Request, c *savedmap.Catalogue) (answer Edited, err error) {
+func keep(b *Bridge, req Request, c *savedmap.Map) (answer Edited, err error) {
 	app, _, err := b.record(req)
 	if err != nil {
 		return answer, err
@@ -46,11 +46,11 @@ func keep(b *Bridge, req Request, c *savedmap.Catalogue) (answer Edited, err err
 
 // place finds what a drop of app would change; before is nil if it is new to the map. One that is there keeps its
 // details: those that a link brings may be stale, and Analyze does not show them.
-func place(trial savedmap.Catalogue, app, linked *workspace.Application) (before, after *workspace.Application, err error) {
+func place(trial savedmap.Map, app, linked *workspace.Application) (before, after *workspace.Application, err error) {
 	untouched := trial
-	added := trial.Add([]*workspace.Application{app}, false)
-	if len(added.Unplaced) > 0 {
-		return nil, nil, fmt.Errorf("%w; open the one that it is from the map, and paste the text there", added.Unplaced[0])
+	added := trial.Add([]*workspace.Application{app})
+	if len(added.Questions) > 0 {
+		return nil, nil, fmt.Errorf("%s; open the one that it is from the map, and paste the text there", inWords(added.Questions[0]))
 	}
 	placed, err := trial.Find(added.UIDs[0])
 	if before, _ = untouched.Find(added.UIDs[0]); before == nil || err != nil {
@@ -67,7 +67,5 @@ func place(trial savedmap.Catalogue, app, linked *workspace.Application) (before
 
 // withChanges gives app the fields that differ between two other records of it.
 func withChanges(app, from, to *workspace.Application) *workspace.Application {
-	alone := savedmap.Catalogue{Applications: []*workspace.Application{app}}
-	alone.Apply([]workspace.Change{{Before: from, After: to}})
-	return alone.Applications[0]
+	return savedmap.Merge(from, to, app)
 }

@@ -30,7 +30,7 @@ func ops() map[string]operation {
 
 // mapState follows from the texts "saved" and "published".
 type mapState struct {
-	catalogue *savedmap.Catalogue
+	catalogue *savedmap.Map
 	system    *system.Map
 }
 

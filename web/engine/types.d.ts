@@ -91,6 +91,7 @@ export interface Assumption {
 export interface Basis {
   copyOf?: string;
   copied?: Application[];
+  superseded?: string[];
 }
 
 export interface Call {
@@ -452,6 +453,8 @@ export interface Origin {
   hasNoSites: boolean;
   isGraph?: boolean;
   isPart?: boolean;
+  isLog?: boolean;
+  startedAt?: string;
 }
 
 export interface Picture {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"topolens/internal/analysis/running"
 )
 
 func TestTablesInTheFileOfALogAreRead(t *testing.T) {
@@ -25,5 +27,16 @@ func TestTablesInTheFileOfALogAreRead(t *testing.T) {
 	history := ran("app") + "$ kafka-topics.sh --bootstrap-server b:9092 --list\nparcels\n" + weekly + "\n$ exit\n"
 	if in := (files{"topology": small(t)["topology.txt"], "history": history}).inspect(t); !slices.Equal(leftovers(in), []string{weekly}) {
 		t.Error("a list of names:", in.Findings)
+	}
+}
+
+func TestTheLastStartOfAnApplicationInALog(t *testing.T) {
+	log := files{"log": created("app", "10:00:00") + created("app", "11:00:00") + created("audit", "12:00:00")}.read(t)[0]
+	if got := running.LastStart(log, "app"); got != "2027-01-02 11:00:00" {
+		t.Errorf("got %q", got)
+	}
+	description := files{"topology": small(t)["topology.txt"]}.read(t)[0]
+	if got := running.LastStart(log, "shop") + running.LastStart(description, "app"); got != "" {
+		t.Errorf("with no start: got %q", got)
 	}
 }

@@ -6,9 +6,9 @@ import (
 	"topolens/workspace"
 )
 
-// identify gives a UID to each application that has none, or another's. It follows from the record, so every tab
+// assignUIDs gives a UID to each application that has none, or another's. It follows from the record, so every tab
 // gives the same one, and so does the same file when it is opened again.
-func identify(apps []*workspace.Application) {
+func assignUIDs(apps []*workspace.Application) {
 	taken := make(map[string]bool, len(apps))
 	for _, app := range apps {
 		if app.UID == "" {
@@ -26,3 +26,13 @@ func identify(apps []*workspace.Application) {
 }
 
 func fingerprint(text string) string { return uuid.NewSHA1(uuid.Nil, []byte(text)).String() }
+
+func uidKey(app *workspace.Application) []string { return []string{app.UID} }
+
+func byUID(apps []*workspace.Application) map[string]*workspace.Application {
+	all := make(map[string]*workspace.Application, len(apps))
+	for _, app := range apps {
+		all[app.UID] = app
+	}
+	return all
+}
