@@ -1,0 +1,17 @@
+package describe
+
+import "fmt"
+
+// mostListedProblems keeps a badly damaged description from filling the terminal.
+const mostListedProblems = 20
+
+// ListProblems has an entry "line N: message" for each of the first problems. If there are more, a last entry counts them.
+func ListProblems(problems []Problem) (lines []string) {
+	for i, problem := range problems {
+		if i == mostListedProblems {
+			return append(lines, fmt.Sprintf("and %d more; analyze --format json lists them all", len(problems)-i))
+		}
+		lines = append(lines, fmt.Sprintf("line %d: %s", problem.Line, problem.Message))
+	}
+	return lines
+}
