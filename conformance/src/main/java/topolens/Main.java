@@ -50,7 +50,7 @@ final class Main {
                 Naming.make(new Cli(args[4]), Long.parseLong(args[2]), Integer.parseInt(args[3])));
         case "upgrades" -> {
           try (Broker broker = new Broker()) {
-            write(Path.of(args[1]), new Upgrades(Path.of(args[2]), broker).observeAll());
+            write(Path.of(args[1]), new Upgrades(new Cli(args[2]), broker).observeAll());
           }
         }
         case "plans" -> {

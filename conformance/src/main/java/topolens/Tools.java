@@ -114,8 +114,7 @@ final class Tools {
             .collect(Collectors.joining(":")));
     Process process = builder.start();
     String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    // Topolens exits with 1 on a breaking diff, which is an answer and no fault.
-    if (process.waitFor() > (command.contains("diff") ? 1 : 0)) {
+    if (process.waitFor() != 0) {
       throw new IllegalStateException(command + " failed:\n" + output);
     }
     return output;

@@ -1,8 +1,5 @@
 package topolens;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,11 +30,11 @@ final class Upgrades {
   private static final int KEYS = 8;
 
   private final Broker broker;
-  private final Tools tools;
+  private final Cli topolens;
 
-  Upgrades(Path topolens, Broker broker) throws IOException {
+  Upgrades(Cli topolens, Broker broker) {
+    this.topolens = topolens;
     this.broker = broker;
-    tools = new Tools(topolens, broker);
   }
 
   List<Case> observeAll() throws Exception {
@@ -74,13 +71,9 @@ final class Upgrades {
   }
 
   private List<String> pins(Run run, List<String> flags) throws Exception {
-    tools.save("old.txt", run.old);
-    tools.save("new.txt", run.updated);
-    List<String> args = new ArrayList<>(List.of("diff", "--format", "json", "old.txt", "new.txt"));
-    args.addAll(flags);
     List<String> pins = new ArrayList<>();
-    new ObjectMapper()
-        .readTree(tools.topolens(args.toArray(String[]::new)))
+    topolens
+        .json("diff", flags, run.old, run.updated)
         .at("/plan/pins")
         .forEach(pin -> pins.add(pin.asText()));
     return pins;
