@@ -20,11 +20,11 @@ func compareTexts(t *testing.T, old, updated string, settings analyzer.Settings)
 	read := func(text string) []*describe.Description {
 		return []*describe.Description{{Topology: fixture.Parse(t, text)}}
 	}
-	diff, err := report.Compare(read(old), read(updated), analyzer.Options{ApplicationID: "app", Settings: settings})
+	result, err := report.Compare(read(old), read(updated), analyzer.Options{ApplicationID: "app", Settings: settings})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return diff
+	return result
 }
 
 func settingsOf(flags []string) analyzer.Settings {
@@ -71,7 +71,8 @@ func TestUpgrades(t *testing.T) {
 			t.Errorf("%s keeps its state, and gets a reset", p.ID)
 		}
 		if p.Fixed != nil {
-			if after := compareTexts(t, p.Fixed.Old, p.Fixed.Updated, analyzer.Settings{}); !slices.Contains(allowed[after.Verdict], p.Fixed.Observed) || after.Verdict == compare.Breaking {
+			after := compareTexts(t, p.Fixed.Old, p.Fixed.Updated, analyzer.Settings{})
+			if !slices.Contains(allowed[after.Verdict], p.Fixed.Observed) || after.Verdict == compare.Breaking {
 				t.Errorf("%s with the fix: verdict %s, observed %s: %+v", p.ID, after.Verdict, p.Fixed.Observed, after.Changes)
 			}
 		}
@@ -81,10 +82,10 @@ func TestUpgrades(t *testing.T) {
 	}
 }
 
-func demandWarningOfHiddenCount(t *testing.T, id string, untold *report.Comparison) {
+func demandWarningOfHiddenCount(t *testing.T, id string, withoutCounts *report.Comparison) {
 	t.Helper()
-	if !slices.ContainsFunc(untold.Changes, func(change compare.Change) bool { return change.Kind == "partitions-may-change" }) {
-		t.Errorf("%s fails at start-up, and has no warning while its count is not given: %+v", id, untold.Changes)
+	if !slices.ContainsFunc(withoutCounts.Changes, func(change compare.Change) bool { return change.Kind == "partitions-may-change" }) {
+		t.Errorf("%s fails at start-up, and has no warning while its count is not given: %+v", id, withoutCounts.Changes)
 	}
 }
 
@@ -114,7 +115,8 @@ func TestProtocol(t *testing.T) {
 	changes := fixture.Records[change](t, filepath.Join(*records, "protocol.jsonl"))
 	for _, c := range changes {
 		refuses := func(protocol string) bool {
-			return slices.ContainsFunc(compareTexts(t, c.Old, c.Updated, analyzer.Settings{Protocol: protocol}).Changes, func(change compare.Change) bool {
+			found := compareTexts(t, c.Old, c.Updated, analyzer.Settings{Protocol: protocol}).Changes
+			return slices.ContainsFunc(found, func(change compare.Change) bool {
 				return change.Kind == "group-refuses" && change.Severity == compare.Breaking
 			})
 		}

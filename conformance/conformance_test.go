@@ -50,7 +50,8 @@ func TestAgreement(t *testing.T) {
 					t.Errorf("%s: %s", c.ID, fault)
 				}
 			}
-			t.Logf("%d programs, of which %d start; exact from the text alone: %d; with the author's corrections: %d; and with Kafka's picks: %d", len(cases), start, plain, corrected, settled)
+			t.Logf("%d programs, of which %d start; exact from the text alone: %d; "+
+				"with the author's corrections: %d; and with Kafka's picks: %d", len(cases), start, plain, corrected, settled)
 		})
 	}
 }
@@ -138,7 +139,8 @@ func TestNoCleanupPolicyIsGuessedWrong(t *testing.T) {
 			for _, topic := range plan.Topics {
 				policy := topic.Config[0].Value
 				if actual, exists := c.Outcome.Topics[topic.Name]; exists && policy.Question == nil {
-					if checked++; policy.Text != actual.Config["cleanup.policy"] {
+					checked++
+					if policy.Text != actual.Config["cleanup.policy"] {
 						t.Errorf("%s: predicted %s; Kafka: %v", topic.Name, policy.Text, actual.Config)
 					}
 				}

@@ -34,7 +34,8 @@ type share struct{ of, wrong int }
 
 func (s *share) count(t *testing.T, e edit, wrong bool, what string, why any) {
 	t.Helper()
-	if s.of++; wrong {
+	s.of++
+	if wrong {
 		s.wrong++
 		t.Logf("%s %v: %s: %v", e.ID, e.Edits, what, why)
 	}
@@ -49,21 +50,22 @@ func (s *share) under(t *testing.T, percent int, what string) {
 	}
 }
 
-func firstMessage(d *report.Comparison) string {
-	if len(d.Changes) == 0 {
+func firstMessage(c *report.Comparison) string {
+	if len(c.Changes) == 0 {
 		return "no change"
 	}
-	return d.Changes[0].Kind + ": " + d.Changes[0].Each()[0].Message
+	return c.Changes[0].Kind + ": " + c.Changes[0].Each()[0].Message
 }
 
 func without(names []string, drop ...[]string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(slices.Concat(drop...), name) })
 }
 
-// reportedGone lists the stores and topics that the diff has found no partner for, or that it fills again.
-func reportedGone(d *report.Comparison) (names []string) {
-	for _, change := range d.Changes {
-		if slices.Contains([]string{"store-removed", "store-replaced", "store-rebuilt", "repartition-removed"}, change.Kind) || change.Kind == "store-taken-over" && change.Ambiguous {
+// reportedGone lists the stores and topics that the comparison has found no partner for, or that it fills again.
+func reportedGone(c *report.Comparison) (names []string) {
+	kinds := []string{"store-removed", "store-replaced", "store-rebuilt", "repartition-removed"}
+	for _, change := range c.Changes {
+		if slices.Contains(kinds, change.Kind) || change.Kind == "store-taken-over" && change.Ambiguous {
 			names = append(names, change.Stores...)
 			for _, topic := range change.Topics {
 				names = append(names, strings.TrimPrefix(topic, "app-"))
@@ -103,50 +105,51 @@ func TestEdits(t *testing.T) {
 	var missed, passed, alarms, cautions, failed, needless, unpaired, breaksStill, denied share
 	large := 0
 	for _, e := range edits {
-		d := compareTexts(t, e.Old, e.Updated, analyzer.Settings{})
+		c := compareTexts(t, e.Old, e.Updated, analyzer.Settings{})
 		if e.Nodes >= 500 {
 			large++
 		}
 		switch e.Fate {
 		case "LOSES":
-			missed.count(t, e, d.Verdict != compare.Breaking, "loses state", firstMessage(d))
+			missed.count(t, e, c.Verdict != compare.Breaking, "loses state", firstMessage(c))
 		case "KEEPS":
-			alarms.count(t, e, d.Verdict == compare.Breaking, "keeps its state", firstMessage(d))
+			alarms.count(t, e, c.Verdict == compare.Breaking, "keeps its state", firstMessage(c))
 		case "UP_TO_THE_PROCESSOR":
 		default:
-			passed.count(t, e, d.Verdict == compare.Compatible, e.Fate, firstMessage(d))
+			passed.count(t, e, c.Verdict == compare.Compatible, e.Fate, firstMessage(c))
 		}
-		if d.Verdict == compare.Compatible && (!d.Plan.Rolling || d.Plan.NewGroup || len(d.Plan.Drain)+len(d.Plan.Created)+len(d.Plan.Orphaned) > 0) {
-			t.Errorf("%s is compatible, with steps: %+v", e.ID, d.Steps)
+		hasSteps := !c.Plan.Rolling || c.Plan.NewGroup || len(c.Plan.Drain)+len(c.Plan.Created)+len(c.Plan.Orphaned) > 0
+		if c.Verdict == compare.Compatible && hasSteps {
+			t.Errorf("%s is compatible, with steps: %+v", e.ID, c.Steps)
 		}
-		if d.Plan.Rolling && !maps.Equal(taskLayout(t, e.Old), taskLayout(t, e.Updated)) {
-			t.Errorf("%s is to be rolled, though its tasks differ: %v", e.ID, firstMessage(d))
+		if c.Plan.Rolling && !maps.Equal(taskLayout(t, e.Old), taskLayout(t, e.Updated)) {
+			t.Errorf("%s is to be rolled, though its tasks differ: %v", e.ID, firstMessage(c))
 		}
-		if len(d.Plan.Reset) > 0 && d.Verdict != compare.Breaking {
+		if len(c.Plan.Reset) > 0 && c.Verdict != compare.Breaking {
 			t.Errorf("%s passes, with a reset", e.ID)
 		}
 		if e.Harmless {
-			cautions.count(t, e, d.Verdict != compare.Compatible, "is harmless", firstMessage(d))
+			cautions.count(t, e, c.Verdict != compare.Compatible, "is harmless", firstMessage(c))
 		}
-		if len(d.Plan.Unkept) > 0 {
-			denied.count(t, e, e.CouldKeep, "could be kept", d.Plan.Unkept)
+		if len(c.Plan.Unkept) > 0 {
+			denied.count(t, e, e.CouldKeep, "could be kept", c.Plan.Unkept)
 		}
 		if e.Pinned == nil {
 			continue
 		}
 		var offered []string
-		for _, call := range d.Plan.Calls {
+		for _, call := range c.Plan.Calls {
 			offered = append(offered, call.Call)
 		}
 		if !slices.Equal(offered, e.Pinned.Pins) {
 			t.Errorf("%s: offers %q, but %q were tried", e.ID, offered, e.Pinned.Pins)
 		}
-		lost := without(e.Pinned.Unkept, d.Plan.Unkept, d.Plan.Unfit)
+		lost := without(e.Pinned.Unkept, c.Plan.Unkept, c.Plan.Unfit)
 		unpaired.count(t, e, len(lost) > 0, "not recognised", lost)
-		lost = without(lost, reportedGone(d), e.Pinned.Misplaced)
+		lost = without(lost, reportedGone(c), e.Pinned.Misplaced)
 		failed.count(t, e, e.Pinned.Failure != "" || len(lost) > 0, "pins fail", []any{e.Pinned.Failure, lost})
 		needless.count(t, e, len(e.Pinned.Needless) > 0, "needless pins", e.Pinned.Needless)
-		if e.Pinned.Failure == "" && len(d.Plan.Pins) > 0 {
+		if e.Pinned.Failure == "" && len(c.Plan.Pins) > 0 {
 			again := compareTexts(t, e.Old, e.Pinned.Describe, analyzer.Settings{})
 			breaksStill.count(t, e, len(again.Plan.Calls)+len(again.Plan.Unkept) > 0, "asks again", firstMessage(again))
 		}

@@ -29,7 +29,8 @@ func TestAgreementOnRepartitionFindings(t *testing.T) {
 					default:
 						continue
 					}
-					if checked++; !right {
+					checked++
+					if !right {
 						t.Errorf("%s: %s", c.ID, o.Message)
 					}
 				}

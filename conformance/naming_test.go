@@ -35,13 +35,16 @@ func TestNaming(t *testing.T) {
 			missed.count(t, c.edit, found == nil, "refused by Kafka", "no finding")
 		} else {
 			// Kafka's check overlooks the names of a foreign-key join, which shift all the same.
-			checked := slices.ContainsFunc(found, func(o finding.Finding) bool { return !strings.Contains(o.Message, "FK-JOIN-SUBSCRIPTION") })
+			checked := slices.ContainsFunc(found, func(o finding.Finding) bool {
+				return !strings.Contains(o.Message, "FK-JOIN-SUBSCRIPTION")
+			})
 			alarms.count(t, c.edit, checked, "taken by Kafka", found)
 		}
 		if c.Pinned == nil {
 			continue
 		}
-		renames.count(t, c.edit, c.Pinned.Failure != "" || len(c.Pinned.Unkept) > 0, "the calls fail", []any{c.Pinned.Failure, c.Pinned.Unkept})
+		fails := c.Pinned.Failure != "" || len(c.Pinned.Unkept) > 0
+		renames.count(t, c.edit, fails, "the calls fail", []any{c.Pinned.Failure, c.Pinned.Unkept})
 		for _, pin := range c.Pinned.Pins {
 			if !slices.ContainsFunc(found, func(o finding.Finding) bool { return strings.Contains(o.Fix, pin) }) {
 				t.Errorf("%s: %s was tried, and is no longer offered", c.ID, pin)

@@ -28,7 +28,7 @@ func ExampleRead() {
 func ExampleCompare() {
 	old, _ := describe.Read(counter)
 	renamed, _ := describe.Read(strings.Replace(counter, "[counts]", "[totals]", 1))
-	diff, _ := report.Compare(old, renamed, analyzer.Options{ApplicationID: "shop"})
-	fmt.Println(diff.Verdict, diff.Changes[0].Kind)
+	comparison, _ := report.Compare(old, renamed, analyzer.Options{ApplicationID: "shop"})
+	fmt.Println(comparison.Verdict, comparison.Changes[0].Kind)
 	// Output: breaking store-renamed
 }

@@ -72,7 +72,8 @@ func Headlines(apps []*workspace.Application, options analyzer.Options) (reports
 			if r.Name == "" && app.Origin.IsText && len(apps)+len(all) > 2 {
 				r.Name = nameOf(app, a.Analysis) + " " + strconv.Itoa(len(reports)+1)
 			}
-			r.Name, reports = cmp.Or(r.Name, nameOf(app, a.Analysis)), append(reports, r)
+			r.Name = cmp.Or(r.Name, nameOf(app, a.Analysis))
+			reports = append(reports, r)
 		}
 	}
 	return reports, unreadable
@@ -91,9 +92,17 @@ func nameOf(app *workspace.Application, a *analyzer.Analysis) string {
 func newReport(app *workspace.Application, analyzed workspace.Analyzed) *Report {
 	a, d := analyzed.Analysis, analyzed.Description
 	r := &Report{
-		Name: d.Topology.Name, File: app.Origin.File, Line: d.Topology.Line, ApplicationID: a.ApplicationID,
-		Complete: !a.Incomplete, Problems: append([]describe.Problem{}, d.Problems...), Repeats: append([]int{}, d.Repeats...),
-		Summary: a.Summary, Meaning: a.Meaning(), Analysis: a, Application: app,
+		Name:          d.Topology.Name,
+		File:          app.Origin.File,
+		Line:          d.Topology.Line,
+		ApplicationID: a.ApplicationID,
+		Complete:      !a.Incomplete,
+		Problems:      append([]describe.Problem{}, d.Problems...),
+		Repeats:       append([]int{}, d.Repeats...),
+		Summary:       a.Summary,
+		Meaning:       a.Meaning(),
+		Analysis:      a,
+		Application:   app,
 	}
 	if !r.Complete {
 		r.Meaning = "In the part that could be read: " + strings.ToLower(r.Meaning[:1]) + r.Meaning[1:]
@@ -103,10 +112,14 @@ func newReport(app *workspace.Application, analyzed workspace.Analyzed) *Report 
 
 // Fill adds what Headlines leaves out.
 func (r *Report) Fill() {
-	if a := r.Analysis; !r.isFilled {
-		r.InternalTopics, r.Sizing, r.Unknowns, r.isFilled = internalTopicsOf(a), sizingOf(a), a.Unknowns(), true
-		r.Findings, r.Ignored = rules.CheckWithIgnored(a)
+	if r.isFilled {
+		return
 	}
+	r.isFilled = true
+	r.InternalTopics = internalTopicsOf(r.Analysis)
+	r.Sizing = sizingOf(r.Analysis)
+	r.Unknowns = r.Analysis.Unknowns()
+	r.Findings, r.Ignored = rules.CheckWithIgnored(r.Analysis)
 }
 
 // Analyses lists those of the reports.

@@ -47,13 +47,18 @@ func internalTopicsOf(a *analyzer.Analysis) []InternalTopic {
 }
 
 func sizingOf(a *analyzer.Analysis) Sizing {
-	s, all := Sizing{Sizing: a.Sizing, SubTopologies: []SizedSubTopology{}}, Range{}
+	s := Sizing{Sizing: a.Sizing, SubTopologies: []SizedSubTopology{}}
+	var all Range
 	for _, sub := range a.Topology.SubTopologies {
-		if !sub.Global {
-			count, sized := a.Tasks(sub), SizedSubTopology{SizedSubTopology: a.Sizing.SubTopologies[len(s.SubTopologies)]}
-			sized.Tasks, sized.TaskRange = numberOrRange(count)
-			s.SubTopologies, all = append(s.SubTopologies, sized), Range{all.Min + count.Low, all.Max + count.High}
+		if sub.Global {
+			continue
 		}
+		count := a.Tasks(sub)
+		sized := SizedSubTopology{SizedSubTopology: a.Sizing.SubTopologies[len(s.SubTopologies)]}
+		sized.Tasks, sized.TaskRange = numberOrRange(count)
+		s.SubTopologies = append(s.SubTopologies, sized)
+		all.Min += count.Low
+		all.Max += count.High
 	}
 	if s.MaxThreads != nil && all.Min < all.Max {
 		s.TaskRange = &all

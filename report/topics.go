@@ -70,13 +70,31 @@ func NewTopicTable(m *system.Map, filter system.Filter, text string) *TopicTable
 		if !used[topic] || !strings.Contains(strings.ToLower(topic.Name), strings.ToLower(text)) {
 			continue
 		}
-		row := TopicRow{Name: topic.Name, Site: topic.Site, Writers: ids(topic.Writers), Readers: ids(topic.Readers), PatternReaders: ids(topic.ByPattern), Kind: topic.Kind, Subject: topic.Key(), Title: topic.Title()}
+		row := TopicRow{
+			Name:           topic.Name,
+			Site:           topic.Site,
+			Writers:        ids(topic.Writers),
+			Readers:        ids(topic.Readers),
+			PatternReaders: ids(topic.ByPattern),
+			Kind:           topic.Kind,
+			NameIsAssumed:  topic.NameIsAssumed(),
+			Subject:        topic.Key(),
+			Title:          topic.Title(),
+		}
 		if topic.Owner != nil {
-			row.Owner, row.NameIsAssumed = topic.Owner.ID, topic.NameIsAssumed()
+			row.Owner = topic.Owner.ID
 		}
 		table.Topics = append(table.Topics, row)
 	}
 	return table
+}
+
+func namesIn(r system.Reach) Names {
+	return Names{Applications: system.Titles(r.Apps), Topics: system.Titles(r.Topics), Possible: r.Possible}
+}
+
+func keysIn(r system.Reach) []topology.Key {
+	return append(topology.Keys(r.Topics), topology.Keys(r.Apps)...)
 }
 
 // NarrowTo keeps only the topics around the named topic or application, and lists what those are.
@@ -84,9 +102,14 @@ func (t *TopicTable) NarrowTo(m *system.Map, name string) error {
 	keep := map[topology.Key]bool{}
 	for _, key := range m.Named(name) {
 		upstream, downstream := m.Around(key)
-		names := func(r system.Reach) Names { return Names{system.Titles(r.Apps), system.Titles(r.Topics), r.Possible} }
-		t.Around = append(t.Around, Around{m.Inspect(key).Name, names(upstream), names(downstream), m.Assumptions(key)})
-		for _, near := range slices.Concat(topology.Keys(slices.Concat(upstream.Topics, downstream.Topics)), topology.Keys(slices.Concat(upstream.Apps, downstream.Apps)), []topology.Key{key}) {
+		t.Around = append(t.Around, Around{
+			Name:       m.Inspect(key).Name,
+			Upstream:   namesIn(upstream),
+			Downstream: namesIn(downstream),
+			Assumed:    m.Assumptions(key),
+		})
+		keep[key] = true
+		for _, near := range slices.Concat(keysIn(upstream), keysIn(downstream)) {
 			keep[near] = true
 		}
 	}

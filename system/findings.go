@@ -28,64 +28,129 @@ func ifLabelled(apps ...*App) string {
 	return ""
 }
 
+// findings are worst first.
 func (m *Map) findings() []finding.Finding {
-	all := []finding.Finding{}
-	add := func(rule *finding.Rule, subjects []topology.Key, message, fix string) {
-		all = append(all, rule.Found(finding.Finding{Message: message, Fix: cmp.Or(fix, rule.Fix), Subjects: subjects}))
-	}
-	byID := map[topicName][]*App{}
+	byID := map[nameOnSite][]*App{}
 	for _, app := range m.Apps {
-		byID[topicName{app.ID, app.Site}] = append(byID[topicName{app.ID, app.Site}], app)
+		id := nameOnSite{app.ID, app.Site}
+		byID[id] = append(byID[id], app)
 	}
-
+	all := findingList{}
 	for _, app := range m.Apps {
-		for _, problem := range app.Problems {
-			add(incomplete, []topology.Key{app.Key()}, "In "+words.Quote(app.Title())+", "+problem+".", "Replace it with a whole description: topics may be missing from the map.")
-		}
-		if same := byID[topicName{app.ID, app.Site}]; len(same) > 1 && same[0] == app {
-			add(duplicateID, topology.Keys(same), words.Count(len(same), "application")+" have the id "+words.Quote(app.Title())+". "+duplicateID.Reason+ifLabelled(same...), "")
+		all.addProblems(app)
+		if same := byID[nameOnSite{app.ID, app.Site}]; len(same) > 1 && same[0] == app {
+			all.addDuplicateID(same)
 		}
 	}
 	for _, topic := range m.Topics {
 		if topic.Owner != nil && !topic.IsPrivate() {
-			add(foreignTopic, append([]topology.Key{topic.Key()}, topology.Keys(topic.outsiders())...),
-				words.Quote(topic.Title())+" is an internal topic of "+words.Quote(topic.Owner.ID)+", but is also used by "+words.QuoteList(Titles(topic.outsiders()))+". "+foreignTopic.Reason+ifLabelled(topic.Owner), "")
+			all.addForeignTopic(topic)
 		}
 	}
 	for _, app := range m.Apps {
-		for at := range len(app.ID) {
-			if shorter := byID[topicName{app.ID[:at], app.Site}]; app.ID[at] == '-' && len(app.Analyses) > 0 && shorter != nil && len(shorter[0].Analyses) > 0 {
-				add(idPrefix, []topology.Key{shorter[0].Key(), app.Key()},
-					"Resetting "+words.Quote(shorter[0].Title())+" would also delete any internal topics of "+words.Quote(app.Title())+", as the reset tool goes by prefix."+ifLabelled(shorter[0], app), "")
-			}
-		}
+		all.addIDPrefixes(app, byID)
 	}
-	for _, round := range m.loops() {
-		way := words.QuoteList(Titles(round.Apps)) + ", through " + words.QuoteList(Titles(round.Topics)) + "."
-		message := "Records can go round " + way
-		if round.isGuess {
-			message = "Records may go round " + way +
-				" This is a guess: the descriptions do not show which processors read a global store or write a shared store."
-		}
-		message = strings.Join(append([]string{message}, round.assumed...), " ")
-		add(loop, append(topology.Keys(round.Topics), topology.Keys(round.Apps)...), message, "")
-		all[len(all)-1].Ambiguous = round.isGuess || len(round.assumed) > 0
+	for _, found := range m.loops() {
+		all.addLoop(found)
 	}
 	for _, s := range m.Subscriptions {
 		if !s.Evaluated {
-			why := "uses Java syntax that Topolens cannot evaluate: " + words.Quote(s.Pattern)
-			if s.Pattern == "" {
-				why = "is not printed"
-			}
-			add(unknownPattern, []topology.Key{s.App.Key()}, "A pattern of "+words.Quote(s.App.Title())+" "+why+". It may read topics for which it is not listed.", "")
+			all.addUnknownPattern(s)
 		}
 	}
 	for _, app := range m.Apps {
-		if slices.ContainsFunc(app.Analyses, func(a *analyzer.Analysis) bool {
-			return slices.ContainsFunc(slices.Collect(a.Topology.Nodes()), (*topology.Node).IsDynamicSink)
-		}) {
-			add(dynamicSink, []topology.Key{app.Key()}, words.Quote(app.Title())+" picks topics at run time, so it may write topics for which it is not listed.", "List those topics under what the application writes.")
+		if slices.ContainsFunc(app.Analyses, hasDynamicSink) {
+			all.addDynamicSink(app)
 		}
 	}
 	return all
+}
+
+type findingList []finding.Finding
+
+func (l *findingList) add(rule *finding.Rule, f finding.Finding) {
+	f.Fix = cmp.Or(f.Fix, rule.Fix)
+	*l = append(*l, rule.Found(f))
+}
+
+func (l *findingList) addProblems(app *App) {
+	for _, problem := range app.Problems {
+		l.add(incomplete, finding.Finding{
+			Message:  "In " + words.Quote(app.Title()) + ", " + problem + ".",
+			Fix:      "Replace it with a whole description: topics may be missing from the map.",
+			Subjects: []topology.Key{app.Key()},
+		})
+	}
+}
+
+func (l *findingList) addDuplicateID(same []*App) {
+	l.add(duplicateID, finding.Finding{
+		Message: words.Count(len(same), "application") + " have the id " + words.Quote(same[0].Title()) + ". " +
+			duplicateID.Reason + ifLabelled(same...),
+		Subjects: topology.Keys(same),
+	})
+}
+
+func (l *findingList) addForeignTopic(topic *Topic) {
+	outsiders := topic.outsiders()
+	l.add(foreignTopic, finding.Finding{
+		Message: words.Quote(topic.Title()) + " is an internal topic of " + words.Quote(topic.Owner.ID) +
+			", but is also used by " + words.QuoteList(Titles(outsiders)) + ". " + foreignTopic.Reason + ifLabelled(topic.Owner),
+		Subjects: append([]topology.Key{topic.Key()}, topology.Keys(outsiders)...),
+	})
+}
+
+// addIDPrefixes reports each application whose id, with a hyphen, starts this one's.
+func (l *findingList) addIDPrefixes(app *App, byID map[nameOnSite][]*App) {
+	for at := range len(app.ID) {
+		if app.ID[at] != '-' || len(app.Analyses) == 0 {
+			continue
+		}
+		shorter := byID[nameOnSite{app.ID[:at], app.Site}]
+		if shorter == nil || len(shorter[0].Analyses) == 0 {
+			continue
+		}
+		l.add(idPrefix, finding.Finding{
+			Message: "Resetting " + words.Quote(shorter[0].Title()) + " would also delete any internal topics of " +
+				words.Quote(app.Title()) + ", as the reset tool goes by prefix." + ifLabelled(shorter[0], app),
+			Subjects: []topology.Key{shorter[0].Key(), app.Key()},
+		})
+	}
+}
+
+func (l *findingList) addLoop(found appLoop) {
+	path := words.QuoteList(Titles(found.Apps)) + ", through " + words.QuoteList(Titles(found.Topics)) + "."
+	message := "Records can go round " + path
+	if found.isGuess {
+		message = "Records may go round " + path +
+			" This is a guess: the descriptions do not show which processors read a global store or write a shared store."
+	}
+	l.add(loop, finding.Finding{
+		Message:   strings.Join(append([]string{message}, found.assumed...), " "),
+		Subjects:  append(topology.Keys(found.Topics), topology.Keys(found.Apps)...),
+		Ambiguous: found.isGuess || len(found.assumed) > 0,
+	})
+}
+
+func (l *findingList) addUnknownPattern(s Subscription) {
+	why := "uses Java syntax that Topolens cannot evaluate: " + words.Quote(s.Pattern)
+	if s.Pattern == "" {
+		why = "is not printed"
+	}
+	l.add(unknownPattern, finding.Finding{
+		Message:  "A pattern of " + words.Quote(s.App.Title()) + " " + why + ". It may read topics for which it is not listed.",
+		Subjects: []topology.Key{s.App.Key()},
+	})
+}
+
+func (l *findingList) addDynamicSink(app *App) {
+	l.add(dynamicSink, finding.Finding{
+		Message:  words.Quote(app.Title()) + " picks topics at run time, so it may write topics for which it is not listed.",
+		Fix:      "List those topics under what the application writes.",
+		Subjects: []topology.Key{app.Key()},
+	})
+}
+
+func hasDynamicSink(a *analyzer.Analysis) bool {
+	return slices.ContainsFunc(slices.Collect(a.Topology.Nodes()), (*topology.Node).IsDynamicSink)
 }

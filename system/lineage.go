@@ -27,11 +27,12 @@ type Reach struct {
 	Possible []string
 }
 
-// trace joins the lineages of all topologies at their topics. As it goes step by step, an application's unrelated
+// joinLineages joins the lineages of all topologies at their topics. As it goes step by step, an application's unrelated
 // pipelines stay unrelated.
-func (m *Map) trace() {
+func (m *Map) joinLineages() {
 	l := &m.lineage
-	m.topics, m.owners = make(map[topology.Key]*Topic, len(m.Topics)), map[topology.Key]*App{}
+	m.topics = make(map[topology.Key]*Topic, len(m.Topics))
+	m.owners = map[topology.Key]*App{}
 	m.unknownWriters = map[topology.Key]bool{}
 	for _, topic := range m.Topics {
 		m.topics[l.Keys[l.Vertex(topic.Key())]] = topic
@@ -90,10 +91,10 @@ func (m *Map) Assumptions(key topology.Key) []string {
 	return m.assumedAt(key, slices.Concat(m.lineage.Sides(key)))
 }
 
-func (m *Map) assumedAt(start topology.Key, way []topology.Key) []string {
+func (m *Map) assumedAt(start topology.Key, path []topology.Key) []string {
 	var stores, clients []string
 	seen := map[topology.Key]bool{}
-	for _, reached := range way {
+	for _, reached := range path {
 		if seen[reached] {
 			continue
 		}
@@ -120,7 +121,8 @@ func (m *Map) reach(start topology.Key, keys []topology.Key) (r Reach) {
 			r.Topics = append(r.Topics, topic)
 		}
 		if app := m.owners[key]; !seen[app] {
-			seen[app], r.Apps = true, append(r.Apps, app)
+			seen[app] = true
+			r.Apps = append(r.Apps, app)
 		}
 	}
 	return r
@@ -137,16 +139,16 @@ type appLoop struct {
 // loops lists those that the text shows, and then those that it does not rule out: the gate must not miss one.
 func (m *Map) loops() (loops []appLoop) {
 	shown := map[topology.Key]appLoop{}
-	for _, round := range m.loopsIn(m.lineage.Edges) {
-		loops = append(loops, round)
-		shown[round.Topics[0].Key()] = round
+	for _, found := range m.loopsIn(m.lineage.Edges) {
+		loops = append(loops, found)
+		shown[found.Topics[0].Key()] = found
 	}
-	for _, round := range m.loopsIn(m.lineage.WithGuesses()) {
+	for _, found := range m.loopsIn(m.lineage.WithGuesses()) {
 		// A guess only adds edges, so a loop of the same size is the same loop.
-		same := shown[round.Topics[0].Key()]
-		if len(same.Topics) != len(round.Topics) || len(same.Apps) != len(round.Apps) {
-			round.isGuess = true
-			loops = append(loops, round)
+		same := shown[found.Topics[0].Key()]
+		if len(same.Topics) != len(found.Topics) || len(same.Apps) != len(found.Apps) {
+			found.isGuess = true
+			loops = append(loops, found)
 		}
 	}
 	return loops

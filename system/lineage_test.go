@@ -17,9 +17,13 @@ import (
 )
 
 func TestAGlobalTableReachesTheOutputOfItsJoin(t *testing.T) {
-	m := mapOf(&workspace.Application{ID: "shop", Topologies: []workspace.Topology{{Text: fixture.Text(t, "web/examples/global-table.txt")}}})
+	text := fixture.Text(t, "web/examples/global-table.txt")
+	m := mapOf(&workspace.Application{ID: "shop", Topologies: []workspace.Topology{{Text: text}}})
 	const rates, payments, output = "topic:exchange-rates", "topic:payments", "topic:payments.eur"
-	for name, inspect := range map[string]func(topology.Key) *analyzer.Details{"analyzer": m.Apps[0].Analyses[0].Inspect, "system": m.Inspect} {
+	for name, inspect := range map[string]func(topology.Key) *analyzer.Details{
+		"analyzer": m.Apps[0].Analyses[0].Inspect,
+		"map":      m.Inspect,
+	} {
 		if down := inspect(rates).Downstream; !slices.Contains(down, output) || slices.Contains(down, payments) {
 			t.Errorf("%s: downstream of the rates is %v", name, down)
 		}
@@ -34,7 +38,8 @@ func TestAGlobalTableReachesTheOutputOfItsJoin(t *testing.T) {
 
 func TestAPatternReadsAGlobalTablesTopicToo(t *testing.T) {
 	text := strings.Replace(fixture.Text(t, "web/examples/global-table.txt"), "[payments]", "exchange-.*", 1)
-	if down := analyzer.Analyze(fixture.Parse(t, text), analyzer.Options{}).Inspect("topic:exchange-rates").Downstream; !slices.Contains(down, "node:KSTREAM-SOURCE-0000000002") {
+	a := analyzer.Analyze(fixture.Parse(t, text), analyzer.Options{})
+	if down := a.Inspect("topic:exchange-rates").Downstream; !slices.Contains(down, "node:KSTREAM-SOURCE-0000000002") {
 		t.Errorf("got %v", down)
 	}
 }
@@ -104,7 +109,9 @@ func TestAMapOfOneApplicationHasItsLineage(t *testing.T) {
 		sources := slices.DeleteFunc(slices.Collect(edited.Nodes()), func(n *topology.Node) bool { return n.Kind != topology.Source })
 		for range rapid.IntRange(0, 2).Draw(r, "patterns") {
 			source := sources[rapid.IntRange(0, len(sources)-1).Draw(r, "source")]
-			source.Topics, source.Pattern = nil, rapid.SampledFrom([]string{"stage-.*", "stage-0-.", "out.*", "events-.*", ".*", "none.*"}).Draw(r, "pattern")
+			patterns := []string{"stage-.*", "stage-0-.", "out.*", "events-.*", ".*", "none.*"}
+			source.Topics = nil
+			source.Pattern = rapid.SampledFrom(patterns).Draw(r, "pattern")
 		}
 		if wrong := disagreement(edited); wrong != "" {
 			r.Fatal(wrong)

@@ -99,7 +99,8 @@ func inARow(re *syntax.Regexp) (row []*syntax.Regexp) {
 // rarestLiterals returns literals of which every match of the row holds one: of all such sets that it sees, the one
 // that the fewest names hold. Where nothing is required, that is the empty literal.
 func rarestLiterals(row []*syntax.Regexp, holders func(literal string) int) []string {
-	best, least := []string{""}, holders("")
+	best := []string{""}
+	least := holders("")
 	consider := func(literals []string) {
 		count := 0
 		for _, literal := range literals {
@@ -109,7 +110,8 @@ func rarestLiterals(row []*syntax.Regexp, holders func(literal string) int) []st
 			best, least = literals, count
 		}
 	}
-	run, start := []string{""}, 0 // the spellings of row[start:i]
+	run := []string{""} // the spellings of row[start:i]
+	start := 0
 	for i, re := range row {
 		next := spellings(re)
 		if longer := followedBy(run, next); longer != nil {
@@ -132,8 +134,11 @@ func rarestLiterals(row []*syntax.Regexp, holders func(literal string) int) []st
 		case re.Op == syntax.OpPlus, re.Op == syntax.OpRepeat && re.Min > 0:
 			consider(rarestLiterals(inARow(re.Sub[0]), holders))
 		}
-		if run, start = next, i; next == nil {
-			run, start = []string{""}, i+1
+		run = next
+		start = i
+		if next == nil {
+			run = []string{""}
+			start = i + 1
 		}
 	}
 	consider(run)

@@ -18,14 +18,15 @@ type Subscription struct {
 
 // subscribe makes each application a reader of the topics that its patterns match.
 func (m *Map) subscribe(search search) {
-	onSite, matchers := map[string][]*Topic{}, map[string]*matcher{}
+	onSite := map[string][]*Topic{}
+	matchers := map[string]*patternMatcher{}
 	for _, topic := range m.Topics {
 		onSite[topic.Site] = append(onSite[topic.Site], topic)
 	}
 	for _, app := range m.Apps {
 		for source, pattern := range app.patterns() {
 			if matchers[app.Site] == nil {
-				matchers[app.Site] = &matcher{search(onSite[app.Site]), map[string]matches{}}
+				matchers[app.Site] = &patternMatcher{search(onSite[app.Site]), map[string]matches{}}
 			}
 			found := matchers[app.Site].match(pattern)
 			s := Subscription{App: app, Source: source, Pattern: pattern, Evaluated: found.evaluated}
@@ -69,7 +70,8 @@ func (t *Topic) addPatternReader(app *App) {
 	if among(t.ByPattern, app) {
 		return
 	}
-	if t.ByPattern = append(t.ByPattern, app); !among(t.Readers, app) {
+	t.ByPattern = append(t.ByPattern, app)
+	if !among(t.Readers, app) {
 		app.Reads = append(app.Reads, t)
 	}
 }

@@ -26,12 +26,16 @@ func drawName(r *rapid.T) string {
 // drawPattern writes a name as a pattern, with some of it left open, and wraps that in each kind of operator.
 func drawPattern(r *rapid.T, names []string, depth int) (pattern string) {
 	if depth > 0 && rapid.Bool().Draw(r, "nested") {
-		shapes := []string{"%s|%s", "(%s|%s)", "(?:%s)(?:%s)", "(?i)%s|%s", "(?i:%s)(%s)?", "(%s)+(%s)*", "(%s){1,2}(%s){0,2}", "^%s$|^^%s", "(%s|)(%s){0}", "%s)|(%s", `(?m)\b%s$(?s:.*)%s`}
+		shapes := []string{
+			"%s|%s", "(%s|%s)", "(?:%s)(?:%s)", "(?i)%s|%s", "(?i:%s)(%s)?", "(%s)+(%s)*", "(%s){1,2}(%s){0,2}",
+			"^%s$|^^%s", "(%s|)(%s){0}", "%s)|(%s", `(?m)\b%s$(?s:.*)%s`,
+		}
 		return fmt.Sprintf(rapid.SampledFrom(shapes).Draw(r, "shape"), drawPattern(r, names, depth-1), drawPattern(r, names, depth-1))
 	}
 	for _, letter := range rapid.SampledFrom(names).Draw(r, "like") {
 		exact := regexp.QuoteMeta(string(letter))
-		pattern += rapid.SampledFrom([]string{exact, exact, exact, exact, strings.ToUpper(exact), ".", ".*", "[a-k]", `\d`, "[^a]", `[\w-]`, "b?"}).Draw(r, "as")
+		forms := []string{exact, exact, exact, exact, strings.ToUpper(exact), ".", ".*", "[a-k]", `\d`, "[^a]", `[\w-]`, "b?"}
+		pattern += rapid.SampledFrom(forms).Draw(r, "as")
 	}
 	return pattern
 }
@@ -60,14 +64,18 @@ func TestPatternsMatchAsIfTriedOnEveryTopic(t *testing.T) {
 			readers[named] = append(readers[named], app)
 			for _, pattern := range []string{app.Application.Reads[0], app.Application.Reads[2]} {
 				re := regexp.MustCompile("^(?:" + pattern + ")$")
-				want := slices.DeleteFunc(slices.Clone(m.Topics), func(topic *system.Topic) bool { return topic.Site != app.Site || !re.MatchString(topic.Name) })
+				want := slices.DeleteFunc(slices.Clone(m.Topics), func(topic *system.Topic) bool {
+					return topic.Site != app.Site || !re.MatchString(topic.Name)
+				})
 				if got := subscriptions[0]; got.App != app || !got.Evaluated || !slices.Equal(got.Topics, want) {
 					r.Fatalf("%q matches %q, want %q", pattern, system.Titles(got.Topics), system.Titles(want))
 				}
-				subscriptions, matched = subscriptions[1:], matched+len(want)
+				subscriptions = subscriptions[1:]
+				matched += len(want)
 				for _, topic := range want {
 					if !slices.Contains(reads, topic) {
-						reads, readers[topic] = append(reads, topic), append(readers[topic], app)
+						reads = append(reads, topic)
+						readers[topic] = append(readers[topic], app)
 					}
 					byPattern[topic] = slices.Compact(append(byPattern[topic], app))
 				}
@@ -78,7 +86,8 @@ func TestPatternsMatchAsIfTriedOnEveryTopic(t *testing.T) {
 		}
 		for _, topic := range m.Topics {
 			if !slices.Equal(topic.Readers, readers[topic]) || !slices.Equal(topic.ByPattern, byPattern[topic]) {
-				r.Fatalf("%q is read by %q, and by pattern by %q", topic.Title(), system.Titles(topic.Readers), system.Titles(topic.ByPattern))
+				gotReaders, gotByPattern := system.Titles(topic.Readers), system.Titles(topic.ByPattern)
+				r.Fatalf("%q is read by %q, and by pattern by %q", topic.Title(), gotReaders, gotByPattern)
 			}
 		}
 	})
@@ -112,7 +121,9 @@ var patternShapes = [][2]string{
 func chain(count int, shape string) []*workspace.Application {
 	apps := []*workspace.Application{{ID: "feeder", Writes: []string{"hub.events", "team-0.orders-0.v1"}}}
 	for i := range count {
-		apps = append(apps, pipes(fmt.Sprint("app", i), strings.ReplaceAll(shape, "N", fmt.Sprint(i))+">x-repartition", fmt.Sprintf("[x-repartition]>team-%d.orders-%[1]d.v1", i+1)))
+		pattern := strings.ReplaceAll(shape, "N", fmt.Sprint(i))
+		output := fmt.Sprintf("team-%d.orders-%[1]d.v1", i+1)
+		apps = append(apps, pipes(fmt.Sprint("app", i), pattern+">x-repartition", "[x-repartition]>"+output))
 	}
 	return apps
 }

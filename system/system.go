@@ -14,14 +14,14 @@ import (
 	"topolens/workspace"
 )
 
-// Map is a catalogue, analyzed.
+// Map is many applications, analyzed and joined.
 type Map struct {
 	Apps          []*App
 	Topics        []*Topic          // by name, then site
 	Findings      []finding.Finding // worst first
 	Subscriptions []Subscription
 
-	byName  map[topicName]*Topic
+	byName  map[nameOnSite]*Topic
 	lineage topology.Lineage
 	// By key: each topic, and the application that each other part is of.
 	topics map[topology.Key]*Topic
@@ -56,7 +56,8 @@ func (a *App) ReadsByName() []string {
 	return slices.DeleteFunc(slices.Clone(a.Application.Reads), topology.LooksLikePattern)
 }
 
-type topicName struct{ name, site string }
+// nameOnSite identifies a topic or an application, as two sites may use one name.
+type nameOnSite struct{ name, site string }
 
 // Topic is a topic on one site, by its real name.
 type Topic struct {
@@ -113,7 +114,7 @@ func New(applications []*workspace.Application) *Map {
 
 // Join is New for applications that have their Analyses.
 func Join(apps []*App) *Map {
-	m := &Map{byName: map[topicName]*Topic{}}
+	m := &Map{byName: map[nameOnSite]*Topic{}}
 	for i, app := range apps {
 		app.Index = i
 		m.add(app)
@@ -125,7 +126,7 @@ func Join(apps []*App) *Map {
 
 // Of is the map of one topology that is analyzed already. It has no Findings, which keeps them out of the page's first download.
 func Of(a *analyzer.Analysis, id string) *Map {
-	m := &Map{byName: map[topicName]*Topic{}}
+	m := &Map{byName: map[nameOnSite]*Topic{}}
 	m.add(&App{Application: &workspace.Application{ID: id}, Analyses: []*analyzer.Analysis{a}})
 	m.join(everyTopic) // its topics are few, and the page's first download does without the index
 	return m
@@ -138,7 +139,8 @@ func (a *App) analyze() {
 		a.Problems = strings.Split(unreadable.Error(), "\n")
 	}
 	for i, one := range all {
-		if a.Analyses = append(a.Analyses, one.Analysis); one.Incomplete {
+		a.Analyses = append(a.Analyses, one.Analysis)
+		if one.Incomplete {
 			first := one.Description.Problems[0]
 			a.Problems = append(a.Problems, fmt.Sprintf("topology %d is incomplete: line %d: %s", i+1, first.Line, first.Message))
 		}
@@ -146,20 +148,23 @@ func (a *App) analyze() {
 }
 
 // Topic returns the topic of that name on a site, or nil.
-func (m *Map) Topic(name, site string) *Topic { return m.byName[topicName{name, site}] }
+func (m *Map) Topic(name, site string) *Topic { return m.byName[nameOnSite{name, site}] }
 
 func (m *Map) use(app *App, name string, reads, writes bool) *Topic {
 	topic := m.Topic(name, app.Site)
 	if topic == nil {
 		topic = &Topic{Name: name, Site: app.Site}
-		m.byName[topicName{name, app.Site}], m.Topics = topic, append(m.Topics, topic)
+		m.byName[nameOnSite{name, app.Site}] = topic
+		m.Topics = append(m.Topics, topic)
 	}
 	// An application's uses come one after another, so a repeat is the last in the list.
 	if reads && (len(topic.Readers) == 0 || topic.Readers[len(topic.Readers)-1] != app) {
-		topic.Readers, app.Reads = append(topic.Readers, app), append(app.Reads, topic)
+		topic.Readers = append(topic.Readers, app)
+		app.Reads = append(app.Reads, topic)
 	}
 	if writes && (len(topic.Writers) == 0 || topic.Writers[len(topic.Writers)-1] != app) {
-		topic.Writers, app.Writes = append(topic.Writers, app), append(app.Writes, topic)
+		topic.Writers = append(topic.Writers, app)
+		app.Writes = append(app.Writes, topic)
 	}
 	return topic
 }
@@ -172,7 +177,8 @@ func (m *Map) add(app *App) {
 		}
 		for _, internal := range a.InternalTopics {
 			topic := m.use(app, internal.Name, true, true)
-			topic.Owner, topic.Kind = cmp.Or(topic.Owner, app), internal.Kind
+			topic.Owner = cmp.Or(topic.Owner, app)
+			topic.Kind = internal.Kind
 		}
 	}
 	for _, name := range app.ReadsByName() {
@@ -185,7 +191,7 @@ func (m *Map) add(app *App) {
 
 func (m *Map) join(search search) {
 	slices.SortFunc(m.Topics, func(a, b *Topic) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Site, b.Site)) })
-	m.trace()
+	m.joinLineages()
 	m.subscribe(search)
 	for _, topic := range m.Topics {
 		topic.private = topic.Owner != nil && len(topic.outsiders()) == 0

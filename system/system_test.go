@@ -18,7 +18,9 @@ func pipes(id string, pipelines ...string) *workspace.Application {
 	var text strings.Builder
 	for i, pipeline := range pipelines {
 		from, to, _ := strings.Cut(pipeline, ">")
-		fmt.Fprintf(&text, "Sub-topology: %d\nSource: in%[1]d (topics: %s)\n--> KSTREAM-SINK-%010[1]d\nSink: KSTREAM-SINK-%010[1]d (topic: %[3]s)\n<-- in%[1]d\n", i, from, to)
+		fmt.Fprintf(&text, "Sub-topology: %d\n"+
+			"Source: in%[1]d (topics: %s)\n--> KSTREAM-SINK-%010[1]d\n"+
+			"Sink: KSTREAM-SINK-%010[1]d (topic: %[3]s)\n<-- in%[1]d\n", i, from, to)
 	}
 	return &workspace.Application{ID: id, Topologies: []workspace.Topology{{Text: text.String()}}}
 }
@@ -52,7 +54,8 @@ func TestWritersAndReaders(t *testing.T) {
 	}
 	var got []row
 	for _, topic := range m.Topics {
-		got = append(got, row{topic.Title(), strings.Join(system.Titles(topic.Writers), " "), strings.Join(system.Titles(topic.Readers), " ")})
+		writers, readers := system.Titles(topic.Writers), system.Titles(topic.Readers)
+		got = append(got, row{topic.Title(), strings.Join(writers, " "), strings.Join(readers, " ")})
 	}
 	if !slices.Equal(got, want) || len(m.Findings) > 0 {
 		t.Errorf("got %q\n%+v", got, m.Findings)
@@ -72,7 +75,8 @@ func TestEachRuleHasAHitAndANearMiss(t *testing.T) {
 		m    *system.Map
 	}{
 		{"application-loop", hit, mapOf(pipes("a", "[x]>y"), pipes("b", "[y]>x"))},
-		{"application-loop", miss, mapOf(pipes("a", "[in]>request", "[reply]>out"), pipes("b", "[request]>reply"))}, // a's pipelines are unrelated
+		// The pipelines of a are unrelated.
+		{"application-loop", miss, mapOf(pipes("a", "[in]>request", "[reply]>out"), pipes("b", "[request]>reply"))},
 		{"application-loop", miss, mapOf(pipes("a", "[x]>y"), on("test", pipes("b", "[y]>x")))},
 		{"application-loop", miss, mapOf(pipes("a", "[x]>y", "[y]>x"), pipes("b", "[y]>out"))},
 		{"foreign-internal-topic", hit, mapOf(counter("a"), pipes("spy", "[a-x-repartition]>copy"))},

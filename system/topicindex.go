@@ -18,12 +18,14 @@ type topicIndex struct {
 
 func newTopicIndex(topics []*Topic) *topicIndex {
 	var names []byte
-	ends, all := make([]int, len(topics)), make([]int, len(topics))
+	ends := make([]int, len(topics))
+	all := make([]int, len(topics))
 	for i, topic := range topics {
 		names = append(names, canonical(edge+topic.Name+edge)...)
-		ends[i], all[i] = len(names), i
+		ends[i] = len(names)
+		all[i] = i
 	}
-	return &topicIndex{topics, suffixarray.New(names), ends, map[string][]int{"": all}}
+	return &topicIndex{topics: topics, names: suffixarray.New(names), ends: ends, byLiteral: map[string][]int{"": all}}
 }
 
 func (x *topicIndex) candidates(re *regexp.Regexp) (topics []*Topic) {

@@ -15,9 +15,12 @@ const (
 	counted    = `.count(Materialized.as("counts"));`
 	toThree    = `.repartition(Repartitioned.<String, String>as("fitted").withNumberOfPartitions(3))`
 
-	suppressed = `var settled = customers.suppress(Suppressed.<String>untilTimeLimit(Duration.ZERO, Suppressed.BufferConfig.unbounded()).withName("settled"));`
+	suppressed = `var settled = customers.suppress(` +
+		`Suppressed.<String>untilTimeLimit(Duration.ZERO, Suppressed.BufferConfig.unbounded()).withName("settled"));`
 	joinedLate = `.join(settled, Enriched::new).to("named-visits");`
-	cogrouped  = `.groupByKey().<String>cogroup((k, v, all) -> all + "x").cogroup(mobileVisits.groupByKey(), (k, v, all) -> all + "x").aggregate(() -> "", Materialized.as("counts"));`
+	cogrouped  = `.groupByKey().<String>cogroup((k, v, all) -> all + "x")` +
+		`.cogroup(mobileVisits.groupByKey(), (k, v, all) -> all + "x")` +
+		`.aggregate(() -> "", Materialized.as("counts"));`
 	lastVisits = `builder.<String, String>table("visits", Materialized.as("last"))`
 	withNames  = `.join(customers, Enriched::new).toStream().to("named-visits");`
 
@@ -61,38 +64,61 @@ var (
 
 var errorClaims = []claim{
 	{
-		rule: "co-partition-mismatch", says: say("repartition() one side to the count of the other", "from Kafka 3.2 (2022) the application starts and misses matches"),
-		changes: true, shows: findsAllVisits,
+		rule:    "co-partition-mismatch",
+		says:    say("repartition() one side to the count of the other", "from Kafka 3.2 (2022) the application starts and misses matches"),
+		changes: true,
+		shows:   findsAllVisits,
 	},
 	{
-		rule: "co-partition-mismatch", says: say("a table goes through toStream() and toTable()"), changes: true, shows: findsAllVisits,
-		before: code(lastVisits, withNames), after: code(`builder.<String, String>table("visits").toStream()`, toThree, `.toTable(Materialized.as("last"))`, withNames),
+		rule:    "co-partition-mismatch",
+		says:    say("a table goes through toStream() and toTable()"),
+		changes: true,
+		shows:   findsAllVisits,
+		before:  code(lastVisits, withNames),
+		after:   code(`builder.<String, String>table("visits").toStream()`, toThree, `.toTable(Materialized.as("last"))`, withNames),
 	},
 	{
-		rule: "co-partition-mismatch", says: say("one side comes from suppress"), changes: true, settings: fittedToThree, shows: findsAllVisits,
-		before: code(suppressed, "visits", joinedLate), after: code(suppressed, "visits", toThree, joinedLate),
+		rule:     "co-partition-mismatch",
+		says:     say("one side comes from suppress"),
+		changes:  true,
+		settings: fittedToThree,
+		shows:    findsAllVisits,
+		before:   code(suppressed, "visits", joinedLate),
+		after:    code(suppressed, "visits", toThree, joinedLate),
 	},
 	{
-		rule: "co-partition-mismatch", says: say("repartition() one side"), changes: true,
-		before: code("visits", cogrouped), after: code("visits", toThree, cogrouped),
-		shows: func(before, after run) bool { return before.splitsAKey("counts") && !after.splitsAKey("counts") },
+		rule:    "co-partition-mismatch",
+		says:    say("repartition() one side"),
+		changes: true,
+		before:  code("visits", cogrouped),
+		after:   code("visits", toThree, cogrouped),
+		shows:   func(before, after run) bool { return before.splitsAKey("counts") && !after.splitsAKey("counts") },
 	},
 	{
-		rule: "co-partition-mismatch", says: say("Under group.protocol=streams it stops too"), changes: true,
-		before: code(streamsProtocol, exampleBefore("co-partition-mismatch")), after: code(streamsProtocol, exampleAfter("co-partition-mismatch")),
+		rule:    "co-partition-mismatch",
+		says:    say("Under group.protocol=streams it stops too"),
+		changes: true,
+		before:  code(streamsProtocol, exampleBefore("co-partition-mismatch")),
+		after:   code(streamsProtocol, exampleAfter("co-partition-mismatch")),
 		shows: func(before, after run) bool {
 			return before.failsToRun("partitions") && after.Written["named-visits"].Records == 16
 		},
 	},
 	{
-		rule: "co-partition-mismatch", says: say("expected to start"), changes: true, settings: fittedToThree,
-		shows:  func(before, after run) bool { return before.stalls() && after.Written["named-visits"].Records == 16 },
-		before: code(streamsProtocol, suppressed, "visits", joinedLate), after: code(streamsProtocol, suppressed, "visits", toThree, joinedLate),
+		rule:     "co-partition-mismatch",
+		says:     say("expected to start"),
+		changes:  true,
+		settings: fittedToThree,
+		shows:    func(before, after run) bool { return before.stalls() && after.Written["named-visits"].Records == 16 },
+		before:   code(streamsProtocol, suppressed, "visits", joinedLate),
+		after:    code(streamsProtocol, suppressed, "visits", toThree, joinedLate),
 	},
 
 	{
-		rule: "invalid-topic-name", says: say("change the name of the store", "a Stores supplier"), changes: true,
-		shows: func(before, _ run) bool { return before.failsToRun("InvalidTopicException") },
+		rule:    "invalid-topic-name",
+		says:    say("change the name of the store", "a Stores supplier"),
+		changes: true,
+		shows:   func(before, _ run) bool { return before.failsToRun("InvalidTopicException") },
 	},
 	illegalName("Materialized.as(String)", false, `orders.groupByKey().count(Materialized.as("order counts"));`),
 	illegalName("Named.as throw at once", false, `orders.groupByKey().count(Named.as("order counts"));`),
@@ -102,21 +128,35 @@ var errorClaims = []claim{
 	illegalName("the application id makes too long", true, `orders.groupByKey().count(Materialized.as("x".repeat(235)));`),
 
 	{
-		rule: "partitions-differ", says: say("have repartition() set the count that the topics have now"),
-		before: trial{Existing: grownFromThree}, after: trial{Existing: grownFromThree, Over: exampleAfter("partitions-differ")},
+		rule:     "partitions-differ",
+		says:     say("have repartition() set the count that the topics have now"),
+		before:   trial{Existing: grownFromThree},
+		after:    trial{Existing: grownFromThree, Over: exampleAfter("partitions-differ")},
 		settings: explicit("by-customer-repartition", 3),
 		shows:    func(before, after run) bool { return before.failsToRun("invalid partitions") && after.Restored == 16 },
 	},
 	{
 		// A reset leaves no internal topic and no offset.
-		rule: "partitions-differ", says: say("Otherwise reset the application"), changes: true,
-		before: trial{Existing: grownFromThree}, after: code(exampleBefore("partitions-differ")),
-		shows: func(_, after run) bool { return len(after.results()["stores"]) == 8 },
+		rule:    "partitions-differ",
+		says:    say("Otherwise reset the application"),
+		changes: true,
+		before:  trial{Existing: grownFromThree},
+		after:   code(exampleBefore("partitions-differ")),
+		shows:   func(_, after run) bool { return len(after.results()["stores"]) == 8 },
 	},
 
-	{rule: "dropped-repartition", says: say("Call repartition() after the process", "lies in the wrong tasks", "“all” includes it"), changes: true, shows: countsRegionsRight},
 	{
-		rule: "dropped-repartition", says: say("leave merge.repartition.topics out"), changes: true, shows: countsRegionsRight,
-		before: code(merging, forkThenProcess), after: code(`props.put("topology.optimization", "reuse.ktable.source.topics,single.store.self.join");`, forkThenProcess),
+		rule:    "dropped-repartition",
+		says:    say("Call repartition() after the process", "lies in the wrong tasks", "“all” includes it"),
+		changes: true,
+		shows:   countsRegionsRight,
+	},
+	{
+		rule:    "dropped-repartition",
+		says:    say("leave merge.repartition.topics out"),
+		changes: true,
+		shows:   countsRegionsRight,
+		before:  code(merging, forkThenProcess),
+		after:   code(`props.put("topology.optimization", "reuse.ktable.source.topics,single.store.self.join");`, forkThenProcess),
 	},
 }

@@ -94,7 +94,8 @@ func checkFix(t *testing.T, c claim, before, after run, found map[string][]findi
 		if f.Severity == finding.Info {
 			continue
 		}
-		if warnings[f.Kind] += len(f.Each()); warnings[f.Kind] > len(found[f.Kind]) {
+		warnings[f.Kind] += len(f.Each())
+		if warnings[f.Kind] > len(found[f.Kind]) {
 			t.Errorf("the fix brings a new finding: %s", f.Message)
 		}
 	}
@@ -121,7 +122,8 @@ func TestEveryPrintedExampleIsProven(t *testing.T) {
 
 // asksForNoChange are the sentences of advice that leave the code alone, so that there is nothing to run.
 var asksForNoChange = []string{
-	rules.CompareFirst[1:], "nothing is wrong.", "correct the assumption.", "correct the store's kind", "the text was changed on its way here.",
+	rules.CompareFirst[1:], "nothing is wrong.", "correct the assumption.", "correct the store's kind",
+	"the text was changed on its way here.",
 	"Nothing, if they belong together.", "Keep the counts equal.", "Keep it for small data", "Keep it if the key changes here.",
 	"A foreign-key join needs it.", "The foreign-key join needs it.", "The join needs both", "Adding partitions to a topic does not move",
 }
@@ -159,7 +161,8 @@ func TestEverySentenceOfAdviceIsProven(t *testing.T) {
 		unproven := map[string]bool{}
 		for fix := range fixes {
 			for sentence := range strings.SplitAfterSeq(fix, ". ") {
-				if !slices.ContainsFunc(slices.Concat(shown[id], asksForNoChange), func(part string) bool { return strings.Contains(sentence, part) }) {
+				isInSentence := func(part string) bool { return strings.Contains(sentence, part) }
+				if !slices.ContainsFunc(slices.Concat(shown[id], asksForNoChange), isInSentence) {
 					unproven[strings.TrimSpace(sentence)] = true
 				}
 			}
@@ -171,18 +174,21 @@ func TestEverySentenceOfAdviceIsProven(t *testing.T) {
 }
 
 func TestAMismatchIsForetoldForEachProtocol(t *testing.T) {
-	records, checked := recorded(t), 0
+	records := recorded(t)
+	checked := 0
 	for _, c := range claims() {
 		for _, tried := range []trial{c.before, c.after} {
 			if c.rule != "co-partition-mismatch" {
 				continue
 			}
-			r, protocol := runOf(t, records, tried), analyzer.ClassicProtocol
+			r := runOf(t, records, tried)
+			protocol := analyzer.ClassicProtocol
 			if strings.Contains(tried.Code, streamsProtocol) {
 				protocol = analyzer.StreamsProtocol
 			}
 			for _, o := range occurrences(r.analyze(t, analyzer.Settings{Protocol: protocol}))[c.rule] {
-				if checked++; strings.HasSuffix(o.Message, "fail at start-up.") != (r.Outcome.Failure != "" && !r.stalls()) {
+				checked++
+				if strings.HasSuffix(o.Message, "fail at start-up.") != (r.Outcome.Failure != "" && !r.stalls()) {
 					t.Errorf("%s: %s\nKafka: %q", protocol, o.Message, r.Outcome.Failure)
 				}
 			}

@@ -10,8 +10,10 @@ import (
 const (
 	day = 24 * 60 * 60 * 1000
 
+	withinADay = `JoinWindows.ofTimeDifferenceWithNoGrace(Duration.ofDays(1))`
 	paidWithin = `(payments, Enriched::new, within, StreamJoined.as("paid")).to("paid-orders");`
-	heldBack   = `orders.groupByKey().count(Materialized.as("counts")).suppress(Suppressed.<String>untilTimeLimit(Duration.ofDays(9), Suppressed.BufferConfig.unbounded()));`
+	heldBack   = `orders.groupByKey().count(Materialized.as("counts"))` +
+		`.suppress(Suppressed.<String>untilTimeLimit(Duration.ofDays(9), Suppressed.BufferConfig.unbounded()));`
 )
 
 func windowed(length string) trial {
@@ -32,92 +34,157 @@ func holdsLess(store string) func(before, after run) bool {
 
 var stateClaims = []claim{
 	{
-		rule: "state-without-repartition", says: say("Call repartition() between the key change and the processor", "lies in the wrong tasks"), changes: true,
+		rule:    "state-without-repartition",
+		says:    say("Call repartition() between the key change and the processor", "lies in the wrong tasks"),
+		changes: true,
 		shows: func(before, after run) bool {
 			return before.splitsAKey("seen") && before.Written["new-customers"].Records > 8 && after.Written["new-customers"].Records == 8
 		},
 	},
 	{
-		rule: "uneven-sources", says: say("Call repartition() before the store", "lies in the wrong tasks"), changes: true,
+		rule:    "uneven-sources",
+		says:    say("Call repartition() before the store", "lies in the wrong tasks"),
+		changes: true,
 		shows: func(before, after run) bool {
-			return before.splitsAKey("counts") && after.holds("app-counts-changelog", "c0=3", "c1=3", "c2=3", "c3=3", "c4=3", "c5=3", "c6=3", "c7=3")
+			return before.splitsAKey("counts") &&
+				after.holds("app-counts-changelog", "c0=3", "c1=3", "c2=3", "c3=3", "c4=3", "c5=3", "c6=3", "c7=3")
 		},
 	},
 
 	{
-		rule: "store-changelog", says: say("use a window"), stays: true, changes: true,
+		rule:    "store-changelog",
+		says:    say("use a window"),
+		stays:   true,
+		changes: true,
 		shows: func(before, after run) bool {
 			return before.config("visits", "cleanup.policy") == "compact" && keptFor(after, "visits-per-day", 1)
 		},
 	},
 	{
-		rule: "store-changelog", says: say("and starts empty"), warns: true, after: trial{Over: exampleBefore("store-changelog")},
+		rule:  "store-changelog",
+		says:  say("and starts empty"),
+		warns: true,
+		after: trial{Over: exampleBefore("store-changelog")},
 		shows: func(_, after run) bool {
 			return after.Outcome.Failure == "" && after.Restored == 0 && len(after.Written) == 0
 		},
 	},
 	{
-		rule: "store-changelog", says: say("needs a new name"), warns: true,
-		after: trial{Code: strings.Replace(exampleAfter("store-changelog"), "visits-per-day", "visits", 1), Over: exampleBefore("store-changelog")},
+		rule:  "store-changelog",
+		says:  say("needs a new name"),
+		warns: true,
+		after: trial{
+			Code: strings.Replace(exampleAfter("store-changelog"), "visits-per-day", "visits", 1),
+			Over: exampleBefore("store-changelog"),
+		},
 		shows: func(_, after run) bool { return after.failsToRun("Exception") },
 	},
 	{
-		rule: "store-changelog", says: say("delete old ones"), stays: true, changes: true, shows: holdsLess("pages"),
-		before: code(`visits.toTable(Materialized.as("pages"));`), after: code(`visits.mapValues(page -> page.equals("cart") ? null : page).toTable(Materialized.as("pages"));`),
+		rule:    "store-changelog",
+		says:    say("delete old ones"),
+		stays:   true,
+		changes: true,
+		shows:   holdsLess("pages"),
+		before:  code(`visits.toTable(Materialized.as("pages"));`),
+		after:   code(`visits.mapValues(page -> page.equals("cart") ? null : page).toTable(Materialized.as("pages"));`),
 	},
 	{
-		rule: "store-changelog", says: say("Disable logging"), changes: true, settings: analyzer.Settings{Stores: map[string]string{"visits": "unlogged"}},
-		after: code(`visits.groupByKey().count(Materialized.<String, Long>as(Stores.persistentKeyValueStore("visits")).withLoggingDisabled());`),
+		rule:     "store-changelog",
+		says:     say("Disable logging"),
+		changes:  true,
+		settings: analyzer.Settings{Stores: map[string]string{"visits": "unlogged"}},
+		after: code(
+			`visits.groupByKey()`,
+			`.count(Materialized.<String, Long>as(Stores.persistentKeyValueStore("visits")).withLoggingDisabled());`,
+		),
 		shows: func(before, after run) bool { return len(before.Outcome.Topics) == 1 && len(after.Outcome.Topics) == 0 },
 	},
 	{
-		rule: "store-changelog", says: say("Standby replicas shorten the wait"), stays: true,
-		before: trial{Failover: true}, after: trial{Code: `props.put("num.standby.replicas", 1);` + exampleBefore("store-changelog"), Failover: true},
-		shows: func(before, after run) bool { return before.Restored > 0 && after.Restored == 0 },
+		rule:   "store-changelog",
+		says:   say("Standby replicas shorten the wait"),
+		stays:  true,
+		before: trial{Failover: true},
+		after:  trial{Code: `props.put("num.standby.replicas", 1);` + exampleBefore("store-changelog"), Failover: true},
+		shows:  func(before, after run) bool { return before.Restored > 0 && after.Restored == 0 },
 	},
 	{
-		rule: "store-changelog", says: say("Keep the window and its grace short"), stays: true,
-		before: code("orders.join", paidWithin), after: code("orders.join", strings.Replace(paidWithin, "within", "JoinWindows.ofTimeDifferenceWithNoGrace(Duration.ofDays(1))", 1)),
+		rule:   "store-changelog",
+		says:   say("Keep the window and its grace short"),
+		stays:  true,
+		before: code("orders.join", paidWithin),
+		after:  code("orders.join", strings.Replace(paidWithin, "within", withinADay, 1)),
 		shows: func(before, after run) bool {
 			return keptFor(before, "paid-this-join-store", 7+7) && keptFor(after, "paid-this-join-store", 1+1)
 		},
 	},
 	{
-		rule: "store-changelog", says: say("trim values before the join"), stays: true, changes: true, shows: lessCrosses("app-paid-this-join-store-changelog"),
-		before: code("orders.join", paidWithin), after: code("orders.mapValues(Order::customer).join", paidWithin),
+		rule:    "store-changelog",
+		says:    say("trim values before the join"),
+		stays:   true,
+		changes: true,
+		shows:   lessCrosses("app-paid-this-join-store-changelog"),
+		before:  code("orders.join", paidWithin),
+		after:   code("orders.mapValues(Order::customer).join", paidWithin),
 	},
 	{
-		rule: "store-changelog", says: say("An inner join does not need it", "keep the window and its grace short"), stays: true, changes: true,
-		before: code("orders.leftJoin", paidWithin), after: code("orders.join", paidWithin),
-		shows: func(before, after run) bool { return len(before.Outcome.Topics) == 3 && len(after.Outcome.Topics) == 2 },
+		rule:    "store-changelog",
+		says:    say("An inner join does not need it", "keep the window and its grace short"),
+		stays:   true,
+		changes: true,
+		before:  code("orders.leftJoin", paidWithin),
+		after:   code("orders.join", paidWithin),
+		shows:   func(before, after run) bool { return len(before.Outcome.Topics) == 3 && len(after.Outcome.Topics) == 2 },
 	},
 	{
-		rule: "store-changelog", says: say("use a window"), stays: true, changes: true, before: windowed("Duration.ofDays(7)"), after: windowed("Duration.ofDays(1)"),
-		shows: func(before, after run) bool { return keptFor(before, "counts", 7) && keptFor(after, "counts", 1) },
+		rule:    "store-changelog",
+		says:    say("use a window"),
+		stays:   true,
+		changes: true,
+		before:  windowed("Duration.ofDays(7)"),
+		after:   windowed("Duration.ofDays(1)"),
+		shows:   func(before, after run) bool { return keptFor(before, "counts", 7) && keptFor(after, "counts", 1) },
 	},
 	{
-		rule: "store-changelog", says: say("Hold records back no longer"), stays: true, changes: true, shows: holdsLess("KTABLE-SUPPRESS-STATE-STORE-0000000003"),
-		before: code(heldBack), after: code(strings.Replace(heldBack, "ofDays(9)", "ofMinutes(9)", 1)),
+		rule:    "store-changelog",
+		says:    say("Hold records back no longer"),
+		stays:   true,
+		changes: true,
+		shows:   holdsLess("KTABLE-SUPPRESS-STATE-STORE-0000000003"),
+		before:  code(heldBack),
+		after:   code(strings.Replace(heldBack, "ofDays(9)", "ofMinutes(9)", 1)),
 	},
 	{
-		rule: "store-changelog", says: say("Filter the left table before the join"), stays: true, changes: true, shows: holdsLess("fk-subscription-store"),
-		before: foreignKeyJoin, after: code(orderTable, paid, lookedUp),
+		rule:    "store-changelog",
+		says:    say("Filter the left table before the join"),
+		stays:   true,
+		changes: true,
+		shows:   holdsLess("fk-subscription-store"),
+		before:  foreignKeyJoin,
+		after:   code(orderTable, paid, lookedUp),
 	},
 
 	{
-		rule: "source-table-changelog", says: say("turn on reuse.ktable.source.topics alone"), changes: true, settings: analyzer.Settings{ReuseSourceTopics: true},
+		rule:     "source-table-changelog",
+		says:     say("turn on reuse.ktable.source.topics alone"),
+		changes:  true,
+		settings: analyzer.Settings{ReuseSourceTopics: true},
 		shows: func(before, after run) bool {
 			return len(before.Outcome.Topics) == 1 && len(after.Outcome.Topics) == 0 && before.Describe == after.Describe
 		},
 	},
 	{
-		rule: "source-table-changelog", says: say("their stores restore from them"), changes: true, settings: analyzer.Settings{ReuseSourceTopics: true},
-		after: trial{Over: exampleBefore("source-table-changelog")},
-		shows: func(_, after run) bool { return after.Restored == 8 && len(after.Written) == 0 },
+		rule:     "source-table-changelog",
+		says:     say("their stores restore from them"),
+		changes:  true,
+		settings: analyzer.Settings{ReuseSourceTopics: true},
+		after:    trial{Over: exampleBefore("source-table-changelog")},
+		shows:    func(_, after run) bool { return after.Restored == 8 && len(after.Written) == 0 },
 	},
 
 	{
-		rule: "global-store", says: say("use a KTable", "take the table's key"), changes: true,
+		rule:    "global-store",
+		says:    say("use a KTable", "take the table's key"),
+		changes: true,
 		shows: func(before, after run) bool {
 			return before.Written["named-orders"].Records == 16 && after.Written["named-orders"].Records == 16 &&
 				after.Written["named-orders"].Content[0] == "c0=c0/10+name0" && after.Outcome.Topics["app-names-changelog"].Partitions == 3

@@ -40,16 +40,8 @@ func (t trial) identified(rule string) trial {
 
 // run is what one application did, with "app" for its id.
 type run struct {
-	Describe   string // blank if it does not build
-	Partitions map[string]int
-	Outcome    struct {
-		Failure string
-		Tasks   int
-		Topics  map[string]struct {
-			Partitions int
-			Config     map[string]string
-		}
-	}
+	fixture.Case // its Describe is blank if it does not build
+
 	Written map[string]struct {
 		Records, Bytes int
 		Content        []string // key=value; for a changelog, what its tasks hold in the end
@@ -120,7 +112,8 @@ func (r run) analyze(t *testing.T, settings analyzer.Settings) *analyzer.Analysi
 	for topic, count := range r.existing {
 		settings.Cluster["app-"+topic] = count
 	}
-	return fixture.Case{ID: "app", Describe: r.Describe, Partitions: r.Partitions}.Analyze(t, settings)
+	r.ID = "app"
+	return r.Analyze(t, settings)
 }
 
 // results are the records of each output, and the content of all stores together, whatever their names.

@@ -53,7 +53,8 @@ func declared(t *testing.T, files ...string) (want expected) {
 			t.Fatal(err)
 		}
 		for line := range strings.Lines(string(data)) {
-			if line = strings.TrimSpace(line); strings.HasPrefix(line, "Sub-topology:") {
+			line = strings.TrimSpace(line)
+			if strings.HasPrefix(line, "Sub-topology:") {
 				want.clusters++
 			} else if strings.HasPrefix(line, "-->") && line != "--> none" {
 				want.edges += 1 + strings.Count(line, ", ")
@@ -109,7 +110,12 @@ Sink: out (topic: all)
 `
 
 func TestEveryKindOfDOTIsLaidOut(t *testing.T) {
-	counter, join, workspace := example("needless-map"), example("foreign-key-join"), write(t, "shop.json", shop)
+	counter, join := example("needless-map"), example("foreign-key-join")
+	workspace := write(t, "shop.json", shop)
+	captions := map[string]string{
+		"stateless hidden": "Hidden: 3 stateless steps",
+		"flow":             "Folded: 198 nodes. A leading … is acme.grid.",
+	}
 	for name, c := range map[string]struct {
 		flags string
 		files []string
@@ -121,13 +127,18 @@ func TestEveryKindOfDOTIsLaidOut(t *testing.T) {
 			[]string{"Sub-topology 0 -> buyer-subscription-registration-topic", "buyer-subscription-response-topic -> Sub-topology 0"}}},
 		// Four sub-topologies and three internal topics, then four other topics, of which both applications read one.
 		"overview of two": {"--view overview", []string{counter, join}, expected{counts{4 + 3 + 4, 3*2 + 5, 0},
-			[]string{"needless-map / Sub-topology 0 / reads orders / 4 nodes"}, []string{"orders -> needless-map", "orders -> foreign-key-join"}}},
+			[]string{"needless-map / Sub-topology 0 / reads orders / 4 nodes"},
+			[]string{"orders -> needless-map", "orders -> foreign-key-join"}}},
 		// Fourteen regions are one stack each of inputs, trips, stores and outputs. All write one status topic.
 		"flow": {"--view flow", []string{sample("large/regions")}, expected{counts{5, 4, 0}, []string{"…status.v1"}, nil}},
 		"topics of one": {"--view topics", []string{counter}, expected{counts{3, 2, 0},
 			nil, []string{"orders -> needless-map", "needless-map -> orders-per-customer"}}},
-		"topics of two": {"--view topics", []string{counter, join}, expected{counts{2 + 4, 5, 0},
-			nil, []string{"orders -> needless-map", "orders -> foreign-key-join", "customers -> foreign-key-join", "foreign-key-join -> orders.enriched"}}},
+		"topics of two": {"--view topics", []string{counter, join}, expected{counts{2 + 4, 5, 0}, nil, []string{
+			"orders -> needless-map",
+			"orders -> foreign-key-join",
+			"customers -> foreign-key-join",
+			"foreign-key-join -> orders.enriched",
+		}}},
 		// Billing has two nodes, and a card for the topic that it reads outside them; four topics, two clients.
 		"detail with clients": {"", []string{workspace}, expected{counts{2 + 1 + 4 + 2, 3 + 1 + 2 + 2, 1},
 			nil, []string{"web -> orders", "orders -> in", "returns -> billing", "invoices -> mailer"}}},
@@ -166,7 +177,7 @@ func TestEveryKindOfDOTIsLaidOut(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := layOut(t, draw(t, 0, "dot", append(strings.Fields(c.flags), c.files...)...))
 			c.want.check(t, p)
-			if want := map[string]string{"stateless hidden": "Hidden: 3 stateless steps", "flow": "Folded: 198 nodes. A leading … is acme.grid."}[name]; p.caption != want {
+			if want := captions[name]; p.caption != want {
 				t.Errorf("the caption is %q, want %q", p.caption, want)
 			}
 		})
@@ -176,8 +187,9 @@ func TestEveryKindOfDOTIsLaidOut(t *testing.T) {
 func TestTooltipsShowNamesAsTheyAre(t *testing.T) {
 	// Graphviz has a meaning for each of these.
 	names := []string{`a\N`, `a\\N`, `a\G\E\L`, `a\n\l\r`, `a\.b`, `a\"b`, `a\`, `a&amp;b`, `a&#35;<b>`}
+	markup := []string{"**s** `t` \\N", `a"]; b --> c["d`, "fa:fa-car &amp; #35;", "</text><script>"}
 	for file, want := range map[string][]string{
-		sample("cases/markup-in-names"):                           {"**s** `t` \\N", `a"]; b --> c["d`, "fa:fa-car &amp; #35;", "</text><script>"},
+		sample("cases/markup-in-names"):                           markup,
 		write(t, "names.txt", stage(0, []string{"in"}, names...)): names,
 	} {
 		var tooltips []string
@@ -195,7 +207,11 @@ func TestTooltipsShowNamesAsTheyAre(t *testing.T) {
 func TestIncompleteDescriptionIsLaidOutAndSaysSo(t *testing.T) {
 	p := layOut(t, draw(t, 2, "dot", sample("bad/cut-off")))
 	// Two nodes and two topics are declared before the text ends.
-	expected{counts{4, 3, 1}, []string{"Sub-topology 0"}, []string{"shop.orders.eu -> source #0", "shop.orders.us -> source #0"}}.check(t, p)
+	expected{
+		counts: counts{4, 3, 1},
+		labels: []string{"Sub-topology 0"},
+		arrows: []string{"shop.orders.eu -> source #0", "shop.orders.us -> source #0"},
+	}.check(t, p)
 	if !strings.HasPrefix(p.caption, "Incomplete") {
 		t.Errorf("the caption is %q", p.caption)
 	}

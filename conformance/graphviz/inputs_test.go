@@ -40,7 +40,9 @@ func stage(id int, reads []string, writes ...string) string {
 		sinks = append(sinks, fmt.Sprintf("out-%d-%d", id, i))
 		fmt.Fprintf(&text, "Sink: %s (topic: %s)\n<-- step-%d\n", sinks[i], topic, id)
 	}
-	return fmt.Sprintf("Sub-topology: %[1]d\nSource: in-%[1]d (topics: [%[2]s])\n--> step-%[1]d\nProcessor: step-%[1]d (stores: [])\n--> %[3]s\n<-- in-%[1]d\n%[4]s",
+	return fmt.Sprintf("Sub-topology: %[1]d\n"+
+		"Source: in-%[1]d (topics: [%[2]s])\n--> step-%[1]d\n"+
+		"Processor: step-%[1]d (stores: [])\n--> %[3]s\n<-- in-%[1]d\n%[4]s",
 		id, strings.Join(reads, ", "), strings.Join(sinks, ", "), &text)
 }
 

@@ -187,7 +187,8 @@ func TestAreaLeavesOutMarginsAndLegend(t *testing.T) {
 	for name, p := range map[string]picture{
 		"ours": readOurs(t, `<svg width="500"><g class="boxes"><g><rect width="500" height="500"/></g></g>
 			<g class="lines"><path d="M 30 20C 70 20 70 50 30 50M 35 47L 30 50L 35 53"/></g>
-			<g class="parts"><g><title>a</title><rect x="10" y="10" width="20" height="10"/></g><g><path d="M 0 400L 9 409"/></g></g></svg>`),
+			<g class="parts"><g><title>a</title><rect x="10" y="10" width="20" height="10"/></g>
+			<g><path d="M 0 400L 9 409"/></g></g></svg>`),
 		"Graphviz's": readGraphviz(t, `<svg width="500pt"><g class="graph"><polygon points="0,0 500,500"/>
 			<g class="node"><title>a</title><g><a><polygon points="10,10 30,10 30,20"/><text>a</text></a></g></g>
 			<g class="edge"><title>a&#45;&gt;a</title><path d="M30,20C70,20 70,50 30,50"/></g></g></svg>`),

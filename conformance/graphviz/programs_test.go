@@ -19,7 +19,8 @@ var (
 
 func TestMain(m *testing.M) {
 	var err error
-	if programs, err = os.MkdirTemp("", "topolens-graphviz"); err == nil {
+	programs, err = os.MkdirTemp("", "topolens-graphviz")
+	if err == nil {
 		err = build(root+"/cmd/topolens", "dot")
 	}
 	code := 1

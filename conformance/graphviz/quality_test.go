@@ -7,7 +7,9 @@ import (
 )
 
 func TestLayoutHoldsUpAgainstGraphviz(t *testing.T) {
-	all, apps, chain := examples(t), hubs(t), []string{loops(t)}
+	all := examples(t)
+	apps := hubs(t)
+	chain := []string{loops(t)}
 	// The bounds are multiples of Graphviz's figures, a little above where we stand. Lower them as the layout improves.
 	diagrams := []struct {
 		name, flags     string
@@ -32,20 +34,24 @@ func TestLayoutHoldsUpAgainstGraphviz(t *testing.T) {
 		{"hubs, topics", "--view topics", apps, 5.5, 0.85},
 	}
 	var table strings.Builder
-	table.WriteString("\n| Diagram | Nodes | Edges | Our crossings | Graphviz's | Our area (1000 px²) | Graphviz's | Ratio |\n|---|--:|--:|--:|--:|--:|--:|--:|\n")
+	table.WriteString("\n| Diagram | Nodes | Edges | Our crossings | Graphviz's | Our area (1000 px²) | Graphviz's | Ratio |\n")
+	table.WriteString("|---|--:|--:|--:|--:|--:|--:|--:|\n")
 	for _, d := range diagrams {
 		t.Run(d.name, func(t *testing.T) {
 			args := append(strings.Fields(d.flags), d.files...)
 			ours, theirs := readOurs(t, draw(t, 0, "svg", args...)), layOut(t, draw(t, 0, "dot", args...))
 			if len(ours.nodes) != len(theirs.nodes) || len(ours.edges) != len(theirs.edges) {
-				t.Fatalf("we drew %d nodes and %d edges, Graphviz %d and %d", len(ours.nodes), len(ours.edges), len(theirs.nodes), len(theirs.edges))
+				t.Fatalf("we drew %d nodes and %d edges, Graphviz %d and %d",
+					len(ours.nodes), len(ours.edges), len(theirs.nodes), len(theirs.edges))
 			}
-			ourCrossings, theirCrossings, area := crossings(ours.lines()), crossings(theirs.lines()), ours.area()/theirs.area()
+			ourCrossings, theirCrossings := crossings(ours.lines()), crossings(theirs.lines())
+			area := ours.area() / theirs.area()
 			fmt.Fprintf(&table, "| %s | %d | %d | %d | %d | %.0f | %.0f | %.2f |\n",
 				d.name, len(ours.nodes), len(ours.edges), ourCrossings, theirCrossings, ours.area()/1000, theirs.area()/1000, area)
 			// One is added to each, so that there is a ratio where Graphviz has none.
 			if ratio := float64(ourCrossings+1) / float64(theirCrossings+1); ratio > d.crossings {
-				t.Errorf("%d crossings to Graphviz's %d: the ratio is %.2f, want at most %g", ourCrossings, theirCrossings, ratio, d.crossings)
+				t.Errorf("%d crossings to Graphviz's %d: the ratio is %.2f, want at most %g",
+					ourCrossings, theirCrossings, ratio, d.crossings)
 			}
 			if area > d.area {
 				t.Errorf("%.2f times Graphviz's area, want at most %g", area, d.area)

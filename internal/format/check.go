@@ -30,7 +30,8 @@ func needingFullStop(r *gate.Result) (titles []string) {
 
 // verdictOf is the first line: whether it passes, and why.
 func verdictOf(r *gate.Result) (word, why string) {
-	counts, accepted := map[gate.Status]int{}, 0
+	counts := map[gate.Status]int{}
+	accepted := 0
 	for _, app := range r.Applications {
 		counts[app.Status]++
 		accepted += len(slices.DeleteFunc(slices.Clone(app.Changes), func(item gate.Item) bool { return item.Accepted == "" }))
@@ -43,7 +44,8 @@ func verdictOf(r *gate.Result) (word, why string) {
 	}
 	why = words.Count(len(r.Applications), "application") + ", with no base, so no change was judged. Give one with --base."
 	if r.Base != nil {
-		why = words.Count(len(r.Applications), "application") + " against " + words.Quote(r.Base.Ref) + " (" + r.Base.Commit[:min(8, len(r.Base.Commit))] + "): " + words.List(statuses) + "."
+		base := words.Quote(r.Base.Ref) + " (" + r.Base.Commit[:min(8, len(r.Base.Commit))] + ")"
+		why = words.Count(len(r.Applications), "application") + " against " + base + ": " + words.List(statuses) + "."
 	}
 	if accepted > 0 {
 		why += " Accepted: " + words.Count(accepted, "change") + "."
@@ -61,8 +63,8 @@ func verdictOf(r *gate.Result) (word, why string) {
 	return "fails", strings.TrimSpace(why + " " + stop)
 }
 
-// standing is an application's verdict in a few words.
-func standing(app *gate.Application) string {
+// verdictInWords is an application's verdict in a few words.
+func verdictInWords(app *gate.Application) string {
 	switch {
 	case app.Status == gate.Removed && app.Passes && app.Changes[0].Accepted != "":
 		return "removed, accepted"
@@ -78,26 +80,29 @@ func standing(app *gate.Application) string {
 	return string(*app.Verdict)
 }
 
-// worthTelling leaves out the warnings that the base has too, and what is ignored.
-func worthTelling(app *gate.Application) (told []gate.Item, older int) {
-	told = slices.Clone(app.Changes)
+// itemsToShow leaves out the warnings that the base has too, and what is ignored.
+func itemsToShow(app *gate.Application) (shown []gate.Item, older int) {
+	shown = slices.Clone(app.Changes)
 	for _, f := range app.Findings {
-		// The change error-added has told a new one.
-		switch isTold := f.Severity == finding.Error && f.IsNew && app.Diff != nil; {
-		case f.Ignored != "" || isTold:
+		// The change error-added reports a new error already.
+		switch isReported := f.Severity == finding.Error && f.IsNew && app.Diff != nil; {
+		case f.Ignored != "" || isReported:
 		case f.IsNew || f.Severity == finding.Error || app.Status == gate.NotCompared:
-			told = append(told, f)
+			shown = append(shown, f)
 		default:
 			older++
 		}
 	}
-	return told, older
+	return shown, older
 }
 
-// runsOf has the items that are of one group and one fate together.
+// runsOf joins neighbouring items that are of one group and have one outcome.
 func runsOf(items []gate.Item) (runs [][]gate.Item) {
+	belongTogether := func(a, b gate.Item) bool {
+		return a.Group != "" && a.Group == b.Group && a.Fails == b.Fails && a.Accepted == b.Accepted
+	}
 	for i, item := range items {
-		if last := items[max(0, i-1)]; i > 0 && item.Group != "" && item.Group == last.Group && item.Fails == last.Fails && item.Accepted == last.Accepted {
+		if i > 0 && belongTogether(items[i-1], item) {
 			runs[len(runs)-1] = append(runs[len(runs)-1], item)
 		} else {
 			runs = append(runs, []gate.Item{item})
@@ -106,7 +111,7 @@ func runsOf(items []gate.Item) (runs [][]gate.Item) {
 	return runs
 }
 
-func fate(item gate.Item) string {
+func outcomeInWords(item gate.Item) string {
 	switch {
 	case item.Fails:
 		return string(item.Severity) + ", fails"
@@ -120,26 +125,39 @@ func notIgnored(items []gate.Item) []gate.Item {
 	return slices.DeleteFunc(slices.Clone(items), func(item gate.Item) bool { return item.Ignored != "" })
 }
 
-// waysOn are the commands that let through what is meant.
-func waysOn(r *gate.Result) (ways [][2]string) {
+// suggestion is a command, and when to run it.
+type suggestion struct{ when, command string }
+
+// suggestionsFor has up to two commands that let through what is meant.
+func suggestionsFor(r *gate.Result) (all []suggestion) {
 	if len(r.Acceptances()) > 0 {
-		ways = append(ways, [2]string{"If the change is meant, run this, commit the file that it writes, and check again for the plan", "topolens accept --base " + words.ForShell(r.Base.Ref) + r.Flags + ` --reason "WHY"`})
+		all = append(all, suggestion{
+			when:    "If the change is meant, run this, commit the file that it writes, and check again for the plan",
+			command: "topolens accept --base " + words.ForShell(r.Base.Ref) + r.Flags + ` --reason "WHY"`,
+		})
 	}
-	ignore := func(app string, items []gate.Item) {
-		if at := slices.IndexFunc(items, func(item gate.Item) bool {
-			return item.Fails || item.IsNew && item.Severity == finding.Error && item.Ignored == "" && !r.Passes
-		}); at >= 0 && len(ways) < 2 {
-			command := "topolens ignore --app-id " + words.ForShell(cmp.Or(app, items[at].Name)) + ` --reason "WHY" ` + items[at].Kind + " " + words.ForShell(items[at].About)
-			ways = append(ways, [2]string{"If a finding is understood, ignore it, as in", command})
+	causesFailure := func(item gate.Item) bool {
+		return item.Fails || item.IsNew && item.Severity == finding.Error && item.Ignored == "" && !r.Passes
+	}
+	suggestIgnore := func(app string, items []gate.Item) {
+		at := slices.IndexFunc(items, causesFailure)
+		if at < 0 || len(all) >= 2 {
+			return
 		}
+		item := items[at]
+		all = append(all, suggestion{
+			when: "If a finding is understood, ignore it, as in",
+			command: "topolens ignore --app-id " + words.ForShell(cmp.Or(app, item.Name)) +
+				` --reason "WHY" ` + item.Kind + " " + words.ForShell(item.About),
+		})
 	}
 	for _, app := range r.Applications {
 		if !app.Passes {
-			ignore(app.Title, app.Findings)
+			suggestIgnore(app.Title, app.Findings)
 		}
 	}
-	ignore("", r.Across)
-	return ways
+	suggestIgnore("", r.Across)
+	return all
 }
 
 // CheckText writes the verdict for a terminal.
@@ -148,12 +166,12 @@ func CheckText(r *gate.Result) string {
 	word, why := verdictOf(r)
 	paragraph(&out, strings.ToUpper(word)+": ", why)
 	for _, app := range r.Applications {
-		told, older := worthTelling(app)
-		if len(told) == 0 && app.Status == gate.Unchanged {
+		shown, older := itemsToShow(app)
+		if len(shown) == 0 && app.Status == gate.Unchanged {
 			continue
 		}
-		fmt.Fprintf(&out, "\n%s: %s\n", words.OnOneLine(app.Title), standing(app))
-		itemsAsText(&out, told)
+		fmt.Fprintf(&out, "\n%s: %s\n", words.OnOneLine(app.Title), verdictInWords(app))
+		itemsAsText(&out, shown)
 		if older > 0 {
 			fmt.Fprintf(&out, "\n  As in the base: %s, which topolens analyze lists.\n", words.Count(older, "warning"))
 		}
@@ -162,14 +180,16 @@ func CheckText(r *gate.Result) string {
 			stepsAsText(&out, "  ", app.Steps)
 		}
 	}
-	for i, items := range [][]gate.Item{notIgnored(r.Across), r.Notes} {
+	list := func(heading string, items []gate.Item) {
 		if len(items) > 0 {
-			out.WriteString([]string{"\nAcross applications\n", "\nNotes\n"}[i])
+			out.WriteString("\n" + heading + "\n")
 			itemsAsText(&out, items)
 		}
 	}
-	for _, way := range waysOn(r) {
-		fmt.Fprintf(&out, "\n%s:\n  %s\n", way[0], words.OnOneLine(way[1]))
+	list("Across applications", notIgnored(r.Across))
+	list("Notes", r.Notes)
+	for _, s := range suggestionsFor(r) {
+		fmt.Fprintf(&out, "\n%s:\n  %s\n", s.when, words.OnOneLine(s.command))
 	}
 	return words.Printable(out.String())
 }
@@ -177,7 +197,7 @@ func CheckText(r *gate.Result) string {
 func itemsAsText(out *strings.Builder, items []gate.Item) {
 	for _, run := range runsOf(items) {
 		first := run[0]
-		fmt.Fprintf(out, "\n  %s:%d: %s: %s\n", words.OnOneLine(first.File), max(1, first.Line), fate(first), first.Kind)
+		fmt.Fprintf(out, "\n  %s:%d: %s: %s\n", words.OnOneLine(first.File), max(1, first.Line), outcomeInWords(first), first.Kind)
 		for i, item := range run {
 			if i == mostListed && !item.Fails {
 				fmt.Fprintf(out, "    and %d more; --format json lists them all\n", len(run)-i)
@@ -205,52 +225,4 @@ func fixOfRun(run []gate.Item) string {
 		return finding.RuleByID(run[0].Kind).Fix
 	}
 	return run[0].Fix
-}
-
-// placed lists what a host can show beside a line.
-func placed(r *gate.Result) (items []gate.Item) {
-	for _, app := range r.Applications {
-		told, _ := worthTelling(app)
-		items = append(items, told...)
-	}
-	items = slices.DeleteFunc(slices.Concat(items, notIgnored(r.Across), r.Notes), func(item gate.Item) bool { return item.Accepted != "" || item.Severity.Rank() == 2 })
-	slices.SortStableFunc(items, func(a, b gate.Item) int { return cmp.Compare(levelOf(a).Rank(), levelOf(b).Rank()) })
-	return items
-}
-
-// levelOf is an error only for what fails, as a host may fail the check for one.
-func levelOf(item gate.Item) finding.Severity {
-	if item.Fails {
-		return finding.Error
-	}
-	return finding.Warning
-}
-
-// CheckSARIF writes it for code scanning. inRepository gives a file's path from the top of the checkout.
-func CheckSARIF(r *gate.Result, inRepository func(string) string) (string, error) {
-	log := newSARIFLog(finding.OneTopology, finding.TwoVersions, finding.ManyApplications, finding.Repository)
-	for _, item := range placed(r) {
-		log.result(item.Kind, levelOf(item), strings.TrimSpace(item.Message+" "+item.Fix), inRepository(item.File), max(1, item.Line), item.Subjects)
-	}
-	return log.write()
-}
-
-var (
-	commandData     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
-	commandProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
-)
-
-// CheckAnnotations writes the workflow commands of GitHub Actions, with what fails first, as only ten of a level are shown.
-func CheckAnnotations(r *gate.Result, inRepository func(string) string) string {
-	var out strings.Builder
-	for _, item := range placed(r) {
-		fmt.Fprintf(&out, "::%s file=%s,line=%d,title=%s::%s\n", levelOf(item), commandProperty.Replace(inRepository(item.File)), max(1, item.Line),
-			commandProperty.Replace("Topolens: "+item.Kind), commandData.Replace(strings.TrimSpace(item.Message+"\n"+item.Fix)))
-	}
-	return words.Printable(out.String())
-}
-
-// UncheckedAnnotation is CheckAnnotations where there is no verdict.
-func UncheckedAnnotation(err error) string {
-	return "::error title=Topolens could not check::" + words.Printable(commandData.Replace(err.Error())) + "\n"
 }

@@ -15,7 +15,7 @@ import (
 func CheckCodeQuality(r *gate.Result, inRepository func(string) string) (string, error) {
 	issues := []object{}
 	seen := map[string]int{}
-	for _, item := range placed(r) {
+	for _, item := range itemsToAnnotate(r) {
 		path := inRepository(item.File)
 		identity := identityOf(item, path)
 		seen[identity]++

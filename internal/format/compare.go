@@ -11,23 +11,23 @@ import (
 )
 
 // place is the file and line that a change is best shown at.
-func place(d *report.Comparison, change finding.Finding) string {
+func place(c *report.Comparison, change finding.Finding) string {
 	if change.Line == 0 && change.OldLine > 0 {
-		return fmt.Sprintf("%s:%d", d.Old.File, change.OldLine)
+		return fmt.Sprintf("%s:%d", c.Old.File, change.OldLine)
 	}
-	return fmt.Sprintf("%s:%d", d.New.File, max(1, change.Line))
+	return fmt.Sprintf("%s:%d", c.New.File, max(1, change.Line))
 }
 
-// CompareText writes the diff for a terminal.
-func CompareText(d *report.Comparison) string {
+// CompareText writes the comparison for a terminal.
+func CompareText(c *report.Comparison) string {
 	var out strings.Builder
-	paragraph(&out, strings.ToUpper(string(d.Verdict))+": ", d.Meaning)
-	if d.Cut != nil {
+	paragraph(&out, strings.ToUpper(string(c.Verdict))+": ", c.Meaning)
+	if c.Cut != nil {
 		out.WriteByte('\n')
-		paragraph(&out, "", d.Cut.Message)
+		paragraph(&out, "", c.Cut.Message)
 	}
-	for _, change := range d.Changes {
-		fmt.Fprintf(&out, "\n  %s: %s: %s\n", place(d, change), change.Severity, change.Kind)
+	for _, change := range c.Changes {
+		fmt.Fprintf(&out, "\n  %s: %s: %s\n", place(c, change), change.Severity, change.Kind)
 		paragraph(&out, "    ", change.Message)
 		for _, item := range change.Items {
 			paragraph(&out, "    - ", strings.TrimSpace(item.Message+" "+ownFix(item)))
@@ -37,9 +37,9 @@ func CompareText(d *report.Comparison) string {
 		}
 	}
 	out.WriteString("\nDeploy plan\n")
-	stepsAsText(&out, "", d.Steps)
+	stepsAsText(&out, "", c.Steps)
 	out.WriteByte('\n')
-	paragraph(&out, "", d.Unknown)
+	paragraph(&out, "", c.Unknown)
 	return out.String()
 }
 
@@ -81,14 +81,14 @@ func ownFix(item finding.Finding) string {
 	return item.Fix
 }
 
-// CompareMarkdown writes the diff as a pull-request comment. Nothing is cut; a long list of items is folded.
-func CompareMarkdown(d *report.Comparison) string {
+// CompareMarkdown writes the comparison as a pull-request comment. Nothing is cut; a long list of items is folded.
+func CompareMarkdown(c *report.Comparison) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "## Topology change: %s\n\n%s\n\n", d.Verdict, prose(d.Meaning))
-	if d.Cut != nil {
-		fmt.Fprintf(&out, "**%s**\n\n", prose(d.Cut.Message))
+	fmt.Fprintf(&out, "## Topology change: %s\n\n%s\n\n", c.Verdict, prose(c.Meaning))
+	if c.Cut != nil {
+		fmt.Fprintf(&out, "**%s**\n\n", prose(c.Cut.Message))
 	}
-	for _, change := range d.Changes {
+	for _, change := range c.Changes {
 		fmt.Fprintf(&out, "- **%s** `%s`: %s\n", change.Severity, change.Kind, prose(change.Message))
 		if change.Fix != "" {
 			fmt.Fprintf(&out, "  - Fix: %s\n", withPin(change.Fix, change.Pin))
@@ -105,22 +105,22 @@ func CompareMarkdown(d *report.Comparison) string {
 		}
 	}
 	out.WriteString("\n### Deploy plan\n\n")
-	stepsAsMarkdown(&out, d.Steps, math.MaxInt)
-	return out.String() + "\n" + prose(d.Unknown) + "\n"
+	stepsAsMarkdown(&out, c.Steps, math.MaxInt)
+	return out.String() + "\n" + prose(c.Unknown) + "\n"
 }
 
-// CompareSARIF writes the diff for code scanning. Every result lies in the new file, as the old is seldom in the repository.
-func CompareSARIF(d *report.Comparison) (string, error) {
+// CompareSARIF writes the comparison for code scanning. Every result lies in the new file, as the old is seldom in the repository.
+func CompareSARIF(c *report.Comparison) (string, error) {
 	log := newSARIFLog(finding.TwoVersions)
-	for _, change := range d.Changes {
+	for _, change := range c.Changes {
 		lines := []string{strings.TrimSpace(change.Message + " " + change.Fix)}
 		for _, item := range change.Items {
 			lines = append(lines, strings.TrimSpace(item.Message+" "+item.Fix))
 		}
-		if d.Cut != nil { // an alert is read by itself
-			lines = append(lines, d.Cut.Message)
+		if c.Cut != nil { // an alert is read by itself
+			lines = append(lines, c.Cut.Message)
 		}
-		log.result(change.Kind, change.Severity, strings.Join(lines, "\n"), d.New.File, lineInFile(change.Line, d.New), change.Subjects)
+		log.result(change.Kind, change.Severity, strings.Join(lines, "\n"), c.New.File, lineInFile(change.Line, c.New), change.Subjects)
 	}
 	return log.write()
 }

@@ -24,18 +24,18 @@ func version(text, applicationID string) (*workspace.Application, error) {
 	return input.One(apps, applicationID)
 }
 
-func diffOf(t *testing.T, old, updated string, options analyzer.Options) *report.Comparison {
+func compareTexts(t *testing.T, old, updated string, options analyzer.Options) *report.Comparison {
 	t.Helper()
 	before, oldErr := version(old, options.ApplicationID)
 	after, newErr := version(updated, options.ApplicationID)
-	diff, err := report.CompareApplications(before, after, options)
+	result, err := report.CompareApplications(before, after, options)
 	if oldErr != nil || newErr != nil || err != nil {
 		t.Fatal(oldErr, newErr, err)
 	}
-	return diff
+	return result
 }
 
-func catalogue(apps ...workspace.Application) string {
+func savedMap(apps ...workspace.Application) string {
 	text, _ := json.Marshal(map[string]any{"format": workspace.Format, "version": 1, "applications": apps})
 	return string(text)
 }
@@ -45,7 +45,7 @@ func TestWhatTheInputsHoldIsCompared(t *testing.T) {
 	edited := func(edit func(*workspace.Application)) string {
 		app := shop
 		edit(&app)
-		return catalogue(app)
+		return savedMap(app)
 	}
 	logOf := func(id string) string { return "StreamsConfig values:\n\tapplication.id = " + id + "\n" + counter }
 	partitions := func(n int) string {
@@ -53,28 +53,28 @@ func TestWhatTheInputsHoldIsCompared(t *testing.T) {
 	}
 	other := workspace.Application{ID: "other", Reads: []string{"x"}}
 	for i, c := range []struct{ old, updated, id, want string }{
-		{catalogue(shop), edited(func(a *workspace.Application) { a.ID = "shop-v2" }), "", "breaking prefix-changed"},
-		{catalogue(shop), edited(func(a *workspace.Application) { a.ID = "shop-v2" }), "shop", "breaking prefix-changed"},
+		{savedMap(shop), edited(func(a *workspace.Application) { a.ID = "shop-v2" }), "", "breaking prefix-changed"},
+		{savedMap(shop), edited(func(a *workspace.Application) { a.ID = "shop-v2" }), "shop", "breaking prefix-changed"},
 		{logOf("shop"), logOf("shop-v2"), "", "breaking prefix-changed"},
-		{catalogue(shop), logOf("shop-v2"), "", "breaking prefix-changed"},
-		{catalogue(shop), edited(func(a *workspace.Application) { a.ID, a.IDIsLabel = "new", true }), "", "caution prefix-changed"},
-		{catalogue(shop), edited(func(a *workspace.Application) { a.Site = "us" }), "", "breaking site-changed"},
-		{catalogue(shop), edited(func(a *workspace.Application) { a.Writes = []string{"audit"} }), "", "caution output-added"},
+		{savedMap(shop), logOf("shop-v2"), "", "breaking prefix-changed"},
+		{savedMap(shop), edited(func(a *workspace.Application) { a.ID, a.IDIsLabel = "new", true }), "", "caution prefix-changed"},
+		{savedMap(shop), edited(func(a *workspace.Application) { a.Site = "us" }), "", "breaking site-changed"},
+		{savedMap(shop), edited(func(a *workspace.Application) { a.Writes = []string{"audit"} }), "", "caution output-added"},
 		{partitions(3), partitions(6), "", "breaking partitions-changed"},
 		{partitions(3), counter, "", "compatible"},
-		{catalogue(other, shop), catalogue(shop), "shop", "compatible"},
-		{catalogue(shop), edited(func(a *workspace.Application) { a.Domain = "sales" }), "", "compatible"},
+		{savedMap(other, shop), savedMap(shop), "shop", "compatible"},
+		{savedMap(shop), edited(func(a *workspace.Application) { a.Domain = "sales" }), "", "compatible"},
 	} {
-		diff := diffOf(t, c.old, c.updated, analyzer.Options{ApplicationID: c.id})
-		got := string(diff.Verdict)
-		for _, change := range diff.Changes {
+		result := compareTexts(t, c.old, c.updated, analyzer.Options{ApplicationID: c.id})
+		got := string(result.Verdict)
+		for _, change := range result.Changes {
 			got += " " + change.Kind
 		}
 		if got != c.want {
 			t.Errorf("case %d: got %s, want %s", i, got, c.want)
 		}
 	}
-	if _, err := version(catalogue(other, shop), ""); err == nil || !strings.Contains(err.Error(), "2 applications") {
+	if _, err := version(savedMap(other, shop), ""); err == nil || !strings.Contains(err.Error(), "2 applications") {
 		t.Errorf("a choice was made: %v", err)
 	}
 }
@@ -82,15 +82,24 @@ func TestWhatTheInputsHoldIsCompared(t *testing.T) {
 // pipelines has one sub-topology for each input, with a store of its own.
 func pipelines(count int, suffix string) (text string) {
 	for i := range count {
-		text += fmt.Sprintf("Sub-topology: %d\nSource: in%[1]d (topics: [topic%[1]d])\n--> sum%[1]d\nProcessor: sum%[1]d (stores: [store%[1]d-%s])\n--> none\n<-- in%[1]d\n", i, suffix)
+		text += fmt.Sprintf("Sub-topology: %d\n"+
+			"Source: in%[1]d (topics: [topic%[1]d])\n--> sum%[1]d\n"+
+			"Processor: sum%[1]d (stores: [store%[1]d-%s])\n--> none\n<-- in%[1]d\n", i, suffix)
 	}
 	return text
 }
 
 func TestMarkdownCutsNothing(t *testing.T) {
-	diff := diffOf(t, pipelines(40, "v2"), pipelines(41, "v3"), analyzer.Options{ApplicationID: "app"})
-	page := checkInert(t, strings.NewReplacer("<details><summary>All 40</summary>", "", "</details>", "").Replace(format.CompareMarkdown(diff)))
-	for _, want := range []string{"input-added", `Stores.persistentKeyValueStore("store39-v2")`, "<code>app-store39-v2-changelog</code>", "<code>app-store40-v3-changelog</code>", "Write on app-store39-v3-changelog"} {
+	result := compareTexts(t, pipelines(40, "v2"), pipelines(41, "v3"), analyzer.Options{ApplicationID: "app"})
+	withoutFolds := strings.NewReplacer("<details><summary>All 40</summary>", "", "</details>", "")
+	page := checkInert(t, withoutFolds.Replace(format.CompareMarkdown(result)))
+	for _, want := range []string{
+		"input-added",
+		`Stores.persistentKeyValueStore("store39-v2")`,
+		"<code>app-store39-v2-changelog</code>",
+		"<code>app-store40-v3-changelog</code>",
+		"Write on app-store39-v3-changelog",
+	} {
 		if !strings.Contains(page, want) {
 			t.Errorf("no %s in:\n%s", want, page)
 		}
@@ -99,7 +108,7 @@ func TestMarkdownCutsNothing(t *testing.T) {
 
 func TestTasksAreComparedWhole(t *testing.T) {
 	last := func(old, updated string, settings analyzer.Settings) string {
-		steps := diffOf(t, old, updated, analyzer.Options{Settings: settings}).Steps
+		steps := compareTexts(t, old, updated, analyzer.Options{Settings: settings}).Steps
 		return steps[len(steps)-1].Text
 	}
 	seven, eight := pipelines(7, "v1"), pipelines(8, "v1")
@@ -117,12 +126,12 @@ func TestTasksAreComparedWhole(t *testing.T) {
 func TestBothProtocolsAreToldWhileUnknown(t *testing.T) {
 	old, updated := fixture.Text(t, "testdata/changes/input-added.old.txt"), fixture.Text(t, "testdata/changes/input-added.new.txt")
 	for protocol, want := range map[string]string{"": "caution true", "classic": "caution false", "streams": "breaking true"} {
-		diff := diffOf(t, old, updated, analyzer.Options{ApplicationID: "app", Settings: analyzer.Settings{Protocol: protocol}})
-		if got := fmt.Sprint(diff.Verdict, " ", strings.Contains(format.CompareText(diff), "kafka-console-consumer.sh")); got != want {
-			t.Errorf("under %q: %s", protocol, format.CompareText(diff))
+		result := compareTexts(t, old, updated, analyzer.Options{ApplicationID: "app", Settings: analyzer.Settings{Protocol: protocol}})
+		if got := fmt.Sprint(result.Verdict, " ", strings.Contains(format.CompareText(result), "kafka-console-consumer.sh")); got != want {
+			t.Errorf("under %q: %s", protocol, format.CompareText(result))
 		}
-		if strings.Contains(diff.Meaning, "cannot join the old group") != (protocol == "") {
-			t.Errorf("under %q: %s", protocol, diff.Meaning)
+		if strings.Contains(result.Meaning, "cannot join the old group") != (protocol == "") {
+			t.Errorf("under %q: %s", protocol, result.Meaning)
 		}
 	}
 }

@@ -52,8 +52,8 @@ func RuleList() string {
 	return out.String()[1:]
 }
 
-// RulesPage writes docs/rules.md.
-func RulesPage() string {
+// rulesPage writes docs/rules.md.
+func rulesPage() string {
 	var out strings.Builder
 	out.WriteString(`<!-- Written by "make generate" from the registry in finding/. Edit the rules where they are entered. -->
 
@@ -83,15 +83,18 @@ The examples are compiled and run as they stand here, [against real Kafka](confo
 			fmt.Fprintf(&out, "\n```java\n// before\n%s\n\n// after\n%s\n```\n", rule.Before, rule.After)
 		}
 	}
-	table := func(scope finding.Scope, lead string, means func(*finding.Rule) string) {
+	table := func(scope finding.Scope, means func(*finding.Rule) string, lead string) {
 		fmt.Fprintf(&out, "\n## %s\n\n%s\n\n| Rule | Severity | Means | Fix |\n|---|---|---|---|\n", headings[scope], lead)
 		for _, rule := range finding.Rules(scope) {
 			fmt.Fprintf(&out, "| `%s` | %s | %s | %s |\n", rule.ID, rule.Severity, means(rule), fixOf(rule))
 		}
 	}
-	table(finding.TwoVersions, "These are the kinds of change in a [comparison](compare.md#verdicts).", func(r *finding.Rule) string { return r.Reason })
-	table(finding.ManyApplications, "These are the findings of [the map](map.md).", func(r *finding.Rule) string { return r.Title + ". " + r.Reason })
-	table(finding.Repository, "These are what [the gate](gate.md) adds to all of the above.", func(r *finding.Rule) string { return r.Title + ". " + r.Reason })
-	table(finding.Running, "These are the findings of [an inspection](running.md), beside the errors and the needless repartitions above.", func(r *finding.Rule) string { return r.Title + ". " + r.Reason })
+	reason := func(r *finding.Rule) string { return r.Reason }
+	titleAndReason := func(r *finding.Rule) string { return r.Title + ". " + r.Reason }
+	table(finding.TwoVersions, reason, "These are the kinds of change in a [comparison](compare.md#verdicts).")
+	table(finding.ManyApplications, titleAndReason, "These are the findings of [the map](map.md).")
+	table(finding.Repository, titleAndReason, "These are what [the gate](gate.md) adds to all of the above.")
+	table(finding.Running, titleAndReason,
+		"These are the findings of [an inspection](running.md), beside the errors and the needless repartitions above.")
 	return out.String()
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"topolens/analyzer"
 	"topolens/grapher"
 	"topolens/internal/input/graphdata"
 	"topolens/internal/util/jsonfile"
@@ -31,21 +32,18 @@ func Map(m *system.Map, format string) (files []report.File, warning string, err
 		text, err := jsonfile.Indented(workspace.New(applications))
 		return []report.File{{Name: "workspace.json", Text: text}}, "", err
 	}
-	graphs, clients := []graphdata.Topology{}, []string{}
+	var graphs []graphdata.Topology
+	var clients []string
 	for _, app := range m.Apps {
 		if len(app.Problems) > 0 {
-			return nil, "", fmt.Errorf("in %s, %s; a graph cannot say so, so mend it or leave it out", words.Quote(app.ID), app.Problems[0])
+			const refusal = "in %s, %s; a graph cannot say so, so mend it or leave it out"
+			return nil, "", fmt.Errorf(refusal, words.Quote(app.ID), app.Problems[0])
 		}
 		if len(app.Analyses) == 0 {
 			clients = append(clients, app.ID)
 		}
 		for _, a := range app.Analyses {
-			g := grapher.New(a)
-			g.Domain, g.Subdomain, g.Application = app.Domain, app.Subdomain, cmp.Or(app.Name, app.ID)
-			if g.IDIsLabel = app.IDIsLabel; len(app.Analyses) > 1 || a.Topology.Name != "" {
-				g.PartOf = app.ID
-			}
-			graphs = append(graphs, g)
+			graphs = append(graphs, graphOf(app, a))
 		}
 	}
 	if len(graphs) == 0 {
@@ -55,7 +53,8 @@ func Map(m *system.Map, format string) (files []report.File, warning string, err
 		warning = "only a workspace holds clients that have no topology, so these are left out: " + words.QuoteList(clients)
 	}
 	if slices.ContainsFunc(m.Apps, func(app *system.App) bool { return app.Site != m.Apps[0].Site }) {
-		warning = strings.TrimSuffix("this format has no sites, so topics and ids of one name on different sites become one; "+warning, "; ")
+		const noSites = "this format has no sites, so topics and ids of one name on different sites become one"
+		warning = strings.TrimSuffix(noSites+"; "+warning, "; ")
 	}
 	switch format {
 	case "json":
@@ -64,13 +63,30 @@ func Map(m *system.Map, format string) (files []report.File, warning string, err
 	case "edn":
 		return []report.File{{Name: "topologies.edn", Text: graphdata.EDN(graphs)}}, warning, nil
 	}
+	return filePerGraph(graphs), warning, nil
+}
+
+func graphOf(app *system.App, a *analyzer.Analysis) graphdata.Topology {
+	g := grapher.New(a)
+	g.Domain, g.Subdomain = app.Domain, app.Subdomain
+	g.Application = cmp.Or(app.Name, app.ID)
+	g.IDIsLabel = app.IDIsLabel
+	if len(app.Analyses) > 1 || a.Topology.Name != "" {
+		g.PartOf = app.ID
+	}
+	return g
+}
+
+// filePerGraph gives the files names that differ even where the file system ignores case.
+func filePerGraph(graphs []graphdata.Topology) (files []report.File) {
 	taken := map[string]bool{}
 	for i, g := range graphs {
 		name := unsafeInFileName.ReplaceAllString(g.Topology, "_")
 		for taken[strings.ToLower(name)] {
 			name += "-" + strconv.Itoa(i+1)
 		}
-		taken[strings.ToLower(name)], files = true, append(files, report.File{Name: name + ".edn", Text: graphdata.EDN(graphs[i : i+1])})
+		taken[strings.ToLower(name)] = true
+		files = append(files, report.File{Name: name + ".edn", Text: graphdata.EDN(graphs[i : i+1])})
 	}
-	return files, warning, nil
+	return files
 }

@@ -58,7 +58,8 @@ func descriptions(t *testing.T, text string) []*describe.Description {
 func checkInert(t *testing.T, markdown string) (rendered string) {
 	t.Helper()
 	var out strings.Builder
-	if err := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldhtml.WithUnsafe())).Convert([]byte(markdown), &out); err != nil {
+	renderer := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldhtml.WithUnsafe()))
+	if err := renderer.Convert([]byte(markdown), &out); err != nil {
 		t.Fatal(err)
 	}
 	for _, tag := range regexp.MustCompile(`<(\w+)`).FindAllStringSubmatch(out.String(), -1) {
@@ -72,37 +73,40 @@ func checkInert(t *testing.T, markdown string) (rendered string) {
 func TestMarkdownKeepsNamesAsText(t *testing.T) {
 	for _, name := range []string{"a|b", "`` <img src=x> `", "x” <img src=x> _y_ https://example.com “", "~~a~~ ![i](u)"} {
 		text := strings.NewReplacer("[spend]", "["+name+"]", "shop.orders.eu", name).Replace(fixture.Text(t, "testdata/forms/clean.txt"))
-		if rendered := checkInert(t, format.Markdown(read(t, text))); !strings.Contains(rendered, "<td><code>app-"+name+"-changelog</code></td>") {
+		rendered := checkInert(t, format.Markdown(read(t, text)))
+		if !strings.Contains(rendered, "<td><code>app-"+name+"-changelog</code></td>") {
 			t.Errorf("%q is not whole in:\n%s", name, rendered)
 		}
 	}
 }
 
-func TestDiffMarkdownKeepsNamesAsText(t *testing.T) {
+func TestCompareMarkdownKeepsNamesAsText(t *testing.T) {
 	clean := fixture.Text(t, "testdata/forms/clean.txt")
 	old := descriptions(t, strings.NewReplacer("[spend]", "[`<img src=x> *a* \"]", "shop.orders.eu", "_b_ <hr>").Replace(clean))
 	updated := descriptions(t, clean)
-	diff, err := report.Compare(old, updated, analyzer.Options{})
+	c, err := report.Compare(old, updated, analyzer.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if rendered := checkInert(t, format.CompareMarkdown(diff)); !strings.Contains(rendered, "<code>Materialized.as(\"`<img src=x> *a* \\\"\")</code>") {
+	rendered := checkInert(t, format.CompareMarkdown(c))
+	if !strings.Contains(rendered, "<code>Materialized.as(\"`<img src=x> *a* \\\"\")</code>") {
 		t.Error(rendered)
 	}
 }
 
 func TestNamedTopologiesAreComparedByName(t *testing.T) {
 	both := descriptions(t, fixture.Text(t, "testdata/cases/two-named-topologies.txt"))
-	diff, err := report.Compare(both, both[:1], analyzer.Options{ApplicationID: "app"})
+	c, err := report.Compare(both, both[:1], analyzer.Options{ApplicationID: "app"})
 	// The new text ends early, so it may be cut short, and the changelog is not called an orphan.
-	if err != nil || diff.Verdict != "caution" || !slices.Equal(diff.Plan.Unconfirmed[0].Topics, []string{"app-jobs-attempts-changelog"}) {
-		t.Errorf("%+v, %v", diff, err)
+	if err != nil || c.Verdict != "caution" || !slices.Equal(c.Plan.Unconfirmed[0].Topics, []string{"app-jobs-attempts-changelog"}) {
+		t.Errorf("%+v, %v", c, err)
 	}
 	var titles []string
-	for _, box := range view.OfChange(diff.Result, view.Look{View: view.Detail}).Boxes {
+	for _, box := range view.OfChange(c.Result, view.Look{View: view.Detail}).Boxes {
 		titles = append(titles, box.Heading())
 	}
-	if !slices.Contains(titles, "jobs: Sub-topology 0 (gone)") || len(slices.DeleteFunc(titles, func(title string) bool { return !strings.Contains(title, "gone") })) != 1 {
+	gone := slices.DeleteFunc(slices.Clone(titles), func(title string) bool { return !strings.Contains(title, "gone") })
+	if !slices.Equal(gone, []string{"jobs: Sub-topology 0 (gone)"}) {
 		t.Errorf("boxes: %q", titles)
 	}
 }
@@ -130,7 +134,8 @@ func TestSARIFHasAResultForEachOccurrence(t *testing.T) {
 	}
 	lines := map[int]bool{}
 	for _, result := range log.Runs[0].Results {
-		if at := result.Locations[0].PhysicalLocation; result.RuleID == "store-changelog" && result.Level == "note" && at.ArtifactLocation.URI == "my%20app/topology.txt" {
+		at := result.Locations[0].PhysicalLocation
+		if result.RuleID == "store-changelog" && result.Level == "note" && at.ArtifactLocation.URI == "my%20app/topology.txt" {
 			lines[at.Region.StartLine] = true
 		}
 	}

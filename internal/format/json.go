@@ -35,17 +35,30 @@ type change struct {
 func changes(findings []finding.Finding) []change {
 	all := make([]change, len(findings))
 	for i, f := range findings {
-		all[i] = change{f.Kind, f.Severity, f.Message, f.Fix, f.Pin, f.Ambiguous, f.Stores, f.Topics, f.Line, f.OldLine, f.Subjects, changes(f.Items)}
+		all[i] = change{
+			Kind:      f.Kind,
+			Severity:  f.Severity,
+			Message:   f.Message,
+			Fix:       f.Fix,
+			Pin:       f.Pin,
+			Ambiguous: f.Ambiguous,
+			Stores:    f.Stores,
+			Topics:    f.Topics,
+			Line:      f.Line,
+			OldLine:   f.OldLine,
+			Subjects:  f.Subjects,
+			Items:     changes(f.Items),
+		}
 	}
 	return all
 }
 
-// CompareJSON writes the diff as one document.
-func CompareJSON(d *report.Comparison) (string, error) {
+// CompareJSON writes the comparison as one document.
+func CompareJSON(c *report.Comparison) (string, error) {
 	return jsonfile.Indented(struct {
 		*compare.Result
 		Changes []change `json:"changes"`
 		OldFile string   `json:"oldFile,omitempty"`
 		NewFile string   `json:"newFile,omitempty"`
-	}{d.Result, changes(d.Changes), d.Old.File, d.New.File})
+	}{c.Result, changes(c.Changes), c.Old.File, c.New.File})
 }

@@ -66,9 +66,11 @@ func markdown(r *report.Report, out *strings.Builder) {
 	}
 	var labels, values string
 	for _, figure := range figuresOf(r) {
-		labels, values = labels+" "+figure.label+" |", values+fmt.Sprintf(" %d |", figure.value)
+		labels += " " + figure.label + " |"
+		values += fmt.Sprintf(" %d |", figure.value)
 	}
-	fmt.Fprintf(out, "|%s\n|%s\n|%s\n\n%s\n\n%s\n\n", labels, strings.Repeat("--:|", len(figuresOf(r))), values, prose(r.Meaning), prose(r.Sizing.Meaning))
+	fmt.Fprintf(out, "|%s\n|%s\n|%s\n\n", labels, strings.Repeat("--:|", len(figuresOf(r))), values)
+	fmt.Fprintf(out, "%s\n\n%s\n\n", prose(r.Meaning), prose(r.Sizing.Meaning))
 
 	if len(r.InternalTopics) > 0 {
 		out.WriteString("### Internal topics\n\n| Topic | Kind | Partitions |\n|---|---|---|\n")

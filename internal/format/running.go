@@ -11,19 +11,19 @@ import (
 	"topolens/internal/util/words"
 )
 
-// RunningJSON writes it as one document.
-func RunningJSON(in *running.Report) (string, error) { return jsonfile.Indented(in) }
+// RunningJSON writes the report on a running application as one document.
+func RunningJSON(r *running.Report) (string, error) { return jsonfile.Indented(r) }
 
-func nameOf(in *running.Report) string {
-	if in.ID == "" {
+func nameOf(r *running.Report) string {
+	if r.ID == "" {
 		return "an application whose id is unknown"
 	}
-	return words.Quote(in.ID)
+	return words.Quote(r.ID)
 }
 
-func assumedInWords(in *running.Report) string {
+func assumedInWords(r *running.Report) string {
 	var figures []string
-	for _, a := range in.Assumed {
+	for _, a := range r.Assumed {
 		if a.Value != nil && a.Input == "" {
 			figures = append(figures, fmt.Sprintf("%s: %g", a.Label, *a.Value))
 		}
@@ -31,8 +31,8 @@ func assumedInWords(in *running.Report) string {
 	return "Assumed: " + strings.Join(figures, "; ") + "."
 }
 
-// leadOf is what a finding's Why is.
-func leadOf(f finding.Finding) string {
+// labelOfWhy is the word before a finding's Why. That of a failure is its cause.
+func labelOfWhy(f finding.Finding) string {
 	if running.QuestionOf(f) == running.Failed {
 		return "Cause"
 	}
@@ -40,19 +40,19 @@ func leadOf(f finding.Finding) string {
 }
 
 // RunningText writes it for a terminal.
-func RunningText(in *running.Report) string {
+func RunningText(r *running.Report) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "Inspection of %s, from %s\n\n", nameOf(in), words.Count(len(in.Files), "file"))
-	for _, h := range Headlines(in) {
+	fmt.Fprintf(&out, "Inspection of %s, from %s\n\n", nameOf(r), words.Count(len(r.Files), "file"))
+	for _, h := range Headlines(r) {
 		fmt.Fprintf(&out, "  %-18s %s\n", h.Label, h.Text)
 	}
-	for _, s := range Sections(in) {
+	for _, s := range Sections(r) {
 		out.WriteString("\n" + s.Question + "\n")
 		paragraph(&out, "  ", s.Answer)
 		for _, f := range s.Findings {
 			fmt.Fprintf(&out, "\n  %s: %s\n", f.Severity, f.Kind)
 			paragraph(&out, "    ", f.Message)
-			paragraph(&out, "    "+leadOf(f)+": ", f.Why)
+			paragraph(&out, "    "+labelOfWhy(f)+": ", f.Why)
 			paragraph(&out, "    Fix: ", f.Fix)
 			if len(f.Files) > 0 {
 				paragraph(&out, "    From: ", words.List(f.Files))
@@ -72,13 +72,13 @@ func RunningText(in *running.Report) string {
 			paragraph(&out, "  ", t.Basis)
 		}
 		if s.ID == "cost" {
-			paragraph(&out, "  ", assumedInWords(in)+" To change one, see topolens inspect --help.")
+			paragraph(&out, "  ", assumedInWords(r)+" To change one, see topolens inspect --help.")
 		}
 	}
-	if len(in.Missing) > 0 {
+	if len(r.Missing) > 0 {
 		out.WriteString("\nWhat would tell more\n")
 	}
-	for _, m := range in.Missing {
+	for _, m := range r.Missing {
 		fmt.Fprintf(&out, "  %s\n      %s\n", m.Tells, m.Command)
 	}
 	return out.String()
@@ -93,7 +93,7 @@ func texts(cells []Cell) []string {
 }
 
 // RunningMarkdown writes it for an incident's notes.
-func RunningMarkdown(in *running.Report) string {
+func RunningMarkdown(r *running.Report) string {
 	var out strings.Builder
 	row := func(cells ...string) {
 		for _, text := range cells {
@@ -105,17 +105,19 @@ func RunningMarkdown(in *running.Report) string {
 		row(columns...)
 		out.WriteString("|---" + strings.Repeat("|--:", len(columns)-1) + "|\n")
 	}
-	fmt.Fprintf(&out, "## Inspection of %s\n\n", prose(nameOf(in)))
+	fmt.Fprintf(&out, "## Inspection of %s\n\n", prose(nameOf(r)))
 	var labels, values []string
-	for _, h := range Headlines(in) {
-		labels, values = append(labels, h.Label), append(values, prose(h.Text))
+	for _, h := range Headlines(r) {
+		labels = append(labels, h.Label)
+		values = append(values, prose(h.Text))
 	}
 	heading(labels...)
 	row(values...)
-	for _, s := range Sections(in) {
+	for _, s := range Sections(r) {
 		fmt.Fprintf(&out, "\n### %s\n\n%s\n", s.Question, prose(s.Answer))
 		for _, f := range s.Findings {
-			fmt.Fprintf(&out, "\n- **%s** `%s`: %s\n  - %s: %s\n  - Fix: %s\n", f.Severity, f.Kind, prose(f.Message), leadOf(f), prose(f.Why), prose(f.Fix))
+			fmt.Fprintf(&out, "\n- **%s** `%s`: %s\n", f.Severity, f.Kind, prose(f.Message))
+			fmt.Fprintf(&out, "  - %s: %s\n  - Fix: %s\n", labelOfWhy(f), prose(f.Why), prose(f.Fix))
 			if f.Command != "" {
 				fmt.Fprintf(&out, "  - Run: %s\n", code(f.Command))
 			}
@@ -136,17 +138,17 @@ func RunningMarkdown(in *running.Report) string {
 			fmt.Fprintf(&out, "\n%s\n", prose(t.Basis))
 		}
 		if s.ID == "cost" {
-			fmt.Fprintf(&out, "\n%s\n", prose(assumedInWords(in)))
+			fmt.Fprintf(&out, "\n%s\n", prose(assumedInWords(r)))
 		}
 	}
-	if in.LeavesOutMessages() {
+	if r.LeavesOutMessages() {
 		out.WriteString("\nThe messages in the logs are left out, as they may hold secrets or the data of records. " +
 			"Read them at the lines given, or ask for them with `--with-messages`.\n")
 	}
-	if len(in.Missing) > 0 {
+	if len(r.Missing) > 0 {
 		out.WriteString("\n### What would tell more\n\n")
 	}
-	for _, m := range in.Missing {
+	for _, m := range r.Missing {
 		fmt.Fprintf(&out, "- %s: %s\n", m.Tells, code(m.Command))
 	}
 	return out.String()

@@ -41,7 +41,10 @@ func newSARIFLog(scopes ...finding.Scope) *sarifLog {
 			continue
 		}
 		l.rules = append(l.rules, object{
-			"id": rule.ID, "shortDescription": object{"text": rule.Title}, "fullDescription": object{"text": rule.Reason}, "help": object{"text": fixOf(rule)},
+			"id":                   rule.ID,
+			"shortDescription":     object{"text": rule.Title},
+			"fullDescription":      object{"text": rule.Reason},
+			"help":                 object{"text": fixOf(rule)},
 			"defaultConfiguration": object{"level": sarifLevels[rule.Severity.Rank()]},
 		})
 	}
@@ -62,7 +65,9 @@ func (l *sarifLog) result(rule string, severity finding.Severity, message, file 
 		"region":           object{"startLine": line},
 	}
 	l.results = append(l.results, object{
-		"ruleId": rule, "level": sarifLevels[severity.Rank()], "message": object{"text": sarifEscaper.Replace(words.Printable(message))},
+		"ruleId":              rule,
+		"level":               sarifLevels[severity.Rank()],
+		"message":             object{"text": sarifEscaper.Replace(words.Printable(message))},
 		"locations":           []object{{"physicalLocation": location}},
 		"partialFingerprints": object{"topolens/v1": fmt.Sprintf("%016x:%d", id, l.seen[id])},
 	})
@@ -79,7 +84,10 @@ func (l *sarifLog) write() (string, error) {
 	return jsonfile.Indented(object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
 		"version": "2.1.0",
-		"runs":    []object{{"tool": object{"driver": object{"name": "Topolens", "rules": l.rules}}, "results": append([]object{}, l.results...)}},
+		"runs": []object{{
+			"tool":    object{"driver": object{"name": "Topolens", "rules": l.rules}},
+			"results": append([]object{}, l.results...),
+		}},
 	})
 }
 
@@ -88,7 +96,8 @@ func SARIF(reports []*report.Report) (string, error) {
 	log := newSARIFLog(finding.OneTopology)
 	for _, r := range reports {
 		for _, problem := range r.Problems {
-			log.result(rules.Incomplete.ID, rules.Incomplete.Severity, problem.Message, r.File, lineInFile(problem.Line, r.Application.Origin), nil)
+			line := lineInFile(problem.Line, r.Application.Origin)
+			log.result(rules.Incomplete.ID, rules.Incomplete.Severity, problem.Message, r.File, line, nil)
 		}
 		for _, f := range r.Findings {
 			for _, o := range f.Each() {

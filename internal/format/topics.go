@@ -14,7 +14,15 @@ import (
 func TopicsCSV(t *report.TopicTable) (string, error) {
 	records := [][]string{{"topic", "site", "writers", "readers", "readers by pattern", "internal to", "kind"}}
 	for _, row := range t.Topics {
-		record := []string{row.Name, row.Site, strings.Join(row.Writers, " "), strings.Join(row.Readers, " "), strings.Join(row.PatternReaders, " "), row.Owner, string(row.Kind)}
+		record := []string{
+			row.Name,
+			row.Site,
+			strings.Join(row.Writers, " "),
+			strings.Join(row.Readers, " "),
+			strings.Join(row.PatternReaders, " "),
+			row.Owner,
+			string(row.Kind),
+		}
 		for i, cell := range record {
 			// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
 			if trimmed := strings.TrimLeft(cell, " \t\r\n"); trimmed != "" && strings.ContainsRune("=+-@", rune(trimmed[0])) {
@@ -27,6 +35,10 @@ func TopicsCSV(t *report.TopicTable) (string, error) {
 	err := csv.NewWriter(&out).WriteAll(records)
 	return out.String(), err
 }
+
+const aboutPossibly = "“Possibly” is a guess: " +
+	"the descriptions do not show which processors read a global store or write a shared store. " +
+	"Topics and applications beyond those parts are not listed."
 
 // TopicsText writes the table for a terminal.
 func TopicsText(t *report.TopicTable) string {
@@ -67,8 +79,7 @@ func TopicsText(t *report.TopicTable) string {
 		fmt.Fprintf(&out, "Downstream of %s\n", around.Name)
 		side(around.Downstream)
 		if len(around.Upstream.Possible)+len(around.Downstream.Possible) > 0 {
-			paragraph(&out, "Note: ", "“Possibly” is a guess: the descriptions do not show which processors read a global store or write a shared store. "+
-				"Topics and applications beyond those parts are not listed.")
+			paragraph(&out, "Note: ", aboutPossibly)
 		}
 		for _, note := range around.Assumed {
 			paragraph(&out, "Note: ", note)

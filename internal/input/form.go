@@ -72,26 +72,34 @@ func (f Form) Read() (*workspace.Application, error) {
 // topicList splits at spaces, commas and semicolons, but not within a pattern's brackets.
 func topicList(text string, mayBePattern bool) (names []string, err error) {
 	for line := range strings.Lines(text) {
-		depth, escaped := 0, false
-		for name := range strings.FieldsFuncSeq(line, func(r rune) bool {
-			switch {
-			case escaped:
-				escaped = false
-			case r == '\\':
-				escaped = true
-			case strings.ContainsRune("([{", r):
-				depth++
-			case strings.ContainsRune(")]}", r):
-				depth--
-			}
-			return r == '\n' || depth <= 0 && (unicode.IsSpace(r) || r == ',' || r == ';')
-		}) {
-			if name = strings.TrimSpace(name); !slices.Contains(names, name) {
-				names, err = append(names, name), cmp.Or(err, checkTopic(name, mayBePattern))
+		for name := range strings.FieldsFuncSeq(line, separatorFinder()) {
+			name = strings.TrimSpace(name)
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+				err = cmp.Or(err, checkTopic(name, mayBePattern))
 			}
 		}
 	}
 	return names, err
+}
+
+// separatorFinder returns a function that takes the characters of one line in order, and says which of them end a name.
+func separatorFinder() func(rune) bool {
+	depth := 0
+	escaped := false
+	return func(r rune) bool {
+		switch {
+		case escaped:
+			escaped = false
+		case r == '\\':
+			escaped = true
+		case strings.ContainsRune("([{", r):
+			depth++
+		case strings.ContainsRune(")]}", r):
+			depth--
+		}
+		return r == '\n' || depth <= 0 && (unicode.IsSpace(r) || r == ',' || r == ';')
+	}
 }
 
 func checkTopic(name string, mayBePattern bool) error {
@@ -107,7 +115,8 @@ func checkTopic(name string, mayBePattern bool) error {
 	_, err := syntax.Parse(name, syntax.Perl)
 	if wrong, ok := errors.AsType[*syntax.Error](err); ok {
 		switch wrong.Code {
-		case syntax.ErrMissingBracket, syntax.ErrMissingParen, syntax.ErrUnexpectedParen, syntax.ErrMissingRepeatArgument, syntax.ErrTrailingBackslash:
+		case syntax.ErrMissingBracket, syntax.ErrMissingParen, syntax.ErrUnexpectedParen,
+			syntax.ErrMissingRepeatArgument, syntax.ErrTrailingBackslash:
 			return fmt.Errorf("%s cannot be a pattern, which is a regular expression such as orders-.*: %s", words.Quote(name), wrong.Code)
 		}
 	}

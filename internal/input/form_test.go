@@ -48,7 +48,10 @@ func TestAnEditedTextStaysIncompleteUntilItIsReplaced(t *testing.T) {
 		t.Fatal(err)
 	}
 	form := input.FormOf(apps[0])
-	for text, want := range map[string]bool{strings.Replace(form.Texts[0], "[counts]", "[totals]", 1): true, fixture.Text(t, "testdata/forms/clean.txt"): false} {
+	for text, want := range map[string]bool{
+		strings.Replace(form.Texts[0], "[counts]", "[totals]", 1): true,
+		fixture.Text(t, "testdata/forms/clean.txt"):               false,
+	} {
 		form.Texts[0] = text
 		if app, err := form.Read(); err != nil || app.Topologies[0].Incomplete != want {
 			t.Errorf("%s, %v", encode(t, app), err)
@@ -58,7 +61,9 @@ func TestAnEditedTextStaysIncompleteUntilItIsReplaced(t *testing.T) {
 
 func TestARecordsTextReadsBackAsThatOneApplication(t *testing.T) {
 	app := &workspace.Application{ID: "shop", Topologies: []workspace.Topology{
-		{Text: fixture.Text(t, "testdata/forms/clean.txt")}, {Text: fixture.Text(t, "testdata/cases/retry-loop.txt"), Incomplete: true}, {Text: fixture.Text(t, "web/examples/aggregation.txt")},
+		{Text: fixture.Text(t, "testdata/forms/clean.txt")},
+		{Text: fixture.Text(t, "testdata/cases/retry-loop.txt"), Incomplete: true},
+		{Text: fixture.Text(t, "web/examples/aggregation.txt")},
 	}}
 	apps, err := input.Read(input.File{Text: app.StatedText()})
 	if err != nil || len(apps) != 1 || apps[0].ID != "shop" || !workspace.SameTopologies(app, apps[0]) {

@@ -36,7 +36,8 @@ func Read(file File) (apps []*workspace.Application, err error) {
 	switch kind {
 	case Workspace:
 		var w *workspace.Workspace
-		if w, err = workspace.Parse(file.Text); err == nil {
+		w, err = workspace.Parse(file.Text)
+		if err == nil {
 			apps = w.Applications
 		}
 	case Graph:
@@ -50,7 +51,7 @@ func Read(file File) (apps []*workspace.Application, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return from(file, kind, apps), nil
+	return withOrigin(file, kind, apps), nil
 }
 
 // ErrNoText is ReadText's for the other kinds.
@@ -59,27 +60,37 @@ var ErrNoText = errors.New("this is a file for the map, and no description; open
 // ReadText is Read for descriptions alone, which spares the page's first download the other formats.
 func ReadText(file File, kind Kind) ([]*workspace.Application, error) {
 	if kind == Listing {
-		return nil, errors.New("no topology description found: this is a listing of topics, which gives the partition counts for one (--cluster, or Sizing in the page)")
+		return nil, errors.New("no topology description found: " +
+			"this is a listing of topics, which gives the partition counts for one (--cluster, or Sizing in the page)")
 	}
 	if kind == Config {
-		return nil, errors.New("no topology description found: this is a topolens.yaml, which has the settings for one; in the page, drop it as a file")
+		return nil, errors.New("no topology description found: " +
+			"this is a topolens.yaml, which has the settings for one; in the page, drop it as a file")
 	}
 	if kind != Descriptions {
 		return nil, ErrNoText
 	}
 	apps, err := readDescriptions(file)
 	if err != nil && !strings.Contains(file.Text, "Sub-topology") && Recorded(file.Text) != nil {
-		err = fmt.Errorf("%w. The text tells of a running application: give it with the description to topolens inspect, or to Running in the page", err)
+		err = fmt.Errorf("%w. The text tells of a running application: "+
+			"give it with the description to topolens inspect, or to Running in the page", err)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return from(file, kind, apps), nil
+	return withOrigin(file, kind, apps), nil
 }
 
-func from(file File, kind Kind, apps []*workspace.Application) []*workspace.Application {
+func withOrigin(file File, kind Kind, apps []*workspace.Application) []*workspace.Application {
 	for _, app := range apps {
-		app.Origin = workspace.Origin{File: file.Name, Label: file.Label, IsText: kind == Descriptions, HasNoSites: kind != Workspace, IsGraph: kind == Graph, IsPart: app.Origin.IsPart}
+		app.Origin = workspace.Origin{
+			File:       file.Name,
+			Label:      file.Label,
+			IsText:     kind == Descriptions,
+			HasNoSites: kind != Workspace,
+			IsGraph:    kind == Graph,
+			IsPart:     app.Origin.IsPart,
+		}
 	}
 	return apps
 }
@@ -96,7 +107,8 @@ func readDescriptions(file File) ([]*workspace.Application, error) {
 	}
 	apps := make([]*workspace.Application, len(groups))
 	for i, group := range groups {
-		if apps[i] = workspace.Of(file.Label, group...); apps[i].IDIsLabel && len(groups) > 1 {
+		apps[i] = workspace.Of(file.Label, group...)
+		if apps[i].IDIsLabel && len(groups) > 1 {
 			apps[i].ID += "." + strconv.Itoa(i+1) // with a hyphen, one label would be a prefix of another
 		}
 	}
@@ -118,8 +130,15 @@ func readGraphs(text string) ([]*workspace.Application, error) {
 		if err != nil {
 			return nil, err
 		}
-		apps[i] = &workspace.Application{ID: cmp.Or(t.PartOf, t.Topology), IDIsLabel: t.IDIsLabel, Domain: t.Domain, Subdomain: t.Subdomain, Topologies: []workspace.Topology{{Text: describe.PrintInOrder(model)}}}
-		if apps[i].Origin.IsPart = t.PartOf != ""; t.Application != apps[i].ID {
+		apps[i] = &workspace.Application{
+			ID:         cmp.Or(t.PartOf, t.Topology),
+			IDIsLabel:  t.IDIsLabel,
+			Domain:     t.Domain,
+			Subdomain:  t.Subdomain,
+			Topologies: []workspace.Topology{{Text: describe.PrintInOrder(model)}},
+			Origin:     workspace.Origin{IsPart: t.PartOf != ""},
+		}
+		if t.Application != apps[i].ID {
 			apps[i].Name = t.Application
 		}
 	}
@@ -138,9 +157,11 @@ func One(apps []*workspace.Application, applicationID string) (*workspace.Applic
 	if len(apps) == 1 {
 		return apps[0], nil
 	}
-	ids, chosen := make(SeveralApplications, len(apps)), []*workspace.Application{}
+	ids := make(SeveralApplications, len(apps))
+	var chosen []*workspace.Application
 	for i, app := range apps {
-		if ids[i] = app.ID; app.ID == applicationID && (!app.IDIsLabel || !app.Origin.IsText) {
+		ids[i] = app.ID
+		if app.ID == applicationID && (!app.IDIsLabel || !app.Origin.IsText) {
 			chosen = append(chosen, app)
 		}
 	}

@@ -2,6 +2,7 @@ package input_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"strings"
@@ -28,29 +29,37 @@ func TestEveryReleasedVersionOpensWhole(t *testing.T) {
 		t.Fatal(err)
 	}
 	var stored, saved any
-	if json.Unmarshal([]byte(text), &stored) != nil || json.Unmarshal([]byte(encode(t, w)), &saved) != nil || !reflect.DeepEqual(stored, saved) {
+	err = errors.Join(json.Unmarshal([]byte(text), &stored), json.Unmarshal([]byte(encode(t, w)), &saved))
+	if err != nil || !reflect.DeepEqual(stored, saved) {
 		t.Errorf("saved again as %s", encode(t, w))
 	}
 }
 
 func TestHetidaKeepsTopicsAndNoPassword(t *testing.T) {
 	config := fixture.Text(t, "testdata/map/hetida.json")
-	for _, text := range []string{config, "export HD_KAFKA_CONFIGS=" + encode(t, config), "HD_PASSWORD=hunter2\nHD_KAFKA_CONFIGS='" + config + "'\nHD_PORT=80\n"} {
+	const want = `[{"id":"plant","description":"hetida designer: Alarms, Sensor readings",` +
+		`"reads":["sensors.raw"],"writes":["sensors.alarms"]}]`
+	for _, text := range []string{
+		config,
+		"export HD_KAFKA_CONFIGS=" + encode(t, config),
+		"HD_PASSWORD=hunter2\nHD_KAFKA_CONFIGS='" + config + "'\nHD_PORT=80\n",
+	} {
 		apps, err := input.Read(input.File{Label: "plant", Text: text})
-		want := `[{"id":"plant","description":"hetida designer: Alarms, Sensor readings","reads":["sensors.raw"],"writes":["sensors.alarms"]}]`
 		if got := encode(t, apps); err != nil || got != want {
 			t.Errorf("got %s, %v", got, err)
 		}
 	}
 	for end := range len(config) {
-		if apps, err := input.Read(input.File{Label: "plant", Text: config[:end]}); strings.Contains(fmt.Sprint(encode(t, apps), err), "hunter2") {
+		apps, err := input.Read(input.File{Label: "plant", Text: config[:end]})
+		if strings.Contains(fmt.Sprint(encode(t, apps), err), "hunter2") {
 			t.Fatalf("cut at %d: %v", end, err)
 		}
 	}
 }
 
 func TestTheLogAroundADescriptionIsNotKept(t *testing.T) {
-	apps, err := input.Read(input.File{Label: "shop", Text: "password=hunter2\n" + fixture.Text(t, "testdata/forms/clean.txt") + "\nINFO token hunter2"})
+	log := "password=hunter2\n" + fixture.Text(t, "testdata/forms/clean.txt") + "\nINFO token hunter2"
+	apps, err := input.Read(input.File{Label: "shop", Text: log})
 	if got := encode(t, apps); err != nil || strings.Contains(got, "hunter2") || !strings.Contains(got, "shop.spend") {
 		t.Errorf("got %s, %v", got, err)
 	}
@@ -76,24 +85,24 @@ func TestNamedTopologiesRunInOneApplication(t *testing.T) {
 
 func TestBadFilesNameTheCause(t *testing.T) {
 	saved, graph := fixture.Text(t, "testdata/map/workspace-v1.json"), fixture.Text(t, "testdata/map/grapher.edn")
-	for text, want := range map[string]string{
-		strings.Replace(saved, `"version": 1`, `"version": 2`, 1):           "open it with a newer one",
-		strings.Replace(saved, `"web-shop"`, `" "`, 1):                      "application 2 of the workspace has no id",
-		strings.Replace(saved, `"version": 1`, `"version": "1"`, 1):         "line 3: “version” has text in quotes where a whole number belongs",
-		strings.Replace(saved, `"version": 1,`, ``, 1):                      "does not say its version",
-		strings.Replace(saved, `["orders"]`, `"orders"`, 1):                 "“applications.writes” has text in quotes where a list belongs",
-		`{"format": "topolens-workspace", "version": 3, "applications": 7}`: "open it with a newer one",
-		fixture.Text(t, "testdata/logs/topics.txt"):                         "this is a listing of topics",
-		"```json\n" + saved: "the workspace is damaged: line 1",
-		saved[:200]:         "the workspace is damaged",
-		graph[:400]:         "EDN, line",
-		strings.Replace(graph, ":type :sink", ":type :drain", 1):                        "missing, or of the wrong type",
-		"{:graphs " + strings.Repeat("[", 1e6):                                          "nested more than 100 deep",
-		`{"graphs": ` + strings.Repeat("[", 1e6):                                        "exceeded max depth",
-		`{"readings": {"topic": "a"}, "alarms": {"display_name": "no topic for this"}}`: "has no topic",
+	for _, c := range []struct{ text, want string }{
+		{strings.Replace(saved, `"version": 1`, `"version": 2`, 1), "open it with a newer one"},
+		{strings.Replace(saved, `"web-shop"`, `" "`, 1), "application 2 of the workspace has no id"},
+		{strings.Replace(saved, `"version": 1`, `"version": "1"`, 1), "line 3: “version” has text in quotes where a whole number belongs"},
+		{strings.Replace(saved, `"version": 1,`, ``, 1), "does not say its version"},
+		{strings.Replace(saved, `["orders"]`, `"orders"`, 1), "“applications.writes” has text in quotes where a list belongs"},
+		{`{"format": "topolens-workspace", "version": 3, "applications": 7}`, "open it with a newer one"},
+		{fixture.Text(t, "testdata/logs/topics.txt"), "this is a listing of topics"},
+		{"```json\n" + saved, "the workspace is damaged: line 1"},
+		{saved[:200], "the workspace is damaged"},
+		{graph[:400], "EDN, line"},
+		{strings.Replace(graph, ":type :sink", ":type :drain", 1), "missing, or of the wrong type"},
+		{"{:graphs " + strings.Repeat("[", 1e6), "nested more than 100 deep"},
+		{`{"graphs": ` + strings.Repeat("[", 1e6), "exceeded max depth"},
+		{`{"readings": {"topic": "a"}, "alarms": {"display_name": "no topic for this"}}`, "has no topic"},
 	} {
-		if _, err := input.Read(input.File{Label: "app", Text: text}); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
+		if _, err := input.Read(input.File{Label: "app", Text: c.text}); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}
 }

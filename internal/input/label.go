@@ -23,8 +23,9 @@ func LabelFromName(file string) string {
 
 // LabelFromPath labels a file inside a folder or a zip. One that is merely called topology takes its folder's name.
 func LabelFromPath(file string) string {
-	if label, folder := LabelFromName(file), path.Base(path.Dir(file)); strings.EqualFold(label, "topology") && folder != "." && folder != "/" {
+	label := LabelFromName(file)
+	if folder := path.Base(path.Dir(file)); strings.EqualFold(label, "topology") && folder != "." && folder != "/" {
 		return folder
 	}
-	return LabelFromName(file)
+	return label
 }

@@ -33,14 +33,14 @@ func LevelOf(line string) (level Level, rest string) {
 		for end < len(line) && isWordChar(line[end]) {
 			end++
 		}
-		word, before := line[start:end], line[:start]
+		word := line[start:end]
 		if len(word) < len("WARN") || len(word) > len("WARNING") {
 			continue
 		}
-		if isFieldOfLevel(before, line[end:]) {
+		if isFieldOfLevel(line[:start], line[end:]) {
 			word = strings.ToUpper(word)
 		}
-		if level = levels[word]; level != "" {
+		if level := levels[word]; level != "" {
 			return level, line[end:]
 		}
 	}
@@ -89,6 +89,9 @@ func ContainsAny(text string, signs ...string) bool {
 	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
 }
 
+// otherEntrySigns show that a line is from a log, where LevelOf finds no level.
+var otherEntrySigns = []string{"ERROR", "FATAL", "WARN", "Exception in thread", "Exception: ", `level"`, `level\"`, `"severity"`}
+
 // isLog reports whether the text has a line that only Kafka Streams logs.
 func isLog(text string) bool {
 	const known, needsLevel = 0, 1
@@ -105,7 +108,7 @@ func isLog(text string) bool {
 			continue
 		}
 		level, _ := LevelOf(line)
-		if level != "" || ContainsAny(line, "ERROR", "FATAL", "WARN", "Exception in thread", "Exception: ", `level"`, `level\"`, `"severity"`) {
+		if level != "" || ContainsAny(line, otherEntrySigns...) {
 			return true
 		}
 	}

@@ -60,7 +60,7 @@ func toolsIn(text string, isInLog bool) (kinds []Kind) {
 	add(Group, ContainsAny(text,
 		"CURRENT-OFFSET", "OFFSET-LAG", "CLIENT-ID", "#MEMBERS", "group command failed", "' has no active members", "' is rebalancing"))
 	add(LogDirs, strings.Contains(text, `"logDirs"`))
-	offsets, names, others := 0, 0, 0
+	var offsets, names, others int
 	for line := range strings.Lines(text) {
 		_, _, _, isOffset := OffsetRow(line)
 		switch name, isName := TopicRow(line); {

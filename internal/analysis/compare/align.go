@@ -31,18 +31,32 @@ func showsThroughNames(operator topology.Operator) bool {
 	return false
 }
 
-// twins are the operators that keep the key, each with the one that it can replace only if that kept it too.
-var twins = map[topology.Operator]topology.Operator{
-	topology.MapValues: topology.Map, topology.FlatMapValues: topology.FlatMap,
-	topology.ProcessValues: topology.Process, topology.TransformValues: topology.Transform,
+// keyChangingForms has, for each operator that keeps the key, the one that does the same and may change it.
+var keyChangingForms = map[topology.Operator]topology.Operator{
+	topology.MapValues:       topology.Map,
+	topology.FlatMapValues:   topology.FlatMap,
+	topology.ProcessValues:   topology.Process,
+	topology.TransformValues: topology.Transform,
 }
 
-func isTwinOf(valueOnly, other topology.Operator) bool {
-	return other != topology.Unknown && (twins[valueOnly] == other || valueOnly == topology.ProcessValues && other == topology.Transform)
+// isValueOnlyFormOf is true of mapValues and map, for example. The first can replace the second only if that kept the key too.
+func isValueOnlyFormOf(valueOnly, other topology.Operator) bool {
+	if other == topology.Unknown {
+		return false
+	}
+	return keyChangingForms[valueOnly] == other || valueOnly == topology.ProcessValues && other == topology.Transform
 }
 
-// likeness weighs two vertices as partners; 0 means that they cannot be.
-func likeness(old, updated *view, strict bool) int32 {
+func differOnlyInKeyChange(a, b topology.Operator) bool {
+	return isValueOnlyFormOf(a, b) || isValueOnlyFormOf(b, a)
+}
+
+func hasTwoSides(operator topology.Operator) bool {
+	return operator == topology.TableJoin || family(operator) == "window join"
+}
+
+// similarity weighs two vertices as partners; 0 means that they cannot be.
+func similarity(old, updated *candidate, strict bool) int32 {
 	before, after := old.operator(), updated.operator()
 	var weight int32
 	switch {
@@ -57,16 +71,17 @@ func likeness(old, updated *view, strict bool) int32 {
 	case old.node.Kind != topology.Processor:
 		weight = 6 // a sink or a source with another topic
 	case strict && len(old.owns)+len(updated.owns) > 0:
-	case (before == topology.TableJoin || family(before) == "window join") && old.node.IsOtherSideOfJoin() != updated.node.IsOtherSideOfJoin():
+	case hasTwoSides(before) && old.node.IsOtherSideOfJoin() != updated.node.IsOtherSideOfJoin():
 	case before == after && before != topology.Unknown:
 		weight = 12
-	case len(old.node.Stores) > 0 != (len(updated.node.Stores) > 0) && !isTwinOf(before, after) && !isTwinOf(after, before):
-	case family(before) == family(after) && before != topology.Unknown, isTwinOf(before, after), isTwinOf(after, before):
+	case len(old.node.Stores) > 0 != (len(updated.node.Stores) > 0) && !differOnlyInKeyChange(before, after):
+	case family(before) == family(after) && before != topology.Unknown, differOnlyInKeyChange(before, after):
 		weight = 8
 	case showsThroughNames(before) || showsThroughNames(after):
 	case before == topology.Unknown || after == topology.Unknown:
 		// Of the steps that a named one may be, a key change is the one whose loss would show elsewhere.
-		if weight = 4; setsKey(old.vertex) || setsKey(updated.vertex) {
+		weight = 4
+		if setsKey(old.vertex) || setsKey(updated.vertex) {
 			weight = 7
 		}
 	}
@@ -87,9 +102,9 @@ func likeness(old, updated *view, strict bool) int32 {
 }
 
 // align pairs two runs of code as a text diff does, keeping their order. What is left and shows the same has moved.
-func align(old, updated []*view, strict bool, pair func(old, updated *view)) {
+func align(old, updated []*candidate, strict bool, pair func(old, updated *candidate)) {
 	inSequence(old, updated, strict, pair)
-	left := map[hash][]*view{}
+	left := map[hash][]*candidate{}
 	for _, v := range old {
 		if v.partner == nil {
 			left[v.label] = append(left[v.label], v)
@@ -104,7 +119,7 @@ func align(old, updated []*view, strict bool, pair func(old, updated *view)) {
 }
 
 // inSequence finds the heaviest pairs that keep both orders. Very long runs are halved first, to stay linear.
-func inSequence(old, updated []*view, strict bool, pair func(old, updated *view)) {
+func inSequence(old, updated []*candidate, strict bool, pair func(old, updated *candidate)) {
 	const mostCells = 1 << 20
 	m, n := len(old), len(updated)
 	if m*n > mostCells {
@@ -116,11 +131,11 @@ func inSequence(old, updated []*view, strict bool, pair func(old, updated *view)
 	at := func(i, j int) int { return i*(n+1) + j }
 	for i := m - 1; i >= 0; i-- {
 		for j := n - 1; j >= 0; j-- {
-			best[at(i, j)] = max(best[at(i+1, j)], best[at(i, j+1)], best[at(i+1, j+1)]+likeness(old[i], updated[j], strict))
+			best[at(i, j)] = max(best[at(i+1, j)], best[at(i, j+1)], best[at(i+1, j+1)]+similarity(old[i], updated[j], strict))
 		}
 	}
 	for i, j := 0, 0; i < m && j < n; {
-		switch weight := likeness(old[i], updated[j], strict); {
+		switch weight := similarity(old[i], updated[j], strict); {
 		case weight > 0 && best[at(i, j)] == best[at(i+1, j+1)]+weight:
 			pair(old[i], updated[j])
 			i, j = i+1, j+1

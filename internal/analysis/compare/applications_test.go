@@ -78,7 +78,7 @@ func TestNamedTopologiesArePairedByNameOrElseByAnInput(t *testing.T) {
 		{named(sums, copies), named(sums, "mirrors: <c >p"), "caution: input-added input-removed output-added output-removed; drain b"},
 		{named(sums), named("mirrors: <a >p", sums), "caution: input-added output-added"},
 	} {
-		if got := outcome(diffOfApps(t, c.old, c.updated)); got != c.want {
+		if got := outcome(judgeApps(t, c.old, c.updated)); got != c.want {
 			t.Errorf("from %v to %v:\ngot  %s\nwant %s", c.old.Topologies, c.updated.Topologies, got, c.want)
 		}
 	}
@@ -118,7 +118,7 @@ func TestTheStateAtRiskIsInTheChangelogsThatAreLostOrLeft(t *testing.T) {
 		"<c >o; <a MAP |r REDUCE[s]; <b REDUCE[t] >p": 0,
 	} {
 		for _, isWhole := range []bool{true, false} {
-			d := diffOfApps(t, appSketched(old), appSketched(updated))
+			d := judgeApps(t, appSketched(old), appSketched(updated))
 			d.Weigh(func(topic string) (float64, bool, []string) { return sizes[topic], isWhole, []string{"log-dirs.txt"} })
 			if want == 0 {
 				if d.StateAtRisk != nil {
@@ -148,14 +148,14 @@ func TestTheTasksAndRoundTripsOfBothVersions(t *testing.T) {
 		{"!g", "<a >o; !g", [2]string{"0", "3"}, [2]int{0, 0}},
 	} {
 		settings := counts(map[string]int{"a": 3, "b": 4, "g": 50})
-		d := diffOfApps(t, appOf(sketch(c.old), settings), appOf(sketch(c.updated), settings))
+		d := judgeApps(t, appOf(sketch(c.old), settings), appOf(sketch(c.updated), settings))
 		last := d.Steps[len(d.Steps)-1].Text
 		if d.Plan.Tasks != c.tasks || d.Plan.RoundTrips != c.roundTrips || !strings.Contains(last, c.tasks[0]+" to "+c.tasks[1]) {
 			t.Errorf("%+v: got %v and %v: %s", c, d.Plan.Tasks, d.Plan.RoundTrips, last)
 		}
 	}
 	// With no counts, the terms that both versions have cancel out.
-	p := diffOfApps(t, appSketched("<a >o; <b >o"), appSketched("<a MAP |r REDUCE[s]; <c >o")).Plan
+	p := judgeApps(t, appSketched("<a >o; <b >o"), appSketched("<a MAP |r REDUCE[s]; <c >o")).Plan
 	if got := []string{analyzer.Sum(p.TasksLost), analyzer.Sum(p.TasksGained)}; p.TasksKnown || !slices.Equal(got, []string{"b", "a + c"}) {
 		t.Errorf("lost and gained: %q", got)
 	}

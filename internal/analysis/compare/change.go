@@ -16,7 +16,8 @@ type Change = finding.Finding
 
 func (k *kind) of(change Change) Change {
 	change.Fix = cmp.Or(change.Fix, k.Fix)
-	change.Stores, change.Topics = distinct(change.Stores), distinct(change.Topics)
+	change.Stores = distinct(change.Stores)
+	change.Topics = distinct(change.Topics)
 	return k.Found(change)
 }
 
@@ -29,8 +30,8 @@ func distinct(names []string) []string {
 	})...)
 }
 
-// Group joins the changes of one kind that have one cause, and puts the worst first.
-func Group(changes []Change) []Change {
+// groupByCause joins the changes of one kind that have one cause, and puts the worst first.
+func groupByCause(changes []Change) []Change {
 	type class struct {
 		kind     string
 		severity Verdict
@@ -40,14 +41,16 @@ func Group(changes []Change) []Change {
 	for _, change := range changes {
 		times[class{change.Kind, change.Severity, change.Cause}]++
 	}
-	groups, at := []Change{}, map[class]int{}
+	groups := []Change{}
+	at := map[class]int{}
 	for _, change := range changes {
 		key := class{change.Kind, change.Severity, change.Cause}
 		if times[key] == 1 {
 			key.cause = "" // those with causes of their own go together
 		}
 		if _, known := at[key]; !known {
-			at[key], groups = len(groups), append(groups, Change{Cause: key.cause})
+			at[key] = len(groups)
+			groups = append(groups, Change{Cause: key.cause})
 		}
 		groups[at[key]].Items = append(groups[at[key]].Items, change)
 	}
@@ -55,7 +58,7 @@ func Group(changes []Change) []Change {
 		groups[i] = groupOf(group.Items, group.Cause)
 	}
 	order.Sort(groups, func(a, b Change) int {
-		return cmp.Or(a.Severity.Rank()-b.Severity.Rank(), kindOf(a).place-kindOf(b).place)
+		return cmp.Or(a.Severity.Rank()-b.Severity.Rank(), kindOf(a).rank-kindOf(b).rank)
 	})
 	return groups
 }
@@ -71,8 +74,10 @@ func groupOf(items []Change, cause string) Change {
 		group.Fix = first.Fix
 	}
 	for _, item := range items {
-		group.Stores, group.Topics = append(group.Stores, item.Stores...), append(group.Topics, item.Topics...)
-		group.Subjects, group.Ambiguous = append(group.Subjects, item.Subjects...), group.Ambiguous || item.Ambiguous
+		group.Stores = append(group.Stores, item.Stores...)
+		group.Topics = append(group.Topics, item.Topics...)
+		group.Subjects = append(group.Subjects, item.Subjects...)
+		group.Ambiguous = group.Ambiguous || item.Ambiguous
 	}
 	group = kindOf(first).of(group)
 	for i := range items {

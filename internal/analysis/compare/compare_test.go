@@ -27,9 +27,7 @@ func compareTexts(tb testing.TB, old, updated string) *compare.Comparison {
 	return compare.Compare(analyzer.Analyze(fixture.Parse(tb, old), options), analyzer.Analyze(fixture.Parse(tb, updated), options))
 }
 
-func plan(c *compare.Comparison) compare.Plan {
-	return compare.NewPlan([]*compare.Comparison{c}, c.Changes, compare.Surroundings{})
-}
+var plan = compare.PlanOf
 
 func kinds(changes []compare.Change) (all []string) {
 	for _, change := range compare.Group(changes) {
@@ -86,18 +84,28 @@ func TestEditedPrograms(t *testing.T) {
 		first    string
 		fixHolds string
 	}{
-		"rekey-loop":        {compare.Breaking, "store-rekeyed", "Keep the key"},           // a selectKey before a topic that is read back
-		"loop-swap":         {compare.Breaking, "store-rekeyed", "Keep the key"},           // two inputs swap the topics they are read back from
-		"second-key":        {compare.Breaking, "store-rekeyed", "Keep the key"},           // a second selectKey behind the first
-		"named-keys-swap":   {compare.Breaking, "store-rewired", "as it was"},              // two named key changes swap their stores
-		"named-arms-swap":   {compare.Breaking, "store-rewired", "as it was"},              // two named branches do
-		"replace-arm":       {compare.Breaking, "store-ambiguous", "a name of its own"},    // another count gets the same generated name
-		"rekey-plus-rename": {compare.Breaking, "store-renamed", "keep the new name"},      // the old entries would not fit
-		"join-left-named":   {compare.Breaking, "store-renamed", "withOtherStoreSupplier"}, // the join has its name already
-		"table-topic":       {compare.Breaking, "store-replaced", "separate deploys"},      // a changelog goes while a store starts empty
-		"count-to-reduce":   {compare.Caution, "store-operator-changed", "their type"},     // one store, another operator
-		"groupbykey-fix":    {compare.Compatible, "steps-added", ""},                       // a new filter, with names that keep the old ones
-		"table-shift-fixed": {compare.Compatible, "steps-added", ""},                       // the same, with five names
+		// A selectKey before a topic that is read back.
+		"rekey-loop": {compare.Breaking, "store-rekeyed", "Keep the key"},
+		// Two inputs swap the topics they are read back from.
+		"loop-swap": {compare.Breaking, "store-rekeyed", "Keep the key"},
+		// A second selectKey behind the first.
+		"second-key": {compare.Breaking, "store-rekeyed", "Keep the key"},
+		// Two named key changes swap their stores, and so do two named branches.
+		"named-keys-swap": {compare.Breaking, "store-rewired", "as it was"},
+		"named-arms-swap": {compare.Breaking, "store-rewired", "as it was"},
+		// Another count gets the same generated name.
+		"replace-arm": {compare.Breaking, "store-ambiguous", "a name of its own"},
+		// The old entries would not fit.
+		"rekey-plus-rename": {compare.Breaking, "store-renamed", "keep the new name"},
+		// The join has its name already.
+		"join-left-named": {compare.Breaking, "store-renamed", "withOtherStoreSupplier"},
+		// A changelog goes while a store starts empty.
+		"table-topic": {compare.Breaking, "store-replaced", "separate deploys"},
+		// One store, another operator.
+		"count-to-reduce": {compare.Caution, "store-operator-changed", "their type"},
+		// A new filter, with names that keep the old ones. The second has five names.
+		"groupbykey-fix":    {compare.Compatible, "steps-added", ""},
+		"table-shift-fixed": {compare.Compatible, "steps-added", ""},
 
 		"step-crosses-repartition":   {compare.Caution, "step-crosses-repartition", "do not roll"},
 		"global-store-takes-task-id": {compare.Caution, "local-state-clashes", "Wipe"},
@@ -106,7 +114,8 @@ func TestEditedPrograms(t *testing.T) {
 		"table-loses-store":          {compare.Caution, "store-removed", "until you delete it"},
 	} {
 		c := saved(t, name)
-		if first := compare.Group(c.Changes)[0]; compare.VerdictOf(c.Changes) != want.verdict || first.Kind != want.first || !strings.Contains(first.Fix, want.fixHolds) {
+		first := compare.Group(c.Changes)[0]
+		if compare.VerdictOf(c.Changes) != want.verdict || first.Kind != want.first || !strings.Contains(first.Fix, want.fixHolds) {
 			t.Errorf("%s: %+v", name, c.Changes)
 		}
 	}
@@ -138,7 +147,8 @@ func TestNamesHideNoHarm(t *testing.T) {
 		}
 	}
 	join := fixture.Written(t)["table-join"].Describe
-	if got := compareTexts(t, join, strings.NewReplacer("JOINTHIS", "JOINOTHER", "JOINOTHER", "JOINTHIS").Replace(join)); compare.VerdictOf(got.Changes) == compare.Compatible {
+	swapped := strings.NewReplacer("JOINTHIS", "JOINOTHER", "JOINOTHER", "JOINTHIS").Replace(join)
+	if got := compareTexts(t, join, swapped); compare.VerdictOf(got.Changes) == compare.Compatible {
 		t.Error("the sides of a table join have swapped")
 	}
 }
@@ -149,7 +159,8 @@ func TestEverydayEditsRaiseNoAlarm(t *testing.T) {
 		{"<a PEEK KEY-SELECT |r REDUCE[s]", "<a pinned |r REDUCE[s]"},
 		{"<a FILTER MAP |r REDUCE[s] PEEK >o", "<a paid pick |r total[s] log >o"},
 	} {
-		if got := compareTexts(t, sketch(c[0]), sketch(c[1])); compare.VerdictOf(got.Changes) == compare.Breaking || slices.Contains(kinds(got.Changes), "step-crosses-repartition") {
+		got := compareTexts(t, sketch(c[0]), sketch(c[1]))
+		if compare.VerdictOf(got.Changes) == compare.Breaking || slices.Contains(kinds(got.Changes), "step-crosses-repartition") {
 			t.Errorf("from %q to %q: got %v", c[0], c[1], kinds(got.Changes))
 		}
 	}
@@ -160,7 +171,11 @@ func TestEverydayEditsRaiseNoAlarm(t *testing.T) {
 }
 
 func TestWhatIsDrainedAndWiped(t *testing.T) {
-	for name, drain := range map[string]string{"through-to-rep": "mid", "step-crosses-repartition": "app-by-depot-repartition", "global-store-takes-task-id": "returns"} {
+	for name, drain := range map[string]string{
+		"through-to-rep":             "mid",
+		"step-crosses-repartition":   "app-by-depot-repartition",
+		"global-store-takes-task-id": "returns",
+	} {
 		if p := plan(saved(t, name)); !slices.Equal(p.Drain, []string{drain}) || p.Rolling || p.WipeLocalState != (drain == "returns") {
 			t.Errorf("%s: %+v", name, p)
 		}
@@ -170,7 +185,8 @@ func TestWhatIsDrainedAndWiped(t *testing.T) {
 func TestAWipeThatEmptiesAnUnloggedStoreIsBreaking(t *testing.T) {
 	analyze := func(version string) *analyzer.Analysis {
 		settings := analyzer.Settings{Stores: map[string]string{"parcel-count": "unlogged"}}
-		return analyzer.Analyze(fixture.Topology(t, "testdata/changes/global-store-takes-task-id."+version+".txt"), analyzer.Options{Settings: settings})
+		file := "testdata/changes/global-store-takes-task-id." + version + ".txt"
+		return analyzer.Analyze(fixture.Topology(t, file), analyzer.Options{Settings: settings})
 	}
 	if changes := compare.Compare(analyze("old"), analyze("new")).Changes; compare.VerdictOf(changes) != compare.Breaking {
 		t.Errorf("%+v", changes)
@@ -181,8 +197,11 @@ func TestPlanOfARenamedRepartition(t *testing.T) {
 	shop := fixture.Text(t, "testdata/forms/clean.txt")
 	p := plan(compareTexts(t, shop, strings.ReplaceAll(shop, "by-customer", "by-buyer")))
 	old, updated := []string{"app-by-customer-repartition"}, []string{"app-by-buyer-repartition"}
-	if p.Rolling || !slices.Equal(p.Drain, old) || !slices.Equal(p.Orphaned, old) || !slices.Equal(p.Created, updated) || !slices.Contains(p.GrantACLs, "Read on "+updated[0]) {
-		t.Errorf("%+v", p)
+	if p.Rolling || !slices.Equal(p.Drain, old) || !slices.Equal(p.Orphaned, old) {
+		t.Errorf("the old topic: %+v", p)
+	}
+	if !slices.Equal(p.Created, updated) || !slices.Contains(p.GrantACLs, "Read on "+updated[0]) {
+		t.Errorf("the new topic: %+v", p)
 	}
 	// The global table's generated name has not shifted, so it needs no pin.
 	if !slices.Equal(p.Pins, []string{`Grouped.as("by-customer")`}) {
@@ -195,7 +214,8 @@ func TestPlanOfARenamedRepartition(t *testing.T) {
 
 func TestTheFewestPins(t *testing.T) {
 	for name, store := range map[string]int{"pins-left-join": 7, "pins-table-join": 8} {
-		if pins := plan(saved(t, name)).Pins; !slices.Equal(pins, []string{fmt.Sprintf(`Materialized.as("KSTREAM-AGGREGATE-STATE-STORE-%010d")`, store)}) {
+		want := fmt.Sprintf(`Materialized.as("KSTREAM-AGGREGATE-STATE-STORE-%010d")`, store)
+		if pins := plan(saved(t, name)).Pins; !slices.Equal(pins, []string{want}) {
 			t.Errorf("%s: %q", name, pins)
 		}
 	}
@@ -223,7 +243,8 @@ func TestNoPinsAreOfferedIfANameCannotBeKept(t *testing.T) {
 	// Everything moves down by one, and no call gives a left join's shared store its generated name.
 	// Its two window stores and the aggregation can keep theirs.
 	text := fixture.Text(t, "testdata/changes/pins-left-join.old.txt")
-	if p := plan(compareTexts(t, shift(text, 1), text)); len(p.Pins) > 0 || !slices.Equal(p.Unkept, []string{"KSTREAM-OUTERSHARED-0000000005-store"}) || len(p.Calls) != 3 {
+	p := plan(compareTexts(t, shift(text, 1), text))
+	if len(p.Pins) > 0 || !slices.Equal(p.Unkept, []string{"KSTREAM-OUTERSHARED-0000000005-store"}) || len(p.Calls) != 3 {
 		t.Errorf("%+v", p)
 	}
 }
@@ -235,7 +256,10 @@ func TestChangesWithOneCauseAreOne(t *testing.T) {
 	}
 	old := strings.Join(chains, ";") + "; <x REDUCE[alone]"
 	groups := compare.Group(compareTexts(t, sketch(old), sketch(strings.NewReplacer("-v2", "-v3", "alone", "apart").Replace(old))).Changes)
-	if len(groups) != 2 || len(groups[0].Items) != 18 || !strings.Contains(groups[0].Message, "“v2” becomes “v3”") || len(groups[0].Stores) != 36 || len(groups[1].Items) != 0 {
+	if len(groups) != 2 || len(groups[0].Items) != 18 || len(groups[1].Items) != 0 {
+		t.Fatalf("%+v", groups)
+	}
+	if !strings.Contains(groups[0].Message, "“v2” becomes “v3”") || len(groups[0].Stores) != 36 {
 		t.Errorf("%+v", groups)
 	}
 }
@@ -263,7 +287,8 @@ func TestOneSinkOfAHubWritesElsewhere(t *testing.T) {
 	claims := fixture.Text(t, "testdata/large/claims.txt")
 	const sink = "KSTREAM-SINK-0000000096 (topic: acme.insurance."
 	c := compareTexts(t, claims, strings.Replace(claims, sink+"payouts.v2", sink+"estimates.v1", 1))
-	if len(c.Changes) != 1 || c.Changes[0].Kind != "route-changed" || !slices.Equal(c.Changes[0].Topics, []string{"acme.insurance.payouts.v2", "acme.insurance.estimates.v1"}) {
+	topics := []string{"acme.insurance.payouts.v2", "acme.insurance.estimates.v1"}
+	if len(c.Changes) != 1 || c.Changes[0].Kind != "route-changed" || !slices.Equal(c.Changes[0].Topics, topics) {
 		t.Errorf("%+v", c.Changes)
 	}
 }
@@ -291,16 +316,19 @@ func paths(t *topology.Topology) map[string]int {
 // Any edge or sink of a service of look-alikes is bent elsewhere; if that changes a route, it must not pass.
 func TestNoChangedRouteIsCompatible(t *testing.T) {
 	claims := fixture.Text(t, "testdata/large/claims.txt")
-	before, rerouted := paths(fixture.Parse(t, claims)), 0
+	before := paths(fixture.Parse(t, claims))
+	rerouted := 0
 	rapid.Check(t, func(r *rapid.T) {
 		edited := fixture.Parse(t, claims)
 		nodes := slices.DeleteFunc(slices.Collect(edited.Nodes()), func(n *topology.Node) bool { return n.Kind == topology.Source })
 		node, other := rapid.SampledFrom(nodes).Draw(r, "node"), rapid.SampledFrom(nodes).Draw(r, "other")
+		isEarlierProcessor := other.Kind == topology.Processor && other.SubTopology == node.SubTopology && other.Line < node.Line
 		switch parent := node.Predecessors[0]; {
 		case node.Kind == topology.Sink && other.Kind == topology.Sink:
 			node.Topics = other.Topics
-		case other.Kind == topology.Processor && other.SubTopology == node.SubTopology && other.Line < node.Line && !slices.Contains(node.Predecessors, other):
-			parent.Successors, node.Predecessors = slices.DeleteFunc(parent.Successors, func(n *topology.Node) bool { return n == node }), node.Predecessors[1:]
+		case isEarlierProcessor && !slices.Contains(node.Predecessors, other):
+			parent.Successors = slices.DeleteFunc(parent.Successors, func(n *topology.Node) bool { return n == node })
+			node.Predecessors = node.Predecessors[1:]
 			topology.Connect(other, node)
 		default:
 			r.Skip()
@@ -322,7 +350,8 @@ func TestNoChangedRouteIsCompatible(t *testing.T) {
 func TestAnyTwoTopologiesDiffer(t *testing.T) {
 	cases := fixture.Cases(t, fixture.Path("testdata/conformance/random-sample.jsonl"))
 	for i, c := range cases[1:] {
-		if got := compareTexts(t, cases[i].Describe, c.Describe); len(got.Changes) == 0 || len(plan(got).Created) > 0 && compare.VerdictOf(got.Changes) == compare.Compatible {
+		got := compareTexts(t, cases[i].Describe, c.Describe)
+		if len(got.Changes) == 0 || len(plan(got).Created) > 0 && compare.VerdictOf(got.Changes) == compare.Compatible {
 			t.Errorf("%s to %s: %+v", cases[i].ID, c.ID, got.Changes)
 		}
 	}
@@ -331,8 +360,10 @@ func TestAnyTwoTopologiesDiffer(t *testing.T) {
 // Names can mislead: any step may be called like one of Kafka's, and any topic like an internal one.
 func TestMisleadingNamesNeitherCrashNorPass(t *testing.T) {
 	cases := fixture.Cases(t, fixture.Path("testdata/conformance/random-sample.jsonl"))
-	prefixes := []string{"KSTREAM-WINDOWED", "KSTREAM-JOINTHIS", "KSTREAM-OUTEROTHER", "KSTREAM-BRANCH", "KSTREAM-MERGE", "KSTREAM-PROCESSOR",
-		"KSTREAM-AGGREGATE", "KSTREAM-TOTABLE", "KTABLE-SOURCE", "KTABLE-SUPPRESS", "KTABLE-FK-JOIN-SUBSCRIPTION-PROCESSOR", "mine"}
+	prefixes := []string{
+		"KSTREAM-WINDOWED", "KSTREAM-JOINTHIS", "KSTREAM-OUTEROTHER", "KSTREAM-BRANCH", "KSTREAM-MERGE", "KSTREAM-PROCESSOR",
+		"KSTREAM-AGGREGATE", "KSTREAM-TOTABLE", "KTABLE-SOURCE", "KTABLE-SUPPRESS", "KTABLE-FK-JOIN-SUBSCRIPTION-PROCESSOR", "mine",
+	}
 	suffixes := []string{"", "", "", "1", "-repartition", "-repartition-filter", "-this-windowed", "-subscription-receive"}
 	rapid.Check(t, func(r *rapid.T) {
 		old := rapid.SampledFrom(cases).Draw(r, "case").Describe
@@ -340,7 +371,8 @@ func TestMisleadingNamesNeitherCrashNorPass(t *testing.T) {
 		nodes := slices.Collect(edited.Nodes())
 		for i := range rapid.IntRange(1, 6).Draw(r, "edits") {
 			node, other := rapid.SampledFrom(nodes).Draw(r, "node"), rapid.SampledFrom(nodes).Draw(r, "other")
-			node.Name = fmt.Sprintf("%s-%010d%s", rapid.SampledFrom(prefixes).Draw(r, "prefix"), 900+i, rapid.SampledFrom(suffixes).Draw(r, "suffix"))
+			prefix, suffix := rapid.SampledFrom(prefixes).Draw(r, "prefix"), rapid.SampledFrom(suffixes).Draw(r, "suffix")
+			node.Name = fmt.Sprintf("%s-%010d%s", prefix, 900+i, suffix)
 			if node.Kind == topology.Sink && len(other.Topics) > 0 {
 				node.Topics = other.Topics[:1]
 			} else if node.Kind == topology.Processor && other.SubTopology == node.SubTopology && !node.SubTopology.Global {
@@ -351,7 +383,8 @@ func TestMisleadingNamesNeitherCrashNorPass(t *testing.T) {
 		if found, _ := describe.Read(text); len(found[0].Problems) > 0 {
 			r.Skip()
 		}
-		for _, c := range []*compare.Comparison{compareTexts(t, old, text), compareTexts(t, text, old), compareTexts(t, text, shift(text, 1))} {
+		for _, pair := range [][2]string{{old, text}, {text, old}, {text, shift(text, 1)}} {
+			c := compareTexts(t, pair[0], pair[1])
 			if p := plan(c); compare.VerdictOf(c.Changes) == compare.Compatible && len(p.Created)+len(p.Orphaned)+len(p.GrantACLs) > 0 {
 				r.Fatalf("compatible, with %+v", p)
 			}
@@ -372,14 +405,16 @@ func BenchmarkCompare(b *testing.B) {
 		for i := range 600 * size {
 			comb = append(comb, fmt.Sprintf("<in%d MAP +all =all |r%d REDUCE[] =all >out%d", i, i, i%7))
 		}
-		oneOwner, chain := "<a PROCESSOR["+strings.Join(stores, ",")+"]", "<first =all;"+strings.Join(comb, ";")
+		oneOwner := "<a PROCESSOR[" + strings.Join(stores, ",") + "]"
+		chain := "<first =all;" + strings.Join(comb, ";")
 		for _, pair := range [][3]string{
 			{"service", service, strings.ReplaceAll(shift(service, 1), "KSTREAM-PEEK", "KSTREAM-FILTER")},
 			{"stores", sketch(oneOwner), sketch(strings.ReplaceAll(oneOwner, "-v2", "-v3"))},
 			{"chain", sketch(chain), sketch(strings.ReplaceAll(chain, "MAP +all", "FILTER MAP +all"))},
 		} {
 			b.Run(fmt.Sprintf("%s/x%d", pair[0], size), func(b *testing.B) {
-				old, updated := analyzer.Analyze(fixture.Parse(b, pair[1]), analyzer.Options{}), analyzer.Analyze(fixture.Parse(b, pair[2]), analyzer.Options{})
+				old := analyzer.Analyze(fixture.Parse(b, pair[1]), analyzer.Options{})
+				updated := analyzer.Analyze(fixture.Parse(b, pair[2]), analyzer.Options{})
 				for b.Loop() {
 					plan(compare.Compare(old, updated))
 				}

@@ -18,25 +18,16 @@ func (c *Comparison) compareCrossings() {
 	var crossed *nameset.Set
 	report := func(topics *nameset.Set, step *vertex, wasOn int, sure bool) {
 		for _, id := range topics.Minus(crossed).Sorted() {
-			where, harm := [2]string{"behind", "before"}, [2]string{"never pass it", "pass it twice"}
-			topic := c.byID[id]
-			message := "The step " + step.String() + " was " + where[wasOn] + " " + topic.String() + ", and is now " + where[1-wasOn] + " it."
-			if !sure {
-				message = "A step " + where[wasOn] + " " + topic.String() + " is gone, and " + step.String() + " is new " + where[1-wasOn] + " it, so it may have moved."
-			}
-			change := c.about(topic, message+" Records that are left in the topic would "+harm[wasOn]+".")
-			change.Ambiguous, change.Subjects = !sure, append(change.Subjects, step.key)
-			c.add(stepCrosses, change)
-			c.mustDrain(topic)
+			c.addCrossing(c.byID[id], step, wasOn, sure)
 		}
 		crossed = crossed.Union(topics)
 	}
 	// A step that has another in its place may have moved too, but two that only get names have not.
-	isReplacedStep := func(v *vertex) bool { return v.isPlain() && v.partner != nil && isReplaced(v, v.partner) }
+	isReplacedStep := func(v *vertex) bool { return v.isStateless() && v.partner != nil && isReplaced(v, v.partner) }
 	for side := range hops {
 		gone, replaced := byFamily{}, byFamily{}
 		for _, v := range c.old.vertices {
-			if v.partner == nil && v.isPlain() {
+			if v.partner == nil && v.isStateless() {
 				gone.add(v, hops[side][0].beyond(v))
 			} else if isReplacedStep(v) {
 				replaced.add(v, hops[side][0].beyond(v))
@@ -50,7 +41,7 @@ func (c *Comparison) compareCrossings() {
 			if v.partner != nil {
 				report(hops[side][0].beyond(v.partner).Minus(hops[side][1].beyond(v)).Common(opposite), v, side, true)
 			}
-			if v.partner == nil && v.isPlain() {
+			if v.partner == nil && v.isStateless() {
 				report(gone.like(v, opposite).Union(replaced.like(v, opposite)), v, side, false)
 			} else if isReplacedStep(v) {
 				report(gone.like(v, opposite), v, side, false)
@@ -60,24 +51,46 @@ func (c *Comparison) compareCrossings() {
 	c.compareBypasses(hops[upstream], crossed)
 }
 
+// addCrossing reports a step that had the topic on one side, and now has it on the other.
+func (c *Comparison) addCrossing(topic, step *vertex, wasOn int, sure bool) {
+	was, is := "behind", "before"
+	harm := "never pass it"
+	if wasOn == downstream {
+		was, is = is, was
+		harm = "pass it twice"
+	}
+	message := "The step " + step.String() + " was " + was + " " + topic.String() + ", and is now " + is + " it."
+	if !sure {
+		message = "A step " + was + " " + topic.String() + " is gone, and " +
+			step.String() + " is new " + is + " it, so it may have moved."
+	}
+	change := c.about(topic, message+" Records that are left in the topic would "+harm+".")
+	change.Ambiguous = !sure
+	change.Subjects = append(change.Subjects, step.key)
+	c.add(stepCrosses, change)
+	c.mustDrain(topic)
+}
+
 // compareBypasses finds a step that gets the same records as before, but no longer through a topic, or only now.
-func (c *Comparison) compareBypasses(hops [2]gathered, told *nameset.Set) {
+func (c *Comparison) compareBypasses(hops [2]gathered, reported *nameset.Set) {
+	report := func(step *vertex, topics *nameset.Set, gets, harm string) {
+		for _, id := range topics.Minus(reported).Sorted() {
+			topic := c.byID[id]
+			message := "The step " + step.located() + " " + gets + " its records through " + topic.String() +
+				". Those that are left in the topic would " + harm + "."
+			c.add(stepCrosses, c.about(topic, message))
+			c.mustDrain(topic)
+		}
+		reported = reported.Union(topics)
+	}
 	rerouted := c.gatherBoth(upstream, func(v *vertex) (*nameset.Set, bool) { return idIf(v, c.rerouted[v] && !v.isEnd()), !v.isEnd() })
 	for _, v := range c.updated.vertices {
 		if v.node == nil || v.partner == nil || v.moved || rerouted[1].sets[v.at] != nil || rerouted[0].sets[v.partner.at] != nil {
 			continue
 		}
 		before, after := hops[0].beyond(v.partner), hops[1].beyond(v)
-		for version, topics := range []*nameset.Set{before.Minus(after), after.Minus(before)} {
-			for _, id := range topics.Minus(told).Sorted() {
-				topic := c.byID[id]
-				change := c.about(topic, "The step "+v.located()+[]string{" no longer gets", " now gets"}[version]+" its records through "+topic.String()+
-					". Those that are left in the topic would "+[]string{"never reach it.", "reach it twice."}[version])
-				c.add(stepCrosses, change)
-				c.mustDrain(topic)
-			}
-			told = told.Union(topics)
-		}
+		report(v, before.Minus(after), "no longer gets", "never reach it")
+		report(v, after.Minus(before), "now gets", "reach it twice")
 	}
 }
 

@@ -19,48 +19,50 @@ type Step struct {
 
 type stepList []Step
 
-func (l *stepList) say(text string) { *l = append(*l, Step{text, []string{}}) }
+func (l *stepList) add(text string) { *l = append(*l, Step{text, []string{}}) }
 
-func (l *stepList) list(text string, items []string) {
+// addWithItems adds no step if there is no item.
+func (l *stepList) addWithItems(text string, items []string) {
 	if len(items) > 0 {
 		*l = append(*l, Step{text, items})
 	}
 }
 
 // AfterTheLoss is where the steps start that hold only if the loss is accepted, or else 0.
-func (d *Result) AfterTheLoss() int {
-	return 1 + slices.IndexFunc(d.Steps, func(step Step) bool { return step.Text == onlyIfAccepted })
+func (r *Result) AfterTheLoss() int {
+	return 1 + slices.IndexFunc(r.Steps, func(step Step) bool { return step.Text == onlyIfAccepted })
 }
 
 const onlyIfAccepted = "The steps below are for the new version as it stands, and hold only if you accept the loss."
 
-func (d *Result) steps() []Step {
-	p, steps := d.Plan, &stepList{}
-	onlyTheGroup := !slices.ContainsFunc(d.Changes, func(c Change) bool { return c.Severity == Breaking && kindOf(c) != groupRefuses })
+func (r *Result) steps() []Step {
+	p := r.Plan
+	steps := &stepList{}
+	onlyTheGroup := !slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Severity == Breaking && kindOf(c) != groupRefuses })
 	switch {
-	case d.Verdict == Breaking && onlyTheGroup && p.NewGroup:
-		steps.say("An ordinary deploy fails. These steps keep the state and the offsets.")
-	case d.Verdict == Breaking:
-		steps.say("Do not deploy this as it is: fix the breaking changes, and compare again.")
+	case r.Verdict == Breaking && onlyTheGroup && p.NewGroup:
+		steps.add("An ordinary deploy fails. These steps keep the state and the offsets.")
+	case r.Verdict == Breaking:
+		steps.add("Do not deploy this as it is: fix the breaking changes, and compare again.")
 	}
-	steps.pins(p)
-	if d.Verdict == Breaking && !onlyTheGroup {
-		steps.say(onlyIfAccepted)
+	steps.addPins(p)
+	if r.Verdict == Breaking && !onlyTheGroup {
+		steps.add(onlyIfAccepted)
 	}
-	steps.list("These internal topics appear. Create them first if the application may not:", p.Created)
-	steps.list("Grant:", p.GrantACLs)
-	steps.list("Drain these: pause the producers of the inputs, and wait until the old version has no lag on them:", p.Drain)
+	steps.addWithItems("These internal topics appear. Create them first if the application may not:", p.Created)
+	steps.addWithItems("Grant:", p.GrantACLs)
+	steps.addWithItems("Drain these: pause the producers of the inputs, and wait until the old version has no lag on them:", p.Drain)
 	if p.Rolling {
-		steps.say("Roll the instances one at a time.")
+		steps.add("Roll the instances one at a time.")
 	} else {
-		d.restart(steps)
+		r.addRestart(steps)
 	}
-	steps.leftovers(p)
-	steps.say("Round trips " + fromTo(fmt.Sprint(p.RoundTrips[0]), fmt.Sprint(p.RoundTrips[1])) + ". " + tasksChange(p))
+	steps.addLeftovers(p)
+	steps.add("Round trips " + fromTo(fmt.Sprint(p.RoundTrips[0]), fmt.Sprint(p.RoundTrips[1])) + ". " + tasksChange(p))
 	return *steps
 }
 
-func (l *stepList) pins(p Plan) {
+func (l *stepList) addPins(p Plan) {
 	calls := make([]string, len(p.Calls))
 	for i, call := range p.Calls {
 		calls[i] = call.Call + " // for " + call.Place
@@ -68,16 +70,17 @@ func (l *stepList) pins(p Plan) {
 			calls[i] += "; it is taken to be new, and this keeps it from an old name"
 		}
 	}
-	text := "To keep the old names, use all of these at once, and no others: naming a store spends one number less, which moves every generated name after it."
+	const why = "naming a store spends one number less, which moves every generated name after it."
+	text := "To keep the old names, use all of these at once, and no others: " + why
 	if len(calls) == 1 {
-		text = "To keep the old names, use this call, and no other: naming a store spends one number less, which moves every generated name after it."
+		text = "To keep the old names, use this call, and no other: " + why
 	}
-	l.list("No set of pins can be shown to keep every name. At best, these are lost:", p.Unkept)
-	l.list("Do not pin these names, as what is stored under them would no longer fit:", p.Unfit)
+	l.addWithItems("No set of pins can be shown to keep every name. At best, these are lost:", p.Unkept)
+	l.addWithItems("Do not pin these names, as what is stored under them would no longer fit:", p.Unfit)
 	if len(p.Unkept)+len(p.Unfit) > 0 {
 		text = "To keep the other names, use all of these at once, and no others."
 	}
-	l.list(text, calls)
+	l.addWithItems(text, calls)
 }
 
 const (
@@ -86,54 +89,61 @@ const (
 	wipe = "On every instance, wipe the application's folder in state.dir, or call KafkaStreams.cleanUp() before start()"
 )
 
-// leftovers says what to do with the topics and ACLs that only the old version asks for.
-func (l *stepList) leftovers(p Plan) {
-	l.list("Keep these topics. They are no longer internal, but the new version still reads or writes them:", p.StillUsed)
-	l.list("Once you will not roll back, delete these orphaned topics, unless another application reads them:", p.Orphaned)
-	l.list("Once you will not roll back, revoke these ACLs, unless other code with the same principal needs them:", p.RevokeACLs)
+// addLeftovers says what to do with the topics and ACLs that only the old version asks for.
+func (l *stepList) addLeftovers(p Plan) {
+	l.addWithItems("Keep these topics. They are no longer internal, but the new version still reads or writes them:", p.StillUsed)
+	l.addWithItems("Once you will not roll back, delete these orphaned topics, unless another application reads them:", p.Orphaned)
+	l.addWithItems("Once you will not roll back, revoke these ACLs, unless other code with the same principal needs them:", p.RevokeACLs)
 	for _, unconfirmed := range p.Unconfirmed {
 		text := "Keep these topics and ACLs for now, though they look unused. " + unconfirmed.Reason +
 			" Remove them only when you know that they are unused, and will not roll back:"
-		l.list(text, slices.Concat(unconfirmed.Topics, unconfirmed.ACLs))
+		l.addWithItems(text, slices.Concat(unconfirmed.Topics, unconfirmed.ACLs))
 	}
 }
 
-// restart is the deploy of a version that cannot run beside the old one.
-func (d *Result) restart(steps *stepList) {
-	p := d.Plan
+// addRestart is the deploy of a version that cannot run beside the old one.
+func (r *Result) addRestart(steps *stepList) {
+	p := r.Plan
 	mustReset := len(p.Reset) > 0
 	if !p.WipeLocalState && !p.NewGroup && len(p.MayNeedReset) == 0 {
-		steps.say("Stop every instance, and only then start the new version.")
+		steps.add("Stop every instance, and only then start the new version.")
 		return
 	}
-	steps.say("Stop every instance. Do not roll.")
+	steps.add("Stop every instance. Do not roll.")
 	switch {
 	case mustReset:
-		steps.list("Reset the application."+rules.ResetCost+howToReset+
+		steps.addWithItems("Reset the application."+rules.ResetCost+howToReset+
 			" These internal topics keep their names, and no longer fit:", p.Reset)
-		steps.say(wipe + ".")
+		steps.add(wipe + ".")
 	case len(p.MayNeedReset) > 0:
-		steps.list("Do not reset on a guess. The text does not show whether the internal topics below still fit: the changes that name "+
-			"them say what to check. Only if one does not fit, reset the application."+rules.ResetCost+howToReset+" Check:", p.MayNeedReset)
+		text := "Do not reset on a guess. " +
+			"The text does not show whether the internal topics below still fit: the changes that name them say what to check. " +
+			"Only if one does not fit, reset the application."
+		steps.addWithItems(text+rules.ResetCost+howToReset+" Check:", p.MayNeedReset)
 	}
 	if p.WipeLocalState && !mustReset {
-		steps.say(wipe + ". The stores restore from their changelogs or source topics. " +
+		steps.add(wipe + ". The stores restore from their changelogs or source topics. " +
 			"First check the code for withLoggingDisabled(), which the text does not show: such a store would start empty.")
 	}
 	if p.NewGroup && !mustReset { // the reset replaces the group
-		a := d.Comparisons[0].New
-		text := "Replace the group, as it refuses the new topology."
-		if a.Protocol() == "" && d.Comparisons[0].Old.Protocol() == "" {
-			text = "Under the classic group protocol, skip this step. Under group.protocol=streams the group refuses the new topology, so replace it."
-		}
-		text += " That keeps the offsets and the state, and needs brokers of 4.2.1 or later. Wait for the session timeout, 45 s by default, and run"
-		if a.ApplicationID == analyzer.UnknownApplicationID {
-			steps.say(text + " the commands that this step shows once the application id is given.")
-		} else {
-			steps.list(text+":", provision.NewGroupCommands(a.ApplicationID))
-		}
+		steps.addNewGroup(r.Comparisons[0])
 	}
-	steps.say("Start the new version.")
+	steps.add("Start the new version.")
+}
+
+func (l *stepList) addNewGroup(c *Comparison) {
+	text := "Replace the group, as it refuses the new topology."
+	if c.New.Protocol() == "" && c.Old.Protocol() == "" {
+		text = "Under the classic group protocol, skip this step. " +
+			"Under group.protocol=streams the group refuses the new topology, so replace it."
+	}
+	text += " That keeps the offsets and the state, and needs brokers of 4.2.1 or later. " +
+		"Wait for the session timeout, 45 s by default, and run"
+	if c.New.ApplicationID == analyzer.UnknownApplicationID {
+		l.add(text + " the commands that this step shows once the application id is given.")
+	} else {
+		l.addWithItems(text+":", provision.NewGroupCommands(c.New.ApplicationID))
+	}
 }
 
 func fromTo(old, updated string) string {

@@ -26,7 +26,7 @@ func TestABreakingPlanOpensWithAWarning(t *testing.T) {
 		{more, "classic", 0, 0},
 	} {
 		settings := analyzer.Settings{Protocol: c.protocol}
-		d := diffOfApps(t, appOf(sketch(sum), settings), appOf(sketch(c.updated), settings))
+		d := judgeApps(t, appOf(sketch(sum), settings), appOf(sketch(c.updated), settings))
 		warnings := slices.IndexFunc(d.Steps, func(step compare.Step) bool { return len(step.Items) > 0 })
 		if warnings != c.warnings || d.AfterTheLoss() != c.afterTheLoss {
 			t.Errorf("%+v: the loss starts at %d of %+v", c, d.AfterTheLoss(), d.Steps)
@@ -49,7 +49,7 @@ func TestTheCommandsThatReplaceAGroupNeedItsIDAndNoReset(t *testing.T) {
 		settings := analyzer.Settings{Protocol: c.protocol}
 		old, updated := appOf(sketch(sum), settings), appOf(sketch(c.updated), settings)
 		old.IDIsLabel, updated.IDIsLabel = c.isLabel, c.isLabel
-		d := diffOfApps(t, old, updated)
+		d := judgeApps(t, old, updated)
 		commands := provision.NewGroupCommands(d.Comparisons[0].New.ApplicationID)
 		if slices.ContainsFunc(d.Steps, func(step compare.Step) bool { return slices.Equal(step.Items, commands) }) != c.want {
 			t.Errorf("%s: %+v", name, d.Steps)
@@ -59,7 +59,7 @@ func TestTheCommandsThatReplaceAGroupNeedItsIDAndNoReset(t *testing.T) {
 
 func TestTasksOfUnknownNumberAreToldByTheirTerms(t *testing.T) {
 	settings := counts(map[string]int{"three": 3, "also-three": 3})
-	d := diffOfApps(t, appOf(sketch("<three >o; <gone >o"), settings), appOf(sketch("<also-three >o; <come >o"), settings))
+	d := judgeApps(t, appOf(sketch("<three >o; <gone >o"), settings), appOf(sketch("<also-three >o; <come >o"), settings))
 	last := d.Steps[len(d.Steps)-1].Text
 	lost, gained := analyzer.Sum(d.Plan.TasksLost), analyzer.Sum(d.Plan.TasksGained)
 	if lost != "gone" || gained != "come" || !strings.Contains(d.Plan.Tasks[0], "gone") {
@@ -82,7 +82,7 @@ func TestTheSummaryFollowsTheVerdictAndCountsItsChanges(t *testing.T) {
 		{sum, "classic", ""},
 	} {
 		settings := analyzer.Settings{Protocol: c.protocol}
-		summary := diffOfApps(t, appOf(sketch(sum), settings), appOf(sketch(c.updated), settings)).Meaning
+		summary := judgeApps(t, appOf(sketch(sum), settings), appOf(sketch(c.updated), settings)).Meaning
 		if other, isSeen := seen[summary]; isSeen || regexp.MustCompile(`-?\d+ changes?`).FindString(summary) != c.count {
 			t.Errorf("%+v: got %q, as for %q", c, summary, other)
 		}
@@ -93,7 +93,7 @@ func TestTheSummaryFollowsTheVerdictAndCountsItsChanges(t *testing.T) {
 // Kafka sizes r from b alone or from a as well, as the order of a hash set decides.
 func TestAPartitionCountThatKafkaLeavesToChanceMayChange(t *testing.T) {
 	text := sketch("<a MAP |q =q; <b +q MAP |r REDUCE[s]")
-	d := diffOfApps(t, appOf(text, counts(map[string]int{"a": 6, "b": 3})), appOf(text, counts(map[string]int{"a": 6, "b": 4})))
+	d := judgeApps(t, appOf(text, counts(map[string]int{"a": 6, "b": 3})), appOf(text, counts(map[string]int{"a": 6, "b": 4})))
 	if topicsOfKind(d, "partitions-may-change") != "r-repartition s-changelog" || d.Plan.Tasks != [2]string{"15 to 18", "16 to 18"} {
 		t.Errorf("%s, with the tasks %q", outcome(d), d.Plan.Tasks)
 	}

@@ -21,13 +21,13 @@ func appSketched(chains string) *workspace.Application {
 	return appOf(sketch(chains), analyzer.Settings{})
 }
 
-func diffOfApps(t *testing.T, old, updated *workspace.Application) *compare.Result {
+func judgeApps(t *testing.T, old, updated *workspace.Application) *compare.Result {
 	t.Helper()
-	diff, err := compare.Judge(old, updated, analyzer.Options{})
+	result, err := compare.Judge(old, updated, analyzer.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return diff
+	return result
 }
 
 func diffOfSaved(t *testing.T, name string, settings analyzer.Settings) *compare.Result {
@@ -35,7 +35,7 @@ func diffOfSaved(t *testing.T, name string, settings analyzer.Settings) *compare
 	version := func(which string) *workspace.Application {
 		return appOf(fixture.Text(t, "testdata/changes/"+name+"."+which+".txt"), settings)
 	}
-	return diffOfApps(t, version("old"), version("new"))
+	return judgeApps(t, version("old"), version("new"))
 }
 
 // stepThatSays is the one step with that phrase, or an empty one.
@@ -90,7 +90,7 @@ func TestAResetNeedsAKeptTopicThatDoesNotFit(t *testing.T) {
 		"renamed":               {sum, "<a AGGREGATE[t] >o", none, none, "", "", false},
 		"a key that may change": {"<a MAP |r REDUCE[s]", "<a MAP tidy |r REDUCE[s]", none, none, "", "", false},
 	} {
-		d := diffOfApps(t, appOf(sketch(c.old), c.before), appOf(sketch(c.updated), c.after))
+		d := judgeApps(t, appOf(sketch(c.old), c.before), appOf(sketch(c.updated), c.after))
 		if p := d.Plan; p.WipeLocalState != c.wipes || p.Rolling || (stepThatSays(d, "wipe").Text != "") != c.wipes {
 			t.Errorf("%s: %+v", name, d.Steps)
 		}
@@ -128,10 +128,14 @@ func TestOnlyWhatIsShownToBeUnusedIsDeletedOrRevoked(t *testing.T) {
 		removed, kept, doubted string
 		reason                 string
 	}{
-		"a store goes":          {old: appSketched(sum), updated: appSketched("<a >o"), removed: wholeLog},
-		"read as a global":      {old: appSketched(sum), updated: appSketched("<a >o; !" + changelog), removed: writeLog, kept: changelog},
-		"beside one that stays": {old: appSketched("<a REDUCE[t] REDUCE[s] >o"), updated: appSketched("<a REDUCE[t] >o"), removed: wholeLog},
-		"a repartition goes":    {old: appSketched("<a |r >o"), updated: appSketched("<a >o"), removed: aclsOfRepartition("r")},
+		"a store goes":     {old: appSketched(sum), updated: appSketched("<a >o"), removed: wholeLog},
+		"read as a global": {old: appSketched(sum), updated: appSketched("<a >o; !" + changelog), removed: writeLog, kept: changelog},
+		"beside one that stays": {
+			old:     appSketched("<a REDUCE[t] REDUCE[s] >o"),
+			updated: appSketched("<a REDUCE[t] >o"),
+			removed: wholeLog,
+		},
+		"a repartition goes": {old: appSketched("<a |r >o"), updated: appSketched("<a >o"), removed: aclsOfRepartition("r")},
 		"said to be a repartition": {
 			old:     appOf(sketch(hop), analyzer.Settings{Topics: map[string]string{"hop-repartition": analyzer.AskedTopic}}),
 			updated: appSketched("<a PEEK >o"), removed: aclsOfRepartition("hop"),
@@ -183,7 +187,7 @@ func TestOnlyWhatIsShownToBeUnusedIsDeletedOrRevoked(t *testing.T) {
 			doubted: aclsOfRepartition("hop"), reason: "no longer internal",
 		},
 	} {
-		d := diffOfApps(t, c.old, c.updated)
+		d := judgeApps(t, c.old, c.updated)
 		removed := slices.Concat(stepThatSays(d, "delete these").Items, stepThatSays(d, "revoke these").Items)
 		doubted := stepThatSays(d, "look unused")
 		got := [3]string{strings.Join(removed, ", "), strings.Join(stepThatSays(d, "still reads or writes").Items, ", "),
@@ -203,7 +207,7 @@ func TestAPlanThatReplacesTheGroupIsNotRolling(t *testing.T) {
 	const table = "<t table[t] =t; <a PROCESSVALUES[t] =a >o"
 	for protocol, rolls := range map[string]bool{"": false, analyzer.ClassicProtocol: true} {
 		settings := analyzer.Settings{Protocol: protocol}
-		d := diffOfApps(t, appOf(sketch(table), settings), appOf(sketch(table+"; @a JOIN[t] >p"), settings))
+		d := judgeApps(t, appOf(sketch(table), settings), appOf(sketch(table+"; @a JOIN[t] >p"), settings))
 		if d.Plan.Rolling != rolls || (stepThatSays(d, "Roll the instances").Text != "") != rolls {
 			t.Errorf("under %q: %+v", protocol, d.Steps)
 		}
@@ -213,10 +217,10 @@ func TestAPlanThatReplacesTheGroupIsNotRolling(t *testing.T) {
 func TestAPlainConsumersNewTopicCanBeRolled(t *testing.T) {
 	updated := appSketched("<a >o")
 	updated.Reads = []string{"b"}
-	if d := diffOfApps(t, appSketched("<a >o"), updated); d.Verdict != compare.Caution || !d.Plan.Rolling {
+	if d := judgeApps(t, appSketched("<a >o"), updated); d.Verdict != compare.Caution || !d.Plan.Rolling {
 		t.Errorf("%s: %+v", d.Verdict, d.Steps)
 	}
-	if d := diffOfApps(t, appSketched("<a >o"), appSketched("<a,b >o")); d.Plan.Rolling {
+	if d := judgeApps(t, appSketched("<a >o"), appSketched("<a,b >o")); d.Plan.Rolling {
 		t.Errorf("a topology's new input: %+v", d.Steps)
 	}
 }

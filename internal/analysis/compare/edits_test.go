@@ -34,7 +34,7 @@ type edit struct{ old, updated, want string }
 func checkEdits(t *testing.T, settings analyzer.Settings, edits []edit) {
 	t.Helper()
 	for _, e := range edits {
-		if got := outcome(diffOfApps(t, appOf(sketch(e.old), settings), appOf(sketch(e.updated), settings))); got != e.want {
+		if got := outcome(judgeApps(t, appOf(sketch(e.old), settings), appOf(sketch(e.updated), settings))); got != e.want {
 			t.Errorf("from %q to %q:\ngot  %s\nwant %s", e.old, e.updated, got, e.want)
 		}
 	}
@@ -73,7 +73,7 @@ func TestEditsOfRoutes(t *testing.T) {
 func TestBranchesThatTradeTheirNumbers(t *testing.T) {
 	old := strings.ReplaceAll(sketch("<a split =b; @b split1 >x; @b split2 >y"), "split", "KSTREAM-BRANCH-0000000001")
 	traded := strings.NewReplacer("topic: x", "topic: y", "topic: y", "topic: x").Replace(old)
-	got := outcome(diffOfApps(t, appOf(old, analyzer.Settings{}), appOf(traded, analyzer.Settings{})))
+	got := outcome(judgeApps(t, appOf(old, analyzer.Settings{}), appOf(traded, analyzer.Settings{})))
 	if got != "caution: steps-rewired?" {
 		t.Error(got)
 	}
@@ -100,7 +100,7 @@ func TestEditsOfKeys(t *testing.T) {
 		// Only one of two ways gets another key.
 		{"<a =a PEEK +a x[s]", "<a =a PEEK MAP +a x[s]", "breaking: steps-added store-rekeyed"},
 		{"<a >mid; <mid x[s]", "<a MAP >mid; <mid x[s]", "breaking: steps-added store-rekeyed topic-rekeyed; drain mid"},
-		// A step that is now its key-keeping twin kept the key all along.
+		// A step that now has its value-only form kept the key all along.
 		{"<a TRANSFORM |r REDUCE[s]", "<a PROCESSVALUES REDUCE[s]",
 			"caution: partitions-may-change? repartition-removed steps-replaced store-moved; drain app-r-repartition"},
 		// The repartition shows that the named step changes the key.
@@ -174,7 +174,7 @@ func TestWhatAStreamsGroupRefuses(t *testing.T) {
 		{sum, "", "~a.* >o", "", false, false},
 	} {
 		old := appOf(sketch(c.old), analyzer.Settings{Protocol: c.before})
-		d := diffOfApps(t, old, appOf(sketch(c.updated), analyzer.Settings{Protocol: c.after}))
+		d := judgeApps(t, old, appOf(sketch(c.updated), analyzer.Settings{Protocol: c.after}))
 		if slices.Contains(kinds(d.Changes), "group-refuses") != c.isRefused || d.Plan.NewGroup != c.needsNewGroup {
 			t.Errorf("%+v: got %s, and a new group is %v", c, outcome(d), d.Plan.NewGroup)
 		}

@@ -1,10 +1,10 @@
 package compare
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
+	"topolens/describe"
 	"topolens/workspace"
 )
 
@@ -18,8 +18,7 @@ const (
 type Fault struct {
 	Version string
 	State   string // what it makes of the version, such as "is incomplete"
-	Line    int
-	Message string
+	describe.Problem
 }
 
 // Faults is the error for versions that cannot be compared. Those of the old one come first.
@@ -30,34 +29,41 @@ func faultsOf(version string, all []workspace.Analyzed) (faults Faults) {
 	names := map[string]bool{}
 	for _, a := range all {
 		for _, problem := range a.Description.Problems {
-			faults = append(faults, Fault{version, "is incomplete", problem.Line, problem.Message})
+			faults = append(faults, Fault{version, "is incomplete", problem})
 		}
 		if names[a.Topology.Name] && faults == nil {
-			faults = append(faults, Fault{version, "holds several different descriptions", a.Topology.Line, "the second starts here; keep only the one to compare"})
+			second := describe.Problem{Line: a.Topology.Line, Message: "the second starts here; keep only the one to compare"}
+			faults = append(faults, Fault{version, "holds several different descriptions", second})
 		}
 		names[a.Topology.Name] = true
 	}
 	return faults
 }
 
+func (f Fault) subject() string { return "the " + f.Version + " version " + f.State }
+
 // Summary says once what is wrong with each version.
 func (faults Faults) Summary() string {
 	states := make([]string, len(faults))
 	for i, f := range faults {
-		states[i] = "the " + f.Version + " version " + f.State
+		states[i] = f.subject()
 	}
 	return strings.Join(slices.Compact(states), " and ") + ", so there is no verdict"
 }
 
 // Error has a line for each of the first faults of each version.
 func (faults Faults) Error() string {
-	const mostListed = 10
 	var lines []string
-	seen := map[string]int{}
-	for _, f := range faults {
-		if seen[f.Version]++; seen[f.Version] <= mostListed {
-			lines = append(lines, fmt.Sprintf("the %s version %s: line %d: %s", f.Version, f.State, f.Line, f.Message))
+	var problems []describe.Problem
+	for i, f := range faults {
+		problems = append(problems, f.Problem)
+		if i+1 < len(faults) && faults[i+1].subject() == f.subject() {
+			continue
 		}
+		for _, line := range describe.ListProblems(problems) {
+			lines = append(lines, f.subject()+": "+line)
+		}
+		problems = nil
 	}
 	return strings.Join(lines, "\n")
 }

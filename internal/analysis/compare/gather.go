@@ -14,9 +14,12 @@ type gathered struct {
 
 // gather gives each vertex its own set and, if it passes, all those to one side of it.
 func (g *version) gather(side int, own func(*vertex) (set *nameset.Set, passes bool)) gathered {
-	sets, passes, inOrder := make([]*nameset.Set, len(g.vertices)), make([]bool, len(g.vertices)), true
+	sets := make([]*nameset.Set, len(g.vertices))
+	passes := make([]bool, len(g.vertices))
+	inOrder := true
 	for v := range g.from(side) {
-		if sets[v.at], passes[v.at] = own(v); !passes[v.at] {
+		sets[v.at], passes[v.at] = own(v)
+		if !passes[v.at] {
 			continue
 		}
 		for _, next := range v.next[side] {

@@ -9,12 +9,10 @@ import (
 	"topolens/topology"
 )
 
-// Surroundings are what is known of the new version beside its topologies.
-type Surroundings struct {
-	// Reads and Writes list the topics that it uses outside any topology.
-	Reads, Writes []string
-	// MayBeCut is true if its description may have lost its end.
-	MayBeCut bool
+// besideTopologies is what is known of the new version beside its topologies.
+type besideTopologies struct {
+	reads, writes []string // the topics that it uses outside any topology
+	mayBeCut      bool     // its description may have lost its end
 }
 
 // Unconfirmed holds the topics and ACLs that look unused, where one reason keeps the text from showing that they are.
@@ -44,9 +42,8 @@ type usage struct {
 	hasUnknownPattern, hasDynamicSink, mayBeCut bool
 }
 
-func usageOf(comparisons []*Comparison, surroundings Surroundings) *usage {
-	u := &usage{reads: setOf(surroundings.Reads), writes: setOf(surroundings.Writes), changelogs: map[string]bool{}}
-	u.mayBeCut = surroundings.MayBeCut
+func usageOf(comparisons []*Comparison, beside besideTopologies) *usage {
+	u := &usage{reads: setOf(beside.reads), writes: setOf(beside.writes), changelogs: map[string]bool{}, mayBeCut: beside.mayBeCut}
 	for _, c := range comparisons {
 		for _, topic := range c.New.Topics {
 			name := c.New.ClusterName(topic)
@@ -125,7 +122,8 @@ func (u *usage) doubtAboutACL(acl provision.Permission) string {
 // addLeftovers sorts the topics and ACLs that only the old version asks for. It plans to delete or revoke one only
 // if the new version is shown not to use it.
 func (p *Plan) addLeftovers(comparisons []*Comparison, u *usage) {
-	stays, needed := map[string]bool{}, map[provision.Permission]bool{}
+	stays := map[string]bool{}
+	needed := map[provision.Permission]bool{}
 	for _, c := range comparisons {
 		for _, topic := range c.New.InternalTopics {
 			stays[topic.Name] = true

@@ -12,13 +12,13 @@ type hash = uint64
 func hashOf(parts ...string) hash { return nameset.Hash(strings.Join(parts, "\x00")) }
 func mix(a, b hash) hash          { return nameset.Mix(a, b) }
 
-// view is an unmatched vertex, with four summaries of all that lies to each side of it.
-type view struct {
+// candidate is an unmatched vertex, with four summaries of all that lies to each side of it.
+type candidate struct {
 	*vertex
 	exact   [2]hash // every vertex, as far as the nearest matched ones
 	anchors [2]hash // only those nearest matched ones, and the ends
 	common  [2]hash // the same, less the ends that only one version has
-	shape   [2]hash // as anchors, but through every plain step, and with the role of each unmatched vertex
+	shape   [2]hash // as anchors, but through every stateless step, and with the role of each unmatched vertex
 }
 
 // ties says what a criterion does when several vertices look alike under it.
@@ -34,13 +34,14 @@ const (
 
 // criterion gives a key to each vertex that it can judge, and 0 to the rest. Equal keys match.
 type criterion struct {
-	key  func(*view) hash
+	key  func(*candidate) hash
 	ties ties
 	// always lets it judge a topic that Kafka added, which otherwise goes with the step that it serves.
 	always bool
 }
 
-func when(holds bool, parts ...hash) hash {
+// hashIf is 0 unless the condition holds.
+func hashIf(holds bool, parts ...hash) hash {
 	if !holds {
 		return 0
 	}
@@ -51,7 +52,10 @@ func when(holds bool, parts ...hash) hash {
 	return key
 }
 
-func (v *view) matters() bool { return !v.isPlain() || v.operator().MayChangeKey() || v.groups }
+// matters is true of what keeps state, is a topic, or may change the key.
+func (v *candidate) matters() bool {
+	return !v.isStateless() || v.operator().MayChangeKey() || v.isNamedGroupBy
+}
 
 // sharesName reports whether the user has given both the same name, or their stores.
 func (v *vertex) sharesName(other *vertex) bool {
@@ -59,7 +63,7 @@ func (v *vertex) sharesName(other *vertex) bool {
 }
 
 // served is the same for two internal topics that lead to one step. That of a repartition() call may lead to any.
-func (v *view) served() hash {
+func (v *candidate) served() hash {
 	step := v.serves
 	if v.isInternal() && step == nil && len(v.next[downstream]) == 1 {
 		step = v.next[downstream][0]
@@ -70,40 +74,50 @@ func (v *view) served() hash {
 	return mix(v.role, step.pair)
 }
 
-func betweenAnchors(v *view) hash { return when(true, v.anchors[upstream], v.anchors[downstream]) }
+func betweenAnchors(v *candidate) hash {
+	return hashIf(true, v.anchors[upstream], v.anchors[downstream])
+}
 
-func betweenCommon(v *view) hash {
-	return when(v.common[upstream] != 0 && v.common[downstream] != 0, v.common[upstream], v.common[downstream])
+func betweenCommon(v *candidate) hash {
+	return hashIf(v.common[upstream] != 0 && v.common[downstream] != 0, v.common[upstream], v.common[downstream])
 }
 
 // criteria go from the surest to the loosest. Generated numbers are only in the last.
 var criteria = []criterion{
-	{key: func(v *view) hash { return v.name }, always: true},
-	{key: func(v *view) hash { return when(true, v.label, v.exact[upstream], v.exact[downstream]) }, ties: inOrder, always: true},
-	{key: (*view).served, always: true},
+	{key: func(v *candidate) hash { return v.name }, always: true},
+	{key: func(v *candidate) hash { return hashIf(true, v.label, v.exact[upstream], v.exact[downstream]) }, ties: inOrder, always: true},
+	{key: (*candidate).served, always: true},
 	// A store's name comes after its place, or two stores that swap names would pass for unchanged.
-	{key: func(v *view) hash {
-		return when(len(v.owns) > 0 && v.anchors[downstream] != 0, v.role, v.exact[upstream], v.exact[downstream])
+	{key: func(v *candidate) hash {
+		return hashIf(len(v.owns) > 0 && v.anchors[downstream] != 0, v.role, v.exact[upstream], v.exact[downstream])
 	}},
-	{key: func(v *view) hash { return v.stores }},
-	{key: func(v *view) hash { return when(v.matters(), v.label, v.anchors[upstream], v.anchors[downstream]) }},
-	{key: func(v *view) hash { return when(v.matters(), v.label, v.shape[upstream], v.shape[downstream]) }},
-	{key: func(v *view) hash { return when(!v.isPlain(), v.label, v.exact[upstream], v.anchors[downstream]) }},
-	{key: func(v *view) hash { return when(!v.isPlain(), v.label, v.anchors[upstream], v.exact[downstream]) }},
+	{key: func(v *candidate) hash { return v.stores }},
+	{key: func(v *candidate) hash {
+		return hashIf(v.matters(), v.label, v.anchors[upstream], v.anchors[downstream])
+	}},
+	{key: func(v *candidate) hash { return hashIf(v.matters(), v.label, v.shape[upstream], v.shape[downstream]) }},
+	{key: func(v *candidate) hash {
+		return hashIf(!v.isStateless(), v.label, v.exact[upstream], v.anchors[downstream])
+	}},
+	{key: func(v *candidate) hash {
+		return hashIf(!v.isStateless(), v.label, v.anchors[upstream], v.exact[downstream])
+	}},
 	// A key change stays the same one when a branch that merges in before it comes or goes, with a key change of its own.
-	{key: func(v *view) hash {
-		return when(setsKey(v.vertex) && v.anchors[downstream] != 0, v.label, v.anchors[downstream])
+	{key: func(v *candidate) hash {
+		return hashIf(setsKey(v.vertex) && v.anchors[downstream] != 0, v.label, v.anchors[downstream])
 	}},
 	{key: betweenCommon, ties: alike},
-	{key: func(v *view) hash { return when(true, v.label, v.exact[upstream]) }},
-	{key: func(v *view) hash { return when(v.isSink(), v.exact[upstream]) }},
-	{key: func(v *view) hash { return when(v.anchors[downstream] != 0, v.label, v.exact[downstream]) }},
+	{key: func(v *candidate) hash { return hashIf(true, v.label, v.exact[upstream]) }},
+	{key: func(v *candidate) hash { return hashIf(v.isSink(), v.exact[upstream]) }},
+	{key: func(v *candidate) hash { return hashIf(v.anchors[downstream] != 0, v.label, v.exact[downstream]) }},
 	{key: betweenAnchors, ties: aligned},
-	{key: func(v *view) hash { return v.common[upstream] }, ties: alike},
-	{key: func(v *view) hash { return v.common[downstream] }, ties: alike},
-	{key: func(v *view) hash { return when(v.matters(), v.label, v.shape[upstream]) }},
-	{key: func(v *view) hash { return when(v.matters() && v.shape[downstream] != 0, v.label, v.shape[downstream]) }},
-	{key: func(v *view) hash { return when(len(v.owns) > 0 && v.name == 0, v.label, hashOf(string(v.key))) }, ties: byNumber},
+	{key: func(v *candidate) hash { return v.common[upstream] }, ties: alike},
+	{key: func(v *candidate) hash { return v.common[downstream] }, ties: alike},
+	{key: func(v *candidate) hash { return hashIf(v.matters(), v.label, v.shape[upstream]) }},
+	{key: func(v *candidate) hash {
+		return hashIf(v.matters() && v.shape[downstream] != 0, v.label, v.shape[downstream])
+	}},
+	{key: func(v *candidate) hash { return hashIf(len(v.owns) > 0 && v.name == 0, v.label, hashOf(string(v.key))) }, ties: byNumber},
 }
 
 // match gives partners to the vertices of both versions. It only proposes: the checks that follow hold for any
@@ -112,24 +126,28 @@ func match(versions [2]*version) {
 	// A new pair sharpens its neighbours' contexts, so a success starts again from the surest criterion.
 	// After this many the rest get one turn each, which keeps the time linear.
 	restarts := 40
-	views := [2][]view{versions[0].views(), versions[1].views()}
-	for next := 0; next < len(criteria) && len(views[0]) > 0 && len(views[1]) > 0; {
-		matched := criteria[next].apply(views)
-		if next++; matched {
-			views = [2][]view{versions[0].views(), versions[1].views()}
-			if restarts--; restarts > 0 {
-				next = 1
-			}
+	candidates := [2][]candidate{versions[0].candidates(), versions[1].candidates()}
+	for next := 0; next < len(criteria) && len(candidates[0]) > 0 && len(candidates[1]) > 0; {
+		if !criteria[next].apply(candidates) {
+			next++
+			continue
+		}
+		candidates = [2][]candidate{versions[0].candidates(), versions[1].candidates()}
+		restarts--
+		if restarts > 0 {
+			next = 1
+		} else {
+			next++
 		}
 	}
 }
 
-func (c criterion) apply(views [2][]view) (matched bool) {
-	var classes [][2][]*view
+func (c criterion) apply(candidates [2][]candidate) (matched bool) {
+	var classes [][2][]*candidate
 	byKey := map[hash]int{}
-	for version := range views {
-		for i := range views[version] {
-			v := &views[version][i]
+	for version := range candidates {
+		for i := range candidates[version] {
+			v := &candidates[version][i]
 			key := c.key(v)
 			if v.serves != nil && !c.always {
 				continue
@@ -139,15 +157,19 @@ func (c criterion) apply(views [2][]view) (matched bool) {
 				continue
 			}
 			if !known {
-				at, byKey[key], classes = len(classes), len(classes), append(classes, [2][]*view{})
+				at = len(classes)
+				byKey[key] = at
+				classes = append(classes, [2][]*candidate{})
 			}
 			classes[at][version] = append(classes[at][version], v)
 		}
 	}
-	pair := func(old, updated *view) {
-		old.partner, updated.partner, matched = updated.vertex, old.vertex, true
+	pair := func(old, updated *candidate) {
+		old.partner, updated.partner = updated.vertex, old.vertex
 		old.pair = mix(1, hash(old.at))
-		updated.pair, updated.byNumber = old.pair, c.ties == byNumber
+		updated.pair = old.pair
+		updated.byNumber = c.ties == byNumber
+		matched = true
 	}
 	for _, class := range classes {
 		switch old, updated := class[0], class[1]; {
@@ -155,7 +177,7 @@ func (c criterion) apply(views [2][]view) (matched bool) {
 			align(old, updated, c.ties == alike, pair)
 		case len(old) == len(updated) && (len(old) == 1 || c.ties == inOrder):
 			for i := range old {
-				if old[i].sharesName(updated[i].vertex) || likeness(old[i], updated[i], false) > 0 {
+				if old[i].sharesName(updated[i].vertex) || similarity(old[i], updated[i], false) > 0 {
 					pair(old[i], updated[i])
 				}
 			}
@@ -164,14 +186,15 @@ func (c criterion) apply(views [2][]view) (matched bool) {
 	return matched
 }
 
-// views lists the unmatched vertices.
-func (g *version) views() []view {
-	all := make([]view, len(g.vertices))
+// candidates lists the unmatched vertices.
+func (g *version) candidates() []candidate {
+	all := make([]candidate, len(g.vertices))
 	sum := func(v *vertex, side int) {
 		own := &all[v.at]
 		own.vertex = v
 		for _, next := range v.next[side] {
-			beyond, id := &all[next.at], next.name
+			beyond := &all[next.at]
+			id := next.name
 			if next.partner != nil && !next.isEnd() {
 				id = next.pair
 			}
@@ -188,7 +211,7 @@ func (g *version) views() []view {
 				own.anchors[side] += id
 			}
 			switch {
-			case next.isPlain() || next.isInternal():
+			case next.isStateless() || next.isInternal():
 				own.shape[side] += beyond.shape[side]
 			case next.partner == nil && !next.isEnd():
 				own.shape[side] += mix(next.role, beyond.shape[side])
@@ -202,5 +225,5 @@ func (g *version) views() []view {
 			sum(v, side)
 		}
 	}
-	return slices.DeleteFunc(all, func(v view) bool { return v.partner != nil })
+	return slices.DeleteFunc(all, func(v candidate) bool { return v.partner != nil })
 }

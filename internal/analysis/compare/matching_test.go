@@ -121,7 +121,7 @@ func TestAStepHasMovedOnlyIfItLeavesItsSubTopology(t *testing.T) {
 func TestAMergeOfTopicsHidesNoChangeToAnotherStore(t *testing.T) {
 	old := appSketched("<a =a KEY-SELECT |x REDUCE[s] >o; @a FILTER KEY-SELECT |y REDUCE[t] >p; <b last[u]")
 	updated := appSketched("<a KEY-SELECT |both =k REDUCE[s] >o; @k FILTER REDUCE[t] >p; <b MAP last[u]")
-	if d := diffOfApps(t, old, updated); topicsOfKind(d, "store-rekeyed") != "u-changelog" {
+	if d := judgeApps(t, old, updated); topicsOfKind(d, "store-rekeyed") != "u-changelog" {
 		t.Error(outcome(d))
 	}
 }
@@ -150,7 +150,7 @@ func TestTheVerdictOnSeveralEditsAtOnce(t *testing.T) {
 			compare.Caution,
 		},
 	} {
-		if d := diffOfApps(t, appSketched(c.old), appSketched(c.updated)); d.Verdict != c.want {
+		if d := judgeApps(t, appSketched(c.old), appSketched(c.updated)); d.Verdict != c.want {
 			t.Errorf("%s: got %s", name, outcome(d))
 		}
 	}
@@ -173,7 +173,7 @@ func TestEditsAroundAMerge(t *testing.T) {
 		"<a =m FILTER =f; @m MAP +f |s REDUCE[s]": "<a =m FILTER =f; @m +f MAP |s REDUCE[s]",
 	} {
 		for _, e := range [][2]string{{before, behind}, {behind, before}} {
-			if d := diffOfApps(t, appSketched(e[0]), appSketched(e[1])); topicsOfKind(d, "store-rekeyed") != "s-changelog" {
+			if d := judgeApps(t, appSketched(e[0]), appSketched(e[1])); topicsOfKind(d, "store-rekeyed") != "s-changelog" {
 				t.Errorf("from %q to %q: %s", e[0], e[1], outcome(d))
 			}
 		}
@@ -195,22 +195,22 @@ func TestWhichStepTakesThePlaceOfAnother(t *testing.T) {
 
 // Each of these edits can be read in two ways, so only what both readings demand is checked.
 func TestEditsWithTwoReadings(t *testing.T) {
-	diff := func(old, updated string) *compare.Result {
-		return diffOfApps(t, appSketched(old), appSketched(updated))
+	judge := func(old, updated string) *compare.Result {
+		return judgeApps(t, appSketched(old), appSketched(updated))
 	}
 
 	// The topic is renamed, or one goes and another comes. Nobody reads what is left in the old one.
-	d := diff("<a |r >o", "<a |q")
+	d := judge("<a |r >o", "<a |q")
 	if d.Plan.Rolling || !slices.Contains(d.Plan.Drain, "app-r-repartition") {
 		t.Error("a repartition topic:", outcome(d))
 	}
 	// The processor moves in front of the fork, or it gets a name and another is new. No state is involved.
-	d = diff("<a =m >p; @m PROCESSOR >o", "<a PROCESSOR =m >p; @m x >o")
+	d = judge("<a =m >p; @m PROCESSOR >o", "<a PROCESSOR =m >p; @m x >o")
 	if d.Verdict == compare.Breaking || !d.Plan.Rolling || len(d.Changes) == 0 {
 		t.Error("a stateless processor:", outcome(d))
 	}
 	// The processor no longer gets the records of "c". It may write the store, or only read it.
-	d = diff("<a =m; <b AGGREGATE[t]; <c +m PROCESSOR[t] >o", "<a PROCESSOR[t] =m; <b AGGREGATE[t]; <c +m >o")
+	d = judge("<a =m; <b AGGREGATE[t]; <c +m PROCESSOR[t] >o", "<a PROCESSOR[t] =m; <b AGGREGATE[t]; <c +m >o")
 	if d.Verdict == compare.Compatible {
 		t.Error("a processor with a store:", outcome(d))
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"topolens/internal/util/nameset"
-	"topolens/internal/util/words"
 	"topolens/topology"
 )
 
@@ -151,8 +150,7 @@ func (m *mergedKeys) replacedFor(both [2]*keys, writers [2][]*vertex) *nameset.S
 }
 
 func (c *Comparison) addMergedKey(old, store *topology.Store, gone *nameset.Set) {
-	change := c.aboutStores(old, store, "Store "+words.Quote(store.Name)+" may get other keys: its own key change, "+c.oneOf(gone)+
-		", is gone, and it now shares a key change and a repartition. The text does not show whether that key is the same.")
-	change.Ambiguous = true
-	c.add(keyMayChange, change)
+	why := "its own key change, " + c.oneOf(gone) +
+		", is gone, and it now shares a key change and a repartition. The text does not show whether that key is the same."
+	c.add(keyMayChange, c.mayGetOtherKeys(old, store, why))
 }

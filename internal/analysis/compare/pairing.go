@@ -13,9 +13,12 @@ import (
 
 // pairVertices turns the match into pairs of nodes and topics, and gives each vertex its id.
 func (c *Comparison) pairVertices() {
-	c.Nodes, c.Topics, c.byID = Pairs[*topology.Node]{}, Pairs[*topology.Topic]{}, map[string]*vertex{}
+	c.Nodes = Pairs[*topology.Node]{}
+	c.Topics = Pairs[*topology.Topic]{}
+	c.byID = map[string]*vertex{}
 	identify := func(v *vertex, key topology.Key) {
-		v.id, c.byID[string(key)] = nameset.Of(string(key)), v
+		v.id = nameset.Of(string(key))
+		c.byID[string(key)] = v
 	}
 	for _, v := range c.updated.vertices {
 		identify(v, v.key)
@@ -26,7 +29,8 @@ func (c *Comparison) pairVertices() {
 			continue
 		}
 		updated := old.partner
-		if old.id = updated.id; old.node != nil {
+		old.id = updated.id
+		if old.node != nil {
 			c.Nodes.add(old.node, updated.node)
 		} else if old.topic != nil {
 			c.Topics.add(old.topic, updated.topic)
@@ -41,7 +45,8 @@ func (c *Comparison) pairVertices() {
 
 func (c *Comparison) pairPlumbing(old, updated []*topology.Node) {
 	for i := range min(len(old), len(updated)) {
-		if c.old.ofNode[old[i]].isInternal() && c.updated.ofNode[updated[i]].isInternal() && !c.Nodes.Has(old[i]) && !c.Nodes.Has(updated[i]) {
+		arePlumbing := c.old.ofNode[old[i]].isInternal() && c.updated.ofNode[updated[i]].isInternal()
+		if arePlumbing && !c.Nodes.Has(old[i]) && !c.Nodes.Has(updated[i]) {
 			c.Nodes.add(old[i], updated[i])
 		}
 	}
@@ -87,8 +92,8 @@ func (c *Comparison) pairStores() {
 		old, updated = slices.DeleteFunc(old, c.Stores.Has), slices.DeleteFunc(updated, c.Stores.Has)
 	}
 	for _, store := range old {
-		if heir := c.New.Store(store.Name); heir != nil && !topology.HasGeneratedPart(store.Name) && !c.Stores.Has(heir) {
-			c.Stores.add(store, heir)
+		if sameName := c.New.Store(store.Name); sameName != nil && !topology.HasGeneratedPart(store.Name) && !c.Stores.Has(sameName) {
+			c.Stores.add(store, sameName)
 		}
 	}
 }
@@ -96,26 +101,29 @@ func (c *Comparison) pairStores() {
 // isAnotherTable is true if a table's topic changed along with its store's name: the old rows do not belong in it.
 func (c *Comparison) isAnotherTable(old, updated *topology.Store) bool {
 	before, after := c.Old.Owner(old), c.New.Owner(updated)
-	return old.Name != updated.Name && before.Operator() == topology.Table && after.Operator() == topology.Table &&
-		len(before.Predecessors) == 1 && len(after.Predecessors) == 1 && !slices.Equal(before.Predecessors[0].Topics, after.Predecessors[0].Topics)
+	isTable := func(node *topology.Node) bool {
+		return node.Operator() == topology.Table && len(node.Predecessors) == 1
+	}
+	return old.Name != updated.Name && isTable(before) && isTable(after) &&
+		!slices.Equal(before.Predecessors[0].Topics, after.Predecessors[0].Topics)
 }
 
 // pairSubTopologies pairs those that share the most nodes. One that keeps its id wins a tie.
 func (c *Comparison) pairSubTopologies() {
-	type candidate struct{ old, updated *topology.SubTopology }
-	shared := map[candidate]int{}
+	type subPair struct{ old, updated *topology.SubTopology }
+	shared := map[subPair]int{}
 	for node := range c.Old.Topology.Nodes() {
 		if partner := c.Nodes[node]; partner != nil {
-			shared[candidate{node.SubTopology, partner.SubTopology}]++
+			shared[subPair{node.SubTopology, partner.SubTopology}]++
 		}
 	}
-	moves := func(c candidate) int { return max(c.old.ID-c.updated.ID, c.updated.ID-c.old.ID) }
+	moves := func(c subPair) int { return max(c.old.ID-c.updated.ID, c.updated.ID-c.old.ID) }
 	c.Subs = Pairs[*topology.SubTopology]{}
-	candidates := slices.Collect(maps.Keys(shared))
-	order.Sort(candidates, func(a, b candidate) int {
+	pairs := slices.Collect(maps.Keys(shared))
+	order.Sort(pairs, func(a, b subPair) int {
 		return cmp.Or(shared[b]-shared[a], moves(a)-moves(b), a.old.Line-b.old.Line, a.old.ID-b.old.ID, a.updated.ID-b.updated.ID)
 	})
-	for _, best := range candidates {
+	for _, best := range pairs {
 		if !c.Subs.Has(best.old) && !c.Subs.Has(best.updated) {
 			c.Subs.add(best.old, best.updated)
 		}

@@ -11,7 +11,8 @@ import (
 // findPins works out the calls that give each store and internal topic its old name. One whose old entries
 // would not fit is better off with a new name.
 func (c *Comparison) findPins() {
-	wanted, differs := map[topology.Key]string{}, false
+	wanted := map[topology.Key]string{}
+	differs := false
 	want := func(key topology.Key, old, name string, fits bool) {
 		if fits || old == name {
 			wanted[key] = old
@@ -46,7 +47,8 @@ func (c *Comparison) findPins() {
 	}
 	for _, key := range c.pins.Unkept {
 		_, name, _ := strings.Cut(string(key), ":")
-		c.pinFor[key], c.unkept = nil, append(c.unkept, cmp.Or(wanted[key], name))
+		c.pinFor[key] = nil
+		c.unkept = append(c.unkept, cmp.Or(wanted[key], name))
 	}
 }
 
@@ -64,7 +66,8 @@ func (c *Comparison) withPin(change Change, key topology.Key, isKept bool) Chang
 	pin, known := c.pinFor[key]
 	switch {
 	case pin != nil:
-		change.Pin, change.Fix = pin.Call, "Keep the old name: pass "+pin.Call+" to "+c.placeOf(pin)+"."
+		change.Pin = pin.Call
+		change.Fix = "Keep the old name: pass " + pin.Call + " to " + c.placeOf(pin) + "."
 		if !isKept {
 			change.Fix = "Give it a name of its own: pass " + pin.Call + " to " + c.placeOf(pin) + "."
 		}
@@ -72,7 +75,8 @@ func (c *Comparison) withPin(change Change, key topology.Key, isKept bool) Chang
 			change.Fix += " Use it together with the plan's other calls."
 		}
 	case known:
-		change.Fix = "No call can give this name. Kafka makes it only for an unnamed step that has as many built before it as in the old version. Otherwise accept the loss."
+		change.Fix = "No call can give this name. " +
+			"Kafka makes it only for an unnamed step that has as many built before it as in the old version. Otherwise accept the loss."
 	default:
 		change.Fix = "The plan's calls bring its number back. Do not name it as well."
 	}

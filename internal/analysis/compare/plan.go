@@ -56,13 +56,22 @@ type Call struct {
 }
 
 // StopsRolling reports whether old and new instances cannot run side by side after the change.
-func StopsRolling(change Change) bool { return kindOf(change).deploy != rolls }
+func StopsRolling(change Change) bool { return kindOf(change).deploy != canRoll }
 
-// NewPlan works out the deploy of an application: one comparison, or one for each of its named topologies.
-func NewPlan(comparisons []*Comparison, changes []Change, surroundings Surroundings) Plan {
+func wipesLocalState(change Change) bool { return kindOf(change).deploy == needsWipe }
+
+// newPlan works out the deploy of an application: one comparison, or one for each of its named topologies.
+func newPlan(comparisons []*Comparison, changes []Change, beside besideTopologies) Plan {
+	// The lists start empty and not nil, as JSON shows the difference.
 	p := Plan{
-		Orphaned: []string{}, StillUsed: []string{}, RevokeACLs: []string{}, Unconfirmed: []Unconfirmed{},
-		Pins: []string{}, Unkept: []string{}, Unfit: []string{}, Calls: []Call{},
+		Orphaned:    []string{},
+		StillUsed:   []string{},
+		RevokeACLs:  []string{},
+		Unconfirmed: []Unconfirmed{},
+		Pins:        []string{},
+		Unkept:      []string{},
+		Unfit:       []string{},
+		Calls:       []Call{},
 	}
 	var topics, permissions [2][]string
 	var tasks [2][]analyzer.Count
@@ -79,10 +88,13 @@ func NewPlan(comparisons []*Comparison, changes []Change, surroundings Surroundi
 				}
 			}
 		}
-		p.Drain, p.NewGroup = append(p.Drain, c.drain...), p.NewGroup || c.newGroup
-		p.Unkept, p.Unfit = append(p.Unkept, c.unkept...), append(p.Unfit, c.unfit...)
+		p.Drain = append(p.Drain, c.drain...)
+		p.NewGroup = p.NewGroup || c.newGroup
+		p.Unkept = append(p.Unkept, c.unkept...)
+		p.Unfit = append(p.Unfit, c.unfit...)
 		for _, pin := range c.pins.Pins {
-			p.Pins, p.Calls = append(p.Pins, pin.Call), append(p.Calls, Call{pin, c.placeOf(&pin)})
+			p.Pins = append(p.Pins, pin.Call)
+			p.Calls = append(p.Calls, Call{pin, c.placeOf(&pin)})
 		}
 	}
 	if len(p.Unkept)+len(p.Unfit) > 0 {
@@ -91,12 +103,14 @@ func NewPlan(comparisons []*Comparison, changes []Change, surroundings Surroundi
 	p.Drain = distinct(p.Drain)
 	p.Created = without(topics[1], topics[0])
 	p.GrantACLs = without(permissions[1], permissions[0])
-	p.addLeftovers(comparisons, usageOf(comparisons, surroundings))
+	p.addLeftovers(comparisons, usageOf(comparisons, beside))
 	p.addReset(changes, without(topics[1], p.Created))
-	p.WipeLocalState = len(p.Reset) > 0 || slices.ContainsFunc(changes, func(change Change) bool { return kindOf(change).deploy == wipes })
+	p.WipeLocalState = len(p.Reset) > 0 || slices.ContainsFunc(changes, wipesLocalState)
 	p.Rolling = !p.NewGroup && !slices.ContainsFunc(changes, StopsRolling)
 	p.TasksKnown = !slices.ContainsFunc(slices.Concat(tasks[:]...), func(count analyzer.Count) bool { return count.Expected() == nil })
-	p.Tasks, p.TasksLost, p.TasksGained = [2]string{total(tasks[0]), total(tasks[1])}, onlyIn(tasks[0], tasks[1]), onlyIn(tasks[1], tasks[0])
+	p.Tasks = [2]string{total(tasks[0]), total(tasks[1])}
+	p.TasksLost = onlyIn(tasks[0], tasks[1])
+	p.TasksGained = onlyIn(tasks[1], tasks[0])
 	return p
 }
 
@@ -105,7 +119,7 @@ func (p *Plan) addReset(changes []Change, kept []string) {
 	isKept := setOf(kept)
 	var shown, guessed []string
 	for _, change := range changes {
-		if kindOf(change).deploy != resets || change.Severity != Breaking {
+		if kindOf(change).deploy != needsReset || change.Severity != Breaking {
 			continue
 		}
 		topics := slices.DeleteFunc(slices.Clone(change.Topics), func(topic string) bool { return !isKept[topic] })
@@ -159,7 +173,8 @@ func onlyIn(counts, others []analyzer.Count) (left []analyzer.Count) {
 		times[id(count)]++
 	}
 	for _, count := range counts {
-		if times[id(count)]--; times[id(count)] < 0 {
+		times[id(count)]--
+		if times[id(count)] < 0 {
 			left = append(left, count)
 		}
 	}

@@ -78,7 +78,7 @@ func TestTheClusterSettlesOnlyTheOldVersionsHiddenCounts(t *testing.T) {
 	} {
 		settings := analyzer.Settings{Cluster: c.cluster}
 		var got compare.Change
-		for _, change := range diffOfApps(t, appOf(sketch(c.old), settings), appOf(sketch(c.updated), settings)).Changes {
+		for _, change := range judgeApps(t, appOf(sketch(c.old), settings), appOf(sketch(c.updated), settings)).Changes {
 			if strings.HasPrefix(change.Kind, "partitions-") {
 				got = change
 			}
@@ -107,7 +107,7 @@ func TestAHiddenCountIsToldOnlyWhereAKeptTopicFollowsIt(t *testing.T) {
 	} {
 		for _, settings := range []analyzer.Settings{{}, {Partitions: map[string]int{analyzer.Any: 6}}} {
 			one, other := appOf(sketch(c[0]), settings), appOf(sketch(c[1]), settings)
-			for _, d := range []*compare.Result{diffOfApps(t, one, other), diffOfApps(t, other, one)} {
+			for _, d := range []*compare.Result{judgeApps(t, one, other), judgeApps(t, other, one)} {
 				told := slices.ContainsFunc(d.Changes, func(change compare.Change) bool {
 					return strings.Contains(change.Fix, "withNumberOfPartitions")
 				})
@@ -130,7 +130,9 @@ func TestRepartitionsThatMergeOrSplitAreDrained(t *testing.T) {
 		"into the second":  {two, second, "x y", ""},
 		"split":            {one, two, "both", ""},
 		"three":            {two + "; @k |z >q", one + "; @k >q", "x y z", ""},
-		"two in a row":     {"<a MAP |x =k REDUCE[s] >o; @k FILTER |y REDUCE[t] >p", "<a MAP |both =k REDUCE[s] >o; @k FILTER REDUCE[t] >p", "x y", ""},
+		"two in a row": {
+			"<a MAP |x =k REDUCE[s] >o; @k FILTER |y REDUCE[t] >p", "<a MAP |both =k REDUCE[s] >o; @k FILTER REDUCE[t] >p", "x y", "",
+		},
 		"beside a new named step": {
 			two, "<a KEY-SELECT log |both =k REDUCE[s] >o; @k FILTER REDUCE[t] >p", "x y", "s-changelog t-changelog",
 		},
@@ -149,13 +151,15 @@ func TestRepartitionsThatMergeOrSplitAreDrained(t *testing.T) {
 			"<t table[t]; <a MAP |both =k one REDUCE[s]; @k JOIN[t] MAP |z REDUCE[u]", "x y", "",
 		},
 		"two named key changes become one": {
-			"<a =a first |x REDUCE[s] >o; @a second |y REDUCE[t] >p", "<a first |both =k REDUCE[s] >o; @k REDUCE[t] >p", "x y", "t-changelog",
+			"<a =a first |x REDUCE[s] >o; @a second |y REDUCE[t] >p",
+			"<a first |both =k REDUCE[s] >o; @k REDUCE[t] >p",
+			"x y", "t-changelog",
 		},
 		"two key changes become one": {
 			"<a =a KEY-SELECT |x REDUCE[s] >o; @a FILTER KEY-SELECT |y REDUCE[t] >p", one, "x y", "t-changelog",
 		},
 	} {
-		d := diffOfApps(t, appSketched(c.old), appSketched(c.updated))
+		d := judgeApps(t, appSketched(c.old), appSketched(c.updated))
 		drain := strings.NewReplacer("app-", "", "-repartition", "").Replace(strings.Join(slices.Sorted(slices.Values(d.Plan.Drain)), " "))
 		if d.Verdict != compare.Caution || drain != c.drain || d.Plan.Rolling || len(d.Plan.Calls) > 0 {
 			t.Errorf("%s: drains %q: %+v", name, drain, d.Changes)
@@ -168,7 +172,7 @@ func TestRepartitionsThatMergeOrSplitAreDrained(t *testing.T) {
 
 func TestAStoreThatAMergeRenamesGetsItsPin(t *testing.T) {
 	old := appSketched("<a =a KEY-SELECT |x REDUCE[s] >o; @a FILTER KEY-SELECT |y REDUCE[] >p")
-	d := diffOfApps(t, old, appSketched("<a KEY-SELECT |both =k REDUCE[s] >o; @k FILTER REDUCE[] >p"))
+	d := judgeApps(t, old, appSketched("<a KEY-SELECT |both =k REDUCE[s] >o; @k FILTER REDUCE[] >p"))
 	// The old version spends 12 numbers before it: a source, two key changes, a filter, a reduce, a sink and three for each topic.
 	want := []string{`Materialized.as("KSTREAM-REDUCE-STATE-STORE-0000000012")`}
 	if d.Verdict != compare.Breaking || !slices.Equal(d.Plan.Pins, want) {
@@ -218,7 +222,7 @@ func TestAMergeHidesNoLoss(t *testing.T) {
 			"repartition-taken-over",
 		},
 	} {
-		if d := diffOfApps(t, appSketched(c[0]), appSketched(c[1])); d.Verdict != compare.Breaking || topicsOfKind(d, c[2]) == "" {
+		if d := judgeApps(t, appSketched(c[0]), appSketched(c[1])); d.Verdict != compare.Breaking || topicsOfKind(d, c[2]) == "" {
 			t.Errorf("%s: %+v", name, d.Changes)
 		}
 	}
@@ -227,7 +231,7 @@ func TestAMergeHidesNoLoss(t *testing.T) {
 func TestAResetNeedsAKeyChangeThatTheTextShows(t *testing.T) {
 	for step, isShown := range map[string]bool{"KEY-SELECT": true, "pick": false, "PROCESSOR": false} {
 		without, with := appSketched("<a REDUCE[s] >o"), appSketched("<a "+step+" |s REDUCE[s] >o")
-		for _, d := range []*compare.Result{diffOfApps(t, without, with), diffOfApps(t, with, without)} {
+		for _, d := range []*compare.Result{judgeApps(t, without, with), judgeApps(t, with, without)} {
 			if d.Verdict != compare.Breaking || (len(d.Plan.Reset) > 0) != isShown || (len(d.Plan.MayNeedReset) > 0) == isShown {
 				t.Errorf("%s: %+v", step, d.Plan)
 			}

@@ -28,7 +28,7 @@ type Result struct {
 	Comparisons []*Comparison `json:"-"`
 }
 
-const diffUnknown = "The text cannot show serdes, window sizes, the partition count that a repartition() sets, " +
+const whatTheTextHides = "The text cannot show serdes, window sizes, the partition count that a repartition() sets, " +
 	"what each step's code does, or whether logging or source-topic reuse changed. " +
 	"A step that keeps its name is taken to do what it did, and look-alikes that nothing tells apart to be built in the same order."
 
@@ -43,25 +43,29 @@ func Judge(old, updated *workspace.Application, given analyzer.Options) (*Result
 	if faults := append(faultsOf(OldVersion, before), faultsOf(NewVersion, after)...); faults != nil {
 		return nil, faults
 	}
-	d := &Result{Unknown: diffUnknown}
-	changes, outside := compareRecords(old, updated, given.ApplicationID != "")
+	r := &Result{Unknown: whatTheTextHides}
+	changes, outside := compareApplications(old, updated, given.ApplicationID != "")
 	for _, pair := range pairByName(before, after, options) {
 		c := Compare(pair[0], pair[1])
-		d.Comparisons, changes = append(d.Comparisons, c), append(changes, c.Changes...)
+		r.Comparisons = append(r.Comparisons, c)
+		changes = append(changes, c.Changes...)
 	}
-	d.Cut = findCut(before, after, d.Comparisons)
-	d.Plan = NewPlan(d.Comparisons, changes, surroundingsOf(updated, d.Cut))
+	r.Cut = findCut(before, after, r.Comparisons)
+	r.Plan = newPlan(r.Comparisons, changes, besideTopologiesOf(updated, r.Cut))
 	changes = slices.Concat(outside, changes)
-	d.Verdict = VerdictOf(changes)
-	d.Changes = Group(changes)
-	d.Meaning = d.meaning()
-	d.Steps = d.steps()
-	return d, nil
+	r.Verdict = verdictOf(changes)
+	r.Changes = groupByCause(changes)
+	r.Meaning = r.meaning()
+	r.Steps = r.steps()
+	return r, nil
 }
 
-func surroundingsOf(updated *workspace.Application, cut *Cut) Surroundings {
-	writes := words.WithoutBlanks(slices.Concat(updated.Writes, []string{updated.Provision.DeadLetterTopic}))
-	return Surroundings{Reads: updated.Reads, Writes: writes, MayBeCut: cut != nil && cut.Version == NewVersion}
+func besideTopologiesOf(updated *workspace.Application, cut *Cut) besideTopologies {
+	return besideTopologies{
+		reads:    updated.Reads,
+		writes:   words.WithoutBlanks(slices.Concat(updated.Writes, []string{updated.Provision.DeadLetterTopic})),
+		mayBeCut: cut != nil && cut.Version == NewVersion,
+	}
 }
 
 // optionsFor fills in what one version does not say from the other. The user's word wins, except that two ids which
@@ -92,14 +96,21 @@ func formerName(a workspace.Analyzed, old, updated []workspace.Analyzed) string 
 	has := func(all []workspace.Analyzed, name string) bool {
 		return slices.ContainsFunc(all, func(other workspace.Analyzed) bool { return other.Topology.Name == name })
 	}
+	if has(old, a.Topology.Name) {
+		return a.Topology.Name
+	}
 	for _, gone := range old {
-		if !has(old, a.Topology.Name) && !has(updated, gone.Topology.Name) && slices.ContainsFunc(gone.Sizing.Inputs, func(in analyzer.SizedInput) bool {
-			return slices.ContainsFunc(a.Sizing.Inputs, func(other analyzer.SizedInput) bool { return other.Name == in.Name })
-		}) {
+		if !has(updated, gone.Topology.Name) && shareAnInput(gone, a) {
 			return gone.Topology.Name
 		}
 	}
 	return a.Topology.Name
+}
+
+func shareAnInput(a, b workspace.Analyzed) bool {
+	return slices.ContainsFunc(a.Sizing.Inputs, func(input analyzer.SizedInput) bool {
+		return slices.ContainsFunc(b.Sizing.Inputs, func(other analyzer.SizedInput) bool { return other.Name == input.Name })
+	})
 }
 
 // pairByName gives a topology that only one version has an empty partner, unless it has been renamed.
@@ -107,18 +118,21 @@ func pairByName(old, updated []workspace.Analyzed, options [2]analyzer.Options) 
 	if len(old) == 1 && len(updated) == 1 {
 		return [][2]*analyzer.Analysis{{old[0].Analysis, updated[0].Analysis}}
 	}
-	at, taken := map[string]int{}, map[string]bool{}
+	at := map[string]int{}
+	taken := map[string]bool{}
 	for version, all := range [][]workspace.Analyzed{old, updated} {
 		for _, a := range all {
 			name := a.Topology.Name
 			if former := formerName(a, old, updated); version == 1 && !taken[former] {
-				name, taken[former] = former, true
+				name = former
+				taken[former] = true
 			}
 			if _, known := at[name]; !known {
 				empty := func(version int) *analyzer.Analysis {
 					return analyzer.Analyze(&topology.Topology{Name: name}, options[version])
 				}
-				at[name], pairs = len(pairs), append(pairs, [2]*analyzer.Analysis{empty(0), empty(1)})
+				at[name] = len(pairs)
+				pairs = append(pairs, [2]*analyzer.Analysis{empty(0), empty(1)})
 			}
 			pairs[at[name]][version] = a.Analysis
 		}
@@ -126,30 +140,30 @@ func pairByName(old, updated []workspace.Analyzed, options [2]analyzer.Options) 
 	return pairs
 }
 
-func (d *Result) meaning() string {
+func (r *Result) meaning() string {
 	count := 0
-	for _, change := range d.Changes {
-		if change.Severity == d.Verdict {
+	for _, change := range r.Changes {
+		if change.Severity == r.Verdict {
 			count++
 		}
 	}
 	switch {
-	case d.Verdict == Breaking:
+	case r.Verdict == Breaking:
 		return words.Count(count, "change") + " would lose state or records, put them in the wrong place, or stop the application."
-	case d.Verdict == Caution && d.Plan.NewGroup:
-		return "Under the classic group protocol it is expected to work, with steps: see " + words.Count(count, "change") + " and the plan. " +
-			"Under group.protocol=streams the new version cannot join the old group."
-	case d.Verdict == Caution:
+	case r.Verdict == Caution && r.Plan.NewGroup:
+		return "Under the classic group protocol it is expected to work, with steps: see " + words.Count(count, "change") +
+			" and the plan. Under group.protocol=streams the new version cannot join the old group."
+	case r.Verdict == Caution:
 		return "It is expected to work, with steps: see " + words.Count(count, "change") + " and the plan."
-	case len(d.Changes) > 0:
+	case len(r.Changes) > 0:
 		return "Only stateless steps differ. Every store, topic, input and route is as it was."
 	}
 	return "No store, topic or step has come, gone or moved. Nothing in the text stands in the way."
 }
 
 // Analyses lists those of both versions.
-func (d *Result) Analyses() (all []*analyzer.Analysis) {
-	for _, c := range d.Comparisons {
+func (r *Result) Analyses() (all []*analyzer.Analysis) {
+	for _, c := range r.Comparisons {
 		all = append(all, c.Old, c.New)
 	}
 	return all

@@ -37,10 +37,11 @@ func (g *version) neighbours(side int, counts func(*vertex) bool) neighbours {
 	return n
 }
 
-// differ compares what lies beside a new vertex with what lay beside its partner.
-func differ(both [2]neighbours, updated *vertex) (lost, gained *nameset.Set, differs bool) {
+// compareNeighbours compares what lies beside a new vertex with what lay beside its partner.
+func compareNeighbours(both [2]neighbours, updated *vertex) (lost, gained *nameset.Set, differs bool) {
 	before, after := both[0].beyond(updated.partner), both[1].beyond(updated)
-	return before.Minus(after), after.Minus(before), before.Sum() != after.Sum() || both[0].paths[updated.partner.at] != both[1].paths[updated.at]
+	differs = before.Sum() != after.Sum() || both[0].paths[updated.partner.at] != both[1].paths[updated.at]
+	return before.Minus(after), after.Minus(before), differs
 }
 
 // compareRoutes demands that each step that both versions have is fed as it was. It looks through the steps that came
@@ -50,30 +51,32 @@ func (c *Comparison) compareRoutes() {
 	isFixed := func(v *vertex) bool {
 		return v.partner != nil && !v.isInternal() && (v.isEnd() || v.node.Kind != topology.Source)
 	}
-	look := func(side int, counts func(*vertex) bool) [2]neighbours {
+	neighboursInBoth := func(side int, counts func(*vertex) bool) [2]neighbours {
 		return [2]neighbours{c.old.neighbours(side, counts), c.updated.neighbours(side, counts)}
 	}
-	feeders, anyMoved := look(upstream, isFixed), false
+	feeders := neighboursInBoth(upstream, isFixed)
+	anyMoved := false
 	var readers [2]neighbours
 	for _, v := range c.updated.vertices {
-		if !v.isPlain() || v.partner == nil || !v.partner.isPlain() {
+		if !v.isStateless() || v.partner == nil || !v.partner.isStateless() {
 			continue
 		}
-		if lost, gained, _ := differ(feeders, v); lost == nil || gained == nil {
+		if lost, gained, _ := compareNeighbours(feeders, v); lost == nil || gained == nil {
 			continue
 		}
 		if readers[0].sets == nil {
-			readers = look(downstream, isFixed)
+			readers = neighboursInBoth(downstream, isFixed)
 		}
-		if lost, gained, _ := differ(readers, v); lost != nil && gained != nil {
-			v.moved, v.partner.moved, anyMoved = true, true, true
+		if lost, gained, _ := compareNeighbours(readers, v); lost != nil && gained != nil {
+			v.moved, v.partner.moved = true, true
+			anyMoved = true
 			was, is := feeders[0].beyond(v.partner), feeders[1].beyond(v)
 			change := c.about(v, "The step "+v.String()+" came after "+c.oneOf(was)+", and now comes after "+c.oneOf(is)+".")
 			c.add(stepsRewired, change.WithFacts(v.facts()...).WithFacts(c.factsOf(was, is)...))
 		}
 	}
 	if anyMoved {
-		feeders = look(upstream, func(v *vertex) bool { return isFixed(v) && !v.moved })
+		feeders = neighboursInBoth(upstream, func(v *vertex) bool { return isFixed(v) && !v.moved })
 	}
 	for _, v := range c.updated.vertices {
 		if isFixed(v) && !v.isEnd() && !v.moved {
@@ -85,6 +88,7 @@ func (c *Comparison) compareRoutes() {
 	c.compareAccess()
 }
 
+// oneOf names the first vertex of the set, and counts the others.
 func (c *Comparison) oneOf(set *nameset.Set) string {
 	if set.Len() > 1 {
 		return c.byID[set.First()].located() + " and " + words.Count(set.Len()-1, "other")
@@ -93,25 +97,25 @@ func (c *Comparison) oneOf(set *nameset.Set) string {
 }
 
 func (c *Comparison) compareFeeders(v *vertex, feeders [2]neighbours) {
-	lost, gained, differs := differ(feeders, v)
+	lost, gained, differs := compareNeighbours(feeders, v)
 	if !differs {
 		return
 	}
 	if lost != nil || gained != nil {
 		c.rerouted[v], c.rerouted[v.partner] = true, true
 	}
-	tell := func(k *kind, rest string) {
+	report := func(k *kind, rest string) {
 		c.add(k, c.about(v, "The step "+v.located()+rest).WithFacts(v.locatedFacts()...).WithFacts(c.factsOf(lost, gained)...))
 	}
 	switch {
 	case lost != nil && gained != nil:
-		tell(routeChanged, " was fed by "+c.oneOf(lost)+", and is now fed by "+c.oneOf(gained)+".")
+		report(routeChanged, " was fed by "+c.oneOf(lost)+", and is now fed by "+c.oneOf(gained)+".")
 	case gained != nil:
-		tell(routeAdded, " now gets records from "+c.oneOf(gained)+".")
+		report(routeAdded, " now gets records from "+c.oneOf(gained)+".")
 	case lost != nil:
-		tell(routeRemoved, " no longer gets records from "+c.oneOf(lost)+".")
+		report(routeRemoved, " no longer gets records from "+c.oneOf(lost)+".")
 	default:
-		tell(routeChanged, " gets the same records by more paths, or by fewer.")
+		report(routeChanged, " gets the same records by more paths, or by fewer.")
 	}
 }
 
@@ -121,7 +125,8 @@ func (c *Comparison) compareBranches(split *vertex) {
 		return strings.TrimPrefix(branch.node.Name, branch.next[upstream][0].node.Name)
 	}
 	isNumbered := func(v *vertex) bool {
-		return v.operator() == topology.Branch && len(v.next[upstream]) == 1 && v.next[upstream][0].node != nil && strings.Trim(ordinal(v), "0123456789") == ""
+		followsOneStep := len(v.next[upstream]) == 1 && v.next[upstream][0].node != nil
+		return v.operator() == topology.Branch && followsOneStep && strings.Trim(ordinal(v), "0123456789") == ""
 	}
 	inOrder := func(a, b *vertex) int {
 		const width = "0000000000"
@@ -140,7 +145,9 @@ func (c *Comparison) compareBranches(split *vertex) {
 	}
 	if !slices.IsSortedFunc(before, inOrder) {
 		change := c.about(split, "The branches of "+split.located()+" have changed their order, or have traded what they lead to.")
-		change.Ambiguous, change.Fix = true, "Check that each condition leads where it did. If they have traded, a store behind them would add other records to its state."
+		change.Ambiguous = true
+		change.Fix = "Check that each condition leads where it did. " +
+			"If they have traded, a store behind them would add other records to its state."
 		c.add(stepsRewired, change.WithFacts(split.locatedFacts()...))
 	}
 }
@@ -156,29 +163,34 @@ func (c *Comparison) compareSinks() {
 			if sink.partner != nil && sink.partner.next[downstream][0] == end.partner {
 				continue
 			}
-			if c.rerouted[end] = true; end.partner != nil {
+			c.rerouted[end] = true
+			if end.partner != nil {
 				c.rerouted[end.partner] = true
 			}
-			c.tellSink(sink, end, g == c.updated)
+			c.reportSink(sink, end, g == c.updated)
 		}
 	}
 }
 
-// tellSink leaves a topic that only one version writes to compareEnds.
-func (c *Comparison) tellSink(sink, end *vertex, isNew bool) {
+// reportSink leaves a topic that only one version writes to compareEnds.
+func (c *Comparison) reportSink(sink, end *vertex, isNew bool) {
 	isShared := func(end *vertex) bool { return end.partner != nil && len(end.partner.next[upstream]) > 0 }
 	var kind *kind
-	change := c.about(sink, capital(sink.located())).WithFacts(sink.locatedFacts()...)
+	change := c.about(sink, capitalized(sink.located())).WithFacts(sink.locatedFacts()...)
 	switch {
 	case sink.partner == nil && isShared(end) && isNew:
-		kind, change.Message = routeAdded, change.Message+" is new, and writes "+end.String()+"."
+		kind = routeAdded
+		change.Message += " is new, and writes " + end.String() + "."
 	case sink.partner == nil && isShared(end):
-		kind, change.Message = routeRemoved, change.Message+", which wrote "+end.String()+", is gone."
+		kind = routeRemoved
+		change.Message += ", which wrote " + end.String() + ", is gone."
 	case sink.partner != nil && isNew && (isShared(end) || isShared(sink.partner.next[downstream][0])):
 		was := sink.partner.next[downstream][0]
-		kind, change.Message = routeChanged, change.Message+" wrote "+was.String()+", and now writes "+end.String()+"."
+		kind = routeChanged
+		change.Message += " wrote " + was.String() + ", and now writes " + end.String() + "."
 		change = change.WithFacts(was.facts()...)
-		change.Topics, change.Subjects = c.about(was, "").Topics, append(change.Subjects, end.key)
+		change.Topics = c.about(was, "").Topics
+		change.Subjects = append(change.Subjects, end.key)
 	default:
 		return
 	}
@@ -200,13 +212,14 @@ func (c *Comparison) compareAccess() {
 			continue
 		}
 		before, after := users(c.old, old), users(c.updated, store)
-		switch name, lost, gained := words.Quote(store.Name), before.Minus(after), after.Minus(before); {
+		report := func(k *kind, rest string) { c.add(k, c.aboutStores(old, store, "Store "+words.Quote(store.Name)+rest)) }
+		switch lost, gained := before.Minus(after), after.Minus(before); {
 		case lost != nil && gained != nil:
-			c.add(routeChanged, c.aboutStores(old, store, "Store "+name+" was used by "+c.oneOf(lost)+", and is now used by "+c.oneOf(gained)+"."))
+			report(routeChanged, " was used by "+c.oneOf(lost)+", and is now used by "+c.oneOf(gained)+".")
 		case gained != nil:
-			c.add(routeAdded, c.aboutStores(old, store, "Store "+name+" is now used by "+c.oneOf(gained)+" too."))
+			report(routeAdded, " is now used by "+c.oneOf(gained)+" too.")
 		case lost != nil:
-			c.add(routeRemoved, c.aboutStores(old, store, "Store "+name+" is no longer used by "+c.oneOf(lost)+"."))
+			report(routeRemoved, " is no longer used by "+c.oneOf(lost)+".")
 		}
 	}
 }

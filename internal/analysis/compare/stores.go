@@ -10,65 +10,89 @@ import (
 	"topolens/topology"
 )
 
-// rebuilds is true of a store that is filled from its source topic, and so has no changelog to lose or to take over.
-func (g *version) rebuilds(store *topology.Store) bool {
+// restoresFromSource is true of a store that is filled from its source topic, and so has no changelog to lose or to take over.
+func (g *version) restoresFromSource(store *topology.Store) bool {
 	return g.StoreType(store).Kind == analyzer.SourceTopic
 }
 
 // compareStores demands that each store keeps its name, its operator and its kind.
 func (c *Comparison) compareStores() {
-	ids := sync.OnceValue(c.identities)
+	ids := sync.OnceValue(c.storeIdentities)
 	var added []*topology.Store
 	for _, store := range c.New.Stores {
-		old, other, name := c.Stores[store], c.Old.Store(store.Name), words.Quote(store.Name)
-		owner := c.updated.owner(store)
+		old := c.Stores[store]
+		sameName := c.Old.Store(store.Name)
 		if old != nil && old.Name == store.Name {
 			c.compareRetention(old, store)
 		}
 		switch {
-		case other != nil && other != old && !c.updated.rebuilds(store):
-			change := c.aboutStores(old, store, "Store "+name+" now belongs to "+owner.located()+", but holds the state of another operator, "+c.old.owner(other).located()+" of the old version.")
-			if old != nil {
-				change.Message += " Its own state, in " + words.Quote(old.Name) + ", is lost."
-			}
-			if change = c.withPin(change, store.Key(), old != nil && c.misfit[store] == ""); old == nil && !c.Stores.Has(other) {
-				change.Ambiguous, change.Fix = true, change.Fix+" But if it is the same operator, connected elsewhere, leave it: it keeps its entries."
-			}
-			c.add(storeTakenOver, change)
+		case sameName != nil && sameName != old && !c.updated.restoresFromSource(store):
+			c.addTakeOver(old, store, sameName)
 		case old == nil:
 			added = append(added, store)
 		case old.Name != store.Name:
 			c.addRename(old, store)
-		case c.compareKinds(old, store), c.misfit[store] != "":
 		default:
-			if topology.HasGeneratedPart(store.Name) && !c.updated.rebuilds(store) {
-				if doubt := ids().doubt(old, store); doubt != "" {
-					change := c.aboutStores(old, store, "Store "+name+" of "+owner.located()+" keeps its name, but may be another operator’s: "+doubt+". The match is a guess.")
-					change.Ambiguous = true
-					c.add(storeAmbiguous, change)
-					continue
-				}
-			}
-			if before := c.old.owner(old); changesOperator(before.operator(), owner.operator()) {
-				c.add(storeOperatorChanged, c.aboutStores(old, store, "Store "+name+" was written by "+before.String()+", and would now be by "+owner.located()+", which takes over its entries."))
+			kindDiffers := c.compareKinds(old, store)
+			if !kindDiffers && c.misfit[store] == "" {
+				c.compareOperators(old, store, ids)
 			}
 		}
 	}
 	c.compareUnpaired(added)
 }
 
+// addTakeOver reports a store that has the name of another operator's old store. old is nil if the store is new.
+func (c *Comparison) addTakeOver(old, store, sameName *topology.Store) {
+	message := "Store " + words.Quote(store.Name) + " now belongs to " + c.updated.owner(store).located() +
+		", but holds the state of another operator, " + c.old.owner(sameName).located() + " of the old version."
+	if old != nil {
+		message += " Its own state, in " + words.Quote(old.Name) + ", is lost."
+	}
+	change := c.withPin(c.aboutStores(old, store, message), store.Key(), old != nil && c.misfit[store] == "")
+	if old == nil && !c.Stores.Has(sameName) {
+		change.Ambiguous = true
+		change.Fix += " But if it is the same operator, connected elsewhere, leave it: it keeps its entries."
+	}
+	c.add(storeTakenOver, change)
+}
+
+// compareOperators demands that a store which keeps its name is still written by the same operator.
+func (c *Comparison) compareOperators(old, store *topology.Store, ids func() *storeIdentities) {
+	before, after := c.old.owner(old), c.updated.owner(store)
+	if topology.HasGeneratedPart(store.Name) && !c.updated.restoresFromSource(store) {
+		if doubt := ids().doubt(old, store); doubt != "" {
+			message := "Store " + words.Quote(store.Name) + " of " + after.located() +
+				" keeps its name, but may be another operator’s: " + doubt + ". The match is a guess."
+			change := c.aboutStores(old, store, message)
+			change.Ambiguous = true
+			c.add(storeAmbiguous, change)
+			return
+		}
+	}
+	if changesOperator(before.operator(), after.operator()) {
+		message := "Store " + words.Quote(store.Name) + " was written by " + before.String() +
+			", and would now be by " + after.located() + ", which takes over its entries."
+		c.add(storeOperatorChanged, c.aboutStores(old, store, message))
+	}
+}
+
 func (c *Comparison) addRename(old, store *topology.Store) {
-	kind, renamed := storeRenamed, "Store "+words.Quote(old.Name)+" of "+c.updated.owner(store).located()+" is now called "+words.Quote(store.Name)
+	kind := storeRenamed
+	renamed := "Store " + words.Quote(old.Name) + " of " + c.updated.owner(store).located() + " is now called " + words.Quote(store.Name)
 	change := c.withPin(c.aboutStores(old, store, renamed+". It would start empty, with no error."), store.Key(), true)
 	change.Cause = causeOfRename(old.Name, store.Name)
 	switch {
-	case c.updated.rebuilds(store):
-		kind, change.Message = storeRebuilt, renamed+", so it is filled again from its source topic."
+	case c.updated.restoresFromSource(store):
+		kind = storeRebuilt
+		change.Message = renamed + ", so it is filled again from its source topic."
 		if change.Pin == "" {
 			change.Fix = "Allow time for that."
 		}
 	case c.misfit[store] != "":
-		change.Message, change.Pin, change.Cause = renamed+", and would start empty. It"+c.misfit[store], "", "What goes into them changes too."
+		change.Message = renamed + ", and would start empty. It" + c.misfit[store]
+		change.Pin = ""
+		change.Cause = "What goes into them changes too."
 		change.Fix = "If that is not meant, put it back as it was, and compare again. " +
 			"If it is, keep the new name, and rebuild the store with a reset." + rules.ResetCost
 	}
@@ -86,7 +110,8 @@ func (c *Comparison) compareKinds(old, store *topology.Store) (differs bool) {
 		change.Facts = []string{"global"}
 		change.Message = "Store " + name + " is global in only one version, so it is filled again from its source topic."
 		if c.Old.IsSourceTable(old) || c.New.IsSourceTable(store) {
-			change.Severity, change.Fix = Caution, "Allow time for that."
+			change.Severity = Caution
+			change.Fix = "Allow time for that."
 		} else {
 			change.Message = "Store " + name + " is global in only one version. A global store is filled from its source topic " +
 				"and any other from its changelog, so it would lose what it holds."
@@ -96,7 +121,9 @@ func (c *Comparison) compareKinds(old, store *topology.Store) (differs bool) {
 		change.Message = "Store " + name + " now restores from a changelog, which would start empty."
 	case before.HasChangelog() && !after.HasChangelog():
 		change.Facts = []string{"changelog-removed"}
-		change.Severity, change.Message, change.Fix = Caution, "Store "+name+" no longer has a changelog.", "Check that it can do without one whenever its task moves."
+		change.Severity = Caution
+		change.Message = "Store " + name + " no longer has a changelog."
+		change.Fix = "Check that it can do without one whenever its task moves."
 	case before == after || !c.Old.IsKindSaid(old) || !c.New.IsKindSaid(store):
 		return false
 	case before == analyzer.KeyValue && after == analyzer.Versioned:
@@ -114,7 +141,8 @@ func (c *Comparison) compareRetention(old, store *topology.Store) {
 		return
 	}
 	was, is := analyzer.FormatRetention(*before.RetentionMs), analyzer.FormatRetention(*after.RetentionMs)
-	change := c.aboutStores(old, store, "The retention of store "+words.Quote(store.Name)+" goes from "+was+" to "+is+".").WithFacts(was, is)
+	change := c.aboutStores(old, store, "The retention of store "+words.Quote(store.Name)+" goes from "+was+" to "+is+".")
+	change = change.WithFacts(was, is)
 	if *after.RetentionMs < *before.RetentionMs {
 		change.Message += " The store drops what is older than " + is + "."
 		c.addWipe(retentionShortened, change, "Keep the retention")
@@ -129,8 +157,8 @@ func (c *Comparison) compareUnpaired(added []*topology.Store) {
 	var removed []*topology.Store
 	var lost, empty *topology.Store
 	for _, old := range c.Old.Stores {
-		heir := c.New.Store(old.Name)
-		if heir != nil && !c.updated.rebuilds(heir) {
+		sameName := c.New.Store(old.Name)
+		if sameName != nil && !c.updated.restoresFromSource(sameName) {
 			continue
 		}
 		if c.Old.StoreType(old).Kind.HasChangelog() {
@@ -141,29 +169,53 @@ func (c *Comparison) compareUnpaired(added []*topology.Store) {
 		}
 	}
 	for _, store := range added {
-		if !c.updated.rebuilds(store) {
+		if !c.updated.restoresFromSource(store) {
 			empty = cmp.Or(empty, store)
 		}
 	}
 	for _, old := range removed {
-		kind, change := storeRemoved, c.aboutStores(old, nil, "Store "+words.Quote(old.Name)+" is gone, and with it the use of its state.")
-		if empty != nil && c.Old.StoreType(old).Kind.HasChangelog() {
-			kind, change.Message, change.Ambiguous = storeReplaced, "Store "+words.Quote(old.Name)+" of "+c.old.owner(old).located()+" is gone.", true
-		}
-		c.add(kind, change)
+		c.addRemovedStore(old, empty != nil)
 	}
+	mayReplace := lost != nil && (!c.Stores.Has(lost) || c.updated.restoresFromSource(c.Stores[lost]) || len(removed) > 0)
 	for _, store := range added {
-		kind, change := storeAdded, c.aboutStores(nil, store, "Store "+words.Quote(store.Name)+" of "+c.updated.owner(store).located()+" is new, and starts empty: records that were already read are not read again.")
-		switch {
-		case c.updated.rebuilds(store):
-			change.Message, change.Fix = "Store "+words.Quote(store.Name)+" is new, and is filled from its source topic.", "Allow for the time that it takes to read the whole topic."
-		case lost != nil && (!c.Stores.Has(lost) || c.updated.rebuilds(c.Stores[lost]) || len(removed) > 0):
-			kind, change.Ambiguous = storeReplaced, true
-		}
-		c.add(kind, change)
+		c.addNewStore(store, mayReplace)
 	}
 }
 
+func (c *Comparison) addRemovedStore(old *topology.Store, anotherStartsEmpty bool) {
+	name := words.Quote(old.Name)
+	if anotherStartsEmpty && c.Old.StoreType(old).Kind.HasChangelog() {
+		change := c.aboutStores(old, nil, "Store "+name+" of "+c.old.owner(old).located()+" is gone.")
+		change.Ambiguous = true
+		c.add(storeReplaced, change)
+		return
+	}
+	c.add(storeRemoved, c.aboutStores(old, nil, "Store "+name+" is gone, and with it the use of its state."))
+}
+
+// addNewStore reports a store that only the new version has. mayReplace says that a changelog is lost in the same change.
+func (c *Comparison) addNewStore(store *topology.Store, mayReplace bool) {
+	name := words.Quote(store.Name)
+	if c.updated.restoresFromSource(store) {
+		change := c.aboutStores(nil, store, "Store "+name+" is new, and is filled from its source topic.")
+		change.Fix = "Allow for the time that it takes to read the whole topic."
+		c.add(storeAdded, change)
+		return
+	}
+	message := "Store " + name + " of " + c.updated.owner(store).located() +
+		" is new, and starts empty: records that were already read are not read again."
+	change := c.aboutStores(nil, store, message)
+	if mayReplace {
+		change.Ambiguous = true
+		c.add(storeReplaced, change)
+		return
+	}
+	c.add(storeAdded, change)
+}
+
 func changesOperator(old, updated topology.Operator) bool {
-	return old != updated && !old.IsCustom() && !updated.IsCustom() && old != topology.OuterWindowJoin && updated != topology.OuterWindowJoin
+	canBeCompared := func(operator topology.Operator) bool {
+		return !operator.IsCustom() && operator != topology.OuterWindowJoin
+	}
+	return old != updated && canBeCompared(old) && canBeCompared(updated)
 }

@@ -44,7 +44,7 @@ func TestAStoreChangesItsKind(t *testing.T) {
 		{"window:2h", "window:1h", "breaking: retention-shortened", false},
 	} {
 		as := func(kind string) analyzer.Settings { return analyzer.Settings{Stores: map[string]string{"s": kind}} }
-		d := diffOfApps(t, appOf(sketch(sum), as(c.before)), appOf(sketch(sum), as(c.after)))
+		d := judgeApps(t, appOf(sketch(sum), as(c.before)), appOf(sketch(sum), as(c.after)))
 		if outcome(d) != c.want || (len(d.Plan.Reset) > 0) != c.resets {
 			t.Errorf("%+v: got %s, and resets %q", c, outcome(d), d.Plan.Reset)
 		}
@@ -53,14 +53,14 @@ func TestAStoreChangesItsKind(t *testing.T) {
 	global := appSketched("!g")
 	for chain, verdict := range map[string]compare.Verdict{"<g TABLE[g]": compare.Caution, "<g REDUCE[g]": compare.Breaking} {
 		local := appOf(strings.ReplaceAll(sketch(chain), "KSTREAM-TABLE-", "KTABLE-SOURCE-"), analyzer.Settings{})
-		for _, d := range []*compare.Result{diffOfApps(t, local, global), diffOfApps(t, global, local)} {
+		for _, d := range []*compare.Result{judgeApps(t, local, global), judgeApps(t, global, local)} {
 			if d.Verdict != verdict {
 				t.Error(chain, outcome(d))
 			}
 		}
 	}
 	unlogged := analyzer.Settings{Stores: map[string]string{"s": "unlogged"}}
-	if d := diffOfApps(t, appOf(sketch(sum), unlogged), appOf(sketch("<a >o"), unlogged)); topicsOfKind(d, "store-removed") != "" {
+	if d := judgeApps(t, appOf(sketch(sum), unlogged), appOf(sketch("<a >o"), unlogged)); topicsOfKind(d, "store-removed") != "" {
 		t.Errorf("a store with no changelog leaves no topic: %+v", d.Changes)
 	}
 }

@@ -13,6 +13,14 @@ import (
 // compareTasks finds where tasks change their meaning: their ids name the folders of local state,
 // and old and new instances must agree on them.
 func (c *Comparison) compareTasks() {
+	restored := c.compareTasksOfStores()
+	c.compareSubTopologyIDs(restored)
+	c.compareTasksOfSources()
+	c.compareGlobalStores()
+}
+
+// compareTasksOfStores reports the stores that change their sub-topology. It returns those whose sub-topology only gets another id.
+func (c *Comparison) compareTasksOfStores() map[*topology.SubTopology][]string {
 	restored := map[*topology.SubTopology][]string{}
 	for _, store := range c.New.Stores {
 		old := c.Stores[store]
@@ -31,27 +39,46 @@ func (c *Comparison) compareTasks() {
 			restored[to] = append(restored[to], store.Name)
 		}
 	}
+	return restored
+}
+
+func (c *Comparison) compareSubTopologyIDs(restored map[*topology.SubTopology][]string) {
 	for _, sub := range c.New.Topology.SubTopologies {
-		if old := c.Subs[sub]; old != nil && old.ID != sub.ID && !sub.Global {
-			change := Change{Message: fmt.Sprintf("Sub-topology %d is now %d.", old.ID, sub.ID), Line: sub.Line, OldLine: old.Line, Subjects: []topology.Key{sub.Key()}, Stores: restored[sub]}
-			if stores := restored[sub]; len(stores) == 1 {
-				change.Message += " Store " + words.Quote(stores[0]) + " restores again, or starts empty if it is not logged."
-			} else if stores != nil {
-				change.Message += fmt.Sprintf(" Its %d stores restore again, or start empty if they are not logged.", len(stores))
-			}
-			c.add(renumbered, change.WithFacts(strconv.Itoa(old.ID), strconv.Itoa(sub.ID)))
+		old := c.Subs[sub]
+		if old == nil || old.ID == sub.ID || sub.Global {
+			continue
 		}
+		stores := restored[sub]
+		change := Change{
+			Message:  fmt.Sprintf("Sub-topology %d is now %d.", old.ID, sub.ID),
+			Line:     sub.Line,
+			OldLine:  old.Line,
+			Subjects: []topology.Key{sub.Key()},
+			Stores:   stores,
+		}
+		if len(stores) == 1 {
+			change.Message += " Store " + words.Quote(stores[0]) + " restores again, or starts empty if it is not logged."
+		} else if stores != nil {
+			change.Message += fmt.Sprintf(" Its %d stores restore again, or start empty if they are not logged.", len(stores))
+		}
+		c.add(renumbered, change.WithFacts(strconv.Itoa(old.ID), strconv.Itoa(sub.ID)))
 	}
+}
+
+func (c *Comparison) compareTasksOfSources() {
 	for _, v := range c.updated.vertices {
 		if v.node != nil || v.partner == nil {
 			continue
 		}
-		if from, to := v.partner.readIn(), v.readIn(); from != nil && to != nil && (from.Global != to.Global || from.ID != to.ID && c.Subs[from] != to && !to.Global) {
-			change := c.about(v, capital(v.String())+" was read by "+from.Title()+", and is now read by "+to.Title()+".")
+		from, to := v.partner.readIn(), v.readIn()
+		if from == nil || to == nil {
+			continue
+		}
+		if from.Global != to.Global || from.ID != to.ID && c.Subs[from] != to && !to.Global {
+			change := c.about(v, capitalized(v.String())+" was read by "+from.Title()+", and is now read by "+to.Title()+".")
 			c.add(sourceMoved, change.WithFacts(v.facts()...).WithFacts(strconv.Itoa(from.ID), strconv.Itoa(to.ID)))
 		}
 	}
-	c.compareGlobalStores()
 }
 
 // readIn is the sub-topology that reads a topic or a pattern, or nil.
@@ -81,17 +108,25 @@ func (c *Comparison) compareGlobalStores() {
 	clashes := func(change Change) { c.addWipe(localStateClashes, change, "Keep the global stores and their numbers") }
 	hasGlobal := false
 	for _, sub := range c.New.Topology.SubTopologies {
-		if hasGlobal = hasGlobal || sub.Global; sub.Global && tasks[sub.ID] != nil {
+		hasGlobal = hasGlobal || sub.Global
+		if sub.Global && tasks[sub.ID] != nil {
+			id := strconv.Itoa(sub.ID)
 			clashes(Change{
-				Message: fmt.Sprintf("A global store now has the number %d, which stateful tasks had. An instance that finds their folders fails at start-up in some releases, 4.4 among them (KAFKA-13009).", sub.ID),
-				Line:    sub.Line, OldLine: tasks[sub.ID].Line, Subjects: []topology.Key{sub.Key()}, Facts: []string{strconv.Itoa(sub.ID)},
+				Message: "A global store now has the number " + id + ", which stateful tasks had. " +
+					"An instance that finds their folders fails at start-up in some releases, 4.4 among them (KAFKA-13009).",
+				Line:     sub.Line,
+				OldLine:  tasks[sub.ID].Line,
+				Subjects: []topology.Key{sub.Key()},
+				Facts:    []string{id},
 			})
 		}
 	}
 	for _, v := range c.old.vertices {
 		isGlobal := func(v *vertex) bool { return v != nil && v.isEnd() && v.readIn() != nil && v.readIn().Global }
 		if hasGlobal && isGlobal(v) && !isGlobal(v.partner) {
-			clashes(c.about(v, "No global store reads "+v.String()+" any more. An instance that finds it in its checkpoint fails at start-up in some releases, 3.9 among them."))
+			message := "No global store reads " + v.String() + " any more. " +
+				"An instance that finds it in its checkpoint fails at start-up in some releases, 3.9 among them."
+			clashes(c.about(v, message))
 		}
 	}
 }

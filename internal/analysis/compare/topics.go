@@ -21,26 +21,24 @@ func (c *Comparison) mustDrain(v *vertex) {
 // compareInternalTopics demands that each repartition topic keeps its name and its readers.
 func (c *Comparison) compareInternalTopics() {
 	readers := c.gatherBoth(downstream, func(v *vertex) (*nameset.Set, bool) {
-		return idIf(v, v.partner != nil && v.node != nil && !v.isPlain()), !v.isEnd()
+		return idIf(v, v.partner != nil && v.node != nil && !v.isStateless()), !v.isEnd()
 	})
 	for _, v := range c.updated.vertices {
 		if !v.isInternal() {
 			continue
 		}
-		name, old, other := words.Quote(c.New.BareName(v.topic)), c.Topics[v.topic], c.old.internal[c.New.BareName(v.topic)]
-		takenOver := c.about(v, "The repartition topic "+name+" now serves another operator, which would read the records left in it.")
+		bareName := c.New.BareName(v.topic)
+		old := c.Topics[v.topic]
+		sameName := c.old.internal[bareName]
+		subject := "The repartition topic " + words.Quote(bareName)
+		takenOver := c.about(v, subject+" now serves another operator, which would read the records left in it.")
 		switch {
-		case other != nil && other != old:
+		case sameName != nil && sameName != old:
 			c.add(repartitionTakenOver, orDrain(c.withPin(takenOver, v.key, old != nil && !c.rekeyed[v.topic])))
 		case old == nil:
-			c.add(repartitionAdded, c.about(v, "The repartition topic "+name+" is new."+mergeNote(v, "went through")))
-		case other == nil:
-			change := c.about(v, "The repartition topic "+words.Quote(c.Old.BareName(old))+" is now called "+name+". Records left in the old one would never be read.")
-			change.Cause = causeOfRename(c.Old.BareName(old), c.New.BareName(v.topic))
-			if change = orDrain(c.withPin(change, v.key, true)); c.rekeyed[v.topic] {
-				change.Pin, change.Fix = "", "Its records get other keys too, so keep the new name, and drain the old topic first."
-			}
-			c.add(repartitionRenamed, change)
+			c.add(repartitionAdded, c.about(v, subject+" is new."+mergeNote(v, "went through")))
+		case sameName == nil:
+			c.addTopicRename(v, c.Old.BareName(old), bareName)
 		default:
 			was, is := readers[0].beyond(v.partner), readers[1].beyond(v)
 			if was.Minus(is) == nil || is.Minus(was) == nil {
@@ -52,11 +50,23 @@ func (c *Comparison) compareInternalTopics() {
 	}
 	for _, v := range c.old.vertices {
 		if v.isInternal() && v.partner == nil {
-			c.add(repartitionRemoved, c.about(v, "The repartition topic "+words.Quote(c.Old.BareName(v.topic))+" is "+
-				"gone."+mergeNote(v, "now go through")))
+			message := "The repartition topic " + words.Quote(c.Old.BareName(v.topic)) + " is gone." + mergeNote(v, "now go through")
+			c.add(repartitionRemoved, c.about(v, message))
 			c.mustDrain(v)
 		}
 	}
+}
+
+func (c *Comparison) addTopicRename(v *vertex, old, updated string) {
+	message := "The repartition topic " + words.Quote(old) + " is now called " + words.Quote(updated) +
+		". Records left in the old one would never be read."
+	change := orDrain(c.withPin(c.about(v, message), v.key, true))
+	change.Cause = causeOfRename(old, updated)
+	if c.rekeyed[v.topic] {
+		change.Pin = ""
+		change.Fix = "Its records get other keys too, so keep the new name, and drain the old topic first."
+	}
+	c.add(repartitionRenamed, change)
 }
 
 // mergeNote names the topics of the other version that carry the records of one that merges or splits.
@@ -82,34 +92,60 @@ func orDrain(change Change) Change {
 
 // compareEnds demands the same inputs and the same outputs.
 func (c *Comparison) compareEnds() {
-	kinds := [2][2]*kind{{outputRemoved, inputRemoved}, {outputAdded, inputAdded}}
-	patterns := [2][]*regexp.Regexp{c.old.patterns(), c.updated.patterns()}
-	for version, g := range c.versions() {
-		for _, v := range g.vertices {
-			for side, verb := range []string{"writes", "reads"} {
-				if !v.isEnd() || len(v.next[side]) == 0 || v.partner != nil && len(v.partner.next[side]) > 0 {
-					continue
-				}
-				change := c.about(v, "The application "+[]string{"no longer", "now"}[version]+" "+verb+" "+v.String()+".")
-				if v.topic == nil {
-					change.Facts = v.facts()
-				}
-				if line := v.next[side][0].line(); g == c.old {
-					change.OldLine, change.Line = line, 0
-				} else {
-					change.OldLine, change.Line = 0, line
-				}
-				stillRead := side == downstream && v.topic != nil && slices.ContainsFunc(patterns[1-version], func(p *regexp.Regexp) bool { return p.MatchString(v.topic.Name) })
-				if stillRead {
-					change.Message = []string{"A pattern now reads " + v.String() + ", which was listed.", v.String() + " is now listed, and was read by a pattern."}[version]
-					change.Fix = "Nothing: its offsets are kept."
-				}
-				if c.add(kinds[version][side], change); g == c.old && side == downstream && !stillRead {
-					c.mustDrain(v)
-				}
+	oldPatterns, newPatterns := c.old.patterns(), c.updated.patterns()
+	for _, v := range c.old.vertices {
+		if v.isUsedInOneVersion(upstream) {
+			c.add(outputRemoved, c.aboutEnd(v, upstream, "no longer writes"))
+		}
+		if v.isUsedInOneVersion(downstream) {
+			change := c.aboutEnd(v, downstream, "no longer reads")
+			if v.matchesAny(newPatterns) {
+				change.Message = "A pattern now reads " + v.String() + ", which was listed."
+				change.Fix = offsetsAreKept
+			} else {
+				c.mustDrain(v)
 			}
+			c.add(inputRemoved, change)
 		}
 	}
+	for _, v := range c.updated.vertices {
+		if v.isUsedInOneVersion(upstream) {
+			c.add(outputAdded, c.aboutEnd(v, upstream, "now writes"))
+		}
+		if v.isUsedInOneVersion(downstream) {
+			change := c.aboutEnd(v, downstream, "now reads")
+			if v.matchesAny(oldPatterns) {
+				change.Message = v.String() + " is now listed, and was read by a pattern."
+				change.Fix = offsetsAreKept
+			}
+			c.add(inputAdded, change)
+		}
+	}
+}
+
+const offsetsAreKept = "Nothing: its offsets are kept."
+
+// isUsedInOneVersion is true of an end that has steps on that side only in its own version: sinks upstream, or sources downstream.
+func (v *vertex) isUsedInOneVersion(side int) bool {
+	return v.isEnd() && len(v.next[side]) > 0 && (v.partner == nil || len(v.partner.next[side]) == 0)
+}
+
+// aboutEnd starts a change to an input or an output, at the line of its first source or sink.
+func (c *Comparison) aboutEnd(v *vertex, side int, does string) Change {
+	change := c.about(v, "The application "+does+" "+v.String()+".")
+	if v.topic == nil {
+		change.Facts = v.facts()
+	}
+	if line := v.next[side][0].line(); c.old.holds(v) {
+		change.OldLine, change.Line = line, 0
+	} else {
+		change.OldLine, change.Line = 0, line
+	}
+	return change
+}
+
+func (v *vertex) matchesAny(patterns []*regexp.Regexp) bool {
+	return v.topic != nil && slices.ContainsFunc(patterns, func(pattern *regexp.Regexp) bool { return pattern.MatchString(v.topic.Name) })
 }
 
 func (g *version) patterns() (patterns []*regexp.Regexp) {

@@ -48,9 +48,9 @@ type vertex struct {
 	role   hash // what stays when the user names or renames it or its stores
 	owns   []*topology.Store
 
-	moved    bool // among the steps around it
-	groups   bool // see version.groups
-	byNumber bool // it has its partner only because their generated names are the same
+	moved          bool // among the steps around it
+	isNamedGroupBy bool // see version.isNamedGroupBy
+	byNumber       bool // it has its partner only because their generated names are the same
 	// serves is the step that Kafka added this internal topic for. It is nil for one that the user asked for.
 	serves *vertex
 
@@ -64,8 +64,8 @@ func (v *vertex) isInternal() bool { return v.node == nil && !v.isEnd() }
 
 func (v *vertex) isSink() bool { return v.node != nil && v.node.Kind == topology.Sink }
 
-// isPlain is true of a step that keeps no state, and so can come and go without moving any.
-func (v *vertex) isPlain() bool {
+// isStateless is true of a step that keeps no state, and so can come and go without moving any.
+func (v *vertex) isStateless() bool {
 	return v.node != nil && v.node.Kind == topology.Processor && len(v.owns) == 0
 }
 
@@ -82,37 +82,69 @@ func (v *vertex) operator() topology.Operator {
 }
 
 func newVersion(a *analyzer.Analysis) *version {
-	g := &version{Analysis: a, ofNode: map[*topology.Node]*vertex{}, ofTopic: map[*topology.Topic]*vertex{}, ends: map[string]*vertex{}, internal: map[string]*topology.Topic{}}
-	add := func(v *vertex) *vertex {
-		g.vertices = append(g.vertices, v)
-		return v
+	g := &version{
+		Analysis: a,
+		ofNode:   map[*topology.Node]*vertex{},
+		ofTopic:  map[*topology.Topic]*vertex{},
+		ends:     map[string]*vertex{},
+		internal: map[string]*topology.Topic{},
 	}
-	end := func(name string, v *vertex) *vertex {
-		if v.end = name; g.ends[name] == nil {
-			g.ends[name] = add(v)
-		}
-		return g.ends[name]
+	g.addVertices()
+	g.addEdges()
+	for _, store := range a.Stores {
+		owner := g.owner(store)
+		owner.owns = append(owner.owns, store)
 	}
-	connect := func(from, to *vertex) {
-		if from != to {
-			from.next[downstream], to.next[upstream] = append(from.next[downstream], to), append(to.next[upstream], from)
-		}
+	for _, v := range g.vertices {
+		g.setHashes(v)
 	}
-	for _, topic := range a.Topics {
-		if v := (&vertex{topic: topic, key: topic.Key()}); topic.IsInternal() {
-			g.ofTopic[topic], g.internal[a.BareName(topic)] = add(v), topic
+	g.sortAsInCode()
+	return g
+}
+
+func (g *version) add(v *vertex) *vertex {
+	g.vertices = append(g.vertices, v)
+	return v
+}
+
+// addEnd returns the end of that name, which is v unless there is one already.
+func (g *version) addEnd(name string, v *vertex) *vertex {
+	if g.ends[name] == nil {
+		v.end = name
+		g.ends[name] = g.add(v)
+	}
+	return g.ends[name]
+}
+
+func connect(from, to *vertex) {
+	if from != to {
+		from.next[downstream] = append(from.next[downstream], to)
+		to.next[upstream] = append(to.next[upstream], from)
+	}
+}
+
+func (g *version) addVertices() {
+	for _, topic := range g.Topics {
+		v := &vertex{topic: topic, key: topic.Key()}
+		if topic.IsInternal() {
+			g.ofTopic[topic] = g.add(v)
+			g.internal[g.BareName(topic)] = topic
 		} else {
-			g.ofTopic[topic] = end("“"+topic.Name+"”", v)
+			g.ofTopic[topic] = g.addEnd("“"+topic.Name+"”", v)
 		}
 	}
-	for node := range a.Topology.Nodes() {
+	for node := range g.Topology.Nodes() {
 		if topic := g.plumbingOf(node); topic != nil {
 			g.ofNode[node] = g.ofTopic[topic]
 		} else {
-			g.ofNode[node] = add(&vertex{node: node, key: node.Key()})
+			g.ofNode[node] = g.add(&vertex{node: node, key: node.Key()})
 		}
 	}
-	for _, topic := range a.Topics {
+}
+
+// addEdges also adds the ends that are no named topic: patterns, and what dynamic sinks pick.
+func (g *version) addEdges() {
+	for _, topic := range g.Topics {
 		for _, sink := range topic.Sinks {
 			connect(g.ofNode[sink], g.ofTopic[topic])
 		}
@@ -120,25 +152,16 @@ func newVersion(a *analyzer.Analysis) *version {
 			connect(g.ofTopic[topic], g.ofNode[source])
 		}
 	}
-	for node := range a.Topology.Nodes() {
+	for node := range g.Topology.Nodes() {
 		for _, next := range node.Successors {
 			connect(g.ofNode[node], g.ofNode[next])
 		}
 		if node.IsPatternSource() {
-			connect(end("the pattern “"+node.Pattern+"”", &vertex{key: node.UnnamedTopicKey()}), g.ofNode[node])
+			connect(g.addEnd("the pattern “"+node.Pattern+"”", &vertex{key: node.UnnamedTopicKey()}), g.ofNode[node])
 		} else if node.IsDynamicSink() {
-			connect(g.ofNode[node], end(pickedBy(node.Extractor), &vertex{key: node.UnnamedTopicKey()}))
+			connect(g.ofNode[node], g.addEnd(pickedBy(node.Extractor), &vertex{key: node.UnnamedTopicKey()}))
 		}
 	}
-	for _, store := range a.Stores {
-		owner := g.ofNode[a.Owner(store)]
-		owner.owns = append(owner.owns, store)
-	}
-	for _, v := range g.vertices {
-		g.describe(v)
-	}
-	g.sortAsInCode()
-	return g
 }
 
 // plumbingOf is the internal topic that the node is only there for, or nil.
@@ -167,14 +190,16 @@ func unnumbered(name string) string {
 	return rest
 }
 
-func (g *version) describe(v *vertex) {
+// setHashes sums up what the vertex shows, for the match.
+func (g *version) setHashes(v *vertex) {
 	switch node := v.node; {
 	case v.isEnd():
 		v.name = hashOf("end", v.end)
 		v.label, v.role = v.name, v.name
 	case node == nil:
 		name := g.BareName(v.topic)
-		v.label, v.role = hashOf(unnumbered(name)), hashOf(string(v.topic.Role))
+		v.label = hashOf(unnumbered(name))
+		v.role = hashOf(string(v.topic.Role))
 		if !topology.HasGeneratedPart(name) {
 			v.name = mix(v.role, v.label)
 		}
@@ -186,7 +211,7 @@ func (g *version) describe(v *vertex) {
 		if node.SubTopology.Global {
 			kind++
 		}
-		v.groups = g.groups(v)
+		v.isNamedGroupBy = g.isNamedGroupBy(v)
 		var ends, stores hash // sums, so that order does not count
 		for _, next := range slices.Concat(v.next[upstream], v.next[downstream]) {
 			if next.isEnd() {
@@ -199,7 +224,8 @@ func (g *version) describe(v *vertex) {
 		if !slices.ContainsFunc(v.owns, func(store *topology.Store) bool { return topology.HasGeneratedPart(store.Name) }) {
 			v.stores = stores
 		}
-		v.label, v.role = mix(mix(kind, hashOf(unnumbered(node.Name))), ends+stores), mix(kind, ends+hash(min(1, len(v.owns))))
+		v.label = mix(mix(kind, hashOf(unnumbered(node.Name))), ends+stores)
+		v.role = mix(kind, ends+hash(min(1, len(v.owns))))
 		if node.Kind == topology.Source {
 			v.name = v.role
 		} else if !topology.HasGeneratedPart(node.Name) {
@@ -212,7 +238,8 @@ func (g *version) describe(v *vertex) {
 func (g *version) sortAsInCode() {
 	slices.SortFunc(g.vertices, func(a, b *vertex) int { return strings.Compare(string(a.key), string(b.key)) })
 	edges := g.edges(upstream, func(v *vertex) bool { return !v.isEnd() })
-	position, sorted := make([]int, len(edges)), make([]*vertex, 0, len(edges))
+	position := make([]int, len(edges))
+	sorted := make([]*vertex, 0, len(edges))
 	for _, at := range edges.PostOrder(edges.Vertices()) {
 		v := g.vertices[at]
 		if v.node != nil {

@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"topolens/analyzer"
+	"topolens/describe"
 	"topolens/internal/analysis/finding"
 	"topolens/internal/analysis/provision"
 	"topolens/internal/input"
@@ -22,8 +23,8 @@ import (
 // Name is that of the file.
 const Name = "topolens.yaml"
 
-// Version is that of both files. Every later release must read it.
-const Version = 1
+// formatVersion is that of both files. Every later release must read it.
+const formatVersion = 1
 
 // Schema is the JSON Schema of the file.
 //
@@ -117,7 +118,8 @@ type Counts map[string]int
 func (c *Counts) UnmarshalYAML(node *yaml.Node) error {
 	texts := map[string]string{analyzer.Any: node.Value}
 	if node.Kind != yaml.ScalarNode {
-		if clear(texts); node.Decode(&texts) != nil {
+		clear(texts)
+		if node.Decode(&texts) != nil {
 			return fmt.Errorf("line %d: partitions must be a number, or have a number for each topic, once", node.Line)
 		}
 	}
@@ -148,8 +150,10 @@ func (f *File) FailOn(app *Application) string {
 
 // DeploysRolling reports whether the application's instances are replaced one at a time, with nobody to follow a plan.
 func (f *File) DeploysRolling(app *Application) bool {
-	return *cmp.Or(app.RollingDeploy, f.Defaults.RollingDeploy, new(false))
+	return isOn(app.RollingDeploy, f.Defaults.RollingDeploy)
 }
+
+func isOn(own, byDefault *bool) bool { return *cmp.Or(own, byDefault, new(false)) }
 
 // Ignores are the application's and the defaults.
 func (f *File) Ignores(app *Application) []*Ignore {
@@ -158,8 +162,15 @@ func (f *File) Ignores(app *Application) []*Ignore {
 
 // Analysis is the part of the settings that an analysis takes.
 func (s Settings) Analysis() analyzer.Settings {
-	settings := analyzer.Settings{Partitions: s.Partitions, Stores: s.Stores, Nodes: s.Nodes, Topics: s.Topics, Protocol: s.GroupProtocol}
-	settings.Instances, settings.Threads = *cmp.Or(s.Instances, new(0)), *cmp.Or(s.Threads, new(0))
+	settings := analyzer.Settings{
+		Partitions: s.Partitions,
+		Stores:     s.Stores,
+		Nodes:      s.Nodes,
+		Topics:     s.Topics,
+		Protocol:   s.GroupProtocol,
+		Instances:  *cmp.Or(s.Instances, new(0)),
+		Threads:    *cmp.Or(s.Threads, new(0)),
+	}
 	for _, i := range s.Ignore {
 		settings.Ignored = append(settings.Ignored, analyzer.Ignore{Rule: i.Rule, About: i.About, Reason: i.Reason})
 	}
@@ -176,25 +187,40 @@ func SettingsOf(s analyzer.Settings) Settings {
 }
 
 func (s Settings) provision() provision.Options {
-	return provision.Options{Principal: s.Principal, DeadLetterTopic: s.DeadLetterTopic, TopicsOf: s.TopicsOf, StrimziCluster: s.StrimziCluster, StrimziAuthentication: s.StrimziAuthentication}
+	return provision.Options{
+		Principal:             s.Principal,
+		DeadLetterTopic:       s.DeadLetterTopic,
+		TopicsOf:              s.TopicsOf,
+		StrimziCluster:        s.StrimziCluster,
+		StrimziAuthentication: s.StrimziAuthentication,
+	}
 }
 
 // Record is the application with its settings, and no topology yet.
 func (f *File) Record(app *Application) *workspace.Application {
-	d, isOn := f.Defaults, func(own, other *bool) bool { return *cmp.Or(own, other, new(false)) }
+	d := f.Defaults
 	r := &workspace.Application{
-		ID: app.ID, Site: cmp.Or(app.Site, d.Site), Domain: cmp.Or(app.Domain, d.Domain), Subdomain: cmp.Or(app.Subdomain, d.Subdomain),
-		Reads: app.Reads, Writes: app.Writes, Settings: app.Analysis().Over(d.Analysis()), Provision: app.provision().Over(d.provision()),
+		ID:        app.ID,
+		Site:      cmp.Or(app.Site, d.Site),
+		Domain:    cmp.Or(app.Domain, d.Domain),
+		Subdomain: cmp.Or(app.Subdomain, d.Subdomain),
+		Reads:     app.Reads,
+		Writes:    app.Writes,
+		Settings:  app.Analysis().Over(d.Analysis()),
+		Provision: app.provision().Over(d.provision()),
 	}
 	r.Settings.ReuseSourceTopics = isOn(app.ReuseSourceTopics, d.ReuseSourceTopics)
-	r.Provision.ExactlyOnce, r.Provision.CreatesTopics = isOn(app.ExactlyOnce, d.ExactlyOnce), isOn(app.CreatesTopics, d.CreatesTopics)
+	r.Provision.ExactlyOnce = isOn(app.ExactlyOnce, d.ExactlyOnce)
+	r.Provision.CreatesTopics = isOn(app.CreatesTopics, d.CreatesTopics)
 	return r
 }
 
 // Over gives an application that was read from a description what the file says of it.
 func (f *File) Over(app *Application, read *workspace.Application) *workspace.Application {
 	r := f.Record(app)
-	r.Topologies, r.Origin, r.Settings = read.Topologies, read.Origin, r.Settings.Over(read.Settings)
+	r.Topologies = read.Topologies
+	r.Settings = r.Settings.Over(read.Settings)
+	r.Origin = read.Origin
 	r.Origin.HasNoSites = r.Site == ""
 	return r
 }
@@ -207,7 +233,8 @@ type Loaded struct {
 
 // Load reads an application's descriptions, which may be damaged.
 func (f *File) Load(app *Application, read func(path string) (string, error)) (Loaded, error) {
-	all, files := &workspace.Application{Origin: workspace.Origin{IsText: true}}, []string{}
+	all := &workspace.Application{Origin: workspace.Origin{IsText: true}}
+	files := []string{}
 	for _, name := range app.Descriptions {
 		text, err := read(name)
 		var found []*workspace.Application
@@ -218,7 +245,9 @@ func (f *File) Load(app *Application, read func(path string) (string, error)) (L
 			return Loaded{}, fmt.Errorf("%s: %w", name, err)
 		}
 		for _, one := range found {
-			all.Topologies, all.Settings, all.Origin.File = append(all.Topologies, one.Topologies...), all.Settings.Over(one.Settings), cmp.Or(all.Origin.File, name)
+			all.Topologies = append(all.Topologies, one.Topologies...)
+			all.Settings = all.Settings.Over(one.Settings)
+			all.Origin.File = cmp.Or(all.Origin.File, name)
 			files = append(files, slices.Repeat([]string{name}, len(one.Topologies))...)
 		}
 	}
@@ -236,16 +265,16 @@ func (l Loaded) StatedID() string {
 
 // Check says why an application cannot be judged: a description is damaged, or is one of several that cannot run together.
 func (l Loaded) Check() error {
-	const mostProblems = 5
 	var faults []error
 	names := map[string]bool{}
 	for i := range l.Topologies {
 		d, _ := l.Topologies[i].Description() // read already
-		for _, problem := range d.Problems[:min(len(d.Problems), mostProblems)] {
-			faults = append(faults, fmt.Errorf("%s: line %d: %s", l.Files[i], problem.Line, problem.Message))
+		for _, problem := range describe.ListProblems(d.Problems) {
+			faults = append(faults, fmt.Errorf("%s: %s", l.Files[i], problem))
 		}
 		if name := d.Topology.Name; i > 0 && (name == "" || names[name] || names[""]) {
-			faults = append(faults, fmt.Errorf("%s: line %d: this is a second description of %s, which runs only one unless they are named topologies", l.Files[i], d.Topology.Line, l.ID))
+			const second = "%s: line %d: this is a second description of %s, which runs only one unless they are named topologies"
+			faults = append(faults, fmt.Errorf(second, l.Files[i], d.Topology.Line, l.ID))
 		}
 		names[d.Topology.Name] = true
 	}
@@ -254,7 +283,9 @@ func (l Loaded) Check() error {
 
 // Describing lists the applications that have the file, by its path from the folder.
 func (f *File) Describing(file string) []*Application {
-	return slices.DeleteFunc(slices.Clone(f.Applications), func(app *Application) bool { return !slices.Contains(app.Descriptions, path.Clean(file)) })
+	return slices.DeleteFunc(slices.Clone(f.Applications), func(app *Application) bool {
+		return !slices.Contains(app.Descriptions, path.Clean(file))
+	})
 }
 
 // Called lists the applications with that id, or with that id and site.

@@ -49,15 +49,22 @@ func TestVersion1StillOpens(t *testing.T) {
 		t.Fatal(err)
 	}
 	shop, billing := f.Record(f.Applications[0]), f.Record(f.Applications[1])
-	if s := shop.Settings; shop.Title() != "shop@eu" || s.Partitions["orders"] != 12 || s.Partitions["*"] != 3 || s.Protocol != "classic" || s.ReuseSourceTopics || len(s.Ignored) != 1 || !shop.Provision.ExactlyOnce {
+	s := shop.Settings
+	if s.Partitions["orders"] != 12 || s.Partitions["*"] != 3 || s.Protocol != "classic" || s.ReuseSourceTopics || len(s.Ignored) != 1 {
+		t.Errorf("the settings of shop are %+v", s)
+	}
+	if shop.Title() != "shop@eu" || !shop.Provision.ExactlyOnce || f.FailOn(f.Applications[0]) != "caution" {
 		t.Errorf("shop is %+v", shop)
 	}
-	if !billing.Settings.ReuseSourceTopics || billing.Reads[0] != "invoices" || f.FailOn(f.Applications[0]) != "caution" || f.FailOn(f.Applications[1]) != "breaking" {
+	if !billing.Settings.ReuseSourceTopics || billing.Reads[0] != "invoices" || f.FailOn(f.Applications[1]) != "breaking" {
 		t.Errorf("billing is %+v", billing)
 	}
 	accepted, err := ParseAccepted(fixture.Text(t, "testdata/stored/accepted-1.yaml"))
-	if err != nil || len(accepted) != 1 || !slices.Equal(accepted[0].Stores, []string{"totals", "sums"}) || accepted[0].Date != "2027-01-02" {
-		t.Errorf("%+v, %v", accepted, err)
+	if err != nil || len(accepted) != 1 {
+		t.Fatalf("%+v, %v", accepted, err)
+	}
+	if a := accepted[0]; !slices.Equal(a.Stores, []string{"totals", "sums"}) || a.Date != "2027-01-02" {
+		t.Errorf("%+v", a)
 	}
 }
 
@@ -69,16 +76,21 @@ func TestAddingKeepsEveryCommentAndEntry(t *testing.T) {
 		"Windows":         "# top\r\napplications:\r\n  - id: a\r\n    descriptions: [a.txt]\r\n",
 		"old Mac":         "# top\rapplications:\r  - id: a\r    descriptions: a.txt\r",
 		"flow":            "# top\napplications: [{id: a, descriptions: a.txt}] # one\n",
-		"anchors":         "defaults: &d\n  threads: 2 # two\napplications:\n  - <<: *d\n    id: a\n    descriptions: a.txt\n    ignore:\n      - rule: dead-end\n        reason: |\n          one\n          # no comment\n",
+		"anchors": "defaults: &d\n  threads: 2 # two\n" +
+			"applications:\n  - <<: *d\n    id: a\n    descriptions: a.txt\n" +
+			"    ignore:\n      - rule: dead-end\n        reason: |\n          one\n          # no comment\n",
 	} {
 		t.Run(name, func(t *testing.T) {
 			want, err := Parse(text)
 			if err != nil {
 				t.Fatal(err)
 			}
-			ignore, app := &Ignore{Rule: "topic-loop", About: "* x: #y", Reason: "it's \"so\"\nreally"}, &Application{ID: "123", Descriptions: OneOrMore{"b, c.txt"}}
+			ignore := &Ignore{Rule: "topic-loop", About: "* x: #y", Reason: "it's \"so\"\nreally"}
+			app := &Application{ID: "123", Descriptions: OneOrMore{"b, c.txt"}}
 			first := want.Applications[0]
-			first.Ignore, first.Descriptions, want.Applications = append(first.Ignore, ignore), append(first.Descriptions, "a2.txt"), append(want.Applications, app)
+			first.Ignore = append(first.Ignore, ignore)
+			first.Descriptions = append(first.Descriptions, "a2.txt")
+			want.Applications = append(want.Applications, app)
 
 			edited, err := WithIgnores(text, 0, []*Ignore{ignore})
 			if err == nil {
@@ -130,7 +142,10 @@ func TestTheSchemaHasJustTheKeysThatAreRead(t *testing.T) {
 	}
 	defaults := root.Properties["defaults"]
 	for kind, s := range map[reflect.Type]*schema{
-		reflect.TypeFor[File](): &root, reflect.TypeFor[Settings](): defaults, reflect.TypeFor[Application](): root.Properties["applications"].Items, reflect.TypeFor[Ignore](): defaults.Properties["ignore"].Items,
+		reflect.TypeFor[File]():        &root,
+		reflect.TypeFor[Settings]():    defaults,
+		reflect.TypeFor[Application](): root.Properties["applications"].Items,
+		reflect.TypeFor[Ignore]():      defaults.Properties["ignore"].Items,
 	} {
 		if got, want := slices.Sorted(maps.Keys(s.Properties)), slices.Sorted(slices.Values(keysOf(kind))); !slices.Equal(got, want) {
 			t.Errorf("for %s it has %v, want %v", kind, got, want)

@@ -32,15 +32,18 @@ func WithIgnores(text string, app int, ignores []*Ignore) (string, error) {
 }
 
 func inApplication(text string, app int, key string, items any) (string, error) {
-	edited, err := appended(text, &File{}, func(root *yaml.Node) *yaml.Node { return itemsOf(valueOf(root, "applications"))[app] }, key, items)
+	findApplication := func(root *yaml.Node) *yaml.Node { return itemsOf(valueOf(root, "applications"))[app] }
+	edited, err := appended(text, &File{}, findApplication, key, items)
 	var before, after File
-	if err = errors.Join(err, yaml.Unmarshal([]byte(text), &before), yaml.Unmarshal([]byte(edited), &after)); err != nil {
+	if err := errors.Join(err, yaml.Unmarshal([]byte(text), &before), yaml.Unmarshal([]byte(edited), &after)); err != nil {
 		return "", err
 	}
 	if _, err := Parse(edited); err != nil {
 		return "", err
 	}
-	if before.Applications[app] = after.Applications[app]; !reflect.DeepEqual(before, after) {
+	// Nothing but that one application may have changed.
+	before.Applications[app] = after.Applications[app]
+	if !reflect.DeepEqual(before, after) {
 		listed, _ := encode(items) // which has worked once
 		return "", errors.New("others share that part through an anchor; add this under " + key + " yourself:\n" + listed)
 	}
@@ -65,7 +68,7 @@ func appended(text string, kind any, within func(*yaml.Node) *yaml.Node, key str
 	}
 	var document, added yaml.Node
 	listed, err := encode(items)
-	if err = errors.Join(err, yaml.Unmarshal([]byte(text), &document), yaml.Unmarshal([]byte(listed), &added)); err != nil {
+	if err := errors.Join(err, yaml.Unmarshal([]byte(text), &document), yaml.Unmarshal([]byte(listed), &added)); err != nil {
 		return "", err
 	}
 	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode { // it has only comments
@@ -117,18 +120,25 @@ func withLines(text string, mapping *yaml.Node, key, listed string) string {
 	if len(mapping.Content) == 0 {
 		return text
 	}
-	lines, depth := slices.Collect(strings.Lines(text)), mapping.Content[0].Column-1
-	last, indent, heading := mapping.Content[len(mapping.Content)-2], depth+2, strings.Repeat(" ", depth)+key+":\n"
+	lines := slices.Collect(strings.Lines(text))
+	depth := mapping.Content[0].Column - 1
+	last := mapping.Content[len(mapping.Content)-2] // the key whose lines the new ones follow
+	indent := depth + 2
+	heading := strings.Repeat(" ", depth) + key + ":\n"
 	for pair := range slices.Chunk(mapping.Content, 2) {
-		if pair[0].Value == key {
-			if last, heading = pair[0], ""; pair[1].Kind == yaml.SequenceNode {
-				indent = pair[1].Column - 1
-			}
+		if pair[0].Value != key {
+			continue
+		}
+		last = pair[0]
+		heading = ""
+		if pair[1].Kind == yaml.SequenceNode {
+			indent = pair[1].Column - 1
 		}
 	}
 	end := min(last.Line, len(lines)) // the library knows more ends of lines than we do
 	for i := last.Line; i < len(lines); i++ {
-		content, own := strings.TrimSpace(lines[i]), indentOf(lines[i])
+		content := strings.TrimSpace(lines[i])
+		own := indentOf(lines[i])
 		if content != "" && (own > depth || own == depth && strings.HasPrefix(content, "- ")) {
 			end = i + 1
 		} else if content != "" && content[0] != '#' {
@@ -154,7 +164,10 @@ func withItems(mapping *yaml.Node, key string, items []*yaml.Node) {
 		if pair[0].Value != key {
 			continue
 		}
-		if list.HeadComment, list.FootComment, list.Anchor = old.HeadComment, old.FootComment, old.Anchor; pair[0].LineComment == "" {
+		list.HeadComment = old.HeadComment
+		list.FootComment = old.FootComment
+		list.Anchor = old.Anchor
+		if pair[0].LineComment == "" {
 			pair[0].LineComment = old.LineComment
 		}
 		*old = *list

@@ -71,7 +71,8 @@ func (c *checker) application(node *yaml.Node, app *Application) {
 		c.fail(node, "%s needs descriptions, or the topics that it reads or writes", words.Quote(app.ID))
 	}
 	for i, name := range app.Descriptions {
-		if app.Descriptions[i] = cleanPath(name); name == "" || path.IsAbs(app.Descriptions[i]) || strings.ContainsAny(name, ":\n\r\x00") {
+		app.Descriptions[i] = cleanPath(name)
+		if name == "" || path.IsAbs(app.Descriptions[i]) || strings.ContainsAny(name, ":\n\r\x00") {
 			c.fail(node, "%s must be a path from this file’s folder, with no colon, so that it holds in every checkout", words.Quote(name))
 		}
 	}
@@ -86,10 +87,13 @@ func (c *checker) application(node *yaml.Node, app *Application) {
 func (c *checker) settings(node *yaml.Node, s *Settings) {
 	// In the order of the file.
 	checks := map[string]func() error{
-		"partitions": analyzer.Settings{Partitions: s.Partitions}.Check, "stores": analyzer.Settings{Stores: s.Stores}.Check,
-		"nodes": analyzer.Settings{Nodes: s.Nodes}.Check, "topics": analyzer.Settings{Topics: s.Topics}.Check, "group-protocol": analyzer.Settings{Protocol: s.GroupProtocol}.Check,
-		"instances": func() error { return analyzer.CheckCount("the instances", s.Analysis().Instances) },
-		"threads":   func() error { return analyzer.CheckCount("the threads", s.Analysis().Threads) },
+		"partitions":     analyzer.Settings{Partitions: s.Partitions}.Check,
+		"stores":         analyzer.Settings{Stores: s.Stores}.Check,
+		"nodes":          analyzer.Settings{Nodes: s.Nodes}.Check,
+		"topics":         analyzer.Settings{Topics: s.Topics}.Check,
+		"group-protocol": analyzer.Settings{Protocol: s.GroupProtocol}.Check,
+		"instances":      func() error { return analyzer.CheckCount("the instances", s.Analysis().Instances) },
+		"threads":        func() error { return analyzer.CheckCount("the threads", s.Analysis().Threads) },
 		"fail-on": func() error {
 			if slices.Contains(Levels, s.FailOn) {
 				return nil
@@ -124,11 +128,13 @@ func (i *Ignore) Check() error {
 	case i.Rule == "incomplete-description":
 		return errors.New("a damaged description cannot be ignored")
 	case !slices.Contains(finding.Rules(finding.OneTopology), rule) && !slices.Contains(finding.Rules(finding.ManyApplications), rule):
-		return fmt.Errorf("%s cannot be ignored: only a finding about one topology or across applications can. A change is let through with topolens accept", i.Rule)
+		return fmt.Errorf("%s cannot be ignored: only a finding about one topology or across applications can. "+
+			"A change is let through with topolens accept", i.Rule)
 	case strings.TrimSpace(i.Reason) == "":
 		return fmt.Errorf("give the reason for ignoring %s", i.Rule)
 	case isNumbered:
-		return fmt.Errorf("the number in %s shifts with any edit; write the name that topolens check prints for the finding", words.Quote(i.About))
+		return fmt.Errorf("the number in %s shifts with any edit; "+
+			"write the name that topolens check prints for the finding", words.Quote(i.About))
 	}
 	return nil
 }

@@ -36,33 +36,39 @@ func decode(text string, into any) (*yaml.Node, error) {
 	case errors.Is(err, io.EOF) || err == nil && document.Content[0].Tag == "!!null":
 		return &yaml.Node{Kind: yaml.MappingNode}, nil
 	case err != nil:
-		return nil, plainly(err)
+		return nil, inPlainWords(err)
 	}
 	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || second.Content[0].Tag != "!!null") {
 		return nil, fmt.Errorf("line %d: a second document would not be read; take out the ---", max(1, second.Line))
 	}
 	root := document.Content[0]
-	if version := valueOf(root, "version"); version != nil && version.Value != strconv.Itoa(Version) {
-		return nil, fmt.Errorf("line %d: this Topolens reads version %d, and not %s; a newer one may", version.Line, Version, words.Quote(version.Value))
+	if version := valueOf(root, "version"); version != nil && version.Value != strconv.Itoa(formatVersion) {
+		const other = "line %d: this Topolens reads version %d, and not %s; a newer one may"
+		return nil, fmt.Errorf(other, version.Line, formatVersion, words.Quote(version.Value))
 	}
 	// First, as it refuses anchors that hold themselves or grow without bound.
 	wrongType := root.Decode(into)
 	if _, isType := errors.AsType[*yaml.TypeError](wrongType); wrongType != nil && !isType {
-		return nil, plainly(wrongType)
+		return nil, inPlainWords(wrongType)
 	}
 	var c checker
-	if c.keys(root, reflect.TypeOf(into)); c.faults == nil && wrongType != nil {
-		return nil, plainly(wrongType)
+	c.keys(root, reflect.TypeOf(into))
+	if c.faults == nil && wrongType != nil {
+		return nil, inPlainWords(wrongType)
 	}
 	return root, errors.Join(c.faults...)
 }
 
 var goType = regexp.MustCompile("cannot unmarshal !!\\w+ (`.*` )?into (\\S+)")
 
-// plainly takes Go's types out of the library's message.
-func plainly(err error) error {
-	message := strings.NewReplacer("yaml: unmarshal errors:\n  ", "", "\n  ", "\n", "yaml: ", "",
-		"did not find expected alphabetic or numeric character", "a * or & starts an alias or an anchor; as a name, write it in quotes").Replace(err.Error())
+// inPlainWords takes Go's types out of the library's message.
+func inPlainWords(err error) error {
+	message := strings.NewReplacer(
+		"yaml: unmarshal errors:\n  ", "",
+		"\n  ", "\n",
+		"yaml: ", "",
+		"did not find expected alphabetic or numeric character", "a * or & starts an alias or an anchor; as a name, write it in quotes",
+	).Replace(err.Error())
 	return errors.New(goType.ReplaceAllStringFunc(message, func(found string) string {
 		wanted := goType.FindStringSubmatch(found)[2]
 		switch {
@@ -88,7 +94,8 @@ func resolved(node *yaml.Node) *yaml.Node {
 
 // pairsOf has the keys and values of a mapping in turn, with its own before those that it merges in.
 func pairsOf(node *yaml.Node) (pairs [][]*yaml.Node) {
-	if node = resolved(node); node == nil || node.Kind != yaml.MappingNode {
+	node = resolved(node)
+	if node == nil || node.Kind != yaml.MappingNode {
 		return nil
 	}
 	var merged [][]*yaml.Node
@@ -117,7 +124,8 @@ func valueOf(node *yaml.Node, key string) *yaml.Node {
 }
 
 func itemsOf(node *yaml.Node) []*yaml.Node {
-	if node = resolved(node); node == nil || node.Kind != yaml.SequenceNode {
+	node = resolved(node)
+	if node == nil || node.Kind != yaml.SequenceNode {
 		return nil
 	}
 	return slices.Clip(node.Content)
@@ -147,7 +155,8 @@ func (c *checker) keys(node *yaml.Node, t reflect.Type) {
 	case reflect.Struct:
 		fields := reflect.VisibleFields(t)
 		for _, pair := range pairsOf(node) {
-			if at := slices.IndexFunc(fields, func(field reflect.StructField) bool { return keyOf(field) == pair[0].Value && keyOf(field) != "" }); at >= 0 {
+			hasKey := func(field reflect.StructField) bool { return keyOf(field) == pair[0].Value && keyOf(field) != "" }
+			if at := slices.IndexFunc(fields, hasKey); at >= 0 {
 				c.keys(pair[1], fields[at].Type)
 			} else {
 				c.fail(pair[0], "unknown key %s; %s", words.Quote(pair[0].Value), hint(pair[0].Value, t))
@@ -156,8 +165,8 @@ func (c *checker) keys(node *yaml.Node, t reflect.Type) {
 	}
 }
 
-// isSlipFor allows for one letter more, less or other, and for two that have changed places.
-func isSlipFor(typed, known string) bool {
+// isTypoOf allows for one letter more, less or other, and for two that have changed places.
+func isTypoOf(typed, known string) bool {
 	for typed != "" && known != "" && typed[0] == known[0] {
 		typed, known = typed[1:], known[1:]
 	}
@@ -174,7 +183,7 @@ func hint(key string, t reflect.Type) string {
 		return "it belongs under defaults, or under an application"
 	}
 	for _, known := range keys {
-		if typed := bare(strings.ToLower(key)); isSlipFor(typed, bare(known)) {
+		if typed := bare(strings.ToLower(key)); isTypoOf(typed, bare(known)) {
 			return "write " + known
 		}
 	}

@@ -26,8 +26,8 @@ func Read(text string) (all []Topology, err error) {
 	var data any
 	if IsEDN(text) {
 		data, err = edn.Read(text)
-	} else if err = jsonfile.Read(text, &data); err != nil {
-		err = fmt.Errorf("the JSON is damaged: %w", err)
+	} else if damage := jsonfile.Read(text, &data); damage != nil {
+		err = fmt.Errorf("the JSON is damaged: %w", damage)
 	}
 	if err != nil {
 		return nil, err
@@ -47,18 +47,30 @@ func fromData(data any) ([]Topology, error) {
 		}
 		return all, nil
 	}
-	t := Topology{Domain: text(data, "domain"), Subdomain: text(data, "subdomain"), Application: text(data, "application"), Topology: text(data, "topology")}
-	t.IDIsLabel, t.PartOf = text(data, "id-is-label") == "true", text(data, "part-of")
+	t := Topology{
+		Domain:      text(data, "domain"),
+		Subdomain:   text(data, "subdomain"),
+		Application: text(data, "application"),
+		Topology:    text(data, "topology"),
+		IDIsLabel:   text(data, "id-is-label") == "true",
+		PartOf:      text(data, "part-of"),
+	}
 	if t.Topology == "" || len(list(data, "graphs")) == 0 {
 		return nil, errors.New("a topology needs :topology, which is its application id, and :graphs")
 	}
 	for _, graph := range list(data, "graphs") {
 		g := Graph{Type: text(graph, "type"), Name: text(graph, "name")}
 		for _, n := range list(graph, "nodes") {
-			g.Nodes = append(g.Nodes, Node{text(n, "type"), text(n, "name"), text(n, "id"), text(n, "pattern") == "true", text(n, "full-name")})
+			g.Nodes = append(g.Nodes, Node{
+				Type:     text(n, "type"),
+				Name:     text(n, "name"),
+				ID:       text(n, "id"),
+				Pattern:  text(n, "pattern") == "true",
+				FullName: text(n, "full-name"),
+			})
 		}
 		for _, e := range list(graph, "edges") {
-			g.Edges = append(g.Edges, Edge{text(e, "from"), text(e, "from-id"), text(e, "to"), text(e, "to-id")})
+			g.Edges = append(g.Edges, Edge{From: text(e, "from"), FromID: text(e, "from-id"), To: text(e, "to"), ToID: text(e, "to-id")})
 		}
 		t.Graphs = append(t.Graphs, g)
 	}
@@ -91,7 +103,8 @@ func (t Topology) Model() (*topology.Topology, error) {
 	model := &topology.Topology{}
 	if t.PartOf != "" && t.PartOf != t.Topology {
 		name, fits := strings.CutPrefix(t.Topology, t.PartOf+"-")
-		if model.Name = name; !fits || strings.ContainsFunc(name, unicode.IsControl) {
+		model.Name = name
+		if !fits || strings.ContainsFunc(name, unicode.IsControl) {
 			return nil, fmt.Errorf("%q cannot be a part of %q, as it is not that id with a topology's name after it", t.Topology, t.PartOf)
 		}
 	}
@@ -121,7 +134,8 @@ func (g Graph) model() (*topology.SubTopology, error) {
 		return nil, errors.New("it must be a :stream named stream-N, or a :globalstore named globalstore-N")
 	}
 	sub := &topology.SubTopology{ID: id, Global: g.Type == GlobalGraph}
-	byID, built := map[string]Node{}, map[string]*topology.Node{}
+	byID := map[string]Node{}
+	built := map[string]*topology.Node{}
 	for _, n := range g.Nodes {
 		key := cmp.Or(n.ID, n.Name)
 		if n.Type == TopicNode {
@@ -149,7 +163,8 @@ func (g Graph) model() (*topology.SubTopology, error) {
 			continue
 		}
 		seen[ends] = true
-		from, to, source, target := built[ends[0]], built[ends[1]], byID[ends[0]], byID[ends[1]]
+		from, to := built[ends[0]], built[ends[1]]
+		source, target := byID[ends[0]], byID[ends[1]]
 		switch {
 		case from != nil && to != nil:
 			topology.Connect(from, to)
@@ -166,7 +181,8 @@ func (g Graph) model() (*topology.SubTopology, error) {
 		case target.Type == StoreNode && from != nil && from.Kind == topology.Processor:
 			from.Stores = append(from.Stores, strings.TrimPrefix(target.Name, StorePrefix))
 		default:
-			return nil, fmt.Errorf("the edge from %s to %s has an end that is missing, or of the wrong type", words.Quote(e.From), words.Quote(e.To))
+			const wrongEnd = "the edge from %s to %s has an end that is missing, or of the wrong type"
+			return nil, fmt.Errorf(wrongEnd, words.Quote(e.From), words.Quote(e.To))
 		}
 	}
 	return sub, nil

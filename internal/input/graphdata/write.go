@@ -41,7 +41,8 @@ func (t Topology) writeEDN(out *strings.Builder) {
 		out.WriteString(strings.Join(lines, "\n    ") + ")\n   :edges\n   (")
 		lines = make([]string, len(g.Edges))
 		for n, e := range g.Edges {
-			lines[n] = fmt.Sprintf("{:from %s :from-id #uuid %q :to %s :to-id #uuid %q}", edn.String(e.From), e.FromID, edn.String(e.To), e.ToID)
+			from, to := edn.String(e.From), edn.String(e.To)
+			lines[n] = fmt.Sprintf("{:from %s :from-id #uuid %q :to %s :to-id #uuid %q}", from, e.FromID, to, e.ToID)
 		}
 		out.WriteString(strings.Join(lines, "\n    ") + ")}")
 	}

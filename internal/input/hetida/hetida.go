@@ -17,7 +17,10 @@ var start = regexp.MustCompile(`HD_KAFKA_CONFIGS\s*[=:]\s*(?:'|[|>]-?)?`)
 
 // Is reports whether a text that holds no description looks like such a configuration.
 func Is(text string) bool {
-	return strings.Contains(text, "HD_KAFKA_CONFIGS") || strings.Contains(text, `"topic"`) && (strings.HasPrefix(text, "{") || strings.Contains(text, `"display_name"`))
+	if strings.Contains(text, "HD_KAFKA_CONFIGS") {
+		return true
+	}
+	return strings.Contains(text, `"topic"`) && (strings.HasPrefix(text, "{") || strings.Contains(text, `"display_name"`))
 }
 
 // Read has no field for the client configs in there, so their passwords are never held. No error quotes the text either.
@@ -34,7 +37,8 @@ func Read(id, text string) (*workspace.Application, error) {
 	}
 	_ = json.NewDecoder(strings.NewReader(text)).Decode(&text) // takes off a shell's double quotes, if there are any
 	if err := json.NewDecoder(strings.NewReader(text)).Decode(&entries); err != nil {
-		return nil, errors.New("this looks like hetida designer's HD_KAFKA_CONFIGS, but is not a JSON object of entries that each have a topic")
+		return nil, errors.New("this looks like hetida designer's HD_KAFKA_CONFIGS, " +
+			"but is not a JSON object of entries that each have a topic")
 	}
 	app := &workspace.Application{ID: id}
 	var names []string

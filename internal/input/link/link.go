@@ -79,7 +79,8 @@ func Read(fragment string) (*Link, error) {
 		return &Link{Main: strings.ToValidUTF8(string(data), "\uFFFD")}, nil
 	}
 	var text strings.Builder
-	if _, err = io.Copy(&text, io.LimitReader(flate.NewReader(bytes.NewReader(data)), describe.MaxBytes+1)); text.Len() > describe.MaxBytes {
+	_, err = io.Copy(&text, io.LimitReader(flate.NewReader(bytes.NewReader(data)), describe.MaxBytes+1))
+	if text.Len() > describe.MaxBytes {
 		return nil, fmt.Errorf("this link holds more than %d MB, the most Topolens reads", describe.MaxBytes>>20)
 	}
 	l := &Link{}
@@ -100,8 +101,10 @@ func Of(app *workspace.Application) Link {
 func Between(old, updated *workspace.Application) Link {
 	before, after := *old, *updated
 	l := Link{Draft: workspace.Draft{Provision: after.Provision}}
-	isAlike := reflect.DeepEqual(before.Settings, after.Settings) && before.Site == after.Site && slices.Equal(before.Reads, after.Reads) && slices.Equal(before.Writes, after.Writes)
-	if before.Origin.IsText, after.Origin.IsText = isAlike, isAlike; isAlike {
+	isAlike := reflect.DeepEqual(before.Settings, after.Settings) && before.Site == after.Site &&
+		slices.Equal(before.Reads, after.Reads) && slices.Equal(before.Writes, after.Writes)
+	before.Origin.IsText, after.Origin.IsText = isAlike, isAlike
+	if isAlike {
 		l.Settings = after.Settings
 	}
 	l.Old, l.Main = before.Alone(), after.Alone()
@@ -118,7 +121,8 @@ func (l Link) On(page string) (string, error) {
 // CheckPage says so if an address cannot be that of the page, or could not stand in a comment as it is.
 func CheckPage(page string) error {
 	address, err := url.Parse(page)
-	if err != nil || address.Scheme != "https" && address.Scheme != "http" && address.Scheme != "file" || address.User != nil || strings.ContainsAny(page, " <>()\"'`\\|") {
+	isPage := err == nil && slices.Contains([]string{"https", "http", "file"}, address.Scheme) && address.User == nil
+	if !isPage || strings.ContainsAny(page, " <>()\"'`\\|") {
 		return fmt.Errorf("%q is not the address of a page, such as https://example.org/topolens/", page)
 	}
 	return nil

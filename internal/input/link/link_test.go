@@ -11,15 +11,19 @@ import (
 
 func TestLinksOfEachReleaseOpenWhole(t *testing.T) {
 	one, err := link.Read(strings.TrimSpace(fixture.Text(t, "testdata/links/v1.txt")))
-	if err != nil || one.ApplicationID != "shop" || !strings.Contains(one.Main, "[counts]") || one.Settings.Partitions["*"]+one.Settings.Partitions["orders"] != 7 {
-		t.Errorf("%+v, %v", one, err)
+	if err != nil || one.ApplicationID != "shop" || !strings.Contains(one.Main, "[counts]") {
+		t.Fatalf("%+v, %v", one, err)
+	}
+	if counts := one.Settings.Partitions; counts["*"]+counts["orders"] != 7 {
+		t.Errorf("the partitions are %v", counts)
 	}
 	both, err := link.Read(strings.TrimSpace(fixture.Text(t, "testdata/links/v1-compare.txt")))
 	if err != nil || both.ApplicationID != "shop" || both.Settings.Protocol != "classic" {
 		t.Fatalf("%+v, %v", both, err)
 	}
 	for text, version := range map[string]string{both.Old: "old", both.Main: "new"} {
-		if describe.Print(fixture.Parse(t, text)) != describe.Print(fixture.Topology(t, "web/examples/upgrades/name-shifts."+version+".txt")) {
+		want := fixture.Topology(t, "web/examples/upgrades/name-shifts."+version+".txt")
+		if describe.Print(fixture.Parse(t, text)) != describe.Print(want) {
 			t.Errorf("the %s version is %s", version, text)
 		}
 	}

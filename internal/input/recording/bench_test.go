@@ -14,7 +14,11 @@ import (
 func BenchmarkLog(b *testing.B) {
 	plain := fixture.Text(b, "testdata/running/fares/pod-a.log")
 	failure := plain[strings.Index(plain, "Exception caught during"):strings.Index(plain, "State transition from RUNNING to PENDING_ERROR")]
-	for name, text := range map[string]string{"plain": plain, "json": fixture.Text(b, "testdata/running/streams-protocol/pod-b.log"), "failures": failure + "\n"} {
+	for name, text := range map[string]string{
+		"plain":    plain,
+		"json":     fixture.Text(b, "testdata/running/streams-protocol/pod-b.log"),
+		"failures": failure + "\n",
+	} {
 		text = strings.Repeat(text, describe.MaxBytes/len(text))
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))

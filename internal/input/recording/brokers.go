@@ -23,7 +23,7 @@ func (r *Recording) readOffsets(text string) {
 	r.Offsets = ByPartition{}
 	for _, line := range describe.Lines(text) {
 		topic, partition, digits, ok := input.OffsetRow(line)
-		if offset := count(digits); ok && offset != nil {
+		if offset := parseCount(digits); ok && offset != nil {
 			known, isKnown := r.Offsets[topic][partition]
 			if isKnown && known != *offset {
 				r.Changing = append(r.Changing, topic)
@@ -33,23 +33,26 @@ func (r *Recording) readOffsets(text string) {
 	}
 }
 
-// readLogDirs takes the largest replica of each partition, as one that is catching up is smaller.
+// logDirsOutput is the JSON of kafka-log-dirs.
+type logDirsOutput struct {
+	Brokers []struct {
+		Broker  int
+		LogDirs []struct{ Partitions []replica }
+	}
+}
+
+type replica struct {
+	Partition string // as topic-0
+	Size      *float64
+	IsFuture  bool // a copy on its way to another disk
+}
+
 func (r *Recording) readLogDirs(text string) error {
-	sizes, holders := ByPartition{}, map[string]map[int]float64{}
-	r.Sizes, r.Replicas = sizes, map[string]int{}
+	r.Sizes = ByPartition{}
+	r.Replicas = map[string]int{}
+	seen := map[string]map[int]float64{}
 	for strings.Contains(text, `"logDirs"`) {
-		var answer struct {
-			Brokers []struct {
-				Broker  int
-				LogDirs []struct {
-					Partitions []struct {
-						Partition string
-						Size      *float64
-						IsFuture  bool // a copy on its way to another disk
-					}
-				}
-			}
-		}
+		var answer logDirsOutput
 		before, _, _ := strings.Cut(text, `"brokers"`)
 		text = text[max(0, strings.LastIndexByte(before, '{')):]
 		decoder := json.NewDecoder(strings.NewReader(text))
@@ -58,24 +61,33 @@ func (r *Recording) readLogDirs(text string) error {
 		}
 		for _, broker := range answer.Brokers {
 			for _, dir := range broker.LogDirs {
-				for _, replica := range dir.Partitions {
-					at := strings.LastIndexByte(replica.Partition, '-')
-					if partition, err := strconv.Atoi(replica.Partition[at+1:]); err == nil && at > 0 && replica.Size != nil && !replica.IsFuture {
-						topic := replica.Partition[:at]
-						if holders[replica.Partition] == nil {
-							holders[replica.Partition] = map[int]float64{}
-						}
-						if known, isKnown := holders[replica.Partition][broker.Broker]; isKnown && known != *replica.Size {
-							r.Changing = append(r.Changing, topic)
-						}
-						holders[replica.Partition][broker.Broker] = *replica.Size
-						r.Replicas[topic] = max(r.Replicas[topic], len(holders[replica.Partition]))
-						sizes.Set(topic, partition, max(sizes[topic][partition], *replica.Size))
-					}
+				for _, one := range dir.Partitions {
+					r.addReplica(one, broker.Broker, seen)
 				}
 			}
 		}
 		text = text[decoder.InputOffset():]
 	}
 	return nil
+}
+
+// addReplica keeps the size of a partition's largest replica, as one that is catching up is smaller.
+// seen has the sizes so far, by partition and broker.
+func (r *Recording) addReplica(one replica, broker int, seen map[string]map[int]float64) {
+	at := strings.LastIndexByte(one.Partition, '-')
+	partition, err := strconv.Atoi(one.Partition[at+1:])
+	if err != nil || at <= 0 || one.Size == nil || one.IsFuture {
+		return
+	}
+	topic := one.Partition[:at]
+	if seen[one.Partition] == nil {
+		seen[one.Partition] = map[int]float64{}
+	}
+	byBroker := seen[one.Partition]
+	if known, isKnown := byBroker[broker]; isKnown && known != *one.Size {
+		r.Changing = append(r.Changing, topic)
+	}
+	byBroker[broker] = *one.Size
+	r.Replicas[topic] = max(r.Replicas[topic], len(byBroker))
+	r.Sizes.Set(topic, partition, max(r.Sizes[topic][partition], *one.Size))
 }

@@ -81,13 +81,14 @@ func (r *logReader) readClient(line string) {
 	}
 	if strings.Contains(line, "] Kafka Streams version") {
 		client.Started = max(client.Started, timeIn(unpacked(line)))
-		client.StartLine, client.WorkedBefore = r.number, client.LastAtWork
+		client.StartLine = r.number
+		client.WorkedBefore = client.LastAtWork
 	}
 	client.readState(line)
 	if client.Group != "" {
 		return
 	}
-	if group := word(line, "-consumer, groupId="); group != "null" {
+	if group := wordAfter(line, "-consumer, groupId="); group != "null" {
 		client.Group = strings.Clone(group)
 	}
 }
@@ -95,7 +96,7 @@ func (r *logReader) readClient(line string) {
 // readState lets only the whole instance end a pause, as one thread may run while another is dead.
 func (c *Client) readState(line string) {
 	_, transition, isTransition := strings.Cut(line, "] State transition from ")
-	state := word(transition, " to ")
+	state := wordAfter(transition, " to ")
 	switch {
 	case isTransition && strings.Contains(line, "stream-client ["):
 		c.IsPaused = state != "RUNNING"
@@ -114,10 +115,11 @@ func (r *logReader) readRunning(line string) {
 
 func (r *logReader) readSubscription(line string) {
 	client := r.client(clientIn(line))
-	client.Subscribed, client.SubscribedAt = nil, r.number
+	client.Subscribed = nil
+	client.SubscribedAt = r.number
 	_, list, _ := strings.Cut(line, subscribed)
 	for item := range strings.SplitSeq(list, ", ") {
-		name := word(" "+item, " ")
+		name := wordAfter(" "+item, " ")
 		if topology.IsTopicName(name) {
 			client.Subscribed = append(client.Subscribed, strings.Clone(name))
 		}
@@ -161,12 +163,13 @@ func distinct(texts []string) []string {
 // ownerOf keeps apart what different applications have logged. It is the application of a client, or else the client itself.
 func (l *Log) ownerOf(client string) string { return cmp.Or(l.ApplicationOf(client), client) }
 
-// completer finds the client of an entry by the end of its thread's name, or by its container.
+// clientFinder finds the client of an entry by the end of its thread's name, or by its container.
 // The result is blank if clients of different applications fit.
 // A thread that is named after another application, or a container with no client, stands for a client itself.
-func (l *Log) completer() func(origin) string {
+func (l *Log) clientFinder() func(origin) string {
 	known := map[origin]string{{}: ""}
-	clients, ids := slices.Sorted(maps.Keys(l.Clients)), l.IDs()
+	clients := slices.Sorted(maps.Keys(l.Clients))
+	ids := l.IDs()
 	only := func(fits func(client string) bool) (found string) {
 		for _, client := range clients {
 			if !fits(client) {
@@ -204,12 +207,12 @@ func (l *Log) completer() func(origin) string {
 
 // finish works out whose each entry is, which takes the whole log.
 func (r *logReader) finish() {
-	complete := r.completer()
+	findClient := r.clientFinder()
 	for _, e := range r.entries {
-		e.Instance = cmp.Or(e.Instance, complete(e.origin))
+		e.Instance = cmp.Or(e.Instance, findClient(e.origin))
 	}
 	r.Failures = r.failuresOf(r.entries)
-	r.Notices = r.notices.list(&r.Log, complete)
+	r.Notices = r.notices.list(&r.Log, findClient)
 	for id, client := range r.Clients {
 		if application := r.ApplicationOf(id); application != "" {
 			r.started[application] = min(cmp.Or(r.started[application], client.firstLine), client.firstLine)
@@ -241,7 +244,7 @@ func (l *Log) placeDescriptions(described []*workspace.Application, text string)
 	for i, app := range described {
 		switch stated := app.Options().ApplicationID; {
 		case l.Printed[i].Container != "" && l.hasContainers():
-			l.Printed[i].Application = l.ownerOf(l.completer()(origin{container: l.Printed[i].Container}))
+			l.Printed[i].Application = l.ownerOf(l.clientFinder()(origin{container: l.Printed[i].Container}))
 		case len(ids) == 1:
 			l.Printed[i].Application = ids[0]
 		case alternates:
@@ -276,7 +279,8 @@ func (l *Log) findContainers(text string) {
 // WithGroups is a copy in which the clients that have logged no group have the given ones.
 func (l *Log) WithGroups(groupOf map[string]string) *Log {
 	log := *l
-	log.Clients, log.Printed = maps.Clone(l.Clients), slices.Clone(l.Printed)
+	log.Clients = maps.Clone(l.Clients)
+	log.Printed = slices.Clone(l.Printed)
 	for id, client := range l.Clients {
 		if client.Group != "" || groupOf[id] == "" {
 			continue

@@ -41,7 +41,7 @@ func clientIn(line string) string {
 		return client
 	}
 	for _, start := range []string{"stream-thread [", "state-updater [", "clientId=", `in thread "`} {
-		name := word(line, start)
+		name := wordAfter(line, start)
 		if client := withoutThread(name); client != name {
 			return client
 		}
@@ -69,7 +69,7 @@ var clientLoggers = []string{"kafka.clients.", ".kafka.c.", ".kaf.cli.", ".k.c."
 func loggerIn(line string) (class string, isStreams bool) {
 	for i, loggers := range [][]string{input.StreamsLoggers, clientLoggers} {
 		for _, logger := range loggers {
-			name := word(line, logger)
+			name := wordAfter(line, logger)
 			name = name[strings.LastIndexByte(name, '.')+1:]
 			if isClassName(name) && !strings.HasSuffix(name, "Exception") {
 				return name, i == 0
@@ -113,7 +113,9 @@ func isOfOtherClient(line string) bool {
 }
 
 func isIdentifier(text string) bool {
-	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '$' })
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '$'
+	})
 }
 
 func isClassName(text string) bool { return isIdentifier(text) && unicode.IsUpper([]rune(text)[0]) }
@@ -146,7 +148,10 @@ func messageIn(rest string) string {
 			_, rest, _ = strings.Cut(rest, closers[rest[0]])
 			continue
 		case strings.HasPrefix(after, "[") && input.ContainsAny(token, "stream-", "state-updater", "task"),
-			strings.Count(token, ".") > 1 && thrownIn(rest) != rest, count(token) != nil, timeIn(token) != "", input.ContainsAny(token, threadEndings...):
+			strings.Count(token, ".") > 1 && thrownIn(rest) != rest, // a logger
+			parseCount(token) != nil,
+			timeIn(token) != "",
+			input.ContainsAny(token, threadEndings...):
 			rest = after
 			continue
 		}
@@ -157,9 +162,9 @@ func messageIn(rest string) string {
 
 // taskIn is the task that Kafka has put before its message, or that a message about one task names.
 func taskIn(line string) string {
-	task := cmp.Or(word(line, "task ["), word(line, "task(s) "), word(line, "tasks ["))
+	task := cmp.Or(wordAfter(line, "task ["), wordAfter(line, "task(s) "), wordAfter(line, "tasks ["))
 	subTopology, partition, _ := strings.Cut(task, "_")
-	if count(subTopology) == nil || count(partition) == nil || strings.Contains(line, task+", ") {
+	if parseCount(subTopology) == nil || parseCount(partition) == nil || strings.Contains(line, task+", ") {
 		return ""
 	}
 	return task
@@ -184,7 +189,10 @@ func firstTime(line string, within int) (time, rest string) {
 			}
 		}
 		if n >= len("0000-00-00 00:00:00") {
-			return strings.TrimSuffix(strings.Replace(strings.Replace(strings.Clone(line[start:start+n]), "T", " ", 1), ",", ".", 1), "."), line[start+n:]
+			time = strings.Clone(line[start : start+n])
+			time = strings.Replace(time, "T", " ", 1)
+			time = strings.Replace(time, ",", ".", 1)
+			return strings.TrimSuffix(time, "."), line[start+n:]
 		}
 	}
 	return "", ""

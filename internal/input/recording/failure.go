@@ -66,27 +66,35 @@ type Failure struct {
 	Last     string  `json:"last,omitempty"`
 }
 
-// MostOffsets is how many records of a failure are listed.
-const MostOffsets = 20
+// mostOffsets is how many records of a failure are listed.
+const mostOffsets = 20
 
 // Identity is equal for repeats. It leaves out the cause's message, which often quotes the record.
 func (f *Failure) Identity() string {
 	if f.Problem != "" && f.Task == "" {
 		return string(f.Problem)
 	}
-	return strings.Join(append([]string{f.Task, f.Topic, f.Node, f.SinkTopic, f.Class, f.Frame, strconv.FormatBool(f.Outcome == Skipped)}, f.Steps...), "\x00")
+	parts := []string{f.Task, f.Topic, f.Node, f.SinkTopic, f.Class, f.Frame, strconv.FormatBool(f.Outcome == Skipped)}
+	return strings.Join(append(parts, f.Steps...), "\x00")
 }
 
 // Learn fills in what one report of a failure lacks from another.
 func (f *Failure) Learn(other *Failure) {
-	f.Stage, f.Problem, f.Task, f.Node, f.SinkTopic = cmp.Or(f.Stage, other.Stage), cmp.Or(f.Problem, other.Problem), cmp.Or(f.Task, other.Task), cmp.Or(f.Node, other.Node), cmp.Or(f.SinkTopic, other.SinkTopic)
-	f.Expected, f.Actual = cmp.Or(f.Expected, other.Expected), cmp.Or(f.Actual, other.Actual)
+	f.Stage = cmp.Or(f.Stage, other.Stage)
+	f.Problem = cmp.Or(f.Problem, other.Problem)
+	f.Task = cmp.Or(f.Task, other.Task)
+	f.Node = cmp.Or(f.Node, other.Node)
+	f.SinkTopic = cmp.Or(f.SinkTopic, other.SinkTopic)
+	f.Expected = cmp.Or(f.Expected, other.Expected)
+	f.Actual = cmp.Or(f.Actual, other.Actual)
 	if f.Class == "" && (f.Message == "" || other.Class != "") {
 		f.Class, f.Message = other.Class, other.Message
 	}
 	f.Frame = cmp.Or(f.Frame, other.Frame)
 	f.HandlerFailed = f.HandlerFailed || other.HandlerFailed
-	f.Instance, f.First, f.Last = cmp.Or(f.Instance, other.Instance), min(cmp.Or(f.First, other.First), cmp.Or(other.First, f.First)), max(f.Last, other.Last, other.First)
+	f.Instance = cmp.Or(f.Instance, other.Instance)
+	f.First = min(cmp.Or(f.First, other.First), cmp.Or(other.First, f.First)) // the earlier of those that are known
+	f.Last = max(f.Last, other.Last, other.First)
 	if f.Outcome != Stopped {
 		f.Outcome = cmp.Or(other.Outcome, f.Outcome)
 	}
@@ -94,12 +102,12 @@ func (f *Failure) Learn(other *Failure) {
 		f.Steps = other.Steps
 	}
 	for _, topic := range other.About {
-		if !slices.Contains(f.About, topic) && len(f.About) < MostOffsets {
+		if !slices.Contains(f.About, topic) && len(f.About) < mostOffsets {
 			f.About = append(slices.Clip(f.About), topic)
 		}
 	}
 	for _, offset := range other.Offsets {
-		if !slices.Contains(f.Offsets, offset) && len(f.Offsets) < MostOffsets {
+		if !slices.Contains(f.Offsets, offset) && len(f.Offsets) < mostOffsets {
 			f.Offsets = append(slices.Clip(f.Offsets), offset)
 		}
 	}

@@ -65,7 +65,7 @@ func readGroups(text string) ([]*Group, error) {
 		case (cells[0] == "GROUP" || cells[0] == "TOPIC" || cells[0] == "CONSUMER-ID") && strings.ToUpper(line) == line:
 			r.columns = cells
 			if r.has("PARTITION") && !r.has("LAG") && !r.has("OFFSET-LAG") {
-				return nil, fmt.Errorf("line %d: the table ends before its lag; %s", number, unwrapIt)
+				return nil, fmt.Errorf("line %d: the table ends before its lag; %s", number, howToAvoidWrapping)
 			}
 		case strings.Contains(line, "' has no active members"):
 			r.group(between(line, "'", "'")).IsEmpty = true
@@ -75,11 +75,11 @@ func readGroups(text string) ([]*Group, error) {
 			failure = line
 		case r.has("PARTITION"):
 			if !r.readOffsets(cells) {
-				return nil, fmt.Errorf("line %d is cut off or wrapped; %s", number, unwrapIt)
+				return nil, fmt.Errorf("line %d is cut off or wrapped; %s", number, howToAvoidWrapping)
 			}
 		case r.has("CLIENT-ID"):
 			r.readMember(cells, line)
-		case r.has("#MEMBERS") && count(cells[len(cells)-1]) != nil && r.has("GROUP"):
+		case r.has("#MEMBERS") && parseCount(cells[len(cells)-1]) != nil && r.has("GROUP"):
 			g := r.group(cells[0])
 			g.IsEmpty = cells[len(cells)-1] == "0"
 			g.IsRebalancing = g.IsRebalancing || input.ContainsAny(line, "Rebalance ", "Reconciling ", "Assigning ")
@@ -92,14 +92,15 @@ func readGroups(text string) ([]*Group, error) {
 	case r.groups != nil:
 		return r.groups, nil
 	case strings.Contains(failure, "is not a consumer group"):
-		return nil, errors.New("kafka-consumer-groups says that this is not a consumer group; under group.protocol=streams, use kafka-streams-groups")
+		return nil, errors.New("kafka-consumer-groups says that this is not a consumer group; " +
+			"under group.protocol=streams, use kafka-streams-groups")
 	case failure != "":
 		return nil, errors.New("the tool that describes groups failed, and printed no table; run it again")
 	}
-	return nil, errors.New("the table of the group has no row that can be read; " + unwrapIt)
+	return nil, errors.New("the table of the group has no row that can be read; " + howToAvoidWrapping)
 }
 
-const unwrapIt = "write the tool’s output to a file, where no line is wrapped"
+const howToAvoidWrapping = "write the tool’s output to a file, where no line is wrapped"
 
 func (r *groupReader) has(column string) bool { return slices.Contains(r.columns, column) }
 
@@ -147,7 +148,7 @@ func (r *groupReader) readOffsets(cells []string) (ok bool) {
 	if lag, err := strconv.ParseInt(cells[lagAt], 10, 64); err == nil && lag > -mostAhead {
 		g.Lag.Set(topic, partition, float64(max(0, lag)))
 	}
-	if end := count(r.cell(cells, "LOG-END-OFFSET")); end != nil {
+	if end := parseCount(r.cell(cells, "LOG-END-OFFSET")); end != nil {
 		g.End.Set(topic, partition, *end)
 	}
 	if id := r.cell(cells, "CONSUMER-ID"); id != "" {
@@ -165,18 +166,21 @@ func (r *groupReader) readMember(cells []string, line string) {
 			g := r.group(r.cell(cells, "GROUP"))
 			m := r.member(g, r.cell(cells, "MEMBER"), client, r.cell(cells, "PROCESS"))
 			m.Tasks = activeTasks(line)
-			g.IsStreams, g.ListsMembers, m.IsIdle = true, true, m.Tasks == nil
+			m.IsIdle = m.Tasks == nil
+			g.IsStreams = true
+			g.ListsMembers = true
 		}
 		return
 	}
 	// The column for a static member's id may be blank.
 	host := slices.IndexFunc(cells, func(cell string) bool { return strings.Contains(cell, "/") })
-	if host < 1 || host+2 >= len(cells) || count(cells[host+2]) == nil {
+	if host < 1 || host+2 >= len(cells) || parseCount(cells[host+2]) == nil {
 		return
 	}
 	g := r.group(r.cell(cells, "GROUP"))
 	m := r.member(g, r.cell(cells, "CONSUMER-ID"), cells[host+1], cells[host])
-	g.ListsMembers, m.IsIdle = true, cells[host+2] == "0"
+	m.IsIdle = cells[host+2] == "0"
+	g.ListsMembers = true
 	// From 4.0 it is topic:0,1;other:2. Before, it was topic(0,1), other(2), with no topic in some releases.
 	assignment := strings.Join(cells[host+3:], "")
 	if r.has("CURRENT-ASSIGNMENT") {
@@ -197,7 +201,7 @@ func activeTasks(line string) (tasks []string) {
 	_, rest, _ := strings.Cut(line, " ACTIVE: ")
 	for item := range strings.SplitSeq(rest, ";") {
 		sub, partitions, isTask := strings.Cut(strings.TrimSpace(item), ":[")
-		if !isTask || count(sub) == nil {
+		if !isTask || parseCount(sub) == nil {
 			break
 		}
 		for partition := range strings.SplitSeq(strings.TrimSuffix(partitions, "]"), ",") {

@@ -27,26 +27,27 @@ const (
 // incident is all the entries about one record, or about one cause where there is no record.
 type incident struct {
 	Failure
-	sureness int
-	heard    [voices]int
+	certainty   int
+	timesLogged [reporterCount]int
 }
 
-func (in *incident) take(other *incident) {
-	if other.sureness > in.sureness {
-		in.Class, in.Message, in.sureness = other.Class, other.Message, other.sureness
+func (in *incident) merge(other *incident) {
+	if other.certainty > in.certainty {
+		in.Class, in.Message = other.Class, other.Message
+		in.certainty = other.certainty
 	}
 	in.Learn(&other.Failure)
-	for v, times := range other.heard {
-		in.heard[v] += times
+	for v, times := range other.timesLogged {
+		in.timesLogged[v] += times
 	}
 }
 
-// times is how often it happened. Many parts of Kafka report a problem at start-up, in no voice of their own.
+// times is how often it happened. Many parts of Kafka report a problem at start-up, and none of them is a known reporter.
 func (in *incident) times() int {
 	if in.Problem != "" && in.Task == "" {
-		return max(1, slices.Max(in.heard[anyVoice+1:]))
+		return max(1, slices.Max(in.timesLogged[unknownReporter+1:]))
 	}
-	return slices.Max(in.heard[:])
+	return slices.Max(in.timesLogged[:])
 }
 
 // isAboutSame reports whether two entries that are close together are about one failure.
@@ -173,8 +174,8 @@ func (fs *failures) addReport(e *entry) {
 	case in.Problem != "":
 		key = string(in.Problem)
 	}
-	if known := fs.byKey[key]; known != nil && known.mayBe(in) {
-		known.take(in)
+	if known := fs.byKey[key]; known != nil && known.mayBeSameAs(in) {
+		known.merge(in)
 	} else {
 		fs.byKey[key] = in
 		fs.all = append(fs.all, in)
@@ -183,10 +184,10 @@ func (fs *failures) addReport(e *entry) {
 	delete(fs.suspects, e.Instance)
 }
 
-// mayBe is false only after a fix, when one record fails elsewhere, or for another reason.
-func (in *incident) mayBe(other *incident) bool {
+// mayBeSameAs is false only after a fix, when one record fails elsewhere, or for another reason.
+func (in *incident) mayBeSameAs(other *incident) bool {
 	isSamePlace := in.Node == other.Node || in.Node == "" || other.Node == ""
-	return isSamePlace && (in.sureness < fromCausedBy || other.sureness < fromCausedBy || other.Offset == nil || in.Class == other.Class)
+	return isSamePlace && (in.certainty < fromCausedBy || other.certainty < fromCausedBy || other.Offset == nil || in.Class == other.Class)
 }
 
 // list folds the incidents. An entry that names no record, or no task, goes with the last one of its cause that does.
@@ -208,7 +209,7 @@ func (fs *failures) list() (all []*Failure) {
 		if in.Offset != nil || better == nil || better == in || in.Stage == Punctuation && in.Node != better.Node {
 			return false
 		}
-		better.take(in)
+		better.merge(in)
 		return true
 	})
 	byIdentity := map[string]*Failure{}
@@ -219,7 +220,8 @@ func (fs *failures) list() (all []*Failure) {
 			continue
 		}
 		in.Count = in.times()
-		byIdentity[in.Identity()], all = &in.Failure, append(all, &in.Failure)
+		byIdentity[in.Identity()] = &in.Failure
+		all = append(all, &in.Failure)
 	}
 	for _, f := range all {
 		f.Message = printable(f.Message)

@@ -56,9 +56,12 @@ const (
 	mentionSign
 )
 
+// otherFailureSigns mark a failure only in a text that is known to be a log of Kafka Streams.
+var otherFailureSigns = []string{"Exception in thread", "Replacing thread in", "Failed to punctuate", "Failed to commit"}
+
 func newFinder() *signs.Finder {
 	return signs.New(
-		slices.Concat(input.FailureSigns, []string{"Exception in thread", "Replacing thread in", "Failed to punctuate", "Failed to commit"}),
+		slices.Concat(input.FailureSigns, otherFailureSigns),
 		input.ErrorStateSigns,
 		slices.Concat(input.WarningSigns, []string{pollTimeoutSign}),
 		[]string{"Config values:"},
@@ -89,7 +92,10 @@ func readLog(text string, mention func(line string), progress func(float64)) *Lo
 	const progressEvery = 4 << 20
 	r := &logReader{signs: newFinder(), notices: notices{byKey: map[string]*Notice{}, byWording: map[string]bool{}}}
 	r.Log = Log{
-		Settings: map[string]map[string]string{}, Clients: map[string]*Client{}, Assignments: map[string]Assignment{}, started: map[string]int{},
+		Settings:    map[string]map[string]string{},
+		Clients:     map[string]*Client{},
+		Assignments: map[string]Assignment{},
+		started:     map[string]int{},
 	}
 	read := 0
 	for line := range strings.Lines(text) {
@@ -126,7 +132,7 @@ func (r *logReader) readLine(line string, found signs.Set) {
 	line = describe.WithoutColour(strings.TrimRight(line, " \r\n"))
 	isErrorState := found.Has(errorStateSign) && saysErrorState(line)
 	isFailure := found.Has(failureSign) || isErrorState
-	if r.trace != nil && (isErrorState || !r.trace.goesOn(line, isFailure)) {
+	if r.trace != nil && (isErrorState || !r.trace.continuesWith(line, isFailure)) {
 		r.endTrace()
 	}
 	if r.trace == nil && (isFailure || found.Has(warningSign)) {
@@ -140,7 +146,8 @@ func (r *logReader) readLine(line string, found signs.Set) {
 		const mostLines = 150
 		r.dump = nil
 		if strings.Contains(line, "StreamsConfig values:") {
-			r.dump, r.dumpLeft = map[string]string{}, mostLines
+			r.dump = map[string]string{}
+			r.dumpLeft = mostLines
 		}
 	case found.Has(assignmentSign):
 		r.readAssignment(line)
@@ -193,14 +200,15 @@ func (r *logReader) readSetting(line string) {
 		}
 	}
 	if id := r.dump["application.id"]; id != "" {
-		if client := word(line, "client.id = "); client != "" && !strings.Contains(line, ".client.id") {
+		if client := wordAfter(line, "client.id = "); client != "" && !strings.Contains(line, ".client.id") {
 			r.client(client).Group = id
 		}
 		r.Settings[id] = r.dump
 		r.started[id] = cmp.Or(r.started[id], r.number)
 	}
+	r.dumpLeft--
 	// The names are in order.
-	if r.dumpLeft--; r.dumpLeft == 0 || strings.Contains(line, "upgrade.from = ") {
+	if r.dumpLeft == 0 || strings.Contains(line, "upgrade.from = ") {
 		r.dump = nil
 	}
 }
@@ -214,7 +222,8 @@ func (r *logReader) readAssignment(line string) {
 		return
 	}
 	if thread != "" {
-		r.thread, r.assigned = thread, Assignment{Time: timeIn(line)}
+		r.thread = thread
+		r.assigned = Assignment{Time: timeIn(line)}
 	}
 	if strings.Contains(line, "New active tasks:") && r.thread != "" {
 		r.assigned.Tasks = strings.Fields(strings.ReplaceAll(strings.Clone(between(line, "New active tasks: [", "]")), ",", " "))

@@ -36,7 +36,7 @@ func (m mentions) read(line string) {
 	}
 	for _, start := range storeStarts {
 		for _, rest, found := strings.Cut(line, start); found; _, rest, found = strings.Cut(rest, start) {
-			store := word(" "+strings.TrimLeft(rest, `['"\`), " ")
+			store := wordAfter(" "+strings.TrimLeft(rest, `['"\`), " ")
 			m.stores[store] = true
 			// A segment of a window store has its time after the store's name.
 			m.stores[strings.TrimSuffix(strings.TrimRight(store, "0123456789"), ".")] = true
@@ -68,7 +68,8 @@ func (m mentions) ofLog(hasTools bool) func(line string) {
 
 // unexplainedIn lists the internal topics on lines that no reader has taken, such as a group's row without its heading.
 func (r *Recording) unexplainedIn(text string) []string {
-	named, finder := newMentions(), signs.New(internalEndings)
+	named := newMentions()
+	finder := signs.New(internalEndings)
 	for line := range strings.Lines(text) {
 		if finder.In(line) != 0 && !isRowAboutTopic(line) {
 			named.read(line)

@@ -57,7 +57,8 @@ type metric struct{ family, ending string }
 
 var metrics = []metric{
 	{"stream", "bytes_consumed"}, {"stream", "records_consumed"}, {"stream", "bytes_produced"}, {"stream", "records_produced"},
-	{"stream", "dropped_records"}, {"stream", "poll_ratio"}, {"stream", "process_rate"}, {"stream", "thread_start_time"}, {"stream", "blocked_time_ns"},
+	{"stream", "dropped_records"}, {"stream", "poll_ratio"}, {"stream", "process_rate"},
+	{"stream", "thread_start_time"}, {"stream", "blocked_time_ns"},
 	{"consumer", "bytes_consumed_rate"}, {"consumer", "records_consumed_rate"}, {"consumer", "records_lag"},
 	{"consumer", "bytes_consumed"}, {"producer", "_byte"}, {"producer", "byte_rate"}, {"producer", "record_send_rate"},
 }
@@ -84,7 +85,8 @@ type scrape struct {
 
 func readMetrics(text string) ([]*Thread, error) {
 	var all []*scrape
-	open, number := map[string]*scrape{}, 0
+	open := map[string]*scrape{}
+	number := 0
 	for line := range strings.Lines(text) {
 		number++
 		name, rest := nameOfSample(strings.TrimSpace(describe.WithoutColour(strings.TrimLeft(line, "> "))))
@@ -97,13 +99,15 @@ func readMetrics(text string) ([]*Thread, error) {
 			return nil, fmt.Errorf("line %d is no whole sample; it may be cut off or wrapped", number)
 		}
 		// A series that comes again starts the next scrape.
-		instance, series := s.label("instance", "pod"), name+rest[:strings.LastIndexByte(rest, '}')+1]
+		instance := s.label("instance", "pod")
+		series := name + rest[:strings.LastIndexByte(rest, '}')+1]
 		if open[instance] == nil || open[instance].seen[series] {
 			open[instance] = &scrape{threads: map[string]*Thread{}, seen: map[string]bool{}}
 			all = append(all, open[instance])
 		}
+		open[instance].seen[series] = true
 		// Kafka has NaN where it has measured nothing.
-		if open[instance].seen[series] = true; s.value >= 0 && s.value < 1e30 {
+		if s.value >= 0 && s.value < 1e30 {
 			open[instance].add(ending, s)
 		}
 	}
@@ -113,7 +117,8 @@ func readMetrics(text string) ([]*Thread, error) {
 			if one.started > 0 && one.uptime > 0 {
 				t.Scraped = cmp.Or(t.Scraped, one.started+one.uptime)
 			}
-			t.Started, threads = cmp.Or(t.Started, one.started), append(threads, t)
+			t.Started = cmp.Or(t.Started, one.started)
+			threads = append(threads, t)
 		}
 	}
 	if threads == nil {
@@ -131,7 +136,8 @@ func (one *scrape) add(ending string, s sample) {
 		one.uptime = s.value
 	}
 	client := s.label("thread_id", "client_id", "clientid", "clientId", "client")
-	name, isGlobal := threadOf(client), strings.HasSuffix(client, "-global-consumer")
+	name := threadOf(client)
+	isGlobal := strings.HasSuffix(client, "-global-consumer")
 	if isGlobal {
 		name = client
 	}
@@ -141,8 +147,17 @@ func (one *scrape) add(ending string, s sample) {
 	}
 	if one.threads[name] == nil {
 		one.threads[name] = &Thread{
-			Name: name, IsGlobal: isGlobal, Process: s.label("instance", "pod"), Scraped: s.time,
-			Read: map[string]Volume{}, Written: map[string]Volume{}, BytesRead: map[string]float64{}, BytesWritten: map[string]float64{}, Lag: ByPartition{}, Tasks: map[string]*Task{}, Dropped: map[string]float64{},
+			Name:         name,
+			IsGlobal:     isGlobal,
+			Process:      s.label("instance", "pod"),
+			Scraped:      s.time,
+			Read:         map[string]Volume{},
+			Written:      map[string]Volume{},
+			BytesRead:    map[string]float64{},
+			BytesWritten: map[string]float64{},
+			Lag:          ByPartition{},
+			Tasks:        map[string]*Task{},
+			Dropped:      map[string]float64{},
 		}
 	}
 	one.threads[name].add(ending, s)
@@ -170,7 +185,7 @@ func (t *Thread) add(ending string, s sample) {
 		t.Dropped[task] = s.value
 		return
 	case "records_lag":
-		if partition := count(s.label("partition")); partition != nil && topic != "" {
+		if partition := parseCount(s.label("partition")); partition != nil && topic != "" {
 			t.Lag.Set(topic, int(*partition), s.value)
 		}
 		return
@@ -187,7 +202,9 @@ func (t *Thread) add(ending string, s sample) {
 		if t.Tasks[task] == nil {
 			t.Tasks[task] = &Task{map[string]Volume{}, map[string]Volume{}}
 		}
-		if into, t.Progress = t.Tasks[task].Read, t.Progress+s.value; strings.HasSuffix(ending, "produced") {
+		t.Progress += s.value
+		into = t.Tasks[task].Read
+		if strings.HasSuffix(ending, "produced") {
 			into = t.Tasks[task].Written
 		}
 	}

@@ -97,11 +97,22 @@ func (ns *notices) add(t *trace) {
 		return
 	}
 	n := &Notice{
-		Level: t.level, Logger: t.logger, Wording: wordingOf(t.text), Text: t.text, Class: t.Class, Frame: t.Frame, Task: t.Task,
-		Instance: t.Instance, Line: t.Line, First: t.First, origin: t.origin, problem: t.Problem,
-		IsPollTimeout: t.isPollTimeout(), HasNoLogger: !t.isOfStreams(),
-		isStartUp: t.level != input.Error && input.ContainsAny(t.firstLine, startUpSigns...),
-		isEcho:    input.ContainsAny(t.firstLine, echoSigns...),
+		Level:         t.level,
+		Logger:        t.logger,
+		Wording:       wordingOf(t.text),
+		Text:          t.text,
+		Class:         t.Class,
+		Frame:         t.Frame,
+		Task:          t.Task,
+		IsPollTimeout: t.isPollTimeout(),
+		HasNoLogger:   !t.isOfStreams(),
+		Instance:      t.Instance,
+		Line:          t.Line,
+		First:         t.First,
+		origin:        t.origin,
+		problem:       t.Problem,
+		isStartUp:     t.level != input.Error && input.ContainsAny(t.firstLine, startUpSigns...),
+		isEcho:        input.ContainsAny(t.firstLine, echoSigns...),
 	}
 	if len(ns.byWording) >= MostNotices && !ns.byWording[n.Key()] && !n.IsPollTimeout {
 		n.IsMixed = true
@@ -139,7 +150,7 @@ func (n *Notice) Key() string {
 }
 
 // list leaves out what a start-up explains, and what only repeats a failure of the same application.
-func (ns *notices) list(log *Log, complete func(origin) string) []*Notice {
+func (ns *notices) list(log *Log, findClient func(origin) string) []*Notice {
 	byOwner := map[string]*causes{}
 	for _, f := range log.Failures {
 		for _, owner := range []string{log.ownerOf(f.Instance), ""} {
@@ -150,7 +161,7 @@ func (ns *notices) list(log *Log, complete func(origin) string) []*Notice {
 		}
 	}
 	return slices.DeleteFunc(ns.all, func(n *Notice) bool {
-		n.Instance = strings.Clone(cmp.Or(n.Instance, complete(n.origin)))
+		n.Instance = strings.Clone(cmp.Or(n.Instance, findClient(n.origin)))
 		n.Text, n.Wording = printable(n.Text), printable(n.Wording)
 		if client := log.Clients[n.Instance]; n.isWaiting && client != nil && client.LastAtWork > n.lastLine {
 			return true

@@ -68,7 +68,7 @@ func problemAt(line string) int {
 }
 
 func (t *trace) readProblem(line string) {
-	if created := word(line, "Could not create topic "); created != "" {
+	if created := wordAfter(line, "Could not create topic "); created != "" {
 		t.About = []string{created}
 		t.isCreating = true
 	}
@@ -84,12 +84,12 @@ func (t *trace) readProblem(line string) {
 		t.Problem = cmp.Or(t.Problem, p.problem)
 		if rest := line[at:]; t.About == nil && p.after != "" && strings.Contains(rest, p.before) {
 			for item := range strings.SplitSeq(between(rest, p.after, cmp.Or(p.before, ";")), ",") {
-				t.About = append(t.About, word(" "+strings.TrimSpace(item), " "))
+				t.About = append(t.About, wordAfter(" "+strings.TrimSpace(item), " "))
 			}
 		}
 		if p.problem == WrongPartitions {
-			t.Expected = count(cmp.Or(word(line, "expected: "), word(line, "expected ")))
-			t.Actual = count(cmp.Or(word(line, "actual: "), word(line, "got "), word(line, "found ")))
+			t.Expected = parseCount(cmp.Or(wordAfter(line, "expected: "), wordAfter(line, "expected ")))
+			t.Actual = parseCount(cmp.Or(wordAfter(line, "actual: "), wordAfter(line, "got "), wordAfter(line, "found ")))
 		}
 		return
 	}

@@ -25,9 +25,12 @@ func nameOfSample(line string) (name, rest string) {
 // parseSample reads what follows the name.
 func parseSample(rest string) (s sample, ok bool) {
 	s.labels = map[string]string{}
-	if rest, ok = strings.CutPrefix(strings.TrimSpace(rest), "{"); ok {
+	rest, hasLabels := strings.CutPrefix(strings.TrimSpace(rest), "{")
+	if hasLabels {
 		for {
-			if rest, ok = strings.CutPrefix(strings.TrimLeft(rest, ", "), "}"); ok {
+			rest = strings.TrimLeft(rest, ", ")
+			if strings.HasPrefix(rest, "}") {
+				rest = rest[1:]
 				break
 			}
 			name, after, _ := strings.Cut(rest, "=")
@@ -44,8 +47,9 @@ func parseSample(rest string) (s sample, ok bool) {
 	fields := append(strings.Fields(rest), "", "")
 	var err error
 	s.value, err = strconv.ParseFloat(fields[0], 64)
+	s.time, _ = strconv.ParseFloat(fields[1], 64)
 	// OpenMetrics has seconds where Prometheus has milliseconds.
-	if s.time, _ = strconv.ParseFloat(fields[1], 64); s.time > 1e11 {
+	if s.time > 1e11 {
 		s.time /= 1000
 	}
 	return s, err == nil

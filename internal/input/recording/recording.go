@@ -86,7 +86,9 @@ func OnlyTopics(all []*Recording) []*Recording {
 }
 
 // ErrUnknown is for a file that is none of the kinds.
-var ErrUnknown = errors.New("it is no description, Kafka Streams log, Prometheus text of Kafka’s clients, or output of kafka-topics, kafka-consumer-groups, kafka-streams-groups, kafka-log-dirs or kafka-get-offsets. A table needs its heading")
+var ErrUnknown = errors.New("it is no description, Kafka Streams log, Prometheus text of Kafka’s clients, " +
+	"or output of kafka-topics, kafka-consumer-groups, kafka-streams-groups, kafka-log-dirs or kafka-get-offsets. " +
+	"A table needs its heading")
 
 // Unreadable stands for a file that could not be read. What it would show is unknown, so it stops any delete command.
 func Unreadable(name string, err error) *Recording {
@@ -101,7 +103,7 @@ func OfNoKind(file input.File) *Recording {
 			aboutGroups.WriteString(line)
 		}
 	}
-	r := &Recording{File: file.Name, Sum: sum(file.Text), Kinds: []input.Kind{}}
+	r := &Recording{File: file.Name, Sum: checksum(file.Text), Kinds: []input.Kind{}}
 	r.Unexplained = r.unexplainedIn(aboutGroups.String())
 	return r
 }
@@ -123,7 +125,7 @@ func Read(file input.File, progress func(share float64)) (*Recording, error) {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
 	file.Text = text
-	r := &Recording{File: file.Name, Sum: sum(text)}
+	r := &Recording{File: file.Name, Sum: checksum(text)}
 	if err := r.readKinds(text, progress); err != nil {
 		return nil, err
 	}
@@ -138,7 +140,8 @@ func Read(file input.File, progress func(share float64)) (*Recording, error) {
 	apps, err := input.Read(file)
 	switch {
 	case err == nil:
-		r.Applications, r.Kinds = apps, append(r.Kinds, input.Descriptions)
+		r.Applications = apps
+		r.Kinds = append(r.Kinds, input.Descriptions)
 		if r.Log != nil {
 			r.Log.placeDescriptions(apps, text)
 		}
@@ -185,20 +188,30 @@ func (r *Recording) readKinds(text string, progress func(share float64)) error {
 	if slices.ContainsFunc(kinds, func(kind input.Kind) bool { return kind != input.Log && kind != input.Metrics }) {
 		r.Unexplained = r.unexplainedIn(tools)
 	}
-	r.NamedTopics, r.NamedStores, r.Changing = sortedCopies(named.topics), sortedCopies(named.stores), distinct(r.Changing)
+	r.NamedTopics = sortedCopies(named.topics)
+	r.NamedStores = sortedCopies(named.stores)
+	r.Changing = distinct(r.Changing)
 	return nil
 }
 
-// sum leaves out the ends of lines, which a copy may have changed.
-func sum(text string) string {
+// checksum leaves out the ends of lines, which a copy may have changed.
+func checksum(text string) string {
 	var crc uint32
-	buffer, size := make([]byte, 0, 1<<16), 0
+	size := 0
+	buffer := make([]byte, 0, 1<<16)
+	flush := func() {
+		crc = crc32.Update(crc, crc32.IEEETable, buffer)
+		size += len(buffer)
+		buffer = buffer[:0]
+	}
 	for line := range strings.Lines(text) {
-		if buffer = append(buffer, strings.TrimRight(line, "\r\n")...); len(buffer) > cap(buffer)/2 {
-			crc, size, buffer = crc32.Update(crc, crc32.IEEETable, buffer), size+len(buffer), buffer[:0]
+		buffer = append(buffer, strings.TrimRight(line, "\r\n")...)
+		if len(buffer) > cap(buffer)/2 {
+			flush()
 		}
 	}
-	return strconv.Itoa(size+len(buffer)) + "-" + strconv.FormatUint(uint64(crc32.Update(crc, crc32.IEEETable, buffer)), 16)
+	flush()
+	return strconv.Itoa(size) + "-" + strconv.FormatUint(uint64(crc), 16)
 }
 
 // between is the text after one word and before the next other, or the end.
@@ -208,14 +221,14 @@ func between(text, after, before string) string {
 	return text
 }
 
-// word is the name or number that follows.
-func word(text, after string) string {
+// wordAfter is the name or number that follows.
+func wordAfter(text, after string) string {
 	_, text, _ = strings.Cut(text, after)
 	return strings.TrimSuffix(text[:len(text)-len(strings.TrimLeftFunc(text, topology.IsNameChar))], ".")
 }
 
-// count is nil for what is no whole number from 0 up, such as the hyphen that Kafka prints for an unknown one.
-func count(text string) *float64 {
+// parseCount is nil for what is no whole number from 0 up, such as the hyphen that Kafka prints for an unknown one.
+func parseCount(text string) *float64 {
 	if n, err := strconv.ParseUint(text, 10, 63); err == nil {
 		return new(float64(n))
 	}

@@ -22,7 +22,8 @@ func read(text string) (string, error) {
 }
 
 func TestToolsAsPeopleSaveThem(t *testing.T) {
-	for _, name := range fixture.Glob(t, "testdata/running/*/[lmos]*.txt", "testdata/running/*/topic*.txt", "testdata/running/fares/pod-a.prom") {
+	names := fixture.Glob(t, "testdata/running/*/[lmos]*.txt", "testdata/running/*/topic*.txt", "testdata/running/fares/pod-a.prom")
+	for _, name := range names {
 		text := fixture.Text(t, name)
 		want, err := read(text)
 		if err != nil {
@@ -44,18 +45,42 @@ func TestToolsAsPeopleSaveThem(t *testing.T) {
 
 // These shapes are from the tools' source: 2.1 has no GROUP, 2.8 may add a static member's id, and 4 an epoch.
 func TestTablesOfOtherReleases(t *testing.T) {
-	for text, want := range map[string]string{
-		"TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG CONSUMER-ID HOST CLIENT-ID\nt 1 5 9 4 - - -":                                                           `"lag":{"t":{"1":4}}`,
-		"GROUP TOPIC PARTITION LEADER-EPOCH CURRENT-OFFSET LOG-END-OFFSET LAG CONSUMER-ID HOST CLIENT-ID\ng t 1 0 5 9 4 - - -":                                    `"lag":{"t":{"1":4}},"end":{"t":{"1":9}}`,
-		"GROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG CONSUMER-ID HOST CLIENT-ID\ng t 1 - 9 - - - -":                                                   `"lag":{},`,
-		"GROUP CONSUMER-ID GROUP-INSTANCE-ID HOST CLIENT-ID #PARTITIONS ASSIGNMENT\ng m pod-1 /10.0.0.1 a-StreamThread-1-consumer 3 t(0,2), u(1)":                 `"thread":"a-StreamThread-1","host":"/10.0.0.1","partitions":{"t":[0,2],"u":[1]}`,
-		"GROUP MEMBER PROCESS CLIENT-ID ASSIGNMENTS\ng m 78c944e1-6b96-4ccf-a664-091128235c95 c ACTIVE: 0:[1,2]; STANDBY: 1:[0]; TARGET-ACTIVE: 0:[3];":           `"tasks":["0_1","0_2"]`,
-		"Topic:t\tPartitionCount:3\tReplicationFactor:2\tConfigs:cleanup.policy=compact,delete,retention.ms=5":                                                    `"replicationFactor":2,"config":{"cleanup.policy":"compact,delete","retention.ms":"5"}`,
-		"Topic: t\tPartitionCount: 3\tReplicationFactor: 2\tConfigs: cleanup.policy=compact,delete,retention.ms=900\n00000\nTopic: t\tPartition: 0\tLeader: none": `"config":null`,
-		"t:0:\nt:1:7": `"offsets":{"t":{"1":7}}`,
+	for _, c := range []struct{ text, want string }{
+		{
+			"TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG CONSUMER-ID HOST CLIENT-ID\nt 1 5 9 4 - - -",
+			`"lag":{"t":{"1":4}}`,
+		},
+		{
+			"GROUP TOPIC PARTITION LEADER-EPOCH CURRENT-OFFSET LOG-END-OFFSET LAG CONSUMER-ID HOST CLIENT-ID\ng t 1 0 5 9 4 - - -",
+			`"lag":{"t":{"1":4}},"end":{"t":{"1":9}}`,
+		},
+		{
+			"GROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG CONSUMER-ID HOST CLIENT-ID\ng t 1 - 9 - - - -",
+			`"lag":{},`,
+		},
+		{
+			"GROUP CONSUMER-ID GROUP-INSTANCE-ID HOST CLIENT-ID #PARTITIONS ASSIGNMENT\n" +
+				"g m pod-1 /10.0.0.1 a-StreamThread-1-consumer 3 t(0,2), u(1)",
+			`"thread":"a-StreamThread-1","host":"/10.0.0.1","partitions":{"t":[0,2],"u":[1]}`,
+		},
+		{
+			"GROUP MEMBER PROCESS CLIENT-ID ASSIGNMENTS\n" +
+				"g m 78c944e1-6b96-4ccf-a664-091128235c95 c ACTIVE: 0:[1,2]; STANDBY: 1:[0]; TARGET-ACTIVE: 0:[3];",
+			`"tasks":["0_1","0_2"]`,
+		},
+		{
+			"Topic:t\tPartitionCount:3\tReplicationFactor:2\tConfigs:cleanup.policy=compact,delete,retention.ms=5",
+			`"replicationFactor":2,"config":{"cleanup.policy":"compact,delete","retention.ms":"5"}`,
+		},
+		{
+			"Topic: t\tPartitionCount: 3\tReplicationFactor: 2\tConfigs: cleanup.policy=compact,delete,retention.ms=900\n" +
+				"00000\nTopic: t\tPartition: 0\tLeader: none",
+			`"config":null`,
+		},
+		{"t:0:\nt:1:7", `"offsets":{"t":{"1":7}}`},
 	} {
-		if got, err := read(text); !strings.Contains(got, want) {
-			t.Errorf("%s\ngave %s, %v\nwant %s", text, got, err, want)
+		if got, err := read(c.text); !strings.Contains(got, c.want) {
+			t.Errorf("%s\ngave %s, %v\nwant %s", c.text, got, err, c.want)
 		}
 	}
 }
@@ -74,7 +99,8 @@ func TestDamageIsNamed(t *testing.T) {
 			t.Errorf("want %q, got %v", want, err)
 		}
 	}
-	for _, text := range []string{"", "hello\nworld", "password=secret\nbootstrap.servers=a:9092", file("fares/truth.json"), "12:30:45\n12:30:46"} {
+	unknown := []string{"", "hello\nworld", "password=secret\nbootstrap.servers=a:9092", file("fares/truth.json"), "12:30:45\n12:30:46"}
+	for _, text := range unknown {
 		if _, err := read(text); !errors.Is(err, recording.ErrUnknown) {
 			t.Errorf("%.40q: %v", text, err)
 		}

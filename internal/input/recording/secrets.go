@@ -67,9 +67,13 @@ func unescape(escape string) string {
 // secrets each keep their first group, and the group "after".
 var secrets = sync.OnceValue(func() (all []*regexp.Regexp) {
 	const (
-		long  = `passw(?:or)?[dt]|passphrase|passcode|secret|token|credential|authorization|signature|session|cookie|user\.?info|apikey|accesskey|bearer`
+		long = `passw(?:or)?[dt]|passphrase|passcode|secret|token|credential|authorization|signature|session|cookie|` +
+			`user\.?info|apikey|accesskey|bearer`
 		short = `pass|pwd?|pin|psk|otp|key|auth|sig|sas|jwt|creds?`
-		name  = `(?:[\w.-]*(?:` + long + `)[\w.-]*|(?:[\w.-]*[_.-]|\b)(?:` + short + `)(?:[_.-][\w.-]*|\d*)|\w+(?-i:Key|Pass|Pwd|Pin|Auth)\b)`
+		// A name holds a long word anywhere, a short one between separators, or ends in one in camel case.
+		name = `(?:[\w.-]*(?:` + long + `)[\w.-]*|` +
+			`(?:[\w.-]*[_.-]|\b)(?:` + short + `)(?:[_.-][\w.-]*|\d*)|` +
+			`\w+(?-i:Key|Pass|Pwd|Pin|Auth)\b)`
 		value = `(?:"[^"]*"?|'[^']*'?|\[[^\]]*\]?|\{[^}]*\}?\S*|\S+)`
 	)
 	for _, pattern := range []string{

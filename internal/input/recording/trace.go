@@ -10,29 +10,34 @@ import (
 	"topolens/internal/input"
 )
 
-// A voice is one of the places in Kafka Streams that log a failure. Each does so once, so one failure has several entries.
-type voice int
+// A reporter is one of the places in Kafka Streams that log a failure. Each does so once, so one failure has several entries.
+type reporter int
 
 const (
-	anyVoice voice = iota // the user's own handler, or a pasted trace
-	handlerVoice
-	skipVoice
-	senderVoice
-	executorVoice
-	clientVoice
-	uncaughtVoice
-	migrationVoice
-	voices
+	unknownReporter reporter = iota // the user's own handler, or a pasted trace
+	byHandler
+	bySkipWarning
+	bySender
+	byExecutor
+	byClient
+	byUncaughtHandler
+	byMigration
+	reporterCount
 )
 
-var voiceSigns = []struct {
-	voice voice
-	sign  string
+var reporterSigns = []struct {
+	reporter reporter
+	sign     string
 }{
-	{handlerVoice, "Exception caught during "}, {skipVoice, "Skipping record due to"}, {uncaughtVoice, "Exception in thread"},
-	{executorVoice, "Failed to process stream task"}, {executorVoice, "Failed to punctuate stream task"},
-	{clientVoice, "Encountered the following "}, {clientVoice, "Replacing thread in"},
-	{senderVoice, "] Error encountered sending record"}, {migrationVoice, "thread is being fenced"},
+	{byHandler, "Exception caught during "},
+	{bySkipWarning, "Skipping record due to"},
+	{byUncaughtHandler, "Exception in thread"},
+	{byExecutor, "Failed to process stream task"},
+	{byExecutor, "Failed to punctuate stream task"},
+	{byClient, "Encountered the following "},
+	{byClient, "Replacing thread in"},
+	{bySender, "] Error encountered sending record"},
+	{byMigration, "thread is being fenced"},
 }
 
 // How sure it is that a line names the root cause.
@@ -42,23 +47,27 @@ const (
 	fromCausedBy
 )
 
+// frames is what the frames of one exception have shown so far. Each cause starts anew.
+type frames struct {
+	steps     []string
+	above     string // the last class that may be a step's
+	own       string // the last frame of the user's before Kafka's begin
+	inKafka   bool
+	hasFrames bool
+}
+
 // trace is one entry of the log that may be about a failure, with its stack trace.
 type trace struct {
 	Failure
-	voice    voice
-	sureness int
+	reporter  reporter
+	certainty int
 
 	// These are from its first line.
 	firstLine, text, logger string
 	level                   input.Level
 	origin
 
-	// These are for the exception whose frames are being read.
-	steps     []string
-	above     string // the last class that may be a step's
-	own       string // the last frame of the user's before Kafka's begin
-	inKafka   bool
-	hasFrames bool
+	frames
 
 	hasSign       bool // one of its lines has the words of a known failure
 	isErrorState  bool // it says that the client has gone into the state ERROR
@@ -66,16 +75,16 @@ type trace struct {
 	isSuppressed  bool
 	isStreams     bool // it has Kafka Streams' own exception for a failure
 	isFromStreams bool // Kafka Streams logged it, or its code is in the stack trace
-	strays        int  // lines in a row that are no part of a stack trace
+	otherLines    int  // lines in a row that are no part of a stack trace
 }
 
-func voiceOf(line string) voice {
-	for _, v := range voiceSigns {
+func reporterOf(line string) reporter {
+	for _, v := range reporterSigns {
 		if strings.Contains(line, v.sign) {
-			return v.voice
+			return v.reporter
 		}
 	}
-	return anyVoice
+	return unknownReporter
 }
 
 // newTrace is nil for a line that starts nothing of interest.
@@ -92,15 +101,15 @@ func newTrace(line string, number int, hasSign, isErrorState bool) *trace {
 		t.thread = clientOfThreadIn(line)
 	}
 	if hasSign {
-		t.voice = voiceOf(line)
+		t.reporter = reporterOf(line)
 	}
-	t.isStreams = t.voice == uncaughtVoice && strings.Contains(between(line, `thread "`, `"`), "StreamThread")
+	t.isStreams = t.reporter == byUncaughtHandler && strings.Contains(between(line, `thread "`, `"`), "StreamThread")
 	switch {
 	case isErrorState, strings.Contains(line, "opted to SHUTDOWN"):
 		t.Outcome = Stopped
 	case strings.Contains(line, "Replacing thread in"):
 		t.Outcome = Replaced
-	case t.voice == skipVoice || strings.Contains(line, "LogAndContinue"):
+	case t.reporter == bySkipWarning || strings.Contains(line, "LogAndContinue"):
 		t.Outcome = Skipped
 	}
 	t.readMessage(line)
@@ -128,7 +137,7 @@ func (t *trace) isOfStreams() bool {
 
 // isFailure reports whether it is one that Topolens knows.
 func (t *trace) isFailure() bool {
-	isOwn := t.voice == clientVoice && (t.isOfStreams() || strings.Contains(t.firstLine, "during processing")) || t.isStreams
+	isOwn := t.reporter == byClient && (t.isOfStreams() || strings.Contains(t.firstLine, "during processing")) || t.isStreams
 	if t.isErrorState || t.Class == input.OutOfMemory {
 		return true
 	}
@@ -139,27 +148,32 @@ func (t *trace) asEntry() *entry {
 	if t.isCreating && t.Problem == TopicDenied {
 		t.Problem = CreateDenied
 	}
-	if t.hasFrames && t.sureness == fromHeading { // it has no cause of its own
-		t.sureness = fromCausedBy
+	if t.hasFrames && t.certainty == fromHeading { // it has no cause of its own
+		t.certainty = fromCausedBy
 	}
-	e := &entry{incident: incident{Failure: t.Failure, sureness: t.sureness}, origin: t.origin}
-	e.heard[t.voice] = 1
+	e := &entry{incident: incident{Failure: t.Failure, certainty: t.certainty}, origin: t.origin}
+	e.timesLogged[t.reporter] = 1
 	e.Last = e.First
-	if t.isErrorState && t.voice == anyVoice {
+	if t.isErrorState && t.reporter == unknownReporter {
 		e.role = errorState
 	}
 	return e
 }
 
-func (t *trace) setCause(thrown string, sureness int) {
+func (t *trace) setCause(thrown string, certainty int) {
 	t.Class, t.Message = splitThrown(thrown)
-	t.sureness = sureness
+	t.certainty = certainty
 	t.isFromStreams = t.isFromStreams || strings.HasPrefix(t.Class, "org.apache.kafka.streams.")
 }
 
 // frameShape is strict, as a frame is printed where a message is not.
 var frameShape = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[\pL\pN_$.<>-]+\((?:[\pL\pN_$-]+\.(?:java|kt|kts|scala|groovy|clj)(?::\d+)?|[\w.<>-]+:\d+|<generated>|Native Method|Unknown Source(?::\d+)?)\)$`)
+	const (
+		method     = `[\pL\pN_$.<>-]+`
+		sourceFile = `[\pL\pN_$-]+\.(?:java|kt|kts|scala|groovy|clj)(?::\d+)?`
+		otherPlace = `[\w.<>-]+:\d+|<generated>|Native Method|Unknown Source(?::\d+)?`
+	)
+	return regexp.MustCompile(`^` + method + `\((?:` + sourceFile + `|` + otherPlace + `)\)$`)
 })
 
 // frameIn returns the method and its place, for a line that is a frame.
@@ -176,13 +190,13 @@ func frameIn(line string) (frame string, ok bool) {
 	return "", false
 }
 
-// goesOn reads the line, unless it starts something else.
-func (t *trace) goesOn(line string, hasSign bool) bool {
-	const mostStrays = 12 // a message may have several lines
+// continuesWith reads the line, unless it starts something else.
+func (t *trace) continuesWith(line string, hasSign bool) bool {
+	const mostOtherLines = 12 // a message may have several lines
 	before, cause, isCause := strings.Cut(line, "Caused by: ")
 	if frame, isFrame := frameIn(line); isFrame && !isCause && !hasSign {
 		t.readFrame(frame)
-		t.strays = 0
+		t.otherLines = 0
 		return true
 	}
 	switch {
@@ -190,7 +204,7 @@ func (t *trace) goesOn(line string, hasSign bool) bool {
 		// The causes of a suppressed exception are indented with it.
 		t.isSuppressed = t.isSuppressed && (strings.HasSuffix(before, "\t") || strings.HasSuffix(before, "  "))
 		if !t.isSuppressed {
-			t.steps, t.above, t.own, t.inKafka, t.hasFrames = nil, "", "", false, false
+			t.frames = frames{}
 			t.readPlace(cause)
 			t.setCause(cause, fromCausedBy)
 		}
@@ -199,15 +213,15 @@ func (t *trace) goesOn(line string, hasSign bool) bool {
 	case startsEntry(line), hasSign && t.isCompleteBefore(line):
 		return false
 	default:
-		if !t.hasFrames && t.sureness < fromCausedBy {
+		if !t.hasFrames && t.certainty < fromCausedBy {
 			t.readMessage(line)
 		}
 		t.hasSign = t.hasSign || hasSign
-		t.strays++
-		return t.strays <= mostStrays
+		t.otherLines++
+		return t.otherLines <= mostOtherLines
 	}
 	t.hasSign = t.hasSign || hasSign
-	t.strays = 0
+	t.otherLines = 0
 	return true
 }
 
@@ -222,7 +236,7 @@ func (t *trace) isCompleteBefore(line string) bool {
 	if !t.hasSign && (thrownIn(line) == "" || strings.Contains(line, "Exception in thread")) {
 		return true
 	}
-	return t.hasFrames || t.sureness == fromCausedBy || t.Offset != nil && strings.Contains(line, "Exception caught ")
+	return t.hasFrames || t.certainty == fromCausedBy || t.Offset != nil && strings.Contains(line, "Exception caught ")
 }
 
 // thrownIn is the line from the name of an exception's class on.
@@ -230,7 +244,8 @@ func thrownIn(line string) string {
 	for rest := line; rest != ""; {
 		token, after, _ := strings.Cut(rest, " ")
 		class := strings.TrimSuffix(token, ":")
-		if (class != token || after == "") && strings.Contains(class, ".") && !strings.ContainsAny(class, "={(") && (strings.HasSuffix(class, "Exception") || strings.HasSuffix(class, "Error")) {
+		isThrowable := strings.HasSuffix(class, "Exception") || strings.HasSuffix(class, "Error")
+		if isThrowable && (class != token || after == "") && strings.Contains(class, ".") && !strings.ContainsAny(class, "={(") {
 			return rest
 		}
 		rest = after
@@ -246,18 +261,19 @@ func (t *trace) readMessage(line string) {
 	switch _, inner, hasInner := strings.Cut(line, ", stacktrace="); {
 	case hasInner: // before 3.9
 		t.setCause(inner, fromHeading)
-	case strings.Contains(thrown, "Exception caught "), strings.Contains(thrown, "Error encountered sending record"): // these only say where
-	case thrown != "" && t.sureness < fromHeading:
+	case input.ContainsAny(thrown, "Exception caught ", "Error encountered sending record"): // these only say where
+	case thrown != "" && t.certainty < fromHeading:
 		t.setCause(thrown, fromHeading)
-	case t.sureness == 0 && strings.Contains(line, input.OutOfMemory): // as the JVM prints it when it cannot print more
+	case t.certainty == 0 && strings.Contains(line, input.OutOfMemory): // as the JVM prints it when it cannot print more
 		t.setCause(input.OutOfMemory, fromHeading)
-	case t.sureness == 0 && t.Problem != "":
+	case t.certainty == 0 && t.Problem != "":
 		t.setCause(line[strings.LastIndex(line[:problemAt(line)], "] ")+1:], fromMessage)
 	}
 }
 
 func (t *trace) readFrame(frame string) {
-	if t.hasFrames = true; t.isSuppressed {
+	t.hasFrames = true
+	if t.isSuppressed {
 		return
 	}
 	method, _, _ := strings.Cut(frame, "(")
@@ -293,7 +309,7 @@ func (t *trace) readFrame(frame string) {
 // nameBetween stops at the end of a plain name if the line is cut off, so that no other text passes for the name.
 func nameBetween(line, after, before string) string {
 	if _, rest, _ := strings.Cut(line, after); !strings.Contains(rest, before) {
-		return word(line, after)
+		return wordAfter(line, after)
 	}
 	return between(line, after, before)
 }
@@ -311,37 +327,52 @@ func withoutForeignMessage(line string) string {
 	return line
 }
 
-// readPlace takes what a message says of where the failure was. The first to say it wins.
+// setTask lets the last message set the stage, and the first one the task and the node.
+func (t *trace) setTask(stage Stage, task, node string) {
+	t.Stage = cmp.Or(stage, t.Stage)
+	t.Task = cmp.Or(t.Task, task)
+	t.Node = cmp.Or(t.Node, node)
+}
+
+// setRecord keeps the first record that is named. A punctuator has none, and Kafka then prints null.
+func (t *trace) setRecord(topic, partition, offset string) {
+	if t.Offset == nil && parseCount(offset) != nil && parseCount(partition) != nil && topic != "null" {
+		t.Topic = topic
+		t.Partition = parseCount(partition)
+		t.Offset = parseCount(offset)
+	}
+}
+
+// readPlace takes what a message says of where the failure was.
 func (t *trace) readPlace(whole string) {
 	line := withoutForeignMessage(whole)
-	at := func(stage Stage, task, node, topic, partition, offset string) {
-		t.Stage, t.Task, t.Node = cmp.Or(stage, t.Stage), cmp.Or(t.Task, task), cmp.Or(t.Node, node)
-		// A punctuator has no record.
-		if t.Offset == nil && count(offset) != nil && count(partition) != nil && topic != "null" {
-			t.Topic, t.Partition, t.Offset = topic, count(partition), count(offset)
-		}
-	}
 	has := func(sign string) bool { return strings.Contains(line, sign) }
+	after := func(label string) string { return wordAfter(line, label) }
 	switch {
 	case has("Exception caught in process"):
-		at(cmp.Or(t.Stage, Processing), word(line, "taskId="), nameBetween(line, "processor=", ", topic="), word(line, ", topic="), word(line, ", partition="), word(line, ", offset="))
+		t.setTask(cmp.Or(t.Stage, Processing), after("taskId="), nameBetween(line, "processor=", ", topic="))
+		t.setRecord(after(", topic="), after(", partition="), after(", offset="))
 	case has("Exception caught during message processing"):
-		at(Processing, word(line, "taskId: "), nameBetween(line, "processor node: ", ", taskId"), word(line, "source topic: "), word(line, "source partition: "), word(line, "source offset: "))
+		t.setTask(Processing, after("taskId: "), nameBetween(line, "processor node: ", ", taskId"))
+		t.setRecord(after("source topic: "), after("source partition: "), after("source offset: "))
 	case has("Exception caught during Deserialization"):
-		at(Deserialization, word(line, "taskId: "), "", word(line, ", topic: "), word(line, ", partition: "), word(line, ", offset: "))
+		t.setTask(Deserialization, after("taskId: "), "")
+		t.setRecord(after(", topic: "), after(", partition: "), after(", offset: "))
 	case has("Skipping record due to deser"):
-		at(Deserialization, word(line, "task ["), "", word(line, "topic=["), word(line, "partition=["), word(line, "offset=["))
+		t.setTask(Deserialization, after("task ["), "")
+		t.setRecord(after("topic=["), after("partition=["), after("offset=["))
 	case has("Deserialization exception handler is set to fail"):
 		t.Stage = Deserialization
 	case has("Exception caught while punctuating processor"):
-		at(Punctuation, word(line, "task ["), nameBetween(line, "processor '", "'"), "", "", "")
+		t.setTask(Punctuation, after("task ["), nameBetween(line, "processor '", "'"))
 	case has("Error encountered sending record to topic "):
-		at(Production, word(line, "for task "), "", "", "", "")
-		t.SinkTopic = word(line, "to topic ")
+		t.setTask(Production, after("for task "), "")
+		t.SinkTopic = after("to topic ")
 	case has("Unable to serialize record"), has("ClassCastException while producing data to topic"):
-		t.Stage, t.SinkTopic = Production, cmp.Or(word(line, "topic=["), word(line, "data to topic "))
+		t.Stage = Production
+		t.SinkTopic = cmp.Or(after("topic=["), after("data to topic "))
 	case has("Failed to process stream task"), has("Failed to punctuate stream task"), has("Failed to commit stream task"):
-		at("", word(line, "stream task "), "", "", "", "")
+		t.setTask("", after("stream task "), "")
 	}
 	t.readProblem(whole)
 }

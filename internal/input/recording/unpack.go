@@ -60,7 +60,10 @@ func fromJSON(line string) (plain string, isJSON bool) {
 // isEntry reports whether the text starts like an entry of a plain log: with a level, and then more of its own.
 func isEntry(text string) bool {
 	level, rest := input.LevelOf(text)
-	return level != "" && (timeIn(text) != "" && strings.Contains(rest, " ") || hasLogger(text) || input.ContainsAny(rest, input.StreamsPrefixes...))
+	if level == "" {
+		return false
+	}
+	return timeIn(text) != "" && strings.Contains(rest, " ") || hasLogger(text) || input.ContainsAny(rest, input.StreamsPrefixes...)
 }
 
 // fields are the parts of an entry in JSON. Each layout has its own names for them, and may nest them.

@@ -8,8 +8,8 @@ import (
 	"unicode/utf16"
 )
 
-// MaxDepth is the deepest nesting that Read accepts.
-const MaxDepth = 100
+// maxDepth is the deepest nesting that Read accepts.
+const maxDepth = 100
 
 type reader struct {
 	text string
@@ -70,8 +70,8 @@ func (r *reader) sequence(closer byte, depth int) ([]any, error) {
 
 func (r *reader) value(depth int) (any, error) {
 	r.skipSpace()
-	if depth >= MaxDepth {
-		return nil, r.fail("nested more than %d deep, the most Topolens reads", MaxDepth)
+	if depth >= maxDepth {
+		return nil, r.fail("nested more than %d deep, the most Topolens reads", maxDepth)
 	}
 	if r.at == len(r.text) {
 		return nil, r.fail("the text is cut off")
@@ -145,7 +145,8 @@ func (r *reader) string() (any, error) {
 			return nil, r.fail("a string is not closed")
 		}
 		out.WriteString(r.text[r.at : r.at+plain])
-		if r.at += plain; r.text[r.at] == '"' {
+		r.at += plain
+		if r.text[r.at] == '"' {
 			r.at++
 			return out.String(), nil
 		}

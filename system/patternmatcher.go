@@ -22,7 +22,8 @@ func indexed(topics []*Topic) candidates {
 	var index *topicIndex
 	asked := 0
 	return func(re *regexp.Regexp) []*Topic {
-		if asked++; asked <= few {
+		asked++
+		if asked <= few {
 			return topics
 		}
 		if index == nil {
@@ -32,8 +33,8 @@ func indexed(topics []*Topic) candidates {
 	}
 }
 
-// matcher compiles and matches each distinct pattern of one site once.
-type matcher struct {
+// patternMatcher compiles and matches each distinct pattern of one site once.
+type patternMatcher struct {
 	candidates candidates
 	byPattern  map[string]matches
 }
@@ -43,7 +44,7 @@ type matches struct {
 	evaluated bool
 }
 
-func (m *matcher) match(pattern string) matches {
+func (m *patternMatcher) match(pattern string) matches {
 	found, known := m.byPattern[pattern]
 	if known {
 		return found

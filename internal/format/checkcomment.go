@@ -21,11 +21,19 @@ type detail struct {
 	picture, hasLink bool
 }
 
-var details = []detail{{40, true, true}, {10, true, true}, {10, true, false}, {10, false, false}, {3, false, false}}
+var details = []detail{
+	{items: 40, picture: true, hasLink: true},
+	{items: 10, picture: true, hasLink: true},
+	{items: 10, picture: true},
+	{items: 10},
+	{items: 3},
+}
 
 // CheckMarkdown writes the one comment for a pull request. page is the address of the team's copy of the page, or blank.
 func CheckMarkdown(r *gate.Result, page string) string {
-	apps := slices.DeleteFunc(slices.Clone(r.Applications), func(app *gate.Application) bool { return app.Status == gate.Unchanged && app.Passes })
+	apps := slices.DeleteFunc(slices.Clone(r.Applications), func(app *gate.Application) bool {
+		return app.Status == gate.Unchanged && app.Passes
+	})
 	// What fails comes first, and so is the last to lose its detail.
 	slices.SortStableFunc(apps, func(a, b *gate.Application) int { return rankOf(a) - rankOf(b) })
 	head, foot := commentHead(r, apps), commentFoot(r, page)
@@ -37,7 +45,8 @@ func CheckMarkdown(r *gate.Result, page string) string {
 		for i := from; i < min(to, len(apps)); i++ {
 			for _, d := range choices {
 				if text := section(apps[i], d, page); len(text)-len(sections[i]) <= room {
-					room, sections[i] = room-len(text)+len(sections[i]), text
+					room -= len(text) - len(sections[i])
+					sections[i] = text
 					break
 				}
 			}
@@ -48,7 +57,8 @@ func CheckMarkdown(r *gate.Result, page string) string {
 	}
 	// The first few get a picture, each that fails gets a little, and then those get more before one that passes gets any.
 	const mostFirst, mostInDetail = 3, 20
-	failing, least := len(slices.DeleteFunc(slices.Clone(apps), func(app *gate.Application) bool { return app.Passes })), details[len(details)-1:]
+	failing := len(slices.DeleteFunc(slices.Clone(apps), func(app *gate.Application) bool { return app.Passes }))
+	least := details[len(details)-1:]
 	grow(0, mostFirst, details[2:])
 	grow(mostFirst, failing, least)
 	if !slices.Contains(sections[:failing], "") {
@@ -92,7 +102,7 @@ func commentHead(r *gate.Result, apps []*gate.Application) string {
 	if len(apps) > 1 {
 		out.WriteString("\n| Application | Verdict |\n|---|---|\n")
 		for _, app := range apps[:min(len(apps), mostRows)] {
-			fmt.Fprintf(&out, "| %s | %s |\n", cell(code(short(app.Title))), standing(app))
+			fmt.Fprintf(&out, "| %s | %s |\n", cell(code(short(app.Title))), verdictInWords(app))
 		}
 		if len(apps) > mostRows {
 			fmt.Fprintf(&out, "| %d more | |\n", len(apps)-mostRows)
@@ -106,14 +116,16 @@ func commentFoot(r *gate.Result, page string) string {
 	var out strings.Builder
 	across := slices.DeleteFunc(notIgnored(r.Across), func(item gate.Item) bool { return !item.IsNew && r.Base != nil })
 	notes := slices.DeleteFunc(slices.Clone(r.Notes), func(item gate.Item) bool { return item.Severity == finding.Info })
-	for i, items := range [][]gate.Item{across, notes} {
+	list := func(heading string, items []gate.Item) {
 		if len(items) > 0 {
-			out.WriteString([]string{"\n### Across applications\n\n", "\n### Notes\n\n"}[i])
+			out.WriteString("\n### " + heading + "\n\n")
 			itemsAsMarkdown(&out, items, most)
 		}
 	}
-	for _, way := range waysOn(r) {
-		fmt.Fprintf(&out, "\n%s: %s\n", way[0], code(short(way[1])))
+	list("Across applications", across)
+	list("Notes", notes)
+	for _, s := range suggestionsFor(r) {
+		fmt.Fprintf(&out, "\n%s: %s\n", s.when, code(short(s.command)))
 	}
 	if at := slices.IndexFunc(r.Applications, func(app *gate.Application) bool { return app.Status == gate.Changed }); at >= 0 {
 		hint := ""
@@ -138,14 +150,14 @@ func short(text string) string {
 func section(app *gate.Application, d detail, page string) string {
 	const mostParts = 24
 	var out strings.Builder
-	fmt.Fprintf(&out, "\n### %s: %s\n\n", code(short(app.Title)), standing(app))
+	fmt.Fprintf(&out, "\n### %s: %s\n\n", code(short(app.Title)), verdictInWords(app))
 	if d.picture && app.Status == gate.Changed {
 		if around := view.AroundChanges(app.Diff, mostParts); around != nil {
 			fmt.Fprintf(&out, "```mermaid\n%s```\n\n", around.Mermaid())
 		}
 	}
-	told, _ := worthTelling(app)
-	itemsAsMarkdown(&out, told, d.items)
+	shown, _ := itemsToShow(app)
+	itemsAsMarkdown(&out, shown, d.items)
 	if len(app.Steps) > 0 {
 		out.WriteString("\n**Deploy plan**\n\n")
 		stepsAsMarkdown(&out, app.Steps, d.items)
@@ -156,9 +168,11 @@ func section(app *gate.Application, d detail, page string) string {
 		out.WriteString("\n</details>\n")
 	}
 	if d.hasLink && page != "" && app.Status != gate.Removed && len(app.New.Topologies) > 0 {
-		l, label := link.Of(app.New.Application), "Open it in Topolens"
+		l := link.Of(app.New.Application)
+		label := "Open it in Topolens"
 		if app.Status == gate.Changed {
-			l, label = link.Between(app.Old.Application, app.New.Application), "Open both versions in Compare"
+			l = link.Between(app.Old.Application, app.New.Application)
+			label = "Open both versions in Compare"
 		}
 		if address, err := l.On(page); err == nil {
 			fmt.Fprintf(&out, "\n[%s](%s)%s\n", label, address, notInCompare(app))
@@ -188,11 +202,12 @@ func itemsAsMarkdown(out *strings.Builder, items []gate.Item, most int) {
 			fmt.Fprintf(out, "- and %d more\n", len(slices.Concat(runs[n:]...)))
 			break
 		}
-		first, lead := run[0], short(run[0].Message)
+		first := run[0]
+		lead := short(first.Message)
 		if len(run) > 1 {
 			lead = words.Count(len(run), "place") + "."
 		}
-		fmt.Fprintf(out, "- **%s** `%s`: %s\n", fate(first), first.Kind, prose(lead))
+		fmt.Fprintf(out, "- **%s** `%s`: %s\n", outcomeInWords(first), first.Kind, prose(lead))
 		for i := 0; i < len(run) && len(run) > 1; i++ {
 			if i == min(most, mostListed) {
 				fmt.Fprintf(out, "  - and %d more\n", len(run)-i)

@@ -32,14 +32,25 @@ func (m *Map) Inspect(key topology.Key) *analyzer.Details {
 	d := &analyzer.Details{Key: key}
 	switch {
 	case topic != nil:
-		d.Kind, d.Name = strings.TrimSpace(string(topic.Kind)+" topic"), topic.Title()
-		d.Facts = []analyzer.Fact{fact("Written by", topic.Writers), fact("Read by", topic.Readers), fact("By pattern", topic.ByPattern), labelFact(topic.Owner)}
+		d.Kind = strings.TrimSpace(string(topic.Kind) + " topic")
+		d.Name = topic.Title()
+		d.Facts = []analyzer.Fact{
+			fact("Written by", topic.Writers),
+			fact("Read by", topic.Readers),
+			fact("By pattern", topic.ByPattern),
+			labelFact(topic.Owner),
+		}
 	case app != nil && key == app.Key():
 		public := func(topics []*Topic) []*Topic { return slices.DeleteFunc(slices.Clone(topics), (*Topic).IsPrivate) }
-		d.Kind, d.Name = "application", app.Title()
+		d.Kind = "application"
+		d.Name = app.Title()
 		d.Facts = []analyzer.Fact{
-			labelFact(app), analyzer.TextFact("About", app.Description), analyzer.TextFact("Domain", strings.Trim(app.Domain+" / "+app.Subdomain, " /")),
-			analyzer.TextFact("Version", app.Version), fact("Reads", public(app.Reads)), fact("Writes", public(app.Writes)),
+			labelFact(app),
+			analyzer.TextFact("About", app.Description),
+			analyzer.TextFact("Domain", strings.Trim(app.Domain+" / "+app.Subdomain, " /")),
+			analyzer.TextFact("Version", app.Version),
+			fact("Reads", public(app.Reads)),
+			fact("Writes", public(app.Writes)),
 		}
 	default:
 		return m.inspectPart(key)
@@ -84,7 +95,9 @@ func (m *Map) inspectPart(key topology.Key) *analyzer.Details {
 			}
 		}
 	}
-	d.Key, d.Line, d.Facts = key, 0, append([]analyzer.Fact{fact("Of", []*App{app})}, d.Facts...)
+	d.Key = key
+	d.Line = 0
+	d.Facts = append([]analyzer.Fact{fact("Of", []*App{app})}, d.Facts...)
 	if app.IDIsLabel && !strings.HasPrefix(string(own), string((&topology.Node{}).Key())) {
 		d.Facts = append(d.Facts, labelFact(app))
 	}

@@ -1,13 +1,12 @@
 package system
 
 import (
-	"cmp"
 	"slices"
 
 	"topolens/topology"
 )
 
-// Filter picks applications by the fields of the catalogue. A blank field takes all.
+// Filter picks the applications of the map by their fields. A blank field takes all.
 type Filter struct {
 	Domain    string `json:"domain"`
 	Subdomain string `json:"subdomain"`
@@ -17,9 +16,12 @@ type Filter struct {
 
 // Filtered lists the applications that pass.
 func (m *Map) Filtered(f Filter) []*App {
-	return slices.DeleteFunc(slices.Clone(m.Apps), func(a *App) bool {
-		return cmp.Or(f.Domain, a.Domain) != a.Domain || cmp.Or(f.Subdomain, a.Subdomain) != a.Subdomain || cmp.Or(f.Site, a.Site) != a.Site || cmp.Or(f.Version, a.Version) != a.Version
-	})
+	return slices.DeleteFunc(slices.Clone(m.Apps), func(a *App) bool { return !f.takes(a) })
+}
+
+func (f Filter) takes(a *App) bool {
+	fits := func(wanted, value string) bool { return wanted == "" || wanted == value }
+	return fits(f.Domain, a.Domain) && fits(f.Subdomain, a.Subdomain) && fits(f.Site, a.Site) && fits(f.Version, a.Version)
 }
 
 // Field is the application's domain, subdomain, site or version, by that word.
@@ -50,7 +52,8 @@ func (m *Map) Neighbours(key topology.Key) []*App {
 	app, topic := m.Find(key)
 	switch {
 	case topic != nil:
-		return slices.Concat(topic.Writers, slices.DeleteFunc(slices.Clone(topic.Readers), func(a *App) bool { return among(topic.Writers, a) }))
+		onlyReaders := slices.DeleteFunc(slices.Clone(topic.Readers), func(a *App) bool { return among(topic.Writers, a) })
+		return slices.Concat(topic.Writers, onlyReaders)
 	case app == nil:
 		return nil
 	}

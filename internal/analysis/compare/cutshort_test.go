@@ -30,7 +30,8 @@ func suspect(t *testing.T, old, updated string) string {
 }
 
 func TestATextCutBetweenTwoBlocksIsRefusedOrSuspected(t *testing.T) {
-	header, suspected := regexp.MustCompile(`Sub-topology: \d`), 0
+	header := regexp.MustCompile(`Sub-topology: \d`)
+	suspected := 0
 	texts := []string{fixture.Text(t, "testdata/large/claims.txt"), fixture.Text(t, "testdata/forms/clean.txt")}
 	for _, c := range fixture.Written(t) {
 		texts = append(texts, c.Describe)
@@ -57,11 +58,16 @@ func TestATextCutBetweenTwoBlocksIsRefusedOrSuspected(t *testing.T) {
 func TestOnlyALostEndIsSuspected(t *testing.T) {
 	pipes := func(names string) (text string) {
 		for i, name := range strings.Fields(names) {
-			text += fmt.Sprintf("Sub-topology: %d\nSource: from-%s (topics: [%[2]s])\n--> to-%[2]s\nSink: to-%[2]s (topic: %[2]s-out)\n<-- from-%[2]s\n", i, name)
+			text += fmt.Sprintf("Sub-topology: %d\n"+
+				"Source: from-%s (topics: [%[2]s])\n--> to-%[2]s\n"+
+				"Sink: to-%[2]s (topic: %[2]s-out)\n<-- from-%[2]s\n", i, name)
 		}
 		return text
 	}
-	for names, want := range map[string]string{"a": "new", "a b": "new", "a b c d": "old", "a b c": "", "b c": "", "a c": "", "a d": "", "a b d": "", "d a b c": ""} {
+	for names, want := range map[string]string{
+		"a": "new", "a b": "new", "a b c d": "old",
+		"a b c": "", "b c": "", "a c": "", "a d": "", "a b d": "", "d a b c": "",
+	} {
 		if got := suspect(t, pipes("a b c"), pipes(names)); got != want {
 			t.Errorf("from a b c to %s: got %q, want %q", names, got, want)
 		}

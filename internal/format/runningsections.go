@@ -54,10 +54,10 @@ func cellOf(f running.Figure, unit func(float64) string) Cell {
 	return Cell{Text: f.In(unit), Basis: f.Basis(), Unknown: !f.Shows()}
 }
 
-// Headlines are the few figures that sum up an inspection.
-func Headlines(in *running.Report) []Headline {
-	totals := in.Totals
-	lags := slices.ContainsFunc(in.Topics, func(t *running.Topic) bool { return t.Behind > 1 })
+// Headlines are the few figures that sum up a running application.
+func Headlines(r *running.Report) []Headline {
+	totals := r.Totals
+	lags := slices.ContainsFunc(r.Topics, func(t *running.Topic) bool { return t.Behind > 1 })
 	return []Headline{
 		{words.Noun(int(totals.Failures.Value), "Failure"), cellOf(totals.Failures, words.Number), totals.Failures.Least() > 0},
 		{"Lag", cellOf(totals.Lag, words.Number), lags},
@@ -77,57 +77,82 @@ type column[Row any] struct {
 	text    func(Row) string
 }
 
+// survey returns the column's largest figure and where its figures came from. isKnown is false if no row has one.
+func (c column[Row]) survey(rows []Row) (largest float64, basis string, isKnown bool) {
+	if c.figure == nil {
+		return 0, "", true
+	}
+	var files, estimates []string
+	for _, row := range rows {
+		f := c.figure(row)
+		largest = max(largest, f.Least())
+		isKnown = isKnown || f.Shows()
+		files = append(files, f.Files...)
+		estimates = append(estimates, f.Estimate)
+	}
+	basis = listOnce(files)
+	if why := listOnce(estimates); why != "" {
+		basis = strings.TrimPrefix(basis+"; estimated ", "; ") + why
+	}
+	return largest, basis, isKnown
+}
+
+func listOnce(texts []string) string {
+	return words.List(words.WithoutBlanks(slices.Compact(slices.Sorted(slices.Values(texts)))))
+}
+
+func (c column[Row]) cell(row Row, largest float64) (one Cell) {
+	if c.figure != nil {
+		one = cellOf(c.figure(row), c.unit)
+	}
+	if c.text != nil && !one.Unknown {
+		one.Text = c.text(row)
+	}
+	if c.hasBars && largest > 0 {
+		one.Share = c.figure(row).Least() / largest
+	}
+	return one
+}
+
 // table leaves out a column of which nothing is known, and is nil if that is all of them.
 func table[Row any](heading string, rows []Row, name func(Row) (string, topology.Key), columns ...column[Row]) []Table {
-	t, hasFigures := Table{Columns: []string{heading}, Lines: make([]Line, len(rows))}, false
+	t := Table{Columns: []string{heading}, Lines: make([]Line, len(rows))}
 	for i, row := range rows {
 		t.Lines[i].Name, t.Lines[i].Key = name(row)
 	}
+	hasFigures := false
 	var bases []string
 	columnsOf := map[string][]string{}
 	for _, c := range columns {
-		var files, estimates []string
-		most, shows := 0.0, c.figure == nil
-		for i := 0; i < len(rows) && c.figure != nil; i++ {
-			f := c.figure(rows[i])
-			most, shows, files, estimates = max(most, f.Least()), shows || f.Shows(), append(files, f.Files...), append(estimates, f.Estimate)
-		}
-		if !shows {
+		largest, basis, isKnown := c.survey(rows)
+		if !isKnown {
 			continue
 		}
-		t.Columns, hasFigures = append(t.Columns, c.name), hasFigures || c.figure != nil
+		hasFigures = hasFigures || c.figure != nil
+		t.Columns = append(t.Columns, c.name)
 		for i, row := range rows {
-			var one Cell
-			if c.figure != nil {
-				one = cellOf(c.figure(row), c.unit)
-			}
-			if c.text != nil && !one.Unknown {
-				one.Text = c.text(row)
-			}
-			if c.hasBars && most > 0 {
-				one.Share = c.figure(row).Least() / most
-			}
-			t.Lines[i].Cells = append(t.Lines[i].Cells, one)
-		}
-		set := func(all []string) string {
-			return words.List(words.WithoutBlanks(slices.Compact(slices.Sorted(slices.Values(all)))))
-		}
-		basis := set(files)
-		if why := set(estimates); why != "" {
-			basis = strings.TrimPrefix(basis+"; estimated ", "; ") + why
+			t.Lines[i].Cells = append(t.Lines[i].Cells, c.cell(row, largest))
 		}
 		if basis != "" && columnsOf[basis] == nil {
 			bases = append(bases, basis)
 		}
 		columnsOf[basis] = append(columnsOf[basis], c.name)
 	}
+	if !hasFigures {
+		return nil
+	}
 	for i, basis := range bases {
 		bases[i] = words.List(columnsOf[basis]) + ": " + basis + "."
 	}
-	if t.Basis = strings.Join(bases, " "); !hasFigures {
-		return nil
-	}
+	t.Basis = strings.Join(bases, " ")
 	return []Table{t}
+}
+
+func tasksInWords(t *running.Thread) string {
+	if len(t.Tasks) == 0 {
+		return "idle"
+	}
+	return strings.Join(t.Tasks, " ")
 }
 
 func roleInWords(t *running.Topic) string {
@@ -138,7 +163,7 @@ func roleInWords(t *running.Topic) string {
 }
 
 // Sections has one for each question, and one more if a file is in doubt.
-func Sections(in *running.Report) []Section {
+func Sections(r *running.Report) []Section {
 	type (
 		topic  = *running.Topic
 		thread = *running.Thread
@@ -146,9 +171,16 @@ func Sections(in *running.Report) []Section {
 		figure = running.Figure
 	)
 	topicName := func(t topic) (string, topology.Key) { return t.Name, t.Subject }
-	throughput := column[topic]{name: "Throughput", figure: func(t topic) figure { return t.BytesPerSecond }, unit: running.PerSecond, hasBars: true}
-	written := slices.DeleteFunc(slices.Clone(in.Topics), func(t topic) bool { return t.IsRead() || t.Role != topology.Output && t.Role != topology.Input })
-	lag := table("Topic", append(in.ByLag(), written...), topicName,
+	throughput := column[topic]{
+		name:    "Throughput",
+		figure:  func(t topic) figure { return t.BytesPerSecond },
+		unit:    running.PerSecond,
+		hasBars: true,
+	}
+	written := slices.DeleteFunc(slices.Clone(r.Topics), func(t topic) bool {
+		return t.IsRead() || t.Role != topology.Output && t.Role != topology.Input
+	})
+	lag := table("Topic", append(r.ByLag(), written...), topicName,
 		column[topic]{name: "Lag", figure: func(t topic) figure { return t.Lag }, unit: words.Number, hasBars: true},
 		throughput,
 		column[topic]{name: "Records/s", figure: func(t topic) figure { return t.RecordsPerSecond }, unit: words.Number},
@@ -161,29 +193,29 @@ func Sections(in *running.Report) []Section {
 			line.Cells[0] = Cell{}
 		}
 	}
-	threads := table("Thread", in.Threads, func(t thread) (string, topology.Key) { return t.ShortName(), "" },
+	threads := table("Thread", r.Threads, func(t thread) (string, topology.Key) { return t.ShortName(), "" },
 		column[thread]{name: "Busy", figure: func(t thread) figure { return t.Busy }, unit: words.Percent},
 		column[thread]{name: "Records/s", figure: func(t thread) figure { return t.RecordsPerSecond }, unit: words.Number, hasBars: true},
-		column[thread]{name: "Tasks", figure: thread.TaskCount, unit: words.Number, text: func(t thread) string { return strings.Join(append(t.Tasks, "idle")[:max(1, len(t.Tasks))], " ") }},
+		column[thread]{name: "Tasks", figure: thread.TaskCount, unit: words.Number, text: tasksInWords},
 	)
-	costs := table("Internal topic", in.ByCost(), topicName,
+	costs := table("Internal topic", r.ByCost(), topicName,
 		column[topic]{name: "Role", text: roleInWords},
 		column[topic]{name: "Stored", figure: func(t topic) figure { return t.Bytes }, unit: words.Bytes, hasBars: true},
 		throughput,
 		column[topic]{name: "A month", figure: func(t topic) figure { return t.MonthlyCost }, unit: words.Money},
 	)
-	stores := table("Store", in.Stores, func(s store) (string, topology.Key) { return s.Name, s.Subject },
+	stores := table("Store", r.Stores, func(s store) (string, topology.Key) { return s.Name, s.Subject },
 		column[store]{name: "To read", figure: func(s store) figure { return s.Bytes }, unit: words.Bytes, hasBars: true},
 		column[store]{name: "Restore by one thread", figure: func(s store) figure { return s.RestoreSeconds }, unit: words.Seconds},
 		column[store]{name: "Its largest task", figure: func(s store) figure { return s.LargestTaskSeconds }, unit: words.Seconds},
 	)
 	sections := []Section{
-		{"failed", "Where did it fail?", in.Answers.Failed, in.About(running.Failed), []Table{}},
-		{"slow", "Where is it slow?", in.Answers.Slow, in.About(running.Slow), append([]Table{}, slices.Concat(lag, threads)...)},
-		{"cost", "What does it cost?", in.Answers.Cost, in.About(running.Cost), append([]Table{}, slices.Concat(costs, stores)...)},
-		{"drifted", "What has drifted?", in.Answers.Drifted, in.About(running.Drifted), []Table{}},
+		{"failed", "Where did it fail?", r.Answers.Failed, r.About(running.Failed), []Table{}},
+		{"slow", "Where is it slow?", r.Answers.Slow, r.About(running.Slow), append([]Table{}, slices.Concat(lag, threads)...)},
+		{"cost", "What does it cost?", r.Answers.Cost, r.About(running.Cost), append([]Table{}, slices.Concat(costs, stores)...)},
+		{"drifted", "What has drifted?", r.Answers.Drifted, r.About(running.Drifted), []Table{}},
 	}
-	if doubts := in.About(running.AboutFiles); len(doubts) > 0 {
+	if doubts := r.About(running.AboutFiles); len(doubts) > 0 {
 		return append([]Section{{"files", "Do the files fit together?", "Not all of them.", doubts, []Table{}}}, sections...)
 	}
 	return sections

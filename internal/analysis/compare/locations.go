@@ -42,7 +42,8 @@ func (v *vertex) landmarks() []*vertex {
 	const reach = 30
 	landmark := func(side int) *vertex {
 		for at, steps := v, 0; steps < reach && len(at.next[side]) > 0; steps++ {
-			if at = at.next[side][0]; at.isNamed() || at.isEnd() {
+			at = at.next[side][0]
+			if at.isNamed() || at.isEnd() {
 				return at
 			}
 		}
@@ -76,11 +77,14 @@ func (c *Comparison) about(v *vertex, message string) Change {
 		if side == nil {
 			continue
 		}
-		g, line := c.updated, &change.Line
-		if !c.updated.holds(side) {
-			g, line = c.old, &change.OldLine
+		g := c.updated
+		if g.holds(side) {
+			change.Line = side.line()
+		} else {
+			g = c.old
+			change.OldLine = side.line()
 		}
-		if *line = side.line(); side.topic != nil {
+		if side.topic != nil {
 			change.Topics = append(change.Topics, g.ClusterName(side.topic))
 		}
 	}
@@ -100,19 +104,23 @@ func changelogs(a *analyzer.Analysis, store *topology.Store) []string {
 func (c *Comparison) aboutStores(old, updated *topology.Store, message string) Change {
 	change := Change{Message: message}
 	if old != nil {
-		change.Stores, change.Topics = []string{old.Name}, changelogs(c.Old, old)
-		change.OldLine, change.Subjects = c.Old.Owner(old).Line, []topology.Key{OldKey(old.Key())}
+		change.Stores = []string{old.Name}
+		change.Topics = changelogs(c.Old, old)
+		change.OldLine = c.Old.Owner(old).Line
+		change.Subjects = []topology.Key{OldKey(old.Key())}
 	}
 	if updated != nil {
-		change.Stores, change.Topics = append(change.Stores, updated.Name), append(change.Topics, changelogs(c.New, updated)...)
-		change.Line, change.Subjects = c.New.Owner(updated).Line, []topology.Key{updated.Key()}
+		change.Stores = append(change.Stores, updated.Name)
+		change.Topics = append(change.Topics, changelogs(c.New, updated)...)
+		change.Line = c.New.Owner(updated).Line
+		change.Subjects = []topology.Key{updated.Key()}
 	}
 	return change
 }
 
 func (g *version) owner(store *topology.Store) *vertex { return g.ofNode[g.Owner(store)] }
 
-func capital(sentence string) string {
+func capitalized(sentence string) string {
 	if first := sentence[0]; first >= 'a' && first <= 'z' {
 		return string(first-'a'+'A') + sentence[1:]
 	}

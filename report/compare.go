@@ -20,9 +20,9 @@ func Compare(old, updated []*describe.Description, options analyzer.Options) (*C
 
 // CompareApplications is Compare for records, which may hold an id and settings of their own.
 func CompareApplications(old, updated *workspace.Application, options analyzer.Options) (*Comparison, error) {
-	diff, err := compare.Judge(old, updated, options)
+	result, err := compare.Judge(old, updated, options)
 	if err != nil {
 		return nil, err
 	}
-	return &Comparison{diff, old.Origin, updated.Origin}, nil
+	return &Comparison{Result: result, Old: old.Origin, New: updated.Origin}, nil
 }

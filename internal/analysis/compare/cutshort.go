@@ -19,33 +19,39 @@ type Cut struct {
 
 // findCut is nil unless one version's blocks are the first of the other's.
 func findCut(old, updated []workspace.Analyzed, comparisons []*Comparison) *Cut {
-	shorter, longer, version, other := blocksOf(updated), blocksOf(old), NewVersion, OldVersion
+	shorter, longer := blocksOf(updated), blocksOf(old)
+	version, other := NewVersion, OldVersion
 	if len(shorter) > len(longer) {
-		shorter, longer, version, other = longer, shorter, other, version
+		shorter, longer = longer, shorter
+		version, other = other, version
 	}
 	if len(shorter) == 0 || len(shorter) == len(longer) {
 		return nil
 	}
 	start, rest := longer[:len(shorter)], longer[len(shorter):]
 	// The match alone would not do: a repartition topic whose writer is lost reads as an input, and upsets it.
-	if !slices.EqualFunc(shorter, start, readAlike) && !isMatchedUpTo(shorter, start, rest, comparisons) {
+	if !slices.EqualFunc(shorter, start, haveSameNodes) && !isMatchedUpTo(shorter, start, rest, comparisons) {
 		return nil
 	}
 	lacking := make([]string, len(rest))
 	for i, sub := range rest {
 		lacking[i] = strings.ToLower(sub.Title())
 	}
-	return &Cut{version, "The " + version + " text may be cut short: it ends where the " + other + " one goes on with " + words.List(lacking) + ". " +
-		"Check that all of it was copied before you rely on this verdict."}
+	message := "The " + version + " text may be cut short: it ends where the " + other + " one goes on with " + words.List(lacking) +
+		". Check that all of it was copied before you rely on this verdict."
+	return &Cut{Version: version, Message: message}
 }
 
-func readAlike(a, b *topology.SubTopology) bool {
-	return slices.EqualFunc(a.Nodes, b.Nodes, func(a, b *topology.Node) bool { return a.Name == b.Name && slices.Equal(a.Topics, b.Topics) })
+func haveSameNodes(a, b *topology.SubTopology) bool {
+	return slices.EqualFunc(a.Nodes, b.Nodes, func(a, b *topology.Node) bool {
+		return a.Name == b.Name && slices.Equal(a.Topics, b.Topics)
+	})
 }
 
 // isMatchedUpTo allows for edits in the blocks that both versions have, as long as no step of the rest has moved there.
 func isMatchedUpTo(shorter, start, rest []*topology.SubTopology, comparisons []*Comparison) bool {
-	partners, survives := Pairs[*topology.SubTopology]{}, map[*topology.SubTopology]bool{}
+	partners := Pairs[*topology.SubTopology]{}
+	survives := map[*topology.SubTopology]bool{}
 	for _, c := range comparisons {
 		maps.Copy(partners, c.Subs)
 		for node := range c.Nodes {

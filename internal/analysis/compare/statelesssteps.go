@@ -4,13 +4,13 @@ import (
 	"topolens/topology"
 )
 
-// compareSteps notes the stateless steps that came, went or were replaced. The other checks have said what follows
+// compareStatelessSteps notes the stateless steps that came, went or were replaced. The other checks have said what follows
 // from them. But one that went here and came there may be one step that has moved.
-func (c *Comparison) compareSteps() {
-	isStep := func(v *vertex) bool { return v.partner == nil && v.isPlain() }
+func (c *Comparison) compareStatelessSteps() {
+	isUnpaired := func(v *vertex) bool { return v.partner == nil && v.isStateless() }
 	gone := map[hash][]*vertex{}
 	for _, v := range c.old.vertices {
-		if isStep(v) {
+		if isUnpaired(v) {
 			gone[v.label] = append(gone[v.label], v)
 		}
 	}
@@ -18,16 +18,20 @@ func (c *Comparison) compareSteps() {
 	replaced := map[[2]hash]*vertex{} // by the old label and the new one
 	for _, v := range c.updated.vertices {
 		switch same := gone[v.label]; {
-		case isStep(v) && len(same) > 0:
+		case isUnpaired(v) && len(same) > 0:
 			change := c.about(v, "The step "+same[0].located()+" is gone and "+v.located()+" is new, so it may have moved.")
-			change.OldLine, change.Ambiguous, change.Subjects = same[0].line(), true, append(change.Subjects, OldKey(same[0].key))
+			change.OldLine = same[0].line()
+			change.Ambiguous = true
+			change.Subjects = append(change.Subjects, OldKey(same[0].key))
 			c.add(stepsRewired, change.WithFacts(same[0].locatedFacts()...).WithFacts(v.locatedFacts()...))
-			moved[same[0]], gone[v.label] = true, same[1:]
-		case isStep(v) && maySetKey(v) && !setsKey(v):
-			c.add(stepsAdded, c.about(v, "New: "+v.located()+". The text does not show whether it changes the key; a processor behind it that keeps state by key would notice."))
-		case isStep(v):
+			moved[same[0]] = true
+			gone[v.label] = same[1:]
+		case isUnpaired(v) && maySetKey(v) && !setsKey(v):
+			const doubt = "The text does not show whether it changes the key; a processor behind it that keeps state by key would notice."
+			c.add(stepsAdded, c.about(v, "New: "+v.located()+". "+doubt))
+		case isUnpaired(v):
 			c.add(stepsAdded, c.about(v, "New: "+v.located()+"."))
-		case v.isPlain() && v.partner != nil && isReplaced(v.partner, v):
+		case v.isStateless() && v.partner != nil && isReplaced(v.partner, v):
 			c.add(stepsReplaced, c.about(v, "The step "+v.partner.String()+" is now "+v.located()+"."))
 			replaced[[2]hash{v.partner.label, v.label}] = v
 			if other := replaced[[2]hash{v.label, v.partner.label}]; other != nil {
@@ -36,7 +40,7 @@ func (c *Comparison) compareSteps() {
 		}
 	}
 	for _, v := range c.old.vertices {
-		if isStep(v) && !moved[v] {
+		if isUnpaired(v) && !moved[v] {
 			c.add(stepsRemoved, c.about(v, "Gone: "+v.located()+"."))
 		}
 	}

@@ -21,8 +21,8 @@ const (
 	Compatible = finding.Compatible
 )
 
-// VerdictOf is the worst of the changes.
-func VerdictOf(changes []Change) Verdict {
+// verdictOf is the worst of the changes.
+func verdictOf(changes []Change) Verdict {
 	verdict := Compatible
 	for _, change := range changes {
 		if change.Severity.Rank() < verdict.Rank() {
@@ -39,7 +39,7 @@ func OldKey(key topology.Key) topology.Key { return "old/" + key }
 type Comparison struct {
 	Old, New *analyzer.Analysis
 
-	// Changes holds one for each part that differs. Group joins those that have one cause.
+	// Changes holds one for each part that differs. Result joins those that have one cause.
 	Changes []Change
 
 	Nodes  Pairs[*topology.Node]
@@ -74,8 +74,13 @@ func (p Pairs[T]) Has(part T) bool {
 // Compare matches the versions and judges each difference.
 func Compare(old, updated *analyzer.Analysis) *Comparison {
 	c := &Comparison{
-		Old: old, New: updated, old: newVersion(old), updated: newVersion(updated),
-		rerouted: map[*vertex]bool{}, misfit: map[*topology.Store]string{}, rekeyed: map[*topology.Topic]bool{},
+		Old:      old,
+		New:      updated,
+		old:      newVersion(old),
+		updated:  newVersion(updated),
+		rerouted: map[*vertex]bool{},
+		misfit:   map[*topology.Store]string{},
+		rekeyed:  map[*topology.Topic]bool{},
 	}
 	match(c.versions())
 	findMerges(c.old, c.updated)
@@ -93,8 +98,8 @@ func Compare(old, updated *analyzer.Analysis) *Comparison {
 	c.comparePartitions()
 	c.compareTasks()
 	c.compareEnds()
-	c.compareSteps()
-	c.compareGroup()
+	c.compareStatelessSteps()
+	c.compareConsumerGroup()
 	c.compareErrors()
 	return c
 }

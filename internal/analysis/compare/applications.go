@@ -1,0 +1,54 @@
+package compare
+
+import (
+	"topolens/internal/util/words"
+	"topolens/workspace"
+)
+
+// compareApplications compares what two records say beside the topologies. The changes to the topics of plain producers and
+// consumers are kept apart: those have no tasks, so they never keep a deploy from rolling.
+func compareApplications(old, updated *workspace.Application, idIsGiven bool) (changes, outside []Change) {
+	if old.Origin.IsText || updated.Origin.IsText {
+		return nil, nil
+	}
+	if old.ID != updated.ID && (len(updated.Topologies) == 0 || (old.IDIsLabel || updated.IDIsLabel) && !idIsGiven) {
+		changes = append(changes, nameChanged(old.ID, updated.ID))
+	}
+	if old.Site != updated.Site && old.Site != "" && updated.Site != "" {
+		changes = append(changes, movedSite(old.Site, updated.Site))
+	}
+	outside = compareOutsideTopics(old.Reads, updated.Reads, "reads", inputAdded, inputRemoved)
+	outside = append(outside, compareOutsideTopics(old.Writes, updated.Writes, "writes", outputAdded, outputRemoved)...)
+	return changes, outside
+}
+
+// nameChanged is the change for an application that two maps call differently, where that may not be its id.
+func nameChanged(old, updated string) Change {
+	return prefixChanged.of(Change{
+		Severity:  Caution,
+		Ambiguous: true,
+		Message: "The application was called " + words.Quote(old) + ", and is now called " + words.Quote(updated) +
+			". If its application id changed too, all state and offsets are lost.",
+		Fix:   "Give the application id to settle it.",
+		Facts: []string{old, updated},
+	})
+}
+
+// movedSite is the change for an application that two maps have on different sites.
+func movedSite(old, updated string) Change {
+	message := "The application was on the site " + words.Quote(old) + ", and is now on " + words.Quote(updated) + "."
+	return siteChanged.of(Change{Message: message + " Its topics and offsets there are others.", Facts: []string{old, updated}})
+}
+
+// compareOutsideTopics compares the topics that an application reads, or writes, outside any topology.
+func compareOutsideTopics(old, updated []string, verb string, added, removed *kind) (changes []Change) {
+	report := func(k *kind, tense string, topics []string) {
+		for _, name := range topics {
+			message := "Outside its topologies, the application " + tense + " " + verb + " " + words.Quote(name) + "."
+			changes = append(changes, k.of(Change{Message: message, Topics: []string{name}}))
+		}
+	}
+	report(added, "now", without(updated, old))
+	report(removed, "no longer", without(old, updated))
+	return changes
+}

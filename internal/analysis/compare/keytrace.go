@@ -1,0 +1,216 @@
+package compare
+
+import (
+	"strings"
+	"sync"
+
+	"topolens/analyzer"
+	"topolens/internal/util/nameset"
+	"topolens/topology"
+)
+
+// anotherInput stands for the key of each topic that only one version has, so that a renamed input is no new key.
+var anotherInput = nameset.Of("another input")
+
+func setsKey(v *vertex) bool {
+	return v.operator().MayChangeKey() && !v.operator().IsCustom() || v.isNamedGroupBy
+}
+
+// isNamedGroupBy is true of a groupBy that Grouped.as has named, along with its topic.
+func (g *version) isNamedGroupBy(v *vertex) bool {
+	if v.node == nil || len(v.next[downstream]) != 1 || len(v.node.Stores) > 0 {
+		return false
+	}
+	next := v.next[downstream][0]
+	if !next.isInternal() || strings.TrimSuffix(g.BareName(next.topic), "-repartition") != strings.TrimSuffix(v.node.Name, "-repartition") {
+		return false
+	}
+	for _, reader := range next.next[downstream] {
+		if len(reader.owns) == 0 || reader.operator() == topology.JoinWindow {
+			return false // an unnamed join names its topic after whichever step came last
+		}
+	}
+	return true
+}
+
+// maySetKey is true of a processor of the user's, and of a step whose name hides its operator.
+func maySetKey(v *vertex) bool {
+	return v.node != nil && v.node.Kind == topology.Processor && (v.operator() == topology.Unknown || v.operator().MayChangeKey())
+}
+
+// keys follows the keys of one version.
+type keys struct {
+	*version
+	isOld bool
+
+	origins    gathered // the steps and inputs that gave the records their keys
+	partitions gathered // the same, when the records were last read from a topic
+	doubts     gathered // steps that differ, and may have set the key by which the records were last partitioned
+	hidden     gathered // the same, of the steps that both versions have
+	moved      gathered // those among them that have changed places
+	rerouted   gathered // not empty behind a route that changed
+	refilled   gathered // not empty behind a topic of the user's that is new, gone or behind such a route
+	inputs     neighbours
+}
+
+// sets is setsKey that also knows a step by its partner. One that now has its value-only form is taken to have kept the key all along.
+func (k *keys) sets(v *vertex) bool {
+	switch {
+	case v.partner == nil:
+		return setsKey(v)
+	case k.isOld && isValueOnlyFormOf(v.partner.operator(), v.operator()):
+		return false
+	}
+	return setsKey(v) || v.operator() == topology.Unknown && setsKey(v.partner)
+}
+
+// differs is true of a step that may set the key, and that the other version lacks or has something else in place of.
+func (k *keys) differs(v *vertex) bool {
+	if !maySetKey(v) || v.partner == nil {
+		return maySetKey(v)
+	}
+	if k.isOld && isValueOnlyFormOf(v.partner.operator(), v.operator()) {
+		return false
+	}
+	if v.operator() == topology.Unknown && v.partner.operator() == topology.Unknown {
+		return v.isNamed() && v.partner.isNamed() && v.node.Name != v.partner.node.Name
+	}
+	// A key change and the named step in its place are left to unprovenKeyChanges.
+	areBothShown := v.operator() != topology.Unknown && v.partner.operator() != topology.Unknown
+	return v.operator() != v.partner.operator() && (!maySetKey(v.partner) || areBothShown)
+}
+
+// isSurelyAutomatic is true where the topic's name shows that Kafka added it, and so that a step before it sets the key.
+func (g *version) isSurelyAutomatic(v *vertex) bool {
+	if v.serves == nil {
+		return false
+	}
+	stem := strings.TrimSuffix(g.BareName(v.topic), "-repartition")
+	return topology.HasGeneratedPart(stem) || stem == topology.JoinTopicStem(v.serves.node) || g.Store(stem) != nil
+}
+
+// keepsRepartitionNeed is true of a step through which a stream keeps its need for a repartition. An aggregation or a join with
+// none before it shows that the key has not changed.
+func keepsRepartitionNeed(v *vertex) bool {
+	return v.node != nil && (v.node.Kind == topology.Source || analyzer.PassesKeyOn(v.node) || maySetKey(v))
+}
+
+// pending gathers the chosen steps since the last known key change, as far as the next topic.
+func (k *keys) pending(chosen func(*vertex) bool) gathered {
+	return k.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
+		if chosen(v) {
+			return v.id, true
+		}
+		return nil, keepsRepartitionNeed(v) && !k.sets(v)
+	})
+}
+
+// carried takes what is pending at each topic on, as far as the next known key change.
+func (k *keys) carried(pendingAt func(topic *vertex) gathered) gathered {
+	return k.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
+		if v.node != nil {
+			return nil, !k.sets(v)
+		}
+		return pendingAt(v).beyond(v), true
+	})
+}
+
+// traceKeys follows the keys through one version.
+func (c *Comparison) traceKeys(g *version) *keys {
+	k := &keys{version: g, isOld: g == c.old}
+	possibleSetters := g.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
+		return idIf(v, maySetKey(v)), !maySetKey(v) && keepsRepartitionNeed(v)
+	})
+	differing := k.pending(k.differs)
+	// If Kafka adds a repartition in both versions, a step that comes or goes before all that may have caused it has no say.
+	late := k.pending(func(v *vertex) bool {
+		return k.differs(v) && (v.partner != nil || setsKey(v) || possibleSetters.beyond(v) != nil)
+	})
+	k.doubts = k.carried(func(topic *vertex) gathered {
+		if topic.partner != nil && g.isSurelyAutomatic(topic) {
+			return late
+		}
+		return differing
+	})
+	hidden := k.pending(func(v *vertex) bool { return v.partner != nil && maySetKey(v) && maySetKey(v.partner) && !k.sets(v) })
+	moved := k.pending(func(v *vertex) bool { return v.moved && maySetKey(v) && !k.sets(v) })
+	k.hidden = k.carried(func(*vertex) gathered { return hidden })
+	k.moved = k.carried(func(*vertex) gathered { return moved })
+	// A key change is taken to be the named step in its place, unless its repartition goes with it.
+	renamed := k.pending(func(v *vertex) bool {
+		return v.partner != nil && setsKey(v) && !setsKey(v.partner) && v.partner.operator() == topology.Unknown
+	})
+	newCauses := sync.OnceValue(c.updated.causesOfRepartition)
+	comesAndGoes := func(v *vertex) bool {
+		isAutomatic := v.isInternal() && v.topic.Role == topology.Repartition && !g.IsMadeByRepartitionCall(v.topic)
+		// A merge explains why a topic goes only if a step before the merged topic may still set the key.
+		isMerged := c.mergesIntoNew(v) && (v.whole == nil || newCauses().beyond(v.whole) != nil)
+		return isAutomatic && v.partner == nil && !isMerged
+	}
+	k.origins = g.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
+		switch {
+		case v.isEnd() && v.partner == nil:
+			return anotherInput, true
+		case v.isEnd():
+			return v.id, true // others may write a topic of the user's too
+		case comesAndGoes(v) && differing.beyond(v) != nil:
+			return differing.beyond(v), false // it came or went with those steps, so they do change the key
+		case comesAndGoes(v) && renamed.beyond(v) != nil:
+			return v.id, false
+		case v.isInternal():
+			return nil, v.topic.Role != topology.Subscription
+		case k.sets(v):
+			return v.id, false
+		}
+		return nil, true
+	})
+	k.partitions = g.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
+		if v.node == nil {
+			return k.origins.sets[v.at], false
+		}
+		return nil, true
+	})
+	k.rerouted = g.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
+		if c.rerouted[v] || v.isEnd() && v.partner == nil {
+			return anotherInput, false
+		}
+		return nil, true
+	})
+	k.refilled = g.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
+		if v.isEnd() {
+			return k.rerouted.sets[v.at], false
+		}
+		return nil, true
+	})
+	k.inputs = g.neighbours(upstream, (*vertex).isEnd)
+	return k
+}
+
+// causesOfRepartition gathers the steps that may have set the key since the records were last read from a topic.
+func (g *version) causesOfRepartition() gathered {
+	return g.gather(upstream, func(v *vertex) (*nameset.Set, bool) { return idIf(v, maySetKey(v)), keepsRepartitionNeed(v) })
+}
+
+// unprovenKeyChanges lists the named steps that stand where the other version has a key change. Each may be that key
+// change under a name, or may keep the key. Only a repartition that Kafka added, with no other possible cause, settles it.
+func (g *version) unprovenKeyChanges() *nameset.Set {
+	var named, proven *nameset.Set
+	for _, v := range g.vertices {
+		if v.partner == nil || v.operator() != topology.Unknown || v.isNamedGroupBy {
+			continue
+		}
+		if v.partner.operator() != topology.Unknown && setsKey(v.partner) {
+			named = named.Union(v.id)
+		}
+	}
+	if named == nil {
+		return nil
+	}
+	causes := g.causesOfRepartition()
+	for _, v := range g.vertices {
+		if g.isSurelyAutomatic(v) && causes.beyond(v).Len() == 1 {
+			proven = proven.Union(causes.beyond(v))
+		}
+	}
+	return named.Minus(proven)
+}

@@ -1,0 +1,65 @@
+package format
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"topolens/internal/analysis/finding"
+	"topolens/internal/analysis/gate"
+	"topolens/internal/util/words"
+)
+
+// itemsToAnnotate lists what a host can show beside a line.
+func itemsToAnnotate(r *gate.Result) (items []gate.Item) {
+	for _, app := range r.Applications {
+		shown, _ := itemsToShow(app)
+		items = append(items, shown...)
+	}
+	items = slices.DeleteFunc(slices.Concat(items, notIgnored(r.Across), r.Notes), func(item gate.Item) bool {
+		return item.Accepted != "" || item.Severity.Rank() == finding.Info.Rank()
+	})
+	slices.SortStableFunc(items, func(a, b gate.Item) int { return cmp.Compare(levelOf(a).Rank(), levelOf(b).Rank()) })
+	return items
+}
+
+// levelOf is an error only for what fails, as a host may fail the check for one.
+func levelOf(item gate.Item) finding.Severity {
+	if item.Fails {
+		return finding.Error
+	}
+	return finding.Warning
+}
+
+// CheckSARIF writes it for code scanning. inRepository gives a file's path from the top of the checkout.
+func CheckSARIF(r *gate.Result, inRepository func(string) string) (string, error) {
+	log := newSARIFLog(finding.OneTopology, finding.TwoVersions, finding.ManyApplications, finding.Repository)
+	for _, item := range itemsToAnnotate(r) {
+		message := strings.TrimSpace(item.Message + " " + item.Fix)
+		log.result(item.Kind, levelOf(item), message, inRepository(item.File), max(1, item.Line), item.Subjects)
+	}
+	return log.write()
+}
+
+var (
+	commandData     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	commandProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+// CheckAnnotations writes the workflow commands of GitHub Actions, with what fails first, as only ten of a level are shown.
+func CheckAnnotations(r *gate.Result, inRepository func(string) string) string {
+	var out strings.Builder
+	for _, item := range itemsToAnnotate(r) {
+		file := commandProperty.Replace(inRepository(item.File))
+		title := commandProperty.Replace("Topolens: " + item.Kind)
+		message := commandData.Replace(strings.TrimSpace(item.Message + "\n" + item.Fix))
+		fmt.Fprintf(&out, "::%s file=%s,line=%d,title=%s::%s\n", levelOf(item), file, max(1, item.Line), title, message)
+	}
+	return words.Printable(out.String())
+}
+
+// UncheckedAnnotation is CheckAnnotations where there is no verdict.
+func UncheckedAnnotation(err error) string {
+	return "::error title=Topolens could not check::" + words.Printable(commandData.Replace(err.Error())) + "\n"
+}
