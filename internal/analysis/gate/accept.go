@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"topolens/internal/analysis/finding"
 	"topolens/internal/input/config"
 )
 
@@ -24,23 +25,23 @@ func stableFacts(facts []string) []string {
 	return stable
 }
 
-// placeOf is what an entry is about, as a key.
-func placeOf(a *config.Acceptance) string {
+// placeKey is what an entry is about, as a key.
+func placeKey(a *config.Acceptance) string {
 	topics := slices.Sorted(slices.Values(a.Topics))
 	return strings.Join(slices.Concat([]string{a.Application, a.Rule}, a.Stores, []string{""}, topics), "\x00")
 }
 
-// changeOf is placeOf with how it changes. An entry that has no facts at all holds for any.
-func changeOf(a *config.Acceptance) string {
+// changeKey is placeKey with how it changes. An entry that has no facts at all holds for any.
+func changeKey(a *config.Acceptance) string {
 	if a.Facts == nil {
-		return placeOf(a)
+		return placeKey(a)
 	}
-	return placeOf(a) + "\x01" + strings.Join(stableFacts(a.Facts), "\x00")
+	return placeKey(a) + "\x01" + strings.Join(stableFacts(a.Facts), "\x00")
 }
 
-func (app *Application) acceptanceOf(change Item) *config.Acceptance {
+func acceptanceOf(application string, change finding.Finding) *config.Acceptance {
 	return &config.Acceptance{
-		Application: app.Title, Rule: change.Kind, Stores: change.Stores, Topics: change.Topics,
+		Application: application, Rule: change.Kind, Stores: change.Stores, Topics: change.Topics,
 		Facts: stableFacts(change.Facts), What: change.Message,
 	}
 }
@@ -50,7 +51,7 @@ func (r *Result) Acceptances() (all []*config.Acceptance) {
 	for _, app := range r.Applications {
 		for _, change := range app.Changes {
 			if change.Fails {
-				all = append(all, app.acceptanceOf(change))
+				all = append(all, acceptanceOf(app.Title, change.Finding))
 			}
 		}
 	}
@@ -61,7 +62,7 @@ func (r *Result) Acceptances() (all []*config.Acceptance) {
 type latest map[string]string
 
 func subjectsOf(a *config.Acceptance) []string {
-	subjects := []string{changeOf(a)}
+	subjects := []string{changeKey(a)}
 	for _, name := range slices.Concat(a.Stores, a.Topics) {
 		subjects = append(subjects, a.Application+"\x00\x00"+name)
 	}
@@ -106,7 +107,7 @@ type ledger struct {
 	merged           map[string]latest
 	// inBase has each entry of the base, by its change and its date.
 	inBase map[[2]string]bool
-	open   map[string][]*config.Acceptance // by changeOf
+	open   map[string][]*config.Acceptance // by changeKey
 	folder map[*config.Acceptance]string
 	used   map[*config.Acceptance]bool
 	// searched has the commits since which the base's history has been read.
@@ -122,7 +123,7 @@ func (r *Result) accept(s *scope) error {
 	r.latest = l.latest
 	for _, app := range r.Applications {
 		for i, change := range app.Changes {
-			entry, err := l.take(app, app.acceptanceOf(change))
+			entry, err := l.take(app, acceptanceOf(app.Title, change.Finding))
 			if err != nil {
 				return err
 			}
@@ -146,12 +147,12 @@ func newLedger(s *scope) *ledger {
 		l.merged[folder] = latest{}
 		l.merged[folder].add(entries)
 		for _, a := range entries {
-			l.inBase[[2]string{changeOf(a), a.Date}] = true
+			l.inBase[[2]string{changeKey(a), a.Date}] = true
 		}
 	}
 	for _, folder := range slices.Sorted(maps.Keys(s.head.Accepted)) {
 		for _, a := range s.head.Accepted[folder] {
-			l.open[changeOf(a)] = append(l.open[changeOf(a)], a)
+			l.open[changeKey(a)] = append(l.open[changeKey(a)], a)
 			l.folder[a] = folder
 		}
 	}
@@ -161,11 +162,12 @@ func newLedger(s *scope) *ledger {
 // isSpent goes by the dates only in the application's own folder, as another stage accepts the same change in its own time.
 // An entry that has been merged in any folder is spent, so that it stays so when it moves.
 func (l *ledger) isSpent(a *config.Acceptance, folder string) bool {
-	return l.inBase[[2]string{changeOf(a), a.Date}] || l.reverted.isSpent(a) || l.merged[folder].isSpent(a) || l.merged[l.folder[a]].isSpent(a)
+	isInBase := l.inBase[[2]string{changeKey(a), a.Date}]
+	return isInBase || l.reverted.isSpent(a) || l.merged[folder].isSpent(a) || l.merged[l.folder[a]].isSpent(a)
 }
 
 func (l *ledger) take(app *Application, wanted *config.Acceptance) (*config.Acceptance, error) {
-	for _, entry := range slices.Concat(l.open[changeOf(wanted)], l.open[placeOf(wanted)]) {
+	for _, entry := range slices.Concat(l.open[changeKey(wanted)], l.open[placeKey(wanted)]) {
 		folder := cmp.Or(app.oldEntry, app.entry).project.folder()
 		if l.used[entry] || l.isSpent(entry, folder) || !l.speaksFor(l.folder[entry], app) {
 			continue

@@ -92,7 +92,8 @@ func TestWhatAnIgnoreWouldCover(t *testing.T) {
 		want        int
 	}{
 		{0, "invalid-topic-name", "", 2}, {0, "invalid-topic-name", "p+q", 1}, {0, "invalid-topic-name", "other", 0},
-		{0, "invalid-topic-name", "t+u", 0}, {1, "invalid-topic-name", "", 0}, {1, "application-loop", "", 1}, {2, "application-loop", "", 0},
+		{0, "invalid-topic-name", "t+u", 0}, {1, "invalid-topic-name", "", 0}, {1, "application-loop", "", 1},
+		{2, "application-loop", "", 0},
 	} {
 		covered, err := r.Covered(r.Applications[c.app], &config.Ignore{Rule: c.rule, About: c.about})
 		if covered != c.want || (err != nil) != (c.want == 0) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"topolens/analyzer"
@@ -45,7 +44,7 @@ type Application struct {
 	Plan     *compare.Plan `json:"plan"`
 	// NeedsFullStop says that the plan is not a rolling deploy.
 	NeedsFullStop bool `json:"needsFullStop"`
-	// Steps are what to do now. While a loss is not accepted, that is to mend it, and IfAccepted has the deploy.
+	// Steps are what to do now. While a loss is not accepted, that is to fix it, and IfAccepted has the deploy.
 	Steps      []compare.Step `json:"steps"`
 	IfAccepted []compare.Step `json:"stepsIfAccepted"`
 
@@ -104,7 +103,11 @@ func (app *Application) load(skipsBase bool) error {
 }
 
 func (app *Application) judge(hasBase bool) error {
-	app.Changes, app.Findings, app.Steps, app.IfAccepted = []Item{}, []Item{}, []compare.Step{}, []compare.Step{}
+	// The JSON has empty lists, and never null.
+	app.Changes = []Item{}
+	app.Findings = []Item{}
+	app.Steps = []compare.Step{}
+	app.IfAccepted = []compare.Step{}
 	isSame := isUntouched(cmp.Or(app.entry, app.leftBehind), app.oldEntry)
 	if err := app.load(isSame); err != nil {
 		return err
@@ -145,7 +148,7 @@ func (app *Application) remove() {
 	app.add(applicationRemoved, f)
 }
 
-func (app *Application) compare() (err error) {
+func (app *Application) compare() error {
 	// Each version has its own settings, and takes none from the other.
 	old, updated := *app.Old.Application, *app.New.Application
 	old.Origin.IsText, updated.Origin.IsText = false, false
@@ -157,18 +160,11 @@ func (app *Application) compare() (err error) {
 	updated.Settings.Ignored = slices.DeleteFunc(slices.Clone(updated.Settings.Ignored), func(ignore analyzer.Ignore) bool {
 		return app.isPending(ignore.Rule, ignore.About)
 	})
-	if app.Diff, err = compare.Judge(&old, &updated, analyzer.Options{}); err != nil {
+	j, err := judgeChange(&old, &updated, analyzer.Options{}, finding.Severity(app.FailOn))
+	if err != nil {
 		return err
 	}
-	for _, c := range app.Diff.Comparisons {
-		app.oldAnalyses = append(app.oldAnalyses, c.Old)
-		app.analyses = append(app.analyses, c.New)
-	}
-	app.Changes = append(app.Changes, app.changesOf(app.Diff)...)
-	if err := app.compareCautiously(old, updated); err != nil {
-		return err
-	}
-	app.compareCounts()
+	app.takeJudgement(j)
 	app.checkEnd()
 	old.Settings.Ignored = app.New.Settings.Ignored
 	app.Old.Application = &old
@@ -185,50 +181,30 @@ func (app *Application) compare() (err error) {
 	return nil
 }
 
-func (app *Application) changesOf(diff *compare.Result) (items []Item) {
-	const guess = " The match is a guess: Topolens compared it with "
-	isBreaking := func(item Item) bool { return item.Severity == finding.Breaking }
-	for _, group := range diff.Changes {
+func (app *Application) takeJudgement(j *judgement) {
+	app.Diff = j.Result
+	app.oldAnalyses, app.analyses = j.analyses()
+	for _, group := range j.Changes {
 		for _, change := range group.Each() {
-			item := Item{Finding: change, File: app.fileOf(0), IsNew: true}
+			app.addChanges(change)
 			if len(group.Items) > 0 {
-				item.Group = group.Message
+				app.Changes[len(app.Changes)-1].Group = group.Message
 			}
-			if app.isGuessed && isBreaking(item) && !slices.ContainsFunc(items, isBreaking) {
-				item.Ambiguous = true
-				item.Message += guess + words.Quote(app.oldEntry.title()) + " in the base’s " + app.oldEntry.project.Path + "."
-				item.Fix += " If the two are unrelated, accept this."
-			}
-			items = append(items, item)
 		}
 	}
-	return items
-}
-
-// compareCautiously adds the changes that would fail, and that only the head's own settings hide.
-func (app *Application) compareCautiously(old, updated workspace.Application) error {
-	settings := cautious(old.Settings, updated.Settings)
-	if reflect.DeepEqual(settings.Over(analyzer.Settings{}), updated.Settings.Over(analyzer.Settings{})) {
-		return nil
+	for _, change := range j.hidden {
+		change.Message += " This is with the base’s settings, which hold until the new ones are merged."
+		app.addChanges(change)
 	}
-	updated.Settings = settings
-	diff, err := compare.Judge(&old, &updated, analyzer.Options{})
-	if err != nil {
-		return err
+	app.addChanges(j.resized...)
+	at := slices.IndexFunc(app.Changes, func(item Item) bool { return item.Severity == finding.Breaking })
+	if app.isGuessed && at >= 0 {
+		first := &app.Changes[at]
+		first.Ambiguous = true
+		first.Message += " The match is a guess: Topolens compared it with " + words.Quote(app.oldEntry.title()) +
+			" in the base’s " + app.oldEntry.project.Path + "."
+		first.Fix += " If the two are unrelated, accept this."
 	}
-	told := map[string]finding.Severity{}
-	for _, change := range app.Changes {
-		told[changeOf(app.acceptanceOf(change))] = change.Severity
-	}
-	for _, change := range app.changesOf(diff) {
-		severity, isTold := told[changeOf(app.acceptanceOf(change))]
-		if change.Severity.AtLeast(finding.Severity(app.FailOn)) && (!isTold || !severity.AtLeast(change.Severity)) {
-			change.Message += " This is with the base’s settings, which hold until the new ones are merged."
-			change.Group = ""
-			app.Changes = append(app.Changes, change)
-		}
-	}
-	return nil
 }
 
 // checkRolling is for teams whose pipeline replaces the instances one at a time, whatever the plan says.
@@ -251,27 +227,6 @@ func (app *Application) checkRolling() {
 	})
 }
 
-// compareCounts tells of the inputs whose size changes, unless an internal topic's does with it.
-func (app *Application) compareCounts() {
-	if slices.ContainsFunc(app.Changes, func(change Item) bool { return change.Kind == "partitions-changed" }) {
-		return
-	}
-	for _, c := range app.Diff.Comparisons {
-		was := map[string]*int{}
-		for _, in := range c.Old.Sizing.Inputs {
-			was[in.Name] = in.Partitions
-		}
-		for _, in := range c.New.Sizing.Inputs {
-			if old := was[in.Name]; old != nil && in.Partitions != nil && *old != *in.Partitions {
-				app.add(inputResized, finding.Finding{
-					Topics: []string{in.Name}, Facts: []string{strconv.Itoa(*old), strconv.Itoa(*in.Partitions)},
-					Message: fmt.Sprintf("%s goes from %d to %d partitions.", words.Quote(in.Name), *old, *in.Partitions),
-				})
-			}
-		}
-	}
-}
-
 func (app *Application) fileOf(topology int) string {
 	if topology < len(app.New.Files) {
 		return app.New.Files[topology]
@@ -280,16 +235,22 @@ func (app *Application) fileOf(topology int) string {
 }
 
 func (app *Application) add(rule *finding.Rule, f finding.Finding) {
-	f.Fix = cmp.Or(f.Fix, rule.Fix)
-	app.Changes = append(app.Changes, Item{Finding: rule.Found(f), File: app.fileOf(0), IsNew: true})
+	app.addChanges(changeOf(rule, f))
 }
 
-// flat has the errors and warnings one by one.
-func flat(found []finding.Finding) (items []Item) {
+func (app *Application) addChanges(changes ...finding.Finding) {
+	for _, change := range changes {
+		app.Changes = append(app.Changes, Item{Finding: change, File: app.fileOf(0), IsNew: true})
+	}
+}
+
+// itemsOf has the errors and warnings one by one.
+func itemsOf(found []finding.Finding) (items []Item) {
 	for _, group := range found {
 		for _, f := range group.Each() {
 			item := Item{Finding: f}
-			if item.Why = cmp.Or(f.Why, group.Why); len(group.Items) > 0 {
+			item.Why = cmp.Or(f.Why, group.Why)
+			if len(group.Items) > 0 {
 				item.Group = group.Message
 			}
 			if f.Severity != finding.Info {
@@ -304,8 +265,9 @@ func (app *Application) listFindings() {
 	for i, a := range app.analyses {
 		found, ignored := rules.CheckWithIgnored(a)
 		app.found = slices.Concat(app.found, found, ignored)
-		for _, item := range flat(slices.Concat(found, ignored)) {
-			item.File, item.IsNew = app.fileOf(i), app.Status == Added
+		for _, item := range itemsOf(slices.Concat(found, ignored)) {
+			item.File = app.fileOf(i)
+			item.IsNew = app.Status == Added
 			app.Findings = append(app.Findings, item)
 		}
 	}
@@ -315,7 +277,7 @@ func (app *Application) listFindings() {
 	known := map[[2]string]bool{}
 	for _, a := range app.oldAnalyses {
 		found, ignored := rules.CheckWithIgnored(a)
-		for _, item := range flat(slices.Concat(found, ignored)) {
+		for _, item := range itemsOf(slices.Concat(found, ignored)) {
 			known[[2]string{item.Kind, item.About}] = true
 		}
 	}
@@ -360,9 +322,10 @@ func (app *Application) splitSteps() {
 	case !isOpen:
 		app.Steps = app.Steps[at:]
 	case at > 0:
-		app.Steps, app.IfAccepted = app.Steps[:at-1], app.Steps[at:]
+		app.IfAccepted = app.Steps[at:]
+		app.Steps = app.Steps[:at-1]
 	case app.Diff.Verdict != finding.Breaking:
 		app.IfAccepted = app.Steps
-		app.Steps = []compare.Step{{Text: "Do not deploy this as it is: fix the breaking changes, or accept them.", Items: []string{}}}
+		app.Steps = []compare.Step{doNotDeploy()}
 	}
 }

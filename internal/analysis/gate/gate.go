@@ -75,7 +75,7 @@ func Check(head, base *Version, ownPath, failOn string) (*Result, error) {
 			others = append(others, app)
 		}
 	}
-	if err := eachAtOnce(r.Applications, func(app *Application) error { return app.judge(base != nil) }); err != nil {
+	if err := inParallel(r.Applications, func(app *Application) error { return app.judge(base != nil) }); err != nil {
 		return nil, err
 	}
 	r.checkAcross(s, finding.Severity(cmp.Or(failOn, s.levelAcross(r.Applications))))
@@ -109,9 +109,10 @@ func (r *Result) nameFilesFrom(folder string) {
 	}
 }
 
-// eachAtOnce uses every core. The errors are in the order of the items, each once.
-func eachAtOnce[T any](items []T, do func(T) error) error {
-	errs, next := make([]error, len(items)), make(chan int)
+// inParallel uses every core. The errors are in the order of the items, each once.
+func inParallel[T any](items []T, do func(T) error) error {
+	errs := make([]error, len(items))
+	next := make(chan int)
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
@@ -128,7 +129,7 @@ func eachAtOnce[T any](items []T, do func(T) error) error {
 	return errors.Join(errs...)
 }
 
-// InBase says whose fault it is, and the way out.
+// InBase marks err as a problem in the base commit, and adds how to fix it.
 func InBase(err error) error {
 	if err == nil {
 		return nil
@@ -136,8 +137,8 @@ func InBase(err error) error {
 	if errors.Is(err, lfs.ErrPointer) { // the clone is at fault, and not the base
 		return fmt.Errorf("in the base, %w", err)
 	}
-	const wayOut = "fix that on the base branch first, and merge the fix without this check; until then, give --base an earlier commit"
-	return fmt.Errorf("in the base, %s\n%s", strings.ReplaceAll(err.Error(), "\n", "\nin the base, "), wayOut)
+	const howToFix = "fix that on the base branch first, and merge the fix without this check; until then, give --base an earlier commit"
+	return fmt.Errorf("in the base, %s\n%s", strings.ReplaceAll(err.Error(), "\n", "\nin the base, "), howToFix)
 }
 
 // Failing lists what makes it fail.

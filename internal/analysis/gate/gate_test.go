@@ -149,34 +149,40 @@ func renamed(files tree, store string) tree {
 func TestEachRuleHasAHitAndANearMiss(t *testing.T) {
 	withWriter := withReader.with(config.Name, withReader[config.Name]+"  - id: importer\n    writes: b-out\n")
 	rekey := func(files tree, name string) tree {
-		return files.replacing("shop.txt", "--> "+name+"-sink", "--> KSTREAM-KEY-SELECT-0000000009", "Sink: "+name+"-sink (topic: "+name+"-out)\n<-- "+name+"-count",
-			"Processor: KSTREAM-KEY-SELECT-0000000009 (stores: [])\n--> "+name+"-sink\n<-- "+name+"-count\nSink: "+name+"-sink (topic: "+name+"-out)\n<-- KSTREAM-KEY-SELECT-0000000009")
+		const selectKey = "KSTREAM-KEY-SELECT-0000000009"
+		sink := "Sink: " + name + "-sink (topic: " + name + "-out)\n<-- "
+		processor := "Processor: " + selectKey + " (stores: [])\n--> " + name + "-sink\n<-- " + name + "-count\n"
+		return files.replacing("shop.txt", "--> "+name+"-sink", "--> "+selectKey, sink+name+"-count", processor+sink+selectKey)
 	}
 	ignoring := func(files tree) tree {
 		return files.with(config.Name, listed+"    ignore: [{rule: topic-loop, reason: bounded}]\n")
 	}
 	loop := ignoring(shop.with("shop.txt", fixture.Text(t, "testdata/cases/retry-loop.txt")))
 	stateless := shop.replacing("shop.txt", "[a]", "[]", "[b]", "[]")
+	rerouted := func(files tree) tree { return files.replacing("shop.txt", "b-out", "c-out") }
+	withPattern := shop.with(config.Name, listed+"  - id: billing\n    reads: b-.*\n")
+	moved := shop.replacing(config.Name, "shop.txt", "x.txt").with("x.txt", shop["shop.txt"])
+	undone := shop.with(config.AcceptedName, accepting(t, shop, renamed(shop, "a"), "1")[config.AcceptedName])
 	var trials []ruletest.Trial
 	for _, c := range []struct {
 		rule, input string
 		hit         bool
 		base, head  tree
 	}{
-		{"output-still-read", "a read output is dropped", true, withReader, withReader.replacing("shop.txt", "b-out", "c-out")},
+		{"output-still-read", "a read output is dropped", true, withReader, rerouted(withReader)},
 		{"output-still-read", "its writer is removed", true, withReader, tree{config.Name: "applications: [{id: billing, reads: b-out}]"}},
-		{"output-still-read", "a pattern reads it", true, shop, shop.with(config.Name, listed+"  - id: billing\n    reads: b-.*\n").replacing("shop.txt", "b-out", "c-out")},
-		{"output-still-read", "nobody reads the one that is dropped", false, withReader, withReader.replacing("shop.txt", "a-out", "c-out")},
-		{"output-still-read", "another still writes it", false, withWriter, withWriter.replacing("shop.txt", "b-out", "c-out")},
-		{"output-still-read", "its reader moves too", false, withReader, withReader.replacing("shop.txt", "b-out", "c-out").replacing(config.Name, "b-out", "c-out")},
+		{"output-still-read", "a pattern reads it", true, shop, rerouted(withPattern)},
+		{"output-still-read", "nobody reads the dropped one", false, withReader, withReader.replacing("shop.txt", "a-out", "c-out")},
+		{"output-still-read", "another still writes it", false, withWriter, rerouted(withWriter)},
+		{"output-still-read", "its reader moves too", false, withReader, rerouted(withReader).replacing(config.Name, "b-out", "c-out")},
 		{"rekeyed-for-readers", "a read output gets another key", true, withReader, rekey(withReader, "b")},
 		{"rekeyed-for-readers", "an unread one does", false, withReader, rekey(withReader, "a")},
 		{"store-changes-application", "a service is split", true, shop, services("shop", counts("a"), "mail", counts("b"))},
 		{"store-changes-application", "another store comes", false, shop, services("shop", counts("a"), "mail", counts("c"))},
 		{"application-removed", "an entry is gone", true, withReader, shop},
-		{"application-removed", "its file has moved", false, shop, shop.replacing(config.Name, "shop.txt", "x.txt").with("x.txt", shop["shop.txt"])},
+		{"application-removed", "its file has moved", false, shop, moved},
 		{"unused-entry", "no loop to ignore", true, shop, ignoring(shop)},
-		{"unused-entry", "the accepted change is undone", true, shop, shop.with(config.AcceptedName, accepting(t, shop, renamed(shop, "a"), "1")[config.AcceptedName])},
+		{"unused-entry", "the accepted change is undone", true, shop, undone},
 		{"unused-entry", "a loop is ignored", false, loop, loop},
 		{"gate-loosened", "fail-on goes off", true, shop, shop.with(config.Name, listed+"    fail-on: off\n")},
 		{"gate-loosened", "a finding is ignored", true, loop.with(config.Name, listed), loop},
@@ -214,11 +220,14 @@ func TestTheBaseIsDescribedByItsOwnFile(t *testing.T) {
 	if got := failing(check(t, shop, shop.replacing(config.Name, "6", "12"))); !slices.Contains(got, "partitions-changed") {
 		t.Errorf("another count fails on %v", got)
 	}
-	windowed := shop.with(config.Name, listed+"    stores: {'*': 'window:1h'}\n").with("shop.txt", fixture.Text(t, "web/examples/upgrades/name-shifts.old.txt"))
-	expect(t, "another kind for every store", check(t, windowed, windowed.replacing(config.Name, "window:1h", "key-value")), "store-kind-changed")
+	windowed := shop.with(config.Name, listed+"    stores: {'*': 'window:1h'}\n").
+		with("shop.txt", fixture.Text(t, "web/examples/upgrades/name-shifts.old.txt"))
+	keyValue := windowed.replacing(config.Name, "window:1h", "key-value")
+	expect(t, "another kind for every store", check(t, windowed, keyValue), "store-kind-changed")
 	expect(t, "a first count", check(t, shop.replacing(config.Name, "    partitions: 6\n", ""), shop))
 	added := check(t, shop, shop.with(config.Name, listed+"  - id: other\n    descriptions: other.txt\n").with("other.txt", counts("x")))
-	if expect(t, "a new application", added); added.Applications[1].Status != gate.Added {
+	expect(t, "a new application", added)
+	if added.Applications[1].Status != gate.Added {
 		t.Errorf("its status is %s", added.Applications[1].Status)
 	}
 }
@@ -242,7 +251,8 @@ func TestAnAcceptanceHoldsForJustItsChangesAndItsMerge(t *testing.T) {
 	expect(t, "accepted", check(t, shop, accepted))
 	expect(t, "a further loss", check(t, shop, renamed(accepted, "b")), "store-renamed")
 	expect(t, "yet another name", check(t, shop, renamed(accepted, "a2")), "store-renamed")
-	expect(t, "after a rebase", check(t, shop.with("shop.txt", counts("a", "b", "c")), renamed(accepted.with("shop.txt", counts("a", "b", "c")), "a")))
+	grown := counts("a", "b", "c")
+	expect(t, "after a rebase", check(t, shop.with("shop.txt", grown), renamed(accepted.with("shop.txt", grown), "a")))
 
 	back := accepted.with("shop.txt", shop["shop.txt"])
 	expect(t, "the way back", check(t, accepted, back), "store-renamed")
@@ -254,7 +264,8 @@ func TestAnAcceptanceHoldsForJustItsChangesAndItsMerge(t *testing.T) {
 	if plan := fmt.Sprint(check(t, shop, twelve).Applications[0].Steps); !strings.Contains(plan, "Reset the application") {
 		t.Errorf("the plan is %s", plan)
 	}
-	if expect(t, "twelve partitions", check(t, shop, twelve)); check(t, shop, twelve.replacing(config.Name, "12", "24")).Passes {
+	expect(t, "twelve partitions", check(t, shop, twelve))
+	if check(t, shop, twelve.replacing(config.Name, "12", "24")).Passes {
 		t.Error("the acceptance of 12 partitions holds for 24")
 	}
 }
@@ -296,9 +307,14 @@ func TestAnIgnoreOutlastsRenumbering(t *testing.T) {
 func TestWhatCannotBeReadIsNoPass(t *testing.T) {
 	cut := shop.with("shop.txt", shop["shop.txt"][:60])
 	for name, pair := range map[string][2]tree{
-		"a cut description": {shop, cut}, "a cut base": {cut, shop}, "both cut alike": {cut, cut},
-		"no file": {shop, {config.Name: listed}}, "none in the base": {{config.Name: listed}, shop}, "an empty file": {shop, shop.with("shop.txt", "")},
-		"an empty list of them": {shop, shop.with(config.Name, "")}, "another id in the text": {shop, shop.with("shop.txt", "application.id = store\n"+shop["shop.txt"])},
+		"a cut description":      {shop, cut},
+		"a cut base":             {cut, shop},
+		"both cut alike":         {cut, cut},
+		"no file":                {shop, {config.Name: listed}},
+		"none in the base":       {{config.Name: listed}, shop},
+		"an empty file":          {shop, shop.with("shop.txt", "")},
+		"an empty list of them":  {shop, shop.with(config.Name, "")},
+		"another id in the text": {shop, shop.with("shop.txt", "application.id = store\n"+shop["shop.txt"])},
 	} {
 		if r, err := tryIn(t, ".", pair[0], pair[1], "off"); err == nil {
 			t.Errorf("%s: passes is %v", name, r.Passes)

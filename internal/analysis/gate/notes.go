@@ -42,7 +42,8 @@ func (r *Result) noteAcceptances(l *ledger) {
 		}
 	}
 	if len(spent) > 0 {
-		message := "The file has " + words.Count(len(spent), "acceptance") + " from earlier merges, reverted ones included. An acceptance holds for only one merge."
+		message := "The file has " + words.Count(len(spent), "acceptance") + " from earlier merges, reverted ones included. " +
+			"An acceptance holds for only one merge."
 		note := r.addNote(unusedEntry, file, spent[0].Line, message)
 		note.Severity = finding.Info
 		note.Fix = ""
@@ -100,7 +101,8 @@ func (r *Result) noteUnlisted(s *scope, all []*Application) {
 }
 
 func (r *Result) noteEntry(s *scope, app *Application) {
-	file, line, title := app.entry.project.Path, app.entry.Line, words.Quote(app.Title)
+	file, line := app.entry.project.Path, app.entry.Line
+	title := words.Quote(app.Title)
 	earlier := app.entry.Ignore
 	if app.wasListed() {
 		earlier = app.oldEntry.ignores()

@@ -9,7 +9,7 @@ import (
 	"topolens/internal/identity"
 )
 
-// pairing finds each application's earlier self, in whichever topolens.yaml has it. So a changed id, folder or file is
+// pairing finds each application's earlier version, in whichever topolens.yaml has it. So a changed id, folder or file is
 // compared, and does not pass as one application that went and another that came.
 type pairing struct {
 	*scope
@@ -55,23 +55,23 @@ func (s *scope) pair() ([]*Application, error) {
 		p.amongStages(keysOf)
 		p.byKeys(keysOf)
 	}
-	hasLooseEnds := slices.ContainsFunc(slices.Concat(p.fresh(), p.gone), func(l *listing) bool { return s.answersFor(l.project) })
-	if err := s.unreadable(hasLooseEnds); err != nil {
+	hasUnpaired := slices.ContainsFunc(slices.Concat(p.unpaired(), p.gone), func(l *listing) bool { return s.answersFor(l.project) })
+	if err := s.unreadable(hasUnpaired); err != nil {
 		return nil, err
 	}
-	if hasLooseEnds {
+	if hasUnpaired {
 		if err := p.byLikeness(); err != nil {
 			return nil, err
 		}
 	}
-	earlier := p.unlistedSelves(p.fresh(), s.base, listedInBase)
+	earlier := p.unlistedVersions(p.unpaired(), s.base, listedInBase)
 	for _, app := range p.apps {
 		if app.oldEntry == nil {
 			app.oldEntry = earlier[app.entry]
 		}
 	}
 	p.findDroppedDescriptions(listedFiles(listed))
-	later := p.unlistedSelves(p.gone, s.head, listedFiles(listed))
+	later := p.unlistedVersions(p.gone, s.head, listedFiles(listed))
 	for _, old := range p.gone {
 		p.apps = append(p.apps, &Application{ID: old.ID, Title: old.title(), oldEntry: old, leftBehind: later[old]})
 	}
@@ -84,7 +84,7 @@ func (s *scope) pair() ([]*Application, error) {
 func (p *pairing) amongStages(keysOf func(*listing) []string) {
 	keyOf := func(l *listing) string { return strings.Join(keysOf(l), "\x01") }
 	seekers := map[string]int{}
-	for _, l := range p.fresh() {
+	for _, l := range p.unpaired() {
 		seekers[keyOf(l)]++
 	}
 	candidates := map[string][]*listing{}
@@ -115,15 +115,15 @@ func (p *pairing) findDroppedDescriptions(listedInHead map[string]bool) {
 		if app.oldEntry == nil || len(app.entry.Descriptions) > 0 || len(app.oldEntry.Descriptions) == 0 {
 			continue
 		}
-		if found := p.unlistedSelves([]*listing{app.oldEntry}, p.head, listedInHead)[app.oldEntry]; found != nil {
+		if found := p.unlistedVersions([]*listing{app.oldEntry}, p.head, listedInHead)[app.oldEntry]; found != nil {
 			app.entry = app.entry.with(p.head, found.Descriptions...)
 			app.leftBehind = app.entry
 		}
 	}
 }
 
-// fresh lists the head's applications that have no partner yet.
-func (p *pairing) fresh() (listings []*listing) {
+// unpaired lists the head's applications that have no partner yet.
+func (p *pairing) unpaired() (listings []*listing) {
 	for _, app := range p.apps {
 		if app.oldEntry == nil {
 			listings = append(listings, app.entry)
@@ -145,7 +145,7 @@ func (p *pairing) join(partners map[*listing]*listing) {
 }
 
 func (p *pairing) byKeys(keysOf func(*listing) []string) {
-	pairs := identity.NewPairing(p.fresh())
+	pairs := identity.NewPairing(p.unpaired())
 	pairs.TakeFirst(identity.ByKeys(p.gone, keysOf))
 	p.join(pairs.Partners)
 }
@@ -164,14 +164,14 @@ func withTopology(listings []*listing) []*listing {
 }
 
 func (p *pairing) byLikeness() error {
-	fresh := p.fresh()
-	if len(fresh) == 0 || len(p.gone) == 0 {
+	unpaired := p.unpaired()
+	if len(unpaired) == 0 || len(p.gone) == 0 {
 		return nil
 	}
-	if err := errors.Join(eachAtOnce(fresh, (*listing).load), InBase(eachAtOnce(p.gone, (*listing).load))); err != nil {
+	if err := errors.Join(inParallel(unpaired, (*listing).load), InBase(inParallel(p.gone, (*listing).load))); err != nil {
 		return err
 	}
-	pairs := guessByTopology(fresh, p.gone)
+	pairs := guessByTopology(unpaired, p.gone)
 	pairs.TakeFirst(identity.ByKeys(withTopology(p.gone), func(l *listing) []string { return identity.StepKeys(l.loaded.Application) }))
 	for _, app := range p.apps {
 		app.isGuessed = app.isGuessed || pairs.Partners[app.entry] != nil
@@ -180,9 +180,9 @@ func (p *pairing) byLikeness() error {
 	return nil
 }
 
-// unlistedSelves is for applications that only one version lists, while the other may have their descriptions: at the
+// unlistedVersions is for applications that only one version lists, while the other may have their descriptions: at the
 // same path, or moved by this change. A file that the other version lists belongs to another application.
-func (p *pairing) unlistedSelves(listings []*listing, other *Version, listedThere map[string]bool) map[*listing]*listing {
+func (p *pairing) unlistedVersions(listings []*listing, other *Version, listedThere map[string]bool) map[*listing]*listing {
 	files := map[*listing][]string{}
 	var missing []*listing // one for each description that is not at its path
 	owners := map[*listing]*listing{}
@@ -209,7 +209,7 @@ func (p *pairing) unlistedSelves(listings []*listing, other *Version, listedTher
 	}
 	if len(moved) > 0 {
 		// A file that is not a whole description stays unloaded, and is like no other. The judging reports those that are listed.
-		_ = eachAtOnce(slices.Concat(missing, moved), (*listing).load)
+		_ = inParallel(slices.Concat(missing, moved), (*listing).load)
 		// A file that nothing lists may be a sample, so its steps alone prove nothing.
 		partners := guessByTopology(missing, moved).Partners
 		for _, one := range missing {
@@ -218,9 +218,9 @@ func (p *pairing) unlistedSelves(listings []*listing, other *Version, listedTher
 			}
 		}
 	}
-	selves := map[*listing]*listing{}
+	versions := map[*listing]*listing{}
 	for l, found := range files {
-		selves[l] = l.with(other, found...)
+		versions[l] = l.with(other, found...)
 	}
-	return selves
+	return versions
 }

@@ -287,7 +287,8 @@ func TestAStageAcceptsInItsOwnTime(t *testing.T) {
 func TestAStoreThatMovesToAnotherApplicationBreaks(t *testing.T) {
 	const moved = "store-changes-application"
 	generated := func(text, number string) string {
-		return strings.NewReplacer("[b]", "[KSTREAM-AGGREGATE-STATE-STORE-000000000"+number+"]", "b-count", "KSTREAM-AGGREGATE-000000001"+number).Replace(text)
+		store := "KSTREAM-AGGREGATE-STATE-STORE-000000000" + number
+		return strings.NewReplacer("[b]", "["+store+"]", "b-count", "KSTREAM-AGGREGATE-000000001"+number).Replace(text)
 	}
 	two := services("shop", counts("a", "b"), "mail", counts("c"))
 	for name, c := range map[string]struct {
@@ -304,8 +305,10 @@ func TestAStoreThatMovesToAnotherApplicationBreaks(t *testing.T) {
 			services("shop", generated(counts("b", "a"), "1")),
 			services("shop", counts("a"), "mail", strings.ReplaceAll(generated(counts("b"), "1"), "b-in", "z-in")), false,
 		},
-		"the other had it all along": {services("shop", counts("b", "a"), "mail", counts("b")), services("shop", counts("a"), "mail", counts("b", "c")), false},
-		"both get it":                {two, services("shop", counts("a", "b", "d"), "mail", counts("c", "d")), false},
+		"the other had it all along": {
+			services("shop", counts("b", "a"), "mail", counts("b")), services("shop", counts("a"), "mail", counts("b", "c")), false,
+		},
+		"both get it": {two, services("shop", counts("a", "b", "d"), "mail", counts("c", "d")), false},
 	} {
 		if got := failing(check(t, c.base, c.head)); slices.Contains(got, moved) != c.isMoved {
 			t.Error(name, got)

@@ -6,76 +6,32 @@ import (
 
 	"topolens/analyzer"
 	"topolens/internal/analysis/finding"
-	"topolens/internal/input/config"
 	"topolens/internal/util/words"
 	"topolens/system"
 	"topolens/topology"
 )
 
-// clients are the applications of the whole repository, joined by their topics.
-type clients struct {
+// writer is what a change does to the outputs of one application.
+type writer struct {
+	// name starts a sentence about the application. site is where its old version writes.
+	name, site string
+	dropped    []string
+	rekeyed    []finding.Finding
+}
+
+// neighbourhood is the applications that may depend on a writer, joined by their topics.
+type neighbourhood struct {
 	*system.Map
-	apps []*Application // in the order of the map
-	// unread are the applications and files of other checks that cannot be read, and so may read any topic.
-	unread []string
+	// unread are the applications and files that cannot be read, and so may read any topic.
+	unread   []string
+	isItself func(*system.App) bool
+	// keepsWriting reports whether the readers of a topic can rely on another of its writers.
+	keepsWriting func(other *system.App, topic string) bool
 }
 
-// checkReaders looks at those who depend on what an application wrote, in whichever topolens.yaml they are.
-// The others are read only once an output is dropped or rekeyed.
-func (r *Result) checkReaders(all func() *clients) {
-	for _, app := range r.Applications {
-		if app.oldEntry == nil || app.Status == Unchanged {
-			continue
-		}
-		for _, name := range app.droppedOutputs() {
-			if !all().isStillWritten(app, name) {
-				app.checkDropped(all(), name)
-			}
-		}
-		for _, change := range app.Changes {
-			if change.Kind == "topic-rekeyed" {
-				app.checkRekeyed(all(), change)
-			}
-		}
-	}
-}
-
-func newClients(s *scope, judged, others []*Application) *clients {
-	_ = eachAtOnce(others, func(app *Application) error { return app.judge(true) }) // their own check reports the error
-	c := &clients{}
-	var joined []*system.App
-	for _, app := range slices.Concat(judged, others) {
-		switch {
-		case app.entry == nil:
-		case app.Status == "":
-			c.unread = append(c.unread, app.Title)
-		default:
-			record := *app.New.Application
-			record.Site = app.site()
-			joined = append(joined, &system.App{Application: &record, Analyses: app.analyses})
-			c.apps = append(c.apps, app)
-		}
-	}
-	for _, p := range s.head.Projects {
-		if p.Err != nil {
-			c.unread = append(c.unread, p.Path)
-		}
-	}
-	c.Map = system.Join(joined)
-	return c
-}
-
-// site is the base's, unless the application moves from one named site to another. Naming a site moves nothing.
-func (app *Application) site() string {
-	if app.oldEntry != nil && (app.entry == nil || app.Old.Site == "" || app.New.Site == "") {
-		return app.Old.Site
-	}
-	return app.New.Site
-}
-
-func outputsOf(l config.Loaded, analyses []*analyzer.Analysis) map[string]bool {
+func outputsOf(outsideTopologies []string, analyses []*analyzer.Analysis) map[string]bool {
 	written := map[string]bool{}
-	for _, name := range l.Writes {
+	for _, name := range outsideTopologies {
 		written[name] = true
 	}
 	for _, a := range analyses {
@@ -88,73 +44,68 @@ func outputsOf(l config.Loaded, analyses []*analyzer.Analysis) map[string]bool {
 	return written
 }
 
-// droppedOutputs are those that it no longer writes on the site where it wrote them.
-func (app *Application) droppedOutputs() []string {
-	dropped := outputsOf(app.Old, app.oldAnalyses)
-	if app.entry != nil && app.site() == app.Old.Site {
-		for name := range outputsOf(app.New, app.analyses) {
-			delete(dropped, name)
+func droppedFrom(oldOutputs, outputs map[string]bool) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(oldOutputs)), func(name string) bool { return outputs[name] })
+}
+
+func rekeyings(changes []finding.Finding) []finding.Finding {
+	return slices.DeleteFunc(slices.Clone(changes), func(change finding.Finding) bool { return change.Kind != "topic-rekeyed" })
+}
+
+// changesForReaders reports the dropped and the rekeyed outputs that other applications read.
+func (w writer) changesForReaders(around neighbourhood) (changes []finding.Finding) {
+	for _, name := range w.dropped {
+		if around.isStillWritten(name, w.site) {
+			continue
+		}
+		f := finding.Finding{Topics: []string{name}}
+		f.Message = w.name + " no longer writes " + words.Quote(name) + ", and no other application here does. "
+		switch readers, possible := around.readersOf(name, w.site); {
+		case len(readers) > 0:
+			f.Message += "It is still read by " + words.QuoteList(readers) + "."
+			changes = append(changes, changeOf(outputStillRead, f.WithFacts(readers...)))
+		case len(possible) > 0:
+			f.Ambiguous = true
+			f.Message += "It may still be read by " + words.QuoteList(possible) + ", whose pattern or file Topolens cannot read."
+			changes = append(changes, changeOf(outputStillRead, f.WithFacts(possible...)))
 		}
 	}
-	return slices.Sorted(maps.Keys(dropped))
+	for _, rekeying := range w.rekeyed {
+		for _, name := range rekeying.Topics {
+			if readers, _ := around.readersOf(name, w.site); len(readers) > 0 {
+				f := finding.Finding{Line: rekeying.Line, Topics: []string{name}}
+				f.Message = words.Quote(name) + " may get other keys, and is read by " + words.QuoteList(readers) + "."
+				changes = append(changes, changeOf(rekeyedForReaders, f))
+			}
+		}
+	}
+	return changes
 }
 
-// isStillWritten counts a writer of another file only if it takes the topic over in this change.
-// One that wrote it all along may be the same application in another stage.
-func (c *clients) isStillWritten(app *Application, name string) bool {
-	topic := c.Topic(name, app.Old.Site)
-	return topic != nil && slices.ContainsFunc(topic.Writers, func(writer *system.App) bool {
-		other := c.apps[writer.Index]
-		return other.oldEntry == nil || !outputsOf(other.Old, other.oldAnalyses)[name] || sharesAFile(app, other)
-	})
-}
-
-func sharesAFile(a, b *Application) bool {
-	return a.oldEntry.project.Path == b.oldEntry.project.Path || a.entry != nil && a.entry.project == b.entry.project
+func (n neighbourhood) isStillWritten(name, site string) bool {
+	topic := n.Topic(name, site)
+	return topic != nil && slices.ContainsFunc(topic.Writers, func(other *system.App) bool { return n.keepsWriting(other, name) })
 }
 
 // readersOf lists the other applications that read a topic, and those of which that cannot be told.
-func (c *clients) readersOf(app *Application, name string) (readers, perhaps []string) {
-	isOther := func(other *system.App) bool { return c.apps[other.Index] != app && other.Site == app.Old.Site }
-	if topic := c.Topic(name, app.Old.Site); topic != nil {
+func (n neighbourhood) readersOf(name, site string) (readers, possible []string) {
+	isOther := func(app *system.App) bool { return !n.isItself(app) && app.Site == site }
+	if topic := n.Topic(name, site); topic != nil {
 		for _, reader := range topic.Readers {
 			if isOther(reader) {
 				readers = append(readers, reader.Title())
 			}
 		}
 	}
-	for _, s := range c.Subscriptions {
+	for _, s := range n.Subscriptions {
 		if !isOther(s.App) || slices.Contains(readers, s.App.Title()) {
 			continue
 		}
 		if pattern, err := (&topology.Node{Pattern: s.Pattern}).CompilePattern(); !s.Evaluated || err != nil {
-			perhaps = append(perhaps, s.App.Title())
+			possible = append(possible, s.App.Title())
 		} else if pattern.MatchString(name) {
 			readers = append(readers, s.App.Title())
 		}
 	}
-	return readers, append(perhaps, c.unread...)
-}
-
-func (app *Application) checkDropped(c *clients, name string) {
-	f := finding.Finding{Topics: []string{name}}
-	f.Message = words.Quote(app.Title) + " no longer writes " + words.Quote(name) + ", and no other application here does. "
-	switch readers, perhaps := c.readersOf(app, name); {
-	case len(readers) > 0:
-		f.Message += "It is still read by " + words.QuoteList(readers) + "."
-		app.add(outputStillRead, f.WithFacts(readers...))
-	case len(perhaps) > 0:
-		f.Ambiguous = true
-		f.Message += "It may still be read by " + words.QuoteList(perhaps) + ", whose pattern or file Topolens cannot read."
-		app.add(outputStillRead, f.WithFacts(perhaps...))
-	}
-}
-
-func (app *Application) checkRekeyed(c *clients, change Item) {
-	for _, name := range change.Topics {
-		if readers, _ := c.readersOf(app, name); len(readers) > 0 {
-			message := words.Quote(name) + " may get other keys, and is read by " + words.QuoteList(readers) + "."
-			app.add(rekeyedForReaders, finding.Finding{Line: change.Line, Topics: []string{name}, Message: message})
-		}
-	}
+	return readers, append(possible, n.unread...)
 }

@@ -24,7 +24,8 @@ var (
 		"Keep the store in its application. If it may start empty, or if the two stores are unrelated, accept this.")
 	inputResized = register("input-resized", finding.Caution, "An input gets another number of partitions",
 		"Its keys then reach other tasks, which lack the state that was kept for them.",
-		"If no store keeps state by those keys, do nothing. If one does, keep the count: only a reset would rebuild the store."+rules.ResetCost)
+		"If no store keeps state by those keys, do nothing. If one does, keep the count: only a reset would rebuild the store."+
+			rules.ResetCost)
 	cannotRoll = register("cannot-roll", finding.Breaking, "The change cannot be deployed by a rolling restart",
 		"The application has rolling-deploy set, and its old and new instances cannot run side by side.",
 		"Avoid the changes that need a full stop. Or accept this, and turn off the automatic deploy for this one release.")

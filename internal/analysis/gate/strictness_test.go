@@ -62,7 +62,8 @@ func TestTheStricterLevelHolds(t *testing.T) {
 func TestRollingDeployHoldsFromEitherVersion(t *testing.T) {
 	grown := counts("a", "b", "c")
 	r := check(t, shop, shop.with("shop.txt", grown))
-	if expect(t, "not set", r); !r.Applications[0].NeedsFullStop {
+	expect(t, "not set", r)
+	if !r.Applications[0].NeedsFullStop {
 		t.Error("a new store needs no full stop")
 	}
 	expect(t, "turned on", check(t, shop, rolling.with("shop.txt", grown)), "cannot-roll")

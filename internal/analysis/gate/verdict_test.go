@@ -89,7 +89,8 @@ func TestADescriptionThatMayBeCutFails(t *testing.T) {
 	}
 	for file, text := range map[string]string{"one.txt": "Topology: one:\n" + counts("a"), "two.txt": "Topology: two:\n" + counts("c")} {
 		r := check(t, files, files.with(file, text))
-		if expect(t, file, r, cut); r.Failing()[0].File != file || !slices.Equal(r.Failing()[0].Facts, []string{"3"}) {
+		expect(t, file, r, cut)
+		if r.Failing()[0].File != file || !slices.Equal(r.Failing()[0].Facts, []string{"3"}) {
 			t.Errorf("%s is cut, which leaves 3 sub-topologies, and it finds %+v", file, r.Failing()[0])
 		}
 	}
@@ -124,7 +125,8 @@ func TestAnEntryThatWasRevertedIsSpent(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if expect(t, "reverted on day "+date, r, fails...); len(fails) > 0 && r.NotBefore(r.Acceptances()[0]) != date {
+		expect(t, "reverted on day "+date, r, fails...)
+		if len(fails) > 0 && r.NotBefore(r.Acceptances()[0]) != date {
 			t.Errorf("a new entry must be later than %q, want %s", r.NotBefore(r.Acceptances()[0]), date)
 		}
 	}

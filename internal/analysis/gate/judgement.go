@@ -1,0 +1,109 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"topolens/analyzer"
+	"topolens/internal/analysis/compare"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/util/words"
+	"topolens/workspace"
+)
+
+// judgement is what Check and Compare both make of two versions, before they look at other applications.
+type judgement struct {
+	*compare.Result
+	// hidden are the changes that only the new version's own settings hide. resized are the inputs whose size changes.
+	hidden, resized []finding.Finding
+}
+
+// judgeChange looks for hidden changes that are at least as severe as the level.
+func judgeChange(old, updated *workspace.Application, given analyzer.Options, level finding.Severity) (*judgement, error) {
+	diff, err := compare.Judge(old, updated, given)
+	if err != nil {
+		return nil, err
+	}
+	j := &judgement{Result: diff}
+	if err := j.findHidden(old, updated, given, level); err != nil {
+		return nil, err
+	}
+	j.findResized()
+	return j, nil
+}
+
+func (j *judgement) findHidden(old, updated *workspace.Application, given analyzer.Options, level finding.Severity) error {
+	settings := cautious(old.Settings, updated.Settings)
+	if reflect.DeepEqual(settings.Over(analyzer.Settings{}), updated.Settings.Over(analyzer.Settings{})) {
+		return nil
+	}
+	withOldSettings := *updated
+	withOldSettings.Settings = settings
+	diff, err := compare.Judge(old, &withOldSettings, given)
+	if err != nil {
+		return err
+	}
+	reported := map[string]finding.Severity{}
+	for _, change := range eachOf(j.Changes) {
+		reported[changeKey(acceptanceOf("", change))] = change.Severity
+	}
+	for _, change := range eachOf(diff.Changes) {
+		severity, isReported := reported[changeKey(acceptanceOf("", change))]
+		if change.Severity.AtLeast(level) && (!isReported || !severity.AtLeast(change.Severity)) {
+			j.hidden = append(j.hidden, change)
+		}
+	}
+	return nil
+}
+
+// findResized reports nothing if the size of an internal topic changes too, as that change says more.
+func (j *judgement) findResized() {
+	isOfInternalTopic := func(change finding.Finding) bool { return change.Kind == "partitions-changed" }
+	if slices.ContainsFunc(slices.Concat(j.Changes, j.hidden), isOfInternalTopic) {
+		return
+	}
+	for _, c := range j.Comparisons {
+		was := map[string]*int{}
+		for _, input := range c.Old.Sizing.Inputs {
+			was[input.Name] = input.Partitions
+		}
+		for _, input := range c.New.Sizing.Inputs {
+			if old := was[input.Name]; old != nil && input.Partitions != nil && *old != *input.Partitions {
+				j.resized = append(j.resized, changeOf(inputResized, finding.Finding{
+					Topics:  []string{input.Name},
+					Facts:   []string{strconv.Itoa(*old), strconv.Itoa(*input.Partitions)},
+					Message: fmt.Sprintf("%s goes from %d to %d partitions.", words.Quote(input.Name), *old, *input.Partitions),
+				}))
+			}
+		}
+	}
+}
+
+func (j *judgement) analyses() (old, updated []*analyzer.Analysis) {
+	for _, c := range j.Comparisons {
+		old = append(old, c.Old)
+		updated = append(updated, c.New)
+	}
+	return old, updated
+}
+
+// changeOf makes the finding a change of that rule, with the rule's fix unless it has its own.
+func changeOf(rule *finding.Rule, f finding.Finding) finding.Finding {
+	f.Fix = cmp.Or(f.Fix, rule.Fix)
+	return rule.Found(f)
+}
+
+// eachOf lists the changes of the groups one by one.
+func eachOf(groups []finding.Finding) (changes []finding.Finding) {
+	for _, group := range groups {
+		changes = append(changes, group.Each()...)
+	}
+	return changes
+}
+
+func doNotDeploy() compare.Step {
+	return compare.Step{Text: "Do not deploy this as it is: fix the breaking changes, or accept them.", Items: []string{}}
+}
