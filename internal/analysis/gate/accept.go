@@ -58,8 +58,8 @@ func (r *Result) Acceptances() (all []*config.Acceptance) {
 	return all
 }
 
-// latest has, for each change and each store or topic, when the base last accepted something about it.
-type latest map[string]string
+// acceptanceDates has, for each change and each store or topic, when the base last accepted something about it.
+type acceptanceDates map[string]string
 
 func subjectsOf(a *config.Acceptance) []string {
 	subjects := []string{changeKey(a)}
@@ -69,7 +69,7 @@ func subjectsOf(a *config.Acceptance) []string {
 	return subjects
 }
 
-func (l latest) add(entries []*config.Acceptance) {
+func (l acceptanceDates) add(entries []*config.Acceptance) {
 	for _, a := range entries {
 		for _, subject := range subjectsOf(a) {
 			l[subject] = max(l[subject], a.Date)
@@ -77,10 +77,11 @@ func (l latest) add(entries []*config.Acceptance) {
 	}
 }
 
-func (l latest) before(a *config.Acceptance) (date string, isKnown bool) {
+func (l acceptanceDates) before(a *config.Acceptance) (date string, isKnown bool) {
 	for _, subject := range subjectsOf(a) {
 		if last, has := l[subject]; has {
-			date, isKnown = max(date, last), true
+			date = max(date, last)
+			isKnown = true
 		}
 	}
 	return date, isKnown
@@ -88,7 +89,7 @@ func (l latest) before(a *config.Acceptance) (date string, isKnown bool) {
 
 // isSpent is true of an entry that is no later than one that the base has had about the same thing.
 // It was for an earlier merge, and so the same loss fails again. That needs no commit id, and so outlasts a rebase and a squash.
-func (l latest) isSpent(a *config.Acceptance) bool {
+func (l acceptanceDates) isSpent(a *config.Acceptance) bool {
 	last, isKnown := l.before(a)
 	return isKnown && a.Date <= last
 }
@@ -103,8 +104,8 @@ func (r *Result) NotBefore(a *config.Acceptance) string {
 type ledger struct {
 	*scope
 	// latest is of the whole base, merged is of each of its folders, and reverted of the entries that it no longer has.
-	latest, reverted latest
-	merged           map[string]latest
+	latest, reverted acceptanceDates
+	merged           map[string]acceptanceDates
 	// inBase has each entry of the base, by its change and its date.
 	inBase map[[2]string]bool
 	open   map[string][]*config.Acceptance // by changeKey
@@ -138,13 +139,14 @@ func (r *Result) accept(s *scope) error {
 
 func newLedger(s *scope) *ledger {
 	l := &ledger{
-		scope: s, latest: latest{}, reverted: latest{}, merged: map[string]latest{}, inBase: map[[2]string]bool{},
+		scope: s, latest: acceptanceDates{}, reverted: acceptanceDates{}, merged: map[string]acceptanceDates{},
+		inBase: map[[2]string]bool{},
 		open:   map[string][]*config.Acceptance{},
 		folder: map[*config.Acceptance]string{}, used: map[*config.Acceptance]bool{}, searched: map[string]bool{},
 	}
 	for folder, entries := range s.base.Accepted {
 		l.latest.add(entries)
-		l.merged[folder] = latest{}
+		l.merged[folder] = acceptanceDates{}
 		l.merged[folder].add(entries)
 		for _, a := range entries {
 			l.inBase[[2]string{changeKey(a), a.Date}] = true

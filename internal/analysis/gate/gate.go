@@ -28,7 +28,7 @@ type Result struct {
 	Across []Item `json:"across"`
 	Notes  []Item `json:"notes"`
 
-	latest latest
+	latest acceptanceDates
 }
 
 // Base is what was compared with.

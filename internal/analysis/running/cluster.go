@@ -36,6 +36,9 @@ type clusterTopic struct {
 // byPartition has figures that may each be from another file.
 type byPartition map[int]inFile[float64]
 
+// figuresOfTopic picks one kind of figure.
+type figuresOfTopic func(*clusterTopic) byPartition
+
 func (j *Joined) newCluster() *cluster {
 	c := &cluster{topics: map[string]*clusterTopic{}}
 	for _, r := range j.files {
@@ -50,7 +53,8 @@ func (j *Joined) newCluster() *cluster {
 		}
 		for name, listed := range r.Topics {
 			if t := c.seen(name, r.File); t.describedIn == "" {
-				t.Listed, t.describedIn = listed, r.File
+				t.Listed = listed
+				t.describedIn = r.File
 			}
 		}
 		c.take(r.Sizes, r.File, false, func(t *clusterTopic) byPartition { return t.sizes })
@@ -64,9 +68,9 @@ func (j *Joined) newCluster() *cluster {
 	}
 	for _, g := range j.latestFirst() {
 		// A group that runs has a row for every partition.
-		c.take(g.it.Partitions, g.file, len(g.it.Members) > 0, nil)
-		c.take(g.it.End, g.file, false, func(t *clusterTopic) byPartition { return t.ends })
-		for name, lags := range g.it.Lag {
+		c.take(g.value.Partitions, g.file, len(g.value.Members) > 0, nil)
+		c.take(g.value.End, g.file, false, func(t *clusterTopic) byPartition { return t.ends })
+		for name, lags := range g.value.Lag {
 			for partition, lag := range lags {
 				if _, known := c.topics[name].lags[partition]; !known {
 					c.topics[name].lags[partition] = inFile[float64]{lag, g.file}
@@ -80,14 +84,16 @@ func (j *Joined) newCluster() *cluster {
 // latestFirst orders the group's tables by their end offsets, which only grow.
 func (j *Joined) latestFirst() []inFile[*recording.Group] {
 	progress := func(g inFile[*recording.Group]) (total float64) {
-		for _, ends := range g.it.End {
+		for _, ends := range g.value.End {
 			for _, end := range ends {
 				total += end
 			}
 		}
 		return total
 	}
-	return slices.SortedStableFunc(slices.Values(j.groups), func(a, b inFile[*recording.Group]) int { return cmp.Compare(progress(b), progress(a)) })
+	return slices.SortedStableFunc(slices.Values(j.groups), func(a, b inFile[*recording.Group]) int {
+		return cmp.Compare(progress(b), progress(a))
+	})
 }
 
 func (c *cluster) seen(name, file string) *clusterTopic {
@@ -102,7 +108,7 @@ func (c *cluster) seen(name, file string) *clusterTopic {
 }
 
 // take keeps the larger of two figures for a partition.
-func (c *cluster) take(figures recording.ByPartition, file string, hasAll bool, into func(*clusterTopic) byPartition) {
+func (c *cluster) take(figures recording.ByPartition, file string, hasAll bool, into figuresOfTopic) {
 	for name, partitions := range figures {
 		t := c.seen(name, file)
 		for partition, value := range partitions {
@@ -110,7 +116,7 @@ func (c *cluster) take(figures recording.ByPartition, file string, hasAll bool, 
 			if into == nil {
 				continue
 			}
-			if known, has := into(t)[partition]; !has || value > known.it {
+			if known, has := into(t)[partition]; !has || value > known.value {
 				into(t)[partition] = inFile[float64]{value, file}
 			}
 		}
@@ -138,15 +144,19 @@ func (j *Joined) dispute(name string) (doubt finding.Finding) {
 		}
 		switch listed, isListed := r.Topics[name]; {
 		case isListed && listed.Partitions != t.Partitions:
-			t.isDisputed, doubt.Message = true, has()+", and "+strconv.Itoa(listed.Partitions)+" in "+words.Quote(r.File)+"."
+			t.isDisputed = true
+			doubt.Message = has() + ", and " + strconv.Itoa(listed.Partitions) + " in " + words.Quote(r.File) + "."
 		case highest >= t.Partitions:
-			t.isDisputed, doubt.Message = true, has()+", but "+words.Quote(r.File)+" has a partition "+strconv.Itoa(highest)+" of it."
+			t.isDisputed = true
+			doubt.Message = has() + ", but " + words.Quote(r.File) + " has a partition " + strconv.Itoa(highest) + " of it."
 		case isListed && listed.Config != nil && t.Config != nil && listed.Retention().Policy != t.Retention().Policy:
-			doubt.Message = words.Quote(name) + " has one cleanup.policy in " + words.Quote(t.describedIn) + ", and another in " + words.Quote(r.File) + "."
+			doubt.Message = words.Quote(name) + " has one cleanup.policy in " + words.Quote(t.describedIn) +
+				", and another in " + words.Quote(r.File) + "."
 			// The one that loses more is the one to warn of.
 			if listed.Retention().Deletes() && !t.Retention().Deletes() || t.Retention().Compacts() && !listed.Retention().Compacts() {
 				doubt.Files = []string{t.describedIn}
-				t.Config, t.describedIn = listed.Config, r.File
+				t.Config = listed.Config
+				t.describedIn = r.File
 			}
 		default:
 			continue
@@ -199,12 +209,12 @@ func (t *clusterTopic) total(figures byPartition) Figure {
 	}
 	var terms []Figure
 	for _, figure := range figures {
-		terms = append(terms, measured(figure.it, figure.file))
+		terms = append(terms, measured(figure.value, figure.file))
 	}
 	for partition := range min(t.width(), len(figures)+len(t.ends)+len(t.sizes)+1) {
 		end, hasEnd := t.ends[partition]
 		size, hasSize := t.sizes[partition]
-		if _, has := figures[partition]; !has && (!hasEnd || end.it > 0) && (!hasSize || size.it > 0) {
+		if _, has := figures[partition]; !has && (!hasEnd || end.value > 0) && (!hasSize || size.value > 0) {
 			return Sum(terms...).partial()
 		}
 	}
@@ -218,19 +228,21 @@ func (c *cluster) size(name string) Figure {
 	return Figure{}
 }
 
-// spread has a figure for every partition: its end offset, or else its size. It is nil if some are missing.
-func (t *clusterTopic) spread() (values []float64, files []string, isBytes bool) {
+// distribution has a figure for every partition: its end offset, or else its size. It is nil if some are missing.
+func (t *clusterTopic) distribution() (values []float64, files []string, isBytes bool) {
 	for i, figures := range []byPartition{t.ends, t.sizes} {
 		if len(figures) < t.width() || len(figures) == 0 {
 			continue
 		}
 		for _, partition := range slices.Sorted(maps.Keys(figures)) {
-			values, files = append(values, figures[partition].it), append(files, figures[partition].file)
+			values = append(values, figures[partition].value)
+			files = append(files, figures[partition].file)
 		}
 		if slices.Max(values) > 0 {
 			return values, union(files), i == 1
 		}
-		values, files = nil, nil
+		values = nil
+		files = nil
 	}
 	return nil, nil, false
 }

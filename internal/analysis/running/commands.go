@@ -14,13 +14,13 @@ import (
 
 const broker = ` --bootstrap-server "$BOOTSTRAP_SERVER"`
 
-// exactly keeps kafka-topics, which takes a regular expression, from matching other topics by a dot.
-func exactly(topics ...string) string {
+// topicRegexp keeps kafka-topics, which takes a regular expression, from matching other topics by a dot.
+func topicRegexp(topics ...string) string {
 	return "'" + strings.ReplaceAll(strings.Join(topics, "|"), ".", `\.`) + "'"
 }
 
 func deleteTopic(name string) string {
-	return "kafka-topics.sh" + broker + " --delete --topic " + exactly(name)
+	return "kafka-topics.sh" + broker + " --delete --topic " + topicRegexp(name)
 }
 
 func setConfig(topic, config string) string {
@@ -28,7 +28,8 @@ func setConfig(topic, config string) string {
 }
 
 func readRecord(topic string, partition, offset float64) string {
-	return "kafka-console-consumer.sh" + broker + " --topic " + topic + " --partition " + whole(partition) + " --offset " + whole(offset) + " --max-messages 1 --timeout-ms 10000"
+	return "kafka-console-consumer.sh" + broker + " --topic " + topic + " --partition " + asInteger(partition) +
+		" --offset " + asInteger(offset) + " --max-messages 1 --timeout-ms 10000"
 }
 
 // Missing is a file that would tell more, with the command that makes it.
@@ -37,37 +38,38 @@ type Missing struct {
 	Command string `json:"command"`
 }
 
-func (in *Report) idOrBlank() string {
-	if topology.HasOnlyNameChars(in.ID) {
-		return cmp.Or(in.ID, "APPLICATION_ID")
+func (report *Report) idOrPlaceholder() string {
+	if topology.HasOnlyNameChars(report.ID) {
+		return cmp.Or(report.ID, "APPLICATION_ID")
 	}
 	return "APPLICATION_ID"
 }
 
-func (in *Report) missing() []Missing {
+func (report *Report) missing() []Missing {
 	anyGroup := func(has func(*recording.Group) bool) bool {
-		return slices.ContainsFunc(in.groups, func(g inFile[*recording.Group]) bool { return has(g.it) })
+		return slices.ContainsFunc(report.groups, func(g inFile[*recording.Group]) bool { return has(g.value) })
 	}
-	group, offsets := "kafka-consumer-groups.sh"+broker+" --describe --group "+in.idOrBlank(), ""
-	if in.Options(in.given).Protocol == "streams" {
-		group, offsets = strings.Replace(group, "consumer", "streams", 1), " --offsets --verbose"
+	hasLag := anyGroup(func(g *recording.Group) bool { return len(g.Partitions) > 0 })
+	hasMembers := anyGroup(func(g *recording.Group) bool { return g.ListsMembers || g.IsEmpty })
+	group := "kafka-consumer-groups.sh" + broker + " --describe --group " + report.idOrPlaceholder()
+	offsets := ""
+	if report.Options(report.given).Protocol == "streams" {
+		group = strings.Replace(group, "consumer", "streams", 1)
+		offsets = " --offsets --verbose"
 	}
 	all := []Missing{}
-	for _, m := range []struct {
-		isThere bool
-		Missing
-	}{
-		{in.has(input.Log), Missing{"Failures and settings: each instance’s log", "kubectl logs POD > POD.log"}},
-		{anyGroup(func(g *recording.Group) bool { return len(g.Partitions) > 0 }), Missing{"Lag", group + offsets + " > lag.txt"}},
-		{anyGroup(func(g *recording.Group) bool { return g.ListsMembers || g.IsEmpty }), Missing{"Threads and their tasks", group + " --members --verbose > members.txt"}},
-		{in.has(input.Metrics), Missing{"Throughput and busy threads: each instance’s metrics", "curl -s HOST:PORT/actuator/prometheus > POD.prom"}},
-		{in.has(input.Listing), Missing{"Partitions, configs and leftovers", "kafka-topics.sh" + broker + " --describe > topics.txt"}},
-		{in.has(input.LogDirs), Missing{"Bytes stored, and the time to restore", "kafka-log-dirs.sh" + broker + " --describe > log-dirs.txt"}},
-		{in.has(input.Offsets), Missing{"The skew of every topic", "kafka-get-offsets.sh" + broker + " > offsets.txt"}},
-	} {
-		if !m.isThere {
-			all = append(all, m.Missing)
+	need := func(isThere bool, tells, command string) {
+		if !isThere {
+			all = append(all, Missing{tells, command})
 		}
 	}
+	need(report.has(input.Log), "Failures and settings: each instance’s log", "kubectl logs POD > POD.log")
+	need(hasLag, "Lag", group+offsets+" > lag.txt")
+	need(hasMembers, "Threads and their tasks", group+" --members --verbose > members.txt")
+	need(report.has(input.Metrics), "Throughput and busy threads: each instance’s metrics",
+		"curl -s HOST:PORT/actuator/prometheus > POD.prom")
+	need(report.has(input.Listing), "Partitions, configs and leftovers", "kafka-topics.sh"+broker+" --describe > topics.txt")
+	need(report.has(input.LogDirs), "Bytes stored, and the time to restore", "kafka-log-dirs.sh"+broker+" --describe > log-dirs.txt")
+	need(report.has(input.Offsets), "The skew of every topic", "kafka-get-offsets.sh"+broker+" > offsets.txt")
 	return all
 }

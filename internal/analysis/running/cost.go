@@ -47,87 +47,99 @@ const (
 )
 
 // replicas is what the user typed, or else the topic's own, or else what the application asks for.
-func (in *Report) replicas(t *Topic) float64 {
-	configured, _ := strconv.ParseFloat(in.settings["replication.factor"].it, 64) // -1 leaves it to the brokers
-	if in.typed[replication] != "" {
-		return *in.typed.figure(replication)
+func (report *Report) replicas(t *Topic) float64 {
+	configured, _ := strconv.ParseFloat(report.settings["replication.factor"].value, 64) // -1 leaves it to the brokers
+	if report.typed[replication] != "" {
+		return *report.typed.figure(replication)
 	}
-	return cmp.Or(t.ReplicationFactor.Value, max(0, configured), *in.typed.figure(replication))
+	return cmp.Or(t.ReplicationFactor.Value, max(0, configured), *report.typed.figure(replication))
 }
 
-// crossings is how often a byte that is written leaves its zone, with clients and replicas spread evenly over the zones.
-func (in *Report) crossings(t *Topic) float64 {
-	count, replicas := *in.typed.figure(zones), in.replicas(t)
+// zoneCrossings is how often a byte that is written leaves its zone, with clients and replicas spread evenly over the zones.
+func (report *Report) zoneCrossings(t *Topic) float64 {
+	count := *report.typed.figure(zones)
+	replicas := report.replicas(t)
 	readers := 1.0
 	if t.Role == analyzer.Changelog {
-		readers, _ = strconv.ParseFloat(in.settings["num.standby.replicas"].it, 64) // by default none
+		readers, _ = strconv.ParseFloat(report.settings["num.standby.replicas"].value, 64) // by default none
 	}
 	return (1+readers)*(count-1)/count + replicas - math.Ceil(replicas/count)
 }
 
-func (in *Report) price() {
+func (report *Report) findCosts() {
 	var stored, moved, read, costs, left []Figure
-	replicas := in.replicas(&Topic{})
-	for _, t := range in.Topics {
-		storage := t.Bytes.times(in.replicas(t) / gigabyte * *in.typed.figure(storagePrice))
+	replicas := report.replicas(&Topic{})
+	for _, t := range report.Topics {
+		storage := t.Bytes.times(report.replicas(t) / gigabyte * *report.typed.figure(storagePrice))
 		switch {
 		case t.IsInternal():
-			traffic := t.BytesPerSecond.times(in.crossings(t) * monthSeconds / gigabyte * *in.typed.figure(trafficPrice))
+			traffic := t.BytesPerSecond.times(report.zoneCrossings(t) * monthSeconds / gigabyte * *report.typed.figure(trafficPrice))
 			// Storage is the lesser part by far, and the answer says that it is left out.
 			if !storage.Shows() && traffic.Estimate == fromTyped {
 				storage = measured(0)
 			}
-			t.MonthlyCost, replicas = Sum(storage, traffic).estimated(fromPrices), in.replicas(t)
-			stored, moved, costs = append(stored, t.Bytes), append(moved, t.BytesPerSecond), append(costs, t.MonthlyCost)
+			t.MonthlyCost = Sum(storage, traffic).estimated(fromPrices)
+			replicas = report.replicas(t)
+			stored = append(stored, t.Bytes)
+			moved = append(moved, t.BytesPerSecond)
+			costs = append(costs, t.MonthlyCost)
 		case t.Role == Leftover:
-			t.MonthlyCost, left = storage.estimated(fromPrices), append(left, t.Bytes)
+			t.MonthlyCost = storage.estimated(fromPrices)
+			left = append(left, t.Bytes)
 		case t.Role == topology.Input && t.writers == nil:
 			read = append(read, t.BytesPerSecond)
 		}
 	}
-	totals := &in.Totals
-	if in.Complete {
-		totals.Bytes, totals.BytesPerSecond, totals.MonthlyCost = Sum(stored...), Sum(moved...), Sum(costs...)
-	} else if costs != nil && in.Application != nil {
-		totals.Bytes, totals.BytesPerSecond, totals.MonthlyCost = Sum(stored...).partial(), Sum(moved...).partial(), Sum(costs...).partial()
+	totals := &report.Totals
+	if report.Complete {
+		totals.Bytes = Sum(stored...)
+		totals.BytesPerSecond = Sum(moved...)
+		totals.MonthlyCost = Sum(costs...)
+	} else if costs != nil && report.Application != nil {
+		totals.Bytes = Sum(stored...).partial()
+		totals.BytesPerSecond = Sum(moved...).partial()
+		totals.MonthlyCost = Sum(costs...).partial()
 	}
 	if read != nil {
 		totals.InputBytesPerSecond = Sum(read...)
 	}
-	if left != nil || in.cluster.listedIn != nil && in.Complete && in.ID != "" {
+	if left != nil || report.cluster.listedIn != nil && report.Complete && report.ID != "" {
 		totals.LeftoverBytes = Sum(left...)
 	}
-	if totals.Ratio = totals.BytesPerSecond.over(totals.InputBytesPerSecond); in.Complete && in.ID != "" {
-		totals.Ratio = in.scrapes.ratio().or(totals.Ratio)
+	totals.Ratio = totals.BytesPerSecond.over(totals.InputBytesPerSecond)
+	if report.Complete && report.ID != "" {
+		totals.Ratio = report.scrapes.ratio().or(totals.Ratio)
 	}
 	totals.Sources = sources(map[string]Figure{
-		"failures": totals.Failures, "lag": totals.Lag, "internalBytes": totals.Bytes, "internalBytesPerSecond": totals.BytesPerSecond, "inputBytesPerSecond": totals.InputBytesPerSecond,
+		"failures": totals.Failures, "lag": totals.Lag, "internalBytes": totals.Bytes,
+		"internalBytesPerSecond": totals.BytesPerSecond, "inputBytesPerSecond": totals.InputBytesPerSecond,
 		"internalToInput": totals.Ratio, "monthlyCost": totals.MonthlyCost, "leftoverBytes": totals.LeftoverBytes,
 	})
-	in.listStores()
-	in.listAssumed(replicas)
-	for _, f := range in.ownFindings(rules.Check) {
-		if saving, files := in.saving(f); saving != "" {
-			f.Message, f.Files = f.Message+" "+saving, files
-			in.Findings = append(in.Findings, f)
+	report.listStores()
+	report.listAssumed(replicas)
+	for _, f := range report.ownFindings(rules.Check) {
+		if saving, files := report.saving(f); saving != "" {
+			f.Message += " " + saving
+			f.Files = files
+			report.Findings = append(report.Findings, f)
 		}
 	}
-	in.Answers.Cost = in.costInWords(len(costs))
+	report.Answers.Cost = report.costInWords(len(costs))
 }
 
-// ByCost lists the internal topics and the leftovers, with the dearest first.
-func (in *Report) ByCost() []*Topic {
-	internal := slices.DeleteFunc(slices.Clone(in.Topics), func(t *Topic) bool { return !t.IsInternal() && t.Role != Leftover })
+// ByCost lists the internal topics and the leftovers, with the most expensive first.
+func (report *Report) ByCost() []*Topic {
+	internal := slices.DeleteFunc(slices.Clone(report.Topics), func(t *Topic) bool { return !t.IsInternal() && t.Role != Leftover })
 	slices.SortStableFunc(internal, func(a, b *Topic) int {
 		return cmp.Or(cmp.Compare(b.MonthlyCost.Least(), a.MonthlyCost.Least()), cmp.Compare(b.Bytes.Least(), a.Bytes.Least()))
 	})
 	return internal
 }
 
-func (in *Report) costInWords(internal int) string {
-	totals := in.Totals
+func (report *Report) costInWords(internal int) string {
+	totals := report.Totals
 	switch {
-	case internal == 0 && in.Complete:
+	case internal == 0 && report.Complete:
 		return "It has no internal topic, and so adds nothing to what its inputs and outputs cost."
 	case internal == 0 || !totals.MonthlyCost.Shows():
 		return "No file shows sizes or throughput. Add some, or give the records a second and their size for an estimate."
@@ -155,46 +167,52 @@ func (in *Report) costInWords(internal int) string {
 	} else if !totals.MonthlyCost.Known {
 		text += " What no file shows is left out of that."
 	}
-	dearest := in.ByCost()[0]
-	if share := dearest.Bytes.over(totals.Bytes); share.Known && internal > 1 && dearest.IsInternal() {
-		text += " " + words.Quote(dearest.Name) + " costs most, and has " + words.Percent(share.Value) + " of the bytes."
+	costliest := report.ByCost()[0]
+	if share := costliest.Bytes.over(totals.Bytes); share.Known && internal > 1 && costliest.IsInternal() {
+		text += " " + words.Quote(costliest.Name) + " costs most, and has " + words.Percent(share.Value) + " of the bytes."
 	}
 	return text
 }
 
-func (in *Report) listStores() {
-	perByte := 1 / (*in.typed.figure(restoreSpeed) * 1e6)
-	for _, a := range in.Analyses {
+func (report *Report) listStores() {
+	perByte := 1 / (*report.typed.figure(restoreSpeed) * 1e6)
+	for _, a := range report.Analyses {
 		for _, store := range a.Stores {
-			s, from := &Store{Name: store.Name, Subject: store.Key()}, in.byName[a.ChangelogName(store)]
-			if before := a.Owner(store).Predecessors; a.StoreType(store).Kind == analyzer.SourceTopic && len(before) == 1 && len(before[0].Topics) == 1 {
-				if from = in.byName[before[0].Topics[0]]; from != nil && !from.Bytes.Shows() {
-					s.Bytes = in.estimateSize(from, analyzer.StoreType{})
+			s := &Store{Name: store.Name, Subject: store.Key()}
+			from := report.byName[a.ChangelogName(store)]
+			before := a.Owner(store).Predecessors
+			if a.StoreType(store).Kind == analyzer.SourceTopic && len(before) == 1 && len(before[0].Topics) == 1 {
+				from = report.byName[before[0].Topics[0]]
+				if from != nil && !from.Bytes.Shows() {
+					s.Bytes = report.estimateSize(from, analyzer.StoreType{})
 				}
 			}
 			if from != nil {
-				s.From, s.Bytes = &from.Name, from.Bytes.or(s.Bytes)
+				s.From = &from.Name
+				s.Bytes = from.Bytes.or(s.Bytes)
 				s.RestoreSeconds = s.Bytes.times(perByte).estimated("from the assumed speed")
-				if known := in.cluster.topics[from.Name]; known != nil && len(known.sizes) > 0 && !store.Global {
+				if known := report.cluster.topics[from.Name]; known != nil && len(known.sizes) > 0 && !store.Global {
 					largest := 0.0
 					for _, size := range known.sizes {
-						largest = max(largest, size.it)
+						largest = max(largest, size.value)
 					}
 					s.LargestTaskSeconds = s.RestoreSeconds.times(largest / max(1, s.Bytes.Least()))
 				}
 			}
-			s.Sources = sources(map[string]Figure{"bytes": s.Bytes, "restoreSeconds": s.RestoreSeconds, "largestTaskSeconds": s.LargestTaskSeconds})
-			in.Stores = append(in.Stores, s)
+			s.Sources = sources(map[string]Figure{
+				"bytes": s.Bytes, "restoreSeconds": s.RestoreSeconds, "largestTaskSeconds": s.LargestTaskSeconds,
+			})
+			report.Stores = append(report.Stores, s)
 		}
 	}
-	slices.SortStableFunc(in.Stores, func(a, b *Store) int { return cmp.Compare(b.Bytes.Least(), a.Bytes.Least()) })
+	slices.SortStableFunc(report.Stores, func(a, b *Store) int { return cmp.Compare(b.Bytes.Least(), a.Bytes.Least()) })
 }
 
 // saving is blank unless the finding's fix would remove a repartition topic of which something is known.
-func (in *Report) saving(f finding.Finding) (sentence string, files []string) {
+func (report *Report) saving(f finding.Finding) (sentence string, files []string) {
 	var topics []*Topic
 	for _, key := range f.Subjects {
-		if t := in.byKey[key]; t != nil && t.Role == topology.Repartition {
+		if t := report.byKey[key]; t != nil && t.Role == topology.Repartition {
 			topics = append(topics, t)
 		}
 	}
@@ -206,7 +224,8 @@ func (in *Report) saving(f finding.Finding) (sentence string, files []string) {
 		topics = topics[:1]
 	case f.Kind == "repeated-repartition":
 		slices.SortStableFunc(topics, func(a, b *Topic) int { return cmp.Compare(b.MonthlyCost.Least(), a.MonthlyCost.Least()) })
-		topics, lead = topics[1:], "With only the largest"
+		topics = topics[1:]
+		lead = "With only the largest"
 	default:
 		return "", nil
 	}
@@ -232,14 +251,15 @@ func (in *Report) saving(f finding.Finding) (sentence string, files []string) {
 }
 
 // WithSavings is the findings about the topology, in which each that would remove a repartition says what that saves.
-func (in *Report) WithSavings(findings []finding.Finding) []finding.Finding {
+func (report *Report) WithSavings(findings []finding.Finding) []finding.Finding {
 	findings = slices.Clone(findings)
 	for i := range findings {
 		f := &findings[i]
 		if len(f.Items) > 0 {
-			f.Items = in.WithSavings(f.Items)
-		} else if saving, files := in.saving(*f); saving != "" {
-			f.Message, f.Files = f.Message+" "+saving, files
+			f.Items = report.WithSavings(f.Items)
+		} else if saving, files := report.saving(*f); saving != "" {
+			f.Message += " " + saving
+			f.Files = files
 		}
 	}
 	return findings

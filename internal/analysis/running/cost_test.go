@@ -33,13 +33,13 @@ func TestTheMonthlyCostIsWholeOnlyWithStorageAndTraffic(t *testing.T) {
 		"typed and stored": {[]string{listing, sizes}, megabyte, "about 142.56", []string{"10 GB", "$143"}},
 		"neither":          {nil, nil, "unknown", nil},
 	} {
-		in := given("<a REDUCE[s]", c.texts...).inspectTyped(t, c.typed)
-		if got := spelled(in.Totals.MonthlyCost); got != c.want {
+		report := given("<a REDUCE[s]", c.texts...).inspectTyped(t, c.typed)
+		if got := spelled(report.Totals.MonthlyCost); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 		for _, figure := range c.quoted {
-			if !strings.Contains(in.Answers.Cost, figure) {
-				t.Errorf("%s: %q lacks %s", name, in.Answers.Cost, figure)
+			if !strings.Contains(report.Answers.Cost, figure) {
+				t.Errorf("%s: %q lacks %s", name, report.Answers.Cost, figure)
 			}
 		}
 	}
@@ -83,11 +83,11 @@ func TestLeftoversAreCountedApart(t *testing.T) {
 	}
 	const old = "app-old-changelog"
 	listing += listed(old, "1", "cleanup.policy=compact")
-	in := given("<a REDUCE[s]", listing, logDirs(old+"-0=1e10 app-s-changelog-0=5 a-0=7")).inspect(t, "app")
-	if got := spelled(in.Totals.LeftoverBytes) + " and " + spelled(in.Totals.Bytes); got != "1e+10 and 5" {
+	report := given("<a REDUCE[s]", listing, logDirs(old+"-0=1e10 app-s-changelog-0=5 a-0=7")).inspect(t, "app")
+	if got := spelled(report.Totals.LeftoverBytes) + " and " + spelled(report.Totals.Bytes); got != "1e+10 and 5" {
 		t.Errorf("the bytes of leftovers and those in use are %s", got)
 	}
-	if got := in.ByCost(); len(got) != 2 || got[0].Name != old || spelled(got[0].MonthlyCost) != "about 2.4" {
+	if got := report.ByCost(); len(got) != 2 || got[0].Name != old || spelled(got[0].MonthlyCost) != "about 2.4" {
 		t.Errorf("got %d topics, and first %+v", len(got), got[0])
 	}
 }
@@ -131,11 +131,11 @@ func TestAFixSavesOnlyTheTopicsThatItRemoves(t *testing.T) {
 		{many, "repeated-repartition"},
 		{"<a KEY-SELECT |x KEY-SELECT |y REDUCE[y]", "undone-repartition"},
 	} {
-		in := given(c.sketch, sizes).inspect(t, "app")
-		if got := found(in, c.rule); len(got) != 1 || !strings.Contains(got[0].Message, "$2.40") {
+		report := given(c.sketch, sizes).inspect(t, "app")
+		if got := found(report, c.rule); len(got) != 1 || !strings.Contains(got[0].Message, "$2.40") {
 			t.Errorf("%s: %+v", c.sketch, got)
 		}
-		if got := fmt.Sprint(in.WithSavings(rules.Check(in.Analyses[0]))); strings.Count(got, "$2.40") != 1 {
+		if got := fmt.Sprint(report.WithSavings(rules.Check(report.Analyses[0]))); strings.Count(got, "$2.40") != 1 {
 			t.Errorf("%s, among the findings about the topology: %s", c.sketch, got)
 		}
 	}

@@ -32,34 +32,35 @@ func (d deployment) proofFor(topic string) string {
 	return d.log
 }
 
-func (in *Report) findDeployment() deployment {
-	for _, r := range in.files {
+func (report *Report) findDeployment() deployment {
+	for _, r := range report.files {
 		if r.Unread != nil {
 			lacking := words.Quote(r.File) + " could not be read completely, and it may show that the topic is used."
 			return deployment{lacking: lacking, settledBy: "Correct that file, or leave it out."}
 		}
 	}
-	if in.isMisfit {
+	if report.hasMismatch {
 		return deployment{lacking: "The description does not fit the other files.", settledBy: takeDeployed}
 	}
 	d := deployment{lacking: "No file shows that this description is the deployed one.", settledBy: addLog}
 	var proven []instance
-	for _, log := range in.logs {
-		if last, isDescribed := in.lastIn(log.file); isDescribed && !last.app.IsIncomplete() && !in.sameSteps(last.app, in.Application) {
+	for _, log := range report.logs {
+		last, isDescribed := report.lastDescriptionIn(log.file)
+		if isDescribed && !last.app.IsIncomplete() && !report.sameSteps(last.app, report.Application) {
 			return deployment{
 				lacking:   words.Quote(log.file.File) + " shows an instance that runs another version.",
 				settledBy: "Wait until every instance runs one version. Then give its description, and only logs of that version.",
 			}
 		}
-		for _, one := range in.instancesIn(log) {
-			if in.printedDescription(one) || in.opensEveryStore(one) {
+		for _, one := range report.instancesIn(log) {
+			if report.printedDescription(one) || report.opensEveryStore(one) {
 				proven = append(proven, one)
 			}
 		}
 	}
 	for _, one := range proven {
-		switch newer := in.newerThan(one, proven); {
-		case !in.isLiveMember(one):
+		switch newer := report.newerThan(one, proven); {
+		case !report.isLiveMember(one):
 			d.lacking = "The instance that runs it in " + words.Quote(one.log.file.File) + " is no longer in the group."
 		case newer != "":
 			d.lacking = "An instance in " + words.Quote(newer) + " started later, and its log does not show which version it runs."
@@ -67,11 +68,11 @@ func (in *Report) findDeployment() deployment {
 			d.log = cmp.Or(d.log, one.log.file.File)
 		}
 	}
-	d.unseen = in.instancesBesides(proven)
-	for _, g := range in.groups {
-		assigned := assignedIn(g.it)
+	d.unseen = report.instancesBesides(proven)
+	for _, g := range report.groups {
+		assigned := assignedIn(g.value)
 		isUnassigned := func(t *Topic) bool { return t.IsRead() && !slices.Contains(assigned, t.Name) }
-		if g.it.ID == in.ID && len(assigned) > 0 && !slices.ContainsFunc(in.Topics, isUnassigned) {
+		if g.value.ID == report.ID && len(assigned) > 0 && !slices.ContainsFunc(report.Topics, isUnassigned) {
 			d.assignment = g.file
 		}
 	}
@@ -86,9 +87,9 @@ type instance struct {
 }
 
 // instancesIn lists only those that the log shows to have the application's id.
-func (in *Report) instancesIn(log ownLog) (all []instance) {
+func (report *Report) instancesIn(log ownLog) (all []instance) {
 	for _, id := range slices.Sorted(maps.Keys(log.Clients)) {
-		if log.ApplicationOf(id) == in.ID {
+		if log.ApplicationOf(id) == report.ID {
 			all = append(all, instance{log.Clients[id], id, log})
 		}
 	}
@@ -96,9 +97,9 @@ func (in *Report) instancesIn(log ownLog) (all []instance) {
 }
 
 // instancesBesides counts the group's other instances.
-func (in *Report) instancesBesides(known []instance) int {
+func (report *Report) instancesBesides(known []instance) int {
 	others := map[string]bool{}
-	if g := in.members().it; g != nil {
+	if g := report.members().value; g != nil {
 		for _, m := range g.Members {
 			others[recording.InstanceOf(m.Thread)] = true
 		}
@@ -110,18 +111,18 @@ func (in *Report) instancesBesides(known []instance) int {
 }
 
 // isLiveMember is also true if no table shows a member.
-func (in *Report) isLiveMember(one instance) bool {
-	g := in.members().it
+func (report *Report) isLiveMember(one instance) bool {
+	g := report.members().value
 	return g == nil || g.Members == nil ||
 		slices.ContainsFunc(g.Members, func(m *recording.Member) bool { return recording.InstanceOf(m.Thread) == one.id })
 }
 
 // newerThan names a log with a later instance whose version is unknown.
-func (in *Report) newerThan(one instance, proven []instance) string {
+func (report *Report) newerThan(one instance, proven []instance) string {
 	// All instances get to RUNNING together after a rebalance, so only another minute counts.
 	minute := func(time string) string { return time[:min(len(time), len("2027-01-02 10:00"))] }
-	for _, log := range in.logs {
-		for _, other := range in.instancesIn(log) {
+	for _, log := range report.logs {
+		for _, other := range report.instancesIn(log) {
 			isProven := slices.ContainsFunc(proven, func(p instance) bool { return p.id == other.id && p.Started >= other.Started })
 			isLater := other.Started > one.Started || other.Started == "" && minute(other.Running) > minute(one.Running)
 			if !isProven && (isLater || log.file == one.log.file && other.Started == "" && other.StartLine > one.LastAtWork) {
@@ -134,8 +135,8 @@ func (in *Report) newerThan(one instance, proven []instance) string {
 
 // printedDescription reports whether the instance printed the description at its last start, and then got to work.
 // A description stands just before or after the start that it belongs to, so no other start and no work may lie between the two.
-func (in *Report) printedDescription(one instance) bool {
-	last, isDescribed := in.lastIn(one.log.file)
+func (report *Report) printedDescription(one instance) bool {
+	last, isDescribed := report.lastDescriptionIn(one.log.file)
 	if !isDescribed || last.app.IsIncomplete() || one.LastAtWork < max(last.line, one.StartLine) {
 		return false
 	}
@@ -156,11 +157,12 @@ func (in *Report) printedDescription(one instance) bool {
 
 // opensEveryStore reports whether the log shows the instance starting a task of every sub-topology.
 // Kafka logs the changelog of each store as it opens it, so such a log names them all.
-func (in *Report) opensEveryStore(one instance) bool {
+func (report *Report) opensEveryStore(one instance) bool {
 	if one.SubscribedAt < one.StartLine || one.Running == "" {
 		return false
 	}
-	log, started := one.log, map[string]bool{}
+	log := one.log
+	started := map[string]bool{}
 	for thread, assigned := range log.Assignments {
 		if recording.InstanceOf(thread) == one.id && assigned.Time >= one.Started && one.Running >= assigned.Time {
 			for _, task := range assigned.Tasks {
@@ -170,12 +172,13 @@ func (in *Report) opensEveryStore(one instance) bool {
 		}
 	}
 	changelogs := 0
-	for _, t := range in.Topics {
+	for _, t := range report.Topics {
 		if t.Role == analyzer.Changelog {
 			changelogs++
 		}
 		_, isNamed := slices.BinarySearch(log.file.NamedTopics, t.Name)
-		if t.Role == analyzer.Changelog && !isNamed || slices.ContainsFunc(t.readers, func(prefix string) bool { return !started[prefix] }) {
+		if t.Role == analyzer.Changelog && !isNamed ||
+			slices.ContainsFunc(t.readers, func(prefix string) bool { return !started[prefix] }) {
 			return false
 		}
 	}

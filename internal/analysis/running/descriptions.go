@@ -36,7 +36,8 @@ func (j *Joined) listCandidates() (all []candidate) {
 				c.ids = append(c.ids, one.Application.ID)
 			}
 			if c.isInLog() && i < len(r.Log.Printed) {
-				c.line, c.container = r.Log.Printed[i].Line, r.Log.Printed[i].Container
+				c.line = r.Log.Printed[i].Line
+				c.container = r.Log.Printed[i].Container
 				c.ids = appendUnlessBlank(c.ids, r.Log.Printed[i].Application)
 			}
 			if c.ids == nil {
@@ -44,9 +45,9 @@ func (j *Joined) listCandidates() (all []candidate) {
 			}
 			if len(listed) == 1 && len(listed[0].Files) > 1 {
 				if at, isBegun := parts[listed[0]]; isBegun {
-					whole := *all[at].app
-					whole.Topologies = slices.Concat(whole.Topologies, app.Topologies)
-					all[at].app = &whole
+					asInteger := *all[at].app
+					asInteger.Topologies = slices.Concat(asInteger.Topologies, app.Topologies)
+					all[at].app = &asInteger
 					continue
 				}
 				parts[listed[0]] = len(all)
@@ -87,8 +88,8 @@ func (j *Joined) listedFor() map[string][]*recording.Listed {
 	return byPath
 }
 
-// different drops the repeats of a description, and one that is cut short beside a whole one that is like it.
-func (j *Joined) different(all []candidate) (kept []candidate) {
+// distinct drops the repeats of a description, and one that is cut short beside a whole one that is like it.
+func (j *Joined) distinct(all []candidate) (kept []candidate) {
 	seen := map[string]bool{}
 	for _, c := range all {
 		isCompletedBy := func(other candidate) bool { return !other.app.IsIncomplete() && areAlike(other.app, c.app) }
@@ -103,19 +104,19 @@ func (j *Joined) different(all []candidate) (kept []candidate) {
 	return kept
 }
 
-func those(all []candidate, keep func(candidate) bool) []candidate {
+func filter(all []candidate, keep func(candidate) bool) []candidate {
 	return slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return !keep(c) })
 }
 
 // inOwnFiles lists the different descriptions outside the logs that may be of that application.
 func (j *Joined) inOwnFiles(id string) []candidate {
-	return j.different(those(j.candidates, func(c candidate) bool {
+	return j.distinct(filter(j.candidates, func(c candidate) bool {
 		return !c.isInLog() && (id == "" || c.ids == nil || slices.Contains(c.ids, id))
 	}))
 }
 
-// lastIn is the description with which a log last started the application. It may have been restarted with another version.
-func (j *Joined) lastIn(r *recording.Recording) (last candidate, found bool) {
+// lastDescriptionIn is the description with which a log last started the application. It may have been restarted with another version.
+func (j *Joined) lastDescriptionIn(r *recording.Recording) (last candidate, found bool) {
 	for _, c := range j.candidates {
 		isOurs := slices.Contains(c.ids, j.ID) || c.ids == nil && r.Log.IDs() == nil
 		if c.file != r || !isOurs {
@@ -135,19 +136,19 @@ func (j *Joined) inLogs() []candidate {
 		if r.Log == nil {
 			continue
 		}
-		if last, found := j.lastIn(r); found {
+		if last, found := j.lastDescriptionIn(r); found {
 			all = append(all, last)
 		} else if slices.Contains(r.Log.IDs(), j.ID) {
-			all = append(all, those(j.candidates, func(c candidate) bool { return c.file == r && c.ids == nil })...)
+			all = append(all, filter(j.candidates, func(c candidate) bool { return c.file == r && c.ids == nil })...)
 		}
 	}
 	// In a rolling deploy, the version of the instance that started last is the one that stays.
 	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(j.startIn(b), j.startIn(a)) })
 	if len(all) > 1 && j.startIn(all[len(all)-1]) != "" {
 		latest := j.startIn(all[0])
-		all = those(all, func(c candidate) bool { return j.startIn(c) == latest || all[0].app.IsIncomplete() })
+		all = filter(all, func(c candidate) bool { return j.startIn(c) == latest || all[0].app.IsIncomplete() })
 	}
-	return j.different(all)
+	return j.distinct(all)
 }
 
 func (j *Joined) startIn(c candidate) string { return LastStart(c.file, j.ID) }
@@ -172,7 +173,7 @@ func (j *Joined) choose() {
 		if len(left) < 2 {
 			break
 		}
-		if likelier := those(left, isLikelier); len(likelier) > 0 {
+		if likelier := filter(left, isLikelier); len(likelier) > 0 {
 			left = likelier
 		}
 	}
@@ -188,7 +189,7 @@ func (j *Joined) choose() {
 
 // fitsWhatIsRead reports whether the description has every topic that the running instances are seen to read.
 func (j *Joined) fitsWhatIsRead(c candidate) bool {
-	own := shapeOf(c.app)
+	own := usedTopicsOf(c.app)
 	var read []string
 	for _, r := range j.files {
 		for _, g := range r.Groups {
@@ -200,7 +201,8 @@ func (j *Joined) fitsWhatIsRead(c candidate) bool {
 			read = append(read, j.subscriptionIn(r.Log)...)
 		}
 	}
-	return own.isOpen || !slices.ContainsFunc(read, func(topic string) bool { return !own.external[topic] && !own.hasInternal(j.ID, []string{topic}) })
+	isUndescribed := func(topic string) bool { return !own.external[topic] && !own.hasInternal(j.ID, []string{topic}) }
+	return own.isOpen || !slices.ContainsFunc(read, isUndescribed)
 }
 
 func areAlike(a, b *workspace.Application) bool {

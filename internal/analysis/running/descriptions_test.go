@@ -15,27 +15,30 @@ func TestADescriptionIsNeverChosenByItsName(t *testing.T) {
 	for _, name := range []string{"a.txt", "z.txt"} {
 		both := func() files { return small(t).with(name, billing) }
 		for _, id := range []string{"app", ""} {
-			if in := both().inspect(t, id); in.Application != nil || len(in.Undecided) != 2 || len(leftovers(in)) > 0 {
-				t.Error(name, id, in.Findings)
+			if report := both().inspect(t, id); report.Application != nil || len(report.Undecided) != 2 || len(leftovers(report)) > 0 {
+				t.Error(name, id, report.Findings)
 			}
 		}
 		for evidence, f := range map[string]files{
-			"its log":          both().with("log", startOf("app", shop)),
-			"its assignment":   both().with("lag", lagTable("app parcels 0 m")),
-			"its subscription": both().with("log", "INFO [Consumer clientId=c-StreamThread-1-consumer, groupId=app] Subscribed to topic(s): parcels\n"),
-			"its own id":       both().edited(t, "topology.txt", "Topologies:", "application.id = app\nTopologies:"),
-			"the other's id":   both().with(name, "application.id = billing\n"+billing),
-			"topolens.yaml":    both().with("ci/topolens.yaml", "version: 1\napplications:\n  - {id: app, descriptions: shop/topology.txt}\n"),
-			"a cut-off copy":   small(t).with(name, cut),
-			"a copy":           small(t).with(name, "```\n"+shop+"```\n"),
+			"its log":        both().with("log", startOf("app", shop)),
+			"its assignment": both().with("lag", lagTable("app parcels 0 m")),
+			"its subscription": both().with("log",
+				"INFO [Consumer clientId=c-StreamThread-1-consumer, groupId=app] Subscribed to topic(s): parcels\n"),
+			"its own id":     both().edited(t, "topology.txt", "Topologies:", "application.id = app\nTopologies:"),
+			"the other's id": both().with(name, "application.id = billing\n"+billing),
+			"topolens.yaml": both().with("ci/topolens.yaml",
+				"version: 1\napplications:\n  - {id: app, descriptions: shop/topology.txt}\n"),
+			"a cut-off copy": small(t).with(name, cut),
+			"a copy":         small(t).with(name, "```\n"+shop+"```\n"),
 		} {
-			if in := f.inspect(t, "app"); in.Undecided != nil || !in.Complete || topic(t, in, "app-totals-changelog").Role == running.Leftover {
-				t.Error(name, evidence, in.Findings)
+			report := f.inspect(t, "app")
+			if report.Undecided != nil || !report.Complete || topic(t, report, "app-totals-changelog").Role == running.Leftover {
+				t.Error(name, evidence, report.Findings)
 			}
 		}
 	}
-	if in := (files{"both.txt": shop + "\n" + billing}).inspect(t, "app"); in.Application != nil {
-		t.Error("two in one file:", in.Findings)
+	if report := (files{"both.txt": shop + "\n" + billing}).inspect(t, "app"); report.Application != nil {
+		t.Error("two in one file:", report.Findings)
 	}
 }
 
@@ -43,20 +46,20 @@ func TestOfTwoLogsTheOneThatStartedLastHasTheDescription(t *testing.T) {
 	text := small(t)["topology.txt"]
 	next := strings.Replace(text, "[totals]", "[sums]", 1)
 	for _, names := range [][2]string{{"a", "b"}, {"b", "a"}} {
-		in := files{names[0]: text + created("app", "10:00:00"), names[1]: next + created("app", "11:00:00")}.inspect(t)
-		if in.Analyses[0].Stores[0].Name != "sums" || len(found(in, "contradicting-files")) != 1 {
-			t.Error(names, in.Findings)
+		report := files{names[0]: text + created("app", "10:00:00"), names[1]: next + created("app", "11:00:00")}.inspect(t)
+		if report.Analyses[0].Stores[0].Name != "sums" || len(found(report, "contradicting-files")) != 1 {
+			t.Error(names, report.Findings)
 		}
 	}
-	if in := (files{"a": text + ran("app"), "b": next + ran("app")}).inspect(t); len(in.Undecided) != 2 {
-		t.Error("with no time of the start:", in.Findings)
+	if report := (files{"a": text + ran("app"), "b": next + ran("app")}).inspect(t); len(report.Undecided) != 2 {
+		t.Error("with no time of the start:", report.Findings)
 	}
 }
 
 // storesOf names the stores of the description that was chosen.
-func storesOf(in *running.Report) string {
+func storesOf(report *running.Report) string {
 	var names []string
-	for _, a := range in.Analyses {
+	for _, a := range report.Analyses {
 		for _, store := range a.Stores {
 			names = append(names, store.Name)
 		}
@@ -98,8 +101,8 @@ func TestWhichDescriptionIsTheApplications(t *testing.T) {
 			}, "a b c",
 		},
 	} {
-		if in := c.files.inspect(t, "app"); storesOf(in) != c.stores {
-			t.Errorf("%s: got %q, %v", name, storesOf(in), in.Findings)
+		if report := c.files.inspect(t, "app"); storesOf(report) != c.stores {
+			t.Errorf("%s: got %q, %v", name, storesOf(report), report.Findings)
 		}
 	}
 }

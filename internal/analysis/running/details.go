@@ -33,9 +33,9 @@ func (f Figure) Basis() string {
 }
 
 // Facts are what the files show of one part of the topology, for its details.
-func (in *Report) Facts(a *analyzer.Analysis, key topology.Key) []analyzer.Fact {
+func (report *Report) Facts(a *analyzer.Analysis, key topology.Key) []analyzer.Fact {
 	var facts []analyzer.Fact
-	for _, t := range in.Topics {
+	for _, t := range report.Topics {
 		if t.Subject != key {
 			continue
 		}
@@ -45,31 +45,37 @@ func (in *Report) Facts(a *analyzer.Analysis, key topology.Key) []analyzer.Fact 
 		lags := analyzer.Fact{Label: "Lag of each"}
 		for _, partition := range slices.Sorted(maps.Keys(t.lags)) {
 			if t.Behind > 0 {
-				lags.Values = append(lags.Values, analyzer.Value{Text: strconv.Itoa(partition) + ": " + words.Number(t.lags[partition].it)})
+				text := strconv.Itoa(partition) + ": " + words.Number(t.lags[partition].value)
+				lags.Values = append(lags.Values, analyzer.Value{Text: text})
 			}
 		}
 		facts = append(facts,
-			analyzer.TextFact("Lag", t.Lag.Cited(words.Number)), lags, analyzer.TextFact("Throughput", t.BytesPerSecond.Cited(PerSecond)),
-			analyzer.TextFact("Records a second", t.RecordsPerSecond.Cited(words.Number)), analyzer.TextFact("Stored", t.Bytes.Cited(words.Bytes)),
-			analyzer.TextFact("Skew", t.Skew.Cited(Fold)), analyzer.TextFact("A month", t.MonthlyCost.Cited(words.Money)),
+			analyzer.TextFact("Lag", t.Lag.Cited(words.Number)),
+			lags,
+			analyzer.TextFact("Throughput", t.BytesPerSecond.Cited(PerSecond)),
+			analyzer.TextFact("Records a second", t.RecordsPerSecond.Cited(words.Number)),
+			analyzer.TextFact("Stored", t.Bytes.Cited(words.Bytes)),
+			analyzer.TextFact("Skew", t.Skew.Cited(Fold)),
+			analyzer.TextFact("A month", t.MonthlyCost.Cited(words.Money)),
 		)
 	}
-	for _, s := range in.Stores {
+	for _, s := range report.Stores {
 		if s.Subject == key {
 			facts = append(facts, analyzer.TextFact("To restore", s.RestoreSeconds.Cited(words.Seconds)))
 		}
 	}
 	for _, sub := range a.Topology.SubTopologies {
 		if sub.Key() == key && !sub.Global {
-			facts = append(facts, in.tasksFact(sub.TaskPrefix(a.Topology)))
+			facts = append(facts, report.tasksFact(sub.TaskPrefix(a.Topology)))
 		}
 	}
 	return slices.DeleteFunc(facts, func(f analyzer.Fact) bool { return len(f.Values) == 0 })
 }
 
-func (in *Report) tasksFact(prefix string) analyzer.Fact {
-	fact, assigned := analyzer.Fact{Label: "Run by"}, map[string]*Thread{}
-	for _, t := range in.Threads {
+func (report *Report) tasksFact(prefix string) analyzer.Fact {
+	fact := analyzer.Fact{Label: "Run by"}
+	assigned := map[string]*Thread{}
+	for _, t := range report.Threads {
 		for _, task := range t.Tasks {
 			if strings.HasPrefix(task, prefix) {
 				assigned[task] = t
@@ -77,7 +83,9 @@ func (in *Report) tasksFact(prefix string) analyzer.Fact {
 		}
 	}
 	for _, task := range slices.SortedFunc(maps.Keys(assigned), compareTasks) {
-		fact.Values = append(fact.Values, analyzer.Value{Text: task + ": " + assigned[task].ShortName() + " (" + assigned[task].tasksIn + ")"})
+		fact.Values = append(fact.Values, analyzer.Value{
+			Text: task + ": " + assigned[task].ShortName() + " (" + assigned[task].tasksIn + ")",
+		})
 	}
 	return fact
 }

@@ -21,38 +21,40 @@ func (f flow) plus(other flow, share float64) flow {
 
 // estimator takes each step to pass on every record at its size. Branches, and filters side by side, share the records evenly.
 type estimator struct {
-	in     *Report
+	report *Report
 	ofNode map[*topology.Node]flow
 }
 
 // estimate fills in the throughput and the sizes that no file shows, from what the user has typed.
-func (in *Report) estimate() {
-	e := estimator{in, map[*topology.Node]flow{}}
+func (report *Report) estimate() {
+	e := estimator{report, map[*topology.Node]flow{}}
 	flows := map[*Topic]flow{}
-	for _, t := range in.Topics {
-		if t.analysis != nil && !t.BytesPerSecond.Known && len(in.typed) > 0 {
+	for _, t := range report.Topics {
+		if t.analysis != nil && !t.BytesPerSecond.Known && len(report.typed) > 0 {
 			flows[t] = e.ofTopic(t)
 		}
 	}
-	hasRates := slices.ContainsFunc(in.Topics, func(t *Topic) bool { return in.typed.figure(Records+":"+t.Name, Records) != nil })
+	hasRates := slices.ContainsFunc(report.Topics, func(t *Topic) bool { return report.typed.figure(Records+":"+t.Name, Records) != nil })
 	for t, f := range flows {
 		if !f.unknown && hasRates {
-			t.BytesPerSecond, t.RecordsPerSecond = measured(f.bytes).estimated(fromTyped), measured(f.records).estimated(fromTyped)
+			t.BytesPerSecond = measured(f.bytes).estimated(fromTyped)
+			t.RecordsPerSecond = measured(f.records).estimated(fromTyped)
 		}
 	}
-	for _, t := range in.Topics {
+	for _, t := range report.Topics {
 		if t.store != nil && !t.Bytes.Shows() {
-			t.Bytes = in.estimateSize(t, t.analysis.StoreType(t.store))
+			t.Bytes = report.estimateSize(t, t.analysis.StoreType(t.store))
 		}
 	}
 }
 
 // estimateSize takes a store with keys alone to be compacted to one record each.
-func (in *Report) estimateSize(t *Topic, store analyzer.StoreType) Figure {
+func (report *Report) estimateSize(t *Topic, store analyzer.StoreType) Figure {
 	if store.RetentionMs != nil && store.Kind == analyzer.JoinWindow {
-		return t.BytesPerSecond.times(float64(*store.RetentionMs+analyzer.ExtraRetentionMs) / 1000).estimated("from its throughput, for as long as it is kept")
+		seconds := float64(*store.RetentionMs+analyzer.ExtraRetentionMs) / 1000
+		return t.BytesPerSecond.times(seconds).estimated("from its throughput, for as long as it is kept")
 	}
-	if keys := in.typed.figure(storeKeys); keys != nil {
+	if keys := report.typed.figure(storeKeys); keys != nil {
 		return t.BytesPerSecond.over(t.RecordsPerSecond).times(*keys).estimated(fromTyped)
 	}
 	return Figure{}
@@ -79,7 +81,8 @@ func (e estimator) ofTopic(t *Topic) (f flow) {
 }
 
 func (e estimator) typed(input string) flow {
-	records, size := e.in.typed.figure(Records+":"+input, Records), e.in.typed.figure(RecordSize+":"+input, RecordSize)
+	records := e.report.typed.figure(Records+":"+input, Records)
+	size := e.report.typed.figure(RecordSize+":"+input, RecordSize)
 	if records == nil || size == nil && *records > 0 {
 		return flow{unknown: true}
 	}
@@ -99,9 +102,10 @@ func (e estimator) through(a *analyzer.Analysis, node *topology.Node) (f flow) {
 	}
 	if node.Kind == topology.Source {
 		isFed := false
-		for _, t := range e.in.Topics {
+		for _, t := range e.report.Topics {
 			if t.Subject == node.UnnamedTopicKey() || t.analysis == a && t.printed != nil && slices.Contains(t.printed.Sources, node) {
-				f, isFed = f.plus(e.ofTopic(t), 1), true
+				f = f.plus(e.ofTopic(t), 1)
+				isFed = true
 			}
 		}
 		if !isFed {

@@ -46,8 +46,8 @@ func TestOnlyAJoinWindowIsSizedByItsRetention(t *testing.T) {
 	settings := analyzer.Settings{Stores: map[string]string{"this-join-store": "window:1h"}}
 	options := analyzer.Options{ApplicationID: "app", Settings: settings}
 	for step, want := range map[string]string{"WINDOWED": "about 90000000", "AGGREGATE": "unknown"} {
-		in := given("<a "+step+"[this-join-store]").inspectWith(t, options, running.Typed{"records": "10", "record-size": "100"})
-		if got := spelled(topic(t, in, "app-this-join-store-changelog").Bytes); got != want {
+		report := given("<a "+step+"[this-join-store]").inspectWith(t, options, running.Typed{"records": "10", "record-size": "100"})
+		if got := spelled(topic(t, report, "app-this-join-store-changelog").Bytes); got != want {
 			t.Errorf("%s: got %s, want %s", step, got, want)
 		}
 	}

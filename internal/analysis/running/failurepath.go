@@ -2,14 +2,15 @@ package running
 
 import (
 	"slices"
+	"strings"
 
 	"topolens/analyzer"
 	"topolens/internal/input/recording"
 	"topolens/topology"
 )
 
-// way is how a record came to where it failed.
-type way struct {
+// failurePath is how a record came to where it failed.
+type failurePath struct {
 	source *topology.Node
 	// ends are the nodes where it may have failed, and through those that it may have passed.
 	ends, through []*topology.Node
@@ -32,7 +33,8 @@ func mayRun(node *topology.Node, class string) bool {
 		return own == class
 	}
 	// Older releases run foreach as a peek.
-	if node.Operator() == topology.Unknown || class == "KStreamPeek" && (node.Operator() == topology.Foreach || node.Operator() == topology.Print) {
+	runsAsPeek := node.Operator() == topology.Foreach || node.Operator() == topology.Print
+	if node.Operator() == topology.Unknown || class == "KStreamPeek" && runsAsPeek {
 		return true
 	}
 	for _, other := range processorOf {
@@ -43,10 +45,10 @@ func mayRun(node *topology.Node, class string) bool {
 	return true
 }
 
-// wayOf is false if the failure names what the sub-topology does not have.
-func (in *Report) wayOf(r *reported, a *analyzer.Analysis, sub *topology.SubTopology) (w way, fits bool) {
+// pathOf is false if the failure names what the sub-topology does not have.
+func (report *Report) pathOf(r *loggedFailure, a *analyzer.Analysis, sub *topology.SubTopology) (path failurePath, fits bool) {
 	if sub == nil {
-		return w, false
+		return path, false
 	}
 	var named *topology.Node
 	var sinks []*topology.Node
@@ -55,42 +57,46 @@ func (in *Report) wayOf(r *reported, a *analyzer.Analysis, sub *topology.SubTopo
 			named = node
 		}
 		uses := func(name string) bool {
-			t := in.byName[name]
+			t := report.byName[name]
 			return t != nil && t.Subject == node.UnnamedTopicKey() || slices.ContainsFunc(node.Topics, func(printed string) bool {
 				// Without an id, only the end of an internal topic's name is known.
 				topic := a.Topic(printed)
-				return a.ClusterName(topic) == name || !a.IDIsKnown() && topic.IsInternal() && len(name) > len(printed) && name[len(name)-len(printed)-1:] == "-"+printed
+				return a.ClusterName(topic) == name || !a.IDIsKnown() && topic.IsInternal() && strings.HasSuffix(name, "-"+printed)
 			})
 		}
-		if node.Kind == topology.Source && (uses(r.Topic) || w.source == nil && node.IsPatternSource() && r.Topic != "") {
-			w.source = node
+		if node.Kind == topology.Source && (uses(r.Topic) || path.source == nil && node.IsPatternSource() && r.Topic != "") {
+			path.source = node
 		}
 		if node.Kind == topology.Sink && r.SinkTopic != "" && (uses(r.SinkTopic) || node.IsDynamicSink()) {
 			sinks = append(sinks, node)
 		}
 	}
-	if r.Node != "" && named == nil || r.Topic != "" && w.source == nil {
-		return w, false
+	if r.Node != "" && named == nil || r.Topic != "" && path.source == nil {
+		return path, false
 	}
 	if r.Topic == "" && r.Node == "" {
-		w.source = sourceOfTrace(sub, r.Steps)
+		path.source = sourceOfTrace(sub, r.Steps)
 	}
-	layers := walk(w.source, r.Steps)
+	layers := walk(path.source, r.Steps)
 	switch isVague := named == nil || named.Kind == topology.Source; {
 	case sinks != nil:
 		// A send fails later, while the task may be at another record.
-		if w.ends = sinks; layers != nil && slices.ContainsFunc(layers[len(layers)-1], func(n *topology.Node) bool { return slices.Contains(sinks, n) }) {
-			w.ends = slices.DeleteFunc(sinks, func(n *topology.Node) bool { return !slices.Contains(layers[len(layers)-1], n) })
+		path.ends = sinks
+		isSink := func(n *topology.Node) bool { return slices.Contains(sinks, n) }
+		if layers != nil && slices.ContainsFunc(layers[len(layers)-1], isSink) {
+			path.ends = slices.DeleteFunc(sinks, func(n *topology.Node) bool { return !slices.Contains(layers[len(layers)-1], n) })
 		}
-	case r.Stage == recording.Deserialization && w.source != nil:
-		w.ends = []*topology.Node{w.source}
+	case r.Stage == recording.Deserialization && path.source != nil:
+		path.ends = []*topology.Node{path.source}
 	case isVague && len(layers) > 1:
-		w.ends, w.isDeduced = layers[len(layers)-1], true
+		path.ends = layers[len(layers)-1]
+		path.isDeduced = true
 	case named != nil:
-		w.ends, w.isOpen = []*topology.Node{named}, isVague
+		path.ends = []*topology.Node{named}
+		path.isOpen = isVague
 	}
-	w.through = w.between(layers)
-	return w, true
+	path.through = path.between(layers)
+	return path, true
 }
 
 // walk lists the nodes that fit each step of a stack trace, after the source. It is nil if none do.
@@ -116,13 +122,13 @@ func walk(source *topology.Node, classes []string) [][]*topology.Node {
 	return layers
 }
 
-// between lists the nodes on the ways from the source to the ends: those that fit the stack trace, if any do.
-func (w way) between(layers [][]*topology.Node) (nodes []*topology.Node) {
-	if w.source == nil || w.ends == nil {
+// between lists the nodes on the paths from the source to the ends: those that fit the stack trace, if any do.
+func (path failurePath) between(layers [][]*topology.Node) (nodes []*topology.Node) {
+	if path.source == nil || path.ends == nil {
 		return nil
 	}
-	if len(layers) > 1 && slices.Contains(layers[len(layers)-1], w.ends[0]) {
-		after := w.ends
+	if len(layers) > 1 && slices.Contains(layers[len(layers)-1], path.ends[0]) {
+		after := path.ends
 		for _, layer := range slices.Backward(layers[:len(layers)-1]) {
 			after = slices.DeleteFunc(slices.Clone(layer), func(n *topology.Node) bool {
 				return !slices.ContainsFunc(n.Successors, func(next *topology.Node) bool { return slices.Contains(after, next) })
@@ -135,42 +141,45 @@ func (w way) between(layers [][]*topology.Node) (nodes []*topology.Node) {
 	var visit func(*topology.Node) bool
 	visit = func(node *topology.Node) bool {
 		if _, seen := leadsThere[node]; !seen {
-			leadsThere[node] = slices.Contains(w.ends, node)
+			leadsThere[node] = slices.Contains(path.ends, node)
 			for _, next := range node.Successors {
 				if visit(next) && !leadsThere[node] {
-					leadsThere[node], nodes = true, append(nodes, node)
+					leadsThere[node] = true
+					nodes = append(nodes, node)
 				}
 			}
 		}
 		return leadsThere[node]
 	}
-	visit(w.source)
+	visit(path.source)
 	return nodes
 }
 
 // keys goes on upstream of the source for as long as the record can have come only one way.
-func (w way) keys(a *analyzer.Analysis, sub *topology.SubTopology) []topology.Key {
-	keys := topology.Keys(slices.Concat(w.ends, w.through))
-	if w.ends == nil {
+func (path failurePath) keys(a *analyzer.Analysis, sub *topology.SubTopology) []topology.Key {
+	keys := topology.Keys(slices.Concat(path.ends, path.through))
+	if path.ends == nil {
 		keys = append(keys, sub.Key())
 	}
 	seen := map[*topology.Node]bool{}
-	for node := w.source; node != nil && !seen[node]; {
+	for node := path.source; node != nil && !seen[node]; {
 		seen[node] = true
 		before := node.Predecessors
-		if node != w.source {
+		if node != path.source {
 			keys = append(keys, node.Key())
 		}
 		if node.IsPatternSource() {
 			keys = append(keys, node.UnnamedTopicKey())
 		} else if node.Kind == topology.Source && len(node.Topics) == 1 {
-			keys, before = append(keys, topology.TopicKey(node.Topics[0])), nil
+			keys = append(keys, topology.TopicKey(node.Topics[0]))
+			before = nil
 			// Others may write a topic of the user's.
 			if topic := a.Topic(node.Topics[0]); topic.IsInternal() {
 				before = topic.Sinks
 			}
 		}
-		if node = nil; len(before) == 1 {
+		node = nil
+		if len(before) == 1 {
 			node = before[0]
 		}
 	}
@@ -181,20 +190,21 @@ func (w way) keys(a *analyzer.Analysis, sub *topology.SubTopology) []topology.Ke
 const globalTask = "-1_-1"
 
 // subTopologyOfFailure goes by the task. With no task, it is the only one that has the record's topic, or that fits the stack trace.
-func (in *Report) subTopologyOfFailure(r *reported) (found *analyzer.Analysis, sub *topology.SubTopology) {
+func (report *Report) subTopologyOfFailure(r *loggedFailure) (found *analyzer.Analysis, sub *topology.SubTopology) {
 	if r.Task != "" && r.Task != globalTask {
-		return in.subTopologyOf(r.Task)
+		return report.subTopologyOf(r.Task)
 	}
-	for _, a := range in.Analyses {
+	for _, a := range report.Analyses {
 		for _, one := range a.Topology.SubTopologies {
-			w, fits := in.wayOf(r, a, one)
-			if !fits || w.source == nil || r.Task == globalTask && !one.Global {
+			path, fits := report.pathOf(r, a, one)
+			if !fits || path.source == nil || r.Task == globalTask && !one.Global {
 				continue
 			}
 			if sub != nil {
 				return nil, nil
 			}
-			found, sub = a, one
+			found = a
+			sub = one
 		}
 	}
 	return found, sub

@@ -95,11 +95,11 @@ func TestWhereARecordFailed(t *testing.T) {
 		"another topic":     {fork, processingFailure(firstSource, "b"), "SOURCE0 in []"},
 		"another node":      {fork, processingFailure("gone", "a"), "gone in []"},
 	} {
-		in := given(c.sketch, c.log).inspect(t, "app")
-		if len(in.Failures) != 1 {
-			t.Fatalf("%s: got %d failures", name, len(in.Failures))
+		report := given(c.sketch, c.log).inspect(t, "app")
+		if len(report.Failures) != 1 {
+			t.Fatalf("%s: got %d failures", name, len(report.Failures))
 		}
-		if got := placeOfFailure(in.Failures[0]); got != c.want {
+		if got := placeOfFailure(report.Failures[0]); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}

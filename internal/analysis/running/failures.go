@@ -26,7 +26,7 @@ type Failure struct {
 	Partition  *float64  `json:"partition"`
 	Offset     *float64  `json:"offset"`
 	Offsets    []float64 `json:"offsets"`
-	// Cause is the class of the innermost exception. Its message follows only if the inspection was made with messages.
+	// Cause is the class of the innermost exception. Its message follows only if the report was made with messages.
 	Cause *string `json:"cause"`
 	Frame *string `json:"frame"`
 	Count int     `json:"count"`
@@ -50,8 +50,8 @@ func orNull(text string) *string {
 	return &text
 }
 
-// reported is a failure as the logs have it.
-type reported struct {
+// loggedFailure is a failure as the logs have it.
+type loggedFailure struct {
 	recording.Failure
 	files []string
 	// client is set if the log is only assumed to be the application's.
@@ -59,44 +59,45 @@ type reported struct {
 }
 
 // isAlso reports whether other is the same failure, perhaps with less said of it, as in a pasted line.
-func (r *reported) isAlso(other *recording.Failure) bool {
+func (r *loggedFailure) isAlso(other *recording.Failure) bool {
 	isSameRecord := r.Task == other.Task && r.Topic == other.Topic && other.Offset != nil && slices.Contains(r.Offsets, *other.Offset)
 	return r.Identity() == other.Identity() || isSameRecord && (r.Class == "" || other.Class == "" || r.Class == other.Class)
 }
 
 // overlaps is true of an excerpt of a log, whose failures must not count again.
-func (r *reported) overlaps(other *recording.Failure) bool {
+func (r *loggedFailure) overlaps(other *recording.Failure) bool {
 	return r.First == "" || other.First == "" || r.Instance == other.Instance && other.First <= r.Last && r.First <= other.Last
 }
 
-// tally is what the logs hold beside the application's failures.
-type tally struct {
+// otherEntries is what the logs hold beside the application's failures.
+type otherEntries struct {
 	errors, warnings int      // kinds of entry that are not recognised
 	unsure           int      // failures that may be another application's
 	others           []string // the application of each failure that is another's
 }
 
-func (in *Report) gatherFailures(rest *tally) (all []*reported) {
-	byTask := map[string][]*reported{}
-	for _, log := range in.logs {
+func (report *Report) gatherFailures(rest *otherEntries) (all []*loggedFailure) {
+	byTask := map[string][]*loggedFailure{}
+	for _, log := range report.logs {
 		for _, f := range log.Failures {
 			place := placeIn(log, f.Line)
-			switch in.whoseFailure(log, f) {
-			case anothers:
+			switch report.whoseFailure(log, f) {
+			case ofAnotherApplication:
 				rest.others = append(rest.others, log.ApplicationOf(f.Instance))
 				continue
-			case unsure:
+			case ofUnknownApplication:
 				rest.unsure++
-				in.addUnsure(&reported{Failure: *f, files: []string{place}})
+				report.addUnsure(&loggedFailure{Failure: *f, files: []string{place}})
 				continue
 			}
-			at := slices.IndexFunc(byTask[f.Task], func(r *reported) bool { return r.isAlso(f) })
+			at := slices.IndexFunc(byTask[f.Task], func(r *loggedFailure) bool { return r.isAlso(f) })
 			if at < 0 {
-				r := &reported{Failure: *f, files: []string{place}}
+				r := &loggedFailure{Failure: *f, files: []string{place}}
 				if log.isAssumed {
 					r.client = f.Instance
 				}
-				byTask[f.Task], all = append(byTask[f.Task], r), append(all, r)
+				byTask[f.Task] = append(byTask[f.Task], r)
+				all = append(all, r)
 				continue
 			}
 			r := byTask[f.Task][at]
@@ -106,7 +107,8 @@ func (in *Report) gatherFailures(rest *tally) (all []*reported) {
 				r.Count += f.Count
 			}
 			if f.First < r.First && f.First != "" && f.Offset != nil {
-				r.Partition, r.Offset = f.Partition, f.Offset
+				r.Partition = f.Partition
+				r.Offset = f.Offset
 			}
 			r.Learn(f)
 			r.files = append(r.files, place)
@@ -114,40 +116,41 @@ func (in *Report) gatherFailures(rest *tally) (all []*reported) {
 	}
 	// What stopped it matters most, and then what came first, as later failures often follow from it.
 	rank := map[recording.Outcome]int{recording.Stopped: -1, recording.Skipped: 1}
-	slices.SortStableFunc(all, func(a, b *reported) int {
+	slices.SortStableFunc(all, func(a, b *loggedFailure) int {
 		return cmp.Or(rank[a.Outcome]-rank[b.Outcome], cmp.Compare(a.First, b.First))
 	})
 	return all
 }
 
 // whoseFailure goes by the topics where the entry names no client.
-func (in *Report) whoseFailure(log ownLog, f *recording.Failure) whose {
-	owner := in.whoseIs(log, f.Instance)
-	if owner != unsure {
+func (report *Report) whoseFailure(log ownLog, f *recording.Failure) ownership {
+	owner := report.whoseIs(log, f.Instance)
+	if owner != ofUnknownApplication {
 		return owner
 	}
 	for _, name := range []string{f.Topic, f.SinkTopic} {
-		if t := in.byName[name]; t != nil && t.IsInternal() {
-			return ours
+		if t := report.byName[name]; t != nil && t.IsInternal() {
+			return ofThisApplication
 		}
 	}
-	return unsure
+	return ofUnknownApplication
 }
 
-func (in *Report) addUnsure(r *reported) {
-	found := finding.Finding{Message: "A task failed." + mayBeAnothers, Why: in.causeInWords(r), Files: r.files}
+func (report *Report) addUnsure(r *loggedFailure) {
+	found := finding.Finding{Message: "A task failed." + mayBeAnothers, Why: report.causeInWords(r), Files: r.files}
 	if r.Outcome == recording.Skipped {
-		found.Severity, found.Message = finding.Warning, "A record was skipped."+mayBeAnothers
+		found.Severity = finding.Warning
+		found.Message = "A record was skipped." + mayBeAnothers
 	}
-	in.add(unsureFailure, found)
+	report.add(unsureFailure, found)
 }
 
 // hideRoutedTopics leaves out the name of an output that no other file has, as a dynamic sink may make it from a record's data.
-func (in *Report) hideRoutedTopics(r *reported) {
+func (report *Report) hideRoutedTopics(r *loggedFailure) {
 	isUnknown := func(name string) bool {
-		return in.byName[name] == nil && in.cluster.topics[name] == nil && !in.isUnderPrefix(name)
+		return report.byName[name] == nil && report.cluster.topics[name] == nil && !report.isUnderPrefix(name)
 	}
-	if in.withMessages {
+	if report.withMessages {
 		return
 	}
 	if r.SinkTopic != "" && isUnknown(r.SinkTopic) {
@@ -161,17 +164,18 @@ func (in *Report) hideRoutedTopics(r *reported) {
 // routedTopic stands in for such a name.
 const routedTopic = "[hidden]"
 
-func (in *Report) findFailures() {
-	var rest tally
-	for _, r := range in.gatherFailures(&rest) {
-		in.hideRoutedTopics(r)
+func (report *Report) findFailures() {
+	var rest otherEntries
+	for _, r := range report.gatherFailures(&rest) {
+		report.hideRoutedTopics(r)
 		f := &Failure{
 			Task: orNull(r.Task), Node: orNull(r.Node), LoggedNode: orNull(r.Node), Topic: orNull(r.Topic), Partition: r.Partition,
 			Offset: r.Offset, Offsets: append([]float64{}, slices.Sorted(slices.Values(r.Offsets))...),
-			Cause: orNull(in.causeOf(r)), Frame: orNull(r.Frame), Count: r.Count, Stage: r.Stage, Outcome: r.Outcome, First: r.First, Last: r.Last,
+			Cause: orNull(report.causeOf(r)), Frame: orNull(r.Frame), Count: r.Count,
+			Stage: r.Stage, Outcome: r.Outcome, First: r.First, Last: r.Last,
 			Files: r.files, Candidates: []string{}, Path: []topology.Key{},
 		}
-		found := in.place(r, f)
+		found := report.locate(r, f)
 		rule := cmp.Or(problemRules[r.Problem], taskFailed)
 		switch r.Outcome {
 		case recording.Skipped:
@@ -180,32 +184,35 @@ func (in *Report) findFailures() {
 			found.Severity = finding.Error
 		}
 		if r.client != "" {
-			found.Message += " The log calls its client " + words.Quote(r.client) + ". It is assumed to be this application, as its topics fit."
+			found.Message += " The log calls its client " + words.Quote(r.client) +
+				". It is assumed to be this application, as its topics fit."
 		}
-		found.Subjects, found.Files, found.Why = f.Path, f.Files, in.causeInWords(r)
-		found.Fix, found.Command = in.remedy(r)
+		found.Subjects = f.Path
+		found.Files = f.Files
+		found.Why = report.causeInWords(r)
+		found.Fix, found.Command = report.fixFor(r)
 		f.Rule = rule.ID
-		in.Failures = append(in.Failures, f)
-		in.add(rule, found)
+		report.Failures = append(report.Failures, f)
+		report.add(rule, found)
 	}
-	rest.errors, rest.warnings = in.findNotices()
+	rest.errors, rest.warnings = report.findNotices()
 	var files []string
-	for _, log := range in.logs {
+	for _, log := range report.logs {
 		files = append(files, log.file.File)
 	}
-	switch count := measured(float64(len(in.Failures)), files...); {
+	switch count := measured(float64(len(report.Failures)), files...); {
 	case files == nil:
 	case rest.errors+rest.unsure == 0:
-		in.Totals.Failures = count
-	case len(in.Failures) > 0:
-		in.Totals.Failures = count.partial()
+		report.Totals.Failures = count
+	case len(report.Failures) > 0:
+		report.Totals.Failures = count.partial()
 	}
-	in.Answers.Failed = in.failuresInWords(rest)
+	report.Answers.Failed = report.failuresInWords(rest)
 }
 
 // failuresInWords says "none" only of what was looked for.
-func (in *Report) failuresInWords(rest tally) string {
-	if len(in.logs) == 0 {
+func (report *Report) failuresInWords(rest otherEntries) string {
+	if len(report.logs) == 0 {
 		return "No log of this application was given, so it is unknown whether it failed."
 	}
 	var found []string
@@ -213,7 +220,7 @@ func (in *Report) failuresInWords(rest tally) string {
 		count        int
 		noun, suffix string
 	}{
-		{len(in.Failures), "failure", ""},
+		{len(report.Failures), "failure", ""},
 		{rest.unsure, "failure", " that may be another application’s"},
 		{rest.errors, "kind", " of unrecognised error"},
 		{rest.warnings, "kind", " of unrecognised warning"},
@@ -222,7 +229,7 @@ func (in *Report) failuresInWords(rest tally) string {
 			found = append(found, words.Count(part.count, part.noun)+part.suffix)
 		}
 	}
-	if in.wasEvicted {
+	if report.hasPollTimeout {
 		found = append(found, "a poll timeout")
 	}
 	text := "The logs have " + words.List(found) + "."
@@ -230,10 +237,11 @@ func (in *Report) failuresInWords(rest tally) string {
 		text = "No error or warning of Kafka Streams was found in these lines, apart from any that are usual at start-up."
 	}
 	if rest.others != nil {
-		text += " Another application in the same log, " + words.QuoteList(union(rest.others)) + ", has " + words.Count(len(rest.others), "failure") + "."
+		text += " Another application in the same log, " + words.QuoteList(union(rest.others)) + ", has " +
+			words.Count(len(rest.others), "failure") + "."
 	}
 	notExamined := 0
-	for _, log := range in.logs {
+	for _, log := range report.logs {
 		notExamined += log.NotExamined
 	}
 	if notExamined > 0 {
@@ -242,12 +250,12 @@ func (in *Report) failuresInWords(rest tally) string {
 	return text
 }
 
-// place finds the failure in the topology, and words where it was.
-func (in *Report) place(r *reported, f *Failure) (found finding.Finding) {
-	a, sub := in.subTopologyOfFailure(r)
+// locate finds the failure in the topology, and says where it was.
+func (report *Report) locate(r *loggedFailure, f *Failure) (found finding.Finding) {
+	a, sub := report.subTopologyOfFailure(r)
 	if r.Task == "" && sub == nil {
 		for _, name := range r.About {
-			if t := in.byName[name]; t != nil {
+			if t := report.byName[name]; t != nil {
 				f.Path = append(f.Path, t.subjects()...)
 			}
 		}
@@ -260,7 +268,11 @@ func (in *Report) place(r *reported, f *Failure) (found finding.Finding) {
 		}
 		return found
 	}
-	verb := map[recording.Stage]string{recording.Deserialization: "could not deserialize a record", recording.Production: "could not send a record", recording.Punctuation: "failed in a punctuator"}[r.Stage]
+	verb := map[recording.Stage]string{
+		recording.Deserialization: "could not deserialize a record",
+		recording.Production:      "could not send a record",
+		recording.Punctuation:     "failed in a punctuator",
+	}[r.Stage]
 	if r.Problem == recording.Fenced {
 		verb = "was fenced"
 	}
@@ -271,7 +283,7 @@ func (in *Report) place(r *reported, f *Failure) (found finding.Finding) {
 	found.Message = who + " " + cmp.Or(verb, "failed")
 	where := "."
 	if r.Offset != nil {
-		where = ", at offset " + whole(*r.Offset) + " of partition " + whole(*r.Partition) + " of " + words.Quote(r.Topic) + "."
+		where = ", at offset " + asInteger(*r.Offset) + " of partition " + asInteger(*r.Partition) + " of " + words.Quote(r.Topic) + "."
 	}
 	if r.SinkTopic != "" {
 		found.Message += " to " + words.Quote(r.SinkTopic)
@@ -279,7 +291,7 @@ func (in *Report) place(r *reported, f *Failure) (found finding.Finding) {
 	if r.SinkTopic != "" && r.SinkTopic != routedTopic {
 		f.Topic = cmp.Or(f.Topic, &r.SinkTopic)
 	}
-	way, fits := in.wayOf(r, a, sub)
+	path, fits := report.pathOf(r, a, sub)
 	if prefix, _ := splitTask(r.Task); !fits {
 		if id, err := strconv.Atoi(strings.TrimSuffix(prefix, "_")); err == nil && r.Task != globalTask {
 			f.SubTopology = &id
@@ -287,51 +299,57 @@ func (in *Report) place(r *reported, f *Failure) (found finding.Finding) {
 		if r.Node != "" {
 			found.Message += " in " + words.Quote(r.Node)
 		}
-		if found.Message += where; in.Application != nil {
+		found.Message += where
+		if report.Application != nil {
 			found.Message += " The description has no such place."
-			in.misfit("The failure of task "+r.Task+" does not fit the description.", r.files...)
+			report.addMismatch("The failure of task "+r.Task+" does not fit the description.", r.files...)
 		}
 		return found
 	}
-	f.SubTopology, f.In, f.Path, found.Line = &sub.ID, sub.Key(), way.keys(a, sub), sub.Line
+	f.SubTopology = &sub.ID
+	f.In = sub.Key()
+	f.Path = path.keys(a, sub)
+	found.Line = sub.Line
 	switch {
-	case len(way.ends) == 1:
-		f.Node, found.Line = &way.ends[0].Name, way.ends[0].Line
+	case len(path.ends) == 1:
+		f.Node = &path.ends[0].Name
+		found.Line = path.ends[0].Line
 		found.Message += " in "
-		found = withStep(found, way.ends[0], where)
-		if way.isDeduced {
+		found = withStep(found, path.ends[0], where)
+		if path.isDeduced {
 			found.Message += " Kafka does not name the processor; it follows from the stack trace."
 		}
-	case len(way.ends) > 1:
+	case len(path.ends) > 1:
 		var steps []string
-		for _, node := range way.ends {
-			f.Candidates, steps = append(f.Candidates, node.Name), append(steps, analyzer.Step(node))
+		for _, node := range path.ends {
+			f.Candidates = append(f.Candidates, node.Name)
+			steps = append(steps, analyzer.Step(node))
 		}
 		found.Message += where + " It was in one of " + words.List(steps) + "."
 	default:
 		found.Message += where
 	}
-	if way.isOpen {
+	if path.isOpen {
 		found.Message += " Before Kafka 4 that may be any step after it; the whole stack trace would tell."
 	}
 	return found
 }
 
 // isDown reports whether a failure has stopped an instance, and no log shows one running since.
-func (in *Report) isDown() bool {
-	return slices.ContainsFunc(in.Failures, func(f *Failure) bool { return f.Outcome == recording.Stopped && in.isUnresolved(f) })
+func (report *Report) isDown() bool {
+	return slices.ContainsFunc(report.Failures, func(f *Failure) bool { return f.Outcome == recording.Stopped && report.isUnresolved(f) })
 }
 
 // isUnresolved is true of a failure that ended a thread, if no log shows the state RUNNING after it.
-func (in *Report) isUnresolved(f *Failure) bool {
-	ranAfter := func(log ownLog) bool { return f.Last != "" && in.lastRunning(log) > f.Last }
-	return f.Outcome != recording.Skipped && !slices.ContainsFunc(in.logs, ranAfter)
+func (report *Report) isUnresolved(f *Failure) bool {
+	ranAfter := func(log ownLog) bool { return f.Last != "" && report.lastRunning(log) > f.Last }
+	return f.Outcome != recording.Skipped && !slices.ContainsFunc(report.logs, ranAfter)
 }
 
-func whole(n float64) string { return strconv.FormatFloat(n, 'f', 0, 64) }
+func asInteger(n float64) string { return strconv.FormatFloat(n, 'f', 0, 64) }
 
-func (in *Report) causeOf(r *reported) string {
-	if !in.withMessages {
+func (report *Report) causeOf(r *loggedFailure) string {
+	if !report.withMessages {
 		return r.Class
 	}
 	return strings.Join(words.WithoutBlanks([]string{r.Class, r.Message}), ": ")
@@ -349,9 +367,9 @@ func thrownAt(cause, frame string) string {
 	return quoted(cause) + ", at " + words.Quote(frame) + "."
 }
 
-func (in *Report) causeInWords(r *reported) string {
+func (report *Report) causeInWords(r *loggedFailure) string {
 	var sentences []string
-	switch cause := in.causeOf(r); {
+	switch cause := report.causeOf(r); {
 	case cause != "":
 		sentences = append(sentences, thrownAt(cause, r.Frame))
 	case r.Message != "":
@@ -366,7 +384,7 @@ func (in *Report) causeInWords(r *reported) string {
 		} else if len(r.Offsets) > 1 {
 			var offsets []string
 			for _, offset := range r.Offsets[:min(4, len(r.Offsets))] {
-				offsets = append(offsets, whole(offset))
+				offsets = append(offsets, asInteger(offset))
 			}
 			times += ", at offsets such as " + words.List(offsets)
 		}
@@ -374,6 +392,10 @@ func (in *Report) causeInWords(r *reported) string {
 	} else if r.First != "" {
 		sentences = append(sentences, "It happened once, at "+r.First+".")
 	}
-	outcomes := map[recording.Outcome]string{recording.Stopped: "It stopped the instance.", recording.Replaced: "The thread was replaced.", recording.Skipped: "Kafka Streams skipped the record, and went on."}
+	outcomes := map[recording.Outcome]string{
+		recording.Stopped:  "It stopped the instance.",
+		recording.Replaced: "The thread was replaced.",
+		recording.Skipped:  "Kafka Streams skipped the record, and went on.",
+	}
 	return strings.Join(words.WithoutBlanks(append(sentences, outcomes[r.Outcome])), " ")
 }

@@ -10,16 +10,23 @@ import (
 	"topolens/internal/analysis/running"
 )
 
-const pasted = "org.apache.kafka.streams.errors.StreamsException: Exception caught in process. taskId=2_3, processor=KSTREAM-PEEK-0000000014, topic=fares-by-zone-repartition, partition=3, offset=4065"
+const pasted = "org.apache.kafka.streams.errors.StreamsException: Exception caught in process. " +
+	"taskId=2_3, processor=KSTREAM-PEEK-0000000014, topic=fares-by-zone-repartition, partition=3, offset=4065"
 
 func TestOnePastedLineIsEnough(t *testing.T) {
-	for _, line := range []string{pasted, strings.SplitN(pasted, " ", 2)[1] + "\r\n", "Exception caught during message processing, processor node: KSTREAM-PEEK-0000000014, taskId: 2_3, source topic: fares-by-zone-repartition, source partition: 3, source offset: 4065"} {
+	for _, line := range []string{
+		pasted, strings.SplitN(pasted, " ", 2)[1] + "\r\n",
+		"Exception caught during message processing, processor node: KSTREAM-PEEK-0000000014, taskId: " +
+			"2_3, source topic: fares-by-zone-repartition, source partition: 3, source offset: 4065",
+	} {
 		f := recorded(t, "fares", "topology.txt").with("line", line).inspect(t).Failures
-		if len(f) != 1 || *f[0].SubTopology != 2 || f[0].Path[0] != "node:KSTREAM-PEEK-0000000014" || *f[0].Offset != 4065 || f[0].Cause != nil {
+		if len(f) != 1 || *f[0].SubTopology != 2 || f[0].Path[0] != "node:KSTREAM-PEEK-0000000014" ||
+			*f[0].Offset != 4065 || f[0].Cause != nil {
 			t.Errorf("%s: %+v", line, f)
 		}
 		// It is also in the log, and did not happen twice.
-		if f = recorded(t, "fares", "pod-a.log").with("line", line).inspect(t).Failures; len(f) != 1 || f[0].Count != 1 || f[0].Cause == nil {
+		f = recorded(t, "fares", "pod-a.log").with("line", line).inspect(t).Failures
+		if len(f) != 1 || f[0].Count != 1 || f[0].Cause == nil {
 			t.Errorf("%s, with the log: %+v", line, f)
 		}
 	}
@@ -57,11 +64,11 @@ func TestALogAsPeopleSaveIt(t *testing.T) {
 		return out.String()
 	}
 	summary := func(text string) string {
-		in := files{"log": text}.inspect(t)
-		for _, f := range in.Failures {
+		report := files{"log": text}.inspect(t)
+		for _, f := range report.Failures {
 			f.Files, f.First, f.Last = nil, "", ""
 		}
-		encoded, _ := json.Marshal([]any{in.ID, in.Failures})
+		encoded, _ := json.Marshal([]any{report.ID, report.Failures})
 		return string(encoded)
 	}
 	want := summary(log)
@@ -86,8 +93,10 @@ func TestALogAsPeopleSaveIt(t *testing.T) {
 
 func TestLookAlikeStepsAreNotGuessedBetween(t *testing.T) {
 	const frame = "\tat org.apache.kafka.streams.processor.internals."
-	trace := "org.apache.kafka.streams.errors.StreamsException: Exception caught in process. taskId=0_2, processor=KSTREAM-SOURCE-0000000000, topic=depot.scans, partition=2, offset=1, stacktrace=java.lang.Error\n" +
-		strings.Repeat("\tat shop.Step.process(Step.java:1)\n"+frame+"ProcessorNode.process(ProcessorNode.java:1)\n", 2) + frame + "SourceNode.process(SourceNode.java:1)\n"
+	trace := "org.apache.kafka.streams.errors.StreamsException: Exception caught in process. taskId=0_2, " +
+		"processor=KSTREAM-SOURCE-0000000000, topic=depot.scans, partition=2, offset=1, stacktrace=java.lang.Error\n" +
+		strings.Repeat("\tat shop.Step.process(Step.java:1)\n"+frame+"ProcessorNode.process(ProcessorNode.java:1)\n", 2) +
+		frame + "SourceNode.process(SourceNode.java:1)\n"
 	f := recorded(t, "kafka3", "topology.txt").with("trace", trace).inspect(t).Failures[0]
 	if *f.Node != "KSTREAM-SOURCE-0000000000" || len(f.Candidates) != 2 || !strings.Contains(fmt.Sprint(f.Candidates), "print-label") {
 		t.Errorf("%+v", f)
@@ -96,19 +105,23 @@ func TestLookAlikeStepsAreNotGuessedBetween(t *testing.T) {
 
 func TestADeadInstanceIsNeverSaidToBeWell(t *testing.T) {
 	for log, rule := range map[string]string{
-		`Exception in thread "fares-1-StreamThread-2" java.lang.OutOfMemoryError: Java heap space`:                                       "task-failed",
-		"2027-01-01 10:00:00 INFO stream-client [fares-1] State transition from PENDING_ERROR to ERROR":                                  "task-failed",
-		"WARN [Consumer clientId=fares-1-StreamThread-1-consumer, groupId=fares] consumer poll timeout has expired. This means the time": "poll-timeout",
+		`Exception in thread "fares-1-StreamThread-2" java.lang.OutOfMemoryError: Java heap space`: "task-failed",
+		"2027-01-01 10:00:00 INFO stream-client [fares-1] State transition from " +
+			"PENDING_ERROR to ERROR": "task-failed",
+		"WARN [Consumer clientId=fares-1-StreamThread-1-consumer, groupId=fares] consumer poll timeout has expired. " +
+			"This means the time": "poll-timeout",
 	} {
-		if in := recorded(t, "fares", "topology.txt").with("log", log).inspect(t); len(found(in, rule)) != 1 {
-			t.Error(log, in.Findings)
+		if report := recorded(t, "fares", "topology.txt").with("log", log).inspect(t); len(found(report, rule)) != 1 {
+			t.Error(log, report.Findings)
 		}
 	}
 	// The scrapes are from before the crash.
-	if in := recorded(t, "fares", "pod-*").inspect(t); in.MoreInstances != nil || strings.Contains(in.Answers.Slow, "keeps up") {
-		t.Error(in.Answers.Slow)
+	report := recorded(t, "fares", "pod-*").inspect(t)
+	if report.MoreInstances != nil || strings.Contains(report.Answers.Slow, "keeps up") {
+		t.Error(report.Answers.Slow)
 	}
-	restarted := recorded(t, "fares").with("later", "2027-01-05 10:00:00 INFO stream-client [fares-1] State transition from REBALANCING to RUNNING")
+	restarted := recorded(t, "fares").with("later",
+		"2027-01-05 10:00:00 INFO stream-client [fares-1] State transition from REBALANCING to RUNNING")
 	if slow := restarted.inspect(t).Answers.Slow; strings.Contains(slow, "has stopped") {
 		t.Error(slow)
 	}
@@ -144,26 +157,27 @@ func TestOneFailureInSeveralLogs(t *testing.T) {
 		"an excerpt of one second": {first + failedAt("10:00:00", 0, 8), failedAt("10:00:00", 0, 8), 2, 0, 7},
 		"a global store":           {ofGlobalStore(failedAt("11:00:00", 1, 8)), ofGlobalStore(first), 2, 0, 7},
 	} {
-		in := files{"a": c.a, "b": c.b}.inspect(t, "parcels")
+		report := files{"a": c.a, "b": c.b}.inspect(t, "parcels")
 		record := fmt.Sprintf("--topic parcel.scans --partition %d --offset %d ", c.partition, c.offset)
-		if len(in.Failures) != 1 || in.Failures[0].Count != c.count || !strings.Contains(in.Findings[0].Command, record) {
-			t.Errorf("%s: %+v", name, in.Findings)
+		if len(report.Failures) != 1 || report.Failures[0].Count != c.count || !strings.Contains(report.Findings[0].Command, record) {
+			t.Errorf("%s: %+v", name, report.Findings)
 		}
 	}
 	// A task may read two topics, and each has an offset 7.
-	if in := (files{"a": first, "b": strings.Replace(first, "parcel.scans", "depot.list", 1)}).inspect(t, "parcels"); len(in.Failures) != 2 {
-		t.Errorf("%+v", in.Findings)
+	report := (files{"a": first, "b": strings.Replace(first, "parcel.scans", "depot.list", 1)}).inspect(t, "parcels")
+	if len(report.Failures) != 2 {
+		t.Errorf("%+v", report.Findings)
 	}
 }
 
 func TestWhatStoppedItComesFirstAndWhatWasSkippedLast(t *testing.T) {
 	died := "2027-01-02 13:00:01 INFO stream-client [parcels" + process + "] State transition from PENDING_ERROR to ERROR\n"
-	in := files{
+	report := files{
 		"a": skippedAt("09:00:00", 0, 1), "b": failedAt("12:00:00", 1, 1),
 		"c": failedAt("13:00:00", 2, 1) + died, "d": failedAt("11:00:00", 3, 1),
 	}.inspect(t, "parcels")
 	var tasks []string
-	for _, f := range in.Failures {
+	for _, f := range report.Failures {
 		tasks = append(tasks, *f.Task)
 	}
 	if got := strings.Join(tasks, " "); got != "0_2 0_3 0_1 0_0" {
@@ -227,10 +241,10 @@ func TestAFailureThatTheDescriptionHasNoPlaceFor(t *testing.T) {
 	for task, want := range map[string]string{"7_0": "7", "-1_-1": "null"} {
 		log := strings.Replace(failedAt("10:00:00", 0, 7), "0_0", task, 1)
 		undescribed, described := files{"log": log}.inspect(t, "parcels"), parcels(t, strings.Replace(log, "scans", "x", 1))
-		for misfits, in := range []*running.Report{undescribed, described} {
-			sub, _ := json.Marshal(in.Failures[0].SubTopology)
-			if string(sub) != want || len(found(in, "contradicting-files")) != misfits {
-				t.Errorf("%s: sub-topology %s, %+v", task, sub, in.Findings)
+		for misfits, report := range []*running.Report{undescribed, described} {
+			sub, _ := json.Marshal(report.Failures[0].SubTopology)
+			if string(sub) != want || len(found(report, "contradicting-files")) != misfits {
+				t.Errorf("%s: sub-topology %s, %+v", task, sub, report.Findings)
 			}
 		}
 	}
@@ -239,8 +253,8 @@ func TestAFailureThatTheDescriptionHasNoPlaceFor(t *testing.T) {
 func TestAFailureAtStartUpPointsToItsTopic(t *testing.T) {
 	log := "ERROR stream-thread [" + thread1 + "] Existing internal topic parcels-by-depot-repartition has invalid partitions: " +
 		"expected: 12; actual: 34. Use the application reset tool.\n"
-	in := parcels(t, log)
-	f := found(in, "wrong-partitions")[0]
+	report := parcels(t, log)
+	f := found(report, "wrong-partitions")[0]
 	if fmt.Sprint(f.Subjects) != "[topic:by-depot-repartition]" || numbersIn(f.Message) != "34 12" || f.Command != "" {
 		t.Errorf("%+v", f)
 	}
@@ -249,7 +263,8 @@ func TestAFailureAtStartUpPointsToItsTopic(t *testing.T) {
 func TestTheCommandReadsOnlyARecordThatWasConsumed(t *testing.T) {
 	send := "ERROR stream-thread [" + thread1 + "] Error encountered sending record to topic depot.load for task 1_2 due to:\n" +
 		"org.apache.kafka.common.errors.RecordTooLargeException: too large\n"
-	const read = `kafka-console-consumer.sh --bootstrap-server "$BOOTSTRAP_SERVER" --topic parcel.scans --partition 2 --offset 3000000000 ` +
+	const read = `kafka-console-consumer.sh --bootstrap-server "$BOOTSTRAP_SERVER" ` +
+		`--topic parcel.scans --partition 2 --offset 3000000000 ` +
 		"--max-messages 1 --timeout-ms 10000"
 	for log, want := range map[string]string{failedAt("10:00:00", 2, 3e9): read, skippedAt("10:00:00", 2, 3e9): read, send: ""} {
 		if f := parcels(t, log).About(running.Failed)[0]; f.Command != want {
@@ -279,8 +294,8 @@ func TestOnlyALaterRunningEndsAStop(t *testing.T) {
 		"the stop has no time": {ran("app") + died[len("2027-01-02 10:00:05.000 "):], false},
 	} {
 		f := files{"topology": small(t)["topology.txt"], "lag": lagTable("app parcels 0 m"), "log": c.log}
-		if in := f.inspect(t, "app"); (in.MoreInstances != nil) != c.keepsUp {
-			t.Error(name, in.Answers.Slow)
+		if report := f.inspect(t, "app"); (report.MoreInstances != nil) != c.keepsUp {
+			t.Error(name, report.Answers.Slow)
 		}
 	}
 }
@@ -295,7 +310,8 @@ func TestAFindingHasTheRecordTheCauseAndTheCount(t *testing.T) {
 		untimed(7) + untimed(8) + untimed(8): "42 3 7 8",
 	} {
 		f := parcels(t, log).About(running.Failed)[0]
-		if !strings.HasSuffix(numbersIn(f.Message), "7 3") || numbersIn(f.Why) != want || !strings.Contains(f.Why, "NumberFormatException") {
+		if !strings.HasSuffix(numbersIn(f.Message), "7 3") || numbersIn(f.Why) != want ||
+			!strings.Contains(f.Why, "NumberFormatException") {
 			t.Errorf("%s: %+v", want, f)
 		}
 	}

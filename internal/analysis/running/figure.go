@@ -50,13 +50,16 @@ func (f Figure) Shows() bool { return f.Known || f.AtLeast != nil }
 // partial is the figure as only a part of the whole.
 func (f Figure) partial() Figure {
 	if f.Known {
-		f.AtLeast, f.Value, f.Known = new(f.Value), 0, false
+		f.AtLeast = new(f.Value)
+		f.Value = 0
+		f.Known = false
 	}
 	return f
 }
 
 func (f Figure) times(factor float64) Figure {
-	if f.Value *= factor; f.AtLeast != nil {
+	f.Value *= factor
+	if f.AtLeast != nil {
 		f.AtLeast = new(*f.AtLeast * factor)
 	}
 	return f
@@ -78,12 +81,18 @@ func (f Figure) or(other Figure) Figure {
 
 // Sum is partial unless every term is known.
 func Sum(terms ...Figure) Figure {
-	total, isWhole, shows := Figure{Known: true}, true, len(terms) == 0
+	total := Figure{Known: true}
+	isWhole := true
+	shows := len(terms) == 0
 	for _, term := range terms {
-		total.Value, total.Estimate = total.Value+term.Least(), cmp.Or(total.Estimate, term.Estimate)
-		total.Files, isWhole, shows = append(total.Files, term.Files...), isWhole && term.Known, shows || term.Shows()
+		total.Value += term.Least()
+		total.Estimate = cmp.Or(total.Estimate, term.Estimate)
+		total.Files = append(total.Files, term.Files...)
+		isWhole = isWhole && term.Known
+		shows = shows || term.Shows()
 	}
-	switch total.Files = union(total.Files); {
+	total.Files = union(total.Files)
+	switch {
 	case !shows:
 		return Figure{}
 	case !isWhole:
@@ -97,7 +106,8 @@ func (f Figure) over(divisor Figure) Figure {
 	if !f.Shows() || !divisor.Known || divisor.Value == 0 {
 		return Figure{}
 	}
-	f.Files, f.Estimate = union(f.Files, divisor.Files), cmp.Or(f.Estimate, divisor.Estimate)
+	f.Files = union(f.Files, divisor.Files)
+	f.Estimate = cmp.Or(f.Estimate, divisor.Estimate)
 	return f.times(1 / divisor.Value)
 }
 

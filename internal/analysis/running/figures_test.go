@@ -17,8 +17,8 @@ import (
 )
 
 func TestWhatWasNotSuppliedIsUnknown(t *testing.T) {
-	in := recorded(t, "fares", "topology.txt").inspect(t, "fares")
-	document, _ := format.RunningJSON(in)
+	report := recorded(t, "fares", "topology.txt").inspect(t, "fares")
+	document, _ := format.RunningJSON(report)
 	var answer struct {
 		Topics []map[string]any
 		Totals map[string]any
@@ -33,18 +33,20 @@ func TestWhatWasNotSuppliedIsUnknown(t *testing.T) {
 			}
 		}
 	}
-	if len(in.Missing) != 7 || !strings.Contains(in.Missing[1].Command, "--group fares ") || in.MoreInstances != nil || !strings.Contains(in.Answers.Failed+in.Answers.Drifted, "unknown") {
-		t.Error(in.Missing, in.Answers)
+	if len(report.Missing) != 7 || !strings.Contains(report.Missing[1].Command, "--group fares ") ||
+		report.MoreInstances != nil || !strings.Contains(report.Answers.Failed+report.Answers.Drifted, "unknown") {
+		t.Error(report.Missing, report.Answers)
 	}
-	if missing := recorded(t, "streams-protocol", "pod-a.log").inspect(t).Missing; !strings.HasPrefix(missing[0].Command, "kafka-streams-groups.sh") {
+	missing := recorded(t, "streams-protocol", "pod-a.log").inspect(t).Missing
+	if !strings.HasPrefix(missing[0].Command, "kafka-streams-groups.sh") {
 		t.Error(missing)
 	}
 }
 
 func TestAPartIsNotTheWhole(t *testing.T) {
-	in := recorded(t, "fares", "topology.txt", "topics.txt", "lag.txt", "log-dirs.txt").
+	report := recorded(t, "fares", "topology.txt", "topics.txt", "lag.txt", "log-dirs.txt").
 		without("lag.txt", "fares.events                 1 ").edited(t, "log-dirs.txt", `"fares.events-2"`, `"other-0"`).inspect(t)
-	events := topic(t, in, "fares.events")
+	events := topic(t, report, "fares.events")
 	if events.Lag.Known || events.Lag.Least() != 3001-703 || events.Bytes.Known || events.Bytes.Least() != 4970164-1328671 {
 		t.Errorf("%+v", events)
 	}
@@ -52,9 +54,11 @@ func TestAPartIsNotTheWhole(t *testing.T) {
 
 func TestAReplicaCountsOnce(t *testing.T) {
 	const dirs = `{"brokers":[
-		{"broker":1,"logDirs":[{"partitions":[{"partition":"parcels-0","size":100,"isFuture":false},{"partition":"parcels-1","size":7,"isFuture":false}]},
+		{"broker":1,"logDirs":[{"partitions":[{"partition":"parcels-0","size":100,"isFuture":false},
+			{"partition":"parcels-1","size":7,"isFuture":false}]},
 		                       {"partitions":[{"partition":"parcels-0","size":999,"isFuture":true}]}]},
-		{"broker":2,"logDirs":[{"partitions":[{"partition":"parcels-0","size":60,"isFuture":false},{"partition":"parcels-1","size":30,"isFuture":false}]}]}]}`
+		{"broker":2,"logDirs":[{"partitions":[{"partition":"parcels-0","size":60,"isFuture":false},
+			{"partition":"parcels-1","size":30,"isFuture":false}]}]}]}`
 	if bytes := topic(t, recorded(t, "small", "*.txt").with("dirs", dirs).inspect(t, "app"), "parcels").Bytes; !near(bytes, 130, 0) {
 		t.Error(bytes)
 	}
@@ -62,7 +66,8 @@ func TestAReplicaCountsOnce(t *testing.T) {
 
 func TestEachThreadAndTaskCountsOnce(t *testing.T) {
 	rate := func(scrapes ...string) running.Figure {
-		return topic(t, recorded(t, "eos", append(scrapes, "topology.txt", "topics.txt", "lag.txt")...).inspect(t), "card.payments").RecordsPerSecond
+		return topic(t, recorded(t, "eos", append(scrapes, "topology.txt", "topics.txt", "lag.txt")...).inspect(t),
+			"card.payments").RecordsPerSecond
 	}
 	both := rate("pod-a.prom", "pod-b.prom")
 	// 100 records a second were sent. A thread that has just been replaced catches up.
@@ -79,22 +84,24 @@ func TestEachThreadAndTaskCountsOnce(t *testing.T) {
 	}
 	// Before the move, pod-a had all three tasks, of which two went to pod-b.
 	before, other := rate("before-move/pod-a.prom"), rate("pod-b.prom")
-	if moved := rate("before-move/pod-a.prom", "pod-b.prom"); !near(moved, before.Value/3+other.Value*2/3, 1e-9) || moved.Estimate == "" || !strings.Contains(other.Estimate, "2 of 3 tasks") {
+	moved := rate("before-move/pod-a.prom", "pod-b.prom")
+	if !near(moved, before.Value/3+other.Value*2/3, 1e-9) || moved.Estimate == "" || !strings.Contains(other.Estimate, "2 of 3 tasks") {
 		t.Error(before, other, moved)
 	}
 }
 
 func TestATopicWithDotsCountsOnce(t *testing.T) {
 	// pod-a's two consumers report 13,854.67 and 16,212.13, each under both names.
-	in := recorded(t, "fares", "topology.txt", "pod-a.prom", "pod-b.prom").without("pod-b.prom", "bytes_consumed_rate").inspect(t)
-	if rate := topic(t, in, "fares.events").BytesPerSecond; !near(rate, 13854.67+16212.13, 1e-5) {
+	report := recorded(t, "fares", "topology.txt", "pod-a.prom", "pod-b.prom").without("pod-b.prom", "bytes_consumed_rate").inspect(t)
+	if rate := topic(t, report, "fares.events").BytesPerSecond; !near(rate, 13854.67+16212.13, 1e-5) {
 		t.Error(rate)
 	}
 }
 
 func TestOffsetsAreNotRecordsUnderExactlyOnce(t *testing.T) {
-	in := recorded(t, "eos").inspect(t)
-	if message := found(in, "lag")[0].Message; !*in.ExactlyOnce || strings.Contains(message, "records a second") || !strings.Contains(message, "not all records") {
+	report := recorded(t, "eos").inspect(t)
+	message := found(report, "lag")[0].Message
+	if !*report.ExactlyOnce || strings.Contains(message, "records a second") || !strings.Contains(message, "not all records") {
 		t.Error(message)
 	}
 	if rate := topic(t, recorded(t, "eos", "*.txt", "*.log").inspect(t), "card.counts").RecordsPerSecond; rate.Shows() {
@@ -104,44 +111,57 @@ func TestOffsetsAreNotRecordsUnderExactlyOnce(t *testing.T) {
 
 func TestMoney(t *testing.T) {
 	typed := running.Typed{"storage-price": "100", "traffic-price": "1", "zones": "3", "replication": "3", "restore-speed": "0.001"}
-	in := recorded(t, "fares").inspectWith(t, analyzer.Options{}, typed)
+	report := recorded(t, "fares").inspectWith(t, analyzer.Options{}, typed)
 	// Two thirds of the writes and of the reads leave their zone, and both copies do. Nothing reads a changelog.
-	for name, crossings := range map[string]float64{"fares-with-owner-repartition": 2.0/3 + 2 + 2.0/3, "fares-per-hour-changelog": 2.0/3 + 2} {
-		got := topic(t, in, name)
-		if want := got.Bytes.Value*3*100/1e9 + got.BytesPerSecond.Value*730*3600*crossings/1e9; !near(got.MonthlyCost, want, 1e-9) || got.MonthlyCost.Estimate == "" {
+	for name, crossings := range map[string]float64{
+		"fares-with-owner-repartition": 2.0/3 + 2 + 2.0/3, "fares-per-hour-changelog": 2.0/3 + 2,
+	} {
+		got := topic(t, report, name)
+		want := got.Bytes.Value*3*100/1e9 + got.BytesPerSecond.Value*730*3600*crossings/1e9
+		if !near(got.MonthlyCost, want, 1e-9) || got.MonthlyCost.Estimate == "" {
 			t.Error(name, got.MonthlyCost, want)
 		}
 	}
-	if owners := in.Stores[0]; owners.Name != "owners" || !near(owners.RestoreSeconds, 192.061, 1e-9) || !near(owners.LargestTaskSeconds, 51.292, 1e-9) {
+	owners := report.Stores[0]
+	if owners.Name != "owners" || !near(owners.RestoreSeconds, 192.061, 1e-9) || !near(owners.LargestTaskSeconds, 51.292, 1e-9) {
 		t.Errorf("%+v", owners)
 	}
-	if saving := found(in, "avoidable-repartition")[0].Message; !strings.Contains(saving, "4.3 MB stored") || !strings.Contains(saving, " a month") {
+	saving := found(report, "avoidable-repartition")[0].Message
+	if !strings.Contains(saving, "4.3 MB stored") || !strings.Contains(saving, " a month") {
 		t.Error(saving)
 	}
-	if err := (running.Typed{"zones": "2.5", "storage-price": "NaN", "records:a": "-1"}).Check(); err == nil || strings.Count(err.Error(), "\n") != 2 {
+	err := (running.Typed{"zones": "2.5", "storage-price": "NaN", "records:a": "-1"}).Check()
+	if err == nil || strings.Count(err.Error(), "\n") != 2 {
 		t.Error(err)
 	}
 }
 
 func TestAnEstimateFromTypedFigures(t *testing.T) {
 	typed := running.Typed{"records": "1000", "records:fares.owners": "10", "record-size": "200", "keys": "1e6"}
-	in := recorded(t, "fares", "topology.txt").inspectWith(t, analyzer.Options{ApplicationID: "fares"}, typed)
-	for name, want := range map[string]float64{"fares-with-owner-repartition": 200_000, "fares-by-zone-repartition": 200_000, "fares-owners-changelog": 2000, "fares-per-hour-changelog": 200_000} {
-		if got := topic(t, in, name).BytesPerSecond; !near(got, want, 0) || got.Estimate == "" {
+	report := recorded(t, "fares", "topology.txt").inspectWith(t, analyzer.Options{ApplicationID: "fares"}, typed)
+	for name, want := range map[string]float64{
+		"fares-with-owner-repartition": 200_000, "fares-by-zone-repartition": 200_000, "fares-owners-changelog": 2000,
+		"fares-per-hour-changelog": 200_000,
+	} {
+		if got := topic(t, report, name).BytesPerSecond; !near(got, want, 0) || got.Estimate == "" {
 			t.Error(name, got)
 		}
 	}
-	if !near(in.Totals.Ratio, 602.0/202, 1e-9) || !near(in.Stores[0].RestoreSeconds, 20, 1e-9) || !strings.HasPrefix(in.Answers.Cost, "An estimate") {
-		t.Error(in.Totals.Ratio, in.Stores[0], in.Answers.Cost)
+	if !near(report.Totals.Ratio, 602.0/202, 1e-9) || !near(report.Stores[0].RestoreSeconds, 20, 1e-9) ||
+		!strings.HasPrefix(report.Answers.Cost, "An estimate") {
+		t.Error(report.Totals.Ratio, report.Stores[0], report.Answers.Cost)
 	}
 	delete(typed, "records")
-	if rate := topic(t, recorded(t, "fares", "topology.txt").inspectWith(t, analyzer.Options{ApplicationID: "fares"}, typed), "fares-by-zone-repartition").BytesPerSecond; rate.Shows() {
+	rate := topic(t, recorded(t, "fares", "topology.txt").inspectWith(t, analyzer.Options{ApplicationID: "fares"}, typed),
+		"fares-by-zone-repartition").BytesPerSecond
+	if rate.Shows() {
 		t.Error("with no figure for its input:", rate)
 	}
 	for _, name := range fixture.Glob(t, "testdata/large/*.txt") {
-		in := files{name: fixture.Text(t, name)}.inspectWith(t, analyzer.Options{ApplicationID: "app"}, running.Typed{"records": "100", "record-size": "100"})
-		if !in.Totals.Ratio.Known || in.Totals.Ratio.Value > 100 {
-			t.Error(name, in.Totals.Ratio)
+		report := files{name: fixture.Text(t, name)}.inspectWith(t, analyzer.Options{ApplicationID: "app"},
+			running.Typed{"records": "100", "record-size": "100"})
+		if !report.Totals.Ratio.Known || report.Totals.Ratio.Value > 100 {
+			t.Error(name, report.Totals.Ratio)
 		}
 	}
 }
@@ -158,12 +178,15 @@ func TestWhetherMoreInstancesHelp(t *testing.T) {
 		"yes: Past 12 threads":                              busy(calm()),
 		"maybe: only metrics":                               recorded(t, "fares", "topology.txt", "lag.txt"),
 		"no: a failure has stopped":                         busy(recorded(t, "fares")),
-		"no: nearly all of it is in partition 1":            busy(calm()).edited(t, "lag.txt", "5734            703 ", "5734            70300 "),
-		"no: none runs at all":                              recorded(t, "kafka3", "topology.txt", "stopped/*").with("more", "GROUP TOPIC PARTITION LAG\nGROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG\nparcels depot.scans 0 0 99999 99999\nparcels parcels-by-depot-repartition 0 0 0 0\n"),
+		"no: nearly all of it is in partition 1": busy(calm()).edited(t, "lag.txt",
+			"5734            703 ", "5734            70300 "),
+		"no: none runs at all": recorded(t, "kafka3", "topology.txt", "stopped/*").with("more",
+			"GROUP TOPIC PARTITION LAG\nGROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG\nparcels "+
+				"depot.scans 0 0 99999 99999\nparcels parcels-by-depot-repartition 0 0 0 0\n"),
 	} {
 		verdict, why, _ := strings.Cut(want, ": ")
-		if in := f.inspect(t); *in.MoreInstances != verdict || !strings.Contains(in.Answers.Slow, why) {
-			t.Errorf("want %s, got %s", want, in.Answers.Slow)
+		if report := f.inspect(t); *report.MoreInstances != verdict || !strings.Contains(report.Answers.Slow, why) {
+			t.Errorf("want %s, got %s", want, report.Answers.Slow)
 		}
 	}
 }
@@ -179,18 +202,21 @@ func TestOrderAndCopiesDoNotMatter(t *testing.T) {
 		if err != nil {
 			return err.Error()
 		}
-		in := joined.Inspect(analyzer.Options{}, nil)
-		for i := range in.Findings {
-			in.Findings[i].Line = 0 // a kept description is printed anew
+		report := joined.Inspect(analyzer.Options{}, nil)
+		for i := range report.Findings {
+			report.Findings[i].Line = 0 // a kept description is printed anew
 		}
-		document, err := format.RunningJSON(in)
+		document, err := format.RunningJSON(report)
 		if err != nil {
 			t.Fatal(err)
 		}
-		return document + format.RunningText(in)
+		return document + format.RunningText(report)
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		mix := rapid.SliceOfNDistinct(rapid.SampledFrom(rapid.SampledFrom(pools).Draw(t, "pool")), 1, 6, func(r *recording.Recording) string { return r.Sum }).Draw(t, "mix")
+		mix := rapid.SliceOfNDistinct(rapid.SampledFrom(rapid.SampledFrom(pools).Draw(t, "pool")), 1, 6,
+			func(r *recording.Recording) string {
+				return r.Sum
+			}).Draw(t, "mix")
 		var kept []*recording.Recording
 		encoded, _ := json.Marshal(rapid.Permutation(append(slices.Clone(mix), mix[0])).Draw(t, "order"))
 		if err := json.Unmarshal(encoded, &kept); err != nil {
@@ -210,7 +236,8 @@ func TestFilesOfAnotherApplicationChangeNothing(t *testing.T) {
 	}
 	// The same code under an id that begins with ours, and one with a client.id of its own.
 	for name, text := range recorded(t, "fares", "pod-a.*", "lag.txt") {
-		mixed["eu/"+name] = strings.NewReplacer("fares-", "fares-eu-", "= fares", "= fares-eu", "groupId=fares", "groupId=fares-eu", "\nfares ", "\nfares-eu ").Replace(text)
+		mixed["eu/"+name] = strings.NewReplacer("fares-", "fares-eu-", "= fares", "= fares-eu", "groupId=fares",
+			"groupId=fares-eu", "\nfares ", "\nfares-eu ").Replace(text)
 	}
 	maps.Copy(mixed, files{"custom.prom": recorded(t, "kafka3", "pod-a.prom")["pod-a.prom"]})
 	got := mixed.inspect(t)
@@ -225,13 +252,16 @@ func TestFilesOfAnotherApplicationChangeNothing(t *testing.T) {
 }
 
 func TestTheFilesReplaceAssumptions(t *testing.T) {
-	in := recorded(t, "fares").inspect(t)
-	a := in.Analyses[0]
-	if perHour := a.StoreType(a.Store("per-hour")); perHour.Kind != analyzer.Window || *perHour.RetentionMs != 3_600_000 || *a.Summary.Tasks != 12 || a.Settings.Instances != 2 || a.Settings.Threads != 2 {
+	report := recorded(t, "fares").inspect(t)
+	a := report.Analyses[0]
+	perHour := a.StoreType(a.Store("per-hour"))
+	if perHour.Kind != analyzer.Window || *perHour.RetentionMs != 3_600_000 || *a.Summary.Tasks != 12 ||
+		a.Settings.Instances != 2 || a.Settings.Threads != 2 {
 		t.Error(perHour, a.Sizing)
 	}
 	// A mistake on the cluster says nothing of the store.
-	if a = recorded(t, "small", "*.txt").inspect(t, "app").Analyses[0]; a.StoreType(a.Store("totals")).Kind != analyzer.UnknownStore {
+	a = recorded(t, "small", "*.txt").inspect(t, "app").Analyses[0]
+	if a.StoreType(a.Store("totals")).Kind != analyzer.UnknownStore {
 		t.Error(a.StoreType(a.Store("totals")))
 	}
 }
@@ -239,7 +269,8 @@ func TestTheFilesReplaceAssumptions(t *testing.T) {
 func TestTwoTablesOfLagShowAStall(t *testing.T) {
 	f := recorded(t, "fares")
 	f = f.with("later", f["lag.txt"]).edited(t, "later", "5734            703 ", "105734          100703 ")
-	if lag := found(f.inspect(t), "lag")[0].Message; !strings.Contains(lag, "103,001 offsets. Nothing has been committed since “lag.txt”, and the lag has grown by 100,000") {
+	lag := found(f.inspect(t), "lag")[0].Message
+	if !strings.Contains(lag, "103,001 offsets. Nothing has been committed since “lag.txt”, and the lag has grown by 100,000") {
 		t.Error(lag)
 	}
 }

@@ -58,7 +58,9 @@ func (f files) edited(t testing.TB, name string, pairs ...string) files {
 
 // without drops the lines of a file that have the text.
 func (f files) without(name, text string) files {
-	f[name] = strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(f[name])), func(line string) bool { return strings.Contains(line, text) }), "")
+	f[name] = strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(f[name])), func(line string) bool {
+		return strings.Contains(line, text)
+	}), "")
 	return f
 }
 
@@ -88,22 +90,22 @@ func (f files) inspect(t testing.TB, id ...string) *running.Report {
 	return f.inspectWith(t, analyzer.Options{ApplicationID: strings.Join(id, "")}, nil)
 }
 
-func topic(t testing.TB, in *running.Report, name string) *running.Topic {
+func topic(t testing.TB, report *running.Report, name string) *running.Topic {
 	t.Helper()
-	at := slices.IndexFunc(in.Topics, func(topic *running.Topic) bool { return topic.Name == name })
+	at := slices.IndexFunc(report.Topics, func(topic *running.Topic) bool { return topic.Name == name })
 	if at < 0 {
 		t.Fatalf("there is no topic %s", name)
 	}
-	return in.Topics[at]
+	return report.Topics[at]
 }
 
-func found(in *running.Report, rule string) []finding.Finding {
-	return slices.DeleteFunc(slices.Clone(in.Findings), func(f finding.Finding) bool { return f.Kind != rule })
+func found(report *running.Report, rule string) []finding.Finding {
+	return slices.DeleteFunc(slices.Clone(report.Findings), func(f finding.Finding) bool { return f.Kind != rule })
 }
 
-func leftovers(in *running.Report) []string {
+func leftovers(report *running.Report) []string {
 	names := []string{}
-	for _, topic := range in.Topics {
+	for _, topic := range report.Topics {
 		if topic.Role == running.Leftover {
 			names = append(names, topic.Name)
 		}

@@ -16,7 +16,8 @@ import (
 type Ambiguous struct{ input.SeveralApplications }
 
 func (a Ambiguous) Error() string {
-	return fmt.Sprintf("the files belong to the applications %s; give the application id of the one to show", words.QuoteList(a.SeveralApplications))
+	ids := words.QuoteList(a.SeveralApplications)
+	return fmt.Sprintf("the files belong to the applications %s; give the application id of the one to show", ids)
 }
 
 func (a Ambiguous) Unwrap() error { return a.SeveralApplications }
@@ -53,14 +54,15 @@ func (j *Joined) identify(id string) error {
 // idsIn lists the applications in a log that may have the description.
 func (j *Joined) idsIn(r *recording.Recording, ids []string) []string {
 	return slices.DeleteFunc(ids, func(id string) bool {
-		described := those(j.candidates, func(c candidate) bool { return c.file == r && (c.ids == nil || slices.Contains(c.ids, id)) })
+		described := filter(j.candidates, func(c candidate) bool { return c.file == r && (c.ids == nil || slices.Contains(c.ids, id)) })
 		return len(described) > 0 && !slices.ContainsFunc(described, func(c candidate) bool { return j.isLike(c.app) })
 	})
 }
 
 // mostNamed lists the ids that the most files give for such a topology.
 func (j *Joined) mostNamed() (most []string) {
-	votes, own := map[string]int{}, shapeOf(j.Application)
+	votes := map[string]int{}
+	own := usedTopicsOf(j.Application)
 	var inNames []string
 	for _, r := range j.files {
 		var ids []string
@@ -100,9 +102,12 @@ func (j *Joined) mostNamed() (most []string) {
 
 // idInTopics is the one prefix under which the cluster has most of the internal topics.
 func (j *Joined) idInTopics() string {
-	own, found := shapeOf(j.Application), map[string]map[string]bool{}
+	own := usedTopicsOf(j.Application)
+	found := map[string]map[string]bool{}
 	for _, r := range j.files {
-		names := slices.Concat(r.Names, slices.Collect(maps.Keys(r.Topics)), slices.Collect(maps.Keys(r.Sizes)), slices.Collect(maps.Keys(r.Offsets)))
+		names := slices.AppendSeq(slices.Clone(r.Names), maps.Keys(r.Topics))
+		names = slices.AppendSeq(names, maps.Keys(r.Sizes))
+		names = slices.AppendSeq(names, maps.Keys(r.Offsets))
 		for _, t := range r.Threads {
 			names = append(names, topicsOf(t)...)
 		}

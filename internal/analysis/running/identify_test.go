@@ -107,8 +107,8 @@ func TestWhichFilesAreAnotherApplications(t *testing.T) {
 		"another's description":              {plain, "app", "application.id = audit\n" + fixture.Sketch("<in AGGREGATE[t] >out"), true},
 	} {
 		f := files{"topology": fixture.Sketch(c.sketch), "file": c.file}
-		if in := f.inspect(t, c.id); (len(found(in, "other-application")) > 0) != c.isForeign {
-			t.Error(name, in.Findings)
+		if report := f.inspect(t, c.id); (len(found(report, "other-application")) > 0) != c.isForeign {
+			t.Error(name, report.Findings)
 		}
 	}
 }

@@ -49,8 +49,8 @@ type Joined struct {
 }
 
 type inFile[T any] struct {
-	it   T
-	file string
+	value T
+	file  string
 }
 
 // Join takes the application that the user has named by its description, by its id, by both or by neither.
@@ -65,7 +65,8 @@ func Join(files []*recording.Recording, described *workspace.Application, id str
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Sum, b.Sum))
 	}) {
 		if original, isCopy := first[r.Sum]; !isCopy {
-			first[r.Sum], j.files = r.File, append(j.files, r)
+			first[r.Sum] = r.File
+			j.files = append(j.files, r)
 		} else if original != r.File {
 			j.copies[r.File] = original
 		}
@@ -78,9 +79,9 @@ func Join(files []*recording.Recording, described *workspace.Application, id str
 	if err := j.identify(id); err != nil {
 		return nil, err
 	}
-	own := shapeOf(j.Application)
+	own := usedTopicsOf(j.Application)
 	for _, r := range j.files {
-		j.sort(r, own)
+		j.takeFile(r, own)
 	}
 	j.cluster = j.newCluster()
 	for _, name := range slices.Sorted(maps.Keys(j.cluster.topics)) {
@@ -92,13 +93,14 @@ func Join(files []*recording.Recording, described *workspace.Application, id str
 	return j, nil
 }
 
-// sort takes what a file has of the application.
-func (j *Joined) sort(r *recording.Recording, own shape) {
+// takeFile takes what a file has of the application.
+func (j *Joined) takeFile(r *recording.Recording, own usedTopics) {
 	var others []string
 	isUsed := r.NamesTopics() || r.Project != nil
-	take := func(isOwn bool, whose string) bool {
-		if isUsed = isUsed || isOwn; !isOwn {
-			others = append(others, whose)
+	take := func(isOwn bool, id string) bool {
+		isUsed = isUsed || isOwn
+		if !isOwn {
+			others = append(others, id)
 		}
 		return isOwn
 	}
@@ -145,7 +147,8 @@ func (j *Joined) leaveOutLog(r *recording.Recording, hasOwnTables bool, ids []st
 }
 
 func another(ids []string) string {
-	if ids = words.WithoutBlanks(union(ids)); len(ids) > 0 {
+	ids = words.WithoutBlanks(union(ids))
+	if len(ids) > 0 {
 		return "It belongs to " + words.QuoteList(ids)
 	}
 	return "It belongs to another application"
@@ -157,10 +160,12 @@ func (j *Joined) takeSettings(r *recording.Recording) {
 		switch known, isKnown := j.settings[name]; {
 		case !isKnown:
 			j.settings[name] = inFile[string]{settings[name], r.File}
-		case known.it != settings[name] && known.it != "":
+		case known.value != settings[name] && known.value != "":
 			// Instances may well differ in their threads.
-			if j.settings[name] = (inFile[string]{}); name != "num.stream.threads" {
-				j.contradict(name+" is "+words.Quote(known.it)+" in one log and "+words.Quote(settings[name])+" in another, so neither is used.", known.file, r.File)
+			j.settings[name] = inFile[string]{}
+			if name != "num.stream.threads" {
+				values := words.Quote(known.value) + " in one log and " + words.Quote(settings[name]) + " in another"
+				j.contradict(name+" is "+values+", so neither is used.", known.file, r.File)
 			}
 		}
 	}
@@ -171,7 +176,7 @@ func (j *Joined) contradict(message string, files ...string) {
 }
 
 func (j *Joined) isExactlyOnce() bool {
-	return strings.HasPrefix(j.settings["processing.guarantee"].it, "exactly_once")
+	return strings.HasPrefix(j.settings["processing.guarantee"].value, "exactly_once")
 }
 
 // Options are the given ones, with what the files show in place of what those leave to assumption.
@@ -180,8 +185,8 @@ func (j *Joined) Options(given analyzer.Options) analyzer.Options {
 	if !j.idIsGuess {
 		shown.ApplicationID = j.ID
 	}
-	shown.Protocol = strings.ToLower(j.settings["group.protocol"].it)
-	if slices.ContainsFunc(j.groups, func(g inFile[*recording.Group]) bool { return g.it.IsStreams }) {
+	shown.Protocol = strings.ToLower(j.settings["group.protocol"].value)
+	if slices.ContainsFunc(j.groups, func(g inFile[*recording.Group]) bool { return g.value.IsStreams }) {
 		shown.Protocol = cmp.Or(shown.Protocol, analyzer.StreamsProtocol)
 	}
 	if shown.Protocol != analyzer.StreamsProtocol && shown.Protocol != analyzer.ClassicProtocol {
@@ -198,7 +203,7 @@ func (j *Joined) Options(given analyzer.Options) analyzer.Options {
 
 // reusesSourceTopics does not go by the setting alone, which has no effect unless the code passes it to build().
 func (j *Joined) reusesSourceTopics(options analyzer.Options) bool {
-	setting := j.settings["topology.optimization"].it
+	setting := j.settings["topology.optimization"].value
 	if j.Application == nil || j.cluster.listedIn == nil || setting != "all" && !strings.Contains(setting, "reuse.ktable.source.topics") {
 		return false
 	}
@@ -215,7 +220,8 @@ func (j *Joined) reusesSourceTopics(options analyzer.Options) bool {
 
 // Provision fills in the given options from the logs.
 func (j *Joined) Provision(given provision.Options) provision.Options {
-	return given.Over(provision.Options{ExactlyOnce: j.isExactlyOnce(), DeadLetterTopic: j.settings["errors.dead.letter.queue.topic.name"].it})
+	deadLetterTopic := j.settings["errors.dead.letter.queue.topic.name"].value
+	return given.Over(provision.Options{ExactlyOnce: j.isExactlyOnce(), DeadLetterTopic: deadLetterTopic})
 }
 
 // Size is what one replica of a topic holds, as a comparison asks for it.
@@ -227,7 +233,8 @@ func (j *Joined) Size(topic string) (bytes float64, isWhole bool, files []string
 // Doubts are about the files themselves: those of another application, and those that contradict each other.
 func (j *Joined) Doubts() (found []finding.Finding) {
 	for _, file := range slices.Sorted(maps.Keys(j.foreign)) {
-		found = append(found, foreignFile.Found(finding.Finding{Message: words.Quote(file) + " is left out. " + j.foreign[file] + ".", Files: []string{file}}))
+		message := words.Quote(file) + " is left out. " + j.foreign[file] + "."
+		found = append(found, foreignFile.Found(finding.Finding{Message: message, Files: []string{file}}))
 	}
 	for _, r := range j.files {
 		for _, why := range r.Unread {
@@ -259,7 +266,9 @@ func (j *Joined) IsDescribedInLog() bool {
 
 // IsOfMany reports whether the files describe other applications more than they tell of this one.
 func (j *Joined) IsOfMany() bool {
-	others := slices.DeleteFunc(slices.Clone(j.files), func(r *recording.Recording) bool { return r.Applications == nil || j.foreign[r.File] == "" })
+	others := slices.DeleteFunc(slices.Clone(j.files), func(r *recording.Recording) bool {
+		return r.Applications == nil || j.foreign[r.File] == ""
+	})
 	count := len(others) + max(0, len(j.Undecided)-1)
 	return 2*count >= len(j.files)
 }

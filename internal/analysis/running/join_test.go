@@ -29,10 +29,10 @@ func TestASettingThatLogsDisagreeAboutIsUnknown(t *testing.T) {
 		"two against one":    {files{"a": once, "b": atLeastOnce, "c": once + ran("app")}, "null", 1},
 		"threads may differ": {files{"a": startUpLog("num.stream.threads = 1"), "b": startUpLog("num.stream.threads = 2")}, "null", 0},
 	} {
-		in := c.files.inspect(t)
-		got, _ := json.Marshal(in.ExactlyOnce)
-		if string(got) != c.exactlyOnce || len(found(in, "contradicting-files")) != c.contradictions {
-			t.Errorf("%s: %s, %v", name, got, in.Findings)
+		report := c.files.inspect(t)
+		got, _ := json.Marshal(report.ExactlyOnce)
+		if string(got) != c.exactlyOnce || len(found(report, "contradicting-files")) != c.contradictions {
+			t.Errorf("%s: %s, %v", name, got, report.Findings)
 		}
 	}
 }
@@ -53,12 +53,12 @@ func TestTheProtocolThatTheFilesShow(t *testing.T) {
 
 func TestAGuessedIDIsNotPassedOn(t *testing.T) {
 	for id, want := range map[string]string{"": "", "app": "app"} {
-		if in := small(t).inspect(t, id); *in.ApplicationID != "app" || in.Options(analyzer.Options{}).ApplicationID != want {
-			t.Errorf("with the id %q: %+v", id, in.Options(analyzer.Options{}))
+		if report := small(t).inspect(t, id); *report.ApplicationID != "app" || report.Options(analyzer.Options{}).ApplicationID != want {
+			t.Errorf("with the id %q: %+v", id, report.Options(analyzer.Options{}))
 		}
 	}
-	if in := (files{"topology": small(t)["topology.txt"]}).inspect(t); in.ApplicationID != nil {
-		t.Error(*in.ApplicationID)
+	if report := (files{"topology": small(t)["topology.txt"]}).inspect(t); report.ApplicationID != nil {
+		t.Error(*report.ApplicationID)
 	}
 }
 
@@ -81,9 +81,9 @@ func TestWhenATableRestoresFromItsSourceTopic(t *testing.T) {
 		if c.topics != "" {
 			f["topics"] = c.topics
 		}
-		in := f.inspect(t)
+		report := f.inspect(t)
 		typed := analyzer.Options{Settings: analyzer.Settings{ReuseSourceTopics: true}}
-		if in.Options(analyzer.Options{}).ReuseSourceTopics != c.want || !in.Options(typed).ReuseSourceTopics {
+		if report.Options(analyzer.Options{}).ReuseSourceTopics != c.want || !report.Options(typed).ReuseSourceTopics {
 			t.Errorf("%+v", c)
 		}
 	}
@@ -111,18 +111,19 @@ func TestAnotherVersionIsReportedAndACopyIsNot(t *testing.T) {
 }
 
 func TestEachFileIsListedWithWhetherItIsUsed(t *testing.T) {
-	in := files{
+	report := files{
 		"a": ran("app"), "b copy": ran("app"), "c another's": ran("audit"),
 		"d another's, and a table": ran("audit") + lagTable("app parcels 0 m"),
 	}.inspect(t, "app")
 	var used []string
-	for _, file := range in.Files {
+	for _, file := range report.Files {
 		if file.LeftOut == "" {
 			used = append(used, file.Name)
 		}
 	}
-	if len(in.Files) != 4 || !slices.Equal(used, []string{"a", "d another's, and a table"}) || len(found(in, "other-application")) != 2 {
-		t.Errorf("%+v, %v", in.Files, in.Findings)
+	if len(report.Files) != 4 || !slices.Equal(used, []string{"a", "d another's, and a table"}) ||
+		len(found(report, "other-application")) != 2 {
+		t.Errorf("%+v, %v", report.Files, report.Findings)
 	}
 }
 
@@ -131,9 +132,9 @@ func TestAFileThatCannotBeReadIsLeftOutAndStopsTheDeleteCommand(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	in := joined.Inspect(analyzer.Options{}, nil)
-	if in.Files[0].LeftOut == "" || len(found(in, "unread-file")) != 1 || deleted(in) != nil {
-		t.Errorf("%+v, %v", in.Files, in.Findings)
+	report := joined.Inspect(analyzer.Options{}, nil)
+	if report.Files[0].LeftOut == "" || len(found(report, "unread-file")) != 1 || deleted(report) != nil {
+		t.Errorf("%+v, %v", report.Files, report.Findings)
 	}
 }
 
@@ -152,8 +153,8 @@ func TestWhetherTheFilesAreOfManyApplications(t *testing.T) {
 		"two descriptions":          {files{"own": own, "bills": bills}, true, false},
 		"two, and a log of either":  {files{"own": own, "bills": bills, "log": ran("app")}, false, false},
 	} {
-		if in := c.files.inspect(t); in.IsOfMany() != c.isOfMany || in.IsDescribedInLog() != c.isInLog {
-			t.Error(name, in.IsOfMany(), in.IsDescribedInLog())
+		if report := c.files.inspect(t); report.IsOfMany() != c.isOfMany || report.IsDescribedInLog() != c.isInLog {
+			t.Error(name, report.IsOfMany(), report.IsDescribedInLog())
 		}
 	}
 }

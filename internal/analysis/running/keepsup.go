@@ -8,21 +8,22 @@ import (
 )
 
 // sayWhetherItKeepsUp is for files that show little lag. That is an all-clear only if nothing in them casts doubt on it.
-func (in *Report) sayWhetherItKeepsUp() {
-	doubt := in.doubtAboutLag()
+func (report *Report) sayWhetherItKeepsUp() {
+	doubt := report.doubtAboutLag()
 	if doubt == "" {
-		in.Answers.Slow, in.MoreInstances = "It keeps up, so more instances would not help.", new("no")
+		report.Answers.Slow = "It keeps up, so more instances would not help."
+		report.MoreInstances = new("no")
 		return
 	}
-	in.Answers.Slow = "The files show little lag, but " + doubt
+	report.Answers.Slow = "The files show little lag, but " + doubt
 }
 
-func hasNoMember(g inFile[*recording.Group]) bool { return g.it.IsEmpty }
+func hasNoMember(g inFile[*recording.Group]) bool { return g.value.IsEmpty }
 
-func (in *Report) hasPausedMember() bool {
-	for _, log := range in.logs {
-		for _, one := range in.instancesIn(log) {
-			if one.IsPaused && in.isLiveMember(one) {
+func (report *Report) hasPausedMember() bool {
+	for _, log := range report.logs {
+		for _, one := range report.instancesIn(log) {
+			if one.IsPaused && report.isLiveMember(one) {
 				return true
 			}
 		}
@@ -30,32 +31,32 @@ func (in *Report) hasPausedMember() bool {
 	return false
 }
 
-func (in *Report) doubtAboutLag() string {
+func (report *Report) doubtAboutLag() string {
 	const again = " Describe the group again to see whether the lag grows."
-	isRebalancing := func(g inFile[*recording.Group]) bool { return g.it.IsRebalancing }
-	switch group := in.members().it; {
-	case in.isDown() || group != nil && group.IsEmpty || slices.ContainsFunc(in.groups, hasNoMember):
+	isRebalancing := func(g inFile[*recording.Group]) bool { return g.value.IsRebalancing }
+	switch group := report.members().value; {
+	case report.isDown() || group != nil && group.IsEmpty || slices.ContainsFunc(report.groups, hasNoMember):
 		return "an instance has stopped." + again
-	case in.hasPausedMember():
+	case report.hasPausedMember():
 		return "a log ends while its instance is not in the state RUNNING." + again
-	case slices.ContainsFunc(in.Failures, in.isUnresolved):
+	case slices.ContainsFunc(report.Failures, report.isUnresolved):
 		return "no log shows the application running after its last failure." + again
-	case slices.ContainsFunc(in.groups, isRebalancing):
+	case slices.ContainsFunc(report.groups, isRebalancing):
 		return "the group was rebalancing." + again
-	case in.lacksInput:
+	case report.lacksInput:
 		return "the description does not have all that the application reads. The lag may be larger."
-	case in.wasEvicted:
+	case report.hasPollTimeout:
 		return "a thread was too slow to stay in the group." + again
-	case in.Totals.Lag.Estimate != "":
+	case report.Totals.Lag.Estimate != "":
 		return "only for the consumers that were scraped. Describe the group to see all of the lag."
-	case !in.Totals.Lag.Known:
+	case !report.Totals.Lag.Known:
 		return "the lag of some partitions is unknown."
 	}
-	for _, t := range in.ByLag() {
-		if _, isStalled, _ := in.trend(t); isStalled {
+	for _, t := range report.ByLag() {
+		if _, isStalled, _ := report.trend(t); isStalled {
 			return "nothing was committed for " + words.Quote(t.Name) + " between two of them." + again
 		}
-		if file := in.showsMoreThanTable(t); file != "" {
+		if file := report.showsMoreThanTable(t); file != "" {
 			return words.Quote(file) + " shows many more records in " + words.Quote(t.Name) + " than the group’s table does." + again
 		}
 	}
@@ -63,21 +64,22 @@ func (in *Report) doubtAboutLag() string {
 }
 
 // showsMoreThanTable names a file by which the table of lag may be out of date.
-func (in *Report) showsMoreThanTable(t *Topic) (file string) {
+func (report *Report) showsMoreThanTable(t *Topic) (file string) {
 	scraped := 0.0
-	for _, lag := range in.scrapes.lags(t) {
-		scraped += lag.it
+	for _, lag := range report.scrapes.lags(t) {
+		scraped += lag.value
 		file = max(file, lag.file)
 	}
 	if scraped >= muchLag {
 		return file
 	}
 	arrived := 0.0
-	for _, g := range in.groups {
+	for _, g := range report.groups {
 		for partition, lag := range t.lags {
-			end, latest := g.it.End[t.Name][partition], in.cluster.topics[t.Name].ends[partition]
-			if lag.file == g.file && latest.it > end && g.it.End[t.Name] != nil {
-				arrived += latest.it - end
+			end := g.value.End[t.Name][partition]
+			latest := report.cluster.topics[t.Name].ends[partition]
+			if lag.file == g.file && latest.value > end && g.value.End[t.Name] != nil {
+				arrived += latest.value - end
 				file = latest.file
 			}
 		}

@@ -6,8 +6,9 @@ import (
 )
 
 func TestADescriptionThatLacksAnInputNeverKeepsUp(t *testing.T) {
-	if in := small(t).with("lag", lagTable("app parcels 0 m", "app returns 5000 -")).without("topics.txt", "parcels").inspect(t, "app"); *in.MoreInstances != "no" {
-		t.Error("the offsets of a former input:", in.Answers.Slow)
+	report := small(t).with("lag", lagTable("app parcels 0 m", "app returns 5000 -")).without("topics.txt", "parcels").inspect(t, "app")
+	if *report.MoreInstances != "no" {
+		t.Error("the offsets of a former input:", report.Answers.Slow)
 	}
 	for name, c := range map[string]struct {
 		file string
@@ -20,18 +21,20 @@ func TestADescriptionThatLacksAnInputNeverKeepsUp(t *testing.T) {
 		"a task of another sub-topology": {"GROUP TOPIC PARTITION OFFSET-LAG\napp parcels 0 0\n" +
 			"GROUP MEMBER PROCESS CLIENT-ID ASSIGNMENTS\napp m 78c944e1-6b96-4ccf-a664-091128235c95 c ACTIVE: 0:[0]; 1:[0];\n", 0},
 		"its log subscribes to more": {lagTable("app parcels 0 m") +
-			"INFO [Consumer clientId=app" + process + "-StreamThread-1-consumer, groupId=app] Subscribed to topic(s): parcels, returns (a.B)\n", 0},
+			"INFO [Consumer clientId=app" + process +
+			"-StreamThread-1-consumer, groupId=app] Subscribed to topic(s): parcels, returns (a.B)\n", 0},
 	} {
-		in := files{"topology": small(t)["topology.txt"], "lag": c.file}.inspect(t, "app")
-		isCalm := in.MoreInstances != nil && *in.MoreInstances == "no" || strings.Contains(in.Answers.Slow, "keeps up")
-		if isCalm || len(found(in, "contradicting-files")) != 1 || in.Totals.Lag.Least() != c.lag {
-			t.Error(name, in.Answers.Slow, in.Totals.Lag, in.Findings)
+		report := files{"topology": small(t)["topology.txt"], "lag": c.file}.inspect(t, "app")
+		isCalm := report.MoreInstances != nil && *report.MoreInstances == "no" || strings.Contains(report.Answers.Slow, "keeps up")
+		if isCalm || len(found(report, "contradicting-files")) != 1 || report.Totals.Lag.Least() != c.lag {
+			t.Error(name, report.Answers.Slow, report.Totals.Lag, report.Findings)
 		}
 	}
 	byPattern := files{"topology": strings.Replace(small(t)["topology.txt"], "[parcels]", "par.*", 1)}
 	for topic, misfits := range map[string]int{"parts": 0, "returns": 1} {
-		if in := byPattern.with("lag", lagTable("app parcels 0 m", "app "+topic+" 0 m")).inspect(t, "app"); len(found(in, "contradicting-files")) != misfits {
-			t.Error(topic, in.Findings)
+		report := byPattern.with("lag", lagTable("app parcels 0 m", "app "+topic+" 0 m")).inspect(t, "app")
+		if len(found(report, "contradicting-files")) != misfits {
+			t.Error(topic, report.Findings)
 		}
 	}
 }
@@ -39,7 +42,8 @@ func TestADescriptionThatLacksAnInputNeverKeepsUp(t *testing.T) {
 func TestItKeepsUpOnlyIfNothingCastsDoubt(t *testing.T) {
 	calm := func() files { return files{"topology": small(t)["topology.txt"], "lag": lagTable("app parcels 0 m")} }
 	scrape := func(lag string) string {
-		return `kafka_consumer_fetch_manager_records_lag{client_id="app-1-StreamThread-1-consumer",partition="0",topic="parcels"} ` + lag + "\n"
+		return `kafka_consumer_fetch_manager_records_lag{client_id="app-1-StreamThread-1-consumer",partition="0",topic="parcels"} ` +
+			lag + "\n"
 	}
 	const (
 		state  = "GROUP COORDINATOR (ID) ASSIGNMENT-STRATEGY STATE #MEMBERS\napp broker:9092 (1) stream "
@@ -68,16 +72,19 @@ func TestItKeepsUpOnlyIfNothingCastsDoubt(t *testing.T) {
 		"a thread is dead":              {calm().with("log", ran("app")+thread+"State transition from PENDING_SHUTDOWN to DEAD\n"), false},
 		"it is restoring":               {calm().with("log", thread+"Restoration in progress for 1 partitions.\n"), false},
 		"it has restored":               {calm().with("log", thread+"Restoration in progress for 1 partitions.\n"+ran("app")), true},
-		"a thread ran out of memory":    {calm().with("log", ran("app")+`Exception in thread "app-1-StreamThread-1" java.lang.OutOfMemoryError: heap`), false},
-		"a poll timeout":                {calm().with("log", evicted), false},
-		"an offset past the end":        {calm().with("lag", lagTable("app parcels -4995 m")), false},
-		"an offset just past it":        {calm().with("lag", lagTable("app parcels -2 m")), true},
-		"nothing is committed":          {calm().with("later", strings.Replace(lagTable("app parcels 50 m"), "9000", "9050", 1)), false},
-		"something is committed":        {calm().with("later", strings.Replace(lagTable("app parcels 10 m"), "9000", "9050", 1)), true},
-		"a partition has no row":        {calm().with("topics", small(t)["topics.txt"]), false},
+		"a thread ran out of memory": {
+			calm().with("log", ran("app")+`Exception in thread "app-1-StreamThread-1" java.lang.OutOfMemoryError: heap`), false,
+		},
+		"a poll timeout":         {calm().with("log", evicted), false},
+		"an offset past the end": {calm().with("lag", lagTable("app parcels -4995 m")), false},
+		"an offset just past it": {calm().with("lag", lagTable("app parcels -2 m")), true},
+		"nothing is committed":   {calm().with("later", strings.Replace(lagTable("app parcels 50 m"), "9000", "9050", 1)), false},
+		"something is committed": {calm().with("later", strings.Replace(lagTable("app parcels 10 m"), "9000", "9050", 1)), true},
+		"a partition has no row": {calm().with("topics", small(t)["topics.txt"]), false},
 	} {
-		if in := c.files.inspect(t, "app"); (in.MoreInstances != nil) != c.keepsUp || strings.Contains(in.Answers.Slow, "keeps up") != c.keepsUp {
-			t.Error(name, in.Answers.Slow)
+		report := c.files.inspect(t, "app")
+		if (report.MoreInstances != nil) != c.keepsUp || strings.Contains(report.Answers.Slow, "keeps up") != c.keepsUp {
+			t.Error(name, report.Answers.Slow)
 		}
 	}
 }
@@ -94,8 +101,8 @@ func TestDoubtsAboutLagAddUpOverThePartitions(t *testing.T) {
 		"a table with no ends": {[]string{"GROUP TOPIC PARTITION OFFSET-LAG\napp in 0 0\n", "in:0:9000\n"}, true},
 		"only a scrape":        {[]string{scrapeOf("a1", 0, lagging("in", 0, 0))}, false},
 	} {
-		if in := given("<in >out", c.texts...).inspect(t, "app"); (in.MoreInstances != nil) != c.keepsUp {
-			t.Error(name, in.Answers.Slow)
+		if report := given("<in >out", c.texts...).inspect(t, "app"); (report.MoreInstances != nil) != c.keepsUp {
+			t.Error(name, report.Answers.Slow)
 		}
 	}
 }

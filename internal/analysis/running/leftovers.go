@@ -13,7 +13,7 @@ import (
 // The name of an internal topic is ID-NAME-ENDING, and both the id and the name may have hyphens.
 
 // Kafka ends each internal topic with one of these. What it adds to a store's name does not count, as a user may type that too.
-var endings = []string{"-subscription-registration-topic", "-subscription-response-topic", "-changelog", "-repartition"}
+var internalSuffixes = []string{"-subscription-registration-topic", "-subscription-response-topic", "-changelog", "-repartition"}
 
 // prefixesOf lists the ids that an internal topic's name allows, the shortest first.
 func prefixesOf(topic string) (ids []string) {
@@ -23,8 +23,8 @@ func prefixesOf(topic string) (ids []string) {
 		end -= len(cmp.Or(inner, generated))
 	} else if at := strings.LastIndex(topic, "-STATE-STORE-"); at > 0 && topology.HasGeneratedPart(topic) {
 		end = at
-	} else if at := slices.IndexFunc(endings, func(ending string) bool { return strings.HasSuffix(topic, ending) }); at >= 0 {
-		end -= len(endings[at])
+	} else if at := slices.IndexFunc(internalSuffixes, func(ending string) bool { return strings.HasSuffix(topic, ending) }); at >= 0 {
+		end -= len(internalSuffixes[at])
 	}
 	for at := 1; at < end; at++ {
 		if topic[at] == '-' {
@@ -34,12 +34,13 @@ func prefixesOf(topic string) (ids []string) {
 	return ids
 }
 
-func (in *Report) isUnderPrefix(topic string) bool {
-	return strings.HasPrefix(topic, in.ID+"-") && isInternalName(topic) && topology.IsTopicName(topic) && slices.Contains(prefixesOf(topic), in.ID)
+func (report *Report) isUnderPrefix(topic string) bool {
+	return strings.HasPrefix(topic, report.ID+"-") && isInternalName(topic) && topology.IsTopicName(topic) &&
+		slices.Contains(prefixesOf(topic), report.ID)
 }
 
 // whyUnclear is blank only if the topic can be nothing but the application's, and no file suggests that it is used.
-func (in *Report) whyUnclear(topic string, u *uses) string {
+func (report *Report) whyUnclear(topic string, u *uses) string {
 	ids := prefixesOf(topic)
 	for _, id := range slices.Backward(ids) {
 		if u.others[id] {
@@ -49,88 +50,90 @@ func (in *Report) whyUnclear(topic string, u *uses) string {
 	switch use := u.of(topic); {
 	case use != "":
 		return use
-	case ids[len(ids)-1] != in.ID:
-		return "the name could also be that of an application whose id begins with " + words.Quote(in.ID+"-")
-	case !in.Complete:
+	case ids[len(ids)-1] != report.ID:
+		return "the name could also be that of an application whose id begins with " + words.Quote(report.ID+"-")
+	case !report.Complete:
 		return "the description is incomplete"
-	case in.idIsGuess:
-		return "only the names of topics suggest that its id is " + words.Quote(in.ID) + "; give the id"
-	case in.hasSource(func(source *topology.Node) bool { return mayMatch(source, topic) }):
+	case report.idIsGuess:
+		return "only the names of topics suggest that its id is " + words.Quote(report.ID) + "; give the id"
+	case report.hasSource(func(source *topology.Node) bool { return mayMatch(source, topic) }):
 		return "it subscribes by a pattern whose matches cannot be worked out"
 	}
 	return ""
 }
 
-func (in *Report) findLeftovers() {
-	if in.ID == "" || in.Application == nil {
+func (report *Report) findLeftovers() {
+	if report.ID == "" || report.Application == nil {
 		return
 	}
 	var names, shorterIDs []string
-	for name := range in.cluster.topics {
-		if t := in.byName[name]; (t == nil || t.analysis == nil) && in.isUnderPrefix(name) {
+	for name := range report.cluster.topics {
+		if t := report.byName[name]; (t == nil || t.analysis == nil) && report.isUnderPrefix(name) {
 			names = append(names, name)
 		}
 		// With only one way to read its name, a topic proves an id.
-		if ids := prefixesOf(name); isInternalName(name) && ids != nil && len(ids[len(ids)-1]) < len(in.ID) {
+		if ids := prefixesOf(name); isInternalName(name) && ids != nil && len(ids[len(ids)-1]) < len(report.ID) {
 			shorterIDs = append(shorterIDs, ids[len(ids)-1])
 		}
 	}
 	if names == nil {
 		return
 	}
-	u, deployed := in.findUses(), in.findDeployment()
+	u := report.findUses()
+	deployed := report.findDeployment()
 	for _, id := range shorterIDs {
 		u.others[id] = true
 	}
 	var reasons []string
 	byReason := map[string][]string{}
 	for _, name := range union(names) {
-		reason := in.whyUnclear(name, u)
+		reason := report.whyUnclear(name, u)
 		if reason == "" {
-			in.addLeftover(name, deployed)
+			report.addLeftover(name, deployed)
 			continue
 		}
 		if byReason[reason] == nil {
 			reasons = append(reasons, reason)
 		}
-		in.Unclear = append(in.Unclear, name)
+		report.Unclear = append(report.Unclear, name)
 		byReason[reason] = append(byReason[reason], name)
 	}
 	for _, reason := range reasons {
-		in.addUnclear(byReason[reason], reason)
+		report.addUnclear(byReason[reason], reason)
 	}
 }
 
 // addLeftover gives a delete command only with proof that the deployed version does not use the topic.
-func (in *Report) addLeftover(name string, deployed deployment) {
+func (report *Report) addLeftover(name string, deployed deployment) {
 	proof := deployed.proofFor(name)
-	t := in.addTopic(&Topic{Name: name, Role: Leftover, IsUnused: new(proof != "")})
-	in.measure(t)
+	t := report.addTopic(&Topic{Name: name, Role: Leftover, IsUnused: new(proof != "")})
+	report.measure(t)
 	size := "Its size is unknown."
 	if t.Bytes.Shows() {
 		size = "It holds " + t.Bytes.In(words.Bytes) + "."
 	}
-	f := finding.Finding{Files: union(in.cluster.topics[name].seenIn[:1], t.Bytes.Files), Topics: []string{name}}
+	f := finding.Finding{Files: union(report.cluster.topics[name].seenIn[:1], t.Bytes.Files), Topics: []string{name}}
 	if proof == "" {
 		f.Message = words.Quote(name) + " may be a leftover: the description does not use it. " + size + " " + deployed.lacking
 		f.Fix = "Do not delete it yet. " + deployed.settledBy
 	} else {
 		f.Message = words.Quote(name) + " is a leftover: the version that runs in " + words.Quote(proof) + " does not use it. " + size
-		f.Files, f.Command = union(f.Files, []string{proof}), deleteTopic(name)
+		f.Files = union(f.Files, []string{proof})
+		f.Command = deleteTopic(name)
 		if strings.HasSuffix(name, "-changelog") && deployed.unseen > 0 {
 			f.Message += " No log shows the version of " + words.Count(deployed.unseen, "other instance") +
 				" in the group, so wait until any deploy has finished."
 		}
 	}
-	in.add(leftoverTopic, f)
+	report.add(leftoverTopic, f)
 }
 
-func (in *Report) addUnclear(names []string, reason string) {
+func (report *Report) addUnclear(names []string, reason string) {
 	var files []string
 	var sizes []Figure
 	for _, name := range names {
-		files = append(files, in.cluster.topics[name].seenIn[0])
-		sizes = append(sizes, in.cluster.size(name))
+		files = append(files, report.cluster.topics[name].seenIn[0])
+		sizes = append(sizes, report.cluster.size(name))
 	}
 	size := ""
 	if total := Sum(sizes...); total.Shows() {
@@ -138,5 +141,5 @@ func (in *Report) addUnclear(names []string, reason string) {
 		files = append(files, total.Files...)
 	}
 	message := "The description does not use " + words.QuoteList(names) + size + ", but " + reason + "."
-	in.add(unclearOwner, finding.Finding{Files: union(files), Topics: names, Message: message})
+	report.add(unclearOwner, finding.Finding{Files: union(files), Topics: names, Message: message})
 }

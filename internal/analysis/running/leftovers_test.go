@@ -41,8 +41,8 @@ func lagTable(rows ...string) string {
 }
 
 // deleted lists the topics that get a delete command.
-func deleted(in *running.Report) (topics []string) {
-	for _, f := range in.Findings {
+func deleted(report *running.Report) (topics []string) {
+	for _, f := range report.Findings {
 		if strings.Contains(f.Command, "--delete") {
 			topics = append(topics, f.Topics...)
 		}
@@ -78,31 +78,33 @@ func TestAnySignOfUseStopsTheDeleteCommand(t *testing.T) {
 		"a scrape names the store": proven(t).with("prom",
 			`kafka_stream_thread_poll_ratio{thread_id="app-1-StreamThread-1"} 1`+"\n"+
 				`kafka_stream_state_put_rate{rocksdb_state_id="weekly",thread_id="app-1-StreamThread-1"} 1`+"\n"),
-		"offsets grow":                  proven(t).with("a", weekly+":0:5\n").with("b", weekly+":0:6\n"),
-		"offsets grow within a file":    proven(t).with("a", weekly+":0:5\n"+weekly+":0:6\n"),
-		"offsets grow beside a table":   proven(t).with("a", weekly+":0:9001\n").with("lag", lagTable("app parcels 0 m", "app "+weekly+" 0 -")),
-		"sizes grow":                    proven(t).with("a", sizes("5")).with("b", sizes("6")),
-		"sizes grow within a file":      proven(t).with("a", sizes("5")+sizes("6")),
-		"its stopped group has lag":     proven(t).with("lag", lagTable("app parcels 0 -", "app "+weekly+" 1 -")),
-		"its running group has lag":     proven(t).with("lag", lagTable("app parcels 0 m", "app "+weekly+" 1 -")),
-		"a stopped group has read it":   proven(t).with("lag", lagTable("audit "+weekly+" 0 -")),
-		"a table after a log":           proven(t).appended("pod.log", lagTable("audit "+weekly+" 0 m")),
-		"a table after another's log":   proven(t).with("audit.log", ran("audit")+lagTable("audit "+weekly+" 0 m")),
-		"offsets after a log":           proven(t).appended("pod.log", weekly+":0:5\n").with("b", weekly+":0:6\n"),
-		"a table in a log is cut off":   proven(t).appended("pod.log", "GROUP TOPIC PARTITION CURRENT-OFFSET\n"),
-		"members read another input":    proven(t).with("lag", lagTable("app parcels 0 m", "app returns 0 m")),
-		"a row has lost its heading":    proven(t).appended("topics.txt", "audit "+weekly+" 0 5 9 4 m /10.0.0.1 c\n"),
-		"such a row follows a log":      proven(t).appended("pod.log", small(t)["topics.txt"]+"audit "+weekly+" 0 5 9 4 m /10.0.0.1 c\n"),
-		"a client reads by pattern":     proven(t).with("topolens.yaml", project(`{id: backup, reads: ["app-.*-changelog"]}`)),
-		"another client writes it":      proven(t).with("topolens.yaml", project("{id: backfill, writes: ["+weekly+"]}")),
-		"another client reads it":       proven(t).with("topolens.yaml", project("{id: backup, reads: ["+weekly+"]}")),
-		"it is a dead-letter topic":     proven(t).with("topolens.yaml", project("{id: app, descriptions: topology.txt, dead-letter-topic: "+weekly+"}")),
+		"offsets grow":               proven(t).with("a", weekly+":0:5\n").with("b", weekly+":0:6\n"),
+		"offsets grow within a file": proven(t).with("a", weekly+":0:5\n"+weekly+":0:6\n"),
+		"offsets grow beside a table": proven(t).with("a", weekly+":0:9001\n").with("lag",
+			lagTable("app parcels 0 m", "app "+weekly+" 0 -")),
+		"sizes grow":                  proven(t).with("a", sizes("5")).with("b", sizes("6")),
+		"sizes grow within a file":    proven(t).with("a", sizes("5")+sizes("6")),
+		"its stopped group has lag":   proven(t).with("lag", lagTable("app parcels 0 -", "app "+weekly+" 1 -")),
+		"its running group has lag":   proven(t).with("lag", lagTable("app parcels 0 m", "app "+weekly+" 1 -")),
+		"a stopped group has read it": proven(t).with("lag", lagTable("audit "+weekly+" 0 -")),
+		"a table after a log":         proven(t).appended("pod.log", lagTable("audit "+weekly+" 0 m")),
+		"a table after another's log": proven(t).with("audit.log", ran("audit")+lagTable("audit "+weekly+" 0 m")),
+		"offsets after a log":         proven(t).appended("pod.log", weekly+":0:5\n").with("b", weekly+":0:6\n"),
+		"a table in a log is cut off": proven(t).appended("pod.log", "GROUP TOPIC PARTITION CURRENT-OFFSET\n"),
+		"members read another input":  proven(t).with("lag", lagTable("app parcels 0 m", "app returns 0 m")),
+		"a row has lost its heading":  proven(t).appended("topics.txt", "audit "+weekly+" 0 5 9 4 m /10.0.0.1 c\n"),
+		"such a row follows a log":    proven(t).appended("pod.log", small(t)["topics.txt"]+"audit "+weekly+" 0 5 9 4 m /10.0.0.1 c\n"),
+		"a client reads by pattern":   proven(t).with("topolens.yaml", project(`{id: backup, reads: ["app-.*-changelog"]}`)),
+		"another client writes it":    proven(t).with("topolens.yaml", project("{id: backfill, writes: ["+weekly+"]}")),
+		"another client reads it":     proven(t).with("topolens.yaml", project("{id: backup, reads: ["+weekly+"]}")),
+		"it is a dead-letter topic": proven(t).with("topolens.yaml",
+			project("{id: app, descriptions: topology.txt, dead-letter-topic: "+weekly+"}")),
 		"another description reads it":  proven(t).with("audit.txt", strings.Replace(text, "[parcels]", "["+weekly+"]", 1)),
 		"another's pattern matches it":  proven(t).with("audit.txt", strings.Replace(text, "[parcels]", ".*-changelog", 1)),
 		"another version has the store": proven(t).with("next.txt", strings.Replace(text, "[totals]", "[totals, weekly]", 1)),
 	} {
-		if in := f.inspect(t, "app"); deleted(in) != nil || in.Application == nil {
-			t.Errorf("%s: %v", name, in.Findings)
+		if report := f.inspect(t, "app"); deleted(report) != nil || report.Application == nil {
+			t.Errorf("%s: %v", name, report.Findings)
 		}
 	}
 	for name, f := range map[string]files{
@@ -112,8 +114,8 @@ func TestAnySignOfUseStopsTheDeleteCommand(t *testing.T) {
 		"the listing is in the log's file": {"all": proven(t)["pod.log"] + small(t)["topics.txt"]},
 		"another client writes another":    proven(t).with("topolens.yaml", project("{id: backfill, writes: [parcels]}")),
 	} {
-		if in := f.inspect(t, "app"); !slices.Equal(deleted(in), []string{weekly}) {
-			t.Errorf("%s: %v", name, in.Findings)
+		if report := f.inspect(t, "app"); !slices.Equal(deleted(report), []string{weekly}) {
+			t.Errorf("%s: %v", name, report.Findings)
 		}
 	}
 }
@@ -134,9 +136,10 @@ func TestADeleteCommandNeedsProofOfTheDeployedVersion(t *testing.T) {
 		"a later instance's log is cut":    proven(t).with("b.log", second(ran("app"))),
 		"no log":                           small(t),
 		// The deployed version may have the same inputs, and one more store.
-		"only the assignment":           small(t).with("lag", lagTable("app parcels 0 m")),
-		"a log with no description":     small(t).with("log", ran("app")),
-		"a log with no id":              small(t).with("log", text+"INFO stream-client [pod-1] State transition from REBALANCING to RUNNING\n"),
+		"only the assignment":       small(t).with("lag", lagTable("app parcels 0 m")),
+		"a log with no description": small(t).with("log", ran("app")),
+		"a log with no id": small(t).with("log",
+			text+"INFO stream-client [pod-1] State transition from REBALANCING to RUNNING\n"),
 		"the same code, another id":     small(t).with("log", startOf("staging", text)),
 		"it never started":              small(t).with("log", text+created("app", "10:00:01")),
 		"only the version before ran":   small(t).with("log", startOf("app", other)+text+created("app", "11:00:00")),
@@ -145,10 +148,11 @@ func TestADeleteCommandNeedsProofOfTheDeployedVersion(t *testing.T) {
 		"the log's instance has gone":   proven(t).with("lag", gone),
 		"two applications in the log":   small(t).with("log", startOf("app", text)+startOf("audit", other)),
 	} {
-		in := f.inspect(t, "app")
-		candidates := found(in, "leftover-topic")
-		if deleted(in) != nil || len(candidates) != 1 || !strings.HasPrefix(candidates[0].Fix, "Do not delete") || *topic(t, in, weekly).IsUnused {
-			t.Errorf("%s: %v", name, in.Findings)
+		report := f.inspect(t, "app")
+		candidates := found(report, "leftover-topic")
+		if deleted(report) != nil || len(candidates) != 1 || !strings.HasPrefix(candidates[0].Fix, "Do not delete") ||
+			*topic(t, report, weekly).IsUnused {
+			t.Errorf("%s: %v", name, report.Findings)
 		}
 	}
 	const settings = "INFO StreamsConfig values:\n\tapplication.id = app\n\tclient.id = pod-0\n"
@@ -158,11 +162,13 @@ func TestADeleteCommandNeedsProofOfTheDeployedVersion(t *testing.T) {
 		"with a client.id":           small(t).with("log", text+settings+strings.ReplaceAll(ran("app"), "app"+process, "pod-0")),
 		"in its container":           small(t).with("log", inContainer("app-1", startOf("app", text))+inContainer("audit-1", ran("audit"))),
 		"a later instance prints it": proven(t).with("b.log", second(startOf("app", text))),
-		"beside an earlier instance": small(t).with("a.log", created("app", "10:00:01")+ran("app")).with("b.log", second(startOf("app", text))),
-		"in the same rebalance":      proven(t).with("b.log", strings.NewReplacer("11111111", "99999999", ":05", ":06").Replace(ran("app"))),
+		"beside an earlier instance": small(t).with("a.log", created("app", "10:00:01")+ran("app")).with("b.log",
+			second(startOf("app", text))),
+		"in the same rebalance": proven(t).with("b.log",
+			strings.NewReplacer("11111111", "99999999", ":05", ":06").Replace(ran("app"))),
 	} {
-		if in := f.inspect(t, "app"); len(deleted(in)) != 1 || !*topic(t, in, weekly).IsUnused {
-			t.Error(name, in.Findings)
+		if report := f.inspect(t, "app"); len(deleted(report)) != 1 || !*topic(t, report, weekly).IsUnused {
+			t.Error(name, report.Findings)
 		}
 	}
 }
@@ -170,13 +176,14 @@ func TestADeleteCommandNeedsProofOfTheDeployedVersion(t *testing.T) {
 func TestTheAssignmentProvesOnlyWhatIsRead(t *testing.T) {
 	const prefix = "fares-KSTREAM-AGGREGATE-STATE-STORE-0000000002"
 	for _, table := range []string{"lag.txt", "members.txt"} {
-		in := recorded(t, "fares", "topology.txt", "topics.txt", table).inspect(t)
-		if !slices.Equal(deleted(in), []string{prefix + "-repartition"}) || len(leftovers(in)) != 2 {
-			t.Error(table, deleted(in), leftovers(in))
+		report := recorded(t, "fares", "topology.txt", "topics.txt", table).inspect(t)
+		if !slices.Equal(deleted(report), []string{prefix + "-repartition"}) || len(leftovers(report)) != 2 {
+			t.Error(table, deleted(report), leftovers(report))
 		}
 	}
-	if in := recorded(t, "fares", "topology.txt", "topics.txt", "lag.txt").without("lag.txt", "fares.owners").inspect(t); deleted(in) != nil {
-		t.Error("the description reads more than the members do:", deleted(in))
+	report := recorded(t, "fares", "topology.txt", "topics.txt", "lag.txt").without("lag.txt", "fares.owners").inspect(t)
+	if deleted(report) != nil {
+		t.Error("the description reads more than the members do:", deleted(report))
 	}
 }
 
@@ -188,8 +195,8 @@ func TestALogThatOpensEveryStoreIsProof(t *testing.T) {
 		log = log[strings.Index(log, "\n2027"):strings.Index(log, "\n2027-01-01T22:14:")]
 		return f.with("pod-b.log", log)
 	}
-	if in := undescribed().inspect(t); len(deleted(in)) != 2 {
-		t.Fatal(in.Findings)
+	if report := undescribed().inspect(t); len(deleted(report)) != 2 {
+		t.Fatal(report.Findings)
 	}
 	for name, f := range map[string]files{
 		"the next version lacks a store": undescribed().edited(t, "topology.txt", "[per-hour]", "[]"),
@@ -200,8 +207,8 @@ func TestALogThatOpensEveryStoreIsProof(t *testing.T) {
 		"the start is cut off":           undescribed().without("pod-b.log", "Subscribed to"),
 		"it is still restoring":          undescribed().without("pod-b.log", "REBALANCING to RUNNING"),
 	} {
-		if in := f.inspect(t); deleted(in) != nil {
-			t.Error(name, deleted(in))
+		if report := f.inspect(t); deleted(report) != nil {
+			t.Error(name, deleted(report))
 		}
 	}
 }
@@ -218,8 +225,8 @@ func TestAGroupProvesARepartitionTopicUnusedOnlyByItsMembers(t *testing.T) {
 		"the table does not name it":      {small(t, old).with("lag", unnamedGroup("parcels")), nil},
 		"no topic matches, and no member": {byPattern().with("lag", lagTable("app parcels 0 -")), nil},
 	} {
-		if in := c.files.inspect(t, "app"); !slices.Equal(deleted(in), c.deleted) || !slices.Contains(leftovers(in), old) {
-			t.Error(name, in.Findings)
+		if report := c.files.inspect(t, "app"); !slices.Equal(deleted(report), c.deleted) || !slices.Contains(leftovers(report), old) {
+			t.Error(name, report.Findings)
 		}
 	}
 }
@@ -244,17 +251,19 @@ func TestOnlyTheTasksOfTheLastStartShowEveryStore(t *testing.T) {
 		"tasks before the start":       {assigned("09:00:00.000") + start + opens + ran("app"), false},
 		"tasks that it has not opened": {start + opens + ran("app") + assigned("10:00:06.000"), false},
 		"tasks of another instance":    {start + ofAnother(assigned("10:00:03.000")) + opens + ran("app"), false},
-		"subscribed before the start":  {subscribes + created("app", "10:00:01.000") + assigned("10:00:03.000") + opens + ran("app"), false},
-		"no line of the start":         {subscribes + assigned("10:00:03.000") + opens + ran("app"), true},
+		"subscribed before the start": {
+			subscribes + created("app", "10:00:01.000") + assigned("10:00:03.000") + opens + ran("app"), false,
+		},
+		"no line of the start": {subscribes + assigned("10:00:03.000") + opens + ran("app"), true},
 	} {
-		if in := small(t).with("log", c.log).inspect(t, "app"); (deleted(in) != nil) != c.isProof {
-			t.Error(name, in.Findings)
+		if report := small(t).with("log", c.log).inspect(t, "app"); (deleted(report) != nil) != c.isProof {
+			t.Error(name, report.Findings)
 		}
 	}
 	// The lines about stores may be turned off, so their absence does not show a version with no store.
 	stateless := small(t).edited(t, "topology.txt", "[totals]", "[]").with("log", start+assigned("10:00:03.000")+ran("app"))
-	if in := stateless.inspect(t, "app"); deleted(in) != nil || len(leftovers(in)) != 2 {
-		t.Error("with no store:", in.Findings)
+	if report := stateless.inspect(t, "app"); deleted(report) != nil || len(leftovers(report)) != 2 {
+		t.Error("with no store:", report.Findings)
 	}
 }
 
@@ -274,9 +283,9 @@ func TestWhoseANameIs(t *testing.T) {
 		"apples-weekly-changelog":    neither,
 		"other-app-weekly-changelog": neither,
 	} {
-		in := proven(t).appended("topics.txt", listed(name, "2", "")).inspect(t, "app")
-		if slices.Contains(deleted(in), name) != (want == ours) || slices.Contains(in.Unclear, name) != (want == unclear) {
-			t.Error(name, deleted(in), in.Unclear)
+		report := proven(t).appended("topics.txt", listed(name, "2", "")).inspect(t, "app")
+		if slices.Contains(deleted(report), name) != (want == ours) || slices.Contains(report.Unclear, name) != (want == unclear) {
+			t.Error(name, deleted(report), report.Unclear)
 		}
 	}
 }
@@ -298,8 +307,8 @@ func TestAShorterIDStopsTheDeleteCommand(t *testing.T) {
 		"its group":                {shopEU().with("lag", lagTable("shop orders 0 m")), false},
 		"its metrics":              {shopEU().with("prom", readsOf("shop"+process)), false},
 	} {
-		if in := c.files.inspect(t, "shop-eu"); (deleted(in) != nil) != c.isDeleted {
-			t.Error(name, in.Findings)
+		if report := c.files.inspect(t, "shop-eu"); (deleted(report) != nil) != c.isDeleted {
+			t.Error(name, report.Findings)
 		}
 	}
 }
@@ -312,8 +321,8 @@ func TestAPatternThatMayMatchStopsTheDeleteCommand(t *testing.T) {
 			"its own":   own.with("log", startOf("app", own["topology.txt"])),
 			"another's": proven(t).with("audit.txt", "application.id = audit\n"+own["topology.txt"]),
 		} {
-			if in := f.inspect(t, "app"); (deleted(in) != nil) != isDeleted {
-				t.Error(whose, pattern, in.Findings)
+			if report := f.inspect(t, "app"); (deleted(report) != nil) != isDeleted {
+				t.Error(whose, pattern, report.Findings)
 			}
 		}
 	}
@@ -322,9 +331,9 @@ func TestAPatternThatMayMatchStopsTheDeleteCommand(t *testing.T) {
 func TestALeftoverNamesTheFileOfItsSize(t *testing.T) {
 	const unclear = "app-eu-weekly-changelog"
 	sizes := logDirs(weekly + "-0=7000 " + unclear + "-0=9000")
-	in := small(t, unclear).with("z-sizes", sizes).inspect(t, "app")
+	report := small(t, unclear).with("z-sizes", sizes).inspect(t, "app")
 	for rule, size := range map[string]string{"leftover-topic": "7 kB", "unclear-owner": "9 kB"} {
-		if f := found(in, rule)[0]; !slices.Equal(f.Files, []string{"topics.txt", "z-sizes"}) || !strings.Contains(f.Message, size) {
+		if f := found(report, rule)[0]; !slices.Equal(f.Files, []string{"topics.txt", "z-sizes"}) || !strings.Contains(f.Message, size) {
 			t.Errorf("%+v", f)
 		}
 	}
@@ -357,12 +366,12 @@ func TestADescriptionProvesOnlyTheInstanceThatPrintedIt(t *testing.T) {
 		if c.second != "" {
 			f["b.log"] = c.second
 		}
-		if in := f.inspect(t, "app"); (deleted(in) != nil) != c.isProof {
-			t.Error(name, in.Findings)
+		if report := f.inspect(t, "app"); (deleted(report) != nil) != c.isProof {
+			t.Error(name, report.Findings)
 		}
 	}
 	left := proven(t).with("b.log", another(later(startOf("app", text)))).with("lag", lagTable("app parcels 0 m"))
-	if in := left.inspect(t, "app"); deleted(in) == nil {
-		t.Error("a later instance of the same version has left the group:", in.Findings)
+	if report := left.inspect(t, "app"); deleted(report) == nil {
+		t.Error("a later instance of the same version has left the group:", report.Findings)
 	}
 }

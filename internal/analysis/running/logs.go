@@ -18,17 +18,17 @@ type ownLog struct {
 	isAssumed bool
 }
 
-// whose says which application an entry of a log belongs to.
-type whose int
+// ownership says which application an entry of a log belongs to.
+type ownership int
 
 const (
-	ours whose = iota
-	anothers
-	unsure
+	ofThisApplication ownership = iota
+	ofAnotherApplication
+	ofUnknownApplication
 )
 
 // takeLog is false if the log is another application's.
-func (j *Joined) takeLog(r *recording.Recording, own shape) bool {
+func (j *Joined) takeLog(r *recording.Recording, own usedTopics) bool {
 	log := ownLog{Log: r.Log, file: r}
 	ids := log.IDs()
 	switch {
@@ -52,7 +52,7 @@ func (j *Joined) takeLog(r *recording.Recording, own shape) bool {
 
 // showsOwnWork is for a log whose clients are named after another id, which may be only a client.id.
 // A common input is not enough, as many applications read one. Nor is the description, as the same code may run under two ids.
-func (j *Joined) showsOwnWork(r *recording.Recording, own shape) bool {
+func (j *Joined) showsOwnWork(r *recording.Recording, own usedTopics) bool {
 	for _, id := range r.Log.IDs() {
 		if own.hasInternal(id, r.NamedTopics) {
 			return false
@@ -71,17 +71,17 @@ func (j *Joined) isOwnClient(log *recording.Log, client string) bool {
 }
 
 // whoseIs takes the client that an entry names, which may be blank.
-func (j *Joined) whoseIs(log ownLog, client string) whose {
+func (j *Joined) whoseIs(log ownLog, client string) ownership {
 	application := log.ApplicationOf(client)
 	switch {
 	case j.isOwnClient(log.Log, client):
-		return ours
+		return ofThisApplication
 	case application != "" && j.ID != "" && !log.isAssumed:
-		return anothers
+		return ofAnotherApplication
 	case log.isShared:
-		return unsure
+		return ofUnknownApplication
 	}
-	return ours
+	return ofThisApplication
 }
 
 // subscriptionIn is the topics that the application last subscribed to. It is nil if the log does not have them.
@@ -112,7 +112,7 @@ func LastStart(r *recording.Recording, id string) (time string) {
 // lastRunning is the last time that a log shows one of the application's clients getting to the state RUNNING.
 func (j *Joined) lastRunning(log ownLog) (time string) {
 	for id, client := range log.Clients {
-		if j.whoseIs(log, id) == ours {
+		if j.whoseIs(log, id) == ofThisApplication {
 			time = max(time, client.Running)
 		}
 	}

@@ -25,8 +25,9 @@ func TestTablesInTheFileOfALogAreRead(t *testing.T) {
 		}
 	}
 	history := ran("app") + "$ kafka-topics.sh --bootstrap-server b:9092 --list\nparcels\n" + weekly + "\n$ exit\n"
-	if in := (files{"topology": small(t)["topology.txt"], "history": history}).inspect(t); !slices.Equal(leftovers(in), []string{weekly}) {
-		t.Error("a list of names:", in.Findings)
+	report := (files{"topology": small(t)["topology.txt"], "history": history}).inspect(t)
+	if !slices.Equal(leftovers(report), []string{weekly}) {
+		t.Error("a list of names:", report.Findings)
 	}
 }
 

@@ -13,8 +13,8 @@ import (
 	"topolens/topology"
 )
 
-// noticed is a notice of all the application's logs.
-type noticed struct {
+// loggedNotice is a notice of all the application's logs.
+type loggedNotice struct {
 	recording.Notice
 	files    []string
 	isUnsure bool
@@ -22,18 +22,18 @@ type noticed struct {
 
 func placeIn(log ownLog, line int) string { return log.file.File + ":" + strconv.Itoa(line) }
 
-func (in *Report) gatherNotices() (all []*noticed) {
-	byKey := map[string]*noticed{}
-	for _, log := range in.logs {
-		listed := map[*noticed]bool{}
+func (report *Report) gatherNotices() (all []*loggedNotice) {
+	byKey := map[string]*loggedNotice{}
+	for _, log := range report.logs {
+		listed := map[*loggedNotice]bool{}
 		for _, n := range log.Notices {
-			owner := in.whoseIs(log, n.Instance)
-			if owner == anothers {
+			owner := report.whoseIs(log, n.Instance)
+			if owner == ofAnotherApplication {
 				continue
 			}
 			known := byKey[n.Key()]
 			if known == nil {
-				known = &noticed{Notice: *n, isUnsure: true}
+				known = &loggedNotice{Notice: *n, isUnsure: true}
 				known.Count = 0
 				byKey[n.Key()] = known
 				all = append(all, known)
@@ -41,7 +41,7 @@ func (in *Report) gatherNotices() (all []*noticed) {
 			known.Count += n.Count
 			known.First = min(cmp.Or(known.First, n.First), cmp.Or(n.First, known.First))
 			known.Last = max(known.Last, n.Last)
-			known.isUnsure = known.isUnsure && owner == unsure
+			known.isUnsure = known.isUnsure && owner == ofUnknownApplication
 			if known.Task != n.Task {
 				known.Task = ""
 			}
@@ -51,22 +51,22 @@ func (in *Report) gatherNotices() (all []*noticed) {
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(a, b *noticed) int { return cmp.Compare(a.First, b.First) })
+	slices.SortStableFunc(all, func(a, b *loggedNotice) int { return cmp.Compare(a.First, b.First) })
 	return all
 }
 
 const mayBeAnothers = " The log has lines of several clients, and it does not say which application this entry belongs to."
 
 // findNotices reports the warnings and errors that are no known failure. It returns how many kinds of each there are.
-func (in *Report) findNotices() (errors, warnings int) {
-	for _, n := range in.gatherNotices() {
+func (report *Report) findNotices() (errors, warnings int) {
+	for _, n := range report.gatherNotices() {
 		found := finding.Finding{Files: n.files}
 		rule := unrecognised
 		switch {
 		case n.IsPollTimeout:
 			rule = pollTimeout
 			found.Message = "A thread was too slow to stay in the group, " + words.Count(n.Count, "time") + "."
-			in.wasEvicted = true
+			report.hasPollTimeout = true
 		case n.Level == input.Error:
 			found.Severity = finding.Error
 			errors++
@@ -74,26 +74,29 @@ func (in *Report) findNotices() (errors, warnings int) {
 			warnings++
 		}
 		if rule == unrecognised {
-			found.Message, found.Why = n.headline(), in.noticeInWords(n)
+			found.Message = n.headline()
+			found.Why = report.noticeInWords(n)
 		}
-		if _, sub := in.subTopologyOf(n.Task); sub != nil && !n.isUnsure {
-			found.Subjects, found.Line = []topology.Key{sub.Key()}, sub.Line
+		if _, sub := report.subTopologyOf(n.Task); sub != nil && !n.isUnsure {
+			found.Subjects = []topology.Key{sub.Key()}
+			found.Line = sub.Line
 		}
 		if n.isUnsure {
 			found.Message += mayBeAnothers
 		}
-		in.add(rule, found)
+		report.add(rule, found)
 	}
 	return errors, warnings
 }
 
-func (n *noticed) headline() string {
+func (n *loggedNotice) headline() string {
 	what := map[input.Level]string{input.Error: "an error", input.Warn: "a warning", "": "an exception"}[n.Level]
 	if n.HasNoLogger {
 		return "The log has " + what + " whose logger is unknown. It may be from Kafka Streams."
 	}
 	if n.IsMixed {
-		return "The log has more kinds of entry than the " + strconv.Itoa(recording.MostNotices) + " that are listed. The next is " + what + "."
+		return "The log has more kinds of entry than the " + strconv.Itoa(recording.MostNotices) +
+			" that are listed. The next is " + what + "."
 	}
 	logger := "Kafka Streams"
 	if n.Logger != "" {
@@ -105,9 +108,9 @@ func (n *noticed) headline() string {
 	return logger + " logged " + what + " that Topolens does not recognise."
 }
 
-func (in *Report) noticeInWords(n *noticed) string {
+func (report *Report) noticeInWords(n *loggedNotice) string {
 	var sentences []string
-	if in.withMessages && n.Text != "" {
+	if report.withMessages && n.Text != "" {
 		sentences = append(sentences, quoted(strings.TrimSuffix(n.Text, "."))+".")
 	}
 	if n.Class != "" {

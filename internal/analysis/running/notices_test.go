@@ -20,9 +20,9 @@ func parcels(t *testing.T, log string) *running.Report {
 func trouble(t *testing.T, name string) string { return recorded(t, "troubles", name)[name] }
 
 // verdicts has the rule and the severity of each finding about failures.
-func verdicts(in *running.Report) string {
+func verdicts(report *running.Report) string {
 	var all []string
-	for _, f := range in.About(running.Failed) {
+	for _, f := range report.About(running.Failed) {
 		all = append(all, f.Kind+" "+string(f.Severity))
 	}
 	return strings.Join(all, ", ")
@@ -45,20 +45,21 @@ func TestTroubles(t *testing.T) {
 		"expired-window.log":          {aWarning, ""},
 		"restoring.log":               {"", ""},
 	} {
-		in := parcels(t, trouble(t, name))
-		if got := verdicts(in); got != want.verdicts || len(in.About(running.AboutFiles)) > 0 {
-			t.Errorf("%s: got %s, and %v", name, got, in.About(running.AboutFiles))
+		report := parcels(t, trouble(t, name))
+		if got := verdicts(report); got != want.verdicts || len(report.About(running.AboutFiles)) > 0 {
+			t.Errorf("%s: got %s, and %v", name, got, report.About(running.AboutFiles))
 		}
 		for part := range strings.FieldsSeq(want.failure) {
-			f := in.Failures[0]
-			if got := fmt.Sprint(f.Path, *f.Cause, " ", f.Count, " ", f.Outcome, " ", f.Task != nil && *f.Task == part); !strings.Contains(got, part) && !strings.HasSuffix(got, "true") {
+			f := report.Failures[0]
+			got := fmt.Sprint(f.Path, *f.Cause, " ", f.Count, " ", f.Outcome, " ", f.Task != nil && *f.Task == part)
+			if !strings.Contains(got, part) && !strings.HasSuffix(got, "true") {
 				t.Errorf("%s: no %s in %s", name, part, got)
 			}
 		}
 	}
-	in := recorded(t, "troubles", "global-store.*").inspect(t)
-	if len(in.Failures) != 1 || *in.Failures[0].Node != "KSTREAM-SOURCE-0000000001" || len(in.About(running.AboutFiles)) > 0 {
-		t.Error("a global store:", in.Findings)
+	report := recorded(t, "troubles", "global-store.*").inspect(t)
+	if len(report.Failures) != 1 || *report.Failures[0].Node != "KSTREAM-SOURCE-0000000001" || len(report.About(running.AboutFiles)) > 0 {
+		t.Error("a global store:", report.Findings)
 	}
 }
 
@@ -108,15 +109,16 @@ func TestNoErrorOfKafkaStreamsIsPassedOver(t *testing.T) {
 	} {
 		for level, want := range map[string]string{"ERROR": anError, "FATAL": anError, "WARN": aWarning, "WARNING": aWarning, "INFO": ""} {
 			line := strings.NewReplacer("LEVEL", level, "level_", strings.ToLower(level)).Replace(layout) + "\n"
-			in := parcels(t, ran("parcels")+line+line)
-			if got := verdicts(in); got != want {
+			report := parcels(t, ran("parcels")+line+line)
+			if got := verdicts(report); got != want {
 				t.Errorf("%s gave %q", line, got)
-			} else if f := found(in, "unrecognised-log-entry"); want != "" && (!strings.Contains(f[0].Why, said) || !strings.Contains(f[0].Why, "2 times") || f[0].Files[0] != "log:2") {
+			} else if f := found(report, "unrecognised-log-entry"); want != "" &&
+				(!strings.Contains(f[0].Why, said) || !strings.Contains(f[0].Why, "2 times") || f[0].Files[0] != "log:2") {
 				t.Errorf("%s gave %+v", line, f)
 			}
 			// An error that is not understood may be a failure.
-			if in.Totals.Failures.Known == (want == anError) {
-				t.Errorf("%s: the failures are %+v", line, in.Totals.Failures)
+			if report.Totals.Failures.Known == (want == anError) {
+				t.Errorf("%s: the failures are %+v", line, report.Totals.Failures)
 			}
 			if want != "" && verdicts(parcels(t, line)) != want {
 				t.Errorf("%s is passed over when it stands alone", line)
@@ -126,7 +128,8 @@ func TestNoErrorOfKafkaStreamsIsPassedOver(t *testing.T) {
 }
 
 func TestWhatIsNoTroubleOfKafkaStreams(t *testing.T) {
-	waiting := "WARN [Consumer clientId=" + thread1 + "-consumer, groupId=parcels] Error while fetching metadata : {t-repartition=UNKNOWN_TOPIC_OR_PARTITION}\n"
+	waiting := "WARN [Consumer clientId=" + thread1 +
+		"-consumer, groupId=parcels] Error while fetching metadata : {t-repartition=UNKNOWN_TOPIC_OR_PARTITION}\n"
 	own := "ERROR [" + thread1 + "] com.example.Scans - no such depot\n"
 	trace := "java.lang.Error: no\n\tat org.apache.kafka.streams.processor.internals.StreamThread.run(StreamThread.java:1)\n"
 	for log, want := range map[string]string{
@@ -150,20 +153,21 @@ func TestWhatIsNoTroubleOfKafkaStreams(t *testing.T) {
 			t.Errorf("%s gave %q", log, got)
 		}
 	}
-	if answer := parcels(t, ran("parcels")+own+own).Answers.Failed; !strings.Contains(answer, "did not examine") || !strings.Contains(answer, "2") {
+	answer := parcels(t, ran("parcels")+own+own).Answers.Failed
+	if !strings.Contains(answer, "did not examine") || !strings.Contains(answer, "2") {
 		t.Error(answer)
 	}
 	for _, name := range []string{"fares", "kafka3", "large"} {
-		if in := recorded(t, name).inspect(t); len(found(in, "unrecognised-log-entry")) > 0 {
-			t.Error(name, found(in, "unrecognised-log-entry"))
+		if report := recorded(t, name).inspect(t); len(found(report, "unrecognised-log-entry")) > 0 {
+			t.Error(name, found(report, "unrecognised-log-entry"))
 		}
 	}
 }
 
 func TestTheOtherEntriesOfAKnownFailureAreNotListed(t *testing.T) {
 	for name, log := range recorded(t, "start-up/kafka[34]", "create-denied.log", "input-denied.log", "wrong-partitions.log") {
-		if in := (files{name: log}).inspect(t); len(in.About(running.Failed)) != 1 {
-			t.Error(name, in.About(running.Failed))
+		if report := (files{name: log}).inspect(t); len(report.About(running.Failed)) != 1 {
+			t.Error(name, report.About(running.Failed))
 		}
 	}
 	echo := "ERROR stream-thread [" + thread1 + "] Processing exception handler is set to fail upon a processing error.\n"
@@ -177,8 +181,8 @@ func TestManyWordingsAreNeverDropped(t *testing.T) {
 	for i := range 3 * recording.MostNotices {
 		fmt.Fprintf(&log, "WARN stream-thread [%s] Word%c%c is odd\n", thread1, 'a'+i%26, 'a'+i/26)
 	}
-	in := parcels(t, log.String()+"ERROR stream-thread ["+thread1+"] The last one matters\n")
-	if got := found(in, "unrecognised-log-entry"); len(got) != recording.MostNotices+2 || got[0].Severity != finding.Error {
+	report := parcels(t, log.String()+"ERROR stream-thread ["+thread1+"] The last one matters\n")
+	if got := found(report, "unrecognised-log-entry"); len(got) != recording.MostNotices+2 || got[0].Severity != finding.Error {
 		t.Error(len(got), got[0])
 	}
 }
@@ -186,8 +190,10 @@ func TestManyWordingsAreNeverDropped(t *testing.T) {
 func TestTheStateErrorIsAlwaysAFailure(t *testing.T) {
 	client := "INFO stream-client [parcels" + process + "] "
 	odd := "ERROR stream-thread [" + thread1 + "] Words of some other release\njava.io.IOException: full\n"
-	skipped := "WARN stream-thread [" + thread1 + "] task [0_0] Skipping record due to deserialization error. topic=[parcel.scans] partition=[0] offset=[7]\n"
-	replaced := "ERROR stream-client [parcels" + process + "] Replacing thread in the streams uncaught exception handler\njava.lang.Error: x\n"
+	skipped := "WARN stream-thread [" + thread1 +
+		"] task [0_0] Skipping record due to deserialization error. topic=[parcel.scans] partition=[0] offset=[7]\n"
+	replaced := "ERROR stream-client [parcels" + process +
+		"] Replacing thread in the streams uncaught exception handler\njava.lang.Error: x\n"
 	for _, state := range []string{
 		client + "State transition from RUNNING to ERROR", client + "State transition from REBALANCING to PENDING_ERROR",
 		client + "Streams client stopped completely and transitioned to the terminal ERROR state",
@@ -197,12 +203,14 @@ func TestTheStateErrorIsAlwaysAFailure(t *testing.T) {
 			"": "", odd: "java.io.IOException: full", skipped: "", odd + ran("parcels"): "", replaced + ran("parcels"): "",
 			replaced: "java.lang.Error: x", trouble(t, "fenced-on-send.log"): "",
 		} {
-			in := parcels(t, ran("parcels")+before+state+"\n"+state+"\n")
-			stopped := slices.DeleteFunc(slices.Clone(in.Failures), func(f *running.Failure) bool { return f.Outcome != recording.Stopped })
-			if len(stopped) != 1 || stopped[0].Count != 1 || in.About(running.Failed)[0].Severity != finding.Error {
-				t.Errorf("%s%s: %+v", before, state, in.Findings)
+			report := parcels(t, ran("parcels")+before+state+"\n"+state+"\n")
+			stopped := slices.DeleteFunc(slices.Clone(report.Failures), func(f *running.Failure) bool {
+				return f.Outcome != recording.Stopped
+			})
+			if len(stopped) != 1 || stopped[0].Count != 1 || report.About(running.Failed)[0].Severity != finding.Error {
+				t.Errorf("%s%s: %+v", before, state, report.Findings)
 			} else if got := stopped[0].Cause; got == nil && cause != "" || got != nil && *got != cause {
-				t.Errorf("%s%s: %+v", before, state, in.Findings)
+				t.Errorf("%s%s: %+v", before, state, report.Findings)
 			}
 		}
 	}
@@ -216,36 +224,41 @@ func TestAFailureStaysWithItsApplication(t *testing.T) {
 	clientIDs := strings.NewReplacer("-11111111-2222-4333-8444-555555555555", "-pod", "-66666666-2222-4333-8444-555555555555", "-pod")
 	handlerOnly, _, _ := strings.Cut(log, "[2026-03-02 09:10:00,102]")
 	for name, c := range map[string]struct{ log, labels, audit string }{
-		"as it is":           {log, "", "task-failed error"},
-		"both fail alike":    {log + ofLabels, "task-failed error", "task-failed error"},
-		"only the handler":   {handlerOnly, "failure-of-unknown-application error", "failure-of-unknown-application error"},
-		"with client ids":    {clientIDs.Replace(log), "failure-of-unknown-application error", "task-failed error"},
-		"a warning of audit": {log + "WARN stream-client [audit-66666666-2222-4333-8444-555555555555] Odd\n", "", "task-failed error, " + aWarning},
+		"as it is":         {log, "", "task-failed error"},
+		"both fail alike":  {log + ofLabels, "task-failed error", "task-failed error"},
+		"only the handler": {handlerOnly, "failure-of-unknown-application error", "failure-of-unknown-application error"},
+		"with client ids":  {clientIDs.Replace(log), "failure-of-unknown-application error", "task-failed error"},
+		"a warning of audit": {
+			log + "WARN stream-client [audit-66666666-2222-4333-8444-555555555555] Odd\n", "", "task-failed error, " + aWarning,
+		},
 		"a thread's name, cut short": {
-			strings.Replace(handlerOnly, "ERROR Exception", "ERROR [6666-2222-4333-8444-555555555555-StreamThread-1] Exception", 1), "", "task-failed error",
+			strings.Replace(handlerOnly, "ERROR Exception", "ERROR [6666-2222-4333-8444-555555555555-StreamThread-1] Exception", 1),
+			"", "task-failed error",
 		},
 	} {
 		for id, want := range map[string]string{"labels": c.labels, "audit": c.audit} {
-			in := files{"log": c.log}.inspect(t, id)
-			if got := verdicts(in); got != want || len(in.Failures) > 0 && in.Failures[0].Count != 1 {
+			report := files{"log": c.log}.inspect(t, id)
+			if got := verdicts(report); got != want || len(report.Failures) > 0 && report.Failures[0].Count != 1 {
 				t.Errorf("%s, for %s: got %q", name, id, got)
 			}
 			if name != "with client ids" {
-				topic(t, in, "parcel."+id) // each has its own description
+				topic(t, report, "parcel."+id) // each has its own description
 			}
 		}
 	}
 	labels := files{"log": log}.inspect(t, "labels").Application.Text()
-	if in := (files{"labels.txt": labels, "log": log}).inspect(t); in.ID != "labels" || len(in.Failures) > 0 {
-		t.Error("by its description:", in.ID, in.Findings)
+	if report := (files{"labels.txt": labels, "log": log}).inspect(t); report.ID != "labels" || len(report.Failures) > 0 {
+		t.Error("by its description:", report.ID, report.Findings)
 	}
 	// Both read the same input in the same task.
-	if in := (files{"labels.txt": labels, "log": failure}).inspect(t, "labels"); len(in.Failures) > 0 || in.Totals.Failures.Shows() {
-		t.Error("a log of only the other:", in.Findings)
+	report := (files{"labels.txt": labels, "log": failure}).inspect(t, "labels")
+	if len(report.Failures) > 0 || report.Totals.Failures.Shows() {
+		t.Error("a log of only the other:", report.Findings)
 	}
-	staging := strings.ReplaceAll(trouble(t, "ksql-too-large.log")+trouble(t, "fenced-on-send.log"), "parcels-", "_confluent-ksql-default_query_CSAS_LOAD_7-")
-	if in := parcels(t, staging); len(in.Failures) > 0 {
-		t.Error("the same output, and internal topics of its own:", in.Findings)
+	staging := strings.ReplaceAll(trouble(t, "ksql-too-large.log")+trouble(t, "fenced-on-send.log"),
+		"parcels-", "_confluent-ksql-default_query_CSAS_LOAD_7-")
+	if report := parcels(t, staging); len(report.Failures) > 0 {
+		t.Error("the same output, and internal topics of its own:", report.Findings)
 	}
 }
 
@@ -257,26 +270,27 @@ func TestAClientIsKnownByItsContainerItsSettingsOrItsGroup(t *testing.T) {
 		return "INFO StreamsConfig values:\n\tapplication.id = " + id + "\n\tclient.id = " + client + "\n"
 	}
 	died := "INFO stream-client [one] State transition from PENDING_ERROR to ERROR\n"
+	skippedIn := func(thread string) string { return ran("parcels") + strings.Replace(skipped, "[-", "["+thread+"-", 1) }
 	for log, want := range map[string]string{
-		own + other + "a-1  | " + skipped:                                                                     "records-skipped warning",
-		own + other + "b-1  | " + skipped:                                                                     "",
-		ran("parcels") + strings.Replace(skipped, "[-", "[audit"+process+"-", 1):                              "",
-		ran("parcels") + strings.Replace(skipped, "[-", "[cels"+strings.ReplaceAll(process, "1", "9")+"-", 1): "records-skipped warning",
-		own + "b-1  | " + skipped:                                                                             "failure-of-unknown-application warning",
-		dump("parcels", "one") + dump("audit", "two") + died:                                                  "task-failed error",
-		dump("parcels", "two") + dump("audit", "one") + died:                                                  "",
+		own + other + "a-1  | " + skipped:                         "records-skipped warning",
+		own + other + "b-1  | " + skipped:                         "",
+		skippedIn("audit" + process):                              "",
+		skippedIn("cels" + strings.ReplaceAll(process, "1", "9")): "records-skipped warning",
+		own + "b-1  | " + skipped:                                 "failure-of-unknown-application warning",
+		dump("parcels", "one") + dump("audit", "two") + died:      "task-failed error",
+		dump("parcels", "two") + dump("audit", "one") + died:      "",
 	} {
 		if got := verdicts(parcels(t, log)); got != want {
 			t.Errorf("%s gave %q", log, got)
 		}
 	}
 	f := recorded(t, "troubles", "parcels.txt").with("log", strings.Replace(died, "one", "scanner"+process, 1))
-	if in := f.inspect(t, "parcels"); len(in.Failures) != 0 || len(found(in, "other-application")) != 1 {
-		t.Error(in.Findings)
+	if report := f.inspect(t, "parcels"); len(report.Failures) != 0 || len(found(report, "other-application")) != 1 {
+		t.Error(report.Findings)
 	}
 	members := strings.ReplaceAll(lagTable("parcels parcel.scans 0 m"), "parcels"+process, "scanner"+process)
-	if in := f.with("lag", members).inspect(t, "parcels"); len(in.Failures) != 1 {
-		t.Error("as a member of the group:", in.Findings)
+	if report := f.with("lag", members).inspect(t, "parcels"); len(report.Failures) != 1 {
+		t.Error("as a member of the group:", report.Findings)
 	}
 }
 
@@ -296,7 +310,8 @@ func TestOneWordingInTwoLogsIsOneFinding(t *testing.T) {
 		"the last log shows whose":  {shared + unowned, ran("parcels") + unowned, "[sub-topology:1]"},
 	} {
 		all := recorded(t, "troubles", "parcels.txt").with("a", c.a).with("b", c.b).inspect(t, "parcels").About(running.Failed)
-		if len(all) != 1 || len(all[0].Files) != 2 || fmt.Sprint(all[0].Subjects) != c.subjects || !strings.Contains(all[0].Why, "2 times") {
+		if len(all) != 1 || len(all[0].Files) != 2 || fmt.Sprint(all[0].Subjects) != c.subjects ||
+			!strings.Contains(all[0].Why, "2 times") {
 			t.Errorf("%s: %+v", name, all)
 		}
 	}

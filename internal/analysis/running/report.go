@@ -53,10 +53,10 @@ type Report struct {
 	scrapes *scrapes
 
 	withMessages bool
-	// isMisfit says that a file does not fit the description, and lacksInput that the application reads more than that has.
-	isMisfit, lacksInput bool
-	// wasEvicted says that a log has a poll timeout.
-	wasEvicted bool
+	// hasMismatch says that a file does not fit the description, and lacksInput that the application reads more than that has.
+	hasMismatch, lacksInput bool
+	// hasPollTimeout says that a log has a poll timeout.
+	hasPollTimeout bool
 }
 
 // Answers has a few sentences for each question.
@@ -88,97 +88,107 @@ func (j *Joined) InspectWithMessages(given analyzer.Options, typed Typed) *Repor
 }
 
 func (j *Joined) inspect(given analyzer.Options, typed Typed, withMessages bool) *Report {
-	in := &Report{
+	report := &Report{
 		Joined: j, given: given, withMessages: withMessages,
 		Topics: []*Topic{}, Failures: []*Failure{}, Threads: []*Thread{}, Stores: []*Store{},
 		Findings: []finding.Finding{}, Unclear: []string{}, Files: []FileUse{},
 		byName: map[string]*Topic{}, byKey: map[topology.Key]*Topic{},
 	}
-	in.typed, in.Wrong = typed.checked()
+	report.typed, report.Wrong = typed.checked()
 	if j.ID != "" {
-		in.ApplicationID = &j.ID
+		report.ApplicationID = &j.ID
 	}
-	if j.settings["processing.guarantee"].it != "" {
-		in.ExactlyOnce = new(j.isExactlyOnce())
+	if j.settings["processing.guarantee"].value != "" {
+		report.ExactlyOnce = new(j.isExactlyOnce())
 	}
-	in.analyze(given)
-	in.listTopics()
-	in.checkFit()
-	in.scrapes = in.newScrapes()
-	for _, t := range in.Topics {
-		in.measure(t)
+	report.analyze(given)
+	report.listTopics()
+	report.findMismatches()
+	report.scrapes = report.newScrapes()
+	for _, t := range report.Topics {
+		report.measure(t)
 	}
-	in.findFailures()
-	in.listThreads()
-	in.checkTasks()
-	in.findDrift()
-	in.estimate()
-	in.findSlowness()
-	in.price()
-	in.listFiles()
-	in.finish()
-	return in
+	report.findFailures()
+	report.listThreads()
+	report.checkTasks()
+	report.findDrift()
+	report.estimate()
+	report.findSlowness()
+	report.findCosts()
+	report.listFiles()
+	report.finish()
+	return report
 }
 
 // LeavesOutMessages reports whether InspectWithMessages would have more to say.
-func (in *Report) LeavesOutMessages() bool { return !in.withMessages && len(in.About(Failed)) > 0 }
+func (report *Report) LeavesOutMessages() bool {
+	return !report.withMessages && len(report.About(Failed)) > 0
+}
 
-func (in *Report) analyze(given analyzer.Options) {
-	if in.Application == nil {
+func (report *Report) analyze(given analyzer.Options) {
+	if report.Application == nil {
 		return
 	}
-	given.ApplicationID = in.ID
-	analyzed, err := in.Application.Analyze(in.Options(given))
+	given.ApplicationID = report.ID
+	analyzed, err := report.Application.Analyze(report.Options(given))
 	for _, a := range analyzed {
-		in.Problems = append(in.Problems, a.Description.Problems...)
+		report.Problems = append(report.Problems, a.Description.Problems...)
 	}
-	in.Analyses, in.Complete = workspace.Analyses(analyzed), err == nil && in.Problems == nil
+	report.Analyses = workspace.Analyses(analyzed)
+	report.Complete = err == nil && report.Problems == nil
 }
 
-func (in *Report) add(rule *finding.Rule, f finding.Finding) {
-	in.Findings = append(in.Findings, rule.Found(f))
+func (report *Report) add(rule *finding.Rule, f finding.Finding) {
+	report.Findings = append(report.Findings, rule.Found(f))
 }
 
-var inWords = map[input.Kind]string{
-	input.Descriptions: "description", input.Listing: "topics", input.TopicNames: "topic names", input.Group: "the group", input.LogDirs: "sizes", input.Offsets: "offsets",
-	input.Config: "settings",
+var kindNames = map[input.Kind]string{
+	input.Descriptions: "description",
+	input.Listing:      "topics",
+	input.TopicNames:   "topic names",
+	input.Group:        "the group",
+	input.LogDirs:      "sizes",
+	input.Offsets:      "offsets",
+	input.Config:       "settings",
 }
 
-func (in *Report) listFiles() {
-	for _, r := range in.files {
-		leftOut := in.foreign[r.File]
+func (report *Report) listFiles() {
+	for _, r := range report.files {
+		leftOut := report.foreign[r.File]
 		if len(r.Kinds) == 0 {
 			leftOut = "It could not be read: " + cmp.Or(strings.Join(r.Unread, "; "), recording.ErrUnknown.Error())
 		}
 		var holds []string
 		for i, kind := range r.Kinds {
 			if i == 0 || kind != input.Descriptions {
-				holds = append(holds, cmp.Or(inWords[kind], string(kind)))
+				holds = append(holds, cmp.Or(kindNames[kind], string(kind)))
 			}
 		}
-		in.Files = append(in.Files, FileUse{r.File, r.Kinds, words.List(holds), leftOut})
+		report.Files = append(report.Files, FileUse{r.File, r.Kinds, words.List(holds), leftOut})
 	}
-	for _, name := range slices.Sorted(maps.Keys(in.copies)) {
-		in.Files = append(in.Files, FileUse{name, []input.Kind{}, "", "It is a copy of " + words.Quote(in.copies[name])})
+	for _, name := range slices.Sorted(maps.Keys(report.copies)) {
+		report.Files = append(report.Files, FileUse{name, []input.Kind{}, "", "It is a copy of " + words.Quote(report.copies[name])})
 	}
-	in.Findings = append(in.Findings, in.Doubts()...)
-	if files := union(in.versions); len(files) > 0 && in.Undecided == nil {
-		in.add(filesDisagree, finding.Finding{
+	report.Findings = append(report.Findings, report.Doubts()...)
+	if files := union(report.versions); len(files) > 0 && report.Undecided == nil {
+		report.add(filesDisagree, finding.Finding{
 			Files: files, Message: "Another version of the description is in " + words.QuoteList(files) + ".",
 			Why: "Tasks and processors may have other numbers in that version.", Fix: "To be sure, give only the files of one version.",
 		})
 	}
-	in.Missing = in.missing()
+	report.Missing = report.missing()
 }
 
 // finish puts the worst first, and gives each finding its rule's words.
-func (in *Report) finish() {
-	for i := range in.Findings {
-		f, rule := &in.Findings[i], finding.RuleByID(in.Findings[i].Kind)
-		f.Why, f.Fix = cmp.Or(f.Why, rule.Reason), cmp.Or(f.Fix, rule.Fix)
+func (report *Report) finish() {
+	for i := range report.Findings {
+		f := &report.Findings[i]
+		rule := finding.RuleByID(report.Findings[i].Kind)
+		f.Why = cmp.Or(f.Why, rule.Reason)
+		f.Fix = cmp.Or(f.Fix, rule.Fix)
 	}
-	slices.SortStableFunc(in.Findings, func(a, b finding.Finding) int { return a.Severity.Rank() - b.Severity.Rank() })
-	for _, t := range in.Topics {
+	slices.SortStableFunc(report.Findings, func(a, b finding.Finding) int { return a.Severity.Rank() - b.Severity.Rank() })
+	for _, t := range report.Topics {
 		t.Sources = sources(map[string]Figure{
 			"partitions": t.Partitions, "replicationFactor": t.ReplicationFactor, "bytes": t.Bytes, "lag": t.Lag, "skew": t.Skew,
 			"bytesPerSecond": t.BytesPerSecond, "recordsPerSecond": t.RecordsPerSecond, "monthlyCost": t.MonthlyCost,
@@ -189,7 +199,8 @@ func (in *Report) finish() {
 func sources(figures map[string]Figure) map[string]Source {
 	all := map[string]Source{}
 	for name, figure := range figures {
-		if figure.Files = union(figure.Files); figure.Shows() {
+		figure.Files = union(figure.Files)
+		if figure.Shows() {
 			all[name] = figure.Source
 		}
 	}
@@ -197,11 +208,13 @@ func sources(figures map[string]Figure) map[string]Source {
 }
 
 // ownFindings are those of the rules about one topology, which now have the real partition counts.
-func (in *Report) ownFindings(check func(*analyzer.Analysis) []finding.Finding) (all []finding.Finding) {
-	for _, a := range in.Analyses {
+func (report *Report) ownFindings(check func(*analyzer.Analysis) []finding.Finding) (all []finding.Finding) {
+	for _, a := range report.Analyses {
 		for _, group := range check(a) {
 			for _, f := range group.Each() {
-				f.Kind, f.Severity, f.Why = group.Kind, group.Severity, cmp.Or(f.Why, group.Why)
+				f.Kind = group.Kind
+				f.Severity = group.Severity
+				f.Why = cmp.Or(f.Why, group.Why)
 				all = append(all, f)
 			}
 		}
@@ -209,11 +222,11 @@ func (in *Report) ownFindings(check func(*analyzer.Analysis) []finding.Finding) 
 	return all
 }
 
-func (in *Report) errorsOfTopology() []finding.Finding { return in.ownFindings(rules.Errors) }
+func (report *Report) errorsOfTopology() []finding.Finding { return report.ownFindings(rules.Errors) }
 
-// subTopologyOf finds the one that a task runs, and the task's partition.
-func (in *Report) subTopologyOf(task string) (*analyzer.Analysis, *topology.SubTopology) {
-	for _, a := range in.Analyses {
+// subTopologyOf finds the one that a task runs.
+func (report *Report) subTopologyOf(task string) (*analyzer.Analysis, *topology.SubTopology) {
+	for _, a := range report.Analyses {
 		for _, sub := range a.Topology.SubTopologies {
 			if !sub.Global && strings.HasPrefix(task, sub.TaskPrefix(a.Topology)) {
 				return a, sub

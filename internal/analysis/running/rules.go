@@ -7,7 +7,7 @@ import (
 	"topolens/internal/analysis/rules"
 )
 
-// Question is one of those that an inspection answers.
+// Question is one of those that a report answers.
 type Question int
 
 // The questions, and the files themselves.
@@ -33,8 +33,8 @@ func QuestionOf(f finding.Finding) Question {
 }
 
 // About lists the findings of one question.
-func (in *Report) About(question Question) []finding.Finding {
-	return slices.DeleteFunc(slices.Clone(in.Findings), func(f finding.Finding) bool { return QuestionOf(f) != question })
+func (report *Report) About(question Question) []finding.Finding {
+	return slices.DeleteFunc(slices.Clone(report.Findings), func(f finding.Finding) bool { return QuestionOf(f) != question })
 }
 
 func register(question Question, id string, severity finding.Severity, title, reason, fix string) *finding.Rule {
@@ -49,35 +49,44 @@ var (
 	recordsSkipped = register(Failed, "records-skipped", finding.Warning, "Records that a handler skipped",
 		"They are missing from every store and output after that step.", "Mend the producer or the step, and send those records again.")
 	fenced = register(Failed, "producer-fenced", finding.Warning, "A thread was fenced",
-		"Its transaction timed out, or it missed a rebalance. Kafka Streams closes its tasks, rejoins the group, and does the uncommitted work again.",
+		"Its transaction timed out, or it missed a rebalance. "+
+			"Kafka Streams closes its tasks, rejoins the group, and does the uncommitted work again.",
 		"Find why the thread is slow: a slow processor or punctuator, a long garbage collection, or the network. "+
-			"If the work needs the time, raise transaction.timeout.ms and max.poll.interval.ms. No exception handler helps, as Kafka does not ask one.")
+			"If the work needs the time, raise transaction.timeout.ms and max.poll.interval.ms. "+
+			"No exception handler helps, as Kafka does not ask one.")
 	unrecognised = register(Failed, "unrecognised-log-entry", finding.Warning, "An error or warning that Topolens does not recognise",
-		"Kafka Streams or one of its clients logged it, so it may be the cause of the trouble.", "Open the log at that line, and read the entry.")
+		"Kafka Streams or one of its clients logged it, so it may be the cause of the trouble.",
+		"Open the log at that line, and read the entry.")
 	unsureFailure = register(Failed, "failure-of-unknown-application", finding.Error, "A failure that may be another application’s",
 		"The log has lines of several clients, and nothing shows which application this entry belongs to.",
-		"Open the log at that line. To settle it, add the table of the group’s members, or put the thread’s name (%t) into the log’s layout.")
+		"Open the log at that line. To settle it, add the table of the group’s members, "+
+			"or put the thread’s name (%t) into the log’s layout.")
 	wrongPartitions = register(Failed, "wrong-partitions", finding.Error, "An internal topic has the wrong partition count",
 		"Kafka Streams never resizes an internal topic. It needs another size when an input has been given more partitions.",
-		"If a new version changed the count, roll it back. If an input was given more partitions, stop every instance and reset the application: "+
+		"If a new version changed the count, roll it back. "+
+			"If an input was given more partitions, stop every instance and reset the application: "+
 			"topolens provision --format reset, or Clean-up in the page."+
 			rules.ResetCost+" Adding partitions to a changelog would leave its keys in the wrong tasks.")
 	missingSource = register(Failed, "missing-source-topic", finding.Error, "A source topic does not exist",
 		"Kafka Streams creates only its internal topics, and assigns no task while an input is missing.",
-		"Create the topic, or correct its name or bootstrap.servers. A topic that the principal may not describe looks missing too, under a pattern.")
+		"Create the topic, or correct its name or bootstrap.servers. "+
+			"A topic that the principal may not describe looks missing too, under a pattern.")
 	missingSink = register(Failed, "missing-output-topic", finding.Error, "An output topic does not exist",
 		"The producer waits for it until task.timeout.ms has passed.", "Create the topic, or correct its name.")
 	notCopartitioned = register(Failed, "not-copartitioned", finding.Error, "Joined topics differ in their partitions",
-		"A join needs each key in the same partition of both sides.", "Call repartition() on one side before the join, or give the topics one partition count.")
+		"A join needs each key in the same partition of both sides.",
+		"Call repartition() on one side before the join, or give the topics one partition count.")
 	tooFewBrokers = register(Failed, "too-few-brokers", finding.Error, "The replication factor cannot be met",
 		"Each replica needs a broker of its own.", "Lower replication.factor, or set it to -1 for the brokers’ default.")
 	notAuthorized = register(Failed, "not-authorized", finding.Error, "An ACL is missing",
 		"The brokers know the principal, and deny it a topic, its group or its transactions.", "Grant what topolens provision lists.")
 	notAuthenticated = register(Failed, "not-authenticated", finding.Error, "The brokers refuse the client",
-		"The credentials, the mechanism or the certificates do not fit the listener.", "Check security.protocol, sasl.mechanism, and the credentials or the trust store.")
+		"The credentials, the mechanism or the certificates do not fit the listener.",
+		"Check security.protocol, sasl.mechanism, and the credentials or the trust store.")
 
 	lagging = register(Slow, "lag", finding.Warning, "A topic lags",
-		"Records wait there, so results are late. Past the topic’s retention they are lost.", "Take the lag again in a minute. If it grows, find what holds up the sub-topology that reads it.")
+		"Records wait there, so results are late. Past the topic’s retention they are lost.",
+		"Take the lag again in a minute. If it grows, find what holds up the sub-topology that reads it.")
 	skewed = register(Slow, "skewed-partitions", finding.Warning, "One partition has far more than the others",
 		"One thread reads each partition, so the largest sets the pace, however many instances there are.",
 		"Choose a key with more values, or aggregate in two steps: first by the key with a random suffix, and then by the key.")
@@ -92,7 +101,8 @@ var (
 
 	leftoverTopic = register(Drifted, "leftover-topic", finding.Warning, "An internal topic that is no longer used",
 		"Kafka Streams never deletes a topic, and a changelog or a repartition topic may never expire.",
-		"Delete it only if no other version has been deployed since those files were taken, and you will not roll back. A changelog holds the only copy of a former store.")
+		"Delete it only if no other version has been deployed since those files were taken, and you will not roll back. "+
+			"A changelog holds the only copy of a former store.")
 	unclearOwner = register(Drifted, "unclear-owner", finding.Info, "A topic that may be in use",
 		"Its name suggests a leftover of this application. But a name does not prove whose a topic is, or that nothing uses it.",
 		"Do not delete it until you know who reads and writes it.")
@@ -103,7 +113,8 @@ var (
 		"A store is rebuilt from its changelog whenever its task moves. Kafka Streams sets a topic’s config only when it creates it.",
 		"Set cleanup.policy to compact. What has gone does not come back.")
 	losesRecords = register(Drifted, "repartition-loses-records", finding.Error, "A repartition topic that drops records",
-		"Kafka Streams needs each record until it has read it, and then purges it by itself.", "Set cleanup.policy to delete, with no limit on its retention.")
+		"Kafka Streams needs each record until it has read it, and then purges it by itself.",
+		"Set cleanup.policy to delete, with no limit on its retention.")
 
 	foreignFile = register(AboutFiles, "other-application", finding.Warning, "A file of another application",
 		"Its figures would be wrong for this topology.", "Take it out, or give the application id of the one that you mean.")

@@ -14,7 +14,7 @@ import (
 
 // scrapes are the metrics, with each thread and each task once.
 type scrapes struct {
-	in      *Report
+	report  *Report
 	threads []*scraped
 	// owner is the thread that had a task last.
 	owner map[string]*scraped
@@ -35,37 +35,40 @@ func splitTask(task string) (prefix string, partition int) {
 	return task[:at], partition
 }
 
-func (in *Report) newScrapes() *scrapes {
-	s := &scrapes{in: in, owner: map[string]*scraped{}, tasks: map[string]int{}}
+func (report *Report) newScrapes() *scrapes {
+	s := &scrapes{report: report, owner: map[string]*scraped{}, tasks: map[string]int{}}
 	showsThreads := map[string]bool{}
-	for _, t := range in.threads {
-		showsThreads[t.file] = showsThreads[t.file] || t.it.Polling != nil
+	for _, t := range report.threads {
+		showsThreads[t.file] = showsThreads[t.file] || t.value.Polling != nil
 	}
 	byName := map[string][]int{}
-	for _, t := range in.threads {
+	for _, t := range report.threads {
 		// Micrometer keeps the clients of a thread that has died for another minute.
-		if showsThreads[t.file] && t.it.Polling == nil && len(t.it.Tasks) == 0 && !t.it.IsGlobal {
+		if showsThreads[t.file] && t.value.Polling == nil && len(t.value.Tasks) == 0 && !t.value.IsGlobal {
 			continue
 		}
-		one := &scraped{t.it, t.file, s.tasksOf(t.it)}
-		if at := slices.IndexFunc(byName[one.Name], func(i int) bool { return s.threads[i].isSame(one) }); at < 0 {
-			byName[one.Name], s.threads = append(byName[one.Name], len(s.threads)), append(s.threads, one)
-		} else if known := &s.threads[byName[one.Name][at]]; cmp.Or(cmp.Compare(one.Scraped, (*known).Scraped), cmp.Compare(one.Progress, (*known).Progress)) > 0 {
-			*known = one
+		one := &scraped{t.value, t.file, s.tasksOf(t.value)}
+		namesakes := byName[one.Name]
+		if at := slices.IndexFunc(namesakes, func(i int) bool { return s.threads[i].isSame(one) }); at < 0 {
+			byName[one.Name] = append(namesakes, len(s.threads))
+			s.threads = append(s.threads, one)
+		} else if one.isLaterThan(s.threads[namesakes[at]]) {
+			s.threads[namesakes[at]] = one
 		}
 	}
-	assigned := in.assignments()
+	assigned := report.assignments()
 	for _, t := range s.threads {
 		for prefix, tasks := range t.tasks {
 			for _, task := range tasks {
 				_, partition := splitTask(task)
-				if s.tasks[prefix] = max(s.tasks[prefix], partition+1); s.owner[task] == nil || t.hadLater(s.owner[task], assigned[task]) {
+				s.tasks[prefix] = max(s.tasks[prefix], partition+1)
+				if s.owner[task] == nil || t.hadLater(s.owner[task], assigned[task]) {
 					s.owner[task] = t
 				}
 			}
 		}
 	}
-	for _, a := range in.Analyses {
+	for _, a := range report.Analyses {
 		for _, sub := range a.Topology.SubTopologies {
 			if !sub.Global {
 				prefix := sub.TaskPrefix(a.Topology)
@@ -79,7 +82,7 @@ func (in *Report) newScrapes() *scrapes {
 // tasksOf goes by the partitions that it reads where a release has no metrics of a task's topics.
 func (s *scrapes) tasksOf(t *recording.Thread) map[string][]string {
 	all := slices.Collect(maps.Keys(t.Tasks))
-	for _, topic := range s.in.Topics {
+	for _, topic := range s.report.Topics {
 		for partition := range entryFor(s, t.Lag, topic.Name) {
 			if len(t.Tasks) == 0 && topic.IsRead() {
 				all = append(all, topic.readers[0]+strconv.Itoa(partition))
@@ -96,7 +99,7 @@ func (s *scrapes) tasksOf(t *recording.Thread) map[string][]string {
 
 // entryFor takes one of the two that Kafka 4 has for a topic with dots.
 func entryFor[V any](s *scrapes, byTopic map[string]V, topic string) (entry V) {
-	if entry, has := byTopic[topic]; has || s.in.byName[inMetrics(topic)] != nil {
+	if entry, has := byTopic[topic]; has || s.report.byName[inMetrics(topic)] != nil {
 		return entry
 	}
 	return byTopic[inMetrics(topic)]
@@ -114,6 +117,11 @@ func (t *scraped) isSame(other *scraped) bool {
 		return t.Started == other.Started
 	}
 	return maps.EqualFunc(t.tasks, other.tasks, slices.Equal)
+}
+
+// isLaterThan compares two scrapes of one thread.
+func (t *scraped) isLaterThan(other *scraped) bool {
+	return cmp.Or(cmp.Compare(t.Scraped, other.Scraped), cmp.Compare(t.Progress, other.Progress)) > 0
 }
 
 // hadLater goes by the times of the scrapes, and with none by the thread that the group or the logs give the task to.
@@ -155,8 +163,16 @@ type side struct {
 // throughput takes what the producers sent, as that is what crosses the network. An input has only its consumers to tell.
 func (s *scrapes) throughput(topic *Topic) (bytes, records Figure) {
 	sides := []side{
-		{topic.writers, func(t *recording.Thread) map[string]recording.Volume { return t.Written }, func(t *recording.Task) map[string]recording.Volume { return t.Written }},
-		{topic.readers, func(t *recording.Thread) map[string]recording.Volume { return t.Read }, func(t *recording.Task) map[string]recording.Volume { return t.Read }},
+		{
+			prefixes: topic.writers,
+			ofThread: func(t *recording.Thread) map[string]recording.Volume { return t.Written },
+			ofTask:   func(t *recording.Task) map[string]recording.Volume { return t.Written },
+		},
+		{
+			prefixes: topic.readers,
+			ofThread: func(t *recording.Thread) map[string]recording.Volume { return t.Read },
+			ofTask:   func(t *recording.Task) map[string]recording.Volume { return t.Read },
+		},
 	}
 	if !topic.IsInternal() {
 		slices.Reverse(sides) // others may write it too
@@ -177,7 +193,9 @@ func (s *scrapes) throughput(topic *Topic) (bytes, records Figure) {
 		}
 		return best
 	}
-	return figure(func(v recording.Volume) *float64 { return v.Bytes }), figure(func(v recording.Volume) *float64 { return v.Records })
+	bytes = figure(func(v recording.Volume) *float64 { return v.Bytes })
+	records = figure(func(v recording.Volume) *float64 { return v.Records })
+	return bytes, records
 }
 
 // rate adds up the clients' own rates, less the share of a task that has moved on since.
@@ -191,8 +209,10 @@ func (s *scrapes) rate(topic *Topic, one side, pick func(recording.Volume) *floa
 		held, kept := 0.0, 0.0
 		for _, prefix := range one.prefixes {
 			for _, task := range t.tasks[prefix] {
-				if held++; s.owner[task] == t || t.isSimultaneous(s.owner[task]) {
-					kept, covered[task] = kept+1, true
+				held++
+				if s.owner[task] == t || t.isSimultaneous(s.owner[task]) {
+					kept++
+					covered[task] = true
 				}
 			}
 		}
@@ -204,7 +224,7 @@ func (s *scrapes) rate(topic *Topic, one side, pick func(recording.Volume) *floa
 			terms = append(terms, measured(*rate, t.file))
 		}
 	}
-	return s.whole(terms, len(covered), one)
+	return s.scaleToAllTasks(terms, len(covered), one)
 }
 
 // average is for metrics that have only the counters of Kafka Streams itself.
@@ -219,16 +239,17 @@ func (s *scrapes) average(topic *Topic, one side, pick func(recording.Volume) *f
 				}
 				covered++
 				if total := pick(one.ofTask(t.Tasks[task])[topic.Name]); total != nil {
-					terms = append(terms, measured(*total/(t.Scraped-t.Started), t.file).estimated("as the average since each thread started"))
+					perSecond := measured(*total/(t.Scraped-t.Started), t.file)
+					terms = append(terms, perSecond.estimated("as the average since each thread started"))
 				}
 			}
 		}
 	}
-	return s.whole(terms, covered, one)
+	return s.scaleToAllTasks(terms, covered, one)
 }
 
-// whole takes the tasks that no scrape has to be like the others.
-func (s *scrapes) whole(terms []Figure, covered int, one side) Figure {
+// scaleToAllTasks takes the tasks that no scrape has to be like the others.
+func (s *scrapes) scaleToAllTasks(terms []Figure, covered int, one side) Figure {
 	if terms == nil {
 		return Figure{}
 	}
@@ -239,7 +260,8 @@ func (s *scrapes) whole(terms []Figure, covered int, one side) Figure {
 	if covered == 0 || covered >= tasks {
 		return Sum(terms...)
 	}
-	return Sum(terms...).times(float64(tasks) / float64(covered)).estimated("by scaling up from " + strconv.Itoa(covered) + " of " + words.Count(tasks, "task"))
+	why := "by scaling up from " + strconv.Itoa(covered) + " of " + words.Count(tasks, "task")
+	return Sum(terms...).times(float64(tasks) / float64(covered)).estimated(why)
 }
 
 // ratio is of internal to input bytes since the threads started. Kafka's rates would do less well, as each has a window of its own.
@@ -249,7 +271,7 @@ func (s *scrapes) ratio() Figure {
 		if t.IsGlobal || len(t.BytesRead) == 0 || len(t.BytesWritten) == 0 {
 			continue
 		}
-		for _, topic := range s.in.Topics {
+		for _, topic := range s.report.Topics {
 			if topic.IsInternal() {
 				internal = append(internal, measured(t.BytesWritten[topic.Name], t.file))
 			} else if topic.IsRead() && topic.writers == nil {

@@ -32,7 +32,8 @@ func TestAMessageThatLooksLikeKafkasWordsIsNotShared(t *testing.T) {
 		"no card fares-zqxjk-changelog",
 		"bad header Exception caught in process. taskId=1_1, processor=zqxjk, topic=zqxjk, partition=1, offset=5",
 	} {
-		log := pasted + "\n\tat a.B.c(B.java:1)\n" + ran("fares") + "ERROR stream-thread [fares-1-StreamThread-1] Oh\njava.io.IOException: " + message
+		log := pasted + "\n\tat a.B.c(B.java:1)\n" + ran("fares") +
+			"ERROR stream-thread [fares-1-StreamThread-1] Oh\njava.io.IOException: " + message
 		joined, err := running.Join(recorded(t, "fares", "topology.txt").with("log", log).read(t), nil, "fares")
 		if err != nil {
 			t.Fatal(err)
@@ -49,15 +50,16 @@ func TestNoMessageIsShared(t *testing.T) {
 	noise := rapid.StringOfN(rapid.RuneFrom([]rune(`ab :=."'()[]{},/@-`)), 0, 6, -1)
 	rapid.Check(t, func(r *rapid.T) {
 		secret := rapid.SampledFrom([]string{"zqxjk", "Zqxjk", "zqxjk42", "zqxjk@example.org"}).Draw(r, "secret")
-		log := strings.ReplaceAll(rapid.SampledFrom(places).Draw(r, "place"), "%", noise.Draw(r, "before")+" "+secret+" "+noise.Draw(r, "after"))
+		log := strings.ReplaceAll(rapid.SampledFrom(places).Draw(r, "place"), "%",
+			noise.Draw(r, "before")+" "+secret+" "+noise.Draw(r, "after"))
 		joined, err := running.Join(base.with("log", log).read(t), nil, "fares")
 		if err != nil {
 			r.Fatal(err)
 		}
-		in := joined.Inspect(analyzer.Options{}, nil)
-		document, _ := format.RunningJSON(in)
-		if shared := document + format.RunningMarkdown(in); strings.Contains(shared, "qxjk") || len(in.About(running.Failed)) == 0 {
-			r.Fatal(log, in.Findings)
+		report := joined.Inspect(analyzer.Options{}, nil)
+		document, _ := format.RunningJSON(report)
+		if shared := document + format.RunningMarkdown(report); strings.Contains(shared, "qxjk") || len(report.About(running.Failed)) == 0 {
+			r.Fatal(log, report.Findings)
 		}
 	})
 }
@@ -79,14 +81,20 @@ func TestAMessageOnTheScreenIsMasked(t *testing.T) {
 	}
 	// The secret is a plain word, so only its place gives it away.
 	for _, message := range []string{
-		"jdbc:postgresql://db/x?user=a&password=%&ssl=true", "https://user:%@registry:8081/subjects", "amqp://u:p@%@host", "https://%@example.org/r.git",
-		"redis://:%@cache", "app:%@tcp(db:3306)/x", "jdbc:oracle:thin:scott/%@db", "Server=db;Uid=a;Pwd=%;", "GET /v1?key=%", "GET /v1?a=1&code=%",
-		"https://hooks.example.org/services/T0/B0/%", `{"client_secret": "a %"}`, `{"apiKey":"%"}`, `{"privateKey":"%"}`, `{"pin":"%"}`, "{'passwd': '%'}",
+		"jdbc:postgresql://db/x?user=a&password=%&ssl=true", "https://user:%@registry:8081/subjects",
+		"amqp://u:p@%@host", "https://%@example.org/r.git",
+		"redis://:%@cache", "app:%@tcp(db:3306)/x", "jdbc:oracle:thin:scott/%@db", "Server=db;Uid=a;Pwd=%;",
+		"GET /v1?key=%", "GET /v1?a=1&code=%",
+		"https://hooks.example.org/services/T0/B0/%", `{"client_secret": "a %"}`, `{"apiKey":"%"}`,
+		`{"privateKey":"%"}`, `{"pin":"%"}`, "{'passwd': '%'}",
 		`{"name":"DB_PASSWORD","value":"%"}`, "Authorization: Bearer %.abc.def", "Authorization: Token %", "Authorization=[ApiKey %]",
-		"Proxy-Authorization: Digest response=%", "Cookie: a=1; sid=%", "X-Api-Key: %", "X-Auth-Token: %", "DB_PASSWORD_PROD=%", "AWS_SECRET_ACCESS_KEY=%",
+		"Proxy-Authorization: Digest response=%", "Cookie: a=1; sid=%", "X-Api-Key: %", "X-Auth-Token: %",
+		"DB_PASSWORD_PROD=%", "AWS_SECRET_ACCESS_KEY=%",
 		"DB_PASS=%", "MYSQL_PWD=%", "spring.datasource.password=%", `sasl.jaas.config = a.PlainLoginModule required username="u" pw="%";`,
-		"basic.auth.user.info=key:%", "ssl.keystore.password : '%'", "Login(user=a, password=%)", "Map(password -> %)", "password => %", "sessionId=%",
-		"wrong password %1 for user a", "the token '%' has expired", "my password is %", "api-key=%", "<wsse:Password Type=x>%</wsse:Password>", "mysql --password %",
+		"basic.auth.user.info=key:%", "ssl.keystore.password : '%'", "Login(user=a, password=%)",
+		"Map(password -> %)", "password => %", "sessionId=%",
+		"wrong password %1 for user a", "the token '%' has expired", "my password is %", "api-key=%",
+		"<wsse:Password Type=x>%</wsse:Password>", "mysql --password %",
 		"curl -u admin:% host", "CREATE USER a IDENTIFIED BY '%'", "-----BEGIN PRIVATE KEY----- % -----END", "got eyJhbGci.%.sig",
 		"mysql -u root -p% db", `setPassword("%")`, "UsernamePasswordCredentials(bob, %)", "AUTH %", "Invalid API key provided: %",
 		"rejected Zq9%2X", "rejected 0123456789%0123456789", strings.Repeat("x", 385) + " password=%%%",
@@ -104,9 +112,11 @@ func TestAMessageOnTheScreenIsMasked(t *testing.T) {
 
 func TestMaskingLeavesWhatTheUserNeeds(t *testing.T) {
 	for _, message := range []string{
-		`For input string: ""`, "Timeout expired after 60000ms while awaiting AddOffsetsToTxn", "Error deserializing key/value for partition orders-0 at offset 7",
+		`For input string: ""`, "Timeout expired after 60000ms while awaiting AddOffsetsToTxn",
+		"Error deserializing key/value for partition orders-0 at offset 7",
 		"A serializer (key: org.apache.kafka.common.serialization.StringSerializer / value: a.b.Int32Serializer) is not compatible",
-		"Error opening store KSTREAM-AGGREGATE-STATE-STORE-0000000002 at location /var/lib/app/1_2", "Authentication failed: Invalid username or password",
+		"Error opening store KSTREAM-AGGREGATE-STATE-STORE-0000000002 at location /var/lib/app/1_2",
+		"Authentication failed: Invalid username or password",
 		"Unexpected token at line 1", "Schema not found; error code: 40403", "Server returned HTTP response code: 503",
 	} {
 		if cause := causeOf(t, message); cause != "java.io.IOException: "+message {
@@ -119,7 +129,8 @@ func TestMaskingLeavesWhatTheUserNeeds(t *testing.T) {
 func TestAnOutputThatNoFileHasIsNotShared(t *testing.T) {
 	for _, log := range []string{
 		"Error encountered sending record to topic % for task 2_3 due to:\n",
-		"Exception in thread \"fares-1-StreamThread-1\" org.apache.kafka.common.errors.TopicAuthorizationException: Not authorized to access topics: [%]\n",
+		"Exception in thread \"fares-1-StreamThread-1\" org.apache.kafka.common.errors.TopicAuthorizationException: " +
+			"Not authorized to access topics: [%]\n",
 	} {
 		for topic, isShared := range map[string]bool{"user-qxjk": false, "fares.totals": true} {
 			f := recorded(t, "fares", "topology.txt").with("log", strings.ReplaceAll(log, "%", topic))
@@ -127,8 +138,8 @@ func TestAnOutputThatNoFileHasIsNotShared(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			in := joined.Inspect(analyzer.Options{}, nil)
-			shared, _ := json.Marshal([]any{in.Failures, in.Findings})
+			report := joined.Inspect(analyzer.Options{}, nil)
+			shared, _ := json.Marshal([]any{report.Failures, report.Findings})
 			if strings.Contains(string(shared), topic) != isShared || *f.inspect(t, "fares").Failures[0].Topic != topic {
 				t.Errorf("%s: %s", topic, shared)
 			}

@@ -51,20 +51,20 @@ func TestHowMuchLagIsReported(t *testing.T) {
 		"most is in one partition":       {behind(100, 300), "info", 1, "400 1 75"},
 		"60% is in one partition":        {behind(200, 300), "info", 1, "500"},
 	} {
-		in := c.files.inspect(t, "app")
+		report := c.files.inspect(t, "app")
 		var severity, message string
-		for _, f := range found(in, "lag") {
+		for _, f := range found(report, "lag") {
 			severity, message = string(f.Severity), f.Message
 		}
-		if severity != c.severity || topic(t, in, "in").Behind != c.level || numbersIn(message) != c.figure {
+		if severity != c.severity || topic(t, report, "in").Behind != c.level || numbersIn(message) != c.figure {
 			t.Errorf("%s: %s %s", name, severity, message)
 		}
 	}
 }
 
 func TestTwoTablesWithTheSameOffsetsShowNoStall(t *testing.T) {
-	if in := passingOn(lagOfIn(9000, 1, 5, 5)).with("again", lagOfIn(9000, 2, 5, 5)).inspect(t, "app"); in.MoreInstances == nil {
-		t.Error(in.Answers.Slow)
+	if report := passingOn(lagOfIn(9000, 1, 5, 5)).with("again", lagOfIn(9000, 2, 5, 5)).inspect(t, "app"); report.MoreInstances == nil {
+		t.Error(report.Answers.Slow)
 	}
 }
 
@@ -150,16 +150,18 @@ func TestMoreInstancesHelpOnlyBusyThreadsWithTasksToGiveAway(t *testing.T) {
 		},
 		"a thread for each task": {polling(lagOfIn(9000, 1, 500, 500), 0).with("members", memberTable("a1 2", "b1 0")), "no"},
 	} {
-		if in := c.files.inspect(t, "app"); *in.MoreInstances != c.want {
-			t.Error(name, in.Answers.Slow)
+		if report := c.files.inspect(t, "app"); *report.MoreInstances != c.want {
+			t.Error(name, report.Answers.Slow)
 		}
 	}
 }
 
 func TestIdleThreadsAreReportedOnlyBesideWorkingOnes(t *testing.T) {
-	for table, want := range map[string]int{memberTable("a1 1", "a2 0"): 1, memberTable("a1 1", "a2 1"): 0, memberTable("a1 0", "a2 0"): 0} {
-		if in := passingOn(table).inspect(t, "app"); len(found(in, "idle-threads")) != want {
-			t.Error(table, in.Findings)
+	for table, want := range map[string]int{
+		memberTable("a1 1", "a2 0"): 1, memberTable("a1 1", "a2 1"): 0, memberTable("a1 0", "a2 0"): 0,
+	} {
+		if report := passingOn(table).inspect(t, "app"); len(found(report, "idle-threads")) != want {
+			t.Error(table, report.Findings)
 		}
 	}
 }
@@ -180,9 +182,9 @@ func TestTheTasksOfNamedTopologiesAddUp(t *testing.T) {
 		return strings.Replace(fixture.Sketch(sketch), "Topologies:", "Topology: "+name+":", 1)
 	}
 	table := groupTable("in 0 9000 500 a1", "in 1 9000 500 a1", "more 0 9000 0 a2")
-	in := passingOn(table).with("topology", named("one", "<in >out")+named("two", "<more >out")).inspect(t, "app")
-	if *in.MoreInstances != "maybe" {
-		t.Error("two threads have three tasks:", in.Answers.Slow)
+	report := passingOn(table).with("topology", named("one", "<in >out")+named("two", "<more >out")).inspect(t, "app")
+	if *report.MoreInstances != "maybe" {
+		t.Error("two threads have three tasks:", report.Answers.Slow)
 	}
 }
 

@@ -33,11 +33,15 @@ func (t *Thread) TaskCount() Figure {
 // members takes the table that lists the idle ones too, unless another has members that it lacks.
 func (j *Joined) members() (best inFile[*recording.Group]) {
 	for _, g := range j.latestFirst() {
-		hasAll := func(m *recording.Member) bool {
-			return slices.ContainsFunc(g.it.Members, func(other *recording.Member) bool { return other.ID == m.ID })
+		isMissing := func(m *recording.Member) bool {
+			return !slices.ContainsFunc(g.value.Members, func(other *recording.Member) bool { return other.ID == m.ID })
 		}
-		lacksOne := best.it != nil && slices.ContainsFunc(best.it.Members, func(m *recording.Member) bool { return !hasAll(m) })
-		if best.it == nil && (g.it.Members != nil || g.it.IsEmpty) || best.it != nil && g.it.ListsMembers && !best.it.ListsMembers && !lacksOne && !best.it.IsEmpty {
+		switch {
+		case best.value == nil:
+			if g.value.Members != nil || g.value.IsEmpty {
+				best = g
+			}
+		case g.value.ListsMembers && !best.value.ListsMembers && !best.value.IsEmpty && !slices.ContainsFunc(best.value.Members, isMissing):
 			best = g
 		}
 	}
@@ -46,7 +50,7 @@ func (j *Joined) members() (best inFile[*recording.Group]) {
 
 // instances is 0 unless the group shows how many there are, and that each has as many threads.
 func (j *Joined) instances() (instances, threads int) {
-	g := j.members().it
+	g := j.members().value
 	if g == nil || g.Members == nil {
 		return 0, 0
 	}
@@ -55,7 +59,7 @@ func (j *Joined) instances() (instances, threads int) {
 		counts[[2]string{recording.InstanceOf(m.Thread), m.Host}]++
 	}
 	each := slices.Collect(maps.Values(counts))
-	configured, _ := strconv.Atoi(j.settings["num.stream.threads"].it) // 0 is unknown
+	configured, _ := strconv.Atoi(j.settings["num.stream.threads"].value) // 0 is unknown
 	switch {
 	case !g.ListsMembers && configured >= slices.Max(each):
 		return len(each), configured
@@ -72,19 +76,19 @@ func compareTasks(a, b string) int {
 }
 
 // tasksOf is nil if no table shows what the member has.
-func (in *Report) tasksOf(m *recording.Member, file string) ([]string, string) {
+func (report *Report) tasksOf(m *recording.Member, file string) ([]string, string) {
 	if m.IsIdle {
 		return []string{}, file
 	}
-	for _, g := range slices.Concat([]inFile[*recording.Group]{in.members()}, in.latestFirst()) {
-		at := slices.IndexFunc(g.it.Members, func(other *recording.Member) bool { return other.ID == m.ID })
+	for _, g := range slices.Concat([]inFile[*recording.Group]{report.members()}, report.latestFirst()) {
+		at := slices.IndexFunc(g.value.Members, func(other *recording.Member) bool { return other.ID == m.ID })
 		if at < 0 {
 			continue
 		}
-		tasks := slices.Clone(g.it.Members[at].Tasks)
-		for name, partitions := range g.it.Members[at].Partitions {
+		tasks := slices.Clone(g.value.Members[at].Tasks)
+		for name, partitions := range g.value.Members[at].Partitions {
 			for _, partition := range partitions {
-				if t := in.byName[name]; t != nil && t.IsRead() && t.readers[0] != "" {
+				if t := report.byName[name]; t != nil && t.IsRead() && t.readers[0] != "" {
 					tasks = append(tasks, t.readers[0]+strconv.Itoa(partition))
 				}
 			}
@@ -96,27 +100,28 @@ func (in *Report) tasksOf(m *recording.Member, file string) ([]string, string) {
 	return nil, ""
 }
 
-func (in *Report) threadsOfGroup() (threads []*Thread) {
-	g := in.members()
-	if g.it == nil {
+func (report *Report) threadsOfGroup() (threads []*Thread) {
+	g := report.members()
+	if g.value == nil {
 		return nil
 	}
-	for _, m := range g.it.Members {
+	for _, m := range g.value.Members {
 		t := &Thread{Name: m.Thread}
-		t.Tasks, t.tasksIn = in.tasksOf(m, g.file)
+		t.Tasks, t.tasksIn = report.tasksOf(m, g.file)
 		threads = append(threads, t)
 	}
 	return threads
 }
 
 // threadsOfLogs are those that have not shut down. A task is with the last that was given it.
-func (in *Report) threadsOfLogs() (threads []*Thread) {
+func (report *Report) threadsOfLogs() (threads []*Thread) {
 	times := map[*Thread]string{}
-	for _, log := range in.logs {
+	for _, log := range report.logs {
 		for _, name := range slices.Sorted(maps.Keys(log.Assignments)) {
-			if last := log.Assignments[name]; !last.Stopped && in.whoseIs(log, recording.InstanceOf(name)) == ours {
+			if last := log.Assignments[name]; !last.Stopped && report.whoseIs(log, recording.InstanceOf(name)) == ofThisApplication {
 				t := &Thread{Name: name, Tasks: append([]string{}, last.Tasks...), tasksIn: log.file.File}
-				times[t], threads = last.Time, append(threads, t)
+				times[t] = last.Time
+				threads = append(threads, t)
 			}
 		}
 	}
@@ -128,14 +133,14 @@ func (in *Report) threadsOfLogs() (threads []*Thread) {
 		for _, task := range t.Tasks {
 			taken[task] = true
 		}
-		return had > 0 && len(t.Tasks) == 0 // it has gone without a word
+		return had > 0 && len(t.Tasks) == 0 // it has gone, and did not log that
 	})
 }
 
 // assignments has the thread of each task.
-func (in *Report) assignments() map[string]string {
+func (report *Report) assignments() map[string]string {
 	assigned := map[string]string{}
-	for _, t := range slices.Concat(in.threadsOfLogs(), in.threadsOfGroup()) {
+	for _, t := range slices.Concat(report.threadsOfLogs(), report.threadsOfGroup()) {
 		for _, task := range t.Tasks {
 			assigned[task] = t.Name
 		}
@@ -144,16 +149,18 @@ func (in *Report) assignments() map[string]string {
 }
 
 // listThreads takes them from the group, which knows them all; or else from the metrics, or else from the logs.
-func (in *Report) listThreads() {
-	threads := in.threadsOfGroup()
-	hasGroup, byName := in.members().it != nil, map[string][]*Thread{}
+func (report *Report) listThreads() {
+	threads := report.threadsOfGroup()
+	hasGroup := report.members().value != nil
+	byName := map[string][]*Thread{}
 	for _, t := range threads {
 		byName[t.Name] = append(byName[t.Name], t)
 	}
-	for _, s := range in.scrapes.threads {
+	for _, s := range report.scrapes.threads {
 		all := slices.Concat(slices.Collect(maps.Values(s.tasks))...)
-		own := slices.DeleteFunc(append([]string{}, all...), func(task string) bool { return in.scrapes.owner[task] != s })
-		t, namesakes := &Thread{Name: s.Name}, byName[s.Name]
+		own := slices.DeleteFunc(append([]string{}, all...), func(task string) bool { return report.scrapes.owner[task] != s })
+		t := &Thread{Name: s.Name}
+		namesakes := byName[s.Name]
 		at := slices.IndexFunc(namesakes, func(t *Thread) bool {
 			return len(namesakes) == 1 || slices.ContainsFunc(own, func(task string) bool { return slices.Contains(t.Tasks, task) })
 		})
@@ -165,8 +172,9 @@ func (in *Report) listThreads() {
 		default:
 			threads = append(threads, t)
 		}
-		if t.Tasks == nil && len(in.scrapes.owner) > 0 {
-			t.Tasks, t.tasksIn = own, s.file
+		if t.Tasks == nil && len(report.scrapes.owner) > 0 {
+			t.Tasks = own
+			t.tasksIn = s.file
 		}
 		if s.Polling != nil {
 			t.Busy = measured(max(0, 1-*s.Polling), s.file)
@@ -176,12 +184,12 @@ func (in *Report) listThreads() {
 		}
 	}
 	if !hasGroup && threads == nil {
-		threads = in.threadsOfLogs()
+		threads = report.threadsOfLogs()
 	}
 	for _, t := range threads {
 		slices.SortFunc(t.Tasks, compareTasks)
 		t.Sources = sources(map[string]Figure{"tasks": t.TaskCount(), "busy": t.Busy, "recordsPerSecond": t.RecordsPerSecond})
 	}
 	slices.SortStableFunc(threads, func(a, b *Thread) int { return cmp.Compare(a.Name, b.Name) })
-	in.Threads = append(in.Threads, threads...)
+	report.Threads = append(report.Threads, threads...)
 }

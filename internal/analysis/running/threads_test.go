@@ -10,10 +10,10 @@ import (
 )
 
 // threadsAndTasks writes "a1[0_0 0_1] b1?", where the tasks of b1 are unknown.
-func threadsAndTasks(in *running.Report) string {
+func threadsAndTasks(report *running.Report) string {
 	shorten := strings.NewReplacer(clientID("a"), "a", clientID("b"), "b", clientID("c"), "c", clientID("x"), "x", "-StreamThread-", "")
 	var all []string
-	for _, thread := range in.Threads {
+	for _, thread := range report.Threads {
 		tasks := "?"
 		if thread.TaskCount().Known {
 			tasks = fmt.Sprint(thread.Tasks)
@@ -63,8 +63,8 @@ func TestTheThreadsAndTheirTasks(t *testing.T) {
 			"a1[0_0]"},
 		"the group is empty now": {[]string{"Consumer group 'app' has no active members.\n" + groupTable("a 0 5 0 -"), logOfA}, ""},
 	} {
-		for _, in := range inBothOrders(t, "<a >o; !g", c.texts) {
-			if got := threadsAndTasks(in); got != c.want {
+		for _, report := range inBothOrders(t, "<a >o; !g", c.texts) {
+			if got := threadsAndTasks(report); got != c.want {
 				t.Errorf("%s: got %q, want %q", name, got, c.want)
 			}
 		}
@@ -76,9 +76,9 @@ func TestNamesakesGetTheMetricsOfTheirOwnTasks(t *testing.T) {
 		return scrapeOf("x1", 0, taskRead(task, 1), threadMetric("poll_ratio", pollRatio), threadMetric("process_rate", records))
 	}
 	texts := []string{groupTable("a 0 5 0 x1", "a 1 5 0 y1"), working("0_0", 0.25, 300), working("0_1", 0.9, 40)}
-	for _, in := range inBothOrders(t, "<a >o", texts) {
+	for _, report := range inBothOrders(t, "<a >o", texts) {
 		var got []string
-		for _, thread := range in.Threads {
+		for _, thread := range report.Threads {
 			got = append(got, fmt.Sprintf("%v %s %s", thread.Tasks, spelled(thread.Busy), spelled(thread.RecordsPerSecond)))
 		}
 		if want := []string{"[0_0] 0.75 300", "[0_1] 0.1 40"}; !slices.Equal(got, want) {

@@ -10,8 +10,8 @@ type throughputCases map[string]struct {
 func (cases throughputCases) check(t *testing.T, sketch, name string) {
 	t.Helper()
 	for about, c := range cases {
-		for _, in := range inBothOrders(t, sketch, c.texts) {
-			if got := spelled(topic(t, in, name).BytesPerSecond); got != c.want {
+		for _, report := range inBothOrders(t, sketch, c.texts) {
+			if got := spelled(topic(t, report, name).BytesPerSecond); got != c.want {
 				t.Errorf("%s: got %s, want %s", about, got, c.want)
 			}
 		}
@@ -55,8 +55,8 @@ func TestScrapesInNoKnownOrderCountOnce(t *testing.T) {
 		"one thread twice":  {consuming("a1", 0, 30, "0_0"), consuming("a1", 0, 7, "0_0")},
 		"a task that moved": {consuming("a1", 0, 30, "0_0"), consuming("b1", 0, 7, "0_0")},
 	} {
-		for _, in := range inBothOrders(t, "<a >o", texts) {
-			if got := spelled(topic(t, in, "a").BytesPerSecond); got != "30" && got != "7" {
+		for _, report := range inBothOrders(t, "<a >o", texts) {
+			if got := spelled(topic(t, report, "a").BytesPerSecond); got != "30" && got != "7" {
 				t.Errorf("%s: got %s", about, got)
 			}
 		}
@@ -103,8 +103,8 @@ func TestATaskThatMovedCountsForItsLastThread(t *testing.T) {
 	}.check(t, "<a >o", "a")
 
 	scrapes := []string{scrapeOf("a1", 100, lagging("a", 0, 500)), scrapeOf("b1", 200, lagging("a", 0, 5))}
-	for _, in := range inBothOrders(t, "<a >o", scrapes) {
-		if got := spelled(topic(t, in, "a").Lag); got != "about 5" {
+	for _, report := range inBothOrders(t, "<a >o", scrapes) {
+		if got := spelled(topic(t, report, "a").Lag); got != "about 5" {
 			t.Errorf("the lag of a task that moved is %s", got)
 		}
 	}
@@ -164,8 +164,8 @@ func TestTheRatioOfInternalToInputBytes(t *testing.T) {
 		scrapeOf("b1", 0, read("a", 5000)),
 		scrapeOf("c1", 0, written("app-r-repartition", 5000)),
 	}
-	for _, in := range inBothOrders(t, "<a MAP |r REDUCE[s] >mid; <mid >o", texts) {
-		if got := spelled(in.Totals.Ratio); got != "3" {
+	for _, report := range inBothOrders(t, "<a MAP |r REDUCE[s] >mid; <mid >o", texts) {
+		if got := spelled(report.Totals.Ratio); got != "3" {
 			t.Errorf("got %s, want 3", got)
 		}
 	}

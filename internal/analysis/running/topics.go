@@ -56,19 +56,20 @@ func (t *Topic) IsInternal() bool {
 // IsRead reports whether the group reads it, so that it can lag.
 func (t *Topic) IsRead() bool { return len(t.readers) > 0 }
 
-func (in *Report) addTopic(t *Topic) *Topic {
-	if known := in.byName[t.Name]; known != nil {
+func (report *Report) addTopic(t *Topic) *Topic {
+	if known := report.byName[t.Name]; known != nil {
 		return known
 	}
-	in.byName[t.Name], in.Topics = t, append(in.Topics, t)
-	if in.byKey[t.Subject] == nil {
-		in.byKey[t.Subject] = t
+	report.byName[t.Name] = t
+	report.Topics = append(report.Topics, t)
+	if report.byKey[t.Subject] == nil {
+		report.byKey[t.Subject] = t
 	}
 	return t
 }
 
-func (in *Report) listTopics() {
-	for _, a := range in.Analyses {
+func (report *Report) listTopics() {
+	for _, a := range report.Analyses {
 		use := func(t *Topic, node *topology.Node) {
 			prefix := node.SubTopology.TaskPrefix(a.Topology)
 			switch {
@@ -81,7 +82,9 @@ func (in *Report) listTopics() {
 			}
 		}
 		for _, printed := range a.Topics {
-			t := in.addTopic(&Topic{Name: a.ClusterName(printed), Role: printed.Role, Subject: printed.Key(), analysis: a, printed: printed})
+			t := report.addTopic(&Topic{
+				Name: a.ClusterName(printed), Role: printed.Role, Subject: printed.Key(), analysis: a, printed: printed,
+			})
 			if t.Role == topology.Intermediate {
 				t.Role = topology.Input
 			}
@@ -91,40 +94,41 @@ func (in *Report) listTopics() {
 		}
 		for _, internal := range a.InternalTopics {
 			if store := a.Store(internal.StoreName); internal.Kind == analyzer.Changelog {
-				use(in.addTopic(&Topic{Name: internal.Name, Role: analyzer.Changelog, Subject: store.Key(), analysis: a, store: store}), a.Owner(store))
+				changelog := &Topic{Name: internal.Name, Role: analyzer.Changelog, Subject: store.Key(), analysis: a, store: store}
+				use(report.addTopic(changelog), a.Owner(store))
 			}
 		}
 		for node := range a.Topology.Nodes() {
-			for _, name := range in.matches(node) {
-				use(in.addTopic(&Topic{Name: name, Role: topology.Input, Subject: node.UnnamedTopicKey(), analysis: a}), node)
+			for _, name := range report.matches(node) {
+				use(report.addTopic(&Topic{Name: name, Role: topology.Input, Subject: node.UnnamedTopicKey(), analysis: a}), node)
 			}
 		}
 	}
 	// With no description, the group shows at least what is read.
-	for _, g := range in.groups {
-		for _, name := range slices.Sorted(maps.Keys(g.it.Partitions)) {
-			if in.Application == nil {
-				in.addUndescribed(name)
+	for _, g := range report.groups {
+		for _, name := range slices.Sorted(maps.Keys(g.value.Partitions)) {
+			if report.Application == nil {
+				report.addUndescribed(name)
 			}
 		}
 	}
 }
 
 // addUndescribed adds a topic that only the group shows.
-func (in *Report) addUndescribed(name string) {
+func (report *Report) addUndescribed(name string) {
 	role := topology.Input
 	if topology.IsRepartitionName(name) {
 		role = topology.Repartition
 	} else if topology.IsSubscriptionName(name) {
 		role = topology.Subscription
 	}
-	if t := in.addTopic(&Topic{Name: name, Role: role}); !t.IsRead() {
+	if t := report.addTopic(&Topic{Name: name, Role: role}); !t.IsRead() {
 		t.readers = []string{""}
 	}
 }
 
 // matches lists the topics in the files that a pattern source subscribes to.
-func (in *Report) matches(source *topology.Node) []string {
+func (report *Report) matches(source *topology.Node) []string {
 	if source.Pattern == "" {
 		return nil
 	}
@@ -132,9 +136,9 @@ func (in *Report) matches(source *topology.Node) []string {
 	if err != nil {
 		return nil
 	}
-	names := slices.Collect(maps.Keys(in.cluster.topics))
-	for _, t := range in.threads {
-		for _, task := range t.it.Tasks {
+	names := slices.Collect(maps.Keys(report.cluster.topics))
+	for _, t := range report.threads {
+		for _, task := range t.value.Tasks {
 			names = slices.AppendSeq(names, maps.Keys(task.Read))
 		}
 	}
@@ -144,27 +148,31 @@ func (in *Report) matches(source *topology.Node) []string {
 }
 
 // measure fills in what the files show.
-func (in *Report) measure(t *Topic) {
-	t.Partitions, t.Bytes = in.cluster.partitions(t.Name), in.cluster.size(t.Name)
-	t.BytesPerSecond, t.RecordsPerSecond = in.scrapes.throughput(t)
-	known := in.cluster.topics[t.Name]
+func (report *Report) measure(t *Topic) {
+	t.Partitions = report.cluster.partitions(t.Name)
+	t.Bytes = report.cluster.size(t.Name)
+	t.BytesPerSecond, t.RecordsPerSecond = report.scrapes.throughput(t)
+	known := report.cluster.topics[t.Name]
 	if known == nil {
 		known = &clusterTopic{}
 	}
-	if t.ReplicationFactor = known.replicas; known.ReplicationFactor > 0 {
+	t.ReplicationFactor = known.replicas
+	if known.ReplicationFactor > 0 {
 		t.ReplicationFactor = measured(float64(known.ReplicationFactor), known.describedIn)
 	}
-	if values, files, _ := known.spread(); values != nil {
+	if values, files, _ := known.distribution(); values != nil {
 		t.Skew = measured(slices.Max(values)/max(1, slices.Min(values)), files...)
 	}
 	if !t.IsRead() {
 		return
 	}
-	if t.lags = known.lags; len(t.lags) > 0 {
-		t.Lag, t.lagIsCommitted = known.total(t.lags), true
+	t.lags = known.lags
+	if len(t.lags) > 0 {
+		t.Lag = known.total(t.lags)
+		t.lagIsCommitted = true
 		return
 	}
-	t.lags = in.scrapes.lags(t)
+	t.lags = report.scrapes.lags(t)
 	seen := *known
 	for partition := range t.lags {
 		seen.count = max(seen.count, partition+1)

@@ -28,12 +28,12 @@ func TestThePartitionsOfATopic(t *testing.T) {
 		"two listings that differ":         {[]string{three, listed("a", "4", "")}, "unknown"},
 		"a partition past the listed ones": {[]string{three, "a:3:5\n"}, "unknown"},
 	} {
-		for _, in := range inBothOrders(t, "<a REDUCE[s] >o", c.texts) {
-			if got := spelled(topic(t, in, "a").Partitions); got != c.want {
+		for _, report := range inBothOrders(t, "<a REDUCE[s] >o", c.texts) {
+			if got := spelled(topic(t, report, "a").Partitions); got != c.want {
 				t.Errorf("%s: got %s, want %s", name, got, c.want)
 			}
 			isSure := c.want != "unknown" && !strings.HasPrefix(c.want, "about")
-			if tasks := in.Analyses[0].Summary.Tasks; isSure != (tasks != nil) {
+			if tasks := report.Analyses[0].Summary.Tasks; isSure != (tasks != nil) {
 				t.Errorf("%s: only a sure count gives the tasks, but got %v", name, tasks)
 			}
 		}
@@ -68,8 +68,8 @@ func TestTheSizeLagSkewAndReplicasOfATopic(t *testing.T) {
 		"the most brokers that hold it":  {replicas, []string{logDirs("a-0=5", "a-0=5"), logDirs("a-0=5")}, "about 2"},
 		"kafka-topics knows them all":    {replicas, []string{two, logDirs("a-0=5")}, "3"},
 	} {
-		for _, in := range inBothOrders(t, "<a >o", c.texts) {
-			if got := spelled(c.figure(topic(t, in, "a"))); got != c.want {
+		for _, report := range inBothOrders(t, "<a >o", c.texts) {
+			if got := spelled(c.figure(topic(t, report, "a"))); got != c.want {
 				t.Errorf("%s: got %s, want %s", name, got, c.want)
 			}
 		}
@@ -80,10 +80,10 @@ func TestOfTwoCleanupPoliciesTheOneThatLosesMoreCounts(t *testing.T) {
 	const changelog = "app-s-changelog"
 	for _, c := range []struct{ safer, worse string }{{"compact", "delete"}, {"compact", "compact,delete"}, {"compact,delete", "delete"}} {
 		texts := []string{listed(changelog, "1", "cleanup.policy="+c.safer), listed(changelog, "1", "cleanup.policy="+c.worse)}
-		for _, in := range inBothOrders(t, "<a REDUCE[s]", texts) {
-			got := in.Options(analyzer.Options{}).Changelogs[changelog].Policy
-			if got != c.worse || len(found(in, "contradicting-files")) != 1 {
-				t.Errorf("%v: got %s, with %v", c, got, in.Findings)
+		for _, report := range inBothOrders(t, "<a REDUCE[s]", texts) {
+			got := report.Options(analyzer.Options{}).Changelogs[changelog].Policy
+			if got != c.worse || len(found(report, "contradicting-files")) != 1 {
+				t.Errorf("%v: got %s, with %v", c, got, report.Findings)
 			}
 		}
 	}
@@ -91,9 +91,9 @@ func TestOfTwoCleanupPoliciesTheOneThatLosesMoreCounts(t *testing.T) {
 
 func TestAListingWithoutConfigsContradictsNoPolicy(t *testing.T) {
 	texts := []string{listed("app-s-changelog", "1", "cleanup.policy=compact"), "Topic: app-s-changelog\tPartitionCount: 1\n"}
-	for _, in := range inBothOrders(t, "<a REDUCE[s]", texts) {
-		if len(found(in, "contradicting-files"))+len(found(in, "changelog-loses-state")) > 0 {
-			t.Errorf("%+v", in.Findings)
+	for _, report := range inBothOrders(t, "<a REDUCE[s]", texts) {
+		if len(found(report, "contradicting-files"))+len(found(report, "changelog-loses-state")) > 0 {
+			t.Errorf("%+v", report.Findings)
 		}
 	}
 }
@@ -116,16 +116,16 @@ func TestTheTopicsOfAnApplicationAndTheirRoles(t *testing.T) {
 			roles{"a": topology.Input, "app-r-repartition": topology.Repartition, subscription: topology.Subscription},
 		},
 	} {
-		in := c.given.inspect(t, "app")
+		report := c.given.inspect(t, "app")
 		got := roles{}
-		for _, one := range in.Topics {
+		for _, one := range report.Topics {
 			got[one.Name] = one.Role
 		}
 		if !maps.Equal(got, c.want) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
 	}
-	if in := given("", groupTable("a 0 5 2 a1"), groupTable("a 0 9 3 a1")).inspect(t, "app"); spelled(in.Totals.Lag) != "3" {
-		t.Errorf("a topic in two tables counts once, but the lag is %s", spelled(in.Totals.Lag))
+	if report := given("", groupTable("a 0 5 2 a1"), groupTable("a 0 9 3 a1")).inspect(t, "app"); spelled(report.Totals.Lag) != "3" {
+		t.Errorf("a topic in two tables counts once, but the lag is %s", spelled(report.Totals.Lag))
 	}
 }

@@ -32,29 +32,29 @@ func (u *uses) note(why string, topics ...string) {
 // of is blank if no file suggests that the topic is used.
 func (u *uses) of(topic string) string {
 	for _, source := range u.patterns {
-		if mayMatch(source.it, topic) {
+		if mayMatch(source.value, topic) {
 			return "a pattern in " + words.Quote(source.file) + " may subscribe to it"
 		}
 	}
 	return cmp.Or(u.why[topic], u.why[inMetrics(topic)])
 }
 
-func (in *Report) findUses() *uses {
+func (report *Report) findUses() *uses {
 	u := &uses{why: map[string]string{}, others: map[string]bool{}}
-	for _, r := range in.files {
-		in.noteGroups(u, r)
+	for _, r := range report.files {
+		report.noteGroups(u, r)
 	}
-	for _, r := range in.files {
-		in.noteMentions(u, r)
+	for _, r := range report.files {
+		report.noteMentions(u, r)
 		for _, listed := range r.Project {
-			in.noteApplication(u, listed.Application, r.File)
+			report.noteApplication(u, listed.Application, r.File)
 		}
 		for _, app := range r.Applications {
-			in.noteApplication(u, app, r.File)
+			report.noteApplication(u, app, r.File)
 		}
 	}
-	in.noteChanges(u)
-	for _, a := range in.Analyses {
+	report.noteChanges(u)
+	for _, a := range report.Analyses {
 		for _, store := range a.Stores {
 			u.note("the description has that store, and it is only assumed to have no changelog", a.ChangelogName(store))
 		}
@@ -62,16 +62,16 @@ func (in *Report) findUses() *uses {
 			u.note("the description has a topic of that name, and it is only assumed not to be internal", a.TopicPrefix()+topic.Name)
 		}
 	}
-	u.note("it is listed under reads or writes for this application", slices.Concat(in.Application.Reads, in.Application.Writes)...)
-	u.note("it is the dead-letter topic", in.Provision(in.Application.Provision).DeadLetterTopic)
-	delete(u.others, in.ID)
+	u.note("it is listed under reads or writes for this application", slices.Concat(report.Application.Reads, report.Application.Writes)...)
+	u.note("it is the dead-letter topic", report.Provision(report.Application.Provision).DeadLetterTopic)
+	delete(u.others, report.ID)
 	return u
 }
 
-func (in *Report) noteGroups(u *uses, r *recording.Recording) {
+func (report *Report) noteGroups(u *uses, r *recording.Recording) {
 	for _, g := range r.Groups {
 		u.others[g.ID] = true
-		if g.ID != in.ID {
+		if g.ID != report.ID {
 			reader := "the group " + words.Quote(g.ID)
 			if g.ID == "" {
 				reader = "a group"
@@ -83,11 +83,11 @@ func (in *Report) noteGroups(u *uses, r *recording.Recording) {
 	}
 }
 
-func (in *Report) noteMentions(u *uses, r *recording.Recording) {
+func (report *Report) noteMentions(u *uses, r *recording.Recording) {
 	why := words.Quote(r.File) + " names it, so an instance may be using it"
 	u.note(why, r.NamedTopics...)
 	u.note(words.Quote(r.File)+" names it on a line that Topolens does not understand", r.Unexplained...)
-	for _, a := range in.Analyses {
+	for _, a := range report.Analyses {
 		for _, store := range r.NamedStores {
 			u.note(words.Quote(r.File)+" names its store, so an instance may be using it", a.TopicPrefix()+store+"-changelog")
 		}
@@ -104,7 +104,7 @@ func (in *Report) noteMentions(u *uses, r *recording.Recording) {
 }
 
 // noteApplication takes a description with no id for the application's own, as it may be another version of it.
-func (in *Report) noteApplication(u *uses, app *workspace.Application, file string) {
+func (report *Report) noteApplication(u *uses, app *workspace.Application, file string) {
 	id := app.Options().ApplicationID
 	u.others[id] = true
 	u.note(words.Quote(file)+" lists it under reads or writes for "+words.Quote(app.ID), slices.Concat(app.Reads, app.Writes)...)
@@ -114,11 +114,11 @@ func (in *Report) noteApplication(u *uses, app *workspace.Application, file stri
 			u.patterns = append(u.patterns, inFile[*topology.Node]{&topology.Node{Kind: topology.Source, Pattern: read}, file})
 		}
 	}
-	if len(app.Topologies) == 0 || in.sameSteps(app, in.Application) {
+	if len(app.Topologies) == 0 || report.sameSteps(app, report.Application) {
 		return
 	}
 	why := "another description, in " + words.Quote(file) + ", does"
-	analyzed, _ := app.Analyze(analyzer.Options{ApplicationID: cmp.Or(id, in.ID)}) // what cannot be read has no topic
+	analyzed, _ := app.Analyze(analyzer.Options{ApplicationID: cmp.Or(id, report.ID)}) // what cannot be read has no topic
 	for _, a := range analyzed {
 		for _, topic := range a.Topics {
 			u.note(why, topic.Name, a.ClusterName(topic))
@@ -135,26 +135,27 @@ func (in *Report) noteApplication(u *uses, app *workspace.Application, file stri
 }
 
 // noteChanges finds the topics whose end offsets or sizes are not the same in all files. The files have no times, so any difference counts.
-func (in *Report) noteChanges(u *uses) {
-	for _, r := range in.files {
+func (report *Report) noteChanges(u *uses) {
+	for _, r := range report.files {
 		u.note("it changes between two outputs in "+words.Quote(r.File)+", so something may be writing it", r.Changing...)
-		in.noteDifferences(u, "offsets", r.Offsets, r.File, func(t *clusterTopic) byPartition { return t.ends })
-		in.noteDifferences(u, "sizes", r.Sizes, r.File, func(t *clusterTopic) byPartition { return t.sizes })
+		report.noteDifferences(u, "offsets", r.Offsets, r.File, func(t *clusterTopic) byPartition { return t.ends })
+		report.noteDifferences(u, "sizes", r.Sizes, r.File, func(t *clusterTopic) byPartition { return t.sizes })
 		for _, g := range r.Groups {
-			in.noteDifferences(u, "offsets", g.End, r.File, func(t *clusterTopic) byPartition { return t.ends })
+			report.noteDifferences(u, "offsets", g.End, r.File, func(t *clusterTopic) byPartition { return t.ends })
 		}
 	}
 }
 
-func (in *Report) noteDifferences(u *uses, what string, figures recording.ByPartition, file string, of func(*clusterTopic) byPartition) {
+func (report *Report) noteDifferences(u *uses, what string, figures recording.ByPartition, file string, of figuresOfTopic) {
 	for name, partitions := range figures {
-		t := in.cluster.topics[name]
+		t := report.cluster.topics[name]
 		if t == nil || u.why[name] != "" {
 			continue
 		}
 		for _, partition := range slices.Sorted(maps.Keys(partitions)) {
-			if largest, has := of(t)[partition]; has && largest.it != partitions[partition] {
-				u.note("its "+what+" differ between "+words.QuoteList([]string{file, largest.file})+", so something may be writing it", name)
+			if largest, has := of(t)[partition]; has && largest.value != partitions[partition] {
+				files := words.QuoteList([]string{file, largest.file})
+				u.note("its "+what+" differ between "+files+", so something may be writing it", name)
 			}
 		}
 	}

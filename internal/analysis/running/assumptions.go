@@ -77,13 +77,14 @@ func (t Typed) checked() (Typed, error) {
 			if a.isWhole {
 				kind = "a whole number"
 			}
-			wrong = append(wrong, fmt.Errorf("%s is not %s from %s up, as %s must be", words.Quote(text), kind, words.Number(a.least), a.Name))
+			least := words.Number(a.least)
+			wrong = append(wrong, fmt.Errorf("%s is not %s from %s up, as %s must be", words.Quote(text), kind, least, a.Name))
 		}
 	}
 	return valid, errors.Join(wrong...)
 }
 
-// Check reports the figures that an inspection would ignore.
+// Check reports the figures that Inspect would ignore.
 func (t Typed) Check() error {
 	_, err := t.checked()
 	return err
@@ -101,26 +102,29 @@ func (t Typed) figure(names ...string) *float64 {
 }
 
 // listAssumed has those for an estimate only where the files leave something to estimate.
-func (in *Report) listAssumed(replicas float64) {
-	open := slices.DeleteFunc(slices.Clone(in.Topics), func(t *Topic) bool {
+func (report *Report) listAssumed(replicas float64) {
+	open := slices.DeleteFunc(slices.Clone(report.Topics), func(t *Topic) bool {
 		return t.Role != topology.Input || len(t.writers) > 0 || t.BytesPerSecond.Known && t.BytesPerSecond.Estimate != fromTyped
 	})
+	hasUnmeasuredStore := slices.ContainsFunc(report.Stores, func(s *Store) bool { return !s.Bytes.Known || s.Bytes.Estimate != "" })
 	for _, a := range Assumable {
-		a.Value = in.typed.figure(a.Name)
+		a.Value = report.typed.figure(a.Name)
 		if a.Name == replication {
 			a.Value = &replicas
 		}
 		isForInputs := a.Name == Records || a.Name == RecordSize
-		if isForInputs && len(open) == 0 || a.Name == storeKeys && !slices.ContainsFunc(in.Stores, func(s *Store) bool { return !s.Bytes.Known || s.Bytes.Estimate != "" }) {
+		if isForInputs && len(open) == 0 || a.Name == storeKeys && !hasUnmeasuredStore {
 			continue
 		}
-		in.Assumed = append(in.Assumed, a)
+		report.Assumed = append(report.Assumed, a)
 	}
 	for _, t := range open {
 		for _, name := range []string{Records, RecordSize} {
 			a, _ := assumable(name)
-			a.Name, a.Input, a.Value = name+":"+t.Name, t.Name, in.typed.figure(name+":"+t.Name, name)
-			in.Assumed = append(in.Assumed, a)
+			a.Name = name + ":" + t.Name
+			a.Input = t.Name
+			a.Value = report.typed.figure(a.Name, name)
+			report.Assumed = append(report.Assumed, a)
 		}
 	}
 }

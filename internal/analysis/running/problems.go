@@ -13,7 +13,7 @@ var problemRules = map[recording.Problem]*finding.Rule{
 	recording.TransactionDenied: notAuthorized, recording.ClusterDenied: notAuthorized, recording.Fenced: fenced,
 }
 
-func (r *reported) problemInWords() string {
+func (r *loggedFailure) problemInWords() string {
 	topics := "a topic"
 	if len(r.About) > 0 {
 		topics = words.QuoteList(r.About)
@@ -21,7 +21,8 @@ func (r *reported) problemInWords() string {
 	switch r.Problem {
 	case recording.WrongPartitions:
 		if r.Expected != nil && r.Actual != nil && len(r.About) > 0 {
-			return "It cannot start: the internal topic " + words.Quote(r.About[0]) + " has " + words.Count(int(*r.Actual), "partition") + ", and needs " + whole(*r.Expected) + "."
+			return "It cannot start: the internal topic " + words.Quote(r.About[0]) + " has " +
+				words.Count(int(*r.Actual), "partition") + ", and needs " + asInteger(*r.Expected) + "."
 		}
 		return "It cannot start: the partition count is wrong for " + topics + "."
 	case recording.MissingSource:
@@ -50,20 +51,23 @@ func (r *reported) problemInWords() string {
 	return ""
 }
 
-// remedy is blank where the rule's own fix will do.
-func (in *Report) remedy(r *reported) (fix, command string) {
+// fixFor is blank where the rule's own fix will do.
+func (report *Report) fixFor(r *loggedFailure) (fix, command string) {
 	const all = " topolens provision, or Provision in the page, writes all the ACLs that this topology needs."
 	switch r.Problem {
 	case recording.TopicDenied:
 		return "Grant its principal Read on each topic that it reads, and Write on each that it writes." + all, ""
 	case recording.CreateDenied:
-		return "Create the internal topics beforehand, or grant its principal Create on the prefix " + words.Quote(in.idOrBlank()+"-") + "." + all, ""
+		return "Create the internal topics beforehand, or grant its principal Create on the prefix " +
+			words.Quote(report.idOrPlaceholder()+"-") + "." + all, ""
 	case recording.GroupDenied:
-		return "Grant its principal Read on the group " + words.Quote(in.idOrBlank()) + "." + all, ""
+		return "Grant its principal Read on the group " + words.Quote(report.idOrPlaceholder()) + "." + all, ""
 	case recording.TransactionDenied:
-		return "Grant its principal Write on the transactional ids with the prefix " + words.Quote(in.idOrBlank()+"-") + "." + all, ""
+		return "Grant its principal Write on the transactional ids with the prefix " +
+			words.Quote(report.idOrPlaceholder()+"-") + "." + all, ""
 	case recording.ClusterDenied:
-		return "Brokers before 2.8 want IdempotentWrite on the cluster for each producer. The brokers’ authorizer log names the operation.", ""
+		return "Brokers before 2.8 want IdempotentWrite on the cluster for each producer. " +
+			"The brokers’ authorizer log names the operation.", ""
 	}
 	if r.Offset != nil && r.Stage != recording.Production {
 		command = readRecord(r.Topic, *r.Partition, *r.Offset)

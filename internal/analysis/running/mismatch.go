@@ -15,10 +15,10 @@ import (
 
 const takeDeployed = "Give the output of topology.describe() of the version that is deployed, and check that it is not cut short."
 
-// misfit reports that a file does not fit the description.
-func (in *Report) misfit(message string, files ...string) {
-	in.isMisfit = true
-	in.add(filesDisagree, finding.Finding{
+// addMismatch reports that a file does not fit the description.
+func (report *Report) addMismatch(message string, files ...string) {
+	report.hasMismatch = true
+	report.add(filesDisagree, finding.Finding{
 		Message: message, Files: union(files), Fix: takeDeployed,
 		Why: "The description may be of another version, or of another application, so the answers below may leave things out.",
 	})
@@ -43,27 +43,28 @@ func laggingIn(g *recording.Group) (topics []string) {
 }
 
 // readTest tells whether the description may read a topic, which it takes by its own name or as a consumer's metrics have it.
-func (in *Report) readTest() func(topic string) bool {
+func (report *Report) readTest() func(topic string) bool {
 	read := map[string]bool{}
-	for _, t := range in.Topics {
+	for _, t := range report.Topics {
 		if t.IsRead() || t.isGlobal {
-			read[t.Name], read[inMetrics(t.Name)] = true, true
+			read[t.Name] = true
+			read[inMetrics(t.Name)] = true
 		}
 	}
-	hasPattern := in.hasSource((*topology.Node).IsPatternSource)
+	hasPattern := report.hasSource((*topology.Node).IsPatternSource)
 	return func(topic string) bool {
 		if read[topic] {
 			return true
 		}
 		if isInternalName(topic) {
-			return in.ID == ""
+			return report.ID == ""
 		}
-		return hasPattern && in.hasSource(func(source *topology.Node) bool { return mayMatch(source, topic) })
+		return hasPattern && report.hasSource(func(source *topology.Node) bool { return mayMatch(source, topic) })
 	}
 }
 
-func (in *Report) hasSource(is func(*topology.Node) bool) bool {
-	for _, a := range in.Analyses {
+func (report *Report) hasSource(is func(*topology.Node) bool) bool {
+	for _, a := range report.Analyses {
 		for node := range a.Topology.Nodes() {
 			if node.Kind == topology.Source && is(node) {
 				return true
@@ -83,50 +84,51 @@ func mayMatch(source *topology.Node, topic string) bool {
 }
 
 // checkReads looks for topics that the application reads and the description lacks. Their lag counts all the same.
-func (in *Report) checkReads() {
-	isRead := in.readTest()
+func (report *Report) checkReads() {
+	isRead := report.readTest()
 	var lacking, files []string
 	note := func(topics []string, file string) []string {
 		topics = slices.DeleteFunc(slices.Clone(topics), isRead)
 		if len(topics) > 0 {
-			lacking, files = append(lacking, topics...), append(files, file)
+			lacking = append(lacking, topics...)
+			files = append(files, file)
 		}
 		return topics
 	}
-	for _, g := range in.groups {
-		topics := assignedIn(g.it)
+	for _, g := range report.groups {
+		topics := assignedIn(g.value)
 		// A group keeps its offsets of a former input for a week. Only the members' topics tell those from the present ones.
 		if len(topics) == 0 {
-			topics = laggingIn(g.it)
+			topics = laggingIn(g.value)
 		}
 		for _, name := range note(topics, g.file) {
-			in.addUndescribed(name)
+			report.addUndescribed(name)
 		}
 	}
-	for _, log := range in.logs {
-		note(in.subscriptionIn(log.Log), log.file.File)
+	for _, log := range report.logs {
+		note(report.subscriptionIn(log.Log), log.file.File)
 	}
-	for _, t := range in.threads {
-		for _, task := range t.it.Tasks {
+	for _, t := range report.threads {
+		for _, task := range t.value.Tasks {
 			note(slices.Collect(maps.Keys(task.Read)), t.file)
 		}
-		note(slices.Collect(maps.Keys(t.it.Lag)), t.file)
+		note(slices.Collect(maps.Keys(t.value.Lag)), t.file)
 	}
 	if lacking != nil {
-		in.lacksInput = true
-		in.misfit("The application reads "+words.QuoteList(union(lacking))+", which the description does not read.", files...)
+		report.lacksInput = true
+		report.addMismatch("The application reads "+words.QuoteList(union(lacking))+", which the description does not read.", files...)
 	}
 }
 
-// checkFit is for an application with a description and at least one file of its own.
-func (in *Report) checkFit() {
-	if len(in.Analyses) == 0 {
+// findMismatches is for an application with a description and at least one file of its own.
+func (report *Report) findMismatches() {
+	if len(report.Analyses) == 0 {
 		return
 	}
-	described := slices.Clone(in.Topics)
-	in.checkReads()
-	for _, log := range in.logs {
-		subscribed := in.subscriptionIn(log.Log)
+	described := slices.Clone(report.Topics)
+	report.checkReads()
+	for _, log := range report.logs {
+		subscribed := report.subscriptionIn(log.Log)
 		var unread []string
 		for _, t := range described {
 			if subscribed != nil && t.IsRead() && t.printed != nil && !slices.Contains(subscribed, t.Name) {
@@ -134,18 +136,19 @@ func (in *Report) checkFit() {
 			}
 		}
 		if unread != nil {
-			in.misfit("The description reads "+words.QuoteList(unread)+", which the application does not subscribe to.", log.file.File)
+			report.addMismatch("The description reads "+words.QuoteList(unread)+", which the application does not subscribe to.",
+				log.file.File)
 		}
-		if named := in.undescribedIn(log); named != nil {
-			in.misfit("The log names "+in.fitToQuote(named)+", which the description does not have.", log.file.File)
+		if named := report.undescribedIn(log); named != nil {
+			report.addMismatch("The log names "+report.safeToQuote(named)+", which the description does not have.", log.file.File)
 		}
 	}
 }
 
-// fitToQuote takes names from a log. One that no other file knows may be a word of an exception's message, and so a record's data.
-func (in *Report) fitToQuote(topics []string) string {
-	if !in.withMessages {
-		topics = slices.DeleteFunc(slices.Clone(topics), func(name string) bool { return in.cluster.topics[name] == nil })
+// safeToQuote takes names from a log. One that no other file knows may be a word of an exception's message, and so a record's data.
+func (report *Report) safeToQuote(topics []string) string {
+	if !report.withMessages {
+		topics = slices.DeleteFunc(slices.Clone(topics), func(name string) bool { return report.cluster.topics[name] == nil })
 	}
 	if len(topics) == 0 {
 		return "an internal topic"
@@ -154,11 +157,11 @@ func (in *Report) fitToQuote(topics []string) string {
 }
 
 // undescribedIn lists the internal topics under the application's prefix that a log names, and that the description lacks.
-func (in *Report) undescribedIn(log ownLog) (named []string) {
+func (report *Report) undescribedIn(log ownLog) (named []string) {
 	ids := log.IDs()
 	for _, name := range log.file.NamedTopics {
-		isOfAnother := func(id string) bool { return id != in.ID && strings.HasPrefix(name, id+"-") }
-		if in.byName[name] == nil && in.isUnderPrefix(name) && !slices.ContainsFunc(ids, isOfAnother) {
+		isOfAnother := func(id string) bool { return id != report.ID && strings.HasPrefix(name, id+"-") }
+		if report.byName[name] == nil && report.isUnderPrefix(name) && !slices.ContainsFunc(ids, isOfAnother) {
 			named = append(named, name)
 		}
 	}
@@ -166,17 +169,19 @@ func (in *Report) undescribedIn(log ownLog) (named []string) {
 }
 
 // checkTasks looks for tasks of a sub-topology that the description lacks.
-func (in *Report) checkTasks() {
+func (report *Report) checkTasks() {
 	var tasks, files []string
-	for _, t := range in.Threads {
+	for _, t := range report.Threads {
 		for _, task := range t.Tasks {
-			if _, sub := in.subTopologyOf(task); sub == nil && len(in.Analyses) > 0 {
-				tasks, files = append(tasks, task), append(files, t.tasksIn)
+			if _, sub := report.subTopologyOf(task); sub == nil && len(report.Analyses) > 0 {
+				tasks = append(tasks, task)
+				files = append(files, t.tasksIn)
 			}
 		}
 	}
 	if tasks != nil {
-		in.lacksInput = true
-		in.misfit("The application runs tasks of a sub-topology that the description does not have: "+words.List(union(tasks))+".", files...)
+		report.lacksInput = true
+		report.addMismatch("The application runs tasks of a sub-topology that the description does not have: "+
+			words.List(union(tasks))+".", files...)
 	}
 }

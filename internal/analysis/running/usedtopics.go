@@ -11,8 +11,8 @@ import (
 	"topolens/workspace"
 )
 
-// shape is the topics by which a file shows that it is of the application. It is empty with no description.
-type shape struct {
+// usedTopics are the topics by which a file shows that it is of the application. There are none with no description.
+type usedTopics struct {
 	external map[string]bool // as they are, and as a consumer's metrics have them
 	internal map[string]bool // from the hyphen after the id
 	outputs  map[string]bool
@@ -20,8 +20,8 @@ type shape struct {
 	isOpen, isReadBack bool
 }
 
-func shapeOf(app *workspace.Application) shape {
-	s := shape{external: map[string]bool{}, internal: map[string]bool{}, outputs: map[string]bool{}, isOpen: app == nil}
+func usedTopicsOf(app *workspace.Application) usedTopics {
+	s := usedTopics{external: map[string]bool{}, internal: map[string]bool{}, outputs: map[string]bool{}, isOpen: app == nil}
 	if app == nil {
 		return s
 	}
@@ -32,7 +32,8 @@ func shapeOf(app *workspace.Application) shape {
 				s.isReadBack = true
 				continue
 			}
-			s.external[topic.Name], s.external[inMetrics(topic.Name)] = true, true
+			s.external[topic.Name] = true
+			s.external[inMetrics(topic.Name)] = true
 			s.outputs[topic.Name] = len(topic.Sinks) > 0
 		}
 		for _, topic := range a.InternalTopics {
@@ -48,15 +49,15 @@ func shapeOf(app *workspace.Application) shape {
 // inMetrics is a topic's name as a consumer's metrics have it before Kafka 5.
 func inMetrics(topic string) string { return strings.ReplaceAll(topic, ".", "_") }
 
-func (s shape) hasInternal(id string, topics []string) bool {
+func (s usedTopics) hasInternal(id string, topics []string) bool {
 	return slices.ContainsFunc(topics, func(topic string) bool {
 		rest, has := strings.CutPrefix(topic, id)
 		return has && s.internal[rest]
 	})
 }
 
-// mayBe reports whether an application of that id that uses those topics may have this shape.
-func (s shape) mayBe(id string, topics []string) bool {
+// mayBe reports whether an application of that id that uses those topics may be this one.
+func (s usedTopics) mayBe(id string, topics []string) bool {
 	if len(topics) == 0 || len(s.external)+len(s.internal) == 0 || s.hasInternal(id, topics) {
 		return true
 	}
@@ -67,13 +68,13 @@ func (s shape) mayBe(id string, topics []string) bool {
 	return s.isOpen || slices.ContainsFunc(topics, func(topic string) bool { return s.external[topic] })
 }
 
-func (s shape) reads(id string, g *recording.Group) bool {
+func (s usedTopics) reads(id string, g *recording.Group) bool {
 	topics := slices.Collect(maps.Keys(g.Partitions))
 	// A plain consumer of the same input reads no repartition topic.
 	return s.mayBe(id, topics) && (!s.isReadBack || id == "" || topics == nil || s.hasInternal(id, topics))
 }
 
-func (s shape) runs(id string, t *recording.Thread) bool {
+func (s usedTopics) runs(id string, t *recording.Thread) bool {
 	topics := topicsOf(t)
 	if named := recording.IDInName(t.Name); named != "" && id != "" {
 		return named == id || s.hasInternal(id, topics)
