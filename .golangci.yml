@@ -5,6 +5,7 @@ linters:
     - depguard
     - errorlint
     - gocritic
+    - lll
     - misspell
     - modernize
     - nolintlint
@@ -12,6 +13,7 @@ linters:
     - unconvert
     - unparam
   settings:
+    lll: { line-length: 140, tab-width: 4 }
     depguard:
       # What each folder may import of ours, from the bottom up. Tests may import anything.
       rules:
@@ -49,6 +51,7 @@ linters:
             - topolens/topology
             - topolens/analyzer
             - topolens/internal/analysis/finding
+            - topolens/internal/analysis/rules
           deny: *core
         records:
           files: ["${config-path}/workspace/**", "${config-path}/internal/identity/**", "${config-path}/internal/input/**", "${config-path}/internal/savedmap/**", "${config-path}/grapher/**", "!$test"]

@@ -2,9 +2,9 @@
 
 // Command wasm is the core as the page's Worker runs it. It defines one function:
 //
-//	topolens(requestJSON, textsBySlot) -> [answerJSON, body]
+//	topolens(messageJSON, [[key, text], ...]) -> [answerJSON, body]
 //
-// It calls onProgress(share) while it reads a large log. With the tag "first" it has only what the first picture needs.
+// It calls onProgress(share) during long work. With the tag "first" it has only what the first picture needs.
 package main
 
 import (
@@ -26,13 +26,11 @@ func main() {
 	b := bridge.New()
 	b.OnProgress = func(share float64) { js.Global().Call("onProgress", share) }
 	js.Global().Set("topolens", js.FuncOf(func(_ js.Value, args []js.Value) any {
-		texts := map[string]string{}
-		for _, slot := range bridge.Slots {
-			if text := args[1].Get(slot); text.Type() == js.TypeString {
-				texts[slot] = text.String()
-			}
+		for i := range args[1].Length() {
+			keyAndText := args[1].Index(i)
+			b.Put(keyAndText.Index(0).String(), keyAndText.Index(1).String())
 		}
-		answer, body := b.Call(args[0].String(), texts)
+		answer, body := b.Call(args[0].String())
 		return []any{answer, body}
 	}))
 	select {}

@@ -12,7 +12,7 @@ declare class Go {
   run(instance: WebAssembly.Instance): Promise<void>;
 }
 declare var onProgress: (share: number) => void;
-declare function topolens(request: string, texts: Record<string, string>): [response: string, body: string];
+declare function topolens(message: string, texts: [key: string, text: string][]): [response: string, body: string];
 
 declare module "*.txt" {
   const text: string;

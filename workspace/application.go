@@ -22,6 +22,8 @@ type Application struct {
 	UID string `json:"uid,omitempty"`
 	// ReadAs is the id that its text stated, or else the path of that file. A newer text is known by it.
 	ReadAs string `json:"readAs,omitempty"`
+	// StartedAt is when a log showed this version starting, so that an older log does not pass for a new version.
+	StartedAt string `json:"startedAt,omitempty"`
 
 	Name        string `json:"name,omitempty"` // topology-grapher's :application, where that is not the id
 	Domain      string `json:"domain,omitempty"`

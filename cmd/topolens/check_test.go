@@ -114,7 +114,8 @@ func TestAcceptingAndIgnoring(t *testing.T) {
 	c.expect(2, "accept --reason meant", "--base")
 	c.expect(0, "accept --base main --reason meant", "Accepted")
 	c.expect(0, "accept --base main --reason meant", "accepted already")
-	if o := c.expect(0, "check --base main", "breaking, accepted", "Reason: meant", "orphaned"); strings.Contains(o.stdout, "Do not deploy") {
+	o := c.expect(0, "check --base main", "breaking, accepted", "Reason: meant", "orphaned")
+	if strings.Contains(o.stdout, "Do not deploy") {
 		t.Error("the plan is still that for mending it")
 	}
 
@@ -215,7 +216,8 @@ func TestALostObjectIsNoNewApplication(t *testing.T) {
 func TestEveryCommandReadsTheFileAndFlagsWin(t *testing.T) {
 	c, updated := adopted(t)
 	c.write("new.txt", updated)
-	c.write("topolens.yaml", "page: https://example.org/t/\napplications:\n- {id: shop, descriptions: shop/topology.txt, partitions: 7, principal: 'User:clerk', exactly-once: true, fail-on: off}\n")
+	c.write("topolens.yaml", "page: https://example.org/t/\napplications:\n"+
+		"- {id: shop, descriptions: shop/topology.txt, partitions: 7, principal: 'User:clerk', exactly-once: true, fail-on: off}\n")
 	for _, command := range []string{"analyze", "analyze shop/topology.txt", "analyze .", "analyze --app-id shop new.txt", "provision"} {
 		c.expect(0, command, "shop-KSTREAM-", "7")
 	}
@@ -224,7 +226,8 @@ func TestEveryCommandReadsTheFileAndFlagsWin(t *testing.T) {
 	}
 	c.expect(0, "analyze --format json --partitions 9 --app-id other shop/topology.txt", "other-KSTREAM-", `"partitions": 9`)
 	c.expect(0, "analyze --config= shop/topology.txt", "<application.id>")
-	if c.expect(0, "provision", "User:clerk", "--transactional-id"); strings.Contains(c.expect(0, "provision --exactly-once=false").stdout, "--transactional-id") {
+	c.expect(0, "provision", "User:clerk", "--transactional-id")
+	if strings.Contains(c.expect(0, "provision --exactly-once=false").stdout, "--transactional-id") {
 		t.Error("the flag does not win")
 	}
 	c.expect(0, "diff shop/topology.txt new.txt", "shop-KSTREAM-")
@@ -240,14 +243,17 @@ func TestEveryCommandReadsTheFileAndFlagsWin(t *testing.T) {
 
 func TestDiffFailsOnCautionIfAsked(t *testing.T) {
 	pair := []string{"testdata/changes/input-added.old.txt", "testdata/changes/input-added.new.txt"}
-	if lenient, strict := topolens(t, "", append([]string{"diff"}, pair...)...), topolens(t, "", append([]string{"diff", "--fail-on", "caution"}, pair...)...); lenient.code != 0 || strict.code != 1 {
+	lenient := topolens(t, "", append([]string{"diff"}, pair...)...)
+	strict := topolens(t, "", append([]string{"diff", "--fail-on", "caution"}, pair...)...)
+	if lenient.code != 0 || strict.code != 1 {
 		t.Errorf("it exits with %d and %d", lenient.code, strict.code)
 	}
 }
 
 // company has that many applications, each of which has changed since main, and each earlier version under old/.
 func company(tb testing.TB, count, nodes int) checkout {
-	c, listed := newCheckout(tb), "applications:\n"
+	c := newCheckout(tb)
+	listed := "applications:\n"
 	texts := make([]string, count)
 	for i := range texts {
 		texts[i] = synthetic.OfSize(nodes, uint64(i+1))
@@ -264,7 +270,8 @@ func company(tb testing.TB, count, nodes int) checkout {
 }
 
 func TestTheCommentKeepsWithinItsLimit(t *testing.T) {
-	comment := company(t, 60, 200).expect(1, "check --base main --format markdown --page https://example.org/", "```mermaid", "topolens accept").stdout
+	c := company(t, 60, 200)
+	comment := c.expect(1, "check --base main --format markdown --page https://example.org/", "```mermaid", "topolens accept").stdout
 	if strings.Contains(comment, "Left out for their size") && strings.Contains(comment, "Open both versions") {
 		t.Error("a link has taken the room of an application that fails")
 	}
@@ -293,7 +300,8 @@ func BenchmarkCheck(b *testing.B) {
 				c.expect(1, "diff"+flags+fmt.Sprintf("old/%d.txt new/%d.txt", i, i))
 			}
 		})
-		onOne, onAll = onOne+timed(1, check), onAll+timed(0, check)
+		onOne += timed(1, check)
+		onAll += timed(0, check)
 	}
 	b.ReportMetric(float64(onAll)/float64(b.N), "ns/op")
 	b.ReportMetric(float64(onOne)/float64(apart), "ratio-on-one-core")

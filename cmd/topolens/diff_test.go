@@ -27,10 +27,12 @@ var diffs = map[string]struct {
 	renamed int
 }{
 	// A filter before all else moves each number up by one. The store's name has one, and the repartition topic is named after it.
-	"name-shifts": {1, []change{{"store-renamed", "breaking", 20}, {"repartition-renamed", "breaking", 14}, {"steps-added", "compatible", 5}},
+	"name-shifts": {1,
+		[]change{{"store-renamed", "breaking", 20}, {"repartition-renamed", "breaking", 14}, {"steps-added", "compatible", 5}},
 		`Materialized.as("KSTREAM-AGGREGATE-STATE-STORE-0000000003")`, []string{"KSTREAM-FILTER-0000000001"}, 2},
 	// A new pipeline, built first, has topics of its own and takes the id 0.
-	"pipeline-first": {0, []change{{"input-added", "caution", 3}, {"output-added", "caution", 5}, {"sub-topologies-renumbered", "caution", 8}},
+	"pipeline-first": {0,
+		[]change{{"input-added", "caution", 3}, {"output-added", "caution", 5}, {"sub-topologies-renumbered", "caution", 8}},
 		"Do not roll", []string{"KSTREAM-SINK-0000000001", "KSTREAM-SOURCE-0000000000", "Sub-topology 0", "refunds", "refunds.audit"}, 0},
 	// The same filter, but the store and the topic have names.
 	"named-store": {0, []change{{"steps-added", "compatible", 5}}, "Roll the instances", []string{"KSTREAM-FILTER-0000000001"}, 0},
@@ -39,7 +41,8 @@ var diffs = map[string]struct {
 func TestEachFormatOfDiffTellsTheSameChanges(t *testing.T) {
 	levels := map[string]string{"breaking": "error", "caution": "warning", "compatible": "note"}
 	for example, want := range diffs {
-		files, verdict := upgradeFiles(example), want.changes[0].Severity
+		files := upgradeFiles(example)
+		verdict := want.changes[0].Severity
 		as := func(format string) outcome {
 			o := topolens(t, "", append([]string{"diff", "--format", format}, files...)...)
 			if o.code != want.code {
@@ -52,15 +55,18 @@ func TestEachFormatOfDiffTellsTheSameChanges(t *testing.T) {
 				t.Errorf("%s as %s: got %q, want %v", example, format, got, want.changes)
 			}
 		}
-		text, markdown := as("text").stdout, as("markdown").stdout
+		text := as("text").stdout
+		markdown := as("markdown").stdout
 		check("text", regexp.MustCompile(`\S+:\d+: .*`).FindAllString(text, -1), func(c change) string {
 			return fmt.Sprintf("%s:%d: %s: %s", files[1], c.Line, c.Severity, c.Kind)
 		})
 		check("markdown", regexp.MustCompile(`(?m)^- [^:]*`).FindAllString(markdown, -1), func(c change) string {
 			return fmt.Sprintf("- **%s** `%s`", c.Severity, c.Kind)
 		})
-		for heading, output := range map[string]string{strings.ToUpper(verdict) + ": ": text, "## Topology change: " + verdict + "\n": markdown} {
-			if _, plan, _ := strings.Cut(output, "Deploy plan\n"); !strings.HasPrefix(output, heading) || !strings.Contains(plan, want.plans) {
+		byHeading := map[string]string{strings.ToUpper(verdict) + ": ": text, "## Topology change: " + verdict + "\n": markdown}
+		for heading, output := range byHeading {
+			_, plan, _ := strings.Cut(output, "Deploy plan\n")
+			if !strings.HasPrefix(output, heading) || !strings.Contains(plan, want.plans) {
 				t.Errorf("%s: want %q, and %q in the plan:\n%s", example, heading, want.plans, output)
 			}
 		}
@@ -79,7 +85,8 @@ func TestEachFormatOfDiffTellsTheSameChanges(t *testing.T) {
 		}
 
 		svg := as("svg").stdout
-		if added, renamed := marked(svg, "added"), marked(svg, "renamed"); !slices.Equal(added, want.added) || len(renamed) != want.renamed {
+		added, renamed := marked(svg, "added"), marked(svg, "renamed")
+		if !slices.Equal(added, want.added) || len(renamed) != want.renamed {
 			t.Errorf("%s as svg: added %q, renamed %q", example, added, renamed)
 		}
 	}
@@ -97,7 +104,8 @@ func marked(svg, mark string) (names []string) {
 }
 
 func TestOneTopologyUnderTwoFileNamesHasNoChanges(t *testing.T) {
-	if o := topolens(t, "", "diff", "--format=json", clean, "testdata/forms/inside-a-log.txt"); o.code != 0 || !strings.Contains(o.stdout, `"changes": []`) {
+	o := topolens(t, "", "diff", "--format=json", clean, "testdata/forms/inside-a-log.txt")
+	if o.code != 0 || !strings.Contains(o.stdout, `"changes": []`) {
 		t.Errorf("%+v", o)
 	}
 }
@@ -106,7 +114,8 @@ func TestEveryFormatSaysThatATextMayBeCut(t *testing.T) {
 	whole := fixture.Text(t, clean)
 	for _, as := range []string{"text", "json", "markdown", "sarif", "svg"} {
 		for text, isCut := range map[string]bool{whole[:strings.LastIndex(whole, "Sub-topology")]: true, whole: false} {
-			if o := topolens(t, text, "diff", "--format", as, clean, "-"); o.code != 0 || strings.Contains(o.stdout, "The new text may be cut short") != isCut {
+			o := topolens(t, text, "diff", "--format", as, clean, "-")
+			if o.code != 0 || strings.Contains(o.stdout, "The new text may be cut short") != isCut {
 				t.Errorf("%s: %+v", as, o)
 			}
 		}

@@ -1,16 +1,14 @@
 package main
 
 import (
-	"fmt"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"topolens/internal/picture/geometry"
+	"topolens/internal/host/disk"
 	"topolens/internal/picture/raster"
-	"topolens/internal/picture/view"
-	"topolens/render"
+	"topolens/internal/session"
 )
 
 var formatByExtension = map[string]string{".png": "png", ".dot": "dot", ".gv": "dot", ".mmd": "mermaid", ".mermaid": "mermaid"}
@@ -21,57 +19,33 @@ func drawCommand() *cobra.Command {
 		Short: "Draw the applications in one picture, joined by their topics",
 		Args:  needsFiles,
 	}
-	level := choiceFlag(cmd, "view", "how much to show", string(view.Detail), string(view.Flow), string(view.Overview), string(view.Topics))
-	as := choiceFlag(cmd, "format", "what to write; follows the extension of -o if not given", "svg", "png", "dot", "mermaid")
-	theme := choiceFlag(cmd, "theme", "the colours of svg and png", "light", "dark")
-	output := cmd.Flags().StringP("output", "o", "", "write to this `FILE`, not to standard output")
-	look := view.Look{Standalone: true}
-	cmd.Flags().BoolVar(&look.CollapseMerges, "collapse-merges", false, "show a chain of pairwise merges as one")
-	cmd.Flags().BoolVar(&look.HideStateless, "hide-stateless", false, "leave out the steps that have no store")
-	direction := choiceFlag(cmd, "direction", "the way that records run", "auto", string(render.LeftToRight), string(render.TopDown))
-	around := cmd.Flags().String("around", "", "only the neighbourhood of the topic or application `NAME`")
-	groupBy := choiceFlag(cmd, "group-by", "in the topics view, one card for each group", "none", "domain", "subdomain", "site", "version")
-	addFilterFlags(cmd, &look.Filter)
+	request := session.DrawRequest{PaintPNG: raster.PNG}
+	choiceFlag(cmd, &request.View, "view", "how much to show", "detail", "flow", "overview", "topics")
+	choiceFlag(cmd, &request.Format, "format", "what to write; follows the extension of -o if not given", "svg", "png", "dot", "mermaid")
+	choiceFlag(cmd, &request.Theme, "theme", "the colours of svg and png", "light", "dark")
+	output := addOutputFlag(cmd)
+	cmd.Flags().BoolVar(&request.CollapseMerges, "collapse-merges", false, "show a chain of pairwise merges as one")
+	cmd.Flags().BoolVar(&request.HideStateless, "hide-stateless", false, "leave out the steps that have no store")
+	choiceFlag(cmd, &request.Direction, "direction", "the way that records run", "auto", "left-right", "top-down")
+	cmd.Flags().StringVar(&request.Around, "around", "", "only the neighbourhood of the topic or application `NAME`")
+	choiceFlag(cmd, &request.GroupBy, "group-by", "in the topics view, one card for each group",
+		"none", "domain", "subdomain", "site", "version")
+	addFilterFlags(cmd, &request.Filter)
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
+		request.Files = files
+		request.Direction = strings.TrimPrefix(request.Direction, "auto")
+		request.GroupBy = strings.TrimPrefix(request.GroupBy, "none")
 		if implied := formatByExtension[strings.ToLower(filepath.Ext(*output))]; implied != "" && !cmd.Flags().Changed("format") {
-			as.value = implied
+			request.Format = implied
 		}
-		if err := refuseToOverwrite(*output, files); err != nil {
+		if err := disk.RefuseToOverwrite(*output, files); err != nil {
 			return err
 		}
-		m, unusable := readMap(cmd, files, nil)
-		if m == nil {
-			return unusable
+		picture, failure := commandLineOf(cmd, &settingFlags{}).Draw(request)
+		if picture == "" {
+			return failure
 		}
-		look.View, look.GroupBy = view.View(level.value), strings.TrimPrefix(groupBy.value, "none")
-		look.Direction = render.Direction(strings.TrimPrefix(direction.value, "auto"))
-		if keys := m.Named(*around); len(keys) > 0 {
-			look.Focus = keys[0]
-		} else if *around != "" {
-			return fmt.Errorf("no topic or application is called %q", *around)
-		}
-		if len(m.Filtered(look.Filter)) == 0 {
-			return errNonePasses
-		}
-		diagram := view.OfMap(m, look)
-		picture, err := export(diagram, as.value, look.Room(render.DefaultWindow), render.ThemeCalled(theme.value))
-		if err != nil {
-			return err
-		}
-		if as.value == "mermaid" {
-			if warning := diagram.MermaidWarning(picture); warning != "" {
-				cmd.PrintErrln("topolens: warning:", warning)
-			}
-		}
-		return writeUnless(unusable, cmd, *output, picture)
+		return disk.WriteOutput(cmd.OutOrStdout(), *output, picture, failure)
 	}
 	return cmd
-}
-
-func export(diagram *render.Diagram, as string, window geometry.Size, theme render.Theme) (string, error) {
-	if as == "png" {
-		data, err := raster.PNG(diagram.Place(window), theme)
-		return string(data), err
-	}
-	return diagram.Export(as, window, theme)
 }

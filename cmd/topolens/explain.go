@@ -1,12 +1,9 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
-	"topolens/internal/analysis/finding"
-	"topolens/internal/format"
+	"topolens/internal/session"
 )
 
 func explainCommand() *cobra.Command {
@@ -15,14 +12,12 @@ func explainCommand() *cobra.Command {
 		Short: "Explain a rule, or list them all",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return write(cmd, "", format.RuleList())
+			var request session.ExplainRequest
+			if len(args) > 0 {
+				request.Rule = &args[0]
 			}
-			rule := finding.RuleByID(args[0])
-			if rule == nil {
-				return fmt.Errorf("there is no rule %q; topolens explain lists them", args[0])
-			}
-			return write(cmd, "", format.Explain(rule))
+			text, err := commandLineOf(cmd, &settingFlags{}).Explain(request)
+			return printAnswer(cmd, text, err)
 		},
 	}
 }

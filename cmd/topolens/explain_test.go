@@ -10,7 +10,8 @@ import (
 func unwrapped(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func TestExplainKnowsEveryRule(t *testing.T) {
-	list, titled := unwrapped(topolens(t, "", "explain").stdout), map[string]string{}
+	list := unwrapped(topolens(t, "", "explain").stdout)
+	titled := map[string]string{}
 	for _, scope := range finding.Scopes {
 		for _, rule := range finding.Rules(scope) {
 			if other := titled[rule.Title]; other != "" && other != rule.ID || rule.Title == "" || rule.Reason == "" {

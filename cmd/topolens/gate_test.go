@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"topolens/internal/host/disk"
 	"topolens/internal/input/config"
 	"topolens/internal/testkit/fixture"
 )
@@ -33,7 +34,7 @@ func entry(id, description, more string) string {
 
 func (c checkout) replace(file, old, updated string) {
 	c.Helper()
-	text, err := readText(file)
+	text, err := disk.ReadText(file)
 	if err != nil || !strings.Contains(text, old) {
 		c.Fatalf("%s lacks %q: %v", file, old, err)
 	}
@@ -314,7 +315,7 @@ func TestAcceptancesWithNoFactsKeepTheirMeaning(t *testing.T) {
 		if err := os.CopyFS(".", os.DirFS(filepath.Join(stored, version))); err != nil {
 			t.Fatal(err)
 		}
-		if text, _ := readText(filepath.Join(stored, config.AcceptedName)); version != "base" {
+		if text, _ := disk.ReadText(filepath.Join(stored, config.AcceptedName)); version != "base" {
 			c.write(config.AcceptedName, text)
 		}
 		c.commit()
@@ -388,7 +389,7 @@ func TestCommandsAtOnceLoseNothing(t *testing.T) {
 	c.write("topology.txt", old)
 	atOnce(func(i int) string { return fmt.Sprintf("init --app-id app%d.x topology.txt", i) })
 	atOnce(func(i int) string { return fmt.Sprintf("ignore --app-id app%d.x --reason known generated-name", i) })
-	if text, _ := readText(config.Name); strings.Count(text, "id: app") != count || strings.Count(text, "reason: known") != count {
+	if text, _ := disk.ReadText(config.Name); strings.Count(text, "id: app") != count || strings.Count(text, "reason: known") != count {
 		t.Fatalf("an edit is lost:\n%s", text)
 	}
 	c.commit()
@@ -407,7 +408,8 @@ func TestAcceptWritesOnlyWhatCheckReads(t *testing.T) {
 	c.expect(2, "accept --reason meant", "nothing was written")
 	c.expect(1, "check")
 
-	for _, reason := range []string{"a\n<<<<<<< b", "\xff\xfe", "a\u2028b\u0085c", "- x: #y\n\n  z", "a\r\nb", "\x1b[2J\u009b\u202e\nPASSES"} {
+	reasons := []string{"a\n<<<<<<< b", "\xff\xfe", "a\u2028b\u0085c", "- x: #y\n\n  z", "a\r\nb", "\x1b[2J\u009b\u202e\nPASSES"}
+	for _, reason := range reasons {
 		c.write(config.AcceptedName, "")
 		if code := run([]string{"accept", "--reason", reason}, strings.NewReader(""), io.Discard, io.Discard); code != 0 {
 			t.Fatalf("accept exits with %d for %q", code, reason)
@@ -417,14 +419,6 @@ func TestAcceptWritesOnlyWhatCheckReads(t *testing.T) {
 			if strings.ContainsAny(out, "\x1b\r\u009b\u202e") || strings.Contains(out, "\nPASSES") {
 				t.Errorf("%s has a control character of %q:\n%q", format, reason, out)
 			}
-		}
-	}
-}
-
-func TestAnAcceptanceIsLaterThanAnyDateOfTheBase(t *testing.T) {
-	for _, last := range []string{"", "2020-01-02", "2999-01-02", "2999-01-02T10:00:00+09:00", "soon"} {
-		if date := dateAfter(last); date <= last {
-			t.Errorf("%q is not after %q", date, last)
 		}
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"topolens/internal/host/disk"
 )
 
 // broken has a branch whose last commit renames a store.
@@ -45,7 +47,7 @@ func TestNothingHidesTheBranch(t *testing.T) {
 	c.git("branch origin/main HEAD")
 	c.expect(1, "check --base origin/main", "store-renamed")
 	c.expect(2, "check --base develop", "write origin/develop")
-	settings, _ := readText("topolens.yaml")
+	settings, _ := disk.ReadText("topolens.yaml")
 	c.write("topolens.yaml", settings+"base: origin/main\n")
 	c.expect(1, "check", "store-renamed")
 }
@@ -78,7 +80,7 @@ func TestAHookOfALinkedWorktreeReadsItsOwnBase(t *testing.T) {
 	t.Chdir(linked)
 	c.write("shop/topology.txt", updated)
 	c.git("--literal-pathspecs commit -a -m edit")
-	listed, _ := readText(variables)
+	listed, _ := disk.ReadText(variables)
 	for line := range strings.Lines(listed) {
 		name, value, _ := strings.Cut(strings.TrimSpace(line), "=")
 		t.Setenv(name, value)

@@ -19,11 +19,13 @@ func TestTheIDIsTheUsersOrTheInputs(t *testing.T) {
 		"-":                            {"Topology", "<application.id>-spend-changelog"},
 	} {
 		o := topolens(t, fixture.Text(t, clean), strings.Fields("analyze --format json "+call)...)
-		if got := decode[analysis](t, o).Topologies[0]; got.Name != want[0] || !strings.Contains(o.stdout, `"name": "`+want[1]+`"`) || o.stderr != "" {
+		got := decode[analysis](t, o).Topologies[0]
+		if got.Name != want[0] || !strings.Contains(o.stdout, `"name": "`+want[1]+`"`) || o.stderr != "" {
 			t.Errorf("%s: %+v", call, o)
 		}
 	}
-	if o := topolens(t, "", "provision", faresLog); o.code != 0 || !strings.Contains(o.stdout, "fares-owners-changelog") || strings.Contains(o.stdout, "pod-a") {
+	o := topolens(t, "", "provision", faresLog)
+	if o.code != 0 || !strings.Contains(o.stdout, "fares-owners-changelog") || strings.Contains(o.stdout, "pod-a") {
 		t.Errorf("%+v", o)
 	}
 }
@@ -33,10 +35,12 @@ func TestALabelNeverBecomesAnID(t *testing.T) {
 		exported := topolens(t, "", "export", "--format", format, clean).stdout
 		again := topolens(t, exported, "export", "--format", "workspace", "-").stdout
 		for _, text := range []string{exported, again} {
-			if o := topolens(t, text, "provision", "-"); o.code != exitUnusable || o.stdout != "" || !strings.Contains(o.stderr, "application id") {
+			o := topolens(t, text, "provision", "-")
+			if o.code != exitUnusable || o.stdout != "" || !strings.Contains(o.stderr, "application id") {
 				t.Errorf("%s: %+v", format, o)
 			}
-			if o := topolens(t, text, "analyze", "-"); !strings.HasPrefix(o.stdout, "clean (") || !strings.Contains(o.stdout, " <application.id>-by-customer-repartition ") {
+			o = topolens(t, text, "analyze", "-")
+			if !strings.HasPrefix(o.stdout, "clean (") || !strings.Contains(o.stdout, " <application.id>-by-customer-repartition ") {
 				t.Errorf("%s: %+v", format, o)
 			}
 		}
@@ -45,7 +49,8 @@ func TestALabelNeverBecomesAnID(t *testing.T) {
 			t.Errorf("%s with an id: %+v", format, o)
 		}
 	}
-	if o := topolens(t, "", "topics", clean); !strings.Contains(o.stdout, "clean-spend-changelog (changelog of clean, if that is its application id)") {
+	o := topolens(t, "", "topics", clean)
+	if !strings.Contains(o.stdout, "clean-spend-changelog (changelog of clean, if that is its application id)") {
 		t.Errorf("%+v", o)
 	}
 }
@@ -65,7 +70,8 @@ func TestTheLogsOfTwoInstancesAreOneApplication(t *testing.T) {
 func TestAnIDThatKafkaRefusesIsNamed(t *testing.T) {
 	const stateless, says = "web/examples/stateless-filter.txt", "“shop eu/x” cannot be an application id"
 	for _, call := range [][]string{{"analyze", stateless}, {"diff", clean, clean}, {"export", clean}} {
-		if o := topolens(t, "", slices.Concat(call, []string{"--app-id", "shop eu/x"})...); o.code != exitUnusable || o.stdout != "" || !strings.Contains(o.stderr, says) {
+		o := topolens(t, "", slices.Concat(call, []string{"--app-id", "shop eu/x"})...)
+		if o.code != exitUnusable || o.stdout != "" || !strings.Contains(o.stderr, says) {
 			t.Errorf("%s: %+v", call[0], o)
 		}
 	}

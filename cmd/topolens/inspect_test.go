@@ -25,11 +25,14 @@ func TestInspectWritesTheDocumentedFields(t *testing.T) {
 		ApplicationID              string
 		Topics, Failures, Findings []map[string]any
 	}
-	if err := json.Unmarshal([]byte(got.stdout), &answer); err != nil || got.code != 0 || answer.ApplicationID != "fares" || !strings.Contains(got.stderr, "truth.json is left out") {
+	err := json.Unmarshal([]byte(got.stdout), &answer)
+	if err != nil || got.code != 0 || answer.ApplicationID != "fares" || !strings.Contains(got.stderr, "truth.json is left out") {
 		t.Fatal(err, got)
 	}
 	for fields, one := range map[string]map[string]any{
-		"name role partitions bytes lag skew bytesPerSecond sources": answer.Topics[0], "task node topic partition offset cause count": answer.Failures[0], "rule severity message": answer.Findings[0],
+		"name role partitions bytes lag skew bytesPerSecond sources": answer.Topics[0],
+		"task node topic partition offset cause count":               answer.Failures[0],
+		"rule severity message":                                      answer.Findings[0],
 	} {
 		for field := range strings.FieldsSeq(fields) {
 			if one[field] == nil {
@@ -48,7 +51,8 @@ func TestInspectExitCodes(t *testing.T) {
 		{"--app-id app testdata/running/small", 0, "“app-weekly-changelog” may be a leftover", ""},
 		{fares, 0, "--delete --topic 'fares-KSTREAM-AGGREGATE-STATE-STORE-0000000002-changelog'", ""},
 		{"--app-id app testdata/running/small " + fares + "topology.txt", 2, "several-descriptions", "could each be the application’s"},
-		{"--fail-on error " + troubles + "parcels.txt " + troubles + "thread-died-2.5-quarkus.log", 1, "NullPointerException", "task-failed"},
+		{"--fail-on error " + troubles + "parcels.txt " + troubles + "thread-died-2.5-quarkus.log",
+			1, "NullPointerException", "task-failed"},
 		{"--fail-on error " + troubles + "parcels.txt " + troubles + "task-corrupted.log", 1, "are corrupted", "unrecognised-log-entry"},
 		{"--format markdown " + fares, 0, "| `fares.events` | 3,001 |", ""},
 		{"--fail-on error " + fares, 1, "amount is not a number", "task-failed is at or above"},
@@ -61,7 +65,8 @@ func TestInspectExitCodes(t *testing.T) {
 		{"--records 10 --records nothing=5 --record-size 100 " + fares + "topology.txt", 0, "An estimate", `"nothing" is no input`},
 	} {
 		got := topolens(t, "", append([]string{"inspect"}, strings.Fields(c.args)...)...)
-		if got.code != c.code || !strings.Contains(strings.Join(strings.Fields(got.stdout), " "), c.stdout) || !strings.Contains(got.stderr, c.stderr) {
+		if got.code != c.code || !strings.Contains(strings.Join(strings.Fields(got.stdout), " "), c.stdout) ||
+			!strings.Contains(got.stderr, c.stderr) {
 			t.Errorf("%s: %+v", c.args, got)
 		}
 	}
@@ -69,28 +74,34 @@ func TestInspectExitCodes(t *testing.T) {
 
 func TestTheClusterAnswersWhatProvisionWouldAsk(t *testing.T) {
 	got := topolens(t, "", "provision", "--app-id", "fares", "--principal", "User:a", "--cluster", fares+"topics.txt", fares+"topology.txt")
-	if got.stderr != "" || !strings.Contains(got.stdout, "cleanup.policy=compact,delete") || !strings.Contains(got.stdout, "retention.ms=90000000") {
+	if got.stderr != "" || !strings.Contains(got.stdout, "cleanup.policy=compact,delete") ||
+		!strings.Contains(got.stdout, "retention.ms=90000000") {
 		t.Errorf("%+v", got)
 	}
 	const eos = "testdata/running/eos/"
-	if got = topolens(t, "", "provision", "--cluster", eos+"pod-a.log", "--cluster", eos+"topics.txt", eos+"topology.txt"); !strings.Contains(got.stdout, "--transactional-id ledger-") {
+	got = topolens(t, "", "provision", "--cluster", eos+"pod-a.log", "--cluster", eos+"topics.txt", eos+"topology.txt")
+	if !strings.Contains(got.stdout, "--transactional-id ledger-") {
 		t.Errorf("%+v", got)
 	}
-	if got = topolens(t, "", "analyze", "--cluster", fares, fares+"topology.txt"); !strings.Contains(got.stdout, "2 instances of 2") || !strings.Contains(got.stdout, "would save") {
+	got = topolens(t, "", "analyze", "--cluster", fares, fares+"topology.txt")
+	if !strings.Contains(got.stdout, "2 instances of 2") || !strings.Contains(got.stdout, "would save") {
 		t.Errorf("%+v", got)
 	}
 }
 
 func TestDiffSaysHowMuchStateIsLost(t *testing.T) {
 	renamed := filepath.Join(t.TempDir(), "new.txt")
-	if err := os.WriteFile(renamed, []byte(strings.ReplaceAll(fixture.Text(t, fares+"topology.txt"), "[owners]", "[people]")), 0o600); err != nil {
+	text := strings.ReplaceAll(fixture.Text(t, fares+"topology.txt"), "[owners]", "[people]")
+	if err := os.WriteFile(renamed, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	got := topolens(t, "", "diff", "--format", "json", "--cluster", fares, fares+"topology.txt", renamed)
-	if got.code != 1 || !strings.Contains(got.stdout, `"stateBytesAtRisk": 192061`) || !strings.Contains(got.stdout, "192 kB of state, by “"+fares+"log-dirs.txt”") {
+	if got.code != 1 || !strings.Contains(got.stdout, `"stateBytesAtRisk": 192061`) ||
+		!strings.Contains(got.stdout, "192 kB of state, by “"+fares+"log-dirs.txt”") {
 		t.Errorf("%+v", got)
 	}
-	if got = topolens(t, "", "diff", "--format", "json", "--app-id", "fares", "--cluster", fares+"topics.txt", fares+"topology.txt", renamed); strings.Contains(got.stdout, "AtRisk") {
+	got = topolens(t, "", "diff", "--format", "json", "--app-id", "fares", "--cluster", fares+"topics.txt", fares+"topology.txt", renamed)
+	if strings.Contains(got.stdout, "AtRisk") {
 		t.Errorf("with no sizes: %+v", got)
 	}
 }
@@ -98,7 +109,8 @@ func TestDiffSaysHowMuchStateIsLost(t *testing.T) {
 func TestOnlyTextHasMessagesUnlessAsked(t *testing.T) {
 	for args, want := range map[string]bool{
 		"": true, "--with-messages=false": false,
-		"--format json": false, "--format json --with-messages": true, "--format markdown": false, "--format markdown --with-messages": true,
+		"--format json": false, "--format json --with-messages": true,
+		"--format markdown": false, "--format markdown --with-messages": true,
 	} {
 		got := topolens(t, "", strings.Fields("inspect "+args+" "+fares+"topology.txt "+troubles+"secret.csv")...)
 		if strings.Contains(got.stdout, "login failed") != want || strings.Contains(got.stdout+got.stderr, "Zq9hunter2X") {
@@ -200,7 +212,10 @@ func TestEveryProjectOfTheRepositoryCanStopADeleteCommand(t *testing.T) {
 		if _, err := (git.Checkout{Dir: top}).Run("init", "--quiet"); err != nil {
 			t.Fatal(err)
 		}
-		for _, args := range [][]string{{"--config", filepath.Join(top, "shop/topolens.yaml"), filepath.Join(top, "shop")}, {"--config", "", top}} {
+		for _, args := range [][]string{
+			{"--config", filepath.Join(top, "shop/topolens.yaml"), filepath.Join(top, "shop")},
+			{"--config", "", top},
+		} {
 			got := topolens(t, "", append([]string{"inspect"}, args...)...)
 			if got.code != 0 || strings.Contains(got.stdout, "--delete") != deletes {
 				t.Errorf("%s, %s: %+v", topic, args, got)

@@ -84,11 +84,13 @@ func TestTheFieldsOfAnalyze(t *testing.T) {
 		one: "name:text file:text line:number repeats:list applicationId:text complete:bool problems:list summary:object meaning:text " +
 			"internalTopics:list sizing:object findings:list unknowns:list",
 		one + ".problems[]": "line:number message:text",
-		one + ".summary": "subTopologies:number globalStores:number nodes:number stores:number roundTrips:number repartitionTopics:number " +
+		one + ".summary": "subTopologies:number globalStores:number nodes:number stores:number " +
+			"roundTrips:number repartitionTopics:number " +
 			"changelogTopics:number inputs:number outputs:number tasks:number?",
-		one + ".internalTopics[]":                 "name:text kind:text partitions:number? partitionRange:object? formula:text",
-		one + ".internalTopics[].partitionRange":  bounds,
-		one + ".sizing":                           "maxThreads:number? idleThreads:number? formula:text inputs:list subTopologies:list taskRange:object?",
+		one + ".internalTopics[]":                "name:text kind:text partitions:number? partitionRange:object? formula:text",
+		one + ".internalTopics[].partitionRange": bounds,
+		one + ".sizing": "maxThreads:number? idleThreads:number? formula:text " +
+			"inputs:list subTopologies:list taskRange:object?",
 		one + ".sizing.taskRange":                 bounds,
 		one + ".sizing.inputs[]":                  "name:text partitions:number?",
 		one + ".sizing.subTopologies[]":           "id:number tasks:number? taskRange:object? formula:text",
@@ -101,7 +103,8 @@ func TestTheFieldsOfAnalyze(t *testing.T) {
 
 // The fields are those of docs/compare.md.
 func TestTheFieldsOfDiff(t *testing.T) {
-	const change = "kind:text severity:text message:text fix:text ambiguous:bool stores:list topics:list line:number oldLine:number items:list"
+	const change = "kind:text severity:text message:text fix:text ambiguous:bool " +
+		"stores:list topics:list line:number oldLine:number items:list"
 	var documents []outcome
 	for _, old := range fixture.Glob(t, "testdata/changes/*.old.txt", "web/examples/upgrades/*.old.txt") {
 		documents = append(documents, asJSON(t, "", "diff "+old+" "+strings.Replace(old, ".old.", ".new.", 1)))
@@ -133,6 +136,10 @@ func TestTheFieldsOfTopics(t *testing.T) {
 		"findings[]": "rule:text severity:text message:text fix:text",
 	}
 	want.check(t, asJSON(t, "", "topics "+clean), asJSON(t, "", "topics testdata/cases/pattern-and-dynamic-sink.txt"))
-	maps.Copy(want, fields{"around[]": "name:text upstream:object downstream:object assumed:list", "around[].upstream": side, "around[].downstream": side})
+	maps.Copy(want, fields{
+		"around[]":            "name:text upstream:object downstream:object assumed:list",
+		"around[].upstream":   side,
+		"around[].downstream": side,
+	})
 	want.check(t, asJSON(t, "", "topics --around shop.spend testdata/cases/pattern-and-dynamic-sink.txt "+clean))
 }

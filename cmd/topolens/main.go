@@ -3,15 +3,16 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
-	"slices"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"topolens/internal/host/repository"
 	"topolens/internal/input/config"
+	"topolens/internal/session"
 	"topolens/internal/util/words"
 )
 
@@ -20,16 +21,39 @@ const (
 	exitUnusable = 2 // unusable or incomplete input, or a wrong call
 )
 
-// errFails marks an error that means exitFails.
-var errFails = errors.New("fails the check")
-
-func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
+func main() {
+	// A command keeps most of what it reads until it ends, so collecting garbage less often saves time and costs little memory.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200)
+	}
+	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := rootCommand()
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	err := root.Execute()
+	if err == nil {
+		return 0
+	}
+	for line := range strings.SplitSeq(strings.TrimSpace(err.Error()), "\n") {
+		root.PrintErrln("topolens:", words.Printable(line))
+	}
+	if errors.Is(err, session.ErrFails) {
+		return exitFails
+	}
+	return exitUnusable
+}
+
+func rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "topolens",
-		Short:         "Draw a Kafka Streams topology and see what it costs",
-		Long:          "Topolens reads the output of topology.describe(), also from inside a log, JSON or HTML.\nA FILE may also be a folder, a zip, a workspace or graph data; - is standard input.",
+		Use:   "topolens",
+		Short: "Draw a Kafka Streams topology and see what it costs",
+		Long: "Topolens reads the output of topology.describe(), also from inside a log, JSON or HTML.\n" +
+			"A FILE may also be a folder, a zip, a workspace or graph data; - is standard input.",
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		Version:       version(),
@@ -38,65 +62,59 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 			return errors.New("name a command")
 		},
 	}
-	root.PersistentFlags().String("config", "", "the `FILE` to take for "+config.Name+", or \"\" for none (default: the nearest in this checkout)")
-	for i, commands := range [][]*cobra.Command{
-		{initCommand(), checkCommand(), acceptCommand(), ignoreCommand(), ciCommand(), schemaCommand()},
-		{analyzeCommand(), drawCommand(), diffCommand(), inspectCommand(), provisionCommand(), topicsCommand(), exportCommand(), linkCommand()},
-	} {
-		title := []string{"In a repository:", "On files, or with none on those that " + config.Name + " lists:"}[i]
-		root.AddGroup(&cobra.Group{ID: title, Title: title})
-		for _, command := range commands {
-			command.GroupID = title
-			root.AddCommand(command)
-		}
-	}
+	root.PersistentFlags().String("config", "",
+		"the `FILE` to take for "+config.Name+", or \"\" for none (default: the nearest in this checkout)")
+	addGroup(root, "In a repository:",
+		initCommand(), checkCommand(), acceptCommand(), ignoreCommand(), ciCommand(), schemaCommand())
+	addGroup(root, "On files, or with none on those that "+config.Name+" lists:",
+		analyzeCommand(), drawCommand(), diffCommand(), inspectCommand(),
+		provisionCommand(), topicsCommand(), exportCommand(), linkCommand())
 	root.AddCommand(explainCommand(), serveCommand())
-	root.SetArgs(args)
-	root.SetIn(stdin)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
-	if err := root.Execute(); err != nil {
-		for line := range strings.SplitSeq(strings.TrimSpace(err.Error()), "\n") {
-			root.PrintErrln("topolens:", words.Printable(line))
-		}
-		if errors.Is(err, errFails) {
-			return exitFails
-		}
-		return exitUnusable
+	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
 	}
-	return 0
+}
+
+// repositoryOf answers the commands that need a topolens.yaml.
+func repositoryOf(cmd *cobra.Command) repository.Repository {
+	tell := func(line string) { cmd.PrintErrln("topolens:", words.Printable(line)) }
+	return repository.Repository{Config: givenFlag(cmd, "config"), Tell: tell}
+}
+
+// commandLineOf answers the commands that work on files.
+func commandLineOf(cmd *cobra.Command, settings *settingFlags) *session.CommandLine {
+	repo := repositoryOf(cmd)
+	return &session.CommandLine{
+		Disk:        repo.Disk(cmd.InOrStdin()),
+		ProjectPath: repo.ProjectPath(),
+		Stated:      settings.statedIn(cmd),
+		Cluster:     settings.cluster,
+		Tell:        repo.Tell,
+	}
 }
 
 // needsFiles does without if there is a topolens.yaml.
 func needsFiles(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 && projectPath(cmd) == "" {
-		return fmt.Errorf("%s needs a file that holds describe() output, or - for standard input", cmd.Name())
+	if len(args) == 0 && repositoryOf(cmd).ProjectPath() == "" {
+		return errors.New(cmd.Name() + " needs a file that holds describe() output, or - for standard input")
 	}
 	return nil
 }
 
-// choice is a flag that takes one of a few words.
-type choice struct {
-	value   string
-	allowed []string
-}
-
-// choiceFlag adds a flag whose default is the first allowed word.
-func choiceFlag(cmd *cobra.Command, name, usage string, allowed ...string) *choice {
-	c := &choice{allowed[0], allowed}
-	cmd.Flags().Var(c, name, usage)
-	// This fails only for a flag that is missing or added twice, which Var has ruled out.
-	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
-	return c
-}
-
-func (c *choice) String() string { return c.value }
-func (c *choice) Type() string   { return strings.Join(c.allowed, "|") }
-
-func (c *choice) Set(value string) error {
-	if !slices.Contains(c.allowed, value) {
-		return fmt.Errorf("use one of %s", strings.Join(c.allowed, ", "))
+// printAnswer writes what a command has to say, and passes its failure on. A verdict that nobody could read is none.
+func printAnswer(cmd *cobra.Command, text string, failure error) error {
+	if text == "" {
+		return failure
 	}
-	c.value = value
-	return nil
+	_, err := io.WriteString(cmd.OutOrStdout(), text)
+	if err != nil && errors.Is(failure, session.ErrFails) {
+		return err
+	}
+	return errors.Join(err, failure)
 }

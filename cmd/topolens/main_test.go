@@ -63,7 +63,8 @@ func TestEverySavedFormGivesTheSameAnswer(t *testing.T) {
 			}
 		}
 		if tasks, listed := got.Summary["tasks"]; o.code != 0 || !listed || tasks != nil ||
-			len(got.InternalTopics) != 2 || got.InternalTopics[0].Name != "app-by-customer-repartition" || got.InternalTopics[1].Name != "app-spend-changelog" {
+			len(got.InternalTopics) != 2 || got.InternalTopics[0].Name != "app-by-customer-repartition" ||
+			got.InternalTopics[1].Name != "app-spend-changelog" {
 			t.Errorf("%s: %+v", file, o)
 		}
 	}
@@ -153,21 +154,25 @@ func TestAListingThatCannotBeUsedIsNamed(t *testing.T) {
 	const listing = "testdata/logs/topics.txt"
 	twice := fixture.Text(t, listing) + "Topic: fares.events\tPartitionCount: 12\tReplicationFactor: 1\n"
 	for _, call := range []string{"analyze", "provision --app-id shop", "diff " + clean} {
-		if o := topolens(t, twice, strings.Fields(call+" --cluster - "+clean)...); o.code != exitUnusable || o.stdout != "" || !strings.Contains(o.stderr, "“fares.events” is listed twice") {
+		o := topolens(t, twice, strings.Fields(call+" --cluster - "+clean)...)
+		if o.code != exitUnusable || o.stdout != "" || !strings.Contains(o.stderr, "“fares.events” is listed twice") {
 			t.Errorf("%s: %+v", call, o)
 		}
-		if o := topolens(t, "", strings.Fields(call+" --cluster "+listing+" "+clean)...); strings.Count(o.stderr, "none of this application’s topics, such as “shop.orders.eu”") != 1 {
+		o = topolens(t, "", strings.Fields(call+" --cluster "+listing+" "+clean)...)
+		if strings.Count(o.stderr, "none of this application’s topics, such as “shop.orders.eu”") != 1 {
 			t.Errorf("%s: %+v", call, o)
 		}
 	}
-	if o := topolens(t, "", "analyze", "--cluster", listing, faresLog, clean); strings.Count(o.stderr, "\n") != 1 || !strings.Contains(o.stderr, "for clean: the listing has none") {
+	o := topolens(t, "", "analyze", "--cluster", listing, faresLog, clean)
+	if strings.Count(o.stderr, "\n") != 1 || !strings.Contains(o.stderr, "for clean: the listing has none") {
 		t.Errorf("one file of two: %+v", o)
 	}
 }
 
 func TestDraw(t *testing.T) {
 	for format, start := range map[string]string{"svg": "<svg ", "dot": "digraph ", "mermaid": "flowchart "} {
-		if o := topolens(t, "", "draw", "--format", format, clean); o.code != 0 || !strings.HasPrefix(o.stdout, start) || strings.Contains(o.stdout, "Incomplete") {
+		o := topolens(t, "", "draw", "--format", format, clean)
+		if o.code != 0 || !strings.HasPrefix(o.stdout, start) || strings.Contains(o.stdout, "Incomplete") {
 			t.Errorf("%s: %+v", format, o)
 		}
 		if o := topolens(t, "", "draw", "--format", format, "testdata/bad/cut-off.txt"); !strings.Contains(o.stdout, "Incomplete") {

@@ -11,8 +11,10 @@ import (
 )
 
 func TestTopicsOfAFolderWithABadFile(t *testing.T) {
-	o := topolens(t, "", "topics", "--format", "csv", "--match", "orders", "web/examples/needless-map.txt", "testdata/map", "testdata/bad/empty.txt")
-	want := "topic,site,writers,readers,readers by pattern,internal to,kind\norders,,,counter needless-map,,,\norders,eu,web-shop,counter,,,\norders-per-customer,,needless-map,,,,\n" +
+	o := topolens(t, "", "topics", "--format", "csv", "--match", "orders",
+		"web/examples/needless-map.txt", "testdata/map", "testdata/bad/empty.txt")
+	want := "topic,site,writers,readers,readers by pattern,internal to,kind\n" +
+		"orders,,,counter needless-map,,,\norders,eu,web-shop,counter,,,\norders-per-customer,,needless-map,,,,\n" +
 		"shop.orders.eu,,,cut-off,,,\nshop.orders.us,,,cut-off,,,\n" // the inputs of the cut-off application in browser-v1.json
 	if o.code != exitUnusable || o.stdout != want || !strings.Contains(o.stderr, "empty.txt") {
 		t.Errorf("%+v", o)
@@ -20,8 +22,11 @@ func TestTopicsOfAFolderWithABadFile(t *testing.T) {
 }
 
 func TestCSVCellsStayText(t *testing.T) {
-	o := topolens(t, `{"format": "topolens-workspace", "version": 1, "applications": [{"id": "=1+1", "site": "@a", "writes": ["-x,\"y"]}]}`, "topics", "--format", "csv", "-")
-	if rows, err := csv.NewReader(strings.NewReader(o.stdout)).ReadAll(); err != nil || !slices.Equal(rows[1][:3], []string{`'-x,"y`, "'@a", "'=1+1"}) {
+	const formulas = `{"format": "topolens-workspace", "version": 1,
+		"applications": [{"id": "=1+1", "site": "@a", "writes": ["-x,\"y"]}]}`
+	o := topolens(t, formulas, "topics", "--format", "csv", "-")
+	rows, err := csv.NewReader(strings.NewReader(o.stdout)).ReadAll()
+	if err != nil || !slices.Equal(rows[1][:3], []string{`'-x,"y`, "'@a", "'=1+1"}) {
 		t.Errorf("%+v", o)
 	}
 }
@@ -58,7 +63,8 @@ func TestAZipThatInflatesPastTheLimitIsRefused(t *testing.T) {
 	archive := zip.NewWriter(&data)
 	entry, _ := archive.Create("large.txt")
 	file := filepath.Join(t.TempDir(), "large.zip")
-	if _, err := entry.Write(make([]byte, 65<<20)); err != nil || archive.Close() != nil || os.WriteFile(file, []byte(data.String()), 0o600) != nil {
+	_, err := entry.Write(make([]byte, 65<<20))
+	if err != nil || archive.Close() != nil || os.WriteFile(file, []byte(data.String()), 0o600) != nil {
 		t.Fatal("cannot write the zip")
 	}
 	if o := topolens(t, "", "topics", file); o.code != exitUnusable || !strings.Contains(o.stderr, "more than 64 MB") {

@@ -37,7 +37,9 @@ func TestACommandThatFailsLeavesItsFile(t *testing.T) {
 	} {
 		file := goodFile(t)
 		for _, output := range []string{file, file + ".new"} {
-			if o := topolens(t, "", append(strings.Fields(call), "-o", output)...); o.code != exitUnusable || !strings.Contains(o.stderr, "nothing was written to "+output) || onlyContent(t, file) != "good" {
+			o := topolens(t, "", append(strings.Fields(call), "-o", output)...)
+			if o.code != exitUnusable || !strings.Contains(o.stderr, "nothing was written to "+output) ||
+				onlyContent(t, file) != "good" {
 				t.Errorf("%s: %+v", call, o)
 			}
 		}

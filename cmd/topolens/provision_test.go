@@ -45,9 +45,11 @@ func TestProvisionRefusesWrongOptions(t *testing.T) {
 }
 
 func TestProvisionForAnApplicationThatCreatesItsTopics(t *testing.T) {
-	o := topolens(t, "", strings.Fields("provision --app-id app --principal Group:devs --creates-topics --dead-letter-topic failed "+clean)...)
+	const call = "provision --app-id app --principal Group:devs --creates-topics --dead-letter-topic failed "
+	o := topolens(t, "", strings.Fields(call+clean)...)
 	for _, want := range []string{
-		"Group:devs --operation Create --operation Read --operation Write --operation Delete --topic app- --resource-pattern-type prefixed\n",
+		"Group:devs --operation Create --operation Read --operation Write --operation Delete " +
+			"--topic app- --resource-pattern-type prefixed\n",
 		"Group:devs --operation Write --topic failed\n",
 	} {
 		if o.code != 0 || o.stderr != "" || !strings.Contains(o.stdout, want) {

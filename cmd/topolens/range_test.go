@@ -39,12 +39,14 @@ func TestARangeIsSaidTheSameEverywhere(t *testing.T) {
 	}](t, with("analyze --format json")).Topologies[0]
 	ranges := map[string]bounds{}
 	for _, internal := range got.InternalTopics {
-		if ranges[internal.Name] = internal.PartitionRange; (internal.Partitions == nil) == (internal.PartitionRange == bounds{}) {
+		ranges[internal.Name] = internal.PartitionRange
+		if (internal.Partitions == nil) == (internal.PartitionRange == bounds{}) {
 			t.Errorf("%+v has both a number and a range, or neither", internal)
 		}
 	}
 	last := got.Sizing.SubTopologies[len(got.Sizing.SubTopologies)-1]
-	if want := (bounds{4, 12}); ranges[topic] != want || last.Tasks != nil || last.TaskRange != want || got.Sizing.TaskRange != (bounds{20, 28}) {
+	want := (bounds{4, 12})
+	if ranges[topic] != want || last.Tasks != nil || last.TaskRange != want || got.Sizing.TaskRange != (bounds{20, 28}) {
 		t.Errorf("%+v", got)
 	}
 }

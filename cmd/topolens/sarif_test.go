@@ -34,7 +34,8 @@ type sarif struct {
 }
 
 func TestSARIFPointsIntoTheRepository(t *testing.T) {
-	repository, clean := t.TempDir(), fixture.Text(t, "testdata/forms/clean.txt")
+	repository := t.TempDir()
+	clean := fixture.Text(t, "testdata/forms/clean.txt")
 	for _, folder := range []string{".git", "shop"} {
 		if err := os.Mkdir(filepath.Join(repository, folder), 0o777); err != nil {
 			t.Fatal(err)
@@ -62,8 +63,10 @@ func TestSARIFPointsIntoTheRepository(t *testing.T) {
 	// The removed output is only in the old file.
 	edited := strings.ReplaceAll(clean, "shop.spend", "shop.totals")
 	for _, args := range [][]string{{"analyze"}, {"diff", "testdata/forms/clean.txt"}} {
-		before, after := fingerprints(edited, args...), fingerprints("a line above\n"+strings.ReplaceAll(edited, "-00000000", "-00000001"), args...)
-		if len(before) < 2 || len(slices.Compact(slices.Clone(before))) != len(before) || slices.ContainsFunc(before, func(f string) bool { return !slices.Contains(after, f) }) {
+		before := fingerprints(edited, args...)
+		after := fingerprints("a line above\n"+strings.ReplaceAll(edited, "-00000000", "-00000001"), args...)
+		isLost := func(fingerprint string) bool { return !slices.Contains(after, fingerprint) }
+		if len(before) < 2 || len(slices.Compact(slices.Clone(before))) != len(before) || slices.ContainsFunc(before, isLost) {
 			t.Errorf("%v: fingerprints %v became %v", args, before, after)
 		}
 	}
@@ -82,7 +85,8 @@ func TestEachSARIFResultNamesOneOfItsRunsRules(t *testing.T) {
 			listed[rule.ID]++
 		}
 		for _, result := range run.Results {
-			if seen[result.RuleID] = true; listed[result.RuleID] != 1 {
+			seen[result.RuleID] = true
+			if listed[result.RuleID] != 1 {
 				t.Errorf("%v: %s is listed %d times", call, result.RuleID, listed[result.RuleID])
 			}
 		}

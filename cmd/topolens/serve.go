@@ -32,7 +32,7 @@ func serveCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := write(cmd, "", fmt.Sprintf("Topolens is at http://%s/ (Ctrl+C stops it)\n", listener.Addr())); err != nil {
+		if _, err := fmt.Fprintf(cmd.OutOrStdout(), "Topolens is at http://%s/ (Ctrl+C stops it)\n", listener.Addr()); err != nil {
 			return err
 		}
 		server := &http.Server{Handler: http.FileServerFS(files), ReadHeaderTimeout: 10 * time.Second}

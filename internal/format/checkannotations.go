@@ -34,7 +34,12 @@ func levelOf(item gate.Item) finding.Severity {
 
 // CheckSARIF writes it for code scanning. inRepository gives a file's path from the top of the checkout.
 func CheckSARIF(r *gate.Result, inRepository func(string) string) (string, error) {
-	log := newSARIFLog(finding.OneTopology, finding.TwoVersions, finding.ManyApplications, finding.Repository)
+	log := newSARIFLog(
+		finding.Rules(finding.OneTopology),
+		finding.Rules(finding.TwoVersions),
+		finding.Rules(finding.ManyApplications),
+		finding.Rules(finding.Repository),
+	)
 	for _, item := range itemsToAnnotate(r) {
 		message := strings.TrimSpace(item.Message + " " + item.Fix)
 		log.result(item.Kind, levelOf(item), message, inRepository(item.File), max(1, item.Line), item.Subjects)

@@ -172,6 +172,11 @@ func section(app *gate.Application, d detail, page string) string {
 		label := "Open it in Topolens"
 		if app.Status == gate.Changed {
 			l = link.Between(app.Old.Application, app.New.Application)
+			var changes []finding.Finding
+			for _, change := range app.Changes {
+				changes = append(changes, change.Finding)
+			}
+			l.Readers = gate.ReadersIn(changes)
 			label = "Open both versions in Compare"
 		}
 		if address, err := l.On(page); err == nil {
@@ -185,7 +190,8 @@ func section(app *gate.Application, d detail, page string) string {
 func notInCompare(app *gate.Application) string {
 	var rules []string
 	for _, rule := range finding.Rules(finding.Repository) {
-		if slices.ContainsFunc(app.Changes, func(change gate.Item) bool { return change.Kind == rule.ID }) {
+		isFound := slices.ContainsFunc(app.Changes, func(change gate.Item) bool { return change.Kind == rule.ID })
+		if isFound && !slices.Contains(gate.CompareRules(), rule) {
 			rules = append(rules, code(rule.ID))
 		}
 	}

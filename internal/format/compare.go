@@ -7,6 +7,7 @@ import (
 
 	"topolens/internal/analysis/compare"
 	"topolens/internal/analysis/finding"
+	"topolens/internal/analysis/gate"
 	"topolens/report"
 )
 
@@ -111,7 +112,7 @@ func CompareMarkdown(c *report.Comparison) string {
 
 // CompareSARIF writes the comparison for code scanning. Every result lies in the new file, as the old is seldom in the repository.
 func CompareSARIF(c *report.Comparison) (string, error) {
-	log := newSARIFLog(finding.TwoVersions)
+	log := newSARIFLog(finding.Rules(finding.TwoVersions), gate.CompareRules())
 	for _, change := range c.Changes {
 		lines := []string{strings.TrimSpace(change.Message + " " + change.Fix)}
 		for _, item := range change.Items {

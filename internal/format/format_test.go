@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"flag"
 	"html"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,14 +25,7 @@ import (
 var update = flag.Bool("update", false, "write docs/rules.md again")
 
 func TestRulesPageIsCurrent(t *testing.T) {
-	if *update {
-		if err := os.WriteFile(fixture.Path("docs/rules.md"), []byte(format.RulesPage()), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if fixture.Text(t, "docs/rules.md") != format.RulesPage() {
-		t.Error("docs/rules.md is out of date; run make generate")
-	}
+	fixture.CheckGenerated(t, "docs/rules.md", format.RulesPage(), *update)
 }
 
 func read(t *testing.T, text string) []*report.Report {

@@ -30,12 +30,10 @@ type sarifLog struct {
 // sarifLevels are by rank.
 var sarifLevels = [...]string{"error", "warning", "note"}
 
-func newSARIFLog(scopes ...finding.Scope) *sarifLog {
+// newSARIFLog takes every rule that a result may name.
+func newSARIFLog(rules ...[]*finding.Rule) *sarifLog {
 	l := &sarifLog{seen: map[uint64]int{}}
-	var all []*finding.Rule
-	for _, scope := range scopes {
-		all = append(all, finding.Rules(scope)...)
-	}
+	all := slices.Concat(rules...)
 	for i, rule := range all {
 		if slices.ContainsFunc(all[:i], func(earlier *finding.Rule) bool { return earlier.ID == rule.ID }) {
 			continue
@@ -93,7 +91,7 @@ func (l *sarifLog) write() (string, error) {
 
 // SARIF writes the reports for code scanning, with a result for each occurrence and for each problem in the text.
 func SARIF(reports []*report.Report) (string, error) {
-	log := newSARIFLog(finding.OneTopology)
+	log := newSARIFLog(finding.Rules(finding.OneTopology))
 	for _, r := range reports {
 		for _, problem := range r.Problems {
 			line := lineInFile(problem.Line, r.Application.Origin)

@@ -48,6 +48,11 @@ func Match(a, b Subject) Answer {
 	if !a.HasTopology() || !b.HasTopology() {
 		return withoutTopology(a, b, sign)
 	}
+	// Most pairs share only a popular table, and this spares them the costly look at their stores.
+	sharesTopics := mostlyShared(a.Inputs, b.Inputs) || mostlyShared(a.Outputs, b.Outputs)
+	if !sharesTopics && sign != ByPath && !a.IsIncomplete && !b.IsIncomplete {
+		return Answer{Different, ByTopology}
+	}
 	hasOtherPath := sign != ByPath && a.Path != "" && b.Path != ""
 	switch likeness := likenessOf(a, b); {
 	case likeness == alike:

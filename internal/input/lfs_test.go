@@ -20,7 +20,7 @@ func TestEveryReaderNamesAnLFSPointer(t *testing.T) {
 		_, asApplication := input.Read(input.File{Text: text})
 		_, asRecording := recording.Read(input.File{Text: text}, nil)
 		_, asListing := describe.ReadTopics(text)
-		_, asConfig := config.Drop([]input.File{{Name: config.Name, Text: text}}, nil)
+		_, asConfig := config.Parse(text)
 		for i, err := range []error{asApplication, asRecording, asListing, asConfig} {
 			if err == nil || !strings.Contains(err.Error(), "Git LFS pointer") {
 				t.Errorf("reader %d says: %v", i, err)

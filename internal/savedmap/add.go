@@ -32,8 +32,8 @@ type Question struct {
 // Add takes in applications that have just been read. A pasted text must have no Origin.File.
 //
 // An arrival updates the application that has its UID or its id, or its path and a like topology. That application takes on what
-// the arrival says, and keeps the rest. A text whose topology is on the map is there already. Any other arrival that may be a new
-// version becomes a question. Of the logs that state one id, only the latest counts.
+// the arrival says, and keeps the rest. A text whose topology is on the map is there already, unless it may be a twin.
+// Any other arrival that may be a new version becomes a question. Of the logs that state one id, only the latest counts.
 func (m *Map) Add(arrivals []*workspace.Application) Added {
 	return m.addAmong(withoutRepeats(arrivals), m.Applications)
 }
@@ -87,7 +87,9 @@ func (m *Map) newAddition(arrivals []*workspace.Application) *addition {
 		a.uidIsUsed[app.UID] = true
 	}
 	for _, arrival := range arrivals {
-		a.records = append(a.records, new(*arrival))
+		record := *arrival
+		record.StartedAt = cmp.Or(record.StartedAt, record.Origin.StartedAt)
+		a.records = append(a.records, &record)
 	}
 	assignUIDs(filter(a.records, func(record *workspace.Application) bool { return !record.Origin.IsText }))
 	return a
@@ -100,6 +102,8 @@ func (m *Map) addAmong(arrivals, known []*workspace.Application) Added {
 	var withID, withLabel []*workspace.Application
 	for _, record := range a.records {
 		switch {
+		case earlier[record] != nil && isFromBefore(record, earlier[record]):
+			a.candidateUIDs[record] = []string{earlier[record].UID}
 		case earlier[record] != nil:
 			a.place(record, update(earlier[record], record))
 		case record.IDIsLabel:
@@ -120,6 +124,12 @@ func (m *Map) addAmong(arrivals, known []*workspace.Application) Added {
 	return a.finish()
 }
 
+// isFromBefore is true of a log of another version that started before the known one did.
+func isFromBefore(record, known *workspace.Application) bool {
+	startedAt := record.Origin.StartedAt
+	return startedAt != "" && startedAt < known.StartedAt && !workspace.SameTopologies(record, known)
+}
+
 // addOrAsk is for a record that is not surely a new version. The directory also has the records that were added before it.
 func (a *addition) addOrAsk(record *workspace.Application, d *directory) {
 	var candidates []*workspace.Application
@@ -129,7 +139,7 @@ func (a *addition) addOrAsk(record *workspace.Application, d *directory) {
 		}
 	}
 	hasItsText := func(known *workspace.Application) bool {
-		return record.Origin.IsText && workspace.SameTopologies(known, record)
+		return record.Origin.IsText && workspace.SameTopologies(known, record) && !mayBeTwins(record, known)
 	}
 	switch at := slices.IndexFunc(candidates, hasItsText); {
 	case len(candidates) == 0:
@@ -148,6 +158,12 @@ func (a *addition) addOrAsk(record *workspace.Application, d *directory) {
 	default:
 		a.place(record, workspace.Change{Before: candidates[at], After: candidates[at]})
 	}
+}
+
+// mayBeTwins is true of two files that state no id. One program may run under several ids, with a file for each.
+func mayBeTwins(record, known *workspace.Application) bool {
+	haveFiles := fileOf(record) != "" && known.ReadAs != ""
+	return record.IDIsLabel && known.IDIsLabel && haveFiles && !identity.PathsAgree(fileOf(record), known.ReadAs)
 }
 
 // isListedApart is true of a candidate that the record's own file lists as another application. A text is less sure of that than

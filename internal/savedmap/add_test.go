@@ -73,7 +73,7 @@ func TestWhatIsANewVersion(t *testing.T) {
 		"one named topology":       {files{"n.txt", named("p", other) + named("q", v1)}, nil, files{"n.txt", named("q", v2)}, "n other v2"},
 		"two in one file":          {files{"n.txt", inOneFile(other, v1)}, nil, files{"n.txt", inOneFile(v2, other)}, "n.1 other; n.2 v2"},
 
-		"a copy":                    {files{"eu.txt", v1}, nil, files{"us.txt", v1}, "eu v1"},
+		"a copy":                    {files{"eu.txt", v1}, nil, files{"us.txt", v1}, "eu v1; is it eu?"},
 		"a pasted copy":             {files{"eu.txt", v1}, nil, files{pasted, v1}, "eu v1"},
 		"a copy that states the id": {files{"a.txt", v1}, nil, files{"b.log", stating("shop", v1)}, "shop v1"},
 		"the two at once":           {nil, nil, files{"a.txt", v1, "b.log", stating("shop", v1)}, "shop v1"},

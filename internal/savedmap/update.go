@@ -38,6 +38,9 @@ func update(known, arrival *workspace.Application) workspace.Change {
 	}
 	if workspace.SameTopologies(known, &after) {
 		after.Topologies = nil
+		after.StartedAt = ""
+	} else if len(after.Topologies) > 0 {
+		before.StartedAt = known.StartedAt
 	}
 	return workspace.Change{Before: before, After: &after}
 }

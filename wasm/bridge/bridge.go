@@ -1,138 +1,114 @@
-// Package bridge answers the page's requests. It is apart from the programs that run it, so that it can be tested natively.
+// Package bridge turns each of the page's messages into one call of a session.
+// It is apart from the program that runs it, so that it can be tested natively.
 package bridge
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"reflect"
 
-	"topolens/internal/input"
-	"topolens/internal/input/link"
-	"topolens/internal/picture/view"
-	"topolens/report"
-	"topolens/topology"
-	"topolens/workspace"
+	"topolens/internal/session"
 )
 
-// Request is one question from the page. Each op reads the fields that it needs.
-type Request struct {
-	Op string `json:"op"`
-	workspace.Draft
-	view.Look // an empty view is the one that opens best
+// SessionKey is that of the text that holds the encoded session.
+const SessionKey = "session"
 
-	Choice *int         `json:"choice,omitempty"` // which description; nil for the first whole one
-	Key    topology.Key `json:"key"`
-	Line   int          `json:"line"`
-	Before string       `json:"before"` // on that line
-
-	Slot        string     `json:"slot"` // whose text it is about
-	ProbeChoice *int       `json:"probeChoice,omitempty"`
-	Name        string     `json:"name"` // of its file
-	Fragment    string     `json:"fragment"`
-	Sight       link.Sight `json:"sight"`
-
-	Width  float64 `json:"width"`
-	Height float64 `json:"height"`
-	Format string  `json:"format"` // of an export; empty for the page's own picture
-	Theme  string  `json:"theme"`
-	Glance *Glance `json:"glance,omitempty"`
-
-	Files    []report.File      `json:"files"`
-	Configs  []report.File      `json:"configs"` // each a topolens.yaml
-	Arrivals []Arrival          `json:"arrivals"`
-	Apart    bool               `json:"apart"`
-	UID      string             `json:"uid"`
-	Form     *input.Form        `json:"form,omitempty"`
-	Changes  []workspace.Change `json:"changes"`
-}
-
-// Arrival is an application that has just been read.
-type Arrival struct {
-	Application *workspace.Application `json:"application"`
-	Origin      workspace.Origin       `json:"origin"`
-}
-
-// Failure is the answer to a request that cannot be met.
-type Failure struct {
-	Error string `json:"error"`
-	// IDChoices are the application ids that would each settle the Error.
-	IDChoices []string `json:"idChoices,omitempty"`
-	// Problems are the places that the Error sums up.
-	Problems []TextProblem `json:"problems,omitempty"`
-	// IsGone says that the application is no longer in the map.
-	IsGone bool `json:"isGone,omitempty"`
+// Message is one request from the page.
+type Message struct {
+	Op   string       `json:"op"`
+	Mode session.Mode `json:"mode"`
+	// Request is of the op's own type.
+	Request json.RawMessage `json:"request"`
+	// Forget are the keys of texts that the page no longer needs.
+	Forget []string `json:"forget"`
 }
 
 // operation answers one kind of request.
 type operation struct {
-	run    func(*Bridge, Request) (any, error)
-	answer reflect.Type
+	run             func(*session.Session, json.RawMessage) (any, error)
+	request, answer reflect.Type
 }
 
-func op[Answer any](run func(*Bridge, Request) (Answer, error)) operation {
-	return operation{func(b *Bridge, req Request) (any, error) { return run(b, req) }, reflect.TypeFor[Answer]()}
+func op[Request, Answer any](run func(*session.Session, Request) (Answer, error)) operation {
+	decodeAndRun := func(s *session.Session, encoded json.RawMessage) (any, error) {
+		var request Request
+		if err := json.Unmarshal(encoded, &request); err != nil {
+			return nil, err
+		}
+		return run(s, request)
+	}
+	return operation{decodeAndRun, reflect.TypeFor[Request](), reflect.TypeFor[Answer]()}
 }
 
 // firstOps are what the first picture needs.
 func firstOps() map[string]operation {
 	return map[string]operation{
-		"start": op((*Bridge).start), "practise": op((*Bridge).practise), "tidy": op((*Bridge).tidy), "kind": op((*Bridge).kind), "sniff": op((*Bridge).sniff),
-		"draw": op((*Bridge).draw), "inspect": op((*Bridge).inspect), "recognise": op((*Bridge).recognise),
-		"condense": op((*Bridge).condense), "open-link": op((*Bridge).openLink),
+		"start":   op(start),
+		"warm-up": op(warmUp),
+		"tidy":    op(tidy),
+
+		"refresh":      op((*session.Session).Refresh),
+		"add":          op((*session.Session).Add),
+		"edit":         op((*session.Session).Edit),
+		"show":         op((*session.Session).Show),
+		"remove":       op((*session.Session).Remove),
+		"set":          op((*session.Session).Set),
+		"decide":       op((*session.Session).Decide),
+		"undo":         op((*session.Session).Undo),
+		"open-link":    op((*session.Session).OpenLink),
+		"open-example": op((*session.Session).OpenExample),
+
+		"analyze":      op((*session.Session).Analyze),
+		"analyze-part": op((*session.Session).AnalyzePart),
 	}
 }
 
-// Bridge keeps the last texts, so that a click or a new setting does not read a large log again.
+// Bridge holds the page's texts between its requests.
 type Bridge struct {
-	ops      map[string]operation
-	texts    map[string]*text
-	maps     mapState
-	compared comparison
-	running  runningState
-	// OnProgress, if set, is told how much of a large log has been read.
-	OnProgress func(share float64)
-	// body is a picture or an export. It travels apart from the JSON, which spares escaping it.
-	body string
+	*session.Texts
+	ops map[string]operation
 }
 
 // New makes a bridge that holds no text yet.
-func New() *Bridge {
-	b := &Bridge{ops: ops(), texts: map[string]*text{}}
-	for _, slot := range Slots {
-		b.texts[slot] = &text{}
-	}
-	return b
-}
+func New() *Bridge { return &Bridge{session.NewTexts(), ops()} }
 
-// Call answers one request. It is given only the texts that have changed since the last call.
-func (b *Bridge) Call(requestJSON string, texts map[string]string) (answerJSON, body string) {
-	for slot, content := range texts {
-		if b.texts[slot] = (&text{content: content}); slot == "saved" || slot == "published" {
-			b.maps = mapState{}
-		}
+// Call answers one message, once Put has been given the texts that are new.
+// The body is a picture or a file. For an event it is the session after it.
+func (b *Bridge) Call(messageJSON string) (answerJSON, body string) {
+	answer, err := b.answer(messageJSON)
+	if err != nil {
+		answer = session.FailureOf(err)
 	}
-	answer, err := b.answer(requestJSON)
-	if body, b.body = b.body, ""; err != nil {
-		failure := Failure{Error: err.Error(), IsGone: errors.Is(err, workspace.ErrGone)}
-		failure.IDChoices, _ = errors.AsType[input.SeveralApplications](err)
-		listed, _ := errors.AsType[problemsError](err)
-		failure.Problems = listed.problems
-		answer, body = failure, ""
+	if hasBody, ok := answer.(interface{ BodyText() string }); ok {
+		body = hasBody.BodyText()
 	}
 	encoded, _ := json.Marshal(answer) // plain data always encodes
 	return string(encoded), body
 }
 
-func (b *Bridge) answer(requestJSON string) (answer any, err error) {
+func (b *Bridge) answer(messageJSON string) (answer any, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("this is a fault in Topolens, not in your text: %v", cause)
 		}
 	}()
-	var req Request
-	if err := json.Unmarshal([]byte(requestJSON), &req); err != nil {
+	message := Message{Mode: session.Analyze, Request: []byte("{}")}
+	if err := json.Unmarshal([]byte(messageJSON), &message); err != nil {
 		return nil, err
 	}
-	return b.ops[req.Op].run(b, req)
+	for _, key := range message.Forget {
+		b.Forget(key)
+	}
+	operation, isKnown := b.ops[message.Op]
+	if !isKnown {
+		return nil, session.ErrNeedsWholeCore
+	}
+	if message.Op == "start" || message.Op == "warm-up" || message.Op == "tidy" {
+		return operation.run(nil, message.Request)
+	}
+	s, err := b.Session(b.Text(SessionKey), message.Mode)
+	if err != nil {
+		return nil, err
+	}
+	return operation.run(s, message.Request)
 }

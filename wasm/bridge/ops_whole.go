@@ -5,33 +5,41 @@ package bridge
 import (
 	"maps"
 
-	"topolens/internal/input"
-	"topolens/internal/savedmap"
-	"topolens/system"
-	"topolens/workspace"
+	"topolens/internal/session"
 )
 
 // ops has those that the page's first picture does not need, too.
 func ops() map[string]operation {
 	all := map[string]operation{
-		"provision": op((*Bridge).provision), "compare": op((*Bridge).compare), "share": op((*Bridge).share), "share-both": op((*Bridge).shareBoth),
-		"inspect-change": op((*Bridge).inspectChange),
-		"read-recording": op((*Bridge).readRecording), "gather": op((*Bridge).gather), "running": op((*Bridge).drawRunning),
-		"inspect-running": op((*Bridge).inspectRunning), "example": op((*Bridge).example),
-		"map": op((*Bridge).drawMap), "inspect-map": op((*Bridge).inspectMap), "export-map": op((*Bridge).exportMap),
-		"list": op((*Bridge).list), "open": op((*Bridge).open), "load": op((*Bridge).load),
-		"configure": op((*Bridge).configure), "settings-for": op((*Bridge).settingsFor),
-		"add": edit(add), "keep": edit(keep), "save": edit(save), "delete": edit(remove), "clear": edit(clearAll),
-		"go-back": edit(goBack), "catch-up": edit(catchUp), "undo": edit(undo),
+		"swap":                 op((*session.Session).Swap),
+		"tie-to-map":           op((*session.Session).TieToMap),
+		"open-running-example": op((*session.Session).OpenRunningExample),
+		"open-application":     op((*session.Session).OpenApplication),
+		"open-versions":        op((*session.Session).OpenVersions),
+
+		"provision":    op((*session.Session).Provision),
+		"share":        op((*session.Session).Share),
+		"compare":      op((*session.Session).Compare),
+		"compare-part": op((*session.Session).ComparePart),
+		"running":      op((*session.Session).Running),
+		"running-part": op((*session.Session).RunningPart),
+		"map":          op((*session.Session).DrawMap),
+		"map-part":     op((*session.Session).MapPart),
+
+		"list-map":    op((*session.Session).ListMap),
+		"export-map":  op((*session.Session).ExportMap),
+		"open-dialog": op((*session.Session).OpenDialog),
+
+		"add-to-map":      op((*session.Session).AddToMap),
+		"place-on-map":    op((*session.Session).PlaceOnMap),
+		"save-to-map":     op((*session.Session).SaveToMap),
+		"save-dialog":     op((*session.Session).SaveDialog),
+		"delete-from-map": op((*session.Session).DeleteFromMap),
+		"undo-on-map":     op((*session.Session).UndoOnMap),
+		"map-clear":       op((*session.Session).ClearMap),
+		"map-go-back":     op((*session.Session).GoBackToPublished),
+		"map-catch-up":    op((*session.Session).CatchUpWithPublished),
 	}
 	maps.Copy(all, firstOps())
 	return all
 }
-
-// mapState follows from the texts "saved" and "published".
-type mapState struct {
-	catalogue *savedmap.Map
-	system    *system.Map
-}
-
-func read(file input.File) ([]*workspace.Application, error) { return input.Read(file) }

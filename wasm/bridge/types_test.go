@@ -4,16 +4,15 @@ import (
 	"flag"
 	"fmt"
 	"maps"
-	"os"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"topolens/internal/session"
 	"topolens/internal/testkit/fixture"
 	"topolens/render"
-	"topolens/system"
-	"topolens/workspace"
+	"topolens/report"
 )
 
 var update = flag.Bool("update", false, "write web/engine/types.d.ts again")
@@ -22,27 +21,20 @@ var update = flag.Bool("update", false, "write web/engine/types.d.ts again")
 func TestThePagesTypesAreCurrent(t *testing.T) {
 	const file = "web/engine/types.d.ts"
 	d := declarations{t, map[string]reflect.Type{}, map[string]string{}}
-	text := "// Written by \"make generate\" from the Go types in wasm/bridge. Edit those.\n\n/** What each op answers. */\nexport interface Answers {\n"
+	text := "// Written by \"make generate\" from the Go types of wasm/bridge's ops. Edit those.\n\n"
+	text += "/** What each op takes, and what it answers. */\nexport interface Ops {\n"
 	ops := ops()
 	for _, name := range slices.Sorted(maps.Keys(ops)) {
-		text += fmt.Sprintf("  %q: %s;\n", name, d.of(ops[name].answer))
+		text += fmt.Sprintf("  %q: [%s, %s];\n", name, d.of(ops[name].request), d.of(ops[name].answer))
 	}
-	text += "}\n\nexport type Slot = \"" + strings.Join(Slots, `" | "`) + "\";\n"
-	text += "\n/** The ops that the smaller core has. */\nexport type FirstOp = \"" + strings.Join(slices.Sorted(maps.Keys(firstOps())), `" | "`) + "\";\n"
-	for _, root := range []any{Request{}, Failure{}, render.Row{}, Findable{}, workspace.Draft{}, system.Filter{}} {
+	text += "}\n"
+	for _, root := range []any{session.Failure{}, render.Row{}, session.Findable{}} {
 		d.of(reflect.TypeOf(root))
 	}
 	for _, name := range slices.Sorted(maps.Keys(d.bodies)) {
 		text += "\nexport interface " + name + " {\n" + d.bodies[name] + "}\n"
 	}
-	if *update {
-		if err := os.WriteFile(fixture.Path(file), []byte(text), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if fixture.Text(t, file) != text {
-		t.Error(file, "is out of date; run make generate")
-	}
+	fixture.CheckGenerated(t, file, text, *update)
 }
 
 type declarations struct {
@@ -70,11 +62,14 @@ func (d declarations) of(t reflect.Type) string {
 	if t.Name() == "" {
 		return "object"
 	}
+	if t == reflect.TypeFor[report.File]() {
+		return "{ name: string; text: string }" // the name File is the session's
+	}
 	if other, known := d.types[t.Name()]; !known {
 		d.types[t.Name()] = t
 		d.bodies[t.Name()] = d.fields(t)
 	} else if other != t {
-		d.Fatalf("%s and %s would have one name", other, t)
+		d.Errorf("%s and %s would have one name", other, t)
 	}
 	return t.Name()
 }
@@ -88,8 +83,8 @@ func (d declarations) fields(t reflect.Type) (body string) {
 			d.Errorf("%s.%s has no JSON name", t, field.Name)
 		case options != "":
 			body += "  " + name + "?: " + d.of(field.Type) + ";\n"
-		// The bridge's own answers hold pointers only to spare a copy.
-		case field.Type.Kind() == reflect.Pointer && t.PkgPath() != reflect.TypeFor[Request]().PkgPath():
+		// The session's own answers hold pointers only to spare a copy.
+		case field.Type.Kind() == reflect.Pointer && t.PkgPath() != reflect.TypeFor[session.Outcome]().PkgPath():
 			body += "  " + name + ": " + d.of(field.Type) + " | null;\n"
 		default:
 			body += "  " + name + ": " + d.of(field.Type) + ";\n"

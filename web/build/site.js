@@ -34,6 +34,8 @@ const HOT = [
   "topolens/internal/picture/layout",
 ];
 const inlining = ["-gcflags=all=-l", ...HOT.map((packages) => `-gcflags=${packages}=`)];
+// Go's runtime never meets the user's text by index, and is smaller and quicker with no bounds checks.
+inlining.push("-gcflags=runtime=-B", "-gcflags=internal/runtime/...=-B");
 /** @param {string} name @param {string[]} flags */
 function core(name, ...flags) {
   go(["build", ...inlining, ...flags, "-trimpath", "-ldflags=-s -w", "-o", join(site, name), "./wasm"], WASM);

@@ -1,11 +1,12 @@
-/** @import { Request, Slot, Started } from "./types.js" */
+/** @import { Started } from "./types.js" */
 
-/** @typedef {Partial<Record<Slot, string>>} Texts */
+/** @typedef {Record<string, string>} Texts By their keys. A Worker keeps them, and is sent only those that it lacks. */
+/** @typedef {{op: string, mode: string, request: object}} Message */
 
 /**
  * @typedef {object} Job
  * @property {Texts} texts
- * @property {Partial<Request>} request
+ * @property {Message} message
  * @property {(answer: object | null) => void} resolve
  * @property {(error: Error) => void} reject
  * @property {number} [since] When the Worker took it on.
@@ -21,10 +22,9 @@ export class EngineError extends Error {}
 export class Core {
   /** @type {Promise<WebAssembly.Module> | undefined} */ #module;
   /** @type {Promise<Worker> | undefined} */ #worker;
-  /** @type {Record<string, string>} */ #textsInWorker = {};
+  /** @type {Texts} */ #textsInWorker = {};
   /** @type {Map<string | symbol, Job>} */ #newest = new Map();
   /** @type {Job | undefined} */ #running;
-  /** Told how much of a large log has been read. @type {((share: number) => void) | undefined} */ onProgress;
   #file;
   #onStart;
   #onLoading;
@@ -34,7 +34,7 @@ export class Core {
   /**
    * @param {CoreFile} file
    * @param {(started: Started & {body: string}) => void} onStart
-   * @param {(share: number) => void} onLoading
+   * @param {(share: number, what?: string) => void} onLoading Told how far the download, or other long work, has come.
    */
   constructor(file, onStart, onLoading) {
     this.#file = file;
@@ -88,13 +88,12 @@ export class Core {
   /**
    * @param {string | symbol} kind Requests of one kind replace each other. One with a symbol is not cancelled with the rest.
    * @param {Texts} texts
-   * @param {Partial<Request>} request
+   * @param {Message} message
    * @returns {Promise<object | null>} Null if a newer request replaced this one.
    */
-  ask(kind, texts, request) {
-    this.cancel(kind);
+  ask(kind, texts, message) {
     return new Promise((resolve, reject) => {
-      this.#newest.set(kind, { texts, request, resolve, reject });
+      this.#newest.set(kind, { texts, message, resolve, reject });
       this.#next();
     });
   }
@@ -129,12 +128,12 @@ export class Core {
     let broken = false;
     try {
       const worker = await this.start();
-      const texts = Object.fromEntries(
-        Object.entries(job.texts).filter(([slot, text]) => text !== this.#textsInWorker[slot]),
-      );
-      Object.assign(this.#textsInWorker, texts);
+      const texts = Object.entries(job.texts).filter(([key, text]) => text !== this.#textsInWorker[key]);
+      const forget = Object.keys(this.#textsInWorker).filter((key) => !(key in job.texts));
+      this.#textsInWorker = job.texts;
       job.since = performance.now();
-      job.resolve(await exchange(worker, { request: job.request, texts }, (share) => this.onProgress?.(share)));
+      const onProgress = (/** @type {number} */ share) => this.#onLoading(share, "Reading the files");
+      job.resolve(await exchange(worker, { message: { ...job.message, forget }, texts }, onProgress));
     } catch (error) {
       broken = true;
       job.reject(error instanceof EngineError ? error : new EngineError(`The Topolens core stopped (${error}).`));

@@ -1,55 +1,66 @@
-// Written by "make generate" from the Go types in wasm/bridge. Edit those.
+// Written by "make generate" from the Go types of wasm/bridge's ops. Edit those.
 
-/** What each op answers. */
-export interface Answers {
-  "add": Edited;
-  "catch-up": Edited;
-  "clear": Edited;
-  "compare": Compared;
-  "condense": Condensed;
-  "configure": Configured;
-  "delete": Edited;
-  "draw": Drawn;
-  "example": Example;
-  "export-map": Exported;
-  "gather": Gathered;
-  "go-back": Edited;
-  "inspect": Inspected;
-  "inspect-change": Inspected;
-  "inspect-map": Inspected;
-  "inspect-running": Inspected;
-  "keep": Edited;
-  "kind": Kinds;
-  "list": List;
-  "load": Loaded;
-  "map": Mapped;
-  "open": Opened;
-  "open-link": Linked;
-  "practise": object;
-  "provision": Provisioned;
-  "read-recording": RecordingRead;
-  "recognise": Recognised;
-  "running": Ran;
-  "save": Edited;
-  "settings-for": Draft;
-  "share": Shared;
-  "share-both": Shared;
-  "sniff": Sniffed;
-  "start": Started;
-  "tidy": object;
-  "undo": Edited;
+/** What each op takes, and what it answers. */
+export interface Ops {
+  "add": [Drop, Outcome];
+  "add-to-map": [Drop, MapEdited];
+  "analyze": [Frame, Analyzed];
+  "analyze-part": [Place, Part];
+  "compare": [Frame, Compared];
+  "compare-part": [Place, Part];
+  "decide": [Decision, Outcome];
+  "delete-from-map": [Selection, MapEdited];
+  "edit": [Edit, Outcome];
+  "export-map": [Export, Exported];
+  "list-map": [object, MapList];
+  "map": [Frame, Mapped];
+  "map-catch-up": [object, MapEdited];
+  "map-clear": [object, MapEdited];
+  "map-go-back": [object, MapEdited];
+  "map-part": [Place, Part];
+  "open-application": [Selection, Outcome];
+  "open-dialog": [Selection, Dialog];
+  "open-example": [Example, Outcome];
+  "open-link": [Fragment, Outcome];
+  "open-running-example": [Example, Outcome];
+  "open-versions": [Versions, Outcome];
+  "place-on-map": [Placement, MapEdited];
+  "provision": [Provisioning, Provisioned];
+  "refresh": [object, Outcome];
+  "remove": [Pick, Outcome];
+  "running": [Frame, Inspected];
+  "running-part": [Place, Part];
+  "save-dialog": [FilledIn, MapEdited];
+  "save-to-map": [object, MapEdited];
+  "set": [Typed, Outcome];
+  "share": [Sight, Shared];
+  "show": [Pick, Outcome];
+  "start": [object, Started];
+  "swap": [object, Outcome];
+  "tidy": [object, object];
+  "tie-to-map": [Tie, Outcome];
+  "undo": [UndoStep, Outcome];
+  "undo-on-map": [MapStep, MapEdited];
+  "warm-up": [number, object];
 }
 
-export type Slot = "main" | "old" | "probe" | "saved" | "published" | "recorded";
-
-/** The ops that the smaller core has. */
-export type FirstOp = "condense" | "draw" | "inspect" | "kind" | "open-link" | "practise" | "recognise" | "sniff" | "start" | "tidy";
+export interface Analyzed {
+  picture: Picture;
+  report: Report;
+  assumptions: Assumption[];
+  found: Found[];
+  choice: number;
+  remarks: Remarks;
+  hasFailure: boolean;
+  isPreview: boolean;
+}
 
 export interface Application {
   id: string;
   idIsLabel?: boolean;
   uid?: string;
   readAs?: string;
+  startedAt?: string;
   name?: string;
   domain?: string;
   subdomain?: string;
@@ -94,11 +105,28 @@ export interface Basis {
   superseded?: string[];
 }
 
+export interface Box {
+  key: string;
+  printed?: string;
+  note?: string;
+}
+
+export interface BoxProblem {
+  isOld: boolean;
+  line: number;
+  message: string;
+}
+
 export interface Call {
   call: string;
   step: string;
   name: string;
   place: string;
+}
+
+export interface Candidate {
+  uid: string;
+  title: string;
 }
 
 export interface Cell {
@@ -122,24 +150,20 @@ export interface Choice {
 }
 
 export interface Compared {
-  diff: Result;
   picture: Picture;
+  result: Result;
   remarks: Remarks;
-}
-
-export interface Condensed {
-  choice: number;
-}
-
-export interface Configured {
-  used: string[];
-  only?: Opened;
-  missing: string[];
 }
 
 export interface Cut {
   version: string;
   message: string;
+}
+
+export interface Decision {
+  settingsOf?: Subject;
+  isSame?: boolean;
+  entry?: string;
 }
 
 export interface Details {
@@ -155,45 +179,45 @@ export interface Details {
   possiblyDownstream: string[];
 }
 
+export interface Dialog {
+  form: Form;
+  settings: number;
+}
+
 export interface Draft {
   applicationId?: string;
   settings?: Settings;
   provision?: Options;
-  listing?: string;
-  recorded?: string;
-  typed?: Record<string, string>;
   record?: Application;
   former?: Application;
+  readers?: Application[];
 }
 
-export interface Drawn {
-  report: Report;
-  assumptions: Assumption[];
-  found: Found[];
-  choice: number;
-  picture: Picture;
-  remarks: Remarks;
-  hasFailure: boolean;
-  isGlance: boolean;
+export interface Drop {
+  files: File[];
+  box: string;
+  old: string;
+  isArchive: boolean;
 }
 
-export interface Edited {
-  list: List;
-  message: string;
-  changes: Change[];
-  versions: NewVersion[];
-  refusals: Refusal[];
-  clashes?: string[];
-  uid?: string;
-  draft?: Draft;
+export interface Edit {
+  key: string;
+  isOld: boolean;
+  isWhole: boolean;
 }
 
 export interface Example {
-  files: File[];
+  main: string;
+  old: string;
+  key: string;
+}
+
+export interface Export {
+  format: string;
 }
 
 export interface Exported {
-  files: File[];
+  files: { name: string; text: string }[];
   warning: string;
 }
 
@@ -210,20 +234,28 @@ export interface FailedTask {
 export interface Failure {
   error: string;
   idChoices?: string[];
-  problems?: TextProblem[];
+  problems?: BoxProblem[];
   isGone?: boolean;
+  needsWholeCore?: boolean;
+}
+
+export interface Field {
+  text: string;
+  inForce: Setting;
+  isWrong?: boolean;
 }
 
 export interface File {
+  key: string;
   name: string;
-  text: string;
+  number?: number;
+  source?: string;
+  error?: string;
 }
 
-export interface FileUse {
-  name: string;
-  kinds: string[];
-  holds: string;
-  leftOut?: string;
+export interface FilledIn {
+  form: Form;
+  record?: Application;
 }
 
 export interface Filter {
@@ -285,14 +317,31 @@ export interface Found {
   complete: boolean;
 }
 
-export interface Gathered {
-  isOfMany: boolean;
-  isInLog: boolean;
+export interface Fragment {
+  fragment: string;
+  key: string;
 }
 
-export interface Glance {
-  whole: number;
-  scale: number;
+export interface Frame {
+  view: string;
+  collapseMerges: boolean;
+  hideStateless: boolean;
+  direction: string;
+  folded: string[];
+  upstreamOf: string;
+  downstreamOf: string;
+  lit: string[][];
+  folding: Folding;
+  unfold: string;
+  window: Size;
+  filter: Filter;
+  groupBy: string;
+  focus: string;
+  width: number;
+  height: number;
+  format: string;
+  theme: string;
+  preview?: Preview;
 }
 
 export interface Headline {
@@ -310,15 +359,34 @@ export interface Ignore {
   reason: string;
 }
 
+export interface Inputs {
+  keys: string[];
+  stored: Record<string, string>;
+  main: Box;
+  old: Box;
+  files: ListedFile[];
+  fields: Record<string, Field>;
+  question?: SettingsQuestion;
+  hasAnswer: boolean;
+  runningFiles: number;
+  needsWholeCore: boolean;
+}
+
 export interface Inside {
   view?: string;
   group?: string;
 }
 
 export interface Inspected {
-  details?: Details;
-  owner?: string;
-  isOld?: boolean;
+  picture: Picture;
+  headlines: Headline[];
+  sections: Section[];
+  missing: Missing[];
+  assumed: Assumed[];
+  failures: FailedTask[];
+  wrong: string;
+  incomplete: boolean;
+  remarks: Remarks;
 }
 
 export interface InternalTopic {
@@ -328,11 +396,6 @@ export interface InternalTopic {
   subject: string;
   partitions: number | null;
   partitionRange: Range | null;
-}
-
-export interface Kinds {
-  kinds: string[];
-  hasTopology: boolean[];
 }
 
 export interface LegendEntry {
@@ -346,37 +409,12 @@ export interface Line {
   cells: Cell[];
 }
 
-export interface Link {
-  main: string;
-  old?: string;
-  choice?: number;
-  applicationId?: string;
-  settings?: Settings;
-  provision?: Options;
-  listing?: string;
-  recorded?: string;
-  typed?: Record<string, string>;
-  record?: Application;
-  former?: Application;
-  sight?: Sight;
-}
-
-export interface Linked {
-  link?: Link;
-}
-
-export interface List {
-  applications: Listed[];
-  isOwnCopy: boolean;
-  isBehind: boolean;
-  publishedError?: string;
-}
-
-export interface Listed {
+export interface ListedApplication {
   id: string;
   idIsLabel?: boolean;
   uid?: string;
   readAs?: string;
+  startedAt?: string;
   name?: string;
   domain?: string;
   subdomain?: string;
@@ -393,17 +431,51 @@ export interface Listed {
   isIncomplete?: boolean;
 }
 
-export interface Loaded {
-  arrivals: Arrival[];
-  refusals: Refusal[];
+export interface ListedFile {
+  key: string;
+  name: string;
+  note: string;
+  isLeftOut: boolean;
+  canShow: boolean;
+}
+
+export interface MapEdited {
+  list: MapList;
+  message: string;
+  changes: Change[];
+  versions?: NewVersion[];
+  questions?: MapQuestion[];
+  refusals?: Refusal[];
+  clashes?: string[];
+  uid?: string;
+  tie?: Tie;
+  arrival?: Arrival;
+}
+
+export interface MapList {
+  applications: ListedApplication[];
+  isOwnCopy: boolean;
+  isBehind: boolean;
+  publishedError?: string;
+}
+
+export interface MapQuestion {
+  key: string;
+  name: string;
+  arrival: Arrival;
+  candidates: Candidate[];
+}
+
+export interface MapStep {
+  changes: Change[];
 }
 
 export interface Mapped {
-  table: TopicTable;
   picture: Picture;
+  table: TopicTable;
   focus: string;
   focusName: string;
-  crowded: boolean;
+  isCrowded: boolean;
 }
 
 export interface Mention {
@@ -424,16 +496,17 @@ export interface Names {
 }
 
 export interface NewVersion {
-  change: number;
+  key: string;
+  uid: string;
+  readers?: Application[];
+  pair: number;
   verdict?: string;
   isIncomplete?: boolean;
 }
 
-export interface Opened {
-  form: Form;
-  draft: Draft;
-  text: string;
-  statedText: string;
+export interface Option {
+  label: string;
+  decision: Decision;
 }
 
 export interface Options {
@@ -457,6 +530,30 @@ export interface Origin {
   startedAt?: string;
 }
 
+export interface Outcome {
+  inputs: Inputs;
+  texts?: Record<string, string>;
+  mode?: string;
+  isNewPicture: boolean;
+  sight: Sight;
+  message: string;
+  offer?: Option;
+  forMap?: boolean;
+  versions?: string[];
+  setAside?: boolean;
+}
+
+export interface Part {
+  details?: Details;
+  owner?: string;
+  isOld?: boolean;
+}
+
+export interface Pick {
+  key: string;
+  description?: number;
+}
+
 export interface Picture {
   view: string;
   legend: LegendEntry[];
@@ -470,6 +567,18 @@ export interface Picture {
   folding: Folding;
   holders: Record<string, string>;
   warning?: string;
+}
+
+export interface Place {
+  key: string;
+  line: number;
+  before: string;
+}
+
+export interface Placement {
+  arrival: Arrival;
+  uid: string;
+  mistake: Change[];
 }
 
 export interface Plan {
@@ -493,6 +602,11 @@ export interface Plan {
   calls: Call[];
 }
 
+export interface Preview {
+  whole: number;
+  scale: number;
+}
+
 export interface Problem {
   line: number;
   message: string;
@@ -502,37 +616,19 @@ export interface Provisioned {
   questions: Question[];
 }
 
+export interface Provisioning {
+  format: string;
+}
+
 export interface Question {
   variable: string;
   ask: string;
   flag: string;
 }
 
-export interface Ran {
-  headlines: Headline[];
-  sections: Section[];
-  files: FileUse[];
-  missing: Missing[];
-  assumed: Assumed[];
-  failures: FailedTask[];
-  wrong: string;
-  description: string;
-  incomplete: boolean;
-  picture: Picture;
-  remarks: Remarks;
-}
-
 export interface Range {
   min: number;
   max: number;
-}
-
-export interface Recognised {
-  likeness: string;
-}
-
-export interface RecordingRead {
-  damage?: string;
 }
 
 export interface Refusal {
@@ -543,8 +639,6 @@ export interface Refusal {
 export interface Remarks {
   settingsError?: string;
   idError?: string;
-  applicationId: string;
-  protocol: string;
 }
 
 export interface Report {
@@ -562,53 +656,6 @@ export interface Report {
   findings: Finding[];
   ignored: Finding[];
   unknowns: Unknown[];
-}
-
-export interface Request {
-  op: string;
-  applicationId?: string;
-  settings?: Settings;
-  provision?: Options;
-  listing?: string;
-  recorded?: string;
-  typed?: Record<string, string>;
-  record?: Application;
-  former?: Application;
-  view: string;
-  collapseMerges: boolean;
-  hideStateless: boolean;
-  direction: string;
-  folded: string[];
-  upstreamOf: string;
-  downstreamOf: string;
-  lit: string[][];
-  folding: Folding;
-  unfold: string;
-  window: Size;
-  filter: Filter;
-  groupBy: string;
-  focus: string;
-  choice?: number;
-  key: string;
-  line: number;
-  before: string;
-  slot: string;
-  probeChoice?: number;
-  name: string;
-  fragment: string;
-  sight: Sight;
-  width: number;
-  height: number;
-  format: string;
-  theme: string;
-  glance?: Glance;
-  files: File[];
-  configs: File[];
-  arrivals: Arrival[];
-  apart: boolean;
-  uid: string;
-  form?: Form;
-  changes: Change[];
 }
 
 export interface Result {
@@ -656,6 +703,16 @@ export interface Section {
   tables: Table[];
 }
 
+export interface Selection {
+  uid: string;
+  key: string;
+}
+
+export interface Setting {
+  value: string;
+  from: string;
+}
+
 export interface Settings {
   partitions?: Record<string, number>;
   cluster?: Record<string, number>;
@@ -668,6 +725,11 @@ export interface Settings {
   ignored?: Ignore[];
   instances?: number;
   threads?: number;
+}
+
+export interface SettingsQuestion {
+  text: string;
+  options: Option[];
 }
 
 export interface Shared {
@@ -714,11 +776,6 @@ export interface Sizing {
   taskRange: Range | null;
 }
 
-export interface Sniffed {
-  recorded: string[];
-  hasDescription: boolean;
-}
-
 export interface Started {
   rules: Rule[];
   settingChoices: Record<string, Choice[]>;
@@ -727,6 +784,15 @@ export interface Started {
 export interface Step {
   text: string;
   items: string[];
+}
+
+export interface Subject {
+  id?: string;
+  path?: string;
+  inputs?: string[];
+  outputs?: string[];
+  stores?: string[];
+  isIncomplete?: boolean;
 }
 
 export interface Summary {
@@ -748,10 +814,10 @@ export interface Table {
   basis: string;
 }
 
-export interface TextProblem {
-  slot: string;
-  line: number;
-  message: string;
+export interface Tie {
+  for: Subject;
+  draft: Draft;
+  saved: Record<string, string>;
 }
 
 export interface TopicRow {
@@ -777,10 +843,21 @@ export interface Topology {
   incomplete?: boolean;
 }
 
+export interface Typed {
+  field: string;
+  text: string;
+}
+
 export interface Unconfirmed {
   reason: string;
   topics: string[];
   acls: string[];
+}
+
+export interface UndoStep {
+  before: string;
+  after: string;
+  mode: string;
 }
 
 export interface Unknown {
@@ -791,4 +868,10 @@ export interface Unknown {
 export interface Value {
   text: string;
   key?: string;
+}
+
+export interface Versions {
+  change: Change;
+  version: NewVersion;
+  key: string;
 }

@@ -1,14 +1,14 @@
 // Runs the Go core off the main thread. The first message brings the compiled module; each later one is a request.
 import "go-wasm-exec";
 
-const PRACTICE_ROUNDS = 50;
+const WARM_UP_ROUNDS = 50;
 
 /** @param {WebAssembly.Module} module */
 async function start(module) {
   const go = new Go();
   // run() returns once main() waits, with topolens() defined.
   go.run(await WebAssembly.instantiate(module, go.importObject));
-  return topolens('{"op":"start"}', {});
+  return topolens('{"op":"start"}', []);
 }
 
 /**
@@ -16,9 +16,9 @@ async function start(module) {
  * draws made-up topologies, a few milliseconds at a time.
  */
 let spareTime = 0;
-function practise(round = 0) {
-  topolens(`{"op":"practise","choice":${round}}`, {});
-  if (round < PRACTICE_ROUNDS) spareTime = self.setTimeout(practise, 1, round + 1);
+function warmUp(round = 0) {
+  topolens(`{"op":"warm-up","request":${round}}`, []);
+  if (round < WARM_UP_ROUNDS) spareTime = self.setTimeout(warmUp, 1, round + 1);
 }
 
 globalThis.onProgress = (progress) => self.postMessage({ progress });
@@ -28,12 +28,12 @@ self.onmessage = async ({ data }) => {
   try {
     const [response, body] = data.module
       ? await start(data.module)
-      : topolens(JSON.stringify(data.request), data.texts);
+      : topolens(JSON.stringify(data.message), data.texts);
     // As text, which crosses to the page faster than its objects would.
     self.postMessage({ response, body });
-    if (data.module) spareTime = self.setTimeout(practise, 50);
+    if (data.module) spareTime = self.setTimeout(warmUp, 50);
     // Garbage is collected while the user looks, and so not in the middle of the next draw.
-    else if (data.request.width) spareTime = self.setTimeout(() => topolens('{"op":"tidy"}', {}), 200);
+    else if (data.message.request.width) spareTime = self.setTimeout(() => topolens('{"op":"tidy"}', []), 200);
   } catch (error) {
     self.postMessage({ crash: String(error) });
   }

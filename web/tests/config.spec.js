@@ -21,7 +21,7 @@ test("with several it fills the map, and names what is missing, which may come l
   const three = `${MANY}  - id: late\n    descriptions: late.txt\n`;
   await pick(app, ["topolens.yaml", three], ["topology.txt", CLEAN], ["mailer.txt", pipe("shop.spend", "mails")]);
   await expect(listed(app)).toHaveCount(3);
-  await expect(page.getByText("topolens.yaml names it")).toBeVisible();
+  await expect(page.getByText("topolens.yaml lists it")).toBeVisible();
   await pick(app, ["late.txt", pipe("mails", "sent")]);
   await expect(listed(app)).toHaveCount(4);
 
@@ -54,9 +54,8 @@ test("alone it is for the application that is open, which Undo takes back", asyn
   await expect(id(app)).toHaveValue("");
 
   await dropOn(page.locator("body"), "topolens.yaml", MANY);
-  await expect(page.locator("#toast")).toContainText("Type the application id");
-  await id(app).fill("shop");
-  await id(app).blur();
+  await expect(page.locator("#question")).toContainText("Which application of topolens.yaml is this?");
+  await app.button("shop").click();
   await expect(app.metric("tasks")).toContainText("14");
 });
 

@@ -13,8 +13,8 @@ test("several files make a map, and a bad one costs nothing else", async ({ app,
   await expect(page.getByRole("row", { name: /^shop\.spend/ }).getByRole("cell")).toHaveText(["shop", "mailer"]);
   expect(String((await app.download("Download CSV")).data)).toContain("shop.spend,,shop,mailer,");
 
-  await app.part("application:0").click();
-  await page.locator('[data-key^="0.0/sub"]').first().click();
+  await app.part("application:1").click();
+  await page.locator('[data-key^="1.0/sub"]').first().click();
   await expect(app.nodes).toHaveCount(12);
   await app.button("Topics").click();
   await app.part("topic:shop.spend").click();
@@ -62,7 +62,7 @@ test("edits outlast a reload and a stray drop, and the saved file opens on the c
   await expect(listed(app)).toHaveText(["archive", "mailer", "shop"]);
   const { data } = await app.download("Save workspace");
   const report = execFileSync(path("bin/topolens"), ["analyze", "--format", "json", "-"], { input: data });
-  expect(JSON.parse(String(report)).topologies[0].summary.tasks).toBe(12);
+  expect(JSON.parse(String(report)).topologies[1].summary.tasks).toBe(12);
 
   await page.getByLabel("Group by").selectOption("domain");
   await app.part("group:sales").click();
@@ -106,7 +106,7 @@ test("graph data goes out and comes back in each format", async ({ app, page }) 
     await app.download("Export EDN"),
     await app.download("Export zip"),
   ];
-  expect(Object.keys(unzipSync(exports[2].data))).toEqual(["shop.edn", "mailer.edn"]);
+  expect(Object.keys(unzipSync(exports[2].data))).toEqual(["mailer.edn", "shop.edn"]);
   for (const { name, data } of exports) {
     await app.button("Clear the map").click();
     await add(app, [file(name, data)]);

@@ -97,7 +97,7 @@ test("files that come before their description wait for it, and go with their ap
   await expect(app.part("topic:fares.events")).toContainText("lag 3,001");
   await pick(page, folder("eos"));
   await expect(figure(page, "Lag")).toHaveText("600");
-  await expect(page.locator("#section-files")).toHaveCount(0);
+  await expect(page.locator("#recording-list")).toContainText("It belongs to fares");
   await page.locator("#undo").click();
   await expect(figure(page, "Lag")).toHaveText("3,002");
 });

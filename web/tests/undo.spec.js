@@ -32,42 +32,36 @@ test("Undo of a new version leaves what was typed since", async ({ app }) => {
 });
 
 for (const id of ["shop", ""]) {
-  test(`Undo of another application keeps the work on it as a last step, with the id “${id}”`, async ({ app }) => {
+  test(`Undo of another application loses no work on it, with the id “${id}”`, async ({ app }) => {
     await pick(app, CLEAN);
     await idOf(app).fill(id);
     await pick(app, LOOP);
     await idOf(app).fill("jobs");
-    await app.button("Undo").click();
+    await app.button("Undo").first().click();
     await expectWork(app, CLEAN, id);
-    await app.button("Undo").click();
+    await app.button("Redo").click();
     await expectWork(app, LOOP, "jobs");
   });
 }
 
-test("only a listing replaces a listing, and its Undo leaves what was typed since", async ({ app, page }) => {
-  const box = page.locator("#cluster");
+test("Undo of a listing leaves what was typed since", async ({ app, page }) => {
   await app.draw(CLEAN);
-  await dropOn(box, "topics.txt", LISTING);
+  await dropOn(page.locator("#cluster"), "topics.txt", LISTING);
   await expect(app.metric("tasks")).toHaveText("10");
-  await dropOn(box, "jobs.txt", LOOP);
-  await expect(page.locator("#toast")).toContainText("jobs.txt was left out");
-  await expect(box).toHaveValue(LISTING);
   await idOf(app).fill("shop");
-  await app.button("Undo").click();
-  await expect(box).toHaveValue("");
+  await page.locator("#undo").click();
+  await expect(app.metric("tasks")).toHaveText("");
   await expectWork(app, CLEAN, "shop");
 });
 
-for (const way of ["Undo", "Back"]) {
-  test(`${way} brings the work back after a link that loads the page anew`, async ({ app, page, site }) => {
-    await app.draw(LOOP);
-    await idOf(app).fill("jobs");
-    await page.goto(`${site.url}?view=detail${LINK}`);
-    await expect(app.metric("tasks")).toHaveText("7");
-    await (way === "Undo" ? app.button("Undo").click() : page.goBack());
-    await expectWork(app, LOOP, "jobs");
-  });
-}
+test("Undo brings the work back after a link that loads the page anew", async ({ app, page, site }) => {
+  await app.draw(LOOP);
+  await idOf(app).fill("jobs");
+  await page.goto(`${site.url}?view=detail${LINK}`);
+  await expect(app.metric("tasks")).toHaveText("7");
+  await app.button("Undo").click();
+  await expectWork(app, LOOP, "jobs");
+});
 
 test("the browser fills in no field by itself after Back", async ({ app }) => {
   const restorable = await app.page
@@ -78,27 +72,4 @@ test("the browser fills in no field by itself after Back", async ({ app }) => {
         .map(({ outerHTML }) => outerHTML),
     );
   expect(restorable).toEqual([]);
-});
-
-test("the work that an earlier release kept in the tab opens", async ({ app, page }) => {
-  const stated = {
-    applicationId: "shop",
-    settings: { threads: 2 },
-    cluster: LISTING,
-    provision: { principal: "User:a" },
-  };
-  await page.evaluate((work) => sessionStorage.setItem("topolens", JSON.stringify(work)), {
-    mode: "analyze",
-    main: CLEAN,
-    old: "",
-    ...stated,
-  });
-  await page.reload();
-  await expectWork(app, CLEAN, "shop");
-  await expect(app.metric("tasks")).toHaveText("10");
-  await expect(page.getByLabel("Threads each")).toHaveValue("2");
-  await expect(page.getByLabel("Principal")).toHaveValue("User:a");
-  await idOf(app).fill("store");
-  await page.reload();
-  await expectWork(app, CLEAN, "store");
 });

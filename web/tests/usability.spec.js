@@ -139,7 +139,7 @@ test("each count field says what is wrong with it, and the value is not used", a
   await page.reload();
   await page.getByRole("tab", { name: "Sizing" }).click();
   await expect(page.getByLabel("Threads each")).toHaveValue("3");
-  await expect(page.getByLabel("Instances")).toHaveValue("");
+  await expect(page.getByLabel("Instances")).toHaveAttribute("aria-invalid", "true");
 });
 
 test("the keyboard keeps its place in the details, and after them", async ({ app, page }) => {

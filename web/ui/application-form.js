@@ -1,7 +1,7 @@
-/** @import { Application, Form } from "../engine/types.js" */
+/** @import { Application, Dialog, Form } from "../engine/types.js" */
 import { Refused } from "../engine/engine.js";
-import { byId, h, link, plural, sentence, withNames } from "./dom.js";
-import { hush } from "./toast.js";
+import { byId, h, link, plural, say } from "./dom.js";
+import { withdraw } from "./toast.js";
 
 const TEXTS = /** @type {const} */ (["id", "domain", "subdomain", "site", "version", "description"]);
 const dialog = byId("application", HTMLDialogElement);
@@ -33,25 +33,16 @@ export function boxForDrop() {
   return boxes.length === 1 ? boxes[0] : addBox("");
 }
 
-/** @param {Application} app */
-function countSettings({ settings, provision }) {
-  const count = (/** @type {unknown} */ value) =>
-    value && typeof value === "object" ? Object.keys(value).length : Number(Boolean(value));
-  return Object.values({ ...settings, ...provision }).reduce(
-    (/** @type {number} */ sum, value) => sum + count(value),
-    0,
-  );
-}
-
 /**
  * Opens the dialog that edits one application.
- * @param {Form | undefined} opened Undefined for a new one.
+ * @param {Dialog | undefined} filled Undefined for a new one.
  * @param {object} on
  * @param {(form: Form, record?: Application) => Promise<string | undefined>} on.save Resolves to its UID, or throws.
  * @param {(uid?: string) => Promise<unknown>} on.delete
  * @param {(uid?: string) => void} on.analyze
  */
-export function editApplication(opened, on) {
+export function editApplication(filled, on) {
+  const opened = filled?.form;
   const form = byId("application-form", HTMLFormElement);
   const field = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
   /** What the edits are made to. Without it, saving adds an application. */
@@ -77,16 +68,29 @@ export function editApplication(opened, on) {
   for (const text of opened?.texts ?? []) addBox(text);
   byId("application-add-topology").onclick = () => addBox("").focus();
 
-  const showSettings = () => {
+  /** @param {number} count */
+  const showSettings = (count) => {
     byId("application-settings").hidden = !opened?.texts.length;
     byId("application-settings-count").textContent =
-      `${plural(countSettings(app), "setting")}: partition counts, corrections and provisioning.`;
-    byId("application-settings-clear").hidden = !countSettings(app);
+      `${plural(count, "setting")}: partition counts, corrections and provisioning.`;
+    byId("application-settings-clear").hidden = !count;
   };
-  showSettings();
+  showSettings(filled?.settings ?? 0);
   byId("application-settings-clear").onclick = () => {
     app.settings = app.provision = undefined;
-    showSettings();
+    showSettings(0);
+  };
+
+  const typed = () =>
+    Array.from(
+      form.querySelectorAll("input[type=text], textarea"),
+      (box) => /** @type {HTMLInputElement} */ (box).value,
+    ).join("\0");
+  const asOpened = typed();
+  dialog.onkeydown = (event) => {
+    if (event.key !== "Escape" || typed() === asOpened) return;
+    event.preventDefault();
+    byId("application-error").textContent = "Press Save to keep your changes, or Cancel to discard them.";
   };
 
   /** The dialog stays open, with all that was typed, unless the work succeeds. @template T @param {() => Promise<T>} work */
@@ -98,8 +102,8 @@ export function editApplication(opened, on) {
       dialog.close();
       return result;
     } catch (error) {
-      byId("application-error").replaceChildren(...withNames(sentence(/** @type {Error} */ (error).message)));
-      if (error instanceof Refused && error.isGone) {
+      say(byId("application-error"), /** @type {Error} */ (error).message);
+      if (error instanceof Refused && error.failure.isGone) {
         record = undefined;
         byId("application-save").textContent = "Add it again";
         byId("application-delete").hidden = true;
@@ -112,8 +116,8 @@ export function editApplication(opened, on) {
 
   const save = () =>
     attempt(() => {
-      const typed = Object.fromEntries(TEXTS.map((name) => [name, field(name).value.trim()]));
-      const application = { ...app, ...typed, idIsLabel: isStillLabel() && !field("idIsReal").checked };
+      const details = Object.fromEntries(TEXTS.map((name) => [name, field(name).value.trim()]));
+      const application = { ...app, ...details, idIsLabel: isStillLabel() && !field("idIsReal").checked };
       const texts = Array.from(byId("application-topologies").querySelectorAll("textarea"), ({ value }) => value);
       return on.save({ application, reads: field("reads").value, writes: field("writes").value, texts }, record);
     });
@@ -125,7 +129,7 @@ export function editApplication(opened, on) {
   byId("application-analyze").onclick = async () => {
     const uid = form.reportValidity() && (await save());
     if (!uid) return;
-    hush(); // that nothing has changed is no news to one who is just passing through
+    withdraw(); // that nothing has changed is no news to one who is just passing through
     on.analyze(uid);
   };
   byId("application-cancel").onclick = () => dialog.close();

@@ -1,4 +1,5 @@
-/** @import { Filter, Listed, TopicRow } from "../engine/types.js" */
+/** @import { Filter, ListedApplication as Listed, TopicRow } from "../engine/types.js" */
+import { prefer, state, watch } from "../store/store.js";
 import { byId, fillPaged, h, link, plural } from "./dom.js";
 
 const FIRST_PAGE = 60;
@@ -8,86 +9,65 @@ const FIELDS = /** @type {const} */ (["domain", "subdomain", "site", "version"])
 const mentions = (app, query) =>
   [app.id, app.name, app.domain, app.subdomain, app.description].join(" ").toLowerCase().includes(query);
 
+const search = () => (state.preferences.mapSearch ?? "").trim().toLowerCase();
+const marked = () => state.sight.selected?.[0] ?? state.preferences.marked;
+const applications = () => state.map?.applications ?? [];
+/** @param {typeof FIELDS[number]} field */
+const valuesOf = (field) => [...new Set(applications().flatMap((app) => app[field] || []))].sort();
+
+/** A value that no application has any more filters nothing. */
+export function mapFilter() {
+  /** @type {Partial<Filter>} */
+  const filter = {};
+  for (const field of FIELDS) filter[field] = valuesOf(field).find((value) => value === state.preferences[field]) ?? "";
+  return /** @type {Filter} */ (filter);
+}
+
+/** Lifts the search and the filters that would hide what was saved, and scrolls to it. @param {Listed[]} saved */
+export function uncover(saved) {
+  const filter = mapFilter();
+  /** @type {string[]} */
+  const hiding = FIELDS.filter((field) => filter[field] && saved.some((app) => app[field] !== filter[field]));
+  if (saved.some((app) => !mentions(app, search()))) hiding.push("mapSearch");
+  prefer({ ...Object.fromEntries(hiding.map((name) => [name, ""])), marked: saved.length === 1 ? saved[0].key : "" });
+  byId("applications").querySelector(".marked")?.scrollIntoView({ block: "nearest" });
+  return hiding.length > 0;
+}
+
 /** The map's side panel: search, filters, and the list of applications. */
 export class ApplicationList {
-  #search = byId("map-search", HTMLInputElement);
-  #form = byId("map-filter", HTMLFormElement);
-  /** @type {Listed[]} */ #applications = [];
   /** @type {TopicRow[]} */ #topics = [];
-  #marked = "";
-  /** Until the map has been read, an empty list says nothing about it. */
-  #isRead = false;
   #on;
 
-  /** @param {{show: (key: string) => void, edit: (app: Listed) => void, filter: () => void}} on */
+  /** @param {{show: (key: string) => void, edit: (app: Listed) => void}} on */
   constructor(on) {
     this.#on = on;
-    this.#search.oninput = () => this.#fill();
-    this.#search.onkeydown = ({ key }) => {
+    byId("map-search").onkeydown = ({ key }) => {
       if (key === "Enter") byId("applications").querySelector("button")?.click();
     };
-    this.#form.onchange = on.filter;
-  }
-
-  /** @param {string} name */
-  #select(name) {
-    return /** @type {HTMLSelectElement} */ (this.#form.elements.namedItem(name));
-  }
-
-  /** @returns {Filter} */
-  get filter() {
-    return /** @type {Filter} */ (
-      /** @type {unknown} */ (Object.fromEntries(FIELDS.map((field) => [field, this.#select(field).value])))
+    watch(
+      () => [state.map],
+      () => this.#offerFilters(),
+    );
+    watch(
+      () => [state.map, state.preferences],
+      () => this.#fill(),
     );
   }
 
-  get groupBy() {
-    return /** @type {"" | typeof FIELDS[number]} */ (this.#select("groupBy").value);
-  }
-
-  /** @param {string} field @param {string} value */
-  narrow(field, value) {
-    this.#select(field).value = value;
-  }
-
-  /** A filter offers the values in use, and is hidden if there are none. @param {Listed[]} applications */
-  show(applications) {
-    this.#applications = applications;
-    this.#isRead = true;
+  /** A filter offers the values in use, and is hidden if there are none. */
+  #offerFilters() {
+    const [form, filter] = [byId("map-filter", HTMLFormElement), mapFilter()];
     for (const field of FIELDS) {
-      const select = this.#select(field);
-      const values = [...new Set(applications.flatMap((app) => app[field] || []))].sort();
-      const options = values.map((value) => new Option(value, value, false, value === select.value));
+      const select = /** @type {HTMLSelectElement} */ (form.elements.namedItem(field));
+      const options = valuesOf(field).map((value) => new Option(value, value, false, value === filter[field]));
       select.replaceChildren(new Option(`Any ${field}`, ""), ...options);
-      select.hidden = !values.length;
+      select.hidden = !options.length;
     }
-    this.#form.hidden = FIELDS.every((field) => this.#select(field).hidden);
-    if (this.#form.hidden) this.narrow("groupBy", "");
-    this.#search.disabled = !applications.length;
-    this.#fill();
-  }
-
-  /**
-   * Lifts the search and the filters that would hide one of the applications, as that would look unsaved.
-   * @param {Listed[]} applications
-   * @returns {boolean} Whether there were any.
-   */
-  uncover(applications) {
-    const { filter } = this;
-    const hiding = FIELDS.filter((field) => filter[field] && applications.some((app) => app[field] !== filter[field]));
-    for (const field of hiding) this.narrow(field, "");
-    const query = this.#search.value.trim().toLowerCase();
-    const isSearchedAway = applications.some((app) => !mentions(app, query));
-    if (isSearchedAway) this.#search.value = "";
-    this.#fill();
-    return hiding.length > 0 || isSearchedAway;
-  }
-
-  /** Marks an application, and scrolls to it. @param {string} key */
-  reveal(key) {
-    this.#marked = key;
-    this.#fill();
-    byId("applications").querySelector(".marked")?.scrollIntoView({ block: "nearest" });
+    form.hidden = FIELDS.every((field) => !valuesOf(field).length);
+    byId("map-search", HTMLInputElement).disabled = !applications().length;
+    // Until the map has been read, it is not known which of them apply.
+    if (state.map) prefer({ ...filter, ...(form.hidden && { groupBy: "" }) });
   }
 
   /** @param {TopicRow[]} topics */
@@ -98,15 +78,15 @@ export class ApplicationList {
 
   /** @param {string} key */
   mark(key) {
-    this.#marked = key;
     for (const row of byId("applications").querySelectorAll("li"))
       row.classList.toggle("marked", row.dataset.subject === key);
   }
 
   #fill() {
-    if (!this.#isRead) return;
-    const [query, { filter, groupBy }] = [this.#search.value.trim().toLowerCase(), this];
-    const passing = this.#applications
+    if (!state.map) return;
+    const [query, filter] = [search(), mapFilter()];
+    const groupBy = /** @type {"" | typeof FIELDS[number]} */ (state.preferences.groupBy ?? "");
+    const passing = applications()
       .map((app) => ({ app, key: app.key, group: groupBy && (app[groupBy] || `No ${groupBy}`) }))
       .filter(({ app }) => FIELDS.every((field) => !filter[field] || app[field] === filter[field]));
     const matching = passing
@@ -125,16 +105,9 @@ export class ApplicationList {
         app.site,
         app.version,
       ];
-      const row = () =>
-        this.#row(
-          key,
-          app.id,
-          about,
-          Object.assign(
-            link("Edit", () => this.#on.edit(app), "edit"),
-            { ariaLabel: `Edit ${app.id}${app.site && shared.has(app.id) ? ` on ${app.site}` : ""}` },
-          ),
-        );
+      const label = `Edit ${app.id}${app.site && shared.has(app.id) ? ` on ${app.site}` : ""}`;
+      const edit = () => link("Edit", () => this.#on.edit(app), "edit", label);
+      const row = () => this.#row(key, app.id, about, edit());
       return group && group !== matching[i - 1]?.group ? [heading(group), row] : [row];
     });
     if (topics.length) rows.push(heading("Topics"));
@@ -142,8 +115,8 @@ export class ApplicationList {
       rows.push(() => this.#row(subject, name, [site, plural(readers.length, "reader")], ""));
     }
     if (query && !rows.length) rows.push(heading("Nothing matches"));
-    const marked = matching.findIndex(({ key }) => key === this.#marked);
-    fillPaged(byId("applications"), rows, (row) => row(), FIRST_PAGE + (groupBy ? 2 : 1) * (marked + 1));
+    const at = matching.findIndex(({ key }) => key === marked());
+    fillPaged(byId("applications"), rows, (row) => row(), FIRST_PAGE + (groupBy ? 2 : 1) * (at + 1));
     const topicCount = this.#topics.filter(({ owner }) => !owner).length;
     byId("map-count").textContent = passing.length
       ? `${plural(passing.length, "application")} · ${plural(topicCount, "topic")}`
@@ -158,7 +131,7 @@ export class ApplicationList {
       h("span", { className: "name" }, name),
       h("small", {}, about.filter(Boolean).join(" · ")),
     );
-    const row = h("li", { className: key === this.#marked ? "marked" : "" }, open, action);
+    const row = h("li", { className: key === marked() ? "marked" : "" }, open, action);
     row.dataset.subject = key;
     return row;
   }

@@ -1,51 +1,32 @@
-/** @import { Assumed, Ran } from "../engine/types.js" */
-import { h, sentence, withNames } from "./dom.js";
+// The prices, and the guesses for an estimate.
+/** @import { Assumed, Inspected } from "../engine/types.js" */
+import { h, say } from "./dom.js";
+import { bind } from "./fields.js";
 
-/** The prices, and the guesses for an estimate. */
-export class AssumedForm {
-  #common = h("div", { className: "fields" });
-  #each = h("div", { className: "fields" });
-  #perInput = h("details", {}, h("summary", {}, "For each input"), this.#each);
-  #error = h("p", { className: "settings-error", role: "status" });
-  element = h(
-    "div",
-    { id: "assumed" },
-    h("h3", {}, "Assumed. Change any, and the figures follow"),
-    this.#common,
-    this.#perInput,
-    this.#error,
-  );
-  /** A field stays for as long as it is wanted, and so keeps the focus. @type {Map<string, HTMLInputElement>} */
-  #fields = new Map();
-  #onType;
+const [common, each] = [h("div", { className: "fields" }), h("div", { className: "fields" })];
+const perInput = h("details", {}, h("summary", {}, "For each input"), each);
+const error = h("p", { className: "settings-error", role: "status" });
+const heading = h("h3", {}, "Assumed. Change any, and the figures follow");
+export const assumedForm = h("div", { id: "assumed" }, heading, common, perInput, error);
+/** A field stays for as long as it is wanted, and so keeps the focus. @type {Map<string, HTMLInputElement>} */
+const fields = new Map();
 
-  /** @param {(name: string, text: string) => void} onType */
-  constructor(onType) {
-    this.#onType = onType;
+/** @param {Assumed} assumed */
+function labelled({ name, label, input }) {
+  const field = bind(h("input", { type: "text", inputMode: "decimal", autocomplete: "off" }), `figure:${name}`);
+  fields.set(name, field);
+  return h("label", {}, input ? `${input}: ${label.toLowerCase()}` : label, field);
+}
+
+/** @param {Inspected} answer */
+export function showAssumed({ assumed, wrong }) {
+  if (assumed.map(({ name }) => name).join() !== [...fields.keys()].join()) {
+    fields.clear();
+    const labels = assumed.map(labelled);
+    common.replaceChildren(...labels.filter((_, i) => !assumed[i].input));
+    each.replaceChildren(...labels.filter((_, i) => assumed[i].input));
+    perInput.hidden = each.childElementCount <= 2;
   }
-
-  /** @param {Ran} answer @param {Record<string, string>} typed */
-  show({ assumed, wrong }, typed) {
-    if (assumed.map(({ name }) => name).join() !== [...this.#fields.keys()].join()) {
-      this.#fields.clear();
-      const labels = assumed.map((one) => this.#label(one));
-      this.#common.replaceChildren(...labels.filter((_, i) => !assumed[i].input));
-      this.#each.replaceChildren(...labels.filter((_, i) => assumed[i].input));
-      this.#perInput.hidden = this.#each.childElementCount <= 2;
-    }
-    for (const { name, value } of assumed) {
-      const field = /** @type {HTMLInputElement} */ (this.#fields.get(name));
-      field.placeholder = String(value ?? "");
-      if (field.value.trim() !== (typed[name] ?? "")) field.value = typed[name] ?? "";
-    }
-    this.#error.replaceChildren(...withNames(wrong && sentence(`ignored: ${wrong}`)));
-  }
-
-  /** @param {Assumed} assumed */
-  #label({ name, label, input }) {
-    const field = h("input", { type: "text", inputMode: "decimal", autocomplete: "off" });
-    field.oninput = () => this.#onType(name, field.value.trim());
-    this.#fields.set(name, field);
-    return h("label", {}, input ? `${input}: ${label.toLowerCase()}` : label, field);
-  }
+  for (const { name, value } of assumed) fields.get(name)?.setAttribute("placeholder", String(value ?? ""));
+  say(error, wrong && `ignored: ${wrong}`);
 }

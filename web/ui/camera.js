@@ -1,7 +1,7 @@
 import { select } from "d3-selection";
 import "d3-transition";
 import { zoom, zoomIdentity, zoomTransform } from "d3-zoom";
-import { Lens } from "./lens.js";
+import { SheetTransform } from "./transform.js";
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Bounds */
 
@@ -23,7 +23,7 @@ const calm = matchMedia("(prefers-reduced-motion: reduce)");
 export class Camera {
   #canvas;
   #zoom;
-  /** @type {Lens | undefined} */ #lens;
+  /** @type {SheetTransform | undefined} */ #transform;
   #onPaint;
   #size = { width: 1, height: 1 };
   #room = { width: 1, height: 1 };
@@ -52,10 +52,10 @@ export class Camera {
       .clickDistance(4)
       .on("zoom", ({ transform, sourceEvent }) => {
         if (sourceEvent) this.#fitted = false;
-        this.#lens?.move(transform, this.#room);
+        this.#transform?.move(transform, this.#room);
         onMove(this.view);
       })
-      .on("end", ({ transform }) => this.#lens?.sharpen(transform));
+      .on("end", ({ transform }) => this.#transform?.sharpen(transform));
     select(canvas).call(this.#zoom).on("dblclick.zoom", null);
     new ResizeObserver(() => {
       this.#limit();
@@ -73,16 +73,16 @@ export class Camera {
    */
   open(sheet, size, start, isClear) {
     this.#size = size;
-    this.#lens = new Lens(sheet, this.#onPaint);
+    this.#transform = new SheetTransform(sheet, this.#onPaint);
     this.#limit();
     if (start) this.#frame(start, isClear ? CLEAR : READABLE, false);
     else this.fit(false);
     // Only now: a change of scale would have all text laid out again.
-    this.#canvas.append(this.#lens.element);
+    this.#canvas.append(this.#transform.element);
   }
 
   repaint() {
-    this.#lens?.paint(zoomTransform(this.#canvas));
+    this.#transform?.paint(zoomTransform(this.#canvas));
   }
 
   get scale() {
@@ -97,7 +97,7 @@ export class Camera {
 
   /** The view, and as much around it as a move may show before it is painted again. @returns {Bounds} */
   get near() {
-    const [{ x, y, width, height }, margin] = [this.view, (this.#lens?.margin ?? 0) / this.scale];
+    const [{ x, y, width, height }, margin] = [this.view, (this.#transform?.margin ?? 0) / this.scale];
     return { x: x - margin, y: y - margin, width: width + 2 * margin, height: height + 2 * margin };
   }
 

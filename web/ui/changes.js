@@ -1,8 +1,9 @@
-/** @import { Finding as Change, Diff } from "../engine/types.js" */
-import { byId, fillPaged, findingHeader, h, link, withNames } from "./dom.js";
+/** @import { Finding as Change, Result } from "../engine/types.js" */
+import { byId, fillPaged, h, link, withNames } from "./dom.js";
+import { each, FIRST_PAGE, findingRow, group, occurrenceRow } from "./finding-row.js";
 import { copy } from "./toast.js";
 
-const FIRST_PAGE = 12;
+/** A group of so many changes starts open. */
 const FEW = 3;
 
 /** The verdict, the list of changes and the deploy plan. */
@@ -21,7 +22,7 @@ export class Changes {
     return this.#all[0];
   }
 
-  /** @param {Diff} diff */
+  /** @param {Result} result */
   show({ verdict, meaning, mayBeCut, changes, steps, unknown }) {
     this.#all = changes;
     byId("verdict").dataset.verdict = byId("verdict-word").textContent = verdict;
@@ -45,9 +46,7 @@ export class Changes {
 
   /** @param {string} key */
   about(key) {
-    return this.#all
-      .flatMap((change) => (change.occurrences.length ? change.occurrences : [change]))
-      .filter(({ subjects }) => subjects.includes(key));
+    return this.#all.flatMap(each).filter(({ subjects }) => subjects.includes(key));
   }
 
   /** @param {Change[]} changes Those about the part that the panel describes. */
@@ -64,15 +63,12 @@ export class Changes {
 
   /** @param {Change} change */
   #row(change) {
-    const { severity, rule, message, occurrences: items } = change;
-    const row = h(
-      "li",
-      { className: `finding ${severity}` },
-      findingHeader({ severity, rule }, ...this.#links(items.length ? { ...change, line: 0, oldLine: 0 } : change)),
-      h("p", { className: "message" }, ...withNames(message)),
-    );
-    if (change.fix) row.append(h("dl", {}, h("dt", {}, "Fix"), h("dd", {}, ...fixOf(change))));
-    if (items.length) row.append(this.#group(items));
+    const items = change.occurrences;
+    const links = this.#links(items.length ? { ...change, line: 0, oldLine: 0 } : change);
+    const row = findingRow(change, links, withNames(change.message), { Fix: fixOf(change) });
+    /** @param {Change} item */
+    const itemRow = (item) => occurrenceRow(withNames(item.message), this.#links(item), fixOf(item));
+    if (items.length) row.append(group(items, itemRow, items.length <= FEW));
     this.#rows.set(change, row);
     return row;
   }
@@ -86,30 +82,11 @@ export class Changes {
       line ? link(`New line ${line}`, () => this.#on.line(line)) : "",
     ];
   }
-
-  /** A few items are shown at once; more are made only when asked for. @param {Change[]} items */
-  #group(items) {
-    const list = h("ul", {});
-    /** @param {Change} item */
-    const row = (item) =>
-      h(
-        "li",
-        { className: "occurrence" },
-        h("span", {}, ...withNames(item.message)),
-        item.fix ? h("span", { className: "fix" }, ...fixOf(item)) : "",
-        ...this.#links(item),
-      );
-    return h(
-      "details",
-      { open: items.length <= FEW, ontoggle: () => fillPaged(list, items, row, FIRST_PAGE) },
-      h("summary", {}, `Each of the ${items.length}`),
-      list,
-    );
-  }
 }
 
 /** @param {Change} change */
-function fixOf({ fix = "", pin }) {
+function fixOf({ fix, pin }) {
+  if (!fix) return "";
   const words = fix.split(pin || "\0").flatMap((part, i) => [i ? h("code", {}, pin ?? "") : "", ...withNames(part)]);
   return pin ? [...words, " ", link("Copy the call", () => copy(pin, "the call"))] : words;
 }

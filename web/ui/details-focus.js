@@ -4,14 +4,16 @@ import { byId } from "./dom.js";
 const panel = byId("details");
 /** Whether the user last acted in the panel, and whether that was to go to another part. */
 let [isInside, isFollowing] = [false, false];
+/** @type {Element | undefined} */
+let pressed;
 
-for (const type of ["keydown", "pointerdown", "click"]) {
-  /** @param {Event} event */
-  const note = ({ target }) => {
-    [isInside, isFollowing] = [panel.contains(/** @type {Node} */ (target)), false];
-  };
-  document.addEventListener(type, note, true);
+/** @param {Event} event */
+function note({ target }) {
+  pressed = /** @type {Element} */ (target);
+  isInside = panel.contains(pressed);
+  isFollowing = false;
 }
+for (const type of ["keydown", "pointerdown", "click"]) document.addEventListener(type, note, true);
 
 new MutationObserver(() => {
   const active = document.activeElement;
@@ -27,6 +29,11 @@ new MutationObserver(() => {
 /** The next details take the focus, even if the panel closes first for a new picture. */
 export function follow() {
   isFollowing = true;
+}
+
+/** For a new answer, which may have taken away the button that led to it. */
+export function keepFocus() {
+  if (pressed?.matches("button") && document.activeElement === document.body) focusPicture();
 }
 
 /** Or the button of the table, while that stands in for it. */

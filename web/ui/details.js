@@ -6,19 +6,15 @@ const FIRST_VALUES = 12;
 const MOST_FINDINGS = 40;
 
 /**
- * Fills the panel beside the picture, or hides it.
- * @param {Details | undefined} details
+ * Fills the panel beside the picture.
+ * @param {Details} details
  * @param {{finding: Finding, occurrence: Finding}[]} findings Those about this part.
- * @param {object} on
- * @param {(key: string) => void} on.part
- * @param {(line: number, anchor: string) => void} on.line
- * @param {(finding: Finding) => void} on.finding
+ * @param {{part(key: string): void, line(line: number, anchor: string): void, finding(finding: Finding): void}} on
  * @param {(HTMLElement | false | undefined)[]} actions
  */
-export function showDetails(details, findings, on, actions = []) {
-  const isNew = byId("details").hidden || byId("details-name").textContent !== details?.name;
-  byId("details").hidden = !details;
-  if (!details) return;
+export function showDetails(details, findings, on, actions) {
+  const isNew = byId("details").hidden || byId("details-name").textContent !== details.name;
+  byId("details").hidden = false;
   if (isNew) byId("details").scrollTop = 0;
   byId("details-kind").textContent = details.kind;
   byId("details-name").textContent = details.name;

@@ -1,3 +1,5 @@
+/** @import { Finding } from "../engine/types.js" */
+
 /**
  * The element that index.html is known to have.
  * @template {Element} [T=HTMLElement]
@@ -22,13 +24,9 @@ export function h(tag, properties, ...children) {
   return element;
 }
 
-/**
- * A button that looks like a link.
- * @param {string} text
- * @param {() => void} onclick
- */
-export function link(text, onclick, className = "") {
-  return h("button", { type: "button", className: `link ${className}`, onclick }, text);
+/** A button that looks like a link. @param {string} text @param {() => void} onclick @param {string | null} ariaLabel */
+export function link(text, onclick, className = "", ariaLabel = null) {
+  return h("button", { type: "button", className: `link ${className}`, onclick, ariaLabel }, text);
 }
 
 /** A name that wraps after its dots and underscores, as it does after hyphens, and not in a word. @param {string} name */
@@ -53,11 +51,7 @@ export function withNames(sentence) {
   return sentence.split(/“(.*?)”/).map((part, i) => (i % 2 ? h("code", {}, part) : part));
 }
 
-/**
- * A finding's message, with a link for each step that it names.
- * @param {{message: string, mentions?: {at: number, text: string, key: string}[]}} finding
- * @param {(key: string) => void} show
- */
+/** A finding's message, with a link for each step that it names. @param {Finding} finding @param {(key: string) => void} show */
 export function withMentions({ message, mentions = [] }, show) {
   let end = 0;
   const parts = mentions.flatMap(({ at, text, key }) => {
@@ -71,7 +65,7 @@ export function withMentions({ message, mentions = [] }, show) {
 }
 
 /**
- * Fills a list a page at a time, so that thousands of rows do not hold up the picture.
+ * Fills a list or a table a page at a time, so that thousands of rows do not hold up the picture.
  * @template T
  * @param {HTMLElement} list
  * @param {T[]} items
@@ -85,7 +79,12 @@ export function fillPaged(list, items, row, count) {
       fillPaged(list, items, row, count + 200);
       list.children[count].querySelector("button")?.focus();
     });
-    rows.push(h("li", { className: "more" }, more));
+    const properties = { className: "more" };
+    rows.push(
+      list.matches("tbody")
+        ? h("tr", properties, h("td", { colSpan: rows[0].childElementCount }, more))
+        : h("li", properties, more),
+    );
   }
   list.replaceChildren(...rows);
 }
@@ -105,18 +104,12 @@ export function sentence(message) {
   return `${message[0].toUpperCase()}${message.slice(1).replace(/\.$/, "")}.`;
 }
 
+/** Puts such a message in an element, or nothing if it is blank. @param {Element} element */
+export function say(element, message = "") {
+  element.replaceChildren(...withNames(message && sentence(message)));
+}
+
 /** @param {(nothing?: unknown) => void} task */
 export function afterPaint(task) {
   requestAnimationFrame(() => setTimeout(task));
-}
-
-/** @param {{severity: string, rule: string}} finding @param {(Node | string)[]} links */
-export function findingHeader({ severity, rule }, ...links) {
-  return h(
-    "header",
-    {},
-    h("span", { className: "severity" }, severity),
-    h("span", { className: "rule" }, rule),
-    ...links,
-  );
 }

@@ -4,24 +4,11 @@ import { h } from "./dom.js";
 const EDITABLE_CHARACTERS = 1_000_000;
 const EXCERPT_LINES = 1500;
 const EXCERPT_LINE_CHARACTERS = 2000;
-/** So many characters are a small change even in a short text. */
-const ONE_NAME = 30;
 /** As in editor.css. */
 const LINE_HEIGHT = 19;
 
-/** Whether one text is the other with a small change in one place. @param {string} before @param {string} after */
-export function isEditOf(before, after) {
-  const shorter = Math.min(before.length, after.length);
-  let same = 0;
-  while (same < shorter && before[same] === after[same]) same++;
-  for (let back = 1; same < shorter && before.at(-back) === after.at(-back); back++) same++;
-  const longer = Math.max(before.length, after.length);
-  return same > 0.9 * longer || (same > 0 && longer - same <= ONE_NAME);
-}
-
 /** The text box, with line numbers and marked lines. */
 export class Editor {
-  #root;
   #box;
   #gutter;
   #excerpt;
@@ -30,26 +17,26 @@ export class Editor {
   /** @type {Set<number>} */ #problems = new Set();
   #marked = 0;
 
+  /** The caret was put on a line, after that text. @type {(line: number, before: string) => unknown} */
+  onPoint = () => {};
+
   /**
    * @param {HTMLElement} root
-   * @param {object} on
-   * @param {(pasted: boolean, whole: boolean) => void} on.edit Whole if a paste took the place of all the text.
-   * @param {(line: number, before: string) => void} on.point The caret was put on a line, after that text.
+   * @param {(isPasted: boolean, isWhole: boolean) => void} onEdit Whole if the edit took the place of all the text.
    */
-  constructor(root, on) {
+  constructor(root, onEdit) {
     const box = /** @type {HTMLTextAreaElement} */ (root.querySelector("textarea"));
-    this.#root = root;
     this.#box = box;
     this.#gutter = /** @type {HTMLElement} */ (root.querySelector(".gutter"));
     this.#excerpt = /** @type {HTMLElement} */ (root.querySelector(".excerpt"));
     const isAllSelected = () => !(box.value.slice(0, box.selectionStart) + box.value.slice(box.selectionEnd)).trim();
     let whole = false;
     box.addEventListener("beforeinput", ({ inputType }) => {
-      whole = inputType.startsWith("insertFrom") && isAllSelected();
+      whole = inputType.startsWith("insert") && isAllSelected();
     });
     box.addEventListener("input", (event) => {
       this.mark(0);
-      on.edit(event instanceof InputEvent && event.inputType.startsWith("insertFrom"), whole);
+      onEdit(event instanceof InputEvent && event.inputType.startsWith("insertFrom"), whole);
     });
     box.addEventListener("paste", (event) => {
       const pasted = event.clipboardData?.getData("text/plain") ?? "";
@@ -58,12 +45,12 @@ export class Editor {
       this.text = this.#large
         ? pasted
         : box.value.slice(0, box.selectionStart) + pasted + box.value.slice(box.selectionEnd);
-      on.edit(true, true);
+      onEdit(true, true);
     });
     const point = () => {
       if (box.selectionStart !== box.selectionEnd) return;
       const lines = box.value.slice(0, box.selectionStart).split("\n");
-      on.point(this.#firstLine + lines.length - 1, lines[lines.length - 1]);
+      this.onPoint(this.#firstLine + lines.length - 1, lines[lines.length - 1]);
     };
     box.addEventListener("click", point);
     box.addEventListener("keyup", ({ key }) => (key === "ArrowUp" || key === "ArrowDown") && point());
@@ -79,7 +66,6 @@ export class Editor {
     this.#large = text.length > EDITABLE_CHARACTERS ? { text, lines: text.split(/\r\n?|\n/), first: 1 } : undefined;
     this.#box.readOnly = Boolean(this.#large);
     this.#excerpt.hidden = !this.#large;
-    this.note = "";
     if (this.#large) this.#showExcerpt(1);
     else this.#box.value = text;
     this.#box.scrollTo(0, 0);
@@ -150,11 +136,6 @@ export class Editor {
   /** @param {string} text */
   set label(text) {
     this.#box.labels[0].textContent = text;
-  }
-
-  /** @param {EventTarget | null} target */
-  contains(target) {
-    return target instanceof Node && this.#root.contains(target);
   }
 
   focus() {

@@ -5,20 +5,18 @@ import { copy, download, toast } from "./toast.js";
 const LONGEST_SIDE = 16_384;
 const MOST_PIXELS = 64e6;
 
-/**
- * @param {(format: "svg" | "dot" | "mermaid") => Promise<string>} write Asks the core for the picture on show.
- * @param {() => string} name The name of a downloaded file, without its extension.
- */
+/** @param {(format: string) => Promise<string>} write Writes the picture on show. @param {() => string} name Of its file. */
 export function setUpExports(write, name) {
   const svg = async () => new Blob([await write("svg")], { type: "image/svg+xml" });
+  const safeName = () => name().replace(/[^\w.-]+/g, "-");
   const actions = {
-    "export-svg": async () => download(await svg(), `${safe(name())}.svg`),
-    "export-png": async () => download(await toPng(await svg()), `${safe(name())}.png`),
-    "export-dot": async () => copy(await write("dot"), "the picture as DOT"),
-    "export-mermaid": async () => copy(await write("mermaid"), "the picture as Mermaid"),
+    svg: async () => download(await svg(), `${safeName()}.svg`),
+    png: async () => download(await toPng(await svg()), `${safeName()}.png`),
+    dot: async () => copy(await write("dot"), "the picture as DOT"),
+    mermaid: async () => copy(await write("mermaid"), "the picture as Mermaid"),
   };
-  for (const [id, action] of Object.entries(actions)) {
-    byId(id).onclick = () => action().catch((error) => toast(`The export failed: ${error.message}`));
+  for (const [format, action] of Object.entries(actions)) {
+    byId(`export-${format}`).onclick = () => action().catch((error) => toast(`The export failed: ${error.message}`));
   }
 }
 
@@ -26,9 +24,6 @@ export function setUpExports(write, name) {
 export function showExportWarning(warning = "") {
   byId("export-warning").textContent = warning;
 }
-
-/** @param {string} name */
-const safe = (name) => name.replace(/[^\w.-]+/g, "-");
 
 /** @param {Blob} svg */
 async function toPng(svg) {

@@ -60,11 +60,7 @@ export async function readFiles(files) {
       }
       const isZip = (await file.slice(0, 4).text()) === "PK\x03\x04";
       for (const part of isZip ? await unzip(file) : [file]) {
-        inputs.push({
-          name: part.webkitRelativePath || part.name,
-          text: await readText(part),
-          inArchive: isZip,
-        });
+        inputs.push({ name: part.webkitRelativePath || part.name, text: await readText(part), inArchive: isZip });
       }
     } catch (error) {
       inputs.push({ name, text: "", error: /** @type {Error} */ (error).message });

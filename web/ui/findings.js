@@ -1,42 +1,36 @@
-/** @import { Started, Finding } from "../engine/types.js" */
-import { byId, fillPaged, findingHeader, h, link, withMentions } from "./dom.js";
+/** @import { Finding } from "../engine/types.js" */
+import { started } from "../engine/engine.js";
+import { changeSight, state, watch } from "../store/store.js";
+import { byId, fillPaged, h, link, withMentions } from "./dom.js";
+import { each, FIRST_PAGE, findingRow, group, occurrenceRow } from "./finding-row.js";
 
-const FIRST_PAGE = 12;
-
-/** The occurrences of a group, or the finding itself. @param {Finding} finding @returns {Finding[]} */
-const each = (finding) => (finding.occurrences.length ? finding.occurrences : [finding]);
+const UNFILTERED = { severity: "", findings: "" };
 
 /** The list of findings and its filters. */
 export class Findings {
   #list = byId("findings");
-  #search = byId("findings-search", HTMLInputElement);
   #filter = byId("findings-filter", HTMLFormElement);
   /** @type {Finding[]} */ #all = [];
   /** @type {Map<Finding, HTMLElement>} */ #rows = new Map();
   /** @type {string | undefined} */ #marked;
-  /** @type {Started["rules"]} */ #rules = [];
   #on;
 
-  /**
-   * @param {object} on
-   * @param {(occurrence: Finding) => void} on.show
-   * @param {(key: string) => void} on.part
-   * @param {(line: number) => void} on.line
-   */
+  /** @param {{show(occurrence: Finding): void, part(key: string): void, line(line: number): void}} on */
   constructor(on) {
     this.#on = on;
-    this.#filter.oninput = () => this.#fill();
+    watch(
+      () => [state.sight.severity, state.sight.findings],
+      () => this.#fill(),
+    );
     this.#filter.onsubmit = (event) => event.preventDefault();
     byId("findings-reset").onclick = () => {
-      this.#filter.reset();
-      this.#fill();
-      this.#search.focus();
+      changeSight(UNFILTERED);
+      byId("findings-search").focus();
     };
   }
 
-  /** @param {Finding[]} findings @param {Started["rules"]} rules */
-  show(findings, rules) {
-    this.#rules = rules;
+  /** @param {Finding[]} findings */
+  show(findings) {
     this.#all = findings;
     for (const counter of this.#filter.querySelectorAll("[data-count]")) {
       const severity = counter.getAttribute("data-count");
@@ -51,20 +45,7 @@ export class Findings {
     const [summary, list] = /** @type {HTMLElement[]} */ ([...box.children]);
     box.hidden = !ignored.length;
     summary.textContent = `Ignored by topolens.yaml: ${ignored.length}`;
-    /** @param {Finding} finding */
-    const row = (finding) =>
-      h(
-        "li",
-        { className: "occurrence" },
-        h("span", {}, ...withMentions(finding, this.#on.part)),
-        ...this.#links(finding),
-        h("span", { className: "fix" }, `Reason: ${finding.ignored}`),
-      );
-    fillPaged(list, ignored, row, FIRST_PAGE);
-  }
-
-  resetFilter() {
-    this.#filter.reset();
+    fillPaged(list, ignored, (finding) => this.#occurrence(finding, `Reason: ${finding.ignored}`), FIRST_PAGE);
   }
 
   /** @param {string} key */
@@ -88,7 +69,7 @@ export class Findings {
   /** Scrolls to a finding, and lifts the filter if that hides it. @param {Finding} finding */
   reveal(finding) {
     if (!this.#rows.has(finding)) {
-      this.#filter.reset();
+      changeSight(UNFILTERED);
       this.#fill(this.#all.indexOf(finding) + FIRST_PAGE);
     }
     const row = this.#rows.get(finding);
@@ -97,13 +78,13 @@ export class Findings {
   }
 
   #fill(count = FIRST_PAGE) {
-    const severity = new FormData(this.#filter).get("severity");
-    const words = this.#search.value.toLowerCase().split(/\s+/).filter(Boolean);
+    const { severity, findings: text = "" } = state.sight;
+    const words = text.toLowerCase().split(/\s+/).filter(Boolean);
     /** A group is narrowed to the occurrences that match. @param {Finding} finding */
     const matches = (finding) =>
       each(finding).filter(({ message, why = finding.why, fix = finding.fix }) => {
-        const text = words.length ? `${finding.rule} ${message} ${why} ${fix}`.toLowerCase() : "";
-        return words.every((word) => text.includes(word));
+        const all = words.length ? `${finding.rule} ${message} ${why} ${fix}`.toLowerCase() : "";
+        return words.every((word) => all.includes(word));
       });
     const shown = this.#all.filter(
       (finding) => (!severity || finding.severity === severity) && matches(finding).length,
@@ -118,22 +99,15 @@ export class Findings {
   /** @param {Finding} finding @param {Finding[]} matching */
   #row(finding, matching) {
     const isGroup = finding.occurrences.length > 0;
-    const row = h(
-      "li",
-      { className: `finding ${finding.severity}` },
-      findingHeader(finding, ...(isGroup ? [] : this.#links(finding))),
-      h("p", { className: "message" }, ...withMentions(finding, this.#on.part)),
-      h(
-        "dl",
-        {},
-        h("dt", {}, "Why"),
-        h("dd", {}, finding.why ?? ""),
-        h("dt", {}, "Fix"),
-        h("dd", {}, finding.fix ?? ""),
-      ),
-    );
-    if (isGroup) row.append(this.#group(finding, matching));
-    const rule = this.#rules.find(({ id }) => id === finding.rule);
+    const message = withMentions(finding, this.#on.part);
+    const row = findingRow(finding, isGroup ? [] : this.#links(finding), message, {
+      Why: finding.why,
+      Fix: finding.fix,
+    });
+    const isNarrowed = matching.length < finding.occurrences.length;
+    const summary = isNarrowed ? `${matching.length} that match` : undefined;
+    if (isGroup) row.append(group(matching, (one) => this.#occurrence(one), isNarrowed, summary));
+    const rule = started.rules.find(({ id }) => id === finding.rule);
     const example = h(
       "pre",
       { className: "code", tabIndex: 0 },
@@ -153,20 +127,8 @@ export class Findings {
     ];
   }
 
-  /** Its rows are made only when it is opened. @param {Finding} finding @param {Finding[]} matching */
-  #group(finding, matching) {
-    const narrowed = matching.length < finding.occurrences.length;
-    const list = h("ul", {});
-    const summary = h("summary", {}, narrowed ? `${matching.length} that match` : `Each of the ${matching.length}`);
-    /** @param {Finding} occurrence */
-    const row = (occurrence) =>
-      h(
-        "li",
-        { className: "occurrence" },
-        h("span", {}, ...withMentions(occurrence, this.#on.part)),
-        ...this.#links(occurrence),
-        occurrence.fix ? h("span", { className: "fix" }, occurrence.fix) : "",
-      );
-    return h("details", { open: narrowed, ontoggle: () => fillPaged(list, matching, row, FIRST_PAGE) }, summary, list);
+  /** @param {Finding} occurrence */
+  #occurrence(occurrence, note = occurrence.fix) {
+    return occurrenceRow(withMentions(occurrence, this.#on.part), this.#links(occurrence), note);
   }
 }

@@ -1,64 +1,74 @@
 // Every way to bring a whole text to the page: drop, paste and the pickers.
 /** @import { Input } from "./files.js" */
-import { byId } from "./dom.js";
+import { addToMap } from "../modes/map-editing.js";
+import { apply, enqueue } from "../store/events.js";
+import { newKey, state } from "../store/store.js";
+import { boxForDrop } from "./application-form.js";
+import { byId, sentence } from "./dom.js";
 import { droppedFiles, readFiles } from "./files.js";
 import { toast } from "./toast.js";
+import { askWhichIsOld } from "./which-is-old.js";
 
-/**
- * @param {(inputs: Input[], target: EventTarget | null) => Promise<unknown>} load
- * @param {<T>(task: Promise<T>) => Promise<T>} during Shows that the page is at work.
- */
-export function setUpIntake(load, during) {
-  // Texts arrive in the order they were given, however long each takes to read.
-  /** @type {Promise<unknown>} */
-  let queue = Promise.resolve();
-  /** @param {Promise<Input[]> | Input[]} reading @param {EventTarget | null} target */
-  const deliver = (reading, target) => {
-    queue = Promise.all([queue.then(() => during(Promise.resolve(reading))), reading]).then(
-      ([inputs]) => (inputs.length ? load(inputs, target) : undefined),
-      (error) => toast(error.message),
-    );
+/** Hands files to the core, which says where they belong. @param {Input[]} inputs @param {EventTarget | null} target */
+async function add(inputs, target) {
+  const files = inputs.map((input) => ({ ...input, key: newKey() }));
+  const texts = Object.fromEntries(files.flatMap(({ key, text, error }) => (error ? [] : [[key, text]])));
+  const drop = {
+    files: files.map(({ key, name, error }) => ({ key, name, error })),
+    box: target instanceof Element ? target.closest(".text")?.id.replace("-text", "") : "",
+    isArchive: inputs[0].inArchive,
   };
+  const { forMap, versions, mode } = (await apply("add", drop, texts)) ?? {};
+  if (forMap) await addToMap(drop, texts);
+  const onAnswer = (/** @type {string} */ old) => enqueue(() => apply("add", { ...drop, old }, texts));
+  const pair = files.filter(({ key }) => versions?.includes(key));
+  if (versions) askWhichIsOld(pair, onAnswer);
+  else if (state.mode !== "map" || mode) byId("result").scrollIntoView({ block: "start" });
+}
 
-  for (const [button, id] of [
-    ["open", "file"],
-    ["add-files", "file"],
-    ["add-recordings", "file"],
-    ["add-folder", "folder"],
-  ]) {
-    const picker = byId(id, HTMLInputElement);
-    byId(button).onclick = () => picker.click();
-    picker.onchange = () => {
-      deliver(readFiles([...(picker.files ?? [])]), null);
-      picker.value = "";
-    };
+/** Texts arrive in the order they were given, however long each takes to read. @param {Promise<Input[]> | Input[]} reading @param {EventTarget | null} target */
+export function addFiles(reading, target = null) {
+  const read = Promise.resolve(reading).catch((error) => void toast(error.message));
+  enqueue(async () => {
+    const inputs = await read;
+    if (!inputs?.length) return;
+    if (!byId("application", HTMLDialogElement).open) return add(inputs, target);
+    const unread = inputs.find(({ error }) => error);
+    if (unread) return toast(`${unread.name}: ${sentence(String(unread.error))}`);
+    (target instanceof HTMLTextAreaElement ? target : boxForDrop()).value = inputs.map(({ text }) => text).join("\n");
+  });
+}
+
+for (const [id, buttons] of Object.entries({ file: ["open", "add-files", "add-recordings"], folder: ["add-folder"] })) {
+  const picker = byId(id, HTMLInputElement);
+  for (const button of buttons) byId(button).onclick = () => picker.click();
+  picker.onchange = () => {
+    addFiles(readFiles([...(picker.files ?? [])]));
+    picker.value = "";
+  };
+}
+
+const isField = (/** @type {unknown} */ target) => target instanceof Element && target.matches("textarea, input");
+
+/** @param {Event} event @param {DataTransfer | null} data */
+const receive = (event, data) => {
+  const text = data?.getData("text/plain");
+  if (data?.files.length && (event.type === "drop" || !text)) {
+    event.preventDefault();
+    addFiles(droppedFiles(data).then(readFiles), event.target);
+  } else if (text && !isField(event.target)) {
+    event.preventDefault();
+    addFiles([{ name: "", text }], event.target);
   }
-
-  /** @param {Event} event @param {DataTransfer | null} data */
-  const receive = (event, data) => {
-    const text = data?.getData("text/plain");
-    if (data?.files.length && (event.type === "drop" || !text)) {
-      event.preventDefault();
-      deliver(droppedFiles(data).then(readFiles), event.target);
-    } else if (text && !isField(event.target)) {
-      event.preventDefault();
-      deliver([{ name: "", text }], event.target);
-    }
-  };
-  document.addEventListener("paste", (event) => receive(event, event.clipboardData));
-  document.addEventListener("drop", (event) => {
-    document.body.classList.remove("dropping");
-    receive(event, event.dataTransfer);
-  });
-  document.addEventListener("dragover", (event) => {
-    const hasFiles = event.dataTransfer?.types.includes("Files") ?? false;
-    if (hasFiles || !isField(event.target)) event.preventDefault();
-    document.body.classList.toggle("dropping", hasFiles);
-  });
-  document.addEventListener("dragleave", (event) => event.relatedTarget || document.body.classList.remove("dropping"));
-}
-
-/** @param {EventTarget | null} target */
-function isField(target) {
-  return target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement;
-}
+};
+document.addEventListener("paste", (event) => receive(event, event.clipboardData));
+document.addEventListener("drop", (event) => {
+  document.body.classList.remove("dropping");
+  receive(event, event.dataTransfer);
+});
+document.addEventListener("dragover", (event) => {
+  const hasFiles = event.dataTransfer?.types.includes("Files") ?? false;
+  if (hasFiles || !isField(event.target)) event.preventDefault();
+  document.body.classList.toggle("dropping", hasFiles);
+});
+document.addEventListener("dragleave", (event) => event.relatedTarget || document.body.classList.remove("dropping"));

@@ -1,138 +1,59 @@
-/** @import { Details, Folding, Request, Sight } from "../engine/types.js" */
-import { focusPicture } from "./details-focus.js";
-import { byId, link, plural } from "./dom.js";
+// How the user wants the picture drawn, and what they have folded or left out.
+/** @import { Frame, Sight } from "../engine/types.js" */
+import { state, watch } from "../store/store.js";
+import { byId, plural } from "./dom.js";
 
-/** How the user wants the picture drawn, and what they have folded or left out. */
-export class Look {
-  #form = byId("look", HTMLFormElement);
-  /** @type {string[]} */ #folded = [];
-  /** @type {{side: "upstream" | "downstream", key: string, name?: string} | undefined} */ #only;
-  /** Of the flow view. @type {Folding} */ #folding = {};
-  /** A fold for the next picture to open. */
-  #unfold = "";
-  #redraw;
+export const VIEWS = ["topics", "overview", "flow", "detail"];
+/** Brings back what was folded or left out. */
+export const WIDE = { folded: [], upstreamOf: "", downstreamOf: "", folding: {} };
+/** @type {Record<string, string>} */
+const HINTS = { overview: "Click a sub-topology to open it", flow: "Click a stack or a line to open it" };
+const OPENING_VIEW = VIEWS.find((view) => view === new URLSearchParams(location.search).get("view"));
 
-  /** @param {(reveal?: string) => void} redraw */
-  constructor(redraw) {
-    this.#redraw = redraw;
-    this.#form.onchange = () => redraw();
-    byId("narrowed-clear").onclick = () => {
-      this.widen();
-      focusPicture();
-      redraw();
-    };
-    byId("opened-clear").onclick = () => {
-      this.#folding = {};
-      focusPicture();
-      redraw();
-    };
-    const menu = byId("options", HTMLDetailsElement);
-    for (const type of ["pointerdown", "focusin"]) {
-      document.addEventListener(type, ({ target }) => {
-        menu.open &&= menu.contains(/** @type {Node} */ (target));
-      });
-    }
-    menu.onkeydown = ({ key }) => {
-      if (key !== "Escape") return;
-      menu.open = false;
-      menu.querySelector("summary")?.focus();
-    };
-  }
-
-  /** Takes note of the picture that has been drawn. @param {{view: string, folding: Folding}} picture */
-  settle({ view, folding }) {
-    const only = this.#only;
-    if (view === "flow") this.#folding = folding;
-    this.#unfold = "";
-    byId("opened").hidden = view !== "flow" || !folding.opened;
-    byId("opened-note").textContent = `${plural(this.opened.length, "part")} unfolded`;
-    const notes = [
-      only && `Only ${only.side}${only.name ? ` of ${only.name}` : ""}`,
-      this.#folded.length && `${plural(this.#folded.length, "sub-topology").replace("ys", "ies")} folded`,
-    ];
-    byId("narrowed").hidden = !notes.some(Boolean);
-    byId("narrowed-note").textContent = notes.filter(Boolean).join("; ");
-  }
-
-  get opened() {
-    return this.#folding.opened ?? [];
-  }
-
-  /** @returns {Partial<Request>} */
-  get request() {
-    // While nothing is open, the window decides how far to fold.
-    const { opened, ...look } = this.sight;
-    return { ...look, folding: opened.length || this.#unfold ? this.#folding : {}, unfold: this.#unfold };
-  }
-
-  /** What a link keeps. */
-  get sight() {
-    const [data, only] = [new FormData(this.#form), this.#only];
-    return {
-      opened: this.opened,
-      collapseMerges: data.has("collapseMerges"),
-      hideStateless: data.has("hideStateless"),
-      direction: String(data.get("direction")),
-      folded: this.#folded,
-      upstreamOf: only?.side === "upstream" ? only.key : "",
-      downstreamOf: only?.side === "downstream" ? only.key : "",
-    };
-  }
-
-  /** @param {Sight} sight */
-  restore({ opened, folded = [], upstreamOf, downstreamOf, direction = "", ...boxes }) {
-    const key = upstreamOf || downstreamOf;
-    [this.#folded, this.#folding] = [folded, { opened }];
-    this.#only = key ? { side: upstreamOf ? "upstream" : "downstream", key } : undefined;
-    for (const box of this.#form.querySelectorAll("input"))
-      box.checked = box.type === "radio" ? box.value === direction : box.name in boxes;
-  }
-
-  /** Keeps parts out of the flow view's folds. @param {string[]} keys */
-  open(keys) {
-    this.#folding = { ...this.#folding, opened: [...this.opened, ...keys] };
-  }
-
-  /** @param {string} key A fold of the flow view, or a part with folded steps around it. */
-  openFold(key) {
-    this.#unfold = key;
-  }
-
-  /** Brings back what was folded or left out. */
-  widen() {
-    [this.#folded, this.#only, this.#folding] = [[], undefined, {}];
-  }
-
-  /** Takes away every option that could hide a part. */
-  showAll() {
-    this.widen();
-    for (const box of this.#form.querySelectorAll("input")) box.checked &&= box.type !== "checkbox";
-  }
-
-  /** @param {string} key @returns {boolean} Whether it was folded. */
-  unfold(key) {
-    if (!this.#folded.includes(key)) return false;
-    this.#folded = this.#folded.filter((other) => other !== key);
-    this.#redraw(key);
-    return true;
-  }
-
-  /** The buttons for a part's panel. @param {Details} details @param {boolean} isBox */
-  actions({ key, name }, isBox) {
-    const sides = /** @type {const} */ (["upstream", "downstream"]).map((side) =>
-      link(`Only ${side}`, () => {
-        [this.#only, this.#folding] = [{ side, key, name }, { opened: this.#folding.opened }];
-        this.#redraw(key);
-      }),
-    );
-    const fold = () => {
-      this.#folded = [...this.#folded, key];
-      this.#redraw(key);
-    };
-    return [
-      ...sides,
-      isBox && link("Fold", fold),
-      this.#folded.includes(key) && link("Unfold", () => this.unfold(key)),
-    ];
-  }
+/** @param {boolean} withSight Without it, only the preferences. @returns {Partial<Frame>} */
+export function lookRequest(withSight = true) {
+  const { direction, hideStateless, collapseMerges } = state.preferences;
+  const options = { direction, hideStateless: hideStateless === "true", collapseMerges: collapseMerges === "true" };
+  const { view = OPENING_VIEW, folded, upstreamOf, downstreamOf, folding, unfold, focus } = state.sight;
+  // While nothing is open, the window decides how far to fold.
+  const isOpen = folding?.opened?.length || unfold;
+  const sight = { view, folded, upstreamOf, downstreamOf, unfold, focus, folding: isOpen ? folding : {} };
+  return withSight ? { ...options, ...sight } : options;
 }
+
+/** What a link keeps. @returns {Sight} */
+export const sightForLink = () => ({
+  ...lookRequest(),
+  opened: state.sight.folding?.opened,
+  selected: state.sight.selected,
+});
+
+watch(
+  () => [state.sight],
+  () => {
+    const { view = "", folded = [], upstreamOf, downstreamOf, onlyName, folding } = state.sight;
+    for (const name of VIEWS) byId(`view-${name}`).ariaPressed = String(name === view);
+    byId("view-hint").textContent = HINTS[view] ?? "";
+    byId("opened").hidden = view !== "flow" || !folding?.opened?.length;
+    byId("opened-note").textContent = `${plural(folding?.opened?.length ?? 0, "part")} unfolded`;
+    const notes = [
+      (upstreamOf || downstreamOf) &&
+        `Only ${upstreamOf ? "upstream" : "downstream"}${onlyName ? ` of ${onlyName}` : ""}`,
+      folded.length && `${plural(folded.length, "sub-topology").replace("ys", "ies")} folded`,
+    ].filter(Boolean);
+    byId("narrowed").hidden = !notes.length;
+    byId("narrowed-note").textContent = notes.join("; ");
+  },
+);
+
+const menu = byId("options", HTMLDetailsElement);
+for (const type of ["pointerdown", "focusin"]) {
+  document.addEventListener(type, ({ target }) => {
+    menu.open &&= menu.contains(/** @type {Node} */ (target));
+  });
+}
+menu.onkeydown = ({ key }) => {
+  if (key !== "Escape") return;
+  menu.open = false;
+  menu.querySelector("summary")?.focus();
+};

@@ -1,71 +1,70 @@
-// What the map has to tell above its picture: files that were left out, changes that clashed, and new versions.
-/** @import { Change, Edited, NewVersion, Refusal } from "../engine/types.js" */
+// What the map has to tell above its picture: files that were left out, changes that clashed, new versions and questions.
+/** @import { MapQuestion, NewVersion, Refusal } from "../engine/types.js" */
+import { state } from "../store/store.js";
 import { byId, fillPaged, h, link, plural, sentence, withNames } from "./dom.js";
 
-const FIRST_PAGE = 5;
+/** @template T @param {string} id @param {T[]} items @param {(item: T) => HTMLElement} row */
+function showNotice(id, items, row) {
+  byId(id).hidden = !items.length;
+  fillPaged(byId(`${id}-list`), items, row, 5);
+}
+for (const id of ["map-failures", "map-clashes"]) byId(`${id}-close`).onclick = () => (byId(id).hidden = true);
 
-/** @param {Refusal[]} refusals */
-export function showRefusals(refusals) {
-  byId("map-failures").hidden = !refusals.length;
+/** @param {Refusal[]} [refusals] */
+export function showRefusals(refusals = []) {
   byId("map-failures-title").textContent = `${plural(refusals.length, "file")} could not be added.`;
-  /** @param {Refusal} refusal */
-  const row = ({ name, error }) =>
-    h("li", {}, h("code", {}, name || "The pasted text"), ": ", ...withNames(sentence(error)));
-  fillPaged(byId("map-failures-list"), refusals, row, FIRST_PAGE);
-  byId("map-failures-close").onclick = () => showRefusals([]);
+  showNotice("map-failures", refusals, ({ name, error }) =>
+    h("li", {}, h("code", {}, name || "The pasted text"), ": ", ...withNames(sentence(error))),
+  );
 }
 
 /** @param {string[]} [clashes] */
-export function showClashes(clashes = []) {
-  byId("map-clashes").hidden = !clashes.length;
-  fillPaged(byId("map-clashes-list"), clashes, (clash) => h("li", {}, ...withNames(clash)), FIRST_PAGE);
-  byId("map-clashes-close").onclick = () => showClashes();
-}
+export const showClashes = (clashes = []) =>
+  showNotice("map-clashes", clashes, (clash) => h("li", {}, ...withNames(clash)));
 
-/** @typedef {{version: NewVersion, change: Change, id: string, keepBoth?: () => void}} News */
-
-/** The new versions on show. @type {News[]} */
-let news = [];
+/** @param {string} uid Blank if the map no longer has it. */
+const idOf = (uid) => state.map?.applications.find((app) => app.uid === uid)?.id ?? "";
 
 /**
- * Shows an edit's new versions. If it has none, the earlier ones stay for as long as they hold.
- * @param {Pick<Edited, "versions" | "changes">} edited
- * @param {{compare: (change: Change) => void, keepBoth?: () => void}} on
+ * @param {(version: NewVersion) => {compare?: () => unknown, keepBoth?: () => unknown}} actionsFor
+ * @param {(versions: NewVersion[]) => void} dismiss
  */
-export function showNewVersions({ versions, changes }, { compare, keepBoth }) {
-  const since = new Map(changes.map(({ before, after }) => [before?.uid, after]));
-  const fresh = versions.map((version) => {
-    const change = changes[version.change];
-    return { version, change, id: change.after?.id ?? "", keepBoth };
-  });
-  /** @param {News} item */
-  const ifItHolds = (item) => {
-    const { uid, topologies } = item.change.after ?? {};
-    if (!since.has(uid)) return item;
-    const now = since.get(uid);
-    return now && JSON.stringify(now.topologies) === JSON.stringify(topologies) ? { ...item, id: now.id } : [];
-  };
-  news = fresh.length ? fresh : news.flatMap(ifItHolds);
-
-  byId("map-versions").hidden = !news.length;
+export function showNewVersions(actionsFor, dismiss) {
+  const versions = state.notices.flatMap((notice) => ("uid" in notice && idOf(notice.uid) ? notice : []));
+  const count = new Set(versions.map(({ uid }) => uid)).size;
   byId("map-versions-title").textContent =
-    news.length === 1 ? "An application has a new version." : `${news.length} applications have new versions.`;
-  /** @param {News} item */
-  const row = ({ version: { verdict, isIncomplete }, change, id, keepBoth }) => {
+    count === 1 ? "An application has a new version." : `${count} applications have new versions.`;
+  const worstFirst = ["breaking", undefined, "caution", "compatible"].flatMap((one) =>
+    versions.filter(({ verdict }) => verdict === one),
+  );
+  showNotice("map-versions", worstFirst, (version) => {
+    const [{ uid, verdict = "", isIncomplete }, { compare, keepBoth }] = [version, actionsFor(version)];
     const word = isIncomplete ? "incomplete" : verdict;
-    const offer = isIncomplete ? "See what is wrong" : verdict ? "See what changed" : "Is it safe to deploy?";
     return h(
       "li",
-      { className: isIncomplete ? "caution" : (verdict ?? "") },
-      h("code", {}, id),
-      word ? h("span", { className: "severity" }, word) : "",
-      link(offer, () => compare(change)),
+      { className: isIncomplete ? "caution" : verdict },
+      h("code", {}, idOf(uid)),
+      word && h("span", { className: "severity" }, word),
+      compare ? link(verdict ? "See what changed" : "See what is wrong", compare) : "",
       keepBoth ? link("It is another application: keep both", keepBoth) : "",
     );
-  };
-  fillPaged(byId("map-versions-list"), news, row, FIRST_PAGE);
-  byId("map-versions-close").onclick = () => {
-    news = [];
-    byId("map-versions").hidden = true;
-  };
+  });
+  byId("map-versions-close").onclick = () => dismiss(versions);
+}
+
+/** @param {(question: MapQuestion, uid?: string) => void} answer A blank UID adds it, and none leaves it out. */
+export function showQuestions(answer) {
+  const questions = state.notices.filter((notice) => "candidates" in notice);
+  showNotice("map-questions", questions, (question) =>
+    h(
+      "li",
+      {},
+      h("strong", {}, ...withNames(`Is “${question.name}” a new version?`)),
+      ...question.candidates.map(
+        ({ uid, title }) => idOf(uid) && link(`Yes, of ${title}`, () => answer(question, uid)),
+      ),
+      link("No, add it as another application", () => answer(question, "")),
+      link("Leave it out", () => answer(question)),
+    ),
+  );
 }

@@ -1,5 +1,6 @@
 /** @import { Row } from "../engine/types.js" */
-import { byId, cell, h, nameLink, wrapping } from "./dom.js";
+import { prefer, state, watch } from "../store/store.js";
+import { byId, cell, fillPaged, h, nameLink, wrapping } from "./dom.js";
 
 const PAGE = 200;
 const MOST_NEIGHBOURS = 20;
@@ -13,14 +14,16 @@ export class PartsTable {
   /** @param {{rows: () => Promise<Row[]>, pick: (key: string) => void}} on */
   constructor(on) {
     this.#on = on;
-    this.#button.onclick = () => {
-      this.#button.ariaPressed = String(this.#button.ariaPressed !== "true");
-      this.refresh();
-    };
+    this.#button.onclick = () => prefer({ isTable: state.preferences.isTable ? "" : "true" });
+    watch(
+      () => [state.preferences.isTable],
+      () => this.refresh(),
+    );
   }
 
   async refresh() {
-    const isOpen = this.#button.ariaPressed === "true";
+    const isOpen = Boolean(state.preferences.isTable);
+    this.#button.ariaPressed = String(isOpen);
     byId("parts").hidden = !isOpen;
     byId("canvas").inert = isOpen;
     byId("parts-rows").replaceChildren();
@@ -60,13 +63,6 @@ export class PartsTable {
         names("From", row.from),
         names("To", row.to),
       );
-    byId("parts-rows").replaceChildren(...rows.slice(0, count).map(line));
-    const more = byId("parts-more");
-    more.hidden = rows.length <= count;
-    more.textContent = `Show more (${rows.length - count} left)`;
-    more.onclick = () => {
-      this.#fill(rows, count + PAGE);
-      byId("parts-rows").children[count].querySelector("button")?.focus();
-    };
+    fillPaged(byId("parts-rows"), rows, line, count);
   }
 }

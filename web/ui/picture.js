@@ -1,5 +1,5 @@
 /** @import { Details } from "../engine/types.js" */
-/** @import { Room } from "./room.js" */
+/** @import { Room } from "./viewport.js" */
 /** @import { Answer } from "./sheet.js" */
 import { Camera, LARGEST_FIT, READABLE } from "./camera.js";
 import { byId, h } from "./dom.js";
@@ -20,7 +20,7 @@ const PAN_STEP = 60;
 const BOX_ROOM = 60;
 const MOST_REVEALED = 500;
 
-export const GLANCE = { whole: WHOLE, scale: READABLE };
+export const PREVIEW = { whole: WHOLE, scale: READABLE };
 
 /** The groups to light for a part, and the guesses. @param {Details} details @returns {[string[][], string[]]} */
 const lineageOf = (details) => [
@@ -32,7 +32,7 @@ const lineageOf = (details) => [
 export class Picture {
   #figure = byId("figure");
   #canvas = byId("canvas");
-  /** @type {{answer: Answer, room: Room, sheet: Sheet} | undefined} */ #shown;
+  /** @type {{answer: Answer, sheet: Sheet} | undefined} */ #shown;
   /** Whether the picture opened with all of it in view, and large enough to read. */
   isWhole = true;
   #minimap = new Minimap((x, y) => this.#camera.centreOn(x, y));
@@ -46,15 +46,17 @@ export class Picture {
   /** @type {string[][]} */ lit = [];
   /** Takes the light away. @type {(() => void) | undefined} */ #dim;
 
-  /** @param {Record<"pick" | "point", (key: string | undefined) => void>} on The key is undefined for the background. */
-  constructor(on) {
+  /** The key is undefined for the background. @type {Record<"pick" | "point", (key: string | undefined) => unknown>} */
+  on = { pick() {}, point() {} };
+
+  constructor() {
     const camera = this.#camera;
     /** @param {Event} event */
     const keyAt = ({ target }) =>
       /** @type {Element} */ (target).closest("[data-key]")?.getAttribute("data-key") ?? undefined;
-    this.#canvas.addEventListener("click", (event) => on.pick(keyAt(event)));
-    this.#canvas.addEventListener("pointerover", (event) => on.point(event.buttons ? undefined : keyAt(event)));
-    this.#canvas.addEventListener("pointerleave", () => on.point(undefined));
+    this.#canvas.addEventListener("click", (event) => this.on.pick(keyAt(event)));
+    this.#canvas.addEventListener("pointerover", (event) => this.on.point(event.buttons ? undefined : keyAt(event)));
+    this.#canvas.addEventListener("pointerleave", () => this.on.point(undefined));
     window.addEventListener("beforeprint", () => {
       this.#shown?.sheet.follow({ x: 0, y: 0, ...this.#shown.answer.picture }, 1, false);
     });
@@ -94,8 +96,13 @@ export class Picture {
     if (document.fullscreenElement) document.exitFullscreen();
   }
 
-  /** @param {Answer} answer @param {Room} room */
-  show(answer, room) {
+  get isShown() {
+    return Boolean(this.#shown);
+  }
+
+  /** Unless it is new, a picture that has not changed stays where it is. @param {Answer} answer @param {Room} room @param {boolean} isNew */
+  show(answer, room, isNew) {
+    if (!isNew && answer.body === this.#shown?.answer.body) return;
     const { picture } = answer;
     const [{ width, height }, isFlow] = [picture, picture.view === "flow"];
     const window = isFlow ? room.window : room;
@@ -121,7 +128,7 @@ export class Picture {
       );
     }
     const sheet = new Sheet(answer);
-    this.#shown = { answer, room, sheet };
+    this.#shown = { answer, sheet };
     this.#dim = undefined;
     this.light([]);
     const [x, y, w, tall] = picture.start;
@@ -129,18 +136,12 @@ export class Picture {
     this.#camera.open(sheet.element, { width, height }, whole ? undefined : start, isFlow || isPhone);
   }
 
-  /** Leaves the view as it is unless a correction has changed the picture. @param {Answer} answer */
-  update(answer) {
-    if (this.#shown && answer.body !== this.#shown.answer.body) this.show(answer, this.#shown.room);
-  }
-
-  /** Adds what a glance left out. @param {Answer} glance @param {Answer} whole @returns {boolean} Whether that is still on show. */
-  complete(glance, whole) {
-    if (this.#shown?.answer !== glance) return false;
+  /** Adds what a preview left out. @param {Answer} whole */
+  complete(whole) {
+    if (!this.#shown) return;
     this.#shown.answer = whole;
     this.#shown.sheet.fill(whole.body);
     this.#camera.repaint();
-    return true;
   }
 
   clear() {
@@ -185,8 +186,8 @@ export class Picture {
   }
 
   /** Marks a part, and lights what is upstream and downstream of it. @param {Details} details */
-  lightLineage(details, marked = [details.key]) {
-    this.light(marked, ...lineageOf(details));
+  lightLineage(details) {
+    this.light([details.key], ...lineageOf(details));
   }
 
   /** Lights what the pointer is on, unless something is selected. @param {Details | null | undefined} details */

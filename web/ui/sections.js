@@ -1,10 +1,10 @@
 // The answer about a running application: its figures, a card for each question, and the commands for what is missing.
-/** @import { Cell, Finding, Line, Missing, Ran, Section, Table } from "../engine/types.js" */
-import { byId, cell, fillPaged, findingHeader, h, link, nameLink, withMentions, withNames, wrapping } from "./dom.js";
+/** @import { Cell, Finding, Inspected, Line, Missing, Section, Table } from "../engine/types.js" */
+import { byId, cell, fillPaged, h, link, nameLink, withMentions, withNames, wrapping } from "./dom.js";
+import { FIRST_PAGE, findingRow } from "./finding-row.js";
 import { copy } from "./toast.js";
 
 const FIRST_FINDINGS = 6;
-const FIRST_LINES = 12;
 
 /** @param {string} text */
 function command(text) {
@@ -19,7 +19,7 @@ export function showMissing(missing) {
   byId("missing").replaceChildren(...missing.map((one) => h("li", {}, one.tells, command(one.command))));
 }
 
-/** The first failure in a line, if there is one. @param {Ran} answer @param {(key: string) => void} show */
+/** The first failure in a line, if there is one. @param {Inspected} answer @param {(key: string) => void} show */
 export function firstFailure({ sections }, show) {
   const [first] = sections.find(({ id }) => id === "failed")?.findings ?? [];
   const cause = first?.why?.match(/^“.*?”/)?.[0] ?? "";
@@ -36,7 +36,7 @@ export class Sections {
     this.#on = on;
   }
 
-  /** @param {Ran} answer */
+  /** @param {Inspected} answer */
   show(answer) {
     const { headlines, sections } = answer;
     byId("running-figures").replaceChildren(
@@ -99,23 +99,12 @@ export class Sections {
 
   /** @param {Finding} finding @param {boolean} isFailure */
   #finding(finding, isFailure) {
-    const { severity, rule, subjects, why = "", fix = "", files = [] } = finding;
-    const facts = Object.entries({ [isFailure ? "Cause" : "Why"]: why, Fix: fix, From: files.join(", ") });
-    return h(
-      "li",
-      { className: `finding ${severity}` },
-      findingHeader(
-        { severity, rule },
-        subjects.length ? link("Show in picture", () => this.#on.show(subjects[0], subjects.slice(1))) : "",
-      ),
-      h("p", { className: "message" }, ...withMentions(finding, this.#on.show)),
-      h(
-        "dl",
-        {},
-        ...facts.flatMap(([name, text]) => (text ? [h("dt", {}, name), h("dd", {}, ...withNames(text))] : [])),
-      ),
-      finding.command ? command(finding.command) : "",
-    );
+    const { subjects, why, fix, files = [] } = finding;
+    const links = subjects.length ? [link("Show in picture", () => this.#on.show(subjects[0], subjects.slice(1)))] : [];
+    const facts = { [isFailure ? "Cause" : "Why"]: why, Fix: fix, From: files.join(", ") };
+    const row = findingRow(finding, links, withMentions(finding, this.#on.show), facts);
+    if (finding.command) row.append(command(finding.command));
+    return row;
   }
 
   /** @param {Table} table */
@@ -134,23 +123,9 @@ export class Sections {
         : h("span", { className: "name" }, ...wrapping(name));
       return h("tr", {}, h("th", { scope: "row" }, label), ...cells.map(figureCell));
     };
-    const rows = h("tbody", {}, ...lines.slice(0, FIRST_LINES).map(row));
-    const more = h(
-      "p",
-      { className: "more" },
-      link(`Show all ${lines.length}`, () => {
-        rows.append(...lines.slice(FIRST_LINES).map(row));
-        rows.children[FIRST_LINES].querySelector("button")?.focus();
-        more.remove();
-      }),
-    );
+    const rows = h("tbody", {});
+    fillPaged(rows, lines, row, FIRST_PAGE);
     const head = h("thead", {}, h("tr", {}, ...columns.map((name) => h("th", { scope: "col" }, name))));
-    return h(
-      "div",
-      {},
-      h("table", {}, head, rows),
-      lines.length > FIRST_LINES ? more : "",
-      h("p", { className: "basis" }, basis),
-    );
+    return h("div", {}, h("table", {}, head, rows), h("p", { className: "basis" }, basis));
   }
 }

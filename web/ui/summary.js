@@ -1,29 +1,18 @@
 // The parts of the answer that only show the report: choices, problems, figures, internal topics and unknowns.
-/** @import { Drawn as Answer, Report, Summary } from "../engine/types.js" */
-import { byId, fillPaged, h, link, plural, rangeText, sentence, withNames } from "./dom.js";
+/** @import { Analyzed as Answer, Report, Summary } from "../engine/types.js" */
+import { byId, fillPaged, h, link, plural, rangeText, withNames } from "./dom.js";
+import { problemRow } from "./problems.js";
 import { copy } from "./toast.js";
 
-/**
- * @param {Answer} answer
- * @param {object} on
- * @param {(choice: number) => void} on.choose
- * @param {(line: number) => void} on.line
- */
+/** @param {Answer} answer @param {{choose(choice: number): void, line(line: number): void}} on */
 export function showSummary(answer, on) {
   const { report } = answer;
   showChoices(answer, on.choose);
 
   for (const element of document.querySelectorAll("[data-if-incomplete]"))
     element.toggleAttribute("hidden", report.complete);
-  /** @param {Report["problems"][number]} problem */
-  const problemRow = ({ line, message }) =>
-    h(
-      "li",
-      {},
-      link(`Line ${line}`, () => on.line(line)),
-      h("span", {}, ...withNames(sentence(message))),
-    );
-  fillPaged(byId("problems"), report.problems, problemRow, 3);
+  const place = (/** @type {number} */ line) => link(`Line ${line}`, () => on.line(line));
+  fillPaged(byId("problems"), report.problems, ({ line, message }) => problemRow(place(line), message), 3);
 
   for (const element of document.querySelectorAll("[data-metric]")) {
     const value = report.summary[/** @type {keyof Summary} */ (element.getAttribute("data-metric"))];

@@ -1,31 +1,27 @@
-/**
- * Makes a tab list work, by click and by arrow keys.
- * @param {HTMLElement} list
- * @param {(panel: string) => void} onOpen
- * @returns {(panel: string) => void} Opens a panel by its id.
- */
-export function setUpTabs(list, onOpen) {
-  const tabs = [...list.querySelectorAll("button")];
-  const panelOf = (/** @type {Element} */ tab) => String(tab.getAttribute("aria-controls"));
-  /** @param {string} panel */
-  const open = (panel) => {
+// Analyze's tab list, by click and by arrow keys.
+import { prefer, state, watch } from "../store/store.js";
+import { byId } from "./dom.js";
+
+const tabs = [...byId("tabs").querySelectorAll("button")];
+const panelOf = (/** @type {Element} */ tab) => String(tab.getAttribute("aria-controls"));
+
+watch(
+  () => [state.preferences.tab],
+  () => {
     for (const tab of tabs) {
-      const chosen = panelOf(tab) === panel;
-      tab.ariaSelected = String(chosen);
-      tab.tabIndex = chosen ? 0 : -1;
-      document.getElementById(panelOf(tab))?.toggleAttribute("hidden", !chosen);
+      const isOpen = panelOf(tab) === state.preferences.tab;
+      Object.assign(tab, { ariaSelected: String(isOpen), tabIndex: isOpen ? 0 : -1 });
+      byId(panelOf(tab)).hidden = !isOpen;
     }
-    onOpen(panel);
+  },
+);
+tabs.forEach((tab, index) => {
+  tab.onclick = () => prefer({ tab: panelOf(tab) });
+  tab.onkeydown = ({ key }) => {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    const next = step && tabs.at((index + step) % tabs.length);
+    if (!next) return;
+    next.focus();
+    next.click();
   };
-  tabs.forEach((tab, index) => {
-    tab.onclick = () => open(panelOf(tab));
-    tab.onkeydown = ({ key }) => {
-      const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-      const next = step && tabs.at((index + step) % tabs.length);
-      if (!next) return;
-      next.focus();
-      next.click();
-    };
-  });
-  return open;
-}
+});

@@ -1,5 +1,7 @@
 import { byId, link } from "./dom.js";
 
+/** @typedef {{label: string, run: () => unknown}} Action */
+
 /** So many characters take more than a glance. */
 const LONG = 60;
 const element = byId("toast");
@@ -10,37 +12,27 @@ let offered;
 /**
  * Shows a short message, with what there is to do about it.
  * @param {string} message
- * @param {...({label: string, run: () => void} | undefined)} actions
+ * @param {...(Action | undefined)} actions
  */
 export function toast(message, ...actions) {
   const hide = () => element.replaceChildren();
   [offered] = actions;
-  element.replaceChildren(message);
-  for (const action of actions) {
-    if (!action) continue;
-    element.append(
-      link(
-        action.label,
-        () => {
-          hide();
-          action.run();
-        },
-        action.label === "Undo" ? "undo" : "",
-      ),
-    );
+  /** @param {Action} action */
+  function button({ label, run }) {
+    const onclick = () => {
+      hide();
+      run();
+    };
+    return link(label, onclick, label === "Undo" ? "undo" : "");
   }
+  element.replaceChildren(message, ...actions.flatMap((action) => (action ? button(action) : [])));
   clearTimeout(timer);
   timer = window.setTimeout(hide, offered || message.length > LONG ? 10_000 : 3000);
 }
 
-/** Takes back an action that no longer holds. @param {object | undefined} action */
+/** Takes the message away if it offers just this action, or none. @param {object} [action] */
 export function withdraw(action) {
-  if (action && action === offered) element.replaceChildren();
-}
-
-/** Takes a message away, unless it offers something. */
-export function hush() {
-  if (!offered) element.replaceChildren();
+  if (action === offered) element.replaceChildren();
 }
 
 /** @param {string} text @param {string} what */

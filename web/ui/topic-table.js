@@ -1,46 +1,42 @@
 /** @import { Finding, TopicRow, TopicTable } from "../engine/types.js" */
-import { byId, cell, fillPaged, findingHeader, h, link, nameLink, withNames } from "./dom.js";
+import { state, watch } from "../store/store.js";
+import { byId, cell, fillPaged, h, link, nameLink, withNames } from "./dom.js";
+import { findingRow } from "./finding-row.js";
 
 const FIRST_PAGE = 25;
 const MOST_NAMES = 6;
 
 /** Who writes and reads each topic, and the findings across applications. */
 export class TopicTableView {
-  #search = byId("topic-search", HTMLInputElement);
-  #internal = byId("topic-internal", HTMLInputElement);
   /** @type {TopicRow[]} */ #rows = [];
   #on;
 
   /** @param {{show: (keys: string[]) => void, application: (id: string, site: string) => void}} on */
   constructor(on) {
     this.#on = on;
-    this.#search.oninput = this.#internal.onchange = () => this.#fill(FIRST_PAGE);
+    watch(
+      () => [state.preferences.topics, state.preferences.internalTopics],
+      () => this.#fill(),
+    );
   }
 
   /** @param {TopicTable} table */
   show({ topics, findings }) {
     this.#rows = topics;
-    this.#fill(FIRST_PAGE);
+    this.#fill();
     fillPaged(byId("map-findings"), findings, (finding) => this.#finding(finding), 8);
     byId("map-findings-none").hidden = findings.length > 0;
   }
 
-  /** @param {number} count */
-  #fill(count) {
-    const query = this.#search.value.trim().toLowerCase();
+  #fill() {
+    const { topics = "", internalTopics } = state.preferences;
+    const query = topics.trim().toLowerCase();
     const matching = this.#rows.filter(
       ({ name, site, owner, readers, writers }) =>
-        (this.#internal.checked || query || !owner || [...readers, ...writers].some((id) => id !== owner)) &&
+        (internalTopics === "true" || query || !owner || [...readers, ...writers].some((id) => id !== owner)) &&
         [name, site, ...readers, ...writers].join(" ").toLowerCase().includes(query),
     );
-    byId("topic-rows").replaceChildren(...matching.slice(0, count).map((row) => this.#row(row)));
-    const more = byId("topic-more");
-    more.hidden = matching.length <= count;
-    more.textContent = `Show more (${matching.length - count} left)`;
-    more.onclick = () => {
-      this.#fill(count + 200);
-      byId("topic-rows").children[count].querySelector("button")?.focus();
-    };
+    fillPaged(byId("topic-rows"), matching, (row) => this.#row(row), FIRST_PAGE);
     byId("topic-none").hidden = matching.length > 0;
   }
 
@@ -72,16 +68,8 @@ export class TopicTableView {
   }
 
   /** @param {Finding} finding */
-  #finding({ severity, rule, message, fix = "", subjects }) {
-    return h(
-      "li",
-      { className: `finding ${severity}` },
-      findingHeader(
-        { severity, rule },
-        link("Show in picture", () => this.#on.show(subjects)),
-      ),
-      h("p", { className: "message" }, ...withNames(message)),
-      h("dl", {}, h("dt", {}, "Fix"), h("dd", {}, fix)),
-    );
+  #finding(finding) {
+    const show = link("Show in picture", () => this.#on.show(finding.subjects));
+    return findingRow(finding, [show], withNames(finding.message), { Fix: finding.fix });
   }
 }

@@ -1,12 +1,11 @@
 // Asks which of two files is deployed. Neither their dates, which a checkout resets, nor their names can tell.
-/** @import { Input } from "./files.js" */
 import { byId, h, plural } from "./dom.js";
 
-const MOST_CHARACTERS = 120;
+const LONGEST = 120;
 
 /**
- * @param {Input[]} inputs Two.
- * @param {(old: Input, updated: Input) => void} onAnswer Not called if the user cancels.
+ * @param {{key: string, name: string, text: string}[]} inputs Two.
+ * @param {(oldKey: string) => void} onAnswer Not called if the user cancels.
  */
 export function askWhichIsOld(inputs, onAnswer) {
   const dialog = byId("which-is-old", HTMLDialogElement);
@@ -17,18 +16,13 @@ export function askWhichIsOld(inputs, onAnswer) {
     const hint =
       differsAt < 0
         ? plural(lines[i].length, "line")
-        : `Line ${differsAt + 1}: ${(lines[i][differsAt] ?? "").trim().slice(0, MOST_CHARACTERS)}`;
+        : `Line ${differsAt + 1}: ${(lines[i][differsAt] ?? "").trim().slice(0, LONGEST)}`;
     const onclick = () => {
       dialog.close();
-      onAnswer(input, inputs[1 - i]);
+      onAnswer(input.key);
     };
-    const button = h(
-      "button",
-      { type: "button", onclick },
-      h("strong", { className: "name" }, input.name),
-      h("span", {}, hint),
-    );
-    return h("li", {}, button);
+    const name = h("strong", { className: "name" }, input.name);
+    return h("li", {}, h("button", { type: "button", onclick }, name, h("span", {}, hint)));
   });
   byId("which-is-old-files").replaceChildren(...choices);
   byId("which-is-old-cancel").onclick = () => dialog.close();

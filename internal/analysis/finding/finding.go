@@ -76,6 +76,8 @@ type Finding struct {
 	// Facts are the names and figures that tell this change from another of its kind about the same stores and topics.
 	// Acceptances are stored with them, so their content and order must not change when a message is reworded.
 	Facts []string `json:"-"`
+	// Readers are the other applications that read its Topics, or that may if it is Ambiguous.
+	Readers []string `json:"-"`
 
 	// Name stands for it in its group's message, and Cause is what those in one group share, as a sentence.
 	Name, Cause string `json:"-"`

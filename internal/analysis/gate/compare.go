@@ -150,3 +150,8 @@ func addChanges(diff *compare.Result, further []finding.Finding) {
 		diff.Steps = slices.Insert(diff.Steps, 0, doNotDeploy())
 	}
 }
+
+// CompareRules are the rules about a repository that Compare can report too.
+func CompareRules() []*finding.Rule {
+	return []*finding.Rule{outputStillRead, rekeyedForReaders, inputResized}
+}

@@ -3,12 +3,14 @@ package gate
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"topolens/analyzer"
 	"topolens/internal/analysis/finding"
 	"topolens/internal/util/words"
 	"topolens/system"
 	"topolens/topology"
+	"topolens/workspace"
 )
 
 // writer is what a change does to the outputs of one application.
@@ -62,10 +64,12 @@ func (w writer) changesForReaders(around neighbourhood) (changes []finding.Findi
 		f.Message = w.name + " no longer writes " + words.Quote(name) + ", and no other application here does. "
 		switch readers, possible := around.readersOf(name, w.site); {
 		case len(readers) > 0:
+			f.Readers = readers
 			f.Message += "It is still read by " + words.QuoteList(readers) + "."
 			changes = append(changes, changeOf(outputStillRead, f.WithFacts(readers...)))
 		case len(possible) > 0:
 			f.Ambiguous = true
+			f.Readers = possible
 			f.Message += "It may still be read by " + words.QuoteList(possible) + ", whose pattern or file Topolens cannot read."
 			changes = append(changes, changeOf(outputStillRead, f.WithFacts(possible...)))
 		}
@@ -73,13 +77,33 @@ func (w writer) changesForReaders(around neighbourhood) (changes []finding.Findi
 	for _, rekeying := range w.rekeyed {
 		for _, name := range rekeying.Topics {
 			if readers, _ := around.readersOf(name, w.site); len(readers) > 0 {
-				f := finding.Finding{Line: rekeying.Line, Topics: []string{name}}
+				f := finding.Finding{Line: rekeying.Line, Topics: []string{name}, Readers: readers}
 				f.Message = words.Quote(name) + " may get other keys, and is read by " + words.QuoteList(readers) + "."
 				changes = append(changes, changeOf(rekeyedForReaders, f))
 			}
 		}
 	}
 	return changes
+}
+
+// ReadersIn gives the readers that the changes name, as clients. Among these alone, Compare finds the same changes again.
+func ReadersIn(changes []finding.Finding) (readers []*workspace.Application) {
+	byTitle := map[string]*workspace.Application{}
+	for _, change := range eachOf(changes) {
+		for _, title := range change.Readers {
+			if byTitle[title] == nil {
+				id, site, _ := strings.Cut(title, "@")
+				byTitle[title] = &workspace.Application{ID: id, Site: site}
+				readers = append(readers, byTitle[title])
+			}
+			if reader := byTitle[title]; change.Ambiguous {
+				reader.Topologies = []workspace.Topology{{Incomplete: true}}
+			} else {
+				reader.Reads = append(reader.Reads, change.Topics...)
+			}
+		}
+	}
+	return readers
 }
 
 func (n neighbourhood) isStillWritten(name, site string) bool {

@@ -33,7 +33,9 @@ func (j *Joined) listCandidates() (all []candidate) {
 			c := candidate{app: app, file: r}
 			listed := listedFor[r.File]
 			for _, one := range listed {
-				c.ids = append(c.ids, one.Application.ID)
+				if !slices.Contains(c.ids, one.Application.ID) {
+					c.ids = append(c.ids, one.Application.ID)
+				}
 			}
 			if c.isInLog() && i < len(r.Log.Printed) {
 				c.line = r.Log.Printed[i].Line
@@ -45,9 +47,9 @@ func (j *Joined) listCandidates() (all []candidate) {
 			}
 			if len(listed) == 1 && len(listed[0].Files) > 1 {
 				if at, isBegun := parts[listed[0]]; isBegun {
-					asInteger := *all[at].app
-					asInteger.Topologies = slices.Concat(asInteger.Topologies, app.Topologies)
-					all[at].app = &asInteger
+					whole := *all[at].app
+					whole.Topologies = slices.Concat(whole.Topologies, app.Topologies)
+					all[at].app = &whole
 					continue
 				}
 				parts[listed[0]] = len(all)
@@ -68,18 +70,10 @@ func appendUnlessBlank(texts []string, text string) []string {
 }
 
 // listedFor has, for each file, the applications that a topolens.yaml gives it to.
-// A browser may tell only the end of a path, so that counts where no file has the whole path.
 func (j *Joined) listedFor() map[string][]*recording.Listed {
-	isGiven := map[string]bool{}
-	for _, r := range j.files {
-		isGiven[r.File] = true
-	}
 	byPath := map[string][]*recording.Listed{}
 	for _, listed := range j.project {
 		for _, name := range listed.Files {
-			for hasFolder := true; hasFolder && !isGiven[name]; {
-				_, name, hasFolder = strings.Cut(name, "/")
-			}
 			// A copy of a file is held under the name of the first.
 			name = cmp.Or(j.copies[name], name)
 			byPath[name] = append(byPath[name], listed)

@@ -27,7 +27,9 @@ func TestADescriptionIsNeverChosenByItsName(t *testing.T) {
 			"its own id":     both().edited(t, "topology.txt", "Topologies:", "application.id = app\nTopologies:"),
 			"the other's id": both().with(name, "application.id = billing\n"+billing),
 			"topolens.yaml": both().with("ci/topolens.yaml",
-				"version: 1\napplications:\n  - {id: app, descriptions: shop/topology.txt}\n"),
+				"version: 1\napplications:\n  - {id: app, descriptions: ../topology.txt}\n"),
+			"topolens.yaml, by a copy": both().with("zone/shop.txt", shop).with("zone/topolens.yaml",
+				"version: 1\napplications:\n  - {id: app, descriptions: shop.txt}\n"),
 			"a cut-off copy": small(t).with(name, cut),
 			"a copy":         small(t).with(name, "```\n"+shop+"```\n"),
 		} {

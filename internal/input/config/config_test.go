@@ -10,7 +10,6 @@ import (
 
 	_ "topolens/internal/analysis/compare"
 	_ "topolens/internal/analysis/rules" // these two enter the rules
-	"topolens/internal/input"
 	"topolens/internal/testkit/fixture"
 )
 
@@ -153,34 +152,6 @@ func TestTheSchemaHasJustTheKeysThatAreRead(t *testing.T) {
 	}
 	if got := defaults.Properties["fail-on"].Enum; !slices.Equal(got, Levels) {
 		t.Errorf("its levels are %v", got)
-	}
-}
-
-func TestDroppedFilesAreKnownByTheirPaths(t *testing.T) {
-	const listed = "applications:\n- {id: a, descriptions: a/topology.txt}\n- {id: b, descriptions: b/topology.txt}\n- {id: c, descriptions: c/c.txt}\n"
-	for _, c := range []struct{ config, files, want string }{
-		{"repo/topolens.yaml", "repo/b/topology.txt repo/a/topology.txt repo/old/a/topology.txt", "a=repo/a/topology.txt b=repo/b/topology.txt"},
-		{"topolens.yaml", "topology.txt c.txt", "c=c.txt"},
-		{"topolens.yaml", "repo/b/topology.txt", "b=repo/b/topology.txt"},
-		{"topolens.yaml", "old/c/c.txt new/c/c.txt", ""},
-	} {
-		var files []input.File
-		for name := range strings.FieldsSeq(c.files) {
-			files = append(files, input.File{Name: name, Text: fixture.Text(t, "testdata/forms/clean.txt")})
-		}
-		d, err := Drop([]input.File{{Name: c.config, Text: listed}}, files)
-		if err != nil {
-			t.Fatal(err)
-		}
-		var got []string
-		for _, e := range d.Entries {
-			if app, used, err := d.Load(e); err == nil {
-				got = append(got, app.ID+"="+used[0])
-			}
-		}
-		if strings.Join(got, " ") != c.want {
-			t.Errorf("%s gives %v, want %s", c.files, got, c.want)
-		}
 	}
 }
 

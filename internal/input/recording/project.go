@@ -16,6 +16,7 @@ type Listed struct {
 	Files []string `json:"files,omitempty"`
 }
 
+// readProject is for a topolens.yaml that is only a text, as one in a zip is. It gives paths from that file's folder.
 func readProject(file input.File) (all []Listed, err error) {
 	project, err := config.Parse(file.Text)
 	if err != nil {

@@ -108,7 +108,7 @@ func TestDamageIsNamed(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, name := range fixture.Glob(f, "testdata/running/eos/*.txt", "wasm/bridge/example/pod-a.*") {
+	for _, name := range fixture.Glob(f, "testdata/running/eos/*.txt", "internal/session/example/pod-a.*") {
 		f.Add(fixture.Text(f, name))
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -1,3 +1,5 @@
+//go:build !first
+
 package view
 
 import (
@@ -111,4 +113,26 @@ func (m *versionOverlay) rekey(details *analyzer.Details) {
 			}
 		}
 	}
+}
+
+// OpeningOfChange is Flow for a large service, unless so much has changed that little would stay folded.
+func OpeningOfChange(d *compare.Result) View {
+	const mostChanged = 60
+	nodes := 0
+	changed := 0
+	for _, c := range d.Comparisons {
+		kept := 0
+		for node := range c.New.Topology.Nodes() {
+			if c.Nodes[node] != nil {
+				kept++
+			}
+		}
+		added, removed := c.New.Summary.Nodes-kept, c.Old.Summary.Nodes-kept
+		nodes += c.New.Summary.Nodes
+		changed += added + removed
+	}
+	if nodes > 2*fewNodes && changed <= mostChanged {
+		return Flow
+	}
+	return Overview
 }

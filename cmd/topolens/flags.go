@@ -1,0 +1,93 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"topolens/analyzer"
+	"topolens/internal/input/config"
+	"topolens/internal/input/link"
+)
+
+// givenFlag is the flag's value, or nil if the user has not given it.
+func givenFlag(cmd *cobra.Command, name string) *string {
+	if !cmd.Flags().Changed(name) {
+		return nil
+	}
+	return new(cmd.Flags().Lookup(name).Value.String())
+}
+
+// choice is a flag that takes one of a few words.
+type choice struct {
+	value   *string
+	allowed []string
+}
+
+// choiceFlag adds a flag whose default is the first allowed word.
+func choiceFlag(cmd *cobra.Command, into *string, name, usage string, allowed ...string) {
+	*into = allowed[0]
+	cmd.Flags().Var(choice{into, allowed}, name, usage)
+	// This fails only for a flag that is missing or added twice, which Var has ruled out.
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (c choice) String() string { return *c.value }
+func (c choice) Type() string   { return strings.Join(c.allowed, "|") }
+
+func (c choice) Set(value string) error {
+	if !slices.Contains(c.allowed, value) {
+		return fmt.Errorf("use one of %s", strings.Join(c.allowed, ", "))
+	}
+	*c.value = value
+	return nil
+}
+
+// countFlag adds a flag for a count. An int flag would take 0 for no answer, and 010 for eight.
+func countFlag(cmd *cobra.Command, into *int, name, usage string) {
+	cmd.Flags().Func(name, usage, func(value string) (err error) {
+		*into, err = analyzer.ParseCount(value)
+		return err
+	})
+}
+
+// pairFlag adds a flag that can be repeated. A name may hold "=", and a value may not.
+func pairFlag(cmd *cobra.Command, into *map[string]string, name, usage string) {
+	*into = map[string]string{}
+	cmd.Flags().Func(name, usage, func(pair string) error {
+		at := strings.LastIndex(pair, "=")
+		if at <= 0 {
+			return errors.New("write NAME=VALUE")
+		}
+		(*into)[pair[:at]] = pair[at+1:]
+		return nil
+	})
+}
+
+// addSeverityFlag adds the --fail-on that is about findings.
+func addSeverityFlag(cmd *cobra.Command, into *string) {
+	choiceFlag(cmd, into, "fail-on", "exit with 1 on a finding this severe or worse", "off", "error", "warning", "info")
+}
+
+// addLevelFlag adds the --fail-on that is about changes. It stays blank unless it is given, as topolens.yaml has a level too.
+func addLevelFlag(cmd *cobra.Command, into *string, usage string) {
+	choiceFlag(cmd, into, "fail-on", usage, config.Levels...)
+	*into = ""
+}
+
+func addPageFlag(cmd *cobra.Command, into *string) {
+	cmd.Flags().Func("page", "the `URL` of your copy of the page, for links (default: page in "+config.Name+")", func(value string) error {
+		*into = value
+		if value == "" {
+			return nil
+		}
+		return link.CheckPage(value)
+	})
+}
+
+func addOutputFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().StringP("output", "o", "", "write to this `FILE`, not to standard output")
+}

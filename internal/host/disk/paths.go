@@ -1,0 +1,45 @@
+package disk
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"topolens/internal/util/lfs"
+)
+
+// Exists is true of a file and of a folder.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// RealPath is absolute, and goes through no symbolic link if the file exists.
+func RealPath(file string) string {
+	absolute, _ := filepath.Abs(file) // blank at worst
+	linked, _ := filepath.EvalSymlinks(absolute)
+	return cmp.Or(linked, absolute)
+}
+
+// InFile puts the file's name before each line of an error, which may be nil.
+func InFile(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if errors.Is(err, lfs.ErrPointer) { // gate.InBase looks for it
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return errors.New(name + ": " + strings.ReplaceAll(WithoutPath(err).Error(), "\n", "\n"+name+": "))
+}
+
+// WithoutPath drops the file's name from an error, for a message that starts with it anyway.
+func WithoutPath(err error) error {
+	if failure, hasPath := errors.AsType[*fs.PathError](err); hasPath {
+		return failure.Err
+	}
+	return err
+}

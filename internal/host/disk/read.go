@@ -1,0 +1,136 @@
+// Package disk reads the command line's files, folders and zips, and writes its output.
+package disk
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"topolens/describe"
+	"topolens/internal/input"
+	"topolens/internal/input/config"
+	"topolens/internal/session"
+	"topolens/internal/util/lfs"
+)
+
+// Read opens a file, or each file of a folder or a zip. The path "-" is standard input.
+func Read(path string, stdin io.Reader) []session.DiskFile {
+	if path == "-" {
+		data, err := readLimited(io.NopCloser(stdin), nil)
+		return unpack(input.File{Name: "stdin"}, data, err)
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return readFolder(os.DirFS(path), path)
+	}
+	data, err := readLimited(os.Open(path))
+	return unpack(input.File{Name: path, Label: input.LabelFromName(path)}, data, err)
+}
+
+// ReadText reads one file.
+func ReadText(path string) (string, error) { return Decode(readLimited(os.Open(path))) }
+
+// Decode takes the result of reading a file. It refuses one that is too large, and a Git LFS pointer.
+func Decode(data []byte, err error) (string, error) {
+	if err == nil && len(data) > describe.MaxBytes {
+		err = describe.ErrTooLarge
+	}
+	if err != nil {
+		return "", err
+	}
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text := string(data)
+	return text, cmp.Or(err, lfs.Refuse(text))
+}
+
+// readLimited reads one byte past the limit, which is enough to refuse the text.
+func readLimited(in io.ReadCloser, err error) ([]byte, error) {
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	return io.ReadAll(io.LimitReader(in, describe.MaxBytes+1))
+}
+
+// unpack takes the result of reading a file that may be a zip.
+func unpack(file input.File, data []byte, err error) []session.DiskFile {
+	if err == nil && len(data) <= describe.MaxBytes && bytes.HasPrefix(data, []byte("PK\x03\x04")) {
+		var archive *zip.Reader
+		archive, err = openZip(data)
+		if err == nil {
+			return readFolder(archive, file.Name)
+		}
+	}
+	return []session.DiskFile{asText(file, data, err)}
+}
+
+func asText(file input.File, data []byte, err error) session.DiskFile {
+	file.Text, err = Decode(data, err)
+	return session.DiskFile{File: file, Err: InFile(file.Name, err)}
+}
+
+// openZip goes by the sizes that the archive declares: archive/zip refuses an entry that inflates to more.
+func openZip(data []byte) (*zip.Reader, error) {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, err
+	}
+	var total uint64
+	for _, entry := range archive.File {
+		total += min(entry.UncompressedSize64, describe.MaxBytes+1)
+	}
+	if total > describe.MaxBytes || len(archive.File) > input.MaxFiles {
+		return nil, fmt.Errorf("the zip holds more than %d MB or %d files, the most Topolens reads", describe.MaxBytes>>20, input.MaxFiles)
+	}
+	return archive, nil
+}
+
+// readFolder skips what is hidden, our file of acceptances, and what macOS adds to a zip. A zip inside a zip is not opened.
+func readFolder(folder fs.FS, name string) (all []session.DiskFile) {
+	_, isZip := folder.(*zip.Reader)
+	count := 0
+	err := fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
+		switch isHidden := path != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX"); {
+		case isHidden && entry.IsDir():
+			return fs.SkipDir
+		case err == nil && (isHidden || entry.IsDir() || entry.Name() == config.AcceptedName):
+			return nil
+		}
+		isProject := err == nil && entry.Name() == config.Name
+		if !isProject {
+			count++
+		}
+		if count > input.MaxFiles {
+			return fmt.Errorf("it holds more than %d files, the most Topolens reads", input.MaxFiles)
+		}
+		var data []byte
+		if err == nil {
+			data, err = readLimited(folder.Open(path))
+		}
+		file := input.File{Name: filepath.Join(name, path), Label: input.LabelFromPath(path)}
+		if isZip || isProject {
+			text := asText(file, data, err)
+			text.IsProject = isProject
+			all = append(all, text)
+		} else {
+			all = append(all, unpack(file, data, err)...)
+		}
+		return nil
+	})
+	if err == nil && count == 0 {
+		err = errors.New("it holds no files")
+	}
+	if err != nil {
+		return []session.DiskFile{{Err: fmt.Errorf("%s: %w", name, err)}}
+	}
+	return all
+}

@@ -1,0 +1,79 @@
+package repository
+
+import (
+	"errors"
+	"time"
+
+	"topolens/internal/input/config"
+	"topolens/internal/util/words"
+)
+
+// AcceptRequest is a call of accept.
+type AcceptRequest struct {
+	Gate
+	Reason string
+}
+
+// Accept records that the changes that now fail are meant, and says what it has done.
+func (repo Repository) Accept(request AcceptRequest) (string, error) {
+	lock, err := repo.lock()
+	if err != nil {
+		return "", err
+	}
+	defer lock.Close()
+	p, result, err := repo.runGate(request.Gate)
+	if err != nil {
+		return "", err
+	}
+	if result.Base == nil {
+		return "", errors.New("accept needs --base REF, the branch that this is to be merged into")
+	}
+	entries := result.Acceptances()
+	for _, entry := range entries {
+		entry.Reason = request.Reason
+		entry.Base = result.Base.Commit
+		entry.Date = dateAfter(result.NotBefore(entry))
+	}
+	said, err := p.accept(entries)
+	if err != nil {
+		return "", err
+	}
+	if left := len(result.Failing()) - len(entries); left > 0 {
+		said += "The check still fails on " + words.Count(left, "finding") + ". Those are mended or ignored, as topolens check says.\n"
+	}
+	return said, nil
+}
+
+func (p *project) accept(entries []*config.Acceptance) (said string, err error) {
+	if len(entries) == 0 {
+		return "No change fails that is not accepted already, so nothing was written.\n", nil
+	}
+	text, err := p.acceptedText()
+	if err == nil {
+		text, err = config.WithAccepted(text, entries)
+	}
+	path := p.beside(config.AcceptedName)
+	if err := save(path, text, err); err != nil {
+		return "", err
+	}
+	said = "Accepted " + words.Count(len(entries), "change") + ":\n"
+	for _, entry := range entries {
+		said += "  " + words.OnOneLine(entry.Application+": "+entry.What) + "\n"
+	}
+	return said + "Commit " + path + " with the change, so that it is reviewed.\n", nil
+}
+
+// dateAfter is now, unless a colleague's clock was ahead.
+func dateAfter(last string) string {
+	const layout = "2006-01-02T15:04:05.000Z"
+	now := time.Now().UTC()
+	for _, form := range []string{time.RFC3339, time.DateOnly} {
+		if then, err := time.Parse(form, last); err == nil && now.Format(layout) <= last {
+			now = then.UTC().Add(time.Second)
+		}
+	}
+	if now.Format(layout) <= last { // a date that was edited by hand
+		return last + " " + now.Format(layout)
+	}
+	return now.Format(layout)
+}

@@ -1,0 +1,164 @@
+package repository
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"topolens/internal/analysis/gate"
+	"topolens/internal/format"
+	"topolens/internal/host/git"
+	"topolens/internal/session"
+	"topolens/internal/util/words"
+)
+
+// Gate is what check, accept and ci have in common, as they must come to the same verdict.
+type Gate struct {
+	// Base is what --base says, or nil.
+	Base *string
+	// NoBase compares with nothing, whatever topolens.yaml says.
+	NoBase bool
+	// FailOn is one of config.Levels, or blank for the levels in topolens.yaml.
+	FailOn string
+}
+
+// CheckRequest is a call of check.
+type CheckRequest struct {
+	Gate
+	// Format is text, json, markdown, sarif, github or gitlab.
+	Format string
+	// Page is the address for links, or blank for the one in topolens.yaml.
+	Page string
+}
+
+// Check says whether every application can be merged and deployed. It may give a text as well as an error.
+func (repo Repository) Check(request CheckRequest) (string, error) {
+	p, result, err := repo.runGate(request.Gate)
+	if err != nil {
+		return repo.formatUnchecked(err, request.Format), err
+	}
+	text, err := formatResult(result, request.Format, cmp.Or(request.Page, p.Page), repo.pathsFromTop(p))
+	if err != nil {
+		return "", err
+	}
+	return text, verdictOf(result)
+}
+
+func (repo Repository) runGate(g Gate) (*project, *gate.Result, error) {
+	p, err := repo.project()
+	if err != nil {
+		return nil, nil, err
+	}
+	result, err := p.check(g)
+	if err == nil && result.Base != nil {
+		result.Flags = repo.flagsForAccept(g)
+	}
+	return p, result, err
+}
+
+// flagsForAccept are those that accept needs, beside the base, to come to the same verdict.
+func (repo Repository) flagsForAccept(g Gate) (flags string) {
+	if repo.Config != nil {
+		flags += " --config " + words.ForShell(*repo.Config)
+	}
+	if g.FailOn != "" {
+		flags += " --fail-on " + words.ForShell(g.FailOn)
+	}
+	return flags
+}
+
+func (p *project) check(g Gate) (*gate.Result, error) {
+	checkout := git.Checkout{Dir: filepath.Dir(p.path)}
+	ref, err := p.baseFor(g, checkout)
+	if err != nil {
+		return nil, err
+	}
+	if ref == "" {
+		if _, err := p.acceptedText(); err != nil {
+			return nil, err
+		}
+		return p.checkAlone(g.FailOn)
+	}
+	result, err := p.checkAgainst(checkout, ref, g.FailOn)
+	if err != nil && g.Base == nil && ref != p.Base {
+		const edited = "%w\nthis change edits the setting base, and %s holds until it is merged; if that branch is gone, give --base REF"
+		return nil, fmt.Errorf(edited, err, words.Quote(ref))
+	}
+	return result, err
+}
+
+// baseFor is blank if there is nothing to compare with.
+func (p *project) baseFor(g Gate, checkout git.Checkout) (string, error) {
+	switch {
+	case g.Base != nil && *g.Base == "":
+		return "", errors.New("--base is blank, so there is nothing to compare with; is a variable not set?")
+	case g.Base != nil:
+		return *g.Base, nil
+	case g.NoBase:
+		return "", nil
+	}
+	return p.baseInForce(checkout)
+}
+
+func (p *project) checkAlone(failOn string) (*gate.Result, error) {
+	head, ownPath := p.alone()
+	return gate.Check(head, nil, ownPath, failOn)
+}
+
+func (p *project) checkAgainst(checkout git.Checkout, ref, failOn string) (*gate.Result, error) {
+	mergeBase, err := checkout.MergeBase(ref)
+	if err != nil {
+		return nil, fmt.Errorf("the base cannot be read: %w", err)
+	}
+	defer mergeBase.Close()
+	both, err := readVersions(p, checkout, ref, mergeBase)
+	if both != nil {
+		defer both.close()
+	}
+	if err != nil {
+		return nil, err
+	}
+	result, err := gate.Check(both.head, both.base, both.ownPath, failOn)
+	if err != nil {
+		return nil, err
+	}
+	result.Base = &gate.Base{Ref: ref, Commit: mergeBase.ID}
+	return result, nil
+}
+
+func verdictOf(result *gate.Result) error {
+	if result.Passes {
+		return nil
+	}
+	return fmt.Errorf("the change %w in %s", session.ErrFails, words.Count(len(result.Failing()), "place"))
+}
+
+func formatResult(result *gate.Result, as, page string, pathFromTop func(string) string) (string, error) {
+	switch as {
+	case "json":
+		return format.CheckJSON(result)
+	case "markdown":
+		return format.CheckMarkdown(result, page), nil
+	case "sarif":
+		return format.CheckSARIF(result, pathFromTop)
+	case "gitlab":
+		return format.CheckCodeQuality(result, pathFromTop)
+	case "github":
+		return format.CheckAnnotations(result, pathFromTop), nil
+	}
+	return format.CheckText(result), nil
+}
+
+// formatUnchecked has a text for each format that a host keeps, as an earlier comment would stand otherwise.
+func (repo Repository) formatUnchecked(why error, as string) string {
+	switch as {
+	case "markdown":
+		return format.UncheckedMarkdown(why)
+	case "github":
+		return format.UncheckedAnnotation(why)
+	case "gitlab":
+		return format.UncheckedCodeQuality(why, repo.projectPathFromTop())
+	}
+	return ""
+}

@@ -1,0 +1,153 @@
+package repository
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"slices"
+
+	"topolens/analyzer"
+	"topolens/internal/host/disk"
+	"topolens/internal/host/git"
+	"topolens/internal/input/config"
+	"topolens/internal/util/words"
+)
+
+// InitRequest is a call of init.
+type InitRequest struct {
+	// Files hold the application's description.
+	Files   []string
+	Options analyzer.Options
+	Site    string
+}
+
+// Init writes topolens.yaml, or adds an application to it, and says what to do next.
+func (repo Repository) Init(request InitRequest) (string, error) {
+	lock, err := repo.lock()
+	if err != nil {
+		return "", err
+	}
+	defer lock.Close()
+	path := repo.ProjectPath()
+	p := newProject(cmp.Or(path, config.Name))
+	if disk.Exists(p.path) {
+		if path == "" {
+			return "", errors.New("--config is blank, so init has no file to add to; is a variable not set?")
+		}
+		p, err = openProject(path)
+	}
+	if err := errors.Join(err, request.Options.Check()); err != nil {
+		return "", err
+	}
+	entry := &config.Application{ID: request.Options.ApplicationID, Settings: config.SettingsOf(request.Options.Settings)}
+	entry.Site = request.Site
+	if err := p.addDescriptions(entry, request.Files); err != nil {
+		return "", err
+	}
+	text, said, err := p.textWith(entry)
+	if err == nil {
+		_, err = config.Parse(text)
+	}
+	if text != p.text || err != nil {
+		if err := save(p.path, text, err); err != nil {
+			return "", err
+		}
+	}
+	repo.warnOfIgnored(request.Files)
+	return said + "\n" + p.nextStep(entry, request.Files), nil
+}
+
+// addDescriptions gives the entry its files, and the id that they state if it has none.
+func (p *project) addDescriptions(entry *config.Application, files []string) error {
+	for _, file := range files {
+		name := p.nameOf(file)
+		if !p.isInRepository(name) {
+			return fmt.Errorf("%s is outside the repository, so no base could have it; copy it in", file)
+		}
+		if _, err := disk.ReadText(file); err != nil {
+			return disk.InFile(file, err)
+		}
+		if !slices.Contains(entry.Descriptions, name) {
+			entry.Descriptions = append(entry.Descriptions, name)
+		}
+	}
+	loaded, err := p.Load(entry, p.read)
+	if err != nil {
+		return err
+	}
+	entry.ID = cmp.Or(entry.ID, loaded.StatedID())
+	if entry.ID == "" {
+		return errors.New("give its application.id with --app-id: the names of its internal topics start with it")
+	}
+	loaded.ID = entry.ID
+	return loaded.Check()
+}
+
+// isInRepository takes a name from the project's folder. Outside a checkout, that folder stands for the repository.
+func (p *project) isInRepository(name string) bool {
+	folder := disk.RealPath(filepath.Dir(p.path))
+	fromTop, err := filepath.Rel(cmp.Or(git.Top(folder), folder), filepath.Join(folder, name))
+	return err == nil && name != "" && filepath.IsLocal(fromTop)
+}
+
+// textWith is the text once it has the entry. Running it twice changes nothing.
+func (p *project) textWith(entry *config.Application) (text, said string, err error) {
+	title := p.Title(entry)
+	at := slices.IndexFunc(p.Applications, func(app *config.Application) bool { return p.Title(app) == title })
+	if at < 0 {
+		text, err = config.WithApplication(p.text, entry)
+		return text, "Added " + title + " to " + p.path + ".", err
+	}
+	known := *p.Applications[at]
+	if !p.hasSettings(&known, entry) {
+		return "", "", fmt.Errorf("line %d: %s is there already, with other settings; change them there", known.Line, title)
+	}
+	text = p.text
+	said = p.path + " has " + title + " already."
+	for _, name := range entry.Descriptions {
+		if slices.Contains(known.Descriptions, name) || err != nil {
+			continue
+		}
+		known.Descriptions = append(slices.Clip(known.Descriptions), name)
+		if loaded, err := p.Load(&known, p.read); err != nil || loaded.Check() != nil {
+			const another = "line %d: %s is there already, with another description; change the path there, or give another id"
+			return "", "", fmt.Errorf(another, known.Line, title)
+		}
+		text, err = config.WithDescription(text, at, name)
+		said = "Added a description to " + title + " in " + p.path + "."
+	}
+	return text, said, err
+}
+
+// hasSettings reports whether the known entry has all that the given one says.
+func (p *project) hasSettings(known, given *config.Application) bool {
+	inForce := p.Record(known).Settings
+	turnsOnReuse := p.Record(given).Settings.ReuseSourceTopics && !inForce.ReuseSourceTopics
+	return !turnsOnReuse && reflect.DeepEqual(given.Analysis().Over(inForce), inForce)
+}
+
+func (repo Repository) warnOfIgnored(files []string) {
+	for _, file := range files {
+		if (git.Checkout{}).Ignores(file) {
+			repo.Tell("warning: git ignores " + file + ", so no base will have it to compare with; write it to a folder that is committed")
+		}
+	}
+}
+
+func (p *project) nextStep(entry *config.Application, files []string) string {
+	command := "topolens check"
+	if p.Base == "" {
+		command += " --base " + words.ForShell(git.Checkout{}.Trunk())
+	}
+	next := "Next, commit " + words.List(append([]string{p.path}, files...)) + ". Then run this before every merge:\n\n  " + command + "\n"
+	if known := p.Called(p.Title(entry)); len(known) == 0 && !p.Record(entry).Settings.HasCounts() {
+		next += "\nWith the inputs’ partition counts it finds more. Add them under the application, as in “partitions: 12”.\n"
+	}
+	if top := git.Top(disk.RealPath(".")); p.text == "" && top != "" && top != disk.RealPath(filepath.Dir(p.path)) {
+		next += "\nThis file is for this folder alone. " +
+			"For the checks across applications, list them all in one at the top of the checkout.\n"
+	}
+	return next
+}

@@ -1,0 +1,47 @@
+package repository
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+
+	"topolens/internal/host/disk"
+	"topolens/internal/host/git"
+	"topolens/internal/input/config"
+)
+
+// pathFromTop is a file's path as code scanning wants it: from the top of its Git checkout, or else from here.
+func (repo Repository) pathFromTop(file string) string {
+	if absolute, err := filepath.Abs(file); err == nil && disk.Exists(absolute) {
+		here, _ := os.Getwd() // blank at worst, which no path is relative to
+		top := cmp.Or(git.Top(filepath.Dir(absolute)), here)
+		if path, err := filepath.Rel(top, absolute); err == nil && filepath.IsLocal(path) {
+			return path
+		}
+	}
+	repo.Tell("warning: " + file + " is no file of this repository, so code scanning cannot show its results")
+	return filepath.Base(file)
+}
+
+// pathsFromTop gives that path for each file that the gate names.
+func (repo Repository) pathsFromTop(p *project) func(name string) string {
+	return func(name string) string {
+		// The change may have deleted the file, and a host can show a result only in one that is there.
+		if !disk.Exists(p.beside(name)) {
+			name = filepath.Base(p.path)
+		}
+		return filepath.ToSlash(repo.pathFromTop(p.beside(name)))
+	}
+}
+
+// projectPathFromTop is just the file's name outside a checkout.
+func (repo Repository) projectPathFromTop() string {
+	path, err := filepath.Abs(cmp.Or(repo.ProjectPath(), config.Name))
+	if err == nil {
+		path, err = filepath.Rel(git.Top(filepath.Dir(path)), path)
+	}
+	if err != nil {
+		return config.Name
+	}
+	return filepath.ToSlash(path)
+}

@@ -1,0 +1,95 @@
+package repository
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+
+	"topolens/internal/host/disk"
+	"topolens/internal/input/config"
+	"topolens/internal/session"
+	"topolens/workspace"
+)
+
+// project is a topolens.yaml, and where it is.
+type project struct {
+	*config.File
+	path, text string
+	// read gives a description by the name that the file has for it.
+	read reader
+}
+
+// newProject has no application yet.
+func newProject(path string) *project {
+	p := &project{File: &config.File{}, path: path}
+	p.read = readOnce(p.readDescription)
+	return p
+}
+
+func openProject(path string) (p *project, err error) {
+	p = newProject(path)
+	p.text, err = disk.ReadText(path)
+	if err == nil {
+		p.File, err = config.Parse(p.text)
+	}
+	return p, disk.InFile(path, err)
+}
+
+func (p *project) readDescription(name string) (string, error) {
+	text, err := disk.ReadText(p.beside(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%s names this file, and it is not there; run the test that writes it, or correct the path", p.path)
+	}
+	return text, disk.WithoutPath(err)
+}
+
+// beside is the path from here of a file that it names.
+func (p *project) beside(name string) string {
+	return filepath.Join(filepath.Dir(p.path), filepath.FromSlash(name))
+}
+
+// nameOf is the other way round. It is blank for a file on another drive.
+func (p *project) nameOf(file string) string {
+	absolute := filepath.Join(disk.RealPath(filepath.Dir(file)), filepath.Base(file))
+	name, _ := filepath.Rel(disk.RealPath(filepath.Dir(p.path)), absolute)
+	return filepath.ToSlash(name)
+}
+
+// acceptedText gives the file of acceptances, which need not exist. It fails if the file is damaged.
+func (p *project) acceptedText() (string, error) {
+	path := p.beside(config.AcceptedName)
+	text, err := disk.ReadText(path)
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		_, err = config.ParseAccepted(text)
+	}
+	return text, disk.InFile(path, err)
+}
+
+func (p *project) forSession() *session.Project {
+	listing := func(file string) []*config.Application { return p.Describing(p.nameOf(file)) }
+	return &session.Project{File: p.File, Path: p.path, RealPath: disk.RealPath(p.path), Listing: listing, Open: p.open}
+}
+
+// open is for the commands that work on files, so it names a description by its path from here.
+func (p *project) open(entry *config.Application) (*workspace.Application, error) {
+	loaded, err := p.Load(entry, p.read)
+	if err != nil {
+		return nil, err
+	}
+	// The lines of several files are not those of one.
+	loaded.Origin.IsText = len(entry.Descriptions) == 1
+	loaded.Origin.File = p.path
+	if loaded.Origin.IsText {
+		loaded.Origin.File = p.beside(entry.Descriptions[0])
+	}
+	return loaded.Application, nil
+}
+
+// save writes one of our two files, unless making its text failed.
+func save(path, text string, err error) error {
+	if err != nil {
+		return disk.InFile(path, err)
+	}
+	return disk.Write(path, text)
+}

@@ -1,0 +1,28 @@
+//go:build !first
+
+package session
+
+import (
+	"fmt"
+
+	"topolens/internal/analysis/finding"
+	"topolens/internal/format"
+)
+
+// ExplainRequest is a call of explain.
+type ExplainRequest struct {
+	// Rule is nil for a list of them all.
+	Rule *string
+}
+
+// Explain says what a rule is about, and how to fix what it finds.
+func (*CommandLine) Explain(request ExplainRequest) (string, error) {
+	if request.Rule == nil {
+		return format.RuleList(), nil
+	}
+	rule := finding.RuleByID(*request.Rule)
+	if rule == nil {
+		return "", fmt.Errorf("there is no rule %q; topolens explain lists them", *request.Rule)
+	}
+	return format.Explain(rule), nil
+}

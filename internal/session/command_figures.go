@@ -1,0 +1,53 @@
+//go:build !first
+
+package session
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"topolens/internal/analysis/running"
+)
+
+// FigureFlag is the flag of inspect for one price or guess.
+type FigureFlag struct {
+	Name, Usage string
+
+	isForInputs bool
+}
+
+// FigureFlags lists them all.
+func FigureFlags() (flags []FigureFlag) {
+	for _, figure := range running.Assumable {
+		flag := FigureFlag{Name: figure.Name, isForInputs: figure.Name == running.Records || figure.Name == running.RecordSize}
+		flag.Usage = "`N`: " + strings.ToLower(figure.Label[:1]) + figure.Label[1:]
+		if flag.isForInputs {
+			flag.Usage = "`TOPIC=N`: " + strings.ToLower(figure.Label) + " of an input, for an estimate; N alone for every other input"
+		} else if figure.Value != nil {
+			flag.Usage += fmt.Sprintf(" (default %g)", *figure.Value)
+		}
+		flags = append(flags, flag)
+	}
+	return flags
+}
+
+// Set adds the flag's value to Stated.Figures. Inspect checks the number.
+func (f FigureFlag) Set(figures map[string]string, value string) {
+	if topic, number, isForOneInput := strings.Cut(value, "="); isForOneInput && f.isForInputs {
+		figures[f.Name+":"+topic] = number
+	} else {
+		figures[f.Name] = value
+	}
+}
+
+func (c *CommandLine) warnOfUnusedFigures(inspection *running.Report) {
+	for _, name := range slices.Sorted(maps.Keys(c.Stated.Figures)) {
+		_, topic, isForOneInput := strings.Cut(name, ":")
+		isAssumed := slices.ContainsFunc(inspection.Assumed, func(a running.Assumed) bool { return a.Input == topic })
+		if isForOneInput && !isAssumed {
+			c.warn(fmt.Sprintf("%q is no input whose throughput is unknown, so its flag has no effect", topic))
+		}
+	}
+}

@@ -1,0 +1,91 @@
+//go:build !first
+
+package session
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"topolens/internal/analysis/running"
+	"topolens/internal/format"
+	"topolens/internal/input"
+	"topolens/internal/input/recording"
+)
+
+// InspectRequest is a call of inspect.
+type InspectRequest struct {
+	Files []string
+	// Format is text, json or markdown. FailOn is a severity, or off.
+	Format, FailOn string
+	// WithMessages quotes the messages of exceptions, which may hold secrets and the data of records.
+	WithMessages bool
+}
+
+// Inspect says where the running application failed, where it lags, what it costs and what has drifted.
+func (c *CommandLine) Inspect(request InspectRequest) (string, error) {
+	if err := errors.Join(c.Stated.Check(), running.Typed(c.Stated.Figures).Check()); err != nil {
+		return "", err
+	}
+	recordings, unusable := c.readRecordings(slices.Concat(request.Files, c.Cluster))
+	if !slices.ContainsFunc(recordings, func(r *recording.Recording) bool { return len(r.Kinds) > 0 }) {
+		return "", cmp.Or(unusable, errors.New("no file is a description, a log, metrics, or the output of one of Kafka’s tools"))
+	}
+	r, err := c.resolver(recordings)
+	if err != nil {
+		return "", errors.Join(unusable, err)
+	}
+	c.openProjectsAmongRecordings(r.Evidence)
+	inspection, err := r.Inspect(nil, request.WithMessages)
+	if err != nil {
+		return "", errors.Join(unusable, withIDFlag(err))
+	}
+	unusable = errors.Join(unusable, faultOfDescription(inspection))
+	if inspection.Application != nil {
+		c.warnOfSettings(inspection.Analyses, nil) // the answer itself says if a listing does not fit
+	}
+	c.warnOfUnusedFigures(inspection)
+	text, err := formatInspection(inspection, request.Format)
+	if err != nil {
+		return "", errors.Join(err, unusable)
+	}
+	return text, cmp.Or(unusable, failOn(request.FailOn, "the application", inspection.Findings))
+}
+
+// openProjectsAmongRecordings reads each such topolens.yaml from the disk, where its descriptions are.
+// One in a zip is not on the disk, and stays a recording.
+func (c *CommandLine) openProjectsAmongRecordings(e *Evidence) {
+	var others []*recording.Recording
+	for _, r := range e.Recordings {
+		if !r.Is(input.Config) {
+			others = append(others, r)
+		} else if p, err := c.Disk.OpenProject(r.File); err != nil {
+			others = append(others, r)
+		} else {
+			e.addNeighbour(p)
+		}
+	}
+	e.Recordings = others
+}
+
+func faultOfDescription(inspection *running.Report) error {
+	switch {
+	case inspection.Undecided != nil:
+		return fmt.Errorf("%s could each be the application’s; give only the deployed one", inspection.UndecidedInWords())
+	case inspection.Application == nil:
+		return errors.New("no file has the application’s description, so nothing is placed in its topology; " +
+			"add the output of topology.describe()")
+	}
+	return problemsIn(inspection.Application.Origin.File, inspection.Problems)
+}
+
+func formatInspection(inspection *running.Report, as string) (string, error) {
+	switch as {
+	case "json":
+		return format.RunningJSON(inspection)
+	case "markdown":
+		return format.RunningMarkdown(inspection), nil
+	}
+	return format.RunningText(inspection), nil
+}

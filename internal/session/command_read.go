@@ -1,0 +1,204 @@
+//go:build !first
+
+package session
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"topolens/describe"
+	"topolens/internal/input"
+	"topolens/internal/input/config"
+	"topolens/internal/input/recording"
+	"topolens/internal/util/words"
+	"topolens/workspace"
+)
+
+// This file reads the paths that a command was given.
+
+// argument is what one file holds, or one entry of topolens.yaml.
+type argument struct {
+	name, text string
+	apps       []*workspace.Application
+	// entry is set if it is one of topolens.yaml.
+	entry *Entry
+	err   error
+}
+
+// read takes files of any kind. No path, and the path of a topolens.yaml, stand for its applications.
+// stdinLabel is what an application on standard input is called.
+func (c *CommandLine) read(paths []string, stdinLabel string) (all []argument) {
+	if len(paths) == 0 {
+		return c.readEntries(c.project())
+	}
+	for _, path := range paths {
+		path = cmp.Or(c.Disk.ProjectIn(path), path)
+		if path == c.ProjectPath && path != "" {
+			all = append(all, c.readEntries(c.project())...)
+			continue
+		}
+		for _, file := range c.Disk.Read(path) {
+			if file.IsProject {
+				continue
+			}
+			file.Label = cmp.Or(file.Label, stdinLabel)
+			read := readArgument(file)
+			// Its kind is asked only once it has failed, which spares a large log a second scan.
+			if read.err != nil && file.Err == nil && file.Name == path && input.KindOf(file.Text) == input.Config {
+				all = append(all, c.readEntries(c.Disk.OpenProject(path))...)
+			} else {
+				all = append(all, read)
+			}
+		}
+	}
+	return all
+}
+
+func readArgument(file DiskFile) argument {
+	if file.Err != nil {
+		return argument{err: file.Err}
+	}
+	apps, err := input.Read(file.File)
+	if err != nil {
+		return argument{err: fmt.Errorf("%s: %w", file.Name, err)}
+	}
+	return argument{name: file.Name, text: file.Text, apps: apps}
+}
+
+// readEntries takes the result of opening a project.
+func (c *CommandLine) readEntries(p *Project, err error) (all []argument) {
+	var entries []*config.Application
+	if err == nil {
+		entries, err = p.Chosen(c.appID())
+	}
+	if err != nil {
+		return []argument{{err: err}}
+	}
+	for _, entry := range entries {
+		if app, err := p.openOnce(entry); err != nil {
+			all = append(all, argument{err: err})
+		} else {
+			all = append(all, argument{name: app.Origin.File, apps: []*workspace.Application{app}, entry: &Entry{entry, p}})
+		}
+	}
+	return all
+}
+
+// Chosen are the applications that --app-id names, or all of them if it is blank.
+func (p *Project) Chosen(id string) ([]*config.Application, error) {
+	switch called := p.Called(id); {
+	case len(p.Applications) == 0:
+		return nil, errors.New(p.Path + " lists no application; add one with topolens init --app-id ID FILE")
+	case id == "":
+		return p.Applications, nil
+	case len(called) == 0:
+		return nil, fmt.Errorf("%s lists no application %s", p.Path, words.Quote(id))
+	default:
+		return called, nil
+	}
+}
+
+// withEntries has each application once for every entry that lists its file, as one description may run on several sites.
+// An id that several entries have gives none of them, as it does not tell the site.
+func (r *Resolver) withEntries(arg argument) (all []appWithEntry) {
+	for _, app := range arg.apps {
+		if arg.entry != nil {
+			all = append(all, appWithEntry{app, arg.entry})
+			continue
+		}
+		entries := r.Entries(app)
+		isListed := len(entries) > 0 && slices.Contains(entries[0].Project.Listing(app.Origin.File), entries[0].Application)
+		if len(entries) != 1 && !isListed {
+			all = append(all, appWithEntry{app: app})
+			continue
+		}
+		for i := range entries {
+			all = append(all, appWithEntry{app, &entries[i]})
+		}
+	}
+	return all
+}
+
+// faultsOf has an error for each unusable file, and for each problem in a description.
+func faultsOf(args []argument) error {
+	var faults []error
+	for _, arg := range args {
+		faults = append(faults, arg.err)
+		for _, app := range arg.apps {
+			for i := range app.Topologies {
+				if d, err := app.Topologies[i].Description(); err != nil {
+					faults = append(faults, fmt.Errorf("%s: application %s: %w", arg.name, app.ID, err))
+				} else {
+					faults = append(faults, problemsIn(arg.name, d.Problems))
+				}
+			}
+		}
+	}
+	return errors.Join(faults...)
+}
+
+func problemsIn(file string, problems []describe.Problem) error {
+	var faults []error
+	for _, problem := range describe.ListProblems(problems) {
+		faults = append(faults, errors.New(file+": "+problem))
+	}
+	return errors.Join(faults...)
+}
+
+// readVersion reads a path that must stand for one application.
+func (c *CommandLine) readVersion(r *Resolver, path string) (appWithEntry, error) {
+	args := c.read([]string{path}, "")
+	switch {
+	case len(args) > 1 && filepath.Base(path) == config.Name:
+		return appWithEntry{}, fmt.Errorf("%s: it lists %d applications; name one with --app-id", path, len(args))
+	case len(args) > 1:
+		return appWithEntry{}, fmt.Errorf("%s: it holds %d files; name one", path, len(args))
+	case args[0].err != nil:
+		return appWithEntry{}, args[0].err
+	}
+	arg := args[0]
+	app, err := input.One(arg.apps, c.Stated.ApplicationID)
+	if err != nil {
+		return appWithEntry{}, fmt.Errorf("%s: %w", arg.name, err)
+	}
+	app.Origin.File = arg.name
+	arg.apps = []*workspace.Application{app}
+	versions := r.withEntries(arg)
+	if len(versions) > 1 {
+		const several = "%s: %s has it for %d applications; name one, as in --app-id %s"
+		return appWithEntry{}, fmt.Errorf(several, path, config.Name, len(versions), versions[0].entry.Title())
+	}
+	return versions[0], nil
+}
+
+// readRecordings passes over what else lies in a folder or a zip, with a warning.
+func (c *CommandLine) readRecordings(paths []string) (all []*recording.Recording, unusable error) {
+	var files []DiskFile
+	for _, path := range paths {
+		files = append(files, c.Disk.Read(path)...)
+	}
+	for _, file := range files {
+		if file.Err != nil {
+			unusable = errors.Join(unusable, file.Err)
+			all = append(all, recording.Unreadable(cmp.Or(file.Name, "a folder"), file.Err))
+			continue
+		}
+		isNamed := file.Name == "stdin" || slices.Contains(paths, file.Name)
+		switch r, err := recording.Read(file.File, nil); {
+		case err == nil:
+			all = append(all, r)
+		case errors.Is(err, recording.ErrUnknown) && !isNamed:
+			c.warn(file.Name + " is left out, as it is of no kind that tells of a running application")
+			if other := recording.OfNoKind(file.File); other.Unexplained != nil {
+				all = append(all, other)
+			}
+		default:
+			unusable = errors.Join(unusable, fmt.Errorf("%s: %w", file.Name, err))
+			all = append(all, recording.Unreadable(file.Name, err))
+		}
+	}
+	return all, unusable
+}

@@ -1,0 +1,58 @@
+//go:build !first
+
+package session
+
+import (
+	"topolens/internal/format"
+	"topolens/report"
+	"topolens/system"
+)
+
+// TopicsRequest is a call of topics.
+type TopicsRequest struct {
+	Files []string
+	// Format is text, json or csv.
+	Format string
+	Filter MapFilter
+	// Match is a text that a topic's name must hold. Around is a topic or an application that it must be connected with.
+	Match, Around string
+}
+
+// Topics lists who writes and reads each topic.
+func (c *CommandLine) Topics(request TopicsRequest) (string, error) {
+	apps, unusable := c.readMap(request.Files)
+	if len(apps) == 0 {
+		return "", unusable
+	}
+	m := system.New(apps)
+	filter, err := request.Filter.on(m)
+	if err != nil {
+		return "", err
+	}
+	table := report.NewTopicTable(m, filter, request.Match)
+	if request.Around != "" {
+		if err := table.NarrowTo(m, request.Around); err != nil {
+			return "", err
+		}
+	}
+	text, err := formatTopics(table, request.Format)
+	if err != nil {
+		return "", err
+	}
+	if request.Format == "csv" { // a table has no place for the findings
+		for _, f := range table.Findings {
+			c.Tell(string(f.Severity) + ": " + f.Message)
+		}
+	}
+	return text, unusable
+}
+
+func formatTopics(table *report.TopicTable, as string) (string, error) {
+	switch as {
+	case "json":
+		return format.TopicsJSON(table)
+	case "csv":
+		return format.TopicsCSV(table)
+	}
+	return format.TopicsText(table), nil
+}

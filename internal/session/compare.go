@@ -1,0 +1,206 @@
+//go:build !first
+
+package session
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"topolens/analyzer"
+	"topolens/internal/analysis/compare"
+	"topolens/internal/analysis/gate"
+	"topolens/internal/analysis/running"
+	"topolens/internal/format"
+	"topolens/internal/identity"
+	"topolens/internal/input"
+	"topolens/internal/picture/view"
+	"topolens/report"
+	"topolens/workspace"
+)
+
+// Compare judges a change by the same rules as check. The recordings are taken to be of the old version.
+// Whoever the other files or topolens.yaml show to read an output that is dropped makes the change breaking.
+func (r *Resolver) Compare(old, updated *workspace.Application) (*report.Comparison, error) {
+	return r.compareAs(r.withEntry(old), r.withEntry(updated))
+}
+
+// compareAs is for a caller that knows which entries of topolens.yaml are meant.
+func (r *Resolver) compareAs(old, updated appWithEntry) (*report.Comparison, error) {
+	before := r.withoutRecordings().resolveAs(old)
+	after := r.withoutRecordings().resolveAs(updated)
+	options, joined := r.optionsForBoth(before, after)
+	// A text that has no entry has not changed the other version's settings. It only says nothing of them.
+	if old.entry == nil && old.app.Origin.IsText {
+		before.Application.Settings = before.Application.Settings.Over(after.Application.Settings)
+	}
+	if updated.entry == nil && updated.app.Origin.IsText {
+		after.Application.Settings = after.Application.Settings.Over(before.Application.Settings)
+	}
+	neighbours := func() []*workspace.Application { return r.neighbours(old.app, updated.app) }
+	result, err := gate.Compare(before.Application, after.Application, options, neighbours)
+	if err != nil {
+		return nil, err
+	}
+	if joined != nil {
+		result.Weigh(joined.Size)
+	}
+	return &report.Comparison{Result: result, Old: before.Application.Origin, New: after.Application.Origin}, nil
+}
+
+// optionsForBoth leaves out what either version states for itself, as the two may differ in just that.
+func (r *Resolver) optionsForBoth(old, updated *Resolved) (analyzer.Options, *running.Joined) {
+	given := r.Stated.Options
+	joined, _ := r.Joined(old) // Running says what is wrong
+	if joined == nil {
+		return given, nil
+	}
+	options := running.ForComparing(joined.Options(given), given, old.Application, updated.Application)
+	if old.off[ReuseSourceTopics] || updated.off[ReuseSourceTopics] {
+		options.ReuseSourceTopics = given.ReuseSourceTopics
+	}
+	return options, joined
+}
+
+// neighbours are the applications of the projects, and those in the files that are surely no version of these.
+func (r *Resolver) neighbours(versions ...*workspace.Application) []*workspace.Application {
+	all := slices.Clone(r.Stated.Readers)
+	for _, p := range r.allProjects() {
+		all = append(all, p.clients()...)
+	}
+	for _, file := range r.Recordings {
+		isListed := func(p *Project) bool { return len(p.Listing(file.File)) > 0 }
+		for _, app := range file.Applications {
+			mayBeIt := func(version *workspace.Application) bool {
+				return len(app.Topologies) > 0 && identity.Match(identity.Of(app), identity.Of(version)).Verdict != identity.Different
+			}
+			if !slices.ContainsFunc(versions, mayBeIt) && !slices.ContainsFunc(r.allProjects(), isListed) {
+				other := *app
+				other.ID = cmp.Or(app.Options().ApplicationID, input.LabelFromPath(file.File))
+				all = append(all, &other)
+			}
+		}
+	}
+	return all
+}
+
+// clients are its applications. One whose description the user has left out has only the topics that it lists.
+// Whatever else cannot be read has a topology that cannot be read, so that it may be the reader of any topic.
+func (p *Project) clients() (all []*workspace.Application) {
+	unreadable := []workspace.Topology{{Incomplete: true}}
+	if p.unread != nil {
+		return []*workspace.Application{{ID: p.Path, Topologies: unreadable}}
+	}
+	for _, entry := range p.Applications {
+		app, err := p.openOnce(entry)
+		if err != nil {
+			app = p.Record(entry)
+		}
+		if err != nil && !errors.Is(err, ErrNotGiven) {
+			app.Topologies = unreadable
+		}
+		all = append(all, app)
+	}
+	return all
+}
+
+// Compared is the answer about two versions.
+type Compared struct {
+	Drawing
+	Result  *compare.Result `json:"result"`
+	Remarks Remarks         `json:"remarks"`
+}
+
+func (s *Session) version(f *File, which string) (*workspace.Application, error) {
+	c := &content{}
+	if f != nil {
+		c = s.content(f)
+	}
+	apps, err := c.applications()
+	var app *workspace.Application
+	if err == nil {
+		app, err = input.One(apps, s.settings().Form.id())
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the %s version: %w", which, err)
+	}
+	return app, nil
+}
+
+func (s *Session) versions() (old, updated *workspace.Application, err error) {
+	old, err = s.version(s.file(s.Old), "old")
+	if err != nil {
+		return nil, nil, err
+	}
+	updated, err = s.version(s.mainFile(), "new")
+	return old, updated, err
+}
+
+func (s *Session) comparison() (*report.Comparison, error) {
+	return s.known.comparison.get(func() (*report.Comparison, error) {
+		old, updated, err := s.versions()
+		if err != nil {
+			return nil, err
+		}
+		comparison, err := s.resolver().Compare(old, updated)
+		if faults, areFaults := errors.AsType[compare.Faults](err); areFaults {
+			return nil, inBoxes(faults, old, updated)
+		}
+		return comparison, err
+	})
+}
+
+// Compare says whether the new version can safely replace the old one, and draws both in one picture.
+func (s *Session) Compare(frame Frame) (answer Compared, err error) {
+	comparison, err := s.comparison()
+	if err != nil {
+		return answer, err
+	}
+	if frame.Format == "markdown" {
+		answer.Text = format.CompareMarkdown(comparison)
+		return answer, nil
+	}
+	answer = Compared{Result: comparison.Result, Remarks: s.remarks(comparison.Analyses()...)}
+	answer.Drawing, err = frame.drawChange(comparison)
+	return answer, err
+}
+
+// drawChange draws both versions in one picture.
+func (f Frame) drawChange(comparison *report.Comparison) (Drawing, error) {
+	if f.View == "" || f.View == view.Topics {
+		f.View = view.OpeningOfChange(comparison.Result)
+	}
+	diagram := view.OfChange(comparison.Result, f.Look)
+	if f.Format != "" {
+		diagram.Note = comparison.Cut.Noted(diagram.Note)
+	}
+	return f.draw(diagram)
+}
+
+// ComparePart describes a part of either version.
+func (s *Session) ComparePart(place Place) (Part, error) {
+	comparison, err := s.comparison()
+	if err != nil {
+		return Part{}, err
+	}
+	details, isOld := view.InspectChange(comparison.Result, place.Key)
+	return Part{Details: details, IsOld: isOld}, nil
+}
+
+// inBoxes places each fault in the text that it is of.
+func inBoxes(faults compare.Faults, old, updated *workspace.Application) error {
+	failure := &Failure{Message: faults.Summary()}
+	for _, f := range faults {
+		problem := BoxProblem{IsOld: f.Version == compare.OldVersion, Message: f.Message}
+		app := updated
+		if problem.IsOld {
+			app = old
+		}
+		if app.Origin.IsText {
+			problem.Line = f.Line
+		}
+		failure.Problems = append(failure.Problems, problem)
+	}
+	return failure
+}

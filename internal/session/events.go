@@ -1,0 +1,252 @@
+package session
+
+import (
+	"encoding/json"
+	"maps"
+	"reflect"
+	"slices"
+
+	"topolens/internal/identity"
+	"topolens/internal/input/link"
+)
+
+// Outcome is what came of an event.
+type Outcome struct {
+	Session *Session `json:"-"`
+	Inputs  Inputs   `json:"inputs"`
+	// Texts are new, or take the place of those with the same keys.
+	Texts map[string]string `json:"texts,omitempty"`
+	// Mode is set if the event opens another one.
+	Mode Mode `json:"mode,omitempty"`
+	// IsNewPicture says that the view, the folds and the selection no longer apply. Sight takes their place.
+	IsNewPicture bool       `json:"isNewPicture"`
+	Sight        link.Sight `json:"sight"`
+
+	// Message says what happened. It is a step of Undo if the session has changed. Offer goes with it.
+	Message string  `json:"message"`
+	Offer   *Option `json:"offer,omitempty"`
+
+	// ForMap says that the files which were added are for the map. The session has kept only a topolens.yaml among them.
+	ForMap bool `json:"forMap,omitempty"`
+	// Versions are the keys of two files, of which the user must say which is the old one. Nothing has been added.
+	Versions []string `json:"versions,omitempty"`
+	// SetAside says that Undo has taken later changes with it.
+	SetAside bool `json:"setAside,omitempty"`
+}
+
+// BodyText is the encoded session.
+func (o Outcome) BodyText() string { return o.Session.Encode() }
+
+// finish does what every event needs, once next is the session after it.
+func (s *Session) finish(next *Session, outcome Outcome) (Outcome, error) {
+	next = next.copy()
+	next.Files = slices.DeleteFunc(next.Files, func(f *File) bool { return !next.isInBox(f) && next.content(f).isBlank() })
+	if err := next.checkCore(); err != nil {
+		return Outcome{}, err
+	}
+	if reduced := next.reduce(); outcome.Texts == nil {
+		outcome.Texts = reduced
+	} else {
+		maps.Copy(outcome.Texts, reduced)
+	}
+	next = next.withWaitingSettings()
+	if next.mode != s.mode {
+		outcome.Mode = next.mode
+	}
+	outcome.Session = next
+	outcome.Inputs = next.inputs()
+	return outcome, nil
+}
+
+// Refresh changes nothing. It says what the page shows of the session, as after a reload or in another mode.
+func (s *Session) Refresh(struct{}) (Outcome, error) { return s.finish(s, Outcome{}) }
+
+// Edit is a new text in one of the boxes.
+type Edit struct {
+	Key   string `json:"key"`
+	IsOld bool   `json:"isOld"`
+	// IsWhole says that the user replaced all of the text at once.
+	IsWhole bool `json:"isWhole"`
+}
+
+// Edit changes the file in the box. If the text is a replacement and no edit, a file that was dropped stays beside it.
+func (s *Session) Edit(edit Edit) (Outcome, error) {
+	former := s.mainFile()
+	if edit.IsOld {
+		former = s.file(s.Old)
+	}
+	next := s.copy()
+	edited := &File{Key: edit.Key}
+	var before, after *description
+	if former != nil {
+		before, _ = s.pick(former, s.Description)
+		edited.Name = former.Name
+		edited.Number = former.Number
+		edited.Source = former.Source
+	}
+	if s.content(edited).mayDescribe() || len(s.Files) < 2 {
+		after, _ = s.pick(edited, s.Description)
+	}
+	isAnother := before != nil && after != nil && identity.Match(before.subject(), after.subject()).Verdict == identity.Different
+	isReplaced := edit.IsWhole || isAnother || s.content(edited).isBlank()
+	staysBeside := former != nil && (isReplaced && former.Name != "" || s.content(former).isReduced())
+
+	outcome := Outcome{IsNewPicture: isReplaced || former == nil || differMuchInSize(s.content(former), s.content(edited))}
+	if former != nil && !staysBeside {
+		next.Files = slices.DeleteFunc(next.Files, func(f *File) bool { return f.Key == former.Key })
+	}
+	if unnamed := next.numbered(File{Key: edit.Key}); (former == nil || staysBeside || isReplaced) && *unnamed != *edited {
+		s.texts.reread(edit.Key)
+		edited = unnamed
+	}
+	next.Files = append(next.Files, edited)
+	if former != nil && isReplaced && !s.content(former).isBlank() {
+		outcome.Message = "The text was replaced."
+	}
+	switch {
+	case edit.IsOld:
+		next = next.withOld(edit.Key, s.mainFile())
+	case former != nil && former.Key == s.Old:
+		next.Main = edit.Key
+		next.Old = ""
+	default:
+		next.Main = edit.Key
+	}
+	if isReplaced && !edit.IsOld {
+		next.Description = nil
+	}
+	if !isReplaced && before != nil && after != nil {
+		after.file = edited
+		next = next.withSettingsCarried(before.subject(), after.subject())
+	}
+	if s.shown() == nil {
+		next = next.withOnlyEntry()
+	}
+	outcome.Offer = s.offerToKeepSettings(next)
+	return s.finish(next, outcome)
+}
+
+// differMuchInSize is true of texts that do not open well in the same view.
+func differMuchInSize(a, b *content) bool {
+	return 2*max(len(a.text), len(b.text)) > 3*min(len(a.text), len(b.text))
+}
+
+// withOld puts a file in the old version's box, and leaves the other box as it is.
+func (s *Session) withOld(key string, main *File) *Session {
+	next := s.copy()
+	next.Old = key
+	if found := next.copy().mainFile(); main != nil && main.Key != key && (found == nil || found.Key != main.Key) {
+		next.Main = main.Key
+	}
+	if next.Main == key {
+		next.Main = ""
+		next.Description = nil
+	}
+	return next
+}
+
+// withSettingsCarried is for an edit, by which the user says that both texts are one application.
+func (s *Session) withSettingsCarried(before, after identity.Subject) *Session {
+	settings := s.settingsOf(before)
+	if settings == nil || isSameSubject(before, after) {
+		return s
+	}
+	next := s.with(after, *settings)
+	if after.IsIncomplete && !before.IsIncomplete {
+		return next // a text that is half typed says too little to find the application by
+	}
+	next.Settings = slices.DeleteFunc(next.Settings, func(other *Settings) bool { return isSameSubject(other.For, before) })
+	return next
+}
+
+// Pick names a file, and one of its descriptions.
+type Pick struct {
+	// Key is blank for the file in the main box.
+	Key         string `json:"key"`
+	Description *int   `json:"description,omitempty"`
+}
+
+// Show puts a file in the main box.
+func (s *Session) Show(pick Pick) (Outcome, error) {
+	next := s.copy()
+	next.Main = pick.Key
+	next.Description = pick.Description
+	if f := s.mainFile(); pick.Key == "" && f != nil {
+		next.Main = f.Key
+	}
+	if next.Old == next.Main {
+		next.Old = ""
+	}
+	return s.finish(next, Outcome{IsNewPicture: true})
+}
+
+// Remove takes a file out, with all that came from it.
+func (s *Session) Remove(pick Pick) (Outcome, error) {
+	f := s.file(pick.Key)
+	if f == nil {
+		return s.finish(s, Outcome{})
+	}
+	next := s.copy()
+	next.Files = slices.DeleteFunc(next.Files, func(other *File) bool { return other.Key == f.Key })
+	if next.Main == f.Key {
+		next.Main = ""
+		next.Description = nil
+	}
+	if next.Old == f.Key {
+		next.Old = ""
+	}
+	before := s.shown()
+	next = next.stillShowing(before)
+	return s.finish(next, Outcome{Message: "Took out " + f.label() + ".", IsNewPicture: !before.is(next.shown())})
+}
+
+// Swap exchanges the two versions.
+func (s *Session) Swap(struct{}) (Outcome, error) {
+	next := s.copy()
+	next.Main = s.Old
+	next.Old = ""
+	next.Description = nil
+	if f := s.mainFile(); f != nil {
+		next.Old = f.Key
+	}
+	return s.finish(next, Outcome{IsNewPicture: true})
+}
+
+// Typed is what now stands in one field of the form.
+type Typed struct {
+	Field string `json:"field"`
+	Text  string `json:"text"`
+}
+
+// Set changes a setting of the application on show.
+func (s *Session) Set(typed Typed) (Outcome, error) {
+	settings := *s.settings()
+	settings.Form = maps.Clone(settings.Form)
+	if settings.Form == nil {
+		settings.Form = Form{}
+	}
+	settings.Form[typed.Field] = typed.Text
+	return s.finish(s.with(s.subjects()[0], settings), Outcome{})
+}
+
+// UndoStep is what Undo takes back: the encoded sessions before and after an event.
+type UndoStep struct {
+	Before string `json:"before"`
+	After  string `json:"after"`
+	Mode   Mode   `json:"mode"`
+}
+
+// Undo goes back to the session before a step. Settings that were typed since then stay, unless the step itself changed the settings.
+func (s *Session) Undo(step UndoStep) (Outcome, error) {
+	var before, after value
+	_ = json.Unmarshal([]byte(step.Before), &before) // a blank text is the empty session
+	_ = json.Unmarshal([]byte(step.After), &after)
+	if reflect.DeepEqual(before.Settings, after.Settings) {
+		before.Settings = s.Settings
+		after.Settings = s.Settings
+	}
+	present, _ := json.Marshal(s.value) // plain data always encodes
+	expected, _ := json.Marshal(after)
+	outcome := Outcome{IsNewPicture: true, SetAside: len(s.Files) > 0 && string(present) != string(expected)}
+	return s.finish(&Session{value: before, mode: step.Mode, texts: s.texts}, outcome)
+}

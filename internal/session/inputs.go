@@ -1,0 +1,173 @@
+package session
+
+import (
+	"topolens/describe"
+	"topolens/internal/input"
+	"topolens/topology"
+	"topolens/workspace"
+)
+
+// Inputs is all that the page shows of the session itself: its boxes, its list of files, and its form.
+type Inputs struct {
+	// Keys are those of the texts that the session needs.
+	Keys []string `json:"keys"`
+	// Stored has what a reload keeps in place of a text.
+	Stored map[string]string `json:"stored"`
+
+	Main Box `json:"main"`
+	Old  Box `json:"old"`
+	// Files is empty while the boxes show all of them.
+	Files    []ListedFile      `json:"files"`
+	Fields   map[string]Field  `json:"fields"`
+	Question *SettingsQuestion `json:"question,omitempty"`
+
+	// HasAnswer says that there is enough for an answer in this mode.
+	HasAnswer bool `json:"hasAnswer"`
+	// RunningFiles counts those that tell of the running application on show.
+	RunningFiles int `json:"runningFiles"`
+	// NeedsWholeCore says that the first core would refuse the session.
+	NeedsWholeCore bool `json:"needsWholeCore"`
+}
+
+// Box is what a text box holds.
+type Box struct {
+	Key string `json:"key"`
+	// Printed takes the place of a log that is no longer held.
+	Printed string `json:"printed,omitempty"`
+	Note    string `json:"note,omitempty"`
+}
+
+// ListedFile is a row of the list of files.
+type ListedFile struct {
+	Key  string `json:"key"`
+	Name string `json:"name"`
+	// Note says what it holds, or why it is left out.
+	Note      string `json:"note"`
+	IsLeftOut bool   `json:"isLeftOut"`
+	// CanShow says that it has a description, and is in no box.
+	CanShow bool `json:"canShow"`
+}
+
+// Field is one of the form.
+type Field struct {
+	Text string `json:"text"`
+	// InForce is the value that is used, which a file may give while the field is blank.
+	InForce Setting `json:"inForce"`
+	IsWrong bool    `json:"isWrong,omitempty"`
+}
+
+// A longer text is too large for a text box, and a reload keeps only its description.
+const longestKept = 1_000_000
+
+func (s *Session) inputs() Inputs {
+	in := Inputs{Keys: []string{}, Stored: map[string]string{}, Files: []ListedFile{}, Fields: s.fields(), Question: s.question()}
+	main := s.mainFile()
+	old := s.file(s.Old)
+	in.Main = s.box(main, &in)
+	in.Old = s.box(old, &in)
+	isListed := s.mode == Running
+	for _, f := range s.Files {
+		in.Keys = append(in.Keys, f.Key)
+		in.NeedsWholeCore = in.NeedsWholeCore || s.content(f).isReduced()
+		if f.Key != in.Main.Key && (f.Key != s.Old || s.mode != Compare) {
+			isListed = true
+		}
+	}
+	in.NeedsWholeCore = in.NeedsWholeCore || !s.isPlain()
+	files := s.byLabel()
+	for i := 0; isListed && i < len(files); i++ {
+		in.Files = append(in.Files, s.listed(files[i], &in))
+	}
+	s.noteUses(&in)
+
+	holdsText := func(f *File) bool { return f != nil && !s.content(f).isBlank() }
+	in.HasAnswer = map[Mode]bool{Analyze: holdsText(main), Compare: holdsText(main) && holdsText(old), Running: len(files) > 0}[s.mode]
+	return in
+}
+
+func (s *Session) listed(f *File, in *Inputs) ListedFile {
+	c := s.content(f)
+	row := ListedFile{Key: f.Key, Name: f.label(), Note: "description"}
+	if c.kind() == input.Config {
+		row.Note = "settings"
+		return row
+	}
+	if c.mayDescribe() {
+		d, _ := s.pick(f, nil)
+		row.CanShow = d != nil && f.Key != in.Main.Key && (f.Key != s.Old || s.mode != Compare)
+	} else if c.kind() == input.Descriptions {
+		row.Note = "no description"
+		if !c.isOfRunning() {
+			in.Stored[f.Key] = ""
+		}
+	}
+	return row
+}
+
+func (s *Session) box(f *File, in *Inputs) Box {
+	if f == nil {
+		return Box{}
+	}
+	box := Box{Key: f.Key}
+	c := s.content(f)
+	d, _ := s.pick(f, nil)
+	if shown := s.shown(); shown != nil && shown.file.Key == f.Key {
+		d = shown
+	}
+	apps, _ := c.applications()
+	switch {
+	case c.isReduced() && d != nil:
+		box.Printed = aligned(d.app.Text(), d.app)
+	case c.isReduced():
+		return Box{}
+	case len(c.text) > longestKept && d != nil:
+		in.Stored[f.Key] = d.app.Alone()
+		box.Note = "A reload will keep only the description and its settings."
+	case !hasTopology(apps) && len(c.recorded()) == 0:
+		in.Stored[f.Key] = "" // it may be anything, such as a configuration with passwords
+	}
+	return box
+}
+
+func hasTopology(apps []*workspace.Application) bool {
+	for _, app := range apps {
+		if len(app.Topologies) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// aligned keeps the line numbers of the original text, so that "line 212" still means the same.
+func aligned(printed string, app *workspace.Application) string {
+	if !app.Origin.IsText {
+		return printed
+	}
+	var originals []*topology.Topology
+	for i := range app.Topologies {
+		if read, err := app.Topologies[i].Description(); err == nil {
+			originals = append(originals, read.Topology)
+		}
+	}
+	return describe.Align(printed, originals)
+}
+
+// fields shows a value of topolens.yaml as if it had been typed, as the user wrote that too.
+func (s *Session) fields() map[string]Field {
+	resolved, err := s.resolved()
+	if err != nil {
+		resolved = s.resolver().Resolve(&workspace.Application{IDIsLabel: true})
+	}
+	fields := map[string]Field{}
+	for name, setting := range resolved.Settings() {
+		field := Field{InForce: setting}
+		if setting.From == FromProject || setting.Value == "true" {
+			field.Text = setting.Value
+		}
+		fields[name] = field
+	}
+	for name, text := range s.settings().Form {
+		fields[name] = Field{text, fields[name].InForce, isWrongCount(name, text)}
+	}
+	return fields
+}

@@ -1,0 +1,201 @@
+//go:build !first
+
+package session
+
+import (
+	"topolens/internal/format"
+	"topolens/internal/input"
+	"topolens/internal/input/link"
+	"topolens/internal/picture/view"
+	"topolens/internal/savedmap"
+	"topolens/report"
+	"topolens/system"
+	"topolens/topology"
+	"topolens/workspace"
+)
+
+// The map is no part of a session, as the browser keeps it for all tabs. The page gives it as two texts.
+const (
+	savedKey     = "saved"
+	publishedKey = "published"
+)
+
+type openMap struct {
+	savedText, publishedText *content
+
+	saved  lazy[*savedmap.Map]
+	joined lazy[*system.Map]
+}
+
+func (t *Texts) savedMap() (*savedmap.Map, error) {
+	saved := t.byKey[savedKey]
+	published := t.byKey[publishedKey]
+	if t.openMap == nil || t.openMap.savedText != saved || t.openMap.publishedText != published {
+		t.openMap = &openMap{savedText: saved, publishedText: published}
+	}
+	return t.openMap.saved.get(func() (*savedmap.Map, error) { return savedmap.Open(t.Text(savedKey), t.Text(publishedKey)) })
+}
+
+func (t *Texts) joinedMap() (*system.Map, error) {
+	saved, err := t.savedMap()
+	if err != nil {
+		return nil, err
+	}
+	return t.openMap.joined.get(func() (*system.Map, error) { return system.New(saved.Applications), nil })
+}
+
+// MapList is the map, as far as its side panel shows it.
+type MapList struct {
+	Applications   []ListedApplication `json:"applications"`
+	IsOwnCopy      bool                `json:"isOwnCopy"`
+	IsBehind       bool                `json:"isBehind"`
+	PublishedError string              `json:"publishedError,omitempty"`
+}
+
+// ListedApplication is one without its texts and settings.
+type ListedApplication struct {
+	*workspace.Application
+	Key          topology.Key `json:"key"` // in the picture
+	IsClient     bool         `json:"isClient"`
+	IsIncomplete bool         `json:"isIncomplete,omitempty"`
+}
+
+// ListMap lists the applications.
+func (s *Session) ListMap(struct{}) (MapList, error) {
+	saved, err := s.texts.savedMap()
+	if err != nil {
+		return MapList{}, err
+	}
+	return listOf(saved), nil
+}
+
+func listOf(saved *savedmap.Map) MapList {
+	list := MapList{Applications: []ListedApplication{}, IsOwnCopy: saved.IsOwnCopy(), IsBehind: saved.IsBehind()}
+	for i, app := range saved.Applications {
+		list.Applications = append(list.Applications, ListedApplication{
+			Application:  withDetailsOnly(app),
+			Key:          system.AppKey(i),
+			IsClient:     len(app.Topologies) == 0,
+			IsIncomplete: app.IsIncomplete(),
+		})
+	}
+	if saved.PublishedError != nil {
+		list.PublishedError = saved.PublishedError.Error()
+	}
+	return list
+}
+
+// Mapped is the answer about many applications.
+type Mapped struct {
+	Drawing
+	Table *report.TopicTable `json:"table"`
+	// Focus is the application or the topic whose neighbourhood is drawn, and blank for all.
+	Focus     topology.Key `json:"focus"`
+	FocusName string       `json:"focusName"`
+	// IsCrowded says that there are too many to draw without a focus.
+	IsCrowded bool `json:"isCrowded"`
+}
+
+// DrawMap says who writes and reads each topic, and draws that.
+func (s *Session) DrawMap(frame Frame) (answer Mapped, err error) {
+	m, err := s.texts.joinedMap()
+	if err != nil {
+		return answer, err
+	}
+	table := report.NewTopicTable(m, frame.Filter, "")
+	if frame.Format == "csv" {
+		answer.Text, err = format.TopicsCSV(table)
+		return answer, err
+	}
+	if frame.View == "" || frame.View == view.Flow {
+		frame.View = view.Topics
+	}
+	answer.Table = table
+	frame.Look, answer.IsCrowded = frame.ForWindow(m)
+	if app, topic := m.Find(frame.Focus); app != nil {
+		answer.Focus = frame.Focus
+		answer.FocusName = app.Title()
+	} else if topic != nil {
+		answer.Focus = frame.Focus
+		answer.FocusName = topic.Title()
+	}
+	answer.Drawing, err = frame.draw(view.OfMap(m, frame.Look))
+	return answer, err
+}
+
+// MapPart describes an application, a topic, or a part of an application.
+func (s *Session) MapPart(place Place) (answer Part, err error) {
+	m, err := s.texts.joinedMap()
+	if err != nil {
+		return answer, err
+	}
+	if owner, _ := m.Find(place.Key); owner != nil {
+		answer.Owner = owner.Key()
+	}
+	answer.Details = m.Inspect(place.Key)
+	return answer, nil
+}
+
+// Export names a format: json, edn, zip or workspace.
+type Export struct {
+	Format string `json:"format"`
+}
+
+// Exported is the map as files.
+type Exported struct {
+	Files   []report.File `json:"files"`
+	Warning string        `json:"warning"`
+}
+
+// ExportMap writes the map.
+func (s *Session) ExportMap(export Export) (answer Exported, err error) {
+	m, err := s.texts.joinedMap()
+	if err == nil {
+		answer.Files, answer.Warning, err = format.Map(m, export.Format)
+	}
+	return answer, err
+}
+
+// Selection names an application of the map.
+type Selection struct {
+	UID string `json:"uid"`
+	// Key is a new one, for the texts of a session.
+	Key string `json:"key"`
+}
+
+func (s *Session) selected(which Selection) (*workspace.Application, error) {
+	saved, err := s.texts.savedMap()
+	if err != nil {
+		return nil, err
+	}
+	return saved.Find(which.UID)
+}
+
+// Dialog is an application, ready to be edited.
+type Dialog struct {
+	Form input.Form `json:"form"`
+	// Settings counts those that only Analyze has fields for.
+	Settings int `json:"settings"`
+}
+
+// OpenDialog fills in the form of an application.
+func (s *Session) OpenDialog(which Selection) (Dialog, error) {
+	app, err := s.selected(which)
+	if err != nil {
+		return Dialog{}, err
+	}
+	options := app.Options()
+	options.ApplicationID = ""
+	options.Settings = app.Settings
+	others := len(options.Cluster) + len(options.Changelogs) + len(options.Ignored) + len(app.Provision.TopicsOf)
+	return Dialog{input.FormOf(app), len(formOf(options, app.Provision)) + others}, nil
+}
+
+// OpenApplication replaces the session with an application of the map, in Analyze.
+func (s *Session) OpenApplication(which Selection) (Outcome, error) {
+	app, err := s.selected(which)
+	if err != nil {
+		return Outcome{}, err
+	}
+	return s.open(link.Link{Main: app.Text(), Draft: app.Draft()}, which.Key, "the map", nil)
+}

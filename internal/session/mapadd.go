@@ -1,0 +1,229 @@
+//go:build !first
+
+package session
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"topolens/internal/analysis/running"
+	"topolens/internal/identity"
+	"topolens/internal/input"
+	"topolens/internal/input/config"
+	"topolens/internal/input/recording"
+	"topolens/internal/savedmap"
+	"topolens/internal/util/order"
+	"topolens/workspace"
+)
+
+// Arrival is an application that has just been read.
+type Arrival struct {
+	Application *workspace.Application `json:"application"`
+	Origin      workspace.Origin       `json:"origin"`
+}
+
+// MapQuestion is about an arrival that may be a new version of an application. It has not been added.
+type MapQuestion struct {
+	// Key is the same if the same file comes again.
+	Key        string      `json:"key"`
+	Name       string      `json:"name"`
+	Arrival    Arrival     `json:"arrival"`
+	Candidates []Candidate `json:"candidates"`
+}
+
+// Candidate is an application of the map.
+type Candidate struct {
+	UID   string `json:"uid"`
+	Title string `json:"title"`
+}
+
+// Refusal says why a file was left out.
+type Refusal struct {
+	Name  string `json:"name"`
+	Error string `json:"error"`
+}
+
+// AddToMap takes in the applications of the files, with what the session's topolens.yaml says of them.
+func (s *Session) AddToMap(drop Drop) (MapEdited, error) {
+	return s.editMap(func(saved *savedmap.Map) (MapEdited, error) {
+		projects, files := split(drop.Files, s.isProject)
+		files = slices.DeleteFunc(files, isAcceptances)
+		files, _, _ = s.leaveOutUnlisted(projects, files) // Add has refused a damaged project
+		apps, files, refusals := s.listedApplications(files, projects, saved.Applications)
+		// Of two files that may be versions of one application, the first is added, so their order must not depend on the browser.
+		order.Sort(files, func(a, b *File) int { return strings.Compare(withoutExtension(a.Name), withoutExtension(b.Name)) })
+		for i, f := range files {
+			s.texts.progress(float64(i) / float64(len(files)))
+			read, err := s.readForMap(f)
+			if err != nil {
+				refusals = append(refusals, Refusal{f.Name, err.Error()})
+			}
+			for _, app := range read {
+				if app.Options().ApplicationID != "" && s.content(f).isLog() {
+					markLog(app, s.content(f).recording(nil))
+				}
+			}
+			apps = append(apps, read...)
+		}
+		answer := afterAdding(saved.Add(apps))
+		answer.Refusals = refusals
+		if len(apps) == 1 {
+			answer.Arrival = &Arrival{apps[0], apps[0].Origin}
+		}
+		return answer, nil
+	})
+}
+
+func withoutExtension(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+
+func markLog(app *workspace.Application, r *recording.Recording) {
+	app.Origin.IsLog = r.Log != nil
+	app.Origin.StartedAt = running.LastStart(r, app.Options().ApplicationID)
+}
+
+// MarkLogs notes when each log last started its application, so that a map takes the newer side of a rolling deploy.
+// It reads only the texts of applications that share an id.
+func MarkLogs(apps []*workspace.Application, texts map[*workspace.Application]string) {
+	byID := map[string][]*workspace.Application{}
+	for _, app := range apps {
+		if id := app.Options().ApplicationID; id != "" && app.Origin.IsText {
+			byID[id] = append(byID[id], app)
+		}
+	}
+	for _, namesakes := range byID {
+		differs := func(app *workspace.Application) bool { return !workspace.SameTopologies(app, namesakes[0]) }
+		if !slices.ContainsFunc(namesakes[1:], differs) {
+			continue
+		}
+		for _, app := range namesakes {
+			if r, err := recording.Read(input.File{Name: app.Origin.File, Text: texts[app]}, nil); err == nil {
+				markLog(app, r)
+			}
+		}
+	}
+}
+
+func (s *Session) readForMap(f *File) ([]*workspace.Application, error) {
+	if f.Error != "" {
+		return nil, errors.New(f.Error)
+	}
+	return input.Read(input.File{Name: f.Name, Label: input.LabelFromPath(cmp.Or(f.Name, "application")), Text: s.texts.Text(f.Key)})
+}
+
+// listedApplications takes the files that a topolens.yaml lists, and gives back the rest. A project that has just been
+// dropped also brings its clients, and its settings for the applications that the map has already.
+func (s *Session) listedApplications(
+	files, dropped []*File, known []*workspace.Application,
+) (apps []*workspace.Application, rest []*File, refusals []Refusal) {
+	held, _ := split(s.Files, func(f *File) bool { return s.project(f) != nil })
+	projects := s.projects(held, files)
+	isUsed := map[*config.Application]bool{}
+	for i, p := range projects {
+		isDropped := slices.ContainsFunc(dropped, func(f *File) bool { return s.isSameFile(f, held[i]) })
+		for _, entry := range p.Applications {
+			app, err := p.Open(entry)
+			earlier := earlierSelf(Entry{entry, p}, known)
+			switch isMissing := errors.Is(err, ErrNotGiven); {
+			case !isDropped && (isMissing || len(entry.Descriptions) == 0):
+				continue
+			case isMissing && earlier != nil:
+				app = p.Over(entry, earlier)
+			case err != nil:
+				refusals = append(refusals, Refusal{entry.ID, err.Error()})
+				continue
+			}
+			app.Origin = workspace.Origin{File: p.Path}
+			if earlier != nil {
+				app.UID = earlier.UID
+			}
+			apps = append(apps, app)
+			isUsed[entry] = true
+		}
+	}
+	_, rest = split(files, func(f *File) bool {
+		return slices.ContainsFunc(projects, func(p *Project) bool {
+			return slices.ContainsFunc(p.Listing(f.label()), func(entry *config.Application) bool { return isUsed[entry] })
+		})
+	})
+	return apps, rest, refusals
+}
+
+// earlierSelf finds an entry's application on the map: by its id, or else by the label that its description's file gave it.
+func earlierSelf(entry Entry, known []*workspace.Application) *workspace.Application {
+	subjectOf := func(app *config.Application) identity.Subject {
+		subject := identity.Subject{ID: entry.Project.Title(app)}
+		if len(app.Descriptions) == 1 {
+			subject.Path = input.LabelFromPath(path.Join(path.Dir(entry.Project.Path), app.Descriptions[0]))
+		}
+		return subject
+	}
+	var byLabel *workspace.Application
+	for _, app := range known {
+		own := identity.Subject{ID: app.Title()}
+		if app.IDIsLabel {
+			own = identity.Subject{Path: app.ID}
+		}
+		isIt := func(listed *config.Application) bool {
+			return identity.Match(own, subjectOf(listed)).Verdict == identity.Same
+		}
+		isRival := func(other *config.Application) bool { return other != entry.Application && isIt(other) }
+		switch {
+		case !isIt(entry.Application):
+		case !app.IDIsLabel:
+			return app
+		case !slices.ContainsFunc(entry.Project.Applications, isRival):
+			byLabel = cmp.Or(byLabel, app)
+		}
+	}
+	return byLabel
+}
+
+func afterAdding(added savedmap.Added) MapEdited {
+	answer := MapEdited{Changes: added.Changes, Clashes: added.Clashes}
+	if added.Known > 0 {
+		answer.Message = "Already in the map: " + strconv.Itoa(added.Known) + "."
+		if len(added.Changes) > 0 {
+			answer.Message = tellChanges(added.Changes) + " " + answer.Message
+		}
+	}
+	for _, q := range added.Questions {
+		question := MapQuestion{Name: cmp.Or(q.Arrival.Origin.File, "the pasted text"), Arrival: Arrival{q.Arrival, q.Arrival.Origin}}
+		question.Key = keyOf(question.Name, q.Arrival.ID, q.Arrival.Text())
+		for _, app := range q.Candidates {
+			question.Candidates = append(question.Candidates, Candidate{app.UID, app.Title()})
+		}
+		answer.Questions = append(answer.Questions, question)
+	}
+	return answer
+}
+
+// Placement says what an arrival is.
+type Placement struct {
+	Arrival Arrival `json:"arrival"`
+	// UID is the application that it is a new version of. It is blank for another application.
+	UID string `json:"uid"`
+	// Mistake are the changes, if any, by which it was taken for a new version. They are taken back first.
+	Mistake []workspace.Change `json:"mistake"`
+}
+
+// PlaceOnMap answers a question, or corrects a match.
+func (s *Session) PlaceOnMap(placement Placement) (MapEdited, error) {
+	return s.editMap(func(saved *savedmap.Map) (MapEdited, error) {
+		if _, err := saved.Find(placement.UID); err != nil && placement.UID != "" {
+			return MapEdited{}, err
+		}
+		app := placement.Arrival.Application
+		app.Origin = placement.Arrival.Origin
+		undone := saved.Undo(placement.Mistake)
+		added := saved.Place(app, placement.UID)
+		added.Changes = append(undone.Changes, added.Changes...)
+		added.Clashes = undone.Clashes
+		answer := afterAdding(added)
+		answer.isUndo = len(placement.Mistake) > 0 // the version that comes back is no news
+		return answer, nil
+	})
+}

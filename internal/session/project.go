@@ -1,0 +1,365 @@
+//go:build !first
+
+package session
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"topolens/internal/identity"
+	"topolens/internal/input"
+	"topolens/internal/input/config"
+	"topolens/internal/input/recording"
+	"topolens/workspace"
+)
+
+// Project is a topolens.yaml, with the shell's way to its descriptions.
+type Project struct {
+	*config.File
+	Path string
+	// Listing gives the entries that have one of the given files as a description.
+	Listing func(file string) []*config.Application
+	// Open reads an entry's descriptions. It fails with ErrNotGiven if the user may simply have left one out.
+	Open func(*config.Application) (*workspace.Application, error)
+	// IsNeighbour says that it gives no settings, and only tells who else uses a topic.
+	IsNeighbour bool
+	// RealPath is the same for two paths of one file. Only a project on a disk has one.
+	RealPath string
+
+	// unread says why a neighbour could not be read. It then lists no application.
+	unread error
+	opened map[*config.Application]*lazy[*workspace.Application]
+}
+
+func (p *Project) isSameFileAs(other *Project) bool { return p.RealPath == other.RealPath }
+
+// openOnce is Open for a caller that does not change the application.
+func (p *Project) openOnce(entry *config.Application) (*workspace.Application, error) {
+	if p.opened == nil {
+		p.opened = map[*config.Application]*lazy[*workspace.Application]{}
+	}
+	p.opened[entry] = cmp.Or(p.opened[entry], &lazy[*workspace.Application]{})
+	return p.opened[entry].get(func() (*workspace.Application, error) { return p.Open(entry) })
+}
+
+// ErrNotGiven is the error for a description that topolens.yaml lists, and that is not among the files.
+var ErrNotGiven = errors.New("topolens.yaml lists it, and it is not among the files; add it, or the folder that holds both")
+
+// Entry is an application of a project.
+type Entry struct {
+	*config.Application
+	Project *Project
+}
+
+// Title is the id, with the site if there is one.
+func (e Entry) Title() string { return e.Project.Title(e.Application) }
+
+func (e Entry) settings() *projectSettings {
+	isOff := func(own, byDefault *bool) bool { return !*cmp.Or(own, byDefault, new(true)) }
+	defaults := e.Project.Defaults
+	return &projectSettings{e.Project.Record(e.Application), map[string]bool{
+		ReuseSourceTopics: isOff(e.ReuseSourceTopics, defaults.ReuseSourceTopics),
+		ExactlyOnce:       isOff(e.ExactlyOnce, defaults.ExactlyOnce),
+		CreatesTopics:     isOff(e.CreatesTopics, defaults.CreatesTopics),
+	}}
+}
+
+// appWithEntry is an application as it was read, and its entry of topolens.yaml, which may be nil.
+type appWithEntry struct {
+	app   *workspace.Application
+	entry *Entry
+}
+
+// withEntry gives no entry to an application that could be several.
+func (r *Resolver) withEntry(app *workspace.Application) appWithEntry {
+	if entries := r.Entries(app); len(entries) == 1 {
+		return appWithEntry{app, &entries[0]}
+	}
+	return appWithEntry{app: app}
+}
+
+func (e *Evidence) entries(of func(*Project) []*config.Application) (all []Entry) {
+	for _, p := range e.Projects {
+		if p.IsNeighbour {
+			continue
+		}
+		for _, app := range of(p) {
+			all = append(all, Entry{app, p})
+		}
+	}
+	return all
+}
+
+func (e *Evidence) called(id string) []Entry {
+	return e.entries(func(p *Project) []*config.Application { return p.Called(id) })
+}
+
+// Entries finds what topolens.yaml says of a description: by the user's id, by the file's path, or by the id that the text states.
+// There are several if it runs on several sites.
+func (r *Resolver) Entries(app *workspace.Application) []Entry {
+	if !app.Origin.IsText || len(r.Projects) == 0 {
+		return nil
+	}
+	byPath := r.entries(func(p *Project) []*config.Application { return p.Listing(app.Origin.File) })
+	id := cmp.Or(r.Stated.Entry, r.Stated.ApplicationID)
+	if id == "" && len(byPath) == 0 {
+		id = app.Options().ApplicationID
+	}
+	byID := r.called(id)
+	both := slices.DeleteFunc(slices.Clone(byPath), func(e Entry) bool { return !slices.Contains(byID, e) })
+	if len(both) > 0 {
+		return both
+	}
+	if len(byID) == 1 || len(byPath) == 0 {
+		return byID
+	}
+	return byPath
+}
+
+func (p *Project) asRecording(given []*recording.Recording, withDescriptions bool) *recording.Recording {
+	if p.unread != nil {
+		return recording.Unreadable(p.Path, p.unread)
+	}
+	files := map[*config.Application][]string{}
+	for _, r := range given {
+		for _, entry := range p.Listing(r.File) {
+			files[entry] = append(files[entry], r.File)
+		}
+	}
+	r := &recording.Recording{File: p.Path, Sum: p.Path, Kinds: []input.Kind{input.Config}}
+	for _, entry := range p.Applications {
+		app := p.Record(entry)
+		if withDescriptions {
+			opened, err := p.openOnce(entry)
+			app = cmp.Or(opened, app)
+			if err != nil && files[entry] == nil {
+				r.Unread = append(r.Unread, err.Error())
+			}
+		}
+		r.Project = append(r.Project, recording.Listed{Application: app, Files: files[entry]})
+	}
+	return r
+}
+
+// The rest is for the page, where a browser may tell only the ends of the paths.
+
+// project is nil for any other file, and for one that is damaged.
+func (s *Session) project(f *File) *config.File {
+	parsed, _ := s.parseProject(f)
+	return parsed
+}
+
+func (s *Session) parseProject(f *File) (*config.File, error) {
+	c := s.content(f)
+	if !s.isProject(f) {
+		return nil, nil
+	}
+	return c.knownProject.get(func() (*config.File, error) { return config.Parse(c.text) })
+}
+
+func (s *Session) projects(projects, others []*File) (all []*Project) {
+	var wanted []string
+	for _, f := range projects {
+		for _, entry := range s.project(f).Applications {
+			for _, name := range entry.Descriptions {
+				wanted = append(wanted, path.Join(path.Dir(f.Name), name))
+			}
+		}
+	}
+	given := filesAt(wanted, others)
+	for _, f := range projects {
+		all = append(all, s.newProject(f, func(name string) []*File { return given[path.Join(path.Dir(f.Name), name)] }))
+	}
+	return all
+}
+
+// filesAt finds the files of each path: those that have just that path, or else those that can have no other.
+func filesAt(paths []string, files []*File) map[string][]*File {
+	byBase := map[string][]string{}
+	for _, wanted := range slices.Compact(slices.Sorted(slices.Values(paths))) {
+		byBase[path.Base(wanted)] = append(byBase[path.Base(wanted)], wanted)
+	}
+	exact := map[string][]*File{}
+	alike := map[string][]*File{}
+	for _, f := range files {
+		isOther := func(wanted string) bool { return !identity.PathsAgree(wanted, f.Name) }
+		fitting := slices.DeleteFunc(slices.Clone(byBase[path.Base(f.Name)]), isOther)
+		switch {
+		case slices.Contains(fitting, f.Name):
+			exact[f.Name] = append(exact[f.Name], f)
+		case len(fitting) == 1:
+			alike[fitting[0]] = append(alike[fitting[0]], f)
+		}
+	}
+	for wanted, found := range alike {
+		isRival := func(f *File) bool { return f.Name != found[0].Name }
+		if exact[wanted] == nil && !slices.ContainsFunc(found, isRival) {
+			exact[wanted] = found
+		}
+	}
+	return exact
+}
+
+func (s *Session) newProject(f *File, given func(name string) []*File) *Project {
+	p := &Project{File: s.project(f), Path: f.label()}
+	listing := map[string][]*config.Application{}
+	for _, entry := range p.Applications {
+		for _, name := range entry.Descriptions {
+			for _, described := range given(name) {
+				listing[described.label()] = append(listing[described.label()], entry)
+			}
+		}
+	}
+	p.Listing = func(file string) []*config.Application { return listing[file] }
+	p.Open = func(entry *config.Application) (*workspace.Application, error) {
+		read := &workspace.Application{Origin: workspace.Origin{IsText: true}}
+		for _, name := range entry.Descriptions {
+			versions := given(name)
+			if len(versions) == 0 {
+				return nil, fmt.Errorf("%s: %w", name, ErrNotGiven)
+			}
+			apps, err := s.content(versions[len(versions)-1]).applications()
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", name, err)
+			}
+			for _, app := range apps {
+				read.Topologies = append(read.Topologies, app.Topologies...)
+				read.Settings = read.Settings.Over(app.Settings)
+				read.Origin.File = cmp.Or(read.Origin.File, app.Origin.File)
+			}
+		}
+		return p.Over(entry, read), nil
+	}
+	return p
+}
+
+// withListedParts joins the files of an application that has one for each of its named topologies.
+func (s *Session) withListedParts(d *description) *workspace.Application {
+	entries := s.resolver().Entries(d.app)
+	if len(entries) != 1 || len(entries[0].Descriptions) < 2 {
+		return d.app
+	}
+	opened, err := entries[0].Project.Open(entries[0].Application)
+	own, _ := d.app.Topologies[d.inApp].Description() // read already
+	isOwn := func(t workspace.Topology) bool {
+		read, _ := t.Description()
+		return read == own
+	}
+	if err != nil || !slices.ContainsFunc(opened.Topologies, isOwn) {
+		return d.app
+	}
+	whole := *d.app
+	whole.Topologies = opened.Topologies
+	return &whole
+}
+
+// listedIn gives the entries of the session's projects that each of the files is a description of.
+func (s *Session) listedIn(files []*File) func(*File) []Entry {
+	projects, _ := split(s.Files, func(f *File) bool { return s.project(f) != nil })
+	evidence := &Evidence{Projects: s.projects(projects, files)}
+	return func(f *File) []Entry {
+		return evidence.entries(func(p *Project) []*config.Application { return p.Listing(f.label()) })
+	}
+}
+
+// countListed counts the applications that the files are descriptions of. It is 0 unless topolens.yaml lists them all.
+func (s *Session) countListed(files []*File) int {
+	entriesOf := s.listedIn(files)
+	listed := map[Entry]bool{}
+	for _, f := range files {
+		if len(entriesOf(f)) == 0 {
+			return 0
+		}
+		for _, entry := range entriesOf(f) {
+			listed[entry] = true
+		}
+	}
+	return len(listed)
+}
+
+// withoutEarlierVersionsOf makes way for each topolens.yaml that has the path, and an application, of one in the session.
+func (s *Session) withoutEarlierVersionsOf(projects []*File) *Session {
+	next := s.copy()
+	for _, f := range projects {
+		next.Files = slices.DeleteFunc(next.Files, func(held *File) bool {
+			if held.Name != f.Name || s.project(held) == nil || s.project(f) == nil {
+				return false
+			}
+			return slices.ContainsFunc(s.project(held).Applications, func(app *config.Application) bool {
+				return len(s.project(f).Called(app.ID)) > 0
+			})
+		})
+	}
+	return next
+}
+
+// leaveOutUnlisted is for a repository's folder, in which most files are something else. It fails on a damaged topolens.yaml.
+func (s *Session) leaveOutUnlisted(projects, files []*File) (kept []*File, leftOut int, err error) {
+	for _, f := range projects {
+		if _, err := s.parseProject(f); err != nil {
+			return nil, 0, fmt.Errorf("%s: %w", f.label(), err)
+		}
+	}
+	entriesOf := s.listedIn(files)
+	isListed := func(f *File) bool { return len(entriesOf(f)) > 0 }
+	if len(projects) == 0 || !slices.ContainsFunc(files, isListed) {
+		return files, 0, nil
+	}
+	kept, others := split(files, func(f *File) bool {
+		return isListed(f) || !strings.Contains(f.Name, "/") || s.mode == Running && len(s.content(f).recorded()) > 0
+	})
+	return kept, len(others), nil
+}
+
+// openEntries are those that the description on show may be. There are none once it is known which it is.
+func (s *Session) openEntries() []Entry {
+	d := s.shown()
+	if d == nil || s.settings().Entry != nil {
+		return nil
+	}
+	r := s.resolver()
+	switch entries := r.Entries(d.app); {
+	case len(entries) > 1:
+		return entries
+	case len(entries) == 1, r.Stated.ApplicationID != "", d.app.Options().ApplicationID != "":
+		return nil
+	}
+	return slices.DeleteFunc(r.entries(func(p *Project) []*config.Application { return p.Applications }), func(e Entry) bool {
+		_, err := e.Project.Open(e.Application)
+		return !errors.Is(err, ErrNotGiven)
+	})
+}
+
+// withOnlyEntry is for a topolens.yaml of one application that has just been brought together with a description.
+func (s *Session) withOnlyEntry() *Session {
+	described := s.evidence().entries(func(p *Project) []*config.Application {
+		return slices.DeleteFunc(slices.Clone(p.Applications), func(app *config.Application) bool { return len(app.Descriptions) == 0 })
+	})
+	if len(described) != 1 || len(s.openEntries()) != 1 {
+		return s
+	}
+	settings := *s.settings()
+	settings.Entry = new(described[0].Title())
+	return s.with(s.subjects()[0], settings)
+}
+
+func (s *Session) whichEntry() *SettingsQuestion {
+	const mostOptions = 12
+	entries := s.openEntries()
+	if len(entries) == 0 {
+		return nil
+	}
+	q := &SettingsQuestion{Text: "Which application of topolens.yaml is this?"}
+	if len(entries) > mostOptions {
+		q.Text += " If it is not listed here, type its application id."
+	}
+	for _, entry := range entries[:min(len(entries), mostOptions)] {
+		q.Options = append(q.Options, Option{entry.Title(), Decision{Entry: new(entry.Title())}})
+	}
+	q.Options = append(q.Options, Option{"None of them", Decision{Entry: new("")}})
+	return q
+}

@@ -1,0 +1,268 @@
+//go:build !first
+
+package session
+
+import (
+	"cmp"
+	"embed"
+	"errors"
+	"slices"
+	"strings"
+
+	"topolens/analyzer"
+	"topolens/internal/analysis/running"
+	"topolens/internal/format"
+	"topolens/internal/input"
+	"topolens/internal/input/link"
+	"topolens/internal/input/recording"
+	"topolens/internal/picture/load"
+	"topolens/internal/picture/view"
+	"topolens/render"
+	"topolens/report"
+	"topolens/topology"
+	"topolens/workspace"
+)
+
+// Inspect answers about the running application. With no description, the files or topolens.yaml give one.
+func (r *Resolver) Inspect(app *workspace.Application, withMessages bool) (*running.Report, error) {
+	joined, options, err := r.joinWithSettings(app)
+	switch {
+	case err != nil:
+		return nil, err
+	case withMessages:
+		return joined.InspectWithMessages(options, r.Stated.Figures), nil
+	}
+	return joined.Inspect(options, r.Stated.Figures), nil
+}
+
+// joinWithSettings also gives the options that win over the recordings.
+func (r *Resolver) joinWithSettings(app *workspace.Application) (*running.Joined, analyzer.Options, error) {
+	id := r.Stated.ApplicationID
+	joinAs := func(a appWithEntry) (*running.Joined, analyzer.Options, error) {
+		resolved := r.withoutRecordings().resolveAs(a)
+		joined, err := r.join(resolved.Application, id)
+		return joined, resolved.stated, err
+	}
+	if app != nil {
+		return joinAs(r.withEntry(app))
+	}
+	joined, err := r.join(nil, id)
+	if err != nil {
+		return nil, analyzer.Options{}, err
+	}
+	if joined.Application != nil {
+		found := r.withEntry(joined.Application)
+		resolved := r.withoutRecordings().resolveAs(found)
+		if found.entry != nil && changesOwnTopics(resolved, joined.ID) {
+			return joinAs(found)
+		}
+		return withApplication(joined, resolved.Application), resolved.stated, nil
+	}
+	entries := r.called(cmp.Or(r.Stated.Entry, joined.ID))
+	if joined.Undecided != nil || len(entries) != 1 || len(entries[0].Descriptions) == 0 {
+		return joined, r.Stated.Options, nil
+	}
+	switch opened, err := entries[0].Project.openOnce(entries[0].Application); {
+	case errors.Is(err, ErrNotGiven):
+		return joined, r.Stated.Options, nil
+	case err != nil:
+		return nil, analyzer.Options{}, err
+	default:
+		return joinAs(appWithEntry{opened, &entries[0]})
+	}
+}
+
+// changesOwnTopics reports whether the settings may give the application other internal topics than it had under that id.
+// A join knows the application's files by those topics.
+func changesOwnTopics(resolved *Resolved, id string) bool {
+	settings := resolved.Application.Settings
+	return resolved.stated.ApplicationID != id || len(settings.Stores)+len(settings.Topics) > 0 || settings.ReuseSourceTopics
+}
+
+type wholeMemo struct {
+	running    lazy[*running.Report]
+	comparison lazy[*report.Comparison]
+}
+
+// runningReport has the messages of exceptions, as it is for the user's own screen.
+func (s *Session) runningReport() (*running.Report, error) {
+	return s.known.running.get(func() (*running.Report, error) { return s.inspect(true) })
+}
+
+func (s *Session) inspect(withMessages bool) (*running.Report, error) {
+	if f := s.file(s.Main); f != nil && !s.content(f).isBlank() && !s.content(f).isOfRunning() {
+		if _, err := s.content(f).applications(); err != nil {
+			return nil, err
+		}
+	}
+	r := s.resolver()
+	listing := input.File{Name: "the listing under Sizing", Text: s.settings().Form[listingField]}
+	if typed, err := recording.Read(listing, nil); err == nil {
+		r.Evidence = &Evidence{Projects: r.Projects, Recordings: append(slices.Clip(r.Recordings), typed)}
+	}
+	// The description that the files lead to is left to them, as they may tell more of it than its text does.
+	var described *workspace.Application
+	if d := s.shown(); d != nil && !d.isGuess && !d.is(s.deployed(r.Stated.ApplicationID)) {
+		described = s.withListedParts(d)
+	}
+	return r.Inspect(described, withMessages)
+}
+
+// noteUses says what each file holds for the application on show.
+func (s *Session) noteUses(in *Inputs) {
+	if s.isPlain() {
+		return
+	}
+	uses := map[string]running.FileUse{}
+	if answer, err := s.runningReport(); err == nil { // the answer says what is wrong
+		for _, use := range answer.Files {
+			uses[use.Name] = use
+		}
+	}
+	for i := range in.Files {
+		row := &in.Files[i]
+		c := s.content(s.file(in.Files[i].Key))
+		use := uses[row.Name]
+		if s.mode == Compare && (row.Key == in.Main.Key || row.Key == in.Old.Key) && !c.isOfRunning() {
+			continue // both are in use, whichever is deployed
+		}
+		row.IsLeftOut = use.LeftOut != ""
+		row.Note = cmp.Or(use.LeftOut, use.Holds, row.Note)
+		if !row.IsLeftOut && len(c.recorded()) > 0 {
+			in.RunningFiles++
+		}
+	}
+}
+
+func (s *Session) withSavings(r *report.Report) *report.Report {
+	if s.isPlain() {
+		return r
+	}
+	answer, err := s.runningReport()
+	if err != nil {
+		return r
+	}
+	priced := *r
+	priced.Findings = answer.WithSavings(r.Findings)
+	return &priced
+}
+
+// Inspected is the answer about a running application.
+type Inspected struct {
+	Drawing
+	Headlines []format.Headline `json:"headlines"`
+	Sections  []format.Section  `json:"sections"`
+	Missing   []running.Missing `json:"missing"`
+	Assumed   []running.Assumed `json:"assumed"`
+	Failures  []FailedTask      `json:"failures"`
+	// Wrong says which of the typed figures were ignored.
+	Wrong      string  `json:"wrong"`
+	Incomplete bool    `json:"incomplete"`
+	Remarks    Remarks `json:"remarks"`
+}
+
+// FailedTask is a failure that a search for its task finds.
+type FailedTask struct {
+	Task string         `json:"task"`
+	Path []topology.Key `json:"path"`
+}
+
+// Running says where the application failed, where it is slow, what it costs and what has drifted. A frame with no width gets no picture.
+func (s *Session) Running(frame Frame) (answer Inspected, err error) {
+	if withMessages := frame.Format == "markdown-with-messages"; withMessages || frame.Format == "markdown" {
+		shared, err := s.inspect(withMessages)
+		if err == nil {
+			answer.Text = format.RunningMarkdown(shared)
+		}
+		return answer, err
+	}
+	r, err := s.runningReport()
+	if err != nil {
+		return answer, err
+	}
+	answer = Inspected{
+		Headlines:  format.Headlines(r),
+		Sections:   format.Sections(r),
+		Missing:    r.Missing,
+		Assumed:    r.Assumed,
+		Failures:   []FailedTask{},
+		Incomplete: r.Problems != nil,
+		Remarks:    s.remarks(r.Analyses...),
+	}
+	if r.Wrong != nil {
+		answer.Wrong = r.Wrong.Error()
+	}
+	for _, f := range r.Failures {
+		if f.Task != nil && len(f.Path) > 0 {
+			answer.Failures = append(answer.Failures, FailedTask{*f.Task, f.Path})
+		}
+	}
+	if frame.Width > 0 {
+		answer.Drawing, err = s.drawRunning(r, frame)
+	}
+	return answer, err
+}
+
+func (s *Session) drawRunning(r *running.Report, frame Frame) (Drawing, error) {
+	if len(r.Analyses) == 0 {
+		label := "No description yet"
+		note := "Add it, to see all this on the topology"
+		if r.Undecided != nil {
+			label = "Several descriptions"
+			note = "Under Files, press Show on the deployed one"
+		}
+		diagram := render.NewDiagram(1)
+		diagram.Add(render.Part{Style: render.Steps, Box: render.Outside, Name: "No description", Label: label, Notes: []string{note}})
+		frame.View = view.Detail
+		return frame.draw(diagram)
+	}
+	a := s.analysisOnShow(r)
+	if frame.View == "" || frame.View == view.Topics {
+		frame.View = view.Opening(a, frame.window())
+	}
+	return frame.draw(load.Of(r, a, frame.Look))
+}
+
+// analysisOnShow is, of named topologies, the one that the user has picked, or else the first that has a failure.
+func (s *Session) analysisOnShow(r *running.Report) *analyzer.Analysis {
+	if d := s.shown(); d != nil && s.Description != nil && d.inApp < len(r.Analyses) {
+		return r.Analyses[d.inApp]
+	}
+	hasFailure := func(a *analyzer.Analysis) bool {
+		return slices.ContainsFunc(r.Failures, func(f *running.Failure) bool {
+			return f.Task != nil && strings.HasPrefix(*f.Task, a.Topology.Name+"__")
+		})
+	}
+	return r.Analyses[max(0, slices.IndexFunc(r.Analyses, hasFailure))]
+}
+
+// RunningPart describes a part, with what the files show of it.
+func (s *Session) RunningPart(place Place) (Part, error) {
+	r, err := s.runningReport()
+	if err != nil || len(r.Analyses) == 0 {
+		return Part{}, err
+	}
+	a := s.analysisOnShow(r)
+	key := place.in(a)
+	details := a.Inspect(key)
+	if details != nil {
+		details.Facts = append(r.Facts(a, key), details.Facts...)
+	}
+	return Part{Details: details}, nil
+}
+
+// exampleFiles are cut down from testdata/running/fares.
+//
+//go:embed example
+var exampleFiles embed.FS
+
+// OpenRunningExample replaces the session with the files of a real application.
+func (s *Session) OpenRunningExample(example Example) (Outcome, error) {
+	files := map[string]string{}
+	entries, _ := exampleFiles.ReadDir("example") // they are part of the program
+	for _, entry := range entries {
+		text, _ := exampleFiles.ReadFile("example/" + entry.Name())
+		files[entry.Name()] = string(text)
+	}
+	return s.open(link.Link{}, example.Key, "", files)
+}

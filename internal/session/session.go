@@ -1,0 +1,144 @@
+// Package session stands between the two shells and the analyses.
+//
+// A Session is the files that the user gave and the choices that the user made. Every answer is a function of those
+// two, so the order of the files does not matter, and removing a file removes all that came from it. An event, such as
+// Add or Set, makes a new Session. A Resolver gives each setting its value, for the page and the command line alike.
+//
+// With the build tag "first", the package has only what the page's first picture needs.
+package session
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"topolens/internal/input"
+	"topolens/internal/util/order"
+)
+
+// Mode is the question that the user is asking.
+type Mode string
+
+// The modes of the page.
+const (
+	Analyze Mode = "analyze"
+	Compare Mode = "compare"
+	Running Mode = "running"
+	Map     Mode = "map"
+)
+
+// ErrNeedsWholeCore is the first core's answer to what only the whole one can do.
+var ErrNeedsWholeCore = errors.New("this needs the whole core")
+
+// Session must not be changed once it has been asked something, as it remembers what it has worked out.
+type Session struct {
+	value
+	mode  Mode
+	texts *Texts
+	known memo
+}
+
+// value is all that Undo and a reload have to keep, beside the texts.
+type value struct {
+	Files []*File `json:"files"`
+	// Main and Old are the keys of the files in the two text boxes. While Main is blank, the files decide.
+	Main string `json:"main,omitempty"`
+	Old  string `json:"old,omitempty"`
+	// Description is the one that the user picked among those in Main.
+	Description *int        `json:"description,omitempty"`
+	Settings    []*Settings `json:"settings,omitempty"`
+}
+
+// File is one that the user gave, or a text that the user pasted or typed.
+type File struct {
+	// Key finds its text. A text never changes, so an edit gives the file a new key.
+	Key string `json:"key"`
+	// Name is blank for a pasted text. Number tells it from an earlier file of that name, and starts at 2.
+	Name   string `json:"name"`
+	Number int    `json:"number,omitempty"`
+	// Source stands for the name of a text that came with a link, an example or an application of the map.
+	Source string `json:"source,omitempty"`
+	// Error says why the browser could not read it.
+	Error string `json:"error,omitempty"`
+}
+
+// label is unique in its session.
+func (f *File) label() string {
+	name := cmp.Or(f.Name, f.Source, "pasted text")
+	if f.Number == 0 {
+		return name
+	}
+	return name + " (" + strconv.Itoa(f.Number) + ")"
+}
+
+// Session reads what Encode wrote. A blank text is the empty session.
+func (t *Texts) Session(encoded string, mode Mode) (*Session, error) {
+	if t.last != nil && t.lastEncoded == encoded && t.last.mode == mode {
+		return t.last, nil
+	}
+	s := &Session{mode: mode, texts: t}
+	if encoded != "" && json.Unmarshal([]byte(encoded), &s.value) != nil {
+		return nil, errors.New("the work that this tab held cannot be read any more; press Clear, and add the files again")
+	}
+	if err := s.checkCore(); err != nil {
+		return nil, err
+	}
+	t.last = s
+	t.lastEncoded = encoded
+	return s, nil
+}
+
+// Encode writes the files' names and the choices. The page keeps the result, and never looks into it.
+func (s *Session) Encode() string {
+	encoded, _ := json.Marshal(s.value) // plain data always encodes
+	s.texts.last = s
+	s.texts.lastEncoded = string(encoded)
+	return string(encoded)
+}
+
+// copy can be changed, and has worked out nothing yet.
+func (s *Session) copy() *Session {
+	next := &Session{value: s.value, mode: s.mode, texts: s.texts}
+	next.Files = slices.Clone(s.Files)
+	next.Settings = slices.Clone(s.Settings)
+	return next
+}
+
+// file is nil if the session has none with that key.
+func (s *Session) file(key string) *File {
+	if at := slices.IndexFunc(s.Files, func(f *File) bool { return f.Key == key }); at >= 0 {
+		return s.Files[at]
+	}
+	return nil
+}
+
+// byLabel lists the files that hold something, in an order that does not depend on when each came.
+func (s *Session) byLabel() []*File {
+	files := slices.DeleteFunc(slices.Clone(s.Files), func(f *File) bool { return s.content(f).isBlank() })
+	order.Sort(files, func(a, b *File) int { return strings.Compare(a.label(), b.label()) })
+	return files
+}
+
+func (s *Session) isInBox(f *File) bool { return f.Key == s.Main || f.Key == s.Old }
+
+// isPlain is true while no file has anything to say about a description in another. The first core serves such a session.
+func (s *Session) isPlain() bool {
+	if s.mode == Compare && len(s.Files) > 2 || s.mode == Running || slices.ContainsFunc(s.Settings, (*Settings).hasFigures) {
+		return false
+	}
+	return len(s.Files) < 2 || !slices.ContainsFunc(s.Files, func(f *File) bool {
+		c := s.content(f)
+		return !s.isInBox(f) && (c.kind() != input.Descriptions || c.isOfRunning())
+	})
+}
+
+func (s *Session) checkCore() error {
+	isReduced := func(f *File) bool { return s.content(f).isReduced() }
+	if !isWholeCore && (s.mode != Analyze || !s.isPlain() || slices.ContainsFunc(s.Files, isReduced)) {
+		return ErrNeedsWholeCore
+	}
+	return nil
+}

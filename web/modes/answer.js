@@ -1,0 +1,186 @@
+// Asks the core for the answer to the store as it stands, and shows it with its picture.
+/** @import { Details, Finding, Frame, Part } from "../engine/types.js" */
+/** @import { Answer, View } from "../store/store.js" */
+import { EngineError } from "../engine/core.js";
+import { cancel, cancelAll, fetchRest, Refused } from "../engine/engine.js";
+import { dispatch, drained } from "../store/events.js";
+import { ask, change, changeSight, state, watch } from "../store/store.js";
+import { afterPaint, byId, fillPaged, h, link, say } from "../ui/dom.js";
+import { showExportWarning } from "../ui/exports.js";
+import { editor, goToLine, oldEditor, sendTyped, showRemarks } from "../ui/inputs.js";
+import { lookRequest } from "../ui/look.js";
+import { Picture, PREVIEW } from "../ui/picture.js";
+import { showProblems } from "../ui/problems.js";
+import { setState } from "../ui/progress.js";
+import { toast } from "../ui/toast.js";
+import { makeRoom, roomForPicture } from "../ui/viewport.js";
+
+/** @typedef {"analyze" | "compare" | "running" | "map"} Name Of a mode, and of the op that answers in it. */
+/**
+ * What is particular to one mode.
+ * @template {Name} N
+ * @typedef {object} Mode
+ * @property {(answer: Answer<N>) => void} show All but the picture.
+ * @property {() => void} [showEmpty]
+ * @property {(answer: Answer<N>) => void} [opened] There is a new picture, and no selection.
+ * @property {() => Partial<Frame>} [frame]
+ * @property {(key: string) => {finding: Finding, occurrence: Finding}[]} [findingsAbout]
+ * @property {(finding: Finding) => void} [goToFinding]
+ * @property {(key: string) => string[] | undefined} [pathFrom] What to light for a part or a search, if not its lineage.
+ * @property {(part: Part & {details?: Details}, movesText: boolean) => void} [mark] With no details, nothing is selected.
+ * @property {(part: Part, key: string) => (HTMLElement | false | undefined)[]} [actions]
+ * @property {(part: Part, key: string) => Promise<boolean>} [bringIntoPicture]
+ * @property {(key: string) => unknown} [goInside] A card was clicked.
+ * @property {() => string} fileName
+ */
+
+/** Each mode enters itself. */
+export const modes = /** @type {{[N in Name]: Mode<N>}} */ ({});
+export const mode = () => /** @type {Mode<any>} */ (modes[/** @type {Name} */ (state.mode)]);
+export const picture = new Picture();
+/** What follows a picture: the selection, the table and the search. @type {(isNew: boolean, answer: object) => void} */
+let afterDraw = () => {};
+export const onDrawn = (/** @type {typeof afterDraw} */ follow) => (afterDraw = follow);
+
+const result = byId("result");
+/** The frame of the picture on show, and what the rest of the answer is about. @type {{frame: Partial<Frame>, about: string} | undefined} */
+let shown;
+let drawing = Promise.resolve(false);
+
+const about = () => state.mode + state.session;
+
+/** Takes the answer away. @param {"empty" | "error"} what */
+function clear(what) {
+  shown = undefined;
+  picture.clear();
+  byId("details").hidden = true;
+  result.classList.remove("picture-first");
+  if (what === "empty") makeRoom(false);
+  editor.showProblems([]);
+  setState(what);
+  return false;
+}
+
+/** Shows an error in place of the answer. @param {Error} error */
+export function fail(error) {
+  const { idChoices = [], problems = [] } = error instanceof Refused ? error.failure : {};
+  say(byId("error-message"), error.message);
+  byId("retry").hidden = !(error instanceof EngineError);
+  const choose = (/** @type {string} */ text) => link(text, () => dispatch("set", { field: "app-id", text }));
+  fillPaged(byId("id-choices"), idChoices, (id) => h("li", {}, choose(id)), 24);
+  showProblems(problems, (isOld, line) => goToLine(isOld ? oldEditor : editor, line));
+  return clear("error");
+}
+
+/** @param {boolean} isForced Whether to ask although there is too little, so that the core says what is missing. */
+async function drawNow(isForced) {
+  for (const kind of ["answer", "part"]) cancel(kind);
+  if (shown && !shown.about.startsWith(state.mode)) clear("empty");
+  if (state.pending.length) {
+    setState("working");
+    return false;
+  }
+  if (state.failed) return fail(state.failed.error);
+  const hasAnswer = state.mode === "map" ? state.map?.applications.length : state.inputs.hasAnswer || isForced;
+  if (!hasAnswer) {
+    mode().showEmpty?.();
+    return clear("empty");
+  }
+
+  setState("working");
+  const [op, isNew, room] = [/** @type {Name} */ (state.mode), state.isNewPicture || !shown, roomForPicture()];
+  const frame = { ...room, ...lookRequest(), ...mode().frame?.() };
+  // The cards are hidden until the rest of a preview has come, which would flicker under an edit.
+  const answer = await ask("answer", op, { ...frame, preview: isNew && op === "analyze" ? PREVIEW : undefined });
+  if (!answer) return false;
+  const { view, folding } = answer.picture;
+  const isPreview = "isPreview" in answer && answer.isPreview;
+  if (view === "flow") makeRoom(true);
+  result.classList.toggle("picture-first", isPreview);
+  // A new view leaves the lists alone, with their open groups and the keyboard's focus.
+  if (shown?.about !== about() || op === "map") mode().show(answer);
+  if ("remarks" in answer) showRemarks(answer.remarks);
+  shown = { frame: { ...frame, view, folding, unfold: "" }, about: isPreview ? op : about() };
+  change({ isNewPicture: false, sight: { ...state.sight, view, unfold: "", ...(view === "flow" && { folding }) } });
+  setState("drawn");
+  picture.show(answer, room, isNew || isForced);
+  showExportWarning();
+  if (isPreview) await complete(frame);
+  if (shown) afterDraw(isNew, answer);
+  fetchRest();
+  return Boolean(shown);
+}
+
+/** Asks for what a preview left out, once that has been painted. @param {Partial<Frame>} frame */
+async function complete(frame) {
+  const preview = shown;
+  await new Promise(afterPaint);
+  const answer = shown === preview && result.dataset.state === "drawn" && (await ask("answer", "analyze", frame));
+  if (!answer || !shown) return;
+  picture.complete(answer);
+  shown.about = about();
+  modes.analyze.show(answer);
+  result.classList.remove("picture-first");
+}
+
+/** Resolves to whether its picture is the one on show. */
+export function draw(isForced = false) {
+  drawing = drawNow(isForced).catch(fail);
+  return drawing;
+}
+watch(
+  () => [
+    about(),
+    state.pending.length > 0,
+    state.failed,
+    state.map,
+    JSON.stringify([mode().frame?.(), lookRequest(false)]),
+  ],
+  () => draw(),
+);
+
+/** Draws with another view, other folds or another focus. @param {View} changes */
+export function look(changes) {
+  changeSight({ selected: [], ...changes }, "");
+  return draw();
+}
+
+/** Resolves to whether there is an answer for all that the user has given, once that is on show. @returns {Promise<boolean>} */
+export async function settled() {
+  sendTyped();
+  await drained();
+  const awaited = drawing;
+  const isDrawn = await awaited;
+  return awaited === drawing ? isDrawn : settled();
+}
+
+/** On a phone the answer is below the input, out of sight. */
+export async function drawAndShow() {
+  const isEdited = sendTyped();
+  if (!isEdited || (!(await settled()) && !state.failed && !state.inputs.hasAnswer)) {
+    change({ failed: undefined });
+    await draw(true);
+  }
+  result.scrollIntoView({ block: "start" });
+}
+
+/** Has the core write the picture on show, or the answer, in another format. @param {Partial<Frame>} frame */
+export async function exportShown(frame) {
+  const op = /** @type {Name} */ (state.mode);
+  const request = (await settled()) && { ...shown?.frame, lit: picture.lit, ...frame };
+  const answer = request && (await ask(`export ${JSON.stringify(frame)}`, op, request));
+  if (!answer) throw new Error("the picture has changed.");
+  if (frame.format !== "table") showExportWarning(answer.picture.warning);
+  return answer.body;
+}
+
+byId("cancel").onclick = async () => {
+  cancelAll(0);
+  await drained();
+  cancelAll(0);
+  // What is on show may stay only if it is about the same text.
+  if (shown?.about === about() && !editor.isUnsent) setState("drawn");
+  else clear("empty");
+  byId("draw").focus({ preventScroll: true });
+  toast("Cancelled.", { label: "Draw again", run: drawAndShow });
+};

@@ -1,0 +1,55 @@
+/** @import { Action } from "../ui/toast.js" */
+import { toast, withdraw } from "../ui/toast.js";
+import { change, state } from "./store.js";
+
+const MOST_STEPS = 30;
+
+/**
+ * What can be undone: from a message while that shows, and then from the button, for as long as the tab is open.
+ * @template {{message: string}} Step
+ */
+export class History {
+  #list;
+  #revert;
+  #offer = { label: "Undo", run: () => this.undo() };
+
+  /**
+   * @param {"steps" | "mapSteps"} list Where the store has them.
+   * @param {(step: Step) => Promise<Step | undefined | void>} revert Resolves to what would undo that in turn, if it did anything.
+   */
+  constructor(list, revert) {
+    this.#list = list;
+    this.#revert = revert;
+  }
+
+  get steps() {
+    return /** @type {Step[]} */ (/** @type {unknown} */ (state[this.#list]));
+  }
+
+  /** @param {Step} step @param {Action} [action] */
+  record(step, action, warning = "") {
+    change({ [this.#list]: [...this.steps.slice(1 - MOST_STEPS), step] });
+    toast(step.message + warning, this.#offer, action);
+  }
+
+  /** Takes away the message that offers Undo, once that would be taken for the Undo of something later. */
+  withdraw() {
+    withdraw(this.#offer);
+  }
+
+  async undo() {
+    const step = this.steps.at(-1);
+    this.withdraw();
+    if (!step) return;
+    change({ [this.#list]: this.steps.slice(0, -1) });
+    try {
+      const again = await this.#revert(step);
+      if (!again) return toast("Nothing was undone.");
+      const redo = () => this.#revert(again).then((redone) => redone && this.record(redone));
+      toast(`Undone: ${step.message}`, { label: "Redo", run: redo });
+    } catch (error) {
+      change({ [this.#list]: [...this.steps, step] });
+      toast(`That could not be undone: ${/** @type {Error} */ (error).message}`);
+    }
+  }
+}

@@ -1,0 +1,45 @@
+// The map that the site publishes, as a workspace.json beside the page.
+import { byId } from "../ui/dom.js";
+import { toast } from "../ui/toast.js";
+import { change, state } from "./store.js";
+
+const SLOW_MS = 2000;
+
+/** Resolves to its text, which is blank if there is none. */
+async function download() {
+  // topolens.html, which has no first core, may fetch nothing.
+  if (location.protocol === "file:" || !FIRST_CORE) return "";
+  const response = await fetch("workspace.json", { cache: "no-cache" });
+  if (response.status === 404) return "";
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  const text = await response.text();
+  if (!text.trimStart().startsWith("<")) return text === NO_PUBLISHED_MAP ? "" : text;
+  // Some hosts answer every unknown address with this very page.
+  if (text.includes('id="map-unpublished"')) return "";
+  throw new Error("the server answered with a web page, which may be asking you to sign in");
+}
+
+/** Says why the published map is not on show. @param {string} trouble Blank if nothing stands in the way. */
+export function showTrouble(trouble) {
+  byId("map-unpublished").hidden = !trouble;
+  byId("map-unpublished-why").textContent = trouble;
+}
+
+/** Fetches the map into the store, and says so while it is slow or fails. */
+export async function fetchPublished() {
+  /** @param {string} trouble */
+  const tell = (trouble) => {
+    showTrouble(trouble);
+    if (state.mode !== "map" && !byId("toast").hasChildNodes()) toast(trouble);
+  };
+  byId("map-unpublished-retry").onclick = fetchPublished;
+  const slow = setTimeout(tell, SLOW_MS, "This site may publish a map, which is still loading.");
+  try {
+    const published = await download();
+    if (published !== state.mapTexts.published || !state.map?.publishedError) showTrouble("");
+    change({ mapTexts: { ...state.mapTexts, published } });
+  } catch (error) {
+    tell(`This site may publish a map, but it could not be loaded: ${/** @type {Error} */ (error).message}.`);
+  }
+  clearTimeout(slow);
+}

@@ -1,0 +1,128 @@
+// Shows the session itself: the text boxes, the list of files, the application id, and any question about them.
+/** @import { ListedFile, Remarks } from "../engine/types.js" */
+import { dispatch, hooks } from "../store/events.js";
+import { newKey, prefer, state, watch } from "../store/store.js";
+import { byId, h, link, say, sentence, withNames } from "./dom.js";
+import { Editor } from "./editor.js";
+
+const TYPING_PAUSE_MS = 250;
+let typingTimer = 0;
+
+/** A text box that shows one file of the session. */
+class Box extends Editor {
+  /** The file's text, and the same as the box gives it back, with one kind of line break. */
+  #shown = "";
+  /** @type {string | undefined} */ #sent = "";
+  #isWhole = false;
+  #which;
+
+  /** @param {"main" | "old"} which */
+  constructor(which) {
+    super(byId(`${which}-text`), (isPasted, isWhole) => {
+      this.#isWhole ||= isWhole;
+      clearTimeout(typingTimer);
+      if (isPasted || !this.text) this.send();
+      else typingTimer = window.setTimeout(sendTyped, TYPING_PAUSE_MS);
+    });
+    this.#which = which;
+  }
+
+  /** @returns {boolean} Whether the session lacked the text. */
+  send() {
+    const [{ text }, key] = [this, newKey()];
+    if (text === this.#sent) return false;
+    const edit = { key, isOld: this.#which === "old", isWhole: this.#isWhole };
+    [this.#shown, this.#sent, this.#isWhole] = [text, text, false];
+    dispatch("edit", edit, { [key]: text }).then((outcome) => {
+      if (!outcome && this.#sent === text) this.#sent = undefined;
+    });
+    return true;
+  }
+
+  get isUnsent() {
+    return this.text !== this.#sent;
+  }
+
+  empty() {
+    this.text = this.#shown = this.#sent = "";
+  }
+
+  /** It leaves what the session does not have yet. */
+  render() {
+    const { key = "", printed, note = "" } = state.inputs[this.#which] ?? {};
+    const text = printed ?? state.texts[key] ?? "";
+    if (text !== this.#shown && !this.isUnsent) {
+      this.text = this.#shown = text;
+      this.#sent = this.text;
+      this.scrollToText();
+    }
+    this.note = note;
+  }
+}
+
+export const [editor, oldEditor] = [new Box("main"), new Box("old")];
+
+/** @returns {boolean} Whether there was anything. */
+export function sendTyped() {
+  clearTimeout(typingTimer);
+  return [oldEditor.send(), editor.send()].includes(true);
+}
+hooks.sendTyped = sendTyped;
+
+/** @param {Editor} box @param {number} line @param {string} [anchor] */
+export function goToLine(box, line, anchor) {
+  if (byId("figure").matches(".full")) byId("full-screen").click();
+  prefer({ isInputHidden: "" });
+  box.reveal(line, anchor);
+  byId("input").scrollIntoView({ block: "nearest" });
+}
+
+/** @param {ListedFile} file */
+function fileRow({ key, name, note, isLeftOut, canShow }) {
+  const remove = () =>
+    dispatch("remove", { key }).then(() => byId(state.mode === "running" ? "add-recordings" : "open").focus());
+  const show = canShow && link("Show", () => dispatch("show", { key }), "", `Show ${name}`);
+  return h(
+    "li",
+    { className: isLeftOut ? "wrong" : "" },
+    h(
+      "span",
+      {},
+      h("code", {}, name),
+      h("small", {}, ...withNames(isLeftOut ? sentence(note) : note), " ", show || ""),
+    ),
+    h("button", { type: "button", className: "tool", ariaLabel: `Take out ${name}`, onclick: remove }, "×"),
+  );
+}
+
+function render() {
+  const { files = [], question, fields = {} } = state.inputs;
+  for (const box of [editor, oldEditor]) box.render();
+  byId("recordings").hidden = !files.length && state.mode !== "running";
+  byId("recording-list").replaceChildren(...files.map(fileRow));
+  byId("question").hidden = !question;
+  const options = question?.options.map(({ label, decision }) => link(label, () => dispatch("decide", decision))) ?? [];
+  byId("question").replaceChildren(h("strong", {}, ...withNames(question?.text ?? "")), ...options);
+
+  const [id, protocol] = [fields["app-id"]?.inForce, fields["group-protocol"]?.inForce];
+  byId("application-id", HTMLInputElement).placeholder = id?.value || "my-app";
+  const isGiven = protocol?.value && protocol.from !== "user";
+  byId("protocol", HTMLSelectElement).options[0].text = isGiven
+    ? `from the ${protocol.from}: ${protocol.value}`
+    : "not known";
+}
+watch(
+  () => [state.inputs, state.mode, state.pending.length > 0],
+  () => state.pending.length || render(),
+);
+
+/** Says which settings the core ignored, and where the id comes from. @param {Remarks} remarks */
+export function showRemarks({ idError, settingsError }) {
+  const { from = "", value } = state.inputs.fields?.["app-id"]?.inForce ?? {};
+  const source = { text: "The text states", files: "The files state", "topolens.yaml": "topolens.yaml gives" }[from];
+  byId("application-id").ariaInvalid = String(Boolean(idError));
+  byId("id-note").classList.toggle("wrong", Boolean(idError));
+  say(byId("id-note"), idError || (source && `${source} “${value}”`));
+  for (const element of document.querySelectorAll(".settings-error:not(#assumed *)"))
+    say(element, settingsError && `ignored: ${settingsError}`);
+}

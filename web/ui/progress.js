@@ -1,0 +1,31 @@
+import { byId } from "./dom.js";
+
+const PROGRESS_AFTER_MS = 400;
+const result = byId("result");
+let progressTimer = 0;
+
+/** @param {"empty" | "working" | "drawn" | "error"} state */
+export function setState(state) {
+  const isWorking = state === "working";
+  if (isWorking && result.dataset.state === state) return;
+  result.dataset.state = state;
+  result.ariaBusy = String(isWorking);
+  byId("working").hidden = true;
+  clearTimeout(progressTimer);
+  if (isWorking) {
+    // Quick work shows no progress, and the page keeps what it showed.
+    progressTimer = window.setTimeout(() => (byId("working").hidden = false), PROGRESS_AFTER_MS);
+  } else {
+    showLoading(1);
+    result.dataset.showing = state;
+  }
+}
+
+/** @param {number} share Of the core that has come, or of other work. */
+export function showLoading(share, what = "Loading the engine") {
+  byId("loading").hidden = share >= 1;
+  byId("loading").textContent = `${what}, ${Math.floor(share * 100)}%`;
+  const progress = byId("working").querySelector("progress");
+  if (share < 1) progress?.setAttribute("value", String(share));
+  else progress?.removeAttribute("value");
+}

@@ -1,0 +1,58 @@
+import { h } from "./dom.js";
+
+/** @typedef {{x: number, y: number, k: number}} Transform */
+
+/** So many pixels beyond each side of the canvas are painted, once the picture moves. */
+const MARGIN = 200;
+const MOST_STRETCH = 1.8;
+
+/** @param {HTMLElement} element @param {Transform} transform */
+function place(element, { x, y, k }) {
+  element.style.transform = `translate(${x}px, ${y}px) scale(${k})`;
+}
+
+/** Moves a sheet as it was last painted, which takes the browser a fraction of the time of painting it. */
+export class SheetTransform {
+  element;
+  #sheet;
+  #onPaint;
+  /** @type {Transform | undefined} */ #painted;
+  /** Beyond each side of the canvas. */
+  margin = 0;
+
+  /** @param {HTMLElement} sheet @param {() => void} onPaint */
+  constructor(sheet, onPaint) {
+    this.#sheet = sheet;
+    this.#onPaint = onPaint;
+    this.element = h("div", { id: "sheet-transform" }, sheet);
+  }
+
+  /** @param {Transform} to @param {{width: number, height: number}} room */
+  move(to, { width, height }) {
+    const from = this.#painted;
+    if (!from) return this.paint(to);
+    // Whole pixels keep the text sharp.
+    const k = to.k / from.k;
+    const [x, y] = [Math.round(to.x - from.x * k), Math.round(to.y - from.y * k)];
+    /** @param {number} shift @param {number} length */
+    const covers = (shift, length) => shift <= this.margin * k && shift + (length + this.margin) * k >= length;
+    if (k < MOST_STRETCH && covers(x, width) && covers(y, height)) return place(this.element, { x, y, k });
+    this.margin = MARGIN;
+    this.element.classList.add("moving");
+    this.element.style.setProperty("--margin", `${MARGIN}px`);
+    this.paint(to);
+  }
+
+  /** The move has ended. @param {Transform} at */
+  sharpen(at) {
+    if (at.k !== this.#painted?.k) this.paint(at);
+  }
+
+  /** @param {Transform} at */
+  paint(at) {
+    this.#painted = at;
+    this.element.style.transform = "";
+    place(this.#sheet, at);
+    this.#onPaint();
+  }
+}
