@@ -6,9 +6,9 @@ import (
 	"topolens/internal/util/words"
 )
 
-// Meaning says in one sentence what the headline figures come to.
+// Meaning explains the headline figures in words.
 func (a *Analysis) Meaning() string {
-	return a.roundTripsPhrase() + ", and " + a.internalTopicsPhrase() + "."
+	return a.roundTripsPhrase() + ". " + a.internalTopicsPhrase() + "."
 }
 
 func (a *Analysis) roundTripsPhrase() string {
@@ -17,18 +17,18 @@ func (a *Analysis) roundTripsPhrase() string {
 	case s.SubTopologies == 0:
 		return "This topology runs no tasks"
 	case s.RoundTrips == 0 && s.SubTopologies == 1:
-		return "Records pass through with no trip back to the brokers"
+		return "No record is written to the brokers and read back"
 	case s.RoundTrips == 0:
-		return "The " + strconv.Itoa(s.SubTopologies) + " sub-topologies run side by side with no trip back to the brokers"
+		return "The " + strconv.Itoa(s.SubTopologies) + " sub-topologies pass no records to each other"
 	}
 	times := strconv.Itoa(s.RoundTrips) + " times"
 	if s.RoundTrips <= 2 {
 		times = []string{"once", "twice"}[s.RoundTrips-1]
 	}
 	if len(a.Loops) > 0 {
-		times += " (unless it loops)"
+		times += ", unless it loops"
 	}
-	return "A record goes to the brokers and back at most " + times
+	return "A record is written to the brokers and read back at most " + times
 }
 
 func (a *Analysis) internalTopicsPhrase() string {
@@ -38,14 +38,14 @@ func (a *Analysis) internalTopicsPhrase() string {
 		topics = append(topics, words.Count(s.RepartitionTopics, "repartition topic"))
 	}
 	if s.ChangelogTopics > 0 {
-		topics = append(topics, words.Count(s.ChangelogTopics, "changelog"))
+		topics = append(topics, words.Count(s.ChangelogTopics, "changelog topic"))
 	}
-	text := "the application creates no topics of its own"
+	text := "The application creates no internal topics"
 	if len(topics) > 0 {
-		text = "the application is expected to create " + words.List(topics)
+		text = "The application is expected to create " + words.List(topics)
 	}
 	if s.GlobalStores > 0 {
-		text += "; every instance holds a full copy of " + words.Count(s.GlobalStores, "global store")
+		text += ". Every instance has a full copy of " + words.Count(s.GlobalStores, "global store")
 	}
 	return text
 }

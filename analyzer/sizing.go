@@ -10,7 +10,7 @@ import (
 	"topolens/topology"
 )
 
-// Sizing is how much work there is to share out.
+// Sizing is the number of tasks, and how many threads they can keep busy.
 type Sizing struct {
 	Inputs        []SizedInput       `json:"inputs"` // the counts that it depends on
 	SubTopologies []SizedSubTopology `json:"subTopologies"`
@@ -27,7 +27,7 @@ type SizedInput struct {
 	Partitions *int   `json:"partitions"`
 }
 
-// SizedSubTopology is one sub-topology's share of the tasks.
+// SizedSubTopology is the number of tasks of one sub-topology.
 type SizedSubTopology struct {
 	ID      int          `json:"id"`
 	Tasks   *int         `json:"tasks"`
@@ -61,15 +61,7 @@ func (a *Analysis) computeSizing() Sizing {
 	s.Formula = Sum(counts)
 
 	if !known {
-		const longestInASentence = 200
-		s.Meaning = "Tasks = " + s.Formula + ", where a topic stands for its number of partitions."
-		if slices.ContainsFunc(counts, Count.IsByChance) {
-			s.Meaning = "Tasks = up to " + s.Formula + ", where a topic stands for its number of partitions."
-		}
-		if len(s.Formula) > longestInASentence {
-			s.Meaning = "Each sub-topology has as many tasks as its largest source has partitions. Give the inputs’ counts to get the sum."
-		}
-		s.Meaning += " That is also the most threads that can do work."
+		s.Meaning = "To see the number of tasks and useful threads, give the partition counts of the inputs."
 		var missing []string
 		for _, input := range s.Inputs {
 			if input.Partitions == nil {
@@ -77,20 +69,21 @@ func (a *Analysis) computeSizing() Sizing {
 			}
 		}
 		if len(missing) > 0 && a.Settings.HasCounts() {
-			s.Meaning += " No count is given for " + words.List(missing) + "."
+			s.Meaning += " The count is missing for " + words.List(missing) + "."
 		}
 		return s
 	}
 	s.MaxThreads = &high
-	s.Meaning = words.Count(high, "task") + " expected, so at most " + words.Count(high, "thread") + " can do work."
+	s.Meaning = "The application is expected to have " + Count{Low: low, High: high}.String() + " " + words.Noun(high, "task") +
+		", so at most " + words.Count(high, "thread") + " can do work."
 	if low < high {
-		s.Meaning = strconv.Itoa(low) + " to " + s.Meaning + " Kafka’s choice for a repartition topic cannot be told from the text."
+		s.Meaning += " The exact number depends on the partition count that Kafka chooses for a repartition topic."
 	}
 	instances := cmp.Or(a.Settings.Instances, 1)
 	threads := cmp.Or(a.Settings.Threads, 1)
 	if a.Settings.Instances+a.Settings.Threads > 0 && isCount(instances) && isCount(threads) {
 		s.IdleThreads = new(max(0, instances*threads-high))
-		s.Meaning += " With " + words.Count(instances, "instance") + " of " + words.Count(threads, "thread") + ", " +
+		s.Meaning += " With " + words.Count(instances, "instance") + " of " + words.Count(threads, "thread") + " each, " +
 			threadUsePhrase(high, instances*threads)
 	}
 	return s
@@ -99,9 +92,9 @@ func (a *Analysis) computeSizing() Sizing {
 func threadUsePhrase(tasks, threads int) string {
 	switch idle := threads - tasks; {
 	case idle == 1:
-		return "1 thread is idle, or holds only standbys."
+		return "1 thread is idle, or runs only standby tasks."
 	case idle > 1:
-		return strconv.Itoa(idle) + " threads are idle, or hold only standbys."
+		return strconv.Itoa(idle) + " threads are idle, or run only standby tasks."
 	}
-	return "none is idle, and an even share is up to " + words.Count((tasks+threads-1)/threads, "task") + " each."
+	return "no thread is idle, and each thread runs up to " + words.Count((tasks+threads-1)/threads, "task") + "."
 }

@@ -2,30 +2,30 @@ package analyzer
 
 import "topolens/internal/util/words"
 
-// Unknown is something that the text cannot show, and what the analysis does about it.
+// Unknown is something that a description does not show, with what the analysis assumes about it.
 type Unknown struct {
 	About string `json:"about"`
 	Note  string `json:"note"`
 }
 
-// Unknowns lists the limits of the analysis, leaving out those that cannot touch this topology.
+// Unknowns lists the limits of the analysis, but only those that apply to this topology.
 func (a *Analysis) Unknowns() []Unknown {
 	unknowns := []Unknown{
 		{
 			"Partition counts",
-			"They decide the number of tasks, and so how many threads can do work. " +
-				"A repartition topic is assumed to have no explicit count.",
+			"They decide the number of tasks, and so how many threads can do work. Topolens assumes that your code sets no partition " +
+				"count for a repartition topic.",
 		},
-		{"Throughput", "A repartition of ten records a day prints just like one of a million a second."},
+		{"Throughput", "A repartition topic looks the same with ten records a day as with a million a second."},
 		{
 			"Disabled logging",
-			"Each store that is not global is assumed to have a changelog. " +
-				"It has none if logging is off or it restores from its source topic.",
+			"Topolens assumes that every store except a global store has a changelog topic. A store has none if logging is disabled, " +
+				"or if it restores from its source topic.",
 		},
 		{
 			"Custom processors",
-			"Your own code may drop, multiply or re-key records, or call other systems. " +
-				"A name you gave a step hides which operator it is.",
+			"Your own code may drop or add records, change their keys, or call other systems. " +
+				"If you name a processor, the description no longer shows which operator it is.",
 		},
 	}
 	add := func(applies bool, about, note string) {
@@ -47,25 +47,29 @@ func (a *Analysis) Unknowns() []Unknown {
 		named = named || topic.IsInternal() && MayBeUsersOwn(topic)
 	}
 	add(len(a.Stores) > a.Summary.GlobalStores, "Kinds of store",
-		"A windowed count prints like a plain one, and no retention is printed. A table's store is assumed not to be versioned.")
-	add(shared, "Named steps that share a store",
-		"Such a step is assumed to be a stream-table join if the topology was built with the DSL, and else a custom processor.")
+		"A window store can look like a key-value store, and the retention is not shown. Topolens assumes that the store of a table is "+
+			"not versioned.")
+	add(shared, "Named processors that share a store",
+		"If the topology uses the DSL, Topolens assumes that such a processor is a stream-table join. "+
+			"Otherwise it assumes a custom processor.")
 	add(named, "Who owns a topic",
-		"A topic that is written and read here and is named like an internal one is assumed to be internal. "+
-			"If you created it yourself, it has no prefix.")
+		"If the application writes and reads a topic that is named like an internal topic, Topolens assumes that it is internal. "+
+			"If you created the topic yourself, its real name does not start with the application id.")
 	add(!a.names.known && len(a.InternalTopics) > 0, "The application id",
-		"Each internal topic’s name starts with it, and the text does not tell it, so "+
-			words.Quote(UnknownApplicationID)+" stands in its place.")
+		"The name of each internal topic starts with the id. Until you give the id, Topolens writes "+
+			words.Quote(UnknownApplicationID)+" instead.")
 	add(a.names.printed != "", "The application id",
-		"The internal topics here seem to carry "+words.Quote(a.names.printed)+" already, "+
-			"as kafka-streams-groups.sh prints them, so no second prefix is added.")
-	add(a.Summary.GlobalStores > 0, "Readers of global stores", "The description does not name them, so no arrow leads to them. "+
-		"A join with a global table counts as a reader if there is only one global store. Other steps are shown as possible readers.")
-	add(pattern, "Topics behind a pattern", "They are whichever match on the cluster. A pattern counts as one input.")
+		"The names of the internal topics already seem to start with "+words.Quote(a.names.printed)+", as in the output of "+
+			"kafka-streams-groups.sh. Topolens does not add the prefix again.")
+	add(a.Summary.GlobalStores > 0, "Readers of global stores", "The description does not show which processors read a global store, "+
+		"so the picture has no arrow for that. If there is only one global store, a join with a global table counts as its reader. "+
+		"Other processors are shown as possible readers.")
+	add(pattern, "Topics that match a pattern", "Only the cluster knows them. A pattern counts as one input.")
 	add(foreignPattern, "What a pattern matches",
-		"A pattern is not printed, or uses Java syntax that Topolens cannot evaluate. "+
-			"If it matches an output, there is a round trip that is not counted.")
+		"The description does not show a pattern, or the pattern uses Java syntax that Topolens cannot evaluate. "+
+			"If the pattern matches an output, there is one more broker round trip than Topolens counts.")
 	add(dynamic, "Topics of a dynamic sink",
-		"They are chosen for each record. Such a sink counts as one output, assumed not to be read back here.")
+		"The sink chooses a topic for each record. It counts as one output, and Topolens assumes that the application does not read it "+
+			"back.")
 	return unknowns
 }

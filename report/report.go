@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"strings"
 
 	"topolens/analyzer"
 	"topolens/describe"
@@ -105,7 +104,7 @@ func newReport(app *workspace.Application, analyzed workspace.Analyzed) *Report 
 		Application:   app,
 	}
 	if !r.Complete {
-		r.Meaning = "In the part that could be read: " + strings.ToLower(r.Meaning[:1]) + r.Meaning[1:]
+		r.Meaning = "These figures cover only the part that Topolens could read. " + r.Meaning
 	}
 	return r
 }

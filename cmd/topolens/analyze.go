@@ -18,6 +18,7 @@ func analyzeCommand() *cobra.Command {
 	settings := addSettingAndClusterFlags(cmd)
 	countFlag(cmd, &settings.stated.Instances, "instances", "the number `N` of instances that will run")
 	countFlag(cmd, &settings.stated.Threads, "threads", "num.stream.threads, `N` for each instance")
+	addVerboseFlag(cmd, &request.Verbose)
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		request.Files = files
 		text, err := commandLineOf(cmd, settings).Analyze(request)

@@ -29,6 +29,7 @@ func checkCommand() *cobra.Command {
 	addPageFlag(cmd, &request.Page)
 	cmd.Flags().BoolVar(&request.NoBase, "no-base", false, "compare with nothing, and run only the rules")
 	cmd.MarkFlagsMutuallyExclusive("base", "no-base")
+	addVerboseFlag(cmd, &request.Verbose)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		request.Base = givenFlag(cmd, "base")
 		text, err := repositoryOf(cmd).Check(request)

@@ -23,6 +23,7 @@ func diffCommand() *cobra.Command {
 	choiceFlag(cmd, &request.Format, "format", "what to write; svg is the merged picture", "text", "json", "markdown", "sarif", "svg")
 	addLevelFlag(cmd, &request.FailOn, "exit with 1 on a change this severe or worse")
 	settings := addSettingAndClusterFlags(cmd)
+	addVerboseFlag(cmd, &request.Verbose)
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		request.Old, request.New = files[0], files[1]
 		text, err := commandLineOf(cmd, settings).Diff(request)

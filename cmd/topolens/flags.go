@@ -91,3 +91,7 @@ func addPageFlag(cmd *cobra.Command, into *string) {
 func addOutputFlag(cmd *cobra.Command) *string {
 	return cmd.Flags().StringP("output", "o", "", "write to this `FILE`, not to standard output")
 }
+
+func addVerboseFlag(cmd *cobra.Command, verbose *bool) {
+	cmd.Flags().BoolVar(verbose, "verbose", false, "print everything in the text format, and not only what you need to act on")
+}

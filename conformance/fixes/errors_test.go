@@ -65,13 +65,13 @@ var (
 var errorClaims = []claim{
 	{
 		rule:    "co-partition-mismatch",
-		says:    say("repartition() one side to the count of the other", "from Kafka 3.2 (2022) the application starts and misses matches"),
+		says:    say("repartition() one side to the partition count of the other", "From Kafka 3.2 (2022), the application starts and misses matches"),
 		changes: true,
 		shows:   findsAllVisits,
 	},
 	{
 		rule:    "co-partition-mismatch",
-		says:    say("a table goes through toStream() and toTable()"),
+		says:    say("call toStream(), repartition() and toTable()"),
 		changes: true,
 		shows:   findsAllVisits,
 		before:  code(lastVisits, withNames),
@@ -96,7 +96,7 @@ var errorClaims = []claim{
 	},
 	{
 		rule:    "co-partition-mismatch",
-		says:    say("Under group.protocol=streams it stops too"),
+		says:    say("With group.protocol=streams, the application also fails"),
 		changes: true,
 		before:  code(streamsProtocol, exampleBefore("co-partition-mismatch")),
 		after:   code(streamsProtocol, exampleAfter("co-partition-mismatch")),
@@ -129,7 +129,7 @@ var errorClaims = []claim{
 
 	{
 		rule:     "partitions-differ",
-		says:     say("have repartition() set the count that the topics have now"),
+		says:     say("make repartition() set the count that the topics have now"),
 		before:   trial{Existing: grownFromThree},
 		after:    trial{Existing: grownFromThree, Over: exampleAfter("partitions-differ")},
 		settings: explicit("by-customer-repartition", 3),
@@ -147,7 +147,7 @@ var errorClaims = []claim{
 
 	{
 		rule:    "dropped-repartition",
-		says:    say("Call repartition() after the process", "lies in the wrong tasks", "“all” includes it"),
+		says:    say("call repartition() after the process", "is in the wrong tasks", "“all” includes it"),
 		changes: true,
 		shows:   countsRegionsRight,
 	},

@@ -102,11 +102,6 @@ func checkFix(t *testing.T, c claim, before, after run, found map[string][]findi
 	if same := reflect.DeepEqual(before.results(), after.results()); same == c.changes {
 		t.Errorf("the results are the same: %t\nbefore %v\nafter %v", same, before.results(), after.results())
 	}
-	// A version that cannot start has nothing to lose.
-	warned := strings.HasSuffix(finding.RuleByID(c.rule).Fix, rules.CompareFirst)
-	if !warned && before.Outcome.Failure == "" && before.Describe != after.Describe {
-		t.Error("the fix changes the topology, and the rule does not say to compare first")
-	}
 }
 
 func TestEveryPrintedExampleIsProven(t *testing.T) {
@@ -122,10 +117,11 @@ func TestEveryPrintedExampleIsProven(t *testing.T) {
 
 // asksForNoChange are the sentences of advice that leave the code alone, so that there is nothing to run.
 var asksForNoChange = []string{
-	rules.CompareFirst[1:], "nothing is wrong.", "correct the assumption.", "correct the store's kind",
-	"the text was changed on its way here.",
-	"Nothing, if they belong together.", "Keep the counts equal.", "Keep it for small data", "Keep it if the key changes here.",
-	"A foreign-key join needs it.", "The foreign-key join needs it.", "The join needs both", "Adding partitions to a topic does not move",
+	"nothing is wrong.", "give Topolens that count.", "tell Topolens with --reuse-source-topics", "set the kind of that store",
+	"the description was changed when it was copied.", "Keep the application id", "Do nothing if the pipelines belong together.",
+	"Keep the partition counts equal.", "Use a global store only for small data", "Keep the repartition if the key changes here.",
+	"A foreign-key join needs this topic.", "The foreign-key join needs this store.", "The join needs both",
+	"Adding partitions to a topic does not move",
 }
 
 // Advice is put together from sentences, so each must be shown, in whatever recorded program it turns up.

@@ -73,14 +73,14 @@ var repartitionClaims = []claim{
 	},
 	{
 		rule:   "avoidable-repartition",
-		says:   say("Do likewise for the other such steps"),
+		says:   say("Do the same for the earlier operators"),
 		shows:  oneRepartitionLess,
 		before: code("orders", same, same, grouped),
 		after:  code("orders", sameValue, sameValue, grouped),
 	},
 	{
 		rule:   "avoidable-repartition",
-		says:   say("The topic stays if a named step before it may change the key"),
+		says:   say("The topic remains if an earlier operator that you have named may change the key"),
 		warns:  true,
 		before: code(`orders.selectKey((id, order) -> id, Named.as("hidden"))`, same, grouped),
 		after:  code(`orders.selectKey((id, order) -> id, Named.as("hidden"))`, sameValue, grouped),
@@ -96,12 +96,12 @@ var repartitionClaims = []claim{
 
 	{
 		rule:  "repeated-repartition",
-		says:  say("Call repartition() once, before the stream forks"),
+		says:  say("Call repartition() once after the key change"),
 		shows: oneRepartitionLess,
 	},
 	{
 		rule:   "repeated-repartition",
-		says:   say("before the stream forks"),
+		says:   say("use its result for each join and aggregation"),
 		shows:  oneRepartitionLess,
 		before: code(forkAfterValues, countedTwice),
 		after:  code(forkAfterValues, first, countedTwice),
@@ -116,7 +116,7 @@ var repartitionClaims = []claim{
 	},
 	{
 		rule:  "repeated-repartition",
-		says:  say("All that is joined to it must then have one partition count"),
+		says:  say("must then have the same partition count"),
 		warns: true,
 		after: code("var keyed = ", byCustomer, first, joinedTwice),
 		shows: func(_, after run) bool { return after.failsToRun("not co-partitioned") },
@@ -124,12 +124,12 @@ var repartitionClaims = []claim{
 
 	{
 		rule:  "undone-repartition",
-		says:  say("Drop the first repartition()"),
+		says:  say("If you do not need the first repartition(), remove it"),
 		shows: oneRepartitionLess,
 	},
 	{
 		rule:   "undone-repartition",
-		says:   say("Drop the first"),
+		says:   say("the first repartition(), remove it"),
 		shows:  oneRepartitionLess,
 		before: code("orders", first, ".merge(", ordersByName, ")", byRegion),
 		after:  code("orders.merge(", ordersByName, ")", byRegion),
@@ -144,7 +144,7 @@ var repartitionClaims = []claim{
 	},
 	{
 		rule:   "undone-repartition",
-		says:   say("It also discards records with no key"),
+		says:   say("also drops records with a null key"),
 		warns:  true,
 		before: code(`builder.<String, Order>stream("keyless-orders")`, first, byRegion),
 		after:  code(`builder.<String, Order>stream("keyless-orders")`, byRegion),
@@ -160,7 +160,7 @@ var repartitionClaims = []claim{
 	},
 	{
 		rule:   "filter-after-repartition",
-		says:   say("merge.repartition.topics has moved it"),
+		says:   say("merge.repartition.topics has moved the repartition"),
 		shows:  lessCrosses("app-grouped-repartition"),
 		before: code(merging, byCustomer, paid, grouped),
 		after:  code(merging, byCustomer, paid, `.repartition(Repartitioned.as("grouped"))`, grouped),
@@ -168,27 +168,27 @@ var repartitionClaims = []claim{
 
 	{
 		rule:  "repartition-topic",
-		says:  say("filter and trim values first"),
+		says:  say("filter the records and shrink their values"),
 		stays: true,
 		shows: lessCrosses("app-by-customer-repartition"),
 	},
 	{
 		rule:   "repartition-topic",
-		says:   say("use groupByKey in place of groupBy", "have the input written with the key you need"),
+		says:   say("use groupByKey instead of groupBy", "have the producer of the input use the key"),
 		shows:  oneRepartitionLess,
 		before: code(ordersByName, `.groupBy((key, order) -> order.customer())`, counted),
 		after:  code(ordersByName, grouped),
 	},
 	{
 		rule:   "repartition-topic",
-		says:   say("drop the selectKey", "must be co-partitioned"),
+		says:   say("remove the selectKey", "must be co-partitioned"),
 		shows:  oneRepartitionLess,
 		before: code(`mobileVisits.selectKey((customer, page) -> customer)`, named),
 		after:  code("mobileVisits", named),
 	},
 	{
 		rule:   "repartition-topic",
-		says:   say("it is needed whatever the key"),
+		says:   say("needed even if the key does not change"),
 		warns:  true,
 		shows:  missesVisits,
 		before: code(`visits.selectKey((customer, page) -> customer)`, named),
@@ -212,7 +212,7 @@ var repartitionClaims = []claim{
 	},
 	{
 		rule:   "repartition-topic",
-		says:   say("Keep it if it sets the partition count", "nothing takes its place"),
+		says:   say("Keep the repartition() if it sets the partition count", "would add no repartition of its own"),
 		warns:  true,
 		shows:  missesVisits,
 		before: code("visits", first, named),
@@ -220,7 +220,7 @@ var repartitionClaims = []claim{
 	},
 	{
 		rule:   "repartition-topic",
-		says:   say("drop it only if the input is already partitioned"),
+		says:   say("remove the call only if the input is already partitioned"),
 		shows:  oneRepartitionLess,
 		before: code("mobileVisits", first, named),
 		after:  code("mobileVisits", named),
@@ -246,7 +246,7 @@ var repartitionClaims = []claim{
 
 	{
 		rule:  "sub-topology-boundary",
-		says:  say("have the input written with the key"),
+		says:  say("have the producer of the input use the key"),
 		shows: oneRepartitionLess,
 	},
 	{
@@ -259,7 +259,7 @@ var repartitionClaims = []claim{
 	},
 	{
 		rule:   "sub-topology-boundary",
-		says:   say("connect the two steps directly"),
+		says:   say("connect the two operators directly"),
 		before: throughATopic,
 		after:  code("orders", grouped),
 		shows:  noTopicBetween,
@@ -274,7 +274,7 @@ var repartitionClaims = []claim{
 	},
 	{
 		rule:   "reads-own-output",
-		says:   say("connect the two steps directly"),
+		says:   say("connect the two operators directly"),
 		before: throughATopic,
 		after:  code("orders", grouped),
 		shows:  noTopicBetween,
@@ -282,13 +282,13 @@ var repartitionClaims = []claim{
 
 	{
 		rule:     "unpredictable-partitions",
-		says:     say("Set the count with repartition()"),
+		says:     say("Set the partition count with repartition()"),
 		settings: explicit("by-region-repartition", 6),
 		shows:    func(_, after run) bool { return after.Outcome.Topics["app-by-region-repartition"].Partitions == 6 },
 	},
 	{
 		rule:     "unpredictable-partitions",
-		says:     say("keep the topic's name and the count it has now"),
+		says:     say("keep the current name and partition count"),
 		changes:  true,
 		settings: explicit("by-region-repartition", 6),
 		after:    trial{Over: exampleBefore("unpredictable-partitions")},
@@ -297,12 +297,12 @@ var repartitionClaims = []claim{
 
 	{
 		rule:  "co-partitioning",
-		says:  say("Kafka Streams sizes it to fit"),
+		says:  say("gives the repartition topic the count of the other side"),
 		shows: func(_, after run) bool { return after.Written["paid-orders"].Records == 8 },
 	},
 	{
 		rule:    "co-partitioning",
-		says:    say("Where you cannot"),
+		says:    say("If you cannot"),
 		changes: true,
 		after:   code(strings.Replace(exampleAfter("co-partitioning"), "join(payments", "join(mobileVisits", 1)),
 		shows:   func(_, after run) bool { return after.Outcome.Topics["app-orders-by-id-repartition"].Partitions == 3 },

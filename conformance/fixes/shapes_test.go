@@ -28,7 +28,7 @@ func ownRepartition(name string) string {
 var shapeClaims = []claim{
 	{
 		rule:    "topic-loop",
-		says:    say("count the attempts", "the finding stays"),
+		says:    say("count the attempts", "the finding remains"),
 		stays:   true,
 		changes: true,
 		shows: func(before, after run) bool {
@@ -38,7 +38,7 @@ var shapeClaims = []claim{
 
 	{
 		rule:    "dead-end",
-		says:    say("Use the step's result"),
+		says:    say("Use the result of the operator"),
 		changes: true,
 		shows: func(before, after run) bool {
 			return before.Written["paid-orders"].Records == 16 && after.Written["paid-orders"].Records == 8
@@ -46,7 +46,7 @@ var shapeClaims = []claim{
 	},
 	{
 		rule:   "dead-end",
-		says:   say("remove the step"),
+		says:   say("remove the operator"),
 		before: code(dropped),
 		after:  code(`orders.to("orders-copy");`),
 		shows:  copiesAll,
@@ -61,7 +61,7 @@ var shapeClaims = []claim{
 
 	{
 		rule: "dynamic-sink",
-		says: say("branch to each by name"),
+		says: say("write each topic by name"),
 		shows: func(_, after run) bool {
 			return after.Written["orders-eu"].Records == 10 && after.Written["orders-us"].Records == 6
 		},
@@ -92,7 +92,7 @@ var shapeClaims = []claim{
 
 	{
 		rule:  "unrelated-pipelines",
-		says:  say("make it an application of its own"),
+		says:  say("move it to its own application"),
 		shows: func(before, after run) bool { return tasksGo(6+4, 6)(before, after) && after.second.Outcome.Tasks == 4 },
 	},
 	{
@@ -107,7 +107,7 @@ var shapeClaims = []claim{
 
 	{
 		rule:  "topics-share-tasks",
-		says:  say("give each input a stream of its own", "apart they would have 12"),
+		says:  say("give each input its own stream", "separate streams they would have 12"),
 		shows: tasksGo(3, 12),
 	},
 	{
@@ -125,14 +125,14 @@ var shapeClaims = []claim{
 	},
 	{
 		rule:   "topics-share-tasks",
-		says:   say("do not merge them", "apart they would have 6"),
+		says:   say("do not merge the streams", "separate streams they would have 6"),
 		shows:  tasksGo(3, 6),
 		before: code(north, ".merge(", south, ")", sameValue, archived),
 		after:  code(north, sameValue, archived, south, sameValue, archived),
 	},
 	{
 		rule:   "topics-share-tasks",
-		says:   say("patterns that do not overlap", "apart they would have 12"),
+		says:   say("patterns that do not overlap", "separate streams they would have 12"),
 		shows:  tasksGo(7, 5+7),
 		before: code(exampleBefore("pattern-source")),
 		after: code(
@@ -142,7 +142,7 @@ var shapeClaims = []claim{
 	},
 	{
 		rule:     "topics-share-tasks",
-		says:     say("give each its own repartition()"),
+		says:     say("call repartition() on each stream"),
 		shows:    tasksGo(3+3, 3+3+3),
 		before:   code(north, ".merge(", south, ")", byValue, grouped),
 		after:    code(north, byValue, ownRepartition("north"), ".merge(", south, byValue, ownRepartition("south"), ")", grouped),

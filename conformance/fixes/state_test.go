@@ -35,7 +35,7 @@ func holdsLess(store string) func(before, after run) bool {
 var stateClaims = []claim{
 	{
 		rule:    "state-without-repartition",
-		says:    say("Call repartition() between the key change and the processor", "lies in the wrong tasks"),
+		says:    say("call repartition() between the key change and the processor", "is in the wrong tasks"),
 		changes: true,
 		shows: func(before, after run) bool {
 			return before.splitsAKey("seen") && before.Written["new-customers"].Records > 8 && after.Written["new-customers"].Records == 8
@@ -43,7 +43,7 @@ var stateClaims = []claim{
 	},
 	{
 		rule:    "uneven-sources",
-		says:    say("Call repartition() before the store", "lies in the wrong tasks"),
+		says:    say("call repartition() before the store", "is in the wrong tasks"),
 		changes: true,
 		shows: func(before, after run) bool {
 			return before.splitsAKey("counts") &&
@@ -81,7 +81,7 @@ var stateClaims = []claim{
 	},
 	{
 		rule:    "store-changelog",
-		says:    say("delete old ones"),
+		says:    say("delete old keys"),
 		stays:   true,
 		changes: true,
 		shows:   holdsLess("pages"),
@@ -101,7 +101,7 @@ var stateClaims = []claim{
 	},
 	{
 		rule:   "store-changelog",
-		says:   say("Standby replicas shorten the wait"),
+		says:   say("Standby replicas shorten the restore"),
 		stays:  true,
 		before: trial{Failover: true},
 		after:  trial{Code: `props.put("num.standby.replicas", 1);` + exampleBefore("store-changelog"), Failover: true},
@@ -109,7 +109,7 @@ var stateClaims = []claim{
 	},
 	{
 		rule:   "store-changelog",
-		says:   say("Keep the window and its grace short"),
+		says:   say("Keep the window and its grace period short"),
 		stays:  true,
 		before: code("orders.join", paidWithin),
 		after:  code("orders.join", strings.Replace(paidWithin, "within", withinADay, 1)),
@@ -119,7 +119,7 @@ var stateClaims = []claim{
 	},
 	{
 		rule:    "store-changelog",
-		says:    say("trim values before the join"),
+		says:    say("shrink the values before the join"),
 		stays:   true,
 		changes: true,
 		shows:   lessCrosses("app-paid-this-join-store-changelog"),
@@ -128,7 +128,7 @@ var stateClaims = []claim{
 	},
 	{
 		rule:    "store-changelog",
-		says:    say("An inner join does not need it", "keep the window and its grace short"),
+		says:    say("An inner join does not need this store", "keep the window and its grace period short"),
 		stays:   true,
 		changes: true,
 		before:  code("orders.leftJoin", paidWithin),
@@ -146,7 +146,7 @@ var stateClaims = []claim{
 	},
 	{
 		rule:    "store-changelog",
-		says:    say("Hold records back no longer"),
+		says:    say("Buffer records no longer"),
 		stays:   true,
 		changes: true,
 		shows:   holdsLess("KTABLE-SUPPRESS-STATE-STORE-0000000003"),
@@ -155,7 +155,7 @@ var stateClaims = []claim{
 	},
 	{
 		rule:    "store-changelog",
-		says:    say("Filter the left table before the join"),
+		says:    say("filter the left table before the join"),
 		stays:   true,
 		changes: true,
 		shows:   holdsLess("fk-subscription-store"),
@@ -165,7 +165,7 @@ var stateClaims = []claim{
 
 	{
 		rule:     "source-table-changelog",
-		says:     say("turn on reuse.ktable.source.topics alone"),
+		says:     say("set topology.optimization to reuse.ktable.source.topics"),
 		changes:  true,
 		settings: analyzer.Settings{ReuseSourceTopics: true},
 		shows: func(before, after run) bool {
@@ -174,7 +174,7 @@ var stateClaims = []claim{
 	},
 	{
 		rule:     "source-table-changelog",
-		says:     say("their stores restore from them"),
+		says:     say("the stores restore from their source topics"),
 		changes:  true,
 		settings: analyzer.Settings{ReuseSourceTopics: true},
 		after:    trial{Over: exampleBefore("source-table-changelog")},
@@ -183,7 +183,7 @@ var stateClaims = []claim{
 
 	{
 		rule:    "global-store",
-		says:    say("use a KTable", "take the table's key"),
+		says:    say("use a KTable", "have the same key as the table"),
 		changes: true,
 		shows: func(before, after run) bool {
 			return before.Written["named-orders"].Records == 16 && after.Written["named-orders"].Records == 16 &&

@@ -18,7 +18,7 @@ func CheckJSON(r *gate.Result) (string, error) {
 	return words.Printable(text), err
 }
 
-// needingFullStop lists the applications whose deploy cannot be a rolling one.
+// needingFullStop lists the applications that cannot use a rolling deploy.
 func needingFullStop(r *gate.Result) (titles []string) {
 	for _, app := range r.Applications {
 		if app.NeedsFullStop && !slices.Contains(titles, app.Title) {
@@ -42,24 +42,25 @@ func verdictOf(r *gate.Result) (word, why string) {
 			statuses = append(statuses, fmt.Sprint(counts[status], " ", status))
 		}
 	}
-	why = words.Count(len(r.Applications), "application") + ", with no base, so no change was judged. Give one with --base."
+	why = "Checked " + words.Count(len(r.Applications), "application") + ". No change was checked, because there is no base commit. " +
+		"Give one with --base."
 	if r.Base != nil {
 		base := words.Quote(r.Base.Ref) + " (" + r.Base.Commit[:min(8, len(r.Base.Commit))] + ")"
-		why = words.Count(len(r.Applications), "application") + " against " + base + ": " + words.List(statuses) + "."
+		why = "Compared " + words.Count(len(r.Applications), "application") + " with " + base + ": " + words.List(statuses) + "."
 	}
 	if accepted > 0 {
 		why += " Accepted: " + words.Count(accepted, "change") + "."
 	}
 	stop := ""
 	if stopping := needingFullStop(r); len(stopping) > mostListed {
-		stop = "The deploy needs a full stop of " + words.Count(len(stopping), "application") + "."
+		stop = words.Count(len(stopping), "application") + " cannot use a rolling deploy."
 	} else if len(stopping) > 0 {
-		stop = "The deploy needs a full stop of " + words.QuoteList(stopping) + "."
+		stop = words.QuoteList(stopping) + " cannot use a rolling deploy."
 	}
 	if r.Passes {
 		return "passes", strings.TrimSpace(stop + " " + why)
 	}
-	// Here the stop comes last, or it would read as the cause of the failure.
+	// The rolling deploy comes last here, so that it does not read as the cause of the failure.
 	return "fails", strings.TrimSpace(why + " " + stop)
 }
 
@@ -80,7 +81,7 @@ func verdictInWords(app *gate.Application) string {
 	return string(*app.Verdict)
 }
 
-// itemsToShow leaves out the warnings that the base has too, and what is ignored.
+// itemsToShow leaves out the warnings that the base commit has too, and the ignored findings.
 func itemsToShow(app *gate.Application) (shown []gate.Item, older int) {
 	shown = slices.Clone(app.Changes)
 	for _, f := range app.Findings {
@@ -96,31 +97,6 @@ func itemsToShow(app *gate.Application) (shown []gate.Item, older int) {
 	return shown, older
 }
 
-// runsOf joins neighbouring items that are of one group and have one outcome.
-func runsOf(items []gate.Item) (runs [][]gate.Item) {
-	belongTogether := func(a, b gate.Item) bool {
-		return a.Group != "" && a.Group == b.Group && a.Fails == b.Fails && a.Accepted == b.Accepted
-	}
-	for i, item := range items {
-		if i > 0 && belongTogether(items[i-1], item) {
-			runs[len(runs)-1] = append(runs[len(runs)-1], item)
-		} else {
-			runs = append(runs, []gate.Item{item})
-		}
-	}
-	return runs
-}
-
-func outcomeInWords(item gate.Item) string {
-	switch {
-	case item.Fails:
-		return string(item.Severity) + ", fails"
-	case item.Accepted != "":
-		return string(item.Severity) + ", accepted"
-	}
-	return string(item.Severity)
-}
-
 func notIgnored(items []gate.Item) []gate.Item {
 	return slices.DeleteFunc(slices.Clone(items), func(item gate.Item) bool { return item.Ignored != "" })
 }
@@ -128,11 +104,11 @@ func notIgnored(items []gate.Item) []gate.Item {
 // suggestion is a command, and when to run it.
 type suggestion struct{ when, command string }
 
-// suggestionsFor has up to two commands that let through what is meant.
+// suggestionsFor has up to two commands that let an intended change pass the check.
 func suggestionsFor(r *gate.Result) (all []suggestion) {
 	if len(r.Acceptances()) > 0 {
 		all = append(all, suggestion{
-			when:    "If the change is meant, run this, commit the file that it writes, and check again for the plan",
+			when:    "If the breaking change is intended, run this command, and commit the file that it writes",
 			command: "topolens accept --base " + words.ForShell(r.Base.Ref) + r.Flags + ` --reason "WHY"`,
 		})
 	}
@@ -146,7 +122,7 @@ func suggestionsFor(r *gate.Result) (all []suggestion) {
 		}
 		item := items[at]
 		all = append(all, suggestion{
-			when: "If a finding is understood, ignore it, as in",
+			when: "If a finding is acceptable, you can ignore it, for example",
 			command: "topolens ignore --app-id " + words.ForShell(cmp.Or(app, item.Name)) +
 				` --reason "WHY" ` + item.Kind + " " + words.ForShell(item.About),
 		})
@@ -161,68 +137,38 @@ func suggestionsFor(r *gate.Result) (all []suggestion) {
 }
 
 // CheckText writes the verdict for a terminal.
-func CheckText(r *gate.Result) string {
-	var out strings.Builder
+func CheckText(r *gate.Result, verbose bool) string {
+	t := newTerminal(verbose)
 	word, why := verdictOf(r)
-	paragraph(&out, strings.ToUpper(word)+": ", why)
+	t.paragraph(strings.ToUpper(word)+": ", why)
 	for _, app := range r.Applications {
 		shown, older := itemsToShow(app)
 		if len(shown) == 0 && app.Status == gate.Unchanged {
 			continue
 		}
-		fmt.Fprintf(&out, "\n%s: %s\n", words.OnOneLine(app.Title), verdictInWords(app))
-		itemsAsText(&out, shown)
+		clear(t.printed) // A team may read only the part about its own application.
+		fmt.Fprintf(t, "\n%s: %s\n", words.OnOneLine(app.Title), verdictInWords(app))
+		t.changes(blocksOf(shown))
 		if older > 0 {
-			fmt.Fprintf(&out, "\n  As in the base: %s, which topolens analyze lists.\n", words.Count(older, "warning"))
+			fmt.Fprintf(t, "\n  Not listed: %s that the base commit has too. See topolens analyze.\n", words.Count(older, "warning"))
 		}
 		if len(app.Steps) > 0 {
-			out.WriteString("\n  Deploy plan\n")
-			stepsAsText(&out, "  ", app.Steps)
+			t.WriteString("\n  Deploy plan\n")
+			t.steps("  ", app.Steps)
+			t.WriteByte('\n')
+			t.paragraph("  ", app.Diff.Cost)
 		}
 	}
 	list := func(heading string, items []gate.Item) {
 		if len(items) > 0 {
-			out.WriteString("\n" + heading + "\n")
-			itemsAsText(&out, items)
+			t.WriteString("\n" + heading + "\n")
+			t.changes(blocksOf(items))
 		}
 	}
 	list("Across applications", notIgnored(r.Across))
 	list("Notes", r.Notes)
 	for _, s := range suggestionsFor(r) {
-		fmt.Fprintf(&out, "\n%s:\n  %s\n", s.when, words.OnOneLine(s.command))
+		fmt.Fprintf(t, "\n%s:\n  %s\n", s.when, words.OnOneLine(s.command))
 	}
-	return words.Printable(out.String())
-}
-
-func itemsAsText(out *strings.Builder, items []gate.Item) {
-	for _, run := range runsOf(items) {
-		first := run[0]
-		fmt.Fprintf(out, "\n  %s:%d: %s: %s\n", words.OnOneLine(first.File), max(1, first.Line), outcomeInWords(first), first.Kind)
-		for i, item := range run {
-			if i == mostListed && !item.Fails {
-				fmt.Fprintf(out, "    and %d more; --format json lists them all\n", len(run)-i)
-				break
-			}
-			paragraph(out, "    ", item.Message)
-			if item.About != "" {
-				out.WriteString("      about: " + words.OnOneLine(item.About) + "\n")
-			}
-		}
-		if first.Accepted != "" {
-			paragraph(out, "    Reason: ", first.Accepted)
-		} else if fix := fixOfRun(run); fix != "" {
-			paragraph(out, "    Fix: ", fix)
-		}
-	}
-}
-
-// fixOfRun does not offer one's fix for all where each has another.
-func fixOfRun(run []gate.Item) string {
-	switch differ := slices.ContainsFunc(run, func(item gate.Item) bool { return item.Fix != run[0].Fix }); {
-	case differ && slices.ContainsFunc(run, func(item gate.Item) bool { return item.Pin != "" }):
-		return "Use the calls in the plan, and name nothing else: they bring the other numbers back too."
-	case differ:
-		return finding.RuleByID(run[0].Kind).Fix
-	}
-	return run[0].Fix
+	return words.Printable(t.String())
 }

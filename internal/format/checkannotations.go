@@ -11,7 +11,7 @@ import (
 	"topolens/internal/util/words"
 )
 
-// itemsToAnnotate lists what a host can show beside a line.
+// itemsToAnnotate lists the items that GitHub or GitLab can show beside a line of a file.
 func itemsToAnnotate(r *gate.Result) (items []gate.Item) {
 	for _, app := range r.Applications {
 		shown, _ := itemsToShow(app)
@@ -24,7 +24,7 @@ func itemsToAnnotate(r *gate.Result) (items []gate.Item) {
 	return items
 }
 
-// levelOf is an error only for what fails, as a host may fail the check for one.
+// levelOf is Error only for an item that fails the check, because GitHub or GitLab may fail the job on any error.
 func levelOf(item gate.Item) finding.Severity {
 	if item.Fails {
 		return finding.Error
@@ -32,7 +32,7 @@ func levelOf(item gate.Item) finding.Severity {
 	return finding.Warning
 }
 
-// CheckSARIF writes it for code scanning. inRepository gives a file's path from the top of the checkout.
+// CheckSARIF writes the result for code scanning. inRepository gives a file's path from the top of the checkout.
 func CheckSARIF(r *gate.Result, inRepository func(string) string) (string, error) {
 	log := newSARIFLog(
 		finding.Rules(finding.OneTopology),
@@ -52,7 +52,7 @@ var (
 	commandProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 )
 
-// CheckAnnotations writes the workflow commands of GitHub Actions, with what fails first, as only ten of a level are shown.
+// CheckAnnotations writes the workflow commands of GitHub Actions. Failing items come first, as GitHub shows only ten of a level.
 func CheckAnnotations(r *gate.Result, inRepository func(string) string) string {
 	var out strings.Builder
 	for _, item := range itemsToAnnotate(r) {
@@ -64,7 +64,7 @@ func CheckAnnotations(r *gate.Result, inRepository func(string) string) string {
 	return words.Printable(out.String())
 }
 
-// UncheckedAnnotation is CheckAnnotations where there is no verdict.
+// UncheckedAnnotation replaces CheckAnnotations when the check could not run.
 func UncheckedAnnotation(err error) string {
 	return "::error title=Topolens could not check::" + words.Printable(commandData.Replace(err.Error())) + "\n"
 }

@@ -2,6 +2,7 @@ package format
 
 import (
 	"fmt"
+	"html"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ import (
 // MostCommentBytes leaves room under GitHub's 65,536 characters for what a job adds.
 const MostCommentBytes = 60_000
 
-// A section has this much detail. The comment takes the most that lets every application in.
+// detail is how much an application's section has in its <details>. The comment takes the most that fits in MostCommentBytes.
 type detail struct {
 	items            int // of each list
 	picture, hasLink bool
@@ -29,22 +30,47 @@ var details = []detail{
 	{items: 3},
 }
 
+// comment is the pull request comment while it is being fitted to its limits.
+type comment struct {
+	*gate.Result
+	page    string
+	apps    []*gate.Application // those that changed or fail, worst first
+	brevity brevity
+}
+
 // CheckMarkdown writes the one comment for a pull request. page is the address of the team's copy of the page, or blank.
 func CheckMarkdown(r *gate.Result, page string) string {
-	apps := slices.DeleteFunc(slices.Clone(r.Applications), func(app *gate.Application) bool {
+	c := comment{Result: r, page: page}
+	c.apps = slices.DeleteFunc(slices.Clone(r.Applications), func(app *gate.Application) bool {
 		return app.Status == gate.Unchanged && app.Passes
 	})
-	// What fails comes first, and so is the last to lose its detail.
-	slices.SortStableFunc(apps, func(a, b *gate.Application) int { return rankOf(a) - rankOf(b) })
-	head, foot := commentHead(r, apps), commentFoot(r, page)
-	const roomForTheRest = 200
-	room := MostCommentBytes - len(head) - len(foot) - roomForTheRest
+	slices.SortStableFunc(c.apps, func(a, b *gate.Application) int { return rankOf(a) - rankOf(b) })
+	c.brevity = fittingBrevity(c.visibleText)
+	head, foot := c.head(c.brevity), c.foot(c.brevity)
+	foot += c.footDetails(foot)
+	const roomForLastLine = 200
+	return head + c.sections(MostCommentBytes-len(head)-len(foot)-roomForLastLine) + foot
+}
 
-	sections := make([]string, len(apps))
+// visibleText is all that the comment has outside <details>, for counting its words.
+func (c comment) visibleText(b brevity) string {
+	text := c.head(b) + c.foot(b) + leftOut(len(c.apps))
+	for _, app := range c.apps[:min(b.applications, len(c.apps))] {
+		text += heading(app) + reviewOf(app).summary(b)
+		if c.page != "" {
+			text += compareLabel + notInCompare(app)
+		}
+	}
+	return text
+}
+
+// sections fits the applications into so many bytes. Those that fail are the last to lose their detail.
+func (c comment) sections(room int) string {
+	sections := make([]string, len(c.apps))
 	grow := func(from, to int, choices []detail) {
-		for i := from; i < min(to, len(apps)); i++ {
+		for i := from; i < min(to, len(c.apps)); i++ {
 			for _, d := range choices {
-				if text := section(apps[i], d, page); len(text)-len(sections[i]) <= room {
+				if text := c.section(i, d); len(text)-len(sections[i]) <= room {
 					room -= len(text) - len(sections[i])
 					sections[i] = text
 					break
@@ -55,22 +81,27 @@ func CheckMarkdown(r *gate.Result, page string) string {
 			}
 		}
 	}
-	// The first few get a picture, each that fails gets a little, and then those get more before one that passes gets any.
+	// The first few applications get a picture. Then each failing application gets a short section, and then a longer one.
+	// An application that passes gets room only after that.
 	const mostFirst, mostInDetail = 3, 20
-	failing := len(slices.DeleteFunc(slices.Clone(apps), func(app *gate.Application) bool { return app.Passes }))
+	failing := len(slices.DeleteFunc(slices.Clone(c.apps), func(app *gate.Application) bool { return app.Passes }))
 	least := details[len(details)-1:]
 	grow(0, mostFirst, details[2:])
 	grow(mostFirst, failing, least)
 	if !slices.Contains(sections[:failing], "") {
 		grow(0, min(failing, mostInDetail), details)
-		grow(max(mostFirst, failing), len(apps), least)
+		grow(max(mostFirst, failing), len(c.apps), least)
 	}
-	if left := len(slices.DeleteFunc(slices.Clone(sections), func(text string) bool { return text != "" })); left > 0 {
-		sections = append(sections, "\nLeft out for their size: "+words.Count(left, "application")+". `topolens check` prints them all.\n")
-	} else {
+	left := len(slices.DeleteFunc(slices.Clone(sections), func(text string) bool { return text != "" }))
+	if left == 0 {
 		grow(failing, mostInDetail, details)
+		return strings.Join(sections, "")
 	}
-	return head + strings.Join(sections, "") + foot
+	return strings.Join(sections, "") + leftOut(left)
+}
+
+func leftOut(count int) string {
+	return "\nThis comment has no room for " + words.Count(count, "more application") + ". Run `topolens check` to see all.\n"
 }
 
 func rankOf(app *gate.Application) int {
@@ -83,110 +114,127 @@ func rankOf(app *gate.Application) int {
 	return app.Verdict.Rank()
 }
 
-func commentHead(r *gate.Result, apps []*gate.Application) string {
-	const mostRows = 30
-	var out strings.Builder
-	word, why := verdictOf(r)
+func (c comment) head(b brevity) string {
+	word, why := verdictOf(c.Result)
 	sign := "✅"
-	switch needsStop := len(needingFullStop(r)) > 0; {
-	case !r.Passes && needsStop:
-		sign = "❌"
-		word += ", and the deploy needs a full stop"
-	case !r.Passes:
+	switch needsStop := len(needingFullStop(c.Result)) > 0; {
+	case !c.Passes:
 		sign = "❌"
 	case needsStop:
 		sign = "⚠️"
-		word += ", but the deploy needs a full stop"
+		word += ", but do not use a rolling deploy"
 	}
-	fmt.Fprintf(&out, "## %s Topolens: the check %s\n\n%s\n", sign, word, prose(why))
-	if len(apps) > 1 {
-		out.WriteString("\n| Application | Verdict |\n|---|---|\n")
-		for _, app := range apps[:min(len(apps), mostRows)] {
-			fmt.Fprintf(&out, "| %s | %s |\n", cell(code(short(app.Title))), verdictInWords(app))
-		}
-		if len(apps) > mostRows {
-			fmt.Fprintf(&out, "| %d more | |\n", len(apps)-mostRows)
-		}
+	head := fmt.Sprintf("## %s Topolens: the check %s\n\n%s\n", sign, word, prose(why))
+	if len(c.apps) <= max(1, b.applications) {
+		return head
 	}
-	return out.String()
+	const mostRows = 5
+	head += "\n| Application | Verdict |\n|---|---|\n"
+	for _, app := range c.apps[:min(len(c.apps), mostRows)] {
+		head += fmt.Sprintf("| %s | %s |\n", cell(code(short(app.Title))), verdictInWords(app))
+	}
+	if len(c.apps) > mostRows {
+		head += fmt.Sprintf("| %d more | |\n", len(c.apps)-mostRows)
+	}
+	return head
 }
 
-func commentFoot(r *gate.Result, page string) string {
+// otherBlocks has the new findings across applications, and the notes about the repository.
+func (c comment) otherBlocks() []block {
+	across := slices.DeleteFunc(notIgnored(c.Across), func(item gate.Item) bool { return !item.IsNew && c.Base != nil })
+	notes := slices.DeleteFunc(slices.Clone(c.Notes), func(item gate.Item) bool { return item.Severity == finding.Info })
+	return blocksOf(slices.Concat(across, notes))
+}
+
+func (c comment) foot(b brevity) (foot string) {
+	if blocks := c.otherBlocks(); len(blocks) > 0 {
+		foot = "\n### Across applications and the repository\n\n" + blocksAsMarkdown(blocks, b.blocks, b.items, b.fixes)
+	}
+	for _, s := range suggestionsFor(c.Result) {
+		foot += fmt.Sprintf("\n%s: %s\n", s.when, code(short(s.command)))
+	}
+	return foot
+}
+
+func (c comment) footDetails(foot string) (text string) {
 	const most = 5
-	var out strings.Builder
-	across := slices.DeleteFunc(notIgnored(r.Across), func(item gate.Item) bool { return !item.IsNew && r.Base != nil })
-	notes := slices.DeleteFunc(slices.Clone(r.Notes), func(item gate.Item) bool { return item.Severity == finding.Info })
-	list := func(heading string, items []gate.Item) {
-		if len(items) > 0 {
-			out.WriteString("\n### " + heading + "\n\n")
-			itemsAsMarkdown(&out, items, most)
-		}
+	if all := blocksAsMarkdown(c.otherBlocks(), most, most, true); !strings.Contains(foot, all) {
+		text = folded("More about the findings across applications and the repository", all)
 	}
-	list("Across applications", across)
-	list("Notes", notes)
-	for _, s := range suggestionsFor(r) {
-		fmt.Fprintf(&out, "\n%s: %s\n", s.when, code(short(s.command)))
+	at := slices.IndexFunc(c.apps, func(app *gate.Application) bool { return app.Status == gate.Changed })
+	if at < 0 {
+		return text
 	}
-	if at := slices.IndexFunc(r.Applications, func(app *gate.Application) bool { return app.Status == gate.Changed }); at >= 0 {
-		hint := ""
-		if page == "" {
-			hint = " For a link that opens both versions, set `page` in topolens.yaml."
-		}
-		fmt.Fprintf(&out, "\n<sub>%s%s</sub>\n", prose(r.Applications[at].Diff.Unknown), hint)
+	unknown := c.apps[at].Diff.Unknown
+	if c.page == "" {
+		unknown += " To get a link that opens both versions in Topolens, set “page” in topolens.yaml."
 	}
-	return out.String()
+	return text + notCompared(unknown)
 }
 
-// short bounds what a user wrote, and keeps it on one line.
-func short(text string) string {
-	const most = 600
-	text = words.Printable(strings.Join(strings.Fields(text), " "))
-	if len(text) > most {
-		return strings.ToValidUTF8(text[:most], "") + "…"
-	}
-	return text
+func heading(app *gate.Application) string {
+	return fmt.Sprintf("\n### %s: %s\n", code(short(app.Title)), verdictInWords(app))
 }
 
-func section(app *gate.Application, d detail, page string) string {
-	const mostParts = 24
-	var out strings.Builder
-	fmt.Fprintf(&out, "\n### %s: %s\n\n", code(short(app.Title)), verdictInWords(app))
-	if d.picture && app.Status == gate.Changed {
-		if around := view.AroundChanges(app.Diff, mostParts); around != nil {
-			fmt.Fprintf(&out, "```mermaid\n%s```\n\n", around.Mermaid())
-		}
-	}
+func reviewOf(app *gate.Application) review {
 	shown, _ := itemsToShow(app)
-	itemsAsMarkdown(&out, shown, d.items)
-	if len(app.Steps) > 0 {
-		out.WriteString("\n**Deploy plan**\n\n")
-		stepsAsMarkdown(&out, app.Steps, d.items)
+	r := review{blocks: blocksOf(shown), steps: app.Steps, ifAccepted: app.IfAccepted}
+	if app.Status == gate.Changed {
+		r.cost = app.Diff.Cost
 	}
-	if len(app.IfAccepted) > 0 {
-		out.WriteString("\n<details><summary>The plan if the loss is accepted</summary>\n\n")
-		stepsAsMarkdown(&out, app.IfAccepted, d.items)
-		out.WriteString("\n</details>\n")
-	}
-	if d.hasLink && page != "" && app.Status != gate.Removed && len(app.New.Topologies) > 0 {
-		l := link.Of(app.New.Application)
-		label := "Open it in Topolens"
-		if app.Status == gate.Changed {
-			l = link.Between(app.Old.Application, app.New.Application)
-			var changes []finding.Finding
-			for _, change := range app.Changes {
-				changes = append(changes, change.Finding)
-			}
-			l.Readers = gate.ReadersIn(changes)
-			label = "Open both versions in Compare"
-		}
-		if address, err := l.On(page); err == nil {
-			fmt.Fprintf(&out, "\n[%s](%s)%s\n", label, address, notInCompare(app))
-		}
-	}
-	return out.String()
+	return r
 }
 
-// notInCompare names the changes that only the check finds, as the page's verdict would else seem to overrule it.
+// section is folded whole if the application is not among the few that get a visible summary.
+func (c comment) section(at int, d detail) string {
+	app := c.apps[at]
+	r := reviewOf(app)
+	summary := r.summary(c.brevity)
+	if at >= c.brevity.applications {
+		summary = r.summary(brevities[len(brevities)/2])
+	}
+	text := summary
+	if d.picture && app.Status == gate.Changed {
+		if picture := view.AroundChanges(app.Diff); picture != nil {
+			text += "\n<details open><summary>Picture of the change</summary>\n\n```mermaid\n" + picture.Mermaid() + "```\n\n</details>\n"
+		}
+	}
+	text += r.details(summary, d.items)
+	if d.hasLink && c.page != "" {
+		text += linkTo(app, c.page)
+	}
+	if at < c.brevity.applications {
+		return heading(app) + text
+	}
+	return folded("<code>"+html.EscapeString(short(app.Title))+"</code>: "+verdictInWords(app), text)
+}
+
+const compareLabel = "Open both versions in Compare"
+
+// linkTo is blank if there is nothing to open, or if the link would be too long.
+func linkTo(app *gate.Application, page string) string {
+	if app.Status == gate.Removed || len(app.New.Topologies) == 0 {
+		return ""
+	}
+	l := link.Of(app.New.Application)
+	label := "Open it in Topolens"
+	if app.Status == gate.Changed {
+		l = link.Between(app.Old.Application, app.New.Application)
+		var changes []finding.Finding
+		for _, change := range app.Changes {
+			changes = append(changes, change.Finding)
+		}
+		l.Readers = gate.ReadersIn(changes)
+		label = compareLabel
+	}
+	address, err := l.On(page)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprintf("\n[%s](%s)%s\n", label, address, notInCompare(app))
+}
+
+// notInCompare names the changes that only the check finds. Without this, a milder verdict in the page would seem to overrule the check.
 func notInCompare(app *gate.Application) string {
 	var rules []string
 	for _, rule := range finding.Rules(finding.Repository) {
@@ -201,35 +249,7 @@ func notInCompare(app *gate.Application) string {
 	return ". The verdict there leaves out " + words.List(rules) + ", which only this check finds."
 }
 
-func itemsAsMarkdown(out *strings.Builder, items []gate.Item, most int) {
-	runs := runsOf(items)
-	for n, run := range runs {
-		if n == most {
-			fmt.Fprintf(out, "- and %d more\n", len(slices.Concat(runs[n:]...)))
-			break
-		}
-		first := run[0]
-		lead := short(first.Message)
-		if len(run) > 1 {
-			lead = words.Count(len(run), "place") + "."
-		}
-		fmt.Fprintf(out, "- **%s** `%s`: %s\n", outcomeInWords(first), first.Kind, prose(lead))
-		for i := 0; i < len(run) && len(run) > 1; i++ {
-			if i == min(most, mostListed) {
-				fmt.Fprintf(out, "  - and %d more\n", len(run)-i)
-				break
-			}
-			fmt.Fprintf(out, "  - %s\n", prose(short(run[i].Message)))
-		}
-		if fix := fixOfRun(run); first.Accepted != "" {
-			fmt.Fprintf(out, "  - Reason: %s\n", code(short(first.Accepted)))
-		} else if fix != "" {
-			fmt.Fprintf(out, "  - Fix: %s\n", withPin(short(fix), first.Pin))
-		}
-	}
-}
-
-// UncheckedMarkdown is the comment where there is no verdict, so that an earlier one does not stand.
+// UncheckedMarkdown is the comment when the check could not run. It replaces an earlier comment, whose verdict is out of date.
 func UncheckedMarkdown(err error) string {
 	var out strings.Builder
 	out.WriteString("## ⚠️ Topolens could not check this change\n\n")

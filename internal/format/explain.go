@@ -6,14 +6,13 @@ import (
 	"strings"
 
 	"topolens/internal/analysis/finding"
-	"topolens/internal/analysis/rules"
 	"topolens/internal/util/words"
 )
 
-// ifDeployed is why so many fixes end by asking for a comparison.
-const ifDeployed = "Adding, moving or removing a step can shift generated names, strand records in a topic, and change " +
-	"partition counts or the numbers of sub-topologies. Run topolens diff on the old and the new description, and follow its plan. " +
-	"It cannot see a change in the type of what a topic or a store holds."
+// ifDeployed is the reason for compareFirst.
+const ifDeployed = "Adding, moving or removing an operator can change generated names, partition counts and the ids of sub-topologies, " +
+	"and can leave unread records in a topic. Run topolens diff on the old and the new description, and follow its deploy plan. " +
+	"It cannot see a change in the type of the data in a topic or a store."
 
 var headings = map[finding.Scope]string{
 	finding.OneTopology:      "About one topology",
@@ -23,7 +22,7 @@ var headings = map[finding.Scope]string{
 	finding.Running:          "About a running application",
 }
 
-func fixOf(rule *finding.Rule) string { return cmp.Or(rule.Fix, "Nothing needs doing.") }
+func fixOf(rule *finding.Rule) string { return cmp.Or(rule.Fix, "You do not need to do anything.") }
 
 // Explain writes a rule for a terminal.
 func Explain(rule *finding.Rule) string {
@@ -31,7 +30,7 @@ func Explain(rule *finding.Rule) string {
 	fmt.Fprintf(&out, "%s (%s): %s\n\n", rule.ID, rule.Severity, rule.Title)
 	paragraph(&out, "Why: ", rule.Reason)
 	paragraph(&out, "Fix: ", fixOf(rule))
-	if strings.HasSuffix(rule.Fix, rules.CompareFirst) {
+	if rule.Before != "" {
 		paragraph(&out, "If deployed: ", ifDeployed)
 	}
 	if indent := strings.NewReplacer("\n", "\n    ").Replace; rule.Before != "" {
@@ -40,7 +39,7 @@ func Explain(rule *finding.Rule) string {
 	return out.String()
 }
 
-// RuleList writes one line for each rule, under what it is about.
+// RuleList writes one line for each rule, under the heading of its scope.
 func RuleList() string {
 	var out strings.Builder
 	for _, scope := range finding.Scopes {
@@ -55,23 +54,24 @@ func RuleList() string {
 // rulesPage writes docs/rules.md.
 func rulesPage() string {
 	var out strings.Builder
-	out.WriteString(`<!-- Written by "make generate" from the registry in finding/. Edit the rules where they are entered. -->
+	out.WriteString(`<!-- Written by "make generate" from the rules in the Go code. Edit them there. -->
 
 # Rules
 
-Each finding is of one rule, and ` + "`topolens explain RULE`" + ` prints what this page says of it.
+To learn why Topolens reports a finding or a change, and how to fix it, look up its rule here, or run
+` + "`topolens explain RULE`" + `.
 
 ## ` + headings[finding.OneTopology] + `
 
-An **error** means that the application fails or gives wrong results. A **warning** is a cost or a risk that is often
-avoidable. **Info** is a cost or a demand that the design probably needs; a well-made topology has nothing worse. When a
-rule applies more than four times, its findings are grouped into one.
+An **error** means that the application fails or gives wrong results. A **warning** is a cost or a risk that you
+can usually avoid. An **info** is a cost or a requirement that is probably intended. In JSON and in the page, more than four
+findings of one rule form one group.
 
 **If the application is deployed.** ` + strings.Join(words.Wrap(ifDeployed, 120), "\n") + `
 
-The examples are compiled and run as they stand here, [against real Kafka](conformance.md#advice).
+Tests compile and run each example, exactly as it is shown here, [against real Kafka](conformance.md#advice).
 
-| Rule | Severity | Finds |
+| Rule | Severity | Meaning |
 |---|---|---|
 `)
 	for _, rule := range finding.Rules(finding.OneTopology) {
@@ -84,7 +84,7 @@ The examples are compiled and run as they stand here, [against real Kafka](confo
 		}
 	}
 	table := func(scope finding.Scope, means func(*finding.Rule) string, lead string) {
-		fmt.Fprintf(&out, "\n## %s\n\n%s\n\n| Rule | Severity | Means | Fix |\n|---|---|---|---|\n", headings[scope], lead)
+		fmt.Fprintf(&out, "\n## %s\n\n%s\n\n| Rule | Severity | Meaning | Fix |\n|---|---|---|---|\n", headings[scope], lead)
 		for _, rule := range finding.Rules(scope) {
 			fmt.Fprintf(&out, "| `%s` | %s | %s | %s |\n", rule.ID, rule.Severity, means(rule), fixOf(rule))
 		}
@@ -93,8 +93,9 @@ The examples are compiled and run as they stand here, [against real Kafka](confo
 	titleAndReason := func(r *finding.Rule) string { return r.Title + ". " + r.Reason }
 	table(finding.TwoVersions, reason, "These are the kinds of change in a [comparison](compare.md#verdicts).")
 	table(finding.ManyApplications, titleAndReason, "These are the findings of [the map](map.md).")
-	table(finding.Repository, titleAndReason, "These are what [the gate](gate.md) adds to all of the above.")
+	table(finding.Repository, titleAndReason, "[`topolens check`](gate.md) uses these rules, and all the rules above.")
 	table(finding.Running, titleAndReason,
-		"These are the findings of [an inspection](running.md), beside the errors and the needless repartitions above.")
+		"These are the findings about [a running application](running.md). Its report also has the errors and the unnecessary "+
+			"repartitions of the first section.")
 	return out.String()
 }

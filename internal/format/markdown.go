@@ -2,6 +2,7 @@ package format
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"strings"
 
@@ -28,7 +29,7 @@ func cell(markdown string) string { return strings.ReplaceAll(markdown, "|", `\|
 
 var (
 	quotedName = regexp.MustCompile(`“[^”]*”`)
-	// A name that holds a closing quote spills into the prose, so the prose is made inert too.
+	// A name can contain a closing quote and so leak into the prose. That is why the prose is escaped too.
 	inert = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "<", "&lt;", ">", "&gt;", "&", "&amp;",
 		"~", `\~`, "$", `\$`, "@", "@\u200b", "#", "#\u200b", "://", ":\u200b//", "www.", "www\u200b.")
 )
@@ -72,35 +73,47 @@ func markdown(r *report.Report, out *strings.Builder) {
 	fmt.Fprintf(out, "|%s\n|%s\n|%s\n\n", labels, strings.Repeat("--:|", len(figuresOf(r))), values)
 	fmt.Fprintf(out, "%s\n\n%s\n\n", prose(r.Meaning), prose(r.Sizing.Meaning))
 
-	if len(r.InternalTopics) > 0 {
-		out.WriteString("### Internal topics\n\n| Topic | Kind | Partitions |\n|---|---|---|\n")
-		for _, topic := range r.InternalTopics {
-			fmt.Fprintf(out, "| %s | %s | %s |\n", cell(code(topic.Name)), topic.Kind, cell(prose(topic.Count.String())))
-		}
-		out.WriteByte('\n')
-	}
-
 	out.WriteString("### Findings\n\n")
-	if len(r.Findings) == 0 {
-		out.WriteString(nothingToFlag + "\n")
+	toFix, infos := splitBySeverity(blocksOfFindings(r.File, r.Findings), finding.Warning)
+	if len(toFix) == 0 {
+		out.WriteString(nothingToFix + "\n")
+	} else {
+		out.WriteString(blocksAsMarkdown(withLines(toFix), math.MaxInt, math.MaxInt, true) + "\n" + prose(compareFirst) + "\n")
 	}
-	for _, f := range r.Findings {
-		fmt.Fprintf(out, "- **%s** `%s`, line %d: %s\n", f.Severity, f.Kind, f.Line, prose(f.Message))
-		if f.Severity != finding.Info {
-			fmt.Fprintf(out, "  - Why: %s\n  - Fix: %s\n", prose(f.Why), prose(f.Fix))
-			for _, o := range f.Items {
-				fmt.Fprintf(out, "  - Line %d: %s\n", o.Line, prose(withOwnFix(f, o)))
-			}
+	if len(r.Ignored) > 0 {
+		fmt.Fprintf(out, "\ntopolens.yaml ignores %s.\n", words.Count(len(r.Ignored), "finding"))
+	}
+	out.WriteString(folded("Findings for information", blocksAsMarkdown(withLines(infos), math.MaxInt, mostListed, true)))
+
+	var topics, unknowns strings.Builder
+	if len(r.InternalTopics) > 0 {
+		topics.WriteString("| Topic | Kind | Partitions |\n|---|---|---|\n")
+	}
+	for _, topic := range r.InternalTopics {
+		fmt.Fprintf(&topics, "| %s | %s | %s |\n", cell(code(topic.Name)), topic.Kind, cell(prose(topic.Count.String())))
+	}
+	for _, unknown := range r.Unknowns {
+		fmt.Fprintf(&unknowns, "- **%s.** %s\n", unknown.About, prose(unknown.Note))
+	}
+	out.WriteString(folded("Internal topics", topics.String()) + folded("What a description does not show", unknowns.String()) + "\n")
+}
+
+// withLines starts each message with its line in the description.
+func withLines(blocks []block) []block {
+	for _, b := range blocks {
+		for i, item := range b.items {
+			b.items[i].Message = fmt.Sprintf("Line %d: %s", item.Line, item.Message)
 		}
 	}
+	return blocks
+}
 
-	if len(r.Ignored) > 0 {
-		fmt.Fprintf(out, "\nIgnored, by topolens.yaml: %d.\n", len(r.Ignored))
+// short limits the length of a text that contains a user's names, and keeps it on one line.
+func short(text string) string {
+	const most = 1000
+	text = words.Printable(strings.Join(strings.Fields(text), " "))
+	if len(text) > most {
+		return strings.ToValidUTF8(text[:most], "") + "…"
 	}
-
-	out.WriteString("\n### What this text cannot show\n\n")
-	for _, unknown := range r.Unknowns {
-		fmt.Fprintf(out, "- **%s.** %s\n", unknown.About, prose(unknown.Note))
-	}
-	out.WriteByte('\n')
+	return text
 }

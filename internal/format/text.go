@@ -3,6 +3,7 @@ package format
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"topolens/internal/analysis/finding"
@@ -10,10 +11,13 @@ import (
 	"topolens/report"
 )
 
-// mostListed is how many of a long list a report for people spells out.
-const mostListed = 10
+// MostLines is the length of one topology's report without --verbose, unless its errors alone need more.
+const MostLines = 80
 
-const nothingToFlag = "Nothing to flag. What is listed below was not checked."
+const (
+	nothingToFix = "No errors or warnings."
+	compareFirst = "If the application is deployed, compare the old and the new description (topolens diff) before you deploy a fix."
+)
 
 type figure struct {
 	label string
@@ -33,30 +37,133 @@ func figuresOf(r *report.Report) []figure {
 	}
 }
 
+// reportLength is how much of a report is printed.
+type reportLength struct {
+	inFull        finding.Severity // Milder findings get one sentence for each rule.
+	items, topics int
+	titlesOnly    bool // That sentence is the rule's title, and not the finding's message.
+}
+
+// reportLengths are tried in this order, until the report has no more than MostLines.
+var reportLengths = []reportLength{
+	{inFull: finding.Warning, items: mostListed, topics: 30},
+	{inFull: finding.Warning, items: mostListed, topics: 30, titlesOnly: true},
+	{inFull: finding.Warning, items: mostListed, titlesOnly: true},
+	{inFull: finding.Warning, items: 3, titlesOnly: true},
+	{inFull: finding.Warning, items: 1, titlesOnly: true},
+	{inFull: finding.Error, items: 3},
+	{inFull: finding.Error, items: 1, titlesOnly: true},
+}
+
 // Text writes the reports for a terminal.
-func Text(reports []*report.Report) string {
+func Text(reports []*report.Report, verbose bool) string {
 	parts := make([]string, len(reports))
 	for i, r := range reports {
-		parts[i] = textOf(r)
+		blocks := blocksOfFindings(r.File, r.Findings)
+		if verbose {
+			parts[i] = textOf(newTerminal(true), r, blocks, reportLength{inFull: finding.Info})
+			continue
+		}
+		for _, length := range reportLengths {
+			parts[i] = textOf(newTerminal(false), r, blocks, length)
+			if strings.Count(parts[i], "\n") <= MostLines {
+				break
+			}
+		}
 	}
 	return strings.Join(parts, "\n")
 }
 
-func textOf(r *report.Report) string {
-	var out strings.Builder
-	fmt.Fprintf(&out, "%s (%s:%d)", r.Name, r.File, r.Line)
+func textOf(t *terminal, r *report.Report, blocks []block, length reportLength) string {
+	fmt.Fprintf(t, "%s (%s:%d)", r.Name, r.File, r.Line)
 	if !r.Complete {
-		out.WriteString(" INCOMPLETE")
+		t.WriteString(" INCOMPLETE")
 	}
-	out.WriteString("\n\n")
+	t.WriteString("\n\n")
 	for _, figure := range figuresOf(r) {
-		fmt.Fprintf(&out, "  %-27s %4d\n", figure.label, figure.value)
+		fmt.Fprintf(t, "  %-27s %4d\n", figure.label, figure.value)
 	}
-	out.WriteByte('\n')
-	paragraph(&out, "  ", r.Meaning)
+	t.WriteByte('\n')
+	t.paragraph("  ", r.Meaning)
+	sizing := r.Sizing.Meaning
+	if r.Sizing.MaxThreads == nil {
+		sizing += " Use --partitions N."
+	}
+	t.paragraph("  ", sizing)
 
-	out.WriteString("\nSizing\n")
-	paragraph(&out, "  ", r.Sizing.Meaning)
+	t.findings(blocks, length)
+	if len(r.Ignored) > 0 {
+		t.WriteString("\n  topolens.yaml ignores " + words.Count(len(r.Ignored), "finding") + ".\n")
+	}
+	t.internalTopics(r, t.limit(length.topics))
+	if !t.verbose {
+		t.WriteByte('\n')
+		t.paragraph("", "A description does not show everything, such as disabled logging or what your own processors do. "+
+			"Run with --verbose to see the assumptions, and every finding with its fix.")
+		return t.String()
+	}
+	t.tasks(r)
+	t.WriteString("\nWhat a description does not show\n")
+	for _, unknown := range r.Unknowns {
+		t.paragraph("  - ", unknown.About+". "+unknown.Note)
+	}
+	t.WriteString("  To correct an assumption, see topolens analyze --help.\n")
+	return t.String()
+}
+
+// splitBySeverity needs blocks that are sorted worst first.
+func splitBySeverity(blocks []block, least finding.Severity) (worse, milder []block) {
+	at := slices.IndexFunc(blocks, func(b block) bool { return !b.items[0].Severity.AtLeast(least) })
+	if at < 0 {
+		return blocks, nil
+	}
+	return blocks[:at], blocks[at:]
+}
+
+func (t *terminal) findings(blocks []block, length reportLength) {
+	t.WriteString("\nFindings\n")
+	if toFix, _ := splitBySeverity(blocks, finding.Warning); len(toFix) == 0 {
+		t.WriteString("  " + nothingToFix + "\n")
+	}
+	inFull, inBrief := splitBySeverity(blocks, length.inFull)
+	for _, b := range inFull {
+		t.block(b, length.items)
+	}
+	if len(inFull) > 0 {
+		t.WriteByte('\n')
+		t.paragraph("  ", compareFirst)
+	}
+	if len(inBrief) > 0 {
+		t.WriteByte('\n')
+	}
+	for _, b := range inBrief {
+		sentence := b.lead()
+		if length.titlesOnly {
+			sentence = b.title()
+		}
+		t.paragraph(fmt.Sprintf("  %s: ", b.items[0].Severity), b.items[0].Kind+": "+sentence)
+	}
+}
+
+func (t *terminal) internalTopics(r *report.Report, most int) {
+	if len(r.InternalTopics) == 0 || len(r.InternalTopics) > most {
+		return
+	}
+	t.WriteString("\nInternal topics\n")
+	for _, topic := range r.InternalTopics {
+		fmt.Fprintf(t, "  %-13s %s", topic.Kind, topic.Name)
+		if topic.Count.Expected() != nil || t.verbose {
+			fmt.Fprintf(t, "  (partitions: %s)", topic.Count)
+		}
+		t.WriteByte('\n')
+	}
+}
+
+func (t *terminal) tasks(r *report.Report) {
+	t.WriteString("\nTasks\n")
+	if r.Sizing.MaxThreads == nil {
+		t.WriteString("  In a formula, the name of a topic means its number of partitions.\n")
+	}
 	for _, sub := range r.Analysis.Topology.SubTopologies {
 		if sub.Global {
 			continue
@@ -65,65 +172,6 @@ func textOf(r *report.Report) string {
 		if r.Analysis.Tasks(sub).Expected() == nil {
 			tasks = r.Analysis.Tasks(sub).FullFormula()
 		}
-		fmt.Fprintf(&out, "  %-18s tasks: %s\n", sub.Title(), tasks)
-	}
-
-	if len(r.InternalTopics) > 0 {
-		out.WriteString("\nInternal topics\n")
-	}
-	for _, topic := range r.InternalTopics {
-		fmt.Fprintf(&out, "  %-13s %s  (partitions: %s)\n", topic.Kind, topic.Name, topic.Count)
-	}
-
-	findingsAsText(r, &out)
-	if len(r.Ignored) > 0 {
-		out.WriteString("\n  Ignored, by topolens.yaml: " + words.Count(len(r.Ignored), "finding") + ".\n")
-	}
-
-	out.WriteString("\nWhat this text cannot show\n")
-	for _, unknown := range r.Unknowns {
-		paragraph(&out, "  - ", unknown.About+". "+unknown.Note)
-	}
-	out.WriteString("  To correct an assumption, see topolens analyze --help.\n")
-	return out.String()
-}
-
-func findingsAsText(r *report.Report, out *strings.Builder) {
-	out.WriteString("\nFindings\n")
-	if len(r.Findings) == 0 {
-		out.WriteString("  " + nothingToFlag + "\n")
-	}
-	for i, f := range r.Findings {
-		if i > 0 {
-			out.WriteByte('\n')
-		}
-		fmt.Fprintf(out, "  %s:%d: %s: %s\n", r.File, f.Line, f.Severity, f.Kind)
-		paragraph(out, "    ", f.Message)
-		for n, o := range f.Items {
-			if n == mostListed && f.Severity == finding.Info {
-				fmt.Fprintf(out, "      and %d more; --format json lists them all\n", len(f.Items)-n)
-				break
-			}
-			paragraph(out, fmt.Sprintf("      line %d: ", o.Line), withOwnFix(f, o))
-		}
-		paragraph(out, "    Why: ", f.Why)
-		paragraph(out, "    Fix: ", f.Fix)
-	}
-}
-
-// withOwnFix leaves out the fixes of an info, which nobody has to act on.
-func withOwnFix(group finding.Finding, o finding.Finding) string {
-	if group.Severity == finding.Info {
-		return o.Message
-	}
-	return strings.TrimSpace(o.Message + " " + o.Fix)
-}
-
-// paragraph fills lines with text, after a lead that later lines are indented to match.
-func paragraph(out *strings.Builder, lead, text string) {
-	const width = 100
-	for _, line := range words.Wrap(words.OnOneLine(text), width-len(lead)) {
-		out.WriteString(lead + line + "\n")
-		lead = strings.Repeat(" ", len(lead))
+		fmt.Fprintf(t, "  %-18s tasks: %s\n", sub.Title(), tasks)
 	}
 }

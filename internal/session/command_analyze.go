@@ -21,6 +21,8 @@ type AnalyzeRequest struct {
 	Files []string
 	// Format is text, json, markdown or sarif. FailOn is a severity, or off.
 	Format, FailOn string
+	// Verbose makes the text format print everything.
+	Verbose bool
 }
 
 // Analyze says what each topology costs.
@@ -39,7 +41,7 @@ func (c *CommandLine) Analyze(request AnalyzeRequest) (string, error) {
 	if request.Format == "sarif" {
 		c.nameFilesInRepository(reports)
 	}
-	text, err := formatReports(reports, request.Format)
+	text, err := formatReports(reports, request)
 	if err != nil {
 		return "", err
 	}
@@ -59,8 +61,8 @@ func (c *CommandLine) nameFilesInRepository(reports []*report.Report) {
 	}
 }
 
-func formatReports(reports []*report.Report, as string) (string, error) {
-	switch as {
+func formatReports(reports []*report.Report, request AnalyzeRequest) (string, error) {
+	switch request.Format {
 	case "json":
 		return format.JSON(reports)
 	case "markdown":
@@ -68,7 +70,7 @@ func formatReports(reports []*report.Report, as string) (string, error) {
 	case "sarif":
 		return format.SARIF(reports)
 	}
-	return format.Text(reports), nil
+	return format.Text(reports, request.Verbose), nil
 }
 
 // failOn takes findings that have the worst first.

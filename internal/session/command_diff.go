@@ -22,6 +22,8 @@ type DiffRequest struct {
 	Format string
 	// FailOn is one of config.Levels, or blank for the level in topolens.yaml.
 	FailOn string
+	// Verbose makes the text format print everything.
+	Verbose bool
 }
 
 // Diff says whether the new version can safely replace the old one.
@@ -51,7 +53,7 @@ func (c *CommandLine) Diff(request DiffRequest) (string, error) {
 	if request.Format == "sarif" {
 		comparison.New.File = c.Disk.PathInRepository(comparison.New.File)
 	}
-	text, err := formatComparison(comparison, request.Format)
+	text, err := formatComparison(comparison, request)
 	if err != nil {
 		return "", err
 	}
@@ -97,8 +99,8 @@ func (p policy) whyItFails(result *compare.Result) string {
 	return ""
 }
 
-func formatComparison(comparison *report.Comparison, as string) (string, error) {
-	switch as {
+func formatComparison(comparison *report.Comparison, request DiffRequest) (string, error) {
+	switch request.Format {
 	case "json":
 		return format.CompareJSON(comparison)
 	case "markdown":
@@ -106,8 +108,8 @@ func formatComparison(comparison *report.Comparison, as string) (string, error) 
 	case "sarif":
 		return format.CompareSARIF(comparison)
 	case "svg":
-		drawing, err := frameOfFile(as).drawChange(comparison)
+		drawing, err := frameOfFile(request.Format).drawChange(comparison)
 		return drawing.Text, err
 	}
-	return format.CompareText(comparison), nil
+	return format.CompareText(comparison, request.Verbose), nil
 }

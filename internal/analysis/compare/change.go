@@ -92,7 +92,7 @@ func groupOf(items []Change, cause string) Change {
 // causeOfRename says what changed in a name, to the nearest whole word.
 func causeOfRename(old, updated string) string {
 	if unnumbered(old) == unnumbered(updated) {
-		return "Their generated numbers have shifted."
+		return "The numbers in their generated names changed."
 	}
 	isBreak := func(c byte) bool { return c == '-' || c == '.' || c == '_' }
 	start, end := 0, 0
@@ -109,10 +109,10 @@ func causeOfRename(old, updated string) string {
 	was, is := old[start:len(old)-end], updated[start:len(updated)-end]
 	for _, cut := range []func(string, string) (string, bool){strings.CutPrefix, strings.CutSuffix} {
 		if added, ok := cut(is, was); ok && (added == "" || isBreak(added[0]) || isBreak(added[len(added)-1])) {
-			return "Each name gains " + words.Quote(added) + "."
+			return "Each new name adds " + words.Quote(added) + "."
 		}
 		if dropped, ok := cut(was, is); ok && (isBreak(dropped[0]) || isBreak(dropped[len(dropped)-1])) {
-			return "Each name loses " + words.Quote(dropped) + "."
+			return "Each new name drops " + words.Quote(dropped) + "."
 		}
 	}
 	return "In each name, " + words.Quote(was) + " becomes " + words.Quote(is) + "."

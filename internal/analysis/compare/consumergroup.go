@@ -22,11 +22,11 @@ func (c *Comparison) compareConsumerGroup() {
 	before, after := c.Old.Protocol(), c.New.Protocol()
 	switch {
 	case after == analyzer.StreamsProtocol && c.updated.hasPattern():
-		top.Message = "Under group.protocol=streams a topology cannot subscribe by pattern, so it does not start."
-		top.Fix = "List the topics, or use group.protocol=classic."
+		top.Message = "With group.protocol=streams, a topology cannot subscribe to a pattern, so the application does not start."
+		top.Fix = "List the topics by name, or use group.protocol=classic."
 		c.add(groupRefuses, top.WithFacts("pattern"))
 	case before != after && before != "" && after != "":
-		top.Message = "group.protocol goes from " + before + " to " + after + "."
+		top.Message = "group.protocol changes from " + before + " to " + after + "."
 		c.add(protocolChanged, top.WithFacts(before, after))
 	case c.newGroup && (before == analyzer.StreamsProtocol || after == analyzer.StreamsProtocol):
 		top.Message = "The inputs, internal topics or sub-topologies differ, so the new version cannot join the old group, " +
@@ -39,7 +39,8 @@ func (c *Comparison) addPrefixChange(change Change) {
 	if old, updated := c.Old.ApplicationID, c.New.ApplicationID; old != updated {
 		change.Facts = []string{old, updated}
 		change.Message = "The application id was " + words.Quote(old) + ", and is now " + words.Quote(updated) +
-			". That is another application: its stores start empty, and it has no offsets, so by default it reads every input again."
+			". For Kafka, that is a new application: its stores start empty, and it has no offsets, so by default it reads every input " +
+			"again."
 	} else {
 		change.Facts = []string{c.Old.TopicPrefix(), c.New.TopicPrefix()}
 		change.Message = "Every internal topic started with " + words.Quote(c.Old.TopicPrefix()) +

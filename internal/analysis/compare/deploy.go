@@ -1,9 +1,7 @@
 package compare
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"topolens/analyzer"
 	"topolens/internal/analysis/provision"
@@ -13,52 +11,62 @@ import (
 
 // Step is one instruction of the deploy plan, with the names, calls or commands that it is about.
 type Step struct {
-	Text  string   `json:"text"`
+	Text string `json:"text"`
+	// Note explains the step. A short answer may leave it out, so a risk or a cost belongs in Text.
+	Note  string   `json:"note,omitempty"`
 	Items []string `json:"items"`
+	// Folded is true if most users do not need the Items, so that they are shown only on request.
+	Folded bool `json:"folded,omitempty"`
 }
 
 type stepList []Step
 
-func (l *stepList) add(text string) { *l = append(*l, Step{text, []string{}}) }
+func (l *stepList) add(text string) { *l = append(*l, Step{Text: text, Items: []string{}}) }
 
-// addWithItems adds no step if there is no item.
-func (l *stepList) addWithItems(text string, items []string) {
-	if len(items) > 0 {
-		*l = append(*l, Step{text, items})
+// addIfItems adds the step only if it has an item.
+func (l *stepList) addIfItems(step Step) {
+	if len(step.Items) > 0 {
+		*l = append(*l, step)
 	}
 }
 
-// AfterTheLoss is where the steps start that hold only if the loss is accepted, or else 0.
+// AfterTheLoss is the index of the first step that applies only if the user accepts the breaking changes. It is 0 if there is none.
 func (r *Result) AfterTheLoss() int {
 	return 1 + slices.IndexFunc(r.Steps, func(step Step) bool { return step.Text == onlyIfAccepted })
 }
 
-const onlyIfAccepted = "The steps below are for the new version as it stands, and hold only if you accept the loss."
+const onlyIfAccepted = "Follow the steps below only if you accept the breaking changes, and deploy this version unchanged."
 
 func (r *Result) steps() []Step {
 	p := r.Plan
 	steps := &stepList{}
-	onlyTheGroup := !slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Severity == Breaking && kindOf(c) != groupRefuses })
 	switch {
-	case r.Verdict == Breaking && onlyTheGroup && p.NewGroup:
-		steps.add("An ordinary deploy fails. These steps keep the state and the offsets.")
+	case r.Verdict == Breaking && r.onlyGroupRefuses() && p.NewGroup:
+		steps.add("An ordinary deploy would fail. Use the steps below, which keep the state and the offsets.")
 	case r.Verdict == Breaking:
-		steps.add("Do not deploy this as it is: fix the breaking changes, and compare again.")
+		steps.add("Do not deploy this version. Fix the breaking changes, and compare again.")
 	}
 	steps.addPins(p)
-	if r.Verdict == Breaking && !onlyTheGroup {
+	if r.Verdict == Breaking && !r.onlyGroupRefuses() {
 		steps.add(onlyIfAccepted)
 	}
-	steps.addWithItems("These internal topics appear. Create them first if the application may not:", p.Created)
-	steps.addWithItems("Grant:", p.GrantACLs)
-	steps.addWithItems("Drain these: pause the producers of the inputs, and wait until the old version has no lag on them:", p.Drain)
+	steps.addIfItems(Step{
+		Text:  "If the application may not create topics, create " + words.Count(len(p.Created), "new internal topic") + ".",
+		Items: p.Created,
+	})
+	steps.addIfItems(Step{Text: "If you use ACLs, grant " + words.Count(len(p.GrantACLs), "new ACL") +
+		".", Items: p.GrantACLs, Folded: true})
+	steps.addIfItems(Step{
+		Text: "Drain " + words.Count(len(p.Drain), "topic") + ": pause the producers of your inputs, and wait until the old version " +
+			"has no lag.",
+		Items: p.Drain,
+	})
 	if p.Rolling {
-		steps.add("Roll the instances one at a time.")
+		steps.add("Deploy the new version. You can use a rolling deploy.")
 	} else {
 		r.addRestart(steps)
 	}
 	steps.addLeftovers(p)
-	steps.add("Round trips " + fromTo(fmt.Sprint(p.RoundTrips[0]), fmt.Sprint(p.RoundTrips[1])) + ". " + tasksChange(p))
 	return *steps
 }
 
@@ -67,114 +75,119 @@ func (l *stepList) addPins(p Plan) {
 	for i, call := range p.Calls {
 		calls[i] = call.Call + " // for " + call.Place
 		if call.IsNew {
-			calls[i] += "; it is taken to be new, and this keeps it from an old name"
+			calls[i] += ", which seems to be new and must not get an old name"
 		}
 	}
-	const why = "naming a store spends one number less, which moves every generated name after it."
-	text := "To keep the old names, use all of these at once, and no others: " + why
-	if len(calls) == 1 {
-		text = "To keep the old names, use this call, and no other: " + why
-	}
-	l.addWithItems("No set of pins can be shown to keep every name. At best, these are lost:", p.Unkept)
-	l.addWithItems("Do not pin these names, as what is stored under them would no longer fit:", p.Unfit)
+	l.addIfItems(Step{
+		Text:  "Expect to lose the data under " + words.Count(len(p.Unkept), "old name") + ", which no call in your code can keep.",
+		Items: p.Unkept,
+	})
+	l.addIfItems(Step{
+		Text:  "Do not keep " + words.Count(len(p.Unfit), "old name") + ", because the stored data does not match the new version.",
+		Items: p.Unfit,
+	})
+	names := "the old names"
 	if len(p.Unkept)+len(p.Unfit) > 0 {
-		text = "To keep the other names, use all of these at once, and no others."
+		names = "the other old names"
 	}
-	l.addWithItems(text, calls)
+	these := "this call"
+	if len(calls) > 1 {
+		these = "all " + words.Count(len(calls), "call")
+	}
+	l.addIfItems(Step{
+		Text: "To keep " + names + ", add " + these + " to your code. Do not name anything else in the same deploy.",
+		Note: "Kafka Streams numbers unnamed operators and stores in order. Naming a store frees its number, so later generated names " +
+			"change.",
+		Items: calls,
+	})
+}
+
+// addLeftovers says what to do with the topics and ACLs that only the old version needs.
+func (l *stepList) addLeftovers(p Plan) {
+	const later = "When you no longer need a rollback, "
+	l.addIfItems(Step{
+		Text:  "Do not delete " + words.Count(len(p.StillUsed), "former internal topic") + ", which the new version still reads or writes.",
+		Items: p.StillUsed,
+	})
+	l.addIfItems(Step{
+		Text:  later + "delete " + words.Count(len(p.Orphaned), "leftover topic") + ". First check that no other application is a reader.",
+		Items: p.Orphaned,
+	})
+	l.addIfItems(Step{
+		Text:   later + "revoke " + words.Count(len(p.RevokeACLs), "unused ACL") + ", unless other code uses the same principal.",
+		Items:  p.RevokeACLs,
+		Folded: true,
+	})
+	for _, unconfirmed := range p.Unconfirmed {
+		var counts []string
+		if len(unconfirmed.Topics) > 0 {
+			counts = append(counts, words.Count(len(unconfirmed.Topics), "topic"))
+		}
+		if len(unconfirmed.ACLs) > 0 {
+			counts = append(counts, words.Count(len(unconfirmed.ACLs), "ACL"))
+		}
+		l.addIfItems(Step{
+			Text:   "Do not yet remove the topics and ACLs that seem unused (" + words.List(counts) + "). " + unconfirmed.Reason,
+			Note:   "Remove them only when you know that they are unused, and you no longer need a rollback.",
+			Items:  slices.Concat(unconfirmed.Topics, unconfirmed.ACLs),
+			Folded: true,
+		})
+	}
 }
 
 const (
-	howToReset = " topolens provision --format reset writes the script: give it the new version and the new counts, " +
-		"as it creates the topics again. The script has been run on a real broker, but not between two versions."
-	wipe = "On every instance, wipe the application's folder in state.dir, or call KafkaStreams.cleanUp() before start()"
+	howToReset = "To get the reset script, run topolens provision --format reset on the new version, with the new partition " +
+		"counts: the script creates the topics again. It has been tested on a real broker, but not between two versions."
+	deleteLocalState = "Delete the local state on every instance: remove the application's folder in state.dir, " +
+		"or call KafkaStreams.cleanUp() before start()."
 )
 
-// addLeftovers says what to do with the topics and ACLs that only the old version asks for.
-func (l *stepList) addLeftovers(p Plan) {
-	l.addWithItems("Keep these topics. They are no longer internal, but the new version still reads or writes them:", p.StillUsed)
-	l.addWithItems("Once you will not roll back, delete these orphaned topics, unless another application reads them:", p.Orphaned)
-	l.addWithItems("Once you will not roll back, revoke these ACLs, unless other code with the same principal needs them:", p.RevokeACLs)
-	for _, unconfirmed := range p.Unconfirmed {
-		text := "Keep these topics and ACLs for now, though they look unused. " + unconfirmed.Reason +
-			" Remove them only when you know that they are unused, and will not roll back:"
-		l.addWithItems(text, slices.Concat(unconfirmed.Topics, unconfirmed.ACLs))
-	}
-}
-
-// addRestart is the deploy of a version that cannot run beside the old one.
+// addRestart adds the steps for a version that cannot run together with the old version.
 func (r *Result) addRestart(steps *stepList) {
 	p := r.Plan
 	mustReset := len(p.Reset) > 0
-	if !p.WipeLocalState && !p.NewGroup && len(p.MayNeedReset) == 0 {
-		steps.add("Stop every instance, and only then start the new version.")
-		return
-	}
-	steps.add("Stop every instance. Do not roll.")
-	switch {
-	case mustReset:
-		steps.addWithItems("Reset the application."+rules.ResetCost+howToReset+
-			" These internal topics keep their names, and no longer fit:", p.Reset)
-		steps.add(wipe + ".")
-	case len(p.MayNeedReset) > 0:
-		text := "Do not reset on a guess. " +
-			"The text does not show whether the internal topics below still fit: the changes that name them say what to check. " +
-			"Only if one does not fit, reset the application."
-		steps.addWithItems(text+rules.ResetCost+howToReset+" Check:", p.MayNeedReset)
+	steps.add("Stop every instance of the old version. Do not use a rolling deploy.")
+	if mustReset {
+		steps.addIfItems(Step{
+			Text: "Reset the application, because the new version cannot use " + words.Count(len(p.Reset), "existing internal topic") +
+				"." + rules.ResetCost,
+			Note:  howToReset,
+			Items: p.Reset,
+		})
+		steps.add(deleteLocalState)
+	} else {
+		steps.addIfItems(Step{
+			Text: "Check whether the new version can use " + words.Count(len(p.MayNeedReset), "existing internal topic") +
+				", as the fixes of the changes explain. Reset the application only if it cannot." + rules.ResetCost,
+			Note:  howToReset,
+			Items: p.MayNeedReset,
+		})
 	}
 	if p.WipeLocalState && !mustReset {
-		steps.add(wipe + ". The stores restore from their changelogs or source topics. " +
-			"First check the code for withLoggingDisabled(), which the text does not show: such a store would start empty.")
+		steps.add(deleteLocalState + " The stores are then restored from Kafka, but a store that uses withLoggingDisabled() starts " +
+			"empty: check your code first.")
 	}
-	if p.NewGroup && !mustReset { // the reset replaces the group
+	if p.NewGroup && !mustReset { // A reset replaces the group too.
 		steps.addNewGroup(r.Comparisons[0])
 	}
 	steps.add("Start the new version.")
 }
 
 func (l *stepList) addNewGroup(c *Comparison) {
-	text := "Replace the group, as it refuses the new topology."
+	step := Step{
+		Text: "Replace the streams group, because it refuses the new topology.",
+		Note: "The offsets and the state are kept. The brokers must be version 4.2.1 or later. First wait for the session timeout, " +
+			"which is 45 s by default.",
+		Items: []string{},
+	}
 	if c.New.Protocol() == "" && c.Old.Protocol() == "" {
-		text = "Under the classic group protocol, skip this step. " +
-			"Under group.protocol=streams the group refuses the new topology, so replace it."
+		step.Text = "Only if you use group.protocol=streams: replace the streams group, which refuses a changed topology."
+		step.Folded = true
 	}
-	text += " That keeps the offsets and the state, and needs brokers of 4.2.1 or later. " +
-		"Wait for the session timeout, 45 s by default, and run"
 	if c.New.ApplicationID == analyzer.UnknownApplicationID {
-		l.add(text + " the commands that this step shows once the application id is given.")
+		step.Note += " To get the commands, give the application id (--app-id)."
 	} else {
-		l.addWithItems(text+":", provision.NewGroupCommands(c.New.ApplicationID))
+		step.Items = provision.NewGroupCommands(c.New.ApplicationID)
 	}
-}
-
-func fromTo(old, updated string) string {
-	if old == updated {
-		return "stay at " + old
-	}
-	return "go from " + old + " to " + updated
-}
-
-// tasksChange names only the terms that differ, as a large service's formula fills a page.
-func tasksChange(p Plan) string {
-	if p.TasksKnown && strings.Contains(p.Tasks[0]+p.Tasks[1], " to ") {
-		return "Tasks were " + p.Tasks[0] + ", and would be " + p.Tasks[1] + "."
-	}
-	if p.TasksKnown {
-		return "Tasks " + fromTo(p.Tasks[0], p.Tasks[1]) + "."
-	}
-	var moves []string
-	if p.TasksGained != nil {
-		moves = append(moves, "go up by "+analyzer.Sum(p.TasksGained))
-	}
-	if p.TasksLost != nil {
-		moves = append(moves, "go down by "+analyzer.Sum(p.TasksLost))
-	}
-	const longestInASentence = 400
-	switch sentence := words.List(moves); {
-	case moves == nil:
-		return "The number of tasks stays."
-	case len(sentence) > longestInASentence:
-		return "The number of tasks may change: give the partition counts to see by how much."
-	default:
-		return "With each topic standing for its partitions, tasks " + sentence + "."
-	}
+	*l = append(*l, step)
 }

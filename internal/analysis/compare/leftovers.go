@@ -23,14 +23,14 @@ type Unconfirmed struct {
 }
 
 const (
-	textMayBeCut = "The new description may be cut short, and the missing part may use them. Check that all of it was copied."
-	idUnknown    = "The application id is not known, so their real names are not known. Give the id (--app-id), and compare again."
-	mayBeOwn     = "Only their names suggest that they are internal topics. Check in the code whether repartition() or to() writes them."
-	nowOwn       = "The new version names these topics too, and they only seem to be no longer internal. Check that in the code."
-	storeStays   = "The new version still has their stores. Only your settings say that those have no changelog: check the code."
+	textMayBeCut = "The new description may be truncated, and the missing part may use them. Check that you copied all of it."
+	idUnknown    = "Topolens needs the application id to know their real names. Give the id (--app-id), and compare again."
+	mayBeOwn     = "Only their names suggest that they are internal topics. Check in your code whether repartition() or to() writes them."
+	nowOwn       = "The new version also uses topics with these names, which do not seem to be internal. Check that in your code."
+	storeStays   = "The new version still has their stores. Only your settings say that the stores have no changelog, so check your code."
 	mayBeMatched = "The new version subscribes to a pattern that Topolens cannot evaluate. Check that the pattern does not match them."
-	mayBePicked  = "The new version picks topics at run time. Check that its TopicNameExtractor never returns these."
-	coversMany   = "Each of these ACLs covers several topics. Check that the new version has another ACL for each one that it still uses."
+	mayBePicked  = "The new version chooses topics at run time. Check that its TopicNameExtractor never returns these topics."
+	coversMany   = "Each of these ACLs covers several topics. Check that the new version has another ACL for each topic that it still uses."
 )
 
 // usage is which topics the new version uses, or may use, under their real names.

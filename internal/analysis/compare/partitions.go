@@ -55,28 +55,29 @@ func (c *Comparison) compareSize(old, topic analyzer.InternalTopic, shifted *nam
 		change.Message = sizes + " The application is expected to fail at start-up."
 		if hidden := hiddenBefore.Union(hiddenAfter); hidden != nil {
 			change.Ambiguous = true
-			change.Message += " That assumes that the code sets no partition count for " + firstOf(hidden) + "."
-			change.Fix = "If it sets one with withNumberOfPartitions, give that count (--partitions TOPIC=N). If not: " +
-				partitionsChanged.Fix
+			change.Message += " This assumes that your code sets no partition count for " + firstOf(hidden) + "."
+			change.Fix = "If your code sets that count with withNumberOfPartitions, give the count (--partitions TOPIC=N), " +
+				"and compare again. Otherwise do one of the following. " + partitionsChanged.Fix
 		}
 		c.add(partitionsChanged, change.WithFacts(was.Facts()...).WithFacts(is.Facts()...))
 		return
 	case dropped != nil || added != nil:
 		change.Ambiguous = true
-		how := followsNow(dropped, added)
-		change.Cause = "Their size" + how + "."
-		change.Message = name + " may need another size, as its size" + how + "."
+		how := dependsNow(dropped, added)
+		change.Cause = "Their partition count" + how + "."
+		change.Message = name + " may need a different partition count, because its count" + how + "."
 		if !known && !sameTerms {
-			change.Message += " It also" + followsNow(was.Terms(), is.Terms()) + "."
+			change.Message += " The count also" + dependsNow(was.Terms(), is.Terms()) + "."
 		}
-		change.Fix = "Look for withNumberOfPartitions in that repartition(). The text does not show it, and if it changes a size, " +
-			"the application fails at start-up. If it is there, give its count (--partitions TOPIC=N) and those of the inputs, and " +
-			"compare again."
+		change.Fix = "Look in your code for withNumberOfPartitions in that repartition(). If it is there, give its count and the counts " +
+			"of the inputs (--partitions TOPIC=N), and compare again. If the count of an internal topic changes, the application fails " +
+			"at start-up."
 	case known && (was.Low != is.Low || was.High != is.High):
 		change.Message = sizes
-		change.Fix = "Give the output of kafka-topics.sh --describe to settle it. If the size differs, the application fails at start-up."
+		change.Fix = "Give the output of kafka-topics.sh --describe (--cluster), and compare again. If the partition count differs, " +
+			"the application fails at start-up."
 	case !known && !sameTerms:
-		change.Message = "The partition count of " + name + followsNow(was.Terms(), is.Terms()) + "."
+		change.Message = "The partition count of " + name + dependsNow(was.Terms(), is.Terms()) + "."
 	default:
 		return
 	}
@@ -85,18 +86,18 @@ func (c *Comparison) compareSize(old, topic analyzer.InternalTopic, shifted *nam
 
 func firstOf(topics *nameset.Set) string {
 	if topics.Len() > 1 {
-		return words.Quote(topics.First()) + " and " + words.Count(topics.Len()-1, "other")
+		return words.Quote(topics.First()) + " and " + words.Count(topics.Len()-1, "other topic")
 	}
 	return words.Quote(topics.First())
 }
 
-func followsNow(before, after *nameset.Set) string {
+func dependsNow(before, after *nameset.Set) string {
 	switch lost, gained := before.Minus(after), after.Minus(before); {
 	case lost == nil:
-		return " now follows " + firstOf(gained) + " too"
+		return " now depends on " + firstOf(gained) + " too"
 	case gained == nil:
-		return " no longer follows " + firstOf(lost)
+		return " no longer depends on " + firstOf(lost)
 	default:
-		return " follows " + firstOf(gained) + " in place of " + firstOf(lost)
+		return " now depends on " + firstOf(gained) + " instead of " + firstOf(lost)
 	}
 }

@@ -56,7 +56,7 @@ func (c *Comparison) findPins() {
 func (c *Comparison) placeOf(pin *analyzer.Pin) string {
 	v := c.updated.ofNode[pin.Node]
 	if v.isInternal() {
-		return pin.Place("the call that makes " + v.located())
+		return pin.Place("the call that creates " + v.located())
 	}
 	return pin.Place(v.located())
 }
@@ -69,16 +69,16 @@ func (c *Comparison) withPin(change Change, key topology.Key, isKept bool) Chang
 		change.Pin = pin.Call
 		change.Fix = "Keep the old name: pass " + pin.Call + " to " + c.placeOf(pin) + "."
 		if !isKept {
-			change.Fix = "Give it a name of its own: pass " + pin.Call + " to " + c.placeOf(pin) + "."
+			change.Fix = "Give it an explicit name: pass " + pin.Call + " to " + c.placeOf(pin) + "."
 		}
 		if len(c.pins.Pins) > 1 {
-			change.Fix += " Use it together with the plan's other calls."
+			change.Fix += " Add the other calls of the deploy plan too."
 		}
 	case known:
-		change.Fix = "No call can give this name. " +
-			"Kafka makes it only for an unnamed step that has as many built before it as in the old version. Otherwise accept the loss."
+		change.Fix = "No call can set the old name, because Kafka Streams generates it from the number of earlier operators. " +
+			"Restore that number of operators, or accept that the data is lost."
 	default:
-		change.Fix = "The plan's calls bring its number back. Do not name it as well."
+		change.Fix = "Add the calls of the deploy plan, which also restore this generated name. Do not set this name yourself."
 	}
 	return change
 }

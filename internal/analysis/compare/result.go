@@ -20,7 +20,9 @@ type Result struct {
 	Changes []Change `json:"changes"`
 	Plan    Plan     `json:"plan"`
 	Steps   []Step   `json:"steps"`
-	Unknown string   `json:"unknown"`
+	// Cost says how the broker round trips and the tasks change.
+	Cost    string `json:"cost"`
+	Unknown string `json:"unknown"`
 	// StateAtRisk is the bytes in the changelogs of the stores that would be lost or left. It is there only if sizes were given.
 	StateAtRisk *float64 `json:"stateBytesAtRisk,omitempty"`
 
@@ -28,9 +30,9 @@ type Result struct {
 	Comparisons []*Comparison `json:"-"`
 }
 
-const whatTheTextHides = "The text cannot show serdes, window sizes, the partition count that a repartition() sets, " +
-	"what each step's code does, or whether logging or source-topic reuse changed. " +
-	"A step that keeps its name is taken to do what it did, and look-alikes that nothing tells apart to be built in the same order."
+const notCompared = "A description does not show serdes, window sizes, the code inside an operator, the partition count that a " +
+	"repartition() sets, disabled logging or source-topic reuse. Topolens assumes that these are unchanged, and that similar unnamed " +
+	"operators keep their order."
 
 // Judge compares two versions of an application. The given options win over theirs. Named topologies are paired by name.
 func Judge(old, updated *workspace.Application, given analyzer.Options) (*Result, error) {
@@ -43,7 +45,7 @@ func Judge(old, updated *workspace.Application, given analyzer.Options) (*Result
 	if faults := append(faultsOf(OldVersion, before), faultsOf(NewVersion, after)...); faults != nil {
 		return nil, faults
 	}
-	r := &Result{Unknown: whatTheTextHides}
+	r := &Result{Unknown: notCompared}
 	changes, outside := compareApplications(old, updated, given.ApplicationID != "")
 	for _, pair := range pairByName(before, after, options) {
 		c := Compare(pair[0], pair[1])
@@ -57,6 +59,7 @@ func Judge(old, updated *workspace.Application, given analyzer.Options) (*Result
 	r.Changes = groupByCause(changes)
 	r.Meaning = r.meaning()
 	r.Steps = r.steps()
+	r.Cost = costChange(r.Plan)
 	return r, nil
 }
 
@@ -141,24 +144,24 @@ func pairByName(old, updated []workspace.Analyzed, options [2]analyzer.Options) 
 }
 
 func (r *Result) meaning() string {
-	count := 0
-	for _, change := range r.Changes {
-		if change.Severity == r.Verdict {
-			count++
-		}
-	}
 	switch {
+	case r.Verdict == Breaking && r.onlyGroupRefuses():
+		return "The new version cannot join the existing streams group."
 	case r.Verdict == Breaking:
-		return words.Count(count, "change") + " would lose state or records, put them in the wrong place, or stop the application."
+		return "The new version would lose state or records, put them in the wrong place, or fail to start."
 	case r.Verdict == Caution && r.Plan.NewGroup:
-		return "Under the classic group protocol it is expected to work, with steps: see " + words.Count(count, "change") +
-			" and the plan. Under group.protocol=streams the new version cannot join the old group."
+		return "The new version is expected to work if you follow the deploy plan and check the changes below. " +
+			"With group.protocol=streams, it cannot join the old group."
 	case r.Verdict == Caution:
-		return "It is expected to work, with steps: see " + words.Count(count, "change") + " and the plan."
+		return "The new version is expected to work if you follow the deploy plan and check the changes below."
 	case len(r.Changes) > 0:
-		return "Only stateless steps differ. Every store, topic, input and route is as it was."
+		return "Only stateless operators changed. The stores, the topics and the routes of the records are the same."
 	}
-	return "No store, topic or step has come, gone or moved. Nothing in the text stands in the way."
+	return "No store, topic or operator was added, removed or moved."
+}
+
+func (r *Result) onlyGroupRefuses() bool {
+	return !slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Severity == Breaking && kindOf(c) != groupRefuses })
 }
 
 // Analyses lists those of both versions.

@@ -14,12 +14,19 @@ func (c *Comparison) compareStatelessSteps() {
 			gone[v.label] = append(gone[v.label], v)
 		}
 	}
+	pipelines := pipelineFinder{}
+	edit := func(k *kind, v *vertex, message string) {
+		change := c.about(v, message)
+		change.Pipeline = [2]string{pipelines.end(c, v, upstream), pipelines.end(c, v, downstream)}
+		c.add(k, change)
+	}
 	moved := map[*vertex]bool{}
 	replaced := map[[2]hash]*vertex{} // by the old label and the new one
 	for _, v := range c.updated.vertices {
 		switch same := gone[v.label]; {
 		case isUnpaired(v) && len(same) > 0:
-			change := c.about(v, "The step "+same[0].located()+" is gone and "+v.located()+" is new, so it may have moved.")
+			change := c.about(v, "The processor "+same[0].located()+" is removed and "+v.located()+" is added, so the operator may have "+
+				"moved.")
 			change.OldLine = same[0].line()
 			change.Ambiguous = true
 			change.Subjects = append(change.Subjects, OldKey(same[0].key))
@@ -27,12 +34,11 @@ func (c *Comparison) compareStatelessSteps() {
 			moved[same[0]] = true
 			gone[v.label] = same[1:]
 		case isUnpaired(v) && maySetKey(v) && !setsKey(v):
-			const doubt = "The text does not show whether it changes the key; a processor behind it that keeps state by key would notice."
-			c.add(stepsAdded, c.about(v, "New: "+v.located()+". "+doubt))
+			edit(stepsAdded, v, "Added: "+v.located()+". "+keyDoubt)
 		case isUnpaired(v):
-			c.add(stepsAdded, c.about(v, "New: "+v.located()+"."))
+			edit(stepsAdded, v, "Added: "+v.located()+".")
 		case v.isStateless() && v.partner != nil && isReplaced(v.partner, v):
-			c.add(stepsReplaced, c.about(v, "The step "+v.partner.String()+" is now "+v.located()+"."))
+			edit(stepsReplaced, v, "Replaced: "+v.partner.String()+" is now "+v.located()+".")
 			replaced[[2]hash{v.partner.label, v.label}] = v
 			if other := replaced[[2]hash{v.label, v.partner.label}]; other != nil {
 				c.addSwap(other, v)
@@ -41,7 +47,7 @@ func (c *Comparison) compareStatelessSteps() {
 	}
 	for _, v := range c.old.vertices {
 		if isUnpaired(v) && !moved[v] {
-			c.add(stepsRemoved, c.about(v, "Gone: "+v.located()+"."))
+			edit(stepsRemoved, v, "Removed: "+v.located()+".")
 		}
 	}
 }
@@ -49,7 +55,7 @@ func (c *Comparison) compareStatelessSteps() {
 // addSwap reports two steps that each replace the other. The match pairs similar operators by their places, so it
 // cannot tell this from a change of their order.
 func (c *Comparison) addSwap(first, second *vertex) {
-	change := c.about(second, "The steps "+first.located()+" and "+second.located()+" may have changed places.")
+	change := c.about(second, "The processors "+first.located()+" and "+second.located()+" may have swapped places.")
 	change.Ambiguous = true
 	change.Subjects = append(change.Subjects, first.key)
 	c.add(stepsRewired, change.WithFacts(first.locatedFacts()...).WithFacts(second.locatedFacts()...))

@@ -34,7 +34,7 @@ func (c *Comparison) compareTasksOfStores() map[*topology.SubTopology][]string {
 		case c.New.StoreType(store).Kind == analyzer.Unlogged:
 			c.add(unloggedStoreMoved, c.aboutStores(old, store, moves+". It has no changelog, so it would start empty."))
 		case c.Subs[from] != to:
-			c.add(storeMoved, c.aboutStores(old, store, moves+", so it restores in full from its changelog."))
+			c.add(storeMoved, c.aboutStores(old, store, moves+", so it is restored in full from its changelog."))
 		default:
 			restored[to] = append(restored[to], store.Name)
 		}
@@ -50,16 +50,18 @@ func (c *Comparison) compareSubTopologyIDs(restored map[*topology.SubTopology][]
 		}
 		stores := restored[sub]
 		change := Change{
-			Message:  fmt.Sprintf("Sub-topology %d is now %d.", old.ID, sub.ID),
+			Message:  fmt.Sprintf("Sub-topology %d is now sub-topology %d.", old.ID, sub.ID),
 			Line:     sub.Line,
 			OldLine:  old.Line,
 			Subjects: []topology.Key{sub.Key()},
 			Stores:   stores,
 		}
 		if len(stores) == 1 {
-			change.Message += " Store " + words.Quote(stores[0]) + " restores again, or starts empty if it is not logged."
+			change.Message += " Its store " + words.Quote(stores[0]) + " is restored from its changelog, or starts empty if logging is " +
+				"disabled."
 		} else if stores != nil {
-			change.Message += fmt.Sprintf(" Its %d stores restore again, or start empty if they are not logged.", len(stores))
+			change.Message += fmt.Sprintf(" Its %d stores are restored from their changelogs, or start empty if logging is "+
+				"disabled.", len(stores))
 		}
 		c.add(renumbered, change.WithFacts(strconv.Itoa(old.ID), strconv.Itoa(sub.ID)))
 	}
@@ -105,15 +107,18 @@ func (c *Comparison) compareGlobalStores() {
 			delete(tasks, sub.ID) // some tools number the global stores apart
 		}
 	}
-	clashes := func(change Change) { c.addWipe(localStateClashes, change, "Keep the global stores and their numbers") }
+	clashes := func(change Change) {
+		c.addWipe(localStateClashes, change, "Keep the global stores and their sub-topology ids")
+	}
 	hasGlobal := false
 	for _, sub := range c.New.Topology.SubTopologies {
 		hasGlobal = hasGlobal || sub.Global
 		if sub.Global && tasks[sub.ID] != nil {
 			id := strconv.Itoa(sub.ID)
 			clashes(Change{
-				Message: "A global store now has the number " + id + ", which stateful tasks had. " +
-					"An instance that finds their folders fails at start-up in some releases, 4.4 among them (KAFKA-13009).",
+				Message: "A global store now has the sub-topology id " + id + ", which belonged to a stateful sub-topology. " +
+					"In some Kafka versions, including 4.4, an instance fails at start-up if the old task folders are still in " +
+					"state.dir (KAFKA-13009).",
 				Line:     sub.Line,
 				OldLine:  tasks[sub.ID].Line,
 				Subjects: []topology.Key{sub.Key()},
@@ -124,8 +129,8 @@ func (c *Comparison) compareGlobalStores() {
 	for _, v := range c.old.vertices {
 		isGlobal := func(v *vertex) bool { return v != nil && v.isEnd() && v.readIn() != nil && v.readIn().Global }
 		if hasGlobal && isGlobal(v) && !isGlobal(v.partner) {
-			message := "No global store reads " + v.String() + " any more. " +
-				"An instance that finds it in its checkpoint fails at start-up in some releases, 3.9 among them."
+			message := "No global store reads " + v.String() + " any more. In some Kafka versions, including 3.9, an instance fails at " +
+				"start-up if that topic is still in its checkpoint file."
 			clashes(c.about(v, message))
 		}
 	}
@@ -138,7 +143,7 @@ func (c *Comparison) addWipe(k *kind, change Change, howToAvoid string) {
 	})
 	if unlogged >= 0 {
 		change.Severity = Breaking
-		change.Fix = howToAvoid + ": wiping the local state would empty " + words.Quote(c.New.Stores[unlogged].Name) +
+		change.Fix = howToAvoid + ". Deleting the local state would empty " + words.Quote(c.New.Stores[unlogged].Name) +
 			", which has no changelog."
 	}
 	c.add(k, change)

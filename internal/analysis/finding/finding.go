@@ -78,6 +78,8 @@ type Finding struct {
 	Facts []string `json:"-"`
 	// Readers are the other applications that read its Topics, or that may if it is Ambiguous.
 	Readers []string `json:"-"`
+	// Pipeline names the topics before and after an edited stateless operator. A side with no topic is blank.
+	Pipeline [2]string `json:"-"`
 
 	// Name stands for it in its group's message, and Cause is what those in one group share, as a sentence.
 	Name, Cause string `json:"-"`

@@ -10,18 +10,18 @@ var avoidableRepartitionRule = Rule{
 	Rule: finding.Rule{
 		ID:       "avoidable-repartition",
 		Severity: finding.Warning,
-		Title:    "A repartition that may be needless",
-		Reason: "Kafka Streams cannot see inside map, flatMap, process or transform, " +
-			"so it assumes that they change the key and repartitions before the next join or aggregation. " +
-			"If the key stays the same, every record goes through the brokers for nothing.",
-		Fix: "If the key stays the same, use mapValues, flatMapValues or processValues." + CompareFirst,
+		Title:    "A repartition may be unnecessary",
+		Reason: "Kafka Streams cannot see inside map, flatMap, process or transform. It assumes that they change the key, " +
+			"and repartitions before the next join or aggregation. If the key does not change, every record makes an unnecessary broker " +
+			"round trip.",
+		Fix: "If your code does not change the key, use mapValues, flatMapValues or processValues.",
 		Before: `orders.map((id, order) -> KeyValue.pair(id, order.total()))
       .groupByKey()
       .count();`,
 		After: `orders.mapValues(Order::total)
       .groupByKey()
       .count();`,
-		Many: "repartition topics that may be needless",
+		Many: "repartition topics may be unnecessary",
 	},
 	Fires: cases("needless-map", "flat-map", "process-then-aggregate"),
 	Silent: append(
@@ -43,18 +43,18 @@ var avoidableRepartitionRule = Rule{
 			if window == analyzer.Window || window == analyzer.Session {
 				continue // the step takes the window off the key
 			}
-			o := aboutTopic(topic, "is there because ", a.PathFromKeyChange(topic.Sinks[0])...)
-			o = withCause(o, key.Nearest, " may change the key.")
-			o.Fix = "If the key stays the same, use " + analyzer.ValueOnly[key.Nearest.Operator()] + " instead."
+			o := aboutTopic(topic, "exists because Kafka Streams assumes that ", a.PathFromKeyChange(topic.Sinks[0])...)
+			o = withCause(o, key.Nearest, " changes the key.")
+			o.Fix = "If your code does not change the key, use " + analyzer.ValueOnly[key.Nearest.Operator()] + " instead."
 			if key.Several {
-				o.Fix += " Do likewise for the other such steps before it."
+				o.Fix += " Do the same for the earlier operators that may change the key."
 			}
 			if key.AnyNamed {
-				o.Fix += " The topic stays if a named step before it may change the key."
+				o.Fix += " The topic remains if an earlier operator that you have named may change the key."
 			}
 			o.Fix += copartitioningAdvice(a, topic)
 			if window == analyzer.UnknownStore {
-				o.Fix += " After a windowed aggregation the key does change; correct the store's kind if that is the case."
+				o.Fix += " If the aggregation before it is windowed, the key does change: set the kind of that store to window."
 			}
 			found = append(found, o)
 		}

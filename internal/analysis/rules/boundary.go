@@ -11,16 +11,16 @@ var boundaryRule = Rule{
 	Rule: finding.Rule{
 		ID:       "sub-topology-boundary",
 		Severity: finding.Info,
-		Title:    "A boundary between sub-topologies",
-		Reason: "Each side runs as its own tasks, perhaps on another machine. " +
-			"A record that crosses is serialised, written to the brokers and read back, which adds latency; " +
-			"under exactly-once it also waits for the commit.",
-		Fix: "The boundary goes when the topic between the two does: keep the key, or have the input written with the key that " +
-			"the next step needs." + hiddenCountWarning + CompareFirst,
+		Title:    "Records pass from one sub-topology to another",
+		Reason: "Each sub-topology runs as its own tasks, possibly on another machine. " +
+			"A record that passes between them is serialized, written to the brokers and read back, which adds latency. " +
+			"With exactly-once, the record also waits for the commit.",
+		Fix: "To join the two sub-topologies, remove the topic between them: do not change the key, or have the producer of the " +
+			"input use the key that you need." + hiddenCountWarning,
 		Before: `orders.groupBy((id, order) -> order.customer()).count();`,
 		After: `// the producer keys orders by customer
 builder.stream("orders-by-customer").groupByKey().count();`,
-		Many: "boundaries between sub-topologies",
+		Many: "connections between sub-topologies",
 	},
 	drops:  allSubjects,
 	Fires:  cases("group-by", "through-a-topic", "foreign-key-join"),
@@ -49,7 +49,7 @@ builder.stream("orders-by-customer").groupByKey().count();`,
 			through := words.QuoteList(topicNames(topics))
 			found = append(found, finding.Finding{
 				Line:     p.to.Line,
-				Message:  "Records cross from " + subTopology(p.from) + " to " + subTopology(p.to) + " through " + through + ".",
+				Message:  "Records pass from " + subTopology(p.from) + " to " + subTopology(p.to) + " through " + through + ".",
 				Fix:      boundaryFixes[topics[0].Role],
 				Subjects: append(topology.Keys(topics), p.from.Key(), p.to.Key()),
 			})
@@ -59,6 +59,7 @@ builder.stream("orders-by-customer").groupByKey().count();`,
 }
 
 var boundaryFixes = map[topology.Role]string{
-	topology.Subscription: "A foreign-key join needs it. " + joinGlobalTable,
-	topology.Intermediate: "If no one else reads or writes the topic and the key does not change, connect the two steps directly.",
+	topology.Subscription: "A foreign-key join needs this topic. " + joinGlobalTable,
+	topology.Intermediate: "If no other application uses the topic and the key does not change, remove the topic and connect the two " +
+		"operators directly.",
 }

@@ -13,18 +13,17 @@ var copartitionRule = Rule{
 	Rule: finding.Rule{
 		ID:       "co-partitioning",
 		Severity: finding.Info,
-		Title:    "Topics that must be co-partitioned",
-		Reason: "A join looks a key up in its own task only. " +
-			"That finds the match only if both topics have the same number of partitions, " +
-			"and their producers use the same key and partitioner.",
-		Fix: "Keep the counts equal. Where you cannot, call repartition() on one side, and Kafka Streams sizes it to fit." +
-			CompareFirst,
+		Title:    "Joined topics must be co-partitioned",
+		Reason: "A join looks for a key only in its own task. It finds the match only if both topics have the same number of " +
+			"partitions, and their producers use the same key and partitioner.",
+		Fix: "Keep the partition counts equal. If you cannot, call repartition() on one side, and Kafka Streams gives the " +
+			"repartition topic the count of the other side.",
 		Before: `orders.join(payments, Enriched::new, within, StreamJoined.as("paid"))
       .to("paid-orders");`,
 		After: `orders.repartition(Repartitioned.as("orders-by-id"))
       .join(payments, Enriched::new, within, StreamJoined.as("paid"))
       .to("paid-orders");`,
-		Many: "sets of topics that must be co-partitioned",
+		Many: "joins need co-partitioned topics",
 	},
 	Fires: cases("stream-join", "table-join"),
 	Silent: cases(
@@ -38,7 +37,7 @@ var copartitionRule = Rule{
 				for i, f := range fixed {
 					names[i] = f.Name
 				}
-				o := aboutGroup(group, fixed, words.QuoteList(names)+" must be co-partitioned, for ")
+				o := aboutGroup(group, fixed, words.QuoteList(names)+" must be co-partitioned, because they are joined in ")
 				found = append(found, withStep(o, group.Join, "."))
 			}
 		}

@@ -12,20 +12,19 @@ var copartitionMismatchRule = Rule{
 	Rule: finding.Rule{
 		ID:       "co-partition-mismatch",
 		Severity: finding.Error,
-		Title:    "Joined topics with different partition counts",
-		Reason: "A key then lies in a different task on each side of the join. Kafka Streams fails at start-up if it notices; " +
-			"otherwise it starts, and silently misses matches. It does not notice when one side comes from suppress or cogroup. " +
-			"Nor does it when the application has no repartition topic, " +
-			"unless the release is older than 3.2 or group.protocol is streams.",
-		Fix: "Before the join, repartition() one side to the count of the other; " +
-			"a table goes through toStream() and toTable() for that. " +
-			"Adding partitions to a topic does not move the records that it holds." + CompareFirst,
+		Title:    "Joined topics have different partition counts",
+		Reason: "The same key reaches a different task on each side of the join. If Kafka Streams notices this, it fails at start-up. " +
+			"Otherwise it starts, and misses matches with no error. It does not notice if one side comes from suppress or cogroup. " +
+			"From Kafka 3.2, with the classic group protocol, it also does not notice if the application has no repartition topic.",
+		Fix: "Before the join, repartition() one side to the partition count of the other side. " +
+			"To repartition a table, call toStream(), repartition() and toTable(). Adding partitions to a topic does not move its " +
+			"existing records.",
 		Before: `visits.join(customers, Enriched::new) // 6 and 3 partitions
       .to("named-visits");`,
 		After: `visits.repartition(Repartitioned.<String, String>as("visits").withNumberOfPartitions(3))
       .join(customers, Enriched::new)
       .to("named-visits");`,
-		Many: "joins of topics with different partition counts",
+		Many: "joins have topics with different partition counts",
 	},
 	Fires: cases(
 		"mismatch-with-a-repartition", "mismatch-without-a-repartition", "mismatch-all-named",
@@ -50,7 +49,7 @@ var copartitionMismatchRule = Rule{
 				reported[f] = true
 			}
 			rest := " needs equal partition counts, but " + words.List(counts) + ". " + outcome
-			found = append(found, withStep(aboutGroup(group, feeds, "The step "), group.Join, rest).WithFacts(facts...))
+			found = append(found, withStep(aboutGroup(group, feeds, "The join in "), group.Join, rest).WithFacts(facts...))
 		}
 		for _, group := range a.EnforcedGroups {
 			report(group, fixedFeeds(a, group), enforcedOutcome(a))
@@ -71,10 +70,10 @@ func enforcedOutcome(a *analyzer.Analysis) string {
 	if a.Summary.RepartitionTopics > 0 || a.Protocol() == analyzer.StreamsProtocol {
 		return "The application is expected to fail at start-up."
 	}
-	outcome := "What happens depends on the release, which the text does not show: " +
-		"from Kafka 3.2 (2022) the application starts and misses matches, and before that it stops at start-up."
+	outcome := "The result depends on your Kafka version. From Kafka 3.2 (2022), the application starts and misses matches. " +
+		"Older versions fail at start-up."
 	if a.Protocol() == "" {
-		outcome += " Under group.protocol=streams it stops too."
+		outcome += " With group.protocol=streams, the application also fails at start-up."
 	}
 	return outcome
 }

@@ -8,20 +8,20 @@ import (
 	"topolens/topology"
 )
 
+// deadEndRule does not report a foreach, a peek, a table or a custom processor, which may be last on purpose.
 var deadEndRule = Rule{
 	Rule: finding.Rule{
 		ID:       "dead-end",
 		Severity: finding.Warning,
-		Title:    "A branch that ends nowhere",
-		Reason: "The step produces records, and nothing takes them: no sink, no store, no foreach. " +
-			"Often the result of a call was dropped, as each DSL call returns a new stream. " +
-			"A foreach, a peek, a table or a custom processor may rightly come last.",
-		Fix: "Use the step's result, or remove the step. If it is there for a side effect, use foreach." + CompareFirst,
+		Title:    "The output of an operator is not used",
+		Reason: "The operator produces records, but no sink, store or foreach receives them. Each DSL call returns a new stream, " +
+			"so often the code ignores the result of a call by mistake.",
+		Fix: "Use the result of the operator, or remove the operator. If you call it only for a side effect, use foreach.",
 		Before: `orders.filter((id, order) -> order.isPaid());
 orders.to("paid-orders");`,
 		After: `orders.filter((id, order) -> order.isPaid())
       .to("paid-orders");`,
-		Many: "branches that end nowhere",
+		Many: "operators have an output that is not used",
 	},
 	Fires:  cases("branch-that-ends-nowhere", "named-branch-that-ends-nowhere", "result-that-is-dropped"),
 	Silent: cases("stateless-operators", "source-table", "table-join", "flat-map", "processor-api", "global-table"),
@@ -31,7 +31,7 @@ orders.to("paid-orders");`,
 		}
 		for node := range a.Topology.Nodes() {
 			if len(node.Successors) == 0 && (node.Kind == topology.Source || slices.Contains(onlyProduce, node.Operator())) {
-				found = append(found, withStep(aboutNode(node, "Nothing takes the records that leave "), node, "."))
+				found = append(found, withStep(aboutNode(node, "No node receives the records from "), node, "."))
 			}
 		}
 		return found

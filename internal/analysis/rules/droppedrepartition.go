@@ -12,14 +12,13 @@ var droppedRepartitionRule = Rule{
 	Rule: finding.Rule{
 		ID:       "dropped-repartition",
 		Severity: finding.Error,
-		Title:    "A repartition that the optimiser dropped",
-		Reason: "Kafka Streams repartitions between process and the next join or aggregation. " +
-			"But merge.repartition.topics overlooks that process can change the key, " +
-			"and moves the repartition up to an earlier key change (KAFKA-19668). " +
-			"Records with the same new key then reach different tasks, and results are silently wrong. " +
-			"A process with a name of its own cannot be told from other steps, and is not reported.",
-		Fix: "Call repartition() after the process, or leave merge.repartition.topics out of topology.optimization; " +
-			"“all” includes it." + rebuildState + " If the process keeps every key, nothing is wrong." + CompareFirst,
+		Title:    "The optimizer removed a needed repartition",
+		Reason: "Kafka Streams normally repartitions between process and the next join or aggregation. " +
+			"The optimization merge.repartition.topics overlooks that process can change the key, and moves the repartition to an " +
+			"earlier key change (KAFKA-19668). Records with the same new key then reach different tasks, and the results are wrong with " +
+			"no error. Topolens cannot detect this for a process that you have named.",
+		Fix: "If the process changes no key, nothing is wrong. Otherwise call repartition() after the process, " +
+			"or leave merge.repartition.topics out of topology.optimization (the value “all” includes it)." + rebuildState,
 		Before: `props.put(StreamsConfig.TOPOLOGY_OPTIMIZATION_CONFIG, StreamsConfig.OPTIMIZE);
 orders.selectKey((id, order) -> order.customer())
       .process(KeyByRegion::new)
@@ -29,7 +28,7 @@ orders.selectKey((id, order) -> order.customer())
       .process(KeyByRegion::new)
       .repartition(Repartitioned.as("by-region"))
       .groupByKey().count(Materialized.as("counts"));`,
-		Many: "steps whose repartition the optimiser dropped",
+		Many: "processors lost a needed repartition",
 	},
 	Fires: cases("key-change-then-process-optimised", "process-then-join-optimised", "process-then-named-count-optimised"),
 	Silent: cases("key-change-then-process", "process-then-aggregate", "process-then-aggregate-optimised", "process-then-state",
@@ -47,10 +46,10 @@ orders.selectKey((id, order) -> order.customer())
 			}
 			cause := a.KeyBefore(node).Process
 			if cause != nil && (analyzer.NeedsKey(node) || isNamedKeyedStep(a, node) || wasMovedBehindRepartition(a, cause)) {
-				o := aboutNode(node, "The step ", append(a.PathFromKeyChange(node), cause.Key())...)
-				o = withStep(o, node, " needs its records by key, but no repartition follows ")
+				o := aboutNode(node, "The processor ", append(a.PathFromKeyChange(node), cause.Key())...)
+				o = withStep(o, node, " needs its input partitioned by key, but there is no repartition after ")
 				o.Facts = []string{analyzer.StepFact(node), cause.Name}
-				found = append(found, withName(o, cause, ". If that changes the key, the results are wrong."))
+				found = append(found, withName(o, cause, ". If that processor changes the key, the results are wrong."))
 			}
 		}
 		return found

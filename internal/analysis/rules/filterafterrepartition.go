@@ -11,18 +11,18 @@ var filterAfterRepartitionRule = Rule{
 	Rule: finding.Rule{
 		ID:       "filter-after-repartition",
 		Severity: finding.Warning,
-		Title:    "A filter straight after a repartition",
-		Reason: "Records that the filter drops have already been written to the brokers and read back. " +
-			"A repartition changes neither key nor value, so the filter would decide the same before it.",
-		Fix: "Move the filter before the repartition. If it is written so already, merge.repartition.topics has moved it: " +
-			"call repartition() after the filter." + CompareFirst,
+		Title:    "A filter comes directly after a repartition",
+		Reason: "The records that the filter drops have already been written to the brokers and read back. " +
+			"A repartition changes neither key nor value, so the filter would give the same result before it.",
+		Fix: "Move the filter before the repartition. If your code already has that order, merge.repartition.topics has moved the " +
+			"repartition: call repartition() after the filter.",
 		Before: `orders.repartition(Repartitioned.as("spread"))
       .filter((id, order) -> order.isPaid())
       .to("paid-orders");`,
 		After: `orders.filter((id, order) -> order.isPaid())
       .repartition(Repartitioned.as("spread"))
       .to("paid-orders");`,
-		Many: "filters straight after a repartition",
+		Many: "filters come directly after a repartition",
 	},
 	Fires:  cases("repartition"),
 	Silent: cases("repartition-with-a-count", "repartition-for-two-steps", "one-key-change-twice-optimised", "table-group-by"),
@@ -30,8 +30,8 @@ var filterAfterRepartitionRule = Rule{
 		for _, topic := range a.TopicsThatAre(topology.Repartition) {
 			// With a second successor, the records that the filter drops are still needed.
 			if next := topic.Sources[0].Successors; len(next) == 1 && next[0].Operator() == topology.Filter {
-				o := aboutNode(next[0], "The step ", topic.Key())
-				found = append(found, withStep(o, next[0], " drops records that have just crossed "+words.Quote(topic.Name)+"."))
+				o := aboutNode(next[0], "The processor ", topic.Key())
+				found = append(found, withStep(o, next[0], " drops records that were just read from "+words.Quote(topic.Name)+"."))
 			}
 		}
 		return found

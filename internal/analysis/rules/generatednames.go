@@ -9,25 +9,26 @@ import (
 	"topolens/topology"
 )
 
-const namingAdvice = "In a new application, name it, " +
-	"and set ensure.explicit.internal.resource.naming (Kafka 4.1) in the TopologyConfig for the StreamsBuilder’s constructor, " +
-	"so that Kafka refuses the next one. It overlooks those of a foreign-key join."
+const namingAdvice = "In a new application, name every store and repartition topic. To make Kafka refuse generated names, " +
+	"set ensure.explicit.internal.resource.naming (Kafka 4.1) in the TopologyConfig that you pass to the StreamsBuilder. " +
+	"That setting misses the topics of a foreign-key join."
 
 var generatedNamesRule = Rule{
 	Rule: finding.Rule{
 		ID:       "generated-name",
 		Severity: finding.Warning,
-		Title:    "A generated name for a store or an internal topic",
-		Reason: "The number in the name counts the steps built before it. " +
-			"Add or remove one, and the name shifts: the application starts with an empty store, or strands unread records, " +
-			"and reports no error. A table whose unnamed store is not built yet is only an info.",
-		Fix: namingAdvice + " In a deployed one, a new name loses state, and some calls add a suffix or shift later names: " +
-			"use the calls that the findings give, all at once, or leave the names until a comparison lists the pins.",
+		Title:    "A store or an internal topic has a generated name",
+		Reason: "Kafka Streams numbers the operators in the order of your code, and puts the number in the name. " +
+			"If you add or remove an earlier operator, the name changes. The application then starts with an empty store, " +
+			"or never reads the records in the old topic, and reports no error.",
+		Fix: "In a deployed application, a different name loses the state. Either add all the listed calls in one deploy, " +
+			"which keeps the current names, or change nothing until a comparison of two versions lists the calls that you need. " +
+			namingAdvice,
 		Before: `orders.groupBy((id, order) -> order.customer())
       .count();`,
 		After: `orders.groupBy((id, order) -> order.customer(), Grouped.as("by-customer"))
       .count(Materialized.as("orders-per-customer"));`,
-		Many: "generated names, which the next edit can shift",
+		Many: "stores and topics have generated names",
 	},
 	Fires:  cases("group-by", "stream-join", "foreign-key-join-unnamed", "stream-table-join", "global-join-only", "table-without-a-store"),
 	Silent: cases("group-by-named", "stateless-filter", "global-table", "payments-reconciler"),
@@ -38,7 +39,7 @@ var generatedNamesRule = Rule{
 
 // numberedNames offers the present name only where that renames nothing.
 func numberedNames(a *analyzer.Analysis) (found []finding.Finding) {
-	const shifts = "has a generated name, which the next edit can shift."
+	const shifts = "has a generated name."
 	for _, name := range a.GeneratedNames() {
 		var o finding.Finding
 		if name.Store != nil {
@@ -48,19 +49,19 @@ func numberedNames(a *analyzer.Analysis) (found []finding.Finding) {
 		}
 		switch pin := name.Pin; {
 		case pin == nil:
-			o.Fix = "If it is deployed, leave it: no call gives this name, and any other loses what it holds."
+			o.Fix = "If it is deployed, do not name it: no call can set this name, and any other name loses the data."
 		case name.WouldShift != "":
-			o.Fix = "If it is deployed, leave it: " +
-				"even its present name would shift " + words.Quote(name.WouldShift) + ", which no call can keep."
+			o.Fix = "If it is deployed, do not name it: even its current name would change the generated name " +
+				words.Quote(name.WouldShift) + ", which no call can set."
 		default:
 			place := analyzer.Step(pin.Node)
 			if pin.Node.Kind == topology.Source {
 				place = "its repartition()"
 			}
-			o.Fix = "If it is deployed, pass " + pin.Call + " to " + pin.Place(place) + "."
+			o.Fix = "To keep the current name, pass " + pin.Call + " to " + pin.Place(place) + "."
 			o.Subjects = append(o.Subjects, pin.Node.Key())
 			if name.ShiftsLater {
-				o.Fix += " That shifts every later generated name, so use their calls at the same time."
+				o.Fix += " Naming it changes all later generated names, so add the calls for those names in the same deploy."
 			}
 		}
 		found = append(found, o)
@@ -93,8 +94,9 @@ func topicsNamedAfterSteps(a *analyzer.Analysis) (found []finding.Finding) {
 			continue
 		}
 		if operator := join.Operator(); operator == topology.JoinWindow || operator == topology.Join || operator == topology.LeftJoin {
-			o := withStep(aboutTopic(topic, "is named after the step before "), join, ", so a new step there renames it.")
-			o.Fix = "If it is deployed, leave it, or drain the topic before you name the join."
+			o := withStep(aboutTopic(topic, "is named after the operator before "), join, ". If you add an operator there, "+
+				"the topic is renamed.")
+			o.Fix = "If it is deployed, either change nothing, or drain the topic before you name the join."
 			found = append(found, o)
 		}
 	}
@@ -114,9 +116,9 @@ func unbuiltStores(a *analyzer.Analysis) (found []finding.Finding) {
 			(topology.HasGeneratedPart(node.Name) || a.UsesDSL() && strings.HasSuffix(node.Predecessors[0].Name, "-source"))
 		if isSourceTable || node.Operator() == topology.ToTable || follows(topology.TableJoin) || follows(topology.ForeignKeyResolve) {
 			o := aboutNode(node, "The table of ")
-			o = withStep(o, node, " has no store yet, but a later join would give it one with a generated name.")
+			o = withStep(o, node, " has no store yet. If you join the table later, it gets a store with a generated name.")
 			o.Severity = finding.Info
-			o.Fix = "If it is deployed, leave it: a name builds the store, and shifts later generated names."
+			o.Fix = "If it is deployed, do not name the store: a name creates the store, and changes later generated names."
 			found = append(found, o)
 		}
 	}

@@ -9,10 +9,11 @@ var globalStoreRule = Rule{
 	Rule: finding.Rule{
 		ID:       "global-store",
 		Severity: finding.Info,
-		Title:    "A global store",
-		Reason:   "It has no changelog and no task, but each instance reads the whole source topic before it starts, and holds all of it.",
-		Fix: "Keep it for small data that changes slowly. For a large table, use a KTable, which is split among the instances; " +
-			"the stream must then take the table's key." + CompareFirst,
+		Title:    "Every instance has a full copy of a global store",
+		Reason: "A global store has no changelog and no task. Each instance reads the whole source topic before it starts, " +
+			"and stores all of it.",
+		Fix: "Use a global store only for small data that changes slowly. For a large table, use a KTable, which is split among " +
+			"the instances. The stream must then have the same key as the table.",
 		Before: `GlobalKTable<String, String> names = builder.globalTable("customers", Materialized.as("names"));
 orders.join(names, (id, order) -> order.customer(), Enriched::new)
       .to("named-orders");`,
@@ -20,7 +21,7 @@ orders.join(names, (id, order) -> order.customer(), Enriched::new)
 orders.selectKey((id, order) -> order.customer())
       .join(names, Enriched::new, Joined.as("with-name"))
       .to("named-orders"); // now keyed by customer`,
-		Many: "global stores, each copied in full to every instance",
+		Many: "global stores are copied in full to every instance",
 	},
 	Fires:  cases("global-table", "global-store-only"),
 	Silent: cases("source-table", "read-only-store"),

@@ -11,9 +11,8 @@ import (
 )
 
 // hiddenCountWarning goes with advice that does away with a repartition which may set the size of other internal topics.
-const hiddenCountWarning = " Before you drop or move a repartition(), " +
-	"look for withNumberOfPartitions in it, which the text does not show:" +
-	" the internal topics behind it may need another size, and a deployed application then fails at start-up."
+const hiddenCountWarning = " Before you remove or move a repartition(), look for withNumberOfPartitions in it: without that count, " +
+	"later internal topics may need another partition count, and a deployed application then fails at start-up."
 
 func allSubjects(f finding.Finding) []topology.Key { return f.Subjects }
 
@@ -46,8 +45,8 @@ func (r *Rule) warnOfHiddenCounts(found []finding.Finding, sizeSetters map[topol
 		}
 		warned = warned || holds
 		found[i].Fix = strings.Replace(f.Fix, hiddenCountWarning, "", 1)
-		if holds {
-			found[i].Fix = strings.Replace(found[i].Fix, CompareFirst, hiddenCountWarning+CompareFirst, 1)
+		if holds && found[i].Fix != "" {
+			found[i].Fix += hiddenCountWarning
 		}
 	}
 	return warned

@@ -15,18 +15,18 @@ var invalidTopicNameRule = Rule{
 	Rule: finding.Rule{
 		ID:       "invalid-topic-name",
 		Severity: finding.Error,
-		Title:    "A topic name that Kafka refuses",
-		Reason: "A topic's name may have at most 249 characters, and only letters, digits, dots, underscores and hyphens. " +
-			"Materialized.as(String) and Named.as throw at once on an illegal name. " +
-			"A name given to a Stores supplier, StreamJoined, Suppressed or Repartitioned builds, and fails only at start-up. " +
-			"So does one that the application id makes too long.",
-		Fix: "Shorten or change the name of the store or the step; a new application id would start with no state. " +
-			"If the real name is fine, the text was changed on its way here.",
+		Title:    "Kafka does not allow a topic name",
+		Reason: "A topic name may have at most 249 characters, and only letters, digits, dots, underscores and hyphens. " +
+			"Materialized.as(String) and Named.as throw an exception at once on an illegal name. " +
+			"A name that you give to a Stores supplier, StreamJoined, Suppressed or Repartitioned fails only at start-up. " +
+			"A name that is too long together with the application id also fails only at start-up.",
+		Fix: "Shorten or change the name of the store or the operator. Keep the application id, because a new id starts with no " +
+			"state. If the name in your code is legal, the description was changed when it was copied.",
 		Before: `orders.groupByKey()
       .count(Materialized.as(Stores.inMemoryKeyValueStore("order counts")));`,
 		After: `orders.groupByKey()
       .count(Materialized.as(Stores.inMemoryKeyValueStore("order-counts")));`,
-		Many: "topic names that Kafka refuses",
+		Many: "topic names are not allowed",
 	},
 	Fires: cases("illegal-store-name", "topic-name-of-250"),
 	Silent: append(
@@ -56,7 +56,7 @@ func nameProblem(a *analyzer.Analysis, name string, internal bool) string {
 	}
 	if at := strings.IndexFunc(name, func(r rune) bool { return !topology.IsNameChar(r) }); at >= 0 {
 		illegal, _ := utf8.DecodeRuneInString(name[at:])
-		return "holds the illegal character " + words.Quote(string(illegal))
+		return "contains the illegal character " + words.Quote(string(illegal))
 	}
 	if len(name) > longest {
 		return "is at least " + strconv.Itoa(len(name)) + " characters long, and Kafka allows " + strconv.Itoa(longest)

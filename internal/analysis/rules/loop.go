@@ -10,11 +10,12 @@ import (
 var loopRule = Rule{
 	Rule: finding.Rule{
 		ID:       "topic-loop",
-		Severity: finding.Warning,
-		Title:    "A loop through topics",
-		Reason:   "Every turn is another trip through the brokers, and Kafka Streams does not stop a record that keeps going round.",
-		Fix: "Make sure the loop ends: count the attempts in the record, and send it elsewhere after the last. " +
-			"The text cannot show that, so the finding stays." + CompareFirst,
+		Severity: finding.Info,
+		Title:    "Records can loop through topics",
+		Reason: "A loop is often intended, for example to retry. Each pass is another broker round trip, and Kafka Streams does not " +
+			"stop a record that loops forever.",
+		Fix: "Check that the loop ends: count the attempts in the record, and send the record to another topic after the last " +
+			"attempt. The description does not show such a limit, so the finding remains.",
 		Before: `failed.to("jobs-retry");`,
 		After: `failed.mapValues(Job::nextAttempt)
       .split()

@@ -11,12 +11,12 @@ var partitionsDifferRule = Rule{
 	Rule: finding.Rule{
 		ID:       "partitions-differ",
 		Severity: finding.Error,
-		Title:    "An internal topic that exists with the wrong size",
-		Reason: "Kafka Streams never resizes an internal topic. " +
-			"If it finds one with another partition count than it needs, it fails at start-up. " +
-			"That usually follows a change in the partitions of an input topic.",
-		Fix: "If the code sets this count, correct the assumption. To keep the state, have repartition() set the count that " +
-			"the topics have now, under the names they have now. Otherwise reset the application." + ResetCost + CompareFirst,
+		Title:    "An internal topic has the wrong partition count",
+		Reason: "Kafka Streams never changes the partition count of an internal topic. " +
+			"If the topic exists with another count than the application needs, the application fails at start-up. " +
+			"The usual cause is that partitions were added to an input topic.",
+		Fix: "If your code sets this partition count, give Topolens that count. To keep the state, make repartition() set the " +
+			"count that the topics have now, and keep their names. Otherwise reset the application." + ResetCost,
 		Before: `// orders has grown from 3 partitions to 6
 orders.groupBy((id, order) -> order.customer(), Grouped.as("by-customer"))
       .count(Materialized.as("counts"));`,
@@ -24,7 +24,7 @@ orders.groupBy((id, order) -> order.customer(), Grouped.as("by-customer"))
       .repartition(Repartitioned.<String, Order>as("by-customer").withNumberOfPartitions(3))
       .groupByKey()
       .count(Materialized.as("counts"));`,
-		Many: "internal topics that exist with the wrong size",
+		Many: "internal topics have the wrong partition count",
 	},
 	Fires: []Fixture{{"aggregation", analyzer.Settings{Cluster: map[string]int{"aggregation-views-per-page-changelog": 2}}}},
 	Silent: []Fixture{
@@ -36,7 +36,8 @@ orders.groupBy((id, order) -> order.customer(), Grouped.as("by-customer"))
 			actual := a.Settings.Cluster[topic.Name]
 			count := topic.Count
 			if actual > 0 && count.Expected() != nil && (actual < count.Low || actual > count.High) {
-				rest := "has " + words.Count(actual, "partition") + " on the cluster, but is expected to need " + count.String() + "."
+				rest := "has " + words.Count(actual, "partition") + " on the cluster, but the application is expected to need " +
+					count.String() + "."
 				found = append(found, aboutInternalTopic(topic, rest))
 			}
 		}

@@ -12,17 +12,17 @@ var readsOwnOutputRule = Rule{
 	Rule: finding.Rule{
 		ID:       "reads-own-output",
 		Severity: finding.Info,
-		Title:    "A topic that is written and read back",
-		Reason: "It costs a trip through the brokers, like a repartition topic. " +
-			"But it is yours to create, size and clean up: Kafka Streams neither purges it nor fits its partitions to a join.",
-		Fix: "If no one else reads or writes the topic, and you never replay it, use repartition(), " +
-			"or connect the two steps directly." + CompareFirst,
+		Title:    "The application reads its own output",
+		Reason: "The topic costs a broker round trip, like a repartition topic. But you must create it, size it and clean it up " +
+			"yourself: Kafka Streams does not purge it, and does not match its partition count to a join.",
+		Fix: "If no other application uses the topic, and you never replay it, use repartition(), or connect the two operators " +
+			"directly.",
 		Before: `orders.selectKey((id, order) -> order.customer()).to("staged");
 builder.stream("staged").groupByKey().count(Materialized.as("counts"));`,
 		After: `orders.selectKey((id, order) -> order.customer())
       .repartition(Repartitioned.as("staged"))
       .groupByKey().count(Materialized.as("counts"));`,
-		Many: "topics that are written and read back",
+		Many: "outputs are read back",
 	},
 	Fires:  cases("through-a-topic"),
 	Silent: cases("group-by", "unrelated-pipelines", "retry-loop", "own-output-fills-a-global-table"),

@@ -12,11 +12,11 @@ var repartitionRule = Rule{
 	Rule: finding.Rule{
 		ID:       "repartition-topic",
 		Severity: finding.Info,
-		Title:    "A repartition topic",
-		Reason: "Every record that passes is written to the brokers, replicated and read back: network, disk and latency. " +
-			"The application purges the records once it has read them.",
-		Fix: "Keep the key where you can, or have the input written with the key you need. Otherwise filter and trim values " +
-			"first, so that less crosses." + hiddenCountWarning + CompareFirst,
+		Title:    "Records pass through a repartition topic",
+		Reason: "Every record is written to the brokers, replicated and read back. That costs network traffic, " +
+			"disk space and latency. The application purges the records after it has read them.",
+		Fix: "Avoid changing the key, or have the producer of the input use the key that you need. " +
+			"Otherwise filter the records and shrink their values before the repartition." + hiddenCountWarning,
 		Before: `orders.groupBy((id, order) -> order.customer(), Grouped.as("by-customer"))
       .count(Materialized.as("counts"));`,
 		After: `orders.mapValues(Order::customer)
@@ -45,27 +45,27 @@ func explainRepartition(a *analyzer.Analysis, topic *topology.Topic, known count
 	switch {
 	case topic.Role == topology.Subscription:
 		o = aboutTopic(topic, "is one of the two repartition topics of a foreign-key join.", topology.Keys(sink.Predecessors)...)
-		o.Fix = "The join needs both: one carries requests to the other table, one brings replies back. " + joinGlobalTable
+		o.Fix = "The join needs both topics: one carries requests to the other table, and one carries the replies. " + joinGlobalTable
 	case a.IsMadeByRepartitionCall(topic):
-		o = aboutTopic(topic, "is a repartition topic, asked for with repartition().", a.PathFromKeyChange(sink)...)
-		o.Fix = "Keep it if it sets the partition count, feeds a custom processor or serves several later steps. "
+		o = aboutTopic(topic, "is a repartition topic that your code creates with repartition().", a.PathFromKeyChange(sink)...)
+		o.Fix = "Keep the repartition() if it sets the partition count, or if a custom processor or several later operators use it. "
 		if key.Nearest != nil {
-			o.Fix += "Otherwise drop the call: after a key change, joins and aggregations repartition by themselves."
+			o.Fix += "Otherwise remove the call: after a key change, joins and aggregations repartition by themselves."
 		} else {
-			o.Fix += "With no key change before it, nothing takes its place: " +
-				"drop it only if the input is already partitioned as the later steps need."
+			o.Fix += "No operator before it changes the key, so Kafka Streams would add no repartition of its own: remove the call only " +
+				"if the input is already partitioned as the later operators need."
 		}
 	case key.Named != nil && key.Nearest != nil:
-		o = withCause(aboutTopic(topic, "is a repartition topic, after ", a.PathFromKeyChange(sink)...), key.Nearest, " and ")
-		o = withStep(o, key.Named, ", either of which may change the key.")
+		o = withCause(aboutTopic(topic, "is a repartition topic, caused by ", a.PathFromKeyChange(sink)...), key.Nearest, " or ")
+		o = withStep(o, key.Named, ": both may change the key.")
 	case key.Named != nil && !key.SeveralNamed:
 		o = aboutTopic(topic, "is a repartition topic, caused by ", key.Named.Key(), sink.Key())
-		o = withCause(o, key.Named, ": no other step before it can change the key.")
+		o = withCause(o, key.Named, ": no other operator before it can change the key.")
 	case key.Named != nil:
-		o = aboutTopic(topic, "is a repartition topic. Its cause is hidden by a name: ", key.Named.Key())
-		o = withCause(o, key.Named, " or a step before it may change the key.")
+		o = aboutTopic(topic, "is a repartition topic, caused by ", key.Named.Key())
+		o = withCause(o, key.Named, " or an earlier operator. The description does not show which named operator changes the key.")
 	case key.Nearest == nil:
-		o = aboutTopic(topic, "is a repartition topic with no key change in sight, so repartition() probably asked for it.")
+		o = aboutTopic(topic, "is a repartition topic with no key change before it, so your code probably calls repartition().")
 	default:
 		o = withCause(aboutTopic(topic, "is a repartition topic, caused by ", a.PathFromKeyChange(sink)...), key.Nearest, ".")
 		o.Fix = keyAdvice(a, topic, key, known)
@@ -75,23 +75,23 @@ func explainRepartition(a *analyzer.Analysis, topic *topology.Topic, known count
 
 // keyAdvice suggests groupByKey only where that one change would remove the topic.
 func keyAdvice(a *analyzer.Analysis, topic *topology.Topic, key analyzer.KeyHistory, known countRanges) string {
-	const trim = "filter and trim values first, so that less crosses."
+	const trim = "filter the records and shrink their values before the repartition."
 	cause := key.Nearest
 	consumer := analyzer.KeyedStep(topic)
 	switch {
 	case cause.Operator() == topology.TableGroupBy:
 		return "Regrouping a table always repartitions, so " + trim
 	case cause.Operator() == topology.Process && key.Hard:
-		return "Keep it if the key changes here. " + avoidMerging
+		return "Keep the repartition if the key changes here. " + avoidMerging
 	case cause.Operator() != topology.SelectKey || key.Several || consumer == nil:
 		return ""
 	case changesPartitionCount(a, topic, known):
-		return "Partition counts differ here, so it is needed whatever the key: " + trim
+		return "The partition counts differ here, so the repartition is needed even if the key does not change: " + trim
 	case consumer.Operator().IsAggregation() && slices.Contains(topic.Sinks[0].Predecessors[0].Predecessors, cause):
-		return "If records already have the key you group by, use groupByKey in place of groupBy. Otherwise " +
+		return "If the records already have the key that you group by, use groupByKey instead of groupBy. Otherwise " +
 			trim + copartitioningAdvice(a, topic)
 	}
-	return "If records already have the key you need, drop the selectKey. Otherwise " + trim + copartitioningAdvice(a, topic)
+	return "If the records already have the key that you need, remove the selectKey. Otherwise " + trim + copartitioningAdvice(a, topic)
 }
 
 // changesPartitionCount reports whether a topic that feeds the repartition is known to have another partition count than it.
@@ -109,7 +109,8 @@ func copartitioningAdvice(a *analyzer.Analysis, topic *topology.Topic) string {
 	if len(before) == 1 && before[0].Topic != nil && len(after) == 1 {
 		return ""
 	}
-	return " Without the repartition, topics that meet in a join or a store must be co-partitioned."
+	return " Without the repartition, the topics that feed the same join or store must be co-partitioned."
 }
 
-const joinGlobalTable = "If the other table is small and its updates need not refresh results, join a stream to a global table instead."
+const joinGlobalTable = "If the other table is small and its updates do not have to update the results, join a stream to a global table " +
+	"instead."

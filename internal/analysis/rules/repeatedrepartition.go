@@ -14,11 +14,11 @@ var repeatedRepartitionRule = Rule{
 	Rule: finding.Rule{
 		ID:       "repeated-repartition",
 		Severity: finding.Warning,
-		Title:    "One key change, several repartitions",
-		Reason: "Each join or aggregation on a re-keyed stream gets a repartition topic of its own, " +
-			"so the same records cross the brokers several times.",
-		Fix: "Call repartition() once, before the stream forks, and build on its result. All that is joined to it must then " +
-			"have one partition count. " + avoidMerging + hiddenCountWarning + CompareFirst,
+		Title:    "One key change causes several repartitions",
+		Reason: "After a key change, each join or aggregation on the stream gets its own repartition topic. " +
+			"The same records are then written to the brokers several times.",
+		Fix: "Call repartition() once after the key change, and use its result for each join and aggregation. " +
+			"All topics that you join to it must then have the same partition count. " + avoidMerging + hiddenCountWarning,
 		Before: `var byCustomer = orders.selectKey((id, order) -> order.customer());
 byCustomer.groupByKey().count();
 byCustomer.join(customers, Enriched::new).to("named-orders");`,
@@ -26,7 +26,7 @@ byCustomer.join(customers, Enriched::new).to("named-orders");`,
                        .repartition(Repartitioned.as("by-customer"));
 byCustomer.groupByKey().count();
 byCustomer.join(customers, Enriched::new).to("named-orders");`,
-		Many: "key changes with several repartition topics each",
+		Many: "key changes each cause several repartitions",
 	},
 	drops: allSubjects,
 	Fires: cases("one-key-change-twice", "optimiser-stops-at-map-values", "key-change-then-process-values"),

@@ -27,17 +27,14 @@ type Rule struct {
 	drops func(finding.Finding) []topology.Key
 }
 
-// CompareFirst ends each Fix that changes the topology, as that can rename or strand what a running application has.
-const CompareFirst = " If deployed, compare versions first."
-
 // ResetCost follows every piece of advice to reset an application.
-const ResetCost = " A reset rebuilds all state from what the inputs still hold, and writes every output again."
+const ResetCost = " A reset rebuilds all state from the records that are still in the inputs, and writes every output again."
 
 // Advice that several rules give.
 const (
-	rebuildState = " State that is already there lies in the wrong tasks, so rebuild it with a reset." + ResetCost
-	avoidMerging = "Do not turn on merge.repartition.topics: " +
-		"after process or processValues it can break the build or drop a needed repartition (KAFKA-19668)."
+	rebuildState = " The existing state is in the wrong tasks, so rebuild it with a reset." + ResetCost
+	avoidMerging = "Do not turn on merge.repartition.topics: after process or processValues, that optimization can break the build of " +
+		"the topology or drop a needed repartition (KAFKA-19668)."
 )
 
 // Fixture is a program recorded in conformance/, by its id. It is analyzed with the real partition counts of its inputs.
@@ -90,9 +87,9 @@ const mostUngrouped = 4
 var Incomplete = &finding.Rule{
 	ID:       "incomplete-description",
 	Severity: finding.Error,
-	Title:    "A damaged description",
-	Reason:   "Part of the description could not be read, so steps, stores and topics may be missing from every answer.",
-	Fix:      "Print it again, whole.",
+	Title:    "The description is incomplete or damaged",
+	Reason:   "Topolens could not read part of the description, so nodes, stores and topics may be missing from every answer.",
+	Fix:      "Print the description again, and copy all of it.",
 }
 
 func init() {
@@ -128,7 +125,11 @@ func check(a *analyzer.Analysis, rules []*Rule) (_, ignored []finding.Finding) {
 		for i := range all {
 			all[i] = rule.Found(all[i])
 		}
-		setAbout(a, all)
+		setAbout(a, all, func(f finding.Finding) bool { return f.Severity != finding.Info })
+		// An info needs an About only to match an entry under ignore. Most topologies have many infos and no such entry.
+		if slices.ContainsFunc(a.Settings.Ignored, func(one analyzer.Ignore) bool { return one.Rule == rule.ID }) {
+			setAbout(a, all, func(f finding.Finding) bool { return f.Severity == finding.Info })
+		}
 		for i, f := range all {
 			if at := slices.IndexFunc(a.Settings.Ignored, func(one analyzer.Ignore) bool { return one.Covers(f.Kind, f.About) }); at >= 0 {
 				f.Ignored = a.Settings.Ignored[at].Reason
@@ -152,11 +153,11 @@ func check(a *analyzer.Analysis, rules []*Rule) (_, ignored []finding.Finding) {
 	return append([]finding.Finding{}, slices.Concat(found[:]...)...), ignored
 }
 
-// setAbout gives the warnings and errors of a rule their About. Those that nothing else tells apart are counted in the order of the code.
-func setAbout(a *analyzer.Analysis, all []finding.Finding) {
+// setAbout sets the About of the wanted findings of one rule. Findings with the same About are numbered in the order of the code.
+func setAbout(a *analyzer.Analysis, all []finding.Finding, isWanted func(finding.Finding) bool) {
 	var named []*finding.Finding
 	for i := range all {
-		if all[i].Severity != finding.Info && len(all[i].Subjects) > 0 {
+		if isWanted(all[i]) && len(all[i].Subjects) > 0 {
 			named = append(named, &all[i])
 		}
 	}
@@ -180,11 +181,6 @@ func setAbout(a *analyzer.Analysis, all []finding.Finding) {
 // list puts findings of one severity in the order of the text, and makes a group of many.
 func (r *Rule) list(found []finding.Finding) []finding.Finding {
 	order.Sort(found, func(a, b finding.Finding) int { return cmp.Or(a.SortLine, a.Line) - cmp.Or(b.SortLine, b.Line) })
-	for i, f := range found {
-		if f.Fix != "" && strings.HasSuffix(r.Fix, CompareFirst) {
-			found[i].Fix += CompareFirst
-		}
-	}
 	if len(found) > mostUngrouped {
 		return []finding.Finding{r.group(found)}
 	}

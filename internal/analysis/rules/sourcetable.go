@@ -9,16 +9,17 @@ var sourceTableRule = Rule{
 	Rule: finding.Rule{
 		ID:       "source-table-changelog",
 		Severity: finding.Info,
-		Title:    "A changelog that copies its source topic",
-		Reason:   "A table read straight from a topic holds just what that topic holds, so its changelog is a second copy.",
-		Fix: "If the source topics of all your tables are compacted, turn on reuse.ktable.source.topics alone, " +
-			"and their stores restore from them. The text does not show it; if it is on, correct the assumption.",
+		Title:    "A changelog duplicates its source topic",
+		Reason:   "A table that is read directly from a topic has the same data as that topic, so its changelog is a second copy.",
+		Fix: "If the source topics of all your tables are compacted, set topology.optimization to reuse.ktable.source.topics, " +
+			"and the stores restore from their source topics. If you have set it already, tell Topolens with --reuse-source-topics, " +
+			"or under Assumptions in the page.",
 		Before: `builder.table("customers", Materialized.as("names"));
 builder.build();`,
 		After: `builder.table("customers", Materialized.as("names"));
 props.put(StreamsConfig.TOPOLOGY_OPTIMIZATION_CONFIG, StreamsConfig.REUSE_KTABLE_SOURCE_TOPICS);
 builder.build(props);`,
-		Many: "changelogs that copy their source topics",
+		Many: "changelogs duplicate their source topics",
 	},
 	Fires: cases("source-table", "stream-table-join-named"),
 	Silent: append(
@@ -28,7 +29,7 @@ builder.build(props);`,
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
 		for _, store := range a.Stores {
 			if kind := a.StoreType(store).Kind; a.IsSourceTable(store) && (kind == analyzer.KeyValue || kind == analyzer.UnknownStore) {
-				found = append(found, aboutStore(a, store, "could restore from its source topic, and do without a changelog."))
+				found = append(found, aboutStore(a, store, "could restore from its source topic, and would then need no changelog."))
 			}
 		}
 		return found

@@ -10,12 +10,11 @@ var stateWithoutRepartitionRule = Rule{
 	Rule: finding.Rule{
 		ID:       "state-without-repartition",
 		Severity: finding.Warning,
-		Title:    "Custom state after a key change",
-		Reason: "Kafka Streams never repartitions for a custom processor. " +
-			"Records with the same new key then reach different tasks, each with its own part of the store, " +
-			"so state kept by that key is silently wrong.",
-		Fix: "Call repartition() between the key change and the processor." + rebuildState +
-			" If the store is not keyed by the new key, or the key does not really change, nothing is wrong." + CompareFirst,
+		Title:    "A custom processor uses a store after a key change",
+		Reason: "Kafka Streams never repartitions for a custom processor. Records with the same new key reach different tasks, " +
+			"and each task has its own part of the store. State that is stored by the new key is then wrong, with no error.",
+		Fix: "If the store does not use the new key, or the key does not really change, nothing is wrong. " +
+			"Otherwise call repartition() between the key change and the processor." + rebuildState,
 		Before: `orders.selectKey((id, order) -> order.customer())
       .processValues(FirstOfEachKey::new, seen)
       .to("new-customers");`,
@@ -23,7 +22,7 @@ var stateWithoutRepartitionRule = Rule{
       .repartition(Repartitioned.as("by-customer"))
       .processValues(FirstOfEachKey::new, seen)
       .to("new-customers");`,
-		Many: "stateful processors after a key change",
+		Many: "custom processors use a store after a key change",
 	},
 	Fires:  cases("state-after-a-key-change", "named-state-after-a-key-change"),
 	Silent: cases("state-after-a-repartition", "process-then-state", "processor-api", "group-by-named"),
@@ -34,9 +33,9 @@ var stateWithoutRepartitionRule = Rule{
 			}
 			// A process() upstream may change the key too, but most do not, and nothing would ever be quiet.
 			if cause := a.KeyBefore(node).Rekeyed; cause != nil {
-				o := aboutNode(node, "The step ", append(a.PathFromKeyChange(node), cause.Key())...)
-				o = withStep(o, node, " uses "+words.QuoteList(node.Stores)+" after ")
-				found = append(found, withStep(o, cause, " may have changed the key, with no repartition between."))
+				o := aboutNode(node, "The processor ", append(a.PathFromKeyChange(node), cause.Key())...)
+				o = withStep(o, node, " uses the store "+words.QuoteList(node.Stores)+" after ")
+				found = append(found, withStep(o, cause, " may have changed the key. There is no repartition between the two."))
 			}
 		}
 		return found

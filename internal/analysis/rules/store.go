@@ -13,16 +13,17 @@ var storeRule = Rule{
 	Rule: finding.Rule{
 		ID:       "store-changelog",
 		Severity: finding.Info,
-		Title:    "A store and its changelog",
-		Reason:   "Updates are written to the brokers too, and a task that moves replays them before it works again.",
-		Fix: "If keys never stop coming, use a window or delete old ones. " +
-			"A store that gains a window needs a new name, and starts empty. Disable logging only for state you can afford to lose. " +
-			"Standby replicas shorten the wait after a failure." + CompareFirst,
+		Title:    "A store has a changelog topic",
+		Reason: "Each update of the store is also written to the changelog. When a task moves to another instance, " +
+			"it restores the store from the changelog before it processes records again.",
+		Fix: "If the number of keys grows without limit, use a window or delete old keys. " +
+			"If you add a window, the store needs a new name, and starts empty. Disable logging only for state that you can afford to " +
+			"lose. Standby replicas shorten the restore after a failure.",
 		Before: `visits.groupByKey().count(Materialized.as("visits"));`,
 		After: `visits.groupByKey()
       .windowedBy(TimeWindows.ofSizeWithNoGrace(Duration.ofDays(1)))
       .count(Materialized.as("visits-per-day"));`,
-		Many: "stores, each expected to have a changelog",
+		Many: "stores are expected to have a changelog",
 	},
 	Fires: cases("aggregation", "stream-join", "processor-api"),
 	Silent: append(
@@ -38,7 +39,8 @@ var storeRule = Rule{
 			o := withStep(aboutStore(a, store, "of "), owner, " is expected to have the changelog "+words.Quote(a.ChangelogName(store))+".")
 			o.Why, o.Fix = storeAdvice(store, owner)
 			if kind := a.StoreType(store).Kind; o.Fix == "" && (kind == analyzer.Window || kind == analyzer.Session) {
-				o.Fix = "Its entries expire, so keep the window and its grace short. Standby replicas shorten the wait after a failure."
+				o.Fix = "Keep the window and its grace period short, so that entries expire sooner. " +
+					"Standby replicas shorten the restore after a failure."
 			}
 			found = append(found, o)
 		}
@@ -50,18 +52,18 @@ var storeRule = Rule{
 func storeAdvice(store *topology.Store, owner *topology.Node) (why, fix string) {
 	switch operator := owner.Operator(); {
 	case operator == topology.JoinWindow:
-		return "Every record is written to it, and stays until the window and its grace have passed, plus a day by default. " +
-				"A task that moves replays them all.",
-			"Keep the window and its grace short, and trim values before the join."
+		return "Every record of the join is written to the changelog. It stays there for the window and its grace period, " +
+				"plus one day by default. A task that moves to another instance restores all of these records.",
+			"Keep the window and its grace period short, and shrink the values before the join."
 	case topology.IsSharedJoinStore(store.Name):
-		return "Each record that has not found a match yet is written to it, and replayed when a task moves.",
-			"An inner join does not need it. Otherwise keep the window and its grace short."
+		return "Each record that has no match yet is written to the changelog, and is restored when the task moves.",
+			"An inner join does not need this store. Otherwise keep the window and its grace period short."
 	case operator == topology.Suppress || strings.HasSuffix(store.Name, "-Buffer"):
-		return "The records that are being held back are written to it, and replayed when a task moves.",
-			"Hold records back no longer than you must."
+		return "The buffered records are written to the changelog, and are restored when the task moves.",
+			"Buffer records no longer than you must."
 	case operator == topology.ForeignKeyReceive:
-		return "It holds an entry for each row of the left table, which a task that moves must replay.",
-			"The foreign-key join needs it. Filter the left table before the join."
+		return "The store has an entry for each row of the left table. A task that moves restores all of them.",
+			"The foreign-key join needs this store. To make it smaller, filter the left table before the join."
 	}
 	return "", ""
 }

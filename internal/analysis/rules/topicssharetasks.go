@@ -12,25 +12,26 @@ import (
 	"topolens/topology"
 )
 
-const streamForEach = "For more tasks, give each input a stream of its own, with its own copy of the steps, and do not merge them."
+const streamForEach = "To get more tasks, give each input its own stream, with its own copy of the operators, and do not merge the streams."
 
-const costOfSeparateStreams = " Their records are then no longer taken in timestamp order, and later sub-topologies are renumbered."
+const costOfSeparateStreams = " The records of different inputs are then no longer processed in timestamp order, " +
+	"and later sub-topologies are renumbered."
 
 var topicsShareTasksRule = Rule{
 	Rule: finding.Rule{
 		ID:       "topics-share-tasks",
 		Severity: finding.Info,
-		Title:    "Inputs that share tasks",
-		Reason: "One task reads the same partition of every topic of its sub-topology. " +
-			"So there are only as many tasks as the largest topic has partitions, more threads stay idle, " +
-			"and a busy input holds up the others.",
-		Fix: streamForEach + costOfSeparateStreams + CompareFirst,
+		Title:    "Several inputs share the same tasks",
+		Reason: "One task reads the same partition number of every topic in its sub-topology. " +
+			"So there are only as many tasks as the largest topic has partitions. Further threads stay idle, and a busy input delays " +
+			"the others.",
+		Fix: streamForEach + costOfSeparateStreams,
 		Before: `builder.stream(List.of("north", "south", "east", "west")) // 3 partitions each: 3 tasks
        .to("readings");`,
 		After: `for (String topic : List.of("north", "south", "east", "west")) { // 12 tasks
     builder.stream(topic).to("readings");
 }`,
-		Many: "sub-topologies whose inputs share tasks",
+		Many: "sub-topologies have inputs that share tasks",
 	},
 	Fires: cases(
 		"topic-list", "inputs-merged", "pattern", "size-follows-the-largest-source",
@@ -156,7 +157,8 @@ func aboutSharedTasks(a *analyzer.Analysis, sub *topology.SubTopology, parts []*
 	o := finding.Finding{Line: sources[0].Line, Subjects: append(topology.Keys(sources), sub.Key())}
 	o.Message = "In " + subTopology(sub) + ", " + words.List(inputs) + " share tasks, though no join or store there needs them together."
 	if known {
-		o.Message += " They have " + words.Count(a.Tasks(sub).High, "task") + "; apart they would have " + strconv.Itoa(apart) + "."
+		o.Message += " Together they have " + words.Count(a.Tasks(sub).High, "task") + ". As separate streams they would have " +
+			strconv.Itoa(apart) + "."
 	}
 	if idle := a.Sizing.IdleThreads; idle != nil && *idle > 0 {
 		o.Message += " The application has " + words.Count(*idle, "idle thread") + "."
@@ -166,7 +168,8 @@ func aboutSharedTasks(a *analyzer.Analysis, sub *topology.SubTopology, parts []*
 		o.Fix += " Split a pattern into topics, or into patterns that do not overlap."
 	}
 	if slices.ContainsFunc(sub.Nodes, func(n *topology.Node) bool { return n.Kind == topology.Sink && n.FeedsInternalTopic() }) {
-		o.Fix += " If a later step needs them together, give each its own repartition(), all with one count, and merge after those."
+		o.Fix += " If a later operator needs all inputs, call repartition() on each stream with the same partition count, " +
+			"and merge after that."
 	}
 	o.Fix += costOfSeparateStreams
 	return []finding.Finding{o}

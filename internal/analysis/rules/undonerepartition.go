@@ -12,12 +12,13 @@ import (
 var undoneRepartitionRule = Rule{
 	Rule: finding.Rule{
 		ID:       "undone-repartition",
-		Severity: finding.Warning,
-		Title:    "A repartition that the next one undoes",
-		Reason: "The records cross the brokers to be grouped by a key that no store or join then uses, " +
-			"and cross them again for the next key.",
-		Fix: "Drop the first repartition(). Keep it if it sets a partition count for slow steps between the two, or if your " +
-			"code there needs all records of a key in one task. It also discards records with no key." + hiddenCountWarning + CompareFirst,
+		Severity: finding.Info,
+		Title:    "Records are repartitioned twice in a row",
+		Reason: "The records make a broker round trip, but no store or join uses that partitioning before the next repartition. " +
+			"An explicit repartition() is often intended, for example to set a partition count.",
+		Fix: "If you do not need the first repartition(), remove it. Keep it if it sets a partition count for slow operators " +
+			"between the two repartitions, or if your code there needs all records of a key in one task. " +
+			"Note that repartition() also drops records with a null key." + hiddenCountWarning,
 		Before: `orders.selectKey((id, order) -> order.customer())
       .repartition(Repartitioned.as("by-customer"))
       .groupBy((customer, order) -> order.region(), Grouped.as("by-region"))
@@ -25,7 +26,7 @@ var undoneRepartitionRule = Rule{
 		After: `orders.selectKey((id, order) -> order.customer())
       .groupBy((customer, order) -> order.region(), Grouped.as("by-region"))
       .count(Materialized.as("counts"));`,
-		Many: "repartitions that the next one undoes",
+		Many: "repartitions are followed by another repartition",
 	},
 	drops: func(f finding.Finding) []topology.Key { return f.Subjects[:1] },
 	Fires: cases("repartition-then-group-by", "repartition-merge-then-join", "repartition-then-named-steps", "repartition-twice"),
@@ -45,7 +46,7 @@ var undoneRepartitionRule = Rule{
 				continue
 			}
 			if next := nextRepartition(a, topic.Sources[0], ends); next != nil {
-				rest := "feeds no state: all its records are repartitioned again, through " + words.Quote(next.Name) + "."
+				rest := "feeds no store or join before its records are repartitioned again, through " + words.Quote(next.Name) + "."
 				found = append(found, aboutTopic(topic, rest, next.Key()))
 			}
 		}

@@ -11,17 +11,17 @@ var unevenSourcesRule = Rule{
 	Rule: finding.Rule{
 		ID:       "uneven-sources",
 		Severity: finding.Warning,
-		Title:    "One store fed from topics with different partition counts",
-		Reason: "The same key then reaches different tasks from different topics, and each task has its own part of the store. " +
-			"Kafka Streams checks this for joins, but not for merge, a list of topics or the Processor API.",
-		Fix: "Call repartition() before the store." + rebuildState +
-			" If no key occurs in more than one of the topics, nothing is wrong." + CompareFirst,
+		Title:    "A store is fed from topics with different partition counts",
+		Reason: "The same key reaches a different task from each topic, and each task has its own part of the store. " +
+			"Kafka Streams checks the partition counts for joins, but not for merge, a list of topics or the Processor API.",
+		Fix: "If no key occurs in more than one of the topics, nothing is wrong. Otherwise call repartition() before the store." +
+			rebuildState,
 		Before: `visits.merge(mobileVisits) // 6 and 3 partitions
       .groupByKey().count(Materialized.as("counts"));`,
 		After: `visits.merge(mobileVisits)
       .repartition(Repartitioned.as("all-visits"))
       .groupByKey().count(Materialized.as("counts"));`,
-		Many: "stores fed from topics with different partition counts",
+		Many: "stores are fed from topics with different partition counts",
 	},
 	Fires:  cases("uneven-sources-of-one-store", "processor-api"),
 	Silent: cases("size-follows-the-largest-source", "stream-join", "mismatch-without-a-repartition", "merge-keeps-the-flag"),
@@ -36,8 +36,8 @@ var unevenSourcesRule = Rule{
 				}
 			}
 			if s.least != nil && s.least.High != s.most.High {
-				rest := "is fed from " + words.Quote(s.most.Name) + ", with " + s.most.String() + " partitions, " +
-					"and from " + words.Quote(s.least.Name) + ", with " + s.least.String() + "."
+				rest := "is fed from " + words.Quote(s.most.Name) + ", with " + s.most.String() + " partitions, and from " +
+					words.Quote(s.least.Name) + ", with " + s.least.String() + "."
 				found = append(found, aboutStore(a, store, rest))
 			}
 		}

@@ -15,11 +15,11 @@ var unrelatedPipelinesRule = Rule{
 	Rule: finding.Rule{
 		ID:       "unrelated-pipelines",
 		Severity: finding.Info,
-		Title:    "Unrelated pipelines in one application",
-		Reason: "The boundary between them costs no round trip. But they share threads, rebalances and deploys: " +
-			"one that fails or lags holds up the other, and they can only be scaled together.",
-		Fix: "Nothing, if they belong together. To scale or deploy one apart, make it an application of its own. " +
-			"Under its new id it has no state and no offsets, so by default it writes all its output again." + CompareFirst,
+		Title:    "The application has unrelated pipelines",
+		Reason: "The pipelines share threads, rebalances and deploys. If one fails or lags, it delays the others. " +
+			"You can only scale them together.",
+		Fix: "Do nothing if the pipelines belong together. To scale or deploy one pipeline separately, " +
+			"move it to its own application. With its new id it has no state and no offsets, so by default it writes all its output again.",
 		Before: `builder.stream("orders").to("orders-copy");
 builder.stream("clicks").to("clicks-copy");`,
 		After: `builder.stream("orders").to("orders-copy");
@@ -49,7 +49,7 @@ secondBuilder.stream("clicks").to("clicks-copy"); // with its own application.id
 			}
 		}
 		if len(firsts) > 1 {
-			message := "No topic joins the " + strconv.Itoa(len(firsts)) + " pipelines around sub-topologies " + words.List(ids) + "."
+			message := strconv.Itoa(len(firsts)) + " pipelines share no topic. They start in sub-topologies " + words.List(ids) + "."
 			found = append(found, finding.Finding{Line: firsts[1].Line, Message: message, Subjects: topology.Keys(firsts)})
 		}
 		return found

@@ -30,6 +30,8 @@ type CheckRequest struct {
 	Format string
 	// Page is the address for links, or blank for the one in topolens.yaml.
 	Page string
+	// Verbose makes the text format print everything.
+	Verbose bool
 }
 
 // Check says whether every application can be merged and deployed. It may give a text as well as an error.
@@ -38,7 +40,7 @@ func (repo Repository) Check(request CheckRequest) (string, error) {
 	if err != nil {
 		return repo.formatUnchecked(err, request.Format), err
 	}
-	text, err := formatResult(result, request.Format, cmp.Or(request.Page, p.Page), repo.pathsFromTop(p))
+	text, err := formatResult(result, request, cmp.Or(request.Page, p.Page), repo.pathsFromTop(p))
 	if err != nil {
 		return "", err
 	}
@@ -134,8 +136,8 @@ func verdictOf(result *gate.Result) error {
 	return fmt.Errorf("the change %w in %s", session.ErrFails, words.Count(len(result.Failing()), "place"))
 }
 
-func formatResult(result *gate.Result, as, page string, pathFromTop func(string) string) (string, error) {
-	switch as {
+func formatResult(result *gate.Result, request CheckRequest, page string, pathFromTop func(string) string) (string, error) {
+	switch request.Format {
 	case "json":
 		return format.CheckJSON(result)
 	case "markdown":
@@ -147,7 +149,7 @@ func formatResult(result *gate.Result, as, page string, pathFromTop func(string)
 	case "github":
 		return format.CheckAnnotations(result, pathFromTop), nil
 	}
-	return format.CheckText(result), nil
+	return format.CheckText(result, request.Verbose), nil
 }
 
 // formatUnchecked has a text for each format that a host keeps, as an earlier comment would stand otherwise.

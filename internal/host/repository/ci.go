@@ -62,7 +62,7 @@ func (repo Repository) checkInJob(request CIRequest, commit, name string) ci.Ans
 	}
 	return ci.Answer{
 		CodeQuality: codeQuality,
-		Text:        format.CheckText(result),
+		Text:        format.CheckText(result, true),
 		Markdown:    format.CheckMarkdown(result, cmp.Or(request.Page, p.Page)),
 		Annotations: format.CheckAnnotations(result, repo.pathsFromTop(p)),
 		Quiet:       isQuiet(result),

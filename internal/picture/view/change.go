@@ -4,13 +4,11 @@ package view
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
 	"topolens/analyzer"
 	"topolens/internal/analysis/compare"
-	"topolens/internal/util/words"
 	"topolens/render"
 	"topolens/topology"
 )
@@ -29,51 +27,6 @@ func OfChange(d *compare.Result, look Look) *render.Diagram {
 		details, _ := InspectChange(d, key)
 		return details
 	})
-}
-
-// AroundChanges is a picture of what changed and what is next to it, in no more than so many parts. It is nil if no part did.
-func AroundChanges(d *compare.Result, most int) *render.Diagram {
-	whole := OfChange(d, Look{View: Detail})
-	var changed []int
-	for i, part := range whole.Parts {
-		if part.Mark != "" {
-			changed = append(changed, i)
-		}
-	}
-	for _, link := range whole.Links {
-		if link.Mark != "" {
-			changed = append(changed, link.From, link.To)
-		}
-	}
-	changed = slices.Compact(slices.Sorted(slices.Values(changed)))
-	if len(changed) == 0 {
-		return nil
-	}
-	kept := map[int]bool{}
-	for _, i := range changed[:min(len(changed), most*2/3)] {
-		kept[i] = true
-	}
-	// A hub's other neighbours say nothing of the change.
-	const mostNeighbours = 4
-	degree := map[int]int{}
-	seeds := maps.Clone(kept)
-	for _, link := range whole.Links {
-		degree[link.From]++
-		degree[link.To]++
-	}
-	opens := func(i int) bool { return seeds[i] && degree[i] <= mostNeighbours }
-	for _, link := range whole.Links {
-		if (opens(link.From) || opens(link.To)) && len(kept) < most {
-			kept[link.From], kept[link.To] = true, true
-		}
-	}
-	around := remap(whole, func(i int, part render.Part) (render.Part, bool) { return part, kept[i] })
-	around.Direction = render.LeftToRight
-	around.Note = ""
-	if left := len(slices.DeleteFunc(changed, func(i int) bool { return kept[i] })); left > 0 {
-		around.Note = "Left out: " + words.Count(left, "more changed part")
-	}
-	return around
 }
 
 // InspectChange describes a part of the merged picture as the new version has it, or else as the old one had.

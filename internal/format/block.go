@@ -1,0 +1,247 @@
+package format
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"topolens/internal/analysis/compare"
+	"topolens/internal/analysis/finding"
+	"topolens/internal/analysis/gate"
+	"topolens/internal/util/words"
+)
+
+// block is the findings or changes of one rule that have the same outcome. Its Why and its Fix are printed once.
+type block struct {
+	items []gate.Item
+	// groupFix is the advice for all items together. It is printed if their own fixes differ.
+	groupFix string
+}
+
+// blocksOfFindings makes the blocks for findings or changes that are all in one file.
+func blocksOfFindings(file string, findings []finding.Finding) []block {
+	var items []gate.Item
+	groupFixes := map[string]string{}
+	for _, group := range findings {
+		for _, f := range group.Each() {
+			item := gate.Item{Finding: f, File: file}
+			item.Why = cmp.Or(f.Why, group.Why)
+			if len(group.Items) > 0 {
+				item.Group = group.Message
+				groupFixes[item.Group] = group.Fix
+			}
+			items = append(items, item)
+		}
+	}
+	blocks := blocksOf(items)
+	for i, b := range blocks {
+		blocks[i].groupFix = cmp.Or(groupFixes[b.items[0].Group], b.groupFix)
+	}
+	return blocks
+}
+
+// blocksOf keeps the order in which the rules first appear.
+func blocksOf(items []gate.Item) (blocks []block) {
+	at := map[[3]string]int{}
+	for _, item := range items {
+		key := [3]string{item.Kind, outcomeInWords(item), item.Accepted}
+		if _, isKnown := at[key]; !isKnown {
+			at[key] = len(blocks)
+			blocks = append(blocks, block{})
+		}
+		b := &blocks[at[key]]
+		b.items = append(b.items, item)
+		if item.Group != "" || item.Pin != "" {
+			b.groupFix = finding.RuleByID(item.Kind).Fix
+		}
+	}
+	return blocks
+}
+
+func outcomeInWords(item gate.Item) string {
+	switch {
+	case item.Fails:
+		return string(item.Severity) + ", fails"
+	case item.Accepted != "":
+		return string(item.Severity) + ", accepted"
+	}
+	return string(item.Severity)
+}
+
+// withoutEdits separates the blocks of compatible edits, and sums those up in one sentence for each pipeline.
+func withoutEdits(blocks []block) (others []block, pipelines []string) {
+	var edits []finding.Finding
+	for _, b := range blocks {
+		if !compare.IsEdit(b.items[0].Finding) {
+			others = append(others, b)
+			continue
+		}
+		for _, item := range b.items {
+			edits = append(edits, item.Finding)
+		}
+	}
+	for _, sum := range compare.SumUpEdits(edits) {
+		pipelines = append(pipelines, sum.Message)
+	}
+	return others, pipelines
+}
+
+// lead is the message of the only item, or else one sentence for all items.
+func (b block) lead() string {
+	first := b.items[0]
+	isOutsideGroup := func(item gate.Item) bool { return item.Group != first.Group }
+	switch {
+	case len(b.items) == 1:
+		return first.Message
+	case first.Group != "" && !slices.ContainsFunc(b.items, isOutsideGroup):
+		return first.Group
+	}
+	return b.title()
+}
+
+func (b block) title() string {
+	return finding.RuleByID(b.items[0].Kind).Title + " (" + words.Count(len(b.items), "place") + ")."
+}
+
+// digest is what is printed of a block, with no sentence repeated.
+type digest struct {
+	clusters []cluster
+	unlisted int // the number of items that are left out
+	why, fix string
+}
+
+// cluster is the items that share the sentences in its note. The message of each item has only what is particular to that item.
+type cluster struct {
+	items []gate.Item
+	note  string
+}
+
+// digest lists no more than so many items. It lists none if the block has only one, as that is the lead.
+func (b block) digest(most int, printed sentenceSet) digest {
+	listed := b.items[:min(most, len(b.items))]
+	var whys []string
+	for _, item := range b.items {
+		whys = append(whys, item.Why)
+	}
+	fix := b.sharedFix()
+	d := digest{why: printed.unprinted(joinSentences(whys...)), fix: printed.unprinted(fix)}
+	if len(b.items) == 1 {
+		return d
+	}
+	d.unlisted = len(b.items) - len(listed)
+
+	isInFix := sentenceSet{}
+	isInFix.unprinted(fix)
+	times := map[string]int{}
+	rests := make([][]string, len(listed))
+	for i, item := range listed {
+		rests[i] = sentences(item.Message)[1:]
+		if item.Pin == "" { // The deploy plan lists the pins together.
+			rests[i] = append(rests[i], sentences(item.Fix)...)
+		}
+		rests[i] = slices.DeleteFunc(rests[i], func(sentence string) bool { return isInFix[sentence] })
+		for _, sentence := range rests[i] {
+			times[sentence]++
+		}
+	}
+	at := map[string]int{}
+	for i, item := range listed {
+		own := sentences(item.Message)[:1]
+		var shared []string
+		for _, sentence := range rests[i] {
+			if times[sentence] > 1 {
+				shared = append(shared, sentence)
+			} else {
+				own = append(own, sentence)
+			}
+		}
+		note := joinSentences(shared...)
+		if _, isKnown := at[note]; !isKnown {
+			at[note] = len(d.clusters)
+			d.clusters = append(d.clusters, cluster{note: note})
+		}
+		item.Message = joinSentences(own...)
+		d.clusters[at[note]].items = append(d.clusters[at[note]].items, item)
+	}
+	return d
+}
+
+// sharedFix is the advice that applies to every item.
+func (b block) sharedFix() string {
+	first := b.items[0].Fix
+	if !slices.ContainsFunc(b.items, func(item gate.Item) bool { return item.Fix != first }) {
+		return first
+	}
+	common := slices.DeleteFunc(sentences(first), func(sentence string) bool {
+		return slices.ContainsFunc(b.items, func(item gate.Item) bool { return item.Pin != "" || !strings.Contains(item.Fix, sentence) })
+	})
+	return joinSentences(append([]string{b.groupFix}, common...)...)
+}
+
+// label says which of the listed items the note is about.
+func (c cluster) label() string {
+	if len(c.items) == 1 {
+		return ""
+	}
+	return "For each of the " + words.Count(len(c.items), "item") + " above: "
+}
+
+// sentenceSet has the sentences of Why and Fix that an answer has printed so far.
+type sentenceSet map[string]bool
+
+// unprinted drops the sentences that an earlier block has printed, such as the cost of a reset. It always keeps the first sentence.
+func (printed sentenceSet) unprinted(text string) string {
+	var kept []string
+	for i, sentence := range sentences(text) {
+		if i == 0 || !printed[sentence] {
+			kept = append(kept, sentence)
+		}
+		printed[sentence] = true
+	}
+	return joinSentences(kept...)
+}
+
+// joinSentences joins texts, and drops the blank and the repeated ones.
+func joinSentences(texts ...string) string {
+	isJoined := map[string]bool{"": true}
+	var kept []string
+	for _, text := range texts {
+		if isJoined[text] {
+			continue
+		}
+		for _, sentence := range sentences(text) {
+			if !isJoined[sentence] {
+				kept = append(kept, sentence)
+			}
+			isJoined[sentence] = true
+		}
+		isJoined[text] = true
+	}
+	return strings.Join(kept, " ")
+}
+
+// sentences splits a text into at least one sentence. It does not split inside a quoted name or a Java string.
+func sentences(text string) (all []string) {
+	start := 0
+	var closingQuote rune
+	for i, r := range text {
+		switch {
+		case closingQuote != 0:
+			if r == closingQuote {
+				closingQuote = 0
+			}
+		case r == '“':
+			closingQuote = '”'
+		case r == '"':
+			closingQuote = r
+		case strings.HasPrefix(text[i:], ". "):
+			if next, _ := utf8.DecodeRuneInString(text[i+2:]); unicode.IsUpper(next) || next == '“' {
+				all = append(all, text[start:i+1])
+				start = i + 2
+			}
+		}
+	}
+	return append(all, text[start:])
+}

@@ -1,0 +1,81 @@
+package format
+
+import (
+	"fmt"
+	"strings"
+
+	"topolens/internal/analysis/compare"
+)
+
+// blocksAsMarkdown prints no more than so many blocks, and so many items of each.
+func blocksAsMarkdown(blocks []block, mostBlocks, mostItems int, withFixes bool) string {
+	var out strings.Builder
+	printed := sentenceSet{}
+	for n, b := range blocks {
+		if n == mostBlocks {
+			rest := 0
+			for _, b := range blocks[n:] {
+				rest += len(b.items)
+			}
+			fmt.Fprintf(&out, "- and %d more\n", rest)
+			break
+		}
+		first := b.items[0]
+		fmt.Fprintf(&out, "- **%s** `%s`: %s\n", outcomeInWords(first), first.Kind, prose(short(b.lead())))
+		d := b.digest(mostItems, printed)
+		for _, c := range d.clusters {
+			for _, item := range c.items {
+				fmt.Fprintf(&out, "  - %s\n", prose(short(item.Message)))
+			}
+			if c.note != "" {
+				fmt.Fprintf(&out, "    - %s\n", prose(short(c.label()+c.note)))
+			}
+		}
+		if d.unlisted > 0 && mostItems > 0 {
+			fmt.Fprintf(&out, "  - and %d more\n", d.unlisted)
+		}
+		if !withFixes {
+			continue
+		}
+		if d.why != "" {
+			fmt.Fprintf(&out, "  - Why: %s\n", prose(d.why))
+		}
+		if first.Accepted != "" {
+			fmt.Fprintf(&out, "  - Reason: %s\n", code(short(first.Accepted)))
+		} else if d.fix != "" {
+			fmt.Fprintf(&out, "  - Fix: %s\n", withPin(short(d.fix), first.Pin))
+		}
+	}
+	return out.String()
+}
+
+// withPin sets the call in a fix as code.
+func withPin(fix, pin string) string {
+	if before, after, pins := strings.Cut(fix, pin); pins && pin != "" {
+		return prose(before) + code(pin) + prose(after)
+	}
+	return prose(fix)
+}
+
+// stepsAsMarkdown prints each step with its note, and no more than so many of its items.
+func stepsAsMarkdown(steps []compare.Step, most int) string {
+	var out strings.Builder
+	for i, step := range steps {
+		fmt.Fprintf(&out, "%d. %s\n", i+1, prose(joinSentences(step.Text, step.Note)))
+		for _, item := range step.Items[:min(most, len(step.Items))] {
+			fmt.Fprintf(&out, "    - %s\n", code(item))
+		}
+		if more := len(step.Items) - most; more > 0 {
+			fmt.Fprintf(&out, "    - and %d more, which `topolens check --verbose` prints\n", more)
+		}
+	}
+	return out.String()
+}
+
+// folded puts Markdown in a section that the reader opens. It is blank if the Markdown is blank.
+func folded(summary, markdown string) string {
+	if markdown == "" {
+		return ""
+	}
+	return "\n<details><summary>" + summary + "</summary>\n\n" + markdown + "\n</details>\n"
+}
