@@ -77,6 +77,7 @@ format: $(GOLANGCI) $(NODE_MODULES)
 
 generate:
 	go test ./internal/format ./wasm/bridge -run 'RulesPage|PagesTypes' -update
+	go test ./cmd/topolens -run DocsShowRealOutput -update
 
 # These three need Java 17 and Maven as well.
 conformance:
