@@ -56,17 +56,9 @@ func wrap(name string, lineCells, mostLines int) []string {
 		if len(lines) == mostLines-1 {
 			return append(lines, "…"+lastCells(name, lineCells-1))
 		}
-		end := 0
-		width := 0
-		for at, r := range name {
-			width += cells(r)
-			if width > lineCells {
-				end = at
-				break
-			}
-		}
-		if separator := strings.LastIndexAny(name[:end], separators); separator >= end/3 {
-			end = separator + 1
+		end := lineEnd(name, lineCells)
+		if isTooShort(name[end:]) {
+			end = earlierLineEnd(name, end, lineCells)
 		}
 		lines = append(lines, name[:end])
 		name = name[end:]
@@ -74,14 +66,53 @@ func wrap(name string, lineCells, mostLines int) []string {
 	return slices.DeleteFunc(append(lines, name), func(line string) bool { return line == "" })
 }
 
-// wrapWhole cuts nothing, and evens the lines out, so that the last is not just "v1".
+// lineEnd returns where the first line of a long name ends: after its last separator, unless that leaves most of the line empty.
+func lineEnd(name string, lineCells int) int {
+	end := 0
+	width := 0
+	for at, r := range name {
+		width += cells(r)
+		if width > lineCells {
+			end = at
+			break
+		}
+	}
+	if separator := strings.LastIndexAny(name[:end], separators); separator >= end/3 && !isTooShort(name[:separator+1]) {
+		return separator + 1
+	}
+	return end
+}
+
+// earlierLineEnd moves a break that would leave a very short last line back to an earlier separator.
+// If no separator works, the name stays on one slightly longer line, which is easier to read than a broken word.
+func earlierLineEnd(name string, end, lineCells int) int {
+	for at := strings.LastIndexAny(name[:end], separators); at >= 0; at = strings.LastIndexAny(name[:at], separators) {
+		first, rest := name[:at+1], name[at+1:]
+		if !isTooShort(first) && !isTooShort(rest) && textCells(rest) <= lineCells {
+			return at + 1
+		}
+	}
+	return len(name)
+}
+
+// isTooShort reports whether a piece of a name has too few characters to get a line of its own.
+func isTooShort(line string) bool { return utf8.RuneCountInString(strings.TrimSpace(line)) <= 2 }
+
+func widestLine(lines []string) (widest int) {
+	for _, line := range lines {
+		widest = max(widest, textCells(line))
+	}
+	return widest
+}
+
+// wrapWhole wraps a name without truncating it, and makes the lines about equally long.
 func wrapWhole(name string, lineCells int) []string {
 	lines := wrap(name, lineCells, math.MaxInt)
 	endsInAWord := func(line string) bool { return !strings.ContainsAny(line[len(line)-1:], separators) }
 	for len(lines) > 1 {
-		widest := textCells(slices.MaxFunc(lines, func(a, b string) int { return textCells(a) - textCells(b) }))
+		widest := widestLine(lines)
 		narrower := wrap(name, max(widest-1, lineCells/2), math.MaxInt)
-		if widest <= lineCells/2 || len(narrower) != len(lines) || slices.ContainsFunc(narrower[:len(lines)-1], endsInAWord) {
+		if widestLine(narrower) >= widest || len(narrower) != len(lines) || slices.ContainsFunc(narrower[:len(lines)-1], endsInAWord) {
 			break
 		}
 		lines = narrower
@@ -96,7 +127,7 @@ func Shorten(name string, cells int) string {
 		return name
 	}
 	if !strings.ContainsAny(name, ".…") {
-		return wrap(name, cells-1, 2)[0] + "…"
+		return name[:lineEnd(name, cells-1)] + "…"
 	}
 	tail := lastCells(name, cells)
 	if at := strings.IndexAny(tail, separators); at >= 0 && at < len(tail)*2/3 {
