@@ -25,7 +25,7 @@ func Choices() map[string][]Choice {
 	labels := map[StoreKind]string{Unlogged: "logging disabled", SourceTopic: "restores from its source topic", JoinWindow: "join window"}
 	choices := map[string][]Choice{
 		"nodes":  {{Value: JoinNode, Label: "a stream-table join"}, {Value: ProcessorNode, Label: "my own processor"}},
-		"topics": {{Value: AskedTopic, Label: "from my call of repartition()"}, {Value: OwnTopic, Label: "my own topic"}},
+		"topics": {{Value: AskedTopic, Label: "created by my repartition() call"}, {Value: OwnTopic, Label: "my own topic"}},
 	}
 	for _, kind := range storeKinds {
 		label, ok := labels[kind]
@@ -50,7 +50,7 @@ func (a *Analysis) Assumptions() []Assumption {
 		}
 		kind := assumed[a.assumedKind(store)]
 		if shown := a.typeFromChangelog(store, StoreType{Kind: a.assumedKind(store)}); shown != (StoreType{Kind: a.assumedKind(store)}) {
-			kind = string(shown.Kind) + ", by its changelog"
+			kind = string(shown.Kind) + ", as its changelog shows"
 		}
 		all = append(all, Assumption{"stores", store.Name, kind})
 	}

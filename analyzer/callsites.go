@@ -27,7 +27,7 @@ type Pin struct {
 // Place says where in the code the pin goes, given the words for its Node.
 func (p *Pin) Place(step string) string {
 	if operator := p.Node.Operator(); operator == topology.JoinWindow || operator == topology.ForeignKeyReceive {
-		step = "the join with " + step
+		step = "the join that includes " + step
 	}
 	if p.hint != "" {
 		step += ", " + p.hint

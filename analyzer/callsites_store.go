@@ -32,7 +32,8 @@ func (f *siteFinder) storeSite(store *topology.Store) *callSite {
 		}
 	case !generated && owner.Operator().IsCustom() && (owner.Operator() != topology.Unknown || !f.UsesDSL()):
 		s.pins = func(names []string) []Pin {
-			const hint = "or whichever supplier the store has, and ask for it by that name; in a DSL step, use Materialized.as"
+			const hint = "or use that name in the supplier that the store has now; " +
+				"get the store by that name too; for a DSL operator, use Materialized.as instead"
 			return s.pin("Stores.persistentKeyValueStore", names[0], owner, hint)
 		}
 	default:
@@ -51,7 +52,7 @@ func (f *siteFinder) materialized(s *callSite, store *topology.Store) {
 		s.unsure = !sure
 		s.mayBePinned = f.wanted[store.Key()] == store.Name && f.mayBePinned(store, index)
 	} else if owner.Operator() == topology.Unknown {
-		hint = "or, if that is a processor of yours, put the name in its store's supplier"
+		hint = "or, if that is your own processor, put the name in the supplier of its store"
 	}
 	if topic := f.Topic(f.names.printed + store.Name + "-repartition"); topic != nil && topic.IsInternal() {
 		if name := f.wanted[topic.Key()]; name == "" || name == f.wanted[store.Key()]+"-repartition" {
@@ -121,7 +122,7 @@ func (f *siteFinder) streamJoinSite(window *topology.Node) *callSite {
 				Name: s.parts[i].name,
 				Node: window,
 				Keys: []topology.Key{s.parts[i].key},
-				hint: "as " + method + " of its StreamJoined; windowSize is the join's before plus after, and retention adds its grace",
+				hint: "in StreamJoined." + method + "; windowSize is the join's before + after, and retention is windowSize + grace period",
 			}
 			if shared := len(windows); i == 0 && len(names) > shared {
 				pin.Keys = append(pin.Keys, s.parts[shared].key)

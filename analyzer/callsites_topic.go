@@ -89,7 +89,7 @@ func (n topicNaming) afterUnnamedStep() {
 		}
 		before := n.namer.Predecessors
 		if n.namer.Operator() == topology.SelectKey && len(before) == 1 && before[0].Operator() == topology.ToStream {
-			n.hint = "with toStream(mapper) written as toStream().selectKey(mapper)"
+			n.hint = "after you rewrite any toStream(mapper) there as toStream().selectKey(mapper)"
 		}
 		n.pinBy("Named.as", n.namer, true)
 	}
@@ -123,7 +123,7 @@ func (n topicNaming) ofUserNamedTopic(store *topology.Store) {
 		n.pinBy("Repartitioned.as", n.source, false)
 	default:
 		if n.namer == nil && !fromTable {
-			n.hint = "or as Repartitioned.as, if a repartition() gives the present name"
+			n.hint = "or use Repartitioned.as instead if the current name comes from a repartition() call"
 		}
 		n.pinBy("Grouped.as", cmp.Or(n.consumer, n.source), !fromTable)
 	}

@@ -51,8 +51,8 @@ func CheckListing(analyses []*Analysis) error {
 	if len(inputs) > 0 {
 		example = ", such as " + words.Quote(inputs[0])
 	}
-	return fmt.Errorf("the listing has none of this application’s topics%s, so no count is taken from it; "+
-		"it may be of another cluster, or cut short", example)
+	return fmt.Errorf("the topic list contains none of this application’s topics%s, so it gives no partition counts; "+
+		"the list may come from another cluster, or be incomplete", example)
 }
 
 // usedClusterTopics is the part of Settings.Cluster that this topology uses.

@@ -129,13 +129,13 @@ func (a *Analysis) nodeDetails(node *topology.Node) *Details {
 	sub := node.SubTopology
 	return declaredBy(node, strings.ToLower(string(node.Kind)), node.Name,
 		TextFact("Operator", operatorNote(node.Operator())),
-		Fact{"In", []Value{{sub.Title(), sub.Key()}}},
+		Fact{"Belongs to", []Value{{sub.Title(), sub.Key()}}},
 		namesFact("Topics", node.Topics, topology.TopicKey),
 		TextFact("Pattern", node.Pattern),
-		TextFact("Extractor", node.Extractor),
+		TextFact("Topic extractor", node.Extractor),
 		namesFact("Stores", node.Stores, topology.StoreKey),
-		nodesFact("From", node.Predecessors),
-		nodesFact("To", node.Successors),
+		nodesFact("Receives from", node.Predecessors),
+		nodesFact("Sends to", node.Successors),
 		a.globalStoresFact(node),
 	)
 }
@@ -159,11 +159,11 @@ func operatorNote(operator topology.Operator) string {
 
 func unnamedTopicDetails(node *topology.Node) *Details {
 	if node.Kind == topology.Source {
-		return declaredBy(node, "topics matching a pattern", cmp.Or(node.Pattern, "The text does not show the pattern"),
+		return declaredBy(node, "topics matching a pattern", cmp.Or(node.Pattern, "The description does not show the pattern"),
 			nodesFact("Read by", []*topology.Node{node}))
 	}
 	return declaredBy(node, "dynamic output", "Topic chosen for each record",
-		TextFact("Extractor", node.Extractor), nodesFact("Written by", []*topology.Node{node}))
+		TextFact("Topic extractor", node.Extractor), nodesFact("Written by", []*topology.Node{node}))
 }
 
 func (a *Analysis) topicDetails(topic *topology.Topic) *Details {
@@ -172,7 +172,7 @@ func (a *Analysis) topicDetails(topic *topology.Topic) *Details {
 		count = TextFact("Partitions", size.String())
 	}
 	if topic.IsInternal() {
-		cluster = TextFact("On the cluster", a.ClusterName(topic))
+		cluster = TextFact("Name on the cluster", a.ClusterName(topic))
 	}
 	return declaredBy(slices.Concat(topic.Sinks, topic.Sources)[0], string(topic.Role)+" topic", topic.Name,
 		cluster, count, nodesFact("Written by", topic.Sinks), nodesFact("Read by", topic.Sources))
@@ -183,7 +183,7 @@ func (a *Analysis) storeDetails(store *topology.Store) *Details {
 	changelog := TextFact("Expected changelog", a.ChangelogName(store))
 	switch a.StoreType(store).Kind {
 	case SourceTopic:
-		changelog = TextFact("Changelog", "none; it restores from its source topic")
+		changelog = TextFact("Changelog", "none; the store restores from its source topic")
 	case Unlogged:
 		changelog = TextFact("Changelog", "none; logging is disabled")
 	}
@@ -205,7 +205,7 @@ func (a *Analysis) storeDetails(store *topology.Store) *Details {
 	return declaredBy(a.Owner(store), kind, store.Name, changelog,
 		nodesFact("Written by", users[topology.Writes]),
 		nodesFact("Read by", slices.Concat(users[topology.Reads], global.Certain)),
-		nodesFact("Assumed to be only read by", assumedJoins),
+		nodesFact("Read by (assumed not to write)", assumedJoins),
 		nodesFact("Read or written by", users[topology.Uses]),
 		nodesFact("May be read by", global.Possible),
 	)

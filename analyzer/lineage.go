@@ -61,7 +61,7 @@ func SharedStoresNote(stores []string) string {
 		return ""
 	}
 	return "The description does not show which processors write " + words.QuoteList(stores) +
-		". Every processor that uses such a store counts as a writer and a reader."
+		". Topolens assumes that every processor that uses a shared store both writes and reads it."
 }
 
 func (a *Analysis) sharedStoresFact(d *Details) Fact {
@@ -75,7 +75,7 @@ func (a *Analysis) sharedStoresFact(d *Details) Fact {
 			shared = append(shared, store.Name)
 		}
 	}
-	return TextFact("Assumed", SharedStoresNote(shared))
+	return TextFact("Assumption", SharedStoresNote(shared))
 }
 
 // globalStoresFact says which global stores the node reads or may read.

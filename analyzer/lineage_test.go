@@ -74,7 +74,7 @@ func TestPossibleReadersAreListedApartAndNotFollowed(t *testing.T) {
 	depots := a.Inspect("store:depots")
 	expectRow(t, depots, "May be upstream", "profiles", "tariffs")
 	expectRow(t, depots, "May be downstream")
-	expectRow(t, depots, "Assumed")
+	expectRow(t, depots, "Assumption")
 	expectRow(t, a.Inspect("node:index-depots"), "May read a global store", "profiles", "tariffs")
 
 	profiles := a.Inspect("store:profiles")
@@ -139,7 +139,7 @@ func TestTheOrderOfNamesDoesNotPickTheWriterOfASharedStore(t *testing.T) {
 	repairs := a.Inspect("store:repairs")
 	expectRow(t, repairs, "Written by")
 	expectRow(t, repairs, "Read or written by", "close-repair", "open-repair")
-	if got := row(a.Inspect("topic:acme.fleet.repairs.due.v1"), "Assumed"); len(got) != 1 || !strings.Contains(got[0], "“repairs”") {
+	if got := row(a.Inspect("topic:acme.fleet.repairs.due.v1"), "Assumption"); len(got) != 1 || !strings.Contains(got[0], "“repairs”") {
 		t.Errorf("assumed: %q", got)
 	}
 
@@ -147,5 +147,5 @@ func TestTheOrderOfNamesDoesNotPickTheWriterOfASharedStore(t *testing.T) {
 	repairs = analyzer.Analyze(a.Topology, analyzer.Options{Settings: settings}).Inspect("store:repairs")
 	expectRow(t, repairs, "Written by", "open-repair")
 	expectRow(t, repairs, "Read by", "close-repair")
-	expectRow(t, repairs, "Assumed")
+	expectRow(t, repairs, "Assumption")
 }

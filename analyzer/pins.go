@@ -227,7 +227,7 @@ func choosePins(choices []pinChoice, taken, stems map[string]bool) (set PinSet) 
 			for _, pin := range c.calls {
 				pin.IsNew = !slices.ContainsFunc(c.names, func(name string) bool { return name != "" })
 				if c.mayBePinned && c.trusted {
-					pin.hint = "unless the code has that call already: then no set of pins keeps every name"
+					pin.hint = "but if your code already has this call, no set of pins can keep every name"
 				}
 				set.Pins = append(set.Pins, pin)
 			}

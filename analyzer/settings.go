@@ -117,11 +117,12 @@ func CheckApplicationID(id string) error {
 	switch {
 	case !topology.HasOnlyNameChars(id):
 		return fmt.Errorf("%s cannot be an application id: "+
-			"topic names start with it, so only letters, digits, dots, underscores and hyphens will do", words.Quote(id))
+			"internal topic names start with the id, so use only letters, digits, dots, underscores and hyphens", words.Quote(id))
 	case id == "." || id == "..": // the clean-up would remove a folder outside state.dir
-		return fmt.Errorf("%s cannot be an application id: it names the application’s folder in state.dir", words.Quote(id))
+		return fmt.Errorf("%s cannot be an application id: Kafka Streams uses the id as a folder name in state.dir", words.Quote(id))
 	case len(id) > longest:
-		return fmt.Errorf("%d characters cannot be an application id: topic names start with it, and may have 249 in all", len(id))
+		return fmt.Errorf("the application id is too long (%d characters): "+
+			"internal topic names start with the id, and a topic name can have at most 249 characters", len(id))
 	}
 	return nil
 }
@@ -157,9 +158,9 @@ func CheckApplicationIDs(analyses []*Analysis) error {
 func (s Settings) Check() error {
 	var wrong []error
 	for _, name := range slices.Sorted(maps.Keys(s.Partitions)) {
-		what := "the partitions of " + words.Quote(name)
+		what := "the partition count of " + words.Quote(name)
 		if name == Any {
-			what = "the default partitions"
+			what = "the default partition count"
 		}
 		wrong = append(wrong, CheckCount(what, s.Partitions[name]))
 	}
@@ -170,18 +171,19 @@ func (s Settings) Check() error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Nodes)) {
 		if kind := s.Nodes[name]; kind != JoinNode && kind != ProcessorNode {
-			wrong = append(wrong, fmt.Errorf("node %s must be %s or %s", words.Quote(name), JoinNode, ProcessorNode))
+			wrong = append(wrong, fmt.Errorf("the setting for node %s must be %s or %s", words.Quote(name), JoinNode, ProcessorNode))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Topics)) {
 		if kind := s.Topics[name]; kind != OwnTopic && kind != AskedTopic {
-			wrong = append(wrong, fmt.Errorf("topic %s must be %s or %s", words.Quote(name), OwnTopic, AskedTopic))
+			wrong = append(wrong, fmt.Errorf("the setting for topic %s must be %s or %s", words.Quote(name), OwnTopic, AskedTopic))
 		}
 	}
 	if s.Protocol != "" && s.Protocol != ClassicProtocol && s.Protocol != StreamsProtocol {
 		wrong = append(wrong, fmt.Errorf("the group protocol must be %s or %s", ClassicProtocol, StreamsProtocol))
 	}
-	wrong = append(wrong, CheckCount("the instances", cmp.Or(s.Instances, 1)), CheckCount("the threads", cmp.Or(s.Threads, 1)))
+	wrong = append(wrong, CheckCount("the number of instances", cmp.Or(s.Instances, 1)))
+	wrong = append(wrong, CheckCount("the number of threads", cmp.Or(s.Threads, 1)))
 	return errors.Join(wrong...)
 }
 

@@ -53,20 +53,20 @@ func ParseStoreType(text string) (StoreType, error) {
 	kind, retention, _ := strings.Cut(text, ":")
 	t := StoreType{Kind: StoreKind(kind)}
 	if !slices.Contains(storeKinds, t.Kind) {
-		return StoreType{}, fmt.Errorf("%q is not one of %v", kind, storeKinds)
+		return StoreType{}, fmt.Errorf("%q is not a kind of store; use one of %v", kind, storeKinds)
 	}
 	retention = strings.TrimSpace(retention)
 	if retention == "" {
 		return t, nil
 	}
 	if !t.Kind.HasRetention() {
-		return t, fmt.Errorf("a store that is %s has no retention", kind)
+		return t, fmt.Errorf("a store of the kind %s has no retention; remove the retention", kind)
 	}
 	var total int64
 	for rest := retention; rest != ""; {
 		term := durationTerm.FindStringSubmatch(rest)
 		if term == nil {
-			return t, fmt.Errorf("%q is not a retention such as 90s, 1h30m or 7d", retention)
+			return t, fmt.Errorf("%q is not a valid retention; use a duration such as 90s, 1h30m or 7d", retention)
 		}
 		amount, _ := strconv.ParseInt(term[1], 10, 64) // twelve digits at most
 		if amount > (mostMs-total)/unitMs[term[2]] {

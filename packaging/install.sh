@@ -26,7 +26,7 @@ for_zsh=$data/zsh/site-functions/_topolens
 for_fish=$data/fish/vendor_completions.d/topolens.fish
 
 uninstall() {
-  if [ ! -e "$stage$program" ]; then echo "There is no $stage$program. Give the PREFIX that it was installed with." >&2; fi
+  if [ ! -e "$stage$program" ]; then echo "$stage$program does not exist. Set PREFIX to the value that you used to install Topolens." >&2; fi
   for file in "$program" "$for_bash" "$for_zsh" "$for_fish"; do
     if [ -e "$stage$file" ]; then
       rm -f "$stage$file"
@@ -38,7 +38,7 @@ uninstall() {
 # put MODE FROM TO
 put() {
   if ! { mkdir -p "$(dirname "$stage$3")" && install -m "$1" "$2" "$stage$3"; }; then
-    echo "Cannot write $stage$3. Set PREFIX to a folder that you may write to." >&2
+    echo "Cannot write $stage$3. Set PREFIX to a folder that you can write to." >&2
     exit 1
   fi
 }
@@ -64,7 +64,7 @@ advise() {
       cmp -s "$found" "$program" || echo "Another topolens comes first on PATH: $found"
       ;;
     *)
-      echo "$prefix/bin is not on PATH. Add it in your shell's profile:"
+      echo "$prefix/bin is not on PATH. Add this line to your shell's profile:"
       case ${SHELL:-} in
         */fish) echo "  fish_add_path \"$prefix/bin\"" ;;
         *) echo "  export PATH=\"$prefix/bin:\$PATH\"" ;;

@@ -48,7 +48,7 @@ func TestUninstallRemovesWhatInstallWrote(t *testing.T) {
 			u.hasOnly(c.want...)
 			u.make(0, append(c.settings, "uninstall")...)
 			u.hasOnly()
-			u.sees(u.make(0, append(c.settings, "uninstall")...), "There is no ")
+			u.sees(u.make(0, append(c.settings, "uninstall")...), "/bin/topolens does not exist. Set PREFIX")
 		})
 	}
 }

@@ -112,7 +112,7 @@ func (d *Diagram) DOT() string {
 		case link.Style == SharedStoreLink:
 			look = ", style=dashed, dir=none"
 		case link.Style == Lanes || link.Style == RepartitionLanes:
-			look = `, penwidth=3, label="row by row"`
+			look = `, penwidth=3, label="same number"`
 		}
 		if link.Weight > 0 {
 			look += fmt.Sprintf(", penwidth=%g", weightWidths[link.Weight])

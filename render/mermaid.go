@@ -50,10 +50,10 @@ func (d *Diagram) Mermaid() string {
 	}
 	writeParts("  ", Outside)
 	arrows := map[Style]string{
-		Flow: "-->", RepartitionLink: "==>", Lanes: "-->|row by row|", RepartitionLanes: "==>|row by row|",
+		Flow: "-->", RepartitionLink: "==>", Lanes: "-->|same number|", RepartitionLanes: "==>|same number|",
 		StoreLink: "-.->", LookupLink: "-.->|may also write|", PatternLink: "-.->", SharedStoreLink: "-.-",
 		AddedLink: "-->|added|", RemovedLink: "-.->|removed|",
-		SomeLagLink: "-->|lag|", MuchLagLink: "==>|much lag|",
+		SomeLagLink: "-->|lag|", MuchLagLink: "==>|high lag|",
 	}
 	for _, link := range d.Links {
 		fmt.Fprintf(&out, "  n%d %s n%d\n", link.From, arrows[link.Look()], link.To)
@@ -99,7 +99,7 @@ func (d *Diagram) MermaidWarning(text string) string {
 	var excess, settings []string
 	check := func(count, most int, unit, setting string) {
 		if count > most {
-			excess = append(excess, fmt.Sprintf("%d %s (at most %d)", count, unit, most))
+			excess = append(excess, fmt.Sprintf("%d %s (the limit is %d)", count, unit, most))
 			settings = append(settings, setting)
 		}
 	}
@@ -109,8 +109,9 @@ func (d *Diagram) MermaidWarning(text string) string {
 		return ""
 	}
 	return "Mermaid 11 refuses this picture by default: it has " + strings.Join(excess, " and ") + ". " +
-		"Pick a view that shows less, hide stateless steps, or use SVG or DOT. " +
-		"On a site of your own, raise " + strings.Join(settings, " and ") + " in mermaid.initialize(); a diagram cannot do that itself."
+		"Choose a view that shows less, hide stateless processors, or use SVG or DOT. " +
+		"If you host Mermaid yourself, raise " + strings.Join(settings, " and ") + " in mermaid.initialize(). " +
+		"A diagram cannot raise its own limits."
 }
 
 func mermaidClass(style Style) string { return strings.ReplaceAll(string(style), "-", "_") }

@@ -61,7 +61,7 @@ func (w *svgWriter) layers(s *Scene, boxes, lines, parts []int) {
 func (w *svgWriter) line(line *Line) {
 	if line.Key != "" && !line.Lifted && !w.standalone {
 		w.path(hitArea, line.Path)
-		w.escaped(` data-key="`, string(line.Key), `" data-opens=""><title>Show the steps on this line</title></path>`)
+		w.escaped(` data-key="`, string(line.Key), `" data-opens=""><title>Show the nodes folded into this arrow</title></path>`)
 	}
 	class := line.Look()
 	if line.Weight > 0 {

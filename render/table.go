@@ -22,7 +22,7 @@ type Row struct {
 
 // Table lists the parts, and then the boxes.
 func (d *Diagram) Table() []Row {
-	kinds := map[Style]string{Source: "Source", Sink: "Sink", Steps: "Steps"}
+	kinds := map[Style]string{Source: "Source", Sink: "Sink"}
 	for _, entry := range legendOrder {
 		kinds[entry.style] = cmp.Or(kinds[entry.style], entry.label)
 	}

@@ -178,7 +178,7 @@ func LooksLikePattern(text string) bool { return strings.ContainsAny(text, `*+?\
 // It fails on the Java constructs that Go lacks, such as look-around, and on those that Go would read differently.
 func (n *Node) CompilePattern() (*regexp.Regexp, error) {
 	if classOperation.MatchString(escapedCharacter.ReplaceAllString(n.Pattern, "x")) {
-		return nil, errors.New("a union or intersection of character classes")
+		return nil, errors.New("the pattern uses a union or intersection of character classes, which Topolens cannot evaluate")
 	}
 	return regexp.Compile(`^(?:` + n.Pattern + `)$`)
 }

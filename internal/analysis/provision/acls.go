@@ -78,7 +78,7 @@ func Permissions(a *analyzer.Analysis) (all []Permission) {
 func (p *Plan) addACLs(a *analyzer.Analysis) error {
 	for _, topic := range a.Topics {
 		if topic.Name == "*" {
-			return errors.New("a topic is named *, which in an ACL would mean every topic")
+			return errors.New("a topic is named *, and an ACL with that name would allow access to every topic")
 		}
 		if topic.IsInternal() && p.options.CreatesTopics {
 			continue
@@ -126,7 +126,7 @@ func (p *Plan) addUnnamedTopics(node *topology.Node) error {
 	if topics == "" {
 		prefix := p.ask("topics of "+node.Name, Question{
 			Variable: "TOPIC_PREFIX", Flag: "--topics-of NODE=TOPIC,PREFIX*", about: about,
-			Ask: "What do the names of the topics that " + words.Quote(node.Name) + " " + verb + " start with?",
+			Ask: "What is the common prefix of the topics that " + words.Quote(node.Name) + " " + verb + "?",
 		})
 		p.ACLs = append(p.ACLs, ACL{TopicResource, prefix, true, []string{operation}})
 		return nil
@@ -134,7 +134,7 @@ func (p *Plan) addUnnamedTopics(node *topology.Node) error {
 	for topic := range strings.SplitSeq(topics, ",") {
 		name, prefixed := strings.CutSuffix(strings.TrimSpace(topic), "*")
 		if name == "" || !topology.HasOnlyNameChars(name) {
-			return errors.New(words.Quote(topic) + " is neither a topic's name nor the start of one followed by *")
+			return errors.New(words.Quote(topic) + " is not a topic name, or a prefix followed by *")
 		}
 		p.ACLs = append(p.ACLs, ACL{TopicResource, text(name), prefixed, []string{operation}})
 	}

@@ -57,25 +57,25 @@ func (o Options) Check() error {
 	}
 	for _, text := range texts {
 		if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
-			return fmt.Errorf("%q holds a character that cannot be printed", text)
+			return fmt.Errorf("%q contains a character that cannot be printed", text)
 		}
 	}
 	switch kind, name, typed := strings.Cut(o.Principal, ":"); {
 	case o.Principal != "" && !typed:
-		return fmt.Errorf("the principal needs its type, as in User:%s", o.Principal)
+		return fmt.Errorf("the principal needs a type, as in User:%s", o.Principal)
 	case typed && (kind == "" || name == ""):
 		return fmt.Errorf("the principal %q needs a type and a name, as in User:shop", o.Principal)
 	case o.StrimziAuthentication != "" && !slices.Contains(StrimziAuthentications, o.StrimziAuthentication):
 		return fmt.Errorf("unknown authentication %q; the choices are %s", o.StrimziAuthentication, words.List(StrimziAuthentications))
 	case o.DeadLetterTopic != "" && !topology.IsTopicName(o.DeadLetterTopic):
-		return fmt.Errorf("%q cannot be the dead-letter topic: a topic's name is %s", o.DeadLetterTopic, topology.TopicNameRule)
+		return fmt.Errorf("%q cannot be the dead-letter topic: a topic name has %s", o.DeadLetterTopic, topology.TopicNameRule)
 	}
 	return nil
 }
 
 func checkApplicationID(id string) error {
 	if id == analyzer.UnknownApplicationID {
-		return errors.New("the application id is needed, as it names the topics and the consumer group; give application.id (--app-id)")
+		return errors.New("the application id is needed to name the topics and the consumer group; give application.id (--app-id)")
 	}
 	return analyzer.CheckApplicationID(id)
 }

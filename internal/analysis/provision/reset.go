@@ -17,13 +17,13 @@ func (w *writer) reset() {
 	}
 	w.line("#!/bin/sh")
 	w.warnings()
-	w.cleanUp("It then creates them again, with the brokers' default replication factor. " +
-		"Set SKIP_CREATE=1 if Strimzi, Terraform or the application is to do that.")
+	w.cleanUp("The script then creates these topics again, with the brokers' default replication factor. " +
+		"Set SKIP_CREATE=1 if Strimzi, Terraform or the application creates them instead.")
 	if len(w.Topics) > 0 {
 		w.line("")
-		w.comment("The application may not create its topics, so they are provisioned again.")
+		w.comment("The application is not allowed to create its internal topics, so this script creates them again.")
 		w.line(`if [ -n "${SKIP_CREATE:-}" ]; then
-  echo 'Provision the internal topics again before you start the application.'
+  echo 'Create the internal topics again before you start the application.'
   exit
 fi`)
 		w.createTopics()
@@ -33,7 +33,7 @@ fi`)
 // resetAsComment keeps the clean-up beside what it undoes, where nothing runs it.
 func (w *writer) resetAsComment(provisionAgain string) {
 	reset := &writer{Plan: w.Plan}
-	reset.cleanUp("The application may not create them again, so before you start it, " + provisionAgain + ".")
+	reset.cleanUp("The application is not allowed to create these topics. Before you start the application, " + provisionAgain + ".")
 	w.line("")
 	for line := range strings.Lines(reset.out.String()) {
 		w.line("%s", strings.TrimSpace("# "+line))
@@ -42,20 +42,20 @@ func (w *writer) resetAsComment(provisionAgain string) {
 
 // cleanUp previews every step before it takes the first, so that a missing topic stops it with nothing changed.
 func (w *writer) cleanUp(provisionAgain string) {
-	w.comment("Resets " + w.ApplicationID + "." + rules.ResetCost)
-	w.comment("Stop every instance, run this, and read what it would do. Then run it with --execute.")
+	w.comment("This script resets the application " + w.ApplicationID + "." + rules.ResetCost)
+	w.comment("Stop every instance. Run the script with no argument, and read the preview. Then run it with --execute.")
 	if len(w.internalTopics) > 0 {
-		w.comment("It deletes these topics:")
+		w.comment("The script deletes these topics:")
 		w.line("#   %s", strings.Join(w.internalTopics, "\n#   "))
 		if w.options.CreatesTopics {
-			provisionAgain = "The application creates them again."
+			provisionAgain = "The application creates these topics again when it starts."
 		}
 		w.comment(provisionAgain)
 	}
 	w.line(`set -eu
 case $* in
   '' | --execute) ;;
-  *) echo 'Give no argument for a preview, or --execute.' >&2; exit 2 ;;
+  *) echo 'Run this script with no argument for a preview, or with --execute to reset the application.' >&2; exit 2 ;;
 esac`)
 	w.requireBroker()
 	w.requireSharedTopics()
@@ -77,16 +77,16 @@ esac`)
 		w.line("delete_topics --dry-run")
 	}
 	w.line(`if [ $# -eq 0 ]; then
-  echo 'That was a preview. Run this with --execute to reset the application.'
+  echo 'That was a preview. Run this script with --execute to reset the application.'
   exit
 fi
 `)
 	if rewinds {
-		w.comment("The brokers refuse this while an instance runs, under either group protocol. " +
-			"The reset tool would not notice a streams group.")
+		w.comment("The brokers refuse the next commands while an instance is running, with either group protocol. " +
+			"The reset tool alone would not notice a running streams group.")
 		// A pattern shows that the protocol is classic, and its topics are known only by their offsets.
 		if w.protocol != analyzer.ClassicProtocol && !w.consumed.byPattern {
-			w.comment("A streams group is deleted, or it would refuse a changed topology. That does a classic group no harm.")
+			w.comment("Delete the group, because a streams group would refuse a changed topology. This is harmless for a classic group.")
 			w.line(`group --delete || case $said in *GroupIdNotFoundException*) ;; *) stop ;; esac`)
 		}
 		w.line("rewind --execute")
@@ -95,11 +95,12 @@ fi
 		w.line("delete_topics")
 	}
 	w.line("")
-	w.comment("Local state that is left behind gives wrong results. STATE_DIR may name the state.dir of an instance on this machine.")
+	w.comment("Old local state gives wrong results after a reset. " +
+		"To delete the local state of an instance on this machine, set STATE_DIR to its state.dir.")
 	w.line(`if [ -n "${STATE_DIR:-}" ]; then
   rm -rf -- "$STATE_DIR/%[1]s"
 fi
-echo 'Before you start it, wipe the local state of every instance: `+
+echo 'Before you start the application, delete the local state of every instance: `+
 		`remove the folder %[1]s in its state.dir, or call KafkaStreams.cleanUp().'`, w.ApplicationID)
 }
 
@@ -109,15 +110,16 @@ func (w *writer) requireSharedTopics() {
 	if len(w.consumed.intermediate) == 0 {
 		return
 	}
-	w.comment("The application both writes and reads the topics below. Set SHARED_TOPICS to those that other producers write too, " +
-		"with commas between, or else to none. Those are read again from the start, so the application gets its own " +
-		"records in them twice. The others are skipped to their end, as the application fills them again.")
-	w.line(`: "${SHARED_TOPICS:?set it; the comment above this line of the script says how}"
+	w.comment("The application both writes and reads the topics below. Do other producers also write to any of them? " +
+		"Set SHARED_TOPICS to those topics, separated by commas, or to the word none. " +
+		"The application reads a shared topic again from the start, so it gets its own records in that topic twice. " +
+		"It skips to the end of the other topics, because it writes their records again.")
+	w.line(`: "${SHARED_TOPICS:?set this variable; see the comment above this line in the script}"
 printf '%%s\n' "$SHARED_TOPICS" | tr , '\n' | while IFS= read -r topic; do
   case $topic in
     none | \
     %s) ;;
-    *) printf 'SHARED_TOPICS names "%%s", which is not a topic that the application writes and reads.\n' "$topic" >&2; exit 2 ;;
+    *) printf 'SHARED_TOPICS contains "%%s", but the application does not both write and read that topic.\n' "$topic" >&2; exit 2 ;;
   esac
 done`, strings.Join(shellWords(w.consumed.intermediate), " | \\\n    "))
 }
@@ -128,7 +130,7 @@ func (w *writer) rewindFunction() bool {
 		return false
 	}
 	w.line(`
-# This tool exits with 0 when it fails.
+# kafka-consumer-groups.sh exits with 0 even when it fails, so check its output.
 group() {
   status=0
   said=$(kafka kafka-consumer-groups.sh --group %s "$@" 2>&1) || status=1
@@ -138,13 +140,13 @@ group() {
 }
 
 stop() {
-  echo 'Stopped, with no topic deleted. If an instance has just been stopped, wait until its session has timed out.' >&2
+  echo 'The reset stopped, and deleted no topic. If you just stopped an instance, wait until its session times out, and try again.' >&2
   exit 1
 }
 
 rewind() {`, w.ApplicationID)
 	if r.byPattern {
-		w.line(`  # What a pattern matched is whatever the group has offsets for.
+		w.line(`  # A source reads by pattern, so rewind every topic that the group has offsets for.
   group --reset-offsets --to-earliest "$1" --all-topics || stop`)
 	}
 	if len(r.inputs) > 0 {
@@ -170,8 +172,9 @@ func (w *writer) deleteFunction() bool {
 		return false
 	}
 	w.line(`
-# The reset tool refuses a topic that does not exist. Given none, it deletes by
-# prefix, which takes the topics of an application such as %[1]s-v2 too.
+# The reset tool fails on a topic that does not exist, so list only existing
+# topics. With no list, the tool deletes by prefix. That would also delete the
+# topics of another application, such as %[1]s-v2.
 delete_topics() {
   existing=$(kafka kafka-topics.sh --list)
   topics=
@@ -180,7 +183,7 @@ delete_topics() {
     if printf '%%s\n' "$existing" | grep -qxF -e "$topic"; then
       topics=${topics:+$topics,}$topic
     else
-      printf 'Not on the cluster: %%s\n' "$topic"
+      printf 'Skipping a topic that is not on the cluster: %%s\n' "$topic"
     fi
   done
   if [ -n "$topics" ]; then

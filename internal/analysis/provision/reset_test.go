@@ -138,7 +138,7 @@ func TestTheCleanUpWipesOnlyItsOwnLocalState(t *testing.T) {
 }
 
 func TestTheCleanUpInACommentRunsOnceUncommented(t *testing.T) {
-	_, comment, _ := strings.Cut(write(t, plan(t, shop(t), known, options), "terraform"), "# # Resets")
+	_, comment, _ := strings.Cut(write(t, plan(t, shop(t), known, options), "terraform"), "# # This script resets")
 	script := "#" + strings.ReplaceAll(comment, "\n#", "\n")
 	output, err := runScript(t, script, listed)
 	if err != nil || !strings.Contains(output, "shop-by-customer-repartition,shop-spend-changelog\n--dry-run\n") {

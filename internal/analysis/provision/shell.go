@@ -28,7 +28,7 @@ func (w *writer) shell() {
 	principal := w.principal()
 	w.header(principal)
 	w.line("set -eu\n")
-	w.comment("Answer these in the environment. Nothing is created until all are answered.")
+	w.comment("Set these environment variables. The script creates nothing until all of them are set.")
 	w.requireBroker()
 	w.requireAnswers("")
 	w.line("")
@@ -43,22 +43,22 @@ func (w *writer) shell() {
 		w.line("kafka kafka-acls.sh --add --allow-principal %s --operation %s %s %s%s",
 			shellValue(principal), strings.Join(acl.Operations, " --operation "), aclFlags[acl.Resource], shellValue(acl.Name), pattern)
 	}
-	w.resetAsComment("run this script again")
+	w.resetAsComment("run the provisioning script above again")
 }
 
 func (w *writer) requireBroker() {
-	w.line(`: "${BOOTSTRAP_SERVER:?set it to the host:port of a broker}"`)
+	w.line(`: "${BOOTSTRAP_SERVER:?set this variable to the host:port of a broker}"`)
 }
 
 func (w *writer) requireAnswers(indent string) {
 	for _, q := range w.open {
 		w.indentedComment(indent, q.Ask)
-		w.line(`%s: "${%s:?set it; the comment above this line of the script says how}"`, indent, q.Variable)
+		w.line(`%s: "${%s:?set this variable; see the comment above this line in the script}"`, indent, q.Variable)
 	}
 }
 
 func (w *writer) kafkaFunction() {
-	w.comment("COMMAND_CONFIG may name a properties file with an admin client's settings.")
+	w.comment("Optional: set COMMAND_CONFIG to a properties file with admin client settings.")
 	w.line(`kafka() {
   tool=$1
   shift

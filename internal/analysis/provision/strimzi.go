@@ -44,7 +44,7 @@ func (w *writer) strimzi() {
 	name, _ := w.options.strimziUser()
 	cluster := textOr(w.options.StrimziCluster, Question{
 		Variable: "STRIMZI_CLUSTER",
-		Ask:      "What is the name of the Kafka resource?",
+		Ask:      "What is the name of your cluster's Kafka resource in Strimzi?",
 		Flag:     "--strimzi-cluster",
 	})
 	user := textOr(name, Question{
@@ -55,12 +55,12 @@ func (w *writer) strimzi() {
 	authentication := textOr(w.options.StrimziAuthentication, Question{
 		Variable: "AUTHENTICATION",
 		Flag:     "--strimzi-authentication",
-		Ask: "How does the user log in? For User:NAME answer scram-sha-512, or with OAuth remove the authentication block. " +
-			"For User:CN=NAME answer tls, or tls-external if Strimzi does not issue the certificate.",
+		Ask: "How does the KafkaUser log in? For User:NAME, answer scram-sha-512; if you use OAuth, remove the authentication block. " +
+			"For User:CN=NAME, answer tls, or tls-external if Strimzi does not issue the certificate.",
 	})
 	w.header(cluster, user, authentication)
 	if len(w.open) > 0 {
-		w.comment("Replace each of these before you apply the file:")
+		w.comment("Replace each of these placeholders before you apply the file:")
 	}
 	for _, q := range w.open {
 		w.comment(placeholder(q) + ": " + q.Ask)
@@ -83,9 +83,10 @@ func (w *writer) strimzi() {
 
 	resource("KafkaUser", user)
 	w.line(`  # The User Operator makes the user match this resource. It removes the ACLs
-  # and quotas that are not listed here. A SCRAM password that was set by hand
-  # is deleted, or with scram-sha-512 replaced; to keep it, use that type and
-  # name a Secret with the password in authentication.password.valueFrom.`)
+  # and quotas that are not listed here. It also deletes a SCRAM password that
+  # you set by hand, or replaces the password if the type is scram-sha-512.
+  # To keep your password, use the type scram-sha-512, put the password in a
+  # Secret, and name that Secret in authentication.password.valueFrom.`)
 	if authentication.Text != noAuthentication {
 		w.line("  authentication:\n    type: %s", yamlValue(authentication))
 	}
@@ -123,11 +124,11 @@ func (o Options) checkStrimzi() error {
 	case o.Principal == "":
 		return nil
 	case !strings.HasPrefix(o.Principal, "User:") || !kubernetesName.MatchString(name) || len(name) > longestName:
-		return fmt.Errorf("no KafkaUser has the principal %q: Strimzi makes User:NAME or User:CN=NAME, with NAME in lower case; "+
-			"the shell and Terraform formats take any principal", o.Principal)
+		return fmt.Errorf("a KafkaUser cannot have the principal %q: Strimzi uses User:NAME or User:CN=NAME, with NAME in lower case; "+
+			"the shell and Terraform formats accept any principal", o.Principal)
 	case kind != "" && certified != strings.HasPrefix(kind, "tls"):
-		return fmt.Errorf("the principal %q does not go with the authentication %s: "+
-			"Strimzi makes User:CN=NAME for tls and tls-external, and User:NAME otherwise", o.Principal, kind)
+		return fmt.Errorf("the principal %q does not match the authentication type %s: "+
+			"Strimzi uses User:CN=NAME for tls and tls-external, and User:NAME for the other types", o.Principal, kind)
 	}
 	return nil
 }

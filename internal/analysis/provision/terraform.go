@@ -28,7 +28,7 @@ func (w *writer) terraform() {
 	}
 	brokers := Value{Question: &Question{
 		Variable: "BOOTSTRAP_SERVERS",
-		Ask:      "Where are the brokers? Give host:port, with commas between several.",
+		Ask:      "What are the bootstrap servers? Give one or more host:port addresses, separated by commas.",
 	}}
 	w.header(brokers, principal, replicas)
 	w.line(`
@@ -48,9 +48,9 @@ terraform {
 		w.line("\nvariable %q {\n  description = %s\n  type        = %s\n}", strings.ToLower(q.Variable), hclString(q.Ask), kind)
 	}
 	w.line(`
-# In a module that has the provider already, leave this out.
-# The provider uses TLS unless KAFKA_ENABLE_TLS is false. Give it credentials
-# in the environment, such as KAFKA_SASL_USERNAME and KAFKA_SASL_PASSWORD.
+# Remove this block if your module already configures the provider.
+# The provider uses TLS unless KAFKA_ENABLE_TLS is false. Put its credentials
+# in environment variables, such as KAFKA_SASL_USERNAME and KAFKA_SASL_PASSWORD.
 provider "kafka" {
   bootstrap_servers = split(",", %s)
 }`, hclValue(brokers))

@@ -13,7 +13,7 @@ func text(value string) Value { return Value{Text: value} }
 
 func (p *Plan) addTopic(topic analyzer.InternalTopic) error {
 	if len(topic.Name) > topology.LongestTopicName {
-		return fmt.Errorf("the internal topic %s has %d characters, and Kafka allows %d; shorten the application id or the name",
+		return fmt.Errorf("the internal topic %s has %d characters, but Kafka allows only %d; shorten the application id or the name",
 			words.Quote(topic.Name), len(topic.Name), topology.LongestTopicName)
 	}
 	p.internalTopics = append(p.internalTopics, topic.Name)
@@ -32,15 +32,16 @@ func (p *Plan) partitions(topic analyzer.InternalTopic) Value {
 	if count.IsByChance() {
 		picks := count.FullFormula()
 		if count.Expected() != nil {
-			picks = "from " + count.String()
+			picks = "a number from " + count.String()
 		}
 		ask := "How many partitions does " + words.Quote(topic.Name) + " get? " +
-			"Kafka Streams picks " + picks + " by chance; see where the application runs already, or set the count in the code."
+			"Kafka Streams picks " + picks + ", and its choice cannot be predicted. " +
+			"Look at a cluster where the application already runs, or set the partition count in your code."
 		return p.ask(key, Question{Variable: "PARTITIONS", Ask: ask, Flag: "--cluster FILE", number: true})
 	}
 	return p.ask(key, Question{
 		Variable: "PARTITIONS",
-		Ask:      "What is the partition count of " + count.FullFormula() + "? It is needed for " + words.Quote(topic.Name) + ".",
+		Ask:      "What is the partition count of " + count.FullFormula() + "? " + words.Quote(topic.Name) + " needs the same count.",
 		Flag:     "--partitions TOPIC=N",
 		number:   true,
 	})
@@ -61,7 +62,7 @@ func (p *Plan) config(topic analyzer.InternalTopic) []Config {
 		}
 		return p.ask("retention of "+topic.Name, Question{
 			Variable: "RETENTION_MS",
-			Ask:      ask + ", plus one day (86400000)?",
+			Ask:      ask + " Add one day, and answer in milliseconds (one day is 86400000).",
 			Flag:     "--store NAME=KIND:RETENTION",
 			number:   true,
 		})
@@ -70,13 +71,13 @@ func (p *Plan) config(topic analyzer.InternalTopic) []Config {
 	case analyzer.KeyValue:
 		return policy(text("compact"))
 	case analyzer.Versioned:
-		ms := retention("In milliseconds, what is the history retention of store " + store)
+		ms := retention("What is the history retention of store " + store + "?")
 		return policy(text("compact"), Config{"min.compaction.lag.ms", ms})
 	case analyzer.JoinWindow:
-		ms := retention("In milliseconds, what is the join window of store " + store + ": before plus after plus grace")
+		ms := retention("What is the join window of store " + store + " (before + after + grace period)?")
 		return policy(text("delete"), Config{"retention.ms", ms})
 	case analyzer.Window, analyzer.Session:
-		ms := retention("In milliseconds, what is the retention of store " + store + ": by default its window or gap plus grace")
+		ms := retention("What is the retention of store " + store + " (by default, window size or session gap + grace period)?")
 		return policy(text("compact,delete"), Config{"retention.ms", ms})
 	}
 	chosenPolicy := p.ask("policy of "+topic.Name, Question{
@@ -86,8 +87,8 @@ func (p *Plan) config(topic analyzer.InternalTopic) []Config {
 	})
 	ms := p.ask("retention of "+topic.Name, Question{
 		Variable: "RETENTION_MS",
-		Ask: "For " + store + ", answer -1 if it is a key-value store; " +
-			"or else its window or gap plus grace, plus one day (86400000), in milliseconds.",
+		Ask: "What is the changelog retention of " + store + "? For a key-value store, answer -1. " +
+			"Otherwise answer in milliseconds: window size or session gap + grace period + one day (86400000).",
 		Flag:   "--store NAME=KIND:RETENTION",
 		number: true,
 	})

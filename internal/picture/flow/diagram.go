@@ -206,7 +206,7 @@ func (b *diagramBuilder) labelSteps(part *render.Part, steps []int) {
 	part.Style = render.StepStack
 	part.Name = words.List(b.namesOf(steps))
 	if part.Does == "" {
-		part.Label = "step"
+		part.Label = "processor"
 		b.labelWithPattern(part, b.namesOf(steps))
 	}
 	if part.Count > 1 {

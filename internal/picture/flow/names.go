@@ -115,11 +115,11 @@ func compareSteps(members []int, after map[int]hiddenSteps) string {
 	}
 	switch {
 	case least < most:
-		return strconv.Itoa(least) + " to " + words.Count(most, "step")
+		return strconv.Itoa(least) + " to " + words.Count(most, "processor")
 	case !alike:
-		return "unlike steps"
+		return "processors differ"
 	case most > few:
-		return words.Count(most, "step") + " each"
+		return words.Count(most, "processor") + " each"
 	}
 	return ""
 }

@@ -168,7 +168,7 @@ func (o *overlay) setLinkWeights(d *render.Diagram) {
 		}
 	}
 	if hasLanes {
-		d.Note = strings.TrimSuffix("Between numbered stacks, a line may join only each # to the same #. "+d.Note, ". ")
+		d.Note = strings.TrimSuffix("Some arrows between numbered stacks connect only the names with the same #. "+d.Note, ". ")
 	}
 }
 

@@ -56,7 +56,7 @@ func TestEveryViewShowsTheFailureTheLagAndTheThroughput(t *testing.T) {
 		}
 		events := leaving(d, "topic:fares.events")
 		owners := leaving(d, "topic:fares.owners")
-		showsLag := events.Mark == render.MuchLagLink && strings.Contains(d.Mermaid(), "==>|much lag|") && owners.Mark == ""
+		showsLag := events.Mark == render.MuchLagLink && strings.Contains(d.Mermaid(), "==>|high lag|") && owners.Mark == ""
 		if !showsLag || events.Weight < 4 || owners.Weight != 1 {
 			t.Errorf("%s: %+v, %+v", level, events, owners)
 		}

@@ -51,7 +51,7 @@ func bothVersions(c *compare.Comparison, whole bool) *render.Diagram {
 		return folded
 	}
 	if hidden := countCards(folded) - countCards(nearby); hidden > 0 {
-		nearby.Note = "Not shown: " + words.Count(hidden, "sub-topology") + " with no change inside or beside"
+		nearby.Note = "Not shown: " + words.Count(hidden, "unchanged sub-topology") + " with no change nearby"
 	}
 	return nearby
 }
@@ -100,7 +100,7 @@ func (m *versionOverlay) markNew() {
 			m.mark(node.UnnamedTopicKey(), render.Added, "")
 		}
 		if c.Moved(node) {
-			m.mark(node.Key(), render.Moved, "from "+strconv.Itoa(old.SubTopology.ID))
+			m.mark(node.Key(), render.Moved, "was in sub-topology "+strconv.Itoa(old.SubTopology.ID))
 		}
 	}
 	pair := func(old, key topology.Key, oldName, name string) {
@@ -124,14 +124,14 @@ func (m *versionOverlay) markNew() {
 		}
 	}
 	notes := map[string]string{
-		"store-rekeyed":            "keyed differently",
-		"store-rewired":            "fed differently",
-		"route-changed":            "rerouted",
+		"store-rekeyed":            "key changed",
+		"store-rewired":            "input changed",
+		"route-changed":            "route changed",
 		"steps-rewired":            "moved",
-		"step-crosses-repartition": "a step crossed",
-		"store-taken-over":         "holds another's state",
+		"step-crosses-repartition": "processor moved across",
+		"store-taken-over":         "has other store's state",
 		"store-moved":              "restores again",
-		"partitions-changed":       "needs another size",
+		"partitions-changed":       "partition count changes",
 	}
 	for _, change := range c.Changes {
 		if note := notes[change.Kind]; note != "" {
@@ -154,7 +154,7 @@ func (m *versionOverlay) addOld(old *render.Diagram) (changed map[topology.Key]b
 				About: box.About,
 				Style: box.Style,
 				Mark:  render.Removed,
-				Note:  "gone",
+				Note:  "removed",
 			})
 		}
 	}

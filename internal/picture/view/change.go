@@ -71,7 +71,7 @@ func AroundChanges(d *compare.Result, most int) *render.Diagram {
 	around.Direction = render.LeftToRight
 	around.Note = ""
 	if left := len(slices.DeleteFunc(changed, func(i int) bool { return kept[i] })); left > 0 {
-		around.Note = "Left out: " + words.Count(left, "more changed part")
+		around.Note = "Not shown: " + words.Count(left, "more changed shape")
 	}
 	return around
 }

@@ -191,7 +191,7 @@ func addUnnamedTopics(d *render.Diagram, t *topology.Topology, partOf map[*topol
 func unnamedTopicPart(node *topology.Node) (render.Part, bool) {
 	switch {
 	case node.IsPatternSource():
-		name := cmp.Or(node.Pattern, "not printed")
+		name := cmp.Or(node.Pattern, "unknown pattern")
 		return render.Part{
 			Key:   node.UnnamedTopicKey(),
 			Style: render.PatternTopics,

@@ -15,7 +15,7 @@ import (
 func withoutStatelessSteps(d *render.Diagram) *render.Diagram {
 	out := hideInNeighbours(hideInNeighbours(d, false), true)
 	if hidden := len(d.Parts) - len(out.Parts); hidden > 0 {
-		out.AddNote("Hidden: " + words.Count(hidden, "stateless step"))
+		out.AddNote("Hidden: " + words.Count(hidden, "stateless processor"))
 	}
 	return out
 }
@@ -60,9 +60,9 @@ func oneSide(d *render.Diagram, of *analyzer.Details, isUpstream bool) *render.D
 		keep[key] = true
 	}
 	out := remap(d, func(_ int, part render.Part) (render.Part, bool) { return part, keep[part.Key] })
-	out.AddNote("Only " + side + " of " + of.Name)
+	out.AddNote("Showing only what is " + side + " of " + of.Name)
 	if len(possible) > 0 {
-		out.AddNote("Parts that only may be " + side + " are left out")
+		out.AddNote("Shapes that may or may not be " + side + " are hidden")
 	}
 	return out
 }

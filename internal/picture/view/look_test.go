@@ -31,7 +31,8 @@ func TestOnlyUpstreamHoldsInEveryViewAndIsSaidInEveryExport(t *testing.T) {
 			t.Errorf("%s has %q", level, got)
 		}
 		for _, format := range []string{"svg", "dot", "mermaid"} {
-			if text, _ := d.Export(format, desktop, render.Light); !strings.Contains(text, "Only upstream of policies-by-holder") {
+			text, _ := d.Export(format, desktop, render.Light)
+			if !strings.Contains(text, "Showing only what is upstream of policies-by-holder") {
 				t.Errorf("%s as %s does not say that it is partial", level, format)
 			}
 		}
@@ -80,7 +81,7 @@ func TestExportsKeepTheHighlight(t *testing.T) {
 
 func TestASubTopologyIsNamedByWhatItReadsAndKeeps(t *testing.T) {
 	a := analyze(t, fixture.Text(t, "testdata/forms/clean.txt"))
-	want := []string{"reads by-customer", "keeps spend"}
+	want := []string{"reads by-customer", "store: spend"}
 	if got := detail(a).Boxes[1].About; !slices.Equal(got, want) {
 		t.Errorf("the box says %q", got)
 	}
@@ -143,7 +144,7 @@ func TestOnlyUpstreamLeavesOutGuessesAndSaysSo(t *testing.T) {
 	for _, level := range []view.View{view.Topics, view.Flow, view.Detail} {
 		d := view.Of(a, "fleet", view.Look{View: level, UpstreamOf: "store:depots"})
 		got := names(d, func(part render.Part) bool { return part.IsEnd() && !part.IsNode() })
-		if !slices.Equal(got, []string{"acme.fleet.depots.v2"}) || !strings.Contains(d.Note, "may be upstream are left out") {
+		if !slices.Equal(got, []string{"acme.fleet.depots.v2"}) || !strings.Contains(d.Note, "may or may not be upstream are hidden") {
 			t.Errorf("%s has %q, and the note %q", level, got, d.Note)
 		}
 	}

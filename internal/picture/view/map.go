@@ -23,7 +23,7 @@ func OfMap(m *system.Map, look Look) *render.Diagram {
 		}
 		if more := len(shown.apps) - mostNeighbours; more > 0 {
 			shown.apps = shown.apps[:mostNeighbours]
-			note = "Not shown: " + words.Count(more, "more neighbour")
+			note = "Not shown: " + words.Count(more, "more connected application")
 		}
 		shown.show = func(t *system.Topic) bool { return slices.Contains(t.Readers, app) || slices.Contains(t.Writers, app) }
 		if topic != nil {

@@ -35,7 +35,7 @@ func (n subTopologyNamer) about(sub *topology.SubTopology) []string {
 			reads = append(append(reads, node.Topics...), node.Pattern)
 		}
 	}
-	return words.WithoutBlanks([]string{n.line("reads ", reads), n.line("keeps ", keeps)})
+	return words.WithoutBlanks([]string{n.line("reads ", reads), n.line("store: ", keeps)})
 }
 
 // line shows the name that says most: one of the user's, if there is any. Of a long one, that is its rarest word.

@@ -134,9 +134,10 @@ func foldRuns(d *render.Diagram, keep func(render.Part) bool) *render.Diagram {
 		for last := first; continues(last); last = next[last] {
 			members = append(members, next[last])
 		}
-		label := words.Count(len(members), "step")
+		label := words.Count(len(members), "processor")
+		name := label + ", starting at " + part.Name
 		for _, i := range members {
-			runs[i] = render.Part{Key: part.Key, Style: render.Steps, Box: part.Box, Name: label + " from " + part.Name, Label: label}
+			runs[i] = render.Part{Key: part.Key, Style: render.Steps, Box: part.Box, Name: name, Label: label}
 		}
 	}
 	return remap(d, func(i int, part render.Part) (render.Part, bool) {

@@ -36,7 +36,7 @@ func Demand(tb testing.TB, scope finding.Scope, trials []Trial) {
 	}
 	for _, trial := range trials {
 		if !slices.Contains(finding.Rules(scope), finding.RuleByID(trial.Rule)) {
-			tb.Errorf("%s is no rule of the scope %q", trial.Rule, scope)
+			tb.Errorf("%s is not a rule of the scope %q", trial.Rule, scope)
 		} else if slices.Contains(trial.Found, trial.Rule) != trial.Hit {
 			tb.Errorf("%s, %s: %s gave %v", trial.Rule, kindOf(trial.Hit), trial.Input, trial.Found)
 		}

@@ -27,12 +27,12 @@ func TestTheDemandCanFail(t *testing.T) {
 	first := whole[0].Rule
 	with := func(trial ruletest.Trial) []ruletest.Trial { return append(slices.Clone(whole), trial) }
 	for want, trials := range map[string][]ruletest.Trial{
-		"":                          whole,
-		first + " has no hit":       whole[1:],
-		first + " has no near miss": slices.Concat(whole[:1], whole[2:]),
-		first + ", hit":             with(ruletest.Trial{Rule: first, Hit: true}),
-		first + ", near miss":       with(ruletest.Trial{Rule: first, Found: []string{first}}),
-		"store-renamed is no rule":  with(ruletest.Trial{Rule: "store-renamed"}),
+		"":                            whole,
+		first + " has no hit":         whole[1:],
+		first + " has no near miss":   slices.Concat(whole[:1], whole[2:]),
+		first + ", hit":               with(ruletest.Trial{Rule: first, Hit: true}),
+		first + ", near miss":         with(ruletest.Trial{Rule: first, Found: []string{first}}),
+		"store-renamed is not a rule": with(ruletest.Trial{Rule: "store-renamed"}),
 	} {
 		r := &recorder{TB: t}
 		ruletest.Demand(r, finding.ManyApplications, trials)

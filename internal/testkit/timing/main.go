@@ -34,8 +34,8 @@ var commands = []struct{ name, arguments, formats string }{
 
 var (
 	only  = flag.String("run", "", "time only the cases that match, such as 'diff json hub'")
-	sizes = flag.String("nodes", "200,5000,50000", "the sizes")
-	seed  = flag.Uint64("seed", 1, "of the inputs")
+	sizes = flag.String("nodes", "200,5000,50000", "the sizes of the topologies, in nodes")
+	seed  = flag.Uint64("seed", 1, "the random seed for the generated descriptions")
 	limit = flag.Duration("limit", 30*time.Second, "stop a command after this long")
 	all   = flag.Bool("all", false, "also list every case, on standard error")
 )

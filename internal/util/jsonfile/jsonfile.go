@@ -33,13 +33,13 @@ func Read(text string, into any) error {
 		return fmt.Errorf("line %d: %w", line(syntax.Offset), err)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		what := "the whole of it"
+		what := "the JSON document"
 		if wrong.Field != "" {
 			what = "“" + wrong.Field + "”"
 		}
 		found, _, _ := strings.Cut(wrong.Value, " ")
 		expected := cmp.Or(wanted[wrong.Type.Kind()], "an object")
-		return fmt.Errorf("line %d: %s has %s where %s belongs", line(wrong.Offset), what, given[found], expected)
+		return fmt.Errorf("line %d: %s has %s where %s is expected", line(wrong.Offset), what, given[found], expected)
 	}
 	return err
 }

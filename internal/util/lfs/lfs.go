@@ -11,7 +11,7 @@ import (
 const MaxPointerBytes = 1024
 
 // ErrPointer is the cause of every error about a pointer whose content is missing.
-var ErrPointer = errors.New("this file is a Git LFS pointer, and not the content")
+var ErrPointer = errors.New("this file is a Git LFS pointer, not the real content")
 
 // IsPointer reports whether a text is a pointer, also if a paste has added white space around it.
 func IsPointer(text string) bool {
@@ -27,5 +27,5 @@ func Refuse(text string) error {
 		return nil
 	}
 	return fmt.Errorf("%w; to get the content, run: git lfs install && git lfs pull "+
-		"(in GitHub Actions, give actions/checkout lfs: true)", ErrPointer)
+		"(in GitHub Actions, set lfs: true on actions/checkout)", ErrPointer)
 }
