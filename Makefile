@@ -59,7 +59,7 @@ test-go:
 test-browser: build dist-page
 	cd web && node tests/install-browser.js && npx playwright test
 
-# Not part of test, as GoReleaser takes minutes to compile.
+# This is not part of test, because GoReleaser takes minutes to compile.
 test-dist: dist
 	go test -count=1 ./packaging -run Release -release
 

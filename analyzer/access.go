@@ -11,8 +11,9 @@ func (a *Analysis) Accesses(store *topology.Store) []topology.Access {
 	return a.accesses(store, a.Joins)
 }
 
-// ShownAccesses is Accesses for pictures and the lineage. It takes a named step for a join only if the user says so,
-// or if the store's owner looks like a table. Otherwise only the order of the names would pick the writer.
+// ShownAccesses is Accesses for pictures and the lineage.
+// It treats a named processor as a join only if the user says so, or if the store's owner looks like a table.
+// Otherwise the alphabetical order of the names would decide which processor is the writer.
 func (a *Analysis) ShownAccesses(store *topology.Store) []topology.Access {
 	if a.Owner(store).MayBeTable() {
 		return a.Accesses(store)
@@ -39,7 +40,7 @@ func (a *Analysis) accesses(store *topology.Store, joins func(*topology.Node) bo
 	return accesses
 }
 
-// Owner is the processor that best explains why the store exists, leaving out those that the user says are joins.
+// Owner returns the processor that best explains why the store exists. It skips processors that the user says are joins.
 func (a *Analysis) Owner(store *topology.Store) *topology.Node {
 	if a.owners[store] == nil {
 		rest := *store

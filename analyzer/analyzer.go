@@ -7,16 +7,16 @@ import (
 	"topolens/topology"
 )
 
-// Options hold what the text does not show.
+// Options contain what the description does not show.
 type Options struct {
-	// ApplicationID starts the name of each internal topic. It is blank while unknown.
+	// ApplicationID is the prefix of each internal topic. It is blank while unknown.
 	ApplicationID string
 	Settings
 	// Incomplete says that part of the description is missing.
 	Incomplete bool
 }
 
-// Analysis is everything that follows from one topology.
+// Analysis contains all the facts that follow from one topology.
 type Analysis struct {
 	Topology *topology.Topology
 	Topics   []*topology.Topic
@@ -30,13 +30,13 @@ type Analysis struct {
 	// EnforcedGroups are the co-partitioned groups as Kafka itself sees them.
 	EnforcedGroups []CopartitionGroup
 
-	// longestPath holds the topics of the most round trips that one record can make.
+	// longestPath lists the topics on the path with the most broker round trips.
 	longestPath []*topology.Topic
 
-	// Loops holds the topics of each way in which a record can go round.
+	// Loops lists the topics of each loop that a record can follow.
 	Loops [][]*topology.Topic
 
-	// Settings and Incomplete are those of the Options.
+	// Settings and Incomplete are copied from the Options.
 	Settings   Settings
 	Incomplete bool
 
@@ -53,7 +53,7 @@ type Analysis struct {
 	stableTopics map[*topology.Node]string
 }
 
-// Summary holds the headline figures.
+// Summary contains the headline figures.
 type Summary struct {
 	SubTopologies     int  `json:"subTopologies"` // global stores not included
 	GlobalStores      int  `json:"globalStores"`
@@ -67,7 +67,7 @@ type Summary struct {
 	Outputs           int  `json:"outputs"`           // a dynamic sink counts as one
 }
 
-// Analyze computes the facts. Package rules says what about them deserves a look.
+// Analyze computes the facts. Package rules turns them into findings.
 func Analyze(t *topology.Topology, options Options) *Analysis {
 	topics := t.Topics()
 	stores := t.Stores()
@@ -120,7 +120,7 @@ func (a *Analysis) Store(name string) *topology.Store { return a.storeByName[nam
 // Protocol is the application's group.protocol, and blank while unknown.
 func (a *Analysis) Protocol() string { return a.Settings.Protocol }
 
-// UsesDSL reports whether anything shows that the topology was built with the DSL, and not the Processor API alone.
+// UsesDSL reports whether the description shows any use of the DSL, rather than only the Processor API.
 func (a *Analysis) UsesDSL() bool { return a.usesDSL }
 
 func (a *Analysis) summarise() Summary {

@@ -84,7 +84,7 @@ func TestRoundTrips(t *testing.T) {
 	}{
 		{[]string{"a>b", "b>c", "c>d"}, 2},
 		{[]string{"a>b,c", "b>x", "c>y"}, 1},        // side by side
-		{[]string{"a>b,c", "b>c", "c>d"}, 2},        // the longer way round
+		{[]string{"a>b,c", "b>c", "c>d"}, 2},        // the longer path counts
 		{[]string{"a>b", "b>c", "c>b,d", "d>e"}, 3}, // b and c loop, and count once each
 		{[]string{"a>out.1", `(out\..*)>z`}, 1},     // a pattern reads an output back
 		{[]string{"a>out.1", `(out)>z`}, 0},         // a pattern must match the whole name

@@ -6,7 +6,7 @@ import (
 	"topolens/topology"
 )
 
-// Assumption is something taken for granted about one store, topic or node, which Settings can correct.
+// Assumption is a guess about one store, topic or node. Settings can correct it.
 type Assumption struct {
 	Setting string `json:"setting"` // the field of Settings, by its name in JSON
 	Name    string `json:"name"`
@@ -20,7 +20,7 @@ type Choice struct {
 	HasRetention bool   `json:"hasRetention"`
 }
 
-// Choices lists the values of each setting that takes a word.
+// Choices lists the allowed values of each setting that has a fixed set of them.
 func Choices() map[string][]Choice {
 	labels := map[StoreKind]string{Unlogged: "logging disabled", SourceTopic: "restores from its source topic", JoinWindow: "join window"}
 	choices := map[string][]Choice{
@@ -37,7 +37,7 @@ func Choices() map[string][]Choice {
 	return choices
 }
 
-// Assumptions lists what can be corrected for this topology, with what is assumed until it is.
+// Assumptions lists the assumptions that Settings can correct for this topology.
 func (a *Analysis) Assumptions() []Assumption {
 	all := []Assumption{}
 	if slices.ContainsFunc(a.Stores, a.IsSourceTable) {
@@ -80,7 +80,8 @@ func (a *Analysis) Assumptions() []Assumption {
 	return all
 }
 
-// MayBeUsersOwn is false where Kafka's own steps or names surround the topic.
+// MayBeUsersOwn reports whether the user may have created the topic.
+// It is false if Kafka generated the name or the processor before the sink.
 func MayBeUsersOwn(topic *topology.Topic) bool {
 	_, generated := topology.GeneratedPart(topic.Name)
 	return !generated && !topic.Sinks[0].FeedsInternalTopic()

@@ -12,19 +12,19 @@ import (
 // Pin is one call that gives a store or an internal topic a name.
 type Pin struct {
 	Call string `json:"call"`
-	Step string `json:"step"` // the node whose call takes it
-	Name string `json:"name"` // of the store or topic, as the text has it
+	Step string `json:"step"` // the name of the node whose operator gets the call
+	Name string `json:"name"` // the name of the store or topic in the description
 
 	Node *topology.Node `json:"-"`
-	// hint says how to pass the call, where that is not plain.
+	// hint says how to pass the call, where that is not obvious.
 	hint string `json:"-"`
-	// IsNew says that it keeps a new part off an old name, and gives none back.
+	// IsNew is true if the pin only stops a new store or topic from getting an old name, and restores no name.
 	IsNew bool `json:"-"`
-	// Keys are those of all the stores and topics that it names.
+	// Keys lists all the stores and topics that the pin names.
 	Keys []topology.Key `json:"-"`
 }
 
-// Place says where in the code the pin goes, given the words for its Node.
+// Place says where to put the pin in the code. The argument is a phrase that names the pin's Node.
 func (p *Pin) Place(step string) string {
 	if operator := p.Node.Operator(); operator == topology.JoinWindow || operator == topology.ForeignKeyReceive {
 		step = "the join that includes " + step
@@ -38,17 +38,17 @@ func (p *Pin) Place(step string) string {
 // callSite is one DSL call, with the stores and topics that get their names from it.
 type callSite struct {
 	parts []namedPart
-	// saves is how many numbers fewer the call spends once it is pinned, which shifts every generated name after it.
+	// saves is how many fewer numbers the call uses once it is pinned. Every later generated name shifts by that amount.
 	saves  int
-	unsure bool // of saves
-	// mayBePinned is true if a name that looks generated may be a pin already, so that pinning it saves nothing.
+	unsure bool // saves is a guess
+	// mayBePinned is true if a name that looks generated may already be a pin. Pinning it would then save no numbers.
 	mayBePinned bool
-	// needsPin is true if its present name would not outlast the other pins.
+	// needsPin is true if the other pins would change this site's current name.
 	needsPin bool
-	hint     string // for its pins
-	// pins gives the parts those names, or is nil if no call can. A blank name is free to choose.
+	hint     string // the default hint of this site's pins
+	// pins returns the calls that give the parts those names, or nil if no call can. A blank name means that any name is fine.
 	pins func(names []string) []Pin
-	// partialPins, if set, gives all parts but the last their names, where pins cannot give all.
+	// partialPins is an optional fallback for when pins returns nil. It names every part except the last.
 	partialPins func(names []string) []Pin
 }
 
@@ -63,7 +63,7 @@ func (s *callSite) position() int {
 	return slices.MaxFunc(s.parts, func(a, b namedPart) int { return a.index - b.index }).index
 }
 
-// pin writes a Java call with one string; Go quotes what a name can hold as Java does.
+// pin writes a Java call with one string argument. For the characters that a name can contain, Go's quoting matches Java's.
 func (s *callSite) pin(method, argument string, step *topology.Node, hint string) []Pin {
 	keys := make([]topology.Key, len(s.parts))
 	for i, p := range s.parts {
@@ -79,7 +79,7 @@ func (s *callSite) pin(method, argument string, step *topology.Node, hint string
 	}}
 }
 
-// newName is a name that no generated one can be.
+// newName returns a name that cannot clash with a generated name.
 func (s *callSite) newName() string {
 	if s.position() < 0 {
 		return "new-" + s.parts[0].name
@@ -87,7 +87,7 @@ func (s *callSite) newName() string {
 	return fmt.Sprint("new-", s.position())
 }
 
-// pinWithSuffixes pins parts that Kafka names by adding a suffix each to one stem.
+// pinWithSuffixes pins parts whose names Kafka builds from one stem, with a different suffix for each part.
 func (s *callSite) pinWithSuffixes(method string, step *topology.Node, names []string, suffixes ...string) []Pin {
 	stem := ""
 	for i, name := range names {
@@ -100,7 +100,7 @@ func (s *callSite) pinWithSuffixes(method string, step *topology.Node, names []s
 	return s.pin(method, cmp.Or(stem, s.newName()), step, "")
 }
 
-// siteFinder sorts a topology's stores and internal topics into sites.
+// siteFinder groups a topology's stores and internal topics by call site.
 type siteFinder struct {
 	*nameCounter
 	wanted map[topology.Key]string

@@ -23,7 +23,7 @@ func (f *siteFinder) storeSite(store *topology.Store) *callSite {
 		}
 		s.pins = func(names []string) []Pin { return s.pinWithSuffixes("Suppressed.withName", owner, names, "-store") }
 	case store.Name == owner.Name+"-Buffer":
-		// The name would go to the join's node and its repartition topic too.
+		// Joined.as would also rename the join's node and its repartition topic.
 		s.pins = func(names []string) []Pin {
 			if _, through := f.InputOf(owner); through != nil || topology.HasGeneratedPart(names[0]) {
 				return nil
@@ -42,7 +42,7 @@ func (f *siteFinder) storeSite(store *topology.Store) *callSite {
 	return s
 }
 
-// materialized is the site of a table's or an aggregation's store, and of a repartition topic that is named after it.
+// materialized fills in the call site of a table's or an aggregation's store, and of any repartition topic named after that store.
 func (f *siteFinder) materialized(s *callSite, store *topology.Store) {
 	owner := f.Owner(store)
 	hint := ""
@@ -64,7 +64,7 @@ func (f *siteFinder) materialized(s *callSite, store *topology.Store) {
 	}
 }
 
-// streamJoinSite holds this side's window store, the other side's, and the store that a left or outer join shares.
+// streamJoinSite returns the call site of a stream-stream join: both window stores, and the shared store of a left or outer join.
 func (f *siteFinder) streamJoinSite(window *topology.Node) *callSite {
 	joins := window.Successors // a self-join has only its merge
 	if after := joins[0].Successors; len(after) == 1 && len(after[0].Predecessors) == 2 && joins[0].Operator() != topology.Merge {
@@ -134,7 +134,7 @@ func (f *siteFinder) streamJoinSite(window *topology.Node) *callSite {
 	return s
 }
 
-// foreignKeySite adds the join's two topics to its subscription store.
+// foreignKeySite adds the two topics of a foreign-key join to the call site of its subscription store.
 func (f *siteFinder) foreignKeySite(s *callSite, receive *topology.Node) *callSite {
 	suffixes := []string{"-subscription-store"}
 	add := func(nodes []*topology.Node, suffix string) {

@@ -8,14 +8,14 @@ import (
 	"topolens/topology"
 )
 
-// topicNaming is what a repartition topic's name shows of the call that gave it.
+// topicNaming works out, from a repartition topic's name, which call named the topic.
 type topicNaming struct {
 	*siteFinder
 	*callSite
 	topic    *topology.Topic
 	source   *topology.Node
-	namer    *topology.Node // the step that it is named after, or nil
-	consumer *topology.Node // the step that needs it, or nil
+	namer    *topology.Node // the node that the topic is named after, or nil
+	consumer *topology.Node // the processor that needs the repartition, or nil
 }
 
 // topicSite finds the call that names a repartition topic.
@@ -46,8 +46,9 @@ func (f *siteFinder) topicSite(topic *topology.Topic) *callSite {
 	return s
 }
 
-// pinBy makes the call give the topic's stem. If it names a node too, "-repartition" stays on a stem
-// that another node has or may get; Kafka does not add that ending twice.
+// pinBy sets the call that gives the topic's stem.
+// If the call also names a node, and another node has or may get the stem as its name, the argument keeps "-repartition".
+// Kafka does not add that suffix twice.
 func (n topicNaming) pinBy(method string, step *topology.Node, namesNode bool) {
 	n.pins = func(names []string) []Pin {
 		argument := strings.TrimSuffix(cmp.Or(names[0], n.newName()), "-repartition")
@@ -58,7 +59,7 @@ func (n topicNaming) pinBy(method string, step *topology.Node, namesNode bool) {
 	}
 }
 
-// joinsTable is true of a join whose name Joined.as can change without renaming a grace buffer.
+// joinsTable reports whether the node is a stream-table join that Joined.as can rename without renaming a grace buffer.
 func (n topicNaming) joinsTable(node *topology.Node) bool {
 	if node == nil || n.Store(node.Name+"-Buffer") != nil {
 		return false
@@ -75,7 +76,7 @@ func (n topicNaming) ofUnnamedRepartition() {
 	n.pinBy("Repartitioned.as", n.source, false)
 }
 
-// afterUnnamedStep is the topic of an unnamed toTable, or of an unnamed join, which takes the name of the step before it.
+// afterUnnamedStep handles the topic of an unnamed toTable, and of an unnamed join, whose topic is named after the previous processor.
 func (n topicNaming) afterUnnamedStep() {
 	switch next := n.source.Successors; {
 	case n.joinsTable(n.namer):
@@ -83,7 +84,7 @@ func (n topicNaming) afterUnnamedStep() {
 		n.pinBy("Joined.as", n.namer, true)
 	case len(next) == 1 && n.joinsTable(next[0]):
 		n.pinBy("Joined.as", next[0], true)
-	case n.namer.Operator() != topology.Branch: // whose name always starts with its split's
+	case n.namer.Operator() != topology.Branch: // a branch's name always starts with its split's name
 		if n.namer.Operator().IsCustom() {
 			n.saves = 1
 		}
@@ -95,7 +96,7 @@ func (n topicNaming) afterUnnamedStep() {
 	}
 }
 
-// ofUserNamedTopic is a topic with a name of the user's, or with that of a store.
+// ofUserNamedTopic handles a topic that the user named, or that is named after a store.
 func (n topicNaming) ofUserNamedTopic(store *topology.Store) {
 	name := n.parts[0].name
 	consumer := topology.Unknown
@@ -108,7 +109,7 @@ func (n topicNaming) ofUserNamedTopic(store *topology.Store) {
 	side := slices.IndexFunc(joinSides, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 	switch {
 	case store != nil:
-		// It is not to have its store's name, so the grouping must give it one, whatever becomes of the store.
+		// The topic must not be named after its store, so the grouping needs its own name, even if the store gets a pin.
 		n.needsPin = true
 		n.pinBy("Grouped.as", n.Owner(store), !fromTable)
 	case n.namer == nil && consumer == topology.JoinWindow && side >= 0:

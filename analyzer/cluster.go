@@ -10,7 +10,7 @@ import (
 	"topolens/topology"
 )
 
-// WithListing has the topics of a listing in place of those that the settings had.
+// WithListing returns the settings with Cluster and Changelogs replaced by the topics of a topic list.
 func (s Settings) WithListing(topics map[string]topology.Listed) Settings {
 	s.Cluster = map[string]int{}
 	s.Changelogs = map[string]topology.Retention{}
@@ -23,7 +23,7 @@ func (s Settings) WithListing(topics map[string]topology.Listed) Settings {
 	return s
 }
 
-// OnlyFor leaves out the topics of the cluster that none of the analyses uses. Those are nobody else's business.
+// OnlyFor removes the cluster's topics that none of the analyses uses, so that unrelated topic names are not shared.
 func (s Settings) OnlyFor(analyses []*Analysis) Settings {
 	used := map[string]int{}
 	for _, a := range analyses {
@@ -36,7 +36,7 @@ func (s Settings) OnlyFor(analyses []*Analysis) Settings {
 	return s
 }
 
-// CheckListing says so if Settings.Cluster has none of the topics of an application, which these analyses make up.
+// CheckListing returns an error if Settings.Cluster contains none of the topics of the application that the analyses belong to.
 func CheckListing(analyses []*Analysis) error {
 	var inputs []string
 	for _, a := range analyses {
@@ -79,8 +79,8 @@ func (a *Analysis) usedClusterTopics() map[string]int {
 // ExtraRetentionMs is what Kafka Streams adds to a store's retention for its changelog, by default.
 const ExtraRetentionMs = 24 * 60 * 60 * 1000
 
-// typeFromChangelog fills in what the store's changelog shows. A config that Kafka Streams would not give such a store shows
-// nothing, so that a mistake on the cluster is not provisioned again.
+// typeFromChangelog completes the store's type from its changelog's config.
+// It ignores a config that Kafka Streams would not give this kind of store, so that a mistake on the cluster is not provisioned again.
 func (a *Analysis) typeFromChangelog(store *topology.Store, t StoreType) StoreType {
 	if len(a.Settings.Changelogs) == 0 || t.RetentionMs != nil {
 		return t

@@ -11,11 +11,11 @@ import (
 // CopartitionGroup is a set of sources whose topics must have the same number of partitions.
 type CopartitionGroup struct {
 	Sources []*topology.Node
-	Join    *topology.Node // the first of the steps that demand it
+	Join    *topology.Node // the first processor that needs the co-partitioning
 }
 
-// mayJoin reports whether a node is named by the user and connected to a store that another node owns.
-// Such a node is a stream-table join or a custom processor, and the text does not say which.
+// mayJoin reports whether the user named the node and it shares a store with another node.
+// The description does not show whether this node is a stream-table join or a custom processor.
 func (a *Analysis) mayJoin(node *topology.Node) bool {
 	if node.Kind != topology.Processor || node.Operator() != topology.Unknown {
 		return false
@@ -26,7 +26,7 @@ func (a *Analysis) mayJoin(node *topology.Node) bool {
 	})
 }
 
-// assumedNode takes a node that uses another's store for a join, if the topology was built with the DSL.
+// assumedNode assumes that a node is a join if it uses another node's store and the topology was built with the DSL.
 func (a *Analysis) assumedNode(node *topology.Node) string {
 	if a.usesDSL && slices.ContainsFunc(node.Stores, func(name string) bool { return a.ownerOf(name) != node }) {
 		return JoinNode
@@ -43,7 +43,7 @@ func usesDSL(a *Analysis) bool {
 	return false
 }
 
-// Joins reports whether the node is a join, or is taken for one.
+// Joins reports whether the node is a join, or is assumed to be a join.
 func (a *Analysis) Joins(node *topology.Node) bool {
 	switch node.Operator() {
 	case topology.Join, topology.LeftJoin, topology.WindowJoin, topology.OuterWindowJoin, topology.TableJoin,
@@ -57,8 +57,8 @@ func (a *Analysis) Joins(node *topology.Node) bool {
 	return false
 }
 
-// copartitionGroups ties together all sources behind the sides of each join; groups that share a source are one.
-// sides gives the nodes whose sources a node inherits.
+// copartitionGroups groups all the sources upstream of the sides of each join, and merges groups that share a source.
+// sides returns the nodes whose sources a node inherits.
 func (a *Analysis) copartitionGroups(sides func(*topology.Node) []*topology.Node) []CopartitionGroup {
 	nodes := a.Topology.Numbered()
 	var joins, sources []int
@@ -79,7 +79,7 @@ func (a *Analysis) copartitionGroups(sides func(*topology.Node) []*topology.Node
 		}
 	}
 	inherits := graph.Of(len(nodes), edges)
-	// A node with no source behind it ties nothing together.
+	// A node with no source upstream must not connect two groups.
 	fed := make([]bool, len(nodes))
 	for _, v := range inherits.Reversed().Reach(sources...) {
 		fed[v] = true
@@ -110,7 +110,8 @@ func (a *Analysis) copartitionGroups(sides func(*topology.Node) []*topology.Node
 	return groups
 }
 
-// neededSides are those that a join needs alike to be right: its input, and whatever fills the stores it reads.
+// neededSides returns the nodes that must be co-partitioned for a correct result: the node's inputs and, for a join, the
+// writers of the stores that it reads.
 func (a *Analysis) neededSides(node *topology.Node) []*topology.Node {
 	sides := slices.Clip(node.Predecessors)
 	if a.Joins(node) {

@@ -6,12 +6,12 @@ import (
 	"topolens/topology"
 )
 
-// enforcedSides are the sides that Kafka itself keeps track of. Each difference from neededSides was found
-// by running real Kafka; conformance/ has a case for it.
+// enforcedSides returns the sides that Kafka itself tracks.
+// Each difference from neededSides was found by running real Kafka, and has a case in conformance/.
 func (a *Analysis) enforcedSides(node *topology.Node) []*topology.Node {
 	switch operator := node.Operator(); {
 	case a.isSuppress(node), operator == topology.CogroupMerge:
-		return nil // it loses track of the sources behind these
+		return nil // Kafka does not track the sources upstream of these
 	case operator == topology.Cogroup:
 		return append(a.beforeRepartition(node.Predecessors), a.neededSides(node)[len(node.Predecessors):]...)
 	}
@@ -29,8 +29,8 @@ func (a *Analysis) enforcedSides(node *topology.Node) []*topology.Node {
 	return append(tables, inputs...)
 }
 
-// beforeRepartition follows a cogroup's inputs back across the repartition that Kafka added for them,
-// for it ties them as they were before. The optimiser may have moved stateless steps in between.
+// beforeRepartition follows a cogroup's inputs back across the repartition that Kafka added, because Kafka co-partitions
+// the original inputs. The optimiser may have moved stateless processors in between.
 func (a *Analysis) beforeRepartition(inputs []*topology.Node) (sides []*topology.Node) {
 	seen := map[*topology.Node]bool{}
 	for behind := slices.Clone(inputs); len(behind) > 0; behind = behind[1:] {
@@ -51,7 +51,7 @@ func (a *Analysis) beforeRepartition(inputs []*topology.Node) (sides []*topology
 	return sides
 }
 
-// automaticRepartition is the topic that the node reads, if that is one Kafka added by itself.
+// automaticRepartition returns the topic that the source reads, if Kafka added that topic automatically.
 func (a *Analysis) automaticRepartition(source *topology.Node) *topology.Topic {
 	if source.Kind != topology.Source || len(source.Topics) != 1 {
 		return nil
@@ -63,7 +63,7 @@ func (a *Analysis) automaticRepartition(source *topology.Node) *topology.Topic {
 }
 
 // reusesRepartition reports whether an unnamed join shares the repartition of an earlier join on the same stream.
-// Kafka then ties it to a source that it never builds.
+// Kafka then co-partitions the join with a source that it never builds.
 func (a *Analysis) reusesRepartition(node *topology.Node) bool {
 	index := func(n *topology.Node) string {
 		name, generated := topology.ParseGenerated(n.Name)
@@ -79,23 +79,23 @@ func (a *Analysis) reusesRepartition(node *topology.Node) bool {
 	topic := a.automaticRepartition(node.Predecessors[0])
 	return topic != nil && slices.ContainsFunc(node.Predecessors[0].Successors, func(other *topology.Node) bool {
 		if index(other) != "" {
-			// A source named after the user's step gets the same name both times.
+			// A source that is named after the user's processor gets the same name for both joins.
 			return index(other) < index(node) && topology.HasGeneratedPart(topic.Name)
 		}
-		// A named join came first if the topic has its name.
+		// A named join came first if the topic is named after that join.
 		hasItsName := a.BareName(topic) == topology.JoinTopicStem(other)+"-repartition"
 		return hasItsName && (other.Operator() == topology.JoinWindow || a.Joins(other))
 	})
 }
 
-// isSuppress takes a named step X with the one store X-store for a suppress, as Kafka names it so.
+// isSuppress also assumes that a named processor X with the single store X-store is a suppress, because Kafka names a suppress that way.
 func (a *Analysis) isSuppress(node *topology.Node) bool {
 	return node.Operator() == topology.Suppress ||
 		len(node.Stores) == 1 && node.Stores[0] == node.Name+"-store" && node.Operator() == topology.Unknown &&
 			a.Settings.Nodes[node.Name] == "" && len(node.Predecessors) == 1 && node.Predecessors[0].Kind != topology.Source
 }
 
-// behindSuppress holds the owners of the stores that a join lists only because a suppressed table reads through to them.
+// behindSuppress returns the owners of the stores that a join lists only because a suppressed table reads through to those stores.
 func (a *Analysis) behindSuppress(join *topology.Node) map[*topology.Node]bool {
 	lost := map[*topology.Node]bool{}
 	var behind []*topology.Node

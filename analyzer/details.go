@@ -9,7 +9,7 @@ import (
 	"topolens/topology"
 )
 
-// Details describe one part of a topology.
+// Details describe one node, topic, store or sub-topology.
 type Details struct {
 	Key   topology.Key `json:"key"`
 	Kind  string       `json:"kind"`
@@ -17,13 +17,13 @@ type Details struct {
 	Facts []Fact       `json:"facts"`
 
 	Line int `json:"line"`
-	// Anchor is the text that marks the part, for when a whole description stands on one line.
+	// Anchor is the text that starts the declaration. It finds the place when the whole description is on one line.
 	Anchor string `json:"anchor"`
 
-	// Upstream and Downstream are the Sides of its lineage.
+	// Upstream and Downstream are the result of Lineage.Sides.
 	Upstream   []topology.Key `json:"upstream"`
 	Downstream []topology.Key `json:"downstream"`
-	// PossiblyUpstream and PossiblyDownstream are the parts that one guess would add to a side, and their wholes.
+	// PossiblyUpstream and PossiblyDownstream list the parts that one guessed edge would add, and the sub-topologies that contain them.
 	PossiblyUpstream   []topology.Key `json:"possiblyUpstream"`
 	PossiblyDownstream []topology.Key `json:"possiblyDownstream"`
 }
@@ -34,7 +34,7 @@ type Fact struct {
 	Values []Value `json:"values"`
 }
 
-// Value is a text, which names another part if it has a key.
+// Value is a text in a Fact. If Key is set, the text links to another part.
 type Value struct {
 	Text string       `json:"text"`
 	Key  topology.Key `json:"key,omitempty"`
@@ -101,7 +101,7 @@ func declaredBy(node *topology.Node, kind, name string, facts ...Fact) *Details 
 	return &Details{Kind: kind, Name: name, Facts: facts, Line: node.Line, Anchor: anchorOf(node)}
 }
 
-// TextFact is a row with one text. It has no values if that is blank.
+// TextFact returns a row with one text. If the text is blank, the row has no values.
 func TextFact(label, text string) Fact {
 	if text == "" {
 		return Fact{}
@@ -140,7 +140,7 @@ func (a *Analysis) nodeDetails(node *topology.Node) *Details {
 	)
 }
 
-// operatorNote names the other calls that Kafka prints alike.
+// operatorNote adds the other operators that get the same generated name.
 func operatorNote(operator topology.Operator) string {
 	switch operator {
 	case topology.SelectKey:
@@ -243,10 +243,10 @@ func (a *Analysis) subTopologyDetails(sub *topology.SubTopology) *Details {
 	}
 }
 
-// Locate returns the part that a place in the text belongs to, or "" if none.
-// before is the text of the line up to that place, which tells the parts apart when many share a line.
+// Locate returns the part that a position in the description belongs to, or "" if there is none.
+// before is the text of the line up to that position. It identifies the part when several parts share a line.
 func (a *Analysis) Locate(line int, before string) topology.Key {
-	const arrowLines = 2 // follow a declaration
+	const arrowLines = 2 // the --> and <-- lines after a declaration
 	var found topology.Key
 	foundLine := line - arrowLines
 	foundAt := -2

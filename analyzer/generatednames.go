@@ -6,9 +6,9 @@ import (
 	"topolens/topology"
 )
 
-// GeneratedName is a store or an internal topic with a number in its name, and what it takes to keep that name.
+// GeneratedName is a store or an internal topic with a generated number in its name, and the pin that keeps that name.
 type GeneratedName struct {
-	Store *topology.Store // or else
+	Store *topology.Store // either Store or Topic is set
 	Topic *topology.Topic
 
 	Pin *Pin // nil if no call gives this name
@@ -18,7 +18,7 @@ type GeneratedName struct {
 	ShiftsLater bool
 }
 
-// GeneratedNames lists them from the last that was built to the first.
+// GeneratedNames lists the generated names, from the last that Kafka built to the first.
 func (a *Analysis) GeneratedNames() (found []GeneratedName) {
 	if !slices.ContainsFunc(a.Stores, func(store *topology.Store) bool { return topology.HasGeneratedPart(store.Name) }) &&
 		!slices.ContainsFunc(a.Topics, func(topic *topology.Topic) bool { return topology.HasGeneratedPart(topic.Name) }) {

@@ -7,14 +7,14 @@ import (
 	"topolens/topology"
 )
 
-// Ignore silences the findings of a rule: all of them, or the one about a part.
+// Ignore silences all the findings of a rule, or only the finding about one node, topic or store.
 type Ignore struct {
 	Rule   string `json:"rule"`
 	About  string `json:"about,omitempty"`
 	Reason string `json:"reason"`
 }
 
-// Covers reports whether it silences that finding.
+// Covers reports whether the Ignore silences that finding.
 func (i Ignore) Covers(rule, about string) bool {
 	return i.Rule == rule && (i.About == "" || i.About == about)
 }
@@ -29,8 +29,8 @@ func mergeIgnores(top, base []Ignore) []Ignore {
 	return all
 }
 
-// StableName names a part in a way that outlasts renumbering: a number is a star, and the nearest name upstream that the
-// user chose tells it from its look-alikes.
+// StableName returns a name that does not change when Kafka renumbers the nodes.
+// A star replaces the number, and the nearest upstream topic that the user named distinguishes similar parts.
 func (a *Analysis) StableName(key topology.Key) string {
 	kind, name, _ := strings.Cut(string(key), ":")
 	starred, isNumbered := topology.Starred(name)
@@ -76,7 +76,7 @@ func (a *Analysis) nodesNamed(name string) []*topology.Node {
 	return nil
 }
 
-// firstStableTopic takes the first by the alphabet, as the order of the text means nothing.
+// firstStableTopic returns the alphabetically first result, because the order of the description has no meaning.
 func (a *Analysis) firstStableTopic(nodes []*topology.Node) (first string) {
 	for _, node := range nodes {
 		if anchor := a.stableTopicBefore(node); anchor != "" && (first == "" || anchor < first) {
@@ -86,7 +86,8 @@ func (a *Analysis) firstStableTopic(nodes []*topology.Node) (first string) {
 	return first
 }
 
-// stableTopicBefore is the nearest topic upstream whose name has no number. A step's name would not do: naming one is a harmless change.
+// stableTopicBefore returns the nearest upstream topic whose name has no generated number.
+// It does not use a processor's name, because naming a processor is a harmless change.
 func (a *Analysis) stableTopicBefore(node *topology.Node) string {
 	if a.stableTopics == nil {
 		a.stableTopics = map[*topology.Node]string{}
@@ -95,7 +96,7 @@ func (a *Analysis) stableTopicBefore(node *topology.Node) string {
 	if isKnown {
 		return anchor
 	}
-	a.stableTopics[node] = "" // a loop may have no such topic
+	a.stableTopics[node] = "" // ends the recursion in a loop
 	switch {
 	case node.Kind != topology.Source:
 		anchor = a.firstStableTopic(node.Predecessors)

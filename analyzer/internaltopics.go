@@ -8,10 +8,10 @@ import (
 	"topolens/topology"
 )
 
-// UnknownApplicationID stands in the names of internal topics until the id is known.
+// UnknownApplicationID is the placeholder in the names of internal topics until the id is known.
 const UnknownApplicationID = "<application.id>"
 
-// Changelog is the kind of an internal topic that backs a store. The text never names one.
+// Changelog is the kind of an internal topic that backs a store. A description never names a changelog.
 const Changelog topology.Role = "changelog"
 
 // InternalTopic is a topic that Kafka Streams is expected to create.
@@ -19,13 +19,13 @@ type InternalTopic struct {
 	Name       string        `json:"name"` // on the cluster
 	Kind       topology.Role `json:"kind"`
 	Partitions *int          `json:"partitions"` // nil while unknown
-	Formula    string        `json:"formula"`    // the topics whose counts decide Partitions
+	Formula    string        `json:"formula"`    // the topics whose partition counts decide Partitions
 	Subject    topology.Key  `json:"subject"`    // the topic as printed, or the store
 
 	Count     Count           `json:"-"`
-	Assumed   Count           `json:"-"` // Count, before any explicit count is read off the cluster
+	Assumed   Count           `json:"-"` // Count, ignoring explicit counts inferred from the cluster
 	Printed   *topology.Topic `json:"-"` // nil for a changelog
-	Store     StoreType       `json:"-"` // of a changelog
+	Store     StoreType       `json:"-"` // set only for a changelog
 	StoreName string          `json:"-"`
 	Line      int             `json:"-"`
 }
@@ -97,7 +97,7 @@ type naming struct {
 	applicationID string
 	known         bool   // the id is not UnknownApplicationID
 	prefix        string // what Kafka puts before each internal topic
-	printed       string // the prefix that the text already carries, as kafka-streams-groups.sh prints it
+	printed       string // the prefix already in the description, as kafka-streams-groups.sh prints it
 }
 
 func newNaming(a *Analysis, options Options) naming {
@@ -114,13 +114,13 @@ func newNaming(a *Analysis, options Options) naming {
 	return n
 }
 
-// ApplicationIDOf is the id that Analyze would use, without the rest of the work.
+// ApplicationIDOf returns the id that Analyze would use, without running the analysis.
 func ApplicationIDOf(t *topology.Topology, options Options) string {
 	return newNaming(&Analysis{Topology: t, Topics: t.Topics()}, options).applicationID
 }
 
-// printedApplicationID finds the id in a text whose internal topics carry it. describe() prints none,
-// and a user's own name may start like the id, so it takes evidence and not a mere match.
+// printedApplicationID finds the id in a description whose internal topics start with it.
+// describe() prints no id, and a user's own name may start like the id, so a matching prefix alone is not enough.
 func (a *Analysis) printedApplicationID(given string) string {
 	if a.Topology.Name != "" {
 		return ""
@@ -141,7 +141,7 @@ func (a *Analysis) printedApplicationID(given string) string {
 			id = strings.TrimSuffix(topic.Name, "-"+bare)
 		}
 	}
-	// No name tells. That tool sorts nodes by name, which describe() does not.
+	// No name shows the id. kafka-streams-groups.sh prints ids and sorts nodes by name, and describe() does neither.
 	if id == "" && len(internal) > 0 && !slices.ContainsFunc(a.Topology.SubTopologies, isOutOfNameOrder) {
 		id = given
 	}
@@ -151,7 +151,7 @@ func (a *Analysis) printedApplicationID(given string) string {
 	return id
 }
 
-// bareName is the topic's name without an application id, where its sink's name or a generated part shows it.
+// bareName returns the topic's name without an application id, if the sink's name or a generated part shows where the id ends.
 func bareName(topic *topology.Topic) (string, bool) {
 	stem, named := strings.CutSuffix(topic.Sinks[0].Name, "-sink")
 	for _, bare := range []string{stem, stem + "-topic"} {

@@ -8,24 +8,24 @@ import (
 	"topolens/topology"
 )
 
-// KeyHistory is what happened to the key of the records that leave a node, since they were last partitioned by it.
+// KeyHistory records what happened to the key of a node's output records since they were last partitioned by key.
 type KeyHistory struct {
 	Nearest *topology.Node // the last operator that may have changed the key
-	via     *topology.Node // the predecessor on the way to it
-	Named   *topology.Node // the last named step after it, which may be a key change too
+	via     *topology.Node // the predecessor on the path to Nearest
+	Named   *topology.Node // the last named processor after Nearest, which may also change the key
 
 	Rekeyed *topology.Node // the last selectKey, map or flatMap
 	Process *topology.Node // the last process
-	Merge   *topology.Node // the last merge, unless a key change or a named step follows it
+	Merge   *topology.Node // the last merge, unless a key change or a named processor follows it
 	Several bool           // more than one operator may have changed the key
-	// Hard is true if one of those has no twin that leaves the key alone.
+	// Hard is true if one of those operators has no value-only variant.
 	Hard bool
-	// AnyNamed is true if a named step lies anywhere on the way.
+	// AnyNamed is true if the path contains a named processor.
 	AnyNamed     bool
 	SeveralNamed bool
 }
 
-// ValueOnly gives, for an operator that may leave the key alone, its twin that promises to.
+// ValueOnly maps an operator that may change the key to its variant that cannot change the key.
 var ValueOnly = map[topology.Operator]string{
 	topology.Map:       "mapValues",
 	topology.FlatMap:   "flatMapValues",
@@ -33,7 +33,7 @@ var ValueOnly = map[topology.Operator]string{
 	topology.Transform: "processValues",
 }
 
-// PassesKeyOn reports whether a stream keeps its need for a repartition through the operator.
+// PassesKeyOn reports whether a stream that needs a repartition before the node still needs it after the node.
 func PassesKeyOn(node *topology.Node) bool {
 	switch node.Operator() {
 	case topology.Unknown:
@@ -49,7 +49,7 @@ func (a *Analysis) keyAfter(node *topology.Node) KeyHistory {
 	if h, ok := a.keyHistories[node]; ok {
 		return h
 	}
-	a.keyHistories[node] = KeyHistory{} // a damaged text may hold a circle
+	a.keyHistories[node] = KeyHistory{} // a damaged description may contain a cycle
 	var h KeyHistory
 	operator := node.Operator()
 	if PassesKeyOn(node) || operator.MayChangeKey() {
@@ -102,7 +102,7 @@ func (a *Analysis) KeyBefore(node *topology.Node) KeyHistory {
 	return h
 }
 
-// PathFromKeyChange lists the nodes from the nearest key change down to the node, to light them in the picture.
+// PathFromKeyChange lists the nodes from the nearest key change down to the node, to highlight them in the picture.
 func (a *Analysis) PathFromKeyChange(node *topology.Node) []topology.Key {
 	const longest = 100
 	path := []topology.Key{node.Key()}
@@ -113,7 +113,7 @@ func (a *Analysis) PathFromKeyChange(node *topology.Node) []topology.Key {
 	return path
 }
 
-// NeedsKey reports whether the operator is one before which Kafka repartitions after a key change.
+// NeedsKey reports whether Kafka repartitions before this operator if the key has changed.
 func NeedsKey(node *topology.Node) bool {
 	switch node.Operator() {
 	case topology.Aggregate, topology.Reduce, topology.Cogroup, topology.JoinWindow, topology.Join, topology.LeftJoin,
@@ -128,7 +128,7 @@ func IsNamedStep(node *topology.Node) bool {
 	return node.Kind == topology.Processor && node.Operator() == topology.Unknown
 }
 
-// KeyedStep finds the step that needs a repartition topic's records by their key. A named step may be one.
+// KeyedStep finds the processor that needs a repartition topic's records partitioned by key. Any named processor counts.
 func KeyedStep(topic *topology.Topic) *topology.Node {
 	const mostSteps = 200
 	next := slices.Clone(topic.Sources[0].Successors)
@@ -144,7 +144,7 @@ func KeyedStep(topic *topology.Topic) *topology.Node {
 	return nil
 }
 
-// IsMadeByRepartitionCall reports whether the user asked for the topic, as far as the text or the settings show.
+// IsMadeByRepartitionCall reports whether the description or the settings show that a repartition() call made the topic.
 func (a *Analysis) IsMadeByRepartitionCall(topic *topology.Topic) bool {
 	if topic.Role != topology.Repartition {
 		return false
@@ -152,21 +152,22 @@ func (a *Analysis) IsMadeByRepartitionCall(topic *topology.Topic) bool {
 	if a.Settings.Topics[topic.Name] == AskedTopic || strings.HasPrefix(a.BareName(topic), "KSTREAM-REPARTITION-") {
 		return true
 	}
-	// Kafka adds one only between a key change and a step that needs the key.
+	// Kafka adds a repartition only between a key change and a processor that needs the key.
 	_, generated := topology.GeneratedPart(topic.Name)
 	key := a.KeyBefore(topic.Sinks[0])
 	return !generated && topic.Sinks[0].FeedsInternalTopic() && (KeyedStep(topic) == nil || key.Nearest == nil && !key.AnyNamed)
 }
 
-// mayBeAskedFor is false where the names show that Kafka added the repartition by itself.
+// mayBeAskedFor reports whether a repartition() call may have made the topic. It is false if the names show that Kafka added it.
 func (a *Analysis) mayBeAskedFor(topic *topology.Topic) bool {
 	_, generated := topology.GeneratedPart(topic.Name)
 	nearest := a.KeyBefore(topic.Sinks[0]).Nearest
 	return a.IsMadeByRepartitionCall(topic) || !generated && (nearest == nil || nearest.Operator() != topology.TableGroupBy)
 }
 
-// mayHideCount is true of a topic that a repartition() may have made, and so may have a count of its own. Kafka names
-// the topics that it adds after the store or the step that needs them, so a topic with such a name is taken to be Kafka's.
+// mayHideCount reports whether a repartition() call may have made the topic, and so may have set its partition count.
+// Kafka names the topics that it adds after the store or the processor that needs them, so a topic with that kind of name
+// is assumed to be automatic.
 func (a *Analysis) mayHideCount(topic *topology.Topic) bool {
 	if a.IsMadeByRepartitionCall(topic) {
 		return true

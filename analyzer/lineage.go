@@ -7,7 +7,7 @@ import (
 	"topolens/topology"
 )
 
-// Lineage is the topology's, with what is known about who writes and reads each store.
+// Lineage returns the topology's lineage, including what is known about the writers and readers of each store.
 func (a *Analysis) Lineage() *topology.Lineage {
 	return a.Topology.Lineage(a.Topics, a.Stores, a.ShownAccesses, a.globalReads())
 }
@@ -16,13 +16,14 @@ func (a *Analysis) globalReads() topology.GlobalReads {
 	return a.Topology.GlobalReads(a.Stores, a.Incomplete)
 }
 
-// HasUnknownWriters reports whether several processors share the store, and the text shows of none that it writes it.
+// HasUnknownWriters reports whether several processors share the store, and the description does not show which of them write it.
 func (a *Analysis) HasUnknownWriters(store *topology.Store) bool {
 	accesses := a.ShownAccesses(store)
 	return slices.Contains(accesses, topology.Uses) && !slices.Contains(accesses, topology.Writes)
 }
 
-// AddPossible adds the parts that one guess would add to Upstream and Downstream. Those that no row lists yet get a row.
+// AddPossible adds the parts that one guessed edge would add to Upstream and Downstream.
+// It adds a row for the parts that no row lists yet.
 func (d *Details) AddPossible(lineage *topology.Lineage, name func(topology.Key) string) {
 	before, after := lineage.Possible(d.Upstream, d.Downstream)
 	d.PossiblyUpstream = lineage.WithWholes(before)
@@ -46,7 +47,7 @@ func (d *Details) AddPossible(lineage *topology.Lineage, name func(topology.Key)
 	d.AddFacts(row("May be upstream", before), row("May be downstream", after))
 }
 
-// AddFacts appends those of the rows that have values.
+// AddFacts appends the rows that have values.
 func (d *Details) AddFacts(facts ...Fact) {
 	for _, fact := range facts {
 		if len(fact.Values) > 0 {

@@ -9,7 +9,7 @@ import (
 	"topolens/topology"
 )
 
-// nameCounter is what the text shows of the one counter from which the DSL numbers nodes, stores and topics.
+// nameCounter reconstructs, from the description, the single counter that the DSL uses to number nodes, stores and topics.
 type nameCounter struct {
 	*Analysis
 	nodes                 map[int]*topology.Node // by their numbers
@@ -43,7 +43,7 @@ func (a *Analysis) nameCounter() *nameCounter {
 	return c
 }
 
-// NumberOf is the number that the node spent, or -1 if its name hides it.
+// NumberOf returns the number that the node took from the counter, or -1 if its name does not show it.
 func NumberOf(node *topology.Node) int {
 	if name, ok := topology.ParseGenerated(node.Name); !ok || name.Suffix != "" || strings.HasSuffix(name.Prefix, "-STATE-STORE") {
 		return -1
@@ -52,14 +52,14 @@ func NumberOf(node *topology.Node) int {
 	return index
 }
 
-// storeDistance is how many numbers after its generated store an operator gets its own.
+// storeDistance is an operator's number minus the number of its generated store.
 var storeDistance = map[topology.Operator]int{
 	topology.Table: 2, topology.Aggregate: 1, topology.Reduce: 1, topology.TableAggregate: 3, topology.TableReduce: 3,
 	topology.ToTable: -1, topology.ForeignKeyResult: -1, topology.Suppress: -1,
 }
 
-// numberOfStore is the number in the store's name, or -1 if the user gave the name. A pin looks generated,
-// and is told by a number that does not fit its neighbours'.
+// numberOfStore returns the number in the store's name, or -1 if the user gave the name.
+// A pinned name looks generated, but its number does not match the numbers of the nodes around it.
 func (c *nameCounter) numberOfStore(store *topology.Store) int {
 	_, index := topology.Unnumbered(store.Name)
 	if owner := c.Owner(store); index >= 0 && strings.Contains(store.Name, "-STATE-STORE-") {
@@ -71,14 +71,14 @@ func (c *nameCounter) numberOfStore(store *topology.Store) int {
 	return index
 }
 
-// mayBePinned is false only where the store's number is shown to be its own.
+// mayBePinned reports whether the store's name may be a pin. It is false only if the description shows that Kafka generated the number.
 func (c *nameCounter) mayBePinned(store *topology.Store, index int) bool {
 	_, known := storeDistance[c.Owner(store).Operator()]
 	return !known || NumberOf(c.Owner(store)) < 0 || c.mayBeSpentByNamedNode(index)
 }
 
-// savedByNaming is how many numbers fewer the call spends once its generated store has a name.
-// That is one, but for count(Materialized), which wastes another just before the store's.
+// savedByNaming returns how many fewer numbers the call uses once its generated store has a name.
+// That is 1, except for count(Materialized), which also uses up the number just before the store's.
 func (c *nameCounter) savedByNaming(store *topology.Store, index int) (saved int, sure bool) {
 	if !strings.HasPrefix(store.Name, "KSTREAM-AGGREGATE-") || index == 0 || c.nodes[index-1] != nil || c.stores[index-1] {
 		return 1, true
@@ -90,12 +90,12 @@ func (c *nameCounter) savedByNaming(store *topology.Store, index int) (saved int
 	case NumberOf(input) == index-2 && !c.mayBeSpentByNamedNode(index-1):
 		return 2, true
 	}
-	// Grouped.as names the groupBy, which still spends its number.
+	// Grouped.as names the groupBy, but the groupBy still takes a number.
 	isNamedAfterInput := topic != nil && c.BareName(topic) == input.Name+"-repartition"
 	return 1, isNamedAfterInput && len(input.Predecessors) == 1 && NumberOf(input.Predecessors[0]) == index-2
 }
 
-// InputOf is the user's one step before a node, and the repartition topic between them if there is one.
+// InputOf returns the user's single node before a node, and the repartition topic between them if there is one.
 func (a *Analysis) InputOf(node *topology.Node) (input *topology.Node, through *topology.Topic) {
 	for len(node.Predecessors) == 1 {
 		node = node.Predecessors[0]
@@ -109,7 +109,8 @@ func (a *Analysis) InputOf(node *topology.Node) (input *topology.Node, through *
 	return nil, through
 }
 
-// mayBeSpentByNamedNode reports whether a named node may have spent the number. Its own lies between those of its neighbours.
+// mayBeSpentByNamedNode reports whether a named node may have taken the number.
+// A named node's number lies between the numbers of its neighbours.
 func (c *nameCounter) mayBeSpentByNamedNode(index int) bool {
 	if c.hidden == nil {
 		c.hidden = [][2]int{{math.MinInt, math.MinInt}}

@@ -7,8 +7,9 @@ import (
 	"topolens/internal/util/nameset"
 )
 
-// How many topics a formula names: in a sentence or a table, and where it stands by itself.
-// Past that it counts them, as naming all for each sub-topology of a long chain would take quadratic space.
+// These limit how many topics a formula names: in a sentence or a table, and on a line of its own.
+// Above the limit, the formula only counts the topics.
+// Naming all of them for each sub-topology of a long chain would take quadratic space.
 const (
 	mostTerms       = 4
 	mostTermsInFull = 30
@@ -20,9 +21,9 @@ type Count struct {
 	Low, High int
 
 	unknown      bool
-	terms        *nameset.Set // the count is the largest of these topics'
+	terms        *nameset.Set // the count is the largest partition count of these topics
 	byChance     *nameset.Set // the repartition topics for which Kafka may overlook some of the terms
-	hiddenCounts *nameset.Set // the repartition topics whose count would decide this one, if the code set it
+	hiddenCounts *nameset.Set // the repartition topics that would decide this count if the code set theirs
 }
 
 func countOf(topic string, partitions int) Count {
@@ -32,7 +33,7 @@ func countOf(topic string, partitions int) Count {
 	return Count{Low: partitions, High: partitions, terms: nameset.Of(topic)}
 }
 
-// Expected is the count, or the largest that it can be; nil while unknown.
+// Expected returns the count, or its upper bound. It returns nil while the count is unknown.
 func (c Count) Expected() *int {
 	if !c.isKnown() {
 		return nil
@@ -45,8 +46,8 @@ func (c Count) IsExact() bool { return c.isKnown() && c.Low == c.High }
 
 func (c Count) isKnown() bool { return !c.unknown && c.High != 0 }
 
-// Formula names the topics whose partition counts decide this one, or counts them if they are many.
-// Equal formulas need not mean equal counts: compare their Terms.
+// Formula names the topics whose partition counts decide this count, or says how many there are.
+// Two equal formulas can belong to different counts, so compare Terms instead.
 func (c Count) Formula() string { return c.upTo() + c.formula(mostTerms) }
 
 // FullFormula is Formula with room for more names.
@@ -60,7 +61,7 @@ func (c Count) IsByChance() bool {
 	return c.byChance != nil
 }
 
-// ID is the same for two counts that must be equal, whatever the inputs have.
+// ID is the same for two counts that are equal for any partition counts of the inputs.
 func (c Count) ID() uint64 { return nameset.Mix(c.terms.Sum(), c.byChance.Sum()) }
 
 func (c Count) upTo() string {
@@ -80,11 +81,11 @@ func (c Count) formula(most int) string {
 	return c.terms.First()
 }
 
-// Terms holds the topics whose partition counts decide this one.
+// Terms returns the topics whose partition counts decide this count.
 func (c Count) Terms() *nameset.Set { return c.terms }
 
-// HiddenCounts holds the repartition topics that are assumed to have no explicit count, and that would decide this one
-// if they had. The text does not show withNumberOfPartitions.
+// HiddenCounts returns the repartition topics that are assumed to have no explicit partition count, and that would decide
+// this count if they had one. The description does not show withNumberOfPartitions.
 func (c Count) HiddenCounts() *nameset.Set { return c.hiddenCounts }
 
 // String is the number, the range, or else the formula.
@@ -98,7 +99,7 @@ func (c Count) String() string {
 	return strconv.Itoa(c.High)
 }
 
-// Facts are the figures of a known count: one, or the two ends of a range.
+// Facts returns a known count as one number, or as the two ends of a range.
 func (c Count) Facts() []string {
 	if c.Low < c.High {
 		return []string{strconv.Itoa(c.Low), strconv.Itoa(c.High)}
@@ -106,7 +107,7 @@ func (c Count) Facts() []string {
 	return []string{strconv.Itoa(c.High)}
 }
 
-// Larger is the count of whichever turns out larger.
+// Larger returns the maximum of the two counts.
 func (c Count) Larger(other Count) Count {
 	return Count{
 		Low:          max(c.Low, other.Low),
@@ -123,7 +124,7 @@ func (c Count) equal(other Count) bool {
 		c.hiddenCounts.Sum() == other.hiddenCounts.Sum()
 }
 
-// Sum writes counts added up, with each that recurs as a multiple.
+// Sum writes the sum of the counts as a formula. A repeated count is written once, with a multiplier.
 func Sum(counts []Count) string {
 	var distinct []Count
 	times := map[uint64]int{}

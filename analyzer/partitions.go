@@ -20,18 +20,19 @@ type Feed struct {
 // IsInternal reports whether Kafka Streams owns the topic.
 func (f *Feed) IsInternal() bool { return f.Topic != nil && f.Topic.IsInternal() }
 
-// partitions sizes the topics as Kafka does at the first rebalance: each repartition topic from the
-// sub-topology that writes it, and only then each co-partitioned group, which is not passed downstream.
+// partitions contains the partition counts that Kafka picks at the first rebalance.
+// Kafka first sizes each repartition topic from the sub-topology that writes it.
+// It then resizes each co-partitioned group, and does not pass that change downstream.
 type partitions struct {
 	ofTopic  map[*topology.Topic]*Feed
 	ofSource map[*topology.Node][]*Feed
 	ofSub    map[*topology.SubTopology][]*Feed
 	tasks    map[*topology.SubTopology]Count
-	// assumed is the sizing before any explicit count is read off the cluster.
+	// assumed is the result before any explicit partition count is inferred from the cluster.
 	assumed *partitions
 }
 
-// newPartitions takes it that a repartition() whose topic exists with an unexpected size sets that size.
+// newPartitions assumes that a repartition() call sets the partition count if its topic exists with an unexpected count.
 func newPartitions(a *Analysis) *partitions {
 	p := sizeTopics(a, nil)
 	explicit := map[*topology.Topic]int{}
@@ -124,7 +125,7 @@ func (a *Analysis) patternFeed(source *topology.Node) *Feed {
 	return &Feed{name, nil, true, countOf(name, cmp.Or(s.Partitions[name], largest, s.Partitions[Any]))}
 }
 
-// sizeFromWriters gives each free topic the largest count among the sources of the sub-topology that writes it.
+// sizeFromWriters gives each topic that is not Fixed the largest partition count among the sources of the sub-topology that writes it.
 func (p *partitions) sizeFromWriters(a *Analysis) {
 	writes := map[*topology.SubTopology][]*Feed{}
 	ownCall := map[*Feed]*nameset.Set{}
@@ -166,8 +167,8 @@ func (p *partitions) sizeFromWriters(a *Analysis) {
 	}
 }
 
-// countSeenByKafka is the largest of the counts that Kafka has worked out by the time it gets to a topic.
-// It visits topics in the order of a hash set, so that may be all of them or only those it starts with.
+// countSeenByKafka returns the largest partition count that Kafka has computed when it reaches a topic.
+// Kafka visits topics in the order of a hash set, so it may have computed all the counts, or know only the fixed counts.
 func countSeenByKafka(feeds []*Feed) (all Count, byChance bool) {
 	var sure *nameset.Set
 	fixed := 0
@@ -201,7 +202,7 @@ func (p *partitions) feedsOf(group CopartitionGroup) []*Feed {
 	return slices.Compact(feeds)
 }
 
-// enforceCopartitioning resizes the free topics of a group to a fixed one, or else to the largest among them.
+// enforceCopartitioning gives a group's other topics the partition count of its Fixed topic, or else the largest count in the group.
 func enforceCopartitioning(feeds []*Feed) {
 	var largest Count
 	var leader *Feed
@@ -221,7 +222,7 @@ func enforceCopartitioning(feeds []*Feed) {
 	}
 }
 
-// takeCountFromCluster takes Kafka's pick from the cluster, for topics of one size that could have had several.
+// takeCountFromCluster reads the partition count that Kafka picked from the cluster, for co-partitioned topics whose count is uncertain.
 func (a *Analysis) takeCountFromCluster(feeds []*Feed) {
 	for _, seen := range feeds {
 		if seen.Fixed {
@@ -240,7 +241,7 @@ func (a *Analysis) takeCountFromCluster(feeds []*Feed) {
 	}
 }
 
-// Tasks is the largest partition count among the sub-topology's source topics. Its changelogs have as many.
+// Tasks returns the largest partition count among the sub-topology's source topics. Its changelogs have that many partitions.
 func (a *Analysis) Tasks(sub *topology.SubTopology) Count { return a.partitions.tasks[sub] }
 
 // FeedOf is the topic with its partition count.
@@ -249,12 +250,12 @@ func (a *Analysis) FeedOf(topic *topology.Topic) *Feed { return a.partitions.ofT
 // FeedsOfSource lists what a source reads.
 func (a *Analysis) FeedsOfSource(source *topology.Node) []*Feed { return a.partitions.ofSource[source] }
 
-// FeedsOfSubTopology lists what its sources read.
+// FeedsOfSubTopology lists what the sub-topology's sources read.
 func (a *Analysis) FeedsOfSubTopology(sub *topology.SubTopology) []*Feed {
 	return a.partitions.ofSub[sub]
 }
 
-// FeedsOfGroup lists what the group's sources read, by name.
+// FeedsOfGroup lists what the group's sources read, sorted by name.
 func (a *Analysis) FeedsOfGroup(group CopartitionGroup) []*Feed { return a.partitions.feedsOf(group) }
 
 // ListedMatches are the topics in Settings.Cluster that a pattern source would subscribe to.

@@ -7,29 +7,29 @@ import (
 	"topolens/topology"
 )
 
-// PinSet is the calls that give a topology's stores and internal topics the names of another version.
+// PinSet contains the calls that give a topology's stores and internal topics the names of another version.
 type PinSet struct {
-	Pins []Pin // in the order of the code; to be used all at once
-	// Unkept are the parts that get another name even so.
+	Pins []Pin // in the order of the code; they only work together
+	// Unkept lists the stores and topics that get another name despite the pins.
 	Unkept []topology.Key
 
-	refilled []topology.Key // renamed too, but only to be filled again from their topics
+	refilled []topology.Key // stores that are renamed, but restore from their source topics
 }
 
-// attempts take each liberty only when nothing less will do.
+// attempts lists the strategies that PinsTo tries, from the strictest to the most relaxed.
 var attempts = []struct {
-	namesClashing bool // name the new parts that landed on an old name in the attempt before
-	namesAlike    bool // name all that might
-	refills       bool // let a store be filled again from its topic
-	trusts        bool // count on a name not to be a pin already
+	namesClashing bool // name the new parts that got an old name in the previous attempt
+	namesAlike    bool // name all the new parts that might get an old name
+	refills       bool // allow renaming a store that restores from its source topic
+	trusts        bool // assume that no generated-looking name is already a pin
 }{
 	{}, {namesClashing: true}, {namesAlike: true},
 	{refills: true}, {refills: true, namesClashing: true}, {refills: true, namesAlike: true},
 	{trusts: true}, {trusts: true, namesClashing: true}, {trusts: true, namesAlike: true},
 }
 
-// PinsTo finds the fewest calls after which each store and topic has its wanted name, and none that is new has a name
-// of the old version. If some names cannot be kept, it keeps as many as it can.
+// PinsTo finds the fewest calls that give each store and topic its wanted name, without giving an old name to a new store or topic.
+// If some names cannot be kept, it keeps as many as it can.
 func (a *Analysis) PinsTo(old *Analysis, wanted map[topology.Key]string) PinSet {
 	sites := a.callSites(wanted)
 	before := old.nameCounter()
@@ -50,7 +50,7 @@ func (a *Analysis) PinsTo(old *Analysis, wanted map[topology.Key]string) PinSet 
 	}
 	choices := make([]pinChoice, len(sites))
 	for i, s := range sites {
-		// What was pinned before still is, though its number may happen to fit again.
+		// A name that was a pin in the old version is still a pin, even if its number now looks generated.
 		if store := old.Store(s.parts[0].name); store != nil && wanted[s.parts[0].key] == store.Name && before.numberOfStore(store) < 0 {
 			for j := range s.parts {
 				s.parts[j].index = -1
@@ -97,18 +97,18 @@ func (a *Analysis) PinsTo(old *Analysis, wanted map[topology.Key]string) PinSet 
 // pinChoice is whether to pin one site.
 type pinChoice struct {
 	*callSite
-	names []string // wanted, for each part
-	calls []Pin    // nil if it cannot be pinned
+	names []string // the wanted name of each part
+	calls []Pin    // nil if the site cannot be pinned
 
-	free          bool // no name is wanted of it
-	mayBeRefilled bool // any name will do, an old one too
-	fits          bool // unpinned, it has its names once the calls before it spend shift numbers fewer
+	free          bool // the site has no wanted name
+	mayBeRefilled bool // any name is fine, even an old name
+	fits          bool // with no pin, the names are right if earlier calls use shift fewer numbers
 	shift         int
 
-	trusted bool // not to be pinned already
+	trusted bool // assumed not to be pinned already
 }
 
-// hidesLaterNumbers reports whether, once it is pinned, the numbers after it are unknown.
+// hidesLaterNumbers reports whether pinning the site makes the later generated numbers unknown.
 func (c pinChoice) hidesLaterNumbers() bool { return c.unsure || c.mayBePinned && !c.trusted }
 
 func newPinChoice(s *callSite, wanted map[topology.Key]string) pinChoice {
@@ -146,8 +146,8 @@ type unpinnedChain struct {
 	worth  int
 }
 
-// chooseUnpinned chooses the sites to leave alone, in one pass. If every site before one were pinned, they would save a
-// known count of numbers; so it keeps its name just if those left alone would have saved that count less its shift.
+// chooseUnpinned chooses the sites to leave unpinned, in one pass. Pinning every earlier site would save a known count of numbers.
+// So an unpinned site keeps its name exactly when the earlier unpinned sites would have saved that count minus the site's shift.
 func chooseUnpinned(choices []pinChoice) map[int]bool {
 	n := len(choices) + 1
 	best := &unpinnedChain{last: -1}
@@ -160,7 +160,7 @@ func chooseUnpinned(choices []pinChoice) map[int]bool {
 		var here *unpinnedChain
 		forgone := savable - c.shift
 		if before := byForgone[forgone]; before != nil && c.fits {
-			// First keep what no call can; then spare calls; then prefer pins on the names that shifted.
+			// The priorities are: keep the names that no call can give, use few calls, and put the pins on names that shifted.
 			worth := len(c.calls) * n
 			if c.calls == nil {
 				worth = 4 * n * n

@@ -7,7 +7,7 @@ import (
 )
 
 // roundTrips finds the path with the most topics that are written and read back, and the loops.
-// A loop is taken as one stop, so that each of its topics counts once.
+// It treats a loop as one vertex, so that each topic of the loop counts once.
 func (a *Analysis) roundTrips() (longest []*topology.Topic, loops [][]*topology.Topic) {
 	flow := a.Topology.FlowEdges(a.Topics)
 	components := flow.StrongComponents()

@@ -12,10 +12,10 @@ import (
 	"topolens/topology"
 )
 
-// Any stands, as a name in Settings, for each topic or store that nothing else decides.
+// Any is the name in Settings that gives the default for all topics or stores.
 const Any = "*"
 
-// MaxCount bounds a number of partitions, instances or threads.
+// MaxCount is the largest allowed number of partitions, instances or threads.
 const MaxCount = 1_000_000
 
 // The values of Settings.Nodes and Settings.Topics.
@@ -32,16 +32,16 @@ const (
 	StreamsProtocol = "streams"
 )
 
-// Settings are what the user knows and the text does not show. The zero value takes every assumption.
+// Settings contain what the user knows and the description does not show. The zero value accepts every assumption.
 type Settings struct {
-	// Partitions holds the count of an input topic or a pattern. For a repartition topic, by its printed
-	// or its real name, it is the count given to Repartitioned.
+	// Partitions maps an input topic or a pattern to its partition count.
+	// For a repartition topic, by its printed or its real name, the value is the count given to Repartitioned.
 	Partitions map[string]int `json:"partitions,omitempty"`
-	// Cluster holds the count of each topic that exists, by its real name. Partitions wins over it.
+	// Cluster maps the real name of each existing topic to its partition count. Partitions overrides it.
 	Cluster map[string]int `json:"cluster,omitempty"`
-	// Changelogs holds how those among them that are changelogs are configured, which shows the kind of their stores.
+	// Changelogs contains the configs of the changelogs in Cluster. A config shows the kind of the store.
 	Changelogs map[string]topology.Retention `json:"changelogs,omitempty"`
-	// Stores holds what ParseStoreType reads.
+	// Stores maps a store's name to a text that ParseStoreType reads.
 	Stores map[string]string `json:"stores,omitempty"`
 	// Nodes says whether a named processor that shares a store is a JoinNode or a ProcessorNode.
 	Nodes map[string]string `json:"nodes,omitempty"`
@@ -52,14 +52,14 @@ type Settings struct {
 	// Protocol is group.protocol, and blank while unknown.
 	Protocol string `json:"protocol,omitempty"`
 
-	// Ignored are the findings that the user has understood.
+	// Ignored lists the findings that the user has chosen to silence.
 	Ignored []Ignore `json:"ignored,omitempty"`
 
 	Instances int `json:"instances,omitempty"`
-	Threads   int `json:"threads,omitempty"` // of each instance
+	Threads   int `json:"threads,omitempty"` // per instance
 }
 
-// Over returns the settings, filled in from base where they say nothing.
+// Over returns the settings, with each unset value taken from base.
 func (s Settings) Over(base Settings) Settings {
 	return Settings{
 		Partitions:        mergeMaps(s.Partitions, base.Partitions),
@@ -85,7 +85,7 @@ func mergeMaps[V any](top, base map[string]V) map[string]V {
 
 func isCount(n int) bool { return n >= 1 && n <= MaxCount }
 
-// CheckCount says so if n cannot be what it counts, such as "the instances".
+// CheckCount returns an error if n is out of range. what names the value in the error, such as "the number of instances".
 func CheckCount(what string, n int) error {
 	if isCount(n) {
 		return nil
@@ -93,13 +93,13 @@ func CheckCount(what string, n int) error {
 	return fmt.Errorf("%s must be a whole number from 1 to %d", what, MaxCount)
 }
 
-// ParseCount reads a decimal number, and says so if it is no count.
+// ParseCount reads a decimal number, and returns an error if it is not a valid count.
 func ParseCount(text string) (int, error) {
-	n, _ := strconv.Atoi(text) // what is no number comes out of range
+	n, _ := strconv.Atoi(text) // invalid text gives a value that CheckCount rejects
 	return n, CheckCount("the count", n)
 }
 
-// WithoutWrongCounts is for settings that are to be kept: whoever opens them later would not be told.
+// WithoutWrongCounts removes invalid counts before the settings are saved, because nobody would see an error when they are loaded.
 func (s Settings) WithoutWrongCounts() Settings {
 	s.Partitions = maps.Clone(s.Partitions)
 	maps.DeleteFunc(s.Partitions, func(_ string, n int) bool { return !isCount(n) })
@@ -111,14 +111,14 @@ func (s Settings) WithoutWrongCounts() Settings {
 	return s
 }
 
-// CheckApplicationID says why Kafka would refuse the topics of an application with that id. A blank one is unknown, and passes.
+// CheckApplicationID returns an error if Kafka would reject the internal topics for that id. A blank id is unknown, and is accepted.
 func CheckApplicationID(id string) error {
 	const longest = topology.LongestTopicName - len("-s-changelog")
 	switch {
 	case !topology.HasOnlyNameChars(id):
 		return fmt.Errorf("%s cannot be an application id: "+
 			"internal topic names start with the id, so use only letters, digits, dots, underscores and hyphens", words.Quote(id))
-	case id == "." || id == "..": // the clean-up would remove a folder outside state.dir
+	case id == "." || id == "..": // the reset script would remove a folder outside state.dir
 		return fmt.Errorf("%s cannot be an application id: Kafka Streams uses the id as a folder name in state.dir", words.Quote(id))
 	case len(id) > longest:
 		return fmt.Errorf("the application id is too long (%d characters): "+
@@ -127,7 +127,7 @@ func CheckApplicationID(id string) error {
 	return nil
 }
 
-// Over returns the options, filled in from base where they say nothing.
+// Over returns the options, with each unset value taken from base.
 func (o Options) Over(base Options) Options {
 	return Options{
 		ApplicationID: cmp.Or(o.ApplicationID, base.ApplicationID),
@@ -136,10 +136,10 @@ func (o Options) Over(base Options) Options {
 	}
 }
 
-// HasCounts reports whether any partition count is given. Without one, every Count is a formula.
+// HasCounts reports whether any partition count is given. If not, every Count is a formula.
 func (s Settings) HasCounts() bool { return len(s.Partitions)+len(s.Cluster) > 0 }
 
-// Check reports an id that Kafka would refuse, and the settings that make no sense.
+// Check reports an id that Kafka would reject, and invalid settings.
 func (o Options) Check() error {
 	return errors.Join(CheckApplicationID(o.ApplicationID), o.Settings.Check())
 }
@@ -154,7 +154,7 @@ func CheckApplicationIDs(analyses []*Analysis) error {
 	return nil
 }
 
-// Check reports the values that make no sense. An analysis ignores those.
+// Check reports the invalid values. An analysis ignores them.
 func (s Settings) Check() error {
 	var wrong []error
 	for _, name := range slices.Sorted(maps.Keys(s.Partitions)) {
@@ -187,7 +187,7 @@ func (s Settings) Check() error {
 	return errors.Join(wrong...)
 }
 
-// Unused lists the names in the settings that none of the analyses knows: most likely slips of the pen.
+// Unused lists the names in the settings that none of the analyses contains. They are most likely typos.
 func (s Settings) Unused(analyses []*Analysis) []string {
 	topics := map[string]bool{Any: true}
 	stores := map[string]bool{Any: true}
@@ -224,7 +224,7 @@ func (s Settings) Unused(analyses []*Analysis) []string {
 	return unused
 }
 
-// patternName is what settings call a pattern source: its pattern or, if that is not printed, its own name.
+// patternName returns the name of a pattern source in the settings: its pattern, or the node's name if the pattern is not printed.
 func patternName(source *topology.Node) string {
 	if source.Pattern == "" {
 		return source.Name

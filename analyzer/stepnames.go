@@ -13,7 +13,7 @@ func Step(node *topology.Node) string {
 	return words.Quote(node.Name)
 }
 
-// StepFact is Step as data, for finding.Finding.Facts. It leaves out the number, which shifts with any edit.
+// StepFact is Step for finding.Finding.Facts. It omits the number, because any edit can shift it.
 func StepFact(node *topology.Node) string {
 	if _, isGenerated := topology.ParseGenerated(node.Name); isGenerated && node.Operator() != topology.Unknown {
 		return string(node.Operator())

@@ -35,10 +35,11 @@ func (k StoreKind) HasRetention() bool {
 // HasChangelog reports whether Kafka Streams creates a topic for such a store.
 func (k StoreKind) HasChangelog() bool { return k != Unlogged && k != SourceTopic }
 
-// StoreType is a kind and, for one that has it, a retention.
+// StoreType is a store's kind, and its retention if the kind has one.
 type StoreType struct {
 	Kind StoreKind
-	// RetentionMs is the store's own: a window's size plus grace, or a versioned store's history. Nil while unknown.
+	// RetentionMs is the retention of the store, not of its changelog: window size plus grace, or a versioned store's history.
+	// It is nil while unknown.
 	RetentionMs *int64
 }
 
@@ -79,7 +80,7 @@ func ParseStoreType(text string) (StoreType, error) {
 	return t, nil
 }
 
-// FormatRetention writes a retention as ParseStoreType reads it, in the largest unit that keeps it whole.
+// FormatRetention writes a retention as ParseStoreType reads it, in the largest unit that gives a whole number.
 func FormatRetention(ms int64) string {
 	for _, unit := range []string{"d", "h", "m", "s"} {
 		if ms%unitMs[unit] == 0 {
@@ -89,7 +90,7 @@ func FormatRetention(ms int64) string {
 	return strconv.FormatInt(ms, 10) + "ms"
 }
 
-// StoreType is what the user said of the store, or else what its changelog shows, or else what the text suggests.
+// StoreType returns the type from the settings, or else from the changelog's config, or else from the description.
 func (a *Analysis) StoreType(store *topology.Store) StoreType {
 	t := a.StatedType(store)
 	if !t.Kind.HasChangelog() {
@@ -98,7 +99,7 @@ func (a *Analysis) StoreType(store *topology.Store) StoreType {
 	return a.typeFromChangelog(store, t)
 }
 
-// StatedType is StoreType with no regard to the cluster.
+// StatedType is StoreType without the information from the cluster.
 func (a *Analysis) StatedType(store *topology.Store) StoreType {
 	if store.Global {
 		return StoreType{Kind: SourceTopic}
@@ -127,12 +128,12 @@ func (a *Analysis) isKindGiven(store *topology.Store) bool {
 	return a.givenType(store.Name).Kind != UnknownStore
 }
 
-// IsKindSaid is isKindGiven, but also counts what was said of every store of unknown kind.
+// IsKindSaid is like isKindGiven, but also counts a default that the user gave for all stores of unknown kind.
 func (a *Analysis) IsKindSaid(store *topology.Store) bool {
 	return a.isKindGiven(store) || a.givenType(Any).Kind != UnknownStore && a.assumedKind(store) == UnknownStore
 }
 
-// givenType leaves the kind of a bad retention, and nothing of a bad kind.
+// givenType returns the type from the settings. An invalid retention leaves only the kind, and an invalid kind leaves the zero value.
 func (a *Analysis) givenType(name string) (given StoreType) {
 	if text, ok := a.Settings.Stores[name]; ok {
 		given, _ = ParseStoreType(text)
@@ -140,13 +141,13 @@ func (a *Analysis) givenType(name string) (given StoreType) {
 	return given
 }
 
-// assumedKind is unknown for an aggregation, which prints alike with and without a window, and for custom code.
-// A table's store is assumed not to be versioned.
+// assumedKind returns UnknownStore for custom code and for an aggregation, which prints the same with and without a window.
+// It assumes that a table's store is not versioned.
 func (a *Analysis) assumedKind(store *topology.Store) StoreKind {
 	if isAlwaysKeyValue(store, a.Owner(store)) {
 		return KeyValue
 	}
-	// A join with a grace period has a buffer, and demands a versioned table.
+	// A join with a grace period has a buffer, and requires a versioned table.
 	if slices.ContainsFunc(store.Processors, func(n *topology.Node) bool { return a.Store(n.Name+"-Buffer") != nil }) {
 		return Versioned
 	}
@@ -157,7 +158,7 @@ func (a *Analysis) assumedKind(store *topology.Store) StoreKind {
 			return JoinWindow
 		}
 	case topology.Table:
-		// A named one is known only by its source's name, which a custom processor's may mimic.
+		// A named table is recognised only by its source's name, and the source of a custom processor can have the same kind of name.
 		if topology.HasGeneratedPart(a.Owner(store).Name) {
 			return KeyValue
 		}
@@ -168,7 +169,7 @@ func (a *Analysis) assumedKind(store *topology.Store) StoreKind {
 	return UnknownStore
 }
 
-// isAlwaysKeyValue is true of Kafka's own buffers, which are compacted even when they hold windowed records.
+// isAlwaysKeyValue reports whether the store is one of Kafka's own buffers. These are compacted even if they contain windowed records.
 func isAlwaysKeyValue(store *topology.Store, owner *topology.Node) bool {
 	return topology.IsSharedJoinStore(store.Name) || store.Name == owner.Name+"-Buffer" ||
 		owner.Operator() == topology.Suppress || owner.Operator() == topology.ForeignKeyReceive

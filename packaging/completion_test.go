@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-// userOf has installed Topolens in the default place, and skips the test where the shell is missing.
+// userOf returns a user who has installed Topolens in the default place. It skips the test if the shell is missing.
 func userOf(t *testing.T, shell string) (u *user, advice string) {
 	path, err := exec.LookPath(shell)
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 	"topolens/internal/testkit/fixture"
 )
 
-// ownImports lists the packages of ours that the given ones import, apart from each other. It leaves out the imports of tests.
+// ownImports lists our packages that the given packages import, except the given packages themselves. It ignores imports in tests.
 func ownImports(t *testing.T, env []string, tags string, packages ...string) []string {
 	t.Helper()
 	list := exec.Command("go", slices.Concat([]string{"list", "-tags", tags, "-f", `{{join .Imports "\n"}}`}, packages)...)
@@ -28,7 +28,7 @@ func ownImports(t *testing.T, env []string, tags string, packages ...string) []s
 	})
 }
 
-// A shell that needs more has begun to wire up the analyses itself, and its answers may then differ from the other shell's.
+// A shell that needs more packages has started to call the analyses directly. Its answers may then differ from the other shell's.
 func TestEachShellImportsAtMostTenOfOurPackages(t *testing.T) {
 	const most = 10
 	browser := []string{"GOOS=js", "GOARCH=wasm"}

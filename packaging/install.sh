@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the binary and its completions, or removes them. It is in each release archive, and make install runs it.
+# Installs the binary and its completions, or removes them. Each release archive contains this script, and make install runs it.
 set -eu
 
 usage() {
@@ -44,7 +44,7 @@ put() {
 }
 
 put_all() {
-  # This also stops at an archive for another platform, before anything is written.
+  # This also fails if the archive is for another platform, before anything is written.
   version=$("$binary" --version)
   script=$(mktemp)
   trap 'rm -f "$script"' EXIT
@@ -73,7 +73,7 @@ advise() {
   esac
   case $prefix:${SHELL:-} in
     /usr/local:*/bash | /usr/local:*/zsh) ;;
-    # Unlike the other two, zsh looks in no folder of the user's.
+    # Unlike bash and fish, zsh does not search any folder in the user's home.
     *:*/zsh) printf 'For completions, add this to ~/.zshrc, before compinit:\n  fpath+=("%s")\n' "${for_zsh%/*}" ;;
     /usr:* | "$HOME/.local":*) ;;
     *:*/fish) printf 'For completions, add this to config.fish:\n  source "%s"\n' "$for_fish" ;;
@@ -84,7 +84,7 @@ advise() {
 case $* in
   "")
     put_all
-    # What is staged for a package is not used from there.
+    # Files that are staged for a package are not run from there, so give no advice.
     if [ -z "$stage" ]; then advise; fi
     ;;
   --uninstall) uninstall ;;

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Names every tool that the build lacks, before a step fails with a message of its own.
+# Names every missing build tool, before the build fails with a less clear message.
 set -u
 cd "$(dirname "$0")/.." || exit
 
@@ -13,7 +13,7 @@ has() { command -v "$1" >/dev/null; }
 go_wanted=$(sed -n 's/^go //p' go.mod)
 if ! has go; then
   lacks "Go $go_wanted or later, and there is no go on PATH."
-# Go decides this itself, as an older one may fetch the toolchain that go.mod names.
+# Let Go check its own version, because an older Go may download the toolchain that go.mod names.
 elif ! said=$(go list -m 2>&1); then
   lacks "Go $go_wanted or later, and $(command -v go) says: $said"
 fi

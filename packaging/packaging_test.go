@@ -1,6 +1,6 @@
 //go:build unix
 
-// Package packaging_test runs the scripts and the archives as a new user would, in a home of their own.
+// Package packaging_test runs the scripts and the archives as a new user would, in an empty home folder.
 package packaging_test
 
 import (
@@ -15,7 +15,7 @@ import (
 	"topolens/internal/testkit/fixture"
 )
 
-// binary is a bare go build of the command line.
+// binary is the command line, built with plain go build and without the page.
 var binary string
 
 func TestMain(m *testing.M) {
@@ -31,7 +31,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// user has an empty home, and none of the settings of whoever runs the tests.
+// user has an empty home folder, and none of the settings of the person who runs the tests.
 type user struct {
 	*testing.T
 	home string
@@ -39,7 +39,7 @@ type user struct {
 }
 
 func newUser(t *testing.T) *user {
-	// go test reuses a result until a file that the test itself has looked at changes.
+	// Read these folders, because go test reuses a cached result until a file that the test has read changes.
 	for _, folder := range []string{".", "packaging", "cmd/topolens"} {
 		if _, err := os.ReadDir(fixture.Path(folder)); err != nil {
 			t.Fatal(err)
@@ -58,7 +58,7 @@ func (u *user) command(name string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// run gives all that cmd prints, and fails the test unless it exits with code.
+// run returns all the output of cmd, and fails the test unless cmd exits with code.
 func (u *user) run(code int, cmd *exec.Cmd) string {
 	u.Helper()
 	out, err := cmd.CombinedOutput()
@@ -68,7 +68,7 @@ func (u *user) run(code int, cmd *exec.Cmd) string {
 	return string(out)
 }
 
-// make takes the binary as built, since building the page is slow.
+// make runs make with the prebuilt binary, because building the page is slow.
 func (u *user) make(code int, args ...string) string {
 	u.Helper()
 	return u.run(code, u.command("make", append([]string{"-sC", fixture.Path("."), "-o", "build", "BINARY=" + binary}, args...)...))

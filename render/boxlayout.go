@@ -19,8 +19,8 @@ const (
 // layerPins put inputs above a box and outputs below it, with sources in its first row and sinks in its last.
 var layerPins = map[Style]int{InputTopic: -2, PatternTopics: -2, Source: -1, Sink: 1, OutputTopic: 2, DynamicTopics: 2}
 
-// boxLayout is a box with what is inside it, its own inputs above and its own outputs below.
-// A link from another box comes in along a lane above the sources, and leaves along one below the sinks.
+// boxLayout places a box and its content, with the box's own inputs above and its own outputs below.
+// A link from another box enters along a lane above the sources. A link to another box leaves along a lane below the sinks.
 type boxLayout struct {
 	index          int
 	box            Box
@@ -30,8 +30,8 @@ type boxLayout struct {
 	size    geometry.Size
 	frame   geometry.Rect
 	drawing layout.Drawing
-	inset   geometry.Point  // of the drawing, within the layout
-	indent  float64         // of the title
+	inset   geometry.Point  // the position of the drawing within the layout
+	indent  float64         // the indent of the title
 	lanes   map[int]float64 // the y of each entry's and exit's lane
 }
 
@@ -60,10 +60,10 @@ func (l *boxLayout) place(p *placer) {
 	above := titleHeight + laneRoom(len(l.entries))
 	below := boxPadding + laneRoom(len(l.exits))
 	if slices.ContainsFunc(l.parts, func(part int) bool { return p.parts[part].Style == Source && p.parts[part].Mark != "" }) {
-		above += laneGap // for the sign on its corner
+		above += laneGap // room for the sign on the source's corner
 	}
 	if p.transposed {
-		// The title lies along the side where the lanes come in, and starts behind them.
+		// The title is on the side where the lanes enter, so it starts after the lanes.
 		above -= titleHeight - boxPadding
 		l.indent = laneRoom(len(l.entries))
 	}
@@ -75,7 +75,7 @@ func (l *boxLayout) place(p *placer) {
 			top, bottom = min(top, r.Y), max(bottom, r.Bottom())
 		}
 	}
-	// Lines from the inputs pass to the right of the title.
+	// Arrows from the inputs pass to the right of the title.
 	l.inset.X = boxPadding
 	for n, i := range l.links {
 		if p.parts[p.diagram.Links[i].From].Box == Outside {
@@ -92,12 +92,12 @@ func (l *boxLayout) place(p *placer) {
 			l.drawing = layout.Place(l.graph(p, above, below))
 		}
 	}
-	l.inset.Y = max(0, above-top) // a damaged box may lack the sources that make this room
+	l.inset.Y = max(0, above-top) // a damaged box may have no sources to reserve this room
 	top, bottom = top+l.inset.Y, bottom+l.inset.Y
 	l.frame = geometry.R(0, top-above, width, bottom+below-top+above)
 	l.size = geometry.Size{W: width, H: max(l.drawing.H+l.inset.Y, l.frame.Bottom())}
 
-	// The node nearest to the usual side gets the nearest lane, so that lanes do not cross.
+	// The node nearest to the side where links usually enter or leave gets the nearest lane, so that lanes do not cross.
 	x := func(part int) float64 { return l.drawing.Nodes[p.local[part]].X }
 	slices.SortFunc(l.entries, func(a, b int) int { return cmp.Compare(x(a), x(b)) })
 	slices.SortFunc(l.exits, func(a, b int) int { return cmp.Compare(x(b), x(a)) })
@@ -149,7 +149,7 @@ func (l *boxLayout) element(p *placer, corner geometry.Point) Element {
 	}
 }
 
-// titles are the heading, which starts at the point, and the lines under it.
+// titles returns the heading, which starts at the point, and the lines under it.
 func (l *boxLayout) titles(at geometry.Point) []Text {
 	texts := []Text{textFrom(at, title, l.box.Heading())}
 	for _, line := range l.box.About {

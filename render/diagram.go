@@ -1,7 +1,7 @@
-// Package render turns a diagram into a picture. It knows nothing of the analyses.
+// Package render turns a diagram into a picture. It does not depend on the analyses.
 //
-// Package view says what to show, as a Diagram. DOT and Mermaid are written from that.
-// Place gives everything a position, as a Scene, from which SVG is written and package raster paints.
+// Package view decides what to show, and builds a Diagram. DOT and Mermaid are written from the Diagram.
+// Place adds positions and returns a Scene. SVG is written from the Scene, and package raster paints the Scene.
 package render
 
 import (
@@ -26,11 +26,12 @@ type Diagram struct {
 
 	Direction   Direction
 	Arrangement Arrangement
-	// LineCells, if set, is the most characters on a line of a label. No name is then cut, however many lines it takes.
+	// LineCells, if set, is the width at which labels wrap, in characters. Names are then never truncated.
 	LineCells int
-	// Lit are groups of keys that stand out in an export, with the links inside each. If there are any, the rest is faint.
+	// Lit lists groups of keys to highlight in an export, with the links inside each group.
+	// If Lit is not empty, everything else is faint.
 	Lit [][]topology.Key
-	// Folding is what to ask for to get this picture again, if it has folds.
+	// Folding contains the options that produce this picture again, if it has folds.
 	Folding Folding
 
 	index map[topology.Key]int
@@ -38,28 +39,28 @@ type Diagram struct {
 
 // Folding says how far a picture is folded, and which parts are kept out of the folds.
 type Folding struct {
-	Level  int            `json:"level,omitempty"` // 0 leaves it to the window
+	Level  int            `json:"level,omitempty"` // 0 picks the level from the window's size
 	Opened []topology.Key `json:"opened,omitempty"`
 }
 
-// Arrangement is how the parts of a diagram without boxes are placed. Blank gives each as much room as it likes.
+// Arrangement is how the parts of a diagram without boxes are placed. Blank means that the picture can grow to any size.
 type Arrangement string
 
 // The arrangements that keep within the window's height.
 const (
-	Columns Arrangement = "columns" // inputs in the first, and outputs in the last
-	Loose   Arrangement = "loose"   // an output stands right after what writes it
-	Rows    Arrangement = "rows"    // columns, folded like lines of text
-	Grid    Arrangement = "grid"    // packed tight, with lines that pass behind parts
+	Columns Arrangement = "columns" // inputs in the first column, and outputs in the last
+	Loose   Arrangement = "loose"   // an output comes directly after its writer
+	Rows    Arrangement = "rows"    // columns that wrap like lines of text
+	Grid    Arrangement = "grid"    // tightly packed, with arrows that pass behind parts
 )
 
-// NewDiagram has room for so many parts.
+// NewDiagram returns an empty diagram with capacity for that many parts.
 func NewDiagram(parts int) *Diagram {
 	return &Diagram{Parts: make([]Part, 0, parts), Links: make([]Link, 0, parts+parts/4), index: make(map[topology.Key]int, parts)}
 }
 
-// Direction is the way that records run inside the boxes, or between the parts if there are no boxes.
-// Blank leaves it to the format.
+// Direction is the direction in which records flow inside the boxes, or between the parts if there are no boxes.
+// Blank uses the default of the format.
 type Direction string
 
 // The directions.
@@ -68,7 +69,7 @@ const (
 	TopDown     Direction = "top-down"
 )
 
-// Box is the frame round a sub-topology.
+// Box is the frame around a sub-topology.
 type Box struct {
 	Key   topology.Key
 	Title string
@@ -76,7 +77,7 @@ type Box struct {
 	Mark  Style // how it differs from an older version, if it does
 	Note  string
 	Owner string // the application or named topology, in a picture of several
-	// About are short lines on what it reads and keeps.
+	// About contains short lines that name the sub-topology's source topics and stores.
 	About []string
 }
 
@@ -92,7 +93,7 @@ func (b Box) Heading() string {
 	return heading
 }
 
-// Outside is the Box of a part that stands in none.
+// Outside is the Box of a part that is not in any box.
 const Outside = -1
 
 // Part is a node, a topic, a store, or a sub-topology shown as one card.
@@ -100,27 +101,27 @@ type Part struct {
 	Key   topology.Key
 	Style Style
 	Box   int
-	Name  string // in full
+	Name  string // the full name
 	Label string // may be empty
 	Index string // the number in a generated name
 	Notes []string
 	Mark  Style  // how it differs from an older version, if it does
-	Does  string // what a step does, where its name shows that
+	Does  string // the processor's operator, if its name shows it
 
-	// The rest is for a part that stands for several of a closer view.
+	// The remaining fields are for a part that represents several parts of a more detailed view.
 	Holds    []topology.Key
-	Opens    bool   // a click shows them
-	Count    int    // above 1, it is drawn as a stack
+	Opens    bool   // a click unfolds the parts in Holds
+	Count    int    // above 1, the part is drawn as a stack
 	Names    []Name // in place of Label
 	Nameless bool   // Label is not the name of a topic or a store
-	Tag      string // stands for its Lifted links
+	Tag      string // a short text that replaces the part's Lifted links
 }
 
 // Name is one of several topics or stores that a part names.
 type Name struct {
 	Key                topology.Key
 	Full, Label, Index string
-	faint              bool // though others of its list are lit
+	faint              bool // faint, although other names in its list are highlighted
 }
 
 // IsNode reports whether the part is a source, a processor or a sink.
@@ -128,7 +129,7 @@ func (p Part) IsNode() bool { return p.Style == Source || p.Style == Processor |
 
 var cardStyles = []Style{Card, GlobalCard, Application, Client, Group}
 
-// IsCard reports whether the part stands for a whole sub-topology, application or group.
+// IsCard reports whether the part represents a whole sub-topology, application or group.
 func (p Part) IsCard() bool { return slices.Contains(cardStyles, p.Style) }
 
 // IsEnd reports whether the part is where records enter or leave: a source, a sink, an input or an output.
@@ -138,19 +139,19 @@ func (p Part) IsEnd() bool { return layerPins[p.Style] != 0 }
 type Link struct {
 	From, To int
 	Style    Style
-	Mark     Style // is drawn in place of Style, if set
-	// Key is set if it stands for steps that can be opened.
+	Mark     Style // if set, it is drawn in place of Style
+	// Key is set if the link contains folded nodes that the user can unfold.
 	Key topology.Key
-	// Lifted keeps it out of the layout and out of sight, until one of its ends is lit.
+	// Lifted excludes the link from the layout, and hides it until one of its ends is highlighted.
 	Lifted bool
-	// Weight, from 1 to MostWeight, sets its width.
+	// Weight, from 1 to MostWeight, sets the width of the arrow.
 	Weight int
 }
 
 // Look is the style to draw the link in.
 func (l Link) Look() Style { return cmp.Or(l.Mark, l.Style) }
 
-// Append adds another diagram, unconnected. An owner's name, if given, goes before its titles.
+// Append adds another diagram, with no links to this one. If owner is given, it is put before the other diagram's titles.
 func (d *Diagram) Append(other *Diagram, owner string) {
 	d.Note = cmp.Or(d.Note, other.Note)
 	boxes := len(d.Boxes)
@@ -208,10 +209,10 @@ func (d *Diagram) Find(key topology.Key) (at int, found bool) {
 	return at, found
 }
 
-// IndexOf is Find for a part that is known to be there.
+// IndexOf is Find for a part that is known to exist.
 func (d *Diagram) IndexOf(key topology.Key) int { return d.index[key] }
 
-// SortLinks makes the picture independent of the order of the text, and drops repeats.
+// SortLinks makes the picture independent of the order of the description, and removes duplicate links.
 func (d *Diagram) SortLinks() {
 	// Sorting indexes moves far fewer bytes.
 	places := indexes(d.Links)

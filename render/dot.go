@@ -19,7 +19,7 @@ var dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `
 
 func dotString(text string) string { return `"` + dotEscaper.Replace(text) + `"` }
 
-// dotTooltip escapes once more: Graphviz undoes a tooltip's backslashes for its line breaks, and again for \N and the like.
+// dotTooltip escapes backslashes twice. Graphviz unescapes a tooltip once for line breaks, and again for sequences such as \N.
 func dotTooltip(text string) string { return dotString(strings.ReplaceAll(text, `\`, `\\`)) }
 
 // caption is a part's label for formats that measure and wrap text themselves.
@@ -34,7 +34,7 @@ func (p Part) caption() []string {
 		if name.Index != "" {
 			line += " #" + name.Index
 		}
-		if name.faint { // one label has one colour
+		if name.faint { // a label has only one colour, so use brackets
 			line = "(" + line + ")"
 		}
 		lines = append(lines, line)
@@ -50,7 +50,7 @@ func (d *Diagram) runsRight() bool {
 	return d.Direction == LeftToRight || d.Direction == "" && d.Arrangement != ""
 }
 
-// caveats say why the picture is not all of the topology.
+// caveats says why the picture does not show the whole topology.
 func (d *Diagram) caveats() []string {
 	if d.Incomplete {
 		return words.WithoutBlanks([]string{incompleteNote, d.Note})
@@ -123,7 +123,7 @@ func (d *Diagram) DOT() string {
 	return out.String()
 }
 
-// faded makes a colour as good as transparent.
+// faded makes a colour almost transparent if isFaint is true.
 func faded(colour string, isFaint bool) string {
 	if isFaint && colour != "" {
 		return fmt.Sprintf("%s%02x", colour, int(255*faintOpacity))

@@ -6,7 +6,7 @@ import (
 	"topolens/topology"
 )
 
-// faint tells, by index, the parts and the links that are not lit.
+// faint reports, by index, which parts and links are not highlighted.
 func (d *Diagram) faint() (parts, links []bool) {
 	parts = make([]bool, len(d.Parts))
 	links = make([]bool, len(d.Links))
@@ -14,7 +14,7 @@ func (d *Diagram) faint() (parts, links []bool) {
 		return parts, links
 	}
 	holders := d.Holders()
-	groups := make([]uint64, len(d.Parts)) // a bit for each that the part is in
+	groups := make([]uint64, len(d.Parts)) // one bit for each group that contains the part
 	for n, keys := range d.Lit {
 		for _, key := range keys {
 			if holder, isHeld := holders[key]; isHeld {
@@ -34,7 +34,7 @@ func (d *Diagram) faint() (parts, links []bool) {
 	return parts, links
 }
 
-// dimNames marks, in each list that is lit, the names that are not.
+// dimNames marks the names that are not highlighted, in each list that has a highlighted name.
 func (d *Diagram) dimNames() {
 	if len(d.Lit) == 0 {
 		return
@@ -51,7 +51,7 @@ func (d *Diagram) dimNames() {
 	}
 }
 
-// Holders says, for each key that is not in the picture but has a part that stands for it, which part that is.
+// Holders maps the key of each folded part to the key of the part that contains it in the picture.
 func (d *Diagram) Holders() map[topology.Key]topology.Key {
 	holders := map[topology.Key]topology.Key{}
 	for _, part := range d.Parts {
@@ -64,5 +64,5 @@ func (d *Diagram) Holders() map[topology.Key]topology.Key {
 	return holders
 }
 
-// faintOpacity is that of what is not lit.
+// faintOpacity is the opacity of everything that is not highlighted.
 const faintOpacity = 0.2

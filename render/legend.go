@@ -42,7 +42,7 @@ var legendOrder = []struct {
 	{Lanes, "Connects names with the same #"},
 }
 
-// weighted stands in the legend for the widths of links.
+// weighted is the style of the legend entry that explains the widths of links.
 const weighted Style = "weighted"
 
 var swatch = geometry.R(1, 4, 22, 14)
@@ -90,7 +90,7 @@ func (s *Scene) Legend() []LegendEntry {
 // incompleteNote marks every picture of a damaged description.
 const incompleteNote = "Incomplete: part of the description could not be read"
 
-// Standalone returns the scene as it must be outside the page: on a background, with its legend below.
+// Standalone returns the scene for use outside the page: on a background, with its legend below.
 func (s *Scene) Standalone() *Scene {
 	const rowHeight, leastWidth = 24, 500
 	whole := *s

@@ -4,7 +4,7 @@ import (
 	"topolens/internal/picture/geometry"
 )
 
-// markShapes rings a part, and puts a sign on its corner: marks must differ by more than colour.
+// markShapes draws a ring around a part, and a sign on its corner. The sign is there so that marks differ by more than colour.
 func markShapes(mark Style, r geometry.Rect) []Shape {
 	const gap = 3
 	ring := geometry.R(r.X-gap, r.Y-gap, r.W+2*gap, r.H+2*gap)

@@ -88,13 +88,14 @@ func listFaint(faint []bool, prefix string) string {
 	return strings.Join(ids, ",")
 }
 
-// Mermaid 11's defaults for maxEdges and maxTextSize. Both are among its secure keys, which a diagram cannot set.
+// These are Mermaid 11's defaults for maxEdges and maxTextSize. Both are secure keys, which a diagram cannot set.
 const (
 	mermaidMostEdges      = 500
 	mermaidMostCharacters = 50_000
 )
 
-// MermaidWarning says why Mermaid would refuse the text that was written of this diagram, and what to do. It is blank if it would not.
+// MermaidWarning says why Mermaid would reject the text exported from this diagram, and what to do.
+// It is blank if Mermaid accepts the text.
 func (d *Diagram) MermaidWarning(text string) string {
 	var excess, settings []string
 	check := func(count, most int, unit, setting string) {
@@ -116,8 +117,8 @@ func (d *Diagram) MermaidWarning(text string) string {
 
 func mermaidClass(style Style) string { return strings.ReplaceAll(string(style), "-", "_") }
 
-// mermaidString quotes lines of text. Mermaid reads HTML, Markdown, maths and icons inside quotes,
-// so only letters, digits and a separator between them stay as they are; the rest become entity codes.
+// mermaidString quotes lines of text. Mermaid interprets HTML, Markdown, maths and icons inside quotes.
+// So only letters, digits and a separator between them are kept, and other characters become entity codes.
 func mermaidString(lines ...string) string {
 	isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 	var out strings.Builder

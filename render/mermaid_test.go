@@ -30,7 +30,7 @@ func TestTheWarningStartsJustPastMermaidsLimits(t *testing.T) {
 	}{
 		{500, strings.Repeat("é", 50_000), false, false},
 		{501, "", true, false},
-		{0, strings.Repeat("𝒳", 25_000) + "x", false, true}, // two units each, to JavaScript
+		{0, strings.Repeat("𝒳", 25_000) + "x", false, true}, // JavaScript counts each 𝒳 as two characters
 		{501, strings.Repeat("x", 50_001), true, true},
 	} {
 		d := render.Diagram{Links: make([]render.Link, c.edges)}

@@ -7,18 +7,18 @@ import (
 
 const margin = 20.0
 
-// placer lays a diagram out in two levels: the inside of each box top-down, then the boxes and the topics
-// between them left to right. That fills a window better than one direction, and keeps each layout small.
+// placer lays out a diagram in two levels: first the inside of each box, top-down, then the boxes and the topics between
+// them, left to right. That fills a window better than one direction does, and keeps each layout small.
 //
-// For the other direction it is transposed: it works with x and y swapped, and swaps them back for the scene.
+// For the other direction, the placer is transposed: it works with x and y swapped, and swaps them back for the scene.
 type placer struct {
 	diagram    *Diagram
 	transposed bool
 	margin     float64
 	parts      []sizedPart
 	boxes      []*boxLayout
-	boxOf      []*boxLayout // by part; nil for a part that stands free
-	local      []int        // by part: its index in its box's graph, or in the outer one
+	boxOf      []*boxLayout // by part; nil for a part outside every box layout
+	local      []int        // by part: its index in its box's graph, or in the outer graph
 }
 
 // Place lays the diagram out to suit a window of that size.
@@ -27,7 +27,7 @@ func (d *Diagram) Place(window geometry.Size) *Scene {
 	return p.buildScene(layout.Place(outer), crossing)
 }
 
-// Scale is that at which all of the picture would show in the window.
+// Scale returns the scale at which the whole picture fits in the window.
 func (d *Diagram) Scale(window geometry.Size) float64 {
 	p, outer, _ := d.prepare(window)
 	return p.sizeOf(layout.Place(outer)).ScaleToFit(window)
@@ -37,7 +37,7 @@ func (p *placer) sizeOf(outer layout.Drawing) geometry.Size {
 	return p.transpose(geometry.R(0, 0, outer.W+2*p.margin, outer.H+2*p.margin)).Size
 }
 
-// prepare lays out the inside of each box, and returns the graph of the boxes with the links that its edges stand for.
+// prepare lays out the inside of each box. It returns the outer graph of the boxes, and the index of the link for each of its edges.
 func (d *Diagram) prepare(window geometry.Size) (*placer, layout.Graph, []int) {
 	p := &placer{
 		diagram: d,
@@ -110,8 +110,8 @@ func (p *placer) transpose(r geometry.Rect) geometry.Rect {
 	return r
 }
 
-// assignToBoxes puts each part into its box's layout. An input or output that only one box uses joins that layout too.
-// It returns the links that are left to run between boxes and free parts.
+// assignToBoxes puts each part into its box's layout. An input or output that only one box uses goes into that layout too.
+// It returns the remaining links, which run between boxes and the parts outside them.
 func (p *placer) assignToBoxes() (crossing []int) {
 	const shared = -2
 	d := p.diagram
@@ -163,7 +163,7 @@ func (p *placer) assignToBoxes() (crossing []int) {
 	return crossing
 }
 
-// port is the outer node that stands for a part, and how far from its middle a link meets it.
+// port returns the outer node that contains a part, and the offset from that node's middle at which a link attaches.
 func (p *placer) port(part int) (node int, offset float64) {
 	if l := p.boxOf[part]; l != nil {
 		return l.index, l.lanes[part] - l.size.H/2
@@ -238,7 +238,7 @@ func (p *placer) buildScene(outer layout.Drawing, crossing []int) *Scene {
 		s.styles[line.Style] = s.styles[line.Style] || d.Arrangement != ""
 		s.styles[line.Mark] = true
 		s.styles[weighted] = s.styles[weighted] || line.Weight > 0
-		// Where something is lit, a lifted line shows as any other does, unless it is faint.
+		// If anything is highlighted, a lifted link is drawn like any other link, unless it is faint.
 		s.Lines[i].Faint = faintLinks[i]
 		s.Lines[i].Lifted = line.Lifted && (len(d.Lit) == 0 || faintLinks[i])
 		if p.transposed {

@@ -20,7 +20,7 @@ type Scene struct {
 	note       string
 }
 
-// Outline is the scene from afar, as the data of two SVG paths: its boxes, and the parts that stand out.
+// Outline returns a simplified scene as the data of two SVG paths: one for the boxes, and one for the most important parts.
 func (s *Scene) Outline() [2]string {
 	const mostParts = 400
 	var paths [2]svgWriter
@@ -62,7 +62,7 @@ type Shape struct {
 	Radius float64
 }
 
-// Text is one line, centred on a point of its baseline.
+// Text is one line of text, centred on a point of its baseline.
 type Text struct {
 	At    geometry.Point
 	Style Style
@@ -75,16 +75,16 @@ type Text struct {
 	Faint     bool
 }
 
-// Named is what a text names.
+// Named is the topic or store that a Text names.
 type Named struct {
 	What, Name string       // "topic" or "store", and its name in full
-	Key        topology.Key // if it is one of several in its part
+	Key        topology.Key // set if the part lists several names
 }
 
 // SmallStyle is the style of a Text's Small.
 const SmallStyle = note
 
-// Width is the room that the line takes.
+// Width returns the width of the text in pixels.
 func (t Text) Width() float64 {
 	return TextWidth(t.Text, t.Style.Paint().FontSize) + TextWidth(t.Small, noteSize)
 }
@@ -96,8 +96,8 @@ func textFrom(left geometry.Point, style Style, text string) Text {
 	return t
 }
 
-// Start is where a picture opens that is too large to show whole: at its first box, or at a part if there is none,
-// or if the box is so broad that its corner may be bare.
+// Start returns the area to show first when the picture is too large for the window. That is the first box.
+// If there is no box, or the box is so wide that its corner may be empty, it is a part.
 func (s *Scene) Start(window geometry.Size) geometry.Rect {
 	if len(s.Boxes) > 0 && s.Boxes[0].Bounds.W <= window.W {
 		return s.Boxes[0].Bounds

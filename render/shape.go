@@ -5,12 +5,12 @@ import (
 )
 
 const (
-	slant       = 9.0 // of a topic's pointed or leaning side
+	slant       = 9.0 // the width of a topic's pointed or leaning side
 	cylinderCap = 5.0 // half the height of a store's top
-	stackShift  = 3.0 // between the copies of a shape that stands for many
+	stackShift  = 3.0 // the offset between the copies of a stacked shape
 )
 
-// shapes draws a style so that it differs from the others by outline as well as by colour.
+// shapes returns the shapes for a style. Styles differ by outline as well as by colour.
 func shapes(style Style, r geometry.Rect) []Shape {
 	left, right := r.X, r.Right()
 	top, bottom := r.Y, r.Bottom()
@@ -66,12 +66,12 @@ func cylinder(r geometry.Rect) geometry.Path {
 	body := geometry.Path{}.MoveTo(pt(left, top+bulge)).
 		ArcTo(pt(left, top), pt(centre, top)).ArcTo(pt(right, top), pt(right, top+bulge)).LineTo(pt(right, bottom-bulge)).
 		ArcTo(pt(right, bottom), pt(centre, bottom)).ArcTo(pt(left, bottom), pt(left, bottom-bulge)).Closed()
-	// The front edge of the top follows.
+	// Add the front edge of the cylinder's top.
 	return body.MoveTo(pt(right, top+bulge)).
 		ArcTo(pt(right, top+2*bulge), pt(centre, top+2*bulge)).ArcTo(pt(left, top+2*bulge), pt(left, top+bulge))
 }
 
-// withArrowhead ends a line in an open arrowhead. As part of the path it needs no marker, which is slow to paint.
+// withArrowhead adds an open arrowhead to the end of the path. It avoids SVG markers, which are slow to paint.
 func withArrowhead(path geometry.Path, weight int) geometry.Path {
 	grown := max(0, weightWidths[weight]-1.3)
 	length := 5 + grown/2

@@ -10,8 +10,8 @@ import (
 const (
 	paddingX = 11.0
 	paddingY = 6.0
-	baseline = 0.76 // of a line's height
-	nameGap  = 3.0  // between two names of a list, and more if any takes several lines
+	baseline = 0.76 // as a fraction of the line height
+	nameGap  = 3.0  // between two names in a list; it grows if any name wraps
 )
 
 var whatIsNamed = map[Style]string{
@@ -24,7 +24,7 @@ var whatIsNamed = map[Style]string{
 	GlobalStore:       "store",
 }
 
-// sizedPart is a part with its texts set, around the origin, and its size known.
+// sizedPart is a part with its size, and with its texts placed around the origin.
 type sizedPart struct {
 	*Part
 	texts []Text
@@ -32,7 +32,7 @@ type sizedPart struct {
 	faint bool
 }
 
-// newSizedPart sets a list that is taller than the room in columns.
+// newSizedPart measures a part. It splits a list of names into columns if the list is taller than room.
 func (d *Diagram) newSizedPart(part *Part, room float64) sizedPart {
 	sized := sizedPart{Part: part}
 	height := sized.addNames(d.LineCells)
@@ -78,12 +78,12 @@ func (d *Diagram) newSizedPart(part *Part, room float64) sizedPart {
 		sized.texts[i].At.Y += drop - height/2
 		width = max(width, sized.texts[i].Width()+2*math.Abs(sized.texts[i].At.X))
 	}
-	// Even sizes keep middles on whole pixels, and so lines sharp.
+	// An even size keeps the middle on a whole pixel, so arrows stay sharp.
 	sized.size = geometry.Size{W: 2 * math.Ceil((width+padding.W)/2), H: 2 * math.Ceil((height+padding.H)/2)}
 	return sized
 }
 
-// addLine adds a line below those that take up so much, and returns what all take up then.
+// addLine adds a line of text below the given height, and returns the new height.
 func (sized *sizedPart) addLine(height, lineHeight float64, text Text) float64 {
 	text.At.Y = height + lineHeight*baseline
 	sized.texts = append(sized.texts, text)
@@ -130,7 +130,7 @@ func (sized *sizedPart) addNames(cells int) (height float64) {
 	return height
 }
 
-// inColumns makes a list of the lines, flush left, so that what names share stands in line. It returns its height.
+// inColumns arranges the lines in left-aligned columns, so that common prefixes line up. It returns the height of the tallest column.
 func inColumns(texts []Text, height, room float64) (tallest float64) {
 	const gap = 16
 	share := height / math.Ceil(height/max(room, 10*lineHeight))

@@ -62,7 +62,7 @@ const (
 	note       Style = "note"
 	storeNote  Style = "store-note"
 	tag        Style = "tag"
-	hitArea    Style = "reach" // unseen, and wider than its line, for the pointer
+	hitArea    Style = "reach" // invisible, and wider than its arrow, so that it is easy to click
 	warning    Style = "warning"
 	badge      Style = "badge"
 	background Style = "background"
@@ -96,7 +96,7 @@ var (
 	ink     = Colour{"#18202e", "#e7ebf3"}
 	muted   = Colour{"#566176", "#a3adc0"}
 	grey    = Colour{"#8893a7", "#74809a"}
-	warm    = Colour{"#d9620f", "#f59a4a"} // kept for repartition topics alone: they are the cost
+	warm    = Colour{"#d9620f", "#f59a4a"} // only for repartition topics, as they are the main cost
 	violet  = Colour{"#7a5cd6", "#a78ff5"}
 	blue    = Colour{"#3478d4", "#62a3f2"}
 	red     = Colour{"#c02638", "#ff8a96"}
@@ -172,15 +172,15 @@ var paints = map[Style]Paint{
 	background: {Fill: paper},
 }
 
-// MostWeight is that of the widest link.
+// MostWeight is the Weight of the widest link.
 const MostWeight = 5
 
 var weightWidths = [MostWeight + 1]float64{1: 1.3, 2.2, 3.2, 4.4, 6}
 
-// Paint looks the style up.
+// Paint returns how to draw the style.
 func (s Style) Paint() Paint { return paints[s] }
 
-// Every font here is 0.6 em wide or less, which is what labels are measured by.
+// Labels are measured at 0.6 em per character, so no font in this list may be wider.
 const fontFamily = `"JetBrains Mono",ui-monospace,Menlo,Consolas,"DejaVu Sans Mono",monospace`
 
 // PageStylesheet styles pictures inside a page, and follows the page's color-scheme.

@@ -7,7 +7,7 @@ import (
 	"topolens/internal/picture/geometry"
 )
 
-// SVG writes the scene as a file that needs nothing else.
+// SVG writes the scene as a self-contained file.
 func (s *Scene) SVG(theme Theme) string {
 	whole := s.Standalone()
 	w := newSVGWriter(whole)
@@ -87,7 +87,7 @@ func (w *svgWriter) opacity(isFaint bool) {
 
 var xmlEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;")
 
-// inXML replaces the control characters, most of which XML has no way to write.
+// inXML replaces control characters, because XML cannot contain most of them.
 func inXML(r rune) rune {
 	if r < ' ' {
 		return '\uFFFD'
@@ -129,7 +129,7 @@ func (w *svgWriter) elements(class string, elements []Element, chosen []int) {
 		}
 		w.opacity(e.Faint)
 		w.WriteByte('>')
-		// The page shows full names on a click, and is faster without an element for each.
+		// The page shows a full name on a click, and is faster without a title element for each part.
 		if e.Key != "" && (w.standalone || len(e.Texts) == 0) {
 			w.escaped("<title>", e.Name, "</title>")
 		}
@@ -216,7 +216,7 @@ func (w *svgWriter) path(style Style, path geometry.Path) {
 	w.WriteByte('"')
 }
 
-// rectangle adds one to the data of a path.
+// rectangle adds a rectangle to the data of a path.
 func (w *svgWriter) rectangle(r geometry.Rect) {
 	w.WriteByte('M')
 	w.point(r.Point)
@@ -242,7 +242,7 @@ func (w *svgWriter) attribute(name string, value float64) {
 	w.WriteByte('"')
 }
 
-// number writes one decimal at most. It is the hottest code here, and several times faster than strconv.
+// number writes a value with at most one decimal. It is the hottest code here, and is several times faster than strconv.
 func (w *svgWriter) number(value float64) {
 	tenths := int(math.Abs(value)*10 + 0.5)
 	at := len(w.digits)

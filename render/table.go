@@ -9,14 +9,14 @@ import (
 	"topolens/topology"
 )
 
-// Row is one part of a picture in words, for searching it and for those who cannot see it.
+// Row describes one part of a picture in words, for search and for screen readers.
 type Row struct {
 	Key  topology.Key `json:"key"`
 	Name string       `json:"name"`
 	Kind string       `json:"kind"`
-	In   string       `json:"in"`   // its box
-	Note string       `json:"note"` // its label, where that says more than the name, and its notes
-	From []int        `json:"from"` // rows
+	In   string       `json:"in"`   // the heading of the part's box
+	Note string       `json:"note"` // the notes, and the label if it differs from the name
+	From []int        `json:"from"` // From and To contain indexes of rows
 	To   []int        `json:"to"`
 }
 
@@ -50,7 +50,7 @@ func (d *Diagram) Table() []Row {
 	}
 	for _, link := range d.Links {
 		if link.Mark == RemovedLink && d.Parts[link.From].Mark != Removed && d.Parts[link.To].Mark != Removed {
-			continue // between two parts that stay, it would read as one of the new version's
+			continue // a removed link between two kept parts would look like a link of the new version
 		}
 		rows[link.From].To = append(rows[link.From].To, link.To)
 		rows[link.To].From = append(rows[link.To].From, link.From)

@@ -37,14 +37,14 @@ func textCells(text string) int {
 	return count
 }
 
-// TextWidth is the room that a text takes at a font size.
+// TextWidth returns the width of a text in pixels at a font size.
 func TextWidth(text string, size float64) float64 { return float64(textCells(text)) * size * cellWidth }
 
-// Wrap breaks a name into a few short lines, after its separators where it can.
-// Of a name too long for that, the start and the end are kept, as they tell names apart.
+// Wrap breaks a name into a few short lines, after its separators where possible.
+// If the name is too long for that, Wrap keeps its start and its end, because they distinguish it from other names.
 func Wrap(name string) []string { return wrap(name, lineCells, mostLines) }
 
-// Legible is the least scale at which a label has 11 px, with a little to spare.
+// Legible is the smallest scale at which a label is 11 px high, with a small margin.
 const Legible = 11.1 / labelSize
 
 func wrap(name string, lineCells, mostLines int) []string {
@@ -120,7 +120,7 @@ func wrapWhole(name string, lineCells int) []string {
 	return lines
 }
 
-// Shorten keeps the end of a name that has a namespace or a generated number, and else its start.
+// Shorten truncates a name. It keeps the end if the name has a namespace or a generated number, and otherwise keeps the start.
 func Shorten(name string, cells int) string {
 	name = strings.ReplaceAll(name, "-000000", "-…")
 	if textCells(name) <= cells {

@@ -6,7 +6,7 @@ import (
 	"topolens/internal/picture/geometry"
 )
 
-// tileSide weighs the parts that are in the page but out of sight against the cost of a tile, which is that of ten nodes.
+// tileSide is a trade-off. Larger tiles put more off-screen parts in the page, but each tile costs as much as ten nodes.
 const tileSide = 500
 
 func indexes[T any](items []T) []int {
@@ -17,11 +17,11 @@ func indexes[T any](items []T) []int {
 	return all
 }
 
-// tile is the lines and parts whose middles lie in one square of a grid.
+// tile contains the arrows and parts whose middles lie in one square of a grid.
 type tile struct {
 	low, high    geometry.Point
 	lines, parts []int
-	titles       []int // of boxes
+	titles       []int // indexes of boxes
 }
 
 func (t *tile) include(p geometry.Point) {
@@ -29,7 +29,7 @@ func (t *tile) include(p geometry.Point) {
 	t.high = geometry.Pt(max(t.high.X, p.X), max(t.high.Y, p.Y))
 }
 
-// tiles leaves out the long lines, each of which would stretch a tile into view.
+// tiles divides the scene into tiles. It returns long arrows separately, because a long arrow would stretch its tile into view.
 func (s *Scene) tiles() (tiles []*tile, longLines []int) {
 	byCell := map[int]*tile{}
 	cover := func(r geometry.Rect) *tile {
@@ -67,7 +67,7 @@ func (s *Scene) tiles() (tiles []*tile, longLines []int) {
 	return tiles, longLines
 }
 
-// region has room for strokes and signs, and starts on a whole pixel.
+// region returns the tile's bounds, with room for strokes and signs. It starts on a whole pixel.
 func (t *tile) region() geometry.Rect {
 	const room = 14
 	x, y := math.Floor(t.low.X)-room, math.Floor(t.low.Y)-room
@@ -86,15 +86,15 @@ func pathBounds(path geometry.Path) geometry.Rect {
 	return geometry.R(t.low.X, t.low.Y, t.high.X-t.low.X, t.high.Y-t.low.Y)
 }
 
-// InlineSVG is InlineSVGOf all of the scene.
+// InlineSVG calls InlineSVGOf for the whole scene.
 func (s *Scene) InlineSVG() string { return s.InlineSVGOf(geometry.Rect{Size: s.Size}) }
 
-// InlineSVGOf writes the scene for a page that has PageStylesheet. Each box and part carries its key in data-key.
-// A line names its two parts in data-from and data-to, by their data-part.
+// InlineSVGOf writes the scene for a page that has PageStylesheet. Each box and part has its key in data-key.
+// An arrow names its two parts in data-from and data-to, by their data-part.
 //
-// A large scene becomes a ground of frames and long lines, and many tiles. Each is an svg to be put where its viewBox
-// says, so that the page needs to hold only the tiles in view. A huge one also has a sketch, to stand in for them from afar.
-// Tiles that lie outside the region are left out.
+// A large scene is split into a background with the frames and long arrows, and many tiles.
+// Each tile is an svg element to place at its viewBox, so the page needs only the tiles in view.
+// A huge scene also has a sketch, which replaces the tiles when the user zooms far out. Tiles outside the region are omitted.
 func (s *Scene) InlineSVGOf(region geometry.Rect) string {
 	const mostInOne, mostUnsketched = 80, 1500
 	w := &svgWriter{}
@@ -130,7 +130,7 @@ func (s *Scene) InlineSVGOf(region geometry.Rect) string {
 	return w.String()
 }
 
-// sketch writes what the tiles hold as a few paths: a rectangle for each part, and a straight stroke for each line.
+// sketch writes the content of the tiles as a few paths: a rectangle for each part, and a straight stroke for each arrow.
 func (w *svgWriter) sketch(s *Scene, tiles []*tile) {
 	var styles []Style
 	paths := map[Style]*svgWriter{}

@@ -1,6 +1,6 @@
 package topology
 
-// GlobalReads is what the text shows about who reads the global stores. Kafka does not list a global store on its readers.
+// GlobalReads is what the description shows about the readers of global stores. Kafka does not list a global store on its readers.
 type GlobalReads struct {
 	Stores []*Store
 	// Certain are the joins with a global table, if there is only one store that they can read.
@@ -9,8 +9,8 @@ type GlobalReads struct {
 	Possible []*Node
 }
 
-// GlobalReads finds the readers of the global ones among the stores.
-// An incomplete description may have lost a global store, so none of its joins is certain.
+// GlobalReads finds the readers of the global stores.
+// An incomplete description may be missing a global store, so none of its joins is certain.
 func (t *Topology) GlobalReads(stores []*Store, isIncomplete bool) GlobalReads {
 	var reads GlobalReads
 	for _, store := range stores {

@@ -6,16 +6,16 @@ import (
 	"topolens/internal/util/graph"
 )
 
-// globalStoresKey stands between the global stores and their possible readers, which saves an edge for each pair.
+// globalStoresKey is a helper vertex between the global stores and their possible readers. It avoids an edge for each pair.
 const globalStoresKey Key = "global-stores"
 
-// guesses are what a lineage holds beside the edges that the text shows. Both fields are by vertex.
+// guesses contains the edges of a lineage that are possible, but that the description does not show. Both fields use vertex indexes.
 type guesses struct {
 	possible  []graph.Edge
-	junctions map[int]bool // these are no parts, and only join possible edges
+	junctions map[int]bool // helper vertices that only connect possible edges
 }
 
-// mayConnect adds an edge that the text allows but does not show.
+// mayConnect adds an edge that the description allows but does not show.
 func (l *Lineage) mayConnect(from, to Key) {
 	l.possible = append(l.possible, graph.Edge{From: l.Vertex(from), To: l.Vertex(to)})
 }
@@ -43,7 +43,7 @@ func (l *Lineage) connectGlobalStores(reads GlobalReads) {
 	}
 }
 
-// WithGuesses is the graph in which every possible edge counts. It is for checks that must not miss a path.
+// WithGuesses returns the graph with every possible edge added. It is for checks that must not miss a path.
 func (l *Lineage) WithGuesses() graph.Directed {
 	edges := slices.Clone(l.possible)
 	for from, next := range l.Edges {
@@ -54,8 +54,8 @@ func (l *Lineage) WithGuesses() graph.Directed {
 	return graph.Of(len(l.Keys), edges)
 }
 
-// Possible takes the two Sides of a part, and lists for each the parts that one possible edge would add to it.
-// It does not go on from those: in a service that writes its global store's topic, that would reach everything.
+// Possible takes the two Sides of a part, and lists for each side the parts that one possible edge would add.
+// It does not continue from those parts, because in a service that writes its global store's topic that would reach everything.
 func (l *Lineage) Possible(upstream, downstream []Key) (before, after []Key) {
 	forwards := graph.Of(len(l.Keys), l.possible)
 	return l.oneEdgeFrom(upstream, forwards.Reversed()), l.oneEdgeFrom(downstream, forwards)
@@ -85,7 +85,7 @@ func (l *Lineage) oneEdgeFrom(side []Key, possible graph.Directed) []Key {
 	return found
 }
 
-// WithWholes lists the parts, and then the sub-topologies and applications that hold them.
+// WithWholes lists the parts, and then the sub-topologies and applications that contain them.
 func (l *Lineage) WithWholes(parts []Key) []Key {
 	all := slices.Clone(parts)
 	seen := map[int]bool{}

@@ -5,14 +5,14 @@ import (
 	"strings"
 )
 
-// Key names one part of a topology for findings, pictures and the page.
-// A topic, a node and a store may share a name, so a key carries the kind too.
+// Key identifies a node, topic, store or sub-topology for findings, pictures and the page.
+// A topic, a node and a store may share a name, so a key also contains the kind.
 type Key string
 
 // Key identifies the node.
 func (n *Node) Key() Key { return Key("node:" + n.Name) }
 
-// UnnamedTopicKey stands for the topics behind a pattern source or a dynamic sink.
+// UnnamedTopicKey identifies the unknown topics of a pattern source or a dynamic sink.
 func (n *Node) UnnamedTopicKey() Key { return Key("topics-of:" + n.Name) }
 
 // Key identifies the topic.
@@ -35,7 +35,7 @@ func (s *SubTopology) Key() Key {
 	return Key("sub-topology:" + strconv.Itoa(s.ID))
 }
 
-// TaskPrefix starts the ids of the tasks of the sub-topology with that key. It is blank for any other part.
+// TaskPrefix returns the prefix of the task ids of the sub-topology with that key. It returns "" for any other key.
 func (k Key) TaskPrefix() string {
 	if id, isSubTopology := strings.CutPrefix(string(k), "sub-topology:"); isSubTopology {
 		return id + "_"

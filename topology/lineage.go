@@ -7,16 +7,16 @@ import (
 )
 
 // Lineage is the graph of what can affect what, in one topology or across many. The zero value is empty.
-// Its Edges are only those that the text shows.
+// Edges contains only the edges that the description shows.
 type Lineage struct {
 	graph.Keyed[Key]
-	// A whole, such as a sub-topology, has parts. It lies on a way if one of them does.
-	// Both are by vertex, and may stop short of the last.
+	// A whole, such as a sub-topology, contains parts. It is on a path if one of its parts is.
+	// Both slices are indexed by vertex, and may be shorter than Keys.
 	parts, wholes [][]int
 	guesses
 }
 
-// flowLineage is the lineage along edges and topics alone, which is where records travel. Its first vertices are the topics.
+// flowLineage returns the lineage along edges and topics only, which is where records travel. Its first vertices are the topics.
 func (t *Topology) flowLineage(topics []*Topic) *Lineage {
 	l := &Lineage{}
 	for _, topic := range topics {
@@ -26,12 +26,12 @@ func (t *Topology) flowLineage(topics []*Topic) *Lineage {
 	return l
 }
 
-// FlowEdges are the edges of flowLineage, without the cost of its keys.
+// FlowEdges returns the edges of flowLineage, without the cost of building its keys.
 func (t *Topology) FlowEdges(topics []*Topic) graph.Directed {
 	return t.flow(topics, func(*Node, func(*Node) Key) {})
 }
 
-// flow tells added of each vertex after the topics.
+// flow builds the graph. It calls added for each vertex that is not one of the topics.
 func (t *Topology) flow(topics []*Topic, added func(node *Node, key func(*Node) Key)) graph.Directed {
 	nodes := t.Numbered()
 	count := len(topics)
@@ -71,13 +71,13 @@ func (t *Topology) flow(topics []*Topic, added func(node *Node, key func(*Node) 
 	return graph.Of(count, edges)
 }
 
-// Lineage is flowLineage with the ways through stores, and from each topic that a pattern matches.
-// accesses says what each processor of a store does with it.
+// Lineage is flowLineage plus the paths through stores, and from each topic that a pattern matches.
+// accesses says what each processor of a store does with the store.
 func (t *Topology) Lineage(topics []*Topic, stores []*Store, accesses func(*Store) []Access, global GlobalReads) *Lineage {
 	l := t.flowLineage(topics)
 	for _, topic := range topics {
 		for _, source := range topic.alsoMatchedBy {
-			if !topic.IsInternal() { // on the cluster it has another name
+			if !topic.IsInternal() { // an internal topic has another name on the cluster
 				l.Connect(topic.Key(), source.Key())
 			}
 		}
@@ -95,8 +95,8 @@ func (t *Topology) Lineage(topics []*Topic, stores []*Store, accesses func(*Stor
 	return l
 }
 
-// connectStore joins a store to its processors. Beside a known writer, a processor that only uses the store is a possible
-// writer. With no known writer, one of those must fill the store, so the lineage follows them all.
+// connectStore connects a store to its processors. If the store has a known writer, a processor that only uses it is a possible writer.
+// If it has no known writer, one of those processors must write it, so the lineage follows all of them.
 func (l *Lineage) connectStore(store *Store, accesses []Access) {
 	writers := 0
 	for _, access := range accesses {
@@ -111,7 +111,7 @@ func (l *Lineage) connectStore(store *Store, accesses []Access) {
 		} else if access != Reads {
 			l.Connect(processor, store.Key())
 		}
-		// What a store's only writer sends on is the store's content.
+		// The output of a store's only writer depends on the store's content.
 		if access != Writes || writers == 1 && !store.Global {
 			l.Connect(store.Key(), processor)
 		}
@@ -135,7 +135,7 @@ func listAt(lists [][]int, v int) []int {
 	return lists[v]
 }
 
-// Include adds another lineage under new keys. Parts that get one key, such as a shared topic, become one.
+// Include adds another lineage under new keys. Parts that get the same key, such as a shared topic, are merged.
 func (l *Lineage) Include(other *Lineage, rename func(Key) Key) {
 	at := make([]int, len(other.Keys))
 	for v, key := range other.Keys {
@@ -157,8 +157,9 @@ func (l *Lineage) Include(other *Lineage, rename func(Key) Key) {
 	}
 }
 
-// Sides lists what can affect a part, and what it can affect, nearest first. Each side starts with the part and its own
-// parts, and has each whole that the way passes through. Both are empty for an unknown key.
+// Sides lists what can affect a part, and what the part can affect, nearest first.
+// Each side starts with the part and the parts inside it, and includes each whole that a path passes through.
+// Both sides are empty for an unknown key.
 func (l *Lineage) Sides(key Key) (upstream, downstream []Key) {
 	start, known := l.Index[key]
 	if !known {

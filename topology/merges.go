@@ -2,17 +2,18 @@ package topology
 
 import "slices"
 
-// WithMergesCollapsed returns a copy in which each chain of merges is one merge. Kafka merges two streams at a
-// time, so merging five takes four nodes. The first of a chain stands for it; a merge that also feeds another step stays.
+// WithMergesCollapsed returns a copy in which each chain of merges is one merge.
+// Kafka merges two streams at a time, so merging five streams takes four nodes. The first merge of a chain gives its name to the result.
+// A merge that also feeds another node stays.
 func (t *Topology) WithMergesCollapsed() *Topology {
 	isMerge := func(n *Node) bool { return n.Operator() == Merge && len(n.Stores) == 0 }
-	// Each node's stand-in is the last merge of its chain at first, and takes the name of the first.
+	// last maps each node to the last merge of its chain. The copy of that merge later gets the name of the first merge.
 	last := map[*Node]*Node{}
 	for node := range t.Nodes() {
 		var chain []*Node
 		at := node
 		for ; last[at] == nil && isMerge(at) && len(at.Successors) == 1 && isMerge(at.Successors[0]); at = at.Successors[0] {
-			last[at] = at // marked, as a damaged text may hold a circle
+			last[at] = at // mark it as visited, as a damaged description may contain a cycle
 			chain = append(chain, at)
 		}
 		if last[at] == nil {

@@ -8,22 +8,22 @@ import (
 // indexDigits is the width of the counter in Kafka's generated names.
 const indexDigits = 10
 
-// generatedPrefixes start every name that the DSL makes up for a node.
+// generatedPrefixes lists the prefixes of the node names that the DSL generates.
 var generatedPrefixes = []string{"KSTREAM-", "KTABLE-", "COGROUPKSTREAM-"}
 
-// GeneratedName is a name such as KSTREAM-FILTER-0000000012, taken apart.
+// GeneratedName contains the pieces of a name such as KSTREAM-FILTER-0000000012.
 type GeneratedName struct {
 	Prefix string // KSTREAM-FILTER
 	Index  string // 12
 	Suffix string // whatever follows the ten digits, such as "-repartition"
 }
 
-// ParseGenerated takes apart a name that starts with one the DSL generated.
+// ParseGenerated splits a name that starts with a name that the DSL generated.
 func ParseGenerated(name string) (GeneratedName, bool) {
 	if !hasGeneratedPrefix(name) {
 		return GeneratedName{}, false
 	}
-	// Plain loops: this runs for every name, and a call costs much in WebAssembly.
+	// Use plain loops, because this runs for every name and function calls are slow in WebAssembly.
 	at := 0
 	for at < len(name) && (name[at] == '-' || name[at] >= 'A' && name[at] <= 'Z') {
 		at++
@@ -74,7 +74,7 @@ func IsRepartitionName(topic string) bool { return strings.HasSuffix(topic, "-re
 
 var joinSides = strings.NewReplacer("-this-windowed", "-left", "-other-windowed", "-right")
 
-// JoinTopicStem is what the repartition topic before a named join, or before one side of it, is called less its ending.
+// JoinTopicStem returns the name of the repartition topic before a named join, or before one side of it, without "-repartition".
 func JoinTopicStem(join *Node) string { return joinSides.Replace(join.Name) }
 
 // IsSubscriptionName reports whether a topic is named like the request or reply topic of a foreign-key join.
@@ -89,7 +89,7 @@ func IsSubscriptionName(topic string) bool {
 	return hasAnySuffix(base, "-subscription-registration", "-subscription-response")
 }
 
-// GeneratedPart returns the tail of name that the DSL generated, if a hyphen sets it off from what comes before.
+// GeneratedPart returns the end of name that the DSL generated. That end must be the whole name, or follow a hyphen.
 func GeneratedPart(name string) (string, bool) {
 	for at := range len(name) - indexDigits {
 		if at > 0 && name[at-1] != '-' {
@@ -102,7 +102,7 @@ func GeneratedPart(name string) (string, bool) {
 	return "", false
 }
 
-// HasGeneratedPart reports whether the name of a store or a topic holds a number that the DSL made up.
+// HasGeneratedPart reports whether the name of a store or a topic contains a number that the DSL generated.
 func HasGeneratedPart(name string) bool {
 	if _, generated := GeneratedPart(name); generated {
 		return true
@@ -129,17 +129,17 @@ func hasAnySuffix(s string, suffixes ...string) bool {
 	return false
 }
 
-// Unnumbered is a name without the number that the DSL put in it, and that number; -1 if it has none.
+// Unnumbered returns the name without its generated number, and that number. The number is -1 if the name has none.
 func Unnumbered(name string) (rest string, index int) {
 	at := indexAt(name)
 	if at < 0 {
 		return name, -1
 	}
-	index, _ = strconv.Atoi(name[at : at+indexDigits]) // ten digits
+	index, _ = strconv.Atoi(name[at : at+indexDigits]) // cannot fail on ten digits
 	return name[:at] + name[at+indexDigits:], index
 }
 
-// Starred has a star in place of the DSL's number, if the name has one.
+// Starred replaces the generated number with a star, if the name has a number.
 func Starred(name string) (starred string, isNumbered bool) {
 	at := indexAt(name)
 	if at < 0 {
@@ -148,7 +148,7 @@ func Starred(name string) (starred string, isNumbered bool) {
 	return name[:at] + "*" + name[at+indexDigits:], true
 }
 
-// Renumbered is the name with another number in place of the DSL's.
+// Renumbered replaces the generated number in the name with index.
 func Renumbered(name string, index int) string {
 	at := indexAt(name)
 	digits := strconv.Itoa(index)
@@ -158,7 +158,8 @@ func Renumbered(name string, index int) string {
 	return name[:at] + strings.Repeat("0", max(0, indexDigits-len(digits))) + digits + name[at+indexDigits:]
 }
 
-// indexAt goes from the end, as a table's topic starts its store's name and may hold digits too.
+// indexAt returns the position of the generated number, or -1.
+// It searches from the end, because a table's store name starts with the topic's name, which may also contain digits.
 func indexAt(name string) int {
 	for at := len(name) - indexDigits; at > 0; at-- {
 		if name[at-1] == '-' && startsWithIndex(name[at:]) && HasGeneratedPart(name[:at+indexDigits]) {

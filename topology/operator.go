@@ -5,15 +5,15 @@ import (
 	"strings"
 )
 
-// Operator is the DSL step behind a processor, as far as its name shows.
+// Operator is the DSL call that made a processor, as far as the processor's name shows.
 type Operator string
 
-// The operators that a name can give away.
+// The operators that a name can show.
 const (
 	Unknown Operator = "" // the user's name hides the operator
 
 	Filter          Operator = "filter"
-	NullKeyFilter   Operator = "null-key filter" // Kafka puts one before a stream's repartition sink
+	NullKeyFilter   Operator = "null-key filter" // Kafka adds it before a stream's repartition sink
 	SelectKey       Operator = "selectKey"       // also groupBy and toStream(mapper)
 	Map             Operator = "map"
 	FlatMap         Operator = "flatMap"
@@ -38,7 +38,7 @@ const (
 	OuterWindowJoin Operator = "outer window join"
 	Join            Operator = "join"
 	LeftJoin        Operator = "leftJoin"
-	GlobalJoin      Operator = "global join" // inner or left: Kafka names both alike
+	GlobalJoin      Operator = "global join" // inner or left: Kafka gives both the same name
 	ToTable         Operator = "toTable"
 
 	Table                Operator = "table"
@@ -110,7 +110,7 @@ var operatorByPrefix = map[string]Operator{
 	"KTABLE-FK-JOIN-SUBSCRIPTION-RESPONSE-RESOLVER-PROCESSOR": ForeignKeyResolve,
 }
 
-// operatorBySuffix holds the endings that the DSL adds to a name the user gave. Longer ones come first.
+// operatorBySuffix lists the suffixes that the DSL adds to a name that the user gave. Longer suffixes come first.
 var operatorBySuffix = []struct {
 	suffix   string
 	operator Operator
@@ -132,7 +132,7 @@ var operatorBySuffix = []struct {
 	{"-subscription-response-resolver", ForeignKeyResolve},
 }
 
-// Operator says which DSL step made the processor. It is Unknown for sources and sinks.
+// Operator says which DSL call made the processor. It is Unknown for sources and sinks.
 func (n *Node) Operator() Operator {
 	if n.operator != nil {
 		return *n.operator
@@ -140,7 +140,7 @@ func (n *Node) Operator() Operator {
 	return n.findOperator()
 }
 
-// Finish works out each operator once, as every rule asks for them. Call it again after changing a name or an edge.
+// Finish caches each node's operator, because every rule asks for it. Call Finish again after changing a name or an edge.
 func (t *Topology) Finish() {
 	for _, sub := range t.SubTopologies {
 		operators := make([]Operator, len(sub.Nodes))
@@ -168,13 +168,13 @@ func (n *Node) findOperator() Operator {
 	}
 	operator := operatorByPrefix[name.Prefix]
 	switch {
-	case operator == Split && name.Suffix != "" && !IsRepartitionName(name.Suffix): // or else a pin
+	case operator == Split && name.Suffix != "" && !IsRepartitionName(name.Suffix): // that suffix means a pin
 		return Branch
 	case name.Suffix != "":
 		return Unknown
 	case len(n.Stores) > 0 && operator != ToTable && !operator.IsCustom() &&
 		len(n.Predecessors) == 1 && slices.Equal(n.Predecessors[0].Topics, []string{n.Name + "-repartition"}):
-		return Join // Joined.as was given an old generated name, to keep the topic's
+		return Join // Joined.as was given an old generated name, to keep the topic's name
 	case operator == Filter && n.guardsRepartitionSink(name):
 		return NullKeyFilter
 	case operator == LeftJoin && len(n.Stores) == 0:
@@ -185,7 +185,7 @@ func (n *Node) findOperator() Operator {
 	return operator
 }
 
-// operatorByNeighbours recognises a named step by the names that the DSL derives from its own.
+// operatorByNeighbours recognises a named processor by the names that the DSL derives from the processor's name.
 func (n *Node) operatorByNeighbours() Operator {
 	if at := strings.LastIndex(n.Name, "-cogroup-agg-"); at > 0 && len(n.Stores) == 1 {
 		return Cogroup
@@ -202,7 +202,7 @@ func (n *Node) operatorByNeighbours() Operator {
 		if before.Kind == Source && before.Name == n.Name+"-source" && len(before.Topics) == 1 && !IsRepartitionName(before.Topics[0]) {
 			return Table
 		}
-		// The branches of a split all start with its name.
+		// The name of each branch starts with the name of its split.
 		const enough = 8
 		siblings := before.Successors[:min(len(before.Successors), enough)]
 		if len(siblings) > 1 && len(n.Stores) == 0 && before.Kind == Processor && strings.HasPrefix(n.Name, before.Name) &&
@@ -213,7 +213,7 @@ func (n *Node) operatorByNeighbours() Operator {
 	return Unknown
 }
 
-// FeedsInternalTopic reports whether a step before this sink is one that Kafka only puts before its own topics.
+// FeedsInternalTopic reports whether this sink follows a processor that Kafka only puts before an internal topic.
 func (n *Node) FeedsInternalTopic() bool {
 	return slices.ContainsFunc(n.Predecessors, func(before *Node) bool {
 		switch before.Operator() {
@@ -224,7 +224,8 @@ func (n *Node) FeedsInternalTopic() bool {
 	})
 }
 
-// guardsRepartitionSink tells Kafka's filter from the user's: Kafka numbers its own after the sink it feeds.
+// guardsRepartitionSink reports whether Kafka added this filter.
+// Kafka gives its own filter a higher number than the sink that follows it.
 func (n *Node) guardsRepartitionSink(name GeneratedName) bool {
 	if len(n.Successors) != 1 {
 		return false
@@ -247,7 +248,7 @@ func (o Operator) MayChangeKey() bool {
 // IsAggregation reports whether the operator aggregates a stream.
 func (o Operator) IsAggregation() bool { return o == Aggregate || o == Reduce || o == Cogroup }
 
-// IsCustom reports whether the operator runs the user's own processor, or may do so behind a name.
+// IsCustom reports whether the operator runs the user's own processor. A named processor may do so, and counts too.
 func (o Operator) IsCustom() bool {
 	switch o {
 	case Unknown, Process, ProcessValues, Transform, TransformValues, TableTransformValues:
@@ -274,7 +275,7 @@ func (n *Node) IsOtherSideOfJoin() bool {
 	return hasAnySuffix(n.Name, "-other-join", "-join-other") || strings.Contains(n.Name, "OTHER-0")
 }
 
-// IsSharedJoinStore reports whether the store holds the unmatched records of a left or outer stream-stream join.
+// IsSharedJoinStore reports whether the store contains the unmatched records of a left or outer stream-stream join.
 func IsSharedJoinStore(store string) bool {
 	return strings.HasPrefix(store, "KSTREAM-OUTERSHARED-") || strings.HasSuffix(store, "-shared-join-store")
 }

@@ -42,14 +42,14 @@ func (s *Store) Owner() *Node {
 		case !n.Operator().IsCustom():
 			return 1
 		case n.endsLikeTable():
-			return 2 // a named table, sooner than a named join
+			return 2 // prefer a named table to a named join
 		}
 		return 3
 	}
 	return slices.MinFunc(s.Processors, func(a, b *Node) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Name, b.Name)) })
 }
 
-// MayBeTable is false for a processor that is the user's own, or whose name and successors show no sign of a table.
+// MayBeTable is false for a custom processor, and for a named processor whose successors show no sign of a table.
 func (n *Node) MayBeTable() bool {
 	if n.Operator() == Unknown {
 		return n.endsLikeTable()
@@ -76,5 +76,5 @@ type Access int
 const (
 	Writes Access = iota
 	Reads
-	Uses // shares the store with others, and its name does not show who writes
+	Uses // the store is shared, and the name does not show whether this processor writes it
 )

@@ -10,7 +10,7 @@ import (
 	"topolens/internal/util/order"
 )
 
-// Role is what a topic is to one topology.
+// Role is how one topology uses a topic.
 type Role string
 
 // The roles of a topic.
@@ -22,14 +22,14 @@ const (
 	Subscription Role = "subscription" // request or reply of a foreign-key join
 )
 
-// Topic is a topic that the text names, with the nodes on each side of it.
+// Topic is a topic that the description names, with the nodes that write and read it.
 type Topic struct {
 	Name    string // as printed
 	Role    Role
 	Sinks   []*Node
-	Sources []*Node // pattern sources that match it included
+	Sources []*Node // includes the pattern sources that match the topic
 
-	// alsoMatchedBy are pattern sources that match it though another source reads it, as a global table may.
+	// alsoMatchedBy lists pattern sources that match the topic although another source, such as a global table, reads it.
 	alsoMatchedBy []*Node
 }
 
@@ -103,8 +103,8 @@ func roleOf(topic *Topic) Role {
 	return Intermediate
 }
 
-// MayBeFromDSL looks for a sign of the DSL at either end of a topic, as the Processor API cannot make an internal one.
-// Names such as TOPIC-sink and TOPIC-source are no sign: people choose those too.
+// MayBeFromDSL looks for a sign of the DSL at either end of a topic, because the Processor API cannot make an internal topic.
+// Names such as TOPIC-sink and TOPIC-source do not count, because users choose those names too.
 func (t *Topic) MayBeFromDSL() bool {
 	isGenerated := func(n *Node) bool { return HasGeneratedPart(n.Name) }
 	showsDSL := func(n *Node) bool {
@@ -129,8 +129,8 @@ func (t *Topic) MayBeFromDSL() bool {
 	return HasGeneratedPart(t.Name)
 }
 
-// candidatesAmong gives, for each of that many pattern sources, the topics that it may match, in no fixed order.
-// Trying every pattern on every topic takes quadratic time, so many patterns go by how they start.
+// candidatesAmong returns a function that lists the topics that a pattern source may match, in no fixed order.
+// Trying every pattern on every topic takes quadratic time, so with many patterns it selects topics by the pattern's literal prefix.
 func candidatesAmong(topics []*Topic, patterns int) func(source *Node) []*Topic {
 	const few = 8
 	if patterns <= few {
@@ -171,7 +171,7 @@ var (
 	classOperation   = regexp.MustCompile(`\[[^\]]*(?:\[|&&)`)
 )
 
-// LooksLikePattern reports whether a text holds what only a pattern can, and no topic's name.
+// LooksLikePattern reports whether a text contains a character that is used in patterns and is not allowed in a topic name.
 func LooksLikePattern(text string) bool { return strings.ContainsAny(text, `*+?\|([{^$`) }
 
 // CompilePattern compiles a source's pattern to match whole topic names, as Kafka does.

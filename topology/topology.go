@@ -9,7 +9,7 @@ import (
 // Topology is what one call of Topology#describe() shows.
 type Topology struct {
 	Name          string         // set only for a named topology
-	Line          int            // 1-based, in the user's text
+	Line          int            // the line in the user's input, counted from 1
 	SubTopologies []*SubTopology // by id; global stores included
 }
 
@@ -18,7 +18,7 @@ type SubTopology struct {
 	ID     int
 	Global bool
 	Line   int
-	Nodes  []*Node // in the order of the text
+	Nodes  []*Node // in the order of the description
 }
 
 // Title is what the block is called in pictures and lists.
@@ -29,7 +29,7 @@ func (s *SubTopology) Title() string {
 	return "Sub-topology " + strconv.Itoa(s.ID)
 }
 
-// TaskPrefix starts the id of each of its tasks, which ends in the task's partition.
+// TaskPrefix returns the prefix of the sub-topology's task ids. The partition number follows the prefix.
 func (s *SubTopology) TaskPrefix(of *Topology) string {
 	if of.Name != "" {
 		return of.Name + "__" + s.Key().TaskPrefix()
@@ -37,7 +37,7 @@ func (s *SubTopology) TaskPrefix(of *Topology) string {
 	return s.Key().TaskPrefix()
 }
 
-// Kind tells sources, processors and sinks apart. Its value is the keyword in the text.
+// Kind distinguishes sources, processors and sinks. Its value is the keyword in the description.
 type Kind string
 
 // The kinds of node.
@@ -54,17 +54,16 @@ type Node struct {
 	Line        int
 	SubTopology *SubTopology
 
-	// Topics are those a source reads, or the one a sink writes.
-	// It is empty for a pattern source and for a dynamic sink.
+	// Topics lists the topics that a source reads, or the topic that a sink writes. It is empty for a pattern source and a dynamic sink.
 	Topics    []string
-	Pattern   string // a source's Java regular expression, where the text shows it
-	Extractor string // a dynamic sink's TopicNameExtractor, where the text shows it
+	Pattern   string // a source's Java regular expression, if the description shows it
+	Extractor string // a dynamic sink's TopicNameExtractor, if the description shows it
 	Stores    []string
 
 	Successors   []*Node
 	Predecessors []*Node
 
-	// Index is its place in the list that Numbered last made.
+	// Index is the node's position in the list that Numbered last returned.
 	Index int
 
 	operator *Operator // set by Finish
@@ -82,7 +81,7 @@ func Connect(from, to *Node) {
 	to.Predecessors = append(to.Predecessors, from)
 }
 
-// Numbered lists the nodes in the order of Nodes and sets each one's Index, so that a slice can stand in for a map.
+// Numbered lists the nodes in the order of Nodes and sets each node's Index, so that callers can use a slice instead of a map.
 func (t *Topology) Numbered() []*Node {
 	count := 0
 	for _, sub := range t.SubTopologies {
@@ -91,7 +90,7 @@ func (t *Topology) Numbered() []*Node {
 	nodes := make([]*Node, 0, count)
 	for _, sub := range t.SubTopologies {
 		for _, node := range sub.Nodes {
-			if node.Index != len(nodes) { // a topology that is numbered already is only read
+			if node.Index != len(nodes) { // do not write to a topology that is already numbered
 				node.Index = len(nodes)
 			}
 			nodes = append(nodes, node)

@@ -12,7 +12,7 @@ import (
 	"topolens/topology"
 )
 
-// Resource is a kind of thing that an ACL guards, by its name in Kafka.
+// Resource is the type of resource that an ACL applies to, by its name in Kafka.
 type Resource string
 
 // The resources that an application needs.
@@ -27,10 +27,10 @@ const (
 	create = "Create"
 	read   = "Read"
 	write  = "Write"
-	purge  = "Delete" // of the records that have been read from a repartition topic
+	purge  = "Delete" // to delete the consumed records of a repartition topic
 )
 
-// ACL allows operations on one resource, or on all whose names start alike.
+// ACL allows operations on one resource, or on all resources with a prefix.
 type ACL struct {
 	Resource   Resource
 	Name       Value
@@ -38,25 +38,25 @@ type ACL struct {
 	Operations []string
 }
 
-// Permission is one operation on one topic, on many, or on the group.
+// Permission is one operation on one topic, on many topics, or on the group.
 type Permission struct {
 	Text       string // such as "Read on orders"
-	Topic      string // blank for the group, and if it covers many
-	CoversMany bool   // as for a pattern or a dynamic sink
+	Topic      string // blank for the group, and if CoversMany is true
+	CoversMany bool   // true for a prefix, a pattern or a dynamic sink
 
 	operation string // blank for the group
 }
 
-// IsRead reports whether it allows reading topics.
+// IsRead reports whether the permission allows reading topics.
 func (p Permission) IsRead() bool { return p.operation == read }
 
-// IsWrite reports whether it allows writing topics.
+// IsWrite reports whether the permission allows writing topics.
 func (p Permission) IsWrite() bool { return p.operation == write }
 
-// Permissions lists what the topology must be allowed. They are the same under both group protocols.
+// Permissions lists the permissions that the topology needs. They are the same for both group protocols.
 func Permissions(a *analyzer.Analysis) (all []Permission) {
 	p := &Plan{asked: map[string]*Question{}}
-	_ = p.addACLs(a) // it fails only on a name that no topic can have, which a rule reports
+	_ = p.addACLs(a) // fails only on an invalid topic name, which a rule reports
 	for _, acl := range p.ACLs {
 		name := acl.Name.Text
 		topic := ""
@@ -143,7 +143,7 @@ func (p *Plan) addUnnamedTopics(node *topology.Node) error {
 
 var literalPattern = regexp.MustCompile(`^\^?((?:[\w-]|\\[.-])+)(\.\*)?\$?$`)
 
-// topicsOfPattern is the one ACL that allows exactly what the pattern matches, if there is one.
+// topicsOfPattern returns the topic or "prefix*" that covers exactly what the pattern matches. It returns "" if there is none.
 func topicsOfPattern(pattern string) string {
 	match := literalPattern.FindStringSubmatch(pattern)
 	if match == nil {
@@ -152,7 +152,7 @@ func topicsOfPattern(pattern string) string {
 	return strings.ReplaceAll(match[1], `\`, "") + strings.TrimPrefix(match[2], ".")
 }
 
-// addApplicationACLs adds what no topology shows, and merges ACLs on the same resource.
+// addApplicationACLs adds the ACLs that do not depend on a topology, and merges ACLs on the same resource.
 func (p *Plan) addApplicationACLs() {
 	if p.options.CreatesTopics {
 		p.ACLs = append(p.ACLs, ACL{TopicResource, text(p.prefix()), true, []string{create, read, write, purge}})

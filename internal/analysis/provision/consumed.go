@@ -10,11 +10,11 @@ import (
 	"topolens/topology"
 )
 
-// consumedTopics are the topics, internal ones aside, on which the application commits offsets.
+// consumedTopics are the topics on which the application commits offsets, without the internal topics.
 type consumedTopics struct {
 	inputs       []string
-	intermediate []string // it writes these too
-	byPattern    bool     // and so it has inputs that the text does not name
+	intermediate []string // topics that the application also writes
+	byPattern    bool     // a source reads by pattern, so the description does not name every input
 }
 
 func consumedTopicsOf(analyses []*analyzer.Analysis, options Options) (r consumedTopics) {
@@ -28,7 +28,7 @@ func consumedTopicsOf(analyses []*analyzer.Analysis, options Options) (r consume
 		for node := range a.Topology.Nodes() {
 			if node.IsPatternSource() {
 				r.byPattern = true
-				// One that only Java can read leaves an output that it matches among the inputs.
+				// If Go cannot compile the pattern, an output that it matches is treated as an input.
 				if pattern, err := regexp.Compile("^(?:" + node.Pattern + ")$"); err == nil {
 					patterns = append(patterns, pattern)
 				}

@@ -6,14 +6,14 @@ import (
 	"topolens/internal/util/words"
 )
 
-// connection is how each of Kafka's tools finds the cluster. With = the file is one word in zsh too.
+// connection contains the arguments that connect a Kafka tool to the cluster. The = keeps the flag and its file in one word, also in zsh.
 const connection = `--bootstrap-server "$BOOTSTRAP_SERVER" ${COMMAND_CONFIG:+--command-config="$COMMAND_CONFIG"}`
 
-// NewGroupCommands are shell lines that make the brokers forget the topology of a stopped streams group,
-// so that another can join. They keep its committed offsets and its topics, and change nothing while it runs.
+// NewGroupCommands returns shell commands that make the brokers forget the topology of a stopped streams group, so that a
+// changed topology can join. The commands keep the committed offsets and the topics. They change nothing while an instance is running.
 //
-// A classic member that joins an empty streams group replaces it. Deleting the group and importing
-// its offsets would do too, but loses the stream time that is committed with them.
+// A classic member that joins an empty streams group replaces that group.
+// Deleting the group and importing its offsets would also work, but would lose the stream time that is committed with the offsets.
 func NewGroupCommands(applicationID string) []string {
 	return []string{
 		"kafka-console-consumer.sh " + connection + " --group " + words.ForShell(applicationID) +

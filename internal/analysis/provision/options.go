@@ -14,9 +14,9 @@ import (
 	"topolens/topology"
 )
 
-// Options are what only the operator knows.
+// Options contain the facts that only the person who runs the application knows.
 type Options struct {
-	// Principal is who the application is to the brokers, such as User:shop.
+	// Principal is the identity that the application logs in with, such as User:shop.
 	Principal string `json:"principal,omitempty"`
 	// ExactlyOnce says that processing.guarantee is exactly_once_v2, which needs transactions.
 	ExactlyOnce bool `json:"exactlyOnce,omitempty"`
@@ -24,8 +24,8 @@ type Options struct {
 	CreatesTopics bool `json:"createsTopics,omitempty"`
 	// DeadLetterTopic is errors.dead.letter.queue.topic.name.
 	DeadLetterTopic string `json:"deadLetterTopic,omitempty"`
-	// TopicsOf lists, for a pattern source or a dynamic sink by name, its topics with commas between.
-	// One that ends in * is a prefix.
+	// TopicsOf maps the name of a pattern source or a dynamic sink to its topics, separated by commas.
+	// A topic that ends in * is a prefix.
 	TopicsOf map[string]string `json:"topicsOf,omitempty"`
 	// StrimziCluster is the name of the Kafka resource.
 	StrimziCluster string `json:"strimziCluster,omitempty"`
@@ -33,7 +33,7 @@ type Options struct {
 	StrimziAuthentication string `json:"strimziAuthentication,omitempty"`
 }
 
-// Over returns the options, filled in from base where they say nothing.
+// Over returns the options, with each unset value taken from base.
 func (o Options) Over(base Options) Options {
 	topicsOf := map[string]string{}
 	maps.Copy(topicsOf, base.TopicsOf)
@@ -49,7 +49,7 @@ func (o Options) Over(base Options) Options {
 	}
 }
 
-// Check says which of them cannot be used.
+// Check returns an error for the first invalid option.
 func (o Options) Check() error {
 	texts := []string{o.Principal, o.StrimziCluster}
 	for _, topics := range o.TopicsOf {

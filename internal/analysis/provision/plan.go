@@ -1,5 +1,5 @@
-// Package provision works out what an application needs on a cluster, and writes it as a shell script,
-// Strimzi resources or Terraform. What it cannot know becomes a Question in the output, never a guess.
+// Package provision works out what an application needs on a cluster, and writes it as a shell script, Strimzi resources or Terraform.
+// It never guesses: each unknown value becomes a Question in the output.
 package provision
 
 import (
@@ -13,14 +13,14 @@ import (
 	"topolens/internal/util/words"
 )
 
-// Plan is what to create, and what a clean-up would rewind and delete.
+// Plan lists what to create, and what a reset would rewind and delete.
 type Plan struct {
 	ApplicationID string
 	Topics        []Topic // to create in advance
 	ACLs          []ACL
 
 	Questions []*Question
-	Warnings  []string // what may make the plan wrong
+	Warnings  []string // reasons why the plan may be wrong
 
 	internalTopics []string
 	consumed       consumedTopics
@@ -29,17 +29,17 @@ type Plan struct {
 	asked          map[string]*Question
 }
 
-// Question is something that the output needs and the text does not show.
+// Question asks for a value that the output needs and the description does not show.
 type Question struct {
-	Variable string `json:"variable"` // upper case; its name in a script
+	Variable string `json:"variable"` // the upper-case name of the variable in a script
 	Ask      string `json:"ask"`
-	Flag     string `json:"flag"` // answers it on the command line
+	Flag     string `json:"flag"` // the command-line flag that answers the question
 
 	number bool
-	about  string // the topics that an open ACL is for
+	about  string // describes the topics, if the question is about an ACL
 }
 
-// Value is a text, or else the question that stands for it.
+// Value is a known text, or the question that asks for it.
 type Value struct {
 	Text     string
 	Question *Question
@@ -49,7 +49,7 @@ type Value struct {
 type Topic struct {
 	Name       string
 	Partitions Value
-	Config     []Config // by name
+	Config     []Config // sorted by name
 }
 
 // Config is one setting of a topic.
@@ -58,7 +58,7 @@ type Config struct {
 	Value Value
 }
 
-// New plans for the topologies of one application: usually one, or several named ones.
+// New makes the plan for one application. An application has one topology, or several named topologies.
 func New(analyses []*analyzer.Analysis, options Options) (*Plan, error) {
 	p := &Plan{ApplicationID: analyses[0].ApplicationID, protocol: analyses[0].Protocol(), options: options, asked: map[string]*Question{}}
 	if err := checkApplicationID(p.ApplicationID); err != nil {
@@ -99,10 +99,10 @@ func (p *Plan) addWarnings(a *analyzer.Analysis) {
 	}
 }
 
-// prefix starts the name of each internal topic and transactional id.
+// prefix returns the prefix of each internal topic and transactional id.
 func (p *Plan) prefix() string { return p.ApplicationID + "-" }
 
-// ask returns the question for a key, and numbers its variable the first time.
+// ask returns the question for a key. On the first call for that key, it adds the question and numbers its variable.
 func (p *Plan) ask(key string, q Question) Value {
 	if p.asked[key] == nil {
 		q.Variable += "_" + strconv.Itoa(len(p.Questions)+1)
@@ -112,7 +112,7 @@ func (p *Plan) ask(key string, q Question) Value {
 	return Value{Question: p.asked[key]}
 }
 
-// principal is the one given, or a question that every format names alike.
+// principal returns the given principal, or a question whose variable has the same name in every format.
 func (p *Plan) principal() Value {
 	if p.options.Principal != "" {
 		return Value{Text: p.options.Principal}
@@ -124,7 +124,7 @@ func (p *Plan) principal() Value {
 	}}
 }
 
-// Formats lists what Write can write.
+// Formats lists the formats that Write accepts.
 var Formats = []string{"shell", "strimzi", "terraform", "reset", "new-group"}
 
 // Write writes the plan, and lists the questions that are open in that format.
@@ -155,7 +155,8 @@ type writer struct {
 
 func (w *writer) line(format string, args ...any) { fmt.Fprintf(&w.out, format+"\n", args...) }
 
-// comment works in all three languages. Names cannot end it: the reader and Options.Check allow no line break in one.
+// comment writes a comment that is valid in shell, YAML and HCL.
+// A name cannot break out of the comment, because the parser and Options.Check allow no line break in a name.
 func (w *writer) comment(text string) { w.indentedComment("", text) }
 
 func (w *writer) indentedComment(indent, text string) {
@@ -164,7 +165,7 @@ func (w *writer) indentedComment(indent, text string) {
 	}
 }
 
-// header says what the file is, and takes the questions that the format will ask.
+// header writes the opening comments, and records the questions that the format will ask.
 func (w *writer) header(more ...Value) {
 	w.comment("The internal topics and ACLs of the Kafka Streams application " + w.ApplicationID + ". Generated by Topolens.")
 	if len(w.Topics) > 0 {

@@ -168,8 +168,8 @@ func TestAPatternGetsAnACLOnlyIfThatAllowsNoMore(t *testing.T) {
 	}
 }
 
-// fakeTool prints its name and arguments, one a line. It answers --list with $LISTED,
-// and a call that holds the word $FAILS as Kafka's group tools fail: with an error and status 0.
+// fakeTool prints its name and arguments, one per line. It answers --list with $LISTED.
+// If a call contains the word $FAILS, it fails like Kafka's group tools: it prints an error and exits with 0.
 const fakeTool = `#!/bin/sh
 case " $* " in
   *" --list "*) printf '%s\n' "${LISTED:-}" ;;
@@ -177,7 +177,7 @@ case " $* " in
   *) printf '%s\n' "${0##*/}" "$@" ;;
 esac`
 
-// runScript runs a script with fakeTool for Kafka's tools. $ARGUMENT is its argument.
+// runScript runs a script with fakeTool in place of Kafka's tools. It passes $ARGUMENT to the script.
 func runScript(t *testing.T, script string, env ...string) (string, error) {
 	t.Helper()
 	folder := t.TempDir()

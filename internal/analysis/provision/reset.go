@@ -7,7 +7,7 @@ import (
 	"topolens/internal/analysis/rules"
 )
 
-// reset writes the clean-up, which creates the deleted topics again unless the application does.
+// reset writes the reset script. The script creates the deleted topics again, unless the application creates them.
 func (w *writer) reset() {
 	for _, topic := range w.Topics {
 		w.addOpenQuestions(topic.Partitions)
@@ -30,7 +30,7 @@ fi`)
 	}
 }
 
-// resetAsComment keeps the clean-up beside what it undoes, where nothing runs it.
+// resetAsComment appends the reset script as a comment, so that it is in the same file but cannot run by accident.
 func (w *writer) resetAsComment(provisionAgain string) {
 	reset := &writer{Plan: w.Plan}
 	reset.cleanUp("The application is not allowed to create these topics. Before you start the application, " + provisionAgain + ".")
@@ -40,7 +40,8 @@ func (w *writer) resetAsComment(provisionAgain string) {
 	}
 }
 
-// cleanUp previews every step before it takes the first, so that a missing topic stops it with nothing changed.
+// cleanUp writes the commands of a reset.
+// They preview every action first, so a missing topic stops the script before it changes anything.
 func (w *writer) cleanUp(provisionAgain string) {
 	w.comment("This script resets the application " + w.ApplicationID + "." + rules.ResetCost)
 	w.comment("Stop every instance. Run the script with no argument, and read the preview. Then run it with --execute.")
@@ -84,7 +85,7 @@ fi
 	if rewinds {
 		w.comment("The brokers refuse the next commands while an instance is running, with either group protocol. " +
 			"The reset tool alone would not notice a running streams group.")
-		// A pattern shows that the protocol is classic, and its topics are known only by their offsets.
+		// A pattern source means that the protocol is classic. The group must stay, because only its offsets show which topics matched.
 		if w.protocol != analyzer.ClassicProtocol && !w.consumed.byPattern {
 			w.comment("Delete the group, because a streams group would refuse a changed topology. This is harmless for a classic group.")
 			w.line(`group --delete || case $said in *GroupIdNotFoundException*) ;; *) stop ;; esac`)
@@ -104,8 +105,8 @@ echo 'Before you start the application, delete the local state of every instance
 		`remove the folder %[1]s in its state.dir, or call KafkaStreams.cleanUp().'`, w.ApplicationID)
 }
 
-// requireSharedTopics asks who else writes the topics that the application reads back. The text does not show it,
-// and skipping to the end of such a topic would lose the records of other producers.
+// requireSharedTopics asks which of the topics that the application reads back have other producers.
+// The description does not show that, and skipping to the end of a shared topic would lose the records of the other producers.
 func (w *writer) requireSharedTopics() {
 	if len(w.consumed.intermediate) == 0 {
 		return

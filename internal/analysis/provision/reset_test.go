@@ -17,12 +17,12 @@ const (
 	listed  = "LISTED=shop-by-customer-repartition\nshop-spend-changelog\nshop-v2-spend-changelog"
 )
 
-// changes runs a clean-up, and lists the calls that are no preview, each on one line.
+// changes runs a reset script, and returns each tool call that is not a preview as one line.
 func changes(t *testing.T, p *provision.Plan, env ...string) (calls []string, err error) {
 	t.Helper()
 	output, err := runScript(t, write(t, p, "reset"), env...)
 	for _, call := range strings.Split("\n"+output, "\nkafka-")[1:] {
-		// What the script says itself has capitals, and no argument here has.
+		// The script's own messages start with a capital letter. No argument in these tests does.
 		isNoArgument := func(line string) bool { return line == "" || line[0] >= 'A' && line[0] <= 'Z' }
 		arguments := slices.DeleteFunc(strings.Split(call, "\n"), isNoArgument)
 		call, _, _ = strings.Cut(strings.Join(arguments, " "), " --config ")
@@ -81,7 +81,7 @@ func TestTheCleanUpRewindsPatternsAndSkipsOnlyWhatItWillWriteAgain(t *testing.T)
 	loop := fixture.Text(t, "testdata/cases/retry-loop.txt")
 	for name, c := range map[string]struct {
 		text, topicsOfSink, shared string
-		want                       []string // nil if it must stop
+		want                       []string // nil if the script must fail
 	}{
 		"pattern": {pattern, "", "", []string{earliest + "--all-topics"}},
 		"pattern over an output": {

@@ -8,16 +8,16 @@ import (
 	"strings"
 )
 
-// strimziAPI is served by Strimzi 0.49 and later. Older releases take the same resources as v1beta2.
+// strimziAPI is the API version of Strimzi 0.49 and later. Older releases accept the same resources as v1beta2.
 const strimziAPI = "kafka.strimzi.io/v1"
 
 var strimziResources = map[Resource]string{TopicResource: "topic", GroupResource: "group", TransactionalIDResource: "transactionalId"}
 
-// placeholder is no label, no name of a resource, no number and no value of a topic's config, so
-// Kubernetes or the broker refuses it, and nothing is created from a guess.
+// placeholder returns a text that is invalid as a label, a resource name, a number and a topic config.
+// Kubernetes or the broker therefore rejects a file with an unanswered question.
 func placeholder(q *Question) string { return "<" + q.Variable + ">" }
 
-// yamlValue quotes a text; Go's escapes are a subset of YAML's.
+// yamlValue quotes a value. Go's escapes are a subset of YAML's.
 func yamlValue(v Value) string {
 	if v.Question != nil {
 		return strconv.Quote(placeholder(v.Question))
@@ -25,7 +25,7 @@ func yamlValue(v Value) string {
 	return strconv.Quote(v.Text)
 }
 
-// aclName puts a placeholder in a list, because any text at all would pass for the name in an ACL.
+// aclName puts a placeholder in a list to make the file invalid, because any text is a valid name in an ACL.
 func aclName(v Value) string {
 	if v.Question != nil {
 		return "[" + placeholder(v.Question) + "] # replace the brackets too"
@@ -73,7 +73,7 @@ func (w *writer) strimzi() {
 		resource("KafkaTopic", text(identifier(topic.Name, "-")))
 		partitions := topic.Partitions.Text
 		if topic.Partitions.Question != nil {
-			partitions = placeholder(topic.Partitions.Question) // a number, once replaced
+			partitions = placeholder(topic.Partitions.Question) // not quoted, as the answer is a number
 		}
 		w.line("  topicName: %q\n  partitions: %s\n  config:", topic.Name, partitions)
 		for _, config := range topic.Config {
@@ -109,7 +109,7 @@ var StrimziAuthentications = []string{"scram-sha-512", "tls", "tls-external", no
 
 var kubernetesName = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$`)
 
-// strimziUser is the name of the KafkaUser from which Strimzi makes the principal, and whether that is a certificate's.
+// strimziUser returns the name of the KafkaUser for the principal, and whether the principal comes from a certificate.
 func (o Options) strimziUser() (name string, certified bool) {
 	return strings.CutPrefix(strings.TrimPrefix(o.Principal, "User:"), "CN=")
 }
@@ -135,7 +135,7 @@ func (o Options) checkStrimzi() error {
 
 var notAlphanumeric = regexp.MustCompile(`[^a-z0-9]+`)
 
-// identifier makes a name fit for Kubernetes or Terraform. One that had to change gains a hash, so that two never clash.
+// identifier turns a name into a valid Kubernetes or Terraform name. A name that had to change gets a hash, to keep it unique.
 func identifier(name, separator string) string {
 	const longest = 63
 	id := strings.Trim(notAlphanumeric.ReplaceAllString(strings.ToLower(name), "-"), "-")

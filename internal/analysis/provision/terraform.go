@@ -15,7 +15,7 @@ func hclValue(v Value) string {
 	return hclString(v.Text)
 }
 
-// terraform writes for the Mongey/kafka provider. A question is a variable without a default, which Terraform asks for.
+// terraform writes resources for the Mongey/kafka provider. Each question becomes a variable with no default, so Terraform asks for it.
 func (w *writer) terraform() {
 	principal := w.principal()
 	replicas := Value{}

@@ -47,7 +47,7 @@ func (p *Plan) partitions(topic analyzer.InternalTopic) Value {
 	})
 }
 
-// config is what Kafka Streams itself would set on the topic.
+// config returns the configs that Kafka Streams itself would set on the topic.
 func (p *Plan) config(topic analyzer.InternalTopic) []Config {
 	policy := func(value Value, more ...Config) []Config {
 		return append([]Config{{"cleanup.policy", value}, {"message.timestamp.type", text("CreateTime")}}, more...)

@@ -18,14 +18,14 @@ type diagramBuilder struct {
 	prefix     string
 	stepsAfter map[int]hiddenSteps
 	crowded    bool // there are too many names to show them all
-	listed     int  // how many of a list's names show then
+	listed     int  // how many names of each list to show if crowded is true
 	unnamed    int
 	hubs       map[topology.Key]bool
-	// isShared has the stores of the detail whose writers are not known.
+	// isShared contains the stores of the detail view whose writers are unknown.
 	isShared map[int]bool
 }
 
-// longestLists is how many names of each list to show, for all to come to mostNamed.
+// longestLists returns how many names of each list to show, so that the total is about mostNamed.
 func (g *flowGraph) longestLists() int {
 	const least = 3
 	for length := least; length < mostNamed; length++ {
@@ -118,7 +118,7 @@ func (b *diagramBuilder) part(v int) render.Part {
 	default:
 		b.labelNames(&part, own)
 	}
-	// The members of a run of joins follow each other, and are not pipelines to compare.
+	// The joins in a run follow each other. They are not parallel pipelines, so there is nothing to compare.
 	if part.Opens && !b.terse && own.kind != sideBranch && part.Count > 1 && part.Does != string(topology.GlobalJoin) {
 		part.Notes = append(part.Notes, compareSteps(named, b.stepsAfter))
 	}
@@ -144,7 +144,7 @@ func (b *diagramBuilder) withoutPrefix(name string) string {
 	return name
 }
 
-// labelNames lists inputs, outputs or stores. In a stack of lanes, the rows of one stack go with those of the next.
+// labelNames lists inputs, outputs or stores. In a stack of lanes, each name gets the number of its lane.
 func (b *diagramBuilder) labelNames(part *render.Part, v *vertex) {
 	named := v.named()
 	part.Label = b.withoutPrefix(part.Label)
@@ -183,7 +183,7 @@ func (b *diagramBuilder) labelNames(part *render.Part, v *vertex) {
 	}
 }
 
-// sharedOperator says what the steps do, where their names show one thing.
+// sharedOperator returns the operator of the processors, if their names all show the same operator.
 func (b *diagramBuilder) sharedOperator(steps []int) string {
 	if len(steps) == 0 || slices.ContainsFunc(steps, func(i int) bool { return b.detail.Parts[i].Does != b.detail.Parts[steps[0]].Does }) {
 		return ""
@@ -214,7 +214,7 @@ func (b *diagramBuilder) labelSteps(part *render.Part, steps []int) {
 	}
 }
 
-// labelWithPattern writes what the names share, with a star for what they do not, and lists that.
+// labelWithPattern labels the part with the common start and end of the names, and a star between them. The notes list the differences.
 func (b *diagramBuilder) labelWithPattern(part *render.Part, names []string) {
 	if slices.ContainsFunc(names, topology.HasGeneratedPart) {
 		return
@@ -230,7 +230,7 @@ func (b *diagramBuilder) labelWithPattern(part *render.Part, names []string) {
 	part.Notes = append(part.Notes, words.Wrap(strings.Join(own, ", "), b.lineCells)...)
 }
 
-// labelRepartitions leaves out the ending that the shape tells.
+// labelRepartitions omits the "-repartition" suffix, because the shape already shows that.
 func (b *diagramBuilder) labelRepartitions(part *render.Part, topics []int, isOpen bool) {
 	names := b.namesOf(topics)
 	for i, name := range names {

@@ -1,4 +1,4 @@
 package flow
 
-// Levels is how many ways of folding there are.
+// Levels is the number of folding levels.
 var Levels = len(levels)

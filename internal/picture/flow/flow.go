@@ -1,8 +1,8 @@
-// Package flow folds the detail of a topology into what its owner would draw on a whiteboard: inputs on one side,
-// outputs on the other, and between them the stores, the joins and the trips through the brokers.
+// Package flow folds the detail view of a topology into what its owner would draw on a whiteboard.
+// Inputs are on one side and outputs on the other. Between them are the stores, the joins and the broker round trips.
 //
-// No fold gains or loses a way: an input that it names reaches an output or a store that it names just when it does in
-// the detail. It folds as little as lets every name be read in the window.
+// Folding never adds or removes a path: a named input reaches a named output or store exactly when it does in the detail view.
+// The package folds only as much as is needed to make every name readable in the window.
 package flow
 
 import (
@@ -13,16 +13,16 @@ import (
 	"topolens/topology"
 )
 
-// mostNamed is how many inputs, outputs and stores are all named. Past that, stacks and branches say what they hold.
+// mostNamed is the most inputs, outputs and stores that the picture names. Above that, stacks and branches show a count instead.
 const mostNamed = 50
 
-// Options say what to draw for.
+// Options control how the picture is folded.
 type Options struct {
 	Window    geometry.Size
 	Direction render.Direction
-	// Folding has the level of an earlier Flow, so that opening one fold moves no other.
+	// Folding contains the level of an earlier Flow, so that unfolding one fold does not change the others.
 	render.Folding
-	// Note, if set, adds notes to the parts, before it is tried whether they fit.
+	// Note, if set, adds notes to the parts. It runs before the check that the picture fits in the window.
 	Note func(*render.Diagram)
 }
 
@@ -37,12 +37,12 @@ type levelChooser struct {
 	base    *flowGraph
 	prefix  string
 	crowded bool
-	// hubs are those of the picture with nothing opened, if something is: opening a fold must not take other lines away.
+	// hubs is set if something is unfolded. It contains the hubs of the fully folded picture, so that unfolding hides no other arrows.
 	hubs   map[topology.Key]bool
 	folded map[[3]int]*flowGraph
 }
 
-// New folds a diagram of the detail. What is marked in it stays open.
+// New folds a diagram of the detail view. Marked parts are never folded.
 func New(detail *render.Diagram, options Options) *Flow {
 	base := newGraph(detail, options.Opened).withStepsInStores().without(stateless).withRunsOfJoins()
 	c := &levelChooser{Options: options, base: base, folded: map[[3]int]*flowGraph{}}
@@ -72,7 +72,7 @@ func New(detail *render.Diagram, options Options) *Flow {
 	var best *Flow
 	bestScale := -1.0
 	for i, l := range levels {
-		// A grid is hard to follow, and is only for keeping the promise that every name shows.
+		// A grid is hard to follow, so it is only used to show every name of a picture that is not crowded.
 		if l.branchSize > 0 && !c.crowded || l.arrangement == render.Grid && c.crowded {
 			continue
 		}
@@ -84,7 +84,7 @@ func New(detail *render.Diagram, options Options) *Flow {
 		if scale >= render.Legible {
 			return flow
 		}
-		// If none fits, a more compact one must gain much to be worth what it hides.
+		// If no level fits, a more compact level must be much larger on screen to be worth what it hides.
 		if scale > 1.25*bestScale {
 			best = flow
 			bestScale = scale

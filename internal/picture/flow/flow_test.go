@@ -75,7 +75,7 @@ func partCalled(t *testing.T, d *render.Diagram, label string) render.Part {
 	return d.Parts[at]
 }
 
-// Claims has seven lines of business. Legal alone writes no dead letters.
+// The claims service has seven lines of business. Only legal writes no dead letters.
 func TestLookAlikePipelinesAreOneStackThatSaysHowTheyDiffer(t *testing.T) {
 	folded := flow.New(large(t, "claims"), atFirst)
 	stack := partCalled(t, folded.Diagram, "*-with-policy ×6")
@@ -122,7 +122,7 @@ func TestPastFiftyTheNoteCountsWhatIsNotNamed(t *testing.T) {
 	}
 }
 
-// A user clicks every stack and every line, until none is left.
+// A user clicks every stack and every arrow, until nothing is folded.
 func TestEveryFoldOpensDownToSingleNodes(t *testing.T) {
 	random := rand.New(rand.NewPCG(11, 2))
 	all := map[string]*render.Diagram{"claims": large(t, "claims"), "loops": large(t, "loops"), "regions": large(t, "regions")}

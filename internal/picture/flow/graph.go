@@ -9,18 +9,18 @@ import (
 	"topolens/topology"
 )
 
-// kind is what a vertex is on the whiteboard.
+// kind is the role of a vertex in the Flow view.
 type kind int
 
 const (
-	stateless kind = iota // folded into an edge where it can be, and else a junction
-	step                  // a join, or another step that matters
+	stateless kind = iota // folded into an edge if possible, and otherwise drawn as a junction
+	step                  // a join, or another processor worth showing
 	repartition
-	intermediate // a topic of the user's that is written and read back
+	intermediate // a user's topic that is written and read back
 	input
 	store
 	output
-	sideBranch // folded whole
+	sideBranch // a whole branch, folded into one vertex
 )
 
 var kinds = map[render.Style]kind{
@@ -30,26 +30,27 @@ var kinds = map[render.Style]kind{
 
 var nouns = map[kind]string{input: "input", output: "output", store: "store", intermediate: "topic"}
 
-// vertex stands for some parts of the detail, by their indexes.
+// vertex represents some parts of the detail view, by their indexes.
 type vertex struct {
 	kind kind
-	// lanes hold the parts that it names. A stack of pipelines that keep apart has a lane for each, and all else has one.
+	// lanes contains the parts that the vertex names. A stack of separate pipelines has one lane per pipeline.
+	// Other vertices have one lane.
 	lanes [][]int
-	held  []int // the steps that go with a store, and all that is in a side branch
-	fixed bool  // opened or marked, so that it is neither folded nor stacked
-	loops bool  // records come back to it
+	held  []int // the processors folded into a store, or the content of a side branch
+	fixed bool  // unfolded or marked, so it is never folded or stacked
+	loops bool  // records return to this vertex
 }
 
 func (v *vertex) first() int    { return v.lanes[0][0] }
 func (v *vertex) named() []int  { return slices.Concat(v.lanes...) }
 func (v *vertex) isStack() bool { return len(v.lanes) > 1 || len(v.lanes[0]) > 1 }
 
-// edge says that each lane of one vertex reaches each lane of the other; or, if lanewise, only its own.
+// edge connects each lane of one vertex to each lane of the other. If lanewise is true, it connects only lanes with the same index.
 type edge struct {
 	from, to       int
 	lanewise       bool
-	viaRepartition bool         // it runs through the brokers
-	style          render.Style // of its link in the detail
+	viaRepartition bool         // the edge includes a broker round trip
+	style          render.Style // the style of its link in the detail view
 	mark           render.Style
 }
 
@@ -102,7 +103,7 @@ func (g *flowGraph) successors() graph.Directed {
 	return next
 }
 
-// shown tells, for each part of the detail, whether a vertex stands for it.
+// shown reports, for each part of the detail view, whether a vertex represents it.
 func (g *flowGraph) shown() []bool {
 	shown := make([]bool, len(g.detail.Parts))
 	for _, v := range g.vertices {
@@ -123,8 +124,8 @@ func (g *flowGraph) styleHash(v int) uint64 {
 	return look
 }
 
-// merge makes one vertex of all that have one host. join takes each into its host's, which is its own host.
-// Edges within a vertex go, and those that have become alike count once.
+// merge replaces all the vertices that have the same host with one vertex. A host must be its own host.
+// join adds each other vertex to its host. Edges inside a vertex are removed, and duplicate edges are merged.
 func (g *flowGraph) merge(hosts []int, join func(host, other *vertex)) *flowGraph {
 	out := &flowGraph{detail: g.detail}
 	at := make([]int, len(hosts))
@@ -140,7 +141,7 @@ func (g *flowGraph) merge(hosts []int, join func(host, other *vertex)) *flowGrap
 			continue
 		}
 		into := &out.vertices[at[host]]
-		if !copied[at[host]] { // other levels of folding share the lists
+		if !copied[at[host]] { // copy the lists, as other folding levels share them
 			into.lanes = slices.Clone(into.lanes)
 			into.held = slices.Clone(into.held)
 			copied[at[host]] = true
@@ -167,7 +168,7 @@ func (g *flowGraph) merge(hosts []int, join func(host, other *vertex)) *flowGrap
 	return out
 }
 
-// joinInOneLane names both in one lane.
+// joinInOneLane adds the parts of other to the first lane of host.
 func joinInOneLane(host, other *vertex) {
 	host.lanes[0] = append(host.lanes[0], other.named()...)
 	host.held = append(host.held, other.held...)
@@ -185,7 +186,7 @@ func (s unionFind) find(v int) int {
 	return v
 }
 
-// join keeps the host of into.
+// join merges the two sets. The host of into becomes the host of both.
 func (s unionFind) join(into, v int) { s[s.find(v)] = s.find(into) }
 
 func (s unionFind) hosts() []int {

@@ -8,8 +8,8 @@ import (
 	"topolens/topology"
 )
 
-// liftHubs takes the lines of an output that many write, or of a store that many read, out of the picture.
-// A letter stands for them at each end, until they are pointed at.
+// liftHubs hides the arrows of each hub: an output with many writers, or a store with many readers.
+// A letter at each end replaces the arrows until the user points at them.
 func liftHubs(d *render.Diagram, isHub func(part *render.Part, links int) bool) {
 	const letters = "ABCDEFGHJKLMNPQRSTUVWXYZ"
 	byHub := make([][]int, len(d.Parts))
@@ -55,7 +55,7 @@ func liftHubs(d *render.Diagram, isHub func(part *render.Part, links int) bool) 
 	}
 }
 
-// isHub asks more of a store, as the lines from one fan out without crossing, while there is room.
+// isHub requires more links for a store while there is room, because the arrows from a store fan out without crossing.
 func (b *diagramBuilder) isHub(part *render.Part, links int) bool {
 	const whenOpened = 16
 	if b.hubs != nil {
@@ -64,7 +64,7 @@ func (b *diagramBuilder) isHub(part *render.Part, links int) bool {
 	return links >= b.hubSize && (kinds[part.Style] != store || links >= 2*b.hubSize || b.arrangement != render.Columns)
 }
 
-// hubsOf are the topics and stores whose lines are lifted.
+// hubsOf returns the topics and stores whose links are lifted.
 func hubsOf(d *render.Diagram) map[topology.Key]bool {
 	hubs := map[topology.Key]bool{}
 	for _, link := range d.Links {

@@ -7,8 +7,8 @@ import (
 	"topolens/internal/util/nameset"
 )
 
-// withLanesStacked stacks look-alike pipelines that keep apart, each with inputs, stores or outputs of its own.
-// Hashes only propose the stacks. One is made if each of its edges joins all with all, or each lane with its own.
+// withLanesStacked stacks similar pipelines that each have their own inputs, stores or outputs. Hashes only propose the stacks.
+// A stack is made if each of its edges connects every lane to every lane, or each lane to the matching lane.
 func (g *flowGraph) withLanesStacked(least int) *flowGraph {
 	const tries = 8
 	single := make([]bool, len(g.vertices))
@@ -21,7 +21,7 @@ func (g *flowGraph) withLanesStacked(least int) *flowGraph {
 		if len(faulty) == 0 {
 			return g.stackLanes(hosts, lanes, lanewise)
 		}
-		// What only some of the lanes share now stands alone, and so tells those from the others.
+		// Unstack what only some lanes share. In the next try, that distinguishes those lanes from the others.
 		for v, host := range hosts {
 			single[v] = single[v] || faulty[host]
 		}
@@ -29,7 +29,7 @@ func (g *flowGraph) withLanesStacked(least int) *flowGraph {
 	return g
 }
 
-// lookAlikes gives one host to the vertices that have the same shapes before and after them.
+// lookAlikes gives the same host to vertices that have the same structure upstream and downstream.
 func (g *flowGraph) lookAlikes(single []bool, least int) []int {
 	looks := make([]uint64, len(g.vertices))
 	for v := range looks {
@@ -70,8 +70,8 @@ func (g *flowGraph) lookAlikes(single []bool, least int) []int {
 	return hosts
 }
 
-// checkLanes gives each vertex its lane, and lists the pairs of hosts that are joined lane by lane.
-// faulty has the hosts that must not be stacks.
+// checkLanes gives each vertex its lane, and lists the pairs of hosts that are connected lane by lane.
+// faulty contains the hosts that must not become stacks.
 func (g *flowGraph) checkLanes(hosts []int) (lanes []int, lanewise map[[2]int]bool, faulty map[int]bool) {
 	sizes := make([]int, len(hosts))
 	between := map[[2]int][]edge{}
@@ -101,7 +101,7 @@ func (g *flowGraph) checkLanes(hosts []int) (lanes []int, lanewise map[[2]int]bo
 			faulty[pair[0]] = true
 		}
 	}
-	// A lane is known by its first vertex, and has one vertex of each stack at most.
+	// A lane is identified by its first vertex, and contains at most one vertex of each stack.
 	lanes = make([]int, len(hosts))
 	firsts := map[int]int{}
 	seen := map[[2]int]bool{}

@@ -6,11 +6,11 @@ import (
 
 // level is how far to fold, and how to arrange what is left.
 type level struct {
-	folds             []kind // into the edges, beside the stateless steps
+	folds             []kind // the kinds to fold into edges, in addition to stateless processors
 	leastStack        int
 	hubSize           int
 	namesRepartitions bool
-	terse             bool // with no notes on what steps do
+	terse             bool // omit the notes about processors
 	lineCells         int
 	branchSize        int
 	arrangement       render.Arrangement
@@ -19,7 +19,7 @@ type level struct {
 var (
 	repartitions         = []kind{stateless, repartition}
 	repartitionsAndSteps = []kind{stateless, repartition, step}
-	// levels go from the most telling to the most compact.
+	// levels are ordered from the most detailed to the most compact.
 	levels = []level{
 		{leastStack: 3, hubSize: 6, namesRepartitions: true, lineCells: 30, arrangement: render.Columns},
 		{leastStack: 3, hubSize: 6, namesRepartitions: true, lineCells: 16, arrangement: render.Columns},
@@ -44,9 +44,9 @@ var (
 	}
 )
 
-// cannotFit spares the work of labelling and placing what is far too much for the window.
+// cannotFit is a cheap check that a level is far too large for the window. It avoids labelling and placing that level.
 func (c *levelChooser) cannotFit(l level) bool {
-	const leastArea, leastNamed, leastBare = 9000, 80, 35 // of a vertex with its share of the lines; and of its column
+	const leastArea, leastNamed, leastBare = 9000, 80, 35 // minimum area per vertex, and minimum column widths
 	g := c.graphAt(l)
 	if float64(len(g.vertices))*leastArea > c.Window.W*c.Window.H {
 		return true

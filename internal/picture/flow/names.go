@@ -15,7 +15,8 @@ import (
 
 const separators = "-._"
 
-// sharedPrefix is the start, up to a separator, whose leaving out saves most, from most names. It is blank if that is not worth a note.
+// sharedPrefix returns the prefix, up to a separator, that is best to omit: a long prefix that many names share.
+// It returns "" if no prefix saves enough to be worth a note.
 func sharedPrefix(names []string) (best string) {
 	const leastLength, leastNames = 8, 3
 	counts := map[string]int{}
@@ -35,7 +36,7 @@ func sharedPrefix(names []string) (best string) {
 	return best
 }
 
-// differences splits names into the whole words that all start and end with, and what each has between those.
+// differences returns the whole words that all the names start and end with, and the remaining middle of each name.
 func differences(names []string) (start string, own []string, end string) {
 	start, end = names[0], names[0]
 	all := func(has func(name, part string) bool, part string) bool {
@@ -57,13 +58,13 @@ func differences(names []string) (start string, own []string, end string) {
 	return start, own, end
 }
 
-// hiddenSteps is some steps: how many, and a sum over what they do.
+// hiddenSteps summarises some folded processors: how many there are, and a hash of their operators.
 type hiddenSteps struct {
 	steps int
 	sum   uint64
 }
 
-// hiddenStepsAfter sums up, for each part that a vertex stands for, the hidden steps that follow from it alone.
+// hiddenStepsAfter summarises, for each shown part, the folded processors that only that part leads to.
 func (g *flowGraph) hiddenStepsAfter() map[int]hiddenSteps {
 	const none, shared = -1, -2
 	d := g.detail
@@ -93,7 +94,7 @@ func (g *flowGraph) hiddenStepsAfter() map[int]hiddenSteps {
 			}
 		}
 	}
-	// The steps after a store's own step are the store's.
+	// The processors after a store's writer are counted for the store.
 	for _, link := range d.Links {
 		if kinds[d.Parts[link.To].Style] == store {
 			all[link.To] = all[link.From]
@@ -102,7 +103,7 @@ func (g *flowGraph) hiddenStepsAfter() map[int]hiddenSteps {
 	return all
 }
 
-// compareSteps says how the steps that follow the members of a stack differ. It is blank if there are few and all are alike.
+// compareSteps says how the processors after the members of a stack differ. It returns "" if they are few and the same for all members.
 func compareSteps(members []int, after map[int]hiddenSteps) string {
 	const few = 3
 	least := after[members[0]].steps

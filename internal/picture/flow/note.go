@@ -9,7 +9,7 @@ import (
 	"topolens/render"
 )
 
-// note says what is folded, and what no line shows.
+// note says what is folded, and what no arrow shows.
 func (b *diagramBuilder) note(d *render.Diagram) string {
 	hidden := map[kind]int{}
 	for _, part := range b.detail.Parts {
@@ -46,7 +46,7 @@ func (b *diagramBuilder) note(d *render.Diagram) string {
 	if b.arrangement == render.Grid {
 		notes = append(notes, "Arrows pass behind shapes to save space")
 	}
-	if b.prefix != "" { // last, as it may end in a dot
+	if b.prefix != "" { // last, as the prefix may end in a dot
 		notes = append(notes, "A leading … replaces the prefix "+b.prefix)
 	}
 	return strings.Join(notes, ". ")

@@ -16,7 +16,7 @@ import (
 // place is a row of a part.
 type place struct{ part, row int }
 
-// reachedByInput has the places that each input reaches.
+// reachedByInput maps each input to the places that it reaches.
 type reachedByInput map[topology.Key]map[place]bool
 
 const everyRow = -1
@@ -30,7 +30,7 @@ func isEnd(style render.Style) bool {
 	return isInput(style) || slices.Contains(others, style)
 }
 
-// ends are the inputs, outputs and stores that a picture names, with where a reader finds them.
+// ends maps each input, output and store that a picture names to its place in the picture.
 func ends(d *render.Diagram) map[topology.Key]place {
 	all := map[topology.Key]place{}
 	for i, part := range d.Parts {
@@ -49,7 +49,8 @@ func ends(d *render.Diagram) map[topology.Key]place {
 	return all
 }
 
-// follow reads a picture as its legend says: a thick line takes each row to its own, and one with no head leads both ways.
+// follow traces a picture as a reader would.
+// A thick arrow connects rows with the same number, and a link with no arrowhead leads both ways.
 func follow(d *render.Diagram, start place) map[place]bool {
 	reached := map[place]bool{start: true}
 	for grew := true; grew; {
@@ -73,7 +74,7 @@ func follow(d *render.Diagram, start place) map[place]bool {
 	return reached
 }
 
-// checkWays returns how many pairs it has compared.
+// checkWays checks that folding added or removed no path. It returns how many pairs it compared.
 func checkWays(t *testing.T, name string, detail *render.Diagram, truth reachedByInput, folded *render.Diagram) (pairs int) {
 	t.Helper()
 	named := ends(folded)

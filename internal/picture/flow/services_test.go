@@ -23,7 +23,7 @@ func large(t *testing.T, name string) *render.Diagram {
 	return detailOf(t, fixture.Text(t, "testdata/large/"+name+".txt"))
 }
 
-// services are the details of real descriptions and of generated ones, by name.
+// services returns the detail views of real and generated descriptions, by name.
 func services(t *testing.T) map[string]*render.Diagram {
 	t.Helper()
 	all := map[string]*render.Diagram{}
@@ -50,7 +50,7 @@ func services(t *testing.T) map[string]*render.Diagram {
 	return all
 }
 
-// lookAlikes repeats one random pipeline between shared parts, and then adds a few links that spoil the likeness.
+// lookAlikes repeats one random pipeline between shared parts, and then adds a few links that make the copies differ.
 func lookAlikes(random *rand.Rand) *render.Diagram {
 	d := &render.Diagram{}
 	add := func(style render.Style) int {

@@ -2,8 +2,8 @@ package flow
 
 import "slices"
 
-// withSideBranchesFolded folds each side branch that hangs on one edge, and has at most so many vertices, into one vertex.
-// No way between two others leads through such a branch, so none is gained or lost.
+// withSideBranchesFolded folds each side branch of at most that many vertices into one vertex.
+// A side branch is attached by a single edge. No path between two other vertices leads through it, so folding it adds or removes no path.
 func (g *flowGraph) withSideBranchesFolded(most int) *flowGraph {
 	next := g.successors()
 	previous := next.Reversed()
@@ -17,7 +17,7 @@ func (g *flowGraph) withSideBranchesFolded(most int) *flowGraph {
 			leaves = append(leaves, v)
 		}
 	}
-	// A branch is peeled from its tips. hangsOn is -1 for what stays.
+	// Remove each branch vertex by vertex, starting at its leaves. hangsOn is -1 for a vertex that stays.
 	hangsOn := slices.Repeat([]int{-1}, len(next))
 	peeled := []int{}
 	for ; len(leaves) > 0; leaves = leaves[1:] {
@@ -35,7 +35,7 @@ func (g *flowGraph) withSideBranchesFolded(most int) *flowGraph {
 			leaves = append(leaves, on)
 		}
 	}
-	// The branches on one side of a vertex become one.
+	// The branches on the same side of a vertex are merged.
 	type side struct {
 		on     int
 		before bool

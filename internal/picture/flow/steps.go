@@ -8,8 +8,9 @@ import (
 	"topolens/topology"
 )
 
-// withStepsInStores draws a store with the step that fills it, or with all that share it. They are reached by the same
-// records, so no way is gained. A store that several steps only write stays apart, as it does not join their outputs.
+// withStepsInStores merges a store with the processor that writes it, or with all the processors that share it.
+// The same records reach both, so this adds no path.
+// A store with several known writers stays separate, because merging would connect their outputs.
 func (g *flowGraph) withStepsInStores() *flowGraph {
 	writers := make([]int, len(g.vertices))
 	for _, e := range g.edges {
@@ -34,7 +35,7 @@ func (g *flowGraph) withStepsInStores() *flowGraph {
 	}
 	for v, host := range hosts {
 		if isOpen[host] {
-			// A line with no head leads both ways, which nothing after this allows for.
+			// A link with no arrowhead leads both ways. The later passes cannot handle that, so its ends become fixed.
 			hosts[v] = v
 			g.vertices[v].fixed = g.vertices[v].fixed || shares[v]
 		}
@@ -48,10 +49,10 @@ func (g *flowGraph) withStepsInStores() *flowGraph {
 	})
 }
 
-// without folds the vertices of some kinds into their edges. One that several edges both enter and leave stays,
-// as it would take an edge for each pair.
+// without folds the vertices of some kinds into their edges.
+// A vertex with several incoming and several outgoing edges stays, because folding it would need an edge for each pair.
 func (g *flowGraph) without(folds ...kind) *flowGraph {
-	// Each round is linear, and few are needed. What a crafted graph has left after them stays as junctions.
+	// Each round takes linear time, and real graphs need few rounds. Any vertices left after the last round stay as junctions.
 	const mostRounds = 8
 	for range mostRounds {
 		before := len(g.vertices)
@@ -63,8 +64,8 @@ func (g *flowGraph) without(folds ...kind) *flowGraph {
 	return g
 }
 
-// foldIntoNeighbours merges each vertex of those kinds into its only predecessor, or if forwards into its only successor.
-// The edges that are left remember whether they now run through a repartition topic.
+// foldIntoNeighbours merges each vertex of those kinds into its only predecessor, or into its only successor if forwards is true.
+// The remaining edges record whether they now pass through a repartition topic.
 func (g *flowGraph) foldIntoNeighbours(folds []kind, forwards bool) *flowGraph {
 	ends := func(e edge) (own, neighbour int) {
 		if forwards {
@@ -107,7 +108,7 @@ func (g *flowGraph) foldIntoNeighbours(folds []kind, forwards bool) *flowGraph {
 	return rest.merge(hosts, nil)
 }
 
-// withRunsOfJoins makes one vertex of joins with global tables that follow each other.
+// withRunsOfJoins merges consecutive joins with global tables into one vertex.
 func (g *flowGraph) withRunsOfJoins() *flowGraph {
 	next := g.successors()
 	previous := next.Reversed()

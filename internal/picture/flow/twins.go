@@ -5,13 +5,13 @@ import (
 	"slices"
 )
 
-// withTwinsStacked stacks look-alikes that lead to just the same vertices, and then those that are fed by just the same.
-// The first reach the same outputs and stores, and the second are reached by the same inputs, so no way is gained.
+// withTwinsStacked stacks twins: similar vertices with the same successors, and then similar vertices with the same predecessors.
+// The first kind reach the same outputs and stores, and the second kind are reached by the same inputs, so this adds no path.
 func (g *flowGraph) withTwinsStacked(least int) *flowGraph {
 	return g.twins(least, false).twins(least, true)
 }
 
-// twins works inwards from the far end, so that one stack makes twins of the vertices before it.
+// twins works from the end of the graph towards its start, because a new stack can turn the vertices before it into twins.
 func (g *flowGraph) twins(least int, backwards bool) *flowGraph {
 	next := g.successors()
 	previous := next.Reversed()
@@ -39,7 +39,7 @@ func (g *flowGraph) twins(least int, backwards bool) *flowGraph {
 			}
 		}
 		for _, twins := range alike {
-			// The two sides of a join are one step to the user.
+			// To the user, the two sides of a join are one operator.
 			if len(twins) >= least || len(twins) > 1 && g.vertices[twins[0]].kind <= step {
 				first := slices.Min(twins)
 				for _, v := range twins {
@@ -51,13 +51,13 @@ func (g *flowGraph) twins(least int, backwards bool) *flowGraph {
 	return g.merge(hosts, joinInOneLane)
 }
 
-// mayBeTwin is false for an end of the ways that this pass does not compare.
+// mayBeTwin reports whether this pass may stack the vertex. The forward pass must not stack stores or outputs, because paths end there.
 func (g *flowGraph) mayBeTwin(v int, backwards bool) bool {
 	kind := g.vertices[v].kind
 	return !g.vertices[v].fixed && !g.vertices[v].loops && kind != intermediate && (backwards || kind != store && kind != output)
 }
 
-// twinKey is equal for twins. Joins must also read the same stores, or the stack would seem to join all with all.
+// twinKey is equal for twins. Joins must also read the same stores, or the stack would suggest that each join reads every store.
 func (g *flowGraph) twinKey(v int, hosts, next, previous []int, backwards bool) string {
 	sign := binary.AppendUvarint(nil, g.styleHash(v))
 	neighbours := make([]int, len(next))

@@ -7,12 +7,12 @@ import (
 	"topolens/topology"
 )
 
-// linkKey names the fold on an edge.
+// linkKey returns the key of the nodes folded into an edge.
 func (g *flowGraph) linkKey(e edge) topology.Key {
 	return "steps:" + g.keyOf(e.from) + ">" + g.keyOf(e.to)
 }
 
-// keyOf is the key of the vertex's part in the detail, unless it stands for several.
+// keyOf returns the key of the vertex's part in the detail view, or a "fold:" key for a stack or a junction.
 func (g *flowGraph) keyOf(v int) topology.Key {
 	key := g.detail.Parts[g.vertices[v].first()].Key
 	if g.vertices[v].isStack() || g.vertices[v].kind == stateless && !g.vertices[v].fixed {
@@ -21,8 +21,8 @@ func (g *flowGraph) keyOf(v int) topology.Key {
 	return key
 }
 
-// Unfold lists the parts of the detail that are to be opened for the fold with that key: the members of a stack, the
-// steps on an edge, or all the steps around a single part.
+// Unfold lists the parts of the detail view to show when the user unfolds that key: the members of a stack, the nodes on
+// an edge, or all the nodes around a single part.
 func (f *Flow) Unfold(key topology.Key) (keys []topology.Key) {
 	g := f.graph
 	var parts []int
@@ -50,7 +50,7 @@ func (f *Flow) Unfold(key topology.Key) (keys []topology.Key) {
 	return keys
 }
 
-// hidden is the detail, with the ways that lead into a part that no vertex stands for; forwards and backwards.
+// hidden returns the links of the detail view that lead into a folded part, in the forward and the backward direction.
 func (g *flowGraph) hidden(alsoInto []int) (next, previous graph.Directed) {
 	shown := g.shown()
 	for _, i := range alsoInto {
@@ -76,7 +76,8 @@ func (g *flowGraph) around(start, held []int) []int {
 	return append(before, next.Reach(own...)...)
 }
 
-// between takes one pipeline out of a stack, as the steps of all at once would be no help.
+// between returns the nodes between two vertices.
+// For a stack it returns only one pipeline, because all of them would be too much to read.
 func (g *flowGraph) between(from, to *vertex) []int {
 	next, previous := g.hidden(nil)
 	starts, ends := slices.Concat(from.named(), from.held), slices.Concat(to.named(), to.held)
@@ -93,6 +94,6 @@ func (g *flowGraph) between(from, to *vertex) []int {
 			return slices.DeleteFunc(next.Reach(start), func(i int) bool { return !leadsThere[i] })
 		}
 	}
-	// Nothing lies between them, so their own steps are what is left to open.
+	// No nodes lie between the two vertices, so unfold the vertices themselves.
 	return slices.Concat(starts, ends)
 }

@@ -1,4 +1,4 @@
-// Package geometry holds the points, rectangles and paths that layout makes and drawing uses.
+// Package geometry contains the points, rectangles and paths that layout makes and drawing uses.
 package geometry
 
 import "math"
@@ -65,7 +65,7 @@ func (r Rect) Centre() Point { return Point{r.X + r.W/2, r.Y + r.H/2} }
 // Moved returns the rectangle moved by an offset.
 func (r Rect) Moved(by Point) Rect { return Rect{r.Add(by), r.Size} }
 
-// Op is how a segment gets to its end.
+// Op is the drawing command of a segment.
 type Op byte
 
 // The ops, by their letters in SVG.
@@ -120,7 +120,7 @@ func (p Path) Through(radius float64, points ...Point) Path {
 // Closed joins the end to the start.
 func (p Path) Closed() Path { return append(p, Segment{Op: Close}) }
 
-// End is where the path has got to.
+// End returns the last point of the path.
 func (p Path) End() Point { return p[len(p)-1].To }
 
 // Transform changes every point in place.
@@ -149,7 +149,7 @@ func (p Path) Reversed() Path {
 func Polygon(radius float64, corners ...Point) Path {
 	start := corners[0].Towards(corners[len(corners)-1], min(radius, corners[0].Distance(corners[len(corners)-1])/2))
 	round := make(Path, 0, 2*len(corners)+2).MoveTo(start).Through(radius, append(corners, corners[0])...)
-	return round[:len(round)-1].Closed() // the last line ran on into the first corner
+	return round[:len(round)-1].Closed() // drop the last segment, which runs into the first corner
 }
 
 // Outline is the rectangle with rounded corners.

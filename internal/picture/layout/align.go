@@ -44,7 +44,7 @@ func (l *layers) place(v int, lean corner) int {
 	return l.vertices[v].position
 }
 
-// vertexAt is the vertex at that place of the layer, or -1.
+// vertexAt returns the vertex at that position in the layer, or -1.
 func (l *layers) vertexAt(depth, place int, lean corner) int {
 	vertices := l.layers[depth].vertices
 	switch {
@@ -56,7 +56,7 @@ func (l *layers) vertexAt(depth, place int, lean corner) int {
 	return vertices[place]
 }
 
-// linksNotToStraighten marks side links, and links that cross the middle of a long edge, which stays straight first.
+// linksNotToStraighten marks side links, and links that cross the middle of a long edge. Keeping a long edge straight has priority.
 func (l *layers) linksNotToStraighten() []bool {
 	skip := make([]bool, len(l.links))
 	for i, k := range l.links {
@@ -81,7 +81,7 @@ func (l *layers) linksNotToStraighten() []bool {
 	return skip
 }
 
-// columns says for each vertex which vertex heads its column, and which comes next in it (-1 for none).
+// columns records, for each vertex, the first vertex of its column and the next vertex in that column (-1 for none).
 type columns struct{ head, next []int }
 
 func (l *layers) columns(lean corner, skip []bool) columns {
@@ -130,7 +130,7 @@ type packing struct {
 	left, right float64
 }
 
-// pack pushes the columns towards the corner's side, then lets those with room slide back to their neighbours.
+// pack pushes the columns towards the corner's side. It then moves each column that has room back towards its neighbours.
 func (l *layers) pack(c columns, lean corner) packing {
 	waiting := make([]int, len(l.vertices))
 	for v := range l.vertices {

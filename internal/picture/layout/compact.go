@@ -8,8 +8,8 @@ import (
 	"topolens/internal/picture/geometry"
 )
 
-// compactRanks moves each node that is free to into a layer that is deep enough already, and then splits the layers
-// that are too broad for the frame.
+// compactRanks moves each movable node into a layer that is already deep enough for it.
+// It then splits the layers that are too wide for the frame.
 func compactRanks(g Graph, ranks []int) []int {
 	count := slices.Max(ranks) + 1
 	limit := g.oriented(g.Frame).W
@@ -41,7 +41,7 @@ func compactRanks(g Graph, ranks []int) []int {
 			}
 		}
 		cost := func(r int) float64 {
-			const ofALayer = 12 // that its edges are stretched by
+			const ofALayer = 12 // the cost of stretching the node's edges by one layer
 			if taken[r].W+size.W > limit {
 				return size.H + g.LayerGap
 			}
@@ -50,7 +50,7 @@ func compactRanks(g Graph, ranks []int) []int {
 		best := ranks[v]
 		reach := 4
 		if g.Folds && len(neighbours[v]) == 1 {
-			reach = 1 // or it may end up in another row
+			reach = 1 // a longer move could put the node in another row
 		}
 		for r := max(low, ranks[v]-reach); r <= min(high, ranks[v]+reach) && g.Nodes[v].Pin == 0; r++ {
 			if cost(r) < cost(best) {
@@ -61,7 +61,7 @@ func compactRanks(g Graph, ranks []int) []int {
 		taken[best] = geometry.Size{W: taken[best].W + size.W + g.NodeGap, H: max(taken[best].H, size.H)}
 	}
 
-	// The nodes of a split layer take turns, so that the edges of each pass between the others.
+	// The nodes of a split layer alternate between the new layers, so that each node's edges pass between the other nodes.
 	starts := make([]int, count+1)
 	turns := make([]int, count)
 	for r, size := range taken {
@@ -88,7 +88,7 @@ func (l *layers) alignCompact() {
 			breadth = max(breadth, offsets[v]+l.vertices[v].W/2)
 		}
 	}
-	// A drawing with room to spare spreads out. One that is to be folded into rows has none.
+	// Spread the drawing out if it has spare room. A drawing that wraps into rows has no spare room.
 	spread := 1.0
 	if !l.graph.Folds {
 		spread = max(1, min(1.7, l.frame.W*0.9/breadth))
@@ -107,8 +107,8 @@ func (l *layers) alignCompact() {
 	}
 }
 
-// shiftLayer shifts the vertices from their offsets. Shifts may only grow along the layer, so neighbours that want to pass
-// each other move as one block, by their weighted mean.
+// shiftLayer shifts the vertices from their offsets.
+// Shifts must not decrease along the layer, so neighbours that would pass each other move as one block, by their weighted mean.
 func (l *layers) shiftLayer(vertices []int, offsets []float64, breadth float64, isFirst bool) {
 	type block struct {
 		sum, weight float64
@@ -125,7 +125,7 @@ func (l *layers) shiftLayer(vertices []int, offsets []float64, breadth float64, 
 				k := l.links[links[i]]
 				weight := 1.0
 				if l.isBend(k.upper) && l.isBend(k.lower) {
-					weight = 6 // a long edge runs straight first
+					weight = 6 // keeping a long edge straight has priority
 				}
 				b.sum += weight * (l.vertices[k.upper+k.lower-v].x - offsets[v])
 				b.weight += weight
@@ -146,7 +146,7 @@ func (l *layers) shiftLayer(vertices []int, offsets []float64, breadth float64, 
 	}
 }
 
-// straighten takes the small steps out of long edges: each runs level for as long as its neighbours in the layers let it.
+// straighten removes the small bends from long edges. Each edge runs straight for as long as its neighbours in the layers allow.
 func (l *layers) straighten() {
 	room := func(v int) (low, high float64) {
 		vertices := l.layers[l.vertices[v].layer].vertices
@@ -160,7 +160,7 @@ func (l *layers) straighten() {
 		}
 		return min(low, l.vertices[v].x), max(high, l.vertices[v].x)
 	}
-	for range 3 { // one that has moved makes room for the next
+	for range 3 { // an edge that moved can make room for another
 		for _, c := range l.chains {
 			links := l.links[c.first : c.first+c.count]
 			for end := len(links) - 1; end > 0; {

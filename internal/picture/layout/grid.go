@@ -6,7 +6,7 @@ import (
 	"topolens/internal/picture/geometry"
 )
 
-// grid fills columns with the nodes, in the order of their layers: as many as the frame has room for. It is for left to right.
+// grid fills as many columns as fit in the frame with the nodes, in the order of their layers. It only supports left to right.
 func (l *layers) grid() Drawing {
 	g := l.graph
 	d := Drawing{Nodes: make([]geometry.Rect, len(g.Nodes)), Routes: make([]geometry.Path, len(g.Edges))}

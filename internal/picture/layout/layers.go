@@ -14,15 +14,15 @@ type layers struct {
 	links    []link
 	chains   []chain // one for each edge of the graph
 	layers   []layer
-	// bendsTo has, in a compact drawing, the bend that the edges to a node share in a layer.
+	// bendsTo is set in a compact drawing. It maps a node and a layer to the bend that all edges to that node share there.
 	bendsTo map[[2]int]int
 }
 
 type vertex struct {
 	geometry.Size
 	layer, position int
-	x               float64 // of the middle
-	up, down        []int   // links
+	x               float64 // the x of the middle
+	up, down        []int   // indexes of links
 }
 
 type link struct {
@@ -31,7 +31,7 @@ type link struct {
 	aside                bool
 }
 
-// chain is an edge as a run of links, top to bottom. An edge too long to afford has none.
+// chain is an edge as a run of links, top to bottom. An edge that is longer than affordableSpan has no links.
 type chain struct {
 	first, count int
 	backward     bool
@@ -92,7 +92,7 @@ func (l *layers) addChain(rest link, to int) {
 		if l.bendsTo != nil {
 			l.bendsTo[[2]int{to, depth}] = bend
 		}
-		// A long side edge may still run straight once it has left its node.
+		// Only the first link of a long side edge is a side link, so the rest of the edge can run straight.
 		l.add(link{upper: rest.upper, upperPort: rest.upperPort, lower: bend, aside: rest.aside && !l.isBend(rest.upper)})
 		rest.upper = bend
 		rest.upperPort = 0
@@ -106,8 +106,8 @@ func (l *layers) add(k link) {
 	l.links = append(l.links, k)
 }
 
-// affordableSpan is the most layers that an edge may cross and still be routed round the nodes.
-// Bends can grow with the square of the graph; past a budget the longest edges are drawn direct.
+// affordableSpan returns the most layers that an edge may cross and still be routed around the nodes.
+// The number of bends can grow with the square of the graph's size. Above a budget, the longest edges are drawn directly.
 func affordableSpan(g Graph, ranks []int) (longest, bends int) {
 	budget := 20_000 + 4*len(g.Edges)
 	edgesOfSpan := make([]int, len(ranks)+1)
@@ -120,7 +120,7 @@ func affordableSpan(g Graph, ranks []int) (longest, bends int) {
 	return longest, bends
 }
 
-// oriented is a size as the layers see it: W along a layer, and H from one to the next.
+// oriented converts a size to the axes of the layers: W runs along a layer, and H runs from one layer to the next.
 func (g Graph) oriented(size geometry.Size) geometry.Size {
 	if g.LeftToRight {
 		return size.Transposed()

@@ -1,8 +1,9 @@
-// Package layout places a directed graph in layers. It knows nothing of Kafka.
+// Package layout places a directed graph in layers. It knows nothing about Kafka.
 //
-// The steps are the usual ones: turn back edges round and rank the nodes (rank.go), cut long edges at each
-// layer (layers.go), reduce crossings (order.go), line nodes up (align.go), fold a long drawing into rows
-// (rows.go) and route the edges (route.go). All of them work top-down; a left-to-right drawing is transposed.
+// The phases are the usual ones.
+// It reverses back edges and ranks the nodes (rank.go), splits long edges at each layer (layers.go), and reduces crossings (order.go).
+// It then aligns the nodes (align.go), wraps a long drawing into rows (rows.go), and routes the edges (route.go).
+// All phases work top-down. A left-to-right drawing is transposed.
 package layout
 
 import "topolens/internal/picture/geometry"
@@ -11,9 +12,9 @@ import "topolens/internal/picture/geometry"
 type Node struct {
 	geometry.Size
 
-	// Pin puts the node in a layer before (below 0) or after (above 0) all nodes without one.
+	// Pin puts the node in a layer before (below 0) or after (above 0) all the nodes whose Pin is 0.
 	Pin int
-	// Lead and Trail keep room before and after the node's layer, where every edge runs straight.
+	// Lead and Trail reserve room before and after the node's layer. Every edge runs straight there.
 	Lead, Trail float64
 	// Minor keeps the node in the row of the layer before it.
 	Minor bool
@@ -24,7 +25,7 @@ type Edge struct {
 	From, To int
 	// FromPort and ToPort move the ends off the middle of their sides.
 	FromPort, ToPort float64
-	// Aside keeps the edge from bending the main flow into line with it.
+	// Aside marks a side edge. The layout does not bend the main flow to straighten a side edge.
 	Aside bool
 }
 
@@ -35,11 +36,11 @@ type Graph struct {
 
 	LeftToRight       bool
 	NodeGap, LayerGap float64
-	// Frame is the window that the drawing is for. If set, a long drawing folds into rows to suit it,
-	// and unconnected parts are packed side by side.
+	// Frame is the size of the target window.
+	// If it is set, a long drawing wraps into rows, and unconnected components are packed side by side.
 	Frame geometry.Size
-	// Compact gives up straight lines to keep within the frame's breadth, and joins long edges that have one end.
-	// Such a drawing folds into rows only with Folds. Packed gives up the layers too, and lets edges pass behind nodes.
+	// Compact allows more bends to stay within the frame's width, and bundles long edges that end at the same node.
+	// A compact drawing wraps into rows only if Folds is set. Packed also ignores the layers, and lets edges pass behind nodes.
 	Compact, Folds, Packed bool
 }
 

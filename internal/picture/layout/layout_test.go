@@ -34,7 +34,7 @@ func anyGraph(t *rapid.T) layout.Graph {
 	return g
 }
 
-// Cycles, parallel edges, pins and folds included.
+// The random graphs include cycles, parallel edges, pinned nodes and wrapped rows.
 func TestAnyGraphIsLegible(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		g := anyGraph(t)

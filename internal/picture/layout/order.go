@@ -74,7 +74,7 @@ func (l *layers) endPosition(v int, port float64) float64 {
 	return float64(l.vertices[v].position) + port/(l.vertices[v].W+1)
 }
 
-// sortLayer moves each vertex to the mean of its neighbours. One without any keeps its place.
+// sortLayer moves each vertex to the mean position of its neighbours. A vertex with no neighbours keeps its position.
 func (l *layers) sortLayer(vertices []int, byUpper bool, centres []float64) {
 	if len(vertices) < 2 {
 		return

@@ -6,7 +6,7 @@ import (
 	"topolens/internal/picture/geometry"
 )
 
-// placeComponents lays out each connected part by itself, and packs the parts on shelves.
+// placeComponents lays out each connected component separately, and packs the components into rows ("shelves").
 func placeComponents(g Graph) Drawing {
 	if len(g.Nodes) == 0 {
 		return Drawing{}
@@ -53,7 +53,7 @@ func placeComponents(g Graph) Drawing {
 	return whole
 }
 
-// bestShelves tries ever wider shelves, and keeps those that show largest in the frame.
+// bestShelves tries increasing shelf widths, and keeps the result that appears largest in the frame.
 func bestShelves(drawings []Drawing, frame geometry.Size, gap float64) (corners []geometry.Point, size geometry.Size) {
 	const step = 1.15
 	widest := 1.0

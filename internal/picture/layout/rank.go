@@ -14,7 +14,7 @@ func successors(g Graph) graph.Directed {
 	return next
 }
 
-// flowOrder orders the nodes so that few edges point backwards, and none of the main flow if that can be.
+// flowOrder orders the nodes so that few edges point backwards. If possible, no edge of the main flow points backwards.
 func flowOrder(g Graph) []int {
 	next := successors(g)
 	previous := next.Reversed()
@@ -23,7 +23,7 @@ func flowOrder(g Graph) []int {
 	order := next.PostOrder(roots)
 	slices.Reverse(order)
 
-	// A node that only leads back, such as a reply topic, reads best between the two nodes that it joins.
+	// A node that only leads back, such as a reply topic, is easiest to read between the two nodes that it connects.
 	place := make([]int, len(order))
 	for i, v := range order {
 		place[v] = 2 * i
@@ -74,7 +74,7 @@ func rank(g Graph) []int {
 			anchored[v] = anchored[v] || anchored[u] || len(later[u]) > 1
 		}
 	}
-	// A side stream starts just in time to join the main one.
+	// Start a side stream as late as possible, just before it joins the main stream.
 	for _, u := range slices.Backward(order) {
 		if !anchored[u] && len(later[u]) > 0 {
 			ranks[u] = ranks[slices.MinFunc(later[u], func(a, b int) int { return ranks[a] - ranks[b] })] - 1

@@ -50,8 +50,8 @@ func (l *layers) draw() Drawing {
 	return d
 }
 
-// spreadPorts moves a side link off the point that the main flow uses, towards where it is going.
-// A link that runs backwards moves too, or it and its neighbour would both seem to have two heads.
+// spreadPorts moves the end of a side link away from the main flow's port, towards the link's other end.
+// It also moves a backward link, or that link and its neighbour would both seem to have two arrowheads.
 func (l *layers) spreadPorts() {
 	for _, c := range l.chains {
 		if c.backward && c.count > 0 {
@@ -71,7 +71,7 @@ func (l *layers) spreadPorts() {
 	}
 }
 
-// returnLane is the way from the end of one row to the start of the next.
+// returnLane is the route from the end of one row to the start of the next.
 type returnLane struct{ below, beside, above float64 }
 
 // returnLanes nests the links that leave each row, so that they keep their order.
@@ -133,8 +133,8 @@ func addSCurve(path geometry.Path, to geometry.Point, backward bool) geometry.Pa
 	return path.CurveTo(geometry.Pt(from.X, from.Y+pull), geometry.Pt(end.X, end.Y-pull), end).LineTo(to)
 }
 
-// Direct is a curve between the sides of two rectangles that face each other, whatever lies between.
-// If one is over the other, it bows out to the right.
+// Direct returns a curve between the facing sides of two rectangles, ignoring anything between them.
+// If one rectangle is above the other, the curve bends out to the right.
 func Direct(from, to geometry.Rect) geometry.Path {
 	start, end := geometry.Pt(from.Right(), from.Centre().Y), geometry.Pt(to.X, to.Centre().Y)
 	if to.Right() < from.X {

@@ -10,7 +10,7 @@ import (
 // laneGap is the distance between edges that run side by side.
 const laneGap = 8.0
 
-// extent is the room that a layer takes, and what it leaves for the links to the next.
+// extent is the room that a layer takes, and the gap that it leaves for the links to the next layer.
 type extent struct {
 	left, right, depth float64
 	gapAfter           float64
@@ -18,7 +18,7 @@ type extent struct {
 	mayStartRow        bool
 }
 
-// placeLayers gives each layer its y. A drawing too long for its frame is folded into rows, like lines of text.
+// placeLayers gives each layer its y. A drawing that is too long for its frame wraps into rows, like lines of text.
 func (l *layers) placeLayers() {
 	extents := l.extents()
 	starts := l.bestRowStarts(extents)
@@ -64,7 +64,7 @@ func (l *layers) extents() []extent {
 			}
 		}
 		e.depth += in.lead + in.trail
-		// Links that swing far need a longer run, or they lie on top of each other.
+		// Links that move far sideways need a larger gap, or they overlap.
 		e.gapAfter = l.graph.LayerGap + math.Round(min(reach/12, 2*l.graph.LayerGap))
 		extents[depth] = e
 	}
@@ -74,9 +74,9 @@ func (l *layers) extents() []extent {
 	return extents
 }
 
-// fitGaps narrows the gaps, if that is enough to lose the excess, or widens them with some of the room to spare.
+// fitGaps narrows the gaps if that is enough to remove the excess. If there is spare room, it uses some of it to widen the gaps.
 func fitGaps(extents []extent, excess float64) {
-	const leastGap, mostAdded = 17, 70 // the least is for a bend and an arrowhead
+	const leastGap, mostAdded = 17, 70 // leastGap has room for a bend and an arrowhead
 	if excess <= 0 {
 		for i := range extents {
 			extents[i].gapAfter += math.Floor(min(mostAdded, -0.4*excess/float64(len(extents))))
@@ -116,7 +116,7 @@ func (l *layers) returnLanesWidth(row extent) float64 {
 func (l *layers) bestRowStarts(extents []extent) []int {
 	const (
 		readable = 0.62 // a drawing that fits at this scale stays in one row
-		gain     = 1.2  // a fold must make the drawing this much larger to be worth following
+		gain     = 1.2  // wrapping must enlarge the drawing by this factor to be worth it
 	)
 	best := []int{0, len(extents)}
 	if l.frame == (geometry.Size{}) || l.graph.Compact && !l.graph.Folds {
@@ -151,7 +151,7 @@ func rowStarts(extents []extent, limit float64) []int {
 	starts := []int{0}
 	length := 0.0
 	for first := 0; first < len(extents); {
-		// A layer stays with the minor ones that follow it.
+		// A layer stays in the same row as the minor layers that follow it.
 		count := 1 + slices.IndexFunc(extents[first+1:], func(e extent) bool { return e.mayStartRow })
 		if count == 0 {
 			count = len(extents) - first

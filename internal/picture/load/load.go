@@ -14,13 +14,13 @@ import (
 	"topolens/topology"
 )
 
-// A marked part is in no fold, so only the worst are marked.
+// A marked part is never folded, so only the worst parts are marked.
 const mostFailed, mostLagging = 8, 3
 
 type overlay struct {
 	in     *running.Report
-	topics map[topology.Key][]*running.Topic // a pattern has several
-	// reads has the topics of each sub-topology, for where that is one card.
+	topics map[topology.Key][]*running.Topic // a pattern has several topics
+	// reads maps each sub-topology to its source topics, for views that draw a sub-topology as one card.
 	reads  map[topology.Key][]topology.Key
 	detail *render.Diagram
 }
@@ -65,7 +65,7 @@ func (o *overlay) mark(d *render.Diagram) {
 	}
 }
 
-// load is that of some topics together.
+// load is the combined load of some topics.
 type load struct {
 	perSecond, lag, bytes running.Figure
 	behind                int
@@ -91,7 +91,7 @@ func (o *overlay) loadOf(keys []topology.Key) (l load) {
 	return l
 }
 
-// keysOf lists the topics or the stores that a part is, leaving out what it has only taken in.
+// keysOf lists the topics or stores that a part represents. It omits parts of other kinds that are folded into it.
 func (o *overlay) keysOf(part *render.Part) []topology.Key {
 	keys := part.Holds
 	if keys == nil {
@@ -119,14 +119,15 @@ func (o *overlay) note(d *render.Diagram) {
 		if l.behind > 0 {
 			figures = append(figures, "lag "+l.lag.In(words.Number))
 		}
-		// The picture's font has neither sign.
+		// The picture's font has no ≈ or ≥.
 		if note := strings.NewReplacer("≈ ", "~", "≥ ", ">").Replace(strings.Join(figures, ", ")); note != "" {
 			part.Notes = append(slices.Clip(part.Notes), note)
 		}
 	}
 }
 
-// setLinkWeights gives a line the load of the topic that it leaves, passes through or alone leads into. Of any other it is unknown.
+// setLinkWeights gives each link the load of a topic: the topic that it leaves, passes through, or is the only link into.
+// The load of any other link is unknown.
 func (o *overlay) setLinkWeights(d *render.Diagram) {
 	incoming := make([]int, len(d.Parts))
 	for _, link := range d.Links {
@@ -158,7 +159,7 @@ func (o *overlay) setLinkWeights(d *render.Diagram) {
 	hasLanes := false
 	for i := range d.Links {
 		link := &d.Links[i]
-		// Width means throughput here.
+		// Width shows throughput here, so it cannot also mark lanes.
 		if plain, isLanes := withoutLanes[link.Style]; isLanes {
 			link.Style = plain
 			hasLanes = true
@@ -172,7 +173,7 @@ func (o *overlay) setLinkWeights(d *render.Diagram) {
 	}
 }
 
-// foldedTopics has the topics that are folded into the line between two parts.
+// foldedTopics maps each pair of parts to the topics that are folded into the link between them.
 func (o *overlay) foldedTopics(d *render.Diagram) map[[2]int][]topology.Key {
 	holders := d.Holders()
 	shownAs := make([]int, len(o.detail.Parts))

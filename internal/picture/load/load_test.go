@@ -52,7 +52,7 @@ func TestEveryViewShowsTheFailureTheLagAndTheThroughput(t *testing.T) {
 			t.Error(d.DOT())
 		}
 		if level == view.Overview {
-			continue // its cards stand for the inputs too
+			continue // the overview has no separate shapes for inputs
 		}
 		events := leaving(d, "topic:fares.events")
 		owners := leaving(d, "topic:fares.owners")

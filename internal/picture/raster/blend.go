@@ -5,8 +5,8 @@ import (
 	"image/color"
 )
 
-// blend lays an opaque colour over the picture through a mask. Unlike draw.DrawMask it does no arithmetic on
-// pixels that are wholly covered, which nearly all are.
+// blend paints an opaque colour over the picture through a mask.
+// Unlike draw.DrawMask, it does no arithmetic on fully covered pixels, and nearly all pixels are fully covered.
 func blend(picture *image.RGBA, bounds image.Rectangle, mask *image.Alpha, colour color.RGBA) {
 	solid := [4]uint8{colour.R, colour.G, colour.B, colour.A}
 	for y := range bounds.Dy() {

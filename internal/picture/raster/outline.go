@@ -61,7 +61,7 @@ func (o *outline) Line(end fixed.Point26_6) {
 	}
 }
 
-// fill paints the inside of the outline, and forgets it.
+// fill paints the inside of the outline, and then clears the outline.
 func (o *outline) fill(picture *image.RGBA, colour color.RGBA) {
 	slices.SortFunc(o.edges, func(a, b edge) int {
 		if a.band != b.band {
@@ -81,12 +81,12 @@ func (o *outline) fill(picture *image.RGBA, colour color.RGBA) {
 	o.Clear()
 }
 
-// firstStretch takes sorted edges up to the end of their band, or up to a gap that lies outside the shape.
+// firstStretch counts the sorted edges up to the end of their band, or up to a gap that lies outside the shape.
 func firstStretch(edges []edge) (count int, bounds image.Rectangle) {
 	first := edges[0]
 	top, bottom := first.from.Y, first.from.Y
 	right := first.right()
-	descent := 0.0 // is 0 again once each edge that enters the shape has one that leaves it
+	descent := 0.0 // returns to 0 when as many edges have left the shape as have entered it
 	for _, e := range edges {
 		if e.band != first.band || e.left() > math.Ceil(right) && descent == 0 {
 			break
@@ -94,7 +94,7 @@ func firstStretch(edges []edge) (count int, bounds image.Rectangle) {
 		top = min(top, e.from.Y, e.to.Y)
 		bottom = max(bottom, e.from.Y, e.to.Y)
 		right = max(right, e.right())
-		descent += e.to.Y - e.from.Y // exact, as each is a whole number of 64ths
+		descent += e.to.Y - e.from.Y // exact, as each y is a multiple of 1/64
 		count++
 	}
 	return count, image.Rect(int(math.Floor(first.left())), int(top), int(math.Ceil(right)), int(math.Ceil(bottom)))

@@ -1,4 +1,4 @@
-// Package raster paints a scene as PNG. The page has a canvas for that, so this stays out of the wasm build.
+// Package raster paints a scene as PNG. The page uses a canvas instead, so this package is not in the wasm build.
 package raster
 
 import (
@@ -11,7 +11,7 @@ import (
 	"topolens/render"
 )
 
-// A picture is painted at twice its size, or as large as stays within these, which image viewers can open.
+// A picture is painted at twice its size, or smaller if it would exceed these limits. Image viewers can open pictures within the limits.
 const (
 	mostPixels  = 64e6
 	longestSide = 16384

@@ -53,7 +53,7 @@ func (p picture) expect(what string, x, y int, want render.Colour) {
 	}
 }
 
-// inked is the bounds of the pixels in an area that are not paper.
+// inked returns the bounds of the pixels in an area that differ from the background.
 func (p picture) inked(area image.Rectangle) (bounds image.Rectangle) {
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for x := area.Min.X; x < area.Max.X; x++ {
@@ -128,7 +128,7 @@ func TestCapsAndJoinsAreRound(t *testing.T) {
 func TestDashesAreFourOnAndFourOffAndRunOnRoundCorners(t *testing.T) {
 	stroke := render.Removed.Paint().Stroke
 	p := paint(t, line(render.Removed, pt(20, 20), pt(104, 20), pt(104, 104)), render.Light)
-	// The caps take two pixels from each end of a gap of eight. The corner comes as a gap begins.
+	// The caps cover two pixels at each end of a gap of eight. The corner is at the start of a gap.
 	for along := 0; along < 160; along += 16 {
 		for i := -1; i <= 8; i++ {
 			p.expect("dash", 40+along+i, 40, stroke)
@@ -227,7 +227,7 @@ func TestLongLineNeedsNoBufferOfItsBounds(t *testing.T) {
 		t.Fatal(err)
 	}
 	runtime.ReadMemStats(&after)
-	const pixels = 4 * 2000 * 2000 // bytes; a rasteriser of that size takes as many again
+	const pixels = 4 * 2000 * 2000 // in bytes; a rasteriser of that size would double it
 	if used := after.TotalAlloc - before.TotalAlloc; used > pixels*3/2 {
 		t.Errorf("allocated %d bytes for a picture of %d", used, pixels)
 	}

@@ -15,13 +15,13 @@ import (
 type scope struct {
 	*system.Map
 	apps []*system.App
-	// show picks the topics of those applications; nil shows all.
+	// show selects which topics of those applications to draw. If it is nil, all are drawn.
 	show func(*system.Topic) bool
 }
 
 func (s scope) shows(topic *system.Topic) bool { return s.show == nil || s.show(topic) }
 
-// topicPart is styled by what the topic is to the whole map, and not to one application.
+// topicPart styles a topic by its role in the whole map, not in one application.
 func topicPart(topic *system.Topic) render.Part {
 	part := render.Part{
 		Key:   topic.Key(),
@@ -71,7 +71,7 @@ func applicationsAndTopics(s scope) *render.Diagram {
 	hidden := func(topic *system.Topic) bool { return topic.IsPrivate() || !s.shows(topic) }
 	for _, app := range s.apps {
 		at := d.Add(appPart(app))
-		// An internal topic that another application uses shows as written by its owner, and no more.
+		// If another application uses an internal topic, draw only the owner's write to it, and not the owner's read.
 		reads := slices.DeleteFunc(slices.Clone(app.Reads), func(topic *system.Topic) bool { return hidden(topic) || topic.Owner == app })
 		linkApp(d, at, app, reads, slices.DeleteFunc(slices.Clone(app.Writes), hidden))
 		for i, a := range app.Analyses {
@@ -142,7 +142,7 @@ func applicationsInDetail(s scope, collapseMerges bool) *render.Diagram {
 	for _, subscription := range s.Subscriptions {
 		if source, drawn := d.Find(subscription.Source); drawn {
 			for _, topic := range subscription.Topics {
-				if !slices.Contains(topic.Writers, subscription.App) { // its own output is linked already
+				if !slices.Contains(topic.Writers, subscription.App) { // the application's own output is already linked
 					d.Connect(d.Add(topicPart(topic)), source, render.PatternLink)
 				}
 			}
@@ -184,7 +184,7 @@ func groupCards(s scope, field string) *render.Diagram {
 		slices.Sort(cards)
 		return slices.Compact(cards)
 	}
-	// One part stands for all the topics that a group writes for others.
+	// One part represents all the topics that a group writes for other groups.
 	exported := make([][]*system.Topic, len(d.Parts))
 	readers := make([][]int, len(d.Parts))
 	for _, topic := range s.Topics {

@@ -15,7 +15,7 @@ import (
 type versionOverlay struct {
 	*render.Diagram
 	c       *compare.Comparison
-	partner map[topology.Key]topology.Key // from the old version's keys
+	partner map[topology.Key]topology.Key // maps an old key to its new key
 	boxOf   map[topology.Key]int
 }
 
@@ -26,8 +26,8 @@ func newVersionOverlay(c *compare.Comparison) *versionOverlay {
 	return m
 }
 
-// bothVersions shows both versions in one picture, with what changed marked. Unless whole is set,
-// unchanged sub-topologies are folded and runs of unchanged steps contracted.
+// bothVersions shows both versions in one picture, with the changes marked.
+// Unless whole is set, it folds unchanged sub-topologies and runs of unchanged processors.
 func bothVersions(c *compare.Comparison, whole bool) *render.Diagram {
 	m := newVersionOverlay(c)
 	changed := m.addOld(detail(c.Old, false))
@@ -45,7 +45,7 @@ func bothVersions(c *compare.Comparison, whole bool) *render.Diagram {
 	if len(m.Boxes)-len(folded.Boxes) <= mostRoomyCards {
 		return folded
 	}
-	// A card that only has a new number is no reason to show its neighbours.
+	// Do not show the neighbours of a card whose only change is its number.
 	nearby := keepNear(folded, 2, func(part render.Part) bool { return part.Box != render.Outside || part.Mark != "" && !part.IsCard() })
 	if len(nearby.Parts) == 0 {
 		return folded
@@ -140,7 +140,7 @@ func (m *versionOverlay) markNew() {
 	}
 }
 
-// addOld adds what only the old version has, and marks the links that differ. It returns the boxes that those touch.
+// addOld adds the parts that only the old version has, and marks the links that differ. It returns the boxes that those links touch.
 func (m *versionOverlay) addOld(old *render.Diagram) (changed map[topology.Key]bool) {
 	boxes := map[int]int{render.Outside: render.Outside}
 	for i, box := range old.Boxes {
@@ -194,7 +194,7 @@ func (m *versionOverlay) addOld(old *render.Diagram) (changed map[topology.Key]b
 	for _, link := range old.Links {
 		link.From, link.To = at[link.From], at[link.To]
 		link.Mark = render.RemovedLink
-		// A line can leave a box only by a sink, so an old edge to a node that has moved away is not drawn.
+		// An arrow can leave a box only from a sink, so an old link to a node that moved to another box is not drawn.
 		from, to := m.Parts[link.From].Box, m.Parts[link.To].Box
 		if before[[2]int{link.From, link.To}] && (from == to || from == render.Outside || to == render.Outside) {
 			m.Links = append(m.Links, link)

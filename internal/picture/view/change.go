@@ -15,7 +15,7 @@ import (
 	"topolens/topology"
 )
 
-// OfChange shows both versions in one picture: in Overview only around what changed, and else all of them.
+// OfChange shows both versions in one picture. Overview shows only the area around the changes, and the other views show everything.
 func OfChange(d *compare.Result, look Look) *render.Diagram {
 	whole := &render.Diagram{}
 	for _, c := range d.Comparisons {
@@ -31,7 +31,8 @@ func OfChange(d *compare.Result, look Look) *render.Diagram {
 	})
 }
 
-// AroundChanges is a picture of what changed and what is next to it, in no more than so many parts. It is nil if no part did.
+// AroundChanges returns a picture of the changed parts and their neighbours, with at most that many parts.
+// It returns nil if no part changed.
 func AroundChanges(d *compare.Result, most int) *render.Diagram {
 	whole := OfChange(d, Look{View: Detail})
 	var changed []int
@@ -53,7 +54,7 @@ func AroundChanges(d *compare.Result, most int) *render.Diagram {
 	for _, i := range changed[:min(len(changed), most*2/3)] {
 		kept[i] = true
 	}
-	// A hub's other neighbours say nothing of the change.
+	// Do not add the neighbours of a part with many links, because they say nothing about the change.
 	const mostNeighbours = 4
 	degree := map[int]int{}
 	seeds := maps.Clone(kept)
@@ -76,8 +77,8 @@ func AroundChanges(d *compare.Result, most int) *render.Diagram {
 	return around
 }
 
-// InspectChange describes a part of the merged picture as the new version has it, or else as the old one had.
-// The keys are those of that picture.
+// InspectChange describes a part of the merged picture from the new version, or from the old version if the part was removed.
+// The keys in the result are keys of the merged picture.
 func InspectChange(d *compare.Result, key topology.Key) (details *analyzer.Details, isOld bool) {
 	bare, isOld := strings.CutPrefix(string(key), string(compare.OldKey("")))
 	for _, c := range d.Comparisons {
@@ -96,7 +97,7 @@ func InspectChange(d *compare.Result, key topology.Key) (details *analyzer.Detai
 	return details, isOld
 }
 
-// rekey turns the old version's keys into those of the merged picture.
+// rekey replaces the old version's keys with the keys of the merged picture.
 func (m *versionOverlay) rekey(details *analyzer.Details) {
 	merged := func(key topology.Key) topology.Key { return cmp.Or(m.partner[key], compare.OldKey(key)) }
 	details.Key = merged(details.Key)
@@ -115,7 +116,7 @@ func (m *versionOverlay) rekey(details *analyzer.Details) {
 	}
 }
 
-// OpeningOfChange is Flow for a large service, unless so much has changed that little would stay folded.
+// OpeningOfChange returns the first view to show: Flow for a large service, unless so much changed that little would stay folded.
 func OpeningOfChange(d *compare.Result) View {
 	const mostChanged = 60
 	nodes := 0

@@ -25,7 +25,7 @@ func detail(a *analyzer.Analysis, collapseMerges bool) *render.Diagram {
 		if sub.Global {
 			box.Style = render.GlobalFrame
 		}
-		// Kafka's order shifts with any rename. By name, generated nodes stand in the order of the code.
+		// Any rename can change Kafka's order. Sorting by generated number puts the nodes in the order of the code.
 		for _, node := range inCodeOrder(sub.Nodes) {
 			partOf[node] = d.Add(nodePart(node, len(d.Boxes)))
 		}
@@ -105,7 +105,7 @@ func nodePart(node *topology.Node, box int) render.Part {
 	return part
 }
 
-// isNamedAfterItsTopic reports whether Kafka made the name from an internal topic's, which the picture shows anyway.
+// isNamedAfterItsTopic reports whether Kafka named the node after an internal topic. The picture already shows that topic's name.
 func isNamedAfterItsTopic(node *topology.Node) bool {
 	stem, ok := strings.CutSuffix(node.Name, "-"+string(nodeStyles[node.Kind]))
 	return ok && (topology.IsRepartitionName(stem) || topology.IsSubscriptionName(stem+"-topic"))
@@ -132,7 +132,7 @@ func addStore(d *render.Diagram, a *analyzer.Analysis, store *topology.Store, pa
 	hasUnknownWriters := a.HasUnknownWriters(store)
 	for i, access := range a.ShownAccesses(store) {
 		switch node := store.Processors[i]; {
-		case node.SubTopology != owner.SubTopology: // only some ports list a global store on its readers
+		case node.SubTopology != owner.SubTopology: // only some ports of Kafka Streams list a global store on its readers
 		case access == topology.Reads:
 			d.Connect(at, partOf[node], render.StoreLink)
 		case access == topology.Uses && hasUnknownWriters:
@@ -153,7 +153,7 @@ var topicStyles = map[topology.Role]render.Style{
 	topology.Subscription: render.RepartitionTopic,
 }
 
-// addTopics links the topics to the parts that stand for their sinks and sources.
+// addTopics links the topics to the parts that represent their sinks and sources.
 func addTopics(d *render.Diagram, topics []*topology.Topic, partOf func(*topology.Node) int) {
 	byName := func(a, b *topology.Topic) int { return strings.Compare(a.Name, b.Name) }
 	for _, topic := range slices.SortedFunc(slices.Values(topics), byName) {
@@ -177,7 +177,7 @@ func addTopics(d *render.Diagram, topics []*topology.Topic, partOf func(*topolog
 	}
 }
 
-// addUnnamedTopics stands in for the topics behind each pattern source and dynamic sink.
+// addUnnamedTopics adds a placeholder for the topics of each pattern source and dynamic sink.
 func addUnnamedTopics(d *render.Diagram, t *topology.Topology, partOf map[*topology.Node]int) {
 	for node := range t.Nodes() {
 		if part, ok := unnamedTopicPart(node); ok && node.Kind == topology.Source {

@@ -10,8 +10,8 @@ import (
 	"topolens/topology"
 )
 
-// withoutStatelessSteps lets the lines run through each unmarked processor that has no store.
-// One that several lines both enter and leave stays, as it would take a line for each pair.
+// withoutStatelessSteps replaces each unmarked stateless processor with direct links.
+// A processor with several incoming and several outgoing links stays, because hiding it would need a link for each pair.
 func withoutStatelessSteps(d *render.Diagram) *render.Diagram {
 	out := hideInNeighbours(hideInNeighbours(d, false), true)
 	if hidden := len(d.Parts) - len(out.Parts); hidden > 0 {
@@ -20,7 +20,7 @@ func withoutStatelessSteps(d *render.Diagram) *render.Diagram {
 	return out
 }
 
-// hideInNeighbours merges each stateless step into its only predecessor, or else into its only successor.
+// hideInNeighbours merges each stateless processor into its only predecessor, or into its only successor if intoSuccessor is true.
 func hideInNeighbours(d *render.Diagram, intoSuccessor bool) *render.Diagram {
 	into := make([]int, len(d.Parts))
 	count := make([]int, len(d.Parts))
@@ -45,7 +45,7 @@ func hideInNeighbours(d *render.Diagram, intoSuccessor bool) *render.Diagram {
 	return remap(d, func(i int, _ render.Part) (render.Part, bool) { return d.Parts[hosts[i]], true })
 }
 
-// oneSide keeps what is upstream or downstream of a part, and says so.
+// oneSide keeps only what is upstream or downstream of a part, and adds a note about that.
 func oneSide(d *render.Diagram, of *analyzer.Details, isUpstream bool) *render.Diagram {
 	side := "downstream"
 	keys := of.Downstream

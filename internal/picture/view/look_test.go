@@ -74,7 +74,7 @@ func TestExportsKeepTheHighlight(t *testing.T) {
 		t.Errorf("DOT has %d faint parts, not %d", got, parts)
 	}
 	_, faint, _ := strings.Cut(d.Mermaid(), "classDef faint")
-	if got := strings.Count(faint, ",") + 1; got != parts+links { // one comma is the class's own
+	if got := strings.Count(faint, ",") + 1; got != parts+links { // one comma belongs to the class definition
 		t.Errorf("Mermaid has %d faint, not %d:%s", got, parts+links, faint)
 	}
 }

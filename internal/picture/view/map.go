@@ -8,7 +8,7 @@ import (
 	"topolens/system"
 )
 
-// mostNeighbours keeps the picture of a topic that everyone reads from being a hairball.
+// mostNeighbours keeps the picture readable for a topic that very many applications read.
 const mostNeighbours = 30
 
 // OfMap shows applications joined by their topics.
@@ -27,7 +27,7 @@ func OfMap(m *system.Map, look Look) *render.Diagram {
 		}
 		shown.show = func(t *system.Topic) bool { return slices.Contains(t.Readers, app) || slices.Contains(t.Writers, app) }
 		if topic != nil {
-			// What its writers make it from, and what its readers make of it.
+			// Also show the topics that this topic's writers read, and the topics that its readers write.
 			upstream, downstream := m.Around(look.Focus)
 			shown.show = func(t *system.Topic) bool {
 				switch {
@@ -67,8 +67,8 @@ func shareAnApp(a, b []*system.App) bool {
 // mostAtOnce is the most applications and topics that are drawn without a focus, in each view.
 var mostAtOnce = map[View]int{Topics: 90, Overview: 60, Detail: 40}
 
-// ForWindow settles the focus of a map in the page: on an application in place of one of its parts, and on the first
-// if there are too many to draw at once.
+// ForWindow chooses the focus of a map in the page. A focus on a part of an application moves to the application.
+// If there is no focus and the map is too large to draw, the first application gets the focus.
 func (look Look) ForWindow(m *system.Map) (settled Look, crowded bool) {
 	if app, topic := m.Find(look.Focus); app != nil {
 		look.Focus = app.Key()

@@ -46,7 +46,7 @@ func overview(a *analyzer.Analysis) *render.Diagram {
 	return d
 }
 
-// countSubTopologies adds one for each sub-topology that the nodes are in. They come grouped by it.
+// countSubTopologies adds one for each sub-topology that contains any of the nodes. The nodes must be grouped by sub-topology.
 func countSubTopologies(counts map[*topology.SubTopology]int, nodes []*topology.Node) {
 	for i, node := range nodes {
 		if i == 0 || nodes[i-1].SubTopology != node.SubTopology {
@@ -85,7 +85,7 @@ func card(sub *topology.SubTopology, inputs, outputs int, roomy bool) render.Par
 	return part
 }
 
-// countOrBlank is blank for zero.
+// countOrBlank is words.Count, but returns "" for zero.
 func countOrBlank(n int, noun string) string {
 	if n == 0 {
 		return ""

@@ -11,7 +11,8 @@ import (
 	"topolens/topology"
 )
 
-// subTopologyNamer names sub-topologies by what they read and keep. It counts how many topics have each word between dots.
+// subTopologyNamer describes sub-topologies by their source topics and stores.
+// It maps each dot-separated word to how many topics contain it.
 type subTopologyNamer map[string]int
 
 func newSubTopologyNamer(topics []*topology.Topic) subTopologyNamer {
@@ -26,7 +27,7 @@ func newSubTopologyNamer(topics []*topology.Topic) subTopologyNamer {
 	return n
 }
 
-// about is two short lines at most.
+// about returns at most two short lines: one for the source topics, and one for the stores.
 func (n subTopologyNamer) about(sub *topology.SubTopology) []string {
 	var reads, keeps []string
 	for _, node := range sub.Nodes {
@@ -38,7 +39,7 @@ func (n subTopologyNamer) about(sub *topology.SubTopology) []string {
 	return words.WithoutBlanks([]string{n.line("reads ", reads), n.line("store: ", keeps)})
 }
 
-// line shows the name that says most: one of the user's, if there is any. Of a long one, that is its rarest word.
+// line shows the most informative name, and prefers a name that the user chose. It shortens a long name to its rarest word.
 func (n subTopologyNamer) line(verb string, names []string) string {
 	const cells = 20
 	slices.Sort(names)
@@ -54,7 +55,7 @@ func (n subTopologyNamer) line(verb string, names []string) string {
 	}
 	name = cmp.Or(strings.TrimSuffix(name, "-repartition"), name)
 	if all := strings.Split(name, "."); len(name)+len(more) > cells && len(all) > 1 && n[all[0]] > 0 {
-		// A version says little, however rare it is.
+		// Avoid short words, such as "v2". They say little even if they are rare.
 		rarest := slices.MinFunc(all, func(a, b string) int { return cmp.Or(min(len(b), 4)-min(len(a), 4), n[a]-n[b], len(b)-len(a)) })
 		at := slices.Index(all, rarest)
 		name = strings.Repeat("…", min(at, 1)) + rarest + strings.Repeat("…", min(len(all)-1-at, 1))

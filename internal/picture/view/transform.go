@@ -7,8 +7,8 @@ import (
 	"topolens/render"
 )
 
-// remap returns a diagram in which each part is replaced by the part that to gives for it, if any.
-// Parts with one key become one, and links follow.
+// remap returns a diagram in which each part is replaced by the result of to, or removed if to returns false.
+// Parts with the same key are merged, and the links are updated.
 func remap(d *render.Diagram, to func(i int, part render.Part) (render.Part, bool)) *render.Diagram {
 	out := &render.Diagram{Incomplete: d.Incomplete, Note: d.Note}
 	boxes := map[int]int{render.Outside: render.Outside}
@@ -36,7 +36,7 @@ func remap(d *render.Diagram, to func(i int, part render.Part) (render.Part, boo
 	return out
 }
 
-// keepNear keeps the parts that are at most so many links from a seed.
+// keepNear keeps the parts that are at most that many links from a seed.
 func keepNear(d *render.Diagram, links int, isSeed func(render.Part) bool) *render.Diagram {
 	keep := make([]bool, len(d.Parts))
 	for i, part := range d.Parts {
@@ -101,7 +101,7 @@ func withoutEndsOfCards(d *render.Diagram) *render.Diagram {
 	})
 }
 
-// foldRuns turns each straight run of processors into one part, leaving out those to keep and those with a store.
+// foldRuns turns each straight run of processors into one part. It skips processors that have a store, or for which keep returns true.
 func foldRuns(d *render.Diagram, keep func(render.Part) bool) *render.Diagram {
 	next := make([]int, len(d.Parts))
 	in := make([]int, len(d.Parts))

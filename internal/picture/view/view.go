@@ -16,7 +16,7 @@ import (
 // View is a level of detail.
 type View string
 
-// The views, from the closest.
+// The views, from the most detailed to the least.
 const (
 	Detail   View = "detail"
 	Flow     View = "flow"
@@ -24,7 +24,7 @@ const (
 	Topics   View = "topics"
 )
 
-// Look says how to draw.
+// Look contains the options for drawing.
 type Look struct {
 	View           View             `json:"view"`
 	CollapseMerges bool             `json:"collapseMerges"`
@@ -36,15 +36,15 @@ type Look struct {
 	UpstreamOf   topology.Key `json:"upstreamOf"`
 	DownstreamOf topology.Key `json:"downstreamOf"`
 
-	// Lit are the groups of parts that stand out.
+	// Lit lists the groups of parts to highlight.
 	Lit [][]topology.Key `json:"lit"`
 
-	// These apply to the Flow view: how it was folded, a fold to open beside that, and the window that it is to fit.
+	// These apply to the Flow view: its current folding, one more fold to unfold, and the window that it must fit in.
 	Folding render.Folding `json:"folding"`
 	Unfold  topology.Key   `json:"unfold"`
 	Window  geometry.Size  `json:"window"`
 
-	// Mark may mark parts before any are folded, which keeps them open. Note may add notes to those that are left.
+	// Mark can mark parts before folding, which keeps them unfolded. Note can add notes to the parts that remain after folding.
 	Mark, Note func(*render.Diagram) `json:"-"`
 
 	// The rest apply to a map.
@@ -95,7 +95,7 @@ func Of(a *analyzer.Analysis, name string, look Look) *render.Diagram {
 	return d
 }
 
-// withMapKeys gives the two sides of a part the keys that they have on the map of its topology alone.
+// withMapKeys converts the upstream and downstream keys to the keys of a map that contains only this topology.
 func withMapKeys(m *system.Map, details *analyzer.Details) *analyzer.Details {
 	if details == nil {
 		return nil
@@ -120,12 +120,12 @@ func oneTopology(a *analyzer.Analysis, look Look) *render.Diagram {
 // FlowWindow is the room that the page has for the Flow view on a screen of 1440 by 900.
 var FlowWindow = geometry.Size{W: 1160, H: 655}
 
-// Room is the window to place the diagram in, given that of the other views.
+// Room returns the window to place the diagram in. others is the window for every view except Flow.
 func (look Look) Room(others geometry.Size) geometry.Size {
 	if look.View != Flow {
 		return others
 	}
-	// On a small screen the user pans. Folding further would only make the picture say less.
+	// On a small screen, the user pans. More folding would only hide information.
 	least := geometry.Size{W: 1000, H: 520}
 	window := cmp.Or(look.Window, FlowWindow)
 	return geometry.Size{W: max(window.W, least.W), H: max(window.H, least.H)}

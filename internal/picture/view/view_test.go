@@ -25,7 +25,7 @@ import (
 
 var desktop, phone = geometry.Size{W: 1000, H: 560}, geometry.Size{W: 370, H: 500}
 
-// analyze reads damaged text too: that is drawn as well.
+// analyze also accepts a damaged description, because Topolens draws those too.
 func analyze(t *testing.T, text string) *analyzer.Analysis {
 	t.Helper()
 	found, err := describe.Read(text)
@@ -181,7 +181,7 @@ func TestLinesRunThroughHiddenSteps(t *testing.T) {
 		if len(rows[at].To) == 0 {
 			break
 		}
-		if rows[at].Kind == "Processor" { // past the store
+		if rows[at].Kind == "Processor" { // follow the link that does not lead to the store
 			rows[at].To = slices.DeleteFunc(rows[at].To, func(to int) bool { return rows[to].Kind == "Store" })
 		}
 	}

@@ -1,4 +1,4 @@
-// Package ruletest makes the registry demand a hit and a near miss for each of its entries.
+// Package ruletest checks that each rule in the registry has a test for a hit and a test for a near miss.
 package ruletest
 
 import (
@@ -22,11 +22,11 @@ var demandedIn = map[finding.Scope]string{
 type Trial struct {
 	Rule  string
 	Hit   bool
-	Input string   // in words, for the failure
+	Input string   // describes the input in the failure message
 	Found []string // the ids of the rules that reported it
 }
 
-// Demand fails unless each trial came out as meant, and each rule of the scope has trials of both kinds.
+// Demand fails unless each trial gave the intended result, and each rule of the scope has both a hit and a near miss.
 func Demand(tb testing.TB, scope finding.Scope, trials []Trial) {
 	tb.Helper()
 	for _, other := range finding.Scopes {

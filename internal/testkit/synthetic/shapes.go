@@ -14,7 +14,7 @@ type Shape struct {
 	Describe func(nodes int, seed uint64) string
 }
 
-// Shapes each strain the core in another way.
+// Shapes lists the shapes of topology. Each shape stresses the core in a different way.
 func Shapes() []Shape {
 	return []Shape{
 		{"many", OfSize}, {"one", OneSubTopology},

@@ -87,7 +87,7 @@ func (g *generator) fill() {
 	}
 }
 
-// stream adds a source and a few stateless steps. Most sources read what a recent sub-topology wrote.
+// stream adds a source and a few stateless processors. Most sources read what a recent sub-topology wrote.
 func (g *generator) stream(i int) *topology.Node {
 	node := g.add(topology.Source, "KSTREAM-SOURCE")
 	node.Topics = []string{fmt.Sprintf("events-%d-%d", g.sub.ID, i)}

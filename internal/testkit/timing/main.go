@@ -89,7 +89,7 @@ func run(binary string) error {
 	return nil
 }
 
-// measure has, for each of the commands, a sample of every shape in every format.
+// measure returns, for each command, a sample of every shape in every format.
 func measure(binary, folder string, nodes int) ([][]sample, error) {
 	wanted, err := regexp.Compile(*only)
 	if err != nil {
@@ -123,7 +123,7 @@ func measure(binary, folder string, nodes int) ([][]sample, error) {
 	return samples, nil
 }
 
-// timed gives processor time, which other work on the machine disturbs less than it does the clock.
+// timed returns CPU time, because other work on the machine affects it less than wall-clock time.
 func timed(binary, folder string, arguments []string) (time.Duration, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), *limit)
 	defer cancel()

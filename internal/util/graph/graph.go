@@ -1,4 +1,4 @@
-// Package graph holds the plain graph algorithms that several packages need.
+// Package graph contains the general graph algorithms that several packages need.
 package graph
 
 import "slices"
@@ -9,13 +9,13 @@ type Directed [][]int
 // Edge leads from one vertex to another.
 type Edge struct{ From, To int }
 
-// Of makes a graph of that many vertices. Each lists its edges in the order given.
+// Of makes a graph with that many vertices. Each vertex lists its edges in the given order.
 func Of(vertices int, edges []Edge) Directed {
 	degrees := make([]int, vertices)
 	for _, e := range edges {
 		degrees[e.From]++
 	}
-	// One array holds all the lists, as an allocation for each vertex costs more than most searches.
+	// All the lists share one array, because an allocation for each vertex would cost more than most searches.
 	g := make(Directed, vertices)
 	room := make([]int, len(edges))
 	for v, degree := range degrees {
@@ -30,7 +30,7 @@ func Of(vertices int, edges []Edge) Directed {
 	return g
 }
 
-// Reversed returns the graph with every edge turned round.
+// Reversed returns the graph with every edge reversed.
 func (g Directed) Reversed() Directed {
 	count := 0
 	for _, next := range g {
@@ -58,7 +58,7 @@ type search struct {
 	found  []int
 }
 
-// from lists what no earlier call has found.
+// from lists the vertices reachable from the starts that no earlier call has found.
 func (s *search) from(starts ...int) []int {
 	first := len(s.found)
 	s.visit(starts)
@@ -79,7 +79,7 @@ func (s *search) visit(vertices []int) {
 	}
 }
 
-// components searches from each root in turn. The roots are all the vertices.
+// components searches from each root in turn. roots must list every vertex.
 func components(roots []int, graphs ...Directed) (all [][]int) {
 	s := search{graphs, make([]bool, len(roots)), make([]int, 0, len(roots))}
 	for _, v := range roots {
@@ -90,8 +90,8 @@ func components(roots []int, graphs ...Directed) (all [][]int) {
 	return all
 }
 
-// PostOrder lists the vertices as a depth-first search leaves them, trying roots in the given order.
-// It keeps its own stack, as a chain may be tens of thousands long.
+// PostOrder lists the vertices in depth-first post-order, trying roots in the given order.
+// It uses its own stack, because a chain may have tens of thousands of vertices.
 func (g Directed) PostOrder(roots []int) []int {
 	order := make([]int, 0, len(g))
 	seen := make([]bool, len(g))
@@ -139,11 +139,11 @@ func (g Directed) StrongComponents() [][]int {
 // WeakComponents groups the vertices that are joined by edges in either direction.
 func (g Directed) WeakComponents() [][]int { return components(g.Vertices(), g.Reversed(), g) }
 
-// Stays marks, for Contract, a vertex that is merged into no other.
+// Stays tells Contract not to merge a vertex into another vertex.
 const Stays = -1
 
 // Contract merges each vertex v into the vertex into[v], and returns the vertex in which each ends up.
-// In a circle, the vertex that is reached first stays. If merged is set, it is called for each merged v, after into[v].
+// In a cycle, the vertex that is reached first stays. If merged is set, it is called for each merged v, after the call for into[v].
 func Contract(into []int, merged func(v int)) (hosts []int) {
 	const unknown = -1
 	hosts = slices.Repeat([]int{unknown}, len(into))

@@ -26,7 +26,7 @@ func TestListsThatShareAnArrayCanGrow(t *testing.T) {
 }
 
 func TestContractFollowsChainsAndEndsCircles(t *testing.T) {
-	// 0 and 1 are a chain into 2. 3 leads into the circle of 4 and 5, which it reaches at 5.
+	// 0 and 1 are a chain into 2. 3 leads into the cycle of 4 and 5, which it enters at 5.
 	var order []int
 	hosts := graph.Contract([]int{1, 2, graph.Stays, 5, 5, 4}, func(v int) { order = append(order, v) })
 	if got := fmt.Sprint(hosts, order); got != "[2 2 2 5 5 5] [1 0 4 5 3]" {

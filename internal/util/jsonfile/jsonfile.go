@@ -1,4 +1,4 @@
-// Package jsonfile writes JSON that people can read, and words what is wrong with the JSON that they have edited.
+// Package jsonfile writes readable JSON, and gives clear errors for JSON that a user has edited.
 package jsonfile
 
 import (
@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// Indented leaves < and > as they are, as descriptions are full of arrows.
+// Indented writes indented JSON. It does not escape < and >, because descriptions are full of arrows.
 func Indented(document any) (string, error) { return write(document, "  ") }
 
 // Compact is Indented on one line.
@@ -25,7 +25,7 @@ func write(document any, indent string) (string, error) {
 	return out.String(), err
 }
 
-// Read is json.Unmarshal with errors that name the line, and none of Go's types.
+// Read is json.Unmarshal with errors that give the line number and do not mention Go types.
 func Read(text string, into any) error {
 	err := json.Unmarshal([]byte(text), into)
 	line := func(offset int64) int { return 1 + strings.Count(text[:min(int(offset), len(text))], "\n") }

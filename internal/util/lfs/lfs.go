@@ -21,7 +21,7 @@ func IsPointer(text string) bool {
 	return strings.HasPrefix(strings.TrimSpace(text), "version https://git-lfs.github.com/spec/") && strings.Contains(text, "oid sha256:")
 }
 
-// Refuse says how to get the content if the text is a pointer, and is nil otherwise.
+// Refuse returns an error that says how to get the content if the text is a pointer. Otherwise it returns nil.
 func Refuse(text string) error {
 	if !IsPointer(text) {
 		return nil

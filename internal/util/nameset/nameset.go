@@ -1,5 +1,6 @@
-// Package nameset holds immutable sets of names that share their memory. Each vertex of a large graph can then
-// keep the set of all that lies upstream of it, and two such sets compare in the time of their difference.
+// Package nameset provides immutable sets of names that share their memory.
+// Each vertex of a large graph can then keep the set of everything upstream of it.
+// Comparing two sets takes time proportional to their difference.
 package nameset
 
 import (
@@ -7,10 +8,10 @@ import (
 	"slices"
 )
 
-// Set is a binary trie over the hashes of its names, so equal sets have one shape. Nil is the empty set.
+// Set is a binary trie over the hashes of its names, so equal sets have the same structure. Nil is the empty set.
 type Set struct {
 	halves [2]*Set
-	name   string // of a leaf
+	name   string // set only in a leaf
 	sum    uint64
 	size   int
 }
@@ -49,7 +50,7 @@ func (s *Set) Sum() uint64 {
 	return s.sum
 }
 
-// First is one of the names, and always the same; it is "" for the empty set.
+// First returns one of the names, always the same one for equal sets. It returns "" for the empty set.
 func (s *Set) First() string {
 	for s.Len() > 1 {
 		if s.halves[0] != nil {
@@ -81,16 +82,16 @@ func (s *Set) appendTo(names []string) []string {
 	return s.halves[1].appendTo(s.halves[0].appendTo(names))
 }
 
-// Union holds the names of either set.
+// Union returns the names that are in either set.
 func (s *Set) Union(other *Set) *Set { return keep{true, true, true}.of(s, other, 0) }
 
-// Minus holds the names that the other set lacks.
+// Minus returns the names that are not in the other set.
 func (s *Set) Minus(other *Set) *Set { return keep{first: true}.of(s, other, 0) }
 
-// Common holds the names of both sets.
+// Common returns the names that are in both sets.
 func (s *Set) Common(other *Set) *Set { return keep{both: true}.of(s, other, 0) }
 
-// keep says which names a result holds: those only in the first set, only in the second, or in both.
+// keep says which names a result contains: those only in the first set, only in the second, or in both.
 type keep struct{ first, second, both bool }
 
 func (k keep) of(a, b *Set, depth int) *Set {

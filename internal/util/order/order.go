@@ -1,5 +1,6 @@
-// Package order sorts slices of structs. Each element type given to slices.SortFunc adds its own copy of the sort,
-// about 4 kB gzipped, to the page's download; this has one copy for all.
+// Package order sorts slices of structs.
+// Each element type given to slices.SortFunc adds its own copy of the sort, about 4 kB gzipped, to the page's download.
+// This package uses one copy for all types.
 package order
 
 import "sort"

@@ -1,4 +1,4 @@
-// Package signs finds which of a few words a line holds, in one pass. A search for each would take seconds for a large log.
+// Package signs finds which of a few words a line contains, in one pass. One search per word would take seconds for a large log.
 package signs
 
 import (
@@ -6,11 +6,11 @@ import (
 	"strings"
 )
 
-// Finder knows up to 64 groups of words.
+// Finder searches for up to 64 groups of words.
 type Finder struct {
 	words  []string
 	groups []int
-	starts [1 << 12]uint64 // the words that a hash of three bytes may start
+	starts [1 << 12]uint64 // for each hash of three bytes, a bit for each word that may start with them
 }
 
 // Set has a bit for each group.
@@ -19,7 +19,7 @@ type Set uint64
 // Has reports whether a word of the group was found.
 func (s Set) Has(group int) bool { return s&(1<<group) != 0 }
 
-// New takes 64 words at most, of three bytes or more.
+// New returns a Finder for at most 64 words. Each word must have at least three bytes.
 func New(groups ...[]string) *Finder {
 	f := &Finder{}
 	for group, words := range groups {
@@ -40,7 +40,7 @@ func hash(a, b, c byte) uint { return (uint(a)<<7 ^ uint(b)<<4 ^ uint(c)) & (1<<
 // In lists the groups that have a word in the line.
 func (f *Finder) In(line string) (found Set) {
 	for i := 2; i < len(line); i++ {
-		// The hash is spelt out, as the page's build does not inline.
+		// The hash is written out here, because the page's build does not inline functions.
 		candidates := f.starts[(uint(line[i-2])<<7^uint(line[i-1])<<4^uint(line[i]))&(1<<12-1)]
 		for ; candidates != 0; candidates &= candidates - 1 {
 			if n := bits.TrailingZeros64(candidates); strings.HasPrefix(line[i-2:], f.words[n]) {

@@ -5,7 +5,7 @@ import (
 	"strconv"
 )
 
-// Number has commas between its thousands, and two digits if it is below ten.
+// Number formats a number with commas between the thousands. A fraction below ten gets two significant digits.
 func Number(n float64) string {
 	if n < 10 && n != math.Trunc(n) {
 		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(n, 'g', 2, 64), 64)
@@ -18,7 +18,7 @@ func Number(n float64) string {
 	return digits
 }
 
-// Bytes counts in thousands, as prices do.
+// Bytes formats a size in units of 1000, as price lists do.
 func Bytes(n float64) string {
 	units := []string{"B", "kB", "MB", "GB", "TB", "PB"}
 	for ; n >= 999.5 && len(units) > 1; units = units[1:] {
@@ -27,7 +27,7 @@ func Bytes(n float64) string {
 	return Number(n) + " " + units[0]
 }
 
-// Seconds is a length of time in the unit that suits it.
+// Seconds formats a duration in a suitable unit.
 func Seconds(n float64) string {
 	switch {
 	case n < 1:
@@ -42,7 +42,7 @@ func Seconds(n float64) string {
 	return Number(n/86400) + " days"
 }
 
-// Money is in dollars, with cents while they matter.
+// Money formats dollars, with cents for amounts below $100.
 func Money(n float64) string {
 	switch {
 	case n > 0 && n < 0.005:
@@ -53,5 +53,5 @@ func Money(n float64) string {
 	return "$" + Number(n)
 }
 
-// Percent writes a share of 1.
+// Percent formats a fraction, such as 0.25, as a percentage.
 func Percent(share float64) string { return Number(math.Round(100*share)) + "%" }

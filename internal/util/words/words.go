@@ -24,7 +24,7 @@ func Noun(n int, noun string) string {
 	return noun + "s"
 }
 
-// List joins items as prose. A long list is cut short with a count of the rest.
+// List joins items as prose. It truncates a long list, and says how many items are left.
 func List(items []string) string {
 	const most = 5
 	if len(items) > most {
@@ -36,7 +36,7 @@ func List(items []string) string {
 	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
 }
 
-// Quote sets a user's name off from the sentence around it, and shortens one that would drown it.
+// Quote puts a user's name in curly quotes, and truncates a very long name.
 func Quote(name string) string {
 	const most = 300
 	if len(name) > most {
@@ -84,7 +84,7 @@ func WithoutBlanks(texts []string) []string {
 // Commas joins the texts that are not empty.
 func Commas(texts ...string) string { return strings.Join(WithoutBlanks(texts), ", ") }
 
-// ForShell quotes a word unless a shell would take it as it is.
+// ForShell quotes a word for a shell, unless the word needs no quotes.
 func ForShell(word string) string {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-,:/"
 	if word != "" && strings.Trim(word, plain) == "" {
@@ -93,8 +93,8 @@ func ForShell(word string) string {
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
-// Printable writes each character that could steer a terminal, or reorder a line, as an escape such as \u001b.
-// It leaves line feeds and tabs. JSON reads the escape as the character.
+// Printable replaces each character that could control a terminal, or reorder a line, with an escape such as \u001b.
+// It keeps line feeds and tabs. A JSON parser reads the escape as the original character.
 func Printable(text string) string {
 	var out strings.Builder
 	for _, r := range text {
@@ -109,7 +109,7 @@ func Printable(text string) string {
 	return out.String()
 }
 
-// OnOneLine is Printable for a user's text that must not start a line of its own.
+// OnOneLine is like Printable, but also replaces line breaks and tabs with spaces.
 func OnOneLine(text string) string {
 	return Printable(strings.NewReplacer("\r\n", " ", "\n", " ", "\t", " ").Replace(text))
 }
