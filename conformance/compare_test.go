@@ -40,7 +40,7 @@ func settingsOf(flags []string) analyzer.Settings {
 	return s
 }
 
-// TestUpgrades holds each verdict to what happened on the broker, and each suggested fix to keeping the state.
+// TestUpgrades checks each verdict against what happened on the broker, and checks that each suggested fix keeps the state.
 func TestUpgrades(t *testing.T) {
 	type run struct{ Old, Updated, Observed string }
 	type pair struct {
@@ -89,13 +89,13 @@ func demandWarningOfHiddenCount(t *testing.T, id string, withoutCounts *report.C
 	}
 }
 
-// TestPlans holds the steps of a plan to deploys that went wrong without them, in either release.
+// TestPlans checks that a plan has the steps without which a deploy went wrong, in both Kafka releases.
 func TestPlans(t *testing.T) {
 	type deploy struct{ ID, Old, Updated, Ignored, Followed string }
 	needsSteps, hasSteps := map[string]bool{}, map[string]bool{}
 	for _, file := range []string{"plans-kafka3.jsonl", "plans-kafka4.jsonl"} {
 		for _, d := range fixture.Records[deploy](t, filepath.Join(*records, "upgrades", file)) {
-			// Each input is counted once; the crossing step puts it in brackets.
+			// Each input is counted once. The processor that moves across the repartition puts it in brackets.
 			if d.Followed != "13" && d.Followed != "(1)(2)(3)" {
 				t.Errorf("%s gives %s with the plan", d.ID, d.Followed)
 			}
@@ -109,7 +109,7 @@ func TestPlans(t *testing.T) {
 	}
 }
 
-// TestProtocol holds the verdict to what a streams group did with each change.
+// TestProtocol checks each verdict against what a streams group did with the change.
 func TestProtocol(t *testing.T) {
 	type change struct{ ID, Old, Updated, Observed string }
 	changes := fixture.Records[change](t, filepath.Join(*records, "protocol.jsonl"))
@@ -124,7 +124,7 @@ func TestProtocol(t *testing.T) {
 		if refuses(analyzer.StreamsProtocol) != refused || refuses(analyzer.ClassicProtocol) {
 			t.Errorf("%s was %s", c.ID, c.Observed)
 		}
-		// With a pattern, the application cannot be on that protocol at all.
+		// An application with a pattern source cannot use the streams protocol at all.
 		if unknown := compareTexts(t, c.Old, c.Updated, analyzer.Settings{}); unknown.Plan.NewGroup != refused && c.ID != "pattern-source" {
 			t.Errorf("%s was %s, but with no protocol given: %+v", c.ID, c.Observed, unknown.Steps)
 		}

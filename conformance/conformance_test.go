@@ -1,4 +1,4 @@
-// Package conformance_test holds Topolens to what real Kafka did. It needs no Java: it reads the records.
+// Package conformance_test checks Topolens against what real Kafka did. It reads recorded results, so it needs no Java.
 package conformance_test
 
 import (
@@ -17,7 +17,7 @@ import (
 
 var records = flag.String("records", fixture.Path("testdata/conformance"), "the folder of recorded cases")
 
-// TestAgreement demands an exact answer once the assumptions are corrected, and logs how often it is right without.
+// TestAgreement requires an exact answer once the assumptions are corrected. It also logs how often the uncorrected answer is right.
 func TestAgreement(t *testing.T) {
 	files, _ := filepath.Glob(filepath.Join(*records, "*-*.jsonl")) // written-… and random-…
 	if len(files) == 0 {
@@ -56,8 +56,8 @@ func TestAgreement(t *testing.T) {
 	}
 }
 
-// withKafkasPicks adds the real size of just those repartition topics that the analysis itself says it cannot know.
-// Topolens takes one only if it lies within the range that it gave.
+// withKafkasPicks adds the real partition count of only those repartition topics that the analysis says it cannot predict.
+// Topolens uses a real count only if it lies within the predicted range.
 func withKafkasPicks(c fixture.Case, a *analyzer.Analysis) analyzer.Settings {
 	settings := c.Corrections
 	settings.Cluster = map[string]int{}
@@ -80,7 +80,7 @@ func predictsFailure(a *analyzer.Analysis) bool {
 	return false
 }
 
-// disagreement compares the failure, or else every internal topic, its partitions, and the tasks.
+// disagreement describes how the analysis differs from Kafka: in the failure, or else in the internal topics, partitions or tasks.
 func disagreement(c fixture.Case, a *analyzer.Analysis) string {
 	if fails := c.Outcome.Failure != ""; fails != predictsFailure(a) {
 		return fmt.Sprintf("predicted failure: %t; Kafka: %q", !fails, c.Outcome.Failure)
@@ -124,7 +124,7 @@ func wrongConfig(t *testing.T, c fixture.Case, a *analyzer.Analysis) string {
 	return ""
 }
 
-// Without corrections a config may be left open, but a cleanup.policy that is given must be the real one.
+// Without corrections, a config may stay an open question. But any cleanup.policy that Topolens gives must be the real one.
 func TestNoCleanupPolicyIsGuessedWrong(t *testing.T) {
 	files, _ := filepath.Glob(filepath.Join(*records, "*-*.jsonl")) // written-… and random-…
 	checked := 0

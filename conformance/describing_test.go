@@ -9,7 +9,7 @@ import (
 	"topolens/internal/testkit/fixture"
 )
 
-// TestDescribingQuotesWhatIsRun keeps docs/describing.md to code that conformance/recipes and conformance/story run.
+// TestDescribingQuotesWhatIsRun checks that docs/describing.md shows only code that conformance/recipes and conformance/story run.
 func TestDescribingQuotesWhatIsRun(t *testing.T) {
 	read := func(name string) string {
 		text, err := os.ReadFile(fixture.Path(name))

@@ -10,7 +10,7 @@ import (
 	"topolens/internal/testkit/fixture"
 )
 
-// Only the optimiser drops a repartition, and only a call of repartition() can be taken out.
+// Only the optimiser drops a repartition, and only a repartition() call can be removed.
 func TestAgreementOnRepartitionFindings(t *testing.T) {
 	files, _ := filepath.Glob(filepath.Join(*records, "*-*.jsonl"))
 	checked := 0

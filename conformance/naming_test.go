@@ -12,7 +12,7 @@ import (
 	"topolens/internal/testkit/fixture"
 )
 
-// TestNaming holds generated-name to ensure.explicit.internal.resource.naming, and its calls to renaming nothing.
+// TestNaming checks the rule generated-name against ensure.explicit.internal.resource.naming, and checks that its pins rename nothing.
 func TestNaming(t *testing.T) {
 	type naming struct {
 		edit
@@ -34,7 +34,7 @@ func TestNaming(t *testing.T) {
 		if c.Refused {
 			missed.count(t, c.edit, found == nil, "refused by Kafka", "no finding")
 		} else {
-			// Kafka's check overlooks the names of a foreign-key join, which shift all the same.
+			// Kafka's check ignores the names of a foreign-key join, although they shift too.
 			checked := slices.ContainsFunc(found, func(o finding.Finding) bool {
 				return !strings.Contains(o.Message, "FK-JOIN-SUBSCRIPTION")
 			})
@@ -51,7 +51,7 @@ func TestNaming(t *testing.T) {
 			}
 		}
 	}
-	// A toTable with a name and no store looks like any named step.
+	// A named toTable with no store looks like any other named processor.
 	missed.under(t, 3, "are refused by Kafka, with no finding")
 	alarms.under(t, 0, "are taken by Kafka, with a finding")
 	renames.under(t, 0, "do not build with the rule's calls, or lose a name")

@@ -42,7 +42,7 @@ func findsAllVisits(before, after run) bool {
 	return missed > 0 && missed < 16 && after.Written["named-visits"].Records == 16
 }
 
-// Of the 16 orders, every third from the first is American.
+// Every third of the 16 orders, starting with the first, is from the region "us".
 func countsRegionsRight(before, after run) bool {
 	return before.splitsAKey("counts") && after.holds("app-counts-changelog", "eu=10", "us=6")
 }

@@ -15,18 +15,18 @@ import (
 	"topolens/internal/testkit/fixture"
 )
 
-// claim is something that a rule says, with the code that shows it.
+// claim is a statement that a rule makes, with the code that proves it.
 type claim struct {
 	rule string
-	says []string // parts of what Topolens prints about before
-	// Without code, these are the rule's own Before and After.
+	says []string // fragments of what Topolens prints about the version before
+	// If these have no code, the rule's own Before and After are used.
 	before, after trial
-	settings      analyzer.Settings // what the author of after knows
+	settings      analyzer.Settings // the settings that the author of after would give
 	shows         func(before, after run) bool
 
-	stays   bool // the fix lessens a cost, and the finding stays
-	changes bool // the results are meant to differ
-	warns   bool // after is what the rule warns of, and no fix
+	stays   bool // the fix reduces a cost, but the finding stays
+	changes bool // the results are intended to differ
+	warns   bool // after shows the danger that the rule warns about, not a fix
 }
 
 func claims() []claim {
@@ -39,7 +39,7 @@ func claims() []claim {
 	return all
 }
 
-// provenElsewhere is the one rule whose fix is tried on the random edits instead.
+// provenElsewhere is the only rule whose fix is tested on the random edits instead.
 const provenElsewhere = "generated-name"
 
 func occurrences(a *analyzer.Analysis) map[string][]finding.Finding {
@@ -79,7 +79,7 @@ func TestEachClaimHolds(t *testing.T) {
 	}
 }
 
-// checkFix holds what is true of every fix.
+// checkFix checks what must be true of every fix.
 func checkFix(t *testing.T, c claim, before, after run, found map[string][]finding.Finding) {
 	t.Helper()
 	if after.Outcome.Failure != "" || after.Endless {
@@ -102,7 +102,7 @@ func checkFix(t *testing.T, c claim, before, after run, found map[string][]findi
 	if same := reflect.DeepEqual(before.results(), after.results()); same == c.changes {
 		t.Errorf("the results are the same: %t\nbefore %v\nafter %v", same, before.results(), after.results())
 	}
-	// A version that cannot start has nothing to lose.
+	// A version that cannot start has no state to lose.
 	warned := strings.HasSuffix(finding.RuleByID(c.rule).Fix, rules.CompareFirst)
 	if !warned && before.Outcome.Failure == "" && before.Describe != after.Describe {
 		t.Error("the fix changes the topology, and the rule does not say to compare first")
@@ -120,7 +120,7 @@ func TestEveryPrintedExampleIsProven(t *testing.T) {
 	}
 }
 
-// asksForNoChange are the sentences of advice that leave the code alone, so that there is nothing to run.
+// asksForNoChange lists the sentences of advice that do not change the code, so there is nothing to run for them.
 var asksForNoChange = []string{
 	rules.CompareFirst[1:], "nothing is wrong.", "correct the assumption.", "correct the store's kind",
 	"the text was changed on its way here.",
@@ -128,7 +128,7 @@ var asksForNoChange = []string{
 	"A foreign-key join needs it.", "The foreign-key join needs it.", "The join needs both", "Adding partitions to a topic does not move",
 }
 
-// Advice is put together from sentences, so each must be shown, in whatever recorded program it turns up.
+// Advice is built from sentences, so each sentence that appears for any recorded program must be proven.
 func TestEverySentenceOfAdviceIsProven(t *testing.T) {
 	advice := map[string]map[string]bool{}
 	for _, rule := range rules.All {
@@ -152,7 +152,7 @@ func TestEverySentenceOfAdviceIsProven(t *testing.T) {
 
 	shown := map[string][]string{}
 	for id := range advice {
-		shown[id] = []string{rules.ResetCost[1:]} // CleanUp.java runs the reset, and counts the results that come again
+		shown[id] = []string{rules.ResetCost[1:]} // CleanUp.java runs the reset, and counts the repeated results
 	}
 	for _, c := range claims() {
 		shown[c.rule] = append(shown[c.rule], c.says...)

@@ -309,7 +309,7 @@ var repartitionClaims = []claim{
 	},
 }
 
-// hiddenCountClaims deploy each piece of advice over a version whose repartition() had a count of its own.
+// hiddenCountClaims deploys each piece of advice over a version whose repartition() set an explicit partition count.
 func hiddenCountClaims() []claim {
 	inThree := func(name string) string {
 		return `.repartition(Repartitioned.<String, Order>as("` + name + `").withNumberOfPartitions(3))`

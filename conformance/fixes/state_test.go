@@ -20,7 +20,7 @@ func windowed(length string) trial {
 	return code(`visits.groupByKey().windowedBy(TimeWindows.ofSizeWithNoGrace(`, length, `))`, counted)
 }
 
-// keptFor allows for the day that Kafka Streams adds.
+// keptFor reports whether the store's changelog has a retention of that many days, plus the day that Kafka Streams adds.
 func keptFor(r run, store string, days int) bool {
 	return r.config(store, "retention.ms") == strconv.Itoa((days+1)*day)
 }

@@ -1,4 +1,4 @@
-// Package fixes_test holds each rule's advice to what real Kafka did with it. It needs no Java: it reads the records.
+// Package fixes_test checks each rule's advice against what real Kafka did with it. It reads recorded results, so it needs no Java.
 package fixes_test
 
 import (
@@ -19,16 +19,16 @@ import (
 
 var trialsFile = flag.String("trials", "", "write the trials to this file, for Fixes.java to run")
 
-// trial is Java for Fixes.java to compile and run, among the streams and records of Shop.java.
+// trial is Java code that Fixes.java compiles and runs with the streams and records of Shop.java.
 type trial struct {
 	ID       string         `json:"id"`
 	Code     string         `json:"code"`
-	Over     string         `json:"over"`     // code that ran before it under the same application id
-	Existing map[string]int `json:"existing"` // internal topics that are there already
+	Over     string         `json:"over"`     // code that ran earlier under the same application id
+	Existing map[string]int `json:"existing"` // internal topics that already exist
 	Failover bool           `json:"failover"` // a second instance takes over from the first
 }
 
-// identified gives the trial an id that changes with anything in it, so that no old record can pass for its own.
+// identified gives the trial an id that depends on all of its content, so that an outdated record cannot match it.
 func (t trial) identified(rule string) trial {
 	if t.Existing == nil {
 		t.Existing = map[string]int{}
@@ -38,13 +38,13 @@ func (t trial) identified(rule string) trial {
 	return t
 }
 
-// run is what one application did, with "app" for its id.
+// run is what one application did. Its application id is written as "app".
 type run struct {
 	fixture.Case // its Describe is blank if it does not build
 
 	Written map[string]struct {
 		Records, Bytes int
-		Content        []string // key=value; for a changelog, what its tasks hold in the end
+		Content        []string // key=value; for a changelog, the final content of its tasks
 	}
 	Restored int
 	Endless  bool
@@ -116,7 +116,7 @@ func (r run) analyze(t *testing.T, settings analyzer.Settings) *analyzer.Analysi
 	return r.Analyze(t, settings)
 }
 
-// results are the records of each output, and the content of all stores together, whatever their names.
+// results returns the records of each output, and the combined content of all stores, whatever their names.
 func (r run) results() map[string][]string {
 	results := map[string][]string{}
 	if r.second != nil {
@@ -133,7 +133,7 @@ func (r run) results() map[string][]string {
 	return results
 }
 
-// repartitions counts the internal topics that are no changelogs.
+// repartitions counts the internal topics that are not changelogs.
 func (r run) repartitions() (count int) {
 	for topic := range r.Outcome.Topics {
 		if !strings.HasSuffix(topic, "-changelog") {
@@ -143,12 +143,12 @@ func (r run) repartitions() (count int) {
 	return count
 }
 
-// holds reports whether the topic's content is just that.
+// holds reports whether the topic has exactly that content.
 func (r run) holds(topic string, content ...string) bool {
 	return slices.Equal(r.Written[topic].Content, content)
 }
 
-// splitsAKey reports whether two tasks of the store hold the same key.
+// splitsAKey reports whether two tasks of the store contain the same key.
 func (r run) splitsAKey(store string) bool {
 	keys := map[string]bool{}
 	content := r.Written["app-"+store+"-changelog"].Content

@@ -7,11 +7,11 @@ import (
 
 const (
 	touching = 1.0  // lines nearer than this look like one
-	endReach = 12.0 // Graphviz spreads the edges of one node along its outline, so a shared end is no single point
+	endReach = 12.0 // Graphviz spreads a node's edges along its outline, so a shared end is not one point
 )
 
-// crossings counts the places where one line passes from one side of another to its other side.
-// Intersecting the segments would not do: lines run together on their way to a node, where rounding makes them weave.
+// crossings counts the places where a line passes from one side of another line to the other side.
+// Intersecting the segments would count too many, because lines run together near a node, where rounding makes them cross repeatedly.
 func crossings(lines []polyline) (count int) {
 	bounds := make([]box, len(lines))
 	for i, line := range lines {
@@ -25,10 +25,10 @@ func crossings(lines []polyline) (count int) {
 	return count
 }
 
-// passes walks along a line, and compares the sides on which it meets the other and leaves it.
+// passes walks along a line, and counts how often it meets the other line on one side and leaves it on the opposite side.
 func passes(line, other polyline) (count int) {
 	var met, atEnd, cameFromLeft bool
-	atEnd = true // until the walk has once been clear of the other line
+	atEnd = true // true until the walk first leaves the other line
 	ahead := 0.0
 	for i, to := range line[1:] {
 		length := line[i].distance(to)
@@ -44,7 +44,7 @@ func passes(line, other polyline) (count int) {
 				}
 				met, atEnd, cameFromLeft = false, false, left
 			}
-			ahead += max(distance-touching, touching/2) // no step can jump the other line
+			ahead += max(distance-touching, touching/2) // too short to jump over the other line
 		}
 		ahead -= length
 	}

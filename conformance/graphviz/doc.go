@@ -1,3 +1,4 @@
-// Package graphviz holds tests only. They have Graphviz lay out the DOT that the command line writes, and hold
-// Topolens's own layout against the result. Graphviz is built from the module in dot/, so none need be installed.
+// Package graphviz contains only tests.
+// They make Graphviz lay out the DOT that the command line writes, and compare Topolens's own layout with the result.
+// Graphviz is built from the module in dot/, so it does not need to be installed.
 package graphviz

@@ -11,7 +11,7 @@ import (
 
 type counts struct{ nodes, edges, clusters int }
 
-// expected is what Graphviz must draw. The lists need not be whole.
+// expected is what Graphviz must draw. The lists do not need to be complete.
 type expected struct {
 	counts
 	labels []string // of nodes and clusters, with their lines joined by " / "
@@ -44,7 +44,7 @@ func (want expected) check(t *testing.T, p picture) {
 
 var declaration = regexp.MustCompile(`(?m)^ *(?:Source|Processor|Sink): .* \((topic|store)s?: \[?(.*?)\]?\)$`)
 
-// declared works the detail view out from tidy descriptions, without our reader. Applications share topics, not stores.
+// declared computes the expected detail view from clean descriptions, without our parser. Applications share topics, but not stores.
 func declared(t *testing.T, files ...string) (want expected) {
 	named := map[string]bool{}
 	for _, file := range files {
@@ -85,7 +85,7 @@ func TestDetailShowsAllThatIsDeclared(t *testing.T) {
 	}
 }
 
-// shop is two applications of one domain and a client of another, in a row.
+// shop is a chain of two applications in one domain and a client in another domain.
 const shop = `{"format": "topolens-workspace", "version": 1, "applications": [
 	{"id": "web", "domain": "front", "subdomain": "pages", "site": "eu", "version": "1", "writes": ["orders", "returns"]},
 	{"id": "billing", "domain": "back", "subdomain": "money", "site": "eu", "version": "1", "reads": ["returns"],
@@ -151,14 +151,14 @@ func TestEveryKindOfDOTIsLaidOut(t *testing.T) {
 		"by version": {"--view topics --group-by version", []string{workspace}, expected{counts{3, 2, 0},
 			nil, []string{"1 -> invoices", "invoices -> 2"}}},
 
-		// Its two readers and what they make of it, but not the join's other input.
+		// The topic's two readers and their outputs, but not the join's other input.
 		"around a topic": {"--view topics --around orders", examples(t), expected{counts{1 + 2 + 2, 4, 0},
 			nil, []string{"orders -> needless-map", "orders -> foreign-key-join", "foreign-key-join -> orders.enriched"}}},
 		"around an application": {"--view topics --around mailer", []string{workspace}, expected{counts{4, 3, 0},
 			nil, []string{"billing -> invoices", "invoices -> mailer", "mailer -> letters"}}},
 		"around, in detail": {"--around needless-map", examples(t), declared(t, counter)},
 
-		// Of eight nodes the map, the filter and toStream go. With three topics and the store, the rest is a tree.
+		// Three of the eight nodes are hidden: map, filter and toStream. The rest, with three topics and the store, form a tree.
 		"stateless hidden": {"--hide-stateless", []string{counter}, expected{counts{5 + 3 + 1, 8, 2},
 			[]string{"order-counts / + changelog"}, []string{"source #0 -> sink", "aggregate #2 -> sink #7"}}},
 		"merges collapsed": {"--collapse-merges", []string{write(t, "merges.txt", threeMerged)}, expected{counts{5 + 4, 8, 1},
@@ -185,7 +185,7 @@ func TestEveryKindOfDOTIsLaidOut(t *testing.T) {
 }
 
 func TestTooltipsShowNamesAsTheyAre(t *testing.T) {
-	// Graphviz has a meaning for each of these.
+	// Each of these has a special meaning in Graphviz.
 	names := []string{`a\N`, `a\\N`, `a\G\E\L`, `a\n\l\r`, `a\.b`, `a\"b`, `a\`, `a&amp;b`, `a&#35;<b>`}
 	markup := []string{"**s** `t` \\N", `a"]; b --> c["d`, "fa:fa-car &amp; #35;", "</text><script>"}
 	for file, want := range map[string][]string{

@@ -32,7 +32,7 @@ func write(t *testing.T, name, text string) string {
 	return file
 }
 
-// stage is a sub-topology with one step between the topics that it reads and the topics that it writes.
+// stage is a sub-topology with one processor between the topics that it reads and the topics that it writes.
 func stage(id int, reads []string, writes ...string) string {
 	var sinks []string
 	var text strings.Builder

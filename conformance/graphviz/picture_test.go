@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-// picture is what an SVG shows, be it Graphviz's or ours.
+// picture is what an SVG from Graphviz or from Topolens shows.
 type picture struct {
 	nodes, clusters []shape
 	edges           []edge
@@ -18,17 +18,17 @@ type picture struct {
 }
 
 type shape struct {
-	lines   []string // of its label
-	tooltip string   // only Graphviz tells
+	lines   []string // the lines of its label
+	tooltip string   // set only for Graphviz
 	bounds  box
 }
 
 type edge struct {
-	from, to string // the first lines of the labels; only Graphviz tells
+	from, to string // the first lines of the labels; set only for Graphviz
 	line     polyline
 }
 
-// area is that of the box round all nodes, clusters and edges, so margins and the legend do not count.
+// area is the area of the box around all nodes, clusters and edges, so margins and the legend do not count.
 func (p picture) area() float64 {
 	var all polyline
 	for _, s := range slices.Concat(p.nodes, p.clusters) {
@@ -132,7 +132,7 @@ func readOurs(t *testing.T, svg string) (p picture) {
 	whole := parseSVG(t, svg)
 	shapes := func(class string) (all []shape) {
 		for _, e := range whole.in(class) {
-			if e.Title != "" { // the background and the legend have none
+			if e.Title != "" { // the background and the legend have no title
 				all = append(all, e.shape())
 			}
 		}

@@ -51,7 +51,7 @@ func build(folders ...string) error {
 // run returns what a program prints, and fails the test unless it exits with that code.
 func run(t *testing.T, exit int, input, program string, args ...string) string {
 	t.Helper()
-	// go test reuses a result until a file changes that the test itself has looked at.
+	// Read these folders, because go test reuses a cached result until a file that the test has read changes.
 	for _, folder := range sources {
 		_, _ = os.ReadDir(folder)
 	}

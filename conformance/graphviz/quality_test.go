@@ -10,7 +10,7 @@ func TestLayoutHoldsUpAgainstGraphviz(t *testing.T) {
 	all := examples(t)
 	apps := hubs(t)
 	chain := []string{loops(t)}
-	// The bounds are multiples of Graphviz's figures, a little above where we stand. Lower them as the layout improves.
+	// The bounds are multiples of Graphviz's figures, a little above our current results. Lower them as the layout improves.
 	diagrams := []struct {
 		name, flags     string
 		files           []string
@@ -48,7 +48,7 @@ func TestLayoutHoldsUpAgainstGraphviz(t *testing.T) {
 			area := ours.area() / theirs.area()
 			fmt.Fprintf(&table, "| %s | %d | %d | %d | %d | %.0f | %.0f | %.2f |\n",
 				d.name, len(ours.nodes), len(ours.edges), ourCrossings, theirCrossings, ours.area()/1000, theirs.area()/1000, area)
-			// One is added to each, so that there is a ratio where Graphviz has none.
+			// Add 1 to both counts, so that the ratio is defined when Graphviz has no crossings.
 			if ratio := float64(ourCrossings+1) / float64(theirCrossings+1); ratio > d.crossings {
 				t.Errorf("%d crossings to Graphviz's %d: the ratio is %.2f, want at most %g",
 					ourCrossings, theirCrossings, ratio, d.crossings)

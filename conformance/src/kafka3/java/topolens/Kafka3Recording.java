@@ -27,7 +27,10 @@ import org.apache.kafka.streams.processor.api.FixedKeyProcessorContext;
 import org.apache.kafka.streams.processor.api.FixedKeyRecord;
 import org.apache.kafka.streams.processor.api.Record;
 
-/** Three kinds of failure on Kafka 3, among leftovers, a neighbour and a changelog that drifted. */
+/**
+ * Three kinds of failure on Kafka 3, with leftover topics, a second application and a misconfigured
+ * changelog.
+ */
 final class Kafka3Recording implements Instance.App {
   private static final String ID = "parcels";
   private static final String INPUT = "depot.scans";
@@ -49,7 +52,7 @@ final class Kafka3Recording implements Instance.App {
     return StreamThreadExceptionResponse.REPLACE_THREAD;
   }
 
-  /** The first step alone, which clients back to 2.8 can run. */
+  /** Only the first part of the topology, which clients back to 2.8 can run. */
   static final class Older implements Instance.App {
     @Override
     public void accept(Program p) {
@@ -57,7 +60,7 @@ final class Kafka3Recording implements Instance.App {
     }
   }
 
-  /** Fails without a word, so that only the thread's own trace tells of the failure. */
+  /** Fails without logging, so that only the thread's stack trace shows the failure. */
   public static final class Silent implements ProcessingExceptionHandler {
     public Silent() {}
 

@@ -32,7 +32,7 @@ record Checkout(Path folder, Path topolens) {
             .redirectError(ProcessBuilder.Redirect.INHERIT);
     Map<String, String> env = builder.environment();
     env.put("PATH", topolens.getParent() + ":" + env.get("PATH"));
-    // Neither the caller's repository nor their hooks and signing keys belong in this one.
+    // Do not use the caller's repository, hooks or signing keys.
     env.keySet().removeIf(name -> name.startsWith("GIT_"));
     env.put("GIT_CONFIG_GLOBAL", "/dev/null");
     env.put("GIT_CONFIG_NOSYSTEM", "1");
@@ -46,7 +46,7 @@ record Checkout(Path folder, Path topolens) {
     return Files.readString(folder.resolve(file));
   }
 
-  /** Replaces a text that the file holds exactly once. */
+  /** Replaces a text that occurs exactly once in the file. */
   void edit(String file, String from, String to) throws IOException {
     String text = read(file);
     if (!text.contains(from) || text.indexOf(from) != text.lastIndexOf(from)) {

@@ -18,8 +18,8 @@ import org.apache.kafka.streams.kstream.KStream;
 import org.apache.kafka.streams.kstream.Materialized;
 
 /**
- * Proves the clean-up: it changes nothing as a preview or while an instance runs, and after it a
- * count comes back whole, with each record in it once, and every result is written again. The
+ * Tests the reset script. It must change nothing in a preview or while an instance runs. After a
+ * reset, the count includes each record exactly once, and every result is written again. The
  * argument is the topolens program.
  */
 final class CleanUp {
@@ -29,7 +29,7 @@ final class CleanUp {
   private final Tools tools;
   private final AtomicLong count = new AtomicLong();
 
-  /** How many records the instance that runs now has counted. */
+  /** How many records the current instance has counted. */
   private final AtomicLong seen = new AtomicLong();
 
   private CleanUp(Broker broker, Tools tools) {
@@ -40,7 +40,7 @@ final class CleanUp {
   /**
    * An application that counts its input, before the clean-up and after it.
    *
-   * @param flags what Topolens is told of it
+   * @param flags the flags for Topolens
    */
   private record SetUp(
       String id,
@@ -136,7 +136,7 @@ final class CleanUp {
     }
   }
 
-  /** The offsets, and the ids of the topics, which a topic that is made anew does not keep. */
+  /** The offsets and the topic ids. A topic that is created again gets a new id. */
   private Object snapshot(String id, Set<String> topics) throws Exception {
     Map<String, Object> all = new HashMap<>();
     broker.committed(id).forEach((partition, at) -> all.put(partition.toString(), at.offset()));

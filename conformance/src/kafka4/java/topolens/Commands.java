@@ -65,7 +65,7 @@ final class Commands {
         Main.describe(program)
             + "INFO stream-client [a.b-11111111-2222-4333-8444-555555555555] State transition from REBALANCING to RUNNING\n"
             + "Exception caught in process. taskId=0_0, processor=KSTREAM-SOURCE-0000000000, topic=parcels, partition=0, offset=1");
-    // To a regular expression, the id a.b matches the other two as well.
+    // As a regular expression, the id a.b also matches a-b and aXb.
     Set<String> others =
         Set.of("a-b-weekly-changelog", "aXb-weekly-changelog", "a.b-eu-weekly-changelog");
     List<NewTopic> topics =

@@ -19,7 +19,7 @@ final class EosRecording implements Instance.App {
   private static final String INPUT = "card.payments";
   private static final int FAILURES = 3;
 
-  // Made up, and each unlike any other text, so that a test can look for it.
+  // These are made up and unique, so that a test can search for them.
   private static final String SASL_PASSWORD = "made-up-sasl-Zq81";
   private static final String REGISTRY_PASSWORD = "made-up-registry-Xk42";
   private static final String DATABASE_PASSWORD = "made-up-database-Vm73";
@@ -133,7 +133,7 @@ final class EosRecording implements Instance.App {
     r.pause(ID, a, b);
     payments.send(600);
     r.topics(ID, new EosRecording());
-    // Purged by now, so it cannot be counted by reading it. Each payment read went through it once.
+    // The topic is already purged, so it cannot be read. Each payment passed through it once.
     var input = r.truth.at("/topics/" + INPUT);
     r.truth
         .withObject("/topics/" + ID + "-with-merchant-repartition")

@@ -33,7 +33,7 @@ final class LargeRecording implements Instance.App {
     return StreamThreadExceptionResponse.REPLACE_THREAD;
   }
 
-  /** Also cuts values short, as the service's stand-in logic only ever makes them longer. */
+  /** Also truncates values, because the service's dummy logic only makes them longer. */
   public static final class Strict extends Serdes.WrapperSerde<String> {
     public Strict() {
       super(Strict::write, new StringDeserializer());

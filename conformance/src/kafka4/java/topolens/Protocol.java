@@ -18,8 +18,8 @@ import org.apache.kafka.streams.kstream.Grouped;
 import org.apache.kafka.streams.kstream.Materialized;
 
 /**
- * Records which changes of topology a streams group refuses, and proves the commands that get one
- * deployed. The arguments are the file to write and the topolens program.
+ * Records which topology changes a streams group refuses, and tests the commands that deploy a
+ * refused change. The arguments are the file to write and the topolens program.
  */
 final class Protocol {
   private static final String ID = "tally";
@@ -75,7 +75,7 @@ final class Protocol {
     return new Case(change.id(), Main.describe(old), Main.describe(updated), observed);
   }
 
-  /** Any failure but the protocol's refusal is a fault in the case. */
+  /** Any failure except the protocol's refusal is a bug in the test case. */
   private boolean joins(Program program, Map<String, String> client) throws Exception {
     try (Running running = start(program, client)) {
       running.awaitTasks();

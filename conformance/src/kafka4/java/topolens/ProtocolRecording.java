@@ -92,7 +92,7 @@ final class ProtocolRecording implements Instance.App {
     settings.put("repartition.purge.interval.ms", "3600000");
     settings.put(HANDLER, LogAndContinueExceptionHandler.class.getName());
     Pod a = new Pod(r, "pod-a", ProtocolRecording.class, Layout.JSON, settings);
-    // At the default level, the metrics of tasks and nodes are there, but stay at zero.
+    // At the default level, the task and node metrics exist, but stay at zero.
     settings.put("metrics.recording.level", "DEBUG");
     Pod b = new Pod(r, "pod-b", ProtocolRecording.class, Layout.JSON, settings);
     Pod.awaitTasks(7, a, b);

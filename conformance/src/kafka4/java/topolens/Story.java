@@ -124,7 +124,7 @@ final class Story {
     change(".count()", ".count(" + pin + ")");
     gate(0, "with the pin, it passes");
     repo.merge();
-    // The pot went to the stores of the version that should not have been deployed.
+    // The order of a pot went to the stores of the version that should not have been deployed.
     deploy("jug", 3, "tea;cup;jug;", "both stores have their old state");
   }
 
@@ -148,7 +148,7 @@ final class Story {
   }
 
   private void loseItAgain() throws Exception {
-    // The same loss needs the old name back, which is a loss of its own.
+    // To repeat the same loss, first restore the old name, which also loses state.
     repo.branch("old-name");
     change(", Materialized.as(\"purchases-v2\"))", ")");
     gate(1, "the way back is not accepted with it");
@@ -194,7 +194,7 @@ final class Story {
     repo.commit();
   }
 
-  /** Holds the gate to an exit code, and returns what it says of the application. */
+  /** Checks the gate's exit code, and returns what the gate says about the application. */
   private JsonNode gate(int exit, String claim) throws Exception {
     Checkout.Result result = repo.attempt("topolens check --base main --format json");
     boolean holds = result.exit() == exit && result.json().get("passes").asBoolean() == (exit == 0);
@@ -212,7 +212,7 @@ final class Story {
     return rules;
   }
 
-  /** Runs what was last built on one more order of one customer, and checks what it remembers. */
+  /** Runs the last build on one more order of one customer, and checks the resulting state. */
   private void deploy(String product, int count, String purchases, String claim) throws Exception {
     broker.send(new ProducerRecord<>("orders", product, "customer-1," + product + ",north"));
     Process service =

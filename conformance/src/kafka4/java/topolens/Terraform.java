@@ -11,9 +11,9 @@ import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclBindingFilter;
 
 /**
- * Applies the Terraform with OpenTofu, which must be on PATH, and the real provider, and proves
- * that it makes what the shell script makes. The arguments are the topolens program, the folder
- * that holds the provider, and a description.
+ * Applies the Terraform with OpenTofu, which must be on PATH, and the real provider. Checks that it
+ * creates the same topics and ACLs as the shell script. The arguments are the topolens program, the
+ * folder that contains the provider, and a description.
  */
 final class Terraform {
   private Terraform() {}
@@ -62,7 +62,7 @@ final class Terraform {
             .formatted(flag, byScript.topics.size(), byScript.acls.size()));
   }
 
-  /** Describes what has been made, and removes it. */
+  /** Describes what was created, and removes it. */
   private static Made take(Broker broker, Set<String> before) throws Exception {
     Set<String> names = broker.topicNames();
     names.removeAll(before);

@@ -110,7 +110,7 @@ final class Broker implements AutoCloseable {
     admin = Admin.create(Map.of("bootstrap.servers", open));
     producer =
         new KafkaProducer<>(
-            // One request at a time, or a batch may overtake one that a new partition turned away.
+            // One request at a time, or a batch may overtake one that a new partition rejected.
             Map.<String, Object>of(
                 "bootstrap.servers",
                 open,
@@ -146,7 +146,7 @@ final class Broker implements AutoCloseable {
     return as("app");
   }
 
-  /** The settings for {@link #guarded} of "app", or of "operator", who may do anything. */
+  /** The client settings for {@link #guarded} as "app", or as "operator", who may do anything. */
   Map<String, String> as(String user) {
     return Map.of(
         "bootstrap.servers",
@@ -235,9 +235,7 @@ final class Broker implements AutoCloseable {
     return lag;
   }
 
-  /**
-   * The group's committed offsets, each with the stream time that Kafka Streams keeps beside it.
-   */
+  /** The group's committed offsets, each with the stream time that Kafka Streams stores with it. */
   Map<TopicPartition, OffsetAndMetadata> committed(String group) throws Exception {
     return admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata().get();
   }

@@ -42,10 +42,10 @@ import org.apache.kafka.streams.state.WindowBytesStoreSupplier;
  * from.
  */
 final class Built {
-  /** Stand in {@link Step#names} for the two sides' calls of Stores.persistentWindowStore. */
+  /** The keys in {@link Step#names} for each side's call of Stores.persistentWindowStore. */
   static final List<String> SUPPLIERS = List.of("this supplier", "other supplier");
 
-  /** Likewise, for the name of the step that takes the window off the key. */
+  /** The key in {@link Step#names} for the operator that removes the window from the key. */
   static final String WINDOW_KEY = "window key";
 
   final String describe;
@@ -123,7 +123,7 @@ final class Built {
     }
   }
 
-  /** The steps into any builder, such as one that demands names. */
+  /** Adds the steps to any builder, such as a builder that requires explicit names. */
   static void into(StreamsBuilder builder, Service service) {
     Map<Integer, Object> results = new HashMap<>();
     service.steps.forEach(step -> results.put(step.id, call(builder, step, results)));
@@ -274,7 +274,7 @@ final class Built {
     };
   }
 
-  /** The two forms of an unnamed count spend different counts of numbers. */
+  /** The two forms of an unnamed count use a different amount of generated numbers. */
   private static Object count(Step step, KGroupedStream<String, String> in, Named named) {
     return step.variant < 3 && !step.names.containsKey(Step.STORE)
         ? in.count(named)

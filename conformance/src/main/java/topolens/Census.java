@@ -13,7 +13,7 @@ import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
-/** What each topic holds, from the Admin API and from reading it, with none of Kafka's tools. */
+/** What each topic contains, from the Admin API and a consumer, without Kafka's tools. */
 final class Census {
   private Census() {}
 

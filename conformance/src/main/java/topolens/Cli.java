@@ -27,7 +27,7 @@ record Cli(String binary) {
     line.addAll(files);
     Process process = new ProcessBuilder(line).start();
     byte[] output = process.getInputStream().readAllBytes();
-    // 1 is a breaking diff, which is an answer and no fault.
+    // Exit code 1 means a breaking diff, which is a valid answer.
     if (process.waitFor() > 1) {
       throw new IOException(line + ": " + new String(process.getErrorStream().readAllBytes()));
     }

@@ -38,7 +38,7 @@ enum Exporter {
           "(# \\w+ )?(process_|kafka_(stream|consumer_(consumer_)?fetch_manager"
               + "|producer_(producer_)?topic))");
 
-  /** Of those, the ninety families of each store go too, but for its size and its restoring. */
+  /** Drops the ninety families of each store, except those for its size and its restoration. */
   private static final Pattern DROPPED =
       Pattern.compile(
           "(# \\w+ )?kafka_(streams_)?stream_(record_cache|state_(?!updater|(metrics_)?"
@@ -61,10 +61,10 @@ enum Exporter {
     var registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     new UptimeMetrics().bindTo(registry);
     new ProcessorMetrics().bindTo(registry);
-    // Bound only now, as the binder looks for new metrics just once a minute.
+    // Bind this late, because the binder looks for new metrics only once a minute.
     try (var metrics = new KafkaStreamsMetrics(streams)) {
       metrics.bindTo(registry);
-      // A total of Kafka's can be -1, and Prometheus's client fails the whole scrape for that.
+      // A Kafka total can be -1, which makes Prometheus's client fail the whole scrape.
       for (var meter : registry.getMeters()) {
         if (meter instanceof FunctionCounter counter && counter.count() < 0) {
           registry.remove(meter);
@@ -83,7 +83,7 @@ enum Exporter {
     return out.toString(StandardCharsets.UTF_8);
   }
 
-  /** Loads the agent apart from the class path, where the newer release has the same classes. */
+  /** Loads the agent outside the class path, which has the same classes from a newer release. */
   private static String oldAgent() throws Exception {
     URL jar = Path.of("target/extra/agent/jmx_prometheus_javaagent-0.20.0.jar").toUri().toURL();
     String address = Broker.freeAddress();
@@ -101,7 +101,7 @@ enum Exporter {
     }
   }
 
-  /** Makes a name of the domain, type and attribute, and a label of each other key of the bean. */
+  /** Builds a metric name from the domain, type and attribute, and a label from each other key. */
   private static String rules() {
     StringBuilder yaml =
         new StringBuilder(

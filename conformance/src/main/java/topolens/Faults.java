@@ -14,10 +14,10 @@ import java.util.List;
 final class Faults {
   private Faults() {}
 
-  /** One occurrence. The place is whatever the program knows of it, and may be empty. */
+  /** One occurrence of a fault. The place is what the program knows about it, and may be empty. */
   record Entry(String fault, String instance, String place) {}
 
-  /** Says whether the fault is to happen once more, and if so writes it down. */
+  /** Says whether the fault must happen once more, and if so records it in the journal. */
   static boolean due(String fault, int times, String place) {
     Path journal = Path.of(System.getProperty("faults"));
     try {

@@ -57,7 +57,7 @@ final class Instance {
     program.config.putAll(settings);
     LOG.info("Starting with {}", program.built.describe());
     if (settings.containsKey("schema.registry.basic.auth.user.info")) {
-      // Kafka hides the passwords that it knows of, but a careless application does not.
+      // Kafka hides the passwords that it knows about, but a careless application does not.
       LOG.info("Loaded settings {}", settings);
     }
     KafkaStreams streams = new KafkaStreams(program.built, program.config);

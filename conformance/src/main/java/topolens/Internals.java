@@ -113,7 +113,7 @@ final class Internals {
    */
   static Map<String, Object> corrections(String id, Consumer<Program> body)
       throws ReflectiveOperationException {
-    // Reuse turns logging off for the stores it touches, which would give the answer away.
+    // Source topic reuse disables logging for its stores, which would reveal the answer.
     Map<String, Object> corrections = new TreeMap<>();
     Program program =
         new Program(
@@ -151,7 +151,7 @@ final class Internals {
       return "versioned:" + store.historyRetention() + "ms";
     }
     if (store.isWindowStore()) {
-      // Kafka 3 treats a join's own stores as it does those it makes; Kafka 4 does not.
+      // Kafka 3 treats a user-supplied join store like a store that it makes. Kafka 4 does not.
       boolean ofJoin =
           ClientMetrics.version().startsWith("3.") && program.ownJoinStores.contains(name);
       String kind =

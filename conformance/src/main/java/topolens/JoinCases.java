@@ -21,7 +21,7 @@ import org.apache.kafka.streams.kstream.StreamJoined;
 import org.apache.kafka.streams.kstream.Suppressed;
 import org.apache.kafka.streams.state.Stores;
 
-/** Each kind of join, with its stores and its demands on partition counts. */
+/** Each kind of join, with its stores and its requirements for partition counts. */
 final class JoinCases {
   private JoinCases() {}
 

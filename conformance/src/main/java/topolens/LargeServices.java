@@ -34,7 +34,7 @@ import org.apache.kafka.streams.kstream.StreamJoined;
 import org.apache.kafka.streams.kstream.Suppressed;
 import org.apache.kafka.streams.kstream.TableJoined;
 
-/** Made-up services of production size, each of another shape. */
+/** Made-up services of production size, each with a different shape. */
 final class LargeServices {
   private final Program p;
   private final String prefix;
@@ -205,7 +205,7 @@ final class LargeServices {
         "dividends.net.v1");
   }
 
-  /** A saga and its retries, which go round through the service's own topics. */
+  /** A saga and its retries, which loop through the service's own topics. */
   private void loops() {
     var requests = valid(read("requests.v2").merge(matching("partners\\..*\\.requests\\.v1")));
     var started = keep(shuffle(requests, "by-booking"), "start-saga", "sagas", "idempotency-keys");
@@ -239,7 +239,7 @@ final class LargeServices {
     write(parked.get(1), "manual-review.v1");
   }
 
-  /** 14 look-alike pipelines, two with one more step, and a status topic that all write. */
+  /** 14 similar pipelines, two with an extra processor, and a status topic that all write. */
   private void regions() {
     for (String region :
         words(
@@ -279,7 +279,7 @@ final class LargeServices {
     write(s, "payouts.v2");
   }
 
-  /** 40 look-alike pipelines, and a dozen that are like no other. */
+  /** 40 similar pipelines, and a dozen unique pipelines. */
   private void tenants() {
     for (String tenant :
         words(
@@ -397,7 +397,7 @@ final class LargeServices {
     return stream.filter(Parts::keep);
   }
 
-  /** Lets some records leave for a topic. */
+  /** Routes some records to a topic. */
   private KStream<String, String> exit(KStream<String, String> stream, String name, String topic) {
     var ways = route(stream, name, "failed passed");
     write(ways.get(0).mapValues(v -> v), topic);

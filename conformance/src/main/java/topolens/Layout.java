@@ -1,6 +1,6 @@
 package topolens;
 
-/** A logging back end, set up as applications commonly have it. Each writes to standard error. */
+/** A logging back end with a typical configuration. Each writes to standard error. */
 enum Layout {
   /** The pattern of Kafka's own log4j files. */
   KAFKA(
@@ -17,7 +17,7 @@ enum Layout {
       </Configuration>
       """),
   JSON("<encoder class='net.logstash.logback.encoder.LogstashEncoder'/>", "<root level='INFO'>"),
-  /** Spring Boot's, which keeps only the last 15 characters of a thread's name. */
+  /** Spring Boot's pattern, which keeps only the last 15 characters of a thread's name. */
   SPRING(
       pattern(
           "%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX} %5p 1 --- [checkout] [%15.15t] %-40.40logger{39} :"

@@ -67,7 +67,7 @@ final class Main {
     System.exit(0); // Kafka leaves threads behind
   }
 
-  /** describe(), with a lambda's address fixed, so that recording again changes nothing. */
+  /** describe(), with a constant for a lambda's address, so that the output is repeatable. */
   static String describe(Program program) {
     return program
         .built
@@ -111,8 +111,8 @@ final class Main {
   }
 
   /**
-   * Asks Kafka's builder about random programs. One that Kafka refuses to build has no text, and is
-   * no case.
+   * Asks Kafka's builder about random programs. A program that Kafka refuses to build has no
+   * description, and is skipped.
    */
   private static void random(Path file, long firstSeed, int count) throws Exception {
     List<Case> cases = new ArrayList<>();
@@ -140,7 +140,7 @@ final class Main {
     write(file, cases);
   }
 
-  /** One case a line, so that a diff shows which changed. */
+  /** Writes one case per line, so that a diff shows which case changed. */
   private static void write(Path file, List<?> cases) throws IOException {
     List<String> lines = new ArrayList<>();
     for (Object one : cases) {

@@ -18,7 +18,7 @@ import org.apache.kafka.streams.errors.StreamsException;
 import org.apache.kafka.streams.errors.TopologyException;
 
 /**
- * Holds the rule generated-name to Kafka's own check, and tries its advice for a deployed
+ * Compares the rule generated-name with Kafka's own check, and tests its advice for a deployed
  * application.
  */
 final class Naming {
@@ -57,7 +57,8 @@ final class Naming {
   }
 
   /**
-   * Reads each call from the words of a fix. The finding's last subject is the step that takes it.
+   * Parses each call from the text of a fix. The finding's last subject is the node that gets the
+   * call.
    */
   private static List<JsonNode> calls(JsonNode answer) {
     Map<String, JsonNode> calls = new LinkedHashMap<>();

@@ -15,7 +15,7 @@ record Outcome(String failure, int tasks, Map<String, Topic> topics) {
     while (error.getCause() != null) {
       error = error.getCause();
     }
-    // The name of a thread holds a random id.
+    // The name of a thread contains a random id.
     String message = error.getMessage().replaceAll("stream-thread \\[.*?\\] ", "");
     return new Outcome(error.getClass().getSimpleName() + ": " + message, 0, Map.of());
   }

@@ -16,7 +16,7 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
 
-/** Stand-ins for an application's logic, which has no bearing on its topology. */
+/** Dummy application logic, which does not affect the topology. */
 final class Parts {
   static final Duration MINUTE = Duration.ofMinutes(1);
   static final Duration HOUR = Duration.ofHours(1);

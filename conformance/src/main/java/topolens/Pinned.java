@@ -25,7 +25,7 @@ record Pinned(
     Set<String> unkept,
     List<String> misplaced,
     List<String> needless) {
-  /** Each call is put where a user would: in the step that Topolens names. */
+  /** Puts each call where a user would put it: in the operator that Topolens names. */
   static Pinned of(Built old, Service service, Built unpinned, List<JsonNode> calls)
       throws ReflectiveOperationException {
     List<String> pins = calls.stream().map(call -> call.get("call").asText()).toList();
@@ -40,14 +40,14 @@ record Pinned(
     for (int i = 0; i < calls.size() && calls.size() <= 8; i++) {
       List<JsonNode> fewer = new ArrayList<>(calls);
       if (fewer.remove(i).get("call").asText().contains("\"new-")) {
-        continue; // it keeps a store from a name, and gives none back
+        continue; // this pin only avoids an old name, and restores none
       }
       try {
         if (unkept.containsAll(unkept(old, new Built(apply(service, unpinned, fewer))))) {
           needless.add(pins.get(i));
         }
       } catch (StreamsException e) {
-        continue; // needed, then
+        continue; // so the pin is needed
       }
     }
     return new Pinned(
@@ -63,8 +63,8 @@ record Pinned(
 
   /**
    * Tries every subset of a small service's generated stores and repartition() calls, each with its
-   * old name if it had one, and says whether any keeps all of those, those that no call gives, and
-   * the given ones.
+   * old name if it had one. Says whether any subset keeps all of those names, the names that no
+   * call can give, and the given names.
    */
   static boolean anyKeep(Built old, Service service, Built unpinned, JsonNode names)
       throws ReflectiveOperationException {

@@ -117,7 +117,7 @@ final class Plans {
     }
   }
 
-  /** Runs a version until its sum holds the value and it has committed, and returns that sum. */
+  /** Runs a version until its sum contains the value and is committed, and returns that sum. */
   private String run(Upgrade version, String value) throws Exception {
     List<String> sums = version.probes.get("a").values();
     String hop = version.program.id + "-hop-repartition";

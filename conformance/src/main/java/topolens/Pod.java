@@ -33,7 +33,7 @@ final class Pod {
     this(recording, name, app, layout, settings, null);
   }
 
-  /** With the client of an older release from target/extra, unless that is null. */
+  /** Uses the client of an older release from target/extra, unless the release is null. */
   Pod(
       Recording recording,
       String name,
@@ -117,7 +117,7 @@ final class Pod {
         });
   }
 
-  /** Saves the metrics, and notes in the truth when that was and which tasks the pod had. */
+  /** Saves the metrics, and records the time and the pod's tasks in truth.json. */
   void scrape(Exporter exporter, String file) throws IOException {
     var scrape = recording.truth.withObjectProperty("scrapes").putObject(file);
     scrape.put("instance", name).put("exporter", exporter.name());

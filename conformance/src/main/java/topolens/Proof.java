@@ -1,6 +1,6 @@
 package topolens;
 
-/** What the programs that prove Topolens's scripts on a broker have in common. */
+/** Shared code for the programs that test Topolens's scripts on a broker. */
 final class Proof {
   private Proof() {}
 

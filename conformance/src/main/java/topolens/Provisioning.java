@@ -29,9 +29,9 @@ import org.apache.kafka.streams.kstream.Grouped;
 import org.apache.kafka.streams.kstream.Materialized;
 
 /**
- * Proves what topolens provision writes: an application runs with only those topics and ACLs, and
- * it needs every one of the ACLs. That holds under both group protocols, and whoever creates the
- * internal topics.
+ * Tests the output of topolens provision: an application runs with only those topics and ACLs, and
+ * it needs every one of the ACLs. This is tested with both group protocols, and with both ways to
+ * create the internal topics.
  */
 final class Provisioning {
   private static final String DEAD_LETTERS = "dead-letters";
@@ -154,8 +154,8 @@ final class Provisioning {
   }
 
   /**
-   * Starts from an empty disk, and reports whether a bad record is set aside, and a good one gets
-   * through, is committed, and is then purged.
+   * Starts from an empty disk. Reports whether a bad record goes to the dead-letter topic, and a
+   * good record is processed, committed and then purged.
    */
   private boolean works() throws Exception {
     String order = "order-" + ++sent + ";";

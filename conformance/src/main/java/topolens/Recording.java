@@ -13,7 +13,7 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 
-/** A folder of the files that an operator would hold, with the right answers in truth.json. */
+/** A folder of runtime files, with the right answers in truth.json. */
 final class Recording {
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -75,7 +75,7 @@ final class Recording {
     save(file, tools.shell(tool + ".sh --bootstrap-server $BOOTSTRAP_SERVER " + arguments));
   }
 
-  /** Saves the topology and all about the topics. Nothing may write to them meanwhile. */
+  /** Saves the description and all details of the topics. Nothing may write to them meanwhile. */
   void topics(String id, Instance.App app) throws Exception {
     save("topology.txt", Main.describe(new Program(id, app)));
     truth.put("applicationId", id).put("steadyRecordsPerSecond", Load.PER_SECOND);
@@ -125,13 +125,13 @@ final class Recording {
     return sum;
   }
 
-  /** Waits until a fault has happened so many times. */
+  /** Waits until a fault has happened that many times. */
   List<Faults.Entry> awaitFault(String fault, int times) throws Exception {
     Broker.await(() -> Faults.read(faults, fault).size() >= times);
     return Faults.read(faults, fault);
   }
 
-  /** Adds a fault to the truth, with how often it has happened and on which instances. */
+  /** Adds a fault to truth.json, with how often it has happened and on which instances. */
   ObjectNode failure(String fault, String kind, String node, String rootCause) throws IOException {
     var entries = Faults.read(faults, fault);
     ObjectNode failure = truth.withArrayProperty("failures").addObject();

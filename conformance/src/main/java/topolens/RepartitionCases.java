@@ -192,7 +192,7 @@ final class RepartitionCases {
                 .count(Materialized.as("hours")));
   }
 
-  /** Where one repartition can serve several steps, and where the optimiser wrongly thinks so. */
+  /** Cases where operators can share a repartition, or where the optimiser wrongly shares one. */
   private static void addOptimiserCases(Map<String, Consumer<Program>> all) {
     Consumer<Program> optimise = p -> p.optimise(StreamsConfig.MERGE_REPARTITION_TOPICS);
     Consumer<Program> process =

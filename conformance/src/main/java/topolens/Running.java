@@ -28,7 +28,7 @@ final class Running implements AutoCloseable {
     config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 100);
     config.put(StreamsConfig.REPARTITION_PURGE_INTERVAL_MS_CONFIG, 100);
     config.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
-    // An instance that closes does not leave its group, so the next must not wait long for it.
+    // A closed instance stays in its group, so use a short timeout for the next to start soon.
     config.put("session.timeout.ms", 2000);
     config.put("heartbeat.interval.ms", 200);
     config.putAll(settings);

@@ -19,7 +19,7 @@ import org.apache.kafka.streams.processor.api.FixedKeyRecord;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueStore;
 
-/** The made-up business that the rules' examples speak of: its types, streams and records. */
+/** The made-up business in the rules' examples: its types, streams and records. */
 public final class Shop {
   /** Topics beyond those that every broker here starts with. */
   static final Map<String, Integer> TOPICS =

@@ -59,7 +59,7 @@ final class Snippets {
     loader = new URLClassLoader(new URL[] {folder.toUri().toURL()});
   }
 
-  /** Only what the code uses, as a stream that it does not would show in the description. */
+  /** Declares only what the code uses, as an unused stream would appear in the description. */
   private static String declarations(String code) {
     String bare = code.replaceAll("\"[^\"]*\"|//.*", "");
     StringBuilder used = new StringBuilder();

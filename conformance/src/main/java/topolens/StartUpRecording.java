@@ -19,7 +19,7 @@ import org.apache.kafka.streams.kstream.Materialized;
 
 /** The log of each usual way in which an application fails to start. */
 final class StartUpRecording implements Instance.App {
-  /** Some never stop, and only say again what is wrong. */
+  /** Some applications never stop, and only repeat the error. */
   private static final Duration PATIENCE = Duration.ofSeconds(8);
 
   private static final List<String> CASES =

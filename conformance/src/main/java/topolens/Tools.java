@@ -76,7 +76,7 @@ final class Tools {
     return run(List.of("sh", "-c", script));
   }
 
-  /** Runs a script on the listener that asks who is calling, with a client configuration file. */
+  /** Runs a script against the authenticated listener, with a client configuration file. */
   String shellAs(String user, String script) throws Exception {
     String file = user + " client.properties";
     Properties settings = new Properties();

@@ -26,7 +26,7 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.streams.TopologyDescription;
 
-/** Runs snippets on a broker that holds the records of {@link Shop}, until they have read all. */
+/** Runs snippets on a broker with the records of {@link Shop}, until they have read them all. */
 final class Trials {
   /** More records than any program here writes, unless it never ends. */
   private static final int ENDLESS = 300;
@@ -79,7 +79,7 @@ final class Trials {
     try {
       List<Application> applications = new ArrayList<>();
       for (int i = 0; i < Snippets.applications(trial.code()); i++) {
-        // The dot keeps one id from being the start of another's topics.
+        // The dot stops one id from being a prefix of another id's topics.
         String id = trial.id() + "." + i;
         Map<String, Integer> existing = new TreeMap<>();
         trial.existing().forEach((topic, count) -> existing.put(id + "-" + topic, count));
@@ -187,7 +187,7 @@ final class Trials {
     }
   }
 
-  /** Commits are fetched before ends, so no record can be on its way between two topics. */
+  /** Fetches commits before end offsets, so that a record between two topics is not missed. */
   private boolean hasRead(String group, Set<String> topics) throws Exception {
     var committed = broker.committed(group);
     List<TopicPartition> partitions = partitions(topics);

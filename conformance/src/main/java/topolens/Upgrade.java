@@ -13,10 +13,10 @@ import org.apache.kafka.streams.state.KeyValueStore;
 
 /**
  * One version of an application in an upgrade. Its inputs are "a" and "b", with 4 partitions, and
- * "c", with 2. Each state it keeps ends in a probe, which shows what that state remembers.
+ * "c", with 2. A probe after each store shows what that store contains.
  */
 final class Upgrade {
-  /** What a probe saw, and the input whose old records its state should hold; null for none. */
+  /** What a probe saw, and the input whose old records its store should contain, or null. */
   record Probe(String remembers, List<String> values) {}
 
   static final Map<String, Integer> INPUTS = new TreeMap<>(Map.of("a", 4, "b", 4, "c", 2));
@@ -51,7 +51,7 @@ final class Upgrade {
     return p.read(topic(input));
   }
 
-  /** The name in the next suggested call of that method, or else the program's own. */
+  /** Returns the name in the next suggested call of that method, or else the program's own name. */
   String pinned(String method, String own) {
     for (String pin : pins) {
       if (pin.startsWith(method + "(\"")) {
@@ -67,7 +67,7 @@ final class Upgrade {
     return name == null ? Materialized.with(null, null) : Materialized.as(name);
   }
 
-  /** Joins the values of each key together, so that a result shows all that the store holds. */
+  /** Concatenates the values of each key, so that a result shows the store's whole content. */
   KStream<String, String> sum(KStream<String, String> stream, String store) {
     return stream.groupByKey().reduce(String::concat, store(store)).toStream();
   }

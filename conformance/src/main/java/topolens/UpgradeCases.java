@@ -21,12 +21,12 @@ import org.apache.kafka.streams.kstream.Repartitioned;
 import org.apache.kafka.streams.kstream.StreamJoined;
 import org.apache.kafka.streams.state.Stores;
 
-/** Pairs of versions, each with the verdict that it deserves. */
+/** Pairs of versions, each with its correct verdict. */
 final class UpgradeCases {
   /**
    * @param inFlight the old records wait in the repartition topic, as if the old version was
    *     stopped with lag
-   * @param corrections the flags that say what the text does not show
+   * @param corrections the flags that say what the description omits
    */
   record Pair(
       String id,
@@ -180,7 +180,7 @@ final class UpgradeCases {
         "sums=unlogged");
   }
 
-  /** Each pair is also deployed the other way round, which splits the repartition. */
+  /** Each pair is also deployed in reverse, which splits the repartition. */
   private void mergeAndSplit(String id, Consumer<Upgrade> apart, Consumer<Upgrade> merged) {
     add("merge-" + id, "caution", apart, merged);
     add("split-" + id, "caution", merged, apart);
@@ -192,7 +192,7 @@ final class UpgradeCases {
     mergeAndSplit("into-the-first", twoSums("x", "y"), sharedSums("x"));
     mergeAndSplit("optimised", twoSums("x", "y"), optimised(twoSums("x", "y")));
     mergeAndSplit("optimised-generated", twoSums(null, null), optimised(twoSums(null, null)));
-    // A key change that is new in a split is taken for another key, so these go only one way.
+    // In reverse, the added key change looks like a different key, so test only one direction.
     add("merge-group-bys", "caution", twoGroupBys("x", "y"), sharedSums("both"));
     add("merge-generated-group-bys", "caution", twoGroupBys(null, null), sharedSums(null));
     add(
@@ -240,7 +240,7 @@ final class UpgradeCases {
         u -> sumTwice(u, shared(rekey(u.read("a"))), null));
   }
 
-  /** The text shows no count, so Topolens is told the one that the code sets. */
+  /** The description shows no partition count, so Topolens is told the count in the code. */
   private void hiddenCounts() {
     Consumer<Upgrade> plain = u -> u.probe("a", "a", u.sum(rekey(u.read("a")), "sums"));
     Consumer<Upgrade> sized = u -> u.probe("a", "a", u.sum(rekey(inTwo(u.read("a"))), "sums"));
@@ -315,7 +315,7 @@ final class UpgradeCases {
     };
   }
 
-  /** New records of b look up what the table has kept of a. */
+  /** New records of b look up the old records of a in the table. */
   private static Consumer<Upgrade> table(boolean filtered) {
     return u -> {
       KStream<String, String> b = filtered ? u.read("b").filter(Parts::keep) : u.read("b");
@@ -323,7 +323,7 @@ final class UpgradeCases {
     };
   }
 
-  /** New records of b meet the old ones of a in the window. */
+  /** New records of b join the old records of a in the window. */
   private static Consumer<Upgrade> join(boolean filtered, String stores) {
     return u -> {
       KStream<String, String> b = filtered ? u.read("b").filter(Parts::keep) : u.read("b");

@@ -12,8 +12,8 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
- * Runs the old version of each pair until it has state, starts the new one in its place, and sees
- * what it remembers.
+ * Runs the old version of each pair until it has state, replaces it with the new version, and
+ * checks which state is left.
  */
 final class Upgrades {
   /**
@@ -156,7 +156,7 @@ final class Upgrades {
     try (Running running =
         new Running(version.program, broker, Map.of("bootstrap.servers", broker.open))) {
       running.awaitTasks();
-      // Twice, as the first look may come before the inputs have reached the repartition topics.
+      // Check twice, as the inputs may not have reached the repartition topics the first time.
       for (int look = 0; look < 2; look++) {
         Broker.await(
             () -> {
