@@ -43,7 +43,7 @@ func expectRow(t *testing.T, d *analyzer.Details, label string, want ...string) 
 	}
 }
 
-func TestTheLineageFollowsOnlyWhatTheTextShows(t *testing.T) {
+func TestTheLineageFollowsOnlyWhatTheDescriptionShows(t *testing.T) {
 	a := analyze(t, feedback)
 	const signals = "battery.raw.v1 brakes.raw.v1 cabin.raw.v1 cargo.raw.v1 doors.raw.v1 engine.raw.v1 fuel.raw.v1 " +
 		"position.raw.v1 profiles.v1 speed.raw.v1 tolls.raw.v1 tyres.raw.v1"

@@ -119,7 +119,7 @@ func TestTheCleanUpGivesEachToolTheClientConfiguration(t *testing.T) {
 	}
 }
 
-func TestTheCleanUpWipesOnlyItsOwnLocalState(t *testing.T) {
+func TestTheCleanUpDeletesOnlyItsOwnLocalState(t *testing.T) {
 	state := filepath.Join(t.TempDir(), "state dir")
 	for _, id := range []string{"shop", "shop-v2"} {
 		if err := os.MkdirAll(filepath.Join(state, id, "0_0"), 0o755); err != nil {

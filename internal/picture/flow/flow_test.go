@@ -76,7 +76,7 @@ func partCalled(t *testing.T, d *render.Diagram, label string) render.Part {
 }
 
 // The claims service has seven lines of business. Only legal writes no dead letters.
-func TestLookAlikePipelinesAreOneStackThatSaysHowTheyDiffer(t *testing.T) {
+func TestSimilarPipelinesAreOneStackThatSaysHowTheyDiffer(t *testing.T) {
 	folded := flow.New(large(t, "claims"), atFirst)
 	stack := partCalled(t, folded.Diagram, "*-with-policy ×6")
 	if notes := strings.Join(stack.Notes, " "); !strings.HasPrefix(notes, "boat, health, home, motor, pet, travel") {
@@ -88,7 +88,7 @@ func TestLookAlikePipelinesAreOneStackThatSaysHowTheyDiffer(t *testing.T) {
 	}
 }
 
-func TestALineFromAStackOpensTheStepsOfOnePipeline(t *testing.T) {
+func TestAnArrowFromAStackUnfoldsTheNodesOfOnePipeline(t *testing.T) {
 	folded := flow.New(large(t, "claims"), atFirst)
 	from, to := partCalled(t, folded.Diagram, "*-with-policy ×6"), partCalled(t, folded.Diagram, "…dead-letters.v1")
 	line := folded.Links[slices.IndexFunc(folded.Links, func(link render.Link) bool {
@@ -99,7 +99,7 @@ func TestALineFromAStackOpensTheStepsOfOnePipeline(t *testing.T) {
 	partCalled(t, opened.Diagram, "sink")
 }
 
-func TestAHubsLinesAreLiftedAndEachEndSaysSo(t *testing.T) {
+func TestAHubsArrowsAreLiftedAndEachEndSaysSo(t *testing.T) {
 	d := flow.New(large(t, "wide"), atFirst).Diagram
 	hub := partCalled(t, d, "…errors.v1")
 	for _, link := range d.Links {
@@ -127,7 +127,7 @@ func TestEveryFoldOpensDownToSingleNodes(t *testing.T) {
 	random := rand.New(rand.NewPCG(11, 2))
 	all := map[string]*render.Diagram{"claims": large(t, "claims"), "loops": large(t, "loops"), "regions": large(t, "regions")}
 	for n := range 100 {
-		all[fmt.Sprint("look-alikes ", n)] = lookAlikes(random)
+		all[fmt.Sprint("similar pipelines ", n)] = similarPipelines(random)
 	}
 	for name, detail := range all {
 		for options := atFirst; ; {

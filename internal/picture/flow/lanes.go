@@ -16,7 +16,7 @@ func (g *flowGraph) withLanesStacked(least int) *flowGraph {
 		single[v] = g.vertices[v].fixed
 	}
 	for range tries {
-		hosts := g.lookAlikes(single, least)
+		hosts := g.similarVertices(single, least)
 		lanes, lanewise, faulty := g.checkLanes(hosts)
 		if len(faulty) == 0 {
 			return g.stackLanes(hosts, lanes, lanewise)
@@ -29,8 +29,8 @@ func (g *flowGraph) withLanesStacked(least int) *flowGraph {
 	return g
 }
 
-// lookAlikes gives the same host to vertices that have the same structure upstream and downstream.
-func (g *flowGraph) lookAlikes(single []bool, least int) []int {
+// similarVertices gives the same host to vertices that have the same structure upstream and downstream.
+func (g *flowGraph) similarVertices(single []bool, least int) []int {
 	looks := make([]uint64, len(g.vertices))
 	for v := range looks {
 		looks[v] = g.styleHash(v)

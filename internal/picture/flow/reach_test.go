@@ -74,8 +74,8 @@ func follow(d *render.Diagram, start place) map[place]bool {
 	return reached
 }
 
-// checkWays checks that folding added or removed no path. It returns how many pairs it compared.
-func checkWays(t *testing.T, name string, detail *render.Diagram, truth reachedByInput, folded *render.Diagram) (pairs int) {
+// checkPaths checks that folding added or removed no path. It returns how many pairs it compared.
+func checkPaths(t *testing.T, name string, detail *render.Diagram, truth reachedByInput, folded *render.Diagram) (pairs int) {
 	t.Helper()
 	named := ends(folded)
 	for input, start := range named {
@@ -103,7 +103,7 @@ func TestAnInputReachesWhatItDoesInTheDetailAndNoMore(t *testing.T) {
 	random := rand.New(rand.NewPCG(11, 1))
 	all := services(t)
 	for n := range 300 {
-		all[fmt.Sprint("look-alikes ", n)] = lookAlikes(random)
+		all[fmt.Sprint("similar pipelines ", n)] = similarPipelines(random)
 	}
 	pairs := 0
 	lanes := 0
@@ -116,7 +116,7 @@ func TestAnInputReachesWhatItDoesInTheDetailAndNoMore(t *testing.T) {
 				options.Opened = append(options.Opened, detail.Parts[random.IntN(len(detail.Parts))].Key)
 			}
 			folded := flow.New(detail, options).Diagram
-			pairs += checkWays(t, name, detail, truth, folded)
+			pairs += checkPaths(t, name, detail, truth, folded)
 			if slices.ContainsFunc(folded.Links, func(link render.Link) bool { return link.Style == render.Lanes }) {
 				lanes++
 			}

@@ -50,8 +50,8 @@ func services(t *testing.T) map[string]*render.Diagram {
 	return all
 }
 
-// lookAlikes repeats one random pipeline between shared parts, and then adds a few links that make the copies differ.
-func lookAlikes(random *rand.Rand) *render.Diagram {
+// similarPipelines repeats one random pipeline between shared parts, and then adds a few links that make the copies differ.
+func similarPipelines(random *rand.Rand) *render.Diagram {
 	d := &render.Diagram{}
 	add := func(style render.Style) int {
 		name := fmt.Sprint(style, "-", len(d.Parts))

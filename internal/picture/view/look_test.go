@@ -79,7 +79,7 @@ func TestExportsKeepTheHighlight(t *testing.T) {
 	}
 }
 
-func TestASubTopologyIsNamedByWhatItReadsAndKeeps(t *testing.T) {
+func TestASubTopologyIsNamedByItsSourceTopicsAndStores(t *testing.T) {
 	a := analyze(t, fixture.Text(t, "testdata/forms/clean.txt"))
 	want := []string{"reads by-customer", "store: spend"}
 	if got := detail(a).Boxes[1].About; !slices.Equal(got, want) {
@@ -90,7 +90,7 @@ func TestASubTopologyIsNamedByWhatItReadsAndKeeps(t *testing.T) {
 	}
 }
 
-func TestLookAlikeSubTopologiesAreNamedApart(t *testing.T) {
+func TestSimilarSubTopologiesAreNamedApart(t *testing.T) {
 	seen := map[string]bool{}
 	for _, box := range detail(analyze(t, fixture.Text(t, "testdata/large/claims.txt"))).Boxes {
 		seen[box.About[0]] = true

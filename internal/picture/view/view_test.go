@@ -173,7 +173,7 @@ func TestArrowsRunFromAStoreIntoAJoinThatOnlyReadsIt(t *testing.T) {
 	}
 }
 
-func TestLinesRunThroughHiddenSteps(t *testing.T) {
+func TestArrowsRunThroughHiddenProcessors(t *testing.T) {
 	rows := view.Of(analyze(t, fixture.Text(t, "web/examples/needless-map.txt")), "", view.Look{HideStateless: true}).Table()
 	var got []string
 	for at := slices.IndexFunc(rows, func(r render.Row) bool { return r.Name == "orders" }); ; at = slices.Max(rows[at].To) {
@@ -234,7 +234,7 @@ func TestSVGKeepsNamesAsText(t *testing.T) {
 	}
 }
 
-func TestTheOrderOfTheTextDoesNotMoveThePicture(t *testing.T) {
+func TestTheOrderOfTheDescriptionDoesNotMoveThePicture(t *testing.T) {
 	a := analyze(t, fixture.Text(t, "testdata/recorded/joins.txt"))
 	resorted := analyze(t, describe.Print(a.Topology))
 	if detail(a).Place(desktop).InlineSVG() != detail(resorted).Place(desktop).InlineSVG() {
