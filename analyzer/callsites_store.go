@@ -23,7 +23,7 @@ func (f *siteFinder) storeSite(store *topology.Store) *callSite {
 		}
 		s.pins = func(names []string) []Pin { return s.pinWithSuffixes("Suppressed.withName", owner, names, "-store") }
 	case store.Name == owner.Name+"-Buffer":
-		// The name would go to the join's node and its repartition topic too.
+		// Joined.as would also rename the join's node and its repartition topic.
 		s.pins = func(names []string) []Pin {
 			if _, through := f.InputOf(owner); through != nil || topology.HasGeneratedPart(names[0]) {
 				return nil
@@ -32,7 +32,8 @@ func (f *siteFinder) storeSite(store *topology.Store) *callSite {
 		}
 	case !generated && owner.Operator().IsCustom() && (owner.Operator() != topology.Unknown || !f.UsesDSL()):
 		s.pins = func(names []string) []Pin {
-			const hint = "or whichever supplier the store has, and ask for it by that name; in a DSL step, use Materialized.as"
+			const hint = "or use that name in the supplier that the store has now; " +
+				"get the store by that name too; for a DSL operator, use Materialized.as instead"
 			return s.pin("Stores.persistentKeyValueStore", names[0], owner, hint)
 		}
 	default:
@@ -41,7 +42,7 @@ func (f *siteFinder) storeSite(store *topology.Store) *callSite {
 	return s
 }
 
-// materialized is the site of a table's or an aggregation's store, and of a repartition topic that is named after it.
+// materialized fills in the call site of a table's or an aggregation's store, and of any repartition topic named after that store.
 func (f *siteFinder) materialized(s *callSite, store *topology.Store) {
 	owner := f.Owner(store)
 	hint := ""
@@ -51,7 +52,7 @@ func (f *siteFinder) materialized(s *callSite, store *topology.Store) {
 		s.unsure = !sure
 		s.mayBePinned = f.wanted[store.Key()] == store.Name && f.mayBePinned(store, index)
 	} else if owner.Operator() == topology.Unknown {
-		hint = "or, if that is a processor of yours, put the name in its store's supplier"
+		hint = "or, if that is your own processor, put the name in the supplier of its store"
 	}
 	if topic := f.Topic(f.names.printed + store.Name + "-repartition"); topic != nil && topic.IsInternal() {
 		if name := f.wanted[topic.Key()]; name == "" || name == f.wanted[store.Key()]+"-repartition" {
@@ -63,7 +64,7 @@ func (f *siteFinder) materialized(s *callSite, store *topology.Store) {
 	}
 }
 
-// streamJoinSite holds this side's window store, the other side's, and the store that a left or outer join shares.
+// streamJoinSite returns the call site of a stream-stream join: both window stores, and the shared store of a left or outer join.
 func (f *siteFinder) streamJoinSite(window *topology.Node) *callSite {
 	joins := window.Successors // a self-join has only its merge
 	if after := joins[0].Successors; len(after) == 1 && len(after[0].Predecessors) == 2 && joins[0].Operator() != topology.Merge {
@@ -121,7 +122,7 @@ func (f *siteFinder) streamJoinSite(window *topology.Node) *callSite {
 				Name: s.parts[i].name,
 				Node: window,
 				Keys: []topology.Key{s.parts[i].key},
-				hint: "as " + method + " of its StreamJoined; windowSize is the join's before plus after, and retention adds its grace",
+				hint: "in StreamJoined." + method + "; windowSize is the join's before + after, and retention is windowSize + grace period",
 			}
 			if shared := len(windows); i == 0 && len(names) > shared {
 				pin.Keys = append(pin.Keys, s.parts[shared].key)
@@ -133,7 +134,7 @@ func (f *siteFinder) streamJoinSite(window *topology.Node) *callSite {
 	return s
 }
 
-// foreignKeySite adds the join's two topics to its subscription store.
+// foreignKeySite adds the two topics of a foreign-key join to the call site of its subscription store.
 func (f *siteFinder) foreignKeySite(s *callSite, receive *topology.Node) *callSite {
 	suffixes := []string{"-subscription-store"}
 	add := func(nodes []*topology.Node, suffix string) {

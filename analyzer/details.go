@@ -9,7 +9,7 @@ import (
 	"topolens/topology"
 )
 
-// Details describe one part of a topology.
+// Details describe one node, topic, store or sub-topology.
 type Details struct {
 	Key   topology.Key `json:"key"`
 	Kind  string       `json:"kind"`
@@ -17,13 +17,13 @@ type Details struct {
 	Facts []Fact       `json:"facts"`
 
 	Line int `json:"line"`
-	// Anchor is the text that marks the part, for when a whole description stands on one line.
+	// Anchor is the text that starts the declaration. It finds the place when the whole description is on one line.
 	Anchor string `json:"anchor"`
 
-	// Upstream and Downstream are the Sides of its lineage.
+	// Upstream and Downstream are the result of Lineage.Sides.
 	Upstream   []topology.Key `json:"upstream"`
 	Downstream []topology.Key `json:"downstream"`
-	// PossiblyUpstream and PossiblyDownstream are the parts that one guess would add to a side, and their wholes.
+	// PossiblyUpstream and PossiblyDownstream list the parts that one guessed edge would add, and the sub-topologies that contain them.
 	PossiblyUpstream   []topology.Key `json:"possiblyUpstream"`
 	PossiblyDownstream []topology.Key `json:"possiblyDownstream"`
 }
@@ -34,7 +34,7 @@ type Fact struct {
 	Values []Value `json:"values"`
 }
 
-// Value is a text, which names another part if it has a key.
+// Value is a text in a Fact. If Key is set, the text links to another part.
 type Value struct {
 	Text string       `json:"text"`
 	Key  topology.Key `json:"key,omitempty"`
@@ -101,7 +101,7 @@ func declaredBy(node *topology.Node, kind, name string, facts ...Fact) *Details 
 	return &Details{Kind: kind, Name: name, Facts: facts, Line: node.Line, Anchor: anchorOf(node)}
 }
 
-// TextFact is a row with one text. It has no values if that is blank.
+// TextFact returns a row with one text. If the text is blank, the row has no values.
 func TextFact(label, text string) Fact {
 	if text == "" {
 		return Fact{}
@@ -129,18 +129,18 @@ func (a *Analysis) nodeDetails(node *topology.Node) *Details {
 	sub := node.SubTopology
 	return declaredBy(node, strings.ToLower(string(node.Kind)), node.Name,
 		TextFact("Operator", operatorNote(node.Operator())),
-		Fact{"In", []Value{{sub.Title(), sub.Key()}}},
+		Fact{"Belongs to", []Value{{sub.Title(), sub.Key()}}},
 		namesFact("Topics", node.Topics, topology.TopicKey),
 		TextFact("Pattern", node.Pattern),
-		TextFact("Extractor", node.Extractor),
+		TextFact("Topic extractor", node.Extractor),
 		namesFact("Stores", node.Stores, topology.StoreKey),
-		nodesFact("From", node.Predecessors),
-		nodesFact("To", node.Successors),
+		nodesFact("Receives from", node.Predecessors),
+		nodesFact("Sends to", node.Successors),
 		a.globalStoresFact(node),
 	)
 }
 
-// operatorNote names the other calls that Kafka prints alike.
+// operatorNote adds the other operators that get the same generated name.
 func operatorNote(operator topology.Operator) string {
 	switch operator {
 	case topology.SelectKey:
@@ -159,11 +159,11 @@ func operatorNote(operator topology.Operator) string {
 
 func unnamedTopicDetails(node *topology.Node) *Details {
 	if node.Kind == topology.Source {
-		return declaredBy(node, "topics matching a pattern", cmp.Or(node.Pattern, "The text does not show the pattern"),
+		return declaredBy(node, "topics matching a pattern", cmp.Or(node.Pattern, "The description does not show the pattern"),
 			nodesFact("Read by", []*topology.Node{node}))
 	}
 	return declaredBy(node, "dynamic output", "Topic chosen for each record",
-		TextFact("Extractor", node.Extractor), nodesFact("Written by", []*topology.Node{node}))
+		TextFact("Topic extractor", node.Extractor), nodesFact("Written by", []*topology.Node{node}))
 }
 
 func (a *Analysis) topicDetails(topic *topology.Topic) *Details {
@@ -172,7 +172,7 @@ func (a *Analysis) topicDetails(topic *topology.Topic) *Details {
 		count = TextFact("Partitions", size.String())
 	}
 	if topic.IsInternal() {
-		cluster = TextFact("On the cluster", a.ClusterName(topic))
+		cluster = TextFact("Name on the cluster", a.ClusterName(topic))
 	}
 	return declaredBy(slices.Concat(topic.Sinks, topic.Sources)[0], string(topic.Role)+" topic", topic.Name,
 		cluster, count, nodesFact("Written by", topic.Sinks), nodesFact("Read by", topic.Sources))
@@ -183,7 +183,7 @@ func (a *Analysis) storeDetails(store *topology.Store) *Details {
 	changelog := TextFact("Expected changelog", a.ChangelogName(store))
 	switch a.StoreType(store).Kind {
 	case SourceTopic:
-		changelog = TextFact("Changelog", "none; it restores from its source topic")
+		changelog = TextFact("Changelog", "none; the store restores from its source topic")
 	case Unlogged:
 		changelog = TextFact("Changelog", "none; logging is disabled")
 	}
@@ -205,7 +205,7 @@ func (a *Analysis) storeDetails(store *topology.Store) *Details {
 	return declaredBy(a.Owner(store), kind, store.Name, changelog,
 		nodesFact("Written by", users[topology.Writes]),
 		nodesFact("Read by", slices.Concat(users[topology.Reads], global.Certain)),
-		nodesFact("Assumed to be only read by", assumedJoins),
+		nodesFact("Read by (assumed not to write)", assumedJoins),
 		nodesFact("Read or written by", users[topology.Uses]),
 		nodesFact("May be read by", global.Possible),
 	)
@@ -243,10 +243,10 @@ func (a *Analysis) subTopologyDetails(sub *topology.SubTopology) *Details {
 	}
 }
 
-// Locate returns the part that a place in the text belongs to, or "" if none.
-// before is the text of the line up to that place, which tells the parts apart when many share a line.
+// Locate returns the part that a position in the description belongs to, or "" if there is none.
+// before is the text of the line up to that position. It identifies the part when several parts share a line.
 func (a *Analysis) Locate(line int, before string) topology.Key {
-	const arrowLines = 2 // follow a declaration
+	const arrowLines = 2 // the --> and <-- lines after a declaration
 	var found topology.Key
 	foundLine := line - arrowLines
 	foundAt := -2

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the binary and its completions, or removes them. It is in each release archive, and make install runs it.
+# Installs the binary and its completions, or removes them. Each release archive contains this script, and make install runs it.
 set -eu
 
 usage() {
@@ -26,7 +26,7 @@ for_zsh=$data/zsh/site-functions/_topolens
 for_fish=$data/fish/vendor_completions.d/topolens.fish
 
 uninstall() {
-  if [ ! -e "$stage$program" ]; then echo "There is no $stage$program. Give the PREFIX that it was installed with." >&2; fi
+  if [ ! -e "$stage$program" ]; then echo "$stage$program does not exist. Set PREFIX to the value that you used to install Topolens." >&2; fi
   for file in "$program" "$for_bash" "$for_zsh" "$for_fish"; do
     if [ -e "$stage$file" ]; then
       rm -f "$stage$file"
@@ -38,13 +38,13 @@ uninstall() {
 # put MODE FROM TO
 put() {
   if ! { mkdir -p "$(dirname "$stage$3")" && install -m "$1" "$2" "$stage$3"; }; then
-    echo "Cannot write $stage$3. Set PREFIX to a folder that you may write to." >&2
+    echo "Cannot write $stage$3. Set PREFIX to a folder that you can write to." >&2
     exit 1
   fi
 }
 
 put_all() {
-  # This also stops at an archive for another platform, before anything is written.
+  # This also fails if the archive is for another platform, before anything is written.
   version=$("$binary" --version)
   script=$(mktemp)
   trap 'rm -f "$script"' EXIT
@@ -64,7 +64,7 @@ advise() {
       cmp -s "$found" "$program" || echo "Another topolens comes first on PATH: $found"
       ;;
     *)
-      echo "$prefix/bin is not on PATH. Add it in your shell's profile:"
+      echo "$prefix/bin is not on PATH. Add this line to your shell's profile:"
       case ${SHELL:-} in
         */fish) echo "  fish_add_path \"$prefix/bin\"" ;;
         *) echo "  export PATH=\"$prefix/bin:\$PATH\"" ;;
@@ -73,7 +73,7 @@ advise() {
   esac
   case $prefix:${SHELL:-} in
     /usr/local:*/bash | /usr/local:*/zsh) ;;
-    # Unlike the other two, zsh looks in no folder of the user's.
+    # Unlike bash and fish, zsh does not search any folder in the user's home.
     *:*/zsh) printf 'For completions, add this to ~/.zshrc, before compinit:\n  fpath+=("%s")\n' "${for_zsh%/*}" ;;
     /usr:* | "$HOME/.local":*) ;;
     *:*/fish) printf 'For completions, add this to config.fish:\n  source "%s"\n' "$for_fish" ;;
@@ -84,7 +84,7 @@ advise() {
 case $* in
   "")
     put_all
-    # What is staged for a package is not used from there.
+    # Files that are staged for a package are not run from there, so give no advice.
     if [ -z "$stage" ]; then advise; fi
     ;;
   --uninstall) uninstall ;;

@@ -15,20 +15,20 @@ var legendOrder = []struct {
 	{Renamed, "Renamed"},
 	{Moved, "Moved or changed"},
 	{Failed, "Failed"},
-	{Lagging, "Lags most"},
-	{MuchLagLink, "Much lag"},
+	{Lagging, "Highest lag"},
+	{MuchLagLink, "High lag"},
 	{SomeLagLink, "Some lag"},
-	{weighted, "Wider: more bytes a second"},
+	{weighted, "Wider arrow: more bytes per second"},
 	{InputTopic, "Input"},
-	{PatternTopics, "Pattern"},
+	{PatternTopics, "Topic pattern"},
 	{OutputTopic, "Output"},
 	{DynamicTopics, "Dynamic output"},
 	{RepartitionTopic, "Repartition topic"},
-	{IntermediateTopic, "Written and read"},
+	{IntermediateTopic, "Topic written and read"},
 	{Source, "Source or sink"},
 	{Processor, "Processor"},
-	{StepStack, "Look-alike steps"},
-	{Steps, "Folded"},
+	{StepStack, "Similar processors"},
+	{Steps, "Folded nodes"},
 	{Junction, "Merge and branch"},
 	{Store, "Store"},
 	{GlobalStore, "Global store"},
@@ -37,12 +37,12 @@ var legendOrder = []struct {
 	{Group, "Group of applications"},
 	{Card, "Sub-topology"},
 	{GlobalCard, "Global store"},
-	{RepartitionLink, "Through the brokers"},
-	{LookupLink, "May also write the store"},
-	{Lanes, "Each # to the same #"},
+	{RepartitionLink, "Broker round trip"},
+	{LookupLink, "Processor may also write the store"},
+	{Lanes, "Connects names with the same #"},
 }
 
-// weighted stands in the legend for the widths of links.
+// weighted is the style of the legend entry that explains the widths of links.
 const weighted Style = "weighted"
 
 var swatch = geometry.R(1, 4, 22, 14)
@@ -90,7 +90,7 @@ func (s *Scene) Legend() []LegendEntry {
 // incompleteNote marks every picture of a damaged description.
 const incompleteNote = "Incomplete: part of the description could not be read"
 
-// Standalone returns the scene as it must be outside the page: on a background, with its legend below.
+// Standalone returns the scene for use outside the page: on a background, with its legend below.
 func (s *Scene) Standalone() *Scene {
 	const rowHeight, leastWidth = 24, 500
 	whole := *s

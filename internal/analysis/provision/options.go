@@ -14,9 +14,9 @@ import (
 	"topolens/topology"
 )
 
-// Options are what only the operator knows.
+// Options contain the facts that only the person who runs the application knows.
 type Options struct {
-	// Principal is who the application is to the brokers, such as User:shop.
+	// Principal is the identity that the application logs in with, such as User:shop.
 	Principal string `json:"principal,omitempty"`
 	// ExactlyOnce says that processing.guarantee is exactly_once_v2, which needs transactions.
 	ExactlyOnce bool `json:"exactlyOnce,omitempty"`
@@ -24,8 +24,8 @@ type Options struct {
 	CreatesTopics bool `json:"createsTopics,omitempty"`
 	// DeadLetterTopic is errors.dead.letter.queue.topic.name.
 	DeadLetterTopic string `json:"deadLetterTopic,omitempty"`
-	// TopicsOf lists, for a pattern source or a dynamic sink by name, its topics with commas between.
-	// One that ends in * is a prefix.
+	// TopicsOf maps the name of a pattern source or a dynamic sink to its topics, separated by commas.
+	// A topic that ends in * is a prefix.
 	TopicsOf map[string]string `json:"topicsOf,omitempty"`
 	// StrimziCluster is the name of the Kafka resource.
 	StrimziCluster string `json:"strimziCluster,omitempty"`
@@ -33,7 +33,7 @@ type Options struct {
 	StrimziAuthentication string `json:"strimziAuthentication,omitempty"`
 }
 
-// Over returns the options, filled in from base where they say nothing.
+// Over returns the options, with each unset value taken from base.
 func (o Options) Over(base Options) Options {
 	topicsOf := map[string]string{}
 	maps.Copy(topicsOf, base.TopicsOf)
@@ -49,7 +49,7 @@ func (o Options) Over(base Options) Options {
 	}
 }
 
-// Check says which of them cannot be used.
+// Check returns an error for the first invalid option.
 func (o Options) Check() error {
 	texts := []string{o.Principal, o.StrimziCluster}
 	for _, topics := range o.TopicsOf {
@@ -57,25 +57,25 @@ func (o Options) Check() error {
 	}
 	for _, text := range texts {
 		if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
-			return fmt.Errorf("%q holds a character that cannot be printed", text)
+			return fmt.Errorf("%q contains a character that cannot be printed", text)
 		}
 	}
 	switch kind, name, typed := strings.Cut(o.Principal, ":"); {
 	case o.Principal != "" && !typed:
-		return fmt.Errorf("the principal needs its type, as in User:%s", o.Principal)
+		return fmt.Errorf("the principal needs a type, as in User:%s", o.Principal)
 	case typed && (kind == "" || name == ""):
 		return fmt.Errorf("the principal %q needs a type and a name, as in User:shop", o.Principal)
 	case o.StrimziAuthentication != "" && !slices.Contains(StrimziAuthentications, o.StrimziAuthentication):
 		return fmt.Errorf("unknown authentication %q; the choices are %s", o.StrimziAuthentication, words.List(StrimziAuthentications))
 	case o.DeadLetterTopic != "" && !topology.IsTopicName(o.DeadLetterTopic):
-		return fmt.Errorf("%q cannot be the dead-letter topic: a topic's name is %s", o.DeadLetterTopic, topology.TopicNameRule)
+		return fmt.Errorf("%q cannot be the dead-letter topic: a topic name has %s", o.DeadLetterTopic, topology.TopicNameRule)
 	}
 	return nil
 }
 
 func checkApplicationID(id string) error {
 	if id == analyzer.UnknownApplicationID {
-		return errors.New("the application id is needed, as it names the topics and the consumer group; give application.id (--app-id)")
+		return errors.New("the application id is needed to name the topics and the consumer group; give application.id (--app-id)")
 	}
 	return analyzer.CheckApplicationID(id)
 }

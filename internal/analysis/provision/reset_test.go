@@ -17,12 +17,12 @@ const (
 	listed  = "LISTED=shop-by-customer-repartition\nshop-spend-changelog\nshop-v2-spend-changelog"
 )
 
-// changes runs a clean-up, and lists the calls that are no preview, each on one line.
+// changes runs a reset script, and returns each tool call that is not a preview as one line.
 func changes(t *testing.T, p *provision.Plan, env ...string) (calls []string, err error) {
 	t.Helper()
 	output, err := runScript(t, write(t, p, "reset"), env...)
 	for _, call := range strings.Split("\n"+output, "\nkafka-")[1:] {
-		// What the script says itself has capitals, and no argument here has.
+		// The script's own messages start with a capital letter. No argument in these tests does.
 		isNoArgument := func(line string) bool { return line == "" || line[0] >= 'A' && line[0] <= 'Z' }
 		arguments := slices.DeleteFunc(strings.Split(call, "\n"), isNoArgument)
 		call, _, _ = strings.Cut(strings.Join(arguments, " "), " --config ")
@@ -81,7 +81,7 @@ func TestTheCleanUpRewindsPatternsAndSkipsOnlyWhatItWillWriteAgain(t *testing.T)
 	loop := fixture.Text(t, "testdata/cases/retry-loop.txt")
 	for name, c := range map[string]struct {
 		text, topicsOfSink, shared string
-		want                       []string // nil if it must stop
+		want                       []string // nil if the script must fail
 	}{
 		"pattern": {pattern, "", "", []string{earliest + "--all-topics"}},
 		"pattern over an output": {
@@ -119,7 +119,7 @@ func TestTheCleanUpGivesEachToolTheClientConfiguration(t *testing.T) {
 	}
 }
 
-func TestTheCleanUpWipesOnlyItsOwnLocalState(t *testing.T) {
+func TestTheCleanUpDeletesOnlyItsOwnLocalState(t *testing.T) {
 	state := filepath.Join(t.TempDir(), "state dir")
 	for _, id := range []string{"shop", "shop-v2"} {
 		if err := os.MkdirAll(filepath.Join(state, id, "0_0"), 0o755); err != nil {
@@ -138,7 +138,7 @@ func TestTheCleanUpWipesOnlyItsOwnLocalState(t *testing.T) {
 }
 
 func TestTheCleanUpInACommentRunsOnceUncommented(t *testing.T) {
-	_, comment, _ := strings.Cut(write(t, plan(t, shop(t), known, options), "terraform"), "# # Resets")
+	_, comment, _ := strings.Cut(write(t, plan(t, shop(t), known, options), "terraform"), "# # This script resets")
 	script := "#" + strings.ReplaceAll(comment, "\n#", "\n")
 	output, err := runScript(t, script, listed)
 	if err != nil || !strings.Contains(output, "shop-by-customer-repartition,shop-spend-changelog\n--dry-run\n") {

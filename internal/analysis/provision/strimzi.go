@@ -8,16 +8,16 @@ import (
 	"strings"
 )
 
-// strimziAPI is served by Strimzi 0.49 and later. Older releases take the same resources as v1beta2.
+// strimziAPI is the API version of Strimzi 0.49 and later. Older releases accept the same resources as v1beta2.
 const strimziAPI = "kafka.strimzi.io/v1"
 
 var strimziResources = map[Resource]string{TopicResource: "topic", GroupResource: "group", TransactionalIDResource: "transactionalId"}
 
-// placeholder is no label, no name of a resource, no number and no value of a topic's config, so
-// Kubernetes or the broker refuses it, and nothing is created from a guess.
+// placeholder returns a text that is invalid as a label, a resource name, a number and a topic config.
+// Kubernetes or the broker therefore rejects a file with an unanswered question.
 func placeholder(q *Question) string { return "<" + q.Variable + ">" }
 
-// yamlValue quotes a text; Go's escapes are a subset of YAML's.
+// yamlValue quotes a value. Go's escapes are a subset of YAML's.
 func yamlValue(v Value) string {
 	if v.Question != nil {
 		return strconv.Quote(placeholder(v.Question))
@@ -25,7 +25,7 @@ func yamlValue(v Value) string {
 	return strconv.Quote(v.Text)
 }
 
-// aclName puts a placeholder in a list, because any text at all would pass for the name in an ACL.
+// aclName puts a placeholder in a list to make the file invalid, because any text is a valid name in an ACL.
 func aclName(v Value) string {
 	if v.Question != nil {
 		return "[" + placeholder(v.Question) + "] # replace the brackets too"
@@ -44,7 +44,7 @@ func (w *writer) strimzi() {
 	name, _ := w.options.strimziUser()
 	cluster := textOr(w.options.StrimziCluster, Question{
 		Variable: "STRIMZI_CLUSTER",
-		Ask:      "What is the name of the Kafka resource?",
+		Ask:      "What is the name of your cluster's Kafka resource in Strimzi?",
 		Flag:     "--strimzi-cluster",
 	})
 	user := textOr(name, Question{
@@ -55,12 +55,12 @@ func (w *writer) strimzi() {
 	authentication := textOr(w.options.StrimziAuthentication, Question{
 		Variable: "AUTHENTICATION",
 		Flag:     "--strimzi-authentication",
-		Ask: "How does the user log in? For User:NAME answer scram-sha-512, or with OAuth remove the authentication block. " +
-			"For User:CN=NAME answer tls, or tls-external if Strimzi does not issue the certificate.",
+		Ask: "How does the KafkaUser log in? For User:NAME, answer scram-sha-512; if you use OAuth, remove the authentication block. " +
+			"For User:CN=NAME, answer tls, or tls-external if Strimzi does not issue the certificate.",
 	})
 	w.header(cluster, user, authentication)
 	if len(w.open) > 0 {
-		w.comment("Replace each of these before you apply the file:")
+		w.comment("Replace each of these placeholders before you apply the file:")
 	}
 	for _, q := range w.open {
 		w.comment(placeholder(q) + ": " + q.Ask)
@@ -73,7 +73,7 @@ func (w *writer) strimzi() {
 		resource("KafkaTopic", text(identifier(topic.Name, "-")))
 		partitions := topic.Partitions.Text
 		if topic.Partitions.Question != nil {
-			partitions = placeholder(topic.Partitions.Question) // a number, once replaced
+			partitions = placeholder(topic.Partitions.Question) // not quoted, as the answer is a number
 		}
 		w.line("  topicName: %q\n  partitions: %s\n  config:", topic.Name, partitions)
 		for _, config := range topic.Config {
@@ -83,9 +83,10 @@ func (w *writer) strimzi() {
 
 	resource("KafkaUser", user)
 	w.line(`  # The User Operator makes the user match this resource. It removes the ACLs
-  # and quotas that are not listed here. A SCRAM password that was set by hand
-  # is deleted, or with scram-sha-512 replaced; to keep it, use that type and
-  # name a Secret with the password in authentication.password.valueFrom.`)
+  # and quotas that are not listed here. It also deletes a SCRAM password that
+  # you set by hand, or replaces the password if the type is scram-sha-512.
+  # To keep your password, use the type scram-sha-512, put the password in a
+  # Secret, and name that Secret in authentication.password.valueFrom.`)
 	if authentication.Text != noAuthentication {
 		w.line("  authentication:\n    type: %s", yamlValue(authentication))
 	}
@@ -108,7 +109,7 @@ var StrimziAuthentications = []string{"scram-sha-512", "tls", "tls-external", no
 
 var kubernetesName = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$`)
 
-// strimziUser is the name of the KafkaUser from which Strimzi makes the principal, and whether that is a certificate's.
+// strimziUser returns the name of the KafkaUser for the principal, and whether the principal comes from a certificate.
 func (o Options) strimziUser() (name string, certified bool) {
 	return strings.CutPrefix(strings.TrimPrefix(o.Principal, "User:"), "CN=")
 }
@@ -123,18 +124,18 @@ func (o Options) checkStrimzi() error {
 	case o.Principal == "":
 		return nil
 	case !strings.HasPrefix(o.Principal, "User:") || !kubernetesName.MatchString(name) || len(name) > longestName:
-		return fmt.Errorf("no KafkaUser has the principal %q: Strimzi makes User:NAME or User:CN=NAME, with NAME in lower case; "+
-			"the shell and Terraform formats take any principal", o.Principal)
+		return fmt.Errorf("a KafkaUser cannot have the principal %q: Strimzi uses User:NAME or User:CN=NAME, with NAME in lower case; "+
+			"the shell and Terraform formats accept any principal", o.Principal)
 	case kind != "" && certified != strings.HasPrefix(kind, "tls"):
-		return fmt.Errorf("the principal %q does not go with the authentication %s: "+
-			"Strimzi makes User:CN=NAME for tls and tls-external, and User:NAME otherwise", o.Principal, kind)
+		return fmt.Errorf("the principal %q does not match the authentication type %s: "+
+			"Strimzi uses User:CN=NAME for tls and tls-external, and User:NAME for the other types", o.Principal, kind)
 	}
 	return nil
 }
 
 var notAlphanumeric = regexp.MustCompile(`[^a-z0-9]+`)
 
-// identifier makes a name fit for Kubernetes or Terraform. One that had to change gains a hash, so that two never clash.
+// identifier turns a name into a valid Kubernetes or Terraform name. A name that had to change gets a hash, to keep it unique.
 func identifier(name, separator string) string {
 	const longest = 63
 	id := strings.Trim(notAlphanumeric.ReplaceAllString(strings.ToLower(name), "-"), "-")

@@ -15,7 +15,7 @@ import (
 type versionOverlay struct {
 	*render.Diagram
 	c       *compare.Comparison
-	partner map[topology.Key]topology.Key // from the old version's keys
+	partner map[topology.Key]topology.Key // maps an old key to its new key
 	boxOf   map[topology.Key]int
 }
 
@@ -26,8 +26,8 @@ func newVersionOverlay(c *compare.Comparison) *versionOverlay {
 	return m
 }
 
-// bothVersions shows both versions in one picture, with what changed marked. Unless whole is set,
-// unchanged sub-topologies are folded and runs of unchanged steps contracted.
+// bothVersions shows both versions in one picture, with the changes marked.
+// Unless whole is set, it folds unchanged sub-topologies and runs of unchanged processors.
 func bothVersions(c *compare.Comparison, whole bool) *render.Diagram {
 	m := newVersionOverlay(c)
 	changed := m.addOld(detail(c.Old, false))
@@ -45,13 +45,13 @@ func bothVersions(c *compare.Comparison, whole bool) *render.Diagram {
 	if len(m.Boxes)-len(folded.Boxes) <= mostRoomyCards {
 		return folded
 	}
-	// A card that only has a new number is no reason to show its neighbours.
+	// Do not show the neighbours of a card whose only change is its number.
 	nearby := keepNear(folded, 2, func(part render.Part) bool { return part.Box != render.Outside || part.Mark != "" && !part.IsCard() })
 	if len(nearby.Parts) == 0 {
 		return folded
 	}
 	if hidden := countCards(folded) - countCards(nearby); hidden > 0 {
-		nearby.Note = "Not shown: " + words.Count(hidden, "sub-topology") + " with no change inside or beside"
+		nearby.Note = "Not shown: " + words.Count(hidden, "unchanged sub-topology") + " with no change nearby"
 	}
 	return nearby
 }
@@ -100,7 +100,7 @@ func (m *versionOverlay) markNew() {
 			m.mark(node.UnnamedTopicKey(), render.Added, "")
 		}
 		if c.Moved(node) {
-			m.mark(node.Key(), render.Moved, "from "+strconv.Itoa(old.SubTopology.ID))
+			m.mark(node.Key(), render.Moved, "was in sub-topology "+strconv.Itoa(old.SubTopology.ID))
 		}
 	}
 	pair := func(old, key topology.Key, oldName, name string) {
@@ -124,14 +124,14 @@ func (m *versionOverlay) markNew() {
 		}
 	}
 	notes := map[string]string{
-		"store-rekeyed":            "keyed differently",
-		"store-rewired":            "fed differently",
-		"route-changed":            "rerouted",
+		"store-rekeyed":            "key changed",
+		"store-rewired":            "input changed",
+		"route-changed":            "route changed",
 		"steps-rewired":            "moved",
-		"step-crosses-repartition": "a step crossed",
-		"store-taken-over":         "holds another's state",
+		"step-crosses-repartition": "processor moved across",
+		"store-taken-over":         "has other store's state",
 		"store-moved":              "restores again",
-		"partitions-changed":       "needs another size",
+		"partitions-changed":       "partition count changes",
 	}
 	for _, change := range c.Changes {
 		if note := notes[change.Kind]; note != "" {
@@ -140,7 +140,7 @@ func (m *versionOverlay) markNew() {
 	}
 }
 
-// addOld adds what only the old version has, and marks the links that differ. It returns the boxes that those touch.
+// addOld adds the parts that only the old version has, and marks the links that differ. It returns the boxes that those links touch.
 func (m *versionOverlay) addOld(old *render.Diagram) (changed map[topology.Key]bool) {
 	boxes := map[int]int{render.Outside: render.Outside}
 	for i, box := range old.Boxes {
@@ -154,7 +154,7 @@ func (m *versionOverlay) addOld(old *render.Diagram) (changed map[topology.Key]b
 				About: box.About,
 				Style: box.Style,
 				Mark:  render.Removed,
-				Note:  "gone",
+				Note:  "removed",
 			})
 		}
 	}
@@ -194,7 +194,7 @@ func (m *versionOverlay) addOld(old *render.Diagram) (changed map[topology.Key]b
 	for _, link := range old.Links {
 		link.From, link.To = at[link.From], at[link.To]
 		link.Mark = render.RemovedLink
-		// A line can leave a box only by a sink, so an old edge to a node that has moved away is not drawn.
+		// An arrow can leave a box only from a sink, so an old link to a node that moved to another box is not drawn.
 		from, to := m.Parts[link.From].Box, m.Parts[link.To].Box
 		if before[[2]int{link.From, link.To}] && (from == to || from == render.Outside || to == render.Outside) {
 			m.Links = append(m.Links, link)

@@ -31,7 +31,8 @@ func TestOnlyUpstreamHoldsInEveryViewAndIsSaidInEveryExport(t *testing.T) {
 			t.Errorf("%s has %q", level, got)
 		}
 		for _, format := range []string{"svg", "dot", "mermaid"} {
-			if text, _ := d.Export(format, desktop, render.Light); !strings.Contains(text, "Only upstream of policies-by-holder") {
+			text, _ := d.Export(format, desktop, render.Light)
+			if !strings.Contains(text, "Showing only what is upstream of policies-by-holder") {
 				t.Errorf("%s as %s does not say that it is partial", level, format)
 			}
 		}
@@ -73,14 +74,14 @@ func TestExportsKeepTheHighlight(t *testing.T) {
 		t.Errorf("DOT has %d faint parts, not %d", got, parts)
 	}
 	_, faint, _ := strings.Cut(d.Mermaid(), "classDef faint")
-	if got := strings.Count(faint, ",") + 1; got != parts+links { // one comma is the class's own
+	if got := strings.Count(faint, ",") + 1; got != parts+links { // one comma belongs to the class definition
 		t.Errorf("Mermaid has %d faint, not %d:%s", got, parts+links, faint)
 	}
 }
 
-func TestASubTopologyIsNamedByWhatItReadsAndKeeps(t *testing.T) {
+func TestASubTopologyIsNamedByItsSourceTopicsAndStores(t *testing.T) {
 	a := analyze(t, fixture.Text(t, "testdata/forms/clean.txt"))
-	want := []string{"reads by-customer", "keeps spend"}
+	want := []string{"reads by-customer", "store: spend"}
 	if got := detail(a).Boxes[1].About; !slices.Equal(got, want) {
 		t.Errorf("the box says %q", got)
 	}
@@ -89,7 +90,7 @@ func TestASubTopologyIsNamedByWhatItReadsAndKeeps(t *testing.T) {
 	}
 }
 
-func TestLookAlikeSubTopologiesAreNamedApart(t *testing.T) {
+func TestSimilarSubTopologiesAreNamedApart(t *testing.T) {
 	seen := map[string]bool{}
 	for _, box := range detail(analyze(t, fixture.Text(t, "testdata/large/claims.txt"))).Boxes {
 		seen[box.About[0]] = true
@@ -143,7 +144,7 @@ func TestOnlyUpstreamLeavesOutGuessesAndSaysSo(t *testing.T) {
 	for _, level := range []view.View{view.Topics, view.Flow, view.Detail} {
 		d := view.Of(a, "fleet", view.Look{View: level, UpstreamOf: "store:depots"})
 		got := names(d, func(part render.Part) bool { return part.IsEnd() && !part.IsNode() })
-		if !slices.Equal(got, []string{"acme.fleet.depots.v2"}) || !strings.Contains(d.Note, "may be upstream are left out") {
+		if !slices.Equal(got, []string{"acme.fleet.depots.v2"}) || !strings.Contains(d.Note, "may or may not be upstream are hidden") {
 			t.Errorf("%s has %q, and the note %q", level, got, d.Note)
 		}
 	}

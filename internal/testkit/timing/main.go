@@ -34,8 +34,8 @@ var commands = []struct{ name, arguments, formats string }{
 
 var (
 	only  = flag.String("run", "", "time only the cases that match, such as 'diff json hub'")
-	sizes = flag.String("nodes", "200,5000,50000", "the sizes")
-	seed  = flag.Uint64("seed", 1, "of the inputs")
+	sizes = flag.String("nodes", "200,5000,50000", "the sizes of the topologies, in nodes")
+	seed  = flag.Uint64("seed", 1, "the random seed for the generated descriptions")
 	limit = flag.Duration("limit", 30*time.Second, "stop a command after this long")
 	all   = flag.Bool("all", false, "also list every case, on standard error")
 )
@@ -89,7 +89,7 @@ func run(binary string) error {
 	return nil
 }
 
-// measure has, for each of the commands, a sample of every shape in every format.
+// measure returns, for each command, a sample of every shape in every format.
 func measure(binary, folder string, nodes int) ([][]sample, error) {
 	wanted, err := regexp.Compile(*only)
 	if err != nil {
@@ -123,7 +123,7 @@ func measure(binary, folder string, nodes int) ([][]sample, error) {
 	return samples, nil
 }
 
-// timed gives processor time, which other work on the machine disturbs less than it does the clock.
+// timed returns CPU time, because other work on the machine affects it less than wall-clock time.
 func timed(binary, folder string, arguments []string) (time.Duration, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), *limit)
 	defer cancel()
