@@ -48,7 +48,7 @@ func TestInspectExitCodes(t *testing.T) {
 		code           int
 		stdout, stderr string
 	}{
-		{"--app-id app testdata/running/small", 0, "“app-weekly-changelog” may be a leftover", ""},
+		{"--app-id app testdata/running/small", 0, "“app-weekly-changelog” (size unknown) may be a leftover", ""},
 		{fares, 0, "--delete --topic 'fares-KSTREAM-AGGREGATE-STATE-STORE-0000000002-changelog'", ""},
 		{"--app-id app testdata/running/small " + fares + "topology.txt", 2, "several-descriptions", "could each be the application’s"},
 		{"--fail-on error " + troubles + "parcels.txt " + troubles + "thread-died-2.5-quarkus.log",
@@ -57,12 +57,13 @@ func TestInspectExitCodes(t *testing.T) {
 		{"--format markdown " + fares, 0, "| `fares.events` | 3,001 |", ""},
 		{"--fail-on error " + fares, 1, "amount is not a number", "task-failed is at or above"},
 		{fares + "lag.txt", 2, "3,001", "no file has the application’s description"},
-		{fares + "pod-a.log " + fares + "truth.json", 2, "2_3", "truth.json: it is no description"},
+		{fares + "pod-a.log " + fares + "truth.json", 2, "2_3", "truth.json: the file is not in a recognised format"},
 		{"testdata/bad/cut-off.txt", 2, "unknown", "line"},
-		{fares + "pod-a.log testdata/running/eos/pod-b.log", 2, "", "“fares” and “ledger”; give the application id"},
-		{"--app-id ledger " + fares + "pod-a.log testdata/running/eos/pod-b.log", 0, "pod-a.log” is left out", ""},
-		{"--zones 0 " + fares, 2, "", "as zones must be"},
-		{"--records 10 --records nothing=5 --record-size 100 " + fares + "topology.txt", 0, "An estimate", `"nothing" is no input`},
+		{fares + "pod-a.log testdata/running/eos/pod-b.log", 2, "", "“fares” and “ledger”; give the id of the application"},
+		{"--app-id ledger " + fares + "pod-a.log testdata/running/eos/pod-b.log",
+			0, "pod-a.log”. This file belongs to the application “fares”", ""},
+		{"--zones 0 " + fares, 2, "", "zones must be a whole number"},
+		{"--records 10 --records nothing=5 --record-size 100 " + fares + "topology.txt", 0, "This is an estimate", `"nothing" is no input`},
 	} {
 		got := topolens(t, "", append([]string{"inspect"}, strings.Fields(c.args)...)...)
 		if got.code != c.code || !strings.Contains(strings.Join(strings.Fields(got.stdout), " "), c.stdout) ||

@@ -61,10 +61,10 @@ func Headlines(r *running.Report) []Headline {
 	return []Headline{
 		{words.Noun(int(totals.Failures.Value), "Failure"), cellOf(totals.Failures, words.Number), totals.Failures.Least() > 0},
 		{"Lag", cellOf(totals.Lag, words.Number), lags},
-		{"Input", cellOf(totals.InputBytesPerSecond, running.PerSecond), false},
-		{"Internal to input", cellOf(totals.Ratio, running.Fold), false},
-		{"Stored internally", cellOf(totals.Bytes, words.Bytes), false},
-		{"A month", cellOf(totals.MonthlyCost, words.Money), false},
+		{"Input throughput", cellOf(totals.InputBytesPerSecond, running.PerSecond), false},
+		{"Internal/input traffic", cellOf(totals.Ratio, running.Fold), false},
+		{"Internal topic size", cellOf(totals.Bytes, words.Bytes), false},
+		{"Cost per month", cellOf(totals.MonthlyCost, words.Money), false},
 	}
 }
 
@@ -90,7 +90,9 @@ func (c column[Row]) survey(rows []Row) (largest float64, basis string, isKnown 
 		files = append(files, f.Files...)
 		estimates = append(estimates, f.Estimate)
 	}
-	basis = listOnce(files)
+	if names := listOnce(files); names != "" {
+		basis = "from " + names
+	}
 	if why := listOnce(estimates); why != "" {
 		basis = strings.TrimPrefix(basis+"; estimated ", "; ") + why
 	}
@@ -185,7 +187,7 @@ func Sections(r *running.Report) []Section {
 		throughput,
 		column[topic]{name: "Records/s", figure: func(t topic) figure { return t.RecordsPerSecond }, unit: words.Number},
 		column[topic]{name: "Partitions", figure: func(t topic) figure { return t.Partitions }, unit: words.Number},
-		column[topic]{name: "Skew", figure: func(t topic) figure { return t.Skew }, unit: running.Fold},
+		column[topic]{name: "Partition skew", figure: func(t topic) figure { return t.Skew }, unit: running.Fold},
 	)
 	// What the group does not read has no lag.
 	if len(lag) > 0 && lag[0].Columns[1] == "Lag" {
@@ -200,23 +202,25 @@ func Sections(r *running.Report) []Section {
 	)
 	costs := table("Internal topic", r.ByCost(), topicName,
 		column[topic]{name: "Role", text: roleInWords},
-		column[topic]{name: "Stored", figure: func(t topic) figure { return t.Bytes }, unit: words.Bytes, hasBars: true},
+		column[topic]{name: "Size", figure: func(t topic) figure { return t.Bytes }, unit: words.Bytes, hasBars: true},
 		throughput,
-		column[topic]{name: "A month", figure: func(t topic) figure { return t.MonthlyCost }, unit: words.Money},
+		column[topic]{name: "Cost per month", figure: func(t topic) figure { return t.MonthlyCost }, unit: words.Money},
 	)
 	stores := table("Store", r.Stores, func(s store) (string, topology.Key) { return s.Name, s.Subject },
-		column[store]{name: "To read", figure: func(s store) figure { return s.Bytes }, unit: words.Bytes, hasBars: true},
-		column[store]{name: "Restore by one thread", figure: func(s store) figure { return s.RestoreSeconds }, unit: words.Seconds},
-		column[store]{name: "Its largest task", figure: func(s store) figure { return s.LargestTaskSeconds }, unit: words.Seconds},
+		column[store]{name: "Data to restore", figure: func(s store) figure { return s.Bytes }, unit: words.Bytes, hasBars: true},
+		column[store]{name: "Restore time (1 thread)", figure: func(s store) figure { return s.RestoreSeconds }, unit: words.Seconds},
+		column[store]{name: "Restore time (largest task)",
+			figure: func(s store) figure { return s.LargestTaskSeconds }, unit: words.Seconds},
 	)
 	sections := []Section{
 		{"failed", "Where did it fail?", r.Answers.Failed, r.About(running.Failed), []Table{}},
 		{"slow", "Where is it slow?", r.Answers.Slow, r.About(running.Slow), append([]Table{}, slices.Concat(lag, threads)...)},
 		{"cost", "What does it cost?", r.Answers.Cost, r.About(running.Cost), append([]Table{}, slices.Concat(costs, stores)...)},
-		{"drifted", "What has drifted?", r.Answers.Drifted, r.About(running.Drifted), []Table{}},
+		{"drifted", "Has the cluster drifted from the topology?", r.Answers.Drifted, r.About(running.Drifted), []Table{}},
 	}
 	if doubts := r.About(running.AboutFiles); len(doubts) > 0 {
-		return append([]Section{{"files", "Do the files fit together?", "Not all of them.", doubts, []Table{}}}, sections...)
+		files := Section{"files", "Are there problems with the files?", "Yes. The other answers may be incomplete.", doubts, []Table{}}
+		return append([]Section{files}, sections...)
 	}
 	return sections
 }

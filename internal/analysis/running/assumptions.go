@@ -44,14 +44,14 @@ const (
 
 // Assumable are the figures, with their defaults. The prices are about those of the large clouds' lists.
 var Assumable = []Assumed{
-	{Name: storagePrice, Label: "Storage, $ a GB and month", Value: new(0.08)},
-	{Name: trafficPrice, Label: "Traffic between zones, $ a GB", Value: new(0.02)},
-	{Name: zones, Label: "Zones", Value: new(3.0), least: 1, isWhole: true},
+	{Name: storagePrice, Label: "Storage price in $ per GB per month", Value: new(0.08)},
+	{Name: trafficPrice, Label: "Cross-zone traffic price in $ per GB", Value: new(0.02)},
+	{Name: zones, Label: "Availability zones", Value: new(3.0), least: 1, isWhole: true},
 	{Name: replication, Label: "Replication factor", Value: new(3.0), least: 1, isWhole: true},
-	{Name: restoreSpeed, Label: "Restore speed of a thread, MB a second", Value: new(10.0), least: 0.001},
-	{Name: Records, Label: "Records a second"},
-	{Name: RecordSize, Label: "Bytes a record"},
-	{Name: storeKeys, Label: "Keys in each store"},
+	{Name: restoreSpeed, Label: "Restore speed per thread in MB/s", Value: new(10.0), least: 0.001},
+	{Name: Records, Label: "Records per second"},
+	{Name: RecordSize, Label: "Bytes per record"},
+	{Name: storeKeys, Label: "Keys per store"},
 }
 
 func assumable(name string) (Assumed, bool) {
@@ -78,7 +78,7 @@ func (t Typed) checked() (Typed, error) {
 				kind = "a whole number"
 			}
 			least := words.Number(a.least)
-			wrong = append(wrong, fmt.Errorf("%s is not %s from %s up, as %s must be", words.Quote(text), kind, least, a.Name))
+			wrong = append(wrong, fmt.Errorf("%s must be %s from %s up, but is %s", a.Name, kind, least, words.Quote(text)))
 		}
 	}
 	return valid, errors.Join(wrong...)

@@ -12,6 +12,8 @@ import (
 	"topolens/topology"
 )
 
+const fromSomeBrokers = "from the brokers that were queried, and other brokers may have more"
+
 // cluster is what the brokers' tools have said of each topic.
 type cluster struct {
 	topics map[string]*clusterTopic
@@ -60,7 +62,7 @@ func (j *Joined) newCluster() *cluster {
 		c.take(r.Sizes, r.File, false, func(t *clusterTopic) byPartition { return t.sizes })
 		for name, replicas := range r.Replicas {
 			if t := c.seen(name, r.File); float64(replicas) > t.replicas.Value {
-				t.replicas = measured(float64(replicas), r.File).estimated("as brokers that were not asked may have more")
+				t.replicas = measured(float64(replicas), r.File).estimated(fromSomeBrokers)
 			}
 		}
 		// kafka-get-offsets does not say which end it was asked for, so the larger is taken for the last.
@@ -145,13 +147,13 @@ func (j *Joined) dispute(name string) (doubt finding.Finding) {
 		switch listed, isListed := r.Topics[name]; {
 		case isListed && listed.Partitions != t.Partitions:
 			t.isDisputed = true
-			doubt.Message = has() + ", and " + strconv.Itoa(listed.Partitions) + " in " + words.Quote(r.File) + "."
+			doubt.Message = has() + ", but " + strconv.Itoa(listed.Partitions) + " in " + words.Quote(r.File) + "."
 		case highest >= t.Partitions:
 			t.isDisputed = true
-			doubt.Message = has() + ", but " + words.Quote(r.File) + " has a partition " + strconv.Itoa(highest) + " of it."
+			doubt.Message = has() + ", but " + words.Quote(r.File) + " shows partition " + strconv.Itoa(highest) + " of that topic."
 		case isListed && listed.Config != nil && t.Config != nil && listed.Retention().Policy != t.Retention().Policy:
-			doubt.Message = words.Quote(name) + " has one cleanup.policy in " + words.Quote(t.describedIn) +
-				", and another in " + words.Quote(r.File) + "."
+			doubt.Message = "The cleanup.policy of " + words.Quote(name) + " differs between " +
+				words.QuoteList([]string{t.describedIn, r.File}) + "."
 			// The one that loses more is the one to warn of.
 			if listed.Retention().Deletes() && !t.Retention().Deletes() || t.Retention().Compacts() && !listed.Retention().Compacts() {
 				doubt.Files = []string{t.describedIn}
@@ -182,7 +184,7 @@ func (c *cluster) partitions(name string) Figure {
 	case t.countedIn != "":
 		return measured(float64(t.count), t.countedIn)
 	case len(t.sizes) == t.count && t.count > 0:
-		return measured(float64(t.count), t.sizes[0].file).estimated("as brokers that were not asked may have more")
+		return measured(float64(t.count), t.sizes[0].file).estimated(fromSomeBrokers)
 	}
 	return Figure{}
 }

@@ -63,13 +63,16 @@ func (report *Report) missing() []Missing {
 			all = append(all, Missing{tells, command})
 		}
 	}
-	need(report.has(input.Log), "Failures and settings: each instance’s log", "kubectl logs POD > POD.log")
-	need(hasLag, "Lag", group+offsets+" > lag.txt")
-	need(hasMembers, "Threads and their tasks", group+" --members --verbose > members.txt")
-	need(report.has(input.Metrics), "Throughput and busy threads: each instance’s metrics",
+	need(report.has(input.Log), "For failures and settings, add the log of each instance", "kubectl logs POD > POD.log")
+	need(hasLag, "For the lag, add the group’s offsets", group+offsets+" > lag.txt")
+	need(hasMembers, "For threads and their tasks, add the group’s members", group+" --members --verbose > members.txt")
+	need(report.has(input.Metrics), "For throughput and thread load, add the metrics of each instance",
 		"curl -s HOST:PORT/actuator/prometheus > POD.prom")
-	need(report.has(input.Listing), "Partitions, configs and leftovers", "kafka-topics.sh"+broker+" --describe > topics.txt")
-	need(report.has(input.LogDirs), "Bytes stored, and the time to restore", "kafka-log-dirs.sh"+broker+" --describe > log-dirs.txt")
-	need(report.has(input.Offsets), "The skew of every topic", "kafka-get-offsets.sh"+broker+" > offsets.txt")
+	need(report.has(input.Listing), "For partition counts, configs and leftover topics, add the topic list",
+		"kafka-topics.sh"+broker+" --describe > topics.txt")
+	need(report.has(input.LogDirs), "For storage and restore times, add the topic sizes",
+		"kafka-log-dirs.sh"+broker+" --describe > log-dirs.txt")
+	need(report.has(input.Offsets), "For the partition skew of every topic, add the end offsets",
+		"kafka-get-offsets.sh"+broker+" > offsets.txt")
 	return all
 }

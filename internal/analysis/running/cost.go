@@ -140,36 +140,37 @@ func (report *Report) costInWords(internal int) string {
 	totals := report.Totals
 	switch {
 	case internal == 0 && report.Complete:
-		return "It has no internal topic, and so adds nothing to what its inputs and outputs cost."
+		return "The application has no internal topics, so it adds nothing to the cost of its inputs and outputs."
 	case internal == 0 || !totals.MonthlyCost.Shows():
-		return "No file shows sizes or throughput. Add some, or give the records a second and their size for an estimate."
+		return "The cost is unknown, because no file shows topic sizes or throughput. " +
+			"For an estimate, give the records per second and the bytes per record."
 	}
 	var facts []string
 	if totals.Bytes.Shows() {
-		facts = append(facts, "hold "+totals.Bytes.In(words.Bytes))
+		facts = append(facts, "store "+totals.Bytes.In(words.Bytes))
 	}
 	if totals.BytesPerSecond.Shows() {
-		facts = append(facts, "take "+totals.BytesPerSecond.In(PerSecond))
+		facts = append(facts, "receive "+totals.BytesPerSecond.In(PerSecond))
 	}
-	text := "Its internal topics " + words.List(facts)
+	text := "The internal topics " + words.List(facts)
 	if totals.Ratio.Shows() {
-		text += ". They get " + totals.Ratio.In(words.Number) + " bytes for each byte of input"
+		text += ". The application writes " + totals.Ratio.In(words.Number) + " bytes to them for each byte of input"
 	}
-	text += ". At the assumed prices that is " + totals.MonthlyCost.In(words.Money) + " a month."
+	text += ". At the assumed prices, they cost " + totals.MonthlyCost.In(words.Money) + " per month."
 	if totals.BytesPerSecond.Estimate == fromTyped {
-		text = "An estimate, as if each step passed on every record at its size. " + text
+		text = "This is an estimate. It assumes that each processor forwards every record, with the same size. " + text
 		if !totals.Bytes.Known {
-			text += " Storage of unknown size is left out."
+			text += " That cost does not include storage whose size is unknown."
 		}
 	}
 	if !totals.BytesPerSecond.Shows() {
-		text += " That is storage alone, and traffic most often costs far more."
+		text += " That cost is for storage only. Traffic usually costs much more."
 	} else if !totals.MonthlyCost.Known {
-		text += " What no file shows is left out of that."
+		text += " That cost does not include storage or traffic that no file shows."
 	}
 	costliest := report.ByCost()[0]
 	if share := costliest.Bytes.over(totals.Bytes); share.Known && internal > 1 && costliest.IsInternal() {
-		text += " " + words.Quote(costliest.Name) + " costs most, and has " + words.Percent(share.Value) + " of the bytes."
+		text += " " + words.Quote(costliest.Name) + " costs the most, and has " + words.Percent(share.Value) + " of the stored bytes."
 	}
 	return text
 }
@@ -190,7 +191,7 @@ func (report *Report) listStores() {
 			if from != nil {
 				s.From = &from.Name
 				s.Bytes = from.Bytes.or(s.Bytes)
-				s.RestoreSeconds = s.Bytes.times(perByte).estimated("from the assumed speed")
+				s.RestoreSeconds = s.Bytes.times(perByte).estimated("from the assumed restore speed")
 				if known := report.cluster.topics[from.Name]; known != nil && len(known.sizes) > 0 && !store.Global {
 					largest := 0.0
 					for _, size := range known.sizes {
@@ -216,7 +217,7 @@ func (report *Report) saving(f finding.Finding) (sentence string, files []string
 			topics = append(topics, t)
 		}
 	}
-	lead := "Without it"
+	lead := "Without this repartition,"
 	switch {
 	case len(topics) == 0:
 		return "", nil
@@ -225,7 +226,7 @@ func (report *Report) saving(f finding.Finding) (sentence string, files []string
 	case f.Kind == "repeated-repartition":
 		slices.SortStableFunc(topics, func(a, b *Topic) int { return cmp.Compare(b.MonthlyCost.Least(), a.MonthlyCost.Least()) })
 		topics = topics[1:]
-		lead = "With only the largest"
+		lead = "If you keep only the largest repartition,"
 	default:
 		return "", nil
 	}
@@ -240,12 +241,12 @@ func (report *Report) saving(f finding.Finding) (sentence string, files []string
 	if !cost.Shows() {
 		return "", nil
 	}
-	saved := []string{cost.In(words.Money) + " a month"}
+	saved := []string{cost.In(words.Money) + " per month"}
 	if moved := total(func(t *Topic) Figure { return t.BytesPerSecond }); moved.Shows() {
 		saved = append(saved, moved.In(PerSecond)+" of traffic")
 	}
 	if stored := total(func(t *Topic) Figure { return t.Bytes }); stored.Shows() {
-		saved = append(saved, stored.In(words.Bytes)+" stored")
+		saved = append(saved, stored.In(words.Bytes)+" of storage")
 	}
 	return lead + " you would save " + words.List(saved) + ".", cost.Files
 }

@@ -21,8 +21,8 @@ type deployment struct {
 	unseen int
 }
 
-const addLog = "Add the log of a running instance, from its start and at the level INFO. " +
-	"It must have the output of topology.describe(), or show a task of every sub-topology opening its stores."
+const addLog = "Add the log of a running instance, from its start and at INFO level. " +
+	"The log must contain the output of topology.describe(), or show that a task of every sub-topology opens its stores."
 
 // proofFor names the file that shows that the deployed version does not use a topic. It is blank if there is none.
 func (d deployment) proofFor(topic string) string {
@@ -35,21 +35,21 @@ func (d deployment) proofFor(topic string) string {
 func (report *Report) findDeployment() deployment {
 	for _, r := range report.files {
 		if r.Unread != nil {
-			lacking := words.Quote(r.File) + " could not be read completely, and it may show that the topic is used."
-			return deployment{lacking: lacking, settledBy: "Correct that file, or leave it out."}
+			lacking := "Topolens could not read all of " + words.Quote(r.File) + ", which may show that the topic is in use."
+			return deployment{lacking: lacking, settledBy: "Fix the unreadable file, or remove it from the files that you give."}
 		}
 	}
 	if report.hasMismatch {
-		return deployment{lacking: "The description does not fit the other files.", settledBy: takeDeployed}
+		return deployment{lacking: "The description does not match the other files.", settledBy: giveDeployedDescription}
 	}
-	d := deployment{lacking: "No file shows that this description is the deployed one.", settledBy: addLog}
+	d := deployment{lacking: "No file shows that the description belongs to the deployed version.", settledBy: addLog}
 	var proven []instance
 	for _, log := range report.logs {
 		last, isDescribed := report.lastDescriptionIn(log.file)
 		if isDescribed && !last.app.IsIncomplete() && !report.sameSteps(last.app, report.Application) {
 			return deployment{
 				lacking:   words.Quote(log.file.File) + " shows an instance that runs another version.",
-				settledBy: "Wait until every instance runs one version. Then give its description, and only logs of that version.",
+				settledBy: "Wait until every instance runs the same version. Then give the description and the logs of that version only.",
 			}
 		}
 		for _, one := range report.instancesIn(log) {
@@ -61,7 +61,7 @@ func (report *Report) findDeployment() deployment {
 	for _, one := range proven {
 		switch newer := report.newerThan(one, proven); {
 		case !report.isLiveMember(one):
-			d.lacking = "The instance that runs it in " + words.Quote(one.log.file.File) + " is no longer in the group."
+			d.lacking = "The instance in " + words.Quote(one.log.file.File) + " ran this version, but is no longer in the group."
 		case newer != "":
 			d.lacking = "An instance in " + words.Quote(newer) + " started later, and its log does not show which version it runs."
 		default:

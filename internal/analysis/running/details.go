@@ -27,7 +27,7 @@ func (f Figure) Basis() string {
 		basis = append(basis, "estimated "+f.Estimate)
 	}
 	if f.AtLeast != nil {
-		basis = append(basis, "the rest is unknown")
+		basis = append(basis, "the files show only a part of the total")
 	}
 	return strings.Join(words.WithoutBlanks(basis), "; ")
 }
@@ -42,7 +42,7 @@ func (report *Report) Facts(a *analyzer.Analysis, key topology.Key) []analyzer.F
 		if t.printed == nil && t.store == nil {
 			facts = append(facts, analyzer.TextFact("Matches", t.Name))
 		}
-		lags := analyzer.Fact{Label: "Lag of each"}
+		lags := analyzer.Fact{Label: "Lag per partition"}
 		for _, partition := range slices.Sorted(maps.Keys(t.lags)) {
 			if t.Behind > 0 {
 				text := strconv.Itoa(partition) + ": " + words.Number(t.lags[partition].value)
@@ -53,15 +53,15 @@ func (report *Report) Facts(a *analyzer.Analysis, key topology.Key) []analyzer.F
 			analyzer.TextFact("Lag", t.Lag.Cited(words.Number)),
 			lags,
 			analyzer.TextFact("Throughput", t.BytesPerSecond.Cited(PerSecond)),
-			analyzer.TextFact("Records a second", t.RecordsPerSecond.Cited(words.Number)),
-			analyzer.TextFact("Stored", t.Bytes.Cited(words.Bytes)),
-			analyzer.TextFact("Skew", t.Skew.Cited(Fold)),
-			analyzer.TextFact("A month", t.MonthlyCost.Cited(words.Money)),
+			analyzer.TextFact("Records per second", t.RecordsPerSecond.Cited(words.Number)),
+			analyzer.TextFact("Size", t.Bytes.Cited(words.Bytes)),
+			analyzer.TextFact("Partition skew", t.Skew.Cited(Fold)),
+			analyzer.TextFact("Cost per month", t.MonthlyCost.Cited(words.Money)),
 		)
 	}
 	for _, s := range report.Stores {
 		if s.Subject == key {
-			facts = append(facts, analyzer.TextFact("To restore", s.RestoreSeconds.Cited(words.Seconds)))
+			facts = append(facts, analyzer.TextFact("Restore time", s.RestoreSeconds.Cited(words.Seconds)))
 		}
 	}
 	for _, sub := range a.Topology.SubTopologies {
@@ -73,7 +73,7 @@ func (report *Report) Facts(a *analyzer.Analysis, key topology.Key) []analyzer.F
 }
 
 func (report *Report) tasksFact(prefix string) analyzer.Fact {
-	fact := analyzer.Fact{Label: "Run by"}
+	fact := analyzer.Fact{Label: "Tasks and threads"}
 	assigned := map[string]*Thread{}
 	for _, t := range report.Threads {
 		for _, task := range t.Tasks {

@@ -17,9 +17,9 @@ func (report *Report) findDrift() {
 	})
 	if report.Application != nil && report.cluster.listedIn != nil && !isListed && len(report.Topics) > 0 {
 		message := "None of the application’s topics is in " + words.QuoteList(report.cluster.listedIn) +
-			", which may be of another cluster."
+			". That topic list may come from another cluster."
 		report.add(foreignFile, finding.Finding{Files: report.cluster.listedIn, Message: message})
-		report.Answers.Drifted = "The listing has none of its topics, so drift is unknown."
+		report.Answers.Drifted = "Drift is unknown, because the topic list contains none of the application’s topics."
 		return
 	}
 	for _, f := range report.errorsOfTopology() {
@@ -55,21 +55,22 @@ func (report *Report) findDrift() {
 	case found > 0:
 		report.Answers.Drifted = "The cluster differs from the topology in " + words.Count(found, "place") + "."
 	case report.Application == nil || report.ID == "":
-		report.Answers.Drifted = "Drift is unknown without the description and the application id."
+		report.Answers.Drifted = "Drift is unknown. Topolens needs both the description and the application id to check it."
 	case report.cluster.listedIn == nil:
-		report.Answers.Drifted = "No listing of topics was given, so drift is unknown."
+		report.Answers.Drifted = "Drift is unknown, because no file has a topic list."
 	case isPartial:
-		report.Answers.Drifted = "The listing has only some of its topics, so drift is unknown. Describe them all."
+		report.Answers.Drifted = "Drift is unknown, because the topic list contains only some of the application’s topics. " +
+			"Run kafka-topics.sh --describe without --topic."
 	case report.hasMismatch:
-		report.Answers.Drifted = "The description does not fit the other files, so drift is unknown."
+		report.Answers.Drifted = "Drift is unknown, because the description does not match the other files."
 	case !report.Complete:
-		report.Answers.Drifted = "The description is incomplete, so drift is unknown."
+		report.Answers.Drifted = "Drift is unknown, because the description is incomplete."
 	case slices.ContainsFunc(report.Topics, isDisputed):
-		report.Answers.Drifted = "The files give a topic different partition counts, so drift is unknown."
+		report.Answers.Drifted = "Drift is unknown, because the files show different partition counts for the same topic."
 	case !hasConfigs:
-		report.Answers.Drifted = "The topics that are listed are those of the topology. Their configs are unknown."
+		report.Answers.Drifted = "The listed topics match the topology, but their configs are unknown."
 	default:
-		report.Answers.Drifted = "Its internal topics are there, with the partitions and the cleanup.policy that it needs."
+		report.Answers.Drifted = "All internal topics exist, with the partition counts and the cleanup.policy that the topology needs."
 	}
 }
 
@@ -103,16 +104,17 @@ func (report *Report) findMissing() {
 		f.Message = words.Quote(t.Name) + " is not in " + words.QuoteList(c.listedIn)
 		switch known := c.topics[t.Name]; {
 		case known != nil:
-			f.Message += ", though it is in " + words.QuoteList(known.seenIn) + ". It has gone since, or that listing is not whole."
+			f.Message += ", although it is in " + words.QuoteList(known.seenIn) +
+				". Either the topic was deleted, or the topic list is incomplete."
 			f.Files = union(f.Files, known.seenIn)
 		case t.Role == analyzer.Changelog:
-			f.Message += ". That is as it should be only if the store has logging disabled, " +
+			f.Message += ". A missing changelog is correct only if the store has logging disabled, " +
 				"restores from its source topic, or is not yet deployed."
 		case t.IsInternal():
-			f.Message += ". Kafka Streams creates it when this version starts, if it is allowed to."
+			f.Message += ". Kafka Streams creates the topic when this version starts, if it has permission."
 		default:
-			f.Message += ", so the application cannot use it."
-			f.Fix = "Create it. Kafka Streams creates only its internal topics."
+			f.Message += ", so the application cannot use the topic."
+			f.Fix = "Create the topic. Kafka Streams creates only its internal topics."
 			// kafka-topics --describe is often asked for some topics only.
 			if c.namedIn != nil {
 				f.Severity = finding.Error
@@ -131,35 +133,36 @@ func (report *Report) checkConfig(t *Topic) {
 	f := finding.Finding{Subjects: t.subjects(), Files: []string{known.describedIn}}
 	f.Message = words.Quote(t.Name) + " has cleanup.policy=" + r.Policy
 	if r.Policy == "" {
-		f.Message = words.Quote(t.Name) + " has no cleanup.policy, so Kafka’s default, delete, is expected to hold"
+		f.Message = words.Quote(t.Name) + " has no cleanup.policy, so Kafka’s default, delete, is expected to apply"
 	}
-	after := "after the brokers’ retention, by default 7 days"
+	after := "after the brokers’ retention time (7 days by default)"
 	if r.Ms != nil {
 		after = "after " + words.Seconds(float64(*r.Ms)/1000)
 	}
 	bytes, err := strconv.ParseInt(known.Config["retention.bytes"], 10, 64)
 	isCapped := err == nil && bytes >= 0
 	if r.Ms != nil && *r.Ms < 0 && isCapped {
-		after = "once a partition has " + words.Bytes(float64(bytes))
+		after = "when a partition reaches " + words.Bytes(float64(bytes))
 	}
 	expires := r.Deletes() && (r.Ms == nil || *r.Ms >= 0 || isCapped)
 	switch {
 	case t.store != nil && r.Deletes() && isCapped:
 		f.Message = words.Quote(t.Name) + " has retention.bytes=" + known.Config["retention.bytes"] + ", so store " +
-			words.Quote(t.store.Name) + " loses its oldest entries once a partition has " + words.Bytes(float64(bytes)) + "."
-		f.Fix = "Take the limit away, and check the cleanup.policy again."
+			words.Quote(t.store.Name) + " loses its oldest entries when a partition reaches " + words.Bytes(float64(bytes)) + "."
+		f.Fix = "Remove the retention.bytes limit. Then check the cleanup.policy again."
 		f.Command = setConfig(t.Name, "retention.bytes=-1")
 		report.add(losesState, f)
 	case t.store != nil:
 		report.checkChangelog(t, r, expires, after, f)
 	case r.Compacts():
-		f.Message += ". Compaction drops all but the last record of a key, whether or not the others have been read."
+		f.Message += ". Compaction keeps only the last record of each key, even if the application has not read the earlier records."
 		f.Command = setConfig(t.Name, "cleanup.policy=delete,retention.ms=-1,retention.bytes=-1")
 		report.add(losesRecords, f)
 	case expires:
 		f.Severity = finding.Warning
-		f.Message = words.Quote(t.Name) + " drops records " + after +
-			", read or not. They keep their own timestamps, so old ones can go at once."
+		f.Message = words.Quote(t.Name) + " deletes records " + after +
+			", even if the application has not read them. " +
+			"Records keep their original timestamps, so Kafka may delete old records immediately."
 		f.Command = setConfig(t.Name, "retention.ms=-1,retention.bytes=-1")
 		report.add(losesRecords, f)
 	}
@@ -168,6 +171,7 @@ func (report *Report) checkConfig(t *Topic) {
 func (report *Report) checkChangelog(t *Topic, r topology.Retention, expires bool, after string, f finding.Finding) {
 	kind := t.analysis.StatedType(t.store).Kind
 	store := words.Quote(t.store.Name)
+	loss := "Kafka deletes each entry " + after + ", and the next restore does not bring the entry back."
 	// Kafka Streams gives each changelog that is meant to expire a retention of its own, of a day or more.
 	mayBeMeant := r.Ms != nil && *r.Ms >= analyzer.ExtraRetentionMs
 	neverExpires := kind == analyzer.KeyValue || kind == analyzer.Versioned
@@ -178,31 +182,30 @@ func (report *Report) checkChangelog(t *Topic, r topology.Retention, expires boo
 		return
 	case !expires:
 		f.Severity = finding.Warning
-		f.Message += " with no limit. It loses nothing, but keeps every update of store " + store +
-			", so each restore takes longer than the last."
+		f.Message += " with unlimited retention. No state is lost. But the topic keeps every update of store " + store +
+			", so each restore takes longer than the one before."
 	case neverExpires:
-		f.Message += ", so store " + store + " loses state: an entry goes " + after + ", and is missing from the next restore."
+		f.Message += ", so store " + store + " loses state. " + loss
 	case kind == analyzer.UnknownStore && !r.Compacts() && (!mayBeMeant || t.analysis.Owner(t.store).Operator().IsAggregation()):
-		f.Message += ", which Kafka Streams does not give a store such as " + store + ". It loses state: an entry goes " +
-			after + ", and is missing from the next restore."
+		f.Message += ", which Kafka Streams does not set for this kind of store. Store " + store + " loses state. " + loss
 	default:
 		f.Severity = finding.Warning
-		f.Message += ", so an entry of store " + store + " goes " + after +
-			". That loses state, unless it is a window store that keeps entries no longer."
+		f.Message += ", so Kafka deletes each entry of store " + store + " " + after +
+			". The store loses state, unless it is a window store whose own retention is no longer than that."
 	}
 	f.Command = setConfig(t.Name, "cleanup.policy=compact")
 	switch {
 	case neverExpires: // the rule's own fix holds
 	case r.Compacts() || kind == analyzer.JoinWindow:
 		f.Command = ""
-		f.Fix = "For a window or session store, set retention.ms to the store’s own plus a day. " +
-			"For any other, set cleanup.policy to compact."
+		f.Fix = "For a window or session store, set retention.ms to the store’s retention plus one day. " +
+			"For any other store, set cleanup.policy to compact."
 	case kind.HasRetention():
 		f.Command = setConfig(t.Name, "cleanup.policy=[compact,delete]")
-		f.Fix = "Set cleanup.policy to compact,delete, with a retention.ms of the store’s own plus a day."
+		f.Fix = "Set cleanup.policy to compact,delete. Set retention.ms to the store’s retention plus one day."
 	default:
-		f.Fix = "Set cleanup.policy to compact; or for a window or session store to compact,delete, " +
-			"with a retention.ms of the store’s own plus a day. What has gone does not come back."
+		f.Fix = "Set cleanup.policy to compact. For a window or session store, use compact,delete instead, " +
+			"and set retention.ms to the store’s retention plus one day. Entries that Kafka has already deleted do not come back."
 	}
 	report.add(losesState, f)
 }

@@ -7,7 +7,7 @@ import (
 	"topolens/topology"
 )
 
-const fromTyped = "from the figures that were typed"
+const fromTyped = "from the figures that you gave"
 
 // flow is the records and the bytes of a second.
 type flow struct {
@@ -52,7 +52,7 @@ func (report *Report) estimate() {
 func (report *Report) estimateSize(t *Topic, store analyzer.StoreType) Figure {
 	if store.RetentionMs != nil && store.Kind == analyzer.JoinWindow {
 		seconds := float64(*store.RetentionMs+analyzer.ExtraRetentionMs) / 1000
-		return t.BytesPerSecond.times(seconds).estimated("from its throughput, for as long as it is kept")
+		return t.BytesPerSecond.times(seconds).estimated("from the topic’s throughput and retention time")
 	}
 	if keys := report.typed.figure(storeKeys); keys != nil {
 		return t.BytesPerSecond.over(t.RecordsPerSecond).times(*keys).estimated(fromTyped)

@@ -184,8 +184,8 @@ func (report *Report) findFailures() {
 			found.Severity = finding.Error
 		}
 		if r.client != "" {
-			found.Message += " The log calls its client " + words.Quote(r.client) +
-				". It is assumed to be this application, as its topics fit."
+			found.Message += " The log names the client " + words.Quote(r.client) +
+				". Topolens assumes that this client is your application, because the topics match."
 		}
 		found.Subjects = f.Path
 		found.Files = f.Files
@@ -213,7 +213,7 @@ func (report *Report) findFailures() {
 // failuresInWords says "none" only of what was looked for.
 func (report *Report) failuresInWords(rest otherEntries) string {
 	if len(report.logs) == 0 {
-		return "No log of this application was given, so it is unknown whether it failed."
+		return "Failures are unknown, because no file is a log of this application."
 	}
 	var found []string
 	for _, part := range []struct {
@@ -221,7 +221,7 @@ func (report *Report) failuresInWords(rest otherEntries) string {
 		noun, suffix string
 	}{
 		{len(report.Failures), "failure", ""},
-		{rest.unsure, "failure", " that may be another application’s"},
+		{rest.unsure, "failure", " that may belong to another application"},
 		{rest.errors, "kind", " of unrecognised error"},
 		{rest.warnings, "kind", " of unrecognised warning"},
 	} {
@@ -232,20 +232,20 @@ func (report *Report) failuresInWords(rest otherEntries) string {
 	if report.hasPollTimeout {
 		found = append(found, "a poll timeout")
 	}
-	text := "The logs have " + words.List(found) + "."
+	text := "The logs show " + words.List(found) + "."
 	if found == nil {
-		text = "No error or warning of Kafka Streams was found in these lines, apart from any that are usual at start-up."
+		text = "No errors or warnings from Kafka Streams are in these logs, apart from any that are normal at start-up."
 	}
 	if rest.others != nil {
-		text += " Another application in the same log, " + words.QuoteList(union(rest.others)) + ", has " +
-			words.Count(len(rest.others), "failure") + "."
+		text += " The same logs also show " + words.Count(len(rest.others), "failure") + " of other applications: " +
+			words.QuoteList(union(rest.others)) + "."
 	}
 	notExamined := 0
 	for _, log := range report.logs {
 		notExamined += log.NotExamined
 	}
 	if notExamined > 0 {
-		text += " Topolens did not examine " + words.Count(notExamined, "error or warning line") + " of other loggers, such as your own."
+		text += " Topolens did not examine " + words.Count(notExamined, "error or warning line") + " from other loggers, such as your own."
 	}
 	return text
 }
@@ -262,9 +262,9 @@ func (report *Report) locate(r *loggedFailure, f *Failure) (found finding.Findin
 		if len(r.About) > 0 {
 			f.Topic = &r.About[0]
 		}
-		found.Message = cmp.Or(r.problemInWords(), "Kafka Streams failed, and the log names no task.")
+		found.Message = cmp.Or(r.problemInWords(), "Kafka Streams failed, and the log does not name a task.")
 		if r.Outcome == recording.Stopped && r.Problem == "" && r.Class == "" {
-			found.Message = "The client went into the state ERROR, in which it processes nothing."
+			found.Message = "The Kafka Streams client entered the ERROR state, so it processes no records."
 		}
 		return found
 	}
@@ -301,8 +301,8 @@ func (report *Report) locate(r *loggedFailure, f *Failure) (found finding.Findin
 		}
 		found.Message += where
 		if report.Application != nil {
-			found.Message += " The description has no such place."
-			report.addMismatch("The failure of task "+r.Task+" does not fit the description.", r.files...)
+			found.Message += " The description does not contain the place of this failure."
+			report.addMismatch("The failure of task "+r.Task+" does not match the description.", r.files...)
 		}
 		return found
 	}
@@ -317,7 +317,7 @@ func (report *Report) locate(r *loggedFailure, f *Failure) (found finding.Findin
 		found.Message += " in "
 		found = withStep(found, path.ends[0], where)
 		if path.isDeduced {
-			found.Message += " Kafka does not name the processor; it follows from the stack trace."
+			found.Message += " Kafka did not log the processor’s name, so Topolens inferred it from the stack trace."
 		}
 	case len(path.ends) > 1:
 		var steps []string
@@ -325,12 +325,13 @@ func (report *Report) locate(r *loggedFailure, f *Failure) (found finding.Findin
 			f.Candidates = append(f.Candidates, node.Name)
 			steps = append(steps, analyzer.Step(node))
 		}
-		found.Message += where + " It was in one of " + words.List(steps) + "."
+		found.Message += where + " The failure was in one of these nodes: " + words.List(steps) + "."
 	default:
 		found.Message += where
 	}
 	if path.isOpen {
-		found.Message += " Before Kafka 4 that may be any step after it; the whole stack trace would tell."
+		found.Message += " Before Kafka 4, the log names only the source, so any later node may have failed. " +
+			"Add the complete stack trace to find the node."
 	}
 	return found
 }
@@ -373,12 +374,12 @@ func (report *Report) causeInWords(r *loggedFailure) string {
 	case cause != "":
 		sentences = append(sentences, thrownAt(cause, r.Frame))
 	case r.Message != "":
-		sentences = append(sentences, "The log has a message, and no exception.")
+		sentences = append(sentences, "The log has a message, but no exception.")
 	default:
-		sentences = append(sentences, "These lines do not show the cause. Add the whole log.")
+		sentences = append(sentences, "These log lines do not show the cause. Add the complete log.")
 	}
 	if r.Count > 1 {
-		times := "It happened " + words.Number(float64(r.Count)) + " times"
+		times := "The failure happened " + words.Number(float64(r.Count)) + " times"
 		if len(r.Offsets) == 1 {
 			times += ", for the same record"
 		} else if len(r.Offsets) > 1 {
@@ -390,12 +391,12 @@ func (report *Report) causeInWords(r *loggedFailure) string {
 		}
 		sentences = append(sentences, times+fromTo(r.First, r.Last)+".")
 	} else if r.First != "" {
-		sentences = append(sentences, "It happened once, at "+r.First+".")
+		sentences = append(sentences, "The failure happened once, at "+r.First+".")
 	}
 	outcomes := map[recording.Outcome]string{
-		recording.Stopped:  "It stopped the instance.",
-		recording.Replaced: "The thread was replaced.",
-		recording.Skipped:  "Kafka Streams skipped the record, and went on.",
+		recording.Stopped:  "The instance stopped.",
+		recording.Replaced: "Kafka Streams replaced the thread.",
+		recording.Skipped:  "Kafka Streams skipped the record and continued.",
 	}
 	return strings.Join(words.WithoutBlanks(append(sentences, outcomes[r.Outcome])), " ")
 }

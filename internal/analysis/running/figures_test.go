@@ -101,7 +101,8 @@ func TestATopicWithDotsCountsOnce(t *testing.T) {
 func TestOffsetsAreNotRecordsUnderExactlyOnce(t *testing.T) {
 	report := recorded(t, "eos").inspect(t)
 	message := found(report, "lag")[0].Message
-	if !*report.ExactlyOnce || strings.Contains(message, "records a second") || !strings.Contains(message, "not all records") {
+	if !*report.ExactlyOnce || strings.Contains(message, "records per second") || !strings.Contains(message, "not every offset is a "+
+		"record") {
 		t.Error(message)
 	}
 	if rate := topic(t, recorded(t, "eos", "*.txt", "*.log").inspect(t), "card.counts").RecordsPerSecond; rate.Shows() {
@@ -127,7 +128,7 @@ func TestMoney(t *testing.T) {
 		t.Errorf("%+v", owners)
 	}
 	saving := found(report, "avoidable-repartition")[0].Message
-	if !strings.Contains(saving, "4.3 MB stored") || !strings.Contains(saving, " a month") {
+	if !strings.Contains(saving, "4.3 MB of storage") || !strings.Contains(saving, " per month") {
 		t.Error(saving)
 	}
 	err := (running.Typed{"zones": "2.5", "storage-price": "NaN", "records:a": "-1"}).Check()
@@ -148,7 +149,7 @@ func TestAnEstimateFromTypedFigures(t *testing.T) {
 		}
 	}
 	if !near(report.Totals.Ratio, 602.0/202, 1e-9) || !near(report.Stores[0].RestoreSeconds, 20, 1e-9) ||
-		!strings.HasPrefix(report.Answers.Cost, "An estimate") {
+		!strings.HasPrefix(report.Answers.Cost, "This is an estimate") {
 		t.Error(report.Totals.Ratio, report.Stores[0], report.Answers.Cost)
 	}
 	delete(typed, "records")
@@ -174,13 +175,13 @@ func TestWhetherMoreInstancesHelp(t *testing.T) {
 		return f.edited(t, "pod-a.prom", "} 0.9814793630456667", "} 0.1", "} 0.9607230350069831", "} 0.05")
 	}
 	for want, f := range map[string]files{
-		"no: the threads that have it were at most 4% busy": calm(),
-		"yes: Past 12 threads":                              busy(calm()),
-		"maybe: only metrics":                               recorded(t, "fares", "topology.txt", "lag.txt"),
-		"no: a failure has stopped":                         busy(recorded(t, "fares")),
-		"no: nearly all of it is in partition 1": busy(calm()).edited(t, "lag.txt",
+		"no: the threads that read this topic were at most 4% busy": calm(),
+		"yes: at most 12 threads":                                   busy(calm()),
+		"maybe: add the metrics":                                    recorded(t, "fares", "topology.txt", "lag.txt"),
+		"no: a failure has stopped":                                 busy(recorded(t, "fares")),
+		"no: nearly all of the lag is in partition 1": busy(calm()).edited(t, "lag.txt",
 			"5734            703 ", "5734            70300 "),
-		"no: none runs at all": recorded(t, "kafka3", "topology.txt", "stopped/*").with("more",
+		"no: not running at all": recorded(t, "kafka3", "topology.txt", "stopped/*").with("more",
 			"GROUP TOPIC PARTITION LAG\nGROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG\nparcels "+
 				"depot.scans 0 0 99999 99999\nparcels parcels-by-depot-repartition 0 0 0 0\n"),
 	} {
@@ -270,7 +271,7 @@ func TestTwoTablesOfLagShowAStall(t *testing.T) {
 	f := recorded(t, "fares")
 	f = f.with("later", f["lag.txt"]).edited(t, "later", "5734            703 ", "105734          100703 ")
 	lag := found(f.inspect(t), "lag")[0].Message
-	if !strings.Contains(lag, "103,001 offsets. Nothing has been committed since “lag.txt”, and the lag has grown by 100,000") {
+	if !strings.Contains(lag, "103,001 offsets. The group has committed no offsets since “lag.txt”, and the lag has grown by 100,000") {
 		t.Error(lag)
 	}
 }

@@ -17,7 +17,7 @@ type Ambiguous struct{ input.SeveralApplications }
 
 func (a Ambiguous) Error() string {
 	ids := words.QuoteList(a.SeveralApplications)
-	return fmt.Sprintf("the files belong to the applications %s; give the application id of the one to show", ids)
+	return fmt.Sprintf("the files belong to several applications, %s; give the id of the application to inspect", ids)
 }
 
 func (a Ambiguous) Unwrap() error { return a.SeveralApplications }

@@ -96,11 +96,13 @@ func Join(files []*recording.Recording, described *workspace.Application, id str
 // takeFile takes what a file has of the application.
 func (j *Joined) takeFile(r *recording.Recording, own usedTopics) {
 	var others []string
+	hasOthers := false
 	isUsed := r.NamesTopics() || r.Project != nil
-	take := func(isOwn bool, id string) bool {
+	take := func(isOwn bool, ids ...string) bool {
 		isUsed = isUsed || isOwn
 		if !isOwn {
-			others = append(others, id)
+			hasOthers = true
+			others = append(others, ids...)
 		}
 		return isOwn
 	}
@@ -115,7 +117,7 @@ func (j *Joined) takeFile(r *recording.Recording, own usedTopics) {
 		}
 	}
 	if r.Log != nil {
-		if !take(j.takeLog(r, own), strings.Join(r.Log.IDs(), ", ")) {
+		if !take(j.takeLog(r, own), r.Log.IDs()...) {
 			j.leaveOutLog(r, isUsed, others)
 			return
 		}
@@ -127,31 +129,31 @@ func (j *Joined) takeFile(r *recording.Recording, own usedTopics) {
 		}
 		isOwn := slices.Contains(c.ids, j.ID) || c.ids == nil && j.isLike(c.app)
 		isSame := j.Application != nil && j.sameSteps(c.app, j.Application)
-		if take(isSame || isOwn, strings.Join(c.ids, ", ")) && !isSame && !c.app.IsIncomplete() {
+		if take(isSame || isOwn, c.ids...) && !isSame && !c.app.IsIncomplete() {
 			j.versions = append(j.versions, r.File)
 		}
 	}
-	if !isUsed && others != nil {
-		j.foreign[r.File] = another(others)
+	if !isUsed && hasOthers {
+		j.foreign[r.File] = "This file belongs to " + ownersInWords(others)
 	}
 }
 
 // leaveOutLog says so even if the tables in the same file are used.
 func (j *Joined) leaveOutLog(r *recording.Recording, hasOwnTables bool, ids []string) {
 	if !hasOwnTables {
-		j.foreign[r.File] = another(ids)
+		j.foreign[r.File] = "This file belongs to " + ownersInWords(ids)
 		return
 	}
-	message := "The log in " + words.Quote(r.File) + " is left out. " + another(ids) + "."
+	message := "Topolens ignored the log in " + words.Quote(r.File) + ". That log belongs to " + ownersInWords(ids) + "."
 	j.contradictions = append(j.contradictions, foreignFile.Found(finding.Finding{Message: message, Files: []string{r.File}}))
 }
 
-func another(ids []string) string {
+func ownersInWords(ids []string) string {
 	ids = words.WithoutBlanks(union(ids))
 	if len(ids) > 0 {
-		return "It belongs to " + words.QuoteList(ids)
+		return "the " + words.Noun(len(ids), "application") + " " + words.QuoteList(ids)
 	}
-	return "It belongs to another application"
+	return "another application"
 }
 
 func (j *Joined) takeSettings(r *recording.Recording) {
@@ -165,7 +167,7 @@ func (j *Joined) takeSettings(r *recording.Recording) {
 			j.settings[name] = inFile[string]{}
 			if name != "num.stream.threads" {
 				values := words.Quote(known.value) + " in one log and " + words.Quote(settings[name]) + " in another"
-				j.contradict(name+" is "+values+", so neither is used.", known.file, r.File)
+				j.contradict(name+" is "+values+", so Topolens uses neither value.", known.file, r.File)
 			}
 		}
 	}
@@ -233,20 +235,21 @@ func (j *Joined) Size(topic string) (bytes float64, isWhole bool, files []string
 // Doubts are about the files themselves: those of another application, and those that contradict each other.
 func (j *Joined) Doubts() (found []finding.Finding) {
 	for _, file := range slices.Sorted(maps.Keys(j.foreign)) {
-		message := words.Quote(file) + " is left out. " + j.foreign[file] + "."
+		message := "Topolens ignored " + words.Quote(file) + ". " + j.foreign[file] + "."
 		found = append(found, foreignFile.Found(finding.Finding{Message: message, Files: []string{file}}))
 	}
 	for _, r := range j.files {
 		for _, why := range r.Unread {
-			message := words.Quote(r.File) + " could not be read: " + why + "."
+			unread := words.Quote(r.File)
 			if r.Log != nil {
-				message = "A table in " + message
+				unread = "a table in " + unread
 			}
+			message := "Topolens could not read " + unread + ": " + why + "."
 			found = append(found, unreadFile.Found(finding.Finding{Message: message, Files: []string{r.File}}))
 		}
 	}
 	if j.Undecided != nil {
-		message := "No description is used, as " + j.UndecidedInWords() + " could each be the application’s."
+		message := "Topolens uses no description, because " + j.UndecidedInWords() + " could each belong to the application."
 		found = append(found, severalDescriptions.Found(finding.Finding{Message: message, Files: j.Undecided}))
 	}
 	return append(found, j.contradictions...)

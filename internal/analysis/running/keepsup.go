@@ -11,7 +11,7 @@ import (
 func (report *Report) sayWhetherItKeepsUp() {
 	doubt := report.doubtAboutLag()
 	if doubt == "" {
-		report.Answers.Slow = "It keeps up, so more instances would not help."
+		report.Answers.Slow = "The application keeps up with its input, so more instances would not help."
 		report.MoreInstances = new("no")
 		return
 	}
@@ -32,32 +32,32 @@ func (report *Report) hasPausedMember() bool {
 }
 
 func (report *Report) doubtAboutLag() string {
-	const again = " Describe the group again to see whether the lag grows."
+	const again = " Check the group’s lag again to see whether it grows."
 	isRebalancing := func(g inFile[*recording.Group]) bool { return g.value.IsRebalancing }
 	switch group := report.members().value; {
 	case report.isDown() || group != nil && group.IsEmpty || slices.ContainsFunc(report.groups, hasNoMember):
 		return "an instance has stopped." + again
 	case report.hasPausedMember():
-		return "a log ends while its instance is not in the state RUNNING." + again
+		return "a log ends while its instance is not in the RUNNING state." + again
 	case slices.ContainsFunc(report.Failures, report.isUnresolved):
 		return "no log shows the application running after its last failure." + again
 	case slices.ContainsFunc(report.groups, isRebalancing):
 		return "the group was rebalancing." + again
 	case report.lacksInput:
-		return "the description does not have all that the application reads. The lag may be larger."
+		return "the description does not contain every topic that the application reads. The real lag may be larger."
 	case report.hasPollTimeout:
 		return "a thread was too slow to stay in the group." + again
 	case report.Totals.Lag.Estimate != "":
-		return "only for the consumers that were scraped. Describe the group to see all of the lag."
+		return "they cover only the consumers in the metrics files. Add the group’s offsets to see the total lag."
 	case !report.Totals.Lag.Known:
 		return "the lag of some partitions is unknown."
 	}
 	for _, t := range report.ByLag() {
 		if _, isStalled, _ := report.trend(t); isStalled {
-			return "nothing was committed for " + words.Quote(t.Name) + " between two of them." + again
+			return "the group committed no offsets for " + words.Quote(t.Name) + " between two lag reports." + again
 		}
 		if file := report.showsMoreThanTable(t); file != "" {
-			return words.Quote(file) + " shows many more records in " + words.Quote(t.Name) + " than the group’s table does." + again
+			return words.Quote(file) + " shows many more records in " + words.Quote(t.Name) + " than the group’s lag report does." + again
 		}
 	}
 	return ""

@@ -44,20 +44,20 @@ func (report *Report) whyUnclear(topic string, u *uses) string {
 	ids := prefixesOf(topic)
 	for _, id := range slices.Backward(ids) {
 		if u.others[id] {
-			return "the files show an application " + words.Quote(id) + ", whose internal topics have such names"
+			return "the files show the application " + words.Quote(id) + ", which could own a topic with this name"
 		}
 	}
 	switch use := u.of(topic); {
 	case use != "":
 		return use
 	case ids[len(ids)-1] != report.ID:
-		return "the name could also be that of an application whose id begins with " + words.Quote(report.ID+"-")
+		return "the name could also belong to another application whose id starts with " + words.Quote(report.ID+"-")
 	case !report.Complete:
 		return "the description is incomplete"
 	case report.idIsGuess:
-		return "only the names of topics suggest that its id is " + words.Quote(report.ID) + "; give the id"
+		return "Topolens only guessed the application id " + words.Quote(report.ID) + " from topic names. Give the id to confirm it"
 	case report.hasSource(func(source *topology.Node) bool { return mayMatch(source, topic) }):
-		return "it subscribes by a pattern whose matches cannot be worked out"
+		return "the application subscribes to a pattern that Topolens cannot evaluate"
 	}
 	return ""
 }
@@ -108,16 +108,17 @@ func (report *Report) addLeftover(name string, deployed deployment) {
 	proof := deployed.proofFor(name)
 	t := report.addTopic(&Topic{Name: name, Role: Leftover, IsUnused: new(proof != "")})
 	report.measure(t)
-	size := "Its size is unknown."
+	size := " (size unknown)"
 	if t.Bytes.Shows() {
-		size = "It holds " + t.Bytes.In(words.Bytes) + "."
+		size = " (" + t.Bytes.In(words.Bytes) + ")"
 	}
 	f := finding.Finding{Files: union(report.cluster.topics[name].seenIn[:1], t.Bytes.Files), Topics: []string{name}}
 	if proof == "" {
-		f.Message = words.Quote(name) + " may be a leftover: the description does not use it. " + size + " " + deployed.lacking
-		f.Fix = "Do not delete it yet. " + deployed.settledBy
+		f.Message = words.Quote(name) + size + " may be a leftover topic, because the description does not use it. " + deployed.lacking
+		f.Fix = "Do not delete the topic yet. " + deployed.settledBy
 	} else {
-		f.Message = words.Quote(name) + " is a leftover: the version that runs in " + words.Quote(proof) + " does not use it. " + size
+		f.Message = words.Quote(name) + size + " is a leftover topic. " +
+			words.Quote(proof) + " shows that the running version does not use the topic."
 		f.Files = union(f.Files, []string{proof})
 		f.Command = deleteTopic(name)
 		if strings.HasSuffix(name, "-changelog") && deployed.unseen > 0 {
@@ -140,6 +141,11 @@ func (report *Report) addUnclear(names []string, reason string) {
 		size = " (" + total.In(words.Bytes) + ")"
 		files = append(files, total.Files...)
 	}
-	message := "The description does not use " + words.QuoteList(names) + size + ", but " + reason + "."
+	subject := "The topic"
+	if len(names) > 1 {
+		subject = "Each topic"
+	}
+	message := "The description does not use " + words.QuoteList(names) + size + ". " +
+		subject + " may still be in use, because " + reason + "."
 	report.add(unclearOwner, finding.Finding{Files: union(files), Topics: names, Message: message})
 }

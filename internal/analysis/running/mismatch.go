@@ -13,14 +13,14 @@ import (
 
 // This file compares the description with what the application is seen to do. One that is stale or cut short still looks whole.
 
-const takeDeployed = "Give the output of topology.describe() of the version that is deployed, and check that it is not cut short."
+const giveDeployedDescription = "Give the topology.describe() output of the deployed version, and check that it is complete."
 
 // addMismatch reports that a file does not fit the description.
 func (report *Report) addMismatch(message string, files ...string) {
 	report.hasMismatch = true
 	report.add(filesDisagree, finding.Finding{
-		Message: message, Files: union(files), Fix: takeDeployed,
-		Why: "The description may be of another version, or of another application, so the answers below may leave things out.",
+		Message: message, Files: union(files), Fix: giveDeployedDescription,
+		Why: "The description may belong to another version or another application, so the other answers may be incomplete.",
 	})
 }
 
@@ -116,7 +116,7 @@ func (report *Report) checkReads() {
 	}
 	if lacking != nil {
 		report.lacksInput = true
-		report.addMismatch("The application reads "+words.QuoteList(union(lacking))+", which the description does not read.", files...)
+		report.addMismatch("The application reads "+words.QuoteList(union(lacking))+", but the description does not.", files...)
 	}
 }
 
@@ -136,11 +136,12 @@ func (report *Report) findMismatches() {
 			}
 		}
 		if unread != nil {
-			report.addMismatch("The description reads "+words.QuoteList(unread)+", which the application does not subscribe to.",
-				log.file.File)
+			message := "The description has a source for " + words.QuoteList(unread) +
+				", but the running application has no such subscription."
+			report.addMismatch(message, log.file.File)
 		}
 		if named := report.undescribedIn(log); named != nil {
-			report.addMismatch("The log names "+report.safeToQuote(named)+", which the description does not have.", log.file.File)
+			report.addMismatch("The log names "+report.safeToQuote(named)+", which the description does not contain.", log.file.File)
 		}
 	}
 }
@@ -181,7 +182,7 @@ func (report *Report) checkTasks() {
 	}
 	if tasks != nil {
 		report.lacksInput = true
-		report.addMismatch("The application runs tasks of a sub-topology that the description does not have: "+
+		report.addMismatch("The application runs tasks of a sub-topology that is not in the description: "+
 			words.List(union(tasks))+".", files...)
 	}
 }

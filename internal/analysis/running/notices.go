@@ -55,7 +55,8 @@ func (report *Report) gatherNotices() (all []*loggedNotice) {
 	return all
 }
 
-const mayBeAnothers = " The log has lines of several clients, and it does not say which application this entry belongs to."
+const mayBeAnothers = " This entry may belong to another application: " +
+	"several clients write to the log, and the entry does not name its application."
 
 // findNotices reports the warnings and errors that are no known failure. It returns how many kinds of each there are.
 func (report *Report) findNotices() (errors, warnings int) {
@@ -65,7 +66,7 @@ func (report *Report) findNotices() (errors, warnings int) {
 		switch {
 		case n.IsPollTimeout:
 			rule = pollTimeout
-			found.Message = "A thread was too slow to stay in the group, " + words.Count(n.Count, "time") + "."
+			found.Message = "A thread left the group " + words.Count(n.Count, "time") + ", because it did not poll in time."
 			report.hasPollTimeout = true
 		case n.Level == input.Error:
 			found.Severity = finding.Error
@@ -92,11 +93,11 @@ func (report *Report) findNotices() (errors, warnings int) {
 func (n *loggedNotice) headline() string {
 	what := map[input.Level]string{input.Error: "an error", input.Warn: "a warning", "": "an exception"}[n.Level]
 	if n.HasNoLogger {
-		return "The log has " + what + " whose logger is unknown. It may be from Kafka Streams."
+		return "The log has " + what + " from an unknown logger. The entry may come from Kafka Streams."
 	}
 	if n.IsMixed {
-		return "The log has more kinds of entry than the " + strconv.Itoa(recording.MostNotices) +
-			" that are listed. The next is " + what + "."
+		return "Topolens lists only the first " + strconv.Itoa(recording.MostNotices) +
+			" kinds of log entry, and the log has more. The next entry is " + what + "."
 	}
 	logger := "Kafka Streams"
 	if n.Logger != "" {
@@ -117,12 +118,13 @@ func (report *Report) noticeInWords(n *loggedNotice) string {
 		sentences = append(sentences, "The exception is "+thrownAt(n.Class, n.Frame))
 	}
 	if n.Count > 1 && (n.HasNoLogger || n.IsMixed) {
-		return strings.Join(append(sentences, "That is the first of "+words.Number(float64(n.Count))+" such entries."), " ")
+		return strings.Join(append(sentences, "This entry is the first of "+words.Number(float64(n.Count))+" entries of this kind."), " ")
 	}
+	times := "once"
 	if n.Count > 1 {
-		return strings.Join(append(sentences, "It was logged "+words.Number(float64(n.Count))+" times"+fromTo(n.First, n.Last)+"."), " ")
+		times = words.Number(float64(n.Count)) + " times"
 	}
-	return strings.Join(append(sentences, "It was logged once"+fromTo(n.First, n.Last)+"."), " ")
+	return strings.Join(append(sentences, "The entry was logged "+times+fromTo(n.First, n.Last)+"."), " ")
 }
 
 func fromTo(first, last string) string {

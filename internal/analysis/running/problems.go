@@ -21,53 +21,53 @@ func (r *loggedFailure) problemInWords() string {
 	switch r.Problem {
 	case recording.WrongPartitions:
 		if r.Expected != nil && r.Actual != nil && len(r.About) > 0 {
-			return "It cannot start: the internal topic " + words.Quote(r.About[0]) + " has " +
-				words.Count(int(*r.Actual), "partition") + ", and needs " + asInteger(*r.Expected) + "."
+			return "The application cannot start: the internal topic " + words.Quote(r.About[0]) + " has " +
+				words.Count(int(*r.Actual), "partition") + ", but needs " + asInteger(*r.Expected) + "."
 		}
-		return "It cannot start: the partition count is wrong for " + topics + "."
+		return "The application cannot start: the partition count is wrong for " + topics + "."
 	case recording.MissingSource:
-		return "It cannot start: a source topic is missing, which is " + topics + "."
+		return "The application cannot start: it reads " + topics + ", which the cluster does not have."
 	case recording.MissingSink:
-		return "It cannot write a topic, as the brokers do not have it."
+		return "The application cannot write to a topic, because the topic does not exist."
 	case recording.NotCopartitioned:
-		return "It cannot start: joined topics have different partition counts, among them " + topics + "."
+		return "The application cannot start: joined topics have different partition counts, including " + topics + "."
 	case recording.TooFewBrokers:
-		return "It cannot create its internal topics: replication.factor is more than the brokers can give."
+		return "The application cannot create its internal topics: replication.factor is higher than the number of available brokers."
 	case recording.TopicDenied:
-		return "It is not authorized to use " + topics + "."
+		return "The application is not authorized to use " + topics + "."
 	case recording.CreateDenied:
-		return "It is not authorized to create " + topics + "."
+		return "The application is not authorized to create " + topics + "."
 	case recording.GroupDenied:
-		return "It is not authorized to join its group."
+		return "The application is not authorized to join its group."
 	case recording.TransactionDenied:
-		return "It is not authorized to use transactions, which exactly-once needs."
+		return "The application is not authorized to use transactions, which exactly-once needs."
 	case recording.ClusterDenied:
-		return "It is not authorized for an operation on the cluster."
+		return "The application is not authorized for an operation on the cluster."
 	case recording.Fenced:
 		return "A thread was fenced."
 	case recording.NotAuthenticated:
-		return "The brokers did not accept who it is."
+		return "The application could not authenticate with the brokers."
 	}
 	return ""
 }
 
 // fixFor is blank where the rule's own fix will do.
 func (report *Report) fixFor(r *loggedFailure) (fix, command string) {
-	const all = " topolens provision, or Provision in the page, writes all the ACLs that this topology needs."
+	const all = " To list all the ACLs that this topology needs, run topolens provision, or use Provision in the page."
 	switch r.Problem {
 	case recording.TopicDenied:
-		return "Grant its principal Read on each topic that it reads, and Write on each that it writes." + all, ""
+		return "Grant the application’s principal Read on each topic that it reads, and Write on each topic that it writes." + all, ""
 	case recording.CreateDenied:
-		return "Create the internal topics beforehand, or grant its principal Create on the prefix " +
+		return "Create the internal topics in advance, or grant the application’s principal Create on the prefix " +
 			words.Quote(report.idOrPlaceholder()+"-") + "." + all, ""
 	case recording.GroupDenied:
-		return "Grant its principal Read on the group " + words.Quote(report.idOrPlaceholder()) + "." + all, ""
+		return "Grant the application’s principal Read on the group " + words.Quote(report.idOrPlaceholder()) + "." + all, ""
 	case recording.TransactionDenied:
-		return "Grant its principal Write on the transactional ids with the prefix " +
+		return "Grant the application’s principal Write on the transactional ids with the prefix " +
 			words.Quote(report.idOrPlaceholder()+"-") + "." + all, ""
 	case recording.ClusterDenied:
-		return "Brokers before 2.8 want IdempotentWrite on the cluster for each producer. " +
-			"The brokers’ authorizer log names the operation.", ""
+		return "Find the denied operation in the brokers’ authorizer log. " +
+			"Brokers before 2.8 require IdempotentWrite on the cluster for each producer.", ""
 	}
 	if r.Offset != nil && r.Stage != recording.Production {
 		command = readRecord(r.Topic, *r.Partition, *r.Offset)
@@ -75,11 +75,11 @@ func (report *Report) fixFor(r *loggedFailure) (fix, command string) {
 	switch {
 	case r.Problem != "" || r.Outcome == recording.Skipped:
 	case r.Stage == recording.Production && r.HandlerFailed:
-		fix = "Fix the cause, or set a production.exception.handler that skips the records that cannot be sent."
+		fix = "Fix the cause of the exception, or set a production.exception.handler that skips the records that cannot be sent."
 	case r.Stage == recording.Production:
-		fix = "Fix the cause: the producer could not send what the processor wrote."
+		fix = "Fix the cause of the exception. The producer could not send a record that the processor wrote."
 	case r.Stage == "": // a handler is asked only about a record or a punctuator
-		fix = "Fix the cause, and start the instance again if it has stopped."
+		fix = "Fix the cause of the failure. If the instance has stopped, restart it."
 	}
 	return fix, command
 }

@@ -144,10 +144,10 @@ func (report *Report) add(rule *finding.Rule, f finding.Finding) {
 
 var kindNames = map[input.Kind]string{
 	input.Descriptions: "description",
-	input.Listing:      "topics",
+	input.Listing:      "topic list",
 	input.TopicNames:   "topic names",
-	input.Group:        "the group",
-	input.LogDirs:      "sizes",
+	input.Group:        "consumer group",
+	input.LogDirs:      "topic sizes",
 	input.Offsets:      "offsets",
 	input.Config:       "settings",
 }
@@ -156,7 +156,7 @@ func (report *Report) listFiles() {
 	for _, r := range report.files {
 		leftOut := report.foreign[r.File]
 		if len(r.Kinds) == 0 {
-			leftOut = "It could not be read: " + cmp.Or(strings.Join(r.Unread, "; "), recording.ErrUnknown.Error())
+			leftOut = "Topolens could not read this file: " + cmp.Or(strings.Join(r.Unread, "; "), recording.ErrUnknown.Error())
 		}
 		var holds []string
 		for i, kind := range r.Kinds {
@@ -167,13 +167,13 @@ func (report *Report) listFiles() {
 		report.Files = append(report.Files, FileUse{r.File, r.Kinds, words.List(holds), leftOut})
 	}
 	for _, name := range slices.Sorted(maps.Keys(report.copies)) {
-		report.Files = append(report.Files, FileUse{name, []input.Kind{}, "", "It is a copy of " + words.Quote(report.copies[name])})
+		report.Files = append(report.Files, FileUse{name, []input.Kind{}, "", "This file is a copy of " + words.Quote(report.copies[name])})
 	}
 	report.Findings = append(report.Findings, report.Doubts()...)
 	if files := union(report.versions); len(files) > 0 && report.Undecided == nil {
 		report.add(filesDisagree, finding.Finding{
 			Files: files, Message: "Another version of the description is in " + words.QuoteList(files) + ".",
-			Why: "Tasks and processors may have other numbers in that version.", Fix: "To be sure, give only the files of one version.",
+			Why: "Tasks and processors may have different numbers in that version.", Fix: "Give only the files of one version.",
 		})
 	}
 	report.Missing = report.missing()

@@ -219,7 +219,7 @@ func (s *scrapes) rate(topic *Topic, one side, pick func(recording.Volume) *floa
 		switch rate := pick(entryFor(s, one.ofThread(t.Thread), topic.Name)); {
 		case rate == nil || held > 0 && kept == 0:
 		case kept < held:
-			terms = append(terms, measured(*rate*kept/held, t.file).estimated("as tasks moved between the scrapes"))
+			terms = append(terms, measured(*rate*kept/held, t.file).estimated("because tasks moved between the metrics scrapes"))
 		default:
 			terms = append(terms, measured(*rate, t.file))
 		}

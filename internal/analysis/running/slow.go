@@ -40,7 +40,7 @@ func (report *Report) findSlowness() {
 	report.findDropped()
 
 	if !report.Totals.Lag.Shows() {
-		report.Answers.Slow = "No file shows the lag, so it is unknown whether more instances would help."
+		report.Answers.Slow = "The lag is unknown, because no file shows it. Topolens cannot tell whether more instances would help."
 		return
 	}
 	if worst == nil {
@@ -54,7 +54,7 @@ func (report *Report) findSlowness() {
 		"no":    "More instances would not help",
 		"maybe": "More instances may help",
 	}[verdict]
-	report.Answers.Slow = words.Quote(worst.Name) + " lags most, by " + worst.Lag.In(words.Number) +
+	report.Answers.Slow = words.Quote(worst.Name) + " has the largest lag, " + worst.Lag.In(words.Number) +
 		" offsets. " + advice + ": " + why + "."
 }
 
@@ -84,23 +84,24 @@ func (report *Report) findLag(t *Topic) {
 	trend, isStalled, files := report.trend(t)
 	isTrailing = isTrailing && !isStalled
 	if rate.Value > 0 && !report.isExactlyOnce() && !isStalled {
-		f.Message += ", which takes " + words.Seconds(lag/rate.Value) + " at " + rate.In(words.Number) + " records a second"
+		f.Message += ", which take " + words.Seconds(lag/rate.Value) + " to read at " + rate.In(words.Number) + " records per second"
 		f.Files = union(f.Files, rate.Files)
 	}
 	f.Message += "." + trend
 	f.Files = union(f.Files, files)
 	if isStalled {
-		f.Fix = "Look for a failure, a rebalance or a restore in the logs of the instances that have its partitions."
+		f.Fix = "Look for a failure, a rebalance or a restore in the logs of the instances that read this topic."
 	}
 	if partition, most := t.furthestBehind(); len(t.lags) > 1 && most > 0.6*lag {
-		f.Message += " Partition " + strconv.Itoa(partition) + " has " + words.Percent(most/lag) + " of that."
+		f.Message += " Partition " + strconv.Itoa(partition) + " has " + words.Percent(most/lag) + " of the lag."
 	}
 	if report.isExactlyOnce() {
-		f.Message += " Under exactly-once those are not all records: markers and aborted records have offsets too."
+		f.Message += " With exactly-once, not every offset is a record to process: " +
+			"transaction markers and aborted records have offsets too."
 	}
 	if isTrailing {
-		f.Message += " That is less than arrives between two commits, taken to be " + words.Seconds(interval/1000) +
-			" apart, so it may be keeping up."
+		f.Message += " More records than that arrive between two commits (assumed to be " + words.Seconds(interval/1000) +
+			" apart), so the application may be keeping up."
 	}
 	t.Behind = 1
 	if lag >= muchLag && (!isTrailing || err != nil) {
@@ -129,11 +130,12 @@ func (report *Report) trend(t *Topic) (sentence string, isStalled bool, files []
 	case arrived <= 0:
 		return "", false, nil
 	case grown == arrived:
-		return " Nothing has been committed" + since + ", and the lag has grown by " + words.Number(grown) + ".", true, []string{then.file}
+		sentence = " The group has committed no offsets" + since + ", and the lag has grown by " + words.Number(grown) + "."
+		return sentence, true, []string{then.file}
 	case grown > 0:
-		return " It has grown by " + words.Number(grown) + since + ".", false, []string{then.file}
+		return " The lag has grown by " + words.Number(grown) + since + ".", false, []string{then.file}
 	}
-	return " It has shrunk by " + words.Number(-grown) + since + ".", false, []string{then.file}
+	return " The lag has shrunk by " + words.Number(-grown) + since + ".", false, []string{then.file}
 }
 
 func (t *Topic) subjects() []topology.Key {
@@ -175,18 +177,18 @@ func (report *Report) findSkew(t *Topic) {
 	}
 	f := finding.Finding{Subjects: t.subjects(), Files: files}
 	f.Message = "Partition " + strconv.Itoa(slices.Index(values, largest)) + " of " + words.Quote(t.Name) + " has " +
-		unit(largest) + ", " + words.Percent(largest/total) + " of the total over " + strconv.Itoa(len(values)) + " partitions. "
+		unit(largest) + ", " + words.Percent(largest/total) + " of the total for " + strconv.Itoa(len(values)) + " partitions. "
 	if smallest == 0 {
-		f.Message += "Partition " + strconv.Itoa(slices.Index(values, 0)) + " has none. "
+		f.Message += "Partition " + strconv.Itoa(slices.Index(values, 0)) + " is empty. "
 	} else {
-		f.Message += "That is " + words.Number(t.Skew.Value) + " times the smallest. "
+		f.Message += "That is " + words.Number(t.Skew.Value) + " times as much as the smallest partition. "
 	}
 	report.add(skewed, t.withKeyChooser(f))
 }
 
 func (t *Topic) withKeyChooser(f finding.Finding) finding.Finding {
 	if t.printed == nil || len(t.printed.Sinks) == 0 {
-		f.Message += "Its producers choose the key."
+		f.Message += "The topic’s producers choose the key."
 		return f
 	}
 	sink := t.printed.Sinks[0]
@@ -194,13 +196,13 @@ func (t *Topic) withKeyChooser(f finding.Finding) finding.Finding {
 	chooser := cmp.Or(key.Nearest, key.Named)
 	switch {
 	case t.Role == topology.Subscription:
-		f.Message += "The keys are those of its foreign-key join."
+		f.Message += "The keys come from the foreign-key join that uses this topic."
 		return f
 	case chooser == nil:
-		f.Message += "No step before it changes the key, so that is the input’s."
+		f.Message += "No processor before this topic changes the key, so the key comes from the input."
 		return f
 	case key.Nearest == nil:
-		f.Message += "The key is chosen by a named step before it, such as "
+		f.Message += "The key is chosen by a named processor before this topic, such as "
 	default:
 		f.Message += "The key is chosen by "
 	}
@@ -208,9 +210,9 @@ func (t *Topic) withKeyChooser(f finding.Finding) finding.Finding {
 	f.Line = chooser.Line
 	rest := "."
 	if key.Nearest != nil && key.Named != nil {
-		rest = ", unless the named step " + words.Quote(key.Named.Name) + " changes it again."
+		rest = ", unless the named processor " + words.Quote(key.Named.Name) + " changes it again."
 	} else if len(t.printed.Sinks) > 1 || key.Several && key.Merge != nil {
-		rest = ", among others."
+		rest = ", among other processors."
 	}
 	return withStep(f, chooser, rest)
 }
@@ -231,7 +233,7 @@ func (report *Report) findIdleThreads() {
 		}
 	}
 	if files != nil && len(files) < len(report.Threads) {
-		message := "No active task runs in " + strconv.Itoa(len(files)) + " of " + words.Count(len(report.Threads), "thread") + "."
+		message := "There is no active task on " + strconv.Itoa(len(files)) + " of " + words.Count(len(report.Threads), "thread") + "."
 		report.add(idleThreads, finding.Finding{Files: union(files), Message: message})
 	}
 }
@@ -252,7 +254,7 @@ func (report *Report) findDropped() {
 			report.add(droppedRecords, finding.Finding{
 				Line: sub.Line, Subjects: []topology.Key{sub.Key()}, Files: total.Files,
 				Message: sub.Title() + " has dropped " + words.Number(total.Value) + " " +
-					words.Noun(int(total.Value), "record") + " since its tasks came to their threads.",
+					words.Noun(int(total.Value), "record") + " since its tasks were assigned to their current threads.",
 			})
 		}
 	}
@@ -261,10 +263,10 @@ func (report *Report) findDropped() {
 func (report *Report) wouldInstancesHelp(worst *Topic) (verdict, why string) {
 	group := report.members().value
 	if group != nil && group.IsEmpty {
-		return "no", "none runs at all"
+		return "no", "the application is not running at all"
 	}
 	if report.isDown() {
-		return "no", "a failure has stopped an instance, and until it is fixed it will stop any instance that gets the task"
+		return "no", "a failure has stopped an instance. Until you fix the failure, it will stop every instance that gets the task"
 	}
 	behind := map[string]bool{}
 	for partition, lag := range worst.lags {
@@ -285,23 +287,24 @@ func (report *Report) wouldInstancesHelp(worst *Topic) (verdict, why string) {
 	tasks := report.taskCount()
 	switch partition, most := worst.furthestBehind(); {
 	case holders > 0 && isAlone:
-		return "no", "each task that lags has a thread to itself already, so it takes more partitions or faster steps"
+		return "no", "each lagging task already has its own thread. Add partitions, or make the processors faster"
 	case group != nil && tasks > 0 && len(report.Threads) >= tasks:
-		return "no", "there are " + words.Count(len(report.Threads), "thread") + " for " +
-			words.Count(tasks, "task") + ", so it takes more partitions or faster steps"
+		return "no", "there are already " + words.Count(len(report.Threads), "thread") + " for " +
+			words.Count(tasks, "task") + ". Add partitions, or make the processors faster"
 	case len(worst.lags) > 1 && most > 0.8*worst.Lag.Least():
-		return "no", "nearly all of it is in partition " + strconv.Itoa(partition) + ", which only one thread can read"
+		return "no", "nearly all of the lag is in partition " + strconv.Itoa(partition) + ", which only one thread can read"
 	case shares != nil && slices.Max(shares) < busy/2:
-		return "no", "the threads that have it were at most " + words.Percent(slices.Max(shares)) +
-			" busy when they were scraped, so look at what they wait for"
+		return "no", "the threads that read this topic were at most " + words.Percent(slices.Max(shares)) +
+			" busy when the metrics were collected. Find out what they are waiting for"
 	case shares == nil:
-		return "maybe", "only metrics show whether the threads are busy"
+		return "maybe", "add the metrics to see whether the threads are busy"
 	case slices.Max(shares) < busy:
-		return "maybe", "the threads that have it are up to " + words.Percent(slices.Max(shares)) + " busy"
+		return "maybe", "the threads that read this topic are up to " + words.Percent(slices.Max(shares)) + " busy"
 	}
-	why = "the threads that have it are up to " + words.Percent(slices.Max(shares)) + " busy, and have other tasks to give away"
+	why = "the threads that read this topic are up to " + words.Percent(slices.Max(shares)) +
+		" busy, and they have other tasks that can move to new instances"
 	if tasks > 0 {
-		why += ". Past " + words.Count(tasks, "thread") + " in all, none gets a task"
+		why += ". The application can use at most " + words.Count(tasks, "thread") + " in total"
 	}
 	return "yes", why
 }

@@ -177,5 +177,5 @@ func (report *Report) measure(t *Topic) {
 	for partition := range t.lags {
 		seen.count = max(seen.count, partition+1)
 	}
-	t.Lag = seen.total(t.lags).estimated("from what the consumers had fetched when they were scraped")
+	t.Lag = seen.total(t.lags).estimated("from the consumers’ own lag metrics at the time of the scrape")
 }

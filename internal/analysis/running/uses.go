@@ -33,7 +33,7 @@ func (u *uses) note(why string, topics ...string) {
 func (u *uses) of(topic string) string {
 	for _, source := range u.patterns {
 		if mayMatch(source.value, topic) {
-			return "a pattern in " + words.Quote(source.file) + " may subscribe to it"
+			return "a pattern in " + words.Quote(source.file) + " may match the topic"
 		}
 	}
 	return cmp.Or(u.why[topic], u.why[inMetrics(topic)])
@@ -56,14 +56,15 @@ func (report *Report) findUses() *uses {
 	report.noteChanges(u)
 	for _, a := range report.Analyses {
 		for _, store := range a.Stores {
-			u.note("the description has that store, and it is only assumed to have no changelog", a.ChangelogName(store))
+			u.note("the description contains its store, and that store is only assumed to have no changelog", a.ChangelogName(store))
 		}
 		for _, topic := range a.Topics {
-			u.note("the description has a topic of that name, and it is only assumed not to be internal", a.TopicPrefix()+topic.Name)
+			u.note("the description contains a topic with this name, which is only assumed not to be internal", a.TopicPrefix()+topic.Name)
 		}
 	}
-	u.note("it is listed under reads or writes for this application", slices.Concat(report.Application.Reads, report.Application.Writes)...)
-	u.note("it is the dead-letter topic", report.Provision(report.Application.Provision).DeadLetterTopic)
+	u.note("the topic is listed under reads or writes for this application",
+		slices.Concat(report.Application.Reads, report.Application.Writes)...)
+	u.note("it is the application’s dead-letter topic", report.Provision(report.Application.Provision).DeadLetterTopic)
 	delete(u.others, report.ID)
 	return u
 }
@@ -76,20 +77,20 @@ func (report *Report) noteGroups(u *uses, r *recording.Recording) {
 			if g.ID == "" {
 				reader = "a group"
 			}
-			u.note(reader+" in "+words.Quote(r.File)+" reads it", slices.Collect(maps.Keys(g.Partitions))...)
+			u.note(reader+" in "+words.Quote(r.File)+" reads the topic", slices.Collect(maps.Keys(g.Partitions))...)
 		}
-		u.note("a running consumer in "+words.Quote(r.File)+" reads it", assignedIn(g)...)
-		u.note("the group in "+words.Quote(r.File)+" has not read all of its records", laggingIn(g)...)
+		u.note("a running consumer in "+words.Quote(r.File)+" reads the topic", assignedIn(g)...)
+		u.note("the group in "+words.Quote(r.File)+" has not read all of the topic’s records", laggingIn(g)...)
 	}
 }
 
 func (report *Report) noteMentions(u *uses, r *recording.Recording) {
-	why := words.Quote(r.File) + " names it, so an instance may be using it"
+	why := words.Quote(r.File) + " mentions the topic"
 	u.note(why, r.NamedTopics...)
-	u.note(words.Quote(r.File)+" names it on a line that Topolens does not understand", r.Unexplained...)
+	u.note(words.Quote(r.File)+" mentions the topic on a line that Topolens does not understand", r.Unexplained...)
 	for _, a := range report.Analyses {
 		for _, store := range r.NamedStores {
-			u.note(words.Quote(r.File)+" names its store, so an instance may be using it", a.TopicPrefix()+store+"-changelog")
+			u.note(words.Quote(r.File)+" mentions the topic’s store", a.TopicPrefix()+store+"-changelog")
 		}
 	}
 	if r.Log != nil {
@@ -107,7 +108,7 @@ func (report *Report) noteMentions(u *uses, r *recording.Recording) {
 func (report *Report) noteApplication(u *uses, app *workspace.Application, file string) {
 	id := app.Options().ApplicationID
 	u.others[id] = true
-	u.note(words.Quote(file)+" lists it under reads or writes for "+words.Quote(app.ID), slices.Concat(app.Reads, app.Writes)...)
+	u.note(words.Quote(file)+" lists the topic under reads or writes for "+words.Quote(app.ID), slices.Concat(app.Reads, app.Writes)...)
 	u.note(words.Quote(file)+" lists it as the dead-letter topic of "+words.Quote(app.ID), app.Provision.DeadLetterTopic)
 	for _, read := range app.Reads {
 		if topology.LooksLikePattern(read) {
@@ -117,7 +118,7 @@ func (report *Report) noteApplication(u *uses, app *workspace.Application, file 
 	if len(app.Topologies) == 0 || report.sameSteps(app, report.Application) {
 		return
 	}
-	why := "another description, in " + words.Quote(file) + ", does"
+	why := "another description, in " + words.Quote(file) + ", uses the topic"
 	analyzed, _ := app.Analyze(analyzer.Options{ApplicationID: cmp.Or(id, report.ID)}) // what cannot be read has no topic
 	for _, a := range analyzed {
 		for _, topic := range a.Topics {
@@ -137,7 +138,7 @@ func (report *Report) noteApplication(u *uses, app *workspace.Application, file 
 // noteChanges finds the topics whose end offsets or sizes are not the same in all files. The files have no times, so any difference counts.
 func (report *Report) noteChanges(u *uses) {
 	for _, r := range report.files {
-		u.note("it changes between two outputs in "+words.Quote(r.File)+", so something may be writing it", r.Changing...)
+		u.note("its size or offsets change within "+words.Quote(r.File)+", so something may be writing to it", r.Changing...)
 		report.noteDifferences(u, "offsets", r.Offsets, r.File, func(t *clusterTopic) byPartition { return t.ends })
 		report.noteDifferences(u, "sizes", r.Sizes, r.File, func(t *clusterTopic) byPartition { return t.sizes })
 		for _, g := range r.Groups {
@@ -155,7 +156,7 @@ func (report *Report) noteDifferences(u *uses, what string, figures recording.By
 		for _, partition := range slices.Sorted(maps.Keys(partitions)) {
 			if largest, has := of(t)[partition]; has && largest.value != partitions[partition] {
 				files := words.QuoteList([]string{file, largest.file})
-				u.note("its "+what+" differ between "+files+", so something may be writing it", name)
+				u.note("its "+what+" differ between "+files+", so something may be writing to it", name)
 			}
 		}
 	}

@@ -57,7 +57,8 @@ func (r *Recording) readLogDirs(text string) error {
 		text = text[max(0, strings.LastIndexByte(before, '{')):]
 		decoder := json.NewDecoder(strings.NewReader(text))
 		if decoder.Decode(&answer) != nil {
-			return errors.New("the JSON of kafka-log-dirs is cut off or wrapped; write it to a file, where it stays on one line")
+			return errors.New("the JSON from kafka-log-dirs is truncated or wrapped; redirect the output to a file, " +
+				"so that it stays on one line")
 		}
 		for _, broker := range answer.Brokers {
 			for _, dir := range broker.LogDirs {

@@ -65,7 +65,8 @@ func readGroups(text string) ([]*Group, error) {
 		case (cells[0] == "GROUP" || cells[0] == "TOPIC" || cells[0] == "CONSUMER-ID") && strings.ToUpper(line) == line:
 			r.columns = cells
 			if r.has("PARTITION") && !r.has("LAG") && !r.has("OFFSET-LAG") {
-				return nil, fmt.Errorf("line %d: the table ends before its lag; %s", number, howToAvoidWrapping)
+				return nil, fmt.Errorf("line %d: the table has no LAG column, so it may be truncated or wrapped; %s",
+					number, howToAvoidWrapping)
 			}
 		case strings.Contains(line, "' has no active members"):
 			r.group(between(line, "'", "'")).IsEmpty = true
@@ -75,7 +76,7 @@ func readGroups(text string) ([]*Group, error) {
 			failure = line
 		case r.has("PARTITION"):
 			if !r.readOffsets(cells) {
-				return nil, fmt.Errorf("line %d is cut off or wrapped; %s", number, howToAvoidWrapping)
+				return nil, fmt.Errorf("line %d is truncated or wrapped; %s", number, howToAvoidWrapping)
 			}
 		case r.has("CLIENT-ID"):
 			r.readMember(cells, line)
@@ -92,15 +93,15 @@ func readGroups(text string) ([]*Group, error) {
 	case r.groups != nil:
 		return r.groups, nil
 	case strings.Contains(failure, "is not a consumer group"):
-		return nil, errors.New("kafka-consumer-groups says that this is not a consumer group; " +
-			"under group.protocol=streams, use kafka-streams-groups")
+		return nil, errors.New("kafka-consumer-groups reports that the group is not a consumer group; with group.protocol=streams, " +
+			"use kafka-streams-groups")
 	case failure != "":
-		return nil, errors.New("the tool that describes groups failed, and printed no table; run it again")
+		return nil, errors.New("the command that describes the group failed and printed no table; run the command again")
 	}
-	return nil, errors.New("the table of the group has no row that can be read; " + howToAvoidWrapping)
+	return nil, errors.New("the group’s table has no readable rows; " + howToAvoidWrapping)
 }
 
-const howToAvoidWrapping = "write the tool’s output to a file, where no line is wrapped"
+const howToAvoidWrapping = "redirect the tool’s output to a file, so that no line is wrapped"
 
 func (r *groupReader) has(column string) bool { return slices.Contains(r.columns, column) }
 

@@ -96,7 +96,7 @@ func readMetrics(text string) ([]*Thread, error) {
 		}
 		s, ok := parseSample(rest)
 		if !ok {
-			return nil, fmt.Errorf("line %d is no whole sample; it may be cut off or wrapped", number)
+			return nil, fmt.Errorf("line %d is not a complete Prometheus sample; the line may be truncated or wrapped", number)
 		}
 		// A series that comes again starts the next scrape.
 		instance := s.label("instance", "pod")
@@ -122,7 +122,7 @@ func readMetrics(text string) ([]*Thread, error) {
 		}
 	}
 	if threads == nil {
-		return nil, errors.New("these metrics have none of a Kafka Streams thread, its consumer or its producer")
+		return nil, errors.New("the file has no metrics that Topolens recognises from a Kafka Streams thread, its consumer or its producer")
 	}
 	slices.SortStableFunc(threads, func(a, b *Thread) int { return strings.Compare(a.Name, b.Name) })
 	return threads, nil

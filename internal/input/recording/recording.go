@@ -86,9 +86,9 @@ func OnlyTopics(all []*Recording) []*Recording {
 }
 
 // ErrUnknown is for a file that is none of the kinds.
-var ErrUnknown = errors.New("it is no description, Kafka Streams log, Prometheus text of Kafka’s clients, " +
-	"or output of kafka-topics, kafka-consumer-groups, kafka-streams-groups, kafka-log-dirs or kafka-get-offsets. " +
-	"A table needs its heading")
+var ErrUnknown = errors.New("the file is not in a recognised format. Topolens reads descriptions, Kafka Streams logs, " +
+	"Prometheus metrics of Kafka clients, and the output of kafka-topics, kafka-consumer-groups, kafka-streams-groups, " +
+	"kafka-log-dirs and kafka-get-offsets. A table must include its header line")
 
 // Unreadable stands for a file that could not be read. What it would show is unknown, so it stops any delete command.
 func Unreadable(name string, err error) *Recording {
@@ -117,7 +117,7 @@ func Read(file input.File, progress func(share float64)) (*Recording, error) {
 		return nil, err
 	}
 	if strings.HasPrefix(file.Text, "\x1f") {
-		return nil, errors.New("it is packed with gzip; unpack it first")
+		return nil, errors.New("the file is compressed with gzip; decompress it first")
 	}
 	// A copy from a chat or a web page has no-break spaces.
 	text := strings.ReplaceAll(strings.TrimPrefix(file.Text, "\ufeff"), "\u00a0", " ")

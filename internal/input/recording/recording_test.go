@@ -89,11 +89,11 @@ func TestDamageIsNamed(t *testing.T) {
 	file := func(name string) string { return fixture.Text(t, "testdata/running/"+name) }
 	upTo := func(text, end string) string { return text[:strings.Index(text, end)+len(end)] }
 	for want, text := range map[string]string{
-		"line 7 is cut off":        upTo(file("fares/lag.txt"), "5734            70"),
-		"ends before its lag":      strings.Replace(file("fares/lag.txt"), "LOG-END", "LOG\n-END", 1),
-		"kafka-log-dirs is cut":    upTo(file("fares/log-dirs.txt"), `"size":1018`),
-		"is no whole sample":       upTo(file("fares/pod-a.prom"), `kafka_producer_topic_byte_rate{client_id="fa`),
-		"use kafka-streams-groups": file("streams-protocol/wrong-tool/lag.txt"),
+		"line 7 is truncated":         upTo(file("fares/lag.txt"), "5734            70"),
+		"has no LAG column":           strings.Replace(file("fares/lag.txt"), "LOG-END", "LOG\n-END", 1),
+		"kafka-log-dirs is truncated": upTo(file("fares/log-dirs.txt"), `"size":1018`),
+		"complete Prometheus sample":  upTo(file("fares/pod-a.prom"), `kafka_producer_topic_byte_rate{client_id="fa`),
+		"use kafka-streams-groups":    file("streams-protocol/wrong-tool/lag.txt"),
 	} {
 		if _, err := read(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
