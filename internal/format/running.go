@@ -2,6 +2,7 @@ package format
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -14,6 +15,11 @@ import (
 // RunningJSON writes the report on a running application as one document.
 func RunningJSON(r *running.Report) (string, error) { return jsonfile.Indented(r) }
 
+const (
+	missingTitle = "Add these files to learn more"
+	tablesTitle  = "Detailed figures"
+)
+
 func nameOf(r *running.Report) string {
 	if r.ID == "" {
 		return "an application whose id is unknown"
@@ -21,67 +27,98 @@ func nameOf(r *running.Report) string {
 	return words.Quote(r.ID)
 }
 
+// assumedInWords lists the prices and other assumed values. It is blank if the report has no cost or restore time that uses them.
 func assumedInWords(r *running.Report) string {
+	hasCost := slices.ContainsFunc(r.Topics, func(t *running.Topic) bool { return t.MonthlyCost.Shows() })
+	hasRestoreTime := slices.ContainsFunc(r.Stores, func(s *running.Store) bool { return s.RestoreSeconds.Shows() })
+	if !hasCost && !hasRestoreTime {
+		return ""
+	}
 	var figures []string
 	for _, a := range r.Assumed {
 		if a.Value != nil && a.Input == "" {
-			figures = append(figures, fmt.Sprintf("%s: %g", a.Label, *a.Value))
+			figures = append(figures, fmt.Sprintf("%s = %g", strings.ToLower(a.Label[:1])+a.Label[1:], *a.Value))
 		}
 	}
-	return "Assumed: " + strings.Join(figures, "; ") + "."
+	return "The estimates assume: " + strings.Join(figures, "; ") + "."
 }
 
-// labelOfWhy is the word before a finding's Why. That of a failure is its cause.
-func labelOfWhy(f finding.Finding) string {
-	if running.QuestionOf(f) == running.Failed {
-		return "Cause"
+// knownHeadlines omits the unknown figures, because the sections already say what is unknown.
+func knownHeadlines(r *running.Report) []Headline {
+	return slices.DeleteFunc(Headlines(r), func(h Headline) bool { return h.Unknown })
+}
+
+// worstFirst orders the sections by their most severe finding. Sections with no finding come last.
+func worstFirst(sections []Section) []Section {
+	rank := func(s Section) int {
+		worst := finding.Info.Rank() + 1
+		for _, f := range s.Findings {
+			worst = min(worst, f.Severity.Rank())
+		}
+		return worst
 	}
-	return "Why"
+	return slices.SortedStableFunc(slices.Values(sections), func(a, b Section) int { return rank(a) - rank(b) })
 }
 
-// RunningText writes it for a terminal.
+func tablesOf(sections []Section) (all []Table) {
+	for _, s := range sections {
+		all = append(all, s.Tables...)
+	}
+	return all
+}
+
+// RunningText writes the report for a terminal. The findings come first, and the tables last.
 func RunningText(r *running.Report) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "Inspection of %s, from %s\n\n", nameOf(r), words.Count(len(r.Files), "file"))
-	for _, h := range Headlines(r) {
-		fmt.Fprintf(&out, "  %-18s %s\n", h.Label, h.Text)
+	fmt.Fprintf(&out, "Inspection of %s, from %s\n", nameOf(r), words.Count(len(r.Files), "file"))
+	var headlines [][]string
+	for _, h := range knownHeadlines(r) {
+		headlines = append(headlines, []string{h.Label, h.Text})
 	}
-	for _, s := range Sections(r) {
+	writeAlignedRows(&out, headlines)
+	sections := Sections(r)
+	for _, s := range worstFirst(sections) {
 		out.WriteString("\n" + s.Question + "\n")
 		paragraph(&out, "  ", s.Answer)
-		for _, f := range s.Findings {
-			fmt.Fprintf(&out, "\n  %s: %s\n", f.Severity, f.Kind)
-			paragraph(&out, "    ", f.Message)
-			paragraph(&out, "    "+labelOfWhy(f)+": ", f.Why)
-			paragraph(&out, "    Fix: ", f.Fix)
-			if len(f.Files) > 0 {
-				paragraph(&out, "    From: ", words.List(f.Files))
-			}
-			if f.Command != "" {
-				out.WriteString("      " + f.Command + "\n")
-			}
-		}
-		for _, t := range s.Tables {
-			out.WriteByte('\n')
-			columns := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
-			fmt.Fprintln(columns, "  "+strings.Join(t.Columns, "\t"))
-			for _, line := range t.Lines {
-				fmt.Fprintln(columns, "  "+line.Name+"\t"+strings.Join(texts(line.Cells), "\t"))
-			}
-			_ = columns.Flush() // a Builder takes all
-			paragraph(&out, "  ", t.Basis)
-		}
-		if s.ID == "cost" {
-			paragraph(&out, "  ", assumedInWords(r)+" To change one, see topolens inspect --help.")
+		for _, block := range ruleBlocksOf(s.Findings, words.List) {
+			block.writeText(&out)
 		}
 	}
 	if len(r.Missing) > 0 {
-		out.WriteString("\nWhat would tell more\n")
+		out.WriteString("\n" + missingTitle + "\n")
 	}
 	for _, m := range r.Missing {
-		fmt.Fprintf(&out, "  %s\n      %s\n", m.Tells, m.Command)
+		fmt.Fprintf(&out, "  %s:\n      %s\n", m.Tells, m.Command)
+	}
+	for i, t := range tablesOf(sections) {
+		if i == 0 {
+			out.WriteString("\n" + tablesTitle + "\n")
+		}
+		rows := [][]string{t.Columns}
+		for _, line := range t.Lines {
+			rows = append(rows, append([]string{line.Name}, texts(line.Cells)...))
+		}
+		writeAlignedRows(&out, rows)
+		paragraph(&out, "  ", t.Basis)
+	}
+	if assumed := assumedInWords(r); assumed != "" {
+		out.WriteByte('\n')
+		paragraph(&out, "  ", assumed+" To change these values, see topolens inspect --help.")
 	}
 	return out.String()
+}
+
+// writeAlignedRows writes a blank line and then the rows. With no rows, it writes nothing.
+func writeAlignedRows(out *strings.Builder, rows [][]string) {
+	if len(rows) == 0 {
+		return
+	}
+	out.WriteByte('\n')
+	columns := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		fmt.Fprintln(columns, "  "+strings.Join(row, "\t"))
+	}
+	_ = columns.Flush() // writing to a Builder never fails
 }
 
 func texts(cells []Cell) []string {
@@ -92,7 +129,7 @@ func texts(cells []Cell) []string {
 	return all
 }
 
-// RunningMarkdown writes it for an incident's notes.
+// RunningMarkdown writes the report for an incident's notes, in the same order as RunningText.
 func RunningMarkdown(r *running.Report) string {
 	var out strings.Builder
 	row := func(cells ...string) {
@@ -102,54 +139,53 @@ func RunningMarkdown(r *running.Report) string {
 		out.WriteString("|\n")
 	}
 	heading := func(columns ...string) {
+		out.WriteByte('\n')
 		row(columns...)
 		out.WriteString("|---" + strings.Repeat("|--:", len(columns)-1) + "|\n")
 	}
-	fmt.Fprintf(&out, "## Inspection of %s\n\n", prose(nameOf(r)))
+	fmt.Fprintf(&out, "## Inspection of %s\n", prose(nameOf(r)))
 	var labels, values []string
-	for _, h := range Headlines(r) {
+	for _, h := range knownHeadlines(r) {
 		labels = append(labels, h.Label)
 		values = append(values, prose(h.Text))
 	}
-	heading(labels...)
-	row(values...)
-	for _, s := range Sections(r) {
+	if labels != nil {
+		heading(labels...)
+		row(values...)
+	}
+	sections := Sections(r)
+	for _, s := range worstFirst(sections) {
 		fmt.Fprintf(&out, "\n### %s\n\n%s\n", s.Question, prose(s.Answer))
-		for _, f := range s.Findings {
-			fmt.Fprintf(&out, "\n- **%s** `%s`: %s\n", f.Severity, f.Kind, prose(f.Message))
-			fmt.Fprintf(&out, "  - %s: %s\n  - Fix: %s\n", labelOfWhy(f), prose(f.Why), prose(f.Fix))
-			if f.Command != "" {
-				fmt.Fprintf(&out, "  - Run: %s\n", code(f.Command))
-			}
-			if len(f.Files) > 0 {
-				fmt.Fprintf(&out, "  - From: %s\n", prose(words.QuoteList(f.Files)))
-			}
-		}
-		for _, t := range s.Tables {
-			out.WriteByte('\n')
-			heading(t.Columns...)
-			for _, line := range t.Lines {
-				cells := []string{code(line.Name)}
-				for _, text := range texts(line.Cells) {
-					cells = append(cells, prose(text))
-				}
-				row(cells...)
-			}
-			fmt.Fprintf(&out, "\n%s\n", prose(t.Basis))
-		}
-		if s.ID == "cost" {
-			fmt.Fprintf(&out, "\n%s\n", prose(assumedInWords(r)))
+		for _, block := range ruleBlocksOf(s.Findings, words.QuoteList) {
+			block.writeMarkdown(&out)
 		}
 	}
 	if r.LeavesOutMessages() {
-		out.WriteString("\nThe messages in the logs are left out, as they may hold secrets or the data of records. " +
-			"Read them at the lines given, or ask for them with `--with-messages`.\n")
+		out.WriteString("\nThis report omits the log messages, because they may contain secrets or record data. " +
+			"Read them in the logs at the given lines, or include them with `--with-messages`.\n")
 	}
 	if len(r.Missing) > 0 {
-		out.WriteString("\n### What would tell more\n\n")
+		out.WriteString("\n### " + missingTitle + "\n\n")
 	}
 	for _, m := range r.Missing {
 		fmt.Fprintf(&out, "- %s: %s\n", m.Tells, code(m.Command))
+	}
+	for i, t := range tablesOf(sections) {
+		if i == 0 {
+			out.WriteString("\n### " + tablesTitle + "\n")
+		}
+		heading(t.Columns...)
+		for _, line := range t.Lines {
+			cells := []string{code(line.Name)}
+			for _, text := range texts(line.Cells) {
+				cells = append(cells, prose(text))
+			}
+			row(cells...)
+		}
+		fmt.Fprintf(&out, "\n%s\n", prose(t.Basis))
+	}
+	if assumed := assumedInWords(r); assumed != "" {
+		fmt.Fprintf(&out, "\n%s\n", prose(assumed))
 	}
 	return out.String()
 }
