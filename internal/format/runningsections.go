@@ -10,7 +10,7 @@ import (
 	"topolens/topology"
 )
 
-// Section answers one question about a running application. The page, the text and the Markdown are all made of these.
+// Section answers one question about a running application. The page, the text and the Markdown all show the same sections.
 type Section struct {
 	ID       string            `json:"id"`
 	Question string            `json:"question"`
@@ -34,11 +34,11 @@ type Line struct {
 	Cells []Cell       `json:"cells"`
 }
 
-// Cell is a figure in words.
+// Cell is a formatted figure.
 type Cell struct {
 	Text  string `json:"text"`
 	Basis string `json:"basis,omitempty"`
-	// Share is its part of the largest in the column, where that has bars.
+	// Share is the figure divided by the largest figure in the column. It is set only if the column has bars.
 	Share   float64 `json:"share,omitempty"`
 	Unknown bool    `json:"unknown,omitempty"`
 }
@@ -68,7 +68,7 @@ func Headlines(r *running.Report) []Headline {
 	}
 }
 
-// column is a figure or a text of each row.
+// column defines a table column, which shows a figure or a text for each row.
 type column[Row any] struct {
 	name    string
 	figure  func(Row) running.Figure
@@ -116,7 +116,7 @@ func (c column[Row]) cell(row Row, largest float64) (one Cell) {
 	return one
 }
 
-// table leaves out a column of which nothing is known, and is nil if that is all of them.
+// table builds one table without the columns that are entirely unknown. It returns nil if no column has a figure.
 func table[Row any](heading string, rows []Row, name func(Row) (string, topology.Key), columns ...column[Row]) []Table {
 	t := Table{Columns: []string{heading}, Lines: make([]Line, len(rows))}
 	for i, row := range rows {
@@ -164,7 +164,7 @@ func roleInWords(t *running.Topic) string {
 	return string(t.Role)
 }
 
-// Sections has one for each question, and one more if a file is in doubt.
+// Sections returns a section for each question. If there are problems with the files, a section about them comes first.
 func Sections(r *running.Report) []Section {
 	type (
 		topic  = *running.Topic
@@ -189,7 +189,7 @@ func Sections(r *running.Report) []Section {
 		column[topic]{name: "Partitions", figure: func(t topic) figure { return t.Partitions }, unit: words.Number},
 		column[topic]{name: "Partition skew", figure: func(t topic) figure { return t.Skew }, unit: running.Fold},
 	)
-	// What the group does not read has no lag.
+	// A topic that the group does not read has no lag, so its cell is blank and not "unknown".
 	if len(lag) > 0 && lag[0].Columns[1] == "Lag" {
 		for _, line := range lag[0].Lines[len(lag[0].Lines)-len(written):] {
 			line.Cells[0] = Cell{}

@@ -13,17 +13,17 @@ import (
 	"topolens/topology"
 )
 
-// Typed holds the user's prices and guesses as they were typed, by the names in Assumable. One that is for a single
-// input has a colon and the topic after its name.
+// Typed holds the user's prices and guesses as text, keyed by the names in Assumable.
+// The key of a figure for a single input is NAME:TOPIC.
 type Typed map[string]string
 
 // Assumed is a figure that the user can change.
 type Assumed struct {
 	Name  string `json:"name"`
 	Label string `json:"label"`
-	// Value is the one that the answer rests on, if there is one.
+	// Value is the value that the report uses. It is nil if the figure has no default and the user gave none.
 	Value *float64 `json:"value"`
-	// Input is set for a figure of one input.
+	// Input is the topic, if the figure applies to a single input.
 	Input string `json:"input,omitempty"`
 
 	least   float64
@@ -42,7 +42,7 @@ const (
 	RecordSize   = "record-size"
 )
 
-// Assumable are the figures, with their defaults. The prices are about those of the large clouds' lists.
+// Assumable lists the figures with their defaults. The default prices are close to the list prices of the large clouds.
 var Assumable = []Assumed{
 	{Name: storagePrice, Label: "Storage price in $ per GB per month", Value: new(0.08)},
 	{Name: trafficPrice, Label: "Cross-zone traffic price in $ per GB", Value: new(0.02)},
@@ -60,7 +60,7 @@ func assumable(name string) (Assumed, bool) {
 	return Assumable[max(0, at)], at >= 0
 }
 
-// checked leaves out what is no such figure, and says so.
+// checked returns the valid figures, and an error for each invalid value. It ignores blank values and unknown names.
 func (t Typed) checked() (Typed, error) {
 	const most = 1e12
 	valid := Typed{}
@@ -90,7 +90,7 @@ func (t Typed) Check() error {
 	return err
 }
 
-// figure is the first of these that was typed, or else the default. It is nil if there is neither.
+// figure returns the value of the first name that the user gave, or else the default. It is nil if there is neither.
 func (t Typed) figure(names ...string) *float64 {
 	for _, name := range names {
 		if n, err := strconv.ParseFloat(t[name], 64); err == nil {
@@ -101,7 +101,7 @@ func (t Typed) figure(names ...string) *float64 {
 	return a.Value
 }
 
-// listAssumed has those for an estimate only where the files leave something to estimate.
+// listAssumed fills report.Assumed. It lists the inputs of an estimate only if the files leave something to estimate.
 func (report *Report) listAssumed(replicas float64) {
 	open := slices.DeleteFunc(slices.Clone(report.Topics), func(t *Topic) bool {
 		return t.Role != topology.Input || len(t.writers) > 0 || t.BytesPerSecond.Known && t.BytesPerSecond.Estimate != fromTyped

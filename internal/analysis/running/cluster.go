@@ -14,28 +14,28 @@ import (
 
 const fromSomeBrokers = "from the brokers that were queried, and other brokers may have more"
 
-// cluster is what the brokers' tools have said of each topic.
+// cluster contains what Kafka's tools report about each topic.
 type cluster struct {
 	topics map[string]*clusterTopic
-	// listedIn are the files of kafka-topics, and namedIn those of them that list every topic.
+	// listedIn are the files with kafka-topics output. namedIn are the files with --list output, which has every topic.
 	listedIn, namedIn []string
 }
 
 type clusterTopic struct {
 	topology.Listed
 	describedIn string
-	// isDisputed says that the files differ about its partitions.
+	// isDisputed is true if the files disagree about the topic's partition count.
 	isDisputed bool
 	seenIn     []string
-	// count is one more than the highest partition in any file, and countedIn that file if it should have them all.
+	// count is the highest partition number in any file, plus one. countedIn is a file that is expected to show every partition.
 	count     int
 	countedIn string
 
-	replicas          Figure // that kafka-log-dirs shows
+	replicas          Figure // as kafka-log-dirs shows them
 	sizes, ends, lags byPartition
 }
 
-// byPartition has figures that may each be from another file.
+// byPartition has a figure for each partition. Each figure may come from a different file.
 type byPartition map[int]inFile[float64]
 
 // figuresOfTopic picks one kind of figure.
@@ -65,11 +65,11 @@ func (j *Joined) newCluster() *cluster {
 				t.replicas = measured(float64(replicas), r.File).estimated(fromSomeBrokers)
 			}
 		}
-		// kafka-get-offsets does not say which end it was asked for, so the larger is taken for the last.
+		// kafka-get-offsets does not say whether it printed the earliest or the latest offsets, so use the larger as the end offset.
 		c.take(r.Offsets, r.File, true, func(t *clusterTopic) byPartition { return t.ends })
 	}
 	for _, g := range j.latestFirst() {
-		// A group that runs has a row for every partition.
+		// A running group has a row for every partition.
 		c.take(g.value.Partitions, g.file, len(g.value.Members) > 0, nil)
 		c.take(g.value.End, g.file, false, func(t *clusterTopic) byPartition { return t.ends })
 		for name, lags := range g.value.Lag {
@@ -83,7 +83,7 @@ func (j *Joined) newCluster() *cluster {
 	return c
 }
 
-// latestFirst orders the group's tables by their end offsets, which only grow.
+// latestFirst sorts the group's tables from newest to oldest. It compares their end offsets, which only grow.
 func (j *Joined) latestFirst() []inFile[*recording.Group] {
 	progress := func(g inFile[*recording.Group]) (total float64) {
 		for _, ends := range g.value.End {
@@ -109,7 +109,7 @@ func (c *cluster) seen(name, file string) *clusterTopic {
 	return t
 }
 
-// take keeps the larger of two figures for a partition.
+// take records a file's figures. If a partition already has a figure, it keeps the larger one.
 func (c *cluster) take(figures recording.ByPartition, file string, hasAll bool, into figuresOfTopic) {
 	for name, partitions := range figures {
 		t := c.seen(name, file)
@@ -128,7 +128,7 @@ func (c *cluster) take(figures recording.ByPartition, file string, hasAll bool, 
 	}
 }
 
-// dispute looks for files that differ about a topic. Its partitions are then unknown.
+// dispute reports files that disagree about a topic. If they disagree about the partition count, the count becomes unknown.
 func (j *Joined) dispute(name string) (doubt finding.Finding) {
 	t := j.cluster.topics[name]
 	for _, r := range j.files {
@@ -154,7 +154,7 @@ func (j *Joined) dispute(name string) (doubt finding.Finding) {
 		case isListed && listed.Config != nil && t.Config != nil && listed.Retention().Policy != t.Retention().Policy:
 			doubt.Message = "The cleanup.policy of " + words.Quote(name) + " differs between " +
 				words.QuoteList([]string{t.describedIn, r.File}) + "."
-			// The one that loses more is the one to warn of.
+			// Keep the policy that loses more data, so that the report warns about it.
 			if listed.Retention().Deletes() && !t.Retention().Deletes() || t.Retention().Compacts() && !listed.Retention().Compacts() {
 				doubt.Files = []string{t.describedIn}
 				t.Config = listed.Config
@@ -189,7 +189,7 @@ func (c *cluster) partitions(name string) Figure {
 	return Figure{}
 }
 
-// listing has the topics whose partitions are sure.
+// listing returns the topics whose partition count is certain.
 func (c *cluster) listing() map[string]topology.Listed {
 	listing := map[string]topology.Listed{}
 	for name, t := range c.topics {
@@ -204,7 +204,7 @@ func (c *cluster) listing() map[string]topology.Listed {
 
 func (t *clusterTopic) width() int { return max(t.Partitions, t.count) }
 
-// total adds up the partitions. It is partial if one is missing, unless that is known to have no record.
+// total adds up the partitions. The sum is partial if a partition has no figure, unless that partition is known to be empty.
 func (t *clusterTopic) total(figures byPartition) Figure {
 	if len(figures) == 0 {
 		return Figure{}
@@ -230,7 +230,7 @@ func (c *cluster) size(name string) Figure {
 	return Figure{}
 }
 
-// distribution has a figure for every partition: its end offset, or else its size. It is nil if some are missing.
+// distribution returns the end offset of every partition, or else the size of every partition. It is nil if both are incomplete.
 func (t *clusterTopic) distribution() (values []float64, files []string, isBytes bool) {
 	for i, figures := range []byPartition{t.ends, t.sizes} {
 		if len(figures) < t.width() || len(figures) == 0 {

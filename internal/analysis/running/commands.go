@@ -10,11 +10,11 @@ import (
 	"topolens/topology"
 )
 
-// Every name in a command has only the characters of a topic's, and so needs no escaping for a shell.
+// Names in these commands contain only the characters of a topic name, so they need no shell escaping.
 
 const broker = ` --bootstrap-server "$BOOTSTRAP_SERVER"`
 
-// topicRegexp keeps kafka-topics, which takes a regular expression, from matching other topics by a dot.
+// topicRegexp escapes dots, because kafka-topics reads --topic as a regular expression and could match other topics.
 func topicRegexp(topics ...string) string {
 	return "'" + strings.ReplaceAll(strings.Join(topics, "|"), ".", `\.`) + "'"
 }
@@ -32,7 +32,7 @@ func readRecord(topic string, partition, offset float64) string {
 		" --offset " + asInteger(offset) + " --max-messages 1 --timeout-ms 10000"
 }
 
-// Missing is a file that would tell more, with the command that makes it.
+// Missing is a file that the user could add to learn more, with the command that creates it.
 type Missing struct {
 	Tells   string `json:"tells"`
 	Command string `json:"command"`

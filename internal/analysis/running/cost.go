@@ -13,27 +13,27 @@ import (
 	"topolens/topology"
 )
 
-// Totals are over the internal topics, leftovers aside, unless they say otherwise.
+// Totals are sums over the internal topics, without leftovers, unless a field says otherwise.
 type Totals struct {
 	Failures            Figure `json:"failures"`
-	Lag                 Figure `json:"lag"` // of all that is read
+	Lag                 Figure `json:"lag"` // of every topic that the application reads
 	Bytes               Figure `json:"internalBytes"`
 	BytesPerSecond      Figure `json:"internalBytesPerSecond"`
 	InputBytesPerSecond Figure `json:"inputBytesPerSecond"`
-	// Ratio is of internal traffic to that of the inputs.
+	// Ratio is the internal traffic divided by the input traffic.
 	Ratio         Figure            `json:"internalToInput"`
 	MonthlyCost   Figure            `json:"monthlyCost"`
 	LeftoverBytes Figure            `json:"leftoverBytes"`
 	Sources       map[string]Source `json:"sources"`
 }
 
-// Store is what it takes to fill one again.
+// Store has the size of a state store and the time to restore it.
 type Store struct {
 	Name string `json:"name"`
-	// From is the topic that it restores from, and null if there is none.
+	// From is the topic that the store restores from. It is null if there is none.
 	From  *string `json:"from"`
 	Bytes Figure  `json:"bytes"`
-	// RestoreSeconds is for one thread to read it all, and LargestTaskSeconds for its largest partition.
+	// RestoreSeconds is the time for one thread to read all partitions. LargestTaskSeconds is the time for the largest partition.
 	RestoreSeconds     Figure            `json:"restoreSeconds"`
 	LargestTaskSeconds Figure            `json:"largestTaskSeconds"`
 	Sources            map[string]Source `json:"sources"`
@@ -46,16 +46,16 @@ const (
 	fromPrices   = "from the assumed prices"
 )
 
-// replicas is what the user typed, or else the topic's own, or else what the application asks for.
+// replicas returns the replication factor: the user's value, or else the topic's, the application's setting, or the default.
 func (report *Report) replicas(t *Topic) float64 {
-	configured, _ := strconv.ParseFloat(report.settings["replication.factor"].value, 64) // -1 leaves it to the brokers
+	configured, _ := strconv.ParseFloat(report.settings["replication.factor"].value, 64) // -1 means the brokers' default
 	if report.typed[replication] != "" {
 		return *report.typed.figure(replication)
 	}
 	return cmp.Or(t.ReplicationFactor.Value, max(0, configured), *report.typed.figure(replication))
 }
 
-// zoneCrossings is how often a byte that is written leaves its zone, with clients and replicas spread evenly over the zones.
+// zoneCrossings returns how often each written byte crosses a zone boundary, if clients and replicas are spread evenly.
 func (report *Report) zoneCrossings(t *Topic) float64 {
 	count := *report.typed.figure(zones)
 	replicas := report.replicas(t)
@@ -74,7 +74,7 @@ func (report *Report) findCosts() {
 		switch {
 		case t.IsInternal():
 			traffic := t.BytesPerSecond.times(report.zoneCrossings(t) * monthSeconds / gigabyte * *report.typed.figure(trafficPrice))
-			// Storage is the lesser part by far, and the answer says that it is left out.
+			// Storage costs far less than traffic, so count it as zero. The answer says that storage is not included.
 			if !storage.Shows() && traffic.Estimate == fromTyped {
 				storage = measured(0)
 			}
@@ -209,7 +209,7 @@ func (report *Report) listStores() {
 	slices.SortStableFunc(report.Stores, func(a, b *Store) int { return cmp.Compare(b.Bytes.Least(), a.Bytes.Least()) })
 }
 
-// saving is blank unless the finding's fix would remove a repartition topic of which something is known.
+// saving says what the finding's fix would save. It is blank unless the fix removes a repartition topic with a known cost.
 func (report *Report) saving(f finding.Finding) (sentence string, files []string) {
 	var topics []*Topic
 	for _, key := range f.Subjects {
@@ -251,7 +251,7 @@ func (report *Report) saving(f finding.Finding) (sentence string, files []string
 	return lead + " you would save " + words.List(saved) + ".", cost.Files
 }
 
-// WithSavings is the findings about the topology, in which each that would remove a repartition says what that saves.
+// WithSavings returns a copy of the findings. Each finding whose fix removes a repartition also says what the fix saves.
 func (report *Report) WithSavings(findings []finding.Finding) []finding.Finding {
 	findings = slices.Clone(findings)
 	for i := range findings {

@@ -15,8 +15,8 @@ func (f files) inspectTyped(t *testing.T, typed running.Typed) *running.Report {
 	return f.inspectWith(t, analyzer.Options{ApplicationID: "app"}, typed)
 }
 
-// At the default prices, three replicas of 10 GB cost 30 × $0.08 = $2.40. A changelog of 1 MB a second takes 2,628 GB
-// a month. Each byte leaves its zone 2/3 + 2 times, so that costs 7,008 × $0.02 = $140.16.
+// At the default prices, three replicas of 10 GB cost 30 × $0.08 = $2.40. A changelog of 1 MB per second receives 2,628 GB
+// per month. Each byte crosses a zone boundary 2/3 + 2 times, so that costs 7,008 × $0.02 = $140.16.
 func TestTheMonthlyCostIsWholeOnlyWithStorageAndTraffic(t *testing.T) {
 	sizes, rates := logDirs("app-s-changelog-0=1e10"), scrapeOf("a1", 0, writing("app-s-changelog", 1e6), reading("a", 4e6))
 	listing, megabyte := listed("app-s-changelog", "1", "cleanup.policy=compact"), running.Typed{"records": "1000", "record-size": "1000"}

@@ -11,11 +11,12 @@ import (
 	"topolens/internal/util/words"
 )
 
-// deployment is the evidence that the description is that of the version that runs.
+// deployment is the evidence that the description belongs to the running version.
 type deployment struct {
-	// log shows the version's stores and topics. assignment shows only what it reads, which a version with more stores reads too.
+	// log is a file that proves the version's stores and topics. assignment is a file that proves only which topics the version reads.
+	// A version with more stores could read the same topics.
 	log, assignment string
-	// lacking says why there is no such log, and settledBy what to add.
+	// lacking says why no log is proof. settledBy tells the user how to get the proof.
 	lacking, settledBy string
 	// unseen counts the instances in the group whose version no log shows.
 	unseen int
@@ -110,16 +111,16 @@ func (report *Report) instancesBesides(known []instance) int {
 	return len(others)
 }
 
-// isLiveMember is also true if no table shows a member.
+// isLiveMember reports whether the instance is in the group. It is also true if no table lists the members.
 func (report *Report) isLiveMember(one instance) bool {
 	g := report.members().value
 	return g == nil || g.Members == nil ||
 		slices.ContainsFunc(g.Members, func(m *recording.Member) bool { return recording.InstanceOf(m.Thread) == one.id })
 }
 
-// newerThan names a log with a later instance whose version is unknown.
+// newerThan returns the name of a log that shows a later instance of an unknown version.
 func (report *Report) newerThan(one instance, proven []instance) string {
-	// All instances get to RUNNING together after a rebalance, so only another minute counts.
+	// All instances reach RUNNING together after a rebalance, so only a later minute shows a later instance.
 	minute := func(time string) string { return time[:min(len(time), len("2027-01-02 10:00"))] }
 	for _, log := range report.logs {
 		for _, other := range report.instancesIn(log) {
@@ -133,8 +134,8 @@ func (report *Report) newerThan(one instance, proven []instance) string {
 	return ""
 }
 
-// printedDescription reports whether the instance printed the description at its last start, and then got to work.
-// A description stands just before or after the start that it belongs to, so no other start and no work may lie between the two.
+// printedDescription reports whether the instance printed the description at its last start, and then began to work.
+// An instance prints its description just before or after it starts, so no other start and no work may lie between those lines.
 func (report *Report) printedDescription(one instance) bool {
 	last, isDescribed := report.lastDescriptionIn(one.log.file)
 	if !isDescribed || last.app.IsIncomplete() || one.LastAtWork < max(last.line, one.StartLine) {
@@ -146,7 +147,7 @@ func (report *Report) printedDescription(one instance) bool {
 	from, to := min(last.line, one.StartLine), max(last.line, one.StartLine)
 	isBetween := func(line int) bool { return line > from && line < to }
 	for id, other := range one.log.Clients {
-		// One that is still starting may have printed it.
+		// An instance that is still starting may have printed the description.
 		mayBeItsOwn := other.StartLine < one.LastAtWork && other.LastAtWork < other.StartLine && other.Started != ""
 		if id != one.id && (isBetween(other.StartLine) || isBetween(other.LastAtWork) || mayBeItsOwn) {
 			return false
@@ -182,6 +183,6 @@ func (report *Report) opensEveryStore(one instance) bool {
 			return false
 		}
 	}
-	// With no store, nothing shows that the logger of those lines is on.
+	// Without a store, nothing proves that the logger for stores is enabled.
 	return changelogs > 0
 }

@@ -15,16 +15,16 @@ import (
 type candidate struct {
 	app  *workspace.Application
 	file *recording.Recording
-	// ids are the applications that it is said to be of: by a topolens.yaml, by its own text, or by its place in a log.
+	// ids are the applications that the description belongs to, according to a topolens.yaml, its own text, or its place in a log.
 	ids []string
-	// line is where a log last has it, and container the name that a collector has put before that line.
+	// line is the description's last position in a log. container is the name that a log collector put before that line.
 	line      int
 	container string
 }
 
 func (c candidate) isInLog() bool { return c.file.Log != nil }
 
-// listCandidates joins the files of an application that has one for each of its named topologies.
+// listCandidates lists all descriptions. If an application has a file for each named topology, those files become one candidate.
 func (j *Joined) listCandidates() (all []candidate) {
 	listedFor := j.listedFor()
 	parts := map[*recording.Listed]int{}
@@ -69,12 +69,12 @@ func appendUnlessBlank(texts []string, text string) []string {
 	return append(texts, text)
 }
 
-// listedFor has, for each file, the applications that a topolens.yaml gives it to.
+// listedFor maps each file to the applications that list it in a topolens.yaml.
 func (j *Joined) listedFor() map[string][]*recording.Listed {
 	byPath := map[string][]*recording.Listed{}
 	for _, listed := range j.project {
 		for _, name := range listed.Files {
-			// A copy of a file is held under the name of the first.
+			// Identical files are kept once, under the name of the first.
 			name = cmp.Or(j.copies[name], name)
 			byPath[name] = append(byPath[name], listed)
 		}
@@ -82,7 +82,7 @@ func (j *Joined) listedFor() map[string][]*recording.Listed {
 	return byPath
 }
 
-// distinct drops the repeats of a description, and one that is cut short beside a whole one that is like it.
+// distinct removes repeated descriptions. It also removes a truncated description if a similar complete one exists.
 func (j *Joined) distinct(all []candidate) (kept []candidate) {
 	seen := map[string]bool{}
 	for _, c := range all {
@@ -102,14 +102,14 @@ func filter(all []candidate, keep func(candidate) bool) []candidate {
 	return slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return !keep(c) })
 }
 
-// inOwnFiles lists the different descriptions outside the logs that may be of that application.
+// inOwnFiles lists the distinct descriptions outside the logs that may belong to the application with that id.
 func (j *Joined) inOwnFiles(id string) []candidate {
 	return j.distinct(filter(j.candidates, func(c candidate) bool {
 		return !c.isInLog() && (id == "" || c.ids == nil || slices.Contains(c.ids, id))
 	}))
 }
 
-// lastDescriptionIn is the description with which a log last started the application. It may have been restarted with another version.
+// lastDescriptionIn returns the application's last description in a log. An earlier one may belong to an older version.
 func (j *Joined) lastDescriptionIn(r *recording.Recording) (last candidate, found bool) {
 	for _, c := range j.candidates {
 		isOurs := slices.Contains(c.ids, j.ID) || c.ids == nil && r.Log.IDs() == nil
@@ -123,7 +123,7 @@ func (j *Joined) lastDescriptionIn(r *recording.Recording) (last candidate, foun
 	return last, found
 }
 
-// inLogs lists the different descriptions that the application's logs may have started it with.
+// inLogs lists the distinct descriptions in the logs that may belong to the running application.
 func (j *Joined) inLogs() []candidate {
 	var all []candidate
 	for _, r := range j.files {
@@ -147,7 +147,7 @@ func (j *Joined) inLogs() []candidate {
 
 func (j *Joined) startIn(c candidate) string { return LastStart(c.file, j.ID) }
 
-// choose settles the description. One in a file of its own wins over one in a log. It never picks by a file's name or place.
+// choose selects the description. A description in its own file wins over one in a log. File names and their order never decide.
 func (j *Joined) choose() {
 	logged := j.inLogs()
 	left := j.inOwnFiles(j.ID)
@@ -215,14 +215,14 @@ func (j *Joined) sameSteps(a, b *workspace.Application) bool {
 	return a == b || workspace.SameTopologies(a, b) || j.stepsOf(a) == j.stepsOf(b)
 }
 
-// stepsOf overlooks what kafka-streams-groups prints otherwise than describe(): the id before internal topics, and the numbers of
-// global stores.
+// stepsOf returns a comparable summary of the nodes. It ignores the two things that kafka-streams-groups prints differently from
+// describe(): the id before internal topics, and the numbers of global stores.
 func (j *Joined) stepsOf(app *workspace.Application) string {
 	if known, has := j.steps[app]; has {
 		return known
 	}
 	var steps []string
-	analyzed, _ := app.Analyze(analyzer.Options{}) // what cannot be read has none
+	analyzed, _ := app.Analyze(analyzer.Options{}) // an unreadable description has no nodes
 	for _, one := range analyzed {
 		for node := range one.Topology.Nodes() {
 			facts := slices.Clone(node.Stores)

@@ -12,7 +12,7 @@ import (
 	"topolens/topology"
 )
 
-// Cited is the figure with the files that it came from, and why it is an estimate.
+// Cited formats the figure with its source files and, for an estimate, how it was estimated.
 func (f Figure) Cited(unit func(float64) string) string {
 	if !f.Shows() {
 		return ""
@@ -20,7 +20,7 @@ func (f Figure) Cited(unit func(float64) string) string {
 	return f.In(unit) + " (" + f.Basis() + ")"
 }
 
-// Basis says what a figure rests on.
+// Basis lists the figure's source files, and says whether the figure is estimated or partial.
 func (f Figure) Basis() string {
 	basis := []string{words.List(f.Files)}
 	if f.Estimate != "" {
@@ -32,7 +32,7 @@ func (f Figure) Basis() string {
 	return strings.Join(words.WithoutBlanks(basis), "; ")
 }
 
-// Facts are what the files show of one part of the topology, for its details.
+// Facts returns what the files show about one topic, store or sub-topology, for the details panel.
 func (report *Report) Facts(a *analyzer.Analysis, key topology.Key) []analyzer.Fact {
 	var facts []analyzer.Fact
 	for _, t := range report.Topics {
@@ -90,7 +90,7 @@ func (report *Report) tasksFact(prefix string) analyzer.Fact {
 	return fact
 }
 
-// ShortName has as much of the process id as tells instances apart.
+// ShortName is the thread's name with the process id shortened to its first eight characters.
 func (t *Thread) ShortName() string {
 	const kept = len("-00000000")
 	if id := recording.IDInName(t.Name); id != "" {

@@ -78,7 +78,7 @@ func (t *clusterTopic) isIn(files []string) bool {
 	return t != nil && slices.ContainsFunc(t.seenIn, func(file string) bool { return slices.Contains(files, file) })
 }
 
-// isListingPartial is true of kafka-topics --describe --topic, which has few of the application's topics and no others.
+// isListingPartial detects the output of kafka-topics --describe --topic: it has few of the application's topics, and no others.
 func (report *Report) isListingPartial() bool {
 	own := 0
 	for name, t := range report.cluster.topics {
@@ -115,7 +115,7 @@ func (report *Report) findMissing() {
 		default:
 			f.Message += ", so the application cannot use the topic."
 			f.Fix = "Create the topic. Kafka Streams creates only its internal topics."
-			// kafka-topics --describe is often asked for some topics only.
+			// Only --list proves that a topic is missing, because people often run --describe for some topics only.
 			if c.namedIn != nil {
 				f.Severity = finding.Error
 			}
@@ -172,7 +172,7 @@ func (report *Report) checkChangelog(t *Topic, r topology.Retention, expires boo
 	kind := t.analysis.StatedType(t.store).Kind
 	store := words.Quote(t.store.Name)
 	loss := "Kafka deletes each entry " + after + ", and the next restore does not bring the entry back."
-	// Kafka Streams gives each changelog that is meant to expire a retention of its own, of a day or more.
+	// If a changelog is intended to expire, Kafka Streams sets its retention to one day or more.
 	mayBeMeant := r.Ms != nil && *r.Ms >= analyzer.ExtraRetentionMs
 	neverExpires := kind == analyzer.KeyValue || kind == analyzer.Versioned
 	suitsJoinWindow := kind == analyzer.JoinWindow && (mayBeMeant || !expires || r.Ms == nil)
@@ -195,7 +195,7 @@ func (report *Report) checkChangelog(t *Topic, r topology.Retention, expires boo
 	}
 	f.Command = setConfig(t.Name, "cleanup.policy=compact")
 	switch {
-	case neverExpires: // the rule's own fix holds
+	case neverExpires: // the rule's default fix applies
 	case r.Compacts() || kind == analyzer.JoinWindow:
 		f.Command = ""
 		f.Fix = "For a window or session store, set retention.ms to the store’s retention plus one day. " +

@@ -24,7 +24,7 @@ func small(t testing.TB, more ...string) files {
 	return f
 }
 
-// Whatever a neighbour calls its stores, none of its topics is ever offered for deletion.
+// Another application's topics are never offered for deletion, whatever its stores are called.
 func TestNoNeighbourIsDeleted(t *testing.T) {
 	word := rapid.SampledFrom([]string{"eu", "v2", "totals", "weekly", "by", "store", "left", "x.y", "KSTREAM", "EU"})
 	name := rapid.OneOf(
@@ -173,12 +173,12 @@ func TestEachRuleHasAHitAndANearMiss(t *testing.T) {
 	}
 }
 
-// sound is a cluster on which nothing has drifted.
+// sound returns the files of a cluster with no drift.
 func sound(t *testing.T) files {
 	return small(t).without("topics.txt", weekly).edited(t, "topics.txt", "cleanup.policy=delete", "cleanup.policy=compact")
 }
 
-// answersDiffer checks that inputs have the same answer if they are listed together, and only then.
+// answersDiffer checks that the answers of one kind are equal, and that the answers of different kinds differ.
 func answersDiffer(t *testing.T, kinds map[string][]string) {
 	t.Helper()
 	kindOf := map[string]string{}
@@ -256,7 +256,7 @@ func TestWhichTopicsAreMissing(t *testing.T) {
 	}
 }
 
-// configAdvice has the severity of a finding, and the configs that its command sets.
+// configAdvice returns the severity of the first finding, and the configs that its command sets.
 func configAdvice(all []finding.Finding) string {
 	if len(all) == 0 {
 		return ""

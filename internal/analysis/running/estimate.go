@@ -9,7 +9,7 @@ import (
 
 const fromTyped = "from the figures that you gave"
 
-// flow is the records and the bytes of a second.
+// flow is a rate in records and bytes per second.
 type flow struct {
 	records, bytes float64
 	unknown        bool
@@ -19,13 +19,14 @@ func (f flow) plus(other flow, share float64) flow {
 	return flow{f.records + share*other.records, f.bytes + share*other.bytes, f.unknown || other.unknown}
 }
 
-// estimator takes each step to pass on every record at its size. Branches, and filters side by side, share the records evenly.
+// estimator assumes that each processor forwards every record with the same size.
+// Branches and sibling filters share the records evenly.
 type estimator struct {
 	report *Report
 	ofNode map[*topology.Node]flow
 }
 
-// estimate fills in the throughput and the sizes that no file shows, from what the user has typed.
+// estimate uses the user's figures to fill in the throughput and the sizes that no file shows.
 func (report *Report) estimate() {
 	e := estimator{report, map[*topology.Node]flow{}}
 	flows := map[*Topic]flow{}
@@ -48,7 +49,7 @@ func (report *Report) estimate() {
 	}
 }
 
-// estimateSize takes a store with keys alone to be compacted to one record each.
+// estimateSize sizes a join window by its retention. For any other store, it assumes one record per key after compaction.
 func (report *Report) estimateSize(t *Topic, store analyzer.StoreType) Figure {
 	if store.RetentionMs != nil && store.Kind == analyzer.JoinWindow {
 		seconds := float64(*store.RetentionMs+analyzer.ExtraRetentionMs) / 1000
@@ -96,7 +97,7 @@ func (e estimator) through(a *analyzer.Analysis, node *topology.Node) (f flow) {
 	if known, ok := e.ofNode[node]; ok {
 		return known
 	}
-	e.ofNode[node] = flow{} // a record goes round a loop once
+	e.ofNode[node] = flow{} // count a loop only once
 	for _, before := range node.Predecessors {
 		f = f.plus(e.through(a, before), shareOf(before, node))
 	}

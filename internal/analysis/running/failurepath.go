@@ -9,16 +9,16 @@ import (
 	"topolens/topology"
 )
 
-// failurePath is how a record came to where it failed.
+// failurePath is the route that a record took to the node where it failed.
 type failurePath struct {
 	source *topology.Node
-	// ends are the nodes where it may have failed, and through those that it may have passed.
+	// ends are the nodes where the record may have failed. through are the nodes that it may have passed before.
 	ends, through []*topology.Node
-	// isDeduced says that the stack trace gave the end, and isOpen that it may lie further on.
+	// isDeduced is true if the end was inferred from the stack trace. isOpen is true if the real end may be a later node.
 	isDeduced, isOpen bool
 }
 
-// processorOf has the class that runs an operator, where a stack trace tells it from the others.
+// processorOf maps an operator to its processor class, for the operators that a stack trace can identify.
 var processorOf = map[topology.Operator]string{
 	topology.Filter: "KStreamFilter", topology.NullKeyFilter: "KStreamFilter", topology.Map: "KStreamMap", topology.SelectKey: "KStreamMap",
 	topology.MapValues: "KStreamMapValues", topology.FlatMap: "KStreamFlatMap", topology.FlatMapValues: "KStreamFlatMapValues",
@@ -45,7 +45,7 @@ func mayRun(node *topology.Node, class string) bool {
 	return true
 }
 
-// pathOf is false if the failure names what the sub-topology does not have.
+// pathOf finds the failure's path. fits is false if the failure names a node or a topic that the sub-topology does not have.
 func (report *Report) pathOf(r *loggedFailure, a *analyzer.Analysis, sub *topology.SubTopology) (path failurePath, fits bool) {
 	if sub == nil {
 		return path, false
@@ -80,7 +80,7 @@ func (report *Report) pathOf(r *loggedFailure, a *analyzer.Analysis, sub *topolo
 	layers := walk(path.source, r.Steps)
 	switch isVague := named == nil || named.Kind == topology.Source; {
 	case sinks != nil:
-		// A send fails later, while the task may be at another record.
+		// A send fails asynchronously, when the task may already be processing another record.
 		path.ends = sinks
 		isSink := func(n *topology.Node) bool { return slices.Contains(sinks, n) }
 		if layers != nil && slices.ContainsFunc(layers[len(layers)-1], isSink) {
@@ -99,7 +99,7 @@ func (report *Report) pathOf(r *loggedFailure, a *analyzer.Analysis, sub *topolo
 	return path, true
 }
 
-// walk lists the nodes that fit each step of a stack trace, after the source. It is nil if none do.
+// walk lists the source, and then the nodes that match each processor class of a stack trace. It is nil if a class has no match.
 func walk(source *topology.Node, classes []string) [][]*topology.Node {
 	if source == nil {
 		return nil
@@ -122,7 +122,7 @@ func walk(source *topology.Node, classes []string) [][]*topology.Node {
 	return layers
 }
 
-// between lists the nodes on the paths from the source to the ends: those that fit the stack trace, if any do.
+// between lists the nodes on the paths from the source to the ends. It prefers the paths that match the stack trace.
 func (path failurePath) between(layers [][]*topology.Node) (nodes []*topology.Node) {
 	if path.source == nil || path.ends == nil {
 		return nil
@@ -155,7 +155,7 @@ func (path failurePath) between(layers [][]*topology.Node) (nodes []*topology.No
 	return nodes
 }
 
-// keys goes on upstream of the source for as long as the record can have come only one way.
+// keys lists the path's keys. It continues upstream of the source for as long as the record has only one possible route.
 func (path failurePath) keys(a *analyzer.Analysis, sub *topology.SubTopology) []topology.Key {
 	keys := topology.Keys(slices.Concat(path.ends, path.through))
 	if path.ends == nil {
@@ -173,7 +173,7 @@ func (path failurePath) keys(a *analyzer.Analysis, sub *topology.SubTopology) []
 		} else if node.Kind == topology.Source && len(node.Topics) == 1 {
 			keys = append(keys, topology.TopicKey(node.Topics[0]))
 			before = nil
-			// Others may write a topic of the user's.
+			// Other applications may write to a topic that is not internal, so follow only internal topics.
 			if topic := a.Topic(node.Topics[0]); topic.IsInternal() {
 				before = topic.Sinks
 			}
@@ -189,7 +189,8 @@ func (path failurePath) keys(a *analyzer.Analysis, sub *topology.SubTopology) []
 // globalTask is the task id that Kafka logs for every global store.
 const globalTask = "-1_-1"
 
-// subTopologyOfFailure goes by the task. With no task, it is the only one that has the record's topic, or that fits the stack trace.
+// subTopologyOfFailure finds the sub-topology by the task id.
+// Without a task id, it returns the only sub-topology that reads the record's topic or matches the stack trace.
 func (report *Report) subTopologyOfFailure(r *loggedFailure) (found *analyzer.Analysis, sub *topology.SubTopology) {
 	if r.Task != "" && r.Task != globalTask {
 		return report.subTopologyOf(r.Task)
@@ -210,7 +211,7 @@ func (report *Report) subTopologyOfFailure(r *loggedFailure) (found *analyzer.An
 	return found, sub
 }
 
-// sourceOfTrace is the only source from which the steps of a stack trace can follow.
+// sourceOfTrace returns the source whose successors match the stack trace. It is nil unless exactly one source matches.
 func sourceOfTrace(sub *topology.SubTopology, classes []string) (source *topology.Node) {
 	for _, node := range sub.Nodes {
 		if node.Kind != topology.Source || len(classes) == 0 || walk(node, classes) == nil {

@@ -36,7 +36,7 @@ func sendFailure(topic string) string {
 
 var generatedPart = regexp.MustCompile(`node:|KSTREAM-|-0{9}`)
 
-// placeOfFailure writes the node, or else the candidates, and then all the parts on the path in the order of their names.
+// placeOfFailure formats the node, or else the candidates, followed by the path in alphabetical order.
 func placeOfFailure(f *running.Failure) string {
 	ends := slices.Clone(f.Candidates)
 	slices.Sort(ends)
@@ -51,7 +51,7 @@ func placeOfFailure(f *running.Failure) string {
 	return generatedPart.ReplaceAllString(strings.Join(ends, " or "), "") + " in " + fmt.Sprint(path)
 }
 
-// Before Kafka 4.0 a failure names only the source, and the stack trace has to show the step.
+// Before Kafka 4.0, a failure names only the source, so the processor must be inferred from the stack trace.
 func TestWhereARecordFailed(t *testing.T) {
 	after := func(classes ...string) string { return processingFailure(firstSource, "a", classes...) }
 	const (

@@ -13,13 +13,13 @@ import (
 	"topolens/topology"
 )
 
-// Failure is one cause in one place, with its repeats. What the logs do not show is null.
+// Failure is one cause in one place, with all its repeats. A field that the logs do not show is null.
 type Failure struct {
 	Rule        string  `json:"rule"`
 	Task        *string `json:"task"`
 	SubTopology *int    `json:"subTopology"`
 	Node        *string `json:"node"`
-	// LoggedNode is the one that Kafka names, which may be the source. Node is that too if several Candidates fit the stack trace.
+	// LoggedNode is the node that Kafka names, which may be the source. If several Candidates match the stack trace, Node equals it.
 	LoggedNode *string   `json:"loggedNode"`
 	Candidates []string  `json:"candidates"`
 	Topic      *string   `json:"topic"`
@@ -35,11 +35,11 @@ type Failure struct {
 	Outcome recording.Outcome `json:"outcome,omitempty"`
 	First   string            `json:"first,omitempty"`
 	Last    string            `json:"last,omitempty"`
-	// Files are where it is first logged in each, as FILE:LINE.
+	// Files has the first occurrence in each log, as FILE:LINE.
 	Files []string `json:"files"`
-	// Path starts with the part that failed, and goes on with those that the record came through.
+	// Path starts with the node that failed, followed by the nodes and topics that the record passed.
 	Path []topology.Key `json:"path"`
-	// In is its sub-topology.
+	// In is the failure's sub-topology.
 	In topology.Key `json:"-"`
 }
 
@@ -50,30 +50,30 @@ func orNull(text string) *string {
 	return &text
 }
 
-// loggedFailure is a failure as the logs have it.
+// loggedFailure is a failure from the logs, before it is located in the topology.
 type loggedFailure struct {
 	recording.Failure
 	files []string
-	// client is set if the log is only assumed to be the application's.
+	// client is set if the log is only assumed to belong to the application.
 	client string
 }
 
-// isAlso reports whether other is the same failure, perhaps with less said of it, as in a pasted line.
+// isAlso reports whether other is the same failure. One of them may have fewer details, as a pasted line does.
 func (r *loggedFailure) isAlso(other *recording.Failure) bool {
 	isSameRecord := r.Task == other.Task && r.Topic == other.Topic && other.Offset != nil && slices.Contains(r.Offsets, *other.Offset)
 	return r.Identity() == other.Identity() || isSameRecord && (r.Class == "" || other.Class == "" || r.Class == other.Class)
 }
 
-// overlaps is true of an excerpt of a log, whose failures must not count again.
+// overlaps reports whether other may come from an excerpt of the same log. Its repeats must then not be counted again.
 func (r *loggedFailure) overlaps(other *recording.Failure) bool {
 	return r.First == "" || other.First == "" || r.Instance == other.Instance && other.First <= r.Last && r.First <= other.Last
 }
 
-// otherEntries is what the logs hold beside the application's failures.
+// otherEntries counts the log entries that are not known failures of the application.
 type otherEntries struct {
-	errors, warnings int      // kinds of entry that are not recognised
-	unsure           int      // failures that may be another application's
-	others           []string // the application of each failure that is another's
+	errors, warnings int      // kinds of unrecognised entry
+	unsure           int      // failures that may belong to another application
+	others           []string // the application id of each failure that belongs to another application
 }
 
 func (report *Report) gatherFailures(rest *otherEntries) (all []*loggedFailure) {
@@ -114,7 +114,7 @@ func (report *Report) gatherFailures(rest *otherEntries) (all []*loggedFailure) 
 			r.files = append(r.files, place)
 		}
 	}
-	// What stopped it matters most, and then what came first, as later failures often follow from it.
+	// Failures that stopped an instance come first. Then sort by time, because an early failure often causes the later ones.
 	rank := map[recording.Outcome]int{recording.Stopped: -1, recording.Skipped: 1}
 	slices.SortStableFunc(all, func(a, b *loggedFailure) int {
 		return cmp.Or(rank[a.Outcome]-rank[b.Outcome], cmp.Compare(a.First, b.First))
@@ -122,7 +122,7 @@ func (report *Report) gatherFailures(rest *otherEntries) (all []*loggedFailure) 
 	return all
 }
 
-// whoseFailure goes by the topics where the entry names no client.
+// whoseFailure finds the failure's application. If the entry names no client, an internal topic can identify the application.
 func (report *Report) whoseFailure(log ownLog, f *recording.Failure) ownership {
 	owner := report.whoseIs(log, f.Instance)
 	if owner != ofUnknownApplication {
@@ -145,7 +145,7 @@ func (report *Report) addUnsure(r *loggedFailure) {
 	report.add(unsureFailure, found)
 }
 
-// hideRoutedTopics leaves out the name of an output that no other file has, as a dynamic sink may make it from a record's data.
+// hideRoutedTopics hides a topic name that no other file contains, because a dynamic sink may build the name from record data.
 func (report *Report) hideRoutedTopics(r *loggedFailure) {
 	isUnknown := func(name string) bool {
 		return report.byName[name] == nil && report.cluster.topics[name] == nil && !report.isUnderPrefix(name)
@@ -161,7 +161,7 @@ func (report *Report) hideRoutedTopics(r *loggedFailure) {
 	}
 }
 
-// routedTopic stands in for such a name.
+// routedTopic replaces a name that hideRoutedTopics hides.
 const routedTopic = "[hidden]"
 
 func (report *Report) findFailures() {
@@ -210,7 +210,7 @@ func (report *Report) findFailures() {
 	report.Answers.Failed = report.failuresInWords(rest)
 }
 
-// failuresInWords says "none" only of what was looked for.
+// failuresInWords summarises the failures. It also says which log lines were not examined.
 func (report *Report) failuresInWords(rest otherEntries) string {
 	if len(report.logs) == 0 {
 		return "Failures are unknown, because no file is a log of this application."
@@ -250,7 +250,7 @@ func (report *Report) failuresInWords(rest otherEntries) string {
 	return text
 }
 
-// locate finds the failure in the topology, and says where it was.
+// locate finds the failure in the topology, and writes the message that says where it happened.
 func (report *Report) locate(r *loggedFailure, f *Failure) (found finding.Finding) {
 	a, sub := report.subTopologyOfFailure(r)
 	if r.Task == "" && sub == nil {
@@ -341,7 +341,7 @@ func (report *Report) isDown() bool {
 	return slices.ContainsFunc(report.Failures, func(f *Failure) bool { return f.Outcome == recording.Stopped && report.isUnresolved(f) })
 }
 
-// isUnresolved is true of a failure that ended a thread, if no log shows the state RUNNING after it.
+// isUnresolved reports whether the failure ended a thread, and no log shows the RUNNING state after it.
 func (report *Report) isUnresolved(f *Failure) bool {
 	ranAfter := func(log ownLog) bool { return f.Last != "" && report.lastRunning(log) > f.Last }
 	return f.Outcome != recording.Skipped && !slices.ContainsFunc(report.logs, ranAfter)
@@ -356,7 +356,7 @@ func (report *Report) causeOf(r *loggedFailure) string {
 	return strings.Join(words.WithoutBlanks([]string{r.Class, r.Message}), ": ")
 }
 
-// quoted keeps a message's own quotation marks from ending the quotation.
+// quoted puts text in curly quotes. It makes the curly quotes inside the text straight, so that they cannot end the quotation.
 func quoted(text string) string {
 	return "“" + strings.NewReplacer("“", `"`, "”", `"`).Replace(text) + "”"
 }

@@ -24,7 +24,7 @@ func TestOnePastedLineIsEnough(t *testing.T) {
 			*f[0].Offset != 4065 || f[0].Cause != nil {
 			t.Errorf("%s: %+v", line, f)
 		}
-		// It is also in the log, and did not happen twice.
+		// The log has the same failure, which must be counted once.
 		f = recorded(t, "fares", "pod-a.log").with("line", line).inspect(t).Failures
 		if len(f) != 1 || f[0].Count != 1 || f[0].Cause == nil {
 			t.Errorf("%s, with the log: %+v", line, f)

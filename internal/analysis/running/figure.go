@@ -9,19 +9,19 @@ import (
 	"topolens/internal/util/words"
 )
 
-// Figure is a number with where it came from. The zero value is unknown, which is null in JSON.
+// Figure is a number with its source. The zero value means unknown, which is null in JSON.
 type Figure struct {
 	Value float64
 	Known bool
 	Source
 }
 
-// Source says what a figure rests on.
+// Source says where a figure came from.
 type Source struct {
 	Files []string `json:"files"`
-	// Estimate says why it is one. It is blank for what was measured.
+	// Estimate says how the figure was estimated. It is blank for a measured figure.
 	Estimate string `json:"estimate,omitempty"`
-	// AtLeast is the part that the files show of a figure that is unknown.
+	// AtLeast is a lower bound. It is set if the files show only a part of the figure.
 	AtLeast *float64 `json:"atLeast,omitempty"`
 }
 
@@ -33,7 +33,7 @@ func union(lists ...[]string) []string {
 	return append([]string{}, slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))...)
 }
 
-// MarshalJSON writes only the number. Those who hold a figure list its source beside it.
+// MarshalJSON writes only the number. A struct that contains a figure lists the source in a separate field.
 func (f Figure) MarshalJSON() ([]byte, error) {
 	if !f.Known {
 		return []byte("null"), nil
@@ -41,13 +41,13 @@ func (f Figure) MarshalJSON() ([]byte, error) {
 	return json.Marshal(f.Value)
 }
 
-// Least is the figure, or as much of it as is known.
+// Least returns the value, or the lower bound of a partial figure.
 func (f Figure) Least() float64 { return *cmp.Or(f.AtLeast, &f.Value) }
 
-// Shows reports whether anything is known.
+// Shows reports whether the figure has a value or a lower bound.
 func (f Figure) Shows() bool { return f.Known || f.AtLeast != nil }
 
-// partial is the figure as only a part of the whole.
+// partial turns the value into a lower bound.
 func (f Figure) partial() Figure {
 	if f.Known {
 		f.AtLeast = new(f.Value)
@@ -79,7 +79,7 @@ func (f Figure) or(other Figure) Figure {
 	return other
 }
 
-// Sum is partial unless every term is known.
+// Sum adds the terms. The result is partial unless every term is known.
 func Sum(terms ...Figure) Figure {
 	total := Figure{Known: true}
 	isWhole := true
@@ -101,7 +101,7 @@ func Sum(terms ...Figure) Figure {
 	return total
 }
 
-// over is unknown unless the divisor is known.
+// over divides the figure. The result is unknown unless the divisor is known and not zero.
 func (f Figure) over(divisor Figure) Figure {
 	if !f.Shows() || !divisor.Known || divisor.Value == 0 {
 		return Figure{}
@@ -111,7 +111,7 @@ func (f Figure) over(divisor Figure) Figure {
 	return f.times(1 / divisor.Value)
 }
 
-// In writes the figure with one of the functions of package words, marked if it is an estimate or only a part.
+// In formats the figure with a unit such as words.Bytes. It marks an estimate with ≈ and a lower bound with ≥.
 func (f Figure) In(unit func(float64) string) string {
 	mark := ""
 	switch {
@@ -125,8 +125,8 @@ func (f Figure) In(unit func(float64) string) string {
 	return mark + unit(f.Least())
 }
 
-// PerSecond is the unit of throughput.
+// PerSecond formats a throughput.
 func PerSecond(bytes float64) string { return words.Bytes(bytes) + "/s" }
 
-// Fold is the unit of a ratio.
+// Fold formats a ratio, such as 3.9×.
 func Fold(ratio float64) string { return words.Number(ratio) + "×" }

@@ -113,7 +113,7 @@ func TestOffsetsAreNotRecordsUnderExactlyOnce(t *testing.T) {
 func TestMoney(t *testing.T) {
 	typed := running.Typed{"storage-price": "100", "traffic-price": "1", "zones": "3", "replication": "3", "restore-speed": "0.001"}
 	report := recorded(t, "fares").inspectWith(t, analyzer.Options{}, typed)
-	// Two thirds of the writes and of the reads leave their zone, and both copies do. Nothing reads a changelog.
+	// Two thirds of the writes and reads cross a zone boundary, and so do both replica copies. Nothing reads a changelog.
 	for name, crossings := range map[string]float64{
 		"fares-with-owner-repartition": 2.0/3 + 2 + 2.0/3, "fares-per-hour-changelog": 2.0/3 + 2,
 	} {
@@ -192,7 +192,7 @@ func TestWhetherMoreInstancesHelp(t *testing.T) {
 	}
 }
 
-// Any mix gives one answer in any order, and again with copies, and after the page has kept the recordings as JSON.
+// Any set of files gives the same answer in any order, with duplicates, and after the page has saved the files' facts as JSON.
 func TestOrderAndCopiesDoNotMatter(t *testing.T) {
 	pools := [][]*recording.Recording{recorded(t, "fares").read(t), recorded(t, "eos").read(t), recorded(t, "kafka3").read(t)}
 	for _, pool := range pools {
@@ -205,7 +205,7 @@ func TestOrderAndCopiesDoNotMatter(t *testing.T) {
 		}
 		report := joined.Inspect(analyzer.Options{}, nil)
 		for i := range report.Findings {
-			report.Findings[i].Line = 0 // a kept description is printed anew
+			report.Findings[i].Line = 0 // a saved description is printed again, so its line numbers change
 		}
 		document, err := format.RunningJSON(report)
 		if err != nil {
@@ -235,7 +235,7 @@ func TestFilesOfAnotherApplicationChangeNothing(t *testing.T) {
 	for name, text := range recorded(t, "eos", "pod-b.log", "pod-b.prom", "lag.txt") {
 		mixed["other/"+name] = text
 	}
-	// The same code under an id that begins with ours, and one with a client.id of its own.
+	// Add the same code under an id that starts with ours, and an application with its own client.id.
 	for name, text := range recorded(t, "fares", "pod-a.*", "lag.txt") {
 		mixed["eu/"+name] = strings.NewReplacer("fares-", "fares-eu-", "= fares", "= fares-eu", "groupId=fares",
 			"groupId=fares-eu", "\nfares ", "\nfares-eu ").Replace(text)
@@ -260,7 +260,7 @@ func TestTheFilesReplaceAssumptions(t *testing.T) {
 		a.Settings.Instances != 2 || a.Settings.Threads != 2 {
 		t.Error(perHour, a.Sizing)
 	}
-	// A mistake on the cluster says nothing of the store.
+	// A wrong config on the cluster does not show the store's type.
 	a = recorded(t, "small", "*.txt").inspect(t, "app").Analyses[0]
 	if a.StoreType(a.Store("totals")).Kind != analyzer.UnknownStore {
 		t.Error(a.StoreType(a.Store("totals")))

@@ -17,10 +17,10 @@ import (
 
 func TestMain(m *testing.M) { fixture.RunSeeded(m) }
 
-// files has texts by their names.
+// files maps file names to their content.
 type files map[string]string
 
-// recorded reads files of a recording, by patterns from its folder.
+// recorded reads the runtime files that match the patterns in a folder of testdata/running.
 func recorded(t testing.TB, folder string, patterns ...string) files {
 	t.Helper()
 	all := files{}
@@ -30,7 +30,7 @@ func recorded(t testing.TB, folder string, patterns ...string) files {
 	root := path.Join("testdata/running", folder)
 	for _, pattern := range patterns {
 		for _, name := range fixture.Glob(t, path.Join(root, pattern)) {
-			// A list of groups is of no kind that is read.
+			// Topolens does not read a list of groups.
 			if path.Base(name) != "group-list.txt" {
 				all[strings.TrimPrefix(name, root+"/")] = fixture.Text(t, name)
 			}
@@ -44,7 +44,7 @@ func (f files) with(name, text string) files {
 	return f
 }
 
-// edited replaces text in one of the files, which must have it.
+// edited replaces text in one of the files. The test fails if the file does not contain the text.
 func (f files) edited(t testing.TB, name string, pairs ...string) files {
 	t.Helper()
 	for pair := range slices.Chunk(pairs, 2) {

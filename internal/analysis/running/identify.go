@@ -12,7 +12,7 @@ import (
 	"topolens/internal/util/words"
 )
 
-// Ambiguous is the error for files that are of these applications, and of none more than of the others.
+// Ambiguous is the error for files that name several applications equally often.
 type Ambiguous struct{ input.SeveralApplications }
 
 func (a Ambiguous) Error() string {
@@ -22,7 +22,7 @@ func (a Ambiguous) Error() string {
 
 func (a Ambiguous) Unwrap() error { return a.SeveralApplications }
 
-// identify settles the id and the description.
+// identify determines the application id and the description.
 func (j *Joined) identify(id string) error {
 	j.ID = id
 	j.candidates = j.listCandidates()
@@ -51,7 +51,7 @@ func (j *Joined) identify(id string) error {
 	return nil
 }
 
-// idsIn lists the applications in a log that may have the description.
+// idsIn keeps the ids of a log's applications that may have the chosen description.
 func (j *Joined) idsIn(r *recording.Recording, ids []string) []string {
 	return slices.DeleteFunc(ids, func(id string) bool {
 		described := filter(j.candidates, func(c candidate) bool { return c.file == r && (c.ids == nil || slices.Contains(c.ids, id)) })
@@ -59,7 +59,7 @@ func (j *Joined) idsIn(r *recording.Recording, ids []string) []string {
 	})
 }
 
-// mostNamed lists the ids that the most files give for such a topology.
+// mostNamed lists the application ids that the most files name. It counts only ids that may belong to the description.
 func (j *Joined) mostNamed() (most []string) {
 	votes := map[string]int{}
 	own := usedTopicsOf(j.Application)
@@ -84,7 +84,7 @@ func (j *Joined) mostNamed() (most []string) {
 			votes[id]++
 		}
 	}
-	// A client.id can be anything, so it counts only where nothing else gives an id.
+	// A client.id can be anything, so use it only if nothing else gives an id.
 	if len(votes) == 0 {
 		for _, id := range inNames {
 			votes[id]++
@@ -100,7 +100,7 @@ func (j *Joined) mostNamed() (most []string) {
 	return most
 }
 
-// idInTopics is the one prefix under which the cluster has most of the internal topics.
+// idInTopics guesses the id: the only prefix under which the cluster has most of the description's internal topics.
 func (j *Joined) idInTopics() string {
 	own := usedTopicsOf(j.Application)
 	found := map[string]map[string]bool{}

@@ -1,5 +1,5 @@
-// Package running joins recordings of an application to its topology: where it failed, where it is slow, what it costs,
-// and what has drifted. What no file shows is unknown, and never zero.
+// Package running matches an application's runtime files to its topology. It reports where the application failed, where it is
+// slow, what it costs, and how the cluster has drifted. A figure that no file shows is unknown, never zero.
 package running
 
 import (
@@ -17,19 +17,19 @@ import (
 	"topolens/workspace"
 )
 
-// Joined is the recordings, sorted into those of one application and the rest.
+// Joined contains the runtime files, separated into those of one application and the rest.
 type Joined struct {
 	// Application is nil if no file has its description.
 	Application *workspace.Application
 	// ID is blank while unknown.
 	ID string
-	// idIsGuess says that only the names of topics suggest it.
+	// idIsGuess is true if the id was guessed from topic names only.
 	idIsGuess bool
-	// Undecided are the files with different descriptions that could each be the application's. None of them is used.
+	// Undecided are the files with different descriptions that could each belong to the application. None of them is used.
 	Undecided []string
 
 	files   []*recording.Recording
-	copies  map[string]string // the file that each is a copy of
+	copies  map[string]string // maps the name of a copy to the name of the original
 	foreign map[string]string // why a file is not used
 	project []*recording.Listed
 
@@ -42,7 +42,7 @@ type Joined struct {
 	groups  []inFile[*recording.Group]
 	logs    []ownLog
 	threads []inFile[*recording.Thread]
-	// settings are those that Kafka Streams logged.
+	// settings are the StreamsConfig values in the logs.
 	settings map[string]inFile[string]
 
 	contradictions []finding.Finding
@@ -53,8 +53,8 @@ type inFile[T any] struct {
 	file  string
 }
 
-// Join takes the application that the user has named by its description, by its id, by both or by neither.
-// It fails if that leaves several. The order of the files does not matter.
+// Join selects the files of one application. The description and the id are both optional.
+// It fails if several applications match. The order of the files does not matter.
 func Join(files []*recording.Recording, described *workspace.Application, id string) (*Joined, error) {
 	j := &Joined{
 		Application: described, copies: map[string]string{}, foreign: map[string]string{}, settings: map[string]inFile[string]{},
@@ -85,7 +85,7 @@ func Join(files []*recording.Recording, described *workspace.Application, id str
 	}
 	j.cluster = j.newCluster()
 	for _, name := range slices.Sorted(maps.Keys(j.cluster.topics)) {
-		// Any count may size something, but only a dispute about its own topics is worth a word.
+		// Check every topic, because sizing may use any partition count. Report a conflict only for the application's own topics.
 		if doubt := j.dispute(name); doubt.Message != "" && (own.external[name] || own.hasInternal(j.ID, []string{name})) {
 			j.contradict(doubt.Message, doubt.Files...)
 		}
@@ -93,7 +93,7 @@ func Join(files []*recording.Recording, described *workspace.Application, id str
 	return j, nil
 }
 
-// takeFile takes what a file has of the application.
+// takeFile collects the parts of a file that belong to the application.
 func (j *Joined) takeFile(r *recording.Recording, own usedTopics) {
 	var others []string
 	hasOthers := false
@@ -138,7 +138,7 @@ func (j *Joined) takeFile(r *recording.Recording, own usedTopics) {
 	}
 }
 
-// leaveOutLog says so even if the tables in the same file are used.
+// leaveOutLog records that a log is ignored. It reports the log even if the tables in the same file are used.
 func (j *Joined) leaveOutLog(r *recording.Recording, hasOwnTables bool, ids []string) {
 	if !hasOwnTables {
 		j.foreign[r.File] = "This file belongs to " + ownersInWords(ids)
@@ -163,7 +163,7 @@ func (j *Joined) takeSettings(r *recording.Recording) {
 		case !isKnown:
 			j.settings[name] = inFile[string]{settings[name], r.File}
 		case known.value != settings[name] && known.value != "":
-			// Instances may well differ in their threads.
+			// It is normal for instances to have different thread counts.
 			j.settings[name] = inFile[string]{}
 			if name != "num.stream.threads" {
 				values := words.Quote(known.value) + " in one log and " + words.Quote(settings[name]) + " in another"
@@ -181,7 +181,7 @@ func (j *Joined) isExactlyOnce() bool {
 	return strings.HasPrefix(j.settings["processing.guarantee"].value, "exactly_once")
 }
 
-// Options are the given ones, with what the files show in place of what those leave to assumption.
+// Options returns the given options. Values from the files replace what would otherwise be assumed.
 func (j *Joined) Options(given analyzer.Options) analyzer.Options {
 	shown := analyzer.Options{Settings: analyzer.Settings{}.WithListing(j.cluster.listing())}
 	if !j.idIsGuess {
@@ -196,20 +196,20 @@ func (j *Joined) Options(given analyzer.Options) analyzer.Options {
 	}
 	shown.Instances, shown.Threads = j.instances()
 	options := given.Over(shown)
-	// A listing is newer than the counts that a workspace or a link has kept.
+	// A topic list is newer than the partition counts saved in a workspace or a link.
 	maps.Copy(options.Cluster, shown.Cluster)
 	maps.Copy(options.Changelogs, shown.Changelogs)
 	options.ReuseSourceTopics = options.ReuseSourceTopics || j.reusesSourceTopics(options)
 	return options
 }
 
-// reusesSourceTopics does not go by the setting alone, which has no effect unless the code passes it to build().
+// reusesSourceTopics checks the cluster as well as the setting, because the setting has no effect unless the code passes it to build().
 func (j *Joined) reusesSourceTopics(options analyzer.Options) bool {
 	setting := j.settings["topology.optimization"].value
 	if j.Application == nil || j.cluster.listedIn == nil || setting != "all" && !strings.Contains(setting, "reuse.ktable.source.topics") {
 		return false
 	}
-	analyzed, _ := j.Application.Analyze(options) // what cannot be read has no store
+	analyzed, _ := j.Application.Analyze(options) // an unreadable description has no stores
 	for _, a := range analyzed {
 		for _, store := range a.Stores {
 			if a.IsSourceTable(store) && j.cluster.topics[a.ChangelogName(store)] != nil {
@@ -226,13 +226,13 @@ func (j *Joined) Provision(given provision.Options) provision.Options {
 	return given.Over(provision.Options{ExactlyOnce: j.isExactlyOnce(), DeadLetterTopic: deadLetterTopic})
 }
 
-// Size is what one replica of a topic holds, as a comparison asks for it.
+// Size returns the size of one replica of a topic, for comparing versions.
 func (j *Joined) Size(topic string) (bytes float64, isWhole bool, files []string) {
 	size := j.cluster.size(topic)
 	return size.Least(), size.Known, size.Files
 }
 
-// Doubts are about the files themselves: those of another application, and those that contradict each other.
+// Doubts returns the findings about the files themselves, such as unreadable, contradicting or unrelated files.
 func (j *Joined) Doubts() (found []finding.Finding) {
 	for _, file := range slices.Sorted(maps.Keys(j.foreign)) {
 		message := "Topolens ignored " + words.Quote(file) + ". " + j.foreign[file] + "."
@@ -260,14 +260,14 @@ func (j *Joined) UndecidedInWords() string {
 	return "the different descriptions in " + words.QuoteList(j.Undecided)
 }
 
-// IsDescribedInLog is false if the description is a file's only content.
+// IsDescribedInLog reports whether the chosen description came from a log.
 func (j *Joined) IsDescribedInLog() bool {
 	return slices.ContainsFunc(j.files, func(r *recording.Recording) bool {
 		return r.Log != nil && slices.Contains(r.Applications, j.Application)
 	})
 }
 
-// IsOfMany reports whether the files describe other applications more than they tell of this one.
+// IsOfMany reports whether at least half of the files are descriptions of other applications.
 func (j *Joined) IsOfMany() bool {
 	others := slices.DeleteFunc(slices.Clone(j.files), func(r *recording.Recording) bool {
 		return r.Applications == nil || j.foreign[r.File] == ""
@@ -280,8 +280,8 @@ func (j *Joined) has(kind input.Kind) bool {
 	return slices.ContainsFunc(j.files, func(r *recording.Recording) bool { return r.Is(kind) && j.foreign[r.File] == "" })
 }
 
-// ForComparing takes back, from the Options of the deployed version, what either version states for itself: the two may
-// differ in just that.
+// ForComparing adapts the deployed version's Options for a comparison. If either version has its own id or protocol, the value from
+// the runtime files is dropped, because it could hide a difference between the versions.
 func ForComparing(options, given analyzer.Options, old, updated *workspace.Application) analyzer.Options {
 	for _, own := range []analyzer.Options{old.Options(), updated.Options()} {
 		if own.Protocol != "" {

@@ -159,7 +159,7 @@ func TestWhetherTheFilesAreOfManyApplications(t *testing.T) {
 	}
 }
 
-// The recordings are of the deployed version. They must not hide that the next one changes its id or its protocol.
+// The runtime files come from the deployed version. They must not hide that the next version changes its id or its protocol.
 func TestAComparisonKeepsWhatEitherVersionStates(t *testing.T) {
 	version := func(header string) *workspace.Application {
 		return files{"a": header + fixture.Sketch("<in >out")}.read(t)[0].Applications[0]

@@ -7,7 +7,7 @@ import (
 	"topolens/internal/util/words"
 )
 
-// sayWhetherItKeepsUp is for files that show little lag. That is an all-clear only if nothing in them casts doubt on it.
+// sayWhetherItKeepsUp writes the answer when the lag is small. It says that all is well only if no file gives a reason for doubt.
 func (report *Report) sayWhetherItKeepsUp() {
 	doubt := report.doubtAboutLag()
 	if doubt == "" {
@@ -63,7 +63,7 @@ func (report *Report) doubtAboutLag() string {
 	return ""
 }
 
-// showsMoreThanTable names a file by which the table of lag may be out of date.
+// showsMoreThanTable returns a file that shows many more records than the lag table does, so the table may be out of date.
 func (report *Report) showsMoreThanTable(t *Topic) (file string) {
 	scraped := 0.0
 	for _, lag := range report.scrapes.lags(t) {

@@ -12,10 +12,11 @@ import (
 
 // The name of an internal topic is ID-NAME-ENDING, and both the id and the name may have hyphens.
 
-// Kafka ends each internal topic with one of these. What it adds to a store's name does not count, as a user may type that too.
+// Every internal topic ends with one of these.
+// Suffixes that Kafka adds to a store's name are not listed, because a user may write them too.
 var internalSuffixes = []string{"-subscription-registration-topic", "-subscription-response-topic", "-changelog", "-repartition"}
 
-// prefixesOf lists the ids that an internal topic's name allows, the shortest first.
+// prefixesOf lists the application ids that could own an internal topic with this name, shortest first.
 func prefixesOf(topic string) (ids []string) {
 	end := len(topic)
 	if generated, has := topology.GeneratedPart(topic); has {
@@ -39,7 +40,7 @@ func (report *Report) isUnderPrefix(topic string) bool {
 		slices.Contains(prefixesOf(topic), report.ID)
 }
 
-// whyUnclear is blank only if the topic can be nothing but the application's, and no file suggests that it is used.
+// whyUnclear says why the topic may be in use. It is blank only if no other application can own the topic, and no file shows a use.
 func (report *Report) whyUnclear(topic string, u *uses) string {
 	ids := prefixesOf(topic)
 	for _, id := range slices.Backward(ids) {
@@ -71,7 +72,7 @@ func (report *Report) findLeftovers() {
 		if t := report.byName[name]; (t == nil || t.analysis == nil) && report.isUnderPrefix(name) {
 			names = append(names, name)
 		}
-		// With only one way to read its name, a topic proves an id.
+		// A topic name also shows that an application exists. Use the longest id that the name allows.
 		if ids := prefixesOf(name); isInternalName(name) && ids != nil && len(ids[len(ids)-1]) < len(report.ID) {
 			shorterIDs = append(shorterIDs, ids[len(ids)-1])
 		}

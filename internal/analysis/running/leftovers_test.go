@@ -10,7 +10,7 @@ import (
 
 const process = "-11111111-2222-4333-8444-555555555555"
 
-// ran is the line of an instance that has got to RUNNING.
+// ran returns the log line of an instance that has reached RUNNING.
 func ran(id string) string {
 	return "2027-01-02 10:00:05.000 INFO stream-client [" + id + process + "] State transition from REBALANCING to RUNNING\n"
 }
@@ -52,7 +52,7 @@ func deleted(report *running.Report) (topics []string) {
 
 const weekly = "app-weekly-changelog"
 
-// proven has a log that shows the description running, and so a delete command for weekly.
+// proven returns files whose log proves that the description is deployed, so the topic weekly gets a delete command.
 func proven(t *testing.T) files {
 	f := small(t)
 	return f.with("pod.log", startOf("app", f["topology.txt"]))
@@ -260,7 +260,7 @@ func TestOnlyTheTasksOfTheLastStartShowEveryStore(t *testing.T) {
 			t.Error(name, report.Findings)
 		}
 	}
-	// The lines about stores may be turned off, so their absence does not show a version with no store.
+	// Logging for stores may be disabled, so the absence of those lines does not prove that the version has no store.
 	stateless := small(t).edited(t, "topology.txt", "[totals]", "[]").with("log", start+assigned("10:00:03.000")+ran("app"))
 	if report := stateless.inspect(t, "app"); deleted(report) != nil || len(leftovers(report)) != 2 {
 		t.Error("with no store:", report.Findings)

@@ -12,9 +12,9 @@ import (
 type ownLog struct {
 	*recording.Log
 	file *recording.Recording
-	// isShared says that it has lines of other applications too.
+	// isShared is true if the log also has lines of other applications.
 	isShared bool
-	// isAssumed says that its clients are named after another id, and that only its topics suggest that it is the application's.
+	// isAssumed is true if the clients are named after another id, and only the topics suggest that the log belongs to the application.
 	isAssumed bool
 }
 
@@ -27,7 +27,7 @@ const (
 	ofUnknownApplication
 )
 
-// takeLog is false if the log is another application's.
+// takeLog adds the log to j.logs. It returns false if the log belongs to another application.
 func (j *Joined) takeLog(r *recording.Recording, own usedTopics) bool {
 	log := ownLog{Log: r.Log, file: r}
 	ids := log.IDs()
@@ -50,8 +50,8 @@ func (j *Joined) takeLog(r *recording.Recording, own usedTopics) bool {
 	return true
 }
 
-// showsOwnWork is for a log whose clients are named after another id, which may be only a client.id.
-// A common input is not enough, as many applications read one. Nor is the description, as the same code may run under two ids.
+// showsOwnWork reports whether a log belongs to the application, although its clients have another name, which may be a client.id.
+// A shared input is no proof, because many applications may read it. The description is no proof, because code may run under two ids.
 func (j *Joined) showsOwnWork(r *recording.Recording, own usedTopics) bool {
 	for _, id := range r.Log.IDs() {
 		if own.hasInternal(id, r.NamedTopics) {
@@ -62,7 +62,7 @@ func (j *Joined) showsOwnWork(r *recording.Recording, own usedTopics) bool {
 	return own.hasInternal(j.ID, r.NamedTopics) || slices.ContainsFunc(r.Log.Failures, writesOutput)
 }
 
-// isOwnClient goes by the start of a client.id where the log does not give the client's group.
+// isOwnClient reports whether a client belongs to the application. If the log does not show its group, the client.id's prefix decides.
 func (j *Joined) isOwnClient(log *recording.Log, client string) bool {
 	if application := log.ApplicationOf(client); application != "" {
 		return application == j.ID
@@ -70,7 +70,7 @@ func (j *Joined) isOwnClient(log *recording.Log, client string) bool {
 	return j.ID != "" && strings.HasPrefix(client, j.ID)
 }
 
-// whoseIs takes the client that an entry names, which may be blank.
+// whoseIs finds the application of a log entry from the client that the entry names. The client may be blank.
 func (j *Joined) whoseIs(log ownLog, client string) ownership {
 	application := log.ApplicationOf(client)
 	switch {
@@ -84,7 +84,7 @@ func (j *Joined) whoseIs(log ownLog, client string) ownership {
 	return ofThisApplication
 }
 
-// subscriptionIn is the topics that the application last subscribed to. It is nil if the log does not have them.
+// subscriptionIn returns the topics that the application last subscribed to. It is nil if the log does not show them.
 func (j *Joined) subscriptionIn(log *recording.Log) (topics []string) {
 	line := 0
 	for id, client := range log.Clients {
@@ -109,7 +109,7 @@ func LastStart(r *recording.Recording, id string) (time string) {
 	return time
 }
 
-// lastRunning is the last time that a log shows one of the application's clients getting to the state RUNNING.
+// lastRunning returns the last time at which one of the application's clients reached the RUNNING state in a log.
 func (j *Joined) lastRunning(log ownLog) (time string) {
 	for id, client := range log.Clients {
 		if j.whoseIs(log, id) == ofThisApplication {
@@ -119,8 +119,8 @@ func (j *Joined) lastRunning(log ownLog) (time string) {
 	return time
 }
 
-// withGroupsOfMembers gives each client of a log the group that a table lists it in, as a client.id need not show that.
-// It changes copies, since a caller may join the same recordings again without the table.
+// withGroupsOfMembers sets the group of each client in a log from the member tables, because a client.id may not show the group.
+// It changes copies, because a caller may join the same files again without the table.
 func withGroupsOfMembers(files []*recording.Recording) []*recording.Recording {
 	groupOf := map[string]string{}
 	for _, r := range files {

@@ -11,11 +11,11 @@ import (
 	"topolens/topology"
 )
 
-// This file compares the description with what the application is seen to do. One that is stale or cut short still looks whole.
+// This file compares the description with what the runtime files show. An outdated or truncated description can look complete.
 
 const giveDeployedDescription = "Give the topology.describe() output of the deployed version, and check that it is complete."
 
-// addMismatch reports that a file does not fit the description.
+// addMismatch reports that a file does not match the description.
 func (report *Report) addMismatch(message string, files ...string) {
 	report.hasMismatch = true
 	report.add(filesDisagree, finding.Finding{
@@ -42,7 +42,8 @@ func laggingIn(g *recording.Group) (topics []string) {
 	return union(topics)
 }
 
-// readTest tells whether the description may read a topic, which it takes by its own name or as a consumer's metrics have it.
+// readTest returns a function that reports whether the description may read a topic.
+// The function accepts the real name, or the name as consumer metrics write it.
 func (report *Report) readTest() func(topic string) bool {
 	read := map[string]bool{}
 	for _, t := range report.Topics {
@@ -74,7 +75,7 @@ func (report *Report) hasSource(is func(*topology.Node) bool) bool {
 	return false
 }
 
-// mayMatch is also true of a pattern whose matches cannot be worked out.
+// mayMatch reports whether a source's pattern matches the topic. It is also true if the pattern cannot be evaluated.
 func mayMatch(source *topology.Node, topic string) bool {
 	if !source.IsPatternSource() {
 		return false
@@ -83,7 +84,7 @@ func mayMatch(source *topology.Node, topic string) bool {
 	return source.Pattern == "" || err != nil || pattern.MatchString(topic) || pattern.MatchString(strings.ReplaceAll(topic, "_", "."))
 }
 
-// checkReads looks for topics that the application reads and the description lacks. Their lag counts all the same.
+// checkReads finds topics that the application reads but the description lacks. Their lag still counts in the total.
 func (report *Report) checkReads() {
 	isRead := report.readTest()
 	var lacking, files []string
@@ -97,7 +98,7 @@ func (report *Report) checkReads() {
 	}
 	for _, g := range report.groups {
 		topics := assignedIn(g.value)
-		// A group keeps its offsets of a former input for a week. Only the members' topics tell those from the present ones.
+		// A group keeps the offsets of a former input for a week, so prefer the members' assignments, which have only current inputs.
 		if len(topics) == 0 {
 			topics = laggingIn(g.value)
 		}
@@ -120,7 +121,7 @@ func (report *Report) checkReads() {
 	}
 }
 
-// findMismatches is for an application with a description and at least one file of its own.
+// findMismatches reports the files that contradict the description. It does nothing without a description.
 func (report *Report) findMismatches() {
 	if len(report.Analyses) == 0 {
 		return
@@ -146,7 +147,8 @@ func (report *Report) findMismatches() {
 	}
 }
 
-// safeToQuote takes names from a log. One that no other file knows may be a word of an exception's message, and so a record's data.
+// safeToQuote quotes topic names from a log. Unless messages are allowed, it omits a name that no other file contains.
+// That name may come from an exception's message, and so from record data.
 func (report *Report) safeToQuote(topics []string) string {
 	if !report.withMessages {
 		topics = slices.DeleteFunc(slices.Clone(topics), func(name string) bool { return report.cluster.topics[name] == nil })

@@ -13,7 +13,7 @@ import (
 	"topolens/topology"
 )
 
-// loggedNotice is a notice of all the application's logs.
+// loggedNotice is one notice, merged over all the application's logs.
 type loggedNotice struct {
 	recording.Notice
 	files    []string
@@ -58,7 +58,7 @@ func (report *Report) gatherNotices() (all []*loggedNotice) {
 const mayBeAnothers = " This entry may belong to another application: " +
 	"several clients write to the log, and the entry does not name its application."
 
-// findNotices reports the warnings and errors that are no known failure. It returns how many kinds of each there are.
+// findNotices reports the warnings and errors that are not known failures. It returns the number of kinds of each.
 func (report *Report) findNotices() (errors, warnings int) {
 	for _, n := range report.gatherNotices() {
 		found := finding.Finding{Files: n.files}

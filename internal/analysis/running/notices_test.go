@@ -11,7 +11,7 @@ import (
 	"topolens/internal/input/recording"
 )
 
-// parcels is one log beside its description.
+// parcels inspects a log together with the description of the application parcels.
 func parcels(t *testing.T, log string) *running.Report {
 	t.Helper()
 	return recorded(t, "troubles", "parcels.txt").with("log", log).inspect(t, "parcels")
@@ -19,7 +19,7 @@ func parcels(t *testing.T, log string) *running.Report {
 
 func trouble(t *testing.T, name string) string { return recorded(t, "troubles", name)[name] }
 
-// verdicts has the rule and the severity of each finding about failures.
+// verdicts lists the rule and the severity of each finding about failures.
 func verdicts(report *running.Report) string {
 	var all []string
 	for _, f := range report.About(running.Failed) {

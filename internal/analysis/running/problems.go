@@ -51,7 +51,7 @@ func (r *loggedFailure) problemInWords() string {
 	return ""
 }
 
-// fixFor is blank where the rule's own fix will do.
+// fixFor returns a fix and a command for the failure. The fix is blank if the rule's default fix applies.
 func (report *Report) fixFor(r *loggedFailure) (fix, command string) {
 	const all = " To list all the ACLs that this topology needs, run topolens provision, or use Provision in the page."
 	switch r.Problem {
@@ -78,7 +78,7 @@ func (report *Report) fixFor(r *loggedFailure) (fix, command string) {
 		fix = "Fix the cause of the exception, or set a production.exception.handler that skips the records that cannot be sent."
 	case r.Stage == recording.Production:
 		fix = "Fix the cause of the exception. The producer could not send a record that the processor wrote."
-	case r.Stage == "": // a handler is asked only about a record or a punctuator
+	case r.Stage == "": // Kafka calls a handler only for a record or a punctuator
 		fix = "Fix the cause of the failure. If the instance has stopped, restart it."
 	}
 	return fix, command

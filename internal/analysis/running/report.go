@@ -20,7 +20,7 @@ import (
 // Report is the answer about a running application. It is the JSON that inspect prints.
 type Report struct {
 	ApplicationID *string `json:"applicationId"`
-	// Complete is false without a whole description.
+	// Complete is false if the description is missing or incomplete.
 	Complete    bool  `json:"complete"`
 	ExactlyOnce *bool `json:"exactlyOnce"`
 
@@ -31,9 +31,9 @@ type Report struct {
 	Stores   []*Store          `json:"stores"`
 	Totals   Totals            `json:"totals"`
 	Findings []finding.Finding `json:"findings"`
-	// Unclear are internal topics under the application's prefix that may be another's.
+	// Unclear are internal topics with the application's prefix that may be in use, or may belong to another application.
 	Unclear []string `json:"unclearTopics"`
-	// MoreInstances says whether they would help: yes, no, maybe, or null.
+	// MoreInstances says whether more instances would help: yes, no, maybe, or null.
 	MoreInstances *string `json:"moreInstancesHelp"`
 
 	Assumed []Assumed `json:"assumed"`
@@ -42,7 +42,7 @@ type Report struct {
 
 	Analyses []*analyzer.Analysis `json:"-"`
 	Problems []describe.Problem   `json:"-"`
-	// Wrong says which of the typed figures were ignored.
+	// Wrong says which of the user's figures were invalid and ignored.
 	Wrong error `json:"-"`
 
 	*Joined `json:"-"`
@@ -53,10 +53,9 @@ type Report struct {
 	scrapes *scrapes
 
 	withMessages bool
-	// hasMismatch says that a file does not fit the description, and lacksInput that the application reads more than that has.
+	// hasMismatch is true if a file contradicts the description. lacksInput is true if the application reads more than it describes.
 	hasMismatch, lacksInput bool
-	// hasPollTimeout says that a log has a poll timeout.
-	hasPollTimeout bool
+	hasPollTimeout          bool
 }
 
 // Answers has a few sentences for each question.
@@ -67,22 +66,22 @@ type Answers struct {
 	Drifted string `json:"drifted"`
 }
 
-// FileUse says what was made of a file.
+// FileUse says what a file contains, and whether the report uses it.
 type FileUse struct {
 	Name  string       `json:"name"`
 	Kinds []input.Kind `json:"kinds"`
 	Holds string       `json:"holds"` // in words
-	// LeftOut says why it is not used, if it is not.
+	// LeftOut says why the file is not used. It is blank if the file is used.
 	LeftOut string `json:"leftOut,omitempty"`
 }
 
-// Inspect answers the four questions. The given options and the typed figures fill in what the files do not show.
-// The answer is fit to share: it quotes no message of a log, as that may hold a secret or a record's data.
+// Inspect answers the four questions. The given options and the user's figures fill in what the files do not show.
+// The report is safe to share: it quotes no log message, because a message may contain a secret or record data.
 func (j *Joined) Inspect(given analyzer.Options, typed Typed) *Report {
 	return j.inspect(given, typed, false)
 }
 
-// InspectWithMessages quotes the messages too, masked as well as patterns can.
+// InspectWithMessages also quotes the log messages. It masks the secrets that its patterns recognise.
 func (j *Joined) InspectWithMessages(given analyzer.Options, typed Typed) *Report {
 	return j.inspect(given, typed, true)
 }
@@ -120,7 +119,7 @@ func (j *Joined) inspect(given analyzer.Options, typed Typed, withMessages bool)
 	return report
 }
 
-// LeavesOutMessages reports whether InspectWithMessages would have more to say.
+// LeavesOutMessages reports whether the report omits log messages that InspectWithMessages would quote.
 func (report *Report) LeavesOutMessages() bool {
 	return !report.withMessages && len(report.About(Failed)) > 0
 }
@@ -179,7 +178,7 @@ func (report *Report) listFiles() {
 	report.Missing = report.missing()
 }
 
-// finish puts the worst first, and gives each finding its rule's words.
+// finish fills in each finding's default Why and Fix, sorts the worst findings first, and records the topics' sources.
 func (report *Report) finish() {
 	for i := range report.Findings {
 		f := &report.Findings[i]
@@ -207,7 +206,7 @@ func sources(figures map[string]Figure) map[string]Source {
 	return all
 }
 
-// ownFindings are those of the rules about one topology, which now have the real partition counts.
+// ownFindings runs the rules for a single topology with the real partition counts, and returns each finding separately.
 func (report *Report) ownFindings(check func(*analyzer.Analysis) []finding.Finding) (all []finding.Finding) {
 	for _, a := range report.Analyses {
 		for _, group := range check(a) {
@@ -224,7 +223,7 @@ func (report *Report) ownFindings(check func(*analyzer.Analysis) []finding.Findi
 
 func (report *Report) errorsOfTopology() []finding.Finding { return report.ownFindings(rules.Errors) }
 
-// subTopologyOf finds the one that a task runs.
+// subTopologyOf finds the sub-topology that a task runs.
 func (report *Report) subTopologyOf(task string) (*analyzer.Analysis, *topology.SubTopology) {
 	for _, a := range report.Analyses {
 		for _, sub := range a.Topology.SubTopologies {

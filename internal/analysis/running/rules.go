@@ -7,10 +7,10 @@ import (
 	"topolens/internal/analysis/rules"
 )
 
-// Question is one of those that a report answers.
+// Question identifies a section of a report.
 type Question int
 
-// The questions, and the files themselves.
+// The four questions, and the section about the files themselves.
 const (
 	Failed Question = iota
 	Slow
@@ -21,7 +21,7 @@ const (
 
 var questions = map[string]Question{}
 
-// QuestionOf says where a finding belongs. One about the topology itself is about its cost, or else an error that the real counts show.
+// QuestionOf returns the section of a finding. A finding about the topology itself goes under Drifted if it is an error, or else Cost.
 func QuestionOf(f finding.Finding) Question {
 	if question, isOwn := questions[f.Kind]; isOwn {
 		return question

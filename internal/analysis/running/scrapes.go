@@ -12,26 +12,26 @@ import (
 	"topolens/internal/util/words"
 )
 
-// scrapes are the metrics, with each thread and each task once.
+// scrapes contains the metrics of all files, with each thread and each task counted once.
 type scrapes struct {
 	report  *Report
 	threads []*scraped
-	// owner is the thread that had a task last.
+	// owner maps each task to the last thread that ran it.
 	owner map[string]*scraped
-	// tasks is how many each sub-topology has, by its prefix: at least.
+	// tasks has a lower bound for the task count of each sub-topology, by task prefix.
 	tasks map[string]int
 }
 
 type scraped struct {
 	*recording.Thread
 	file string
-	// tasks has its active ones, by their prefix.
+	// tasks has the thread's active tasks, by task prefix.
 	tasks map[string][]string
 }
 
 func splitTask(task string) (prefix string, partition int) {
 	at := strings.LastIndexByte(task, '_') + 1
-	partition, _ = strconv.Atoi(task[at:]) // 0 for what is no task
+	partition, _ = strconv.Atoi(task[at:]) // 0 if the text is not a task id
 	return task[:at], partition
 }
 
@@ -79,7 +79,7 @@ func (report *Report) newScrapes() *scrapes {
 	return s
 }
 
-// tasksOf goes by the partitions that it reads where a release has no metrics of a task's topics.
+// tasksOf groups a thread's tasks by prefix. If a release has no task metrics, it infers the tasks from the partitions that are read.
 func (s *scrapes) tasksOf(t *recording.Thread) map[string][]string {
 	all := slices.Collect(maps.Keys(t.Tasks))
 	for _, topic := range s.report.Topics {
@@ -97,7 +97,7 @@ func (s *scrapes) tasksOf(t *recording.Thread) map[string][]string {
 	return tasks
 }
 
-// entryFor takes one of the two that Kafka 4 has for a topic with dots.
+// entryFor looks up a topic's metric. Kafka 4 reports a topic with dots twice, also with underscores, so it uses only one of the two.
 func entryFor[V any](s *scrapes, byTopic map[string]V, topic string) (entry V) {
 	if entry, has := byTopic[topic]; has || s.report.byName[inMetrics(topic)] != nil {
 		return entry
@@ -105,7 +105,7 @@ func entryFor[V any](s *scrapes, byTopic map[string]V, topic string) (entry V) {
 	return byTopic[inMetrics(topic)]
 }
 
-// isSame tells a second scrape of a thread from its namesake in an instance with the same client.id.
+// isSame reports whether two scrapes show the same thread. Instances that share a client.id have threads with the same name.
 func (t *scraped) isSame(other *scraped) bool {
 	if t.Process != other.Process && t.Process != "" && other.Process != "" {
 		return false
@@ -124,7 +124,7 @@ func (t *scraped) isLaterThan(other *scraped) bool {
 	return cmp.Or(cmp.Compare(t.Scraped, other.Scraped), cmp.Compare(t.Progress, other.Progress)) > 0
 }
 
-// hadLater goes by the times of the scrapes, and with none by the thread that the group or the logs give the task to.
+// hadLater reports whether t ran a task after other did. It compares the scrape times, or else uses the assignment in the group or logs.
 func (t *scraped) hadLater(other *scraped, assignedTo string) bool {
 	switch {
 	case t.Scraped > 0 && other.Scraped > 0 && !t.isSimultaneous(other):
@@ -135,7 +135,7 @@ func (t *scraped) hadLater(other *scraped, assignedTo string) bool {
 	return t.Started > other.Started
 }
 
-// isSimultaneous means that the rates of both are of one time. A task that both list is then a stale entry in one.
+// isSimultaneous reports whether both scrapes were taken at about the same time. If both list a task, one entry is stale.
 func (t *scraped) isSimultaneous(other *scraped) bool {
 	const seconds = 10
 	return t.file == other.file && t.Scraped == other.Scraped || t.Scraped > 0 && math.Abs(t.Scraped-other.Scraped) < seconds
@@ -153,14 +153,15 @@ func (s *scrapes) lags(topic *Topic) byPartition {
 	return lags
 }
 
-// A side is how a topic's traffic can be seen: as it is read, or as it is written.
+// A side is one way to measure a topic's traffic: at its readers, or at its writers.
 type side struct {
 	prefixes []string
 	ofThread func(*recording.Thread) map[string]recording.Volume
 	ofTask   func(*recording.Task) map[string]recording.Volume
 }
 
-// throughput takes what the producers sent, as that is what crosses the network. An input has only its consumers to tell.
+// throughput prefers the producers' metrics for an internal topic, because they show what crosses the network.
+// For any other topic, it prefers the consumers' metrics.
 func (s *scrapes) throughput(topic *Topic) (bytes, records Figure) {
 	sides := []side{
 		{
@@ -175,7 +176,7 @@ func (s *scrapes) throughput(topic *Topic) (bytes, records Figure) {
 		},
 	}
 	if !topic.IsInternal() {
-		slices.Reverse(sides) // others may write it too
+		slices.Reverse(sides) // other applications may also write to the topic
 	}
 	figure := func(pick func(recording.Volume) *float64) (best Figure) {
 		for _, rate := range []func(*Topic, side, func(recording.Volume) *float64) Figure{s.rate, s.average} {
@@ -198,7 +199,7 @@ func (s *scrapes) throughput(topic *Topic) (bytes, records Figure) {
 	return bytes, records
 }
 
-// rate adds up the clients' own rates, less the share of a task that has moved on since.
+// rate adds up the clients' rates. It subtracts the share of each task that has since moved to another thread.
 func (s *scrapes) rate(topic *Topic, one side, pick func(recording.Volume) *float64) Figure {
 	var terms []Figure
 	covered := map[string]bool{}
@@ -227,7 +228,7 @@ func (s *scrapes) rate(topic *Topic, one side, pick func(recording.Volume) *floa
 	return s.scaleToAllTasks(terms, len(covered), one)
 }
 
-// average is for metrics that have only the counters of Kafka Streams itself.
+// average computes a rate from the counters of Kafka Streams, for metrics that have no client rates.
 func (s *scrapes) average(topic *Topic, one side, pick func(recording.Volume) *float64) Figure {
 	var terms []Figure
 	covered := 0
@@ -248,7 +249,7 @@ func (s *scrapes) average(topic *Topic, one side, pick func(recording.Volume) *f
 	return s.scaleToAllTasks(terms, covered, one)
 }
 
-// scaleToAllTasks takes the tasks that no scrape has to be like the others.
+// scaleToAllTasks assumes that the tasks without metrics have the same average rate as the other tasks.
 func (s *scrapes) scaleToAllTasks(terms []Figure, covered int, one side) Figure {
 	if terms == nil {
 		return Figure{}
@@ -264,7 +265,8 @@ func (s *scrapes) scaleToAllTasks(terms []Figure, covered int, one side) Figure 
 	return Sum(terms...).times(float64(tasks) / float64(covered)).estimated(why)
 }
 
-// ratio is of internal to input bytes since the threads started. Kafka's rates would do less well, as each has a window of its own.
+// ratio divides the internal bytes by the input bytes since the threads started.
+// Kafka's rates would be less exact, because each rate has its own time window.
 func (s *scrapes) ratio() Figure {
 	var internal, input []Figure
 	for _, t := range s.threads {

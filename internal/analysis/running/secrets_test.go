@@ -14,7 +14,7 @@ import (
 	"topolens/internal/format"
 )
 
-// places are where a log can have text of the user's, at the %.
+// places are the positions in a log where the user's text can appear. The % marks the position.
 var places = []string{
 	pasted + "\nCaused by: java.io.IOException: %\n",
 	pasted + "\nCaused by: %\n",
@@ -44,7 +44,7 @@ func TestAMessageThatLooksLikeKafkasWordsIsNotShared(t *testing.T) {
 	}
 }
 
-// Whatever a message holds, and whatever it is called, none of it is shared.
+// No part of a message appears in a shared report, whatever the message contains.
 func TestNoMessageIsShared(t *testing.T) {
 	base := recorded(t, "fares", "topology.txt")
 	noise := rapid.StringOfN(rapid.RuneFrom([]rune(`ab :=."'()[]{},/@-`)), 0, 6, -1)
@@ -79,7 +79,7 @@ func TestAMessageOnTheScreenIsMasked(t *testing.T) {
 			return string(encoded)
 		},
 	}
-	// The secret is a plain word, so only its place gives it away.
+	// The secret is a plain word, so only the text around it shows that it is a secret.
 	for _, message := range []string{
 		"jdbc:postgresql://db/x?user=a&password=%&ssl=true", "https://user:%@registry:8081/subjects",
 		"amqp://u:p@%@host", "https://%@example.org/r.git",

@@ -18,7 +18,7 @@ const (
 	// A lag below someLag is normal in any application. It also covers the markers of transactions.
 	someLag = 100
 	muchLag = 1000
-	// A thread is busy from this share of its time on.
+	// A thread counts as busy if it works for at least this share of its time.
 	busy = 0.7
 )
 
@@ -154,7 +154,7 @@ func (t *Topic) furthestBehind() (partition int, lag float64) {
 	return partition, lag
 }
 
-// findSkew leaves out what chance alone would give.
+// findSkew reports a skewed topic. It ignores differences that are small enough to be random.
 func (report *Report) findSkew(t *Topic) {
 	if !t.Skew.Known {
 		return
@@ -217,7 +217,7 @@ func (t *Topic) withKeyChooser(f finding.Finding) finding.Finding {
 	return withStep(f, chooser, rest)
 }
 
-// withStep has the step's own name too, as that is what logs and metrics have.
+// withStep adds a node to the message. It also adds the node's full name, because logs and metrics use that name.
 func withStep(f finding.Finding, node *topology.Node, rest string) finding.Finding {
 	if step := analyzer.Step(node); step != words.Quote(node.Name) {
 		rest = " (" + words.Quote(node.Name) + ")" + rest

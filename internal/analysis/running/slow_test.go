@@ -8,7 +8,7 @@ import (
 	"topolens/internal/testkit/fixture"
 )
 
-// lagOfIn is a table of the topic "in" with a lag for each partition. The partitions go round that many threads.
+// lagOfIn returns a lag table for the topic "in". The partitions are assigned round-robin to that many threads.
 func lagOfIn(end, threads int, lags ...int) string {
 	var rows []string
 	for partition, lag := range lags {
@@ -69,7 +69,7 @@ func TestTwoTablesWithTheSameOffsetsShowNoStall(t *testing.T) {
 }
 
 // The largest partition must be twice the smallest, 1.4 times the mean, five standard deviations above it, and 100 records or more.
-// A record is taken to have 1,000 bytes.
+// A record is assumed to have 1,000 bytes.
 func TestWhenATopicIsSkewed(t *testing.T) {
 	for _, c := range []struct {
 		unit   string

@@ -12,9 +12,9 @@ import (
 // Thread is a stream thread.
 type Thread struct {
 	Name string `json:"name"`
-	// Tasks are the active ones. They are null while unknown, and empty for a thread that is idle.
+	// Tasks are the active tasks. The list is null if they are unknown, and empty if the thread is idle.
 	Tasks []string `json:"tasks"`
-	// Busy is the share of its time in which it does not wait for records.
+	// Busy is the share of time in which the thread is not waiting for records.
 	Busy             Figure            `json:"busy"`
 	RecordsPerSecond Figure            `json:"recordsPerSecond"`
 	Sources          map[string]Source `json:"sources"`
@@ -22,7 +22,7 @@ type Thread struct {
 	tasksIn string
 }
 
-// TaskCount is of the active ones.
+// TaskCount counts the active tasks.
 func (t *Thread) TaskCount() Figure {
 	if t.Tasks == nil {
 		return Figure{}
@@ -30,7 +30,7 @@ func (t *Thread) TaskCount() Figure {
 	return measured(float64(len(t.Tasks)), t.tasksIn)
 }
 
-// members takes the table that lists the idle ones too, unless another has members that it lacks.
+// members returns the newest table with members. It prefers a table that also lists idle members, unless that table lacks a member.
 func (j *Joined) members() (best inFile[*recording.Group]) {
 	for _, g := range j.latestFirst() {
 		isMissing := func(m *recording.Member) bool {
@@ -48,7 +48,7 @@ func (j *Joined) members() (best inFile[*recording.Group]) {
 	return best
 }
 
-// instances is 0 unless the group shows how many there are, and that each has as many threads.
+// instances returns the number of instances and of threads per instance. Both are 0 unless every instance has the same thread count.
 func (j *Joined) instances() (instances, threads int) {
 	g := j.members().value
 	if g == nil || g.Members == nil {
@@ -75,7 +75,7 @@ func compareTasks(a, b string) int {
 	return cmp.Or(len(prefix)-len(other), cmp.Compare(prefix, other), partition-otherPartition)
 }
 
-// tasksOf is nil if no table shows what the member has.
+// tasksOf returns a member's tasks and the file that shows them. The tasks are nil if no table shows them.
 func (report *Report) tasksOf(m *recording.Member, file string) ([]string, string) {
 	if m.IsIdle {
 		return []string{}, file
@@ -113,7 +113,7 @@ func (report *Report) threadsOfGroup() (threads []*Thread) {
 	return threads
 }
 
-// threadsOfLogs are those that have not shut down. A task is with the last that was given it.
+// threadsOfLogs lists the threads that have not shut down. Each task belongs to the last thread that it was assigned to.
 func (report *Report) threadsOfLogs() (threads []*Thread) {
 	times := map[*Thread]string{}
 	for _, log := range report.logs {
@@ -133,11 +133,11 @@ func (report *Report) threadsOfLogs() (threads []*Thread) {
 		for _, task := range t.Tasks {
 			taken[task] = true
 		}
-		return had > 0 && len(t.Tasks) == 0 // it has gone, and did not log that
+		return had > 0 && len(t.Tasks) == 0 // the thread has stopped without logging a shutdown
 	})
 }
 
-// assignments has the thread of each task.
+// assignments maps each task to its thread.
 func (report *Report) assignments() map[string]string {
 	assigned := map[string]string{}
 	for _, t := range slices.Concat(report.threadsOfLogs(), report.threadsOfGroup()) {
@@ -148,7 +148,7 @@ func (report *Report) assignments() map[string]string {
 	return assigned
 }
 
-// listThreads takes them from the group, which knows them all; or else from the metrics, or else from the logs.
+// listThreads takes the threads from the group, which lists them all. Without a group, it uses the metrics, or else the logs.
 func (report *Report) listThreads() {
 	threads := report.threadsOfGroup()
 	hasGroup := report.members().value != nil

@@ -87,7 +87,7 @@ func TestNamesakesGetTheMetricsOfTheirOwnTasks(t *testing.T) {
 	}
 }
 
-// A table of lag leaves out idle threads, and a table of members does not.
+// A lag table omits idle threads, and a member table includes them.
 func TestTheInstancesAndTheThreadsOfEach(t *testing.T) {
 	even, uneven := groupTable("a 0 5 0 a1", "a 1 5 0 b1"), groupTable("a 0 5 0 a1", "a 1 5 0 a2", "a 2 5 0 b1")
 	members := memberTable("a1 1", "b1 1")

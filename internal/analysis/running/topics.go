@@ -11,17 +11,17 @@ import (
 // Leftover is the role of a topic that is named like an internal one of the application, and that the description does not use.
 const Leftover topology.Role = "leftover"
 
-// Topic is one that the application uses, or has left behind.
+// Topic is a topic that the application uses, or a leftover topic.
 type Topic struct {
-	Name string `json:"name"` // as the brokers have it
-	// Role is input also for a topic of the user's that is written and read back.
+	Name string `json:"name"` // the full name on the cluster
+	// Role is also "input" for a user's topic that the application writes and reads back.
 	Role topology.Role `json:"role"`
 
 	Partitions        Figure `json:"partitions"`
 	ReplicationFactor Figure `json:"replicationFactor"`
 	Bytes             Figure `json:"bytes"` // of one replica
 	Lag               Figure `json:"lag"`   // in offsets
-	// Skew is the largest partition over the smallest. One that is empty counts as 1.
+	// Skew is the largest partition divided by the smallest. An empty partition counts as 1.
 	Skew             Figure `json:"skew"`
 	BytesPerSecond   Figure `json:"bytesPerSecond"`
 	RecordsPerSecond Figure `json:"recordsPerSecond"`
@@ -30,21 +30,21 @@ type Topic struct {
 	// IsUnused is set for a leftover, and true only if the files show that the deployed version does not use it.
 	IsUnused *bool `json:"provenUnused,omitempty"`
 
-	// Sources has those of the figures above that any file shows.
+	// Sources has the source of each figure above that is not unknown.
 	Sources map[string]Source `json:"sources"`
 	// Subject is the topic in the picture, or the store of a changelog.
 	Subject topology.Key `json:"subject"`
-	// Behind is 1 if it lags, and 2 if by much.
+	// Behind is 1 for a small lag, and 2 for a large lag.
 	Behind int `json:"-"`
 
 	analysis *analyzer.Analysis
-	printed  *topology.Topic // nil for a changelog, a leftover, and what only a pattern matches
+	printed  *topology.Topic // nil for a changelog, a leftover, and a topic that only a pattern matches
 	store    *topology.Store
-	// readers and writers are the prefixes of the tasks.
+	// readers and writers are the task prefixes of the sub-topologies that read and write the topic.
 	readers, writers []string
 	isGlobal         bool
 	lags             byPartition
-	// lagIsCommitted says that the lag is the group's, and not a consumer's own.
+	// lagIsCommitted is true if the lag comes from the group's committed offsets, and false if it comes from consumer metrics.
 	lagIsCommitted bool
 }
 
@@ -53,7 +53,7 @@ func (t *Topic) IsInternal() bool {
 	return t.Role == topology.Repartition || t.Role == topology.Subscription || t.Role == analyzer.Changelog
 }
 
-// IsRead reports whether the group reads it, so that it can lag.
+// IsRead reports whether the group reads the topic, so that the topic can have a lag.
 func (t *Topic) IsRead() bool { return len(t.readers) > 0 }
 
 func (report *Report) addTopic(t *Topic) *Topic {
@@ -104,7 +104,7 @@ func (report *Report) listTopics() {
 			}
 		}
 	}
-	// With no description, the group shows at least what is read.
+	// Without a description, the group still shows which topics the application reads.
 	for _, g := range report.groups {
 		for _, name := range slices.Sorted(maps.Keys(g.value.Partitions)) {
 			if report.Application == nil {
@@ -147,7 +147,7 @@ func (report *Report) matches(source *topology.Node) []string {
 	})
 }
 
-// measure fills in what the files show.
+// measure fills in the topic's figures from the files.
 func (report *Report) measure(t *Topic) {
 	t.Partitions = report.cluster.partitions(t.Name)
 	t.Bytes = report.cluster.size(t.Name)

@@ -13,7 +13,7 @@ import (
 	"topolens/internal/testkit/fixture"
 )
 
-// truth is what the brokers' API and the program itself said, apart from the files.
+// truth has the expected values, which come from the brokers' API and the application itself, not from the runtime files.
 type truth struct {
 	ApplicationID      string
 	Leftovers, Secrets []string
@@ -29,7 +29,7 @@ type truth struct {
 
 type topicTruth struct {
 	Partitions, Bytes float64
-	Lag               float64 // not there for a topic with no record
+	Lag               float64 // absent for an empty topic
 }
 
 func readJSON[T any](t *testing.T, name string) (value T) {
@@ -64,7 +64,7 @@ func TestFares(t *testing.T) {
 	if got != "12_3 KSTREAM-PEEK-0000000014 fares-by-zone-repartition3 4065 1java.lang.IllegalStateException: amount is not a number" {
 		t.Error(got)
 	}
-	// Each step between the input and the peek has one predecessor.
+	// Each node between the input and the peek has one predecessor.
 	path := fmt.Sprint(f.Path)
 	if len(f.Path) != 16 || !strings.HasSuffix(path, "topic:fares.events]") || strings.Contains(path, "owners") {
 		t.Errorf("the path has %d parts: %s", len(f.Path), path)
@@ -81,7 +81,7 @@ func TestFares(t *testing.T) {
 	if !slices.Equal(leftovers(report), want) || len(report.Unclear) != 2 {
 		t.Error(leftovers(report), report.Unclear)
 	}
-	// By the brokers, 4.93 MB were written for the 20,000 events and the 2,000 owners that had been read: 4.32 and 0.19 MB.
+	// According to the brokers, 4.93 MB were written for the 20,000 events (4.32 MB) and the 2,000 owners (0.19 MB) that were read.
 	if !near(report.Totals.Ratio, 4.93/(4.32+0.19), 0.02) || report.ByCost()[0].Name != "fares-with-owner-repartition" ||
 		!strings.Contains(report.Answers.Cost, "88%") {
 		t.Error(report.Totals.Ratio, report.Answers.Cost)
@@ -95,7 +95,7 @@ func TestRecordingsAgreeWithTheBrokers(t *testing.T) {
 	for _, name := range []string{"eos", "streams-protocol", "kafka3", "large"} {
 		t.Run(name, func(t *testing.T) {
 			report, want := recorded(t, name).inspect(t), readJSON[truth](t, name+"/truth.json")
-			// Earliest offsets cannot be told from an earlier output of the latest, so beside those a leftover seems to be written.
+			// Earliest offsets look like an older output of the latest offsets. With both files, a leftover topic seems to receive writes.
 			if len(want.Leftovers) > 0 {
 				withEarliest := report
 				f := recorded(t, name)

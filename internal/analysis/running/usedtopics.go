@@ -11,12 +11,12 @@ import (
 	"topolens/workspace"
 )
 
-// usedTopics are the topics by which a file shows that it is of the application. There are none with no description.
+// usedTopics are the description's topics, which show whether a file belongs to the application. It is empty without a description.
 type usedTopics struct {
-	external map[string]bool // as they are, and as a consumer's metrics have them
-	internal map[string]bool // from the hyphen after the id
+	external map[string]bool // by real name, and by the name in consumer metrics
+	internal map[string]bool // names without the application id, starting with the hyphen
 	outputs  map[string]bool
-	// isOpen says that it has a pattern or a dynamic sink, and isReadBack that it reads an internal topic.
+	// isOpen is true if the topology has a pattern or a dynamic sink. isReadBack is true if it reads an internal topic.
 	isOpen, isReadBack bool
 }
 
@@ -25,7 +25,7 @@ func usedTopicsOf(app *workspace.Application) usedTopics {
 	if app == nil {
 		return s
 	}
-	analyzed, _ := app.Analyze(analyzer.Options{}) // what cannot be read has no topic
+	analyzed, _ := app.Analyze(analyzer.Options{}) // an unreadable description has no topics
 	for _, a := range analyzed {
 		for _, topic := range a.Topics {
 			if topic.IsInternal() {
@@ -46,7 +46,7 @@ func usedTopicsOf(app *workspace.Application) usedTopics {
 	return s
 }
 
-// inMetrics is a topic's name as a consumer's metrics have it before Kafka 5.
+// inMetrics returns a topic's name as consumer metrics write it before Kafka 5.
 func inMetrics(topic string) string { return strings.ReplaceAll(topic, ".", "_") }
 
 func (s usedTopics) hasInternal(id string, topics []string) bool {
@@ -56,12 +56,12 @@ func (s usedTopics) hasInternal(id string, topics []string) bool {
 	})
 }
 
-// mayBe reports whether an application of that id that uses those topics may be this one.
+// mayBe reports whether an application with that id and those topics may be the described application.
 func (s usedTopics) mayBe(id string, topics []string) bool {
 	if len(topics) == 0 || len(s.external)+len(s.internal) == 0 || s.hasInternal(id, topics) {
 		return true
 	}
-	// With internal topics and none of ours, it is another one, if only by its id.
+	// If it has internal topics but none of ours, it is another application, or the same code under another id.
 	if slices.ContainsFunc(topics, func(topic string) bool { return isInternalName(topic) && !s.external[topic] }) && id != "" {
 		return false
 	}

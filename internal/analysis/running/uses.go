@@ -12,9 +12,9 @@ import (
 	"topolens/workspace"
 )
 
-// uses has every sign in any file that something uses a topic. A file of another application counts too.
+// uses collects all evidence that something uses a topic. Files of other applications count too.
 type uses struct {
-	// why is a clause for each topic, such as: the group “audit” reads it.
+	// why has a clause for each topic, such as: the group “audit” reads the topic.
 	why map[string]string
 	// others are the ids of other applications.
 	others map[string]bool
@@ -29,7 +29,7 @@ func (u *uses) note(why string, topics ...string) {
 	}
 }
 
-// of is blank if no file suggests that the topic is used.
+// of says why the topic may be in use. It is blank if no file suggests a use.
 func (u *uses) of(topic string) string {
 	for _, source := range u.patterns {
 		if mayMatch(source.value, topic) {
@@ -104,7 +104,8 @@ func (report *Report) noteMentions(u *uses, r *recording.Recording) {
 	}
 }
 
-// noteApplication takes a description with no id for the application's own, as it may be another version of it.
+// noteApplication records the topics that an application uses.
+// A description without an id may be another version of this application, so it gets this application's id.
 func (report *Report) noteApplication(u *uses, app *workspace.Application, file string) {
 	id := app.Options().ApplicationID
 	u.others[id] = true
@@ -119,7 +120,7 @@ func (report *Report) noteApplication(u *uses, app *workspace.Application, file 
 		return
 	}
 	why := "another description, in " + words.Quote(file) + ", uses the topic"
-	analyzed, _ := app.Analyze(analyzer.Options{ApplicationID: cmp.Or(id, report.ID)}) // what cannot be read has no topic
+	analyzed, _ := app.Analyze(analyzer.Options{ApplicationID: cmp.Or(id, report.ID)}) // an unreadable description has no topics
 	for _, a := range analyzed {
 		for _, topic := range a.Topics {
 			u.note(why, topic.Name, a.ClusterName(topic))
@@ -135,7 +136,7 @@ func (report *Report) noteApplication(u *uses, app *workspace.Application, file 
 	}
 }
 
-// noteChanges finds the topics whose end offsets or sizes are not the same in all files. The files have no times, so any difference counts.
+// noteChanges finds the topics whose end offsets or sizes differ between files. The files have no timestamps, so any difference counts.
 func (report *Report) noteChanges(u *uses) {
 	for _, r := range report.files {
 		u.note("its size or offsets change within "+words.Quote(r.File)+", so something may be writing to it", r.Changing...)

@@ -12,7 +12,7 @@ import (
 
 // This file writes small inputs in the formats of Kafka's tools, so that a test can work out the right figure from them.
 
-// given is the description of a sketch, and files that are named in the order of the texts.
+// given returns the description of a sketch, and a file for each text. The files are numbered in order.
 func given(sketch string, texts ...string) files {
 	all := files{}
 	if sketch != "" {
@@ -47,7 +47,7 @@ func spelled(f running.Figure) string {
 	return text
 }
 
-// clientID is that of an instance. Instances a to f have the default one, and all others share a client.id.
+// clientID returns an instance's client id. Instances a to f have the default id, and all others share one client.id.
 func clientID(instance string) string {
 	if instance > "f" {
 		return "custom"

@@ -10,7 +10,7 @@ import (
 	"topolens/internal/testkit/fixture"
 )
 
-// BenchmarkLog reads the largest log that is allowed: of many restarts, of JSON, and of nothing but failures.
+// BenchmarkLog reads logs of the maximum size: one with many restarts, one in JSON, and one with only failures.
 func BenchmarkLog(b *testing.B) {
 	plain := fixture.Text(b, "testdata/running/fares/pod-a.log")
 	failure := plain[strings.Index(plain, "Exception caught during"):strings.Index(plain, "State transition from RUNNING to PENDING_ERROR")]

@@ -44,7 +44,7 @@ type logDirsOutput struct {
 type replica struct {
 	Partition string // as topic-0
 	Size      *float64
-	IsFuture  bool // a copy on its way to another disk
+	IsFuture  bool // a replica that is being moved to another disk
 }
 
 func (r *Recording) readLogDirs(text string) error {
@@ -72,7 +72,7 @@ func (r *Recording) readLogDirs(text string) error {
 	return nil
 }
 
-// addReplica keeps the size of a partition's largest replica, as one that is catching up is smaller.
+// addReplica keeps the size of a partition's largest replica, because a replica that is catching up is smaller.
 // seen has the sizes so far, by partition and broker.
 func (r *Recording) addReplica(one replica, broker int, seen map[string]map[int]float64) {
 	at := strings.LastIndexByte(one.Partition, '-')

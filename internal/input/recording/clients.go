@@ -16,19 +16,19 @@ import (
 type Client struct {
 	// Group is the application id that its consumer has logged.
 	Group string `json:"group,omitempty"`
-	// Container is the name that a collector has put before its lines.
+	// Container is the name that a log collector put before the client's lines.
 	Container string `json:"container,omitempty"`
-	// Started is the last time that it logged its version, which it does at every start.
+	// Started is the last time that the client logged its version, which it does at every start.
 	Started string `json:"started,omitempty"`
-	// StartLine is the line of that start, or else its first. WorkedBefore is what LastAtWork was then.
+	// StartLine is the line of that start, or else the client's first line. WorkedBefore is the value of LastAtWork at that start.
 	StartLine    int `json:"startLine"`
 	WorkedBefore int `json:"workedBefore,omitempty"`
-	// Running is the last time that it got to that state. LastAtWork is the last line on which it did so, or was given tasks.
+	// Running is the last time that the client reached RUNNING. LastAtWork is the last line where it reached RUNNING or received tasks.
 	Running    string `json:"running,omitempty"`
 	LastAtWork int    `json:"lastAtWork,omitempty"`
-	// IsPaused says that the last that it logged of its state is a stop, a rebalance, a restore or the end of a thread.
+	// IsPaused is true if the last logged state is a stop, a rebalance, a restore or a dead thread.
 	IsPaused bool `json:"isPaused,omitempty"`
-	// Subscribed are the topics that it last subscribed to, on the line SubscribedAt.
+	// Subscribed are the topics of the client's last subscription, which is on the line SubscribedAt.
 	Subscribed   []string `json:"subscribed,omitempty"`
 	SubscribedAt int      `json:"subscribedAt,omitempty"`
 
@@ -37,16 +37,16 @@ type Client struct {
 
 // Printed says where a log has a description.
 type Printed struct {
-	// Line is where it last starts.
+	// Line is the first line of the description's last occurrence.
 	Line int `json:"line"`
-	// Application is the one that it is expected to belong to. It is blank if the log names none, or if it could be of several.
+	// Application is the id that the description is expected to belong to. It is blank if the log names no id, or if several ids match.
 	Application string `json:"application,omitempty"`
 	Container   string `json:"container,omitempty"`
 }
 
-// origin is what an entry shows of its client, where Kafka's own words do not name it.
+// origin has the clues to an entry's client, for an entry in which Kafka does not name the client.
 type origin struct {
-	// thread is the client id in the thread's name, which a layout may have cut short.
+	// thread is the client id in the thread's name. The log pattern may have truncated it.
 	thread    string
 	container string
 }
@@ -93,7 +93,7 @@ func (r *logReader) readClient(line string) {
 	}
 }
 
-// readState lets only the whole instance end a pause, as one thread may run while another is dead.
+// readState ends a pause only on a state change of the whole instance, because one thread may run while another is dead.
 func (c *Client) readState(line string) {
 	_, transition, isTransition := strings.Cut(line, "] State transition from ")
 	state := wordAfter(transition, " to ")
@@ -137,7 +137,7 @@ func (l *Log) ApplicationOf(client string) string {
 	return IDInName(client)
 }
 
-// StatedIDs are the application ids that the log gives as such: in its settings, or as a consumer's group.
+// StatedIDs returns the application ids that the log contains explicitly: in the settings, or as a consumer's group.
 func (l *Log) StatedIDs() []string {
 	ids := slices.Collect(maps.Keys(l.Settings))
 	for _, client := range l.Clients {
@@ -146,7 +146,7 @@ func (l *Log) StatedIDs() []string {
 	return distinct(ids)
 }
 
-// IDs also has those that only the name of a client suggests.
+// IDs returns the StatedIDs, and also the ids that only a client's name suggests.
 func (l *Log) IDs() []string {
 	ids := l.StatedIDs()
 	for client := range l.Clients {
@@ -160,12 +160,12 @@ func distinct(texts []string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(words.WithoutBlanks(texts))))
 }
 
-// ownerOf keeps apart what different applications have logged. It is the application of a client, or else the client itself.
+// ownerOf returns a key that separates the entries of different applications: the client's application, or else the client itself.
 func (l *Log) ownerOf(client string) string { return cmp.Or(l.ApplicationOf(client), client) }
 
-// clientFinder finds the client of an entry by the end of its thread's name, or by its container.
-// The result is blank if clients of different applications fit.
-// A thread that is named after another application, or a container with no client, stands for a client itself.
+// clientFinder returns a function that finds an entry's client by the end of its thread's name, or by its container.
+// The result is blank if clients of different applications match.
+// A thread that is named after another application, or a container with no client, is added as a new client.
 func (l *Log) clientFinder() func(origin) string {
 	known := map[origin]string{{}: ""}
 	clients := slices.Sorted(maps.Keys(l.Clients))
@@ -205,7 +205,7 @@ func (l *Log) clientFinder() func(origin) string {
 	}
 }
 
-// finish works out whose each entry is, which takes the whole log.
+// finish finds the client of each entry. That is possible only after the whole log is read.
 func (r *logReader) finish() {
 	findClient := r.clientFinder()
 	for _, e := range r.entries {
@@ -221,11 +221,11 @@ func (r *logReader) finish() {
 }
 
 // placeDescriptions finds the application of each description in the log.
-// A process with several prints each description just before, or just after, it starts that application.
+// A process with several applications prints each description just before, or just after, it starts that application.
 func (l *Log) placeDescriptions(described []*workspace.Application, text string) {
 	firstLines := make([]int, len(described))
 	for i, app := range described {
-		d, _ := app.Topologies[0].Description() // it has just been read
+		d, _ := app.Topologies[0].Description() // no error: the description was just parsed
 		firstLines[i] = d.Topology.Line
 		l.Printed = append(l.Printed, Printed{Line: slices.Max(append([]int{d.Topology.Line}, d.Repeats...))})
 	}
@@ -276,7 +276,7 @@ func (l *Log) findContainers(text string) {
 	}
 }
 
-// WithGroups is a copy in which the clients that have logged no group have the given ones.
+// WithGroups returns a copy of the log. Each client that has not logged its group gets the group from groupOf.
 func (l *Log) WithGroups(groupOf map[string]string) *Log {
 	log := *l
 	log.Clients = maps.Clone(l.Clients)

@@ -11,7 +11,7 @@ import (
 	"topolens/topology"
 )
 
-// This file reads the parts of an entry's first line. Layouts differ, so each part is found by its own shape.
+// This file reads the parts of an entry's first line. Log patterns differ, so each part is found by its own format.
 
 // threadEndings follow the client id in the names of a client's threads, consumers and producers.
 var threadEndings = []string{
@@ -52,7 +52,7 @@ func clientIn(line string) string {
 	return ""
 }
 
-// clientOfThreadIn finds the client id in the layout's own column for the thread, which may have lost its start.
+// clientOfThreadIn finds the client id in the log pattern's thread column. The start of the id may be truncated.
 func clientOfThreadIn(line string) string {
 	for _, ending := range threadEndings {
 		if before, _, found := strings.Cut(line, ending); found {
@@ -65,7 +65,7 @@ func clientOfThreadIn(line string) string {
 // clientLoggers are in the name of each logger of Kafka's consumer, producer and admin client.
 var clientLoggers = []string{"kafka.clients.", ".kafka.c.", ".kaf.cli.", ".k.c.", ".k.clients."}
 
-// loggerIn is the class of Kafka's that logged the line, without its package.
+// loggerIn returns the Kafka class that logged the line, without its package.
 func loggerIn(line string) (class string, isStreams bool) {
 	for i, loggers := range [][]string{input.StreamsLoggers, clientLoggers} {
 		for _, logger := range loggers {
@@ -79,7 +79,7 @@ func loggerIn(line string) (class string, isStreams bool) {
 	return "", false
 }
 
-// levelIn also finds the level of a line of Kafka Streams in the last column of an export.
+// levelIn finds the level of a line. For a line from Kafka Streams, the level may also be in the last column of an export.
 func levelIn(line string) (level input.Level, rest string) {
 	level, rest = input.LevelOf(line)
 	if rest == "" { // a level is never the last word of a plain entry
@@ -107,7 +107,7 @@ func hasLogger(line string) bool {
 	return false
 }
 
-// isOfOtherClient is true of a line of a consumer or producer that the application has made for itself.
+// isOfOtherClient reports whether the line comes from a consumer or producer that the user's own code created.
 func isOfOtherClient(line string) bool {
 	return input.ContainsAny(line, "[Consumer clientId=", "[Producer clientId=") && !input.ContainsAny(line, threadEndings...)
 }
@@ -120,7 +120,7 @@ func isIdentifier(text string) bool {
 
 func isClassName(text string) bool { return isIdentifier(text) && unicode.IsUpper([]rune(text)[0]) }
 
-// splitThrown parts "java.io.IOException: why". What does not start with the name of a class is all message.
+// splitThrown splits "java.io.IOException: why" into class and message. Text that does not start with a class name is all message.
 func splitThrown(text string) (class, message string) {
 	text = strings.TrimSpace(text)
 	class, message, _ = strings.Cut(text, ":")
@@ -160,7 +160,7 @@ func messageIn(rest string) string {
 	}
 }
 
-// taskIn is the task that Kafka has put before its message, or that a message about one task names.
+// taskIn returns the task id in Kafka's prefix to the message, or in a message about a single task.
 func taskIn(line string) string {
 	task := cmp.Or(wordAfter(line, "task ["), wordAfter(line, "task(s) "), wordAfter(line, "tasks ["))
 	subTopology, partition, _ := strings.Cut(task, "_")
@@ -170,8 +170,8 @@ func taskIn(line string) string {
 	return task
 }
 
-// timeIn finds a date and time as ISO 8601 has them, and writes them so that they sort. It is blank if there are none.
-// Of two, the first is that of a collector, such as kubectl logs --timestamps.
+// timeIn finds an ISO 8601 date and time, and returns it in a form that sorts as text. It is blank if the line has none.
+// If the line has two, it returns the second, because the first comes from a collector such as kubectl logs --timestamps.
 func timeIn(line string) string {
 	first, rest := firstTime(line, 120)
 	second, _ := firstTime(rest, 30)

@@ -28,12 +28,12 @@ const (
 	Stopped  Outcome = "stopped"
 )
 
-// Failure is one cause in one place, however often and for however many records.
+// Failure is one cause in one place. It covers all repeats and all affected records.
 type Failure struct {
 	Stage   Stage   `json:"stage,omitempty"`
 	Problem Problem `json:"problem,omitempty"`
 	Task    string  `json:"task,omitempty"`
-	// Node is the one that Kafka names: before 4.0, always the source.
+	// Node is the node that Kafka names. Before Kafka 4.0, that is always the source.
 	Node      string `json:"node,omitempty"`
 	SinkTopic string `json:"sinkTopic,omitempty"`
 	// Steps has the class of each processor that the record went through after the source.
@@ -41,21 +41,21 @@ type Failure struct {
 
 	Topic     string   `json:"topic,omitempty"`
 	Partition *float64 `json:"partition,omitempty"`
-	Offset    *float64 `json:"offset,omitempty"` // the first
-	// Offsets has up to MostOffsets of them.
+	Offset    *float64 `json:"offset,omitempty"` // of the first record that failed
+	// Offsets has the offsets of up to mostOffsets failed records.
 	Offsets []float64 `json:"offsets,omitempty"`
 
-	// About are the topics that a Problem is with, and Expected and Actual the partitions of one.
+	// About are the topics that the Problem concerns. Expected and Actual are partition counts.
 	About    []string `json:"about,omitempty"`
 	Expected *float64 `json:"expected,omitempty"`
 	Actual   *float64 `json:"actual,omitempty"`
 
-	// Class is that of the innermost exception. Frame is where the user's code was entered.
+	// Class is the class of the innermost exception. Frame is the stack frame where Kafka called the user's code.
 	Class string `json:"class,omitempty"`
 	Frame string `json:"frame,omitempty"`
-	// Message is the exception's, without what looks like a secret. It may still hold one, or a record's data.
+	// Message is the exception's message, with likely secrets masked. It may still contain a secret or record data.
 	Message string `json:"message,omitempty"`
-	// HandlerFailed says that Kafka asked the production exception handler, and that it chose to fail.
+	// HandlerFailed is true if Kafka called the production exception handler, and the handler chose to fail.
 	HandlerFailed bool `json:"handlerFailed,omitempty"`
 
 	Count    int     `json:"count"`
@@ -69,7 +69,7 @@ type Failure struct {
 // mostOffsets is how many records of a failure are listed.
 const mostOffsets = 20
 
-// Identity is equal for repeats. It leaves out the cause's message, which often quotes the record.
+// Identity returns a key that is equal for repeats. It omits the exception's message, which often quotes the record.
 func (f *Failure) Identity() string {
 	if f.Problem != "" && f.Task == "" {
 		return string(f.Problem)
@@ -78,7 +78,7 @@ func (f *Failure) Identity() string {
 	return strings.Join(append(parts, f.Steps...), "\x00")
 }
 
-// Learn fills in what one report of a failure lacks from another.
+// Learn fills in the fields that f lacks from another report of the same failure.
 func (f *Failure) Learn(other *Failure) {
 	f.Stage = cmp.Or(f.Stage, other.Stage)
 	f.Problem = cmp.Or(f.Problem, other.Problem)
@@ -93,7 +93,7 @@ func (f *Failure) Learn(other *Failure) {
 	f.Frame = cmp.Or(f.Frame, other.Frame)
 	f.HandlerFailed = f.HandlerFailed || other.HandlerFailed
 	f.Instance = cmp.Or(f.Instance, other.Instance)
-	f.First = min(cmp.Or(f.First, other.First), cmp.Or(other.First, f.First)) // the earlier of those that are known
+	f.First = min(cmp.Or(f.First, other.First), cmp.Or(other.First, f.First)) // the earlier of the known times
 	f.Last = max(f.Last, other.Last, other.First)
 	if f.Outcome != Stopped {
 		f.Outcome = cmp.Or(other.Outcome, f.Outcome)

@@ -18,34 +18,34 @@ type Group struct {
 	// ID is blank in the tables of older releases, which have no such column.
 	ID        string `json:"id"`
 	IsStreams bool   `json:"isStreams,omitempty"`
-	// IsEmpty says that no member runs.
+	// IsEmpty is true if the group has no active members.
 	IsEmpty bool `json:"isEmpty,omitempty"`
 	// IsRebalancing says that the tool warned of a rebalance, during which nothing is processed.
 	IsRebalancing bool `json:"isRebalancing,omitempty"`
 
-	// Partitions has a 0 for each row, whatever figures that lacks.
+	// Partitions has a 0 for each row of the table, even if the row has no figures.
 	Partitions ByPartition `json:"partitions"`
 	Lag        ByPartition `json:"lag"`
 	End        ByPartition `json:"end"`
 
 	Members []*Member `json:"members,omitempty"`
-	// ListsMembers says that Members has the idle ones too.
+	// ListsMembers is true if Members also includes the idle members.
 	ListsMembers bool `json:"listsMembers,omitempty"`
 }
 
 // Member is a stream thread's consumer.
 type Member struct {
 	ID string `json:"id"`
-	// Thread is its client id if that is no stream thread's.
+	// Thread is the stream thread's name. For any other consumer, it is the client id.
 	Thread string `json:"thread"`
 	Host   string `json:"host"` // or the process, in a streams group
-	// A consumer group gives it partitions, and a streams group tasks.
+	// A member of a consumer group has Partitions. A member of a streams group has Tasks.
 	Partitions map[string][]int `json:"partitions,omitempty"`
 	Tasks      []string         `json:"tasks,omitempty"`
 	IsIdle     bool             `json:"isIdle,omitempty"`
 }
 
-// groupReader goes by the headings, as the columns differ between the two tools, their options and their releases.
+// groupReader finds columns by their headers, because the columns differ between the two tools, their options and their releases.
 type groupReader struct {
 	groups  []*Group
 	byID    map[string]*Group
@@ -129,7 +129,7 @@ func (r *groupReader) member(g *Group, id, client, host string) *Member {
 	return r.members[key]
 }
 
-// readOffsets passes over what is no row, and fails for a row that may have lost digits.
+// readOffsets ignores a line that is not a row. It returns false for a truncated row, which may have lost digits.
 func (r *groupReader) readOffsets(cells []string) (ok bool) {
 	topic := r.cell(cells, "TOPIC")
 	partition, err := strconv.Atoi(r.cell(cells, "PARTITION"))
@@ -143,8 +143,8 @@ func (r *groupReader) readOffsets(cells []string) (ok bool) {
 	g := r.group(r.cell(cells, "GROUP"))
 	g.IsStreams = r.has("OFFSET-LAG")
 	g.Partitions.Set(topic, partition, 0)
-	// The end is read before the committed offset in some releases, which can make the lag a little negative.
-	// An offset far past the end is from before the topic was created again, and says nothing of the lag.
+	// Some releases read the end offset before the committed offset, which can make the lag slightly negative.
+	// An offset far past the end is from before the topic was recreated, so the lag is unknown.
 	const mostAhead = 1000
 	if lag, err := strconv.ParseInt(cells[lagAt], 10, 64); err == nil && lag > -mostAhead {
 		g.Lag.Set(topic, partition, float64(max(0, lag)))
@@ -182,7 +182,7 @@ func (r *groupReader) readMember(cells []string, line string) {
 	m := r.member(g, r.cell(cells, "CONSUMER-ID"), cells[host+1], cells[host])
 	m.IsIdle = cells[host+2] == "0"
 	g.ListsMembers = true
-	// From 4.0 it is topic:0,1;other:2. Before, it was topic(0,1), other(2), with no topic in some releases.
+	// From Kafka 4.0, the format is topic:0,1;other:2. Before, it was topic(0,1), other(2), and some releases omit the topic.
 	assignment := strings.Join(cells[host+3:], "")
 	if r.has("CURRENT-ASSIGNMENT") {
 		assignment = cells[min(host+4, len(cells)-1)]

@@ -6,9 +6,9 @@ import (
 	"slices"
 )
 
-// This file folds the entries of a log into failures. Kafka logs one failure up to four times, and each entry says a part of it.
+// This file merges the entries of a log into failures. Kafka logs one failure up to four times, each time with different details.
 
-// entry is one report of a failure, or a change of state that says what came of one.
+// entry is one report of a failure, or a state change that shows the outcome of a failure.
 type entry struct {
 	incident
 	role role
@@ -19,9 +19,9 @@ type role int
 
 const (
 	report     role = iota
-	mayBeCause      // an error in words that are not known
-	errorState      // the client has gone into the state ERROR
-	recovery        // the client has got to RUNNING
+	mayBeCause      // an error with unrecognised wording
+	errorState      // the client has entered the ERROR state
+	recovery        // the client has reached RUNNING
 )
 
 // incident is all the entries about one record, or about one cause where there is no record.
@@ -42,7 +42,7 @@ func (in *incident) merge(other *incident) {
 	}
 }
 
-// times is how often it happened. Many parts of Kafka report a problem at start-up, and none of them is a known reporter.
+// times returns how often the incident happened. For a start-up problem it ignores unknown reporters, because many parts of Kafka log it.
 func (in *incident) times() int {
 	if in.Problem != "" && in.Task == "" {
 		return max(1, slices.Max(in.timesLogged[unknownReporter+1:]))
@@ -66,7 +66,8 @@ func (e *entry) recordKey() string {
 	return fmt.Sprint(e.Task, " ", e.Topic, " ", *e.Partition, " ", *e.Offset)
 }
 
-// nameClients gives an entry that names no client that of its neighbour. A handler's entry comes just before the client's own.
+// nameClients copies the client from a neighbouring entry to each entry that names none.
+// An exception handler logs its entry just before the client does.
 func nameClients(entries []*entry) {
 	for range 2 {
 		slices.Reverse(entries)
@@ -83,7 +84,7 @@ func nameClients(entries []*entry) {
 	}
 }
 
-// failuresOf keeps the applications of a log apart, as their tasks and topics may have the same names.
+// failuresOf merges the entries of each application separately, because their tasks and topics may have the same names.
 func (l *Log) failuresOf(entries []*entry) (all []*Failure) {
 	nameClients(entries)
 	owners := l.IDs()
@@ -115,7 +116,8 @@ func (l *Log) failuresOf(entries []*entry) (all []*Failure) {
 type failures struct {
 	all   []*incident
 	byKey map[string]*incident
-	// These are by client, since it last got to RUNNING: its last failure, and its first error of unknown wording after that.
+	// Both maps are by client, and are cleared when the client reaches RUNNING.
+	// last has its last failure, and suspects has its first unrecognised error after that failure.
 	last     map[string]*incident
 	suspects map[string]*entry
 	// latest is the client of the last entry that named one.
@@ -139,7 +141,7 @@ func (fs *failures) add(e *entry) {
 	}
 }
 
-// stop finds what put the client into the state ERROR. That state is a failure even if the log does not have the cause.
+// stop finds the failure that put the client into the ERROR state. If the log shows no cause, the state itself is the failure.
 func (fs *failures) stop(e *entry) {
 	last := fs.last[fs.latest]
 	if !last.mayStop() {
@@ -157,7 +159,7 @@ func (fs *failures) stop(e *entry) {
 	}
 }
 
-// mayStop is false of the failures after which Kafka Streams goes on.
+// mayStop reports whether the incident can stop the client. It is false for failures after which Kafka Streams continues.
 func (in *incident) mayStop() bool {
 	return in != nil && in.Outcome != Skipped && (in.Problem != Fenced || in.Outcome == Stopped)
 }
@@ -184,13 +186,13 @@ func (fs *failures) addReport(e *entry) {
 	delete(fs.suspects, e.Instance)
 }
 
-// mayBeSameAs is false only after a fix, when one record fails elsewhere, or for another reason.
+// mayBeSameAs is false only if the same record fails in another node or with another exception, as it may after a fix.
 func (in *incident) mayBeSameAs(other *incident) bool {
 	isSamePlace := in.Node == other.Node || in.Node == "" || other.Node == ""
 	return isSamePlace && (in.certainty < fromCausedBy || other.certainty < fromCausedBy || other.Offset == nil || in.Class == other.Class)
 }
 
-// list folds the incidents. An entry that names no record, or no task, goes with the last one of its cause that does.
+// list merges the incidents into failures. An incident with no record or no task joins the last one with the same cause that has them.
 func (fs *failures) list() (all []*Failure) {
 	exact := map[[2]string]*incident{}
 	for _, in := range fs.all {

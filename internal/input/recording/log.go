@@ -10,13 +10,13 @@ import (
 	"topolens/internal/util/signs"
 )
 
-// Log is what an instance has logged, or several into one file.
+// Log is the content of one log file. Several instances may write to the same file.
 type Log struct {
-	// Settings has the last of each application's, by its id. There are only those in keptSettings.
+	// Settings has the last logged settings of each application, by id. It contains only the keptSettings.
 	Settings map[string]map[string]string `json:"settings"`
 	// Clients has each instance by its client id.
 	Clients map[string]*Client `json:"clients"`
-	// Assignments has the last of each thread.
+	// Assignments has the last assignment of each thread.
 	Assignments map[string]Assignment `json:"assignments"`
 	// Printed has an item for each of the Recording's Applications.
 	Printed  []Printed  `json:"printed,omitempty"`
@@ -25,7 +25,7 @@ type Log struct {
 	// NotExamined counts the warnings and errors that are not from Kafka Streams or its clients.
 	NotExamined int `json:"notExamined,omitempty"`
 
-	// started has the line where each application first shows.
+	// started has the line where each application first appears.
 	started map[string]int
 }
 
@@ -36,13 +36,13 @@ type Assignment struct {
 	Stopped bool     `json:"stopped,omitempty"`
 }
 
-// keptSettings are taken by name, so that no password is.
+// keptSettings is an allow list, so that no password is ever kept.
 var keptSettings = []string{
 	"application.id", "commit.interval.ms", "errors.dead.letter.queue.topic.name", "group.protocol", "num.standby.replicas",
 	"num.stream.threads", "processing.guarantee", "replication.factor", "topology.optimization",
 }
 
-// The lines that are worth reading.
+// The kinds of line that the reader examines.
 const (
 	failureSign = iota
 	errorStateSign
@@ -51,7 +51,7 @@ const (
 	assignmentSign
 	runningSign
 	subscriptionSign
-	// These two are read in the line as it stands, which spares parsing most lines of a log in JSON.
+	// These two are read from the raw line, which avoids parsing most lines of a JSON log.
 	clientSign
 	mentionSign
 )
@@ -80,8 +80,8 @@ type logReader struct {
 	raw      string            // the line as the file has it
 	dump     map[string]string // the StreamsConfig that is being logged
 	dumpLeft int
-	assigned Assignment // the one that is being logged
-	thread   string     // that it is for
+	assigned Assignment // the assignment that is being logged
+	thread   string     // the thread of that assignment
 	trace    *trace
 	entries  []*entry
 	notices  notices
@@ -161,7 +161,7 @@ func (r *logReader) readLine(line string, found signs.Set) {
 	}
 }
 
-// saysErrorState tells the client's state from other uses of the word, such as a logger's level.
+// saysErrorState distinguishes the client's ERROR state from other uses of the word, such as a log level.
 func saysErrorState(line string) bool {
 	return input.ContainsAny(line, "stream-client [", "RUNNING", "REBALANCING", "PENDING_ERROR", "All stream threads have died")
 }
@@ -178,7 +178,7 @@ func (r *logReader) endTrace() {
 	case t.level == input.Info:
 	case t.isOfStreams():
 		r.notices.add(t)
-		// Whatever its wording, it is the cause if the client goes into the state ERROR next.
+		// Any error with an exception is the cause if the client enters the ERROR state next.
 		if t.level == input.Error && t.Class != "" {
 			suspect := t.asEntry()
 			suspect.role = mayBeCause
@@ -207,7 +207,7 @@ func (r *logReader) readSetting(line string) {
 		r.started[id] = cmp.Or(r.started[id], r.number)
 	}
 	r.dumpLeft--
-	// The names are in order.
+	// Kafka logs the settings in alphabetical order, so no kept setting follows upgrade.from.
 	if r.dumpLeft == 0 || strings.Contains(line, "upgrade.from = ") {
 		r.dump = nil
 	}

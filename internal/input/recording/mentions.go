@@ -10,7 +10,7 @@ import (
 	"topolens/topology"
 )
 
-// A log or a scrape that names a topic or a store anywhere is a reason not to delete it, whatever the line says.
+// Any mention of a topic or a store in a log or in metrics is a reason not to delete the topic, whatever the line says.
 var (
 	internalEndings = []string{"-changelog", "-repartition", "-subscription-re"}
 	storeStarts     = []string{"tore ", `state_id="`}
@@ -57,7 +57,7 @@ func (m mentions) readMetrics(text string) {
 	}
 }
 
-// ofLog passes over the rows of the tools in the same file, as a listing names every topic.
+// ofLog returns a reader for log lines. It skips tool output in the same file, because a topic list names every topic.
 func (m mentions) ofLog(hasTools bool) func(line string) {
 	return func(line string) {
 		if !hasTools || !input.IsToolOutput(line) {
@@ -66,7 +66,7 @@ func (m mentions) ofLog(hasTools bool) func(line string) {
 	}
 }
 
-// unexplainedIn lists the internal topics on lines that no reader has taken, such as a group's row without its heading.
+// unexplainedIn lists the internal topics on lines that no parser understood, such as a group's row without its header.
 func (r *Recording) unexplainedIn(text string) []string {
 	named := newMentions()
 	finder := signs.New(internalEndings)
@@ -81,7 +81,7 @@ func (r *Recording) unexplainedIn(text string) []string {
 	return sortedCopies(named.topics)
 }
 
-// isRowAboutTopic is true of a line that says only that a topic exists, or how large it is.
+// isRowAboutTopic reports whether a line says only that a topic exists, or how large it is.
 func isRowAboutTopic(line string) bool {
 	_, _, _, isOffset := input.OffsetRow(line)
 	_, isName := input.TopicRow(line)

@@ -13,9 +13,9 @@ import (
 // Thread is a stream thread with its consumer and its producer, as one scrape shows them.
 type Thread struct {
 	Name string `json:"name"`
-	// IsGlobal marks the one that fills an instance's global stores.
+	// IsGlobal marks the thread that fills an instance's global stores.
 	IsGlobal bool `json:"isGlobal,omitempty"`
-	// Process tells instances apart that share a client.id.
+	// Process distinguishes instances that share a client.id.
 	Process string `json:"process,omitempty"`
 	// Started and Scraped are in seconds since 1970, and 0 while unknown.
 	Started float64 `json:"started,omitempty"`
@@ -23,36 +23,36 @@ type Thread struct {
 	// Progress is the sum of some counters, and so larger in a later scrape.
 	Progress float64 `json:"progress,omitempty"`
 
-	// Polling is the share of its time that it waits for records, and Processed the records of a second.
+	// Polling is the share of time that the thread waits for records. Processed is in records per second.
 	Polling   *float64 `json:"polling,omitempty"`
 	Processed *float64 `json:"processed,omitempty"`
 
-	// Read and Written are for a second. A consumer may write the dots in a topic's name as underscores.
+	// Read and Written are rates per second. A consumer may write the dots in a topic's name as underscores.
 	Read    map[string]Volume `json:"read"`
 	Written map[string]Volume `json:"written"`
-	// BytesRead and BytesWritten are since it started.
+	// BytesRead and BytesWritten are totals since the thread started.
 	BytesRead    map[string]float64 `json:"bytesRead"`
 	BytesWritten map[string]float64 `json:"bytesWritten"`
 	Lag          ByPartition        `json:"lag"`
-	// Tasks are the active ones.
+	// Tasks are the active tasks.
 	Tasks map[string]*Task `json:"tasks"`
 	// Dropped has the records that each task has skipped.
 	Dropped map[string]float64 `json:"dropped"`
 }
 
-// Volume is so many records of so many bytes. Either is nil while unknown.
+// Volume is a number of bytes and of records. Each is nil if unknown.
 type Volume struct {
 	Bytes   *float64 `json:"bytes,omitempty"`
 	Records *float64 `json:"records,omitempty"`
 }
 
-// Task has what it has read from each topic and written to each, since it came to its thread.
+// Task has the totals that a task has read from and written to each topic, since it was assigned to its thread.
 type Task struct {
 	Read    map[string]Volume `json:"read"`
 	Written map[string]Volume `json:"written"`
 }
 
-// A metric is known by how its name ends, less _total, and by its family. That is what the exporters' names have in common.
+// A metric is identified by its family and by the end of its name, without _total. All exporters keep those two parts.
 type metric struct{ family, ending string }
 
 var metrics = []metric{
@@ -76,7 +76,7 @@ func metricOf(name string) string {
 	return ""
 }
 
-// scrape is the samples of one process. A file that was federated, or joined from several, has more than one.
+// scrape is the samples of one process. A federated or concatenated file has several scrapes.
 type scrape struct {
 	threads         map[string]*Thread
 	started, uptime float64
@@ -98,7 +98,7 @@ func readMetrics(text string) ([]*Thread, error) {
 		if !ok {
 			return nil, fmt.Errorf("line %d is not a complete Prometheus sample; the line may be truncated or wrapped", number)
 		}
-		// A series that comes again starts the next scrape.
+		// A repeated series starts the next scrape.
 		instance := s.label("instance", "pod")
 		series := name + rest[:strings.LastIndexByte(rest, '}')+1]
 		if open[instance] == nil || open[instance].seen[series] {
@@ -106,7 +106,7 @@ func readMetrics(text string) ([]*Thread, error) {
 			all = append(all, open[instance])
 		}
 		open[instance].seen[series] = true
-		// Kafka has NaN where it has measured nothing.
+		// Kafka reports NaN if it has measured nothing.
 		if s.value >= 0 && s.value < 1e30 {
 			open[instance].add(ending, s)
 		}
@@ -141,7 +141,7 @@ func (one *scrape) add(ending string, s sample) {
 	if isGlobal {
 		name = client
 	}
-	// What is read to restore a store is no traffic of the topology.
+	// Reading a changelog to restore a store does not count as traffic of the topology.
 	if name == "" || strings.HasSuffix(client, "-restore-consumer") {
 		return
 	}
@@ -209,7 +209,7 @@ func (t *Thread) add(ending string, s sample) {
 		}
 	}
 	if topic == "" {
-		return // the client's sum
+		return // this sample is the client's total over all topics
 	}
 	// Several sinks of a task may write one topic.
 	volume := into[topic]

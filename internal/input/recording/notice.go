@@ -9,25 +9,25 @@ import (
 	"topolens/internal/input"
 )
 
-// Notice is a warning or an error of Kafka Streams, or of one of its clients, that is no failure that Topolens knows.
-// It stands for all the entries of one client with the same wording.
+// Notice is a warning or an error from Kafka Streams or its clients that is not a known failure.
+// It represents all the entries of one client with the same wording.
 type Notice struct {
-	// Level is blank for an exception that was printed with none.
+	// Level is blank for an exception that was printed without a level.
 	Level  input.Level `json:"level,omitempty"`
 	Logger string      `json:"logger,omitempty"`
 	// Wording is equal for entries that differ only in their names and numbers. Like Text, it may quote a record.
 	Wording string `json:"wording"`
-	// Text is the first line of the first entry, without what looks like a secret.
+	// Text is the first line of the first entry, with likely secrets masked.
 	Text  string `json:"text"`
 	Class string `json:"class,omitempty"`
 	Frame string `json:"frame,omitempty"`
-	// Task is blank unless all the entries name the same.
+	// Task is blank unless all the entries name the same task.
 	Task string `json:"task,omitempty"`
 
 	IsPollTimeout bool `json:"isPollTimeout,omitempty"`
-	// HasNoLogger says that nothing in the entry shows whether it is from Kafka Streams. It stands for all such entries.
+	// HasNoLogger is true if nothing shows whether the entry comes from Kafka Streams. One notice represents all entries like that.
 	HasNoLogger bool `json:"hasNoLogger,omitempty"`
-	// IsMixed says that it stands for all wordings past MostNotices.
+	// IsMixed is true for the notice that represents all wordings after the first MostNotices.
 	IsMixed bool `json:"isMixed,omitempty"`
 
 	Count    int    `json:"count"`
@@ -40,27 +40,27 @@ type Notice struct {
 	problem   Problem
 	lastLine  int
 	isStartUp bool
-	// isWaiting says that it is about the internal topics alone, which Kafka Streams is about to create.
+	// isWaiting is true if the notice concerns only internal topics, which Kafka Streams is about to create.
 	isWaiting bool
 	isEcho    bool
 }
 
-// MostNotices is how many wordings of one log are kept apart.
+// MostNotices is the maximum number of distinct wordings that are listed for one log.
 const MostNotices = 200
 
 const pollTimeoutSign = "poll timeout has expired"
 
-// adviceSigns are in the warnings about its settings that Kafka logs at every start. They say nothing of how it runs.
+// adviceSigns identify the warnings about settings that Kafka logs at every start. They do not show a runtime problem.
 var adviceSigns = []string{
 	"Using an OS temp directory in the state.dir", "Processing exception handler is not enabled for the GlobalThread",
 	"Explicit naming for internal resources is currently disabled", "Warmup replicas are not supported yet",
 	"supplied but isn't a known config", "supplied but are not used yet",
 }
 
-// startUpSigns are in the warnings of a client that waits for topics. A wait for internal ones matters only if it never ends.
+// startUpSigns identify the warnings of a client that waits for topics. A wait for internal topics matters only if it never ends.
 var startUpSigns = []string{"UNKNOWN_TOPIC_OR_PARTITION", "Internal topics are missing", "Assignment delayed due to the configured"}
 
-// missesOwnTopic reports whether the broker has called a topic unknown that is not an internal one.
+// missesOwnTopic reports whether the line has UNKNOWN_TOPIC_OR_PARTITION for a topic that is not internal.
 func missesOwnTopic(line string) bool {
 	parts := strings.Split(line, "=UNKNOWN_TOPIC_OR_PARTITION")
 	return slices.ContainsFunc(parts[:len(parts)-1], func(before string) bool {
@@ -68,7 +68,7 @@ func missesOwnTopic(line string) bool {
 	})
 }
 
-// echoSigns are in the entries that Kafka logs beside a failure, and that add nothing to it.
+// echoSigns identify the entries that Kafka logs together with a failure, and that add no information.
 var echoSigns = []string{"exception handler is set to fail upon", "Returning an error assignment"}
 
 type notices struct {
@@ -136,7 +136,7 @@ func (ns *notices) add(t *trace) {
 	}
 }
 
-// Key is equal for the notices of two clients, or two logs, that say the same.
+// Key is equal for notices with the same content, even if they come from different clients or logs.
 func (n *Notice) Key() string {
 	switch {
 	case n.IsPollTimeout:
@@ -149,7 +149,7 @@ func (n *Notice) Key() string {
 	return strings.Join([]string{string(n.Level), n.Logger, n.Class, n.Wording}, "\x00")
 }
 
-// list leaves out what a start-up explains, and what only repeats a failure of the same application.
+// list returns the notices, without those that are normal at start-up or that only repeat a failure of the same application.
 func (ns *notices) list(log *Log, findClient func(origin) string) []*Notice {
 	byOwner := map[string]*causes{}
 	for _, f := range log.Failures {
@@ -171,7 +171,7 @@ func (ns *notices) list(log *Log, findClient func(origin) string) []*Notice {
 	})
 }
 
-// causes are those of an application's failures.
+// causes has the exception classes and the problems of an application's failures.
 type causes struct {
 	classes  map[string]bool
 	problems map[Problem]bool

@@ -5,10 +5,10 @@ import (
 	"strings"
 )
 
-// Problem is a cause that lies in the cluster, and not in a record. Most show at start-up.
+// Problem is a cause of failure in the cluster, not in a record. Most problems appear at start-up.
 type Problem string
 
-// The problems that a log's words are known for.
+// The problems that Topolens recognises in a log.
 const (
 	WrongPartitions   Problem = "wrong-partitions"
 	MissingSource     Problem = "missing-source"
@@ -24,7 +24,7 @@ const (
 	Fenced            Problem = "fenced"
 )
 
-// problemSigns has, for each, the words between which the message names the topics.
+// problemSigns has the text that identifies each problem. The message names its topics between the texts after and before.
 var problemSigns = []struct {
 	problem             Problem
 	sign, after, before string
@@ -77,7 +77,7 @@ func (t *trace) readProblem(line string) {
 		if at < 0 || p.problem == WrongPartitions && !strings.Contains(line[at:], "expected") {
 			continue
 		}
-		// The user's own code may say anything.
+		// An exception from the user's code may contain any text, so it does not identify a problem.
 		if t.Stage == Processing && !strings.Contains(line, "org.apache.kafka.") {
 			return
 		}

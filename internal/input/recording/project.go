@@ -8,15 +8,15 @@ import (
 	"topolens/workspace"
 )
 
-// Listed is an application, or another client of the cluster, as a topolens.yaml has it.
+// Listed is an application or a client from a topolens.yaml.
 type Listed struct {
 	// Application has its topologies only if they have been loaded.
 	Application *workspace.Application `json:"application"`
-	// Files are those that hold its descriptions.
+	// Files are the paths of the application's descriptions.
 	Files []string `json:"files,omitempty"`
 }
 
-// readProject is for a topolens.yaml that is only a text, as one in a zip is. It gives paths from that file's folder.
+// readProject reads a topolens.yaml that is not on the disk, such as one in a zip. It resolves paths against that file's folder.
 func readProject(file input.File) (all []Listed, err error) {
 	project, err := config.Parse(file.Text)
 	if err != nil {

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// sample is a line of Prometheus's text format. Its own parser, in prometheus/common, would add 1.4 MB to the download.
+// sample is a line of Prometheus's text format. The official parser, in prometheus/common, would add 1.4 MB to the download.
 type sample struct {
 	labels map[string]string
 	value  float64
@@ -13,7 +13,7 @@ type sample struct {
 	time float64
 }
 
-// nameOfSample is blank for a comment.
+// nameOfSample splits a line after the metric's name. The name is blank for a comment.
 func nameOfSample(line string) (name, rest string) {
 	end := strings.IndexAny(line, "{ \t")
 	if end <= 0 || line[0] == '#' {
@@ -39,7 +39,7 @@ func parseSample(rest string) (s sample, ok bool) {
 			if err != nil {
 				return s, false
 			}
-			// The three escapes of the format are Go's too.
+			// The format's three escapes are also valid in Go.
 			s.labels[strings.TrimSpace(name)], _ = strconv.Unquote(quoted)
 			rest = after[len(quoted):]
 		}
@@ -55,7 +55,7 @@ func parseSample(rest string) (s sample, ok bool) {
 	return s, err == nil
 }
 
-// label is the first of these that the sample has.
+// label returns the value of the first of these labels that the sample has.
 func (s sample) label(names ...string) string {
 	for _, name := range names {
 		if value := s.labels[name]; value != "" {

@@ -1,4 +1,6 @@
-// Package recording reads what an operator holds of a running application: logs, metrics, and the output of Kafka's tools.
+// Package recording reads the runtime files of an application: logs, metrics, and the output of Kafka's tools.
+//
+// A Recording keeps only the facts that Topolens uses. It drops the text around them, which may contain passwords.
 //
 // A Recording has only the facts that Topolens uses, and none of the text around them, which may hold passwords.
 package recording
@@ -18,7 +20,7 @@ import (
 	"topolens/workspace"
 )
 
-// Recording is what one file says.
+// Recording has the facts from one file.
 type Recording struct {
 	File  string       `json:"file"`
 	Kinds []input.Kind `json:"kinds"`
@@ -30,10 +32,10 @@ type Recording struct {
 	// Names are all the topics that kafka-topics --list was allowed to see.
 	Names  []string                   `json:"names,omitempty"`
 	Topics map[string]topology.Listed `json:"topics,omitempty"`
-	// Sizes are those of each partition's largest replica, and Offsets those of kafka-get-offsets.
+	// Sizes has the size of each partition's largest replica. Offsets comes from kafka-get-offsets.
 	Sizes   ByPartition `json:"sizes,omitempty"`
 	Offsets ByPartition `json:"offsets,omitempty"`
-	// Replicas has the most that any partition of a topic has there.
+	// Replicas has, for each topic, the highest replica count of any partition in kafka-log-dirs.
 	Replicas map[string]int `json:"replicas,omitempty"`
 	Groups   []*Group       `json:"groups,omitempty"`
 
@@ -42,7 +44,7 @@ type Recording struct {
 	// NamedTopics and NamedStores are the internal topics and the stores that a log or a scrape names anywhere.
 	NamedTopics []string `json:"namedTopics,omitempty"`
 	NamedStores []string `json:"namedStores,omitempty"`
-	// Unexplained are the internal topics that it names in text that Topolens does not understand.
+	// Unexplained are the internal topics that the file names in text that Topolens does not understand.
 	Unexplained []string `json:"unexplained,omitempty"`
 	// Changing are the topics whose offsets or sizes differ between two outputs of one tool in this file.
 	Changing []string `json:"changing,omitempty"`
@@ -55,7 +57,7 @@ type Recording struct {
 // ByPartition has a figure for the partitions of each topic.
 type ByPartition map[string]map[int]float64
 
-// Set also makes the topic's map.
+// Set stores a partition's figure. It creates the topic's map if needed.
 func (b ByPartition) Set(topic string, partition int, value float64) {
 	if b[topic] == nil {
 		b[topic] = map[int]float64{}
@@ -63,7 +65,7 @@ func (b ByPartition) Set(topic string, partition int, value float64) {
 	b[topic][partition] = value
 }
 
-// Is reports whether the file holds that kind of text.
+// Is reports whether the file contains that kind of text.
 func (r *Recording) Is(kind input.Kind) bool { return slices.Contains(r.Kinds, kind) }
 
 // IsOfRunning is false for a file that has only descriptions or settings.
@@ -71,12 +73,12 @@ func (r *Recording) IsOfRunning() bool {
 	return len(r.Kinds) > 1 || len(r.Kinds) == 1 && !r.Is(input.Descriptions) && !r.Is(input.Config)
 }
 
-// NamesTopics reports whether it tells which topics the cluster has.
+// NamesTopics reports whether the file shows which topics the cluster has.
 func (r *Recording) NamesTopics() bool {
 	return len(r.Topics)+len(r.Names)+len(r.Sizes)+len(r.Offsets) > 0
 }
 
-// OnlyTopics keeps what the files say of the whole cluster, and nothing of any one application.
+// OnlyTopics keeps the facts about the cluster's topics, and drops the facts about any single application.
 func OnlyTopics(all []*Recording) []*Recording {
 	topics := make([]*Recording, len(all))
 	for i, r := range all {
@@ -85,17 +87,17 @@ func OnlyTopics(all []*Recording) []*Recording {
 	return topics
 }
 
-// ErrUnknown is for a file that is none of the kinds.
+// ErrUnknown is the error for a file in no recognised format.
 var ErrUnknown = errors.New("the file is not in a recognised format. Topolens reads descriptions, Kafka Streams logs, " +
 	"Prometheus metrics of Kafka clients, and the output of kafka-topics, kafka-consumer-groups, kafka-streams-groups, " +
 	"kafka-log-dirs and kafka-get-offsets. A table must include its header line")
 
-// Unreadable stands for a file that could not be read. What it would show is unknown, so it stops any delete command.
+// Unreadable represents a file that could not be read. The file might show that a topic is in use, so it prevents delete commands.
 func Unreadable(name string, err error) *Recording {
 	return &Recording{File: name, Sum: name, Kinds: []input.Kind{}, Unread: []string{err.Error()}}
 }
 
-// OfNoKind stands for a file that only lies beside the others. A topic that it names beside a group may have a reader.
+// OfNoKind represents an unrecognised file that was found with the others. If a line names a topic and a group, the topic may be in use.
 func OfNoKind(file input.File) *Recording {
 	var aboutGroups strings.Builder
 	for line := range strings.Lines(file.Text) {
@@ -108,7 +110,7 @@ func OfNoKind(file input.File) *Recording {
 	return r
 }
 
-// Read knows a file by its content. It tells progress, if that is not nil, how much of a log it has read.
+// Read detects a file's format from its content, and reads the file. If progress is not nil, it receives the share of a log read so far.
 func Read(file input.File, progress func(share float64)) (*Recording, error) {
 	if len(file.Text) > describe.MaxBytes {
 		return nil, describe.ErrTooLarge
@@ -145,7 +147,7 @@ func Read(file input.File, progress func(share float64)) (*Recording, error) {
 		if r.Log != nil {
 			r.Log.placeDescriptions(apps, text)
 		}
-	case r.Kinds != nil: // a log may speak of a sub-topology
+	case r.Kinds != nil: // a log may mention a sub-topology without containing a description
 	case hasDescription || input.KindOf(text) != input.Descriptions:
 		return nil, err
 	default:
@@ -181,7 +183,7 @@ func (r *Recording) readKinds(text string, progress func(share float64)) error {
 			r.Kinds = append(r.Kinds, kind)
 		case r.Log == nil:
 			return err
-		default: // the log is still worth having
+		default: // keep the log, although a table in it is unreadable
 			r.Unread = append(r.Unread, err.Error())
 		}
 	}
@@ -194,7 +196,7 @@ func (r *Recording) readKinds(text string, progress func(share float64)) error {
 	return nil
 }
 
-// checksum leaves out the ends of lines, which a copy may have changed.
+// checksum ignores line endings, because copying a file may change them.
 func checksum(text string) string {
 	var crc uint32
 	size := 0
@@ -214,20 +216,20 @@ func checksum(text string) string {
 	return strconv.Itoa(size) + "-" + strconv.FormatUint(uint64(crc), 16)
 }
 
-// between is the text after one word and before the next other, or the end.
+// between returns the text from the first occurrence of after up to the next occurrence of before, or up to the end.
 func between(text, after, before string) string {
 	_, text, _ = strings.Cut(text, after)
 	text, _, _ = strings.Cut(text, before)
 	return text
 }
 
-// wordAfter is the name or number that follows.
+// wordAfter returns the name or number that follows the first occurrence of after.
 func wordAfter(text, after string) string {
 	_, text, _ = strings.Cut(text, after)
 	return strings.TrimSuffix(text[:len(text)-len(strings.TrimLeftFunc(text, topology.IsNameChar))], ".")
 }
 
-// parseCount is nil for what is no whole number from 0 up, such as the hyphen that Kafka prints for an unknown one.
+// parseCount parses a non-negative integer. It is nil for other text, such as the hyphen that Kafka prints for an unknown value.
 func parseCount(text string) *float64 {
 	if n, err := strconv.ParseUint(text, 10, 63); err == nil {
 		return new(float64(n))
@@ -237,7 +239,7 @@ func parseCount(text string) *float64 {
 
 const threadMark = "-StreamThread-"
 
-// threadOf cuts the name of a thread's client, or of its place in the group, down to the thread's. It is blank for any other.
+// threadOf extracts the stream thread's name from a client id or a member id. It is blank if the id contains no thread name.
 func threadOf(client string) string {
 	at := strings.LastIndex(client, threadMark)
 	if at < 0 {

@@ -43,7 +43,7 @@ func TestToolsAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
-// These shapes are from the tools' source: 2.1 has no GROUP, 2.8 may add a static member's id, and 4 an epoch.
+// These formats come from the tools' source code: 2.1 has no GROUP column, 2.8 may add a static member's id, and 4 may add an epoch.
 func TestTablesOfOtherReleases(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{

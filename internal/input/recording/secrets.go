@@ -10,11 +10,11 @@ import (
 	"unicode"
 )
 
-// No list of patterns finds every secret. So a message is shown only on the user's own screen, and masking it is a second defence.
+// No list of patterns finds every secret. So by default a message appears only on the user's screen, and masking is a second defence.
 
 const hidden = "[hidden]"
 
-// printable makes a message fit for a terminal: decoded, without what looks like a secret, on one line, and short.
+// printable prepares a message for a terminal. It decodes it, masks likely secrets, puts it on one line, and shortens it.
 func printable(message string) string {
 	const most = 400
 	message = decoded(message[:min(len(message), 4*most)])
@@ -54,7 +54,7 @@ func decoded(message string) string {
 
 func unescape(escape string) string {
 	if escape[0] == '%' {
-		text, _ := url.PathUnescape(escape) // the pattern allows only valid ones
+		text, _ := url.PathUnescape(escape) // the pattern matches only valid escapes
 		return strings.ReplaceAll(text, " ", "+")
 	}
 	escape = strings.TrimLeft(escape, `\`)
@@ -64,13 +64,13 @@ func unescape(escape string) string {
 	return escape
 }
 
-// secrets each keep their first group, and the group "after".
+// secrets are the patterns to mask. Each match keeps its first group and the group "after", and the rest is hidden.
 var secrets = sync.OnceValue(func() (all []*regexp.Regexp) {
 	const (
 		long = `passw(?:or)?[dt]|passphrase|passcode|secret|token|credential|authorization|signature|session|cookie|` +
 			`user\.?info|apikey|accesskey|bearer`
 		short = `pass|pwd?|pin|psk|otp|key|auth|sig|sas|jwt|creds?`
-		// A name holds a long word anywhere, a short one between separators, or ends in one in camel case.
+		// A secret's name contains a long word anywhere, has a short word between separators, or ends with a short word in camel case.
 		name = `(?:[\w.-]*(?:` + long + `)[\w.-]*|` +
 			`(?:[\w.-]*[_.-]|\b)(?:` + short + `)(?:[_.-][\w.-]*|\d*)|` +
 			`\w+(?-i:Key|Pass|Pwd|Pin|Auth)\b)`
@@ -128,7 +128,7 @@ func namesClass(text string) bool {
 	return strings.Count(class, ".") > 1
 }
 
-// looksRandom is true of most generated keys and of many passwords.
+// looksRandom is true for most generated keys and for many passwords.
 func looksRandom(run string) bool {
 	const longRun = 20
 	for part := range strings.SplitSeq(run, ".") {

@@ -10,7 +10,7 @@ import (
 	"topolens/internal/input"
 )
 
-// A reporter is one of the places in Kafka Streams that log a failure. Each does so once, so one failure has several entries.
+// A reporter is a place in Kafka Streams that logs failures. Several reporters log the same failure, each of them once.
 type reporter int
 
 const (
@@ -40,18 +40,18 @@ var reporterSigns = []struct {
 	{byMigration, "thread is being fenced"},
 }
 
-// How sure it is that a line names the root cause.
+// How certain it is that a line names the root cause, from least to most.
 const (
 	fromMessage = iota + 1
 	fromHeading
 	fromCausedBy
 )
 
-// frames is what the frames of one exception have shown so far. Each cause starts anew.
+// frames is the state while one exception's stack frames are read. It is reset at each cause.
 type frames struct {
 	steps     []string
-	above     string // the last class that may be a step's
-	own       string // the last frame of the user's before Kafka's begin
+	above     string // the last class that may be a processor
+	own       string // the last frame of the user's code before Kafka's frames begin
 	inKafka   bool
 	hasFrames bool
 }
@@ -62,20 +62,20 @@ type trace struct {
 	reporter  reporter
 	certainty int
 
-	// These are from its first line.
+	// These fields come from the entry's first line.
 	firstLine, text, logger string
 	level                   input.Level
 	origin
 
 	frames
 
-	hasSign       bool // one of its lines has the words of a known failure
-	isErrorState  bool // it says that the client has gone into the state ERROR
-	isCreating    bool // an internal topic
+	hasSign       bool // a line has the wording of a known failure
+	isErrorState  bool // the client has entered the ERROR state
+	isCreating    bool // Kafka Streams was creating an internal topic
 	isSuppressed  bool
-	isStreams     bool // it has Kafka Streams' own exception for a failure
+	isStreams     bool // the entry has the exception that Kafka Streams wraps a failure in
 	isFromStreams bool // Kafka Streams logged it, or its code is in the stack trace
-	otherLines    int  // lines in a row that are no part of a stack trace
+	otherLines    int  // consecutive lines that are not part of a stack trace
 }
 
 func reporterOf(line string) reporter {
@@ -87,7 +87,7 @@ func reporterOf(line string) reporter {
 	return unknownReporter
 }
 
-// newTrace is nil for a line that starts nothing of interest.
+// newTrace starts a trace at a line. It returns nil if the line is of no interest.
 func newTrace(line string, number int, hasSign, isErrorState bool) *trace {
 	t := &trace{firstLine: line, hasSign: hasSign, isErrorState: isErrorState}
 	t.level, t.text = levelIn(line)
@@ -120,12 +120,12 @@ func isOwnException(thrown string) bool {
 	return strings.HasPrefix(thrown, "org.apache.kafka.streams.")
 }
 
-// isPollTimeout is false of the line that gives the timeout as the reason for leaving the group, as that would count it twice.
+// isPollTimeout ignores the line that gives the timeout as the reason for leaving the group, so that a timeout is counted once.
 func (t *trace) isPollTimeout() bool {
 	return strings.Contains(t.firstLine, pollTimeoutSign) && !input.ContainsAny(t.firstLine, "LeaveGroup", "leave group")
 }
 
-// isOfStreams is true also of what a client's consumer, producer or admin client has logged.
+// isOfStreams reports whether Kafka Streams logged the entry, or its consumer, producer or admin client did.
 func (t *trace) isOfStreams() bool {
 	if isOfOtherClient(t.firstLine) {
 		return false
@@ -135,7 +135,7 @@ func (t *trace) isOfStreams() bool {
 		input.ContainsAny(t.firstLine, input.StreamsPrefixes...) || strings.HasPrefix(t.text, "Skipping record")
 }
 
-// isFailure reports whether it is one that Topolens knows.
+// isFailure reports whether the entry is a failure that Topolens recognises.
 func (t *trace) isFailure() bool {
 	isOwn := t.reporter == byClient && (t.isOfStreams() || strings.Contains(t.firstLine, "during processing")) || t.isStreams
 	if t.isErrorState || t.Class == input.OutOfMemory {
@@ -148,7 +148,7 @@ func (t *trace) asEntry() *entry {
 	if t.isCreating && t.Problem == TopicDenied {
 		t.Problem = CreateDenied
 	}
-	if t.hasFrames && t.certainty == fromHeading { // it has no cause of its own
+	if t.hasFrames && t.certainty == fromHeading { // the exception has no "Caused by", so it is the root cause
 		t.certainty = fromCausedBy
 	}
 	e := &entry{incident: incident{Failure: t.Failure, certainty: t.certainty}, origin: t.origin}
@@ -166,7 +166,7 @@ func (t *trace) setCause(thrown string, certainty int) {
 	t.isFromStreams = t.isFromStreams || strings.HasPrefix(t.Class, "org.apache.kafka.streams.")
 }
 
-// frameShape is strict, as a frame is printed where a message is not.
+// frameShape is strict, because frames appear even in reports that omit messages.
 var frameShape = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		method     = `[\pL\pN_$.<>-]+`
@@ -190,7 +190,7 @@ func frameIn(line string) (frame string, ok bool) {
 	return "", false
 }
 
-// continuesWith reads the line, unless it starts something else.
+// continuesWith adds the line to the trace. It returns false if the line starts another entry.
 func (t *trace) continuesWith(line string, hasSign bool) bool {
 	const mostOtherLines = 12 // a message may have several lines
 	before, cause, isCause := strings.Cut(line, "Caused by: ")
@@ -225,13 +225,13 @@ func (t *trace) continuesWith(line string, hasSign bool) bool {
 	return true
 }
 
-// startsEntry passes over a level that is only a word in an exception's message.
+// startsEntry reports whether the line starts a log entry. It ignores a level that is only a word in an exception's message.
 func startsEntry(line string) bool {
 	level, rest := levelIn(line)
 	return level != "" && len(thrownIn(line)) <= len(rest)
 }
 
-// isCompleteBefore reports whether a line with the words of a failure, and no level, starts another.
+// isCompleteBefore reports whether a line with the wording of a failure, but without a level, starts a new entry.
 func (t *trace) isCompleteBefore(line string) bool {
 	if !t.hasSign && (thrownIn(line) == "" || strings.Contains(line, "Exception in thread")) {
 		return true
@@ -239,7 +239,7 @@ func (t *trace) isCompleteBefore(line string) bool {
 	return t.hasFrames || t.certainty == fromCausedBy || t.Offset != nil && strings.Contains(line, "Exception caught ")
 }
 
-// thrownIn is the line from the name of an exception's class on.
+// thrownIn returns the rest of the line from the first exception class name.
 func thrownIn(line string) string {
 	for rest := line; rest != ""; {
 		token, after, _ := strings.Cut(rest, " ")
@@ -261,10 +261,10 @@ func (t *trace) readMessage(line string) {
 	switch _, inner, hasInner := strings.Cut(line, ", stacktrace="); {
 	case hasInner: // before 3.9
 		t.setCause(inner, fromHeading)
-	case input.ContainsAny(thrown, "Exception caught ", "Error encountered sending record"): // these only say where
+	case input.ContainsAny(thrown, "Exception caught ", "Error encountered sending record"): // these give the place, not the cause
 	case thrown != "" && t.certainty < fromHeading:
 		t.setCause(thrown, fromHeading)
-	case t.certainty == 0 && strings.Contains(line, input.OutOfMemory): // as the JVM prints it when it cannot print more
+	case t.certainty == 0 && strings.Contains(line, input.OutOfMemory): // the JVM's short form, when it has no memory for a stack trace
 		t.setCause(input.OutOfMemory, fromHeading)
 	case t.certainty == 0 && t.Problem != "":
 		t.setCause(line[strings.LastIndex(line[:problemAt(line)], "] ")+1:], fromMessage)
@@ -306,7 +306,7 @@ func (t *trace) readFrame(frame string) {
 	}
 }
 
-// nameBetween stops at the end of a plain name if the line is cut off, so that no other text passes for the name.
+// nameBetween returns the name between two texts. If the line is truncated, it returns only one word, so that no other text leaks.
 func nameBetween(line, after, before string) string {
 	if _, rest, _ := strings.Cut(line, after); !strings.Contains(rest, before) {
 		return wordAfter(line, after)
@@ -314,7 +314,7 @@ func nameBetween(line, after, before string) string {
 	return between(line, after, before)
 }
 
-// withoutForeignMessage cuts a line off at the message of an exception that is not Kafka's. That may quote anything, even a failure.
+// withoutForeignMessage removes the message of an exception that is not Kafka's. That message may quote anything, even another failure.
 func withoutForeignMessage(line string) string {
 	class, message := splitThrown(thrownIn(line))
 	for class != "" && !strings.HasPrefix(class, "org.apache.kafka.") {
@@ -327,7 +327,7 @@ func withoutForeignMessage(line string) string {
 	return line
 }
 
-// setTask lets the last message set the stage, and the first one the task and the node.
+// setTask keeps the stage from the last message, and the task and the node from the first message.
 func (t *trace) setTask(stage Stage, task, node string) {
 	t.Stage = cmp.Or(stage, t.Stage)
 	t.Task = cmp.Or(t.Task, task)
@@ -343,7 +343,7 @@ func (t *trace) setRecord(topic, partition, offset string) {
 	}
 }
 
-// readPlace takes what a message says of where the failure was.
+// readPlace reads the task, the node and the record of the failure from a message.
 func (t *trace) readPlace(whole string) {
 	line := withoutForeignMessage(whole)
 	has := func(sign string) bool { return strings.Contains(line, sign) }

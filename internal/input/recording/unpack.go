@@ -11,7 +11,7 @@ import (
 
 var lineBreaks = strings.NewReplacer(`\r\n`, "\n", `\n`, "\n", `\t`, "\t", "#012", "\n", "#011", "\t", "\u2028", "\n")
 
-// unpacked gives an entry that was logged as one line, such as one of JSON, the lines that a plain log would have.
+// unpacked converts an entry that was logged on one line, such as a JSON entry, into the lines of a plain log.
 func unpacked(line string) string {
 	if plain, isJSON := fromJSON(line); isJSON {
 		return plain
@@ -22,7 +22,7 @@ func unpacked(line string) string {
 	return line
 }
 
-// fromJSON is false for a plain entry whose message quotes some JSON.
+// fromJSON converts a JSON entry to plain text. isJSON is false for a plain entry whose message only quotes JSON.
 func fromJSON(line string) (plain string, isJSON bool) {
 	// An export that is printed with indents has each field on a line of its own.
 	if field := strings.TrimSpace(line); strings.HasPrefix(field, `"`) && strings.Contains(field[:min(len(field), 30)], `": "`) {
@@ -48,7 +48,7 @@ func fromJSON(line string) (plain string, isJSON bool) {
 	if f.messages == nil {
 		return "", false
 	}
-	// A collector wraps each line of the log, and adds a level and a time that are not the log's.
+	// A log collector wraps each line, and adds its own level and time. Ignore those, and use the inner line.
 	inner := f.messages[0]
 	if _, isLine := object["log"].(string); isLine || isEntry(inner) && f.names == nil || strings.HasPrefix(inner, `{"`) {
 		return unpacked(inner), true
@@ -57,7 +57,7 @@ func fromJSON(line string) (plain string, isJSON bool) {
 	return strings.Join(head, " ") + " " + strings.Join(slices.Concat(f.messages, f.traces), "\n"), true
 }
 
-// isEntry reports whether the text starts like an entry of a plain log: with a level, and then more of its own.
+// isEntry reports whether the text starts like an entry of a plain log: a level, with a time, a logger or a Kafka Streams prefix.
 func isEntry(text string) bool {
 	level, rest := input.LevelOf(text)
 	if level == "" {
@@ -69,17 +69,17 @@ func isEntry(text string) bool {
 // fields are the parts of an entry in JSON. Each layout has its own names for them, and may nest them.
 type fields struct {
 	level string
-	// times and names, of the thread and the logger, are in brackets, as a plain layout would have them.
+	// times and names are in brackets, as in a plain log. names has the thread and the logger.
 	times, names     []string
 	messages, traces []string
 }
 
 var messageKeys = []string{"message", "msg", "log", "textpayload", "body", "line", "short_message", "_raw"}
 
-// syslogLevels are what GELF has in place of a level's name.
+// syslogLevels maps the numeric levels that GELF uses.
 var syslogLevels = map[float64]input.Level{2: input.Error, 3: input.Error, 4: input.Warn, 5: input.Info, 6: input.Info, 7: input.Info}
 
-// read takes an object's own fields first. The messages of those inside it are an exception's, unless it has none itself.
+// read takes an object's own fields first. If the object has a message, the messages of nested objects belong to an exception.
 func (f *fields) read(object map[string]any) {
 	keys := slices.Sorted(maps.Keys(object))
 	hasMessage := f.messages != nil
@@ -96,7 +96,7 @@ func (f *fields) read(object map[string]any) {
 		case slices.Contains(messageKeys, name) || strings.Contains(value, "\n"):
 			f.traces = append(f.traces, value)
 		case isLevel:
-			// A field of the user's may have such a name too.
+			// A custom field may also have a name like "level" or "status".
 			if level, _ := input.LevelOf(strings.ToUpper(value)); level != "" && (f.level == "" || name != "status" && !hasMessage) {
 				f.level = string(level)
 			}
