@@ -125,7 +125,7 @@ func TestOnlyTextHasMessagesUnlessAsked(t *testing.T) {
 	}
 }
 
-func TestInspectAsksTheProjectWhoseEachFileIs(t *testing.T) {
+func TestInspectUsesTheProjectToFindEachFilesApplication(t *testing.T) {
 	shop := fixture.Text(t, "testdata/running/small/topology.txt")
 	const project = "version: 1\napplications:\n  - {id: app, descriptions: shop.txt}\n  - {id: billing, descriptions: billing.txt}\n"
 	for name, c := range map[string]struct {
@@ -168,7 +168,7 @@ func TestAFileThatCannotBeReadStopsEveryDeleteCommand(t *testing.T) {
 	}
 }
 
-func TestFilesBesideTheRecordingsCanStopADeleteCommand(t *testing.T) {
+func TestUnrecognisedFilesCanStopADeleteCommand(t *testing.T) {
 	const leftover = "fares-KSTREAM-AGGREGATE-STATE-STORE-0000000002-changelog"
 	for name, c := range map[string]struct {
 		files     map[string]string

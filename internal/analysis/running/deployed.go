@@ -16,8 +16,8 @@ type deployment struct {
 	// log is a file that proves the version's stores and topics. assignment is a file that proves only which topics the version reads.
 	// A version with more stores could read the same topics.
 	log, assignment string
-	// lacking says why no log is proof. settledBy tells the user how to get the proof.
-	lacking, settledBy string
+	// lacking says why no log is proof. howToProve tells the user how to get the proof.
+	lacking, howToProve string
 	// unseen counts the instances in the group whose version no log shows.
 	unseen int
 }
@@ -37,20 +37,20 @@ func (report *Report) findDeployment() deployment {
 	for _, r := range report.files {
 		if r.Unread != nil {
 			lacking := "Topolens could not read all of " + words.Quote(r.File) + ", which may show that the topic is in use."
-			return deployment{lacking: lacking, settledBy: "Fix the unreadable file, or remove it from the files that you give."}
+			return deployment{lacking: lacking, howToProve: "Fix the unreadable file, or remove it from the files that you give."}
 		}
 	}
 	if report.hasMismatch {
-		return deployment{lacking: "The description does not match the other files.", settledBy: giveDeployedDescription}
+		return deployment{lacking: "The description does not match the other files.", howToProve: giveDeployedDescription}
 	}
-	d := deployment{lacking: "No file shows that the description belongs to the deployed version.", settledBy: addLog}
+	d := deployment{lacking: "No file shows that the description belongs to the deployed version.", howToProve: addLog}
 	var proven []instance
 	for _, log := range report.logs {
 		last, isDescribed := report.lastDescriptionIn(log.file)
-		if isDescribed && !last.app.IsIncomplete() && !report.sameSteps(last.app, report.Application) {
+		if isDescribed && !last.app.IsIncomplete() && !report.sameNodes(last.app, report.Application) {
 			return deployment{
-				lacking:   words.Quote(log.file.File) + " shows an instance that runs another version.",
-				settledBy: "Wait until every instance runs the same version. Then give the description and the logs of that version only.",
+				lacking:    words.Quote(log.file.File) + " shows an instance that runs another version.",
+				howToProve: "Wait until every instance runs the same version. Then give the description and the logs of that version only.",
 			}
 		}
 		for _, one := range report.instancesIn(log) {

@@ -90,7 +90,7 @@ func (j *Joined) distinct(all []candidate) (kept []candidate) {
 		if c.app.IsIncomplete() && slices.ContainsFunc(all, isCompletedBy) {
 			continue
 		}
-		if steps := j.stepsOf(c.app); !seen[steps] {
+		if steps := j.nodeSummary(c.app); !seen[steps] {
 			seen[steps] = true
 			kept = append(kept, c)
 		}
@@ -160,9 +160,9 @@ func (j *Joined) choose() {
 		left = j.inOwnFiles("")
 	}
 	for _, isLikelier := range []func(candidate) bool{
-		func(c candidate) bool { return len(logged) == 1 && j.sameSteps(c.app, logged[0].app) },
+		func(c candidate) bool { return len(logged) == 1 && j.sameNodes(c.app, logged[0].app) },
 		func(c candidate) bool { return slices.Contains(c.ids, j.ID) },
-		j.fitsWhatIsRead,
+		j.hasEveryReadTopic,
 	} {
 		if len(left) < 2 {
 			break
@@ -181,8 +181,8 @@ func (j *Joined) choose() {
 	j.Undecided = slices.Compact(j.Undecided)
 }
 
-// fitsWhatIsRead reports whether the description has every topic that the running instances are seen to read.
-func (j *Joined) fitsWhatIsRead(c candidate) bool {
+// hasEveryReadTopic reports whether the description has every topic that the running instances are seen to read.
+func (j *Joined) hasEveryReadTopic(c candidate) bool {
 	own := usedTopicsOf(c.app)
 	var read []string
 	for _, r := range j.files {
@@ -211,13 +211,13 @@ func (j *Joined) describesAnother(r *recording.Recording) bool {
 	return r.Applications != nil && !slices.ContainsFunc(r.Applications, j.isLike)
 }
 
-func (j *Joined) sameSteps(a, b *workspace.Application) bool {
-	return a == b || workspace.SameTopologies(a, b) || j.stepsOf(a) == j.stepsOf(b)
+func (j *Joined) sameNodes(a, b *workspace.Application) bool {
+	return a == b || workspace.SameTopologies(a, b) || j.nodeSummary(a) == j.nodeSummary(b)
 }
 
-// stepsOf returns a comparable summary of the nodes. It ignores the two things that kafka-streams-groups prints differently from
+// nodeSummary returns a comparable summary of the nodes. It ignores the two things that kafka-streams-groups prints differently from
 // describe(): the id before internal topics, and the numbers of global stores.
-func (j *Joined) stepsOf(app *workspace.Application) string {
+func (j *Joined) nodeSummary(app *workspace.Application) string {
 	if known, has := j.steps[app]; has {
 		return known
 	}

@@ -7,7 +7,7 @@ import (
 	"topolens/topology"
 )
 
-func TestEachPartShowsItsOwnFigures(t *testing.T) {
+func TestEachShapeShowsItsOwnFigures(t *testing.T) {
 	lag := groupTable("a 0 900000 70000 a1", "a 1 900000 4000 a1", "app-r-repartition 0 5 0 b1", "b.eu 0 5 0 b1")
 	sizes := logDirs("app-s-changelog-0=3e10")
 	report := given("<a MAP |r REDUCE[s] >o; ~b.* >p", lag, sizes, listed("app-s-changelog", "2", "cleanup.policy=compact")).

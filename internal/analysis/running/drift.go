@@ -173,10 +173,10 @@ func (report *Report) checkChangelog(t *Topic, r topology.Retention, expires boo
 	store := words.Quote(t.store.Name)
 	loss := "Kafka deletes each entry " + after + ", and the next restore does not bring the entry back."
 	// If a changelog is intended to expire, Kafka Streams sets its retention to one day or more.
-	mayBeMeant := r.Ms != nil && *r.Ms >= analyzer.ExtraRetentionMs
+	mayBeIntended := r.Ms != nil && *r.Ms >= analyzer.ExtraRetentionMs
 	neverExpires := kind == analyzer.KeyValue || kind == analyzer.Versioned
-	suitsJoinWindow := kind == analyzer.JoinWindow && (mayBeMeant || !expires || r.Ms == nil)
-	suitsCompacted := r.Compacts() && (!expires || !neverExpires && mayBeMeant)
+	suitsJoinWindow := kind == analyzer.JoinWindow && (mayBeIntended || !expires || r.Ms == nil)
+	suitsCompacted := r.Compacts() && (!expires || !neverExpires && mayBeIntended)
 	switch {
 	case !r.Deletes() || suitsJoinWindow || suitsCompacted:
 		return
@@ -186,7 +186,7 @@ func (report *Report) checkChangelog(t *Topic, r topology.Retention, expires boo
 			", so each restore takes longer than the one before."
 	case neverExpires:
 		f.Message += ", so store " + store + " loses state. " + loss
-	case kind == analyzer.UnknownStore && !r.Compacts() && (!mayBeMeant || t.analysis.Owner(t.store).Operator().IsAggregation()):
+	case kind == analyzer.UnknownStore && !r.Compacts() && (!mayBeIntended || t.analysis.Owner(t.store).Operator().IsAggregation()):
 		f.Message += ", which Kafka Streams does not set for this kind of store. Store " + store + " loses state. " + loss
 	default:
 		f.Severity = finding.Warning

@@ -46,7 +46,7 @@ func TestNoNeighbourIsDeleted(t *testing.T) {
 	})
 }
 
-func TestDoubtGivesNoCommand(t *testing.T) {
+func TestATopicThatMayBeInUseGetsNoDeleteCommand(t *testing.T) {
 	group := func(id, member string) string {
 		return "GROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG CONSUMER-ID HOST CLIENT-ID\n" +
 			id + " " + weekly + " 0 1 1 0 " + member + " /h c\n"
@@ -190,7 +190,7 @@ func answersDiffer(t *testing.T, kinds map[string][]string) {
 	}
 }
 
-func TestNoDriftIsSaidOnlyOfWhatWasCompared(t *testing.T) {
+func TestNoDriftIsReportedOnlyAfterAFullComparison(t *testing.T) {
 	answer := func(f files) string { return f.inspect(t, "app").Answers.Drifted }
 	const names = "parcels\napp-totals-changelog\n"
 	text := small(t)["topology.txt"]

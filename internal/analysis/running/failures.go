@@ -81,7 +81,7 @@ func (report *Report) gatherFailures(rest *otherEntries) (all []*loggedFailure) 
 	for _, log := range report.logs {
 		for _, f := range log.Failures {
 			place := placeIn(log, f.Line)
-			switch report.whoseFailure(log, f) {
+			switch report.ownerOfFailure(log, f) {
 			case ofAnotherApplication:
 				rest.others = append(rest.others, log.ApplicationOf(f.Instance))
 				continue
@@ -122,9 +122,9 @@ func (report *Report) gatherFailures(rest *otherEntries) (all []*loggedFailure) 
 	return all
 }
 
-// whoseFailure finds the failure's application. If the entry names no client, an internal topic can identify the application.
-func (report *Report) whoseFailure(log ownLog, f *recording.Failure) ownership {
-	owner := report.whoseIs(log, f.Instance)
+// ownerOfFailure finds the failure's application. If the entry names no client, an internal topic can identify the application.
+func (report *Report) ownerOfFailure(log ownLog, f *recording.Failure) ownership {
+	owner := report.ownerOfEntry(log, f.Instance)
 	if owner != ofUnknownApplication {
 		return owner
 	}
@@ -137,10 +137,10 @@ func (report *Report) whoseFailure(log ownLog, f *recording.Failure) ownership {
 }
 
 func (report *Report) addUnsure(r *loggedFailure) {
-	found := finding.Finding{Message: "A task failed." + mayBeAnothers, Why: report.causeInWords(r), Files: r.files}
+	found := finding.Finding{Message: "A task failed." + unknownOwnerNote, Why: report.causeInWords(r), Files: r.files}
 	if r.Outcome == recording.Skipped {
 		found.Severity = finding.Warning
-		found.Message = "A record was skipped." + mayBeAnothers
+		found.Message = "A record was skipped." + unknownOwnerNote
 	}
 	report.add(unsureFailure, found)
 }
@@ -315,7 +315,7 @@ func (report *Report) locate(r *loggedFailure, f *Failure) (found finding.Findin
 		f.Node = &path.ends[0].Name
 		found.Line = path.ends[0].Line
 		found.Message += " in "
-		found = withStep(found, path.ends[0], where)
+		found = withNode(found, path.ends[0], where)
 		if path.isDeduced {
 			found.Message += " Kafka did not log the processor’s name, so Topolens inferred it from the stack trace."
 		}

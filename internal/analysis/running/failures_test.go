@@ -91,7 +91,7 @@ func TestALogAsPeopleSaveIt(t *testing.T) {
 	}
 }
 
-func TestLookAlikeStepsAreNotGuessedBetween(t *testing.T) {
+func TestSimilarProcessorsAreAllCandidates(t *testing.T) {
 	const frame = "\tat org.apache.kafka.streams.processor.internals."
 	trace := "org.apache.kafka.streams.errors.StreamsException: Exception caught in process. taskId=0_2, " +
 		"processor=KSTREAM-SOURCE-0000000000, topic=depot.scans, partition=2, offset=1, stacktrace=java.lang.Error\n" +
@@ -103,7 +103,7 @@ func TestLookAlikeStepsAreNotGuessedBetween(t *testing.T) {
 	}
 }
 
-func TestADeadInstanceIsNeverSaidToBeWell(t *testing.T) {
+func TestADeadInstanceIsNeverReportedAsHealthy(t *testing.T) {
 	for log, rule := range map[string]string{
 		`Exception in thread "fares-1-StreamThread-2" java.lang.OutOfMemoryError: Java heap space`: "task-failed",
 		"2027-01-01 10:00:00 INFO stream-client [fares-1] State transition from " +
@@ -170,7 +170,7 @@ func TestOneFailureInSeveralLogs(t *testing.T) {
 	}
 }
 
-func TestWhatStoppedItComesFirstAndWhatWasSkippedLast(t *testing.T) {
+func TestFatalFailuresComeFirstAndSkippedRecordsLast(t *testing.T) {
 	died := "2027-01-02 13:00:01 INFO stream-client [parcels" + process + "] State transition from PENDING_ERROR to ERROR\n"
 	report := files{
 		"a": skippedAt("09:00:00", 0, 1), "b": failedAt("12:00:00", 1, 1),
@@ -208,7 +208,7 @@ func TestTheNumberOfFailuresIsWholeOnlyIfEveryErrorIsUnderstood(t *testing.T) {
 	}
 }
 
-func TestNoFailureIsSaidOnlyOfALogWithNoTrouble(t *testing.T) {
+func TestNoFailureIsReportedOnlyForACleanLog(t *testing.T) {
 	answer := func(log string) string { return parcels(t, ran("parcels")+log).Answers.Failed }
 	odd := " stream-thread [" + thread1 + "] The moon is in the wrong phase\n"
 	ofAudit := ran("audit") + strings.ReplaceAll(failedAt("10:00:00", 0, 7), "parcels", "audit")
@@ -281,7 +281,7 @@ func TestAKnownProblemKeepsTheFixOfItsRule(t *testing.T) {
 	}
 }
 
-func TestOnlyALaterRunningEndsAStop(t *testing.T) {
+func TestAnInstanceIsDownUntilItLogsRunningAgain(t *testing.T) {
 	died := "2027-01-02 10:00:05.000 INFO stream-client [app" + process + "] State transition from PENDING_ERROR to ERROR\n"
 	for name, c := range map[string]struct {
 		log     string
@@ -330,7 +330,7 @@ func TestAnAssumedClientIsNamed(t *testing.T) {
 	}
 }
 
-func TestAProblemWhoseLineIsCutShortHasNoMadeUpFigures(t *testing.T) {
+func TestATruncatedProblemHasNoInventedFigures(t *testing.T) {
 	for _, text := range []string{
 		"Existing internal topic parcels-by-depot-repartition has invalid partitions: expected: 12; act",
 		"Existing internal topic parcels-by-depot-repartition has invalid partitions: expected: ?; actual: 34",

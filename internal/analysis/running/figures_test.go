@@ -43,7 +43,7 @@ func TestWhatWasNotSuppliedIsUnknown(t *testing.T) {
 	}
 }
 
-func TestAPartIsNotTheWhole(t *testing.T) {
+func TestMissingPartitionsGiveALowerBound(t *testing.T) {
 	report := recorded(t, "fares", "topology.txt", "topics.txt", "lag.txt", "log-dirs.txt").
 		without("lag.txt", "fares.events                 1 ").edited(t, "log-dirs.txt", `"fares.events-2"`, `"other-0"`).inspect(t)
 	events := topic(t, report, "fares.events")

@@ -71,7 +71,7 @@ func TestADescriptionThatTheCallerGivesKeepsItsID(t *testing.T) {
 	}
 }
 
-func TestWhichFilesAreAnotherApplications(t *testing.T) {
+func TestWhichFilesBelongToAnotherApplication(t *testing.T) {
 	const plain, readsBack = "<in AGGREGATE[s] >out", "<in MAP |k AGGREGATE[s] >out"
 	notSentTo := func(topic string) string {
 		return "ERROR stream-thread [pod" + process + "-StreamThread-1] " +

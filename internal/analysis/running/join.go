@@ -34,7 +34,7 @@ type Joined struct {
 	project []*recording.Listed
 
 	candidates []candidate
-	steps      map[*workspace.Application]string // see stepsOf
+	steps      map[*workspace.Application]string // see nodeSummary
 	// versions are the files with another description of the application.
 	versions []string
 
@@ -128,7 +128,7 @@ func (j *Joined) takeFile(r *recording.Recording, own usedTopics) {
 			continue
 		}
 		isOwn := slices.Contains(c.ids, j.ID) || c.ids == nil && j.isLike(c.app)
-		isSame := j.Application != nil && j.sameSteps(c.app, j.Application)
+		isSame := j.Application != nil && j.sameNodes(c.app, j.Application)
 		if take(isSame || isOwn, c.ids...) && !isSame && !c.app.IsIncomplete() {
 			j.versions = append(j.versions, r.File)
 		}

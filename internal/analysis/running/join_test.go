@@ -138,7 +138,7 @@ func TestAFileThatCannotBeReadIsLeftOutAndStopsTheDeleteCommand(t *testing.T) {
 	}
 }
 
-func TestWhetherTheFilesAreOfManyApplications(t *testing.T) {
+func TestWhetherTheFilesDescribeManyApplications(t *testing.T) {
 	own, bills, sales := fixture.Sketch("<in >out"), fixture.Sketch("<bills >paid"), fixture.Sketch("<sales >sums")
 	log, lag := startOf("app", own), lagTable("app in 0 m")
 	for name, c := range map[string]struct {

@@ -116,7 +116,7 @@ func (report *Report) addLeftover(name string, deployed deployment) {
 	f := finding.Finding{Files: union(report.cluster.topics[name].seenIn[:1], t.Bytes.Files), Topics: []string{name}}
 	if proof == "" {
 		f.Message = words.Quote(name) + size + " may be a leftover topic, because the description does not use it. " + deployed.lacking
-		f.Fix = "Do not delete the topic yet. " + deployed.settledBy
+		f.Fix = "Do not delete the topic yet. " + deployed.howToProve
 	} else {
 		f.Message = words.Quote(name) + size + " is a leftover topic. " +
 			words.Quote(proof) + " shows that the running version does not use the topic."

@@ -267,7 +267,7 @@ func TestOnlyTheTasksOfTheLastStartShowEveryStore(t *testing.T) {
 	}
 }
 
-func TestWhoseANameIs(t *testing.T) {
+func TestWhichApplicationOwnsATopicName(t *testing.T) {
 	const ours, unclear, neither = "leftover", "unclear", ""
 	for name, want := range map[string]string{
 		"app-old-repartition":                                    ours,

@@ -70,8 +70,8 @@ func (j *Joined) isOwnClient(log *recording.Log, client string) bool {
 	return j.ID != "" && strings.HasPrefix(client, j.ID)
 }
 
-// whoseIs finds the application of a log entry from the client that the entry names. The client may be blank.
-func (j *Joined) whoseIs(log ownLog, client string) ownership {
+// ownerOfEntry finds the application of a log entry from the client that the entry names. The client may be blank.
+func (j *Joined) ownerOfEntry(log ownLog, client string) ownership {
 	application := log.ApplicationOf(client)
 	switch {
 	case j.isOwnClient(log.Log, client):
@@ -112,7 +112,7 @@ func LastStart(r *recording.Recording, id string) (time string) {
 // lastRunning returns the last time at which one of the application's clients reached the RUNNING state in a log.
 func (j *Joined) lastRunning(log ownLog) (time string) {
 	for id, client := range log.Clients {
-		if j.whoseIs(log, id) == ofThisApplication {
+		if j.ownerOfEntry(log, id) == ofThisApplication {
 			time = max(time, client.Running)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-func TestWhichFilesDoNotFitTheDescription(t *testing.T) {
+func TestWhichFilesDoNotMatchTheDescription(t *testing.T) {
 	subscribes := func(id, topics string) string {
 		return "INFO [Consumer clientId=" + id + process + "-StreamThread-1-consumer, groupId=" + id + "] " +
 			"Subscribed to topic(s): " + topics + "\n"

@@ -27,7 +27,7 @@ func (report *Report) gatherNotices() (all []*loggedNotice) {
 	for _, log := range report.logs {
 		listed := map[*loggedNotice]bool{}
 		for _, n := range log.Notices {
-			owner := report.whoseIs(log, n.Instance)
+			owner := report.ownerOfEntry(log, n.Instance)
 			if owner == ofAnotherApplication {
 				continue
 			}
@@ -55,7 +55,7 @@ func (report *Report) gatherNotices() (all []*loggedNotice) {
 	return all
 }
 
-const mayBeAnothers = " This entry may belong to another application: " +
+const unknownOwnerNote = " This entry may belong to another application: " +
 	"several clients write to the log, and the entry does not name its application."
 
 // findNotices reports the warnings and errors that are not known failures. It returns the number of kinds of each.
@@ -83,7 +83,7 @@ func (report *Report) findNotices() (errors, warnings int) {
 			found.Line = sub.Line
 		}
 		if n.isUnsure {
-			found.Message += mayBeAnothers
+			found.Message += unknownOwnerNote
 		}
 		report.add(rule, found)
 	}

@@ -82,7 +82,7 @@ func TestAHandlerIsAdvisedOnlyWhereKafkaAsksIt(t *testing.T) {
 	}
 }
 
-func TestNoErrorOfKafkaStreamsIsPassedOver(t *testing.T) {
+func TestNoErrorFromKafkaStreamsIsIgnored(t *testing.T) {
 	const said, long = "The moon is in the wrong phase", "org.apache.kafka.streams.processor.internals.StreamThread"
 	for _, layout := range []string{
 		"[2027-01-02 10:00:00,000] LEVEL " + said + " (" + long + ")",
@@ -127,7 +127,7 @@ func TestNoErrorOfKafkaStreamsIsPassedOver(t *testing.T) {
 	}
 }
 
-func TestWhatIsNoTroubleOfKafkaStreams(t *testing.T) {
+func TestWhichEntriesAreNotProblemsOfKafkaStreams(t *testing.T) {
 	waiting := "WARN [Consumer clientId=" + thread1 +
 		"-consumer, groupId=parcels] Error while fetching metadata : {t-repartition=UNKNOWN_TOPIC_OR_PARTITION}\n"
 	own := "ERROR [" + thread1 + "] com.example.Scans - no such depot\n"

@@ -126,7 +126,7 @@ func TestMaskingLeavesWhatTheUserNeeds(t *testing.T) {
 }
 
 // A TopicNameExtractor may make the name from the record.
-func TestAnOutputThatNoFileHasIsNotShared(t *testing.T) {
+func TestAnUnknownOutputNameIsNotShared(t *testing.T) {
 	for _, log := range []string{
 		"Error encountered sending record to topic % for task 2_3 due to:\n",
 		"Exception in thread \"fares-1-StreamThread-1\" org.apache.kafka.common.errors.TopicAuthorizationException: " +

@@ -214,11 +214,11 @@ func (t *Topic) withKeyChooser(f finding.Finding) finding.Finding {
 	} else if len(t.printed.Sinks) > 1 || key.Several && key.Merge != nil {
 		rest = ", among other processors."
 	}
-	return withStep(f, chooser, rest)
+	return withNode(f, chooser, rest)
 }
 
-// withStep adds a node to the message. It also adds the node's full name, because logs and metrics use that name.
-func withStep(f finding.Finding, node *topology.Node, rest string) finding.Finding {
+// withNode adds a node to the message. It also adds the node's full name, because logs and metrics use that name.
+func withNode(f finding.Finding, node *topology.Node, rest string) finding.Finding {
 	if step := analyzer.Step(node); step != words.Quote(node.Name) {
 		rest = " (" + words.Quote(node.Name) + ")" + rest
 	}

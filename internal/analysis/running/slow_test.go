@@ -104,7 +104,7 @@ func TestWhenATopicIsSkewed(t *testing.T) {
 	}
 }
 
-func TestSkewPointsToTheStepThatChoosesTheKey(t *testing.T) {
+func TestSkewPointsToTheProcessorThatChoosesTheKey(t *testing.T) {
 	for sketch, want := range map[string]string{
 		"<in MAP FILTER |k >out": "node:KSTREAM-MAP-0000000001",
 		"<in rekey |k >out":      "node:rekey",

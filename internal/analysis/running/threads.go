@@ -118,7 +118,7 @@ func (report *Report) threadsOfLogs() (threads []*Thread) {
 	times := map[*Thread]string{}
 	for _, log := range report.logs {
 		for _, name := range slices.Sorted(maps.Keys(log.Assignments)) {
-			if last := log.Assignments[name]; !last.Stopped && report.whoseIs(log, recording.InstanceOf(name)) == ofThisApplication {
+			if last := log.Assignments[name]; !last.Stopped && report.ownerOfEntry(log, recording.InstanceOf(name)) == ofThisApplication {
 				t := &Thread{Name: name, Tasks: append([]string{}, last.Tasks...), tasksIn: log.file.File}
 				times[t] = last.Time
 				threads = append(threads, t)

@@ -71,7 +71,7 @@ func TestTheThreadsAndTheirTasks(t *testing.T) {
 	}
 }
 
-func TestNamesakesGetTheMetricsOfTheirOwnTasks(t *testing.T) {
+func TestThreadsWithTheSameNameGetTheirOwnMetrics(t *testing.T) {
 	working := func(task string, pollRatio, records float64) string {
 		return scrapeOf("x1", 0, taskRead(task, 1), threadMetric("poll_ratio", pollRatio), threadMetric("process_rate", records))
 	}

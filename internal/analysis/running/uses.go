@@ -116,7 +116,7 @@ func (report *Report) noteApplication(u *uses, app *workspace.Application, file 
 			u.patterns = append(u.patterns, inFile[*topology.Node]{&topology.Node{Kind: topology.Source, Pattern: read}, file})
 		}
 	}
-	if len(app.Topologies) == 0 || report.sameSteps(app, report.Application) {
+	if len(app.Topologies) == 0 || report.sameNodes(app, report.Application) {
 		return
 	}
 	why := "another description, in " + words.Quote(file) + ", uses the topic"
