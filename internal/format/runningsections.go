@@ -10,7 +10,7 @@ import (
 	"topolens/topology"
 )
 
-// Section answers one question about a running application. The page, the text and the Markdown are all made of these.
+// Section answers one question about a running application. The page, the text and the Markdown all show the same sections.
 type Section struct {
 	ID       string            `json:"id"`
 	Question string            `json:"question"`
@@ -34,11 +34,11 @@ type Line struct {
 	Cells []Cell       `json:"cells"`
 }
 
-// Cell is a figure in words.
+// Cell is a formatted figure.
 type Cell struct {
 	Text  string `json:"text"`
 	Basis string `json:"basis,omitempty"`
-	// Share is its part of the largest in the column, where that has bars.
+	// Share is the figure divided by the largest figure in the column. It is set only if the column has bars.
 	Share   float64 `json:"share,omitempty"`
 	Unknown bool    `json:"unknown,omitempty"`
 }
@@ -61,14 +61,14 @@ func Headlines(r *running.Report) []Headline {
 	return []Headline{
 		{words.Noun(int(totals.Failures.Value), "Failure"), cellOf(totals.Failures, words.Number), totals.Failures.Least() > 0},
 		{"Lag", cellOf(totals.Lag, words.Number), lags},
-		{"Input", cellOf(totals.InputBytesPerSecond, running.PerSecond), false},
-		{"Internal to input", cellOf(totals.Ratio, running.Fold), false},
-		{"Stored internally", cellOf(totals.Bytes, words.Bytes), false},
-		{"A month", cellOf(totals.MonthlyCost, words.Money), false},
+		{"Input throughput", cellOf(totals.InputBytesPerSecond, running.PerSecond), false},
+		{"Internal/input traffic", cellOf(totals.Ratio, running.Fold), false},
+		{"Internal topic size", cellOf(totals.Bytes, words.Bytes), false},
+		{"Cost per month", cellOf(totals.MonthlyCost, words.Money), false},
 	}
 }
 
-// column is a figure or a text of each row.
+// column defines a table column, which shows a figure or a text for each row.
 type column[Row any] struct {
 	name    string
 	figure  func(Row) running.Figure
@@ -90,7 +90,9 @@ func (c column[Row]) survey(rows []Row) (largest float64, basis string, isKnown 
 		files = append(files, f.Files...)
 		estimates = append(estimates, f.Estimate)
 	}
-	basis = listOnce(files)
+	if names := listOnce(files); names != "" {
+		basis = "from " + names
+	}
 	if why := listOnce(estimates); why != "" {
 		basis = strings.TrimPrefix(basis+"; estimated ", "; ") + why
 	}
@@ -114,7 +116,7 @@ func (c column[Row]) cell(row Row, largest float64) (one Cell) {
 	return one
 }
 
-// table leaves out a column of which nothing is known, and is nil if that is all of them.
+// table builds one table without the columns that are entirely unknown. It returns nil if no column has a figure.
 func table[Row any](heading string, rows []Row, name func(Row) (string, topology.Key), columns ...column[Row]) []Table {
 	t := Table{Columns: []string{heading}, Lines: make([]Line, len(rows))}
 	for i, row := range rows {
@@ -162,7 +164,7 @@ func roleInWords(t *running.Topic) string {
 	return string(t.Role)
 }
 
-// Sections has one for each question, and one more if a file is in doubt.
+// Sections returns a section for each question. If there are problems with the files, a section about them comes first.
 func Sections(r *running.Report) []Section {
 	type (
 		topic  = *running.Topic
@@ -185,9 +187,9 @@ func Sections(r *running.Report) []Section {
 		throughput,
 		column[topic]{name: "Records/s", figure: func(t topic) figure { return t.RecordsPerSecond }, unit: words.Number},
 		column[topic]{name: "Partitions", figure: func(t topic) figure { return t.Partitions }, unit: words.Number},
-		column[topic]{name: "Skew", figure: func(t topic) figure { return t.Skew }, unit: running.Fold},
+		column[topic]{name: "Partition skew", figure: func(t topic) figure { return t.Skew }, unit: running.Fold},
 	)
-	// What the group does not read has no lag.
+	// A topic that the group does not read has no lag, so its cell is blank and not "unknown".
 	if len(lag) > 0 && lag[0].Columns[1] == "Lag" {
 		for _, line := range lag[0].Lines[len(lag[0].Lines)-len(written):] {
 			line.Cells[0] = Cell{}
@@ -200,23 +202,25 @@ func Sections(r *running.Report) []Section {
 	)
 	costs := table("Internal topic", r.ByCost(), topicName,
 		column[topic]{name: "Role", text: roleInWords},
-		column[topic]{name: "Stored", figure: func(t topic) figure { return t.Bytes }, unit: words.Bytes, hasBars: true},
+		column[topic]{name: "Size", figure: func(t topic) figure { return t.Bytes }, unit: words.Bytes, hasBars: true},
 		throughput,
-		column[topic]{name: "A month", figure: func(t topic) figure { return t.MonthlyCost }, unit: words.Money},
+		column[topic]{name: "Cost per month", figure: func(t topic) figure { return t.MonthlyCost }, unit: words.Money},
 	)
 	stores := table("Store", r.Stores, func(s store) (string, topology.Key) { return s.Name, s.Subject },
-		column[store]{name: "To read", figure: func(s store) figure { return s.Bytes }, unit: words.Bytes, hasBars: true},
-		column[store]{name: "Restore by one thread", figure: func(s store) figure { return s.RestoreSeconds }, unit: words.Seconds},
-		column[store]{name: "Its largest task", figure: func(s store) figure { return s.LargestTaskSeconds }, unit: words.Seconds},
+		column[store]{name: "Data to restore", figure: func(s store) figure { return s.Bytes }, unit: words.Bytes, hasBars: true},
+		column[store]{name: "Restore time (1 thread)", figure: func(s store) figure { return s.RestoreSeconds }, unit: words.Seconds},
+		column[store]{name: "Restore time (largest task)",
+			figure: func(s store) figure { return s.LargestTaskSeconds }, unit: words.Seconds},
 	)
 	sections := []Section{
 		{"failed", "Where did it fail?", r.Answers.Failed, r.About(running.Failed), []Table{}},
 		{"slow", "Where is it slow?", r.Answers.Slow, r.About(running.Slow), append([]Table{}, slices.Concat(lag, threads)...)},
 		{"cost", "What does it cost?", r.Answers.Cost, r.About(running.Cost), append([]Table{}, slices.Concat(costs, stores)...)},
-		{"drifted", "What has drifted?", r.Answers.Drifted, r.About(running.Drifted), []Table{}},
+		{"drifted", "Has the cluster drifted from the topology?", r.Answers.Drifted, r.About(running.Drifted), []Table{}},
 	}
 	if doubts := r.About(running.AboutFiles); len(doubts) > 0 {
-		return append([]Section{{"files", "Do the files fit together?", "Not all of them.", doubts, []Table{}}}, sections...)
+		files := Section{"files", "Are there problems with the files?", "Yes. The other answers may be incomplete.", doubts, []Table{}}
+		return append([]Section{files}, sections...)
 	}
 	return sections
 }

@@ -13,27 +13,27 @@ import (
 	"topolens/topology"
 )
 
-// Totals are over the internal topics, leftovers aside, unless they say otherwise.
+// Totals are sums over the internal topics, without leftovers, unless a field says otherwise.
 type Totals struct {
 	Failures            Figure `json:"failures"`
-	Lag                 Figure `json:"lag"` // of all that is read
+	Lag                 Figure `json:"lag"` // of every topic that the application reads
 	Bytes               Figure `json:"internalBytes"`
 	BytesPerSecond      Figure `json:"internalBytesPerSecond"`
 	InputBytesPerSecond Figure `json:"inputBytesPerSecond"`
-	// Ratio is of internal traffic to that of the inputs.
+	// Ratio is the internal traffic divided by the input traffic.
 	Ratio         Figure            `json:"internalToInput"`
 	MonthlyCost   Figure            `json:"monthlyCost"`
 	LeftoverBytes Figure            `json:"leftoverBytes"`
 	Sources       map[string]Source `json:"sources"`
 }
 
-// Store is what it takes to fill one again.
+// Store has the size of a state store and the time to restore it.
 type Store struct {
 	Name string `json:"name"`
-	// From is the topic that it restores from, and null if there is none.
+	// From is the topic that the store restores from. It is null if there is none.
 	From  *string `json:"from"`
 	Bytes Figure  `json:"bytes"`
-	// RestoreSeconds is for one thread to read it all, and LargestTaskSeconds for its largest partition.
+	// RestoreSeconds is the time for one thread to read all partitions. LargestTaskSeconds is the time for the largest partition.
 	RestoreSeconds     Figure            `json:"restoreSeconds"`
 	LargestTaskSeconds Figure            `json:"largestTaskSeconds"`
 	Sources            map[string]Source `json:"sources"`
@@ -46,16 +46,16 @@ const (
 	fromPrices   = "from the assumed prices"
 )
 
-// replicas is what the user typed, or else the topic's own, or else what the application asks for.
+// replicas returns the replication factor: the user's value, or else the topic's, the application's setting, or the default.
 func (report *Report) replicas(t *Topic) float64 {
-	configured, _ := strconv.ParseFloat(report.settings["replication.factor"].value, 64) // -1 leaves it to the brokers
+	configured, _ := strconv.ParseFloat(report.settings["replication.factor"].value, 64) // -1 means the brokers' default
 	if report.typed[replication] != "" {
 		return *report.typed.figure(replication)
 	}
 	return cmp.Or(t.ReplicationFactor.Value, max(0, configured), *report.typed.figure(replication))
 }
 
-// zoneCrossings is how often a byte that is written leaves its zone, with clients and replicas spread evenly over the zones.
+// zoneCrossings returns how often each written byte crosses a zone boundary, if clients and replicas are spread evenly.
 func (report *Report) zoneCrossings(t *Topic) float64 {
 	count := *report.typed.figure(zones)
 	replicas := report.replicas(t)
@@ -74,7 +74,7 @@ func (report *Report) findCosts() {
 		switch {
 		case t.IsInternal():
 			traffic := t.BytesPerSecond.times(report.zoneCrossings(t) * monthSeconds / gigabyte * *report.typed.figure(trafficPrice))
-			// Storage is the lesser part by far, and the answer says that it is left out.
+			// Storage costs far less than traffic, so count it as zero. The answer says that storage is not included.
 			if !storage.Shows() && traffic.Estimate == fromTyped {
 				storage = measured(0)
 			}
@@ -140,36 +140,37 @@ func (report *Report) costInWords(internal int) string {
 	totals := report.Totals
 	switch {
 	case internal == 0 && report.Complete:
-		return "It has no internal topic, and so adds nothing to what its inputs and outputs cost."
+		return "The application has no internal topics, so it adds nothing to the cost of its inputs and outputs."
 	case internal == 0 || !totals.MonthlyCost.Shows():
-		return "No file shows sizes or throughput. Add some, or give the records a second and their size for an estimate."
+		return "The cost is unknown, because no file shows topic sizes or throughput. " +
+			"For an estimate, give the records per second and the bytes per record."
 	}
 	var facts []string
 	if totals.Bytes.Shows() {
-		facts = append(facts, "hold "+totals.Bytes.In(words.Bytes))
+		facts = append(facts, "store "+totals.Bytes.In(words.Bytes))
 	}
 	if totals.BytesPerSecond.Shows() {
-		facts = append(facts, "take "+totals.BytesPerSecond.In(PerSecond))
+		facts = append(facts, "receive "+totals.BytesPerSecond.In(PerSecond))
 	}
-	text := "Its internal topics " + words.List(facts)
+	text := "The internal topics " + words.List(facts)
 	if totals.Ratio.Shows() {
-		text += ". They get " + totals.Ratio.In(words.Number) + " bytes for each byte of input"
+		text += ". The application writes " + totals.Ratio.In(words.Number) + " bytes to them for each byte of input"
 	}
-	text += ". At the assumed prices that is " + totals.MonthlyCost.In(words.Money) + " a month."
+	text += ". At the assumed prices, they cost " + totals.MonthlyCost.In(words.Money) + " per month."
 	if totals.BytesPerSecond.Estimate == fromTyped {
-		text = "An estimate, as if each step passed on every record at its size. " + text
+		text = "This is an estimate. It assumes that each processor forwards every record, with the same size. " + text
 		if !totals.Bytes.Known {
-			text += " Storage of unknown size is left out."
+			text += " That cost does not include storage whose size is unknown."
 		}
 	}
 	if !totals.BytesPerSecond.Shows() {
-		text += " That is storage alone, and traffic most often costs far more."
+		text += " That cost is for storage only. Traffic usually costs much more."
 	} else if !totals.MonthlyCost.Known {
-		text += " What no file shows is left out of that."
+		text += " That cost does not include storage or traffic that no file shows."
 	}
 	costliest := report.ByCost()[0]
 	if share := costliest.Bytes.over(totals.Bytes); share.Known && internal > 1 && costliest.IsInternal() {
-		text += " " + words.Quote(costliest.Name) + " costs most, and has " + words.Percent(share.Value) + " of the bytes."
+		text += " " + words.Quote(costliest.Name) + " costs the most, and has " + words.Percent(share.Value) + " of the stored bytes."
 	}
 	return text
 }
@@ -190,7 +191,7 @@ func (report *Report) listStores() {
 			if from != nil {
 				s.From = &from.Name
 				s.Bytes = from.Bytes.or(s.Bytes)
-				s.RestoreSeconds = s.Bytes.times(perByte).estimated("from the assumed speed")
+				s.RestoreSeconds = s.Bytes.times(perByte).estimated("from the assumed restore speed")
 				if known := report.cluster.topics[from.Name]; known != nil && len(known.sizes) > 0 && !store.Global {
 					largest := 0.0
 					for _, size := range known.sizes {
@@ -208,7 +209,7 @@ func (report *Report) listStores() {
 	slices.SortStableFunc(report.Stores, func(a, b *Store) int { return cmp.Compare(b.Bytes.Least(), a.Bytes.Least()) })
 }
 
-// saving is blank unless the finding's fix would remove a repartition topic of which something is known.
+// saving says what the finding's fix would save. It is blank unless the fix removes a repartition topic with a known cost.
 func (report *Report) saving(f finding.Finding) (sentence string, files []string) {
 	var topics []*Topic
 	for _, key := range f.Subjects {
@@ -216,7 +217,7 @@ func (report *Report) saving(f finding.Finding) (sentence string, files []string
 			topics = append(topics, t)
 		}
 	}
-	lead := "Without it"
+	lead := "Without this repartition,"
 	switch {
 	case len(topics) == 0:
 		return "", nil
@@ -225,7 +226,7 @@ func (report *Report) saving(f finding.Finding) (sentence string, files []string
 	case f.Kind == "repeated-repartition":
 		slices.SortStableFunc(topics, func(a, b *Topic) int { return cmp.Compare(b.MonthlyCost.Least(), a.MonthlyCost.Least()) })
 		topics = topics[1:]
-		lead = "With only the largest"
+		lead = "If you keep only the largest repartition,"
 	default:
 		return "", nil
 	}
@@ -240,17 +241,17 @@ func (report *Report) saving(f finding.Finding) (sentence string, files []string
 	if !cost.Shows() {
 		return "", nil
 	}
-	saved := []string{cost.In(words.Money) + " a month"}
+	saved := []string{cost.In(words.Money) + " per month"}
 	if moved := total(func(t *Topic) Figure { return t.BytesPerSecond }); moved.Shows() {
 		saved = append(saved, moved.In(PerSecond)+" of traffic")
 	}
 	if stored := total(func(t *Topic) Figure { return t.Bytes }); stored.Shows() {
-		saved = append(saved, stored.In(words.Bytes)+" stored")
+		saved = append(saved, stored.In(words.Bytes)+" of storage")
 	}
 	return lead + " you would save " + words.List(saved) + ".", cost.Files
 }
 
-// WithSavings is the findings about the topology, in which each that would remove a repartition says what that saves.
+// WithSavings returns a copy of the findings. Each finding whose fix removes a repartition also says what the fix saves.
 func (report *Report) WithSavings(findings []finding.Finding) []finding.Finding {
 	findings = slices.Clone(findings)
 	for i := range findings {

@@ -11,18 +11,19 @@ import (
 	"topolens/internal/util/words"
 )
 
-// deployment is the evidence that the description is that of the version that runs.
+// deployment is the evidence that the description belongs to the running version.
 type deployment struct {
-	// log shows the version's stores and topics. assignment shows only what it reads, which a version with more stores reads too.
+	// log is a file that proves the version's stores and topics. assignment is a file that proves only which topics the version reads.
+	// A version with more stores could read the same topics.
 	log, assignment string
-	// lacking says why there is no such log, and settledBy what to add.
-	lacking, settledBy string
+	// lacking says why no log is proof. howToProve tells the user how to get the proof.
+	lacking, howToProve string
 	// unseen counts the instances in the group whose version no log shows.
 	unseen int
 }
 
-const addLog = "Add the log of a running instance, from its start and at the level INFO. " +
-	"It must have the output of topology.describe(), or show a task of every sub-topology opening its stores."
+const addLog = "Add the log of a running instance, from its start and at INFO level. " +
+	"The log must contain the output of topology.describe(), or show that a task of every sub-topology opens its stores."
 
 // proofFor names the file that shows that the deployed version does not use a topic. It is blank if there is none.
 func (d deployment) proofFor(topic string) string {
@@ -35,21 +36,21 @@ func (d deployment) proofFor(topic string) string {
 func (report *Report) findDeployment() deployment {
 	for _, r := range report.files {
 		if r.Unread != nil {
-			lacking := words.Quote(r.File) + " could not be read completely, and it may show that the topic is used."
-			return deployment{lacking: lacking, settledBy: "Correct that file, or leave it out."}
+			lacking := "Topolens could not read all of " + words.Quote(r.File) + ", which may show that the topic is in use."
+			return deployment{lacking: lacking, howToProve: "Fix the unreadable file, or remove it from the files that you give."}
 		}
 	}
 	if report.hasMismatch {
-		return deployment{lacking: "The description does not fit the other files.", settledBy: takeDeployed}
+		return deployment{lacking: "The description does not match the other files.", howToProve: giveDeployedDescription}
 	}
-	d := deployment{lacking: "No file shows that this description is the deployed one.", settledBy: addLog}
+	d := deployment{lacking: "No file shows that the description belongs to the deployed version.", howToProve: addLog}
 	var proven []instance
 	for _, log := range report.logs {
 		last, isDescribed := report.lastDescriptionIn(log.file)
-		if isDescribed && !last.app.IsIncomplete() && !report.sameSteps(last.app, report.Application) {
+		if isDescribed && !last.app.IsIncomplete() && !report.sameNodes(last.app, report.Application) {
 			return deployment{
-				lacking:   words.Quote(log.file.File) + " shows an instance that runs another version.",
-				settledBy: "Wait until every instance runs one version. Then give its description, and only logs of that version.",
+				lacking:    words.Quote(log.file.File) + " shows an instance that runs another version.",
+				howToProve: "Wait until every instance runs the same version. Then give the description and the logs of that version only.",
 			}
 		}
 		for _, one := range report.instancesIn(log) {
@@ -61,7 +62,7 @@ func (report *Report) findDeployment() deployment {
 	for _, one := range proven {
 		switch newer := report.newerThan(one, proven); {
 		case !report.isLiveMember(one):
-			d.lacking = "The instance that runs it in " + words.Quote(one.log.file.File) + " is no longer in the group."
+			d.lacking = "The instance in " + words.Quote(one.log.file.File) + " ran this version, but is no longer in the group."
 		case newer != "":
 			d.lacking = "An instance in " + words.Quote(newer) + " started later, and its log does not show which version it runs."
 		default:
@@ -110,16 +111,16 @@ func (report *Report) instancesBesides(known []instance) int {
 	return len(others)
 }
 
-// isLiveMember is also true if no table shows a member.
+// isLiveMember reports whether the instance is in the group. It is also true if no table lists the members.
 func (report *Report) isLiveMember(one instance) bool {
 	g := report.members().value
 	return g == nil || g.Members == nil ||
 		slices.ContainsFunc(g.Members, func(m *recording.Member) bool { return recording.InstanceOf(m.Thread) == one.id })
 }
 
-// newerThan names a log with a later instance whose version is unknown.
+// newerThan returns the name of a log that shows a later instance of an unknown version.
 func (report *Report) newerThan(one instance, proven []instance) string {
-	// All instances get to RUNNING together after a rebalance, so only another minute counts.
+	// All instances reach RUNNING together after a rebalance, so only a later minute shows a later instance.
 	minute := func(time string) string { return time[:min(len(time), len("2027-01-02 10:00"))] }
 	for _, log := range report.logs {
 		for _, other := range report.instancesIn(log) {
@@ -133,8 +134,8 @@ func (report *Report) newerThan(one instance, proven []instance) string {
 	return ""
 }
 
-// printedDescription reports whether the instance printed the description at its last start, and then got to work.
-// A description stands just before or after the start that it belongs to, so no other start and no work may lie between the two.
+// printedDescription reports whether the instance printed the description at its last start, and then began to work.
+// An instance prints its description just before or after it starts, so no other start and no work may lie between those lines.
 func (report *Report) printedDescription(one instance) bool {
 	last, isDescribed := report.lastDescriptionIn(one.log.file)
 	if !isDescribed || last.app.IsIncomplete() || one.LastAtWork < max(last.line, one.StartLine) {
@@ -146,7 +147,7 @@ func (report *Report) printedDescription(one instance) bool {
 	from, to := min(last.line, one.StartLine), max(last.line, one.StartLine)
 	isBetween := func(line int) bool { return line > from && line < to }
 	for id, other := range one.log.Clients {
-		// One that is still starting may have printed it.
+		// An instance that is still starting may have printed the description.
 		mayBeItsOwn := other.StartLine < one.LastAtWork && other.LastAtWork < other.StartLine && other.Started != ""
 		if id != one.id && (isBetween(other.StartLine) || isBetween(other.LastAtWork) || mayBeItsOwn) {
 			return false
@@ -182,6 +183,6 @@ func (report *Report) opensEveryStore(one instance) bool {
 			return false
 		}
 	}
-	// With no store, nothing shows that the logger of those lines is on.
+	// Without a store, nothing proves that the logger for stores is enabled.
 	return changelogs > 0
 }

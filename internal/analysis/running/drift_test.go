@@ -24,7 +24,7 @@ func small(t testing.TB, more ...string) files {
 	return f
 }
 
-// Whatever a neighbour calls its stores, none of its topics is ever offered for deletion.
+// Another application's topics are never offered for deletion, whatever its stores are called.
 func TestNoNeighbourIsDeleted(t *testing.T) {
 	word := rapid.SampledFrom([]string{"eu", "v2", "totals", "weekly", "by", "store", "left", "x.y", "KSTREAM", "EU"})
 	name := rapid.OneOf(
@@ -46,7 +46,7 @@ func TestNoNeighbourIsDeleted(t *testing.T) {
 	})
 }
 
-func TestDoubtGivesNoCommand(t *testing.T) {
+func TestATopicThatMayBeInUseGetsNoDeleteCommand(t *testing.T) {
 	group := func(id, member string) string {
 		return "GROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG CONSUMER-ID HOST CLIENT-ID\n" +
 			id + " " + weekly + " 0 1 1 0 " + member + " /h c\n"
@@ -173,12 +173,12 @@ func TestEachRuleHasAHitAndANearMiss(t *testing.T) {
 	}
 }
 
-// sound is a cluster on which nothing has drifted.
+// sound returns the files of a cluster with no drift.
 func sound(t *testing.T) files {
 	return small(t).without("topics.txt", weekly).edited(t, "topics.txt", "cleanup.policy=delete", "cleanup.policy=compact")
 }
 
-// answersDiffer checks that inputs have the same answer if they are listed together, and only then.
+// answersDiffer checks that the answers of one kind are equal, and that the answers of different kinds differ.
 func answersDiffer(t *testing.T, kinds map[string][]string) {
 	t.Helper()
 	kindOf := map[string]string{}
@@ -190,7 +190,7 @@ func answersDiffer(t *testing.T, kinds map[string][]string) {
 	}
 }
 
-func TestNoDriftIsSaidOnlyOfWhatWasCompared(t *testing.T) {
+func TestNoDriftIsReportedOnlyAfterAFullComparison(t *testing.T) {
 	answer := func(f files) string { return f.inspect(t, "app").Answers.Drifted }
 	const names = "parcels\napp-totals-changelog\n"
 	text := small(t)["topology.txt"]
@@ -256,7 +256,7 @@ func TestWhichTopicsAreMissing(t *testing.T) {
 	}
 }
 
-// configAdvice has the severity of a finding, and the configs that its command sets.
+// configAdvice returns the severity of the first finding, and the configs that its command sets.
 func configAdvice(all []finding.Finding) string {
 	if len(all) == 0 {
 		return ""

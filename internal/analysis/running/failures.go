@@ -13,13 +13,13 @@ import (
 	"topolens/topology"
 )
 
-// Failure is one cause in one place, with its repeats. What the logs do not show is null.
+// Failure is one cause in one place, with all its repeats. A field that the logs do not show is null.
 type Failure struct {
 	Rule        string  `json:"rule"`
 	Task        *string `json:"task"`
 	SubTopology *int    `json:"subTopology"`
 	Node        *string `json:"node"`
-	// LoggedNode is the one that Kafka names, which may be the source. Node is that too if several Candidates fit the stack trace.
+	// LoggedNode is the node that Kafka names, which may be the source. If several Candidates match the stack trace, Node equals it.
 	LoggedNode *string   `json:"loggedNode"`
 	Candidates []string  `json:"candidates"`
 	Topic      *string   `json:"topic"`
@@ -35,11 +35,11 @@ type Failure struct {
 	Outcome recording.Outcome `json:"outcome,omitempty"`
 	First   string            `json:"first,omitempty"`
 	Last    string            `json:"last,omitempty"`
-	// Files are where it is first logged in each, as FILE:LINE.
+	// Files has the first occurrence in each log, as FILE:LINE.
 	Files []string `json:"files"`
-	// Path starts with the part that failed, and goes on with those that the record came through.
+	// Path starts with the node that failed, followed by the nodes and topics that the record passed.
 	Path []topology.Key `json:"path"`
-	// In is its sub-topology.
+	// In is the failure's sub-topology.
 	In topology.Key `json:"-"`
 }
 
@@ -50,30 +50,30 @@ func orNull(text string) *string {
 	return &text
 }
 
-// loggedFailure is a failure as the logs have it.
+// loggedFailure is a failure from the logs, before it is located in the topology.
 type loggedFailure struct {
 	recording.Failure
 	files []string
-	// client is set if the log is only assumed to be the application's.
+	// client is set if the log is only assumed to belong to the application.
 	client string
 }
 
-// isAlso reports whether other is the same failure, perhaps with less said of it, as in a pasted line.
+// isAlso reports whether other is the same failure. One of them may have fewer details, as a pasted line does.
 func (r *loggedFailure) isAlso(other *recording.Failure) bool {
 	isSameRecord := r.Task == other.Task && r.Topic == other.Topic && other.Offset != nil && slices.Contains(r.Offsets, *other.Offset)
 	return r.Identity() == other.Identity() || isSameRecord && (r.Class == "" || other.Class == "" || r.Class == other.Class)
 }
 
-// overlaps is true of an excerpt of a log, whose failures must not count again.
+// overlaps reports whether other may come from an excerpt of the same log. Its repeats must then not be counted again.
 func (r *loggedFailure) overlaps(other *recording.Failure) bool {
 	return r.First == "" || other.First == "" || r.Instance == other.Instance && other.First <= r.Last && r.First <= other.Last
 }
 
-// otherEntries is what the logs hold beside the application's failures.
+// otherEntries counts the log entries that are not known failures of the application.
 type otherEntries struct {
-	errors, warnings int      // kinds of entry that are not recognised
-	unsure           int      // failures that may be another application's
-	others           []string // the application of each failure that is another's
+	errors, warnings int      // kinds of unrecognised entry
+	unsure           int      // failures that may belong to another application
+	others           []string // the application id of each failure that belongs to another application
 }
 
 func (report *Report) gatherFailures(rest *otherEntries) (all []*loggedFailure) {
@@ -81,7 +81,7 @@ func (report *Report) gatherFailures(rest *otherEntries) (all []*loggedFailure) 
 	for _, log := range report.logs {
 		for _, f := range log.Failures {
 			place := placeIn(log, f.Line)
-			switch report.whoseFailure(log, f) {
+			switch report.ownerOfFailure(log, f) {
 			case ofAnotherApplication:
 				rest.others = append(rest.others, log.ApplicationOf(f.Instance))
 				continue
@@ -114,7 +114,7 @@ func (report *Report) gatherFailures(rest *otherEntries) (all []*loggedFailure) 
 			r.files = append(r.files, place)
 		}
 	}
-	// What stopped it matters most, and then what came first, as later failures often follow from it.
+	// Failures that stopped an instance come first. Then sort by time, because an early failure often causes the later ones.
 	rank := map[recording.Outcome]int{recording.Stopped: -1, recording.Skipped: 1}
 	slices.SortStableFunc(all, func(a, b *loggedFailure) int {
 		return cmp.Or(rank[a.Outcome]-rank[b.Outcome], cmp.Compare(a.First, b.First))
@@ -122,9 +122,9 @@ func (report *Report) gatherFailures(rest *otherEntries) (all []*loggedFailure) 
 	return all
 }
 
-// whoseFailure goes by the topics where the entry names no client.
-func (report *Report) whoseFailure(log ownLog, f *recording.Failure) ownership {
-	owner := report.whoseIs(log, f.Instance)
+// ownerOfFailure finds the failure's application. If the entry names no client, an internal topic can identify the application.
+func (report *Report) ownerOfFailure(log ownLog, f *recording.Failure) ownership {
+	owner := report.ownerOfEntry(log, f.Instance)
 	if owner != ofUnknownApplication {
 		return owner
 	}
@@ -137,15 +137,15 @@ func (report *Report) whoseFailure(log ownLog, f *recording.Failure) ownership {
 }
 
 func (report *Report) addUnsure(r *loggedFailure) {
-	found := finding.Finding{Message: "A task failed." + mayBeAnothers, Why: report.causeInWords(r), Files: r.files}
+	found := finding.Finding{Message: "A task failed." + unknownOwnerNote, Why: report.causeInWords(r), Files: r.files}
 	if r.Outcome == recording.Skipped {
 		found.Severity = finding.Warning
-		found.Message = "A record was skipped." + mayBeAnothers
+		found.Message = "A record was skipped." + unknownOwnerNote
 	}
 	report.add(unsureFailure, found)
 }
 
-// hideRoutedTopics leaves out the name of an output that no other file has, as a dynamic sink may make it from a record's data.
+// hideRoutedTopics hides a topic name that no other file contains, because a dynamic sink may build the name from record data.
 func (report *Report) hideRoutedTopics(r *loggedFailure) {
 	isUnknown := func(name string) bool {
 		return report.byName[name] == nil && report.cluster.topics[name] == nil && !report.isUnderPrefix(name)
@@ -161,7 +161,7 @@ func (report *Report) hideRoutedTopics(r *loggedFailure) {
 	}
 }
 
-// routedTopic stands in for such a name.
+// routedTopic replaces a name that hideRoutedTopics hides.
 const routedTopic = "[hidden]"
 
 func (report *Report) findFailures() {
@@ -184,8 +184,8 @@ func (report *Report) findFailures() {
 			found.Severity = finding.Error
 		}
 		if r.client != "" {
-			found.Message += " The log calls its client " + words.Quote(r.client) +
-				". It is assumed to be this application, as its topics fit."
+			found.Message += " The log names the client " + words.Quote(r.client) +
+				". Topolens assumes that this client is your application, because the topics match."
 		}
 		found.Subjects = f.Path
 		found.Files = f.Files
@@ -210,10 +210,10 @@ func (report *Report) findFailures() {
 	report.Answers.Failed = report.failuresInWords(rest)
 }
 
-// failuresInWords says "none" only of what was looked for.
+// failuresInWords summarises the failures. It also says which log lines were not examined.
 func (report *Report) failuresInWords(rest otherEntries) string {
 	if len(report.logs) == 0 {
-		return "No log of this application was given, so it is unknown whether it failed."
+		return "Failures are unknown, because no file is a log of this application."
 	}
 	var found []string
 	for _, part := range []struct {
@@ -221,7 +221,7 @@ func (report *Report) failuresInWords(rest otherEntries) string {
 		noun, suffix string
 	}{
 		{len(report.Failures), "failure", ""},
-		{rest.unsure, "failure", " that may be another application’s"},
+		{rest.unsure, "failure", " that may belong to another application"},
 		{rest.errors, "kind", " of unrecognised error"},
 		{rest.warnings, "kind", " of unrecognised warning"},
 	} {
@@ -232,25 +232,25 @@ func (report *Report) failuresInWords(rest otherEntries) string {
 	if report.hasPollTimeout {
 		found = append(found, "a poll timeout")
 	}
-	text := "The logs have " + words.List(found) + "."
+	text := "The logs show " + words.List(found) + "."
 	if found == nil {
-		text = "No error or warning of Kafka Streams was found in these lines, apart from any that are usual at start-up."
+		text = "No errors or warnings from Kafka Streams are in these logs, apart from any that are normal at start-up."
 	}
 	if rest.others != nil {
-		text += " Another application in the same log, " + words.QuoteList(union(rest.others)) + ", has " +
-			words.Count(len(rest.others), "failure") + "."
+		text += " The same logs also show " + words.Count(len(rest.others), "failure") + " of other applications: " +
+			words.QuoteList(union(rest.others)) + "."
 	}
 	notExamined := 0
 	for _, log := range report.logs {
 		notExamined += log.NotExamined
 	}
 	if notExamined > 0 {
-		text += " Topolens did not examine " + words.Count(notExamined, "error or warning line") + " of other loggers, such as your own."
+		text += " Topolens did not examine " + words.Count(notExamined, "error or warning line") + " from other loggers, such as your own."
 	}
 	return text
 }
 
-// locate finds the failure in the topology, and says where it was.
+// locate finds the failure in the topology, and writes the message that says where it happened.
 func (report *Report) locate(r *loggedFailure, f *Failure) (found finding.Finding) {
 	a, sub := report.subTopologyOfFailure(r)
 	if r.Task == "" && sub == nil {
@@ -262,9 +262,9 @@ func (report *Report) locate(r *loggedFailure, f *Failure) (found finding.Findin
 		if len(r.About) > 0 {
 			f.Topic = &r.About[0]
 		}
-		found.Message = cmp.Or(r.problemInWords(), "Kafka Streams failed, and the log names no task.")
+		found.Message = cmp.Or(r.problemInWords(), "Kafka Streams failed, and the log does not name a task.")
 		if r.Outcome == recording.Stopped && r.Problem == "" && r.Class == "" {
-			found.Message = "The client went into the state ERROR, in which it processes nothing."
+			found.Message = "The Kafka Streams client entered the ERROR state, so it processes no records."
 		}
 		return found
 	}
@@ -301,8 +301,8 @@ func (report *Report) locate(r *loggedFailure, f *Failure) (found finding.Findin
 		}
 		found.Message += where
 		if report.Application != nil {
-			found.Message += " The description has no such place."
-			report.addMismatch("The failure of task "+r.Task+" does not fit the description.", r.files...)
+			found.Message += " The description does not contain the place of this failure."
+			report.addMismatch("The failure of task "+r.Task+" does not match the description.", r.files...)
 		}
 		return found
 	}
@@ -315,9 +315,9 @@ func (report *Report) locate(r *loggedFailure, f *Failure) (found finding.Findin
 		f.Node = &path.ends[0].Name
 		found.Line = path.ends[0].Line
 		found.Message += " in "
-		found = withStep(found, path.ends[0], where)
+		found = withNode(found, path.ends[0], where)
 		if path.isDeduced {
-			found.Message += " Kafka does not name the processor; it follows from the stack trace."
+			found.Message += " Kafka did not log the processor’s name, so Topolens inferred it from the stack trace."
 		}
 	case len(path.ends) > 1:
 		var steps []string
@@ -325,12 +325,13 @@ func (report *Report) locate(r *loggedFailure, f *Failure) (found finding.Findin
 			f.Candidates = append(f.Candidates, node.Name)
 			steps = append(steps, analyzer.Step(node))
 		}
-		found.Message += where + " It was in one of " + words.List(steps) + "."
+		found.Message += where + " The failure was in one of these nodes: " + words.List(steps) + "."
 	default:
 		found.Message += where
 	}
 	if path.isOpen {
-		found.Message += " Before Kafka 4 that may be any step after it; the whole stack trace would tell."
+		found.Message += " Before Kafka 4, the log names only the source, so any later node may have failed. " +
+			"Add the complete stack trace to find the node."
 	}
 	return found
 }
@@ -340,7 +341,7 @@ func (report *Report) isDown() bool {
 	return slices.ContainsFunc(report.Failures, func(f *Failure) bool { return f.Outcome == recording.Stopped && report.isUnresolved(f) })
 }
 
-// isUnresolved is true of a failure that ended a thread, if no log shows the state RUNNING after it.
+// isUnresolved reports whether the failure ended a thread, and no log shows the RUNNING state after it.
 func (report *Report) isUnresolved(f *Failure) bool {
 	ranAfter := func(log ownLog) bool { return f.Last != "" && report.lastRunning(log) > f.Last }
 	return f.Outcome != recording.Skipped && !slices.ContainsFunc(report.logs, ranAfter)
@@ -355,7 +356,7 @@ func (report *Report) causeOf(r *loggedFailure) string {
 	return strings.Join(words.WithoutBlanks([]string{r.Class, r.Message}), ": ")
 }
 
-// quoted keeps a message's own quotation marks from ending the quotation.
+// quoted puts text in curly quotes. It makes the curly quotes inside the text straight, so that they cannot end the quotation.
 func quoted(text string) string {
 	return "“" + strings.NewReplacer("“", `"`, "”", `"`).Replace(text) + "”"
 }
@@ -373,12 +374,12 @@ func (report *Report) causeInWords(r *loggedFailure) string {
 	case cause != "":
 		sentences = append(sentences, thrownAt(cause, r.Frame))
 	case r.Message != "":
-		sentences = append(sentences, "The log has a message, and no exception.")
+		sentences = append(sentences, "The log has a message, but no exception.")
 	default:
-		sentences = append(sentences, "These lines do not show the cause. Add the whole log.")
+		sentences = append(sentences, "These log lines do not show the cause. Add the complete log.")
 	}
 	if r.Count > 1 {
-		times := "It happened " + words.Number(float64(r.Count)) + " times"
+		times := "The failure happened " + words.Number(float64(r.Count)) + " times"
 		if len(r.Offsets) == 1 {
 			times += ", for the same record"
 		} else if len(r.Offsets) > 1 {
@@ -390,12 +391,12 @@ func (report *Report) causeInWords(r *loggedFailure) string {
 		}
 		sentences = append(sentences, times+fromTo(r.First, r.Last)+".")
 	} else if r.First != "" {
-		sentences = append(sentences, "It happened once, at "+r.First+".")
+		sentences = append(sentences, "The failure happened once, at "+r.First+".")
 	}
 	outcomes := map[recording.Outcome]string{
-		recording.Stopped:  "It stopped the instance.",
-		recording.Replaced: "The thread was replaced.",
-		recording.Skipped:  "Kafka Streams skipped the record, and went on.",
+		recording.Stopped:  "The instance stopped.",
+		recording.Replaced: "Kafka Streams replaced the thread.",
+		recording.Skipped:  "Kafka Streams skipped the record and continued.",
 	}
 	return strings.Join(words.WithoutBlanks(append(sentences, outcomes[r.Outcome])), " ")
 }

@@ -43,7 +43,7 @@ func TestWhatWasNotSuppliedIsUnknown(t *testing.T) {
 	}
 }
 
-func TestAPartIsNotTheWhole(t *testing.T) {
+func TestMissingPartitionsGiveALowerBound(t *testing.T) {
 	report := recorded(t, "fares", "topology.txt", "topics.txt", "lag.txt", "log-dirs.txt").
 		without("lag.txt", "fares.events                 1 ").edited(t, "log-dirs.txt", `"fares.events-2"`, `"other-0"`).inspect(t)
 	events := topic(t, report, "fares.events")
@@ -101,7 +101,8 @@ func TestATopicWithDotsCountsOnce(t *testing.T) {
 func TestOffsetsAreNotRecordsUnderExactlyOnce(t *testing.T) {
 	report := recorded(t, "eos").inspect(t)
 	message := found(report, "lag")[0].Message
-	if !*report.ExactlyOnce || strings.Contains(message, "records a second") || !strings.Contains(message, "not all records") {
+	if !*report.ExactlyOnce || strings.Contains(message, "records per second") || !strings.Contains(message, "not every offset is a "+
+		"record") {
 		t.Error(message)
 	}
 	if rate := topic(t, recorded(t, "eos", "*.txt", "*.log").inspect(t), "card.counts").RecordsPerSecond; rate.Shows() {
@@ -112,7 +113,7 @@ func TestOffsetsAreNotRecordsUnderExactlyOnce(t *testing.T) {
 func TestMoney(t *testing.T) {
 	typed := running.Typed{"storage-price": "100", "traffic-price": "1", "zones": "3", "replication": "3", "restore-speed": "0.001"}
 	report := recorded(t, "fares").inspectWith(t, analyzer.Options{}, typed)
-	// Two thirds of the writes and of the reads leave their zone, and both copies do. Nothing reads a changelog.
+	// Two thirds of the writes and reads cross a zone boundary, and so do both replica copies. Nothing reads a changelog.
 	for name, crossings := range map[string]float64{
 		"fares-with-owner-repartition": 2.0/3 + 2 + 2.0/3, "fares-per-hour-changelog": 2.0/3 + 2,
 	} {
@@ -127,7 +128,7 @@ func TestMoney(t *testing.T) {
 		t.Errorf("%+v", owners)
 	}
 	saving := found(report, "avoidable-repartition")[0].Message
-	if !strings.Contains(saving, "4.3 MB stored") || !strings.Contains(saving, " a month") {
+	if !strings.Contains(saving, "4.3 MB of storage") || !strings.Contains(saving, " per month") {
 		t.Error(saving)
 	}
 	err := (running.Typed{"zones": "2.5", "storage-price": "NaN", "records:a": "-1"}).Check()
@@ -148,7 +149,7 @@ func TestAnEstimateFromTypedFigures(t *testing.T) {
 		}
 	}
 	if !near(report.Totals.Ratio, 602.0/202, 1e-9) || !near(report.Stores[0].RestoreSeconds, 20, 1e-9) ||
-		!strings.HasPrefix(report.Answers.Cost, "An estimate") {
+		!strings.HasPrefix(report.Answers.Cost, "This is an estimate") {
 		t.Error(report.Totals.Ratio, report.Stores[0], report.Answers.Cost)
 	}
 	delete(typed, "records")
@@ -174,13 +175,13 @@ func TestWhetherMoreInstancesHelp(t *testing.T) {
 		return f.edited(t, "pod-a.prom", "} 0.9814793630456667", "} 0.1", "} 0.9607230350069831", "} 0.05")
 	}
 	for want, f := range map[string]files{
-		"no: the threads that have it were at most 4% busy": calm(),
-		"yes: Past 12 threads":                              busy(calm()),
-		"maybe: only metrics":                               recorded(t, "fares", "topology.txt", "lag.txt"),
-		"no: a failure has stopped":                         busy(recorded(t, "fares")),
-		"no: nearly all of it is in partition 1": busy(calm()).edited(t, "lag.txt",
+		"no: the threads that read this topic were at most 4% busy": calm(),
+		"yes: at most 12 threads":                                   busy(calm()),
+		"maybe: add the metrics":                                    recorded(t, "fares", "topology.txt", "lag.txt"),
+		"no: a failure has stopped":                                 busy(recorded(t, "fares")),
+		"no: nearly all of the lag is in partition 1": busy(calm()).edited(t, "lag.txt",
 			"5734            703 ", "5734            70300 "),
-		"no: none runs at all": recorded(t, "kafka3", "topology.txt", "stopped/*").with("more",
+		"no: not running at all": recorded(t, "kafka3", "topology.txt", "stopped/*").with("more",
 			"GROUP TOPIC PARTITION LAG\nGROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG\nparcels "+
 				"depot.scans 0 0 99999 99999\nparcels parcels-by-depot-repartition 0 0 0 0\n"),
 	} {
@@ -191,7 +192,7 @@ func TestWhetherMoreInstancesHelp(t *testing.T) {
 	}
 }
 
-// Any mix gives one answer in any order, and again with copies, and after the page has kept the recordings as JSON.
+// Any set of files gives the same answer in any order, with duplicates, and after the page has saved the files' facts as JSON.
 func TestOrderAndCopiesDoNotMatter(t *testing.T) {
 	pools := [][]*recording.Recording{recorded(t, "fares").read(t), recorded(t, "eos").read(t), recorded(t, "kafka3").read(t)}
 	for _, pool := range pools {
@@ -204,7 +205,7 @@ func TestOrderAndCopiesDoNotMatter(t *testing.T) {
 		}
 		report := joined.Inspect(analyzer.Options{}, nil)
 		for i := range report.Findings {
-			report.Findings[i].Line = 0 // a kept description is printed anew
+			report.Findings[i].Line = 0 // a saved description is printed again, so its line numbers change
 		}
 		document, err := format.RunningJSON(report)
 		if err != nil {
@@ -234,7 +235,7 @@ func TestFilesOfAnotherApplicationChangeNothing(t *testing.T) {
 	for name, text := range recorded(t, "eos", "pod-b.log", "pod-b.prom", "lag.txt") {
 		mixed["other/"+name] = text
 	}
-	// The same code under an id that begins with ours, and one with a client.id of its own.
+	// Add the same code under an id that starts with ours, and an application with its own client.id.
 	for name, text := range recorded(t, "fares", "pod-a.*", "lag.txt") {
 		mixed["eu/"+name] = strings.NewReplacer("fares-", "fares-eu-", "= fares", "= fares-eu", "groupId=fares",
 			"groupId=fares-eu", "\nfares ", "\nfares-eu ").Replace(text)
@@ -259,7 +260,7 @@ func TestTheFilesReplaceAssumptions(t *testing.T) {
 		a.Settings.Instances != 2 || a.Settings.Threads != 2 {
 		t.Error(perHour, a.Sizing)
 	}
-	// A mistake on the cluster says nothing of the store.
+	// A wrong config on the cluster does not show the store's type.
 	a = recorded(t, "small", "*.txt").inspect(t, "app").Analyses[0]
 	if a.StoreType(a.Store("totals")).Kind != analyzer.UnknownStore {
 		t.Error(a.StoreType(a.Store("totals")))
@@ -270,7 +271,7 @@ func TestTwoTablesOfLagShowAStall(t *testing.T) {
 	f := recorded(t, "fares")
 	f = f.with("later", f["lag.txt"]).edited(t, "later", "5734            703 ", "105734          100703 ")
 	lag := found(f.inspect(t), "lag")[0].Message
-	if !strings.Contains(lag, "103,001 offsets. Nothing has been committed since “lag.txt”, and the lag has grown by 100,000") {
+	if !strings.Contains(lag, "103,001 offsets. The group has committed no offsets since “lag.txt”, and the lag has grown by 100,000") {
 		t.Error(lag)
 	}
 }

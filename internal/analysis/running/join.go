@@ -1,5 +1,5 @@
-// Package running joins recordings of an application to its topology: where it failed, where it is slow, what it costs,
-// and what has drifted. What no file shows is unknown, and never zero.
+// Package running matches an application's runtime files to its topology. It reports where the application failed, where it is
+// slow, what it costs, and how the cluster has drifted. A figure that no file shows is unknown, never zero.
 package running
 
 import (
@@ -17,24 +17,24 @@ import (
 	"topolens/workspace"
 )
 
-// Joined is the recordings, sorted into those of one application and the rest.
+// Joined contains the runtime files, separated into those of one application and the rest.
 type Joined struct {
 	// Application is nil if no file has its description.
 	Application *workspace.Application
 	// ID is blank while unknown.
 	ID string
-	// idIsGuess says that only the names of topics suggest it.
+	// idIsGuess is true if the id was guessed from topic names only.
 	idIsGuess bool
-	// Undecided are the files with different descriptions that could each be the application's. None of them is used.
+	// Undecided are the files with different descriptions that could each belong to the application. None of them is used.
 	Undecided []string
 
 	files   []*recording.Recording
-	copies  map[string]string // the file that each is a copy of
+	copies  map[string]string // maps the name of a copy to the name of the original
 	foreign map[string]string // why a file is not used
 	project []*recording.Listed
 
 	candidates []candidate
-	steps      map[*workspace.Application]string // see stepsOf
+	steps      map[*workspace.Application]string // see nodeSummary
 	// versions are the files with another description of the application.
 	versions []string
 
@@ -42,7 +42,7 @@ type Joined struct {
 	groups  []inFile[*recording.Group]
 	logs    []ownLog
 	threads []inFile[*recording.Thread]
-	// settings are those that Kafka Streams logged.
+	// settings are the StreamsConfig values in the logs.
 	settings map[string]inFile[string]
 
 	contradictions []finding.Finding
@@ -53,8 +53,8 @@ type inFile[T any] struct {
 	file  string
 }
 
-// Join takes the application that the user has named by its description, by its id, by both or by neither.
-// It fails if that leaves several. The order of the files does not matter.
+// Join selects the files of one application. The description and the id are both optional.
+// It fails if several applications match. The order of the files does not matter.
 func Join(files []*recording.Recording, described *workspace.Application, id string) (*Joined, error) {
 	j := &Joined{
 		Application: described, copies: map[string]string{}, foreign: map[string]string{}, settings: map[string]inFile[string]{},
@@ -85,7 +85,7 @@ func Join(files []*recording.Recording, described *workspace.Application, id str
 	}
 	j.cluster = j.newCluster()
 	for _, name := range slices.Sorted(maps.Keys(j.cluster.topics)) {
-		// Any count may size something, but only a dispute about its own topics is worth a word.
+		// Check every topic, because sizing may use any partition count. Report a conflict only for the application's own topics.
 		if doubt := j.dispute(name); doubt.Message != "" && (own.external[name] || own.hasInternal(j.ID, []string{name})) {
 			j.contradict(doubt.Message, doubt.Files...)
 		}
@@ -93,14 +93,16 @@ func Join(files []*recording.Recording, described *workspace.Application, id str
 	return j, nil
 }
 
-// takeFile takes what a file has of the application.
+// takeFile collects the parts of a file that belong to the application.
 func (j *Joined) takeFile(r *recording.Recording, own usedTopics) {
 	var others []string
+	hasOthers := false
 	isUsed := r.NamesTopics() || r.Project != nil
-	take := func(isOwn bool, id string) bool {
+	take := func(isOwn bool, ids ...string) bool {
 		isUsed = isUsed || isOwn
 		if !isOwn {
-			others = append(others, id)
+			hasOthers = true
+			others = append(others, ids...)
 		}
 		return isOwn
 	}
@@ -115,7 +117,7 @@ func (j *Joined) takeFile(r *recording.Recording, own usedTopics) {
 		}
 	}
 	if r.Log != nil {
-		if !take(j.takeLog(r, own), strings.Join(r.Log.IDs(), ", ")) {
+		if !take(j.takeLog(r, own), r.Log.IDs()...) {
 			j.leaveOutLog(r, isUsed, others)
 			return
 		}
@@ -126,32 +128,32 @@ func (j *Joined) takeFile(r *recording.Recording, own usedTopics) {
 			continue
 		}
 		isOwn := slices.Contains(c.ids, j.ID) || c.ids == nil && j.isLike(c.app)
-		isSame := j.Application != nil && j.sameSteps(c.app, j.Application)
-		if take(isSame || isOwn, strings.Join(c.ids, ", ")) && !isSame && !c.app.IsIncomplete() {
+		isSame := j.Application != nil && j.sameNodes(c.app, j.Application)
+		if take(isSame || isOwn, c.ids...) && !isSame && !c.app.IsIncomplete() {
 			j.versions = append(j.versions, r.File)
 		}
 	}
-	if !isUsed && others != nil {
-		j.foreign[r.File] = another(others)
+	if !isUsed && hasOthers {
+		j.foreign[r.File] = "This file belongs to " + ownersInWords(others)
 	}
 }
 
-// leaveOutLog says so even if the tables in the same file are used.
+// leaveOutLog records that a log is ignored. It reports the log even if the tables in the same file are used.
 func (j *Joined) leaveOutLog(r *recording.Recording, hasOwnTables bool, ids []string) {
 	if !hasOwnTables {
-		j.foreign[r.File] = another(ids)
+		j.foreign[r.File] = "This file belongs to " + ownersInWords(ids)
 		return
 	}
-	message := "The log in " + words.Quote(r.File) + " is left out. " + another(ids) + "."
+	message := "Topolens ignored the log in " + words.Quote(r.File) + ". That log belongs to " + ownersInWords(ids) + "."
 	j.contradictions = append(j.contradictions, foreignFile.Found(finding.Finding{Message: message, Files: []string{r.File}}))
 }
 
-func another(ids []string) string {
+func ownersInWords(ids []string) string {
 	ids = words.WithoutBlanks(union(ids))
 	if len(ids) > 0 {
-		return "It belongs to " + words.QuoteList(ids)
+		return "the " + words.Noun(len(ids), "application") + " " + words.QuoteList(ids)
 	}
-	return "It belongs to another application"
+	return "another application"
 }
 
 func (j *Joined) takeSettings(r *recording.Recording) {
@@ -161,11 +163,11 @@ func (j *Joined) takeSettings(r *recording.Recording) {
 		case !isKnown:
 			j.settings[name] = inFile[string]{settings[name], r.File}
 		case known.value != settings[name] && known.value != "":
-			// Instances may well differ in their threads.
+			// It is normal for instances to have different thread counts.
 			j.settings[name] = inFile[string]{}
 			if name != "num.stream.threads" {
 				values := words.Quote(known.value) + " in one log and " + words.Quote(settings[name]) + " in another"
-				j.contradict(name+" is "+values+", so neither is used.", known.file, r.File)
+				j.contradict(name+" is "+values+", so Topolens uses neither value.", known.file, r.File)
 			}
 		}
 	}
@@ -179,7 +181,7 @@ func (j *Joined) isExactlyOnce() bool {
 	return strings.HasPrefix(j.settings["processing.guarantee"].value, "exactly_once")
 }
 
-// Options are the given ones, with what the files show in place of what those leave to assumption.
+// Options returns the given options. Values from the files replace what would otherwise be assumed.
 func (j *Joined) Options(given analyzer.Options) analyzer.Options {
 	shown := analyzer.Options{Settings: analyzer.Settings{}.WithListing(j.cluster.listing())}
 	if !j.idIsGuess {
@@ -194,20 +196,20 @@ func (j *Joined) Options(given analyzer.Options) analyzer.Options {
 	}
 	shown.Instances, shown.Threads = j.instances()
 	options := given.Over(shown)
-	// A listing is newer than the counts that a workspace or a link has kept.
+	// A topic list is newer than the partition counts saved in a workspace or a link.
 	maps.Copy(options.Cluster, shown.Cluster)
 	maps.Copy(options.Changelogs, shown.Changelogs)
 	options.ReuseSourceTopics = options.ReuseSourceTopics || j.reusesSourceTopics(options)
 	return options
 }
 
-// reusesSourceTopics does not go by the setting alone, which has no effect unless the code passes it to build().
+// reusesSourceTopics checks the cluster as well as the setting, because the setting has no effect unless the code passes it to build().
 func (j *Joined) reusesSourceTopics(options analyzer.Options) bool {
 	setting := j.settings["topology.optimization"].value
 	if j.Application == nil || j.cluster.listedIn == nil || setting != "all" && !strings.Contains(setting, "reuse.ktable.source.topics") {
 		return false
 	}
-	analyzed, _ := j.Application.Analyze(options) // what cannot be read has no store
+	analyzed, _ := j.Application.Analyze(options) // an unreadable description has no stores
 	for _, a := range analyzed {
 		for _, store := range a.Stores {
 			if a.IsSourceTable(store) && j.cluster.topics[a.ChangelogName(store)] != nil {
@@ -224,29 +226,30 @@ func (j *Joined) Provision(given provision.Options) provision.Options {
 	return given.Over(provision.Options{ExactlyOnce: j.isExactlyOnce(), DeadLetterTopic: deadLetterTopic})
 }
 
-// Size is what one replica of a topic holds, as a comparison asks for it.
+// Size returns the size of one replica of a topic, for comparing versions.
 func (j *Joined) Size(topic string) (bytes float64, isWhole bool, files []string) {
 	size := j.cluster.size(topic)
 	return size.Least(), size.Known, size.Files
 }
 
-// Doubts are about the files themselves: those of another application, and those that contradict each other.
+// Doubts returns the findings about the files themselves, such as unreadable, contradicting or unrelated files.
 func (j *Joined) Doubts() (found []finding.Finding) {
 	for _, file := range slices.Sorted(maps.Keys(j.foreign)) {
-		message := words.Quote(file) + " is left out. " + j.foreign[file] + "."
+		message := "Topolens ignored " + words.Quote(file) + ". " + j.foreign[file] + "."
 		found = append(found, foreignFile.Found(finding.Finding{Message: message, Files: []string{file}}))
 	}
 	for _, r := range j.files {
 		for _, why := range r.Unread {
-			message := words.Quote(r.File) + " could not be read: " + why + "."
+			unread := words.Quote(r.File)
 			if r.Log != nil {
-				message = "A table in " + message
+				unread = "a table in " + unread
 			}
+			message := "Topolens could not read " + unread + ": " + why + "."
 			found = append(found, unreadFile.Found(finding.Finding{Message: message, Files: []string{r.File}}))
 		}
 	}
 	if j.Undecided != nil {
-		message := "No description is used, as " + j.UndecidedInWords() + " could each be the application’s."
+		message := "Topolens uses no description, because " + j.UndecidedInWords() + " could each belong to the application."
 		found = append(found, severalDescriptions.Found(finding.Finding{Message: message, Files: j.Undecided}))
 	}
 	return append(found, j.contradictions...)
@@ -257,14 +260,14 @@ func (j *Joined) UndecidedInWords() string {
 	return "the different descriptions in " + words.QuoteList(j.Undecided)
 }
 
-// IsDescribedInLog is false if the description is a file's only content.
+// IsDescribedInLog reports whether the chosen description came from a log.
 func (j *Joined) IsDescribedInLog() bool {
 	return slices.ContainsFunc(j.files, func(r *recording.Recording) bool {
 		return r.Log != nil && slices.Contains(r.Applications, j.Application)
 	})
 }
 
-// IsOfMany reports whether the files describe other applications more than they tell of this one.
+// IsOfMany reports whether at least half of the files are descriptions of other applications.
 func (j *Joined) IsOfMany() bool {
 	others := slices.DeleteFunc(slices.Clone(j.files), func(r *recording.Recording) bool {
 		return r.Applications == nil || j.foreign[r.File] == ""
@@ -277,8 +280,8 @@ func (j *Joined) has(kind input.Kind) bool {
 	return slices.ContainsFunc(j.files, func(r *recording.Recording) bool { return r.Is(kind) && j.foreign[r.File] == "" })
 }
 
-// ForComparing takes back, from the Options of the deployed version, what either version states for itself: the two may
-// differ in just that.
+// ForComparing adapts the deployed version's Options for a comparison. If either version has its own id or protocol, the value from
+// the runtime files is dropped, because it could hide a difference between the versions.
 func ForComparing(options, given analyzer.Options, old, updated *workspace.Application) analyzer.Options {
 	for _, own := range []analyzer.Options{old.Options(), updated.Options()} {
 		if own.Protocol != "" {
