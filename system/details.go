@@ -23,7 +23,7 @@ func labelFact(app *App) analyzer.Fact {
 	if app == nil || !app.IDIsLabel {
 		return analyzer.Fact{}
 	}
-	return analyzer.TextFact("Application id", "not known; a file’s name, "+app.ID+", stands in for it")
+	return analyzer.TextFact("Application id", "unknown; the file name "+app.ID+" is used as the id")
 }
 
 // Inspect describes an application, a topic, or a part of one of the topologies. It returns nil for any other key.
@@ -37,7 +37,7 @@ func (m *Map) Inspect(key topology.Key) *analyzer.Details {
 		d.Facts = []analyzer.Fact{
 			fact("Written by", topic.Writers),
 			fact("Read by", topic.Readers),
-			fact("By pattern", topic.ByPattern),
+			fact("Read by pattern", topic.ByPattern),
 			labelFact(topic.Owner),
 		}
 	case app != nil && key == app.Key():
@@ -58,7 +58,7 @@ func (m *Map) Inspect(key topology.Key) *analyzer.Details {
 	d.Facts = slices.DeleteFunc(d.Facts, func(f analyzer.Fact) bool { return len(f.Values) == 0 })
 	d.Upstream, d.Downstream = m.lineage.Sides(key)
 	upstream, downstream := m.reach(key, d.Upstream), m.reach(key, d.Downstream)
-	d.AddFacts(fact("Upstream", upstream.Apps), fact("Downstream", downstream.Apps))
+	d.AddFacts(fact("Applications upstream", upstream.Apps), fact("Applications downstream", downstream.Apps))
 	d.AddFacts(fact("Topics upstream", upstream.Topics), fact("Topics downstream", downstream.Topics))
 	m.addGuesses(d)
 	return d
@@ -97,7 +97,7 @@ func (m *Map) inspectPart(key topology.Key) *analyzer.Details {
 	}
 	d.Key = key
 	d.Line = 0
-	d.Facts = append([]analyzer.Fact{fact("Of", []*App{app})}, d.Facts...)
+	d.Facts = append([]analyzer.Fact{fact("Application", []*App{app})}, d.Facts...)
 	if app.IDIsLabel && !strings.HasPrefix(string(own), string((&topology.Node{}).Key())) {
 		d.Facts = append(d.Facts, labelFact(app))
 	}

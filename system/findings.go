@@ -23,7 +23,7 @@ func Titles[T interface{ Title() string }](items []T) []string {
 // ifLabelled qualifies a finding that rests on the ids of these applications.
 func ifLabelled(apps ...*App) string {
 	if slices.ContainsFunc(apps, func(app *App) bool { return app.IDIsLabel }) {
-		return " This takes a file’s name for the application id, which it may not be."
+		return " This finding uses a file name as the application id. The real id may differ."
 	}
 	return ""
 }
@@ -69,6 +69,7 @@ func (m *Map) findings() []finding.Finding {
 type findingList []finding.Finding
 
 func (l *findingList) add(rule *finding.Rule, f finding.Finding) {
+	f.Why = rule.Reason
 	f.Fix = cmp.Or(f.Fix, rule.Fix)
 	*l = append(*l, rule.Found(f))
 }
@@ -77,7 +78,7 @@ func (l *findingList) addProblems(app *App) {
 	for _, problem := range app.Problems {
 		l.add(incomplete, finding.Finding{
 			Message:  "In " + words.Quote(app.Title()) + ", " + problem + ".",
-			Fix:      "Replace it with a whole description: topics may be missing from the map.",
+			Fix:      "Add the complete description. Until then, topics may be missing from the map.",
 			Subjects: []topology.Key{app.Key()},
 		})
 	}
@@ -85,8 +86,7 @@ func (l *findingList) addProblems(app *App) {
 
 func (l *findingList) addDuplicateID(same []*App) {
 	l.add(duplicateID, finding.Finding{
-		Message: words.Count(len(same), "application") + " have the id " + words.Quote(same[0].Title()) + ". " +
-			duplicateID.Reason + ifLabelled(same...),
+		Message:  words.Count(len(same), "application") + " have the id " + words.Quote(same[0].Title()) + "." + ifLabelled(same...),
 		Subjects: topology.Keys(same),
 	})
 }
@@ -95,7 +95,7 @@ func (l *findingList) addForeignTopic(topic *Topic) {
 	outsiders := topic.outsiders()
 	l.add(foreignTopic, finding.Finding{
 		Message: words.Quote(topic.Title()) + " is an internal topic of " + words.Quote(topic.Owner.ID) +
-			", but is also used by " + words.QuoteList(Titles(outsiders)) + ". " + foreignTopic.Reason + ifLabelled(topic.Owner),
+			", but it is also used by " + words.QuoteList(Titles(outsiders)) + "." + ifLabelled(topic.Owner),
 		Subjects: append([]topology.Key{topic.Key()}, topology.Keys(outsiders)...),
 	})
 }
@@ -112,17 +112,18 @@ func (l *findingList) addIDPrefixes(app *App, byID map[nameOnSite][]*App) {
 		}
 		l.add(idPrefix, finding.Finding{
 			Message: "Resetting " + words.Quote(shorter[0].Title()) + " would also delete any internal topics of " +
-				words.Quote(app.Title()) + ", as the reset tool goes by prefix." + ifLabelled(shorter[0], app),
+				words.Quote(app.Title()) + "." + ifLabelled(shorter[0], app),
 			Subjects: []topology.Key{shorter[0].Key(), app.Key()},
 		})
 	}
 }
 
 func (l *findingList) addLoop(found appLoop) {
-	path := words.QuoteList(Titles(found.Apps)) + ", through " + words.QuoteList(Titles(found.Topics)) + "."
-	message := "Records can go round " + path
+	path := words.QuoteList(Titles(found.Apps)) + ", through the " + words.Noun(len(found.Topics), "topic") + " " +
+		words.QuoteList(Titles(found.Topics)) + "."
+	message := "Records can loop between " + path
 	if found.isGuess {
-		message = "Records may go round " + path +
+		message = "Records may loop between " + path +
 			" This is a guess: the descriptions do not show which processors read a global store or write a shared store."
 	}
 	l.add(loop, finding.Finding{
@@ -135,18 +136,19 @@ func (l *findingList) addLoop(found appLoop) {
 func (l *findingList) addUnknownPattern(s Subscription) {
 	why := "uses Java syntax that Topolens cannot evaluate: " + words.Quote(s.Pattern)
 	if s.Pattern == "" {
-		why = "is not printed"
+		why = "is not shown in the description"
 	}
 	l.add(unknownPattern, finding.Finding{
-		Message:  "A pattern of " + words.Quote(s.App.Title()) + " " + why + ". It may read topics for which it is not listed.",
+		Message: "A topic pattern of " + words.Quote(s.App.Title()) + " " + why +
+			". The application may read more topics than the map shows.",
 		Subjects: []topology.Key{s.App.Key()},
 	})
 }
 
 func (l *findingList) addDynamicSink(app *App) {
 	l.add(dynamicSink, finding.Finding{
-		Message:  words.Quote(app.Title()) + " picks topics at run time, so it may write topics for which it is not listed.",
-		Fix:      "List those topics under what the application writes.",
+		Message:  words.Quote(app.Title()) + " chooses output topics at run time, so it may write more topics than the map shows.",
+		Fix:      "Add the topics to the application’s “writes” list, in Map or in topolens.yaml.",
 		Subjects: []topology.Key{app.Key()},
 	})
 }

@@ -164,7 +164,7 @@ func TestALoopThatRestsOnAGuessIsReportedAsOne(t *testing.T) {
 		says    string
 		isGuess bool
 	}{
-		{mapOf(bank, lookingUp(t, "KSTREAM-LEFTJOIN-0000000003")), "Records can go round", false},
+		{mapOf(bank, lookingUp(t, "KSTREAM-LEFTJOIN-0000000003")), "Records can loop between", false},
 		{mapOf(bank, lookingUp(t, "convert")), "This is a guess", true},
 		{mapOf(client, lookingUp(t, "convert")), "Each output of “till” is assumed to depend on each input.", true},
 	} {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"topolens/internal/analysis/finding"
 	"topolens/internal/util/words"
 	"topolens/report"
 )
@@ -36,9 +37,9 @@ func TopicsCSV(t *report.TopicTable) (string, error) {
 	return out.String(), err
 }
 
-const aboutPossibly = "“Possibly” is a guess: " +
+const aboutPossibly = "The names after “possibly” are a guess: " +
 	"the descriptions do not show which processors read a global store or write a shared store. " +
-	"Topics and applications beyond those parts are not listed."
+	"Topics and applications beyond those processors and stores are not listed."
 
 // TopicsText writes the table for a terminal.
 func TopicsText(t *report.TopicTable) string {
@@ -85,10 +86,25 @@ func TopicsText(t *report.TopicTable) string {
 			paragraph(&out, "Note: ", note)
 		}
 	}
-	for _, f := range t.Findings {
-		fmt.Fprintf(&out, "\n%s: %s\n", f.Severity, f.Kind)
-		paragraph(&out, "  ", f.Message)
-		paragraph(&out, "  Fix: ", f.Fix)
-	}
+	writeMapFindings(&out, t.Findings)
 	return out.String()
+}
+
+// writeMapFindings groups the findings by rule, and prints each rule's Why and Fix once.
+func writeMapFindings(out *strings.Builder, findings []finding.Finding) {
+	isWritten := map[string]bool{}
+	for _, first := range findings {
+		if isWritten[first.Kind] {
+			continue
+		}
+		isWritten[first.Kind] = true
+		fmt.Fprintf(out, "\n%s: %s\n", first.Severity, first.Kind)
+		for _, f := range findings {
+			if f.Kind == first.Kind {
+				paragraph(out, "  - ", f.Message)
+			}
+		}
+		paragraph(out, "  Why: ", first.Why)
+		paragraph(out, "  Fix: ", first.Fix)
+	}
 }
