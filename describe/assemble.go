@@ -160,7 +160,7 @@ func (d *draft) addNode(t *token) {
 
 func (d *draft) declare(node *topology.Node, line int) bool {
 	if first := d.nodes[node.Name]; first != nil {
-		d.report(line, "%s is defined twice, on lines %d and %d; Kafka gives each node a name of its own",
+		d.report(line, "%s is defined twice, on lines %d and %d, but node names must be unique",
 			words.Quote(node.Name), first.Line, line)
 		return false
 	}
@@ -181,7 +181,7 @@ func (d *draft) readDetail(t *token) {
 	case t.marker == extractorMarker:
 		node.Extractor = t.detail
 	case t.detail == "":
-		d.report(t.line, "%s names no topic", words.Quote(node.Name))
+		d.report(t.line, "%s has no topic", words.Quote(node.Name))
 	case t.marker == topicMarker:
 		if t.detail != "null" { // how Kafka 2.0 and the streams-groups tool print a dynamic sink
 			node.Topics = []string{t.detail}

@@ -22,9 +22,9 @@ func (d *draft) check(nodes []*topology.Node) {
 	for _, sub := range d.topology.SubTopologies {
 		switch {
 		case len(sub.Nodes) == 0 && !d.hasRefusedNode[sub]:
-			d.report(sub.Line, "sub-topology %d has no nodes: the text is cut off, or its lines are damaged", sub.ID)
+			d.report(sub.Line, "sub-topology %d has no nodes: the description is truncated or damaged", sub.ID)
 		case sub.Global && (len(sub.Nodes) != 2 || !slices.ContainsFunc(sub.Nodes, hasStore)):
-			d.report(sub.Line, "a global store has one source and one processor with a store, but this one does not")
+			d.report(sub.Line, "this global store is damaged: it must have exactly one source, and one processor with a store")
 		default:
 			d.checkShape(sub, afterHole)
 		}
@@ -37,7 +37,7 @@ func (d *draft) checkEncoding(nodes []*topology.Node) {
 		names = append(append(append(names[:0], node.Name, node.Pattern), node.Topics...), node.Stores...)
 		for _, name := range names {
 			if strings.ContainsRune(name, utf8.RuneError) {
-				d.report(node.Line, "%s holds bytes that are not UTF-8; save the file as UTF-8", words.Quote(name))
+				d.report(node.Line, "%s contains bytes that are not UTF-8; save the file as UTF-8", words.Quote(name))
 				return
 			}
 		}
@@ -64,7 +64,7 @@ func (d *draft) checkIDs() {
 	next := 0
 	for _, sub := range numbered {
 		if sub.ID-next > spare {
-			d.report(sub.Line, "sub-topology %d is missing, so this is only part of a description", next)
+			d.report(sub.Line, "sub-topology %d is missing, so the description is incomplete", next)
 			return
 		}
 		spare -= max(0, sub.ID-next)
@@ -83,7 +83,7 @@ func (d *draft) checkEnd() {
 	_, name := headerIn(text)
 	stopsInBlock := len(text) >= len("Sub") && strings.HasPrefix(blockKeyword, text)
 	if end.number <= last.lastLine+2 && (stopsInBlock || name != "" && d.topology.Name != "") {
-		d.report(end.number, "the text is cut off at %s", words.Quote(text))
+		d.report(end.number, "the description is truncated at %s", words.Quote(text))
 	}
 }
 
@@ -96,7 +96,7 @@ func (d *draft) checkInternalTopics(topics []*topology.Topic) {
 		_, generated := topology.ParseGenerated(topic.Name)
 		switch {
 		case topic.Role == topology.Output && (generated || topic.Sinks[0].FeedsInternalTopic()):
-			d.report(topic.Line(), "nothing reads the internal topic %s, so a sub-topology is missing: the text is cut off",
+			d.report(topic.Line(), "nothing reads the internal topic %s, so a sub-topology is missing: the description is truncated",
 				words.Quote(topic.Name))
 		case topic.Role == topology.Input && generated:
 			d.report(topic.Line(), "nothing writes the internal topic %s, so a sub-topology is missing", words.Quote(topic.Name))
@@ -152,7 +152,7 @@ func (d *draft) checkShape(sub *topology.SubTopology, afterHole []bool) {
 	}
 	for _, component := range g.WeakComponents()[1:] {
 		if first := sub.Nodes[component[0]]; afterHole[first.Index] {
-			d.report(first.Line, "no arrow or store joins %s to the nodes above it, so a “Sub-topology:” line is missing or damaged",
+			d.report(first.Line, "no arrow or store connects %s to the nodes above it, so a “Sub-topology:” line is missing or damaged",
 				words.Quote(first.Name))
 		}
 	}

@@ -18,8 +18,8 @@ import (
 const MaxBytes = 64 << 20
 
 // ErrTooLarge refuses text past MaxBytes.
-var ErrTooLarge = fmt.Errorf("the text is larger than %d MB, the most Topolens reads; "+
-	"cut it down to the part around the description", MaxBytes>>20)
+var ErrTooLarge = fmt.Errorf("the text is larger than the limit of %d MB; "+
+	"keep only the lines around the description", MaxBytes>>20)
 
 // Description is one topology found in the text.
 type Description struct {
@@ -40,7 +40,7 @@ type Description struct {
 const MaxNodes = 100_000
 
 // ErrTooManyNodes refuses a description past MaxNodes.
-var ErrTooManyNodes = errors.New("the description has more than 100,000 nodes, the most Topolens reads")
+var ErrTooManyNodes = errors.New("the description has more than the limit of 100,000 nodes")
 
 // Problem is damage, a gap or a contradiction in a description.
 type Problem struct {

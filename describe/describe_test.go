@@ -157,7 +157,7 @@ func TestProblems(t *testing.T) {
 		"keyword damaged":  {edit("Processor: KSTREAM-PEEK", "Procesor: KSTREAM-PEEK"), 11, "could not be read: “Procesor: KSTREAM-PEEK"},
 		"header damaged":   {edit("Sub-topology: 2 for", "Sub-topolgy: 2 for"), 33, "“Sub-topology:” line is missing or damaged"},
 		"id twice":         {edit("Sub-topology: 1", "Sub-topology: 0"), 17, "sub-topology 0 appears twice, on lines 2 and 17"},
-		"arrows disagree":  {edit("<-- KTABLE-TOSTREAM-0000000006", "<-- KSTREAM-AGGREGATE-0000000002"), 24, "does not list it"},
+		"arrows disagree":  {edit("<-- KTABLE-TOSTREAM-0000000006", "<-- KSTREAM-AGGREGATE-0000000002"), 24, "has no matching “<--” entry"},
 		"between blocks":   {firstBlock, 14, "nothing reads the internal topic “by-customer-repartition”"},
 		"named join cut":   {firstBlockOfJoin, 24, "nothing reads the internal topic"},
 		"head missing":     {laterBlocks, 1, "sub-topology 0 is missing"},
@@ -183,8 +183,8 @@ func TestArrowsOfADamagedNodeAreNotGivenToTheOneBefore(t *testing.T) {
 
 func TestNothingFound(t *testing.T) {
 	for text, says := range map[string]string{
-		"": "no topology description found; print one with",
-		fixture.Text(t, "testdata/bad/java-source.txt"):     "no topology description found; print one with",
+		"": "no topology description found; print the description with",
+		fixture.Text(t, "testdata/bad/java-source.txt"):     "no topology description found; print the description with",
 		fixture.Text(t, "testdata/bad/forgot-describe.txt"): "the Topology object",
 		"Topologies:":            "no sub-topology",
 		"PK\x03\x04\x00\x00\xff": "binary",

@@ -31,7 +31,7 @@ func (d *draft) link(nodes []*topology.Node) {
 	}
 	damaged := map[string]bool{}
 	for _, suspect := range suspects {
-		const message = "this line is damaged or cut short, and could not be read: %s"
+		const message = "this line is damaged or truncated, and could not be read: %s"
 		switch {
 		case suspect.certain || missing[suspect.name]:
 			d.report(suspect.line, message, words.Quote(suspect.text))
@@ -110,7 +110,7 @@ func (d *draft) connect(nodes []*topology.Node, lists []arrows, damaged map[stri
 	for i, node := range nodes {
 		own := lists[i]
 		if own.predecessors == nil && node.Kind != topology.Source && len(node.Predecessors) == 0 {
-			d.report(node.Line, "%s has no “<--” line, so the text is cut off or has lost a line", words.Quote(node.Name))
+			d.report(node.Line, "%s has no “<--” line, so the description is truncated or has lost a line", words.Quote(node.Name))
 		}
 		for _, next := range d.targets(node, own.successors, lists, damaged) {
 			between(node, next).forward = own.successors.line
@@ -126,7 +126,7 @@ func (d *draft) connect(nodes []*topology.Node, lists []arrows, damaged map[stri
 	}
 	last := d.tokens[len(d.tokens)-1].node
 	if last != nil && last.Kind == topology.Source && lists[last.Index].successors == nil && len(last.Successors) == 0 {
-		d.report(last.Line, "%s has no “-->” line, so the text is cut off", words.Quote(last.Name))
+		d.report(last.Line, "%s has no “-->” line, so the description is truncated", words.Quote(last.Name))
 	}
 }
 
@@ -135,18 +135,18 @@ func (d *draft) targets(node *topology.Node, list *arrow, lists []arrows, damage
 	if list == nil {
 		return nil
 	}
-	verb := "is fed by"
+	verb := "receives records from"
 	if list.forward {
-		verb = "points to"
+		verb = "sends records to"
 	}
 	for _, name := range list.unknown {
 		if !damaged[name] {
-			d.report(list.line, "%s %s %s, which is missing: the text is cut off or has lost a line",
+			d.report(list.line, "%s %s %s, which is missing: the description is truncated or has lost a line",
 				words.Quote(node.Name), verb, words.Quote(name))
 		}
 	}
 	if list.unclosed {
-		d.report(list.line, "the list of %s ends in a comma, so the rest of it is cut off", words.Quote(node.Name))
+		d.report(list.line, "a list of nodes under %s ends in a comma, so the list is truncated", words.Quote(node.Name))
 	}
 	if !slices.ContainsFunc(list.nodes, isNone) {
 		return list.nodes
@@ -160,7 +160,7 @@ func (d *draft) targets(node *topology.Node, list *arrow, lists []arrows, damage
 			}
 		}
 		if other == nil {
-			d.report(list.line, "%s is fed by no node, which only a source can be", words.Quote(node.Name))
+			d.report(list.line, "%s has no node after “<--”, but only a source can have no predecessor", words.Quote(node.Name))
 			continue
 		}
 		targets = append(targets, other)
@@ -177,18 +177,18 @@ func (d *draft) checkEdge(e edge, hasBackwardList bool) bool {
 	from, to := words.Quote(e.from.Name), words.Quote(e.to.Name)
 	switch {
 	case e.to.Kind == topology.Source:
-		d.report(line, "%s points to the source %s, but a source is fed only by topics", from, to)
+		d.report(line, "%s sends records to the source %s, but a source can only read topics", from, to)
 		return false
 	case e.from.Kind == topology.Sink:
-		d.report(line, "%s is fed by the sink %s, but a sink feeds only a topic", to, from)
+		d.report(line, "%s receives records from the sink %s, but a sink can only write to a topic", to, from)
 		return false
 	case e.from.SubTopology != e.to.SubTopology:
-		d.report(line, "%s and %s are joined by an arrow but stand in different sub-topologies", from, to)
+		d.report(line, "an arrow connects %s and %s, but they are in different sub-topologies", from, to)
 		return false
 	case e.forward == 0:
-		d.report(line, "%s says it is fed by %s, but that node (line %d) does not point to it", to, from, e.from.Line)
+		d.report(line, "%s lists %s after “<--”, but that node (line %d) has no matching “-->” entry", to, from, e.from.Line)
 	case hasBackwardList:
-		d.report(line, "%s points to %s, but that node (line %d) does not list it after “<--”", from, to, e.to.Line)
+		d.report(line, "%s lists %s after “-->”, but that node (line %d) has no matching “<--” entry", from, to, e.to.Line)
 	}
 	return true
 }

@@ -20,7 +20,7 @@ var (
 	restOfConfigs = regexp.MustCompile(`^[ >]*(?:\d+|[\w.,-]*[=,][\w.,=-]*) *$`)
 )
 
-const unwrapIt = "write the output of kafka-topics.sh to a file, where no line is wrapped"
+const unwrapIt = "redirect the output of kafka-topics.sh to a file, so that no line is wrapped"
 
 // listedTopic is what a listing has said of a topic so far.
 type listedTopic struct {
@@ -43,7 +43,7 @@ func ReadTopics(text string) (map[string]topology.Listed, error) {
 	for i, l := range lines {
 		entries := topicEntry.FindAllStringSubmatchIndex(l.text, -1)
 		if name := wrappedSummary(lines[i:]); entries == nil && name != "" {
-			return nil, fmt.Errorf("line %d: a line wrap parts the topic %s from its partition count; %s",
+			return nil, fmt.Errorf("line %d: a line wrap separates the topic %s from its partition count; %s",
 				l.number, words.Quote(name), unwrapIt)
 		}
 		for n, at := range entries {
@@ -55,19 +55,19 @@ func ReadTopics(text string) (map[string]topology.Listed, error) {
 			fault := ""
 			switch {
 			case !isSummary && known && number >= first.Partitions:
-				fault = fmt.Sprintf("has a partition %d, but its count on line %d is %d; that line is wrapped or damaged",
+				fault = fmt.Sprintf("has a partition %d, but its partition count on line %d is %d; that line is wrapped or damaged",
 					number, first.line, first.Partitions)
 			case !isSummary:
 				continue
 			case endsLine && i+1 < len(lines) && restOfCount.MatchString(lines[i+1].text) && !strings.Contains(lines[i+1].text, "Topic:"):
 				fault = "has its partition count split by a line wrap; " + unwrapIt
 			case endsLine && i+1 == len(lines) && goesOn:
-				fault = "is cut off at its partition count, which may have lost digits"
+				fault = "is truncated at its partition count, so the count may have lost digits"
 			case number == 0:
-				fault = "has 0 partitions, which no topic can"
+				fault = "has 0 partitions, but a topic needs at least 1"
 			case known && first.Partitions != number:
-				fault = fmt.Sprintf("is listed twice with different counts: %s on line %d, and %d here; "+
-					"keep only the listing of the one cluster, as it is now",
+				fault = fmt.Sprintf("is listed twice with different partition counts: %s on line %d, and %d here; "+
+					"keep only the latest topic list of one cluster",
 					words.Count(first.Partitions, "partition"), first.line, number)
 			}
 			if fault != "" {

@@ -32,15 +32,15 @@ func TestAListingIsReadAsItIsSaved(t *testing.T) {
 func TestADoubtfulListingNamesTheCause(t *testing.T) {
 	twice := summary("a", "12") + summary("b", "2") + summary("a", "4")
 	for text, want := range map[string]string{
-		twice: "line 3: the topic “a” is listed twice with different counts: 12 partitions on line 1, and 4 here",
+		twice: "line 3: the topic “a” is listed twice with different partition counts: 12 partitions on line 1, and 4 here",
 
 		summary("a", "1\n2"):                                      "line 1: the topic “a” has its partition count split by a line wrap",
 		"Topic: a PartitionCount: 1\n2":                           "split by a line wrap",
 		around("> ", "")(summary("a", "1\n2")):                    "split by a line wrap",
-		summary("b", "2") + summary("a", "\n12"):                  "line 2: a line wrap parts the topic “a”",
-		summary("b", "2") + summary("ord\ners", "12"):             "line 2: a line wrap parts the topic “orders”",
-		summary("b", "2") + "Topic: a\tPartitionCount: 1":         "line 2: the topic “a” is cut off",
-		summary("a", "1") + "\tTopic: a\tPartition: 1\tLeader: 1": "has a partition 1, but its count on line 1 is 1",
+		summary("b", "2") + summary("a", "\n12"):                  "line 2: a line wrap separates the topic “a”",
+		summary("b", "2") + summary("ord\ners", "12"):             "line 2: a line wrap separates the topic “orders”",
+		summary("b", "2") + "Topic: a\tPartitionCount: 1":         "line 2: the topic “a” is truncated",
+		summary("a", "1") + "\tTopic: a\tPartition: 1\tLeader: 1": "has a partition 1, but its partition count on line 1 is 1",
 		summary("a", "0"):                                         "has 0 partitions",
 	} {
 		if got, err := describe.ReadTopics(text); err == nil || !strings.Contains(err.Error(), want) {

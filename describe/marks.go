@@ -10,7 +10,7 @@ const (
 )
 
 // WasIncomplete is the problem of a description that reads whole only because it was printed anew.
-const WasIncomplete = "this description was incomplete when it was saved, so replace it with a whole one"
+const WasIncomplete = "this description was incomplete when it was saved; replace it with the complete description"
 
 // readMarks gives each mark to the first description after it.
 func readMarks(lines []line, found []*Description) {

@@ -9,7 +9,7 @@ const mostListedProblems = 20
 func ListProblems(problems []Problem) (lines []string) {
 	for i, problem := range problems {
 		if i == mostListedProblems {
-			return append(lines, fmt.Sprintf("and %d more; analyze --format json lists them all", len(problems)-i))
+			return append(lines, fmt.Sprintf("and %d more; topolens analyze --format json lists all problems", len(problems)-i))
 		}
 		lines = append(lines, fmt.Sprintf("line %d: %s", problem.Line, problem.Message))
 	}

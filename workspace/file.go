@@ -42,14 +42,14 @@ func Parse(text string) (*Workspace, error) {
 	w := &Workspace{}
 	switch err := jsonfile.Read(text, w); {
 	case w.Format == Format && w.Version > Version:
-		const message = "the workspace has version %d, and this Topolens reads version %d; open it with a newer one"
+		const message = "the workspace has version %d, but this Topolens reads only version %d; open the workspace with a newer Topolens"
 		return nil, fmt.Errorf(message, w.Version, Version)
 	case err != nil:
 		return nil, fmt.Errorf("the workspace is damaged: %w", err)
 	case w.Format != Format:
 		return nil, errors.New("this is not a Topolens workspace")
 	case w.Version != Version:
-		return nil, fmt.Errorf(`the workspace does not say its version; it needs "version": %d`, Version)
+		return nil, fmt.Errorf(`the workspace has no valid version; it needs "version": %d`, Version)
 	}
 	for i, app := range w.Applications {
 		if app == nil || strings.TrimSpace(app.ID) == "" {

@@ -52,7 +52,7 @@ func (t *Topology) Description() (*describe.Description, error) {
 		return nil, err
 	}
 	if len(found) > 1 {
-		return nil, errors.New("it holds several descriptions; give each a topology of its own")
+		return nil, errors.New("the text contains several descriptions; add each description as a separate topology")
 	}
 	t.read = found[0]
 	if t.Incomplete && len(t.read.Problems) == 0 {

@@ -36,7 +36,7 @@ func Map(m *system.Map, format string) (files []report.File, warning string, err
 	var clients []string
 	for _, app := range m.Apps {
 		if len(app.Problems) > 0 {
-			const refusal = "in %s, %s; a graph cannot say so, so mend it or leave it out"
+			const refusal = "in %s, %s. This format cannot mark a topology as incomplete, so fix the description or remove the application"
 			return nil, "", fmt.Errorf(refusal, words.Quote(app.ID), app.Problems[0])
 		}
 		if len(app.Analyses) == 0 {
@@ -47,13 +47,14 @@ func Map(m *system.Map, format string) (files []report.File, warning string, err
 		}
 	}
 	if len(graphs) == 0 {
-		return nil, "", errors.New("there is no topology to export; only a workspace holds other clients")
+		return nil, "", errors.New("there is no topology to export; to export clients that have no topology, export a workspace")
 	}
 	if len(clients) > 0 {
-		warning = "only a workspace holds clients that have no topology, so these are left out: " + words.QuoteList(clients)
+		warning = "only a workspace can contain clients that have no topology, so these clients are not exported: " +
+			words.QuoteList(clients)
 	}
 	if slices.ContainsFunc(m.Apps, func(app *system.App) bool { return app.Site != m.Apps[0].Site }) {
-		const noSites = "this format has no sites, so topics and ids of one name on different sites become one"
+		const noSites = "this format has no sites, so topics or applications with the same name on different sites are merged"
 		warning = strings.TrimSuffix(noSites+"; "+warning, "; ")
 	}
 	switch format {

@@ -54,13 +54,13 @@ func (f Form) Read() (*workspace.Application, error) {
 				app.Topologies = append(app.Topologies, one.Topologies...)
 			}
 			if len(app.Topologies) == before {
-				return nil, fmt.Errorf("topology %d holds no description", i+1)
+				return nil, fmt.Errorf("topology %d contains no description", i+1)
 			}
 		}
 	}
 	var badID, badRead, badWrite error
 	if app.ID == "" {
-		badID = errors.New("it needs an id")
+		badID = errors.New("the application needs an id")
 	} else if len(app.Topologies) > 0 && !app.IDIsLabel {
 		badID = analyzer.CheckApplicationID(app.ID)
 	}
@@ -107,9 +107,10 @@ func checkTopic(name string, mayBePattern bool) error {
 	case topology.IsTopicName(name):
 		return nil
 	case !topology.LooksLikePattern(name):
-		return fmt.Errorf("%s cannot be a topic: a name is %s", words.Quote(name), topology.TopicNameRule)
+		return fmt.Errorf("%s is not a valid topic name: a name is %s", words.Quote(name), topology.TopicNameRule)
 	case !mayBePattern:
-		return fmt.Errorf("%s looks like a pattern, and only reading can go by one; list the topics that it writes", words.Quote(name))
+		return fmt.Errorf("%s looks like a pattern, but an application cannot write to a pattern; list each topic by name",
+			words.Quote(name))
 	}
 	// Java has syntax that Go lacks, so only what both refuse is refused. The map says which patterns it cannot evaluate.
 	_, err := syntax.Parse(name, syntax.Perl)
@@ -117,7 +118,7 @@ func checkTopic(name string, mayBePattern bool) error {
 		switch wrong.Code {
 		case syntax.ErrMissingBracket, syntax.ErrMissingParen, syntax.ErrUnexpectedParen,
 			syntax.ErrMissingRepeatArgument, syntax.ErrTrailingBackslash:
-			return fmt.Errorf("%s cannot be a pattern, which is a regular expression such as orders-.*: %s", words.Quote(name), wrong.Code)
+			return fmt.Errorf("%s is not a valid pattern (%s); use a regular expression such as orders-.*", words.Quote(name), wrong.Code)
 		}
 	}
 	return nil

@@ -16,12 +16,12 @@ func TestTheTopicsOfAClient(t *testing.T) {
 		{"v[0-9]{1,2}, w(a|b){2,}\n[,;]x", "out", "[v[0-9]{1,2} w(a|b){2,} [,;]x] [out]"},
 		{`a\(b.*, c`, "", `[a\(b.* c] []`},
 		{"(?!test).*", "", "[(?!test).*] []"}, // Java's; the map says that it cannot evaluate it
-		{"2}", "", "“2}” cannot be a topic"},
-		{"", "orders/eu", "“orders/eu” cannot be a topic"},
-		{"", strings.Repeat("x", 250), "cannot be a topic"},
-		{"", "orders.*", "only reading can go by one"},
-		{"*.orders", "", "cannot be a pattern"},
-		{"v[0-9\nnext", "", "“v[0-9” cannot be a pattern"},
+		{"2}", "", "“2}” is not a valid topic name"},
+		{"", "orders/eu", "“orders/eu” is not a valid topic name"},
+		{"", strings.Repeat("x", 250), "is not a valid topic name"},
+		{"", "orders.*", "cannot write to a pattern"},
+		{"*.orders", "", "is not a valid pattern"},
+		{"v[0-9\nnext", "", "“v[0-9” is not a valid pattern"},
 	} {
 		app, err := input.Form{Application: workspace.Application{ID: "client"}, Reads: c.reads, Writes: c.writes}.Read()
 		if got := fmt.Sprint(app.Reads, app.Writes); err == nil && got != c.want || err != nil && !strings.Contains(err.Error(), c.want) {

@@ -55,25 +55,25 @@ func Read(file File) (apps []*workspace.Application, err error) {
 }
 
 // ErrNoText is ReadText's for the other kinds.
-var ErrNoText = errors.New("this is a file for the map, and no description; open Map and paste it there")
+var ErrNoText = errors.New("this is a file for the map, not a description; open Map and paste it there")
 
 // ReadText is Read for descriptions alone, which spares the page's first download the other formats.
 func ReadText(file File, kind Kind) ([]*workspace.Application, error) {
 	if kind == Listing {
 		return nil, errors.New("no topology description found: " +
-			"this is a listing of topics, which gives the partition counts for one (--cluster, or Sizing in the page)")
+			"this is a topic list; to use its partition counts, add it to a description with --cluster, or under Sizing in the page")
 	}
 	if kind == Config {
 		return nil, errors.New("no topology description found: " +
-			"this is a topolens.yaml, which has the settings for one; in the page, drop it as a file")
+			"this is a topolens.yaml, which contains only settings; in the page, drop it as a file")
 	}
 	if kind != Descriptions {
 		return nil, ErrNoText
 	}
 	apps, err := readDescriptions(file)
 	if err != nil && !strings.Contains(file.Text, "Sub-topology") && Recorded(file.Text) != nil {
-		err = fmt.Errorf("%w. The text tells of a running application: "+
-			"give it with the description to topolens inspect, or to Running in the page", err)
+		err = fmt.Errorf("%w. This text is a log, metrics or Kafka tool output: "+
+			"give it together with the description to topolens inspect, or to Running in the page", err)
 	}
 	if err != nil {
 		return nil, err
@@ -149,7 +149,7 @@ func readGraphs(text string) ([]*workspace.Application, error) {
 type SeveralApplications []string
 
 func (ids SeveralApplications) Error() string {
-	return "it holds " + words.Count(len(ids), "application") + "; give an application id that just one of them has"
+	return "the file contains " + words.Count(len(ids), "application") + "; give an application id that matches exactly one of them"
 }
 
 // One picks, from what a file holds, the application with that id, unless there is only one.

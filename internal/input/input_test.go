@@ -86,18 +86,18 @@ func TestNamedTopologiesRunInOneApplication(t *testing.T) {
 func TestBadFilesNameTheCause(t *testing.T) {
 	saved, graph := fixture.Text(t, "testdata/map/workspace-v1.json"), fixture.Text(t, "testdata/map/grapher.edn")
 	for _, c := range []struct{ text, want string }{
-		{strings.Replace(saved, `"version": 1`, `"version": 2`, 1), "open it with a newer one"},
+		{strings.Replace(saved, `"version": 1`, `"version": 2`, 1), "open the workspace with a newer Topolens"},
 		{strings.Replace(saved, `"web-shop"`, `" "`, 1), "application 2 of the workspace has no id"},
 		{strings.Replace(saved, `"version": 1`, `"version": "1"`, 1), "line 3: “version” has text in quotes where a whole number belongs"},
-		{strings.Replace(saved, `"version": 1,`, ``, 1), "does not say its version"},
+		{strings.Replace(saved, `"version": 1,`, ``, 1), "has no valid version"},
 		{strings.Replace(saved, `["orders"]`, `"orders"`, 1), "“applications.writes” has text in quotes where a list belongs"},
-		{`{"format": "topolens-workspace", "version": 3, "applications": 7}`, "open it with a newer one"},
-		{fixture.Text(t, "testdata/logs/topics.txt"), "this is a listing of topics"},
+		{`{"format": "topolens-workspace", "version": 3, "applications": 7}`, "open the workspace with a newer Topolens"},
+		{fixture.Text(t, "testdata/logs/topics.txt"), "this is a topic list"},
 		{"```json\n" + saved, "the workspace is damaged: line 1"},
 		{saved[:200], "the workspace is damaged"},
 		{graph[:400], "EDN, line"},
 		{strings.Replace(graph, ":type :sink", ":type :drain", 1), "missing, or of the wrong type"},
-		{"{:graphs " + strings.Repeat("[", 1e6), "nested more than 100 deep"},
+		{"{:graphs " + strings.Repeat("[", 1e6), "nested deeper than the limit of 100 levels"},
 		{`{"graphs": ` + strings.Repeat("[", 1e6), "exceeded max depth"},
 		{`{"readings": {"topic": "a"}, "alarms": {"display_name": "no topic for this"}}`, "has no topic"},
 	} {

@@ -54,7 +54,7 @@ func (m *Map) Place(arrival *workspace.Application, uid string) Added {
 	a.addAsNew(record)
 	added := a.finish()
 	if uid != "" {
-		added.clash(record, "has been added, as the application that it was to update is no longer in the map.")
+		added.clash(record, "was added as a new application, because the application to update is no longer in the map.")
 	}
 	return added
 }

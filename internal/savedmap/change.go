@@ -24,6 +24,11 @@ func (o *Outcome) clash(app *workspace.Application, sentence string) {
 	o.Clashes = append(o.Clashes, words.Quote(app.Title())+" "+sentence)
 }
 
+// fieldList names fields of a record in a sentence.
+func fieldList(names []string) string {
+	return "the " + words.Noun(len(names), "field") + " " + words.QuoteList(names)
+}
+
 // Apply makes the changes, and returns what really changed. Another tab may have been at work since they were
 // made, so only the fields that a change touches are set, and one to an application that has gone is left out.
 func (m *Map) Apply(changes []workspace.Change) (done []workspace.Change) {

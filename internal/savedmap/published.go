@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"topolens/internal/identity"
-	"topolens/internal/util/words"
 	"topolens/workspace"
 )
 
@@ -70,12 +69,12 @@ func (m *Map) CatchUp() (result Added) {
 		switch mine := unpaired[was.UID]; {
 		case areEqual(was, is):
 		case mine == nil:
-			result.clash(app, "has changed in the published map. You deleted it, and it stays deleted.")
+			result.clash(app, "has changed in the published map. You deleted this application, so it stays deleted.")
 		default:
 			merged, kept := withPublishedChanges(was, is, app, mine)
 			changes = append(changes, workspace.Change{Before: mine, After: merged})
 			if len(kept) > 0 {
-				result.clash(mine, "was changed by both you and the publisher, and keeps your "+words.List(kept)+".")
+				result.clash(mine, "was changed by both you and the publisher. Your changes to "+fieldList(kept)+" are kept.")
 			}
 		}
 		delete(unpaired, was.UID)
@@ -98,7 +97,7 @@ func (m *Map) CatchUp() (result Added) {
 	remaining := byUID(m.Applications)
 	for _, was := range withdrawn {
 		if mine := remaining[was.UID]; mine != nil && !slices.Contains(added.UIDs, was.UID) {
-			result.clash(mine, "is no longer published. You have changed it, so it stays.")
+			result.clash(mine, "was removed from the published map. You have changed this application, so it stays in your copy.")
 		}
 	}
 	result.Changes = slices.Concat(result.Changes, added.Changes, m.rebase(basis))
@@ -112,7 +111,8 @@ func (o *Outcome) reportOverwritten(changes []workspace.Change) {
 			continue
 		}
 		if names := overwrittenFields(change.Before, change.After); len(names) > 0 {
-			o.clash(change.After, "was in your copy already, and now has the published "+words.List(names)+". Undo brings yours back.")
+			o.clash(change.After,
+				"was already in your copy. The published map has overwritten "+fieldList(names)+". Undo restores your version.")
 		}
 	}
 }

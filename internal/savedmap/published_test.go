@@ -47,12 +47,17 @@ func TestAnUpdateTakesOnlyWhatThePublisherChanged(t *testing.T) {
 		{publish(t, "claims:v1 k:v1", nil), "mine sales v1", ""},
 		{
 			publish(t, "claims:v1 k:v2 old:v1", nil),
-			"mine sales v1; old v1", "“k” has changed in the published map. You deleted it, and it stays deleted.",
+			"mine sales v1; old v1", "“k” has changed in the published map. You deleted this application, so it stays deleted.",
 		},
-		{publish(t, "old:v1", nil), "mine sales v1; old v1", "“mine” is no longer published. You have changed it, so it stays."},
+		{
+			publish(t, "old:v1", nil),
+			"mine sales v1; old v1",
+			"“mine” was removed from the published map. You have changed this application, so it stays in your copy.",
+		},
 		{
 			publish(t, "claims:v2 k:v1 old:v1", func(app *workspace.Application) { app.Domain, app.Settings.Partitions["*"] = "risk", 12 }),
-			"mine sales v2; old v1", "“mine” was changed by both you and the publisher, and keeps your domain and settings.partitions.*.",
+			"mine sales v2; old v1",
+			"“mine” was changed by both you and the publisher. Your changes to the fields “domain” and “settings.partitions.*” are kept.",
 		},
 	} {
 		own := visit(t)
@@ -91,7 +96,7 @@ func TestACopyWithoutOutlinesIsToldWhatItLoses(t *testing.T) {
 	own := regexp.MustCompile(`"copied":.*?"applications"`).ReplaceAllString(visit(t), `"applications"`)
 	newer := publish(t, "claims:v1 k:v1 old:v1 z:v1", nil)
 	catchUp := func(c *savedmap.Map) string { return strings.Join(c.CatchUp().Clashes, "\n") }
-	if got := catchUp(open(t, own, newer)); !strings.Contains(got, "now has the published settings.partitions.*") {
+	if got := catchUp(open(t, own, newer)); !strings.Contains(got, "has overwritten the field “settings.partitions.*”") {
 		t.Error(got)
 	}
 	// It gains them with any change that is made while its own version is still published.

@@ -127,7 +127,7 @@ func (m *Map) CheckTitles(changes []workspace.Change) error {
 		}
 		isNamesake := func(other *workspace.Application) bool { return other.UID != app.UID && other.Title() == app.Title() }
 		if slices.ContainsFunc(m.Applications, isNamesake) {
-			return fmt.Errorf("the map has %s already; edit that one, or give this one another id or site", words.Quote(app.Title()))
+			return fmt.Errorf("the map already has %s; edit that application, or enter a different id or site", words.Quote(app.Title()))
 		}
 	}
 	return nil

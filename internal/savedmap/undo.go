@@ -1,9 +1,6 @@
 package savedmap
 
-import (
-	"topolens/internal/util/words"
-	"topolens/workspace"
-)
+import "topolens/workspace"
 
 // Undo takes changes back, and leaves alone whatever has been changed since. Undoing its own changes is a redo.
 func (m *Map) Undo(changes []workspace.Change) (result Outcome) {
@@ -18,18 +15,18 @@ func (m *Map) Undo(changes []workspace.Change) (result Outcome) {
 		}
 		switch current := apps[change.After.UID]; {
 		case current == nil:
-			result.clash(change.After, "has been deleted since.")
+			result.clash(change.After, "was deleted later, so there is nothing to undo.")
 		case change.Before != nil:
 			merged, kept := reconcile(change.After, change.Before, current)
 			reversed = append(reversed, workspace.Change{Before: current, After: merged})
 			if len(kept) > 0 {
-				result.clash(current, "has been changed since, and keeps its "+words.List(kept)+".")
+				result.clash(current, "was changed again later, so Undo did not restore "+fieldList(kept)+".")
 			}
 		case areEqual(current, change.After):
 			reversed = append(reversed, workspace.Change{Before: current})
 			delete(apps, current.UID)
 		default:
-			result.clash(current, "has been changed since, and stays as it is.")
+			result.clash(current, "was changed after you added it, so Undo did not remove it.")
 		}
 	}
 	for _, change := range changes {

@@ -23,15 +23,15 @@ func TestUndoLeavesAloneWhatWasChangedSince(t *testing.T) {
 			t.Errorf("got %q and %q, want %q and %q", got, clashes, want, clash)
 		}
 	}
-	undo(mine, "theirs s; bank s", "“theirs” has been changed since, and keeps its id and version.")
+	undo(mine, "theirs s; bank s", "“theirs” was changed again later, so Undo did not restore the fields “id” and “version”.")
 	if app := c.Applications[0]; app.Version != "11" || app.IDIsLabel {
 		t.Errorf("%+v", app)
 	}
-	undo(added, "theirs s", "“theirs” has been changed since, and stays as it is.")
+	undo(added, "theirs s", "“theirs” was changed after you added it, so Undo did not remove it.")
 
 	file := saved(t, c)
 	cleared := c.Clear()
-	undo(theirs, "", "“theirs” has been deleted since.")
+	undo(theirs, "", "“theirs” was deleted later, so there is nothing to undo.")
 	drop(t, c, "workspace.json", file)
 	edit(t, c, c.Applications[0], func(app *workspace.Application) { app.ID = "again" })
 	undo(cleared, "again s", "")

@@ -103,7 +103,7 @@ func tellAdded(files []*File, leftOut int) string {
 		message = "Added " + files[0].label() + "."
 	}
 	if leftOut > 0 {
-		message += " Left out " + words.Count(leftOut, "file") + " of the folder that topolens.yaml does not list."
+		message += " Skipped " + words.Count(leftOut, "file") + " that topolens.yaml does not list."
 	}
 	return message
 }

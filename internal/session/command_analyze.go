@@ -76,7 +76,7 @@ func failOn(level, subject string, findings []finding.Finding) error {
 	if len(findings) == 0 || !findings[0].Severity.AtLeast(finding.Severity(level)) {
 		return nil
 	}
-	return fmt.Errorf("%s %w: %s is at or above --fail-on %s", subject, ErrFails, findings[0].Kind, level)
+	return fmt.Errorf("%s %w: the finding %s is at or above --fail-on %s", subject, ErrFails, findings[0].Kind, level)
 }
 
 // analyzedFiles has a report for every topology in the files.
@@ -120,7 +120,7 @@ func (c *CommandLine) reportOn(paths []string) (analyzed analyzedFiles, unusable
 	}
 	unusable = faultsOf(args)
 	if len(analyzed.reports) == 0 {
-		return analyzed, cmp.Or(unusable, errors.New("the files hold no topology"))
+		return analyzed, cmp.Or(unusable, errors.New("the files contain no topology description"))
 	}
 	if unusable == nil {
 		c.warnOfSettings(report.Analyses(analyzed.reports), cluster)

@@ -90,7 +90,7 @@ func (p policy) whyItFails(result *compare.Result) string {
 	case result.Verdict == compare.Breaking && result.Verdict.AtLeast(p.level):
 		return "the change is breaking"
 	case p.mustRoll && !result.Plan.Rolling && compare.Breaking.AtLeast(p.level):
-		return "the deploy needs a full stop, and " + config.Name + " has rolling-deploy set"
+		return "you must stop all instances to deploy the change, but " + config.Name + " sets rolling-deploy"
 	case result.Verdict.AtLeast(p.level):
 		return "the change needs caution"
 	}

@@ -22,7 +22,7 @@ func (*CommandLine) Explain(request ExplainRequest) (string, error) {
 	}
 	rule := finding.RuleByID(*request.Rule)
 	if rule == nil {
-		return "", fmt.Errorf("there is no rule %q; topolens explain lists them", *request.Rule)
+		return "", fmt.Errorf("there is no rule %q; run topolens explain to list all rules", *request.Rule)
 	}
 	return format.Explain(rule), nil
 }

@@ -24,7 +24,7 @@ func FigureFlags() (flags []FigureFlag) {
 		flag := FigureFlag{Name: figure.Name, isForInputs: figure.Name == running.Records || figure.Name == running.RecordSize}
 		flag.Usage = "`N`: " + strings.ToLower(figure.Label[:1]) + figure.Label[1:]
 		if flag.isForInputs {
-			flag.Usage = "`TOPIC=N`: " + strings.ToLower(figure.Label) + " of an input, for an estimate; N alone for every other input"
+			flag.Usage = "`TOPIC=N`: " + strings.ToLower(figure.Label) + " of an input topic, for estimates; N alone sets all other inputs"
 		} else if figure.Value != nil {
 			flag.Usage += fmt.Sprintf(" (default %g)", *figure.Value)
 		}
@@ -47,7 +47,7 @@ func (c *CommandLine) warnOfUnusedFigures(inspection *running.Report) {
 		_, topic, isForOneInput := strings.Cut(name, ":")
 		isAssumed := slices.ContainsFunc(inspection.Assumed, func(a running.Assumed) bool { return a.Input == topic })
 		if isForOneInput && !isAssumed {
-			c.warn(fmt.Sprintf("%q is no input whose throughput is unknown, so its flag has no effect", topic))
+			c.warn(fmt.Sprintf("the flag for %q has no effect: the topic is not an input, or its throughput is already known", topic))
 		}
 	}
 }

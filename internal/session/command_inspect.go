@@ -30,7 +30,7 @@ func (c *CommandLine) Inspect(request InspectRequest) (string, error) {
 	}
 	recordings, unusable := c.readRecordings(slices.Concat(request.Files, c.Cluster))
 	if !slices.ContainsFunc(recordings, func(r *recording.Recording) bool { return len(r.Kinds) > 0 }) {
-		return "", cmp.Or(unusable, errors.New("no file is a description, a log, metrics, or the output of one of Kafka’s tools"))
+		return "", cmp.Or(unusable, errors.New("none of the files is a description, a log, a metrics file or Kafka tool output"))
 	}
 	r, err := c.resolver(recordings)
 	if err != nil {
@@ -72,9 +72,10 @@ func (c *CommandLine) openProjectsAmongRecordings(e *Evidence) {
 func faultOfDescription(inspection *running.Report) error {
 	switch {
 	case inspection.Undecided != nil:
-		return fmt.Errorf("%s could each be the application’s; give only the deployed one", inspection.UndecidedInWords())
+		return fmt.Errorf("%s could each belong to the application; give only the description that is deployed",
+			inspection.UndecidedInWords())
 	case inspection.Application == nil:
-		return errors.New("no file has the application’s description, so nothing is placed in its topology; " +
+		return errors.New("no file contains the application’s description, so the results cannot be matched to its topology; " +
 			"add the output of topology.describe()")
 	}
 	return problemsIn(inspection.Application.Origin.File, inspection.Problems)

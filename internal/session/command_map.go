@@ -39,7 +39,7 @@ func (c *CommandLine) readMap(paths []string) (apps []*workspace.Application, un
 	}
 	unusable = faultsOf(args)
 	if len(apps) == 0 {
-		return nil, cmp.Or(unusable, errors.New("the workspace holds no application"))
+		return nil, cmp.Or(unusable, errors.New("the workspace contains no application"))
 	}
 	MarkLogs(slices.Collect(maps.Keys(texts)), texts)
 	apps = savedmap.Gather(apps)
@@ -62,12 +62,12 @@ func (c *CommandLine) warnOfVersions(apps []*workspace.Application) {
 		for _, candidate := range q.Candidates {
 			choices = append(choices, nameWithFile(candidate))
 		}
-		const warning = "%s may be another version of %s, and the map counts it separately; " +
-			"leave out the old version, or give each application its id in " + config.Name
+		const warning = "%s may be another version of %s, but the map shows them as separate applications; " +
+			"remove the old version, or give each application its id in " + config.Name
 		c.warn(fmt.Sprintf(warning, nameWithFile(q.Arrival), strings.Join(choices, " or ")))
 	}
 	if left := len(questions) - mostWarnings; left > 0 {
-		c.warn(fmt.Sprintf("the same holds for %d more of the descriptions", left))
+		c.warn(fmt.Sprintf("the same warning applies to %d more of the descriptions", left))
 	}
 }
 
@@ -84,7 +84,7 @@ type MapFilter struct {
 func (f MapFilter) on(m *system.Map) (system.Filter, error) {
 	filter := system.Filter{Domain: f.Domain, Subdomain: f.Subdomain, Site: f.Site}
 	if len(m.Filtered(filter)) == 0 {
-		return filter, errors.New("no application passes the filter")
+		return filter, errors.New("no application matches the filter")
 	}
 	return filter, nil
 }

@@ -31,7 +31,7 @@ func (c *CommandLine) Provision(request ProvisionRequest) (string, error) {
 		first := resolved.Application
 		last := analyzed.resolvedOf(reports[len(reports)-1]).Application
 		if !first.IDIsLabel && first.Title() != last.Title() {
-			err = fmt.Errorf("%w; of those in %s, name one, as in --app-id %s", err, config.Name, first.Title())
+			err = fmt.Errorf("%w; choose one application of %s, for example with --app-id %s", err, config.Name, first.Title())
 		}
 		return "", errors.Join(unusable, err)
 	}
@@ -44,7 +44,7 @@ func (c *CommandLine) Provision(request ProvisionRequest) (string, error) {
 	}
 	for _, question := range questions {
 		if question.Flag != "" {
-			c.Tell(fmt.Sprintf("left open as %s: %s (or give %s)", question.Variable, question.Ask, question.Flag))
+			c.Tell(fmt.Sprintf("fill in %s, or use %s. %s", question.Variable, question.Flag, question.Ask))
 		}
 	}
 	return text, nil

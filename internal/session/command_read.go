@@ -95,7 +95,7 @@ func (p *Project) Chosen(id string) ([]*config.Application, error) {
 	case id == "":
 		return p.Applications, nil
 	case len(called) == 0:
-		return nil, fmt.Errorf("%s lists no application %s", p.Path, words.Quote(id))
+		return nil, fmt.Errorf("%s does not list the application %s", p.Path, words.Quote(id))
 	default:
 		return called, nil
 	}
@@ -153,9 +153,9 @@ func (c *CommandLine) readVersion(r *Resolver, path string) (appWithEntry, error
 	args := c.read([]string{path}, "")
 	switch {
 	case len(args) > 1 && filepath.Base(path) == config.Name:
-		return appWithEntry{}, fmt.Errorf("%s: it lists %d applications; name one with --app-id", path, len(args))
+		return appWithEntry{}, fmt.Errorf("%s lists %d applications; choose one with --app-id", path, len(args))
 	case len(args) > 1:
-		return appWithEntry{}, fmt.Errorf("%s: it holds %d files; name one", path, len(args))
+		return appWithEntry{}, fmt.Errorf("%s contains %d files; give only one file", path, len(args))
 	case args[0].err != nil:
 		return appWithEntry{}, args[0].err
 	}
@@ -168,7 +168,7 @@ func (c *CommandLine) readVersion(r *Resolver, path string) (appWithEntry, error
 	arg.apps = []*workspace.Application{app}
 	versions := r.withEntries(arg)
 	if len(versions) > 1 {
-		const several = "%s: %s has it for %d applications; name one, as in --app-id %s"
+		const several = "%s: %s lists this file for %d applications; choose one, for example with --app-id %s"
 		return appWithEntry{}, fmt.Errorf(several, path, config.Name, len(versions), versions[0].entry.Title())
 	}
 	return versions[0], nil
@@ -191,7 +191,7 @@ func (c *CommandLine) readRecordings(paths []string) (all []*recording.Recording
 		case err == nil:
 			all = append(all, r)
 		case errors.Is(err, recording.ErrUnknown) && !isNamed:
-			c.warn(file.Name + " is left out, as it is of no kind that tells of a running application")
+			c.warn("skipped " + file.Name + ": it is not a recognised description, log, metrics file or Kafka tool output")
 			if other := recording.OfNoKind(file.File); other.Unexplained != nil {
 				all = append(all, other)
 			}

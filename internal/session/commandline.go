@@ -124,7 +124,8 @@ func (c *CommandLine) resolverWithCluster() (*Resolver, error) {
 		return nil, err
 	}
 	if c.Cluster != nil && !slices.ContainsFunc(recordings, (*recording.Recording).IsOfRunning) {
-		return nil, fmt.Errorf("%s: nothing there tells of the cluster; give the output of kafka-topics.sh --describe", c.clusterPaths())
+		return nil, fmt.Errorf("%s: no information about the cluster was found; give the output of kafka-topics.sh --describe",
+			c.clusterPaths())
 	}
 	return c.resolver(recordings)
 }
@@ -160,6 +161,6 @@ func (c *CommandLine) warnOfSettings(analyses []*analyzer.Analysis, cluster []*r
 		}
 	}
 	for _, name := range c.Stated.Unused(analyses) {
-		c.warn("no " + name + " is in the description, so its flag has no effect")
+		c.warn("the description has no " + name + ", so its flag has no effect")
 	}
 }

@@ -197,7 +197,7 @@ func (s *Session) Remove(pick Pick) (Outcome, error) {
 	}
 	before := s.shown()
 	next = next.stillShowing(before)
-	return s.finish(next, Outcome{Message: "Took out " + f.label() + ".", IsNewPicture: !before.is(next.shown())})
+	return s.finish(next, Outcome{Message: "Removed " + f.label() + ".", IsNewPicture: !before.is(next.shown())})
 }
 
 // Swap exchanges the two versions.

@@ -122,7 +122,7 @@ func (s *Session) box(f *File, in *Inputs) Box {
 		return Box{}
 	case len(c.text) > longestKept && d != nil:
 		in.Stored[f.Key] = d.app.Alone()
-		box.Note = "A reload will keep only the description and its settings."
+		box.Note = "This text is large. If you reload the page, only the description and its settings are kept."
 	case !hasTopology(apps) && len(c.recorded()) == 0:
 		in.Stored[f.Key] = "" // it may be anything, such as a configuration with passwords
 	}

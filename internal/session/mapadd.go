@@ -7,7 +7,6 @@ import (
 	"errors"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"topolens/internal/analysis/running"
@@ -17,6 +16,7 @@ import (
 	"topolens/internal/input/recording"
 	"topolens/internal/savedmap"
 	"topolens/internal/util/order"
+	"topolens/internal/util/words"
 	"topolens/workspace"
 )
 
@@ -185,7 +185,7 @@ func earlierSelf(entry Entry, known []*workspace.Application) *workspace.Applica
 func afterAdding(added savedmap.Added) MapEdited {
 	answer := MapEdited{Changes: added.Changes, Clashes: added.Clashes}
 	if added.Known > 0 {
-		answer.Message = "Already in the map: " + strconv.Itoa(added.Known) + "."
+		answer.Message = "Skipped " + words.Count(added.Known, "application") + " that the map already has."
 		if len(added.Changes) > 0 {
 			answer.Message = tellChanges(added.Changes) + " " + answer.Message
 		}

@@ -136,7 +136,7 @@ func (s *Session) ClearMap(struct{}) (MapEdited, error) {
 // GoBackToPublished gives up the user's own copy.
 func (s *Session) GoBackToPublished(struct{}) (MapEdited, error) {
 	return s.editMap(func(saved *savedmap.Map) (MapEdited, error) {
-		return MapEdited{Changes: saved.GoBack(), Message: "This is the published map."}, nil
+		return MapEdited{Changes: saved.GoBack(), Message: "You now see the published map."}, nil
 	})
 }
 

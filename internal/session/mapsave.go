@@ -27,7 +27,7 @@ func (s *Session) SaveToMap(struct{}) (MapEdited, error) {
 			return answer, err
 		}
 		if app.ID == "" || app.IDIsLabel && s.settings().Opened.Record == nil {
-			return answer, errors.New("enter its application.id first")
+			return answer, errors.New("enter the application.id first")
 		}
 		shown := *app
 		opened := s.settings().Opened

@@ -139,7 +139,7 @@ type Versions struct {
 func (s *Session) OpenVersions(which Versions) (Outcome, error) {
 	pairs := versionPairs(which.Change)
 	if which.Version.Pair >= len(pairs) {
-		return Outcome{}, errors.New("that change has no such version")
+		return Outcome{}, errors.New("the change does not contain the requested version")
 	}
 	return s.openVersions(pairs[which.Version.Pair], which.Version.Readers, which.Key)
 }

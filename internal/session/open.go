@@ -68,7 +68,7 @@ func (s *Session) open(l link.Link, key, source string, files map[string]string)
 		return Outcome{}, err
 	}
 	if len(s.byLabel()) > 0 || slices.ContainsFunc(s.Settings, func(held *Settings) bool { return !held.isBlank() }) {
-		outcome.Message = "The files and settings that this tab held were set aside."
+		outcome.Message = "The earlier files and settings of this tab were replaced."
 	}
 	outcome, err := s.finish(next.with(next.subjects()[0], settingsFrom(l.Draft)), outcome)
 	outcome.Mode = next.mode

@@ -47,7 +47,7 @@ func (p *Project) openOnce(entry *config.Application) (*workspace.Application, e
 }
 
 // ErrNotGiven is the error for a description that topolens.yaml lists, and that is not among the files.
-var ErrNotGiven = errors.New("topolens.yaml lists it, and it is not among the files; add it, or the folder that holds both")
+var ErrNotGiven = errors.New("topolens.yaml lists this file, but you have not added it; add the file, or a folder that contains both files")
 
 // Entry is an application of a project.
 type Entry struct {
@@ -353,9 +353,9 @@ func (s *Session) whichEntry() *SettingsQuestion {
 	if len(entries) == 0 {
 		return nil
 	}
-	q := &SettingsQuestion{Text: "Which application of topolens.yaml is this?"}
+	q := &SettingsQuestion{Text: "Which application in topolens.yaml does this description belong to?"}
 	if len(entries) > mostOptions {
-		q.Text += " If it is not listed here, type its application id."
+		q.Text += " If the application is not listed here, type its application id."
 	}
 	for _, entry := range entries[:min(len(entries), mostOptions)] {
 		q.Options = append(q.Options, Option{entry.Title(), Decision{Entry: new(entry.Title())}})

@@ -96,7 +96,7 @@ func (s *Session) inspect(withMessages bool) (*running.Report, error) {
 		}
 	}
 	r := s.resolver()
-	listing := input.File{Name: "the listing under Sizing", Text: s.settings().Form[listingField]}
+	listing := input.File{Name: "the topic list under Sizing", Text: s.settings().Form[listingField]}
 	if typed, err := recording.Read(listing, nil); err == nil {
 		r.Evidence = &Evidence{Projects: r.Projects, Recordings: append(slices.Clip(r.Recordings), typed)}
 	}
@@ -206,10 +206,10 @@ func (s *Session) Running(frame Frame) (answer Inspected, err error) {
 func (s *Session) drawRunning(r *running.Report, frame Frame) (Drawing, error) {
 	if len(r.Analyses) == 0 {
 		label := "No description yet"
-		note := "Add it, to see all this on the topology"
+		note := "Add the description to see the results on the topology"
 		if r.Undecided != nil {
 			label = "Several descriptions"
-			note = "Under Files, press Show on the deployed one"
+			note = "Under Files, press Show on the deployed description"
 		}
 		diagram := render.NewDiagram(1)
 		diagram.Add(render.Part{Style: render.Steps, Box: render.Outside, Name: "No description", Label: label, Notes: []string{note}})

@@ -31,7 +31,7 @@ const (
 )
 
 // ErrNeedsWholeCore is the first core's answer to what only the whole one can do.
-var ErrNeedsWholeCore = errors.New("this needs the whole core")
+var ErrNeedsWholeCore = errors.New("this request needs the whole core")
 
 // Session must not be changed once it has been asked something, as it remembers what it has worked out.
 type Session struct {
@@ -81,7 +81,7 @@ func (t *Texts) Session(encoded string, mode Mode) (*Session, error) {
 	}
 	s := &Session{mode: mode, texts: t}
 	if encoded != "" && json.Unmarshal([]byte(encoded), &s.value) != nil {
-		return nil, errors.New("the work that this tab held cannot be read any more; press Clear, and add the files again")
+		return nil, errors.New("the saved work of this tab cannot be read; press Clear, and add the files again")
 	}
 	if err := s.checkCore(); err != nil {
 		return nil, err

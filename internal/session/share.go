@@ -47,7 +47,7 @@ func (s *Session) record() (*workspace.Application, error) {
 		return nil, errors.New(remarks.IDError)
 	}
 	if typed, _ := settings.Form.stated(); strings.TrimSpace(settings.Form[listingField]) != "" && len(typed.Cluster) == 0 {
-		return nil, fmt.Errorf("the listing of topics would be lost, so correct it or take it out: %s", remarks.SettingsError)
+		return nil, fmt.Errorf("correct or remove the topic list under Sizing, because it cannot be saved: %s", remarks.SettingsError)
 	}
 	draft := settings.Opened
 	draft.Provision = resolved.Provision

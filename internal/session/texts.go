@@ -54,7 +54,7 @@ func (t *Texts) Text(key string) string {
 // The page keeps that in place of the file, which may be large and may hold passwords.
 const reducedMark = "\x00recording "
 
-var errNotKept = errors.New("it was too large to outlast the reload; add it again")
+var errNotKept = errors.New("this file was too large to keep when the page reloaded; add it again")
 
 // content is a file's text.
 type content struct {

@@ -89,7 +89,7 @@ func (b *Bridge) Call(messageJSON string) (answerJSON, body string) {
 func (b *Bridge) answer(messageJSON string) (answer any, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("this is a fault in Topolens, not in your text: %v", cause)
+			err = fmt.Errorf("this is a bug in Topolens, not a problem in your input: %v", cause)
 		}
 	}()
 	message := Message{Mode: session.Analyze, Request: []byte("{}")}

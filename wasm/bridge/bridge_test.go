@@ -12,7 +12,7 @@ import (
 func TestAPanicBecomesAnError(t *testing.T) {
 	b := New()
 	b.ops["fail"] = op(func(*session.Session, struct{}) (struct{}, error) { panic("out of range") })
-	if answer, _ := b.Call(`{"op":"fail"}`); !strings.Contains(answer, "a fault in Topolens") {
+	if answer, _ := b.Call(`{"op":"fail"}`); !strings.Contains(answer, "a bug in Topolens") {
 		t.Error(answer)
 	}
 }

@@ -56,7 +56,7 @@ func fromData(data any) ([]Topology, error) {
 		PartOf:      text(data, "part-of"),
 	}
 	if t.Topology == "" || len(list(data, "graphs")) == 0 {
-		return nil, errors.New("a topology needs :topology, which is its application id, and :graphs")
+		return nil, errors.New("a topology needs the keys :topology (its application id) and :graphs")
 	}
 	for _, graph := range list(data, "graphs") {
 		g := Graph{Type: text(graph, "type"), Name: text(graph, "name")}
@@ -105,7 +105,7 @@ func (t Topology) Model() (*topology.Topology, error) {
 		name, fits := strings.CutPrefix(t.Topology, t.PartOf+"-")
 		model.Name = name
 		if !fits || strings.ContainsFunc(name, unicode.IsControl) {
-			return nil, fmt.Errorf("%q cannot be a part of %q, as it is not that id with a topology's name after it", t.Topology, t.PartOf)
+			return nil, fmt.Errorf("%q has :part-of %q, so it must be that id, a hyphen and a topology name", t.Topology, t.PartOf)
 		}
 	}
 	for _, g := range t.Graphs {
@@ -131,7 +131,7 @@ func (t Topology) Model() (*topology.Topology, error) {
 func (g Graph) model() (*topology.SubTopology, error) {
 	id, err := strconv.Atoi(strings.TrimPrefix(g.Name, g.Type+"-"))
 	if err != nil || id < 0 || g.Type != StreamGraph && g.Type != GlobalGraph {
-		return nil, errors.New("it must be a :stream named stream-N, or a :globalstore named globalstore-N")
+		return nil, errors.New("a graph must be a :stream named stream-N, or a :globalstore named globalstore-N")
 	}
 	sub := &topology.SubTopology{ID: id, Global: g.Type == GlobalGraph}
 	byID := map[string]Node{}
@@ -143,7 +143,7 @@ func (g Graph) model() (*topology.SubTopology, error) {
 			n.Name = cmp.Or(n.FullName, n.Name)
 		}
 		if strings.ContainsFunc(n.Name, unicode.IsControl) {
-			return nil, fmt.Errorf("the name %q holds a control character", n.Name)
+			return nil, fmt.Errorf("the name %q contains a control character", n.Name)
 		}
 		byID[key] = n
 		for kind, name := range NodeTypes {

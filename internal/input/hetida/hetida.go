@@ -38,14 +38,14 @@ func Read(id, text string) (*workspace.Application, error) {
 	_ = json.NewDecoder(strings.NewReader(text)).Decode(&text) // takes off a shell's double quotes, if there are any
 	if err := json.NewDecoder(strings.NewReader(text)).Decode(&entries); err != nil {
 		return nil, errors.New("this looks like hetida designer's HD_KAFKA_CONFIGS, " +
-			"but is not a JSON object of entries that each have a topic")
+			"but it is not a JSON object in which each entry has a topic")
 	}
 	app := &workspace.Application{ID: id}
 	var names []string
 	for i, key := range slices.Sorted(maps.Keys(entries)) {
 		entry := entries[key]
 		if entry.Topic == "" {
-			return nil, fmt.Errorf("entry %d of the hetida designer configuration, in the order of their keys, has no topic", i+1)
+			return nil, fmt.Errorf("entry %d of the hetida designer configuration (sorted by key) has no topic", i+1)
 		}
 		if entry.Consumable {
 			app.Reads = append(app.Reads, entry.Topic)

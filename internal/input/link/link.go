@@ -57,7 +57,7 @@ func (l Link) Fragment() (string, error) {
 
 var (
 	versioned  = regexp.MustCompile(`^v\d+\.`)
-	errDamaged = errors.New("this link is damaged or cut short. Ask for it again, or for the description itself")
+	errDamaged = errors.New("this link is damaged or truncated. Ask the sender for a new link, or for the description")
 )
 
 // Read opens our own links, and those of older viewers: plain base64. It returns nil for a fragment that is neither.
@@ -66,7 +66,7 @@ func Read(fragment string) (*Link, error) {
 	packed, isOurs := strings.CutPrefix(fragment, version)
 	switch {
 	case !isOurs && versioned.MatchString(fragment):
-		return nil, errors.New("this link was made by a newer Topolens")
+		return nil, errors.New("this link was made by a newer version of Topolens")
 	case !isOurs && len(fragment) <= longestAnchor:
 		return nil, nil
 	}
@@ -81,7 +81,7 @@ func Read(fragment string) (*Link, error) {
 	var text strings.Builder
 	_, err = io.Copy(&text, io.LimitReader(flate.NewReader(bytes.NewReader(data)), describe.MaxBytes+1))
 	if text.Len() > describe.MaxBytes {
-		return nil, fmt.Errorf("this link holds more than %d MB, the most Topolens reads", describe.MaxBytes>>20)
+		return nil, fmt.Errorf("this link contains more than the limit of %d MB", describe.MaxBytes>>20)
 	}
 	l := &Link{}
 	if err != nil || json.Unmarshal([]byte(text.String()), l) != nil || l.Main == "" {
@@ -123,7 +123,7 @@ func CheckPage(page string) error {
 	address, err := url.Parse(page)
 	isPage := err == nil && slices.Contains([]string{"https", "http", "file"}, address.Scheme) && address.User == nil
 	if !isPage || strings.ContainsAny(page, " <>()\"'`\\|") {
-		return fmt.Errorf("%q is not the address of a page, such as https://example.org/topolens/", page)
+		return fmt.Errorf("%q is not a valid page address; use a URL such as https://example.org/topolens/", page)
 	}
 	return nil
 }

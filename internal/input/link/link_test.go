@@ -32,7 +32,7 @@ func TestLinksOfEachReleaseOpenWhole(t *testing.T) {
 func TestALinkThatIsCutAnywhereIsDamaged(t *testing.T) {
 	whole := strings.TrimSpace(fixture.Text(t, "testdata/links/v1-compare.txt"))
 	for end := len("v1."); end < len(whole); end++ {
-		if l, err := link.Read(whole[:end]); err == nil || !strings.Contains(err.Error(), "cut short") {
+		if l, err := link.Read(whole[:end]); err == nil || !strings.Contains(err.Error(), "truncated") {
 			t.Fatalf("cut at %d: %+v, %v", end, l, err)
 		}
 	}

@@ -71,10 +71,10 @@ func (r *reader) sequence(closer byte, depth int) ([]any, error) {
 func (r *reader) value(depth int) (any, error) {
 	r.skipSpace()
 	if depth >= maxDepth {
-		return nil, r.fail("nested more than %d deep, the most Topolens reads", maxDepth)
+		return nil, r.fail("the data is nested deeper than the limit of %d levels", maxDepth)
 	}
 	if r.at == len(r.text) {
-		return nil, r.fail("the text is cut off")
+		return nil, r.fail("the text is truncated")
 	}
 	c := r.text[r.at]
 	r.at++
@@ -94,7 +94,7 @@ func (r *reader) value(depth int) (any, error) {
 		r.word()
 		return r.value(depth + 1)
 	case c == ')' || c == ']' || c == '}':
-		return nil, r.fail("%c closes nothing", c)
+		return nil, r.fail("%c has no matching opening bracket", c)
 	case c == '\\' && r.at < len(r.text):
 		r.at++ // a character, which may be a bracket
 		return r.text[r.at-1:r.at] + r.word(), nil

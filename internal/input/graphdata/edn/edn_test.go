@@ -21,7 +21,7 @@ func TestRead(t *testing.T) {
 func TestAFaultIsNamedWithItsLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"[\n{:a}]": "EDN, line 2: a map has a key without a value",
-		`(]`:       "EDN, line 1: ] closes nothing",
+		`(]`:       "EDN, line 1: ] has no matching opening bracket",
 		`"open\`:   "EDN, line 1: a string is not closed",
 	} {
 		if _, err := edn.Read(text); err == nil || err.Error() != want {
