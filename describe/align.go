@@ -7,8 +7,8 @@ import (
 	"topolens/topology"
 )
 
-// Align adds and drops blank lines in a text of printed topologies, so that each sub-topology and node is on the line
-// that it has in the originals. What stood on an earlier line than it can have comes as early as it can.
+// Align adds and removes blank lines in a text of printed topologies, so that each sub-topology and node has the same line number
+// as in the originals. If the text is already past that line, the item comes as early as possible.
 func Align(printed string, originals []*topology.Topology) string {
 	var wanted []int // for each line that starts a topology, a sub-topology or a node
 	for _, t := range originals {

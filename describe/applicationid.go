@@ -20,11 +20,11 @@ const (
 // idSetting is one place where the text gives an application id.
 type idSetting struct {
 	id, protocol string
-	dumped       bool   // by Kafka itself, in the values of a StreamsConfig
-	container    string // that logged it, where the log says
+	dumped       bool   // logged by Kafka itself, in the values of a StreamsConfig
+	container    string // the container that logged the id, if the log shows it
 }
 
-// readApplicationIDs gives each description the id and the protocol that the text states for it beyond doubt.
+// readApplicationIDs gives each description its id and protocol, if the text shows them unambiguously.
 func readApplicationIDs(text string, lines []line, found []*Description) {
 	if !strings.Contains(text, idKey) {
 		return
@@ -41,7 +41,7 @@ func readApplicationIDs(text string, lines []line, found []*Description) {
 		if slices.ContainsFunc(own, func(s idSetting) bool { return s.dumped }) {
 			own = slices.DeleteFunc(own, func(s idSetting) bool { return !s.dumped })
 		}
-		// With fewer settings than applications, the id is that of only one of them.
+		// If there are fewer settings than applications, it is unclear which application has the id.
 		if len(own) < applicationsIn(descriptions) || slices.ContainsFunc(own, func(s idSetting) bool { return s.id != own[0].id }) {
 			continue
 		}
@@ -56,7 +56,7 @@ func readApplicationIDs(text string, lines []line, found []*Description) {
 	}
 }
 
-// applicationsIn counts the different whole topologies. Named ones run in one application.
+// applicationsIn counts the different complete topologies. All named topologies count as one application.
 func applicationsIn(descriptions []*Description) int {
 	if len(descriptions) == 1 {
 		return 1
@@ -81,7 +81,7 @@ func firstLineOf(t *topology.Topology, lines []line) string {
 // containerPrefix is how docker compose logs and kubectl logs --prefix start a line.
 var containerPrefix = regexp.MustCompile(`^(?:([A-Za-z][\w.-]*) +\||\[(pod/[^\] ]+)\])`)
 
-// ContainerOf is the container or pod that a collector has put before a line, or blank.
+// ContainerOf returns the container or pod name that a log collector has put before a line, or "".
 func ContainerOf(text string) string {
 	const within = 300
 	if match := containerPrefix.FindStringSubmatch(colourCode.ReplaceAllString(text[:min(len(text), within)], "")); match != nil {
@@ -90,10 +90,10 @@ func ContainerOf(text string) string {
 	return ""
 }
 
-// idSettings reads the raw text, in which a dump may be a line for each setting or one escaped string.
+// idSettings finds the ids in the raw text. A config dump may have one line for each setting, or be one escaped string.
 func idSettings(text string) (all []idSetting) {
-	inDump := map[string]bool{} // by container: a StreamsConfig has begun, and its id is yet to come
-	open := map[string]int{}    // by container: the setting of the dump that is still going on
+	inDump := map[string]bool{} // by container: a StreamsConfig dump has begun, and its id has not appeared yet
+	open := map[string]int{}    // by container: the index in all of the dump that has not ended yet
 	for text := range strings.Lines(text) {
 		if !containsAny(text, idKey, protocolKey, dumpHeader) {
 			continue
@@ -119,7 +119,7 @@ func idSettings(text string) (all []idSetting) {
 				if s.dumped {
 					inDump[container] = false
 				}
-				// Anywhere but in a dump, what is no name is prose or a template.
+				// Outside a dump, a value that is not a valid name is prose or a template.
 				if s.id == "" || s.id == "null" || !s.dumped && !topology.HasOnlyNameChars(s.id) {
 					continue
 				}
@@ -133,7 +133,7 @@ func idSettings(text string) (all []idSetting) {
 	return all
 }
 
-// configWordsIn does without a regular expression, which is slow on the long lines of a log in JSON.
+// configWordsIn avoids a regular expression, which would be slow on the long lines of a JSON log.
 func configWordsIn(text string) (spans [][2]int) {
 	for _, word := range []string{idKey, protocolKey, dumpHeader} {
 		for from := 0; ; {
@@ -150,9 +150,9 @@ func configWordsIn(text string) (spans [][2]int) {
 }
 
 var (
-	// keyStart ends the text before a key: a break, perhaps escaped, or a framework's prefix for Streams settings.
+	// keyStart matches what can precede a key: a separator, which may be escaped, or a framework's prefix for Streams settings.
 	keyStart = regexp.MustCompile(`(?:^|[^\w.-]|\\[tnr]|\\u000[9aA]|#01[12]|streams\.(?:properties\.)?)$`)
-	// assignment is a value up to the end of its line, string or column.
+	// assignment matches a value up to the end of its line, string or column.
 	assignment = regexp.MustCompile(`^(?:\\*["'])? *[=:] *(?:\\*["'])?([^\\"'\x60,;|#<&()[\]}]*)`)
 )
 
@@ -162,7 +162,7 @@ func startsKey(before string) bool {
 }
 
 func valueOf(after string) string {
-	const within = 400 // more than a name can have
+	const within = 400 // longer than any valid name
 	match := assignment.FindStringSubmatch(after[:min(len(after), within)])
 	if match == nil {
 		return ""
@@ -171,7 +171,7 @@ func valueOf(after string) string {
 	if end := strings.IndexFunc(value, unicode.IsControl); end >= 0 {
 		value = value[:end]
 	}
-	// Where line breaks are lost, the next setting follows.
+	// If the line breaks were lost, the next setting follows on the same line.
 	if before, _, more := strings.Cut(value, "="); more {
 		value = before[:max(0, strings.LastIndexByte(strings.TrimSpace(before), ' '))]
 	}

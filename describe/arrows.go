@@ -19,7 +19,7 @@ type arrow struct {
 	unknown  []string
 	unclosed bool // the list ends in a comma
 
-	first [1]*topology.Node // room for nodes, as most lists have one
+	first [1]*topology.Node // backing array for nodes, as most lists have one node
 }
 
 // damage is a line that looks like part of a declaration but could not be read as one.
@@ -30,9 +30,9 @@ type damage struct {
 
 	noKeyword bool
 
-	// certain tells damage from a log's own "Source: config".
+	// certain is true if the line is surely damage, and not log text such as "Source: config".
 	certain bool
-	// leadsArrow is the token before it, if an arrow to a known node follows it. That makes it damage, or prose.
+	// leadsArrow is the previous token, set if an arrow to a known node follows this line. The line is then damage, or prose.
 	leadsArrow *token
 }
 
@@ -42,7 +42,7 @@ type gapItem struct {
 	damage *damage
 }
 
-// arrowSpellings include what word processors and blogs make of the two arrows.
+// arrowSpellings includes the forms into which word processors and blogs convert the two arrows.
 var arrowSpellings = []struct {
 	text    string
 	forward bool
@@ -69,7 +69,7 @@ func nextArrowOrKeyword(text string) int {
 			if keyword, _ := declarationAt(text[i:]); keyword != "" {
 				return i
 			}
-		case ' ': // the indentation is worth no call
+		case ' ': // skip indentation without a function call
 		default:
 			if length, _ := arrowAt(text[i:]); length > 0 {
 				return i
@@ -94,8 +94,7 @@ func declarationAt(text string) (sign string, isKeyword bool) {
 	return "", false
 }
 
-// readGap reads the text between two tokens. Whatever is neither arrow nor damage is the wrapping.
-// The next call overwrites the answer.
+// readGap finds the arrows and the damage in the text between two tokens, and ignores all other text. The next call overwrites the result.
 func (d *draft) readGap(gap []line) []gapItem {
 	found := d.gapItems[:0]
 	for i := 0; i < len(gap); i++ {
@@ -114,7 +113,7 @@ func (d *draft) readGap(gap []line) []gapItem {
 			list := &arrow{line: gap[i].number, forward: forward}
 			list.nodes = list.first[:0]
 			text = d.readList(list, text[at+length:])
-			// A wrapped list goes on in the next line.
+			// A wrapped list continues on the next line.
 			for list.mayContinue(text) && i+1 < len(gap) {
 				rest, ok := d.continueList(list, gap[i+1].text)
 				if !ok {
@@ -187,11 +186,11 @@ func (d *draft) readList(list *arrow, text string) string {
 
 const (
 	maxUnknownName   = 250
-	mostUnknownNames = 1000 // past that the line is no list, and is not worth reading on
+	mostUnknownNames = 1000 // a line with more is not a list, so stop reading it
 )
 
-// nameAt finds the longest declared name that text starts with, or none. Matching against the
-// declarations is what lets a name hold spaces, commas or arrows, and a wrapping follow it.
+// nameAt finds the longest declared name, or the word "none", at the start of text.
+// Because it matches declared names, a name may contain spaces, commas or arrows, and other text may follow the name.
 func (d *draft) nameAt(text string) (node *topology.Node, length int) {
 	for end := min(len(text), max(d.longest, len(none))); end > 0; end-- {
 		if !endsName(text[end:]) {
@@ -223,7 +222,7 @@ func endsName(rest string) bool {
 	return !topology.IsNameChar(rune(rest[0]))
 }
 
-// namesUndeclared reports whether the list names an undeclared node that starts like this.
+// namesUndeclared reports whether the list contains an undeclared name that begins with start.
 func (a *arrow) namesUndeclared(start string) bool {
 	return a != nil && slices.ContainsFunc(a.unknown, func(name string) bool { return strings.HasPrefix(name, start) })
 }
@@ -235,7 +234,7 @@ func (a *arrow) mayContinue(rest string) bool {
 // lineMarks are the quote and comment marks that a wrapped line repeats.
 const lineMarks = " >*/#"
 
-// continueList tries the next line as the rest of a wrapped list, and leaves the list alone if it is not.
+// continueList tries to read the next line as the rest of a wrapped list. If that fails, the list does not change.
 func (d *draft) continueList(list *arrow, next string) (rest string, ok bool) {
 	for next != "" && (next[0] == ' ' || strings.IndexByte(lineMarks, next[0]) >= 0) {
 		next = next[1:]

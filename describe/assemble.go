@@ -14,8 +14,8 @@ import (
 type draft struct {
 	topology *topology.Topology
 	problems []Problem
-	// trailingProblems is what looks like damage after the last node. Kafka prints each edge twice, so
-	// if nothing else is amiss, nothing is missing, and that is other text.
+	// trailingProblems is apparent damage after the last node. It is reported only if there are other problems.
+	// Kafka prints each edge twice, so a missing node would cause another problem too.
 	trailingProblems []Problem
 
 	hasHeader      bool
@@ -46,7 +46,7 @@ func (d *draft) report(line int, format string, args ...any) {
 	d.problems = append(d.problems, Problem{line, fmt.Sprintf(format, args...)})
 }
 
-// reportAfter is report for what stands after a token and its own arrows.
+// reportAfter is report for a problem in the text after a token and its arrows.
 func (d *draft) reportAfter(t *token, line int, format string, args ...any) {
 	if t != d.tokens[len(d.tokens)-1] || t.displaced {
 		d.report(line, format, args...)
@@ -83,10 +83,10 @@ func assemble(tokens []*token) []*draft {
 	return drafts
 }
 
-// startedBy returns a new draft if t begins another description than d, which is nil before the first.
+// startedBy returns a new draft if t begins a new description. d is nil before the first description.
 func (d *draft) startedBy(t, before *token) *draft {
 	repeats := d == nil || t.block && d.blocks[(&topology.SubTopology{ID: t.id, Global: t.global}).Key()] != nil
-	// A log says "Topology: ..." for many reasons, so a name counts only right before a first block.
+	// Logs contain "Topology: ..." for many reasons, so it counts as a name only directly before a first block.
 	const nameWithin = 2 // lines
 	for i, piece := range slices.Backward(before.gap) {
 		start, name := headerIn(piece.text)
@@ -195,7 +195,7 @@ func (d *draft) readDetail(t *token) {
 	}
 }
 
-// bracketed tells the list "[a, b]" from a pattern such as "[a-z]+[0-9]".
+// bracketed distinguishes the list "[a, b]" from a pattern such as "[a-z]+[0-9]".
 func bracketed(detail string) (inner string, ok bool) {
 	if len(detail) < 2 || detail[0] != '[' || detail[len(detail)-1] != ']' {
 		return "", false

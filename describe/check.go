@@ -10,7 +10,7 @@ import (
 	"topolens/topology"
 )
 
-// check reports what Kafka would never print, though every line of it could be read.
+// check reports a description that Kafka would never print, even though every line could be read.
 func (d *draft) check(nodes []*topology.Node) {
 	d.checkEncoding(nodes)
 	d.checkIDs()
@@ -57,7 +57,7 @@ func (d *draft) checkIDs() {
 	numbered := d.topology.SubTopologies
 	spare := 0
 	if len(global) > 0 && global[0].ID == len(ordinary) {
-		// The streams-groups tool may renumber global stores from the count of the others.
+		// The streams-groups tool may number the global stores after all other sub-topologies.
 		numbered = ordinary
 		spare = len(global)
 	}
@@ -87,7 +87,7 @@ func (d *draft) checkEnd() {
 	}
 }
 
-// checkInternalTopics finds a cut between two blocks, by a topic that Kafka made but that has only one end here.
+// checkInternalTopics finds a missing block: Kafka created an internal topic, but the description lacks its reader or its writer.
 func (d *draft) checkInternalTopics(topics []*topology.Topic) {
 	for _, topic := range topics {
 		if topic.IsReadBack() || !topology.IsRepartitionName(topic.Name) && !topology.IsSubscriptionName(topic.Name) {
@@ -104,7 +104,7 @@ func (d *draft) checkInternalTopics(topics []*topology.Topic) {
 	}
 }
 
-// nodesAfterHoles says, by Index, which nodes have a blank or unread line between them and the node before.
+// nodesAfterHoles marks, by Index, each node that has a blank or unread line between it and the previous node.
 func (d *draft) nodesAfterHoles() []bool {
 	after := make([]bool, len(d.nodes))
 	for i, t := range d.tokens[1:] {
@@ -115,10 +115,10 @@ func (d *draft) nodesAfterHoles() []bool {
 	return after
 }
 
-// checkShape finds a circle of nodes, and two blocks run together by the loss of the header between them.
+// checkShape finds a cycle of nodes, and two blocks that were merged because the header between them was lost.
 func (d *draft) checkShape(sub *topology.SubTopology, afterHole []bool) {
 	edges := make([]graph.Edge, 0, len(sub.Nodes))
-	// Kafka lists a node before those that it feeds, which leaves nothing to search for.
+	// Kafka lists a node before its successors. If the nodes are in that order, with no holes, there is nothing to search for.
 	asKafkaPrints := true
 	for i, node := range sub.Nodes {
 		asKafkaPrints = asKafkaPrints && (i == 0 || !afterHole[node.Index])
@@ -138,7 +138,7 @@ func (d *draft) checkShape(sub *topology.SubTopology, afterHole []bool) {
 		}
 	}
 	if len(d.problems) > 0 {
-		return // a node that is missing explains a block in two parts
+		return // a missing node already explains a disconnected block
 	}
 	firstUser := map[string]int{}
 	for i, node := range sub.Nodes {

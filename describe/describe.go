@@ -1,8 +1,8 @@
-// Package describe finds the output of Topology#describe() in whatever text holds it, and prints it back.
+// Package describe finds the output of Topology#describe() in any text that contains it, and prints a topology in that format.
 //
-// Reading has four steps. unwrap undoes escapings; scan finds block headers and node declarations and
-// keeps the text between them; assemble groups those into descriptions; link resolves the arrows against
-// the declared names. Kafka prints each edge at both of its ends, so damage shows as a disagreement.
+// Reading has four stages. unwrap removes escaping. scan finds block headers and node declarations, and keeps the text between
+// them. assemble groups these into descriptions. link resolves the arrows against the declared names. Kafka prints each edge at
+// both of its ends, so damage appears as a mismatch.
 package describe
 
 import (
@@ -14,10 +14,10 @@ import (
 	"topolens/topology"
 )
 
-// MaxBytes is the most text that Read accepts.
+// MaxBytes is the size of the largest text that Read accepts.
 const MaxBytes = 64 << 20
 
-// ErrTooLarge refuses text past MaxBytes.
+// ErrTooLarge is the error for a text that is larger than MaxBytes.
 var ErrTooLarge = fmt.Errorf("the text is larger than the limit of %d MB; "+
 	"keep only the lines around the description", MaxBytes>>20)
 
@@ -27,19 +27,19 @@ type Description struct {
 	Problems []Problem // by line; any problem means the topology is incomplete
 	Repeats  []int     // first lines of later, identical descriptions
 
-	// ApplicationID is the one that the text around the description states, as a log does. It is blank if there is
-	// none, or if it cannot be told which of several is this description's.
+	// ApplicationID is the id in the text around the description, such as a log.
+	// It is blank if the text has no id, or if it is unclear which of several ids belongs to this description.
 	ApplicationID string
 	// Protocol is the group.protocol that Kafka logged with that id: classic, streams, or blank.
 	Protocol string
-	// IsFurther says that it is marked as a topology of the same application as the description before it.
+	// IsFurther is true if a mark says that this topology belongs to the same application as the previous description.
 	IsFurther bool
 }
 
-// MaxNodes is the most nodes that one description may have.
+// MaxNodes is the maximum number of nodes in one description.
 const MaxNodes = 100_000
 
-// ErrTooManyNodes refuses a description past MaxNodes.
+// ErrTooManyNodes is the error for a description with more than MaxNodes nodes.
 var ErrTooManyNodes = errors.New("the description has more than the limit of 100,000 nodes")
 
 // Problem is damage, a gap or a contradiction in a description.
@@ -53,7 +53,7 @@ func Read(text string) ([]*Description, error) {
 	if len(text) > MaxBytes {
 		return nil, ErrTooLarge
 	}
-	// Any damage may be the excerpt's own doing.
+	// Use the excerpt only if it has no problems, because the excerpt itself may have caused them.
 	if short, isShorter := excerpt(text); isShorter {
 		if found, err := read(short); err == nil && allWhole(found) {
 			return found, nil
@@ -98,7 +98,7 @@ func finish(drafts []*draft) []*Description {
 	return found
 }
 
-// distinct folds repeats into the first of their kind. Damaged ones all stay, so that no problem is lost.
+// distinct merges identical descriptions into the first one. It keeps every damaged description, so that no problem is lost.
 func distinct(all []*Description) []*Description {
 	if len(all) == 1 {
 		return all

@@ -201,7 +201,7 @@ func TestNothingFound(t *testing.T) {
 	}
 }
 
-// A lost line gives a problem, or else the very same topology.
+// If a line is lost, Read must either report a problem or return the same topology.
 func TestNoLineIsLostSilently(t *testing.T) {
 	for _, name := range []string{clean, "testdata/recorded/joins.txt", "testdata/cases/unrelated-pipelines.txt"} {
 		text := fixture.Text(t, name)
@@ -216,7 +216,7 @@ func TestNoLineIsLostSilently(t *testing.T) {
 	}
 }
 
-// Only a cut right after a whole block can pass: what is left is then a description Kafka could have printed.
+// Only a truncation directly after a complete block may go unreported, because Kafka could have printed the remaining text.
 func TestNoCutGoesUnnoticed(t *testing.T) {
 	text := fixture.Text(t, clean)
 	lastBlock := strings.Index(text, "Sub-topology: 2")

@@ -5,13 +5,13 @@ import (
 	"strings"
 )
 
-// diagramStart opens a Mermaid, DOT or PlantUML diagram.
+// diagramStart matches the first line of a Mermaid, DOT or PlantUML diagram.
 var diagramStart = regexp.MustCompile(`^[ >]*(?:` +
 	`(?:graph|flowchart) +(?:T[BD]|BT|LR|RL) *(?:;.*)?|` +
 	`(?:strict +)?digraph\b[^{]*\{.*|` +
 	`@startuml.*)$`)
 
-// withoutDiagrams drops the diagrams that a README puts beside a description. They repeat its names, arrows and headers.
+// withoutDiagrams removes the diagrams that a README puts beside a description, because they repeat its names, arrows and headers.
 func withoutDiagrams(lines []line) []line {
 	kept := lines[:0]
 	inDiagram := false
@@ -41,13 +41,13 @@ func startsDiagram(text string) bool {
 	return false
 }
 
-// endsDiagram goes by what follows, as a diagram outside a fence may have no end of its own.
+// endsDiagram looks for the start of the next content, because a diagram outside a code fence may have no end marker.
 func endsDiagram(lines []line) bool {
 	text := strings.TrimLeft(lines[0].text, lineMarks)
 	if header, _ := headerIn(text); header >= 0 || strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~") {
 		return true
 	}
-	// A diagram's label may be a block's header too, but no declaration follows that.
+	// A label in a diagram may look like a block header, but only a real header is followed by a declaration.
 	before, _, isBlock := strings.Cut(text, blockKeyword)
 	return isBlock && !strings.Contains(before, "subgraph") && nodeKeywordAt(text+lines[min(1, len(lines)-1)].text) >= 0
 }

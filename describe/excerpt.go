@@ -6,8 +6,8 @@ import (
 	"topolens/internal/util/signs"
 )
 
-// excerpt blanks the lines of a large log that are far from any description, and so keeps every line's number.
-// It is false if that would gain little.
+// excerpt blanks the lines of a large log that are far from any description. Line numbers do not change.
+// It returns false if that would save little.
 func excerpt(text string) (string, bool) {
 	const (
 		leastBytes = 1 << 20

@@ -45,8 +45,8 @@ func (d *draft) link(nodes []*topology.Node) {
 	d.connect(nodes, lists, damaged)
 }
 
-// ownArrows picks a node's own arrows from the text after it. Logs hold arrows too, such as an HTTP client's
-// "--> GET", so one that names no node counts only where the node's own must stand.
+// ownArrows picks a node's own arrows from the text after the node. Logs contain arrows too, such as an HTTP client's "--> GET".
+// An arrow that names no known node therefore counts only in the position of the node's own arrow.
 func (d *draft) ownArrows(t *token) (own arrows, suspects []*damage) {
 	t.lastLine = t.line
 	var broken *damage
@@ -63,7 +63,7 @@ func (d *draft) ownArrows(t *token) (own arrows, suspects []*damage) {
 		free := slot != nil && (*slot == nil || known && len((*slot).nodes) == 0)
 		inOrder := !list.forward || own.predecessors == nil
 		switch {
-		case broken != nil && (broken.certain || broken.leadsArrow != nil): // the damaged node's
+		case broken != nil && (broken.certain || broken.leadsArrow != nil): // the arrow belongs to the damaged node
 		case free && (inOrder || known && broken == nil):
 			t.displaced = t.displaced || *slot != nil
 			*slot = list
@@ -77,7 +77,7 @@ func (d *draft) ownArrows(t *token) (own arrows, suspects []*damage) {
 	return own, suspects
 }
 
-// slot is where the node keeps an arrow of that direction, or nil if it cannot have one.
+// slot returns where to store the node's arrow of that direction, or nil if the node cannot have such an arrow.
 func (a *arrows) slot(node *topology.Node, forward bool) **arrow {
 	switch {
 	case node != nil && forward && node.Kind != topology.Sink:
@@ -88,7 +88,7 @@ func (a *arrows) slot(node *topology.Node, forward bool) **arrow {
 	return nil
 }
 
-// edge holds the lines on which each of its ends lists it; 0 where one does not.
+// edge has the lines on which its two ends list the edge. A line is 0 if that end does not list the edge.
 type edge struct {
 	from, to          *topology.Node
 	forward, backward int
@@ -130,7 +130,7 @@ func (d *draft) connect(nodes []*topology.Node, lists []arrows, damaged map[stri
 	}
 }
 
-// targets are the declared nodes in a list. It reports the others.
+// targets returns the declared nodes in a list, and reports the undeclared names.
 func (d *draft) targets(node *topology.Node, list *arrow, lists []arrows, damaged map[string]bool) []*topology.Node {
 	if list == nil {
 		return nil
@@ -154,7 +154,7 @@ func (d *draft) targets(node *topology.Node, list *arrow, lists []arrows, damage
 	var targets []*topology.Node
 	for _, other := range list.nodes {
 		if list.forward && isNone(other) {
-			// The word means the node of that name only if that node agrees.
+			// "none" refers to a node of that name only if that node lists this node as a predecessor.
 			if other == nil || lists[other.Index].predecessors == nil || !slices.Contains(lists[other.Index].predecessors.nodes, node) {
 				continue
 			}

@@ -13,23 +13,23 @@ import (
 )
 
 var (
-	// topicEntry is a topic's summary, or the row of one of its partitions.
+	// topicEntry matches a topic's summary, or the row of one of its partitions.
 	topicEntry = regexp.MustCompile(`Topic: *([\w.-]+?) *(?:TopicId: *\S+? *)?Partition(Count)?: *(\d{1,9})\b`)
-	// restOfCount starts a line with the digits that a wrap took from the line before.
+	// restOfCount matches a line that starts with the remaining digits of a wrapped partition count.
 	restOfCount   = regexp.MustCompile(`^[ >]*\d+ *$|(?:^|[ >])\d+ +Repl`)
 	restOfConfigs = regexp.MustCompile(`^[ >]*(?:\d+|[\w.,-]*[=,][\w.,=-]*) *$`)
 )
 
 const unwrapIt = "redirect the output of kafka-topics.sh to a file, so that no line is wrapped"
 
-// listedTopic is what a listing has said of a topic so far.
+// listedTopic is what has been read about a topic so far.
 type listedTopic struct {
 	topology.Listed
 	line int
 }
 
 // ReadTopics finds each topic in the output of kafka-topics.sh --describe.
-// It fails where a count may be wrong, as a wrong count makes wrong topics.
+// It fails if a partition count may be wrong, because topics would then be provisioned with the wrong count.
 func ReadTopics(text string) (map[string]topology.Listed, error) {
 	if len(text) > MaxBytes {
 		return nil, ErrTooLarge
@@ -39,7 +39,7 @@ func ReadTopics(text string) (map[string]topology.Listed, error) {
 	}
 	lines := unwrap(text)
 	listed := map[string]listedTopic{}
-	goesOn := false // the summaries in this listing have more after their count
+	goesOn := false // the summaries in this list have more text after their partition count
 	for i, l := range lines {
 		entries := topicEntry.FindAllStringSubmatchIndex(l.text, -1)
 		if name := wrappedSummary(lines[i:]); entries == nil && name != "" {
@@ -77,7 +77,7 @@ func ReadTopics(text string) (map[string]topology.Listed, error) {
 			if n+1 < len(entries) {
 				rest = l.text[at[1]:entries[n+1][0]]
 			}
-			// Configs that go on in the next line may have lost digits here.
+			// If the configs continue on the next line, a value on this line may have lost digits.
 			isWhole := i+1 == len(lines) || n+1 < len(entries) || !restOfConfigs.MatchString(lines[i+1].text)
 			listed[name] = listedTopic{readTopicSummary(number, rest, isWhole), l.number}
 			goesOn = !endsLine

@@ -40,7 +40,7 @@ func undoConcatenation(lines []line) ([]line, bool) {
 	return append(undone, lines[kept:]...), true
 }
 
-// joinLiterals strips the syntax by which one line's string goes on in the next.
+// joinLiterals removes the syntax that continues a string literal from one line to the next.
 func joinLiterals(first, second string) (head, tail string, ok bool) {
 	head, tail = strings.TrimRight(first, " "), strings.TrimLeft(second, " ")
 	if text, continued := strings.CutSuffix(head, `\`); continued && strings.Contains(text, " ") {
@@ -60,7 +60,7 @@ func joinLiterals(first, second string) (head, tail string, ok bool) {
 	if plusAfter == plusBefore && (plusAfter || !strings.HasSuffix(head, " ")) {
 		return "", "", false
 	}
-	// Literals that each hold a whole line keep their own line numbers.
+	// Literals that each contain a whole line are not joined, so that they keep their line numbers.
 	return head, tail, !strings.HasSuffix(head, `\n`) && keywordAt(strings.TrimLeft(tail, " ")) != 0
 }
 
@@ -80,10 +80,10 @@ func keywordAt(text string) int {
 	return first
 }
 
-// escapedBreaks are line breaks that are escaped at a place where the grammar has one.
+// escapedBreaks are escaped line breaks in the places where a description has a line break.
 var escapedBreaks = []string{`\n  `, `\n\t`, `)\n`, `)\r`, `)\\n`, `)\\r`, `)\u000`, `:\n`, `:\r`, `\nSource:`}
 
-// undoStrings unescapes a line that holds the grammar inside a string, as in JSON, logfmt and source code.
+// undoStrings unescapes a line that contains a description inside a string, as in JSON, logfmt and source code.
 func undoStrings(text string) string {
 	if !strings.ContainsAny(text, `"\`) {
 		return text
@@ -94,7 +94,7 @@ func undoStrings(text string) string {
 	}
 	before := text[:at]
 	if !strings.Contains(text, `"`) && containsAny(before, "&quot;", "&#34;") && escapedArrow.MatchString(text) {
-		return text // the string sits inside HTML, which must go first
+		return text // the string is inside HTML, which must be unescaped first
 	}
 	quoted := (strings.Count(before, `"`)-strings.Count(before, `\"`))%2 == 1
 	isInString := quoted || containsAny(text, escapedBreaks...) || endsInEscapedBreak(text) ||
@@ -136,7 +136,7 @@ func endsInEscapedBreak(text string) bool {
 	return strings.HasSuffix(text, `\n`) || strings.HasSuffix(text, `\n'`) || strings.HasSuffix(text, `\n')`)
 }
 
-// unescape reads one backslash escape. An unknown one stays as it is, for it may belong to a pattern.
+// unescape reads one backslash escape. It keeps an unknown escape, which may be part of a pattern.
 func unescape(text string) (rune, string) {
 	if len(text) > 1 && strings.IndexByte(`"'/ :=`, text[1]) >= 0 {
 		return rune(text[1]), text[2:]
@@ -153,7 +153,7 @@ func unescape(text string) (rune, string) {
 	return '\\', text[1:]
 }
 
-// codeUnit reads \uXXXX, which strconv refuses when it is half of a surrogate pair.
+// codeUnit reads \uXXXX. strconv cannot, because it rejects half of a surrogate pair.
 func codeUnit(text string) (rune, string, bool) {
 	if len(text) < 6 || !strings.HasPrefix(text, `\u`) {
 		return 0, "", false

@@ -2,14 +2,14 @@ package describe
 
 import "strings"
 
-// A mark is a line that Topolens puts above a description that it prints, for what the print cannot show. Being text,
-// it stays with the description through edits, links and the clipboard. Links hold these words, so they must not change.
+// A mark is a line that Topolens prints above a description, for a fact that the description cannot show.
+// As plain text, it survives edits, links and the clipboard. Existing links contain these words, so they must not change.
 const (
 	IncompleteMark = "Topolens: the description below was incomplete when it was saved."
 	FurtherMark    = "Topolens: the description below is a further topology of the same application."
 )
 
-// WasIncomplete is the problem of a description that reads whole only because it was printed anew.
+// WasIncomplete is the problem of a description that looks complete only because Topolens printed it again.
 const WasIncomplete = "this description was incomplete when it was saved; replace it with the complete description"
 
 // readMarks gives each mark to the first description after it.

@@ -9,8 +9,8 @@ import (
 
 const howToPrint = "print the description with System.out.println(topology.describe())"
 
-// lookalikes are the things people paste in place of a description.
-var lookalikes = []struct{ sign, message string }{
+// commonMistakes are the things that people paste instead of a description.
+var commonMistakes = []struct{ sign, message string }{
 	{"streams.Topology@", "this is the Topology object, not its description; print topology.describe() instead"},
 	{"Stream.Topology", "this is the Topology object, not its description; print topology.Describe() instead"},
 	{"ProcessorTopology:", "this is a running task's ProcessorTopology, not a description; " + howToPrint},
@@ -19,14 +19,14 @@ var lookalikes = []struct{ sign, message string }{
 		"it is truncated, or describe() ran before any stream was added"},
 }
 
-// whyNoDescription explains a text that holds no description.
+// whyNoDescription returns the error for a text that contains no description.
 func whyNoDescription(text string) error {
 	if err := lfs.Refuse(text); err != nil {
 		return err
 	}
-	for _, lookalike := range lookalikes {
-		if strings.Contains(text, lookalike.sign) {
-			return errors.New(lookalike.message)
+	for _, mistake := range commonMistakes {
+		if strings.Contains(text, mistake.sign) {
+			return errors.New(mistake.message)
 		}
 	}
 	return errors.New("no topology description found; " + howToPrint)

@@ -9,13 +9,13 @@ import (
 	"topolens/topology"
 )
 
-// Print writes a topology in the dialect of current Kafka, with nodes and lists sorted by name.
-// Two descriptions of the same topology print alike.
+// Print writes a topology in the format of current Kafka, with nodes and lists sorted by name.
+// Two descriptions of the same topology give the same output.
 func Print(t *topology.Topology) string {
 	return printNodes(t, func(a, b *topology.Node) int { return strings.Compare(a.Name, b.Name) })
 }
 
-// PrintInOrder is Print with the nodes in the order that they had, which helps tell the tool that printed them.
+// PrintInOrder is Print with the nodes in their original order, which helps to recognise the tool that printed them.
 func PrintInOrder(t *topology.Topology) string {
 	return printNodes(t, func(_, _ *topology.Node) int { return 0 })
 }

@@ -15,7 +15,7 @@ import (
 
 func TestMain(m *testing.M) { fixture.RunSeeded(m) }
 
-// anyTopology draws a topology with names as free as the Processor API allows.
+// anyTopology generates a topology with any names that the Processor API allows.
 func anyTopology(t *rapid.T) *topology.Topology {
 	topic := rapid.StringMatching(`[a-m][a-z0-9._-]{0,8}`)
 	count := 0

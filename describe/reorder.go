@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// readReordered tries the orders that log tools give lines: newest first, or several containers' lines mixed.
-// An order counts only if everything then reads without a problem, which a wrong one cannot bring about.
+// readReordered tries the line orders that log tools produce: newest first, or the lines of several containers mixed.
+// It accepts an order only if there is then no problem at all, which cannot happen with a wrong order.
 func readReordered(lines []line) []*Description {
 	const labelWithin = 4 // words from the start of a line
 	reversed := slices.Clone(lines)
@@ -28,8 +28,8 @@ func allWhole(found []*Description) bool {
 	return len(found) > 0 && !slices.ContainsFunc(found, func(d *Description) bool { return len(d.Problems) > 0 })
 }
 
-// groupByWord brings together the lines that share a word of their prefix, such as a container's name.
-// It returns nil if that word does not tell several sources apart.
+// groupByWord groups the lines that share a word of their prefix, such as a container's name.
+// It returns nil if that word does not separate the lines into several groups.
 func groupByWord(lines []line, word int) []line {
 	var labels []string
 	groups := map[string][]line{}

@@ -11,7 +11,7 @@ import (
 type token struct {
 	line     int
 	lastLine int // of its arrows; set by link
-	// displaced says that an arrow to no known node gave way to a later one, so a missing node may go unreported.
+	// displaced is true if a later arrow replaced an arrow to an unknown node, so a missing node may not be reported.
 	displaced bool
 
 	block  bool
@@ -55,11 +55,11 @@ var declarations = []struct {
 	{oldGlobalKeyword, topology.Source, topicMarker},
 }
 
-// scan finds the tokens wherever they stand, so that prefixes, indentation and line breaks do not matter.
-// The first token is a stand-in that holds the text before the first real one.
+// scan finds the tokens anywhere in the text, so that prefixes, indentation and line breaks do not matter.
+// The first token is a placeholder for the text before the first real token.
 func scan(lines []line) []*token {
 	tokens := append(make([]*token, 0, len(lines)/2+1), &token{})
-	// The gaps share one array, which spares an allocation or two for each node.
+	// The gaps share one array, which saves one or two allocations for each node.
 	pieces := make([]line, 0, len(lines))
 	gapStart := 0
 	for i := 0; i < len(lines); i++ {
@@ -87,8 +87,8 @@ func scan(lines []line) []*token {
 	return tokens
 }
 
-// afterColon is the offset after the first colon from at on, or 0. Every keyword and marker ends in one.
-// It is a plain loop, as the library's search is three calls deep and no faster in WebAssembly.
+// afterColon returns the offset after the first colon at or after at, or 0. Every keyword and marker ends in a colon.
+// It uses a plain loop, because the library's search is three calls deep and no faster in WebAssembly.
 func afterColon(text string, at int) int {
 	for ; at < len(text); at++ {
 		if text[at] == ':' {
@@ -100,7 +100,7 @@ func afterColon(text string, at int) int {
 
 // nextToken returns the first whole token in text, and where it starts and ends.
 func nextToken(text string) (found *token, start, end int) {
-	from := 0 // a declaration cannot start before the last marker that came to nothing
+	from := 0 // a declaration cannot start before the last marker that gave no node
 	for at := afterColon(text, 0); at > 0; at = afterColon(text, at) {
 		if strings.HasSuffix(text[:at], blockKeyword) {
 			if block, length := readBlock(text[at:]); block != nil {
@@ -135,7 +135,7 @@ func readBlock(text string) (*token, int) {
 	if err != nil {
 		return nil, 0
 	}
-	// The note may be cut short by a wrapped line.
+	// A line wrap may have truncated the note.
 	note := strings.TrimSpace(rest)
 	global := strings.HasPrefix(note, globalNote) || note != "" && strings.HasPrefix(globalNote, note)
 	return &token{block: true, id: id, global: global}, len(text) - len(rest)
@@ -147,7 +147,7 @@ func readNode(head string, opened marker, tail string) (found *token, start, len
 		if d.marker != opened {
 			continue
 		}
-		// The last keyword is the node's, as a log's prefix may hold one too.
+		// Use the last keyword, because a log's prefix may contain a keyword too.
 		start := -1
 		for at := afterColon(head, 0); at > 0; at = afterColon(head, at) {
 			if strings.HasSuffix(head[:at], d.keyword) {
@@ -173,7 +173,7 @@ func readNode(head string, opened marker, tail string) (found *token, start, len
 	return nil, 0, 0
 }
 
-// beforeNextMarker bounds the search for a closing parenthesis, so that a damaged node cannot swallow the next.
+// beforeNextMarker limits the search for a closing parenthesis, so that a damaged node does not absorb the next node.
 func beforeNextMarker(text string) int {
 	for at := afterColon(text, 0); at > 0; at = afterColon(text, at) {
 		if opened := markerEnding(text[:at]); opened != "" {
@@ -184,7 +184,7 @@ func beforeNextMarker(text string) int {
 }
 
 // closingParenthesis finds the end of a node's detail, or returns -1.
-// Patterns and extractors hold parentheses of their own, and a wrapping may add more after the end.
+// Patterns and extractors contain their own parentheses, and the surrounding text may add more after the end.
 func closingParenthesis(text string, opened marker) int {
 	if opened == storesMarker {
 		if at := strings.Index(text, "])"); at >= 0 && strings.HasPrefix(strings.TrimLeft(text, " "), "[") {
@@ -218,8 +218,8 @@ func closingParenthesis(text string, opened marker) int {
 	return unmatched
 }
 
-// joinWrappedDeclaration mends a declaration that a mail client or a terminal wrapped, and says how many lines it took.
-// The first line holds no whole token.
+// joinWrappedDeclaration joins a declaration that a mail client or a terminal wrapped, and returns the number of lines that it used.
+// The first line must contain no complete token.
 func joinWrappedDeclaration(lines []line) (string, int) {
 	const mostLines = 12
 	text := lines[0].text
@@ -247,7 +247,7 @@ func joinWrappedDeclaration(lines []line) (string, int) {
 	return "", 1
 }
 
-// isPlausible refuses a mended declaration that has taken in part of a wrapping, or an unrelated line.
+// isPlausible is false for a joined declaration that includes surrounding text or an unrelated line.
 func isPlausible(t *token) bool {
 	list, isList := bracketed(t.detail)
 	switch {

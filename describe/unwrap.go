@@ -21,11 +21,11 @@ type line struct {
 	number int
 }
 
-// An escaping undoes one kind of wrapping. It acts only where the grammar's own tokens show that
-// wrapping, so that a backslash or an ampersand in a clean description stays as it is.
+// An escaping undoes one kind of wrapping. It acts only if the description's own keywords or arrows are escaped in that way, so
+// that a backslash or an ampersand in a clean description does not change.
 type escaping func([]line) (undone []line, changed bool)
 
-// escapings have signs, one of which each needs to act. That spares a clean text most of the passes.
+// An escaping runs only if one of its signs may be in the text, so a clean text skips most of the passes.
 var escapings = []struct {
 	undo  escaping
 	signs []string
@@ -96,7 +96,7 @@ func (a *byteSet) hasAll(word string) bool {
 	return !slices.ContainsFunc([]byte(word), func(c byte) bool { return !a[c] })
 }
 
-// colourCode matches a terminal's escape sequence, also as syslog and pagers spell it.
+// colourCode matches a terminal's escape sequence, also in the forms that syslog and pagers print.
 var colourCode = regexp.MustCompile(`(?:\x1b|␛|#033|\^\[)\[[0-9;?]*[A-Za-z]`)
 
 // appendLines splits text at its line breaks and drops what is invisible.
@@ -161,7 +161,7 @@ func visible(r rune) rune {
 	return r
 }
 
-// eachLine makes an escaping of a function that rewrites one line.
+// eachLine turns a function that rewrites one line into an escaping.
 func eachLine(undo func(string) string) escaping {
 	return func(lines []line) ([]line, bool) {
 		var undone []line
@@ -193,18 +193,18 @@ func anyLine(lines []line, has func(string) bool) bool {
 var (
 	breakTag = regexp.MustCompile(`(?i)<br ?/?>|</(?:p|div|li|tr|pre)>`)
 	anyTag   = regexp.MustCompile(`</?[A-Za-z][^<>]*>`)
-	// An arrow with an escaped point, perhaps highlighted apart from its shaft.
+	// An arrow whose < or > is escaped. Syntax highlighting may put tags between that character and the dashes.
 	escapedArrow = regexp.MustCompile(`[-–—](?:<[^<>]*>)*&(?:amp;)*(?:gt|#0*62|#[xX]0*3[eE]);|` +
 		`&(?:amp;)*(?:lt|#0*60|#[xX]0*3[cC]);(?:<[^<>]*>)*[-–—]|` +
 		`&nbsp;(?:Sub-topology|Source):`)
 )
 
-// undoHTML strips tags and entities once an arrow is escaped: where "<" is escaped, every bare one opens a tag.
+// undoHTML removes tags and decodes entities if an arrow is escaped. In such a text, every unescaped "<" opens a tag.
 func undoHTML(lines []line) ([]line, bool) {
 	escaped := anyLine(lines, func(text string) bool {
 		return strings.Contains(text, "&") && containsAny(text, "--", "–", "—", "&nbsp;") && escapedArrow.MatchString(text)
 	})
-	// An arrow in the clear means that the escaped one is a name, or a stray line of the log.
+	// If there are unescaped arrows, the escaped arrow is part of a name, or of an unrelated log line.
 	if !escaped || anyLine(lines, startsWithBareArrow) && !anyLine(lines, startsWithEscapedArrow) {
 		return nil, false
 	}
@@ -225,7 +225,7 @@ func startsWithEscapedArrow(text string) bool {
 	return strings.HasPrefix(text, "&lt;--") || strings.HasPrefix(text, "--&gt;")
 }
 
-// undoPercent decodes a description that sits in a URL.
+// undoPercent decodes a description inside a URL.
 func undoPercent(text string) string {
 	if !strings.Contains(text, "%") || !containsAny(text, "Sub-topology%", "Sub-topology:%20", "Sub-topology:+") {
 		return text
@@ -245,7 +245,7 @@ func undoPercent(text string) string {
 
 const quotedPrintableHeader = "Content-Transfer-Encoding: quoted-printable"
 
-// undoQuotedPrintable opens a saved mail, which breaks long lines with "=" at a fixed width.
+// undoQuotedPrintable decodes a saved mail, which breaks long lines with "=" at a fixed width.
 func undoQuotedPrintable(lines []line) ([]line, bool) {
 	isBroken := func(text string) bool { return len(text) >= 73 && len(text) <= 76 && strings.HasSuffix(text, "=") }
 	if !anyLine(lines, func(text string) bool { return isBroken(text) && keywordAt(text) >= 0 || text == quotedPrintableHeader }) {
@@ -258,7 +258,7 @@ func undoQuotedPrintable(lines []line) ([]line, bool) {
 		for ; isBroken(lines[i].text) && i+1 < len(lines); i++ {
 			joined.WriteString(lines[i].text + "\n")
 		}
-		// A line that is not quoted-printable after all comes through as it is.
+		// A line that is not quoted-printable after all stays unchanged.
 		text, _ := io.ReadAll(quotedprintable.NewReader(strings.NewReader(joined.String() + lines[i].text)))
 		if string(text) != quotedPrintableHeader {
 			undone = appendLines(undone, string(text), number)
@@ -270,10 +270,10 @@ func undoQuotedPrintable(lines []line) ([]line, bool) {
 // base64Signs is "Sub-topology" at each of the three offsets that base64 can give it.
 var base64Signs = []string{"U3ViLXRvcG9sb2d5", "1Yi10b3BvbG9ne", "dWItdG9wb2xvZ3"}
 
-// base64Core is in each of the signs.
+// base64Core is a substring of each of the base64Signs.
 const base64Core = "G9"
 
-// undoBase64 opens the links of other viewers, and the output of the base64 command.
+// undoBase64 decodes the links of other viewers, and the output of the base64 command.
 func undoBase64(lines []line) ([]line, bool) {
 	var undone []line
 	kept := 0
@@ -312,7 +312,7 @@ func decodeBase64Runs(text string) string {
 	var out strings.Builder
 	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isBase64Char(r) }) {
 		if containsAny(run, base64Signs...) {
-			// A link that was cut short decodes up to the cut, which then shows as a cut-off description.
+			// A truncated link is decoded as far as possible, and is then reported as a truncated description.
 			decoded, _ := base64.RawStdEncoding.DecodeString(standardBase64.Replace(run))
 			out.Write(decoded)
 			out.WriteByte('\n')
@@ -333,7 +333,7 @@ func undoMarkdown(lines []line) ([]line, bool) {
 	return eachLine(func(text string) string { return markdownEscape.ReplaceAllString(text, "$1") })(lines)
 }
 
-// Lines yields the lines of a tool's output that are not blank, as they were before they were pasted, with their numbers.
+// Lines yields the non-blank lines of a tool's output, with their numbers and with any escaping removed.
 func Lines(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for _, l := range unwrap(text) {

@@ -165,7 +165,7 @@ var breaksTokens = map[string]bool{
 	"quoted and folded":          true,
 }
 
-// printAll is every description in text, printed; it fails the test on any problem.
+// printAll prints every description in text. It fails the test on any problem.
 func printAll(t *testing.T, text string) string {
 	t.Helper()
 	found, err := describe.Read(text)
@@ -188,7 +188,7 @@ func TestWrappingsChangeNothing(t *testing.T) {
 		want := printAll(t, text)
 		for kind, wrap := range wrappings {
 			t.Run(name+"/"+kind, func(t *testing.T) {
-				// Where a name holds an arrow, breaking lines anywhere is ambiguous: saying so is enough.
+				// If a name contains an arrow, arbitrary line breaks are ambiguous, so it is enough to report a problem.
 				if strings.Contains(name, "markup") && len(read(t, wrap(text))[0].Problems) > 0 && breaksTokens[kind] {
 					return
 				}
@@ -204,7 +204,7 @@ func TestSavedFormsChangeNothing(t *testing.T) {
 	want := printAll(t, fixture.Text(t, "testdata/forms/clean.txt"))
 	for _, name := range fixture.Glob(t, "testdata/forms/*.txt") {
 		if strings.Contains(name, "utf16") {
-			continue // bytes become text in the command line and the page, whose tests read this one
+			continue // the command line and the page decode bytes, and their tests read this file
 		}
 		t.Run(name, func(t *testing.T) {
 			if got := printAll(t, fixture.Text(t, name)); got != want {

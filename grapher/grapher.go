@@ -1,4 +1,4 @@
-// Package grapher makes graph data of a topology, with the ids that Funding Circle's topology-grapher gives.
+// Package grapher converts a topology to graph data, with the same ids as Funding Circle's topology-grapher.
 package grapher
 
 import (
@@ -16,8 +16,8 @@ import (
 
 func v5(namespace uuid.UUID, name string) uuid.UUID { return uuid.NewSHA1(namespace, []byte(name)) }
 
-// New makes the graphs of a topology, with its merge chains collapsed. The caller fills in who owns it.
-// A named topology gets the id APPLICATION-NAME, which is what its internal topics start with.
+// New makes the graphs of a topology, with its merge chains collapsed. The caller fills in the owner.
+// A named topology gets the id APPLICATION-NAME, which is the prefix of its internal topics.
 func New(a *analyzer.Analysis) graphdata.Topology {
 	id := a.TopicPrefix()[:len(a.TopicPrefix())-1]
 	own := v5(uuid.Nil, id)

@@ -62,7 +62,7 @@ func TestAnExportOfTheFirstReleaseOpensAsANewOneDoes(t *testing.T) {
 
 var fullName = regexp.MustCompile(` :full-name "[^"]*"`)
 
-// In the file they are one node, as they are in topology-grapher's.
+// In the file, the two topics are one node, as in topology-grapher's output.
 func TestTwoApplicationsKeepTheirInternalTopicsApart(t *testing.T) {
 	for id, c := range fixture.Written(t) {
 		var want []string
@@ -79,7 +79,7 @@ func TestTwoApplicationsKeepTheirInternalTopicsApart(t *testing.T) {
 }
 
 func TestABareNameMayStartWithTheApplicationID(t *testing.T) {
-	// With a generated name for the sink, nothing else shows that Kafka puts the id before the topic once more.
+	// The sink has a generated name, so nothing else shows that Kafka adds the id to the topic's name again.
 	const text = `Sub-topology: 0
 Source: KSTREAM-SOURCE-0000000000 (topics: [orders])
 --> KSTREAM-SINK-0000000001

@@ -26,7 +26,7 @@ func labelFact(app *App) analyzer.Fact {
 	return analyzer.TextFact("Application id", "unknown; the file name "+app.ID+" is used as the id")
 }
 
-// Inspect describes an application, a topic, or a part of one of the topologies. It returns nil for any other key.
+// Inspect describes an application, a topic, or a node or store of one of the topologies. It returns nil for any other key.
 func (m *Map) Inspect(key topology.Key) *analyzer.Details {
 	app, topic := m.Find(key)
 	d := &analyzer.Details{Key: key}
@@ -64,7 +64,7 @@ func (m *Map) Inspect(key topology.Key) *analyzer.Details {
 	return d
 }
 
-// addGuesses adds what only may be upstream or downstream of the part, and what is assumed on the way.
+// addGuesses adds what is only possibly upstream or downstream, and the assumptions that the lineage makes.
 func (m *Map) addGuesses(d *analyzer.Details) {
 	d.AddPossible(&m.lineage, m.partTitle)
 	assumed := analyzer.Fact{Label: "Assumed"}
@@ -101,7 +101,7 @@ func (m *Map) inspectPart(key topology.Key) *analyzer.Details {
 	if app.IDIsLabel && !strings.HasPrefix(string(own), string((&topology.Node{}).Key())) {
 		d.Facts = append(d.Facts, labelFact(app))
 	}
-	// Its lineage goes on through the other applications.
+	// The lineage continues through the other applications.
 	d.Upstream, d.Downstream = m.lineage.Sides(key)
 	m.addGuesses(d)
 	return d

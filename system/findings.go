@@ -11,7 +11,7 @@ import (
 	"topolens/topology"
 )
 
-// Titles lists what applications or topics are called.
+// Titles returns the titles of applications or topics.
 func Titles[T interface{ Title() string }](items []T) []string {
 	titles := make([]string, len(items))
 	for i, item := range items {
@@ -20,7 +20,7 @@ func Titles[T interface{ Title() string }](items []T) []string {
 	return titles
 }
 
-// ifLabelled qualifies a finding that rests on the ids of these applications.
+// ifLabelled returns a caveat for a finding if one of the applications uses a file name as its id.
 func ifLabelled(apps ...*App) string {
 	if slices.ContainsFunc(apps, func(app *App) bool { return app.IDIsLabel }) {
 		return " This finding uses a file name as the application id. The real id may differ."
@@ -28,7 +28,7 @@ func ifLabelled(apps ...*App) string {
 	return ""
 }
 
-// findings are worst first.
+// findings returns the findings of the map, worst first.
 func (m *Map) findings() []finding.Finding {
 	byID := map[nameOnSite][]*App{}
 	for _, app := range m.Apps {
@@ -100,7 +100,7 @@ func (l *findingList) addForeignTopic(topic *Topic) {
 	})
 }
 
-// addIDPrefixes reports each application whose id, with a hyphen, starts this one's.
+// addIDPrefixes reports each application whose id, followed by a hyphen, is a prefix of the id of app.
 func (l *findingList) addIDPrefixes(app *App, byID map[nameOnSite][]*App) {
 	for at := range len(app.ID) {
 		if app.ID[at] != '-' || len(app.Analyses) == 0 {

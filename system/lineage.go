@@ -10,7 +10,7 @@ import (
 	"topolens/topology"
 )
 
-// KeyOf turns the key of a part in one of the application's topologies into its key in the map.
+// KeyOf converts a key in one of the application's topologies to its key in the map.
 func (m *Map) KeyOf(app *App, analysis int, key topology.Key) topology.Key {
 	a := app.Analyses[analysis]
 	if name, isTopic := strings.CutPrefix(string(key), string(topology.TopicKey(""))); isTopic {
@@ -19,16 +19,16 @@ func (m *Map) KeyOf(app *App, analysis int, key topology.Key) topology.Key {
 	return app.PartKey(analysis, key)
 }
 
-// Reach is what lies on one side of a topic or an application, nearest first, without the start itself.
+// Reach is what is upstream or downstream of a topic or an application, nearest first, without the start itself.
 type Reach struct {
 	Apps   []*App
-	Topics []*Topic // private ones left out
-	// Possible names the processors and stores that may be on this side too. What lies beyond them is not listed.
+	Topics []*Topic // without private topics
+	// Possible names the processors and stores that may also be on this side. Anything beyond them is not listed.
 	Possible []string
 }
 
-// joinLineages joins the lineages of all topologies at their topics. As it goes step by step, an application's unrelated
-// pipelines stay unrelated.
+// joinLineages joins the lineages of all topologies at their topics.
+// It follows individual nodes, so the unrelated pipelines of an application stay unrelated.
 func (m *Map) joinLineages() {
 	l := &m.lineage
 	m.topics = make(map[topology.Key]*Topic, len(m.Topics))
@@ -86,7 +86,7 @@ func (m *Map) partTitles(keys []topology.Key) []string {
 	return titles
 }
 
-// Assumptions says, in sentences, what the lineage takes for granted upstream and downstream of a part.
+// Assumptions returns a sentence for each assumption that the lineage makes upstream and downstream of key.
 func (m *Map) Assumptions(key topology.Key) []string {
 	return m.assumedAt(key, slices.Concat(m.lineage.Sides(key)))
 }
@@ -128,15 +128,15 @@ func (m *Map) reach(start topology.Key, keys []topology.Key) (r Reach) {
 	return r
 }
 
-// appLoop is a set of topics through which records can go round more than one application.
+// appLoop is a set of topics through which records can loop between several applications.
 type appLoop struct {
 	Reach
-	// isGuess says that only a possible reader or writer of a store closes it.
+	// isGuess is true if the loop depends on a processor that only possibly reads or writes a store.
 	isGuess bool
 	assumed []string
 }
 
-// loops lists those that the text shows, and then those that it does not rule out: the gate must not miss one.
+// loops lists the loops that the descriptions show, and then the loops that they do not rule out, because check must not miss a loop.
 func (m *Map) loops() (loops []appLoop) {
 	shown := map[topology.Key]appLoop{}
 	for _, found := range m.loopsIn(m.lineage.Edges) {

@@ -44,7 +44,8 @@ func TestAPatternReadsAGlobalTablesTopicToo(t *testing.T) {
 	}
 }
 
-// disagreement compares each part's sides in one topology with those in a map of it alone. It is blank if all agree.
+// disagreement compares what is upstream and downstream of each key in one topology and in a map of only that topology.
+// It returns "" if they agree.
 func disagreement(t *topology.Topology) string {
 	a := analyzer.Analyze(t, analyzer.Options{ApplicationID: "app"})
 	m := system.Of(a, "app")
@@ -56,7 +57,7 @@ func disagreement(t *topology.Topology) string {
 	}
 	for _, key := range a.Lineage().Keys {
 		if key == "global-stores" {
-			continue // no part, but a junction
+			continue // a junction, not a node, topic or store
 		}
 		alone, joined := a.Inspect(key), m.Inspect(inMap(key))
 		for side, keys := range map[string][2][]topology.Key{
@@ -69,7 +70,7 @@ func disagreement(t *topology.Topology) string {
 			for _, key := range keys[0] {
 				want = append(want, inMap(key))
 			}
-			// Parts that are equally near may come in any order.
+			// Keys at the same distance may come in any order.
 			slices.Sort(want)
 			if got := slices.Sorted(slices.Values(slices.DeleteFunc(keys[1], onlyInMap))); !slices.Equal(got, want) {
 				return fmt.Sprintf("%s of %s: the map has\n%v, the analyzer\n%v", side, key, got, want)
@@ -99,7 +100,7 @@ func TestAMapOfOneSampleHasItsLineage(t *testing.T) {
 	}
 }
 
-// Some sources become patterns, as each side matches those by itself.
+// Some sources become patterns, because the topology and the map match patterns separately.
 func TestAMapOfOneApplicationHasItsLineage(t *testing.T) {
 	samples := sampleTexts(t)
 	rapid.Check(t, func(r *rapid.T) {
@@ -136,7 +137,7 @@ func BenchmarkLineage(b *testing.B) {
 	}
 }
 
-// lookingUp is an application that keeps the topic "rates" in a global store, and has one step from "payments" to "priced".
+// lookingUp is an application that keeps the topic "rates" in a global store, and has one processor from "payments" to "priced".
 func lookingUp(t *testing.T, step string) *workspace.Application {
 	t.Helper()
 	names := strings.NewReplacer("KSTREAM-LEFTJOIN-0000000003", step, "exchange-rates", "rates", "payments.eur", "priced")

@@ -7,17 +7,18 @@ import (
 	"unicode"
 )
 
-// edge stands for either end of a name, so that a literal can be tied to one.
+// edge marks the start and the end of a name, so that a literal can be anchored.
 const edge = "\n"
 
-// mostSpellings bounds how many literals a run of classes and alternatives is spelt out into.
+// mostSpellings limits the number of literals into which a sequence of classes and alternatives is expanded.
 const mostSpellings = 64
 
-// canonical makes texts equal that a pattern may take as equal. If one text holds another, their canonical forms do too.
+// canonical normalises a text, so that texts that a pattern may treat as equal are equal.
+// If one text contains another, so does its canonical form.
 func canonical(text string) string {
 	var last rune
 	return strings.Map(func(r rune) rune {
-		// SimpleFold climbs through the cases of a letter, so all of them end at the highest.
+		// SimpleFold steps through the cases of a letter, so every case ends at the highest code point.
 		for unicode.SimpleFold(r) > r {
 			r = unicode.SimpleFold(r)
 		}
@@ -72,7 +73,7 @@ func spellingsInARow(row []*syntax.Regexp) []string {
 	return all
 }
 
-// followedBy joins each head to each tail, or is nil if that makes too many.
+// followedBy joins each head to each tail. It returns nil if there would be too many results.
 func followedBy(heads, tails []string) (all []string) {
 	if len(heads)*len(tails) > mostSpellings {
 		return nil
@@ -85,7 +86,7 @@ func followedBy(heads, tails []string) (all []string) {
 	return all
 }
 
-// inARow takes an expression apart into those that it matches one after another.
+// inARow splits an expression into the sequence of expressions that it matches one after another.
 func inARow(re *syntax.Regexp) (row []*syntax.Regexp) {
 	if re.Op != syntax.OpConcat && re.Op != syntax.OpCapture {
 		return []*syntax.Regexp{re}
@@ -96,8 +97,8 @@ func inARow(re *syntax.Regexp) (row []*syntax.Regexp) {
 	return row
 }
 
-// rarestLiterals returns literals of which every match of the row holds one: of all such sets that it sees, the one
-// that the fewest names hold. Where nothing is required, that is the empty literal.
+// rarestLiterals returns a set of literals such that every match of the row contains one of them.
+// Among the sets that it finds, it picks the set that occurs in the fewest names. If no literal is required, it returns the empty literal.
 func rarestLiterals(row []*syntax.Regexp, holders func(literal string) int) []string {
 	best := []string{""}
 	least := holders("")
@@ -121,7 +122,7 @@ func rarestLiterals(row []*syntax.Regexp, holders func(literal string) int) []st
 		consider(run)
 		switch {
 		case re.Op == syntax.OpAlternate && next == nil:
-			// The parser moves what alternatives share out of them, so each is judged with what stands round it.
+			// The parser factors common text out of alternatives, so consider each alternative together with the text around it.
 			end := i + 1
 			for end < len(row) && spellingsInARow(row[i+1:end+1]) != nil {
 				end++

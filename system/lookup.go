@@ -6,7 +6,7 @@ import (
 	"topolens/topology"
 )
 
-// Filter picks the applications of the map by their fields. A blank field takes all.
+// Filter selects the applications of the map by their fields. A blank field matches every application.
 type Filter struct {
 	Domain    string `json:"domain"`
 	Subdomain string `json:"subdomain"`
@@ -14,7 +14,7 @@ type Filter struct {
 	Version   string `json:"version"`
 }
 
-// Filtered lists the applications that pass.
+// Filtered lists the applications that match the filter.
 func (m *Map) Filtered(f Filter) []*App {
 	return slices.DeleteFunc(slices.Clone(m.Apps), func(a *App) bool { return !f.takes(a) })
 }
@@ -24,15 +24,15 @@ func (f Filter) takes(a *App) bool {
 	return fits(f.Domain, a.Domain) && fits(f.Subdomain, a.Subdomain) && fits(f.Site, a.Site) && fits(f.Version, a.Version)
 }
 
-// Field is the application's domain, subdomain, site or version, by that word.
+// Field returns the application's domain, subdomain, site or version, by field name.
 func (a *App) Field(name string) string {
 	return map[string]string{"domain": a.Domain, "subdomain": a.Subdomain, "site": a.Site, "version": a.Version}[name]
 }
 
-// Find returns the topic with that key, or the application that the key is of; both are nil if there is none.
+// Find returns the topic with that key, or the application that the key belongs to. Both are nil for an unknown key.
 func (m *Map) Find(key topology.Key) (*App, *Topic) { return m.owners[key], m.topics[key] }
 
-// Named lists the keys of the applications and topics that go by a name, with or without @SITE.
+// Named lists the keys of the applications and topics that have a name, with or without @SITE.
 func (m *Map) Named(name string) (keys []topology.Key) {
 	for _, app := range m.Apps {
 		if app.ID == name || app.Title() == name {
@@ -47,7 +47,8 @@ func (m *Map) Named(name string) (keys []topology.Key) {
 	return keys
 }
 
-// Neighbours are the applications that use a topic; or an application, and those that feed it or are fed by it.
+// Neighbours returns, for a topic, the applications that use it.
+// For an application, it returns the application itself, the writers of its inputs and the readers of its outputs.
 func (m *Map) Neighbours(key topology.Key) []*App {
 	app, topic := m.Find(key)
 	switch {

@@ -6,7 +6,7 @@ import (
 	"topolens/topology"
 )
 
-// candidates lists the topics that are worth trying a pattern on, in their order. It leaves out none that matches.
+// candidates lists, in order, the topics that a pattern may match. It includes every topic that does match.
 type candidates func(*regexp.Regexp) []*Topic
 
 // search is a way to find the candidates among the topics of a site.
@@ -16,7 +16,7 @@ func everyTopic(topics []*Topic) candidates {
 	return func(*regexp.Regexp) []*Topic { return topics }
 }
 
-// indexed builds an index once a few patterns have come, which are quicker to try on every topic.
+// indexed builds an index only after the first few patterns, because a few patterns are faster to try on every topic.
 func indexed(topics []*Topic) candidates {
 	const few = 8
 	var index *topicIndex

@@ -9,7 +9,7 @@ func register(rule *finding.Rule) *finding.Rule {
 	return finding.Register(finding.ManyApplications, rule)
 }
 
-// The rules that hold only when applications are seen together, worst first, and two that hold for one topology too.
+// The map's rules, worst first. incomplete and dynamicSink also apply to a single topology.
 var (
 	incomplete  = register(rules.Incomplete)
 	duplicateID = register(&finding.Rule{
@@ -44,7 +44,7 @@ var (
 	dynamicSink = register(finding.RuleByID("dynamic-sink"))
 )
 
-// IsBlindSpot reports whether a finding says where the map cannot see, which may hide a user of any topic.
+// IsBlindSpot reports whether a finding means that the map may be missing a reader or writer of any topic.
 func IsBlindSpot(f finding.Finding) bool {
 	return f.Kind == incomplete.ID || f.Kind == unknownPattern.ID || f.Kind == dynamicSink.ID
 }

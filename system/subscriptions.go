@@ -47,7 +47,7 @@ func (m *Map) subscribe(search search) {
 	}
 }
 
-// patterns yields each pattern that the application reads by, under the key of the part that reads.
+// patterns yields each pattern that the application subscribes to, with the key of the source or client that subscribes.
 func (a *App) patterns() iter.Seq2[topology.Key, string] {
 	return func(yield func(topology.Key, string) bool) {
 		for i, analysis := range a.Analyses {

@@ -23,7 +23,7 @@ func drawName(r *rapid.T) string {
 	return strings.Join(rapid.SliceOfN(rapid.SampledFrom(syllables), 1, 4).Draw(r, "name"), "")
 }
 
-// drawPattern writes a name as a pattern, with some of it left open, and wraps that in each kind of operator.
+// drawPattern writes a name as a pattern with some wildcards, and wraps the pattern in each kind of operator.
 func drawPattern(r *rapid.T, names []string, depth int) (pattern string) {
 	if depth > 0 && rapid.Bool().Draw(r, "nested") {
 		shapes := []string{
@@ -48,7 +48,7 @@ func TestPatternsMatchAsIfTriedOnEveryTopic(t *testing.T) {
 		pattern := ""
 		for i := range 40 {
 			if i == 0 || rapid.IntRange(0, 4).Draw(r, "fresh") > 0 {
-				pattern = "(?:)" + drawPattern(r, names, 2) // the group keeps it from passing for a name
+				pattern = "(?:)" + drawPattern(r, names, 2) // the group stops the pattern from looking like a name
 			}
 			apps = append(apps, &workspace.Application{
 				ID: fmt.Sprint("app", i), Site: rapid.SampledFrom([]string{"", "", "us"}).Draw(r, "site"),
@@ -117,7 +117,7 @@ var patternShapes = [][2]string{
 	{"shared", `hub\..*`},
 }
 
-// chain is that many applications, each with a repartition topic, and reading by a pattern what the one before writes.
+// chain makes that many applications. Each has a repartition topic, and reads the output of the previous application by a pattern.
 func chain(count int, shape string) []*workspace.Application {
 	apps := []*workspace.Application{{ID: "feeder", Writes: []string{"hub.events", "team-0.orders-0.v1"}}}
 	for i := range count {

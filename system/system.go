@@ -23,10 +23,10 @@ type Map struct {
 
 	byName  map[nameOnSite]*Topic
 	lineage topology.Lineage
-	// By key: each topic, and the application that each other part is of.
+	// By key: each topic, and the application that each other key belongs to.
 	topics map[topology.Key]*Topic
 	owners map[topology.Key]*App
-	// unknownWriters has the keys of the stores of which the text does not show who writes them.
+	// unknownWriters has the keys of the stores whose writers the description does not show.
 	unknownWriters map[topology.Key]bool
 }
 
@@ -35,7 +35,7 @@ type App struct {
 	*workspace.Application
 	Index    int
 	Analyses []*analyzer.Analysis
-	Problems []string // with its topologies
+	Problems []string // problems in its descriptions
 
 	Reads, Writes []*Topic
 }
@@ -43,7 +43,7 @@ type App struct {
 // Key identifies the application in pictures.
 func (a *App) Key() topology.Key { return AppKey(a.Index) }
 
-// AppKey is the Key of the application at a place in the list.
+// AppKey returns the Key of the application at an index of the list.
 func AppKey(index int) topology.Key { return topology.Key("application:" + strconv.Itoa(index)) }
 
 // PartKey makes a key from one of the application's topologies unique in the map.
@@ -51,7 +51,7 @@ func (a *App) PartKey(analysis int, key topology.Key) topology.Key {
 	return topology.Key(strconv.Itoa(a.Index)+"."+strconv.Itoa(analysis)+"/") + key
 }
 
-// ReadsByName lists the topics that it reads outside any topology, without the patterns.
+// ReadsByName lists the topics that the application reads outside any topology, without the patterns.
 func (a *App) ReadsByName() []string {
 	return slices.DeleteFunc(slices.Clone(a.Application.Reads), topology.LooksLikePattern)
 }
@@ -63,9 +63,9 @@ type nameOnSite struct{ name, site string }
 type Topic struct {
 	Name, Site       string
 	Writers, Readers []*App
-	ByPattern        []*App // those of the Readers that subscribe by a pattern
+	ByPattern        []*App // the Readers that subscribe by a pattern
 
-	// Owner is the application that an internal topic belongs to, and Kind what it is to that one.
+	// Owner is the application that an internal topic belongs to. Kind is the topic's role in that application.
 	Owner *App
 	Kind  topology.Role
 
@@ -78,7 +78,7 @@ func (t *Topic) Key() topology.Key { return topology.TopicKey(t.Title()) }
 // Title is the name, with the site if there is one.
 func (t *Topic) Title() string { return workspace.OnSite(t.Name, t.Site) }
 
-// NameIsAssumed reports whether the name starts with a label, where the real one has an application id.
+// NameIsAssumed reports whether the name starts with a file name, because the real application id is unknown.
 func (t *Topic) NameIsAssumed() bool { return t.Owner != nil && t.Owner.IDIsLabel }
 
 // IsPrivate reports whether the topic is internal, and no application with another id uses it.
@@ -90,7 +90,7 @@ func (t *Topic) outsiders() []*App {
 
 func byIndex(a, b *App) int { return a.Index - b.Index }
 
-// among searches a list that is in the order of the map, as a topic's are.
+// among reports whether apps contains app. apps must be sorted by Index, as a topic's readers and writers are.
 func among(apps []*App, app *App) bool {
 	_, found := slices.BinarySearchFunc(apps, app, byIndex)
 	return found
@@ -124,16 +124,16 @@ func Join(apps []*App) *Map {
 	return m
 }
 
-// Of is the map of one topology that is analyzed already. It has no Findings, which keeps them out of the page's first download.
+// Of makes the map of one analyzed topology. The map has no Findings, which keeps their code out of the page's first download.
 func Of(a *analyzer.Analysis, id string) *Map {
 	m := &Map{byName: map[nameOnSite]*Topic{}}
 	m.add(&App{Application: &workspace.Application{ID: id}, Analyses: []*analyzer.Analysis{a}})
-	m.join(everyTopic) // its topics are few, and the page's first download does without the index
+	m.join(everyTopic) // there are few topics, and this keeps the index out of the page's first download
 	return m
 }
 
 func (a *App) analyze() {
-	// On the map a label stands in for the id, which keeps the internal topics of two applications apart.
+	// If the id is unknown, the map uses the file name, which keeps the internal topics of two applications separate.
 	all, unreadable := a.Analyze(analyzer.Options{ApplicationID: a.ID})
 	if unreadable != nil {
 		a.Problems = strings.Split(unreadable.Error(), "\n")
@@ -157,7 +157,7 @@ func (m *Map) use(app *App, name string, reads, writes bool) *Topic {
 		m.byName[nameOnSite{name, app.Site}] = topic
 		m.Topics = append(m.Topics, topic)
 	}
-	// An application's uses come one after another, so a repeat is the last in the list.
+	// All uses by one application are added together, so a duplicate can only be the last item of the list.
 	if reads && (len(topic.Readers) == 0 || topic.Readers[len(topic.Readers)-1] != app) {
 		topic.Readers = append(topic.Readers, app)
 		app.Reads = append(app.Reads, topic)

@@ -92,7 +92,7 @@ func TestEachRuleHasAHitAndANearMiss(t *testing.T) {
 		{"incomplete-description", hit, mapOf(saved("bad/cut-off"))},
 		{"incomplete-description", miss, mapOf(saved("forms/newlines-lost"))},
 		{"dynamic-sink", hit, mapOf(saved("cases/pattern-and-dynamic-sink"))},
-		{"dynamic-sink", miss, mapOf(pipes("a", "clicks-.*>extractor"))}, // only its inputs are open
+		{"dynamic-sink", miss, mapOf(pipes("a", "clicks-.*>extractor"))}, // it reads by pattern, but its output is fixed
 	} {
 		found := ruletest.IDs(c.m.Findings)
 		trials = append(trials, ruletest.Trial{Rule: c.rule, Hit: c.hit, Input: fmt.Sprint("case ", i), Found: found})

@@ -7,12 +7,12 @@ import (
 	"slices"
 )
 
-// topicIndex finds the topics whose names hold a literal that a pattern requires. For a pattern with none, such as
-// [a-z]+, that is all of them.
+// topicIndex finds the topics whose names contain a literal that a pattern requires.
+// If a pattern requires no literal, such as [a-z]+, it returns every topic.
 type topicIndex struct {
 	topics    []*Topic
 	names     *suffixarray.Index // of the canonical names, end to end
-	ends      []int              // of each name in there
+	ends      []int              // the offset in names at which each name ends
 	byLiteral map[string][]int
 }
 
@@ -44,7 +44,7 @@ func (x *topicIndex) candidates(re *regexp.Regexp) (topics []*Topic) {
 	return topics
 }
 
-// holders lists the places of the topics whose names hold the literal, and perhaps a few more.
+// holders lists the indexes of the topics whose names contain the literal, and perhaps a few more.
 func (x *topicIndex) holders(literal string) []int {
 	literal = canonical(literal)
 	places, known := x.byLiteral[literal]

@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-// Counting the topics that are tried shows the growth without a clock.
+// Counting the topics that are tried measures the cost without a clock.
 func TestAPatternIsTriedOnFewTopics(t *testing.T) {
 	var topics []*Topic
 	for i := range 1000 {

@@ -16,10 +16,10 @@ import (
 )
 
 func main() {
-	// On one thread a collection stops the work, and the heap is small: collect less often, up to a point.
+	// WebAssembly has one thread, so garbage collection pauses the work. The heap is small, so collect less often, up to a memory limit.
 	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(400 << 20)
-	// The collector counts these bytes, and so lets a usual draw finish without it.
+	// The ballast raises the heap size at which a collection starts, so that a typical draw needs no collection.
 	ballast := make([]byte, 8<<20)
 	defer runtime.KeepAlive(ballast)
 

@@ -1,4 +1,4 @@
-// Package workspace is the user's work: one record for each application, and the file that holds many.
+// Package workspace defines the user's saved work: one record for each application, and the file that contains many records.
 package workspace
 
 import (
@@ -16,13 +16,13 @@ import (
 // Application is all that is known of a Kafka Streams application, or of any other client of the cluster.
 type Application struct {
 	ID string `json:"id"`
-	// IDIsLabel says that ID is only a file's name. It names the application on the map, and nowhere else.
+	// IDIsLabel is true if ID is only a file name. Only the map uses such an ID as the application's id.
 	IDIsLabel bool `json:"idIsLabel,omitempty"`
-	// UID is its identity on a map, which no edit changes.
+	// UID identifies the application on a map. No edit changes it.
 	UID string `json:"uid,omitempty"`
-	// ReadAs is the id that its text stated, or else the path of that file. A newer text is known by it.
+	// ReadAs is the id that the application's text contained, or else the path of that file. It is used to recognise a newer text.
 	ReadAs string `json:"readAs,omitempty"`
-	// StartedAt is when a log showed this version starting, so that an older log does not pass for a new version.
+	// StartedAt is when a log showed this version starting, so that an older log is not mistaken for a new version.
 	StartedAt string `json:"startedAt,omitempty"`
 
 	Name        string `json:"name,omitempty"` // topology-grapher's :application, where that is not the id
@@ -36,7 +36,7 @@ type Application struct {
 	Settings   analyzer.Settings `json:"settings,omitzero"`
 	Provision  provision.Options `json:"provision,omitzero"`
 
-	// Reads and Writes list the topics that it uses outside any topology.
+	// Reads and Writes list the topics that the application uses outside any topology.
 	Reads  []string `json:"reads,omitempty"`
 	Writes []string `json:"writes,omitempty"`
 
@@ -46,21 +46,21 @@ type Application struct {
 // Origin is where an application has just been read from. It is not stored.
 type Origin struct {
 	File  string `json:"file"`
-	Label string `json:"label"` // what the file's name suggests to call it
-	// IsText says that the file is a text with descriptions, so that their lines are the file's.
+	Label string `json:"label"` // the id that the file name suggests
+	// IsText is true if the file is a text with descriptions, so that their line numbers refer to the file.
 	IsText bool `json:"isText"`
-	// HasNoSites says that the file cannot tell a site, so that a blank one is unknown.
+	// HasNoSites is true if the file format has no sites, so that a blank site means "unknown".
 	HasNoSites bool `json:"hasNoSites"`
-	// IsGraph says that the file is graph data, and IsPart that the application may have more topologies elsewhere.
+	// IsGraph is true if the file is graph data. IsPart is true if the application may have more topologies elsewhere.
 	IsGraph bool `json:"isGraph,omitempty"`
 	IsPart  bool `json:"isPart,omitempty"`
-	// IsLog says that the text is the log of a running instance. StartedAt is when that log last shows the application starting,
-	// or blank. Of the logs that state one id, a map takes the one that started last, or else the later in the list.
+	// IsLog is true if the text is the log of a running instance. StartedAt is the last start of the application in that log, or blank.
+	// Of several logs with the same id, a map uses the log that started last, or else the later log in the list.
 	IsLog     bool   `json:"isLog,omitempty"`
 	StartedAt string `json:"startedAt,omitempty"`
 }
 
-// Of makes one application of descriptions. It has the id and the protocol that they state, or else the label.
+// Of makes one application from descriptions. It uses their id and protocol. If they have no id, it uses the label as the id.
 func Of(label string, descriptions ...*describe.Description) *Application {
 	a := &Application{Origin: Origin{Label: label, IsText: true, HasNoSites: true}}
 	var stated analyzer.Options
@@ -74,7 +74,7 @@ func Of(label string, descriptions ...*describe.Description) *Application {
 	return a
 }
 
-// withStated fills in what is open with what the description, or the text around it, states.
+// withStated fills in a missing id and protocol from the description, or from the text around the description.
 func withStated(options analyzer.Options, d *describe.Description) analyzer.Options {
 	if options.ApplicationID == "" {
 		options.ApplicationID = analyzer.ApplicationIDOf(d.Topology, options)
@@ -86,7 +86,7 @@ func withStated(options analyzer.Options, d *describe.Description) analyzer.Opti
 	return options
 }
 
-// IsIncomplete reports whether one of its descriptions is marked so.
+// IsIncomplete reports whether one of the application's descriptions is marked as incomplete.
 func (a *Application) IsIncomplete() bool {
 	return slices.ContainsFunc(a.Topologies, func(t Topology) bool { return t.Incomplete })
 }
@@ -94,7 +94,7 @@ func (a *Application) IsIncomplete() bool {
 // Title is the id, with the site if there is one.
 func (a *Application) Title() string { return OnSite(a.ID, a.Site) }
 
-// OnSite is how an application or a topic is told from its namesakes on other sites.
+// OnSite adds the site to the name of an application or a topic, to distinguish it from the same name on other sites.
 func OnSite(name, site string) string {
 	if site == "" {
 		return name
@@ -102,7 +102,7 @@ func OnSite(name, site string) string {
 	return name + "@" + site
 }
 
-// Options are the application's id, unless that is only a label, and its settings.
+// Options returns the application's settings, and its id unless the id is only a file name.
 func (a *Application) Options() analyzer.Options {
 	options := analyzer.Options{Settings: a.Settings}
 	if !a.IDIsLabel {
@@ -116,14 +116,14 @@ func (a *Application) Options() analyzer.Options {
 	return options
 }
 
-// Analyzed is one of an application's topologies, with all that follows from it.
+// Analyzed is one of an application's descriptions, with its analysis.
 type Analyzed struct {
 	*analyzer.Analysis
 	Description *describe.Description
 }
 
-// Analyze is the one way from a record to its analyses. The given options win over the record's.
-// A topology that cannot be read is left out, and named in the error.
+// Analyze analyzes each topology of the record, and is the only function that does so. The given options override the record's options.
+// An unreadable topology is skipped, and the error names it.
 func (a *Application) Analyze(given analyzer.Options) (all []Analyzed, unreadable error) {
 	options := given.Over(a.Options())
 	for i := range a.Topologies {
@@ -138,7 +138,7 @@ func (a *Application) Analyze(given analyzer.Options) (all []Analyzed, unreadabl
 	return all, unreadable
 }
 
-// Text holds the topologies for a text box or a link, and reads back as this one application.
+// Text returns the descriptions for a text box or a link. Reading that text gives this one application again.
 func (a *Application) Text() string {
 	texts := make([]string, len(a.Topologies))
 	for i := range a.Topologies {
@@ -147,13 +147,13 @@ func (a *Application) Text() string {
 	return strings.Join(texts, "\n"+describe.FurtherMark+"\n")
 }
 
-// StatedText is Text under the id and the protocol.
+// StatedText is Text, preceded by the id and the protocol.
 func (a *Application) StatedText() string {
 	options := a.Options()
 	return describe.PrintStated(options.ApplicationID, options.Protocol) + a.Text()
 }
 
-// Analyses leaves out the descriptions.
+// Analyses returns the analyses without their descriptions.
 func Analyses(all []Analyzed) []*analyzer.Analysis {
 	analyses := make([]*analyzer.Analysis, len(all))
 	for i, one := range all {

@@ -2,12 +2,12 @@ package workspace
 
 import "errors"
 
-// Change adds an application, deletes one, or turns one record into another. Every edit of a map is a list of these.
+// Change adds, deletes or updates an application. Every edit of a map is a list of changes.
 type Change struct {
-	Before *Application `json:"before,omitempty"` // nil for one that is added
-	After  *Application `json:"after,omitempty"`  // nil for one that is deleted
-	At     int          `json:"at"`               // its place in the list, to add it at
-	// Basis stands alone, in a change that gave a visitor's copy another one. It is the one that the copy had.
+	Before *Application `json:"before,omitempty"` // nil if the application is added
+	After  *Application `json:"after,omitempty"`  // nil if the application is deleted
+	At     int          `json:"at"`               // the index in the list at which to add it
+	// Basis is the only field set in a change that gave a visitor's copy a new basis. It is the previous basis.
 	Basis *Basis `json:"basis,omitempty"`
 }
 

@@ -7,18 +7,18 @@ import (
 	"topolens/internal/analysis/provision"
 )
 
-// Draft is what the user has stated of an application whose descriptions are in a text box.
-// With that text it is the whole record, and a link carries the two together.
+// Draft is the user's settings for an application whose descriptions are in a text box.
+// The draft and that text together make the whole record, and a link contains both.
 type Draft struct {
 	ApplicationID string            `json:"applicationId,omitempty"`
 	Settings      analyzer.Settings `json:"settings,omitzero"`
 	Provision     provision.Options `json:"provision,omitzero"`
 	// Record is the application as it was when it was opened from a map, or last saved to it.
 	Record *Application `json:"record,omitempty"`
-	// Former is Record, but each field that has been saved from here has the value that it had before. Such a field
-	// is saved every time, as the map may have undone it.
+	// Former is Record, except that each field saved from this draft has its earlier value.
+	// Such a field is saved again every time, because the user may have undone the save on the map.
 	Former *Application `json:"former,omitempty"`
-	// Readers are other applications that read its outputs. A comparison needs them where it has no map and no topolens.yaml.
+	// Readers are other applications that read this application's outputs. A comparison needs them if it has no map and no topolens.yaml.
 	Readers []*Application `json:"readers,omitempty"`
 }
 
@@ -27,8 +27,8 @@ func (a *Application) Draft() Draft {
 	return Draft{ApplicationID: a.Options().ApplicationID, Settings: a.Settings, Provision: a.Provision, Record: a}
 }
 
-// Of is the whole record, given the application in the text and the options in force.
-// Its id is blank if nothing gives one.
+// Of builds the whole record from the draft, the application in the text and the resolved options.
+// The id is blank if none of them has an id.
 func (d Draft) Of(read *Application, options analyzer.Options) *Application {
 	whole := Application{Site: read.Site, Domain: read.Domain, Subdomain: read.Subdomain, Reads: read.Reads, Writes: read.Writes}
 	if d.Record != nil {
@@ -50,7 +50,7 @@ func (d Draft) Of(read *Application, options analyzer.Options) *Application {
 		}
 	}
 	if !maps.Equal(whole.Settings.Cluster, d.Settings.Cluster) {
-		analyzed, _ := read.Analyze(options) // what cannot be read uses no topic
+		analyzed, _ := read.Analyze(options) // an unreadable topology uses no topic
 		whole.Settings = whole.Settings.OnlyFor(Analyses(analyzed))
 	}
 	return &whole

@@ -22,12 +22,12 @@ type Workspace struct {
 	Applications []*Application `json:"applications"`
 }
 
-// Basis is the published map that a visitor's own began as, or was last updated from.
+// Basis is the published map that a visitor's own copy was made from, or was last updated from.
 type Basis struct {
 	CopyOf string `json:"copyOf,omitempty"` // its fingerprint
-	// Copied are its applications, under the UIDs that they have in the copy, and with a fingerprint for each text.
+	// Copied are the published applications, with their UIDs in the copy, and with a fingerprint instead of each description.
 	Copied []Application `json:"copied,omitempty"`
-	// Superseded has the fingerprints of the last few publications that the copy was of before. A tab may still hold one of them.
+	// Superseded has the fingerprints of the last few publications that the copy was based on. A stale tab may still have one of them.
 	Superseded []string `json:"superseded,omitempty"`
 }
 
@@ -38,7 +38,7 @@ func New(applications []*Application) *Workspace {
 
 // Parse reads a workspace file.
 func Parse(text string) (*Workspace, error) {
-	// A later version may have other fields, so its number is told before any fault in those.
+	// A later version may have other fields, so report its version number before any error in those fields.
 	w := &Workspace{}
 	switch err := jsonfile.Read(text, w); {
 	case w.Format == Format && w.Version > Version:
@@ -59,7 +59,7 @@ func Parse(text string) (*Workspace, error) {
 	return w, nil
 }
 
-// Alone writes the application in the kind of text that it came from, without all else that was in there.
+// Alone writes only this application: as descriptions if it was read from a text, or else as a workspace.
 func (a *Application) Alone() string {
 	if a.Origin.IsText {
 		return a.StatedText()

@@ -8,7 +8,7 @@ import (
 	"topolens/analyzer"
 )
 
-// JoinParts makes one application of the graphs that were exported from it. It changes none of the given records.
+// JoinParts combines the graphs that were exported from one application. It changes none of the given records.
 func JoinParts(apps []*Application) (joined []*Application) {
 	wholes := map[string][]*Application{}
 	for _, app := range apps {
@@ -16,7 +16,7 @@ func JoinParts(apps []*Application) (joined []*Application) {
 			joined = append(joined, app)
 			continue
 		}
-		// An id that was on several sites has each topology several times.
+		// If an id was on several sites, each of its topologies appears several times, and belongs to a separate application.
 		at := slices.IndexFunc(wholes[app.ID], func(whole *Application) bool { return !whole.hasOneOf(app.Topologies) })
 		if at >= 0 {
 			whole := wholes[app.ID][at]
@@ -48,8 +48,8 @@ func (t *Topology) nameOrText() string {
 	return t.Text
 }
 
-// WithOwnTexts takes topologies that were read from graph data. In place of each that shows one of the application's
-// own, it puts that one, as a text says more than its graph.
+// WithOwnTexts takes topologies that were read from graph data. It replaces each with the application's own matching description,
+// if there is one, because a description has more information than its graph.
 func (a *Application) WithOwnTexts(graphs []Topology) []Topology {
 	own := map[string]Topology{}
 	for i := range a.Topologies {
@@ -64,7 +64,7 @@ func (a *Application) WithOwnTexts(graphs []Topology) []Topology {
 	return all
 }
 
-// asGraph sums up what graph data keeps of a topology: no chains of merges, no order, and topics by their real names.
+// asGraph summarises what graph data keeps of a topology: merge chains are collapsed, order is ignored, and topics have their real names.
 func (a *Application) asGraph(t *Topology) string {
 	d, err := t.Description()
 	if err != nil {

@@ -9,11 +9,11 @@ import (
 	"topolens/internal/util/jsonfile"
 )
 
-// Topology is one description, without whatever surrounded it.
+// Topology is one description, without the text that surrounded it.
 type Topology struct {
-	// Text is blank in one that has just been read from a text, until it is needed.
+	// Text is filled in when it is first needed, if the topology has just been read from a text.
 	Text string `json:"text"`
-	// Incomplete remembers damage that the text, printed anew, may no longer show.
+	// Incomplete records damage that may no longer be visible after the description is printed again.
 	Incomplete bool `json:"incomplete,omitempty"`
 
 	read *describe.Description
@@ -34,7 +34,7 @@ func (t *Topology) MarshalJSON() ([]byte, error) {
 	return []byte(text), err
 }
 
-// MarkedText is the text, under a line that says so if it is incomplete.
+// MarkedText returns the text, preceded by IncompleteMark if the description is incomplete.
 func (t *Topology) MarkedText() string {
 	if t.Incomplete {
 		return describe.IncompleteMark + "\n" + t.printed()
@@ -42,7 +42,7 @@ func (t *Topology) MarkedText() string {
 	return t.printed()
 }
 
-// Description reads the text, unless that was done before.
+// Description parses the text, and caches the result.
 func (t *Topology) Description() (*describe.Description, error) {
 	if t.read != nil {
 		return t.read, nil
@@ -70,7 +70,7 @@ func (t *Topology) Fingerprint() string {
 	return strconv.FormatBool(t.Incomplete) + describe.Fingerprint(d.Topology)
 }
 
-// SameTopologies reports whether both have the same descriptions, however those are written.
+// SameTopologies reports whether both applications have the same descriptions, ignoring their formatting.
 func SameTopologies(a, b *Application) bool {
 	return slices.EqualFunc(a.Topologies, b.Topologies, func(x, y Topology) bool {
 		if x.Incomplete != y.Incomplete || x.Text == y.Text && x.Text != "" {

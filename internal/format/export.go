@@ -21,8 +21,8 @@ import (
 
 var unsafeInFileName = regexp.MustCompile(`[^\w.-]+|^\.`)
 
-// Map writes the applications as json, edn or workspace, in one file; or as zip, in a file for each topology.
-// The warning says what the format cannot hold.
+// Map writes the applications as one json, edn or workspace file, or for zip as one file for each topology.
+// The warning says what the format cannot represent.
 func Map(m *system.Map, format string) (files []report.File, warning string, err error) {
 	if format == "workspace" {
 		applications := make([]*workspace.Application, len(m.Apps))

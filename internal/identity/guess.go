@@ -10,8 +10,9 @@ import (
 	"topolens/workspace"
 )
 
-// Guess gives each open seeker the free candidate whose topology it resembles most, whatever their ids and paths are.
-// It is for a caller that compares the two and can be overruled: a wrong guess costs little, and a missed one may cost the state.
+// Guess pairs each open seeker with the free candidate that has the most similar topology, and ignores ids and paths.
+// It is for a caller that compares the pair, and that the user can overrule.
+// A wrong guess costs little, but a missed pair may hide a loss of state.
 func (p *Pairing[T]) Guess(candidates []T, subjectOf func(T) Subject) {
 	subjects := map[T]Subject{}
 	for _, item := range slices.Concat(p.Open(), candidates) {
@@ -31,7 +32,7 @@ func (p *Pairing[T]) Guess(candidates []T, subjectOf func(T) Subject) {
 	})
 }
 
-// closest has the free holder of a key that fits and that shares most names with the subject, if there is any.
+// closest returns the free candidate that has one of the keys, passes fits, and shares the most names with the subject, if there is one.
 func (p *Pairing[T]) closest(index *Index[T], s Subject, keys []key, fits func(a, b Subject) bool) (found []T) {
 	named := s.namedStores()
 	mostShared := 0
@@ -46,19 +47,19 @@ func (p *Pairing[T]) closest(index *Index[T], s Subject, keys []key, fits func(a
 	return found
 }
 
-// mayHoldSameState counts an application with no output as having state, as it must keep its results somewhere.
+// mayHoldSameState assumes that an application with no output has state, because it must keep its results somewhere.
 func mayHoldSameState(a, b Subject) bool {
 	haveState := len(a.Stores) > 0 && len(b.Stores) > 0 || len(a.Outputs)+len(b.Outputs) == 0
 	return haveState && likenessOf(a, b) != unrelated
 }
 
-// allNames is equal for two subjects with just the same inputs, outputs and named stores.
+// allNames is equal for two subjects with exactly the same inputs, outputs and named stores.
 func (s Subject) allNames() string {
 	return strings.Join(slices.Concat(s.Inputs, []string{"\x01"}, s.Outputs, []string{"\x01"}, s.namedStores()), "\x00")
 }
 
-// StepKeys is the weakest sign, for ByKeys. Two applications with stores share a key if they have the same steps in the same order,
-// whatever their names are. An application with no store has no key.
+// StepKeys returns keys for ByKeys, and is the weakest evidence. Two applications with stores share a key if they have the same
+// operators in the same order, whatever their names are. An application with no store has no key.
 func StepKeys(app *workspace.Application) []string {
 	var sum uint64
 	hasStore := false

@@ -13,7 +13,7 @@ type Index[T any] struct {
 	subjects []Subject
 	// holders has, for each key, the positions of the items that have it.
 	holders map[key][]int
-	// vague has the positions of the items that can match a subject with which they share no key.
+	// vague has the positions of the items that can match a subject without sharing a key.
 	vague          []int
 	hasUnknownPath bool
 }
@@ -40,7 +40,7 @@ type Candidate[T any] struct {
 	Answer
 }
 
-// Add makes the item one that Find can return.
+// Add adds an item to the index.
 func (x *Index[T]) Add(item T, s Subject) {
 	at := len(x.items)
 	x.items = append(x.items, item)
@@ -93,7 +93,7 @@ func StrongestFirst[T any](a, b Candidate[T]) int {
 	return 0
 }
 
-// near has the positions of the items that may match. They are sorted.
+// near returns the sorted positions of the items that may match.
 func (x *Index[T]) near(s Subject) []int {
 	if s.isVague() {
 		all := make([]int, len(x.items))
@@ -109,8 +109,8 @@ func (x *Index[T]) near(s Subject) []int {
 	return x.holdersOf(append(keys, x.rarerNames(s)...))
 }
 
-// rarerNames has the keys of two of the three kinds of name. Related topologies share names of two kinds, so the kind with the
-// most holders can be left out. That keeps the search fast when a thousand applications read one topic.
+// rarerNames returns the keys for two of the three kinds of name: inputs, outputs and stores. Related topologies share names of two
+// kinds, so the most common kind can be skipped. That keeps the search fast when a thousand applications read one topic.
 func (x *Index[T]) rarerNames(s Subject) []key {
 	kinds := s.nameKeys()
 	commonest, mostHolders := 0, 0
@@ -126,7 +126,7 @@ func (x *Index[T]) rarerNames(s Subject) []key {
 	return slices.Concat(slices.Delete(kinds, commonest, commonest+1)...)
 }
 
-// holdersOf has the positions of the items that have one of the keys, and of the vague ones. They are sorted.
+// holdersOf returns the sorted positions of the items that have one of the keys, and of the vague items.
 func (x *Index[T]) holdersOf(keys []key) []int {
 	positions := slices.Clone(x.vague)
 	for _, k := range keys {
@@ -138,12 +138,12 @@ func (x *Index[T]) holdersOf(keys []key) []int {
 
 func (s Subject) isVague() bool { return s.IsIncomplete || !s.HasTopology() }
 
-// nameKeys has a list for each kind of name.
+// nameKeys returns the keys of the inputs, the outputs and the stores.
 func (s Subject) nameKeys() [][]key {
 	return [][]key{keysOf(inputKey, s.Inputs...), keysOf(outputKey, s.outputKeys()...), keysOf(storeKey, s.Stores...)}
 }
 
-// outputKeys has a blank name for a topology that has neither an output nor a named store, as two such ones have that in common.
+// outputKeys returns a blank name for a topology with no output and no named store, so that two such topologies share a key.
 func (s Subject) outputKeys() []string {
 	if len(s.Outputs) == 0 && len(s.namedStores()) == 0 {
 		return []string{""}

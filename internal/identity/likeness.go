@@ -6,21 +6,21 @@ import (
 	"topolens/topology"
 )
 
-// likeness is how alike two topologies are, going by their inputs, outputs and stores.
+// likeness is how similar two topologies are, based on their inputs, outputs and stores.
 type likeness int
 
 const (
 	unrelated likeness = iota
-	// overlapping ones have the same inputs, the same outputs or the same named stores. Many different applications do.
+	// overlapping topologies have the same inputs, the same outputs or the same named stores. This is common for different applications.
 	overlapping
-	// sameInputs ones have the same inputs, and differ only in their outputs or only in their named stores.
+	// sameInputs topologies have the same inputs, and differ only in their outputs or only in their named stores.
 	sameInputs
-	// related ones have the same stores, and the same inputs or the same outputs.
+	// related topologies have the same stores, and the same inputs or the same outputs.
 	related
 	alike
 )
 
-// AreAlike goes by the topologies alone. It is also true of an incomplete description, unless its inputs show another application.
+// AreAlike compares only the topologies. An incomplete description counts as similar, unless its inputs show another application.
 func AreAlike(a, b Subject) bool {
 	if a.IsIncomplete || b.IsIncomplete {
 		return likenessOfIncomplete(a, b) != unrelated
@@ -42,7 +42,7 @@ func likenessOf(a, b Subject) likeness {
 	switch {
 	case inputs && outputs:
 		return alike
-	// An application with no output shows what it does only by the stores that the user has named.
+	// An application with no output can be recognised only by the stores that the user has named.
 	case inputs && haveNoOutput && (namedStores || haveNoNamedStore):
 		return alike
 	case (stores || namedStores) && (inputs || outputs):
@@ -55,7 +55,7 @@ func likenessOf(a, b Subject) likeness {
 	return unrelated
 }
 
-// likenessOfIncomplete allows for names that are cut off.
+// likenessOfIncomplete allows for names that are missing from an incomplete description.
 func likenessOfIncomplete(a, b Subject) likeness {
 	switch {
 	case mostlyShared(a.Inputs, b.Inputs) && mostlyShared(a.Outputs, b.Outputs):
@@ -66,7 +66,7 @@ func likenessOfIncomplete(a, b Subject) likeness {
 	return unrelated
 }
 
-// namedStores leaves out the stores whose names Kafka has generated.
+// namedStores returns the stores that do not have generated names.
 func (s Subject) namedStores() []string {
 	if !slices.ContainsFunc(s.Stores, topology.HasGeneratedPart) {
 		return s.Stores
@@ -74,7 +74,8 @@ func (s Subject) namedStores() []string {
 	return slices.DeleteFunc(slices.Clone(s.Stores), topology.HasGeneratedPart)
 }
 
-// mostlyShared measures by the smaller list, so that an application may grow. It is false if either list is empty.
+// mostlyShared is true if more than half of the smaller list is in both lists, so that an application may grow.
+// It is false if either list is empty.
 func mostlyShared(a, b []string) bool { return 2*countShared(a, b) > min(len(a), len(b)) }
 
 func countShared(a, b []string) (count int) {

@@ -2,17 +2,17 @@ package identity
 
 import "strings"
 
-// Verdict says whether two subjects are one application.
+// Verdict says whether two subjects are the same application.
 type Verdict int
 
-// The verdicts. Unsure is a question to the user, and never a reason to act.
+// The verdicts. On Unsure, the caller must ask the user and must not act.
 const (
 	Different Verdict = iota
 	Unsure
 	Same
 )
 
-// Sign is what a verdict rests on. A later one is stronger.
+// Sign is the evidence for a verdict. A higher value is stronger.
 type Sign int
 
 // The signs.
@@ -22,7 +22,7 @@ const (
 	ByID
 )
 
-// Answer is a verdict, and what it rests on.
+// Answer is a verdict and its evidence.
 type Answer struct {
 	Verdict Verdict
 	By      Sign
@@ -33,7 +33,7 @@ func (a Answer) IsStrongerThan(other Answer) bool {
 	return a.Verdict > other.Verdict || a.Verdict == other.Verdict && a.By > other.By
 }
 
-// Match gives the same answer in both directions.
+// Match decides whether a and b are the same application. The order of a and b does not matter.
 func Match(a, b Subject) Answer {
 	if a.ID != "" && b.ID != "" {
 		if a.ID == b.ID {
@@ -48,7 +48,7 @@ func Match(a, b Subject) Answer {
 	if !a.HasTopology() || !b.HasTopology() {
 		return withoutTopology(a, b, sign)
 	}
-	// Most pairs share only a popular table, and this spares them the costly look at their stores.
+	// Most pairs share only a popular table. Return early for them, because comparing their stores is slow.
 	sharesTopics := mostlyShared(a.Inputs, b.Inputs) || mostlyShared(a.Outputs, b.Outputs)
 	if !sharesTopics && sign != ByPath && !a.IsIncomplete && !b.IsIncomplete {
 		return Answer{Different, ByTopology}
@@ -73,7 +73,7 @@ func withoutTopology(a, b Subject, sign Sign) Answer {
 	return Answer{Unsure, ByTopology}
 }
 
-// PathsAgree is true if one path is the end of the other, as a browser may tell only a file's name.
+// PathsAgree is true if one path is a suffix of the other, because a browser may give only a file's name.
 func PathsAgree(a, b string) bool {
 	return a != "" && b != "" && (strings.HasSuffix("/"+a, "/"+b) || strings.HasSuffix("/"+b, "/"+a))
 }

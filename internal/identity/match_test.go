@@ -20,7 +20,7 @@ func subjectOf(t *testing.T, text string) identity.Subject {
 	return identity.Of(apps[0])
 }
 
-// names is a subject. Each list is sorted, and has spaces between its names.
+// names makes a subject. Each list is sorted, and has spaces between its names.
 func names(inputs, stores, outputs string) identity.Subject {
 	return identity.Subject{Inputs: strings.Fields(inputs), Stores: strings.Fields(stores), Outputs: strings.Fields(outputs)}
 }

@@ -41,11 +41,11 @@ func (search Search[T]) Where(fits func(seeker, candidate T) bool) Search[T] {
 	}
 }
 
-// Pairing gives each seeker at most one partner, and no candidate to two seekers. The caller runs its searches from the
-// surest to the least sure, so a weak sign never takes the candidate that a strong sign gives to another seeker.
+// Pairing gives each seeker at most one partner, and no candidate to two seekers. The caller runs its most reliable search first,
+// so that weak evidence never takes a candidate that strong evidence gives to another seeker.
 type Pairing[T comparable] struct {
 	Partners map[T]T
-	// Unsure has the seekers for which TakeOnly found several candidates. Later searches leave those alone.
+	// Unsure has the seekers for which TakeOnly found several candidates. Later searches skip these seekers.
 	Unsure map[T][]T
 
 	seekers []T
@@ -67,7 +67,7 @@ func (p *Pairing[T]) Open() (seekers []T) {
 	return seekers
 }
 
-// Free lists those of the candidates that are no seeker's partner.
+// Free lists the candidates that have no partner yet.
 func (p *Pairing[T]) Free(candidates []T) (free []T) {
 	for _, candidate := range candidates {
 		if !p.isTaken[candidate] {

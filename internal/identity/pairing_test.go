@@ -11,7 +11,7 @@ import (
 	"topolens/internal/identity"
 )
 
-// subjects draws from few names, so that every verdict is common.
+// subjects generates subjects from only a few names, so that every verdict is common.
 var subjects = rapid.Custom(func(t *rapid.T) identity.Subject {
 	some := func(from ...string) []string {
 		return slices.Sorted(slices.Values(rapid.SliceOfNDistinct(rapid.SampledFrom(from), 0, 2, rapid.ID).Draw(t, "names")))

@@ -1,7 +1,7 @@
 // Package identity decides whether two things are the same application. No other package does.
 //
-// It goes by the id, then by the path of the description, and then by how alike the topologies are. Match decides for two subjects.
-// An Index finds the matches among many, and a Pairing gives each application of one list at most one partner in another.
+// It uses the id first, then the path of the description, and then the similarity of the topologies. Match decides for two subjects.
+// An Index finds the matches among many. A Pairing gives each application of one list at most one partner in another list.
 package identity
 
 import (
@@ -11,21 +11,21 @@ import (
 	"topolens/workspace"
 )
 
-// Subject is what an application can be recognised by. Any part of it may be unknown.
+// Subject has the facts that identify an application. Any of them may be unknown.
 type Subject struct {
 	ID string `json:"id,omitempty"`
-	// Path is that of the description's file, with slashes. A browser may tell only its end.
+	// Path is the path of the description's file, with slashes. A browser may give only its last part.
 	Path string `json:"path,omitempty"`
 
-	// These are sorted. Inputs has the patterns too, and Stores has the generated names too.
+	// These lists are sorted. Inputs includes patterns, and Stores includes generated names.
 	Inputs  []string `json:"inputs,omitempty"`
 	Outputs []string `json:"outputs,omitempty"`
 	Stores  []string `json:"stores,omitempty"`
-	// IsIncomplete says that the description is damaged, so the lists may lack names.
+	// IsIncomplete is true if the description is damaged, so the lists may lack names.
 	IsIncomplete bool `json:"isIncomplete,omitempty"`
 }
 
-// Of has the application's id and its topologies. The caller adds the path.
+// Of returns the subject for an application's id and topologies. The caller adds the path.
 func Of(app *workspace.Application) Subject {
 	var s Subject
 	if !app.IDIsLabel {
@@ -66,7 +66,7 @@ func (s *Subject) add(t *topology.Topology) {
 	}
 }
 
-// HasTopology is false for one that is known only by its id or its path.
+// HasTopology is false for a subject that has only an id or a path.
 func (s Subject) HasTopology() bool {
 	return s.IsIncomplete || len(s.Inputs)+len(s.Outputs)+len(s.Stores) > 0
 }

@@ -17,7 +17,7 @@ import (
 
 // Form is an application as the user types it.
 type Form struct {
-	// Application has the fields that need no reading.
+	// Application has the fields that need no parsing.
 	Application workspace.Application `json:"application"`
 	Reads       string                `json:"reads"`
 	Writes      string                `json:"writes"`
@@ -33,12 +33,12 @@ func FormOf(app *workspace.Application) Form {
 	return form
 }
 
-// Read makes the record, and refuses what Kafka would. A topology that was not touched stays as it was.
+// Read makes the record, and rejects the names that Kafka would reject. A topology that the user did not edit stays unchanged.
 func (f Form) Read() (*workspace.Application, error) {
 	app := f.Application
 	app.Topologies = nil
 	for i, text := range f.Texts {
-		// A text box has only one kind of line break.
+		// Ignore whitespace, because a text box normalises line breaks.
 		untouched := func(t workspace.Topology) bool {
 			return slices.Equal(strings.Fields(t.MarkedText()), strings.Fields(text))
 		}
@@ -112,7 +112,7 @@ func checkTopic(name string, mayBePattern bool) error {
 		return fmt.Errorf("%s looks like a pattern, but an application cannot write to a pattern; list each topic by name",
 			words.Quote(name))
 	}
-	// Java has syntax that Go lacks, so only what both refuse is refused. The map says which patterns it cannot evaluate.
+	// Java has syntax that Go lacks, so reject only what is invalid in both. The map reports the patterns that it cannot evaluate.
 	_, err := syntax.Parse(name, syntax.Perl)
 	if wrong, ok := errors.AsType[*syntax.Error](err); ok {
 		switch wrong.Code {

@@ -15,7 +15,7 @@ func TestTheTopicsOfAClient(t *testing.T) {
 		{"a, b;c\r\n d\n\na", "", "[a b c d] []"},
 		{"v[0-9]{1,2}, w(a|b){2,}\n[,;]x", "out", "[v[0-9]{1,2} w(a|b){2,} [,;]x] [out]"},
 		{`a\(b.*, c`, "", `[a\(b.* c] []`},
-		{"(?!test).*", "", "[(?!test).*] []"}, // Java's; the map says that it cannot evaluate it
+		{"(?!test).*", "", "[(?!test).*] []"}, // Java syntax, which the map reports that it cannot evaluate
 		{"2}", "", "“2}” is not a valid topic name"},
 		{"", "orders/eu", "“orders/eu” is not a valid topic name"},
 		{"", strings.Repeat("x", 250), "is not a valid topic name"},

@@ -1,4 +1,4 @@
-// Package input is the one reader: any file in, applications with their settings out. Every command and mode starts here.
+// Package input reads any file into applications with their settings. Every command and mode uses it.
 package input
 
 import (
@@ -16,13 +16,13 @@ import (
 	"topolens/workspace"
 )
 
-// MaxFiles is the most files that one folder or zip may hold.
+// MaxFiles is the maximum number of files in one folder or zip.
 const MaxFiles = 5000
 
 // File is a text, and where it came from.
 type File struct {
 	Name string
-	// Label is what an application is called that the text does not name.
+	// Label is used as the id of an application if the text has no application id.
 	Label string
 	Text  string
 }
@@ -54,10 +54,10 @@ func Read(file File) (apps []*workspace.Application, err error) {
 	return withOrigin(file, kind, apps), nil
 }
 
-// ErrNoText is ReadText's for the other kinds.
+// ErrNoText is ReadText's error for a kind of file that only the map can read.
 var ErrNoText = errors.New("this is a file for the map, not a description; open Map and paste it there")
 
-// ReadText is Read for descriptions alone, which spares the page's first download the other formats.
+// ReadText is Read for descriptions only. It keeps the other formats out of the page's first download.
 func ReadText(file File, kind Kind) ([]*workspace.Application, error) {
 	if kind == Listing {
 		return nil, errors.New("no topology description found: " +
@@ -109,13 +109,14 @@ func readDescriptions(file File) ([]*workspace.Application, error) {
 	for i, group := range groups {
 		apps[i] = workspace.Of(file.Label, group...)
 		if apps[i].IDIsLabel && len(groups) > 1 {
-			apps[i].ID += "." + strconv.Itoa(i+1) // with a hyphen, one label would be a prefix of another
+			apps[i].ID += "." + strconv.Itoa(i+1) // with a hyphen, one id could be a prefix of another
 		}
 	}
 	return apps, err
 }
 
-// belongsTo goes by the mark, and else by names: named topologies run in one application, which has each name once.
+// belongsTo reports whether d belongs to the group's application: because of a mark, or else because all are named topologies with
+// different names and the same id.
 func belongsTo(group []*describe.Description, d *describe.Description) bool {
 	return d.IsFurther || d.Topology.Name != "" && !slices.ContainsFunc(group, func(other *describe.Description) bool {
 		return other.Topology.Name == "" || other.Topology.Name == d.Topology.Name || other.ApplicationID != d.ApplicationID
@@ -145,14 +146,14 @@ func readGraphs(text string) ([]*workspace.Application, error) {
 	return workspace.JoinParts(apps), err
 }
 
-// SeveralApplications is the error for a file that holds these ids, of which none was chosen.
+// SeveralApplications is the error for a file with several applications, if none was chosen. It lists their ids.
 type SeveralApplications []string
 
 func (ids SeveralApplications) Error() string {
 	return "the file contains " + words.Count(len(ids), "application") + "; give an application id that matches exactly one of them"
 }
 
-// One picks, from what a file holds, the application with that id, unless there is only one.
+// One returns the only application in apps, or else the application with that id.
 func One(apps []*workspace.Application, applicationID string) (*workspace.Application, error) {
 	if len(apps) == 1 {
 		return apps[0], nil
@@ -171,7 +172,7 @@ func One(apps []*workspace.Application, applicationID string) (*workspace.Applic
 	if len(apps) == 0 || !apps[0].Origin.IsText {
 		return nil, ids
 	}
-	// A text seldom names its applications. Taken as one, they are refused where they meet, with their lines.
+	// A text seldom has application ids. Merge its descriptions, so that the caller can reject them with their line numbers.
 	var all []*describe.Description
 	for _, app := range apps {
 		for i := range app.Topologies {

@@ -8,7 +8,7 @@ import (
 	"topolens/workspace"
 )
 
-// Kind is what a file turned out to be.
+// Kind is the detected type of a file.
 type Kind string
 
 // The kinds of file.
@@ -17,11 +17,11 @@ const (
 	Workspace    Kind = "workspace"
 	Graph        Kind = "graph"
 	Hetida       Kind = "hetida"
-	Config       Kind = "config"  // topolens.yaml, which names applications and holds none
-	Listing      Kind = "listing" // of kafka-topics.sh --describe, which holds no application
+	Config       Kind = "config"  // topolens.yaml, which lists applications but contains no description
+	Listing      Kind = "listing" // output of kafka-topics.sh --describe, which contains no application
 )
 
-// KindOf tells the kinds apart by content, and takes whatever else for a text with descriptions in it.
+// KindOf detects the kind from the content. It returns Descriptions for any text that it does not recognise.
 func KindOf(text string) Kind {
 	text = strings.TrimSpace(text)
 	isJSON := strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")

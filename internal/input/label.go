@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// extensions are those of files that may hold a description. Any other ending is part of a name, as in com.acme.billing.
+// extensions are the extensions of files that may contain a description. Any other ending is part of the name, as in com.acme.billing.
 var extensions = []string{
 	".txt", ".text", ".log", ".out", ".md", ".adoc", ".html", ".htm", ".xml", ".csv", ".tsv", ".eml", ".json", ".jsonl", ".ndjson",
 	".edn", ".yaml", ".yml", ".properties", ".env", ".conf", ".java", ".kt", ".scala", ".py", ".topology", ".describe",
@@ -21,7 +21,7 @@ func LabelFromName(file string) string {
 	return name
 }
 
-// LabelFromPath labels a file inside a folder or a zip. One that is merely called topology takes its folder's name.
+// LabelFromPath is LabelFromName for a file in a folder or a zip. A file that is just called "topology" gets its folder's name.
 func LabelFromPath(file string) string {
 	label := LabelFromName(file)
 	if folder := path.Base(path.Dir(file)); strings.EqualFold(label, "topology") && folder != "." && folder != "/" {

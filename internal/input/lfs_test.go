@@ -12,7 +12,7 @@ import (
 	"topolens/internal/util/lfs"
 )
 
-// The page has no file system, so each of its readers must know a pointer by itself.
+// The page has no file system, so each of its readers must recognise a Git LFS pointer itself.
 func TestEveryReaderNamesAnLFSPointer(t *testing.T) {
 	const pointer = "version https://git-lfs.github.com/spec/v1\n" +
 		"oid sha256:e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855\nsize 1234\n"

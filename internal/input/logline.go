@@ -7,10 +7,10 @@ import (
 	"topolens/internal/util/signs"
 )
 
-// Level is that of an entry in a log.
+// Level is the level of a log entry.
 type Level string
 
-// The levels. Info stands for all that are milder than a warning.
+// The levels. Info includes every level below a warning.
 const (
 	Info  Level = "INFO"
 	Warn  Level = "WARN"
@@ -21,7 +21,7 @@ var levels = map[string]Level{
 	"TRACE": Info, "DEBUG": Info, "INFO": Info, "WARN": Warn, "WARNING": Warn, "ERROR": Error, "FATAL": Error, "SEVERE": Error,
 }
 
-// WarningSigns are in every line that has the level Warn or Error.
+// WarningSigns are substrings. Every line with the level Warn or Error contains one of them.
 var WarningSigns = []string{"WARN", "ERROR", "FATAL", "SEVERE", "warn", "error", "fatal", `level":3`, `level":4`}
 
 // LevelOf finds the first level in a line, and the text after it. The level is blank if the line starts no entry.
@@ -47,7 +47,8 @@ func LevelOf(line string) (level Level, rest string) {
 	return "", line
 }
 
-// isFieldOfLevel is true of the value of a key "level", and of a whole cell of a CSV export. Those may be in lower case.
+// isFieldOfLevel is true for the value of a "level" or "severity" key, and for a whole cell of a CSV export.
+// Such a level may be in lower case.
 func isFieldOfLevel(before, after string) bool {
 	if key := strings.TrimRight(before, `=:" `); strings.ContainsAny(before[len(key):], "=:") {
 		return strings.HasSuffix(key, "level") || strings.HasSuffix(key, "severity")
@@ -59,7 +60,7 @@ func isWordChar(c byte) bool {
 	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || c == '_'
 }
 
-// StreamsLoggers are in the name of each logger of Kafka Streams, however a layout shortens it.
+// StreamsLoggers are substrings. Every Kafka Streams logger name contains one of them, however a layout shortens the name.
 var StreamsLoggers = []string{"kafka.streams.", ".kafka.s.", ".kaf.str.", ".k.s.", ".k.streams."}
 
 // StreamsPrefixes start the messages of Kafka Streams, and are followed by the name of the client or of its thread.
@@ -75,10 +76,10 @@ var streamsFailureSigns = []string{
 	"streams.errors.StreamsException", "Membership is in the following statuses", "thread is being fenced",
 }
 
-// OutOfMemory is a failure wherever it is thrown, as it strikes any thread of the process.
+// OutOfMemory counts as a failure wherever it is thrown, because it can affect any thread of the process.
 const OutOfMemory = "java.lang.OutOfMemoryError"
 
-// FailureSigns has those of Kafka's clients too, which Kafka's tools print as well.
+// FailureSigns also includes the failures of Kafka's clients, which Kafka's tools print too.
 var FailureSigns = slices.Concat(streamsFailureSigns, []string{
 	"AuthorizationException", "AuthenticationException", "InvalidReplicationFactorException", "Not authorized to access",
 	"ProducerFencedException", "InvalidProducerEpochException", OutOfMemory,
@@ -115,12 +116,12 @@ func isLog(text string) bool {
 	return false
 }
 
-// MayTellOfFailure reports whether the text is a log that is worth reading for failures.
+// MayTellOfFailure reports whether the text is a log that may contain a failure.
 func MayTellOfFailure(text string) bool {
 	return signs.New(FailureSigns, []string{"ERROR", "FATAL", "SEVERE"}).In(text) != 0 && slices.Contains(Recorded(text), Log)
 }
 
-// IsToolOutput tells, in a file that has both, a line of one of Kafka's tools from a line of a log.
+// IsToolOutput reports whether a line is Kafka tool output rather than a log line, in a file that has both.
 func IsToolOutput(line string) bool {
 	if strings.HasPrefix(line, "\t") || strings.HasPrefix(line, `{"`) {
 		return ContainsAny(line, "Topic: ", `"logDirs"`)

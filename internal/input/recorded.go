@@ -7,7 +7,7 @@ import (
 	"topolens/topology"
 )
 
-// The kinds of file that tell of a running application. Package recording reads them, and Listing.
+// The kinds of runtime file. Package recording reads these kinds, and also Listing.
 const (
 	Log        Kind = "log"
 	Metrics    Kind = "metrics"
@@ -17,13 +17,13 @@ const (
 	TopicNames Kind = "topic-names"
 )
 
-// Recorded lists what a text holds about a running application. A terminal's history may have a log and the output of several tools.
+// Recorded lists the kinds of runtime data in a text. A terminal's history may have a log and the output of several tools.
 func Recorded(text string) (kinds []Kind) {
 	kinds, _ = SplitRecorded(text)
 	return kinds
 }
 
-// SplitRecorded also gives the text for the readers of the tools' output. The lines of a log are blank in it.
+// SplitRecorded is Recorded, and also returns the text with its log lines blanked, for the readers of Kafka tool output.
 func SplitRecorded(text string) (kinds []Kind, tools string) {
 	if isLog(text) {
 		tools = withoutLog(text)
@@ -73,12 +73,12 @@ func toolsIn(text string, isInLog bool) (kinds []Kind) {
 		}
 	}
 	add(Offsets, offsets > 0 && (isInLog || kinds != nil || offsets >= others))
-	// Among other text, only the command tells a list of topics from any other words.
+	// In mixed text, only the kafka-topics command distinguishes a topic list from other words.
 	add(TopicNames, names > 0 && (others+offsets == 0 && !isInLog || AfterListCommand(text) != ""))
 	return kinds
 }
 
-// AfterListCommand is the lines of names that follow a kafka-topics --list in a terminal's history.
+// AfterListCommand returns the lines of topic names that follow kafka-topics --list in a terminal's history.
 func AfterListCommand(text string) string {
 	var names strings.Builder
 	isListing := false

@@ -10,15 +10,15 @@ import (
 	"topolens/workspace"
 )
 
-// Added is what came of adding applications to a map.
+// Added is the result of adding applications to a map.
 type Added struct {
 	Outcome
-	// UIDs are those of the applications that the arrivals have become, in the order of the arrivals. UIDOf has each by its arrival.
+	// UIDs are the UIDs of the arrivals that were placed on the map, in the order of the arrivals. UIDOf has the same UIDs by arrival.
 	UIDs  []string
 	UIDOf map[*workspace.Application]string
-	// Known counts the arrivals that were there already, as they are.
+	// Known counts the arrivals that were already on the map, unchanged.
 	Known int
-	// Questions are about the arrivals that were left out. Place answers one.
+	// Questions are about the arrivals that were not added. Place answers a question.
 	Questions []Question
 }
 
@@ -29,24 +29,25 @@ type Question struct {
 	Candidates []*workspace.Application
 }
 
-// Add takes in applications that have just been read. A pasted text must have no Origin.File.
+// Add adds applications that have just been read. A pasted text must have no Origin.File.
 //
-// An arrival updates the application that has its UID or its id, or its path and a like topology. That application takes on what
-// the arrival says, and keeps the rest. A text whose topology is on the map is there already, unless it may be a twin.
-// Any other arrival that may be a new version becomes a question. Of the logs that state one id, only the latest counts.
+// An arrival updates the application that has the same UID, the same id, or the same path and a similar topology.
+// The update changes only the fields that the arrival has.
+// A text whose topology is already on the map is skipped, unless it may be the same program under another id.
+// Any other arrival that may be a new version becomes a question. Of several logs with the same id, only the latest is used.
 func (m *Map) Add(arrivals []*workspace.Application) Added {
 	return m.addAmong(withoutRepeats(arrivals), m.Applications)
 }
 
-// Place answers a question. It makes the arrival the new version of the application with that UID. With a blank UID it adds the
-// arrival as another application, whatever the map has. After an Undo, that is also how to keep both sides of a wrong update.
+// Place answers a question. It makes the arrival the new version of the application with that UID.
+// With a blank UID, it always adds the arrival as a separate application. After an Undo, that keeps both applications of a wrong update.
 func (m *Map) Place(arrival *workspace.Application, uid string) Added {
 	a := m.newAddition([]*workspace.Application{arrival})
 	record := a.records[0]
 	if known, err := m.Find(uid); err == nil {
 		change := update(known, record)
 		if known.IDIsLabel {
-			change.After.ReadAs = cmp.Or(readAs(record), change.After.ReadAs) // its next version will come from there
+			change.After.ReadAs = cmp.Or(readAs(record), change.After.ReadAs) // the next version is expected from the same file
 		}
 		a.place(record, change)
 		return a.finish()
@@ -59,10 +60,10 @@ func (m *Map) Place(arrival *workspace.Application, uid string) Added {
 	return added
 }
 
-// addition is the work of one call of Add or Place.
+// addition is the state of one call of Add or Place.
 type addition struct {
 	*Map
-	// records are copies of the arrivals, in the same order. Each takes the UID of the application that it is placed at.
+	// records are copies of the arrivals, in the same order. Each gets the UID of the application that it adds or updates.
 	arrivals, records []*workspace.Application
 
 	uidIsUsed     map[string]bool
@@ -112,7 +113,7 @@ func (m *Map) addAmong(arrivals, known []*workspace.Application) Added {
 			withID = append(withID, record)
 		}
 	}
-	// Those with an id go first, so that a description and a log of one application are added under its id.
+	// Records with an id go first, so that a description and a log of one application are added under its id.
 	if rest := slices.Concat(withID, withLabel); len(rest) > 0 {
 		a.applyPending()
 		isKnown := byUID(known)
@@ -124,13 +125,13 @@ func (m *Map) addAmong(arrivals, known []*workspace.Application) Added {
 	return a.finish()
 }
 
-// isFromBefore is true of a log of another version that started before the known one did.
+// isFromBefore is true for a log of a different version that started before the known version.
 func isFromBefore(record, known *workspace.Application) bool {
 	startedAt := record.Origin.StartedAt
 	return startedAt != "" && startedAt < known.StartedAt && !workspace.SameTopologies(record, known)
 }
 
-// addOrAsk is for a record that is not surely a new version. The directory also has the records that were added before it.
+// addOrAsk handles a record that is not certainly a new version. The directory includes the records that were added before this record.
 func (a *addition) addOrAsk(record *workspace.Application, d *directory) {
 	var candidates []*workspace.Application
 	for _, c := range d.find(record) {
@@ -150,7 +151,7 @@ func (a *addition) addOrAsk(record *workspace.Application, d *directory) {
 			a.candidateUIDs[record] = append(a.candidateUIDs[record], known.UID)
 		}
 	case candidates[at].IDIsLabel && !record.IDIsLabel:
-		// The text is there already, and now its id is known too.
+		// The map already has this description, and now its id is known too.
 		known := candidates[at]
 		change := update(known, record)
 		a.place(record, change)
@@ -160,14 +161,14 @@ func (a *addition) addOrAsk(record *workspace.Application, d *directory) {
 	}
 }
 
-// mayBeTwins is true of two files that state no id. One program may run under several ids, with a file for each.
+// mayBeTwins is true for two different files that have no id. One program may run under several ids, with a file for each id.
 func mayBeTwins(record, known *workspace.Application) bool {
 	haveFiles := fileOf(record) != "" && known.ReadAs != ""
 	return record.IDIsLabel && known.IDIsLabel && haveFiles && !identity.PathsAgree(fileOf(record), known.ReadAs)
 }
 
-// isListedApart is true of a candidate that the record's own file lists as another application. A text is less sure of that than
-// a workspace is, as it may hold two versions of one application. The graphs of several files count as one file.
+// isListedApart is true if the record's own file lists the candidate as a separate application. A text needs more evidence than a
+// workspace, because a text may contain two versions of one application. All graph files count as one file.
 func (a *addition) isListedApart(record *workspace.Application, c candidate) bool {
 	other := a.placedAt[c.Item.UID]
 	switch {

@@ -30,7 +30,7 @@ func questionsIn(added savedmap.Added) (text string) {
 	return text
 }
 
-// mapOf has an application for each description in the files, however alike they are.
+// mapOf makes a map with an application for each description in the files, however similar they are.
 func mapOf(t *testing.T, files ...string) *savedmap.Map {
 	c := open(t, "", "")
 	for _, app := range savedmap.Gather(read(t, files...)) {

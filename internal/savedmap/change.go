@@ -10,13 +10,13 @@ import (
 	"topolens/workspace"
 )
 
-// last is the place after all others.
+// last is the position after all other applications.
 const last = math.MaxInt32
 
-// Outcome is what came of changes to a map that may have been edited since they were made.
+// Outcome is the result of applying changes to a map, which may have been edited in the meantime.
 type Outcome struct {
 	Changes []workspace.Change
-	// Clashes have a sentence for each application where the two disagreed.
+	// Clashes has a sentence for each application where a change conflicted with such an edit.
 	Clashes []string
 }
 
@@ -29,8 +29,8 @@ func fieldList(names []string) string {
 	return "the " + words.Noun(len(names), "field") + " " + words.QuoteList(names)
 }
 
-// Apply makes the changes, and returns what really changed. Another tab may have been at work since they were
-// made, so only the fields that a change touches are set, and one to an application that has gone is left out.
+// Apply makes the changes, and returns what really changed. Another tab may have edited the map in the meantime.
+// So Apply sets only the fields that a change touches, and skips a change to an application that has been deleted.
 func (m *Map) Apply(changes []workspace.Change) (done []workspace.Change) {
 	apps := slices.Clone(m.Applications)
 	places := make(map[string]int, len(apps))

@@ -6,8 +6,8 @@ import (
 	"topolens/workspace"
 )
 
-// Gather makes one list of what several files hold. The logs that state one id count once, as the latest, and so does a
-// file that is given twice. The graphs of one application are joined, and labels that are alike are told apart.
+// Gather combines the applications of several files into one list. It keeps only the latest log for each id, and ignores a repeated file.
+// It joins the graphs of one application, and makes ids that come from file names unique.
 func Gather(apps []*workspace.Application) []*workspace.Application {
 	apps = withoutRepeats(apps)
 	labelApart(apps, nil)
@@ -29,7 +29,7 @@ func withoutRepeats(apps []*workspace.Application) []*workspace.Application {
 	})
 }
 
-// withoutEarlierLogs keeps one log for each id. In a rolling deploy, the version of the instance that started last is the one that stays.
+// withoutEarlierLogs keeps one log for each id. In a rolling deploy, the instance that started last has the version that stays.
 func withoutEarlierLogs(apps []*workspace.Application) []*workspace.Application {
 	isLogWithID := func(app *workspace.Application) bool { return app.Origin.IsLog && !app.IDIsLabel }
 	latest := map[string]*workspace.Application{}
@@ -41,7 +41,7 @@ func withoutEarlierLogs(apps []*workspace.Application) []*workspace.Application 
 	return filter(apps, func(app *workspace.Application) bool { return !isLogWithID(app) || latest[app.Title()] == app })
 }
 
-// supersedes takes a log and one that comes before it in the list. A whole description wins over one that is cut short.
+// supersedes reports whether log replaces a log that is earlier in the list. A complete description wins over an incomplete one.
 func supersedes(log, earlier *workspace.Application) bool {
 	if log.IsIncomplete() != earlier.IsIncomplete() {
 		return earlier.IsIncomplete()

@@ -12,7 +12,7 @@ import (
 	"topolens/system"
 )
 
-// exported gives names and texts in turn.
+// exported returns alternating file names and texts.
 func exported(t *testing.T, c *savedmap.Map, as string) (all []string) {
 	t.Helper()
 	files, _, err := format.Map(system.New(c.Applications), as)

@@ -11,8 +11,8 @@ import (
 	"topolens/workspace"
 )
 
-// labelApart renames each label that another application on its site goes by too. It takes as many folders of the
-// file's path as it needs, as in a/describe, and a number if those do not help. The others keep their names.
+// labelApart renames each application whose id is a file name that another application on its site also uses.
+// It adds as many folders of the file's path as needed, as in a/describe, or else a number. The applications in others keep their ids.
 func labelApart(apps, others []*workspace.Application) {
 	type name struct{ id, site string }
 	namesakes := map[name][]*workspace.Application{}
@@ -41,7 +41,7 @@ func labelApart(apps, others []*workspace.Application) {
 	}
 }
 
-// foldersToTellApart is the fewest that tell as many apart as the whole paths do.
+// foldersToTellApart returns the smallest number of folders that distinguishes as many applications as the full paths do.
 func foldersToTellApart(apps []*workspace.Application) (depth int) {
 	different := func(depth int) int {
 		seen := map[string]bool{}
@@ -58,7 +58,7 @@ func foldersToTellApart(apps []*workspace.Application) (depth int) {
 
 func lastFolders(app *workspace.Application, count int) string {
 	folders := strings.Split(path.Dir(cmp.Or(app.ReadAs, readAs(app))), "/")
-	// A file that is just called topology has its folder's name already.
+	// A file that is just called "topology" already uses its folder's name.
 	if last := len(folders) - 1; folders[last] == app.Origin.Label {
 		folders = folders[:last]
 	}

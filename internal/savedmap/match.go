@@ -12,11 +12,11 @@ import (
 
 type candidate = identity.Candidate[*workspace.Application]
 
-// directory finds the applications that an arrival is or may be. Package identity decides that. The directory adds what only
-// a map has: sites, labels, and ids that the user has changed.
+// directory finds the applications that match or may match an arrival. Package identity does the matching.
+// The directory adds what only a map has: sites, file names used as ids, and ids that the user has changed.
 type directory struct {
 	index identity.Index[*workspace.Application]
-	// byName has each application under its id or label, and under the id that it was read with.
+	// byName has each application under its current id, and under the id that it was read with.
 	byName map[string][]*workspace.Application
 	// subjects lacks the applications that have been replaced.
 	subjects map[*workspace.Application]identity.Subject
@@ -48,7 +48,8 @@ func (d *directory) replace(old, updated *workspace.Application) {
 	d.add(updated)
 }
 
-// inPlaceOfPath agrees with no file's path. Only a pasted text has no path at all, as it could come from any application.
+// inPlaceOfPath returns a placeholder that matches no file's path.
+// Only a pasted text has a blank path, because it could come from any application.
 func inPlaceOfPath(app *workspace.Application) string { return "\x00" + app.ID }
 
 // find lists each candidate once, the strongest first.
@@ -72,14 +73,14 @@ func (d *directory) find(arrival *workspace.Application) []candidate {
 	})
 }
 
-// namesakes matches the applications that have the arrival's name. A name that is only a label counts as much as a path.
+// namesakes matches the applications that have the arrival's name. A file name used as the id is only as strong as a path.
 func (d *directory) namesakes(arrival *workspace.Application, subject identity.Subject) (found []candidate) {
 	if isNamedAfterFile(arrival) && subject.Path == "" {
 		return nil
 	}
 	subject.Path = arrival.ID
 	for _, known := range d.byName[arrival.ID] {
-		// Two files are told apart by their whole paths.
+		// Two files are compared by their full paths instead.
 		if isNamedAfterFile(arrival) && known.IDIsLabel && known.ReadAs != "" {
 			continue
 		}
@@ -99,13 +100,13 @@ func (d *directory) namesakes(arrival *workspace.Application, subject identity.S
 	return found
 }
 
-// mayShareSite allows for a file that cannot tell a site, and for an application that is known only from such a file.
+// mayShareSite is true if the sites are equal, or if a site is unknown because its file format has no sites.
 func mayShareSite(arrival, known *workspace.Application) bool {
 	isUnknown := arrival.Site == "" && arrival.Origin.HasNoSites || known.Site == "" && known.IDIsLabel && arrival.Origin.IsText
 	return isUnknown || arrival.Site == known.Site
 }
 
-// earlierVersions pairs the arrivals that update an application without a question: by a UID, by an id, or by a path and a like topology.
+// earlierVersions finds the application that each arrival updates without a question: by UID, by id, or by path and a similar topology.
 func earlierVersions(arrivals, known []*workspace.Application) map[*workspace.Application]*workspace.Application {
 	pairs := identity.NewPairing(arrivals)
 	pairs.TakeFirst(identity.ByKeys(known, uidKey))
@@ -159,7 +160,7 @@ func fileOf(arrival *workspace.Application) string {
 	return strings.ReplaceAll(arrival.Origin.File, `\`, "/")
 }
 
-// readAs is what ReadAs will be, for an application that has just been read.
+// readAs returns the value of ReadAs for an application that has just been read.
 func readAs(arrival *workspace.Application) string {
 	if arrival.IDIsLabel || !arrival.Origin.IsText {
 		return fileOf(arrival)

@@ -10,13 +10,14 @@ import (
 	"topolens/workspace"
 )
 
-// The merges go by the JSON of a record, so that no field that a record gains can be forgotten here.
+// Merges work on the JSON of a record, so that they include every new field automatically.
 type object = map[string]any
 
 // topicLists are the fields that merge as sets, so that two tabs can each add a topic.
 var topicLists = []string{"reads", "writes"}
 
-// Merge gives current what differs between before and after. It returns current itself if that is nothing new, and changes none of them.
+// Merge applies the difference between before and after to current.
+// It changes none of its arguments, and returns current itself if nothing changes.
 func Merge(before, after, current *workspace.Application) *workspace.Application {
 	was := fields(current)
 	next := (&merger{overwrites: true}).merge(fields(before), fields(after), was, "")
@@ -26,17 +27,17 @@ func Merge(before, after, current *workspace.Application) *workspace.Application
 	return recordOf(next)
 }
 
-// reconcile is Merge, except that a field stays as it is if current has changed it in another way. It names those fields.
+// reconcile is Merge, except that current wins a conflict. It also returns the names of the conflicting fields.
 func reconcile(before, after, current *workspace.Application) (merged *workspace.Application, kept []string) {
 	var m merger
 	merged = recordOf(m.merge(fields(before), fields(after), fields(current), ""))
 	if slices.Contains(m.conflicts, "id") {
-		merged.IDIsLabel = current.IDIsLabel // it is about the id that stays
+		merged.IDIsLabel = current.IDIsLabel // IDIsLabel must stay with its id
 	}
 	return merged, m.conflicts
 }
 
-// overwrittenFields names the fields that had a value before, and that have lost it or have another one after.
+// overwrittenFields names the fields whose value in before is removed or replaced in after.
 func overwrittenFields(before, after *workspace.Application) []string {
 	_, names := reconcile(&workspace.Application{}, before, after)
 	if len(without(before.Reads, after.Reads)) > 0 {
@@ -48,9 +49,9 @@ func overwrittenFields(before, after *workspace.Application) []string {
 	return names
 }
 
-// merger makes a three-way merge. A conflict is a field that both after and current have changed, each in its own way.
+// merger makes a three-way merge. A conflict is a field that after and current have both changed, to different values.
 type merger struct {
-	// overwrites says that after wins a conflict.
+	// overwrites is true if after wins a conflict.
 	overwrites bool
 	conflicts  []string
 }
@@ -87,7 +88,7 @@ func (m *merger) mergeField(before, after, current any, name string) any {
 	return current
 }
 
-// mergeSets takes from current the items that after has lost, and adds those that after has gained.
+// mergeSets removes from current the items that after has removed, and adds the items that after has added.
 func mergeSets(before, after, current any) any {
 	was, _ := before.([]any)
 	is, _ := after.([]any)

@@ -7,7 +7,7 @@ import (
 	"topolens/workspace"
 )
 
-// outline is a record with a fingerprint in place of each text: enough to tell later what has changed.
+// outline returns a record with a fingerprint instead of each description, which is enough to detect later changes.
 func outline(app *workspace.Application, uid string) *workspace.Application {
 	short := *app
 	short.UID = uid
@@ -18,14 +18,14 @@ func outline(app *workspace.Application, uid string) *workspace.Application {
 	return &short
 }
 
-// nextBasis is the basis of a copy that is brought up to the published map. It has no outlines yet.
+// nextBasis returns the basis for a copy that is up to date with the published map. The basis has no outlines yet.
 func (m *Map) nextBasis() workspace.Basis {
 	const mostSuperseded = 10
 	superseded := without(slices.Concat(m.basis.Superseded, []string{m.basis.CopyOf}), []string{"", m.publishedFingerprint})
 	return workspace.Basis{CopyOf: m.publishedFingerprint, Superseded: superseded[max(0, len(superseded)-mostSuperseded):]}
 }
 
-// wholeBasis fills in the outlines, which are not made until there is a copy to keep them in.
+// wholeBasis returns the basis with its outlines. The outlines are not made until the user has a copy that needs them.
 func (m *Map) wholeBasis() workspace.Basis {
 	basis := m.basis
 	if basis.Copied == nil && basis.CopyOf == m.publishedFingerprint {
@@ -36,7 +36,7 @@ func (m *Map) wholeBasis() workspace.Basis {
 	return basis
 }
 
-// rebase returns the change that it made, if any.
+// rebase sets the basis, and returns the change, if any.
 func (m *Map) rebase(basis workspace.Basis) []workspace.Change {
 	was := m.wholeBasis()
 	m.basis = basis
@@ -46,12 +46,12 @@ func (m *Map) rebase(basis workspace.Basis) []workspace.Change {
 	return []workspace.Change{{Basis: &was}}
 }
 
-// GoBack gives up the user's own copy for the published map.
+// GoBack replaces the user's own copy with the published map.
 func (m *Map) GoBack() []workspace.Change {
 	return append(m.replace(m.published), m.rebase(m.nextBasis())...)
 }
 
-// CatchUp makes in the user's own copy the changes that the publisher has made. Where both changed a field, the user's stays.
+// CatchUp applies the publisher's changes to the user's own copy. If both changed a field, the user's value is kept.
 func (m *Map) CatchUp() (result Added) {
 	basis := m.nextBasis()
 	earlier, withdrawn := pairWithOutlines(m.published, pointersTo(m.wholeBasis().Copied))
@@ -86,7 +86,7 @@ func (m *Map) CatchUp() (result Added) {
 	}
 	result.Changes = m.Apply(changes)
 
-	// One that is new to the copy may be one that the user has added too.
+	// The user may already have added an application that is newly published.
 	added := m.addAmong(fresh, filter(m.Applications, func(app *workspace.Application) bool { return unpaired[app.UID] != nil }))
 	for _, app := range fresh {
 		if uid, isPlaced := added.UIDOf[app]; isPlaced {
@@ -117,7 +117,7 @@ func (o *Outcome) reportOverwritten(changes []workspace.Change) {
 	}
 }
 
-// withPublishedChanges reconciles the outlines, and then gives the result the texts of the side that it follows.
+// withPublishedChanges reconciles the outlines, and then replaces the fingerprints with the descriptions of the side that won.
 func withPublishedChanges(was, is, published, mine *workspace.Application) (*workspace.Application, []string) {
 	short := outline(mine, mine.UID)
 	merged, kept := reconcile(was, is, short)
@@ -129,8 +129,8 @@ func withPublishedChanges(was, is, published, mine *workspace.Application) (*wor
 	return merged, kept
 }
 
-// pairWithOutlines finds the outline of each published application, and the outlines that are left over. It goes by the id and
-// the site where the UID fails, as the UID of a label changes with its text.
+// pairWithOutlines finds the outline of each published application, and the outlines that are left over.
+// If no UID matches, it uses the id and the site, because the UID of an application without a real id changes with its description.
 func pairWithOutlines(published, outlines []*workspace.Application) (
 	earlier map[*workspace.Application]*workspace.Application, withdrawn []*workspace.Application,
 ) {

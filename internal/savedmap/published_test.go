@@ -11,7 +11,7 @@ import (
 	"topolens/workspace"
 )
 
-// publish writes a map as the command line does, with labels and no UIDs. Each word is a label and its store.
+// publish writes a map as the command line does, with file names as ids and no UIDs. Each word is a file name and its store.
 func publish(t *testing.T, labels string, change func(first *workspace.Application)) string {
 	var apps []*workspace.Application
 	for word := range strings.FieldsSeq(labels) {
@@ -99,7 +99,7 @@ func TestACopyWithoutOutlinesIsToldWhatItLoses(t *testing.T) {
 	if got := catchUp(open(t, own, newer)); !strings.Contains(got, "has overwritten the field “settings.partitions.*”") {
 		t.Error(got)
 	}
-	// It gains them with any change that is made while its own version is still published.
+	// The copy gets its outlines with any change that is made while its version is still published.
 	own = saved(t, open(t, own, publish(t, "claims:v1 k:v1 old:v1", nil)))
 	if got := catchUp(open(t, own, newer)); got != "" {
 		t.Error(got)

@@ -1,5 +1,5 @@
-// Package savedmap keeps a map's applications: it gives each one identity, knows a new version when it arrives, and
-// makes every edit as changes that can be undone.
+// Package savedmap keeps a map's applications.
+// It gives each application a stable identity, recognises new versions, and records every edit as changes that can be undone.
 package savedmap
 
 import (
@@ -15,10 +15,10 @@ import (
 	"topolens/workspace"
 )
 
-// Map is the map that a browser shows: the one that the site publishes, until the user changes it, and then their own.
+// Map is the map that a browser shows: the published map until the user changes it, and then the user's own copy.
 type Map struct {
 	Applications []*workspace.Application
-	// PublishedError says why the published map cannot be read. It then counts as none.
+	// PublishedError says why the published map cannot be read. Map then behaves as if nothing were published.
 	PublishedError error
 
 	published            []*workspace.Application
@@ -28,8 +28,8 @@ type Map struct {
 
 // Open reads the browser's saved map and the published one. Either text may be blank.
 //
-// The published text may be stale, in a tab that was opened before the last publication. So Open never takes it for newer than
-// a saved map that the user has edited: only CatchUp and GoBack do.
+// The published text may be stale, in a tab that was opened before the last publication.
+// So Open never replaces a saved map that the user has edited. Only CatchUp and GoBack do that.
 func Open(saved, published string) (*Map, error) {
 	m := &Map{}
 	if published != "" {
@@ -57,7 +57,7 @@ func Open(saved, published string) (*Map, error) {
 	return m, nil
 }
 
-// followsPublished is true of a saved map that is an earlier publication with no edit, and was saved only for the sake of stale tabs.
+// followsPublished is true if the saved map is an unedited earlier publication, which was saved only to protect against stale tabs.
 func (m *Map) followsPublished() bool {
 	isNewPublication := len(m.published) > 0 && m.publishedFingerprint != m.basis.CopyOf &&
 		!slices.Contains(m.basis.Superseded, m.publishedFingerprint)
@@ -80,15 +80,15 @@ func (m *Map) isPublished() bool {
 	return len(m.Applications) == len(m.published) && fingerprintOf(m.Applications) == m.publishedFingerprint
 }
 
-// IsOwnCopy reports whether the user's map stands in place of a published one.
+// IsOwnCopy reports whether there is a published map, and the user's map differs from it.
 func (m *Map) IsOwnCopy() bool { return len(m.published) > 0 && !m.isPublished() }
 
-// IsBehind reports whether the user's own copy is of another publication than the one given to Open. That one is the newer only if
-// it has just been fetched.
+// IsBehind reports whether the user's own copy is based on a different publication than the one given to Open.
+// The given publication is certainly newer only if it has just been fetched.
 func (m *Map) IsBehind() bool { return m.basis.CopyOf != m.publishedFingerprint && m.IsOwnCopy() }
 
-// Saved is the text for the browser to keep. It is blank while the map is as published, unless the user has seen another publication.
-// A tab that still holds that one would take a blank text for it, and its next edit would roll the map back.
+// Saved returns the text for the browser to store. It is blank if the map equals the published map and the user has seen no other
+// publication. Otherwise a stale tab would read a blank text as its old publication, and its next edit would roll the map back.
 func (m *Map) Saved() (string, error) {
 	hasSeenNoOther := m.basis.CopyOf == m.publishedFingerprint && len(m.basis.Superseded) == 0
 	if hasSeenNoOther && m.isPublished() {
@@ -108,7 +108,7 @@ func (m *Map) Find(uid string) (*workspace.Application, error) {
 	return m.Applications[at], nil
 }
 
-// Save adds an application if before is nil, and else makes the changes from before to after.
+// Save adds an application if before is nil. Otherwise it applies the changes from before to after.
 func (m *Map) Save(before, after *workspace.Application) ([]workspace.Change, error) {
 	if before == nil {
 		after.UID = cmp.Or(after.UID, uuid.NewString())
@@ -118,7 +118,7 @@ func (m *Map) Save(before, after *workspace.Application) ([]workspace.Change, er
 	return m.Apply([]workspace.Change{{Before: before, After: after, At: last}}), nil
 }
 
-// CheckTitles refuses changes that gave an application the id and the site of another.
+// CheckTitles returns an error if a change gave an application the same id and site as another application.
 func (m *Map) CheckTitles(changes []workspace.Change) error {
 	for _, change := range changes {
 		app := change.After

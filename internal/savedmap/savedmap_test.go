@@ -26,7 +26,7 @@ type tester interface {
 	Fatal(...any)
 }
 
-// pipe is a description. Two with the same topics and another store are versions of one application.
+// pipe returns a description. Two descriptions with the same topics and different stores are versions of one application.
 func pipe(from, to, store string) string {
 	const text = "Sub-topology: 0\nSource: in (topics: [%s])\n--> p\n" +
 		"Processor: p (stores: [%s])\n--> out\n<-- in\nSink: out (topic: %s)\n<-- p\n"
@@ -35,7 +35,7 @@ func pipe(from, to, store string) string {
 
 func stating(id, text string) string { return describe.PrintStated(id, "") + text }
 
-// read takes names and texts in turn.
+// read takes alternating file names and texts.
 func read(t tester, files ...string) (all []*workspace.Application) {
 	t.Helper()
 	for file := range slices.Chunk(files, 2) {
@@ -102,7 +102,7 @@ func summary(apps []*workspace.Application) string {
 func TestAWorkspaceOpensOverAnEditedMap(t *testing.T) {
 	fresh := open(t, "", "")
 	drop(t, fresh, "claims.txt", pipe("a", "b", "v1"))
-	// The second was saved before applications had a UID.
+	// The second map was saved before applications had a UID.
 	for _, file := range []string{saved(t, fresh), fixture.Text(t, "testdata/map/browser-v1.json")} {
 		c := open(t, "", "")
 		drop(t, c, "workspace.json", file)

@@ -6,14 +6,14 @@ import (
 	"topolens/workspace"
 )
 
-// assignUIDs gives a UID to each application that has none, or another's. It follows from the record, so every tab
-// gives the same one, and so does the same file when it is opened again.
+// assignUIDs gives a UID to each application that has no UID or a duplicate UID.
+// The UID is derived from the record, so it is the same in every tab, and each time the same file is opened.
 func assignUIDs(apps []*workspace.Application) {
 	taken := make(map[string]bool, len(apps))
 	for _, app := range apps {
 		if app.UID == "" {
 			name := app.ID + "\n" + app.Site
-			if app.IDIsLabel { // unrelated files have one name
+			if app.IDIsLabel { // unrelated files can have the same name
 				name += "\n" + app.Text()
 			}
 			app.UID = fingerprint(name)

@@ -2,7 +2,7 @@ package savedmap
 
 import "topolens/workspace"
 
-// Undo takes changes back, and leaves alone whatever has been changed since. Undoing its own changes is a redo.
+// Undo reverses changes, and keeps anything that was changed later. To redo, pass its result to Undo.
 func (m *Map) Undo(changes []workspace.Change) (result Outcome) {
 	apps := byUID(m.Applications)
 	var reversed, rebased []workspace.Change

@@ -7,13 +7,13 @@ import (
 	"topolens/workspace"
 )
 
-// update lays a new record over a known one.
+// update returns the change that applies a new record to a known application.
 func update(known, arrival *workspace.Application) workspace.Change {
 	before := &workspace.Application{UID: known.UID}
 	after := *arrival
 	after.UID = known.UID
 	if arrival.IDIsLabel || arrival.Origin.IsText && !known.IDIsLabel {
-		// A file's name does not undo an id or a label, and a text does not undo an id that the user has given since.
+		// A file name never replaces an id, and a text never replaces an id that the user may have changed.
 		after.ID = ""
 		after.IDIsLabel = false
 	} else {
@@ -22,7 +22,7 @@ func update(known, arrival *workspace.Application) workspace.Change {
 	if known.ReadAs == "" && arrival.Origin.IsText {
 		after.ReadAs = readAs(arrival)
 	}
-	// A list of topics that the arrival has takes the place of the known one.
+	// If the arrival has a list of topics, that list replaces the known list.
 	if len(arrival.Reads) > 0 {
 		before.Reads = known.Reads
 	}
@@ -45,7 +45,7 @@ func update(known, arrival *workspace.Application) workspace.Change {
 	return workspace.Change{Before: before, After: &after}
 }
 
-// withReplaced puts each topology in place of its namesake, or else of the one that it is like, or else after them all.
+// withReplaced lets each part replace the known topology with the same name, or else a similar topology. Other parts are appended.
 func withReplaced(known, parts []workspace.Topology) []workspace.Topology {
 	all := slices.Clone(known)
 	candidates, seekers := pointersTo(all), pointersTo(parts)
@@ -63,7 +63,7 @@ func withReplaced(known, parts []workspace.Topology) []workspace.Topology {
 	return all
 }
 
-// nameKey has a blank name for an unnamed topology, and nothing for one that cannot be read.
+// nameKey returns a blank name for an unnamed topology, and nil for an unreadable topology.
 func nameKey(t *workspace.Topology) []string {
 	d, err := t.Description()
 	if err != nil {

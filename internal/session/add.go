@@ -9,21 +9,21 @@ import (
 	"topolens/internal/util/words"
 )
 
-// Drop is files that were dropped, pasted or picked at once.
+// Drop is a set of files that the user dropped, pasted or picked together.
 type Drop struct {
 	Files []*File `json:"files"`
-	// Box is "old" or "main" if they were dropped on one of the text boxes.
+	// Box is "old" or "main" if the files were dropped on one of the text boxes.
 	Box string `json:"box"`
-	// Old is the key of the old one, once the user has said which of two versions that is.
+	// Old is the key of the old version, after the user has said which of two versions is the old one.
 	Old string `json:"old"`
-	// IsArchive says that they came out of a zip.
+	// IsArchive is true if the files came from a zip.
 	IsArchive bool `json:"isArchive"`
 }
 
-// So many files at once are meant to stand by themselves, even if only their logs have a description.
+// A drop of at least this many files is treated as a complete set, even if only its logs contain a description.
 const wholeSet = 3
 
-// Add takes in files. It removes none, and only decides which description to show.
+// Add adds files to the session, and decides which description to show. It removes no file.
 func (s *Session) Add(drop Drop) (Outcome, error) {
 	if first := drop.Files[0]; len(drop.Files) == 1 && first.Error != "" && s.mode != Running && s.mode != Map {
 		return s.finish(s, Outcome{Message: first.Name + ": " + first.Error})
@@ -73,7 +73,7 @@ func (s *Session) Add(drop Drop) (Outcome, error) {
 	return s.finish(next, outcome)
 }
 
-// keyOf is the key under which a file was dropped. The session may have had the same file under another.
+// keyOf returns the key under which a file was dropped. The session may already have the same file under another key.
 func (d Drop) keyOf(held *File, s *Session) string {
 	at := slices.IndexFunc(d.Files, func(f *File) bool { return f.Key == held.Key || s.isSameFile(f, held) })
 	return d.Files[at].Key
@@ -83,7 +83,7 @@ func (s *Session) isProject(f *File) bool {
 	return s.content(f).kind() == input.Config || f.Error == "" && path.Base(f.Name) == "topolens.yaml"
 }
 
-// isAcceptances is true of the file that only check reads.
+// isAcceptances is true for topolens.accepted.yaml, which only the check command reads.
 func isAcceptances(f *File) bool { return path.Base(f.Name) == "topolens.accepted.yaml" }
 
 func split(files []*File, is func(*File) bool) (those, others []*File) {
@@ -112,11 +112,12 @@ func (s *Session) isSameFile(a, b *File) bool {
 	return a.Name == b.Name && a.Error == b.Error && s.content(a).isSameAs(s.content(b))
 }
 
-// withFiles also lists the files as the session has them. One that it has already counts once.
+// withFiles returns a copy of the session with the files added, and the session's record of each file.
+// A file that the session already has is not added again.
 func (s *Session) withFiles(files []*File) (next *Session, held []*File) {
 	next = s.copy()
 	for _, f := range files {
-		// One that was lost in a reload gives way to the file itself.
+		// The file replaces an earlier file of the same name whose text was lost in a reload.
 		isLost := func(other *File) bool { return other.Name == f.Name && errors.Is(s.content(other).unread, errNotKept) }
 		next.Files = slices.DeleteFunc(next.Files, isLost)
 		if at := slices.IndexFunc(next.Files, func(other *File) bool { return s.isSameFile(f, other) }); at >= 0 {
@@ -133,7 +134,7 @@ func (s *Session) withFiles(files []*File) (next *Session, held []*File) {
 	return next, held
 }
 
-// numbered gives a file a label that no other has.
+// numbered numbers a file if another file already has its label.
 func (s *Session) numbered(f File) *File {
 	for slices.ContainsFunc(s.Files, func(other *File) bool { return other.label() == f.label() }) {
 		f.Number = max(2, f.Number+1)
@@ -141,12 +142,12 @@ func (s *Session) numbered(f File) *File {
 	return &f
 }
 
-// isVersion is true of a file that can stand in one of Compare's boxes.
+// isVersion is true if the file can go in one of Compare's boxes.
 func (s *Session) isVersion(f *File) bool {
 	return !s.content(f).isOfRunning() || s.content(f).mayDescribe()
 }
 
-// isForMap is true of files that are about many applications.
+// isForMap is true if the files describe many applications, and so belong on the map.
 func (s *Session) isForMap(files []*File, isArchive bool) (bool, error) {
 	if s.mode == Running || s.mode == Map || len(files) == 0 {
 		return s.mode == Map, nil
@@ -170,7 +171,7 @@ func (s *Session) isForMap(files []*File, isArchive bool) (bool, error) {
 	return alone.isOfMany(), alone.checkCore()
 }
 
-// alone is a session of the files, beside those that give settings.
+// alone returns a session with only these files and the topolens.yaml files of s.
 func (s *Session) alone(files []*File) *Session {
 	projects, _ := split(s.Files, s.isProject)
 	return &Session{value: value{Files: slices.Concat(projects, files)}, mode: s.mode, texts: s.texts}
@@ -198,7 +199,7 @@ func (s *Session) withVersions(versions []*File, drop Drop, main *File) *Session
 	return next
 }
 
-// withAddedShown shows the description that the new files bring, and opens Running for files that tell of the running application.
+// withAddedShown shows the description in the added files, and opens Running if they are runtime files.
 func (s *Session) withAddedShown(added []*File, before *description) (*Session, error) {
 	if len(added) == 0 {
 		return s.stillShowing(before), nil
@@ -224,7 +225,7 @@ func (s *Session) withAddedShown(added []*File, before *description) (*Session, 
 	}
 	switch {
 	case brought == nil && len(added) == 1 && next.mode != Running && !s.content(added[0]).isOfRunning():
-		next.Main = added[0].Key // so that the answer says what is wrong with it
+		next.Main = added[0].Key // the answer then explains what is wrong with the file
 		next.Description = nil
 	case brought == nil, brought.isGuess && len(added) > 1:
 		next = next.stillShowing(before)

@@ -19,13 +19,13 @@ type Analyzed struct {
 	Drawing
 	Report      *report.Report        `json:"report"`
 	Assumptions []analyzer.Assumption `json:"assumptions"`
-	// Found are the descriptions in the same text, and Choice is the place of this one among them.
+	// Found lists the descriptions in the same text. Choice is the index of the shown description in Found.
 	Found   []Found `json:"found"`
 	Choice  int     `json:"choice"`
 	Remarks Remarks `json:"remarks"`
-	// HasFailure says that the text is a log that may have one.
+	// HasFailure is true if the text is a log that may contain a failure.
 	HasFailure bool `json:"hasFailure"`
-	// IsPreview says that the report ends at its meaning, and that the picture may lack what is out of sight.
+	// IsPreview is true if the report has only its headline figures, and the picture may omit shapes that are outside the window.
 	IsPreview bool `json:"isPreview"`
 }
 
@@ -37,10 +37,10 @@ type Found struct {
 	Complete bool   `json:"complete"`
 }
 
-// mostAtOnce is the most nodes of which a preview would not be quicker than the whole answer.
+// mostAtOnce is the node count up to which the full answer is as fast as a preview.
 const mostAtOnce = 100
 
-// reports has one for each topology of the application on show. at is that of the description on show.
+// reports returns a report for each topology of the shown application. at is the index of the shown description's report.
 func (s *Session) reports() (reports []*report.Report, at int, err error) {
 	reports, err = s.known.reports.get(func() ([]*report.Report, error) {
 		resolved, err := s.resolved()
@@ -58,7 +58,7 @@ func (s *Session) reports() (reports []*report.Report, at int, err error) {
 	return reports, max(0, slices.IndexFunc(reports, isShown)), nil
 }
 
-// Analyze says what the description on show costs, and draws it.
+// Analyze reports what the shown description costs, and draws the description.
 func (s *Session) Analyze(frame Frame) (answer Analyzed, err error) {
 	reports, at, err := s.reports()
 	if err != nil {
@@ -82,9 +82,10 @@ func (s *Session) Analyze(frame Frame) (answer Analyzed, err error) {
 	return answer, err
 }
 
-// foundIn names each description as the text does, as an id that the user has typed is that of only one.
+// foundIn lists the descriptions in a file, with the names that the text gives them.
+// It ignores an id that the user has typed, because that id applies to only one description.
 func (s *Session) foundIn(f *File) (all []Found) {
-	descriptions, _ := s.descriptionsIn(f) // one of them is on show
+	descriptions, _ := s.descriptionsIn(f) // cannot fail: the shown description is in this file
 	for _, d := range descriptions {
 		read, _ := d.app.Topologies[d.inApp].Description() // read already
 		name := cmp.Or(d.app.Options().ApplicationID, "Topology") + " " + strconv.Itoa(d.inFile+1)
@@ -97,11 +98,11 @@ func (s *Session) foundIn(f *File) (all []Found) {
 	return all
 }
 
-// Place is a part by its key, or else a place in the main text.
+// Place identifies a shape by its key, or else by a position in the main text.
 type Place struct {
 	Key  topology.Key `json:"key"`
 	Line int          `json:"line"`
-	// Before is the text that stands before the place on that line.
+	// Before is the text before the position on that line.
 	Before string `json:"before"`
 }
 
@@ -112,16 +113,16 @@ func (p Place) in(a *analyzer.Analysis) topology.Key {
 	return a.Locate(p.Line, p.Before)
 }
 
-// Part describes one, if there is one.
+// Part describes a node, topic or store. It is empty if the Place matches nothing.
 type Part struct {
 	Details *analyzer.Details `json:"details,omitempty"`
-	// Owner is the application of a map that it belongs to.
+	// Owner is the application on the map that the shape belongs to.
 	Owner topology.Key `json:"owner,omitempty"`
-	// IsOld says that only the old version of a comparison has it, so that its line is in that text.
+	// IsOld is true if only the old version of a comparison has the shape. Its line number then refers to the old text.
 	IsOld bool `json:"isOld,omitempty"`
 }
 
-// AnalyzePart describes a part of the description on show.
+// AnalyzePart describes a node, topic or store of the shown description.
 func (s *Session) AnalyzePart(place Place) (Part, error) {
 	reports, at, err := s.reports()
 	if err != nil {
@@ -134,11 +135,11 @@ func (s *Session) AnalyzePart(place Place) (Part, error) {
 // Remarks say which of the user's settings were ignored, and why.
 type Remarks struct {
 	SettingsError string `json:"settingsError,omitempty"`
-	// IDError says why Kafka would refuse the application id.
+	// IDError says why Kafka would reject the application id.
 	IDError string `json:"idError,omitempty"`
 }
 
-// remarks takes the analyses, as some faults show only once the settings have met the topologies.
+// remarks needs the analyses, because some errors appear only when the settings are applied to the topologies.
 func (s *Session) remarks(analyses ...*analyzer.Analysis) (remarks Remarks) {
 	form := s.settings().Form
 	if err := cmp.Or(analyzer.CheckApplicationID(strings.TrimSpace(form[idField])), analyzer.CheckApplicationIDs(analyses)); err != nil {

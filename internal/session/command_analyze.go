@@ -16,7 +16,7 @@ import (
 	"topolens/workspace"
 )
 
-// AnalyzeRequest is a call of analyze.
+// AnalyzeRequest has the arguments of the analyze command.
 type AnalyzeRequest struct {
 	Files []string
 	// Format is text, json, markdown or sarif. FailOn is a severity, or off.
@@ -71,7 +71,7 @@ func formatReports(reports []*report.Report, as string) (string, error) {
 	return format.Text(reports), nil
 }
 
-// failOn takes findings that have the worst first.
+// failOn returns an ErrFails error if a finding is at or above the level. The findings must be sorted worst first.
 func failOn(level, subject string, findings []finding.Finding) error {
 	if len(findings) == 0 || !findings[0].Severity.AtLeast(finding.Severity(level)) {
 		return nil
@@ -83,7 +83,7 @@ func failOn(level, subject string, findings []finding.Finding) error {
 type analyzedFiles struct {
 	reports  []*report.Report
 	resolved map[*workspace.Application]*Resolved
-	// joined is set if there are files about the cluster, and just one application.
+	// joined is set if there are runtime files and exactly one application.
 	joined *running.Joined
 }
 
@@ -129,7 +129,7 @@ func (c *CommandLine) reportOn(paths []string) (analyzed analyzedFiles, unusable
 	return analyzed, unusable
 }
 
-// add takes the applications of one file together, as their reports are numbered.
+// add reports on all applications of one file together, because their reports are numbered within the file.
 func (a *analyzedFiles) add(r *Resolver, inFile []appWithEntry) {
 	records := make([]*workspace.Application, len(inFile))
 	for i, app := range inFile {
@@ -137,17 +137,17 @@ func (a *analyzedFiles) add(r *Resolver, inFile []appWithEntry) {
 		records[i] = resolved.record()
 		a.resolved[records[i]] = resolved
 	}
-	reports, _ := report.On(records, analyzer.Options{}) // faultsOf names what cannot be read
+	reports, _ := report.On(records, analyzer.Options{}) // faultsOf reports unreadable descriptions
 	a.reports = append(a.reports, reports...)
 }
 
-// warnOfUnlisted is for a listing of topics that serves some of the files and not others.
+// warnOfUnlisted warns if the topic list matches some of the files but not others.
 func (c *CommandLine) warnOfUnlisted(reports []*report.Report, joined *running.Joined) {
 	if len(reports) < 2 || joined == nil || len(joined.Options(analyzer.Options{}).Cluster) == 0 {
 		return
 	}
 	if analyzer.CheckListing(report.Analyses(reports)) != nil {
-		return // it serves none of them, which has been said
+		return // the topic list matches no file, and warnOfSettings has already reported that
 	}
 	for _, r := range reports {
 		if err := analyzer.CheckListing([]*analyzer.Analysis{r.Analysis}); err != nil {

@@ -15,7 +15,7 @@ import (
 	"topolens/workspace"
 )
 
-// DiffRequest is a call of diff.
+// DiffRequest has the arguments of the diff command.
 type DiffRequest struct {
 	Old, New string
 	// Format is text, json, markdown, sarif or svg.
@@ -36,7 +36,7 @@ func (c *CommandLine) Diff(request DiffRequest) (string, error) {
 		return "", err
 	}
 	if updated.entry != nil {
-		r.addNeighbour(updated.entry.Project) // it has the readers that the new version will meet
+		r.addNeighbour(updated.entry.Project) // this project lists the readers of the new version's outputs
 	}
 	before := r.withoutRecordings().resolveAs(old)
 	after := r.withoutRecordings().resolveAs(updated)
@@ -67,7 +67,7 @@ type policy struct {
 	mustRoll bool
 }
 
-// policyOf takes the first of the versions that topolens.yaml has. The user's level wins, unless it is blank.
+// policyOf returns the policy of the first version that topolens.yaml lists. A level that is not blank overrides the file's level.
 func (r *Resolver) policyOf(level string, versions ...*workspace.Application) policy {
 	for _, version := range versions {
 		if entries := r.called(version.Title()); len(entries) == 1 && !version.IDIsLabel {
@@ -84,7 +84,7 @@ func (e Entry) policy(level string) policy {
 	}
 }
 
-// whyItFails is blank for a change that passes.
+// whyItFails returns why the change fails the policy, or "" if the change passes.
 func (p policy) whyItFails(result *compare.Result) string {
 	switch {
 	case result.Verdict == compare.Breaking && result.Verdict.AtLeast(p.level):

@@ -10,7 +10,7 @@ import (
 	"topolens/system"
 )
 
-// DrawRequest is a call of draw.
+// DrawRequest has the arguments of the draw command.
 type DrawRequest struct {
 	Files []string
 	// Format is svg, png, dot or mermaid.
@@ -19,9 +19,9 @@ type DrawRequest struct {
 	View, Direction, GroupBy      string
 	CollapseMerges, HideStateless bool
 	Filter                        MapFilter
-	// Around is a topic or an application, to draw only its neighbourhood.
+	// Around names a topic or an application. If it is set, only the neighbours of that topic or application are drawn.
 	Around string
-	// PaintPNG comes from the shell, as its fonts must stay out of the page's download.
+	// PaintPNG is supplied by the command line, so that its fonts are not part of the page's download.
 	PaintPNG func(*render.Scene, render.Theme) ([]byte, error)
 }
 
@@ -74,7 +74,7 @@ func (r DrawRequest) draw(diagram *render.Diagram, frame Frame) (Drawing, error)
 	return Drawing{Body: Body{string(data)}}, err
 }
 
-// frameOfFile is for a picture that no window gives a size.
+// frameOfFile returns the frame for a picture that is written to a file, where no window gives the size.
 func frameOfFile(as string) Frame {
 	return Frame{Format: as, Width: render.DefaultWindow.W, Height: render.DefaultWindow.H}
 }

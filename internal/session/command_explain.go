@@ -9,9 +9,9 @@ import (
 	"topolens/internal/format"
 )
 
-// ExplainRequest is a call of explain.
+// ExplainRequest has the arguments of the explain command.
 type ExplainRequest struct {
-	// Rule is nil for a list of them all.
+	// Rule is nil to list all rules.
 	Rule *string
 }
 

@@ -15,12 +15,12 @@ import (
 	"topolens/workspace"
 )
 
-// ExportRequest is a call of export.
+// ExportRequest has the arguments of the export command.
 type ExportRequest struct {
 	Files []string
 	// Format is json, edn, zip or workspace.
 	Format string
-	// Set has values for every application, by the names of its fields.
+	// Set maps field names to the values that every application gets.
 	Set map[string]string
 }
 
@@ -51,14 +51,14 @@ func (c *CommandLine) Export(request ExportRequest) ([]report.File, error) {
 	return files, unusable
 }
 
-// setDetails gives the id only to a text, and to an application that has none.
+// setDetails sets the fields. It sets the id only if the application was read from a text, or has no id.
 func setDetails(app *workspace.Application, id string, details map[string]string) {
 	if id != "" && (app.Origin.IsText || app.IDIsLabel) {
 		app.ID = id
 		app.IDIsLabel = false
 	}
 	if site, isSet := details["site"]; isSet && site != app.Site {
-		app.UID = "" // on another site it is another application
+		app.UID = "" // the same id on another site is another application
 	}
 	for field, value := range details {
 		*detailsOf(app)[field] = value

@@ -11,14 +11,14 @@ import (
 	"topolens/internal/analysis/running"
 )
 
-// FigureFlag is the flag of inspect for one price or guess.
+// FigureFlag is the inspect flag for one price or estimate.
 type FigureFlag struct {
 	Name, Usage string
 
 	isForInputs bool
 }
 
-// FigureFlags lists them all.
+// FigureFlags returns a flag for each price and estimate.
 func FigureFlags() (flags []FigureFlag) {
 	for _, figure := range running.Assumable {
 		flag := FigureFlag{Name: figure.Name, isForInputs: figure.Name == running.Records || figure.Name == running.RecordSize}

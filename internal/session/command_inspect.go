@@ -14,12 +14,12 @@ import (
 	"topolens/internal/input/recording"
 )
 
-// InspectRequest is a call of inspect.
+// InspectRequest has the arguments of the inspect command.
 type InspectRequest struct {
 	Files []string
 	// Format is text, json or markdown. FailOn is a severity, or off.
 	Format, FailOn string
-	// WithMessages quotes the messages of exceptions, which may hold secrets and the data of records.
+	// WithMessages includes the messages of exceptions, which may contain secrets and record data.
 	WithMessages bool
 }
 
@@ -43,7 +43,7 @@ func (c *CommandLine) Inspect(request InspectRequest) (string, error) {
 	}
 	unusable = errors.Join(unusable, faultOfDescription(inspection))
 	if inspection.Application != nil {
-		c.warnOfSettings(inspection.Analyses, nil) // the answer itself says if a listing does not fit
+		c.warnOfSettings(inspection.Analyses, nil) // the answer already reports a topic list that does not match
 	}
 	c.warnOfUnusedFigures(inspection)
 	text, err := formatInspection(inspection, request.Format)
@@ -53,8 +53,8 @@ func (c *CommandLine) Inspect(request InspectRequest) (string, error) {
 	return text, cmp.Or(unusable, failOn(request.FailOn, "the application", inspection.Findings))
 }
 
-// openProjectsAmongRecordings reads each such topolens.yaml from the disk, where its descriptions are.
-// One in a zip is not on the disk, and stays a recording.
+// openProjectsAmongRecordings opens each topolens.yaml among the recordings from the disk, so that its descriptions can be read.
+// A topolens.yaml in a zip cannot be opened that way, and stays a recording.
 func (c *CommandLine) openProjectsAmongRecordings(e *Evidence) {
 	var others []*recording.Recording
 	for _, r := range e.Recordings {

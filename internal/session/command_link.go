@@ -12,11 +12,11 @@ import (
 	"topolens/workspace"
 )
 
-// LinkRequest is a call of link.
+// LinkRequest has the arguments of the link command.
 type LinkRequest struct {
-	// Files has the old and the new version, or one version, or nothing for the application of topolens.yaml.
+	// Files has the old and the new version, or one version. If it is empty, the application in topolens.yaml is used.
 	Files []string
-	// Page is the address that the user gave. DefaultPage is for when topolens.yaml has none either.
+	// Page is the address that the user gave. DefaultPage is used if neither the user nor topolens.yaml gives an address.
 	Page, DefaultPage string
 }
 
@@ -26,7 +26,7 @@ func (c *CommandLine) Link(request LinkRequest) (string, error) {
 	if err := errors.Join(err, c.Stated.Check()); err != nil {
 		return "", err
 	}
-	project, _ := c.project() // the resolver has it
+	project, _ := c.project() // cannot fail: the resolver has already opened the project
 	paths := request.Files
 	if len(paths) == 0 {
 		paths = []string{project.Path}
@@ -41,7 +41,7 @@ func (c *CommandLine) Link(request LinkRequest) (string, error) {
 		read[i] = version
 		resolved := r.resolveAs(version)
 		versions[i] = resolved.record()
-		versions[i].Provision = resolved.Application.Provision // link has no flag for these, and a plain text needs none in its link
+		versions[i].Provision = resolved.Application.Provision // link has no provisioning flags, so a plain text gets no such settings
 	}
 	l := linkTo(versions)
 	l.Readers = r.readersOfChange(read)
@@ -52,14 +52,14 @@ func (c *CommandLine) Link(request LinkRequest) (string, error) {
 	return address + "\n", faultsOf([]argument{{name: strings.Join(paths, " or "), apps: versions}})
 }
 
-// readersOfChange keeps the page's verdict from being milder than that of diff.
+// readersOfChange returns the readers that the verdict depends on. Without them the page could give a milder verdict than diff.
 func (r *Resolver) readersOfChange(versions []appWithEntry) []*workspace.Application {
 	if len(versions) < 2 {
 		return nil
 	}
 	comparison, err := r.compareAs(versions[0], versions[1])
 	if err != nil {
-		return nil // the page will say what is wrong
+		return nil // the page reports the error
 	}
 	return gate.ReadersIn(comparison.Changes)
 }
@@ -68,7 +68,7 @@ func linkTo(versions []*workspace.Application) link.Link {
 	if len(versions) == 1 {
 		return link.Of(versions[0])
 	}
-	// As in diff, a text that says nothing of itself is a version of the other.
+	// As in diff, a text with no application id is treated as a version of the other application.
 	for i, app := range versions {
 		if other := versions[1-i]; app.Origin.IsText && app.IDIsLabel && !other.IDIsLabel {
 			app.ID = other.ID

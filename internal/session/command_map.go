@@ -19,14 +19,14 @@ import (
 
 // This file gathers the map that topics, draw and export work on.
 
-// readMap has each application in the files once. There is an error if there is none.
+// readMap returns each application in the files once. It returns an error if there is no application.
 func (c *CommandLine) readMap(paths []string) (apps []*workspace.Application, unusable error) {
 	r, err := c.resolver(nil)
 	if err != nil {
 		return nil, err
 	}
 	args := c.read(paths, "stdin")
-	// An entry of topolens.yaml has no text here, and needs none: the file lists each application once.
+	// Entries of topolens.yaml get no text here. They need none, because topolens.yaml lists each application once.
 	texts := map[*workspace.Application]string{}
 	for _, arg := range args {
 		for _, read := range r.withEntries(arg) {
@@ -47,15 +47,15 @@ func (c *CommandLine) readMap(paths []string) (apps []*workspace.Application, un
 	return apps, unusable
 }
 
-// warnOfVersions stands in for the page's question whether a description is a new version of another.
-// The map keeps both, as a guess must not drop an application.
+// warnOfVersions warns where the page would ask whether a description is a new version of another.
+// The map keeps both, because a guess must not remove an application.
 func (c *CommandLine) warnOfVersions(apps []*workspace.Application) {
 	const mostWarnings = 10
 	isNamedAfterFile := func(app *workspace.Application) bool { return app.IDIsLabel && app.Origin.IsText }
 	if len(apps) < 2 || !slices.ContainsFunc(apps, isNamedAfterFile) {
 		return
 	}
-	// An id that two applications state is a finding of the map.
+	// The map already reports a finding if two applications have the same id.
 	questions := slices.DeleteFunc(new(savedmap.Map).Add(apps).Questions, func(q savedmap.Question) bool { return !q.Arrival.IDIsLabel })
 	for _, q := range questions[:min(len(questions), mostWarnings)] {
 		var choices []string
@@ -75,12 +75,12 @@ func nameWithFile(app *workspace.Application) string {
 	return words.Quote(app.Title()) + " (" + app.Origin.File + ")"
 }
 
-// MapFilter picks applications. A blank field lets all of them pass.
+// MapFilter selects applications. A blank field matches every application.
 type MapFilter struct {
 	Domain, Subdomain, Site string
 }
 
-// on fails if no application of the map passes.
+// on converts the filter. It fails if no application of the map matches.
 func (f MapFilter) on(m *system.Map) (system.Filter, error) {
 	filter := system.Filter{Domain: f.Domain, Subdomain: f.Subdomain, Site: f.Site}
 	if len(m.Filtered(filter)) == 0 {

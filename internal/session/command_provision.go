@@ -10,7 +10,7 @@ import (
 	"topolens/report"
 )
 
-// ProvisionRequest is a call of provision.
+// ProvisionRequest has the arguments of the provision command.
 type ProvisionRequest struct {
 	// Files has one path at most.
 	Files []string

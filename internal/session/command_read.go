@@ -19,17 +19,17 @@ import (
 
 // This file reads the paths that a command was given.
 
-// argument is what one file holds, or one entry of topolens.yaml.
+// argument is the content of one file, or one entry of topolens.yaml.
 type argument struct {
 	name, text string
 	apps       []*workspace.Application
-	// entry is set if it is one of topolens.yaml.
+	// entry is set if the argument is an entry of topolens.yaml.
 	entry *Entry
 	err   error
 }
 
-// read takes files of any kind. No path, and the path of a topolens.yaml, stand for its applications.
-// stdinLabel is what an application on standard input is called.
+// read reads files of any kind. With no path, or with the path of a topolens.yaml, it reads the applications that topolens.yaml
+// lists. stdinLabel is the name for an application on standard input.
 func (c *CommandLine) read(paths []string, stdinLabel string) (all []argument) {
 	if len(paths) == 0 {
 		return c.readEntries(c.project())
@@ -46,7 +46,7 @@ func (c *CommandLine) read(paths []string, stdinLabel string) (all []argument) {
 			}
 			file.Label = cmp.Or(file.Label, stdinLabel)
 			read := readArgument(file)
-			// Its kind is asked only once it has failed, which spares a large log a second scan.
+			// Check the file's kind only after reading has failed, so that a large log is not scanned twice.
 			if read.err != nil && file.Err == nil && file.Name == path && input.KindOf(file.Text) == input.Config {
 				all = append(all, c.readEntries(c.Disk.OpenProject(path))...)
 			} else {
@@ -68,7 +68,7 @@ func readArgument(file DiskFile) argument {
 	return argument{name: file.Name, text: file.Text, apps: apps}
 }
 
-// readEntries takes the result of opening a project.
+// readEntries reads the chosen applications of a project. Its parameters are the results of opening the project.
 func (c *CommandLine) readEntries(p *Project, err error) (all []argument) {
 	var entries []*config.Application
 	if err == nil {
@@ -87,7 +87,7 @@ func (c *CommandLine) readEntries(p *Project, err error) (all []argument) {
 	return all
 }
 
-// Chosen are the applications that --app-id names, or all of them if it is blank.
+// Chosen returns the applications that --app-id names, or all applications if id is blank.
 func (p *Project) Chosen(id string) ([]*config.Application, error) {
 	switch called := p.Called(id); {
 	case len(p.Applications) == 0:
@@ -101,8 +101,8 @@ func (p *Project) Chosen(id string) ([]*config.Application, error) {
 	}
 }
 
-// withEntries has each application once for every entry that lists its file, as one description may run on several sites.
-// An id that several entries have gives none of them, as it does not tell the site.
+// withEntries returns each application once for every entry that lists its file, because one description may run on several sites.
+// If only the id matches, and several entries have that id, the site is unknown and no entry is used.
 func (r *Resolver) withEntries(arg argument) (all []appWithEntry) {
 	for _, app := range arg.apps {
 		if arg.entry != nil {
@@ -122,7 +122,7 @@ func (r *Resolver) withEntries(arg argument) (all []appWithEntry) {
 	return all
 }
 
-// faultsOf has an error for each unusable file, and for each problem in a description.
+// faultsOf returns an error for each unusable file, and for each problem in a description.
 func faultsOf(args []argument) error {
 	var faults []error
 	for _, arg := range args {
@@ -148,7 +148,7 @@ func problemsIn(file string, problems []describe.Problem) error {
 	return errors.Join(faults...)
 }
 
-// readVersion reads a path that must stand for one application.
+// readVersion reads a path that must contain exactly one application.
 func (c *CommandLine) readVersion(r *Resolver, path string) (appWithEntry, error) {
 	args := c.read([]string{path}, "")
 	switch {
@@ -174,7 +174,7 @@ func (c *CommandLine) readVersion(r *Resolver, path string) (appWithEntry, error
 	return versions[0], nil
 }
 
-// readRecordings passes over what else lies in a folder or a zip, with a warning.
+// readRecordings reads runtime files. It skips unrecognised files in a folder or a zip, with a warning.
 func (c *CommandLine) readRecordings(paths []string) (all []*recording.Recording, unusable error) {
 	var files []DiskFile
 	for _, path := range paths {

@@ -8,13 +8,13 @@ import (
 	"topolens/system"
 )
 
-// TopicsRequest is a call of topics.
+// TopicsRequest has the arguments of the topics command.
 type TopicsRequest struct {
 	Files []string
 	// Format is text, json or csv.
 	Format string
 	Filter MapFilter
-	// Match is a text that a topic's name must hold. Around is a topic or an application that it must be connected with.
+	// Match is text that a topic's name must contain. Around names a topic or an application that the topic must be connected to.
 	Match, Around string
 }
 
@@ -39,7 +39,7 @@ func (c *CommandLine) Topics(request TopicsRequest) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if request.Format == "csv" { // a table has no place for the findings
+	if request.Format == "csv" { // CSV has no place for the findings
 		for _, f := range table.Findings {
 			c.Tell(string(f.Severity) + ": " + f.Message)
 		}

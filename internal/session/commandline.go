@@ -16,33 +16,33 @@ import (
 	"topolens/internal/input/recording"
 )
 
-// CommandLine is one call of the command line. It has a method for each command that works on files.
+// CommandLine is one run of the command line. It has a method for each command that works on files.
 //
-// A method may give an answer as well as an error: one bad file does not hide what the others say.
+// A method may return both an answer and an error, so that one bad file does not hide the results for the other files.
 type CommandLine struct {
 	Disk Disk
-	// ProjectPath is that of the topolens.yaml in force, or blank for none.
+	// ProjectPath is the path of the topolens.yaml in use, or blank if there is none.
 	ProjectPath string
 	Stated      Stated
 	// Cluster has the paths that were given with --cluster.
 	Cluster []string
-	// Tell writes a line beside the answer, such as a warning.
+	// Tell prints a line that is not part of the answer, such as a warning.
 	Tell func(line string)
 
 	knownProject lazy[*Project]
 }
 
-// Disk is the command line's way to the user's files, as this package opens none.
+// Disk gives access to the user's files. This package never opens a file itself.
 type Disk interface {
 	// Read opens a file, or each file of a folder or a zip. The path "-" is standard input.
 	Read(path string) []DiskFile
 	// OpenProject reads a topolens.yaml.
 	OpenProject(path string) (*Project, error)
-	// ProjectIn is the path of a folder's topolens.yaml. It is blank for any other folder, and for a file.
+	// ProjectIn returns the path of a folder's topolens.yaml. It returns "" for a folder without one, and for a file.
 	ProjectIn(path string) string
-	// OtherProjects lists the paths of the other topolens.yaml files in the repository of that one.
+	// OtherProjects lists the other topolens.yaml files in the same repository as path.
 	OtherProjects(path string) []string
-	// PathInRepository is a file's path as code scanning wants it.
+	// PathInRepository returns a file's path in the form that code scanning needs.
 	PathInRepository(path string) string
 }
 
@@ -51,26 +51,26 @@ type DiskFile struct {
 	input.File
 	// Err says why there is no text, and names the file.
 	Err error
-	// IsProject marks a topolens.yaml in a folder or a zip, which most commands pass over.
+	// IsProject marks a topolens.yaml in a folder or a zip. Most commands skip such a file.
 	IsProject bool
 }
 
-// ErrFails marks the error for input that is fine, and fails the check.
+// ErrFails marks an error for input that is valid but fails the check.
 var ErrFails = errors.New("fails the check")
 
 func (c *CommandLine) warn(warning any) { c.Tell(fmt.Sprint("warning: ", warning)) }
 
-// appID is what --app-id says, with the site if it has one.
+// appID returns the value of --app-id, including the site if one was given.
 func (c *CommandLine) appID() string { return cmp.Or(c.Stated.Entry, c.Stated.ApplicationID) }
 
-// project is the topolens.yaml in force. It has no application if there is no such file.
+// project returns the topolens.yaml in use. If there is no such file, the project has no applications.
 func (c *CommandLine) project() (*Project, error) {
 	return c.knownProject.get(func() (p *Project, err error) {
 		p = &Project{File: &config.File{}, Path: config.Name}
 		if c.ProjectPath != "" {
 			p, err = c.Disk.OpenProject(c.ProjectPath)
 		}
-		// An id with a site names an entry, and is no id that Kafka would take.
+		// ID@SITE is valid only as the name of an entry. Kafka would reject it as an application id.
 		if err == nil && c.Stated.Entry != "" && len(p.Called(c.Stated.Entry)) == 0 {
 			err = analyzer.CheckApplicationID(c.Stated.Entry)
 		}
@@ -78,7 +78,7 @@ func (c *CommandLine) project() (*Project, error) {
 	})
 }
 
-// resolver has the flags, the topolens.yaml in force, and the recordings.
+// resolver returns a Resolver for the flags, the topolens.yaml in use and the recordings.
 func (c *CommandLine) resolver(recordings []*recording.Recording) (*Resolver, error) {
 	own, err := c.project()
 	if err != nil {
@@ -105,7 +105,7 @@ func (c *CommandLine) otherProjects() (others []*Project) {
 	return others
 }
 
-// addNeighbour is for a topolens.yaml that was given as a file. It may be the one in force.
+// addNeighbour adds a topolens.yaml that was given as a file, unless the evidence already has that file.
 func (e *Evidence) addNeighbour(p *Project) {
 	if !slices.ContainsFunc(e.Projects, p.isSameFileAs) {
 		neighbour := *p
@@ -114,7 +114,7 @@ func (e *Evidence) addNeighbour(p *Project) {
 	}
 }
 
-// resolverWithCluster checks the flags, and reads the files about the cluster.
+// resolverWithCluster checks the flags, and returns a resolver that includes the --cluster files.
 func (c *CommandLine) resolverWithCluster() (*Resolver, error) {
 	if err := c.Stated.Check(); err != nil {
 		return nil, err
@@ -132,7 +132,7 @@ func (c *CommandLine) resolverWithCluster() (*Resolver, error) {
 
 func (c *CommandLine) clusterPaths() string { return strings.Join(c.Cluster, ", ") }
 
-// tellDoubts takes the result of a join with the files about the cluster, which is nil if there are none.
+// tellDoubts prints the doubts of a join with the --cluster files as warnings. joined is nil if there are no such files.
 func (c *CommandLine) tellDoubts(joined *running.Joined, err error) error {
 	if joined != nil {
 		for _, doubt := range joined.Doubts() {
@@ -142,7 +142,7 @@ func (c *CommandLine) tellDoubts(joined *running.Joined, err error) error {
 	return withIDFlag(err)
 }
 
-// withIDFlag names the flag that settles which application the recordings are about.
+// withIDFlag adds --app-id to the error if the recordings could belong to several applications.
 func withIDFlag(err error) error {
 	if _, isAmbiguous := errors.AsType[running.Ambiguous](err); isAmbiguous {
 		return fmt.Errorf("%w (--app-id)", err)
@@ -150,7 +150,7 @@ func withIDFlag(err error) error {
 	return err
 }
 
-// warnOfSettings tells of the faults that show only once the settings have met the topologies.
+// warnOfSettings warns about errors that appear only when the settings are applied to the topologies.
 func (c *CommandLine) warnOfSettings(analyses []*analyzer.Analysis, cluster []*recording.Recording) {
 	if err := analyzer.CheckApplicationIDs(analyses); err != nil {
 		c.warn(err)

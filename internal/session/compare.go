@@ -20,18 +20,18 @@ import (
 	"topolens/workspace"
 )
 
-// Compare judges a change by the same rules as check. The recordings are taken to be of the old version.
-// Whoever the other files or topolens.yaml show to read an output that is dropped makes the change breaking.
+// Compare judges a change by the same rules as check. The recordings are assumed to come from the old version.
+// Removing an output is breaking if the other files or topolens.yaml show a reader of that output.
 func (r *Resolver) Compare(old, updated *workspace.Application) (*report.Comparison, error) {
 	return r.compareAs(r.withEntry(old), r.withEntry(updated))
 }
 
-// compareAs is for a caller that knows which entries of topolens.yaml are meant.
+// compareAs is Compare for a caller that already knows the entries of topolens.yaml.
 func (r *Resolver) compareAs(old, updated appWithEntry) (*report.Comparison, error) {
 	before := r.withoutRecordings().resolveAs(old)
 	after := r.withoutRecordings().resolveAs(updated)
 	options, joined := r.optionsForBoth(before, after)
-	// A text that has no entry has not changed the other version's settings. It only says nothing of them.
+	// A text without an entry has no settings of its own. It inherits the other version's settings, so they do not appear as changed.
 	if old.entry == nil && old.app.Origin.IsText {
 		before.Application.Settings = before.Application.Settings.Over(after.Application.Settings)
 	}
@@ -49,10 +49,10 @@ func (r *Resolver) compareAs(old, updated appWithEntry) (*report.Comparison, err
 	return &report.Comparison{Result: result, Old: before.Application.Origin, New: after.Application.Origin}, nil
 }
 
-// optionsForBoth leaves out what either version states for itself, as the two may differ in just that.
+// optionsForBoth returns the options that both versions share. It omits each version's own settings, because those may be the change.
 func (r *Resolver) optionsForBoth(old, updated *Resolved) (analyzer.Options, *running.Joined) {
 	given := r.Stated.Options
-	joined, _ := r.Joined(old) // Running says what is wrong
+	joined, _ := r.Joined(old) // Running reports the error
 	if joined == nil {
 		return given, nil
 	}
@@ -63,7 +63,7 @@ func (r *Resolver) optionsForBoth(old, updated *Resolved) (analyzer.Options, *ru
 	return options, joined
 }
 
-// neighbours are the applications of the projects, and those in the files that are surely no version of these.
+// neighbours returns the applications of the projects, and the applications in the files that are certainly not one of the versions.
 func (r *Resolver) neighbours(versions ...*workspace.Application) []*workspace.Application {
 	all := slices.Clone(r.Stated.Readers)
 	for _, p := range r.allProjects() {
@@ -85,8 +85,8 @@ func (r *Resolver) neighbours(versions ...*workspace.Application) []*workspace.A
 	return all
 }
 
-// clients are its applications. One whose description the user has left out has only the topics that it lists.
-// Whatever else cannot be read has a topology that cannot be read, so that it may be the reader of any topic.
+// clients returns the project's applications. If the user did not add a description, its application has only the topics that the
+// entry lists. Any other unreadable application gets an unreadable topology, so that it counts as a possible reader of every topic.
 func (p *Project) clients() (all []*workspace.Application) {
 	unreadable := []workspace.Topology{{Incomplete: true}}
 	if p.unread != nil {
@@ -178,7 +178,7 @@ func (f Frame) drawChange(comparison *report.Comparison) (Drawing, error) {
 	return f.draw(diagram)
 }
 
-// ComparePart describes a part of either version.
+// ComparePart describes a node, topic or store of either version.
 func (s *Session) ComparePart(place Place) (Part, error) {
 	comparison, err := s.comparison()
 	if err != nil {
@@ -188,7 +188,7 @@ func (s *Session) ComparePart(place Place) (Part, error) {
 	return Part{Details: details, IsOld: isOld}, nil
 }
 
-// inBoxes places each fault in the text that it is of.
+// inBoxes assigns each fault to the text box of its version.
 func inBoxes(faults compare.Faults, old, updated *workspace.Application) error {
 	failure := &Failure{Message: faults.Summary()}
 	for _, f := range faults {

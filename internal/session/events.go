@@ -10,34 +10,34 @@ import (
 	"topolens/internal/input/link"
 )
 
-// Outcome is what came of an event.
+// Outcome is the result of an event.
 type Outcome struct {
 	Session *Session `json:"-"`
 	Inputs  Inputs   `json:"inputs"`
-	// Texts are new, or take the place of those with the same keys.
+	// Texts are new texts, or replace the texts with the same keys.
 	Texts map[string]string `json:"texts,omitempty"`
-	// Mode is set if the event opens another one.
+	// Mode is set if the event opens another mode.
 	Mode Mode `json:"mode,omitempty"`
-	// IsNewPicture says that the view, the folds and the selection no longer apply. Sight takes their place.
+	// IsNewPicture is true if the view, the folds and the selection no longer apply. Sight replaces them.
 	IsNewPicture bool       `json:"isNewPicture"`
 	Sight        link.Sight `json:"sight"`
 
-	// Message says what happened. It is a step of Undo if the session has changed. Offer goes with it.
+	// Message says what happened. If the session has changed, the event becomes a step of Undo. Offer is shown with the message.
 	Message string  `json:"message"`
 	Offer   *Option `json:"offer,omitempty"`
 
-	// ForMap says that the files which were added are for the map. The session has kept only a topolens.yaml among them.
+	// ForMap is true if the added files belong on the map. Of those files, the session has kept only topolens.yaml.
 	ForMap bool `json:"forMap,omitempty"`
-	// Versions are the keys of two files, of which the user must say which is the old one. Nothing has been added.
+	// Versions has the keys of two files if the user must say which file is the old version. Nothing has been added yet.
 	Versions []string `json:"versions,omitempty"`
-	// SetAside says that Undo has taken later changes with it.
+	// SetAside is true if Undo has also discarded later changes.
 	SetAside bool `json:"setAside,omitempty"`
 }
 
 // BodyText is the encoded session.
 func (o Outcome) BodyText() string { return o.Session.Encode() }
 
-// finish does what every event needs, once next is the session after it.
+// finish does the work that ends every event. next is the session after the event.
 func (s *Session) finish(next *Session, outcome Outcome) (Outcome, error) {
 	next = next.copy()
 	next.Files = slices.DeleteFunc(next.Files, func(f *File) bool { return !next.isInBox(f) && next.content(f).isBlank() })
@@ -58,18 +58,18 @@ func (s *Session) finish(next *Session, outcome Outcome) (Outcome, error) {
 	return outcome, nil
 }
 
-// Refresh changes nothing. It says what the page shows of the session, as after a reload or in another mode.
+// Refresh changes nothing. It returns what the page shows of the session, for example after a reload or a change of mode.
 func (s *Session) Refresh(struct{}) (Outcome, error) { return s.finish(s, Outcome{}) }
 
 // Edit is a new text in one of the boxes.
 type Edit struct {
 	Key   string `json:"key"`
 	IsOld bool   `json:"isOld"`
-	// IsWhole says that the user replaced all of the text at once.
+	// IsWhole is true if the user replaced all of the text at once.
 	IsWhole bool `json:"isWhole"`
 }
 
-// Edit changes the file in the box. If the text is a replacement and no edit, a file that was dropped stays beside it.
+// Edit changes the file in the box. If the new text replaces a dropped file instead of editing it, the dropped file stays in the session.
 func (s *Session) Edit(edit Edit) (Outcome, error) {
 	former := s.mainFile()
 	if edit.IsOld {
@@ -126,7 +126,7 @@ func (s *Session) Edit(edit Edit) (Outcome, error) {
 	return s.finish(next, outcome)
 }
 
-// differMuchInSize is true of texts that do not open well in the same view.
+// differMuchInSize is true if the texts differ so much in size that they should not open in the same view.
 func differMuchInSize(a, b *content) bool {
 	return 2*max(len(a.text), len(b.text)) > 3*min(len(a.text), len(b.text))
 }
@@ -145,7 +145,7 @@ func (s *Session) withOld(key string, main *File) *Session {
 	return next
 }
 
-// withSettingsCarried is for an edit, by which the user says that both texts are one application.
+// withSettingsCarried moves the settings to the edited description. An edit implies that both texts are the same application.
 func (s *Session) withSettingsCarried(before, after identity.Subject) *Session {
 	settings := s.settingsOf(before)
 	if settings == nil || isSameSubject(before, after) {
@@ -153,7 +153,7 @@ func (s *Session) withSettingsCarried(before, after identity.Subject) *Session {
 	}
 	next := s.with(after, *settings)
 	if after.IsIncomplete && !before.IsIncomplete {
-		return next // a text that is half typed says too little to find the application by
+		return next // keep the old settings too: a half-typed text cannot identify the application
 	}
 	next.Settings = slices.DeleteFunc(next.Settings, func(other *Settings) bool { return isSameSubject(other.For, before) })
 	return next
@@ -180,7 +180,7 @@ func (s *Session) Show(pick Pick) (Outcome, error) {
 	return s.finish(next, Outcome{IsNewPicture: true})
 }
 
-// Remove takes a file out, with all that came from it.
+// Remove removes a file, and everything that came from the file.
 func (s *Session) Remove(pick Pick) (Outcome, error) {
 	f := s.file(pick.Key)
 	if f == nil {
@@ -212,13 +212,13 @@ func (s *Session) Swap(struct{}) (Outcome, error) {
 	return s.finish(next, Outcome{IsNewPicture: true})
 }
 
-// Typed is what now stands in one field of the form.
+// Typed is the new content of one field of the form.
 type Typed struct {
 	Field string `json:"field"`
 	Text  string `json:"text"`
 }
 
-// Set changes a setting of the application on show.
+// Set changes a setting of the shown application.
 func (s *Session) Set(typed Typed) (Outcome, error) {
 	settings := *s.settings()
 	settings.Form = maps.Clone(settings.Form)
@@ -229,7 +229,7 @@ func (s *Session) Set(typed Typed) (Outcome, error) {
 	return s.finish(s.with(s.subjects()[0], settings), Outcome{})
 }
 
-// UndoStep is what Undo takes back: the encoded sessions before and after an event.
+// UndoStep is one step of Undo: the encoded sessions before and after an event.
 type UndoStep struct {
 	Before string `json:"before"`
 	After  string `json:"after"`

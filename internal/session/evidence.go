@@ -16,7 +16,7 @@ import (
 // Evidence is what other files say about an application.
 type Evidence struct {
 	Projects []*Project
-	// Recordings are what has been read from logs, metrics and the output of Kafka's tools. A description is one too.
+	// Recordings are the parsed runtime files: logs, metrics and Kafka tool output. A description also counts as a recording.
 	Recordings []*recording.Recording
 
 	// findNeighbours, if set, reads the other topolens.yaml files of the repository. Few answers need them.
@@ -28,7 +28,7 @@ type Evidence struct {
 }
 
 type joinKey struct {
-	// topologies stands for the description, whatever settings a copy of the application has.
+	// topologies identifies the description. Copies of an application with different settings share this pointer.
 	topologies   *workspace.Topology
 	ownID, given string
 	withUsers    bool
@@ -39,7 +39,7 @@ func (r *Resolver) Resolve(app *workspace.Application) *Resolved {
 	return r.resolveAs(r.withEntry(app))
 }
 
-// resolveAs is for a caller that knows which entry of topolens.yaml is meant.
+// resolveAs is Resolve for a caller that already knows the entry of topolens.yaml.
 func (r *Resolver) resolveAs(a appWithEntry) *Resolved {
 	if a.entry == nil {
 		return r.resolve(a.app, nil)
@@ -47,24 +47,24 @@ func (r *Resolver) resolveAs(a appWithEntry) *Resolved {
 	return r.resolve(a.app, a.entry.settings())
 }
 
-// withoutRecordings is for a caller that weighs the recordings itself, or needs none.
+// withoutRecordings returns a resolver that ignores the recordings, for a caller that applies them itself or does not need them.
 func (r *Resolver) withoutRecordings() *Resolver {
 	return &Resolver{r.Stated, &Evidence{Projects: r.Projects}}
 }
 
-// forSeveral resolves several applications, which share only what the recordings say of the cluster's topics.
-// It also gives the join with the first of them.
+// forSeveral returns a resolver for several applications. From the recordings, they share only the cluster's topics.
+// It also returns the join with the first application.
 func (r *Resolver) forSeveral(first *Resolved) (*Resolver, *running.Joined, error) {
 	joined, err := running.Join(recording.OnlyTopics(r.Recordings), first.Application, r.Stated.ApplicationID)
 	if err != nil {
 		return nil, nil, err
 	}
 	shared := r.withoutRecordings()
-	shared.Stated.Settings = joined.Options(r.Stated.Options).Settings // topolens.yaml has no listing that this could hide
+	shared.Stated.Settings = joined.Options(r.Stated.Options).Settings // topolens.yaml has no topic list to override
 	return shared, joined, nil
 }
 
-// record is the application with every setting in force, for a caller that takes no options beside it.
+// record returns the application with every resolved setting, for a caller that takes no separate options.
 func (r *Resolved) record() *workspace.Application {
 	app := *r.Application
 	app.Settings = r.Options.Settings
@@ -77,19 +77,19 @@ func (r *Resolved) record() *workspace.Application {
 }
 
 func (r *Resolver) addRecorded(resolved *Resolved) {
-	joined, _ := r.Joined(resolved) // Running says what is wrong
+	joined, _ := r.Joined(resolved) // Running reports the error
 	if joined == nil {
 		return
 	}
 	recorded := joined.Options(resolved.Options)
-	// This is more than filling in, as a listing is newer than the counts that a link or a workspace has kept.
+	// Overwrite these, because a topic list is newer than the partition counts in a link or a workspace.
 	resolved.Options.Cluster = recorded.Cluster
 	resolved.Options.Changelogs = recorded.Changelogs
 	resolved.add(layer{source: FromRecording, options: recorded, provision: joined.Provision(provision.Options{})})
 }
 
-// Joined sorts the recordings into the application's and the rest. It is nil if none tells of a running application.
-// It is for settings and sizes, and does not know who else uses a topic. Inspect does.
+// Joined separates the application's recordings from the others. It returns nil if there is no runtime file.
+// The result is for settings and sizes. Unlike Inspect, it does not know which other applications use a topic.
 func (r *Resolver) Joined(resolved *Resolved) (*running.Joined, error) {
 	if !slices.ContainsFunc(r.Recordings, (*recording.Recording).IsOfRunning) {
 		return nil, nil
@@ -97,9 +97,9 @@ func (r *Resolver) Joined(resolved *Resolved) (*running.Joined, error) {
 	return r.joinOnce(resolved.Application, r.Stated.ApplicationID, false)
 }
 
-// join is for an inspection. It takes nil to let the files decide which description is the application's.
+// join joins the recordings for an inspection. If app is nil, the files decide which description belongs to the application.
 func (e *Evidence) join(app *workspace.Application, id string) (*running.Joined, error) {
-	// Only a topic that may be a leftover is worth reading every description for.
+	// Reading every listed description is slow, so do it only if a recording names a topic that may be a leftover.
 	namesTopics := func(r *recording.Recording) bool { return r.NamesTopics() || r.Groups != nil }
 	return e.joinOnce(app, id, len(e.Projects) > 0 && slices.ContainsFunc(e.Recordings, namesTopics))
 }
@@ -126,14 +126,15 @@ func (e *Evidence) joinOnce(app *workspace.Application, id string, withUsers boo
 	return withApplication(joined, app), nil
 }
 
-// withApplication is the same join for a copy of its application that has other settings.
+// withApplication returns the same join for a copy of its application that has other settings.
 func withApplication(joined *running.Joined, app *workspace.Application) *running.Joined {
 	copied := *joined
 	copied.Application = app
 	return &copied
 }
 
-// allRecordings adds what each topolens.yaml says: whose a description is, and if asked, who else uses a topic.
+// allRecordings adds a recording for each topolens.yaml, which says which application each description belongs to.
+// With withUsers, it also says which other applications use a topic.
 func (e *Evidence) allRecordings(withUsers bool) []*recording.Recording {
 	with := func(projects []*Project) []*recording.Recording {
 		all := slices.Clone(e.Recordings)
@@ -149,7 +150,7 @@ func (e *Evidence) allRecordings(withUsers bool) []*recording.Recording {
 	return all
 }
 
-// allProjects has those of the rest of the repository too, each once.
+// allProjects returns the given projects and the other projects in the repository, each once.
 func (e *Evidence) allProjects() []*Project {
 	if e.findNeighbours == nil {
 		return e.Projects
@@ -163,7 +164,7 @@ func (e *Evidence) allProjects() []*Project {
 }
 
 type wholeCache struct {
-	// evidence outlasts a session, as a new setting leaves the files as they are.
+	// evidence is kept from one session to the next, because a new setting does not change the files.
 	evidence   *Evidence
 	evidenceOf []*content
 	openMap    *openMap
@@ -186,7 +187,7 @@ func (s *Session) evidence() *Evidence {
 	return s.texts.evidence
 }
 
-// deployed is the description that the files show to be the application's. It is nil if they do not.
+// deployed returns the description that the files show to be deployed, or nil if the files do not show that.
 func (s *Session) deployed(id string) *description {
 	if s.isPlain() {
 		return nil
@@ -195,12 +196,12 @@ func (s *Session) deployed(id string) *description {
 	if err != nil || joined.Application == nil {
 		return nil
 	}
-	wanted, _ := joined.Application.Topologies[0].Description() // the first of an application is enough to find it
+	wanted, _ := joined.Application.Topologies[0].Description() // the first topology is enough to find the application
 	for _, f := range s.Files {
 		if f.label() != joined.Application.Origin.File {
 			continue
 		}
-		all, _ := s.descriptionsIn(f) // a workspace has none
+		all, _ := s.descriptionsIn(f) // fails for a workspace, which has no descriptions to show
 		for _, d := range all {
 			if read, _ := d.app.Topologies[d.inApp].Description(); read == wanted {
 				return d
@@ -210,13 +211,13 @@ func (s *Session) deployed(id string) *description {
 	return nil
 }
 
-// isOfMany reports whether the files describe many applications more than they tell of a running one.
+// isOfMany reports whether the files are mainly descriptions of many applications, rather than runtime files of one application.
 func (s *Session) isOfMany() bool {
 	joined, err := s.evidence().join(nil, "")
 	if err == nil {
 		return joined.IsOfMany()
 	}
-	// The user is asked which application, unless there is nothing but descriptions to go by.
+	// The application is ambiguous. Ask the user to choose, unless every runtime file contains a description.
 	isUndescribed := func(r *recording.Recording) bool { return r.IsOfRunning() && !r.Is(input.Descriptions) }
 	return !slices.ContainsFunc(s.evidence().Recordings, isUndescribed)
 }

@@ -10,26 +10,26 @@ import (
 // Failure is an error, with what the page can do about it.
 type Failure struct {
 	Message string `json:"error"`
-	// IDChoices are the application ids that would each settle it.
+	// IDChoices are the application ids that the user can choose from to resolve the error.
 	IDChoices []string `json:"idChoices,omitempty"`
-	// Problems are the places that the Message sums up.
+	// Problems are the individual problems that Message summarises.
 	Problems []BoxProblem `json:"problems,omitempty"`
-	// IsGone says that the application is no longer in the map.
+	// IsGone is true if the application is no longer in the map.
 	IsGone         bool `json:"isGone,omitempty"`
 	NeedsWholeCore bool `json:"needsWholeCore,omitempty"`
 }
 
-// BoxProblem is a place in one of Compare's boxes that stands in the way of a verdict.
+// BoxProblem is a problem in one of Compare's boxes that prevents a verdict.
 type BoxProblem struct {
 	IsOld bool `json:"isOld"`
-	// Line is 0 if the text is a file whose lines are not the description's.
+	// Line is 0 if the description's line numbers do not refer to the file, as in a workspace.
 	Line    int    `json:"line"`
 	Message string `json:"message"`
 }
 
 func (f *Failure) Error() string { return f.Message }
 
-// FailureOf takes any error of this package.
+// FailureOf converts any error of this package to a Failure.
 func FailureOf(err error) *Failure {
 	if failure, isFailure := errors.AsType[*Failure](err); isFailure {
 		return failure

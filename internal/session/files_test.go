@@ -9,7 +9,7 @@ import (
 	"topolens/internal/testkit/fixture"
 )
 
-// truth.json of fares has one failure, which is in pod-a.log, and a lag of 3,002.
+// According to truth.json, fares has one failure, which is in pod-a.log, and a lag of 3,002.
 func TestFilesThatComeOneByOneAddUp(t *testing.T) {
 	tab := newTab(t, session.Analyze)
 	for _, f := range filesAt(t, fares+"pod-a.log", fares+"pod-b.log", fares+"lag.txt") {

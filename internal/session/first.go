@@ -8,7 +8,7 @@ import (
 	"topolens/workspace"
 )
 
-// The first core serves only a plain session, in which there is no evidence to weigh.
+// The first core handles only a plain session, which has no evidence from other files.
 
 const isWholeCore = false
 
@@ -27,7 +27,7 @@ func (c *content) readApplications() ([]*workspace.Application, error) {
 	return input.ReadText(c.file, c.kind())
 }
 
-// Resolve has only the user and the text to go by.
+// Resolve uses only the user's settings and the text.
 func (r *Resolver) Resolve(app *workspace.Application) *Resolved { return r.resolve(app, nil) }
 
 func (*Resolver) addRecorded(*Resolved)                                  {}

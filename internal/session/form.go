@@ -28,10 +28,10 @@ const (
 	CreatesTopics     = "creates-topics"
 )
 
-// notACount makes Settings.Check name the field. A zero would pass for a blank one.
+// notACount replaces an invalid count, so that Settings.Check reports the field. Zero would look like a blank field.
 const notACount = -1
 
-// id is blank if Kafka would refuse the one that was typed.
+// id returns the typed application id, or "" if Kafka would reject that id.
 func (f Form) id() string {
 	id := strings.TrimSpace(f[idField])
 	if analyzer.CheckApplicationID(id) != nil {
@@ -40,7 +40,7 @@ func (f Form) id() string {
 	return id
 }
 
-// fields points to where each field of the form goes.
+// fields maps each field of the form to the option that it sets.
 type fields struct {
 	texts    map[string]*string
 	counts   map[string]*int
@@ -110,10 +110,10 @@ func isWrongCount(field, text string) bool {
 	return (kind == "partitions" || kind == "instances" || kind == "threads") && text != "" && countIn(text) == notACount
 }
 
-// stated reads the form. An analysis ignores the values that make no sense. The error is about the listing.
+// stated reads the form. Invalid values are kept, and an analysis ignores them. The error is about the topic list.
 func (f Form) stated() (stated Stated, unreadListing error) {
 	stated = Stated{Off: map[string]bool{}, Figures: map[string]string{}}
-	stated.Settings = stated.Settings.Over(analyzer.Settings{}) // which makes each map
+	stated.Settings = stated.Settings.Over(analyzer.Settings{}) // this creates each map
 	to := fieldsOf(&stated.Options, &stated.Provision)
 	for field, typed := range f {
 		text := strings.TrimSpace(typed)

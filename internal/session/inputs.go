@@ -9,30 +9,30 @@ import (
 
 // Inputs is all that the page shows of the session itself: its boxes, its list of files, and its form.
 type Inputs struct {
-	// Keys are those of the texts that the session needs.
+	// Keys are the keys of the texts that the session needs.
 	Keys []string `json:"keys"`
-	// Stored has what a reload keeps in place of a text.
+	// Stored has, by key, what the page stores for a reload instead of the full text.
 	Stored map[string]string `json:"stored"`
 
 	Main Box `json:"main"`
 	Old  Box `json:"old"`
-	// Files is empty while the boxes show all of them.
+	// Files is empty if the text boxes already show every file.
 	Files    []ListedFile      `json:"files"`
 	Fields   map[string]Field  `json:"fields"`
 	Question *SettingsQuestion `json:"question,omitempty"`
 
-	// HasAnswer says that there is enough for an answer in this mode.
+	// HasAnswer is true if there is enough input for an answer in this mode.
 	HasAnswer bool `json:"hasAnswer"`
-	// RunningFiles counts those that tell of the running application on show.
+	// RunningFiles counts the runtime files of the shown application.
 	RunningFiles int `json:"runningFiles"`
-	// NeedsWholeCore says that the first core would refuse the session.
+	// NeedsWholeCore is true if the first core cannot handle the session.
 	NeedsWholeCore bool `json:"needsWholeCore"`
 }
 
-// Box is what a text box holds.
+// Box is the content of a text box.
 type Box struct {
 	Key string `json:"key"`
-	// Printed takes the place of a log that is no longer held.
+	// Printed is the description, shown instead of a log whose full text is no longer kept.
 	Printed string `json:"printed,omitempty"`
 	Note    string `json:"note,omitempty"`
 }
@@ -41,22 +41,22 @@ type Box struct {
 type ListedFile struct {
 	Key  string `json:"key"`
 	Name string `json:"name"`
-	// Note says what it holds, or why it is left out.
+	// Note says what the file contains, or why the file is not used.
 	Note      string `json:"note"`
 	IsLeftOut bool   `json:"isLeftOut"`
-	// CanShow says that it has a description, and is in no box.
+	// CanShow is true if the file has a description, and is not in a text box.
 	CanShow bool `json:"canShow"`
 }
 
-// Field is one of the form.
+// Field is one field of the form.
 type Field struct {
 	Text string `json:"text"`
-	// InForce is the value that is used, which a file may give while the field is blank.
+	// InForce is the value in use. If the field is blank, the value may come from a file.
 	InForce Setting `json:"inForce"`
 	IsWrong bool    `json:"isWrong,omitempty"`
 }
 
-// A longer text is too large for a text box, and a reload keeps only its description.
+// A text longer than this is too large for a text box, and a reload keeps only its description.
 const longestKept = 1_000_000
 
 func (s *Session) inputs() Inputs {
@@ -124,7 +124,7 @@ func (s *Session) box(f *File, in *Inputs) Box {
 		in.Stored[f.Key] = d.app.Alone()
 		box.Note = "This text is large. If you reload the page, only the description and its settings are kept."
 	case !hasTopology(apps) && len(c.recorded()) == 0:
-		in.Stored[f.Key] = "" // it may be anything, such as a configuration with passwords
+		in.Stored[f.Key] = "" // do not store unknown text, which may contain passwords
 	}
 	return box
 }
@@ -152,7 +152,7 @@ func aligned(printed string, app *workspace.Application) string {
 	return describe.Align(printed, originals)
 }
 
-// fields shows a value of topolens.yaml as if it had been typed, as the user wrote that too.
+// fields returns the fields of the form. A value from topolens.yaml appears as typed text, because the user wrote that file too.
 func (s *Session) fields() map[string]Field {
 	resolved, err := s.resolved()
 	if err != nil {

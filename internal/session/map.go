@@ -14,7 +14,7 @@ import (
 	"topolens/workspace"
 )
 
-// The map is no part of a session, as the browser keeps it for all tabs. The page gives it as two texts.
+// The map is not part of a session, because all tabs of the browser share it. The page passes the map as two texts with these keys.
 const (
 	savedKey     = "saved"
 	publishedKey = "published"
@@ -44,7 +44,7 @@ func (t *Texts) joinedMap() (*system.Map, error) {
 	return t.openMap.joined.get(func() (*system.Map, error) { return system.New(saved.Applications), nil })
 }
 
-// MapList is the map, as far as its side panel shows it.
+// MapList is what the side panel shows of the map.
 type MapList struct {
 	Applications   []ListedApplication `json:"applications"`
 	IsOwnCopy      bool                `json:"isOwnCopy"`
@@ -52,7 +52,7 @@ type MapList struct {
 	PublishedError string              `json:"publishedError,omitempty"`
 }
 
-// ListedApplication is one without its texts and settings.
+// ListedApplication is an application without its descriptions and settings.
 type ListedApplication struct {
 	*workspace.Application
 	Key          topology.Key `json:"key"` // in the picture
@@ -89,10 +89,10 @@ func listOf(saved *savedmap.Map) MapList {
 type Mapped struct {
 	Drawing
 	Table *report.TopicTable `json:"table"`
-	// Focus is the application or the topic whose neighbourhood is drawn, and blank for all.
+	// Focus is the application or topic whose neighbours are drawn. It is blank if the whole map is drawn.
 	Focus     topology.Key `json:"focus"`
 	FocusName string       `json:"focusName"`
-	// IsCrowded says that there are too many to draw without a focus.
+	// IsCrowded is true if there are too many applications to draw without a focus.
 	IsCrowded bool `json:"isCrowded"`
 }
 
@@ -123,7 +123,7 @@ func (s *Session) DrawMap(frame Frame) (answer Mapped, err error) {
 	return answer, err
 }
 
-// MapPart describes an application, a topic, or a part of an application.
+// MapPart describes an application, a topic, or a node or store of an application.
 func (s *Session) MapPart(place Place) (answer Part, err error) {
 	m, err := s.texts.joinedMap()
 	if err != nil {
@@ -159,7 +159,7 @@ func (s *Session) ExportMap(export Export) (answer Exported, err error) {
 // Selection names an application of the map.
 type Selection struct {
 	UID string `json:"uid"`
-	// Key is a new one, for the texts of a session.
+	// Key is an unused key, from which the keys of the new session's texts are made.
 	Key string `json:"key"`
 }
 
@@ -174,7 +174,7 @@ func (s *Session) selected(which Selection) (*workspace.Application, error) {
 // Dialog is an application, ready to be edited.
 type Dialog struct {
 	Form input.Form `json:"form"`
-	// Settings counts those that only Analyze has fields for.
+	// Settings counts the settings that can be edited only in Analyze.
 	Settings int `json:"settings"`
 }
 

@@ -20,7 +20,7 @@ import (
 	"topolens/workspace"
 )
 
-// everything has each field of a record set, so that one that is added fails here until it is carried too.
+// everything returns a record with every field set. A new field fails these tests until links and the map keep it too.
 func everything(t *testing.T) *workspace.Application {
 	app := &workspace.Application{
 		ID: "shop", UID: "u", ReadAs: "shop", Name: "n", Domain: "d", Subdomain: "s", Site: "eu", Description: "about", Version: "1",
@@ -102,7 +102,7 @@ func (t *tab) expectMap(want ...*workspace.Application) {
 	}
 }
 
-// openFromMap has the application "u" open in Analyze.
+// openFromMap returns a tab with the application "u" open in Analyze.
 func openFromMap(t *testing.T, apps ...*workspace.Application) *tab {
 	tab := newTab(t, session.Map)
 	tab.core.Put("saved", fileOf(apps...))
@@ -182,7 +182,7 @@ func TestWhatTheMapHasUndoneIsSavedAgain(t *testing.T) {
 	tab.saveToMap()
 	tab.expectMap(want)
 
-	tab.set("threads", "4") // as it was opened
+	tab.set("threads", "4") // back to the original value
 	want.Settings.Threads = 4
 	tab.undoOnMap(tab.saveToMap())
 	tab.saveToMap()
@@ -254,7 +254,7 @@ func TestTheDialogRefusesAnIDThatItsSiteHas(t *testing.T) {
 		{nil, workspace.Application{ID: "shop", Site: "us"}, true},
 		{other, workspace.Application{ID: "shop", Site: "eu", UID: "other"}, true},
 		{nil, workspace.Application{ID: "shop"}, false},
-		{twin, workspace.Application{ID: "shop", Site: "eu", UID: "twin", Domain: "sales"}, false}, // a file brought that clash
+		{twin, workspace.Application{ID: "shop", Site: "eu", UID: "twin", Domain: "sales"}, false}, // the duplicate id came from a file
 	} {
 		_, err := tab.session().SaveDialog(session.FilledIn{Form: input.Form{Application: c.after}, Record: c.before})
 		if strings.Contains(fmt.Sprint(err), "already") != c.isRefused {

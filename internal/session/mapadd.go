@@ -26,9 +26,9 @@ type Arrival struct {
 	Origin      workspace.Origin       `json:"origin"`
 }
 
-// MapQuestion is about an arrival that may be a new version of an application. It has not been added.
+// MapQuestion asks whether an arrival is a new version of an application on the map. The arrival has not been added yet.
 type MapQuestion struct {
-	// Key is the same if the same file comes again.
+	// Key stays the same if the user adds the same file again.
 	Key        string      `json:"key"`
 	Name       string      `json:"name"`
 	Arrival    Arrival     `json:"arrival"`
@@ -41,20 +41,21 @@ type Candidate struct {
 	Title string `json:"title"`
 }
 
-// Refusal says why a file was left out.
+// Refusal says why a file was not added.
 type Refusal struct {
 	Name  string `json:"name"`
 	Error string `json:"error"`
 }
 
-// AddToMap takes in the applications of the files, with what the session's topolens.yaml says of them.
+// AddToMap adds the applications in the files to the map, with their settings from the session's topolens.yaml.
 func (s *Session) AddToMap(drop Drop) (MapEdited, error) {
 	return s.editMap(func(saved *savedmap.Map) (MapEdited, error) {
 		projects, files := split(drop.Files, s.isProject)
 		files = slices.DeleteFunc(files, isAcceptances)
-		files, _, _ = s.leaveOutUnlisted(projects, files) // Add has refused a damaged project
+		files, _, _ = s.leaveOutUnlisted(projects, files) // Add has already rejected a damaged project
 		apps, files, refusals := s.listedApplications(files, projects, saved.Applications)
-		// Of two files that may be versions of one application, the first is added, so their order must not depend on the browser.
+		// If two files may be versions of one application, only the first is added.
+		// Sort them, so that the result does not depend on the browser.
 		order.Sort(files, func(a, b *File) int { return strings.Compare(withoutExtension(a.Name), withoutExtension(b.Name)) })
 		for i, f := range files {
 			s.texts.progress(float64(i) / float64(len(files)))
@@ -85,7 +86,7 @@ func markLog(app *workspace.Application, r *recording.Recording) {
 	app.Origin.StartedAt = running.LastStart(r, app.Options().ApplicationID)
 }
 
-// MarkLogs notes when each log last started its application, so that a map takes the newer side of a rolling deploy.
+// MarkLogs records when each log last started its application, so that the map uses the newer version of a rolling deploy.
 // It reads only the texts of applications that share an id.
 func MarkLogs(apps []*workspace.Application, texts map[*workspace.Application]string) {
 	byID := map[string][]*workspace.Application{}
@@ -114,8 +115,8 @@ func (s *Session) readForMap(f *File) ([]*workspace.Application, error) {
 	return input.Read(input.File{Name: f.Name, Label: input.LabelFromPath(cmp.Or(f.Name, "application")), Text: s.texts.Text(f.Key)})
 }
 
-// listedApplications takes the files that a topolens.yaml lists, and gives back the rest. A project that has just been
-// dropped also brings its clients, and its settings for the applications that the map has already.
+// listedApplications reads the files that a topolens.yaml lists, and returns the other files as rest.
+// A topolens.yaml that has just been dropped also adds its clients, and updates the settings of applications that are already on the map.
 func (s *Session) listedApplications(
 	files, dropped []*File, known []*workspace.Application,
 ) (apps []*workspace.Application, rest []*File, refusals []Refusal) {
@@ -152,7 +153,7 @@ func (s *Session) listedApplications(
 	return apps, rest, refusals
 }
 
-// earlierSelf finds an entry's application on the map: by its id, or else by the label that its description's file gave it.
+// earlierSelf finds an entry's application on the map: by its id, or else by the file name of its description.
 func earlierSelf(entry Entry, known []*workspace.Application) *workspace.Application {
 	subjectOf := func(app *config.Application) identity.Subject {
 		subject := identity.Subject{ID: entry.Project.Title(app)}
@@ -201,12 +202,12 @@ func afterAdding(added savedmap.Added) MapEdited {
 	return answer
 }
 
-// Placement says what an arrival is.
+// Placement is the user's answer to where an arrival belongs.
 type Placement struct {
 	Arrival Arrival `json:"arrival"`
-	// UID is the application that it is a new version of. It is blank for another application.
+	// UID identifies the application that the arrival updates. It is blank to add the arrival as a separate application.
 	UID string `json:"uid"`
-	// Mistake are the changes, if any, by which it was taken for a new version. They are taken back first.
+	// Mistake has the changes, if any, that wrongly treated the arrival as a new version. They are undone first.
 	Mistake []workspace.Change `json:"mistake"`
 }
 
@@ -223,7 +224,7 @@ func (s *Session) PlaceOnMap(placement Placement) (MapEdited, error) {
 		added.Changes = append(undone.Changes, added.Changes...)
 		added.Clashes = undone.Clashes
 		answer := afterAdding(added)
-		answer.isUndo = len(placement.Mistake) > 0 // the version that comes back is no news
+		answer.isUndo = len(placement.Mistake) > 0 // do not report the restored version as a new version
 		return answer, nil
 	})
 }

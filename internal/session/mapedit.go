@@ -17,23 +17,23 @@ type MapEdited struct {
 	Body
 	List    MapList `json:"list"`
 	Message string  `json:"message"`
-	// Changes are those that were made. UndoOnMap takes them.
+	// Changes are the changes that were made. Pass them to UndoOnMap to undo them.
 	Changes   []workspace.Change `json:"changes"`
 	Versions  []NewVersion       `json:"versions,omitempty"`
 	Questions []MapQuestion      `json:"questions,omitempty"`
 	Refusals  []Refusal          `json:"refusals,omitempty"`
-	// Clashes say where the change met another that was made elsewhere, and which one stands.
+	// Clashes describe each conflict with a change that was made elsewhere, and say which change was kept.
 	Clashes []string `json:"clashes,omitempty"`
-	// UID is that of the one application that was saved, and Tie is for the session that it was saved from.
+	// UID identifies the application that was saved. Tie is for the session that saved the application.
 	UID string `json:"uid,omitempty"`
 	Tie *Tie   `json:"tie,omitempty"`
-	// Arrival is set if just one application came, so that it can be added after all if it was taken for a new version.
+	// Arrival is set if exactly one application was read. If it was wrongly treated as a new version, the user can still add it separately.
 	Arrival *Arrival `json:"arrival,omitempty"`
 
 	isUndo bool
 }
 
-// editMap works on a copy of the map. It is the page that keeps the result, if no other tab has been quicker.
+// editMap applies a change to a copy of the map. The page stores the result, unless another tab has changed the map first.
 func (s *Session) editMap(change func(*savedmap.Map) (MapEdited, error)) (MapEdited, error) {
 	opened, err := s.texts.savedMap()
 	if err != nil {
@@ -55,7 +55,7 @@ func (s *Session) editMap(change func(*savedmap.Map) (MapEdited, error)) (MapEdi
 	return answer, err
 }
 
-// tellChanges names one application, and counts more.
+// tellChanges describes the changes. It names a single application, and gives the count for several.
 func tellChanges(changes []workspace.Change) string {
 	var added, updated, deleted []string
 	for _, c := range changes {
@@ -82,7 +82,7 @@ func tellChanges(changes []workspace.Change) string {
 	return cmp.Or(strings.TrimSpace(told), "Nothing has changed.")
 }
 
-// tellIncomplete warns of the incomplete descriptions that the changes bring.
+// tellIncomplete warns about the incomplete descriptions that the changes add.
 func tellIncomplete(changes []workspace.Change) string {
 	var ids []string
 	for _, c := range changes {
@@ -99,10 +99,10 @@ func tellIncomplete(changes []workspace.Change) string {
 	return " The descriptions of " + words.Count(len(ids), "application") + " are incomplete."
 }
 
-// FilledIn is the dialog when it is saved.
+// FilledIn is the content of the dialog when the user saves it.
 type FilledIn struct {
 	Form input.Form `json:"form"`
-	// Record is the application as the dialog opened with it. It is nil for a new one.
+	// Record is the application as it was when the dialog opened. It is nil for a new application.
 	Record *workspace.Application `json:"record,omitempty"`
 }
 
@@ -133,24 +133,24 @@ func (s *Session) ClearMap(struct{}) (MapEdited, error) {
 	})
 }
 
-// GoBackToPublished gives up the user's own copy.
+// GoBackToPublished discards the user's own copy of the map.
 func (s *Session) GoBackToPublished(struct{}) (MapEdited, error) {
 	return s.editMap(func(saved *savedmap.Map) (MapEdited, error) {
 		return MapEdited{Changes: saved.GoBack(), Message: "You now see the published map."}, nil
 	})
 }
 
-// CatchUpWithPublished makes the publisher's changes in the user's own copy.
+// CatchUpWithPublished applies the publisher's changes to the user's own copy.
 func (s *Session) CatchUpWithPublished(struct{}) (MapEdited, error) {
 	return s.editMap(func(saved *savedmap.Map) (MapEdited, error) { return afterAdding(saved.CatchUp()), nil })
 }
 
-// MapStep is what Undo takes back on the map.
+// MapStep is one step of Undo on the map.
 type MapStep struct {
 	Changes []workspace.Change `json:"changes"`
 }
 
-// UndoOnMap leaves alone what another tab has changed since.
+// UndoOnMap undoes a step. It keeps the changes that another tab has made since that step.
 func (s *Session) UndoOnMap(step MapStep) (MapEdited, error) {
 	return s.editMap(func(saved *savedmap.Map) (MapEdited, error) {
 		undone := saved.Undo(step.Changes)

@@ -11,15 +11,15 @@ import (
 	"topolens/workspace"
 )
 
-// Tie joins the settings of an application to its record on the map, so that the next save changes only what the user has.
+// Tie links the settings of an application to its record on the map, so that the next save writes only the user's changes.
 type Tie struct {
 	For   identity.Subject `json:"for"`
 	Draft workspace.Draft  `json:"draft"`
-	// Saved is the form as it stood at the save.
+	// Saved is the form at the time of the save.
 	Saved Form `json:"saved"`
 }
 
-// SaveToMap saves the application on show: to the record that it was opened from, or else as if it had been dropped.
+// SaveToMap saves the shown application to the record that it was opened from. With no such record, it is added like a dropped file.
 func (s *Session) SaveToMap(struct{}) (MapEdited, error) {
 	return s.editMap(func(saved *savedmap.Map) (answer MapEdited, err error) {
 		app, err := s.record()
@@ -35,7 +35,7 @@ func (s *Session) SaveToMap(struct{}) (MapEdited, error) {
 		if known, _ := saved.Find(app.UID); known != nil && len(opened.Record.Topologies) > 0 {
 			before = savedmap.Merge(app, opened.Record, cmp.Or(opened.Former, opened.Record))
 		} else {
-			app.Origin.File = "" // the id that the user has typed decides, and not the file's name
+			app.Origin.File = "" // match by the typed id, not by the file name
 			trial := *saved
 			added := trial.Add([]*workspace.Application{app})
 			if len(added.Questions) > 0 {
@@ -56,7 +56,7 @@ func (s *Session) SaveToMap(struct{}) (MapEdited, error) {
 		answer.UID = record.UID
 		answer.Tie = &Tie{s.subjects()[0], record.Draft(), s.settings().Form}
 		if !workspace.SameTopologies(record, &shown) {
-			answer.Tie.Draft.Record = nil // the text box has only some of it, and must not pass for the whole
+			answer.Tie.Draft.Record = nil // the text box has only part of the record, and must not replace all of it
 		} else if before != nil {
 			answer.Tie.Draft.Former = savedmap.Merge(app, before, record)
 		}
@@ -64,8 +64,8 @@ func (s *Session) SaveToMap(struct{}) (MapEdited, error) {
 	})
 }
 
-// changeOfDrop says what a drop of app has changed in the trial; before is nil if it is new to the map. One that is there keeps its
-// details: those that a link brings may be stale, and Analyze does not show them.
+// changeOfDrop returns the change that adding app made in the trial map. before is nil if app is new to the map.
+// An existing application keeps its details, because the details in a link may be stale, and Analyze does not show them.
 func changeOfDrop(
 	untouched, trial *savedmap.Map, uid string, app, linked *workspace.Application,
 ) (before, after *workspace.Application, err error) {
@@ -88,8 +88,8 @@ func changeOfDrop(
 	return before, &next, nil
 }
 
-// TieToMap gives an application the settings that the map has for it.
-// What the user has typed since the save stays, and so does what no record keeps.
+// TieToMap gives an application the settings of its record on the map.
+// It keeps what the user has typed since the save, and the fields that the record has no value for.
 func (s *Session) TieToMap(tie Tie) (Outcome, error) {
 	settings := settingsFrom(tie.Draft)
 	if own := s.settingsOf(tie.For); own != nil {

@@ -20,14 +20,14 @@ import (
 
 // NewVersion is a change that gave an application of the map another topology.
 type NewVersion struct {
-	// Key is the same if the same version comes again.
+	// Key stays the same if the user adds the same version again.
 	Key string `json:"key"`
 	UID string `json:"uid"`
-	// Readers are those that the verdict rests on.
+	// Readers are the applications that the verdict depends on.
 	Readers []*workspace.Application `json:"readers,omitempty"`
-	// Pair is which of the change's comparisons it is. Each unnamed topology has its own.
+	// Pair is the index of this comparison within the change. Each unnamed topology has its own comparison.
 	Pair int `json:"pair"`
-	// Verdict is blank where none can be given.
+	// Verdict is blank if the versions cannot be compared.
 	Verdict      compare.Verdict `json:"verdict,omitempty"`
 	IsIncomplete bool            `json:"isIncomplete,omitempty"`
 }
@@ -36,7 +36,7 @@ func keyOf(parts ...string) string {
 	return strconv.FormatUint(nameset.Hash(strings.Join(parts, "\n")), 36)
 }
 
-// versionPairs lists what there is to compare. Several unnamed topologies are several programs, so they are compared one by one.
+// versionPairs lists the pairs to compare. Unnamed topologies are separate programs, so they are compared one by one.
 func versionPairs(change workspace.Change) (pairs [][2]*workspace.Application) {
 	old := change.Before
 	updated := change.After
@@ -61,7 +61,7 @@ func hasSeveralUnnamed(app *workspace.Application) bool {
 	})
 }
 
-// changedIn has the application once for each topology that the other version lacks, with that topology alone.
+// changedIn returns a copy of app for each topology that the other version lacks. Each copy has only that topology.
 func changedIn(app, other *workspace.Application) (parts []*workspace.Application) {
 	for i := range app.Topologies {
 		isKept := func(t workspace.Topology) bool { return t.Fingerprint() == app.Topologies[i].Fingerprint() }
@@ -82,7 +82,7 @@ func (s *Session) openVersions(pair [2]*workspace.Application, readers []*worksp
 	return s.open(link.Link{Old: pair[0].StatedText(), Main: pair[1].StatedText(), Draft: draft}, key, "the map", nil)
 }
 
-// clientsAround lists the other applications that use the outputs of one, by those topics alone.
+// clientsAround lists the other applications that use the outputs of app. Each is reduced to those topics and its patterns.
 func clientsAround(app *workspace.Application, m *system.Map) (clients []*workspace.Application) {
 	outputs := identity.Of(app).Outputs
 	names := func(topics []*system.Topic) (names []string) {
@@ -108,7 +108,7 @@ func clientsAround(app *workspace.Application, m *system.Map) (clients []*worksp
 	return clients
 }
 
-// newVersions judges each in the very session that "See what changed" opens, so that the two verdicts agree.
+// newVersions judges each new version in the same session that "See what changed" opens, so that the two verdicts agree.
 func (s *Session) newVersions(changes []workspace.Change, apps []*workspace.Application) (versions []NewVersion) {
 	var joined lazy[*system.Map]
 	for i, change := range changes {

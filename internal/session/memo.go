@@ -5,7 +5,7 @@ import (
 	"topolens/report"
 )
 
-// memo is what a session has worked out, so that opening a fold or pointing at a part does not analyse again.
+// memo caches a session's results, so that unfolding or pointing at a shape does not run the analysis again.
 type memo struct {
 	opening, shown lazy[*description]
 	subjects       lazy[[]identity.Subject]
@@ -15,7 +15,7 @@ type memo struct {
 	wholeMemo
 }
 
-// lazy is a value that is worked out when it is first needed.
+// lazy is a value that is computed when it is first needed.
 type lazy[T any] struct {
 	value  T
 	err    error

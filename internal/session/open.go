@@ -9,11 +9,11 @@ import (
 // Fragment is what follows the # of an address.
 type Fragment struct {
 	Fragment string `json:"fragment"`
-	// Key is a new one, from which the keys of the link's texts are made.
+	// Key is an unused key, from which the keys of the link's texts are made.
 	Key string `json:"key"`
 }
 
-// OpenLink replaces the session with the one that a link holds. It changes nothing for a fragment that is no link.
+// OpenLink replaces the session with the content of a link. It changes nothing if the fragment is not a link.
 func (s *Session) OpenLink(address Fragment) (Outcome, error) {
 	l, err := link.Read(address.Fragment)
 	if err != nil {
@@ -32,12 +32,12 @@ type Example struct {
 	Key  string `json:"key"`
 }
 
-// OpenExample replaces the session.
+// OpenExample replaces the session with an example.
 func (s *Session) OpenExample(example Example) (Outcome, error) {
 	return s.open(link.Link{Main: example.Main, Old: example.Old}, example.Key, "the example", nil)
 }
 
-// open makes a session of a link's texts and settings, and of further files by their names. source says where the texts are from.
+// open makes a session from a link's texts and settings, and from files, which maps names to texts. source says where the texts are from.
 func (s *Session) open(l link.Link, key, source string, files map[string]string) (Outcome, error) {
 	next := &Session{mode: Analyze, texts: s.texts}
 	outcome := Outcome{Texts: map[string]string{}, IsNewPicture: true, Sight: l.Sight}

@@ -9,27 +9,27 @@ import (
 	"topolens/topology"
 )
 
-// Frame says how a picture is wanted.
+// Frame says how to draw a picture.
 type Frame struct {
-	view.Look // a blank view is the one that opens best
+	view.Look // a blank view selects the best view for the picture
 
 	Width  float64 `json:"width"`
 	Height float64 `json:"height"`
-	// Format is that of an export. It is blank for the page's own picture.
+	// Format is the format of an export. It is blank for the picture in the page.
 	Format  string   `json:"format"`
 	Theme   string   `json:"theme"`
 	Preview *Preview `json:"preview,omitempty"`
 }
 
-// Body is a picture or a file. It travels apart from the JSON of an answer, which spares escaping it.
+// Body is a picture or a file. It is sent separately from the JSON of an answer, so that it does not need escaping.
 type Body struct {
 	Text string `json:"-"`
 }
 
-// BodyText lets a shell take the body of any answer.
+// BodyText lets a caller get the body of any answer.
 func (b Body) BodyText() string { return b.Text }
 
-// Picture goes with an SVG in the body.
+// Picture describes the SVG in the body.
 type Picture struct {
 	View    view.View            `json:"view"`
 	Legend  []render.LegendEntry `json:"legend"`
@@ -41,11 +41,11 @@ type Picture struct {
 	Start   [4]float64           `json:"start"` // x, y, width, height
 
 	Insides map[topology.Key]view.Inside `json:"insides"`
-	// Folding goes into the next request, for the Flow view to stay as it is.
+	// Folding is sent back in the next request, so that the Flow view keeps its folds.
 	Folding render.Folding `json:"folding"`
-	// Holders has the part that stands for each that is folded into one.
+	// Holders maps each folded shape to the shape that it is folded into.
 	Holders map[topology.Key]topology.Key `json:"holders"`
-	// Warning is about an export: why its reader may refuse it.
+	// Warning says why another tool may reject an export.
 	Warning string `json:"warning,omitempty"`
 }
 
@@ -55,10 +55,10 @@ type Drawing struct {
 	Picture Picture `json:"picture"`
 }
 
-// Preview asks for no more than the first frame shows. The page then asks again, for all of it.
+// Preview asks only for what is visible at first. The page then asks again, for the full answer.
 type Preview struct {
-	Whole float64 `json:"whole"` // the least scale at which the page shows all of a picture
-	Scale float64 `json:"scale"` // the least at which it opens any other, with the start in view
+	Whole float64 `json:"whole"` // the smallest scale at which the page shows a whole picture
+	Scale float64 `json:"scale"` // the smallest scale at which the page opens a larger picture, at its start
 }
 
 // visible is the part of the scene that may be in view.
@@ -113,12 +113,12 @@ func (f Frame) export(diagram *render.Diagram, window geometry.Size) (drawing Dr
 	return drawing, err
 }
 
-// Findable is a row of the table, with what a search ranks it by.
+// Findable is a row of the table, with the data that a search uses to rank the row.
 type Findable struct {
 	render.Row
-	// Leads is set for a topic or a store: many steps are named after one, and would bury it.
+	// Leads ranks a topic or a store first. Otherwise the many nodes that are named after it would hide it in the results.
 	Leads bool `json:"leads,omitempty"`
-	// Numbered, with a number after it, finds the row too: a task's id finds its sub-topology.
+	// Numbered is a prefix that also finds the row if a number follows it. For example, a task id finds its sub-topology.
 	Numbered string `json:"numbered,omitempty"`
 }
 

@@ -17,20 +17,20 @@ import (
 	"topolens/workspace"
 )
 
-// Project is a topolens.yaml, with the shell's way to its descriptions.
+// Project is a topolens.yaml, with functions that read its descriptions in the page or on the command line.
 type Project struct {
 	*config.File
 	Path string
-	// Listing gives the entries that have one of the given files as a description.
+	// Listing returns the entries that list the file as a description.
 	Listing func(file string) []*config.Application
-	// Open reads an entry's descriptions. It fails with ErrNotGiven if the user may simply have left one out.
+	// Open reads an entry's descriptions. It fails with ErrNotGiven if the user may simply not have added a description.
 	Open func(*config.Application) (*workspace.Application, error)
-	// IsNeighbour says that it gives no settings, and only tells who else uses a topic.
+	// IsNeighbour is true if the project supplies no settings, and only shows which other applications use a topic.
 	IsNeighbour bool
-	// RealPath is the same for two paths of one file. Only a project on a disk has one.
+	// RealPath is the same for two paths of one file. It is set only for a project on a disk.
 	RealPath string
 
-	// unread says why a neighbour could not be read. It then lists no application.
+	// unread says why a neighbour could not be read. Such a project has no applications.
 	unread error
 	opened map[*config.Application]*lazy[*workspace.Application]
 }
@@ -74,7 +74,7 @@ type appWithEntry struct {
 	entry *Entry
 }
 
-// withEntry gives no entry to an application that could be several.
+// withEntry pairs an application with its entry. The entry is nil unless exactly one entry matches.
 func (r *Resolver) withEntry(app *workspace.Application) appWithEntry {
 	if entries := r.Entries(app); len(entries) == 1 {
 		return appWithEntry{app, &entries[0]}
@@ -98,8 +98,8 @@ func (e *Evidence) called(id string) []Entry {
 	return e.entries(func(p *Project) []*config.Application { return p.Called(id) })
 }
 
-// Entries finds what topolens.yaml says of a description: by the user's id, by the file's path, or by the id that the text states.
-// There are several if it runs on several sites.
+// Entries finds the entries of topolens.yaml for a description: by the user's id, by the file's path, or by the id in the text.
+// It returns several entries if the application runs on several sites.
 func (r *Resolver) Entries(app *workspace.Application) []Entry {
 	if !app.Origin.IsText || len(r.Projects) == 0 {
 		return nil
@@ -145,9 +145,9 @@ func (p *Project) asRecording(given []*recording.Recording, withDescriptions boo
 	return r
 }
 
-// The rest is for the page, where a browser may tell only the ends of the paths.
+// The rest of this file is for the page, where the browser may give only the last part of each path.
 
-// project is nil for any other file, and for one that is damaged.
+// project parses a topolens.yaml. It returns nil for a damaged topolens.yaml, and for any other file.
 func (s *Session) project(f *File) *config.File {
 	parsed, _ := s.parseProject(f)
 	return parsed
@@ -177,7 +177,7 @@ func (s *Session) projects(projects, others []*File) (all []*Project) {
 	return all
 }
 
-// filesAt finds the files of each path: those that have just that path, or else those that can have no other.
+// filesAt finds the files for each path: files with exactly that path, or else files whose partial path matches no other path.
 func filesAt(paths []string, files []*File) map[string][]*File {
 	byBase := map[string][]string{}
 	for _, wanted := range slices.Compact(slices.Sorted(slices.Values(paths))) {
@@ -237,7 +237,7 @@ func (s *Session) newProject(f *File, given func(name string) []*File) *Project 
 	return p
 }
 
-// withListedParts joins the files of an application that has one for each of its named topologies.
+// withListedParts combines the files of an application that has a separate file for each named topology.
 func (s *Session) withListedParts(d *description) *workspace.Application {
 	entries := s.resolver().Entries(d.app)
 	if len(entries) != 1 || len(entries[0].Descriptions) < 2 {
@@ -257,7 +257,7 @@ func (s *Session) withListedParts(d *description) *workspace.Application {
 	return &whole
 }
 
-// listedIn gives the entries of the session's projects that each of the files is a description of.
+// listedIn returns a function that finds the entries of the session's projects that list a file as a description.
 func (s *Session) listedIn(files []*File) func(*File) []Entry {
 	projects, _ := split(s.Files, func(f *File) bool { return s.project(f) != nil })
 	evidence := &Evidence{Projects: s.projects(projects, files)}
@@ -266,7 +266,7 @@ func (s *Session) listedIn(files []*File) func(*File) []Entry {
 	}
 }
 
-// countListed counts the applications that the files are descriptions of. It is 0 unless topolens.yaml lists them all.
+// countListed counts the applications that the files describe. It returns 0 unless topolens.yaml lists every file.
 func (s *Session) countListed(files []*File) int {
 	entriesOf := s.listedIn(files)
 	listed := map[Entry]bool{}
@@ -281,7 +281,8 @@ func (s *Session) countListed(files []*File) int {
 	return len(listed)
 }
 
-// withoutEarlierVersionsOf makes way for each topolens.yaml that has the path, and an application, of one in the session.
+// withoutEarlierVersionsOf removes each topolens.yaml that one of the projects replaces.
+// A project replaces a file if they have the same path and share an application.
 func (s *Session) withoutEarlierVersionsOf(projects []*File) *Session {
 	next := s.copy()
 	for _, f := range projects {
@@ -297,7 +298,7 @@ func (s *Session) withoutEarlierVersionsOf(projects []*File) *Session {
 	return next
 }
 
-// leaveOutUnlisted is for a repository's folder, in which most files are something else. It fails on a damaged topolens.yaml.
+// leaveOutUnlisted skips the files of a dropped repository folder that topolens.yaml does not list. It fails on a damaged topolens.yaml.
 func (s *Session) leaveOutUnlisted(projects, files []*File) (kept []*File, leftOut int, err error) {
 	for _, f := range projects {
 		if _, err := s.parseProject(f); err != nil {
@@ -315,7 +316,7 @@ func (s *Session) leaveOutUnlisted(projects, files []*File) (kept []*File, leftO
 	return kept, len(others), nil
 }
 
-// openEntries are those that the description on show may be. There are none once it is known which it is.
+// openEntries returns the entries that the shown description may belong to. It returns none if the entry is already known.
 func (s *Session) openEntries() []Entry {
 	d := s.shown()
 	if d == nil || s.settings().Entry != nil {
@@ -334,7 +335,7 @@ func (s *Session) openEntries() []Entry {
 	})
 }
 
-// withOnlyEntry is for a topolens.yaml of one application that has just been brought together with a description.
+// withOnlyEntry assigns the shown description to the entry of topolens.yaml, if only one entry has descriptions.
 func (s *Session) withOnlyEntry() *Session {
 	described := s.evidence().entries(func(p *Project) []*config.Application {
 		return slices.DeleteFunc(slices.Clone(p.Applications), func(app *config.Application) bool { return len(app.Descriptions) == 0 })

@@ -15,7 +15,7 @@ import (
 // pastedName is how the page lists a text that came from no file.
 const pastedName = "pasted text"
 
-// user acts at random in a tab, and keeps an own account of the files that must be left.
+// user makes random actions in a tab, and separately tracks which files the session must still have.
 type user struct {
 	*tab
 	// given has the texts by their names. earlier has a copy of it for each step of Undo.
@@ -49,7 +49,7 @@ func (u *user) dropSome(t *rapid.T) {
 	}
 }
 
-// inBox is the name of the file in the main box, and blank if there is none.
+// inBox returns the name of the file in the main box, or "" if there is none.
 func (u *user) inBox() string {
 	for _, f := range u.tab.files() {
 		if f.Key == u.last.Inputs.Main.Key {
@@ -105,8 +105,8 @@ func (u *user) openMode(t *rapid.T) {
 	u.open(rapid.SampledFrom([]session.Mode{session.Analyze, session.Running}).Draw(t, "mode"))
 }
 
-// fresh is a new tab that is given the remaining files at once, in a random order, and then the user's one choice:
-// which description to show. With the files of one version of one application, there is nothing to choose.
+// fresh returns a new tab that gets the remaining files at once, in a random order, and then the user's choice of description.
+// If all files belong to one version of one application, there is nothing to choose.
 func (u *user) fresh(t *rapid.T, choosesDescription bool) *tab {
 	var files []file
 	for _, name := range rapid.Permutation(slices.Sorted(maps.Keys(u.given))).Draw(t, "order") {

@@ -11,18 +11,18 @@ import (
 	"topolens/report"
 )
 
-// Provisioning names the file that is wanted.
+// Provisioning names the format of the file to write.
 type Provisioning struct {
 	Format string `json:"format"`
 }
 
-// Provisioned goes with that file in the body.
+// Provisioned is the answer to Provision. Its body is the file.
 type Provisioned struct {
 	Body
 	Questions []*provision.Question `json:"questions"`
 }
 
-// Provision writes the topics and ACLs of the application on show, or its clean-up.
+// Provision writes the topics and ACLs of the shown application, or its clean-up.
 func (s *Session) Provision(wanted Provisioning) (answer Provisioned, err error) {
 	reports, at, err := s.reports()
 	if err != nil {
@@ -36,7 +36,7 @@ func (s *Session) Provision(wanted Provisioning) (answer Provisioned, err error)
 	together := slices.DeleteFunc(slices.Clone(reports), func(r *report.Report) bool {
 		return r != reports[at] && (!isNamed(r) || !isNamed(reports[at]))
 	})
-	resolved, _ := s.resolved() // the reports come from it
+	resolved, _ := s.resolved() // cannot fail: the reports were made from it
 	plan, err := report.Provision(together, resolved.Provision)
 	if err != nil {
 		return answer, err

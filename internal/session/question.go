@@ -8,7 +8,7 @@ import (
 	"topolens/internal/util/words"
 )
 
-// SettingsQuestion is asked where the matcher is unsure. Until it is answered, the doubtful settings are not used.
+// SettingsQuestion is asked if it is unclear which settings belong to a description. Those settings are not used until the user answers.
 type SettingsQuestion struct {
 	Text    string   `json:"text"`
 	Options []Option `json:"options"`
@@ -20,7 +20,7 @@ type Option struct {
 	Decision Decision `json:"decision"`
 }
 
-// Decision says whose settings the application on show has. With no field set, it has its own.
+// Decision says which settings the shown application uses. If no field is set, the application uses its own settings.
 type Decision struct {
 	// SettingsOf is the application whose settings to copy. Its id is copied only if IsSame.
 	SettingsOf *identity.Subject `json:"settingsOf,omitempty"`
@@ -43,7 +43,7 @@ func (s *Session) Decide(decision Decision) (Outcome, error) {
 	return s.finish(s.with(s.subjects()[0], settings), Outcome{})
 }
 
-// question is nil if there is nothing to ask.
+// question returns the question to ask the user, or nil.
 func (s *Session) question() *SettingsQuestion {
 	subject := s.subjects()[0]
 	if !subject.HasTopology() {
@@ -68,7 +68,7 @@ func (s *Session) question() *SettingsQuestion {
 	return s.whichEntry()
 }
 
-// offerToKeepSettings is for an event that brings up an application with no settings, in place of one that has some.
+// offerToKeepSettings offers to copy the settings if an event replaces an application that has settings with one that has none.
 func (s *Session) offerToKeepSettings(next *Session) *Option {
 	before := s.ownSettings()
 	if before == nil || before.transferable().isBlank() {

@@ -15,7 +15,7 @@ import (
 	"topolens/workspace"
 )
 
-// This file reads the page's files for what they tell of a running application.
+// This file reads the page's runtime files.
 
 const isWholeCore = true
 
@@ -34,7 +34,7 @@ func (c *content) readApplications() ([]*workspace.Application, error) {
 	return nil, errors.New("no topology description found")
 }
 
-// recording never fails: a file that cannot be read is a recording that says so.
+// recording parses the file. It never fails: for an unreadable file, the recording contains the error.
 func (c *content) recording(progress func(float64)) *recording.Recording {
 	r, _ := c.knownRecording.get(func() (*recording.Recording, error) {
 		if c.unread != nil {
@@ -50,7 +50,7 @@ func (c *content) recording(progress func(float64)) *recording.Recording {
 		case err != nil:
 			return recording.Unreadable(c.file.Name, err), nil
 		}
-		// The description on show must be the very one that the recording holds.
+		// The session and the recording must share the same applications, because descriptions are compared by pointer.
 		if r.Applications != nil {
 			r.Applications, _ = c.knownApps.get(func() ([]*workspace.Application, error) { return r.Applications, nil })
 		}
@@ -70,7 +70,7 @@ func (c *content) isSameAs(other *content) bool {
 	return c.recording(nil).Sum == other.recording(nil).Sum
 }
 
-// reduced writes a recording with each description on the lines that it has in the file.
+// reduced encodes a recording. Each description keeps the line numbers that it has in the file.
 func reduced(r *recording.Recording) string {
 	short := *r
 	short.Applications = nil
@@ -109,7 +109,7 @@ func restored(name, text string) *recording.Recording {
 	return r
 }
 
-// readAll reads the files that have not been read, and tells how far it has come.
+// readAll returns the recordings of the files. It reports progress while it reads the files that are not cached yet.
 func (s *Session) readAll(files []*File) (all []*recording.Recording) {
 	total := 1.0
 	done := 0.0
@@ -130,7 +130,7 @@ func (t *Texts) progress(share float64) {
 	}
 }
 
-// reduce puts what has been read from each recording in place of its text. One that the user is editing stays.
+// reduce replaces the text of each runtime file with its encoded recording. It keeps a text that the user is editing.
 func (s *Session) reduce() map[string]string {
 	if s.isPlain() {
 		return nil

@@ -6,22 +6,22 @@ import (
 	"topolens/workspace"
 )
 
-// Stated is what the user has said, by flags or in the page's form.
+// Stated is the user's own settings, from flags or from the page's form.
 type Stated struct {
 	analyzer.Options
 	Provision provision.Options
-	// Off has the switches, such as ExactlyOnce, that the user has turned off whatever a file says.
+	// Off has the switches, such as ExactlyOnce, that the user has turned off. No file can turn them on again.
 	Off map[string]bool
 	// Entry picks an application of topolens.yaml as ID@SITE, where the id is not enough.
 	Entry string
-	// Figures are the prices and guesses for a running application.
+	// Figures are the prices and estimates for a running application.
 	Figures map[string]string
-	// Readers have come with a link or from the map.
+	// Readers are the readers of the application's outputs, from a link or from the map.
 	Readers []*workspace.Application
 }
 
-// Resolver gives each setting its value. The first of these that has one wins:
-// the user, topolens.yaml, a recording of the running application, the description's own text.
+// Resolver gives each setting its value.
+// The first source that has a value wins: the user, topolens.yaml, the runtime files, and last the text that contains the description.
 type Resolver struct {
 	Stated Stated
 	*Evidence
@@ -42,7 +42,7 @@ type layer struct {
 	source    Source
 	options   analyzer.Options
 	provision provision.Options
-	// off has the switches that it turns off, so that no later layer turns them on.
+	// off has the switches that this layer turns off, so that no later layer turns them on.
 	off map[string]bool
 }
 
@@ -52,9 +52,9 @@ type projectSettings struct {
 	off    map[string]bool
 }
 
-// Resolved is an application with every setting in force.
+// Resolved is an application with all its settings resolved.
 type Resolved struct {
-	// Application has what topolens.yaml says of it.
+	// Application includes the settings from topolens.yaml.
 	Application *workspace.Application
 	Options     analyzer.Options
 	Provision   provision.Options
@@ -65,7 +65,7 @@ type Resolved struct {
 	off    map[string]bool
 }
 
-// resolve takes an application as it was read, and what topolens.yaml says of it, which may be nil.
+// resolve resolves the settings of an application that has just been read. listed is its entry in topolens.yaml, or nil.
 func (r *Resolver) resolve(read *workspace.Application, listed *projectSettings) *Resolved {
 	app := *read
 	resolved := &Resolved{Application: &app, off: map[string]bool{}}
@@ -81,11 +81,11 @@ func (r *Resolver) resolve(read *workspace.Application, listed *projectSettings)
 	resolved.stated = resolved.Options
 	r.addRecorded(resolved)
 	resolved.add(layer{source: FromText, options: read.Options(), provision: read.Provision})
-	resolved.turnOff(&app.Settings, &app.Provision) // an analysis fills in its options from the application
+	resolved.turnOff(&app.Settings, &app.Provision) // an analysis also takes options from the application
 	return resolved
 }
 
-// add fills in what the earlier layers have left open.
+// add sets the options that the earlier layers have not set.
 func (r *Resolved) add(next layer) {
 	r.turnOff(&next.options.Settings, &next.provision)
 	r.Options = r.Options.Over(next.options)
@@ -103,13 +103,13 @@ func (r *Resolved) turnOff(settings *analyzer.Settings, provisioning *provision.
 	provisioning.CreatesTopics = provisioning.CreatesTopics && !r.off[CreatesTopics]
 }
 
-// Setting is a value in force.
+// Setting is a resolved value and its source.
 type Setting struct {
 	Value string `json:"value"`
 	From  Source `json:"from"`
 }
 
-// Settings lists each that has a value, by the name of its flag.
+// Settings returns each setting that has a value, by the name of its flag.
 func (r *Resolved) Settings() map[string]Setting {
 	all := map[string]Setting{}
 	for _, layer := range r.layers {
@@ -122,13 +122,13 @@ func (r *Resolved) Settings() map[string]Setting {
 	return all
 }
 
-// resolver has the user's settings for the application on show, and what the other files say.
+// resolver returns a Resolver for the user's settings of the shown application, and for the other files.
 func (s *Session) resolver() *Resolver {
-	stated, _ := s.stated() // the remarks name what could not be read
+	stated, _ := s.stated() // the remarks report this error
 	return &Resolver{stated, s.evidence()}
 }
 
-// resolved is about the description on show, with the other topologies of its application.
+// resolved returns the application of the shown description, with all its topologies and settings.
 func (s *Session) resolved() (*Resolved, error) {
 	return s.known.resolved.get(func() (*Resolved, error) {
 		d, err := s.described()

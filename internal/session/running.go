@@ -23,7 +23,7 @@ import (
 	"topolens/workspace"
 )
 
-// Inspect answers about the running application. With no description, the files or topolens.yaml give one.
+// Inspect reports on the running application. If app is nil, the description comes from the files or from topolens.yaml.
 func (r *Resolver) Inspect(app *workspace.Application, withMessages bool) (*running.Report, error) {
 	joined, options, err := r.joinWithSettings(app)
 	switch {
@@ -35,7 +35,7 @@ func (r *Resolver) Inspect(app *workspace.Application, withMessages bool) (*runn
 	return joined.Inspect(options, r.Stated.Figures), nil
 }
 
-// joinWithSettings also gives the options that win over the recordings.
+// joinWithSettings joins the recordings with the application. It also returns the options that override the recordings.
 func (r *Resolver) joinWithSettings(app *workspace.Application) (*running.Joined, analyzer.Options, error) {
 	id := r.Stated.ApplicationID
 	joinAs := func(a appWithEntry) (*running.Joined, analyzer.Options, error) {
@@ -72,8 +72,8 @@ func (r *Resolver) joinWithSettings(app *workspace.Application) (*running.Joined
 	}
 }
 
-// changesOwnTopics reports whether the settings may give the application other internal topics than it had under that id.
-// A join knows the application's files by those topics.
+// changesOwnTopics reports whether the settings may change the internal topics that the application has under that id.
+// This matters because a join recognises the application's files by those topics.
 func changesOwnTopics(resolved *Resolved, id string) bool {
 	settings := resolved.Application.Settings
 	return resolved.stated.ApplicationID != id || len(settings.Stores)+len(settings.Topics) > 0 || settings.ReuseSourceTopics
@@ -84,7 +84,7 @@ type wholeMemo struct {
 	comparison lazy[*report.Comparison]
 }
 
-// runningReport has the messages of exceptions, as it is for the user's own screen.
+// runningReport returns the report for the user's own screen, so it includes the messages of exceptions.
 func (s *Session) runningReport() (*running.Report, error) {
 	return s.known.running.get(func() (*running.Report, error) { return s.inspect(true) })
 }
@@ -100,7 +100,7 @@ func (s *Session) inspect(withMessages bool) (*running.Report, error) {
 	if typed, err := recording.Read(listing, nil); err == nil {
 		r.Evidence = &Evidence{Projects: r.Projects, Recordings: append(slices.Clip(r.Recordings), typed)}
 	}
-	// The description that the files lead to is left to them, as they may tell more of it than its text does.
+	// If the shown description is the deployed one, let the join find it, because the files may know more about it than its text does.
 	var described *workspace.Application
 	if d := s.shown(); d != nil && !d.isGuess && !d.is(s.deployed(r.Stated.ApplicationID)) {
 		described = s.withListedParts(d)
@@ -108,13 +108,13 @@ func (s *Session) inspect(withMessages bool) (*running.Report, error) {
 	return r.Inspect(described, withMessages)
 }
 
-// noteUses says what each file holds for the application on show.
+// noteUses adds a note to each listed file that says what the file contains for the shown application.
 func (s *Session) noteUses(in *Inputs) {
 	if s.isPlain() {
 		return
 	}
 	uses := map[string]running.FileUse{}
-	if answer, err := s.runningReport(); err == nil { // the answer says what is wrong
+	if answer, err := s.runningReport(); err == nil { // the answer reports the error
 		for _, use := range answer.Files {
 			uses[use.Name] = use
 		}
@@ -124,7 +124,7 @@ func (s *Session) noteUses(in *Inputs) {
 		c := s.content(s.file(in.Files[i].Key))
 		use := uses[row.Name]
 		if s.mode == Compare && (row.Key == in.Main.Key || row.Key == in.Old.Key) && !c.isOfRunning() {
-			continue // both are in use, whichever is deployed
+			continue // Compare uses both versions, whichever is deployed
 		}
 		row.IsLeftOut = use.LeftOut != ""
 		row.Note = cmp.Or(use.LeftOut, use.Holds, row.Note)
@@ -161,7 +161,7 @@ type Inspected struct {
 	Remarks    Remarks `json:"remarks"`
 }
 
-// FailedTask is a failure that a search for its task finds.
+// FailedTask lets the user find a failure by searching for its task id.
 type FailedTask struct {
 	Task string         `json:"task"`
 	Path []topology.Key `json:"path"`
@@ -223,7 +223,7 @@ func (s *Session) drawRunning(r *running.Report, frame Frame) (Drawing, error) {
 	return frame.draw(load.Of(r, a, frame.Look))
 }
 
-// analysisOnShow is, of named topologies, the one that the user has picked, or else the first that has a failure.
+// analysisOnShow picks one of the named topologies: the user's choice, or else the first topology that has a failure.
 func (s *Session) analysisOnShow(r *running.Report) *analyzer.Analysis {
 	if d := s.shown(); d != nil && s.Description != nil && d.inApp < len(r.Analyses) {
 		return r.Analyses[d.inApp]
@@ -236,7 +236,7 @@ func (s *Session) analysisOnShow(r *running.Report) *analyzer.Analysis {
 	return r.Analyses[max(0, slices.IndexFunc(r.Analyses, hasFailure))]
 }
 
-// RunningPart describes a part, with what the files show of it.
+// RunningPart describes a node, topic or store, with the facts from the runtime files.
 func (s *Session) RunningPart(place Place) (Part, error) {
 	r, err := s.runningReport()
 	if err != nil || len(r.Analyses) == 0 {
@@ -251,7 +251,7 @@ func (s *Session) RunningPart(place Place) (Part, error) {
 	return Part{Details: details}, nil
 }
 
-// exampleFiles are cut down from testdata/running/fares.
+// exampleFiles are shortened copies of the files in testdata/running/fares.
 //
 //go:embed example
 var exampleFiles embed.FS
@@ -259,7 +259,7 @@ var exampleFiles embed.FS
 // OpenRunningExample replaces the session with the files of a real application.
 func (s *Session) OpenRunningExample(example Example) (Outcome, error) {
 	files := map[string]string{}
-	entries, _ := exampleFiles.ReadDir("example") // they are part of the program
+	entries, _ := exampleFiles.ReadDir("example") // cannot fail: the files are embedded
 	for _, entry := range entries {
 		text, _ := exampleFiles.ReadFile("example/" + entry.Name())
 		files[entry.Name()] = string(text)

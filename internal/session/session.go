@@ -1,4 +1,4 @@
-// Package session stands between the two shells and the analyses.
+// Package session connects the page and the command line to the analyses.
 //
 // A Session is the files that the user gave and the choices that the user made. Every answer is a function of those
 // two, so the order of the files does not matter, and removing a file removes all that came from it. An event, such as
@@ -30,10 +30,10 @@ const (
 	Map     Mode = "map"
 )
 
-// ErrNeedsWholeCore is the first core's answer to what only the whole one can do.
+// ErrNeedsWholeCore is returned by the first core for a request that only the whole core can handle.
 var ErrNeedsWholeCore = errors.New("this request needs the whole core")
 
-// Session must not be changed once it has been asked something, as it remembers what it has worked out.
+// Session is the user's files and choices. It caches its results, so it must not be changed after it has answered a request.
 type Session struct {
 	value
 	mode  Mode
@@ -41,31 +41,31 @@ type Session struct {
 	known memo
 }
 
-// value is all that Undo and a reload have to keep, beside the texts.
+// value is everything that Undo and a reload must keep, apart from the texts.
 type value struct {
 	Files []*File `json:"files"`
 	// Main and Old are the keys of the files in the two text boxes. While Main is blank, the files decide.
 	Main string `json:"main,omitempty"`
 	Old  string `json:"old,omitempty"`
-	// Description is the one that the user picked among those in Main.
+	// Description is the index of the description that the user picked in Main.
 	Description *int        `json:"description,omitempty"`
 	Settings    []*Settings `json:"settings,omitempty"`
 }
 
-// File is one that the user gave, or a text that the user pasted or typed.
+// File is a file that the user added, or a text that the user pasted or typed.
 type File struct {
-	// Key finds its text. A text never changes, so an edit gives the file a new key.
+	// Key identifies the file's text. A text never changes, so an edit gives the file a new key.
 	Key string `json:"key"`
-	// Name is blank for a pasted text. Number tells it from an earlier file of that name, and starts at 2.
+	// Name is blank for a pasted text. Number distinguishes files with the same name, and starts at 2.
 	Name   string `json:"name"`
 	Number int    `json:"number,omitempty"`
-	// Source stands for the name of a text that came with a link, an example or an application of the map.
+	// Source replaces Name for a text from a link, an example or an application of the map.
 	Source string `json:"source,omitempty"`
-	// Error says why the browser could not read it.
+	// Error says why the browser could not read the file.
 	Error string `json:"error,omitempty"`
 }
 
-// label is unique in its session.
+// label returns the name that the page shows for the file. It is unique within the session.
 func (f *File) label() string {
 	name := cmp.Or(f.Name, f.Source, "pasted text")
 	if f.Number == 0 {
@@ -91,7 +91,7 @@ func (t *Texts) Session(encoded string, mode Mode) (*Session, error) {
 	return s, nil
 }
 
-// Encode writes the files' names and the choices. The page keeps the result, and never looks into it.
+// Encode writes the file names and the choices. The page stores the result, and never parses it.
 func (s *Session) Encode() string {
 	encoded, _ := json.Marshal(s.value) // plain data always encodes
 	s.texts.last = s
@@ -99,7 +99,7 @@ func (s *Session) Encode() string {
 	return string(encoded)
 }
 
-// copy can be changed, and has worked out nothing yet.
+// copy returns a copy with an empty cache, which the caller may change.
 func (s *Session) copy() *Session {
 	next := &Session{value: s.value, mode: s.mode, texts: s.texts}
 	next.Files = slices.Clone(s.Files)
@@ -107,7 +107,7 @@ func (s *Session) copy() *Session {
 	return next
 }
 
-// file is nil if the session has none with that key.
+// file returns the file with that key, or nil.
 func (s *Session) file(key string) *File {
 	if at := slices.IndexFunc(s.Files, func(f *File) bool { return f.Key == key }); at >= 0 {
 		return s.Files[at]
@@ -115,7 +115,7 @@ func (s *Session) file(key string) *File {
 	return nil
 }
 
-// byLabel lists the files that hold something, in an order that does not depend on when each came.
+// byLabel returns the files that are not blank, sorted by label, so that the order in which they were added does not matter.
 func (s *Session) byLabel() []*File {
 	files := slices.DeleteFunc(slices.Clone(s.Files), func(f *File) bool { return s.content(f).isBlank() })
 	order.Sort(files, func(a, b *File) int { return strings.Compare(a.label(), b.label()) })
@@ -124,7 +124,7 @@ func (s *Session) byLabel() []*File {
 
 func (s *Session) isInBox(f *File) bool { return f.Key == s.Main || f.Key == s.Old }
 
-// isPlain is true while no file has anything to say about a description in another. The first core serves such a session.
+// isPlain is true if no file adds information to a description in another file. The first core can handle a plain session.
 func (s *Session) isPlain() bool {
 	if s.mode == Compare && len(s.Files) > 2 || s.mode == Running || slices.ContainsFunc(s.Settings, (*Settings).hasFigures) {
 		return false

@@ -12,15 +12,15 @@ import (
 	"topolens/workspace"
 )
 
-// Settings are what the user has said about one application. They are in force whenever the matcher takes the description on
-// show for that application, so they never have to be moved, dropped or brought back.
+// Settings are what the user has entered for one application.
+// They apply whenever the shown description matches that application, so they never have to be moved, removed or restored.
 type Settings struct {
-	// For is empty if they were typed before there was a description.
+	// For identifies the application. It is empty if the user typed the settings before adding a description.
 	For  identity.Subject `json:"for"`
 	Form Form             `json:"form,omitempty"`
-	// Opened has what came with a link or from the map, and has no field in the form.
+	// Opened has the settings from a link or from the map that have no field in the form.
 	Opened workspace.Draft `json:"opened,omitzero"`
-	// Entry is the application of topolens.yaml that the user has picked. It is blank for none of them, and nil until asked.
+	// Entry is the application of topolens.yaml that the user picked. It is blank for "None of them", and nil until the user answers.
 	Entry *string `json:"entry,omitempty"`
 }
 
@@ -57,7 +57,7 @@ func (s *Settings) isBlank() bool {
 	return s.Opened.Record == nil
 }
 
-// transferable leaves out all that says which application it is.
+// transferable returns the settings without anything that identifies the application.
 func (s *Settings) transferable() *Settings {
 	form := maps.Clone(s.Form)
 	delete(form, idField)
@@ -66,7 +66,7 @@ func (s *Settings) transferable() *Settings {
 
 func (s *Settings) isWaiting() bool { return s.For.ID == "" && !s.For.HasTopology() }
 
-// match counts an id that the user has typed, so that a log which states another one is another application.
+// match also uses the id that the user has typed, so that a log with a different id counts as another application.
 func (s *Settings) match(subject identity.Subject) identity.Answer {
 	if s.isWaiting() {
 		return identity.Answer{Verdict: identity.Different}
@@ -80,7 +80,7 @@ func (s *Settings) match(subject identity.Subject) identity.Answer {
 
 func isSameSubject(a, b identity.Subject) bool { return reflect.DeepEqual(a, b) }
 
-// settingsOf prefers those that were typed for just this description, and then the latest of the best matches. It may be nil.
+// settingsOf returns the settings that were typed for exactly this description, or else the latest of the best matches, or nil.
 func (s *Session) settingsOf(subject identity.Subject) (best *Settings) {
 	var strongest identity.Answer
 	for _, settings := range slices.Backward(s.Settings) {
@@ -95,7 +95,7 @@ func (s *Session) settingsOf(subject identity.Subject) (best *Settings) {
 	return best
 }
 
-// subjects are what the settings in force are about: the description on show, or the new and then the old version.
+// subjects identify the applications whose settings apply: the shown description, or the new and then the old version.
 func (s *Session) subjects() []identity.Subject {
 	subjects, _ := s.known.subjects.get(func() (subjects []identity.Subject, _ error) {
 		if d := s.opening(); d != nil && (!d.isGuess || s.Main != "" || s.mode != Running) {
@@ -118,7 +118,7 @@ func (s *Session) subjects() []identity.Subject {
 	return subjects
 }
 
-// settings are those in force, and must not be changed. They are blank if the user has said nothing about this application.
+// settings returns the settings that apply, which are blank if the user has entered none. The caller must not change them.
 func (s *Session) settings() *Settings {
 	if found := s.ownSettings(); found != nil {
 		return found
@@ -138,7 +138,7 @@ func (s *Session) ownSettings() *Settings {
 	return nil
 }
 
-// with is a copy that has the settings for the subject. Those of a look-alike stay as they were.
+// with returns a copy of the session that has these settings for the subject. The settings of similar subjects do not change.
 func (s *Session) with(subject identity.Subject, settings Settings) *Session {
 	next := s.copy()
 	next.Settings = slices.DeleteFunc(next.Settings, func(other *Settings) bool { return isSameSubject(other.For, subject) })
@@ -147,7 +147,7 @@ func (s *Session) with(subject identity.Subject, settings Settings) *Session {
 	return next
 }
 
-// withWaitingSettings gives those that were typed before there was a description to the first one that comes.
+// withWaitingSettings assigns settings that were typed before there was a description to the first description that is added.
 func (s *Session) withWaitingSettings() *Session {
 	waiting := s.settingsOf(identity.Subject{})
 	subject := s.subjects()[0]

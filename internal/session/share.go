@@ -14,12 +14,12 @@ import (
 	"topolens/workspace"
 )
 
-// Shared is a link without its address. It has the descriptions printed anew, so that nothing around them gets into it.
+// Shared is the fragment of a link. Its descriptions are printed again, so that the link contains none of the text around them.
 type Shared struct {
 	Fragment string `json:"fragment"`
 }
 
-// Share makes a link to the description on show, or in Compare to both versions.
+// Share makes a link to the shown description, or in Compare to both versions.
 func (s *Session) Share(sight link.Sight) (Shared, error) {
 	linkOf := s.linkOfOne
 	if s.mode == Compare {
@@ -35,7 +35,7 @@ func (s *Session) Share(sight link.Sight) (Shared, error) {
 	return Shared{fragment}, err
 }
 
-// record is the application on show, whole: its descriptions, and every setting in force.
+// record returns the complete shown application: its descriptions and all its resolved settings.
 func (s *Session) record() (*workspace.Application, error) {
 	resolved, err := s.resolved()
 	if err != nil {
@@ -59,12 +59,12 @@ func (s *Session) linkOfOne() (link.Link, error) {
 	if err != nil {
 		return link.Link{}, err
 	}
-	resolved, _ := s.resolved() // the record comes from it
+	resolved, _ := s.resolved() // cannot fail: the record was made from it
 	_, at, err := s.reports()
 	return link.Link{Main: aligned(app.Text(), resolved.Application), Choice: at, Draft: app.Draft()}, err
 }
 
-// linkOfBoth keeps what each version says of itself, as the two may differ in just that.
+// linkOfBoth makes a link to both versions. Each version keeps its own settings, because those may be the change.
 func (s *Session) linkOfBoth() (link.Link, error) {
 	if fault := s.remarks().IDError; fault != "" {
 		return link.Link{}, errors.New(fault)
@@ -73,12 +73,12 @@ func (s *Session) linkOfBoth() (link.Link, error) {
 	if err != nil {
 		return link.Link{}, err
 	}
-	old, updated, _ := s.versions() // they have been compared
+	old, updated, _ := s.versions() // cannot fail: the versions have been compared
 	r := s.resolver()
 	before := r.Resolve(old)
 	after := r.Resolve(updated)
 	options, _ := r.optionsForBoth(before, after)
-	// The link has no topolens.yaml, so it takes that file's settings as the user's own.
+	// A link contains no topolens.yaml, so store that file's settings as the user's own settings.
 	options = options.Over(after.stated).Over(before.stated)
 	return link.Link{
 		Old:  aligned(old.Alone(), old),
@@ -92,7 +92,7 @@ func (s *Session) linkOfBoth() (link.Link, error) {
 	}, nil
 }
 
-// withDetailsOnly is what a record says beside its text and its settings. The path of its file is nobody else's business.
+// withDetailsOnly returns a record without its descriptions and settings. It also removes the file's path, which is private.
 func withDetailsOnly(record *workspace.Application) *workspace.Application {
 	if record == nil {
 		return nil

@@ -10,16 +10,16 @@ import (
 
 // This file decides which description the page shows.
 
-// description is one of those in a file.
+// description is one of the descriptions in a file.
 type description struct {
 	file          *File
 	app           *workspace.Application
 	inFile, inApp int
-	// isGuess says that neither the user nor the files have picked it among several applications.
+	// isGuess is true if there are several applications, and neither the user nor the files have picked this one.
 	isGuess bool
 }
 
-// subject is empty for no description.
+// subject returns an empty subject if d is nil.
 func (d *description) subject() identity.Subject {
 	if d == nil {
 		return identity.Subject{}
@@ -57,7 +57,7 @@ func (s *Session) descriptionsIn(f *File) (all []*description, err error) {
 	return all, nil
 }
 
-// pick takes the description with that index, or else the first whole one.
+// pick returns the description with that index, or else the first complete description.
 func (s *Session) pick(f *File, index *int) (*description, error) {
 	all, err := s.descriptionsIn(f)
 	if err != nil {
@@ -72,7 +72,7 @@ func (s *Session) pick(f *File, index *int) (*description, error) {
 	return d, nil
 }
 
-// opening is the description whose settings are in force. It is nil if there is none.
+// opening returns the description that decides which settings apply, or nil if there is no description.
 func (s *Session) opening() *description {
 	d, _ := s.known.opening.get(func() (*description, error) {
 		id := ""
@@ -84,7 +84,7 @@ func (s *Session) opening() *description {
 	return d
 }
 
-// shown is the opening description, unless the id in its settings is that of another one.
+// shown returns the opening description, unless the id in its settings belongs to another description.
 func (s *Session) shown() *description {
 	d, _ := s.known.shown.get(func() (*description, error) {
 		if id := s.settings().Form.id(); id != "" {
@@ -95,10 +95,11 @@ func (s *Session) shown() *description {
 	return d
 }
 
-// find goes by the user's choice, then by what the files show of the application with that id, and last by their names.
+// find picks a description: the user's choice, or else the one that the files show to be deployed with that id, or else the first
+// by file name.
 func (s *Session) find(id string) *description {
 	if f := s.file(s.Main); f != nil {
-		d, _ := s.pick(f, s.Description) // the answer says what is wrong with the text
+		d, _ := s.pick(f, s.Description) // the answer reports the error
 		if d != nil && !d.isGuess || d == nil && s.mode != Running {
 			return d
 		}
@@ -126,7 +127,7 @@ func (s *Session) find(id string) *description {
 	return found
 }
 
-// mainFile is the one in the main text box, or nil.
+// mainFile returns the file in the main text box, or nil.
 func (s *Session) mainFile() *File {
 	if f := s.file(s.Main); f != nil {
 		return f
@@ -138,7 +139,7 @@ func (s *Session) mainFile() *File {
 	return d.file
 }
 
-// described is the description that Analyze is about, or why there is none.
+// described returns the description for Analyze, or an error that says why there is none.
 func (s *Session) described() (*description, error) {
 	if d := s.shown(); d != nil {
 		return d, nil
@@ -150,8 +151,8 @@ func (s *Session) described() (*description, error) {
 	return nil, err
 }
 
-// showing is a copy that shows the description. It records a choice only where the files would lead to another one,
-// so that it stays equal to a session that was given the same files in another order.
+// showing returns a copy of the session that shows d. It records the choice only if the files alone would select another description.
+// The session then stays equal to a session that got the same files in another order.
 func (s *Session) showing(d *description, isGoodEnough func(found *description) bool) *Session {
 	next := s.copy()
 	next.Main = ""
@@ -167,7 +168,7 @@ func (s *Session) showing(d *description, isGoodEnough func(found *description) 
 	return next
 }
 
-// stillShowing keeps a change to the other files from bringing up another application.
+// stillShowing keeps the same application shown after the other files have changed.
 func (s *Session) stillShowing(before *description) *Session {
 	if before == nil || before.isGuess || s.Main != "" || s.file(before.file.Key) == nil || before.file.Key == s.Old {
 		return s

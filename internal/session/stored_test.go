@@ -15,7 +15,7 @@ import (
 	"topolens/topology"
 )
 
-// stored reads what an earlier release wrote. Its map and its link were made of the record that everything returns.
+// stored reads a file that an earlier release wrote. Its map and its link were made from the record that everything() returns.
 func stored(t *testing.T, name string) string {
 	return strings.TrimSpace(fixture.Text(t, "testdata/stored/d618e72/"+name))
 }

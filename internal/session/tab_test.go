@@ -55,7 +55,7 @@ const (
 	large = "testdata/running/large/"
 )
 
-// filesAt gives each file only its name, as a browser may tell no more.
+// filesAt gives each file only its name, because a browser may not give the path.
 func filesAt(tb testing.TB, patterns ...string) (files []file) {
 	for _, pattern := range patterns {
 		for _, name := range fixture.Glob(tb, pattern) {
@@ -130,7 +130,7 @@ func (t *tab) drop(files ...file) bool {
 	return send(t, (*session.Session).Add, t.dropOf(files...))
 }
 
-// paste replaces all that the main box holds.
+// paste replaces the whole text of the main box.
 func (t *tab) paste(text string) bool {
 	t.Helper()
 	return send(t, (*session.Session).Edit, session.Edit{Key: t.put(text), IsWhole: true})
@@ -152,7 +152,7 @@ func (t *tab) open(mode session.Mode) {
 	send(t, (*session.Session).Refresh, struct{}{})
 }
 
-// files lists all of them, also those that the page shows only in a text box.
+// files lists all files, including those that the page shows only in a text box.
 func (t *tab) files() []session.ListedFile {
 	t.Helper()
 	asRunning := *t

@@ -9,10 +9,10 @@ import (
 	"topolens/workspace"
 )
 
-// Texts holds the page's texts by their keys, with what has been read from each.
-// A click or a new setting therefore does not read a large log again.
+// Texts stores the page's texts by key, and caches what was parsed from each text.
+// A click or a new setting therefore does not parse a large log again.
 type Texts struct {
-	// OnProgress, if set, is told how much of some long work is done.
+	// OnProgress, if set, is called during long work with the share that is done.
 	OnProgress func(share float64)
 
 	byKey       map[string]*content
@@ -21,7 +21,7 @@ type Texts struct {
 	wholeCache
 }
 
-// NewTexts holds none yet.
+// NewTexts returns an empty Texts.
 func NewTexts() *Texts { return &Texts{byKey: map[string]*content{}} }
 
 // Put adds a text, or replaces the one with that key.
@@ -31,7 +31,7 @@ func (t *Texts) Put(key, text string) {
 	}
 }
 
-// Forget lets go of a text.
+// Forget removes a text.
 func (t *Texts) Forget(key string) {
 	delete(t.byKey, key)
 	if t.last != nil && t.last.file(key) != nil {
@@ -39,10 +39,10 @@ func (t *Texts) Forget(key string) {
 	}
 }
 
-// reread is for a text whose file gets another name, as what has been read from it bears that name.
+// reread clears what was parsed from a text. Call it when the file gets another name, because the parsed data contains the name.
 func (t *Texts) reread(key string) { t.byKey[key] = &content{text: t.Text(key)} }
 
-// Text is blank for an unknown key.
+// Text returns the text with that key, or "" for an unknown key.
 func (t *Texts) Text(key string) string {
 	if known := t.byKey[key]; known != nil {
 		return known.text
@@ -50,8 +50,8 @@ func (t *Texts) Text(key string) string {
 	return ""
 }
 
-// reducedMark starts a text that holds only what was read from a log or another recording.
-// The page keeps that in place of the file, which may be large and may hold passwords.
+// reducedMark starts a text that contains only the data parsed from a runtime file.
+// The page stores that text instead of the file, which may be large and may contain passwords.
 const reducedMark = "\x00recording "
 
 var errNotKept = errors.New("this file was too large to keep when the page reloaded; add it again")
@@ -89,7 +89,7 @@ func (c *content) isBlank() bool { return c.unread == nil && strings.TrimSpace(c
 
 func (c *content) isReduced() bool { return strings.HasPrefix(c.text, reducedMark) }
 
-// kind is that of descriptions for any text that is of no other kind.
+// kind returns the kind of the text. An unrecognised text has the kind Descriptions.
 func (c *content) kind() input.Kind {
 	kind, _ := c.knownKind.get(func() (input.Kind, error) {
 		if c.isReduced() {
@@ -100,7 +100,7 @@ func (c *content) kind() input.Kind {
 	return kind
 }
 
-// recorded lists what it tells of a running application, without reading it.
+// recorded lists the kinds of runtime data in the text, without parsing the data.
 func (c *content) recorded() []input.Kind {
 	kinds, _ := c.knownRecorded.get(func() ([]input.Kind, error) {
 		if c.isReduced() {
@@ -111,7 +111,7 @@ func (c *content) recorded() []input.Kind {
 	return kinds
 }
 
-// isOfRunning is true also of a file that could not be read, as that might have told of one.
+// isOfRunning is true for a runtime file. It is also true for an unreadable file, which may have been a runtime file.
 func (c *content) isOfRunning() bool {
 	return c.unread != nil || c.isReduced() || len(c.recorded()) > 0
 }
@@ -122,7 +122,7 @@ func (c *content) isOnlyListing() bool {
 	return slices.Equal(c.recorded(), []input.Kind{input.Listing})
 }
 
-// mayDescribe is a quick test, for a file that may never have to be read for descriptions.
+// mayDescribe is a quick test for a description, so that most other files never have to be parsed.
 func (c *content) mayDescribe() bool {
 	may, _ := c.knownMayDescribe.get(func() (bool, error) { return strings.Contains(c.text, "Sub-topology"), nil })
 	return may
@@ -135,7 +135,7 @@ func (c *content) applications() ([]*workspace.Application, error) {
 	return c.knownApps.get(c.readApplications)
 }
 
-// mayTellOfFailure reports whether it is a log that is worth reading for failures.
+// mayTellOfFailure reports whether the text is a log that may contain a failure.
 func (c *content) mayTellOfFailure() bool {
 	may, _ := c.knownFailure.get(func() (bool, error) {
 		return c.isReduced() && c.isLog() || input.MayTellOfFailure(c.text), nil

@@ -1,5 +1,5 @@
 // Package bridge turns each of the page's messages into one call of a session.
-// It is apart from the program that runs it, so that it can be tested natively.
+// It is separate from the WebAssembly program, so that it can be tested natively.
 package bridge
 
 import (
@@ -10,14 +10,14 @@ import (
 	"topolens/internal/session"
 )
 
-// SessionKey is that of the text that holds the encoded session.
+// SessionKey is the key of the text that contains the encoded session.
 const SessionKey = "session"
 
 // Message is one request from the page.
 type Message struct {
 	Op   string       `json:"op"`
 	Mode session.Mode `json:"mode"`
-	// Request is of the op's own type.
+	// Request is JSON of the request type that Op takes.
 	Request json.RawMessage `json:"request"`
 	// Forget are the keys of texts that the page no longer needs.
 	Forget []string `json:"forget"`
@@ -40,7 +40,7 @@ func op[Request, Answer any](run func(*session.Session, Request) (Answer, error)
 	return operation{decodeAndRun, reflect.TypeFor[Request](), reflect.TypeFor[Answer]()}
 }
 
-// firstOps are what the first picture needs.
+// firstOps returns the operations that the first picture needs.
 func firstOps() map[string]operation {
 	return map[string]operation{
 		"start":   op(start),
@@ -69,11 +69,11 @@ type Bridge struct {
 	ops map[string]operation
 }
 
-// New makes a bridge that holds no text yet.
+// New makes a bridge with no texts.
 func New() *Bridge { return &Bridge{session.NewTexts(), ops()} }
 
-// Call answers one message, once Put has been given the texts that are new.
-// The body is a picture or a file. For an event it is the session after it.
+// Call answers one message. The caller must first Put any new texts. The body is a picture or a file.
+// For an event, the body is the encoded session after the event.
 func (b *Bridge) Call(messageJSON string) (answerJSON, body string) {
 	answer, err := b.answer(messageJSON)
 	if err != nil {

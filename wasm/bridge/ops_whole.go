@@ -8,7 +8,7 @@ import (
 	"topolens/internal/session"
 )
 
-// ops has those that the page's first picture does not need, too.
+// ops returns every operation, including those that the first picture does not need.
 func ops() map[string]operation {
 	all := map[string]operation{
 		"swap":                 op((*session.Session).Swap),

@@ -11,7 +11,7 @@ import (
 	"topolens/render"
 )
 
-// Started is what the core says once. The body is the stylesheet of its pictures.
+// Started is the core's answer at start-up. The body is the stylesheet for the pictures.
 type Started struct {
 	session.Body
 	Rules          []*finding.Rule              `json:"rules"`
@@ -22,7 +22,7 @@ func start(*session.Session, struct{}) (Started, error) {
 	return Started{session.Body{Text: render.PageStylesheet()}, finding.Rules(finding.OneTopology), analyzer.Choices()}, nil
 }
 
-// warmUp runs a whole draw on a text of its own. See web/engine/worker.js.
+// warmUp analyzes and draws a synthetic description. See web/engine/worker.js.
 func warmUp(_ *session.Session, round int) (struct{}, error) {
 	b := New()
 	key := strconv.Itoa(round)

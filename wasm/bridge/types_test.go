@@ -17,7 +17,7 @@ import (
 
 var update = flag.Bool("update", false, "write web/engine/types.d.ts again")
 
-// TestThePagesTypesAreCurrent keeps the page from mirroring Go by hand: tsc checks it against what is written here.
+// TestThePagesTypesAreCurrent generates the page's types from the Go types. tsc then checks the page against them.
 func TestThePagesTypesAreCurrent(t *testing.T) {
 	const file = "web/engine/types.d.ts"
 	d := declarations{t, map[string]reflect.Type{}, map[string]string{}}
@@ -63,7 +63,7 @@ func (d declarations) of(t reflect.Type) string {
 		return "object"
 	}
 	if t == reflect.TypeFor[report.File]() {
-		return "{ name: string; text: string }" // the name File is the session's
+		return "{ name: string; text: string }" // the name File is taken by session.File
 	}
 	if other, known := d.types[t.Name()]; !known {
 		d.types[t.Name()] = t
@@ -83,7 +83,7 @@ func (d declarations) fields(t reflect.Type) (body string) {
 			d.Errorf("%s.%s has no JSON name", t, field.Name)
 		case options != "":
 			body += "  " + name + "?: " + d.of(field.Type) + ";\n"
-		// The session's own answers hold pointers only to spare a copy.
+		// The session's own answers use pointers only to avoid a copy.
 		case field.Type.Kind() == reflect.Pointer && t.PkgPath() != reflect.TypeFor[session.Outcome]().PkgPath():
 			body += "  " + name + ": " + d.of(field.Type) + " | null;\n"
 		default:

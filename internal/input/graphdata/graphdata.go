@@ -13,10 +13,10 @@ type Topology struct {
 	Topology    string  `json:"topology"` // the application id
 	ID          string  `json:"id"`
 	Graphs      []Graph `json:"graphs"`
-	// IDIsLabel says that Topology is only a file's name. topology-grapher has no such key.
+	// IDIsLabel is true if Topology is only a file name. topology-grapher has no such key.
 	IDIsLabel bool `json:"id-is-label,omitempty"`
-	// PartOf is the id of an application with several topologies, or with a named one, whose name follows the id in
-	// Topology. topology-grapher has no such key.
+	// PartOf is the application id, if the application has several topologies or a named topology.
+	// For a named topology, Topology is this id followed by the name. topology-grapher has no such key.
 	PartOf string `json:"part-of,omitempty"`
 }
 
@@ -36,12 +36,12 @@ type Node struct {
 	ID   string `json:"id"`
 	// Pattern marks a topic that is a source's pattern. topology-grapher has no such key.
 	Pattern bool `json:"pattern,omitempty"`
-	// FullName is an internal topic's name on the cluster. It tells apart those of two applications, which can share
-	// a Name and so an ID. topology-grapher has no such key.
+	// FullName is an internal topic's name on the cluster.
+	// It distinguishes the topics of two applications, which can have the same Name and so the same ID. topology-grapher has no such key.
 	FullName string `json:"full-name,omitempty"`
 }
 
-// Edge joins two nodes. The ids count: a file with collapsed merges may hold stale names.
+// Edge connects two nodes. Use the ids, because a file with collapsed merges may contain stale names.
 type Edge struct {
 	From   string `json:"from"`
 	FromID string `json:"from-id"`

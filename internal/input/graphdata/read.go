@@ -18,7 +18,7 @@ import (
 
 var ednStart = regexp.MustCompile(`^(?:\s|;[^\r\n]*[\r\n])*(?:[\[(]\s*)*\{\s*:`)
 
-// IsEDN reports whether a text starts as EDN does that holds a map.
+// IsEDN reports whether a text starts like an EDN map, or like a collection of maps.
 func IsEDN(text string) bool { return ednStart.MatchString(text[:min(len(text), 4096)]) }
 
 // Read finds the topologies in JSON or EDN: one, or collections of them.
@@ -97,8 +97,8 @@ func list(data any, key string) []any {
 	return items
 }
 
-// Model builds the topology that the graphs show. Internal topics keep the fullest names that the file gives them,
-// less a label, which would pass for the id there.
+// Model builds the topology that the graphs show. Internal topics keep the fullest names that the file gives them.
+// If the id is only a file name, that prefix is removed, so that it is not mistaken for the application id.
 func (t Topology) Model() (*topology.Topology, error) {
 	model := &topology.Topology{}
 	if t.PartOf != "" && t.PartOf != t.Topology {
@@ -139,7 +139,7 @@ func (g Graph) model() (*topology.SubTopology, error) {
 	for _, n := range g.Nodes {
 		key := cmp.Or(n.ID, n.Name)
 		if n.Type == TopicNode {
-			// A bare name that starts with the application's id could pass for one that has the prefix already.
+			// Prefer the full name: a bare name that starts with the application id would look as if it already had the prefix.
 			n.Name = cmp.Or(n.FullName, n.Name)
 		}
 		if strings.ContainsFunc(n.Name, unicode.IsControl) {
@@ -153,7 +153,7 @@ func (g Graph) model() (*topology.SubTopology, error) {
 			}
 		}
 	}
-	// By name, as the streams-groups tool lists them: its internal topics carry the application id too.
+	// Sort by name, like the streams-groups tool, whose internal topics also include the application id.
 	slices.SortFunc(sub.Nodes, func(a, b *topology.Node) int { return cmp.Compare(a.Name, b.Name) })
 
 	seen := map[[2]string]bool{}

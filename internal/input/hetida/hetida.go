@@ -15,7 +15,7 @@ import (
 
 var start = regexp.MustCompile(`HD_KAFKA_CONFIGS\s*[=:]\s*(?:'|[|>]-?)?`)
 
-// Is reports whether a text that holds no description looks like such a configuration.
+// Is reports whether a text that contains no description looks like such a configuration.
 func Is(text string) bool {
 	if strings.Contains(text, "HD_KAFKA_CONFIGS") {
 		return true
@@ -23,7 +23,7 @@ func Is(text string) bool {
 	return strings.Contains(text, `"topic"`) && (strings.HasPrefix(text, "{") || strings.Contains(text, `"display_name"`))
 }
 
-// Read has no field for the client configs in there, so their passwords are never held. No error quotes the text either.
+// Read parses the configuration. It never decodes the client configs, and no error quotes the text, so passwords are never kept.
 func Read(id, text string) (*workspace.Application, error) {
 	var entries map[string]struct {
 		Topic       string
@@ -31,11 +31,11 @@ func Read(id, text string) (*workspace.Application, error) {
 		Consumable  bool
 		Producable  *bool
 	}
-	// It may be one setting of many in an environment file; the decoder stops at the end of the value.
+	// The configuration may be one of many settings in an environment file. The decoder stops at the end of the value.
 	if at := start.FindStringIndex(text); at != nil {
 		text = text[at[1]:]
 	}
-	_ = json.NewDecoder(strings.NewReader(text)).Decode(&text) // takes off a shell's double quotes, if there are any
+	_ = json.NewDecoder(strings.NewReader(text)).Decode(&text) // removes a shell's double quotes, if there are any
 	if err := json.NewDecoder(strings.NewReader(text)).Decode(&entries); err != nil {
 		return nil, errors.New("this looks like hetida designer's HD_KAFKA_CONFIGS, " +
 			"but it is not a JSON object in which each entry has a topic")

@@ -1,5 +1,4 @@
-// Package link puts a description and all that is stated about it into the fragment of a URL, which a browser never
-// sends to a server.
+// Package link puts a description and its settings into the fragment of a URL. A browser never sends the fragment to a server.
 package link
 
 import (
@@ -24,11 +23,11 @@ import (
 // Every later release must open this version: raw deflate of the JSON, in base64url.
 const version = "v1."
 
-// Link is what a fragment holds.
+// Link is the content of a fragment.
 type Link struct {
 	Main   string `json:"main"`
 	Old    string `json:"old,omitempty"`    // for a comparison
-	Choice int    `json:"choice,omitempty"` // which of Main's topologies is on show
+	Choice int    `json:"choice,omitempty"` // the index of the shown topology in Main
 	workspace.Draft
 	Sight Sight `json:"sight,omitzero"`
 }
@@ -43,7 +42,7 @@ type Sight struct {
 	Opened         []topology.Key `json:"opened,omitempty"` // of the flow view
 	UpstreamOf     topology.Key   `json:"upstreamOf,omitempty"`
 	DownstreamOf   topology.Key   `json:"downstreamOf,omitempty"`
-	// Selected is a part, and then the others that a finding or a change lights with it.
+	// Selected is the selected shape, followed by the other shapes that its finding or change highlights.
 	Selected []topology.Key `json:"selected,omitempty"`
 }
 
@@ -60,9 +59,9 @@ var (
 	errDamaged = errors.New("this link is damaged or truncated. Ask the sender for a new link, or for the description")
 )
 
-// Read opens our own links, and those of older viewers: plain base64. It returns nil for a fragment that is neither.
+// Read decodes a Topolens link, or the plain base64 link of an older viewer. It returns nil for any other fragment.
 func Read(fragment string) (*Link, error) {
-	const longestAnchor = 40 // no description is as short
+	const longestAnchor = 40 // every description is longer
 	packed, isOurs := strings.CutPrefix(fragment, version)
 	switch {
 	case !isOurs && versioned.MatchString(fragment):
@@ -70,7 +69,7 @@ func Read(fragment string) (*Link, error) {
 	case !isOurs && len(fragment) <= longestAnchor:
 		return nil, nil
 	}
-	unescaped, _ := url.PathUnescape(packed) // blank if it fails, which is damaged too
+	unescaped, _ := url.PathUnescape(packed) // blank on failure, which is reported as damage below
 	data, err := base64.RawURLEncoding.DecodeString(strings.NewReplacer("+", "-", "/", "_", "=", "", " ", "").Replace(unescaped))
 	if err != nil || len(data) == 0 {
 		return nil, errDamaged
@@ -90,14 +89,15 @@ func Read(fragment string) (*Link, error) {
 	return l, nil
 }
 
-// Of opens an application in Analyze.
+// Of returns a link that opens an application in Analyze.
 func Of(app *workspace.Application) Link {
 	draft := app.Draft()
 	draft.Record = nil
 	return Link{Main: app.Text(), Draft: draft}
 }
 
-// Between opens two versions in Compare. Where their settings differ, each is a workspace that holds its own.
+// Between returns a link that opens two versions in Compare.
+// If their settings differ, each version is stored as a workspace with its own settings.
 func Between(old, updated *workspace.Application) Link {
 	before, after := *old, *updated
 	l := Link{Draft: workspace.Draft{Provision: after.Provision}}
@@ -111,14 +111,14 @@ func Between(old, updated *workspace.Application) Link {
 	return l
 }
 
-// On puts it after the address of a copy of the page.
+// On returns the full URL of the link, given the address of the page.
 func (l Link) On(page string) (string, error) {
 	fragment, err := l.Fragment()
 	page, _, _ = strings.Cut(page, "#")
 	return page + "#" + fragment, err
 }
 
-// CheckPage says so if an address cannot be that of the page, or could not stand in a comment as it is.
+// CheckPage returns an error if the address is not a valid page URL, or would need escaping in a comment.
 func CheckPage(page string) error {
 	address, err := url.Parse(page)
 	isPage := err == nil && slices.Contains([]string{"https", "http", "file"}, address.Scheme) && address.User == nil

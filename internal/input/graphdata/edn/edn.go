@@ -42,7 +42,7 @@ func (r *reader) skipSpace() {
 	}
 }
 
-// sequence reads values up to a closing bracket, or up to the end of the text if that is 0.
+// sequence reads values up to the closing bracket, or up to the end of the text if closer is 0.
 func (r *reader) sequence(closer byte, depth int) ([]any, error) {
 	values := []any{}
 	for {
