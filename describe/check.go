@@ -10,7 +10,7 @@ import (
 	"topolens/topology"
 )
 
-// check reports what Kafka would never print, though every line of it could be read.
+// check reports a description that Kafka would never print, even though every line could be read.
 func (d *draft) check(nodes []*topology.Node) {
 	d.checkEncoding(nodes)
 	d.checkIDs()
@@ -22,9 +22,9 @@ func (d *draft) check(nodes []*topology.Node) {
 	for _, sub := range d.topology.SubTopologies {
 		switch {
 		case len(sub.Nodes) == 0 && !d.hasRefusedNode[sub]:
-			d.report(sub.Line, "sub-topology %d has no nodes: the text is cut off, or its lines are damaged", sub.ID)
+			d.report(sub.Line, "sub-topology %d has no nodes: the description is truncated or damaged", sub.ID)
 		case sub.Global && (len(sub.Nodes) != 2 || !slices.ContainsFunc(sub.Nodes, hasStore)):
-			d.report(sub.Line, "a global store has one source and one processor with a store, but this one does not")
+			d.report(sub.Line, "this global store is damaged: it must have exactly one source, and one processor with a store")
 		default:
 			d.checkShape(sub, afterHole)
 		}
@@ -37,7 +37,7 @@ func (d *draft) checkEncoding(nodes []*topology.Node) {
 		names = append(append(append(names[:0], node.Name, node.Pattern), node.Topics...), node.Stores...)
 		for _, name := range names {
 			if strings.ContainsRune(name, utf8.RuneError) {
-				d.report(node.Line, "%s holds bytes that are not UTF-8; save the file as UTF-8", words.Quote(name))
+				d.report(node.Line, "%s contains bytes that are not UTF-8; save the file as UTF-8", words.Quote(name))
 				return
 			}
 		}
@@ -57,14 +57,14 @@ func (d *draft) checkIDs() {
 	numbered := d.topology.SubTopologies
 	spare := 0
 	if len(global) > 0 && global[0].ID == len(ordinary) {
-		// The streams-groups tool may renumber global stores from the count of the others.
+		// The streams-groups tool may number the global stores after all other sub-topologies.
 		numbered = ordinary
 		spare = len(global)
 	}
 	next := 0
 	for _, sub := range numbered {
 		if sub.ID-next > spare {
-			d.report(sub.Line, "sub-topology %d is missing, so this is only part of a description", next)
+			d.report(sub.Line, "sub-topology %d is missing, so the description is incomplete", next)
 			return
 		}
 		spare -= max(0, sub.ID-next)
@@ -83,11 +83,11 @@ func (d *draft) checkEnd() {
 	_, name := headerIn(text)
 	stopsInBlock := len(text) >= len("Sub") && strings.HasPrefix(blockKeyword, text)
 	if end.number <= last.lastLine+2 && (stopsInBlock || name != "" && d.topology.Name != "") {
-		d.report(end.number, "the text is cut off at %s", words.Quote(text))
+		d.report(end.number, "the description is truncated at %s", words.Quote(text))
 	}
 }
 
-// checkInternalTopics finds a cut between two blocks, by a topic that Kafka made but that has only one end here.
+// checkInternalTopics finds a missing block: Kafka created an internal topic, but the description lacks its reader or its writer.
 func (d *draft) checkInternalTopics(topics []*topology.Topic) {
 	for _, topic := range topics {
 		if topic.IsReadBack() || !topology.IsRepartitionName(topic.Name) && !topology.IsSubscriptionName(topic.Name) {
@@ -96,7 +96,7 @@ func (d *draft) checkInternalTopics(topics []*topology.Topic) {
 		_, generated := topology.ParseGenerated(topic.Name)
 		switch {
 		case topic.Role == topology.Output && (generated || topic.Sinks[0].FeedsInternalTopic()):
-			d.report(topic.Line(), "nothing reads the internal topic %s, so a sub-topology is missing: the text is cut off",
+			d.report(topic.Line(), "nothing reads the internal topic %s, so a sub-topology is missing: the description is truncated",
 				words.Quote(topic.Name))
 		case topic.Role == topology.Input && generated:
 			d.report(topic.Line(), "nothing writes the internal topic %s, so a sub-topology is missing", words.Quote(topic.Name))
@@ -104,7 +104,7 @@ func (d *draft) checkInternalTopics(topics []*topology.Topic) {
 	}
 }
 
-// nodesAfterHoles says, by Index, which nodes have a blank or unread line between them and the node before.
+// nodesAfterHoles marks, by Index, each node that has a blank or unread line between it and the previous node.
 func (d *draft) nodesAfterHoles() []bool {
 	after := make([]bool, len(d.nodes))
 	for i, t := range d.tokens[1:] {
@@ -115,10 +115,10 @@ func (d *draft) nodesAfterHoles() []bool {
 	return after
 }
 
-// checkShape finds a circle of nodes, and two blocks run together by the loss of the header between them.
+// checkShape finds a cycle of nodes, and two blocks that were merged because the header between them was lost.
 func (d *draft) checkShape(sub *topology.SubTopology, afterHole []bool) {
 	edges := make([]graph.Edge, 0, len(sub.Nodes))
-	// Kafka lists a node before those that it feeds, which leaves nothing to search for.
+	// Kafka lists a node before its successors. If the nodes are in that order, with no holes, there is nothing to search for.
 	asKafkaPrints := true
 	for i, node := range sub.Nodes {
 		asKafkaPrints = asKafkaPrints && (i == 0 || !afterHole[node.Index])
@@ -138,7 +138,7 @@ func (d *draft) checkShape(sub *topology.SubTopology, afterHole []bool) {
 		}
 	}
 	if len(d.problems) > 0 {
-		return // a node that is missing explains a block in two parts
+		return // a missing node already explains a disconnected block
 	}
 	firstUser := map[string]int{}
 	for i, node := range sub.Nodes {
@@ -152,7 +152,7 @@ func (d *draft) checkShape(sub *topology.SubTopology, afterHole []bool) {
 	}
 	for _, component := range g.WeakComponents()[1:] {
 		if first := sub.Nodes[component[0]]; afterHole[first.Index] {
-			d.report(first.Line, "no arrow or store joins %s to the nodes above it, so a “Sub-topology:” line is missing or damaged",
+			d.report(first.Line, "no arrow or store connects %s to the nodes above it, so a “Sub-topology:” line is missing or damaged",
 				words.Quote(first.Name))
 		}
 	}

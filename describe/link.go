@@ -31,7 +31,7 @@ func (d *draft) link(nodes []*topology.Node) {
 	}
 	damaged := map[string]bool{}
 	for _, suspect := range suspects {
-		const message = "this line is damaged or cut short, and could not be read: %s"
+		const message = "this line is damaged or truncated, and could not be read: %s"
 		switch {
 		case suspect.certain || missing[suspect.name]:
 			d.report(suspect.line, message, words.Quote(suspect.text))
@@ -45,8 +45,8 @@ func (d *draft) link(nodes []*topology.Node) {
 	d.connect(nodes, lists, damaged)
 }
 
-// ownArrows picks a node's own arrows from the text after it. Logs hold arrows too, such as an HTTP client's
-// "--> GET", so one that names no node counts only where the node's own must stand.
+// ownArrows picks a node's own arrows from the text after the node. Logs contain arrows too, such as an HTTP client's "--> GET".
+// An arrow that names no known node therefore counts only in the position of the node's own arrow.
 func (d *draft) ownArrows(t *token) (own arrows, suspects []*damage) {
 	t.lastLine = t.line
 	var broken *damage
@@ -63,7 +63,7 @@ func (d *draft) ownArrows(t *token) (own arrows, suspects []*damage) {
 		free := slot != nil && (*slot == nil || known && len((*slot).nodes) == 0)
 		inOrder := !list.forward || own.predecessors == nil
 		switch {
-		case broken != nil && (broken.certain || broken.leadsArrow != nil): // the damaged node's
+		case broken != nil && (broken.certain || broken.leadsArrow != nil): // the arrow belongs to the damaged node
 		case free && (inOrder || known && broken == nil):
 			t.displaced = t.displaced || *slot != nil
 			*slot = list
@@ -77,7 +77,7 @@ func (d *draft) ownArrows(t *token) (own arrows, suspects []*damage) {
 	return own, suspects
 }
 
-// slot is where the node keeps an arrow of that direction, or nil if it cannot have one.
+// slot returns where to store the node's arrow of that direction, or nil if the node cannot have such an arrow.
 func (a *arrows) slot(node *topology.Node, forward bool) **arrow {
 	switch {
 	case node != nil && forward && node.Kind != topology.Sink:
@@ -88,7 +88,7 @@ func (a *arrows) slot(node *topology.Node, forward bool) **arrow {
 	return nil
 }
 
-// edge holds the lines on which each of its ends lists it; 0 where one does not.
+// edge has the lines on which its two ends list the edge. A line is 0 if that end does not list the edge.
 type edge struct {
 	from, to          *topology.Node
 	forward, backward int
@@ -110,7 +110,7 @@ func (d *draft) connect(nodes []*topology.Node, lists []arrows, damaged map[stri
 	for i, node := range nodes {
 		own := lists[i]
 		if own.predecessors == nil && node.Kind != topology.Source && len(node.Predecessors) == 0 {
-			d.report(node.Line, "%s has no “<--” line, so the text is cut off or has lost a line", words.Quote(node.Name))
+			d.report(node.Line, "%s has no “<--” line, so the description is truncated or has lost a line", words.Quote(node.Name))
 		}
 		for _, next := range d.targets(node, own.successors, lists, damaged) {
 			between(node, next).forward = own.successors.line
@@ -126,27 +126,27 @@ func (d *draft) connect(nodes []*topology.Node, lists []arrows, damaged map[stri
 	}
 	last := d.tokens[len(d.tokens)-1].node
 	if last != nil && last.Kind == topology.Source && lists[last.Index].successors == nil && len(last.Successors) == 0 {
-		d.report(last.Line, "%s has no “-->” line, so the text is cut off", words.Quote(last.Name))
+		d.report(last.Line, "%s has no “-->” line, so the description is truncated", words.Quote(last.Name))
 	}
 }
 
-// targets are the declared nodes in a list. It reports the others.
+// targets returns the declared nodes in a list, and reports the undeclared names.
 func (d *draft) targets(node *topology.Node, list *arrow, lists []arrows, damaged map[string]bool) []*topology.Node {
 	if list == nil {
 		return nil
 	}
-	verb := "is fed by"
+	verb := "receives records from"
 	if list.forward {
-		verb = "points to"
+		verb = "sends records to"
 	}
 	for _, name := range list.unknown {
 		if !damaged[name] {
-			d.report(list.line, "%s %s %s, which is missing: the text is cut off or has lost a line",
+			d.report(list.line, "%s %s %s, which is missing: the description is truncated or has lost a line",
 				words.Quote(node.Name), verb, words.Quote(name))
 		}
 	}
 	if list.unclosed {
-		d.report(list.line, "the list of %s ends in a comma, so the rest of it is cut off", words.Quote(node.Name))
+		d.report(list.line, "a list of nodes under %s ends in a comma, so the list is truncated", words.Quote(node.Name))
 	}
 	if !slices.ContainsFunc(list.nodes, isNone) {
 		return list.nodes
@@ -154,13 +154,13 @@ func (d *draft) targets(node *topology.Node, list *arrow, lists []arrows, damage
 	var targets []*topology.Node
 	for _, other := range list.nodes {
 		if list.forward && isNone(other) {
-			// The word means the node of that name only if that node agrees.
+			// "none" refers to a node of that name only if that node lists this node as a predecessor.
 			if other == nil || lists[other.Index].predecessors == nil || !slices.Contains(lists[other.Index].predecessors.nodes, node) {
 				continue
 			}
 		}
 		if other == nil {
-			d.report(list.line, "%s is fed by no node, which only a source can be", words.Quote(node.Name))
+			d.report(list.line, "%s has no node after “<--”, but only a source can have no predecessor", words.Quote(node.Name))
 			continue
 		}
 		targets = append(targets, other)
@@ -177,18 +177,18 @@ func (d *draft) checkEdge(e edge, hasBackwardList bool) bool {
 	from, to := words.Quote(e.from.Name), words.Quote(e.to.Name)
 	switch {
 	case e.to.Kind == topology.Source:
-		d.report(line, "%s points to the source %s, but a source is fed only by topics", from, to)
+		d.report(line, "%s sends records to the source %s, but a source can only read topics", from, to)
 		return false
 	case e.from.Kind == topology.Sink:
-		d.report(line, "%s is fed by the sink %s, but a sink feeds only a topic", to, from)
+		d.report(line, "%s receives records from the sink %s, but a sink can only write to a topic", to, from)
 		return false
 	case e.from.SubTopology != e.to.SubTopology:
-		d.report(line, "%s and %s are joined by an arrow but stand in different sub-topologies", from, to)
+		d.report(line, "an arrow connects %s and %s, but they are in different sub-topologies", from, to)
 		return false
 	case e.forward == 0:
-		d.report(line, "%s says it is fed by %s, but that node (line %d) does not point to it", to, from, e.from.Line)
+		d.report(line, "%s lists %s after “<--”, but that node (line %d) has no matching “-->” entry", to, from, e.from.Line)
 	case hasBackwardList:
-		d.report(line, "%s points to %s, but that node (line %d) does not list it after “<--”", from, to, e.to.Line)
+		d.report(line, "%s lists %s after “-->”, but that node (line %d) has no matching “<--” entry", from, to, e.to.Line)
 	}
 	return true
 }

@@ -13,23 +13,23 @@ import (
 )
 
 var (
-	// topicEntry is a topic's summary, or the row of one of its partitions.
+	// topicEntry matches a topic's summary, or the row of one of its partitions.
 	topicEntry = regexp.MustCompile(`Topic: *([\w.-]+?) *(?:TopicId: *\S+? *)?Partition(Count)?: *(\d{1,9})\b`)
-	// restOfCount starts a line with the digits that a wrap took from the line before.
+	// restOfCount matches a line that starts with the remaining digits of a wrapped partition count.
 	restOfCount   = regexp.MustCompile(`^[ >]*\d+ *$|(?:^|[ >])\d+ +Repl`)
 	restOfConfigs = regexp.MustCompile(`^[ >]*(?:\d+|[\w.,-]*[=,][\w.,=-]*) *$`)
 )
 
-const unwrapIt = "write the output of kafka-topics.sh to a file, where no line is wrapped"
+const unwrapIt = "redirect the output of kafka-topics.sh to a file, so that no line is wrapped"
 
-// listedTopic is what a listing has said of a topic so far.
+// listedTopic is what has been read about a topic so far.
 type listedTopic struct {
 	topology.Listed
 	line int
 }
 
 // ReadTopics finds each topic in the output of kafka-topics.sh --describe.
-// It fails where a count may be wrong, as a wrong count makes wrong topics.
+// It fails if a partition count may be wrong, because topics would then be provisioned with the wrong count.
 func ReadTopics(text string) (map[string]topology.Listed, error) {
 	if len(text) > MaxBytes {
 		return nil, ErrTooLarge
@@ -39,11 +39,11 @@ func ReadTopics(text string) (map[string]topology.Listed, error) {
 	}
 	lines := unwrap(text)
 	listed := map[string]listedTopic{}
-	goesOn := false // the summaries in this listing have more after their count
+	goesOn := false // the summaries in this list have more text after their partition count
 	for i, l := range lines {
 		entries := topicEntry.FindAllStringSubmatchIndex(l.text, -1)
 		if name := wrappedSummary(lines[i:]); entries == nil && name != "" {
-			return nil, fmt.Errorf("line %d: a line wrap parts the topic %s from its partition count; %s",
+			return nil, fmt.Errorf("line %d: a line wrap separates the topic %s from its partition count; %s",
 				l.number, words.Quote(name), unwrapIt)
 		}
 		for n, at := range entries {
@@ -55,19 +55,19 @@ func ReadTopics(text string) (map[string]topology.Listed, error) {
 			fault := ""
 			switch {
 			case !isSummary && known && number >= first.Partitions:
-				fault = fmt.Sprintf("has a partition %d, but its count on line %d is %d; that line is wrapped or damaged",
+				fault = fmt.Sprintf("has a partition %d, but its partition count on line %d is %d; that line is wrapped or damaged",
 					number, first.line, first.Partitions)
 			case !isSummary:
 				continue
 			case endsLine && i+1 < len(lines) && restOfCount.MatchString(lines[i+1].text) && !strings.Contains(lines[i+1].text, "Topic:"):
 				fault = "has its partition count split by a line wrap; " + unwrapIt
 			case endsLine && i+1 == len(lines) && goesOn:
-				fault = "is cut off at its partition count, which may have lost digits"
+				fault = "is truncated at its partition count, so the count may have lost digits"
 			case number == 0:
-				fault = "has 0 partitions, which no topic can"
+				fault = "has 0 partitions, but a topic needs at least 1"
 			case known && first.Partitions != number:
-				fault = fmt.Sprintf("is listed twice with different counts: %s on line %d, and %d here; "+
-					"keep only the listing of the one cluster, as it is now",
+				fault = fmt.Sprintf("is listed twice with different partition counts: %s on line %d, and %d here; "+
+					"keep only the latest topic list of one cluster",
 					words.Count(first.Partitions, "partition"), first.line, number)
 			}
 			if fault != "" {
@@ -77,7 +77,7 @@ func ReadTopics(text string) (map[string]topology.Listed, error) {
 			if n+1 < len(entries) {
 				rest = l.text[at[1]:entries[n+1][0]]
 			}
-			// Configs that go on in the next line may have lost digits here.
+			// If the configs continue on the next line, a value on this line may have lost digits.
 			isWhole := i+1 == len(lines) || n+1 < len(entries) || !restOfConfigs.MatchString(lines[i+1].text)
 			listed[name] = listedTopic{readTopicSummary(number, rest, isWhole), l.number}
 			goesOn = !endsLine

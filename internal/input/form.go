@@ -17,7 +17,7 @@ import (
 
 // Form is an application as the user types it.
 type Form struct {
-	// Application has the fields that need no reading.
+	// Application has the fields that need no parsing.
 	Application workspace.Application `json:"application"`
 	Reads       string                `json:"reads"`
 	Writes      string                `json:"writes"`
@@ -33,12 +33,12 @@ func FormOf(app *workspace.Application) Form {
 	return form
 }
 
-// Read makes the record, and refuses what Kafka would. A topology that was not touched stays as it was.
+// Read makes the record, and rejects the names that Kafka would reject. A topology that the user did not edit stays unchanged.
 func (f Form) Read() (*workspace.Application, error) {
 	app := f.Application
 	app.Topologies = nil
 	for i, text := range f.Texts {
-		// A text box has only one kind of line break.
+		// Ignore whitespace, because a text box normalises line breaks.
 		untouched := func(t workspace.Topology) bool {
 			return slices.Equal(strings.Fields(t.MarkedText()), strings.Fields(text))
 		}
@@ -54,13 +54,13 @@ func (f Form) Read() (*workspace.Application, error) {
 				app.Topologies = append(app.Topologies, one.Topologies...)
 			}
 			if len(app.Topologies) == before {
-				return nil, fmt.Errorf("topology %d holds no description", i+1)
+				return nil, fmt.Errorf("topology %d contains no description", i+1)
 			}
 		}
 	}
 	var badID, badRead, badWrite error
 	if app.ID == "" {
-		badID = errors.New("it needs an id")
+		badID = errors.New("the application needs an id")
 	} else if len(app.Topologies) > 0 && !app.IDIsLabel {
 		badID = analyzer.CheckApplicationID(app.ID)
 	}
@@ -107,17 +107,18 @@ func checkTopic(name string, mayBePattern bool) error {
 	case topology.IsTopicName(name):
 		return nil
 	case !topology.LooksLikePattern(name):
-		return fmt.Errorf("%s cannot be a topic: a name is %s", words.Quote(name), topology.TopicNameRule)
+		return fmt.Errorf("%s is not a valid topic name: a name is %s", words.Quote(name), topology.TopicNameRule)
 	case !mayBePattern:
-		return fmt.Errorf("%s looks like a pattern, and only reading can go by one; list the topics that it writes", words.Quote(name))
+		return fmt.Errorf("%s looks like a pattern, but an application cannot write to a pattern; list each topic by name",
+			words.Quote(name))
 	}
-	// Java has syntax that Go lacks, so only what both refuse is refused. The map says which patterns it cannot evaluate.
+	// Java has syntax that Go lacks, so reject only what is invalid in both. The map reports the patterns that it cannot evaluate.
 	_, err := syntax.Parse(name, syntax.Perl)
 	if wrong, ok := errors.AsType[*syntax.Error](err); ok {
 		switch wrong.Code {
 		case syntax.ErrMissingBracket, syntax.ErrMissingParen, syntax.ErrUnexpectedParen,
 			syntax.ErrMissingRepeatArgument, syntax.ErrTrailingBackslash:
-			return fmt.Errorf("%s cannot be a pattern, which is a regular expression such as orders-.*: %s", words.Quote(name), wrong.Code)
+			return fmt.Errorf("%s is not a valid pattern (%s); use a regular expression such as orders-.*", words.Quote(name), wrong.Code)
 		}
 	}
 	return nil

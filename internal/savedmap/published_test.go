@@ -11,7 +11,7 @@ import (
 	"topolens/workspace"
 )
 
-// publish writes a map as the command line does, with labels and no UIDs. Each word is a label and its store.
+// publish writes a map as the command line does, with file names as ids and no UIDs. Each word is a file name and its store.
 func publish(t *testing.T, labels string, change func(first *workspace.Application)) string {
 	var apps []*workspace.Application
 	for word := range strings.FieldsSeq(labels) {
@@ -47,12 +47,17 @@ func TestAnUpdateTakesOnlyWhatThePublisherChanged(t *testing.T) {
 		{publish(t, "claims:v1 k:v1", nil), "mine sales v1", ""},
 		{
 			publish(t, "claims:v1 k:v2 old:v1", nil),
-			"mine sales v1; old v1", "“k” has changed in the published map. You deleted it, and it stays deleted.",
+			"mine sales v1; old v1", "“k” has changed in the published map. You deleted this application, so it stays deleted.",
 		},
-		{publish(t, "old:v1", nil), "mine sales v1; old v1", "“mine” is no longer published. You have changed it, so it stays."},
+		{
+			publish(t, "old:v1", nil),
+			"mine sales v1; old v1",
+			"“mine” was removed from the published map. You have changed this application, so it stays in your copy.",
+		},
 		{
 			publish(t, "claims:v2 k:v1 old:v1", func(app *workspace.Application) { app.Domain, app.Settings.Partitions["*"] = "risk", 12 }),
-			"mine sales v2; old v1", "“mine” was changed by both you and the publisher, and keeps your domain and settings.partitions.*.",
+			"mine sales v2; old v1",
+			"“mine” was changed by both you and the publisher. Your changes to the fields “domain” and “settings.partitions.*” are kept.",
 		},
 	} {
 		own := visit(t)
@@ -91,10 +96,10 @@ func TestACopyWithoutOutlinesIsToldWhatItLoses(t *testing.T) {
 	own := regexp.MustCompile(`"copied":.*?"applications"`).ReplaceAllString(visit(t), `"applications"`)
 	newer := publish(t, "claims:v1 k:v1 old:v1 z:v1", nil)
 	catchUp := func(c *savedmap.Map) string { return strings.Join(c.CatchUp().Clashes, "\n") }
-	if got := catchUp(open(t, own, newer)); !strings.Contains(got, "now has the published settings.partitions.*") {
+	if got := catchUp(open(t, own, newer)); !strings.Contains(got, "has overwritten the field “settings.partitions.*”") {
 		t.Error(got)
 	}
-	// It gains them with any change that is made while its own version is still published.
+	// The copy gets its outlines with any change that is made while its version is still published.
 	own = saved(t, open(t, own, publish(t, "claims:v1 k:v1 old:v1", nil)))
 	if got := catchUp(open(t, own, newer)); got != "" {
 		t.Error(got)

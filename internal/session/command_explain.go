@@ -9,9 +9,9 @@ import (
 	"topolens/internal/format"
 )
 
-// ExplainRequest is a call of explain.
+// ExplainRequest has the arguments of the explain command.
 type ExplainRequest struct {
-	// Rule is nil for a list of them all.
+	// Rule is nil to list all rules.
 	Rule *string
 }
 
@@ -22,7 +22,7 @@ func (*CommandLine) Explain(request ExplainRequest) (string, error) {
 	}
 	rule := finding.RuleByID(*request.Rule)
 	if rule == nil {
-		return "", fmt.Errorf("there is no rule %q; topolens explain lists them", *request.Rule)
+		return "", fmt.Errorf("there is no rule %q; run topolens explain to list all rules", *request.Rule)
 	}
 	return format.Explain(rule), nil
 }

@@ -14,12 +14,12 @@ import (
 	"topolens/internal/input/recording"
 )
 
-// InspectRequest is a call of inspect.
+// InspectRequest has the arguments of the inspect command.
 type InspectRequest struct {
 	Files []string
 	// Format is text, json or markdown. FailOn is a severity, or off.
 	Format, FailOn string
-	// WithMessages quotes the messages of exceptions, which may hold secrets and the data of records.
+	// WithMessages includes the messages of exceptions, which may contain secrets and record data.
 	WithMessages bool
 }
 
@@ -30,7 +30,7 @@ func (c *CommandLine) Inspect(request InspectRequest) (string, error) {
 	}
 	recordings, unusable := c.readRecordings(slices.Concat(request.Files, c.Cluster))
 	if !slices.ContainsFunc(recordings, func(r *recording.Recording) bool { return len(r.Kinds) > 0 }) {
-		return "", cmp.Or(unusable, errors.New("no file is a description, a log, metrics, or the output of one of Kafka’s tools"))
+		return "", cmp.Or(unusable, errors.New("none of the files is a description, a log, a metrics file or Kafka tool output"))
 	}
 	r, err := c.resolver(recordings)
 	if err != nil {
@@ -43,7 +43,7 @@ func (c *CommandLine) Inspect(request InspectRequest) (string, error) {
 	}
 	unusable = errors.Join(unusable, faultOfDescription(inspection))
 	if inspection.Application != nil {
-		c.warnOfSettings(inspection.Analyses, nil) // the answer itself says if a listing does not fit
+		c.warnOfSettings(inspection.Analyses, nil) // the answer already reports a topic list that does not match
 	}
 	c.warnOfUnusedFigures(inspection)
 	text, err := formatInspection(inspection, request.Format)
@@ -53,8 +53,8 @@ func (c *CommandLine) Inspect(request InspectRequest) (string, error) {
 	return text, cmp.Or(unusable, failOn(request.FailOn, "the application", inspection.Findings))
 }
 
-// openProjectsAmongRecordings reads each such topolens.yaml from the disk, where its descriptions are.
-// One in a zip is not on the disk, and stays a recording.
+// openProjectsAmongRecordings opens each topolens.yaml among the recordings from the disk, so that its descriptions can be read.
+// A topolens.yaml in a zip cannot be opened that way, and stays a recording.
 func (c *CommandLine) openProjectsAmongRecordings(e *Evidence) {
 	var others []*recording.Recording
 	for _, r := range e.Recordings {
@@ -72,9 +72,10 @@ func (c *CommandLine) openProjectsAmongRecordings(e *Evidence) {
 func faultOfDescription(inspection *running.Report) error {
 	switch {
 	case inspection.Undecided != nil:
-		return fmt.Errorf("%s could each be the application’s; give only the deployed one", inspection.UndecidedInWords())
+		return fmt.Errorf("%s could each belong to the application; give only the description that is deployed",
+			inspection.UndecidedInWords())
 	case inspection.Application == nil:
-		return errors.New("no file has the application’s description, so nothing is placed in its topology; " +
+		return errors.New("no file contains the application’s description, so the results cannot be matched to its topology; " +
 			"add the output of topology.describe()")
 	}
 	return problemsIn(inspection.Application.Origin.File, inspection.Problems)

@@ -18,7 +18,7 @@ import (
 
 var ednStart = regexp.MustCompile(`^(?:\s|;[^\r\n]*[\r\n])*(?:[\[(]\s*)*\{\s*:`)
 
-// IsEDN reports whether a text starts as EDN does that holds a map.
+// IsEDN reports whether a text starts like an EDN map, or like a collection of maps.
 func IsEDN(text string) bool { return ednStart.MatchString(text[:min(len(text), 4096)]) }
 
 // Read finds the topologies in JSON or EDN: one, or collections of them.
@@ -56,7 +56,7 @@ func fromData(data any) ([]Topology, error) {
 		PartOf:      text(data, "part-of"),
 	}
 	if t.Topology == "" || len(list(data, "graphs")) == 0 {
-		return nil, errors.New("a topology needs :topology, which is its application id, and :graphs")
+		return nil, errors.New("a topology needs the keys :topology (its application id) and :graphs")
 	}
 	for _, graph := range list(data, "graphs") {
 		g := Graph{Type: text(graph, "type"), Name: text(graph, "name")}
@@ -97,15 +97,15 @@ func list(data any, key string) []any {
 	return items
 }
 
-// Model builds the topology that the graphs show. Internal topics keep the fullest names that the file gives them,
-// less a label, which would pass for the id there.
+// Model builds the topology that the graphs show. Internal topics keep the fullest names that the file gives them.
+// If the id is only a file name, that prefix is removed, so that it is not mistaken for the application id.
 func (t Topology) Model() (*topology.Topology, error) {
 	model := &topology.Topology{}
 	if t.PartOf != "" && t.PartOf != t.Topology {
 		name, fits := strings.CutPrefix(t.Topology, t.PartOf+"-")
 		model.Name = name
 		if !fits || strings.ContainsFunc(name, unicode.IsControl) {
-			return nil, fmt.Errorf("%q cannot be a part of %q, as it is not that id with a topology's name after it", t.Topology, t.PartOf)
+			return nil, fmt.Errorf("%q has :part-of %q, so it must be that id, a hyphen and a topology name", t.Topology, t.PartOf)
 		}
 	}
 	for _, g := range t.Graphs {
@@ -131,7 +131,7 @@ func (t Topology) Model() (*topology.Topology, error) {
 func (g Graph) model() (*topology.SubTopology, error) {
 	id, err := strconv.Atoi(strings.TrimPrefix(g.Name, g.Type+"-"))
 	if err != nil || id < 0 || g.Type != StreamGraph && g.Type != GlobalGraph {
-		return nil, errors.New("it must be a :stream named stream-N, or a :globalstore named globalstore-N")
+		return nil, errors.New("a graph must be a :stream named stream-N, or a :globalstore named globalstore-N")
 	}
 	sub := &topology.SubTopology{ID: id, Global: g.Type == GlobalGraph}
 	byID := map[string]Node{}
@@ -139,11 +139,11 @@ func (g Graph) model() (*topology.SubTopology, error) {
 	for _, n := range g.Nodes {
 		key := cmp.Or(n.ID, n.Name)
 		if n.Type == TopicNode {
-			// A bare name that starts with the application's id could pass for one that has the prefix already.
+			// Prefer the full name: a bare name that starts with the application id would look as if it already had the prefix.
 			n.Name = cmp.Or(n.FullName, n.Name)
 		}
 		if strings.ContainsFunc(n.Name, unicode.IsControl) {
-			return nil, fmt.Errorf("the name %q holds a control character", n.Name)
+			return nil, fmt.Errorf("the name %q contains a control character", n.Name)
 		}
 		byID[key] = n
 		for kind, name := range NodeTypes {
@@ -153,7 +153,7 @@ func (g Graph) model() (*topology.SubTopology, error) {
 			}
 		}
 	}
-	// By name, as the streams-groups tool lists them: its internal topics carry the application id too.
+	// Sort by name, like the streams-groups tool, whose internal topics also include the application id.
 	slices.SortFunc(sub.Nodes, func(a, b *topology.Node) int { return cmp.Compare(a.Name, b.Name) })
 
 	seen := map[[2]string]bool{}
