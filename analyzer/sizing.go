@@ -61,7 +61,7 @@ func (a *Analysis) computeSizing() Sizing {
 	s.Formula = Sum(counts)
 
 	if !known {
-		s.Meaning = "To see the number of tasks and useful threads, give the partition counts of the inputs."
+		s.Meaning = "To see the number of tasks, give the partition counts of the inputs."
 		var missing []string
 		for _, input := range s.Inputs {
 			if input.Partitions == nil {

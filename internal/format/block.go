@@ -18,7 +18,14 @@ type block struct {
 	items []gate.Item
 	// groupFix is the advice for all items together. It is printed if their own fixes differ.
 	groupFix string
+	// details, if set, gives further lines about an item.
+	details func(gate.Item) []labelled
+	// commandLabel introduces the items' commands, which come after the Fix because it has their conditions.
+	commandLabel string
 }
+
+// labelled is a line such as "From: pod-a.log".
+type labelled struct{ label, text string }
 
 // blocksOfFindings makes the blocks for findings or changes that are all in one file.
 func blocksOfFindings(file string, findings []finding.Finding) []block {
@@ -102,71 +109,111 @@ func (b block) lead() string {
 }
 
 func (b block) title() string {
-	return finding.RuleByID(b.items[0].Kind).Title + " (" + words.Count(len(b.items), "place") + ")."
+	title := finding.RuleByID(b.items[0].Kind).Title
+	if len(b.items) == 1 {
+		return title + "."
+	}
+	return title + " (" + words.Count(len(b.items), "time") + ")."
 }
 
 // digest is what is printed of a block, with no sentence repeated.
 type digest struct {
 	clusters []cluster
-	unlisted int // the number of items that are left out
+	unlisted int        // the number of items that are left out
+	details  []labelled // those that all items share
 	why, fix string
+	commands []string
 }
 
 // cluster is the items that share the sentences in its note. The message of each item has only what is particular to that item.
 type cluster struct {
-	items []gate.Item
+	items []listedItem
 	note  string
+}
+
+type listedItem struct {
+	line    int
+	message string
+	details []labelled
 }
 
 // digest lists no more than so many items. It lists none if the block has only one, as that is the lead.
 func (b block) digest(most int, printed sentenceSet) digest {
-	listed := b.items[:min(most, len(b.items))]
-	var whys []string
+	var whys, commands []string
 	for _, item := range b.items {
 		whys = append(whys, item.Why)
+		commands = append(commands, item.Command)
 	}
 	fix := b.sharedFix()
-	d := digest{why: printed.unprinted(joinSentences(whys...)), fix: printed.unprinted(fix)}
-	if len(b.items) == 1 {
-		return d
+	d := digest{
+		details:  b.sharedDetails(),
+		why:      printed.unprinted(joinSentences(whys...)),
+		fix:      printed.unprinted(fix),
+		commands: slices.Compact(words.WithoutBlanks(commands)),
 	}
-	d.unlisted = len(b.items) - len(listed)
+	if len(b.items) > 1 {
+		listed := b.items[:min(most, len(b.items))]
+		d.unlisted = len(b.items) - len(listed)
+		d.clusters = b.clusters(listed, fix, d.details)
+	}
+	return d
+}
 
-	isInFix := sentenceSet{}
-	isInFix.unprinted(fix)
+// clusters moves each sentence that several items have into a note. It leaves out what the shared fix and details say.
+func (b block) clusters(items []gate.Item, sharedFix string, sharedDetails []labelled) (clusters []cluster) {
 	times := map[string]int{}
-	rests := make([][]string, len(listed))
-	for i, item := range listed {
-		rests[i] = sentences(item.Message)[1:]
+	texts := make([][]string, len(items))
+	for i, item := range items {
+		texts[i] = sentences(item.Message)
 		if item.Pin == "" { // The deploy plan lists the pins together.
-			rests[i] = append(rests[i], sentences(item.Fix)...)
+			isShared := func(sentence string) bool { return strings.Contains(sharedFix, sentence) }
+			texts[i] = append(texts[i], slices.DeleteFunc(sentences(item.Fix), isShared)...)
 		}
-		rests[i] = slices.DeleteFunc(rests[i], func(sentence string) bool { return isInFix[sentence] })
-		for _, sentence := range rests[i] {
+		for _, sentence := range texts[i] {
 			times[sentence]++
 		}
 	}
 	at := map[string]int{}
-	for i, item := range listed {
-		own := sentences(item.Message)[:1]
-		var shared []string
-		for _, sentence := range rests[i] {
-			if times[sentence] > 1 {
-				shared = append(shared, sentence)
-			} else {
-				own = append(own, sentence)
-			}
+	for i, item := range items {
+		isRepeated := func(sentence string) bool { return times[sentence] > 1 }
+		own := slices.DeleteFunc(slices.Clone(texts[i]), isRepeated)
+		if len(own) == 0 || times[texts[i][0]] == 2 {
+			own = slices.Insert(own, 0, texts[i][0])
 		}
-		note := joinSentences(shared...)
+		note := joinSentences(slices.DeleteFunc(texts[i], func(sentence string) bool { return slices.Contains(own, sentence) })...)
 		if _, isKnown := at[note]; !isKnown {
-			at[note] = len(d.clusters)
-			d.clusters = append(d.clusters, cluster{note: note})
+			at[note] = len(clusters)
+			clusters = append(clusters, cluster{note: note})
 		}
-		item.Message = joinSentences(own...)
-		d.clusters[at[note]].items = append(d.clusters[at[note]].items, item)
+		details := slices.DeleteFunc(b.detailsOf(item), func(detail labelled) bool { return slices.Contains(sharedDetails, detail) })
+		clusters[at[note]].items = append(clusters[at[note]].items, listedItem{item.Line, joinSentences(own...), details})
 	}
-	return d
+	return clusters
 }
+
+func (b block) detailsOf(item gate.Item) []labelled {
+	if b.details == nil {
+		return nil
+	}
+	return slices.DeleteFunc(b.details(item), func(detail labelled) bool { return detail.text == "" })
+}
+
+func (b block) sharedDetails() []labelled {
+	return slices.DeleteFunc(b.detailsOf(b.items[0]), func(detail labelled) bool {
+		return slices.ContainsFunc(b.items, func(item gate.Item) bool { return !slices.Contains(b.detailsOf(item), detail) })
+	})
+}
+
+// withDetails gives every block the function for its details.
+func withDetails(blocks []block, details func(gate.Item) []labelled) []block {
+	for i := range blocks {
+		blocks[i].details = details
+	}
+	return blocks
+}
+
+// aboutOf is the detail that topolens ignore needs.
+func aboutOf(item gate.Item) []labelled { return []labelled{{"about", item.About}} }
 
 // sharedFix is the advice that applies to every item.
 func (b block) sharedFix() string {

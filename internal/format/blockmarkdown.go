@@ -25,7 +25,8 @@ func blocksAsMarkdown(blocks []block, mostBlocks, mostItems int, withFixes bool)
 		d := b.digest(mostItems, printed)
 		for _, c := range d.clusters {
 			for _, item := range c.items {
-				fmt.Fprintf(&out, "  - %s\n", prose(short(item.Message)))
+				fmt.Fprintf(&out, "  - %s\n", prose(short(item.message)))
+				detailsAsMarkdown(&out, "    ", item.details)
 			}
 			if c.note != "" {
 				fmt.Fprintf(&out, "    - %s\n", prose(short(c.label()+c.note)))
@@ -37,16 +38,25 @@ func blocksAsMarkdown(blocks []block, mostBlocks, mostItems int, withFixes bool)
 		if !withFixes {
 			continue
 		}
-		if d.why != "" {
-			fmt.Fprintf(&out, "  - Why: %s\n", prose(d.why))
-		}
+		detailsAsMarkdown(&out, "  ", append(d.details, labelled{"Why", d.why}))
 		if first.Accepted != "" {
 			fmt.Fprintf(&out, "  - Reason: %s\n", code(short(first.Accepted)))
 		} else if d.fix != "" {
 			fmt.Fprintf(&out, "  - Fix: %s\n", withPin(short(d.fix), first.Pin))
 		}
+		for _, command := range d.commands {
+			fmt.Fprintf(&out, "  - %s: %s\n", b.commandLabel, code(command))
+		}
 	}
 	return out.String()
+}
+
+func detailsAsMarkdown(out *strings.Builder, indent string, details []labelled) {
+	for _, detail := range details {
+		if detail.text != "" {
+			fmt.Fprintf(out, "%s- %s: %s\n", indent, detail.label, prose(detail.text))
+		}
+	}
 }
 
 // withPin sets the call in a fix as code.

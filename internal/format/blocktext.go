@@ -42,42 +42,44 @@ func paragraph(out *strings.Builder, lead, text string) {
 
 func (t *terminal) block(b block, most int) {
 	first := b.items[0]
-	fmt.Fprintf(t, "\n  %s:%d: %s: %s\n", words.OnOneLine(first.File), max(1, first.Line), outcomeInWords(first), first.Kind)
+	t.WriteString("\n  ")
+	if first.File != "" {
+		fmt.Fprintf(t, "%s:%d: ", words.OnOneLine(first.File), max(1, first.Line))
+	}
+	fmt.Fprintf(t, "%s: %s\n", outcomeInWords(first), first.Kind)
 	t.paragraph("    ", b.lead())
 	d := b.digest(t.limit(most), t.printed)
 	for _, c := range d.clusters {
 		for _, item := range c.items {
 			lead := "    - "
-			if item.Line > 0 && item.Why != "" { // Only findings have a Why. The lines of changes may be in either version.
-				lead = fmt.Sprintf("    - line %d: ", item.Line)
+			if first.File != "" && first.Why != "" { // Only findings have a Why. The line of a change may be in either version.
+				lead = fmt.Sprintf("    - line %d: ", item.line)
 			}
-			t.paragraph(lead, item.Message)
-			t.about(item.IsNew || item.Fails, item.About)
+			t.paragraph(lead, item.message)
+			t.details("      ", item.details)
 		}
 		if c.note != "" {
 			t.paragraph("      ", c.label()+c.note)
 		}
 	}
-	if len(b.items) == 1 {
-		t.about(first.IsNew || first.Fails, first.About)
-	}
-	if d.unlisted > 0 && most > 0 {
+	if d.unlisted > 0 {
 		fmt.Fprintf(t, "    - and %d more, which --verbose lists\n", d.unlisted)
 	}
-	if d.why != "" {
-		t.paragraph("    Why: ", d.why)
-	}
+	advice := labelled{"Fix", d.fix}
 	if first.Accepted != "" {
-		t.paragraph("    Reason: ", first.Accepted)
-	} else if d.fix != "" {
-		t.paragraph("    Fix: ", d.fix)
+		advice = labelled{"Reason", first.Accepted}
+	}
+	t.details("    ", append(d.details, labelled{"Why", d.why}, advice))
+	if len(d.commands) > 0 {
+		t.WriteString("    " + b.commandLabel + ":\n      " + strings.Join(d.commands, "\n      ") + "\n")
 	}
 }
 
-// about prints the name that topolens ignore needs.
-func (t *terminal) about(isWanted bool, about string) {
-	if about != "" && (isWanted || t.verbose) {
-		t.WriteString("      about: " + words.OnOneLine(about) + "\n")
+func (t *terminal) details(indent string, details []labelled) {
+	for _, detail := range details {
+		if detail.text != "" {
+			t.paragraph(indent+detail.label+": ", detail.text)
+		}
 	}
 }
 

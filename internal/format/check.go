@@ -148,7 +148,7 @@ func CheckText(r *gate.Result, verbose bool) string {
 		}
 		clear(t.printed) // A team may read only the part about its own application.
 		fmt.Fprintf(t, "\n%s: %s\n", words.OnOneLine(app.Title), verdictInWords(app))
-		t.changes(blocksOf(shown))
+		t.changes(withDetails(blocksOf(shown), aboutOf))
 		if older > 0 {
 			fmt.Fprintf(t, "\n  Not listed: %s that the base commit has too. See topolens analyze.\n", words.Count(older, "warning"))
 		}
@@ -162,7 +162,7 @@ func CheckText(r *gate.Result, verbose bool) string {
 	list := func(heading string, items []gate.Item) {
 		if len(items) > 0 {
 			t.WriteString("\n" + heading + "\n")
-			t.changes(blocksOf(items))
+			t.changes(withDetails(blocksOf(items), aboutOf))
 		}
 	}
 	list("Across applications", notIgnored(r.Across))

@@ -2,11 +2,13 @@ package format
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"topolens/internal/analysis/finding"
+	"topolens/internal/analysis/gate"
 	"topolens/internal/analysis/running"
 	"topolens/internal/util/jsonfile"
 	"topolens/internal/util/words"
@@ -60,6 +62,33 @@ func worstFirst(sections []Section) []Section {
 	return slices.SortedStableFunc(slices.Values(sections), func(a, b Section) int { return rank(a) - rank(b) })
 }
 
+// blocksOfInspection adds to each finding the files that it comes from, unless its message names them.
+func blocksOfInspection(findings []finding.Finding, listFiles func([]string) string) []block {
+	blocks := blocksOfFindings("", findings)
+	for i, b := range blocks {
+		// The Why of a failure is its own cause, and its command reads the record that failed.
+		isFailure := running.QuestionOf(b.items[0].Finding) == running.Failed
+		blocks[i].commandLabel = "Command"
+		if isFailure {
+			blocks[i].commandLabel = "To read the record"
+			for n, item := range b.items {
+				b.items[n].Cause = item.Why
+				b.items[n].Why = ""
+			}
+		}
+		blocks[i].details = func(item gate.Item) (details []labelled) {
+			if isFailure {
+				details = append(details, labelled{"Cause", item.Cause})
+			}
+			if slices.ContainsFunc(item.Files, func(file string) bool { return !strings.Contains(item.Message, words.Quote(file)) }) {
+				details = append(details, labelled{"From", listFiles(item.Files)})
+			}
+			return details
+		}
+	}
+	return blocks
+}
+
 func tablesOf(sections []Section) (all []Table) {
 	for _, s := range sections {
 		all = append(all, s.Tables...)
@@ -69,26 +98,24 @@ func tablesOf(sections []Section) (all []Table) {
 
 // RunningText writes the report for a terminal. The findings come first, and the tables last.
 func RunningText(r *running.Report) string {
-	var out strings.Builder
-	fmt.Fprintf(&out, "Inspection of %s, from %s\n", nameOf(r), words.Count(len(r.Files), "file"))
+	out := newTerminal(true)
+	fmt.Fprintf(out, "Inspection of %s, from %s\n", nameOf(r), words.Count(len(r.Files), "file"))
 	var headlines [][]string
 	for _, h := range knownHeadlines(r) {
 		headlines = append(headlines, []string{h.Label, h.Text})
 	}
-	writeAlignedRows(&out, headlines)
+	writeAlignedRows(&out.Builder, headlines)
 	sections := Sections(r)
 	for _, s := range worstFirst(sections) {
 		out.WriteString("\n" + s.Question + "\n")
-		paragraph(&out, "  ", s.Answer)
-		for _, block := range ruleBlocksOf(s.Findings, words.List) {
-			block.writeText(&out)
-		}
+		out.paragraph("  ", s.Answer)
+		out.changes(blocksOfInspection(s.Findings, words.List))
 	}
 	if len(r.Missing) > 0 {
 		out.WriteString("\n" + missingTitle + "\n")
 	}
 	for _, m := range r.Missing {
-		fmt.Fprintf(&out, "  %s:\n      %s\n", m.Tells, m.Command)
+		fmt.Fprintf(out, "  %s:\n      %s\n", m.Tells, m.Command)
 	}
 	for i, t := range tablesOf(sections) {
 		if i == 0 {
@@ -98,12 +125,12 @@ func RunningText(r *running.Report) string {
 		for _, line := range t.Lines {
 			rows = append(rows, append([]string{line.Name}, texts(line.Cells)...))
 		}
-		writeAlignedRows(&out, rows)
-		paragraph(&out, "  ", t.Basis)
+		writeAlignedRows(&out.Builder, rows)
+		out.paragraph("  ", t.Basis)
 	}
 	if assumed := assumedInWords(r); assumed != "" {
 		out.WriteByte('\n')
-		paragraph(&out, "  ", assumed+" To change these values, see topolens inspect --help.")
+		out.paragraph("  ", assumed+" To change these values, see topolens inspect --help.")
 	}
 	return out.String()
 }
@@ -156,8 +183,8 @@ func RunningMarkdown(r *running.Report) string {
 	sections := Sections(r)
 	for _, s := range worstFirst(sections) {
 		fmt.Fprintf(&out, "\n### %s\n\n%s\n", s.Question, prose(s.Answer))
-		for _, block := range ruleBlocksOf(s.Findings, words.QuoteList) {
-			block.writeMarkdown(&out)
+		if blocks := blocksOfInspection(s.Findings, words.QuoteList); len(blocks) > 0 {
+			out.WriteString("\n" + blocksAsMarkdown(blocks, math.MaxInt, math.MaxInt, true))
 		}
 	}
 	if r.LeavesOutMessages() {

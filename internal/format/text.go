@@ -61,7 +61,7 @@ func Text(reports []*report.Report, verbose bool) string {
 	for i, r := range reports {
 		blocks := blocksOfFindings(r.File, r.Findings)
 		if verbose {
-			parts[i] = textOf(newTerminal(true), r, blocks, reportLength{inFull: finding.Info})
+			parts[i] = textOf(newTerminal(true), r, withDetails(blocks, aboutOf), reportLength{inFull: finding.Info})
 			continue
 		}
 		for _, length := range reportLengths {
@@ -87,7 +87,7 @@ func textOf(t *terminal, r *report.Report, blocks []block, length reportLength) 
 	t.paragraph("  ", r.Meaning)
 	sizing := r.Sizing.Meaning
 	if r.Sizing.MaxThreads == nil {
-		sizing += " Use --partitions N."
+		sizing = strings.Replace(sizing, ".", " (--partitions N).", 1)
 	}
 	t.paragraph("  ", sizing)
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"topolens/internal/analysis/finding"
 	"topolens/internal/util/words"
 	"topolens/report"
 )
@@ -86,25 +85,8 @@ func TopicsText(t *report.TopicTable) string {
 			paragraph(&out, "Note: ", note)
 		}
 	}
-	writeMapFindings(&out, t.Findings)
+	findings := newTerminal(true)
+	findings.changes(blocksOfFindings("", t.Findings))
+	out.WriteString(findings.String())
 	return out.String()
-}
-
-// writeMapFindings groups the findings by rule, and prints each rule's Why and Fix once.
-func writeMapFindings(out *strings.Builder, findings []finding.Finding) {
-	isWritten := map[string]bool{}
-	for _, first := range findings {
-		if isWritten[first.Kind] {
-			continue
-		}
-		isWritten[first.Kind] = true
-		fmt.Fprintf(out, "\n%s: %s\n", first.Severity, first.Kind)
-		for _, f := range findings {
-			if f.Kind == first.Kind {
-				paragraph(out, "  - ", f.Message)
-			}
-		}
-		paragraph(out, "  Why: ", first.Why)
-		paragraph(out, "  Fix: ", first.Fix)
-	}
 }

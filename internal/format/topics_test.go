@@ -12,18 +12,21 @@ func TestTopicsPrintsEachRulesWhyAndFixOnce(t *testing.T) {
 	found := func(rule, message string) finding.Finding {
 		return finding.Finding{Kind: rule, Severity: finding.Error, Message: message, Why: "Why " + rule + ".", Fix: "Fix " + rule + "."}
 	}
-	table := &report.TopicTable{Findings: []finding.Finding{found("a", "First."), found("b", "Second."), found("a", "Third.")}}
+	table := &report.TopicTable{Findings: []finding.Finding{
+		found("topic-loop", "First."), found("dead-end", "Second."), found("topic-loop", "Third."),
+	}}
 	const want = `
-error: a
-  - First.
-  - Third.
-  Why: Why a.
-  Fix: Fix a.
+  error: topic-loop
+    Records can loop through topics (2 times).
+    - First.
+    - Third.
+    Why: Why topic-loop.
+    Fix: Fix topic-loop.
 
-error: b
-  - Second.
-  Why: Why b.
-  Fix: Fix b.
+  error: dead-end
+    Second.
+    Why: Why dead-end.
+    Fix: Fix dead-end.
 `
 	if got := format.TopicsText(table); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
