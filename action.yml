@@ -6,22 +6,22 @@ branding:
 
 inputs:
   working-directory:
-    description: The folder that holds topolens.yaml. Each folder keeps its own comment
+    description: The folder that contains topolens.yaml. Each folder gets its own comment on the pull request
     default: .
   base:
     description: The branch, tag or full commit id to compare with. By default it comes from the event
   fail-on:
-    description: breaking, caution or off. By default it comes from topolens.yaml
+    description: The lowest verdict that fails the check (breaking, caution or off). By default it comes from topolens.yaml
   page:
-    description: The address of your copy of the page, for the Compare link. By default it comes from topolens.yaml
+    description: The address of your copy of the Topolens page, for the Compare link. By default it comes from topolens.yaml
   comment:
-    description: Whether to keep a comment on the pull request, true or false
+    description: Whether to write and update a comment on the pull request (true or false)
     default: "true"
   token:
-    description: Fetches the base and writes the comment
+    description: The token that fetches the base commit and writes the comment
     default: ${{ github.token }}
   binary:
-    description: An installed topolens, as a command or an absolute path. By default the action downloads or builds its own
+    description: An installed topolens, as a command or an absolute path. By default the action downloads or builds Topolens
 
 # Values reach the scripts through env only, so that no shell reads them as code.
 runs:

@@ -10,7 +10,7 @@ mkdir -p "$folder"
 rm -f "$folder/topolens"
 
 give_up() {
-  echo "No release archive of Topolens is used: $1."
+  echo "Topolens will be built from source, because $1."
   exit 0
 }
 
@@ -51,4 +51,4 @@ if [ "$actual" != "$expected" ]; then
   exit 1
 fi
 tar -xzof "$downloads/$archive" -C "$folder" topolens
-echo "Using the release $ref of Topolens. Its checksum matches."
+echo "Using Topolens release $ref. The checksum matches."

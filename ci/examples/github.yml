@@ -3,7 +3,7 @@ on:
   pull_request:
   merge_group:
   push:
-    branches: [main] # your default branch: its runs fill the cache that every pull request reads
+    branches: [main] # your default branch: runs on this branch fill the cache that every pull request uses
 permissions:
   contents: read
   pull-requests: write

@@ -9,25 +9,33 @@ import (
 
 // addGateFlags adds those that check, accept and ci share. The base is read with givenFlag, as a blank one is a mistake.
 func addGateFlags(cmd *cobra.Command, gate *repository.Gate) {
-	cmd.Flags().String("base", "", "the branch or commit `REF` that this is to be merged into (default: base in "+config.Name+")")
-	addLevelFlag(cmd, &gate.FailOn, "what fails, in place of the level in "+config.Name+"; caution takes in new warnings")
+	cmd.Flags().String("base", "", "the branch or commit `REF` that you will merge into (default: base in "+config.Name+")")
+	addLevelFlag(cmd, &gate.FailOn, "the lowest verdict that fails the check; caution also fails on new warnings")
 }
 
 func checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check",
-		Short: "Say whether every application can be merged and deployed",
-		Long: "Run the rules on each application in " + config.Name + ", compare it with the merge base, and check them all together.\n" +
-			"Exit 0: it passes. 1: a breaking change or a new error. 2: something could not be read.",
+		Short: "Check whether every application is safe to merge and deploy",
+		Long: "Run the rules on each application in " + config.Name + ", and compare the application with the merge base.\n" +
+			"Then check the applications against each other.\n\n" +
+			"Exit codes:\n" +
+			"  0  The check passes.\n" +
+			"  1  There is a breaking change or a new error.\n" +
+			"  2  Topolens could not read something that it needs.",
+		Example: `  topolens check --base main
+
+  # Print the report as a comment for a pull request
+  topolens check --base main --format markdown`,
 		Args: cobra.NoArgs,
 	}
 	var request repository.CheckRequest
 	addGateFlags(cmd, &request.Gate)
 	choiceFlag(cmd, &request.Format, "format",
-		"what to write; markdown is a comment, github is annotations, and gitlab is a Code Quality report",
+		"the output format: markdown for a pull request comment, github for annotations,\ngitlab for a Code Quality report",
 		"text", "json", "markdown", "sarif", "github", "gitlab")
 	addPageFlag(cmd, &request.Page)
-	cmd.Flags().BoolVar(&request.NoBase, "no-base", false, "compare with nothing, and run only the rules")
+	cmd.Flags().BoolVar(&request.NoBase, "no-base", false, "run only the rules, and do not compare with a base commit")
 	cmd.MarkFlagsMutuallyExclusive("base", "no-base")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		request.Base = givenFlag(cmd, "base")

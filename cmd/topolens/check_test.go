@@ -120,7 +120,7 @@ func TestAcceptingAndIgnoring(t *testing.T) {
 	}
 
 	c.expect(0, "analyze", "generated-name")
-	c.expect(2, "ignore --reason known generated-name other", "there are those about")
+	c.expect(2, "ignore --reason known generated-name other", "this rule has findings about")
 	c.expect(0, "ignore --reason known generated-name")
 	if o := c.expect(0, "analyze", "Ignored"); strings.Contains(o.stdout, "generated-name") {
 		t.Error("analyze still has the finding")
@@ -190,7 +190,7 @@ func TestAShallowCloneDoesNotSettleForAnOlderMergeBase(t *testing.T) {
 	origin, _ := os.Getwd()
 	t.Chdir(t.TempDir())
 	c.git("clone --depth 4 --no-single-branch -b change file://" + origin + " .")
-	c.expect(2, "check --base origin/main", "ends too soon")
+	c.expect(2, "check --base origin/main", "has too little history")
 	c.git("fetch --unshallow")
 	c.expect(0, "check --base origin/main", "1 unchanged")
 }
@@ -210,7 +210,7 @@ func TestALostObjectIsNoNewApplication(t *testing.T) {
 	if err := os.Remove(filepath.Join(".git", "objects", string(id[:2]), strings.TrimSpace(string(id[2:])))); err != nil {
 		t.Fatal(err)
 	}
-	c.expect(2, "check --base main", "lacks its content")
+	c.expect(2, "check --base main", "does not have the file’s content")
 }
 
 func TestEveryCommandReadsTheFileAndFlagsWin(t *testing.T) {

@@ -12,13 +12,16 @@ import (
 func ciCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "ci github|gitlab",
-		Short: "Run check in a job of GitHub or GitLab, and keep one comment up to date",
-		Long: "Find the base from the job's variables, fetch what a shallow clone lacks, run check, and publish its report.\n" +
-			"The token is GITHUB_TOKEN or TOPOLENS_GITLAB_TOKEN. The exit code is that of check.",
+		Short: "Run check in GitHub Actions or GitLab CI, and post the report as a comment",
+		Long: "Run topolens check in a CI job, and publish the report. Later runs update the same comment.\n" +
+			"Topolens finds the base commit from the job's variables, and fetches any history that a shallow clone is missing.\n" +
+			"It reads the token from GITHUB_TOKEN or TOPOLENS_GITLAB_TOKEN. The exit codes are the same as for check.",
+		Example: `  topolens ci github
+  topolens ci gitlab --fail-on caution`,
 		ValidArgs: []string{"github", "gitlab"},
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 1 || !slices.Contains(cmd.ValidArgs, args[0]) {
-				return errors.New("ci needs the host: github or gitlab")
+				return errors.New("ci needs one argument: github or gitlab")
 			}
 			return nil
 		},
@@ -27,7 +30,7 @@ func ciCommand() *cobra.Command {
 	addGateFlags(cmd, &request.Gate)
 	addPageFlag(cmd, &request.Page)
 	cmd.Flags().Lookup("base").Usage = "the branch, tag or full commit id `REF` to compare with (default: from the job's variables)"
-	comment := cmd.Flags().Bool("comment", true, "keep a comment on the pull or merge request")
+	comment := cmd.Flags().Bool("comment", true, "write and update a comment on the pull or merge request")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		request.Host = args[0]
 		request.Base = givenFlag(cmd, "base")

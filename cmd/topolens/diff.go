@@ -11,7 +11,11 @@ import (
 func diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW",
-		Short: "Say whether the new version can safely replace the old",
+		Short: "Check whether a new version of a topology can safely replace the old version",
+		Example: `  topolens diff old.txt new.txt
+
+  # Also exit with 1 on a change that needs caution
+  topolens diff --app-id shop --fail-on caution old.txt new.txt`,
 		Args: func(_ *cobra.Command, files []string) error {
 			if len(files) != 2 || files[0] == "-" && files[1] == "-" {
 				return errors.New("diff needs two files, OLD and NEW; one of them may be - for standard input")
@@ -20,8 +24,9 @@ func diffCommand() *cobra.Command {
 		},
 	}
 	var request session.DiffRequest
-	choiceFlag(cmd, &request.Format, "format", "what to write; svg is the merged picture", "text", "json", "markdown", "sarif", "svg")
-	addLevelFlag(cmd, &request.FailOn, "exit with 1 on a change this severe or worse")
+	choiceFlag(cmd, &request.Format, "format", "the output format; svg draws both versions in one picture", "text", "json", "markdown",
+		"sarif", "svg")
+	addLevelFlag(cmd, &request.FailOn, "exit with 1 if a change has this verdict or a worse verdict")
 	settings := addSettingAndClusterFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		request.Old, request.New = files[0], files[1]

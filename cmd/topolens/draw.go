@@ -17,18 +17,23 @@ func drawCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "draw [FILE...]",
 		Short: "Draw the applications in one picture, joined by their topics",
-		Args:  needsFiles,
+		Example: `  topolens draw -o topology.svg topology.txt
+
+  # Draw two applications and the topics that join them
+  topolens draw --view topics -o map.png shop.txt billing.txt`,
+		Args: needsFiles,
 	}
 	request := session.DrawRequest{PaintPNG: raster.PNG}
-	choiceFlag(cmd, &request.View, "view", "how much to show", "detail", "flow", "overview", "topics")
-	choiceFlag(cmd, &request.Format, "format", "what to write; follows the extension of -o if not given", "svg", "png", "dot", "mermaid")
-	choiceFlag(cmd, &request.Theme, "theme", "the colours of svg and png", "light", "dark")
+	choiceFlag(cmd, &request.View, "view", "how much detail to show", "detail", "flow", "overview", "topics")
+	choiceFlag(cmd, &request.Format, "format", "the output format; without this flag, the extension of -o decides", "svg", "png", "dot",
+		"mermaid")
+	choiceFlag(cmd, &request.Theme, "theme", "the colour theme for svg and png", "light", "dark")
 	output := addOutputFlag(cmd)
-	cmd.Flags().BoolVar(&request.CollapseMerges, "collapse-merges", false, "show a chain of pairwise merges as one")
-	cmd.Flags().BoolVar(&request.HideStateless, "hide-stateless", false, "leave out the steps that have no store")
-	choiceFlag(cmd, &request.Direction, "direction", "the way that records run", "auto", "left-right", "top-down")
-	cmd.Flags().StringVar(&request.Around, "around", "", "only the neighbourhood of the topic or application `NAME`")
-	choiceFlag(cmd, &request.GroupBy, "group-by", "in the topics view, one card for each group",
+	cmd.Flags().BoolVar(&request.CollapseMerges, "collapse-merges", false, "show a chain of pairwise merges as one merge")
+	cmd.Flags().BoolVar(&request.HideStateless, "hide-stateless", false, "hide the processors that have no store")
+	choiceFlag(cmd, &request.Direction, "direction", "the direction in which records flow", "auto", "left-right", "top-down")
+	cmd.Flags().StringVar(&request.Around, "around", "", "draw only the topic or application `NAME` and its neighbours")
+	choiceFlag(cmd, &request.GroupBy, "group-by", "in the topics view, draw one card for each group of applications",
 		"none", "domain", "subdomain", "site", "version")
 	addFilterFlags(cmd, &request.Filter)
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {

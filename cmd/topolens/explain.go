@@ -9,8 +9,12 @@ import (
 func explainCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "explain [RULE]",
-		Short: "Explain a rule, or list them all",
-		Args:  cobra.MaximumNArgs(1),
+		Short: "Explain a rule, or list all rules",
+		Example: `  topolens explain store-renamed
+
+  # List all rules
+  topolens explain`,
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			var request session.ExplainRequest
 			if len(args) > 0 {

@@ -14,15 +14,20 @@ func exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export [FILE...]",
 		Short: "Write the topologies as graph data, or as a workspace",
-		Args:  needsFiles,
+		Example: `  topolens export -o graph.json topology.txt
+
+  # Save two applications as a workspace, which the page can open
+  topolens export --format workspace --set domain=sales -o workspace.json shop.txt billing.txt`,
+		Args: needsFiles,
 	}
 	var request session.ExportRequest
-	choiceFlag(cmd, &request.Format, "format", "what to write; follows -o if that ends in .edn or .zip", "json", "edn", "zip", "workspace")
+	choiceFlag(cmd, &request.Format, "format", "the output format; without this flag, -o decides if it ends in .edn or .zip", "json",
+		"edn", "zip", "workspace")
 	output := addOutputFlag(cmd)
 	settings := &settingFlags{}
 	cmd.Flags().StringVar(&settings.stated.ApplicationID, "app-id", "",
-		"the application.id (default: the one that the input states; else the file's name labels it)")
-	pairFlag(cmd, &request.Set, "set", "`FIELD=VALUE` for every application; FIELD is domain, subdomain, site, description or version")
+		"the application.id (default: the `ID` that the file contains, or else the file name)")
+	pairFlag(cmd, &request.Set, "set", "set `FIELD=VALUE` for every application;\nFIELD is domain, subdomain, site, description or version")
 	cmd.RunE = func(cmd *cobra.Command, files []string) (err error) {
 		request.Files = files
 		extension := strings.TrimPrefix(filepath.Ext(*output), ".")

@@ -69,17 +69,19 @@ func pairFlag(cmd *cobra.Command, into *map[string]string, name, usage string) {
 
 // addSeverityFlag adds the --fail-on that is about findings.
 func addSeverityFlag(cmd *cobra.Command, into *string) {
-	choiceFlag(cmd, into, "fail-on", "exit with 1 on a finding this severe or worse", "off", "error", "warning", "info")
+	choiceFlag(cmd, into, "fail-on", "exit with 1 if a finding has this severity or a higher severity", "off", "error", "warning", "info")
 }
 
 // addLevelFlag adds the --fail-on that is about changes. It stays blank unless it is given, as topolens.yaml has a level too.
 func addLevelFlag(cmd *cobra.Command, into *string, usage string) {
-	choiceFlag(cmd, into, "fail-on", usage, config.Levels...)
+	choiceFlag(cmd, into, "fail-on", usage+"\n(default: fail-on in "+config.Name+", or breaking)", config.Levels...)
 	*into = ""
+	cmd.Flags().Lookup("fail-on").DefValue = ""
 }
 
 func addPageFlag(cmd *cobra.Command, into *string) {
-	cmd.Flags().Func("page", "the `URL` of your copy of the page, for links (default: page in "+config.Name+")", func(value string) error {
+	usage := "the `URL` of your copy of the Topolens page, for links (default: page in " + config.Name + ")"
+	cmd.Flags().Func("page", usage, func(value string) error {
 		*into = value
 		if value == "" {
 			return nil
@@ -89,5 +91,5 @@ func addPageFlag(cmd *cobra.Command, into *string) {
 }
 
 func addOutputFlag(cmd *cobra.Command) *string {
-	return cmd.Flags().StringP("output", "o", "", "write to this `FILE`, not to standard output")
+	return cmd.Flags().StringP("output", "o", "", "write to this `FILE` instead of standard output")
 }

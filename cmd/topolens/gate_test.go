@@ -120,7 +120,7 @@ func TestANewFileDoesNotHideTheOneThatTheJobRead(t *testing.T) {
 func TestADeletedFileStillHolds(t *testing.T) {
 	c := monorepo(t)
 	c.git("rm billing/topolens.yaml")
-	c.expect(0, checkMain, "application-removed", "is still there")
+	c.expect(0, checkMain, "application-removed", "still exists")
 	c.write("billing/topology.txt", counting("sales", "debts", "invoices"))
 	for _, folder := range []string{".", "billing", "shop"} {
 		c.expectIn(folder, 1, checkMain, "store-renamed")
@@ -165,7 +165,7 @@ func TestADescriptionThatNothingListsIsMentioned(t *testing.T) {
 	c := monorepo(t)
 	c.write("search/topology.approved", counting("queries", "popular", "trends"))
 	c.write("docs/example.md", "It prints:\n\n"+counting("a", "b", "c"))
-	if o := c.expect(0, checkMain+" --format markdown", "`search/topology.approved` holds"); strings.Contains(o.stdout, "example.md") {
+	if o := c.expect(0, checkMain+" --format markdown", "`search/topology.approved` contains"); strings.Contains(o.stdout, "example.md") {
 		t.Error("a page that quotes a description is taken for one")
 	}
 	if o := c.expectIn("shop", 0, checkMain); strings.Contains(o.stdout, "not-listed") {
@@ -249,7 +249,7 @@ func TestARepositoryWithNoBase(t *testing.T) {
 func TestAChangeCannotLowerItsLevel(t *testing.T) {
 	c := withBase(t, "main")
 	c.replace("topolens.yaml", "partitions: 6", "partitions: 6, fail-on: off")
-	c.expect(1, "check", "store-renamed", "takes effect once this change is merged")
+	c.expect(1, "check", "store-renamed", "takes effect after the merge")
 	c.expect(0, "check --fail-on off")
 }
 

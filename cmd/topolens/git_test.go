@@ -151,7 +151,7 @@ func TestABaseInLFS(t *testing.T) {
 	origin, _ := os.Getwd()
 	c.cloneOfThis("-b change")
 	c.git("remote set-url origin file:///nowhere")
-	said := c.expect(2, "check --base origin/main", "in the base", "Git LFS pointer").stderr
+	said := c.expect(2, "check --base origin/main", "in the base commit", "Git LFS pointer").stderr
 	c.git("remote set-url origin file://" + origin)
 	c.followAdvice(said)
 	c.git("remote set-url origin file:///nowhere")

@@ -15,19 +15,21 @@ import (
 func initCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init --app-id ID FILE...",
-		Short: "Write " + config.Name + ", or add an application to it",
-		Long: "Write " + config.Name + ", or add an application to it. FILE holds its description, and is committed.\n" +
-			"The other flags are kept as its settings.",
+		Short: "Create " + config.Name + ", or add an application to it",
+		Long: "Create " + config.Name + ", or add an application to it.\n" +
+			"FILE contains the application's output of topology.describe(). Commit FILE to the repository.\n" +
+			"Topolens saves the other flags as the application's settings.",
+		Example: "  topolens init --app-id shop --partitions 12 topology.txt",
 		Args: func(_ *cobra.Command, files []string) error {
 			if len(files) == 0 || slices.Contains(files, "-") {
-				return errors.New("init needs the file of the repository that holds the output of topology.describe(); " +
-					"docs/describing.md has a test that writes it")
+				return errors.New("init needs a file in the repository that contains the output of topology.describe(); " +
+					"docs/describing.md shows a test that writes this file")
 			}
 			return nil
 		},
 	}
 	settings := addSettingFlags(cmd)
-	site := cmd.Flags().String("site", "", "the `NAME` of its cluster, if there are several")
+	site := cmd.Flags().String("site", "", "the `NAME` of the application's Kafka cluster, if you have several")
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		_, siteInID, _ := strings.Cut(settings.stated.Entry, "@")
 		request := repository.InitRequest{Files: files, Options: settings.stated.Options, Site: cmp.Or(*site, siteInID)}
@@ -39,9 +41,10 @@ func initCommand() *cobra.Command {
 
 func schemaCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "schema",
-		Short: "Print the JSON Schema of " + config.Name,
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return printAnswer(cmd, config.Schema, nil) },
+		Use:     "schema",
+		Short:   "Print the JSON Schema of " + config.Name,
+		Example: "  topolens schema",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return printAnswer(cmd, config.Schema, nil) },
 	}
 }

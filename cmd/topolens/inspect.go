@@ -9,17 +9,24 @@ import (
 func inspectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "inspect FILE...",
-		Short: "Say where the running application failed, where it lags, what it costs and what has drifted",
-		Long: "Say where the running application failed, where it lags, what it costs and what has drifted.\n" +
-			"Give its description with any of its logs, its Prometheus metrics, and the output of kafka-topics, kafka-consumer-groups,\n" +
-			"kafka-streams-groups, kafka-log-dirs and kafka-get-offsets. The answer lists the commands for those that are missing.",
+		Short: "Find failures, lag and costs in a running application's logs and metrics",
+		Long: "Show where a running application failed, where it lags, what it costs, and where it differs from its description.\n\n" +
+			"Pass the description and any of these runtime files:\n" +
+			"  - the application's logs\n" +
+			"  - the application's Prometheus metrics\n" +
+			"  - the output of kafka-topics, kafka-consumer-groups, kafka-streams-groups, kafka-log-dirs or kafka-get-offsets\n\n" +
+			"The report lists the commands that produce the missing files.",
+		Example: `  topolens inspect topology.txt app.log
+
+  # Add metrics, and the output of kafka-consumer-groups.sh --describe
+  topolens inspect topology.txt app.log metrics.prom lag.txt`,
 		Args: cobra.MatchAll(needsFiles, cobra.MinimumNArgs(1)),
 	}
 	var request session.InspectRequest
-	choiceFlag(cmd, &request.Format, "format", "what to write", "text", "json", "markdown")
+	choiceFlag(cmd, &request.Format, "format", "the output format", "text", "json", "markdown")
 	addSeverityFlag(cmd, &request.FailOn)
 	cmd.Flags().BoolVar(&request.WithMessages, "with-messages", false,
-		"put the messages of exceptions into JSON and Markdown too; they may hold secrets and the data of records")
+		"include exception messages in JSON and Markdown too;\nthe messages may contain secrets and record data")
 	settings := addSettingAndClusterFlags(cmd)
 	settings.stated.Figures = addFigureFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {

@@ -52,8 +52,12 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "topolens",
 		Short: "Draw a Kafka Streams topology and see what it costs",
-		Long: "Topolens reads the output of topology.describe(), also from inside a log, JSON or HTML.\n" +
-			"A FILE may also be a folder, a zip, a workspace or graph data; - is standard input.",
+		Long: "Topolens draws a Kafka Streams topology, finds its problems, and checks whether a new version is safe to deploy.\n\n" +
+			"A FILE contains the output of topology.describe(). That output may be inside a log, JSON or HTML.\n" +
+			"A FILE may also be a folder, a zip, a workspace or exported graph data. Use - for standard input.",
+		Example: `  topolens analyze topology.txt
+  topolens draw -o topology.svg topology.txt
+  topolens diff old.txt new.txt`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		Version:       version(),
@@ -63,10 +67,10 @@ func rootCommand() *cobra.Command {
 		},
 	}
 	root.PersistentFlags().String("config", "",
-		"the `FILE` to take for "+config.Name+", or \"\" for none (default: the nearest in this checkout)")
-	addGroup(root, "In a repository:",
+		"use this `FILE` as "+config.Name+", or \"\" for none (default: the nearest "+config.Name+" in this checkout)")
+	addGroup(root, "Commands for a Git repository:",
 		initCommand(), checkCommand(), acceptCommand(), ignoreCommand(), ciCommand(), schemaCommand())
-	addGroup(root, "On files, or with none on those that "+config.Name+" lists:",
+	addGroup(root, "Commands for files (with no FILE, most of them use "+config.Name+"):",
 		analyzeCommand(), drawCommand(), diffCommand(), inspectCommand(),
 		provisionCommand(), topicsCommand(), exportCommand(), linkCommand())
 	root.AddCommand(explainCommand(), serveCommand())
@@ -102,7 +106,7 @@ func commandLineOf(cmd *cobra.Command, settings *settingFlags) *session.CommandL
 // needsFiles does without if there is a topolens.yaml.
 func needsFiles(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 && repositoryOf(cmd).ProjectPath() == "" {
-		return errors.New(cmd.Name() + " needs a file that holds describe() output, or - for standard input")
+		return errors.New(cmd.Name() + " needs a file that contains the output of topology.describe(), or - for standard input")
 	}
 	return nil
 }

@@ -12,14 +12,20 @@ import (
 func provisionCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "provision [FILE]",
-		Short: "Write the application's internal topics and ACLs, or its clean-up",
-		Long: "Write the application's internal topics and least-privilege ACLs, or with --format reset its clean-up.\n" +
-			"--format new-group lets a changed topology join its group under group.protocol=streams.\n" +
-			"What the text and the flags do not settle is left as a question in the output, never guessed.",
+		Short: "Print a script or manifests for an application's internal topics and ACLs",
+		Long: "Print a script or manifests that create an application's internal topics and least-privilege ACLs.\n" +
+			"Topolens never guesses a value. If the description and the flags do not give a value, the output asks for it.\n\n" +
+			"Two formats print other scripts:\n" +
+			"  reset      cleans up the application for a reset\n" +
+			"  new-group  lets a changed topology join its group under group.protocol=streams",
+		Example: `  topolens provision --app-id shop --partitions 12 --principal User:shop topology.txt
+
+  # Print the script for a reset
+  topolens provision --app-id shop --format reset topology.txt`,
 		Args: cobra.MatchAll(needsFiles, cobra.MaximumNArgs(1)),
 	}
 	var request session.ProvisionRequest
-	choiceFlag(cmd, &request.Format, "format", "what to write", provision.Formats...)
+	choiceFlag(cmd, &request.Format, "format", "the output format", provision.Formats...)
 	settings := addSettingAndClusterFlags(cmd)
 	addProvisionFlags(cmd, &settings.stated.Provision)
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
@@ -32,14 +38,14 @@ func provisionCommand() *cobra.Command {
 
 func addProvisionFlags(cmd *cobra.Command, options *provision.Options) {
 	flags := cmd.Flags()
-	flags.StringVar(&options.Principal, "principal", "", "who the application is to the brokers, such as `User:NAME`")
+	flags.StringVar(&options.Principal, "principal", "", "the application's Kafka principal, such as `User:NAME`")
 	flags.BoolVar(&options.ExactlyOnce, session.ExactlyOnce, false,
-		"processing.guarantee is exactly_once_v2, which needs an ACL for transactions")
+		"the application uses exactly_once_v2, so it needs an ACL for transactions")
 	flags.BoolVar(&options.CreatesTopics, session.CreatesTopics, false,
-		"the application creates its internal topics itself, and gets its whole prefix")
+		"the application creates its internal topics itself,\nso its ACLs cover every topic with its prefix")
 	flags.StringVar(&options.DeadLetterTopic, "dead-letter-topic", "", "the `TOPIC` in errors.dead.letter.queue.topic.name")
-	pairFlag(cmd, &options.TopicsOf, "topics-of", "`NODE=TOPIC,PREFIX*` for a pattern source or a dynamic sink")
-	flags.StringVar(&options.StrimziCluster, "strimzi-cluster", "", "the `NAME` of the Kafka resource")
+	pairFlag(cmd, &options.TopicsOf, "topics-of", "the topics of a pattern source or a dynamic sink, as `NODE=TOPIC,PREFIX*`")
+	flags.StringVar(&options.StrimziCluster, "strimzi-cluster", "", "the `NAME` of Strimzi's Kafka resource")
 	flags.StringVar(&options.StrimziAuthentication, "strimzi-authentication", "",
-		"how the KafkaUser logs in, `"+strings.Join(provision.StrimziAuthentications, "|")+"`")
+		"the authentication `TYPE` of Strimzi's KafkaUser: "+strings.Join(provision.StrimziAuthentications, ", "))
 }

@@ -16,10 +16,13 @@ const defaultAddress = "127.0.0.1:8080"
 func serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Serve the page on this machine",
-		Args:  cobra.NoArgs,
+		Short: "Serve the Topolens page on this machine",
+		Example: `  topolens serve
+  topolens serve --addr 127.0.0.1:9000`,
+		Args: cobra.NoArgs,
 	}
-	address := cmd.Flags().String("addr", defaultAddress, "the `HOST:PORT` to listen on; the default moves to a free port if 8080 is taken")
+	address := cmd.Flags().String("addr", defaultAddress, "the `HOST:PORT` to listen on; "+
+		"without this flag, Topolens picks a free port if 8080 is in use")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		files, err := site.Files()
 		if err != nil {

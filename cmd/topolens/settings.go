@@ -25,25 +25,31 @@ func addSettingFlags(cmd *cobra.Command) *settingFlags {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.Func("app-id",
-		"the application.id, or `ID`@SITE for one in "+config.Name+" (default: the one that the input states, as a log does)", f.setID)
+		"the application.id; `ID`@SITE selects an application in "+config.Name+"\n"+
+			"(default: the id that the file contains, for example in a log)",
+		f.setID)
 	settings.Partitions = map[string]int{}
 	flags.Func("partitions",
-		"`TOPIC=N` for an input, a pattern, or a repartition with an explicit count; N alone for every other input", f.setPartitions)
+		"the partition count of an input, a pattern or a repartition() with an explicit\n"+
+			"count, as `TOPIC=N`; N alone applies to all other inputs", f.setPartitions)
 	pairFlag(cmd, &settings.Stores, "store",
-		"`NAME=KIND[:RETENTION]`; KIND is key-value, window, session, join-window, versioned, unlogged or source-topic; "+
-			"NAME * is every store of unknown kind")
-	flags.BoolVar(&settings.ReuseSourceTopics, session.ReuseSourceTopics, false, "the optimisation reuse.ktable.source.topics is on")
-	flags.StringVar(&settings.Protocol, "group-protocol", "", "group.protocol, `classic|streams`; both cases are told while it is unknown")
-	pairFlag(cmd, &settings.Nodes, "node", "`NAME=join|processor` for a named step that shares a store")
+		"the kind of a store, as `NAME=KIND[:RETENTION]`; KIND is key-value, window,\n"+
+			"session, join-window, versioned, unlogged or source-topic;\nthe NAME * applies to all stores of unknown kind")
+	flags.BoolVar(&settings.ReuseSourceTopics, session.ReuseSourceTopics, false, "the optimization reuse.ktable.source.topics is on")
+	flags.StringVar(&settings.Protocol, "group-protocol", "", "the value of group.protocol: `classic|streams`;\n"+
+		"set it to get advice for only that protocol")
+	pairFlag(cmd, &settings.Nodes, "node", "whether a named processor that shares a store is a stream-table join,\n"+
+		"as `NAME=join|processor`")
 	pairFlag(cmd, &settings.Topics, "topic",
-		"`NAME=own|repartition` for a topic of yours, or of your repartition() call, that is named like one Kafka adds")
+		"who creates a topic whose name looks internal, as `NAME=own|repartition`:\nyou (own), or your repartition() call (repartition)")
 	return f
 }
 
 func addSettingAndClusterFlags(cmd *cobra.Command) *settingFlags {
 	f := addSettingFlags(cmd)
 	cmd.Flags().StringArrayVar(&f.cluster, "cluster", nil,
-		"a `FILE` with the output of kafka-topics.sh --describe, for partition counts and retentions; or any others that inspect reads")
+		"read partition counts and retentions from this `FILE`: the output of\n"+
+			"kafka-topics.sh --describe, or any other runtime file that inspect reads")
 	return f
 }
 

@@ -17,8 +17,9 @@ func Files() (fs.FS, error) { return pageIn(embedded) }
 
 func pageIn(files fs.FS) (fs.FS, error) {
 	if _, err := fs.Stat(files, "files/index.html"); err != nil {
-		return nil, errors.New("this binary has no page to serve, as go build and go install leave it out; every other command works\n" +
-			"to get the page, run make install in the source (it needs Go, Node and make), or use a release archive")
+		return nil, errors.New("this binary does not contain the page, because go build and go install leave it out; " +
+			"every other command works\n" +
+			"to get the page, run make install in the source folder (it needs Go, Node and make), or use a release archive")
 	}
 	return fs.Sub(files, "files")
 }

@@ -140,10 +140,10 @@ func (app *Application) judge(hasBase bool) error {
 
 func (app *Application) remove() {
 	app.Status = Removed
-	f := finding.Finding{Message: words.Quote(app.Title) + " is no longer in " + app.oldEntry.project.Path + ", so nothing checks it."}
+	f := finding.Finding{Message: words.Quote(app.Title) + " is no longer in " + app.oldEntry.project.Path + ", so it is not checked."}
 	if app.leftBehind != nil {
-		f.Message += " Its description " + words.Quote(app.leftBehind.Descriptions[0]) + " is still there."
-		f.Fix = "If the application still runs, list it again. If it does not, delete its description too."
+		f.Message += " Its description " + words.Quote(app.leftBehind.Descriptions[0]) + " still exists."
+		f.Fix = "If the application still runs, list it again. Otherwise delete its description too."
 	}
 	app.add(applicationRemoved, f)
 }
@@ -176,7 +176,8 @@ func (app *Application) compare() error {
 		app.checkRolling()
 	}
 	if was, is := app.Old.StatedID(), app.New.StatedID(); was != is && is != "" && is != app.ID {
-		return fmt.Errorf("its description now states the id %s; if that is right, write it in %s too", words.Quote(is), config.Name)
+		return fmt.Errorf("the description now contains the application id %s; "+
+			"if that id is right, change the id in %s too", words.Quote(is), config.Name)
 	}
 	return nil
 }
@@ -193,7 +194,7 @@ func (app *Application) takeJudgement(j *judgement) {
 		}
 	}
 	for _, change := range j.hidden {
-		change.Message += " This is with the base’s settings, which hold until the new ones are merged."
+		change.Message += " Topolens found this with the base commit’s settings, which apply until the new settings are merged."
 		app.addChanges(change)
 	}
 	app.addChanges(j.resized...)
@@ -201,9 +202,9 @@ func (app *Application) takeJudgement(j *judgement) {
 	if app.isGuessed && at >= 0 {
 		first := &app.Changes[at]
 		first.Ambiguous = true
-		first.Message += " The match is a guess: Topolens compared it with " + words.Quote(app.oldEntry.title()) +
-			" in the base’s " + app.oldEntry.project.Path + "."
-		first.Fix += " If the two are unrelated, accept this."
+		first.Message += " The match is a guess: Topolens compared this application with " + words.Quote(app.oldEntry.title()) +
+			" in the base commit’s " + app.oldEntry.project.Path + "."
+		first.Fix += " If the two applications are unrelated, accept this change."
 	}
 }
 
@@ -222,7 +223,7 @@ func (app *Application) checkRolling() {
 	}
 	slices.Sort(facts)
 	app.add(cannotRoll, finding.Finding{
-		Message: words.Quote(app.Title) + " has rolling-deploy set, but every old instance must stop before this version starts.",
+		Message: words.Quote(app.Title) + " has rolling-deploy set, but you must stop all old instances before you start this version.",
 		Facts:   slices.Compact(facts),
 	})
 }

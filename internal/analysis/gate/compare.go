@@ -28,7 +28,7 @@ func Compare(
 		return nil, err
 	}
 	for i := range j.hidden {
-		j.hidden[i].Message += " This is with the old version’s settings."
+		j.hidden[i].Message += " Topolens found this with the old version’s settings."
 	}
 	further := slices.Concat(j.hidden, j.resized)
 	if w := j.writer(old, updated, given); neighbours != nil && len(w.dropped)+len(w.rekeyed) > 0 {

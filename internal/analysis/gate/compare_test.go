@@ -97,7 +97,7 @@ func TestCompareFindsTheReadersOfADroppedOutput(t *testing.T) {
 		signs := []bool{
 			diff.Verdict == finding.Breaking,
 			diff.Changes[0].Kind == "output-still-read",
-			diff.Meaning == "An output is dropped that another application reads.",
+			diff.Meaning == "Another application still reads an output that is removed.",
 			strings.HasPrefix(diff.Steps[0].Text, "Do not deploy"),
 		}
 		if slices.Contains(signs, !c.isBreaking) {

@@ -27,8 +27,9 @@ func (app *Application) checkEnd() {
 	}
 	file := app.fileOf(at)
 	app.add(mayBeCut, finding.Finding{
-		Message: words.Quote(file) + " may be cut short: it ends where the base’s description has another sub-topology or global store.",
-		Facts:   []string{strconv.Itoa(blocks)},
+		Message: words.Quote(file) + " may be truncated. " +
+			"In the base commit, the description continues with another sub-topology or global store.",
+		Facts: []string{strconv.Itoa(blocks)},
 	})
 	app.Changes[len(app.Changes)-1].File = file
 }

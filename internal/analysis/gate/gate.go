@@ -135,10 +135,11 @@ func InBase(err error) error {
 		return nil
 	}
 	if errors.Is(err, lfs.ErrPointer) { // the clone is at fault, and not the base
-		return fmt.Errorf("in the base, %w", err)
+		return fmt.Errorf("in the base commit, %w", err)
 	}
-	const howToFix = "fix that on the base branch first, and merge the fix without this check; until then, give --base an earlier commit"
-	return fmt.Errorf("in the base, %s\n%s", strings.ReplaceAll(err.Error(), "\n", "\nin the base, "), howToFix)
+	const howToFix = "fix this on the base branch first, and merge that fix without this check; " +
+		"until then, pass an earlier commit to --base"
+	return fmt.Errorf("in the base commit, %s\n%s", strings.ReplaceAll(err.Error(), "\n", "\nin the base commit, "), howToFix)
 }
 
 // Failing lists what makes it fail.

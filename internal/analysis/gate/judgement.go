@@ -75,7 +75,7 @@ func (j *judgement) findResized() {
 				j.resized = append(j.resized, changeOf(inputResized, finding.Finding{
 					Topics:  []string{input.Name},
 					Facts:   []string{strconv.Itoa(*old), strconv.Itoa(*input.Partitions)},
-					Message: fmt.Sprintf("%s goes from %d to %d partitions.", words.Quote(input.Name), *old, *input.Partitions),
+					Message: fmt.Sprintf("%s changes from %d to %d partitions.", words.Quote(input.Name), *old, *input.Partitions),
 				}))
 			}
 		}
@@ -105,5 +105,5 @@ func eachOf(groups []finding.Finding) (changes []finding.Finding) {
 }
 
 func doNotDeploy() compare.Step {
-	return compare.Step{Text: "Do not deploy this as it is: fix the breaking changes, or accept them.", Items: []string{}}
+	return compare.Step{Text: "Do not deploy this version yet. Fix the breaking changes, or accept them.", Items: []string{}}
 }

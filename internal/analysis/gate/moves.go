@@ -58,8 +58,8 @@ func (r *Result) checkMovedStores(everyone func() []*Application) {
 			if at < 0 {
 				continue
 			}
-			message := "Store " + words.Quote(lost.name) + " leaves " + words.Quote(app.Old.Title()) + ", and " +
-				words.Quote(takers[at].Title) + " gets such a store. If it is the same store, it starts empty there."
+			message := "Store " + words.Quote(lost.name) + " is removed from " + words.Quote(app.Old.Title()) + ", and " +
+				words.Quote(takers[at].Title) + " adds a similar store. If you moved the store, it starts empty in its new application."
 			app.add(storeChangesApplication, finding.Finding{
 				Message: message, Ambiguous: true, Stores: []string{lost.name}, Facts: []string{takers[at].Title},
 			})

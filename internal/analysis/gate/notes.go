@@ -37,13 +37,14 @@ func (r *Result) noteAcceptances(l *ledger) {
 			spent = append(spent, a)
 		default:
 			entry := "The acceptance of " + a.Rule + " in " + words.Quote(a.Application) + about(slices.Concat(a.Stores, a.Topics)...)
-			why := " matches nothing: the change has gone, or is now another. Its reason was " + words.Quote(a.Reason) + "."
+			why := " matches nothing: the accepted change was undone, or is now different. " +
+				"The reason given was " + words.Quote(a.Reason) + "."
 			r.addNote(unusedEntry, file, a.Line, entry+why)
 		}
 	}
 	if len(spent) > 0 {
-		message := "The file has " + words.Count(len(spent), "acceptance") + " from earlier merges, reverted ones included. " +
-			"An acceptance holds for only one merge."
+		message := "The file has " + words.Count(len(spent), "acceptance") + " from earlier merges (including reverted merges). " +
+			"An acceptance applies to only one merge."
 		note := r.addNote(unusedEntry, file, spent[0].Line, message)
 		note.Severity = finding.Info
 		note.Fix = ""
@@ -70,14 +71,14 @@ func (r *Result) note(s *scope, all []*Application) {
 	if s.earlier != nil && s.earlier.Config != nil {
 		earlier = s.earlier.Config.Defaults.Ignore
 		if was, is := s.earlier.Config.Base, s.own.Config.Base; was != "" && was != is {
-			r.noteLooser(s.own.Path, 1, "The setting base was "+words.Quote(was)+", and this change edits or deletes it.")
+			r.noteLooser(s.own.Path, 1, "This change edits or deletes the setting “base”, which was "+words.Quote(was)+".")
 		}
 	}
 	r.noteIgnores(s.own.Path, defaults, earlier, allFound)
 }
 
 func (r *Result) noteLooser(file string, line int, message string) {
-	r.addNote(gateLoosened, file, line, message+" That takes effect once this change is merged.")
+	r.addNote(gateLoosened, file, line, message+" This takes effect after the merge.")
 }
 
 // noteUnlisted names each new or changed description that no file lists, in the check of the nearest file, or else in all.
@@ -94,7 +95,7 @@ func (r *Result) noteUnlisted(s *scope, all []*Application) {
 		}
 		text, _ := s.head.Read(file) // blank if it is deleted
 		if found, _ := describe.Read(text); len(found) > 0 {
-			message := words.Quote(file) + " holds a description that no " + config.Name + " lists, so it was not checked."
+			message := words.Quote(file) + " contains a description that no " + config.Name + " lists, so it was not checked."
 			r.addNote(notListed, file, found[0].Topology.Line, message)
 		}
 	}
@@ -115,18 +116,18 @@ func (r *Result) noteEntry(s *scope, app *Application) {
 		return
 	}
 	if app.leftBehind != nil {
-		r.noteLooser(file, line, "The description of "+title+" is no longer listed, so a change to it would not be seen.")
+		r.noteLooser(file, line, "The description of "+title+" is no longer listed, so Topolens cannot detect changes to it.")
 	}
 	if app.Old.Settings.HasCounts() && !app.New.Settings.HasCounts() {
-		r.noteLooser(file, line, "The partition counts of "+title+" are gone, so a change to them would not be seen.")
+		r.noteLooser(file, line, "The partition counts of "+title+" are no longer set, so Topolens cannot detect changes to them.")
 	}
 	for _, name := range app.storesNoLongerStated() {
 		store := "store " + words.Quote(name) + " in " + title
-		r.noteLooser(file, line, "The kind or retention of "+store+" is gone, so a change to it would not be seen.")
+		r.noteLooser(file, line, "The kind or retention of "+store+" is no longer set, so Topolens cannot detect changes to it.")
 	}
 	was, is := s.policies(app)
 	if stricter(was.failOn, is.failOn) != is.failOn {
-		r.noteLooser(file, line, "For "+title+", fail-on goes from "+was.failOn+" to "+is.failOn+".")
+		r.noteLooser(file, line, "For "+title+", fail-on changes from "+was.failOn+" to "+is.failOn+".")
 	}
 	if was.mustRoll && !is.mustRoll {
 		r.noteLooser(file, line, "For "+title+", rolling-deploy is turned off.")
@@ -164,11 +165,12 @@ func (r *Result) noteIgnores(file string, ignores, earlier []*config.Ignore, fou
 		case !slices.ContainsFunc(found, matches):
 			r.addNote(unusedEntry, file, ignore.Line, "The entry that ignores "+ignore.Rule+about(ignore.About)+" matches nothing.")
 		case !slices.ContainsFunc(earlier, isKnown):
-			message := "From now on " + ignore.Rule + about(ignore.About) + " is ignored. The reason is " + words.Quote(ignore.Reason) + "."
+			message := "This change ignores " + ignore.Rule + about(ignore.About) + ". " +
+				"The reason given is " + words.Quote(ignore.Reason) + "."
 			if ignore.About == "" {
-				message += " It names no finding, so it hides a new one only once this change is merged."
+				message += " The entry covers the whole rule, so it hides new findings only after the merge."
 			}
-			r.addNote(gateLoosened, file, ignore.Line, message).Fix = "Let a reviewer read the reason."
+			r.addNote(gateLoosened, file, ignore.Line, message).Fix = "Ask a reviewer to check the reason."
 		}
 	}
 }
@@ -189,8 +191,9 @@ func (r *Result) Covered(app *Application, ignore *config.Ignore) (covered int, 
 	case covered > 0:
 		return covered, nil
 	case others != nil:
-		return 0, fmt.Errorf("no finding of %s is about %s; there are those about %s",
+		return 0, fmt.Errorf("no %s finding is about %s; this rule has findings about %s",
 			ignore.Rule, words.Quote(ignore.About), words.QuoteList(others))
 	}
-	return 0, fmt.Errorf("%s has no error or warning of %s, or it is ignored already", words.Quote(app.Title), ignore.Rule)
+	return 0, fmt.Errorf("%s has no error or warning from the rule %s, or the finding is already ignored",
+		words.Quote(app.Title), ignore.Rule)
 }

@@ -61,16 +61,17 @@ func (w writer) changesForReaders(around neighbourhood) (changes []finding.Findi
 			continue
 		}
 		f := finding.Finding{Topics: []string{name}}
-		f.Message = w.name + " no longer writes " + words.Quote(name) + ", and no other application here does. "
+		f.Message = w.name + " no longer writes to " + words.Quote(name) + ", and no other known application writes to it. "
 		switch readers, possible := around.readersOf(name, w.site); {
 		case len(readers) > 0:
 			f.Readers = readers
-			f.Message += "It is still read by " + words.QuoteList(readers) + "."
+			f.Message += "The topic is still read by " + words.QuoteList(readers) + "."
 			changes = append(changes, changeOf(outputStillRead, f.WithFacts(readers...)))
 		case len(possible) > 0:
 			f.Ambiguous = true
 			f.Readers = possible
-			f.Message += "It may still be read by " + words.QuoteList(possible) + ", whose pattern or file Topolens cannot read."
+			f.Message += "The topic may still be read by " + words.QuoteList(possible) + ". " +
+				"Topolens cannot be sure, because it cannot read a file or a topic pattern."
 			changes = append(changes, changeOf(outputStillRead, f.WithFacts(possible...)))
 		}
 	}
@@ -78,7 +79,7 @@ func (w writer) changesForReaders(around neighbourhood) (changes []finding.Findi
 		for _, name := range rekeying.Topics {
 			if readers, _ := around.readersOf(name, w.site); len(readers) > 0 {
 				f := finding.Finding{Line: rekeying.Line, Topics: []string{name}, Readers: readers}
-				f.Message = words.Quote(name) + " may get other keys, and is read by " + words.QuoteList(readers) + "."
+				f.Message = "The keys in " + words.Quote(name) + " may change. The topic is read by " + words.QuoteList(readers) + "."
 				changes = append(changes, changeOf(rekeyedForReaders, f))
 			}
 		}

@@ -10,34 +10,41 @@ func register(id string, severity finding.Severity, title, reason, fix string) *
 }
 
 var (
-	outputStillRead = register("output-still-read", finding.Breaking, "An output is dropped that another application reads",
-		"Its reader gets no more records, and no error.",
-		"Move the readers first, or write both topics for a while. If something else writes it, list that under writes in topolens.yaml.")
-	rekeyedForReaders = register("rekeyed-for-readers", finding.Caution, "An output that others read gets other keys",
-		"Their joins and stores go by those keys.", "Check each reader, or write a new topic.")
-	applicationRemoved = register("application-removed", finding.Caution, "An application is gone",
-		"No topolens.yaml lists it any more. That does not show that it has stopped.",
-		"If it has only moved, list it again. If it is retired, keep its internal topics and its group until the cluster shows "+
-			"that the group has no members and that nothing reads those topics: they hold the only copy of its state and offsets.")
+	outputStillRead = register("output-still-read", finding.Breaking, "Another application still reads an output that is removed",
+		"The reading application gets no more records, and Kafka reports no error.",
+		"Move the readers to another topic first, or write to both topics for a while. "+
+			"If another producer writes to the topic, add that producer to topolens.yaml and list the topic under writes.")
+	rekeyedForReaders = register("rekeyed-for-readers", finding.Caution, "The keys may change in an output that other applications read",
+		"The joins and stores of the reading applications depend on the keys.",
+		"Check that each reader works with the new keys, or write to a new topic.")
+	applicationRemoved = register("application-removed", finding.Caution, "An application is no longer listed",
+		"No topolens.yaml lists the application any more, but it may still be running.",
+		"If the application has only moved, list it again. If it is retired, keep its internal topics and its consumer group for now: "+
+			"they are the only copy of its state and offsets. "+
+			"Delete them only when the group has no members and nothing reads the topics.")
 	storeChangesApplication = register("store-changes-application", finding.Breaking, "A store moves to another application",
-		"A changelog and the offsets belong to one application id, so the other application starts without them.",
-		"Keep the store in its application. If it may start empty, or if the two stores are unrelated, accept this.")
-	inputResized = register("input-resized", finding.Caution, "An input gets another number of partitions",
-		"Its keys then reach other tasks, which lack the state that was kept for them.",
-		"If no store keeps state by those keys, do nothing. If one does, keep the count: only a reset would rebuild the store."+
-			rules.ResetCost)
-	cannotRoll = register("cannot-roll", finding.Breaking, "The change cannot be deployed by a rolling restart",
-		"The application has rolling-deploy set, and its old and new instances cannot run side by side.",
-		"Avoid the changes that need a full stop. Or accept this, and turn off the automatic deploy for this one release.")
-	mayBeCut = register("description-may-be-cut", finding.Breaking, "A description may be cut short",
-		"A text that is cut between two sub-topologies looks whole, and what it has lost is not checked.",
-		"Write the description again with its test. If you did remove the last part of the topology, accept this.")
-	notChecked = register("not-checked", finding.Warning, "Another topolens.yaml lies below this one",
-		"Its applications are not checked here.", "Move its applications into this file, or check it in a job of its own.")
-	notListed = register("not-listed", finding.Warning, "A description that no topolens.yaml lists",
-		"The change adds or edits it, and nothing checks it.", "If an application runs it, add it with topolens init --app-id ID FILE.")
-	unusedEntry = register("unused-entry", finding.Warning, "An entry that matches nothing",
-		"It is a slip of the pen, or what it was for has gone.", "Correct it, or delete it.")
-	gateLoosened = register("gate-loosened", finding.Warning, "The change lowers its own bar",
-		"Once it is merged, what would have failed may pass.", "To merge one breaking change, use topolens accept.")
+		"Changelog topics and offsets belong to one application id, so the other application starts without them.",
+		"Keep the store in its current application. If the store can start empty, or the two stores are unrelated, accept this change.")
+	inputResized = register("input-resized", finding.Caution, "The partition count of an input changes",
+		"Keys then go to different tasks, which do not have the state for those keys.",
+		"If no store keeps state by the keys of this input, do nothing. "+
+			"Otherwise keep the old partition count, because only a reset would rebuild the store."+rules.ResetCost)
+	cannotRoll = register("cannot-roll", finding.Breaking, "The change does not allow a rolling deploy",
+		"The application has rolling-deploy set in topolens.yaml, but its old and new instances cannot run at the same time.",
+		"Avoid the changes that require you to stop all instances. "+
+			"Or accept this change, and turn off the automatic deploy for this release.")
+	mayBeCut = register("description-may-be-cut", finding.Breaking, "A description may be truncated",
+		"A description that is truncated between two sub-topologies looks complete. Topolens cannot check the missing part.",
+		"Generate the description again with your test. If you did remove the last part of the topology, accept this change.")
+	notChecked = register("not-checked", finding.Warning, "A subfolder has its own topolens.yaml",
+		"This check does not cover the applications in that file.",
+		"Move those applications into the topolens.yaml that you check, or check the subfolder in a separate job.")
+	notListed = register("not-listed", finding.Warning, "A description is not listed in any topolens.yaml",
+		"The change adds or edits the description, but Topolens does not check it.",
+		"If the description belongs to an application, add it with topolens init --app-id ID FILE.")
+	unusedEntry = register("unused-entry", finding.Warning, "A setting, an ignore entry or an acceptance matches nothing",
+		"The entry has a typo, or it refers to something that no longer exists.", "Correct the entry, or delete it.")
+	gateLoosened = register("gate-loosened", finding.Warning, "The change makes the check less strict",
+		"After the merge, changes that fail the check today may pass.",
+		"If you only want to merge one breaking change, use topolens accept instead.")
 )

@@ -92,7 +92,7 @@ type refusal struct {
 func (r *refusal) Error() string {
 	text := fmt.Sprintf("%d %s %q", r.status, http.StatusText(r.status), r.message)
 	if r.wait > 0 {
-		text += ", and the host asks to wait " + r.wait.String()
+		text += ", and the server asks Topolens to wait " + r.wait.String()
 	}
 	return text
 }

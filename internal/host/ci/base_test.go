@@ -70,7 +70,7 @@ func TestTheFirstMergeBaseInSightIsNotTrusted(t *testing.T) {
 func TestACheckoutWithoutTheRequestDoesNotPass(t *testing.T) {
 	o, head := request(t)
 	j := newJob(o, o.checkout("main", 1)).onPullRequest(head, "fork/service") // as on pull_request_target
-	wantIn(t, j.GitHub(), "does not hold "+head)
+	wantIn(t, j.GitHub(), "does not contain "+head)
 	wantIn(t, j.comments, "not checked")
 }
 
@@ -124,7 +124,7 @@ func TestANamedBase(t *testing.T) {
 		j.wantMergeBase(j.GitHub(), o.id("main~3"))
 	}
 	for _, j.Base = range []string{"missing", "main:written", "HEAD", "HEAD~1", "--all", strings.Repeat("1", 40)} {
-		wantIn(t, j.GitHub(), "cannot fetch the base "+j.Base)
+		wantIn(t, j.GitHub(), "cannot fetch "+j.Base+" to compare with")
 	}
 }
 
@@ -175,7 +175,7 @@ func TestAJobThatCannotFetchNeedsAFullClone(t *testing.T) {
 	shallow.env["GITHUB_REPOSITORY"] = "team/gone"
 	full.wantMergeBase(full.GitHub(), o.id("main~70"))
 	wantIn(t, shallow.GitHub(), "clone the whole history")
-	wantIn(t, newJob(o, t.TempDir()).onPullRequest(head, "team/service").GitHub(), "check the repository out")
+	wantIn(t, newJob(o, t.TempDir()).onPullRequest(head, "team/service").GitHub(), "check out the repository")
 }
 
 // gitServer serves the repositories under a folder.
@@ -231,7 +231,7 @@ func TestGitLabPipelines(t *testing.T) {
 		j.env["CI_MERGE_REQUEST_DIFF_BASE_SHA"] = c.diffBase
 		j.wantMergeBase(j.GitLab(), o.id(c.want))
 	}
-	wantIn(t, newJob(o, o.checkout("main", 1)).GitLab(), "no merge request pipeline")
+	wantIn(t, newJob(o, o.checkout("main", 1)).GitLab(), "not a merge request pipeline")
 }
 
 func TestAFilteredCloneCanReadTheBase(t *testing.T) {

@@ -28,7 +28,7 @@ func (c clone) head() (id string, parents []string, err error) {
 	case errors.Is(err, git.ErrOwner):
 		return "", nil, err
 	case err != nil:
-		return "", nil, fmt.Errorf("check the repository out before this step, in an image that has git: %w", err)
+		return "", nil, fmt.Errorf("check out the repository before this step, and use an image that has git: %w", err)
 	}
 	parents, err = c.Parents(id)
 	return id, parents, err
@@ -53,7 +53,7 @@ func (c clone) fetchBase(name string) (string, error) {
 		err = c.deepen(base)
 	}
 	if err != nil {
-		return "", fmt.Errorf("cannot fetch the base %s. Check that it exists and that the job may read the repository, "+
+		return "", fmt.Errorf("cannot fetch %s to compare with. Check that it exists and that the job may read the repository, "+
 			"or clone the whole history.\n%w", name, err)
 	}
 	return base, nil
@@ -68,7 +68,7 @@ func (c clone) find(name string) (string, error) {
 	}
 	// A colon would make the fetch write to a branch, and HEAD would mean the remote's.
 	if _, err := c.Run("check-ref-format", "refs/"+name); err != nil || name == "HEAD" {
-		return "", fmt.Errorf("%q is no branch, tag or full commit id", name)
+		return "", fmt.Errorf("%q is not a branch, a tag or a full commit id", name)
 	}
 	// The remote is asked even if the clone has the name: a runner that keeps its clones keeps stale branches.
 	refs := refsOf(name)

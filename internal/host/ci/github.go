@@ -43,7 +43,7 @@ func (j Job) addToSummary(markdown string) {
 
 func (j Job) reportNoComment(request *pullRequest, answer Answer, err error) {
 	if isDenied(err) && !errors.Is(err, errOutOfDate) && request.Head.Repo.FullName != j.Getenv("GITHUB_REPOSITORY") {
-		j.annotate("notice", "The token of a pull request from a fork cannot comment. The report of Topolens is in the job summary.")
+		j.annotate("notice", "The token of a pull request from a fork cannot comment. The Topolens report is in the job summary.")
 		return
 	}
 	message := noCommentMessage(err, answer, "the job summary", "Give the job the permission pull-requests: write.")

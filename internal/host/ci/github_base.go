@@ -55,7 +55,7 @@ func (j Job) gitHubBase(e event) (string, error) {
 	case name == "merge_group":
 		return c.fetchBase(e.MergeGroup.BaseSHA)
 	case name != "push":
-		return "", fmt.Errorf("a %s event has no base: name one with the input base", name)
+		return "", fmt.Errorf("a %s event has no base branch; set the action’s input “base” to the branch to compare with", name)
 	case e.Ref != trunk: // against the push before, a break would fail once and pass the next time
 		return c.fetchBase(trunk)
 	case strings.Trim(e.Before, "0") == "": // the repository's first push
@@ -78,8 +78,8 @@ func (p pullRequest) base(c clone) (string, error) {
 	}
 	base, err := c.fetchBase("refs/heads/" + p.Base.Ref)
 	if err == nil && !c.Holds(p.Head.SHA) { // main would be compared with main, and pass
-		return "", fmt.Errorf("the checkout does not hold %s, the head of the pull request. "+
-			"Run on pull_request, and leave the ref of actions/checkout unset", p.Head.SHA)
+		return "", fmt.Errorf("the checkout does not contain %s, the head of the pull request. "+
+			"Run the workflow on pull_request, and do not set ref for actions/checkout", p.Head.SHA)
 	}
 	return base, err
 }

@@ -53,7 +53,7 @@ func (j Job) gitLabBase() (string, error) {
 		base = "refs/heads/" + target
 	}
 	if base == "" {
-		return "", errors.New("this is no merge request pipeline, so it has no base: name one with --base")
+		return "", errors.New("this is not a merge request pipeline, so it has no base branch; name the branch to compare with in --base")
 	}
 	return clone{j.checkout(), "origin"}.fetchBase(base)
 }

@@ -54,7 +54,7 @@ func (r *retries) check(ctx context.Context, response *http.Response, err error)
 
 func (r *retries) backoff(_, _ time.Duration, _ int, _ *http.Response) time.Duration {
 	r.waits.total += r.nextWait
-	fmt.Fprintf(r.waits.log, "The host did not take the request. Trying again in %s.\n", r.nextWait)
+	fmt.Fprintf(r.waits.log, "The API request failed. Trying again in %s.\n", r.nextWait)
 	if r.waits.skip {
 		return 0
 	}

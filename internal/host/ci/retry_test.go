@@ -113,8 +113,8 @@ func TestACommentThatStaysOutOfDateIsCalledOut(t *testing.T) {
 			waits, cause string
 		}{
 			{failure{status: 503}, "1s 2s 4s 8s", "after 5 attempts: 503 Service Unavailable"},
-			{failure{status: 403, headers: map[string]string{"Retry-After": "80"}}, "1m20s 1m20s", "asks to wait 1m20s"},
-			{failure{status: 403, headers: map[string]string{"Retry-After": "3600"}}, "", "asks to wait 1h0m0s"},
+			{failure{status: 403, headers: map[string]string{"Retry-After": "80"}}, "1m20s 1m20s", "asks Topolens to wait 1m20s"},
+			{failure{status: 403, headers: map[string]string{"Retry-After": "3600"}}, "", "asks Topolens to wait 1h0m0s"},
 		} {
 			j.failFirst(forever, isEdit, c.failure)
 			run()
@@ -130,7 +130,7 @@ func TestACommentThatStaysOutOfDateIsCalledOut(t *testing.T) {
 
 		j.failFirst(forever, isAny, failure{status: 500})
 		run()
-		wantIn(t, &j.log, "do not trust an earlier one", "This change does not pass")
+		wantIn(t, &j.log, "do not trust any earlier comment", "This change does not pass")
 	})
 }
 
@@ -140,5 +140,5 @@ func TestGitHubShowsAStaleCommentAsAnError(t *testing.T) {
 	j.failFirst(99, isAny, failure{status: 500})
 	_ = j.GitHub()
 	wantIn(t, &j.log, "::error::Topolens could not write its comment")
-	wantIn(t, read(j.env["GITHUB_STEP_SUMMARY"]), "the report", "do not trust an earlier one")
+	wantIn(t, read(j.env["GITHUB_STEP_SUMMARY"]), "the report", "do not trust any earlier comment")
 }

@@ -92,9 +92,9 @@ func (t thread) replace(ours []comment, body string) error {
 
 // noCommentMessage says what a reader must know when the comment could not be written. tokenFix is the advice for a denied token.
 func noCommentMessage(err error, answer Answer, reportPlace, tokenFix string) string {
-	state := "Topolens could not write its comment, so do not trust an earlier one."
+	state := "Topolens could not write its comment, so do not trust any earlier comment."
 	if errors.Is(err, errOutOfDate) {
-		state = "Do not trust the comment of Topolens: it is out of date, and this job could not update it."
+		state = "Do not trust the Topolens comment: it is out of date, and this job could not update it."
 	}
 	verdict := "passes"
 	if answer.Err != nil {
@@ -110,7 +110,7 @@ func noCommentMessage(err error, answer Answer, reportPlace, tokenFix string) st
 // ownComments goes by the author too: anyone can write the marker, and the token may be allowed to edit their words.
 func (t thread) ownComments() ([]comment, error) {
 	if t.account == "" {
-		return nil, errors.New("the host did not say whose token this is")
+		return nil, errors.New("the server did not say which account the token belongs to")
 	}
 	var ours []comment
 	for page := 1; ; page++ {

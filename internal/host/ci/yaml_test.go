@@ -234,7 +234,7 @@ func TestTheYAMLTakesARequestFromBreakingToAccepted(t *testing.T) {
 	if code := gitHub.action(with); code != 2 {
 		t.Errorf("exit %d with a base that does not exist", code)
 	}
-	wantIn(t, gitHub.comments, "cannot fetch the base", "touch ran")
+	wantIn(t, gitHub.comments, "cannot fetch ", " to compare with", "touch ran")
 }
 
 func TestNoScriptOfTheActionHoldsAnExpression(t *testing.T) {

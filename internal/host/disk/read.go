@@ -89,7 +89,8 @@ func openZip(data []byte) (*zip.Reader, error) {
 		total += min(entry.UncompressedSize64, describe.MaxBytes+1)
 	}
 	if total > describe.MaxBytes || len(archive.File) > input.MaxFiles {
-		return nil, fmt.Errorf("the zip holds more than %d MB or %d files, the most Topolens reads", describe.MaxBytes>>20, input.MaxFiles)
+		return nil, fmt.Errorf("the zip contains more than %d MB or %d files, which is the most that Topolens reads",
+			describe.MaxBytes>>20, input.MaxFiles)
 	}
 	return archive, nil
 }
@@ -110,7 +111,7 @@ func readFolder(folder fs.FS, name string) (all []session.DiskFile) {
 			count++
 		}
 		if count > input.MaxFiles {
-			return fmt.Errorf("it holds more than %d files, the most Topolens reads", input.MaxFiles)
+			return fmt.Errorf("the folder contains more than %d files, which is the most that Topolens reads", input.MaxFiles)
 		}
 		var data []byte
 		if err == nil {
@@ -127,7 +128,7 @@ func readFolder(folder fs.FS, name string) (all []session.DiskFile) {
 		return nil
 	})
 	if err == nil && count == 0 {
-		err = errors.New("it holds no files")
+		err = errors.New("the folder or zip contains no files")
 	}
 	if err != nil {
 		return []session.DiskFile{{Err: fmt.Errorf("%s: %w", name, err)}}

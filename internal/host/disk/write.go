@@ -27,7 +27,7 @@ func WriteOutput(stdout io.Writer, file, output string, failure error) error {
 		_, err := io.WriteString(stdout, output)
 		return errors.Join(err, failure)
 	case failure != nil && !isStream(file):
-		return errors.Join(failure, fmt.Errorf("nothing was written to %s; leave out -o to get what could be read", file))
+		return errors.Join(failure, fmt.Errorf("nothing was written to %s; to see the partial result, leave out -o", file))
 	}
 	return errors.Join(Write(file, output), failure)
 }
@@ -98,7 +98,7 @@ func followLinks(file string) (string, error) {
 		}
 		file = target
 	}
-	return "", errors.New("its symbolic links lead in a circle")
+	return "", errors.New("the symbolic links form a loop")
 }
 
 // RefuseToOverwrite fails if the output is one of the inputs.
@@ -106,7 +106,7 @@ func RefuseToOverwrite(output string, inputs []string) error {
 	target, _ := os.Stat(output) // nil if there is nothing to overwrite
 	for _, input := range inputs {
 		if source, err := os.Stat(input); err == nil && target != nil && os.SameFile(source, target) {
-			return fmt.Errorf("%s is an input; name another file after -o", output)
+			return fmt.Errorf("%s is an input file, so Topolens does not overwrite it; name another file after -o", output)
 		}
 	}
 	return nil

@@ -58,23 +58,23 @@ func (c *Commit) Close() {
 // Read gives at most that many bytes, also of a file in Git LFS. The error is fs.ErrNotExist only if the commit surely lacks the file.
 func (c *Commit) Read(path string, most int64) ([]byte, error) {
 	if !fs.ValidPath(path) || strings.Contains(path, "\n") {
-		return nil, errors.New("it is outside the repository, so no commit has it")
+		return nil, errors.New("the file is outside the repository, so no commit contains it")
 	}
 	kind, data, err := c.readObject(path, most)
 	switch {
 	case err != nil:
-		return nil, errors.New("git cannot read it; check the clone with git fsck, or fetch again")
+		return nil, errors.New("git cannot read the file; check the clone with git fsck, or fetch again")
 	case kind == "blob" && len(data) <= lfs.MaxPointerBytes && lfs.IsPointer(string(data)):
 		return c.checkout.lfsContent(c.ID, path, string(data), most)
 	case kind == "blob":
 		return data, nil
 	case kind != "missing":
-		return nil, errors.New("it is a folder, or a symbolic link that leads to no file of the repository")
+		return nil, errors.New("this is a folder, or a symbolic link that does not point to a file in the repository")
 	}
 	// Git says the same of what it has lost, and of what lies in a submodule.
 	files, err := c.Files()
 	if err == nil && slices.ContainsFunc(files, func(file string) bool { return file == path || strings.HasPrefix(path, file+"/") }) {
-		err = errors.New("this clone lacks its content; fetch again, or if it is in a submodule, run the check there")
+		err = errors.New("this clone does not have the file’s content; fetch again, or if the file is in a submodule, run the check there")
 	}
 	return nil, cmp.Or(err, fs.ErrNotExist)
 }

@@ -43,7 +43,7 @@ func commandError(command, stderr string) error {
 		fix, _, _ := strings.Cut(stderr[at:], "\n")
 		return fmt.Errorf("%w; if you trust that user, run: %s", ErrOwner, fix)
 	}
-	return errors.New(cmp.Or(strings.TrimPrefix(stderr, "fatal: "), "git "+command+" fails"))
+	return errors.New(cmp.Or(strings.TrimPrefix(stderr, "fatal: "), "git "+command+" failed"))
 }
 
 // Parents reads the commit itself, because Git's other commands hide the parents at the edge of a shallow clone.
@@ -109,16 +109,16 @@ func (c Checkout) MergeBase(ref string) (*Commit, error) {
 	prefix, err := c.Run("rev-parse", "--show-prefix")
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, errors.New("git is not installed, or not on the PATH; without it, compare two files with topolens diff")
+		return nil, errors.New("git is not installed, or not on the PATH; without git, you can compare two files with topolens diff")
 	case errors.Is(err, ErrOwner):
 		return nil, err
 	case err != nil:
-		return nil, fmt.Errorf("%w\nrun this in a git checkout, or compare two files with topolens diff", err)
+		return nil, fmt.Errorf("%w\nrun this command in a git checkout, or compare two files with topolens diff", err)
 	}
 	tip, err := c.Resolve(ref)
 	switch {
 	case !c.has("HEAD"):
-		return nil, errors.New("this branch has no commit yet; make one, or leave out --base")
+		return nil, errors.New("this branch has no commit yet; make a commit, or leave out --base")
 	case err != nil && c.hasRef("refs/tags/"+ref):
 		return nil, fmt.Errorf("this clone has a tag %s, but no such branch; for the tag, write refs/tags/%s; for the branch, %s",
 			words.Quote(ref), ref, c.howToFetch(ref))
@@ -126,12 +126,13 @@ func (c Checkout) MergeBase(ref string) (*Commit, error) {
 		return nil, fmt.Errorf("this clone has no %s; if the name is right, %s", words.Quote(ref), c.howToFetch(ref))
 	}
 	if edges, err := c.DoubtfulEdges(tip); err != nil || len(edges) > 0 {
-		tooShort := fmt.Errorf("this shallow clone ends too soon to tell where HEAD and %s parted; %s", words.Quote(ref), c.howToFetch(ref))
+		tooShort := fmt.Errorf("this shallow clone has too little history to find the merge base of HEAD and %s; %s",
+			words.Quote(ref), c.howToFetch(ref))
 		return nil, cmp.Or(err, tooShort)
 	}
 	id, err := c.Run("merge-base", tip, "HEAD")
 	if err != nil {
-		return nil, fmt.Errorf("HEAD and %s have no commit in common; name the branch that this one is to be merged into", words.Quote(ref))
+		return nil, fmt.Errorf("HEAD and %s have no commit in common; name the branch that you will merge into", words.Quote(ref))
 	}
 	return c.open(id, prefix)
 }

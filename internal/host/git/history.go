@@ -63,7 +63,7 @@ type ShallowError struct {
 }
 
 func (e *ShallowError) Error() string {
-	return "this shallow clone ends too soon; fetch the rest with: git fetch --unshallow " + words.ForShell(e.remote)
+	return "this shallow clone has too little history; fetch the rest with: git fetch --unshallow " + words.ForShell(e.remote)
 }
 
 // Texts gives what the files of one name have held, in any folder, in the commits that tip has and since lacks.
@@ -93,7 +93,7 @@ func (c Checkout) Texts(name, tip, since string) ([]string, error) {
 		seen[fields[3]] = true
 		text, err := c.Run("cat-file", "blob", fields[3])
 		if err != nil {
-			return nil, fmt.Errorf("git cannot read an earlier %s: %w", name, err)
+			return nil, fmt.Errorf("git cannot read an earlier version of %s: %w", name, err)
 		}
 		texts = append(texts, text)
 	}

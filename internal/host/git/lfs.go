@@ -14,7 +14,7 @@ import (
 // Git LFS downloads the content if the clone lacks it, and checks it against the pointer's hash.
 func (c Checkout) lfsContent(commit, path, pointer string, most int64) ([]byte, error) {
 	if _, err := c.Run("lfs", "version"); err != nil {
-		return nil, fmt.Errorf("%w; install git-lfs, which Topolens needs to read it", lfs.ErrPointer)
+		return nil, fmt.Errorf("%w; install git-lfs, so that Topolens can read the content", lfs.ErrPointer)
 	}
 	// These settings tell Git LFS to leave the pointer as it is, which saves downloads in a checkout.
 	smudge := c.command("-c", "lfs.fetchinclude=", "-c", "lfs.fetchexclude=", "lfs", "smudge", "--", path)

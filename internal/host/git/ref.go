@@ -109,7 +109,7 @@ func (c Checkout) howToFetch(revision string) string {
 	command += words.ForShell(remote)
 	switch {
 	case strings.HasPrefix(name, "origin/") && remote != "origin":
-		return "its remote is called " + remote + ", so write " + remote + strings.TrimPrefix(name, "origin")
+		return "the remote is called " + remote + ", so write " + remote + strings.TrimPrefix(name, "origin")
 	case c.has(remote+"/"+name) && !c.has(name):
 		return "write " + remote + "/" + name
 	case name == "" || c.has(name) || strings.HasPrefix(name, "-"):

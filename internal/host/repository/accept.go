@@ -26,7 +26,7 @@ func (repo Repository) Accept(request AcceptRequest) (string, error) {
 		return "", err
 	}
 	if result.Base == nil {
-		return "", errors.New("accept needs --base REF, the branch that this is to be merged into")
+		return "", errors.New("accept needs --base REF, the branch that you will merge into")
 	}
 	entries := result.Acceptances()
 	for _, entry := range entries {
@@ -39,14 +39,15 @@ func (repo Repository) Accept(request AcceptRequest) (string, error) {
 		return "", err
 	}
 	if left := len(result.Failing()) - len(entries); left > 0 {
-		said += "The check still fails on " + words.Count(left, "finding") + ". Those are mended or ignored, as topolens check says.\n"
+		said += "The check still fails on " + words.Count(left, "finding") + ". You cannot accept a finding: fix it or ignore it. " +
+			"Run topolens check to see how.\n"
 	}
 	return said, nil
 }
 
 func (p *project) accept(entries []*config.Acceptance) (said string, err error) {
 	if len(entries) == 0 {
-		return "No change fails that is not accepted already, so nothing was written.\n", nil
+		return "Nothing was written: every change passes or is accepted already.\n", nil
 	}
 	text, err := p.acceptedText()
 	if err == nil {

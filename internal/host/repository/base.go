@@ -46,8 +46,8 @@ func (p *project) baseInForce(checkout git.Checkout) (string, error) {
 	case trunkID != "" && p.Base != "" && !checkout.IsBranch(p.Base):
 		return trunk, nil // the first base that a repository names must not be HEAD either
 	case isShallow && trunkID == "":
-		return "", fmt.Errorf("cannot tell whether this change edits or deletes the setting base: %w\n"+
-			"or give --base REF; to run only the rules, give --no-base", err)
+		return "", fmt.Errorf("cannot tell whether this change edits or deletes the setting “base”: %w\n"+
+			"or pass --base REF; to run only the rules, pass --no-base", err)
 	}
 	return p.Base, nil
 }

@@ -82,7 +82,8 @@ func (p *project) check(g Gate) (*gate.Result, error) {
 	}
 	result, err := p.checkAgainst(checkout, ref, g.FailOn)
 	if err != nil && g.Base == nil && ref != p.Base {
-		const edited = "%w\nthis change edits the setting base, and %s holds until it is merged; if that branch is gone, give --base REF"
+		const edited = "%w\nthis change edits the setting “base”, but the old value %s applies until the merge; " +
+			"if that branch no longer exists, pass --base REF"
 		return nil, fmt.Errorf(edited, err, words.Quote(ref))
 	}
 	return result, err
@@ -92,7 +93,7 @@ func (p *project) check(g Gate) (*gate.Result, error) {
 func (p *project) baseFor(g Gate, checkout git.Checkout) (string, error) {
 	switch {
 	case g.Base != nil && *g.Base == "":
-		return "", errors.New("--base is blank, so there is nothing to compare with; is a variable not set?")
+		return "", errors.New("--base is blank, so there is nothing to compare with; if you pass a variable, check that it is set")
 	case g.Base != nil:
 		return *g.Base, nil
 	case g.NoBase:
@@ -109,7 +110,7 @@ func (p *project) checkAlone(failOn string) (*gate.Result, error) {
 func (p *project) checkAgainst(checkout git.Checkout, ref, failOn string) (*gate.Result, error) {
 	mergeBase, err := checkout.MergeBase(ref)
 	if err != nil {
-		return nil, fmt.Errorf("the base cannot be read: %w", err)
+		return nil, fmt.Errorf("cannot read the base commit: %w", err)
 	}
 	defer mergeBase.Close()
 	both, err := readVersions(p, checkout, ref, mergeBase)

@@ -34,7 +34,8 @@ func (repo Repository) Ignore(request IgnoreRequest) (string, error) {
 		return "", err
 	}
 	if len(apps) > 1 {
-		return "", fmt.Errorf("%s lists %d such applications; name one, as in --app-id %s", p.path, len(apps), p.Title(apps[0]))
+		return "", fmt.Errorf("%s lists %d matching applications; "+
+			"choose one, for example with --app-id %s", p.path, len(apps), p.Title(apps[0]))
 	}
 	result, err := p.checkAlone("")
 	if err != nil {

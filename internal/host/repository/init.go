@@ -34,7 +34,7 @@ func (repo Repository) Init(request InitRequest) (string, error) {
 	p := newProject(cmp.Or(path, config.Name))
 	if disk.Exists(p.path) {
 		if path == "" {
-			return "", errors.New("--config is blank, so init has no file to add to; is a variable not set?")
+			return "", errors.New("--config is blank, so init has no file to add to; if you pass a variable, check that it is set")
 		}
 		p, err = openProject(path)
 	}
@@ -64,7 +64,8 @@ func (p *project) addDescriptions(entry *config.Application, files []string) err
 	for _, file := range files {
 		name := p.nameOf(file)
 		if !p.isInRepository(name) {
-			return fmt.Errorf("%s is outside the repository, so no base could have it; copy it in", file)
+			return fmt.Errorf("%s is outside the repository, so it cannot be committed and compared; "+
+				"copy the file into the repository", file)
 		}
 		if _, err := disk.ReadText(file); err != nil {
 			return disk.InFile(file, err)
@@ -79,7 +80,7 @@ func (p *project) addDescriptions(entry *config.Application, files []string) err
 	}
 	entry.ID = cmp.Or(entry.ID, loaded.StatedID())
 	if entry.ID == "" {
-		return errors.New("give its application.id with --app-id: the names of its internal topics start with it")
+		return errors.New("pass the application.id with --app-id; the names of the internal topics start with that id")
 	}
 	loaded.ID = entry.ID
 	return loaded.Check()
@@ -102,17 +103,17 @@ func (p *project) textWith(entry *config.Application) (text, said string, err er
 	}
 	known := *p.Applications[at]
 	if !p.hasSettings(&known, entry) {
-		return "", "", fmt.Errorf("line %d: %s is there already, with other settings; change them there", known.Line, title)
+		return "", "", fmt.Errorf("line %d: %s is already listed, with other settings; edit the settings in this file", known.Line, title)
 	}
 	text = p.text
-	said = p.path + " has " + title + " already."
+	said = p.path + " already lists " + title + "."
 	for _, name := range entry.Descriptions {
 		if slices.Contains(known.Descriptions, name) || err != nil {
 			continue
 		}
 		known.Descriptions = append(slices.Clip(known.Descriptions), name)
 		if loaded, err := p.Load(&known, p.read); err != nil || loaded.Check() != nil {
-			const another = "line %d: %s is there already, with another description; change the path there, or give another id"
+			const another = "line %d: %s is already listed, with another description; edit the path in this file, or pass another --app-id"
 			return "", "", fmt.Errorf(another, known.Line, title)
 		}
 		text, err = config.WithDescription(text, at, name)
@@ -131,7 +132,8 @@ func (p *project) hasSettings(known, given *config.Application) bool {
 func (repo Repository) warnOfIgnored(files []string) {
 	for _, file := range files {
 		if (git.Checkout{}).Ignores(file) {
-			repo.Tell("warning: git ignores " + file + ", so no base will have it to compare with; write it to a folder that is committed")
+			repo.Tell("warning: git ignores " + file + ", so topolens check will have no earlier version to compare with; " +
+				"write the file to a folder that you commit")
 		}
 	}
 }
@@ -143,11 +145,12 @@ func (p *project) nextStep(entry *config.Application, files []string) string {
 	}
 	next := "Next, commit " + words.List(append([]string{p.path}, files...)) + ". Then run this before every merge:\n\n  " + command + "\n"
 	if known := p.Called(p.Title(entry)); len(known) == 0 && !p.Record(entry).Settings.HasCounts() {
-		next += "\nWith the inputs’ partition counts it finds more. Add them under the application, as in “partitions: 12”.\n"
+		next += "\nThe check finds more problems if it knows the partition counts of the inputs.\n" +
+			"Add the counts under the application, for example “partitions: 12”.\n"
 	}
 	if top := git.Top(disk.RealPath(".")); p.text == "" && top != "" && top != disk.RealPath(filepath.Dir(p.path)) {
-		next += "\nThis file is for this folder alone. " +
-			"For the checks across applications, list them all in one at the top of the checkout.\n"
+		next += "\nThis " + config.Name + " covers only this folder.\n" +
+			"To check applications against each other, list them all in one " + config.Name + " at the top of the checkout.\n"
 	}
 	return next
 }

@@ -19,7 +19,7 @@ func (repo Repository) pathFromTop(file string) string {
 			return path
 		}
 	}
-	repo.Tell("warning: " + file + " is no file of this repository, so code scanning cannot show its results")
+	repo.Tell("warning: " + file + " is not a file in this repository, so code scanning cannot show its results")
 	return filepath.Base(file)
 }
 

@@ -39,7 +39,7 @@ func openProject(path string) (p *project, err error) {
 func (p *project) readDescription(name string) (string, error) {
 	text, err := disk.ReadText(p.beside(name))
 	if errors.Is(err, fs.ErrNotExist) {
-		err = fmt.Errorf("%s names this file, and it is not there; run the test that writes it, or correct the path", p.path)
+		err = fmt.Errorf("%s lists this file, but the file does not exist; run the test that writes it, or correct the path", p.path)
 	}
 	return text, disk.WithoutPath(err)
 }

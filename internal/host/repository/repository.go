@@ -45,9 +45,9 @@ func (repo Repository) project() (*project, error) {
 		return openProject(path)
 	}
 	if disk.Exists("topolens.yml") {
-		return nil, errors.New("topolens.yml is not read; rename it to " + config.Name)
+		return nil, errors.New("the file name topolens.yml is not supported; rename the file to " + config.Name)
 	}
-	return nil, errors.New("there is no " + config.Name + " here; write one with: topolens init --app-id ID FILE")
+	return nil, errors.New("there is no " + config.Name + " here; create it with: topolens init --app-id ID FILE")
 }
 
 // lock makes a command that edits the project's files wait for any other, so that neither loses the other's edit.

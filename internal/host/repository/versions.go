@@ -97,7 +97,7 @@ func readVersions(p *project, checkout git.Checkout, ref string, mergeBase *git.
 type missingFile struct{}
 
 func (missingFile) Error() string {
-	return config.Name + " names this file, and it is not there; run the test that writes it, or correct the path"
+	return config.Name + " lists this file, but the file does not exist; run the test that writes it, or correct the path"
 }
 
 func (missingFile) Is(target error) bool { return target == fs.ErrNotExist }

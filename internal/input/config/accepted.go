@@ -37,7 +37,8 @@ func ParseAccepted(text string) ([]*Acceptance, error) {
 	var f acceptedFile
 	root, err := decode(text, &f)
 	if errors.Is(err, errConflict) {
-		err = fmt.Errorf("%w; take the base’s file, with git checkout BASE -- %s, and run topolens accept again", err, AcceptedName)
+		err = fmt.Errorf("%w; restore the file from the base branch with git checkout BASE -- %s, and then run topolens accept again",
+			err, AcceptedName)
 	}
 	if err != nil {
 		return nil, err
@@ -45,7 +46,7 @@ func ParseAccepted(text string) ([]*Acceptance, error) {
 	var faults []error
 	for i, node := range itemsOf(valueOf(root, "accepted")) {
 		if a := f.Accepted[i]; a == nil || a.Application == "" || a.Rule == "" || strings.TrimSpace(a.Reason) == "" {
-			faults = append(faults, fmt.Errorf("line %d: an entry needs its application, its rule and a reason", node.Line))
+			faults = append(faults, fmt.Errorf("line %d: an entry needs an application, a rule and a reason", node.Line))
 		} else {
 			a.Line = node.Line
 			a.migrate()
@@ -54,8 +55,8 @@ func ParseAccepted(text string) ([]*Acceptance, error) {
 	return f.Accepted, errors.Join(faults...)
 }
 
-const acceptedHead = `# Written by topolens accept. An entry holds for the pull request that adds it, and for no later one.
-# In a merge conflict, take the base's file and accept again.
+const acceptedHead = `# Written by topolens accept. An entry applies only to the pull request that adds it.
+# If this file has a merge conflict, use the base branch's version and run topolens accept again.
 version: 1
 `
 
@@ -69,8 +70,8 @@ func WithAccepted(text string, entries []*Acceptance) (string, error) {
 		return "", err
 	}
 	if _, err := ParseAccepted(edited); err != nil {
-		return "", fmt.Errorf("nothing was written, as topolens check could not read the result: %w\n"+
-			"if the file is too large, delete the entries that are merged: the history keeps them", err)
+		return "", fmt.Errorf("nothing was written, because topolens check could not read the result: %w\n"+
+			"if the file is too large, delete the entries that are already merged: the Git history keeps them", err)
 	}
 	return edited, nil
 }

@@ -120,7 +120,7 @@ func (c *Counts) UnmarshalYAML(node *yaml.Node) error {
 	if node.Kind != yaml.ScalarNode {
 		clear(texts)
 		if node.Decode(&texts) != nil {
-			return fmt.Errorf("line %d: partitions must be a number, or have a number for each topic, once", node.Line)
+			return fmt.Errorf("line %d: partitions must be one number, or one “topic: number” line for each topic", node.Line)
 		}
 	}
 	*c = Counts{}
@@ -273,7 +273,8 @@ func (l Loaded) Check() error {
 			faults = append(faults, fmt.Errorf("%s: %s", l.Files[i], problem))
 		}
 		if name := d.Topology.Name; i > 0 && (name == "" || names[name] || names[""]) {
-			const second = "%s: line %d: this is a second description of %s, which runs only one unless they are named topologies"
+			const second = "%s: line %d: this is a second description of %s; " +
+				"an application can have several descriptions only if they are named topologies"
 			faults = append(faults, fmt.Errorf(second, l.Files[i], d.Topology.Line, l.ID))
 		}
 		names[d.Topology.Name] = true

@@ -17,23 +17,23 @@ func TestEachFaultNamesItsLine(t *testing.T) {
 	const app = "applications:\n  - id: shop\n    descriptions: t.txt\n"
 	for text, want := range map[string]string{
 		app + "    partition: 6\n":                                      "line 4: unknown key “partition”; write partitions",
-		"partitions: 6\n" + app:                                         "line 1: unknown key “partitions”; it belongs under defaults",
+		"partitions: 6\n" + app:                                         "line 1: unknown key “partitions”; move it under defaults",
 		"defaults: &d\n  failOn: off\n" + app:                           "line 2: unknown key “failOn”; write fail-on",
 		app + "    partitions: 0\n":                                     "line 4: ",
 		app + "    partitions: {a: 1, a: 2}\n":                          "line 4: ",
-		app + "    instances: many\n":                                   "line 4: a whole number belongs here",
+		app + "    instances: many\n":                                   "line 4: expected a whole number",
 		app + "    fail-on: error\n":                                    "line 4: fail-on must be one of",
 		app + "    ignore:\n      - rule: topic-loop\n":                 "line 5: give the reason",
 		app + "    ignore:\n      - {rule: store-renamed, reason: x}\n": "line 5: store-renamed cannot be ignored",
 		app + "    ignore:\n      - {rule: loop, reason: x}\n":          "line 5: there is no rule",
-		app + "  - id: shop\n    reads: a\n":                            "line 4: “shop” is on line 2 already",
+		app + "  - id: shop\n    reads: a\n":                            "line 4: “shop” is already listed on line 2",
 		app + "    partitons: 6\n":                                      "write partitions",
-		app + "    partitions: {*: 6}\n":                                "write it in quotes",
+		app + "    partitions: {*: 6}\n":                                "put the name in quotes",
 		app + "<<<<<<< HEAD\n":                                          "line 4: a merge conflict",
-		app + "---\n" + app:                                             "a second document",
-		"version: 2\nfuture: true\n":                                    "line 1: this Topolens reads version 1",
+		app + "---\n" + app:                                             "only the first YAML document",
+		"version: 2\nfuture: true\n":                                    "line 1: this release of Topolens reads version 1",
 		"page: javascript:alert(1)\n":                                   "line 1: ",
-		"applications:\n  - id: shop\n    descriptions: /t.txt\n":       "line 2: “/t.txt” must be a path from",
+		"applications:\n  - id: shop\n    descriptions: /t.txt\n":       "line 2: “/t.txt” must be a path relative to",
 	} {
 		if _, err := Parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q", text, err, want)

@@ -9,7 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-const head = `# The Kafka Streams applications of this repository. For the other keys, run: topolens schema
+const head = `# This file lists the Kafka Streams applications in this repository. To see all keys, run: topolens schema
 version: 1
 `
 
@@ -45,7 +45,8 @@ func inApplication(text string, app int, key string, items any) (string, error) 
 	before.Applications[app] = after.Applications[app]
 	if !reflect.DeepEqual(before, after) {
 		listed, _ := encode(items) // which has worked once
-		return "", errors.New("others share that part through an anchor; add this under " + key + " yourself:\n" + listed)
+		return "", errors.New("cannot edit this application, because other entries share its settings through a YAML anchor; " +
+			"add this under " + key + " yourself:\n" + listed)
 	}
 	return edited, nil
 }
@@ -89,7 +90,8 @@ func appended(text string, kind any, within func(*yaml.Node) *yaml.Node, key str
 	}
 	for _, comment := range commentsOf(text) {
 		if !strings.Contains(edited, comment) {
-			return "", errors.New("it cannot be written anew without losing a comment; add this under " + key + " yourself:\n" + listed)
+			return "", errors.New("cannot rewrite the file without losing a comment; " +
+				"add this under " + key + " yourself:\n" + listed)
 		}
 	}
 	if isWindows {

@@ -36,7 +36,7 @@ func Parse(text string) (*File, error) {
 		app.Line = node.Line
 		c.application(node, app)
 		if first, isTwice := titles[f.Title(app)]; isTwice {
-			c.fail(node, "%s is on line %d already; if it runs on two clusters, give each a site", words.Quote(app.ID), first)
+			c.fail(node, "%s is already listed on line %d; if it runs on two clusters, give each entry a site", words.Quote(app.ID), first)
 		}
 		titles[f.Title(app)] = node.Line
 	}
@@ -64,7 +64,7 @@ func (c *checker) at(node *yaml.Node, check func() error) {
 
 func (c *checker) application(node *yaml.Node, app *Application) {
 	if app.ID == "" {
-		c.fail(node, "the application needs an id: its application.id")
+		c.fail(node, "the application needs an id; use its application.id")
 	}
 	c.at(valueOf(node, "id"), func() error { return analyzer.CheckApplicationID(app.ID) })
 	if len(app.Descriptions)+len(app.Reads)+len(app.Writes) == 0 {
@@ -73,12 +73,13 @@ func (c *checker) application(node *yaml.Node, app *Application) {
 	for i, name := range app.Descriptions {
 		app.Descriptions[i] = cleanPath(name)
 		if name == "" || path.IsAbs(app.Descriptions[i]) || strings.ContainsAny(name, ":\n\r\x00") {
-			c.fail(node, "%s must be a path from this file’s folder, with no colon, so that it holds in every checkout", words.Quote(name))
+			c.fail(node, "%s must be a path relative to this file’s folder, with no colon, so that it works in every checkout",
+				words.Quote(name))
 		}
 	}
 	for _, topic := range slices.Concat(app.Writes, slices.DeleteFunc(slices.Clone(app.Reads), topology.LooksLikePattern)) {
 		if !topology.IsTopicName(topic) {
-			c.fail(node, "%s is no topic’s name, which is %s", words.Quote(topic), topology.TopicNameRule)
+			c.fail(node, "%s is not a valid topic name; a topic name is %s", words.Quote(topic), topology.TopicNameRule)
 		}
 	}
 	c.settings(node, &app.Settings)
@@ -92,8 +93,8 @@ func (c *checker) settings(node *yaml.Node, s *Settings) {
 		"nodes":          analyzer.Settings{Nodes: s.Nodes}.Check,
 		"topics":         analyzer.Settings{Topics: s.Topics}.Check,
 		"group-protocol": analyzer.Settings{Protocol: s.GroupProtocol}.Check,
-		"instances":      func() error { return analyzer.CheckCount("the instances", s.Analysis().Instances) },
-		"threads":        func() error { return analyzer.CheckCount("the threads", s.Analysis().Threads) },
+		"instances":      func() error { return analyzer.CheckCount("the number of instances", s.Analysis().Instances) },
+		"threads":        func() error { return analyzer.CheckCount("the number of threads", s.Analysis().Threads) },
 		"fail-on": func() error {
 			if slices.Contains(Levels, s.FailOn) {
 				return nil
@@ -124,16 +125,16 @@ func (i *Ignore) Check() error {
 	_, isNumbered := topology.Starred(i.About)
 	switch {
 	case rule == nil:
-		return fmt.Errorf("there is no rule %s; topolens explain lists them", words.Quote(i.Rule))
+		return fmt.Errorf("there is no rule %s; topolens explain lists the rules", words.Quote(i.Rule))
 	case i.Rule == "incomplete-description":
-		return errors.New("a damaged description cannot be ignored")
+		return errors.New("an incomplete description cannot be ignored")
 	case !slices.Contains(finding.Rules(finding.OneTopology), rule) && !slices.Contains(finding.Rules(finding.ManyApplications), rule):
-		return fmt.Errorf("%s cannot be ignored: only a finding about one topology or across applications can. "+
-			"A change is let through with topolens accept", i.Rule)
+		return fmt.Errorf("%s cannot be ignored: you can ignore only findings about one topology or across applications. "+
+			"To allow a change, use topolens accept", i.Rule)
 	case strings.TrimSpace(i.Reason) == "":
 		return fmt.Errorf("give the reason for ignoring %s", i.Rule)
 	case isNumbered:
-		return fmt.Errorf("the number in %s shifts with any edit; "+
+		return fmt.Errorf("the generated number in %s can change with any edit of the topology; "+
 			"write the name that topolens check prints for the finding", words.Quote(i.About))
 	}
 	return nil

@@ -22,7 +22,7 @@ var errConflict = errors.New("a merge conflict is not resolved")
 func decode(text string, into any) (*yaml.Node, error) {
 	const mostBytes = 8 << 20
 	if len(text) > mostBytes {
-		return nil, errors.New("it is larger than 8 MB, the most Topolens reads of such a file")
+		return nil, errors.New("the file is larger than 8 MB, which is the most that Topolens reads of a YAML file")
 	}
 	if err := lfs.Refuse(text); err != nil {
 		return nil, err
@@ -39,11 +39,11 @@ func decode(text string, into any) (*yaml.Node, error) {
 		return nil, inPlainWords(err)
 	}
 	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || second.Content[0].Tag != "!!null") {
-		return nil, fmt.Errorf("line %d: a second document would not be read; take out the ---", max(1, second.Line))
+		return nil, fmt.Errorf("line %d: Topolens reads only the first YAML document in a file; remove the ---", max(1, second.Line))
 	}
 	root := document.Content[0]
 	if version := valueOf(root, "version"); version != nil && version.Value != strconv.Itoa(formatVersion) {
-		const other = "line %d: this Topolens reads version %d, and not %s; a newer one may"
+		const other = "line %d: this release of Topolens reads version %d of the file, not version %s; a newer release may read it"
 		return nil, fmt.Errorf(other, version.Line, formatVersion, words.Quote(version.Value))
 	}
 	// First, as it refuses anchors that hold themselves or grow without bound.
@@ -67,21 +67,22 @@ func inPlainWords(err error) error {
 		"yaml: unmarshal errors:\n  ", "",
 		"\n  ", "\n",
 		"yaml: ", "",
-		"did not find expected alphabetic or numeric character", "a * or & starts an alias or an anchor; as a name, write it in quotes",
+		"did not find expected alphabetic or numeric character", "in YAML, * starts an alias and & starts an anchor; "+
+			"to use either in a name, put the name in quotes",
 	).Replace(err.Error())
 	return errors.New(goType.ReplaceAllStringFunc(message, func(found string) string {
 		wanted := goType.FindStringSubmatch(found)[2]
 		switch {
 		case wanted == "int":
-			return "a whole number belongs here"
+			return "expected a whole number"
 		case wanted == "bool":
-			return "true or false belongs here"
+			return "expected true or false"
 		case wanted == "string":
-			return "one value belongs here"
+			return "expected a single value"
 		case strings.HasPrefix(wanted, "[]"):
-			return "a list belongs here, with a hyphen before each item"
+			return "expected a list, with a hyphen before each item"
 		}
-		return "lines of the form “key: value” belong here"
+		return "expected lines of the form “key: value”"
 	}))
 }
 
@@ -180,12 +181,12 @@ func hint(key string, t reflect.Type) string {
 	bare := strings.NewReplacer("-", "", "_", "", ".", "").Replace
 	keys := keysOf(t)
 	if t == reflect.TypeFor[File]() && slices.Contains(keysOf(reflect.TypeFor[Settings]()), key) {
-		return "it belongs under defaults, or under an application"
+		return "move it under defaults, or under an application"
 	}
 	for _, known := range keys {
 		if typed := bare(strings.ToLower(key)); isTypoOf(typed, bare(known)) {
 			return "write " + known
 		}
 	}
-	return "here there can be " + strings.Join(keys, ", ")
+	return "the keys allowed here are " + strings.Join(keys, ", ")
 }
