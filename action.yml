@@ -27,8 +27,9 @@ inputs:
 runs:
   using: composite
   steps:
-    # If there is no release to download, this gives the key of a build. The cache of setup-go cannot serve, as it is
-    # keyed by files of the workspace. The paths are outputs because in a container the contexts have the host's paths.
+    # If there is no release to download, this step outputs a cache key for the build.
+    # The cache of setup-go does not work here, because its key comes from files in the workspace.
+    # The paths are outputs because, in a container, the contexts have the host's paths.
     - id: source
       if: inputs.binary == ''
       shell: bash
@@ -66,7 +67,7 @@ runs:
         CGO_ENABLED: "0"
         GOWORK: "off"
       run: go build -C "$GITHUB_ACTION_PATH" -trimpath -buildvcs=false -o "$RUNNER_TEMP/topolens/" ./cmd/topolens
-    # Saved now, because the end of a failing job saves nothing.
+    # Save the cache now, because a failing job does not save it at the end.
     - if: steps.source.outputs.key != '' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v5
       with:

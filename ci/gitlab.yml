@@ -1,13 +1,13 @@
 # The Topolens job for merge request pipelines. Include this file, or copy it. See docs/ci.md.
 topolens:
   image: golang:1.26
-  # Every pipeline has this stage, whatever its stages say. With no needs, the job starts at once and delays no other.
+  # Every pipeline has the stage .post. With an empty needs, the job starts at once and delays no other job.
   stage: .post
   needs: []
   interruptible: true
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
-    # GitLab shows a Code Quality report only if the target branch has one too. This run writes it, and judges no change.
+    # GitLab shows a Code Quality report only if the target branch has a report too. This run writes that report, and checks no change.
     - if: $CI_COMMIT_BRANCH && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
       allow_failure: true
       variables:

@@ -7,7 +7,7 @@ import (
 	"topolens/internal/input/config"
 )
 
-// addGateFlags adds those that check, accept and ci share. The base is read with givenFlag, as a blank one is a mistake.
+// addGateFlags adds the flags that check, accept and ci share. Callers read --base with givenFlag, because a blank value is an error.
 func addGateFlags(cmd *cobra.Command, gate *repository.Gate) {
 	cmd.Flags().String("base", "", "the branch or commit `REF` that you will merge into (default: base in "+config.Name+")")
 	addLevelFlag(cmd, &gate.FailOn, "the lowest verdict that fails the check; caution also fails on new warnings")

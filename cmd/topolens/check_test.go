@@ -48,7 +48,7 @@ func (c checkout) write(name, text string) {
 	}
 }
 
-// expect runs a command, whose output must have each of the texts.
+// expect runs a command, and checks its exit code and that its output contains each of the texts.
 func (c checkout) expect(code int, command string, texts ...string) outcome {
 	c.Helper()
 	var stdout, stderr strings.Builder
@@ -61,12 +61,12 @@ func (c checkout) expect(code int, command string, texts ...string) outcome {
 	return o
 }
 
-// shifts are two versions, of which the new one renames a store.
+// shifts returns two versions of a description. The new version renames a store.
 func shifts(tb testing.TB) (old, updated string) {
 	return fixture.Text(tb, "web/examples/upgrades/name-shifts.old.txt"), fixture.Text(tb, "web/examples/upgrades/name-shifts.new.txt")
 }
 
-// adopted has the old version on main, and is on a branch.
+// adopted commits the old version and a topolens.yaml on main, and then checks out a new branch.
 func adopted(t *testing.T) (c checkout, updated string) {
 	old, updated := shifts(t)
 	c = newCheckout(t)
@@ -116,7 +116,7 @@ func TestAcceptingAndIgnoring(t *testing.T) {
 	c.expect(0, "accept --base main --reason meant", "accepted already")
 	o := c.expect(0, "check --base main", "breaking, accepted", "Reason: meant", "orphaned")
 	if strings.Contains(o.stdout, "Do not deploy") {
-		t.Error("the plan is still that for mending it")
+		t.Error("the plan still says how to fix the change")
 	}
 
 	c.expect(0, "analyze", "generated-name")
@@ -176,7 +176,8 @@ func TestABaseThatCannotBeReadSaysWhatToRun(t *testing.T) {
 	}
 }
 
-// A branch has merged a later commit of main, which the clone cannot reach, though it reaches the fork point by a side branch.
+// The branch has merged a later commit of main.
+// The shallow clone cannot reach that commit, but it reaches the older fork point through a side branch.
 func TestAShallowCloneDoesNotSettleForAnOlderMergeBase(t *testing.T) {
 	c, updated := adopted(t)
 	c.git("checkout -b side", "commit --allow-empty -m side", "checkout main")
@@ -250,7 +251,7 @@ func TestDiffFailsOnCautionIfAsked(t *testing.T) {
 	}
 }
 
-// company has that many applications, each of which has changed since main, and each earlier version under old/.
+// company creates count applications that have all changed since main. Their earlier versions are also in old/.
 func company(tb testing.TB, count, nodes int) checkout {
 	c := newCheckout(tb)
 	listed := "applications:\n"
@@ -280,7 +281,7 @@ func TestTheCommentKeepsWithinItsLimit(t *testing.T) {
 	}
 }
 
-// BenchmarkCheck gives check's time as a ratio to that of analyze and diff on the same files, with every core and with one.
+// BenchmarkCheck reports check's time as a ratio to the time of analyze and diff on the same files, on all cores and on one core.
 func BenchmarkCheck(b *testing.B) {
 	const count = 100
 	c := company(b, count, 500)

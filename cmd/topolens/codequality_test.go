@@ -14,7 +14,7 @@ type codeQualityIssue struct {
 	}
 }
 
-// codeQuality reads the report by fingerprint, and demands every field that GitLab does.
+// codeQuality indexes the report by fingerprint, and checks every field that GitLab requires.
 func (c checkout) codeQuality(code int, base string) map[string]codeQualityIssue {
 	c.Helper()
 	var issues []codeQualityIssue
@@ -35,7 +35,7 @@ func (c checkout) codeQuality(code int, base string) map[string]codeQualityIssue
 
 func TestTheCodeQualityReport(t *testing.T) {
 	c, updated := adopted(t)
-	c.expect(0, "init --app-id twin --partitions 6 shop/topology.txt") // its findings differ in nothing but the application
+	c.expect(0, "init --app-id twin --partitions 6 shop/topology.txt") // the same findings, in another application
 	c.git("checkout main")
 	c.commit()
 	c.git("checkout -b other")

@@ -26,11 +26,12 @@ var diffs = map[string]struct {
 	added   []string // in the picture
 	renamed int
 }{
-	// A filter before all else moves each number up by one. The store's name has one, and the repartition topic is named after it.
+	// A new first filter raises each generated number by one.
+	// The store's name contains such a number, and the repartition topic is named after the store.
 	"name-shifts": {1,
 		[]change{{"store-renamed", "breaking", 20}, {"repartition-renamed", "breaking", 14}, {"steps-added", "compatible", 5}},
 		`Materialized.as("KSTREAM-AGGREGATE-STATE-STORE-0000000003")`, []string{"KSTREAM-FILTER-0000000001"}, 2},
-	// A new pipeline, built first, has topics of its own and takes the id 0.
+	// A new pipeline is built first. It has its own topics and becomes sub-topology 0.
 	"pipeline-first": {0,
 		[]change{{"input-added", "caution", 3}, {"output-added", "caution", 5}, {"sub-topologies-renumbered", "caution", 8}},
 		"Do not roll", []string{"KSTREAM-SINK-0000000001", "KSTREAM-SOURCE-0000000000", "Sub-topology 0", "refunds", "refunds.audit"}, 0},
@@ -92,7 +93,7 @@ func TestEachFormatOfDiffTellsTheSameChanges(t *testing.T) {
 	}
 }
 
-// marked lists the parts of a picture that have a mark's sign. The legend's signs are in groups without a title.
+// marked lists the shapes in a picture that have the sign of the given mark. The legend's signs are in groups without a title.
 func marked(svg, mark string) (names []string) {
 	for _, part := range regexp.MustCompile(`<title>(.*?)</title>(.*?)</g>`).FindAllStringSubmatch(svg, -1) {
 		if strings.Contains(part[2], `class="`+mark+`-sign"`) {
@@ -110,7 +111,7 @@ func TestOneTopologyUnderTwoFileNamesHasNoChanges(t *testing.T) {
 	}
 }
 
-func TestEveryFormatSaysThatATextMayBeCut(t *testing.T) {
+func TestEveryFormatSaysThatADescriptionMayBeTruncated(t *testing.T) {
 	whole := fixture.Text(t, clean)
 	for _, as := range []string{"text", "json", "markdown", "sarif", "svg"} {
 		for text, isCut := range map[string]bool{whole[:strings.LastIndex(whole, "Sub-topology")]: true, whole: false} {

@@ -29,7 +29,7 @@ func TestExplainKnowsEveryRule(t *testing.T) {
 	}
 }
 
-// These are spelt out, as the test above would pass on an empty registry.
+// These rules are listed by name, because the test above would pass on an empty registry.
 func TestExplainKnowsARuleOfEachScope(t *testing.T) {
 	for id, says := range map[string]string{
 		"avoidable-repartition": "After:\n    orders.mapValues",

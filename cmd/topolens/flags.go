@@ -46,7 +46,7 @@ func (c choice) Set(value string) error {
 	return nil
 }
 
-// countFlag adds a flag for a count. An int flag would take 0 for no answer, and 010 for eight.
+// countFlag adds a flag for a count. An int flag would treat 0 as "not given", and would read 010 as eight.
 func countFlag(cmd *cobra.Command, into *int, name, usage string) {
 	cmd.Flags().Func(name, usage, func(value string) (err error) {
 		*into, err = analyzer.ParseCount(value)
@@ -54,7 +54,7 @@ func countFlag(cmd *cobra.Command, into *int, name, usage string) {
 	})
 }
 
-// pairFlag adds a flag that can be repeated. A name may hold "=", and a value may not.
+// pairFlag adds a NAME=VALUE flag that can be repeated. The name may contain "=", but the value may not.
 func pairFlag(cmd *cobra.Command, into *map[string]string, name, usage string) {
 	*into = map[string]string{}
 	cmd.Flags().Func(name, usage, func(pair string) error {
@@ -72,7 +72,8 @@ func addSeverityFlag(cmd *cobra.Command, into *string) {
 	choiceFlag(cmd, into, "fail-on", "exit with 1 if a finding has this severity or a higher severity", "off", "error", "warning", "info")
 }
 
-// addLevelFlag adds the --fail-on that is about changes. It stays blank unless it is given, as topolens.yaml has a level too.
+// addLevelFlag adds the --fail-on that is about changes.
+// Its value stays blank unless the user gives the flag, so that the level in topolens.yaml can apply.
 func addLevelFlag(cmd *cobra.Command, into *string, usage string) {
 	choiceFlag(cmd, into, "fail-on", usage+"\n(default: fail-on in "+config.Name+", or breaking)", config.Levels...)
 	*into = ""

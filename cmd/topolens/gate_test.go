@@ -14,7 +14,7 @@ import (
 	"topolens/internal/testkit/fixture"
 )
 
-// counting is a description that counts one topic in a store, and writes another.
+// counting returns a description that counts one topic in a store, and writes to another topic.
 func counting(input, store, output string) string {
 	return fmt.Sprintf(`Topologies:
    Sub-topology: 0
@@ -50,7 +50,8 @@ func (c checkout) expectIn(folder string, code int, command string, texts ...str
 	return c.expect(code, command, texts...)
 }
 
-// monorepo has the application mail at the top, and shop and billing in folders with files of their own. Billing reads shop.
+// monorepo has the application mail at the top. shop and billing are in folders with their own topolens.yaml.
+// billing reads the output of shop.
 func monorepo(t *testing.T) checkout {
 	c := newCheckout(t)
 	c.write("topolens.yaml", "applications:\n"+entry("mail", "mail.txt", ""))
@@ -175,7 +176,7 @@ func TestADescriptionThatNothingListsIsMentioned(t *testing.T) {
 	c.expect(0, checkMain, "not-listed")
 }
 
-// withBase has the setting on the branch main, and is on a branch that renames a store.
+// withBase commits the setting base on main, and then checks out a branch that renames a store.
 func withBase(t *testing.T, base string) checkout {
 	c := newCheckout(t)
 	c.commit()
@@ -226,7 +227,7 @@ func TestAReleaseBranchHasItsOwnBase(t *testing.T) {
 	c.replace("topolens.yaml", "base: main", "base: release")
 	c.commit()
 	c.git("checkout -b fix")
-	// With no change of its own, it may be a job's name for a pull request that has named itself.
+	// A branch with no commit of its own may be a CI job's copy of a pull request that names itself as the base.
 	c.expect(1, "check", "against “main”")
 	c.write("README", "fixed")
 	c.git("add README")
@@ -253,7 +254,7 @@ func TestAChangeCannotLowerItsLevel(t *testing.T) {
 	c.expect(0, "check --fail-on off")
 }
 
-// accepted is on a branch that renames a store, and has accepted that.
+// accepted checks out a branch that renames a store, and accepts that change.
 func accepted(t *testing.T) checkout {
 	c := withBase(t, "main")
 	c.expect(0, "accept --reason meant")
@@ -306,7 +307,7 @@ func TestAJobFetchesTheHistoryThatAnAcceptanceNeeds(t *testing.T) {
 	}
 }
 
-// The file was written when acceptances were matched by their message. It has an entry of each such kind.
+// The file was written when acceptances were matched by their message. It has an entry for each rule that was matched that way.
 func TestAcceptancesWithNoFactsKeepTheirMeaning(t *testing.T) {
 	stored := fixture.Path("testdata/stored/accepted-by-message")
 	c := newCheckout(t)

@@ -25,7 +25,7 @@ func (c checkout) cloneOfThis(options string) {
 	c.git("clone " + options + " file://" + origin + " .")
 }
 
-// followAdvice runs the git command that ends a message.
+// followAdvice runs the git command at the end of a message.
 func (c checkout) followAdvice(message string) {
 	c.Helper()
 	at := strings.LastIndex(message, ": git ")
@@ -62,7 +62,7 @@ func TestATagDoesNotStandInForABranchThatWasNotFetched(t *testing.T) {
 	}
 }
 
-// Git gives a hook its variables, and the test runs check with them.
+// The test runs check with the environment variables that Git passes to a hook.
 func TestAHookOfALinkedWorktreeReadsItsOwnBase(t *testing.T) {
 	old, updated := shifts(t)
 	c := newCheckout(t)
@@ -110,7 +110,7 @@ func TestACheckoutOfAnotherUserSaysWhatToRun(t *testing.T) {
 	c := broken(t)
 	t.Setenv("GIT_CONFIG_GLOBAL", filepath.Join(t.TempDir(), "config"))
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
-	t.Setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1") // Git's own switch, as only root can give a folder away
+	t.Setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1") // Git's own test switch, because only root can change a folder's owner
 	c.followAdvice(c.expect(2, "check --base main", "another user owns it").stderr)
 	c.expect(1, "check --base main", "store-renamed")
 }
@@ -147,7 +147,7 @@ func TestABaseInLFS(t *testing.T) {
 	c.commit()
 	c.expect(1, "check --base main", "store-renamed")
 
-	// A clone has the content of its own commit only.
+	// A clone has the Git LFS content of only the commit that is checked out.
 	origin, _ := os.Getwd()
 	c.cloneOfThis("-b change")
 	c.git("remote set-url origin file:///nowhere")

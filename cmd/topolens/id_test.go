@@ -8,7 +8,7 @@ import (
 	"topolens/internal/testkit/fixture"
 )
 
-// faresLog states application.id = fares.
+// faresLog contains application.id = fares.
 const faresLog = "testdata/logs/pod-a.log"
 
 func TestTheIDIsTheUsersOrTheInputs(t *testing.T) {
@@ -30,7 +30,7 @@ func TestTheIDIsTheUsersOrTheInputs(t *testing.T) {
 	}
 }
 
-func TestALabelNeverBecomesAnID(t *testing.T) {
+func TestAFileNameNeverBecomesAnApplicationID(t *testing.T) {
 	for _, format := range []string{"workspace", "json", "edn", "zip"} {
 		exported := topolens(t, "", "export", "--format", format, clean).stdout
 		again := topolens(t, exported, "export", "--format", "workspace", "-").stdout

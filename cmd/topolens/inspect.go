@@ -40,7 +40,7 @@ func inspectCommand() *cobra.Command {
 	return cmd
 }
 
-// addFigureFlags adds a flag for each price and each guess.
+// addFigureFlags adds a flag for each price and each assumed figure.
 func addFigureFlags(cmd *cobra.Command) map[string]string {
 	figures := map[string]string{}
 	for _, flag := range session.FigureFlags() {

@@ -10,11 +10,12 @@ import (
 	"topolens/internal/testkit/fixture"
 )
 
-// fields maps the path of an object, such as plan.calls[], to its documented fields. After a colon stands the JSON type,
-// and a question mark allows null. Decoding into a struct would not do: that ignores case, and misses no field.
+// fields maps the path of an object, such as plan.calls[], to its documented fields.
+// The JSON type follows a colon, and a question mark allows null.
+// Decoding into a struct would not work, because that ignores case and does not report missing fields.
 type fields map[string]string
 
-// check demands each field in each object at its path, and that the documents have such an object. More fields may come.
+// check requires that the documents have an object at each path, and that each such object has all its fields. Extra fields are allowed.
 func (want fields) check(t *testing.T, documents ...outcome) {
 	t.Helper()
 	unseen := maps.Clone(want)
@@ -71,7 +72,7 @@ func asJSON(t *testing.T, stdin, call string) outcome {
 // The fields are those of docs/command-line.md.
 func TestTheFieldsOfAnalyze(t *testing.T) {
 	const one, bounds = "topologies[]", "min:number max:number"
-	var byChance []outcome // the recorded cases include those where Kafka picks a count by chance
+	var byChance []outcome // in some recorded cases, Kafka picks a partition count by chance
 	for _, c := range fixture.Written(t) {
 		call := "analyze -"
 		for topic, count := range c.Partitions {
@@ -119,7 +120,7 @@ func TestTheFieldsOfDiff(t *testing.T) {
 		"steps[]":      "text:text items:list",
 	}.check(t, append(documents, asJSON(t, "", "diff "+clean+" "+clean))...)
 
-	// One call keeps the store's name and the topic's; a new filter needs none.
+	// One call pins the names of both the store and the topic. A new filter needs no call.
 	const pin = `Materialized.as("KSTREAM-AGGREGATE-STATE-STORE-0000000003")`
 	got := decode[struct{ Changes []map[string]any }](t, asJSON(t, "", "diff "+strings.Join(upgradeFiles("name-shifts"), " "))).Changes
 	if _, pinned := got[2]["pin"]; got[0]["pin"] != pin || got[1]["pin"] != pin || pinned {

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	exitFails    = 1 // the input is fine, and fails the check
-	exitUnusable = 2 // unusable or incomplete input, or a wrong call
+	exitFails    = 1 // the input is valid, but fails the check
+	exitUnusable = 2 // unusable or incomplete input, or a usage error
 )
 
 func main() {
@@ -85,13 +85,13 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	}
 }
 
-// repositoryOf answers the commands that need a topolens.yaml.
+// repositoryOf returns the Repository that runs the commands that need a topolens.yaml.
 func repositoryOf(cmd *cobra.Command) repository.Repository {
 	tell := func(line string) { cmd.PrintErrln("topolens:", words.Printable(line)) }
 	return repository.Repository{Config: givenFlag(cmd, "config"), Tell: tell}
 }
 
-// commandLineOf answers the commands that work on files.
+// commandLineOf returns the CommandLine that runs the commands that work on files.
 func commandLineOf(cmd *cobra.Command, settings *settingFlags) *session.CommandLine {
 	repo := repositoryOf(cmd)
 	return &session.CommandLine{
@@ -103,7 +103,7 @@ func commandLineOf(cmd *cobra.Command, settings *settingFlags) *session.CommandL
 	}
 }
 
-// needsFiles does without if there is a topolens.yaml.
+// needsFiles requires at least one file, unless there is a topolens.yaml.
 func needsFiles(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 && repositoryOf(cmd).ProjectPath() == "" {
 		return errors.New(cmd.Name() + " needs a file that contains the output of topology.describe(), or - for standard input")
@@ -111,7 +111,8 @@ func needsFiles(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// printAnswer writes what a command has to say, and passes its failure on. A verdict that nobody could read is none.
+// printAnswer writes a command's output, and returns its failure.
+// If the output cannot be written, the write error replaces a failed verdict, because nobody could read that verdict.
 func printAnswer(cmd *cobra.Command, text string, failure error) error {
 	if text == "" {
 		return failure

@@ -28,7 +28,7 @@ func topolens(t *testing.T, stdin string, args ...string) outcome {
 
 const clean = "testdata/forms/clean.txt"
 
-// analysis is the part of the JSON whose values these tests read.
+// analysis is the part of the JSON that these tests read.
 type analysis struct {
 	Topologies []struct {
 		Name           string
@@ -86,7 +86,7 @@ func TestNamedTopologiesAreAllReported(t *testing.T) {
 	}
 }
 
-func TestBadInputAndWrongCallsExitWith2(t *testing.T) {
+func TestBadInputAndUsageErrorsExitWith2(t *testing.T) {
 	for call, says := range map[string]string{
 		"analyze testdata/bad/empty.txt":                  "empty.txt: no topology description found",
 		"analyze testdata/bad/forgot-describe.txt":        "print topology.describe()",
@@ -146,11 +146,11 @@ func TestPartitionsFromFlagsAndFromTheCluster(t *testing.T) {
 		}
 	}
 	if o := topolens(t, "", "analyze", "--partitions", "shop.order.eu=4", clean); !strings.Contains(o.stderr, "no topic “shop.order.eu”") {
-		t.Errorf("a slip of the pen: %+v", o)
+		t.Errorf("a typo: %+v", o)
 	}
 }
 
-func TestAListingThatCannotBeUsedIsNamed(t *testing.T) {
+func TestATopicListThatCannotBeUsedIsNamed(t *testing.T) {
 	const listing = "testdata/logs/topics.txt"
 	twice := fixture.Text(t, listing) + "Topic: fares.events\tPartitionCount: 12\tReplicationFactor: 1\n"
 	for _, call := range []string{"analyze", "provision --app-id shop", "diff " + clean} {

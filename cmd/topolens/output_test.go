@@ -16,7 +16,7 @@ func goodFile(t *testing.T) string {
 	return file
 }
 
-// onlyContent is the content of a file that has its folder to itself.
+// onlyContent returns the content of a file, and checks that its folder contains no other file.
 func onlyContent(t *testing.T, file string) string {
 	t.Helper()
 	entries, _ := os.ReadDir(filepath.Dir(file))

@@ -63,7 +63,7 @@ func TestAFlagWinsOverTheProjectWhichWinsOverALog(t *testing.T) {
 }
 
 func TestTheMapTakesTheLaterSideOfARollingDeploy(t *testing.T) {
-	const client = "shop-c7d1cac8-561e-467b-bd91-6af2dce42b27" // Kafka makes it of the application id and a UUID
+	const client = "shop-c7d1cac8-561e-467b-bd91-6af2dce42b27" // Kafka builds it from the application id and a UUID
 	logOf := func(time, output string) string {
 		return "application.id = shop\n" + counting("orders", "totals", output) + "\n" + time +
 			" INFO [main] org.apache.kafka.streams.KafkaStreams - stream-client [" + client + "] Kafka Streams version: 4.1.0\n"

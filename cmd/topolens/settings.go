@@ -12,13 +12,13 @@ import (
 	"topolens/internal/session"
 )
 
-// settingFlags gathers what the user knows and the text does not show.
+// settingFlags collects the settings that the user knows and that a description does not show.
 type settingFlags struct {
 	stated  session.Stated
 	cluster []string
 }
 
-// addSettingFlags adds those that every analysis takes.
+// addSettingFlags adds the flags that every analysis accepts.
 func addSettingFlags(cmd *cobra.Command) *settingFlags {
 	f := &settingFlags{}
 	settings := &f.stated.Settings
@@ -53,7 +53,7 @@ func addSettingAndClusterFlags(cmd *cobra.Command) *settingFlags {
 	return f
 }
 
-// setID keeps the site, which only picks an entry of topolens.yaml, out of the id.
+// setID removes the site from the id. The site only selects an entry of topolens.yaml.
 func (f *settingFlags) setID(value string) error {
 	id, _, hasSite := strings.Cut(value, "@")
 	f.stated.ApplicationID = id
@@ -81,7 +81,7 @@ func (f *settingFlags) setPartitions(value string) error {
 	return nil
 }
 
-// statedIn also tells a switch that was given as false from one that was left out.
+// statedIn returns the settings from the flags. It also records which boolean flags were explicitly set to false.
 func (f *settingFlags) statedIn(cmd *cobra.Command) session.Stated {
 	stated := f.stated
 	stated.Off = map[string]bool{}

@@ -8,7 +8,7 @@ import (
 // stamped is set by make, with -ldflags "-X main.stamped=...".
 var stamped string
 
-// archived is filled in by git archive (see .gitattributes), as such a copy has no .git to ask.
+// archived is filled in by git archive (see .gitattributes), because an archive has no .git folder to read the version from.
 const archived = "$Format:%(describe:tags=true,match=v[0-9]*) %h$"
 
 func version() string {
@@ -16,12 +16,12 @@ func version() string {
 	return versionOf(stamped, archived, info)
 }
 
-// versionOf gives the release tag or else the commit, from the first source that knows it.
+// versionOf returns the release tag or else the commit, from the first source that has either.
 func versionOf(stamped, archived string, info *debug.BuildInfo) string {
 	if stamped != "" {
 		return stamped
 	}
-	// A git too old to describe leaves that placeholder as it is, and still fills in the commit.
+	// An old git does not know the describe placeholder and leaves it unchanged, but still fills in the commit.
 	for word := range strings.FieldsSeq(archived) {
 		if !strings.ContainsAny(word, "$%") {
 			return word

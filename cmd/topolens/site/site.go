@@ -1,4 +1,4 @@
-// Package site holds the built page, so that the binary can serve it from anywhere.
+// Package site embeds the built page, so that the binary can serve it from anywhere.
 package site
 
 import (

@@ -11,10 +11,10 @@ import (
 	"topolens/internal/input/config"
 )
 
-// generatedNumber is Kafka's in a name, which shifts with any edit.
+// generatedNumber matches the number in a generated name, which can change with any edit of the topology.
 var generatedNumber = regexp.MustCompile(`\d{10}`)
 
-// stableFacts are the same before and after a rebase, and whether or not a message has shortened them.
+// stableFacts normalises facts, so that they are the same after a rebase, and whether or not a message has shortened them.
 func stableFacts(facts []string) []string {
 	const longest = 280
 	var stable []string
@@ -25,13 +25,13 @@ func stableFacts(facts []string) []string {
 	return stable
 }
 
-// placeKey is what an entry is about, as a key.
+// placeKey identifies what an entry is about: its application, rule, stores and topics.
 func placeKey(a *config.Acceptance) string {
 	topics := slices.Sorted(slices.Values(a.Topics))
 	return strings.Join(slices.Concat([]string{a.Application, a.Rule}, a.Stores, []string{""}, topics), "\x00")
 }
 
-// changeKey is placeKey with how it changes. An entry that has no facts at all holds for any.
+// changeKey is placeKey plus the facts of the change. An entry without facts matches any facts.
 func changeKey(a *config.Acceptance) string {
 	if a.Facts == nil {
 		return placeKey(a)
@@ -46,7 +46,7 @@ func acceptanceOf(application string, change finding.Finding) *config.Acceptance
 	}
 }
 
-// Acceptances would accept each change that fails. They lack their reason, base and date.
+// Acceptances returns an entry for each change that fails. The caller must set the reason, the base and the date.
 func (r *Result) Acceptances() (all []*config.Acceptance) {
 	for _, app := range r.Applications {
 		for _, change := range app.Changes {
@@ -58,7 +58,7 @@ func (r *Result) Acceptances() (all []*config.Acceptance) {
 	return all
 }
 
-// acceptanceDates has, for each change and each store or topic, when the base last accepted something about it.
+// acceptanceDates maps each change, store and topic to the date of the latest acceptance about it in the base commit.
 type acceptanceDates map[string]string
 
 func subjectsOf(a *config.Acceptance) []string {
@@ -87,23 +87,25 @@ func (l acceptanceDates) before(a *config.Acceptance) (date string, isKnown bool
 	return date, isKnown
 }
 
-// isSpent is true of an entry that is no later than one that the base has had about the same thing.
-// It was for an earlier merge, and so the same loss fails again. That needs no commit id, and so outlasts a rebase and a squash.
-func (l acceptanceDates) isSpent(a *config.Acceptance) bool {
+// isExpired reports whether the base has had an entry about the same subject with the same date or a later date.
+// Then the entry was for an earlier merge, and the same breaking change must fail again.
+// Dates are used instead of commit ids, so that the rule still works after a rebase or a squash.
+func (l acceptanceDates) isExpired(a *config.Acceptance) bool {
 	last, isKnown := l.before(a)
 	return isKnown && a.Date <= last
 }
 
-// NotBefore is the date that an entry must be later than, or blank.
+// NotBefore returns the date that a new entry must be later than, or blank.
 func (r *Result) NotBefore(a *config.Acceptance) string {
 	date, _ := r.latest.before(a)
 	return date
 }
 
-// ledger hands out each of the head's entries to one change.
+// ledger assigns each acceptance in the head to at most one change.
 type ledger struct {
 	*scope
-	// latest is of the whole base, merged is of each of its folders, and reverted of the entries that it no longer has.
+	// latest covers the whole base commit, and merged covers each of its folders.
+	// reverted covers the entries that the base branch once had and no longer has.
 	latest, reverted acceptanceDates
 	merged           map[string]acceptanceDates
 	// inBase has each entry of the base, by its change and its date.
@@ -111,11 +113,11 @@ type ledger struct {
 	open   map[string][]*config.Acceptance // by changeKey
 	folder map[*config.Acceptance]string
 	used   map[*config.Acceptance]bool
-	// searched has the commits since which the base's history has been read.
+	// searched has the commits from which the base branch's history has already been read.
 	searched map[string]bool
 }
 
-// accept gives each change the reason of the entry that holds for it.
+// accept marks each change as accepted, with the reason from the entry that applies to it.
 func (r *Result) accept(s *scope) error {
 	if s.base == nil {
 		return nil
@@ -161,20 +163,20 @@ func newLedger(s *scope) *ledger {
 	return l
 }
 
-// isSpent goes by the dates only in the application's own folder, as another stage accepts the same change in its own time.
-// An entry that has been merged in any folder is spent, so that it stays so when it moves.
-func (l *ledger) isSpent(a *config.Acceptance, folder string) bool {
+// isExpired compares dates only within the folders of the application and of the entry, because another stage may accept the same change at
+// another time. An entry that was merged in any folder is expired, so it stays expired when it moves.
+func (l *ledger) isExpired(a *config.Acceptance, folder string) bool {
 	isInBase := l.inBase[[2]string{changeKey(a), a.Date}]
-	return isInBase || l.reverted.isSpent(a) || l.merged[folder].isSpent(a) || l.merged[l.folder[a]].isSpent(a)
+	return isInBase || l.reverted.isExpired(a) || l.merged[folder].isExpired(a) || l.merged[l.folder[a]].isExpired(a)
 }
 
 func (l *ledger) take(app *Application, wanted *config.Acceptance) (*config.Acceptance, error) {
 	for _, entry := range slices.Concat(l.open[changeKey(wanted)], l.open[placeKey(wanted)]) {
 		folder := cmp.Or(app.oldEntry, app.entry).project.folder()
-		if l.used[entry] || l.isSpent(entry, folder) || !l.speaksFor(l.folder[entry], app) {
+		if l.used[entry] || l.isExpired(entry, folder) || !l.folderChecks(l.folder[entry], app) {
 			continue
 		}
-		// A revert leaves no trace in the base's files, so only the history shows that this entry has been merged before.
+		// A revert leaves no trace in the base commit's files, so only the history shows that this entry was merged before.
 		if !l.searched[entry.Base] {
 			reverted, err := l.base.Reverted(entry.Base)
 			if err != nil {
@@ -184,7 +186,7 @@ func (l *ledger) take(app *Application, wanted *config.Acceptance) (*config.Acce
 			l.reverted.add(reverted)
 			l.searched[entry.Base] = true
 		}
-		if !l.isSpent(entry, folder) {
+		if !l.isExpired(entry, folder) {
 			l.used[entry] = true
 			return entry, nil
 		}
@@ -192,9 +194,9 @@ func (l *ledger) take(app *Application, wanted *config.Acceptance) (*config.Acce
 	return nil, nil
 }
 
-// speaksFor is true of each folder whose check judges the application, as accept writes there.
-// Two folders may each have an application of one id, and an entry for one must not hold for the other.
-func (l *ledger) speaksFor(folder string, app *Application) bool {
+// folderChecks reports whether the check in this folder covers the application, because accept writes its entries in that folder.
+// Two folders may have applications with the same id, and an entry for one application must not apply to the other.
+func (l *ledger) folderChecks(folder string, app *Application) bool {
 	if app.oldEntry != nil && (folder == app.oldEntry.project.folder() || !l.remains[app.oldEntry.project.Path]) {
 		return true
 	}

@@ -8,7 +8,8 @@ import (
 	"topolens/system"
 )
 
-// checkAcross runs the map's rules on the applications of the own file. Two files may be two stages, with the same ids.
+// checkAcross runs the map's rules on the applications of the checked topolens.yaml only.
+// Another file may be another stage, with the same ids.
 func (r *Result) checkAcross(s *scope, level finding.Severity) {
 	var apps, oldApps []*system.App
 	var owners []*Application
@@ -27,7 +28,7 @@ func (r *Result) checkAcross(s *scope, level finding.Severity) {
 		isTouched = isTouched || app.Status != Unchanged
 	}
 	m := system.Join(apps)
-	// Most repositories have no finding across their applications, and so no need of the base's.
+	// Most repositories have no finding across applications, so the base commit's findings are computed only when needed.
 	known := sync.OnceValue(func() []finding.Finding {
 		if !isTouched {
 			return m.Findings

@@ -17,7 +17,7 @@ import (
 	"topolens/workspace"
 )
 
-// Status is how an application stands to the base.
+// Status says how an application differs from the base commit.
 type Status string
 
 // The statuses.
@@ -29,45 +29,46 @@ const (
 	NotCompared Status = "not-compared"
 )
 
-// Application is the verdict on one.
+// Application is the result of the check for one application.
 type Application struct {
 	ID     string `json:"id"`
 	Title  string `json:"-"` // with its site
 	Status Status `json:"status"`
-	// Verdict is that of its worst change, accepted or not. It is null if there was nothing to compare.
+	// Verdict is the verdict of the worst change, accepted or not. It is null if there was nothing to compare.
 	Verdict *finding.Severity `json:"verdict"`
 	Passes  bool              `json:"passes"`
 	FailOn  string            `json:"failOn"`
 	Changes []Item            `json:"changes"`
-	// Findings are its errors and warnings, ignored ones too.
+	// Findings are the errors and warnings, including the ignored ones.
 	Findings []Item        `json:"findings"`
 	Plan     *compare.Plan `json:"plan"`
 	// NeedsFullStop says that the plan is not a rolling deploy.
 	NeedsFullStop bool `json:"needsFullStop"`
-	// Steps are what to do now. While a loss is not accepted, that is to fix it, and IfAccepted has the deploy.
+	// Steps say what to do now. While a breaking change is not accepted, they say how to fix it, and IfAccepted has the deploy plan.
 	Steps      []compare.Step `json:"steps"`
 	IfAccepted []compare.Step `json:"stepsIfAccepted"`
 
 	Diff     *compare.Result `json:"-"`
 	Old, New config.Loaded   `json:"-"`
 
-	// entry and oldEntry are nil in a version that lacks the application. One that is listed for the first time has
-	// an oldEntry all the same, if the base has its description.
+	// entry and oldEntry are nil if that version does not have the application.
+	// An application that is listed for the first time still has an oldEntry if the base commit has its description.
 	entry, oldEntry *listing
-	// leftBehind is for an application whose description is no longer listed, while the head still has it.
+	// leftBehind is set if the description is no longer listed, but its file still exists in the head.
 	leftBehind *listing
-	// isGuessed says that neither an id that is unique nor a path joins it to oldEntry.
+	// isGuessed is true if oldEntry was matched by neither a unique id nor a path.
 	isGuessed bool
 	mustRoll  bool
-	// pending has the rules that the head has an entry under ignore for, and that the base does not ignore whole.
+	// pending has the rules that have an ignore entry in the head, and that the base commit does not ignore completely.
 	pending map[string]bool
 
 	analyses, oldAnalyses []*analyzer.Analysis
-	// found has the infos too, to tell which entries under ignore match something.
+	// found has all findings, including the infos. It shows which ignore entries match something.
 	found []finding.Finding
 }
 
-// isUntouched spares most applications of a large repository the reading of their base.
+// isUntouched reports whether the settings and the descriptions are the same in both versions.
+// For most applications of a large repository, this avoids parsing the base commit's description.
 func isUntouched(entry, old *listing) bool {
 	if entry == nil || old == nil {
 		return false
@@ -83,7 +84,7 @@ func isUntouched(entry, old *listing) bool {
 }
 
 func analyze(l config.Loaded) []*analyzer.Analysis {
-	analyzed, _ := l.Analyze(analyzer.Options{}) // each has been read
+	analyzed, _ := l.Analyze(analyzer.Options{}) // every description was read already
 	return workspace.Analyses(analyzed)
 }
 
@@ -149,10 +150,10 @@ func (app *Application) remove() {
 }
 
 func (app *Application) compare() error {
-	// Each version has its own settings, and takes none from the other.
+	// Each version uses its own settings, and inherits none from the other version.
 	old, updated := *app.Old.Application, *app.New.Application
 	old.Origin.IsText, updated.Origin.IsText = false, false
-	// Counts that are given for the first time are no change, and nor is an error that was ignored until now.
+	// Partition counts that are given for the first time are not a change. Nor is an error that was ignored until now.
 	old.Settings.Ignored = nil
 	if !old.Settings.HasCounts() {
 		old.Settings.Partitions = updated.Settings.Partitions
@@ -208,13 +209,13 @@ func (app *Application) takeJudgement(j *judgement) {
 	}
 }
 
-// checkRolling is for teams whose pipeline replaces the instances one at a time, whatever the plan says.
+// checkRolling fails a change that needs a full stop, if the team's pipeline always uses a rolling deploy.
 func (app *Application) checkRolling() {
 	app.NeedsFullStop = !app.Plan.Rolling
 	if !app.NeedsFullStop || !app.mustRoll {
 		return
 	}
-	// An acceptance is for these changes, and not for any others that cannot be rolled.
+	// The facts limit an acceptance to these changes, so it does not cover other changes that prevent a rolling deploy.
 	var facts []string
 	for _, change := range app.Changes {
 		if compare.StopsRolling(change.Finding) {
@@ -245,7 +246,7 @@ func (app *Application) addChanges(changes ...finding.Finding) {
 	}
 }
 
-// itemsOf has the errors and warnings one by one.
+// itemsOf lists the errors and warnings one by one, without their groups.
 func itemsOf(found []finding.Finding) (items []Item) {
 	for _, group := range found {
 		for _, f := range group.Each() {
@@ -291,8 +292,8 @@ func (app *Application) listFindings() {
 	}
 }
 
-// settle says what fails. With a base, a new error does so as the change error-added.
-func (app *Application) settle(hasBase bool) {
+// decideFailures marks the changes and findings that fail. With a base commit, a new error fails as the change error-added.
+func (app *Application) decideFailures(hasBase bool) {
 	level := finding.Severity(app.FailOn)
 	slices.SortStableFunc(app.Changes, func(a, b Item) int { return a.Severity.Rank() - b.Severity.Rank() })
 	for i, change := range app.Changes {
@@ -315,7 +316,7 @@ func (app *Application) settle(hasBase bool) {
 }
 
 func (app *Application) splitSteps() {
-	// The plan itself is the answer to cannot-roll.
+	// cannot-roll does not hold back the deploy plan, because the plan says how to deploy with a full stop.
 	isOpen := slices.ContainsFunc(app.Changes, func(change Item) bool {
 		return change.Severity == finding.Breaking && change.Accepted == "" && change.Kind != cannotRoll.ID
 	})

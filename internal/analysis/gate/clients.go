@@ -12,12 +12,12 @@ import (
 type clients struct {
 	*system.Map
 	apps []*Application // in the order of the map
-	// unread are the applications and files of other checks that cannot be read, and so may read any topic.
+	// unread are the applications and files of other checks that Topolens cannot read. They may read any topic.
 	unread []string
 }
 
-// checkReaders looks at those who depend on what an application wrote, in whichever topolens.yaml they are.
-// The others are read only once an output is dropped or rekeyed.
+// checkReaders finds the readers of each output that is removed or gets new keys, in every topolens.yaml.
+// It loads the other applications only if there is such an output.
 func (r *Result) checkReaders(all func() *clients) {
 	for _, app := range r.Applications {
 		if app.oldEntry == nil || app.Status == Unchanged {
@@ -59,7 +59,8 @@ func newClients(s *scope, judged, others []*Application) *clients {
 	return c
 }
 
-// site is the base's, unless the application moves from one named site to another. Naming a site moves nothing.
+// site returns the site in the base commit, unless the application moves from one named site to another.
+// Giving a name to an unnamed site is not a move.
 func (app *Application) site() string {
 	if app.oldEntry != nil && (app.entry == nil || app.Old.Site == "" || app.New.Site == "") {
 		return app.Old.Site
@@ -67,7 +68,7 @@ func (app *Application) site() string {
 	return app.New.Site
 }
 
-// droppedOutputs are those that it no longer writes on the site where it wrote them.
+// droppedOutputs lists the topics that the application no longer writes to on its old site.
 func (app *Application) droppedOutputs() []string {
 	var outputs map[string]bool
 	if app.entry != nil && app.site() == app.Old.Site {
@@ -76,8 +77,9 @@ func (app *Application) droppedOutputs() []string {
 	return droppedFrom(outputsOf(app.Old.Writes, app.oldAnalyses), outputs)
 }
 
-// around counts a writer of another file only if it takes the topic over in this change.
-// One that wrote it all along may be the same application in another stage.
+// around returns the application's neighbours.
+// A writer in another topolens.yaml counts only if it starts writing to the topic in this change.
+// If it wrote to the topic before, it may be the same application in another stage.
 func (c *clients) around(app *Application) neighbourhood {
 	return neighbourhood{
 		Map:      c.Map,

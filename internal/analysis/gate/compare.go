@@ -15,11 +15,12 @@ import (
 	"topolens/workspace"
 )
 
-// Compare judges one change outside a repository. It is compare.Judge with the rules that Check has about a change: an input
-// that is resized, a change that only the new settings hide, and an output that is dropped or rekeyed while others read it.
+// Compare judges one change outside a repository.
+// It runs compare.Judge, and adds Check's rules about a change: an input's partition count changes, only the new settings hide a change, or
+// an output that others read is removed or gets new keys.
 //
-// neighbours lists the other applications and clients, and may list this one too. It is called only if an output is dropped or
-// rekeyed, and it may be nil.
+// neighbours lists the other applications and clients, and may include this application. It may be nil.
+// It is called only if an output is removed or gets new keys.
 func Compare(
 	old, updated *workspace.Application, given analyzer.Options, neighbours func() []*workspace.Application,
 ) (*compare.Result, error) {
@@ -51,7 +52,7 @@ func (j *judgement) writer(old, updated *workspace.Application, given analyzer.O
 	}
 	stillWritten := updated.Writes
 	if updated.Origin.IsText && len(stillWritten) == 0 {
-		stillWritten = old.Writes // a description says nothing of them
+		stillWritten = old.Writes // a description does not show writes outside the topology
 	}
 	oldAnalyses, analyses := j.analyses()
 	outputs := outputsOf(stillWritten, analyses)
@@ -62,7 +63,8 @@ func (j *judgement) writer(old, updated *workspace.Application, given analyzer.O
 	return w
 }
 
-// matchEach says of each neighbour that has a topology or the id whether it is the application, in either version.
+// matchEach decides for each neighbour whether it is the compared application, in either version.
+// A neighbour without a topology can match only by id.
 func matchEach(apps []*workspace.Application, old, updated *workspace.Application, given analyzer.Options) neighbourAnswers {
 	answers := neighbourAnswers{}
 	for _, version := range []identity.Subject{identity.Of(old), identity.Of(updated)} {
@@ -79,7 +81,7 @@ func matchEach(apps []*workspace.Application, old, updated *workspace.Applicatio
 
 type neighbourAnswers map[*workspace.Application]identity.Answer
 
-// neighbourhoodOf is cautious about a neighbour that only may be the application: it counts as a reader, and not as a writer.
+// neighbourhoodOf is cautious about a neighbour that may be the application itself: it counts as a reader, but not as a writer.
 func neighbourhoodOf(apps []*workspace.Application, answers neighbourAnswers, old *workspace.Application) neighbourhood {
 	around := neighbourhood{Map: system.New(apps)}
 	around.isItself = func(app *system.App) bool {
@@ -98,8 +100,8 @@ func neighbourhoodOf(apps []*workspace.Application, answers neighbourAnswers, ol
 	return around
 }
 
-// sitesOf lists the sites that the old version writes on. A text cannot tell its site. It may then be on each site where the
-// neighbours have the application, and on any site if they do not have it.
+// sitesOf lists the sites that the old version writes on. A description does not show its site.
+// In that case, the result is each site where the neighbours include the application, or all sites if they do not include it.
 func sitesOf(old *workspace.Application, apps []*workspace.Application, answers neighbourAnswers) []string {
 	if old.Site != "" || !old.Origin.HasNoSites {
 		return []string{old.Site}
@@ -118,7 +120,7 @@ func sitesOf(old *workspace.Application, apps []*workspace.Application, answers 
 	return slices.Compact(own)
 }
 
-// addChanges also brings the verdict, its meaning and the plan in line with the further changes.
+// addChanges adds the further changes to diff, and updates its verdict, meaning and plan.
 func addChanges(diff *compare.Result, further []finding.Finding) {
 	if len(further) == 0 {
 		return
@@ -139,7 +141,7 @@ func addChanges(diff *compare.Result, further []finding.Finding) {
 		}
 	}
 	order.Sort(diff.Changes, func(a, b finding.Finding) int { return a.Severity.Rank() - b.Severity.Rank() })
-	// The meaning of a milder verdict no longer holds.
+	// The meaning of the earlier, milder verdict is no longer true.
 	if verdict := diff.Changes[0].Severity; verdict != diff.Verdict {
 		diff.Verdict = verdict
 		diff.Meaning = ""
@@ -151,7 +153,7 @@ func addChanges(diff *compare.Result, further []finding.Finding) {
 	}
 }
 
-// CompareRules are the rules about a repository that Compare can report too.
+// CompareRules lists the repository rules that Compare can also report.
 func CompareRules() []*finding.Rule {
 	return []*finding.Rule{outputStillRead, rekeyedForReaders, inputResized}
 }

@@ -26,7 +26,7 @@ func textOf(t *testing.T, text string) *workspace.Application {
 	return read[0]
 }
 
-// recordOf is an application as a map or a workspace has it.
+// recordOf returns an application in the form that a map or a workspace uses.
 func recordOf(id, site, text string) *workspace.Application {
 	return &workspace.Application{ID: id, Site: site, Topologies: []workspace.Topology{{Text: text}}}
 }
@@ -142,7 +142,7 @@ func TestCompareJudgesAChangeOfSettings(t *testing.T) {
 		t.Errorf("a resized input is %s: %s", diff.Verdict, diff.Meaning)
 	}
 
-	// The new version reads a larger topic, and no longer gives its size.
+	// The new version reads a topic with more partitions, and no longer gives the partition count.
 	sizes := analyzer.Settings{Partitions: map[string]int{"i": 6, "j": 12}}
 	old := with(service("i", "s", "o"), sizes)
 	updated := with(service("i,j", "s", "o"), analyzer.Settings{})

@@ -10,8 +10,9 @@ import (
 	"topolens/topology"
 )
 
-// checkEnd fails a description that ends where the base's goes on. Cut between two sub-topologies, a text reads as
-// whole, and what it has lost looks like code that was removed on purpose. The base's text has been through this check.
+// checkEnd fails a description that ends where the base commit's description continues.
+// A description that is truncated between two sub-topologies looks complete, and the missing part looks like code that was removed on
+// purpose. The base commit's description has already passed this check.
 func (app *Application) checkEnd() {
 	isCut := app.Diff.Cut != nil && app.Diff.Cut.Version == compare.NewVersion
 	at := slices.IndexFunc(app.Diff.Comparisons, lacksItsEnd)
@@ -34,7 +35,8 @@ func (app *Application) checkEnd() {
 	app.Changes[len(app.Changes)-1].File = file
 }
 
-// lacksItsEnd is true if nothing is left of the old text's last block, and the new text ends with one that came before it.
+// lacksItsEnd reports whether the old description's last sub-topology is completely gone, and the new description ends with an earlier
+// sub-topology.
 func lacksItsEnd(c *compare.Comparison) bool {
 	old, updated := c.Old.Topology.SubTopologies, c.New.Topology.SubTopologies
 	if len(old) == 0 || len(updated) == 0 {

@@ -1,4 +1,4 @@
-// Package gate judges a repository before a merge: each application against its base, and then all of them together.
+// Package gate checks a repository before a merge: each application against the base commit, and then all applications together.
 package gate
 
 import (
@@ -21,43 +21,43 @@ type Result struct {
 	Passes bool `json:"passes"`
 	// Base is nil if nothing was compared.
 	Base *Base `json:"base"`
-	// Flags are those that accept needs, beside the base, to come to the same verdict.
+	// Flags are the flags, other than --base, that accept needs to reach the same verdict.
 	Flags        string         `json:"-"`
 	Applications []*Application `json:"applications"`
-	// Across are the findings that take more than one application, and Notes are about the two files.
+	// Across are the findings about several applications. Notes are about topolens.yaml and topolens.accepted.yaml.
 	Across []Item `json:"across"`
 	Notes  []Item `json:"notes"`
 
 	latest acceptanceDates
 }
 
-// Base is what was compared with.
+// Base is the base commit.
 type Base struct {
 	Ref    string `json:"ref"`
 	Commit string `json:"commit"`
 }
 
-// Item is a change or a finding, with what the gate makes of it.
+// Item is a change or a finding, with the gate's decision about it.
 type Item struct {
 	finding.Finding
-	// File is the one that its Line is in, from the folder of topolens.yaml.
+	// File is the file that Line refers to, relative to the folder of topolens.yaml.
 	File  string `json:"file"`
 	IsNew bool   `json:"new"`
 	Fails bool   `json:"fails"`
-	// Accepted is the reason that was given.
+	// Accepted is the reason that was given for accepting the change.
 	Accepted string `json:"accepted,omitempty"`
-	// Group is the message of the many that it is one of.
+	// Group is the message of the group that the item belongs to, if any.
 	Group string `json:"-"`
-	// parties are the applications that a finding across them is about.
+	// parties are the applications that a finding in Across is about.
 	parties []*Application
 }
 
-// Check judges the applications of the head's project at ownPath, and those that this change takes out of any check.
-// base may be nil. failOn, unless blank, takes the place of every application's level.
-// It fails if anything cannot be read, as that is never a pass.
+// Check judges the applications of the head's project at ownPath, and the applications that this change removes from any check.
+// base may be nil. A non-blank failOn replaces every application's level.
+// Check returns an error if it cannot read something, so that unreadable input never passes.
 func Check(head, base *Version, ownPath, failOn string) (*Result, error) {
 	s := newScope(head, base, ownPath)
-	// An empty list is a statement, and an empty file an accident.
+	// An empty list is deliberate, but an empty file is probably a mistake.
 	if s.own.Config.Applications == nil || len(s.own.Config.Applications) == 0 && s.earlier == nil {
 		return nil, errors.New(config.Name + " lists no application; add one with topolens init --app-id ID FILE")
 	}
@@ -87,7 +87,7 @@ func Check(head, base *Version, ownPath, failOn string) (*Result, error) {
 		return nil, err
 	}
 	for _, app := range r.Applications {
-		app.settle(base != nil)
+		app.decideFailures(base != nil)
 	}
 	r.Passes = len(r.Failing()) == 0
 	r.note(s, all)
@@ -95,7 +95,7 @@ func Check(head, base *Version, ownPath, failOn string) (*Result, error) {
 	return r, nil
 }
 
-// nameFilesFrom turns each item's path from the top into one from that folder.
+// nameFilesFrom makes each item's path relative to the folder, instead of the top of the repository.
 func (r *Result) nameFilesFrom(folder string) {
 	lists := [][]Item{r.Across, r.Notes}
 	for _, app := range r.Applications {
@@ -109,7 +109,7 @@ func (r *Result) nameFilesFrom(folder string) {
 	}
 }
 
-// inParallel uses every core. The errors are in the order of the items, each once.
+// inParallel calls do for each item, on all CPU cores. It joins the errors in the order of the items.
 func inParallel[T any](items []T, do func(T) error) error {
 	errs := make([]error, len(items))
 	next := make(chan int)
@@ -134,7 +134,7 @@ func InBase(err error) error {
 	if err == nil {
 		return nil
 	}
-	if errors.Is(err, lfs.ErrPointer) { // the clone is at fault, and not the base
+	if errors.Is(err, lfs.ErrPointer) { // the problem is in the clone, not in the base commit
 		return fmt.Errorf("in the base commit, %w", err)
 	}
 	const howToFix = "fix this on the base branch first, and merge that fix without this check; " +
@@ -142,7 +142,7 @@ func InBase(err error) error {
 	return fmt.Errorf("in the base commit, %s\n%s", strings.ReplaceAll(err.Error(), "\n", "\nin the base commit, "), howToFix)
 }
 
-// Failing lists what makes it fail.
+// Failing lists the changes and findings that fail the check.
 func (r *Result) Failing() (items []Item) {
 	for _, app := range r.Applications {
 		items = append(append(items, app.Changes...), app.Findings...)

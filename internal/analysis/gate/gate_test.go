@@ -18,7 +18,7 @@ import (
 	"topolens/internal/testkit/ruletest"
 )
 
-// tree is a repository: each file by its path.
+// tree is a repository: it maps each path to the file's content.
 type tree map[string]string
 
 func (files tree) with(name, text string) tree {
@@ -104,7 +104,7 @@ func expect(t *testing.T, what string, r *gate.Result, fails ...string) {
 	}
 }
 
-// accepting is the head once accept has run on that day.
+// accepting returns the head after accept has run on the given day.
 func accepting(t *testing.T, base, head tree, day string) tree {
 	t.Helper()
 	entries := check(t, base, head).Acceptances()

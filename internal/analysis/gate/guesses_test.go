@@ -8,7 +8,7 @@ import (
 	"topolens/internal/testkit/fixture"
 )
 
-// Pictures do not follow a possible reader of a global store. The gate must.
+// Pictures do not follow a possible reader of a global store, but the gate must follow it.
 func TestALoopThroughAPossibleReaderOfAGlobalStoreFails(t *testing.T) {
 	const listed = "version: 1\ndefaults:\n  fail-on: caution\napplications:\n  - id: shop\n    descriptions: [shop.txt]\n"
 	const bank = "  - id: bank\n    reads: [payments.eur]\n    writes: [exchange-rates]\n"

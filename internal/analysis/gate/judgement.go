@@ -14,14 +14,14 @@ import (
 	"topolens/workspace"
 )
 
-// judgement is what Check and Compare both make of two versions, before they look at other applications.
+// judgement is the comparison of two versions that Check and Compare share, before they look at other applications.
 type judgement struct {
 	*compare.Result
-	// hidden are the changes that only the new version's own settings hide. resized are the inputs whose size changes.
+	// hidden are the changes that only the new version's settings hide. resized are the inputs whose partition count changes.
 	hidden, resized []finding.Finding
 }
 
-// judgeChange looks for hidden changes that are at least as severe as the level.
+// judgeChange compares two versions. It reports a hidden change only if the change is at least as severe as level.
 func judgeChange(old, updated *workspace.Application, given analyzer.Options, level finding.Severity) (*judgement, error) {
 	diff, err := compare.Judge(old, updated, given)
 	if err != nil {
@@ -59,7 +59,7 @@ func (j *judgement) findHidden(old, updated *workspace.Application, given analyz
 	return nil
 }
 
-// findResized reports nothing if the size of an internal topic changes too, as that change says more.
+// findResized reports nothing if an internal topic's partition count changes too, because that change already says more.
 func (j *judgement) findResized() {
 	isOfInternalTopic := func(change finding.Finding) bool { return change.Kind == "partitions-changed" }
 	if slices.ContainsFunc(slices.Concat(j.Changes, j.hidden), isOfInternalTopic) {
@@ -90,7 +90,7 @@ func (j *judgement) analyses() (old, updated []*analyzer.Analysis) {
 	return old, updated
 }
 
-// changeOf makes the finding a change of that rule, with the rule's fix unless it has its own.
+// changeOf turns f into a change of the rule. It uses the rule's fix unless f has its own.
 func changeOf(rule *finding.Rule, f finding.Finding) finding.Finding {
 	f.Fix = cmp.Or(f.Fix, rule.Fix)
 	return rule.Found(f)

@@ -10,7 +10,7 @@ import (
 	"topolens/topology"
 )
 
-// storeKey is what a store is known by in another application: its name, or for a generated name its operator and its inputs.
+// storeKey identifies a store across applications: by its name, or by its operator and inputs if the name is generated.
 func storeKey(a *analyzer.Analysis, store *topology.Store) string {
 	if !topology.HasGeneratedPart(store.Name) {
 		return store.Name
@@ -29,7 +29,7 @@ func storeKey(a *analyzer.Analysis, store *topology.Store) string {
 // keyedStore is a store that only one version of an application has.
 type keyedStore struct{ key, name string }
 
-// unpairedStores lists those of one version. A global store is left out, as it is filled again from its topic.
+// unpairedStores lists the stores that only this version has. It skips global stores, which are restored from their topics.
 func (app *Application) unpairedStores(analyses []*analyzer.Analysis) (stores []keyedStore) {
 	if app.Status == Unchanged || app.Diff == nil && app.leftBehind != nil {
 		return nil
@@ -44,8 +44,8 @@ func (app *Application) unpairedStores(analyses []*analyzer.Analysis) (stores []
 	return stores
 }
 
-// checkMovedStores finds the stores that leave one application and come to another, as when services are joined or split.
-// Each of the two changes alone needs only caution. everyone lists the applications of the whole repository.
+// checkMovedStores finds the stores that move from one application to another, as when services are merged or split.
+// On its own, each half of the move would only be a caution. everyone lists the applications of the whole repository.
 func (r *Result) checkMovedStores(everyone func() []*Application) {
 	var gainedBy map[string][]*Application
 	for _, app := range r.Applications {

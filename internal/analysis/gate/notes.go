@@ -12,14 +12,14 @@ import (
 	"topolens/internal/util/words"
 )
 
-// addNote returns the note, for the caller to adjust at once.
+// addNote returns a pointer to the new note. The pointer is valid only until the next note is added.
 func (r *Result) addNote(rule *finding.Rule, file string, line int, message string) *Item {
 	found := rule.Found(finding.Finding{Line: line, Message: message, Fix: rule.Fix})
 	r.Notes = append(r.Notes, Item{Finding: found, File: file, IsNew: rule == gateLoosened || rule == notListed})
 	return &r.Notes[len(r.Notes)-1]
 }
 
-// about names the first of what an entry is about, if there is any.
+// about returns " about NAME" for the first name, or blank if there is no name.
 func about(names ...string) string {
 	if len(names) == 0 || names[0] == "" {
 		return ""
@@ -29,12 +29,12 @@ func about(names ...string) string {
 
 func (r *Result) noteAcceptances(l *ledger) {
 	file := path.Join(l.own.folder(), config.AcceptedName)
-	var spent []*config.Acceptance
+	var expired []*config.Acceptance
 	for _, a := range l.head.Accepted[l.own.folder()] {
 		switch {
 		case l.used[a]:
-		case l.isSpent(a, l.own.folder()):
-			spent = append(spent, a)
+		case l.isExpired(a, l.own.folder()):
+			expired = append(expired, a)
 		default:
 			entry := "The acceptance of " + a.Rule + " in " + words.Quote(a.Application) + about(slices.Concat(a.Stores, a.Topics)...)
 			why := " matches nothing: the accepted change was undone, or is now different. " +
@@ -42,16 +42,16 @@ func (r *Result) noteAcceptances(l *ledger) {
 			r.addNote(unusedEntry, file, a.Line, entry+why)
 		}
 	}
-	if len(spent) > 0 {
-		message := "The file has " + words.Count(len(spent), "acceptance") + " from earlier merges (including reverted merges). " +
+	if len(expired) > 0 {
+		message := "The file has " + words.Count(len(expired), "acceptance") + " from earlier merges (including reverted merges). " +
 			"An acceptance applies to only one merge."
-		note := r.addNote(unusedEntry, file, spent[0].Line, message)
+		note := r.addNote(unusedEntry, file, expired[0].Line, message)
 		note.Severity = finding.Info
 		note.Fix = ""
 	}
 }
 
-// note reports what no check covers, what in topolens.yaml has no effect, and a gate that this very change loosens.
+// note reports what no check covers, which entries of topolens.yaml have no effect, and where this change makes the check less strict.
 func (r *Result) note(s *scope, all []*Application) {
 	for _, p := range s.head.Projects {
 		if p != s.own && s.own.contains(p.Path) {
@@ -81,7 +81,8 @@ func (r *Result) noteLooser(file string, line int, message string) {
 	r.addNote(gateLoosened, file, line, message+" This takes effect after the merge.")
 }
 
-// noteUnlisted names each new or changed description that no file lists, in the check of the nearest file, or else in all.
+// noteUnlisted reports each new or changed description that no topolens.yaml lists. The check of the nearest topolens.yaml reports it.
+// If there is no such file, every check does.
 func (r *Result) noteUnlisted(s *scope, all []*Application) {
 	known := listedFiles(s.head.listings())
 	for _, app := range all {
@@ -134,7 +135,7 @@ func (r *Result) noteEntry(s *scope, app *Application) {
 	}
 }
 
-// storesNoLongerStated are those that stay, and of which the base's settings say more than the head's.
+// storesNoLongerStated lists the remaining stores whose kind or retention is set in the base commit, but not in the head.
 func (app *Application) storesNoLongerStated() (names []string) {
 	if app.Diff == nil {
 		return nil
@@ -154,7 +155,7 @@ func (app *Application) storesNoLongerStated() (names []string) {
 	return names
 }
 
-// noteIgnores reports each entry that matches none of the findings, and each other that the earlier ones lack.
+// noteIgnores reports each ignore entry that matches no finding, and each other entry that earlier does not cover.
 func (r *Result) noteIgnores(file string, ignores, earlier []*config.Ignore, found []finding.Finding) {
 	for _, ignore := range ignores {
 		matches := func(group finding.Finding) bool { return slices.ContainsFunc(group.Each(), ignore.Covers) }
@@ -175,7 +176,7 @@ func (r *Result) noteIgnores(file string, ignores, earlier []*config.Ignore, fou
 	}
 }
 
-// Covered counts the findings that one more entry would silence. If there is none, it names those of the rule.
+// Covered counts the findings that a new ignore entry would hide. If there are none, the error names the rule's other findings.
 func (r *Result) Covered(app *Application, ignore *config.Ignore) (covered int, err error) {
 	var others []string
 	for _, item := range slices.Concat(app.Findings, r.Across) {

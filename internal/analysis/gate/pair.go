@@ -9,16 +9,17 @@ import (
 	"topolens/internal/identity"
 )
 
-// pairing finds each application's earlier version, in whichever topolens.yaml has it. So a changed id, folder or file is
-// compared, and does not pass as one application that went and another that came.
+// pairing finds each application's earlier version, in any topolens.yaml.
+// So an application whose id, folder or file changes is still compared, and does not pass as one removed application and one new
+// application.
 type pairing struct {
 	*scope
-	// apps are those that the head lists. gone are those of the base that have no partner yet.
+	// apps are the applications that the head lists. gone are the base commit's applications that have no partner yet.
 	apps []*Application
 	gone []*listing
 }
 
-// listingKeys are the keys by which two listings are one application, from the surest to the least sure.
+// listingKeys are the keys that show two listings to be the same application, from the most certain to the least certain.
 var listingKeys = []func(*listing) []string{
 	func(l *listing) []string { return []string{l.project.Path + "\x00" + l.title()} },
 	func(l *listing) []string { return []string{l.project.Path + "\x00" + l.ID} },
@@ -30,7 +31,7 @@ var listingKeys = []func(*listing) []string{
 	},
 	// A copy of the application in another file, such as an example, must not hide a change to the original.
 	func(l *listing) []string { return l.Descriptions },
-	// A stage keeps its own folder when the folder above it moves.
+	// A stage keeps its folder's name when the parent folder moves.
 	func(l *listing) []string {
 		return []string{path.Join(path.Base(l.project.folder()), path.Base(l.project.Path)) + "\x00" + l.title()}
 	},
@@ -38,7 +39,7 @@ var listingKeys = []func(*listing) []string{
 	func(l *listing) []string { return []string{l.ID} },
 }
 
-// pair lists the applications of the whole repository: those of the head in their order, and then those that are gone.
+// pair lists the applications of the whole repository: first the head's applications in their order, and then the removed ones.
 func (s *scope) pair() ([]*Application, error) {
 	p := &pairing{scope: s}
 	listed := s.head.listings()
@@ -55,7 +56,8 @@ func (s *scope) pair() ([]*Application, error) {
 		p.amongStages(keysOf)
 		p.byKeys(keysOf)
 	}
-	hasUnpaired := slices.ContainsFunc(slices.Concat(p.unpaired(), p.gone), func(l *listing) bool { return s.answersFor(l.project) })
+	isInScope := func(l *listing) bool { return s.isResponsibleFor(l.project) }
+	hasUnpaired := slices.ContainsFunc(slices.Concat(p.unpaired(), p.gone), isInScope)
 	if err := s.unreadable(hasUnpaired); err != nil {
 		return nil, err
 	}
@@ -78,9 +80,9 @@ func (s *scope) pair() ([]*Application, error) {
 	return p.apps, nil
 }
 
-// amongStages is for a key that several listings of the base share, as the stages of one application do.
-// If all of them stay, those that are unchanged match. If one is gone, nothing shows which. A match that shows a change is then
-// taken, so that no change hides behind it.
+// amongStages pairs listings by a key that several listings of the base commit share, as the stages of one application do.
+// If all stages remain, it pairs the unchanged ones. If a stage is removed, nothing shows which one.
+// It then picks a partner that shows a change, so that a wrong guess cannot hide a change.
 func (p *pairing) amongStages(keysOf func(*listing) []string) {
 	keyOf := func(l *listing) string { return strings.Join(keysOf(l), "\x01") }
 	seekers := map[string]int{}
@@ -109,7 +111,7 @@ func (p *pairing) amongStages(keysOf func(*listing) []string) {
 	p.join(partners)
 }
 
-// findDroppedDescriptions keeps comparing a description that an entry no longer lists, for as long as the file is there.
+// findDroppedDescriptions keeps comparing a description that an entry no longer lists, as long as the file exists.
 func (p *pairing) findDroppedDescriptions(listedInHead map[string]bool) {
 	for _, app := range p.apps {
 		if app.oldEntry == nil || len(app.entry.Descriptions) > 0 || len(app.oldEntry.Descriptions) == 0 {
@@ -132,7 +134,7 @@ func (p *pairing) unpaired() (listings []*listing) {
 	return listings
 }
 
-// join takes in the partners of some of the head's listings.
+// join records the partners of some of the head's listings, and removes those partners from p.gone.
 func (p *pairing) join(partners map[*listing]*listing) {
 	taken := map[*listing]bool{}
 	for _, app := range p.apps {
@@ -150,7 +152,7 @@ func (p *pairing) byKeys(keysOf func(*listing) []string) {
 	p.join(pairs.Partners)
 }
 
-// guessByTopology leaves out the listings that have no topology or are not loaded.
+// guessByTopology pairs listings whose topologies are similar. It skips listings that have no topology or are not loaded.
 func guessByTopology(seekers, candidates []*listing) *identity.Pairing[*listing] {
 	pairs := identity.NewPairing(withTopology(seekers))
 	pairs.Guess(withTopology(candidates), func(l *listing) identity.Subject { return identity.Of(l.loaded.Application) })
@@ -180,8 +182,8 @@ func (p *pairing) byLikeness() error {
 	return nil
 }
 
-// unlistedVersions is for applications that only one version lists, while the other may have their descriptions: at the
-// same path, or moved by this change. A file that the other version lists belongs to another application.
+// unlistedVersions takes applications that only one version lists, and finds their descriptions in the other version: at the same path, or
+// moved by this change. A file that the other version lists belongs to another application.
 func (p *pairing) unlistedVersions(listings []*listing, other *Version, listedThere map[string]bool) map[*listing]*listing {
 	files := map[*listing][]string{}
 	var missing []*listing // one for each description that is not at its path
@@ -190,7 +192,7 @@ func (p *pairing) unlistedVersions(listings []*listing, other *Version, listedTh
 	for _, l := range listings {
 		for _, file := range l.Descriptions {
 			switch {
-			case !p.answersFor(l.project):
+			case !p.isResponsibleFor(l.project):
 			case !listedThere[file] && other.hasText(file):
 				files[l] = append(files[l], file)
 				isFound[file] = true
@@ -208,9 +210,9 @@ func (p *pairing) unlistedVersions(listings []*listing, other *Version, listedTh
 		}
 	}
 	if len(moved) > 0 {
-		// A file that is not a whole description stays unloaded, and is like no other. The judging reports those that are listed.
+		// A file that is not a complete description stays unloaded, and matches nothing. judge reports the error if the file is listed.
 		_ = inParallel(slices.Concat(missing, moved), (*listing).load)
-		// A file that nothing lists may be a sample, so its steps alone prove nothing.
+		// An unlisted file may be a sample, so having the same processors is not enough for a match.
 		partners := guessByTopology(missing, moved).Partners
 		for _, one := range missing {
 			if partner := partners[one]; partner != nil {

@@ -12,7 +12,7 @@ import (
 	"topolens/internal/input/config"
 )
 
-// service is a description with one step between its inputs and its outputs. Each list has commas, and may be blank.
+// service returns a description with one processor between its inputs and its outputs. Each list is comma-separated, and may be blank.
 func service(inputs, stores, outputs string) string {
 	sinks, declared := []string{"none"}, ""
 	if outputs != "" {
@@ -32,7 +32,7 @@ func listing(entries ...string) string {
 	return "applications: [" + strings.Join(entries, ", ") + "]\n"
 }
 
-// described is an entry whose description is named after it.
+// described returns an entry whose description file is named after the id.
 func described(id string, more ...string) string {
 	return "{" + strings.Join(append([]string{"id: " + id, "descriptions: " + id + ".txt"}, more...), ", ") + "}"
 }
@@ -65,7 +65,7 @@ func (files tree) and(folder string, other tree) tree {
 	return changed
 }
 
-// pairs has each application's status, and the title that it had if that was another.
+// pairs lists each application's status, and its old title if the title has changed.
 func pairs(r *gate.Result) string {
 	var all []string
 	for _, app := range r.Applications {
@@ -266,7 +266,7 @@ func TestStagesOfOneApplication(t *testing.T) {
 		base, head tree
 		folder     string
 	}{
-		// It looks just like dev with a new name, and prod gone.
+		// This looks the same as renaming dev and removing prod.
 		"one goes, and one is renamed and resized": {base, tree{}.and("s/live", stage("12")), "s/live"},
 		"both move, and trade their counts":        {base, tree{}.and("svc/dev", stage("6")).and("svc/prod", stage("12")), "svc/prod"},
 	} {
@@ -351,7 +351,7 @@ func TestAMatchByLikenessIsCalledAGuess(t *testing.T) {
 	}
 }
 
-func TestTheSameStepsInAnotherOrderAreUnlike(t *testing.T) {
+func TestTheSameProcessorsInAnotherOrderDoNotMatch(t *testing.T) {
 	const chain = "Sub-topology: 0\nSource: in (topics: [i])\n--> one\nProcessor: one (stores: [%s])\n--> two\n<-- in\n" +
 		"Processor: two (stores: [%s])\n--> out\n<-- one\nSink: out (topic: o)\n<-- two\n"
 	other := strings.NewReplacer("[i]", "[j]", "topic: o", "topic: p").Replace(chain)

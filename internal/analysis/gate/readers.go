@@ -13,9 +13,9 @@ import (
 	"topolens/workspace"
 )
 
-// writer is what a change does to the outputs of one application.
+// writer describes how a change affects the outputs of one application.
 type writer struct {
-	// name starts a sentence about the application. site is where its old version writes.
+	// name is how a message refers to the application, at the start of a sentence. site is where the old version writes.
 	name, site string
 	dropped    []string
 	rekeyed    []finding.Finding
@@ -24,7 +24,7 @@ type writer struct {
 // neighbourhood is the applications that may depend on a writer, joined by their topics.
 type neighbourhood struct {
 	*system.Map
-	// unread are the applications and files that cannot be read, and so may read any topic.
+	// unread are the applications and files that Topolens cannot read. They may read any topic.
 	unread   []string
 	isItself func(*system.App) bool
 	// keepsWriting reports whether the readers of a topic can rely on another of its writers.
@@ -87,7 +87,7 @@ func (w writer) changesForReaders(around neighbourhood) (changes []finding.Findi
 	return changes
 }
 
-// ReadersIn gives the readers that the changes name, as clients. Among these alone, Compare finds the same changes again.
+// ReadersIn returns the readers that the changes name, as clients. With only these neighbours, Compare finds the same changes again.
 func ReadersIn(changes []finding.Finding) (readers []*workspace.Application) {
 	byTitle := map[string]*workspace.Application{}
 	for _, change := range eachOf(changes) {
@@ -112,7 +112,7 @@ func (n neighbourhood) isStillWritten(name, site string) bool {
 	return topic != nil && slices.ContainsFunc(topic.Writers, func(other *system.App) bool { return n.keepsWriting(other, name) })
 }
 
-// readersOf lists the other applications that read a topic, and those of which that cannot be told.
+// readersOf lists the other applications that read a topic, and the applications that may read it.
 func (n neighbourhood) readersOf(name, site string) (readers, possible []string) {
 	isOther := func(app *system.App) bool { return !n.isItself(app) && app.Site == site }
 	if topic := n.Topic(name, site); topic != nil {

@@ -12,17 +12,18 @@ import (
 	"topolens/internal/util/lfs"
 )
 
-// Version is the repository as it is, or as its base has it. Every path starts at its top, and has slashes.
+// Version is the repository in the working tree (the head) or in the base commit.
+// Every path is relative to the top of the repository, and uses slashes.
 type Version struct {
-	// Projects has every topolens.yaml, so that an application is found again in whichever lists it.
+	// Projects has every topolens.yaml, so that an application is found even if it moves to another file.
 	Projects []*Project
 	// Accepted has the entries of every topolens.accepted.yaml, by its folder.
 	Accepted map[string][]*config.Acceptance
-	// Read gives a file, or fs.ErrNotExist. It is called from several goroutines.
+	// Read returns a file's content, or fs.ErrNotExist. It is called from several goroutines.
 	Read func(path string) (string, error)
-	// Touched lists the files that the change adds, edits or deletes, and that may hold a description in this version.
+	// Touched lists the files that the change adds, edits or deletes, and that may contain a description in this version.
 	Touched []string
-	// Reverted is for the base. It lists the entries that its branch has had since a commit, and no longer has.
+	// Reverted is set only for the base. It lists the acceptances that the base branch has had since a commit, and no longer has.
 	Reverted func(since string) ([]*config.Acceptance, error)
 }
 
@@ -40,7 +41,7 @@ func (p *Project) contains(file string) bool {
 	return p.folder() == "." || strings.HasPrefix(file, p.folder()+"/")
 }
 
-// nearest is the project that a command would take in the file's folder, or nil.
+// nearest returns the project that a command would use if it ran in the file's folder, or nil.
 func (v *Version) nearest(file string) (found *Project) {
 	for _, p := range v.Projects {
 		if path.Base(p.Path) == config.Name && p.contains(file) && (found == nil || found.contains(p.Path)) {
@@ -50,7 +51,7 @@ func (v *Version) nearest(file string) (found *Project) {
 	return found
 }
 
-// hasText reports whether the version has the file with more than white space in it. One that cannot be read counts.
+// hasText reports whether the file exists in this version and is not blank. It is also true if the file cannot be read.
 func (v *Version) hasText(file string) bool {
 	text, err := v.Read(file)
 	return !errors.Is(err, fs.ErrNotExist) && (err != nil || strings.TrimSpace(text) != "")
@@ -58,7 +59,7 @@ func (v *Version) hasText(file string) bool {
 
 // listing is an application as one version lists it.
 type listing struct {
-	// Application is a copy of the entry, with the paths of its Descriptions from the top of the repository.
+	// Application is a copy of the entry. The paths in its Descriptions are relative to the top of the repository.
 	*config.Application
 	project *Project
 	version *Version
@@ -81,7 +82,7 @@ func (v *Version) listings() (all []*listing) {
 	return all
 }
 
-// with is the same entry for other descriptions, or in another version.
+// with returns a copy of the listing for the given version and descriptions.
 func (l *listing) with(version *Version, descriptions ...string) *listing {
 	entry := *l.Application
 	entry.Descriptions = descriptions
@@ -107,7 +108,7 @@ func (l *listing) load() error {
 	return err
 }
 
-// listedFiles is the set of their descriptions.
+// listedFiles returns the set of the listings' description files.
 func listedFiles(listings []*listing) map[string]bool {
 	files := map[string]bool{}
 	for _, l := range listings {
@@ -118,10 +119,10 @@ func listedFiles(listings []*listing) map[string]bool {
 	return files
 }
 
-// scope says which applications one run answers for. The others are read only as far as those need them.
+// scope says which applications one run is responsible for. Other applications are read only when they are needed.
 type scope struct {
 	head, base *Version // base may be nil
-	// own is the file that the check runs for. earlier is the one that the same job reads in the base, or nil.
+	// own is the topolens.yaml that is checked. earlier is the file that the same job would read in the base commit, or nil.
 	own, earlier *Project
 	// remains has the path of each project of the head.
 	remains map[string]bool
@@ -148,23 +149,23 @@ func (v *Version) project(file string) *Project {
 	return nil
 }
 
-// answersFor is true of the own file in both versions. It is also true of each file that the change deletes or moves,
-// because the job that checked that file may have gone with it.
-func (s *scope) answersFor(p *Project) bool {
+// isResponsibleFor is true for the checked topolens.yaml in both versions.
+// It is also true for each file that the change deletes or moves, because the change may also delete the job that checked that file.
+func (s *scope) isResponsibleFor(p *Project) bool {
 	return p == s.own || p == s.earlier || !s.remains[p.Path]
 }
 
 func (s *scope) judges(app *Application) bool {
-	return app.entry != nil && s.answersFor(app.entry.project) || app.oldEntry != nil && s.answersFor(app.oldEntry.project)
+	return app.entry != nil && s.isResponsibleFor(app.entry.project) || app.oldEntry != nil && s.isResponsibleFor(app.oldEntry.project)
 }
 
-// owns is true of an application that the own file lists in either version.
+// owns reports whether the checked topolens.yaml lists the application in either version.
 func (s *scope) owns(app *Application) bool {
 	return app.entry != nil && app.entry.project == s.own || app.oldEntry != nil && app.oldEntry.project.Path == s.own.Path
 }
 
-// unreadable names the files that this change touches and that cannot be read: an application may have moved there.
-// Without mayHaveMoved, it names only those that this run answers for.
+// unreadable returns an error for each topolens.yaml that this change touches and that cannot be read, because an application may have
+// moved there. If mayHaveMoved is false, it covers only the files that this run is responsible for.
 func (s *scope) unreadable(mayHaveMoved bool) error {
 	if s.base == nil {
 		return nil
@@ -176,7 +177,7 @@ func (s *scope) unreadable(mayHaveMoved bool) error {
 		}
 	}
 	for _, p := range s.base.Projects {
-		// No job can have passed on another file that is not valid, so deleting it hides nothing.
+		// No check can have passed with an invalid topolens.yaml, so deleting another check's invalid file hides nothing.
 		mayHide := s.remains[p.Path] && mayHaveMoved || errors.Is(p.Err, lfs.ErrPointer)
 		if p.Err != nil && (p.Path == s.own.Path || p == s.earlier && !s.remains[p.Path] || mayHide && s.isEdited(p.Path)) {
 			errs = append(errs, InBase(p.Err))
@@ -185,8 +186,8 @@ func (s *scope) unreadable(mayHaveMoved bool) error {
 	return errors.Join(errs...)
 }
 
-// wasNeverChecked is true of an application of another file that this change deletes or moves, if it could not be read.
-// No job can have passed on it, so it is a sample or a fixture of a test.
+// wasNeverChecked reports whether the application cannot be read, and belongs to another topolens.yaml that this change deletes or moves.
+// No check can have passed with that application, so it is a sample or a test fixture.
 func (s *scope) wasNeverChecked(old *listing) bool {
 	if s.remains[old.project.Path] || old.project == s.earlier {
 		return false

@@ -10,10 +10,10 @@ import (
 	"topolens/internal/input/config"
 )
 
-// A change must not lower the bar that it is judged by. So the stricter of the base's and the change's settings holds,
-// and a looser one takes effect once it is merged.
+// A change must not weaken the check that judges it.
+// So the stricter of the base commit's and the head's settings applies, and a less strict setting takes effect after the merge.
 
-// stricter picks between two values of fail-on. A word that is no severity, as off is, ranks before them all.
+// stricter returns the stricter of two fail-on values. A value that is not a severity, such as off, is the least strict.
 func stricter(a, b string) string {
 	if finding.Severity(a).Rank() > finding.Severity(b).Rank() {
 		return a
@@ -31,8 +31,9 @@ func policyOf(f *config.File, entry *config.Application) policy {
 	return policy{f.FailOn(entry), f.DeploysRolling(entry)}
 }
 
-// settingsInBase are the base's file and entry for the application. If the base does not list it, they are the defaults
-// of the file that the job read there. The file is nil if there was none.
+// settingsInBase returns the application's file and entry in the base commit.
+// If the base commit does not list the application, it returns the file that the job read there and an empty entry, so the defaults apply.
+// The file is nil if there was none.
 func (s *scope) settingsInBase(app *Application) (*config.File, *config.Application) {
 	switch {
 	case app.wasListed():
@@ -43,7 +44,8 @@ func (s *scope) settingsInBase(app *Application) (*config.File, *config.Applicat
 	return nil, nil
 }
 
-// policies gives the application's policy in the base and in the head. A version that does not list it gives its defaults.
+// policies returns the application's policy in the base commit and in the head.
+// A version that does not list the application contributes its defaults.
 func (s *scope) policies(app *Application) (was, is policy) {
 	if app.entry != nil {
 		is = policyOf(app.entry.project.Config, app.entry.Application)
@@ -61,7 +63,7 @@ func (s *scope) policies(app *Application) (was, is policy) {
 	return was, is
 }
 
-// applyStricter gives the application the stricter settings. failOn, unless blank, takes the place of its level.
+// applyStricter gives the application the stricter settings. A non-blank failOn replaces the application's level.
 func (s *scope) applyStricter(app *Application, failOn string) {
 	was, is := s.policies(app)
 	app.FailOn = cmp.Or(failOn, stricter(was.failOn, is.failOn))
@@ -81,7 +83,7 @@ func (s *scope) applyStricter(app *Application, failOn string) {
 	}
 }
 
-// wasListed is false for an application that the base has only a description of.
+// wasListed reports whether the base commit lists the application. It is false if the base commit has only the description.
 func (app *Application) wasListed() bool {
 	return app.oldEntry != nil && (app.entry == nil || app.oldEntry.project != app.entry.project)
 }
@@ -97,13 +99,14 @@ func (s *scope) levelAcross(apps []*Application) string {
 	return level
 }
 
-// isPending is true of an entry that ignores a whole rule and that the base lacks. It hides no new finding until it is
-// merged. One that names its finding holds at once, as an acceptance does: the reviewer sees just what it lets through.
+// isPending reports whether an entry ignores a whole rule and is not in the base commit.
+// Such an entry hides no new finding until it is merged.
+// An entry that names its finding applies at once, like an acceptance, because the reviewer sees exactly what it allows.
 func (app *Application) isPending(rule, about string) bool {
 	return about == "" && app.pending[rule]
 }
 
-// ignoring is the entry that silences a finding of this application, or nil.
+// ignoring returns the ignore entry that hides a finding of this application, or nil.
 func (app *Application) ignoring(item Item) *config.Ignore {
 	for _, ignore := range app.entry.ignores() {
 		if ignore.Covers(item.Finding) && (!item.IsNew || !app.isPending(ignore.Rule, ignore.About)) {
@@ -113,8 +116,8 @@ func (app *Application) ignoring(item Item) *config.Ignore {
 	return nil
 }
 
-// cautious is the head's settings, less what they take back of the base's or newly claim to be harmless.
-// Judged with these, a change cannot hide behind a count that it drops, or a store that it calls unlogged.
+// cautious returns the head's settings, but keeps the values that the head removes, and drops its new claims that something is harmless.
+// With these settings, a change cannot be hidden by removing a partition count or by calling a store unlogged.
 func cautious(old, updated analyzer.Settings) analyzer.Settings {
 	s := updated
 	s.Partitions = updated.Over(old).Partitions
@@ -126,8 +129,8 @@ func cautious(old, updated analyzer.Settings) analyzer.Settings {
 	return s
 }
 
-// restated keeps what the base says of each name. It takes the head's word for a further name, unless that word is
-// lenient. Even then it does if the base said the same of a name that is gone, as the name has probably changed.
+// restated keeps the old value for each name. It adds the head's value for a new name, unless that value is lenient.
+// It adds a lenient value only if a removed name had the same value, because the name has then probably changed.
 func restated(old, updated map[string]string, lenient ...string) map[string]string {
 	wasSaid := map[string]bool{}
 	for name, value := range old {

@@ -10,7 +10,7 @@ import (
 	"topolens/internal/testkit/fixture"
 )
 
-// setting gives the application shop more keys.
+// setting adds keys to the entry of the application shop.
 func (files tree) setting(keys ...string) tree {
 	return files.with(config.Name, listing(described("shop", keys...)))
 }

@@ -55,7 +55,7 @@ func TestThePlanIsShownOnlyForWhatMayBeDeployed(t *testing.T) {
 	}
 }
 
-func TestADescriptionThatMayBeCutFails(t *testing.T) {
+func TestADescriptionThatMayBeTruncatedFails(t *testing.T) {
 	const cut = "description-may-be-cut"
 	three := shop.with("shop.txt", counts("a", "b", "c"))
 	expect(t, "cut", check(t, three, shop), cut)
@@ -67,7 +67,7 @@ func TestADescriptionThatMayBeCutFails(t *testing.T) {
 	}
 	expect(t, "cut, with a new start", check(t, stateless("a", "b"), stateless("c", "a")), cut)
 	expect(t, "the first is gone", check(t, stateless("a", "b"), stateless("b")))
-	// The end of the text counts, and not the highest number.
+	// The last sub-topology in the description matters, not the sub-topology with the highest number.
 	blocks := strings.SplitAfter(stateless("a", "b")["shop.txt"], "<-- a-count\n")
 	expect(t, "the block with the highest number is not the last",
 		check(t, shop.with("shop.txt", blocks[1]+blocks[0]), stateless("c", "b")), cut)
@@ -113,7 +113,7 @@ func TestTheIDThatADescriptionStates(t *testing.T) {
 	expect(t, "another all along", check(t, stating("test"), stating("test").replacing("shop.txt", "b-out", "c-out")))
 }
 
-func TestAnEntryThatWasRevertedIsSpent(t *testing.T) {
+func TestAnEntryThatWasRevertedIsExpired(t *testing.T) {
 	head := accepting(t, shop, renamed(shop, "a"), "5")
 	withHistory := func(reverted []*config.Acceptance, err error) (*gate.Result, error) {
 		base := shop.version(t)
@@ -139,7 +139,7 @@ func TestAcceptancesMoveWithTheirApplication(t *testing.T) {
 	accepted := accepting(t, shop, renamed(shop, "a"), "1")
 	entries := accepted[config.AcceptedName]
 	merged := shop.with(config.AcceptedName, entries)
-	expect(t, "a merged one stays spent", checkIn(t, "x", merged, tree{}.and("x", accepted)), "store-renamed")
+	expect(t, "a merged one stays expired", checkIn(t, "x", merged, tree{}.and("x", accepted)), "store-renamed")
 
 	base := tree{}.and("x", shop).and("y", tree{config.Name: listing()}).and("z", services("pay", service("i", "", "o")))
 	moved := base.with("x/"+config.Name, listing()).without("x/shop.txt").and("y", renamed(shop, "a"))
@@ -172,7 +172,7 @@ func TestEachEntryHoldsForOneChange(t *testing.T) {
 	}
 }
 
-func TestOneEntryDoesNotHoldForTwoLookAlikes(t *testing.T) {
+func TestOneEntryDoesNotHoldForTwoSimilarChanges(t *testing.T) {
 	base := shop.with("shop.txt", service("i", "", "o"))
 	one := accepting(t, base, base.with("shop.txt", service("i", "", "o,x+0000000001")), "1")
 	expect(t, "renumbered", check(t, base, one.with("shop.txt", service("i", "", "o,x+0000000002"))))

@@ -13,7 +13,7 @@ import (
 	"topolens/internal/util/words"
 )
 
-// An api is a token for a host. Both hosts take it as a bearer token, and speak JSON.
+// An api is a client for the API of GitHub or GitLab. Both hosts accept a bearer token and use JSON.
 type api struct {
 	token    string
 	deadline time.Time
@@ -28,11 +28,11 @@ func (j Job) api(token string) api {
 
 var httpClient = &http.Client{
 	Timeout: 30 * time.Second,
-	// A redirected POST arrives as a GET, whose success would pass for a written comment.
+	// A redirected POST becomes a GET, and its success would look as if the comment had been written.
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 
-// call sends one value and reads another. Either may be nil.
+// call sends the value send as JSON, and decodes the response into the value into. Either may be nil.
 func (a api) call(method, address string, send, into any) (http.Header, error) {
 	request, err := a.request(method, address, send)
 	if err != nil {
@@ -81,11 +81,11 @@ func (a api) request(method, address string, send any) (*retryablehttp.Request, 
 	return request, nil
 }
 
-// A refusal is an answer in which the host says that it did not do what was asked.
+// A refusal is a response in which the host says that it did not carry out the request.
 type refusal struct {
 	status  int
 	message string
-	// wait is how long the host asks us to stay away. It is zero unless we are over a rate limit or the host says so.
+	// wait is how long the host asks us to wait. It is zero unless we hit a rate limit or the host sends Retry-After.
 	wait time.Duration
 }
 
@@ -97,7 +97,7 @@ func (r *refusal) Error() string {
 	return text
 }
 
-// isDenied reports whether the token is at fault, so that running the job again would not help.
+// isDenied reports whether the host rejected the token. Running the job again would not help then.
 func isDenied(err error) bool {
 	r, isRefusal := errors.AsType[*refusal](err)
 	if !isRefusal || r.wait > 0 {

@@ -16,7 +16,7 @@ import (
 
 const headRef, mergeRef = "refs/pull/7/head", "refs/pull/7/merge"
 
-// request opens one as a fork's: no branch holds its commits. It left main 70 commits ago.
+// request opens a pull request from a fork, so no branch contains its commits. It branched from main 70 commits ago.
 func request(t *testing.T) (o origin, head string) {
 	t.Parallel()
 	o = newOrigin(t)
@@ -29,7 +29,7 @@ func TestAMergeCommitIsComparedWithWhatWasMerged(t *testing.T) {
 	o, head := request(t)
 	j := newJob(o, o.checkout(mergeRef, 1)).onPullRequest(head, "fork/service")
 	merged := o.id("main")
-	o.merge(mergeRef, o.grow("refs/heads/main", "main", 3), head) // both move on while the job waits
+	o.merge(mergeRef, o.grow("refs/heads/main", "main", 3), head) // both get new commits while the job waits
 	j.wantMergeBase(j.GitHub(), merged)
 	if n := runGit(t, j.Dir, "rev-list", "--count", "HEAD"); len(n) > 1 {
 		t.Errorf("fetched %s commits, where a few are enough", n)
@@ -58,7 +58,7 @@ func TestACommitOfTheJobsOwnIsNotAskedOfTheHost(t *testing.T) {
 func TestTheFirstMergeBaseInSightIsNotTrusted(t *testing.T) {
 	t.Parallel()
 	o := newOrigin(t)
-	// Main has a short way back to the old fork point, and a long one to the commit that the request merged.
+	// From main, the path to the old fork point is short, and the path to the commit that the request merged is long.
 	old := o.id("main")
 	newer := o.grow("refs/heads/main", "main", 1)
 	o.merge("refs/heads/main", o.grow("refs/heads/main", "main", 90), o.grow("refs/heads/other", old, 1))
@@ -148,7 +148,7 @@ func TestATagDoesNotHideTheBranch(t *testing.T) {
 	}
 }
 
-// GIT_TEST_ASSUME_DIFFERENT_OWNER is Git's own switch, as only root can give a folder away.
+// GIT_TEST_ASSUME_DIFFERENT_OWNER is Git's own test switch. It is needed because only root can change a folder's owner.
 func TestOnlyTheJobsOwnCheckoutIsTrusted(t *testing.T) {
 	o := newOrigin(t)
 	head := o.grow(headRef, "main", 1)

@@ -15,14 +15,14 @@ import (
 // A Job is one run of the check.
 type Job struct {
 	Dir       string // the folder of topolens.yaml
-	Base      string // blank to work it out from the event
+	Base      string // blank to derive it from the event
 	NoComment bool
 	Getenv    func(string) string
 	Log       io.Writer
-	// Check compares the working tree with the merge base of a commit and HEAD. name is the reader's word for that commit.
+	// Check compares the working tree with the merge base of a commit and HEAD. name is what the report calls that commit.
 	// Its git commands need the variables in gitEnv.
 	Check func(commit, name string, gitEnv []string) Answer
-	// Unchecked words a reason why Check could not be called.
+	// Unchecked builds the answer that explains why Check could not be called.
 	Unchecked func(why error) Answer
 
 	workspace string // the folder that the runner gave to the job
@@ -37,7 +37,7 @@ type Answer struct {
 	Cause                                    error // why there is no verdict, or nil
 }
 
-// runCheck calls the base by its branch, if any, so that the commands in the report work in the reader's clone.
+// runCheck names the base commit by its branch, if there is one, so that the commands in the report work in the reader's clone.
 func (j Job) runCheck(checkout git.Checkout, origin clone, base, branch string, err error) Answer {
 	if err != nil {
 		return j.Unchecked(err)
@@ -47,7 +47,7 @@ func (j Job) runCheck(checkout git.Checkout, origin clone, base, branch string, 
 	}
 	name := cmp.Or(j.Base, branch, base)
 	answer := j.Check(base, name, checkout.Env)
-	// An acceptance needs the base's history since it was written.
+	// To check an acceptance, the gate needs the base branch's history since the acceptance was written.
 	for _, depth := range []int{64, 1024, wholeHistory} {
 		shallow, isShallow := errors.AsType[*git.ShallowError](answer.Cause)
 		if !isShallow {
@@ -61,8 +61,8 @@ func (j Job) runCheck(checkout git.Checkout, origin clone, base, branch string, 
 	return answer
 }
 
-// marker begins the comment. It names the folder as Git does, so that two spellings of a path share one comment.
+// marker returns the first line of the comment. It uses Git's path of the folder, so that two spellings of a path share one comment.
 func (j Job) marker() string {
-	prefix, _ := j.checkout().Run("rev-parse", "--show-prefix") // outside a clone, the comment says just that
+	prefix, _ := j.checkout().Run("rev-parse", "--show-prefix") // outside a clone, the comment reports that error
 	return "<!-- topolens " + url.QueryEscape("/"+strings.TrimSuffix(prefix, "/")) + " -->"
 }

@@ -14,7 +14,7 @@ import (
 // wholeHistory is Git's own depth for the whole history.
 const wholeHistory = 1<<31 - 1
 
-// A clone is the job's checkout, and the place that it can fetch more from.
+// A clone is the job's checkout, and the remote that it can fetch more history from.
 type clone struct {
 	git.Checkout
 	remote string
@@ -36,14 +36,14 @@ func (c clone) head() (id string, parents []string, err error) {
 
 func (c clone) fetch(depth int, names ...string) error {
 	args := []string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc"}
-	if c.IsShallow() { // a depth would cut a full clone short
+	if c.IsShallow() { // a depth would make a full clone shallow
 		args = append(args, "--depth="+strconv.Itoa(depth))
 	}
 	_, err := c.Run(slices.Concat(args, []string{"--end-of-options", c.remote}, names)...)
 	return err
 }
 
-// fetchBase returns the commit that a branch, tag or id names, having fetched enough for its merge base with HEAD.
+// fetchBase returns the commit that a branch, tag or id names. It fetches enough history to find the merge base with HEAD.
 func (c clone) fetchBase(name string) (string, error) {
 	if _, _, err := c.head(); err != nil {
 		return "", err
@@ -66,11 +66,11 @@ func (c clone) find(name string) (string, error) {
 		}
 		return c.fetchTip(name)
 	}
-	// A colon would make the fetch write to a branch, and HEAD would mean the remote's.
+	// A colon would make the fetch write to a branch, and HEAD would mean the remote's HEAD.
 	if _, err := c.Run("check-ref-format", "refs/"+name); err != nil || name == "HEAD" {
 		return "", fmt.Errorf("%q is not a branch, a tag or a full commit id", name)
 	}
-	// The remote is asked even if the clone has the name: a runner that keeps its clones keeps stale branches.
+	// Ask the remote even if the clone has the name, because a runner that reuses its clones has stale branches.
 	refs := refsOf(name)
 	listed, err := c.Run(slices.Concat([]string{"ls-remote", "--", c.remote}, refs)...)
 	if err != nil {
@@ -119,7 +119,7 @@ func (c clone) findOffline(refs []string, unreachable error) (string, error) {
 	return "", unreachable
 }
 
-// deepen fetches until the merge base is certain. One commit is enough for the merge that a host makes of a request.
+// deepen fetches until the merge base is certain. For the merge commit that a host creates for a request, one more commit is enough.
 func (c clone) deepen(base string) error {
 	for _, depth := range []int{2, 64, 1024, wholeHistory} {
 		edges, err := c.DoubtfulEdges(base)

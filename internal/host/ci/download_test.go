@@ -16,7 +16,7 @@ import (
 )
 
 // A release mocks the repository team/topolens and the files of its release v1.2.3.
-// Its source and its archive each have a program that says where it came from.
+// Its source and its archive each contain a program that prints where it came from.
 type release struct {
 	url, source, archive string
 	files                map[string]string
@@ -45,7 +45,7 @@ func newRelease(t *testing.T) *release {
 
 	mux := http.NewServeMux()
 	mux.Handle("/team/topolens.git/", gitServer(host))
-	// GitHub redirects to the file's store.
+	// GitHub redirects to the server that stores the file.
 	mux.HandleFunc("/team/topolens/releases/download/v1.2.3/{name}", func(w http.ResponseWriter, request *http.Request) {
 		http.Redirect(w, request, "/store/"+request.PathValue("name"), http.StatusFound)
 	})

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// GitHub runs the check in a step of GitHub Actions, and returns its verdict. A failure to publish does not change it.
+// GitHub runs the check in a step of GitHub Actions, and returns the verdict. A failure to publish does not change the verdict.
 func (j Job) GitHub() error {
 	j.workspace = j.Getenv("GITHUB_WORKSPACE")
 	event, err := readEvent(j.Getenv)
@@ -48,7 +48,7 @@ func (j Job) reportNoComment(request *pullRequest, answer Answer, err error) {
 	}
 	message := noCommentMessage(err, answer, "the job summary", "Give the job the permission pull-requests: write.")
 	level := "warning"
-	if answer.Err != nil { // the comment may say that it passes
+	if answer.Err != nil { // an old comment may still say that the check passes
 		level = "error"
 	}
 	j.annotate(level, message+"\n"+err.Error())

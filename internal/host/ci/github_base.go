@@ -43,7 +43,7 @@ func readEvent(getenv func(string) string) (event, error) {
 }
 
 func (j Job) gitHubBase(e event) (string, error) {
-	// Not origin, which is the fork if the workflow checked that out.
+	// Do not fetch from origin: it is the fork if the workflow checked out the fork.
 	c := j.gitHubClone()
 	trunk := "refs/heads/" + e.Repository.DefaultBranch
 	switch name := j.Getenv("GITHUB_EVENT_NAME"); {
@@ -56,7 +56,7 @@ func (j Job) gitHubBase(e event) (string, error) {
 		return c.fetchBase(e.MergeGroup.BaseSHA)
 	case name != "push":
 		return "", fmt.Errorf("a %s event has no base branch; set the action’s input “base” to the branch to compare with", name)
-	case e.Ref != trunk: // against the push before, a break would fail once and pass the next time
+	case e.Ref != trunk: // compared with the previous push, a breaking change would fail only once
 		return c.fetchBase(trunk)
 	case strings.Trim(e.Before, "0") == "": // the repository's first push
 		head, _, err := c.head()
@@ -66,8 +66,8 @@ func (j Job) gitHubBase(e event) (string, error) {
 	}
 }
 
-// base passes over the event's base.sha, which can be older than what GitHub merged. The changes of others would
-// then count as this request's.
+// base ignores the event's base.sha, which can be older than the commit that GitHub merged with.
+// Other people's changes would then count as part of this pull request.
 func (p pullRequest) base(c clone) (string, error) {
 	_, parents, err := c.head()
 	if err != nil {

@@ -17,7 +17,7 @@ const (
 	codeQualityReport = "topolens-code-quality.json"
 )
 
-// GitLab runs the check in a job of GitLab CI, and returns its verdict. A failure to publish does not change it.
+// GitLab runs the check in a job of GitLab CI, and returns the verdict. A failure to publish does not change the verdict.
 func (j Job) GitLab() error {
 	j.workspace = j.Getenv("CI_PROJECT_DIR")
 	base, err := j.gitLabBase()
@@ -39,15 +39,15 @@ func (j Job) GitLab() error {
 
 func (j Job) writeArtifact(name, text string) {
 	path := filepath.Join(j.workspace, name)
-	_ = os.Remove(path) // the merge request may have put a link here
+	_ = os.Remove(path) // the merge request may have put a symbolic link here
 	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 		fmt.Fprintln(j.Log, "warning: could not write the report:", err)
 	}
 }
 
 func (j Job) gitLabBase() (string, error) {
-	// The target's commit is set only if the job runs on a merge with it. The diff's base is then too old: the
-	// changes of others would count as this request's.
+	// The target branch's commit is set only if the job runs on a merge with that commit.
+	// The diff's base is then too old: other people's changes would count as part of this merge request.
 	base := cmp.Or(j.Base, j.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_SHA"), j.Getenv("CI_MERGE_REQUEST_DIFF_BASE_SHA"))
 	if target := j.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"); base == "" && target != "" { // a request with no diff
 		base = "refs/heads/" + target
@@ -58,7 +58,7 @@ func (j Job) gitLabBase() (string, error) {
 	return clone{j.checkout(), "origin"}.fetchBase(base)
 }
 
-// quickAction is a line such as /approve, which GitLab would carry out in the token's name.
+// quickAction matches a line such as /approve, which GitLab would run as the token's user.
 var quickAction = regexp.MustCompile(`(?m)^/\pL`)
 
 func (j Job) gitLabNote(api api, answer Answer) error {
@@ -67,7 +67,7 @@ func (j Job) gitLabNote(api api, answer Answer) error {
 	if _, err := api.call(http.MethodGet, root+"/user", nil, &who); err != nil {
 		return err
 	}
-	// Not CI_PROJECT_ID, which is the fork's if the pipeline runs there.
+	// Do not use CI_PROJECT_ID: it is the fork's id if the pipeline runs in the fork.
 	project := j.Getenv("CI_MERGE_REQUEST_PROJECT_ID")
 	notes := fmt.Sprintf("%s/projects/%s/merge_requests/%s/notes", root, project, j.Getenv("CI_MERGE_REQUEST_IID"))
 	markdown := quickAction.ReplaceAllString(strings.ReplaceAll(answer.Markdown, "\r", ""), `\$0`)

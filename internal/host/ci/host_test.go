@@ -26,7 +26,7 @@ type posted struct {
 	author, body string
 }
 
-// A host mocks the comments of request 7 in both APIs. Like the real ones, it lets a token edit anyone's comment.
+// A host mocks the comments of request 7 in both APIs. Like the real hosts, it lets a token edit anyone's comment.
 type host struct {
 	sync.Mutex
 	url      string
@@ -125,7 +125,7 @@ func (h *host) change(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// A testJob has both hosts' variables, and a check that only notes the merge base that it was given.
+// A testJob has the variables of both hosts, and a check that only records the merge base that it was given.
 type testJob struct {
 	Job
 	*host

@@ -23,12 +23,13 @@ func ready(t *testing.T, from string) *testJob {
 	return j
 }
 
-// commentOf is the whole comment that holds a report.
+// commentOf returns the whole comment that contains a report.
 func (j *testJob) commentOf(report string) string {
 	return topMarker + "\n\n" + report + "\n\nThis is the result for commit " + j.env["CI_MERGE_REQUEST_SOURCE_BRANCH_SHA"] + "."
 }
 
-// onBothHosts gives the test a way to run the job, which demands the check's own verdict and the given writes.
+// onBothHosts runs the test for GitHub and for GitLab.
+// The test gets a function that runs the job, and checks that the job returns the check's verdict and makes the given writes.
 func onBothHosts(t *testing.T, test func(t *testing.T, j *testJob, run func(writes ...string))) {
 	t.Parallel()
 	for _, h := range []struct {

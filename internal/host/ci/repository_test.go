@@ -12,7 +12,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	// The tests may themselves run in a job, or in a hook of Git.
+	// The tests may themselves run in a CI job, or in a Git hook.
 	for _, entry := range os.Environ() {
 		name, _, _ := strings.Cut(entry, "=")
 		if strings.HasPrefix(name, "GIT") || strings.HasPrefix(name, "CI_") || strings.HasPrefix(name, "TOPOLENS_") {
@@ -56,7 +56,7 @@ type origin struct {
 	host, dir string
 }
 
-// newOrigin has 100 commits on main, which is more than the first fetches bring.
+// newOrigin has 100 commits on main, which is more than the first fetches download.
 func newOrigin(t *testing.T) origin {
 	host := t.TempDir()
 	o := origin{t, host, filepath.Join(host, "team", "service")}

@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	mostRetries = 4               // of one request
-	mostWaiting = 3 * time.Minute // between all the requests of a job
-	mostTime    = 5 * time.Minute // for all of them, with the waiting
+	mostRetries = 4               // for one request
+	mostWaiting = 3 * time.Minute // in total, for all the requests of a job
+	mostTime    = 5 * time.Minute // for all the requests, including the waiting
 )
 
 // waits is the time that a job has spent waiting for the host.
@@ -35,7 +35,7 @@ type retries struct {
 	nextWait time.Duration
 }
 
-// check returns an error for every attempt that failed, and the library returns the last.
+// check decides whether to retry. It returns an error for every failed attempt, and the library returns the last error.
 func (r *retries) check(ctx context.Context, response *http.Response, err error) (bool, error) {
 	r.attempts++
 	var refused *refusal
@@ -61,7 +61,7 @@ func (r *retries) backoff(_, _ time.Duration, _ int, _ *http.Response) time.Dura
 	return r.nextWait
 }
 
-// refusalIn is nil for a success. It reads the whole body, so that a connection that breaks halfway is retried too.
+// refusalIn returns nil for a success. It reads the whole body, so that a connection that breaks halfway is retried too.
 func refusalIn(response *http.Response) (*refusal, error) {
 	body, err := io.ReadAll(response.Body)
 	response.Body.Close()
@@ -71,8 +71,8 @@ func refusalIn(response *http.Response) (*refusal, error) {
 	}
 	var said struct {
 		Message string
-		Error   string                     // of GitLab, about a token
-		Errors  []struct{ Message string } // of GitHub's GraphQL, which come with the status 200
+		Error   string                     // from GitLab, about a token
+		Errors  []struct{ Message string } // from GitHub's GraphQL API, with the status 200
 	}
 	_ = json.Unmarshal(body, &said) // a list of comments and a proxy's page have none of these
 	if response.StatusCode/100 == 2 && len(said.Errors) == 0 {
@@ -88,7 +88,7 @@ func refusalIn(response *http.Response) (*refusal, error) {
 // askedWait follows GitHub's rules for its rate limits. GitLab sends the same headers, without the X-.
 func askedWait(response *http.Response, message string) time.Duration {
 	header := response.Header
-	// The host's clock sets the times, and the runner's may differ.
+	// The times in the headers come from the host's clock, which may differ from the runner's clock.
 	now, err := http.ParseTime(header.Get("Date"))
 	if err != nil {
 		now = time.Now()

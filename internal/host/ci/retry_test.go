@@ -10,16 +10,16 @@ import (
 	"testing"
 )
 
-// A failure is an answer of a host that is busy or broken.
+// A failure is the response of a host that is busy or broken.
 type failure struct {
 	status  int // 0 for a connection that breaks
 	headers map[string]string
 	body    string
-	// isCarriedOut is true if the host does what was asked, and fails only to say so.
+	// isCarriedOut is true if the host carries out the request, but still responds with the failure.
 	isCarriedOut bool
 }
 
-// failFirst answers that many of the chosen requests with the setback.
+// failFirst responds with the failure to the given number of matching requests.
 func (j *testJob) failFirst(count int32, chosen func(*http.Request) bool, s failure) {
 	var seen atomic.Int32
 	j.intercept = func(w http.ResponseWriter, r *http.Request, next http.Handler) {
@@ -31,7 +31,7 @@ func (j *testJob) failFirst(count int32, chosen func(*http.Request) bool, s fail
 			next.ServeHTTP(httptest.NewRecorder(), r)
 		}
 		if s.status == 0 {
-			w.Header().Set("Content-Length", "100") // more than follows
+			w.Header().Set("Content-Length", "100") // longer than the body
 			return
 		}
 		w.Header().Set("Date", "Sun, 09 Sep 2001 01:46:40 GMT") // 1000000000 in Unix time

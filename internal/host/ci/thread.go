@@ -12,8 +12,8 @@ type thread struct {
 	api
 	account             string // the token's account
 	marker              string // what our comment starts with
-	listURL, commentURL string // the address of the comments, and the one that a comment's id is added to
-	order               string // what makes the list start with the oldest, so that a new comment shifts no page
+	listURL, commentURL string // the URL of the list of comments, and the URL to which a comment's id is appended
+	order               string // the query that lists the oldest first, so that a new comment does not shift the pages
 	editMethod          string
 }
 
@@ -29,7 +29,7 @@ var (
 	errCreated   = errors.New("an earlier attempt has written the comment")
 )
 
-// publish leaves exactly one comment of ours with this marker. A quiet answer corrects a comment, but starts none.
+// publish leaves exactly one comment of ours with this marker. A quiet answer updates an existing comment, but does not create one.
 // The comment names its commit, so that a reader can tell if a later job could not update it.
 func (t thread) publish(markdown, commit string, quiet bool) error {
 	body := t.marker + "\n\n" + strings.TrimSpace(markdown)
@@ -71,7 +71,7 @@ func (t thread) create(body string) error {
 	return t.replace(ours, body)
 }
 
-// replace gives the oldest comment the body, and deletes the others, which jobs that ran at the same time have written.
+// replace updates the oldest comment, and deletes the others. Those are duplicates from jobs that ran at the same time.
 func (t thread) replace(ours []comment, body string) error {
 	address := func(c comment) string { return fmt.Sprintf("%s/%d", t.commentURL, c.ID) }
 	if ours[0].Body != body {
@@ -107,7 +107,8 @@ func noCommentMessage(err error, answer Answer, reportPlace, tokenFix string) st
 	return fmt.Sprintf("%s This change %s. The report is in %s. %s", state, verdict, reportPlace, fix)
 }
 
-// ownComments goes by the author too: anyone can write the marker, and the token may be allowed to edit their words.
+// ownComments checks the author as well as the marker.
+// Anyone can write the marker, and the token may be allowed to edit other people's comments.
 func (t thread) ownComments() ([]comment, error) {
 	if t.account == "" {
 		return nil, errors.New("the server did not say which account the token belongs to")
@@ -124,7 +125,7 @@ func (t thread) ownComments() ([]comment, error) {
 				ours = append(ours, c)
 			}
 		}
-		// A short page need not be the last: GitLab cuts the pages before it drops the notes that we may not read.
+		// A short page may not be the last page: GitLab paginates first, and then removes the notes that we may not read.
 		if !strings.Contains(strings.Join(header.Values("Link"), ","), `rel="next"`) {
 			return ours, nil
 		}

@@ -53,7 +53,7 @@ type action struct {
 	}
 }
 
-// action runs the scripts of action.yml as a runner with an empty cache would. It passes over the steps of other actions.
+// action runs the scripts of action.yml as a runner with an empty cache would. It skips the steps that use other actions.
 func (j *testJob) action(with map[string]string) int {
 	var a action
 	decode(j.t, "action.yml", &a)

@@ -10,8 +10,8 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// LockFolder waits until no other command holds the folder. Closing the result lets the next one in.
-// It locks the folder itself, which leaves no file behind. Windows and NFS cannot, and get a file outside it.
+// LockFolder waits until no other command has the folder locked, and locks it. Closing the result releases the lock.
+// It locks the folder itself, which leaves no file behind. Windows and NFS cannot lock a folder, so there it locks a temporary file.
 func LockFolder(folder string) (io.Closer, error) {
 	lock := flock.New(folder, flock.SetFlag(os.O_RDONLY))
 	if lock.Lock() == nil {

@@ -12,25 +12,25 @@ import (
 	"topolens/internal/util/lfs"
 )
 
-// Exists is true of a file and of a folder.
+// Exists reports whether a file or a folder exists at the path.
 func Exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
 }
 
-// RealPath is absolute, and goes through no symbolic link if the file exists.
+// RealPath returns the absolute path. If the file exists, symbolic links are resolved.
 func RealPath(file string) string {
 	absolute, _ := filepath.Abs(file) // blank at worst
 	linked, _ := filepath.EvalSymlinks(absolute)
 	return cmp.Or(linked, absolute)
 }
 
-// InFile puts the file's name before each line of an error, which may be nil.
+// InFile puts the file's name before each line of err. It returns nil if err is nil.
 func InFile(name string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if errors.Is(err, lfs.ErrPointer) { // gate.InBase looks for it
+	if errors.Is(err, lfs.ErrPointer) { // wrap the error, because gate.InBase checks for it
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return errors.New(name + ": " + strings.ReplaceAll(WithoutPath(err).Error(), "\n", "\n"+name+": "))

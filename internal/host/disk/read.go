@@ -39,7 +39,7 @@ func Read(path string, stdin io.Reader) []session.DiskFile {
 // ReadText reads one file.
 func ReadText(path string) (string, error) { return Decode(readLimited(os.Open(path))) }
 
-// Decode takes the result of reading a file. It refuses one that is too large, and a Git LFS pointer.
+// Decode turns the result of reading a file into text. It refuses a file that is too large, and a Git LFS pointer.
 func Decode(data []byte, err error) (string, error) {
 	if err == nil && len(data) > describe.MaxBytes {
 		err = describe.ErrTooLarge
@@ -52,7 +52,7 @@ func Decode(data []byte, err error) (string, error) {
 	return text, cmp.Or(err, lfs.Refuse(text))
 }
 
-// readLimited reads one byte past the limit, which is enough to refuse the text.
+// readLimited reads at most one byte past the limit, which is enough to detect that the file is too large.
 func readLimited(in io.ReadCloser, err error) ([]byte, error) {
 	if err != nil {
 		return nil, err
@@ -61,7 +61,7 @@ func readLimited(in io.ReadCloser, err error) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(in, describe.MaxBytes+1))
 }
 
-// unpack takes the result of reading a file that may be a zip.
+// unpack takes the result of reading a file. It returns the files inside if the file is a zip, and otherwise the file itself.
 func unpack(file input.File, data []byte, err error) []session.DiskFile {
 	if err == nil && len(data) <= describe.MaxBytes && bytes.HasPrefix(data, []byte("PK\x03\x04")) {
 		var archive *zip.Reader
@@ -78,7 +78,7 @@ func asText(file input.File, data []byte, err error) session.DiskFile {
 	return session.DiskFile{File: file, Err: InFile(file.Name, err)}
 }
 
-// openZip goes by the sizes that the archive declares: archive/zip refuses an entry that inflates to more.
+// openZip can trust the sizes that the archive declares, because archive/zip refuses an entry that inflates to a larger size.
 func openZip(data []byte) (*zip.Reader, error) {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
@@ -95,7 +95,7 @@ func openZip(data []byte) (*zip.Reader, error) {
 	return archive, nil
 }
 
-// readFolder skips what is hidden, our file of acceptances, and what macOS adds to a zip. A zip inside a zip is not opened.
+// readFolder skips hidden files, topolens.accepted.yaml, and the folder that macOS adds to a zip. A zip inside a zip is not opened.
 func readFolder(folder fs.FS, name string) (all []session.DiskFile) {
 	_, isZip := folder.(*zip.Reader)
 	count := 0

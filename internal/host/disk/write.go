@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// Write replaces a file, or adds to a device or a pipe.
+// Write replaces a file, or appends to a device or a pipe.
 func Write(file, content string) error {
 	if err := replaceFile(file, content); err != nil {
 		return fmt.Errorf("cannot write %s: %w", file, WithoutPath(err))
@@ -19,8 +19,8 @@ func Write(file, content string) error {
 	return nil
 }
 
-// WriteOutput is for the flag -o, and a command that may have failed in part. What could be read is shown, but never saved.
-// The file is blank or "-" for standard output.
+// WriteOutput writes a command's output to the file that -o names, or to standard output if file is blank or "-".
+// If the command failed in part, the partial output is printed, but never saved to a file.
 func WriteOutput(stdout io.Writer, file, output string, failure error) error {
 	switch {
 	case file == "" || file == "-":
@@ -32,7 +32,7 @@ func WriteOutput(stdout io.Writer, file, output string, failure error) error {
 	return errors.Join(Write(file, output), failure)
 }
 
-// isStream reports whether the name is that of a device, a pipe or an open descriptor, none of which can be replaced.
+// isStream reports whether the name is a device, a pipe or an open descriptor. These cannot be replaced.
 func isStream(file string) bool {
 	name := filepath.ToSlash(filepath.Clean(file))
 	if name == "/dev/stdout" || name == "/dev/stderr" || strings.HasPrefix(name, "/dev/fd/") || strings.HasPrefix(name, "/proc/self/fd/") {
@@ -42,7 +42,7 @@ func isStream(file string) bool {
 	return err == nil && !info.Mode().IsRegular() && !info.IsDir()
 }
 
-// replaceFile writes beside the file and then renames, so that a failed write leaves the file as it was.
+// replaceFile writes a temporary file in the same folder and renames it, so that a failed write leaves the file unchanged.
 func replaceFile(file, content string) error {
 	if isStream(file) {
 		return writeAndClose(content)(os.OpenFile(file, os.O_WRONLY|os.O_APPEND, 0))
@@ -54,7 +54,7 @@ func replaceFile(file, content string) error {
 	mode := fs.FileMode(0o666)
 	old, err := os.Stat(file)
 	if err == nil {
-		// A rename would get round a file that is read-only.
+		// Check that the file is writable, because a rename would also replace a read-only file.
 		if err := writeAndClose("")(os.OpenFile(file, os.O_WRONLY, 0)); err != nil {
 			return err
 		}
@@ -67,7 +67,7 @@ func replaceFile(file, content string) error {
 		return err
 	}
 	if old != nil {
-		// The umask may have taken from the mode.
+		// The umask may have removed permissions from the mode.
 		if err := os.Chmod(beside, mode); err != nil {
 			return err
 		}

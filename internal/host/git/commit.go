@@ -16,12 +16,12 @@ import (
 	"topolens/internal/util/lfs"
 )
 
-// Commit gives its files by their paths from the top of the checkout. It can be read from several goroutines.
+// Commit reads the files of a commit by their paths from the top of the checkout. It is safe for concurrent use.
 type Commit struct {
 	ID string
-	// Prefix is the path of the Checkout's folder.
+	// Prefix is the path of the Checkout's folder, relative to the top of the checkout.
 	Prefix string
-	// Files lists them all.
+	// Files lists all files of the commit.
 	Files func() ([]string, error)
 
 	checkout Checkout
@@ -31,7 +31,7 @@ type Commit struct {
 	stdout   *bufio.Reader
 }
 
-// open starts one process for all the files.
+// open starts one git process that reads all the files of the commit.
 func (c Checkout) open(id, prefix string) (*Commit, error) {
 	commit := &Commit{ID: id, Prefix: prefix, checkout: c, reader: c.command("cat-file", "--batch", "--follow-symlinks")}
 	commit.Files = sync.OnceValues(func() ([]string, error) {
@@ -50,12 +50,13 @@ func (c Checkout) open(id, prefix string) (*Commit, error) {
 
 // Close ends the process.
 func (c *Commit) Close() {
-	// All that was read has been checked, so these errors say nothing new.
+	// Every read has been checked already, so these errors add nothing.
 	_ = c.stdin.Close()
 	_ = c.reader.Wait()
 }
 
-// Read gives at most that many bytes, also of a file in Git LFS. The error is fs.ErrNotExist only if the commit surely lacks the file.
+// Read returns a file's content, up to most bytes. It also reads files in Git LFS.
+// The error is fs.ErrNotExist only if the commit certainly does not have the file.
 func (c *Commit) Read(path string, most int64) ([]byte, error) {
 	if !fs.ValidPath(path) || strings.Contains(path, "\n") {
 		return nil, errors.New("the file is outside the repository, so no commit contains it")
@@ -71,7 +72,7 @@ func (c *Commit) Read(path string, most int64) ([]byte, error) {
 	case kind != "missing":
 		return nil, errors.New("this is a folder, or a symbolic link that does not point to a file in the repository")
 	}
-	// Git says the same of what it has lost, and of what lies in a submodule.
+	// Git also reports "missing" for a lost object, and for a file in a submodule.
 	files, err := c.Files()
 	if err == nil && slices.ContainsFunc(files, func(file string) bool { return file == path || strings.HasPrefix(path, file+"/") }) {
 		err = errors.New("this clone does not have the file’s content; fetch again, or if the file is in a submodule, run the check there")
@@ -91,7 +92,7 @@ func (c *Commit) readObject(path string, most int64) (kind string, data []byte, 
 		return "", nil, cmp.Or(err, io.ErrUnexpectedEOF)
 	}
 	size, err := strconv.ParseInt(fields[len(fields)-1], 10, 64)
-	if err != nil { // nothing follows
+	if err != nil { // no content follows this line
 		return fields[len(fields)-1], nil, nil
 	}
 	data = make([]byte, min(size, most))

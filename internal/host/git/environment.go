@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Top is the nearest folder, from this one upwards, that has a .git. It is blank if there is none.
+// Top returns the nearest folder, from this folder upwards, that contains a .git. It is blank if there is none.
 func Top(folder string) string {
 	folder, err := filepath.Abs(folder)
 	if err != nil {
@@ -30,7 +30,7 @@ var callerVariables = []string{
 	"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
 }
 
-// environment makes Git work on the checkout that holds c.Dir, whatever started us.
+// environment makes Git work on the checkout that contains c.Dir, even if a Git hook started us.
 func (c Checkout) environment() []string {
 	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
@@ -39,8 +39,9 @@ func (c Checkout) environment() []string {
 	return slices.Concat(inherited, c.namedRepository(), c.Env, []string{"GIT_TERMINAL_PROMPT=0"})
 }
 
-// namedRepository passes GIT_DIR on only where it is known which work tree it belongs to. A hook of a linked worktree
-// gets GIT_DIR without GIT_WORK_TREE, and Git then takes any folder that it runs in for the top of the checkout.
+// namedRepository passes GIT_DIR on only if its work tree is known.
+// A hook of a linked worktree gets GIT_DIR without GIT_WORK_TREE, and Git then treats the folder that it runs in as the top of the
+// checkout.
 func (c Checkout) namedRepository() []string {
 	gitDir := os.Getenv("GIT_DIR")
 	if gitDir == "" {
@@ -51,7 +52,8 @@ func (c Checkout) namedRepository() []string {
 	if top != "" && !isSameFolder(top, workTree) {
 		return nil
 	}
-	// Both are relative to our own folder, and Git runs in another. A blank work tree means our folder, as it does to Git.
+	// Both paths are relative to our working folder, but Git runs in another folder.
+	// A blank work tree means our working folder, as it does for Git.
 	gitDir, _ = filepath.Abs(gitDir)
 	workTree, _ = filepath.Abs(workTree)
 	return []string{"GIT_DIR=" + gitDir, "GIT_WORK_TREE=" + workTree}

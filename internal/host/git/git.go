@@ -1,4 +1,4 @@
-// Package git reads files as a commit has them. It runs the user's own git.
+// Package git reads files from commits. It runs the user's own git.
 package git
 
 import (
@@ -25,7 +25,7 @@ func (c Checkout) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-// Run fails with what git says.
+// Run runs git and returns its output. If git fails, the error contains git's message.
 func (c Checkout) Run(args ...string) (string, error) {
 	out, err := c.command(args...).Output()
 	if exit, ran := errors.AsType[*exec.ExitError](err); ran {
@@ -58,20 +58,21 @@ func (c Checkout) Parents(id string) (parents []string, err error) {
 	return parents, err
 }
 
-// IsShallow reports whether the history may be cut short.
+// IsShallow reports whether the clone's history may be incomplete.
 func (c Checkout) IsShallow() bool {
 	answer, _ := c.Run("rev-parse", "--is-shallow-repository") // blank outside a checkout
 	return answer == "true"
 }
 
-// Holds reports whether HEAD descends from a commit.
+// Holds reports whether the commit is HEAD or an ancestor of HEAD.
 func (c Checkout) Holds(ancestor string) bool {
 	_, err := c.Run("merge-base", "--is-ancestor", "--end-of-options", ancestor, "HEAD")
 	return err == nil
 }
 
-// DoubtfulEdges lists the commits whose missing parents could lead to a newer merge base. It is not enough that Git
-// finds one: after main was merged into a branch, a shallow clone may reach the old fork point and not the new one.
+// DoubtfulEdges lists the commits whose missing parents could lead to a newer merge base.
+// It is not enough that Git finds a merge base: after main was merged into a branch, a shallow clone may reach the old fork point but not
+// the new one.
 func (c Checkout) DoubtfulEdges(base string) ([]string, error) {
 	if !c.IsShallow() || c.Holds(base) {
 		return nil, nil
@@ -85,7 +86,7 @@ func (c Checkout) DoubtfulEdges(base string) ([]string, error) {
 	}), err
 }
 
-// Ignores reports whether a file would be left out of a commit.
+// Ignores reports whether Git ignores the file.
 func (c Checkout) Ignores(file string) bool {
 	_, err := c.Run("check-ignore", "--quiet", "--", file)
 	return err == nil
@@ -104,7 +105,7 @@ func (c Checkout) Everywhere(name string) []string {
 	return words.WithoutBlanks(strings.Split(listed, "\x00"))
 }
 
-// MergeBase opens the commit at which HEAD and the ref parted. Each error says what to do.
+// MergeBase opens the merge base of HEAD and the ref. Each error says what to do.
 func (c Checkout) MergeBase(ref string) (*Commit, error) {
 	prefix, err := c.Run("rev-parse", "--show-prefix")
 	switch {

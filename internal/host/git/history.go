@@ -21,13 +21,13 @@ func (c Checkout) Tip(revision string) (*Commit, error) {
 	return c.open(id, prefix)
 }
 
-// IsBranch reports whether a name is that of a branch, and not a commit, a tag or a revision such as HEAD~1.
+// IsBranch reports whether a name is a branch, and not a commit, a tag or a revision such as HEAD~1.
 func (c Checkout) IsBranch(name string) bool {
 	ref, isBranch := c.branchRef(name)
 	return isBranch && !strings.ContainsAny(name, "~^") && !strings.HasPrefix(ref, "refs/tags/")
 }
 
-// IsFromHead reports whether a revision is HEAD, or is counted from it.
+// IsFromHead reports whether a revision is HEAD, or is relative to HEAD.
 func IsFromHead(revision string) bool {
 	name, _ := splitRevision(revision)
 	name, _, _ = strings.Cut(name, "@")
@@ -35,7 +35,7 @@ func IsFromHead(revision string) bool {
 }
 
 // IsCurrentBranch reports whether a branch is the one that is checked out, or a remote's copy of it.
-// A job may have it under another name, with no name, or merged into the trunk.
+// A CI job may have checked out the branch under another name, as a detached HEAD, or merged into the trunk.
 func (c Checkout) IsCurrentBranch(name string) bool {
 	ref, _ := c.branchRef(name)
 	succeeds := func(args ...string) bool {
@@ -56,7 +56,7 @@ func (c Checkout) IsCurrentBranch(name string) bool {
 	return ref == current || slices.ContainsFunc(c.remotes(), isCopy)
 }
 
-// ShallowError says that a shallow clone lacks commits that are needed. Edges are the oldest that it has.
+// ShallowError says that a shallow clone lacks commits that are needed. Edges are the oldest commits that the clone has.
 type ShallowError struct {
 	Edges  []string
 	remote string
@@ -66,9 +66,9 @@ func (e *ShallowError) Error() string {
 	return "this shallow clone has too little history; fetch the rest with: git fetch --unshallow " + words.ForShell(e.remote)
 }
 
-// Texts gives what the files of one name have held, in any folder, in the commits that tip has and since lacks.
-// The newest come first. If the clone has no commit since, it takes all of tip's. A clone that ends too soon
-// gives the texts that it has, and a ShallowError.
+// Texts returns every version of the files with that name, in any folder, in the commits since..tip. The newest version comes first.
+// If the clone does not have the commit since, Texts reads all of tip's history.
+// If a shallow clone has too little history, Texts returns the versions that it found and a ShallowError.
 func (c Checkout) Texts(name, tip, since string) ([]string, error) {
 	revisions := []string{tip}
 	if IsCommitID(since) && c.has(since) {

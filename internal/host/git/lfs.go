@@ -10,13 +10,13 @@ import (
 	"topolens/internal/util/words"
 )
 
-// lfsContent gives at most that many bytes of the file that a pointer in a commit stands for.
+// lfsContent returns the content that a Git LFS pointer refers to, up to most bytes.
 // Git LFS downloads the content if the clone lacks it, and checks it against the pointer's hash.
 func (c Checkout) lfsContent(commit, path, pointer string, most int64) ([]byte, error) {
 	if _, err := c.Run("lfs", "version"); err != nil {
 		return nil, fmt.Errorf("%w; install git-lfs, so that Topolens can read the content", lfs.ErrPointer)
 	}
-	// These settings tell Git LFS to leave the pointer as it is, which saves downloads in a checkout.
+	// Override the settings that users set to save downloads, because they make Git LFS return the pointer unchanged.
 	smudge := c.command("-c", "lfs.fetchinclude=", "-c", "lfs.fetchexclude=", "lfs", "smudge", "--", path)
 	smudge.Env = append(smudge.Env, "GIT_LFS_SKIP_SMUDGE=0")
 	smudge.Stdin = strings.NewReader(pointer)

@@ -8,8 +8,8 @@ import (
 	"topolens/internal/util/words"
 )
 
-// Resolve gives the id of the commit that a revision names. Where a name is ambiguous it means the branch.
-// Git itself prefers a tag called main to the branch, and a local branch called origin/main to the remote's.
+// Resolve returns the id of the commit that a revision names. An ambiguous name means the branch.
+// Git itself prefers a tag called main to the branch, and a local branch called origin/main to the remote branch.
 func (c Checkout) Resolve(revision string) (string, error) {
 	name, suffix := splitRevision(revision)
 	if ref, isBranch := c.branchRef(name); isBranch {
@@ -29,7 +29,7 @@ func splitRevision(revision string) (name, suffix string) {
 	return revision, ""
 }
 
-// branchRef gives the one full ref that a name may mean, if it is the name of a branch. The clone may lack that ref.
+// branchRef returns the full ref for a name, if the name is a branch. The clone may not have that ref.
 func (c Checkout) branchRef(name string) (ref string, isBranch bool) {
 	isHead := name == "HEAD" || name == "FETCH_HEAD" || name == "@"
 	if isHead || IsCommitID(name) || strings.Contains(name, "@{") {
@@ -47,7 +47,7 @@ func (c Checkout) branchRef(name string) (ref string, isBranch bool) {
 	return "refs/heads/" + name, IsUsualTrunk(name) || c.hasRef("refs/heads/"+name) || slices.ContainsFunc(remotes, remoteHasIt)
 }
 
-// IsUsualTrunk reports whether a name is taken for a branch even in a clone that has fetched only a tag of that name.
+// IsUsualTrunk reports whether a name always means a branch, even if the clone has only a tag with that name.
 func IsUsualTrunk(name string) bool { return name == "main" || name == "master" }
 
 // IsCommitID reports whether a name is a full SHA-1 or SHA-256 id.
@@ -66,7 +66,7 @@ func (c Checkout) has(revision string) bool {
 }
 
 func (c Checkout) remotes() []string {
-	listed, _ := c.Run("remote") // none, at worst
+	listed, _ := c.Run("remote") // on an error, there are no remotes
 	return strings.Fields(listed)
 }
 
@@ -78,7 +78,7 @@ func (c Checkout) remote() string {
 	return "origin"
 }
 
-// Trunk is the branch that merges are likely to go into.
+// Trunk returns the branch that changes are most likely merged into.
 func (c Checkout) Trunk() string {
 	if ref, err := c.Run("symbolic-ref", "refs/remotes/origin/HEAD"); err == nil {
 		return strings.TrimPrefix(ref, "refs/remotes/")
@@ -87,7 +87,7 @@ func (c Checkout) Trunk() string {
 	return usual[max(0, slices.IndexFunc(usual, c.has))]
 }
 
-// howToFetch is advice for a revision that the clone lacks, or whose history is cut short.
+// howToFetch returns advice for a revision that the clone lacks, or whose history is incomplete.
 func (c Checkout) howToFetch(revision string) string {
 	remotes := c.remotes()
 	if len(remotes) == 0 {

@@ -10,11 +10,11 @@ import (
 
 // WorkTree lists the files of a whole checkout, by their paths from its top.
 type WorkTree struct {
-	// Files are the tracked ones, deleted or not, and the others that are not ignored.
+	// Files are the tracked files, including deleted ones, and the untracked files that are not ignored.
 	Files []string
-	// Touched are those that differ from a commit, or that only one of the two has.
+	// Touched are the files that were added, edited or deleted since the commit.
 	Touched []string
-	// Sparse has those that a sparse checkout leaves off the disk.
+	// Sparse has the files that a sparse checkout does not write to the disk.
 	Sparse map[string]bool
 }
 

@@ -8,13 +8,13 @@ import (
 	"topolens/internal/util/words"
 )
 
-// AcceptRequest is a call of accept.
+// AcceptRequest has the arguments of the command accept.
 type AcceptRequest struct {
 	Gate
 	Reason string
 }
 
-// Accept records that the changes that now fail are meant, and says what it has done.
+// Accept records that the changes that fail the check are intended, and returns a summary for the user.
 func (repo Repository) Accept(request AcceptRequest) (string, error) {
 	lock, err := repo.lock()
 	if err != nil {
@@ -64,7 +64,7 @@ func (p *project) accept(entries []*config.Acceptance) (said string, err error) 
 	return said + "Commit " + path + " with the change, so that it is reviewed.\n", nil
 }
 
-// dateAfter is now, unless a colleague's clock was ahead.
+// dateAfter returns the current time, or a time after last if a colleague's clock was ahead.
 func dateAfter(last string) string {
 	const layout = "2006-01-02T15:04:05.000Z"
 	now := time.Now().UTC()

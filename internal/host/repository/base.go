@@ -12,15 +12,15 @@ import (
 	"topolens/internal/input/config"
 )
 
-// baseInForce is what check compares with when no flag says. It is blank in a repository that has no base.
-// The change must not choose its own base, so an edit of that setting takes effect only once it is merged.
+// baseInForce returns what check compares with if there is no --base. It is blank if the repository has no base setting.
+// A change must not choose its own base, so an edit of that setting takes effect only after the merge.
 func (p *project) baseInForce(checkout git.Checkout) (string, error) {
 	if _, err := checkout.Resolve("HEAD"); errors.Is(err, git.ErrOwner) {
 		return "", err
 	} else if err != nil {
 		return p.Base, nil // outside a checkout, or before its first commit
 	}
-	// A branch that names itself is the base of the branches that start from it, as with develop or a release.
+	// A branch that names itself as the base, such as develop or a release branch, is the base of the branches that start from it.
 	if checkout.IsBranch(p.Base) && !checkout.IsCurrentBranch(p.Base) && p.agreesWith(checkout, p.Base) {
 		return p.Base, nil
 	}
@@ -44,7 +44,7 @@ func (p *project) baseInForce(checkout git.Checkout) (string, error) {
 	case ref != p.Base:
 		return ref, nil
 	case trunkID != "" && p.Base != "" && !checkout.IsBranch(p.Base):
-		return trunk, nil // the first base that a repository names must not be HEAD either
+		return trunk, nil // even a repository's first base setting must not point at HEAD
 	case isShallow && trunkID == "":
 		return "", fmt.Errorf("cannot tell whether this change edits or deletes the setting “base”: %w\n"+
 			"or pass --base REF; to run only the rules, pass --no-base", err)
@@ -52,7 +52,8 @@ func (p *project) baseInForce(checkout git.Checkout) (string, error) {
 	return p.Base, nil
 }
 
-// firstInForce is the first of the earlier bases that has not taken the project's setting over. Or else it is that setting.
+// firstInForce returns the first earlier base into which the project's current base setting is not merged yet.
+// If there is none, it returns the current setting.
 func (p *project) firstInForce(checkout git.Checkout, earlier ...string) string {
 	for _, ref := range earlier {
 		if ref != p.Base && (!checkout.IsBranch(ref) || !p.agreesWith(checkout, ref)) {
@@ -67,8 +68,9 @@ func (p *project) agreesWith(checkout git.Checkout, ref string) bool {
 	return exists && stated == p.Base
 }
 
-// baseStatedIn gives the base that a revision states for the project. If that revision lacks the file, or has others
-// that are gone now, the change may have moved, split or joined them, and so their base counts too.
+// baseStatedIn returns the project's base setting in a revision.
+// The revision may lack the project's file, or have other topolens.yaml files that no longer exist.
+// The change may have moved, split or merged those files, so their base setting counts too.
 func (p *project) baseStatedIn(checkout git.Checkout, revision string) (base string, revisionExists bool) {
 	commit, err := checkout.Tip(revision)
 	if err != nil {

@@ -13,26 +13,26 @@ import (
 	"topolens/internal/util/words"
 )
 
-// Gate is what check, accept and ci have in common, as they must come to the same verdict.
+// Gate has the arguments that check, accept and ci share, because these commands must reach the same verdict.
 type Gate struct {
-	// Base is what --base says, or nil.
+	// Base is the value of --base, or nil.
 	Base *string
-	// NoBase compares with nothing, whatever topolens.yaml says.
+	// NoBase turns off the comparison, even if topolens.yaml has a base.
 	NoBase bool
 	// FailOn is one of config.Levels, or blank for the levels in topolens.yaml.
 	FailOn string
 }
 
-// CheckRequest is a call of check.
+// CheckRequest has the arguments of the command check.
 type CheckRequest struct {
 	Gate
 	// Format is text, json, markdown, sarif, github or gitlab.
 	Format string
-	// Page is the address for links, or blank for the one in topolens.yaml.
+	// Page is the address for links, or blank to use the address in topolens.yaml.
 	Page string
 }
 
-// Check says whether every application can be merged and deployed. It may give a text as well as an error.
+// Check reports whether every application can be merged and deployed. It may return both a report and an error.
 func (repo Repository) Check(request CheckRequest) (string, error) {
 	p, result, err := repo.runGate(request.Gate)
 	if err != nil {
@@ -57,7 +57,7 @@ func (repo Repository) runGate(g Gate) (*project, *gate.Result, error) {
 	return p, result, err
 }
 
-// flagsForAccept are those that accept needs, beside the base, to come to the same verdict.
+// flagsForAccept returns the flags, other than --base, that accept needs to reach the same verdict.
 func (repo Repository) flagsForAccept(g Gate) (flags string) {
 	if repo.Config != nil {
 		flags += " --config " + words.ForShell(*repo.Config)
@@ -89,7 +89,7 @@ func (p *project) check(g Gate) (*gate.Result, error) {
 	return result, err
 }
 
-// baseFor is blank if there is nothing to compare with.
+// baseFor returns the ref to compare with, or blank if there is none.
 func (p *project) baseFor(g Gate, checkout git.Checkout) (string, error) {
 	switch {
 	case g.Base != nil && *g.Base == "":
@@ -151,7 +151,7 @@ func formatResult(result *gate.Result, as, page string, pathFromTop func(string)
 	return format.CheckText(result), nil
 }
 
-// formatUnchecked has a text for each format that a host keeps, as an earlier comment would stand otherwise.
+// formatUnchecked reports the error in each format that a CI host keeps. Otherwise an earlier report would stay in place.
 func (repo Repository) formatUnchecked(why error, as string) string {
 	switch as {
 	case "markdown":

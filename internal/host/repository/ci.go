@@ -15,15 +15,15 @@ import (
 	"topolens/internal/util/words"
 )
 
-// CIRequest is a call of ci. Its base is blank or nil to take the one in the job's variables.
+// CIRequest has the arguments of the command ci. If Base is blank or nil, the base comes from the job's variables.
 type CIRequest struct {
 	Gate
 	// Host is github or gitlab.
 	Host string
-	// Page is the address for links, or blank for the one in topolens.yaml.
+	// Page is the address for links, or blank to use the address in topolens.yaml.
 	Page      string
 	NoComment bool
-	// Log is the job's.
+	// Log is the job's log.
 	Log io.Writer
 }
 
@@ -49,7 +49,7 @@ func (repo Repository) CI(request CIRequest) error {
 	return job.GitLab()
 }
 
-// checkInJob compares with the commit, and calls it by the name.
+// checkInJob compares with commit. The report calls that commit by name.
 func (repo Repository) checkInJob(request CIRequest, commit, name string) ci.Answer {
 	p, result, err := repo.runGate(Gate{Base: &commit, FailOn: request.FailOn})
 	if err != nil {
@@ -70,7 +70,7 @@ func (repo Repository) checkInJob(request CIRequest, commit, name string) ci.Ans
 	}
 }
 
-// setVariables changes the environment of this process, so that every git command of the check inherits them.
+// setVariables sets variables in this process's environment, so that every git command of the check inherits them.
 func setVariables(variables []string) error {
 	for _, variable := range variables {
 		name, value, _ := strings.Cut(variable, "=")
@@ -81,7 +81,8 @@ func setVariables(variables []string) error {
 	return nil
 }
 
-// uncheckedAnswer has the reason in the text, which a runner does not obey, since it may quote the request's files.
+// uncheckedAnswer puts the reason in Text and not in Err.
+// The reason may quote the request's files, and the runner ignores workflow commands only in Text.
 func (repo Repository) uncheckedAnswer(why error) ci.Answer {
 	return ci.Answer{
 		Text:        words.Printable(why.Error()),
@@ -93,7 +94,8 @@ func (repo Repository) uncheckedAnswer(why error) ci.Answer {
 	}
 }
 
-// isQuiet is true of most requests, which touch no topology. An unused entry would come up in every one of them.
+// isQuiet reports whether the result needs no comment, as for most requests, which change no topology.
+// Notes about unused entries do not count, because they would appear on every request.
 func isQuiet(result *gate.Result) bool {
 	return result.Passes &&
 		!slices.ContainsFunc(result.Applications, func(app *gate.Application) bool { return app.Status != gate.Unchanged }) &&

@@ -10,7 +10,7 @@ import (
 	"topolens/internal/session"
 )
 
-// Disk gives the commands that work on files their way to them.
+// Disk returns the file access for the commands that work on files.
 func (repo Repository) Disk(stdin io.Reader) session.Disk { return files{repo, stdin} }
 
 type files struct {

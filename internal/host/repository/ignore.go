@@ -9,7 +9,7 @@ import (
 	"topolens/internal/util/words"
 )
 
-// IgnoreRequest is a call of ignore.
+// IgnoreRequest has the arguments of the command ignore.
 type IgnoreRequest struct {
 	// AppID may be blank if there is only one application.
 	AppID string
@@ -17,7 +17,7 @@ type IgnoreRequest struct {
 	Rule, About, Reason string
 }
 
-// Ignore records that a finding is understood, and says what it has done.
+// Ignore adds an ignore entry to topolens.yaml, and returns a summary for the user.
 func (repo Repository) Ignore(request IgnoreRequest) (string, error) {
 	lock, err := repo.lock()
 	if err != nil {

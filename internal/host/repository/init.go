@@ -15,9 +15,9 @@ import (
 	"topolens/internal/util/words"
 )
 
-// InitRequest is a call of init.
+// InitRequest has the arguments of the command init.
 type InitRequest struct {
-	// Files hold the application's description.
+	// Files contain the application's descriptions.
 	Files   []string
 	Options analyzer.Options
 	Site    string
@@ -59,7 +59,7 @@ func (repo Repository) Init(request InitRequest) (string, error) {
 	return said + "\n" + p.nextStep(entry, request.Files), nil
 }
 
-// addDescriptions gives the entry its files, and the id that they state if it has none.
+// addDescriptions adds the files to the entry. If the entry has no id, it gets the application id that the files contain.
 func (p *project) addDescriptions(entry *config.Application, files []string) error {
 	for _, file := range files {
 		name := p.nameOf(file)
@@ -86,14 +86,14 @@ func (p *project) addDescriptions(entry *config.Application, files []string) err
 	return loaded.Check()
 }
 
-// isInRepository takes a name from the project's folder. Outside a checkout, that folder stands for the repository.
+// isInRepository takes a path relative to the project's folder. Outside a checkout, that folder counts as the repository.
 func (p *project) isInRepository(name string) bool {
 	folder := disk.RealPath(filepath.Dir(p.path))
 	fromTop, err := filepath.Rel(cmp.Or(git.Top(folder), folder), filepath.Join(folder, name))
 	return err == nil && name != "" && filepath.IsLocal(fromTop)
 }
 
-// textWith is the text once it has the entry. Running it twice changes nothing.
+// textWith returns the text of topolens.yaml with the entry added. Adding the same entry again changes nothing.
 func (p *project) textWith(entry *config.Application) (text, said string, err error) {
 	title := p.Title(entry)
 	at := slices.IndexFunc(p.Applications, func(app *config.Application) bool { return p.Title(app) == title })
@@ -122,7 +122,7 @@ func (p *project) textWith(entry *config.Application) (text, said string, err er
 	return text, said, err
 }
 
-// hasSettings reports whether the known entry has all that the given one says.
+// hasSettings reports whether the known entry already has every setting of the given entry.
 func (p *project) hasSettings(known, given *config.Application) bool {
 	inForce := p.Record(known).Settings
 	turnsOnReuse := p.Record(given).Settings.ReuseSourceTopics && !inForce.ReuseSourceTopics

@@ -10,10 +10,10 @@ import (
 	"topolens/internal/input/config"
 )
 
-// pathFromTop is a file's path as code scanning wants it: from the top of its Git checkout, or else from here.
+// pathFromTop returns a file's path as code scanning needs it: relative to the top of its Git checkout, or else to the working folder.
 func (repo Repository) pathFromTop(file string) string {
 	if absolute, err := filepath.Abs(file); err == nil && disk.Exists(absolute) {
-		here, _ := os.Getwd() // blank at worst, which no path is relative to
+		here, _ := os.Getwd() // blank on an error, and then Rel fails
 		top := cmp.Or(git.Top(filepath.Dir(absolute)), here)
 		if path, err := filepath.Rel(top, absolute); err == nil && filepath.IsLocal(path) {
 			return path
@@ -23,10 +23,10 @@ func (repo Repository) pathFromTop(file string) string {
 	return filepath.Base(file)
 }
 
-// pathsFromTop gives that path for each file that the gate names.
+// pathsFromTop returns a function that applies pathFromTop to a file that the gate names.
 func (repo Repository) pathsFromTop(p *project) func(name string) string {
 	return func(name string) string {
-		// The change may have deleted the file, and a host can show a result only in one that is there.
+		// The change may have deleted the file, and a host can show a result only in a file that exists.
 		if !disk.Exists(p.beside(name)) {
 			name = filepath.Base(p.path)
 		}
@@ -34,7 +34,7 @@ func (repo Repository) pathsFromTop(p *project) func(name string) string {
 	}
 }
 
-// projectPathFromTop is just the file's name outside a checkout.
+// projectPathFromTop returns the path of topolens.yaml from the top of the checkout. Outside a checkout, it returns only the name.
 func (repo Repository) projectPathFromTop() string {
 	path, err := filepath.Abs(cmp.Or(repo.ProjectPath(), config.Name))
 	if err == nil {

@@ -12,15 +12,15 @@ import (
 	"topolens/workspace"
 )
 
-// project is a topolens.yaml, and where it is.
+// project is a topolens.yaml with its path.
 type project struct {
 	*config.File
 	path, text string
-	// read gives a description by the name that the file has for it.
+	// read returns a description by the path that topolens.yaml lists.
 	read reader
 }
 
-// newProject has no application yet.
+// newProject returns a project without applications.
 func newProject(path string) *project {
 	p := &project{File: &config.File{}, path: path}
 	p.read = readOnce(p.readDescription)
@@ -44,19 +44,19 @@ func (p *project) readDescription(name string) (string, error) {
 	return text, disk.WithoutPath(err)
 }
 
-// beside is the path from here of a file that it names.
+// beside turns a path relative to topolens.yaml into a path relative to the working folder.
 func (p *project) beside(name string) string {
 	return filepath.Join(filepath.Dir(p.path), filepath.FromSlash(name))
 }
 
-// nameOf is the other way round. It is blank for a file on another drive.
+// nameOf is the reverse of beside. It returns blank for a file on another drive.
 func (p *project) nameOf(file string) string {
 	absolute := filepath.Join(disk.RealPath(filepath.Dir(file)), filepath.Base(file))
 	name, _ := filepath.Rel(disk.RealPath(filepath.Dir(p.path)), absolute)
 	return filepath.ToSlash(name)
 }
 
-// acceptedText gives the file of acceptances, which need not exist. It fails if the file is damaged.
+// acceptedText returns the text of topolens.accepted.yaml, or blank if that file does not exist. It fails if the file is invalid.
 func (p *project) acceptedText() (string, error) {
 	path := p.beside(config.AcceptedName)
 	text, err := disk.ReadText(path)
@@ -71,13 +71,13 @@ func (p *project) forSession() *session.Project {
 	return &session.Project{File: p.File, Path: p.path, RealPath: disk.RealPath(p.path), Listing: listing, Open: p.open}
 }
 
-// open is for the commands that work on files, so it names a description by its path from here.
+// open loads an application for the commands that work on files. It names the description by its path from the working folder.
 func (p *project) open(entry *config.Application) (*workspace.Application, error) {
 	loaded, err := p.Load(entry, p.read)
 	if err != nil {
 		return nil, err
 	}
-	// The lines of several files are not those of one.
+	// Line numbers can point into the origin's file only if there is exactly one description file.
 	loaded.Origin.IsText = len(entry.Descriptions) == 1
 	loaded.Origin.File = p.path
 	if loaded.Origin.IsText {
@@ -86,7 +86,7 @@ func (p *project) open(entry *config.Application) (*workspace.Application, error
 	return loaded.Application, nil
 }
 
-// save writes one of our two files, unless making its text failed.
+// save writes topolens.yaml or topolens.accepted.yaml, unless err says that building the text failed.
 func save(path, text string, err error) error {
 	if err != nil {
 		return disk.InFile(path, err)

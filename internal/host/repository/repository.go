@@ -1,5 +1,5 @@
-// Package repository is the command line's work in a checkout: it finds topolens.yaml and its descriptions, reads the base,
-// and runs the commands init, check, accept, ignore and ci.
+// Package repository does the command line's work in a checkout: it finds topolens.yaml and its descriptions, reads the base commit, and
+// runs the commands init, check, accept, ignore and ci.
 package repository
 
 import (
@@ -16,18 +16,19 @@ import (
 
 // Repository is the checkout that a command runs in. It has a method for each command that needs a topolens.yaml.
 type Repository struct {
-	// Config is what --config says, or nil. It is blank for no topolens.yaml.
+	// Config is the value of --config, or nil. A blank value means that no topolens.yaml is used.
 	Config *string
-	// Tell writes a line beside the answer, such as a warning.
+	// Tell prints a line that is not part of the output, such as a warning.
 	Tell func(line string)
 }
 
-// ProjectPath is the file that --config names, or else the nearest from here up to the top of the checkout. It may be blank.
+// ProjectPath returns the file that --config names, or else the nearest topolens.yaml between the working folder and the top of the
+// checkout. It is blank if there is none.
 func (repo Repository) ProjectPath() string {
 	if repo.Config != nil {
 		return *repo.Config
 	}
-	here, _ := os.Getwd() // blank at worst, which is in no checkout
+	here, _ := os.Getwd() // blank on an error
 	top := git.Top(here)
 	for up := "."; ; up = filepath.Join(up, "..") {
 		if path := filepath.Join(up, config.Name); disk.Exists(path) {
@@ -39,7 +40,7 @@ func (repo Repository) ProjectPath() string {
 	}
 }
 
-// project fails if there is none.
+// project opens topolens.yaml, and fails if there is none.
 func (repo Repository) project() (*project, error) {
 	if path := repo.ProjectPath(); path != "" {
 		return openProject(path)
@@ -50,7 +51,7 @@ func (repo Repository) project() (*project, error) {
 	return nil, errors.New("there is no " + config.Name + " here; create it with: topolens init --app-id ID FILE")
 }
 
-// lock makes a command that edits the project's files wait for any other, so that neither loses the other's edit.
+// lock makes the commands that edit the project's files run one at a time, so that no edit is lost.
 func (repo Repository) lock() (io.Closer, error) {
 	return disk.LockFolder(filepath.Dir(disk.RealPath(cmp.Or(repo.ProjectPath(), config.Name))))
 }

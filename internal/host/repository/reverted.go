@@ -30,7 +30,7 @@ func revertedAcceptances(checkout git.Checkout, ref, since string) ([]*config.Ac
 	remains := map[string]bool{}
 	for _, file := range files {
 		if path.Base(file) == config.AcceptedName {
-			entries, _ := readAcceptances(commitReader(tip), file) // those of a damaged file count as reverted
+			entries, _ := readAcceptances(commitReader(tip), file) // the entries of an invalid file count as reverted
 			for _, entry := range entries {
 				remains[identity(entry)] = true
 			}
@@ -38,7 +38,7 @@ func revertedAcceptances(checkout git.Checkout, ref, since string) ([]*config.Ac
 	}
 	var reverted []*config.Acceptance
 	for _, text := range texts {
-		entries, _ := config.ParseAccepted(text) // a file that check refuses has let nothing through
+		entries, _ := config.ParseAccepted(text) // an invalid file never accepted anything
 		entries = slices.DeleteFunc(entries, func(a *config.Acceptance) bool { return a == nil || remains[identity(a)] })
 		reverted = append(reverted, entries...)
 	}

@@ -20,10 +20,10 @@ import (
 	"topolens/internal/input/config"
 )
 
-// reader gives a file of one version of the repository by its path from the top.
+// reader returns a file of one version of the repository by its path from the top.
 type reader = func(name string) (string, error)
 
-// readOnce remembers each file, as the gate asks for it several times.
+// readOnce caches each file, because the gate reads it several times.
 func readOnce(read reader) reader {
 	var texts sync.Map
 	return func(name string) (string, error) {
@@ -36,7 +36,7 @@ func commitReader(commit *git.Commit) reader {
 	return readOnce(func(name string) (string, error) { return disk.Decode(commit.Read(name, describe.MaxBytes+1)) })
 }
 
-// alone is the project as a version of its own, for a check with no base. Its folder stands for the top.
+// alone returns a version that contains only this project, for a check with no base commit. Paths are relative to the project's folder.
 func (p *project) alone() (head *gate.Version, ownPath string) {
 	ownPath = filepath.Base(p.path)
 	head = &gate.Version{Projects: []*gate.Project{{Path: ownPath, Config: p.File}}, Read: p.read}
@@ -54,7 +54,7 @@ type versions struct {
 	ownPath    string
 	// top is the folder of the checkout.
 	top string
-	// committed is HEAD, which is open only in a sparse checkout.
+	// committed is HEAD. It is opened only in a sparse checkout.
 	committed *git.Commit
 }
 
@@ -81,7 +81,7 @@ func readVersions(p *project, checkout git.Checkout, ref string, mergeBase *git.
 	if err != nil {
 		return both, err
 	}
-	// The own file counts even if Git ignores it.
+	// Use the checked topolens.yaml even if Git ignores it.
 	both.head.Projects = slices.DeleteFunc(both.head.Projects, func(other *gate.Project) bool { return other.Path == both.ownPath })
 	both.head.Projects = slices.Insert(both.head.Projects, 0, &gate.Project{Path: both.ownPath, Config: p.File})
 	both.base, err = both.readVersion(commitReader(mergeBase), baseFiles, tree.Touched)
@@ -93,7 +93,7 @@ func readVersions(p *project, checkout git.Checkout, ref string, mergeBase *git.
 	return both, nil
 }
 
-// missingFile is fs.ErrNotExist, in words for a description that a project lists.
+// missingFile is fs.ErrNotExist, with a message for a description that a project lists.
 type missingFile struct{}
 
 func (missingFile) Error() string {
@@ -125,7 +125,7 @@ func (both *versions) workTreeReader(checkout git.Checkout, tree *git.WorkTree) 
 func (both *versions) readVersion(read reader, files, touched []string) (*gate.Version, error) {
 	v := &gate.Version{Read: read, Accepted: map[string][]*config.Acceptance{}}
 	ownAccepted := path.Join(path.Dir(both.ownPath), config.AcceptedName)
-	// The own acceptances count even if Git ignores the file.
+	// Use the checked project's acceptances even if Git ignores the file.
 	for _, file := range slices.Compact(slices.Sorted(slices.Values(append(slices.Clip(files), ownAccepted)))) {
 		_, isTouched := slices.BinarySearch(touched, file)
 		switch name := path.Base(file); {
@@ -150,7 +150,7 @@ func (both *versions) readVersion(read reader, files, touched []string) (*gate.V
 	return v, nil
 }
 
-// readProject is nil if the version lacks the file.
+// readProject returns nil if the version does not have the file.
 func readProject(read reader, file string) *gate.Project {
 	text, err := read(file)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -177,8 +177,8 @@ func readAcceptances(read reader, file string) (entries []*config.Acceptance, er
 	return entries, nil
 }
 
-// findDescriptions picks the touched files that may hold one: those named like a description, and those that start as one.
-// That leaves out source code and docs that quote a description, and spares the base's images a download.
+// findDescriptions selects the touched files that may contain a description, by their extension or by their first words.
+// This skips source code and docs that quote a description, and avoids downloading the base commit's images.
 func (both *versions) findDescriptions(touched []string) {
 	extensions := map[string]bool{"": true, ".txt": true, ".log": true, ".topology": true}
 	for _, p := range slices.Concat(both.head.Projects, both.base.Projects) {

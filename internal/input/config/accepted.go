@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// AcceptedName is that of the file beside topolens.yaml.
+// AcceptedName is the name of the file of acceptances, which is in the same folder as topolens.yaml.
 const AcceptedName = "topolens.accepted.yaml"
 
 type acceptedFile struct {
@@ -14,25 +14,25 @@ type acceptedFile struct {
 	Accepted []*Acceptance `yaml:"accepted"`
 }
 
-// Acceptance is one change that may fail no more.
+// Acceptance records that one change is intended, so that it no longer fails the check.
 type Acceptance struct {
 	Application string   `yaml:"application"`
 	Rule        string   `yaml:"rule"`
 	Stores      []string `yaml:"stores,omitempty,flow"`
 	Topics      []string `yaml:"topics,omitempty,flow"`
-	// Facts are those of the change: see finding.Finding. An entry with none holds whatever they are.
+	// Facts are the facts of the change: see finding.Finding. An entry without facts matches any facts.
 	Facts []string `yaml:"facts,omitempty,flow"`
 	// What is the change's message, for the reviewer.
 	What   string `yaml:"what"`
 	Reason string `yaml:"reason"`
 	Base   string `yaml:"base,omitempty"`
-	// Date is a moment in UTC, written so that text sorts as time does.
+	// Date is a time in UTC, in a format that sorts in time order as a string.
 	Date string `yaml:"date,omitempty"`
 
 	Line int `yaml:"-"`
 }
 
-// ParseAccepted takes a blank text for a file with no entry.
+// ParseAccepted reads topolens.accepted.yaml. A blank text is a file with no entries.
 func ParseAccepted(text string) ([]*Acceptance, error) {
 	var f acceptedFile
 	root, err := decode(text, &f)

@@ -1,4 +1,4 @@
-// Package config reads and adds to the two files that a repository keeps: topolens.yaml, and the changes that were accepted.
+// Package config reads and edits the two files that a repository keeps: topolens.yaml and topolens.accepted.yaml.
 package config
 
 import (
@@ -20,10 +20,10 @@ import (
 	"topolens/workspace"
 )
 
-// Name is that of the file.
+// Name is the name of the configuration file.
 const Name = "topolens.yaml"
 
-// formatVersion is that of both files. Every later release must read it.
+// formatVersion is the format version of both files. Every later release must read this version.
 const formatVersion = 1
 
 // Schema is the JSON Schema of the file.
@@ -34,7 +34,7 @@ var Schema string
 // File is topolens.yaml.
 type File struct {
 	Version int `yaml:"version"`
-	// Base is what check compares with, unless it is told.
+	// Base is what check compares with if there is no --base.
 	Base string `yaml:"base,omitempty"`
 	// Page is the address of the team's copy of the page.
 	Page         string         `yaml:"page,omitempty"`
@@ -42,10 +42,10 @@ type File struct {
 	Applications []*Application `yaml:"applications"`
 }
 
-// Application is one entry.
+// Application is one entry under applications.
 type Application struct {
 	ID string `yaml:"id"`
-	// Descriptions are paths from the file's folder, with slashes.
+	// Descriptions are paths relative to the folder of topolens.yaml, with slashes.
 	Descriptions OneOrMore `yaml:"descriptions,omitempty,flow"`
 	Reads        OneOrMore `yaml:"reads,omitempty,flow"`
 	Writes       OneOrMore `yaml:"writes,omitempty,flow"`
@@ -54,7 +54,7 @@ type Application struct {
 	Line int `yaml:"-"`
 }
 
-// Settings have the names of the flags.
+// Settings are an application's settings, or the defaults. The keys are named after the flags.
 type Settings struct {
 	Site      string `yaml:"site,omitempty"`
 	Domain    string `yaml:"domain,omitempty"`
@@ -82,7 +82,7 @@ type Settings struct {
 	Ignore        []*Ignore `yaml:"ignore,omitempty"`
 }
 
-// Ignore is a finding that is understood.
+// Ignore is an entry for findings that the team has decided not to fix.
 type Ignore struct {
 	Rule   string `yaml:"rule"`
 	About  string `yaml:"about,omitempty"`
@@ -91,18 +91,18 @@ type Ignore struct {
 	Line int `yaml:"-"`
 }
 
-// Covers reports whether it silences the finding.
+// Covers reports whether the entry hides the finding.
 func (i *Ignore) Covers(f finding.Finding) bool {
 	return analyzer.Ignore{Rule: i.Rule, About: i.About}.Covers(f.Kind, f.About)
 }
 
-// Levels are what fail-on takes. The first is the default.
+// Levels are the values of fail-on. The first is the default.
 var Levels = []string{"breaking", "caution", "off"}
 
 // OneOrMore is a list, which needs no brackets for one item.
 type OneOrMore []string
 
-// UnmarshalYAML takes both.
+// UnmarshalYAML accepts a single value or a list.
 func (o *OneOrMore) UnmarshalYAML(node *yaml.Node) error {
 	if node.Kind == yaml.ScalarNode {
 		*o = OneOrMore{node.Value}
@@ -111,10 +111,10 @@ func (o *OneOrMore) UnmarshalYAML(node *yaml.Node) error {
 	return node.Decode((*[]string)(o))
 }
 
-// Counts are by topic. A number alone is that of every input.
+// Counts are partition counts by topic. A single number in the file applies to every input.
 type Counts map[string]int
 
-// UnmarshalYAML reads them as decimal, as the flag does.
+// UnmarshalYAML reads the counts as decimal numbers, as the flag does.
 func (c *Counts) UnmarshalYAML(node *yaml.Node) error {
 	texts := map[string]string{analyzer.Any: node.Value}
 	if node.Kind != yaml.ScalarNode {
@@ -125,12 +125,12 @@ func (c *Counts) UnmarshalYAML(node *yaml.Node) error {
 	}
 	*c = Counts{}
 	for topic, text := range texts {
-		(*c)[topic], _ = analyzer.ParseCount(text) // which the settings' own check refuses
+		(*c)[topic], _ = analyzer.ParseCount(text) // Settings.Check reports an invalid count later
 	}
 	return nil
 }
 
-// MarshalYAML writes the shorter form.
+// MarshalYAML writes a single number if one count applies to every input.
 func (c Counts) MarshalYAML() (any, error) {
 	if n, isForAll := c[analyzer.Any]; isForAll && len(c) == 1 {
 		return n, nil
@@ -143,24 +143,24 @@ func (f *File) Title(app *Application) string {
 	return workspace.OnSite(app.ID, cmp.Or(app.Site, f.Defaults.Site))
 }
 
-// FailOn is the application's level.
+// FailOn returns the application's fail-on level.
 func (f *File) FailOn(app *Application) string {
 	return cmp.Or(app.FailOn, f.Defaults.FailOn, Levels[0])
 }
 
-// DeploysRolling reports whether the application's instances are replaced one at a time, with nobody to follow a plan.
+// DeploysRolling reports whether the application always gets an automatic rolling deploy, where nobody follows a deploy plan.
 func (f *File) DeploysRolling(app *Application) bool {
 	return isOn(app.RollingDeploy, f.Defaults.RollingDeploy)
 }
 
 func isOn(own, byDefault *bool) bool { return *cmp.Or(own, byDefault, new(false)) }
 
-// Ignores are the application's and the defaults.
+// Ignores returns the application's ignore entries, followed by the default entries.
 func (f *File) Ignores(app *Application) []*Ignore {
 	return slices.Concat(app.Ignore, f.Defaults.Ignore)
 }
 
-// Analysis is the part of the settings that an analysis takes.
+// Analysis returns the settings that the analyzer uses.
 func (s Settings) Analysis() analyzer.Settings {
 	settings := analyzer.Settings{
 		Partitions: s.Partitions,
@@ -177,7 +177,7 @@ func (s Settings) Analysis() analyzer.Settings {
 	return settings
 }
 
-// SettingsOf is the other way round, for those that have a flag in every command.
+// SettingsOf is the reverse of Analysis, for the settings that have a flag in every command.
 func SettingsOf(s analyzer.Settings) Settings {
 	settings := Settings{Partitions: s.Partitions, Stores: s.Stores, Nodes: s.Nodes, Topics: s.Topics, GroupProtocol: s.Protocol}
 	if s.ReuseSourceTopics {
@@ -196,7 +196,7 @@ func (s Settings) provision() provision.Options {
 	}
 }
 
-// Record is the application with its settings, and no topology yet.
+// Record returns the application with its settings, but without topologies.
 func (f *File) Record(app *Application) *workspace.Application {
 	d := f.Defaults
 	r := &workspace.Application{
@@ -215,7 +215,7 @@ func (f *File) Record(app *Application) *workspace.Application {
 	return r
 }
 
-// Over gives an application that was read from a description what the file says of it.
+// Over applies the settings of the entry app to an application that was read from a description.
 func (f *File) Over(app *Application, read *workspace.Application) *workspace.Application {
 	r := f.Record(app)
 	r.Topologies = read.Topologies
@@ -254,7 +254,7 @@ func (f *File) Load(app *Application, read func(path string) (string, error)) (L
 	return Loaded{f.Over(app, all), files}, nil
 }
 
-// StatedID is the id that its first description states, as a log does, or blank.
+// StatedID returns the application id that the first description contains, as a log does, or blank.
 func (l Loaded) StatedID() string {
 	if len(l.Topologies) == 0 {
 		return ""
@@ -263,7 +263,7 @@ func (l Loaded) StatedID() string {
 	return d.ApplicationID
 }
 
-// Check says why an application cannot be judged: a description is damaged, or is one of several that cannot run together.
+// Check returns an error if a description is damaged, or if the application has several descriptions that cannot run together.
 func (l Loaded) Check() error {
 	var faults []error
 	names := map[string]bool{}
@@ -282,7 +282,7 @@ func (l Loaded) Check() error {
 	return errors.Join(faults...)
 }
 
-// Describing lists the applications that have the file, by its path from the folder.
+// Describing lists the applications that use the file as a description. The path is relative to the folder of topolens.yaml.
 func (f *File) Describing(file string) []*Application {
 	return slices.DeleteFunc(slices.Clone(f.Applications), func(app *Application) bool {
 		return !slices.Contains(app.Descriptions, path.Clean(file))
@@ -294,5 +294,5 @@ func (f *File) Called(id string) []*Application {
 	return slices.DeleteFunc(slices.Clone(f.Applications), func(app *Application) bool { return app.ID != id && f.Title(app) != id })
 }
 
-// cleanPath takes a path as Windows has it too.
+// cleanPath cleans a path, and also accepts Windows backslashes.
 func cleanPath(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	_ "topolens/internal/analysis/compare"
-	_ "topolens/internal/analysis/rules" // these two enter the rules
+	_ "topolens/internal/analysis/rules" // these two imports register the rules
 	"topolens/internal/testkit/fixture"
 )
 
@@ -41,7 +41,7 @@ func TestEachFaultNamesItsLine(t *testing.T) {
 	}
 }
 
-// The samples are as version 1 was released. They are never edited.
+// The samples are files from the release of format version 1. Never edit them.
 func TestVersion1StillOpens(t *testing.T) {
 	f, err := Parse(fixture.Text(t, "testdata/stored/topolens-1.yaml"))
 	if err != nil {

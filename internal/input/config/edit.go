@@ -13,7 +13,7 @@ const head = `# This file lists the Kafka Streams applications in this repositor
 version: 1
 `
 
-// WithApplication adds one to the file's text, which may be blank.
+// WithApplication adds an application to the file's text, which may be blank.
 func WithApplication(text string, app *Application) (string, error) {
 	if strings.TrimSpace(text) == "" {
 		text = head
@@ -21,12 +21,12 @@ func WithApplication(text string, app *Application) (string, error) {
 	return appended(text, &File{}, nil, "applications", []*Application{app})
 }
 
-// WithDescription adds a file to the application at that place in the list.
+// WithDescription adds a file to the application at index app.
 func WithDescription(text string, app int, file string) (string, error) {
 	return inApplication(text, app, "descriptions", []string{file})
 }
 
-// WithIgnores adds entries to the application at that place in the list.
+// WithIgnores adds ignore entries to the application at index app.
 func WithIgnores(text string, app int, ignores []*Ignore) (string, error) {
 	return inApplication(text, app, "ignore", ignores)
 }
@@ -44,7 +44,7 @@ func inApplication(text string, app int, key string, items any) (string, error) 
 	// Nothing but that one application may have changed.
 	before.Applications[app] = after.Applications[app]
 	if !reflect.DeepEqual(before, after) {
-		listed, _ := encode(items) // which has worked once
+		listed, _ := encode(items) // appended has already encoded these items
 		return "", errors.New("cannot edit this application, because other entries share its settings through a YAML anchor; " +
 			"add this under " + key + " yourself:\n" + listed)
 	}
@@ -59,8 +59,8 @@ func encode(value any) (string, error) {
 	return out.String(), err
 }
 
-// appended adds items to the list under a key, of the top mapping or of the one that within finds. It adds lines and
-// touches no other where it can. Else it writes the file anew, and fails if that would lose a comment.
+// appended adds items to the list under a key. The key is in the top mapping, or in the mapping that within returns.
+// If possible, it only inserts lines. Otherwise it rewrites the whole file, and fails if that would lose a comment.
 func appended(text string, kind any, within func(*yaml.Node) *yaml.Node, key string, items any) (string, error) {
 	isWindows := strings.Contains(text, "\r\n")
 	text = strings.TrimSuffix(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") + "\n"
@@ -105,7 +105,8 @@ func sameData(a, b string) bool {
 	return errors.Join(yaml.Unmarshal([]byte(a), &one), yaml.Unmarshal([]byte(b), &other)) == nil && reflect.DeepEqual(one, other)
 }
 
-// commentsOf goes by the text, as the library may drop one. What it takes for a comment in a string is kept anyway.
+// commentsOf scans the text itself, because the library may drop a comment.
+// It may mistake part of a string for a comment, which is harmless because strings are kept.
 func commentsOf(text string) (comments []string) {
 	for line := range strings.Lines(text) {
 		if at := strings.LastIndex(" "+line, " #"); at >= 0 {
@@ -117,14 +118,14 @@ func commentsOf(text string) (comments []string) {
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
 
-// withLines puts the items after the last line that is under the key, or else the key after the mapping's last line.
+// withLines inserts the items after the last line under the key. If the key is missing, it adds the key at the end of the mapping.
 func withLines(text string, mapping *yaml.Node, key, listed string) string {
 	if len(mapping.Content) == 0 {
 		return text
 	}
 	lines := slices.Collect(strings.Lines(text))
 	depth := mapping.Content[0].Column - 1
-	last := mapping.Content[len(mapping.Content)-2] // the key whose lines the new ones follow
+	last := mapping.Content[len(mapping.Content)-2] // the new lines go after this key's lines
 	indent := depth + 2
 	heading := strings.Repeat(" ", depth) + key + ":\n"
 	for pair := range slices.Chunk(mapping.Content, 2) {
@@ -137,7 +138,7 @@ func withLines(text string, mapping *yaml.Node, key, listed string) string {
 			indent = pair[1].Column - 1
 		}
 	}
-	end := min(last.Line, len(lines)) // the library knows more ends of lines than we do
+	end := min(last.Line, len(lines)) // the library recognises more kinds of line break than we do
 	for i := last.Line; i < len(lines); i++ {
 		content := strings.TrimSpace(lines[i])
 		own := indentOf(lines[i])
@@ -154,7 +155,7 @@ func withLines(text string, mapping *yaml.Node, key, listed string) string {
 	return strings.Join(slices.Insert(lines, end, added...), "")
 }
 
-// withItems turns an alias, a single value or nothing into a list of its own.
+// withItems appends the items to the key's value. An alias, a single value or a missing value first becomes a separate list.
 func withItems(mapping *yaml.Node, key string, items []*yaml.Node) {
 	old := valueOf(mapping, key)
 	list := &yaml.Node{Kind: yaml.SequenceNode, Content: itemsOf(old)}

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// Entries that were written before there was a key "facts" have them only in their message. This file reads them from
-// there. Its patterns are those of the messages of that time, and must not follow a later wording.
+// Entries from before the key "facts" existed have their facts only in their message. This file extracts the facts from that message.
+// The patterns match the wording of that time, so do not update them when a message changes.
 
 // detailedByMessage are the rules whose stores and topics did not say how much changes.
 var detailedByMessage = []string{
@@ -23,7 +23,7 @@ var namedOnlyByMessage = []string{
 	"input-added", "input-removed", "output-added", "output-removed",
 }
 
-// oldPhrases are those that stood for a fact.
+// oldPhrases maps each phrase in an old message to the fact that it expressed.
 var oldPhrases = map[string]string{
 	"topics chosen at run time": "dynamic-sink", "Topics chosen at run time": "dynamic-sink", "another input": "other-input",
 	"was keyed": "key", "was partitioned": "partitioning",
@@ -39,16 +39,16 @@ const (
 )
 
 var (
-	// oldFact has one group for each form: a name, a step's operator, a phrase, a number, a setting's value and a rule.
+	// oldFact has one group for each form: a name, a node's operator, a phrase, a number, a setting's value and a rule.
 	oldFact = regexp.MustCompile(`“([^”]*)”|(` + oldOperators + `) #\d+|` +
 		`(` + strings.Join(slices.Sorted(maps.Keys(oldPhrases)), "|") + `)|` +
 		` (\d+)\b|(?:was|is now|goes from|to) (` + oldWords + `)\b|\(([a-z-]+)\)$`)
-	// oldAdvice is the part of a message that holds no fact, though it may hold a number or a quotation.
+	// oldAdvice matches the part of a message that contains no fact, though it may contain a number or a quotation.
 	oldAdvice = regexp.MustCompile(`(?: cannot exist:| cannot have a changelog:| What happens depends| An instance that finds|` +
 		` It fails with| Its \d+ stores).*?( \([a-z-]+\))?$`)
 )
 
-// migrate gives an entry of the earlier form its facts. One that never depended on its message gets none, and holds for any.
+// migrate adds facts to an entry in the old format. An entry that never depended on its message gets no facts, so it matches any facts.
 func (a *Acceptance) migrate() {
 	hasNames := len(a.Stores)+len(a.Topics) > 0
 	isDetailed := slices.Contains(detailedByMessage, a.Rule)
@@ -61,7 +61,7 @@ func (a *Acceptance) migrate() {
 		operator := strings.Replace(groups[2], "Sink", "sink", 1)
 		facts = append(facts, groups[1]+operator+oldPhrases[groups[3]]+groups[4]+groups[5]+groups[6])
 	}
-	// These messages start with what the entry names anyway: its store or topic, and before that perhaps its application.
+	// These messages start with names that the entry already has: perhaps its application, and then its store or topic.
 	switch {
 	case a.Rule == "output-still-read":
 		facts = facts[min(2, len(facts)):]

@@ -43,7 +43,7 @@ func Parse(text string) (*File, error) {
 	return f, errors.Join(c.faults...)
 }
 
-// checker gathers every fault, so that one run shows them all.
+// checker collects all errors, so that one run shows them all.
 type checker struct{ faults []error }
 
 func (c *checker) fail(node *yaml.Node, format string, args ...any) {
@@ -86,7 +86,7 @@ func (c *checker) application(node *yaml.Node, app *Application) {
 }
 
 func (c *checker) settings(node *yaml.Node, s *Settings) {
-	// In the order of the file.
+	// The checks run in the order of the fields of Settings.
 	checks := map[string]func() error{
 		"partitions":     analyzer.Settings{Partitions: s.Partitions}.Check,
 		"stores":         analyzer.Settings{Stores: s.Stores}.Check,

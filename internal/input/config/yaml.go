@@ -18,7 +18,7 @@ import (
 
 var errConflict = errors.New("a merge conflict is not resolved")
 
-// decode is strict about keys. It returns the top mapping.
+// decode parses the text into the value into, and rejects unknown keys. It returns the top mapping.
 func decode(text string, into any) (*yaml.Node, error) {
 	const mostBytes = 8 << 20
 	if len(text) > mostBytes {
@@ -46,7 +46,7 @@ func decode(text string, into any) (*yaml.Node, error) {
 		const other = "line %d: this release of Topolens reads version %d of the file, not version %s; a newer release may read it"
 		return nil, fmt.Errorf(other, version.Line, formatVersion, words.Quote(version.Value))
 	}
-	// First, as it refuses anchors that hold themselves or grow without bound.
+	// Decode first, because it rejects anchors that contain themselves or expand without limit.
 	wrongType := root.Decode(into)
 	if _, isType := errors.AsType[*yaml.TypeError](wrongType); wrongType != nil && !isType {
 		return nil, inPlainWords(wrongType)
@@ -61,7 +61,7 @@ func decode(text string, into any) (*yaml.Node, error) {
 
 var goType = regexp.MustCompile("cannot unmarshal !!\\w+ (`.*` )?into (\\S+)")
 
-// inPlainWords takes Go's types out of the library's message.
+// inPlainWords rewrites the library's message without Go's type names.
 func inPlainWords(err error) error {
 	message := strings.NewReplacer(
 		"yaml: unmarshal errors:\n  ", "",
@@ -93,7 +93,7 @@ func resolved(node *yaml.Node) *yaml.Node {
 	return node
 }
 
-// pairsOf has the keys and values of a mapping in turn, with its own before those that it merges in.
+// pairsOf returns the key-value pairs of a mapping. The mapping's own pairs come before the pairs that it merges in.
 func pairsOf(node *yaml.Node) (pairs [][]*yaml.Node) {
 	node = resolved(node)
 	if node == nil || node.Kind != yaml.MappingNode {
@@ -114,7 +114,7 @@ func pairsOf(node *yaml.Node) (pairs [][]*yaml.Node) {
 	return append(pairs, merged...)
 }
 
-// valueOf is nil if the mapping lacks the key.
+// valueOf returns the key's value, or nil if the mapping does not have the key.
 func valueOf(node *yaml.Node, key string) *yaml.Node {
 	for _, pair := range pairsOf(node) {
 		if pair[0].Value == key {
@@ -144,7 +144,7 @@ func keysOf(t reflect.Type) (keys []string) {
 	return words.WithoutBlanks(keys)
 }
 
-// keys names each that the type lacks. The library would name a Go type with it.
+// keys reports each key that the type does not have. The library's own error would name a Go type.
 func (c *checker) keys(node *yaml.Node, t reflect.Type) {
 	switch t.Kind() {
 	case reflect.Pointer:
@@ -166,7 +166,7 @@ func (c *checker) keys(node *yaml.Node, t reflect.Type) {
 	}
 }
 
-// isTypoOf allows for one letter more, less or other, and for two that have changed places.
+// isTypoOf allows one extra, missing or wrong letter, or two neighbouring letters that are swapped.
 func isTypoOf(typed, known string) bool {
 	for typed != "" && known != "" && typed[0] == known[0] {
 		typed, known = typed[1:], known[1:]
