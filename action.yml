@@ -6,29 +6,30 @@ branding:
 
 inputs:
   working-directory:
-    description: The folder that holds topolens.yaml. Each folder keeps its own comment
+    description: The folder that contains topolens.yaml. Each folder gets its own comment on the pull request
     default: .
   base:
     description: The branch, tag or full commit id to compare with. By default it comes from the event
   fail-on:
-    description: breaking, caution or off. By default it comes from topolens.yaml
+    description: The lowest verdict that fails the check (breaking, caution or off). By default it comes from topolens.yaml
   page:
-    description: The address of your copy of the page, for the Compare link. By default it comes from topolens.yaml
+    description: The address of your copy of the Topolens page, for the Compare link. By default it comes from topolens.yaml
   comment:
-    description: Whether to keep a comment on the pull request, true or false
+    description: Whether to write and update a comment on the pull request (true or false)
     default: "true"
   token:
-    description: Fetches the base and writes the comment
+    description: The token that fetches the base commit and writes the comment
     default: ${{ github.token }}
   binary:
-    description: An installed topolens, as a command or an absolute path. By default the action downloads or builds its own
+    description: An installed topolens, as a command or an absolute path. By default the action downloads or builds Topolens
 
 # Values reach the scripts through env only, so that no shell reads them as code.
 runs:
   using: composite
   steps:
-    # If there is no release to download, this gives the key of a build. The cache of setup-go cannot serve, as it is
-    # keyed by files of the workspace. The paths are outputs because in a container the contexts have the host's paths.
+    # If there is no release to download, this step outputs a cache key for the build.
+    # The cache of setup-go does not work here, because its key comes from files in the workspace.
+    # The paths are outputs because, in a container, the contexts have the host's paths.
     - id: source
       if: inputs.binary == ''
       shell: bash
@@ -66,7 +67,7 @@ runs:
         CGO_ENABLED: "0"
         GOWORK: "off"
       run: go build -C "$GITHUB_ACTION_PATH" -trimpath -buildvcs=false -o "$RUNNER_TEMP/topolens/" ./cmd/topolens
-    # Saved now, because the end of a failing job saves nothing.
+    # Save the cache now, because a failing job does not save it at the end.
     - if: steps.source.outputs.key != '' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v5
       with:

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	exitFails    = 1 // the input is fine, and fails the check
-	exitUnusable = 2 // unusable or incomplete input, or a wrong call
+	exitFails    = 1 // the input is valid, but fails the check
+	exitUnusable = 2 // unusable or incomplete input, or a usage error
 )
 
 func main() {
@@ -52,8 +52,12 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "topolens",
 		Short: "Draw a Kafka Streams topology and see what it costs",
-		Long: "Topolens reads the output of topology.describe(), also from inside a log, JSON or HTML.\n" +
-			"A FILE may also be a folder, a zip, a workspace or graph data; - is standard input.",
+		Long: "Topolens draws a Kafka Streams topology, finds its problems, and checks whether a new version is safe to deploy.\n\n" +
+			"A FILE contains the output of topology.describe(). That output may be inside a log, JSON or HTML.\n" +
+			"A FILE may also be a folder, a zip, a workspace or exported graph data. Use - for standard input.",
+		Example: `  topolens analyze topology.txt
+  topolens draw -o topology.svg topology.txt
+  topolens diff old.txt new.txt`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		Version:       version(),
@@ -63,10 +67,10 @@ func rootCommand() *cobra.Command {
 		},
 	}
 	root.PersistentFlags().String("config", "",
-		"the `FILE` to take for "+config.Name+", or \"\" for none (default: the nearest in this checkout)")
-	addGroup(root, "In a repository:",
+		"use this `FILE` as "+config.Name+", or \"\" for none (default: the nearest "+config.Name+" in this checkout)")
+	addGroup(root, "Commands for a Git repository:",
 		initCommand(), checkCommand(), acceptCommand(), ignoreCommand(), ciCommand(), schemaCommand())
-	addGroup(root, "On files, or with none on those that "+config.Name+" lists:",
+	addGroup(root, "Commands for files (with no FILE, most of them use "+config.Name+"):",
 		analyzeCommand(), drawCommand(), diffCommand(), inspectCommand(),
 		provisionCommand(), topicsCommand(), exportCommand(), linkCommand())
 	root.AddCommand(explainCommand(), serveCommand())
@@ -81,13 +85,13 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	}
 }
 
-// repositoryOf answers the commands that need a topolens.yaml.
+// repositoryOf returns the Repository that runs the commands that need a topolens.yaml.
 func repositoryOf(cmd *cobra.Command) repository.Repository {
 	tell := func(line string) { cmd.PrintErrln("topolens:", words.Printable(line)) }
 	return repository.Repository{Config: givenFlag(cmd, "config"), Tell: tell}
 }
 
-// commandLineOf answers the commands that work on files.
+// commandLineOf returns the CommandLine that runs the commands that work on files.
 func commandLineOf(cmd *cobra.Command, settings *settingFlags) *session.CommandLine {
 	repo := repositoryOf(cmd)
 	return &session.CommandLine{
@@ -99,15 +103,16 @@ func commandLineOf(cmd *cobra.Command, settings *settingFlags) *session.CommandL
 	}
 }
 
-// needsFiles does without if there is a topolens.yaml.
+// needsFiles requires at least one file, unless there is a topolens.yaml.
 func needsFiles(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 && repositoryOf(cmd).ProjectPath() == "" {
-		return errors.New(cmd.Name() + " needs a file that holds describe() output, or - for standard input")
+		return errors.New(cmd.Name() + " needs a file that contains the output of topology.describe(), or - for standard input")
 	}
 	return nil
 }
 
-// printAnswer writes what a command has to say, and passes its failure on. A verdict that nobody could read is none.
+// printAnswer writes a command's output, and returns its failure.
+// If the output cannot be written, the write error replaces a failed verdict, because nobody could read that verdict.
 func printAnswer(cmd *cobra.Command, text string, failure error) error {
 	if text == "" {
 		return failure

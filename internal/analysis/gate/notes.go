@@ -12,14 +12,14 @@ import (
 	"topolens/internal/util/words"
 )
 
-// addNote returns the note, for the caller to adjust at once.
+// addNote returns a pointer to the new note. The pointer is valid only until the next note is added.
 func (r *Result) addNote(rule *finding.Rule, file string, line int, message string) *Item {
 	found := rule.Found(finding.Finding{Line: line, Message: message, Fix: rule.Fix})
 	r.Notes = append(r.Notes, Item{Finding: found, File: file, IsNew: rule == gateLoosened || rule == notListed})
 	return &r.Notes[len(r.Notes)-1]
 }
 
-// about names the first of what an entry is about, if there is any.
+// about returns " about NAME" for the first name, or blank if there is no name.
 func about(names ...string) string {
 	if len(names) == 0 || names[0] == "" {
 		return ""
@@ -29,28 +29,29 @@ func about(names ...string) string {
 
 func (r *Result) noteAcceptances(l *ledger) {
 	file := path.Join(l.own.folder(), config.AcceptedName)
-	var spent []*config.Acceptance
+	var expired []*config.Acceptance
 	for _, a := range l.head.Accepted[l.own.folder()] {
 		switch {
 		case l.used[a]:
-		case l.isSpent(a, l.own.folder()):
-			spent = append(spent, a)
+		case l.isExpired(a, l.own.folder()):
+			expired = append(expired, a)
 		default:
 			entry := "The acceptance of " + a.Rule + " in " + words.Quote(a.Application) + about(slices.Concat(a.Stores, a.Topics)...)
-			why := " matches nothing: the change has gone, or is now another. Its reason was " + words.Quote(a.Reason) + "."
+			why := " matches nothing: the accepted change was undone, or is now different. " +
+				"The reason given was " + words.Quote(a.Reason) + "."
 			r.addNote(unusedEntry, file, a.Line, entry+why)
 		}
 	}
-	if len(spent) > 0 {
-		message := "The file has " + words.Count(len(spent), "acceptance") + " from earlier merges, reverted ones included. " +
-			"An acceptance holds for only one merge."
-		note := r.addNote(unusedEntry, file, spent[0].Line, message)
+	if len(expired) > 0 {
+		message := "The file has " + words.Count(len(expired), "acceptance") + " from earlier merges (including reverted merges). " +
+			"An acceptance applies to only one merge."
+		note := r.addNote(unusedEntry, file, expired[0].Line, message)
 		note.Severity = finding.Info
 		note.Fix = ""
 	}
 }
 
-// note reports what no check covers, what in topolens.yaml has no effect, and a gate that this very change loosens.
+// note reports what no check covers, which entries of topolens.yaml have no effect, and where this change makes the check less strict.
 func (r *Result) note(s *scope, all []*Application) {
 	for _, p := range s.head.Projects {
 		if p != s.own && s.own.contains(p.Path) {
@@ -70,17 +71,18 @@ func (r *Result) note(s *scope, all []*Application) {
 	if s.earlier != nil && s.earlier.Config != nil {
 		earlier = s.earlier.Config.Defaults.Ignore
 		if was, is := s.earlier.Config.Base, s.own.Config.Base; was != "" && was != is {
-			r.noteLooser(s.own.Path, 1, "The setting base was "+words.Quote(was)+", and this change edits or deletes it.")
+			r.noteLooser(s.own.Path, 1, "This change edits or deletes the setting “base”, which was "+words.Quote(was)+".")
 		}
 	}
 	r.noteIgnores(s.own.Path, defaults, earlier, allFound)
 }
 
 func (r *Result) noteLooser(file string, line int, message string) {
-	r.addNote(gateLoosened, file, line, message+" That takes effect once this change is merged.")
+	r.addNote(gateLoosened, file, line, message+" This takes effect after the merge.")
 }
 
-// noteUnlisted names each new or changed description that no file lists, in the check of the nearest file, or else in all.
+// noteUnlisted reports each new or changed description that no topolens.yaml lists. The check of the nearest topolens.yaml reports it.
+// If there is no such file, every check does.
 func (r *Result) noteUnlisted(s *scope, all []*Application) {
 	known := listedFiles(s.head.listings())
 	for _, app := range all {
@@ -94,7 +96,7 @@ func (r *Result) noteUnlisted(s *scope, all []*Application) {
 		}
 		text, _ := s.head.Read(file) // blank if it is deleted
 		if found, _ := describe.Read(text); len(found) > 0 {
-			message := words.Quote(file) + " holds a description that no " + config.Name + " lists, so it was not checked."
+			message := words.Quote(file) + " contains a description that no " + config.Name + " lists, so it was not checked."
 			r.addNote(notListed, file, found[0].Topology.Line, message)
 		}
 	}
@@ -115,25 +117,25 @@ func (r *Result) noteEntry(s *scope, app *Application) {
 		return
 	}
 	if app.leftBehind != nil {
-		r.noteLooser(file, line, "The description of "+title+" is no longer listed, so a change to it would not be seen.")
+		r.noteLooser(file, line, "The description of "+title+" is no longer listed, so Topolens cannot detect changes to it.")
 	}
 	if app.Old.Settings.HasCounts() && !app.New.Settings.HasCounts() {
-		r.noteLooser(file, line, "The partition counts of "+title+" are gone, so a change to them would not be seen.")
+		r.noteLooser(file, line, "The partition counts of "+title+" are no longer set, so Topolens cannot detect changes to them.")
 	}
 	for _, name := range app.storesNoLongerStated() {
 		store := "store " + words.Quote(name) + " in " + title
-		r.noteLooser(file, line, "The kind or retention of "+store+" is gone, so a change to it would not be seen.")
+		r.noteLooser(file, line, "The kind or retention of "+store+" is no longer set, so Topolens cannot detect changes to it.")
 	}
 	was, is := s.policies(app)
 	if stricter(was.failOn, is.failOn) != is.failOn {
-		r.noteLooser(file, line, "For "+title+", fail-on goes from "+was.failOn+" to "+is.failOn+".")
+		r.noteLooser(file, line, "For "+title+", fail-on changes from "+was.failOn+" to "+is.failOn+".")
 	}
 	if was.mustRoll && !is.mustRoll {
 		r.noteLooser(file, line, "For "+title+", rolling-deploy is turned off.")
 	}
 }
 
-// storesNoLongerStated are those that stay, and of which the base's settings say more than the head's.
+// storesNoLongerStated lists the remaining stores whose kind or retention is set in the base commit, but not in the head.
 func (app *Application) storesNoLongerStated() (names []string) {
 	if app.Diff == nil {
 		return nil
@@ -153,7 +155,7 @@ func (app *Application) storesNoLongerStated() (names []string) {
 	return names
 }
 
-// noteIgnores reports each entry that matches none of the findings, and each other that the earlier ones lack.
+// noteIgnores reports each ignore entry that matches no finding, and each other entry that earlier does not cover.
 func (r *Result) noteIgnores(file string, ignores, earlier []*config.Ignore, found []finding.Finding) {
 	for _, ignore := range ignores {
 		matches := func(group finding.Finding) bool { return slices.ContainsFunc(group.Each(), ignore.Covers) }
@@ -164,16 +166,17 @@ func (r *Result) noteIgnores(file string, ignores, earlier []*config.Ignore, fou
 		case !slices.ContainsFunc(found, matches):
 			r.addNote(unusedEntry, file, ignore.Line, "The entry that ignores "+ignore.Rule+about(ignore.About)+" matches nothing.")
 		case !slices.ContainsFunc(earlier, isKnown):
-			message := "From now on " + ignore.Rule + about(ignore.About) + " is ignored. The reason is " + words.Quote(ignore.Reason) + "."
+			message := "This change ignores " + ignore.Rule + about(ignore.About) + ". " +
+				"The reason given is " + words.Quote(ignore.Reason) + "."
 			if ignore.About == "" {
-				message += " It names no finding, so it hides a new one only once this change is merged."
+				message += " The entry covers the whole rule, so it hides new findings only after the merge."
 			}
-			r.addNote(gateLoosened, file, ignore.Line, message).Fix = "Let a reviewer read the reason."
+			r.addNote(gateLoosened, file, ignore.Line, message).Fix = "Ask a reviewer to check the reason."
 		}
 	}
 }
 
-// Covered counts the findings that one more entry would silence. If there is none, it names those of the rule.
+// Covered counts the findings that a new ignore entry would hide. If there are none, the error names the rule's other findings.
 func (r *Result) Covered(app *Application, ignore *config.Ignore) (covered int, err error) {
 	var others []string
 	for _, item := range slices.Concat(app.Findings, r.Across) {
@@ -189,8 +192,9 @@ func (r *Result) Covered(app *Application, ignore *config.Ignore) (covered int, 
 	case covered > 0:
 		return covered, nil
 	case others != nil:
-		return 0, fmt.Errorf("no finding of %s is about %s; there are those about %s",
+		return 0, fmt.Errorf("no %s finding is about %s; this rule has findings about %s",
 			ignore.Rule, words.Quote(ignore.About), words.QuoteList(others))
 	}
-	return 0, fmt.Errorf("%s has no error or warning of %s, or it is ignored already", words.Quote(app.Title), ignore.Rule)
+	return 0, fmt.Errorf("%s has no error or warning from the rule %s, or the finding is already ignored",
+		words.Quote(app.Title), ignore.Rule)
 }

@@ -13,9 +13,9 @@ import (
 	"topolens/workspace"
 )
 
-// writer is what a change does to the outputs of one application.
+// writer describes how a change affects the outputs of one application.
 type writer struct {
-	// name starts a sentence about the application. site is where its old version writes.
+	// name is how a message refers to the application, at the start of a sentence. site is where the old version writes.
 	name, site string
 	dropped    []string
 	rekeyed    []finding.Finding
@@ -24,7 +24,7 @@ type writer struct {
 // neighbourhood is the applications that may depend on a writer, joined by their topics.
 type neighbourhood struct {
 	*system.Map
-	// unread are the applications and files that cannot be read, and so may read any topic.
+	// unread are the applications and files that Topolens cannot read. They may read any topic.
 	unread   []string
 	isItself func(*system.App) bool
 	// keepsWriting reports whether the readers of a topic can rely on another of its writers.
@@ -61,16 +61,17 @@ func (w writer) changesForReaders(around neighbourhood) (changes []finding.Findi
 			continue
 		}
 		f := finding.Finding{Topics: []string{name}}
-		f.Message = w.name + " no longer writes " + words.Quote(name) + ", and no other application here does. "
+		f.Message = w.name + " no longer writes to " + words.Quote(name) + ", and no other known application writes to it. "
 		switch readers, possible := around.readersOf(name, w.site); {
 		case len(readers) > 0:
 			f.Readers = readers
-			f.Message += "It is still read by " + words.QuoteList(readers) + "."
+			f.Message += "The topic is still read by " + words.QuoteList(readers) + "."
 			changes = append(changes, changeOf(outputStillRead, f.WithFacts(readers...)))
 		case len(possible) > 0:
 			f.Ambiguous = true
 			f.Readers = possible
-			f.Message += "It may still be read by " + words.QuoteList(possible) + ", whose pattern or file Topolens cannot read."
+			f.Message += "The topic may still be read by " + words.QuoteList(possible) + ". " +
+				"Topolens cannot be sure, because it cannot read a file or a topic pattern."
 			changes = append(changes, changeOf(outputStillRead, f.WithFacts(possible...)))
 		}
 	}
@@ -78,7 +79,7 @@ func (w writer) changesForReaders(around neighbourhood) (changes []finding.Findi
 		for _, name := range rekeying.Topics {
 			if readers, _ := around.readersOf(name, w.site); len(readers) > 0 {
 				f := finding.Finding{Line: rekeying.Line, Topics: []string{name}, Readers: readers}
-				f.Message = words.Quote(name) + " may get other keys, and is read by " + words.QuoteList(readers) + "."
+				f.Message = "The keys in " + words.Quote(name) + " may change. The topic is read by " + words.QuoteList(readers) + "."
 				changes = append(changes, changeOf(rekeyedForReaders, f))
 			}
 		}
@@ -86,7 +87,7 @@ func (w writer) changesForReaders(around neighbourhood) (changes []finding.Findi
 	return changes
 }
 
-// ReadersIn gives the readers that the changes name, as clients. Among these alone, Compare finds the same changes again.
+// ReadersIn returns the readers that the changes name, as clients. With only these neighbours, Compare finds the same changes again.
 func ReadersIn(changes []finding.Finding) (readers []*workspace.Application) {
 	byTitle := map[string]*workspace.Application{}
 	for _, change := range eachOf(changes) {
@@ -111,7 +112,7 @@ func (n neighbourhood) isStillWritten(name, site string) bool {
 	return topic != nil && slices.ContainsFunc(topic.Writers, func(other *system.App) bool { return n.keepsWriting(other, name) })
 }
 
-// readersOf lists the other applications that read a topic, and those of which that cannot be told.
+// readersOf lists the other applications that read a topic, and the applications that may read it.
 func (n neighbourhood) readersOf(name, site string) (readers, possible []string) {
 	isOther := func(app *system.App) bool { return !n.isItself(app) && app.Site == site }
 	if topic := n.Topic(name, site); topic != nil {

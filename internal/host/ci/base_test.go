@@ -16,7 +16,7 @@ import (
 
 const headRef, mergeRef = "refs/pull/7/head", "refs/pull/7/merge"
 
-// request opens one as a fork's: no branch holds its commits. It left main 70 commits ago.
+// request opens a pull request from a fork, so no branch contains its commits. It branched from main 70 commits ago.
 func request(t *testing.T) (o origin, head string) {
 	t.Parallel()
 	o = newOrigin(t)
@@ -29,7 +29,7 @@ func TestAMergeCommitIsComparedWithWhatWasMerged(t *testing.T) {
 	o, head := request(t)
 	j := newJob(o, o.checkout(mergeRef, 1)).onPullRequest(head, "fork/service")
 	merged := o.id("main")
-	o.merge(mergeRef, o.grow("refs/heads/main", "main", 3), head) // both move on while the job waits
+	o.merge(mergeRef, o.grow("refs/heads/main", "main", 3), head) // both get new commits while the job waits
 	j.wantMergeBase(j.GitHub(), merged)
 	if n := runGit(t, j.Dir, "rev-list", "--count", "HEAD"); len(n) > 1 {
 		t.Errorf("fetched %s commits, where a few are enough", n)
@@ -58,7 +58,7 @@ func TestACommitOfTheJobsOwnIsNotAskedOfTheHost(t *testing.T) {
 func TestTheFirstMergeBaseInSightIsNotTrusted(t *testing.T) {
 	t.Parallel()
 	o := newOrigin(t)
-	// Main has a short way back to the old fork point, and a long one to the commit that the request merged.
+	// From main, the path to the old fork point is short, and the path to the commit that the request merged is long.
 	old := o.id("main")
 	newer := o.grow("refs/heads/main", "main", 1)
 	o.merge("refs/heads/main", o.grow("refs/heads/main", "main", 90), o.grow("refs/heads/other", old, 1))
@@ -70,7 +70,7 @@ func TestTheFirstMergeBaseInSightIsNotTrusted(t *testing.T) {
 func TestACheckoutWithoutTheRequestDoesNotPass(t *testing.T) {
 	o, head := request(t)
 	j := newJob(o, o.checkout("main", 1)).onPullRequest(head, "fork/service") // as on pull_request_target
-	wantIn(t, j.GitHub(), "does not hold "+head)
+	wantIn(t, j.GitHub(), "does not contain "+head)
 	wantIn(t, j.comments, "not checked")
 }
 
@@ -124,7 +124,7 @@ func TestANamedBase(t *testing.T) {
 		j.wantMergeBase(j.GitHub(), o.id("main~3"))
 	}
 	for _, j.Base = range []string{"missing", "main:written", "HEAD", "HEAD~1", "--all", strings.Repeat("1", 40)} {
-		wantIn(t, j.GitHub(), "cannot fetch the base "+j.Base)
+		wantIn(t, j.GitHub(), "cannot fetch "+j.Base+" to compare with")
 	}
 }
 
@@ -148,7 +148,7 @@ func TestATagDoesNotHideTheBranch(t *testing.T) {
 	}
 }
 
-// GIT_TEST_ASSUME_DIFFERENT_OWNER is Git's own switch, as only root can give a folder away.
+// GIT_TEST_ASSUME_DIFFERENT_OWNER is Git's own test switch. It is needed because only root can change a folder's owner.
 func TestOnlyTheJobsOwnCheckoutIsTrusted(t *testing.T) {
 	o := newOrigin(t)
 	head := o.grow(headRef, "main", 1)
@@ -175,7 +175,7 @@ func TestAJobThatCannotFetchNeedsAFullClone(t *testing.T) {
 	shallow.env["GITHUB_REPOSITORY"] = "team/gone"
 	full.wantMergeBase(full.GitHub(), o.id("main~70"))
 	wantIn(t, shallow.GitHub(), "clone the whole history")
-	wantIn(t, newJob(o, t.TempDir()).onPullRequest(head, "team/service").GitHub(), "check the repository out")
+	wantIn(t, newJob(o, t.TempDir()).onPullRequest(head, "team/service").GitHub(), "check out the repository")
 }
 
 // gitServer serves the repositories under a folder.
@@ -231,7 +231,7 @@ func TestGitLabPipelines(t *testing.T) {
 		j.env["CI_MERGE_REQUEST_DIFF_BASE_SHA"] = c.diffBase
 		j.wantMergeBase(j.GitLab(), o.id(c.want))
 	}
-	wantIn(t, newJob(o, o.checkout("main", 1)).GitLab(), "no merge request pipeline")
+	wantIn(t, newJob(o, o.checkout("main", 1)).GitLab(), "not a merge request pipeline")
 }
 
 func TestAFilteredCloneCanReadTheBase(t *testing.T) {

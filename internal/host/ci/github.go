@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// GitHub runs the check in a step of GitHub Actions, and returns its verdict. A failure to publish does not change it.
+// GitHub runs the check in a step of GitHub Actions, and returns the verdict. A failure to publish does not change the verdict.
 func (j Job) GitHub() error {
 	j.workspace = j.Getenv("GITHUB_WORKSPACE")
 	event, err := readEvent(j.Getenv)
@@ -43,12 +43,12 @@ func (j Job) addToSummary(markdown string) {
 
 func (j Job) reportNoComment(request *pullRequest, answer Answer, err error) {
 	if isDenied(err) && !errors.Is(err, errOutOfDate) && request.Head.Repo.FullName != j.Getenv("GITHUB_REPOSITORY") {
-		j.annotate("notice", "The token of a pull request from a fork cannot comment. The report of Topolens is in the job summary.")
+		j.annotate("notice", "The token of a pull request from a fork cannot comment. The Topolens report is in the job summary.")
 		return
 	}
 	message := noCommentMessage(err, answer, "the job summary", "Give the job the permission pull-requests: write.")
 	level := "warning"
-	if answer.Err != nil { // the comment may say that it passes
+	if answer.Err != nil { // an old comment may still say that the check passes
 		level = "error"
 	}
 	j.annotate(level, message+"\n"+err.Error())

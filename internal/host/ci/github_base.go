@@ -43,7 +43,7 @@ func readEvent(getenv func(string) string) (event, error) {
 }
 
 func (j Job) gitHubBase(e event) (string, error) {
-	// Not origin, which is the fork if the workflow checked that out.
+	// Do not fetch from origin: it is the fork if the workflow checked out the fork.
 	c := j.gitHubClone()
 	trunk := "refs/heads/" + e.Repository.DefaultBranch
 	switch name := j.Getenv("GITHUB_EVENT_NAME"); {
@@ -55,8 +55,8 @@ func (j Job) gitHubBase(e event) (string, error) {
 	case name == "merge_group":
 		return c.fetchBase(e.MergeGroup.BaseSHA)
 	case name != "push":
-		return "", fmt.Errorf("a %s event has no base: name one with the input base", name)
-	case e.Ref != trunk: // against the push before, a break would fail once and pass the next time
+		return "", fmt.Errorf("a %s event has no base branch; set the action’s input “base” to the branch to compare with", name)
+	case e.Ref != trunk: // compared with the previous push, a breaking change would fail only once
 		return c.fetchBase(trunk)
 	case strings.Trim(e.Before, "0") == "": // the repository's first push
 		head, _, err := c.head()
@@ -66,8 +66,8 @@ func (j Job) gitHubBase(e event) (string, error) {
 	}
 }
 
-// base passes over the event's base.sha, which can be older than what GitHub merged. The changes of others would
-// then count as this request's.
+// base ignores the event's base.sha, which can be older than the commit that GitHub merged with.
+// Other people's changes would then count as part of this pull request.
 func (p pullRequest) base(c clone) (string, error) {
 	_, parents, err := c.head()
 	if err != nil {
@@ -78,8 +78,8 @@ func (p pullRequest) base(c clone) (string, error) {
 	}
 	base, err := c.fetchBase("refs/heads/" + p.Base.Ref)
 	if err == nil && !c.Holds(p.Head.SHA) { // main would be compared with main, and pass
-		return "", fmt.Errorf("the checkout does not hold %s, the head of the pull request. "+
-			"Run on pull_request, and leave the ref of actions/checkout unset", p.Head.SHA)
+		return "", fmt.Errorf("the checkout does not contain %s, the head of the pull request. "+
+			"Run the workflow on pull_request, and do not set ref for actions/checkout", p.Head.SHA)
 	}
 	return base, err
 }

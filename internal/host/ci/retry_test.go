@@ -10,16 +10,16 @@ import (
 	"testing"
 )
 
-// A failure is an answer of a host that is busy or broken.
+// A failure is the response of a host that is busy or broken.
 type failure struct {
 	status  int // 0 for a connection that breaks
 	headers map[string]string
 	body    string
-	// isCarriedOut is true if the host does what was asked, and fails only to say so.
+	// isCarriedOut is true if the host carries out the request, but still responds with the failure.
 	isCarriedOut bool
 }
 
-// failFirst answers that many of the chosen requests with the setback.
+// failFirst responds with the failure to the given number of matching requests.
 func (j *testJob) failFirst(count int32, chosen func(*http.Request) bool, s failure) {
 	var seen atomic.Int32
 	j.intercept = func(w http.ResponseWriter, r *http.Request, next http.Handler) {
@@ -31,7 +31,7 @@ func (j *testJob) failFirst(count int32, chosen func(*http.Request) bool, s fail
 			next.ServeHTTP(httptest.NewRecorder(), r)
 		}
 		if s.status == 0 {
-			w.Header().Set("Content-Length", "100") // more than follows
+			w.Header().Set("Content-Length", "100") // longer than the body
 			return
 		}
 		w.Header().Set("Date", "Sun, 09 Sep 2001 01:46:40 GMT") // 1000000000 in Unix time
@@ -113,8 +113,8 @@ func TestACommentThatStaysOutOfDateIsCalledOut(t *testing.T) {
 			waits, cause string
 		}{
 			{failure{status: 503}, "1s 2s 4s 8s", "after 5 attempts: 503 Service Unavailable"},
-			{failure{status: 403, headers: map[string]string{"Retry-After": "80"}}, "1m20s 1m20s", "asks to wait 1m20s"},
-			{failure{status: 403, headers: map[string]string{"Retry-After": "3600"}}, "", "asks to wait 1h0m0s"},
+			{failure{status: 403, headers: map[string]string{"Retry-After": "80"}}, "1m20s 1m20s", "asks Topolens to wait 1m20s"},
+			{failure{status: 403, headers: map[string]string{"Retry-After": "3600"}}, "", "asks Topolens to wait 1h0m0s"},
 		} {
 			j.failFirst(forever, isEdit, c.failure)
 			run()
@@ -130,7 +130,7 @@ func TestACommentThatStaysOutOfDateIsCalledOut(t *testing.T) {
 
 		j.failFirst(forever, isAny, failure{status: 500})
 		run()
-		wantIn(t, &j.log, "do not trust an earlier one", "This change does not pass")
+		wantIn(t, &j.log, "do not trust any earlier comment", "This change does not pass")
 	})
 }
 
@@ -140,5 +140,5 @@ func TestGitHubShowsAStaleCommentAsAnError(t *testing.T) {
 	j.failFirst(99, isAny, failure{status: 500})
 	_ = j.GitHub()
 	wantIn(t, &j.log, "::error::Topolens could not write its comment")
-	wantIn(t, read(j.env["GITHUB_STEP_SUMMARY"]), "the report", "do not trust an earlier one")
+	wantIn(t, read(j.env["GITHUB_STEP_SUMMARY"]), "the report", "do not trust any earlier comment")
 }

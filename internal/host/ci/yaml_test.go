@@ -53,7 +53,7 @@ type action struct {
 	}
 }
 
-// action runs the scripts of action.yml as a runner with an empty cache would. It passes over the steps of other actions.
+// action runs the scripts of action.yml as a runner with an empty cache would. It skips the steps that use other actions.
 func (j *testJob) action(with map[string]string) int {
 	var a action
 	decode(j.t, "action.yml", &a)
@@ -234,7 +234,7 @@ func TestTheYAMLTakesARequestFromBreakingToAccepted(t *testing.T) {
 	if code := gitHub.action(with); code != 2 {
 		t.Errorf("exit %d with a base that does not exist", code)
 	}
-	wantIn(t, gitHub.comments, "cannot fetch the base", "touch ran")
+	wantIn(t, gitHub.comments, "cannot fetch ", " to compare with", "touch ran")
 }
 
 func TestNoScriptOfTheActionHoldsAnExpression(t *testing.T) {

@@ -1,4 +1,4 @@
-// Package git reads files as a commit has them. It runs the user's own git.
+// Package git reads files from commits. It runs the user's own git.
 package git
 
 import (
@@ -25,7 +25,7 @@ func (c Checkout) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-// Run fails with what git says.
+// Run runs git and returns its output. If git fails, the error contains git's message.
 func (c Checkout) Run(args ...string) (string, error) {
 	out, err := c.command(args...).Output()
 	if exit, ran := errors.AsType[*exec.ExitError](err); ran {
@@ -43,7 +43,7 @@ func commandError(command, stderr string) error {
 		fix, _, _ := strings.Cut(stderr[at:], "\n")
 		return fmt.Errorf("%w; if you trust that user, run: %s", ErrOwner, fix)
 	}
-	return errors.New(cmp.Or(strings.TrimPrefix(stderr, "fatal: "), "git "+command+" fails"))
+	return errors.New(cmp.Or(strings.TrimPrefix(stderr, "fatal: "), "git "+command+" failed"))
 }
 
 // Parents reads the commit itself, because Git's other commands hide the parents at the edge of a shallow clone.
@@ -58,20 +58,21 @@ func (c Checkout) Parents(id string) (parents []string, err error) {
 	return parents, err
 }
 
-// IsShallow reports whether the history may be cut short.
+// IsShallow reports whether the clone's history may be incomplete.
 func (c Checkout) IsShallow() bool {
 	answer, _ := c.Run("rev-parse", "--is-shallow-repository") // blank outside a checkout
 	return answer == "true"
 }
 
-// Holds reports whether HEAD descends from a commit.
+// Holds reports whether the commit is HEAD or an ancestor of HEAD.
 func (c Checkout) Holds(ancestor string) bool {
 	_, err := c.Run("merge-base", "--is-ancestor", "--end-of-options", ancestor, "HEAD")
 	return err == nil
 }
 
-// DoubtfulEdges lists the commits whose missing parents could lead to a newer merge base. It is not enough that Git
-// finds one: after main was merged into a branch, a shallow clone may reach the old fork point and not the new one.
+// DoubtfulEdges lists the commits whose missing parents could lead to a newer merge base.
+// It is not enough that Git finds a merge base: after main was merged into a branch, a shallow clone may reach the old fork point but not
+// the new one.
 func (c Checkout) DoubtfulEdges(base string) ([]string, error) {
 	if !c.IsShallow() || c.Holds(base) {
 		return nil, nil
@@ -85,7 +86,7 @@ func (c Checkout) DoubtfulEdges(base string) ([]string, error) {
 	}), err
 }
 
-// Ignores reports whether a file would be left out of a commit.
+// Ignores reports whether Git ignores the file.
 func (c Checkout) Ignores(file string) bool {
 	_, err := c.Run("check-ignore", "--quiet", "--", file)
 	return err == nil
@@ -104,21 +105,21 @@ func (c Checkout) Everywhere(name string) []string {
 	return words.WithoutBlanks(strings.Split(listed, "\x00"))
 }
 
-// MergeBase opens the commit at which HEAD and the ref parted. Each error says what to do.
+// MergeBase opens the merge base of HEAD and the ref. Each error says what to do.
 func (c Checkout) MergeBase(ref string) (*Commit, error) {
 	prefix, err := c.Run("rev-parse", "--show-prefix")
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, errors.New("git is not installed, or not on the PATH; without it, compare two files with topolens diff")
+		return nil, errors.New("git is not installed, or not on the PATH; without git, you can compare two files with topolens diff")
 	case errors.Is(err, ErrOwner):
 		return nil, err
 	case err != nil:
-		return nil, fmt.Errorf("%w\nrun this in a git checkout, or compare two files with topolens diff", err)
+		return nil, fmt.Errorf("%w\nrun this command in a git checkout, or compare two files with topolens diff", err)
 	}
 	tip, err := c.Resolve(ref)
 	switch {
 	case !c.has("HEAD"):
-		return nil, errors.New("this branch has no commit yet; make one, or leave out --base")
+		return nil, errors.New("this branch has no commit yet; make a commit, or leave out --base")
 	case err != nil && c.hasRef("refs/tags/"+ref):
 		return nil, fmt.Errorf("this clone has a tag %s, but no such branch; for the tag, write refs/tags/%s; for the branch, %s",
 			words.Quote(ref), ref, c.howToFetch(ref))
@@ -126,12 +127,13 @@ func (c Checkout) MergeBase(ref string) (*Commit, error) {
 		return nil, fmt.Errorf("this clone has no %s; if the name is right, %s", words.Quote(ref), c.howToFetch(ref))
 	}
 	if edges, err := c.DoubtfulEdges(tip); err != nil || len(edges) > 0 {
-		tooShort := fmt.Errorf("this shallow clone ends too soon to tell where HEAD and %s parted; %s", words.Quote(ref), c.howToFetch(ref))
+		tooShort := fmt.Errorf("this shallow clone has too little history to find the merge base of HEAD and %s; %s",
+			words.Quote(ref), c.howToFetch(ref))
 		return nil, cmp.Or(err, tooShort)
 	}
 	id, err := c.Run("merge-base", tip, "HEAD")
 	if err != nil {
-		return nil, fmt.Errorf("HEAD and %s have no commit in common; name the branch that this one is to be merged into", words.Quote(ref))
+		return nil, fmt.Errorf("HEAD and %s have no commit in common; name the branch that you will merge into", words.Quote(ref))
 	}
 	return c.open(id, prefix)
 }

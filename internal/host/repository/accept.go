@@ -8,13 +8,13 @@ import (
 	"topolens/internal/util/words"
 )
 
-// AcceptRequest is a call of accept.
+// AcceptRequest has the arguments of the command accept.
 type AcceptRequest struct {
 	Gate
 	Reason string
 }
 
-// Accept records that the changes that now fail are meant, and says what it has done.
+// Accept records that the changes that fail the check are intended, and returns a summary for the user.
 func (repo Repository) Accept(request AcceptRequest) (string, error) {
 	lock, err := repo.lock()
 	if err != nil {
@@ -26,7 +26,7 @@ func (repo Repository) Accept(request AcceptRequest) (string, error) {
 		return "", err
 	}
 	if result.Base == nil {
-		return "", errors.New("accept needs --base REF, the branch that this is to be merged into")
+		return "", errors.New("accept needs --base REF, the branch that you will merge into")
 	}
 	entries := result.Acceptances()
 	for _, entry := range entries {
@@ -39,14 +39,15 @@ func (repo Repository) Accept(request AcceptRequest) (string, error) {
 		return "", err
 	}
 	if left := len(result.Failing()) - len(entries); left > 0 {
-		said += "The check still fails on " + words.Count(left, "finding") + ". Those are mended or ignored, as topolens check says.\n"
+		said += "The check still fails on " + words.Count(left, "finding") + ". You cannot accept a finding: fix it or ignore it. " +
+			"Run topolens check to see how.\n"
 	}
 	return said, nil
 }
 
 func (p *project) accept(entries []*config.Acceptance) (said string, err error) {
 	if len(entries) == 0 {
-		return "No change fails that is not accepted already, so nothing was written.\n", nil
+		return "Nothing was written: every change passes or is accepted already.\n", nil
 	}
 	text, err := p.acceptedText()
 	if err == nil {
@@ -63,7 +64,7 @@ func (p *project) accept(entries []*config.Acceptance) (said string, err error) 
 	return said + "Commit " + path + " with the change, so that it is reviewed.\n", nil
 }
 
-// dateAfter is now, unless a colleague's clock was ahead.
+// dateAfter returns the current time, or a time after last if a colleague's clock was ahead.
 func dateAfter(last string) string {
 	const layout = "2006-01-02T15:04:05.000Z"
 	now := time.Now().UTC()

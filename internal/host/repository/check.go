@@ -13,28 +13,28 @@ import (
 	"topolens/internal/util/words"
 )
 
-// Gate is what check, accept and ci have in common, as they must come to the same verdict.
+// Gate has the arguments that check, accept and ci share, because these commands must reach the same verdict.
 type Gate struct {
-	// Base is what --base says, or nil.
+	// Base is the value of --base, or nil.
 	Base *string
-	// NoBase compares with nothing, whatever topolens.yaml says.
+	// NoBase turns off the comparison, even if topolens.yaml has a base.
 	NoBase bool
 	// FailOn is one of config.Levels, or blank for the levels in topolens.yaml.
 	FailOn string
 }
 
-// CheckRequest is a call of check.
+// CheckRequest has the arguments of the command check.
 type CheckRequest struct {
 	Gate
 	// Format is text, json, markdown, sarif, github or gitlab.
 	Format string
-	// Page is the address for links, or blank for the one in topolens.yaml.
+	// Page is the address for links, or blank to use the address in topolens.yaml.
 	Page string
 	// Verbose makes the text format print everything.
 	Verbose bool
 }
 
-// Check says whether every application can be merged and deployed. It may give a text as well as an error.
+// Check reports whether every application can be merged and deployed. It may return both a report and an error.
 func (repo Repository) Check(request CheckRequest) (string, error) {
 	p, result, err := repo.runGate(request.Gate)
 	if err != nil {
@@ -59,7 +59,7 @@ func (repo Repository) runGate(g Gate) (*project, *gate.Result, error) {
 	return p, result, err
 }
 
-// flagsForAccept are those that accept needs, beside the base, to come to the same verdict.
+// flagsForAccept returns the flags, other than --base, that accept needs to reach the same verdict.
 func (repo Repository) flagsForAccept(g Gate) (flags string) {
 	if repo.Config != nil {
 		flags += " --config " + words.ForShell(*repo.Config)
@@ -84,17 +84,18 @@ func (p *project) check(g Gate) (*gate.Result, error) {
 	}
 	result, err := p.checkAgainst(checkout, ref, g.FailOn)
 	if err != nil && g.Base == nil && ref != p.Base {
-		const edited = "%w\nthis change edits the setting base, and %s holds until it is merged; if that branch is gone, give --base REF"
+		const edited = "%w\nthis change edits the setting “base”, but the old value %s applies until the merge; " +
+			"if that branch no longer exists, pass --base REF"
 		return nil, fmt.Errorf(edited, err, words.Quote(ref))
 	}
 	return result, err
 }
 
-// baseFor is blank if there is nothing to compare with.
+// baseFor returns the ref to compare with, or blank if there is none.
 func (p *project) baseFor(g Gate, checkout git.Checkout) (string, error) {
 	switch {
 	case g.Base != nil && *g.Base == "":
-		return "", errors.New("--base is blank, so there is nothing to compare with; is a variable not set?")
+		return "", errors.New("--base is blank, so there is nothing to compare with; if you pass a variable, check that it is set")
 	case g.Base != nil:
 		return *g.Base, nil
 	case g.NoBase:
@@ -111,7 +112,7 @@ func (p *project) checkAlone(failOn string) (*gate.Result, error) {
 func (p *project) checkAgainst(checkout git.Checkout, ref, failOn string) (*gate.Result, error) {
 	mergeBase, err := checkout.MergeBase(ref)
 	if err != nil {
-		return nil, fmt.Errorf("the base cannot be read: %w", err)
+		return nil, fmt.Errorf("cannot read the base commit: %w", err)
 	}
 	defer mergeBase.Close()
 	both, err := readVersions(p, checkout, ref, mergeBase)
@@ -152,7 +153,7 @@ func formatResult(result *gate.Result, request CheckRequest, page string, pathFr
 	return format.CheckText(result, request.Verbose), nil
 }
 
-// formatUnchecked has a text for each format that a host keeps, as an earlier comment would stand otherwise.
+// formatUnchecked reports the error in each format that a CI host keeps. Otherwise an earlier report would stay in place.
 func (repo Repository) formatUnchecked(why error, as string) string {
 	switch as {
 	case "markdown":

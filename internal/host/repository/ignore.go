@@ -9,7 +9,7 @@ import (
 	"topolens/internal/util/words"
 )
 
-// IgnoreRequest is a call of ignore.
+// IgnoreRequest has the arguments of the command ignore.
 type IgnoreRequest struct {
 	// AppID may be blank if there is only one application.
 	AppID string
@@ -17,7 +17,7 @@ type IgnoreRequest struct {
 	Rule, About, Reason string
 }
 
-// Ignore records that a finding is understood, and says what it has done.
+// Ignore adds an ignore entry to topolens.yaml, and returns a summary for the user.
 func (repo Repository) Ignore(request IgnoreRequest) (string, error) {
 	lock, err := repo.lock()
 	if err != nil {
@@ -34,7 +34,8 @@ func (repo Repository) Ignore(request IgnoreRequest) (string, error) {
 		return "", err
 	}
 	if len(apps) > 1 {
-		return "", fmt.Errorf("%s lists %d such applications; name one, as in --app-id %s", p.path, len(apps), p.Title(apps[0]))
+		return "", fmt.Errorf("%s lists %d matching applications; "+
+			"choose one, for example with --app-id %s", p.path, len(apps), p.Title(apps[0]))
 	}
 	result, err := p.checkAlone("")
 	if err != nil {

@@ -18,11 +18,11 @@ import (
 
 var errConflict = errors.New("a merge conflict is not resolved")
 
-// decode is strict about keys. It returns the top mapping.
+// decode parses the text into the value into, and rejects unknown keys. It returns the top mapping.
 func decode(text string, into any) (*yaml.Node, error) {
 	const mostBytes = 8 << 20
 	if len(text) > mostBytes {
-		return nil, errors.New("it is larger than 8 MB, the most Topolens reads of such a file")
+		return nil, errors.New("the file is larger than 8 MB, which is the most that Topolens reads of a YAML file")
 	}
 	if err := lfs.Refuse(text); err != nil {
 		return nil, err
@@ -39,14 +39,14 @@ func decode(text string, into any) (*yaml.Node, error) {
 		return nil, inPlainWords(err)
 	}
 	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || second.Content[0].Tag != "!!null") {
-		return nil, fmt.Errorf("line %d: a second document would not be read; take out the ---", max(1, second.Line))
+		return nil, fmt.Errorf("line %d: Topolens reads only the first YAML document in a file; remove the ---", max(1, second.Line))
 	}
 	root := document.Content[0]
 	if version := valueOf(root, "version"); version != nil && version.Value != strconv.Itoa(formatVersion) {
-		const other = "line %d: this Topolens reads version %d, and not %s; a newer one may"
+		const other = "line %d: this release of Topolens reads version %d of the file, not version %s; a newer release may read it"
 		return nil, fmt.Errorf(other, version.Line, formatVersion, words.Quote(version.Value))
 	}
-	// First, as it refuses anchors that hold themselves or grow without bound.
+	// Decode first, because it rejects anchors that contain themselves or expand without limit.
 	wrongType := root.Decode(into)
 	if _, isType := errors.AsType[*yaml.TypeError](wrongType); wrongType != nil && !isType {
 		return nil, inPlainWords(wrongType)
@@ -61,27 +61,28 @@ func decode(text string, into any) (*yaml.Node, error) {
 
 var goType = regexp.MustCompile("cannot unmarshal !!\\w+ (`.*` )?into (\\S+)")
 
-// inPlainWords takes Go's types out of the library's message.
+// inPlainWords rewrites the library's message without Go's type names.
 func inPlainWords(err error) error {
 	message := strings.NewReplacer(
 		"yaml: unmarshal errors:\n  ", "",
 		"\n  ", "\n",
 		"yaml: ", "",
-		"did not find expected alphabetic or numeric character", "a * or & starts an alias or an anchor; as a name, write it in quotes",
+		"did not find expected alphabetic or numeric character", "in YAML, * starts an alias and & starts an anchor; "+
+			"to use either in a name, put the name in quotes",
 	).Replace(err.Error())
 	return errors.New(goType.ReplaceAllStringFunc(message, func(found string) string {
 		wanted := goType.FindStringSubmatch(found)[2]
 		switch {
 		case wanted == "int":
-			return "a whole number belongs here"
+			return "expected a whole number"
 		case wanted == "bool":
-			return "true or false belongs here"
+			return "expected true or false"
 		case wanted == "string":
-			return "one value belongs here"
+			return "expected a single value"
 		case strings.HasPrefix(wanted, "[]"):
-			return "a list belongs here, with a hyphen before each item"
+			return "expected a list, with a hyphen before each item"
 		}
-		return "lines of the form “key: value” belong here"
+		return "expected lines of the form “key: value”"
 	}))
 }
 
@@ -92,7 +93,7 @@ func resolved(node *yaml.Node) *yaml.Node {
 	return node
 }
 
-// pairsOf has the keys and values of a mapping in turn, with its own before those that it merges in.
+// pairsOf returns the key-value pairs of a mapping. The mapping's own pairs come before the pairs that it merges in.
 func pairsOf(node *yaml.Node) (pairs [][]*yaml.Node) {
 	node = resolved(node)
 	if node == nil || node.Kind != yaml.MappingNode {
@@ -113,7 +114,7 @@ func pairsOf(node *yaml.Node) (pairs [][]*yaml.Node) {
 	return append(pairs, merged...)
 }
 
-// valueOf is nil if the mapping lacks the key.
+// valueOf returns the key's value, or nil if the mapping does not have the key.
 func valueOf(node *yaml.Node, key string) *yaml.Node {
 	for _, pair := range pairsOf(node) {
 		if pair[0].Value == key {
@@ -143,7 +144,7 @@ func keysOf(t reflect.Type) (keys []string) {
 	return words.WithoutBlanks(keys)
 }
 
-// keys names each that the type lacks. The library would name a Go type with it.
+// keys reports each key that the type does not have. The library's own error would name a Go type.
 func (c *checker) keys(node *yaml.Node, t reflect.Type) {
 	switch t.Kind() {
 	case reflect.Pointer:
@@ -165,7 +166,7 @@ func (c *checker) keys(node *yaml.Node, t reflect.Type) {
 	}
 }
 
-// isTypoOf allows for one letter more, less or other, and for two that have changed places.
+// isTypoOf allows one extra, missing or wrong letter, or two neighbouring letters that are swapped.
 func isTypoOf(typed, known string) bool {
 	for typed != "" && known != "" && typed[0] == known[0] {
 		typed, known = typed[1:], known[1:]
@@ -180,12 +181,12 @@ func hint(key string, t reflect.Type) string {
 	bare := strings.NewReplacer("-", "", "_", "", ".", "").Replace
 	keys := keysOf(t)
 	if t == reflect.TypeFor[File]() && slices.Contains(keysOf(reflect.TypeFor[Settings]()), key) {
-		return "it belongs under defaults, or under an application"
+		return "move it under defaults, or under an application"
 	}
 	for _, known := range keys {
 		if typed := bare(strings.ToLower(key)); isTypoOf(typed, bare(known)) {
 			return "write " + known
 		}
 	}
-	return "here there can be " + strings.Join(keys, ", ")
+	return "the keys allowed here are " + strings.Join(keys, ", ")
 }
