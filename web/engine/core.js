@@ -46,7 +46,7 @@ export class Core {
   download() {
     this.#module ??= fetch(this.#file.address)
       .then((response) => {
-        if (!response.ok) throw new Error(`the server answered ${response.status}`);
+        if (!response.ok) throw new Error(`the server returned HTTP ${response.status}`);
         let loaded = 0;
         const counter = new TransformStream({
           transform: (chunk, stream) => {
@@ -70,7 +70,7 @@ export class Core {
   start() {
     this.#worker ??= this.#load().catch((error) => {
       this.#worker = undefined;
-      throw new EngineError(`Topolens could not load its WebAssembly core (${error.message}).`);
+      throw new EngineError(`Topolens could not load its WebAssembly file (${error.message}).`);
     });
     return this.#worker;
   }
@@ -136,7 +136,7 @@ export class Core {
       job.resolve(await exchange(worker, { message: { ...job.message, forget }, texts }, onProgress));
     } catch (error) {
       broken = true;
-      job.reject(error instanceof EngineError ? error : new EngineError(`The Topolens core stopped (${error}).`));
+      job.reject(error instanceof EngineError ? error : new EngineError(`Topolens stopped unexpectedly (${error}).`));
     }
     if (this.#newest.get(kind) === job) this.#newest.delete(kind);
     this.#running = undefined;

@@ -169,7 +169,7 @@ export async function exportShown(frame) {
   const op = /** @type {Name} */ (state.mode);
   const request = (await settled()) && { ...shown?.frame, lit: picture.lit, ...frame };
   const answer = request && (await ask(`export ${JSON.stringify(frame)}`, op, request));
-  if (!answer) throw new Error("the picture has changed.");
+  if (!answer) throw new Error("the picture changed during the export. Try again.");
   if (frame.format !== "table") showExportWarning(answer.picture.warning);
   return answer.body;
 }

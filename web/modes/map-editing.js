@@ -46,7 +46,7 @@ function show(map, savedUID) {
   byId("map-own").hidden = !map.isOwnCopy;
   byId("map-behind").hidden = !map.isBehind;
   byId("map-saving").hidden = !map.applications.length;
-  if (map.publishedError) showTrouble(`The map that this site publishes cannot be read: ${map.publishedError}.`);
+  if (map.publishedError) showTrouble(`Topolens cannot read the published map: ${map.publishedError}.`);
 }
 
 export async function refreshMap() {
@@ -60,7 +60,8 @@ export async function refreshMap() {
     else change({ failed: { error } });
     byId("map-count").textContent = "The map could not be opened";
     byId("map-unreadable").hidden = !(error instanceof Refused);
-    byId("map-unreadable-why").textContent = `The map that this browser keeps cannot be opened: ${error.message}.`;
+    byId("map-unreadable-why").textContent =
+      `Topolens cannot open the map that is saved in this browser: ${error.message}.`;
   }
 }
 watch(
@@ -78,14 +79,15 @@ async function edit(op, request, texts, went = []) {
   const touched = new Set(edited.uid ? [edited.uid] : changes.map(({ after }) => after?.uid));
   const saved = list.applications.filter(({ uid }) => touched.has(uid));
   show(list, saved.length === 1 ? saved[0].uid : undefined);
-  const message = edited.message + (uncover(saved) ? " The filter was turned off to show it." : "");
+  const message = edited.message + (uncover(saved) ? " The filter was cleared, because it hid this change." : "");
   const came = [...questions, ...versions];
   notify(came, went);
   showClashes(edited.clashes);
   if (op === "add-to-map") showRefusals(edited.refusals);
   if (op === "undo-on-map" || (!changes.length && (questions.length || edited.refusals))) return edited;
   const step = { message, changes, arrival, came, went };
-  const warning = () => (fits(step) ? " A reload will keep Undo only for this change." : " A reload will lose Undo.");
+  const warning = () =>
+    fits(step) ? " After a reload, you can undo only this change." : " After a reload, you cannot undo this change.";
   if (changes.length) mapHistory.record(step, undefined, fits([...state.mapSteps, step]) ? "" : warning());
   else toast(message);
   return edited;
@@ -112,7 +114,7 @@ watch(
       if (uid !== undefined)
         return edit("place-on-map", { arrival: question.arrival, uid }, {}, [question]).catch(tell);
       notify([], [question]);
-      mapHistory.record({ message: `Left out ${question.name}.`, changes: [], came: [], went: [question] });
+      mapHistory.record({ message: `Did not add ${question.name}.`, changes: [], came: [], went: [question] });
     });
   },
 );

@@ -49,7 +49,7 @@ modes.map = {
     const app = applicationOf(owner);
     const around = async () => (await drawAround(key)) && select([key], "picture");
     return [
-      (key === owner || !owner) && state.sight.focus !== key && link("Show its neighbours", around),
+      (key === owner || !owner) && state.sight.focus !== key && link("Show neighbours", around),
       app && link("Edit", () => openDialog(app.uid)),
       app && !app.isClient && link("Open in Analyze", () => openInAnalyze(app.uid)),
     ];

@@ -17,7 +17,7 @@ const sections = new Sections({
   show,
   assumed: assumedForm,
   async copy(withMessages) {
-    copy(await exportShown({ format: withMessages ? "markdown-with-messages" : "markdown" }), "it as Markdown");
+    copy(await exportShown({ format: withMessages ? "markdown-with-messages" : "markdown" }), "the report as Markdown");
   },
 });
 
@@ -53,8 +53,8 @@ export async function announce(hasFailure) {
   note.hidden = !runningFiles;
   note.classList.add("news");
   note.replaceChildren(
-    `What ${plural(runningFiles, "file")} of the running application show takes the place of assumptions. `,
-    link("See them", open),
+    `Topolens uses facts from ${plural(runningFiles, "runtime file")} instead of assumptions. `,
+    link("Open Running", open),
   );
   cancel("announce");
   const answer = hasFailure && (await ask("announce", "running", {}).catch(() => null));
@@ -62,5 +62,5 @@ export async function announce(hasFailure) {
   if (!failure) return;
   note.hidden = false;
   note.classList.remove("news");
-  note.replaceChildren(...failure, " ", link("Show it on the topology", open));
+  note.replaceChildren(...failure, " ", link("Show the failure in the picture", open));
 }

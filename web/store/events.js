@@ -95,7 +95,7 @@ export const history = new History("steps", (step) =>
     if (!outcome) return undefined;
     change({ sight });
     repeat(step.typed);
-    const setAside = { message: "Your later changes were set aside.", before: now, after: state.session };
+    const setAside = { message: "Your later changes were also undone.", before: now, after: state.session };
     if (outcome.setAside) change({ steps: [setAside, ...state.steps] });
     return { ...setAside, message: step.message };
   }),

@@ -49,7 +49,7 @@ export class History {
       toast(`Undone: ${step.message}`, { label: "Redo", run: redo });
     } catch (error) {
       change({ [this.#list]: [...this.steps, step] });
-      toast(`That could not be undone: ${/** @type {Error} */ (error).message}`);
+      toast(`Undo failed: ${/** @type {Error} */ (error).message}`);
     }
   }
 }

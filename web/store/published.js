@@ -11,12 +11,12 @@ async function download() {
   if (location.protocol === "file:" || !FIRST_CORE) return "";
   const response = await fetch("workspace.json", { cache: "no-cache" });
   if (response.status === 404) return "";
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  if (!response.ok) throw new Error(`the server returned HTTP ${response.status}`);
   const text = await response.text();
   if (!text.trimStart().startsWith("<")) return text === NO_PUBLISHED_MAP ? "" : text;
   // Some hosts answer every unknown address with this very page.
   if (text.includes('id="map-unpublished"')) return "";
-  throw new Error("the server answered with a web page, which may be asking you to sign in");
+  throw new Error("the server returned a web page instead of the map. You may need to sign in");
 }
 
 /** Says why the published map is not on show. @param {string} trouble Blank if nothing stands in the way. */
@@ -33,13 +33,15 @@ export async function fetchPublished() {
     if (state.mode !== "map" && !byId("toast").hasChildNodes()) toast(trouble);
   };
   byId("map-unpublished-retry").onclick = fetchPublished;
-  const slow = setTimeout(tell, SLOW_MS, "This site may publish a map, which is still loading.");
+  const slow = setTimeout(tell, SLOW_MS, "Topolens is still checking whether this site has a published map.");
   try {
     const published = await download();
     if (published !== state.mapTexts.published || !state.map?.publishedError) showTrouble("");
     change({ mapTexts: { ...state.mapTexts, published } });
   } catch (error) {
-    tell(`This site may publish a map, but it could not be loaded: ${/** @type {Error} */ (error).message}.`);
+    tell(
+      `This site may have a published map, but Topolens could not load it: ${/** @type {Error} */ (error).message}.`,
+    );
   }
   clearTimeout(slow);
 }

@@ -50,7 +50,7 @@ export function resume() {
   const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   if (navigation?.type === "navigate") {
     change({ preferences: { ...state.preferences, theme: kept.preferences.theme ?? "" } });
-    const message = "The files and settings that this tab held were set aside.";
+    const message = "The earlier files and settings of this tab were cleared.";
     if (Object.keys(kept.texts).length) history.record({ message, before: kept, after: "", typed });
     return false;
   }

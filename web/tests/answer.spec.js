@@ -25,7 +25,7 @@ test("internal topics follow the application id, and can be copied", async ({ ap
 });
 
 test("findings filter by severity and text, and the two empty states differ", async ({ app, page }) => {
-  const [noMatch, nothing] = [page.getByText("Nothing matches that filter"), page.locator("#findings-none")];
+  const [noMatch, nothing] = [page.getByText("No finding matches the filter"), page.locator("#findings-none")];
   await app.draw(sample("web/examples/needless-map.txt"));
   await page.getByRole("radio", { name: "Warnings" }).check();
   await expect(app.findings).toHaveText([/mapValues/]);
@@ -38,7 +38,7 @@ test("findings filter by severity and text, and the two empty states differ", as
 
   await app.draw(sample("web/examples/stateless-filter.txt"));
   await expect(nothing).toBeVisible();
-  await expect(nothing).toContainText("Not checked");
+  await expect(nothing).toContainText("does not check");
   await expect(noMatch).toBeHidden();
 });
 

@@ -20,7 +20,7 @@ test("changes with one cause are one, and every item and pin can be reached", as
   await compare(page, stores("v2"), stores("v3"));
   await expect(app.findings).toHaveCount(1);
   await expect(app.findings).toContainText(/18 stores.*v2.* becomes .*v3/);
-  await page.getByText("Each of the 18").click();
+  await page.getByText("List all 18").click();
   await app.findings.getByRole("button", { name: "Show more" }).click();
   await expect(page.locator("#changes .occurrence")).toHaveCount(18);
   await page.locator("#changes .occurrence").last().getByRole("button", { name: "Show in picture" }).click();

@@ -11,7 +11,7 @@ test("sizing goes from a formula to numbers", async ({ app, page }) => {
   await expect(app.metric("tasks")).toHaveText("24");
   await expect(page.locator("#topics small")).toHaveText(["12 partitions", "12 partitions"]);
   await page.getByLabel("Instances").fill("5");
-  await page.getByLabel("Threads each").fill("6");
+  await page.getByLabel("Threads per instance").fill("6");
   await expect(meaning).toContainText("6 threads are idle");
 
   await page.getByLabel("Partitions of shop.orders.us").fill("1.5");

@@ -44,7 +44,7 @@ test("two files at once, with unchanged sub-topologies folded", async ({ app, pa
 
 test("two files get no verdict until the user says which is old", async ({ app, page }) => {
   const files = ["old", "new"].map((version) => path(`web/examples/upgrades/name-shifts.${version}.txt`));
-  const prompt = page.getByRole("dialog", { name: "Which file is the old one?" });
+  const prompt = page.getByRole("dialog", { name: "Which file is the old version?" });
   await page.locator("#file").setInputFiles(files);
   await expect(prompt).toBeVisible();
   await page.keyboard.press("Enter"); // neither is the default

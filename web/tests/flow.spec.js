@@ -85,7 +85,7 @@ for (const view of ["Flow", "Overview"]) {
     await app.draw(CLAIMS);
     await app.button(view).click();
     const finding = app.findings.filter({ hasText: "repartition-topic" }).first();
-    await finding.getByText("Each of the").click();
+    await finding.getByText("List all").click();
     await finding.locator(".occurrence").first().getByRole("button", { name: "Show in picture" }).click();
     await expect(page.locator('.picked[data-node^="KSTREAM-KEY-SELECT"]').first()).toBeInViewport();
   });

@@ -44,7 +44,7 @@ test("edits outlast a reload and a stray drop, and the saved file opens on the c
   await add(app, SHOP);
   await app.button("Edit shop").click();
   await page.getByRole("textbox", { name: "Domain", exact: true }).fill("sales");
-  await app.button("Edit them in Analyze").click();
+  await app.button("Edit settings in Analyze").click();
   await app.button("Enter partition counts").click();
   await page.getByLabel("Default partitions").fill("6");
   await expect(app.metric("tasks")).toHaveText("12");
@@ -75,7 +75,7 @@ test("edits outlast a reload and a stray drop, and the saved file opens on the c
 test("a second way to one application updates it", async ({ app, page }) => {
   await add(app, SHOP);
   await app.button("Edit shop").click();
-  await app.button("Edit them in Analyze").click();
+  await app.button("Edit settings in Analyze").click();
   await expect(app.nodes).toHaveCount(12);
   await page.reload();
   await expect(app.nodes).toHaveCount(12);

@@ -82,7 +82,7 @@ test("long work can be cancelled, and a Worker that dies starts again, with the 
 
   await order("crash");
   await app.button("Draw it").click();
-  await expect(page.locator("#error")).toContainText(/core stopped.*RangeError/);
+  await expect(page.locator("#error")).toContainText(/stopped unexpectedly.*RangeError/);
   await expect(app.text).toHaveValue(CLEAN);
   await app.button("Try again").click();
   await expect(app.nodes).toHaveCount(12);

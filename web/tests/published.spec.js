@@ -11,7 +11,7 @@ test("a workspace beside the site opens by itself, until the user changes it", a
   await add(app, [file("loop.txt", LOOP)]);
   await page.goto(site.url);
   await expect(listed(app)).toHaveText(["counter", "loop", "web-shop"]);
-  await app.button("Go back to that one").click();
+  await app.button("Go back to the published map").click();
   await expect(listed(app)).toHaveText(["counter", "web-shop"]);
 });
 
@@ -33,14 +33,14 @@ test("saving nothing keeps new versions coming, and a visitor with a copy is tol
   await expect(page.locator("#map-behind")).toBeHidden();
   await publish("v3");
   await expect(counter).toContainText("v2");
-  await app.button("Update my copy from it").click();
+  await app.button("Update my copy").click();
   await expect(page.locator("#applications li")).toContainText(["v3", "mine"]);
   await expect(page.locator("#map-behind")).toBeHidden();
 
   await app.button("Edit counter").click();
   await save(app, { Version: "own" });
   await publish("v4");
-  await app.button("Update my copy from it").click();
+  await app.button("Update my copy").click();
   await expect(page.locator("#map-clashes")).toContainText("keeps your version");
   await expect(counter).toContainText("own");
   await page.locator("#undo").click();
@@ -53,17 +53,17 @@ test("a map that is slow or fails does not look like none", async ({ page, site 
   const held = new Promise((resolve) => page.route("**/workspace.json", resolve, { times: 1 }));
   site.extras["workspace.json"] = PUBLISHED;
   await page.goto(site.url);
-  await expect(page.locator("#toast")).toContainText("still loading");
+  await expect(page.locator("#toast")).toContainText("still checking");
   await app.button("Map").click();
   await (await held).fulfill({ status: 503 });
-  await expect(page.getByRole("alert")).toContainText("the server answered 503");
-  await app.button("Load it again").click();
+  await expect(page.getByRole("alert")).toContainText("the server returned HTTP 503");
+  await app.button("Reload the published map").click();
   await expect(listed(app)).toHaveText(["counter", "web-shop"]);
   await expect(page.getByRole("alert")).toHaveCount(0);
 
   site.extras["workspace.json"] = PUBLISHED.slice(0, 200);
   await page.goto(site.url);
-  await expect(page.getByRole("alert")).toContainText("cannot be read: the workspace is damaged");
+  await expect(page.getByRole("alert")).toContainText("cannot read the published map: the workspace is damaged");
 });
 
 test("a login page in place of the map is reported, and the site's own page is not", async ({ page, site }) => {
@@ -71,9 +71,9 @@ test("a login page in place of the map is reported, and the site's own page is n
   site.extras["workspace.json"] = "<!doctype html><title>Sign in</title>";
   await page.goto(site.url);
   await app.button("Map").click();
-  await expect(page.getByRole("alert")).toContainText("answered with a web page");
+  await expect(page.getByRole("alert")).toContainText("returned a web page");
   site.extras["workspace.json"] = sample("dist/site/index.html");
-  await app.button("Load it again").click();
+  await app.button("Reload the published map").click();
   await expect(page.getByRole("alert")).toHaveCount(0);
 });
 

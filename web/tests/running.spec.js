@@ -40,7 +40,7 @@ test("dropped files open Running on the failure, and answer each question", asyn
 
   await page.reload();
   await expect(figure(page, "Lag")).toHaveText("3,002");
-  await app.button("Take out lag.txt").click();
+  await app.button("Remove lag.txt").click();
   await expect(figure(page, "Lag")).toHaveText("≈ 0"); // the metrics are from before the backlog
   await expect(page.locator("#missing")).toContainText("--describe --group fares > lag.txt");
   await page.locator("#undo").click();
@@ -82,7 +82,7 @@ test("one pasted line, or a search for the task, finds the place", async ({ app,
 test("a log in Analyze says that it has a failure", async ({ app, page }) => {
   await app.draw(LOG);
   await expect(page.locator("#running-note")).toContainText("amount is not a number");
-  await app.button("Show it on the topology").click();
+  await app.button("Show the failure in the picture").click();
   await expect(app.part(PEEK)).toHaveClass(/picked/);
   await app.button("Analyze").click();
   await app.draw(CLEAN);

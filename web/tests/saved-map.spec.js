@@ -38,7 +38,7 @@ test("a newer file updates its application, keeps the details, and offers the ve
   await app.button("Edit claims-prod").click();
   await save(app, { Id: "claims-live" });
   await expect(page.locator("#map-versions")).toContainText("claims-livebreaking");
-  await app.button("It is another application: keep both").click();
+  await app.button("These are different applications: keep both").click();
   await expect(listed(app)).toHaveText(["claims", "claims-live"]);
   await expect(page.locator("#map-versions")).toBeHidden();
   expect((await records(app)).map((/** @type {any} */ one) => one.topologies[0].text.includes("[renamed]"))).toEqual([
@@ -133,7 +133,7 @@ test("an edit follows an application that another tab renames, and says if that 
   await expect(listed(other)).toHaveCount(0);
   await app.button("Save").click();
   await expect(page.getByRole("dialog")).toContainText("deleted in another tab");
-  await app.button("Add it again").click();
+  await app.button("Add the application again").click();
   await expect(listed(other)).toHaveText(["mailer"]);
 });
 
@@ -162,7 +162,7 @@ test("a change says so at once if its Undo cannot outlast a reload", async ({ ap
     }
   });
   await app.button("Clear the map").click();
-  await expect(page.locator("#toast")).toContainText("cleared. A reload will lose Undo");
+  await expect(page.locator("#toast")).toContainText("cleared. After a reload, you cannot undo this change");
   await page.locator("#undo").click();
   await expect(page.locator("#toast")).toHaveText("Undone: The map was cleared.Redo");
   await expect(listed(app)).toHaveCount(2);
@@ -195,7 +195,7 @@ test("a map that an earlier release kept in the browser opens whole, and Save to
     [1, "shop.orders.eu", "shop.orders.de"],
   ])) {
     await app.button(`Edit ${expected[at].id}`).click();
-    await app.button("Edit them in Analyze").click();
+    await app.button("Edit settings in Analyze").click();
     await expect(app.metric("nodes")).toBeVisible();
     await app.draw((await app.text.inputValue()).replace(from, to));
     await page.reload();
@@ -214,7 +214,7 @@ test("a map that a newer release kept is left alone", async ({ app, page }) => {
   await expect(page.getByRole("alert")).toContainText("open it with a newer one");
   await expect(page.locator("#toast")).toContainText("open it with a newer one");
   await page.reload();
-  expect(String((await app.download("Download it")).data)).toBe(stored);
+  expect(String((await app.download("Download the saved map")).data)).toBe(stored);
 });
 
 test("a browser that keeps nothing says so, and the map still works", async ({ page, site }) => {
@@ -229,5 +229,5 @@ test("a browser that keeps nothing says so, and the map still works", async ({ p
   await app.button("Add client").click();
   await save(app, { Id: "archive" });
   await expect(listed(app)).toHaveText(["archive", "mailer", "shop"]);
-  await expect(page.getByRole("alert")).toContainText("would not keep the map");
+  await expect(page.getByRole("alert")).toContainText("could not save the map");
 });

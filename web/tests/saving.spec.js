@@ -19,7 +19,7 @@ test("what the map has undone can be saved again, also after a reload", async ({
   await app.button("Map").click();
   await add(app, [file("shop.txt", CLEAN)]);
   await app.button("Edit shop").click();
-  await app.button("Edit them in Analyze").click();
+  await app.button("Edit settings in Analyze").click();
   await expect(app.nodes).toHaveCount(12);
   expect(await page.locator("#toast").textContent()).toBe("");
   await setPartitions(app, "6");

@@ -46,7 +46,7 @@ for (const seed of [11, 12, 13]) {
       const [action, missing] = [random(7), FARES.filter((name) => !given.includes(name))];
       if (action === 0 && given.length > 1) {
         const name = given[random(given.length)];
-        await app.button(`Take out ${name}`).click();
+        await app.button(`Remove ${name}`).click();
         change(given.filter((other) => other !== name));
       } else if (action === 1 && earlier.length) {
         await page.locator("#undo").click();
@@ -75,7 +75,7 @@ test("logs that are dropped one by one on the opening page add up, and each take
   for (const name of ["pod-a.log", "pod-b.log", "lag.txt"]) await pick(app, ofFares([name]));
   await expect(figure(app, "Lag")).toHaveText("3,002");
   await expect(figure(app, "Failure")).toHaveText("1");
-  for (const name of ["lag.txt", "pod-b.log", "pod-a.log"]) await app.button(`Take out ${name}`).click();
+  for (const name of ["lag.txt", "pod-b.log", "pod-a.log"]) await app.button(`Remove ${name}`).click();
   await expect(app.result).toHaveAttribute("data-state", "empty");
   await expect(app.text).toHaveValue("");
   await expect(app.page.locator("#application-id")).toHaveAttribute("placeholder", "my-app");
@@ -167,7 +167,7 @@ test("a version with a renamed output is asked about, and its verdict outlasts a
   await pick(app, file("shop.txt", CLEAN.replace("shop.spend", "shop.totals")));
   await expect(page.locator("#map-questions")).toBeVisible();
   await page.reload();
-  await app.button("Yes, of shop").click();
+  await app.button("Yes, update shop").click();
   await expect(listed(app)).toHaveText(["mailer", "shop"]);
   await expect(page.locator("#map-versions")).toContainText("breaking");
   await page.reload();
@@ -208,7 +208,7 @@ test("a tab from before a publication does not offer the old map as a newer one"
   await add(late, [file("loop.txt", LOOP), file("mailer.txt", pipe("letters", "sent"))]);
   await expect(listed(early)).toHaveCount(4);
   await expect(page.locator("#map-behind")).toBeHidden();
-  await early.button("Go back to that one").click();
+  await early.button("Go back to the published map").click();
   await expect(listed(early)).toHaveCount(2);
   await expect(page.locator("#applications li").first()).toContainText("2.0");
 });

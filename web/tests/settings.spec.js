@@ -143,9 +143,9 @@ test("Compare keeps the settings for two versions of one application, and for no
 test("a log gives its id and protocol, also to a link", async ({ app, page }) => {
   await page.locator("#file").setInputFiles(path("testdata/logs/pod-a.log"));
   await expect(page.locator("#topics")).toContainText("fares-owners-changelog");
-  await expect(page.locator("#id-note")).toHaveText("The text states fares.");
+  await expect(page.locator("#id-note")).toHaveText("The id fares comes from the text box.");
   await tab(app, "Assumptions");
-  await expect(page.getByRole("combobox", { name: "group.protocol" })).toContainText("from the text: classic");
+  await expect(page.getByRole("combobox", { name: "group.protocol" })).toContainText("classic (from the text box)");
   const link = await app.copy("Copy link");
   await page.goto("about:blank");
   await page.goto(link);
@@ -171,14 +171,14 @@ test("a file's name labels the map, and is an id only once the user says so", as
   await page.locator("#file").setInputFiles([file("com.acme.shop", CLEAN), ...logs]);
   await expect(page.locator("#applications .name")).toHaveText(["com.acme.shop", "fares"]);
   await app.button("Edit com.acme.shop").click();
-  await app.button("Edit them in Analyze").click();
+  await app.button("Edit settings in Analyze").click();
   await expect(page.locator("#topics")).toContainText("<application.id>-spend-changelog");
   await app.button("Save to map").click();
   await expect(page.locator("#toast")).toContainText("Nothing has changed");
   await expect(page.locator("#applications .name")).toHaveText(["com.acme.shop", "fares"]);
   await app.button("Edit com.acme.shop").click();
-  await page.getByLabel("This is its real id").check();
-  await app.button("Edit them in Analyze").click();
+  await page.getByLabel("This is the real application id").check();
+  await app.button("Edit settings in Analyze").click();
   await expect(page.locator("#topics")).toContainText("com.acme.shop-spend-changelog");
 });
 
@@ -234,7 +234,7 @@ test("a link and the map carry the provisioning options", async ({ app, page }) 
   await page.goto(link.split("#")[0]);
   await app.button("Map").click();
   await app.button("Edit shop").click();
-  await app.button("Edit them in Analyze").click();
+  await app.button("Edit settings in Analyze").click();
   await tab(app, "Provision");
   await expect(page.locator("#provision-output")).toContainText(/User:shop.*--transactional-id/s);
   await expect(app.metric("tasks")).toHaveText("12");

@@ -21,7 +21,7 @@ test("a repartition's finding leads to the step that it names", async ({ app }) 
   const line = CLAIMS.split("\n").findIndex((text) => text.includes(`Processor: ${step}`)) + 1;
   await app.draw(CLAIMS);
   const finding = app.findings.filter({ hasText: "repartition-topic" });
-  await finding.getByText(/^Each of the/).click();
+  await finding.getByText(/^List all/).click();
   const cause = finding.locator(".occurrence").first();
   await expect(cause).toContainText("policies-repartition is a repartition topic, caused by selectKey #2.");
   await expect(cause.getByRole("button", { name: /^Line/ })).toHaveText(`Line ${line}`);
@@ -118,7 +118,12 @@ test("each count field says what is wrong with it, and the value is not used", a
   const [error, meaning] = [page.locator("#sizing-panel .settings-error"), page.locator("#sizing-meaning")];
   await app.draw(CLEAN);
   await page.getByRole("tab", { name: "Sizing" }).click();
-  const right = { "Default partitions": "6", Instances: "2", "Threads each": "3", "Partitions of shop.orders.us": "" };
+  const right = {
+    "Default partitions": "6",
+    Instances: "2",
+    "Threads per instance": "3",
+    "Partitions of shop.orders.us": "",
+  };
   for (const [label, value] of Object.entries(right)) await page.getByLabel(label).fill(value);
   for (const [label, value] of Object.entries(right)) {
     const field = page.getByLabel(label);
@@ -126,7 +131,9 @@ test("each count field says what is wrong with it, and the value is not used", a
       await field.clear();
       await field.pressSequentially(wrong);
       await expect(field).toHaveAttribute("aria-invalid", "true");
-      await expect(error).toContainText(`the ${label.toLowerCase().replace(" each", "")} must be a whole number`);
+      await expect(error).toContainText(
+        `the ${label.toLowerCase().replace(" per instance", "")} must be a whole number`,
+      );
       await expect(meaning).not.toContainText("With ");
       await field.fill(value);
       await expect(error).toBeHidden();
@@ -138,7 +145,7 @@ test("each count field says what is wrong with it, and the value is not used", a
   await expect(error).toBeVisible();
   await page.reload();
   await page.getByRole("tab", { name: "Sizing" }).click();
-  await expect(page.getByLabel("Threads each")).toHaveValue("3");
+  await expect(page.getByLabel("Threads per instance")).toHaveValue("3");
   await expect(page.getByLabel("Instances")).toHaveAttribute("aria-invalid", "true");
 });
 

@@ -72,7 +72,7 @@ export function editApplication(filled, on) {
   const showSettings = (count) => {
     byId("application-settings").hidden = !opened?.texts.length;
     byId("application-settings-count").textContent =
-      `${plural(count, "setting")}: partition counts, corrections and provisioning.`;
+      `${plural(count, "setting")} (partition counts, corrections and provisioning options).`;
     byId("application-settings-clear").hidden = !count;
   };
   showSettings(filled?.settings ?? 0);
@@ -105,7 +105,7 @@ export function editApplication(filled, on) {
       say(byId("application-error"), /** @type {Error} */ (error).message);
       if (error instanceof Refused && error.failure.isGone) {
         record = undefined;
-        byId("application-save").textContent = "Add it again";
+        byId("application-save").textContent = "Add the application again";
         byId("application-delete").hidden = true;
       }
       return undefined;

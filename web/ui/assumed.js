@@ -4,9 +4,9 @@ import { h, say } from "./dom.js";
 import { bind } from "./fields.js";
 
 const [common, each] = [h("div", { className: "fields" }), h("div", { className: "fields" })];
-const perInput = h("details", {}, h("summary", {}, "For each input"), each);
+const perInput = h("details", {}, h("summary", {}, "Values for each input"), each);
 const error = h("p", { className: "settings-error", role: "status" });
-const heading = h("h3", {}, "Assumed. Change any, and the figures follow");
+const heading = h("h3", {}, "Assumed values. Change a value to update the figures");
 export const assumedForm = h("div", { id: "assumed" }, heading, common, perInput, error);
 /** A field stays for as long as it is wanted, and so keeps the focus. @type {Map<string, HTMLInputElement>} */
 const fields = new Map();
@@ -28,5 +28,5 @@ export function showAssumed({ assumed, wrong }) {
     perInput.hidden = each.childElementCount <= 2;
   }
   for (const { name, value } of assumed) fields.get(name)?.setAttribute("placeholder", String(value ?? ""));
-  say(error, wrong && `ignored: ${wrong}`);
+  say(error, wrong && `this entry is ignored: ${wrong}`);
 }

@@ -41,7 +41,7 @@ export function showDetails(details, findings, on, actions) {
   const source = link(`Line ${details.line}`, () => on.line(details.line, details.anchor));
   byId("details-facts").replaceChildren(
     ...rows,
-    ...(details.line ? [h("dt", {}, "In the text"), h("dd", {}, source)] : []),
+    ...(details.line ? [h("dt", {}, "Description"), h("dd", {}, source)] : []),
   );
   byId("details-actions").replaceChildren(...actions.flatMap((action) => action || []));
   byId("details-findings").replaceChildren(

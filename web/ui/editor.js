@@ -85,7 +85,7 @@ export class Editor {
     this.#large.first = first;
     this.#box.value = shown.map((line) => line.slice(0, EXCERPT_LINE_CHARACTERS)).join("\n");
     this.#excerpt.replaceChildren(
-      `Too large to edit here. All of it is read; this is an excerpt from line ${first} of ${lines.length}. `,
+      `This text is too large to edit here. Topolens reads all ${lines.length} lines, and shows an excerpt from line ${first}. `,
       this.#note,
     );
   }

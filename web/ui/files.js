@@ -14,7 +14,7 @@ const isHidden = (path) => /(^|\/)(\.|__MACOSX)/.test(path);
 
 /** @param {number} count */
 function limitFiles(count) {
-  if (count > MAX_FILES) throw new Error(`That is more than ${MAX_FILES} files, the most Topolens reads.`);
+  if (count > MAX_FILES) throw new Error(`There are too many files. Topolens reads at most ${MAX_FILES}.`);
 }
 
 /** Lists the files of a drop, with those in its folders. Call it before the event ends. @param {DataTransfer} data */
@@ -40,7 +40,7 @@ export async function droppedFiles(data) {
       more = batch.length > 0;
     }
   }
-  if (!files.length) throw new Error("That folder holds no files.");
+  if (!files.length) throw new Error("The folder contains no files.");
   return files;
 }
 
@@ -55,7 +55,7 @@ export async function readFiles(files) {
     try {
       if (file.size > MAX_MEGABYTES << 20) {
         throw new Error(
-          `it is larger than ${MAX_MEGABYTES} MB, the most Topolens reads. Cut it down to the part around the description`,
+          `the file is larger than the limit of ${MAX_MEGABYTES} MB. Keep only the part around the description`,
         );
       }
       const isZip = (await file.slice(0, 4).text()) === "PK\x03\x04";
@@ -93,13 +93,15 @@ async function unzip(zip) {
     try {
       reader.push(bytes.subarray(at, at + ZIP_PIECE), at + ZIP_PIECE >= bytes.length);
     } catch {
-      throw new Error("the zip is damaged, encrypted, or packed in a way that Topolens cannot read");
+      throw new Error("the zip is damaged, encrypted, or compressed in a way that Topolens cannot read");
     }
     if (size > MAX_MEGABYTES << 20 || count > MAX_FILES) {
-      throw new Error(`the zip holds more than ${MAX_MEGABYTES} MB or ${MAX_FILES} files, the most Topolens reads`);
+      throw new Error(
+        `the zip is too large: it contains more than ${MAX_MEGABYTES} MB or more than ${MAX_FILES} files`,
+      );
     }
   }
-  if (!files.length || files.length < count) throw new Error("the zip is empty or cut short");
+  if (!files.length || files.length < count) throw new Error("the zip is empty or truncated");
   return files;
 }
 

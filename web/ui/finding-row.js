@@ -39,7 +39,7 @@ export const occurrenceRow = (message, links, fix) =>
   );
 
 /** The rows of a group are made only when it is opened. @template T @param {T[]} items @param {(item: T) => HTMLElement} row */
-export function group(items, row, open = false, summary = `Each of the ${items.length}`) {
+export function group(items, row, open = false, summary = `List all ${items.length}`) {
   const list = h("ul", {});
   const ontoggle = () => fillPaged(list, items, row, FIRST_PAGE);
   return h("details", { open, ontoggle }, h("summary", {}, summary), list);

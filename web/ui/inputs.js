@@ -6,6 +6,8 @@ import { byId, h, link, say, sentence, withNames } from "./dom.js";
 import { Editor } from "./editor.js";
 
 const TYPING_PAUSE_MS = 250;
+/** @type {Record<string, string>} */
+const SOURCES = { text: "the text box", files: "the runtime files", "topolens.yaml": "topolens.yaml" };
 let typingTimer = 0;
 
 /** A text box that shows one file of the session. */
@@ -91,7 +93,7 @@ function fileRow({ key, name, note, isLeftOut, canShow }) {
       h("code", {}, name),
       h("small", {}, ...withNames(isLeftOut ? sentence(note) : note), " ", show || ""),
     ),
-    h("button", { type: "button", className: "tool", ariaLabel: `Take out ${name}`, onclick: remove }, "×"),
+    h("button", { type: "button", className: "tool", ariaLabel: `Remove ${name}`, onclick: remove }, "×"),
   );
 }
 
@@ -106,10 +108,8 @@ function render() {
 
   const [id, protocol] = [fields["app-id"]?.inForce, fields["group-protocol"]?.inForce];
   byId("application-id", HTMLInputElement).placeholder = id?.value || "my-app";
-  const isGiven = protocol?.value && protocol.from !== "user";
-  byId("protocol", HTMLSelectElement).options[0].text = isGiven
-    ? `from the ${protocol.from}: ${protocol.value}`
-    : "not known";
+  const source = protocol?.value && SOURCES[protocol.from];
+  byId("protocol", HTMLSelectElement).options[0].text = source ? `${protocol.value} (from ${source})` : "unknown";
 }
 watch(
   () => [state.inputs, state.mode, state.pending.length > 0],
@@ -119,10 +119,9 @@ watch(
 /** Says which settings the core ignored, and where the id comes from. @param {Remarks} remarks */
 export function showRemarks({ idError, settingsError }) {
   const { from = "", value } = state.inputs.fields?.["app-id"]?.inForce ?? {};
-  const source = { text: "The text states", files: "The files state", "topolens.yaml": "topolens.yaml gives" }[from];
   byId("application-id").ariaInvalid = String(Boolean(idError));
   byId("id-note").classList.toggle("wrong", Boolean(idError));
-  say(byId("id-note"), idError || (source && `${source} “${value}”`));
+  say(byId("id-note"), idError || (SOURCES[from] && `The id “${value}” comes from ${SOURCES[from]}`));
   for (const element of document.querySelectorAll(".settings-error:not(#assumed *)"))
-    say(element, settingsError && `ignored: ${settingsError}`);
+    say(element, settingsError && `this entry is ignored: ${settingsError}`);
 }

@@ -7,7 +7,7 @@ export const VIEWS = ["topics", "overview", "flow", "detail"];
 /** Brings back what was folded or left out. */
 export const WIDE = { folded: [], upstreamOf: "", downstreamOf: "", folding: {} };
 /** @type {Record<string, string>} */
-const HINTS = { overview: "Click a sub-topology to open it", flow: "Click a stack or a line to open it" };
+const HINTS = { overview: "Click a sub-topology to open it", flow: "Click a stack or an arrow to unfold it" };
 const OPENING_VIEW = VIEWS.find((view) => view === new URLSearchParams(location.search).get("view"));
 
 /** @param {boolean} withSight Without it, only the preferences. @returns {Partial<Frame>} */
@@ -35,7 +35,7 @@ watch(
     for (const name of VIEWS) byId(`view-${name}`).ariaPressed = String(name === view);
     byId("view-hint").textContent = HINTS[view] ?? "";
     byId("opened").hidden = view !== "flow" || !folding?.opened?.length;
-    byId("opened-note").textContent = `${plural(folding?.opened?.length ?? 0, "part")} unfolded`;
+    byId("opened-note").textContent = `${plural(folding?.opened?.length ?? 0, "shape")} unfolded`;
     const notes = [
       (upstreamOf || downstreamOf) &&
         `Only ${upstreamOf ? "upstream" : "downstream"}${onlyName ? ` of ${onlyName}` : ""}`,

@@ -45,8 +45,8 @@ export function showNewVersions(actionsFor, dismiss) {
       { className: isIncomplete ? "caution" : verdict },
       h("code", {}, idOf(uid)),
       word && h("span", { className: "severity" }, word),
-      compare ? link(verdict ? "See what changed" : "See what is wrong", compare) : "",
-      keepBoth ? link("It is another application: keep both", keepBoth) : "",
+      compare ? link(verdict ? "See what changed" : "See the problems", compare) : "",
+      keepBoth ? link("These are different applications: keep both", keepBoth) : "",
     );
   });
   byId("map-versions-close").onclick = () => dismiss(versions);
@@ -59,12 +59,12 @@ export function showQuestions(answer) {
     h(
       "li",
       {},
-      h("strong", {}, ...withNames(`Is “${question.name}” a new version?`)),
+      h("strong", {}, ...withNames(`Is “${question.name}” a new version of an application on the map?`)),
       ...question.candidates.map(
-        ({ uid, title }) => idOf(uid) && link(`Yes, of ${title}`, () => answer(question, uid)),
+        ({ uid, title }) => idOf(uid) && link(`Yes, update ${title}`, () => answer(question, uid)),
       ),
       link("No, add it as another application", () => answer(question, "")),
-      link("Leave it out", () => answer(question)),
+      link("Do not add it", () => answer(question)),
     ),
   );
 }

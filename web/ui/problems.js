@@ -10,7 +10,7 @@ export const problemRow = (place, message) => h("li", {}, place, h("span", {}, .
 export function showProblems(problems, goTo) {
   const lists = ["Old", "New"].flatMap((version) => {
     const own = problems.filter(({ isOld }) => isOld === (version === "Old"));
-    const list = h("ul", { ariaLabel: `Problems in the ${version.toLowerCase()} text` });
+    const list = h("ul", { ariaLabel: `Problems in the ${version.toLowerCase()} version` });
     /** @param {BoxProblem} problem */
     const place = ({ line, isOld }) =>
       line ? link(`${version} line ${line}`, () => goTo(isOld, line)) : h("b", {}, version);

@@ -22,7 +22,7 @@ export function setState(state) {
 }
 
 /** @param {number} share Of the core that has come, or of other work. */
-export function showLoading(share, what = "Loading the engine") {
+export function showLoading(share, what = "Loading Topolens") {
   byId("loading").hidden = share >= 1;
   byId("loading").textContent = `${what}, ${Math.floor(share * 100)}%`;
   const progress = byId("working").querySelector("progress");

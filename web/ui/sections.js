@@ -40,7 +40,7 @@ export class Sections {
   show(answer) {
     const { headlines, sections } = answer;
     byId("running-figures").replaceChildren(
-      ...headlines.map(({ label, text, basis = "No file shows it", unknown, isBad }) =>
+      ...headlines.map(({ label, text, basis = "None of the files contains this figure", unknown, isBad }) =>
         h(
           "div",
           { title: basis, className: isBad ? "bad" : "" },
@@ -50,7 +50,7 @@ export class Sections {
       ),
     );
     const slow = sections.find(({ id }) => id === "slow")?.answer ?? "";
-    const doubts = sections[0].id === "files" ? ["Some files do not fit: see below. "] : [];
+    const doubts = sections[0].id === "files" ? ["There are problems with some files: see below. "] : [];
     const lead = firstFailure(answer, this.#on.show) ?? withNames(slow);
     const incomplete = answer.incomplete ? [h("strong", {}, "The description is incomplete. ")] : [];
     byId("running-lead").replaceChildren(...incomplete, ...doubts, ...lead);
@@ -64,7 +64,7 @@ export class Sections {
     const header = h("header", {}, h("h2", {}, question));
     if (id === "failed") {
       const withMessages = h("input", { type: "checkbox" });
-      const title = "The message of an exception may hold secrets and the data of records";
+      const title = "Exception messages may contain secrets and record data";
       const onclick = () => {
         this.#on.copy(withMessages.checked);
         withMessages.checked = false; // the next copy may be of other logs, and for other readers

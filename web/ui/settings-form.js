@@ -12,7 +12,7 @@ const HEADINGS = {
   stores: "Stores",
   partitions: "Explicit partition counts",
   topics: "Named repartition topics",
-  nodes: "Named steps that share a store",
+  nodes: "Named processors that share a store",
 };
 
 /** What each list of fields was built for. It is built again only when that changes, so typing keeps its focus. */

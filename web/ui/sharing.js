@@ -17,8 +17,8 @@ byId("copy-link").onclick = async () => {
   }
   const caveat =
     location.protocol === "file:"
-      ? "Others need only the part from the #, after the address of their own copy"
-      : "It holds the description, so share it as you would that";
+      ? "To open it, others add the part that starts with # to the address of their own Topolens page"
+      : "The link contains the description, so share it only with people who may see the description";
   copy(location.href, `a link. ${caveat}`);
 };
 

@@ -37,8 +37,8 @@ export function showCards(report, onPart) {
 function showChoices({ found: choices, choice, report }, choose) {
   const repeats = report.repeats.length;
   const notes = [
-    choices.length > 1 ? `This text holds ${choices.length} different descriptions.` : "",
-    repeats ? `This description appears ${repeats + 1} times, and counts once.` : "",
+    choices.length > 1 ? `This text contains ${choices.length} different descriptions.` : "",
+    repeats ? `This description appears ${repeats + 1} times. Topolens counts it once.` : "",
   ];
   byId("choices").hidden = choices.length < 2 && !repeats;
   byId("choices-note").textContent = notes.join(" ");

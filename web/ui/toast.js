@@ -42,8 +42,8 @@ export async function copy(text, what) {
     toast(`Copied ${what}.`);
   } catch {
     // Plain http, other than localhost, has no clipboard.
-    toast("The browser would not allow copying.", {
-      label: "Download it",
+    toast("The browser did not allow copying.", {
+      label: "Download instead",
       run: () => download(new Blob([text], { type: "text/plain" }), "topolens.txt"),
     });
   }
