@@ -1,7 +1,7 @@
 // Many applications, joined by their topics.
 import { changeSight, prefer, state } from "../store/store.js";
 import { ApplicationList, mapFilter } from "../ui/applications.js";
-import { byId, link } from "../ui/dom.js";
+import { byId, link, wrapping } from "../ui/dom.js";
 import { COMPANY, onExample } from "../ui/examples.js";
 import { addFiles } from "../ui/intake.js";
 import { WIDE } from "../ui/look.js";
@@ -33,7 +33,7 @@ modes.map = {
     list.showTopics(topics.topics);
     table.show(topics);
     byId("map-focus").hidden = !focus;
-    byId("map-focus-name").textContent = focusName;
+    byId("map-focus-name").replaceChildren(...wrapping(focusName));
     byId("map-focus-clear").hidden = isCrowded;
     byId("map-crowded").hidden = !isCrowded;
   },

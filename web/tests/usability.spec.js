@@ -191,6 +191,42 @@ test("the View menu closes when Tab leaves it, either way", async ({ app, page }
   }
 });
 
+/** The text of each element, with a line break wherever it wraps. @param {Locator} names */
+const wrapped = (names) =>
+  names.evaluateAll((elements) =>
+    elements.map((element) => {
+      const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+      let text = "";
+      let bottom = Number.POSITIVE_INFINITY;
+      while (walker.nextNode()) {
+        for (const [i, character] of String(walker.currentNode.nodeValue).split("").entries()) {
+          const range = new Range();
+          range.setStart(walker.currentNode, i);
+          range.setEnd(walker.currentNode, i + 1);
+          const box = range.getBoundingClientRect();
+          text += box.top > bottom - 2 ? `\n${character}` : character;
+          bottom = box.bottom;
+        }
+      }
+      return text;
+    }),
+  );
+
+test("a wrapped name never ends with one or two characters on its last line", async ({ app, page }) => {
+  await app.draw(CLAIMS);
+  await find(app, "acme.insurance.policies.v3");
+  await app.button("Table").click();
+  await page.locator("#parts .name").first().waitFor();
+  const names = page.locator("#details-name, #details .name, #parts th .name, #topics .name, .message code");
+  const all = [];
+  for (const width of [390, 850, 900, 950, 1000, 1100, 1200, 1440]) {
+    await page.setViewportSize({ width, height: 900 });
+    all.push(...(await wrapped(names)));
+  }
+  expect(all).toContain("acme.insurance.\npolicies.v3");
+  expect(all.filter((name) => /\n.{1,2}$/.test(name))).toEqual([]);
+});
+
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 844 } });
 
@@ -200,20 +236,8 @@ test.describe("on a phone", () => {
     return Math.round(Number(below?.y) - Number(above?.y) - Number(above?.height));
   };
 
-  /** The words that are set on more than one line. @param {Locator} names */
-  const brokenWords = (names) =>
-    names.evaluateAll((elements) =>
-      elements
-        .flatMap((element) => [...element.childNodes])
-        .flatMap((node) =>
-          [...(node.nodeValue ?? "").matchAll(/[a-z\d]+/gi)].flatMap(({ 0: word, index }) => {
-            const range = new Range();
-            range.setStart(node, index);
-            range.setEnd(node, index + word.length);
-            return range.getClientRects().length > 1 ? word : [];
-          }),
-        ),
-    );
+  /** The names that wrap inside a word. @param {Locator} names */
+  const brokenWords = async (names) => (await wrapped(names)).filter((name) => /[a-z\d]\n[a-z\d]/i.test(name));
 
   test("the chip, the picture or its table, and the details do not cover each other", async ({ app, page }) => {
     await app.draw(CLAIMS);

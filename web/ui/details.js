@@ -1,6 +1,6 @@
 /** @import { Details, Finding } from "../engine/types.js" */
 import { follow } from "./details-focus.js";
-import { byId, h, link, withMentions } from "./dom.js";
+import { byId, h, link, withMentions, wrapping } from "./dom.js";
 
 const FIRST_VALUES = 12;
 const MOST_FINDINGS = 40;
@@ -17,14 +17,14 @@ export function showDetails(details, findings, on, actions) {
   byId("details").hidden = false;
   if (isNew) byId("details").scrollTop = 0;
   byId("details-kind").textContent = details.kind;
-  byId("details-name").textContent = details.name;
+  byId("details-name").replaceChildren(...wrapping(details.name));
   /** @param {string} key */
   const goTo = (key) => {
     follow();
     on.part(key);
   };
   /** @param {{text: string, key?: string}} value */
-  const row = ({ text, key }) => h("dd", {}, key ? link(text, () => goTo(key), "name") : text);
+  const row = ({ text, key }) => h("dd", {}, ...(key ? [link(text, () => goTo(key), "name")] : wrapping(text)));
   const rows = details.facts.flatMap(({ label, values }) => {
     const rest = values.slice(FIRST_VALUES);
     const more = h(

@@ -11,7 +11,7 @@ export function byId(id, _type) {
 }
 
 /**
- * Makes an element. Strings become text, never markup.
+ * Makes an element. Strings become text, never markup. The text of a `code` or `.name` element wraps as a name.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
@@ -20,7 +20,8 @@ export function byId(id, _type) {
 export function h(tag, properties, ...children) {
   const element = document.createElement(tag);
   Object.assign(element, properties);
-  element.append(...children);
+  const isName = element.matches("code, .name");
+  element.append(...children.flatMap((child) => (isName && typeof child === "string" ? wrapping(child) : child)));
   return element;
 }
 
@@ -29,14 +30,17 @@ export function link(text, onclick, className = "", ariaLabel = null) {
   return h("button", { type: "button", className: `link ${className}`, onclick, ariaLabel }, text);
 }
 
-/** A name that wraps after its dots and underscores, as it does after hyphens, and not in a word. @param {string} name */
+/**
+ * Lets a name wrap after its dots and underscores, as it already does after hyphens.
+ * Its last five characters stay together, so that an ending such as "v1" is never alone on a line.
+ * @param {string} name
+ * @returns {(Node | string)[]}
+ */
 export function wrapping(name) {
-  return name.split(/(?<=[._])/).flatMap((part, i) => (i ? [h("wbr", {}), part] : part));
-}
-
-/** @param {string} name @param {() => void} onclick */
-export function nameLink(name, onclick) {
-  return h("button", { type: "button", className: "link name", onclick }, ...wrapping(name));
+  const at = name.search(/.{0,5}$/su);
+  const words = name.slice(0, at).split(/(?<=[._])/);
+  const head = words.flatMap((word) => (/[._]$/.test(word) ? [word, h("wbr", {})] : word));
+  return [...head, h("span", { className: "tail" }, name.slice(at))];
 }
 
 /** A cell that can name its column, where the columns are stacked. @param {string} column @param {...(Node | string)} children */

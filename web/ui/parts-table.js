@@ -1,6 +1,6 @@
 /** @import { Row } from "../engine/types.js" */
 import { prefer, state, watch } from "../store/store.js";
-import { byId, cell, fillPaged, h, nameLink, wrapping } from "./dom.js";
+import { byId, cell, fillPaged, h, link } from "./dom.js";
 
 const PAGE = 200;
 const MOST_NEIGHBOURS = 20;
@@ -46,7 +46,7 @@ export class PartsTable {
     const names = (column, indexes) =>
       cell(
         column,
-        ...indexes.slice(0, MOST_NEIGHBOURS).map((i) => h("div", { className: "name" }, ...wrapping(rows[i].name))),
+        ...indexes.slice(0, MOST_NEIGHBOURS).map((i) => h("div", { className: "name" }, rows[i].name)),
         indexes.length > MOST_NEIGHBOURS ? `and ${indexes.length - MOST_NEIGHBOURS} more` : "",
       );
     /** @param {Row} row */
@@ -57,7 +57,7 @@ export class PartsTable {
         h(
           "th",
           { scope: "row" },
-          nameLink(row.name, () => this.#on.pick(row.key)),
+          link(row.name, () => this.#on.pick(row.key), "name"),
         ),
         h("td", {}, [row.kind, row.note, row.in].filter(Boolean).join(" · ")),
         names("From", row.from),

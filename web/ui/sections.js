@@ -1,6 +1,6 @@
 // The answer about a running application: its figures, a card for each question, and the commands for what is missing.
 /** @import { Cell, Finding, Inspected, Line, Missing, Section, Table } from "../engine/types.js" */
-import { byId, cell, fillPaged, h, link, nameLink, withMentions, withNames, wrapping } from "./dom.js";
+import { byId, cell, fillPaged, h, link, withMentions, withNames } from "./dom.js";
 import { FIRST_PAGE, findingRow } from "./finding-row.js";
 import { copy } from "./toast.js";
 
@@ -118,9 +118,7 @@ export class Sections {
     };
     /** @param {Line} line */
     const row = ({ name, key, cells }) => {
-      const label = key
-        ? nameLink(name, () => this.#on.show(key))
-        : h("span", { className: "name" }, ...wrapping(name));
+      const label = key ? link(name, () => this.#on.show(key), "name") : h("span", { className: "name" }, name);
       return h("tr", {}, h("th", { scope: "row" }, label), ...cells.map(figureCell));
     };
     const rows = h("tbody", {});

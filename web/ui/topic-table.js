@@ -1,6 +1,6 @@
 /** @import { Finding, TopicRow, TopicTable } from "../engine/types.js" */
 import { state, watch } from "../store/store.js";
-import { byId, cell, fillPaged, h, link, nameLink, withNames } from "./dom.js";
+import { byId, cell, fillPaged, h, link, withNames } from "./dom.js";
 import { findingRow } from "./finding-row.js";
 
 const FIRST_PAGE = 25;
@@ -51,7 +51,7 @@ export class TopicTableView {
           h(
             "div",
             {},
-            nameLink(id, () => this.#on.application(id, site)),
+            link(id, () => this.#on.application(id, site), "name"),
             byPattern.includes(id) ? h("small", {}, " by pattern") : "",
           ),
         ),
@@ -61,7 +61,7 @@ export class TopicTableView {
     const topic = h(
       "th",
       { scope: "row" },
-      nameLink(name, show),
+      link(name, show, "name"),
       h("small", {}, ` ${[site, kind, nameIsAssumed && "name assumed"].filter(Boolean).join(" · ")}`),
     );
     return h("tr", {}, topic, users("Written by", writers, []), users("Read by", readers, patternReaders));
