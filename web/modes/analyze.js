@@ -41,7 +41,7 @@ modes.analyze = {
 
 for (const list of ["examples", "compare-examples"])
   onExample(list, (name) => dispatch("open-example", { ...EXAMPLES[name], key: newKey() }));
-byId("ask-partitions").onclick = () => {
+byId("ask-partitions").onclick = byId("open-sizing").onclick = () => {
   prefer({ tab: "sizing-panel" });
   byId("default-partitions").focus();
 };

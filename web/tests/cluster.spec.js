@@ -1,12 +1,17 @@
 import { CLEAN, expect, LOOP, sample, test } from "./fixtures.js";
 
-test("sizing goes from a formula to numbers", async ({ app, page }) => {
+test("sizing asks for partition counts, and folds its formulas until it has them", async ({ app, page }) => {
   await app.draw(CLEAN);
-  await app.button("Enter partition counts").click();
+  await app.button("Sizing tab").click();
   const meaning = page.locator("#sizing-meaning");
-  await expect(meaning).toContainText("2 × max(shop.orders.eu, shop.orders.us)");
+  const formulas = page.locator("#sizing-tasks");
+  await expect(meaning).toContainText("enter the partition count of 2 inputs below");
+  await expect(formulas).toBeHidden();
+  await expect(formulas).toContainText("max(shop.orders.eu, shop.orders.us)");
   await page.keyboard.type("4");
   await expect(app.metric("tasks")).toHaveText("8");
+  await expect(formulas).toBeVisible();
+  await expect(page.locator("#topics-unsized")).toBeHidden();
   await page.getByLabel("Partitions of shop.orders.us").pressSequentially("12", { delay: 100 });
   await expect(app.metric("tasks")).toHaveText("24");
   await expect(page.locator("#topics small")).toHaveText(["12 partitions", "12 partitions"]);

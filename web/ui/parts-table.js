@@ -1,6 +1,6 @@
 /** @import { Row } from "../engine/types.js" */
 import { prefer, state, watch } from "../store/store.js";
-import { byId, cell, fillPaged, h, link } from "./dom.js";
+import { byId, cell, fillPaged, h, link, wrapping } from "./dom.js";
 
 const PAGE = 200;
 const MOST_NEIGHBOURS = 20;
@@ -59,7 +59,7 @@ export class PartsTable {
           { scope: "row" },
           link(row.name, () => this.#on.pick(row.key), "name"),
         ),
-        h("td", {}, [row.kind, row.note, row.in].filter(Boolean).join(" · ")),
+        h("td", {}, ...wrapping([row.kind, row.note, row.in].filter(Boolean).join(" · "))),
         names("From", row.from),
         names("To", row.to),
       );

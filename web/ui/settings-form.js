@@ -3,7 +3,7 @@
 import { started } from "../engine/engine.js";
 import { dispatch } from "../store/events.js";
 import { state, watch } from "../store/store.js";
-import { byId, fillPaged, h, link, rangeText, sentence } from "./dom.js";
+import { byId, fillPaged, h, link, plural, rangeText, say } from "./dom.js";
 import { bind } from "./fields.js";
 
 const FIRST_PAGE = 20;
@@ -16,7 +16,7 @@ const HEADINGS = {
 };
 
 /** What each list of fields was built for. It is built again only when that changes, so typing keeps its focus. */
-const built = { inputs: "", assumptions: "" };
+const built = { inputs: "", assumptions: "", formulas: "" };
 /** @type {(() => void) | undefined} */
 let waiting;
 
@@ -61,8 +61,16 @@ const countField = (name, placeholder = "") =>
   );
 
 /** @param {Analyzed["report"]["sizing"]} sizing @param {(key: string) => void} onPart */
-function showSizing({ meaning, inputs, subTopologies }, onPart) {
-  byId("sizing-meaning").textContent = sentence(meaning);
+function showSizing({ meaning, inputs, subTopologies, maxThreads }, onPart) {
+  const missing = inputs.filter(({ partitions }) => partitions === null);
+  const isKnown = maxThreads !== null;
+  const needed =
+    missing.length === 1
+      ? `“${missing[0].name}”`
+      : plural(missing.length, missing.length < inputs.length ? "more input" : "input");
+  const request = `To get the number of tasks, enter the partition count of ${needed} below, or fill in Default partitions`;
+  say(byId("sizing-meaning"), isKnown || !missing.length ? meaning : request);
+  if (hasChanged("formulas", isKnown)) byId("sizing-formulas", HTMLDetailsElement).open = isKnown;
   const names = inputs.map(({ name }) => name);
   const inputRow = (/** @type {string} */ name) => namedRow(name, [countField(name)]);
   if (hasChanged("inputs", names)) fillPaged(byId("sizing-inputs"), names, inputRow, FIRST_PAGE);

@@ -64,6 +64,7 @@ function showInternalTopics({ internalTopics: topics }, onPart) {
       h("span", { className: "kind" }, topic.kind, size(topic) ? h("small", {}, String(size(topic))) : ""),
     );
   fillPaged(byId("topics"), topics, row, 12);
+  byId("topics-unsized").hidden = topics.every(size);
   byId("topics-none").hidden = topics.length > 0;
   byId("topics-note").hidden = !topics.some(({ kind }) => kind === "changelog");
   const button = byId("copy-topics");
