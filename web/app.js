@@ -1,4 +1,4 @@
-// Starts the page, and shows what every mode has around its answer. The store is in store/, and the modes are in modes/.
+// Starts the page, and wires the controls that all modes share. The state is in store/, and the modes are in modes/.
 import "./ui/fields.js";
 import "./ui/tabs.js";
 import "./modes/analyze.js";
@@ -95,7 +95,7 @@ document.addEventListener("keydown", (event) => {
     picture.leaveFullScreen();
   }
 });
-// A report on paper has no "Show more".
+// A printed page cannot expand a list, so press each "Show more" first.
 window.addEventListener("beforeprint", () => {
   for (const more of document.querySelectorAll(".more")) more.querySelector("button")?.click();
 });

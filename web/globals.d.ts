@@ -1,7 +1,7 @@
 // Filled in by build/bundle.js.
 declare const WORKER_SOURCE: string;
 type CoreFile = { address: string; size: number };
-declare const FIRST_CORE: CoreFile | null; // null if the whole one serves for both
+declare const FIRST_CORE: CoreFile | null; // null if the whole core also draws the first picture
 declare const WHOLE_CORE: CoreFile;
 declare const NO_PUBLISHED_MAP: string;
 

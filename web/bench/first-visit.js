@@ -1,4 +1,4 @@
-// Times a first visit, from navigation to a painted picture, on a throttled line with nothing cached.
+// Times a first visit, from navigation to a painted picture, on a throttled connection with an empty cache.
 /** @import { Browser } from "@playwright/test" */
 import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";

@@ -82,7 +82,7 @@ for (const [shape, nodes, name] of /** @type {const} */ ([
     `${name}: ${ms(median(samples))}; ${(median(samples) / medians.get(1000)).toFixed(1)} times that of 1000`,
   );
 }
-// A small picture shows what the browser takes for a frame in any case.
+// The small picture is a baseline: it shows the browser's minimum time for a frame.
 for (const nodes of [5000, 50]) {
   await ours.draw(generate("many", nodes));
   const frames = await moveAbout(ours.page);
@@ -99,7 +99,7 @@ for (const nodes of [200, 1000, 5000]) {
 }
 await browser.close();
 
-// Memory is read in a browser of its own, as the peak of the process that holds the page and its Worker.
+// Memory is measured in a separate browser, as the peak of the process that runs the page and its Worker.
 if (process.platform === "linux") {
   const alone = await launch();
   await (await topolens(alone, site.url)).draw(generate("many", 5000));

@@ -1,4 +1,4 @@
-// Drives Topolens and Mermaid alike: from a click until the frame that shows the picture has been painted.
+// Times Topolens and Mermaid in the same way: from a click until the picture has been painted.
 /** @import { Browser, Page } from "@playwright/test" */
 import { fileURLToPath } from "node:url";
 

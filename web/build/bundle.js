@@ -9,7 +9,7 @@ export const web = fileURLToPath(new URL("..", import.meta.url));
 export const root = join(web, "..");
 export const site = join(root, "dist", "site");
 
-/** Stands where a team puts its map, so that looking for one never ends in a 404. */
+/** The placeholder for a team's published map, so that the request for it never gets a 404. */
 export const NO_MAP = readFileSync(join(web, "workspace.json"), "utf8");
 
 /** @param {string[]} args */
@@ -17,7 +17,7 @@ export function go(args, env = {}) {
   return execFileSync("go", args, { cwd: root, env: { ...process.env, ...env }, encoding: "utf8" }).trim();
 }
 
-/** Keeps Latin-1, our punctuation and the weights in use, and drops the ligatures: half the size. @param {string} path */
+/** Halves a font's size: keeps Latin-1, our punctuation and the weights in use, and drops the ligatures. @param {string} path */
 function trimFont(path) {
   const characters = `${String.fromCharCode(...Array(256).keys())}‘’“”…–—−`;
   return subsetFont(readFileSync(path), characters, {

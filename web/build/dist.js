@@ -11,7 +11,7 @@ const dist = join(root, "dist");
 const zipOf = (folder) =>
   zipSync(Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name))])));
 
-/** The policy stays as strict as the site's: it allows the one script and the one style by their hashes, and no host at all. */
+/** Builds topolens.html. Its policy allows only its own script and style, by their hashes, and no host. */
 async function onePage() {
   const core = readFileSync(join(site, String(readdirSync(site).find((name) => name.startsWith("whole-")))));
   const files = await bundle(

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { go, web } from "./bundle.js";
 
 /**
- * The licences of all that the page holds, and of what one Go program links.
+ * Returns the licences of the page's dependencies, and of the modules that one Go program links.
  * @param {string} program
  * @param {Record<string, string>} platform
  */
@@ -15,7 +15,7 @@ export function notices(program, platform) {
   /** @type {Record<string, {version: string, dev?: boolean}>} */
   const packages = JSON.parse(readFileSync(join(web, "package-lock.json"), "utf8")).packages;
   const folders = [
-    // Some installations of Go leave its licence out. The text is the same as that of its extra modules.
+    // Some Go installations have no licence file. golang.org/x/text has the same licence text.
     ["Go", JSON.parse(go(["mod", "download", "-json", "golang.org/x/text"])).Dir],
     ...[...new Set(modules.split("\n").filter(Boolean))].sort().map((line) => line.split("\t")),
     ...Object.entries(packages)

@@ -19,7 +19,7 @@ function fingerprint(name) {
 
 rmSync(site, { recursive: true, force: true });
 mkdirSync(site, { recursive: true });
-// Inlining nearly doubles the speed, but adds a tenth to the download. So only what a draw spends its time in has it.
+// Inlining nearly doubles the speed, but adds a tenth to the download. So only the hot packages of a draw use it.
 const HOT = [
   "runtime",
   "internal/runtime/...",
@@ -34,7 +34,7 @@ const HOT = [
   "topolens/internal/picture/layout",
 ];
 const inlining = ["-gcflags=all=-l", ...HOT.map((packages) => `-gcflags=${packages}=`)];
-// Go's runtime never meets the user's text by index, and is smaller and quicker with no bounds checks.
+// Go's runtime never indexes the user's text, and is smaller and faster without bounds checks.
 inlining.push("-gcflags=runtime=-B", "-gcflags=internal/runtime/...=-B");
 /** @param {string} name @param {string[]} flags */
 function core(name, ...flags) {
@@ -50,7 +50,7 @@ writeFileSync(
   join(site, "index.html"),
   page
     .replace(/"(app\.js|style\.css)"/g, (_, name) => `"${fingerprint(name)}"`)
-    // The core is most of the download, and need not wait for the script to ask for it.
+    // The core is most of the download, so preload it before the script asks for it.
     .replace("</head>", `  <link rel="preload" href="${cores.first.address}" as="fetch" crossorigin>\n</head>`),
 );
 writeFileSync(join(site, "NOTICES.txt"), notices("./wasm", WASM));

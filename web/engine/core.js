@@ -1,6 +1,6 @@
 /** @import { Started } from "./types.js" */
 
-/** @typedef {Record<string, string>} Texts By their keys. A Worker keeps them, and is sent only those that it lacks. */
+/** @typedef {Record<string, string>} Texts Texts by key. The Worker caches them, so only new or changed texts are sent. */
 /** @typedef {{op: string, mode: string, request: object}} Message */
 
 /**
@@ -9,16 +9,16 @@
  * @property {Message} message
  * @property {(answer: object | null) => void} resolve
  * @property {(error: Error) => void} reject
- * @property {number} [since] When the Worker took it on.
+ * @property {number} [since] When the Worker started this job.
  */
 
-/** Work that has run this long is stopped, not waited for, once a newer request replaces it. */
+/** When a newer request replaces a job, the job may run for this long in total before its Worker is restarted. */
 const PATIENCE_MS = 1500;
 
 /** The core could not be loaded, or stopped. Trying again may help. */
 export class EngineError extends Error {}
 
-/** One build of the core, in its Worker. One request runs at a time, and of each kind only the newest is answered. */
+/** One build of the core, in its Worker. It runs one request at a time, and answers only the newest request of each kind. */
 export class Core {
   /** @type {Promise<WebAssembly.Module> | undefined} */ #module;
   /** @type {Promise<Worker> | undefined} */ #worker;
@@ -34,7 +34,7 @@ export class Core {
   /**
    * @param {CoreFile} file
    * @param {(started: Started & {body: string}) => void} onStart
-   * @param {(share: number, what?: string) => void} onLoading Told how far the download, or other long work, has come.
+   * @param {(share: number, what?: string) => void} onLoading Receives the progress of the download, or of other long work.
    */
   constructor(file, onStart, onLoading) {
     this.#file = file;
@@ -42,7 +42,7 @@ export class Core {
     this.#onLoading = onLoading;
   }
 
-  /** Downloads and compiles the core, and leaves it at that. */
+  /** Downloads and compiles the core, but does not start it. */
   download() {
     this.#module ??= fetch(this.#file.address)
       .then((response) => {
@@ -55,7 +55,7 @@ export class Core {
             stream.enqueue(chunk);
           },
         });
-        // The type is ours to give, as many hosts send a wrong one for .wasm.
+        // Set the content type here, because many hosts send a wrong type for .wasm.
         const headers = { "content-type": "application/wasm" };
         return WebAssembly.compileStreaming(new Response(response.body?.pipeThrough(counter), { headers }));
       })
@@ -66,7 +66,7 @@ export class Core {
     return this.#module;
   }
 
-  /** Loads the core unless it is loaded. */
+  /** Starts the core, unless it is already running. */
   start() {
     this.#worker ??= this.#load().catch((error) => {
       this.#worker = undefined;
@@ -76,7 +76,7 @@ export class Core {
   }
 
   async #load() {
-    const worker = new Worker(this.#source); // it starts up while the core comes
+    const worker = new Worker(this.#source); // the Worker starts while the core downloads
     const module = await this.download().catch((error) => {
       worker.terminate();
       throw error;
@@ -86,7 +86,7 @@ export class Core {
   }
 
   /**
-   * @param {string | symbol} kind Requests of one kind replace each other. One with a symbol is not cancelled with the rest.
+   * @param {string | symbol} kind A request replaces an earlier request of the same kind. cancelAll skips symbols.
    * @param {Texts} texts
    * @param {Message} message
    * @returns {Promise<object | null>} Null if a newer request replaced this one.
@@ -98,7 +98,7 @@ export class Core {
     });
   }
 
-  /** @param {string | symbol} kind @param {number} patience How long running work may have taken before it is stopped. */
+  /** @param {string | symbol} kind @param {number} patience How long a running job may take in total before it is stopped. */
   cancel(kind, patience = PATIENCE_MS) {
     const job = this.#newest.get(kind);
     this.#newest.delete(kind);

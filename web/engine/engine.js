@@ -1,4 +1,4 @@
-// The page's handle on the core. That comes in two builds, so that the first picture need not wait for the rest.
+// The page's access to the core. The core has two builds, so that the first picture needs only the smaller download.
 /** @import { Failure, Started } from "./types.js" */
 /** @import { Message, Texts } from "./core.js" */
 import { showLoading } from "../ui/progress.js";
@@ -6,7 +6,7 @@ import { Core } from "./core.js";
 
 const QUIET_MS = 1500;
 
-/** The core works, and says why it cannot do as asked. */
+/** The core rejected the request, and gave a reason. */
 export class Refused extends Error {
   /** @param {Failure} failure */
   constructor(failure) {
@@ -29,15 +29,15 @@ function onStart({ body, ...answer }) {
 export const whole = new Core(WHOLE_CORE, onStart, showLoading);
 export const first = FIRST_CORE ? new Core(FIRST_CORE, onStart, showLoading) : whole;
 
-/** Once there is a picture, the rest is fetched, so that it is there at once, and also with no network. */
+/** Downloads the whole core after the first picture, so that the other modes open at once and work offline. */
 export function fetchRest() {
-  // If this fails, it is tried again and reported when it is needed.
+  // A failed download is retried, and reported, when the whole core is needed.
   setTimeout(() => whole.download().catch(() => {}), QUIET_MS);
 }
 
 /**
- * This is the page's one guard against stale answers: of each kind of request, only the newest is answered.
- * @param {Core} core The first core hands on what it cannot answer.
+ * Sends a request. Only the newest request of each kind is answered, which is the page's only guard against stale answers.
+ * @param {Core} core If the first core cannot answer, the request goes to the whole core.
  * @param {string | symbol} kind
  * @param {Message} message
  * @param {(core: Core) => Texts} textsFor
@@ -56,7 +56,7 @@ export function cancel(kind) {
   for (const core of [first, whole]) core.cancel(kind);
 }
 
-/** @param {number} [patience] How long running work may have taken before it is stopped. */
+/** @param {number} [patience] How long a running job may take in total before it is stopped. */
 export function cancelAll(patience) {
   for (const core of [first, whole]) core.cancelAll(patience);
 }

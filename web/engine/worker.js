@@ -1,4 +1,4 @@
-// Runs the Go core off the main thread. The first message brings the compiled module; each later one is a request.
+// Runs the Go core off the main thread. The first message contains the compiled module. Each later message is a request.
 import "go-wasm-exec";
 
 const WARM_UP_ROUNDS = 50;
@@ -12,7 +12,7 @@ async function start(module) {
 }
 
 /**
- * A browser compiles WebAssembly well only once it has run for a while. So until the first request comes, the core
+ * A browser optimises WebAssembly only after the code has run for a while. So until the first request arrives, the core
  * draws made-up topologies, a few milliseconds at a time.
  */
 let spareTime = 0;
@@ -29,10 +29,10 @@ self.onmessage = async ({ data }) => {
     const [response, body] = data.module
       ? await start(data.module)
       : topolens(JSON.stringify(data.message), data.texts);
-    // As text, which crosses to the page faster than its objects would.
+    // A string is faster to send to the page than the parsed objects.
     self.postMessage({ response, body });
     if (data.module) spareTime = self.setTimeout(warmUp, 50);
-    // Garbage is collected while the user looks, and so not in the middle of the next draw.
+    // Collect garbage while the user looks at the picture, and not during the next draw.
     else if (data.message.request.width) spareTime = self.setTimeout(() => topolens('{"op":"tidy"}', []), 200);
   } catch (error) {
     self.postMessage({ crash: String(error) });

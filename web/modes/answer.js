@@ -1,4 +1,4 @@
-// Asks the core for the answer to the store as it stands, and shows it with its picture.
+// Asks the core for the answer for the current state, and shows the answer with its picture.
 /** @import { Details, Finding, Frame, Part } from "../engine/types.js" */
 /** @import { Answer, View } from "../store/store.js" */
 import { EngineError } from "../engine/core.js";
@@ -15,41 +15,44 @@ import { setState } from "../ui/progress.js";
 import { toast } from "../ui/toast.js";
 import { makeRoom, roomForPicture } from "../ui/viewport.js";
 
-/** @typedef {"analyze" | "compare" | "running" | "map"} Name Of a mode, and of the op that answers in it. */
+/** @typedef {"analyze" | "compare" | "running" | "map"} Name The name of a mode, and of the op that gives its answer. */
 /**
- * What is particular to one mode.
+ * The behaviour that differs between modes.
  * @template {Name} N
  * @typedef {object} Mode
- * @property {(answer: Answer<N>) => void} show All but the picture.
+ * @property {(answer: Answer<N>) => void} show Shows everything except the picture.
  * @property {() => void} [showEmpty]
- * @property {(answer: Answer<N>) => void} [opened] There is a new picture, and no selection.
+ * @property {(answer: Answer<N>) => void} [opened] Called for a new picture with no selection.
  * @property {() => Partial<Frame>} [frame]
  * @property {(key: string) => {finding: Finding, occurrence: Finding}[]} [findingsAbout]
  * @property {(finding: Finding) => void} [goToFinding]
- * @property {(key: string) => string[] | undefined} [pathFrom] What to light for a part or a search, if not its lineage.
+ * @property {(key: string) => string[] | undefined} [pathFrom] What to highlight for a part or a search, instead of its lineage.
  * @property {(part: Part & {details?: Details}, movesText: boolean) => void} [mark] With no details, nothing is selected.
  * @property {(part: Part, key: string) => (HTMLElement | false | undefined)[]} [actions]
  * @property {(part: Part, key: string) => Promise<boolean>} [bringIntoPicture]
- * @property {(key: string) => unknown} [goInside] A card was clicked.
+ * @property {(key: string) => unknown} [goInside] Called when the user clicks a card.
  * @property {() => string} fileName
  */
 
-/** Each mode enters itself. */
+/** Each mode's module adds its own entry. */
 export const modes = /** @type {{[N in Name]: Mode<N>}} */ ({});
 export const mode = () => /** @type {Mode<any>} */ (modes[/** @type {Name} */ (state.mode)]);
 export const picture = new Picture();
-/** What follows a picture: the selection, the table and the search. @type {(isNew: boolean, answer: object) => void} */
+/** Updates the selection, the table and the search after a draw. @type {(isNew: boolean, answer: object) => void} */
 let afterDraw = () => {};
 export const onDrawn = (/** @type {typeof afterDraw} */ follow) => (afterDraw = follow);
 
 const result = byId("result");
-/** The frame of the picture on show, and what the rest of the answer is about. @type {{frame: Partial<Frame>, about: string} | undefined} */
+/**
+ * The frame of the current picture, and the mode and session that the answer belongs to.
+ * @type {{frame: Partial<Frame>, about: string} | undefined}
+ */
 let shown;
 let drawing = Promise.resolve(false);
 
 const about = () => state.mode + state.session;
 
-/** Takes the answer away. @param {"empty" | "error"} what */
+/** Removes the answer from the page. @param {"empty" | "error"} what */
 function clear(what) {
   shown = undefined;
   picture.clear();
@@ -72,7 +75,7 @@ export function fail(error) {
   return clear("error");
 }
 
-/** @param {boolean} isForced Whether to ask although there is too little, so that the core says what is missing. */
+/** @param {boolean} isForced Ask even with too little input, so that the core says what is missing. */
 async function drawNow(isForced) {
   for (const kind of ["answer", "part"]) cancel(kind);
   if (shown && !shown.about.startsWith(state.mode)) clear("empty");
@@ -90,14 +93,14 @@ async function drawNow(isForced) {
   setState("working");
   const [op, isNew, room] = [/** @type {Name} */ (state.mode), state.isNewPicture || !shown, roomForPicture()];
   const frame = { ...room, ...lookRequest(), ...mode().frame?.() };
-  // The cards are hidden until the rest of a preview has come, which would flicker under an edit.
+  // A preview hides the cards until the full answer arrives. During an edit that would flicker, so only new pictures use it.
   const answer = await ask("answer", op, { ...frame, preview: isNew && op === "analyze" ? PREVIEW : undefined });
   if (!answer) return false;
   const { view, folding } = answer.picture;
   const isPreview = "isPreview" in answer && answer.isPreview;
   if (view === "flow") makeRoom(true);
   result.classList.toggle("picture-first", isPreview);
-  // A new view leaves the lists alone, with their open groups and the keyboard's focus.
+  // A change of view does not rebuild the lists, so their open groups and the keyboard focus stay.
   if (shown?.about !== about() || op === "map") mode().show(answer);
   if ("remarks" in answer) showRemarks(answer.remarks);
   shown = { frame: { ...frame, view, folding, unfold: "" }, about: isPreview ? op : about() };
@@ -111,7 +114,7 @@ async function drawNow(isForced) {
   return Boolean(shown);
 }
 
-/** Asks for what a preview left out, once that has been painted. @param {Partial<Frame>} frame */
+/** Waits until the preview is painted, and then asks for the full answer. @param {Partial<Frame>} frame */
 async function complete(frame) {
   const preview = shown;
   await new Promise(afterPaint);
@@ -123,7 +126,7 @@ async function complete(frame) {
   result.classList.remove("picture-first");
 }
 
-/** Resolves to whether its picture is the one on show. */
+/** Resolves to true if this call's picture is the one that the page shows. */
 export function draw(isForced = false) {
   drawing = drawNow(isForced).catch(fail);
   return drawing;
@@ -145,7 +148,7 @@ export function look(changes) {
   return draw();
 }
 
-/** Resolves to whether there is an answer for all that the user has given, once that is on show. @returns {Promise<boolean>} */
+/** Waits until the page has handled all input. Resolves to true if it then shows an answer. @returns {Promise<boolean>} */
 export async function settled() {
   sendTyped();
   await drained();
@@ -154,7 +157,7 @@ export async function settled() {
   return awaited === drawing ? isDrawn : settled();
 }
 
-/** On a phone the answer is below the input, out of sight. */
+/** Draws, and scrolls to the answer. On a phone, the answer is below the input and out of sight. */
 export async function drawAndShow() {
   const isEdited = sendTyped();
   if (!isEdited || (!(await settled()) && !state.failed && !state.inputs.hasAnswer)) {
@@ -164,7 +167,7 @@ export async function drawAndShow() {
   result.scrollIntoView({ block: "start" });
 }
 
-/** Has the core write the picture on show, or the answer, in another format. @param {Partial<Frame>} frame */
+/** Asks the core for the current picture or answer in another format. @param {Partial<Frame>} frame */
 export async function exportShown(frame) {
   const op = /** @type {Name} */ (state.mode);
   const request = (await settled()) && { ...shown?.frame, lit: picture.lit, ...frame };
@@ -178,7 +181,7 @@ byId("cancel").onclick = async () => {
   cancelAll(0);
   await drained();
   cancelAll(0);
-  // What is on show may stay only if it is about the same text.
+  // Keep the current answer only if it belongs to the current input.
   if (shown?.about === about() && !editor.isUnsent) setState("drawn");
   else clear("empty");
   byId("draw").focus({ preventScroll: true });

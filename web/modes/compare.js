@@ -19,7 +19,7 @@ modes.compare = {
     changes.show(result);
     announce(false);
   },
-  // A large picture opens on its worst change.
+  // A large picture opens at the most severe change.
   opened: () => picture.isWhole || picture.reveal(changes.worst?.subjects[0] ?? "", true),
   mark({ details }, movesText) {
     changes.mark(details?.key);

@@ -35,7 +35,7 @@ function notify(came, went) {
 const tell = (error) =>
   void (error instanceof Refused ? toast(sentence(error.message)) : change({ failed: { error } }));
 
-/** @param {MapList} map @param {string} [savedUID] Of the one that the user has just saved. */
+/** @param {MapList} map @param {string} [savedUID] The application that the user has just saved. */
 function show(map, savedUID) {
   // Keys shift when an application is deleted.
   const { view, focus } = state.sight;
@@ -55,7 +55,7 @@ export async function refreshMap() {
     byId("map-unreadable").hidden = true;
   } catch (cause) {
     const error = /** @type {Error} */ (cause);
-    // One that cannot be read stays as it is: a newer Topolens, or the user, may yet read it.
+    // Keep an unreadable map in storage: a newer Topolens, or the user, may still be able to read it.
     if (error instanceof Refused) show(EMPTY);
     else change({ failed: { error } });
     byId("map-count").textContent = "The map could not be opened";
@@ -68,7 +68,7 @@ watch(
   () => [state.mode === "map", state.mapTexts.published],
   () => state.mode === "map" && refreshMap(),
 );
-// The other tab may have seen a newer publication, which this one would otherwise take for an older one.
+// The other tab may have loaded a newer published map. Fetch it again, or this tab would offer its old map as an update.
 otherTabs.onmessage = () => fetchPublished().then(() => void (state.mode === "map" && refreshMap()));
 
 /** @template {Op} O @param {O} op @param {Request<O>} request @param {Texts} [texts] @param {Notice[]} went */
@@ -96,7 +96,7 @@ async function edit(op, request, texts, went = []) {
 /** @param {Request<"add-to-map">} drop @param {Texts} texts */
 export const addToMap = (drop, texts) => edit("add-to-map", drop, texts).catch(tell);
 
-/** @param {NewVersion} version Its step is gone if a reload had no room for it. */
+/** @param {NewVersion} version Its Undo step is missing if it did not fit in session storage at a reload. */
 function actionsFor(version) {
   const { changes = [], arrival } =
     state.mapSteps.findLast(({ came }) => came.some(({ key }) => key === version.key)) ?? {};
@@ -123,7 +123,7 @@ watch(
 export const openInAnalyze = (uid) =>
   enqueue(() => withMap(() => apply("open-application", { uid, key: newKey() })).catch(tell));
 
-/** @param {string} [uid] Without it, a new application. */
+/** @param {string} [uid] Omit it to add an application. */
 export async function openDialog(uid) {
   const opened = uid ? await withMap(() => run("open-dialog", { uid })).catch(tell) : undefined;
   if (uid && !opened) return;
@@ -136,7 +136,7 @@ export async function openDialog(uid) {
 
 byId("keep").onclick = async () => {
   if (!(await settled())) return toast("Draw a topology first.");
-  // The user may go on while this is saved.
+  // The user may change the session while the save runs.
   const { session, texts } = state;
   const edited = await edit("save-to-map", {}, { session, ...texts }).catch(tell);
   if (edited?.questions) return openMode("map");
@@ -150,7 +150,7 @@ async function exportMap(format) {
   const { files, warning } = await run("export-map", { format });
   if (warning) toast(sentence(warning));
   if (format !== "zip") return download(new Blob([files[0].text]), files[0].name);
-  // One fixed date, so that the bytes are the same each time.
+  // A fixed date makes the zip reproducible.
   const entries = Object.fromEntries(files.map(({ name, text }) => [name, strToU8(text)]));
   const archive = /** @type {BlobPart} */ (zipSync(entries, { mtime: new Date(2000, 0, 1) }));
   download(new Blob([archive], { type: "application/zip" }), "topologies.zip");

@@ -14,7 +14,7 @@ import { select, show } from "./navigation.js";
 const listed = () => state.map?.applications ?? [];
 /** @param {string | undefined} key */
 const applicationOf = (key) => listed().find((app) => app.key === key);
-/** @param {string} focus An application or a topic, to draw its neighbourhood; blank for all. */
+/** @param {string} focus The application or topic to draw with its neighbours. Blank draws the whole map. */
 const drawAround = (focus, view = state.sight.view) => look({ ...WIDE, focus, view });
 
 const list = new ApplicationList({ show, edit: ({ uid }) => openDialog(uid) });

@@ -1,4 +1,4 @@
-// The ways around a picture that every mode has: the selection, the search, the table, folding and narrowing.
+// Navigation in the picture, for every mode: selection, search, the table, folding, and only upstream or downstream.
 /** @import { Findable, Frame, Part, Place } from "../engine/types.js" */
 /** @import { Name } from "./answer.js" */
 import { cancel } from "../engine/engine.js";
@@ -14,7 +14,7 @@ import { exportShown, fail, look, mode, onDrawn, picture, settled } from "./answ
 
 /** @type {Partial<Frame>} */
 const WHOLE = { ...WIDE, view: "detail", hideStateless: false, collapseMerges: false };
-/** Of the parts that a finding lights, so many are taken out of their folds. */
+/** At most this many of a finding's parts are unfolded. */
 const MOST_OPENED = 60;
 
 const opened = () => state.sight.folding?.opened ?? [];
@@ -23,10 +23,10 @@ const askAbout = (kind, place) =>
   ask(kind, `${/** @type {Name} */ (state.mode)}-part`, place).catch((error) => void fail(error));
 
 /**
- * Shows a part everywhere at once: in the picture, the panel, the lists and the text.
- * @param {string[]} keys The first is described, and the others are lit with it.
- * @param {"picture" | "list" | "text" | "store"} from The last is for one that was selected already.
- * @param {Partial<Place>} [place] In the text, in place of the first key.
+ * Selects a part in the picture, the details panel, the lists and the text box.
+ * @param {string[]} keys The panel describes the first key. The others are highlighted with it.
+ * @param {"picture" | "list" | "text" | "store"} from "store" restores an existing selection.
+ * @param {Partial<Place>} [place] A position in the text box, used instead of the first key.
  */
 export async function select([key, ...also], from, place) {
   if (from !== "store" && !(await settled())) return;
@@ -39,7 +39,7 @@ export async function select([key, ...also], from, place) {
     if (!(await (mode().bringIntoPicture?.(part, details.key) ?? bringIntoPicture(keys)))) return;
   }
   changeSight({ selected: keys }, from === "store" ? state.link : "");
-  // A finding lights just what it is about, such as the path from a key change to its repartition.
+  // A finding highlights only its subjects, such as the path from a key change to its repartition topic.
   const path = also.length ? keys : mode().pathFrom?.(details.key);
   if (path) picture.light(state.mode === "running" ? [details.key] : keys, [path]);
   else picture.lightLineage(details);
@@ -116,7 +116,7 @@ async function lookAt(key, changes) {
 /** @param {string} key */
 const unfold = (key) => lookAt(key, { folded: state.sight.folded?.filter((other) => other !== key) });
 
-/** @param {string} key A fold of the flow view, or a part with folded steps around it. */
+/** @param {string} key A fold of the flow view, or a part with folded nodes around it. */
 async function openFold(key) {
   const [before, putBack] = [new Set(opened()), picture.keepPlace(key)];
   if (!(await look({ unfold: key }))) return;
@@ -126,7 +126,7 @@ async function openFold(key) {
   else table.reveal(fresh[0] ?? key);
 }
 
-/** Draws as much as it takes for a part, and those lit with it, to be in the picture. @param {string[]} all */
+/** Unfolds, or changes the view, until the picture contains these parts. @param {string[]} all */
 async function bringIntoPicture(all) {
   const keys = all.slice(0, state.mode === "analyze" ? MOST_OPENED : 1);
   const missing = keys.filter((key) => !picture.has(key));
@@ -154,7 +154,7 @@ async function pick(key) {
 
 /** @type {string | undefined} */
 let pointed;
-/** Lights what feeds the part under the pointer, and what it feeds. @param {string | undefined} key */
+/** Highlights what is upstream and downstream of the part under the pointer. @param {string | undefined} key */
 async function point(key) {
   if (key === pointed || state.sight.view !== "flow" || state.pending.length) return;
   pointed = key;
@@ -171,7 +171,7 @@ editor.onPoint = (line, before) =>
 const rows = (frame) => exportShown({ ...frame, format: "table" }).then(JSON.parse, () => []);
 const table = new PartsTable({ rows: () => rows({}), pick });
 const finder = new Finder({
-  // A map may be far larger than its picture, and has a search of its own.
+  // A map may be far larger than its picture and has its own search, so search only the picture there.
   rows: () => rows(state.mode === "map" ? {} : WHOLE),
   async show(key, query) {
     await select(mode().pathFrom?.(query) ?? [key], "list");
@@ -190,7 +190,7 @@ onDrawn(async (isNew, answer) => {
   else if (isNew) mode().opened?.(answer);
 });
 
-// On the map, the button for the widest view also widens the picture again.
+// On the map, the Topics button also clears the focus and the folds.
 for (const view of VIEWS)
   byId(`view-${view}`).onclick = () =>
     look(

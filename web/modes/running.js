@@ -33,7 +33,7 @@ modes.running = {
     picture.light([first.path[0]], [first.path]);
     if (!picture.isWhole) picture.reveal(first.path[0], true, first.path);
   },
-  // A step that failed, or its task, lights the way that the record took.
+  // Selecting a failed processor, or its task, highlights the path of the record.
   pathFrom: (key) => shown?.failures.find(({ task, path }) => task === key || path[0] === key)?.path,
   findingsAbout: (key) =>
     (shown?.sections ?? []).flatMap(({ findings }) =>
@@ -47,7 +47,7 @@ modes.running = {
 for (const list of ["more-examples", "running-examples"])
   onExample(list, () => dispatch("open-running-example", { key: newKey() }));
 
-/** Tells another mode what this one could show. @param {boolean} hasFailure Whether its text is a log that may have one. */
+/** Shows a note in Analyze or Compare that links to Running. @param {boolean} hasFailure Whether the input may log a failure. */
 export async function announce(hasFailure) {
   const [note, { runningFiles = 0 }, open] = [byId("running-note"), state.inputs, () => openMode("running")];
   note.hidden = !runningFiles;

@@ -1,4 +1,4 @@
-// Every change to the session. Events take turns, so each meets the session that the one before it left.
+// Every change to the session. Events run one at a time, so each event sees the result of the previous event.
 /** @import { Texts } from "../engine/core.js" */
 /** @import { Answer, Event, Op, Request, Step } from "./store.js" */
 import { cancelAll } from "../engine/engine.js";
@@ -8,7 +8,7 @@ import { ask, blank, change, state } from "./store.js";
 
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
-/** `sendTyped` hands in what the user has typed in the text boxes, which comes before any other event. */
+/** `sendTyped` sends the user's unsent typing in the text boxes. It runs before any other event. */
 export const hooks = { sendTyped() {} };
 
 /** Resolves once no event is waiting. */
@@ -16,7 +16,7 @@ export async function drained() {
   while (state.pending.length) await queue;
 }
 
-/** @template T @param {() => Promise<T> | T} work @param {Partial<Event>} event What a reload would have to repeat. */
+/** @template T @param {() => Promise<T> | T} work @param {Partial<Event>} event The event to repeat if the page reloads first. */
 export function enqueue(work, event = {}) {
   if (event.op !== "edit") hooks.sendTyped();
   const done = queue
@@ -28,17 +28,17 @@ export function enqueue(work, event = {}) {
   return done;
 }
 
-/** @template {Op} O @param {O} op @param {Request<O>} request @param {Texts} texts Those that are new. */
+/** @template {Op} O @param {O} op @param {Request<O>} request @param {Texts} texts Only the new texts. */
 export const dispatch = (op, request, texts = {}) => enqueue(() => apply(op, request, texts), { op, request, texts });
 
-/** For what was typed so shortly before the page went that the session did not have it yet. @param {Event[]} events */
+/** Repeats the edits that were still queued when the page was unloaded. @param {Event[]} events */
 export function repeat(events = []) {
   for (const { op, request, texts } of events) dispatch(op, request, texts);
 }
 
 const snapshot = () => ({ mode: state.mode, session: state.session, texts: state.texts, sight: state.sight });
 
-/** Call it only in an event's turn. @template {Op} O @param {O} op @param {Request<O>} request @param {Texts} texts */
+/** Call this only from queued work. @template {Op} O @param {O} op @param {Request<O>} request @param {Texts} texts */
 export async function apply(op, request, texts = {}) {
   const before = snapshot();
   const outcome = /** @type {Answer<"refresh"> | null} */ (await ask("event", op, request, texts));

@@ -5,7 +5,7 @@ import { change, state } from "./store.js";
 const MOST_STEPS = 30;
 
 /**
- * What can be undone: from a message while that shows, and then from the button, for as long as the tab is open.
+ * The steps that can be undone. The toast offers Undo first. After the toast closes, the button in the header does.
  * @template {{message: string}} Step
  */
 export class History {
@@ -14,8 +14,8 @@ export class History {
   #offer = { label: "Undo", run: () => this.undo() };
 
   /**
-   * @param {"steps" | "mapSteps"} list Where the store has them.
-   * @param {(step: Step) => Promise<Step | undefined | void>} revert Resolves to what would undo that in turn, if it did anything.
+   * @param {"steps" | "mapSteps"} list The store's field for the steps.
+   * @param {(step: Step) => Promise<Step | undefined | void>} revert Resolves to the step for Redo, if anything was undone.
    */
   constructor(list, revert) {
     this.#list = list;
@@ -32,7 +32,7 @@ export class History {
     toast(step.message + warning, this.#offer, action);
   }
 
-  /** Takes away the message that offers Undo, once that would be taken for the Undo of something later. */
+  /** Closes the toast that offers Undo, so that the user does not think it undoes a later action. */
   withdraw() {
     withdraw(this.#offer);
   }

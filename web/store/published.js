@@ -5,27 +5,27 @@ import { change, state } from "./store.js";
 
 const SLOW_MS = 2000;
 
-/** Resolves to its text, which is blank if there is none. */
+/** Resolves to the text of the published map, or to "" if there is none. */
 async function download() {
-  // topolens.html, which has no first core, may fetch nothing.
+  // The single-file topolens.html has no first core, and its policy forbids any fetch.
   if (location.protocol === "file:" || !FIRST_CORE) return "";
   const response = await fetch("workspace.json", { cache: "no-cache" });
   if (response.status === 404) return "";
   if (!response.ok) throw new Error(`the server returned HTTP ${response.status}`);
   const text = await response.text();
   if (!text.trimStart().startsWith("<")) return text === NO_PUBLISHED_MAP ? "" : text;
-  // Some hosts answer every unknown address with this very page.
+  // Some hosts answer every unknown address with index.html.
   if (text.includes('id="map-unpublished"')) return "";
   throw new Error("the server returned a web page instead of the map. You may need to sign in");
 }
 
-/** Says why the published map is not on show. @param {string} trouble Blank if nothing stands in the way. */
+/** Shows why the published map is missing. @param {string} trouble Blank hides the notice. */
 export function showTrouble(trouble) {
   byId("map-unpublished").hidden = !trouble;
   byId("map-unpublished-why").textContent = trouble;
 }
 
-/** Fetches the map into the store, and says so while it is slow or fails. */
+/** Fetches the published map into the store, and tells the user if that is slow or fails. */
 export async function fetchPublished() {
   /** @param {string} trouble */
   const tell = (trouble) => {

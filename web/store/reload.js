@@ -1,4 +1,4 @@
-// Brings the store through a reload. Session storage stays with the tab, and ends with it.
+// Keeps the store across a reload. Session storage belongs to one tab, and is deleted when the tab closes.
 /** @import { Event, State } from "./store.js" */
 import { dispatch, history, hooks, repeat } from "./events.js";
 import { change, state } from "./store.js";
@@ -25,7 +25,7 @@ function read(key) {
   }
 }
 
-/** Whether a reload would have room for it. @param {unknown} value */
+/** Whether the value fits in session storage. @param {unknown} value */
 export const fits = (value) => write(TRIAL, value) && write(TRIAL, 0);
 
 window.addEventListener("pagehide", () => {
@@ -34,14 +34,14 @@ window.addEventListener("pagehide", () => {
   const typed = state.pending.filter(({ op }) => op === "set" || op === "edit");
   const texts = { ...state.texts, ...state.inputs.stored };
   const kept = { mode, session, texts, sight, preferences, link, notices, typed };
-  // The core lists a file whose text is missing, and says to add it again.
+  // Drop the largest texts until the rest fits. The core then asks the user to add those files again.
   const bySize = Object.keys(texts).sort((a, b) => texts[a].length - texts[b].length);
   write(MAP_STEPS, []);
   while (!write(STORE, kept) && bySize.length) delete texts[String(bySize.pop())];
   write(MAP_STEPS, mapSteps) || write(MAP_STEPS, mapSteps.slice(-1));
 });
 
-/** A new address starts afresh, and what the tab held is one Undo away. @returns {boolean} Whether it is back. */
+/** Restores the store after a reload. After other navigation, only Undo restores it. @returns {boolean} Whether it was restored. */
 export function resume() {
   /** @type {State & {typed: Event[]} | null} */
   const stored = read(STORE);

@@ -1,4 +1,4 @@
-// Keeps the map in this browser, for all its tabs. What the texts mean is the core's business.
+// Saves the map in this browser, for all tabs. Only the core parses the saved text.
 /** @import { MapList } from "../engine/types.js" */
 /** @import { Texts } from "../engine/core.js" */
 /** @import { Answer, Op, Request } from "./store.js" */
@@ -8,19 +8,19 @@ import { ask, change, run, state } from "./store.js";
 
 /** @type {MapList} */
 export const EMPTY = { applications: [], isOwnCopy: false, isBehind: false };
-// Two sites on one host have a map each.
+// The key includes the path, so that two sites on one host have separate maps.
 const KEY = `topolens-workspace ${new URL(".", location.href).pathname}`;
 export const otherTabs = new BroadcastChannel(KEY);
 
-/** Whether the browser has refused the last change, so that only this tab has it. */
+/** True if the browser failed to save the last change, which then exists only in this tab. */
 let isUnsaved = false;
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 
-/** Does some work on the map as it now stands. @template T @param {() => Promise<T>} work */
+/** Reads the latest saved map, and then runs the work. @template T @param {() => Promise<T>} work */
 export function withMap(work) {
   const result = queue.then(async () => {
-    // If storage is switched off, the first change says so.
+    // If storage is switched off, the first edit reports it.
     const stored = async () => (await get(KEY)) ?? "";
     const saved = isUnsaved ? state.mapTexts.saved : await stored().catch(() => "");
     change({ mapTexts: { ...state.mapTexts, saved } });
@@ -34,12 +34,12 @@ export const listMap = () =>
   withMap(async () => (state.mapTexts.saved || state.mapTexts.published ? run("list-map", {}) : EMPTY));
 
 /**
- * Has the core make a change, and keeps the result. If another tab was quicker, the change is made again on top of that.
+ * Asks the core for an edit, and saves the result. If another tab saved first, the edit is repeated on that tab's map.
  * @template {Op} O
  * @param {O} op
  * @param {Request<O>} request
  * @param {Texts} [texts]
- * @returns {Promise<Answer<"map-clear"> | null>} Null if the user cancelled. Only a drop of files can be.
+ * @returns {Promise<Answer<"map-clear"> | null>} Null if the user cancelled. Only adding files can be cancelled.
  */
 export async function editMap(op, request, texts) {
   const edited = await withMap(async () => {
@@ -50,10 +50,10 @@ export async function editMap(op, request, texts) {
   return edited === false ? editMap(op, request, texts) : edited;
 }
 
-/** Gives up a saved map that cannot be read. */
+/** Deletes a saved map that cannot be read. */
 export const discardMap = () => withMap(() => keep(""));
 
-/** @param {string} saved @returns {Promise<boolean>} False if what is stored is no longer what this tab last read. */
+/** @param {string} saved @returns {Promise<boolean>} False if another tab has saved since this tab read the map. */
 async function keep(saved) {
   let isCurrent = true;
   try {

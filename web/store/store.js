@@ -1,5 +1,5 @@
-// The page's one store. Events change it, and the parts render from it.
-// The files and the choices about them are the session, which only the core reads and changes.
+// The page's only store. Events change it, and the UI renders from it.
+// The session is the user's files and choices. Only the core parses and changes it.
 /** @import { Change, Inputs, MapList, MapQuestion, NewVersion, Arrival, Folding, Ops, Sight } from "../engine/types.js" */
 /** @import { Texts } from "../engine/core.js" */
 import { first, send, whole } from "../engine/engine.js";
@@ -7,7 +7,9 @@ import { first, send, whole } from "../engine/engine.js";
 /** @typedef {keyof Ops} Op */
 /** @template {Op} O @typedef {Partial<Ops[O][0]>} Request */
 /** @template {Op} O @typedef {Ops[O][1] & {body: string}} Answer The body is a picture, a file or a session. */
-/** @typedef {Sight & Partial<Record<"onlyName" | "unfold" | "focus" | "find" | "severity" | "findings", string>> & {folding?: Folding}} View */
+/**
+ * @typedef {Sight & Partial<Record<"onlyName" | "unfold" | "focus" | "find" | "severity" | "findings", string>> & {folding?: Folding}} View
+ */
 /** @typedef {{message: string, before: Pick<State, "mode" | "session" | "texts" | "sight">, after: string, typed?: Event[]}} Step */
 /** @typedef {NewVersion | MapQuestion} Notice */
 /** @typedef {{message: string, changes: Change[], arrival?: Arrival, came: Notice[], went: Notice[]}} MapStep */
@@ -18,16 +20,16 @@ import { first, send, whole } from "../engine/engine.js";
 export const blank = () => ({ session: "", texts: {}, inputs: {}, sight: {}, link: "", isNewPicture: true });
 
 /**
- * `inputs` is what the core says of the session. `sight` is what the user looks at in this picture, and `link` is the
- * fragment of a link to all that, for as long as nothing changes.
+ * `inputs` is the core's summary of the session. `sight` is the view, the folds and the selection in this picture.
+ * `link` is the URL fragment that shares the session and the sight. It is cleared when either changes.
  */
 export const state = {
   ...blank(),
   mode: "analyze",
-  /** Those of the other modes. @type {Record<string, View>} */ sights: {},
-  /** These outlast the files. @type {Record<string, string>} */
+  /** The sights of the other modes. @type {Record<string, View>} */ sights: {},
+  /** Preferences stay when the files change. @type {Record<string, string>} */
   preferences: { format: "shell", tab: "findings-panel" },
-  /** The work that is waiting its turn, or is being done. @type {Partial<Event>[]} */ pending: [],
+  /** The events that are queued or running. @type {Partial<Event>[]} */ pending: [],
   /** Why the last event failed. @type {{error: Error, retry?: () => void} | undefined} */ failed: undefined,
   /** @type {Step[]} */ steps: [],
 
@@ -46,7 +48,7 @@ export function change(changes) {
   for (const watcher of watchers) watcher();
 }
 
-/** Renders a part whenever one of the values that it shows has changed. @param {() => unknown[]} values @param {() => void} render */
+/** Calls render whenever one of the values changes. @param {() => unknown[]} values @param {() => void} render */
 export function watch(values, render) {
   /** @type {unknown[] | undefined} */
   let last;
@@ -62,27 +64,33 @@ export const changeSight = (changes, link = state.link) => change({ sight: { ...
 /** @param {Record<string, string>} changes */
 export const prefer = (changes) => change({ preferences: { ...state.preferences, ...changes } });
 
-/** The core that the session needs, as far as is known. */
+/** The build of the core that the session is known to need. */
 export const core = () => (state.mode !== "analyze" || state.inputs.needsWholeCore ? whole : first);
 
 /**
- * Asks the core about the session as it now stands.
+ * Sends a request to the core, with the current session.
  * @template {Op} O
- * @param {string | symbol} kind A newer request of this kind makes it resolve to null.
+ * @param {string | symbol} kind A newer request of this kind makes this request resolve to null.
  * @param {O} op
  * @param {Request<O>} request
  * @param {Texts} more
  */
 export function ask(kind, op, request, more = {}) {
   const { session, texts, mapTexts } = state;
-  const mode = op === "running" ? op : state.mode; // Analyze asks that too, about a failure in its text
+  const mode = op === "running" ? op : state.mode; // Analyze also sends this op, to look for a failure in a log
   const textsFor = (/** @type {object} */ to) => ({ session, ...texts, ...(to === whole ? mapTexts : {}), ...more });
   return /** @type {Promise<Answer<O> | null>} */ (send(core(), kind, { op, mode, request }, textsFor));
 }
 
-/** Asks for what nothing replaces or cancels. @template {Op} O @param {O} op @param {Request<O>} request @param {Texts} [more] */
+/**
+ * Sends a request that cannot be replaced or cancelled.
+ * @template {Op} O
+ * @param {O} op
+ * @param {Request<O>} request
+ * @param {Texts} [more]
+ */
 export const run = async (op, request, more) => /** @type {Answer<O>} */ (await ask(Symbol(), op, request, more));
 
 let keys = 0;
-/** A text gets a key that no earlier one has had, in this load of the page or one before it. */
+/** Returns a key for a text. Keys are unique across reloads too. */
 export const newKey = () => `${Math.round(performance.timeOrigin).toString(36)}-${++keys}`;

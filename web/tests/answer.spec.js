@@ -42,7 +42,7 @@ test("findings filter by severity and text, and the two empty states differ", as
   await expect(noMatch).toBeHidden();
 });
 
-test("finding, picture and text lead to each other", async ({ app, page }) => {
+test("a finding, the picture and the description link to each other", async ({ app, page }) => {
   await app.draw(CLEAN);
   const finding = app.findings.filter({ hasText: "Store spend" });
   await finding.getByRole("button", { name: "Show in picture" }).click();
@@ -60,7 +60,7 @@ test("finding, picture and text lead to each other", async ({ app, page }) => {
   await expect(page.locator(".finding.marked").first()).toContainText("by-customer-repartition");
 });
 
-test("a repartition's finding lights the path from its cause, and has an example", async ({ app, page }) => {
+test("a repartition finding highlights the path from its cause, and has an example", async ({ app, page }) => {
   await app.draw(sample("web/examples/needless-map.txt"));
   await app.findings.first().getByText("Example").click();
   await expect(app.findings.first().locator("pre")).toContainText("orders.mapValues");
@@ -70,7 +70,7 @@ test("a repartition's finding lights the path from its cause, and has an example
   expect(lit.sort()).toEqual(["map #1", "null-key filter", "order-counts-repartition", "sink"]);
 });
 
-test("repeats are one finding, which a filter narrows", async ({ app, page }) => {
+test("repeated findings are grouped, and a filter narrows the group", async ({ app, page }) => {
   await app.draw(chain(30));
   await expect(app.findings).toHaveCount(3);
   await page.getByLabel("Filter findings").fill("s17-changelog");
@@ -79,7 +79,7 @@ test("repeats are one finding, which a filter narrows", async ({ app, page }) =>
   await expect(app.part("store:s17")).toHaveClass(/picked/);
 });
 
-test("on a phone the answer is below the input, and nothing spills sideways", async ({ app, page }) => {
+test("on a phone the answer is below the input, and the page does not scroll sideways", async ({ app, page }) => {
   await page.setViewportSize({ width: 360, height: 740 });
   await app.draw(sample("testdata/recorded/foreign-key-join-unnamed.txt"));
   const [input, answer] = [await app.text.boundingBox(), await app.result.boundingBox()];

@@ -19,11 +19,7 @@ test("the first picture needs no more than its budget", async ({ page, site }) =
   expect(gzipped(WHOLE)).toBeLessThanOrEqual(WHOLE_CORE);
 });
 
-test("the rest comes after the first picture, so that Compare then works with no network", async ({
-  context,
-  page,
-  site,
-}) => {
+test("the whole core loads after the first picture, so Compare works offline", async ({ context, page, site }) => {
   const app = new App(page);
   await page.goto(site.url, { waitUntil: "networkidle" });
   expect(site.requests.join()).not.toContain(WHOLE);

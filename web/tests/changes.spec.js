@@ -16,7 +16,7 @@ const stores = (version) =>
     Processor: sum${i} (stores: [s${i}-${version}])\n--> none\n<-- in${i}\n`,
   ).join("");
 
-test("changes with one cause are one, and every item and pin can be reached", async ({ app, page }) => {
+test("changes with one cause are grouped, and every item and pin can be reached", async ({ app, page }) => {
   await compare(page, stores("v2"), stores("v3"));
   await expect(app.findings).toHaveCount(1);
   await expect(app.findings).toContainText(/18 stores.*v2.* becomes .*v3/);
@@ -31,7 +31,7 @@ test("changes with one cause are one, and every item and pin can be reached", as
   expect((await page.evaluate(() => navigator.clipboard.readText())).match(/s\d+-v2/g)).toHaveLength(18);
 });
 
-test("the group protocol settles a verdict that tells both cases", async ({ page }) => {
+test("choosing the group protocol decides a verdict that depends on it", async ({ page }) => {
   await compare(page, sample("testdata/changes/input-added.old.txt"), sample("testdata/changes/input-added.new.txt"));
   await expect(page.locator("#verdict-meaning")).toContainText("cannot join the old group");
   await page.getByLabel("group.protocol").selectOption("streams");
@@ -41,7 +41,7 @@ test("the group protocol settles a verdict that tells both cases", async ({ page
   await expect(page.locator("#plan")).not.toContainText("group");
 });
 
-test("a table that becomes global gets a wipe and no reset", async ({ page }) => {
+test("the plan for a table that becomes global deletes the local state, and has no reset", async ({ page }) => {
   const pair = "testdata/changes/table-to-global-table";
   await compare(page, sample(`${pair}.old.txt`), sample(`${pair}.new.txt`));
   await expect(page.locator("#plan")).toContainText(/Stop every instance.*wipe.*Start the new version/);
@@ -64,7 +64,7 @@ test("two workspaces that differ only in their ids are breaking", async ({ app, 
   await expect(app.findings).toContainText("prefix-changed");
 });
 
-test("of a workspace with several applications, one can be chosen", async ({ page }) => {
+test("the user can choose one application of a workspace", async ({ page }) => {
   /** @param {string} version */
   const workspace = (version) =>
     JSON.stringify({

@@ -23,7 +23,7 @@ test("sizing asks for partition counts, and folds its formulas until it has them
   await expect(page.locator("#sizing-panel")).toContainText("must be a whole number");
 });
 
-test("counts can be pasted from kafka-topics.sh", async ({ app, page }) => {
+test("partition counts can be pasted from kafka-topics.sh", async ({ app, page }) => {
   await app.draw(sample("web/examples/foreign-key-join.txt"));
   await page.getByRole("tab", { name: "Sizing" }).click();
   await page.getByText("Or paste the output").click();

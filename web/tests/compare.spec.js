@@ -75,7 +75,7 @@ test("workspace files stay in the boxes", async ({ page }) => {
   await expect(page.getByLabel("New version")).toHaveValue(workspace("shop-v2"));
 });
 
-test("a damaged version gets no verdict, and the texts outlive a change of mode", async ({ app, page }) => {
+test("a damaged version gets no verdict, and the descriptions stay when the mode changes", async ({ app, page }) => {
   await page.getByLabel("Old version").fill(sample("testdata/bad/cut-off.txt"));
   await page.getByLabel("New version").fill(CLEAN);
   await expect(page.getByRole("alert")).toContainText(/old version is incomplete.*Old line 4/s);

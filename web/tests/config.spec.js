@@ -7,7 +7,10 @@ const MANY = `${ONE}  - id: mailer\n    descriptions: mail/mailer.txt\n    site:
 const pick = (app, ...files) => app.page.locator("#file").setInputFiles(files.map(([name, text]) => file(name, text)));
 const id = (app) => app.page.locator("#application-id");
 
-test("with its one description it opens Analyze, and what it ignores is set apart", async ({ app, page }) => {
+test("topolens.yaml with one description opens Analyze, and ignored findings are listed separately", async ({
+  app,
+  page,
+}) => {
   const ignore = "    ignore: [{rule: topic-loop, reason: <b>bounded</b>}]\n";
   await pick(app, ["topology.txt", LOOP], ["topolens.yaml", ONE + ignore]);
   await expect(id(app)).toHaveValue("shop");
@@ -17,7 +20,10 @@ test("with its one description it opens Analyze, and what it ignores is set apar
   await expect(app.findings.filter({ hasText: "topic-loop" })).toHaveCount(0);
 });
 
-test("with several it fills the map, and names what is missing, which may come later", async ({ app, page }) => {
+test("topolens.yaml with several descriptions fills the map, and missing files can be added later", async ({
+  app,
+  page,
+}) => {
   const three = `${MANY}  - id: late\n    descriptions: late.txt\n`;
   await pick(app, ["topolens.yaml", three], ["topology.txt", CLEAN], ["mailer.txt", pipe("shop.spend", "mails")]);
   await expect(listed(app)).toHaveCount(3);
@@ -35,7 +41,7 @@ test("with several it fills the map, and names what is missing, which may come l
   });
 });
 
-test("after its descriptions, it gives those on the map their ids", async ({ app }) => {
+test("topolens.yaml that is added later gives the applications on the map their ids", async ({ app }) => {
   await add(app, SHOP);
   await pick(app, ["topolens.yaml", MANY.replace("id: shop", "id: store")]);
   await expect(listed(app)).toHaveCount(3);
@@ -44,7 +50,7 @@ test("after its descriptions, it gives those on the map their ids", async ({ app
   expect(saved.find(({ id }) => id === "store")).toMatchObject({ topologies: [{}] });
 });
 
-test("alone it is for the application that is open, which Undo takes back", async ({ app, page }) => {
+test("topolens.yaml alone applies to the open application, and Undo reverts it", async ({ app, page }) => {
   await app.draw(CLEAN);
   await dropOn(page.locator("body"), "topolens.yaml", ONE.replace("partitions", "partition"));
   await expect(page.locator("#toast")).toContainText("line 4: unknown key");

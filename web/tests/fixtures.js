@@ -23,7 +23,7 @@ export function chain(count) {
   return Array.from({ length: count }, (_, i) => block(i)).join("");
 }
 
-/** The page, as its contract and a user's eyes know it. */
+/** Drives the page through its documented hooks and its visible labels. */
 export class App {
   /** @param {Page} page */
   constructor(page) {

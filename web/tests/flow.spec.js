@@ -8,7 +8,7 @@ const middle = async (locator) => {
   return { x: x + width / 2, y: y + height / 2 };
 };
 
-/** Each name in the picture, with where it is on the screen and the size of its type there. */
+/** Returns each name in the picture, with its position and font size on the screen. */
 const labels = (page) =>
   page.locator("[data-topic], [data-store]").evaluateAll((all) =>
     all.map((text) => ({
@@ -39,7 +39,7 @@ for (const service of ["claims", "wide", "many-small", "globals", "loops", "regi
   });
 }
 
-test("pointing at a topic lights what feeds it and what it feeds", async ({ app, page }) => {
+test("pointing at a topic highlights what is upstream and downstream", async ({ app, page }) => {
   await app.draw(CLAIMS);
   await topic(page, "claims-pet.v1").hover();
   await expect(topic(page, "claims-pet.v1")).toHaveClass(/picked/);
@@ -63,14 +63,14 @@ test("a stack opens where it was, down to single nodes, and folds again", async 
   await expect(stack(page)).toBeVisible();
 });
 
-test("a click on a line shows its steps there", async ({ app, page }) => {
+test("a click on an arrow unfolds its nodes in place", async ({ app, page }) => {
   await app.draw(CLAIMS);
   const end = await topic(page, "dead-letters.v1").boundingBox();
   await page.mouse.click(end.x - 200, end.y + end.height / 2);
   await expect(page.locator('.fresh[data-node^="KSTREAM-SINK"]')).toBeInViewport();
 });
 
-test("the table opens a fold for those who use no pointer", async ({ app, page }) => {
+test("the table unfolds a stack by keyboard", async ({ app, page }) => {
   await app.draw(CLAIMS);
   await app.button("Table").click();
   await page
@@ -81,7 +81,7 @@ test("the table opens a fold for those who use no pointer", async ({ app, page }
 });
 
 for (const view of ["Flow", "Overview"]) {
-  test(`from ${view}, Show in picture shows the step that causes a repartition`, async ({ app, page }) => {
+  test(`from ${view}, Show in picture shows the processor that causes a repartition`, async ({ app, page }) => {
     await app.draw(CLAIMS);
     await app.button(view).click();
     const finding = app.findings.filter({ hasText: "repartition-topic" }).first();
@@ -123,7 +123,7 @@ test("an export keeps the highlight", async ({ app, page }) => {
   expect(svg).toContain("<g><title>acme.insurance.dead-letters.v1</title>");
 });
 
-test("Compare opens a large service as its flow, and describes a part that is gone", async ({ app, page }) => {
+test("Compare opens a large service in the flow view, and describes a removed topic", async ({ app, page }) => {
   await app.button("Compare").click();
   const old = CLAIMS.replace("(topic: acme.insurance.letters.v1)", "(topic: mail)");
   await page.getByLabel("Old version").evaluate((box, value) => Object.assign(box, { value }) && undefined, old);
@@ -135,7 +135,7 @@ test("Compare opens a large service as its flow, and describes a part that is go
   await expect(page.locator("#old-text .marked")).toBeVisible();
 });
 
-test("only what is near the window is in the page, and Find and paper reach the rest", async ({ app, page }) => {
+test("only shapes near the view are in the DOM, and Find and printing reach the rest", async ({ app, page }) => {
   await app.draw(chain(400));
   await app.button("Detail").click();
   await expect(app.part("node:sum-0")).toBeVisible();

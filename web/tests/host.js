@@ -6,7 +6,7 @@ const FOLDER = "/team/tools/topolens/";
 /** @type {Record<string, string>} */
 export const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 
-/** Serves the built site as the plainest file host would: under a sub-path, and with no type for .wasm. */
+/** Serves the built site like a minimal file host: under a sub-path, and with no content type for .wasm. */
 export async function host() {
   /** @type {string[]} */
   const requests = [];

@@ -46,7 +46,7 @@ test("draws on paste, in the box or anywhere, and on Ctrl+Enter, with no wait", 
   await expect(app.nodes).toHaveCount(12);
 });
 
-test("a dropped file replaces the text, which the user can have back", async ({ app, page }) => {
+test("a dropped file replaces the text, and Undo restores it", async ({ app, page }) => {
   await app.draw(LOOP);
   const bytes = [...readFileSync(path("testdata/forms/utf16-powershell.txt"))];
   const dataTransfer = await page.evaluateHandle((bytes) => {
@@ -93,7 +93,7 @@ test("identical descriptions count once, and different ones are all offered", as
   await expect(app.nodes).toHaveCount(4);
 });
 
-test("damaged text is kept, drawn as far as it goes, and marked", async ({ app, page }) => {
+test("a damaged description is kept, drawn as far as possible, and marked", async ({ app, page }) => {
   const text = sample("testdata/bad/cut-off.txt");
   await app.draw(text);
   await expect(app.text).toHaveValue(text);

@@ -5,7 +5,7 @@ const FEEDBACK = sample("testdata/large/feedback.txt");
 const [LIT, POSSIBLE] = [/\blit\b/, /\bpossible\b/];
 const inputs = (page) => page.locator("#canvas .parts > g:has(> .input)");
 
-test("a store lights its one input, and marks the global stores as guesses", async ({ app, page }) => {
+test("selecting a store highlights its only input, and marks the global stores as possible", async ({ app, page }) => {
   await app.draw(FEEDBACK);
   await app.part("store:depots").click();
   await expect(app.details).toContainText("May be upstreamprofilestariffs");
@@ -23,7 +23,7 @@ test("a store lights its one input, and marks the global stores as guesses", asy
 test("a global store marks its possible readers, and nothing beyond them", async ({ app, page }) => {
   await app.draw(FEEDBACK);
   await app.part("store:tariffs").hover();
-  await expect(app.part("store:depots")).toHaveClass(POSSIBLE); // it holds the processor that fills it
+  await expect(app.part("store:depots")).toHaveClass(POSSIBLE); // the store's shape contains the processor that writes it
   await expect(app.part("topic:acme.fleet.depots.indexed.v1")).not.toHaveClass(/lit|possible/);
   await app.part("store:tariffs").click();
   await expect(app.details).toContainText("May be read by");
@@ -33,7 +33,7 @@ test("a global store marks its possible readers, and nothing beyond them", async
   await expect(page.locator("#possible-key")).toBeHidden();
 });
 
-test("a join is lit as a reader of the only global store", async ({ app, page }) => {
+test("a join is highlighted as a reader of the only global store", async ({ app, page }) => {
   await app.draw(sample("web/examples/global-table.txt"));
   await app.part("node:KSTREAM-LEFTJOIN-0000000003").click();
   await expect(app.details).toContainText("Reads the global storerates");

@@ -1,7 +1,7 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { CLEAN, expect, LOOP, sample, test } from "./fixtures.js";
 
-test("a link holds the description and its settings, and nothing around them", async ({ app, page, site }) => {
+test("a link contains the description and its settings, but not the log around them", async ({ app, page, site }) => {
   await app.draw(`INFO password=hunter2\n${CLEAN}\nINFO done`);
   await page.getByLabel("application.id").fill("shop");
   await app.button("Enter partition counts").click();

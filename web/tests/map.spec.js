@@ -6,7 +6,7 @@ import { strToU8, unzipSync, zipSync } from "fflate";
 import { CLEAN, expect, LOOP, path, sample, test } from "./fixtures.js";
 import { add, file, listed, pipe, SHOP, save } from "./maps.js";
 
-test("several files make a map, and a bad one costs nothing else", async ({ app, page }) => {
+test("several files make a map, and a bad file does not affect the others", async ({ app, page }) => {
   await add(app, [...SHOP, file("notes.txt", "hello")]);
   await expect(listed(app)).toHaveText(["mailer", "shop"]);
   await expect(page.locator("#map-failures")).toContainText("notes.txt: No topology description found");
@@ -40,7 +40,10 @@ test("a dropped folder is read with the folders in it", async ({ app, context, p
   await expect(page.locator("#map-failures")).toBeHidden();
 });
 
-test("edits outlast a reload and a stray drop, and the saved file opens on the command line", async ({ app, page }) => {
+test("edits survive a reload and an accidental drop, and the saved file opens on the command line", async ({
+  app,
+  page,
+}) => {
   await add(app, SHOP);
   await app.button("Edit shop").click();
   await page.getByRole("textbox", { name: "Domain", exact: true }).fill("sales");
@@ -72,7 +75,7 @@ test("edits outlast a reload and a stray drop, and the saved file opens on the c
   await expect(listed(app)).toHaveText(["archive", "mailer"]);
 });
 
-test("a second way to one application updates it", async ({ app, page }) => {
+test("saving or adding the same application again updates it", async ({ app, page }) => {
   await add(app, SHOP);
   await app.button("Edit shop").click();
   await app.button("Edit settings in Analyze").click();
@@ -99,7 +102,7 @@ test("a reload keeps the text and the settings of Analyze", async ({ app, page }
   await expect(page.locator("#topics")).toContainText("shop-spend-changelog");
 });
 
-test("graph data goes out and comes back in each format", async ({ app, page }) => {
+test("graph data can be exported and imported in each format", async ({ app, page }) => {
   await add(app, SHOP);
   const exports = [
     await app.download("Export JSON"),

@@ -10,7 +10,7 @@ export const SHOP = [file("shop.txt", CLEAN), file("mailer.txt", pipe("shop.spen
 
 /** @param {App} app @param {ReturnType<typeof file>[]} files */
 export async function add(app, files) {
-  // An earlier "Added" must not pass for this one.
+  // Clear the toast, so that an earlier "Added" cannot satisfy the check below.
   await app.page.locator("#toast").evaluate((toast) => toast.replaceChildren());
   await app.page.locator("#file").setInputFiles(files);
   await expect(app.page.locator("#toast")).toContainText("Added");
@@ -30,7 +30,7 @@ export async function save(app, values) {
   await expect(app.page.getByRole("dialog")).toBeHidden();
 }
 
-/** The applications in the file that the map saves. @param {App} app */
+/** Returns the applications in the saved workspace file. @param {App} app */
 export const records = async (app) => JSON.parse(String((await app.download("Save workspace")).data)).applications;
 
 /** @param {import("@playwright/test").Locator} target @param {string} name @param {string} text */

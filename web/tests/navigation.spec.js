@@ -19,7 +19,7 @@ test("find, narrow, fold and unfold, by keyboard alone", async ({ app, page }) =
 
   await press(app.button("Only downstream"));
   await expect(app.nodes).toHaveCount(2 + 3 * 3);
-  await find("sum-2"); // which is left out, and so brings everything back
+  await find("sum-2"); // this node is hidden, so finding it shows everything again
   await press(app.button("Only upstream"));
   await expect(app.nodes).toHaveCount(2 * 3 + 2);
   await press(app.button("Show everything"));
@@ -39,7 +39,7 @@ test("find, narrow, fold and unfold, by keyboard alone", async ({ app, page }) =
   await expect(app.nodes).toHaveCount(36);
 });
 
-test("stateless steps can be hidden, and the direction turned", async ({ app, page }) => {
+test("stateless processors can be hidden, and the direction changed", async ({ app, page }) => {
   await app.draw(CLEAN);
   await page.getByText("View", { exact: true }).click();
   await page.getByLabel("Hide stateless steps").check();
@@ -105,7 +105,7 @@ function gate() {
   return { promise, resolve };
 }
 
-test("on paper the whole picture and the findings show, and no controls", async ({ app, page, site }) => {
+test("a printed page shows the whole picture and the findings, and no controls", async ({ app, page, site }) => {
   await page.goto(`${site.url}?view=detail`);
   await app.draw(chain(60));
   await page.getByRole("tab", { name: "Sizing" }).click();

@@ -2,7 +2,7 @@ import { CLEAN, chain, expect, sample, test } from "./fixtures.js";
 
 const AGGREGATE = "node:KSTREAM-AGGREGATE-0000000002";
 
-test("a click shows the details, and lights only upstream and downstream", async ({ app, page }) => {
+test("a click shows the details, and highlights only upstream and downstream", async ({ app, page }) => {
   await app.draw(CLEAN);
   const before = await app.part(AGGREGATE).locator("text").boundingBox();
   await app.part(AGGREGATE).dblclick();
@@ -54,7 +54,7 @@ test("a large topology opens as its flow, and its overview opens into detail", a
   await app.part("sub-topology:31").click();
   await expect(app.part("node:sum-31")).toBeInViewport();
 
-  // An edit keeps the view; another text gets its own.
+  // An edit keeps the view. Another description chooses its own view.
   await app.draw(`${chain(40)} `);
   await expectView("Detail");
   await app.draw(chain(70));
@@ -65,7 +65,7 @@ test("a large topology opens as its flow, and its overview opens into detail", a
   await expectView("Detail");
 });
 
-test("in the browser's own measure, no label leaves its shape", async ({ app, page }) => {
+test("no label overflows its shape, as the browser measures it", async ({ app, page }) => {
   await app.draw(sample("testdata/recorded/joins.txt").replaceAll("impressions", "広告の表示回数"));
   await page.evaluate(() => document.fonts.ready);
   const spills = await page.locator("#canvas .parts text").evaluateAll((texts) =>

@@ -15,7 +15,10 @@ test("a workspace beside the site opens by itself, until the user changes it", a
   await expect(listed(app)).toHaveText(["counter", "web-shop"]);
 });
 
-test("saving nothing keeps new versions coming, and a visitor with a copy is told of them", async ({ page, site }) => {
+test("a save with no changes still follows the published map, and a visitor with a copy is told of new versions", async ({
+  page,
+  site,
+}) => {
   const app = new App(page);
   const publish = (/** @type {string} */ version) => {
     site.extras["workspace.json"] = PUBLISHED.replace('"1.4"', `"${version}"`);
@@ -47,7 +50,7 @@ test("saving nothing keeps new versions coming, and a visitor with a copy is tol
   await expect(page.locator("#map-behind")).toBeVisible();
 });
 
-test("a map that is slow or fails does not look like none", async ({ page, site }) => {
+test("a published map that is slow or fails to load is reported", async ({ page, site }) => {
   const app = new App(page);
   /** @type {Promise<import("@playwright/test").Route>} */
   const held = new Promise((resolve) => page.route("**/workspace.json", resolve, { times: 1 }));

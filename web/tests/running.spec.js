@@ -47,7 +47,7 @@ test("dropped files open Running on the failure, and answer each question", asyn
   await expect(figure(page, "Lag")).toHaveText("3,002");
 });
 
-test("the example shows what the whole recording does", async ({ app, page }) => {
+test("the example shows the same figures as the full runtime files", async ({ app, page }) => {
   await app.button("Running").click();
   await page.getByRole("button", { name: /A crash/ }).click();
   await expect(figure(page, "Failure")).toHaveText("1");
@@ -89,7 +89,10 @@ test("a log in Analyze says that it has a failure", async ({ app, page }) => {
   await expect(page.locator("#running-note")).toBeHidden();
 });
 
-test("files that come before their description wait for it, and go with their application", async ({ app, page }) => {
+test("runtime files can be added before their description, and are used only for their own application", async ({
+  app,
+  page,
+}) => {
   await pick(page, [file("lag.txt", sample("testdata/running/fares/lag.txt")), file("notes.txt", "nothing of use")]);
   await expect(figure(page, "Lag")).toHaveText("3,002");
   await expect(page.locator("#recording-list .wrong")).toContainText("notes.txt");
@@ -102,7 +105,7 @@ test("files that come before their description wait for it, and go with their ap
   await expect(figure(page, "Lag")).toHaveText("3,002");
 });
 
-test("typed figures give an estimate, and prices change the money", async ({ app, page }) => {
+test("typed figures give an estimate, and prices change the cost", async ({ app, page }) => {
   await app.draw(TOPOLOGY);
   await app.button("Running").click();
   await expect(figure(page, "A month")).toHaveText("?");
@@ -163,7 +166,10 @@ test("a log of 64 MB shows how far it has been read", async ({ app, page }, { ou
   rmSync(large);
 });
 
-test("files that come one after another add up, and one of another application is left out", async ({ app, page }) => {
+test("files that are added one by one are combined, and a file of another application is not used", async ({
+  app,
+  page,
+}) => {
   await app.draw(LOG);
   await pick(
     page,
@@ -223,7 +229,7 @@ test.describe("a delete command", () => {
     await expect(commands(page)).toHaveCount(0);
   });
 
-  test("goes when topolens.yaml names a writer, and stays away after a reload", async ({ app, page }) => {
+  test("is removed when topolens.yaml names a writer, also after a reload", async ({ app, page }) => {
     await app.button("Running").click();
     await pick(page, [billing, file("shop.txt", shop), listing, file("pod.log", shop + running)]);
     await expect(commands(page)).toHaveText(/app-weekly-changelog/);

@@ -4,7 +4,7 @@ import { add, dropOn, field, file, listed, records, SHOP, save } from "./maps.js
 
 const CLAIMS = sample("testdata/large/claims.txt");
 
-/** Puts a text where every release has kept the map. @param {Page} page @param {string} text */
+/** Writes a text to the IndexedDB key where every release saves the map. @param {Page} page @param {string} text */
 const putInBrowser = (page, text) =>
   page.evaluate(
     (text) =>
@@ -47,7 +47,7 @@ test("a newer file updates its application, keeps the details, and offers the ve
   ]);
 });
 
-test("a version that is cut short is marked wherever it shows", async ({ app, page }) => {
+test("a truncated version is marked wherever it is shown", async ({ app, page }) => {
   await app.button("Map").click();
   await add(app, [file("claims.txt", CLAIMS)]);
   await page.locator("#file").setInputFiles(file("claims.txt", CLAIMS.slice(0, 55_000)));
@@ -89,7 +89,7 @@ test("Edit, Add client and Clear can be undone in turn, also after a reload", as
   await expect(page.locator("#applications")).toContainText("sales");
 });
 
-test("a client is checked, and is seen to be saved under a filter", async ({ app, page }) => {
+test("a client is validated, and a filter does not hide it after saving", async ({ app, page }) => {
   await add(app, SHOP);
   await app.button("Edit shop").click();
   await save(app, { Domain: "sales" });
@@ -104,7 +104,7 @@ test("a client is checked, and is seen to be saved under a filter", async ({ app
   await expect(app.part("topic:old-mails")).toBeVisible();
 });
 
-test("an edit follows an application that another tab renames, and says if that deleted it", async ({
+test("an edit follows an application that another tab renames, and reports one that another tab deletes", async ({
   app,
   context,
   page,
@@ -151,7 +151,7 @@ test("Undo leaves alone what another tab has changed since, and says so", async 
   await expect(listed(app)).toHaveText(["store"]);
 });
 
-test("a change says so at once if its Undo cannot outlast a reload", async ({ app, page }) => {
+test("a change warns at once if its Undo step will not survive a reload", async ({ app, page }) => {
   await add(app, SHOP);
   await expect(page.locator("#toast")).not.toContainText("reload");
   await page.evaluate(() => {
@@ -217,7 +217,7 @@ test("a map that a newer release kept is left alone", async ({ app, page }) => {
   expect(String((await app.download("Download the saved map")).data)).toBe(stored);
 });
 
-test("a browser that keeps nothing says so, and the map still works", async ({ page, site }) => {
+test("the page warns if the browser cannot save the map, and the map still works", async ({ page, site }) => {
   await page.addInitScript(() => {
     IDBFactory.prototype.open = () => {
       throw new DOMException("denied", "SecurityError");

@@ -32,7 +32,7 @@ test("what the map has undone can be saved again, also after a reload", async ({
   expect(await records(app)).toMatchObject([{ settings: { partitions: { "*": 6 } } }]);
 });
 
-test("settings that are kept for another application do not make it the same one", async ({ app, page }) => {
+test("Keep the settings does not make two applications the same application", async ({ app, page }) => {
   await app.draw(CLEAN);
   await page.getByLabel("application.id").fill("shop");
   await setPartitions(app, "6");
@@ -49,7 +49,7 @@ test("settings that are kept for another application do not make it the same one
   ]);
 });
 
-test("a save that ends late leaves what the user has gone on to", async ({ app, page }) => {
+test("a slow save does not disturb what the user opened in the meantime", async ({ app, page }) => {
   let release = () => {};
   const held = new Promise((resolve) => {
     release = () => resolve(undefined);

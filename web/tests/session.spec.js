@@ -1,4 +1,4 @@
-// The answer depends only on the files given and the choices made. internal/session tests that on many more sequences.
+// The answer depends only on the files and the user's choices. internal/session tests many more sequences.
 import { readdirSync } from "node:fs";
 import { App, CLEAN, expect, LOOP, path, sample, test } from "./fixtures.js";
 import { add, field, file, listed, pipe, records, SHOP, save } from "./maps.js";
@@ -27,7 +27,7 @@ async function shown(app) {
 }
 
 for (const seed of [11, 12, 13]) {
-  test(`random drops, removals, Undo and reloads end as the remaining files do at once: ${seed}`, async ({
+  test(`random drops, removals, Undo and reloads give the same answer as adding the remaining files at once: ${seed}`, async ({
     app,
     context,
     page,
@@ -69,9 +69,7 @@ for (const seed of [11, 12, 13]) {
   });
 }
 
-test("logs that are dropped one by one on the opening page add up, and each takes its part with it", async ({
-  app,
-}) => {
+test("logs that are dropped one by one are combined, and removing them removes their data", async ({ app }) => {
   for (const name of ["pod-a.log", "pod-b.log", "lag.txt"]) await pick(app, ofFares([name]));
   await expect(figure(app, "Lag")).toHaveText("3,002");
   await expect(figure(app, "Failure")).toHaveText("1");
@@ -100,7 +98,7 @@ test("the details and the table follow a new setting", async ({ app, page }) => 
   await expect(app.details).not.toHaveText(before);
 });
 
-test("Clear takes the narrowing, the search and the link with it", async ({ app, page }) => {
+test("Clear also resets Only upstream, the search and the link", async ({ app, page }) => {
   await app.draw(CLEAN);
   await app.part("store:spend").click();
   await app.button("Only upstream").click();
@@ -127,7 +125,7 @@ test("a large comparison does not open in the view of a small one", async ({ app
   }
 });
 
-test("a link's folds and selection, and the theme, outlast a reload; an edit takes the link from the address", async ({
+test("a link's folds and selection, and the theme, survive a reload; an edit removes the link from the address", async ({
   app,
   page,
   site,
@@ -162,7 +160,7 @@ test("Show in picture leaves the group of findings open, and the focus on its bu
   expect(await page.evaluate(() => document.activeElement.tagName)).not.toBe("BODY");
 });
 
-test("a version with a renamed output is asked about, and its verdict outlasts a reload", async ({ app, page }) => {
+test("the map asks about a version with a renamed output, and its verdict survives a reload", async ({ app, page }) => {
   await add(app, SHOP);
   await pick(app, file("shop.txt", CLEAN.replace("shop.spend", "shop.totals")));
   await expect(page.locator("#map-questions")).toBeVisible();
@@ -197,7 +195,11 @@ test("two tabs that each add a topic to one client keep both, and Esc discards n
   expect((await records(app))[0].reads.toSorted()).toEqual(["invoices", "orders", "refunds"]);
 });
 
-test("a tab from before a publication does not offer the old map as a newer one", async ({ context, page, site }) => {
+test("a tab opened before the map was republished does not offer the old map as newer", async ({
+  context,
+  page,
+  site,
+}) => {
   const published = sample("testdata/map/workspace-v1.json");
   const [early, late] = [new App(page), new App(await context.newPage())];
   site.extras["workspace.json"] = published;

@@ -72,7 +72,7 @@ for (const [way, bring] of Object.entries(WAYS_TO_ANOTHER)) {
   });
 }
 
-test("Clear takes the settings with the text, and Undo brings both back, however late", async ({ app }) => {
+test("Clear removes the settings and the description, and Undo restores both, even minutes later", async ({ app }) => {
   await stateAll(app);
   await app.page.clock.install();
   await app.button("Clear").click();
@@ -85,7 +85,7 @@ test("Clear takes the settings with the text, and Undo brings both back, however
   await expectStated(app, false);
 });
 
-test("the settings outlast edits, damage, a new version and a reload", async ({ app, page }) => {
+test("the settings survive edits, damage, a new version and a reload", async ({ app, page }) => {
   await stateAll(app);
   const edited = CLEAN.replace("shop.spend", "shop.spent");
   await app.draw(edited);
@@ -98,7 +98,10 @@ test("the settings outlast edits, damage, a new version and a reload", async ({ 
   await expectStated(app, true);
 });
 
-test("settings that were dropped can be kept after all, and come back with their text", async ({ app, page }) => {
+test("settings return with their description, and Keep the settings copies them to another application", async ({
+  app,
+  page,
+}) => {
   await stateAll(app);
   await pasteOver(app, LOOP);
   await expectStated(app, false);
@@ -153,7 +156,7 @@ test("a log gives its id and protocol, also to a link", async ({ app, page }) =>
   await expect(page.getByLabel("group.protocol")).toHaveValue("classic");
 });
 
-test("an id that Kafka would refuse is named, and names no topic", async ({ app, page }) => {
+test("an id that Kafka would reject gets an error, and is not used in topic names", async ({ app, page }) => {
   await app.draw(NEW);
   await page.getByLabel("application.id").fill("shop eu/x");
   await expect(page.locator("#id-note")).toContainText("shop eu/x cannot be an application id");
@@ -166,7 +169,7 @@ test("an id that Kafka would refuse is named, and names no topic", async ({ app,
   await expect(page.locator("#id-note")).toBeVisible();
 });
 
-test("a file's name labels the map, and is an id only once the user says so", async ({ app, page }) => {
+test("the map shows the file name, which becomes the id only when the user confirms it", async ({ app, page }) => {
   const logs = [file("pod-a.log", FARES), file("pod-b.log", FARES)];
   await page.locator("#file").setInputFiles([file("com.acme.shop", CLEAN), ...logs]);
   await expect(page.locator("#applications .name")).toHaveText(["com.acme.shop", "fares"]);
@@ -194,7 +197,7 @@ test("a range of partitions is a range everywhere", async ({ app, page }) => {
   await expect(page.locator("#provision-output")).toContainText("4 to 12");
 });
 
-test("a listing that cannot be used says why", async ({ app, page }) => {
+test("an unusable topic list gets an error that says why", async ({ app, page }) => {
   await app.draw(CLEAN);
   await tab(app, "Sizing");
   await page.getByText("Or paste the output").click();
@@ -211,7 +214,7 @@ test("a listing that cannot be used says why", async ({ app, page }) => {
   }
 });
 
-test("Undo after a link brings back the user's own id, counts and mode", async ({ app, page, site }) => {
+test("Undo after a link restores the user's own id, partition counts and mode", async ({ app, page, site }) => {
   await stateAll(app);
   await page.goto(`${site.url}#${sample("testdata/links/v1-compare.txt").trim()}`);
   await expect(page.locator("#verdict-word")).toHaveText("breaking");
@@ -240,7 +243,7 @@ test("a link and the map carry the provisioning options", async ({ app, page }) 
   await expect(app.metric("tasks")).toHaveText("12");
 });
 
-test("a log too large for a reload says so at once, and its description and settings come through", async ({
+test("a log too large for a reload gets a warning at once, and its description and settings survive", async ({
   app,
   page,
 }) => {
@@ -253,18 +256,18 @@ test("a log too large for a reload says so at once, and its description and sett
   await expect(page.locator("#topics li", { hasText: "fares-owners-changelog" })).toContainText("4 partitions");
 });
 
-test("a reload keeps no text that holds no description", async ({ app, page }) => {
+test("a reload does not keep a text that contains no description", async ({ app, page }) => {
   await page.clock.install();
   await app.draw(sample("testdata/map/hetida.json"), "error");
   await page.clock.runFor(1000);
-  await app.draw(sample("testdata/map/hetida.json"), "error"); // answered after the question of what to keep
+  await app.draw(sample("testdata/map/hetida.json"), "error"); // this answer arrives after the page has decided what to store
   await page.reload();
   await expect(app.text).toHaveValue("");
   expect(await page.evaluate(() => JSON.stringify(sessionStorage))).not.toContain("hunter2");
 });
 
 for (const target of ["#cluster", "h1"]) {
-  test(`a listing dropped on ${target} gives counts, and leaves the description and its corrections`, async ({
+  test(`a topic list dropped on ${target} gives partition counts, and keeps the description and its corrections`, async ({
     app,
     page,
   }) => {

@@ -44,7 +44,7 @@ for (const id of ["shop", ""]) {
   });
 }
 
-test("Undo of a listing leaves what was typed since", async ({ app, page }) => {
+test("Undo of a topic list keeps what was typed since", async ({ app, page }) => {
   await app.draw(CLEAN);
   await dropOn(page.locator("#cluster"), "topics.txt", LISTING);
   await expect(app.metric("tasks")).toHaveText("10");

@@ -1,4 +1,4 @@
-// What a user meets on a service of real size: with a mouse, by keyboard, and on a phone.
+// Usability on a service of real size: with a mouse, by keyboard, and on a phone.
 /** @import { Locator } from "@playwright/test" */
 /** @import { App } from "./fixtures.js" */
 import { CLEAN, chain, expect, sample, test } from "./fixtures.js";
@@ -16,7 +16,7 @@ async function find(app, name) {
   await expect(selected(app)).toHaveText(name);
 }
 
-test("a repartition's finding leads to the step that it names", async ({ app }) => {
+test("a repartition finding links to the processor that it names", async ({ app }) => {
   const step = "KSTREAM-KEY-SELECT-0000000002";
   const line = CLAIMS.split("\n").findIndex((text) => text.includes(`Processor: ${step}`)) + 1;
   await app.draw(CLAIMS);
@@ -99,7 +99,7 @@ test("Compare lists what is wrong with each version, and leads to the line in it
   await expect(app.markedLine).toHaveText("5");
 });
 
-test("a version that lacks only the other's end may be cut, in the page and in what is copied", async ({
+test("a version that lacks only the end of the other is flagged as possibly truncated, also in copies", async ({
   app,
   page,
 }) => {
@@ -162,7 +162,7 @@ test("the keyboard keeps its place in the details, and after them", async ({ app
   await app.details.getByRole("button", { name: "policies-repartition", exact: true }).press("Enter");
   await expect(selected(app)).toHaveText("policies-repartition");
   await expect(selected(app)).toBeFocused();
-  // This one is left out, so the panel closes for a new picture.
+  // This node is hidden, so the panel closes for a new picture.
   await app.details.getByRole("button", { name: "policies-repartition-source", exact: true }).press("Enter");
   await expect(selected(app)).toHaveText("policies-repartition-source");
   await expect(selected(app)).toBeFocused();

@@ -1,6 +1,6 @@
 /** @import { Page } from "@playwright/test" */
 
-/** Runs in the page: gives each Worker a listener for orders, and sends window.order along with the next request. */
+/** Runs in the page. It makes each Worker listen for orders, and sends window.order with the next request. */
 function listen() {
   /** @param {MessageEvent} message */
   const obey = ({ data: { order } }) => {
@@ -32,7 +32,7 @@ function listen() {
 }
 
 /**
- * Opens the page with Workers that misbehave on order. Playwright's own worker.evaluate can wait for ever on a Worker
+ * Opens the page with Workers that fail when told to. Playwright's worker.evaluate can hang on a Worker
  * that has just started or is being stopped.
  * @param {Page} page @param {string} url
  * @returns {Promise<(order: string) => Promise<void>>} Takes "hang", "crash", or an address to fetch.

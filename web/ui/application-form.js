@@ -27,7 +27,7 @@ function addBox(text) {
   return box;
 }
 
-/** The box for a file that is dropped beside the open dialog's fields: its only topology's, or else a new one. */
+/** Returns the text box for a file that is dropped on the dialog: the only topology's box, or else a new box. */
 export function boxForDrop() {
   const boxes = byId("application-topologies").querySelectorAll("textarea");
   return boxes.length === 1 ? boxes[0] : addBox("");
@@ -35,9 +35,9 @@ export function boxForDrop() {
 
 /**
  * Opens the dialog that edits one application.
- * @param {Dialog | undefined} filled Undefined for a new one.
+ * @param {Dialog | undefined} filled Undefined for a new application.
  * @param {object} on
- * @param {(form: Form, record?: Application) => Promise<string | undefined>} on.save Resolves to its UID, or throws.
+ * @param {(form: Form, record?: Application) => Promise<string | undefined>} on.save Resolves to the application's UID, or throws.
  * @param {(uid?: string) => Promise<unknown>} on.delete
  * @param {(uid?: string) => void} on.analyze
  */
@@ -45,7 +45,7 @@ export function editApplication(filled, on) {
   const opened = filled?.form;
   const form = byId("application-form", HTMLFormElement);
   const field = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
-  /** What the edits are made to. Without it, saving adds an application. */
+  /** The application that is being edited. If undefined, saving adds an application. */
   let record = opened?.application;
   /** @type {Application} */
   const app = { id: "", ...record };
@@ -57,7 +57,7 @@ export function editApplication(filled, on) {
   for (const name of TEXTS) field(name).value = app[name] ?? "";
   [field("reads").value, field("writes").value] = [opened?.reads ?? "", opened?.writes ?? ""];
 
-  // A label stays one until the user types an id, or says that it is one.
+  // The id counts as a file name until the user types another id, or confirms that this id is real.
   const isStillLabel = () => Boolean(app.idIsLabel) && field("id").value.trim() === app.id;
   const askAboutLabel = () => byId("application-label").toggleAttribute("hidden", !isStillLabel());
   field("idIsReal").checked = false;
@@ -93,7 +93,11 @@ export function editApplication(filled, on) {
     byId("application-error").textContent = "Press Save to keep your changes, or Cancel to discard them.";
   };
 
-  /** The dialog stays open, with all that was typed, unless the work succeeds. @template T @param {() => Promise<T>} work */
+  /**
+   * Runs the work, and closes the dialog on success. On failure, the dialog keeps what the user typed.
+   * @template T
+   * @param {() => Promise<T>} work
+   */
   async function attempt(work) {
     if (form.ariaBusy === "true") return undefined;
     form.ariaBusy = "true";
@@ -129,7 +133,7 @@ export function editApplication(filled, on) {
   byId("application-analyze").onclick = async () => {
     const uid = form.reportValidity() && (await save());
     if (!uid) return;
-    withdraw(); // that nothing has changed is no news to one who is just passing through
+    withdraw(); // the user is going to Analyze, and does not need the toast about the save
     on.analyze(uid);
   };
   byId("application-cancel").onclick = () => dialog.close();

@@ -15,7 +15,7 @@ const applications = () => state.map?.applications ?? [];
 /** @param {typeof FIELDS[number]} field */
 const valuesOf = (field) => [...new Set(applications().flatMap((app) => app[field] || []))].sort();
 
-/** A value that no application has any more filters nothing. */
+/** Returns the active filters. A value that no application has any more is ignored. */
 export function mapFilter() {
   /** @type {Partial<Filter>} */
   const filter = {};
@@ -23,7 +23,7 @@ export function mapFilter() {
   return /** @type {Filter} */ (filter);
 }
 
-/** Lifts the search and the filters that would hide what was saved, and scrolls to it. @param {Listed[]} saved */
+/** Clears any search or filter that would hide the saved applications, and scrolls to them. @param {Listed[]} saved */
 export function uncover(saved) {
   const filter = mapFilter();
   /** @type {string[]} */
@@ -66,7 +66,7 @@ export class ApplicationList {
     }
     form.hidden = FIELDS.every((field) => !valuesOf(field).length);
     byId("map-search", HTMLInputElement).disabled = !applications().length;
-    // Until the map has been read, it is not known which of them apply.
+    // Keep the stored filters until the map has loaded, because only the map shows which of them are valid.
     if (state.map) prefer({ ...filter, ...(form.hidden && { groupBy: "" }) });
   }
 

@@ -1,4 +1,4 @@
-// The prices, and the guesses for an estimate.
+// The form for the prices and the other assumed values of an estimate.
 /** @import { Assumed, Inspected } from "../engine/types.js" */
 import { h, say } from "./dom.js";
 import { bind } from "./fields.js";
@@ -8,7 +8,7 @@ const perInput = h("details", {}, h("summary", {}, "Values for each input"), eac
 const error = h("p", { className: "settings-error", role: "status" });
 const heading = h("h3", {}, "Assumed values. Change a value to update the figures");
 export const assumedForm = h("div", { id: "assumed" }, heading, common, perInput, error);
-/** A field stays for as long as it is wanted, and so keeps the focus. @type {Map<string, HTMLInputElement>} */
+/** Fields are reused between answers, so that they keep the focus. @type {Map<string, HTMLInputElement>} */
 const fields = new Map();
 
 /** @param {Assumed} assumed */

@@ -8,13 +8,13 @@ import { SheetTransform } from "./transform.js";
 /** @typedef {{at: [number, number], scale: number}} Place */
 
 const EDGE = 20;
-/** A small picture is moved no further than this. */
+/** A small picture is not enlarged beyond this scale. */
 export const LARGEST_FIT = 1.15;
 /** Labels can be read at this scale. */
 export const READABLE = 0.8;
-/** And at this one, just. */
+/** Labels can barely be read at this scale. */
 const LEGIBLE = 0.6;
-/** At this one they have 11 px. */
+/** Labels are 11 px high at this scale. */
 const CLEAR = 0.93;
 
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
@@ -32,8 +32,8 @@ export class Camera {
 
   /**
    * @param {HTMLElement} canvas
-   * @param {(view: Bounds) => void} onMove Told what is in view.
-   * @param {() => void} onPaint What is near the view is about to be painted.
+   * @param {(view: Bounds) => void} onMove Receives the area in view.
+   * @param {() => void} onPaint Called just before the area near the view is painted.
    */
   constructor(canvas, onMove, onPaint) {
     this.#onPaint = onPaint;
@@ -47,7 +47,7 @@ export class Camera {
       true,
     );
     this.#zoom = /** @type {import("d3-zoom").ZoomBehavior<HTMLElement, unknown>} */ (zoom())
-      // A page that is being scrolled keeps the wheel when the picture passes under the pointer.
+      // While the page scrolls, the wheel does not zoom a picture that passes under the pointer.
       .filter((event) => !event.button && !(event.type === "wheel" && event.timeStamp - scrolledAt < 400))
       .clickDistance(4)
       .on("zoom", ({ transform, sourceEvent }) => {
@@ -68,8 +68,8 @@ export class Camera {
   /**
    * @param {HTMLElement} sheet
    * @param {{width: number, height: number}} size
-   * @param {Bounds} [start] Where to open, at a readable scale; without it, the whole picture.
-   * @param {boolean} [isClear] Whether that scale is for reading, and not for finding one's way.
+   * @param {Bounds} [start] The area to show first, at a readable scale. By default, the whole picture.
+   * @param {boolean} [isClear] Use the larger scale, for reading labels.
    */
   open(sheet, size, start, isClear) {
     this.#size = size;
@@ -77,7 +77,7 @@ export class Camera {
     this.#limit();
     if (start) this.#frame(start, isClear ? CLEAR : READABLE, false);
     else this.fit(false);
-    // Only now: a change of scale would have all text laid out again.
+    // Append last, because a change of scale would lay out all text again.
     this.#canvas.append(this.#transform.element);
   }
 
@@ -95,24 +95,24 @@ export class Camera {
     return { x: -x / k, y: -y / k, width: this.#room.width / k, height: this.#room.height / k };
   }
 
-  /** The view, and as much around it as a move may show before it is painted again. @returns {Bounds} */
+  /** The view plus its margin, which a move can show before the next paint. @returns {Bounds} */
   get near() {
     const [{ x, y, width, height }, margin] = [this.view, (this.#transform?.margin ?? 0) / this.scale];
     return { x: x - margin, y: y - margin, width: width + 2 * margin, height: height + 2 * margin };
   }
 
-  /** Whether so much can be in view at once, and be read. @param {Bounds} bounds */
+  /** Whether the bounds fit in the view at a legible scale. @param {Bounds} bounds */
   holds({ width, height }) {
     const scale = Math.max(this.scale, LEGIBLE);
     return width * scale < this.#room.width && height * scale < this.#room.height;
   }
 
-  /** Where the middle of the bounds is in the canvas. @param {Bounds} bounds @returns {Place} */
+  /** Returns the position of the bounds' centre in the canvas. @param {Bounds} bounds @returns {Place} */
   placeOf({ x, y, width, height }) {
     return { at: zoomTransform(this.#canvas).apply([x + width / 2, y + height / 2]), scale: this.scale };
   }
 
-  /** Puts the middle of the bounds in that place, or as near as keeps their start in view. @param {Bounds} bounds @param {Place} place */
+  /** Moves the bounds' centre to the place, as far as their start stays in view. @param {Bounds} bounds @param {Place} place */
   put({ x, y, width, height }, { at, scale }) {
     const k = Math.max(scale, this.#fitScale < 1 ? this.#fitScale : 0);
     /** @param {number} middle @param {number} start @param {number} length @param {number} room */
@@ -130,7 +130,7 @@ export class Camera {
     return Math.min(LARGEST_FIT, this.#room.width / this.#size.width, this.#room.height / this.#size.height) || 1;
   }
 
-  /** Once the whole picture is in view, the wheel goes back to scrolling the page. */
+  /** Limits zooming out to the whole picture. At that limit, the wheel scrolls the page. */
   #limit() {
     this.#room = { width: this.#canvas.clientWidth, height: this.#canvas.clientHeight };
     this.#zoom.scaleExtent([this.#fitScale, 4]);
@@ -161,8 +161,8 @@ export class Camera {
   /**
    * Brings part of the picture into view, and moves only if it must.
    * @param {Bounds} bounds
-   * @param {boolean} move Whether it may move at all, and zoom in if labels are too small to read.
-   * @returns {number} Where its middle will be, from 0 at the left of the canvas to 1 at the right.
+   * @param {boolean} move Whether the camera may move at all, and zoom in if labels are too small to read.
+   * @returns {number} Where the centre of the bounds will be, from 0 at the left of the canvas to 1 at the right.
    */
   reveal(bounds, move) {
     const { clientWidth, clientHeight } = this.#canvas;
@@ -177,7 +177,7 @@ export class Camera {
   }
 
   /**
-   * Centres the bounds, or shows their start if they are too large, and wastes no room beyond the picture's edges.
+   * Centres the bounds, or shows their start if they are too large. It does not pan beyond the picture's edges.
    * @param {Bounds} bounds @param {number} scale @param {boolean} animate
    */
   #frame(bounds, scale, animate) {

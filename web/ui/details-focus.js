@@ -1,8 +1,8 @@
-// Keeps the keyboard's place when the details are filled again or closed, which takes the focused link away.
+// Restores the keyboard focus when the details panel is refilled or closed, which removes the focused link.
 import { byId } from "./dom.js";
 
 const panel = byId("details");
-/** Whether the user last acted in the panel, and whether that was to go to another part. */
+/** Whether the user's last action was in the panel, and whether that action followed a link to another part. */
 let [isInside, isFollowing] = [false, false];
 /** @type {Element | undefined} */
 let pressed;
@@ -26,17 +26,17 @@ new MutationObserver(() => {
   }
 }).observe(panel, { attributeFilter: ["hidden"], childList: true, subtree: true });
 
-/** The next details take the focus, even if the panel closes first for a new picture. */
+/** Makes the next details take the focus, even if the panel first closes for a new picture. */
 export function follow() {
   isFollowing = true;
 }
 
-/** For a new answer, which may have taken away the button that led to it. */
+/** Focuses the picture if a new answer has removed the button that the user pressed. */
 export function keepFocus() {
   if (pressed?.matches("button") && document.activeElement === document.body) focusPicture();
 }
 
-/** Or the button of the table, while that stands in for it. */
+/** Focuses the picture, or the Table button while the table replaces the picture. */
 export function focusPicture() {
   byId(byId("canvas").inert ? "as-table" : "canvas").focus({ preventScroll: true });
 }

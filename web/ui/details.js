@@ -8,7 +8,7 @@ const MOST_FINDINGS = 40;
 /**
  * Fills the panel beside the picture.
  * @param {Details} details
- * @param {{finding: Finding, occurrence: Finding}[]} findings Those about this part.
+ * @param {{finding: Finding, occurrence: Finding}[]} findings The findings about this part.
  * @param {{part(key: string): void, line(line: number, anchor: string): void, finding(finding: Finding): void}} on
  * @param {(HTMLElement | false | undefined)[]} actions
  */
@@ -50,6 +50,6 @@ export function showDetails(details, findings, on, actions) {
       return h("li", { className: finding.severity }, h("p", {}, ...withMentions(occurrence, goTo)), open);
     }),
   );
-  // On a phone it opens under the table, where nothing else would show that a row was picked.
+  // On a phone, the panel opens below the table and out of sight.
   if (isNew && !byId("parts").hidden) byId("details").scrollIntoView({ block: "nearest" });
 }

@@ -1,10 +1,10 @@
 /** @import { Finding } from "../engine/types.js" */
 
 /**
- * The element that index.html is known to have.
+ * Returns an element of index.html, which must exist.
  * @template {Element} [T=HTMLElement]
  * @param {string} id
- * @param {new () => T} [_type] Only tells the type checker.
+ * @param {new () => T} [_type] Used only by the type checker.
  */
 export function byId(id, _type) {
   return /** @type {T} */ (/** @type {unknown} */ (document.getElementById(id)));
@@ -43,19 +43,23 @@ export function wrapping(name) {
   return [...head, h("span", { className: "tail" }, name.slice(at))];
 }
 
-/** A cell that can name its column, where the columns are stacked. @param {string} column @param {...(Node | string)} children */
+/**
+ * A table cell that shows its column's name when the columns are stacked.
+ * @param {string} column
+ * @param {...(Node | string)} children
+ */
 export function cell(column, ...children) {
   const element = h("td", {}, ...children.filter(Boolean));
   element.dataset.column = column;
   return element;
 }
 
-/** Sets the names that the core puts in curly quotes as code. @param {string} sentence */
+/** Turns each name in curly quotes into a `code` element. @param {string} sentence */
 export function withNames(sentence) {
   return sentence.split(/“(.*?)”/).map((part, i) => (i % 2 ? h("code", {}, part) : part));
 }
 
-/** A finding's message, with a link for each step that it names. @param {Finding} finding @param {(key: string) => void} show */
+/** A finding's message, with a link for each node that it names. @param {Finding} finding @param {(key: string) => void} show */
 export function withMentions({ message, mentions = [] }, show) {
   let end = 0;
   const parts = mentions.flatMap(({ at, text, key }) => {
@@ -69,7 +73,7 @@ export function withMentions({ message, mentions = [] }, show) {
 }
 
 /**
- * Fills a list or a table a page at a time, so that thousands of rows do not hold up the picture.
+ * Fills a list or a table one page at a time, so that thousands of rows do not delay the picture.
  * @template T
  * @param {HTMLElement} list
  * @param {T[]} items
@@ -103,12 +107,12 @@ export function rangeText({ min, max }) {
   return `${min} to ${max}`;
 }
 
-/** The core's messages are written to follow a file name. @param {string} message */
+/** Adds a capital and a full stop. The core's messages have neither, because they may follow a file name. @param {string} message */
 export function sentence(message) {
   return `${message[0].toUpperCase()}${message.slice(1).replace(/\.$/, "")}.`;
 }
 
-/** Puts such a message in an element, or nothing if it is blank. @param {Element} element */
+/** Shows a message in an element as a sentence. A blank message empties the element. @param {Element} element */
 export function say(element, message = "") {
   element.replaceChildren(...withNames(message && sentence(message)));
 }

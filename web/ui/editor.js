@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 const EDITABLE_CHARACTERS = 1_000_000;
 const EXCERPT_LINES = 1500;
 const EXCERPT_LINE_CHARACTERS = 2000;
-/** As in editor.css. */
+/** Must match editor.css. */
 const LINE_HEIGHT = 19;
 
 /** The text box, with line numbers and marked lines. */
@@ -17,12 +17,15 @@ export class Editor {
   /** @type {Set<number>} */ #problems = new Set();
   #marked = 0;
 
-  /** The caret was put on a line, after that text. @type {(line: number, before: string) => unknown} */
+  /**
+   * Called when the user moves the caret. `before` is the line's text before the caret.
+   * @type {(line: number, before: string) => unknown}
+   */
   onPoint = () => {};
 
   /**
    * @param {HTMLElement} root
-   * @param {(isPasted: boolean, isWhole: boolean) => void} onEdit Whole if the edit took the place of all the text.
+   * @param {(isPasted: boolean, isWhole: boolean) => void} onEdit isWhole is true if the edit replaced all the text.
    */
   constructor(root, onEdit) {
     const box = /** @type {HTMLTextAreaElement} */ (root.querySelector("textarea"));
@@ -90,7 +93,7 @@ export class Editor {
     );
   }
 
-  /** Adds to what is said under a large text. @param {string} text */
+  /** Sets an extra note under a text that is too large to edit. @param {string} text */
   set note(text) {
     this.#note.textContent = text;
   }
@@ -110,7 +113,7 @@ export class Editor {
   /**
    * Marks a line and scrolls to it.
    * @param {number} line
-   * @param {string} [anchor] Where to go within a line that holds a whole description.
+   * @param {string} [anchor] The text to scroll to, for a line that contains a whole description.
    */
   reveal(line, anchor = "") {
     const box = this.#box;

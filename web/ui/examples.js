@@ -12,7 +12,7 @@ import pipelineNew from "../examples/upgrades/pipeline-first.new.txt";
 import pipelineOld from "../examples/upgrades/pipeline-first.old.txt";
 import { byId } from "./dom.js";
 
-/** By the values of their buttons in index.html. @type {Record<string, {main: string, old?: string}>} */
+/** The keys are the values of the buttons in index.html. @type {Record<string, {main: string, old?: string}>} */
 export const EXAMPLES = {
   paymentsReconciler: { main: paymentsReconciler },
   needlessMap: { main: needlessMap },
@@ -39,7 +39,7 @@ const applications = [
 ];
 export const COMPANY = JSON.stringify({ format: "topolens-workspace", version: 1, applications });
 
-/** @param {string} id Of a list of examples. @param {(name: string) => unknown} open */
+/** @param {string} id The id of a list of examples. @param {(name: string) => unknown} open */
 export function onExample(id, open) {
   for (const button of byId(id).querySelectorAll("button")) button.onclick = () => open(button.value);
 }

@@ -1,11 +1,11 @@
 import { byId } from "./dom.js";
 import { copy, download, toast } from "./toast.js";
 
-/** A canvas past these comes out blank in some browsers. */
+/** Some browsers leave a canvas blank if it exceeds these limits. */
 const LONGEST_SIDE = 16_384;
 const MOST_PIXELS = 64e6;
 
-/** @param {(format: string) => Promise<string>} write Writes the picture on show. @param {() => string} name Of its file. */
+/** @param {(format: string) => Promise<string>} write Exports the current picture. @param {() => string} name The file name. */
 export function setUpExports(write, name) {
   const svg = async () => new Blob([await write("svg")], { type: "image/svg+xml" });
   const safeName = () => name().replace(/[^\w.-]+/g, "-");
@@ -20,7 +20,7 @@ export function setUpExports(write, name) {
   }
 }
 
-/** It stays until the next picture or export, as it takes longer to act on than a toast lasts. */
+/** The warning stays until the next picture or export, because a toast would close before the user can act on it. */
 export function showExportWarning(warning = "") {
   byId("export-warning").textContent = warning;
 }

@@ -1,5 +1,5 @@
-// Ties the page's fields to the store. One with data-setting is a setting of the application on show, by the name of its flag.
-// One with data-keep is the entry of that part of the store that has its name.
+// Binds the page's fields to the store. data-setting names a setting of the current application, by its command-line flag.
+// data-keep names an object in the store, and the field's name is the key in that object.
 import { dispatch } from "../store/events.js";
 import { changeSight, prefer, state, watch } from "../store/store.js";
 
@@ -15,7 +15,7 @@ function store({ target }) {
   if (setting) dispatch("set", { field: setting, text: textOf(field) });
   else if (keep) (keep === "sight" ? changeSight : prefer)({ [field.name]: textOf(field) });
 }
-// The store comes first, as any other listener may render the field from it.
+// Update the store first, because another listener may render the field from the store.
 document.addEventListener("input", store, { capture: true });
 
 /** @param {Field} field @param {string} text */
@@ -34,7 +34,7 @@ function showSetting(field) {
   field.dataset.from = inForce?.from ?? "";
 }
 
-/** Makes a new field that of a setting. @template {HTMLElement} F @param {F} field @param {string} setting */
+/** Binds a new field to a setting. @template {HTMLElement} F @param {F} field @param {string} setting */
 export function bind(field, setting) {
   field.dataset.setting = setting;
   showSetting(/** @type {Field} */ (/** @type {unknown} */ (field)));
@@ -44,7 +44,7 @@ export function bind(field, setting) {
 /** @param {string} selector */
 const all = (selector) => /** @type {NodeListOf<Field>} */ (document.querySelectorAll(selector));
 
-// While an event waits, a field may be ahead of the store.
+// While an event is queued, a field may be newer than the store, so do not overwrite it.
 watch(
   () => [state.inputs, state.pending.length > 0],
   () => state.pending.length || all("[data-setting]").forEach(showSetting),

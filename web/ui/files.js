@@ -4,7 +4,7 @@ import { Unzip, UnzipInflate } from "fflate";
 /** The core's limits, checked here too so that a huge file is refused before it is read. */
 const MAX_MEGABYTES = 64;
 const MAX_FILES = 5000;
-/** A piece of a zip inflates to a thousand times its size at most. */
+/** Bytes to inflate at a time. A piece grows to at most a thousand times this size. */
 const ZIP_PIECE = 1 << 13;
 
 /** @typedef {{name: string, text: string, error?: string, inArchive?: boolean}} Input */
@@ -44,7 +44,7 @@ export async function droppedFiles(data) {
   return files;
 }
 
-/** A file that cannot be read comes back with an error, and costs the others nothing. @param {File[]} files */
+/** A file that cannot be read is returned with an error. The other files are still read. @param {File[]} files */
 export async function readFiles(files) {
   const visible = files.filter((file) => !isHidden(file.webkitRelativePath.replace(/^[^/]*/, "")));
   limitFiles(visible.length);
@@ -69,7 +69,7 @@ export async function readFiles(files) {
   return inputs;
 }
 
-/** Counts what really comes out, as the sizes that a zip declares may lie. @param {File} zip */
+/** Counts the inflated bytes, because the sizes that a zip declares may be false. @param {File} zip */
 async function unzip(zip) {
   /** @type {File[]} */
   const files = [];

@@ -20,7 +20,7 @@ export class Finder {
     const field = this.#field;
     field.oninput = field.onfocus = () => this.#search();
     field.onblur = () => this.#fill([]);
-    // The field keeps the focus, or the list would go before the click.
+    // Keep the focus in the field. Otherwise the list would close before the click.
     this.#list.onpointerdown = (event) => event.preventDefault();
     this.#list.onscroll = () => {
       const { scrollTop, clientHeight, scrollHeight } = this.#list;
@@ -45,7 +45,7 @@ export class Finder {
     });
   }
 
-  /** There is a new picture. */
+  /** Drops the cached rows. Call it for each new picture. */
   forget() {
     this.#rows = undefined;
   }
@@ -91,7 +91,7 @@ export class Finder {
     this.#list.append(...options);
   }
 
-  /** @param {number} index At most a page past those listed. */
+  /** @param {number} index At most one page after the last listed match. */
   #moveTo(index) {
     const options = this.#list.children;
     if (index >= options.length) this.#extend();
@@ -111,7 +111,7 @@ export class Finder {
 }
 
 /**
- * The rows that have every word, best first: the very name, then topics and stores, then the closest and shortest names.
+ * Returns the rows that contain every word. The exact name is first, then topics and stores, then close and short names.
  * @param {Findable[]} rows
  * @param {string} query In lower case.
  */
@@ -121,7 +121,7 @@ function ranked(rows, query) {
     const name = row.name.toLowerCase();
     const all = `${name} ${row.note.toLowerCase()}`;
     if (row.numbered && query.startsWith(row.numbered) && /^\d+$/.test(query.slice(row.numbered.length)))
-      return { row, score: 31.5 }; // after the very name
+      return { row, score: 31.5 }; // ranks just after the exact name
     if (!words.every((word) => all.includes(word))) return [];
     const nameWords = name.split(/[\s._-]+/);
     const merits = [
@@ -132,7 +132,7 @@ function ranked(rows, query) {
       words.every((word) => nameWords.includes(word)),
       words.every((word) => nameWords.some((own) => own.startsWith(word))),
     ];
-    // Each merit outweighs all those after it.
+    // Each merit outweighs all later merits together.
     return { row, score: merits.reduce((score, merit) => 2 * score + (merit ? 1 : 0), 0) };
   });
   return matches.sort((a, b) => b.score - a.score || a.row.name.length - b.row.name.length).map(({ row }) => row);

@@ -1,4 +1,4 @@
-// A finding as every list shows it: in Analyze, Compare, Running and the map.
+// The row of a finding, shared by Analyze, Compare, Running and Map.
 /** @import { Finding } from "../engine/types.js" */
 import { fillPaged, h, withNames } from "./dom.js";
 
@@ -13,7 +13,7 @@ export const each = (finding) => (finding.occurrences.length ? finding.occurrenc
  * @param {Finding} finding
  * @param {Content} links
  * @param {Content} message
- * @param {Record<string, Content | string | undefined>} facts By their labels. Blank ones are left out.
+ * @param {Record<string, Content | string | undefined>} facts The keys are the labels. Blank facts are left out.
  */
 export function findingRow({ severity, rule }, links, message, facts) {
   const terms = Object.entries(facts).flatMap(([label, fact]) =>
@@ -38,7 +38,12 @@ export const occurrenceRow = (message, links, fix) =>
     fix ? h("span", { className: "fix" }, ...[fix].flat()) : "",
   );
 
-/** The rows of a group are made only when it is opened. @template T @param {T[]} items @param {(item: T) => HTMLElement} row */
+/**
+ * A folded group. Its rows are built only when the user opens it.
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => HTMLElement} row
+ */
 export function group(items, row, open = false, summary = `List all ${items.length}`) {
   const list = h("ul", {});
   const ontoggle = () => fillPaged(list, items, row, FIRST_PAGE);

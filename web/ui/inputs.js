@@ -12,7 +12,7 @@ let typingTimer = 0;
 
 /** A text box that shows one file of the session. */
 class Box extends Editor {
-  /** The file's text, and the same as the box gives it back, with one kind of line break. */
+  /** #shown is the file's text. #sent is the same text as the box returns it, with normalised line breaks. */
   #shown = "";
   /** @type {string | undefined} */ #sent = "";
   #isWhole = false;
@@ -29,7 +29,7 @@ class Box extends Editor {
     this.#which = which;
   }
 
-  /** @returns {boolean} Whether the session lacked the text. */
+  /** @returns {boolean} Whether there was a new text to send. */
   send() {
     const [{ text }, key] = [this, newKey()];
     if (text === this.#sent) return false;
@@ -49,7 +49,7 @@ class Box extends Editor {
     this.text = this.#shown = this.#sent = "";
   }
 
-  /** It leaves what the session does not have yet. */
+  /** Shows the session's text, unless the box has unsent typing. */
   render() {
     const { key = "", printed, note = "" } = state.inputs[this.#which] ?? {};
     const text = printed ?? state.texts[key] ?? "";
@@ -64,7 +64,7 @@ class Box extends Editor {
 
 export const [editor, oldEditor] = [new Box("main"), new Box("old")];
 
-/** @returns {boolean} Whether there was anything. */
+/** @returns {boolean} Whether there was any typing to send. */
 export function sendTyped() {
   clearTimeout(typingTimer);
   return [oldEditor.send(), editor.send()].includes(true);

@@ -1,4 +1,4 @@
-// Every way to bring a whole text to the page: drop, paste and the pickers.
+// Receives files and whole texts from drop, paste and the file pickers.
 /** @import { Input } from "./files.js" */
 import { addToMap } from "../modes/map-editing.js";
 import { apply, enqueue } from "../store/events.js";
@@ -9,7 +9,7 @@ import { droppedFiles, readFiles } from "./files.js";
 import { toast } from "./toast.js";
 import { askWhichIsOld } from "./which-is-old.js";
 
-/** Hands files to the core, which says where they belong. @param {Input[]} inputs @param {EventTarget | null} target */
+/** Sends files to the core, which decides which mode uses them. @param {Input[]} inputs @param {EventTarget | null} target */
 async function add(inputs, target) {
   const files = inputs.map((input) => ({ ...input, key: newKey() }));
   const texts = Object.fromEntries(files.flatMap(({ key, text, error }) => (error ? [] : [[key, text]])));
@@ -26,7 +26,11 @@ async function add(inputs, target) {
   else if (state.mode !== "map" || mode) byId("result").scrollIntoView({ block: "start" });
 }
 
-/** Texts arrive in the order they were given, however long each takes to read. @param {Promise<Input[]> | Input[]} reading @param {EventTarget | null} target */
+/**
+ * Adds texts in the order that the user gave them, however long each takes to read.
+ * @param {Promise<Input[]> | Input[]} reading
+ * @param {EventTarget | null} target
+ */
 export function addFiles(reading, target = null) {
   const read = Promise.resolve(reading).catch((error) => void toast(error.message));
   enqueue(async () => {

@@ -1,19 +1,19 @@
 /** @import { Sheet } from "./sheet.js" */
 
 /**
- * Marks some parts of a sheet, and lights them with those of the groups. All else is dimmed.
+ * Marks some parts of a sheet, highlights them and the groups, and dims everything else.
  * @param {Sheet} sheet
- * @param {Record<string, string>} holders The part that stands for each that is folded.
+ * @param {Record<string, string>} holders Maps each folded part to the part that contains it.
  * @param {string[]} marked
- * @param {string[][]} groups A line is lit if both its ends are in one group.
- * @param {string[]} possible These get a dashed outline, unless they are lit. No line to them is lit.
- * @returns {() => void} Takes the light away.
+ * @param {string[][]} groups An arrow is highlighted if both its ends are in one group.
+ * @param {string[]} possible These get a dotted outline, unless they are highlighted. Their arrows stay dimmed.
+ * @returns {() => void} Removes the highlight.
  */
 export function light(sheet, holders, marked, groups, possible) {
   /** @param {string} key */
   const find = (key) => sheet.find(key) ?? sheet.find(holders[key]) ?? [];
   const [picked, sides] = [marked.flatMap(find), groups.map((keys) => keys.flatMap(find))];
-  /** A name in a list lights the list's outline too. @param {Element} element */
+  /** A highlighted name in a list also highlights the list's outline. @param {Element} element */
   const partOf = (element) => element.closest("[data-part]") ?? [];
   const places = sides.map((side) => new Set(side.flatMap(partOf).map((part) => part.getAttribute("data-part"))));
   const lines = sheet

@@ -1,27 +1,27 @@
-// How the user wants the picture drawn, and what they have folded or left out.
+// The user's options for the picture, and what the user has folded or hidden.
 /** @import { Frame, Sight } from "../engine/types.js" */
 import { state, watch } from "../store/store.js";
 import { byId, plural } from "./dom.js";
 
 export const VIEWS = ["topics", "overview", "flow", "detail"];
-/** Brings back what was folded or left out. */
+/** Resets everything that was folded or hidden. */
 export const WIDE = { folded: [], upstreamOf: "", downstreamOf: "", folding: {} };
 /** @type {Record<string, string>} */
 const HINTS = { overview: "Click a sub-topology to open it", flow: "Click a stack or an arrow to unfold it" };
 const OPENING_VIEW = VIEWS.find((view) => view === new URLSearchParams(location.search).get("view"));
 
-/** @param {boolean} withSight Without it, only the preferences. @returns {Partial<Frame>} */
+/** @param {boolean} withSight If false, the request has only the preferences. @returns {Partial<Frame>} */
 export function lookRequest(withSight = true) {
   const { direction, hideStateless, collapseMerges } = state.preferences;
   const options = { direction, hideStateless: hideStateless === "true", collapseMerges: collapseMerges === "true" };
   const { view = OPENING_VIEW, folded, upstreamOf, downstreamOf, folding, unfold, focus } = state.sight;
-  // While nothing is open, the window decides how far to fold.
+  // While nothing is unfolded, the size of the window decides how much to fold.
   const isOpen = folding?.opened?.length || unfold;
   const sight = { view, folded, upstreamOf, downstreamOf, unfold, focus, folding: isOpen ? folding : {} };
   return withSight ? { ...options, ...sight } : options;
 }
 
-/** What a link keeps. @returns {Sight} */
+/** The view, folds and selection that a link stores. @returns {Sight} */
 export const sightForLink = () => ({
   ...lookRequest(),
   opened: state.sight.folding?.opened,

@@ -1,4 +1,4 @@
-// What the map has to tell above its picture: files that were left out, changes that clashed, new versions and questions.
+// The notices above the map: rejected files, conflicting changes, new versions and questions.
 /** @import { MapQuestion, NewVersion, Refusal } from "../engine/types.js" */
 import { state } from "../store/store.js";
 import { byId, fillPaged, h, link, plural, sentence, withNames } from "./dom.js";
@@ -22,7 +22,7 @@ export function showRefusals(refusals = []) {
 export const showClashes = (clashes = []) =>
   showNotice("map-clashes", clashes, (clash) => h("li", {}, ...withNames(clash)));
 
-/** @param {string} uid Blank if the map no longer has it. */
+/** Returns the application's id, or "" if it is no longer on the map. @param {string} uid */
 const idOf = (uid) => state.map?.applications.find((app) => app.uid === uid)?.id ?? "";
 
 /**
@@ -52,7 +52,7 @@ export function showNewVersions(actionsFor, dismiss) {
   byId("map-versions-close").onclick = () => dismiss(versions);
 }
 
-/** @param {(question: MapQuestion, uid?: string) => void} answer A blank UID adds it, and none leaves it out. */
+/** @param {(question: MapQuestion, uid?: string) => void} answer A blank uid adds the application. An undefined uid skips it. */
 export function showQuestions(answer) {
   const questions = state.notices.filter((notice) => "candidates" in notice);
   showNotice("map-questions", questions, (question) =>

@@ -3,7 +3,7 @@ import { byId } from "./dom.js";
 
 const [WIDTH, HEIGHT] = [170, 120];
 
-/** The whole picture in small, with a frame round what is in view. It shows only while some of the picture is not. */
+/** A thumbnail of the picture, with a frame around the view. It is hidden while the whole picture is in view. */
 export class Minimap {
   #element = byId("minimap");
   #frame = byId("minimap-frame");
@@ -41,7 +41,7 @@ export class Minimap {
     this.#element.hidden =
       x < slack && y < slack && x + width > this.#size.width - slack && y + height > this.#size.height - slack;
     const px = (/** @type {number} */ length) => `${length * this.#scale}px`;
-    // A new size takes a layout and a paint, so the frame is stretched for as long as its border hardly shows it.
+    // Resizing the frame costs a layout and a paint. So scale it instead, until its border would look distorted.
     const stretch = width / this.#laidOut.width;
     const isLike = Math.abs(stretch - 1) < 0.4 && Math.abs(height / this.#laidOut.height - stretch) < 0.01;
     if (!isLike) {

@@ -5,10 +5,10 @@ import { byId, cell, fillPaged, h, link, wrapping } from "./dom.js";
 const PAGE = 200;
 const MOST_NEIGHBOURS = 20;
 
-/** The picture's content as a table, in its place. */
+/** A table of the picture's content, shown instead of the picture. */
 export class PartsTable {
   #button = byId("as-table");
-  /** @type {Promise<Row[]> | undefined} While it is open. */ #rows;
+  /** @type {Promise<Row[]> | undefined} Set while the table is open. */ #rows;
   #on;
 
   /** @param {{rows: () => Promise<Row[]>, pick: (key: string) => void}} on */

@@ -7,9 +7,9 @@ import { light } from "./lighting.js";
 import { Minimap } from "./minimap.js";
 import { Sheet } from "./sheet.js";
 
-/** A picture of up to this many parts opens whole, in any window but a phone's. */
+/** A picture with at most this many parts opens fully in view, except on a phone. */
 const SMALL_PARTS = 60;
-/** A larger one opens whole if it fits at this scale. */
+/** A larger picture opens fully in view if it fits at this scale. */
 const WHOLE = 0.45;
 const WHOLE_FLOW = 0.7;
 const WHOLE_ON_A_PHONE = 0.92;
@@ -22,13 +22,17 @@ const MOST_REVEALED = 500;
 
 export const PREVIEW = { whole: WHOLE, scale: READABLE };
 
-/** The groups to light for a part, and the guesses. @param {Details} details @returns {[string[][], string[]]} */
+/**
+ * Returns the groups to highlight for a part, and the parts that only may be connected.
+ * @param {Details} details
+ * @returns {[string[][], string[]]}
+ */
 const lineageOf = (details) => [
   [details.upstream, details.downstream],
   [...details.possiblyUpstream, ...details.possiblyDownstream],
 ];
 
-/** The picture, its controls and its legend. The core draws it; this shows it and lights parts of it. */
+/** The picture, its controls and its legend. The core draws the picture. This class shows it and highlights parts. */
 export class Picture {
   #figure = byId("figure");
   #canvas = byId("canvas");
@@ -42,9 +46,9 @@ export class Picture {
     (view) => this.#minimap.follow(view),
     () => this.#follow(),
   );
-  /** What is selected, and the groups that are lit with it. @type {string[]} */ marked = [];
+  /** The selected parts, and the groups that are highlighted with them. @type {string[]} */ marked = [];
   /** @type {string[][]} */ lit = [];
-  /** Takes the light away. @type {(() => void) | undefined} */ #dim;
+  /** Removes the highlight. @type {(() => void) | undefined} */ #dim;
 
   /** The key is undefined for the background. @type {Record<"pick" | "point", (key: string | undefined) => unknown>} */
   on = { pick() {}, point() {} };
@@ -80,7 +84,7 @@ export class Picture {
     byId("zoom-in").onclick = keys["+"];
     byId("zoom-out").onclick = keys["-"];
     byId("fit").onclick = keys[0];
-    // The class fills the window by itself where there is no Fullscreen API, as on an iPhone.
+    // The class alone fills the window in browsers without the Fullscreen API, such as on an iPhone.
     byId("full-screen").onclick = () => {
       if (this.#figure.classList.contains("full")) this.leaveFullScreen();
       else {
@@ -100,7 +104,12 @@ export class Picture {
     return Boolean(this.#shown);
   }
 
-  /** Unless it is new, a picture that has not changed stays where it is. @param {Answer} answer @param {Room} room @param {boolean} isNew */
+  /**
+   * Shows a picture. An unchanged picture keeps its pan and zoom, unless isNew is set.
+   * @param {Answer} answer
+   * @param {Room} room
+   * @param {boolean} isNew
+   */
   show(answer, room, isNew) {
     if (!isNew && answer.body === this.#shown?.answer.body) return;
     const { picture } = answer;
@@ -112,10 +121,10 @@ export class Picture {
     const whole = this.isWhole || (picture.parts <= SMALL_PARTS && !isPhone && !isFlow);
     this.#canvas.replaceChildren();
     this.#minimap.show({ width, height }, picture.outline);
-    // A low picture leaves the rest of the window to the findings.
+    // A short picture leaves the rest of the window for the findings.
     const isLow = whole && !picture.folding.opened;
     this.#figure.style.setProperty("--picture-height", isLow ? `${Math.ceil(height * scale)}px` : null);
-    // A small one may run below the fold, to be readable.
+    // A small picture may extend below the window, so that its labels stay readable.
     const readable = whole && !isFlow ? height * Math.min(READABLE_SMALL, window.width / width) : 0;
     this.#figure.style.setProperty("--readable-height", `${Math.ceil(readable)}px`);
     byId("picture-note").textContent = picture.note;
@@ -136,7 +145,7 @@ export class Picture {
     this.#camera.open(sheet.element, { width, height }, whole ? undefined : start, isFlow || isPhone);
   }
 
-  /** Adds what a preview left out. @param {Answer} whole */
+  /** Replaces a preview with the full picture. @param {Answer} whole */
   complete(whole) {
     if (!this.#shown) return;
     this.#shown.answer = whole;
@@ -164,7 +173,7 @@ export class Picture {
     return Boolean(this.#shown?.sheet.find(key)?.closest(".boxes"));
   }
 
-  /** Whether it is a fold of the flow view. @param {string} key */
+  /** Whether the key is a fold of the flow view. @param {string} key */
   opens(key) {
     return Boolean(this.#shown?.sheet.find(key)?.hasAttribute("data-opens"));
   }
@@ -175,9 +184,9 @@ export class Picture {
   }
 
   /**
-   * Marks some parts, and dims all that is in none of the groups.
-   * @param {string[]} marked None to take the light away.
-   * @param {string[][]} groups A line is lit if both its ends are in one group.
+   * Marks some parts, and dims everything outside the groups.
+   * @param {string[]} marked An empty list removes the highlight.
+   * @param {string[][]} groups An arrow is highlighted if both its ends are in one group.
    * @param {string[]} possible These are marked as guesses.
    */
   light(marked, groups = [marked], possible = []) {
@@ -185,12 +194,12 @@ export class Picture {
     this.#shine(marked, groups, possible);
   }
 
-  /** Marks a part, and lights what is upstream and downstream of it. @param {Details} details */
+  /** Marks a part, and highlights what is upstream and downstream of it. @param {Details} details */
   lightLineage(details) {
     this.light([details.key], ...lineageOf(details));
   }
 
-  /** Lights what the pointer is on, unless something is selected. @param {Details | null | undefined} details */
+  /** Highlights the part under the pointer, unless something is selected. @param {Details | null | undefined} details */
   hint(details) {
     if (this.marked.length) return;
     if (details) this.#shine([details.key], ...lineageOf(details));
@@ -209,7 +218,7 @@ export class Picture {
     this.#camera.repaint();
   }
 
-  /** What has those keys, with room for the inputs and outputs of a box. @param {string[]} keys */
+  /** Returns the bounds of these parts, with room for the inputs and outputs of a box. @param {string[]} keys */
   #boundsOf(keys) {
     const all = keys.flatMap((key) => {
       const element = this.#shown?.sheet.find(key);
@@ -223,19 +232,19 @@ export class Picture {
     return all.length ? { x, y, width: right - x, height: bottom - y } : undefined;
   }
 
-  /** @param {string} key @param {boolean} move @param {string[]} [also] To have in view with it, if they fit. */
+  /** @param {string} key @param {boolean} move @param {string[]} [also] More parts to bring into view, if they fit. */
   reveal(key, move, also = []) {
     const [own, all] = [this.#boundsOf([key]), this.#boundsOf([key, ...also.slice(0, MOST_REVEALED)])];
     if (!own || !all) return;
     const middle = this.#camera.reveal(this.#camera.holds(all) ? all : own, move);
-    // The panel lies over the picture, on the side that the part is not.
+    // The details panel covers part of the picture, so put it on the side away from the part.
     byId("stage").classList.toggle("details-left", middle > 0.6);
   }
 
   /**
    * Notes where a fold is on the screen.
    * @param {string} key
-   * @returns {(opened: string[]) => void} Puts what came out of it there, in the next picture.
+   * @returns {(opened: string[]) => void} Moves the unfolded parts to that position in the next picture.
    */
   keepPlace(key) {
     const before = this.#boundsOf([key]);

@@ -13,7 +13,7 @@ export function setState(state) {
   byId("working").hidden = true;
   clearTimeout(progressTimer);
   if (isWorking) {
-    // Quick work shows no progress, and the page keeps what it showed.
+    // Quick work shows no progress bar, and the page keeps its current content.
     progressTimer = window.setTimeout(() => (byId("working").hidden = false), PROGRESS_AFTER_MS);
   } else {
     showLoading(1);
@@ -21,7 +21,7 @@ export function setState(state) {
   }
 }
 
-/** @param {number} share Of the core that has come, or of other work. */
+/** @param {number} share The progress of the download or other work, from 0 to 1. */
 export function showLoading(share, what = "Loading Topolens") {
   byId("loading").hidden = share >= 1;
   byId("loading").textContent = `${what}, ${Math.floor(share * 100)}%`;

@@ -19,7 +19,7 @@ export function showMissing(missing) {
   byId("missing").replaceChildren(...missing.map((one) => h("li", {}, one.tells, command(one.command))));
 }
 
-/** The first failure in a line, if there is one. @param {Inspected} answer @param {(key: string) => void} show */
+/** Returns a one-line summary of the first failure, if there is one. @param {Inspected} answer @param {(key: string) => void} show */
 export function firstFailure({ sections }, show) {
   const [first] = sections.find(({ id }) => id === "failed")?.findings ?? [];
   const cause = first?.why?.match(/^“.*?”/)?.[0] ?? "";
@@ -27,7 +27,7 @@ export function firstFailure({ sections }, show) {
 }
 
 export class Sections {
-  /** A card stays in the page, so that a field in it keeps the focus. @type {Map<string, HTMLElement>} */
+  /** Cards are reused between answers, so that their fields keep the focus. @type {Map<string, HTMLElement>} */
   #cards = new Map();
   #on;
 

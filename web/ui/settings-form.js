@@ -15,7 +15,7 @@ const HEADINGS = {
   nodes: "Named processors that share a store",
 };
 
-/** What each list of fields was built for. It is built again only when that changes, so typing keeps its focus. */
+/** The content that each list was last built for. A list is rebuilt only when that changes, so fields keep the focus. */
 const built = { inputs: "", assumptions: "", formulas: "" };
 /** @type {(() => void) | undefined} */
 let waiting;
@@ -27,7 +27,7 @@ function hasChanged(list, content) {
   return before !== built[list];
 }
 
-/** The panels are built only once one is open, as their fields would hold up the picture. */
+/** Builds the panels only when one is open, because their fields would delay the picture. */
 function buildIfOpen() {
   if (!["sizing-panel", "assumptions-panel"].includes(state.preferences.tab)) return;
   waiting?.();
@@ -47,7 +47,7 @@ export function showSettings(answer, onPart) {
 /** @param {string} name @param {HTMLElement[]} fields */
 const namedRow = (name, fields) => h("li", {}, h("span", { className: "name" }, name), ...fields);
 
-/** It is a text field: one for numbers hides "4e", and turns "2,5" into 25. @param {string} name */
+/** Uses a text field, because a number field hides "4e" and turns "2,5" into 25. @param {string} name */
 const countField = (name, placeholder = "") =>
   bind(
     h("input", {

@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 /** @typedef {{body: string, picture: Picture}} Answer */
 /** @typedef {Bounds & {markup: string, svg?: SVGSVGElement}} Tile */
 
-/** Below this scale no label can be read, and a sketch, if there is one, stands in for the tiles. */
+/** Below this scale, labels cannot be read. The sketch, if there is one, then replaces the tiles. */
 const UNREADABLE = 0.25;
 /** Pixels across a printed page. */
 const PAPER = 680;
@@ -29,7 +29,7 @@ function svgOf(tile) {
   return tile.svg;
 }
 
-/** The elements of one picture. Of a large one, only the tiles in view are in the page. */
+/** The elements of one picture. For a large picture, only the tiles in view are in the DOM. */
 export class Sheet {
   element = h("div", { id: "sheet", ariaHidden: "true" });
   /** @type {Tile} */ #ground;
@@ -46,7 +46,7 @@ export class Sheet {
     this.element.append(svgOf(this.#ground));
   }
 
-  /** Takes the tiles of this picture, and keeps the elements of those that it has. @param {string} body */
+  /** Reads the tiles from the body, and reuses the elements of unchanged tiles. @param {string} body */
   fill(body) {
     const made = new Map(this.#tiles.map((tile) => [tile.markup, tile]));
     const all = body.split("</svg>").slice(1, -1);
@@ -55,7 +55,7 @@ export class Sheet {
     this.#byKey = undefined;
   }
 
-  /** @param {Bounds} view @param {number} scale @param {boolean} isLit The sketch cannot show a light. */
+  /** @param {Bounds} view @param {number} scale @param {boolean} isLit The sketch cannot show a highlight. */
   follow(view, scale, isLit) {
     const isFar = scale < UNREADABLE && this.#tiles.length > 0;
     const isSketched = isFar && !isLit && Boolean(this.#sketch);
@@ -73,14 +73,14 @@ export class Sheet {
     else if (!tile.svg?.parentNode) this.element.append(svgOf(tile));
   }
 
-  /** Whether they are in the page or not. @param {string} selector @returns {SVGGraphicsElement[]} */
+  /** Finds elements in all tiles, including tiles that are not in the DOM. @param {string} selector @returns {SVGGraphicsElement[]} */
   all(selector) {
     return [this.#ground, ...this.#tiles].flatMap((tile) => [
       .../** @type {NodeListOf<SVGGraphicsElement>} */ (svgOf(tile).querySelectorAll(selector)),
     ]);
   }
 
-  /** A box, a part, a name in a list, or a line that opens. @param {string} key */
+  /** Finds a box, a part, a name in a list, or an arrow that unfolds. @param {string} key */
   find(key) {
     this.#byKey ??= new Map(this.all("[data-key]").map((element) => [String(element.dataset.key), element]));
     return this.#byKey.get(key);
@@ -88,7 +88,7 @@ export class Sheet {
 
   /** @param {SVGGraphicsElement} element @returns {Bounds} */
   boundsOf(element) {
-    // Only what is in the page has a size. The next move takes the tile out again, if it is not in view.
+    // Only an element in the DOM has a size. The next move removes the tile again if it is out of view.
     if (!element.isConnected) this.element.append(element.ownerSVGElement ?? "");
     return element.getBBox();
   }

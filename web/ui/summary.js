@@ -1,4 +1,4 @@
-// The parts of the answer that only show the report: choices, problems, figures, internal topics and unknowns.
+// Renders the report's static parts: the choice of description, problems, figures, internal topics and unknowns.
 /** @import { Analyzed as Answer, Report, Summary } from "../engine/types.js" */
 import { byId, fillPaged, h, link, plural, rangeText, withNames } from "./dom.js";
 import { problemRow } from "./problems.js";

@@ -2,7 +2,7 @@ import { byId, link } from "./dom.js";
 
 /** @typedef {{label: string, run: () => unknown}} Action */
 
-/** So many characters take more than a glance. */
+/** A message with more characters than this stays on screen longer. */
 const LONG = 60;
 const element = byId("toast");
 let timer = 0;
@@ -10,7 +10,7 @@ let timer = 0;
 let offered;
 
 /**
- * Shows a short message, with what there is to do about it.
+ * Shows a short message, with a button for each action.
  * @param {string} message
  * @param {...(Action | undefined)} actions
  */
@@ -30,7 +30,10 @@ export function toast(message, ...actions) {
   timer = window.setTimeout(hide, offered || message.length > LONG ? 10_000 : 3000);
 }
 
-/** Takes the message away if it offers just this action, or none. @param {object} [action] */
+/**
+ * Closes the toast if its first action is this action. With no argument, it closes a toast that has no action.
+ * @param {object} [action]
+ */
 export function withdraw(action) {
   if (action === offered) element.replaceChildren();
 }

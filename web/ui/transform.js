@@ -2,7 +2,7 @@ import { h } from "./dom.js";
 
 /** @typedef {{x: number, y: number, k: number}} Transform */
 
-/** So many pixels beyond each side of the canvas are painted, once the picture moves. */
+/** While the picture moves, this many pixels are painted beyond each side of the canvas. */
 const MARGIN = 200;
 const MOST_STRETCH = 1.8;
 
@@ -11,13 +11,13 @@ function place(element, { x, y, k }) {
   element.style.transform = `translate(${x}px, ${y}px) scale(${k})`;
 }
 
-/** Moves a sheet as it was last painted, which takes the browser a fraction of the time of painting it. */
+/** Moves the last painted image of a sheet, which is much faster than painting the sheet again. */
 export class SheetTransform {
   element;
   #sheet;
   #onPaint;
   /** @type {Transform | undefined} */ #painted;
-  /** Beyond each side of the canvas. */
+  /** The painted pixels beyond each side of the canvas. */
   margin = 0;
 
   /** @param {HTMLElement} sheet @param {() => void} onPaint */
@@ -43,7 +43,7 @@ export class SheetTransform {
     this.paint(to);
   }
 
-  /** The move has ended. @param {Transform} at */
+  /** Paints again at the final scale, after a move has ended. @param {Transform} at */
   sharpen(at) {
     if (at.k !== this.#painted?.k) this.paint(at);
   }

@@ -1,9 +1,9 @@
 /** @import { Size } from "../engine/types.js" */
 import { afterPaint, byId } from "./dom.js";
 
-/** @typedef {Size & {window: Size}} Room The flow view has a larger one. */
+/** @typedef {Size & {window: Size}} Room `window` is the larger size that the flow view gets. */
 
-/** Measuring takes a layout of its own, so it is kept until the page changes size. @type {Room | undefined} */
+/** Cached until the page changes size, because measuring forces a layout. @type {Room | undefined} */
 let room;
 const [result, figure] = [byId("result"), byId("figure")];
 
@@ -11,7 +11,7 @@ const forget = () => (room = undefined);
 new ResizeObserver(forget).observe(result, { box: "border-box" });
 new MutationObserver(forget).observe(figure, { attributeFilter: ["class"] });
 
-/** The room that a new picture will have. While the figure is hidden, an empty one is measured. */
+/** Returns the space that a new picture will have. If the figure is hidden, it measures an empty figure. */
 export function roomForPicture() {
   if (room) return room;
   const probe = byId("flow-room");
@@ -23,10 +23,10 @@ export function roomForPicture() {
   return room;
 }
 
-/** Narrows the input and the figures, or gives them their room back. @param {boolean} isRoomy */
+/** Shrinks the input and the figures to make room for the picture, or restores their size. @param {boolean} isRoomy */
 export function makeRoom(isRoomy) {
   if (isRoomy && !document.body.classList.contains("roomy")) {
-    // A new width has a long text laid out again, which can wait for the picture.
+    // A new width lays out a long text again, so delay it until the picture is painted.
     for (const box of byId("input").querySelectorAll("textarea")) {
       box.style.width = getComputedStyle(box).width;
       afterPaint(() => box.style.removeProperty("width"));

@@ -1,16 +1,16 @@
-// Asks which of two files is deployed. Neither their dates, which a checkout resets, nor their names can tell.
+// Asks which of two files is deployed. File names do not show that, and a checkout resets the dates.
 import { byId, h, plural } from "./dom.js";
 
 const LONGEST = 120;
 
 /**
- * @param {{key: string, name: string, text: string}[]} inputs Two.
+ * @param {{key: string, name: string, text: string}[]} inputs Exactly two files.
  * @param {(oldKey: string) => void} onAnswer Not called if the user cancels.
  */
 export function askWhichIsOld(inputs, onAnswer) {
   const dialog = byId("which-is-old", HTMLDialogElement);
   const lines = inputs.map(({ text }) => text.trimEnd().split(/\r\n?|\n/));
-  // Two files of one name are told apart by where they first differ.
+  // If the files have the same name, show the first line where they differ.
   const differsAt = inputs[0].name === inputs[1].name ? lines[0].findIndex((line, i) => line !== lines[1][i]) : -1;
   const choices = inputs.map((input, i) => {
     const hint =
