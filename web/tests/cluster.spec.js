@@ -5,7 +5,7 @@ test("sizing asks for partition counts, and folds its formulas until it has them
   await app.button("Sizing tab").click();
   const meaning = page.locator("#sizing-meaning");
   const formulas = page.locator("#sizing-tasks");
-  await expect(meaning).toContainText("enter the partition count of 2 inputs below");
+  await expect(meaning).toContainText("enter the partition count of each input below");
   await expect(formulas).toBeHidden();
   await expect(formulas).toContainText("max(shop.orders.eu, shop.orders.us)");
   await page.keyboard.type("4");

@@ -3,7 +3,7 @@
 import { started } from "../engine/engine.js";
 import { dispatch } from "../store/events.js";
 import { state, watch } from "../store/store.js";
-import { byId, fillPaged, h, link, plural, rangeText, say } from "./dom.js";
+import { byId, fillPaged, h, link, rangeText, say } from "./dom.js";
 import { bind } from "./fields.js";
 
 const FIRST_PAGE = 20;
@@ -64,10 +64,8 @@ const countField = (name, placeholder = "") =>
 function showSizing({ meaning, inputs, subTopologies, maxThreads }, onPart) {
   const missing = inputs.filter(({ partitions }) => partitions === null);
   const isKnown = maxThreads !== null;
-  const needed =
-    missing.length === 1
-      ? `“${missing[0].name}”`
-      : plural(missing.length, missing.length < inputs.length ? "more input" : "input");
+  const each = missing.length < inputs.length ? "each remaining input" : "each input";
+  const needed = missing.length === 1 ? `“${missing[0].name}”` : each;
   const request = `To get the number of tasks, enter the partition count of ${needed} below, or fill in Default partitions`;
   say(byId("sizing-meaning"), isKnown || !missing.length ? meaning : request);
   if (hasChanged("formulas", isKnown)) byId("sizing-formulas", HTMLDetailsElement).open = isKnown;
