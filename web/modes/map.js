@@ -1,7 +1,7 @@
 // Many applications, joined by their topics.
 import { changeSight, prefer, state } from "../store/store.js";
 import { ApplicationList, mapFilter } from "../ui/applications.js";
-import { byId, link } from "../ui/dom.js";
+import { byId, link, wrapping } from "../ui/dom.js";
 import { COMPANY, onExample } from "../ui/examples.js";
 import { addFiles } from "../ui/intake.js";
 import { WIDE } from "../ui/look.js";
@@ -14,7 +14,7 @@ import { select, show } from "./navigation.js";
 const listed = () => state.map?.applications ?? [];
 /** @param {string | undefined} key */
 const applicationOf = (key) => listed().find((app) => app.key === key);
-/** @param {string} focus An application or a topic, to draw its neighbourhood; blank for all. */
+/** @param {string} focus The application or topic to draw with its neighbours. Blank draws the whole map. */
 const drawAround = (focus, view = state.sight.view) => look({ ...WIDE, focus, view });
 
 const list = new ApplicationList({ show, edit: ({ uid }) => openDialog(uid) });
@@ -33,7 +33,7 @@ modes.map = {
     list.showTopics(topics.topics);
     table.show(topics);
     byId("map-focus").hidden = !focus;
-    byId("map-focus-name").textContent = focusName;
+    byId("map-focus-name").replaceChildren(...wrapping(focusName));
     byId("map-focus-clear").hidden = isCrowded;
     byId("map-crowded").hidden = !isCrowded;
   },
@@ -49,7 +49,7 @@ modes.map = {
     const app = applicationOf(owner);
     const around = async () => (await drawAround(key)) && select([key], "picture");
     return [
-      (key === owner || !owner) && state.sight.focus !== key && link("Show its neighbours", around),
+      (key === owner || !owner) && state.sight.focus !== key && link("Show neighbours", around),
       app && link("Edit", () => openDialog(app.uid)),
       app && !app.isClient && link("Open in Analyze", () => openInAnalyze(app.uid)),
     ];

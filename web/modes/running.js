@@ -17,7 +17,7 @@ const sections = new Sections({
   show,
   assumed: assumedForm,
   async copy(withMessages) {
-    copy(await exportShown({ format: withMessages ? "markdown-with-messages" : "markdown" }), "it as Markdown");
+    copy(await exportShown({ format: withMessages ? "markdown-with-messages" : "markdown" }), "the report as Markdown");
   },
 });
 
@@ -33,7 +33,7 @@ modes.running = {
     picture.light([first.path[0]], [first.path]);
     if (!picture.isWhole) picture.reveal(first.path[0], true, first.path);
   },
-  // A step that failed, or its task, lights the way that the record took.
+  // Selecting a failed processor, or its task, highlights the path of the record.
   pathFrom: (key) => shown?.failures.find(({ task, path }) => task === key || path[0] === key)?.path,
   findingsAbout: (key) =>
     (shown?.sections ?? []).flatMap(({ findings }) =>
@@ -47,14 +47,14 @@ modes.running = {
 for (const list of ["more-examples", "running-examples"])
   onExample(list, () => dispatch("open-running-example", { key: newKey() }));
 
-/** Tells another mode what this one could show. @param {boolean} hasFailure Whether its text is a log that may have one. */
+/** Shows a note in Analyze or Compare that links to Running. @param {boolean} hasFailure Whether the input may log a failure. */
 export async function announce(hasFailure) {
   const [note, { runningFiles = 0 }, open] = [byId("running-note"), state.inputs, () => openMode("running")];
   note.hidden = !runningFiles;
   note.classList.add("news");
   note.replaceChildren(
-    `What ${plural(runningFiles, "file")} of the running application show takes the place of assumptions. `,
-    link("See them", open),
+    `Topolens uses facts from ${plural(runningFiles, "runtime file")} instead of assumptions. `,
+    link("Open Running", open),
   );
   cancel("announce");
   const answer = hasFailure && (await ask("announce", "running", {}).catch(() => null));
@@ -62,5 +62,5 @@ export async function announce(hasFailure) {
   if (!failure) return;
   note.hidden = false;
   note.classList.remove("news");
-  note.replaceChildren(...failure, " ", link("Show it on the topology", open));
+  note.replaceChildren(...failure, " ", link("Show the failure in the picture", open));
 }

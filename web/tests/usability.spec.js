@@ -1,4 +1,4 @@
-// What a user meets on a service of real size: with a mouse, by keyboard, and on a phone.
+// Usability on a service of real size: with a mouse, by keyboard, and on a phone.
 /** @import { Locator } from "@playwright/test" */
 /** @import { App } from "./fixtures.js" */
 import { CLEAN, chain, expect, sample, test } from "./fixtures.js";
@@ -16,12 +16,12 @@ async function find(app, name) {
   await expect(selected(app)).toHaveText(name);
 }
 
-test("a repartition's finding leads to the step that it names", async ({ app }) => {
+test("a repartition finding links to the processor that it names", async ({ app }) => {
   const step = "KSTREAM-KEY-SELECT-0000000002";
   const line = CLAIMS.split("\n").findIndex((text) => text.includes(`Processor: ${step}`)) + 1;
   await app.draw(CLAIMS);
   const finding = app.findings.filter({ hasText: "repartition-topic" });
-  await finding.getByText(/^Each of the/).click();
+  await finding.getByText(/^List all/).click();
   const cause = finding.locator(".occurrence").first();
   await expect(cause).toContainText("policies-repartition is a repartition topic, caused by selectKey #2.");
   await expect(cause.getByRole("button", { name: /^Line/ })).toHaveText(`Line ${line}`);
@@ -99,7 +99,7 @@ test("Compare lists what is wrong with each version, and leads to the line in it
   await expect(app.markedLine).toHaveText("5");
 });
 
-test("a version that lacks only the other's end may be cut, in the page and in what is copied", async ({
+test("a version that lacks only the end of the other is flagged as possibly truncated, also in copies", async ({
   app,
   page,
 }) => {
@@ -118,7 +118,12 @@ test("each count field says what is wrong with it, and the value is not used", a
   const [error, meaning] = [page.locator("#sizing-panel .settings-error"), page.locator("#sizing-meaning")];
   await app.draw(CLEAN);
   await page.getByRole("tab", { name: "Sizing" }).click();
-  const right = { "Default partitions": "6", Instances: "2", "Threads each": "3", "Partitions of shop.orders.us": "" };
+  const right = {
+    "Default partitions": "6",
+    Instances: "2",
+    "Threads per instance": "3",
+    "Partitions of shop.orders.us": "",
+  };
   for (const [label, value] of Object.entries(right)) await page.getByLabel(label).fill(value);
   for (const [label, value] of Object.entries(right)) {
     const field = page.getByLabel(label);
@@ -126,7 +131,9 @@ test("each count field says what is wrong with it, and the value is not used", a
       await field.clear();
       await field.pressSequentially(wrong);
       await expect(field).toHaveAttribute("aria-invalid", "true");
-      await expect(error).toContainText(`the ${label.toLowerCase().replace(" each", "")} must be a whole number`);
+      await expect(error).toContainText(
+        `the ${label.toLowerCase().replace(" per instance", "")} must be a whole number`,
+      );
       await expect(meaning).not.toContainText("With ");
       await field.fill(value);
       await expect(error).toBeHidden();
@@ -138,7 +145,7 @@ test("each count field says what is wrong with it, and the value is not used", a
   await expect(error).toBeVisible();
   await page.reload();
   await page.getByRole("tab", { name: "Sizing" }).click();
-  await expect(page.getByLabel("Threads each")).toHaveValue("3");
+  await expect(page.getByLabel("Threads per instance")).toHaveValue("3");
   await expect(page.getByLabel("Instances")).toHaveAttribute("aria-invalid", "true");
 });
 
@@ -155,7 +162,7 @@ test("the keyboard keeps its place in the details, and after them", async ({ app
   await app.details.getByRole("button", { name: "policies-repartition", exact: true }).press("Enter");
   await expect(selected(app)).toHaveText("policies-repartition");
   await expect(selected(app)).toBeFocused();
-  // This one is left out, so the panel closes for a new picture.
+  // This node is hidden, so the panel closes for a new picture.
   await app.details.getByRole("button", { name: "policies-repartition-source", exact: true }).press("Enter");
   await expect(selected(app)).toHaveText("policies-repartition-source");
   await expect(selected(app)).toBeFocused();
@@ -184,6 +191,42 @@ test("the View menu closes when Tab leaves it, either way", async ({ app, page }
   }
 });
 
+/** The text of each element, with a line break wherever it wraps. @param {Locator} names */
+const wrapped = (names) =>
+  names.evaluateAll((elements) =>
+    elements.map((element) => {
+      const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+      let text = "";
+      let bottom = Number.POSITIVE_INFINITY;
+      while (walker.nextNode()) {
+        for (const [i, character] of String(walker.currentNode.nodeValue).split("").entries()) {
+          const range = new Range();
+          range.setStart(walker.currentNode, i);
+          range.setEnd(walker.currentNode, i + 1);
+          const box = range.getBoundingClientRect();
+          text += box.top > bottom - 2 ? `\n${character}` : character;
+          bottom = box.bottom;
+        }
+      }
+      return text;
+    }),
+  );
+
+test("a wrapped name never ends with one or two characters on its last line", async ({ app, page }) => {
+  await app.draw(CLAIMS);
+  await find(app, "acme.insurance.policies.v3");
+  await app.button("Table").click();
+  await page.locator("#parts .name").first().waitFor();
+  const names = page.locator("#details-name, #details .name, #parts th .name, #topics .name, .message code");
+  const all = [];
+  for (const width of [390, 850, 900, 950, 1000, 1100, 1200, 1440]) {
+    await page.setViewportSize({ width, height: 900 });
+    all.push(...(await wrapped(names)));
+  }
+  expect(all).toContain("acme.insurance.\npolicies.v3");
+  expect(all.filter((name) => /\n.{1,2}$/.test(name))).toEqual([]);
+});
+
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 844 } });
 
@@ -193,20 +236,8 @@ test.describe("on a phone", () => {
     return Math.round(Number(below?.y) - Number(above?.y) - Number(above?.height));
   };
 
-  /** The words that are set on more than one line. @param {Locator} names */
-  const brokenWords = (names) =>
-    names.evaluateAll((elements) =>
-      elements
-        .flatMap((element) => [...element.childNodes])
-        .flatMap((node) =>
-          [...(node.nodeValue ?? "").matchAll(/[a-z\d]+/gi)].flatMap(({ 0: word, index }) => {
-            const range = new Range();
-            range.setStart(node, index);
-            range.setEnd(node, index + word.length);
-            return range.getClientRects().length > 1 ? word : [];
-          }),
-        ),
-    );
+  /** The names that wrap inside a word. @param {Locator} names */
+  const brokenWords = async (names) => (await wrapped(names)).filter((name) => /[a-z\d]\n[a-z\d]/i.test(name));
 
   test("the chip, the picture or its table, and the details do not cover each other", async ({ app, page }) => {
     await app.draw(CLAIMS);

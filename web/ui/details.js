@@ -1,6 +1,6 @@
 /** @import { Details, Finding } from "../engine/types.js" */
 import { follow } from "./details-focus.js";
-import { byId, h, link, withMentions } from "./dom.js";
+import { byId, h, link, withMentions, wrapping } from "./dom.js";
 
 const FIRST_VALUES = 12;
 const MOST_FINDINGS = 40;
@@ -8,7 +8,7 @@ const MOST_FINDINGS = 40;
 /**
  * Fills the panel beside the picture.
  * @param {Details} details
- * @param {{finding: Finding, occurrence: Finding}[]} findings Those about this part.
+ * @param {{finding: Finding, occurrence: Finding}[]} findings The findings about this part.
  * @param {{part(key: string): void, line(line: number, anchor: string): void, finding(finding: Finding): void}} on
  * @param {(HTMLElement | false | undefined)[]} actions
  */
@@ -17,14 +17,14 @@ export function showDetails(details, findings, on, actions) {
   byId("details").hidden = false;
   if (isNew) byId("details").scrollTop = 0;
   byId("details-kind").textContent = details.kind;
-  byId("details-name").textContent = details.name;
+  byId("details-name").replaceChildren(...wrapping(details.name));
   /** @param {string} key */
   const goTo = (key) => {
     follow();
     on.part(key);
   };
   /** @param {{text: string, key?: string}} value */
-  const row = ({ text, key }) => h("dd", {}, key ? link(text, () => goTo(key), "name") : text);
+  const row = ({ text, key }) => h("dd", {}, ...(key ? [link(text, () => goTo(key), "name")] : wrapping(text)));
   const rows = details.facts.flatMap(({ label, values }) => {
     const rest = values.slice(FIRST_VALUES);
     const more = h(
@@ -41,7 +41,7 @@ export function showDetails(details, findings, on, actions) {
   const source = link(`Line ${details.line}`, () => on.line(details.line, details.anchor));
   byId("details-facts").replaceChildren(
     ...rows,
-    ...(details.line ? [h("dt", {}, "In the text"), h("dd", {}, source)] : []),
+    ...(details.line ? [h("dt", {}, "Description"), h("dd", {}, source)] : []),
   );
   byId("details-actions").replaceChildren(...actions.flatMap((action) => action || []));
   byId("details-findings").replaceChildren(
@@ -50,6 +50,6 @@ export function showDetails(details, findings, on, actions) {
       return h("li", { className: finding.severity }, h("p", {}, ...withMentions(occurrence, goTo)), open);
     }),
   );
-  // On a phone it opens under the table, where nothing else would show that a row was picked.
+  // On a phone, the panel opens below the table and out of sight.
   if (isNew && !byId("parts").hidden) byId("details").scrollIntoView({ block: "nearest" });
 }

@@ -1,4 +1,4 @@
-// What the map has to tell above its picture: files that were left out, changes that clashed, new versions and questions.
+// The notices above the map: rejected files, conflicting changes, new versions and questions.
 /** @import { MapQuestion, NewVersion, Refusal } from "../engine/types.js" */
 import { state } from "../store/store.js";
 import { byId, fillPaged, h, link, plural, sentence, withNames } from "./dom.js";
@@ -22,7 +22,7 @@ export function showRefusals(refusals = []) {
 export const showClashes = (clashes = []) =>
   showNotice("map-clashes", clashes, (clash) => h("li", {}, ...withNames(clash)));
 
-/** @param {string} uid Blank if the map no longer has it. */
+/** Returns the application's id, or "" if it is no longer on the map. @param {string} uid */
 const idOf = (uid) => state.map?.applications.find((app) => app.uid === uid)?.id ?? "";
 
 /**
@@ -45,26 +45,26 @@ export function showNewVersions(actionsFor, dismiss) {
       { className: isIncomplete ? "caution" : verdict },
       h("code", {}, idOf(uid)),
       word && h("span", { className: "severity" }, word),
-      compare ? link(verdict ? "See what changed" : "See what is wrong", compare) : "",
-      keepBoth ? link("It is another application: keep both", keepBoth) : "",
+      compare ? link(verdict ? "See what changed" : "See the problems", compare) : "",
+      keepBoth ? link("These are different applications: keep both", keepBoth) : "",
     );
   });
   byId("map-versions-close").onclick = () => dismiss(versions);
 }
 
-/** @param {(question: MapQuestion, uid?: string) => void} answer A blank UID adds it, and none leaves it out. */
+/** @param {(question: MapQuestion, uid?: string) => void} answer A blank uid adds the application. An undefined uid skips it. */
 export function showQuestions(answer) {
   const questions = state.notices.filter((notice) => "candidates" in notice);
   showNotice("map-questions", questions, (question) =>
     h(
       "li",
       {},
-      h("strong", {}, ...withNames(`Is “${question.name}” a new version?`)),
+      h("strong", {}, ...withNames(`Is “${question.name}” a new version of an application on the map?`)),
       ...question.candidates.map(
-        ({ uid, title }) => idOf(uid) && link(`Yes, of ${title}`, () => answer(question, uid)),
+        ({ uid, title }) => idOf(uid) && link(`Yes, update ${title}`, () => answer(question, uid)),
       ),
       link("No, add it as another application", () => answer(question, "")),
-      link("Leave it out", () => answer(question)),
+      link("Do not add it", () => answer(question)),
     ),
   );
 }

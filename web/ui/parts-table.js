@@ -1,14 +1,14 @@
 /** @import { Row } from "../engine/types.js" */
 import { prefer, state, watch } from "../store/store.js";
-import { byId, cell, fillPaged, h, nameLink, wrapping } from "./dom.js";
+import { byId, cell, fillPaged, h, link, wrapping } from "./dom.js";
 
 const PAGE = 200;
 const MOST_NEIGHBOURS = 20;
 
-/** The picture's content as a table, in its place. */
+/** A table of the picture's content, shown instead of the picture. */
 export class PartsTable {
   #button = byId("as-table");
-  /** @type {Promise<Row[]> | undefined} While it is open. */ #rows;
+  /** @type {Promise<Row[]> | undefined} Set while the table is open. */ #rows;
   #on;
 
   /** @param {{rows: () => Promise<Row[]>, pick: (key: string) => void}} on */
@@ -46,7 +46,7 @@ export class PartsTable {
     const names = (column, indexes) =>
       cell(
         column,
-        ...indexes.slice(0, MOST_NEIGHBOURS).map((i) => h("div", { className: "name" }, ...wrapping(rows[i].name))),
+        ...indexes.slice(0, MOST_NEIGHBOURS).map((i) => h("div", { className: "name" }, rows[i].name)),
         indexes.length > MOST_NEIGHBOURS ? `and ${indexes.length - MOST_NEIGHBOURS} more` : "",
       );
     /** @param {Row} row */
@@ -57,9 +57,9 @@ export class PartsTable {
         h(
           "th",
           { scope: "row" },
-          nameLink(row.name, () => this.#on.pick(row.key)),
+          link(row.name, () => this.#on.pick(row.key), "name"),
         ),
-        h("td", {}, [row.kind, row.note, row.in].filter(Boolean).join(" · ")),
+        h("td", {}, ...wrapping([row.kind, row.note, row.in].filter(Boolean).join(" · "))),
         names("From", row.from),
         names("To", row.to),
       );

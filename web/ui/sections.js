@@ -1,6 +1,6 @@
 // The answer about a running application: its figures, a card for each question, and the commands for what is missing.
 /** @import { Cell, Finding, Inspected, Line, Missing, Section, Table } from "../engine/types.js" */
-import { byId, cell, fillPaged, h, link, nameLink, withMentions, withNames, wrapping } from "./dom.js";
+import { byId, cell, fillPaged, h, link, withMentions, withNames } from "./dom.js";
 import { FIRST_PAGE, findingRow } from "./finding-row.js";
 import { copy } from "./toast.js";
 
@@ -19,7 +19,7 @@ export function showMissing(missing) {
   byId("missing").replaceChildren(...missing.map((one) => h("li", {}, one.tells, command(one.command))));
 }
 
-/** The first failure in a line, if there is one. @param {Inspected} answer @param {(key: string) => void} show */
+/** Returns a one-line summary of the first failure, if there is one. @param {Inspected} answer @param {(key: string) => void} show */
 export function firstFailure({ sections }, show) {
   const [first] = sections.find(({ id }) => id === "failed")?.findings ?? [];
   const cause = first?.why?.match(/^“.*?”/)?.[0] ?? "";
@@ -27,7 +27,7 @@ export function firstFailure({ sections }, show) {
 }
 
 export class Sections {
-  /** A card stays in the page, so that a field in it keeps the focus. @type {Map<string, HTMLElement>} */
+  /** Cards are reused between answers, so that their fields keep the focus. @type {Map<string, HTMLElement>} */
   #cards = new Map();
   #on;
 
@@ -40,7 +40,7 @@ export class Sections {
   show(answer) {
     const { headlines, sections } = answer;
     byId("running-figures").replaceChildren(
-      ...headlines.map(({ label, text, basis = "No file shows it", unknown, isBad }) =>
+      ...headlines.map(({ label, text, basis = "None of the files contains this figure", unknown, isBad }) =>
         h(
           "div",
           { title: basis, className: isBad ? "bad" : "" },
@@ -50,7 +50,7 @@ export class Sections {
       ),
     );
     const slow = sections.find(({ id }) => id === "slow")?.answer ?? "";
-    const doubts = sections[0].id === "files" ? ["Some files do not fit: see below. "] : [];
+    const doubts = sections[0].id === "files" ? ["There are problems with some files: see below. "] : [];
     const lead = firstFailure(answer, this.#on.show) ?? withNames(slow);
     const incomplete = answer.incomplete ? [h("strong", {}, "The description is incomplete. ")] : [];
     byId("running-lead").replaceChildren(...incomplete, ...doubts, ...lead);
@@ -64,7 +64,7 @@ export class Sections {
     const header = h("header", {}, h("h2", {}, question));
     if (id === "failed") {
       const withMessages = h("input", { type: "checkbox" });
-      const title = "The message of an exception may hold secrets and the data of records";
+      const title = "Exception messages may contain secrets and record data";
       const onclick = () => {
         this.#on.copy(withMessages.checked);
         withMessages.checked = false; // the next copy may be of other logs, and for other readers
@@ -118,9 +118,7 @@ export class Sections {
     };
     /** @param {Line} line */
     const row = ({ name, key, cells }) => {
-      const label = key
-        ? nameLink(name, () => this.#on.show(key))
-        : h("span", { className: "name" }, ...wrapping(name));
+      const label = key ? link(name, () => this.#on.show(key), "name") : h("span", { className: "name" }, name);
       return h("tr", {}, h("th", { scope: "row" }, label), ...cells.map(figureCell));
     };
     const rows = h("tbody", {});

@@ -3,7 +3,7 @@
 import { started } from "../engine/engine.js";
 import { dispatch } from "../store/events.js";
 import { state, watch } from "../store/store.js";
-import { byId, fillPaged, h, link, rangeText, sentence } from "./dom.js";
+import { byId, fillPaged, h, link, rangeText, say } from "./dom.js";
 import { bind } from "./fields.js";
 
 const FIRST_PAGE = 20;
@@ -12,11 +12,11 @@ const HEADINGS = {
   stores: "Stores",
   partitions: "Explicit partition counts",
   topics: "Named repartition topics",
-  nodes: "Named steps that share a store",
+  nodes: "Named processors that share a store",
 };
 
-/** What each list of fields was built for. It is built again only when that changes, so typing keeps its focus. */
-const built = { inputs: "", assumptions: "" };
+/** The content that each list was last built for. A list is rebuilt only when that changes, so fields keep the focus. */
+const built = { inputs: "", assumptions: "", formulas: "" };
 /** @type {(() => void) | undefined} */
 let waiting;
 
@@ -27,7 +27,7 @@ function hasChanged(list, content) {
   return before !== built[list];
 }
 
-/** The panels are built only once one is open, as their fields would hold up the picture. */
+/** Builds the panels only when one is open, because their fields would delay the picture. */
 function buildIfOpen() {
   if (!["sizing-panel", "assumptions-panel"].includes(state.preferences.tab)) return;
   waiting?.();
@@ -47,7 +47,7 @@ export function showSettings(answer, onPart) {
 /** @param {string} name @param {HTMLElement[]} fields */
 const namedRow = (name, fields) => h("li", {}, h("span", { className: "name" }, name), ...fields);
 
-/** It is a text field: one for numbers hides "4e", and turns "2,5" into 25. @param {string} name */
+/** Uses a text field, because a number field hides "4e" and turns "2,5" into 25. @param {string} name */
 const countField = (name, placeholder = "") =>
   bind(
     h("input", {
@@ -61,8 +61,14 @@ const countField = (name, placeholder = "") =>
   );
 
 /** @param {Analyzed["report"]["sizing"]} sizing @param {(key: string) => void} onPart */
-function showSizing({ meaning, inputs, subTopologies }, onPart) {
-  byId("sizing-meaning").textContent = sentence(meaning);
+function showSizing({ meaning, inputs, subTopologies, maxThreads }, onPart) {
+  const missing = inputs.filter(({ partitions }) => partitions === null);
+  const isKnown = maxThreads !== null;
+  const each = missing.length < inputs.length ? "each remaining input" : "each input";
+  const needed = missing.length === 1 ? `“${missing[0].name}”` : each;
+  const request = `To get the number of tasks, enter the partition count of ${needed} below, or fill in Default partitions`;
+  say(byId("sizing-meaning"), isKnown || !missing.length ? meaning : request);
+  if (hasChanged("formulas", isKnown)) byId("sizing-formulas", HTMLDetailsElement).open = isKnown;
   const names = inputs.map(({ name }) => name);
   const inputRow = (/** @type {string} */ name) => namedRow(name, [countField(name)]);
   if (hasChanged("inputs", names)) fillPaged(byId("sizing-inputs"), names, inputRow, FIRST_PAGE);

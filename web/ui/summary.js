@@ -1,4 +1,4 @@
-// The parts of the answer that only show the report: choices, problems, figures, internal topics and unknowns.
+// Renders the report's static parts: the choice of description, problems, figures, internal topics and unknowns.
 /** @import { Analyzed as Answer, Report, Summary } from "../engine/types.js" */
 import { byId, fillPaged, h, link, plural, rangeText, withNames } from "./dom.js";
 import { problemRow } from "./problems.js";
@@ -37,8 +37,8 @@ export function showCards(report, onPart) {
 function showChoices({ found: choices, choice, report }, choose) {
   const repeats = report.repeats.length;
   const notes = [
-    choices.length > 1 ? `This text holds ${choices.length} different descriptions.` : "",
-    repeats ? `This description appears ${repeats + 1} times, and counts once.` : "",
+    choices.length > 1 ? `This text contains ${choices.length} different descriptions.` : "",
+    repeats ? `This description appears ${repeats + 1} times. Topolens counts it once.` : "",
   ];
   byId("choices").hidden = choices.length < 2 && !repeats;
   byId("choices-note").textContent = notes.join(" ");
@@ -64,6 +64,7 @@ function showInternalTopics({ internalTopics: topics }, onPart) {
       h("span", { className: "kind" }, topic.kind, size(topic) ? h("small", {}, String(size(topic))) : ""),
     );
   fillPaged(byId("topics"), topics, row, 12);
+  byId("topics-unsized").hidden = topics.every(size);
   byId("topics-none").hidden = topics.length > 0;
   byId("topics-note").hidden = !topics.some(({ kind }) => kind === "changelog");
   const button = byId("copy-topics");
