@@ -665,6 +665,7 @@ export interface Result {
   changes: Finding[];
   plan: Plan;
   steps: Step[];
+  cost: string;
   unknown: string;
   stateBytesAtRisk?: number;
 }
@@ -783,7 +784,9 @@ export interface Started {
 
 export interface Step {
   text: string;
+  note?: string;
   items: string[];
+  folded?: boolean;
 }
 
 export interface Subject {
