@@ -71,6 +71,8 @@ func similarity(old, updated *candidate, strict bool) int32 {
 	case old.node.Kind != topology.Processor:
 		weight = 6 // a sink or a source with another topic
 	case strict && len(old.owns)+len(updated.owns) > 0:
+	case strict && before == topology.Branch && after == topology.Branch && (!old.isNumberedBranch || !updated.isNumberedBranch):
+		// The name of a branch identifies it, even if the name starts with the generated name of its split.
 	case hasTwoSides(before) && old.node.IsOtherSideOfJoin() != updated.node.IsOtherSideOfJoin():
 	case before == after && before != topology.Unknown:
 		weight = 12

@@ -1,13 +1,22 @@
 package compare
 
 import (
+	"strings"
+
 	"topolens/internal/util/nameset"
 	"topolens/internal/util/words"
+	"topolens/topology"
 )
 
 // isLandmark is true of what the user can tell in both versions by its name: a topic of theirs, a named step or a store.
 func isLandmark(v *vertex) bool {
-	return v.partner != nil && (v.isEnd() || v.isNamed() && v.name == v.partner.name || len(v.owns) > 0 && len(v.partner.owns) > 0)
+	if v.partner == nil {
+		return false
+	}
+	// The name of a branch starts with the name of its split, which may be generated.
+	isNamedBranch := v.operator() == topology.Branch && !v.isNumberedBranch && v.label == v.partner.label &&
+		len(v.node.Predecessors) == 1 && strings.HasPrefix(v.node.Name, v.node.Predecessors[0].Name)
+	return v.isEnd() || isNamedBranch || v.isNamed() && v.name == v.partner.name || len(v.owns) > 0 && len(v.partner.owns) > 0
 }
 
 // compareFeeds finds a store that one landmark has stopped feeding, and another has started to.

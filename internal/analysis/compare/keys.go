@@ -87,10 +87,22 @@ func (c *Comparison) writersOfBoth(old, updated *topology.Store) (kept [2][]*ver
 			kept[0], kept[1] = append(kept[0], v.partner), append(kept[1], v)
 		}
 	}
-	if kept[0] == nil {
-		return all
+	if kept[0] != nil {
+		return kept
 	}
-	return kept
+	// Among named processors that share a store, the order of the names decides which one is taken as the writer.
+	// A version that only adds a processor may change that choice, so the writers of the other version are compared.
+	users := [2]*nameset.Set{c.old.users(old), c.updated.users(updated)}
+	for version, writers := range all {
+		if users[version].Minus(users[1-version]) == nil && users[version].Len() < users[1-version].Len() {
+			kept[version] = writers
+			for _, v := range writers {
+				kept[1-version] = append(kept[1-version], v.partner)
+			}
+			return kept
+		}
+	}
+	return all
 }
 
 // compareKeys demands that what goes into each store and each topic is keyed, and spread, as it was.
@@ -141,7 +153,7 @@ func (c *Comparison) compareKeysOfStore(old, store *topology.Store, both [2]*key
 		c.add(storeRekeyed, change)
 		return
 	}
-	if steps, how := doubtfulSteps(both, writers); steps != nil {
+	if steps, how := c.doubtfulSteps(both, writers); steps != nil {
 		c.add(keyMayChange, c.mayGetOtherKeys(old, store, "the step "+c.oneOf(steps)+how+", and may change the key."))
 		return
 	}
@@ -153,12 +165,15 @@ func (c *Comparison) compareKeysOfStore(old, store *topology.Store, both [2]*key
 }
 
 // doubtfulSteps finds the steps before a store's writers that may set the key and are not as they were, and says how they differ.
-func doubtfulSteps(both [2]*keys, writers [2][]*vertex) (steps *nameset.Set, how string) {
-	if steps := both[0].doubts.beyond(writers[0]...).Union(both[1].doubts.beyond(writers[1]...)); steps != nil {
+func (c *Comparison) doubtfulSteps(both [2]*keys, writers [2][]*vertex) (steps *nameset.Set, how string) {
+	onSharedRoutes := func(old, updated *nameset.Set) *nameset.Set {
+		return c.withoutExtraRoutes(old, 0, both, writers).Union(c.withoutExtraRoutes(updated, 1, both, writers))
+	}
+	if steps := onSharedRoutes(both[0].doubts.beyond(writers[0]...), both[1].doubts.beyond(writers[1]...)); steps != nil {
 		return steps, " is in only one version"
 	}
 	before, after := both[0].hidden.beyond(writers[0]...), both[1].hidden.beyond(writers[1]...)
-	if steps := before.Minus(after).Union(after.Minus(before)); steps != nil {
+	if steps := onSharedRoutes(before.Minus(after), after.Minus(before)); steps != nil {
 		return steps, " comes before its repartition in only one version"
 	}
 	if moved := both[1].moved.beyond(writers[1]...); moved.Len() > 1 {

@@ -35,7 +35,10 @@ func (g *version) isNamedGroupBy(v *vertex) bool {
 
 // maySetKey is true of a processor of the user's, and of a step whose name hides its operator.
 func maySetKey(v *vertex) bool {
-	return v.node != nil && v.node.Kind == topology.Processor && (v.operator() == topology.Unknown || v.operator().MayChangeKey())
+	if v.node == nil || v.node.Kind != topology.Processor || v.isNamedMerge {
+		return false
+	}
+	return v.operator() == topology.Unknown || v.operator().MayChangeKey()
 }
 
 // keys follows the keys of one version.
@@ -51,6 +54,7 @@ type keys struct {
 	rerouted   gathered // not empty behind a route that changed
 	refilled   gathered // not empty behind a topic of the user's that is new, gone or behind such a route
 	inputs     neighbours
+	routes     func() *routes
 }
 
 // sets is setsKey that also knows a step by its partner. One that now has its value-only form is taken to have kept the key all along.
@@ -117,7 +121,7 @@ func (k *keys) carried(pendingAt func(topic *vertex) gathered) gathered {
 
 // traceKeys follows the keys through one version.
 func (c *Comparison) traceKeys(g *version) *keys {
-	k := &keys{version: g, isOld: g == c.old}
+	k := &keys{version: g, isOld: g == c.old, routes: sync.OnceValue(g.routes)}
 	possibleSetters := g.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
 		return idIf(v, maySetKey(v)), !maySetKey(v) && keepsRepartitionNeed(v)
 	})

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,10 +13,11 @@ type hash = uint64
 func hashOf(parts ...string) hash { return nameset.Hash(strings.Join(parts, "\x00")) }
 func mix(a, b hash) hash          { return nameset.Mix(a, b) }
 
-// candidate is an unmatched vertex, with four summaries of all that lies to each side of it.
+// candidate is an unmatched vertex, with five summaries of all that lies to each side of it.
 type candidate struct {
 	*vertex
 	exact   [2]hash // every vertex, as far as the nearest matched ones
+	bare    [2]hash // the same, less the numbers of branches
 	anchors [2]hash // only those nearest matched ones, and the ends
 	common  [2]hash // the same, less the ends that only one version has
 	shape   [2]hash // as anchors, but through every stateless step, and with the role of each unmatched vertex
@@ -85,6 +87,8 @@ func betweenCommon(v *candidate) hash {
 // criteria go from the surest to the loosest. Generated numbers are only in the last.
 var criteria = []criterion{
 	{key: func(v *candidate) hash { return v.name }, always: true},
+	// A branch is recognised by where it leads. Its number only decides between branches that lead to the same place.
+	{key: func(v *candidate) hash { return hashIf(true, v.bareLabel, v.bare[upstream], v.bare[downstream]) }, ties: inOrder, always: true},
 	{key: func(v *candidate) hash { return hashIf(true, v.label, v.exact[upstream], v.exact[downstream]) }, ties: inOrder, always: true},
 	{key: (*candidate).served, always: true},
 	// A store's name comes after its place, or two stores that swap names would pass for unchanged.
@@ -176,6 +180,8 @@ func (c criterion) apply(candidates [2][]candidate) (matched bool) {
 		case c.ties >= aligned:
 			align(old, updated, c.ties == alike, pair)
 		case len(old) == len(updated) && (len(old) == 1 || c.ties == inOrder):
+			sortTies(old)
+			sortTies(updated)
 			for i := range old {
 				if old[i].sharesName(updated[i].vertex) || similarity(old[i], updated[i], false) > 0 {
 					pair(old[i], updated[i])
@@ -184,6 +190,23 @@ func (c criterion) apply(candidates [2][]candidate) (matched bool) {
 		}
 	}
 	return matched
+}
+
+// sortTies orders identical candidates by the matched vertices that feed them. Identical chains are then paired as whole
+// chains, even if the two versions number their processors in different orders.
+func sortTies(tied []*candidate) {
+	if len(tied) < 2 {
+		return
+	}
+	feeders := func(v *candidate) (sum hash) {
+		for _, before := range v.next[upstream] {
+			sum += before.pair
+		}
+		return sum
+	}
+	slices.SortStableFunc(tied, func(a, b *candidate) int {
+		return cmp.Or(cmp.Compare(feeders(a), feeders(b)), byBranchNumber(a.vertex, b.vertex))
+	})
 }
 
 // candidates lists the unmatched vertices.
@@ -201,6 +224,7 @@ func (g *version) candidates() []candidate {
 			switch {
 			case next.partner == nil && !next.isEnd():
 				own.exact[side] += mix(next.label, beyond.exact[side])
+				own.bare[side] += mix(next.bareLabel, beyond.bare[side])
 				own.anchors[side] += beyond.anchors[side]
 				own.common[side] += beyond.common[side]
 			case next.partner != nil:
@@ -208,6 +232,7 @@ func (g *version) candidates() []candidate {
 				fallthrough
 			default:
 				own.exact[side] += id
+				own.bare[side] += id
 				own.anchors[side] += id
 			}
 			switch {

@@ -1,9 +1,6 @@
 package compare
 
 import (
-	"slices"
-	"strings"
-
 	"topolens/internal/util/nameset"
 	"topolens/internal/util/words"
 	"topolens/topology"
@@ -119,39 +116,6 @@ func (c *Comparison) compareFeeders(v *vertex, feeders [2]neighbours) {
 	}
 }
 
-// compareBranches looks at the order of a split's unnamed branches, as the first that matches takes a record.
-func (c *Comparison) compareBranches(split *vertex) {
-	ordinal := func(branch *vertex) string {
-		return strings.TrimPrefix(branch.node.Name, branch.next[upstream][0].node.Name)
-	}
-	isNumbered := func(v *vertex) bool {
-		followsOneStep := len(v.next[upstream]) == 1 && v.next[upstream][0].node != nil
-		return v.operator() == topology.Branch && followsOneStep && strings.Trim(ordinal(v), "0123456789") == ""
-	}
-	inOrder := func(a, b *vertex) int {
-		const width = "0000000000"
-		pad := func(s string) string { return width[min(len(s), len(width)):] + s }
-		return strings.Compare(pad(ordinal(a)), pad(ordinal(b)))
-	}
-	var branches, before []*vertex
-	for _, v := range split.next[downstream] {
-		if v.partner != nil && isNumbered(v) && isNumbered(v.partner) {
-			branches = append(branches, v)
-		}
-	}
-	slices.SortFunc(branches, inOrder)
-	for _, v := range branches {
-		before = append(before, v.partner)
-	}
-	if !slices.IsSortedFunc(before, inOrder) {
-		change := c.about(split, "The branches of "+split.located()+" have changed their order, or have traded what they lead to.")
-		change.Ambiguous = true
-		change.Fix = "Check that each condition leads where it did. " +
-			"If they have traded, a store behind them would add other records to its state."
-		c.add(stepsRewired, change.WithFacts(split.locatedFacts()...))
-	}
-}
-
 // compareSinks demands that each topic is written by the sinks that wrote it, whichever others do.
 func (c *Comparison) compareSinks() {
 	for _, g := range c.versions() {
@@ -200,18 +164,12 @@ func (c *Comparison) reportSink(sink, end *vertex, isNew bool) {
 
 // compareAccess demands that the same steps use each store, as a store is a route too.
 func (c *Comparison) compareAccess() {
-	users := func(g *version, store *topology.Store) (set *nameset.Set) {
-		for _, node := range store.Processors {
-			set = set.Union(g.ofNode[node].id)
-		}
-		return set
-	}
 	for _, store := range c.New.Stores {
 		old := c.Stores[store]
 		if old == nil {
 			continue
 		}
-		before, after := users(c.old, old), users(c.updated, store)
+		before, after := c.old.users(old), c.updated.users(store)
 		report := func(k *kind, rest string) { c.add(k, c.aboutStores(old, store, "Store "+words.Quote(store.Name)+rest)) }
 		switch lost, gained := before.Minus(after), after.Minus(before); {
 		case lost != nil && gained != nil:
@@ -222,4 +180,12 @@ func (c *Comparison) compareAccess() {
 			report(routeRemoved, " is no longer used by "+c.oneOf(lost)+".")
 		}
 	}
+}
+
+// users are the ids of the processors that read or write the store.
+func (g *version) users(store *topology.Store) (set *nameset.Set) {
+	for _, node := range store.Processors {
+		set = set.Union(g.ofNode[node].id)
+	}
+	return set
 }

@@ -42,11 +42,16 @@ type vertex struct {
 	pair    hash         // shared with its partner
 	id      *nameset.Set // a set of one, shared likewise
 
-	name   hash // of what the user called it, or of the topics it reads; 0 if it has no such identity
-	stores hash // of its stores' names, if the user gave them all; else 0
-	label  hash // all that it shows, less generated numbers
-	role   hash // what stays when the user names or renames it or its stores
-	owns   []*topology.Store
+	name      hash // of what the user called it, or of the topics it reads; 0 if it has no such identity
+	stores    hash // of its stores' names, if the user gave them all; else 0
+	label     hash // all that it shows, less generated numbers
+	bareLabel hash // the label, less the number of a branch
+	role      hash // what stays when the user names or renames it or its stores
+	owns      []*topology.Store
+
+	isNumberedBranch bool // see branchNumber
+	branch           int  // the number of such a branch
+	isNamedMerge     bool // see findNamedMerges
 
 	moved          bool // among the steps around it
 	isNamedGroupBy bool // see version.isNamedGroupBy
@@ -61,6 +66,8 @@ type vertex struct {
 
 func (v *vertex) isEnd() bool      { return v.end != "" }
 func (v *vertex) isInternal() bool { return v.node == nil && !v.isEnd() }
+
+func (v *vertex) isMerge() bool { return v.isNamedMerge || v.operator() == topology.Merge }
 
 func (v *vertex) isSink() bool { return v.node != nil && v.node.Kind == topology.Sink }
 
@@ -96,10 +103,27 @@ func newVersion(a *analyzer.Analysis) *version {
 		owner.owns = append(owner.owns, store)
 	}
 	for _, v := range g.vertices {
+		v.branch, v.isNumberedBranch = branchNumber(v.node)
 		g.setHashes(v)
 	}
 	g.sortAsInCode()
+	g.findNamedMerges()
 	return g
+}
+
+// findNamedMerges marks each merge whose name hides its operator. In the DSL, merge is the only operator that has several
+// predecessors and no store. A node of the Processor API can have both too, but no DSL node can follow it.
+func (g *version) findNamedMerges() {
+	isFromDSL := make([]bool, len(g.vertices))
+	for v := range g.from(downstream) {
+		if v.isEnd() {
+			continue
+		}
+		isFromDSL[v.at] = v.isInternal() || topology.HasGeneratedPart(v.node.Name) ||
+			slices.ContainsFunc(v.next[downstream], func(next *vertex) bool { return isFromDSL[next.at] })
+		hidesOperator := v.isStateless() && len(v.node.Stores) == 0 && v.operator() == topology.Unknown
+		v.isNamedMerge = hidesOperator && isFromDSL[v.at] && len(v.node.Predecessors) == 2
+	}
 }
 
 func (g *version) add(v *vertex) *vertex {
@@ -228,9 +252,13 @@ func (g *version) setHashes(v *vertex) {
 		v.role = mix(kind, ends+hash(min(1, len(v.owns))))
 		if node.Kind == topology.Source {
 			v.name = v.role
-		} else if !topology.HasGeneratedPart(node.Name) {
+		} else if !topology.HasGeneratedPart(node.Name) && !v.isNumberedBranch {
 			v.name = mix(kind, hashOf(node.Name))
 		}
+	}
+	v.bareLabel = v.label
+	if v.isNumberedBranch && v.branch != defaultBranch {
+		v.bareLabel = hashOf("numbered branch")
 	}
 }
 
