@@ -27,24 +27,25 @@ func nameChanged(old, updated string) Change {
 	return prefixChanged.of(Change{
 		Severity:  Caution,
 		Ambiguous: true,
-		Message: "The application was called " + words.Quote(old) + ", and is now called " + words.Quote(updated) +
-			". If its application id changed too, all state and offsets are lost.",
-		Fix:   "Give the application id to settle it.",
+		Message: "The application is renamed from " + words.Quote(old) + " to " + words.Quote(updated) +
+			". If its application id changes too, the application loses all state and offsets.",
+		Fix:   "Give the application id, so that Topolens can check whether it changes.",
 		Facts: []string{old, updated},
 	})
 }
 
 // movedSite is the change for an application that two maps have on different sites.
 func movedSite(old, updated string) Change {
-	message := "The application was on the site " + words.Quote(old) + ", and is now on " + words.Quote(updated) + "."
-	return siteChanged.of(Change{Message: message + " Its topics and offsets there are others.", Facts: []string{old, updated}})
+	message := "The application moves from the site " + words.Quote(old) + " to the site " + words.Quote(updated) + "."
+	message += " Its topics and offsets do not move with it."
+	return siteChanged.of(Change{Message: message, Facts: []string{old, updated}})
 }
 
 // compareOutsideTopics compares the topics that an application reads, or writes, outside any topology.
 func compareOutsideTopics(old, updated []string, verb string, added, removed *kind) (changes []Change) {
 	report := func(k *kind, tense string, topics []string) {
 		for _, name := range topics {
-			message := "Outside its topologies, the application " + tense + " " + verb + " " + words.Quote(name) + "."
+			message := "The application " + tense + " " + verb + " " + words.Quote(name) + " outside its topologies."
 			changes = append(changes, k.of(Change{Message: message, Topics: []string{name}}))
 		}
 	}

@@ -37,8 +37,8 @@ func (c *Comparison) compareBranches(split *vertex) {
 	change := c.about(split, "The branches of "+split.located()+" are in a different order, or have swapped their destinations. "+
 		"A record goes to the first branch whose predicate matches.")
 	change.Ambiguous = true
-	change.Fix = "Check that each predicate still leads to the same operators, and that no record matches two of the moved predicates. " +
-		"Otherwise records take a different branch, and a store after that branch adds them to its existing state."
+	change.Fix = "Check that each predicate still leads to the same operators, and that no record matches two predicates. " +
+		"Otherwise some records may take a different branch, and a store in that branch would add them to its existing state."
 	c.add(stepsRewired, change.WithFacts(split.locatedFacts()...))
 }
 

@@ -53,18 +53,18 @@ func (c *Comparison) compareCrossings() {
 
 // addCrossing reports a step that had the topic on one side, and now has it on the other.
 func (c *Comparison) addCrossing(topic, step *vertex, wasOn int, sure bool) {
-	was, is := "behind", "before"
-	harm := "never pass it"
+	was, is := "after", "before"
+	harm := "skip this processor"
 	if wasOn == downstream {
 		was, is = is, was
-		harm = "pass it twice"
+		harm = "pass through this processor twice"
 	}
-	message := "The step " + step.String() + " was " + was + " " + topic.String() + ", and is now " + is + " it."
+	message := "The processor " + step.String() + " moves from " + was + " the topic " + topic.String() + " to " + is + " it."
 	if !sure {
-		message = "A step " + was + " " + topic.String() + " is gone, and " +
-			step.String() + " is new " + is + " it, so it may have moved."
+		message = "A processor is removed " + was + " the topic " + topic.String() + " and " + step.String() + " is added " + is +
+			" it, so one processor may have moved."
 	}
-	change := c.about(topic, message+" Records that are left in the topic would "+harm+".")
+	change := c.about(topic, message+" Unread records in the topic would "+harm+".")
 	change.Ambiguous = !sure
 	change.Subjects = append(change.Subjects, step.key)
 	c.add(stepCrosses, change)
@@ -76,8 +76,8 @@ func (c *Comparison) compareBypasses(hops [2]gathered, reported *nameset.Set) {
 	report := func(step *vertex, topics *nameset.Set, gets, harm string) {
 		for _, id := range topics.Minus(reported).Sorted() {
 			topic := c.byID[id]
-			message := "The step " + step.located() + " " + gets + " its records through " + topic.String() +
-				". Those that are left in the topic would " + harm + "."
+			message := step.subject() + " " + gets + " its records through the topic " + topic.String() +
+				". Unread records in the topic would " + harm + "."
 			c.add(stepCrosses, c.about(topic, message))
 			c.mustDrain(topic)
 		}
@@ -89,8 +89,8 @@ func (c *Comparison) compareBypasses(hops [2]gathered, reported *nameset.Set) {
 			continue
 		}
 		before, after := hops[0].beyond(v.partner), hops[1].beyond(v)
-		report(v, before.Minus(after), "no longer gets", "never reach it")
-		report(v, after.Minus(before), "now gets", "reach it twice")
+		report(v, before.Minus(after), "no longer gets", "never reach this node")
+		report(v, after.Minus(before), "now gets", "reach this node twice")
 	}
 }
 

@@ -37,8 +37,8 @@ func findCut(old, updated []workspace.Analyzed, comparisons []*Comparison) *Cut 
 	for i, sub := range rest {
 		lacking[i] = strings.ToLower(sub.Title())
 	}
-	message := "The " + version + " text may be cut short: it ends where the " + other + " one goes on with " + words.List(lacking) +
-		". Check that all of it was copied before you rely on this verdict."
+	message := "The " + version + " description may be truncated: it ends where the " + other + " description continues with " +
+		words.List(lacking) + ". Check that you copied the whole description before you rely on this verdict."
 	return &Cut{Version: version, Message: message}
 }
 
@@ -77,5 +77,5 @@ func (c *Cut) Noted(note string) string {
 	if c == nil {
 		return note
 	}
-	return strings.Join(words.WithoutBlanks([]string{"The " + c.Version + " text may be cut short", note}), ". ")
+	return strings.Join(words.WithoutBlanks([]string{"The " + c.Version + " description may be truncated", note}), ". ")
 }

@@ -32,8 +32,8 @@ func faultsOf(version string, all []workspace.Analyzed) (faults Faults) {
 			faults = append(faults, Fault{version, "is incomplete", problem})
 		}
 		if names[a.Topology.Name] && faults == nil {
-			second := describe.Problem{Line: a.Topology.Line, Message: "the second starts here; keep only the one to compare"}
-			faults = append(faults, Fault{version, "holds several different descriptions", second})
+			second := describe.Problem{Line: a.Topology.Line, Message: "a second description starts here; keep only the one to compare"}
+			faults = append(faults, Fault{version, "contains several different descriptions", second})
 		}
 		names[a.Topology.Name] = true
 	}

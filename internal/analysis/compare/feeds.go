@@ -38,10 +38,10 @@ func (c *Comparison) compareFeeds() {
 		for _, reach := range reaches {
 			before, after := reach[0].beyond(writers[0]...), reach[1].beyond(writers[1]...)
 			if lost, gained := before.Minus(after), after.Minus(before); lost != nil && gained != nil {
-				c.misfit[store] = " was fed by " + c.oneOf(lost) + ", and would now be by " + c.oneOf(gained) + "."
+				c.misfit[store] = " would get its records from " + c.oneOf(gained) + " instead of " + c.oneOf(lost) + "."
 				if old.Name == store.Name {
 					message := "Store " + words.Quote(store.Name) + c.misfit[store] +
-						" It would add the new records to state built from others."
+						" The store would mix the new records with the state from the old ones."
 					c.add(storeRewired, c.aboutStores(old, store, message).WithFacts(c.factsOf(lost, gained)...))
 				}
 				break

@@ -32,8 +32,7 @@ func (c *Comparison) replacement(steps *nameset.Set) (how string, facts []string
 	if c.old.holds(is) {
 		is = is.partner
 	}
-	how = "the step " + is.partner.String() + " is now " + is.String() +
-		", and the text does not show whether the named one changes the key."
+	how = is.String() + " replaces " + is.partner.String() + ". The description does not show whether a named processor changes the key."
 	return how, slices.Concat(is.partner.facts(), is.facts())
 }
 
@@ -50,16 +49,12 @@ func (c *Comparison) otherKey(both [2]*keys, of func(*keys) gathered, vertices [
 	}
 	was, is := c.byID[cmp.Or(lost, before).First()], c.byID[cmp.Or(gained, after).First()]
 	name := func(v *vertex) string {
-		switch {
-		case v == nil:
-			return "the key of another input"
-		case v.isEnd():
-			return "the key of " + v.String()
-		default:
-			return "the key from " + v.String()
+		if v == nil {
+			return "another input"
 		}
+		return v.String()
 	}
-	return " by " + name(was) + ", and would now be by " + name(is) + ".", slices.Concat(was.facts(), is.facts())
+	return " from " + name(is) + " instead of " + name(was) + ".", slices.Concat(was.facts(), is.facts())
 }
 
 // restsOnHiddenStep is true where the key differs only by steps whose names do not show that they change it.
@@ -136,10 +131,10 @@ func (c *Comparison) compareKeysOfStore(old, store *topology.Store, both [2]*key
 	}
 	var facts []string
 	if how, keys := c.otherKey(both, originsOf, writers); how != "" {
-		c.misfit[store] = " was keyed" + how
+		c.misfit[store] = " would get its keys" + how
 		facts = append([]string{"key"}, keys...)
 	} else if how, keys := c.otherKey(both, partitionsOf, writers); how != "" {
-		c.misfit[store] = " was partitioned" + how
+		c.misfit[store] = " would be partitioned by the key" + how
 		facts = append([]string{"partitioning"}, keys...)
 	}
 	if old.Name != store.Name {
@@ -147,14 +142,14 @@ func (c *Comparison) compareKeysOfStore(old, store *topology.Store, both [2]*key
 	}
 	if c.misfit[store] != "" {
 		message := "Store " + words.Quote(store.Name) + c.misfit[store] +
-			" Its old entries would be in the wrong tasks, or under keys that no longer come."
+			" Its existing entries would be in the wrong tasks, or have keys that no longer arrive."
 		change := c.aboutStores(old, store, message).WithFacts(facts...)
 		change.Ambiguous = c.restsOnHiddenStep(both, writers)
 		c.add(storeRekeyed, change)
 		return
 	}
 	if steps, how := c.doubtfulSteps(both, writers); steps != nil {
-		c.add(keyMayChange, c.mayGetOtherKeys(old, store, "the step "+c.oneOf(steps)+how+", and may change the key."))
+		c.add(keyMayChange, c.mayGetOtherKeys(old, store, c.explainDoubt(steps, how)))
 		return
 	}
 	sources := both[1].origins.beyond(writers[1]...).Union(both[1].partitions.beyond(writers[1]...))
@@ -165,25 +160,38 @@ func (c *Comparison) compareKeysOfStore(old, store *topology.Store, both [2]*key
 }
 
 // doubtfulSteps finds the steps before a store's writers that may set the key and are not as they were, and says how they differ.
-func (c *Comparison) doubtfulSteps(both [2]*keys, writers [2][]*vertex) (steps *nameset.Set, how string) {
+func (c *Comparison) doubtfulSteps(both [2]*keys, writers [2][]*vertex) (steps *nameset.Set, how doubt) {
 	onSharedRoutes := func(old, updated *nameset.Set) *nameset.Set {
 		return c.withoutExtraRoutes(old, 0, both, writers).Union(c.withoutExtraRoutes(updated, 1, both, writers))
 	}
 	if steps := onSharedRoutes(both[0].doubts.beyond(writers[0]...), both[1].doubts.beyond(writers[1]...)); steps != nil {
-		return steps, " is in only one version"
+		return steps, doubt{"is in only one version", "are in only one version"}
 	}
 	before, after := both[0].hidden.beyond(writers[0]...), both[1].hidden.beyond(writers[1]...)
 	if steps := onSharedRoutes(before.Minus(after), after.Minus(before)); steps != nil {
-		return steps, " comes before its repartition in only one version"
+		return steps, doubt{
+			"comes before the store’s repartition in only one version",
+			"come before the store’s repartition in only one version",
+		}
 	}
 	if moved := both[1].moved.beyond(writers[1]...); moved.Len() > 1 {
-		return moved, " have changed places"
+		return moved, doubt{several: "have changed places"}
 	}
-	return nil, ""
+	return nil, doubt{}
+}
+
+// doubt says how one processor differs between the versions, and how several do.
+type doubt struct{ one, several string }
+
+func (c *Comparison) explainDoubt(steps *nameset.Set, how doubt) string {
+	if steps.Len() > 1 {
+		return c.oneOf(steps) + " " + how.several + ". The description does not show whether these processors change the key."
+	}
+	return c.oneOf(steps) + " " + how.one + ". The description does not show whether this processor changes the key."
 }
 
 func (c *Comparison) mayGetOtherKeys(old, store *topology.Store, why string) Change {
-	change := c.aboutStores(old, store, "Store "+words.Quote(store.Name)+" may get other keys: "+why)
+	change := c.aboutStores(old, store, "Store "+words.Quote(store.Name)+" may get different keys, because "+why)
 	change.Ambiguous = true
 	return change
 }
@@ -198,11 +206,11 @@ func (c *Comparison) compareKeysOfTopic(v *vertex, both [2]*keys, unproven *name
 	how, facts := c.otherKey(both, originsOf, [2][]*vertex{{v.partner}, {v}})
 	switch steps := both[1].origins.beyond(v).Common(unproven); {
 	case how != "":
-		change = c.about(v, "What goes to "+topic.String()+" was keyed"+how)
+		change = c.about(v, "The records written to "+topic.String()+" would get their keys"+how)
 		c.rekeyed[topic.topic] = true
 	case steps != nil:
 		how, facts = c.replacement(steps)
-		change = c.about(v, "What goes to "+topic.String()+" may get other keys: "+how)
+		change = c.about(v, "The records written to "+topic.String()+" may get different keys, because "+how)
 		change.Ambiguous = true
 	default:
 		return

@@ -33,6 +33,17 @@ func (v *vertex) located() string {
 	return v.String()
 }
 
+// subject starts a sentence about a node, with the kind of the node and its surroundings.
+func (v *vertex) subject() string {
+	switch {
+	case v.node.Kind == topology.Processor:
+		return "The processor " + v.located()
+	case v.isSink() && !topology.HasGeneratedPart(v.node.Name):
+		return "The sink " + v.located()
+	}
+	return capitalized(v.located())
+}
+
 // landmarks are the nearest named step or end before a generated step, and for a processor the one after it too.
 func (v *vertex) landmarks() []*vertex {
 	if v.isNamed() || v.node == nil || v.node.Kind == topology.Source {

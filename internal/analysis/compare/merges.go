@@ -150,7 +150,7 @@ func (m *mergedKeys) replacedFor(both [2]*keys, writers [2][]*vertex) *nameset.S
 }
 
 func (c *Comparison) addMergedKey(old, store *topology.Store, gone *nameset.Set) {
-	why := "its own key change, " + c.oneOf(gone) +
-		", is gone, and it now shares a key change and a repartition. The text does not show whether that key is the same."
+	why := "a shared key change and repartition replace its own key change, " + c.oneOf(gone) +
+		". The description does not show whether both produce the same key."
 	c.add(keyMayChange, c.mayGetOtherKeys(old, store, why))
 }

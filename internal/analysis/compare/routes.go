@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"strconv"
+
 	"topolens/internal/util/nameset"
 	"topolens/internal/util/words"
 	"topolens/topology"
@@ -68,7 +70,7 @@ func (c *Comparison) compareRoutes() {
 			v.moved, v.partner.moved = true, true
 			anyMoved = true
 			was, is := feeders[0].beyond(v.partner), feeders[1].beyond(v)
-			change := c.about(v, "The step "+v.String()+" came after "+c.oneOf(was)+", and now comes after "+c.oneOf(is)+".")
+			change := c.about(v, "The processor "+v.String()+" now comes after "+c.oneOf(is)+" instead of "+c.oneOf(was)+".")
 			c.add(stepsRewired, change.WithFacts(v.facts()...).WithFacts(c.factsOf(was, is)...))
 		}
 	}
@@ -88,7 +90,7 @@ func (c *Comparison) compareRoutes() {
 // oneOf names the first vertex of the set, and counts the others.
 func (c *Comparison) oneOf(set *nameset.Set) string {
 	if set.Len() > 1 {
-		return c.byID[set.First()].located() + " and " + words.Count(set.Len()-1, "other")
+		return c.byID[set.First()].located() + " and " + strconv.Itoa(set.Len()-1) + " more"
 	}
 	return c.byID[set.First()].located()
 }
@@ -102,17 +104,17 @@ func (c *Comparison) compareFeeders(v *vertex, feeders [2]neighbours) {
 		c.rerouted[v], c.rerouted[v.partner] = true, true
 	}
 	report := func(k *kind, rest string) {
-		c.add(k, c.about(v, "The step "+v.located()+rest).WithFacts(v.locatedFacts()...).WithFacts(c.factsOf(lost, gained)...))
+		c.add(k, c.about(v, v.subject()+rest).WithFacts(v.locatedFacts()...).WithFacts(c.factsOf(lost, gained)...))
 	}
 	switch {
 	case lost != nil && gained != nil:
-		report(routeChanged, " was fed by "+c.oneOf(lost)+", and is now fed by "+c.oneOf(gained)+".")
+		report(routeChanged, " now gets its records from "+c.oneOf(gained)+" instead of "+c.oneOf(lost)+".")
 	case gained != nil:
 		report(routeAdded, " now gets records from "+c.oneOf(gained)+".")
 	case lost != nil:
 		report(routeRemoved, " no longer gets records from "+c.oneOf(lost)+".")
 	default:
-		report(routeChanged, " gets the same records by more paths, or by fewer.")
+		report(routeChanged, " gets the same records through a different number of paths. A record arrives once for each path.")
 	}
 }
 
@@ -140,18 +142,18 @@ func (c *Comparison) compareSinks() {
 func (c *Comparison) reportSink(sink, end *vertex, isNew bool) {
 	isShared := func(end *vertex) bool { return end.partner != nil && len(end.partner.next[upstream]) > 0 }
 	var kind *kind
-	change := c.about(sink, capitalized(sink.located())).WithFacts(sink.locatedFacts()...)
+	change := c.about(sink, sink.subject()).WithFacts(sink.locatedFacts()...)
 	switch {
 	case sink.partner == nil && isShared(end) && isNew:
 		kind = routeAdded
-		change.Message += " is new, and writes " + end.String() + "."
+		change.Message += " is new, and writes to " + end.String() + "."
 	case sink.partner == nil && isShared(end):
 		kind = routeRemoved
-		change.Message += ", which wrote " + end.String() + ", is gone."
+		change.Message += " is removed. It wrote to " + end.String() + "."
 	case sink.partner != nil && isNew && (isShared(end) || isShared(sink.partner.next[downstream][0])):
 		was := sink.partner.next[downstream][0]
 		kind = routeChanged
-		change.Message += " wrote " + was.String() + ", and now writes " + end.String() + "."
+		change.Message += " now writes to " + end.String() + " instead of " + was.String() + "."
 		change = change.WithFacts(was.facts()...)
 		change.Topics = c.about(was, "").Topics
 		change.Subjects = append(change.Subjects, end.key)
@@ -173,9 +175,9 @@ func (c *Comparison) compareAccess() {
 		report := func(k *kind, rest string) { c.add(k, c.aboutStores(old, store, "Store "+words.Quote(store.Name)+rest)) }
 		switch lost, gained := before.Minus(after), after.Minus(before); {
 		case lost != nil && gained != nil:
-			report(routeChanged, " was used by "+c.oneOf(lost)+", and is now used by "+c.oneOf(gained)+".")
+			report(routeChanged, " is now used by "+c.oneOf(gained)+" instead of "+c.oneOf(lost)+".")
 		case gained != nil:
-			report(routeAdded, " is now used by "+c.oneOf(gained)+" too.")
+			report(routeAdded, " is now also used by "+c.oneOf(gained)+".")
 		case lost != nil:
 			report(routeRemoved, " is no longer used by "+c.oneOf(lost)+".")
 		}

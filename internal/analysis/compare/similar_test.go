@@ -9,6 +9,7 @@ import (
 	"topolens/analyzer"
 	"topolens/internal/analysis/compare"
 	"topolens/internal/testkit/fixture"
+	"topolens/workspace"
 )
 
 // keyWarnings lists the kinds of change that doubt a key, a feed or an existing route.
@@ -137,9 +138,11 @@ func TestReorderedBranches(t *testing.T) {
 		{"by-1 REDUCE[] >x; @s by-2 REDUCE[] >y", "by-1 REDUCE[] >y; @s by-2 REDUCE[] >x", "breaking: steps-rewired? store-taken-over"},
 	}
 	for _, split := range []string{"route-", "KSTREAM-BRANCH-0000000099"} {
+		app := func(branches string) *workspace.Application {
+			return appOf(strings.ReplaceAll(sketch("<a by- =s "+branches), "by-", split), analyzer.Settings{})
+		}
 		for _, e := range edits {
-			app := func(branches string) string { return strings.ReplaceAll(sketch("<a by- =s "+branches), "by-", split) }
-			if got := outcome(judgeApps(t, appOf(app(e.old), analyzer.Settings{}), appOf(app(e.updated), analyzer.Settings{}))); got != e.want {
+			if got := outcome(judgeApps(t, app(e.old), app(e.updated))); got != e.want {
 				t.Errorf("%s from %q to %q:\ngot  %s\nwant %s", split, e.old, e.updated, got, e.want)
 			}
 		}

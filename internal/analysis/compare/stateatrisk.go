@@ -28,7 +28,7 @@ func (r *Result) Weigh(size Size) {
 			topics = slices.DeleteFunc(slices.Clone(change.Topics), func(topic string) bool { return !changelogs[topic] })
 		}
 		if _, inWords := size.total(topics); inWords != "" {
-			change.Message += " That is " + inWords + "."
+			change.Message += " This change affects " + inWords + "."
 		}
 		return topics
 	}
@@ -37,7 +37,7 @@ func (r *Result) Weigh(size Size) {
 	}
 	if bytes, inWords := size.total(all); inWords != "" {
 		r.StateAtRisk = &bytes
-		r.Meaning += " At stake is " + inWords + "."
+		r.Meaning += " The changes put " + inWords + " at risk."
 	}
 }
 
@@ -61,5 +61,5 @@ func (size Size) total(topics []string) (bytes float64, inWords string) {
 		return 0, ""
 	}
 	slices.Sort(files)
-	return bytes, least + words.Bytes(bytes) + " of state, by " + words.QuoteList(slices.Compact(files))
+	return bytes, least + words.Bytes(bytes) + " of state (according to " + words.QuoteList(slices.Compact(files)) + ")"
 }

@@ -39,7 +39,7 @@ func (c *Comparison) storeIdentities() *storeIdentities {
 	for version, g := range c.versions() {
 		for _, v := range g.vertices {
 			if v.partner == nil && len(v.owns) > 0 {
-				ids.unpaired[ids.class(version, v)] = v.located() + []string{" is gone", " is new"}[version]
+				ids.unpaired[ids.class(version, v)] = v.located() + []string{" is removed", " is added"}[version]
 			}
 		}
 	}
@@ -59,26 +59,26 @@ func (ids *storeIdentities) doubt(old, updated *topology.Store) string {
 		return ""
 	}
 	if after.byNumber {
-		return "nothing around it is as it was"
+		return "Everything around the operator has changed, so only the generated number matches."
 	}
 	for _, writer := range ids.updated.writers(updated) {
 		if was := writer.partner; was != nil && len(was.node.Stores) == 1 && was.node.Stores[0] != old.Name {
-			return "its step " + writer.String() + " seems to have written " + words.Quote(was.node.Stores[0])
+			return "In the old version, " + writer.String() + " seems to have written to " + words.Quote(was.node.Stores[0]) + "."
 		}
 	}
 	for version, v := range []*vertex{before, after} {
 		if unpaired := ids.unpaired[ids.class(version, v)]; unpaired != "" {
-			return "its look-alike " + unpaired + ", and the text does not show which of them is built first"
+			return "The similar operator " + unpaired + ", and the description does not show which of the two is built first."
 		}
 	}
 	var differing []string
 	for i, reach := range [][2]gathered{ids.inputs, ids.named, ids.outputs} {
 		if a, b := reach[0].beyond(before), reach[1].beyond(after); a != nil && b != nil && a.Common(b) == nil {
-			differing = append(differing, []string{"its inputs", "the named steps before it", "its outputs"}[i])
+			differing = append(differing, []string{"inputs", "preceding named processors", "outputs"}[i])
 		}
 	}
 	if len(differing) > 1 {
-		return words.List(differing) + " are all different"
+		return "The operator now has different " + words.List(differing) + "."
 	}
 	return ""
 }

@@ -10,6 +10,8 @@ import (
 	"topolens/topology"
 )
 
+const allowTimeToFill = "Allow time for the application to read the whole source topic."
+
 // restoresFromSource is true of a store that is filled from its source topic, and so has no changelog to lose or to take over.
 func (g *version) restoresFromSource(store *topology.Store) bool {
 	return g.StoreType(store).Kind == analyzer.SourceTopic
@@ -45,14 +47,14 @@ func (c *Comparison) compareStores() {
 // addTakeOver reports a store that has the name of another operator's old store. old is nil if the store is new.
 func (c *Comparison) addTakeOver(old, store, sameName *topology.Store) {
 	message := "Store " + words.Quote(store.Name) + " now belongs to " + c.updated.owner(store).located() +
-		", but holds the state of another operator, " + c.old.owner(sameName).located() + " of the old version."
+		", but contains the state of a different operator: " + c.old.owner(sameName).located() + " in the old version."
 	if old != nil {
-		message += " Its own state, in " + words.Quote(old.Name) + ", is lost."
+		message += " The new owner loses its own state, which is in " + words.Quote(old.Name) + "."
 	}
 	change := c.withPin(c.aboutStores(old, store, message), store.Key(), old != nil && c.misfit[store] == "")
 	if old == nil && !c.Stores.Has(sameName) {
 		change.Ambiguous = true
-		change.Fix += " But if it is the same operator, connected elsewhere, leave it: it keeps its entries."
+		change.Fix += " If both are the same operator with different connections, change nothing: the store keeps its entries."
 	}
 	c.add(storeTakenOver, change)
 }
@@ -63,7 +65,7 @@ func (c *Comparison) compareOperators(old, store *topology.Store, ids func() *st
 	if topology.HasGeneratedPart(store.Name) && !c.updated.restoresFromSource(store) {
 		if doubt := ids().doubt(old, store); doubt != "" {
 			message := "Store " + words.Quote(store.Name) + " of " + after.located() +
-				" keeps its name, but may be another operator’s: " + doubt + ". The match is a guess."
+				" keeps its name, but may now belong to a different operator. " + doubt
 			change := c.aboutStores(old, store, message)
 			change.Ambiguous = true
 			c.add(storeAmbiguous, change)
@@ -71,30 +73,31 @@ func (c *Comparison) compareOperators(old, store *topology.Store, ids func() *st
 		}
 	}
 	if changesOperator(before.operator(), after.operator()) {
-		message := "Store " + words.Quote(store.Name) + " was written by " + before.String() +
-			", and would now be by " + after.located() + ", which takes over its entries."
+		message := "Store " + words.Quote(store.Name) + " is now written by " + after.located() + " instead of " + before.String() +
+			". The new operator takes over the existing entries."
 		c.add(storeOperatorChanged, c.aboutStores(old, store, message))
 	}
 }
 
 func (c *Comparison) addRename(old, store *topology.Store) {
 	kind := storeRenamed
-	renamed := "Store " + words.Quote(old.Name) + " of " + c.updated.owner(store).located() + " is now called " + words.Quote(store.Name)
-	change := c.withPin(c.aboutStores(old, store, renamed+". It would start empty, with no error."), store.Key(), true)
+	renamed := "Store " + words.Quote(old.Name) + " of " + c.updated.owner(store).located() + " is renamed to " + words.Quote(store.Name)
+	message := renamed + ". The store would start empty, and Kafka Streams would report no error."
+	change := c.withPin(c.aboutStores(old, store, message), store.Key(), true)
 	change.Cause = causeOfRename(old.Name, store.Name)
 	switch {
 	case c.updated.restoresFromSource(store):
 		kind = storeRebuilt
-		change.Message = renamed + ", so it is filled again from its source topic."
+		change.Message = renamed + ". Kafka Streams fills the store again from its source topic."
 		if change.Pin == "" {
-			change.Fix = "Allow time for that."
+			change.Fix = allowTimeToFill
 		}
 	case c.misfit[store] != "":
-		change.Message = renamed + ", and would start empty. It" + c.misfit[store]
+		change.Message = renamed + ", and would start empty. In addition, the store" + c.misfit[store]
 		change.Pin = ""
-		change.Cause = "What goes into them changes too."
-		change.Fix = "If that is not meant, put it back as it was, and compare again. " +
-			"If it is, keep the new name, and rebuild the store with a reset." + rules.ResetCost
+		change.Cause = "Their keys or their records change too."
+		change.Fix = "If the different keys or records are not intended, undo that change and compare again. " +
+			"If they are intended, keep the new name, and rebuild the store with a reset." + rules.ResetCost
 	}
 	c.add(kind, change)
 }
@@ -103,7 +106,7 @@ func (c *Comparison) addRename(old, store *topology.Store) {
 func (c *Comparison) compareKinds(old, store *topology.Store) (differs bool) {
 	before, after := c.Old.StoreType(old).Kind, c.New.StoreType(store).Kind
 	name := words.Quote(store.Name)
-	change := c.aboutStores(old, store, "Store "+name+" was "+string(before)+", and is now "+string(after)+".")
+	change := c.aboutStores(old, store, "The type of store "+name+" changes from "+string(before)+" to "+string(after)+".")
 	change.Facts = []string{string(before), string(after)}
 	switch {
 	case old.Global != store.Global:
@@ -111,23 +114,23 @@ func (c *Comparison) compareKinds(old, store *topology.Store) (differs bool) {
 		change.Message = "Store " + name + " is global in only one version, so it is filled again from its source topic."
 		if c.Old.IsSourceTable(old) || c.New.IsSourceTable(store) {
 			change.Severity = Caution
-			change.Fix = "Allow time for that."
+			change.Fix = allowTimeToFill
 		} else {
-			change.Message = "Store " + name + " is global in only one version. A global store is filled from its source topic " +
-				"and any other from its changelog, so it would lose what it holds."
+			change.Message = "Store " + name + " is global in only one version, so it would lose its entries. " +
+				"A global store restores from its source topic, but other stores restore from their changelogs."
 		}
 	case !before.HasChangelog() && after.HasChangelog():
 		change.Facts = []string{"changelog-added"}
-		change.Message = "Store " + name + " now restores from a changelog, which would start empty."
+		change.Message = "Store " + name + " now restores from a changelog topic, and that topic would start empty."
 	case before.HasChangelog() && !after.HasChangelog():
 		change.Facts = []string{"changelog-removed"}
 		change.Severity = Caution
 		change.Message = "Store " + name + " no longer has a changelog."
-		change.Fix = "Check that it can do without one whenever its task moves."
+		change.Fix = "Check that the application can lose the entries of this store whenever its task moves to another instance."
 	case before == after || !c.Old.IsKindSaid(old) || !c.New.IsKindSaid(store):
 		return false
 	case before == analyzer.KeyValue && after == analyzer.Versioned:
-		c.addWipe(storeVersioned, change, "Keep its kind")
+		c.addWipe(storeVersioned, change, "Keep the type of the store")
 		return true
 	}
 	c.add(storeKindChanged, change)
@@ -141,10 +144,10 @@ func (c *Comparison) compareRetention(old, store *topology.Store) {
 		return
 	}
 	was, is := analyzer.FormatRetention(*before.RetentionMs), analyzer.FormatRetention(*after.RetentionMs)
-	change := c.aboutStores(old, store, "The retention of store "+words.Quote(store.Name)+" goes from "+was+" to "+is+".")
+	change := c.aboutStores(old, store, "The retention of store "+words.Quote(store.Name)+" changes from "+was+" to "+is+".")
 	change = change.WithFacts(was, is)
 	if *after.RetentionMs < *before.RetentionMs {
-		change.Message += " The store drops what is older than " + is + "."
+		change.Message += " The store deletes entries that are older than " + is + "."
 		c.addWipe(retentionShortened, change, "Keep the retention")
 	} else {
 		change.Message += " Its changelog keeps the old retention, so a restore would lose the older entries."
@@ -185,25 +188,25 @@ func (c *Comparison) compareUnpaired(added []*topology.Store) {
 func (c *Comparison) addRemovedStore(old *topology.Store, anotherStartsEmpty bool) {
 	name := words.Quote(old.Name)
 	if anotherStartsEmpty && c.Old.StoreType(old).Kind.HasChangelog() {
-		change := c.aboutStores(old, nil, "Store "+name+" of "+c.old.owner(old).located()+" is gone.")
+		change := c.aboutStores(old, nil, "Store "+name+" of "+c.old.owner(old).located()+" is removed.")
 		change.Ambiguous = true
 		c.add(storeReplaced, change)
 		return
 	}
-	c.add(storeRemoved, c.aboutStores(old, nil, "Store "+name+" is gone, and with it the use of its state."))
+	c.add(storeRemoved, c.aboutStores(old, nil, "Store "+name+" is removed, so the application no longer uses its state."))
 }
 
 // addNewStore reports a store that only the new version has. mayReplace says that a changelog is lost in the same change.
 func (c *Comparison) addNewStore(store *topology.Store, mayReplace bool) {
 	name := words.Quote(store.Name)
 	if c.updated.restoresFromSource(store) {
-		change := c.aboutStores(nil, store, "Store "+name+" is new, and is filled from its source topic.")
-		change.Fix = "Allow for the time that it takes to read the whole topic."
+		change := c.aboutStores(nil, store, "Store "+name+" is new. Kafka Streams fills it from its source topic.")
+		change.Fix = allowTimeToFill
 		c.add(storeAdded, change)
 		return
 	}
 	message := "Store " + name + " of " + c.updated.owner(store).located() +
-		" is new, and starts empty: records that were already read are not read again."
+		" is new, and starts empty. The application does not read its earlier input again."
 	change := c.aboutStores(nil, store, message)
 	if mayReplace {
 		change.Ambiguous = true

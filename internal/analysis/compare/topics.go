@@ -31,12 +31,12 @@ func (c *Comparison) compareInternalTopics() {
 		old := c.Topics[v.topic]
 		sameName := c.old.internal[bareName]
 		subject := "The repartition topic " + words.Quote(bareName)
-		takenOver := c.about(v, subject+" now serves another operator, which would read the records left in it.")
+		takenOver := c.about(v, subject+" now belongs to a different operator. That operator would get the unread records.")
 		switch {
 		case sameName != nil && sameName != old:
 			c.add(repartitionTakenOver, orDrain(c.withPin(takenOver, v.key, old != nil && !c.rekeyed[v.topic])))
 		case old == nil:
-			c.add(repartitionAdded, c.about(v, subject+" is new."+mergeNote(v, "went through")))
+			c.add(repartitionAdded, c.about(v, subject+" is new."+mergeNote(v, "used to go through")))
 		case sameName == nil:
 			c.addTopicRename(v, c.Old.BareName(old), bareName)
 		default:
@@ -50,7 +50,7 @@ func (c *Comparison) compareInternalTopics() {
 	}
 	for _, v := range c.old.vertices {
 		if v.isInternal() && v.partner == nil {
-			message := "The repartition topic " + words.Quote(c.Old.BareName(v.topic)) + " is gone." + mergeNote(v, "now go through")
+			message := "The repartition topic " + words.Quote(c.Old.BareName(v.topic)) + " is removed." + mergeNote(v, "now go through")
 			c.add(repartitionRemoved, c.about(v, message))
 			c.mustDrain(v)
 		}
@@ -58,13 +58,13 @@ func (c *Comparison) compareInternalTopics() {
 }
 
 func (c *Comparison) addTopicRename(v *vertex, old, updated string) {
-	message := "The repartition topic " + words.Quote(old) + " is now called " + words.Quote(updated) +
-		". Records left in the old one would never be read."
+	message := "The repartition topic " + words.Quote(old) + " is renamed to " + words.Quote(updated) +
+		". Unread records in the old topic would never be processed."
 	change := orDrain(c.withPin(c.about(v, message), v.key, true))
 	change.Cause = causeOfRename(old, updated)
 	if c.rekeyed[v.topic] {
 		change.Pin = ""
-		change.Fix = "Its records get other keys too, so keep the new name, and drain the old topic first."
+		change.Fix = "Keep the new name, because the records also get different keys. Drain the old topic before you deploy."
 	}
 	c.add(repartitionRenamed, change)
 }
@@ -86,7 +86,7 @@ func mergeNote(v *vertex, verb string) string {
 }
 
 func orDrain(change Change) Change {
-	change.Fix += " Or drain the old topic first."
+	change.Fix += " Or drain the old topic before you deploy."
 	return change
 }
 
@@ -100,7 +100,7 @@ func (c *Comparison) compareEnds() {
 		if v.isUsedInOneVersion(downstream) {
 			change := c.aboutEnd(v, downstream, "no longer reads")
 			if v.matchesAny(newPatterns) {
-				change.Message = "A pattern now reads " + v.String() + ", which was listed."
+				change.Message = "The application now subscribes to " + v.String() + " by a pattern instead of by name."
 				change.Fix = offsetsAreKept
 			} else {
 				c.mustDrain(v)
@@ -115,7 +115,7 @@ func (c *Comparison) compareEnds() {
 		if v.isUsedInOneVersion(downstream) {
 			change := c.aboutEnd(v, downstream, "now reads")
 			if v.matchesAny(oldPatterns) {
-				change.Message = v.String() + " is now listed, and was read by a pattern."
+				change.Message = "The application now subscribes to " + v.String() + " by name instead of by a pattern."
 				change.Fix = offsetsAreKept
 			}
 			c.add(inputAdded, change)
@@ -123,7 +123,7 @@ func (c *Comparison) compareEnds() {
 	}
 }
 
-const offsetsAreKept = "Nothing: its offsets are kept."
+const offsetsAreKept = "You need to do nothing. The application keeps its offsets for this topic."
 
 // isUsedInOneVersion is true of an end that has steps on that side only in its own version: sinks upstream, or sources downstream.
 func (v *vertex) isUsedInOneVersion(side int) bool {
