@@ -188,7 +188,7 @@ func (c *Comparison) compareUnpaired(added []*topology.Store) {
 func (c *Comparison) addRemovedStore(old *topology.Store, anotherStartsEmpty bool) {
 	name := words.Quote(old.Name)
 	if anotherStartsEmpty && c.Old.StoreType(old).Kind.HasChangelog() {
-		change := c.aboutStores(old, nil, "Store "+name+" of "+c.old.owner(old).located()+" is removed.")
+		change := c.aboutStores(old, nil, "Store "+name+" of "+c.old.owner(old).located()+" is removed, while another store starts empty.")
 		change.Ambiguous = true
 		c.add(storeReplaced, change)
 		return
