@@ -2,7 +2,7 @@ package compare
 
 import "topolens/topology"
 
-// family groups the operators that people put in one another's place.
+// family groups the operators that developers often replace with each other.
 func family(operator topology.Operator) string {
 	switch operator {
 	case topology.MapValues, topology.FlatMapValues, topology.ProcessValues, topology.TransformValues:
@@ -21,7 +21,7 @@ func family(operator topology.Operator) string {
 	return string(operator)
 }
 
-// showsThroughNames is true of the operators that a name of the user's cannot hide.
+// showsThroughNames reports whether the description still shows the operator when the user names it.
 func showsThroughNames(operator topology.Operator) bool {
 	switch operator {
 	case topology.JoinWindow, topology.WindowJoin, topology.OuterWindowJoin, topology.TableJoin, topology.Cogroup, topology.CogroupMerge,
@@ -31,7 +31,7 @@ func showsThroughNames(operator topology.Operator) bool {
 	return false
 }
 
-// keyChangingForms has, for each operator that keeps the key, the one that does the same and may change it.
+// keyChangingForms maps each operator that keeps the key to the equivalent operator that may change the key.
 var keyChangingForms = map[topology.Operator]topology.Operator{
 	topology.MapValues:       topology.Map,
 	topology.FlatMapValues:   topology.FlatMap,
@@ -39,7 +39,7 @@ var keyChangingForms = map[topology.Operator]topology.Operator{
 	topology.TransformValues: topology.Transform,
 }
 
-// isValueOnlyFormOf is true of mapValues and map, for example. The first can replace the second only if that kept the key too.
+// isValueOnlyFormOf is true for mapValues and map, for example. A mapValues can replace a map only if the map kept the key.
 func isValueOnlyFormOf(valueOnly, other topology.Operator) bool {
 	if other == topology.Unknown {
 		return false
@@ -55,7 +55,7 @@ func hasTwoSides(operator topology.Operator) bool {
 	return operator == topology.TableJoin || family(operator) == "window join"
 }
 
-// similarity weighs two vertices as partners; 0 means that they cannot be.
+// similarity scores two vertices as partners. A score of 0 means that they cannot be partners.
 func similarity(old, updated *candidate, strict bool) int32 {
 	before, after := old.operator(), updated.operator()
 	var weight int32
@@ -69,7 +69,7 @@ func similarity(old, updated *candidate, strict bool) int32 {
 		}
 	case old.node.Kind != updated.node.Kind || old.node.SubTopology.Global != updated.node.SubTopology.Global:
 	case old.node.Kind != topology.Processor:
-		weight = 6 // a sink or a source with another topic
+		weight = 6 // a sink or a source whose topic changed
 	case strict && len(old.owns)+len(updated.owns) > 0:
 	case strict && before == topology.Branch && after == topology.Branch && (!old.isNumberedBranch || !updated.isNumberedBranch):
 		// The name of a branch identifies it, even if the name starts with the generated name of its split.
@@ -81,7 +81,7 @@ func similarity(old, updated *candidate, strict bool) int32 {
 		weight = 8
 	case showsThroughNames(before) || showsThroughNames(after):
 	case before == topology.Unknown || after == topology.Unknown:
-		// Of the steps that a named one may be, a key change is the one whose loss would show elsewhere.
+		// A named processor may be any operator. Prefer a key change, because an unmatched key change raises warnings elsewhere.
 		weight = 4
 		if setsKey(old.vertex) || setsKey(updated.vertex) {
 			weight = 7
@@ -90,12 +90,12 @@ func similarity(old, updated *candidate, strict bool) int32 {
 	if weight == 0 {
 		return 0
 	}
-	// Where steps have changed places, the one that matters least is taken to have moved.
+	// If processors have changed places, assume that the least important processor is the one that moved.
 	if old.matters() && updated.matters() || setsKey(old.vertex) && setsKey(updated.vertex) {
 		weight *= 3
 	}
 	if old.exact[upstream] == updated.exact[upstream] {
-		weight += 2 // of two key changes in a row, the later one is then the new one: the more careful reading
+		weight += 2 // of two consecutive key changes, this makes the later one the new one, which is the safer assumption
 	}
 	if old.exact[downstream] == updated.exact[downstream] {
 		weight++
@@ -103,7 +103,7 @@ func similarity(old, updated *candidate, strict bool) int32 {
 	return weight
 }
 
-// align pairs two runs of code as a text diff does, keeping their order. What is left and shows the same has moved.
+// align pairs two sequences in order, as a text diff does. It then pairs the remaining vertices with equal labels, which have moved.
 func align(old, updated []*candidate, strict bool, pair func(old, updated *candidate)) {
 	inSequence(old, updated, strict, pair)
 	left := map[hash][]*candidate{}
@@ -120,7 +120,7 @@ func align(old, updated []*candidate, strict bool, pair func(old, updated *candi
 	}
 }
 
-// inSequence finds the heaviest pairs that keep both orders. Very long runs are halved first, to stay linear.
+// inSequence finds the pairs with the highest total score that keep both orders. It halves very long sequences to keep the time linear.
 func inSequence(old, updated []*candidate, strict bool, pair func(old, updated *candidate)) {
 	const mostCells = 1 << 20
 	m, n := len(old), len(updated)
@@ -129,7 +129,7 @@ func inSequence(old, updated []*candidate, strict bool, pair func(old, updated *
 		inSequence(old[m/2:], updated[n/2:], strict, pair)
 		return
 	}
-	best := make([]int32, (m+1)*(n+1)) // of the runs from i and from j on
+	best := make([]int32, (m+1)*(n+1)) // the best score for old[i:] and updated[j:]
 	at := func(i, j int) int { return i*(n+1) + j }
 	for i := m - 1; i >= 0; i-- {
 		for j := n - 1; j >= 0; j-- {

@@ -5,8 +5,8 @@ import (
 	"topolens/workspace"
 )
 
-// compareApplications compares what two records say beside the topologies. The changes to the topics of plain producers and
-// consumers are kept apart: those have no tasks, so they never keep a deploy from rolling.
+// compareApplications compares everything about two applications except their topologies. It returns the changes to the
+// topics of clients separately, because clients have no tasks and so never prevent a rolling deploy.
 func compareApplications(old, updated *workspace.Application, idIsGiven bool) (changes, outside []Change) {
 	if old.Origin.IsText || updated.Origin.IsText {
 		return nil, nil
@@ -22,7 +22,7 @@ func compareApplications(old, updated *workspace.Application, idIsGiven bool) (c
 	return changes, outside
 }
 
-// nameChanged is the change for an application that two maps call differently, where that may not be its id.
+// nameChanged is the change for an application that has different names in two maps, when the name may not be its application id.
 func nameChanged(old, updated string) Change {
 	return prefixChanged.of(Change{
 		Severity:  Caution,
@@ -34,7 +34,7 @@ func nameChanged(old, updated string) Change {
 	})
 }
 
-// movedSite is the change for an application that two maps have on different sites.
+// movedSite is the change for an application that is on different sites in two maps.
 func movedSite(old, updated string) Change {
 	message := "The application moves from the site " + words.Quote(old) + " to the site " + words.Quote(updated) + "."
 	message += " Its topics and offsets do not move with it."

@@ -12,7 +12,7 @@ import (
 	"topolens/workspace"
 )
 
-func TestWhatTwoRecordsSayBesideTheirTopologies(t *testing.T) {
+func TestChangesOutsideTheTopologies(t *testing.T) {
 	type app = workspace.Application
 	text := workspace.Origin{IsText: true}
 	const renamed = "breaking: prefix-changed; drain shop-r-repartition"
@@ -154,7 +154,7 @@ func TestTheTasksAndRoundTripsOfBothVersions(t *testing.T) {
 			t.Errorf("%+v: got %v and %v: %s", c, d.Plan.Tasks, d.Plan.RoundTrips, last)
 		}
 	}
-	// With no counts, the terms that both versions have cancel out.
+	// With no partition counts, the terms that both versions have cancel out.
 	p := judgeApps(t, appSketched("<a >o; <b >o"), appSketched("<a MAP |r REDUCE[s]; <c >o")).Plan
 	if got := []string{analyzer.Sum(p.TasksLost), analyzer.Sum(p.TasksGained)}; p.TasksKnown || !slices.Equal(got, []string{"b", "a + c"}) {
 		t.Errorf("lost and gained: %q", got)

@@ -1,8 +1,8 @@
 // Package compare says whether one version of a topology can safely replace another.
 //
-// It works in two parts. match.go proposes which steps and topics of the two versions are the same. The checks then
-// demand that everything is as it was under that pairing: each store and topic, what feeds each step, each key and
-// each task. Whatever they cannot show to be so becomes a Change, and only what is left is compatible.
+// It works in two stages. match.go proposes which nodes and topics of the two versions are the same. The checks then verify
+// that nothing differs under that pairing: each store and topic, the predecessors of each node, each key and each task.
+// Anything that they cannot show to be unchanged becomes a Change. Only the rest is compatible.
 package compare
 
 import (
@@ -21,7 +21,7 @@ const (
 	Compatible = finding.Compatible
 )
 
-// verdictOf is the worst of the changes.
+// verdictOf returns the worst severity among the changes.
 func verdictOf(changes []Change) Verdict {
 	verdict := Compatible
 	for _, change := range changes {
@@ -32,14 +32,14 @@ func verdictOf(changes []Change) Verdict {
 	return verdict
 }
 
-// OldKey is the key, in the merged picture, of a part that only the old version has.
+// OldKey returns the key, in the merged picture, of a node, topic or store that only the old version has.
 func OldKey(key topology.Key) topology.Key { return "old/" + key }
 
 // Comparison is two versions of a topology, matched.
 type Comparison struct {
 	Old, New *analyzer.Analysis
 
-	// Changes holds one for each part that differs. Result joins those that have one cause.
+	// Changes has one entry for each node, topic or store that differs. Result groups the entries that have the same cause.
 	Changes []Change
 
 	Nodes  Pairs[*topology.Node]
@@ -53,19 +53,19 @@ type Comparison struct {
 	pinFor        map[topology.Key]*analyzer.Pin // nil for a name that cannot be kept
 	unkept, unfit []string                       // see Plan
 
-	rerouted map[*vertex]bool           // in either version: what feeds it has changed
-	misfit   map[*topology.Store]string // why its old entries would not fit, by new store
+	rerouted map[*vertex]bool           // vertices of either version whose predecessors changed
+	misfit   map[*topology.Store]string // for a new store, why its old entries would be wrong
 	rekeyed  map[*topology.Topic]bool   // by new topic
 	drain    []string
 	newGroup bool // see Plan
 }
 
-// Pairs maps each part that both versions have to its partner, in both directions.
+// Pairs maps each element that both versions have to its partner, in both directions.
 type Pairs[T comparable] map[T]T
 
 func (p Pairs[T]) add(old, updated T) { p[old], p[updated] = updated, old }
 
-// Has reports whether the part has a partner.
+// Has reports whether the element has a partner.
 func (p Pairs[T]) Has(part T) bool {
 	_, ok := p[part]
 	return ok
@@ -108,7 +108,7 @@ func (c *Comparison) versions() [2]*version { return [2]*version{c.old, c.update
 
 func (c *Comparison) add(k *kind, change Change) { c.Changes = append(c.Changes, k.of(change)) }
 
-// Moved reports whether a matched node, given by either version, has left its sub-topology for another.
+// Moved reports whether a matched node of either version is now in a different sub-topology.
 func (c *Comparison) Moved(node *topology.Node) bool {
 	partner := c.Nodes[node]
 	return partner != nil && c.Subs[node.SubTopology] != partner.SubTopology

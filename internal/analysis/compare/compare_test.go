@@ -41,7 +41,7 @@ func saved(t *testing.T, name string) *compare.Comparison {
 	return compareTexts(t, fixture.Text(t, "testdata/changes/"+name+".old.txt"), fixture.Text(t, "testdata/changes/"+name+".new.txt"))
 }
 
-// shift adds to every generated number, as a step built before all others would.
+// shift adds to every generated number, as a new operator before all the others would.
 func shift(text string, by int) string {
 	return regexp.MustCompile(`-\d{10}`).ReplaceAllStringFunc(text, func(index string) string {
 		n, _ := strconv.Atoi(index[1:])
@@ -66,7 +66,7 @@ func TestShiftedNumbersAndAddressesAreNoChange(t *testing.T) {
 	}
 }
 
-// With every number shifted, each generated name is a rename, and nothing is taken for added or removed.
+// When every number shifts, each generated name is a rename, and no store counts as added or removed.
 func TestEveryStoreIsRecognisedAfterAShift(t *testing.T) {
 	for _, c := range fixture.Cases(t, fixture.Path("testdata/conformance/random-sample.jsonl")) {
 		got := compareTexts(t, c.Describe, shift(c.Describe, 1000))
@@ -88,22 +88,22 @@ func TestEditedPrograms(t *testing.T) {
 		"rekey-loop": {compare.Breaking, "store-rekeyed", "Keep the key"},
 		// Two inputs swap the topics they are read back from.
 		"loop-swap": {compare.Breaking, "store-rekeyed", "Keep the key"},
-		// A second selectKey behind the first.
+		// A second selectKey after the first.
 		"second-key": {compare.Breaking, "store-rekeyed", "Keep the key"},
 		// Two named key changes swap their stores, and so do two named branches.
 		"named-keys-swap": {compare.Breaking, "store-rewired", "as it was"},
 		"named-arms-swap": {compare.Breaking, "store-rewired", "as it was"},
 		// Another count gets the same generated name.
 		"replace-arm": {compare.Breaking, "store-ambiguous", "a name of its own"},
-		// The old entries would not fit.
+		// The store is renamed, and its old entries have the wrong keys.
 		"rekey-plus-rename": {compare.Breaking, "store-renamed", "keep the new name"},
 		// The join has its name already.
 		"join-left-named": {compare.Breaking, "store-renamed", "withOtherStoreSupplier"},
-		// A changelog goes while a store starts empty.
+		// A changelog is removed while another store starts empty.
 		"table-topic": {compare.Breaking, "store-replaced", "separate deploys"},
-		// One store, another operator.
+		// A different operator writes to the same store.
 		"count-to-reduce": {compare.Caution, "store-operator-changed", "their type"},
-		// A new filter, with names that keep the old ones. The second has five names.
+		// A filter is added, and pins keep the old names. The second pair has five pins.
 		"groupbykey-fix":    {compare.Compatible, "steps-added", ""},
 		"table-shift-fixed": {compare.Compatible, "steps-added", ""},
 
@@ -127,7 +127,7 @@ func TestEditedPrograms(t *testing.T) {
 	}
 }
 
-// A name hides what a step does, so each of these may be harmless, and none is shown to be.
+// A name hides what a processor does. Each of these edits may be harmless, but the description cannot show that.
 func TestNamesHideNoHarm(t *testing.T) {
 	for _, c := range [][3]string{
 		{"<a |r REDUCE[s]", "<a pick |r REDUCE[s]", "key-may-change"},
@@ -226,9 +226,9 @@ func TestTheFewestPins(t *testing.T) {
 		old, updated string
 		want         []string
 	}{
-		// The first pin spends one number less, which brings the second store back.
+		// The first pin frees one number, which gives the second store its old number again.
 		{"<a REDUCE[] >x; <b REDUCE[] >y", "<a FILTER REDUCE[] >x; <b REDUCE[] >y", []string{reduce(1)}},
-		// A step less cannot be made up for.
+		// A pin cannot make up for a removed operator, so both stores need a pin.
 		{"<a FILTER REDUCE[] >x; <b REDUCE[] >y", "<a REDUCE[] >x; <b REDUCE[] >y", []string{reduce(2), reduce(6)}},
 		// A new store gets the old one's number, and needs a name of its own.
 		{"<a REDUCE[] >x", "<a =a REDUCE[] >y; @a REDUCE[] >x", []string{`Materialized.as("new-1")`, reduce(1)}},
@@ -240,8 +240,8 @@ func TestTheFewestPins(t *testing.T) {
 }
 
 func TestNoPinsAreOfferedIfANameCannotBeKept(t *testing.T) {
-	// Everything moves down by one, and no call gives a left join's shared store its generated name.
-	// Its two window stores and the aggregation can keep theirs.
+	// Every number drops by one, and no call gives the shared store of a left join its generated name. The two window stores
+	// of the join and the aggregation can keep their names.
 	text := fixture.Text(t, "testdata/changes/pins-left-join.old.txt")
 	p := plan(compareTexts(t, shift(text, 1), text))
 	if len(p.Pins) > 0 || !slices.Equal(p.Unkept, []string{"KSTREAM-OUTERSHARED-0000000005-store"}) || len(p.Calls) != 3 {
@@ -293,7 +293,7 @@ func TestOneSinkOfAHubWritesElsewhere(t *testing.T) {
 	}
 }
 
-// paths counts the ways from each source's topic to each sink's, by walking them all.
+// paths counts the paths from each source's topic to each sink's topic, by walking all of them.
 func paths(t *topology.Topology) map[string]int {
 	found := map[string]int{}
 	var walk func(from string, node *topology.Node)
@@ -313,7 +313,7 @@ func paths(t *topology.Topology) map[string]int {
 	return found
 }
 
-// Any edge or sink of a service of look-alikes is bent elsewhere; if that changes a route, it must not pass.
+// The test reconnects a random edge or sink in a service of similar pipelines. If that changes a route, the verdict must not be compatible.
 func TestNoChangedRouteIsCompatible(t *testing.T) {
 	claims := fixture.Text(t, "testdata/large/claims.txt")
 	before := paths(fixture.Parse(t, claims))
@@ -357,7 +357,7 @@ func TestAnyTwoTopologiesDiffer(t *testing.T) {
 	}
 }
 
-// Names can mislead: any step may be called like one of Kafka's, and any topic like an internal one.
+// Names can mislead: a processor may have a name like a generated one, and a topic may have a name like an internal one.
 func TestMisleadingNamesNeitherCrashNorPass(t *testing.T) {
 	cases := fixture.Cases(t, fixture.Path("testdata/conformance/random-sample.jsonl"))
 	prefixes := []string{

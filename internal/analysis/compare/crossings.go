@@ -5,8 +5,8 @@ import (
 	"topolens/topology"
 )
 
-// compareCrossings finds a step that is now on the other side of a topic that both versions write and read.
-// A step that went on one side may be the one that came on the other, if nothing tells them apart.
+// compareCrossings finds a processor that is now on the other side of a topic that both versions write and read. A processor
+// removed on one side may be the one added on the other side, if nothing distinguishes them.
 func (c *Comparison) compareCrossings() {
 	isHop := func(v *vertex) bool {
 		return v.partner != nil && v.topic != nil && v.topic.IsReadBack() && v.partner.topic.IsReadBack()
@@ -22,7 +22,7 @@ func (c *Comparison) compareCrossings() {
 		}
 		crossed = crossed.Union(topics)
 	}
-	// A step that has another in its place may have moved too, but two that only get names have not.
+	// A replaced processor may have moved too. Two processors that only get names have not moved.
 	isReplacedStep := func(v *vertex) bool { return v.isStateless() && v.partner != nil && isReplaced(v, v.partner) }
 	for side := range hops {
 		gone, replaced := byFamily{}, byFamily{}
@@ -51,7 +51,7 @@ func (c *Comparison) compareCrossings() {
 	c.compareBypasses(hops[upstream], crossed)
 }
 
-// addCrossing reports a step that had the topic on one side, and now has it on the other.
+// addCrossing reports a processor that moved from one side of the topic to the other.
 func (c *Comparison) addCrossing(topic, step *vertex, wasOn int, sure bool) {
 	was, is := "after", "before"
 	harm := "skip this processor"
@@ -71,7 +71,7 @@ func (c *Comparison) addCrossing(topic, step *vertex, wasOn int, sure bool) {
 	c.mustDrain(topic)
 }
 
-// compareBypasses finds a step that gets the same records as before, but no longer through a topic, or only now.
+// compareBypasses finds a node that gets the same records in both versions, but through a topic in only one version.
 func (c *Comparison) compareBypasses(hops [2]gathered, reported *nameset.Set) {
 	report := func(step *vertex, topics *nameset.Set, gets, harm string) {
 		for _, id := range topics.Minus(reported).Sorted() {
@@ -94,7 +94,7 @@ func (c *Comparison) compareBypasses(hops [2]gathered, reported *nameset.Set) {
 	}
 }
 
-// byFamily holds the topics beside some steps, by the family of their operators.
+// byFamily has the topics next to some processors, by the family of each processor's operator.
 type byFamily map[string]*nameset.Set
 
 const anyFamily = "any"
@@ -105,7 +105,7 @@ func (topics byFamily) add(step *vertex, beside *nameset.Set) {
 	}
 }
 
-// like picks the topics that lie beside a step which this one may be. A name hides the family.
+// like returns the topics next to any processor that may be the given one. A named processor may belong to any family.
 func (topics byFamily) like(step *vertex, among *nameset.Set) *nameset.Set {
 	if step.operator() == topology.Unknown {
 		return topics[anyFamily].Common(among)

@@ -11,13 +11,14 @@ import (
 	"topolens/workspace"
 )
 
-// Cut is the suspicion that one version's text has lost its end. Cut between two blocks, a text can still read as whole.
+// Cut is a warning that the description of one version may be truncated. A description that ends between two sub-topologies
+// can still look complete.
 type Cut struct {
 	Version string `json:"version"`
 	Message string `json:"message"`
 }
 
-// findCut is nil unless one version's blocks are the first of the other's.
+// findCut returns nil unless the sub-topologies of one version are the first sub-topologies of the other version.
 func findCut(old, updated []workspace.Analyzed, comparisons []*Comparison) *Cut {
 	shorter, longer := blocksOf(updated), blocksOf(old)
 	version, other := NewVersion, OldVersion
@@ -29,7 +30,7 @@ func findCut(old, updated []workspace.Analyzed, comparisons []*Comparison) *Cut 
 		return nil
 	}
 	start, rest := longer[:len(shorter)], longer[len(shorter):]
-	// The match alone would not do: a repartition topic whose writer is lost reads as an input, and upsets it.
+	// The match alone is not enough: a repartition topic whose writer is missing looks like an input, which misleads the match.
 	if !slices.EqualFunc(shorter, start, haveSameNodes) && !isMatchedUpTo(shorter, start, rest, comparisons) {
 		return nil
 	}
@@ -48,7 +49,7 @@ func haveSameNodes(a, b *topology.SubTopology) bool {
 	})
 }
 
-// isMatchedUpTo allows for edits in the blocks that both versions have, as long as no step of the rest has moved there.
+// isMatchedUpTo allows edits in the sub-topologies that both versions have, if no node has moved there from the remaining ones.
 func isMatchedUpTo(shorter, start, rest []*topology.SubTopology, comparisons []*Comparison) bool {
 	partners := Pairs[*topology.SubTopology]{}
 	survives := map[*topology.SubTopology]bool{}
@@ -62,7 +63,7 @@ func isMatchedUpTo(shorter, start, rest []*topology.SubTopology, comparisons []*
 		!slices.ContainsFunc(rest, func(sub *topology.SubTopology) bool { return survives[sub] })
 }
 
-// blocksOf lists the sub-topologies and global stores in the order of the text.
+// blocksOf lists the sub-topologies and global stores in the order of the description.
 func blocksOf(all []workspace.Analyzed) (blocks []*topology.SubTopology) {
 	for _, a := range all {
 		own := slices.Clone(a.Topology.SubTopologies)
@@ -72,7 +73,7 @@ func blocksOf(all []workspace.Analyzed) (blocks []*topology.SubTopology) {
 	return blocks
 }
 
-// Noted adds the suspicion, if there is one, to the note under a picture that goes without the verdict.
+// Noted adds the warning, if there is one, to the note under a picture that is shown without the verdict.
 func (c *Cut) Noted(note string) string {
 	if c == nil {
 		return note

@@ -12,7 +12,7 @@ import (
 	"topolens/internal/testkit/fixture"
 )
 
-// suspect is the version that may be cut, blank for none, and "refused" where there is no verdict.
+// suspect returns the version that may be truncated, "" if neither may be, or "refused" if there is no verdict.
 func suspect(t *testing.T, old, updated string) string {
 	t.Helper()
 	before, oldErr := input.Read(input.File{Text: old})
@@ -29,7 +29,7 @@ func suspect(t *testing.T, old, updated string) string {
 	return ""
 }
 
-func TestATextCutBetweenTwoBlocksIsRefusedOrSuspected(t *testing.T) {
+func TestADescriptionTruncatedBetweenSubTopologiesIsRefusedOrSuspected(t *testing.T) {
 	header := regexp.MustCompile(`Sub-topology: \d`)
 	suspected := 0
 	texts := []string{fixture.Text(t, "testdata/large/claims.txt"), fixture.Text(t, "testdata/forms/clean.txt")}

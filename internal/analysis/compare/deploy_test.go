@@ -17,10 +17,10 @@ func TestABreakingPlanOpensWithAWarning(t *testing.T) {
 		updated, protocol      string
 		warnings, afterTheLoss int
 	}{
-		// The warning, the pin, and the step that says that the rest accepts the loss.
+		// Three steps come first: the warning, the pin, and the note that the remaining steps accept the loss.
 		{"<a REDUCE[t] >o", "classic", 1, 3},
 		{"<a REDUCE[t] >o", "streams", 1, 3},
-		// Only the group refuses it, which loses nothing.
+		// Only the streams group refuses the new version, so no state is lost.
 		{more, "streams", 1, 0},
 		{more, "", 0, 0},
 		{more, "classic", 0, 0},
@@ -57,7 +57,7 @@ func TestTheCommandsThatReplaceAGroupNeedItsIDAndNoReset(t *testing.T) {
 	}
 }
 
-func TestTasksOfUnknownNumberAreToldByTheirTerms(t *testing.T) {
+func TestTasksOfUnknownNumberAreReportedAsTerms(t *testing.T) {
 	settings := counts(map[string]int{"three": 3, "also-three": 3})
 	d := judgeApps(t, appOf(sketch("<three >o; <gone >o"), settings), appOf(sketch("<also-three >o; <come >o"), settings))
 	last := d.Steps[len(d.Steps)-1].Text
@@ -90,7 +90,7 @@ func TestTheSummaryFollowsTheVerdictAndCountsItsChanges(t *testing.T) {
 	}
 }
 
-// Kafka sizes r from b alone or from a as well, as the order of a hash set decides.
+// Kafka takes the partition count of r from b alone, or from a and b. The order of a hash set decides which.
 func TestAPartitionCountThatKafkaLeavesToChanceMayChange(t *testing.T) {
 	text := sketch("<a MAP |q =q; <b +q MAP |r REDUCE[s]")
 	d := judgeApps(t, appOf(text, counts(map[string]int{"a": 6, "b": 3})), appOf(text, counts(map[string]int{"a": 6, "b": 4})))

@@ -38,7 +38,7 @@ func diffOfSaved(t *testing.T, name string, settings analyzer.Settings) *compare
 	return judgeApps(t, version("old"), version("new"))
 }
 
-// stepThatSays is the one step with that phrase, or an empty one.
+// stepThatSays returns the step of the plan that contains the phrase, or an empty step.
 func stepThatSays(d *compare.Result, phrase string) compare.Step {
 	if at := slices.IndexFunc(d.Steps, func(step compare.Step) bool { return strings.Contains(step.Text, phrase) }); at >= 0 {
 		return d.Steps[at]
@@ -202,7 +202,7 @@ func aclsOfRepartition(stem string) string {
 	return strings.ReplaceAll("T, Read on T, Write on T, Delete on T", "T", "app-"+stem+"-repartition")
 }
 
-// A join that is new changes no task, but a streams group refuses it.
+// A new join changes no task, but a streams group refuses it.
 func TestAPlanThatReplacesTheGroupIsNotRolling(t *testing.T) {
 	const table = "<t table[t] =t; <a PROCESSVALUES[t] =a >o"
 	for protocol, rolls := range map[string]bool{"": false, analyzer.ClassicProtocol: true} {

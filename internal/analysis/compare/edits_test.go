@@ -9,8 +9,8 @@ import (
 	"topolens/internal/analysis/compare"
 )
 
-// outcome writes the verdict, every kind of change in the order of the alphabet, and the topics to drain.
-// A question mark follows a kind that is a guess.
+// outcome returns the verdict, every kind of change in alphabetical order, and the topics to drain. A question mark follows
+// a kind that is a guess.
 func outcome(d *compare.Result) string {
 	var found []string
 	for _, change := range d.Changes {
@@ -47,17 +47,17 @@ func TestEditsOfRoutes(t *testing.T) {
 		{"<a =a x >p; @a y =y >q; @y z >o", "<a =a x =x >p; @a y >q; @x z >o", "caution: route-changed"},
 		{"<a =a x >p; @a y z >o", "<a =a x =x >p; @a y +x z >o", "caution: route-added steps-added"},
 		{"<a =a x >o; @a y >o", "<a =a x >o; @a y", "caution: route-removed"},
-		// Only the topic that is left, or only the one that is joined, has another writer.
+		// A sink moves to another topic. Only its old topic, or only its new topic, has another writer.
 		{"<a =a x >o; @a y >o", "<a =a x >o; @a y >p", "caution: output-added route-changed"},
 		{"<a =a x >o; @a y >p", "<a =a x >o; @a y >o", "caution: output-removed route-changed"},
 		{"<a,o x >p; <b y >q", "<a,o x >p; <b y >q >o", "caution: output-added"},
-		// The old version still reads what is left in mid, and a topic that is newly read has no reader to move.
+		// Both versions read mid, so it needs no draining. A newly read topic has no old reader that could move.
 		{"<a >mid; <mid >o", "<a >p; <mid >o", "caution: output-added output-removed"},
 		{"<a >o", "<a >o; <o >p", "caution: input-added output-added"},
-		// The step that has changed its place is told, and those around it are not.
+		// Only the processor that moved is reported, and not its neighbours.
 		{"<a x y z >o", "<a y z x >o", "caution: steps-rewired"},
 		{"<a =a FILTER x >p; @a y >q", "<a =a x >p; @a y FILTER >q", "caution: steps-rewired?"},
-		// A store is a route too.
+		// Data also flows through a store.
 		{"<a =a x[s]; @a y", "<a =a x[s]; @a y[s]", "caution: route-added"},
 		{"<a =a x[s]; @a y[s]", "<a =a x[s]; @a y", "caution: route-removed"},
 		{"<a =a x[s]; @a y[s]; @a z", "<a =a x[s]; @a y; @a z[s]", "caution: route-changed"},
@@ -85,7 +85,7 @@ func TestEditsOfKeys(t *testing.T) {
 		{"<a x[s]", "<a MAP x[s]", "breaking: steps-added store-rekeyed"},
 		// With one, the same keys go to other partitions.
 		{"<a MAP x[s]", "<a MAP |r x[s]", "breaking: partitions-may-change? repartition-added store-moved store-rekeyed"},
-		// Each store is judged, whatever has become of those before it.
+		// Each store is judged, regardless of the changes to the stores before it.
 		{"<a MAP |q REDUCE[s]; <b MAP |r REDUCE[t]", "<a MAP |q REDUCE[new]; <b MAP KEY-SELECT |r REDUCE[t]",
 			"breaking: steps-added store-rekeyed store-renamed topic-rekeyed; drain app-r-repartition"},
 		{"<a =a; @a MAP |r REDUCE[t]", "<a =a REDUCE[s]; @a MAP KEY-SELECT |r REDUCE[t]",
@@ -97,15 +97,15 @@ func TestEditsOfKeys(t *testing.T) {
 		{"<a =a >o; <b +a REDUCE[s]", "<a >o; <b REDUCE[s]",
 			"caution: partitions-may-change route-removed source-moved steps-removed store-moved"},
 		{"<a x[s]", "<a,b x[s]", "caution: input-added partitions-may-change"},
-		// Only one of two ways gets another key.
+		// Only one of two paths gets a different key.
 		{"<a =a PEEK +a x[s]", "<a =a PEEK MAP +a x[s]", "breaking: steps-added store-rekeyed"},
 		{"<a >mid; <mid x[s]", "<a MAP >mid; <mid x[s]", "breaking: steps-added store-rekeyed topic-rekeyed; drain mid"},
-		// A step that now has its value-only form kept the key all along.
+		// An operator that is replaced by its value-only form is assumed to have kept the key.
 		{"<a TRANSFORM |r REDUCE[s]", "<a PROCESSVALUES REDUCE[s]",
 			"caution: partitions-may-change? repartition-removed steps-replaced store-moved; drain app-r-repartition"},
-		// The repartition shows that the named step changes the key.
+		// The repartition shows that the named processor changes the key.
 		{"<a REDUCE[s]", "<a pick |s REDUCE[s]", "breaking: repartition-added steps-added store-moved store-rekeyed?"},
-		// Grouped.as names a groupBy and its topic alike, so this step is known to set the key.
+		// Grouped.as gives a groupBy and its topic the same name, so this processor is known to set the key.
 		{"<a by-user |by-user REDUCE[s]", "<a tidy by-user |by-user REDUCE[s]", "compatible: steps-added"},
 	})
 }
@@ -115,12 +115,12 @@ func TestEditsAcrossARepartition(t *testing.T) {
 	const one, two = "KSTREAM-KEY-SELECT-0000000051", "KSTREAM-KEY-SELECT-0000000052"
 	checkEdits(t, analyzer.Settings{}, []edit{
 		{"<a MAP |r MAPVALUES REDUCE[s]", "<a MAP MAPVALUES |r REDUCE[s]", "caution: step-crosses-repartition? steps-rewired?" + drained},
-		// The topic keeps a reader that it had, so the records left in it are still its own.
+		// The topic keeps one of its readers, so it is not taken over.
 		{"<a |r REDUCE[s] >o", "<a |r =r >o; @r >p", "caution: output-added store-removed"},
 		// Two topics trade their generated names.
 		{"<a MAP |" + one + " REDUCE[s]; <b MAP |" + two + " REDUCE[t]", "<a MAP |" + two + " REDUCE[s]; <b MAP |" + one + " REDUCE[t]",
 			"breaking: partitions-may-change repartition-taken-over; drain app-" + one + "-repartition app-" + two + "-repartition"},
-		// A name hides whether it is the step that went.
+		// The name hides whether the new processor is the removed one.
 		{"<a MAPVALUES MAP |r REDUCE[s]", "<a MAP |r tidy REDUCE[s]",
 			"caution: step-crosses-repartition? steps-added steps-removed" + drained},
 		{"<a MAPVALUES MAP |r FILTER REDUCE[s]", "<a MAP |r tidy REDUCE[s]",
@@ -128,7 +128,7 @@ func TestEditsAcrossARepartition(t *testing.T) {
 	})
 }
 
-// Kafka's refusal of a pattern is told once, and hides no other error.
+// Kafka's refusal of a pattern is reported once, and hides no other error.
 func TestANewErrorBesideAPattern(t *testing.T) {
 	checkEdits(t, analyzer.Settings{Protocol: "streams"}, []edit{
 		{"<a >o", "<a >o; ~b.* >p", "breaking: group-refuses input-added output-added"},

@@ -1,6 +1,6 @@
 package compare
 
-// PlanOf is the deploy plan for one topology, with nothing known beside it.
+// PlanOf returns the deploy plan for one topology, without any facts about the rest of the application.
 func PlanOf(c *Comparison) Plan { return newPlan([]*Comparison{c}, c.Changes, besideTopologies{}) }
 
 var (

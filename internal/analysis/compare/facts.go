@@ -8,7 +8,7 @@ import (
 	"topolens/topology"
 )
 
-// facts name the vertex as data, for Change.Facts. A nil vertex is an input that only one version has.
+// facts identifies the vertex for Change.Facts. A nil vertex is an input that only one version has.
 func (v *vertex) facts() []string {
 	switch {
 	case v == nil:
@@ -29,7 +29,7 @@ func (v *vertex) facts() []string {
 	return []string{analyzer.StepFact(v.node)}
 }
 
-// locatedFacts add the landmarks, which tell a generated step from its look-alikes.
+// locatedFacts adds the landmarks, which distinguish a processor with a generated name from similar processors.
 func (v *vertex) locatedFacts() []string {
 	facts := v.facts()
 	for _, landmark := range v.landmarks() {
@@ -38,7 +38,7 @@ func (v *vertex) locatedFacts() []string {
 	return facts
 }
 
-// factsOf has, for each set that is not empty, its first vertex and how many more it holds.
+// factsOf returns, for each set that is not empty, the facts of its first vertex and the number of its other vertices.
 func (c *Comparison) factsOf(sets ...*nameset.Set) (facts []string) {
 	for _, set := range sets {
 		if set.Len() > 0 {

@@ -7,8 +7,8 @@ import (
 	"topolens/internal/analysis/compare"
 )
 
-// An acceptance is keyed on the facts of a change, so they must tell it from another change of its kind.
-func TestTheFactsOfAChangeNameItsSteps(t *testing.T) {
+// An acceptance is matched by the facts of a change, so the facts must distinguish changes of the same kind.
+func TestTheFactsOfAChangeNameItsNodes(t *testing.T) {
 	for _, c := range []struct {
 		old, updated, kind string
 		want               []string

@@ -8,23 +8,23 @@ import (
 	"topolens/workspace"
 )
 
-// What the two versions are called.
+// The names of the two versions in messages.
 const (
 	OldVersion = "old"
 	NewVersion = "new"
 )
 
-// Fault is a place in one version that keeps it from being compared.
+// Fault is a problem in one version that prevents the comparison.
 type Fault struct {
 	Version string
-	State   string // what it makes of the version, such as "is incomplete"
+	State   string // what the fault means for the version, such as "is incomplete"
 	describe.Problem
 }
 
-// Faults is the error for versions that cannot be compared. Those of the old one come first.
+// Faults is the error for versions that cannot be compared. The faults of the old version come first.
 type Faults []Fault
 
-// faultsOf finds damage, or else two descriptions that no name tells apart.
+// faultsOf finds damaged descriptions. If there are none, it looks for two descriptions with the same topology name.
 func faultsOf(version string, all []workspace.Analyzed) (faults Faults) {
 	names := map[string]bool{}
 	for _, a := range all {
@@ -51,7 +51,7 @@ func (faults Faults) Summary() string {
 	return strings.Join(slices.Compact(states), " and ") + ", so there is no verdict"
 }
 
-// Error has a line for each of the first faults of each version.
+// Error returns one line for each fault. It lists only the first faults of each version.
 func (faults Faults) Error() string {
 	var lines []string
 	var problems []describe.Problem

@@ -8,7 +8,7 @@ import (
 	"topolens/topology"
 )
 
-// isLandmark is true of what the user can tell in both versions by its name: a topic of theirs, a named step or a store.
+// isLandmark reports whether the user can recognise the vertex in both versions: a user's topic, a named processor or a store's owner.
 func isLandmark(v *vertex) bool {
 	if v.partner == nil {
 		return false
@@ -19,12 +19,12 @@ func isLandmark(v *vertex) bool {
 	return v.isEnd() || isNamedBranch || v.isNamed() && v.name == v.partner.name || len(v.owns) > 0 && len(v.partner.owns) > 0
 }
 
-// compareFeeds finds a store that one landmark has stopped feeding, and another has started to.
+// compareFeeds finds a store that no longer gets records from one landmark, and now gets records from another.
 func (c *Comparison) compareFeeds() {
 	if len(c.rerouted) == 0 {
 		return
 	}
-	// In a loop everything feeds everything, so the steps since the last topic of the user's are asked first.
+	// In a loop every node feeds every other node, so first compare only the processors after the last user's topic.
 	reaches := [][2]gathered{
 		c.gatherBoth(upstream, func(v *vertex) (*nameset.Set, bool) { return idIf(v, isLandmark(v) && !v.isEnd()), !v.isEnd() }),
 		c.gatherBoth(upstream, func(v *vertex) (*nameset.Set, bool) { return idIf(v, isLandmark(v)), true }),

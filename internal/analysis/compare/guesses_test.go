@@ -10,7 +10,7 @@ import (
 	"topolens/internal/testkit/fixture"
 )
 
-// The lineage does not follow a processor that only may write a table's store. A comparison must.
+// The lineage ignores a processor that may or may not write to a table's store. A comparison must include that processor.
 func TestAPossibleWriterOfAStoreCountsAsOne(t *testing.T) {
 	old := fixture.Text(t, "testdata/large/feedback.txt")
 	// A map, which may change the key, replaces a mapValues before the processor that uses the store "drivers".
@@ -24,7 +24,7 @@ func TestAPossibleWriterOfAStoreCountsAsOne(t *testing.T) {
 }
 
 // A name hides the operator, so "tidy" may be the same selectKey or a filter.
-func TestAKeyChangeInThePlaceOfANamedStep(t *testing.T) {
+func TestAKeyChangeInThePlaceOfANamedProcessor(t *testing.T) {
 	const output, store = "caution: steps-replaced topic-rekeyed?", "caution: key-may-change? steps-replaced"
 	for _, e := range []edit{
 		{"<a tidy >o", "<a KEY-SELECT >o", output},
@@ -35,7 +35,7 @@ func TestAKeyChangeInThePlaceOfANamedStep(t *testing.T) {
 		{"<a tidy |r >o", "<a KEY-SELECT |r >o", output + "; drain app-r-repartition"},
 		// The map alone would make Kafka add the repartition.
 		{"<a MAP tidy |s REDUCE[s]", "<a MAP KEY-SELECT |s REDUCE[s]", store + " topic-rekeyed?; drain app-s-repartition"},
-		// Nothing else can have caused the repartition, so the named step changes the key.
+		// Nothing else can have caused the repartition, so the named processor changes the key.
 		{"<a FILTER pick |s REDUCE[s] >o", "<a FILTER KEY-SELECT |s REDUCE[s] >o", "compatible: steps-replaced"},
 		// A later key change decides the key.
 		{"<a tidy FILTER MAP >o", "<a KEY-SELECT FILTER MAP >o", "compatible: steps-replaced"},

@@ -9,8 +9,9 @@ import (
 	"topolens/topology"
 )
 
-// getsOtherRecords is true behind a route that changed, unless each input still arrives by as many paths.
-// Then steps have only moved, such as a key change from before a merge to behind it.
+// getsOtherRecords reports whether the vertices are downstream of a changed route. It is false if each input still arrives
+// by the same number of paths, because then processors have only moved, such as a key change from before a merge to after
+// it.
 func getsOtherRecords(both [2]*keys, vertices [2][]*vertex) bool {
 	var paths [2]hash
 	isRerouted := false
@@ -26,7 +27,7 @@ func getsOtherRecords(both [2]*keys, vertices [2][]*vertex) bool {
 	return isRerouted && paths[0] != paths[1]
 }
 
-// replacement says which step took the place of the first of the steps, and why that leaves the key in doubt.
+// replacement says which processor replaced the first of the given processors, and why the key is then uncertain.
 func (c *Comparison) replacement(steps *nameset.Set) (how string, facts []string) {
 	is := c.byID[steps.First()]
 	if c.old.holds(is) {
@@ -36,8 +37,8 @@ func (c *Comparison) replacement(steps *nameset.Set) (how string, facts []string
 	return how, slices.Concat(is.partner.facts(), is.facts())
 }
 
-// otherKey says how the key before some vertices differs, or is "". Where other records arrive, an origin
-// that is only added or only dropped is a merge that changed, and compareRoutes has told it.
+// otherKey says how the key that reaches the vertices differs, or returns "". If different records arrive and a key origin
+// is only added or only removed, a merge has changed. compareRoutes reports that case.
 func (c *Comparison) otherKey(both [2]*keys, of func(*keys) gathered, vertices [2][]*vertex) (how string, facts []string) {
 	before, after := of(both[0]).beyond(vertices[0]...), of(both[1]).beyond(vertices[1]...)
 	lost, gained := before.Minus(after), after.Minus(before)
@@ -57,7 +58,7 @@ func (c *Comparison) otherKey(both [2]*keys, of func(*keys) gathered, vertices [
 	return " from " + name(is) + " instead of " + name(was) + ".", slices.Concat(was.facts(), is.facts())
 }
 
-// restsOnHiddenStep is true where the key differs only by steps whose names do not show that they change it.
+// restsOnHiddenStep reports whether the key differs only because of processors whose names hide whether they change the key.
 func (c *Comparison) restsOnHiddenStep(both [2]*keys, writers [2][]*vertex) bool {
 	before, after := both[0].origins.beyond(writers[0]...), both[1].origins.beyond(writers[1]...)
 	var steps []*vertex
@@ -70,7 +71,7 @@ func (c *Comparison) restsOnHiddenStep(both [2]*keys, writers [2][]*vertex) bool
 	return slices.ContainsFunc(steps, func(v *vertex) bool { return !setsKey(v) }) && !slices.ContainsFunc(steps, isShown)
 }
 
-// writersOfBoth leaves out a step that uses the store in only one version: it may only read, and compareAccess tells it.
+// writersOfBoth omits a processor that uses the store in only one version. That processor may only read, and compareAccess reports it.
 func (c *Comparison) writersOfBoth(old, updated *topology.Store) (kept [2][]*vertex) {
 	all := [2][]*vertex{c.old.writers(old), c.updated.writers(updated)}
 	wrote := map[*vertex]bool{}
@@ -100,7 +101,7 @@ func (c *Comparison) writersOfBoth(old, updated *topology.Store) (kept [2][]*ver
 	return all
 }
 
-// compareKeys demands that what goes into each store and each topic is keyed, and spread, as it was.
+// compareKeys checks that the records for each store and each topic keep their keys and their partitioning.
 func (c *Comparison) compareKeys() {
 	both := [2]*keys{c.traceKeys(c.old), c.traceKeys(c.updated)}
 	merged := c.mergedKeys(both)
@@ -124,7 +125,7 @@ func partitionsOf(k *keys) gathered { return k.partitions }
 func (c *Comparison) compareKeysOfStore(old, store *topology.Store, both [2]*keys, merged *mergedKeys, unproven *nameset.Set) {
 	writers := c.writersOfBoth(old, store)
 	if gone := merged.replacedFor(both, writers); gone != nil {
-		if old.Name == store.Name { // a renamed one gets its pin first
+		if old.Name == store.Name { // a renamed store is offered its pin first
 			c.addMergedKey(old, store, gone)
 		}
 		return
@@ -159,7 +160,8 @@ func (c *Comparison) compareKeysOfStore(old, store *topology.Store, both [2]*key
 	}
 }
 
-// doubtfulSteps finds the steps before a store's writers that may set the key and are not as they were, and says how they differ.
+// doubtfulSteps finds the processors before a store's writers that may set the key and that differ between the versions. It
+// also says how they differ.
 func (c *Comparison) doubtfulSteps(both [2]*keys, writers [2][]*vertex) (steps *nameset.Set, how doubt) {
 	onSharedRoutes := func(old, updated *nameset.Set) *nameset.Set {
 		return c.withoutExtraRoutes(old, 0, both, writers).Union(c.withoutExtraRoutes(updated, 1, both, writers))

@@ -9,14 +9,14 @@ import (
 	"topolens/topology"
 )
 
-// anotherInput stands for the key of each topic that only one version has, so that a renamed input is no new key.
+// anotherInput represents the key of every topic that only one version has, so that a renamed input does not count as a new key.
 var anotherInput = nameset.Of("another input")
 
 func setsKey(v *vertex) bool {
 	return v.operator().MayChangeKey() && !v.operator().IsCustom() || v.isNamedGroupBy
 }
 
-// isNamedGroupBy is true of a groupBy that Grouped.as has named, along with its topic.
+// isNamedGroupBy reports whether the vertex is a groupBy that Grouped.as has named, together with its repartition topic.
 func (g *version) isNamedGroupBy(v *vertex) bool {
 	if v.node == nil || len(v.next[downstream]) != 1 || len(v.node.Stores) > 0 {
 		return false
@@ -27,13 +27,13 @@ func (g *version) isNamedGroupBy(v *vertex) bool {
 	}
 	for _, reader := range next.next[downstream] {
 		if len(reader.owns) == 0 || reader.operator() == topology.JoinWindow {
-			return false // an unnamed join names its topic after whichever step came last
+			return false // an unnamed join names its topic after the last processor before it
 		}
 	}
 	return true
 }
 
-// maySetKey is true of a processor of the user's, and of a step whose name hides its operator.
+// maySetKey reports whether the vertex is a key-changing operator, a custom processor, or a processor whose name hides its operator.
 func maySetKey(v *vertex) bool {
 	if v.node == nil || v.node.Kind != topology.Processor || v.isNamedMerge {
 		return false
@@ -41,23 +41,24 @@ func maySetKey(v *vertex) bool {
 	return v.operator() == topology.Unknown || v.operator().MayChangeKey()
 }
 
-// keys follows the keys of one version.
+// keys records where the keys of one version come from.
 type keys struct {
 	*version
 	isOld bool
 
-	origins    gathered // the steps and inputs that gave the records their keys
+	origins    gathered // the processors and inputs that gave the records their keys
 	partitions gathered // the same, when the records were last read from a topic
-	doubts     gathered // steps that differ, and may have set the key by which the records were last partitioned
-	hidden     gathered // the same, of the steps that both versions have
-	moved      gathered // those among them that have changed places
-	rerouted   gathered // not empty behind a route that changed
-	refilled   gathered // not empty behind a topic of the user's that is new, gone or behind such a route
+	doubts     gathered // processors that differ, and may have set the key by which the records were last partitioned
+	hidden     gathered // the same, for the processors that both versions have
+	moved      gathered // the hidden processors that have changed places
+	rerouted   gathered // not empty downstream of a changed route
+	refilled   gathered // not empty downstream of a user's topic that is added, removed or rerouted
 	inputs     neighbours
 	routes     func() *routes
 }
 
-// sets is setsKey that also knows a step by its partner. One that now has its value-only form is taken to have kept the key all along.
+// sets is like setsKey, but also uses the operator of the partner. If the new version has the value-only form of an
+// operator, sets assumes that the old operator kept the key.
 func (k *keys) sets(v *vertex) bool {
 	switch {
 	case v.partner == nil:
@@ -68,7 +69,7 @@ func (k *keys) sets(v *vertex) bool {
 	return setsKey(v) || v.operator() == topology.Unknown && setsKey(v.partner)
 }
 
-// differs is true of a step that may set the key, and that the other version lacks or has something else in place of.
+// differs reports whether the processor may set the key, and is missing or replaced in the other version.
 func (k *keys) differs(v *vertex) bool {
 	if !maySetKey(v) || v.partner == nil {
 		return maySetKey(v)
@@ -79,12 +80,12 @@ func (k *keys) differs(v *vertex) bool {
 	if v.operator() == topology.Unknown && v.partner.operator() == topology.Unknown {
 		return v.isNamed() && v.partner.isNamed() && v.node.Name != v.partner.node.Name
 	}
-	// A key change and the named step in its place are left to unprovenKeyChanges.
+	// unprovenKeyChanges handles a key change that a named processor replaces.
 	areBothShown := v.operator() != topology.Unknown && v.partner.operator() != topology.Unknown
 	return v.operator() != v.partner.operator() && (!maySetKey(v.partner) || areBothShown)
 }
 
-// isSurelyAutomatic is true where the topic's name shows that Kafka added it, and so that a step before it sets the key.
+// isSurelyAutomatic reports whether the topic's name shows that Kafka added it. A processor before such a topic sets the key.
 func (g *version) isSurelyAutomatic(v *vertex) bool {
 	if v.serves == nil {
 		return false
@@ -93,13 +94,13 @@ func (g *version) isSurelyAutomatic(v *vertex) bool {
 	return topology.HasGeneratedPart(stem) || stem == topology.JoinTopicStem(v.serves.node) || g.Store(stem) != nil
 }
 
-// keepsRepartitionNeed is true of a step through which a stream keeps its need for a repartition. An aggregation or a join with
-// none before it shows that the key has not changed.
+// keepsRepartitionNeed reports whether a stream that needs a repartition still needs it after this node. An aggregation or a
+// join with no repartition before it shows that the key has not changed.
 func keepsRepartitionNeed(v *vertex) bool {
 	return v.node != nil && (v.node.Kind == topology.Source || analyzer.PassesKeyOn(v.node) || maySetKey(v))
 }
 
-// pending gathers the chosen steps since the last known key change, as far as the next topic.
+// pending gathers the chosen processors between the last known key change and the next topic.
 func (k *keys) pending(chosen func(*vertex) bool) gathered {
 	return k.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
 		if chosen(v) {
@@ -109,7 +110,7 @@ func (k *keys) pending(chosen func(*vertex) bool) gathered {
 	})
 }
 
-// carried takes what is pending at each topic on, as far as the next known key change.
+// carried passes the processors that are pending at each topic downstream, as far as the next known key change.
 func (k *keys) carried(pendingAt func(topic *vertex) gathered) gathered {
 	return k.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
 		if v.node != nil {
@@ -126,7 +127,7 @@ func (c *Comparison) traceKeys(g *version) *keys {
 		return idIf(v, maySetKey(v)), !maySetKey(v) && keepsRepartitionNeed(v)
 	})
 	differing := k.pending(k.differs)
-	// If Kafka adds a repartition in both versions, a step that comes or goes before all that may have caused it has no say.
+	// If Kafka adds a repartition in both versions, ignore an added or removed processor that comes before every possible cause of it.
 	late := k.pending(func(v *vertex) bool {
 		return k.differs(v) && (v.partner != nil || setsKey(v) || possibleSetters.beyond(v) != nil)
 	})
@@ -140,14 +141,14 @@ func (c *Comparison) traceKeys(g *version) *keys {
 	moved := k.pending(func(v *vertex) bool { return v.moved && maySetKey(v) && !k.sets(v) })
 	k.hidden = k.carried(func(*vertex) gathered { return hidden })
 	k.moved = k.carried(func(*vertex) gathered { return moved })
-	// A key change is taken to be the named step in its place, unless its repartition goes with it.
+	// Assume that a named processor in the place of a key change is that key change, unless its repartition is removed too.
 	renamed := k.pending(func(v *vertex) bool {
 		return v.partner != nil && setsKey(v) && !setsKey(v.partner) && v.partner.operator() == topology.Unknown
 	})
 	newCauses := sync.OnceValue(c.updated.causesOfRepartition)
 	comesAndGoes := func(v *vertex) bool {
 		isAutomatic := v.isInternal() && v.topic.Role == topology.Repartition && !g.IsMadeByRepartitionCall(v.topic)
-		// A merge explains why a topic goes only if a step before the merged topic may still set the key.
+		// A merge of topics explains a removed topic only if a processor before the merged topic may still set the key.
 		isMerged := c.mergesIntoNew(v) && (v.whole == nil || newCauses().beyond(v.whole) != nil)
 		return isAutomatic && v.partner == nil && !isMerged
 	}
@@ -156,9 +157,9 @@ func (c *Comparison) traceKeys(g *version) *keys {
 		case v.isEnd() && v.partner == nil:
 			return anotherInput, true
 		case v.isEnd():
-			return v.id, true // others may write a topic of the user's too
+			return v.id, true // other applications may write to a user's topic too
 		case comesAndGoes(v) && differing.beyond(v) != nil:
-			return differing.beyond(v), false // it came or went with those steps, so they do change the key
+			return differing.beyond(v), false // the topic is added or removed with these processors, so they change the key
 		case comesAndGoes(v) && renamed.beyond(v) != nil:
 			return v.id, false
 		case v.isInternal():
@@ -190,13 +191,14 @@ func (c *Comparison) traceKeys(g *version) *keys {
 	return k
 }
 
-// causesOfRepartition gathers the steps that may have set the key since the records were last read from a topic.
+// causesOfRepartition gathers the processors that may have set the key since the records were last read from a topic.
 func (g *version) causesOfRepartition() gathered {
 	return g.gather(upstream, func(v *vertex) (*nameset.Set, bool) { return idIf(v, maySetKey(v)), keepsRepartitionNeed(v) })
 }
 
-// unprovenKeyChanges lists the named steps that stand where the other version has a key change. Each may be that key
-// change under a name, or may keep the key. Only a repartition that Kafka added, with no other possible cause, settles it.
+// unprovenKeyChanges lists the named processors that are in the place of a key change of the other version. Each one may be
+// that key change with a name, or may keep the key. The only proof is a repartition that Kafka added and that has no other
+// possible cause.
 func (g *version) unprovenKeyChanges() *nameset.Set {
 	var named, proven *nameset.Set
 	for _, v := range g.vertices {

@@ -38,7 +38,7 @@ func TestEachKindHasAHitAndANearMiss(t *testing.T) {
 	keeping := func(kind string) analyzer.Options {
 		return with(analyzer.Settings{Stores: map[string]string{"s": kind}})
 	}
-	// Each kind has its hit, and then its near miss.
+	// Each kind has a pair that triggers it, and then a similar pair that does not.
 	cases := map[string][2]pair{
 		"prefix-changed": {
 			{"<a >o", "<a >o", id("shop"), id("shop-v2")},
@@ -235,7 +235,7 @@ func TestEachKindHasAHitAndANearMiss(t *testing.T) {
 	ruletest.Demand(t, finding.TwoVersions, trials)
 }
 
-// move compares two records, as no topology has a site.
+// move compares two applications, because a topology has no site.
 func move(t *testing.T, from, to string, hit bool) ruletest.Trial {
 	t.Helper()
 	on := func(site string) *workspace.Application {

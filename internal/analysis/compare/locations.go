@@ -6,7 +6,7 @@ import (
 	"topolens/topology"
 )
 
-// String is how a sentence calls the vertex.
+// String returns the name of the vertex in messages.
 func (v *vertex) String() string {
 	switch {
 	case v.topic != nil:
@@ -22,7 +22,7 @@ func (v *vertex) String() string {
 	return analyzer.Step(v.node)
 }
 
-// located names a step with its surroundings, as a generated number means nothing to the reader of the code.
+// located names a node together with its landmarks, because a generated number does not appear in the user's code.
 func (v *vertex) located() string {
 	switch around := v.landmarks(); len(around) {
 	case 2:
@@ -44,12 +44,13 @@ func (v *vertex) subject() string {
 	return capitalized(v.located())
 }
 
-// landmarks are the nearest named step or end before a generated step, and for a processor the one after it too.
+// landmarks returns the nearest named processor or end before a node that has a generated name. For a processor, it also
+// returns the nearest one after it.
 func (v *vertex) landmarks() []*vertex {
 	if v.isNamed() || v.node == nil || v.node.Kind == topology.Source {
 		return nil
 	}
-	// One path is enough for a hint, and a short one keeps many hints cheap.
+	// One path is enough for a hint. The limit keeps the cost low when there are many hints.
 	const reach = 30
 	landmark := func(side int) *vertex {
 		for at, steps := v, 0; steps < reach && len(at.next[side]) > 0; steps++ {
@@ -81,7 +82,7 @@ func (v *vertex) line() int {
 	return v.next[downstream][0].line()
 }
 
-// about starts a change to a vertex of either version, and to its partner if it has one.
+// about creates a change for a vertex of either version, and for its partner if it has one.
 func (c *Comparison) about(v *vertex, message string) Change {
 	change := Change{Message: message, Subjects: []topology.Key{topology.Key(v.id.First())}}
 	for _, side := range []*vertex{v, v.partner} {
@@ -111,7 +112,7 @@ func changelogs(a *analyzer.Analysis, store *topology.Store) []string {
 	return []string{a.ChangelogName(store)}
 }
 
-// aboutStores starts a change to a pair of stores, of which one may be nil.
+// aboutStores creates a change for a pair of stores. One of the stores may be nil.
 func (c *Comparison) aboutStores(old, updated *topology.Store, message string) Change {
 	change := Change{Message: message}
 	if old != nil {

@@ -13,32 +13,32 @@ type hash = uint64
 func hashOf(parts ...string) hash { return nameset.Hash(strings.Join(parts, "\x00")) }
 func mix(a, b hash) hash          { return nameset.Mix(a, b) }
 
-// candidate is an unmatched vertex, with five summaries of all that lies to each side of it.
+// candidate is an unmatched vertex, with five hashes of the vertices upstream and downstream of it.
 type candidate struct {
 	*vertex
 	exact   [2]hash // every vertex, as far as the nearest matched ones
-	bare    [2]hash // the same, less the numbers of branches
+	bare    [2]hash // as exact, without the numbers of branches
 	anchors [2]hash // only those nearest matched ones, and the ends
-	common  [2]hash // the same, less the ends that only one version has
-	shape   [2]hash // as anchors, but through every stateless step, and with the role of each unmatched vertex
+	common  [2]hash // as anchors, without the ends that only one version has
+	shape   [2]hash // as anchors, but through every stateless processor, and with the role of each unmatched vertex
 }
 
-// ties says what a criterion does when several vertices look alike under it.
+// ties says what a criterion does when several vertices have the same key.
 type ties int
 
 const (
-	leave    ties = iota // for a later criterion
-	inOrder              // if both versions have as many
+	leave    ties = iota // leave them for a later criterion
+	inOrder              // pair them in order, if both versions have the same number of them
 	byNumber             // as leave, and the pair is marked as a guess
 	aligned              // see align
-	alike                // aligned, but a store's step only with one that shows the same
+	alike                // as aligned, but a store's owner or a named branch needs an equal label
 )
 
 // criterion gives a key to each vertex that it can judge, and 0 to the rest. Equal keys match.
 type criterion struct {
 	key  func(*candidate) hash
 	ties ties
-	// always lets it judge a topic that Kafka added, which otherwise goes with the step that it serves.
+	// always applies the criterion to topics that Kafka added too. Otherwise such a topic follows the processor that it serves.
 	always bool
 }
 
@@ -54,17 +54,17 @@ func hashIf(holds bool, parts ...hash) hash {
 	return key
 }
 
-// matters is true of what keeps state, is a topic, or may change the key.
+// matters reports whether the vertex keeps state, is a topic, or may change the key.
 func (v *candidate) matters() bool {
 	return !v.isStateless() || v.operator().MayChangeKey() || v.isNamedGroupBy
 }
 
-// sharesName reports whether the user has given both the same name, or their stores.
+// sharesName reports whether the user gave the same name to both vertices, or to their stores.
 func (v *vertex) sharesName(other *vertex) bool {
 	return v.name != 0 && v.name == other.name || v.stores != 0 && v.stores == other.stores
 }
 
-// served is the same for two internal topics that lead to one step. That of a repartition() call may lead to any.
+// served is equal for two internal topics that lead to the same processor. The topic of a repartition() call may lead to any node.
 func (v *candidate) served() hash {
 	step := v.serves
 	if v.isInternal() && step == nil && len(v.next[downstream]) == 1 {
@@ -84,14 +84,14 @@ func betweenCommon(v *candidate) hash {
 	return hashIf(v.common[upstream] != 0 && v.common[downstream] != 0, v.common[upstream], v.common[downstream])
 }
 
-// criteria go from the surest to the loosest. Generated numbers are only in the last.
+// criteria are ordered from the most reliable to the least reliable. Only the last one uses generated numbers.
 var criteria = []criterion{
 	{key: func(v *candidate) hash { return v.name }, always: true},
 	// A branch is recognised by where it leads. Its number only decides between branches that lead to the same place.
 	{key: func(v *candidate) hash { return hashIf(true, v.bareLabel, v.bare[upstream], v.bare[downstream]) }, ties: inOrder, always: true},
 	{key: func(v *candidate) hash { return hashIf(true, v.label, v.exact[upstream], v.exact[downstream]) }, ties: inOrder, always: true},
 	{key: (*candidate).served, always: true},
-	// A store's name comes after its place, or two stores that swap names would pass for unchanged.
+	// The position of a store is tried before its name. Otherwise two stores that swap names would look unchanged.
 	{key: func(v *candidate) hash {
 		return hashIf(len(v.owns) > 0 && v.anchors[downstream] != 0, v.role, v.exact[upstream], v.exact[downstream])
 	}},
@@ -106,7 +106,7 @@ var criteria = []criterion{
 	{key: func(v *candidate) hash {
 		return hashIf(!v.isStateless(), v.label, v.anchors[upstream], v.exact[downstream])
 	}},
-	// A key change stays the same one when a branch that merges in before it comes or goes, with a key change of its own.
+	// A key change keeps its partner when a branch with its own key change is merged in before it, or is removed.
 	{key: func(v *candidate) hash {
 		return hashIf(setsKey(v.vertex) && v.anchors[downstream] != 0, v.label, v.anchors[downstream])
 	}},
@@ -124,11 +124,11 @@ var criteria = []criterion{
 	{key: func(v *candidate) hash { return hashIf(len(v.owns) > 0 && v.name == 0, v.label, hashOf(string(v.key))) }, ties: byNumber},
 }
 
-// match gives partners to the vertices of both versions. It only proposes: the checks that follow hold for any
-// pairing, so a poor one can raise an alarm but cannot hide a difference.
+// match assigns partners to the vertices of both versions. The later checks are valid for any pairing, so a wrong pair can
+// cause a false alarm but cannot hide a difference.
 func match(versions [2]*version) {
-	// A new pair sharpens its neighbours' contexts, so a success starts again from the surest criterion.
-	// After this many the rest get one turn each, which keeps the time linear.
+	// A new pair makes the hashes of its neighbours more specific, so each success restarts from the most reliable criteria.
+	// After this many restarts, each remaining criterion runs once, which keeps the time linear.
 	restarts := 40
 	candidates := [2][]candidate{versions[0].candidates(), versions[1].candidates()}
 	for next := 0; next < len(criteria) && len(candidates[0]) > 0 && len(candidates[1]) > 0; {

@@ -8,8 +8,8 @@ import (
 	"topolens/internal/analysis/compare"
 )
 
-// A wrong pairing of steps would raise an alarm for each of these edits, or would call it worse than it is.
-func TestHarmlessEditsAmongLookAlikes(t *testing.T) {
+// A wrong pairing of processors would raise a false alarm for each of these edits, or would give a worse verdict.
+func TestHarmlessEditsAmongSimilarProcessors(t *testing.T) {
 	checkEdits(t, analyzer.Settings{}, []edit{
 		{"<a PROCESSOR PROCESSOR >o", "<a PROCESSOR >o", "compatible: steps-removed"},
 		{"<a MAPVALUES =m REDUCE[s] >o; @m PROCESSVALUES y >o", "<a MAPVALUES =m REDUCE[s] >o; @m y >o", "compatible: steps-removed"},
@@ -22,7 +22,7 @@ func TestHarmlessEditsAmongLookAlikes(t *testing.T) {
 			"caution: steps-added steps-removed topic-rekeyed"},
 		// Nothing moves across the topic that is read back.
 		{"<a >p; <b >o; <o >o", "<a >p; <b >o; <o >p", "caution: route-changed"},
-		// The user's name for the step shows whose store it is.
+		// The user's name for the processor shows which operator owns the store.
 		{"<a sum[] >o", "<b sum[] >p", "caution: input-added input-removed output-added output-removed partitions-may-change; drain a"},
 		// The last key change decides the key.
 		{"<a FILTER KEY-SELECT >o", "<a KEY-SELECT KEY-SELECT >o", "compatible: steps-added steps-removed"},
@@ -32,16 +32,16 @@ func TestHarmlessEditsAmongLookAlikes(t *testing.T) {
 		{"<a REDUCE[] >o", "<a REDUCE[] >p", "caution: output-added output-removed"},
 		{"<a PEEK REDUCE[] >o", "<a log REDUCE[] >p", "caution: output-added output-removed steps-replaced"},
 		{"<a =m REDUCE[s] AGGREGATE[] >o; @m AGGREGATE[] >o", "<a =m REDUCE[s] AGGREGATE[] >o; @m >o", "caution: store-removed"},
-		// A store with the user's name is the same one, whichever steps use it.
+		// A store that the user named is the same store, whichever processors use it.
 		{"<a sum[s] PROCESSOR[s] >o", "<a sum[s] >o", "caution: route-removed"},
-		// The old topic served no step, so the new one is no rename of it.
+		// The old topic served no stateful processor, so the new topic is not a rename of it.
 		{"<a KEY-SELECT |r >o", "<a KEY-SELECT |q REDUCE[s] >o",
 			"caution: repartition-added repartition-removed store-added; drain app-r-repartition"},
 		{"<a y KEY-SELECT |r REDUCE[] >o", "<a KEY-SELECT y |r REDUCE[] >o", "caution: key-may-change? steps-rewired"},
 	})
 }
 
-func TestHarmfulEditsAmongLookAlikes(t *testing.T) {
+func TestHarmfulEditsAmongSimilarProcessors(t *testing.T) {
 	const drained = "; drain app-r-repartition"
 	checkEdits(t, analyzer.Settings{}, []edit{
 		{"<a PEEK PROCESSVALUES >o", "<a PROCESSVALUES PEEK >o", "caution: steps-rewired"},
@@ -58,26 +58,26 @@ func TestHarmfulEditsAmongLookAlikes(t *testing.T) {
 		{"<a REDUCE[]", "<b REDUCE[]", "breaking: input-added input-removed partitions-may-change store-ambiguous?; drain a"},
 		{"<a REDUCE[] PROCESSOR FILTER", "<b REDUCE[] PROCESSOR FILTER FILTER",
 			"breaking: input-added input-removed partitions-may-change steps-added store-ambiguous?; drain a"},
-		// A key change goes, though a similar step stays.
+		// A key change is removed, although a similar processor stays.
 		{"<a MAP FILTER MAPVALUES >o", "<a MAPVALUES >o", "caution: steps-removed topic-rekeyed"},
 		{"<a MAP KEY-SELECT |r x |s REDUCE[s]", "<a MAP |s REDUCE[s]",
 			"breaking: partitions-may-change? repartition-removed steps-removed store-rekeyed sub-topologies-renumbered topic-rekeyed" +
 				drained + " app-s-repartition"},
-		// The store moves in front of the step that gave it its keys.
+		// The store moves before the processor that gave it its keys.
 		{"<a TRANSFORM |r REDUCE[t]", "<a REDUCE[t] TRANSFORM PROCESSOR |q REDUCE[s]",
 			"breaking: partitions-may-change? repartition-added repartition-removed steps-added steps-rewired? " +
 				"store-added store-moved store-rekeyed?" + drained},
 		// The store was written under two keys, and is now written under one.
 		{"<a PROCESSOR[s] MAP |r REDUCE[s]", "<a PROCESSOR[s]",
 			"breaking: partitions-may-change? repartition-removed route-removed steps-removed store-rekeyed" + drained},
-		// The groupBy no longer has its topic, so the step that has its name may be another.
+		// The groupBy no longer has its topic, so the processor with its name may be a different operator.
 		{"<a by-user |by-user REDUCE[] REDUCE[s]", "<a by-user |r REDUCE[s]",
 			"breaking: partitions-may-change? repartition-added repartition-removed store-rekeyed? store-removed" +
 				"; drain app-by-user-repartition"},
 	})
 }
 
-// A pin hands the old entries to a store, so it is offered only for the same operator in the same place.
+// A pin gives the old entries to a store, so it is offered only for the same operator in the same place.
 func TestWhichStoreGetsAnOldName(t *testing.T) {
 	for _, c := range []struct {
 		old, updated string
@@ -85,12 +85,12 @@ func TestWhichStoreGetsAnOldName(t *testing.T) {
 	}{
 		{"<a sum[t] PROCESSVALUES", "<a total[s] PROCESSOR[u] MAP PROCESSVALUES", []string{`Materialized.as("t")`}},
 		{"<a REDUCE[s] PEEK", "<b REDUCE[t] PEEK", nil},
-		// A step that has the name of the topic behind it is no groupBy if a stateless step reads that topic too.
+		// A processor with the name of the next topic is not a groupBy if a stateless processor reads that topic too.
 		{"<a g |g =m REDUCE[] >o; @m FILTER", "<a g =m REDUCE[] >o; @m FILTER",
 			[]string{`Materialized.as("KSTREAM-REDUCE-STATE-STORE-0000000005")`}},
 		{"<a PROCESSOR[t] >o", "<a REDUCE[s] >o", nil},
 		{"<a TRANSFORM |s x >o", "<a TRANSFORM |s REDUCE[s] >o", nil},
-		// The entries of t would not fit, so no set of pins keeps every name.
+		// The entries of t would have the wrong keys, so no set of pins keeps every name.
 		{"<a REDUCE[] >x; <b MAP |r REDUCE[t]", "<a FILTER REDUCE[] >x; <b MAP KEY-SELECT |r REDUCE[u]", nil},
 	} {
 		if got := plan(compareTexts(t, sketch(c.old), sketch(c.updated))).Pins; !slices.Equal(got, c.want) {
@@ -109,7 +109,7 @@ func TestEveryNodeOfAnUnchangedTopologyHasItsPartner(t *testing.T) {
 	}
 }
 
-func TestAStepHasMovedOnlyIfItLeavesItsSubTopology(t *testing.T) {
+func TestANodeHasMovedOnlyIfItLeavesItsSubTopology(t *testing.T) {
 	c := compareTexts(t, sketch("<a x y z last"), sketch("<b new; <a x y z |r last"))
 	for node := range c.New.Topology.Nodes() {
 		if c.Moved(node) != (node.Name == "last") {
@@ -162,7 +162,7 @@ func TestEditsAroundAMerge(t *testing.T) {
 		{"<a KEY-SELECT =m; <b PROCESSOR[u] +m", "<a KEY-SELECT PROCESSVALUES =m; <b PROCESSOR[u] +m", "compatible: steps-added"},
 		// Each store keeps its operator and its generated name, and the second is now fed by the first.
 		{"<a |r =m REDUCE[] >p; <b +m REDUCE[]", "<a |r REDUCE[] =m >p; <b +m REDUCE[]", "caution: route-changed"},
-		// A branch goes with its own key change. The selectKey that gives u its keys stays.
+		// A branch is removed with its own key change. The selectKey that gives u its keys stays.
 		{"<a =m; @m MAP |q REDUCE[s] +m KEY-SELECT |r REDUCE[u] >p", "<a KEY-SELECT |r REDUCE[u] >p",
 			"caution: partitions-may-change? repartition-removed route-changed steps-removed store-removed; drain app-q-repartition"},
 	})
@@ -180,26 +180,26 @@ func TestEditsAroundAMerge(t *testing.T) {
 	}
 }
 
-func TestWhichStepTakesThePlaceOfAnother(t *testing.T) {
+func TestWhichProcessorReplacesAnother(t *testing.T) {
 	checkEdits(t, analyzer.Settings{}, []edit{
 		{"<a MAPVALUES >o", "<a MAP >o", "caution: steps-replaced topic-rekeyed"},
-		// Grouped.as has named the groupBy, and the filter is gone.
+		// Grouped.as has named the groupBy, and the filter is removed.
 		{"<a FILTER KEY-SELECT |s REDUCE[s]", "<a s |s REDUCE[s]", "compatible: steps-removed steps-replaced"},
-		// The groupBy is gone, and a transformer sets the key.
+		// The groupBy is removed, and a transformer sets the key.
 		{"<a s |s REDUCE[s]", "<a tidy TRANSFORM |s REDUCE[s]",
 			"breaking: steps-added steps-replaced store-rekeyed? topic-rekeyed; drain app-s-repartition"},
-		// The store passes to a step that has other keys.
+		// The store moves to a processor that gets different keys.
 		{"<a =a put[s]; @a KEY-SELECT log", "<a =a put; @a KEY-SELECT log[s]", "breaking: route-changed store-rekeyed"},
 	})
 }
 
-// Each of these edits can be read in two ways, so only what both readings demand is checked.
+// Each of these edits has two interpretations, so the test checks only what both of them require.
 func TestEditsWithTwoReadings(t *testing.T) {
 	judge := func(old, updated string) *compare.Result {
 		return judgeApps(t, appSketched(old), appSketched(updated))
 	}
 
-	// The topic is renamed, or one goes and another comes. Nobody reads what is left in the old one.
+	// The topic is renamed, or one topic is removed and another is added. Either way, nothing reads the rest of the old topic.
 	d := judge("<a |r >o", "<a |q")
 	if d.Plan.Rolling || !slices.Contains(d.Plan.Drain, "app-r-repartition") {
 		t.Error("a repartition topic:", outcome(d))

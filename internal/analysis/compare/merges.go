@@ -7,9 +7,9 @@ import (
 	"topolens/topology"
 )
 
-// findMerges finds the repartition topics that merge into one, and those that split into several. The match can only
-// pair one topic with one, so it takes a merge for a rename, though no name could keep the records of every part.
-// The whole keeps a partner only if a part has its name. The others are gone or new, so they get drained.
+// findMerges finds repartition topics that merge into one topic, and topics that split into several. The match pairs topics
+// one to one, so it sees a merge as a rename, although no name could keep the records of every part. The merged topic keeps
+// a partner only if a part has the same name. The other topics count as removed or added, so the plan drains them.
 func findMerges(old, updated *version) {
 	for _, direction := range [][2]*version{{old, updated}, {updated, old}} {
 		apart, joined := direction[0], direction[1]
@@ -59,12 +59,12 @@ func partsOfEach(apart, joined *version) map[*vertex][]*vertex {
 		}
 		return nil
 	}
-	// Each set holds the keys of the version that has the whole.
+	// Each set contains keys of the version that has the merged topic.
 	inputs := apart.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
 		return keyIf(v.partner, v.isEnd() && v.partner != nil), !v.isEnd()
 	})
 	readers := apart.gather(downstream, func(v *vertex) (*nameset.Set, bool) {
-		// A stateless step may move to the other side of the topic in a merge, so it shows nothing.
+		// A merge may move a stateless processor to the other side of the topic, so such a processor is no evidence.
 		isReader := v.node != nil && v.partner != nil && (len(v.node.Stores) > 0 || v.isSink() || len(v.next[downstream]) == 0)
 		return keyIf(v.partner, isReader), v.node != nil && !isReader
 	})
@@ -87,7 +87,7 @@ func partsOfEach(apart, joined *version) map[*vertex][]*vertex {
 			keysOfParts[whole] = keysOfParts[whole].Union(keyIf(v, true))
 		}
 	}
-	// A topic behind another one is no part of it if it was there for a later key.
+	// A topic that follows another part is not part of the merge if it exists for a later key change.
 	earlierTopics := apart.gather(upstream, func(v *vertex) (*nameset.Set, bool) { return keyIf(v, isRepartition(v)), !v.isEnd() })
 	keyChanges := apart.gather(upstream, func(v *vertex) (*nameset.Set, bool) {
 		return keyIf(v, setsKey(v) || maySetKey(v) && v.partner == nil), v.node != nil
@@ -100,7 +100,7 @@ func partsOfEach(apart, joined *version) map[*vertex][]*vertex {
 	return parts
 }
 
-// mergesIntoNew is true of the parts and the whole of a merge into a topic that the old version lacks.
+// mergesIntoNew reports whether the topic takes part in a merge into a topic that the old version does not have.
 func (c *Comparison) mergesIntoNew(v *vertex) bool {
 	if c.old.holds(v) {
 		return v.whole != nil && v.whole.partner == nil
@@ -108,11 +108,11 @@ func (c *Comparison) mergesIntoNew(v *vertex) bool {
 	return v.parts != nil && v.partner == nil
 }
 
-// mergedKeys knows the key changes that a merge into a new topic replaces with one. Two groupBy calls become one
-// selectKey in such a merge, and the text does not show whether they picked the same key.
+// mergedKeys has the key changes that a merge into a new topic replaces with one shared key change. For example, two groupBy
+// calls become one selectKey, and the description does not show whether they chose the same key.
 type mergedKeys struct {
 	gone, shared *nameset.Set
-	before       gathered // every step upstream, in the old version
+	before       gathered // every node upstream, in the old version
 }
 
 func (c *Comparison) mergedKeys(both [2]*keys) *mergedKeys {
@@ -135,8 +135,8 @@ func (c *Comparison) mergedKeys(both [2]*keys) *mergedKeys {
 	return m
 }
 
-// replacedFor lists the steps that set a store's key and are gone, if such a merge is all that changes its key. It is
-// nil where the store falls back to an earlier key, as a step that went from a chain of key changes leaves it.
+// replacedFor lists the removed processors that set a store's key, if such a merge is the only change to that key. It
+// returns nil if the store now gets an earlier key, which happens when the last of several key changes is removed.
 func (m *mergedKeys) replacedFor(both [2]*keys, writers [2][]*vertex) *nameset.Set {
 	before, after := both[0].origins.beyond(writers[0]...), both[1].origins.beyond(writers[1]...)
 	lost, gained := before.Minus(after), after.Minus(before)

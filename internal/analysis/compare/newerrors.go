@@ -10,7 +10,7 @@ import (
 	"topolens/topology"
 )
 
-// compareErrors demands that the new version has no error that the old one lacks, as it would fail or give wrong results.
+// compareErrors reports each error that only the new version has, because the application would fail or give wrong results.
 func (c *Comparison) compareErrors() {
 	newErrors := comparedErrors(c.New)
 	if len(newErrors) == 0 {
@@ -27,14 +27,14 @@ func (c *Comparison) compareErrors() {
 	}
 }
 
-// comparedErrors leaves out the two that other checks report in their own words.
+// comparedErrors omits the two rules that other checks report as changes of their own.
 func comparedErrors(a *analyzer.Analysis) []finding.Finding {
 	return slices.DeleteFunc(rules.Errors(a), func(f finding.Finding) bool {
 		return f.Kind == "pattern-source" || f.Kind == "partitions-differ"
 	})
 }
 
-// errorAt is a rule and the part that breaks it, by the new version's name.
+// errorAt is a rule and the node, topic or store that breaks it, under its name in the new version.
 type errorAt struct {
 	rule    string
 	subject topology.Key

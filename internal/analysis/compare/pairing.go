@@ -52,7 +52,7 @@ func (c *Comparison) pairPlumbing(old, updated []*topology.Node) {
 	}
 }
 
-// pairStores pairs the stores that partners write, and then what is left by the names that the user gave.
+// pairStores pairs the stores whose writers are partners. It then pairs the remaining stores by the names that the user gave.
 func (c *Comparison) pairStores() {
 	c.Stores = Pairs[*topology.Store]{}
 	type place struct {
@@ -98,7 +98,7 @@ func (c *Comparison) pairStores() {
 	}
 }
 
-// isAnotherTable is true if a table's topic changed along with its store's name: the old rows do not belong in it.
+// isAnotherTable reports whether both the topic of a table and the name of its store changed. The old rows then do not belong in the store.
 func (c *Comparison) isAnotherTable(old, updated *topology.Store) bool {
 	before, after := c.Old.Owner(old), c.New.Owner(updated)
 	isTable := func(node *topology.Node) bool {
@@ -108,7 +108,7 @@ func (c *Comparison) isAnotherTable(old, updated *topology.Store) bool {
 		!slices.Equal(before.Predecessors[0].Topics, after.Predecessors[0].Topics)
 }
 
-// pairSubTopologies pairs those that share the most nodes. One that keeps its id wins a tie.
+// pairSubTopologies pairs the sub-topologies that share the most nodes. In a tie, it prefers a pair that keeps its id.
 func (c *Comparison) pairSubTopologies() {
 	type subPair struct{ old, updated *topology.SubTopology }
 	shared := map[subPair]int{}

@@ -61,7 +61,7 @@ func TestADroppedRepartitionMayHaveSetTheSize(t *testing.T) {
 }
 
 func TestTheClusterSettlesOnlyTheOldVersionsHiddenCounts(t *testing.T) {
-	// After a key change, the text does not show whether Grouped.as or repartition() names the topic.
+	// After a key change, the description does not show whether Grouped.as or repartition() names the topic.
 	const called, automatic = "<a MAP |r REDUCE[s]", "<a MAP |s REDUCE[s]"
 	for name, c := range map[string]struct {
 		old, updated string
@@ -89,7 +89,7 @@ func TestTheClusterSettlesOnlyTheOldVersionsHiddenCounts(t *testing.T) {
 	}
 }
 
-func TestAHiddenCountIsToldOnlyWhereAKeptTopicFollowsIt(t *testing.T) {
+func TestAHiddenCountIsReportedOnlyWhereAKeptTopicFollowsIt(t *testing.T) {
 	const table = "<t table[t]; "
 	for name, c := range map[string][3]string{
 		"before a store":             {"<a |r REDUCE[s]", "<a REDUCE[s]", "s-changelog"},
@@ -173,7 +173,7 @@ func TestRepartitionsThatMergeOrSplitAreDrained(t *testing.T) {
 func TestAStoreThatAMergeRenamesGetsItsPin(t *testing.T) {
 	old := appSketched("<a =a KEY-SELECT |x REDUCE[s] >o; @a FILTER KEY-SELECT |y REDUCE[] >p")
 	d := judgeApps(t, old, appSketched("<a KEY-SELECT |both =k REDUCE[s] >o; @k FILTER REDUCE[] >p"))
-	// The old version spends 12 numbers before it: a source, two key changes, a filter, a reduce, a sink and three for each topic.
+	// The old version uses 12 numbers before this store: a source, two key changes, a filter, a reduce, a sink and three for each topic.
 	want := []string{`Materialized.as("KSTREAM-REDUCE-STATE-STORE-0000000012")`}
 	if d.Verdict != compare.Breaking || !slices.Equal(d.Plan.Pins, want) {
 		t.Errorf("%s, with %q: %+v", d.Verdict, d.Plan.Pins, d.Changes)
@@ -228,7 +228,7 @@ func TestAMergeHidesNoLoss(t *testing.T) {
 	}
 }
 
-func TestAResetNeedsAKeyChangeThatTheTextShows(t *testing.T) {
+func TestAResetNeedsAKeyChangeThatTheDescriptionShows(t *testing.T) {
 	for step, isShown := range map[string]bool{"KEY-SELECT": true, "pick": false, "PROCESSOR": false} {
 		without, with := appSketched("<a REDUCE[s] >o"), appSketched("<a "+step+" |s REDUCE[s] >o")
 		for _, d := range []*compare.Result{judgeApps(t, without, with), judgeApps(t, with, without)} {

@@ -8,10 +8,10 @@ import (
 	"topolens/topology"
 )
 
-// neighbours holds, for each vertex, the nearest steps and ends to one side that both versions have.
+// neighbours has, for each vertex, the nearest nodes and ends on one side that both versions have.
 type neighbours struct {
 	gathered
-	paths []hash // counts each of them once for every path, as a record that comes by two paths comes twice
+	paths []hash // counts each neighbour once for each path, because a record arrives once for each path
 }
 
 func (g *version) neighbours(side int, counts func(*vertex) bool) neighbours {
@@ -36,17 +36,17 @@ func (g *version) neighbours(side int, counts func(*vertex) bool) neighbours {
 	return n
 }
 
-// compareNeighbours compares what lies beside a new vertex with what lay beside its partner.
+// compareNeighbours compares the neighbours of a vertex of the new version with the neighbours of its partner.
 func compareNeighbours(both [2]neighbours, updated *vertex) (lost, gained *nameset.Set, differs bool) {
 	before, after := both[0].beyond(updated.partner), both[1].beyond(updated)
 	differs = before.Sum() != after.Sum() || both[0].paths[updated.partner.at] != both[1].paths[updated.at]
 	return before.Minus(after), after.Minus(before), differs
 }
 
-// compareRoutes demands that each step that both versions have is fed as it was. It looks through the steps that came
-// or went and through internal topics. Inputs and outputs that only one version has are told by compareEnds.
+// compareRoutes checks that each node that both versions have gets its records from the same nodes. It skips added and
+// removed nodes, and internal topics. compareEnds reports the inputs and outputs that only one version has.
 func (c *Comparison) compareRoutes() {
-	// A source is only the way in from its topics, and the DSL may read them with one or with several.
+	// Sources are skipped, because the DSL may read the same topics with one source or with several.
 	isFixed := func(v *vertex) bool {
 		return v.partner != nil && !v.isInternal() && (v.isEnd() || v.node.Kind != topology.Source)
 	}
@@ -118,7 +118,7 @@ func (c *Comparison) compareFeeders(v *vertex, feeders [2]neighbours) {
 	}
 }
 
-// compareSinks demands that each topic is written by the sinks that wrote it, whichever others do.
+// compareSinks checks that each sink writes to the same topic in both versions, even if other sinks write to that topic too.
 func (c *Comparison) compareSinks() {
 	for _, g := range c.versions() {
 		for _, sink := range g.vertices {
@@ -138,7 +138,7 @@ func (c *Comparison) compareSinks() {
 	}
 }
 
-// reportSink leaves a topic that only one version writes to compareEnds.
+// reportSink skips a topic that only one version writes, because compareEnds reports it.
 func (c *Comparison) reportSink(sink, end *vertex, isNew bool) {
 	isShared := func(end *vertex) bool { return end.partner != nil && len(end.partner.next[upstream]) > 0 }
 	var kind *kind
@@ -164,7 +164,7 @@ func (c *Comparison) reportSink(sink, end *vertex, isNew bool) {
 	c.add(kind, change.WithFacts(end.facts()...))
 }
 
-// compareAccess demands that the same steps use each store, as a store is a route too.
+// compareAccess checks that the same processors use each store, because data also flows through a store.
 func (c *Comparison) compareAccess() {
 	for _, store := range c.New.Stores {
 		old := c.Stores[store]

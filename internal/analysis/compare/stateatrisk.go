@@ -7,10 +7,11 @@ import (
 	"topolens/internal/util/words"
 )
 
-// Size gives the bytes in one replica of a topic, and the files that show them. isWhole is false if they show a part, or nothing.
+// Size returns the bytes in one replica of a topic, and the files that show them. isWhole is false if the files show only
+// part of the topic, or none of it.
 type Size func(topic string) (bytes float64, isWhole bool, files []string)
 
-// Weigh says how much state each change would lose, or leave behind.
+// Weigh adds to each change how much state it would lose or leave unused.
 func (r *Result) Weigh(size Size) {
 	changelogs := map[string]bool{}
 	for _, c := range r.Comparisons {

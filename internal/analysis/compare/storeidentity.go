@@ -6,14 +6,14 @@ import (
 	"topolens/topology"
 )
 
-// storeIdentities tells whether a store with a generated name is shown to be the same operator's. Such a name proves
-// nothing, so only what the user named can: the topics and the steps around it.
+// storeIdentities decides whether a store with a generated name still belongs to the same operator. The generated name is no
+// evidence, so it uses the topics and the named processors around the operator.
 type storeIdentities struct {
 	*Comparison
 	sharedNames [2][2]gathered // by side and version: the nearest names that both versions have
 	inputs      [2]gathered
 	outputs     [2]gathered
-	named       [2]gathered     // the nearest named steps upstream, whether or not the other version has them
+	named       [2]gathered     // the nearest named processors upstream, whether or not the other version has them
 	unpaired    map[hash]string // by class: an operator with state that only one version has
 }
 
@@ -46,13 +46,13 @@ func (c *Comparison) storeIdentities() *storeIdentities {
 	return ids
 }
 
-// class is shared by the operators that no shared name tells apart.
+// class is equal for operators that no name in both versions distinguishes.
 func (ids *storeIdentities) class(version int, v *vertex) hash {
 	before, after := ids.sharedNames[upstream][version].beyond(v), ids.sharedNames[downstream][version].beyond(v)
 	return mix(v.label, mix(before.Sum(), after.Sum()))
 }
 
-// doubt says why a store that keeps its generated name may have changed hands, or is "".
+// doubt says why a store that keeps its generated name may now belong to a different operator, or returns "".
 func (ids *storeIdentities) doubt(old, updated *topology.Store) string {
 	before, after := ids.old.owner(old), ids.updated.owner(updated)
 	if before.name != 0 && before.name == after.name {

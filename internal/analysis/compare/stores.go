@@ -12,12 +12,12 @@ import (
 
 const allowTimeToFill = "Allow time for the application to read the whole source topic."
 
-// restoresFromSource is true of a store that is filled from its source topic, and so has no changelog to lose or to take over.
+// restoresFromSource reports whether the store is filled from its source topic. Such a store has no changelog to lose or to take over.
 func (g *version) restoresFromSource(store *topology.Store) bool {
 	return g.StoreType(store).Kind == analyzer.SourceTopic
 }
 
-// compareStores demands that each store keeps its name, its operator and its kind.
+// compareStores checks that each store keeps its name, its operator and its kind.
 func (c *Comparison) compareStores() {
 	ids := sync.OnceValue(c.storeIdentities)
 	var added []*topology.Store
@@ -59,7 +59,7 @@ func (c *Comparison) addTakeOver(old, store, sameName *topology.Store) {
 	c.add(storeTakenOver, change)
 }
 
-// compareOperators demands that a store which keeps its name is still written by the same operator.
+// compareOperators checks that the same operator still writes to a store that keeps its name.
 func (c *Comparison) compareOperators(old, store *topology.Store, ids func() *storeIdentities) {
 	before, after := c.old.owner(old), c.updated.owner(store)
 	if topology.HasGeneratedPart(store.Name) && !c.updated.restoresFromSource(store) {
@@ -102,7 +102,8 @@ func (c *Comparison) addRename(old, store *topology.Store) {
 	c.add(kind, change)
 }
 
-// compareKinds matters where each version has its own settings, as in two workspace files, or where a store turns global.
+// compareKinds reports a store whose kind changes. That happens if each version has its own settings, as two workspace files
+// do, or if a store is global in only one version.
 func (c *Comparison) compareKinds(old, store *topology.Store) (differs bool) {
 	before, after := c.Old.StoreType(old).Kind, c.New.StoreType(store).Kind
 	name := words.Quote(store.Name)
@@ -137,7 +138,7 @@ func (c *Comparison) compareKinds(old, store *topology.Store) (differs bool) {
 	return true
 }
 
-// compareRetention reports a store of one kind whose retention is known in both versions, and differs.
+// compareRetention reports a changed retention, if the store keeps its kind and both versions state a retention.
 func (c *Comparison) compareRetention(old, store *topology.Store) {
 	before, after := c.Old.StoreType(old), c.New.StoreType(store)
 	if before.Kind != after.Kind || before.RetentionMs == nil || after.RetentionMs == nil || *before.RetentionMs == *after.RetentionMs {
@@ -155,7 +156,8 @@ func (c *Comparison) compareRetention(old, store *topology.Store) {
 	}
 }
 
-// compareUnpaired does not rest on the match: a changelog that is lost while a store starts empty may be that store's.
+// compareUnpaired reports added and removed stores. It does not trust the match: if a changelog is lost while a store starts
+// empty, the changelog may belong to that store.
 func (c *Comparison) compareUnpaired(added []*topology.Store) {
 	var removed []*topology.Store
 	var lost, empty *topology.Store

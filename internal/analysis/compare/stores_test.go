@@ -11,11 +11,11 @@ import (
 func TestEditsOfStores(t *testing.T) {
 	const generated = "KSTREAM-REDUCE-STATE-STORE-0000000001"
 	checkEdits(t, analyzer.Settings{}, []edit{
-		// The store that goes may be the one that comes, so neither is told as a mere caution.
+		// The removed store may be the added store, so the verdict is breaking and not only a caution.
 		{"<a AGGREGATE[] |r", "<a |r REDUCE[]", "breaking: store-replaced?"},
 		{"<a REDUCE[]", "<a AGGREGATE[] REDUCE[]", "breaking: store-added store-renamed"},
 		{"<a REDUCE[s]; <b REDUCE[t] >o", "<a REDUCE[u]; <b >o; <c REDUCE[v]", "breaking: input-added store-renamed store-replaced?"},
-		// A generated name passes to another operator. That is sure if the text shows where one of the two has gone.
+		// A generated name moves to another operator. That is certain if the description shows where one of the two operators is now.
 		{"<a REDUCE[] >x", "<a =a REDUCE[] >y; @a REDUCE[] >x", "breaking: output-added store-renamed store-taken-over"},
 		{"<a REDUCE[] >x; <b REDUCE[] >y", "<b REDUCE[] >y",
 			"breaking: input-removed output-removed partitions-may-change store-taken-over sub-topologies-renumbered; drain a"},
@@ -49,7 +49,7 @@ func TestAStoreChangesItsKind(t *testing.T) {
 			t.Errorf("%+v: got %s, and resets %q", c, outcome(d), d.Plan.Reset)
 		}
 	}
-	// A global store is filled from its topic. That is what a table holds too, and not what an aggregation holds.
+	// A global store is filled from its topic. A table has the same contents, but an aggregation does not.
 	global := appSketched("!g")
 	for chain, verdict := range map[string]compare.Verdict{"<g TABLE[g]": compare.Caution, "<g REDUCE[g]": compare.Breaking} {
 		local := appOf(strings.ReplaceAll(sketch(chain), "KSTREAM-TABLE-", "KTABLE-SOURCE-"), analyzer.Settings{})

@@ -8,7 +8,7 @@ import (
 	"topolens/internal/util/words"
 )
 
-// mustDrain notes a topic, by either version's vertex, if the old version reads it.
+// mustDrain adds a topic to the topics to drain, if the old version reads it. The vertex may be from either version.
 func (c *Comparison) mustDrain(v *vertex) {
 	if !c.old.holds(v) {
 		v = v.partner
@@ -18,7 +18,7 @@ func (c *Comparison) mustDrain(v *vertex) {
 	}
 }
 
-// compareInternalTopics demands that each repartition topic keeps its name and its readers.
+// compareInternalTopics checks that each repartition topic keeps its name and its readers.
 func (c *Comparison) compareInternalTopics() {
 	readers := c.gatherBoth(downstream, func(v *vertex) (*nameset.Set, bool) {
 		return idIf(v, v.partner != nil && v.node != nil && !v.isStateless()), !v.isEnd()
@@ -69,7 +69,7 @@ func (c *Comparison) addTopicRename(v *vertex, old, updated string) {
 	c.add(repartitionRenamed, change)
 }
 
-// mergeNote names the topics of the other version that carry the records of one that merges or splits.
+// mergeNote names, for a topic that is merged or split, the topics that carry its records in the other version.
 func mergeNote(v *vertex, verb string) string {
 	others := v.parts
 	if v.whole != nil {
@@ -90,7 +90,7 @@ func orDrain(change Change) Change {
 	return change
 }
 
-// compareEnds demands the same inputs and the same outputs.
+// compareEnds reports the inputs and outputs that only one version has.
 func (c *Comparison) compareEnds() {
 	oldPatterns, newPatterns := c.old.patterns(), c.updated.patterns()
 	for _, v := range c.old.vertices {
@@ -125,12 +125,12 @@ func (c *Comparison) compareEnds() {
 
 const offsetsAreKept = "You need to do nothing. The application keeps its offsets for this topic."
 
-// isUsedInOneVersion is true of an end that has steps on that side only in its own version: sinks upstream, or sources downstream.
+// isUsedInOneVersion reports whether an end has nodes on that side in its own version only: sinks upstream, or sources downstream.
 func (v *vertex) isUsedInOneVersion(side int) bool {
 	return v.isEnd() && len(v.next[side]) > 0 && (v.partner == nil || len(v.partner.next[side]) == 0)
 }
 
-// aboutEnd starts a change to an input or an output, at the line of its first source or sink.
+// aboutEnd creates a change for an input or an output, at the line of its first source or sink.
 func (c *Comparison) aboutEnd(v *vertex, side int, does string) Change {
 	change := c.about(v, "The application "+does+" "+v.String()+".")
 	if v.topic == nil {

@@ -18,48 +18,48 @@ const (
 	downstream
 )
 
-// version is one topology as the graph that records travel along. Its vertices are the user's steps and the topics;
-// the filter, sink and source that Kafka puts around an internal topic are part of that topic.
+// version is one topology, as the graph that records travel along. Its vertices are the user's nodes and the topics. The
+// filter, sink and source that Kafka adds around an internal topic belong to the vertex of that topic.
 type version struct {
 	*analyzer.Analysis
-	vertices []*vertex // in the order of the code, as far as the text shows it; each after those that feed it
+	vertices []*vertex // in the order of the code, as far as it is known; each vertex follows its predecessors
 	ofNode   map[*topology.Node]*vertex
 	ofTopic  map[*topology.Topic]*vertex
 	ends     map[string]*vertex
 	internal map[string]*topology.Topic // by bare name
 }
 
-// vertex is a step, an internal topic, or an end: a topic of the user's, a pattern, or what a dynamic sink picks.
+// vertex is a node, an internal topic, or an end. An end is a user's topic, a pattern, or the topics of a dynamic sink.
 type vertex struct {
-	node  *topology.Node  // of a step
-	topic *topology.Topic // nil for a step, a pattern and a dynamic sink's topics
-	end   string          // how a sentence calls an end; else ""
+	node  *topology.Node  // nil for a topic and for an end
+	topic *topology.Topic // nil for a node, a pattern and a dynamic sink's topics
+	end   string          // the name of an end in messages; otherwise ""
 	key   topology.Key
 
 	at      int
 	next    [2][]*vertex // upstream, downstream
 	partner *vertex
 	pair    hash         // shared with its partner
-	id      *nameset.Set // a set of one, shared likewise
+	id      *nameset.Set // a set with one element, also shared with its partner
 
-	name      hash // of what the user called it, or of the topics it reads; 0 if it has no such identity
+	name      hash // of the user's name for it, or of the topics that it reads; 0 if it has neither
 	stores    hash // of its stores' names, if the user gave them all; else 0
-	label     hash // all that it shows, less generated numbers
-	bareLabel hash // the label, less the number of a branch
-	role      hash // what stays when the user names or renames it or its stores
+	label     hash // of everything that the description shows of it, without generated numbers
+	bareLabel hash // the label without the number of a branch
+	role      hash // of what stays the same when the user names or renames it or its stores
 	owns      []*topology.Store
 
 	isNumberedBranch bool // see branchNumber
 	branch           int  // the number of such a branch
 	isNamedMerge     bool // see findNamedMerges
 
-	moved          bool // among the steps around it
+	moved          bool // it changed its position among its neighbours
 	isNamedGroupBy bool // see version.isNamedGroupBy
-	byNumber       bool // it has its partner only because their generated names are the same
-	// serves is the step that Kafka added this internal topic for. It is nil for one that the user asked for.
+	byNumber       bool // it is paired only because the generated names are equal
+	// serves is the processor for which Kafka added this internal topic. It is nil if the user asked for the topic.
 	serves *vertex
 
-	// parts are the repartition topics of the other version that this one does the work of, and whole is the way back.
+	// parts are the repartition topics of the other version that are merged into this topic. whole points from a part to the merged topic.
 	parts []*vertex
 	whole *vertex
 }
@@ -71,12 +71,12 @@ func (v *vertex) isMerge() bool { return v.isNamedMerge || v.operator() == topol
 
 func (v *vertex) isSink() bool { return v.node != nil && v.node.Kind == topology.Sink }
 
-// isStateless is true of a step that keeps no state, and so can come and go without moving any.
+// isStateless reports whether the vertex is a processor that owns no store. Adding or removing such a processor moves no state.
 func (v *vertex) isStateless() bool {
 	return v.node != nil && v.node.Kind == topology.Processor && len(v.owns) == 0
 }
 
-// isNamed is true of a step that the user can tell in both versions by its name.
+// isNamed reports whether the vertex is a processor whose name has no generated part.
 func (v *vertex) isNamed() bool {
 	return v.node != nil && v.node.Kind == topology.Processor && !topology.HasGeneratedPart(v.node.Name)
 }
@@ -131,7 +131,7 @@ func (g *version) add(v *vertex) *vertex {
 	return v
 }
 
-// addEnd returns the end of that name, which is v unless there is one already.
+// addEnd returns the end with that name. It adds v as that end if there is none yet.
 func (g *version) addEnd(name string, v *vertex) *vertex {
 	if g.ends[name] == nil {
 		v.end = name
@@ -166,7 +166,7 @@ func (g *version) addVertices() {
 	}
 }
 
-// addEdges also adds the ends that are no named topic: patterns, and what dynamic sinks pick.
+// addEdges also adds the ends that have no topic name: patterns, and the topics of dynamic sinks.
 func (g *version) addEdges() {
 	for _, topic := range g.Topics {
 		for _, sink := range topic.Sinks {
@@ -188,7 +188,7 @@ func (g *version) addEdges() {
 	}
 }
 
-// plumbingOf is the internal topic that the node is only there for, or nil.
+// plumbingOf returns the internal topic for which Kafka added the node, or nil.
 func (g *version) plumbingOf(node *topology.Node) *topology.Topic {
 	if node.Operator() == topology.NullKeyFilter && len(node.Successors) == 1 && len(node.Stores) == 0 {
 		node = node.Successors[0]
@@ -199,7 +199,7 @@ func (g *version) plumbingOf(node *topology.Node) *topology.Topic {
 	return nil
 }
 
-// address is what differs between two runs in the toString() of a lambda, an anonymous class or a plain object.
+// address matches the part of toString() that differs between two runs, for a lambda, an anonymous class or a plain object.
 var address = regexp.MustCompile(`(\$\$?(Lambda|\d)|@[0-9a-f]+$).*`)
 
 func pickedBy(extractor string) string {
@@ -214,7 +214,7 @@ func unnumbered(name string) string {
 	return rest
 }
 
-// setHashes sums up what the vertex shows, for the match.
+// setHashes computes the hashes that the match compares.
 func (g *version) setHashes(v *vertex) {
 	switch node := v.node; {
 	case v.isEnd():
@@ -236,7 +236,7 @@ func (g *version) setHashes(v *vertex) {
 			kind++
 		}
 		v.isNamedGroupBy = g.isNamedGroupBy(v)
-		var ends, stores hash // sums, so that order does not count
+		var ends, stores hash // sums, so that the order does not matter
 		for _, next := range slices.Concat(v.next[upstream], v.next[downstream]) {
 			if next.isEnd() {
 				ends += hashOf(next.end)
@@ -262,7 +262,7 @@ func (g *version) setHashes(v *vertex) {
 	}
 }
 
-// sortAsInCode goes by generated numbers, and puts a vertex that has none right after what feeds it.
+// sortAsInCode sorts the vertices by their generated numbers. A vertex with no number directly follows its predecessors.
 func (g *version) sortAsInCode() {
 	slices.SortFunc(g.vertices, func(a, b *vertex) int { return strings.Compare(string(a.key), string(b.key)) })
 	edges := g.edges(upstream, func(v *vertex) bool { return !v.isEnd() })
@@ -290,7 +290,7 @@ func (g *version) sortAsInCode() {
 	}
 }
 
-// from yields the vertices, starting on one side.
+// from yields the vertices in order, starting at the upstream or the downstream side.
 func (g *version) from(side int) iter.Seq[*vertex] {
 	return func(yield func(*vertex) bool) {
 		for i := range g.vertices {
@@ -304,7 +304,7 @@ func (g *version) from(side int) iter.Seq[*vertex] {
 	}
 }
 
-// edges lists the neighbours to one side of each vertex that passes.
+// edges lists the neighbours on one side of each vertex for which passes is true.
 func (g *version) edges(side int, passes func(*vertex) bool) graph.Directed {
 	for at, v := range g.vertices {
 		v.at = at
@@ -321,7 +321,7 @@ func (g *version) edges(side int, passes func(*vertex) bool) graph.Directed {
 	return edges
 }
 
-// writers are the steps that may write the store.
+// writers returns the processors that may write to the store.
 func (g *version) writers(store *topology.Store) (writers []*vertex) {
 	for i, access := range g.Accesses(store) {
 		if node := store.Processors[i]; access != topology.Reads || node == g.Owner(store) {
