@@ -1,18 +1,17 @@
 package compare
 
 import (
-	"slices"
-	"strings"
+	"strconv"
 
 	"topolens/internal/util/nameset"
 	"topolens/internal/util/words"
 	"topolens/topology"
 )
 
-// neighbours holds, for each vertex, the nearest steps and ends to one side that both versions have.
+// neighbours has, for each vertex, the nearest nodes and ends on one side that both versions have.
 type neighbours struct {
 	gathered
-	paths []hash // counts each of them once for every path, as a record that comes by two paths comes twice
+	paths []hash // counts each neighbour once for each path, because a record arrives once for each path
 }
 
 func (g *version) neighbours(side int, counts func(*vertex) bool) neighbours {
@@ -37,17 +36,17 @@ func (g *version) neighbours(side int, counts func(*vertex) bool) neighbours {
 	return n
 }
 
-// compareNeighbours compares what lies beside a new vertex with what lay beside its partner.
+// compareNeighbours compares the neighbours of a vertex of the new version with the neighbours of its partner.
 func compareNeighbours(both [2]neighbours, updated *vertex) (lost, gained *nameset.Set, differs bool) {
 	before, after := both[0].beyond(updated.partner), both[1].beyond(updated)
 	differs = before.Sum() != after.Sum() || both[0].paths[updated.partner.at] != both[1].paths[updated.at]
 	return before.Minus(after), after.Minus(before), differs
 }
 
-// compareRoutes demands that each step that both versions have is fed as it was. It looks through the steps that came
-// or went and through internal topics. Inputs and outputs that only one version has are told by compareEnds.
+// compareRoutes checks that each node that both versions have gets its records from the same nodes. It skips added and
+// removed nodes, and internal topics. compareEnds reports the inputs and outputs that only one version has.
 func (c *Comparison) compareRoutes() {
-	// A source is only the way in from its topics, and the DSL may read them with one or with several.
+	// Sources are skipped, because the DSL may read the same topics with one source or with several.
 	isFixed := func(v *vertex) bool {
 		return v.partner != nil && !v.isInternal() && (v.isEnd() || v.node.Kind != topology.Source)
 	}
@@ -71,7 +70,7 @@ func (c *Comparison) compareRoutes() {
 			v.moved, v.partner.moved = true, true
 			anyMoved = true
 			was, is := feeders[0].beyond(v.partner), feeders[1].beyond(v)
-			change := c.about(v, "The step "+v.String()+" came after "+c.oneOf(was)+", and now comes after "+c.oneOf(is)+".")
+			change := c.about(v, "The processor "+v.String()+" now comes after "+c.oneOf(is)+" instead of "+c.oneOf(was)+".")
 			c.add(stepsRewired, change.WithFacts(v.facts()...).WithFacts(c.factsOf(was, is)...))
 		}
 	}
@@ -91,7 +90,7 @@ func (c *Comparison) compareRoutes() {
 // oneOf names the first vertex of the set, and counts the others.
 func (c *Comparison) oneOf(set *nameset.Set) string {
 	if set.Len() > 1 {
-		return c.byID[set.First()].located() + " and " + words.Count(set.Len()-1, "other")
+		return c.byID[set.First()].located() + " and " + strconv.Itoa(set.Len()-1) + " more"
 	}
 	return c.byID[set.First()].located()
 }
@@ -105,54 +104,21 @@ func (c *Comparison) compareFeeders(v *vertex, feeders [2]neighbours) {
 		c.rerouted[v], c.rerouted[v.partner] = true, true
 	}
 	report := func(k *kind, rest string) {
-		c.add(k, c.about(v, "The step "+v.located()+rest).WithFacts(v.locatedFacts()...).WithFacts(c.factsOf(lost, gained)...))
+		c.add(k, c.about(v, v.subject()+rest).WithFacts(v.locatedFacts()...).WithFacts(c.factsOf(lost, gained)...))
 	}
 	switch {
 	case lost != nil && gained != nil:
-		report(routeChanged, " was fed by "+c.oneOf(lost)+", and is now fed by "+c.oneOf(gained)+".")
+		report(routeChanged, " now gets its records from "+c.oneOf(gained)+" instead of "+c.oneOf(lost)+".")
 	case gained != nil:
 		report(routeAdded, " now gets records from "+c.oneOf(gained)+".")
 	case lost != nil:
 		report(routeRemoved, " no longer gets records from "+c.oneOf(lost)+".")
 	default:
-		report(routeChanged, " gets the same records by more paths, or by fewer.")
+		report(routeChanged, " gets the same records through a different number of paths. A record arrives once for each path.")
 	}
 }
 
-// compareBranches looks at the order of a split's unnamed branches, as the first that matches takes a record.
-func (c *Comparison) compareBranches(split *vertex) {
-	ordinal := func(branch *vertex) string {
-		return strings.TrimPrefix(branch.node.Name, branch.next[upstream][0].node.Name)
-	}
-	isNumbered := func(v *vertex) bool {
-		followsOneStep := len(v.next[upstream]) == 1 && v.next[upstream][0].node != nil
-		return v.operator() == topology.Branch && followsOneStep && strings.Trim(ordinal(v), "0123456789") == ""
-	}
-	inOrder := func(a, b *vertex) int {
-		const width = "0000000000"
-		pad := func(s string) string { return width[min(len(s), len(width)):] + s }
-		return strings.Compare(pad(ordinal(a)), pad(ordinal(b)))
-	}
-	var branches, before []*vertex
-	for _, v := range split.next[downstream] {
-		if v.partner != nil && isNumbered(v) && isNumbered(v.partner) {
-			branches = append(branches, v)
-		}
-	}
-	slices.SortFunc(branches, inOrder)
-	for _, v := range branches {
-		before = append(before, v.partner)
-	}
-	if !slices.IsSortedFunc(before, inOrder) {
-		change := c.about(split, "The branches of "+split.located()+" have changed their order, or have traded what they lead to.")
-		change.Ambiguous = true
-		change.Fix = "Check that each condition leads where it did. " +
-			"If they have traded, a store behind them would add other records to its state."
-		c.add(stepsRewired, change.WithFacts(split.locatedFacts()...))
-	}
-}
-
-// compareSinks demands that each topic is written by the sinks that wrote it, whichever others do.
+// compareSinks checks that each sink writes to the same topic in both versions, even if other sinks write to that topic too.
 func (c *Comparison) compareSinks() {
 	for _, g := range c.versions() {
 		for _, sink := range g.vertices {
@@ -172,22 +138,22 @@ func (c *Comparison) compareSinks() {
 	}
 }
 
-// reportSink leaves a topic that only one version writes to compareEnds.
+// reportSink skips a topic that only one version writes, because compareEnds reports it.
 func (c *Comparison) reportSink(sink, end *vertex, isNew bool) {
 	isShared := func(end *vertex) bool { return end.partner != nil && len(end.partner.next[upstream]) > 0 }
 	var kind *kind
-	change := c.about(sink, capitalized(sink.located())).WithFacts(sink.locatedFacts()...)
+	change := c.about(sink, sink.subject()).WithFacts(sink.locatedFacts()...)
 	switch {
 	case sink.partner == nil && isShared(end) && isNew:
 		kind = routeAdded
-		change.Message += " is new, and writes " + end.String() + "."
+		change.Message += " is new, and writes to " + end.String() + "."
 	case sink.partner == nil && isShared(end):
 		kind = routeRemoved
-		change.Message += ", which wrote " + end.String() + ", is gone."
+		change.Message += " is removed. It wrote to " + end.String() + "."
 	case sink.partner != nil && isNew && (isShared(end) || isShared(sink.partner.next[downstream][0])):
 		was := sink.partner.next[downstream][0]
 		kind = routeChanged
-		change.Message += " wrote " + was.String() + ", and now writes " + end.String() + "."
+		change.Message += " now writes to " + end.String() + " instead of " + was.String() + "."
 		change = change.WithFacts(was.facts()...)
 		change.Topics = c.about(was, "").Topics
 		change.Subjects = append(change.Subjects, end.key)
@@ -198,28 +164,30 @@ func (c *Comparison) reportSink(sink, end *vertex, isNew bool) {
 	c.add(kind, change.WithFacts(end.facts()...))
 }
 
-// compareAccess demands that the same steps use each store, as a store is a route too.
+// compareAccess checks that the same processors use each store, because data also flows through a store.
 func (c *Comparison) compareAccess() {
-	users := func(g *version, store *topology.Store) (set *nameset.Set) {
-		for _, node := range store.Processors {
-			set = set.Union(g.ofNode[node].id)
-		}
-		return set
-	}
 	for _, store := range c.New.Stores {
 		old := c.Stores[store]
 		if old == nil {
 			continue
 		}
-		before, after := users(c.old, old), users(c.updated, store)
+		before, after := c.old.users(old), c.updated.users(store)
 		report := func(k *kind, rest string) { c.add(k, c.aboutStores(old, store, "Store "+words.Quote(store.Name)+rest)) }
 		switch lost, gained := before.Minus(after), after.Minus(before); {
 		case lost != nil && gained != nil:
-			report(routeChanged, " was used by "+c.oneOf(lost)+", and is now used by "+c.oneOf(gained)+".")
+			report(routeChanged, " is now used by "+c.oneOf(gained)+" instead of "+c.oneOf(lost)+".")
 		case gained != nil:
-			report(routeAdded, " is now used by "+c.oneOf(gained)+" too.")
+			report(routeAdded, " is now also used by "+c.oneOf(gained)+".")
 		case lost != nil:
 			report(routeRemoved, " is no longer used by "+c.oneOf(lost)+".")
 		}
 	}
+}
+
+// users are the ids of the processors that read or write the store.
+func (g *version) users(store *topology.Store) (set *nameset.Set) {
+	for _, node := range store.Processors {
+		set = set.Union(g.ofNode[node].id)
+	}
+	return set
 }

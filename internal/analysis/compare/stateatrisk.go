@@ -7,10 +7,11 @@ import (
 	"topolens/internal/util/words"
 )
 
-// Size gives the bytes in one replica of a topic, and the files that show them. isWhole is false if they show a part, or nothing.
+// Size returns the bytes in one replica of a topic, and the files that show them. isWhole is false if the files show only
+// part of the topic, or none of it.
 type Size func(topic string) (bytes float64, isWhole bool, files []string)
 
-// Weigh says how much state each change would lose, or leave behind.
+// Weigh adds to each change how much state it would lose or leave unused.
 func (r *Result) Weigh(size Size) {
 	changelogs := map[string]bool{}
 	for _, c := range r.Comparisons {
@@ -28,7 +29,7 @@ func (r *Result) Weigh(size Size) {
 			topics = slices.DeleteFunc(slices.Clone(change.Topics), func(topic string) bool { return !changelogs[topic] })
 		}
 		if _, inWords := size.total(topics); inWords != "" {
-			change.Message += " That is " + inWords + "."
+			change.Message += " This change affects " + inWords + "."
 		}
 		return topics
 	}
@@ -37,7 +38,7 @@ func (r *Result) Weigh(size Size) {
 	}
 	if bytes, inWords := size.total(all); inWords != "" {
 		r.StateAtRisk = &bytes
-		r.Meaning += " At stake is " + inWords + "."
+		r.Meaning += " The changes put " + inWords + " at risk."
 	}
 }
 
@@ -61,5 +62,5 @@ func (size Size) total(topics []string) (bytes float64, inWords string) {
 		return 0, ""
 	}
 	slices.Sort(files)
-	return bytes, least + words.Bytes(bytes) + " of state, by " + words.QuoteList(slices.Compact(files))
+	return bytes, least + words.Bytes(bytes) + " of state (according to " + words.QuoteList(slices.Compact(files)) + ")"
 }

@@ -6,14 +6,14 @@ import (
 	"topolens/topology"
 )
 
-// storeIdentities tells whether a store with a generated name is shown to be the same operator's. Such a name proves
-// nothing, so only what the user named can: the topics and the steps around it.
+// storeIdentities decides whether a store with a generated name still belongs to the same operator. The generated name is no
+// evidence, so it uses the topics and the named processors around the operator.
 type storeIdentities struct {
 	*Comparison
 	sharedNames [2][2]gathered // by side and version: the nearest names that both versions have
 	inputs      [2]gathered
 	outputs     [2]gathered
-	named       [2]gathered     // the nearest named steps upstream, whether or not the other version has them
+	named       [2]gathered     // the nearest named processors upstream, whether or not the other version has them
 	unpaired    map[hash]string // by class: an operator with state that only one version has
 }
 
@@ -39,46 +39,46 @@ func (c *Comparison) storeIdentities() *storeIdentities {
 	for version, g := range c.versions() {
 		for _, v := range g.vertices {
 			if v.partner == nil && len(v.owns) > 0 {
-				ids.unpaired[ids.class(version, v)] = v.located() + []string{" is gone", " is new"}[version]
+				ids.unpaired[ids.class(version, v)] = v.located() + []string{" is removed", " is added"}[version]
 			}
 		}
 	}
 	return ids
 }
 
-// class is shared by the operators that no shared name tells apart.
+// class is equal for operators that no name in both versions distinguishes.
 func (ids *storeIdentities) class(version int, v *vertex) hash {
 	before, after := ids.sharedNames[upstream][version].beyond(v), ids.sharedNames[downstream][version].beyond(v)
 	return mix(v.label, mix(before.Sum(), after.Sum()))
 }
 
-// doubt says why a store that keeps its generated name may have changed hands, or is "".
+// doubt says why a store that keeps its generated name may now belong to a different operator, or returns "".
 func (ids *storeIdentities) doubt(old, updated *topology.Store) string {
 	before, after := ids.old.owner(old), ids.updated.owner(updated)
 	if before.name != 0 && before.name == after.name {
 		return ""
 	}
 	if after.byNumber {
-		return "nothing around it is as it was"
+		return "Everything around the operator has changed, so only the generated number matches."
 	}
 	for _, writer := range ids.updated.writers(updated) {
 		if was := writer.partner; was != nil && len(was.node.Stores) == 1 && was.node.Stores[0] != old.Name {
-			return "its step " + writer.String() + " seems to have written " + words.Quote(was.node.Stores[0])
+			return "In the old version, " + writer.String() + " seems to have written to " + words.Quote(was.node.Stores[0]) + "."
 		}
 	}
 	for version, v := range []*vertex{before, after} {
 		if unpaired := ids.unpaired[ids.class(version, v)]; unpaired != "" {
-			return "its look-alike " + unpaired + ", and the text does not show which of them is built first"
+			return "The similar operator " + unpaired + ", and the description does not show which of the two is built first."
 		}
 	}
 	var differing []string
 	for i, reach := range [][2]gathered{ids.inputs, ids.named, ids.outputs} {
 		if a, b := reach[0].beyond(before), reach[1].beyond(after); a != nil && b != nil && a.Common(b) == nil {
-			differing = append(differing, []string{"its inputs", "the named steps before it", "its outputs"}[i])
+			differing = append(differing, []string{"inputs", "preceding named processors", "outputs"}[i])
 		}
 	}
 	if len(differing) > 1 {
-		return words.List(differing) + " are all different"
+		return "The operator now has different " + words.List(differing) + "."
 	}
 	return ""
 }
