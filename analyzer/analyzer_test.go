@@ -234,10 +234,10 @@ func TestLineageCrossesTopicsAndStores(t *testing.T) {
 
 func TestMeaning(t *testing.T) {
 	for name, want := range map[string]string{
-		"testdata/cases/unrelated-pipelines.txt": "The 2 sub-topologies run side by side with no trip back to the brokers, " +
-			"and the application creates no topics of its own.",
-		"web/examples/foreign-key-join.txt": "A record goes to the brokers and back at most twice, " +
-			"and the application is expected to create 2 repartition topics and 3 changelogs.",
+		"testdata/cases/unrelated-pipelines.txt": "The 2 sub-topologies pass no records to each other. " +
+			"The application creates no internal topics.",
+		"web/examples/foreign-key-join.txt": "A record is written to the brokers and read back at most twice. " +
+			"The application is expected to create 2 repartition topics and 3 changelog topics.",
 	} {
 		if got := analyze(t, name).Meaning(); got != want {
 			t.Errorf("%s: %s", name, got)

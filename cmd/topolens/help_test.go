@@ -10,12 +10,12 @@ import (
 	"topolens/internal/testkit/fixture"
 )
 
-var shellWord = regexp.MustCompile(`"[^"]*"|\S+`)
+var exampleWord = regexp.MustCompile(`"[^"]*"|\S+`)
 
 // examplesOf returns the words of each example in the command's help. It skips comments and blank lines.
 func examplesOf(cmd *cobra.Command) (examples [][]string) {
 	for line := range strings.Lines(cmd.Example) {
-		words := shellWord.FindAllString(line, -1)
+		words := exampleWord.FindAllString(line, -1)
 		if len(words) == 0 || words[0] == "#" {
 			continue
 		}

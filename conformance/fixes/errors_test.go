@@ -121,11 +121,11 @@ var errorClaims = []claim{
 		shows:   func(before, _ run) bool { return before.failsToRun("InvalidTopicException") },
 	},
 	illegalName("Materialized.as(String)", false, `orders.groupByKey().count(Materialized.as("order counts"));`),
-	illegalName("Named.as throw at once", false, `orders.groupByKey().count(Named.as("order counts"));`),
+	illegalName("Named.as throw an exception at once", false, `orders.groupByKey().count(Named.as("order counts"));`),
 	illegalName("StreamJoined", true, `orders.join(payments, Enriched::new, within, StreamJoined.as("paid orders")).to("paid-orders");`),
 	illegalName("Suppressed", true, strings.ReplaceAll(suppressed, `"settled"`, `"settled names"`)),
-	illegalName("Repartitioned builds", true, `orders.repartition(Repartitioned.as("by id")).to("orders-copy");`),
-	illegalName("the application id makes too long", true, `orders.groupByKey().count(Materialized.as("x".repeat(235)));`),
+	illegalName("Repartitioned fails only at start-up", true, `orders.repartition(Repartitioned.as("by id")).to("orders-copy");`),
+	illegalName("too long together with the application id", true, `orders.groupByKey().count(Materialized.as("x".repeat(235)));`),
 
 	{
 		rule:     "partitions-differ",

@@ -108,7 +108,7 @@ var repartitionClaims = []claim{
 	},
 	{
 		rule:   "repeated-repartition",
-		says:   say("it can break the build"),
+		says:   say("can break the build"),
 		warns:  true,
 		before: code(forkAfterValues, countedTwice),
 		after:  code(merging, forkAfterValues, countedTwice),

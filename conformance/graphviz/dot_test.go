@@ -113,8 +113,8 @@ func TestEveryKindOfDOTIsLaidOut(t *testing.T) {
 	counter, join := example("needless-map"), example("foreign-key-join")
 	workspace := write(t, "shop.json", shop)
 	captions := map[string]string{
-		"stateless hidden": "Hidden: 3 stateless steps",
-		"flow":             "Folded: 198 nodes. A leading … is acme.grid.",
+		"stateless hidden": "Hidden: 3 stateless processors",
+		"flow":             "Folded: 198 nodes. A leading … replaces the prefix acme.grid.",
 	}
 	for name, c := range map[string]struct {
 		flags string
@@ -123,7 +123,7 @@ func TestEveryKindOfDOTIsLaidOut(t *testing.T) {
 	}{
 		// Two sub-topologies, and a topic each way between them.
 		"overview": {"--view overview", []string{join}, expected{counts{2 + 2, 4, 0},
-			[]string{"Sub-topology 0 / reads orders +1 / keeps orders-store / 9 nodes, 1 store / 1 input, 1 output"},
+			[]string{"Sub-topology 0 / reads orders +1 / store: orders-store / 9 nodes, 1 store / 1 input, 1 output"},
 			[]string{"Sub-topology 0 -> buyer-subscription-registration-topic", "buyer-subscription-response-topic -> Sub-topology 0"}}},
 		// Four sub-topologies and three internal topics, then four other topics, of which both applications read one.
 		"overview of two": {"--view overview", []string{counter, join}, expected{counts{4 + 3 + 4, 3*2 + 5, 0},

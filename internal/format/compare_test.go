@@ -91,8 +91,7 @@ func pipelines(count int, suffix string) (text string) {
 
 func TestMarkdownCutsNothing(t *testing.T) {
 	result := compareTexts(t, pipelines(40, "v2"), pipelines(41, "v3"), analyzer.Options{ApplicationID: "app"})
-	withoutFolds := strings.NewReplacer("<details><summary>All 40</summary>", "", "</details>", "")
-	page := checkInert(t, withoutFolds.Replace(format.CompareMarkdown(result)))
+	page := checkInert(t, format.CompareMarkdown(result))
 	for _, want := range []string{
 		"input-added",
 		`Stores.persistentKeyValueStore("store39-v2")`,
@@ -107,15 +106,14 @@ func TestMarkdownCutsNothing(t *testing.T) {
 }
 
 func TestTasksAreComparedWhole(t *testing.T) {
-	last := func(old, updated string, settings analyzer.Settings) string {
-		steps := compareTexts(t, old, updated, analyzer.Options{Settings: settings}).Steps
-		return steps[len(steps)-1].Text
+	cost := func(old, updated string, settings analyzer.Settings) string {
+		return compareTexts(t, old, updated, analyzer.Options{Settings: settings}).Cost
 	}
 	seven, eight := pipelines(7, "v1"), pipelines(8, "v1")
 	for want, got := range map[string]string{
-		"tasks go up by topic7.":    last(seven, eight, analyzer.Settings{}),
-		"Tasks go from 42 to 48.":   last(seven, eight, analyzer.Settings{Partitions: map[string]int{analyzer.Any: 6}}),
-		"The number of tasks stays": last(eight, pipelines(8, "v2"), analyzer.Settings{}),
+		"grows by the number of partitions of “topic7”.": cost(seven, eight, analyzer.Settings{}),
+		"The task count changes from 42 to 48.":          cost(seven, eight, analyzer.Settings{Partitions: map[string]int{analyzer.Any: 6}}),
+		"The task count does not change":                 cost(eight, pipelines(8, "v2"), analyzer.Settings{}),
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
@@ -127,8 +125,8 @@ func TestBothProtocolsAreToldWhileUnknown(t *testing.T) {
 	old, updated := fixture.Text(t, "testdata/changes/input-added.old.txt"), fixture.Text(t, "testdata/changes/input-added.new.txt")
 	for protocol, want := range map[string]string{"": "caution true", "classic": "caution false", "streams": "breaking true"} {
 		result := compareTexts(t, old, updated, analyzer.Options{ApplicationID: "app", Settings: analyzer.Settings{Protocol: protocol}})
-		if got := fmt.Sprint(result.Verdict, " ", strings.Contains(format.CompareText(result), "kafka-console-consumer.sh")); got != want {
-			t.Errorf("under %q: %s", protocol, format.CompareText(result))
+		if got := fmt.Sprint(result.Verdict, " ", strings.Contains(format.CompareText(result, true), "kafka-console-consumer.sh")); got != want {
+			t.Errorf("under %q: %s", protocol, format.CompareText(result, true))
 		}
 		if strings.Contains(result.Meaning, "cannot join the old group") != (protocol == "") {
 			t.Errorf("under %q: %s", protocol, result.Meaning)
@@ -143,7 +141,7 @@ func TestAGroupOfGeneratedNamesPrintsEachCall(t *testing.T) {
 			"Processor: KSTREAM-REDUCE-%010[2]d (stores: [KSTREAM-REDUCE-STATE-STORE-%010[3]d])\n--> none\n<-- in%[1]d\n", i, 3*i+2, 3*i+1)
 	}
 	reports := read(t, text)
-	for _, output := range []string{format.Text(reports), format.Markdown(reports)} {
+	for _, output := range []string{format.Text(reports, true), format.Markdown(reports)} {
 		if got := strings.Count(output, `Materialized.as("KSTREAM-REDUCE-STATE-STORE-`); got != 12 {
 			t.Errorf("%d calls in:\n%s", got, output)
 		}

@@ -51,7 +51,8 @@ func checkInert(t *testing.T, markdown string) (rendered string) {
 	t.Helper()
 	var out strings.Builder
 	renderer := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldhtml.WithUnsafe()))
-	if err := renderer.Convert([]byte(markdown), &out); err != nil {
+	ourFolds := regexp.MustCompile(`(?m)^(<details><summary>[\w ,:']+</summary>|</details>)$`)
+	if err := renderer.Convert([]byte(ourFolds.ReplaceAllString(markdown, "")), &out); err != nil {
 		t.Fatal(err)
 	}
 	for _, tag := range regexp.MustCompile(`<(\w+)`).FindAllStringSubmatch(out.String(), -1) {

@@ -161,7 +161,9 @@ func (s *Session) Compare(frame Frame) (answer Compared, err error) {
 		answer.Text = format.CompareMarkdown(comparison)
 		return answer, nil
 	}
-	answer = Compared{Result: comparison.Result, Remarks: s.remarks(comparison.Analyses()...)}
+	listed := *comparison.Result
+	listed.Changes = compare.SumUpEdits(listed.Changes)
+	answer = Compared{Result: &listed, Remarks: s.remarks(comparison.Analyses()...)}
 	answer.Drawing, err = frame.drawChange(comparison)
 	return answer, err
 }

@@ -39,7 +39,7 @@ func TestAnotherApplicationBringsNothingOfTheFirst(t *testing.T) {
 	tab.drop(filesAt(t, large+"*")...)
 	send(tab, (*session.Session).Decide, tab.last.Offer.Decision)
 	alone.set("figure:zones", "2")
-	for _, label := range []string{"Failure", "Lag", "Input", "A month"} {
+	for _, label := range []string{"Failure", "Lag", "Input throughput", "Cost per month"} {
 		if got, want := tab.headline(label), alone.headline(label); got != want || want == "" {
 			t.Errorf("%s: got %q, want %q", label, got, want)
 		}

@@ -1,9 +1,9 @@
-/** @import { Finding as Change, Result } from "../engine/types.js" */
+/** @import { Finding as Change, Result, Step } from "../engine/types.js" */
 import { byId, fillPaged, h, link, withNames } from "./dom.js";
 import { each, FIRST_PAGE, findingRow, group, occurrenceRow } from "./finding-row.js";
 import { copy } from "./toast.js";
 
-/** A group of so many changes starts open. */
+/** A group with no more than this many changes starts open, unless it is compatible. */
 const FEW = 3;
 
 /** The verdict, the list of changes and the deploy plan. */
@@ -23,7 +23,7 @@ export class Changes {
   }
 
   /** @param {Result} result */
-  show({ verdict, meaning, mayBeCut, changes, steps, unknown }) {
+  show({ verdict, meaning, mayBeCut, changes, steps, cost, unknown }) {
     this.#all = changes;
     byId("verdict").dataset.verdict = byId("verdict-word").textContent = verdict;
     byId("verdict-meaning").textContent = meaning;
@@ -34,14 +34,8 @@ export class Changes {
     byId("changes-none").hidden = changes.length > 0;
     this.#rows.clear();
     fillPaged(byId("changes"), changes, (change) => this.#row(change), FIRST_PAGE);
-    byId("plan").replaceChildren(
-      ...steps.map(({ text, items }) => {
-        const list = h("ul", {});
-        fillPaged(list, items, (item) => h("li", { className: "name" }, item), 6);
-        const all = items.length > 1 ? link(`Copy all ${items.length}`, () => copy(items.join("\n"), "the list")) : "";
-        return h("li", {}, text, " ", all, list);
-      }),
-    );
+    byId("plan").replaceChildren(...steps.map(stepRow));
+    byId("plan-cost").replaceChildren(...withNames(cost));
   }
 
   /** @param {string} key */
@@ -49,7 +43,7 @@ export class Changes {
     return this.#all.flatMap(each).filter(({ subjects }) => subjects.includes(key));
   }
 
-  /** @param {Change[]} changes Those about the part that the panel describes. */
+  /** @param {Change[]} changes The changes about the shape that the panel describes. */
   showInDetails(changes) {
     /** @param {Change} change */
     const item = ({ severity, message }) => h("li", { className: severity }, h("p", {}, ...withNames(message)));
@@ -68,7 +62,7 @@ export class Changes {
     const row = findingRow(change, links, withNames(change.message), { Fix: fixOf(change) });
     /** @param {Change} item */
     const itemRow = (item) => occurrenceRow(withNames(item.message), this.#links(item), fixOf(item));
-    if (items.length) row.append(group(items, itemRow, items.length <= FEW));
+    if (items.length) row.append(group(items, itemRow, items.length <= FEW && change.severity !== "compatible"));
     this.#rows.set(change, row);
     return row;
   }
@@ -82,6 +76,15 @@ export class Changes {
       line ? link(`New line ${line}`, () => this.#on.line(line)) : "",
     ];
   }
+}
+
+/** @param {Step} step */
+function stepRow({ text, note = "", items, folded }) {
+  const list = h("ul", {});
+  fillPaged(list, items, (item) => h("li", { className: "name" }, item), 6);
+  const all = items.length > 1 ? link(`Copy all ${items.length}`, () => copy(items.join("\n"), "the list")) : "";
+  const more = [note, " ", all, list];
+  return h("li", {}, text, " ", ...(folded ? [h("details", {}, h("summary", {}, "Details"), ...more)] : more));
 }
 
 /** @param {Change} change */

@@ -14,17 +14,31 @@ export const each = (finding) => (finding.occurrences.length ? finding.occurrenc
  * @param {Content} links
  * @param {Content} message
  * @param {Record<string, Content | string | undefined>} facts The keys are the labels. Blank facts are left out.
+ * @param {Finding[]} list A Why or a Fix that an earlier finding of this list shows is folded. So is that of an info.
  */
-export function findingRow({ severity, rule }, links, message, facts) {
-  const terms = Object.entries(facts).flatMap(([label, fact]) =>
-    fact ? [h("dt", {}, label), h("dd", {}, ...(typeof fact === "string" ? withNames(fact) : fact))] : [],
-  );
+export function findingRow(finding, links, message, facts, list = []) {
+  const { severity, rule } = finding;
+  const previous = list[list.indexOf(finding) - 1];
+  /** @param {string} label */
+  const isFolded = (label) => {
+    const field = /** @type {const} */ ({ Why: "why", Fix: "fix" })[label];
+    return field && (severity === "info" || (previous?.rule === rule && previous[field] === finding[field]));
+  };
+  const labels = Object.keys(facts).filter((label) => facts[label]);
+  /** @param {string} label */
+  const term = (label, fact = facts[label] ?? "") => [
+    h("dt", {}, label),
+    h("dd", {}, ...(typeof fact === "string" ? withNames(fact) : fact)),
+  ];
+  const terms = (/** @type {string[]} */ labels) => h("dl", {}, ...labels.flatMap((label) => term(label)));
+  const [shown, folded] = [labels.filter((label) => !isFolded(label)), labels.filter(isFolded)];
   return h(
     "li",
     { className: `finding ${severity}` },
     h("header", {}, h("span", { className: "severity" }, severity), h("span", { className: "rule" }, rule), ...links),
     h("p", { className: "message" }, ...message),
-    terms.length ? h("dl", {}, ...terms) : "",
+    shown.length ? terms(shown) : "",
+    folded.length ? h("details", {}, h("summary", {}, folded.join(" and ")), terms(folded)) : "",
   );
 }
 

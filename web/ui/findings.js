@@ -55,7 +55,7 @@ export class Findings {
     );
   }
 
-  /** Marks the findings about a part. @param {string | undefined} key */
+  /** Marks the findings about a node, a topic or a store. @param {string | undefined} key */
   mark(key) {
     this.#marked = key;
     for (const [finding, row] of this.#rows) row.classList.toggle("marked", this.#isMarked(finding));
@@ -66,7 +66,7 @@ export class Findings {
     return each(finding).some(({ subjects }) => subjects.includes(this.#marked ?? ""));
   }
 
-  /** Scrolls to a finding, and lifts the filter if that hides it. @param {Finding} finding */
+  /** Scrolls to a finding, and clears the filter if the filter hides it. @param {Finding} finding */
   reveal(finding) {
     if (!this.#rows.has(finding)) {
       changeSight(UNFILTERED);
@@ -90,22 +90,21 @@ export class Findings {
       (finding) => (!severity || finding.severity === severity) && matches(finding).length,
     );
     this.#rows.clear();
-    fillPaged(this.#list, shown, (finding) => this.#row(finding, matches(finding)), count);
+    fillPaged(this.#list, shown, (finding) => this.#row(finding, matches(finding), shown), count);
     this.#filter.hidden = this.#all.length === 0;
+    byId("findings-advice").hidden = shown.length === 0;
     byId("findings-none").hidden = this.#all.length > 0;
     byId("findings-unmatched").hidden = this.#all.length === 0 || shown.length > 0;
   }
 
-  /** @param {Finding} finding @param {Finding[]} matching */
-  #row(finding, matching) {
+  /** @param {Finding} finding @param {Finding[]} matching @param {Finding[]} list */
+  #row(finding, matching, list) {
     const isGroup = finding.occurrences.length > 0;
     const message = withMentions(finding, this.#on.part);
-    const row = findingRow(finding, isGroup ? [] : this.#links(finding), message, {
-      Why: finding.why,
-      Fix: finding.fix,
-    });
+    const facts = { Why: finding.why, Fix: finding.fix };
+    const row = findingRow(finding, isGroup ? [] : this.#links(finding), message, facts, list);
     const isNarrowed = matching.length < finding.occurrences.length;
-    const summary = isNarrowed ? `${matching.length} that match` : undefined;
+    const summary = isNarrowed ? `List the ${matching.length} that match the filter` : undefined;
     if (isGroup) row.append(group(matching, (one) => this.#occurrence(one), isNarrowed, summary));
     const rule = started.rules.find(({ id }) => id === finding.rule);
     const example = h(

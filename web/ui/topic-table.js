@@ -24,7 +24,7 @@ export class TopicTableView {
   show({ topics, findings }) {
     this.#rows = topics;
     this.#fill();
-    fillPaged(byId("map-findings"), findings, (finding) => this.#finding(finding), 8);
+    fillPaged(byId("map-findings"), findings, (finding) => this.#finding(finding, findings), 8);
     byId("map-findings-none").hidden = findings.length > 0;
   }
 
@@ -67,9 +67,9 @@ export class TopicTableView {
     return h("tr", {}, topic, users("Written by", writers, []), users("Read by", readers, patternReaders));
   }
 
-  /** @param {Finding} finding */
-  #finding(finding) {
+  /** @param {Finding} finding @param {Finding[]} list */
+  #finding(finding, list) {
     const show = link("Show in picture", () => this.#on.show(finding.subjects));
-    return findingRow(finding, [show], withNames(finding.message), { Fix: finding.fix });
+    return findingRow(finding, [show], withNames(finding.message), { Why: finding.why, Fix: finding.fix }, list);
   }
 }

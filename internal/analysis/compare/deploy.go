@@ -92,7 +92,7 @@ func (l *stepList) addPins(p Plan) {
 	}
 	these := "this call"
 	if len(calls) > 1 {
-		these = "all " + words.Count(len(calls), "call")
+		these = "these " + words.Count(len(calls), "call") + " together"
 	}
 	l.addIfItems(Step{
 		Text: "To keep " + names + ", add " + these + " to your code. Do not name anything else in the same deploy.",

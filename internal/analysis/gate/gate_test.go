@@ -282,6 +282,7 @@ func TestOnlyANewErrorFails(t *testing.T) {
 }
 
 func TestAnIgnoreOutlastsRenumbering(t *testing.T) {
+	// With no sinks for one of its outputs, the service has several branches that end nowhere, all with generated names.
 	claims := shop.with("shop.txt", fixture.Text(t, "testdata/large/claims.txt"))
 	shifted := regexp.MustCompile(`\d{10}`).ReplaceAllStringFunc(claims["shop.txt"], func(digits string) string {
 		n, _ := strconv.Atoi(digits)

@@ -132,12 +132,12 @@ func TestOnlyAnIgnoreThatNamesItsFindingHoldsAtOnce(t *testing.T) {
 
 func TestOnlyANewWarningFailsAtCaution(t *testing.T) {
 	const level = "fail-on: caution"
-	loop := fixture.Text(t, "testdata/cases/retry-loop.txt")
-	looping := shop.with("shop.txt", loop).setting(level)
-	r := check(t, looping.with("shop.txt", strings.Replace(loop, "(topic: jobs-retry)", "(topic: elsewhere)", 1)), looping)
-	if !slices.Contains(failing(r), "topic-loop") {
-		t.Errorf("a new loop fails on %v", failing(r))
+	text := fixture.Text(t, "web/examples/needless-map.txt")
+	warned := shop.with("shop.txt", text).setting(level)
+	r := check(t, warned.with("shop.txt", strings.ReplaceAll(text, "KSTREAM-MAP-", "KSTREAM-KEY-SELECT-")), warned)
+	if !slices.Contains(failing(r), "avoidable-repartition") {
+		t.Errorf("a new warning fails on %v", failing(r))
 	}
-	expect(t, "an old one", check(t, looping, looping.setting(level, "threads: 2")))
-	expect(t, "in a new application", check(t, tree{}, looping))
+	expect(t, "an old one", check(t, warned, warned.setting(level, "threads: 2")))
+	expect(t, "in a new application", check(t, tree{}, warned))
 }

@@ -32,7 +32,7 @@ func TestEachApplicationHasItsVerdict(t *testing.T) {
 }
 
 func TestThePlanIsShownOnlyForWhatMayBeDeployed(t *testing.T) {
-	const refusal, deploy = "Do not deploy", "Round trips"
+	const refusal, deploy = "Do not deploy", "a rolling deploy"
 	for name, c := range map[string]struct {
 		base, head tree
 		isHeldBack bool

@@ -49,7 +49,7 @@ var copartitionMismatchRule = Rule{
 				reported[f] = true
 			}
 			rest := " needs equal partition counts, but " + words.List(counts) + ". " + outcome
-			found = append(found, withStep(aboutGroup(group, feeds, "The join in "), group.Join, rest).WithFacts(facts...))
+			found = append(found, withStep(aboutGroup(group, feeds, "The processor "), group.Join, rest).WithFacts(facts...))
 		}
 		for _, group := range a.EnforcedGroups {
 			report(group, fixedFeeds(a, group), enforcedOutcome(a))
@@ -71,7 +71,7 @@ func enforcedOutcome(a *analyzer.Analysis) string {
 		return "The application is expected to fail at start-up."
 	}
 	outcome := "The result depends on your Kafka version. From Kafka 3.2 (2022), the application starts and misses matches. " +
-		"Older versions fail at start-up."
+		"Older versions do not start."
 	if a.Protocol() == "" {
 		outcome += " With group.protocol=streams, the application also fails at start-up."
 	}

@@ -133,7 +133,7 @@ func TestSharedTasksAreCounted(t *testing.T) {
       <-- KSTREAM-SOURCE-0000000000`
 	settings := analyzer.Settings{Partitions: map[string]int{analyzer.Any: 3}, Threads: 12}
 	message := findingOf(analyzer.Analyze(fixture.Parse(t, text), analyzer.Options{Settings: settings}), "topics-share-tasks").Message
-	if !strings.HasSuffix(message, "They have 3 tasks; apart they would have 12. The application has 9 idle threads.") {
+	if !strings.HasSuffix(message, "Together they have 3 tasks. As separate streams they would have 12. The application has 9 idle threads.") {
 		t.Error(message)
 	}
 
@@ -141,13 +141,13 @@ func TestSharedTasksAreCounted(t *testing.T) {
 	written := fixture.Written(t)
 	message = findingOf(written["merge-after-a-join"].Analyze(t, analyzer.Settings{}), "topics-share-tasks").Message
 	namesOneOfTheJoined := strings.Contains(message, "orders") != strings.Contains(message, "payments")
-	if !strings.HasSuffix(message, "They have 6 tasks; apart they would have 10.") || !namesOneOfTheJoined {
+	if !strings.HasSuffix(message, "Together they have 6 tasks. As separate streams they would have 10.") || !namesOneOfTheJoined {
 		t.Error(message)
 	}
 
 	pattern := fixture.Parse(t, written["pattern"].Describe)
 	message = findingOf(analyzer.Analyze(pattern, analyzer.Options{}), "topics-share-tasks").Message
-	if strings.Contains(message, "apart") {
+	if strings.Contains(message, "separate streams") {
 		t.Errorf("the topics are unknown: %s", message)
 	}
 	oneMatch := analyzer.Settings{Cluster: map[string]int{"audit.eu": 5}}
@@ -164,17 +164,19 @@ func TestAMismatchIsNotForetoldMoreSurelyThanItIsKnown(t *testing.T) {
 		analyzer.StreamsProtocol: {false, false},
 	} {
 		message := findingOf(c.Analyze(t, analyzer.Settings{Protocol: protocol}), "co-partition-mismatch").Message
-		if got := [2]bool{strings.Contains(message, "depends on the release"), strings.Contains(message, "group.protocol")}; got != want {
+		if got := [2]bool{strings.Contains(message, "depends on your Kafka version"), strings.Contains(message, "group.protocol")}; got != want {
 			t.Errorf("%q: %s", protocol, message)
 		}
 	}
 }
 
-func TestAdviceThatChangesTheTopologyAsksForAComparison(t *testing.T) {
-	a := fixture.Written(t)["needless-map"].Analyze(t, analyzer.Settings{})
-	fix := findingOf(a, "avoidable-repartition").Fix
-	if !strings.Contains(fix, "mapValues instead") || strings.Count(fix, rules.CompareFirst) != 1 {
-		t.Error(fix)
+func TestAnIgnoreStillMatchesAnInfo(t *testing.T) {
+	loop := fixture.Topology(t, "testdata/cases/retry-loop.txt")
+	for about, want := range map[string]int{"jobs-retry": 1, "jobs": 0} {
+		settings := analyzer.Settings{Ignored: []analyzer.Ignore{{Rule: "topic-loop", About: about, Reason: "bounded"}}}
+		if _, ignored := rules.CheckWithIgnored(analyzer.Analyze(loop, analyzer.Options{Settings: settings})); len(ignored) != want {
+			t.Errorf("about %s: ignored %+v", about, ignored)
+		}
 	}
 }
 

@@ -35,20 +35,16 @@ func TestTextThatFindingsShareIsPrintedOnce(t *testing.T) {
 
 	warning := func(text string) string { return "WARN stream-thread [" + thread1 + "] " + text + "\n" }
 	log = warning("One. Same. End") + warning("Two. Same. End") + warning("Three. Same. End")
-	demandCounts(t, parcels(t, log), map[string]int{"does not recognise": 1, ". Same. End": 3, "log:": 3, "Fix: ": 1})
+	demandCounts(t, parcels(t, log), map[string]int{"logged a warning that": 1, ". Same. End": 3, "log:": 3, "Fix: ": 1})
 }
 
 func TestEachFixSaysWhichFindingsItAppliesTo(t *testing.T) {
 	// The group's assignment proves that the repartition topic is unused, but proves nothing about the changelogs.
 	f := small(t, "app-daily-changelog", "app-hourly-changelog", "app-old-repartition").with("lag", lagTable("app parcels 0 m"))
 	demandCounts(t, f.inspect(t, "app"), map[string]int{
-		"Fix: (findings 1, 2, 4) Do not delete": 1, "Fix: (finding 3) Delete": 1,
-		"(findings 1, 2, 4) No file shows": 1, "never deletes a topic": 1, "--delete": 1,
+		"For each of the 3 items above: No file shows": 1, "Do not delete": 1, "Delete the topic only if": 1,
+		"never deletes a topic": 1, "--delete": 1,
 	})
-}
-
-func TestAFindingKeepsItsSeverityInAGroup(t *testing.T) {
-	demandCounts(t, parcels(t, trouble(t, "task-corrupted.log")), map[string]int{"unrecognised-log-entry": 1, "2. (warning) ": 1})
 }
 
 func TestTheWorstFindingIsPrintedFirstAndTheTablesLast(t *testing.T) {
