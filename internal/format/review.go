@@ -9,8 +9,8 @@ import (
 	"topolens/internal/util/words"
 )
 
-// MostVisibleWords is how many words a comment has outside its <details>.
-const MostVisibleWords = 250
+// mostVisibleWords is how many words a comment has outside its <details>.
+const mostVisibleWords = 250
 
 // review is what a pull request's reviewer needs to know about one application.
 type review struct {
@@ -44,7 +44,7 @@ var brevities = []brevity{
 
 // fittingBrevity returns the first brevity whose visible text is short enough.
 func fittingBrevity(visible func(brevity) string) brevity {
-	at := slices.IndexFunc(brevities, func(b brevity) bool { return len(strings.Fields(visible(b))) <= MostVisibleWords })
+	at := slices.IndexFunc(brevities, func(b brevity) bool { return len(strings.Fields(visible(b))) <= mostVisibleWords })
 	if at < 0 {
 		return brevity{}
 	}

@@ -11,8 +11,8 @@ import (
 	"topolens/report"
 )
 
-// MostLines is the length of one topology's report without --verbose, unless its errors alone need more.
-const MostLines = 80
+// mostLines is the length of one topology's report without --verbose, unless its errors alone need more.
+const mostLines = 80
 
 const (
 	nothingToFix = "No errors or warnings."
@@ -44,7 +44,7 @@ type reportLength struct {
 	titlesOnly    bool // That sentence is the rule's title, and not the finding's message.
 }
 
-// reportLengths are tried in this order, until the report has no more than MostLines.
+// reportLengths are tried in this order, until the report has no more than mostLines.
 var reportLengths = []reportLength{
 	{inFull: finding.Warning, items: mostListed, topics: 30},
 	{inFull: finding.Warning, items: mostListed, topics: 30, titlesOnly: true},
@@ -66,7 +66,7 @@ func Text(reports []*report.Report, verbose bool) string {
 		}
 		for _, length := range reportLengths {
 			parts[i] = textOf(newTerminal(false), r, blocks, length)
-			if strings.Count(parts[i], "\n") <= MostLines {
+			if strings.Count(parts[i], "\n") <= mostLines {
 				break
 			}
 		}

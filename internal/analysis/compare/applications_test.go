@@ -149,9 +149,8 @@ func TestTheTasksAndRoundTripsOfBothVersions(t *testing.T) {
 	} {
 		settings := counts(map[string]int{"a": 3, "b": 4, "g": 50})
 		d := judgeApps(t, appOf(sketch(c.old), settings), appOf(sketch(c.updated), settings))
-		last := d.Steps[len(d.Steps)-1].Text
-		if d.Plan.Tasks != c.tasks || d.Plan.RoundTrips != c.roundTrips || !strings.Contains(last, c.tasks[0]+" to "+c.tasks[1]) {
-			t.Errorf("%+v: got %v and %v: %s", c, d.Plan.Tasks, d.Plan.RoundTrips, last)
+		if d.Plan.Tasks != c.tasks || d.Plan.RoundTrips != c.roundTrips || !strings.Contains(d.Cost, c.tasks[0]+" to "+c.tasks[1]) {
+			t.Errorf("%+v: got %v and %v: %s", c, d.Plan.Tasks, d.Plan.RoundTrips, d.Cost)
 		}
 	}
 	// With no partition counts, the terms that both versions have cancel out.

@@ -85,16 +85,16 @@ func TestEditedPrograms(t *testing.T) {
 		fixHolds string
 	}{
 		// A selectKey before a topic that is read back.
-		"rekey-loop": {compare.Breaking, "store-rekeyed", "Keep the key"},
+		"rekey-loop": {compare.Breaking, "store-rekeyed", "Keep the old key"},
 		// Two inputs swap the topics they are read back from.
-		"loop-swap": {compare.Breaking, "store-rekeyed", "Keep the key"},
+		"loop-swap": {compare.Breaking, "store-rekeyed", "Keep the old key"},
 		// A second selectKey after the first.
-		"second-key": {compare.Breaking, "store-rekeyed", "Keep the key"},
+		"second-key": {compare.Breaking, "store-rekeyed", "Keep the old key"},
 		// Two named key changes swap their stores, and so do two named branches.
-		"named-keys-swap": {compare.Breaking, "store-rewired", "as it was"},
-		"named-arms-swap": {compare.Breaking, "store-rewired", "as it was"},
+		"named-keys-swap": {compare.Breaking, "store-rewired", "same records as before"},
+		"named-arms-swap": {compare.Breaking, "store-rewired", "same records as before"},
 		// Another count gets the same generated name.
-		"replace-arm": {compare.Breaking, "store-ambiguous", "a name of its own"},
+		"replace-arm": {compare.Breaking, "store-ambiguous", "an explicit name"},
 		// The store is renamed, and its old entries have the wrong keys.
 		"rekey-plus-rename": {compare.Breaking, "store-renamed", "keep the new name"},
 		// The join has its name already.
@@ -107,8 +107,8 @@ func TestEditedPrograms(t *testing.T) {
 		"groupbykey-fix":    {compare.Compatible, "steps-added", ""},
 		"table-shift-fixed": {compare.Compatible, "steps-added", ""},
 
-		"step-crosses-repartition":   {compare.Caution, "step-crosses-repartition", "do not roll"},
-		"global-store-takes-task-id": {compare.Caution, "local-state-clashes", "Wipe"},
+		"step-crosses-repartition":   {compare.Caution, "step-crosses-repartition", "do not use a rolling deploy"},
+		"global-store-takes-task-id": {compare.Caution, "local-state-clashes", "Delete the local state"},
 		"false-rekey-twin-writers":   {compare.Caution, "store-removed", "until you delete it"},
 		"process-to-processvalues":   {compare.Caution, "repartition-removed", "Drain"},
 		"table-loses-store":          {compare.Caution, "store-removed", "until you delete it"},

@@ -1,7 +1,6 @@
 package compare_test
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -60,33 +59,50 @@ func TestTheCommandsThatReplaceAGroupNeedItsIDAndNoReset(t *testing.T) {
 func TestTasksOfUnknownNumberAreReportedAsTerms(t *testing.T) {
 	settings := counts(map[string]int{"three": 3, "also-three": 3})
 	d := judgeApps(t, appOf(sketch("<three >o; <gone >o"), settings), appOf(sketch("<also-three >o; <come >o"), settings))
-	last := d.Steps[len(d.Steps)-1].Text
 	lost, gained := analyzer.Sum(d.Plan.TasksLost), analyzer.Sum(d.Plan.TasksGained)
 	if lost != "gone" || gained != "come" || !strings.Contains(d.Plan.Tasks[0], "gone") {
 		t.Errorf("%+v", d.Plan)
 	}
-	if !strings.Contains(last, "gone") || !strings.Contains(last, "come") {
-		t.Errorf("the last step lacks a term: %s", last)
+	if !strings.Contains(d.Cost, "The task count may change") {
+		t.Error(d.Cost)
 	}
 }
 
-func TestTheSummaryFollowsTheVerdictAndCountsItsChanges(t *testing.T) {
+func TestTheSummaryFollowsTheVerdict(t *testing.T) {
 	const sum = "<a REDUCE[s] >o"
-	seen := map[string]string{}
-	for _, c := range []struct{ updated, protocol, count string }{
-		{"<a FILTER REDUCE[t] >o >p", "classic", "1 change"},
-		{"<a REDUCE[s] >o >p", "classic", "1 change"},
-		{"<a FILTER REDUCE[s] >o; <b >p", "classic", "2 changes"},
-		{"<a FILTER REDUCE[s] >o; <b >p", "", "2 changes"},
-		{"<a FILTER REDUCE[s] >o", "classic", ""},
-		{sum, "classic", ""},
+	for _, c := range []struct{ updated, protocol, ending string }{
+		{"<a FILTER REDUCE[t] >o >p", "classic", "not safe to deploy. A store is renamed."},
+		{"<a REDUCE[s] >o; <b >p", "streams", "cannot join the existing streams group."},
+		{"<a FILTER REDUCE[s] >o; <b >p", "classic", "check the changes below."},
+		{"<a FILTER REDUCE[s] >o; <b >p", "", "it cannot join the old group."},
+		{"<a FILTER REDUCE[s] >o", "classic", "the routes of the records are the same."},
+		{sum, "classic", "was added, removed or moved."},
 	} {
 		settings := analyzer.Settings{Protocol: c.protocol}
-		summary := judgeApps(t, appOf(sketch(sum), settings), appOf(sketch(c.updated), settings)).Meaning
-		if other, isSeen := seen[summary]; isSeen || regexp.MustCompile(`-?\d+ changes?`).FindString(summary) != c.count {
-			t.Errorf("%+v: got %q, as for %q", c, summary, other)
+		if summary := judgeApps(t, appOf(sketch(sum), settings), appOf(sketch(c.updated), settings)).Meaning; !strings.HasSuffix(summary, c.ending) {
+			t.Errorf("%+v: got %q", c, summary)
 		}
-		seen[summary] = c.updated
+	}
+}
+
+func TestStatelessEditsAreSummedUpByPipeline(t *testing.T) {
+	old := appSketched("<a PEEK |r MAPVALUES >o; <b =b >p; @b >q; <c >x")
+	updated := appSketched("<a FILTER MAPVALUES |r >o; <b =b FILTER >p; @b PEEK >q; <c FLATMAPVALUES >x")
+	d := judgeApps(t, appSketched("<a |r >o; <b =b >p; @b >q; <c >x"), updated)
+	var got []string
+	for _, sum := range compare.SumUpEdits(d.Changes) {
+		got = append(got, sum.Message)
+	}
+	want := []string{
+		"2 operators changed between “a” and “r-repartition”: 2 added.",
+		"2 operators changed after “b”: 2 added.",
+	}
+	if len(got) != 3 || !slices.Equal(got[:2], want) || !strings.HasPrefix(got[2], "Added: flatMapValues") {
+		t.Errorf("%q", got)
+	}
+	// A change that is more than a stateless edit stays as it is, and comes first.
+	if first := compare.SumUpEdits(judgeApps(t, old, updated).Changes)[0]; first.Kind != "step-crosses-repartition" {
+		t.Errorf("%+v", first)
 	}
 }
 

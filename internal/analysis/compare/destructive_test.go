@@ -48,7 +48,7 @@ func stepThatSays(d *compare.Result, phrase string) compare.Step {
 
 func TestATableThatBecomesGlobalNeedsAWipeAndNoReset(t *testing.T) {
 	d := diffOfSaved(t, "table-to-global-table", analyzer.Settings{Protocol: analyzer.ClassicProtocol})
-	for i, start := range []string{"Stop every instance", "On every instance, wipe", "Start the new version"} {
+	for i, start := range []string{"Stop every instance", "Delete the local state", "Start the new version"} {
 		if !strings.HasPrefix(d.Steps[i].Text, start) {
 			t.Errorf("step %d is %q", i+1, d.Steps[i].Text)
 		}
@@ -91,10 +91,10 @@ func TestAResetNeedsAKeptTopicThatDoesNotFit(t *testing.T) {
 		"a key that may change": {"<a MAP |r REDUCE[s]", "<a MAP tidy |r REDUCE[s]", none, none, "", "", false},
 	} {
 		d := judgeApps(t, appOf(sketch(c.old), c.before), appOf(sketch(c.updated), c.after))
-		if p := d.Plan; p.WipeLocalState != c.wipes || p.Rolling || (stepThatSays(d, "wipe").Text != "") != c.wipes {
+		if p := d.Plan; p.WipeLocalState != c.wipes || p.Rolling || (stepThatSays(d, "Delete the local state").Text != "") != c.wipes {
 			t.Errorf("%s: %+v", name, d.Steps)
 		}
-		for phrase, want := range map[string]string{"Reset the application": c.shown, "Do not reset on a guess": c.guessed} {
+		for phrase, want := range map[string]string{"Reset the application, because": c.shown, "Reset the application only if": c.guessed} {
 			step := stepThatSays(d, phrase)
 			if strings.Join(slices.Sorted(slices.Values(step.Items)), " ") != want {
 				t.Errorf("%s: want %q in: %+v", name, want, d.Steps)
@@ -174,7 +174,7 @@ func TestOnlyWhatIsShownToBeUnusedIsDeletedOrRevoked(t *testing.T) {
 		},
 		"the new text may be cut": {
 			old: appSketched("<b >o; <a REDUCE[s]"), updated: appSketched("<b >o"),
-			doubted: changelog + ", Read on a, " + readLog + ", " + writeLog, reason: "cut short",
+			doubted: changelog + ", Read on a, " + readLog + ", " + writeLog, reason: "truncated",
 		},
 		"only settings drop the changelog": {
 			old: appSketched(sum), updated: appOf(sketch(sum), analyzer.Settings{Stores: map[string]string{"s": "unlogged"}}),
@@ -184,12 +184,12 @@ func TestOnlyWhatIsShownToBeUnusedIsDeletedOrRevoked(t *testing.T) {
 			reason: "Only their names"},
 		"now taken for the user's": {
 			old: appSketched("<a |hop >o"), updated: appSketched("<a >o >hop-repartition; <b >p"),
-			doubted: aclsOfRepartition("hop"), reason: "no longer internal",
+			doubted: aclsOfRepartition("hop"), reason: "do not seem to be internal",
 		},
 	} {
 		d := judgeApps(t, c.old, c.updated)
-		removed := slices.Concat(stepThatSays(d, "delete these").Items, stepThatSays(d, "revoke these").Items)
-		doubted := stepThatSays(d, "look unused")
+		removed := slices.Concat(stepThatSays(d, "leftover topic").Items, stepThatSays(d, "unused ACL").Items)
+		doubted := stepThatSays(d, "seem unused")
 		got := [3]string{strings.Join(removed, ", "), strings.Join(stepThatSays(d, "still reads or writes").Items, ", "),
 			strings.Join(doubted.Items, ", ")}
 		if want := [3]string{c.removed, c.kept, c.doubted}; got != want || !strings.Contains(doubted.Text, c.reason) {
@@ -208,7 +208,7 @@ func TestAPlanThatReplacesTheGroupIsNotRolling(t *testing.T) {
 	for protocol, rolls := range map[string]bool{"": false, analyzer.ClassicProtocol: true} {
 		settings := analyzer.Settings{Protocol: protocol}
 		d := judgeApps(t, appOf(sketch(table), settings), appOf(sketch(table+"; @a JOIN[t] >p"), settings))
-		if d.Plan.Rolling != rolls || (stepThatSays(d, "Roll the instances").Text != "") != rolls {
+		if d.Plan.Rolling != rolls || (stepThatSays(d, "You can use a rolling deploy").Text != "") != rolls {
 			t.Errorf("under %q: %+v", protocol, d.Steps)
 		}
 	}

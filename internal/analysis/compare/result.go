@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"topolens/analyzer"
 	"topolens/internal/util/words"
@@ -148,7 +149,7 @@ func (r *Result) meaning() string {
 	case r.Verdict == Breaking && r.onlyGroupRefuses():
 		return "The new version cannot join the existing streams group."
 	case r.Verdict == Breaking:
-		return "The new version would lose state or records, put them in the wrong place, or fail to start."
+		return "The new version is not safe to deploy. " + r.titlesOfWorst()
 	case r.Verdict == Caution && r.Plan.NewGroup:
 		return "The new version is expected to work if you follow the deploy plan and check the changes below. " +
 			"With group.protocol=streams, it cannot join the old group."
@@ -158,6 +159,19 @@ func (r *Result) meaning() string {
 		return "Only stateless operators changed. The stores, the topics and the routes of the records are the same."
 	}
 	return "No store, topic or operator was added, removed or moved."
+}
+
+// titlesOfWorst names the first few kinds of change that decide the verdict.
+func (r *Result) titlesOfWorst() string {
+	const most = 3
+	var titles []string
+	for _, change := range r.Changes {
+		if change.Severity == r.Verdict {
+			titles = append(titles, kindOf(change).Title+".")
+		}
+	}
+	titles = distinct(titles)
+	return strings.Join(titles[:min(most, len(titles))], " ")
 }
 
 func (r *Result) onlyGroupRefuses() bool {

@@ -282,8 +282,9 @@ func TestOnlyANewErrorFails(t *testing.T) {
 }
 
 func TestAnIgnoreOutlastsRenumbering(t *testing.T) {
-	// With no sinks for one of its outputs, the service has several branches that end nowhere, all with generated names.
-	claims := shop.with("shop.txt", fixture.Text(t, "testdata/large/claims.txt"))
+	// With map in place of selectKey, each of the similar pipelines gets a warning.
+	edit := strings.NewReplacer("KSTREAM-KEY-SELECT-", "KSTREAM-MAP-")
+	claims := shop.with("shop.txt", edit.Replace(fixture.Text(t, "testdata/large/claims.txt")))
 	shifted := regexp.MustCompile(`\d{10}`).ReplaceAllStringFunc(claims["shop.txt"], func(digits string) string {
 		n, _ := strconv.Atoi(digits)
 		return fmt.Sprintf("%010d", n+3)

@@ -179,7 +179,13 @@ func (r *Result) noteIgnores(file string, ignores, earlier []*config.Ignore, fou
 // Covered counts the findings that a new ignore entry would hide. If there are none, the error names the rule's other findings.
 func (r *Result) Covered(app *Application, ignore *config.Ignore) (covered int, err error) {
 	var others []string
-	for _, item := range slices.Concat(app.Findings, r.Across) {
+	items := slices.Concat(app.Findings, r.Across)
+	for _, f := range eachOf(app.found) {
+		if f.Severity == finding.Info && f.About != "" {
+			items = append(items, Item{Finding: f})
+		}
+	}
+	for _, item := range items {
 		switch {
 		case item.Ignored != "" || item.Kind != ignore.Rule || item.parties != nil && !slices.Contains(item.parties, app):
 		case ignore.Covers(item.Finding):

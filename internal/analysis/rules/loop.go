@@ -23,8 +23,9 @@ var loopRule = Rule{
       .defaultBranch(Branched.withConsumer(s -> s.to("jobs-dead")));`,
 		Many: "loops through topics",
 	},
-	Fires:  cases("retry-loop"),
-	Silent: cases("through-a-topic", "foreign-key-join", "one-store-on-both-sides-of-a-repartition"),
+	Fires:        cases("retry-loop"),
+	Silent:       cases("through-a-topic", "foreign-key-join", "one-store-on-both-sides-of-a-repartition"),
+	asksForCheck: true,
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
 		for _, loop := range a.Loops {
 			found = append(found, finding.Finding{

@@ -21,8 +21,11 @@ type Rule struct {
 	// Fires and Silent are the rule's tests: cases that it must report, and near misses that it must not.
 	Fires, Silent []Fixture
 
-	mayBeError bool // though its Severity is milder
-	check      func(*analyzer.Analysis) []finding.Finding
+	// mayBeError is true if a finding can be an error although Severity is milder.
+	mayBeError bool
+	// asksForCheck is true of an info that a user may want to ignore after checking it once.
+	asksForCheck bool
+	check        func(*analyzer.Analysis) []finding.Finding
 	// drops lists the topics that the fix may do away with. A rule that has it has hiddenCountWarning in its Fix.
 	drops func(finding.Finding) []topology.Key
 }
@@ -125,11 +128,7 @@ func check(a *analyzer.Analysis, rules []*Rule) (_, ignored []finding.Finding) {
 		for i := range all {
 			all[i] = rule.Found(all[i])
 		}
-		setAbout(a, all, func(f finding.Finding) bool { return f.Severity != finding.Info })
-		// An info needs an About only to match an entry under ignore. Most topologies have many infos and no such entry.
-		if slices.ContainsFunc(a.Settings.Ignored, func(one analyzer.Ignore) bool { return one.Rule == rule.ID }) {
-			setAbout(a, all, func(f finding.Finding) bool { return f.Severity == finding.Info })
-		}
+		rule.setAbout(a, all)
 		for i, f := range all {
 			if at := slices.IndexFunc(a.Settings.Ignored, func(one analyzer.Ignore) bool { return one.Covers(f.Kind, f.About) }); at >= 0 {
 				f.Ignored = a.Settings.Ignored[at].Reason
@@ -153,11 +152,11 @@ func check(a *analyzer.Analysis, rules []*Rule) (_, ignored []finding.Finding) {
 	return append([]finding.Finding{}, slices.Concat(found[:]...)...), ignored
 }
 
-// setAbout sets the About of the wanted findings of one rule. Findings with the same About are numbered in the order of the code.
-func setAbout(a *analyzer.Analysis, all []finding.Finding, isWanted func(finding.Finding) bool) {
+// setAbout sets the About of the findings that a user can ignore. Findings with the same About are numbered in the order of the code.
+func (r *Rule) setAbout(a *analyzer.Analysis, all []finding.Finding) {
 	var named []*finding.Finding
 	for i := range all {
-		if isWanted(all[i]) && len(all[i].Subjects) > 0 {
+		if (all[i].Severity != finding.Info || r.asksForCheck) && len(all[i].Subjects) > 0 {
 			named = append(named, &all[i])
 		}
 	}

@@ -35,6 +35,7 @@ var undoneRepartitionRule = Rule{
 			"named-to-table-then-group-by", "repartition", "size-is-not-passed-on-after-a-join", "foreign-key-join-then-group-by"),
 		Fixture{"repartition-then-group-by", analyzer.Settings{Partitions: map[string]int{"first-repartition": 12}}},
 	),
+	asksForCheck: true,
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
 		if a.Incomplete {
 			return nil // the part that is missing may keep state
