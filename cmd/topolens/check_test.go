@@ -114,7 +114,7 @@ func TestAcceptingAndIgnoring(t *testing.T) {
 	c.expect(2, "accept --reason meant", "--base")
 	c.expect(0, "accept --base main --reason meant", "Accepted")
 	c.expect(0, "accept --base main --reason meant", "accepted already")
-	o := c.expect(0, "check --base main", "breaking, accepted", "Reason: meant", "orphaned")
+	o := c.expect(0, "check --base main", "breaking, accepted", "Reason: meant", "leftover topic")
 	if strings.Contains(o.stdout, "Do not deploy") {
 		t.Error("the plan still says how to fix the change")
 	}
@@ -273,11 +273,14 @@ func company(tb testing.TB, count, nodes int) checkout {
 func TestTheCommentKeepsWithinItsLimit(t *testing.T) {
 	c := company(t, 60, 200)
 	comment := c.expect(1, "check --base main --format markdown --page https://example.org/", "```mermaid", "topolens accept").stdout
-	if strings.Contains(comment, "Left out for their size") && strings.Contains(comment, "Open both versions") {
+	if strings.Contains(comment, "has no room for") && strings.Contains(comment, "Open both versions") {
 		t.Error("a link has taken the room of an application that fails")
 	}
 	if len(comment) > format.MostCommentBytes || strings.Count(comment, "```")%2 != 0 {
 		t.Errorf("it has %d bytes and %d fences", len(comment), strings.Count(comment, "```"))
+	}
+	if visible := fixture.OutsideDetails(comment); len(strings.Fields(visible)) > 250 || !strings.Contains(visible, "What to do") {
+		t.Errorf("it has %d words outside <details>:\n%s", len(strings.Fields(visible)), visible)
 	}
 }
 

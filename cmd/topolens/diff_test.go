@@ -34,9 +34,9 @@ var diffs = map[string]struct {
 	// A new pipeline is built first. It has its own topics and becomes sub-topology 0.
 	"pipeline-first": {0,
 		[]change{{"input-added", "caution", 3}, {"output-added", "caution", 5}, {"sub-topologies-renumbered", "caution", 8}},
-		"Do not roll", []string{"KSTREAM-SINK-0000000001", "KSTREAM-SOURCE-0000000000", "Sub-topology 0", "refunds", "refunds.audit"}, 0},
+		"Do not use a rolling deploy", []string{"KSTREAM-SINK-0000000001", "KSTREAM-SOURCE-0000000000", "Sub-topology 0", "refunds", "refunds.audit"}, 0},
 	// The same filter, but the store and the topic have names.
-	"named-store": {0, []change{{"steps-added", "compatible", 5}}, "Roll the instances", []string{"KSTREAM-FILTER-0000000001"}, 0},
+	"named-store": {0, []change{{"steps-added", "compatible", 5}}, "You can use a rolling deploy", []string{"KSTREAM-FILTER-0000000001"}, 0},
 }
 
 func TestEachFormatOfDiffTellsTheSameChanges(t *testing.T) {
@@ -45,7 +45,7 @@ func TestEachFormatOfDiffTellsTheSameChanges(t *testing.T) {
 		files := upgradeFiles(example)
 		verdict := want.changes[0].Severity
 		as := func(format string) outcome {
-			o := topolens(t, "", append([]string{"diff", "--format", format}, files...)...)
+			o := topolens(t, "", append([]string{"diff", "--verbose", "--format", format}, files...)...)
 			if o.code != want.code {
 				t.Errorf("%s as %s exits with %d", example, format, o.code)
 			}
@@ -57,7 +57,7 @@ func TestEachFormatOfDiffTellsTheSameChanges(t *testing.T) {
 			}
 		}
 		text := as("text").stdout
-		markdown := as("markdown").stdout
+		markdown := fixture.OutsideDetails(as("markdown").stdout)
 		check("text", regexp.MustCompile(`\S+:\d+: .*`).FindAllString(text, -1), func(c change) string {
 			return fmt.Sprintf("%s:%d: %s: %s", files[1], c.Line, c.Severity, c.Kind)
 		})
@@ -66,7 +66,7 @@ func TestEachFormatOfDiffTellsTheSameChanges(t *testing.T) {
 		})
 		byHeading := map[string]string{strings.ToUpper(verdict) + ": ": text, "## Topology change: " + verdict + "\n": markdown}
 		for heading, output := range byHeading {
-			_, plan, _ := strings.Cut(output, "Deploy plan\n")
+			_, plan, _ := strings.Cut(strings.Replace(output, "**What to do**", "Deploy plan", 1), "Deploy plan\n")
 			if !strings.HasPrefix(output, heading) || !strings.Contains(plan, want.plans) {
 				t.Errorf("%s: want %q, and %q in the plan:\n%s", example, heading, want.plans, output)
 			}
@@ -116,7 +116,7 @@ func TestEveryFormatSaysThatADescriptionMayBeTruncated(t *testing.T) {
 	for _, as := range []string{"text", "json", "markdown", "sarif", "svg"} {
 		for text, isCut := range map[string]bool{whole[:strings.LastIndex(whole, "Sub-topology")]: true, whole: false} {
 			o := topolens(t, text, "diff", "--format", as, clean, "-")
-			if o.code != 0 || strings.Contains(o.stdout, "The new text may be cut short") != isCut {
+			if o.code != 0 || strings.Contains(o.stdout, "The new description may be truncated") != isCut {
 				t.Errorf("%s: %+v", as, o)
 			}
 		}

@@ -12,7 +12,7 @@ func TestDrawWarnsOfWhatMermaidWouldRefuse(t *testing.T) {
 		"--view detail --format dot":                      false,
 	} {
 		o := topolens(t, "", strings.Fields("draw testdata/large/claims.txt "+flags)...)
-		if o.code != 0 || o.stdout == "" || strings.Contains(o.stderr, "545 edges (at most 500)") != warns {
+		if o.code != 0 || o.stdout == "" || strings.Contains(o.stderr, "545 edges (the limit is 500)") != warns {
 			t.Errorf("%s: exit code %d, and %q", flags, o.code, o.stderr)
 		}
 	}

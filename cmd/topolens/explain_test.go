@@ -33,9 +33,9 @@ func TestExplainKnowsEveryRule(t *testing.T) {
 func TestExplainKnowsARuleOfEachScope(t *testing.T) {
 	for id, says := range map[string]string{
 		"avoidable-repartition": "After:\n    orders.mapValues",
-		"store-renamed":         "(breaking): A store gets another name\n",
-		"steps-added":           "Fix: Nothing needs doing.",
-		"application-loop":      "(warning): Records can go round",
+		"store-renamed":         "(breaking): A store is renamed\n",
+		"steps-added":           "Fix: You do not need to do anything.",
+		"application-loop":      "(warning): Records can loop",
 	} {
 		if o := topolens(t, "", "explain", id); o.code != 0 || !strings.Contains(o.stdout, says) {
 			t.Errorf("%s: %+v", id, o)

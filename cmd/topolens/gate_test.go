@@ -71,7 +71,7 @@ func TestAFolderAndItsIDAreRenamed(t *testing.T) {
 	c := monorepo(t)
 	c.git("mv billing accounts")
 	c.expectIn("accounts", 0, checkMain, "1 unchanged")
-	c.expectIn("shop", 0, checkMain, "1 application against")
+	c.expectIn("shop", 0, checkMain, "Compared 1 application with")
 	c.replace("accounts/topolens.yaml", "id: billing", "id: accounts")
 	for _, folder := range []string{"accounts", "shop", "."} {
 		c.expectIn(folder, 1, checkMain, "prefix-changed")
@@ -146,7 +146,7 @@ func TestARenamedConfigFile(t *testing.T) {
 func TestASparseCheckoutDeletesNothing(t *testing.T) {
 	c := monorepo(t)
 	c.git("sparse-checkout set shop")
-	c.expectIn("shop", 0, checkMain, "1 application against")
+	c.expectIn("shop", 0, checkMain, "Compared 1 application with")
 	c.replace("shop/topology.txt", "sales", "revenue")
 	c.expectIn("shop", 1, checkMain, "output-still-read", "“billing”")
 }
@@ -217,7 +217,7 @@ func TestAChangeCannotHideItsBaseInAClone(t *testing.T) {
 		t.Chdir(origin)
 		c.cloneOfThis(options + " -b change")
 		c.expect(code, "check")
-		c.expect(0, "check --no-base", "with no base")
+		c.expect(0, "check --no-base", "no base commit")
 	}
 }
 
@@ -228,23 +228,23 @@ func TestAReleaseBranchHasItsOwnBase(t *testing.T) {
 	c.commit()
 	c.git("checkout -b fix")
 	// A branch with no commit of its own may be a CI job's copy of a pull request that names itself as the base.
-	c.expect(1, "check", "against “main”")
+	c.expect(1, "check", "with “main”")
 	c.write("README", "fixed")
 	c.git("add README")
 	c.expect(0, "check", "against “release”")
 	c.commit()
 	c.expect(0, "check", "against “release”")
 	c.git("checkout --detach main", "merge --no-ff --message=merge release")
-	c.expect(1, "check", "against “main”")
+	c.expect(1, "check", "with “main”")
 }
 
 func TestARepositoryWithNoBase(t *testing.T) {
 	c := broken(t)
-	c.expect(0, "check", "with no base")
+	c.expect(0, "check", "no base commit")
 	c.replace("topolens.yaml", "version: 1", "base: HEAD")
-	c.expect(1, "check", "against “main”")
+	c.expect(1, "check", "with “main”")
 	c.replace("topolens.yaml", "base: HEAD", "base: main")
-	c.expect(1, "check", "against “main”")
+	c.expect(1, "check", "with “main”")
 }
 
 func TestAChangeCannotLowerItsLevel(t *testing.T) {
@@ -342,20 +342,20 @@ func TestAcceptancesWithNoFactsKeepTheirMeaning(t *testing.T) {
 func TestRollingDeploys(t *testing.T) {
 	c := monorepo(t)
 	c.replace("mail.txt", "[letters]", "[letters, parcels]")
-	c.expect(0, checkMain, "PASSES: The deploy needs a full stop of “mail”.")
+	c.expect(0, checkMain, "PASSES: “mail” cannot use a rolling deploy.")
 	comment := c.expect(0, checkMain+" --format markdown").stdout
-	if first, _, _ := strings.Cut(comment, "\n"); !strings.Contains(first, "needs a full stop") {
+	if first, _, _ := strings.Cut(comment, "\n"); !strings.Contains(first, "do not use a rolling deploy") {
 		t.Errorf("the first line is %q", first)
 	}
 	c.write("old.md", counting("letters", "sent", "receipts"))
 	c.expect(0, "diff old.md mail.txt")
 	c.replace("topolens.yaml", "applications:", "defaults: {rolling-deploy: true}\napplications:")
-	c.expect(1, "diff old.md mail.txt", "needs a full stop")
-	c.expect(1, "diff --fail-on breaking old.md mail.txt", "needs a full stop")
+	c.expect(1, "diff old.md mail.txt", "must stop all instances")
+	c.expect(1, "diff --fail-on breaking old.md mail.txt", "must stop all instances")
 	c.expect(0, "diff --fail-on off old.md mail.txt")
 	c.expect(1, checkMain, "cannot-roll", "Stop every instance")
 	c.expect(0, "accept --base main --reason weekend", "Accepted 1 change")
-	c.expect(0, checkMain, "needs a full stop")
+	c.expect(0, checkMain, "must stop all instances")
 
 	c.write("mail.txt", counting("letters", "sent", "notices"))
 	c.expect(0, "diff old.md mail.txt")

@@ -40,7 +40,7 @@ func TestAFileNameNeverBecomesAnApplicationID(t *testing.T) {
 				t.Errorf("%s: %+v", format, o)
 			}
 			o = topolens(t, text, "analyze", "-")
-			if !strings.HasPrefix(o.stdout, "clean (") || !strings.Contains(o.stdout, " <application.id>-by-customer-repartition ") {
+			if !strings.HasPrefix(o.stdout, "clean (") || !strings.Contains(o.stdout, " <application.id>-by-customer-repartition\n") {
 				t.Errorf("%s: %+v", format, o)
 			}
 		}

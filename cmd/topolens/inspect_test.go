@@ -26,7 +26,7 @@ func TestInspectWritesTheDocumentedFields(t *testing.T) {
 		Topics, Failures, Findings []map[string]any
 	}
 	err := json.Unmarshal([]byte(got.stdout), &answer)
-	if err != nil || got.code != 0 || answer.ApplicationID != "fares" || !strings.Contains(got.stderr, "truth.json is left out") {
+	if err != nil || got.code != 0 || answer.ApplicationID != "fares" || !strings.Contains(got.stderr, "skipped "+fares+"truth.json") {
 		t.Fatal(err, got)
 	}
 	for fields, one := range map[string]map[string]any{
@@ -50,20 +50,20 @@ func TestInspectExitCodes(t *testing.T) {
 	}{
 		{"--app-id app testdata/running/small", 0, "“app-weekly-changelog” (size unknown) may be a leftover", ""},
 		{fares, 0, "--delete --topic 'fares-KSTREAM-AGGREGATE-STATE-STORE-0000000002-changelog'", ""},
-		{"--app-id app testdata/running/small " + fares + "topology.txt", 2, "several-descriptions", "could each be the application’s"},
+		{"--app-id app testdata/running/small " + fares + "topology.txt", 2, "several-descriptions", "could each belong to the application"},
 		{"--fail-on error " + troubles + "parcels.txt " + troubles + "thread-died-2.5-quarkus.log",
 			1, "NullPointerException", "task-failed"},
 		{"--fail-on error " + troubles + "parcels.txt " + troubles + "task-corrupted.log", 1, "are corrupted", "unrecognised-log-entry"},
 		{"--format markdown " + fares, 0, "| `fares.events` | 3,001 |", ""},
 		{"--fail-on error " + fares, 1, "amount is not a number", "task-failed is at or above"},
-		{fares + "lag.txt", 2, "3,001", "no file has the application’s description"},
+		{fares + "lag.txt", 2, "3,001", "no file contains the application’s description"},
 		{fares + "pod-a.log " + fares + "truth.json", 2, "2_3", "truth.json: the file is not in a recognised format"},
 		{"testdata/bad/cut-off.txt", 2, "unknown", "line"},
 		{fares + "pod-a.log testdata/running/eos/pod-b.log", 2, "", "“fares” and “ledger”; give the id of the application"},
 		{"--app-id ledger " + fares + "pod-a.log testdata/running/eos/pod-b.log",
 			0, "pod-a.log”. This file belongs to the application “fares”", ""},
 		{"--zones 0 " + fares, 2, "", "zones must be a whole number"},
-		{"--records 10 --records nothing=5 --record-size 100 " + fares + "topology.txt", 0, "This is an estimate", `"nothing" is no input`},
+		{"--records 10 --records nothing=5 --record-size 100 " + fares + "topology.txt", 0, "This is an estimate", `"nothing" has no effect`},
 	} {
 		got := topolens(t, "", append([]string{"inspect"}, strings.Fields(c.args)...)...)
 		if got.code != c.code || !strings.Contains(strings.Join(strings.Fields(got.stdout), " "), c.stdout) ||
@@ -85,7 +85,7 @@ func TestTheClusterAnswersWhatProvisionWouldAsk(t *testing.T) {
 		t.Errorf("%+v", got)
 	}
 	got = topolens(t, "", "analyze", "--cluster", fares, fares+"topology.txt")
-	if !strings.Contains(got.stdout, "2 instances of 2") || !strings.Contains(got.stdout, "would save") {
+	if text := unwrapped(got.stdout); !strings.Contains(text, "2 instances of 2") || !strings.Contains(text, "would save") {
 		t.Errorf("%+v", got)
 	}
 }
@@ -98,7 +98,7 @@ func TestDiffSaysHowMuchStateIsLost(t *testing.T) {
 	}
 	got := topolens(t, "", "diff", "--format", "json", "--cluster", fares, fares+"topology.txt", renamed)
 	if got.code != 1 || !strings.Contains(got.stdout, `"stateBytesAtRisk": 192061`) ||
-		!strings.Contains(got.stdout, "192 kB of state, by “"+fares+"log-dirs.txt”") {
+		!strings.Contains(got.stdout, "192 kB of state (according to “"+fares+"log-dirs.txt”") {
 		t.Errorf("%+v", got)
 	}
 	got = topolens(t, "", "diff", "--format", "json", "--app-id", "fares", "--cluster", fares+"topics.txt", fares+"topology.txt", renamed)

@@ -97,7 +97,7 @@ func TestBadInputAndUsageErrorsExitWith2(t *testing.T) {
 		"analyze --format yaml " + clean:                  "use one of text, json",
 		"analyze --partitions a=0 " + clean:               "must be a whole number",
 		"analyze --partitions a=1,b " + clean:             "write TOPIC=N",
-		"analyze --store spend=window:soon " + clean:      "not a retention",
+		"analyze --store spend=window:soon " + clean:      "not a valid retention",
 		"analyze --cluster " + clean + " " + clean:        "kafka-topics.sh --describe",
 		"analyze --fail-on info testdata/bad/cut-off.txt": "line 4",
 		"provision testdata/bad/cut-off.txt":              "incomplete description",
@@ -164,7 +164,7 @@ func TestATopicListThatCannotBeUsedIsNamed(t *testing.T) {
 		}
 	}
 	o := topolens(t, "", "analyze", "--cluster", listing, faresLog, clean)
-	if strings.Count(o.stderr, "\n") != 1 || !strings.Contains(o.stderr, "for clean: the listing has none") {
+	if strings.Count(o.stderr, "\n") != 1 || !strings.Contains(o.stderr, "for clean: the topic list contains none") {
 		t.Errorf("one file of two: %+v", o)
 	}
 }

@@ -14,7 +14,7 @@ func TestProvisionRefusesAnIDThatIsMissingOrThatKafkaWouldRefuse(t *testing.T) {
 		"shop eu/x":              "cannot be an application id",
 		".":                      "cannot be an application id",
 		"..":                     "cannot be an application id",
-		strings.Repeat("a", 250): "cannot be an application id",
+		strings.Repeat("a", 250): "the application id is too long",
 		strings.Repeat("a", 226): "has 250 characters",
 	} {
 		for _, format := range provision.Formats {
@@ -33,7 +33,7 @@ func TestProvisionRefusesWrongOptions(t *testing.T) {
 	for flags, says := range map[string]string{
 		"--dead-letter-topic *":                     "cannot be the dead-letter topic",
 		"--principal User:":                         "needs a type and a name",
-		"--format strimzi --principal Group:devs":   "no KafkaUser has the principal",
+		"--format strimzi --principal Group:devs":   "a KafkaUser cannot have the principal",
 		"--format strimzi --strimzi-cluster <NAME>": "cannot be the name of a Kafka resource",
 		"--strimzi-authentication scram":            "unknown authentication",
 	} {

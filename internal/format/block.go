@@ -3,6 +3,7 @@ package format
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -78,7 +79,7 @@ func outcomeInWords(item gate.Item) string {
 }
 
 // withoutEdits separates the blocks of compatible edits, and sums those up in one sentence for each pipeline.
-func withoutEdits(blocks []block) (others []block, pipelines []string) {
+func withoutEdits(blocks []block) (others []block, pipelines []finding.Finding) {
 	var edits []finding.Finding
 	for _, b := range blocks {
 		if !compare.IsEdit(b.items[0].Finding) {
@@ -89,10 +90,7 @@ func withoutEdits(blocks []block) (others []block, pipelines []string) {
 			edits = append(edits, item.Finding)
 		}
 	}
-	for _, sum := range compare.SumUpEdits(edits) {
-		pipelines = append(pipelines, sum.Message)
-	}
-	return others, pipelines
+	return others, compare.SumUpEdits(edits)
 }
 
 // lead is the message of the only item, or else one sentence for all items.
@@ -118,19 +116,15 @@ func (b block) title() string {
 
 // digest is what is printed of a block, with no sentence repeated.
 type digest struct {
-	clusters []cluster
+	items    []listedItem
+	notes    []string   // the sentences that several items share, with the numbers of those items
 	unlisted int        // the number of items that are left out
 	details  []labelled // those that all items share
 	why, fix string
 	commands []string
 }
 
-// cluster is the items that share the sentences in its note. The message of each item has only what is particular to that item.
-type cluster struct {
-	items []listedItem
-	note  string
-}
-
+// listedItem has only what is particular to one item.
 type listedItem struct {
 	line    int
 	message string
@@ -154,14 +148,14 @@ func (b block) digest(most int, printed sentenceSet) digest {
 	if len(b.items) > 1 {
 		listed := b.items[:min(most, len(b.items))]
 		d.unlisted = len(b.items) - len(listed)
-		d.clusters = b.clusters(listed, fix, d.details)
+		d.items, d.notes = b.list(listed, fix, d.details)
 	}
 	return d
 }
 
-// clusters moves each sentence that several items have into a note. It leaves out what the shared fix and details say.
-func (b block) clusters(items []gate.Item, sharedFix string, sharedDetails []labelled) (clusters []cluster) {
-	times := map[string]int{}
+// list moves each sentence that several items have into a note. It leaves out what the shared fix and details say.
+func (b block) list(items []gate.Item, sharedFix string, sharedDetails []labelled) (listed []listedItem, notes []string) {
+	numbers := map[string][]string{} // of the items that have a sentence
 	texts := make([][]string, len(items))
 	for i, item := range items {
 		texts[i] = sentences(item.Message)
@@ -170,25 +164,40 @@ func (b block) clusters(items []gate.Item, sharedFix string, sharedDetails []lab
 			texts[i] = append(texts[i], slices.DeleteFunc(sentences(item.Fix), isShared)...)
 		}
 		for _, sentence := range texts[i] {
-			times[sentence]++
+			numbers[sentence] = append(numbers[sentence], strconv.Itoa(i+1))
 		}
 	}
-	at := map[string]int{}
+	var scopes []string
+	shared := map[string][]string{}
 	for i, item := range items {
-		isRepeated := func(sentence string) bool { return times[sentence] > 1 }
-		own := slices.DeleteFunc(slices.Clone(texts[i]), isRepeated)
-		if len(own) == 0 || times[texts[i][0]] == 2 {
-			own = slices.Insert(own, 0, texts[i][0])
+		var own []string
+		for _, sentence := range texts[i] {
+			if len(numbers[sentence]) == 1 {
+				own = append(own, sentence)
+				continue
+			}
+			if numbers[sentence][0] != strconv.Itoa(i+1) {
+				continue
+			}
+			scope := "Items " + strings.Join(numbers[sentence], ", ") + ": "
+			if len(numbers[sentence]) == len(items) {
+				scope = "Each of these: "
+			}
+			if shared[scope] == nil {
+				scopes = append(scopes, scope)
+			}
+			shared[scope] = append(shared[scope], sentence)
 		}
-		note := joinSentences(slices.DeleteFunc(texts[i], func(sentence string) bool { return slices.Contains(own, sentence) })...)
-		if _, isKnown := at[note]; !isKnown {
-			at[note] = len(clusters)
-			clusters = append(clusters, cluster{note: note})
+		if own == nil {
+			own = texts[i][:1]
 		}
 		details := slices.DeleteFunc(b.detailsOf(item), func(detail labelled) bool { return slices.Contains(sharedDetails, detail) })
-		clusters[at[note]].items = append(clusters[at[note]].items, listedItem{item.Line, joinSentences(own...), details})
+		listed = append(listed, listedItem{item.Line, joinSentences(own...), details})
 	}
-	return clusters
+	for _, scope := range scopes {
+		notes = append(notes, scope+joinSentences(shared[scope]...))
+	}
+	return listed, notes
 }
 
 func (b block) detailsOf(item gate.Item) []labelled {
@@ -225,14 +234,6 @@ func (b block) sharedFix() string {
 		return slices.ContainsFunc(b.items, func(item gate.Item) bool { return item.Pin != "" || !strings.Contains(item.Fix, sentence) })
 	})
 	return joinSentences(append([]string{b.groupFix}, common...)...)
-}
-
-// label says which of the listed items the note is about.
-func (c cluster) label() string {
-	if len(c.items) == 1 {
-		return ""
-	}
-	return "For each of the " + words.Count(len(c.items), "item") + " above: "
 }
 
 // sentenceSet has the sentences of Why and Fix that an answer has printed so far.

@@ -23,14 +23,13 @@ func blocksAsMarkdown(blocks []block, mostBlocks, mostItems int, withFixes bool)
 		first := b.items[0]
 		fmt.Fprintf(&out, "- **%s** `%s`: %s\n", outcomeInWords(first), first.Kind, prose(short(b.lead())))
 		d := b.digest(mostItems, printed)
-		for _, c := range d.clusters {
-			for _, item := range c.items {
-				fmt.Fprintf(&out, "  - %s\n", prose(short(item.message)))
-				detailsAsMarkdown(&out, "    ", item.details)
-			}
-			if c.note != "" {
-				fmt.Fprintf(&out, "    - %s\n", prose(short(c.label()+c.note)))
-			}
+		for i, item := range d.items {
+			lead := fmt.Sprintf("  %d. ", i+1)
+			out.WriteString(lead + prose(short(item.message)) + "\n")
+			detailsAsMarkdown(&out, strings.Repeat(" ", len(lead)), item.details)
+		}
+		for _, note := range d.notes {
+			fmt.Fprintf(&out, "  - %s\n", prose(note))
 		}
 		if d.unlisted > 0 && mostItems > 0 {
 			fmt.Fprintf(&out, "  - and %d more\n", d.unlisted)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"topolens/internal/analysis/compare"
+	"topolens/internal/analysis/finding"
 	"topolens/internal/util/words"
 )
 
@@ -49,21 +50,19 @@ func (t *terminal) block(b block, most int) {
 	fmt.Fprintf(t, "%s: %s\n", outcomeInWords(first), first.Kind)
 	t.paragraph("    ", b.lead())
 	d := b.digest(t.limit(most), t.printed)
-	for _, c := range d.clusters {
-		for _, item := range c.items {
-			lead := "    - "
-			if first.File != "" && first.Why != "" { // Only findings have a Why. The line of a change may be in either version.
-				lead = fmt.Sprintf("    - line %d: ", item.line)
-			}
-			t.paragraph(lead, item.message)
-			t.details("      ", item.details)
+	for i, item := range d.items {
+		if first.File != "" && first.Why != "" { // Only findings have a Why. The line of a change may be in either version.
+			item.message = fmt.Sprintf("Line %d: %s", item.line, item.message)
 		}
-		if c.note != "" {
-			t.paragraph("      ", c.label()+c.note)
-		}
+		lead := fmt.Sprintf("    %d. ", i+1)
+		t.paragraph(lead, item.message)
+		t.details(strings.Repeat(" ", len(lead)), item.details)
+	}
+	for _, note := range d.notes {
+		t.paragraph("    ", note)
 	}
 	if d.unlisted > 0 {
-		fmt.Fprintf(t, "    - and %d more, which --verbose lists\n", d.unlisted)
+		fmt.Fprintf(t, "    Use --verbose to list %d more.\n", d.unlisted)
 	}
 	advice := labelled{"Fix", d.fix}
 	if first.Accepted != "" {
@@ -85,18 +84,24 @@ func (t *terminal) details(indent string, details []labelled) {
 
 // changes prints the blocks. Unless the answer is verbose, it sums up the compatible edits.
 func (t *terminal) changes(blocks []block) {
-	var pipelines []string
+	var pipelines []finding.Finding
+	var editRules []string
 	if !t.verbose {
+		for _, b := range blocks {
+			if compare.IsEdit(b.items[0].Finding) {
+				editRules = append(editRules, b.items[0].Kind)
+			}
+		}
 		blocks, pipelines = withoutEdits(blocks)
 	}
 	for _, b := range blocks {
 		t.block(b, mostListed)
 	}
 	if len(pipelines) > 0 {
-		t.WriteString("\n  compatible: stateless operators\n")
+		t.WriteString("\n  compatible: " + strings.Join(editRules, ", ") + "\n")
 	}
 	for _, sum := range pipelines[:min(len(pipelines), mostListed)] {
-		t.paragraph("    - ", t.printed.unprinted(sum))
+		t.paragraph("    - ", t.printed.unprinted(sum.Message))
 	}
 	if more := len(pipelines) - mostListed; more > 0 {
 		fmt.Fprintf(t, "    - and edits in %s, which --verbose lists\n", words.Count(more, "more pipeline"))

@@ -98,8 +98,8 @@ func TestNamedTopologiesAreComparedByName(t *testing.T) {
 	for _, box := range view.OfChange(c.Result, view.Look{View: view.Detail}).Boxes {
 		titles = append(titles, box.Heading())
 	}
-	gone := slices.DeleteFunc(slices.Clone(titles), func(title string) bool { return !strings.Contains(title, "gone") })
-	if !slices.Equal(gone, []string{"jobs: Sub-topology 0 (gone)"}) {
+	gone := slices.DeleteFunc(slices.Clone(titles), func(title string) bool { return !strings.Contains(title, "removed") })
+	if !slices.Equal(gone, []string{"jobs: Sub-topology 0 (removed)"}) {
 		t.Errorf("boxes: %q", titles)
 	}
 }

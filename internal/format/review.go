@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"topolens/internal/analysis/compare"
+	"topolens/internal/analysis/finding"
 	"topolens/internal/util/words"
 )
 
@@ -86,10 +87,10 @@ func (r review) briefChanges(b brevity) string {
 	return text + pipelinesAsMarkdown(pipelines)
 }
 
-func pipelinesAsMarkdown(pipelines []string) (text string) {
+func pipelinesAsMarkdown(pipelines []finding.Finding) (text string) {
 	printed := sentenceSet{}
 	for _, sum := range pipelines {
-		text += "- **compatible**: " + prose(short(printed.unprinted(sum))) + "\n"
+		text += "- **compatible** `" + sum.Kind + "`: " + prose(short(printed.unprinted(sum.Message))) + "\n"
 	}
 	return text
 }

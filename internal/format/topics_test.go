@@ -18,8 +18,8 @@ func TestTopicsPrintsEachRulesWhyAndFixOnce(t *testing.T) {
 	const want = `
   error: topic-loop
     Records can loop through topics (2 times).
-    - First.
-    - Third.
+    1. First.
+    2. Third.
     Why: Why topic-loop.
     Fix: Fix topic-loop.
 

@@ -71,7 +71,7 @@ func TestTasksOfUnknownNumberAreReportedAsTerms(t *testing.T) {
 func TestTheSummaryFollowsTheVerdict(t *testing.T) {
 	const sum = "<a REDUCE[s] >o"
 	for _, c := range []struct{ updated, protocol, ending string }{
-		{"<a FILTER REDUCE[t] >o >p", "classic", "not safe to deploy. A store is renamed."},
+		{"<a FILTER REDUCE[t] >o", "classic", "not safe to deploy. A store is renamed."},
 		{"<a REDUCE[s] >o; <b >p", "streams", "cannot join the existing streams group."},
 		{"<a FILTER REDUCE[s] >o; <b >p", "classic", "check the changes below."},
 		{"<a FILTER REDUCE[s] >o; <b >p", "", "it cannot join the old group."},

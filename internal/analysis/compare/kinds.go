@@ -34,7 +34,6 @@ func register(deploy deployNeed, rule *finding.Rule) *kind {
 
 const (
 	stopAll    = "Do not use a rolling deploy."
-	usePins    = "Keep the old names with the calls in the deploy plan."
 	drainFirst = "Drain the topic before you stop the old version, and do not use a rolling deploy."
 
 	renameAndReset = "give the store a new name and rebuild it with a reset." + rules.ResetCost
@@ -85,7 +84,7 @@ var (
 		Title:    "A store is renamed",
 		Reason:   "A renamed store gets a new, empty changelog topic.",
 		Many:     "stores are renamed, and would start empty with no error.",
-		Fix:      usePins,
+		Fix:      "Keep the old store names with the calls in the deploy plan.",
 	})
 	storeTakenOver = register(needsReset, &finding.Rule{
 		ID:       "store-taken-over",
@@ -93,7 +92,7 @@ var (
 		Title:    "A different operator gets the state of a store",
 		Reason:   "The name of a store now belongs to a different operator, which would use the old state.",
 		Many:     "stores would contain the state of a different operator.",
-		Fix:      usePins,
+		Fix:      "Give each store its old name again with the calls in the deploy plan.",
 	})
 	storeReplaced = register(needsStop, &finding.Rule{
 		ID:       "store-replaced",
@@ -143,7 +142,7 @@ var (
 		Title:    "A repartition topic is renamed",
 		Reason:   "A repartition topic is renamed, so the records that remain in the old topic are never read.",
 		Many:     "repartition topics are renamed. Records that remain in the old topics would never be read.",
-		Fix:      usePins + " Or drain the old topics first.",
+		Fix:      "Keep the old topic names with the calls in the deploy plan. Or drain the old topics first.",
 	})
 	repartitionTakenOver = register(needsStop, &finding.Rule{
 		ID:       "repartition-taken-over",
@@ -280,7 +279,7 @@ var (
 		Title:    "A store is filled again from its source topic",
 		Reason:   "A store that restores from its source topic is renamed, and is filled again from that topic.",
 		Many:     "stores are renamed, and are filled again from their source topics.",
-		Fix:      usePins,
+		Fix:      "Allow time to fill the store, or keep its old name with the calls in the deploy plan.",
 	})
 	repartitionAdded = register(needsStop, &finding.Rule{
 		ID:       "repartition-added",

@@ -12,7 +12,7 @@ var copartitionMismatchRule = Rule{
 	Rule: finding.Rule{
 		ID:       "co-partition-mismatch",
 		Severity: finding.Error,
-		Title:    "Joined topics have different partition counts",
+		Title:    "A join reads topics with different partition counts",
 		Reason: "The same key reaches a different task on each side of the join. If Kafka Streams notices this, it fails at start-up. " +
 			"Otherwise it starts, and misses matches with no error. It does not notice if one side comes from suppress or cogroup. " +
 			"From Kafka 3.2, with the classic group protocol, it also does not notice if the application has no repartition topic.",

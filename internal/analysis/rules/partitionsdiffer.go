@@ -11,7 +11,7 @@ var partitionsDifferRule = Rule{
 	Rule: finding.Rule{
 		ID:       "partitions-differ",
 		Severity: finding.Error,
-		Title:    "An internal topic has the wrong partition count",
+		Title:    "An internal topic exists with a different partition count",
 		Reason: "Kafka Streams never changes the partition count of an internal topic. " +
 			"If the topic exists with another count than the application needs, the application fails at start-up. " +
 			"The usual cause is that partitions were added to an input topic.",
