@@ -29,7 +29,7 @@ type edit struct {
 	}
 }
 
-// share counts the cases of a class, and those among them that went wrong.
+// share counts the cases of one class, and how many of them got a wrong answer.
 type share struct{ of, wrong int }
 
 func (s *share) count(t *testing.T, e edit, wrong bool, what string, why any) {
@@ -61,7 +61,7 @@ func without(names []string, drop ...[]string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(slices.Concat(drop...), name) })
 }
 
-// reportedGone lists the stores and topics that the comparison has found no partner for, or that it fills again.
+// reportedGone lists the stores and topics that have no partner in the comparison, or that are filled again.
 func reportedGone(c *report.Comparison) (names []string) {
 	kinds := []string{"store-removed", "store-replaced", "store-rebuilt", "repartition-removed"}
 	for _, change := range c.Changes {
@@ -75,7 +75,45 @@ func reportedGone(c *report.Comparison) (names []string) {
 	return names
 }
 
-// taskLayout gives the sub-topology of each topic that is read, and of each store. Instances that differ in it cannot run side by side.
+// findKind returns the first change of one of the kinds, in words, or "" if there is none.
+func findKind(c *report.Comparison, kinds ...string) string {
+	for _, change := range c.Changes {
+		if slices.Contains(kinds, change.Kind) {
+			return change.Kind + ": " + change.Each()[0].Message
+		}
+	}
+	return ""
+}
+
+// falseCautions counts warnings about keys and routes, for edits that change the key and the route of no existing record.
+// Such an edit often needs caution for another reason, such as a new input, so the verdict alone would not show a false warning.
+type falseCautions struct{ pipelines, splits, others share }
+
+func (f *falseCautions) count(t *testing.T, e edit, c *report.Comparison) {
+	t.Helper()
+	if len(e.Edits) > 1 || e.Fate != "KEEPS" {
+		return
+	}
+	kinds := []string{"key-may-change", "store-rekeyed", "topic-rekeyed", "store-rewired", "route-changed", "step-crosses-repartition"}
+	var class *share
+	switch e.Edits[0] {
+	case "SIMILAR_PIPELINE":
+		class = &f.pipelines
+		kinds = append(kinds, "steps-rewired")
+	case "BRANCH_ORDER", "HIDDEN_BRANCH_ORDER":
+		class = &f.splits
+		kinds = append(kinds, "route-added", "route-removed", "steps-added", "steps-removed", "steps-replaced")
+	case "SIDE_EFFECT", "OUTPUT", "AGGREGATION", "MERGE", "PIPELINE", "LOOK_ALIKE", "REORDER":
+		class = &f.others
+		kinds = append(kinds, "steps-rewired")
+	default:
+		return
+	}
+	warning := findKind(c, kinds...)
+	class.count(t, e, warning != "", "false caution", warning)
+}
+
+// taskLayout returns the sub-topology of each topic that is read, and of each store. Instances with different layouts cannot run together.
 func taskLayout(t *testing.T, text string) map[topology.Key]int {
 	t.Helper()
 	layout := map[topology.Key]int{}
@@ -95,7 +133,7 @@ func taskLayout(t *testing.T, text string) map[topology.Key]int {
 	return layout
 }
 
-// TestEdits holds the verdicts and the pins to what real Kafka made of random edits.
+// TestEdits checks the verdicts and the pins against what real Kafka built for random edits.
 func TestEdits(t *testing.T) {
 	var edits []edit
 	files, _ := filepath.Glob(filepath.Join(*records, "edits", "*.jsonl"))
@@ -103,6 +141,8 @@ func TestEdits(t *testing.T) {
 		edits = append(edits, fixture.Records[edit](t, file)...)
 	}
 	var missed, passed, alarms, cautions, failed, needless, unpaired, breaksStill, denied share
+	var unseenOrder share
+	var unfounded falseCautions
 	large := 0
 	for _, e := range edits {
 		c := compareTexts(t, e.Old, e.Updated, analyzer.Settings{})
@@ -117,6 +157,13 @@ func TestEdits(t *testing.T) {
 		case "UP_TO_THE_PROCESSOR":
 		default:
 			passed.count(t, e, c.Verdict == compare.Compatible, e.Fate, firstMessage(c))
+		}
+		unfounded.count(t, e, c)
+		if e.Fate == "LOSES_UNSEEN" && c.Verdict != compare.Breaking && findKind(c, "key-may-change") == "" {
+			t.Errorf("%s %v changes a store's key, and gets no warning about that: %s", e.ID, e.Edits, firstMessage(c))
+		}
+		if e.Edits[0] == "BRANCH_ORDER" {
+			unseenOrder.count(t, e, findKind(c, "steps-rewired") == "", "reorders branches", firstMessage(c))
 		}
 		hasSteps := !c.Plan.Rolling || c.Plan.NewGroup || len(c.Plan.Drain)+len(c.Plan.Created)+len(c.Plan.Orphaned) > 0
 		if c.Verdict == compare.Compatible && hasSteps {
@@ -162,6 +209,10 @@ func TestEdits(t *testing.T) {
 	passed.under(t, 0, "strand records, feed a store others or change a key unseen, and are compatible")
 	alarms.under(t, 1, "keep their state, and are breaking")
 	cautions.under(t, 5, "are harmless, and are not compatible")
+	unfounded.pipelines.under(t, 2, "add or remove a similar pipeline, and get a false warning about a key or a route")
+	unfounded.splits.under(t, 1, "reorder the branches of a split, and get a false warning about a key or a route")
+	unfounded.others.under(t, 1, "only add, remove or reorder other code, and get a false warning about a key or a route")
+	unseenOrder.under(t, 0, "reorder numbered branches, and get no warning about it")
 	failed.under(t, 0, "do not build with the pins, or lose a name that they were to keep")
 	unpaired.under(t, 2, "take a step that was renamed for one that went, or for a look-alike")
 	denied.under(t, 5, "are told that no pins keep a name, though some do")

@@ -21,7 +21,7 @@ final class Edits {
    */
   record Case(
       String id,
-      List<Edit> edits,
+      List<String> edits,
       int nodes,
       String old,
       String updated,
@@ -47,58 +47,84 @@ final class Edits {
   }
 
   /**
-   * One service in ten is large, and one edit in five is two at once. A seed whose edit leaves the
-   * text as it was is skipped.
+   * Of ten seeds, one gives a large service, one adds or removes a similar pipeline, and one
+   * reorders a split. A seed is skipped if its edit does not change the description.
    */
   List<Case> make(long firstSeed, int count) throws Exception {
     List<Case> cases = new ArrayList<>();
     for (long seed = firstSeed; cases.size() < count; seed++) {
       Random random = new Random(new SplittableRandom(seed).nextLong());
-      Service service = seed % 10 == 9 ? Service.large(random, 450) : Service.small(random);
-      List<Service> versions = new ArrayList<>(List.of(service, service.copy()));
-      List<Edit> edits = new ArrayList<>();
-      Built before;
-      Built after;
       try {
-        for (int i = random.nextInt(5) == 0 ? 2 : 1; i > 0; i--) {
-          edits.add(Edit.values()[random.nextInt(Edit.values().length)]);
-          edits.get(edits.size() - 1).apply(versions.get(1), random);
+        Case made = seed % 10 == 4 ? reorderSplit(seed, random) : editService(seed, random);
+        if (made != null) {
+          cases.add(made);
         }
-        if (random.nextBoolean()) {
-          Collections.reverse(versions);
-        }
-        before = new Built(versions.get(0));
-        after = new Built(versions.get(1));
       } catch (Edit.NoPlace | StreamsException e) {
         continue;
       }
-      if (before.describe.equals(after.describe)) {
-        continue;
-      }
-      Fate fate = Fate.of(versions.get(0), before, versions.get(1), after);
-      boolean harmless =
-          fate == Fate.KEEPS
-              && edits.size() == 1
-              && HARMLESS.containsAll(edits)
-              && before.footprint.equals(after.footprint)
-              && before.globalStores.equals(after.globalStores);
-      List<JsonNode> calls = new ArrayList<>();
-      JsonNode plan = topolens.json("diff", before.describe, after.describe).get("plan");
-      plan.get("calls").forEach(calls::add);
-      Pinned pinned = calls.isEmpty() ? null : Pinned.of(before, versions.get(1), after, calls);
-      cases.add(
-          new Case(
-              "seed-" + seed,
-              edits,
-              after.size,
-              before.describe,
-              after.describe,
-              fate,
-              harmless,
-              pinned,
-              !plan.get("unkept").isEmpty()
-                  && Pinned.anyKeep(before, versions.get(1), after, plan.get("unkept"))));
     }
     return cases;
+  }
+
+  private static Case reorderSplit(long seed, Random random) {
+    RandomSplit split = new RandomSplit(random, seed % 100 == 94);
+    if (split.old.equals(split.updated)) {
+      return null;
+    }
+    List<String> edits = List.of(split.showsOrder ? "BRANCH_ORDER" : "HIDDEN_BRANCH_ORDER");
+    int nodes = split.updated.split("(Source|Processor|Sink): ").length - 1;
+    return new Case(
+        "seed-" + seed, edits, nodes, split.old, split.updated, Fate.KEEPS, false, null, false);
+  }
+
+  /** One case in five has two edits. */
+  private Case editService(long seed, Random random) throws Exception {
+    List<Service> versions = new ArrayList<>();
+    List<String> edits = new ArrayList<>();
+    if (seed % 10 == 2) {
+      SimilarPipelines pipelines = new SimilarPipelines(random, seed % 100 == 92);
+      versions.addAll(List.of(pipelines.all, pipelines.fewer));
+      edits.add("SIMILAR_PIPELINE");
+    } else {
+      Service service = seed % 10 == 9 ? Service.large(random, 450) : Service.small(random);
+      versions.addAll(List.of(service, service.copy()));
+    }
+    int editCount = random.nextInt(5) == 0 ? 2 : 1;
+    boolean mayBeHarmless = editCount == 1 && edits.isEmpty();
+    while (edits.size() < editCount) {
+      Edit edit = Edit.values()[random.nextInt(Edit.values().length)];
+      edit.apply(versions.get(1), random);
+      edits.add(edit.name());
+      mayBeHarmless &= HARMLESS.contains(edit);
+    }
+    if (random.nextBoolean()) {
+      Collections.reverse(versions);
+    }
+    Built before = new Built(versions.get(0));
+    Built after = new Built(versions.get(1));
+    if (before.describe.equals(after.describe)) {
+      return null;
+    }
+    Fate fate = Fate.of(versions.get(0), before, versions.get(1), after);
+    boolean harmless =
+        fate == Fate.KEEPS
+            && mayBeHarmless
+            && before.footprint.equals(after.footprint)
+            && before.globalStores.equals(after.globalStores);
+    List<JsonNode> calls = new ArrayList<>();
+    JsonNode plan = topolens.json("diff", before.describe, after.describe).get("plan");
+    plan.get("calls").forEach(calls::add);
+    Pinned pinned = calls.isEmpty() ? null : Pinned.of(before, versions.get(1), after, calls);
+    return new Case(
+        "seed-" + seed,
+        edits,
+        after.size,
+        before.describe,
+        after.describe,
+        fate,
+        harmless,
+        pinned,
+        !plan.get("unkept").isEmpty()
+            && Pinned.anyKeep(before, versions.get(1), after, plan.get("unkept")));
   }
 }

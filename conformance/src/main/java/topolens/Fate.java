@@ -90,7 +90,7 @@ enum Fate {
       Service in, Step step, Step store, Service other, Set<Integer> fedInOther) {
     if (!step.setsKey()
         || other.step(step.id) != null
-        || Collections.disjoint(in.upstream(step), fedInOther)) {
+        || Collections.disjoint(in.recordSources(step), fedInOther)) {
       return KEEPS;
     }
     return !step.hidesKeyChange()

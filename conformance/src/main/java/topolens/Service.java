@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import topolens.Step.Flow;
 import topolens.Step.Kind;
 
@@ -61,7 +62,7 @@ final class Service {
     return service;
   }
 
-  private static Service start(Random random) {
+  static Service start(Random random) {
     Service service = new Service(random, random.nextInt(3) / 2.0); // none, half or all are named
     service.optimised = random.nextInt(5) == 0;
     return service;
@@ -106,7 +107,7 @@ final class Service {
         + "x";
   }
 
-  private Step add(Kind kind) {
+  Step add(Kind kind) {
     steps.add(make(kind));
     return steps.get(steps.size() - 1);
   }
@@ -174,12 +175,21 @@ final class Service {
 
   /** The ids of all steps upstream of one. */
   Set<Integer> upstream(Step step) {
+    return reachable(step, this::feeders);
+  }
+
+  /** As {@link #upstream}, without the tables that a stream only looks up. */
+  Set<Integer> recordSources(Step step) {
+    return reachable(step, one -> one.kind == Kind.TABLE_LOOKUP ? keyedBy(one) : feeders(one));
+  }
+
+  private static Set<Integer> reachable(Step step, Function<Step, List<Step>> before) {
     Set<Integer> found = new TreeSet<>();
-    List<Step> open = new ArrayList<>(feeders(step));
+    List<Step> open = new ArrayList<>(before.apply(step));
     while (!open.isEmpty()) {
       Step next = open.remove(open.size() - 1);
       if (found.add(next.id)) {
-        open.addAll(feeders(next));
+        open.addAll(before.apply(next));
       }
     }
     return found;
