@@ -15,7 +15,7 @@ import (
 	"topolens/topology"
 )
 
-var atLeast = flag.Int("edits", 0, "how many edits there must be, a twentieth of them large")
+var atLeast = flag.Int("edits", 0, "the minimum number of edits; one in twenty must be large")
 
 // edit is what Edits.java records; Fate.java explains the fates.
 type edit struct {
@@ -170,10 +170,10 @@ func TestEdits(t *testing.T) {
 			t.Errorf("%s is compatible, with steps: %+v", e.ID, c.Steps)
 		}
 		if c.Plan.Rolling && !maps.Equal(taskLayout(t, e.Old), taskLayout(t, e.Updated)) {
-			t.Errorf("%s is to be rolled, though its tasks differ: %v", e.ID, firstMessage(c))
+			t.Errorf("%s gets a rolling deploy, although its tasks differ: %v", e.ID, firstMessage(c))
 		}
 		if len(c.Plan.Reset) > 0 && c.Verdict != compare.Breaking {
-			t.Errorf("%s passes, with a reset", e.ID)
+			t.Errorf("%s is not breaking, but its plan has a reset", e.ID)
 		}
 		if e.Harmless {
 			cautions.count(t, e, c.Verdict != compare.Compatible, "is harmless", firstMessage(c))
@@ -205,8 +205,8 @@ func TestEdits(t *testing.T) {
 		t.Errorf("too few edits, or too few large ones")
 	}
 	t.Logf("%d edits, %d of them of 500 nodes or more", len(edits), large)
-	missed.under(t, 0, "lose state, and are short of breaking")
-	passed.under(t, 0, "strand records, feed a store others or change a key unseen, and are compatible")
+	missed.under(t, 0, "lose state, and are not breaking")
+	passed.under(t, 0, "strand records, change a store's input or hide a key change, and are compatible")
 	alarms.under(t, 1, "keep their state, and are breaking")
 	cautions.under(t, 5, "are harmless, and are not compatible")
 	unfounded.pipelines.under(t, 2, "add or remove a similar pipeline, and get a false warning about a key or a route")
@@ -214,7 +214,7 @@ func TestEdits(t *testing.T) {
 	unfounded.others.under(t, 1, "only add, remove or reorder other code, and get a false warning about a key or a route")
 	unseenOrder.under(t, 0, "reorder numbered branches, and get no warning about it")
 	failed.under(t, 0, "do not build with the pins, or lose a name that they were to keep")
-	unpaired.under(t, 2, "take a step that was renamed for one that went, or for a look-alike")
+	unpaired.under(t, 2, "have a renamed operator that is paired with nothing, or with a similar operator")
 	denied.under(t, 5, "are told that no pins keep a name, though some do")
 	needless.under(t, 5, "are offered a pin that they could do without")
 	breaksStill.under(t, 2, "are asked for more pins once they have those")

@@ -9,8 +9,8 @@ import topolens.Step.Flow;
 import topolens.Step.Kind;
 
 /**
- * The things that people do to a {@link Service}. Each is also run backwards, so removals need no
- * entry.
+ * The edits that developers make to a {@link Service}. Each edit is also run backwards, so removals
+ * need no entry.
  */
 enum Edit {
   STATELESS,
@@ -37,7 +37,7 @@ enum Edit {
       List.of(Kind.FILTER, Kind.MAP_VALUES, Kind.FLAT_MAP_VALUES, Kind.PEEK, Kind.PROCESS_VALUES);
   private static final List<Kind> AGGREGATIONS = List.of(Kind.REDUCE, Kind.COUNT, Kind.GROUP_BY);
 
-  /** Says that the service has no place for the edit. */
+  /** Thrown if the service has no place for the edit. */
   static final class NoPlace extends Exception {
     private static final long serialVersionUID = 1;
   }
@@ -57,7 +57,10 @@ enum Edit {
     return !step.inputs.isEmpty() && step.kind.takes.get(0) == Flow.S;
   }
 
-  /** Builds a chain of steps just before a step, on the stream that it takes. Returns the last. */
+  /**
+   * Adds a chain of operators that reads the same stream as the given operator, and is built just
+   * before it. Returns the last operator of the chain.
+   */
   private static Step beside(Service s, Step at, Kind... kinds) {
     int from = at.inputs.get(0);
     Step step = null;
@@ -130,7 +133,7 @@ enum Edit {
     }
   }
 
-  /** Copies all that a source feeds, to just before the original or to the end. */
+  /** Copies the pipeline of a source, and puts the copy just before the original or at the end. */
   private static void lookAlike(Service s, Step source, boolean first) {
     List<Step> pipeline = new ArrayList<>(List.of(source));
     for (Step step : s.steps) {
@@ -145,7 +148,7 @@ enum Edit {
     }
   }
 
-  /** Builds a step as early as its inputs allow, which changes no route. */
+  /** Builds an operator as early as its inputs allow. That changes no route. */
   private static void reorder(Service s, Step step) {
     for (int i = s.steps.indexOf(step);
         i > 0 && !step.inputs.contains(s.steps.get(i - 1).id);

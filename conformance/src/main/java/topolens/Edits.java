@@ -9,13 +9,12 @@ import java.util.SplittableRandom;
 import org.apache.kafka.streams.errors.StreamsException;
 
 /**
- * Edits random services, asks Kafka's builder what became of their state, and tries the pins that
+ * Edits random services, asks Kafka's builder what happens to their state, and tries the pins that
  * Topolens offers.
  */
 final class Edits {
   /**
-   * @param harmless every store, topic and sub-topology id is as it was, and so is every key and
-   *     route
+   * @param harmless no store, topic, sub-topology id, key or route changes
    * @param pinned null if Topolens offers no call
    * @param couldKeep Topolens says that no pins keep some names, but a search finds some that do
    */

@@ -7,24 +7,26 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * What an edit does to the state, worst first. Names come from Kafka's builder, keys and routes
- * from the steps.
+ * What an edit does to the state, worst first. The names come from Kafka's builder. The keys and
+ * routes come from the {@link Service}.
  */
 enum Fate {
   /**
-   * A store's changelog is renamed or changes hands, one goes while another starts empty, or its
-   * keys change.
+   * A changelog is renamed, moves to another operator, or is removed while another starts empty. Or
+   * the keys of a store change.
    */
   LOSES,
-  /** A store's keys change in a step whose name, or whose being a processor, hides that. */
+  /**
+   * The keys of a store change in a named operator or a custom processor, which hides the change.
+   */
   LOSES_UNSEEN,
-  /** A repartition topic is renamed or changes hands, with the records in it. */
+  /** A repartition topic is renamed or moves to another operator, with its unread records. */
   STRANDS,
-  /** Every store stays, but some steps have stopped feeding one, and others have started to. */
+  /** Every store stays, but one store now gets its records from different operators. */
   FEEDS_OTHERS,
   /**
-   * As LOSES_UNSEEN, before a processor's own store: Kafka adds no repartition, so the text shows
-   * nothing of it.
+   * As LOSES_UNSEEN, but before the store of a custom processor. Kafka adds no repartition there,
+   * so the description shows nothing.
    */
   UP_TO_THE_PROCESSOR,
   KEEPS;
@@ -76,15 +78,15 @@ enum Fate {
     return found.iterator().next();
   }
 
-  /** A repartition() that comes or goes does the work of the one that Kafka adds in its absence. */
+  /** An added or removed repartition() replaces the repartition that Kafka adds without it. */
   static boolean isHandedOver(Built before, int from, Built after, int to) {
     return before.repartitions.contains(from) && !after.repartitions.contains(from)
         || after.repartitions.contains(to) && !before.repartitions.contains(to);
   }
 
   /**
-   * A step changes a store's keys if only one version has it, and its records reach the store in
-   * the other too.
+   * An operator changes the keys of a store if only one version has the operator, and its records
+   * reach the store in the other version too.
    */
   private static Fate ofKeyChange(
       Service in, Step step, Step store, Service other, Set<Integer> fedInOther) {
@@ -98,12 +100,12 @@ enum Fate {
         : store.kind == Step.Kind.CUSTOM_STATE ? UP_TO_THE_PROCESSOR : LOSES_UNSEEN;
   }
 
-  /** Whether a name passes to another step, or a step trades one name for another. */
+  /** Whether a name moves to another operator, or an operator gets a different name. */
   static boolean changesHands(Map<String, Integer> before, Map<String, Integer> after) {
     return !unkept(before, after).isEmpty();
   }
 
-  /** The old names that another step has now, or whose step has a new one in their place. */
+  /** The old names that now belong to another operator, or whose operator has a new name. */
   static Set<String> unkept(Map<String, Integer> before, Map<String, Integer> after) {
     Set<Integer> renamed = new HashSet<>();
     after.forEach(

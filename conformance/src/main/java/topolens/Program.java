@@ -13,9 +13,11 @@ import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.kstream.KStream;
 import org.apache.kafka.streams.kstream.KTable;
 
-/** A Kafka Streams application, and what its author knows of it that describe() does not show. */
+/**
+ * A Kafka Streams application, with the facts that its author knows and describe() does not show.
+ */
 final class Program extends StreamsBuilder {
-  /** The topics that exist before any program starts. The counts are uneven on purpose. */
+  /** The topics that exist before any program starts. Their partition counts differ on purpose. */
   static final Map<String, Integer> TOPICS = new TreeMap<>();
 
   static {
@@ -31,7 +33,7 @@ final class Program extends StreamsBuilder {
   final String id;
   final Properties config = new Properties();
 
-  /** For a node with a name of the author's: whether it is a "join" or a "processor". */
+  /** For a node that the author named: whether it is a "join" or a "processor". */
   final Map<String, String> nodes = new TreeMap<>();
 
   /**
@@ -62,7 +64,7 @@ final class Program extends StreamsBuilder {
     return stream(topic);
   }
 
-  /** A stream that Kafka takes to have a new key. */
+  /** A stream that Kafka marks as having a new key. */
   KStream<String, String> rekeyed(String topic) {
     return read(topic).selectKey((key, value) -> value);
   }

@@ -46,7 +46,7 @@ final class RandomProgram implements Consumer<Program> {
 
   RandomProgram(long seed) {
     random = new Random(new SplittableRandom(seed).nextLong());
-    naming = random.nextInt(3) / 2.0; // none, half or all of the steps
+    naming = random.nextInt(3) / 2.0; // none, half or all of the operators
   }
 
   @Override
@@ -84,7 +84,7 @@ final class RandomProgram implements Consumer<Program> {
     return random.nextInt(n) == 0;
   }
 
-  /** A new name, or null for a step that goes unnamed. */
+  /** A new name, or null for an unnamed operator. */
   private String name() {
     names++;
     return random.nextDouble() < naming ? "n" + names : null;
@@ -96,7 +96,7 @@ final class RandomProgram implements Consumer<Program> {
     return topic;
   }
 
-  /** Mostly one of the latest, so that programs grow deep. */
+  /** Usually picks a recent element, so that programs grow deep. */
   private <T> T recent(List<T> made) {
     return made.get(made.size() - 1 - random.nextInt(Math.min(3, made.size())));
   }

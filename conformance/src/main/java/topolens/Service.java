@@ -84,7 +84,7 @@ final class Service {
     return steps.stream().filter(step -> step.inputs.contains(of.id)).toList();
   }
 
-  /** A step that is not yet in the list, named as the rest of the service is. */
+  /** Creates an operator that is not yet in the list. It gets names as often as the others do. */
   Step make(Kind kind) {
     Step step = new Step(ids++, kind);
     step.variant = random.nextInt(6);
@@ -113,7 +113,8 @@ final class Service {
   }
 
   /**
-   * Adds steps that take from those after the given place, and ends each stream that nothing reads.
+   * Adds operators that read from the operators after the given index. Ends each unread stream with
+   * a sink.
    */
   private void pipeline(int length, int from, double plain) {
     for (int i = 0; i < length; i++) {
@@ -131,7 +132,7 @@ final class Service {
     }
   }
 
-  /** Mostly one of the latest, so that pipelines grow deep. */
+  /** Usually picks a recent operator, so that pipelines grow deep. */
   private Step recent(Flow flow, int from) {
     boolean shared = flow == Flow.T && from > 0 && random.nextInt(3) == 0;
     List<Step> made =
@@ -145,7 +146,7 @@ final class Service {
         made.size() - 1 - random.nextInt(Math.min(random.nextBoolean() ? 1 : 3, made.size())));
   }
 
-  /** Adds a look-alike of the steps, with inputs and names of its own. */
+  /** Adds a copy of the operators, with its own inputs and names. */
   List<Step> repeat(List<Step> pipeline) {
     Map<Integer, Integer> twins = new HashMap<>();
     List<Step> copies = new ArrayList<>();
@@ -163,7 +164,9 @@ final class Service {
     return copies;
   }
 
-  /** The steps that feed one, also through a topic that is read back. */
+  /**
+   * The direct predecessors of an operator. For a source, these are the sinks that write its topic.
+   */
   private List<Step> feeders(Step step) {
     if (step.inputs.isEmpty()) {
       return steps.stream()
@@ -173,7 +176,7 @@ final class Service {
     return step.inputs.stream().map(this::step).toList();
   }
 
-  /** The ids of all steps upstream of one. */
+  /** The ids of all operators upstream of the given one. */
   Set<Integer> upstream(Step step) {
     return reachable(step, this::feeders);
   }
@@ -195,7 +198,7 @@ final class Service {
     return found;
   }
 
-  /** The ids of the steps and inputs that give the records of a step's store their keys. */
+  /** The ids of the operators and inputs that set the keys for the store of the given operator. */
   Set<Integer> keysOf(Step step) {
     if (step.kind == Kind.GROUP_BY || step.kind == Kind.TABLE_GROUP_BY) {
       return Set.of(step.id);

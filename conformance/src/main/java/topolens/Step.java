@@ -7,7 +7,7 @@ import java.util.TreeMap;
 
 /** One DSL call of a {@link Service}, as data, so that it can be edited and pinned. */
 final class Step {
-  /** What a step takes and gives: a stream, a table, or nothing. */
+  /** The type of an input or a result: a stream, a table, or nothing. */
   enum Flow {
     S,
     T,
@@ -62,7 +62,7 @@ final class Step {
   static final String STORE = "Materialized.as";
   static final String GROUPED = "Grouped.as";
 
-  /** Stays the same in every version, which is what makes it the same operator. */
+  /** Identifies the operator. It is the same in every version. */
   final int id;
 
   Kind kind;
@@ -72,7 +72,7 @@ final class Step {
   /** Picks among the forms of the call, such as an inner or a left join. */
   int variant;
 
-  /** By call. Kinds that have no such call ignore it. */
+  /** The names, by the call that takes them. A kind ignores a call that it does not have. */
   final Map<String, String> names = new TreeMap<>();
 
   Step(int id, Kind kind) {
@@ -109,7 +109,7 @@ final class Step {
     };
   }
 
-  /** Whether it gives its records new keys; those of the first four do so before their store. */
+  /** Whether the operator sets new keys. The groupBy kinds set them before their store. */
   boolean setsKey() {
     return switch (kind) {
       case GROUP_BY, TABLE_GROUP_BY, SELECT_KEY, MAP, PROCESS, WINDOW -> true;
@@ -117,7 +117,7 @@ final class Step {
     };
   }
 
-  /** Whether describe() hides that it sets the key. */
+  /** Whether describe() hides that the operator sets the key. */
   boolean hidesKeyChange() {
     return switch (kind) {
       case PROCESS -> true;
