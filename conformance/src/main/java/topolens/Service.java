@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import topolens.Step.Flow;
 import topolens.Step.Kind;
 
@@ -61,7 +62,7 @@ final class Service {
     return service;
   }
 
-  private static Service start(Random random) {
+  static Service start(Random random) {
     Service service = new Service(random, random.nextInt(3) / 2.0); // none, half or all are named
     service.optimised = random.nextInt(5) == 0;
     return service;
@@ -83,7 +84,7 @@ final class Service {
     return steps.stream().filter(step -> step.inputs.contains(of.id)).toList();
   }
 
-  /** A step that is not yet in the list, named as the rest of the service is. */
+  /** Creates an operator that is not yet in the list. It gets names as often as the others do. */
   Step make(Kind kind) {
     Step step = new Step(ids++, kind);
     step.variant = random.nextInt(6);
@@ -106,13 +107,14 @@ final class Service {
         + "x";
   }
 
-  private Step add(Kind kind) {
+  Step add(Kind kind) {
     steps.add(make(kind));
     return steps.get(steps.size() - 1);
   }
 
   /**
-   * Adds steps that take from those after the given place, and ends each stream that nothing reads.
+   * Adds operators that read from the operators after the given index. Ends each unread stream with
+   * a sink.
    */
   private void pipeline(int length, int from, double plain) {
     for (int i = 0; i < length; i++) {
@@ -130,7 +132,7 @@ final class Service {
     }
   }
 
-  /** Mostly one of the latest, so that pipelines grow deep. */
+  /** Usually picks a recent operator, so that pipelines grow deep. */
   private Step recent(Flow flow, int from) {
     boolean shared = flow == Flow.T && from > 0 && random.nextInt(3) == 0;
     List<Step> made =
@@ -144,7 +146,7 @@ final class Service {
         made.size() - 1 - random.nextInt(Math.min(random.nextBoolean() ? 1 : 3, made.size())));
   }
 
-  /** Adds a look-alike of the steps, with inputs and names of its own. */
+  /** Adds a copy of the operators, with its own inputs and names. */
   List<Step> repeat(List<Step> pipeline) {
     Map<Integer, Integer> twins = new HashMap<>();
     List<Step> copies = new ArrayList<>();
@@ -162,7 +164,9 @@ final class Service {
     return copies;
   }
 
-  /** The steps that feed one, also through a topic that is read back. */
+  /**
+   * The direct predecessors of an operator. For a source, these are the sinks that write its topic.
+   */
   private List<Step> feeders(Step step) {
     if (step.inputs.isEmpty()) {
       return steps.stream()
@@ -172,20 +176,29 @@ final class Service {
     return step.inputs.stream().map(this::step).toList();
   }
 
-  /** The ids of all steps upstream of one. */
+  /** The ids of all operators upstream of the given one. */
   Set<Integer> upstream(Step step) {
+    return reachable(step, this::feeders);
+  }
+
+  /** As {@link #upstream}, without the tables that a stream only looks up. */
+  Set<Integer> recordSources(Step step) {
+    return reachable(step, one -> one.kind == Kind.TABLE_LOOKUP ? keyedBy(one) : feeders(one));
+  }
+
+  private static Set<Integer> reachable(Step step, Function<Step, List<Step>> before) {
     Set<Integer> found = new TreeSet<>();
-    List<Step> open = new ArrayList<>(feeders(step));
+    List<Step> open = new ArrayList<>(before.apply(step));
     while (!open.isEmpty()) {
       Step next = open.remove(open.size() - 1);
       if (found.add(next.id)) {
-        open.addAll(feeders(next));
+        open.addAll(before.apply(next));
       }
     }
     return found;
   }
 
-  /** The ids of the steps and inputs that give the records of a step's store their keys. */
+  /** The ids of the operators and inputs that set the keys for the store of the given operator. */
   Set<Integer> keysOf(Step step) {
     if (step.kind == Kind.GROUP_BY || step.kind == Kind.TABLE_GROUP_BY) {
       return Set.of(step.id);
