@@ -122,7 +122,7 @@ func TestAcceptingAndIgnoring(t *testing.T) {
 	c.expect(0, "analyze", "generated-name")
 	c.expect(2, "ignore --reason known generated-name other", "this rule has findings about")
 	c.expect(0, "ignore --reason known generated-name")
-	if o := c.expect(0, "analyze", "Ignored"); strings.Contains(o.stdout, "generated-name") {
+	if o := c.expect(0, "analyze", "topolens.yaml ignores"); strings.Contains(o.stdout, "generated-name") {
 		t.Error("analyze still has the finding")
 	}
 }

@@ -195,7 +195,7 @@ func TestAChangeCannotChooseItsBase(t *testing.T) {
 		for _, setting := range []string{"base: HEAD\n", "base: change\n", "base: HEAD~0\n", ""} {
 			c := withBase(t, trunk)
 			c.replace("topolens.yaml", "base: "+trunk+"\n", setting)
-			c.expect(1, "check", "store-renamed", "against “"+trunk+"”", "gate-loosened")
+			c.expect(1, "check", "store-renamed", "with “"+trunk+"”", "gate-loosened")
 			c.commit()
 			c.expect(1, "check", "store-renamed")
 			c.git("checkout --detach")
@@ -231,9 +231,9 @@ func TestAReleaseBranchHasItsOwnBase(t *testing.T) {
 	c.expect(1, "check", "with “main”")
 	c.write("README", "fixed")
 	c.git("add README")
-	c.expect(0, "check", "against “release”")
+	c.expect(0, "check", "with “release”")
 	c.commit()
-	c.expect(0, "check", "against “release”")
+	c.expect(0, "check", "with “release”")
 	c.git("checkout --detach main", "merge --no-ff --message=merge release")
 	c.expect(1, "check", "with “main”")
 }
@@ -355,7 +355,7 @@ func TestRollingDeploys(t *testing.T) {
 	c.expect(0, "diff --fail-on off old.md mail.txt")
 	c.expect(1, checkMain, "cannot-roll", "Stop every instance")
 	c.expect(0, "accept --base main --reason weekend", "Accepted 1 change")
-	c.expect(0, checkMain, "must stop all instances")
+	c.expect(0, checkMain, "cannot use a rolling deploy")
 
 	c.write("mail.txt", counting("letters", "sent", "notices"))
 	c.expect(0, "diff old.md mail.txt")

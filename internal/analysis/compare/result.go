@@ -31,9 +31,9 @@ type Result struct {
 	Comparisons []*Comparison `json:"-"`
 }
 
-const notCompared = "A description does not show serdes, window sizes, the code inside an operator, the partition count that a " +
-	"repartition() sets, disabled logging or source-topic reuse. Topolens assumes that these are unchanged, and that similar unnamed " +
-	"operators keep their order."
+const notCompared = "A description does not show serdes, window sizes, the code inside an operator, the order of named branches, " +
+	"the partition count that a repartition() sets, disabled logging or source-topic reuse. Topolens assumes that these are unchanged, " +
+	"and that similar unnamed operators keep their order."
 
 // Judge compares two versions of an application. The given options win over theirs. Named topologies are paired by name.
 func Judge(old, updated *workspace.Application, given analyzer.Options) (*Result, error) {
