@@ -20,7 +20,7 @@ func Compare(old, updated []*describe.Description, options analyzer.Options) (*C
 	return CompareApplications(workspace.Of("", old...), workspace.Of("", updated...), options)
 }
 
-// CompareApplications is Compare for records, which may hold an id and settings of their own.
+// CompareApplications is like Compare for applications, which may have their own id and settings.
 func CompareApplications(old, updated *workspace.Application, options analyzer.Options) (*Comparison, error) {
 	result, err := compare.Judge(old, updated, options)
 	if err != nil {

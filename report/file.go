@@ -1,6 +1,6 @@
 package report
 
-// File is one file that is handed to the page, or by it.
+// File is a file that the page receives or downloads.
 type File struct {
 	Name string `json:"name"`
 	Text string `json:"text"`

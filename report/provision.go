@@ -6,8 +6,8 @@ import (
 	"topolens/internal/analysis/provision"
 )
 
-// Provision plans for one application: one description, or several named topologies.
-// The options win over those in its record.
+// Provision makes the plan for one application, which has one description or several named topologies. The options override the
+// application's own options.
 func Provision(reports []*Report, options provision.Options) (*provision.Plan, error) {
 	names := map[string]bool{}
 	for _, r := range reports {

@@ -17,7 +17,7 @@ import (
 
 // Report is everything there is to say about one description. It is the JSON that analyze prints.
 type Report struct {
-	// Name is a named topology's own, or else the application id or a label, numbered if the text holds several.
+	// Name is the name of a named topology, or else the application id or the file name. It is numbered if the text has several.
 	Name          string `json:"name"`
 	File          string `json:"file,omitempty"`
 	Line          int    `json:"line"`
@@ -59,7 +59,7 @@ func On(apps []*workspace.Application, options analyzer.Options) ([]*Report, err
 	return reports, unreadable
 }
 
-// Headlines is On for a caller in a hurry: each report ends at its Meaning, until it is filled.
+// Headlines is like On, but faster: each report has only the fields up to Meaning, until Fill is called.
 func Headlines(apps []*workspace.Application, options analyzer.Options) (reports []*Report, unreadable error) {
 	for _, app := range apps {
 		all, err := app.Analyze(options)
@@ -121,7 +121,7 @@ func (r *Report) Fill() {
 	r.Findings, r.Ignored = rules.CheckWithIgnored(r.Analysis)
 }
 
-// Analyses lists those of the reports.
+// Analyses lists the analysis of each report.
 func Analyses(reports []*Report) []*analyzer.Analysis {
 	analyses := make([]*analyzer.Analysis, len(reports))
 	for i, r := range reports {

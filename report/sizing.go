@@ -8,14 +8,14 @@ type Range struct {
 	Max int `json:"max"`
 }
 
-// InternalTopic is a topic with its partitions as a number or as a range, and never as one end of a range.
+// InternalTopic has either an exact partition count or a range. It never gives one end of a range as the count.
 type InternalTopic struct {
 	analyzer.InternalTopic
 	Partitions     *int   `json:"partitions"`
 	PartitionRange *Range `json:"partitionRange"`
 }
 
-// Sizing gives the tasks in the same way.
+// Sizing has either an exact task count or a range, like InternalTopic.
 type Sizing struct {
 	analyzer.Sizing
 	SubTopologies []SizedSubTopology `json:"subTopologies"`

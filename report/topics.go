@@ -26,7 +26,7 @@ type TopicRow struct {
 	PatternReaders []string      `json:"patternReaders"` // those of the readers that subscribe by a pattern
 	Owner          string        `json:"owner"`          // of an internal topic
 	Kind           topology.Role `json:"kind"`           // of an internal topic
-	NameIsAssumed  bool          `json:"nameIsAssumed"`  // it starts with its owner's label, as the id is not known
+	NameIsAssumed  bool          `json:"nameIsAssumed"`  // it starts with a file name, as the application id is unknown
 	Subject        topology.Key  `json:"subject"`
 	Title          string        `json:"-"` // the name, with the site
 }
@@ -36,7 +36,7 @@ type Around struct {
 	Name       string `json:"name"`
 	Upstream   Names  `json:"upstream"`
 	Downstream Names  `json:"downstream"`
-	// Assumed says what was taken for granted on the way.
+	// Assumed lists the assumptions that the search made.
 	Assumed []string `json:"assumed"`
 }
 
@@ -57,7 +57,7 @@ func ids(apps []*system.App) []string {
 	return slices.Compact(all)
 }
 
-// NewTopicTable lists the topics that the filter's applications use, and whose name holds the text.
+// NewTopicTable lists the topics that the filter's applications use, and whose name contains the text.
 func NewTopicTable(m *system.Map, filter system.Filter, text string) *TopicTable {
 	table := &TopicTable{Topics: []TopicRow{}, Findings: m.Findings}
 	used := map[*system.Topic]bool{}

@@ -29,10 +29,10 @@ func CheckCodeQuality(r *gate.Result, inRepository func(string) string) (string,
 	return jsonfile.Indented(issues)
 }
 
-// UncheckedCodeQuality is CheckCodeQuality where there is no verdict. An empty report would read as a pass.
+// UncheckedCodeQuality replaces CheckCodeQuality when the check could not run. An empty report would look like a pass.
 func UncheckedCodeQuality(why error, path string) string {
 	issue := codeQualityIssue("could-not-check", "blocker", "Topolens could not check this change: "+why.Error(), path, 1, path)
-	report, _ := jsonfile.Indented([]object{issue}) // it holds only texts and numbers
+	report, _ := jsonfile.Indented([]object{issue}) // It cannot fail on strings and numbers.
 	return report
 }
 

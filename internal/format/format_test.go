@@ -90,7 +90,7 @@ func TestCompareMarkdownKeepsNamesAsText(t *testing.T) {
 func TestNamedTopologiesAreComparedByName(t *testing.T) {
 	both := descriptions(t, fixture.Text(t, "testdata/cases/two-named-topologies.txt"))
 	c, err := report.Compare(both, both[:1], analyzer.Options{ApplicationID: "app"})
-	// The new text ends early, so it may be cut short, and the changelog is not called an orphan.
+	// The new description ends early, so it may be truncated, and the changelog is not called a leftover topic.
 	if err != nil || c.Verdict != "caution" || !slices.Equal(c.Plan.Unconfirmed[0].Topics, []string{"app-jobs-attempts-changelog"}) {
 		t.Errorf("%+v, %v", c, err)
 	}

@@ -49,7 +49,7 @@ func newSARIFLog(rules ...[]*finding.Rule) *sarifLog {
 	return l
 }
 
-// result fingerprints by what it is about, less generated numbers, so that an alert outlives an edit above it.
+// result builds the fingerprint from the subjects without their generated numbers, so that an alert survives an earlier edit.
 func (l *sarifLog) result(rule string, severity finding.Severity, message, file string, line int, subjects []topology.Key) {
 	id := nameset.Hash(rule + " " + file)
 	if len(subjects) > 0 {

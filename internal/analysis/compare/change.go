@@ -46,7 +46,7 @@ func groupByCause(changes []Change) []Change {
 	for _, change := range changes {
 		key := class{change.Kind, change.Severity, change.Cause}
 		if times[key] == 1 {
-			key.cause = "" // those with causes of their own go together
+			key.cause = "" // The changes that share their cause with no other change form one group.
 		}
 		if _, known := at[key]; !known {
 			at[key] = len(groups)

@@ -11,7 +11,7 @@ import (
 	"topolens/topology"
 )
 
-// compareConsumerGroup demands the same consumer group and prefix, and a topology that the group will take.
+// compareConsumerGroup reports a changed group or topic prefix, and a topology that the group would refuse.
 func (c *Comparison) compareConsumerGroup() {
 	c.newGroup = c.needsNewGroup()
 	top := Change{Line: c.New.Topology.Line, OldLine: c.Old.Topology.Line}
@@ -70,7 +70,7 @@ func (c *Comparison) needsNewGroup() bool {
 	return !maps.Equal(c.old.sentToBrokers(), c.updated.sentToBrokers())
 }
 
-// sentToBrokers sums up what a member of a streams group says of each sub-topology, as far as the text shows it.
+// sentToBrokers hashes what a member of a streams group sends about each sub-topology, as far as the description shows it.
 func (g *version) sentToBrokers() map[int]hash {
 	sent := map[int]*nameset.Set{}
 	send := func(sub *topology.SubTopology, fact string) {

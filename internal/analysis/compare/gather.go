@@ -12,7 +12,7 @@ type gathered struct {
 	sets []*nameset.Set
 }
 
-// gather gives each vertex its own set and, if it passes, all those to one side of it.
+// gather gives each vertex its own set. If the vertex passes sets on, it also gets the sets of its neighbours on one side.
 func (g *version) gather(side int, own func(*vertex) (set *nameset.Set, passes bool)) gathered {
 	sets := make([]*nameset.Set, len(g.vertices))
 	passes := make([]bool, len(g.vertices))

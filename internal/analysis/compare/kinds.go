@@ -5,7 +5,7 @@ import (
 	"topolens/internal/analysis/rules"
 )
 
-// kind is a rule of the registry, with what it means for a deploy.
+// kind is a rule about a change, with what that change requires of the deploy.
 type kind struct {
 	*finding.Rule
 	deploy deployNeed
@@ -18,8 +18,8 @@ type deployNeed int
 const (
 	canRoll    deployNeed = iota // old and new instances can run side by side
 	needsStop                    // every instance must stop first
-	needsWipe                    // and lose its local state
-	needsReset                   // and the application needs a reset, if the change names an internal topic that keeps its name
+	needsWipe                    // as needsStop, and the local state must be deleted
+	needsReset                   // as needsStop, and a reset is needed if the change names an internal topic that keeps its name
 )
 
 var kindsByID = map[string]*kind{}

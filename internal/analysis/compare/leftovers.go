@@ -9,15 +9,15 @@ import (
 	"topolens/topology"
 )
 
-// besideTopologies is what is known of the new version beside its topologies.
+// besideTopologies is what is known about the new version apart from its topologies.
 type besideTopologies struct {
 	reads, writes []string // the topics that it uses outside any topology
-	mayBeCut      bool     // its description may have lost its end
+	mayBeCut      bool     // its description may be truncated
 }
 
-// Unconfirmed holds the topics and ACLs that look unused, where one reason keeps the text from showing that they are.
+// Unconfirmed has the topics and ACLs that seem unused, but for the same reason are not proven to be.
 type Unconfirmed struct {
-	Reason string   `json:"reason"` // and what would settle it
+	Reason string   `json:"reason"` // also says how the user can find out
 	Topics []string `json:"topics"`
 	ACLs   []string `json:"acls"`
 }
@@ -37,7 +37,7 @@ const (
 type usage struct {
 	reads, writes map[string]bool
 	patterns      []*regexp.Regexp
-	changelogs    map[string]bool // what each of its stores would have, whatever the settings say
+	changelogs    map[string]bool // the changelog name of each store, even if the settings say that it has none
 
 	hasUnknownPattern, hasDynamicSink, mayBeCut bool
 }
@@ -119,8 +119,8 @@ func (u *usage) doubtAboutACL(acl provision.Permission) string {
 	return ""
 }
 
-// addLeftovers sorts the topics and ACLs that only the old version asks for. It plans to delete or revoke one only
-// if the new version is shown not to use it.
+// addLeftovers classifies the topics and ACLs that only the old version needs. It plans to delete or revoke one only if the new version is
+// proven not to use it.
 func (p *Plan) addLeftovers(comparisons []*Comparison, u *usage) {
 	stays := map[string]bool{}
 	needed := map[provision.Permission]bool{}
@@ -172,7 +172,7 @@ func (p *Plan) addLeftovers(comparisons []*Comparison, u *usage) {
 	}
 }
 
-// needs is true of an ACL on a topic that the new version uses in that way, by any means.
+// needs reports whether the new version reads or writes the ACL's topic as the ACL allows, in a topology or outside one.
 func (u *usage) needs(acl provision.Permission) bool {
 	return acl.Topic != "" && (acl.IsRead() && u.isRead(acl.Topic) || acl.IsWrite() && u.writes[acl.Topic])
 }

@@ -21,7 +21,7 @@ func (c *Comparison) comparePartitions() {
 	}
 }
 
-// shiftedRepartitions holds both names of each repartition whose name changes only in its generated number. It is the same call.
+// shiftedRepartitions has the old and the new name of each repartition topic whose name changes only in its generated number.
 func (c *Comparison) shiftedRepartitions() (names *nameset.Set) {
 	for topic, partner := range c.Topics {
 		if topic.IsInternal() && topic.Name != partner.Name && unnumbered(topic.Name) == unnumbered(partner.Name) {
@@ -37,7 +37,7 @@ func (c *Comparison) compareSize(old, topic analyzer.InternalTopic, shifted *nam
 	dropped, added := hiddenBefore.Minus(hiddenAfter).Minus(shifted), hiddenAfter.Minus(hiddenBefore).Minus(shifted)
 	sameTerms := was.Terms().Sum() == is.Terms().Sum()
 	if actual := c.Old.Settings.Cluster[topic.Name]; actual > 0 && hiddenBefore != nil && topic.Assumed.Expected() != nil {
-		// The cluster shows what the old version's hidden counts came to.
+		// The topic list shows the real partition count, including any count that the old version's code sets.
 		if dropped != nil {
 			was = analyzer.Count{Low: actual, High: actual}
 		}

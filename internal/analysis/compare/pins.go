@@ -8,8 +8,8 @@ import (
 	"topolens/topology"
 )
 
-// findPins works out the calls that give each store and internal topic its old name. One whose old entries
-// would not fit is better off with a new name.
+// findPins finds the calls that give each store and internal topic its old name. If the new version cannot use the old data, the old name
+// is not kept.
 func (c *Comparison) findPins() {
 	wanted := map[topology.Key]string{}
 	differs := false
@@ -61,7 +61,7 @@ func (c *Comparison) placeOf(pin *analyzer.Pin) string {
 	return pin.Place(v.located())
 }
 
-// withPin gives a change the fix for the part's name. isKept is false for a new part, which only needs a name of its own.
+// withPin sets the fix for the name of a store or topic. isKept is false if the store or topic is new, and only needs an explicit name.
 func (c *Comparison) withPin(change Change, key topology.Key, isKept bool) Change {
 	pin, known := c.pinFor[key]
 	switch {

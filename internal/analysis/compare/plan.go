@@ -7,18 +7,18 @@ import (
 	"topolens/internal/analysis/provision"
 )
 
-// Plan is how to get from the old version to the new one, as the new one stands.
+// Plan says how to deploy the new version as it is, without any suggested fix.
 type Plan struct {
 	// Rolling is true if old and new instances can run side by side, and no step needs them stopped.
 	Rolling bool `json:"rolling"`
-	// WipeLocalState is true if what the old version leaves in state.dir does not fit the new one.
+	// WipeLocalState is true if the new version cannot use what the old version leaves in state.dir.
 	WipeLocalState bool `json:"wipeLocalState"`
 	// NewGroup is true if a streams group would refuse the new version, and the protocol is not known to be classic.
 	NewGroup bool `json:"newGroup"`
 
-	// Reset holds the internal topics that keep their names and are shown not to fit. With none, no reset is planned.
+	// Reset lists the internal topics that keep their names, but that the new version cannot use. If it is empty, no reset is planned.
 	Reset []string `json:"reset"`
-	// MayNeedReset holds those that do not fit on one reading of the text, and fit on another.
+	// MayNeedReset lists the internal topics for which the descriptions do not show whether the new version can use them.
 	MayNeedReset []string `json:"mayNeedReset"`
 
 	Drain     []string `json:"drain"`     // topics whose records the new version would not read as the old did
@@ -29,7 +29,7 @@ type Plan struct {
 	GrantACLs  []string `json:"grantAcls"`
 	RevokeACLs []string `json:"revokeAcls"`
 
-	// Unconfirmed holds what would be in Orphaned or RevokeACLs, but for a doubt.
+	// Unconfirmed has the topics and ACLs that seem unused, but are not proven to be.
 	Unconfirmed []Unconfirmed `json:"unconfirmed"`
 
 	RoundTrips [2]int    `json:"roundTrips"` // old, new
@@ -37,7 +37,7 @@ type Plan struct {
 
 	// Pins are the fewest calls that keep every name, to be used all at once. There are none if some name cannot be kept.
 	Pins []string `json:"pins"`
-	// Unkept are the old names that no call can keep, and Unfit those that none should, as what is in them would not fit.
+	// Unkept are the old names that no call can keep. Unfit are the old names whose data the new version must not use.
 	Unkept []string `json:"unkept"`
 	Unfit  []string `json:"unfit"`
 	// Calls says where each pin goes. If some names are Unkept or Unfit, it holds the calls that keep the others.
@@ -60,7 +60,7 @@ func StopsRolling(change Change) bool { return kindOf(change).deploy != canRoll 
 
 func wipesLocalState(change Change) bool { return kindOf(change).deploy == needsWipe }
 
-// newPlan works out the deploy of an application: one comparison, or one for each of its named topologies.
+// newPlan makes the plan for an application. It gets one comparison for each of the application's topologies.
 func newPlan(comparisons []*Comparison, changes []Change, beside besideTopologies) Plan {
 	// The lists start empty and not nil, as JSON shows the difference.
 	p := Plan{
@@ -114,7 +114,7 @@ func newPlan(comparisons []*Comparison, changes []Change, beside besideTopologie
 	return p
 }
 
-// addReset looks for evidence among the internal topics that both versions have. A milder change is none.
+// addReset plans a reset only for a breaking change to an internal topic that both versions have.
 func (p *Plan) addReset(changes []Change, kept []string) {
 	isKept := setOf(kept)
 	var shown, guessed []string
@@ -160,7 +160,7 @@ func total(tasks []analyzer.Count) string {
 	return analyzer.Count{Low: low, High: high}.String()
 }
 
-// onlyIn cancels each count against one of the others that must be equal to it.
+// onlyIn returns the counts that have no equal among the others. Each of the others matches only one count.
 func onlyIn(counts, others []analyzer.Count) (left []analyzer.Count) {
 	id := func(count analyzer.Count) hash {
 		if count.Expected() != nil {

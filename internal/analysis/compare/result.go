@@ -24,7 +24,7 @@ type Result struct {
 	// Cost says how the broker round trips and the tasks change.
 	Cost    string `json:"cost"`
 	Unknown string `json:"unknown"`
-	// StateAtRisk is the bytes in the changelogs of the stores that would be lost or left. It is there only if sizes were given.
+	// StateAtRisk is the size of the changelogs of the stores that would be lost or removed. It is set only if topic sizes were given.
 	StateAtRisk *float64 `json:"stateBytesAtRisk,omitempty"`
 
 	// Comparisons has one for each topology.
@@ -72,8 +72,8 @@ func besideTopologiesOf(updated *workspace.Application, cut *Cut) besideTopologi
 	}
 }
 
-// optionsFor fills in what one version does not say from the other. The user's word wins, except that two ids which
-// the inputs state are never made one.
+// optionsFor takes the options that one version lacks from the other version. The given options override both, except that two different
+// application ids in the inputs always stay different.
 func optionsFor(own, other *workspace.Application, given analyzer.Options) analyzer.Options {
 	mine, theirs := own.Options(), other.Options()
 	options := given.Over(mine)
@@ -95,7 +95,7 @@ func analyzeVersion(version string, app *workspace.Application, options analyzer
 	return all, nil
 }
 
-// formerName is that of a topology that is gone and had one of its inputs, or else its own.
+// formerName returns the name of a removed topology that read one of the same inputs, or else the topology's own name.
 func formerName(a workspace.Analyzed, old, updated []workspace.Analyzed) string {
 	has := func(all []workspace.Analyzed, name string) bool {
 		return slices.ContainsFunc(all, func(other workspace.Analyzed) bool { return other.Topology.Name == name })
@@ -117,7 +117,7 @@ func shareAnInput(a, b workspace.Analyzed) bool {
 	})
 }
 
-// pairByName gives a topology that only one version has an empty partner, unless it has been renamed.
+// pairByName pairs the named topologies. A topology that only one version has gets an empty partner, unless it was renamed.
 func pairByName(old, updated []workspace.Analyzed, options [2]analyzer.Options) (pairs [][2]*analyzer.Analysis) {
 	if len(old) == 1 && len(updated) == 1 {
 		return [][2]*analyzer.Analysis{{old[0].Analysis, updated[0].Analysis}}
@@ -178,7 +178,7 @@ func (r *Result) onlyGroupRefuses() bool {
 	return !slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Severity == Breaking && kindOf(c) != groupRefuses })
 }
 
-// Analyses lists those of both versions.
+// Analyses lists the analyses of both versions.
 func (r *Result) Analyses() (all []*analyzer.Analysis) {
 	for _, c := range r.Comparisons {
 		all = append(all, c.Old, c.New)

@@ -4,8 +4,8 @@ import (
 	"topolens/topology"
 )
 
-// compareStatelessSteps notes the stateless steps that came, went or were replaced. The other checks have said what follows
-// from them. But one that went here and came there may be one step that has moved.
+// compareStatelessSteps reports the stateless operators that were added, removed or replaced. The other checks report the effects. If a
+// similar operator is removed in one place and added in another, it may have moved.
 func (c *Comparison) compareStatelessSteps() {
 	isUnpaired := func(v *vertex) bool { return v.partner == nil && v.isStateless() }
 	gone := map[hash][]*vertex{}
@@ -52,8 +52,8 @@ func (c *Comparison) compareStatelessSteps() {
 	}
 }
 
-// addSwap reports two steps that each replace the other. The match pairs similar operators by their places, so it
-// cannot tell this from a change of their order.
+// addSwap reports two operators that replace each other. Similar operators are paired by position, so they may only have changed their
+// order.
 func (c *Comparison) addSwap(first, second *vertex) {
 	change := c.about(second, "The processors "+first.located()+" and "+second.located()+" may have swapped places.")
 	change.Ambiguous = true
@@ -61,7 +61,7 @@ func (c *Comparison) addSwap(first, second *vertex) {
 	c.add(stepsRewired, change.WithFacts(first.locatedFacts()...).WithFacts(second.locatedFacts()...))
 }
 
-// isReplaced leaves out a step that only has the name that a pin gave it.
+// isReplaced is false for a processor whose name changed only because of a pin.
 func isReplaced(old, updated *vertex) bool {
 	if old.operator() != topology.Unknown && updated.operator() != topology.Unknown {
 		return old.operator() != updated.operator()

@@ -10,8 +10,8 @@ import (
 	"topolens/topology"
 )
 
-// compareTasks finds where tasks change their meaning: their ids name the folders of local state,
-// and old and new instances must agree on them.
+// compareTasks finds the task ids that get a different meaning. Old and new instances must agree on these ids, and the folders in state.dir
+// are named after them.
 func (c *Comparison) compareTasks() {
 	restored := c.compareTasksOfStores()
 	c.compareSubTopologyIDs(restored)
@@ -136,7 +136,7 @@ func (c *Comparison) compareGlobalStores() {
 	}
 }
 
-// addWipe adds a change that needs local state wiped. It is breaking if that would empty a store with no changelog.
+// addWipe adds a change that needs the local state to be deleted. It is breaking if that would empty a store with no changelog.
 func (c *Comparison) addWipe(k *kind, change Change, howToAvoid string) {
 	unlogged := slices.IndexFunc(c.New.Stores, func(store *topology.Store) bool {
 		return c.Stores.Has(store) && c.New.StoreType(store).Kind == analyzer.Unlogged

@@ -1,5 +1,5 @@
-// Package finding is what Topolens has to say: about one topology, a change between two versions, or many applications.
-// It has the one type for that, and the registry that explains each kind.
+// Package finding has the one type for everything that Topolens reports: about one topology, a change, or many applications. It also has
+// the registry of rules.
 package finding
 
 import (
@@ -9,24 +9,24 @@ import (
 	"topolens/topology"
 )
 
-// Severity says how much a finding deserves a look.
+// Severity says how serious a finding is.
 type Severity string
 
-// The severities of a finding about what is, worst first.
+// The severities of a finding about one version, worst first.
 const (
 	Error   Severity = "error"   // the application fails, or gives wrong results
 	Warning Severity = "warning" // a cost or a risk that is often avoidable
-	Info    Severity = "info"    // a cost or a demand that the design probably needs
+	Info    Severity = "info"    // a cost or a requirement that is probably intended
 )
 
-// The severities of a change, which rank with those above.
+// The severities of a change. Each has the same rank as the severity in the same position above.
 const (
 	Breaking   Severity = "breaking"   // state or records are lost, or land in the wrong place
-	Caution    Severity = "caution"    // it takes steps, or the text cannot show that it is safe
-	Compatible Severity = "compatible" // every store, topic, input and route is shown to be as it was
+	Caution    Severity = "caution"    // the deploy needs extra steps, or the descriptions do not show that it is safe
+	Compatible Severity = "compatible" // the descriptions show that every store, topic, input and route is unchanged
 )
 
-// Rank is 0 for the worst and 2 for the mildest. A word that is no severity has -1.
+// Rank is 0 for the worst severity and 2 for the mildest. It is -1 for an unknown severity.
 func (s Severity) Rank() int {
 	switch s {
 	case Error, Breaking:
@@ -39,29 +39,29 @@ func (s Severity) Rank() int {
 	return -1
 }
 
-// AtLeast reports whether s is as bad as other, or worse. Nothing is as bad as a word that is no severity.
+// AtLeast reports whether s is as bad as other, or worse. It is false if other is an unknown severity.
 func (s Severity) AtLeast(other Severity) bool { return s.Rank() <= other.Rank() }
 
 // Finding is one place where a rule applies, or a group of such places.
 type Finding struct {
 	Kind     string   `json:"rule"` // the id of its Rule
 	Severity Severity `json:"severity"`
-	// Line is in the text, and for a change in the new text. It is 0 if there is no such line.
+	// Line is a line of the description. For a change, it is in the new description. It is 0 if there is no such line.
 	Line     int            `json:"line"`
 	Message  string         `json:"message"`
 	Why      string         `json:"why,omitempty"`
 	Fix      string         `json:"fix,omitempty"`
-	Subjects []topology.Key `json:"subjects"` // in the picture; the first is the one to show
-	// Mentions are the steps that the message names, in its order.
+	Subjects []topology.Key `json:"subjects"` // shapes in the picture; the page selects the first
+	// Mentions are the nodes that the message names, in the order of the message.
 	Mentions []Mention `json:"mentions,omitempty"`
-	// Items are those that a group stands for. Each has a Why and a Fix only where they differ from the group's.
+	// Items are the findings of a group. An item has a Why and a Fix only if they differ from those of the group.
 	Items []Finding `json:"occurrences"`
 
-	// About is what topolens.yaml calls a warning or an error, to ignore it. Ignored is the reason given there.
+	// About identifies the finding in an ignore entry of topolens.yaml. Ignored is the reason in that entry.
 	About   string `json:"about,omitempty"`
 	Ignored string `json:"ignored,omitempty"`
 
-	// These are for a running application: where it shows, and what to run about it.
+	// Files and Command are for a running application: the files that show the problem, and a command that the user can run.
 	Files   []string `json:"files,omitempty"`
 	Command string   `json:"command,omitempty"`
 
@@ -69,7 +69,7 @@ type Finding struct {
 	OldLine int `json:"oldLine,omitempty"`
 	// Pin is the call that keeps the old name, where there is one.
 	Pin string `json:"pin,omitempty"`
-	// Ambiguous says that the text allows another reading, and that the more careful verdict was taken.
+	// Ambiguous is true if the descriptions can be read in two ways, and Topolens chose the more careful verdict.
 	Ambiguous bool     `json:"ambiguous,omitempty"`
 	Stores    []string `json:"stores,omitempty"`
 	Topics    []string `json:"topics,omitempty"` // by their names on the cluster
@@ -81,21 +81,21 @@ type Finding struct {
 	// Pipeline names the topics before and after an edited stateless operator. A side with no topic is blank.
 	Pipeline [2]string `json:"-"`
 
-	// Name stands for it in its group's message, and Cause is what those in one group share, as a sentence.
+	// Name identifies the finding in the message of its group. Cause is a sentence that all findings of one group share.
 	Name, Cause string `json:"-"`
-	// SortLine places it among its rule's findings, where that is not for Line to do.
+	// SortLine, if set, replaces Line when the findings of a rule are sorted.
 	SortLine int `json:"-"`
 }
 
-// Mention is a stretch of a message that names a part.
+// Mention is the place in a message that names a node.
 type Mention struct {
-	// At counts UTF-16 units, as the page does. The text alone would not do: a step and its store may share a name.
+	// At counts UTF-16 units, as JavaScript does. Searching for Text would be wrong, as a processor and its store may share a name.
 	At   int          `json:"at"`
 	Text string       `json:"text"`
 	Key  topology.Key `json:"key"`
 }
 
-// Naming goes on with the message: with the text that names a part, and then the rest.
+// Naming appends text and rest to the message, and records that text names the node with this key.
 func (f Finding) Naming(key topology.Key, text, rest string) Finding {
 	f.Mentions = append(slices.Clip(f.Mentions), Mention{len(utf16.Encode([]rune(f.Message))), text, key})
 	f.Message += text + rest

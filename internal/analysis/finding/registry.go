@@ -32,7 +32,7 @@ type Rule struct {
 	Before   string   `json:"before"` // Java, where there is an example
 	After    string   `json:"after"`
 
-	Many string `json:"-"` // what a group of its findings is, after their number
+	Many string `json:"-"` // the message of a group, which follows the number of findings
 }
 
 var (
@@ -40,7 +40,7 @@ var (
 	byScope = map[Scope][]*Rule{}
 )
 
-// Register enters a rule, beside the code that finds it. One that holds in two scopes is entered in both.
+// Register adds a rule to the registry. Call it next to the code that checks the rule, once for each scope.
 func Register(scope Scope, rule *Rule) *Rule {
 	if other := byID[rule.ID]; other != nil && other != rule {
 		panic("two rules are called " + rule.ID)
@@ -50,13 +50,13 @@ func Register(scope Scope, rule *Rule) *Rule {
 	return rule
 }
 
-// Rules lists those of a scope, in the order in which they were entered.
+// Rules lists the rules of a scope, in the order in which they were registered.
 func Rules(scope Scope) []*Rule { return slices.Clip(byScope[scope]) }
 
 // RuleByID returns nil if there is no such rule.
 func RuleByID(id string) *Rule { return byID[id] }
 
-// Found makes a finding one of this rule's, of the rule's severity unless it has its own.
+// Found sets the finding's rule, and gives it the rule's severity unless it has its own.
 func (r *Rule) Found(f Finding) Finding {
 	f.Kind = r.ID
 	f.Severity = cmp.Or(f.Severity, r.Severity)

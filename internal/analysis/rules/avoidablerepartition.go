@@ -41,7 +41,7 @@ var avoidableRepartitionRule = Rule{
 			}
 			window := aggregationBehind(a, key.Nearest)
 			if window == analyzer.Window || window == analyzer.Session {
-				continue // the step takes the window off the key
+				continue // The operator removes the window from the key, so the key does change.
 			}
 			o := aboutTopic(topic, "exists because Kafka Streams assumes that ", a.PathFromKeyChange(topic.Sinks[0])...)
 			o = withCause(o, key.Nearest, " changes the key.")
@@ -62,7 +62,7 @@ var avoidableRepartitionRule = Rule{
 	},
 }
 
-// aggregationBehind is the kind of store of the aggregation whose results the node takes, or KeyValue if there is none.
+// aggregationBehind returns the kind of store of the aggregation before the node, or KeyValue if there is no aggregation.
 func aggregationBehind(a *analyzer.Analysis, node *topology.Node) analyzer.StoreKind {
 	const mostSteps = 20
 	for range mostSteps {

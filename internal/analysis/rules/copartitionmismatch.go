@@ -65,7 +65,7 @@ var copartitionMismatchRule = Rule{
 	},
 }
 
-// enforcedOutcome is what comes of a mismatch between topics that Kafka knows to be joined.
+// enforcedOutcome says what happens after a mismatch between topics that Kafka knows to be joined.
 func enforcedOutcome(a *analyzer.Analysis) string {
 	if a.Summary.RepartitionTopics > 0 || a.Protocol() == analyzer.StreamsProtocol {
 		return "The application is expected to fail at start-up."

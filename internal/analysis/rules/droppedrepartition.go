@@ -34,7 +34,7 @@ orders.selectKey((id, order) -> order.customer())
 	Silent: cases("key-change-then-process", "process-then-aggregate", "process-then-aggregate-optimised", "process-then-state",
 		"process-then-named-state", "one-key-change-twice-optimised"),
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
-		hasProcess := map[*topology.SubTopology]bool{} // spares most topologies the search
+		hasProcess := map[*topology.SubTopology]bool{} // lets most topologies skip the search below
 		for node := range a.Topology.Nodes() {
 			if node.Operator() == topology.Process {
 				hasProcess[node.SubTopology] = true
@@ -56,8 +56,8 @@ orders.selectKey((id, order) -> order.customer())
 	},
 }
 
-// isNamedKeyedStep is true only where a named step cannot be a custom processor, which gets no repartition:
-// the user says that it is a join, or a table's operator follows it.
+// isNamedKeyedStep reports whether a named processor is known to be a join or an aggregation: the user says that it is a join, or a table
+// operator follows it. Otherwise it may be a custom processor, which never gets a repartition.
 func isNamedKeyedStep(a *analyzer.Analysis, node *topology.Node) bool {
 	if !analyzer.IsNamedStep(node) || len(node.Stores) == 0 {
 		return false
@@ -74,7 +74,7 @@ func isTableOperator(node *topology.Node) bool {
 	return false
 }
 
-// wasMovedBehindRepartition goes by the numbers: a repartition that the code has between two steps spends three.
+// wasMovedBehindRepartition compares generated numbers. A repartition that the code has between two operators uses three numbers.
 func wasMovedBehindRepartition(a *analyzer.Analysis, process *topology.Node) bool {
 	const spent = 3
 	for at, steps := process, 0; at != nil && steps < spent; steps++ {

@@ -37,7 +37,7 @@ var generatedNamesRule = Rule{
 	},
 }
 
-// numberedNames offers the present name only where that renames nothing.
+// numberedNames suggests a call that sets the current name, but only if that call renames nothing else.
 func numberedNames(a *analyzer.Analysis) (found []finding.Finding) {
 	const shifts = "has a generated name."
 	for _, name := range a.GeneratedNames() {
@@ -69,7 +69,7 @@ func numberedNames(a *analyzer.Analysis) (found []finding.Finding) {
 	return found
 }
 
-// withNamingAdvice adds what a group's own fix says, where there is no group.
+// withNamingAdvice adds the general advice to each finding, unless they will form a group, whose Fix has that advice.
 func withNamingAdvice(found []finding.Finding) []finding.Finding {
 	for i := 0; i < len(found) && len(found) <= mostUngrouped; i++ {
 		found[i].Fix += " " + namingAdvice
@@ -77,7 +77,7 @@ func withNamingAdvice(found []finding.Finding) []finding.Finding {
 	return found
 }
 
-// topicsNamedAfterSteps finds the topic of an unnamed join, which takes the name of whichever step comes before it.
+// topicsNamedAfterSteps finds the repartition topic of an unnamed join. Kafka names it after the processor before the join.
 func topicsNamedAfterSteps(a *analyzer.Analysis) (found []finding.Finding) {
 	named := map[string]bool{}
 	for node := range a.Topology.Nodes() {
@@ -103,7 +103,7 @@ func topicsNamedAfterSteps(a *analyzer.Analysis) (found []finding.Finding) {
 	return found
 }
 
-// unbuiltStores finds a table whose unnamed store is not built until some step needs it. Kafka's check counts those.
+// unbuiltStores finds each table whose unnamed store Kafka creates only when an operator needs it. Kafka's naming check rejects these too.
 func unbuiltStores(a *analyzer.Analysis) (found []finding.Finding) {
 	for node := range a.Topology.Nodes() {
 		if len(node.Stores) > 0 {

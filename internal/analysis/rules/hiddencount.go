@@ -10,13 +10,13 @@ import (
 	"topolens/topology"
 )
 
-// hiddenCountWarning goes with advice that does away with a repartition which may set the size of other internal topics.
+// hiddenCountWarning follows advice to remove a repartition that may decide the partition count of other internal topics.
 const hiddenCountWarning = " Before you remove or move a repartition(), look for withNumberOfPartitions in it: without that count, " +
 	"later internal topics may need another partition count, and a deployed application then fails at start-up."
 
 func allSubjects(f finding.Finding) []topology.Key { return f.Subjects }
 
-// findSizeSetters finds the repartition topics whose explicit count, given or hidden, would size another internal topic.
+// findSizeSetters finds the repartition topics whose explicit partition count, known or not, would decide that of another internal topic.
 func findSizeSetters(a *analyzer.Analysis) map[topology.Key]bool {
 	var names *nameset.Set
 	for _, topic := range a.InternalTopics {
@@ -35,8 +35,7 @@ func findSizeSetters(a *analyzer.Analysis) map[topology.Key]bool {
 	return setters
 }
 
-// warnOfHiddenCounts leaves hiddenCountWarning in the fixes of just those findings that it holds for.
-// It reports whether there is one.
+// warnOfHiddenCounts keeps hiddenCountWarning only in the fixes that it applies to. It reports whether there is such a fix.
 func (r *Rule) warnOfHiddenCounts(found []finding.Finding, sizeSetters map[topology.Key]bool) (warned bool) {
 	for i, f := range found {
 		holds := r.warnOfHiddenCounts(f.Items, sizeSetters)

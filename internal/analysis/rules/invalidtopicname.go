@@ -51,7 +51,7 @@ var invalidTopicNameRule = Rule{
 func nameProblem(a *analyzer.Analysis, name string, internal bool) string {
 	const longest = topology.LongestTopicName
 	if internal && !a.IDIsKnown() {
-		// A file's name only stands in for the id, so judge by the shortest id there can be.
+		// The real id is unknown, so assume the shortest possible id.
 		name = "a" + strings.TrimPrefix(name, a.ApplicationID)
 	}
 	if at := strings.IndexFunc(name, func(r rune) bool { return !topology.IsNameChar(r) }); at >= 0 {

@@ -18,7 +18,7 @@ import (
 
 var numberedOrQuoted = regexp.MustCompile(`#\d+|“(.*?)”`)
 
-// checkMentions demands that each mention is its step, and that the rest of the message names none.
+// checkMentions checks that each mention is the name of its node, and that the rest of the message names no node.
 func checkMentions(t *testing.T, a *analyzer.Analysis, f finding.Finding) {
 	t.Helper()
 	nodes := map[topology.Key]*topology.Node{}

@@ -11,7 +11,7 @@ import (
 
 func subTopology(sub *topology.SubTopology) string { return strings.ToLower(sub.Title()) }
 
-// aboutTopic is an occurrence whose message goes on from the topic's name.
+// aboutTopic returns a finding whose message starts with the name of the topic.
 func aboutTopic(topic *topology.Topic, rest string, others ...topology.Key) finding.Finding {
 	return finding.Finding{
 		Line:     topic.Line(),
@@ -21,7 +21,7 @@ func aboutTopic(topic *topology.Topic, rest string, others ...topology.Key) find
 	}
 }
 
-// aboutStore is an occurrence whose message goes on from the store's name.
+// aboutStore returns a finding whose message starts with the name of the store.
 func aboutStore(a *analyzer.Analysis, store *topology.Store, rest string) finding.Finding {
 	owner := a.Owner(store)
 	kind := "Store "
@@ -40,18 +40,18 @@ func aboutNode(node *topology.Node, message string, others ...topology.Key) find
 	return finding.Finding{Line: node.Line, Message: message, Subjects: append([]topology.Key{node.Key()}, others...), Name: node.Name}
 }
 
-// withStep goes on with the message: with the step, and then the rest.
+// withStep appends the node's operator and number to the message, and then rest.
 func withStep(f finding.Finding, step *topology.Node, rest string) finding.Finding {
 	return f.Naming(step.Key(), analyzer.Step(step), rest)
 }
 
-// withName is withStep for a node whose operator would say too little.
+// withName is like withStep, but uses the node's full name.
 func withName(f finding.Finding, node *topology.Node, rest string) finding.Finding {
 	return f.Naming(node.Key(), words.Quote(node.Name), rest)
 }
 
-// withCause is withStep for the step that is to blame, and moves the finding to its line.
-// It keeps its place in the list, by which SARIF's fingerprints tell generated names apart.
+// withCause is like withStep, and also moves the finding to the line of the node that causes it. The finding keeps its position in the
+// list, because SARIF's fingerprints use that position to tell generated names apart.
 func withCause(f finding.Finding, cause *topology.Node, rest string) finding.Finding {
 	f.SortLine = f.Line
 	f.Line = cause.Line

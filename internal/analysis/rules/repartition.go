@@ -102,7 +102,7 @@ func changesPartitionCount(a *analyzer.Analysis, topic *topology.Topic, known co
 	return before.least != nil && (before.least.High != before.most.High || own.IsExact() && own.High != before.most.High)
 }
 
-// copartitioningAdvice is what the user must see to once the topic is gone. It is blank where one topic feeds one store.
+// copartitioningAdvice says what the user must ensure after removing the topic. It is blank if only one topic feeds the store.
 func copartitioningAdvice(a *analyzer.Analysis, topic *topology.Topic) string {
 	before := a.FeedsOfSubTopology(topic.Sinks[0].SubTopology)
 	after := a.FeedsOfSubTopology(topic.Sources[0].SubTopology)

@@ -43,7 +43,7 @@ byCustomer.join(customers, Enriched::new).to("named-orders");`,
 			if cause == nil || cause.Operator() == topology.TableGroupBy || a.IsMadeByRepartitionCall(topic) {
 				continue
 			}
-			// What is merged in may need the repartition too.
+			// Another stream that is merged in may need the repartition too.
 			cause = cmp.Or(key.Merge, cause)
 			caused[cause] = append(caused[cause], topic)
 			if len(caused[cause]) == 2 {

@@ -1,4 +1,4 @@
-// Package rules says what about one topology deserves a look. Each rule has a file with its words, its check and its cases.
+// Package rules has the findings about one topology. Each rule has one file, with its text, its check and its test cases.
 package rules
 
 import (
@@ -26,7 +26,7 @@ type Rule struct {
 	// asksForCheck is true of an info that a user may want to ignore after checking it once.
 	asksForCheck bool
 	check        func(*analyzer.Analysis) []finding.Finding
-	// drops lists the topics that the fix may do away with. A rule that has it has hiddenCountWarning in its Fix.
+	// drops lists the topics that the fix may remove. A rule that sets it must have hiddenCountWarning in its Fix.
 	drops func(finding.Finding) []topology.Key
 }
 
@@ -83,7 +83,7 @@ var All = []*Rule{
 	&dynamicSinkRule,
 }
 
-// mostUngrouped is how often a rule is listed before its findings become one.
+// mostUngrouped is the largest number of findings of one rule that are not joined into a group.
 const mostUngrouped = 4
 
 // Incomplete is the rule under which the problems in a text are listed. Package describe finds them.
@@ -108,10 +108,10 @@ func Check(a *analyzer.Analysis) []finding.Finding {
 	return found
 }
 
-// CheckWithIgnored also lists, one by one, those that the settings silence.
+// CheckWithIgnored is like Check, and also lists each finding that the settings ignore.
 func CheckWithIgnored(a *analyzer.Analysis) (found, ignored []finding.Finding) { return check(a, All) }
 
-// Errors lists only the findings of that severity, and spares the rules that have none.
+// Errors lists only the errors. It skips the rules that never report an error.
 func Errors(a *analyzer.Analysis) []finding.Finding {
 	canFail := slices.DeleteFunc(slices.Clone(All), func(r *Rule) bool { return r.Severity != finding.Error && !r.mayBeError })
 	found, _ := check(a, canFail)
@@ -177,7 +177,7 @@ func (r *Rule) setAbout(a *analyzer.Analysis, all []finding.Finding) {
 	}
 }
 
-// list puts findings of one severity in the order of the text, and makes a group of many.
+// list sorts findings of one severity by line, and joins them into a group if there are many.
 func (r *Rule) list(found []finding.Finding) []finding.Finding {
 	order.Sort(found, func(a, b finding.Finding) int { return cmp.Or(a.SortLine, a.Line) - cmp.Or(b.SortLine, b.Line) })
 	if len(found) > mostUngrouped {
@@ -207,7 +207,7 @@ func (r *Rule) group(items []finding.Finding) finding.Finding {
 	}
 	if len(named) > 0 {
 		group.Message += ": "
-		// The list is worded with a gap for each name that it has room for.
+		// List decides how many names are printed. Placeholders show where each of them goes.
 		const gap = "\x00"
 		between := strings.Split(words.List(slices.Repeat([]string{gap}, len(named))), gap)[1:]
 		for i, rest := range between {

@@ -41,7 +41,7 @@ func TestEachRuleFiresOnItsCasesAndNotOnItsNearMisses(t *testing.T) {
 			}
 		}
 	}
-	// A text that has lost its line breaks or its header looks damaged, and is whole.
+	// A description without line breaks or without its header looks damaged, but is complete.
 	for file, hit := range map[string]bool{
 		"bad/cut-off":         true,
 		"bad/damaged-line":    true,
@@ -54,7 +54,7 @@ func TestEachRuleFiresOnItsCasesAndNotOnItsNearMisses(t *testing.T) {
 	ruletest.Demand(t, finding.OneTopology, trials)
 }
 
-// rulesInSARIF goes by SARIF, as only that lists a text's problems under a rule.
+// rulesInSARIF reads the SARIF output, as only that format lists the problems of a description under a rule.
 func rulesInSARIF(t *testing.T, file string) (ids []string) {
 	t.Helper()
 	reports, unreadable := report.Read(fixture.Text(t, file), analyzer.Options{})
@@ -190,7 +190,7 @@ func TestALargeTopologyGivesAShortList(t *testing.T) {
 
 func TestADroppedRepartitionShowsInTheNumbers(t *testing.T) {
 	text := fixture.Text(t, "testdata/recorded/optimised-named-count.txt")
-	// With three more numbers spent, the code itself has a repartition() there, and the named step may be a processor.
+	// If three more numbers are used, the code itself has a repartition() there, and the named processor may be a custom one.
 	for text, want := range map[string]bool{text: true, strings.ReplaceAll(text, "PROCESSOR-0000000002", "PROCESSOR-0000000005"): false} {
 		if got := findingOf(analyzer.Analyze(fixture.Parse(t, text), analyzer.Options{}), "dropped-repartition"); (got != nil) != want {
 			t.Errorf("got %+v for:\n%s", got, text)

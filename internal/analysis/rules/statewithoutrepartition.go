@@ -31,7 +31,7 @@ var stateWithoutRepartitionRule = Rule{
 			if len(node.Stores) == 0 || !node.Operator().IsCustom() {
 				continue
 			}
-			// A process() upstream may change the key too, but most do not, and nothing would ever be quiet.
+			// An earlier process() may change the key too. Most do not, and reporting them would warn about almost every topology.
 			if cause := a.KeyBefore(node).Rekeyed; cause != nil {
 				o := aboutNode(node, "The processor ", append(a.PathFromKeyChange(node), cause.Key())...)
 				o = withStep(o, node, " uses the store "+words.QuoteList(node.Stores)+" after ")

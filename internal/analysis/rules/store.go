@@ -48,7 +48,7 @@ var storeRule = Rule{
 	},
 }
 
-// storeAdvice is blank where the rule's own words say it all.
+// storeAdvice is blank if the rule's general text is enough.
 func storeAdvice(store *topology.Store, owner *topology.Node) (why, fix string) {
 	switch operator := owner.Operator(); {
 	case operator == topology.JoinWindow:

@@ -55,7 +55,7 @@ var topicsShareTasksRule = Rule{
 	},
 }
 
-// inputGroup is a topic, or several that state ties together, which could have tasks of its own.
+// inputGroup is a topic that could have its own tasks, or several topics that must share tasks because they feed the same state.
 type inputGroup struct {
 	source  *topology.Node
 	input   string // names it; blank if it reads only internal topics
@@ -63,8 +63,8 @@ type inputGroup struct {
 	tasks   analyzer.Count
 }
 
-// groupSourcesByState numbers the sources that lead to a store, alike for those whose records must meet in one task.
-// It is by Index, and 0 for the others.
+// groupSourcesByState gives the same number to all sources whose records must meet in one task. The result is indexed by the node's Index,
+// and is 0 for a source that leads to no store.
 func groupSourcesByState(a *analyzer.Analysis) []int {
 	nodes := a.Topology.Numbered()
 	edges := make([]graph.Edge, 0, len(nodes))

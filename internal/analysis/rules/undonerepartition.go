@@ -42,7 +42,7 @@ var undoneRepartitionRule = Rule{
 		}
 		ends := map[*topology.Node]*topology.Topic{}
 		for _, topic := range a.TopicsThatAre(topology.Repartition) {
-			// A count of its own shows that it is there to spread the work.
+			// An explicit partition count shows that the repartition is there to spread the work.
 			if own := a.FeedOf(topic); own.Fixed && own.High != a.Tasks(topic.Sinks[0].SubTopology).High {
 				continue
 			}
@@ -55,12 +55,12 @@ var undoneRepartitionRule = Rule{
 	},
 }
 
-// nextRepartition is a repartition topic that follows the node, if every path from it reaches one through stateless steps.
+// nextRepartition returns a repartition topic after the node, if every path from the node reaches one through stateless processors.
 func nextRepartition(a *analyzer.Analysis, node *topology.Node, known map[*topology.Node]*topology.Topic) (next *topology.Topic) {
 	if next, ok := known[node]; ok {
 		return next
 	}
-	known[node] = nil // a damaged text may hold a circle
+	known[node] = nil // A damaged description may have a cycle of nodes.
 	if node.Kind == topology.Sink && len(node.Topics) == 1 && a.Topic(node.Topics[0]).Role == topology.Repartition {
 		next = a.Topic(node.Topics[0])
 	}
@@ -78,7 +78,7 @@ func nextRepartition(a *analyzer.Analysis, node *topology.Node, known map[*topol
 	return next
 }
 
-// isNamedToTable knows a toTable by the repartition that bears its name. It may have no store.
+// isNamedToTable recognises a named toTable, which may have no store, by the repartition topic that is named after it.
 func isNamedToTable(a *analyzer.Analysis, node *topology.Node) bool {
 	topic := a.TopicByBareName(node.Name + "-repartition")
 	return topic != nil && topic.Role == topology.Repartition && topic.Sources[0].SubTopology == node.SubTopology

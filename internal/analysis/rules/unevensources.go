@@ -45,7 +45,7 @@ var unevenSourcesRule = Rule{
 	},
 }
 
-// countRange holds the smallest and the largest of the topics behind a node, of those whose size is known.
+// countRange has the smallest and the largest of the topics before a node, among those whose partition count is known.
 type countRange struct{ least, most *analyzer.Feed }
 
 // countRanges remembers the range before each node.
@@ -69,7 +69,7 @@ func countRangeBefore(a *analyzer.Analysis, node *topology.Node, known countRang
 		return s
 	}
 	var s countRange
-	known[node] = s // a damaged text may hold a circle
+	known[node] = s // A damaged description may have a cycle of nodes.
 	for _, f := range a.FeedsOfSource(node) {
 		if f.IsExact() {
 			s = s.with(countRange{f, f})
