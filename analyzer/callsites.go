@@ -11,9 +11,9 @@ import (
 
 // Pin is one call that gives a store or an internal topic a name.
 type Pin struct {
-	Call string `json:"call"`
-	Step string `json:"step"` // the name of the node whose operator gets the call
-	Name string `json:"name"` // the name of the store or topic in the description
+	Call        string `json:"call"`
+	NodeInWords string `json:"step"` // the name of the node whose operator gets the call
+	Name        string `json:"name"` // the name of the store or topic in the description
 
 	Node *topology.Node `json:"-"`
 	// hint says how to pass the call, where that is not obvious.
@@ -70,12 +70,12 @@ func (s *callSite) pin(method, argument string, step *topology.Node, hint string
 		keys[i] = p.key
 	}
 	return []Pin{{
-		Call: fmt.Sprintf("%s(%q)", method, argument),
-		Step: step.Name,
-		Name: s.parts[0].name,
-		Node: step,
-		hint: cmp.Or(hint, s.hint),
-		Keys: keys,
+		Call:        fmt.Sprintf("%s(%q)", method, argument),
+		NodeInWords: step.Name,
+		Name:        s.parts[0].name,
+		Node:        step,
+		hint:        cmp.Or(hint, s.hint),
+		Keys:        keys,
 	}}
 }
 

@@ -117,12 +117,12 @@ func (f *siteFinder) streamJoinSite(window *topology.Node) *callSite {
 			method := []string{"withThisStoreSupplier", "withOtherStoreSupplier"}[i]
 			name := cmp.Or(names[i], s.newName()+suffixes[i])
 			pin := Pin{
-				Call: fmt.Sprintf("Stores.persistentWindowStore(%q, retention, windowSize, true)", name),
-				Step: window.Name,
-				Name: s.parts[i].name,
-				Node: window,
-				Keys: []topology.Key{s.parts[i].key},
-				hint: "in StreamJoined." + method + "; windowSize is the join's before + after, and retention is windowSize + grace period",
+				Call:        fmt.Sprintf("Stores.persistentWindowStore(%q, retention, windowSize, true)", name),
+				NodeInWords: window.Name,
+				Name:        s.parts[i].name,
+				Node:        window,
+				Keys:        []topology.Key{s.parts[i].key},
+				hint:        "in StreamJoined." + method + "; windowSize is the join's before + after, and retention is windowSize + grace period",
 			}
 			if shared := len(windows); i == 0 && len(names) > shared {
 				pin.Keys = append(pin.Keys, s.parts[shared].key)

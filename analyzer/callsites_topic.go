@@ -32,13 +32,13 @@ func (f *siteFinder) topicSite(topic *topology.Topic) *callSite {
 		topic:      topic,
 		source:     topic.Sources[0],
 		namer:      cmp.Or(f.byName[name], f.byName[stem]),
-		consumer:   KeyedStep(topic),
+		consumer:   KeyedProcessor(topic),
 	}
 	switch {
 	case strings.HasPrefix(stem, "KSTREAM-REPARTITION-") && n.namer == nil:
 		n.ofUnnamedRepartition()
 	case n.namer != nil && (NumberOf(n.namer) >= 0 || n.namer.Operator() == topology.Branch):
-		n.afterUnnamedStep()
+		n.afterUnnamedProcessor()
 	default:
 		s.parts[0].index = -1
 		n.ofUserNamedTopic(f.Store(stem))
@@ -76,8 +76,8 @@ func (n topicNaming) ofUnnamedRepartition() {
 	n.pinBy("Repartitioned.as", n.source, false)
 }
 
-// afterUnnamedStep handles the topic of an unnamed toTable, and of an unnamed join, whose topic is named after the previous processor.
-func (n topicNaming) afterUnnamedStep() {
+// afterUnnamedProcessor handles the topic of an unnamed toTable, and of an unnamed join, whose topic is named after the previous processor.
+func (n topicNaming) afterUnnamedProcessor() {
 	switch next := n.source.Successors; {
 	case n.joinsTable(n.namer):
 		n.parts[0].index = -1 // pinned already

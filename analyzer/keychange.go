@@ -69,7 +69,7 @@ func (a *Analysis) keyAfter(node *topology.Node) KeyHistory {
 		if operator == topology.SelectKey || operator == topology.Map || operator == topology.FlatMap {
 			h.Rekeyed = node
 		}
-	case IsNamedStep(node):
+	case IsNamedProcessor(node):
 		h.Named = node
 		h.SeveralNamed = h.AnyNamed
 		h.AnyNamed = true
@@ -123,18 +123,18 @@ func NeedsKey(node *topology.Node) bool {
 	return false
 }
 
-// IsNamedStep reports whether the user's name hides the processor's operator.
-func IsNamedStep(node *topology.Node) bool {
+// IsNamedProcessor reports whether the user's name hides the processor's operator.
+func IsNamedProcessor(node *topology.Node) bool {
 	return node.Kind == topology.Processor && node.Operator() == topology.Unknown
 }
 
-// KeyedStep finds the processor that needs a repartition topic's records partitioned by key. Any named processor counts.
-func KeyedStep(topic *topology.Topic) *topology.Node {
-	const mostSteps = 200
+// KeyedProcessor finds the processor that needs a repartition topic's records partitioned by key. Any named processor counts.
+func KeyedProcessor(topic *topology.Topic) *topology.Node {
+	const mostNodes = 200
 	next := slices.Clone(topic.Sources[0].Successors)
-	for i := 0; i < min(len(next), mostSteps); i++ {
+	for i := 0; i < min(len(next), mostNodes); i++ {
 		node := next[i]
-		if NeedsKey(node) || IsNamedStep(node) {
+		if NeedsKey(node) || IsNamedProcessor(node) {
 			return node
 		}
 		if PassesKeyOn(node) {
@@ -155,7 +155,7 @@ func (a *Analysis) IsMadeByRepartitionCall(topic *topology.Topic) bool {
 	// Kafka adds a repartition only between a key change and a processor that needs the key.
 	_, generated := topology.GeneratedPart(topic.Name)
 	key := a.KeyBefore(topic.Sinks[0])
-	return !generated && topic.Sinks[0].FeedsInternalTopic() && (KeyedStep(topic) == nil || key.Nearest == nil && !key.AnyNamed)
+	return !generated && topic.Sinks[0].FeedsInternalTopic() && (KeyedProcessor(topic) == nil || key.Nearest == nil && !key.AnyNamed)
 }
 
 // mayBeAskedFor reports whether a repartition() call may have made the topic. It is false if the names show that Kafka added it.
@@ -178,6 +178,6 @@ func (a *Analysis) mayHideCount(topic *topology.Topic) bool {
 	name := a.BareName(topic)
 	stem := strings.TrimSuffix(name, "-repartition")
 	joinsStreams := slices.ContainsFunc(joinSides, func(side string) bool { return strings.HasSuffix(name, side) }) &&
-		KeyedStep(topic) != nil && KeyedStep(topic).Operator() == topology.JoinWindow
+		KeyedProcessor(topic) != nil && KeyedProcessor(topic).Operator() == topology.JoinWindow
 	return !joinsStreams && a.Store(stem) == nil && a.nodesNamed(stem) == nil && a.nodesNamed(name) == nil
 }

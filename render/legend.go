@@ -27,8 +27,8 @@ var legendOrder = []struct {
 	{IntermediateTopic, "Topic written and read"},
 	{Source, "Source or sink"},
 	{Processor, "Processor"},
-	{StepStack, "Similar processors"},
-	{Steps, "Folded nodes"},
+	{ProcessorStack, "Similar processors"},
+	{Processors, "Folded nodes"},
 	{Junction, "Merge and branch"},
 	{Store, "Store"},
 	{GlobalStore, "Global store"},
@@ -61,7 +61,7 @@ func legendShapes(style Style, r geometry.Rect) []Shape {
 	if style == Junction {
 		return shapes(style, geometry.R(r.Centre().X-5, r.Centre().Y-5, 10, 10))
 	}
-	if style == StepStack {
+	if style == ProcessorStack {
 		return stacked(style, style, r, stackShift)
 	}
 	return shapes(style, r)

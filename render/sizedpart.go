@@ -70,7 +70,7 @@ func (d *Diagram) newSizedPart(part *Part, room float64) sizedPart {
 		drop = 0.7 * cylinderCap
 	case Card, GlobalCard, Application, Client, Group:
 		padding.H += paddingY
-	case Processor, Source, Sink, Steps, StepStack, Junction:
+	case Processor, Source, Sink, Processors, ProcessorStack, Junction:
 	default:
 		padding.W += 1.5 * slant
 	}
@@ -157,7 +157,7 @@ func inColumns(texts []Text, height, room float64) (tallest float64) {
 func (sized *sizedPart) element(r geometry.Rect) Element {
 	style := sized.Style
 	if style == Junction && sized.texts != nil {
-		style = StepStack
+		style = ProcessorStack
 	}
 	e := Element{
 		Key:    sized.Key,

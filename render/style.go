@@ -26,12 +26,12 @@ const (
 	Card              Style = "card"
 	GlobalCard        Style = "global-card"
 
-	Steps       Style = "steps"
-	StepStack   Style = "step-stack"
-	Junction    Style = "junction"
-	Application Style = "application"
-	Client      Style = "client"
-	Group       Style = "group"
+	Processors     Style = "steps"
+	ProcessorStack Style = "step-stack"
+	Junction       Style = "junction"
+	Application    Style = "application"
+	Client         Style = "client"
+	Group          Style = "group"
 
 	Added       Style = "added"
 	Removed     Style = "removed"
@@ -132,10 +132,10 @@ var paints = map[Style]Paint{
 	Application: {Fill: slate, Stroke: muted, StrokeWidth: 1.4},
 	Client:      {Fill: raised, Stroke: muted, StrokeWidth: 1.4, Dashed: true},
 	Group:       {Fill: slate, Stroke: muted, StrokeWidth: 1.4},
-	Steps:       {Fill: panel, Stroke: raisedEdge, StrokeWidth: 1, Dashed: true},
+	Processors:  {Fill: panel, Stroke: raisedEdge, StrokeWidth: 1, Dashed: true},
 
-	StepStack: {Fill: raised, Stroke: raisedEdge, StrokeWidth: 1},
-	Junction:  {Fill: grey, Stroke: grey, StrokeWidth: 1},
+	ProcessorStack: {Fill: raised, Stroke: raisedEdge, StrokeWidth: 1},
+	Junction:       {Fill: grey, Stroke: grey, StrokeWidth: 1},
 
 	Added:       {Stroke: green, StrokeWidth: 2},
 	Removed:     {Stroke: red, StrokeWidth: 2, Dashed: true},

@@ -16,7 +16,7 @@ func Provision(reports []*Report, options provision.Options) (*provision.Plan, e
 		case !r.Complete:
 			return nil, errors.New("nothing is provisioned from an incomplete description, as topics and ACLs would be missing")
 		case len(reports) > 1 && (name == "" || names[name]):
-			return nil, errors.New("the text holds several different descriptions; keep only the one to provision")
+			return nil, errors.New("the text contains several different descriptions; give only the description to provision")
 		}
 		names[name] = true
 	}

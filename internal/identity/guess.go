@@ -58,9 +58,9 @@ func (s Subject) allNames() string {
 	return strings.Join(slices.Concat(s.Inputs, []string{"\x01"}, s.Outputs, []string{"\x01"}, s.namedStores()), "\x00")
 }
 
-// StepKeys returns keys for ByKeys, and is the weakest evidence. Two applications with stores share a key if they have the same
+// NodeKeys returns keys for ByKeys, and is the weakest evidence. Two applications with stores share a key if they have the same
 // operators in the same order, whatever their names are. An application with no store has no key.
-func StepKeys(app *workspace.Application) []string {
+func NodeKeys(app *workspace.Application) []string {
 	var sum uint64
 	hasStore := false
 	for i := range app.Topologies {
@@ -70,9 +70,9 @@ func StepKeys(app *workspace.Application) []string {
 		}
 		hasStore = hasStore || len(d.Topology.Stores()) > 0
 		for node := range d.Topology.Nodes() {
-			sum += hashOfStep(node)
+			sum += hashOfProcessor(node)
 			for _, next := range node.Successors {
-				sum += nameset.Mix(hashOfStep(node), hashOfStep(next))
+				sum += nameset.Mix(hashOfProcessor(node), hashOfProcessor(next))
 			}
 		}
 	}
@@ -82,6 +82,6 @@ func StepKeys(app *workspace.Application) []string {
 	return []string{strconv.FormatUint(sum, 16)}
 }
 
-func hashOfStep(node *topology.Node) uint64 {
+func hashOfProcessor(node *topology.Node) uint64 {
 	return nameset.Hash(string(node.Kind) + " " + string(node.Operator()) + " " + strconv.Itoa(len(node.Stores)))
 }

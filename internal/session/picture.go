@@ -129,7 +129,7 @@ func findables(diagram *render.Diagram) []Findable {
 		all[i].Row, all[i].Numbered = row, row.Key.TaskPrefix()
 	}
 	for i, part := range diagram.Parts { // the table starts with these
-		all[i].Leads = !part.IsNode() && !part.IsCard() && part.Style != render.Steps
+		all[i].Leads = !part.IsNode() && !part.IsCard() && part.Style != render.Processors
 	}
 	return all
 }

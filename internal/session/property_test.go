@@ -26,7 +26,7 @@ type user struct {
 	pastes []string
 }
 
-func (u *user) do(event func() (isStep bool), change func()) {
+func (u *user) do(event func() (isProcessor bool), change func()) {
 	before := maps.Clone(u.given)
 	if event() {
 		u.earlier = append(u.earlier, before)

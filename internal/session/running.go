@@ -212,7 +212,7 @@ func (s *Session) drawRunning(r *running.Report, frame Frame) (Drawing, error) {
 			note = "Under Files, press Show on the deployed description"
 		}
 		diagram := render.NewDiagram(1)
-		diagram.Add(render.Part{Style: render.Steps, Box: render.Outside, Name: "No description", Label: label, Notes: []string{note}})
+		diagram.Add(render.Part{Style: render.Processors, Box: render.Outside, Name: "No description", Label: label, Notes: []string{note}})
 		frame.View = view.Detail
 		return frame.draw(diagram)
 	}

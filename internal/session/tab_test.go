@@ -104,11 +104,11 @@ func send[Request any](t *tab, event func(*session.Session, Request) (session.Ou
 	for _, key := range t.last.Inputs.Keys {
 		t.texts[key] = t.core.Text(key)
 	}
-	isStep := t.last.Message != "" && t.encoded != before.encoded
-	if isStep {
+	isProcessor := t.last.Message != "" && t.encoded != before.encoded
+	if isProcessor {
 		t.steps = append(t.steps, step{before, t.encoded})
 	}
-	return isStep
+	return isProcessor
 }
 
 func (t *tab) put(text string) (key string) {

@@ -98,7 +98,7 @@ func Compare(old, updated *analyzer.Analysis) *Comparison {
 	c.comparePartitions()
 	c.compareTasks()
 	c.compareEnds()
-	c.compareStatelessSteps()
+	c.compareStatelessProcessors()
 	c.compareConsumerGroup()
 	c.compareErrors()
 	return c

@@ -23,13 +23,13 @@ func (c *Comparison) compareCrossings() {
 		crossed = crossed.Union(topics)
 	}
 	// A replaced processor may have moved too. Two processors that only get names have not moved.
-	isReplacedStep := func(v *vertex) bool { return v.isStateless() && v.partner != nil && isReplaced(v, v.partner) }
+	isReplacedProcessor := func(v *vertex) bool { return v.isStateless() && v.partner != nil && isReplaced(v, v.partner) }
 	for side := range hops {
 		gone, replaced := byFamily{}, byFamily{}
 		for _, v := range c.old.vertices {
 			if v.partner == nil && v.isStateless() {
 				gone.add(v, hops[side][0].beyond(v))
-			} else if isReplacedStep(v) {
+			} else if isReplacedProcessor(v) {
 				replaced.add(v, hops[side][0].beyond(v))
 			}
 		}
@@ -43,7 +43,7 @@ func (c *Comparison) compareCrossings() {
 			}
 			if v.partner == nil && v.isStateless() {
 				report(gone.like(v, opposite).Union(replaced.like(v, opposite)), v, side, false)
-			} else if isReplacedStep(v) {
+			} else if isReplacedProcessor(v) {
 				report(gone.like(v, opposite), v, side, false)
 			}
 		}

@@ -26,7 +26,7 @@ func (v *vertex) facts() []string {
 	case v.node.Kind == topology.Source && len(v.next[upstream]) > 0:
 		return v.next[upstream][0].facts()
 	}
-	return []string{analyzer.StepFact(v.node)}
+	return []string{analyzer.NodeFact(v.node)}
 }
 
 // locatedFacts adds the landmarks, which distinguish a processor with a generated name from similar processors.

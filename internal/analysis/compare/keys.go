@@ -58,8 +58,8 @@ func (c *Comparison) otherKey(both [2]*keys, of func(*keys) gathered, vertices [
 	return " from " + name(is) + " instead of " + name(was) + ".", slices.Concat(was.facts(), is.facts())
 }
 
-// restsOnHiddenStep reports whether the key differs only because of processors whose names hide whether they change the key.
-func (c *Comparison) restsOnHiddenStep(both [2]*keys, writers [2][]*vertex) bool {
+// restsOnHiddenProcessor reports whether the key differs only because of processors whose names hide whether they change the key.
+func (c *Comparison) restsOnHiddenProcessor(both [2]*keys, writers [2][]*vertex) bool {
 	before, after := both[0].origins.beyond(writers[0]...), both[1].origins.beyond(writers[1]...)
 	var steps []*vertex
 	for _, id := range before.Minus(after).Union(after.Minus(before)).Sorted() {
@@ -145,11 +145,11 @@ func (c *Comparison) compareKeysOfStore(old, store *topology.Store, both [2]*key
 		message := "Store " + words.Quote(store.Name) + c.misfit[store] +
 			" Its existing entries would be in the wrong tasks, or have keys that no longer arrive."
 		change := c.aboutStores(old, store, message).WithFacts(facts...)
-		change.Ambiguous = c.restsOnHiddenStep(both, writers)
+		change.Ambiguous = c.restsOnHiddenProcessor(both, writers)
 		c.add(storeRekeyed, change)
 		return
 	}
-	if steps, how := c.doubtfulSteps(both, writers); steps != nil {
+	if steps, how := c.doubtfulProcessors(both, writers); steps != nil {
 		c.add(keyMayChange, c.mayGetOtherKeys(old, store, c.explainDoubt(steps, how)))
 		return
 	}
@@ -160,9 +160,9 @@ func (c *Comparison) compareKeysOfStore(old, store *topology.Store, both [2]*key
 	}
 }
 
-// doubtfulSteps finds the processors before a store's writers that may set the key and that differ between the versions. It
+// doubtfulProcessors finds the processors before a store's writers that may set the key and that differ between the versions. It
 // also says how they differ.
-func (c *Comparison) doubtfulSteps(both [2]*keys, writers [2][]*vertex) (steps *nameset.Set, how doubt) {
+func (c *Comparison) doubtfulProcessors(both [2]*keys, writers [2][]*vertex) (steps *nameset.Set, how doubt) {
 	onSharedRoutes := func(old, updated *nameset.Set) *nameset.Set {
 		return c.withoutExtraRoutes(old, 0, both, writers).Union(c.withoutExtraRoutes(updated, 1, both, writers))
 	}

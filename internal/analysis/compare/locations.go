@@ -19,7 +19,7 @@ func (v *vertex) String() string {
 	case v.node.Kind == topology.Source && len(v.next[upstream]) > 0:
 		return "the source of " + v.next[upstream][0].String()
 	}
-	return analyzer.Step(v.node)
+	return analyzer.NodeInWords(v.node)
 }
 
 // located names a node together with its landmarks, because a generated number does not appear in the user's code.

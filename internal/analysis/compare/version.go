@@ -227,7 +227,7 @@ func (g *version) setHashes(v *vertex) {
 		if !topology.HasGeneratedPart(name) {
 			v.name = mix(v.role, v.label)
 		}
-		if step := analyzer.KeyedStep(v.topic); step != nil && !g.IsMadeByRepartitionCall(v.topic) {
+		if step := analyzer.KeyedProcessor(v.topic); step != nil && !g.IsMadeByRepartitionCall(v.topic) {
 			v.serves = g.ofNode[step]
 		}
 	default:

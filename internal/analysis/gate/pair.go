@@ -174,7 +174,7 @@ func (p *pairing) byLikeness() error {
 		return err
 	}
 	pairs := guessByTopology(unpaired, p.gone)
-	pairs.TakeFirst(identity.ByKeys(withTopology(p.gone), func(l *listing) []string { return identity.StepKeys(l.loaded.Application) }))
+	pairs.TakeFirst(identity.ByKeys(withTopology(p.gone), func(l *listing) []string { return identity.NodeKeys(l.loaded.Application) }))
 	for _, app := range p.apps {
 		app.isGuessed = app.isGuessed || pairs.Partners[app.entry] != nil
 	}

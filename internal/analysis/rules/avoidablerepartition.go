@@ -64,8 +64,8 @@ var avoidableRepartitionRule = Rule{
 
 // aggregationBehind returns the kind of store of the aggregation before the node, or KeyValue if there is no aggregation.
 func aggregationBehind(a *analyzer.Analysis, node *topology.Node) analyzer.StoreKind {
-	const mostSteps = 20
-	for range mostSteps {
+	const mostNodes = 20
+	for range mostNodes {
 		if len(node.Predecessors) != 1 {
 			break
 		}

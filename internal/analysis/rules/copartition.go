@@ -38,7 +38,7 @@ var copartitionRule = Rule{
 					names[i] = f.Name
 				}
 				o := aboutGroup(group, fixed, words.QuoteList(names)+" must be co-partitioned, because they are joined in ")
-				found = append(found, withStep(o, group.Join, "."))
+				found = append(found, withNode(o, group.Join, "."))
 			}
 		}
 		return found

@@ -39,7 +39,7 @@ var copartitionMismatchRule = Rule{
 				return
 			}
 			counts := make([]string, len(feeds))
-			facts := []string{analyzer.StepFact(group.Join)}
+			facts := []string{analyzer.NodeFact(group.Join)}
 			for i, f := range feeds {
 				facts = append(facts, f.Name)
 				if f.Expected() != nil {
@@ -49,7 +49,7 @@ var copartitionMismatchRule = Rule{
 				reported[f] = true
 			}
 			rest := " needs equal partition counts, but " + words.List(counts) + ". " + outcome
-			found = append(found, withStep(aboutGroup(group, feeds, "The processor "), group.Join, rest).WithFacts(facts...))
+			found = append(found, withNode(aboutGroup(group, feeds, "The processor "), group.Join, rest).WithFacts(facts...))
 		}
 		for _, group := range a.EnforcedGroups {
 			report(group, fixedFeeds(a, group), enforcedOutcome(a))

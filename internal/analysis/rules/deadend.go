@@ -31,7 +31,7 @@ orders.to("paid-orders");`,
 		}
 		for node := range a.Topology.Nodes() {
 			if len(node.Successors) == 0 && (node.Kind == topology.Source || slices.Contains(onlyProduce, node.Operator())) {
-				found = append(found, withStep(aboutNode(node, "No node receives the records from "), node, "."))
+				found = append(found, withNode(aboutNode(node, "No node receives the records from "), node, "."))
 			}
 		}
 		return found

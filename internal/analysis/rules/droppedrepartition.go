@@ -41,14 +41,14 @@ orders.selectKey((id, order) -> order.customer())
 			}
 		}
 		for node := range a.Topology.Nodes() {
-			if !hasProcess[node.SubTopology] || !analyzer.NeedsKey(node) && (!analyzer.IsNamedStep(node) || len(node.Stores) == 0) {
+			if !hasProcess[node.SubTopology] || !analyzer.NeedsKey(node) && (!analyzer.IsNamedProcessor(node) || len(node.Stores) == 0) {
 				continue
 			}
 			cause := a.KeyBefore(node).Process
-			if cause != nil && (analyzer.NeedsKey(node) || isNamedKeyedStep(a, node) || wasMovedBehindRepartition(a, cause)) {
+			if cause != nil && (analyzer.NeedsKey(node) || isNamedKeyedProcessor(a, node) || wasMovedBehindRepartition(a, cause)) {
 				o := aboutNode(node, "The processor ", append(a.PathFromKeyChange(node), cause.Key())...)
-				o = withStep(o, node, " needs its input partitioned by key, but there is no repartition after ")
-				o.Facts = []string{analyzer.StepFact(node), cause.Name}
+				o = withNode(o, node, " needs its input partitioned by key, but there is no repartition after ")
+				o.Facts = []string{analyzer.NodeFact(node), cause.Name}
 				found = append(found, withName(o, cause, ". If that processor changes the key, the results are wrong."))
 			}
 		}
@@ -56,10 +56,10 @@ orders.selectKey((id, order) -> order.customer())
 	},
 }
 
-// isNamedKeyedStep reports whether a named processor is known to be a join or an aggregation: the user says that it is a join, or a table
+// isNamedKeyedProcessor reports whether a named processor is known to be a join or an aggregation: the user says that it is a join, or a table
 // operator follows it. Otherwise it may be a custom processor, which never gets a repartition.
-func isNamedKeyedStep(a *analyzer.Analysis, node *topology.Node) bool {
-	if !analyzer.IsNamedStep(node) || len(node.Stores) == 0 {
+func isNamedKeyedProcessor(a *analyzer.Analysis, node *topology.Node) bool {
+	if !analyzer.IsNamedProcessor(node) || len(node.Stores) == 0 {
 		return false
 	}
 	return a.Settings.Nodes[node.Name] == analyzer.JoinNode || slices.ContainsFunc(node.Successors, isTableOperator)

@@ -31,7 +31,7 @@ var filterAfterRepartitionRule = Rule{
 			// With a second successor, the records that the filter drops are still needed.
 			if next := topic.Sources[0].Successors; len(next) == 1 && next[0].Operator() == topology.Filter {
 				o := aboutNode(next[0], "The processor ", topic.Key())
-				found = append(found, withStep(o, next[0], " drops records that were just read from "+words.Quote(topic.Name)+"."))
+				found = append(found, withNode(o, next[0], " drops records that were just read from "+words.Quote(topic.Name)+"."))
 			}
 		}
 		return found

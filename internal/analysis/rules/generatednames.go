@@ -33,7 +33,7 @@ var generatedNamesRule = Rule{
 	Fires:  cases("group-by", "stream-join", "foreign-key-join-unnamed", "stream-table-join", "global-join-only", "table-without-a-store"),
 	Silent: cases("group-by-named", "stateless-filter", "global-table", "payments-reconciler"),
 	check: func(a *analyzer.Analysis) []finding.Finding {
-		return append(withNamingAdvice(append(numberedNames(a), topicsNamedAfterSteps(a)...)), withNamingAdvice(unbuiltStores(a))...)
+		return append(withNamingAdvice(append(numberedNames(a), topicsNamedAfterProcessors(a)...)), withNamingAdvice(unbuiltStores(a))...)
 	},
 }
 
@@ -54,7 +54,7 @@ func numberedNames(a *analyzer.Analysis) (found []finding.Finding) {
 			o.Fix = "If it is deployed, do not name it: even its current name would change the generated name " +
 				words.Quote(name.WouldShift) + ", which no call can set."
 		default:
-			place := analyzer.Step(pin.Node)
+			place := analyzer.NodeInWords(pin.Node)
 			if pin.Node.Kind == topology.Source {
 				place = "its repartition()"
 			}
@@ -77,11 +77,11 @@ func withNamingAdvice(found []finding.Finding) []finding.Finding {
 	return found
 }
 
-// topicsNamedAfterSteps finds the repartition topic of an unnamed join. Kafka names it after the processor before the join.
-func topicsNamedAfterSteps(a *analyzer.Analysis) (found []finding.Finding) {
+// topicsNamedAfterProcessors finds the repartition topic of an unnamed join. Kafka names it after the processor before the join.
+func topicsNamedAfterProcessors(a *analyzer.Analysis) (found []finding.Finding) {
 	named := map[string]bool{}
 	for node := range a.Topology.Nodes() {
-		if analyzer.IsNamedStep(node) || node.Operator() == topology.Branch {
+		if analyzer.IsNamedProcessor(node) || node.Operator() == topology.Branch {
 			named[node.Name+"-repartition"] = !topology.HasGeneratedPart(node.Name)
 		}
 	}
@@ -89,12 +89,12 @@ func topicsNamedAfterSteps(a *analyzer.Analysis) (found []finding.Finding) {
 		if !named[a.BareName(topic)] {
 			continue
 		}
-		join := analyzer.KeyedStep(topic)
+		join := analyzer.KeyedProcessor(topic)
 		if join == nil || analyzer.NumberOf(join) < 0 {
 			continue
 		}
 		if operator := join.Operator(); operator == topology.JoinWindow || operator == topology.Join || operator == topology.LeftJoin {
-			o := withStep(aboutTopic(topic, "is named after the operator before "), join, ". If you add an operator there, "+
+			o := withNode(aboutTopic(topic, "is named after the operator before "), join, ". If you add an operator there, "+
 				"the topic is renamed.")
 			o.Fix = "If it is deployed, either change nothing, or drain the topic before you name the join."
 			found = append(found, o)
@@ -116,7 +116,7 @@ func unbuiltStores(a *analyzer.Analysis) (found []finding.Finding) {
 			(topology.HasGeneratedPart(node.Name) || a.UsesDSL() && strings.HasSuffix(node.Predecessors[0].Name, "-source"))
 		if isSourceTable || node.Operator() == topology.ToTable || follows(topology.TableJoin) || follows(topology.ForeignKeyResolve) {
 			o := aboutNode(node, "The table of ")
-			o = withStep(o, node, " has no store yet. If you join the table later, it gets a store with a generated name.")
+			o = withNode(o, node, " has no store yet. If you join the table later, it gets a store with a generated name.")
 			o.Severity = finding.Info
 			o.Fix = "If it is deployed, do not name the store: a name creates the store, and changes later generated names."
 			found = append(found, o)

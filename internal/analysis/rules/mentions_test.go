@@ -31,7 +31,7 @@ func checkMentions(t *testing.T, a *analyzer.Analysis, f finding.Finding) {
 	for _, m := range slices.Backward(f.Mentions) {
 		node := nodes[m.Key]
 		end := m.At + len(utf16.Encode([]rune(m.Text)))
-		namesTheNode := node != nil && (m.Text == analyzer.Step(node) || m.Text == words.Quote(node.Name))
+		namesTheNode := node != nil && (m.Text == analyzer.NodeInWords(node) || m.Text == words.Quote(node.Name))
 		if !namesTheNode || string(utf16.Decode(rest[m.At:end])) != m.Text {
 			t.Fatalf("%+v is not in: %s", m, f.Message)
 		}
@@ -48,7 +48,7 @@ func checkMentions(t *testing.T, a *analyzer.Analysis, f finding.Finding) {
 	}
 }
 
-func TestEachStepInAMessageIsAMention(t *testing.T) {
+func TestEachNodeInAMessageIsAMention(t *testing.T) {
 	deadEnds := "Sub-topology: 0\n"
 	for i := range 7 {
 		deadEnds += fmt.Sprintf("Source: in-🦀%d (topics: [t%[1]d])\n--> KSTREAM-MAP-000000000%[1]d\n"+

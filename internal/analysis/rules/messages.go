@@ -40,22 +40,22 @@ func aboutNode(node *topology.Node, message string, others ...topology.Key) find
 	return finding.Finding{Line: node.Line, Message: message, Subjects: append([]topology.Key{node.Key()}, others...), Name: node.Name}
 }
 
-// withStep appends the node's operator and number to the message, and then rest.
-func withStep(f finding.Finding, step *topology.Node, rest string) finding.Finding {
-	return f.Naming(step.Key(), analyzer.Step(step), rest)
+// withNode appends the node's operator and number to the message, and then rest.
+func withNode(f finding.Finding, step *topology.Node, rest string) finding.Finding {
+	return f.Naming(step.Key(), analyzer.NodeInWords(step), rest)
 }
 
-// withName is like withStep, but uses the node's full name.
+// withName is like withNode, but uses the node's full name.
 func withName(f finding.Finding, node *topology.Node, rest string) finding.Finding {
 	return f.Naming(node.Key(), words.Quote(node.Name), rest)
 }
 
-// withCause is like withStep, and also moves the finding to the line of the node that causes it. The finding keeps its position in the
+// withCause is like withNode, and also moves the finding to the line of the node that causes it. The finding keeps its position in the
 // list, because SARIF's fingerprints use that position to tell generated names apart.
 func withCause(f finding.Finding, cause *topology.Node, rest string) finding.Finding {
 	f.SortLine = f.Line
 	f.Line = cause.Line
-	return withStep(f, cause, rest)
+	return withNode(f, cause, rest)
 }
 
 func topicNames(topics []*topology.Topic) []string {

@@ -57,7 +57,7 @@ func explainRepartition(a *analyzer.Analysis, topic *topology.Topic, known count
 		}
 	case key.Named != nil && key.Nearest != nil:
 		o = withCause(aboutTopic(topic, "is a repartition topic, caused by ", a.PathFromKeyChange(sink)...), key.Nearest, " or ")
-		o = withStep(o, key.Named, ": both may change the key.")
+		o = withNode(o, key.Named, ": both may change the key.")
 	case key.Named != nil && !key.SeveralNamed:
 		o = aboutTopic(topic, "is a repartition topic, caused by ", key.Named.Key(), sink.Key())
 		o = withCause(o, key.Named, ": no other operator before it can change the key.")
@@ -77,7 +77,7 @@ func explainRepartition(a *analyzer.Analysis, topic *topology.Topic, known count
 func keyAdvice(a *analyzer.Analysis, topic *topology.Topic, key analyzer.KeyHistory, known countRanges) string {
 	const trim = "filter the records and shrink their values before the repartition."
 	cause := key.Nearest
-	consumer := analyzer.KeyedStep(topic)
+	consumer := analyzer.KeyedProcessor(topic)
 	switch {
 	case cause.Operator() == topology.TableGroupBy:
 		return "Regrouping a table always repartitions, so " + trim

@@ -56,7 +56,7 @@ byCustomer.join(customers, Enriched::new).to("named-orders");`,
 				continue
 			}
 			rest := " are repartitioned " + strconv.Itoa(len(topics)) + " times, through " + words.QuoteList(topicNames(topics)) + "."
-			found = append(found, withStep(aboutNode(cause, "The records from ", topology.Keys(topics)...), cause, rest))
+			found = append(found, withNode(aboutNode(cause, "The records from ", topology.Keys(topics)...), cause, rest))
 		}
 		return found
 	},

@@ -211,7 +211,7 @@ func (r *Rule) group(items []finding.Finding) finding.Finding {
 		const gap = "\x00"
 		between := strings.Split(words.List(slices.Repeat([]string{gap}, len(named))), gap)[1:]
 		for i, rest := range between {
-			if name := words.Quote(named[i].Name); isAboutStep(named[i]) {
+			if name := words.Quote(named[i].Name); isAboutNode(named[i]) {
 				group = group.Naming(named[i].Subjects[0], name, rest)
 			} else {
 				group.Message += name + rest
@@ -222,6 +222,6 @@ func (r *Rule) group(items []finding.Finding) finding.Finding {
 	return r.Found(group)
 }
 
-func isAboutStep(f *finding.Finding) bool {
+func isAboutNode(f *finding.Finding) bool {
 	return slices.ContainsFunc(f.Mentions, func(m finding.Mention) bool { return m.Key == f.Subjects[0] })
 }

@@ -34,8 +34,8 @@ var stateWithoutRepartitionRule = Rule{
 			// An earlier process() may change the key too. Most do not, and reporting them would warn about almost every topology.
 			if cause := a.KeyBefore(node).Rekeyed; cause != nil {
 				o := aboutNode(node, "The processor ", append(a.PathFromKeyChange(node), cause.Key())...)
-				o = withStep(o, node, " uses the store "+words.QuoteList(node.Stores)+" after ")
-				found = append(found, withStep(o, cause, " may have changed the key. There is no repartition between the two."))
+				o = withNode(o, node, " uses the store "+words.QuoteList(node.Stores)+" after ")
+				found = append(found, withNode(o, cause, " may have changed the key. There is no repartition between the two."))
 			}
 		}
 		return found

@@ -323,7 +323,7 @@ func (report *Report) locate(r *loggedFailure, f *Failure) (found finding.Findin
 		var steps []string
 		for _, node := range path.ends {
 			f.Candidates = append(f.Candidates, node.Name)
-			steps = append(steps, analyzer.Step(node))
+			steps = append(steps, analyzer.NodeInWords(node))
 		}
 		found.Message += where + " The failure was in one of these nodes: " + words.List(steps) + "."
 	default:

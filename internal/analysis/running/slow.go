@@ -219,10 +219,10 @@ func (t *Topic) withKeyChooser(f finding.Finding) finding.Finding {
 
 // withNode adds a node to the message. It also adds the node's full name, because logs and metrics use that name.
 func withNode(f finding.Finding, node *topology.Node, rest string) finding.Finding {
-	if step := analyzer.Step(node); step != words.Quote(node.Name) {
+	if step := analyzer.NodeInWords(node); step != words.Quote(node.Name) {
 		rest = " (" + words.Quote(node.Name) + ")" + rest
 	}
-	return f.Naming(node.Key(), analyzer.Step(node), rest)
+	return f.Naming(node.Key(), analyzer.NodeInWords(node), rest)
 }
 
 func (report *Report) findIdleThreads() {

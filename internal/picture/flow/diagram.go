@@ -15,12 +15,12 @@ import (
 type diagramBuilder struct {
 	*flowGraph
 	level
-	prefix     string
-	stepsAfter map[int]hiddenSteps
-	crowded    bool // there are too many names to show them all
-	listed     int  // how many names of each list to show if crowded is true
-	unnamed    int
-	hubs       map[topology.Key]bool
+	prefix          string
+	processorsAfter map[int]hiddenProcessors
+	crowded         bool // there are too many names to show them all
+	listed          int  // how many names of each list to show if crowded is true
+	unnamed         int
+	hubs            map[topology.Key]bool
 	// isShared contains the stores of the detail view whose writers are unknown.
 	isShared map[int]bool
 }
@@ -112,7 +112,7 @@ func (b *diagramBuilder) part(v int) render.Part {
 		part.Name = "Where streams merge and branch"
 	case own.kind == stateless || own.kind == step && own.fixed:
 	case own.kind == step:
-		b.labelSteps(&part, named)
+		b.labelProcessors(&part, named)
 	case own.kind == repartition:
 		b.labelRepartitions(&part, named, own.fixed)
 	default:
@@ -120,7 +120,7 @@ func (b *diagramBuilder) part(v int) render.Part {
 	}
 	// The joins in a run follow each other. They are not parallel pipelines, so there is nothing to compare.
 	if part.Opens && !b.terse && own.kind != sideBranch && part.Count > 1 && part.Does != string(topology.GlobalJoin) {
-		part.Notes = append(part.Notes, compareSteps(named, b.stepsAfter))
+		part.Notes = append(part.Notes, compareProcessors(named, b.processorsAfter))
 	}
 	if own.loops {
 		part.Notes = append(part.Notes, "loops back")
@@ -193,7 +193,7 @@ func (b *diagramBuilder) sharedOperator(steps []int) string {
 
 var twoSided = []topology.Operator{topology.WindowJoin, topology.OuterWindowJoin, topology.TableJoin}
 
-func (b *diagramBuilder) labelSteps(part *render.Part, steps []int) {
+func (b *diagramBuilder) labelProcessors(part *render.Part, steps []int) {
 	part.Label = cmp.Or(part.Does, part.Label)
 	part.Index = ""
 	part.Count = len(steps)
@@ -203,7 +203,7 @@ func (b *diagramBuilder) labelSteps(part *render.Part, steps []int) {
 	if slices.Contains(twoSided, topology.Operator(part.Does)) {
 		part.Count = (len(steps) + 1) / 2
 	}
-	part.Style = render.StepStack
+	part.Style = render.ProcessorStack
 	part.Name = words.List(b.namesOf(steps))
 	if part.Does == "" {
 		part.Label = "processor"
@@ -267,7 +267,7 @@ func (b *diagramBuilder) labelSideBranch(part *render.Part, members []int) {
 	*part = render.Part{
 		Key:   part.Key,
 		Box:   render.Outside,
-		Style: render.Steps,
+		Style: render.Processors,
 		Holds: part.Holds,
 		Opens: true,
 		Name:  "A folded branch",

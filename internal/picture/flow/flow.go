@@ -44,7 +44,7 @@ type levelChooser struct {
 
 // New folds a diagram of the detail view. Marked parts are never folded.
 func New(detail *render.Diagram, options Options) *Flow {
-	base := newGraph(detail, options.Opened).withStepsInStores().without(stateless).withRunsOfJoins()
+	base := newGraph(detail, options.Opened).withProcessorsInStores().without(stateless).withRunsOfJoins()
 	c := &levelChooser{Options: options, base: base, folded: map[[3]int]*flowGraph{}}
 	c.Opened = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(c.Opened))), func(key topology.Key) bool {
 		_, isKnown := detail.Find(key)
@@ -112,7 +112,7 @@ func (c *levelChooser) at(number int) *Flow {
 	g := c.graphAt(l)
 	b := &diagramBuilder{flowGraph: g, level: l, prefix: c.prefix, crowded: c.crowded, hubs: c.hubs}
 	if !l.terse {
-		b.stepsAfter = g.hiddenStepsAfter()
+		b.processorsAfter = g.hiddenProcessorsAfter()
 	}
 	if c.crowded {
 		b.listed = g.longestLists()

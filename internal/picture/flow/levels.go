@@ -17,8 +17,8 @@ type level struct {
 }
 
 var (
-	repartitions         = []kind{stateless, repartition}
-	repartitionsAndSteps = []kind{stateless, repartition, step}
+	repartitions              = []kind{stateless, repartition}
+	repartitionsAndProcessors = []kind{stateless, repartition, step}
 	// levels are ordered from the most detailed to the most compact.
 	levels = []level{
 		{leastStack: 3, hubSize: 6, namesRepartitions: true, lineCells: 30, arrangement: render.Columns},
@@ -27,20 +27,20 @@ var (
 		{leastStack: 2, hubSize: 5, lineCells: 16, arrangement: render.Columns},
 		{folds: repartitions, leastStack: 2, hubSize: 5, lineCells: 30, arrangement: render.Columns},
 		{folds: repartitions, leastStack: 2, hubSize: 5, lineCells: 16, arrangement: render.Columns},
-		{folds: repartitionsAndSteps, leastStack: 2, hubSize: 4, lineCells: 30, arrangement: render.Columns},
-		{folds: repartitionsAndSteps, leastStack: 2, hubSize: 4, lineCells: 16, arrangement: render.Columns},
-		{folds: repartitionsAndSteps, leastStack: 2, hubSize: 4, lineCells: 16, arrangement: render.Loose},
-		{folds: repartitionsAndSteps, leastStack: 2, hubSize: 3, lineCells: 12, arrangement: render.Columns},
-		{folds: repartitionsAndSteps, leastStack: 2, hubSize: 4, lineCells: 56, arrangement: render.Columns},
+		{folds: repartitionsAndProcessors, leastStack: 2, hubSize: 4, lineCells: 30, arrangement: render.Columns},
+		{folds: repartitionsAndProcessors, leastStack: 2, hubSize: 4, lineCells: 16, arrangement: render.Columns},
+		{folds: repartitionsAndProcessors, leastStack: 2, hubSize: 4, lineCells: 16, arrangement: render.Loose},
+		{folds: repartitionsAndProcessors, leastStack: 2, hubSize: 3, lineCells: 12, arrangement: render.Columns},
+		{folds: repartitionsAndProcessors, leastStack: 2, hubSize: 4, lineCells: 56, arrangement: render.Columns},
 		{folds: repartitions, leastStack: 2, hubSize: 4, lineCells: 16, arrangement: render.Rows},
-		{folds: repartitionsAndSteps, leastStack: 2, hubSize: 4, lineCells: 16, arrangement: render.Rows},
-		{folds: repartitionsAndSteps, leastStack: 2, hubSize: 3, lineCells: 16, terse: true, arrangement: render.Rows},
-		{folds: repartitionsAndSteps, leastStack: 2, hubSize: 2, lineCells: 12, terse: true, arrangement: render.Loose},
-		{folds: repartitionsAndSteps, leastStack: 2, hubSize: 2, lineCells: 24, terse: true, arrangement: render.Rows},
-		{folds: repartitionsAndSteps, leastStack: 2, hubSize: 3, lineCells: 18, terse: true, arrangement: render.Grid},
-		{folds: repartitionsAndSteps, leastStack: 2, hubSize: 4, lineCells: 16, terse: true, branchSize: 2, arrangement: render.Rows},
-		{folds: repartitionsAndSteps, leastStack: 2, hubSize: 4, lineCells: 16, terse: true, branchSize: 6, arrangement: render.Rows},
-		{folds: repartitionsAndSteps, leastStack: 2, hubSize: 4, lineCells: 16, terse: true, branchSize: 16, arrangement: render.Rows},
+		{folds: repartitionsAndProcessors, leastStack: 2, hubSize: 4, lineCells: 16, arrangement: render.Rows},
+		{folds: repartitionsAndProcessors, leastStack: 2, hubSize: 3, lineCells: 16, terse: true, arrangement: render.Rows},
+		{folds: repartitionsAndProcessors, leastStack: 2, hubSize: 2, lineCells: 12, terse: true, arrangement: render.Loose},
+		{folds: repartitionsAndProcessors, leastStack: 2, hubSize: 2, lineCells: 24, terse: true, arrangement: render.Rows},
+		{folds: repartitionsAndProcessors, leastStack: 2, hubSize: 3, lineCells: 18, terse: true, arrangement: render.Grid},
+		{folds: repartitionsAndProcessors, leastStack: 2, hubSize: 4, lineCells: 16, terse: true, branchSize: 2, arrangement: render.Rows},
+		{folds: repartitionsAndProcessors, leastStack: 2, hubSize: 4, lineCells: 16, terse: true, branchSize: 6, arrangement: render.Rows},
+		{folds: repartitionsAndProcessors, leastStack: 2, hubSize: 4, lineCells: 16, terse: true, branchSize: 16, arrangement: render.Rows},
 	}
 )
 

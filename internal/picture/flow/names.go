@@ -58,14 +58,14 @@ func differences(names []string) (start string, own []string, end string) {
 	return start, own, end
 }
 
-// hiddenSteps summarises some folded processors: how many there are, and a hash of their operators.
-type hiddenSteps struct {
+// hiddenProcessors summarises some folded processors: how many there are, and a hash of their operators.
+type hiddenProcessors struct {
 	steps int
 	sum   uint64
 }
 
-// hiddenStepsAfter summarises, for each shown part, the folded processors that only that part leads to.
-func (g *flowGraph) hiddenStepsAfter() map[int]hiddenSteps {
+// hiddenProcessorsAfter summarises, for each shown part, the folded processors that only that part leads to.
+func (g *flowGraph) hiddenProcessorsAfter() map[int]hiddenProcessors {
 	const none, shared = -1, -2
 	d := g.detail
 	owners := slices.Repeat([]int{none}, len(d.Parts))
@@ -81,10 +81,10 @@ func (g *flowGraph) hiddenStepsAfter() map[int]hiddenSteps {
 			next[link.From] = append(next[link.From], link.To)
 		}
 	}
-	all := map[int]hiddenSteps{}
+	all := map[int]hiddenProcessors{}
 	for _, i := range slices.Backward(next.PostOrder(next.Vertices())) {
 		if w := all[owners[i]]; !shown[i] && d.Parts[i].Style == render.Processor {
-			all[owners[i]] = hiddenSteps{w.steps + 1, w.sum + nameset.Hash(d.Parts[i].Does)}
+			all[owners[i]] = hiddenProcessors{w.steps + 1, w.sum + nameset.Hash(d.Parts[i].Does)}
 		}
 		for _, after := range next[i] {
 			if owners[after] == none {
@@ -103,8 +103,8 @@ func (g *flowGraph) hiddenStepsAfter() map[int]hiddenSteps {
 	return all
 }
 
-// compareSteps says how the processors after the members of a stack differ. It returns "" if they are few and the same for all members.
-func compareSteps(members []int, after map[int]hiddenSteps) string {
+// compareProcessors says how the processors after the members of a stack differ. It returns "" if they are few and the same for all members.
+func compareProcessors(members []int, after map[int]hiddenProcessors) string {
 	const few = 3
 	least := after[members[0]].steps
 	most := 0

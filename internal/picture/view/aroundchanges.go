@@ -141,7 +141,7 @@ func topicsAndStores(whole *render.Diagram, edited map[int]bool) *render.Diagram
 		editsAt := from
 		if edits := slices.Sorted(maps.Keys(updated.edits)); len(edits) > 0 && part.Mark != render.Added && part.Mark != render.Removed {
 			label := words.Count(len(edits), "operator")
-			editsAt = add(render.Part{Key: topology.Key(fmt.Sprint(edits)), Style: render.Steps, Label: label, Mark: render.Moved})
+			editsAt = add(render.Part{Key: topology.Key(fmt.Sprint(edits)), Style: render.Processors, Label: label, Mark: render.Moved})
 			out.Links = append(out.Links, render.Link{From: from, To: editsAt, Style: render.Flow})
 		}
 		ends := maps.Clone(old.ends)
@@ -185,7 +185,7 @@ var stackNouns = map[render.Style]string{
 	render.RepartitionTopic:  "repartition topic",
 	render.Store:             "store",
 	render.GlobalStore:       "global store",
-	render.Steps:             "pipeline",
+	render.Processors:        "pipeline",
 }
 
 // stacked joins the shapes that have the same style and mark, and if asked, the same neighbours too.

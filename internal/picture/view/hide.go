@@ -10,9 +10,9 @@ import (
 	"topolens/topology"
 )
 
-// withoutStatelessSteps replaces each unmarked stateless processor with direct links.
+// withoutStatelessProcessors replaces each unmarked stateless processor with direct links.
 // A processor with several incoming and several outgoing links stays, because hiding it would need a link for each pair.
-func withoutStatelessSteps(d *render.Diagram) *render.Diagram {
+func withoutStatelessProcessors(d *render.Diagram) *render.Diagram {
 	out := hideInNeighbours(hideInNeighbours(d, false), true)
 	if hidden := len(d.Parts) - len(out.Parts); hidden > 0 {
 		out.AddNote("Hidden: " + words.Count(hidden, "stateless processor"))

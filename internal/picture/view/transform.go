@@ -137,7 +137,7 @@ func foldRuns(d *render.Diagram, keep func(render.Part) bool) *render.Diagram {
 		label := words.Count(len(members), "processor")
 		name := label + ", starting at " + part.Name
 		for _, i := range members {
-			runs[i] = render.Part{Key: part.Key, Style: render.Steps, Box: part.Box, Name: name, Label: label}
+			runs[i] = render.Part{Key: part.Key, Style: render.Processors, Box: part.Box, Name: name, Label: label}
 		}
 	}
 	return remap(d, func(i int, part render.Part) (render.Part, bool) {

@@ -69,7 +69,7 @@ func (look Look) apply(d *render.Diagram, inspect func(topology.Key) *analyzer.D
 		d = foldBoxes(d, func(box render.Box) bool { return slices.Contains(look.Folded, box.Key) })
 	}
 	if look.HideStateless && look.View != Flow {
-		d = withoutStatelessSteps(d)
+		d = withoutStatelessProcessors(d)
 	}
 	d.Direction = look.Direction
 	if look.View == Flow {

@@ -8,10 +8,10 @@ import (
 	"topolens/topology"
 )
 
-// withStepsInStores merges a store with the processor that writes it, or with all the processors that share it.
+// withProcessorsInStores merges a store with the processor that writes it, or with all the processors that share it.
 // The same records reach both, so this adds no path.
 // A store with several known writers stays separate, because merging would connect their outputs.
-func (g *flowGraph) withStepsInStores() *flowGraph {
+func (g *flowGraph) withProcessorsInStores() *flowGraph {
 	writers := make([]int, len(g.vertices))
 	for _, e := range g.edges {
 		writers[e.to]++

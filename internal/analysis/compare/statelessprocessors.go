@@ -4,9 +4,9 @@ import (
 	"topolens/topology"
 )
 
-// compareStatelessSteps reports the stateless operators that were added, removed or replaced. The other checks report the effects. If a
+// compareStatelessProcessors reports the stateless operators that were added, removed or replaced. The other checks report the effects. If a
 // similar operator is removed in one place and added in another, it may have moved.
-func (c *Comparison) compareStatelessSteps() {
+func (c *Comparison) compareStatelessProcessors() {
 	isUnpaired := func(v *vertex) bool { return v.partner == nil && v.isStateless() }
 	gone := map[hash][]*vertex{}
 	for _, v := range c.old.vertices {
