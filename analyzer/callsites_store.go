@@ -32,8 +32,8 @@ func (f *siteFinder) storeSite(store *topology.Store) *callSite {
 		}
 	case !generated && owner.Operator().IsCustom() && (owner.Operator() != topology.Unknown || !f.UsesDSL()):
 		s.pins = func(names []string) []Pin {
-			const hint = "or use that name in the supplier that the store has now; " +
-				"get the store by that name too; for a DSL operator, use Materialized.as instead"
+			const hint = "or use that name in the supplier that the store has now; get the store by that name too; for a DSL operator, " +
+				"use Materialized.as instead"
 			return s.pin("Stores.persistentKeyValueStore", names[0], owner, hint)
 		}
 	default:
@@ -122,7 +122,8 @@ func (f *siteFinder) streamJoinSite(window *topology.Node) *callSite {
 				Name:        s.parts[i].name,
 				Node:        window,
 				Keys:        []topology.Key{s.parts[i].key},
-				hint:        "in StreamJoined." + method + "; windowSize is the join's before + after, and retention is windowSize + grace period",
+				hint: "in StreamJoined." + method + ". Use JoinWindows.size() as windowSize, and windowSize plus the grace " +
+					"period as retention",
 			}
 			if shared := len(windows); i == 0 && len(names) > shared {
 				pin.Keys = append(pin.Keys, s.parts[shared].key)

@@ -104,7 +104,7 @@ func newReport(app *workspace.Application, analyzed workspace.Analyzed) *Report 
 		Application:   app,
 	}
 	if !r.Complete {
-		r.Meaning = "These figures cover only the part that Topolens could read. " + r.Meaning
+		r.Meaning = "The description is incomplete. These figures cover only the part that Topolens could read."
 	}
 	return r
 }

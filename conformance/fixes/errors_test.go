@@ -65,7 +65,7 @@ var (
 var errorClaims = []claim{
 	{
 		rule:    "co-partition-mismatch",
-		says:    say("repartition() one side to the partition count of the other", "From Kafka 3.2 (2022), the application starts and misses matches"),
+		says:    say("repartition() one side to the partition count of the other", "With 3.2 (2022) or later, the application starts"),
 		changes: true,
 		shows:   findsAllVisits,
 	},
@@ -96,7 +96,7 @@ var errorClaims = []claim{
 	},
 	{
 		rule:    "co-partition-mismatch",
-		says:    say("With group.protocol=streams, the application also fails"),
+		says:    say("with group.protocol=streams, the application does not start"),
 		changes: true,
 		before:  code(streamsProtocol, exampleBefore("co-partition-mismatch")),
 		after:   code(streamsProtocol, exampleAfter("co-partition-mismatch")),

@@ -121,7 +121,7 @@ var asksForNoChange = []string{
 	"the description was changed when it was copied.", "Keep the application id", "Do nothing if the pipelines belong together.",
 	"Keep the partition counts equal.", "Use a global store only for small data", "Keep the repartition if the key changes here.",
 	"A foreign-key join needs this topic.", "The foreign-key join needs this store.", "The join needs both",
-	"Adding partitions to a topic does not move",
+	"Do not just add partitions",
 }
 
 // Advice is built from sentences, so each sentence that appears for any recorded program must be proven.

@@ -107,11 +107,14 @@ func (b block) lead() string {
 }
 
 func (b block) title() string {
-	title := finding.RuleByID(b.items[0].Kind).Title
-	if len(b.items) == 1 {
-		return title + "."
+	rule := finding.RuleByID(b.items[0].Kind)
+	switch {
+	case len(b.items) == 1:
+		return rule.Title + "."
+	case rule.Many != "":
+		return strconv.Itoa(len(b.items)) + " " + strings.TrimSuffix(rule.Many, ".") + "."
 	}
-	return title + " (" + words.Count(len(b.items), "time") + ")."
+	return strconv.Itoa(len(b.items)) + " findings: " + rule.Title + "."
 }
 
 // digest is what is printed of a block, with no sentence repeated.
@@ -179,9 +182,9 @@ func (b block) list(items []gate.Item, sharedFix string, sharedDetails []labelle
 			if numbers[sentence][0] != strconv.Itoa(i+1) {
 				continue
 			}
-			scope := "Items " + strings.Join(numbers[sentence], ", ") + ": "
+			scope := "For items " + strings.Join(numbers[sentence], ", ") + ": "
 			if len(numbers[sentence]) == len(items) {
-				scope = "Each of these: "
+				scope = "For every item above: "
 			}
 			if shared[scope] == nil {
 				scopes = append(scopes, scope)

@@ -3,6 +3,7 @@ package format
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strings"
 
 	"topolens/internal/analysis/compare"
@@ -71,6 +72,15 @@ func (t *terminal) block(b block, most int) {
 	t.details("    ", append(d.details, labelled{"Why", d.why}, advice))
 	if len(d.commands) > 0 {
 		t.WriteString("    " + b.commandLabel + ":\n      " + strings.Join(d.commands, "\n      ") + "\n")
+	}
+}
+
+var numberedNode = regexp.MustCompile(`\w #(\d+)`)
+
+// explainNumbers says what a name such as "filter #7" means, if the answer has one.
+func (t *terminal) explainNumbers() {
+	if found := numberedNode.FindStringSubmatch(t.String()); found != nil {
+		fmt.Fprintf(t, "\n  #%s is the number at the end of a node's name in the description.\n", found[1])
 	}
 }
 

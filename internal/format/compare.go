@@ -31,6 +31,7 @@ func CompareText(c *report.Comparison, verbose bool) string {
 		t.paragraph("", c.Cut.Message)
 	}
 	t.changes(blocksOfChanges(c))
+	t.explainNumbers()
 	t.WriteString("\nDeploy plan\n")
 	t.steps("", c.Steps)
 	t.WriteByte('\n')

@@ -128,7 +128,7 @@ func TestBothProtocolsAreToldWhileUnknown(t *testing.T) {
 		if got := fmt.Sprint(result.Verdict, " ", strings.Contains(format.CompareText(result, true), "kafka-console-consumer.sh")); got != want {
 			t.Errorf("under %q: %s", protocol, format.CompareText(result, true))
 		}
-		if strings.Contains(result.Meaning, "cannot join the old group") != (protocol == "") {
+		if strings.Contains(result.Meaning, "an extra step") != (protocol == "") {
 			t.Errorf("under %q: %s", protocol, result.Meaning)
 		}
 	}

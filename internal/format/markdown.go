@@ -76,7 +76,7 @@ func markdown(r *report.Report, out *strings.Builder) {
 	out.WriteString("### Findings\n\n")
 	toFix, infos := splitBySeverity(blocksOfFindings(r.File, r.Findings), finding.Warning)
 	if len(toFix) == 0 {
-		out.WriteString(nothingToFix + "\n")
+		out.WriteString(nothingToFix(r) + "\n")
 	} else {
 		out.WriteString(blocksAsMarkdown(withLines(toFix), math.MaxInt, math.MaxInt, true) + "\n" + prose(compareFirst) + "\n")
 	}

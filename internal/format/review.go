@@ -73,6 +73,7 @@ func (r review) briefPlan(b brevity) string {
 		steps[i].Note = ""
 		if step.Folded || len(step.Items) > b.stepItems {
 			steps[i].Items = nil
+			steps[i].Text += " (See the full plan.)"
 		}
 	}
 	return stepsAsMarkdown(steps, b.stepItems)

@@ -62,7 +62,7 @@ func Headlines(r *running.Report) []Headline {
 		{words.Noun(int(totals.Failures.Value), "Failure"), cellOf(totals.Failures, words.Number), totals.Failures.Least() > 0},
 		{"Lag", cellOf(totals.Lag, words.Number), lags},
 		{"Input throughput", cellOf(totals.InputBytesPerSecond, running.PerSecond), false},
-		{"Internal/input traffic", cellOf(totals.Ratio, running.Fold), false},
+		{"Internal bytes per input byte", cellOf(totals.Ratio, running.Fold), false},
 		{"Internal topic size", cellOf(totals.Bytes, words.Bytes), false},
 		{"Cost per month", cellOf(totals.MonthlyCost, words.Money), false},
 	}

@@ -15,9 +15,16 @@ import (
 const mostLines = 80
 
 const (
-	nothingToFix = "No errors or warnings."
 	compareFirst = "If the application is deployed, compare the old and the new description (topolens diff) before you deploy a fix."
 )
+
+// nothingToFix is what to say if no rule has found an error or a warning.
+func nothingToFix(r *report.Report) string {
+	if !r.Complete {
+		return "The description is incomplete, so it may have errors that Topolens cannot see. Print it again, and copy all of it."
+	}
+	return "No errors or warnings."
+}
 
 type figure struct {
 	label string
@@ -91,14 +98,15 @@ func textOf(t *terminal, r *report.Report, blocks []block, length reportLength) 
 	}
 	t.paragraph("  ", sizing)
 
-	t.findings(blocks, length)
+	t.findings(r, blocks, length)
 	if len(r.Ignored) > 0 {
 		t.WriteString("\n  topolens.yaml ignores " + words.Count(len(r.Ignored), "finding") + ".\n")
 	}
+	t.explainNumbers()
 	t.internalTopics(r, t.limit(length.topics))
 	if !t.verbose {
 		t.WriteByte('\n')
-		t.paragraph("", "A description does not show everything, such as disabled logging or what your own processors do. "+
+		t.paragraph("", "The output of describe() does not show everything, such as withLoggingDisabled() or what your own processors do. "+
 			"Run with --verbose to see the assumptions, and every finding with its fix.")
 		return t.String()
 	}
@@ -120,10 +128,10 @@ func splitBySeverity(blocks []block, least finding.Severity) (worse, milder []bl
 	return blocks[:at], blocks[at:]
 }
 
-func (t *terminal) findings(blocks []block, length reportLength) {
+func (t *terminal) findings(r *report.Report, blocks []block, length reportLength) {
 	t.WriteString("\nFindings\n")
 	if toFix, _ := splitBySeverity(blocks, finding.Warning); len(toFix) == 0 {
-		t.WriteString("  " + nothingToFix + "\n")
+		t.paragraph("  ", nothingToFix(r))
 	}
 	inFull, inBrief := splitBySeverity(blocks, length.inFull)
 	for _, b := range inFull {

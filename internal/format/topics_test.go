@@ -17,7 +17,7 @@ func TestTopicsPrintsEachRulesWhyAndFixOnce(t *testing.T) {
 	}}
 	const want = `
   error: topic-loop
-    Records can loop through topics (2 times).
+    2 loops through topics.
     1. First.
     2. Third.
     Why: Why topic-loop.

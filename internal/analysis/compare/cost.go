@@ -11,7 +11,7 @@ import (
 // costChange says how the broker round trips and the number of tasks change.
 func costChange(p Plan) string {
 	roundTrips := fromTo(strconv.Itoa(p.RoundTrips[0]), strconv.Itoa(p.RoundTrips[1]))
-	return "The number of broker round trips " + roundTrips + ". " + tasksChange(p)
+	return "The number of times that a record is written to a topic and read back " + roundTrips + ". " + tasksChange(p)
 }
 
 func fromTo(old, updated string) string {

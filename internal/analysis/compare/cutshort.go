@@ -38,8 +38,8 @@ func findCut(old, updated []workspace.Analyzed, comparisons []*Comparison) *Cut 
 	for i, sub := range rest {
 		lacking[i] = strings.ToLower(sub.Title())
 	}
-	message := "The " + version + " description may be truncated: it ends where the " + other + " description continues with " +
-		words.List(lacking) + ". Check that you copied the whole description before you rely on this verdict."
+	message := "The " + version + " description may be truncated, because only the " + other + " description has " + words.List(lacking) +
+		" at its end. Check that you copied the whole description before you rely on this verdict."
 	return &Cut{Version: version, Message: message}
 }
 

@@ -50,6 +50,9 @@ func (r *Result) steps() []Step {
 	if r.Verdict == Breaking && !r.onlyGroupRefuses() {
 		steps.add(onlyIfAccepted)
 	}
+	if slices.ContainsFunc(r.Changes, func(c Change) bool { return kindOf(c) == partitionsMayChange }) {
+		steps.add("Before you deploy, check the partition counts, as the fix of partitions-may-change explains.")
+	}
 	steps.addIfItems(Step{
 		Text:  "If the application may not create topics, create " + words.Count(len(p.Created), "new internal topic") + ".",
 		Items: p.Created,
@@ -58,13 +61,16 @@ func (r *Result) steps() []Step {
 		".", Items: p.GrantACLs, Folded: true})
 	steps.addIfItems(Step{
 		Text: "Drain " + words.Count(len(p.Drain), "topic") + ": pause the producers of your inputs, and wait until the old version " +
-			"has no lag.",
+			"has no lag on any topic.",
 		Items: p.Drain,
 	})
 	if p.Rolling {
 		steps.add("Deploy the new version. You can use a rolling deploy.")
 	} else {
 		r.addRestart(steps)
+	}
+	if len(p.Drain) > 0 {
+		steps.add("Resume the producers.")
 	}
 	steps.addLeftovers(p)
 	return *steps
@@ -95,9 +101,9 @@ func (l *stepList) addPins(p Plan) {
 		these = "these " + words.Count(len(calls), "call") + " together"
 	}
 	l.addIfItems(Step{
-		Text: "To keep " + names + ", add " + these + " to your code. Do not name anything else in the same deploy.",
-		Note: "Kafka Streams numbers unnamed operators and stores in order. Naming a store frees its number, so later generated names " +
-			"change.",
+		Text: "To keep " + names + ", add " + these + " to your code, and compare again. Add no other names.",
+		Note: "A store with a name uses no generated number, so each added name changes the later generated names. " +
+			"The listed calls take that into account.",
 		Items: calls,
 	})
 }
@@ -114,7 +120,8 @@ func (l *stepList) addLeftovers(p Plan) {
 		Items: p.Orphaned,
 	})
 	l.addIfItems(Step{
-		Text:   later + "revoke " + words.Count(len(p.RevokeACLs), "unused ACL") + ", unless other code uses the same principal.",
+		Text: later + "revoke " + words.Count(len(p.RevokeACLs), "unused ACL") + ", if you use ACLs. " +
+			"Keep any ACL that another application with the same principal needs.",
 		Items:  p.RevokeACLs,
 		Folded: true,
 	})
@@ -174,14 +181,17 @@ func (r *Result) addRestart(steps *stepList) {
 }
 
 func (l *stepList) addNewGroup(c *Comparison) {
+	const replaceGroup = "Run the commands that replace the group and keep its offsets. Do not delete the group."
 	step := Step{
-		Text: "Replace the streams group, because it refuses the new topology.",
-		Note: "The offsets and the state are kept. The brokers must be version 4.2.1 or later. First wait for the session timeout, " +
-			"which is 45 s by default.",
+		Text: "The existing streams group refuses the new topology. " + replaceGroup,
+		Note: "Wait until the session timeout has passed, which is 45 s by default. Then run both commands unchanged. " +
+			"The first command reads no records, and turns the group into a classic group. The second command checks that. " +
+			"The new version then makes it a streams group again. This works only with brokers of version 4.2.1 or later.",
 		Items: []string{},
 	}
 	if c.New.Protocol() == "" && c.Old.Protocol() == "" {
-		step.Text = "Only if you use group.protocol=streams: replace the streams group, which refuses a changed topology."
+		step.Text = "If you use group.protocol=streams, the existing group refuses the new topology. " + replaceGroup +
+			" With the classic protocol, skip this step."
 		step.Folded = true
 	}
 	if c.New.ApplicationID == analyzer.UnknownApplicationID {

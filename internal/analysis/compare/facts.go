@@ -32,7 +32,7 @@ func (v *vertex) facts() []string {
 // locatedFacts adds the landmarks, which distinguish a processor with a generated name from similar processors.
 func (v *vertex) locatedFacts() []string {
 	facts := v.facts()
-	for _, landmark := range v.landmarks() {
+	for _, landmark := range v.landmarks((*vertex).isNamedOrEnd) {
 		facts = append(facts, landmark.facts()...)
 	}
 	return facts

@@ -304,8 +304,9 @@ var (
 		Reason: "The partition count of an internal topic now depends on different topics, whose counts are unknown, " +
 			"or on a repartition() that may set its own count.",
 		Many: "internal topics may need a different partition count.",
-		Fix: "Give the partition counts of the inputs (--partitions), and compare again. " +
-			"If the count of an internal topic changes, the application fails at start-up.",
+		Fix: "Give the partition counts of the inputs (--partitions), and compare again before you deploy. " +
+			"If the count of an internal topic changes, the application would fail at start-up, and the new comparison says how to fix " +
+			"that.",
 	})
 	inputAdded = register(needsStop, &finding.Rule{
 		ID:       "input-added",
@@ -363,7 +364,7 @@ var (
 		Reason: "A sub-topology gets a different id. Task ids and the folders in state.dir contain this id, so old and new instances " +
 			"must agree on it.",
 		Many: "sub-topologies are renumbered.",
-		Fix:  stopAll + " To keep the old ids instead, put new sources and repartitions last in your code.",
+		Fix:  stopAll + " If a new source or repartition causes this, you can avoid it: put the new code last.",
 	})
 	storeMoved = register(needsStop, &finding.Rule{
 		ID:       "store-moved",

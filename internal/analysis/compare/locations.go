@@ -24,7 +24,10 @@ func (v *vertex) String() string {
 
 // located names a node together with its landmarks, because a generated number does not appear in the user's code.
 func (v *vertex) located() string {
-	switch around := v.landmarks(); len(around) {
+	isLandmark := func(at *vertex) bool {
+		return at.isNamedOrEnd() || at.isInternal() && !topology.HasGeneratedPart(at.topic.Name)
+	}
+	switch around := v.landmarks(isLandmark); len(around) {
 	case 2:
 		return v.String() + " (between " + around[0].String() + " and " + around[1].String() + ")"
 	case 1:
@@ -44,9 +47,11 @@ func (v *vertex) subject() string {
 	return capitalized(v.located())
 }
 
-// landmarks returns the nearest named processor or end before a node that has a generated name. For a processor, it also
+func (v *vertex) isNamedOrEnd() bool { return v.isNamed() || v.isEnd() }
+
+// landmarks returns the nearest landmark before a node that has a generated name. For a processor, it also
 // returns the nearest one after it.
-func (v *vertex) landmarks() []*vertex {
+func (v *vertex) landmarks(isLandmark func(*vertex) bool) []*vertex {
 	if v.isNamed() || v.node == nil || v.node.Kind == topology.Source {
 		return nil
 	}
@@ -55,7 +60,7 @@ func (v *vertex) landmarks() []*vertex {
 	landmark := func(side int) *vertex {
 		for at, steps := v, 0; steps < reach && len(at.next[side]) > 0; steps++ {
 			at = at.next[side][0]
-			if at.isNamed() || at.isEnd() {
+			if isLandmark(at) {
 				return at
 			}
 		}

@@ -69,15 +69,19 @@ func (c *Comparison) compareSize(old, topic analyzer.InternalTopic, shifted *nam
 		if !known && !sameTerms {
 			change.Message += " The count also" + dependsNow(was.Terms(), is.Terms()) + "."
 		}
-		change.Fix = "Look in your code for withNumberOfPartitions in that repartition(). If it is there, give its count and the counts " +
-			"of the inputs (--partitions TOPIC=N), and compare again. If the count of an internal topic changes, the application fails " +
-			"at start-up."
+		change.Fix = "In the version of your code that has " + firstOf(dropped.Union(added)) + ", look for withNumberOfPartitions in " +
+			"the repartition() call. If it is there, compare again with --partitions " + dropped.Union(added).First() +
+			"=N and the partition counts of the inputs. If it is not, compare again with only the counts of the inputs. " +
+			"If the count of an internal topic changes, the application would fail at start-up."
 	case known && (was.Low != is.Low || was.High != is.High):
 		change.Message = sizes
 		change.Fix = "Give the output of kafka-topics.sh --describe (--cluster), and compare again. If the partition count differs, " +
 			"the application fails at start-up."
 	case !known && !sameTerms:
 		change.Message = "The partition count of " + name + dependsNow(was.Terms(), is.Terms()) + "."
+		if is.Terms().Minus(was.Terms()) == nil && is.Terms() != nil {
+			change.Message += " It now depends only on " + firstOf(is.Terms()) + "."
+		}
 	default:
 		return
 	}

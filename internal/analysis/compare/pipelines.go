@@ -38,11 +38,15 @@ func (f *pipelineFinder) end(c *Comparison, v *vertex, side int) string {
 	return name
 }
 
+// mostUnsummed is the number of edits that are easier to read one by one.
+const mostUnsummed = 4
+
 // SumUpEdits replaces the compatible edits of stateless operators by one change for each pipeline, after all other changes.
 func SumUpEdits(changes []Change) []Change {
 	var others []Change
 	var starts []string
 	edits := map[string][]Change{}
+	total := 0
 	for _, change := range changes {
 		if !IsEdit(change) {
 			others = append(others, change)
@@ -54,10 +58,15 @@ func SumUpEdits(changes []Change) []Change {
 				starts = append(starts, start)
 			}
 			edits[start] = append(edits[start], edit)
+			total++
 		}
 	}
 	for _, start := range starts {
-		others = append(others, sumOf(edits[start]))
+		if total <= mostUnsummed {
+			others = append(others, edits[start]...)
+		} else {
+			others = append(others, sumOf(edits[start]))
+		}
 	}
 	return others
 }

@@ -31,9 +31,10 @@ type Result struct {
 	Comparisons []*Comparison `json:"-"`
 }
 
-const notCompared = "A description does not show serdes, window sizes, the code inside an operator, the order of named branches, " +
-	"the partition count that a repartition() sets, disabled logging or source-topic reuse. Topolens assumes that these are unchanged, " +
-	"and that similar unnamed operators keep their order."
+const notCompared = "The output of describe() does not show serdes, window sizes, the code inside an operator, " +
+	"the order of named branches, the partition count that a repartition() sets, withLoggingDisabled(), or whether a table uses its " +
+	"source topic as its changelog. Topolens assumes that these are unchanged. It also may not notice if you swap two unnamed operators " +
+	"of the same type, such as two count() calls."
 
 // Judge compares two versions of an application. The given options win over theirs. Named topologies are paired by name.
 func Judge(old, updated *workspace.Application, given analyzer.Options) (*Result, error) {
@@ -152,7 +153,7 @@ func (r *Result) meaning() string {
 		return "The new version is not safe to deploy. " + r.titlesOfWorst()
 	case r.Verdict == Caution && r.Plan.NewGroup:
 		return "The new version is expected to work if you follow the deploy plan and check the changes below. " +
-			"With group.protocol=streams, it cannot join the old group."
+			"If you use group.protocol=streams, the plan has an extra step."
 	case r.Verdict == Caution:
 		return "The new version is expected to work if you follow the deploy plan and check the changes below."
 	case len(r.Changes) > 0:

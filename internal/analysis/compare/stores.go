@@ -112,13 +112,17 @@ func (c *Comparison) compareKinds(old, store *topology.Store) (differs bool) {
 	switch {
 	case old.Global != store.Global:
 		change.Facts = []string{"global"}
-		change.Message = "Store " + name + " is global in only one version, so it is filled again from its source topic."
+		becomes := "Store " + name + " was a global store and is now a local store"
+		if store.Global {
+			becomes = "Store " + name + " was a local store and is now a global store"
+		}
+		change.Message = becomes + ", so it is filled again from its source topic."
 		if c.Old.IsSourceTable(old) || c.New.IsSourceTable(store) {
 			change.Severity = Caution
 			change.Fix = allowTimeToFill
 		} else {
-			change.Message = "Store " + name + " is global in only one version, so it would lose its entries. " +
-				"A global store restores from its source topic, but other stores restore from their changelogs."
+			change.Message = becomes + ", so it would lose its entries. A global store restores from its source topic, " +
+				"but other stores restore from their changelogs."
 		}
 	case !before.HasChangelog() && after.HasChangelog():
 		change.Facts = []string{"changelog-added"}

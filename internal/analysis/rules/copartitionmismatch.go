@@ -17,8 +17,8 @@ var copartitionMismatchRule = Rule{
 			"Otherwise it starts, and misses matches with no error. It does not notice if one side comes from suppress or cogroup. " +
 			"From Kafka 3.2, with the classic group protocol, it also does not notice if the application has no repartition topic.",
 		Fix: "Before the join, repartition() one side to the partition count of the other side. " +
-			"To repartition a table, call toStream(), repartition() and toTable(). Adding partitions to a topic does not move its " +
-			"existing records.",
+			"To repartition a table, call toStream(), repartition() and toTable(). Do not just add partitions to a topic, " +
+			"because its existing records would stay in the wrong partitions.",
 		Before: `visits.join(customers, Enriched::new) // 6 and 3 partitions
       .to("named-visits");`,
 		After: `visits.repartition(Repartitioned.<String, String>as("visits").withNumberOfPartitions(3))
@@ -70,12 +70,12 @@ func enforcedOutcome(a *analyzer.Analysis) string {
 	if a.Summary.RepartitionTopics > 0 || a.Protocol() == analyzer.StreamsProtocol {
 		return "The application is expected to fail at start-up."
 	}
-	outcome := "The result depends on your Kafka version. From Kafka 3.2 (2022), the application starts and misses matches. " +
-		"Older versions do not start."
+	protocol := ""
 	if a.Protocol() == "" {
-		outcome += " With group.protocol=streams, the application also fails at start-up."
+		protocol = " or with group.protocol=streams"
 	}
-	return outcome
+	return "The result depends on your Kafka Streams version. With 3.2 (2022) or later, the application starts, " +
+		"but the join misses matches with no error. With an older Kafka Streams version" + protocol + ", the application does not start."
 }
 
 func countsDiffer(feeds []*analyzer.Feed) bool {

@@ -11,7 +11,7 @@ import (
 
 const namingAdvice = "In a new application, name every store and repartition topic. To make Kafka refuse generated names, " +
 	"set ensure.explicit.internal.resource.naming (Kafka 4.1) in the TopologyConfig that you pass to the StreamsBuilder. " +
-	"That setting misses the topics of a foreign-key join."
+	"That setting does not check the topics of a foreign-key join."
 
 var generatedNamesRule = Rule{
 	Rule: finding.Rule{
@@ -44,6 +44,10 @@ func numberedNames(a *analyzer.Analysis) (found []finding.Finding) {
 		var o finding.Finding
 		if name.Store != nil {
 			o = aboutStore(a, name.Store, shifts)
+			if name.Store.Global {
+				o.Why = "The name of a global store changes if you add or remove an earlier operator. " +
+					"Every instance then fills it again from its source topic, which delays the start."
+			}
 		} else {
 			o = aboutTopic(name.Topic, shifts)
 		}

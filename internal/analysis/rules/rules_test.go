@@ -164,7 +164,7 @@ func TestAMismatchIsNotForetoldMoreSurelyThanItIsKnown(t *testing.T) {
 		analyzer.StreamsProtocol: {false, false},
 	} {
 		message := findingOf(c.Analyze(t, analyzer.Settings{Protocol: protocol}), "co-partition-mismatch").Message
-		if got := [2]bool{strings.Contains(message, "depends on your Kafka version"), strings.Contains(message, "group.protocol")}; got != want {
+		if got := [2]bool{strings.Contains(message, "depends on your Kafka Streams version"), strings.Contains(message, "group.protocol")}; got != want {
 			t.Errorf("%q: %s", protocol, message)
 		}
 	}

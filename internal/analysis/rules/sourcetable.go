@@ -29,7 +29,8 @@ builder.build(props);`,
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
 		for _, store := range a.Stores {
 			if kind := a.StoreType(store).Kind; a.IsSourceTable(store) && (kind == analyzer.KeyValue || kind == analyzer.UnknownStore) {
-				found = append(found, aboutStore(a, store, "could restore from its source topic, and would then need no changelog."))
+				found = append(found, aboutStore(a, store, "would need no changelog if you turned on the optimization "+
+					"reuse.ktable.source.topics."))
 			}
 		}
 		return found

@@ -26,7 +26,7 @@ var undoneRepartitionRule = Rule{
 		After: `orders.selectKey((id, order) -> order.customer())
       .groupBy((customer, order) -> order.region(), Grouped.as("by-region"))
       .count(Materialized.as("counts"));`,
-		Many: "repartitions are followed by another repartition",
+		Many: "repartition topics may be unnecessary, because their records are repartitioned again before any store or join uses them",
 	},
 	drops: func(f finding.Finding) []topology.Key { return f.Subjects[:1] },
 	Fires: cases("repartition-then-group-by", "repartition-merge-then-join", "repartition-then-named-steps", "repartition-twice"),

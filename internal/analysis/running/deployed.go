@@ -22,8 +22,9 @@ type deployment struct {
 	unseen int
 }
 
-const addLog = "Add the log of a running instance, from its start and at INFO level. " +
-	"The log must contain the output of topology.describe(), or show that a task of every sub-topology opens its stores."
+const addLog = "Give Topolens the INFO log of a running instance too, from its start-up. " +
+	"The log must contain the output of topology.describe(). Otherwise the instance must run a task of every sub-topology, " +
+	"so that its log names every changelog topic."
 
 // proofFor names the file that shows that the deployed version does not use a topic. It is blank if there is none.
 func (d deployment) proofFor(topic string) string {
@@ -43,7 +44,7 @@ func (report *Report) findDeployment() deployment {
 	if report.hasMismatch {
 		return deployment{lacking: "The description does not match the other files.", howToProve: giveDeployedDescription}
 	}
-	d := deployment{lacking: "No file shows that the description belongs to the deployed version.", howToProve: addLog}
+	d := deployment{lacking: "Topolens cannot confirm that the description is of the version that runs now.", howToProve: addLog}
 	var proven []instance
 	for _, log := range report.logs {
 		last, isDescribed := report.lastDescriptionIn(log.file)

@@ -108,8 +108,8 @@ func (report *Report) findMissing() {
 				". Either the topic was deleted, or the topic list is incomplete."
 			f.Files = union(f.Files, known.seenIn)
 		case t.Role == analyzer.Changelog:
-			f.Message += ". A missing changelog is correct only if the store has logging disabled, " +
-				"restores from its source topic, or is not yet deployed."
+			f.Message += ". A missing changelog is correct only if the store has logging disabled, restores from its source topic, " +
+				"or is not yet deployed."
 		case t.IsInternal():
 			f.Message += ". Kafka Streams creates the topic when this version starts, if it has permission."
 		default:
@@ -161,8 +161,8 @@ func (report *Report) checkConfig(t *Topic) {
 	case expires:
 		f.Severity = finding.Warning
 		f.Message = words.Quote(t.Name) + " deletes records " + after +
-			", even if the application has not read them. " +
-			"Records keep their original timestamps, so Kafka may delete old records immediately."
+			", even if the application has not read them. Records keep their original timestamps, so Kafka may delete old records " +
+			"immediately."
 		f.Command = setConfig(t.Name, "retention.ms=-1,retention.bytes=-1")
 		report.add(losesRecords, f)
 	}
@@ -187,7 +187,8 @@ func (report *Report) checkChangelog(t *Topic, r topology.Retention, expires boo
 	case neverExpires:
 		f.Message += ", so store " + store + " loses state. " + loss
 	case kind == analyzer.UnknownStore && !r.Compacts() && (!mayBeIntended || t.analysis.Owner(t.store).Operator().IsAggregation()):
-		f.Message += ", which Kafka Streams does not set for this kind of store. Store " + store + " loses state. " + loss
+		f.Message += ", which is not the policy that Kafka Streams sets for the changelog of this store. " +
+			"Store " + store + " loses state. " + loss
 	default:
 		f.Severity = finding.Warning
 		f.Message += ", so Kafka deletes each entry of store " + store + " " + after +
@@ -204,8 +205,10 @@ func (report *Report) checkChangelog(t *Topic, r topology.Retention, expires boo
 		f.Command = setConfig(t.Name, "cleanup.policy=[compact,delete]")
 		f.Fix = "Set cleanup.policy to compact,delete. Set retention.ms to the store’s retention plus one day."
 	default:
-		f.Fix = "Set cleanup.policy to compact. For a window or session store, use compact,delete instead, " +
-			"and set retention.ms to the store’s retention plus one day. Entries that Kafka has already deleted do not come back."
+		f.Fix = "Check the kind of the store in your code, because the description does not show it. " +
+			"For a key-value store, run the command. For a window or session store, do not run it: set cleanup.policy to " +
+			"compact,delete, and retention.ms to the store’s retention plus one day. Entries that Kafka has already deleted do not come " +
+			"back."
 	}
 	report.add(losesState, f)
 }

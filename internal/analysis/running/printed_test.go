@@ -42,7 +42,7 @@ func TestEachFixSaysWhichFindingsItAppliesTo(t *testing.T) {
 	// The group's assignment proves that the repartition topic is unused, but proves nothing about the changelogs.
 	f := small(t, "app-daily-changelog", "app-hourly-changelog", "app-old-repartition").with("lag", lagTable("app parcels 0 m"))
 	demandCounts(t, f.inspect(t, "app"), map[string]int{
-		"Items 1, 2, 4: No file shows": 1, "Do not delete": 1, "Delete the topic only if": 1,
+		"For items 1, 2, 4: Topolens cannot confirm": 1, "Do not delete": 1, "Delete the topic only if": 1,
 		"never deletes a topic": 1, "--delete": 1,
 	})
 }

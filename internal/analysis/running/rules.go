@@ -52,7 +52,8 @@ var (
 	fenced = register(Failed, "producer-fenced", finding.Warning, "A thread was fenced",
 		"The thread’s transaction timed out, or the thread missed a rebalance. "+
 			"Kafka Streams closes the thread’s tasks, rejoins the group, and repeats the uncommitted work.",
-		"Find out why the thread is slow. Look for a slow processor or punctuator, a long garbage collection, or a network problem. "+
+		"Fencing usually means that the thread took too long. Look for a slow processor or punctuator, a long garbage collection, "+
+			"or a network problem. "+
 			"If the work needs that much time, raise transaction.timeout.ms and max.poll.interval.ms. "+
 			"An exception handler does not help, because Kafka does not call handlers for this error.")
 	unrecognised = register(Failed, "unrecognised-log-entry", finding.Warning, "An error or warning that Topolens does not recognise",
