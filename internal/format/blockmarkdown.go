@@ -17,7 +17,7 @@ func blocksAsMarkdown(blocks []block, mostBlocks, mostItems int, withFixes bool)
 			for _, b := range blocks[n:] {
 				rest += len(b.items)
 			}
-			fmt.Fprintf(&out, "- and %d more\n", rest)
+			fmt.Fprintf(&out, "- and %d more of other rules\n", rest)
 			break
 		}
 		first := b.items[0]

@@ -31,10 +31,11 @@ type brevity struct {
 
 // brevities are tried in this order, until the visible words are few enough.
 var brevities = []brevity{
-	{applications: 3, blocks: 6, items: 5, stepItems: 6, fixes: true, plan: true},
-	{applications: 3, blocks: 4, items: 2, stepItems: 3, fixes: true, plan: true},
-	{applications: 3, blocks: 4, stepItems: 3, fixes: true, plan: true},
+	{applications: 3, blocks: 10, items: 5, stepItems: 6, fixes: true, plan: true},
+	{applications: 3, blocks: 6, items: 2, stepItems: 3, fixes: true, plan: true},
+	{applications: 3, blocks: 6, stepItems: 3, fixes: true, plan: true},
 	{applications: 3, blocks: 6, items: 2, stepItems: 3, plan: true},
+	{applications: 3, blocks: 8, stepItems: 1, plan: true},
 	{applications: 3, blocks: 4, stepItems: 1, plan: true},
 	{applications: 2, blocks: 2, plan: true},
 	{applications: 1, blocks: 2, plan: true},

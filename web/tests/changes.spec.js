@@ -26,14 +26,14 @@ test("changes with one cause are grouped, and every item and pin can be reached"
   await page.locator("#changes .occurrence").last().getByRole("button", { name: "Show in picture" }).click();
   await expect(app.part("store:s17-v3")).toHaveClass(/picked/);
 
-  await page.locator("#plan > li", { hasText: "all of these at once" }).getByText("Copy all 18").click();
+  await page.locator("#plan > li", { hasText: "18 calls together" }).getByText("Copy all 18").click();
   await expect(page.locator("#toast")).toContainText("Copied");
   expect((await page.evaluate(() => navigator.clipboard.readText())).match(/s\d+-v2/g)).toHaveLength(18);
 });
 
 test("choosing the group protocol decides a verdict that depends on it", async ({ page }) => {
   await compare(page, sample("testdata/changes/input-added.old.txt"), sample("testdata/changes/input-added.new.txt"));
-  await expect(page.locator("#verdict-meaning")).toContainText("cannot join the old group");
+  await expect(page.locator("#verdict-meaning")).toContainText("an extra step");
   await page.getByLabel("group.protocol").selectOption("streams");
   await expect(page.locator("#verdict-word")).toHaveText("breaking");
   await page.getByLabel("group.protocol").selectOption("classic");
@@ -44,11 +44,13 @@ test("choosing the group protocol decides a verdict that depends on it", async (
 test("the plan for a table that becomes global deletes the local state, and has no reset", async ({ page }) => {
   const pair = "testdata/changes/table-to-global-table";
   await compare(page, sample(`${pair}.old.txt`), sample(`${pair}.new.txt`));
-  await expect(page.locator("#plan")).toContainText(/Stop every instance.*wipe.*Start the new version/);
+  await expect(page.locator("#plan")).toContainText(
+    /Stop every instance.*Delete the local state.*Start the new version/,
+  );
   await expect(page.locator("#plan")).not.toContainText(/reset/i);
-  await expect(page.locator("#plan")).not.toContainText("delete these");
+  await expect(page.locator("#plan")).not.toContainText("delete 1 leftover topic");
   await page.getByLabel("application.id").fill("app");
-  await expect(page.locator("#plan")).toContainText(/delete these.*app-prices-store-changelog/);
+  await expect(page.locator("#plan")).toContainText(/delete 1 leftover topic.*app-prices-store-changelog/);
 });
 
 test("two workspaces that differ only in their ids are breaking", async ({ app, page }) => {

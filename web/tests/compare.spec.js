@@ -12,7 +12,7 @@ test("two pastes give a verdict, the fix, a plan and a marked picture", async ({
   await expect(app.findings.first()).toContainText('Materialized.as("KSTREAM-AGGREGATE-STATE-STORE-0000000003")');
   await page.getByLabel("application.id").fill("shop");
   await expect(page.locator("#plan")).toContainText(
-    /orphaned.*shop-KSTREAM-AGGREGATE-STATE-STORE-0000000003-changelog/,
+    /leftover topic.*shop-KSTREAM-AGGREGATE-STATE-STORE-0000000003-changelog/,
   );
   await expect(page.locator("#canvas .renamed")).toHaveCount(2);
   await expect(page.locator("#canvas g:has(> .added)")).toHaveText(["filter #1"]);
@@ -44,7 +44,7 @@ test("two files at once, with unchanged sub-topologies folded", async ({ app, pa
 
 test("two files get no verdict until the user says which is old", async ({ app, page }) => {
   const files = ["old", "new"].map((version) => path(`web/examples/upgrades/name-shifts.${version}.txt`));
-  const prompt = page.getByRole("dialog", { name: "Which file is the old version?" });
+  const prompt = page.getByRole("dialog", { name: "Which file is deployed now?" });
   await page.locator("#file").setInputFiles(files);
   await expect(prompt).toBeVisible();
   await page.keyboard.press("Enter"); // neither is the default

@@ -27,7 +27,7 @@ test("topolens.yaml with several descriptions fills the map, and missing files c
   const three = `${MANY}  - id: late\n    descriptions: late.txt\n`;
   await pick(app, ["topolens.yaml", three], ["topology.txt", CLEAN], ["mailer.txt", pipe("shop.spend", "mails")]);
   await expect(listed(app)).toHaveCount(3);
-  await expect(page.getByText("topolens.yaml lists it")).toBeVisible();
+  await expect(page.getByText("topolens.yaml lists this file")).toBeVisible();
   await pick(app, ["late.txt", pipe("mails", "sent")]);
   await expect(listed(app)).toHaveCount(4);
 
@@ -60,7 +60,7 @@ test("topolens.yaml alone applies to the open application, and Undo reverts it",
   await expect(id(app)).toHaveValue("");
 
   await dropOn(page.locator("body"), "topolens.yaml", MANY);
-  await expect(page.locator("#question")).toContainText("Which application of topolens.yaml is this?");
+  await expect(page.locator("#question")).toContainText("Which application in topolens.yaml");
   await app.button("shop").click();
   await expect(app.metric("tasks")).toContainText("14");
 });

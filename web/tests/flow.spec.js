@@ -109,7 +109,7 @@ test("a link has the view, the open folds, the selection and the sender's line n
   await theirs.page.goto(link);
   await expect(theirs.details).toContainText("Line 336");
   await expect(theirs.button("Flow")).toHaveAttribute("aria-pressed", "true");
-  await expect(theirs.page.locator("#picture-note")).toContainText("Only upstream of home-with-policy");
+  await expect(theirs.page.locator("#picture-note")).toContainText("only what is upstream of home-with-policy");
   expect(await theirs.text.inputValue()).not.toContain("INFO");
 });
 

@@ -16,7 +16,7 @@ test("selecting a store highlights its only input, and marks the global stores a
   await expect(page.locator("#possible-key")).toBeVisible();
 
   await app.button("Only upstream").click();
-  await expect(page.locator("#picture-note")).toContainText("Parts that only may be upstream are left out");
+  await expect(page.locator("#picture-note")).toContainText("may or may not be upstream are hidden");
   await expect(inputs(page)).toHaveText([/depots\.v2/]);
 });
 

@@ -44,7 +44,7 @@ test("links of each released version open, and those of older viewers", async ({
 test("a bad link says what is wrong, and loses no text", async ({ app, page, site }) => {
   await app.draw(CLEAN);
   for (const [fragment, says] of [
-    [sample("testdata/links/v1.txt").slice(0, 60), "cut short"],
+    [sample("testdata/links/v1.txt").slice(0, 60), "truncated"],
     ["v2.abc", "newer Topolens"],
     [`v1.${deflateRawSync(Buffer.alloc(200 << 20, " ")).toString("base64url")}`, "more than 64 MB"],
   ]) {

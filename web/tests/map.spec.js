@@ -18,7 +18,7 @@ test("several files make a map, and a bad file does not affect the others", asyn
   await expect(app.nodes).toHaveCount(12);
   await app.button("Topics").click();
   await app.part("topic:shop.spend").click();
-  await expect(app.details).toContainText("Downstreammailer");
+  await expect(app.details).toContainText("Applications downstreammailer");
 });
 
 test("a dropped folder is read with the folders in it", async ({ app, context, page }) => {

@@ -44,7 +44,7 @@ test("a save with no changes still follows the published map, and a visitor with
   await save(app, { Version: "own" });
   await publish("v4");
   await app.button("Update my copy").click();
-  await expect(page.locator("#map-clashes")).toContainText("keeps your version");
+  await expect(page.locator("#map-clashes")).toContainText("Your changes to the field version are kept");
   await expect(counter).toContainText("own");
   await page.locator("#undo").click();
   await expect(page.locator("#map-behind")).toBeVisible();

@@ -28,7 +28,7 @@ test("dropped files open Running on the failure, and answer each question", asyn
   await expect(app.part("topic:fares.events")).toHaveClass(/lit/);
   await expect(app.part("topic:fares.owners")).not.toHaveClass(/lit/);
   await expect(page.locator("#canvas path.much-lag.weight-4")).toHaveCount(1);
-  await expect(page.getByRole("region", { name: "What has drifted?" }).locator(".command")).toHaveCount(2);
+  await expect(page.getByRole("region", { name: "Has the cluster drifted" }).locator(".command")).toHaveCount(2);
   await expect(page.locator(".command", { hasText: "fares-eu" })).toHaveCount(0);
   await expect(page.locator("#missing-card")).toBeHidden();
   await app.part("topic:fares.events").click();
@@ -100,7 +100,7 @@ test("runtime files can be added before their description, and are used only for
   await expect(app.part("topic:fares.events")).toContainText("lag 3,001");
   await pick(page, folder("eos"));
   await expect(figure(page, "Lag")).toHaveText("600");
-  await expect(page.locator("#recording-list")).toContainText("It belongs to fares");
+  await expect(page.locator("#recording-list")).toContainText("belongs to the application fares");
   await page.locator("#undo").click();
   await expect(figure(page, "Lag")).toHaveText("3,002");
 });
@@ -108,15 +108,15 @@ test("runtime files can be added before their description, and are used only for
 test("typed figures give an estimate, and prices change the cost", async ({ app, page }) => {
   await app.draw(TOPOLOGY);
   await app.button("Running").click();
-  await expect(figure(page, "A month")).toHaveText("?");
-  await page.getByLabel("Records a second", { exact: true }).pressSequentially("1000");
-  await page.getByLabel("Bytes a record", { exact: true }).pressSequentially("200");
-  await expect(figure(page, "Input")).toHaveText("≈ 400 kB/s");
+  await expect(figure(page, "Cost per month")).toHaveText("?");
+  await page.getByLabel("Records per second", { exact: true }).pressSequentially("1000");
+  await page.getByLabel("Bytes per record", { exact: true }).pressSequentially("200");
+  await expect(figure(page, "Input throughput")).toHaveText("≈ 400 kB/s");
   // Two repartitions cross zones 10/3 times and two changelogs 8/3 times, at 525.6 GB a month each.
-  await expect(figure(page, "A month")).toHaveText("≈ $126");
-  await page.getByLabel("Traffic between zones").fill("0.04");
-  await expect(figure(page, "A month")).toHaveText("≈ $252");
-  await page.getByLabel("Zones", { exact: true }).fill("many");
+  await expect(figure(page, "Cost per month")).toHaveText("≈ $126");
+  await page.getByLabel("Cross-zone traffic price").fill("0.04");
+  await expect(figure(page, "Cost per month")).toHaveText("≈ $252");
+  await page.getByLabel("Availability zones", { exact: true }).fill("many");
   await expect(page.locator("#assumed")).toContainText("many is not a whole number");
 });
 
@@ -178,7 +178,7 @@ test("files that are added one by one are combined, and a file of another applic
   await expect(figure(page, "Lag")).toHaveText("3,002");
   await expect(figure(page, "Failure")).toHaveText("1");
   await pick(page, path("testdata/running/eos/pod-b.log"));
-  await expect(page.locator("#recording-list .wrong")).toContainText("It belongs to ledger");
+  await expect(page.locator("#recording-list .wrong")).toContainText("belongs to the application ledger");
   await expect(figure(page, "Lag")).toHaveText("3,002");
 });
 
@@ -225,7 +225,7 @@ test.describe("a delete command", () => {
   test("is not given while two descriptions could be the application's", async ({ app, page }) => {
     await app.button("Running").click();
     await pick(page, [billing, file("shop.txt", shop), listing, file("pod.log", running)]);
-    await expect(page.locator("#section-files")).toContainText("could each be the application’s");
+    await expect(page.locator("#section-files")).toContainText("could each belong to the application");
     await expect(commands(page)).toHaveCount(0);
   });
 
@@ -237,7 +237,9 @@ test.describe("a delete command", () => {
       "version: 1\napplications:\n  - {id: app, descriptions: shop.txt}\n  - {id: backfill, writes: [app-weekly-changelog]}\n";
     await pick(page, [file("topolens.yaml", project)]);
     for (const _ of ["before", "after"]) {
-      await expect(page.locator("#section-drifted")).toContainText("lists it under reads or writes for backfill");
+      await expect(page.locator("#section-drifted")).toContainText(
+        "lists the topic under reads or writes for backfill",
+      );
       await expect(commands(page)).toHaveCount(0);
       await page.reload();
     }

@@ -98,7 +98,7 @@ test("a client is validated, and a filter does not hide it after saving", async 
   await field(app, "Id").fill("archive");
   await field(app, "Writes").fill("old mails!");
   await app.button("Save").click();
-  await expect(page.getByRole("dialog")).toContainText("mails! cannot be a topic");
+  await expect(page.getByRole("dialog")).toContainText("mails! is not a valid topic name");
   await save(app, { Writes: "old-mails" });
   await expect(listed(app)).toHaveText(["archive", "mailer", "shop"]);
   await expect(app.part("topic:old-mails")).toBeVisible();
@@ -147,7 +147,7 @@ test("Undo leaves alone what another tab has changed since, and says so", async 
   await save(other, { Id: "store" });
   await page.locator("#undo").click();
   await expect(page.locator("#toast")).toHaveText("Nothing was undone.");
-  await expect(page.locator("#map-clashes")).toContainText("store has been changed since");
+  await expect(page.locator("#map-clashes")).toContainText("store was changed after");
   await expect(listed(app)).toHaveText(["store"]);
 });
 
@@ -211,8 +211,8 @@ test("a map that a newer release kept is left alone", async ({ app, page }) => {
   const stored = sample("testdata/map/browser-v1.json").replace('"version":1', '"version":2');
   await putInBrowser(page, stored);
   await page.locator("#file").setInputFiles(SHOP);
-  await expect(page.getByRole("alert")).toContainText("open it with a newer one");
-  await expect(page.locator("#toast")).toContainText("open it with a newer one");
+  await expect(page.getByRole("alert")).toContainText("with a newer Topolens");
+  await expect(page.locator("#toast")).toContainText("with a newer Topolens");
   await page.reload();
   expect(String((await app.download("Download the saved map")).data)).toBe(stored);
 });

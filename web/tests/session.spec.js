@@ -94,7 +94,7 @@ test("the details and the table follow a new setting", async ({ app, page }) => 
   await page.locator("#canvas [data-topic$='-repartition']").first().click();
   await expect(app.details).toContainText("$");
   const before = await app.details.textContent();
-  await page.getByLabel("Traffic between zones").fill("2000");
+  await page.getByLabel("Cross-zone traffic price").fill("2000");
   await expect(app.details).not.toHaveText(before);
 });
 
@@ -151,8 +151,8 @@ test("a link's folds and selection, and the theme, survive a reload; an edit rem
 test("Show in picture leaves the group of findings open, and the focus on its button", async ({ app, page }) => {
   await app.draw(CLAIMS);
   await page.locator("#view-topics").click();
-  const finding = app.findings.filter({ has: page.locator("summary") }).first();
-  await finding.locator("summary").first().click();
+  const finding = app.findings.filter({ hasText: "List all" }).first();
+  await finding.getByText("List all").click();
   const button = finding.locator(".occurrence").nth(1).getByRole("button", { name: "Show in picture" });
   await button.press("Enter");
   await expect(app.details).toBeVisible();

@@ -204,7 +204,7 @@ test("an unusable topic list gets an error that says why", async ({ app, page })
   const row = (/** @type {string} */ count) =>
     `Topic: shop.orders.eu\tPartitionCount: ${count}\tReplicationFactor: 1\n`;
   for (const [listing, says] of [
-    [row("12") + row("4"), "listed twice with different counts"],
+    [row("12") + row("4"), "listed twice with different partition counts"],
     [row("1\n2"), "split by a line wrap"],
     [sample("testdata/logs/topics.txt"), "none of this application’s topics"],
   ]) {
@@ -249,7 +249,7 @@ test("a log too large for a reload gets a warning at once, and its description a
 }) => {
   const noise = "2026-03-02 09:14:07 INFO Committed offsets for the partitions of this task\n".repeat(85_000);
   await page.locator("#file").setInputFiles(file("pod.log", FARES + noise));
-  await expect(page.locator("#main-text")).toContainText("A reload will keep only the description");
+  await expect(page.locator("#main-text")).toContainText("If you reload the page, only the description");
   await app.button("Enter partition counts").click();
   await page.getByLabel("Default partitions").fill("4");
   await page.reload();

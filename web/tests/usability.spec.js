@@ -38,7 +38,7 @@ test("a picture that Mermaid would refuse is copied with a warning", async ({ ap
   await page.goto(`${site.url}?view=detail`);
   await app.draw(CLAIMS);
   expect(await app.copy("Copy Mermaid")).toMatch(/^flowchart/);
-  await expect(warning).toContainText("545 edges (at most 500)");
+  await expect(warning).toContainText("545 edges (the limit is 500)");
 
   await page.getByText("View", { exact: true }).click();
   await page.getByLabel("Hide stateless steps").check();
@@ -103,10 +103,10 @@ test("a version that lacks only the end of the other is flagged as possibly trun
   app,
   page,
 }) => {
-  const hint = "The new text may be cut short";
+  const hint = "The new description may be truncated";
   await compare(app, CLEAN, CLEAN.slice(0, CLEAN.lastIndexOf("Sub-topology")));
   await expect(page.locator("#verdict-cut")).toContainText(
-    `${hint}: it ends where the old one goes on with global store 2.`,
+    `${hint}, because only the old description has global store 2 at its end.`,
   );
   for (const button of ["Copy as Markdown", "Copy DOT"]) expect(await app.copy(button)).toContain(hint);
   await page.getByLabel("New version").fill(CLEAN);
@@ -132,7 +132,7 @@ test("each count field says what is wrong with it, and the value is not used", a
       await field.pressSequentially(wrong);
       await expect(field).toHaveAttribute("aria-invalid", "true");
       await expect(error).toContainText(
-        `the ${label.toLowerCase().replace(" per instance", "")} must be a whole number`,
+        new RegExp(`${label.match(/partition|instances|threads/i)}.* must be a whole number`, "i"),
       );
       await expect(meaning).not.toContainText("With ");
       await field.fill(value);

@@ -87,15 +87,15 @@ func TestTheSummaryFollowsTheVerdict(t *testing.T) {
 
 func TestStatelessEditsAreSummedUpByPipeline(t *testing.T) {
 	old := appSketched("<a PEEK |r MAPVALUES >o; <b =b >p; @b >q; <c >x")
-	updated := appSketched("<a FILTER MAPVALUES |r >o; <b =b FILTER >p; @b PEEK >q; <c FLATMAPVALUES >x")
-	d := judgeApps(t, appSketched("<a |r >o; <b =b >p; @b >q; <c >x"), updated)
+	updated := appSketched("<a FILTER MAPVALUES |r >o; <b =b FILTER >p; @b PEEK >q; @b >s; <c FLATMAPVALUES >x")
+	d := judgeApps(t, appSketched("<a |r >o; <b =b >p; @b >q; @b TRANSFORMVALUES >s; <c >x"), updated)
 	var got []string
 	for _, sum := range compare.SumUpEdits(d.Changes) {
 		got = append(got, sum.Message)
 	}
 	want := []string{
-		"2 operators changed between “a” and “r-repartition”: 2 added.",
-		"2 operators changed after “b”: 2 added.",
+		"2 operators were added between “a” and “r-repartition”.",
+		"3 operators changed after “b”: 2 added and 1 removed.",
 	}
 	if len(got) != 3 || !slices.Equal(got[:2], want) || !strings.HasPrefix(got[2], "Added: flatMapValues") {
 		t.Errorf("%q", got)

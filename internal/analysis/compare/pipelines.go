@@ -95,8 +95,11 @@ func sumOf(edits []Change) Change {
 		}
 	}
 	sum.Kind = strings.Join(kinds, ", ")
-	sum.Message = words.Count(len(edits), "operator") + " changed" + placeOfEdits(edits[0].Pipeline[upstream], distinct(ends)) + ": " +
-		words.List(counts) + "."
+	place := placeOfEdits(edits[0].Pipeline[upstream], distinct(ends))
+	sum.Message = words.Count(len(edits), "operator") + " changed" + place + ": " + words.List(counts) + "."
+	if len(kinds) == 1 {
+		sum.Message = words.Count(len(edits), "operator") + " were " + strings.TrimPrefix(sum.Kind, "steps-") + place + "."
+	}
 	if slices.ContainsFunc(edits, func(edit Change) bool { return strings.HasSuffix(edit.Message, keyDoubt) }) {
 		sum.Message += " " + keyDoubt
 	}

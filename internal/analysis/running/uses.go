@@ -110,7 +110,7 @@ func (report *Report) noteApplication(u *uses, app *workspace.Application, file 
 	id := app.Options().ApplicationID
 	u.others[id] = true
 	u.note(words.Quote(file)+" lists the topic under reads or writes for "+words.Quote(app.ID), slices.Concat(app.Reads, app.Writes)...)
-	u.note(words.Quote(file)+" lists it as the dead-letter topic of "+words.Quote(app.ID), app.Provision.DeadLetterTopic)
+	u.note(words.Quote(file)+" lists the topic as the dead-letter topic of "+words.Quote(app.ID), app.Provision.DeadLetterTopic)
 	for _, read := range app.Reads {
 		if topology.LooksLikePattern(read) {
 			u.patterns = append(u.patterns, inFile[*topology.Node]{&topology.Node{Kind: topology.Source, Pattern: read}, file})

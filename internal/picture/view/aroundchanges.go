@@ -27,7 +27,7 @@ func AroundChanges(d *compare.Result) *render.Diagram {
 	if len(whole.Parts) > mostPartsToSearch {
 		return nil
 	}
-	picture := nearChanges(topicsAndStores(whole, editedNodes(d, whole)))
+	picture := nearChanges(topicsAndStores(d, whole))
 	if len(picture.Parts) == 0 {
 		return nil
 	}
@@ -41,20 +41,20 @@ func AroundChanges(d *compare.Result) *render.Diagram {
 	return picture
 }
 
-// editedNodes has the indexes of the stateless operators that were added, removed, replaced or moved.
-func editedNodes(d *compare.Result, whole *render.Diagram) map[int]bool {
-	edited := map[int]bool{}
+// subjectsOf has the index of the main subject of each wanted change.
+func subjectsOf(d *compare.Result, whole *render.Diagram, isWanted func(compare.Change) bool) map[int]bool {
+	subjects := map[int]bool{}
 	for _, c := range d.Comparisons {
 		for _, change := range c.Changes {
-			if !compare.IsEdit(change) && change.Kind != "steps-rewired" {
+			if !isWanted(change) {
 				continue
 			}
 			if at, ok := whole.Find(change.Subjects[0]); ok {
-				edited[at] = true
+				subjects[at] = true
 			}
 		}
 	}
-	return edited
+	return subjects
 }
 
 // routesIn lists the successors of each part in one version. A processor that writes stores is replaced by those stores.
@@ -88,11 +88,12 @@ func routesIn(whole *render.Diagram, otherVersion render.Style) [][]int {
 type reach struct {
 	ends       map[int]bool
 	afterEdits map[int]bool // the ends that have an edited operator on the way
+	rerouted   map[int]bool // the ends that a sink writes in only one version
 	edits      map[int]bool
 }
 
-func reachFrom(start int, whole *render.Diagram, next [][]int, edited map[int]bool) reach {
-	r := reach{map[int]bool{}, map[int]bool{}, map[int]bool{}}
+func reachFrom(start int, whole *render.Diagram, next [][]int, edited, rerouted map[int]bool) reach {
+	r := reach{map[int]bool{}, map[int]bool{}, map[int]bool{}, map[int]bool{}}
 	type visit struct {
 		part        int
 		isAfterEdit bool
@@ -107,6 +108,8 @@ func reachFrom(start int, whole *render.Diagram, next [][]int, edited map[int]bo
 				queue = append(queue, v)
 			default:
 				r.ends[part] = true
+				last := whole.Parts[queue[0].part]
+				r.rerouted[part] = r.rerouted[part] || last.Style == render.Sink && rerouted[queue[0].part]
 				r.afterEdits[part] = r.afterEdits[part] || v.isAfterEdit
 			}
 			if edited[part] {
@@ -119,11 +122,13 @@ func reachFrom(start int, whole *render.Diagram, next [][]int, edited map[int]bo
 }
 
 // topicsAndStores replaces the nodes by arrows. The edited operators after a topic or a store become one shape.
-func topicsAndStores(whole *render.Diagram, edited map[int]bool) *render.Diagram {
+func topicsAndStores(d *compare.Result, whole *render.Diagram) *render.Diagram {
+	edited := subjectsOf(d, whole, func(c compare.Change) bool { return compare.IsEdit(c) || c.Kind == "steps-rewired" })
+	rerouted := subjectsOf(d, whole, func(c compare.Change) bool { return c.Kind == "route-changed" })
 	out := &render.Diagram{}
 	add := func(part render.Part) int {
 		part.Box = render.Outside
-		if part.Mark == "" {
+		if part.Mark != render.Moved { // The other notes, such as an old name, would make the shape hard to read.
 			part.Notes = nil
 		}
 		return out.Add(part)
@@ -135,8 +140,8 @@ func topicsAndStores(whole *render.Diagram, edited map[int]bool) *render.Diagram
 			continue
 		}
 		from := add(part)
-		old := reachFrom(i, whole, oldRoutes, edited)
-		updated := reachFrom(i, whole, newRoutes, edited)
+		old := reachFrom(i, whole, oldRoutes, edited, rerouted)
+		updated := reachFrom(i, whole, newRoutes, edited, rerouted)
 		maps.Copy(updated.edits, old.edits)
 		editsAt := from
 		if edits := slices.Sorted(maps.Keys(updated.edits)); len(edits) > 0 && part.Mark != render.Added && part.Mark != render.Removed {
@@ -149,9 +154,9 @@ func topicsAndStores(whole *render.Diagram, edited map[int]bool) *render.Diagram
 		for _, end := range slices.Sorted(maps.Keys(ends)) {
 			link := render.Link{From: from, To: add(whole.Parts[end]), Style: render.Flow}
 			switch {
-			case !old.ends[end]:
+			case !old.ends[end] || updated.rerouted[end] && !old.rerouted[end]:
 				link.Mark = render.AddedLink
-			case !updated.ends[end]:
+			case !updated.ends[end] || old.rerouted[end] && !updated.rerouted[end]:
 				link.Mark = render.RemovedLink
 			case old.afterEdits[end] || updated.afterEdits[end]:
 				link.From = editsAt
@@ -185,7 +190,6 @@ var stackNouns = map[render.Style]string{
 	render.RepartitionTopic:  "repartition topic",
 	render.Store:             "store",
 	render.GlobalStore:       "global store",
-	render.Processors:        "pipeline",
 }
 
 // stacked joins the shapes that have the same style and mark, and if asked, the same neighbours too.
@@ -214,7 +218,10 @@ func stacked(d *render.Diagram, byNeighbours bool) *render.Diagram {
 		}
 		size := sizes[keys[i]]
 		stack := render.Part{Key: keys[i], Style: part.Style, Box: render.Outside, Mark: part.Mark, Count: size}
-		stack.Label = words.Count(size, stackNouns[part.Style])
+		stack.Label = "operators"
+		if noun := stackNouns[part.Style]; noun != "" {
+			stack.Label = words.Count(size, noun)
+		}
 		return stack, true
 	})
 }
