@@ -2,6 +2,7 @@ package render
 
 import (
 	"slices"
+	"strings"
 
 	"topolens/internal/picture/geometry"
 )
@@ -90,11 +91,27 @@ func (s *Scene) Legend() []LegendEntry {
 // incompleteNote marks every picture of a damaged description.
 const incompleteNote = "Incomplete: part of the description could not be read"
 
+// linesOfNote breaks a note between its sentences, so that a long note does not widen the picture.
+func linesOfNote(note string, width float64) (lines []string) {
+	for sentence := range strings.SplitAfterSeq(note, ". ") {
+		if last := len(lines) - 1; last >= 0 && TextWidth(lines[last]+sentence, noteSize) <= width {
+			lines[last] += sentence
+		} else if sentence != "" {
+			lines = append(lines, sentence)
+		}
+	}
+	return lines
+}
+
 // Standalone returns the scene for use outside the page: on a background, with its legend below.
 func (s *Scene) Standalone() *Scene {
 	const rowHeight, leastWidth = 24, 500
 	whole := *s
-	whole.W = max(s.W, leastWidth, TextWidth(s.note, noteSize)+2*margin)
+	whole.W = max(s.W, leastWidth)
+	noteLines := linesOfNote(s.note, whole.W-2*margin)
+	for _, line := range noteLines {
+		whole.W = max(whole.W, TextWidth(line, noteSize)+2*margin)
+	}
 	whole.Parts = slices.Clone(s.Parts)
 	whole.Lines = slices.DeleteFunc(slices.Clone(s.Lines), func(line Line) bool { return line.Lifted })
 	at := geometry.Pt(margin, s.H)
@@ -102,8 +119,8 @@ func (s *Scene) Standalone() *Scene {
 		whole.Parts = append(whole.Parts, Element{Texts: []Text{textFrom(at.Add(geometry.Pt(0, 14)), warning, incompleteNote)}})
 		at.Y += rowHeight
 	}
-	if s.note != "" {
-		whole.Parts = append(whole.Parts, Element{Texts: []Text{textFrom(at.Add(geometry.Pt(0, 14)), note, s.note)}})
+	for _, line := range noteLines {
+		whole.Parts = append(whole.Parts, Element{Texts: []Text{textFrom(at.Add(geometry.Pt(0, 14)), note, line)}})
 		at.Y += rowHeight
 	}
 	for _, entry := range s.Legend() {

@@ -43,7 +43,7 @@ const mostUnsummed = 4
 
 // SumUpEdits replaces the compatible edits of stateless operators by one change for each pipeline, after all other changes.
 func SumUpEdits(changes []Change) []Change {
-	var others []Change
+	others := []Change{} // JSON must have an empty list, and not null.
 	var starts []string
 	edits := map[string][]Change{}
 	total := 0
