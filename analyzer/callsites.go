@@ -26,7 +26,10 @@ type Pin struct {
 
 // Place says where to put the pin in the code. The argument is a phrase that names the pin's Node.
 func (p *Pin) Place(step string) string {
-	if operator := p.Node.Operator(); operator == topology.JoinWindow || operator == topology.ForeignKeyReceive {
+	switch p.Node.Operator() {
+	case topology.JoinWindow:
+		step = "the join that has " + step + " as one of its two sides"
+	case topology.ForeignKeyReceive:
 		step = "the join that includes " + step
 	}
 	if p.hint != "" {

@@ -65,7 +65,7 @@ var (
 var errorClaims = []claim{
 	{
 		rule:    "co-partition-mismatch",
-		says:    say("repartition() one side to the partition count of the other", "With 3.2 (2022) or later, the application starts"),
+		says:    say("repartition() one side to the partition count of the other", "the application starts, but the join misses matches"),
 		changes: true,
 		shows:   findsAllVisits,
 	},

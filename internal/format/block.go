@@ -236,7 +236,11 @@ func (b block) sharedFix() string {
 	common := slices.DeleteFunc(sentences(first), func(sentence string) bool {
 		return slices.ContainsFunc(b.items, func(item gate.Item) bool { return item.Pin != "" || !strings.Contains(item.Fix, sentence) })
 	})
-	return joinSentences(append([]string{b.groupFix}, common...)...)
+	lead := b.groupFix
+	if lead == "" && len(common) > 0 && common[0] != sentences(first)[0] {
+		lead = "Apply the fix of each item above."
+	}
+	return joinSentences(append([]string{lead}, common...)...)
 }
 
 // sentenceSet has the sentences of Why and Fix that an answer has printed so far.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"topolens/internal/analysis/compare"
 	"topolens/internal/analysis/finding"
 	"topolens/internal/analysis/gate"
 	"topolens/report"
@@ -22,6 +23,14 @@ func blocksOfChanges(c *report.Comparison) []block {
 	return blocks
 }
 
+// splitPlan separates the steps that apply only if the user accepts the breaking changes.
+func splitPlan(r *compare.Result) (steps, ifAccepted []compare.Step) {
+	if at := r.AfterTheLoss(); at > 0 {
+		return r.Steps[:at-1], r.Steps[at:]
+	}
+	return r.Steps, nil
+}
+
 // CompareText writes the comparison for a terminal.
 func CompareText(c *report.Comparison, verbose bool) string {
 	t := newTerminal(verbose)
@@ -33,7 +42,12 @@ func CompareText(c *report.Comparison, verbose bool) string {
 	t.changes(blocksOfChanges(c))
 	t.explainNumbers()
 	t.WriteString("\nDeploy plan\n")
-	t.steps("", c.Steps)
+	steps, ifAccepted := splitPlan(c.Result)
+	t.steps("", steps)
+	if len(ifAccepted) > 0 {
+		t.WriteString("\nAlternative plan, only if you accept the breaking changes and do not fix them\n")
+		t.steps("", ifAccepted)
+	}
 	t.WriteByte('\n')
 	t.paragraph("", c.Cost)
 	t.WriteByte('\n')
@@ -47,11 +61,8 @@ func CompareMarkdown(c *report.Comparison) string {
 	if c.Cut != nil {
 		head += fmt.Sprintf("\n**%s**\n", prose(c.Cut.Message))
 	}
-	r := review{blocks: blocksOfChanges(c), steps: c.Steps, cost: c.Cost}
-	if at := c.AfterTheLoss(); at > 0 {
-		r.steps = c.Steps[:at-1]
-		r.ifAccepted = c.Steps[at:]
-	}
+	r := review{blocks: blocksOfChanges(c), cost: c.Cost}
+	r.steps, r.ifAccepted = splitPlan(c.Result)
 	visible := func(b brevity) string { return head + r.summary(b) }
 	summary := visible(fittingBrevity(visible))
 	return summary + r.details(summary, math.MaxInt) + notCompared(c.Unknown)

@@ -111,7 +111,7 @@ func TestTasksAreComparedWhole(t *testing.T) {
 	}
 	seven, eight := pipelines(7, "v1"), pipelines(8, "v1")
 	for want, got := range map[string]string{
-		"grows by the number of partitions of “topic7”.": cost(seven, eight, analyzer.Settings{}),
+		"grows by the number of partitions of the topic “topic7”": cost(seven, eight, analyzer.Settings{}),
 		"The task count changes from 42 to 48.":          cost(seven, eight, analyzer.Settings{Partitions: map[string]int{analyzer.Any: 6}}),
 		"The task count does not change":                 cost(eight, pipelines(8, "v2"), analyzer.Settings{}),
 	} {
@@ -128,7 +128,7 @@ func TestBothProtocolsAreToldWhileUnknown(t *testing.T) {
 		if got := fmt.Sprint(result.Verdict, " ", strings.Contains(format.CompareText(result, true), "kafka-console-consumer.sh")); got != want {
 			t.Errorf("under %q: %s", protocol, format.CompareText(result, true))
 		}
-		if strings.Contains(result.Meaning, "an extra step") != (protocol == "") {
+		if strings.Contains(result.Meaning, "only if you use group.protocol=streams") != (protocol == "") {
 			t.Errorf("under %q: %s", protocol, result.Meaning)
 		}
 	}

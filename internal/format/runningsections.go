@@ -187,7 +187,7 @@ func Sections(r *running.Report) []Section {
 		throughput,
 		column[topic]{name: "Records/s", figure: func(t topic) figure { return t.RecordsPerSecond }, unit: words.Number},
 		column[topic]{name: "Partitions", figure: func(t topic) figure { return t.Partitions }, unit: words.Number},
-		column[topic]{name: "Partition skew", figure: func(t topic) figure { return t.Skew }, unit: running.Fold},
+		column[topic]{name: "Largest ÷ smallest partition", figure: func(t topic) figure { return t.Skew }, unit: running.Fold},
 	)
 	// A topic that the group does not read has no lag, so its cell is blank and not "unknown".
 	if len(lag) > 0 && lag[0].Columns[1] == "Lag" {

@@ -33,7 +33,7 @@ test("changes with one cause are grouped, and every item and pin can be reached"
 
 test("choosing the group protocol decides a verdict that depends on it", async ({ page }) => {
   await compare(page, sample("testdata/changes/input-added.old.txt"), sample("testdata/changes/input-added.new.txt"));
-  await expect(page.locator("#verdict-meaning")).toContainText("an extra step");
+  await expect(page.locator("#verdict-meaning")).toContainText("only if you use group.protocol=streams");
   await page.getByLabel("group.protocol").selectOption("streams");
   await expect(page.locator("#verdict-word")).toHaveText("breaking");
   await page.getByLabel("group.protocol").selectOption("classic");

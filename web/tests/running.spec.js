@@ -117,7 +117,7 @@ test("typed figures give an estimate, and prices change the cost", async ({ app,
   await page.getByLabel("Cross-zone traffic price").fill("0.04");
   await expect(figure(page, "Cost per month")).toHaveText("≈ $252");
   await page.getByLabel("Availability zones", { exact: true }).fill("many");
-  await expect(page.locator("#assumed")).toContainText("many is not a whole number");
+  await expect(page.locator("#assumed")).toContainText("must be a whole number from 1 up, but is many");
 });
 
 test("the other modes use the files, and nothing that leaves the tab has a password", async ({ app, page }) => {

@@ -44,7 +44,7 @@ test("a picture that Mermaid would refuse is copied with a warning", async ({ ap
   await page.getByLabel("Hide stateless steps").check();
   await expect(warning).toBeHidden();
   await page.keyboard.press("Escape");
-  expect(await app.copy("Copy Mermaid")).toMatch(/Hidden.* stateless steps/);
+  expect(await app.copy("Copy Mermaid")).toMatch(/Hidden.* stateless processors/);
   await expect(warning).toBeHidden();
 });
 

@@ -11,7 +11,8 @@ import (
 // costChange says how the broker round trips and the number of tasks change.
 func costChange(p Plan) string {
 	roundTrips := fromTo(strconv.Itoa(p.RoundTrips[0]), strconv.Itoa(p.RoundTrips[1]))
-	return "The number of times that a record is written to a topic and read back " + roundTrips + ". " + tasksChange(p)
+	return "On the longest path, the number of times that a record is written to a topic and read back " + roundTrips + ". " +
+		tasksChange(p)
 }
 
 func fromTo(old, updated string) string {
@@ -32,10 +33,12 @@ func tasksChange(p Plan) string {
 		return "The task count does not change."
 	}
 	if topic := onlyTopic(p.TasksGained); topic != "" && p.TasksLost == nil {
-		return "The task count grows by the number of partitions of " + words.Quote(topic) + "."
+		return "The task count grows by the number of partitions of the topic " + words.Quote(topic) + ", because one more sub-topology " +
+			"has a task for each of them."
 	}
 	if topic := onlyTopic(p.TasksLost); topic != "" && p.TasksGained == nil {
-		return "The task count drops by the number of partitions of " + words.Quote(topic) + "."
+		return "The task count drops by the number of partitions of the topic " + words.Quote(topic) + ", because one sub-topology " +
+			"fewer has a task for each of them."
 	}
 	return "The task count may change: give the partition counts (--partitions) to see by how much."
 }

@@ -35,7 +35,7 @@ func (r *Result) AfterTheLoss() int {
 	return 1 + slices.IndexFunc(r.Steps, func(step Step) bool { return step.Text == onlyIfAccepted })
 }
 
-const onlyIfAccepted = "Follow the steps below only if you accept the breaking changes, and deploy this version unchanged."
+const onlyIfAccepted = "The steps below are an alternative to the fix. Follow them only if you accept the breaking changes."
 
 func (r *Result) steps() []Step {
 	p := r.Plan
@@ -51,7 +51,8 @@ func (r *Result) steps() []Step {
 		steps.add(onlyIfAccepted)
 	}
 	if slices.ContainsFunc(r.Changes, func(c Change) bool { return kindOf(c) == partitionsMayChange }) {
-		steps.add("Before you deploy, check the partition counts, as the fix of partitions-may-change explains.")
+		steps.add("Before you deploy, compare again with the partition counts (--partitions), because the new version may fail at " +
+			"start-up. The change partitions-may-change lists the topics.")
 	}
 	steps.addIfItems(Step{
 		Text:  "If the application may not create topics, create " + words.Count(len(p.Created), "new internal topic") + ".",
@@ -101,9 +102,8 @@ func (l *stepList) addPins(p Plan) {
 		these = "these " + words.Count(len(calls), "call") + " together"
 	}
 	l.addIfItems(Step{
-		Text: "To keep " + names + ", add " + these + " to your code, and compare again. Add no other names.",
-		Note: "A store with a name uses no generated number, so each added name changes the later generated names. " +
-			"The listed calls take that into account.",
+		Text:  "To keep " + names + ", add " + these + " to your code, and compare again. Add no other names.",
+		Note:  "If you also name other stores now, Kafka Streams numbers the later operators differently, and more names can change.",
 		Items: calls,
 	})
 }
@@ -181,17 +181,17 @@ func (r *Result) addRestart(steps *stepList) {
 }
 
 func (l *stepList) addNewGroup(c *Comparison) {
-	const replaceGroup = "Run the commands that replace the group and keep its offsets. Do not delete the group."
 	step := Step{
-		Text: "The existing streams group refuses the new topology. " + replaceGroup,
-		Note: "Wait until the session timeout has passed, which is 45 s by default. Then run both commands unchanged. " +
-			"The first command reads no records, and turns the group into a classic group. The second command checks that. " +
-			"The new version then makes it a streams group again. This works only with brokers of version 4.2.1 or later.",
+		Text: "Replace the streams group, because it refuses the new topology. Do not delete the group, or you lose its offsets. " +
+			"Use the two commands that keep them.",
+		Note: "The commands need brokers of version 4.2.1 or later, so upgrade older brokers first. " +
+			"After the last instance has stopped, wait for the session timeout (45 s by default). Then run each command once, " +
+			"unchanged. The first command reads no records, and turns the group into a classic group. The second command checks that. " +
+			"The new version then makes it a streams group again.",
 		Items: []string{},
 	}
 	if c.New.Protocol() == "" && c.Old.Protocol() == "" {
-		step.Text = "If you use group.protocol=streams, the existing group refuses the new topology. " + replaceGroup +
-			" With the classic protocol, skip this step."
+		step.Text = "Skip this step unless you use group.protocol=streams. " + step.Text
 		step.Folded = true
 	}
 	if c.New.ApplicationID == analyzer.UnknownApplicationID {

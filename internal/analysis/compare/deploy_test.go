@@ -74,7 +74,7 @@ func TestTheSummaryFollowsTheVerdict(t *testing.T) {
 		{"<a FILTER REDUCE[t] >o", "classic", "not safe to deploy. A store is renamed."},
 		{"<a REDUCE[s] >o; <b >p", "streams", "cannot join the existing streams group."},
 		{"<a FILTER REDUCE[s] >o; <b >p", "classic", "check the changes below."},
-		{"<a FILTER REDUCE[s] >o; <b >p", "", "the plan has an extra step."},
+		{"<a FILTER REDUCE[s] >o; <b >p", "", "only if you use group.protocol=streams."},
 		{"<a FILTER REDUCE[s] >o", "classic", "the routes of the records are the same."},
 		{sum, "classic", "was added, removed or moved."},
 	} {

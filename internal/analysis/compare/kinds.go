@@ -362,9 +362,10 @@ var (
 		Severity: Caution,
 		Title:    "Sub-topologies are renumbered",
 		Reason: "A sub-topology gets a different id. Task ids and the folders in state.dir contain this id, so old and new instances " +
-			"must agree on it.",
+			"must agree on it. Kafka Streams numbers the sub-topologies in the order of your code, so a new stream keeps the old ids if " +
+			"you define it after all existing streams.",
 		Many: "sub-topologies are renumbered.",
-		Fix:  stopAll + " If a new source or repartition causes this, you can avoid it: put the new code last.",
+		Fix:  stopAll,
 	})
 	storeMoved = register(needsStop, &finding.Rule{
 		ID:       "store-moved",

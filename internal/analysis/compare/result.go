@@ -153,7 +153,7 @@ func (r *Result) meaning() string {
 		return "The new version is not safe to deploy. " + r.titlesOfWorst()
 	case r.Verdict == Caution && r.Plan.NewGroup:
 		return "The new version is expected to work if you follow the deploy plan and check the changes below. " +
-			"If you use group.protocol=streams, the plan has an extra step."
+			"One step of the plan applies only if you use group.protocol=streams."
 	case r.Verdict == Caution:
 		return "The new version is expected to work if you follow the deploy plan and check the changes below."
 	case len(r.Changes) > 0:

@@ -63,6 +63,9 @@ func (c *Comparison) compareSubTopologyIDs(restored map[*topology.SubTopology][]
 			change.Message += fmt.Sprintf(" Its %d stores are restored from their changelogs, or start empty if logging is "+
 				"disabled.", len(stores))
 		}
+		if sub.ID > old.ID && len(c.New.Topology.SubTopologies) > len(c.Old.Topology.SubTopologies) {
+			change.Fix = stopAll + " To keep the old ids, define a new stream after all existing streams in your code."
+		}
 		c.add(renumbered, change.WithFacts(strconv.Itoa(old.ID), strconv.Itoa(sub.ID)))
 	}
 }

@@ -70,12 +70,13 @@ func enforcedOutcome(a *analyzer.Analysis) string {
 	if a.Summary.RepartitionTopics > 0 || a.Protocol() == analyzer.StreamsProtocol {
 		return "The application is expected to fail at start-up."
 	}
-	protocol := ""
+	andClassic, orStreams := "", ""
 	if a.Protocol() == "" {
-		protocol = " or with group.protocol=streams"
+		andClassic = " and the classic group protocol"
+		orStreams = " or with group.protocol=streams"
 	}
-	return "The result depends on your Kafka Streams version. With 3.2 (2022) or later, the application starts, " +
-		"but the join misses matches with no error. With an older Kafka Streams version" + protocol + ", the application does not start."
+	return "The result depends on your Kafka Streams version. With 3.2 (2022) or later" + andClassic + ", the application starts, " +
+		"but the join misses matches with no error. With an older Kafka Streams version" + orStreams + ", the application does not start."
 }
 
 func countsDiffer(feeds []*analyzer.Feed) bool {

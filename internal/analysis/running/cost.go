@@ -106,10 +106,7 @@ func (report *Report) findCosts() {
 	if left != nil || report.cluster.listedIn != nil && report.Complete && report.ID != "" {
 		totals.LeftoverBytes = Sum(left...)
 	}
-	totals.Ratio = totals.BytesPerSecond.over(totals.InputBytesPerSecond)
-	if report.Complete && report.ID != "" {
-		totals.Ratio = report.scrapes.ratio().or(totals.Ratio)
-	}
+	totals.Ratio = report.ratioSinceStart().or(totals.BytesPerSecond.over(totals.InputBytesPerSecond))
 	totals.Sources = sources(map[string]Figure{
 		"failures": totals.Failures, "lag": totals.Lag, "internalBytes": totals.Bytes,
 		"internalBytesPerSecond": totals.BytesPerSecond, "inputBytesPerSecond": totals.InputBytesPerSecond,
@@ -143,7 +140,7 @@ func (report *Report) costInWords(internal int) string {
 		return "The application has no internal topics, so it adds nothing to the cost of its inputs and outputs."
 	case internal == 0 || !totals.MonthlyCost.Shows():
 		return "The cost is unknown, because no file shows topic sizes or throughput. " +
-			"For an estimate, give the records per second and the bytes per record."
+			"For an estimate, give the records per second (--records) and the bytes per record (--record-size)."
 	}
 	var facts []string
 	if totals.Bytes.Shows() {
@@ -154,9 +151,13 @@ func (report *Report) costInWords(internal int) string {
 	}
 	text := "The internal topics " + words.List(facts)
 	if totals.Ratio.Shows() {
-		text += ". The application writes " + totals.Ratio.In(words.Number) + " bytes to them for each byte of input"
+		subject := "The application writes "
+		if report.ratioSinceStart().Shows() {
+			subject = "Since the instances started, they have written "
+		}
+		text += ". " + subject + totals.Ratio.In(words.Number) + " bytes to internal topics for each byte of input"
 	}
-	text += ". At the assumed prices, they cost " + totals.MonthlyCost.In(words.Money) + " per month."
+	text += ". At the assumed prices, these topics cost " + totals.MonthlyCost.In(words.Money) + " per month."
 	if totals.BytesPerSecond.Estimate == fromTyped {
 		text = "This is an estimate. It assumes that each processor forwards every record, with the same size. " + text
 		if !totals.Bytes.Known {
@@ -264,4 +265,12 @@ func (report *Report) WithSavings(findings []finding.Finding) []finding.Finding 
 		}
 	}
 	return findings
+}
+
+// ratioSinceStart is the internal bytes per input byte, from the metrics' totals. It can differ from the ratio of the current rates.
+func (report *Report) ratioSinceStart() Figure {
+	if !report.Complete || report.ID == "" {
+		return Figure{}
+	}
+	return report.scrapes.ratio()
 }

@@ -89,7 +89,8 @@ var (
 
 	lagging = register(Slow, "lag", finding.Warning, "A topic lags",
 		"Records wait in the topic, so results are late. Records that wait longer than the topic’s retention are lost.",
-		"Check the lag again in a minute. If it grows, find out what slows down the sub-topology that reads the topic.")
+		"If a failure has stopped an instance, fix that first. Then check the lag again after a minute. "+
+			"If it grows, find out what slows down the sub-topology that reads the topic.")
 	skewed = register(Slow, "skewed-partitions", finding.Warning, "One partition has much more data than the others",
 		"Only one thread reads a partition, so the largest partition limits the speed. More instances do not change that.",
 		"Choose a key with more distinct values. Or aggregate twice: first by the key plus a random suffix, and then by the key alone.")
