@@ -34,9 +34,11 @@ var diffs = map[string]struct {
 	// A new pipeline is built first. It has its own topics and becomes sub-topology 0.
 	"pipeline-first": {0,
 		[]change{{"input-added", "caution", 3}, {"output-added", "caution", 5}, {"sub-topologies-renumbered", "caution", 8}},
-		"Do not use a rolling deploy", []string{"KSTREAM-SINK-0000000001", "KSTREAM-SOURCE-0000000000", "Sub-topology 0", "refunds", "refunds.audit"}, 0},
+		"Do not use a rolling deploy",
+		[]string{"KSTREAM-SINK-0000000001", "KSTREAM-SOURCE-0000000000", "Sub-topology 0", "refunds", "refunds.audit"}, 0},
 	// The same filter, but the store and the topic have names.
-	"named-store": {0, []change{{"steps-added", "compatible", 5}}, "You can use a rolling deploy", []string{"KSTREAM-FILTER-0000000001"}, 0},
+	"named-store": {0, []change{{"steps-added", "compatible", 5}}, "You can use a rolling deploy",
+		[]string{"KSTREAM-FILTER-0000000001"}, 0},
 }
 
 func TestEachFormatOfDiffTellsTheSameChanges(t *testing.T) {

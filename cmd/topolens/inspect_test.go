@@ -50,7 +50,8 @@ func TestInspectExitCodes(t *testing.T) {
 	}{
 		{"--app-id app testdata/running/small", 0, "“app-weekly-changelog” (size unknown) may be a leftover", ""},
 		{fares, 0, "--delete --topic 'fares-KSTREAM-AGGREGATE-STATE-STORE-0000000002-changelog'", ""},
-		{"--app-id app testdata/running/small " + fares + "topology.txt", 2, "several-descriptions", "could each belong to the application"},
+		{"--app-id app testdata/running/small " + fares + "topology.txt", 2,
+			"several-descriptions", "could each belong to the application"},
 		{"--fail-on error " + troubles + "parcels.txt " + troubles + "thread-died-2.5-quarkus.log",
 			1, "NullPointerException", "task-failed"},
 		{"--fail-on error " + troubles + "parcels.txt " + troubles + "task-corrupted.log", 1, "are corrupted", "unrecognised-log-entry"},
@@ -63,7 +64,8 @@ func TestInspectExitCodes(t *testing.T) {
 		{"--app-id ledger " + fares + "pod-a.log testdata/running/eos/pod-b.log",
 			0, "pod-a.log”. This file belongs to the application “fares”", ""},
 		{"--zones 0 " + fares, 2, "", "zones must be a whole number"},
-		{"--records 10 --records nothing=5 --record-size 100 " + fares + "topology.txt", 0, "This is an estimate", `"nothing" has no effect`},
+		{"--records 10 --records nothing=5 --record-size 100 " + fares + "topology.txt", 0,
+			"This is an estimate", `"nothing" has no effect`},
 	} {
 		got := topolens(t, "", append([]string{"inspect"}, strings.Fields(c.args)...)...)
 		if got.code != c.code || !strings.Contains(strings.Join(strings.Fields(got.stdout), " "), c.stdout) ||

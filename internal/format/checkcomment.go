@@ -54,14 +54,14 @@ func CheckMarkdown(r *gate.Result, page string) string {
 
 // visibleText is all that the comment has outside <details>, for counting its words.
 func (c comment) visibleText(b brevity) string {
-	text := c.head(b) + c.foot(b) + leftOut(len(c.apps))
+	parts := []string{c.head(b), c.foot(b), leftOut(len(c.apps))}
 	for _, app := range c.apps[:min(b.applications, len(c.apps))] {
-		text += heading(app) + reviewOf(app).summary(b)
+		parts = append(parts, heading(app), reviewOf(app).summary(b))
 		if c.page != "" {
-			text += compareLabel + notInCompare(app)
+			parts = append(parts, compareLabel+notInCompare(app))
 		}
 	}
-	return text
+	return strings.Join(parts, " ")
 }
 
 // sections fits the applications into so many bytes. Those that fail are the last to lose their detail.

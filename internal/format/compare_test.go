@@ -109,11 +109,12 @@ func TestTasksAreComparedWhole(t *testing.T) {
 	cost := func(old, updated string, settings analyzer.Settings) string {
 		return compareTexts(t, old, updated, analyzer.Options{Settings: settings}).Cost
 	}
+	sixPartitions := analyzer.Settings{Partitions: map[string]int{analyzer.Any: 6}}
 	seven, eight := pipelines(7, "v1"), pipelines(8, "v1")
 	for want, got := range map[string]string{
 		"grows by the number of partitions of the topic “topic7”": cost(seven, eight, analyzer.Settings{}),
-		"The task count changes from 42 to 48.":          cost(seven, eight, analyzer.Settings{Partitions: map[string]int{analyzer.Any: 6}}),
-		"The task count does not change":                 cost(eight, pipelines(8, "v2"), analyzer.Settings{}),
+		"The task count changes from 42 to 48.":                   cost(seven, eight, sixPartitions),
+		"The task count does not change":                          cost(eight, pipelines(8, "v2"), analyzer.Settings{}),
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
@@ -125,7 +126,8 @@ func TestBothProtocolsAreToldWhileUnknown(t *testing.T) {
 	old, updated := fixture.Text(t, "testdata/changes/input-added.old.txt"), fixture.Text(t, "testdata/changes/input-added.new.txt")
 	for protocol, want := range map[string]string{"": "caution true", "classic": "caution false", "streams": "breaking true"} {
 		result := compareTexts(t, old, updated, analyzer.Options{ApplicationID: "app", Settings: analyzer.Settings{Protocol: protocol}})
-		if got := fmt.Sprint(result.Verdict, " ", strings.Contains(format.CompareText(result, true), "kafka-console-consumer.sh")); got != want {
+		got := fmt.Sprint(result.Verdict, " ", strings.Contains(format.CompareText(result, true), "kafka-console-consumer.sh"))
+		if got != want {
 			t.Errorf("under %q: %s", protocol, format.CompareText(result, true))
 		}
 		if strings.Contains(result.Meaning, "only if you use group.protocol=streams") != (protocol == "") {

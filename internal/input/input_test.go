@@ -88,7 +88,8 @@ func TestBadFilesNameTheCause(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{strings.Replace(saved, `"version": 1`, `"version": 2`, 1), "open the workspace with a newer Topolens"},
 		{strings.Replace(saved, `"web-shop"`, `" "`, 1), "application 2 of the workspace has no id"},
-		{strings.Replace(saved, `"version": 1`, `"version": "1"`, 1), "line 3: “version” has text in quotes where a whole number is expected"},
+		{strings.Replace(saved, `"version": 1`, `"version": "1"`, 1),
+			"line 3: “version” has text in quotes where a whole number is expected"},
 		{strings.Replace(saved, `"version": 1,`, ``, 1), "has no valid version"},
 		{strings.Replace(saved, `["orders"]`, `"orders"`, 1), "“applications.writes” has text in quotes where a list is expected"},
 		{`{"format": "topolens-workspace", "version": 3, "applications": 7}`, "open the workspace with a newer Topolens"},

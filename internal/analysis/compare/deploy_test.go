@@ -79,7 +79,8 @@ func TestTheSummaryFollowsTheVerdict(t *testing.T) {
 		{sum, "classic", "was added, removed or moved."},
 	} {
 		settings := analyzer.Settings{Protocol: c.protocol}
-		if summary := judgeApps(t, appOf(sketch(sum), settings), appOf(sketch(c.updated), settings)).Meaning; !strings.HasSuffix(summary, c.ending) {
+		summary := judgeApps(t, appOf(sketch(sum), settings), appOf(sketch(c.updated), settings)).Meaning
+		if !strings.HasSuffix(summary, c.ending) {
 			t.Errorf("%+v: got %q", c, summary)
 		}
 	}

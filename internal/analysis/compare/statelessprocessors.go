@@ -4,8 +4,8 @@ import (
 	"topolens/topology"
 )
 
-// compareStatelessProcessors reports the stateless operators that were added, removed or replaced. The other checks report the effects. If a
-// similar operator is removed in one place and added in another, it may have moved.
+// compareStatelessProcessors reports the stateless operators that were added, removed or replaced. The other checks report the effects.
+// If a similar operator is removed in one place and added in another, it may have moved.
 func (c *Comparison) compareStatelessProcessors() {
 	isUnpaired := func(v *vertex) bool { return v.partner == nil && v.isStateless() }
 	gone := map[hash][]*vertex{}

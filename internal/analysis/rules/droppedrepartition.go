@@ -56,8 +56,8 @@ orders.selectKey((id, order) -> order.customer())
 	},
 }
 
-// isNamedKeyedProcessor reports whether a named processor is known to be a join or an aggregation: the user says that it is a join, or a table
-// operator follows it. Otherwise it may be a custom processor, which never gets a repartition.
+// isNamedKeyedProcessor reports whether a named processor is known to be a join or an aggregation: the user says that it is a join,
+// or a table operator follows it. Otherwise it may be a custom processor, which never gets a repartition.
 func isNamedKeyedProcessor(a *analyzer.Analysis, node *topology.Node) bool {
 	if !analyzer.IsNamedProcessor(node) || len(node.Stores) == 0 {
 		return false

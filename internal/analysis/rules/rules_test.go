@@ -133,7 +133,8 @@ func TestSharedTasksAreCounted(t *testing.T) {
       <-- KSTREAM-SOURCE-0000000000`
 	settings := analyzer.Settings{Partitions: map[string]int{analyzer.Any: 3}, Threads: 12}
 	message := findingOf(analyzer.Analyze(fixture.Parse(t, text), analyzer.Options{Settings: settings}), "topics-share-tasks").Message
-	if !strings.HasSuffix(message, "Together they have 3 tasks. As separate streams they would have 12. The application has 9 idle threads.") {
+	const want = "Together they have 3 tasks. As separate streams they would have 12. The application has 9 idle threads."
+	if !strings.HasSuffix(message, want) {
 		t.Error(message)
 	}
 
@@ -164,7 +165,8 @@ func TestAMismatchIsNotForetoldMoreSurelyThanItIsKnown(t *testing.T) {
 		analyzer.StreamsProtocol: {false, false},
 	} {
 		message := findingOf(c.Analyze(t, analyzer.Settings{Protocol: protocol}), "co-partition-mismatch").Message
-		if got := [2]bool{strings.Contains(message, "depends on your Kafka Streams version"), strings.Contains(message, "group.protocol")}; got != want {
+		got := [2]bool{strings.Contains(message, "depends on your Kafka Streams version"), strings.Contains(message, "group.protocol")}
+		if got != want {
 			t.Errorf("%q: %s", protocol, message)
 		}
 	}
