@@ -51,8 +51,8 @@ func (r *Result) steps() []Step {
 		steps.add(onlyIfAccepted)
 	}
 	if slices.ContainsFunc(r.Changes, func(c Change) bool { return kindOf(c) == partitionsMayChange }) {
-		steps.add("Before you deploy, compare again with the partition counts (--partitions), because the new version may fail at " +
-			"start-up. The change partitions-may-change lists the topics.")
+		steps.add("Before you deploy, compare again with the partition counts (--partitions, or Sizing in the page), " +
+			"because the new version may fail at start-up. The change partitions-may-change lists the topics.")
 	}
 	steps.addIfItems(Step{
 		Text:  "If the application may not create topics, create " + words.Count(len(p.Created), "new internal topic") + ".",

@@ -53,7 +53,8 @@ func TestADroppedRepartitionMayHaveSetTheSize(t *testing.T) {
 		}
 	}
 	warning := diffOfSaved(t, "sizing-repartition-dropped", analyzer.Settings{}).Changes[1]
-	for _, phrase := range []string{"no longer depends on “from-external-repartition”", "withNumberOfPartitions", "would fail at start-up"} {
+	phrases := []string{"no longer depends on “from-external-repartition”", "withNumberOfPartitions", "would fail at start-up"}
+	for _, phrase := range phrases {
 		if !strings.Contains(warning.Message+warning.Fix, phrase) || !warning.Ambiguous {
 			t.Errorf("no %q in %+v", phrase, warning)
 		}

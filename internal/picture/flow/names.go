@@ -103,7 +103,8 @@ func (g *flowGraph) hiddenProcessorsAfter() map[int]hiddenProcessors {
 	return all
 }
 
-// compareProcessors says how the processors after the members of a stack differ. It returns "" if they are few and the same for all members.
+// compareProcessors says how the processors after the members of a stack differ.
+// It returns "" if they are few and the same for all members.
 func compareProcessors(members []int, after map[int]hiddenProcessors) string {
 	const few = 3
 	least := after[members[0]].steps
