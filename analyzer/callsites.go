@@ -28,7 +28,7 @@ type Pin struct {
 func (p *Pin) Place(step string) string {
 	switch p.Node.Operator() {
 	case topology.JoinWindow:
-		step = "the join that has " + step + " as one of its two sides"
+		step = "the stream-stream join that creates the processor " + step
 	case topology.ForeignKeyReceive:
 		step = "the join that includes " + step
 	}

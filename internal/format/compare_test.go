@@ -112,7 +112,7 @@ func TestTasksAreComparedWhole(t *testing.T) {
 	sixPartitions := analyzer.Settings{Partitions: map[string]int{analyzer.Any: 6}}
 	seven, eight := pipelines(7, "v1"), pipelines(8, "v1")
 	for want, got := range map[string]string{
-		"grows by the number of partitions of the topic “topic7”": cost(seven, eight, analyzer.Settings{}),
+		"one task for each partition of “topic7”": cost(seven, eight, analyzer.Settings{}),
 		"The task count changes from 42 to 48.":                   cost(seven, eight, sixPartitions),
 		"The task count does not change":                          cost(eight, pipelines(8, "v2"), analyzer.Settings{}),
 	} {

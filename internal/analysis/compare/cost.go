@@ -9,10 +9,11 @@ import (
 )
 
 // costChange says how the broker round trips and the number of tasks change.
-func costChange(p Plan) string {
+func (r *Result) costChange() string {
+	p := r.Plan
 	roundTrips := fromTo(strconv.Itoa(p.RoundTrips[0]), strconv.Itoa(p.RoundTrips[1]))
 	return "On the longest path, the number of times that a record is written to a topic and read back " + roundTrips + ". " +
-		tasksChange(p)
+		tasksChange(p, r.countsMayChange())
 }
 
 func fromTo(old, updated string) string {
@@ -25,20 +26,18 @@ func fromTo(old, updated string) string {
 	return "changes from " + old + " to " + updated
 }
 
-func tasksChange(p Plan) string {
+func tasksChange(p Plan, countsMayChange bool) string {
 	if p.TasksKnown {
 		return "The task count " + fromTo(p.Tasks[0], p.Tasks[1]) + "."
 	}
-	if p.TasksGained == nil && p.TasksLost == nil {
+	if p.TasksGained == nil && p.TasksLost == nil && !countsMayChange {
 		return "The task count does not change."
 	}
-	if topic := onlyTopic(p.TasksGained); topic != "" && p.TasksLost == nil {
-		return "The task count grows by the number of partitions of the topic " + words.Quote(topic) + ", because one more sub-topology " +
-			"has a task for each of them."
+	if topic := onlyTopic(p.TasksGained); topic != "" && p.TasksLost == nil && !countsMayChange {
+		return "There is one more sub-topology, with one task for each partition of " + words.Quote(topic) + "."
 	}
-	if topic := onlyTopic(p.TasksLost); topic != "" && p.TasksGained == nil {
-		return "The task count drops by the number of partitions of the topic " + words.Quote(topic) + ", because one sub-topology " +
-			"fewer has a task for each of them."
+	if topic := onlyTopic(p.TasksLost); topic != "" && p.TasksGained == nil && !countsMayChange {
+		return "There is one sub-topology fewer. It had one task for each partition of " + words.Quote(topic) + "."
 	}
 	return "The task count may change: give the partition counts (--partitions) to see by how much."
 }

@@ -50,9 +50,9 @@ func (r *Result) steps() []Step {
 	if r.Verdict == Breaking && !r.onlyGroupRefuses() {
 		steps.add(onlyIfAccepted)
 	}
-	if slices.ContainsFunc(r.Changes, func(c Change) bool { return kindOf(c) == partitionsMayChange }) {
-		steps.add("Before you deploy, compare again with the partition counts (--partitions, or Sizing in the page), " +
-			"because the new version may fail at start-up. The change partitions-may-change lists the topics.")
+	if r.countsMayChange() {
+		steps.add("Before you deploy, compare again with the partition counts of the inputs (--partitions, or Sizing in the page). " +
+			"The new version fails at start-up if an internal topic needs a different count.")
 	}
 	steps.addIfItems(Step{
 		Text:  "If the application may not create topics, create " + words.Count(len(p.Created), "new internal topic") + ".",
@@ -182,12 +182,14 @@ func (r *Result) addRestart(steps *stepList) {
 
 func (l *stepList) addNewGroup(c *Comparison) {
 	step := Step{
-		Text: "Replace the streams group, because it refuses the new topology. Do not delete the group, or you lose its offsets. " +
-			"Use the two commands that keep them.",
+		Text: "The streams group refuses the new topology. Run the two commands that replace the group and keep its offsets. " +
+			"Do not just delete the group, or you lose the offsets.",
 		Note: "The commands need brokers of version 4.2.1 or later, so upgrade older brokers first. " +
-			"After the last instance has stopped, wait for the session timeout (45 s by default). Then run each command once, " +
-			"unchanged. The first command reads no records, and turns the group into a classic group. The second command checks that. " +
-			"The new version then makes it a streams group again.",
+			"After the last instance has stopped, wait for the session timeout (45 s by default). " +
+			"Set BOOTSTRAP_SERVER, and COMMAND_CONFIG if you need a client config file. Then run each command once. " +
+			"They already contain your application id, so change nothing in them. The first command reads no records, " +
+			"and turns the group into a classic group. The second command checks that. The new version then makes it a streams group " +
+			"again.",
 		Items: []string{},
 	}
 	if c.New.Protocol() == "" && c.Old.Protocol() == "" {

@@ -323,7 +323,8 @@ var (
 		Title:    "An input is removed",
 		Reason:   "The application no longer reads a topic.",
 		Many:     "inputs are no longer read.",
-		Fix:      "Let the old version read all records of the topic first. State that was built from the topic stays in the stores.",
+		Fix: "Let the old version read all records of the topic first. If a store that you keep has data from the topic, " +
+			"that data is not removed.",
 	})
 	outputAdded = register(canRoll, &finding.Rule{
 		ID:       "output-added",

@@ -61,7 +61,7 @@ func Judge(old, updated *workspace.Application, given analyzer.Options) (*Result
 	r.Changes = groupByCause(changes)
 	r.Meaning = r.meaning()
 	r.Steps = r.steps()
-	r.Cost = costChange(r.Plan)
+	r.Cost = r.costChange()
 	return r, nil
 }
 
@@ -173,6 +173,10 @@ func (r *Result) titlesOfWorst() string {
 	}
 	titles = distinct(titles)
 	return strings.Join(titles[:min(most, len(titles))], " ")
+}
+
+func (r *Result) countsMayChange() bool {
+	return slices.ContainsFunc(r.Changes, func(c Change) bool { return kindOf(c) == partitionsMayChange })
 }
 
 func (r *Result) onlyGroupRefuses() bool {

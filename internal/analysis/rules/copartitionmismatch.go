@@ -13,9 +13,10 @@ var copartitionMismatchRule = Rule{
 		ID:       "co-partition-mismatch",
 		Severity: finding.Error,
 		Title:    "A join reads topics with different partition counts",
-		Reason: "The same key reaches a different task on each side of the join. If Kafka Streams notices this, it fails at start-up. " +
-			"Otherwise it starts, and misses matches with no error. It does not notice if one side comes from suppress or cogroup. " +
-			"From Kafka 3.2, with the classic group protocol, it also does not notice if the application has no repartition topic.",
+		Reason: "The same key reaches a different task on each side of the join. If Kafka Streams detects the mismatch, " +
+			"it fails at start-up. Otherwise it starts, and misses matches with no error. It does not detect the mismatch in two cases. " +
+			"In the first case, one side comes from suppress or cogroup. In the second case, you use version 3.2 or later with the " +
+			"classic group protocol, and the application has no repartition topic.",
 		Fix: "Before the join, repartition() one side to the partition count of the other side. " +
 			"To repartition a table, call toStream(), repartition() and toTable(). Do not just add partitions to a topic, " +
 			"because its existing records would stay in the wrong partitions.",

@@ -28,7 +28,7 @@ var generatedNamesRule = Rule{
       .count();`,
 		After: `orders.groupBy((id, order) -> order.customer(), Grouped.as("by-customer"))
       .count(Materialized.as("orders-per-customer"));`,
-		Many: "stores and topics have generated names",
+		Many: "names are generated",
 	},
 	Fires:  cases("group-by", "stream-join", "foreign-key-join-unnamed", "stream-table-join", "global-join-only", "table-without-a-store"),
 	Silent: cases("group-by-named", "stateless-filter", "global-table", "payments-reconciler"),

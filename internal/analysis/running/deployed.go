@@ -22,8 +22,9 @@ type deployment struct {
 	unseen int
 }
 
-const addLog = "Give Topolens the INFO log of a running instance too, from its start-up. One of two things is enough: " +
-	"the log contains the output of topology.describe(), or the instance runs a task of every sub-topology."
+const addLog = "Give Topolens the INFO log of a running instance too, from its start-up. " +
+	"The log must contain the output of topology.describe(), or come from an instance that runs a task of every sub-topology. " +
+	"Topolens can then check whether the topic is in use."
 
 // proofFor names the file that shows that the deployed version does not use a topic. It is blank if there is none.
 func (d deployment) proofFor(topic string) string {

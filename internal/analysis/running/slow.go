@@ -96,8 +96,8 @@ func (report *Report) findLag(t *Topic) {
 		f.Message += " Partition " + strconv.Itoa(partition) + " has " + words.Percent(most/lag) + " of the lag."
 	}
 	if report.isExactlyOnce() {
-		f.Message += " With exactly-once, not every offset is a record to process: " +
-			"transaction markers and aborted records have offsets too."
+		f.Message += " With exactly-once, not every offset is a record to process: transaction markers and aborted records have " +
+			"offsets too."
 	}
 	if isTrailing {
 		f.Message += " More records than that arrive between two commits (assumed to be " + words.Seconds(interval/1000) +
@@ -266,7 +266,8 @@ func (report *Report) wouldInstancesHelp(worst *Topic) (verdict, why string) {
 		return "no", "the application is not running at all"
 	}
 	if report.isDown() {
-		return "no", "a failure has stopped an instance. Until you fix the failure, it will stop every instance that gets the task"
+		return "no", "the log shows a failure that stopped an instance. The metrics may be from before that failure. " +
+			"Until you fix the failure, it will stop every instance that gets the task"
 	}
 	behind := map[string]bool{}
 	for partition, lag := range worst.lags {
