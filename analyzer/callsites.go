@@ -28,7 +28,14 @@ type Pin struct {
 func (p *Pin) Place(step string) string {
 	switch p.Node.Operator() {
 	case topology.JoinWindow:
-		step = "the stream-stream join that creates the processor " + step
+		// One join has two such processors. Their numbers would make it look like two joins.
+		if topology.HasGeneratedPart(p.Node.Name) {
+			step = strings.TrimPrefix(step, NodeInWords(p.Node))
+		} else {
+			step = " that includes " + step
+		}
+		return p.hint + " in the StreamJoined of the stream-stream join" + step +
+			". In persistentWindowStore(), set windowSize to JoinWindows.size(), and retention to windowSize plus the grace period"
 	case topology.ForeignKeyReceive:
 		step = "the join that includes " + step
 	}

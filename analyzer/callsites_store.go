@@ -122,8 +122,7 @@ func (f *siteFinder) streamJoinSite(window *topology.Node) *callSite {
 				Name:        s.parts[i].name,
 				Node:        window,
 				Keys:        []topology.Key{s.parts[i].key},
-				hint: "in StreamJoined." + method + ". In persistentWindowStore(), set windowSize to JoinWindows.size(), " +
-					"and retention to windowSize plus the grace period",
+				hint:        method + "()",
 			}
 			if shared := len(windows); i == 0 && len(names) > shared {
 				pin.Keys = append(pin.Keys, s.parts[shared].key)

@@ -75,12 +75,20 @@ func (t *terminal) block(b block, most int) {
 	}
 }
 
-var numberedNode = regexp.MustCompile(`\w #(\d+)`)
+var numberedNode = regexp.MustCompile("\\w #\u200b?(\\d+)" )
 
-// explainNumbers says what a name such as "filter #7" means, if the answer has one.
+// aboutNumbers says what a name such as "filter #7" means. It is blank if the text has no such name.
+func aboutNumbers(text string) string {
+	found := numberedNode.FindStringSubmatch(text)
+	if found == nil {
+		return ""
+	}
+	return "#" + found[1] + " is the number at the end of a node's name in the description."
+}
+
 func (t *terminal) explainNumbers() {
-	if found := numberedNode.FindStringSubmatch(t.String()); found != nil {
-		fmt.Fprintf(t, "\n  #%s is the number at the end of a node's name in the description.\n", found[1])
+	if sentence := aboutNumbers(t.String()); sentence != "" {
+		t.WriteString("\n  " + sentence + "\n")
 	}
 }
 

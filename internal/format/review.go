@@ -62,6 +62,9 @@ func (r review) summary(b brevity) string {
 	if changes := r.briefChanges(b); changes != "" {
 		out.WriteString("\n**Why**\n\n" + changes)
 	}
+	if sentence := aboutNumbers(out.String()); sentence != "" {
+		out.WriteString("\n" + prose(sentence) + "\n")
+	}
 	return out.String()
 }
 

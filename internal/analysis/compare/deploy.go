@@ -51,18 +51,20 @@ func (r *Result) steps() []Step {
 		steps.add(onlyIfAccepted)
 	}
 	if r.countsMayChange() {
-		steps.add("Before you deploy, compare again with the partition counts of the inputs (--partitions, or Sizing in the page). " +
+		steps.add("Before you deploy, compare again with partition counts (--partitions). Give the count of each input, " +
+			"and of each repartition() that calls withNumberOfPartitions in either version. " +
 			"The new version fails at start-up if an internal topic needs a different count.")
 	}
 	steps.addIfItems(Step{
-		Text:  "If the application may not create topics, create " + words.Count(len(p.Created), "new internal topic") + ".",
+		Text: "If the application has no permission to create topics, create " + words.Count(len(p.Created), "new internal topic") +
+			" yourself.",
 		Items: p.Created,
 	})
 	steps.addIfItems(Step{Text: "If you use ACLs, grant " + words.Count(len(p.GrantACLs), "new ACL") +
 		".", Items: p.GrantACLs, Folded: true})
 	steps.addIfItems(Step{
-		Text: "Drain " + words.Count(len(p.Drain), "topic") + ": pause the producers of your inputs, and wait until the old version " +
-			"has no lag on any topic.",
+		Text: "Drain " + words.Count(len(p.Drain), "topic") + ". To do that, pause the producers of all your inputs, " +
+			"and wait until the lag is 0 on every topic that the old version reads.",
 		Items: p.Drain,
 	})
 	if p.Rolling {
@@ -184,7 +186,7 @@ func (l *stepList) addNewGroup(c *Comparison) {
 	step := Step{
 		Text: "The streams group refuses the new topology. Run the two commands that replace the group and keep its offsets. " +
 			"Do not just delete the group, or you lose the offsets.",
-		Note: "The commands need brokers of version 4.2.1 or later, so upgrade older brokers first. " +
+		Note: "The commands need brokers of version 4.2.1 or later: check that before you start this plan. " +
 			"After the last instance has stopped, wait for the session timeout (45 s by default). " +
 			"Set BOOTSTRAP_SERVER, and COMMAND_CONFIG if you need a client config file. Then run each command once. " +
 			"They already contain your application id, so change nothing in them. The first command reads no records, " +

@@ -287,7 +287,7 @@ var (
 		Title:    "A repartition topic is added",
 		Reason:   "The new version uses a new repartition topic.",
 		Many:     "repartition topics are added.",
-		Fix:      "If the application may not create topics, create the repartition topic and its ACLs before you deploy.",
+		Fix:      "If the application has no permission to create topics, create the repartition topic and its ACLs before you deploy.",
 	})
 	repartitionRemoved = register(needsStop, &finding.Rule{
 		ID:       "repartition-removed",

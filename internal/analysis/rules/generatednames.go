@@ -19,8 +19,8 @@ var generatedNamesRule = Rule{
 		Severity: finding.Warning,
 		Title:    "A store or an internal topic has a generated name",
 		Reason: "Kafka Streams numbers the operators in the order of your code, and puts the number in the name. " +
-			"If you add or remove an earlier operator, the name changes. The application then starts with an empty store, " +
-			"or never reads the records in the old topic, and reports no error.",
+			"If you add or remove an earlier operator, the name changes. A renamed store starts empty. " +
+			"If a repartition topic is renamed, its unread records are lost. Kafka Streams reports no error in either case.",
 		Fix: "In a deployed application, a different name loses the state. Either add all the listed calls in one deploy, " +
 			"which keeps the current names, or change nothing until a comparison of two versions lists the calls that you need. " +
 			namingAdvice,

@@ -147,13 +147,13 @@ func (report *Report) costInWords(internal int) string {
 		facts = append(facts, "store "+totals.Bytes.In(words.Bytes))
 	}
 	if totals.BytesPerSecond.Shows() {
-		facts = append(facts, "receive "+totals.BytesPerSecond.In(PerSecond))
+		facts = append(facts, "currently receive "+totals.BytesPerSecond.In(PerSecond))
 	}
 	text := "The internal topics " + words.List(facts)
 	if totals.Ratio.Shows() {
 		subject := "The application writes "
 		if report.ratioSinceStart().Shows() {
-			subject = "Since the instances started, they have written "
+			subject = "On average since the instances started, the application has written "
 		}
 		text += ". " + subject + totals.Ratio.In(words.Number) + " bytes to internal topics for each byte of input"
 	}

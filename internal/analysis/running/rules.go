@@ -107,7 +107,7 @@ var (
 		"Search the log for “Skipping record”. Those lines give the reason.")
 
 	leftoverTopic = register(Drifted, "leftover-topic", finding.Warning, "An internal topic is no longer used",
-		"Kafka Streams never deletes a topic, and a changelog or a repartition topic may never expire.",
+		"Kafka Streams does not delete unused topics, so their records can stay on the brokers forever.",
 		"Delete the topic only if you have not deployed another version since you collected these files, and you will not roll back. "+
 			"A leftover changelog contains the only copy of the old store’s data.")
 	unclearOwner = register(Drifted, "unclear-owner", finding.Info, "A topic looks like a leftover, but may be in use",

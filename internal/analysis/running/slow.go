@@ -266,8 +266,8 @@ func (report *Report) wouldInstancesHelp(worst *Topic) (verdict, why string) {
 		return "no", "the application is not running at all"
 	}
 	if report.isDown() {
-		return "no", "the log shows a failure that stopped an instance. The metrics may be from before that failure. " +
-			"Until you fix the failure, it will stop every instance that gets the task"
+		return "no", "the log shows a failure that stopped an instance. Until you fix the failure, it will stop every instance that " +
+			"gets the task. The tables may still show the stopped instance at work, if you collected the files before it stopped"
 	}
 	behind := map[string]bool{}
 	for partition, lag := range worst.lags {
