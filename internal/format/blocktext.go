@@ -117,6 +117,9 @@ func (t *terminal) changes(blocks []block) {
 	}
 	if len(pipelines) > 0 {
 		t.WriteString("\n  compatible: " + strings.Join(editRules, ", ") + "\n")
+		if len(blocks) > 0 {
+			t.WriteString("    These edits may cause the changes above. Apart from that, they need no action.\n")
+		}
 	}
 	for _, sum := range pipelines[:min(len(pipelines), mostListed)] {
 		t.paragraph("    - ", t.printed.unprinted(sum.Message))

@@ -46,7 +46,7 @@ test("a bad link says what is wrong, and loses no text", async ({ app, page, sit
   for (const [fragment, says] of [
     [sample("testdata/links/v1.txt").slice(0, 60), "truncated"],
     ["v2.abc", "newer version of Topolens"],
-    [`v1.${deflateRawSync(Buffer.alloc(200 << 20, " ")).toString("base64url")}`, "more than 64 MB"],
+    [`v1.${deflateRawSync(Buffer.alloc(200 << 20, " ")).toString("base64url")}`, "limit of 64 MB"],
   ]) {
     await page.goto(`${site.url}#${fragment}`);
     await expect(page.locator("#error")).toContainText(says);

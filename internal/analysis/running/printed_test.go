@@ -43,7 +43,7 @@ func TestEachFixSaysWhichFindingsItAppliesTo(t *testing.T) {
 	f := small(t, "app-daily-changelog", "app-hourly-changelog", "app-old-repartition").with("lag", lagTable("app parcels 0 m"))
 	demandCounts(t, f.inspect(t, "app"), map[string]int{
 		"For items 1, 2, 4: Topolens cannot confirm": 1, "Do not delete": 1, "Delete the topic only if": 1,
-		"never deletes a topic": 1, "--delete": 1,
+		"does not delete unused topics": 1, "--delete": 1,
 	})
 }
 

@@ -267,7 +267,7 @@ func (report *Report) wouldInstancesHelp(worst *Topic) (verdict, why string) {
 	}
 	if report.isDown() {
 		return "no", "the log shows a failure that stopped an instance. Until you fix the failure, it will stop every instance that " +
-			"gets the task. The tables may still show the stopped instance at work, if you collected the files before it stopped"
+			"gets the task. If you collected the files before the instance stopped, this report may still list its threads as busy"
 	}
 	behind := map[string]bool{}
 	for partition, lag := range worst.lags {
