@@ -75,20 +75,27 @@ func (t *terminal) block(b block, most int) {
 	}
 }
 
-var numberedNode = regexp.MustCompile("\\w #\u200b?(\\d+)" )
+var numberedNode = regexp.MustCompile("\\w #\u200b?(\\d+)")
+
+// These end the sentence of aboutNumbers.
+const (
+	ofOneVersion  = " in the description."
+	ofTwoVersions = ". It is from the new description, unless the sentence is about the old version."
+)
 
 // aboutNumbers says what a name such as "filter #7" means. It is blank if the text has no such name.
-func aboutNumbers(text string) string {
+func aboutNumbers(text, where string) string {
 	found := numberedNode.FindStringSubmatch(text)
 	if found == nil {
 		return ""
 	}
-	return "#" + found[1] + " is the number at the end of a node's name in the description."
+	return "#" + found[1] + " is the number at the end of a node's name" + where
 }
 
-func (t *terminal) explainNumbers() {
-	if sentence := aboutNumbers(t.String()); sentence != "" {
-		t.WriteString("\n  " + sentence + "\n")
+func (t *terminal) explainNumbers(where string) {
+	if sentence := aboutNumbers(t.String(), where); sentence != "" {
+		t.WriteByte('\n')
+		t.paragraph("  ", sentence)
 	}
 }
 

@@ -159,7 +159,7 @@ func CheckText(r *gate.Result, verbose bool) string {
 			t.paragraph("  ", app.Diff.Cost)
 		}
 	}
-	t.explainNumbers()
+	t.explainNumbers(ofTwoVersions)
 	list := func(heading string, items []gate.Item) {
 		if len(items) > 0 {
 			t.WriteString("\n" + heading + "\n")

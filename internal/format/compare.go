@@ -40,7 +40,7 @@ func CompareText(c *report.Comparison, verbose bool) string {
 		t.paragraph("", c.Cut.Message)
 	}
 	t.changes(blocksOfChanges(c))
-	t.explainNumbers()
+	t.explainNumbers(ofTwoVersions)
 	t.WriteString("\nDeploy plan\n")
 	steps, ifAccepted := splitPlan(c.Result)
 	t.steps("", steps)

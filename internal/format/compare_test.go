@@ -113,8 +113,8 @@ func TestTasksAreComparedWhole(t *testing.T) {
 	seven, eight := pipelines(7, "v1"), pipelines(8, "v1")
 	for want, got := range map[string]string{
 		"one task for each partition of “topic7”": cost(seven, eight, analyzer.Settings{}),
-		"The task count changes from 42 to 48.":                   cost(seven, eight, sixPartitions),
-		"The task count does not change":                          cost(eight, pipelines(8, "v2"), analyzer.Settings{}),
+		"The task count changes from 42 to 48.":   cost(seven, eight, sixPartitions),
+		"The task count does not change":          cost(eight, pipelines(8, "v2"), analyzer.Settings{}),
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)

@@ -62,7 +62,7 @@ func (r review) summary(b brevity) string {
 	if changes := r.briefChanges(b); changes != "" {
 		out.WriteString("\n**Why**\n\n" + changes)
 	}
-	if sentence := aboutNumbers(out.String()); sentence != "" {
+	if sentence := aboutNumbers(out.String(), ofTwoVersions); sentence != "" {
 		out.WriteString("\n" + prose(sentence) + "\n")
 	}
 	return out.String()

@@ -94,7 +94,8 @@ func textOf(t *terminal, r *report.Report, blocks []block, length reportLength) 
 	t.paragraph("  ", r.Meaning)
 	sizing := r.Sizing.Meaning
 	if r.Sizing.MaxThreads == nil {
-		sizing = strings.Replace(sizing, ".", " (--partitions N).", 1)
+		const howToGiveCounts = "To see the task count, give --partitions N for all inputs, or --partitions TOPIC=N for each input."
+		sizing = joinSentences(append([]string{howToGiveCounts}, sentences(sizing)[1:]...)...)
 	}
 	t.paragraph("  ", sizing)
 
@@ -102,7 +103,7 @@ func textOf(t *terminal, r *report.Report, blocks []block, length reportLength) 
 	if len(r.Ignored) > 0 {
 		t.WriteString("\n  topolens.yaml ignores " + words.Count(len(r.Ignored), "finding") + ".\n")
 	}
-	t.explainNumbers()
+	t.explainNumbers(ofOneVersion)
 	t.internalTopics(r, t.limit(length.topics))
 	if !t.verbose {
 		t.WriteByte('\n')

@@ -11,9 +11,12 @@ import (
 // costChange says how the broker round trips and the number of tasks change.
 func (r *Result) costChange() string {
 	p := r.Plan
-	roundTrips := fromTo(strconv.Itoa(p.RoundTrips[0]), strconv.Itoa(p.RoundTrips[1]))
-	return "On the longest path, the number of times that a record is written to a topic and read back " + roundTrips + ". " +
-		tasksChange(p, r.countsMayChange())
+	before := "as before"
+	if p.RoundTrips[0] != p.RoundTrips[1] {
+		before = "instead of " + strconv.Itoa(p.RoundTrips[0])
+	}
+	return "On the longest path, a record is written to a topic and read back " + words.Count(p.RoundTrips[1], "time") + ", " + before +
+		". " + tasksChange(p, r.countsMayChange())
 }
 
 func fromTo(old, updated string) string {

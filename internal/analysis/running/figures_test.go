@@ -178,7 +178,7 @@ func TestWhetherMoreInstancesHelp(t *testing.T) {
 		"no: the threads that read this topic were at most 4% busy": calm(),
 		"yes: at most 12 threads":                                   busy(calm()),
 		"maybe: add the metrics":                                    recorded(t, "fares", "topology.txt", "lag.txt"),
-		"no: the log shows a failure":                                 busy(recorded(t, "fares")),
+		"no: the log shows a failure":                               busy(recorded(t, "fares")),
 		"no: nearly all of the lag is in partition 1": busy(calm()).edited(t, "lag.txt",
 			"5734            703 ", "5734            70300 "),
 		"no: not running at all": recorded(t, "kafka3", "topology.txt", "stopped/*").with("more",
