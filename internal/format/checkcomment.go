@@ -54,7 +54,8 @@ func CheckMarkdown(r *gate.Result, page string) string {
 
 // visibleText is all that the comment has outside <details>, for counting its words.
 func (c comment) visibleText(b brevity) string {
-	parts := []string{c.head(b), c.foot(b), leftOut(len(c.apps))}
+	const wordsThatAJobAdds = 12
+	parts := []string{c.head(b), c.foot(b), leftOut(len(c.apps)), strings.Repeat("word ", wordsThatAJobAdds)}
 	for _, app := range c.apps[:min(b.applications, len(c.apps))] {
 		parts = append(parts, heading(app), reviewOf(app).summary(b))
 		if c.page != "" {

@@ -185,13 +185,12 @@ func (r *Result) addRestart(steps *stepList) {
 func (l *stepList) addNewGroup(c *Comparison) {
 	step := Step{
 		Text: "The streams group refuses the new topology. Run the two commands that replace the group and keep its offsets. " +
-			"Do not just delete the group, or you lose the offsets.",
-		Note: "The commands need brokers of version 4.2.1 or later: check that before you start this plan. " +
-			"After the last instance has stopped, wait for the session timeout (45 s by default). " +
-			"Set BOOTSTRAP_SERVER, and COMMAND_CONFIG if you need a client config file. Then run each command once. " +
-			"They already contain your application id, so change nothing in them. The first command reads no records, " +
-			"and turns the group into a classic group. The second command checks that. The new version then makes it a streams group " +
-			"again.",
+			"They need brokers of version 4.2.1 or later. Do not just delete the group, or you lose the offsets.",
+		Note: "Check the version of the brokers before you start this plan. After the last instance has stopped, wait for the session " +
+			"timeout (45 s by default). Set BOOTSTRAP_SERVER, and COMMAND_CONFIG if you need a client config file. " +
+			"Then run each command once. They already contain your application id, so change nothing in them. " +
+			"The first command reads no records, and turns the group into a classic group. The second command checks that. " +
+			"The new version then makes it a streams group again.",
 		Items: []string{},
 	}
 	if c.New.Protocol() == "" && c.Old.Protocol() == "" {
