@@ -6,6 +6,7 @@
 package describe
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -63,10 +64,11 @@ func Read(text string) ([]*Description, error) {
 }
 
 func read(text string) ([]*Description, error) {
-	lines := withoutDiagrams(unwrap(text))
+	lines, sections := cutSections(unwrap(text))
+	lines = withoutDiagrams(lines)
 	drafts := assemble(scan(lines))
 	if len(drafts) == 0 {
-		return nil, whyNoDescription(text)
+		return nil, cmp.Or(whyOnlySections(sections), whyNoDescription(text))
 	}
 	if slices.ContainsFunc(drafts, func(d *draft) bool { return len(d.nodes) > MaxNodes }) {
 		return nil, ErrTooManyNodes
@@ -79,6 +81,9 @@ func read(text string) ([]*Description, error) {
 	}
 	readMarks(lines, found)
 	readApplicationIDs(text, lines, found)
+	if err := attachSections(sections, found); err != nil {
+		return nil, err
+	}
 	return distinct(found), nil
 }
 
@@ -107,7 +112,7 @@ func distinct(all []*Description) []*Description {
 	first := map[string]*Description{}
 	for _, d := range all {
 		if len(d.Problems) == 0 {
-			id := Fingerprint(d.Topology)
+			id := Fingerprint(d.Topology) + PrintFacts(d.Topology.Snapshot)
 			if original := first[id]; original != nil {
 				original.Repeats = append(original.Repeats, d.Topology.Line)
 				if original.ApplicationID != d.ApplicationID {

@@ -15,7 +15,7 @@ func excerpt(text string) (string, bool) {
 		longest    = 2000
 		grammar    = 0
 	)
-	if len(text) < leastBytes {
+	if len(text) < leastBytes || strings.Contains(text, snapshotHeader) {
 		return "", false
 	}
 	grammarWords := []string{

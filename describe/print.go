@@ -16,8 +16,9 @@ func Print(t *topology.Topology) string {
 }
 
 // PrintInOrder is Print with the nodes in their original order, which helps to recognise the tool that printed them.
+// It also prints a snapshot's facts and locations, so reading the text gives the whole topology again.
 func PrintInOrder(t *topology.Topology) string {
-	return printNodes(t, func(_, _ *topology.Node) int { return 0 })
+	return printNodes(t, func(_, _ *topology.Node) int { return 0 }) + PrintFacts(t.Snapshot) + PrintSources(t)
 }
 
 // PrintStated writes an id and a protocol as Kafka logs them, and nothing if there is no id.
@@ -90,7 +91,7 @@ func nameList(nodes []*topology.Node) string {
 // extractorAddress is the part of an extractor's toString() that changes from one run to the next.
 var extractorAddress = regexp.MustCompile(`(?m)(\(extractor class: .*?)(?:\$\$Lambda.*|@[0-9a-f]+)\)$`)
 
-// Fingerprint is equal for two runs of the same application.
+// Fingerprint is equal for two runs of the same application. It ignores a snapshot's facts, because a log does not have them.
 func Fingerprint(t *topology.Topology) string {
 	text := Print(t)
 	if !strings.Contains(text, string(extractorMarker)) {

@@ -11,6 +11,7 @@ type Topology struct {
 	Name          string         // set only for a named topology
 	Line          int            // the line in the user's input, counted from 1
 	SubTopologies []*SubTopology // by id; global stores included
+	Snapshot      *Snapshot      // nil for a plain description
 }
 
 // SubTopology is a group of nodes joined by edges or shared stores, or the two nodes of a global store.
@@ -62,6 +63,10 @@ type Node struct {
 
 	Successors   []*Node
 	Predecessors []*Node
+
+	// Facts and Location are set only in a snapshot.
+	Facts    Facts
+	Location Location
 
 	// Index is the node's position in the list that Numbered last returned.
 	Index int

@@ -67,10 +67,14 @@ func (t *Topology) Fingerprint() string {
 	if err != nil {
 		return t.Text
 	}
-	return strconv.FormatBool(t.Incomplete) + describe.Fingerprint(d.Topology)
+	return strconv.FormatBool(t.Incomplete) + fingerprint(d)
 }
 
-// SameTopologies reports whether both applications have the same descriptions, ignoring their formatting.
+func fingerprint(d *describe.Description) string {
+	return describe.Fingerprint(d.Topology) + describe.PrintFacts(d.Topology.Snapshot)
+}
+
+// SameTopologies reports whether both applications have the same descriptions and facts, ignoring their formatting.
 func SameTopologies(a, b *Application) bool {
 	return slices.EqualFunc(a.Topologies, b.Topologies, func(x, y Topology) bool {
 		if x.Incomplete != y.Incomplete || x.Text == y.Text && x.Text != "" {
@@ -78,6 +82,6 @@ func SameTopologies(a, b *Application) bool {
 		}
 		one, unreadable := x.Description()
 		other, err := y.Description()
-		return unreadable == nil && err == nil && describe.Fingerprint(one.Topology) == describe.Fingerprint(other.Topology)
+		return unreadable == nil && err == nil && fingerprint(one) == fingerprint(other)
 	})
 }

@@ -281,6 +281,7 @@ export interface Finding {
   rule: string;
   severity: string;
   line: number;
+  source?: Location;
   message: string;
   why?: string;
   fix?: string;
@@ -437,6 +438,11 @@ export interface ListedFile {
   note: string;
   isLeftOut: boolean;
   canShow: boolean;
+}
+
+export interface Location {
+  file: string;
+  line: number;
 }
 
 export interface MapEdited {

@@ -1,0 +1,80 @@
+package topology
+
+// The keys of a snapshot's facts. They are part of a stored format, so they must not change. docs/snapshot.md lists their values.
+
+// The keys of the application. Its other keys are the names of Kafka's settings, such as processing.guarantee.
+const KafkaVersionKey = "kafka.version"
+
+// The keys of a source, a sink, an internal topic and a store.
+const (
+	KeySerdeKey     = "key.serde"
+	KeyLibraryKey   = "key.library"
+	KeyTypeKey      = "key.type"
+	ValueSerdeKey   = "value.serde"
+	ValueLibraryKey = "value.library"
+	ValueTypeKey    = "value.type"
+)
+
+// The keys of a node.
+const (
+	OperatorKey           = "operator"
+	CallKey               = "call"
+	JoinKey               = "join"
+	WindowKey             = "window"
+	WindowSizeKey         = "window.size.ms"
+	WindowAdvanceKey      = "window.advance.ms"
+	WindowGapKey          = "window.gap.ms"
+	WindowBeforeKey       = "window.before.ms"
+	WindowAfterKey        = "window.after.ms"
+	GraceKey              = "grace.ms"
+	EmitKey               = "emit"
+	SuppressKey           = "suppress"
+	SuppressTimeKey       = "suppress.time.ms"
+	SuppressBufferKey     = "suppress.buffer"
+	TimestampExtractorKey = "timestamp.extractor"
+	OffsetResetKey        = "offset.reset"
+	CopartitionKey        = "copartition"
+	PartitionerKey        = "partitioner" // also of an internal topic
+)
+
+// PartitionsKey is the partition count that a repartition topic sets itself.
+const PartitionsKey = "partitions"
+
+// The keys of a store.
+const (
+	KindKey            = "kind" // also of a type
+	EngineKey          = "engine"
+	FormatKey          = "format"
+	DuplicatesKey      = "duplicates"
+	RetentionKey       = "retention.ms"
+	CachingKey         = "caching"
+	LoggingKey         = "logging"
+	SourceTopicKey     = "source.topic"
+	ChangelogKeyPrefix = "changelog."
+)
+
+// The keys of a type.
+const (
+	FieldKeyPrefix    = "field."
+	AliasKeyPrefix    = "alias."
+	ConstantKeyPrefix = "constant."
+	ReservedKey       = "reserved"
+	SubtypesKey       = "subtypes"
+	SchemaKey         = "schema"
+)
+
+// The values of a type's KindKey.
+const (
+	ClassType        = "class"
+	EnumType         = "enum"
+	AvroType         = "avro"
+	ProtobufType     = "protobuf"
+	ProtobufEnumType = "protobuf-enum"
+)
+
+// The keys of the sources file. It also has a line for WindowKey, and for each field of a class.
+const (
+	SourceKey = "source"
+	ViaKey    = "via"
+	CallerKey = "caller"
+)
