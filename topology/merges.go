@@ -24,7 +24,7 @@ func (t *Topology) WithMergesCollapsed() *Topology {
 		}
 	}
 
-	out := &Topology{Name: t.Name, Line: t.Line}
+	out := &Topology{Name: t.Name, Line: t.Line, Snapshot: t.Snapshot}
 	copies := map[*Node]*Node{}
 	for _, sub := range t.SubTopologies {
 		block := &SubTopology{ID: sub.ID, Global: sub.Global, Line: sub.Line}

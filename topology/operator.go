@@ -5,12 +5,12 @@ import (
 	"strings"
 )
 
-// Operator is the DSL call that made a processor, as far as the processor's name shows.
+// Operator is the kind of a processor. A snapshot records it. In a plain description, only the processor's name can show it.
 type Operator string
 
-// The operators that a name can show.
+// The operators. Their values are part of the snapshot format, so they must not change.
 const (
-	Unknown Operator = "" // the user's name hides the operator
+	Unknown Operator = "" // the user's name hides the operator, and no snapshot records it
 
 	Filter          Operator = "filter"
 	NullKeyFilter   Operator = "null-key filter" // Kafka adds it before a stream's repartition sink
@@ -59,6 +59,13 @@ const (
 	ForeignKeyResolve   Operator = "FK resolve"
 	ForeignKeyResult    Operator = "FK result"
 )
+
+var operators = []Operator{
+	Filter, NullKeyFilter, SelectKey, Map, FlatMap, MapValues, FlatMapValues, Peek, Foreach, Print, Transform, TransformValues, Process,
+	ProcessValues, Split, Branch, Merge, Aggregate, Reduce, Cogroup, CogroupMerge, JoinWindow, WindowJoin, OuterWindowJoin, Join, LeftJoin,
+	GlobalJoin, ToTable, Table, TableFilter, TableMapValues, TableTransformValues, ToStream, Suppress, TableGroupBy, TableAggregate,
+	TableReduce, TableJoin, TableJoinMerge, ForeignKeySubscribe, ForeignKeyReceive, ForeignKeyLookup, ForeignKeyResolve, ForeignKeyResult,
+}
 
 const subscriptionProcessor = "KTABLE-FK-JOIN-SUBSCRIPTION-PROCESSOR"
 
@@ -143,10 +150,10 @@ func (n *Node) Operator() Operator {
 // Finish caches each node's operator, because every rule asks for it. Call Finish again after changing a name or an edge.
 func (t *Topology) Finish() {
 	for _, sub := range t.SubTopologies {
-		operators := make([]Operator, len(sub.Nodes))
+		found := make([]Operator, len(sub.Nodes))
 		for i, node := range sub.Nodes {
-			operators[i] = node.findOperator()
-			node.operator = &operators[i]
+			found[i] = node.findOperator()
+			node.operator = &found[i]
 		}
 	}
 }
@@ -155,6 +162,27 @@ func (n *Node) findOperator() Operator {
 	if n.Kind != Processor {
 		return Unknown
 	}
+	if recorded := n.RecordedOperator(); recorded != Unknown {
+		return recorded
+	}
+	return n.operatorByName()
+}
+
+// RecordedOperator returns the operator that the snapshot records. It is Unknown for a value from a later release of Topolens.
+func (n *Node) RecordedOperator() Operator {
+	if recorded := Operator(n.Facts[OperatorKey]); recorded != Unknown && slices.Contains(operators, recorded) {
+		return recorded
+	}
+	return Unknown
+}
+
+// Call returns the method of Kafka that made the node, such as count. It is blank unless a snapshot records it.
+func (n *Node) Call() string {
+	call, _ := n.Facts.Get(CallKey)
+	return call
+}
+
+func (n *Node) operatorByName() Operator {
 	name, ok := ParseGenerated(n.Name)
 	if !ok || name.Suffix != "" {
 		for _, known := range operatorBySuffix {

@@ -48,3 +48,20 @@ func TestParseGenerated(t *testing.T) {
 		}
 	}
 }
+
+func TestASnapshotRevealsTheOperatorOfANamedProcessor(t *testing.T) {
+	described := fixture.Parse(t, fixture.Sketch("<in by-customer FILTER later unread >out"))
+	facts := func(operator string) topology.Facts { return topology.Facts{topology.OperatorKey: operator} }
+	described.Attach(&topology.Snapshot{Facts: map[topology.Subject]topology.Facts{
+		{Kind: topology.OfNode, Name: "by-customer"}:               facts("selectKey"),
+		{Kind: topology.OfNode, Name: "KSTREAM-FILTER-0000000002"}: facts(topology.UnknownFact),
+		{Kind: topology.OfNode, Name: "later"}:                     facts("an operator of a later release"),
+		{Kind: topology.OfNode, Name: "unread"}:                    facts(topology.UnknownFact),
+	}})
+	want := map[string]topology.Operator{"by-customer": topology.SelectKey, "KSTREAM-FILTER-0000000002": topology.Filter}
+	for node := range described.Nodes() {
+		if node.Operator() != want[node.Name] {
+			t.Errorf("%s: got %q, want %q", node.Name, node.Operator(), want[node.Name])
+		}
+	}
+}
