@@ -2,5 +2,5 @@
 version: 1
 applications:
   - id: shop
-    descriptions: [topology.txt]
+    descriptions: [topology/shop.txt]
     partitions: 6

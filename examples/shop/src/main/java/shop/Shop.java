@@ -2,24 +2,32 @@ package shop;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.Properties;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.kstream.KStream;
+import org.apache.kafka.streams.kstream.Materialized;
+import org.apache.kafka.streams.kstream.Produced;
+import org.apache.kafka.streams.kstream.TimeWindows;
+import org.apache.kafka.streams.state.WindowStore;
 
 /**
- * Counts each customer's orders, lists what they bought, and sends each order to its warehouse. The
- * stores have no names, as in many a deployed service, so a new step can renumber them.
+ * Counts each customer's orders, lists what they bought, adds up what they spend in each hour, and
+ * sends each order to its warehouse. Two stores have no names, as in many deployed services, so a
+ * new step can renumber them.
  */
 public final class Shop {
   private Shop() {}
 
-  /** The value of an order is "customer,product,warehouse". */
-  private record Order(String customer, String product, String warehouse) {
+  /** The value of an order is "customer,product,cents,warehouse". */
+  private record Order(String customer, String product, long cents, String warehouse) {
     static Order of(String value) {
       String[] fields = value.split(",");
-      return new Order(fields[0], fields[1], fields[2]);
+      return new Order(fields[0], fields[1], Long.parseLong(fields[2]), fields[3]);
     }
   }
 
@@ -34,8 +42,18 @@ public final class Shop {
         .aggregate(() -> "", (customer, order, bought) -> bought + Order.of(order).product() + ";")
         .toStream()
         .to("purchases");
+    byCustomer
+        .groupByKey()
+        .windowedBy(TimeWindows.ofSizeWithNoGrace(Duration.ofHours(1)))
+        .aggregate(
+            () -> new Spend(0, 0),
+            (customer, order, spend) -> spend.plus(Order.of(order).cents()),
+            Materialized.<String, Spend, WindowStore<Bytes, byte[]>>as("spend")
+                .withValueSerde(new JsonSerde<>(Spend.class)))
+        .toStream((window, spend) -> window.key())
+        .to("spending", Produced.with(Serdes.String(), new JsonSerde<>(Spend.class)));
     orders.to((id, order, context) -> "picking-" + Order.of(order).warehouse());
-    // Without the properties, Kafka does not optimise, and this has two repartition topics.
+    // Without the properties, Kafka does not optimise, and this has three repartition topics.
     return builder.build(properties);
   }
 
