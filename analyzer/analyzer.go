@@ -51,6 +51,7 @@ type Analysis struct {
 	partitions   *partitions
 	nodeByName   map[string]*topology.Node
 	stableTopics map[*topology.Node]string
+	sources      map[topology.Key]topology.Location
 }
 
 // Summary contains the headline figures.
@@ -105,6 +106,7 @@ func Analyze(t *topology.Topology, options Options) *Analysis {
 	a.InternalTopics = a.internalTopics()
 	a.Sizing = a.computeSizing()
 	a.Summary = a.summarise()
+	a.sources = a.findSources()
 	return a
 }
 

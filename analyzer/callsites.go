@@ -14,6 +14,8 @@ type Pin struct {
 	Call        string `json:"call"`
 	NodeInWords string `json:"step"` // the name of the node whose operator gets the call
 	Name        string `json:"name"` // the name of the store or topic in the description
+	// Source is the line of the user's code that gets the call.
+	Source topology.Location `json:"source,omitzero"`
 
 	Node *topology.Node `json:"-"`
 	// hint says how to pass the call, where that is not obvious.
@@ -29,10 +31,13 @@ func (p *Pin) Place(step string) string {
 	switch p.Node.Operator() {
 	case topology.JoinWindow:
 		// One join has two such processors. Their numbers would make it look like two joins.
-		if topology.HasGeneratedPart(p.Node.Name) {
-			step = strings.TrimPrefix(step, NodeInWords(p.Node))
-		} else {
+		switch {
+		case !topology.HasGeneratedPart(p.Node.Name):
 			step = " that includes " + step
+		case p.Node.Location.IsKnown():
+			step = strings.TrimPrefix(step, WhatNodeIs(p.Node))
+		default:
+			step = strings.TrimPrefix(step, NodeInWords(p.Node))
 		}
 		return p.hint + " in the StreamJoined of the stream-stream join" + step +
 			". In persistentWindowStore(), set windowSize to JoinWindows.size(), and retention to windowSize plus the grace period"
@@ -83,6 +88,7 @@ func (s *callSite) pin(method, argument string, step *topology.Node, hint string
 		Call:        fmt.Sprintf("%s(%q)", method, argument),
 		NodeInWords: step.Name,
 		Name:        s.parts[0].name,
+		Source:      step.Location,
 		Node:        step,
 		hint:        cmp.Or(hint, s.hint),
 		Keys:        keys,

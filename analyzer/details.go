@@ -19,6 +19,10 @@ type Details struct {
 	Line int `json:"line"`
 	// Anchor is the text that starts the declaration. It finds the place when the whole description is on one line.
 	Anchor string `json:"anchor"`
+	// Source, Via and Caller are lines of the user's code, as in topology.Node.
+	Source topology.Location `json:"source,omitzero"`
+	Via    topology.Location `json:"via,omitzero"`
+	Caller topology.Location `json:"caller,omitzero"`
 
 	// Upstream and Downstream are the result of Lineage.Sides.
 	Upstream   []topology.Key `json:"upstream"`
@@ -60,6 +64,7 @@ func (a *Analysis) Describe(key topology.Key) *Details {
 		return nil
 	}
 	d.Key = key
+	a.addSource(d)
 	d.Facts = slices.DeleteFunc(d.Facts, func(fact Fact) bool { return len(fact.Values) == 0 })
 	return d
 }

@@ -35,6 +35,8 @@ type Description struct {
 	Protocol string
 	// IsFurther is true if a mark says that this topology belongs to the same application as the previous description.
 	IsFurther bool
+	// HasStaleSources is true if the sources file beside this snapshot is damaged, or was written for another description.
+	HasStaleSources bool
 }
 
 // MaxNodes is the maximum number of nodes in one description.

@@ -26,7 +26,7 @@ func PrintFacts(s *topology.Snapshot) string {
 
 // PrintSources writes a snapshot's sources file. It writes nothing if the topology has no locations.
 func PrintSources(t *topology.Topology) string {
-	if t.Snapshot == nil || len(t.Snapshot.Locations) == 0 {
+	if !t.HasSources() {
 		return ""
 	}
 	application := topology.Subject{Kind: topology.OfApplication, Name: t.Snapshot.ApplicationID}

@@ -1,11 +1,11 @@
 package describe
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"topolens/internal/util/order"
@@ -152,7 +152,7 @@ func IsSources(text string) bool {
 // attachSections gives each section of facts to the description before it, and each sources section to the snapshot that it was written for.
 func attachSections(sections []*section, found []*Description) error {
 	for _, s := range sections {
-		if s.version != sectionVersion {
+		if !s.isSources && s.version != sectionVersion {
 			return fmt.Errorf("line %d: the snapshot has version %s, and this Topolens reads only version %s; upgrade Topolens",
 				s.line, words.Quote(s.version), sectionVersion)
 		}
@@ -190,7 +190,7 @@ func (s *section) attachFacts(d *Description) {
 	order.Sort(d.Problems, func(a, b Problem) int { return a.Line - b.Line })
 	snapshot := &topology.Snapshot{ApplicationID: s.id, Facts: s.facts}
 	d.Topology.Attach(snapshot)
-	d.ApplicationID = s.id
+	d.ApplicationID = cmp.Or(d.ApplicationID, s.id) // an id in the text around the snapshot wins, because a test may make up its id
 	if protocol := snapshot.Application()[protocolKey]; protocol == "classic" || protocol == "streams" {
 		d.Protocol = protocol
 	}
@@ -214,42 +214,4 @@ func (s *section) checkSubjects(t *topology.Topology) {
 				words.Quote(subject.Name) + ", but the snapshot has facts about it; run topolens capture again"})
 		}
 	}
-}
-
-// attachSources ignores a damaged or outdated section, because no verdict depends on it and a wrong line is worse than none.
-func attachSources(sections []*section, found []*Description) {
-	byChecksum := map[[2]string]*section{}
-	for _, s := range sections {
-		if s.isSources && len(s.problems) == 0 {
-			byChecksum[[2]string{s.id, s.facts[topology.Subject{Kind: topology.OfApplication, Name: s.id}][checksumKey]}] = s
-		}
-	}
-	for _, d := range found {
-		snapshot := d.Topology.Snapshot
-		if snapshot == nil || len(byChecksum) == 0 {
-			continue
-		}
-		if s := byChecksum[[2]string{snapshot.ApplicationID, checksum(d.Topology)}]; s != nil {
-			snapshot.Locations = s.locations()
-			d.Topology.Attach(snapshot)
-		}
-	}
-}
-
-func (s *section) locations() map[topology.Subject]map[string]topology.Location {
-	all := map[topology.Subject]map[string]topology.Location{}
-	for subject, facts := range s.facts {
-		for key, value := range facts {
-			colon := strings.LastIndex(value, ":")
-			line, err := strconv.Atoi(value[colon+1:])
-			if colon <= 0 || err != nil || line < 1 {
-				continue
-			}
-			if all[subject] == nil {
-				all[subject] = map[string]topology.Location{}
-			}
-			all[subject][key] = topology.Location{File: value[:colon], Line: line}
-		}
-	}
-	return all
 }

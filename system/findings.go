@@ -97,6 +97,7 @@ func (l *findingList) addForeignTopic(topic *Topic) {
 		Message: words.Quote(topic.Title()) + " is an internal topic of " + words.Quote(topic.Owner.ID) +
 			", but it is also used by " + words.QuoteList(Titles(outsiders)) + "." + ifLabelled(topic.Owner),
 		Subjects: append([]topology.Key{topic.Key()}, topology.Keys(outsiders)...),
+		Source:   sourceOfUse(topic, outsiders),
 	})
 }
 
@@ -129,6 +130,7 @@ func (l *findingList) addLoop(found appLoop) {
 	l.add(loop, finding.Finding{
 		Message:   strings.Join(append([]string{message}, found.assumed...), " "),
 		Subjects:  append(topology.Keys(found.Topics), topology.Keys(found.Apps)...),
+		Source:    sourceOfUse(found.Topics[0], found.Apps),
 		Ambiguous: found.isGuess || len(found.assumed) > 0,
 	})
 }
@@ -142,6 +144,7 @@ func (l *findingList) addUnknownPattern(s Subscription) {
 		Message: "A topic pattern of " + words.Quote(s.App.Title()) + " " + why +
 			". The application may read more topics than the map shows.",
 		Subjects: []topology.Key{s.App.Key()},
+		Source:   s.App.sourceOf(func(node *topology.Node) bool { return node.IsPatternSource() && node.Pattern == s.Pattern }),
 	})
 }
 
@@ -150,9 +153,30 @@ func (l *findingList) addDynamicSink(app *App) {
 		Message:  words.Quote(app.Title()) + " chooses output topics at run time, so it may write more topics than the map shows.",
 		Fix:      "Add the topics to the application’s “writes” list, in Map or in topolens.yaml.",
 		Subjects: []topology.Key{app.Key()},
+		Source:   app.sourceOf((*topology.Node).IsDynamicSink),
 	})
 }
 
 func hasDynamicSink(a *analyzer.Analysis) bool {
 	return slices.ContainsFunc(slices.Collect(a.Topology.Nodes()), (*topology.Node).IsDynamicSink)
+}
+
+// sourceOf returns the line of code of the application's first such node.
+func (a *App) sourceOf(is func(*topology.Node) bool) topology.Location {
+	for _, analysis := range a.Analyses {
+		for node := range analysis.Topology.Nodes() {
+			if node.Location.IsKnown() && is(node) {
+				return node.Location
+			}
+		}
+	}
+	return topology.Location{}
+}
+
+// sourceOfUse returns the first known line on which one of the applications reads or writes the topic.
+func sourceOfUse(topic *Topic, apps []*App) (source topology.Location) {
+	for _, app := range apps {
+		source = cmp.Or(source, analyzer.SourceAmong(app.Analyses)(topology.TopicKey(topic.Name)))
+	}
+	return source
 }

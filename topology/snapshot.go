@@ -111,6 +111,11 @@ func (t *Topology) Attach(s *Snapshot) {
 	for node := range t.Nodes() {
 		node.Facts = s.Of(OfNode, node.Name)
 		node.Location = s.Location(OfNode, node.Name, SourceKey)
+		node.Via = s.Location(OfNode, node.Name, ViaKey)
+		node.Caller = s.Location(OfNode, node.Name, CallerKey)
 	}
 	t.Finish()
 }
+
+// HasSources reports whether the topology is a snapshot with its sources file.
+func (t *Topology) HasSources() bool { return t.Snapshot != nil && len(t.Snapshot.Locations) > 0 }

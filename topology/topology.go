@@ -64,9 +64,9 @@ type Node struct {
 	Successors   []*Node
 	Predecessors []*Node
 
-	// Facts and Location are set only in a snapshot.
-	Facts    Facts
-	Location Location
+	// Facts and the lines of code are set only in a snapshot. Via is in a library that Location calls. Caller calls Location's method.
+	Facts                 Facts
+	Location, Via, Caller Location
 
 	// Index is the node's position in the list that Numbered last returned.
 	Index int

@@ -91,6 +91,19 @@ func (a *Application) IsIncomplete() bool {
 	return slices.ContainsFunc(a.Topologies, func(t Topology) bool { return t.Incomplete })
 }
 
+// CapturedID is the application id in the first topology's snapshot, which a test may have made up. It is blank without a snapshot.
+func (a *Application) CapturedID() string {
+	if len(a.Topologies) == 0 || a.Topologies[0].snapshot() == nil {
+		return ""
+	}
+	return a.Topologies[0].snapshot().ApplicationID
+}
+
+// HasStaleSources reports whether a snapshot came with a sources file that does not fit it.
+func (a *Application) HasStaleSources() bool {
+	return slices.ContainsFunc(a.Topologies, func(t Topology) bool { return t.read != nil && t.read.HasStaleSources })
+}
+
 // Title is the id, with the site if there is one.
 func (a *Application) Title() string { return OnSite(a.ID, a.Site) }
 

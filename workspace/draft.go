@@ -46,7 +46,7 @@ func (d Draft) Of(read *Application, options analyzer.Options) *Application {
 	if d.Record != nil {
 		whole.Origin.HasNoSites = false
 		if SameTopologies(d.Record, read) {
-			whole.Topologies = d.Record.Topologies
+			whole.Topologies, _ = FullerTopologies(d.Record, read)
 		}
 	}
 	if !maps.Equal(whole.Settings.Cluster, d.Settings.Cluster) {

@@ -2,11 +2,13 @@ package workspace
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strconv"
 
 	"topolens/describe"
 	"topolens/internal/util/jsonfile"
+	"topolens/topology"
 )
 
 // Topology is one description, without the text that surrounded it.
@@ -74,14 +76,52 @@ func fingerprint(d *describe.Description) string {
 	return describe.Fingerprint(d.Topology) + describe.PrintFacts(d.Topology.Snapshot)
 }
 
-// SameTopologies reports whether both applications have the same descriptions and facts, ignoring their formatting.
+// snapshot is nil for a plain description, and for an unreadable one.
+func (t *Topology) snapshot() *topology.Snapshot {
+	d, err := t.Description()
+	if err != nil {
+		return nil
+	}
+	return d.Topology.Snapshot
+}
+
+// IsSameVersion reports whether both have the same description, ignoring its formatting. It compares facts only if both have facts,
+// because a log has the plain description of the version that a snapshot was captured from.
+func (t *Topology) IsSameVersion(other *Topology) bool {
+	if t.Incomplete != other.Incomplete || t.Text == other.Text && t.Text != "" {
+		return t.Incomplete == other.Incomplete
+	}
+	x, unreadable := t.Description()
+	y, err := other.Description()
+	switch {
+	case unreadable != nil || err != nil:
+		return false
+	case x.Topology.Snapshot == nil || y.Topology.Snapshot == nil:
+		return describe.Fingerprint(x.Topology) == describe.Fingerprint(y.Topology)
+	}
+	return fingerprint(x) == fingerprint(y)
+}
+
+// SameTopologies reports whether both applications have the same version of each topology.
 func SameTopologies(a, b *Application) bool {
-	return slices.EqualFunc(a.Topologies, b.Topologies, func(x, y Topology) bool {
-		if x.Incomplete != y.Incomplete || x.Text == y.Text && x.Text != "" {
-			return x.Incomplete == y.Incomplete
-		}
-		one, unreadable := x.Description()
-		other, err := y.Description()
-		return unreadable == nil && err == nil && fingerprint(one) == fingerprint(other)
-	})
+	return slices.EqualFunc(a.Topologies, b.Topologies, func(x, y Topology) bool { return x.IsSameVersion(&y) })
+}
+
+// Fuller takes two texts of the same version. It returns newer if that adds facts or has other lines of code, and otherwise known.
+func Fuller(known, newer Topology) (fuller Topology, isNewer bool) {
+	was, is := known.snapshot(), newer.snapshot()
+	if is != nil && (was == nil || len(is.Locations) > 0 && !maps.EqualFunc(was.Locations, is.Locations, maps.Equal)) {
+		return newer, true
+	}
+	return known, false
+}
+
+// FullerTopologies applies Fuller to two applications that have the SameTopologies.
+func FullerTopologies(known, newer *Application) (all []Topology, anyIsNewer bool) {
+	for i := range known.Topologies {
+		fuller, isNewer := Fuller(known.Topologies[i], newer.Topologies[i])
+		all = append(all, fuller)
+		anyIsNewer = anyIsNewer || isNewer
+	}
+	return all, anyIsNewer
 }

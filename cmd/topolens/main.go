@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"topolens/internal/host/disk"
 	"topolens/internal/host/repository"
 	"topolens/internal/input/config"
 	"topolens/internal/session"
@@ -81,8 +82,20 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	root.AddGroup(&cobra.Group{ID: title, Title: title})
 	for _, command := range commands {
 		command.GroupID = title
+		if strings.Contains(command.Use, "FILE") || strings.Contains(command.Use, "NEW") {
+			takesSnapshots(command)
+		}
 		root.AddCommand(command)
 	}
+}
+
+// takesSnapshots lets a command's files include sources files.
+func takesSnapshots(command *cobra.Command) {
+	check, run := command.Args, command.RunE
+	if check != nil {
+		command.Args = func(cmd *cobra.Command, files []string) error { return check(cmd, disk.WithoutSources(files)) }
+	}
+	command.RunE = func(cmd *cobra.Command, files []string) error { return run(cmd, disk.WithoutSources(files)) }
 }
 
 // repositoryOf returns the Repository that runs the commands that need a topolens.yaml.

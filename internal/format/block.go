@@ -12,6 +12,7 @@ import (
 	"topolens/internal/analysis/finding"
 	"topolens/internal/analysis/gate"
 	"topolens/internal/util/words"
+	"topolens/topology"
 )
 
 // block is the findings or changes of one rule that have the same outcome. Its Why and its Fix are printed once.
@@ -130,8 +131,22 @@ type digest struct {
 // listedItem has only what is particular to one item.
 type listedItem struct {
 	line    int
+	source  topology.Location // in the current code
 	message string
 	details []labelled
+}
+
+// withSource starts the message with its line of code, unless the message names that line itself.
+func (item listedItem) withSource(quote func(string) string) string {
+	if !item.source.IsKnown() || namesLine(item.message, item.source) {
+		return item.message
+	}
+	return quote(item.source.Short()) + ": " + item.message
+}
+
+func namesLine(message string, source topology.Location) bool {
+	_, rest, isNamed := strings.Cut(message, " at "+source.Short())
+	return isNamed && strings.TrimLeft(rest, "0123456789") == rest
 }
 
 // digest lists no more than so many items. It lists none if the block has only one, as that is the lead.
@@ -195,7 +210,7 @@ func (b block) list(items []gate.Item, sharedFix string, sharedDetails []labelle
 			own = texts[i][:1]
 		}
 		details := slices.DeleteFunc(b.detailsOf(item), func(detail labelled) bool { return slices.Contains(sharedDetails, detail) })
-		listed = append(listed, listedItem{item.Line, joinSentences(own...), details})
+		listed = append(listed, listedItem{item.Line, item.CurrentSource(), joinSentences(own...), details})
 	}
 	for _, scope := range scopes {
 		notes = append(notes, scope+joinSentences(shared[scope]...))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"topolens/internal/analysis/compare"
+	"topolens/internal/util/words"
 )
 
 // blocksAsMarkdown prints no more than so many blocks, and so many items of each.
@@ -21,11 +22,15 @@ func blocksAsMarkdown(blocks []block, mostBlocks, mostItems int, withFixes bool)
 			break
 		}
 		first := b.items[0]
-		fmt.Fprintf(&out, "- **%s** `%s`: %s\n", outcomeInWords(first), first.Kind, prose(short(b.lead())))
+		place := ""
+		if source := first.CurrentSource(); source.IsKnown() && (len(b.items) == 1 || mostItems == 0) {
+			place = " at " + code(source.String())
+		}
+		fmt.Fprintf(&out, "- **%s** `%s`%s: %s\n", outcomeInWords(first), first.Kind, place, prose(short(b.lead())))
 		d := b.digest(mostItems, printed)
 		for i, item := range d.items {
 			lead := fmt.Sprintf("  %d. ", i+1)
-			out.WriteString(lead + prose(short(item.message)) + "\n")
+			out.WriteString(lead + prose(short(item.withSource(words.Quote))) + "\n")
 			detailsAsMarkdown(&out, strings.Repeat(" ", len(lead)), item.details)
 		}
 		for _, note := range d.notes {

@@ -45,14 +45,18 @@ func paragraph(out *strings.Builder, lead, text string) {
 func (t *terminal) block(b block, most int) {
 	first := b.items[0]
 	t.WriteString("\n  ")
-	if first.File != "" {
+	if source := first.CurrentSource(); source.IsKnown() {
+		t.WriteString(source.String() + ": ")
+	} else if first.File != "" {
 		fmt.Fprintf(t, "%s:%d: ", words.OnOneLine(first.File), max(1, first.Line))
 	}
 	fmt.Fprintf(t, "%s: %s\n", outcomeInWords(first), first.Kind)
 	t.paragraph("    ", b.lead())
 	d := b.digest(t.limit(most), t.printed)
 	for i, item := range d.items {
-		if first.File != "" && first.Why != "" { // Only findings have a Why. The line of a change may be in either version.
+		if item.source.IsKnown() {
+			item.message = item.withSource(words.OnOneLine)
+		} else if first.File != "" && first.Why != "" { // Only findings have a Why. The line of a change may be in either version.
 			item.message = fmt.Sprintf("Line %d: %s", item.line, item.message)
 		}
 		lead := fmt.Sprintf("    %d. ", i+1)

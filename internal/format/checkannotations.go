@@ -42,7 +42,7 @@ func CheckSARIF(r *gate.Result, inRepository func(string) string) (string, error
 	)
 	for _, item := range itemsToAnnotate(r) {
 		message := strings.TrimSpace(item.Message + " " + item.Fix)
-		log.result(item.Kind, levelOf(item), message, inRepository(item.File), max(1, item.Line), item.Subjects)
+		log.result(item.Kind, levelOf(item), message, placeOf(item.Finding, inRepository(item.File), item.Line), item.Subjects)
 	}
 	return log.write()
 }
@@ -56,10 +56,11 @@ var (
 func CheckAnnotations(r *gate.Result, inRepository func(string) string) string {
 	var out strings.Builder
 	for _, item := range itemsToAnnotate(r) {
-		file := commandProperty.Replace(inRepository(item.File))
+		at := placeOf(item.Finding, inRepository(item.File), item.Line).shown()
+		file := commandProperty.Replace(at.File)
 		title := commandProperty.Replace("Topolens: " + item.Kind)
 		message := commandData.Replace(strings.TrimSpace(item.Message + "\n" + item.Fix))
-		fmt.Fprintf(&out, "::%s file=%s,line=%d,title=%s::%s\n", levelOf(item), file, max(1, item.Line), title, message)
+		fmt.Fprintf(&out, "::%s file=%s,line=%d,title=%s::%s\n", levelOf(item), file, at.Line, title, message)
 	}
 	return words.Printable(out.String())
 }

@@ -23,15 +23,17 @@ func CheckCodeQuality(r *gate.Result, inRepository func(string) string) (string,
 		if item.Fails {
 			severity = "blocker"
 		}
-		issues = append(issues, codeQualityIssue(item.Kind, severity, strings.TrimSpace(item.Message+" "+item.Fix), path, item.Line,
-			fmt.Sprint(identity, seen[identity])))
+		description := strings.TrimSpace(item.Message + " " + item.Fix)
+		at := placeOf(item.Finding, path, item.Line)
+		issues = append(issues, codeQualityIssue(item.Kind, severity, description, at, fmt.Sprint(identity, seen[identity])))
 	}
 	return jsonfile.Indented(issues)
 }
 
 // UncheckedCodeQuality replaces CheckCodeQuality when the check could not run. An empty report would look like a pass.
 func UncheckedCodeQuality(why error, path string) string {
-	issue := codeQualityIssue("could-not-check", "blocker", "Topolens could not check this change: "+why.Error(), path, 1, path)
+	at := place{described: topology.Location{File: path, Line: 1}}
+	issue := codeQualityIssue("could-not-check", "blocker", "Topolens could not check this change: "+why.Error(), at, path)
 	report, _ := jsonfile.Indented([]object{issue}) // It cannot fail on strings and numbers.
 	return report
 }
@@ -47,12 +49,20 @@ func identityOf(item gate.Item, path string) string {
 	return fmt.Sprintf("%q %q %q %t %t ", item.Kind, path, subject, item.IsNew, item.Fails)
 }
 
-func codeQualityIssue(rule, severity, description, path string, line int, identity string) object {
-	return object{
+func codeQualityIssue(rule, severity, description string, at place, identity string) object {
+	issue := object{
 		"check_name":  rule,
 		"severity":    severity,
 		"description": words.Printable(description),
 		"fingerprint": fmt.Sprintf("%x", sha256.Sum256([]byte(identity))),
-		"location":    object{"path": path, "lines": object{"begin": max(1, line)}},
+		"location":    codeQualityLocation(at.shown()),
 	}
+	if at.code.IsKnown() {
+		issue["other_locations"] = []object{codeQualityLocation(at.described)}
+	}
+	return issue
+}
+
+func codeQualityLocation(at topology.Location) object {
+	return object{"path": at.File, "lines": object{"begin": at.Line}}
 }

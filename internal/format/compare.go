@@ -71,7 +71,7 @@ func CompareMarkdown(c *report.Comparison) string {
 // CompareSARIF writes the comparison for code scanning. Every result is in the new file, as the old file is rarely in the repository.
 func CompareSARIF(c *report.Comparison) (string, error) {
 	log := newSARIFLog(finding.Rules(finding.TwoVersions), gate.CompareRules())
-	for _, change := range c.Changes {
+	for _, change := range apartByLine(c.Changes) {
 		lines := []string{strings.TrimSpace(change.Message + " " + change.Fix)}
 		for _, item := range change.Items {
 			lines = append(lines, strings.TrimSpace(item.Message+" "+item.Fix))
@@ -79,7 +79,20 @@ func CompareSARIF(c *report.Comparison) (string, error) {
 		if c.Cut != nil { // Each alert is read without the others.
 			lines = append(lines, c.Cut.Message)
 		}
-		log.result(change.Kind, change.Severity, strings.Join(lines, "\n"), c.New.File, lineInFile(change.Line, c.New), change.Subjects)
+		at := placeOf(change, c.New.File, lineInFile(change.Line, c.New))
+		log.result(change.Kind, change.Severity, strings.Join(lines, "\n"), at, change.Subjects)
 	}
 	return log.write()
+}
+
+// apartByLine replaces each group that has lines of code by its changes, so that every change is shown at its own line.
+func apartByLine(groups []finding.Finding) (changes []finding.Finding) {
+	for _, group := range groups {
+		if group.Source.IsKnown() {
+			changes = append(changes, group.Each()...)
+		} else {
+			changes = append(changes, group)
+		}
+	}
+	return changes
 }

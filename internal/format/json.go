@@ -18,36 +18,40 @@ func TopicsJSON(table *report.TopicTable) (string, error) { return jsonfile.Inde
 
 // change is a finding under the names that diff's JSON has for its fields.
 type change struct {
-	Kind      string           `json:"kind"`
-	Severity  finding.Severity `json:"severity"`
-	Message   string           `json:"message"`
-	Fix       string           `json:"fix"`
-	Pin       string           `json:"pin,omitempty"`
-	Ambiguous bool             `json:"ambiguous"`
-	Stores    []string         `json:"stores"`
-	Topics    []string         `json:"topics"`
-	Line      int              `json:"line"`
-	OldLine   int              `json:"oldLine"`
-	Subjects  []topology.Key   `json:"subjects"`
-	Items     []change         `json:"items"`
+	Kind        string            `json:"kind"`
+	Severity    finding.Severity  `json:"severity"`
+	Message     string            `json:"message"`
+	Fix         string            `json:"fix"`
+	Pin         string            `json:"pin,omitempty"`
+	Ambiguous   bool              `json:"ambiguous"`
+	Stores      []string          `json:"stores"`
+	Topics      []string          `json:"topics"`
+	Line        int               `json:"line"`
+	OldLine     int               `json:"oldLine"`
+	Source      topology.Location `json:"source,omitzero"`
+	SourceIsOld bool              `json:"sourceIsOld,omitempty"`
+	Subjects    []topology.Key    `json:"subjects"`
+	Items       []change          `json:"items"`
 }
 
 func changes(findings []finding.Finding) []change {
 	all := make([]change, len(findings))
 	for i, f := range findings {
 		all[i] = change{
-			Kind:      f.Kind,
-			Severity:  f.Severity,
-			Message:   f.Message,
-			Fix:       f.Fix,
-			Pin:       f.Pin,
-			Ambiguous: f.Ambiguous,
-			Stores:    f.Stores,
-			Topics:    f.Topics,
-			Line:      f.Line,
-			OldLine:   f.OldLine,
-			Subjects:  f.Subjects,
-			Items:     changes(f.Items),
+			Kind:        f.Kind,
+			Severity:    f.Severity,
+			Message:     f.Message,
+			Fix:         f.Fix,
+			Pin:         f.Pin,
+			Ambiguous:   f.Ambiguous,
+			Stores:      f.Stores,
+			Topics:      f.Topics,
+			Line:        f.Line,
+			OldLine:     f.OldLine,
+			Source:      f.Source,
+			SourceIsOld: f.SourceIsOld,
+			Subjects:    f.Subjects,
+			Items:       changes(f.Items),
 		}
 	}
 	return all

@@ -98,11 +98,13 @@ func markdown(r *report.Report, out *strings.Builder) {
 	out.WriteString(folded("Internal topics", topics.String()) + folded("What a description does not show", unknowns.String()) + "\n")
 }
 
-// withLines starts each message with its line in the description.
+// withLines starts each message with its line in the description, unless its line of code is known.
 func withLines(blocks []block) []block {
 	for _, b := range blocks {
 		for i, item := range b.items {
-			b.items[i].Message = fmt.Sprintf("Line %d: %s", item.Line, item.Message)
+			if !item.Source.IsKnown() {
+				b.items[i].Message = fmt.Sprintf("Line %d: %s", item.Line, item.Message)
+			}
 		}
 	}
 	return blocks

@@ -50,25 +50,33 @@ func newSARIFLog(rules ...[]*finding.Rule) *sarifLog {
 }
 
 // result builds the fingerprint from the subjects without their generated numbers, so that an alert survives an earlier edit.
-func (l *sarifLog) result(rule string, severity finding.Severity, message, file string, line int, subjects []topology.Key) {
-	id := nameset.Hash(rule + " " + file)
+func (l *sarifLog) result(rule string, severity finding.Severity, message string, at place, subjects []topology.Key) {
+	id := nameset.Hash(rule + " " + at.described.File)
 	if len(subjects) > 0 {
 		_, name, _ := strings.Cut(string(subjects[0]), ":")
 		name, _ = topology.Unnumbered(name)
 		id = nameset.Mix(id, nameset.Hash(name))
 	}
 	l.seen[id]++
-	location := object{
-		"artifactLocation": object{"uri": (&url.URL{Path: filepath.ToSlash(file)}).String()},
-		"region":           object{"startLine": line},
-	}
-	l.results = append(l.results, object{
+	result := object{
 		"ruleId":              rule,
 		"level":               sarifLevels[severity.Rank()],
 		"message":             object{"text": sarifEscaper.Replace(words.Printable(message))},
-		"locations":           []object{{"physicalLocation": location}},
+		"locations":           []object{{"physicalLocation": physicalLocation(at.shown())}},
 		"partialFingerprints": object{"topolens/v1": fmt.Sprintf("%016x:%d", id, l.seen[id])},
-	})
+	}
+	if at.code.IsKnown() {
+		related := object{"physicalLocation": physicalLocation(at.described), "message": object{"text": "The line in the snapshot"}}
+		result["relatedLocations"] = []object{related}
+	}
+	l.results = append(l.results, result)
+}
+
+func physicalLocation(at topology.Location) object {
+	return object{
+		"artifactLocation": object{"uri": (&url.URL{Path: filepath.ToSlash(at.File)}).String()},
+		"region":           object{"startLine": at.Line},
+	}
 }
 
 func lineInFile(line int, origin workspace.Origin) int {
@@ -94,12 +102,12 @@ func SARIF(reports []*report.Report) (string, error) {
 	log := newSARIFLog(finding.Rules(finding.OneTopology))
 	for _, r := range reports {
 		for _, problem := range r.Problems {
-			line := lineInFile(problem.Line, r.Application.Origin)
-			log.result(rules.Incomplete.ID, rules.Incomplete.Severity, problem.Message, r.File, line, nil)
+			at := place{described: topology.Location{File: r.File, Line: lineInFile(problem.Line, r.Application.Origin)}}
+			log.result(rules.Incomplete.ID, rules.Incomplete.Severity, problem.Message, at, nil)
 		}
 		for _, f := range r.Findings {
 			for _, o := range f.Each() {
-				log.result(f.Kind, f.Severity, o.Message+" "+o.Fix, r.File, lineInFile(o.Line, r.Application.Origin), o.Subjects)
+				log.result(f.Kind, f.Severity, o.Message+" "+o.Fix, placeOf(o, r.File, lineInFile(o.Line, r.Application.Origin)), o.Subjects)
 			}
 		}
 	}

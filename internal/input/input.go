@@ -25,6 +25,8 @@ type File struct {
 	// Label is used as the id of an application if the text has no application id.
 	Label string
 	Text  string
+	// Sources are the sources files that were found for a snapshot.
+	Sources []*describe.Sources
 }
 
 // Read finds the applications in a file of any kind.
@@ -97,6 +99,9 @@ func withOrigin(file File, kind Kind, apps []*workspace.Application) []*workspac
 
 func readDescriptions(file File) ([]*workspace.Application, error) {
 	descriptions, err := describe.Read(file.Text)
+	for _, sources := range file.Sources {
+		sources.AttachTo(descriptions)
+	}
 	var groups [][]*describe.Description
 	for _, d := range descriptions {
 		if last := len(groups) - 1; last >= 0 && belongsTo(groups[last], d) {

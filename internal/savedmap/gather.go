@@ -14,19 +14,29 @@ func Gather(apps []*workspace.Application) []*workspace.Application {
 	return apps
 }
 
-func withoutRepeats(apps []*workspace.Application) []*workspace.Application {
-	seen := map[[2]string][]*workspace.Application{}
-	return slices.DeleteFunc(withoutEarlierLogs(workspace.JoinParts(apps)), func(app *workspace.Application) bool {
+// withoutRepeats keeps the first of several texts of one version, with the facts that any of them has.
+func withoutRepeats(apps []*workspace.Application) (kept []*workspace.Application) {
+	seen := map[[2]string][]int{} // indexes in kept
+	for _, app := range withoutEarlierLogs(workspace.JoinParts(apps)) {
 		if !app.Origin.IsText {
-			return false
+			kept = append(kept, app)
+			continue
 		}
 		name := [2]string{app.ID, readAs(app)}
-		isRepeat := slices.ContainsFunc(seen[name], func(other *workspace.Application) bool { return workspace.SameTopologies(app, other) })
-		if !isRepeat {
-			seen[name] = append(seen[name], app)
+		repeated := slices.IndexFunc(seen[name], func(at int) bool { return workspace.SameTopologies(app, kept[at]) })
+		if repeated < 0 {
+			seen[name] = append(seen[name], len(kept))
+			kept = append(kept, app)
+			continue
 		}
-		return isRepeat
-	})
+		at := seen[name][repeated]
+		if fuller, isNewer := workspace.FullerTopologies(kept[at], app); isNewer {
+			first := *kept[at]
+			first.Topologies = fuller
+			kept[at] = &first
+		}
+	}
+	return kept
 }
 
 // withoutEarlierLogs keeps one log for each id. In a rolling deploy, the instance that started last has the version that stays.

@@ -37,8 +37,12 @@ func update(known, arrival *workspace.Application) workspace.Change {
 		after.Topologies = withReplaced(known.Topologies, after.Topologies)
 	}
 	if workspace.SameTopologies(known, &after) {
+		fuller, isNewer := workspace.FullerTopologies(known, &after)
 		after.Topologies = nil
 		after.StartedAt = ""
+		if isNewer {
+			after.Topologies = fuller
+		}
 	} else if len(after.Topologies) > 0 {
 		before.StartedAt = known.StartedAt
 	}
@@ -55,7 +59,11 @@ func withReplaced(known, parts []workspace.Topology) []workspace.Topology {
 		return nameKey(part)[0] != "" || identity.AreAlike(subjectOfTopology(part), subjectOfTopology(other))
 	}))
 	for part, earlier := range pairs.Partners {
-		*earlier = *part
+		if earlier.IsSameVersion(part) {
+			*earlier, _ = workspace.Fuller(*earlier, *part)
+		} else {
+			*earlier = *part
+		}
 	}
 	for _, part := range pairs.Open() {
 		all = append(all, *part)

@@ -31,6 +31,20 @@ type argument struct {
 // read reads files of any kind. With no path, or with the path of a topolens.yaml, it reads the applications that topolens.yaml
 // lists. stdinLabel is the name for an application on standard input.
 func (c *CommandLine) read(paths []string, stdinLabel string) (all []argument) {
+	all = c.readPaths(paths, stdinLabel)
+	for _, arg := range all {
+		c.warnOfStaleSources(arg.name, arg.apps)
+	}
+	return all
+}
+
+func (c *CommandLine) warnOfStaleSources(file string, apps []*workspace.Application) {
+	if slices.ContainsFunc(apps, (*workspace.Application).HasStaleSources) {
+		c.warn(input.StaleSources(file))
+	}
+}
+
+func (c *CommandLine) readPaths(paths []string, stdinLabel string) (all []argument) {
 	if len(paths) == 0 {
 		return c.readEntries(c.project())
 	}
@@ -189,6 +203,7 @@ func (c *CommandLine) readRecordings(paths []string) (all []*recording.Recording
 		isNamed := file.Name == "stdin" || slices.Contains(paths, file.Name)
 		switch r, err := recording.Read(file.File, nil); {
 		case err == nil:
+			c.warnOfStaleSources(file.Name, r.Applications)
 			all = append(all, r)
 		case errors.Is(err, recording.ErrUnknown) && !isNamed:
 			c.warn("skipped " + file.Name + ": it is not a recognised description, log, metrics file or Kafka tool output")

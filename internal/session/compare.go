@@ -31,6 +31,8 @@ func (r *Resolver) compareAs(old, updated appWithEntry) (*report.Comparison, err
 	before := r.withoutRecordings().resolveAs(old)
 	after := r.withoutRecordings().resolveAs(updated)
 	options, joined := r.optionsForBoth(before, after)
+	r.replaceCapturedID(before.Application, old, updated)
+	r.replaceCapturedID(after.Application, updated, old)
 	// A text without an entry has no settings of its own. It inherits the other version's settings, so they do not appear as changed.
 	if old.entry == nil && old.app.Origin.IsText {
 		before.Application.Settings = before.Application.Settings.Over(after.Application.Settings)
@@ -47,6 +49,20 @@ func (r *Resolver) compareAs(old, updated appWithEntry) (*report.Comparison, err
 		result.Weigh(joined.Size)
 	}
 	return &report.Comparison{Result: result, Old: before.Application.Origin, New: after.Application.Origin}, nil
+}
+
+// replaceCapturedID lets the user's id, or the other version's id in topolens.yaml, win over an id that a test may have made up.
+// If the other version was captured with that id, the tests use the real id, and so a different id is a real change.
+func (r *Resolver) replaceCapturedID(app *workspace.Application, own, other appWithEntry) {
+	id := r.Stated.ApplicationID
+	if other.entry != nil {
+		id = cmp.Or(id, other.entry.ID)
+	}
+	isCaptured := own.entry == nil && app.Origin.IsText && app.ID == app.CapturedID()
+	if isCaptured && id != "" && id != other.app.CapturedID() {
+		app.ID = id
+		app.IDIsLabel = true
+	}
 }
 
 // optionsForBoth returns the options that both versions share. It omits each version's own settings, because those may be the change.

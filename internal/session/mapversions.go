@@ -64,7 +64,7 @@ func hasSeveralUnnamed(app *workspace.Application) bool {
 // changedIn returns a copy of app for each topology that the other version lacks. Each copy has only that topology.
 func changedIn(app, other *workspace.Application) (parts []*workspace.Application) {
 	for i := range app.Topologies {
-		isKept := func(t workspace.Topology) bool { return t.Fingerprint() == app.Topologies[i].Fingerprint() }
+		isKept := func(t workspace.Topology) bool { return t.IsSameVersion(&app.Topologies[i]) }
 		if !slices.ContainsFunc(other.Topologies, isKept) {
 			part := *app
 			part.Topologies = app.Topologies[i : i+1]

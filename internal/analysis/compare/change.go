@@ -68,7 +68,7 @@ func groupOf(items []Change, cause string) Change {
 	if len(items) == 1 {
 		return first
 	}
-	group := Change{Severity: first.Severity, Line: first.Line, OldLine: first.OldLine}
+	group := Change{Severity: first.Severity, Line: first.Line, OldLine: first.OldLine}.WithSourceOf(items)
 	group.Message = strings.TrimSpace(strconv.Itoa(len(items)) + " " + kindOf(first).Many + " " + cause)
 	if !slices.ContainsFunc(items, func(item Change) bool { return item.Fix != first.Fix }) {
 		group.Fix = first.Fix

@@ -85,6 +85,7 @@ func Compare(old, updated *analyzer.Analysis) *Comparison {
 	match(c.versions())
 	findMerges(c.old, c.updated)
 	c.pairVertices()
+	c.nameByLines()
 	c.pairStores()
 	c.pairSubTopologies()
 
@@ -106,7 +107,9 @@ func Compare(old, updated *analyzer.Analysis) *Comparison {
 
 func (c *Comparison) versions() [2]*version { return [2]*version{c.old, c.updated} }
 
-func (c *Comparison) add(k *kind, change Change) { c.Changes = append(c.Changes, k.of(change)) }
+func (c *Comparison) add(k *kind, change Change) {
+	c.Changes = append(c.Changes, c.located(k.of(change)))
+}
 
 // Moved reports whether a matched node of either version is now in a different sub-topology.
 func (c *Comparison) Moved(node *topology.Node) bool {

@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"strings"
+
 	"topolens/analyzer"
 	"topolens/internal/util/words"
 	"topolens/topology"
@@ -13,6 +15,8 @@ func (v *vertex) String() string {
 		return words.Quote(v.topic.Name)
 	case v.isEnd():
 		return v.end
+	case v.inCode != "":
+		return v.inCode
 	case v.node.Kind == topology.Sink && topology.HasGeneratedPart(v.node.Name):
 		name, _ := topology.ParseGenerated(v.node.Name)
 		return "sink #" + name.Index
@@ -23,7 +27,14 @@ func (v *vertex) String() string {
 }
 
 // located names a node together with its landmarks, because a generated number does not appear in the user's code.
+// A line of code makes them unnecessary, unless a loop builds several such nodes on that line.
 func (v *vertex) located() string {
+	switch {
+	case v.isExact:
+		return v.String()
+	case v.isInternal() && v.source().IsKnown():
+		return v.String() + analyzer.WhereNodeIs(v.topic.Sinks[0])
+	}
 	isLandmark := func(at *vertex) bool {
 		return at.isNamedOrEnd() || at.isInternal() && !topology.HasGeneratedPart(at.topic.Name)
 	}
@@ -49,16 +60,17 @@ func (v *vertex) subject() string {
 
 func (v *vertex) isNamedOrEnd() bool { return v.isNamed() || v.isEnd() }
 
+// landmarkReach limits the search for a landmark, which keeps the cost low when there are many hints. One path is enough for a hint.
+const landmarkReach = 30
+
 // landmarks returns the nearest landmark before a node that has a generated name. For a processor, it also
 // returns the nearest one after it.
 func (v *vertex) landmarks(isLandmark func(*vertex) bool) []*vertex {
 	if v.isNamed() || v.node == nil || v.node.Kind == topology.Source {
 		return nil
 	}
-	// One path is enough for a hint. The limit keeps the cost low when there are many hints.
-	const reach = 30
 	landmark := func(side int) *vertex {
-		for at, steps := v, 0; steps < reach && len(at.next[side]) > 0; steps++ {
+		for at, steps := v, 0; steps < landmarkReach && len(at.next[side]) > 0; steps++ {
 			at = at.next[side][0]
 			if isLandmark(at) {
 				return at
@@ -142,4 +154,81 @@ func capitalized(sentence string) string {
 		return string(first-'a'+'A') + sentence[1:]
 	}
 	return sentence
+}
+
+// source returns the line of a node, or of the call that writes an internal topic.
+func (v *vertex) source() topology.Location {
+	switch {
+	case v.node != nil:
+		return v.node.Location
+	case v.isInternal() && len(v.topic.Sinks) > 0:
+		return v.topic.Sinks[0].Location
+	}
+	return topology.Location{}
+}
+
+// nameByLines names the processors and sinks by their lines of code. A source is named after its topic.
+func (c *Comparison) nameByLines() {
+	for _, g := range c.versions() {
+		times := map[string]int{}
+		for _, v := range g.vertices {
+			if v.node != nil && v.node.Kind != topology.Source {
+				v.inCode = c.nameInCode(v)
+				times[v.inCode]++
+			}
+		}
+		for _, v := range g.vertices {
+			v.isExact = v.inCode != "" && times[v.inCode] == 1
+		}
+	}
+}
+
+// nameInCode prefers a line of the new version, because the reader has that code open. It is blank if no line is known.
+func (c *Comparison) nameInCode(v *vertex) string {
+	isOld := c.old.holds(v)
+	switch {
+	case !isOld && v.source().IsKnown():
+		return analyzer.NodeInWords(v.node)
+	case !isOld:
+		return ""
+	case v.partner != nil && v.partner.node != nil && v.partner.source().IsKnown():
+		return analyzer.WhatNodeIs(v.node) + analyzer.WhereNodeIs(v.partner.node)
+	case v.source().IsKnown():
+		return analyzer.WhatNodeIs(v.node) + " (formerly at " + v.source().Short() + ")"
+	}
+	if before := v.keptBefore(); before != nil {
+		return analyzer.WhatNodeIs(v.node) + " (formerly after " + before.Short() + ")"
+	}
+	return ""
+}
+
+// keptBefore returns the new line of the nearest node before a removed node, or nil.
+func (v *vertex) keptBefore() *topology.Location {
+	for at, steps := v, 0; steps < landmarkReach && len(at.next[upstream]) > 0; steps++ {
+		at = at.next[upstream][0]
+		if at.partner != nil && at.partner.source().IsKnown() {
+			return new(at.partner.source())
+		}
+	}
+	return nil
+}
+
+// located gives a change its line of code, unless it has one.
+func (c *Comparison) located(change Change) Change {
+	return Located(change, c.Old.SourceOf, c.New.SourceOf)
+}
+
+// Located gives a change a line of the new version. If its subject was removed, the change gets a line of the old version instead.
+func Located(change Change, inOld, inNew func(topology.Key) topology.Location) Change {
+	if isOnlyInOld := change.Line == 0 && change.OldLine > 0; !isOnlyInOld {
+		change = change.Located(inNew)
+	}
+	if change.Source.IsKnown() || change.Line > 0 {
+		return change
+	}
+	change = change.Located(func(key topology.Key) topology.Location {
+		return inOld(topology.Key(strings.TrimPrefix(string(key), string(OldKey("")))))
+	})
+	change.SourceIsOld = change.Source.IsKnown()
+	return change
 }

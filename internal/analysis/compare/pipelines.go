@@ -80,7 +80,7 @@ func sumOf(edits []Change) Change {
 	if len(edits) == 1 {
 		return edits[0]
 	}
-	sum := Change{Severity: Compatible, Line: edits[0].Line, OldLine: edits[0].OldLine, Items: edits}
+	sum := Change{Severity: Compatible, Line: edits[0].Line, OldLine: edits[0].OldLine, Items: edits}.WithSourceOf(edits)
 	var ends, kinds, counts []string
 	times := map[string]int{}
 	for _, edit := range edits {

@@ -141,6 +141,8 @@ func (c *Comparison) aboutEnd(v *vertex, side int, does string) Change {
 	} else {
 		change.OldLine, change.Line = 0, line
 	}
+	change.Source = v.next[side][0].source()
+	change.SourceIsOld = change.Source.IsKnown() && c.old.holds(v)
 	return change
 }
 

@@ -35,6 +35,9 @@ type vertex struct {
 	topic *topology.Topic // nil for a node, a pattern and a dynamic sink's topics
 	end   string          // the name of an end in messages; otherwise ""
 	key   topology.Key
+	// inCode names a node by a line of code, if one is known. isExact is true if no other node of its version has that name.
+	inCode  string
+	isExact bool
 
 	at      int
 	next    [2][]*vertex // upstream, downstream

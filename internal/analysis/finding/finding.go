@@ -49,11 +49,14 @@ type Finding struct {
 	// Line is a line of the description. For a change, it is in the new description. It is 0 if there is no such line.
 	Line int `json:"line"`
 	// Source is the line of the user's code, if a snapshot's sources file shows it.
-	Source   topology.Location `json:"source,omitzero"`
-	Message  string            `json:"message"`
-	Why      string            `json:"why,omitempty"`
-	Fix      string            `json:"fix,omitempty"`
-	Subjects []topology.Key    `json:"subjects"` // shapes in the picture; the page selects the first
+	Source topology.Location `json:"source,omitzero"`
+	// SourceIsOld is true if a change is about something that was removed, so that Source is a line of the old version.
+	SourceIsOld bool `json:"sourceIsOld,omitempty"`
+
+	Message  string         `json:"message"`
+	Why      string         `json:"why,omitempty"`
+	Fix      string         `json:"fix,omitempty"`
+	Subjects []topology.Key `json:"subjects"` // shapes in the picture; the page selects the first
 	// Mentions are the nodes that the message names, in the order of the message.
 	Mentions []Mention `json:"mentions,omitempty"`
 	// Items are the findings of a group. An item has a Why and a Fix only if they differ from those of the group.

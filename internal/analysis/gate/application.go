@@ -176,7 +176,10 @@ func (app *Application) compare() error {
 		app.Steps = app.Diff.Steps
 		app.checkRolling()
 	}
-	if was, is := app.Old.StatedID(), app.New.StatedID(); was != is && is != "" && is != app.ID {
+	was, is := app.Old.StatedID(), app.New.StatedID()
+	// A test may make up its id, so a snapshot's id matters only if the base commit's description had the real id.
+	mayBeMadeUp := is == app.New.CapturedID() && (was != app.ID || app.Old.CapturedID() == "")
+	if was != is && is != "" && is != app.ID && !mayBeMadeUp {
 		return fmt.Errorf("the description now contains the application id %s; "+
 			"if that id is right, change the id in %s too", words.Quote(is), config.Name)
 	}
@@ -242,6 +245,7 @@ func (app *Application) add(rule *finding.Rule, f finding.Finding) {
 
 func (app *Application) addChanges(changes ...finding.Finding) {
 	for _, change := range changes {
+		change = located(change, app.oldAnalyses, app.analyses)
 		app.Changes = append(app.Changes, Item{Finding: change, File: app.fileOf(0), IsNew: true})
 	}
 }

@@ -41,6 +41,10 @@ func Compare(
 			further = append(further, w.changesForReaders(around)...)
 		}
 	}
+	oldAnalyses, analyses := j.analyses()
+	for i, change := range further {
+		further[i] = located(change, oldAnalyses, analyses)
+	}
 	addChanges(j.Result, further)
 	return j.Result, nil
 }

@@ -96,6 +96,11 @@ func changeOf(rule *finding.Rule, f finding.Finding) finding.Finding {
 	return rule.Found(f)
 }
 
+// located gives a change its line of code, unless it has one.
+func located(change finding.Finding, old, updated []*analyzer.Analysis) finding.Finding {
+	return compare.Located(change, analyzer.SourceAmong(old), analyzer.SourceAmong(updated))
+}
+
 // eachOf lists the changes of the groups one by one.
 func eachOf(groups []finding.Finding) (changes []finding.Finding) {
 	for _, group := range groups {

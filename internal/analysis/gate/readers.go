@@ -78,7 +78,7 @@ func (w writer) changesForReaders(around neighbourhood) (changes []finding.Findi
 	for _, rekeying := range w.rekeyed {
 		for _, name := range rekeying.Topics {
 			if readers, _ := around.readersOf(name, w.site); len(readers) > 0 {
-				f := finding.Finding{Line: rekeying.Line, Topics: []string{name}, Readers: readers}
+				f := finding.Finding{Line: rekeying.Line, Source: rekeying.CurrentSource(), Topics: []string{name}, Readers: readers}
 				f.Message = "The keys in " + words.Quote(name) + " may change. The topic is read by " + words.QuoteList(readers) + "."
 				changes = append(changes, changeOf(rekeyedForReaders, f))
 			}

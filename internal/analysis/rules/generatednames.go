@@ -60,7 +60,7 @@ func numberedNames(a *analyzer.Analysis) (found []finding.Finding) {
 		default:
 			place := analyzer.NodeInWords(pin.Node)
 			if pin.Node.Kind == topology.Source {
-				place = "its repartition()"
+				place = "its repartition()" + analyzer.WhereNodeIs(pin.Node)
 			}
 			o.Fix = "To keep the current name, pass " + pin.Call + " to " + pin.Place(place) + "."
 			o.Subjects = append(o.Subjects, pin.Node.Key())

@@ -40,14 +40,20 @@ func aboutNode(node *topology.Node, message string, others ...topology.Key) find
 	return finding.Finding{Line: node.Line, Message: message, Subjects: append([]topology.Key{node.Key()}, others...), Name: node.Name}
 }
 
-// withNode appends the node's operator and number to the message, and then rest.
+// withNode appends the node's operator and its line or number to the message, and then rest.
 func withNode(f finding.Finding, step *topology.Node, rest string) finding.Finding {
 	return f.Naming(step.Key(), analyzer.NodeInWords(step), rest)
 }
 
-// withName is like withNode, but uses the node's full name.
+// withName is like withNode, but uses the node's full name if its line of code is unknown.
 func withName(f finding.Finding, node *topology.Node, rest string) finding.Finding {
-	return f.Naming(node.Key(), words.Quote(node.Name), rest)
+	switch {
+	case !node.Location.IsKnown():
+		return f.Naming(node.Key(), words.Quote(node.Name), rest)
+	case node.Kind != topology.Processor && topology.HasGeneratedPart(node.Name): // the message has said "sink" or "source" already
+		return f.Naming(node.Key(), strings.TrimSpace(analyzer.WhereNodeIs(node)), rest)
+	}
+	return withNode(f, node, rest)
 }
 
 // withCause is like withNode, and also moves the finding to the line of the node that causes it. The finding keeps its position in the
@@ -55,6 +61,7 @@ func withName(f finding.Finding, node *topology.Node, rest string) finding.Findi
 func withCause(f finding.Finding, cause *topology.Node, rest string) finding.Finding {
 	f.SortLine = f.Line
 	f.Line = cause.Line
+	f.Source = cause.Location
 	return withNode(f, cause, rest)
 }
 

@@ -126,7 +126,7 @@ func check(a *analyzer.Analysis, rules []*Rule) (_, ignored []finding.Finding) {
 		var graded [len(found)][]finding.Finding
 		all := rule.check(a)
 		for i := range all {
-			all[i] = rule.Found(all[i])
+			all[i] = rule.Found(all[i]).Located(a.SourceOf)
 		}
 		rule.setAbout(a, all)
 		for i, f := range all {
@@ -212,14 +212,24 @@ func (r *Rule) group(items []finding.Finding) finding.Finding {
 		between := strings.Split(words.List(slices.Repeat([]string{gap}, len(named))), gap)[1:]
 		for i, rest := range between {
 			if name := words.Quote(named[i].Name); isAboutNode(named[i]) {
-				group = group.Naming(named[i].Subjects[0], name, rest)
+				group = group.Naming(named[i].Subjects[0], nameInGroup(named[i]), rest)
 			} else {
 				group.Message += name + rest
 			}
 		}
 	}
 	group.Message += "."
-	return r.Found(group)
+	return r.Found(group).WithSourceOf(items)
+}
+
+// nameInGroup names the node that a finding is about: as its own message does if the line of code is known, or else by its full name.
+func nameInGroup(f *finding.Finding) string {
+	for _, m := range f.Mentions {
+		if m.Key == f.Subjects[0] && f.Source.IsKnown() {
+			return m.Text
+		}
+	}
+	return words.Quote(f.Name)
 }
 
 func isAboutNode(f *finding.Finding) bool {

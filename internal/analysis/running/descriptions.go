@@ -82,20 +82,33 @@ func (j *Joined) listedFor() map[string][]*recording.Listed {
 	return byPath
 }
 
-// distinct removes repeated descriptions. It also removes a truncated description if a similar complete one exists.
+// distinct removes repeated descriptions, and prefers a snapshot. It also removes a truncated description if a similar complete one exists.
 func (j *Joined) distinct(all []candidate) (kept []candidate) {
-	seen := map[string]bool{}
+	seen := map[string][]int{} // indexes in kept
 	for _, c := range all {
 		isCompletedBy := func(other candidate) bool { return !other.app.IsIncomplete() && areAlike(other.app, c.app) }
 		if c.app.IsIncomplete() && slices.ContainsFunc(all, isCompletedBy) {
 			continue
 		}
-		if steps := j.nodeSummary(c.app); !seen[steps] {
-			seen[steps] = true
+		steps := j.nodeSummary(c.app)
+		switch same := slices.IndexFunc(seen[steps], func(at int) bool { return !haveOtherFacts(kept[at].app, c.app) }); {
+		case same < 0:
+			seen[steps] = append(seen[steps], len(kept))
 			kept = append(kept, c)
+		case knowsMore(c.app, kept[seen[steps][same]].app):
+			kept[seen[steps][same]] = c
 		}
 	}
 	return kept
+}
+
+// haveOtherFacts is true for two snapshots of different versions, even if they have the same nodes.
+func haveOtherFacts(a, b *workspace.Application) bool {
+	return a.CapturedID() != "" && b.CapturedID() != "" && !workspace.SameTopologies(a, b)
+}
+
+func knowsMore(app, other *workspace.Application) bool {
+	return app.CapturedID() != "" && other.CapturedID() == ""
 }
 
 func filter(all []candidate, keep func(candidate) bool) []candidate {
@@ -155,8 +168,7 @@ func (j *Joined) choose() {
 		left = logged
 	}
 	// The same code may run under another id, as in a test environment.
-	isListed := slices.ContainsFunc(j.project, func(listed *recording.Listed) bool { return listed.Application.ID == j.ID })
-	if len(left) == 0 && !isListed {
+	if len(left) == 0 && !j.isListed(j.ID) {
 		left = j.inOwnFiles("")
 	}
 	for _, isLikelier := range []func(candidate) bool{

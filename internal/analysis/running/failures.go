@@ -30,6 +30,8 @@ type Failure struct {
 	Cause *string `json:"cause"`
 	Frame *string `json:"frame"`
 	Count int     `json:"count"`
+	// Source is the line of the user's code that builds Node, if the failure is certainly in that node.
+	Source topology.Location `json:"source,omitzero"`
 
 	Stage   recording.Stage   `json:"stage,omitempty"`
 	Outcome recording.Outcome `json:"outcome,omitempty"`
@@ -313,7 +315,9 @@ func (report *Report) locate(r *loggedFailure, f *Failure) (found finding.Findin
 	switch {
 	case len(path.ends) == 1:
 		f.Node = &path.ends[0].Name
+		f.Source = path.ends[0].Location
 		found.Line = path.ends[0].Line
+		found.Source = f.Source
 		found.Message += " in "
 		found = withNode(found, path.ends[0], where)
 		if path.isDeduced {

@@ -34,6 +34,9 @@ func (j *Joined) identify(id string) error {
 			j.ID = only[0].ids[0]
 		}
 	}
+	if id == "" && j.ID != "" && j.Application != nil && j.ID == j.Application.CapturedID() && !j.isListed(j.ID) {
+		j.replaceMadeUpID()
+	}
 	if j.ID == "" {
 		most := j.mostNamed()
 		if len(most) > 1 {
@@ -49,6 +52,22 @@ func (j *Joined) identify(id string) error {
 		j.idIsGuess = j.ID != ""
 	}
 	return nil
+}
+
+// replaceMadeUpID drops a snapshot's id if no runtime file mentions it and the files point to one other id. A test may make up its id.
+func (j *Joined) replaceMadeUpID() {
+	mentionsIt := func(r *recording.Recording) bool {
+		return r.Log != nil && slices.Contains(r.Log.IDs(), j.ID) ||
+			slices.ContainsFunc(r.Groups, func(g *recording.Group) bool { return g.ID == j.ID }) ||
+			slices.ContainsFunc(r.Threads, func(t *recording.Thread) bool { return recording.IDInName(t.Name) == j.ID })
+	}
+	if most := j.mostNamed(); len(most) == 1 && !slices.ContainsFunc(j.files, mentionsIt) {
+		j.ID = most[0]
+	}
+}
+
+func (j *Joined) isListed(id string) bool {
+	return slices.ContainsFunc(j.project, func(listed *recording.Listed) bool { return listed.Application.ID == id })
 }
 
 // idsIn keeps the ids of a log's applications that may have the chosen description.

@@ -138,7 +138,11 @@ func (report *Report) analyze(given analyzer.Options) {
 }
 
 func (report *Report) add(rule *finding.Rule, f finding.Finding) {
-	report.Findings = append(report.Findings, rule.Found(f))
+	f = rule.Found(f)
+	if QuestionOf(f) != Failed { // a failure's subjects include the nodes that only may have failed
+		f = f.Located(analyzer.SourceAmong(report.Analyses))
+	}
+	report.Findings = append(report.Findings, f)
 }
 
 var kindNames = map[input.Kind]string{

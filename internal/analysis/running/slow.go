@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"topolens/analyzer"
 	"topolens/internal/analysis/finding"
@@ -219,7 +220,7 @@ func (t *Topic) withKeyChooser(f finding.Finding) finding.Finding {
 
 // withNode adds a node to the message. It also adds the node's full name, because logs and metrics use that name.
 func withNode(f finding.Finding, node *topology.Node, rest string) finding.Finding {
-	if step := analyzer.NodeInWords(node); step != words.Quote(node.Name) {
+	if step := analyzer.NodeInWords(node); !strings.HasPrefix(step, words.Quote(node.Name)) {
 		rest = " (" + words.Quote(node.Name) + ")" + rest
 	}
 	return f.Naming(node.Key(), analyzer.NodeInWords(node), rest)

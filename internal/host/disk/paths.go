@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"topolens/describe"
 	"topolens/internal/util/lfs"
 )
 
@@ -42,4 +43,29 @@ func WithoutPath(err error) error {
 		return failure.Err
 	}
 	return err
+}
+
+func isSourcesPath(path string) bool { return strings.HasSuffix(path, describe.SourcesExtension) }
+
+// WithoutSources takes the sources files out of a command's arguments, as in FOLDER/*, because they are read with their snapshots.
+// A sources file that is given without its snapshot stands for that snapshot.
+func WithoutSources(paths []string) (kept []string) {
+	isFound := map[string]bool{}
+	for _, path := range paths {
+		if !isSourcesPath(path) {
+			isFound[describe.SourcesPath(path)] = true
+		}
+	}
+	for _, path := range paths {
+		switch snapshot := strings.TrimSuffix(path, describe.SourcesExtension) + ".txt"; {
+		case !isSourcesPath(path):
+			kept = append(kept, path)
+		case isFound[path]:
+		case Exists(snapshot):
+			kept = append(kept, snapshot)
+		case !Exists(path) || len(isFound) == 0: // reading it then says what is wrong
+			kept = append(kept, path)
+		}
+	}
+	return kept
 }

@@ -33,7 +33,11 @@ func Read(path string, stdin io.Reader) []session.DiskFile {
 		return readFolder(os.DirFS(path), path)
 	}
 	data, err := readLimited(os.Open(path))
-	return unpack(input.File{Name: path, Label: input.LabelFromName(path)}, data, err)
+	files := unpack(input.File{Name: path, Label: input.LabelFromName(path)}, data, err)
+	if files[0].Name == path {
+		files[0].File = files[0].WithSources(ReadText)
+	}
+	return files
 }
 
 // ReadText reads one file.
@@ -63,7 +67,7 @@ func readLimited(in io.ReadCloser, err error) ([]byte, error) {
 
 // unpack takes the result of reading a file. It returns the files inside if the file is a zip, and otherwise the file itself.
 func unpack(file input.File, data []byte, err error) []session.DiskFile {
-	if err == nil && len(data) <= describe.MaxBytes && bytes.HasPrefix(data, []byte("PK\x03\x04")) {
+	if err == nil && len(data) <= describe.MaxBytes && isArchive(data) {
 		var archive *zip.Reader
 		archive, err = openZip(data)
 		if err == nil {
@@ -72,6 +76,8 @@ func unpack(file input.File, data []byte, err error) []session.DiskFile {
 	}
 	return []session.DiskFile{asText(file, data, err)}
 }
+
+func isArchive(data []byte) bool { return bytes.HasPrefix(data, []byte("PK\x03\x04")) }
 
 func asText(file input.File, data []byte, err error) session.DiskFile {
 	file.Text, err = Decode(data, err)
@@ -96,6 +102,7 @@ func openZip(data []byte) (*zip.Reader, error) {
 }
 
 // readFolder skips hidden files, topolens.accepted.yaml, and the folder that macOS adds to a zip. A zip inside a zip is not opened.
+// A sources file is read only with its snapshot.
 func readFolder(folder fs.FS, name string) (all []session.DiskFile) {
 	_, isZip := folder.(*zip.Reader)
 	count := 0
@@ -103,7 +110,7 @@ func readFolder(folder fs.FS, name string) (all []session.DiskFile) {
 		switch isHidden := path != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX"); {
 		case isHidden && entry.IsDir():
 			return fs.SkipDir
-		case err == nil && (isHidden || entry.IsDir() || entry.Name() == config.AcceptedName):
+		case err == nil && (isHidden || entry.IsDir() || entry.Name() == config.AcceptedName || isSourcesPath(path)):
 			return nil
 		}
 		isProject := err == nil && entry.Name() == config.Name
@@ -118,13 +125,14 @@ func readFolder(folder fs.FS, name string) (all []session.DiskFile) {
 			data, err = readLimited(folder.Open(path))
 		}
 		file := input.File{Name: filepath.Join(name, path), Label: input.LabelFromPath(path)}
-		if isZip || isProject {
-			text := asText(file, data, err)
-			text.IsProject = isProject
-			all = append(all, text)
-		} else {
+		if !isZip && !isProject && isArchive(data) {
 			all = append(all, unpack(file, data, err)...)
+			return nil
 		}
+		text := asText(file, data, err)
+		text.IsProject = isProject
+		text.File = text.WithSources(func(string) (string, error) { return Decode(readLimited(folder.Open(describe.SourcesPath(path)))) })
+		all = append(all, text)
 		return nil
 	})
 	if err == nil && count == 0 {

@@ -9,6 +9,7 @@ import (
 	"topolens/internal/analysis/gate"
 	"topolens/internal/format"
 	"topolens/internal/host/git"
+	"topolens/internal/input"
 	"topolens/internal/session"
 	"topolens/internal/util/words"
 )
@@ -56,7 +57,21 @@ func (repo Repository) runGate(g Gate) (*project, *gate.Result, error) {
 	if err == nil && result.Base != nil {
 		result.Flags = repo.flagsForAccept(g)
 	}
+	if err == nil {
+		repo.warnOfStaleSources(result)
+	}
 	return p, result, err
+}
+
+// warnOfStaleSources ignores the base commit, because the user cannot change it.
+func (repo Repository) warnOfStaleSources(result *gate.Result) {
+	for _, app := range result.Applications {
+		for i, file := range app.New.Files {
+			if d, err := app.New.Topologies[i].Description(); err == nil && d.HasStaleSources {
+				repo.Tell("warning: " + input.StaleSources(file))
+			}
+		}
+	}
 }
 
 // flagsForAccept returns the flags, other than --base, that accept needs to reach the same verdict.

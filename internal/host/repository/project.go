@@ -2,7 +2,6 @@ package repository
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 
@@ -39,7 +38,7 @@ func openProject(path string) (p *project, err error) {
 func (p *project) readDescription(name string) (string, error) {
 	text, err := disk.ReadText(p.beside(name))
 	if errors.Is(err, fs.ErrNotExist) {
-		err = fmt.Errorf("%s lists this file, but the file does not exist; run the test that writes it, or correct the path", p.path)
+		err = missingFile{p.path}
 	}
 	return text, disk.WithoutPath(err)
 }

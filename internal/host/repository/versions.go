@@ -94,10 +94,10 @@ func readVersions(p *project, checkout git.Checkout, ref string, mergeBase *git.
 }
 
 // missingFile is fs.ErrNotExist, with a message for a description that a project lists.
-type missingFile struct{}
+type missingFile struct{ project string }
 
-func (missingFile) Error() string {
-	return config.Name + " lists this file, but the file does not exist; run the test that writes it, or correct the path"
+func (m missingFile) Error() string {
+	return m.project + " lists this file, but the file does not exist; run the test that writes it, or correct the path"
 }
 
 func (missingFile) Is(target error) bool { return target == fs.ErrNotExist }
@@ -115,7 +115,7 @@ func (both *versions) workTreeReader(checkout git.Checkout, tree *git.WorkTree) 
 		case isMissing && tree.Sparse[name]:
 			return disk.Decode(both.committed.Read(name, describe.MaxBytes+1))
 		case isMissing:
-			return "", missingFile{}
+			return "", missingFile{config.Name}
 		}
 		return text, disk.WithoutPath(err)
 	}), nil

@@ -239,7 +239,7 @@ func (f *File) Load(app *Application, read func(path string) (string, error)) (L
 		text, err := read(name)
 		var found []*workspace.Application
 		if err == nil {
-			found, err = input.ReadText(input.File{Name: name, Text: text}, input.Descriptions)
+			found, err = input.ReadText(input.File{Name: name, Text: text}.WithSources(read), input.Descriptions)
 		}
 		if err != nil {
 			return Loaded{}, fmt.Errorf("%s: %w", name, err)
