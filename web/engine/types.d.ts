@@ -121,6 +121,7 @@ export interface Call {
   call: string;
   step: string;
   name: string;
+  source?: Location;
   place: string;
 }
 
@@ -173,6 +174,9 @@ export interface Details {
   facts: Fact[];
   line: number;
   anchor: string;
+  source?: Location;
+  via?: Location;
+  caller?: Location;
   upstream: string[];
   downstream: string[];
   possiblyUpstream: string[];
@@ -282,6 +286,7 @@ export interface Finding {
   severity: string;
   line: number;
   source?: Location;
+  sourceIsOld?: boolean;
   message: string;
   why?: string;
   fix?: string;
