@@ -23,6 +23,8 @@ type Details struct {
 	Source topology.Location `json:"source,omitzero"`
 	Via    topology.Location `json:"via,omitzero"`
 	Caller topology.Location `json:"caller,omitzero"`
+	// SourceIsOld is true if these lines are in the old version of a comparison.
+	SourceIsOld bool `json:"sourceIsOld,omitempty"`
 
 	// Upstream and Downstream are the result of Lineage.Sides.
 	Upstream   []topology.Key `json:"upstream"`

@@ -107,6 +107,8 @@ type Part struct {
 	Notes []string
 	Mark  Style  // how it differs from an older version, if it does
 	Does  string // the processor's operator, if its name shows it
+	// Source is the line of the user's code, such as "OrderFlow.kt:84", if it is known.
+	Source string
 
 	// The remaining fields are for a part that represents several parts of a more detailed view.
 	Holds    []topology.Key

@@ -16,8 +16,10 @@ type Row struct {
 	Kind string       `json:"kind"`
 	In   string       `json:"in"`   // the heading of the part's box
 	Note string       `json:"note"` // the notes, and the label if it differs from the name
-	From []int        `json:"from"` // From and To contain indexes of rows
-	To   []int        `json:"to"`
+	// Source is the line of the user's code, if it is known.
+	Source string `json:"source,omitempty"`
+	From   []int  `json:"from"` // From and To contain indexes of rows
+	To     []int  `json:"to"`
 }
 
 // Table lists the parts, and then the boxes.
@@ -32,6 +34,7 @@ func (d *Diagram) Table() []Row {
 		for _, line := range part.Notes {
 			// A long name was wrapped after a separator.
 			switch last := len(notes) - 1; {
+			case part.Source != "" && line != "" && strings.HasSuffix(part.Source, strings.TrimPrefix(line, "…")): // the row has it
 			case strings.TrimRight(notes[last], separators) != notes[last]:
 				notes[last] += line
 			case strings.HasSuffix(notes[last], ","):
@@ -44,6 +47,7 @@ func (d *Diagram) Table() []Row {
 			notes = slices.Insert(notes, 0, part.Label)
 		}
 		rows[i] = Row{Key: part.Key, Name: part.Name, Kind: kinds[part.Style], Note: words.Commas(notes...), From: []int{}, To: []int{}}
+		rows[i].Source = part.Source
 		if part.Box != Outside {
 			rows[i].In = d.Boxes[part.Box].Heading()
 		}

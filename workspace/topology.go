@@ -85,6 +85,24 @@ func (t *Topology) snapshot() *topology.Snapshot {
 	return d.Topology.Snapshot
 }
 
+// SourcesKey identifies the sources file that fits this snapshot. It is blank for any other text.
+func (t *Topology) SourcesKey() string {
+	if t.snapshot() == nil {
+		return ""
+	}
+	return describe.SourcesKey(t.read.Topology)
+}
+
+// WithSources returns a copy of a snapshot, with the lines of code from a sources file that fits it.
+func (t *Topology) WithSources(sources *describe.Sources) Topology {
+	copied := Topology{Text: t.printed(), Incomplete: t.Incomplete}
+	if d, err := copied.Description(); err == nil {
+		sources.AttachTo([]*describe.Description{d})
+		copied.Text = describe.PrintInOrder(d.Topology)
+	}
+	return copied
+}
+
 // IsSameVersion reports whether both have the same description, ignoring its formatting. It compares facts only if both have facts,
 // because a log has the plain description of the version that a snapshot was captured from.
 func (t *Topology) IsSameVersion(other *Topology) bool {

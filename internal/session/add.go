@@ -28,11 +28,16 @@ func (s *Session) Add(drop Drop) (Outcome, error) {
 	if first := drop.Files[0]; len(drop.Files) == 1 && first.Error != "" && s.mode != Running && s.mode != Map {
 		return s.finish(s, Outcome{Message: first.Name + ": " + first.Error})
 	}
-	projects, others := split(drop.Files, s.isProject)
+	sources, others := split(drop.Files, s.isSources)
+	next, sources := s.withSources(sources)
+	if len(others) == 0 {
+		return s.finish(next, Outcome{Message: tellAdded(sources, 0), ForMap: s.mode == Map})
+	}
+	projects, others := split(others, s.isProject)
 	if !isWholeCore && len(projects) > 0 {
 		return Outcome{}, ErrNeedsWholeCore
 	}
-	next, projects := s.withoutEarlierVersionsOf(projects).withFiles(projects)
+	next, projects = next.withoutEarlierVersionsOf(projects).withFiles(projects)
 	others = slices.DeleteFunc(others, isAcceptances)
 	others, leftOut, err := next.leaveOutUnlisted(projects, others)
 	if err != nil {
@@ -40,12 +45,12 @@ func (s *Session) Add(drop Drop) (Outcome, error) {
 	}
 	withProjects := next
 	next, added := next.withFiles(others)
-	isForMap, err := next.isForMap(added, drop.IsArchive)
+	isForMap, err := next.isForMap(added, drop.IsArchive && len(sources) == 0)
 	if err != nil {
 		return Outcome{}, err
 	}
 	if isForMap {
-		outcome, err := s.finish(withProjects, Outcome{ForMap: true})
+		outcome, err := s.finish(withProjects.withoutSourcesOf(added, sources), Outcome{ForMap: true})
 		outcome.Mode = Map
 		return outcome, err
 	}
@@ -67,8 +72,8 @@ func (s *Session) Add(drop Drop) (Outcome, error) {
 		next = next.withOnlyEntry()
 	}
 	outcome := Outcome{IsNewPicture: s.mode == Running || !before.is(next.shown()) || s.Old != next.Old, Offer: s.offerToKeepSettings(next)}
-	if len(s.byLabel()) > 0 || len(projects) > 0 {
-		outcome.Message = tellAdded(slices.Concat(projects, added), leftOut)
+	if len(s.byLabel())+len(projects) > 0 {
+		outcome.Message = tellAdded(slices.Concat(projects, added, sources), leftOut)
 	}
 	return s.finish(next, outcome)
 }
@@ -174,7 +179,7 @@ func (s *Session) isForMap(files []*File, isArchive bool) (bool, error) {
 // alone returns a session with only these files and the topolens.yaml files of s.
 func (s *Session) alone(files []*File) *Session {
 	projects, _ := split(s.Files, s.isProject)
-	return &Session{value: value{Files: slices.Concat(projects, files)}, mode: s.mode, texts: s.texts}
+	return &Session{value: value{Files: slices.Concat(projects, files), Sources: s.Sources}, mode: s.mode, texts: s.texts}
 }
 
 // withVersions fills Compare's boxes. A single file goes where it was dropped, or else in the first empty box.

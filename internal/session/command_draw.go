@@ -16,9 +16,9 @@ type DrawRequest struct {
 	// Format is svg, png, dot or mermaid.
 	Format, Theme string
 	// Direction and GroupBy are blank for the default.
-	View, Direction, GroupBy      string
-	CollapseMerges, HideStateless bool
-	Filter                        MapFilter
+	View, Direction, GroupBy                 string
+	CollapseMerges, HideStateless, HideLines bool
+	Filter                                   MapFilter
 	// Around names a topic or an application. If it is set, only the neighbours of that topic or application are drawn.
 	Around string
 	// PaintPNG is supplied by the command line, so that its fonts are not part of the page's download.
@@ -55,6 +55,7 @@ func (r DrawRequest) frameFor(m *system.Map) (frame Frame, err error) {
 		GroupBy:        r.GroupBy,
 		CollapseMerges: r.CollapseMerges,
 		HideStateless:  r.HideStateless,
+		HideLines:      r.HideLines,
 		Standalone:     true,
 	}
 	if keys := m.Named(r.Around); len(keys) > 0 {

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"reflect"
@@ -182,11 +183,12 @@ func (s *Session) Show(pick Pick) (Outcome, error) {
 
 // Remove removes a file, and everything that came from the file.
 func (s *Session) Remove(pick Pick) (Outcome, error) {
-	f := s.file(pick.Key)
+	f := cmp.Or(s.file(pick.Key), s.sourcesFile(pick.Key))
 	if f == nil {
 		return s.finish(s, Outcome{})
 	}
 	next := s.copy()
+	_, next.Sources = split(s.Sources, func(other *File) bool { return other.Key == f.Key })
 	next.Files = slices.DeleteFunc(next.Files, func(other *File) bool { return other.Key == f.Key })
 	if next.Main == f.Key {
 		next.Main = ""

@@ -35,6 +35,8 @@ type Box struct {
 	// Printed is the description, shown instead of a log whose full text is no longer kept.
 	Printed string `json:"printed,omitempty"`
 	Note    string `json:"note,omitempty"`
+	// Snapshot says that the text is a snapshot, and whether it has lines of code. It is blank for a plain description.
+	Snapshot string `json:"snapshot,omitempty"`
 }
 
 // ListedFile is a row of the list of files.
@@ -65,7 +67,7 @@ func (s *Session) inputs() Inputs {
 	old := s.file(s.Old)
 	in.Main = s.box(main, &in)
 	in.Old = s.box(old, &in)
-	isListed := s.mode == Running
+	isListed := s.mode == Running || len(s.Sources) > 0
 	for _, f := range s.Files {
 		in.Keys = append(in.Keys, f.Key)
 		in.NeedsWholeCore = in.NeedsWholeCore || s.content(f).isReduced()
@@ -79,6 +81,7 @@ func (s *Session) inputs() Inputs {
 		in.Files = append(in.Files, s.listed(files[i], &in))
 	}
 	s.noteUses(&in)
+	s.listSources(&in)
 
 	holdsText := func(f *File) bool { return f != nil && !s.content(f).isBlank() }
 	in.HasAnswer = map[Mode]bool{Analyze: holdsText(main), Compare: holdsText(main) && holdsText(old), Running: len(files) > 0}[s.mode]
@@ -94,6 +97,9 @@ func (s *Session) listed(f *File, in *Inputs) ListedFile {
 	}
 	if c.mayDescribe() {
 		d, _ := s.pick(f, nil)
+		if d != nil && c.isSnapshot() {
+			row.Note = "snapshot"
+		}
 		row.CanShow = d != nil && f.Key != in.Main.Key && (f.Key != s.Old || s.mode != Compare)
 	} else if c.kind() == input.Descriptions {
 		row.Note = "no description"
@@ -125,6 +131,9 @@ func (s *Session) box(f *File, in *Inputs) Box {
 		box.Note = "This text is large. If you reload the page, only the description and its settings are kept."
 	case !hasTopology(apps) && len(c.recorded()) == 0:
 		in.Stored[f.Key] = "" // do not store unknown text, which may contain passwords
+	}
+	if d != nil {
+		box.Snapshot = noteOfSnapshot(d)
 	}
 	return box
 }

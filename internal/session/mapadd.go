@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"topolens/describe"
 	"topolens/internal/analysis/running"
 	"topolens/internal/identity"
 	"topolens/internal/input"
@@ -50,7 +51,9 @@ type Refusal struct {
 // AddToMap adds the applications in the files to the map, with their settings from the session's topolens.yaml.
 func (s *Session) AddToMap(drop Drop) (MapEdited, error) {
 	return s.editMap(func(saved *savedmap.Map) (MapEdited, error) {
-		projects, files := split(drop.Files, s.isProject)
+		sources, files := split(drop.Files, s.isSources)
+		s, sources := s.withSources(sources)
+		projects, files := split(files, s.isProject)
 		files = slices.DeleteFunc(files, isAcceptances)
 		files, _, _ = s.leaveOutUnlisted(projects, files) // Add has already rejected a damaged project
 		apps, files, refusals := s.listedApplications(files, projects, saved.Applications)
@@ -70,8 +73,11 @@ func (s *Session) AddToMap(drop Drop) (MapEdited, error) {
 			}
 			apps = append(apps, read...)
 		}
-		answer := afterAdding(saved.Add(apps))
-		answer.Refusals = refusals
+		isUsed := s.usedSources(drop.Files)
+		_, unused := split(sources, func(f *File) bool { return isUsed[f.Key] })
+		located, unpaired := s.withLinesFrom(unused, saved.Applications)
+		answer := afterAdding(saved.Add(slices.Concat(apps, located)))
+		answer.Refusals = slices.Concat(refusals, unpaired)
 		if len(apps) == 1 {
 			answer.Arrival = &Arrival{apps[0], apps[0].Origin}
 		}
@@ -112,7 +118,43 @@ func (s *Session) readForMap(f *File) ([]*workspace.Application, error) {
 	if f.Error != "" {
 		return nil, errors.New(f.Error)
 	}
-	return input.Read(input.File{Name: f.Name, Label: input.LabelFromPath(cmp.Or(f.Name, "application")), Text: s.texts.Text(f.Key)})
+	file := s.content(f).file
+	file.Name = f.Name
+	file.Label = input.LabelFromPath(cmp.Or(f.Name, "application"))
+	return input.Read(file)
+}
+
+// withLinesFrom returns a new record for each application of the map that gets its lines of code from one of the sources files.
+func (s *Session) withLinesFrom(files []*File, known []*workspace.Application) (located []*workspace.Application, unpaired []Refusal) {
+	if len(files) == 0 {
+		return nil, nil
+	}
+	byKey := map[string]*describe.Sources{}
+	for _, f := range files {
+		byKey[s.content(f).asSources().Key()] = s.content(f).asSources()
+	}
+	isUsed := map[string]bool{}
+	for _, app := range known {
+		record := &workspace.Application{ID: app.ID, UID: app.UID, IDIsLabel: app.IDIsLabel, Site: app.Site}
+		isLocated := false
+		for _, t := range app.Topologies {
+			if key := t.SourcesKey(); key != "" && byKey[key] != nil {
+				t = t.WithSources(byKey[key])
+				isUsed[key] = true
+				isLocated = true
+			}
+			record.Topologies = append(record.Topologies, t)
+		}
+		if isLocated {
+			located = append(located, record)
+		}
+	}
+	for _, f := range files {
+		if !isUsed[s.content(f).asSources().Key()] {
+			unpaired = append(unpaired, Refusal{f.Name, "no snapshot on the map fits this sources file; add the snapshot that topolens capture wrote with it"})
+		}
+	}
+	return located, unpaired
 }
 
 // listedApplications reads the files that a topolens.yaml lists, and returns the other files as rest.

@@ -2,6 +2,7 @@ package session
 
 import (
 	"encoding/json"
+	"slices"
 
 	"topolens/internal/picture/geometry"
 	"topolens/internal/picture/view"
@@ -45,6 +46,8 @@ type Picture struct {
 	Folding render.Folding `json:"folding"`
 	// Holders maps each folded shape to the shape that it is folded into.
 	Holders map[topology.Key]topology.Key `json:"holders"`
+	// HasLines is true if a shape has a line of the user's code.
+	HasLines bool `json:"hasLines,omitempty"`
 	// Warning says why another tool may reject an export.
 	Warning string `json:"warning,omitempty"`
 }
@@ -86,17 +89,18 @@ func (f Frame) draw(diagram *render.Diagram) (Drawing, error) {
 	scene := diagram.Place(window)
 	start := scene.Start(window)
 	return Drawing{Body{scene.InlineSVGOf(f.Preview.visible(scene, window))}, Picture{
-		View:    f.View,
-		Legend:  scene.Legend(),
-		Note:    diagram.Note,
-		Outline: scene.Outline(),
-		Width:   scene.W,
-		Height:  scene.H,
-		Parts:   len(scene.Parts),
-		Start:   [4]float64{start.X, start.Y, start.W, start.H},
-		Insides: view.Insides(diagram, f.Look),
-		Folding: diagram.Folding,
-		Holders: diagram.Holders(),
+		View:     f.View,
+		Legend:   scene.Legend(),
+		Note:     diagram.Note,
+		Outline:  scene.Outline(),
+		Width:    scene.W,
+		Height:   scene.H,
+		Parts:    len(scene.Parts),
+		Start:    [4]float64{start.X, start.Y, start.W, start.H},
+		Insides:  view.Insides(diagram, f.Look),
+		Folding:  diagram.Folding,
+		Holders:  diagram.Holders(),
+		HasLines: slices.ContainsFunc(diagram.Parts, func(part render.Part) bool { return part.Source != "" }),
 	}}, nil
 }
 

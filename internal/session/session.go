@@ -44,6 +44,8 @@ type Session struct {
 // value is everything that Undo and a reload must keep, apart from the texts.
 type value struct {
 	Files []*File `json:"files"`
+	// Sources are the sources files of snapshots.
+	Sources []*File `json:"sources,omitempty"`
 	// Main and Old are the keys of the files in the two text boxes. While Main is blank, the files decide.
 	Main string `json:"main,omitempty"`
 	Old  string `json:"old,omitempty"`
@@ -108,9 +110,11 @@ func (s *Session) copy() *Session {
 }
 
 // file returns the file with that key, or nil.
-func (s *Session) file(key string) *File {
-	if at := slices.IndexFunc(s.Files, func(f *File) bool { return f.Key == key }); at >= 0 {
-		return s.Files[at]
+func (s *Session) file(key string) *File { return withKey(s.Files, key) }
+
+func withKey(files []*File, key string) *File {
+	if at := slices.IndexFunc(files, func(f *File) bool { return f.Key == key }); at >= 0 {
+		return files[at]
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"topolens/describe"
 	"topolens/internal/input"
 	"topolens/workspace"
 )
@@ -34,7 +35,7 @@ func (t *Texts) Put(key, text string) {
 // Forget removes a text.
 func (t *Texts) Forget(key string) {
 	delete(t.byKey, key)
-	if t.last != nil && t.last.file(key) != nil {
+	if t.last != nil && (t.last.file(key) != nil || t.last.sourcesFile(key) != nil) {
 		t.last = nil
 	}
 }
@@ -68,10 +69,18 @@ type content struct {
 	knownApps        lazy[[]*workspace.Application]
 	knownMayDescribe lazy[bool]
 	knownFailure     lazy[bool]
+
+	knownIsSnapshot, knownIsSources lazy[bool]
+	knownSources                    lazy[*describe.Sources]
+	knownSourcesKeys                lazy[[]string]
+	// withSources has this text as it is read with sources files, by the keys of those files.
+	withSources map[string]*content
+
 	wholeContent
 }
 
-func (s *Session) content(f *File) *content {
+// plainContent is a file's text without its sources files.
+func (s *Session) plainContent(f *File) *content {
 	c := s.texts.byKey[f.Key]
 	switch {
 	case f.Error != "" && (c == nil || c.unread == nil):

@@ -109,6 +109,7 @@ export interface Box {
   key: string;
   printed?: string;
   note?: string;
+  snapshot?: string;
 }
 
 export interface BoxProblem {
@@ -177,6 +178,7 @@ export interface Details {
   source?: Location;
   via?: Location;
   caller?: Location;
+  sourceIsOld?: boolean;
   upstream: string[];
   downstream: string[];
   possiblyUpstream: string[];
@@ -275,6 +277,7 @@ export interface Findable {
   kind: string;
   in: string;
   note: string;
+  source?: string;
   from: number[];
   to: number[];
   leads?: boolean;
@@ -332,6 +335,7 @@ export interface Frame {
   view: string;
   collapseMerges: boolean;
   hideStateless: boolean;
+  hideLines: boolean;
   direction: string;
   folded: string[];
   upstreamOf: string;
@@ -577,6 +581,7 @@ export interface Picture {
   insides: Record<string, Inside>;
   folding: Folding;
   holders: Record<string, string>;
+  hasLines?: boolean;
   warning?: string;
 }
 
@@ -693,6 +698,7 @@ export interface Row {
   kind: string;
   in: string;
   note: string;
+  source?: string;
   from: number[];
   to: number[];
 }
@@ -752,6 +758,7 @@ export interface Sight {
   view?: string;
   direction?: string;
   hideStateless?: boolean;
+  hideLines?: boolean;
   collapseMerges?: boolean;
   folded?: string[];
   opened?: string[];

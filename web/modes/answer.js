@@ -106,6 +106,7 @@ async function drawNow(isForced) {
   shown = { frame: { ...frame, view, folding, unfold: "" }, about: isPreview ? op : about() };
   change({ isNewPicture: false, sight: { ...state.sight, view, unfold: "", ...(view === "flow" && { folding }) } });
   setState("drawn");
+  byId("hide-lines").hidden = !answer.picture.hasLines;
   picture.show(answer, room, isNew || isForced);
   showExportWarning();
   if (isPreview) await complete(frame);

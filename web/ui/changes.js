@@ -61,7 +61,7 @@ export class Changes {
     const links = this.#links(items.length ? { ...change, line: 0, oldLine: 0 } : change);
     const row = findingRow(change, links, withNames(change.message), { Fix: fixOf(change) });
     /** @param {Change} item */
-    const itemRow = (item) => occurrenceRow(withNames(item.message), this.#links(item), fixOf(item));
+    const itemRow = (item) => occurrenceRow(item, withNames(item.message), this.#links(item), fixOf(item));
     if (items.length) row.append(group(items, itemRow, items.length <= FEW && change.severity !== "compatible"));
     this.#rows.set(change, row);
     return row;

@@ -1,4 +1,5 @@
 /** @import { Details, Finding } from "../engine/types.js" */
+import { codeLine } from "./code-line.js";
 import { follow } from "./details-focus.js";
 import { byId, h, link, withMentions, wrapping } from "./dom.js";
 
@@ -39,7 +40,11 @@ export function showDetails(details, findings, on, actions) {
     return [h("dt", {}, label), ...values.slice(0, FIRST_VALUES).map(row), ...(rest.length ? [more] : [])];
   });
   const source = link(`Line ${details.line}`, () => on.line(details.line, details.anchor));
+  const code = Object.entries({ Code: details.source, "Via library": details.via, "Called from": details.caller });
   byId("details-facts").replaceChildren(
+    ...code.flatMap(([label, line]) =>
+      line ? [h("dt", {}, label), h("dd", {}, codeLine(line, details.sourceIsOld))] : [],
+    ),
     ...rows,
     ...(details.line ? [h("dt", {}, "Description"), h("dd", {}, source)] : []),
   );

@@ -85,7 +85,7 @@ export class Finder {
           onclick: () => this.#choose(row),
         },
         h("span", { className: "name" }, row.name),
-        h("small", {}, [row.kind, row.in].filter(Boolean).join(" · ")),
+        h("small", {}, [row.source, row.kind, row.in].filter(Boolean).join(" · ")),
       ),
     );
     this.#list.append(...options);
@@ -119,7 +119,9 @@ function ranked(rows, query) {
   const words = query.split(/\s+/);
   const matches = rows.flatMap((row) => {
     const name = row.name.toLowerCase();
-    const all = `${name} ${row.note.toLowerCase()}`;
+    const source = row.source?.toLowerCase() ?? "";
+    const all = `${name} ${row.note.toLowerCase()} ${source}`;
+    if (source && (query === source || query.endsWith(`/${source}`))) return { row, score: row.leads ? 31.5 : 31.75 };
     if (row.numbered && query.startsWith(row.numbered) && /^\d+$/.test(query.slice(row.numbered.length)))
       return { row, score: 31.5 }; // ranks just after the exact name
     if (!words.every((word) => all.includes(word))) return [];

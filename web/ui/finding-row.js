@@ -1,5 +1,6 @@
 // The row of a finding, shared by Analyze, Compare, Running and Map.
 /** @import { Finding } from "../engine/types.js" */
+import { codeLine } from "./code-line.js";
 import { fillPaged, h, withNames } from "./dom.js";
 
 /** @typedef {(Node | string)[]} Content */
@@ -18,6 +19,7 @@ export const each = (finding) => (finding.occurrences.length ? finding.occurrenc
  */
 export function findingRow(finding, links, message, facts, list = []) {
   const { severity, rule } = finding;
+  const source = finding.occurrences.length ? "" : codeLine(finding.source, finding.sourceIsOld);
   const previous = list[list.indexOf(finding) - 1];
   /** @param {string} label */
   const isFolded = (label) => {
@@ -35,19 +37,26 @@ export function findingRow(finding, links, message, facts, list = []) {
   return h(
     "li",
     { className: `finding ${severity}` },
-    h("header", {}, h("span", { className: "severity" }, severity), h("span", { className: "rule" }, rule), ...links),
+    h(
+      "header",
+      {},
+      h("span", { className: "severity" }, severity),
+      h("span", { className: "rule" }, rule),
+      source,
+      ...links,
+    ),
     h("p", { className: "message" }, ...message),
     shown.length ? terms(shown) : "",
     folded.length ? h("details", {}, h("summary", {}, folded.join(" and ")), terms(folded)) : "",
   );
 }
 
-/** @param {Content} message @param {Content} links @param {Content | string | undefined} fix */
-export const occurrenceRow = (message, links, fix) =>
+/** @param {Finding} finding @param {Content} message @param {Content} links @param {Content | string | undefined} fix */
+export const occurrenceRow = ({ source, sourceIsOld }, message, links, fix) =>
   h(
     "li",
     { className: "occurrence" },
-    h("span", {}, ...message),
+    h("span", {}, ...message, source ? " " : "", codeLine(source, sourceIsOld)),
     ...links,
     fix ? h("span", { className: "fix" }, ...[fix].flat()) : "",
   );

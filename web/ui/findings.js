@@ -82,8 +82,9 @@ export class Findings {
     const words = text.toLowerCase().split(/\s+/).filter(Boolean);
     /** A group is narrowed to the occurrences that match. @param {Finding} finding */
     const matches = (finding) =>
-      each(finding).filter(({ message, why = finding.why, fix = finding.fix }) => {
-        const all = words.length ? `${finding.rule} ${message} ${why} ${fix}`.toLowerCase() : "";
+      each(finding).filter(({ message, source, why = finding.why, fix = finding.fix }) => {
+        const place = source ? `${source.file}:${source.line}` : "";
+        const all = words.length ? `${finding.rule} ${place} ${message} ${why} ${fix}`.toLowerCase() : "";
         return words.every((word) => all.includes(word));
       });
     const shown = this.#all.filter(
@@ -128,6 +129,6 @@ export class Findings {
 
   /** @param {Finding} occurrence */
   #occurrence(occurrence, note = occurrence.fix) {
-    return occurrenceRow(withMentions(occurrence, this.#on.part), this.#links(occurrence), note);
+    return occurrenceRow(occurrence, withMentions(occurrence, this.#on.part), this.#links(occurrence), note);
   }
 }

@@ -51,7 +51,7 @@ class Box extends Editor {
 
   /** Shows the session's text, unless the box has unsent typing. */
   render() {
-    const { key = "", printed, note = "" } = state.inputs[this.#which] ?? {};
+    const { key = "", printed, note = "", snapshot = "" } = state.inputs[this.#which] ?? {};
     const text = printed ?? state.texts[key] ?? "";
     if (text !== this.#shown && !this.isUnsent) {
       this.text = this.#shown = text;
@@ -59,6 +59,8 @@ class Box extends Editor {
       this.scrollToText();
     }
     this.note = note;
+    const snapshotNote = byId(`${this.#which}-text`).querySelector(".snapshot-note");
+    snapshotNote?.replaceChildren(snapshot);
   }
 }
 
@@ -100,6 +102,8 @@ function fileRow({ key, name, note, isLeftOut, canShow }) {
 function render() {
   const { files = [], question, fields = {} } = state.inputs;
   for (const box of [editor, oldEditor]) box.render();
+  byId("snapshot-badge").hidden = !state.inputs.main?.snapshot;
+  byId("snapshot-badge").title = state.inputs.main?.snapshot ?? "";
   byId("recordings").hidden = !files.length && state.mode !== "running";
   byId("recording-list").replaceChildren(...files.map(fileRow));
   byId("question").hidden = !question;

@@ -12,8 +12,13 @@ const OPENING_VIEW = VIEWS.find((view) => view === new URLSearchParams(location.
 
 /** @param {boolean} withSight If false, the request has only the preferences. @returns {Partial<Frame>} */
 export function lookRequest(withSight = true) {
-  const { direction, hideStateless, collapseMerges } = state.preferences;
-  const options = { direction, hideStateless: hideStateless === "true", collapseMerges: collapseMerges === "true" };
+  const { direction, hideStateless, hideLines, collapseMerges } = state.preferences;
+  const options = {
+    direction,
+    hideStateless: hideStateless === "true",
+    hideLines: hideLines === "true",
+    collapseMerges: collapseMerges === "true",
+  };
   const { view = OPENING_VIEW, folded, upstreamOf, downstreamOf, folding, unfold, focus } = state.sight;
   // While nothing is unfolded, the size of the window decides how much to fold.
   const isOpen = folding?.opened?.length || unfold;

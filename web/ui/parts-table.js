@@ -59,7 +59,7 @@ export class PartsTable {
           { scope: "row" },
           link(row.name, () => this.#on.pick(row.key), "name"),
         ),
-        h("td", {}, ...wrapping([row.kind, row.note, row.in].filter(Boolean).join(" · "))),
+        h("td", {}, ...wrapping([row.kind, row.note, row.source, row.in].filter(Boolean).join(" · "))),
         names("From", row.from),
         names("To", row.to),
       );

@@ -29,8 +29,13 @@ export function openLink(fragment) {
   if (!fragment) return;
   enqueue(async () => {
     if (!(await apply("open-link", { fragment, key: newKey() }))?.mode) return;
-    const { opened, direction = "", hideStateless, collapseMerges, ...sight } = state.sight;
-    const options = { direction, hideStateless: String(hideStateless), collapseMerges: String(collapseMerges) };
+    const { opened, direction = "", hideStateless, hideLines, collapseMerges, ...sight } = state.sight;
+    const options = {
+      direction,
+      hideStateless: String(hideStateless),
+      hideLines: String(hideLines),
+      collapseMerges: String(collapseMerges),
+    };
     change({
       link: fragment,
       sight: { ...sight, folding: { opened } },

@@ -54,6 +54,8 @@ func (v *vertex) subject() string {
 		return "The processor " + v.located()
 	case v.isSink() && !topology.HasGeneratedPart(v.node.Name):
 		return "The sink " + v.located()
+	case v.inCode != "":
+		return "The " + v.located()
 	}
 	return capitalized(v.located())
 }

@@ -37,6 +37,7 @@ type Sight struct {
 	View           string         `json:"view,omitempty"`
 	Direction      string         `json:"direction,omitempty"`
 	HideStateless  bool           `json:"hideStateless,omitempty"`
+	HideLines      bool           `json:"hideLines,omitempty"`
 	CollapseMerges bool           `json:"collapseMerges,omitempty"`
 	Folded         []topology.Key `json:"folded,omitempty"` // sub-topologies
 	Opened         []topology.Key `json:"opened,omitempty"` // of the flow view

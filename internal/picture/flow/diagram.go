@@ -122,6 +122,9 @@ func (b *diagramBuilder) part(v int) render.Part {
 	if part.Opens && !b.terse && own.kind != sideBranch && part.Count > 1 && part.Does != string(topology.GlobalJoin) {
 		part.Notes = append(part.Notes, compareProcessors(named, b.processorsAfter))
 	}
+	if part.Count > 1 || part.Label == "" {
+		part.Source = ""
+	}
 	if own.loops {
 		part.Notes = append(part.Notes, "loops back")
 	}

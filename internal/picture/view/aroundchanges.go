@@ -23,7 +23,7 @@ const (
 // AroundChanges is a small picture of a change: the topics and stores that changed, the routes that changed, and their neighbours.
 // It has no single nodes. It is nil if none of these changed, or if the topology is very large.
 func AroundChanges(d *compare.Result) *render.Diagram {
-	whole := OfChange(d, Look{View: Detail})
+	whole := OfChange(d, Look{View: Detail, HideLines: true})
 	if len(whole.Parts) > mostPartsToSearch {
 		return nil
 	}

@@ -167,6 +167,7 @@ func (m *versionOverlay) addOld(old *render.Diagram) (changed map[topology.Key]b
 			part.Box = boxes[part.Box]
 			part.Mark = render.Removed
 			part.Notes = nil
+			part.Source = "" // that line now contains other code
 			at[i] = m.Add(part)
 		}
 	}

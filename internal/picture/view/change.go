@@ -40,6 +40,7 @@ func InspectChange(d *compare.Result, key topology.Key) (details *analyzer.Detai
 			details = c.New.Inspect(key)
 		}
 		if isOld && details != nil {
+			details.SourceIsOld = true
 			newVersionOverlay(c).rekey(details)
 		}
 		if details != nil {

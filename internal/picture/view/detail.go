@@ -83,12 +83,13 @@ var nodeStyles = map[topology.Kind]render.Style{
 
 func nodePart(node *topology.Node, box int) render.Part {
 	part := render.Part{
-		Key:   node.Key(),
-		Style: nodeStyles[node.Kind],
-		Box:   box,
-		Name:  node.Name,
-		Label: node.Name,
-		Does:  string(node.Operator()),
+		Key:    node.Key(),
+		Style:  nodeStyles[node.Kind],
+		Box:    box,
+		Name:   node.Name,
+		Label:  node.Name,
+		Does:   string(node.Operator()),
+		Source: lineOf(node.Location),
 	}
 	name, generated := topology.ParseGenerated(node.Name)
 	switch operator := node.Operator(); {
@@ -114,12 +115,13 @@ func isNamedAfterItsTopic(node *topology.Node) bool {
 func addStore(d *render.Diagram, a *analyzer.Analysis, store *topology.Store, partOf map[*topology.Node]int) {
 	owner := a.Owner(store)
 	part := render.Part{
-		Key:   store.Key(),
-		Style: render.Store,
-		Box:   d.Parts[partOf[owner]].Box,
-		Name:  store.Name,
-		Label: store.Name,
-		Notes: []string{"+ changelog"},
+		Key:    store.Key(),
+		Style:  render.Store,
+		Box:    d.Parts[partOf[owner]].Box,
+		Name:   store.Name,
+		Label:  store.Name,
+		Notes:  []string{"+ changelog"},
+		Source: lineOf(a.SourceOf(store.Key())),
 	}
 	if !a.StoreType(store).Kind.HasChangelog() {
 		part.Notes = []string{"no changelog"}

@@ -29,6 +29,7 @@ type Look struct {
 	View           View             `json:"view"`
 	CollapseMerges bool             `json:"collapseMerges"`
 	HideStateless  bool             `json:"hideStateless"`
+	HideLines      bool             `json:"hideLines"` // label nodes by their generated numbers, even if their lines of code are known
 	Direction      render.Direction `json:"direction"`
 
 	Folded []topology.Key `json:"folded"` // sub-topologies to show as cards
@@ -74,8 +75,8 @@ func (look Look) apply(d *render.Diagram, inspect func(topology.Key) *analyzer.D
 	d.Direction = look.Direction
 	if look.View == Flow {
 		d = look.flow(d)
-	} else if look.Note != nil {
-		look.Note(d)
+	} else {
+		look.annotate(d)
 	}
 	d.Lit = look.Lit
 	return d
@@ -132,7 +133,7 @@ func (look Look) Room(others geometry.Size) geometry.Size {
 }
 
 func (look Look) flow(detail *render.Diagram) *render.Diagram {
-	options := flow.Options{Window: look.Room(geometry.Size{}), Direction: look.Direction, Folding: look.Folding, Note: look.Note}
+	options := flow.Options{Window: look.Room(geometry.Size{}), Direction: look.Direction, Folding: look.Folding, Note: look.annotate}
 	folded := flow.New(detail, options)
 	if look.Unfold == "" {
 		return folded.Diagram
