@@ -18,7 +18,7 @@ func (a *Analysis) ShownAccesses(store *topology.Store) []topology.Access {
 	if a.Owner(store).MayBeTable() {
 		return a.Accesses(store)
 	}
-	return a.accesses(store, func(node *topology.Node) bool { return a.Settings.Nodes[node.Name] == JoinNode })
+	return a.accesses(store, func(node *topology.Node) bool { return a.statedNode(node) == JoinNode })
 }
 
 func (a *Analysis) accesses(store *topology.Store, joins func(*topology.Node) bool) []topology.Access {
@@ -44,13 +44,21 @@ func (a *Analysis) accesses(store *topology.Store, joins func(*topology.Node) bo
 func (a *Analysis) Owner(store *topology.Store) *topology.Node {
 	if a.owners[store] == nil {
 		rest := *store
-		isJoin := func(n *topology.Node) bool { return a.Settings.Nodes[n.Name] == JoinNode }
+		isJoin := func(n *topology.Node) bool { return a.statedNode(n) == JoinNode }
 		if others := slices.DeleteFunc(slices.Clone(store.Processors), isJoin); len(others) > 0 {
 			rest.Processors = others
 		}
 		a.owners[store] = rest.Owner()
 	}
 	return a.owners[store]
+}
+
+// statedNode returns the user's setting for a node. A snapshot that records the operator leaves nothing to set.
+func (a *Analysis) statedNode(node *topology.Node) string {
+	if node.RecordedOperator() != topology.Unknown {
+		return ""
+	}
+	return a.Settings.Nodes[node.Name]
 }
 
 func (a *Analysis) ownerOf(store string) *topology.Node { return a.Owner(a.Store(store)) }

@@ -2,6 +2,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"slices"
 
 	"topolens/topology"
@@ -44,6 +45,7 @@ type Analysis struct {
 
 	options      Options
 	usesDSL      bool
+	hasCounts    bool
 	storeByName  map[string]*topology.Store
 	topicByName  map[string]*topology.Topic
 	owners       map[*topology.Store]*topology.Node
@@ -97,11 +99,12 @@ func Analyze(t *topology.Topology, options Options) *Analysis {
 		a.storeByName[store.Name] = store
 	}
 	a.usesDSL = usesDSL(a)
+	a.hasCounts = a.Settings.HasCounts() || hasRecordedCount(topics)
 	a.longestPath, a.Loops = a.roundTrips()
 	a.names = newNaming(a, options)
 	a.ApplicationID = a.names.applicationID
 	a.CopartitionGroups = a.copartitionGroups(a.neededSides)
-	a.EnforcedGroups = a.copartitionGroups(a.enforcedSides)
+	a.EnforcedGroups = a.enforcedGroups()
 	a.partitions = newPartitions(a)
 	a.InternalTopics = a.internalTopics()
 	a.Sizing = a.computeSizing()
@@ -120,7 +123,20 @@ func (a *Analysis) Topic(name string) *topology.Topic { return a.topicByName[nam
 func (a *Analysis) Store(name string) *topology.Store { return a.storeByName[name] }
 
 // Protocol is the application's group.protocol, and blank while unknown.
-func (a *Analysis) Protocol() string { return a.Settings.Protocol }
+func (a *Analysis) Protocol() string {
+	return cmp.Or(a.Settings.Protocol, RecordedProtocol(a.Topology.Snapshot))
+}
+
+// RecordedProtocol is the group.protocol in a snapshot, and blank if there is none.
+func RecordedProtocol(s *topology.Snapshot) string {
+	if protocol := s.Application()[topology.ProtocolSetting]; protocol == ClassicProtocol || protocol == StreamsProtocol {
+		return protocol
+	}
+	return ""
+}
+
+// KafkaVersion is the release of Kafka Streams, if a snapshot records it.
+func (a *Analysis) KafkaVersion() topology.KafkaVersion { return a.Topology.Snapshot.KafkaVersion() }
 
 // UsesDSL reports whether the description shows any use of the DSL, rather than only the Processor API.
 func (a *Analysis) UsesDSL() bool { return a.usesDSL }

@@ -38,30 +38,45 @@ func Choices() map[string][]Choice {
 }
 
 // Assumptions lists the assumptions that Settings can correct for this topology.
+// It leaves out what a snapshot settles, unless a setting exists for it, because the user must be able to remove that setting.
 func (a *Analysis) Assumptions() []Assumption {
 	all := []Assumption{}
-	if slices.ContainsFunc(a.Stores, a.IsSourceTable) {
+	const recorded = "as in the snapshot"
+	mayReuse := func(store *topology.Store) bool {
+		return a.IsSourceTable(store) && (!store.Facts.IsKnown(topology.SourceTopicKey) || a.Settings.ReuseSourceTopics)
+	}
+	if slices.ContainsFunc(a.Stores, mayReuse) {
 		all = append(all, Assumption{"reuseSourceTopics", "reuse.ktable.source.topics", "off"})
 	}
 	assumed := map[StoreKind]string{UnknownStore: "logged", KeyValue: "key-value", JoinWindow: "join window", Versioned: "versioned"}
 	for _, store := range a.Stores {
-		if store.Global {
+		if store.Global || isSettled(store) && a.Settings.Stores[store.Name] == "" {
 			continue
 		}
 		kind := assumed[a.assumedKind(store)]
 		if shown := a.typeFromChangelog(store, StoreType{Kind: a.assumedKind(store)}); shown != (StoreType{Kind: a.assumedKind(store)}) {
 			kind = string(shown.Kind) + ", as its changelog shows"
 		}
+		if own := recordedType(store).Kind; own != UnknownStore {
+			kind = string(own) + ", " + recorded
+		}
 		all = append(all, Assumption{"stores", store.Name, kind})
 	}
 	for _, topic := range a.Topics {
-		if topic.Role == topology.Repartition && a.mayBeAskedFor(topic) {
+		switch {
+		case topic.IsRecordedAsInternal() && a.statedCount(topic) != 0:
+			all = append(all, Assumption{"partitions", topic.Name, recorded})
+		case !topic.IsRecordedAsInternal() && topic.Role == topology.Repartition && a.mayBeAskedFor(topic):
 			all = append(all, Assumption{"partitions", topic.Name, "no explicit count"})
 		}
 	}
 	for _, topic := range a.Topics {
+		isRecorded := recordedOrigin(topic) != ""
+		if isRecorded && a.Settings.Topics[topic.Name] != "" {
+			all = append(all, Assumption{"topics", topic.Name, recorded})
+		}
 		_, generated := topology.GeneratedPart(topic.Name)
-		if generated || !topic.IsReadBack() {
+		if generated || isRecorded || !topic.IsReadBack() {
 			continue
 		}
 		if topology.IsRepartitionName(topic.Name) || topology.IsSubscriptionName(topic.Name) && MayBeUsersOwn(topic) {
@@ -75,14 +90,16 @@ func (a *Analysis) Assumptions() []Assumption {
 	for node := range a.Topology.Nodes() {
 		if a.mayJoin(node) {
 			all = append(all, Assumption{"nodes", node.Name, a.assumedNode(node)})
+		} else if node.RecordedOperator() != topology.Unknown && a.Settings.Nodes[node.Name] != "" {
+			all = append(all, Assumption{"nodes", node.Name, recorded})
 		}
 	}
 	return all
 }
 
 // MayBeUsersOwn reports whether the user may have created the topic.
-// It is false if Kafka generated the name or the processor before the sink.
+// It is false if Kafka generated the name or the processor before the sink, or if a snapshot shows that the topic is internal.
 func MayBeUsersOwn(topic *topology.Topic) bool {
 	_, generated := topology.GeneratedPart(topic.Name)
-	return !generated && !topic.Sinks[0].FeedsInternalTopic()
+	return !generated && !topic.IsRecordedAsInternal() && !topic.Sinks[0].FeedsInternalTopic()
 }

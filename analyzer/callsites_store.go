@@ -54,7 +54,8 @@ func (f *siteFinder) materialized(s *callSite, store *topology.Store) {
 	} else if owner.Operator() == topology.Unknown {
 		hint = "or, if that is your own processor, put the name in the supplier of its store"
 	}
-	if topic := f.Topic(f.names.printed + store.Name + "-repartition"); topic != nil && topic.IsInternal() {
+	topic := f.TopicByBareName(store.Name + "-repartition")
+	if topic != nil && topic.IsInternal() && recordedOrigin(topic) != AskedTopic {
 		if name := f.wanted[topic.Key()]; name == "" || name == f.wanted[store.Key()]+"-repartition" {
 			s.parts = append(s.parts, namedPart{topic.Key(), f.BareName(topic), s.parts[0].index})
 		}

@@ -37,6 +37,9 @@ func (f *siteFinder) topicSite(topic *topology.Topic) *callSite {
 	switch {
 	case strings.HasPrefix(stem, "KSTREAM-REPARTITION-") && n.namer == nil:
 		n.ofUnnamedRepartition()
+	case recordedOrigin(topic) == AskedTopic:
+		s.parts[0].index = -1
+		n.pinBy("Repartitioned.as", n.source, false)
 	case n.namer != nil && (NumberOf(n.namer) >= 0 || n.namer.Operator() == topology.Branch):
 		n.afterUnnamedProcessor()
 	default:
@@ -105,6 +108,7 @@ func (n topicNaming) ofUserNamedTopic(store *topology.Store) {
 	}
 	isNullKeyFilter := func(n *topology.Node) bool { return n.Operator() == topology.NullKeyFilter }
 	fromTable := !slices.ContainsFunc(n.topic.Sinks[0].Predecessors, isNullKeyFilter)
+	mayBeAskedFor := n.namer == nil && !IsRecordedAsAutomatic(n.topic)
 	namerReadsIt := slices.Contains(n.source.Successors, n.namer)
 	side := slices.IndexFunc(joinSides, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 	switch {
@@ -120,10 +124,10 @@ func (n topicNaming) ofUserNamedTopic(store *topology.Store) {
 		n.pinBy("Joined.as", n.namer, true)
 	case namerReadsIt || n.namer != nil && (consumer == topology.JoinWindow || n.joinsTable(n.consumer)):
 		n.pinBy("Named.as", n.namer, true)
-	case n.namer == nil && (n.IsMadeByRepartitionCall(n.topic) || consumer != topology.Unknown && !fromTable && !consumer.IsAggregation()):
+	case mayBeAskedFor && (n.IsMadeByRepartitionCall(n.topic) || consumer != topology.Unknown && !fromTable && !consumer.IsAggregation()):
 		n.pinBy("Repartitioned.as", n.source, false)
 	default:
-		if n.namer == nil && !fromTable {
+		if mayBeAskedFor && !fromTable {
 			n.hint = "or use Repartitioned.as instead if the current name comes from a repartition() call"
 		}
 		n.pinBy("Grouped.as", cmp.Or(n.consumer, n.source), !fromTable)

@@ -76,8 +76,8 @@ func (a *Analysis) usedClusterTopics() map[string]int {
 	return used
 }
 
-// ExtraRetentionMs is what Kafka Streams adds to a store's retention for its changelog, by default.
-const ExtraRetentionMs = 24 * 60 * 60 * 1000
+// DefaultExtraRetentionMs is what Kafka Streams adds to a store's retention for its changelog, by default.
+const DefaultExtraRetentionMs = 24 * 60 * 60 * 1000
 
 // typeFromChangelog completes the store's type from its changelog's config.
 // It ignores a config that Kafka Streams would not give this kind of store, so that a mistake on the cluster is not provisioned again.
@@ -86,17 +86,17 @@ func (a *Analysis) typeFromChangelog(store *topology.Store, t StoreType) StoreTy
 		return t
 	}
 	config := a.Settings.Changelogs[a.ChangelogName(store)]
-	isOpen := t.Kind == UnknownStore
-	own := func(kind StoreKind, ms *int64) StoreType { return StoreType{kind, new(*ms - ExtraRetentionMs)} }
-	hasHistory := config.CompactionLagMs != nil && *config.CompactionLagMs >= ExtraRetentionMs
-	mayBeWindowed := isOpen || t.Kind == Window || t.Kind == Session
+	isAnyKind := t.Kind == UnknownStore
+	own := func(kind StoreKind, ms *int64) StoreType { return StoreType{kind, new(*ms - a.ExtraRetentionMs(kind))} }
+	hasHistory := config.CompactionLagMs != nil && *config.CompactionLagMs >= DefaultExtraRetentionMs
+	mayBeWindowed := isAnyKind || t.Kind == Window || t.Kind == Session
 	switch owner := a.Owner(store); {
 	case config.Ms != nil && config.Deletes() && (t.Kind == JoinWindow || config.Compacts() && mayBeWindowed):
 		return own(cmp.Or(t.Kind, Window), config.Ms)
 	case config.Deletes():
 	case hasHistory && !isAlwaysKeyValue(store, owner) && (t.Kind == Versioned || !a.isKindGiven(store)):
 		return own(Versioned, config.CompactionLagMs)
-	case isOpen:
+	case isAnyKind:
 		return StoreType{Kind: KeyValue}
 	}
 	return t

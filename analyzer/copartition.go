@@ -36,7 +36,8 @@ func (a *Analysis) assumedNode(node *topology.Node) string {
 
 func usesDSL(a *Analysis) bool {
 	for node := range a.Topology.Nodes() {
-		if _, generated := topology.ParseGenerated(node.Name); generated || node.FeedsInternalTopic() || node.Operator() == topology.Table {
+		_, generated := topology.ParseGenerated(node.Name)
+		if generated || node.FeedsInternalTopic() || node.Operator() == topology.Table || !node.RecordedOperator().IsCustom() {
 			return true
 		}
 	}

@@ -134,8 +134,9 @@ func nodesFact(label string, nodes []*topology.Node) Fact {
 
 func (a *Analysis) nodeDetails(node *topology.Node) *Details {
 	sub := node.SubTopology
-	return declaredBy(node, strings.ToLower(string(node.Kind)), node.Name,
-		TextFact("Operator", operatorNote(node.Operator())),
+	d := declaredBy(node, strings.ToLower(string(node.Kind)), node.Name, TextFact("Operator", operatorNote(node)))
+	d.AddFacts(a.nodeRows(node)...)
+	d.AddFacts(
 		Fact{"Belongs to", []Value{{sub.Title(), sub.Key()}}},
 		namesFact("Topics", node.Topics, topology.TopicKey),
 		TextFact("Pattern", node.Pattern),
@@ -143,12 +144,18 @@ func (a *Analysis) nodeDetails(node *topology.Node) *Details {
 		namesFact("Stores", node.Stores, topology.StoreKey),
 		nodesFact("Receives from", node.Predecessors),
 		nodesFact("Sends to", node.Successors),
+		a.copartitionedFact(node),
 		a.globalStoresFact(node),
 	)
+	return d
 }
 
-// operatorNote adds the other operators that get the same generated name.
-func operatorNote(operator topology.Operator) string {
+// operatorNote adds the other operators that get the same generated name, unless a snapshot shows the call.
+func operatorNote(node *topology.Node) string {
+	operator := node.Operator()
+	if node.Call() != "" && operator != topology.NullKeyFilter {
+		return node.OperatorInWords()
+	}
 	switch operator {
 	case topology.SelectKey:
 		return "selectKey, groupBy or toStream with a mapper"
@@ -181,13 +188,18 @@ func (a *Analysis) topicDetails(topic *topology.Topic) *Details {
 	if topic.IsInternal() {
 		cluster = TextFact("Name on the cluster", a.ClusterName(topic))
 	}
-	return declaredBy(slices.Concat(topic.Sinks, topic.Sources)[0], string(topic.Role)+" topic", topic.Name,
+	d := declaredBy(slices.Concat(topic.Sinks, topic.Sources)[0], string(topic.Role)+" topic", topic.Name,
 		cluster, count, nodesFact("Written by", topic.Sinks), nodesFact("Read by", topic.Sources))
+	d.AddFacts(a.topicRows(topic)...)
+	return d
 }
 
 func (a *Analysis) storeDetails(store *topology.Store) *Details {
 	kind := "store"
 	changelog := TextFact("Expected changelog", a.ChangelogName(store))
+	if IsRecordedAsLogged(store) {
+		changelog.Label = "Changelog"
+	}
 	switch a.StoreType(store).Kind {
 	case SourceTopic:
 		changelog = TextFact("Changelog", "none; the store restores from its source topic")
@@ -209,13 +221,15 @@ func (a *Analysis) storeDetails(store *topology.Store) *Details {
 			users[access] = append(users[access], node)
 		}
 	}
-	return declaredBy(a.Owner(store), kind, store.Name, changelog,
+	d := declaredBy(a.Owner(store), kind, store.Name, changelog,
 		nodesFact("Written by", users[topology.Writes]),
 		nodesFact("Read by", slices.Concat(users[topology.Reads], global.Certain)),
 		nodesFact("Read by (assumed not to write)", assumedJoins),
 		nodesFact("Read or written by", users[topology.Uses]),
 		nodesFact("May be read by", global.Possible),
 	)
+	d.AddFacts(a.storeRows(store)...)
+	return d
 }
 
 func (a *Analysis) subTopologyDetails(sub *topology.SubTopology) *Details {
@@ -240,13 +254,13 @@ func (a *Analysis) subTopologyDetails(sub *topology.SubTopology) *Details {
 		Name:   sub.Title(),
 		Line:   sub.Line,
 		Anchor: blockAnchor(sub),
-		Facts: []Fact{
+		Facts: append([]Fact{
 			TextFact("Nodes", strconv.Itoa(len(sub.Nodes))),
 			TextFact("Tasks", tasks),
 			namesFact("Reads", set(reads), topology.TopicKey),
 			namesFact("Writes", set(writes), topology.TopicKey),
 			namesFact("Stores", set(stores), topology.StoreKey),
-		},
+		}, a.applicationRows()...),
 	}
 }
 

@@ -87,6 +87,9 @@ func (a *Analysis) BareName(topic *topology.Topic) string {
 // TopicPrefix is what Kafka puts before the name of each internal topic.
 func (a *Analysis) TopicPrefix() string { return a.names.prefix }
 
+// TopicStem is the application id, or the text that __internal.override.topic.prefix__ puts in its place in topic names.
+func (a *Analysis) TopicStem() string { return a.names.stem }
+
 // ChangelogName is the real name of the changelog that the store is expected to have.
 func (a *Analysis) ChangelogName(store *topology.Store) string {
 	return a.names.prefix + store.Name + "-changelog"
@@ -96,15 +99,21 @@ func (a *Analysis) ChangelogName(store *topology.Store) string {
 type naming struct {
 	applicationID string
 	known         bool   // the id is not UnknownApplicationID
+	stem          string // the id, unless a setting overrides it in topic names
 	prefix        string // what Kafka puts before each internal topic
 	printed       string // the prefix already in the description, as kafka-streams-groups.sh prints it
 }
 
 func newNaming(a *Analysis, options Options) naming {
 	printedID := a.printedApplicationID(options.ApplicationID)
-	n := naming{applicationID: cmp.Or(options.ApplicationID, printedID, UnknownApplicationID)}
-	n.known = options.ApplicationID != "" || printedID != ""
-	n.prefix = n.applicationID + "-"
+	id := cmp.Or(options.ApplicationID, printedID)
+	snapshot := a.Topology.Snapshot
+	if snapshot != nil {
+		id = cmp.Or(id, snapshot.ApplicationID)
+	}
+	n := naming{applicationID: cmp.Or(id, UnknownApplicationID), known: id != ""}
+	n.stem = cmp.Or(snapshot.Application().Value(topology.TopicPrefixSetting), n.applicationID)
+	n.prefix = n.stem + "-"
 	if a.Topology.Name != "" {
 		n.prefix += a.Topology.Name + "-"
 	}
@@ -122,7 +131,7 @@ func ApplicationIDOf(t *topology.Topology, options Options) string {
 // printedApplicationID finds the id in a description whose internal topics start with it.
 // describe() prints no id, and a user's own name may start like the id, so a matching prefix alone is not enough.
 func (a *Analysis) printedApplicationID(given string) string {
-	if a.Topology.Name != "" {
+	if a.Topology.Name != "" || a.Topology.Snapshot != nil {
 		return ""
 	}
 	var internal []*topology.Topic

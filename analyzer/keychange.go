@@ -25,12 +25,20 @@ type KeyHistory struct {
 	SeveralNamed bool
 }
 
-// ValueOnly maps an operator that may change the key to its variant that cannot change the key.
-var ValueOnly = map[topology.Operator]string{
+// valueOnly maps an operator that may change the key to its variant that cannot change the key.
+var valueOnly = map[topology.Operator]string{
 	topology.Map:       "mapValues",
 	topology.FlatMap:   "flatMapValues",
 	topology.Process:   "processValues",
 	topology.Transform: "processValues",
+}
+
+// ValueOnly returns the variant of the operator that cannot change the key, in the application's release of Kafka.
+func (a *Analysis) ValueOnly(operator topology.Operator) string {
+	if operator == topology.Transform && a.KafkaVersion().IsBefore(3, 3) {
+		return "transformValues"
+	}
+	return valueOnly[operator]
 }
 
 // PassesKeyOn reports whether a stream that needs a repartition before the node still needs it after the node.
@@ -58,7 +66,7 @@ func (a *Analysis) keyAfter(node *topology.Node) KeyHistory {
 	switch {
 	case operator.MayChangeKey():
 		h.Several = h.Nearest != nil
-		h.Hard = h.Hard || ValueOnly[operator] == ""
+		h.Hard = h.Hard || valueOnly[operator] == ""
 		h.Nearest = node
 		h.via = nil
 		h.Named = nil
@@ -144,13 +152,16 @@ func KeyedProcessor(topic *topology.Topic) *topology.Node {
 	return nil
 }
 
-// IsMadeByRepartitionCall reports whether the description or the settings show that a repartition() call made the topic.
+// IsMadeByRepartitionCall reports whether the description, the snapshot or the settings show that a repartition() call made the topic.
 func (a *Analysis) IsMadeByRepartitionCall(topic *topology.Topic) bool {
 	if topic.Role != topology.Repartition {
 		return false
 	}
 	if a.Settings.Topics[topic.Name] == AskedTopic || strings.HasPrefix(a.BareName(topic), "KSTREAM-REPARTITION-") {
 		return true
+	}
+	if origin := recordedOrigin(topic); origin != "" {
+		return origin == AskedTopic
 	}
 	// Kafka adds a repartition only between a key change and a processor that needs the key.
 	_, generated := topology.GeneratedPart(topic.Name)
@@ -160,6 +171,9 @@ func (a *Analysis) IsMadeByRepartitionCall(topic *topology.Topic) bool {
 
 // mayBeAskedFor reports whether a repartition() call may have made the topic. It is false if the names show that Kafka added it.
 func (a *Analysis) mayBeAskedFor(topic *topology.Topic) bool {
+	if IsRecordedAsAutomatic(topic) {
+		return a.IsMadeByRepartitionCall(topic)
+	}
 	_, generated := topology.GeneratedPart(topic.Name)
 	nearest := a.KeyBefore(topic.Sinks[0]).Nearest
 	return a.IsMadeByRepartitionCall(topic) || !generated && (nearest == nil || nearest.Operator() != topology.TableGroupBy)
@@ -169,6 +183,9 @@ func (a *Analysis) mayBeAskedFor(topic *topology.Topic) bool {
 // Kafka names the topics that it adds after the store or the processor that needs them, so a topic with that kind of name
 // is assumed to be automatic.
 func (a *Analysis) mayHideCount(topic *topology.Topic) bool {
+	if topic.IsRecordedAsInternal() {
+		return false
+	}
 	if a.IsMadeByRepartitionCall(topic) {
 		return true
 	}

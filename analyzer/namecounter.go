@@ -83,6 +83,9 @@ func (c *nameCounter) savedByNaming(store *topology.Store, index int) (saved int
 	if !strings.HasPrefix(store.Name, "KSTREAM-AGGREGATE-") || index == 0 || c.nodes[index-1] != nil || c.stores[index-1] {
 		return 1, true
 	}
+	if call := c.Owner(store).Call(); call != "" && call != "count" {
+		return 1, true
+	}
 	input, topic := c.InputOf(c.Owner(store))
 	switch {
 	case input == nil:

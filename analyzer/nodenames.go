@@ -1,7 +1,6 @@
 package analyzer
 
 import (
-	"slices"
 	"strings"
 
 	"topolens/internal/util/words"
@@ -15,27 +14,21 @@ func NodeInWords(node *topology.Node) string {
 		return WhatNodeIs(node) + WhereNodeIs(node)
 	}
 	if name, ok := topology.ParseGenerated(node.Name); ok && node.Operator() != topology.Unknown {
-		return string(node.Operator()) + " #" + name.Index
+		return node.OperatorInWords() + " #" + name.Index
 	}
 	return words.Quote(node.Name)
 }
 
-// sharedOperators each stand for several methods of the DSL. The method is what the user sees on the line of code.
-var sharedOperators = []topology.Operator{topology.Aggregate, topology.SelectKey, topology.Filter}
-
 // WhatNodeIs is the first part of NodeInWords for a node with a line of code, such as "count".
 func WhatNodeIs(node *topology.Node) string {
 	_, isGenerated := topology.ParseGenerated(node.Name)
-	call, hasCall := node.Facts.Get(topology.CallKey)
 	switch {
 	case node.Kind != topology.Processor && topology.HasGeneratedPart(node.Name):
 		return strings.ToLower(string(node.Kind))
 	case !isGenerated || node.Operator() == topology.Unknown:
 		return words.Quote(node.Name)
-	case hasCall && call != topology.NoneFact && topology.IsTopicName(call) && slices.Contains(sharedOperators, node.Operator()):
-		return call
 	}
-	return string(node.Operator())
+	return node.OperatorInWords()
 }
 
 // WhereNodeIs is the rest of NodeInWords, such as " at OrderFlow.kt:84". It is blank if the line is unknown.

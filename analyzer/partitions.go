@@ -33,12 +33,13 @@ type partitions struct {
 }
 
 // newPartitions assumes that a repartition() call sets the partition count if its topic exists with an unexpected count.
+// A snapshot shows whether the call does so.
 func newPartitions(a *Analysis) *partitions {
 	p := sizeTopics(a, nil)
 	explicit := map[*topology.Topic]int{}
 	for topic, f := range p.ofTopic {
 		actual := a.Settings.Cluster[a.ClusterName(topic)]
-		if isCount(actual) && !f.Fixed && actual != f.High && a.IsMadeByRepartitionCall(topic) {
+		if isCount(actual) && !f.Fixed && actual != f.High && a.IsMadeByRepartitionCall(topic) && !topic.IsRecordedAsInternal() {
 			explicit[topic] = actual
 		}
 	}
@@ -108,7 +109,7 @@ func (a *Analysis) topicFeed(topic *topology.Topic, explicit int) *Feed {
 	if !topic.IsInternal() {
 		return &Feed{topic.Name, topic, true, countOf(topic.Name, cmp.Or(s.Partitions[actual], s.Cluster[actual], s.Partitions[Any]))}
 	}
-	explicit = cmp.Or(s.Partitions[topic.Name], s.Partitions[actual], explicit)
+	explicit = cmp.Or(a.statedCount(topic), recordedCount(topic), explicit)
 	if isCount(explicit) {
 		return &Feed{topic.Name, topic, true, countOf(topic.Name, explicit)}
 	}

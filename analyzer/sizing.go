@@ -19,6 +19,8 @@ type Sizing struct {
 	IdleThreads *int   `json:"idleThreads"` // nil unless the tasks, and instances or threads, are known
 	Formula     string `json:"formula"`
 	Meaning     string `json:"meaning"`
+	// LocalState is what the tasks keep on the instances.
+	LocalState LocalState `json:"localState"`
 }
 
 // SizedInput is a topic or a pattern whose partition count only the user knows.
@@ -59,6 +61,7 @@ func (a *Analysis) computeSizing() Sizing {
 	order.Sort(s.Inputs, func(a, b SizedInput) int { return cmp.Compare(a.Name, b.Name) })
 	s.Inputs = slices.CompactFunc(s.Inputs, func(a, b SizedInput) bool { return a.Name == b.Name })
 	s.Formula = Sum(counts)
+	s.LocalState = a.localState()
 
 	if !known {
 		s.Meaning = "To see the number of tasks, give the partition counts of the inputs."
@@ -80,11 +83,15 @@ func (a *Analysis) computeSizing() Sizing {
 		s.Meaning += " The exact number depends on the partition count that Kafka chooses for a repartition topic."
 	}
 	instances := cmp.Or(a.Settings.Instances, 1)
-	threads := cmp.Or(a.Settings.Threads, 1)
+	recorded := a.Topology.Snapshot.DeployedCount(topology.ThreadsSetting)
+	threads := cmp.Or(a.Settings.Threads, recorded, 1)
 	if a.Settings.Instances+a.Settings.Threads > 0 && isCount(instances) && isCount(threads) {
 		s.IdleThreads = new(max(0, instances*threads-high))
 		s.Meaning += " With " + words.Count(instances, "instance") + " of " + words.Count(threads, "thread") + " each, " +
 			threadUsePhrase(high, instances*threads)
+	} else if recorded > 0 {
+		s.Meaning += " The snapshot has num.stream.threads=" + strconv.Itoa(recorded) + ", so each task has its own thread with " +
+			words.Count((high+recorded-1)/recorded, "instance") + "."
 	}
 	return s
 }

@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -90,7 +91,7 @@ func FormatRetention(ms int64) string {
 	return strconv.FormatInt(ms, 10) + "ms"
 }
 
-// StoreType returns the type from the settings, or else from the changelog's config, or else from the description.
+// StoreType returns the type from the settings, or else from the snapshot, the changelog's config or the description.
 func (a *Analysis) StoreType(store *topology.Store) StoreType {
 	t := a.StatedType(store)
 	if !t.Kind.HasChangelog() {
@@ -105,27 +106,31 @@ func (a *Analysis) StatedType(store *topology.Store) StoreType {
 		return StoreType{Kind: SourceTopic}
 	}
 	given := a.givenType(store.Name)
+	recorded := recordedType(store)
 	assumed := a.assumedKind(store)
+	isVersioned := given.Kind == Versioned || assumed == Versioned || recorded.Kind == Versioned
 	switch {
 	case !given.Kind.HasChangelog():
 		return given
-	case a.Settings.ReuseSourceTopics && a.IsSourceTable(store) && given.Kind != Versioned && assumed != Versioned:
+	case a.Settings.ReuseSourceTopics && a.IsSourceTable(store) && !isVersioned:
 		return StoreType{Kind: SourceTopic}
+	case recorded.Kind != UnknownStore && given.agrees(recorded):
+		return StoreType{recorded.Kind, cmp.Or(recorded.RetentionMs, given.RetentionMs)}
 	case isAlwaysKeyValue(store, a.Owner(store)):
 		return StoreType{Kind: KeyValue}
 	case given.Kind == Window && assumed == JoinWindow:
 		return StoreType{JoinWindow, given.RetentionMs}
 	case given.Kind != UnknownStore:
 		return given
-	case assumed == UnknownStore:
+	case assumed == UnknownStore && (a.givenType(Any).Kind.HasChangelog() || !IsRecordedAsLogged(store)):
 		return a.givenType(Any)
 	}
 	return StoreType{Kind: assumed}
 }
 
-// isKindGiven reports whether the user has said what kind of store it is.
+// isKindGiven reports whether the user or a snapshot says what kind of store it is.
 func (a *Analysis) isKindGiven(store *topology.Store) bool {
-	return a.givenType(store.Name).Kind != UnknownStore
+	return a.givenType(store.Name).Kind != UnknownStore || recordedType(store).Kind != UnknownStore
 }
 
 // IsKindSaid is like isKindGiven, but also counts a default that the user gave for all stores of unknown kind.
@@ -159,7 +164,7 @@ func (a *Analysis) assumedKind(store *topology.Store) StoreKind {
 		}
 	case topology.Table:
 		// A named table is recognised only by its source's name, and the source of a custom processor can have the same kind of name.
-		if topology.HasGeneratedPart(a.Owner(store).Name) {
+		if owner := a.Owner(store); topology.HasGeneratedPart(owner.Name) || owner.RecordedOperator() == topology.Table {
 			return KeyValue
 		}
 	case topology.ToTable, topology.TableFilter, topology.TableMapValues, topology.TableAggregate, topology.TableReduce,

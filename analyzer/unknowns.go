@@ -1,6 +1,11 @@
 package analyzer
 
-import "topolens/internal/util/words"
+import (
+	"slices"
+
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
 
 // Unknown is something that a description does not show, with what the analysis assumes about it.
 type Unknown struct {
@@ -10,29 +15,31 @@ type Unknown struct {
 
 // Unknowns lists the limits of the analysis, but only those that apply to this topology.
 func (a *Analysis) Unknowns() []Unknown {
-	unknowns := []Unknown{
-		{
-			"Partition counts",
-			"They decide the number of tasks, and so how many threads can do work. Topolens assumes that your code sets no partition " +
-				"count for a repartition topic.",
-		},
-		{"Throughput", "A repartition topic looks the same with ten records a day as with a million a second."},
-		{
-			"Disabled logging",
-			"Topolens assumes that every store except a global store has a changelog topic. A store has none if logging is disabled, " +
-				"or if it restores from its source topic.",
-		},
-		{
-			"Custom processors",
-			"Your own code may drop or add records, change their keys, or call other systems. " +
-				"If you name a processor, the description no longer shows which operator it is.",
-		},
-	}
+	var unknowns []Unknown
 	add := func(applies bool, about, note string) {
 		if applies {
 			unknowns = append(unknowns, Unknown{about, note})
 		}
 	}
+	isPlain := a.Topology.Snapshot == nil
+	mayBeUnlogged := func(store *topology.Store) bool { return isOpen(store) && !IsRecordedAsLogged(store) }
+	counts := "They decide the number of tasks, and so how many threads can do work."
+	if isPlain || slices.ContainsFunc(a.Topics, mayHaveCount) {
+		counts += " Topolens assumes that your code sets no partition count for a repartition topic."
+	}
+	add(true, "Partition counts", counts)
+	add(true, "Throughput", "A repartition topic looks the same with ten records a day as with a million a second.")
+	add(isPlain || slices.ContainsFunc(a.Stores, mayBeUnlogged), "Disabled logging",
+		"Topolens assumes that every store except a global store has a changelog topic. A store has none if logging is disabled, "+
+			"or if it restores from its source topic.")
+	custom := "Your own code may drop or add records, change their keys, or call other systems."
+	if isPlain {
+		custom += " If you name a processor, the description no longer shows which operator it is."
+	}
+	add(true, "Custom processors", custom)
+	add(!isPlain, "The settings in production",
+		"The snapshot has the settings of the run that was captured. A test may have other values than production, for example for "+
+			"processing.guarantee, group.protocol and topology.optimization.")
 	var pattern, foreignPattern, dynamic, named, shared bool
 	for node := range a.Topology.Nodes() {
 		if node.IsPatternSource() {
@@ -46,7 +53,7 @@ func (a *Analysis) Unknowns() []Unknown {
 	for _, topic := range a.Topics {
 		named = named || topic.IsInternal() && MayBeUsersOwn(topic)
 	}
-	add(len(a.Stores) > a.Summary.GlobalStores, "Kinds of store",
+	add(slices.ContainsFunc(a.Stores, isOpen), "Kinds of store",
 		"A window store can look like a key-value store, and the retention is not shown. Topolens assumes that the store of a table is "+
 			"not versioned.")
 	add(shared, "Named processors that share a store",

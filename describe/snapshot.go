@@ -191,9 +191,6 @@ func (s *section) attachFacts(d *Description) {
 	snapshot := &topology.Snapshot{ApplicationID: s.id, Facts: s.facts}
 	d.Topology.Attach(snapshot)
 	d.ApplicationID = cmp.Or(d.ApplicationID, s.id) // an id in the text around the snapshot wins, because a test may make up its id
-	if protocol := snapshot.Application()[protocolKey]; protocol == "classic" || protocol == "streams" {
-		d.Protocol = protocol
-	}
 }
 
 // checkSubjects reports facts that belong to another description, as happens after an edit by hand or a bad merge.

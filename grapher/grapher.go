@@ -19,7 +19,10 @@ func v5(namespace uuid.UUID, name string) uuid.UUID { return uuid.NewSHA1(namesp
 // New makes the graphs of a topology, with its merge chains collapsed. The caller fills in the owner.
 // A named topology gets the id APPLICATION-NAME, which is the prefix of its internal topics.
 func New(a *analyzer.Analysis) graphdata.Topology {
-	id := a.TopicPrefix()[:len(a.TopicPrefix())-1]
+	id := a.ApplicationID
+	if a.Topology.Name != "" {
+		id += "-" + a.Topology.Name
+	}
 	own := v5(uuid.Nil, id)
 	topics := v5(uuid.Nil, "topics")
 	t := graphdata.Topology{Application: a.ApplicationID, Topology: id, ID: own.String(), Graphs: []graphdata.Graph{}}

@@ -35,6 +35,8 @@ type Report struct {
 	Findings       []finding.Finding  `json:"findings"`
 	Ignored        []finding.Finding  `json:"ignored"`
 	Unknowns       []analyzer.Unknown `json:"unknowns"`
+	// Snapshot is nil for a plain description.
+	Snapshot *analyzer.Recorded `json:"snapshot,omitempty"`
 
 	Analysis    *analyzer.Analysis     `json:"-"`
 	Application *workspace.Application `json:"-"`
@@ -118,6 +120,7 @@ func (r *Report) Fill() {
 	r.InternalTopics = internalTopicsOf(r.Analysis)
 	r.Sizing = sizingOf(r.Analysis)
 	r.Unknowns = r.Analysis.Unknowns()
+	r.Snapshot = r.Analysis.Recorded()
 	r.Findings, r.Ignored = rules.CheckWithIgnored(r.Analysis)
 }
 

@@ -40,6 +40,7 @@ func (t *Topology) WithMergesCollapsed() *Topology {
 			} else if node.Name < stand.Name {
 				stand.Name = node.Name
 				stand.Line = node.Line
+				stand.Facts = node.Facts
 				stand.Location = node.Location
 			}
 		}

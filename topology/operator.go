@@ -159,30 +159,51 @@ func (t *Topology) Finish() {
 }
 
 func (n *Node) findOperator() Operator {
-	if n.Kind != Processor {
-		return Unknown
-	}
 	if recorded := n.RecordedOperator(); recorded != Unknown {
 		return recorded
 	}
-	return n.operatorByName()
+	return n.OperatorByName()
 }
 
 // RecordedOperator returns the operator that the snapshot records. It is Unknown for a value from a later release of Topolens.
 func (n *Node) RecordedOperator() Operator {
-	if recorded := Operator(n.Facts[OperatorKey]); recorded != Unknown && slices.Contains(operators, recorded) {
+	if recorded := Operator(n.Facts[OperatorKey]); recorded != Unknown && n.Kind == Processor && slices.Contains(operators, recorded) {
 		return recorded
 	}
 	return Unknown
 }
 
 // Call returns the method of Kafka that made the node, such as count. It is blank unless a snapshot records it.
-func (n *Node) Call() string {
-	call, _ := n.Facts.Get(CallKey)
+func (n *Node) Call() string { return n.Facts.Value(CallKey) }
+
+// OperatorInWords is the operator, or the user's call if that is more exact: count for an aggregate, or groupBy for a selectKey.
+func (n *Node) OperatorInWords() string {
+	operator, call := n.Operator(), n.Call()
+	switch {
+	case !slices.Contains(exactCalls[operator], call):
+		return string(operator)
+	case operator == TableFilter || operator == TableAggregate:
+		return "table " + call
+	}
 	return call
 }
 
-func (n *Node) operatorByName() Operator {
+// exactCalls lists the methods that share an operator with another method.
+var exactCalls = map[Operator][]string{
+	Filter:          {"filterNot"},
+	TableFilter:     {"filterNot"},
+	SelectKey:       {"groupBy"},
+	Aggregate:       {"count"},
+	TableAggregate:  {"count"},
+	Transform:       {"flatTransform"},
+	TransformValues: {"flatTransformValues"},
+}
+
+// OperatorByName ignores the snapshot. So it is the same for a snapshot and for a plain description of the same topology.
+func (n *Node) OperatorByName() Operator {
+	if n.Kind != Processor {
+		return Unknown
+	}
 	name, ok := ParseGenerated(n.Name)
 	if !ok || name.Suffix != "" {
 		for _, known := range operatorBySuffix {

@@ -10,6 +10,7 @@ type Store struct {
 	Name       string
 	Global     bool
 	Processors []*Node
+	Facts      Facts // set only in a snapshot
 }
 
 // Stores lists the distinct stores, in order of first mention.
@@ -20,7 +21,7 @@ func (t *Topology) Stores() []*Store {
 		for _, name := range node.Stores {
 			store := byName[name]
 			if store == nil {
-				store = &Store{Name: name}
+				store = &Store{Name: name, Facts: t.Snapshot.Of(OfStore, name)}
 				byName[name] = store
 				stores = append(stores, store)
 			}

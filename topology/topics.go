@@ -28,6 +28,7 @@ type Topic struct {
 	Role    Role
 	Sinks   []*Node
 	Sources []*Node // includes the pattern sources that match the topic
+	Facts   Facts   // set only for an internal topic of a snapshot
 
 	// alsoMatchedBy lists pattern sources that match the topic although another source, such as a global table, reads it.
 	alsoMatchedBy []*Node
@@ -67,6 +68,7 @@ func (t *Topology) Topics() []*Topic {
 			if topic == nil {
 				topic = &room[len(topics)]
 				topic.Name = name
+				topic.Facts = t.Snapshot.Of(OfTopic, name)
 				byName[name] = topic
 				topics = append(topics, topic)
 			}
@@ -93,7 +95,11 @@ func roleOf(topic *Topic) Role {
 		return Input
 	case len(topic.Sources) == 0:
 		return Output
-	case !topic.MayBeFromDSL():
+	case topic.IsRecordedAsInternal() && IsSubscriptionName(topic.Name):
+		return Subscription
+	case topic.IsRecordedAsInternal():
+		return Repartition
+	case topic.IsRecordedAsOwn() || !topic.MayBeFromDSL():
 		return Intermediate
 	case IsRepartitionName(topic.Name):
 		return Repartition
@@ -101,6 +107,16 @@ func roleOf(topic *Topic) Role {
 		return Subscription
 	}
 	return Intermediate
+}
+
+// IsRecordedAsInternal reports whether a snapshot shows that Kafka Streams owns the topic.
+func (t *Topic) IsRecordedAsInternal() bool { return t.Facts.IsKnown(PartitionsKey) }
+
+// IsRecordedAsOwn reports whether a snapshot shows that the user owns the topic. Only the source of such a topic has these facts.
+func (t *Topic) IsRecordedAsOwn() bool {
+	return t.Facts == nil && slices.ContainsFunc(t.Sources, func(source *Node) bool {
+		return source.Facts.IsKnown(TimestampExtractorKey) || source.Facts.IsKnown(OffsetResetKey)
+	})
 }
 
 // MayBeFromDSL looks for a sign of the DSL at either end of a topic, because the Processor API cannot make an internal topic.

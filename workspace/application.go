@@ -11,6 +11,7 @@ import (
 	"topolens/analyzer"
 	"topolens/describe"
 	"topolens/internal/analysis/provision"
+	"topolens/topology"
 )
 
 // Application is all that is known of a Kafka Streams application, or of any other client of the cluster.
@@ -103,6 +104,19 @@ func (a *Application) CapturedID() string {
 func (a *Application) HasStaleSources() bool {
 	return slices.ContainsFunc(a.Topologies, func(t Topology) bool { return t.read != nil && t.read.HasStaleSources })
 }
+
+// Snapshot returns the first snapshot among the descriptions, or nil. The topologies of one application share their settings.
+func (a *Application) Snapshot() *topology.Snapshot {
+	for i := range a.Topologies {
+		if snapshot := a.Topologies[i].snapshot(); snapshot != nil {
+			return snapshot
+		}
+	}
+	return nil
+}
+
+// DeadLetterTopic returns the topic from the settings, or else from the snapshot. It is blank if there is none.
+func (a *Application) DeadLetterTopic() string { return a.Provision.OverSnapshot(a.Snapshot()).DeadLetterTopic }
 
 // Title is the id, with the site if there is one.
 func (a *Application) Title() string { return OnSite(a.ID, a.Site) }

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"topolens/analyzer"
 	"topolens/internal/analysis/compare"
 	"topolens/internal/analysis/finding"
 	"topolens/internal/util/jsonfile"
@@ -10,7 +11,14 @@ import (
 
 // JSON writes the reports as one document.
 func JSON(reports []*report.Report) (string, error) {
-	return jsonfile.Indented(object{"topologies": reports})
+	whole := make([]report.Report, len(reports))
+	for i, r := range reports {
+		whole[i] = *r
+		if r.Snapshot != nil {
+			whole[i].Snapshot = &analyzer.Recorded{Application: r.Snapshot.Application, Parts: r.Analysis.RecordedParts()}
+		}
+	}
+	return jsonfile.Indented(object{"topologies": whole})
 }
 
 // TopicsJSON writes the table as one document.

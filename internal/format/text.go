@@ -98,6 +98,9 @@ func textOf(t *terminal, r *report.Report, blocks []block, length reportLength) 
 		sizing = joinSentences(append([]string{howToGiveCounts}, sentences(sizing)[1:]...)...)
 	}
 	t.paragraph("  ", sizing)
+	if state := r.Sizing.LocalState.Meaning; state != "" && (r.Snapshot != nil || t.verbose) {
+		t.paragraph("  ", state)
+	}
 
 	t.findings(r, blocks, length)
 	if len(r.Ignored) > 0 {
@@ -107,11 +110,15 @@ func textOf(t *terminal, r *report.Report, blocks []block, length reportLength) 
 	t.internalTopics(r, t.limit(length.topics))
 	if !t.verbose {
 		t.WriteByte('\n')
-		t.paragraph("", "The output of describe() does not show everything, such as withLoggingDisabled() or what your own processors do. "+
-			"Run with --verbose to see the assumptions, and every finding with its fix.")
+		limit := "The output of describe() does not show everything, such as withLoggingDisabled() or what your own processors do. "
+		if r.Snapshot != nil {
+			limit = "A snapshot does not show what your own processors do, or the settings in production. "
+		}
+		t.paragraph("", limit+"Run with --verbose to see the assumptions, and every finding with its fix.")
 		return t.String()
 	}
 	t.tasks(r)
+	t.recordedSettings(r)
 	t.WriteString("\nWhat a description does not show\n")
 	for _, unknown := range r.Unknowns {
 		t.paragraph("  - ", unknown.About+". "+unknown.Note)
@@ -165,6 +172,18 @@ func (t *terminal) internalTopics(r *report.Report, most int) {
 			fmt.Fprintf(t, "  (partitions: %s)", topic.Count)
 		}
 		t.WriteByte('\n')
+	}
+}
+
+func (t *terminal) recordedSettings(r *report.Report) {
+	if r.Snapshot == nil {
+		return
+	}
+	for _, fact := range r.Snapshot.Application {
+		t.WriteString("\n" + fact.Label + "\n")
+		for _, value := range fact.Values {
+			t.WriteString("  " + words.Printable(value.Text) + "\n")
+		}
 	}
 }
 

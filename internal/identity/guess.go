@@ -83,5 +83,5 @@ func NodeKeys(app *workspace.Application) []string {
 }
 
 func hashOfProcessor(node *topology.Node) uint64 {
-	return nameset.Hash(string(node.Kind) + " " + string(node.Operator()) + " " + strconv.Itoa(len(node.Stores)))
+	return nameset.Hash(string(node.Kind) + " " + string(node.OperatorByName()) + " " + strconv.Itoa(len(node.Stores)))
 }

@@ -47,7 +47,7 @@ func everything(t *testing.T) *workspace.Application {
 	}
 	for _, part := range []any{*app, app.Settings, app.Provision} {
 		for field, value := range reflect.ValueOf(part).Fields() {
-			if value.IsZero() && !slices.Contains([]string{"IDIsLabel", "Origin", "StartedAt"}, field.Name) {
+			if value.IsZero() && !slices.Contains([]string{"IDIsLabel", "Origin", "StartedAt", "NotExactlyOnce"}, field.Name) {
 				t.Errorf("set %s here", field.Name)
 			}
 		}

@@ -3,6 +3,7 @@ package session
 import (
 	"topolens/analyzer"
 	"topolens/internal/analysis/provision"
+	"topolens/topology"
 	"topolens/workspace"
 )
 
@@ -21,7 +22,8 @@ type Stated struct {
 }
 
 // Resolver gives each setting its value.
-// The first source that has a value wins: the user, topolens.yaml, the runtime files, and last the text that contains the description.
+// The first source that has a value wins: the user, topolens.yaml, the runtime files, the text that contains the description,
+// and last the snapshot.
 type Resolver struct {
 	Stated Stated
 	*Evidence
@@ -36,6 +38,7 @@ const (
 	FromProject   Source = "topolens.yaml"
 	FromRecording Source = "files"
 	FromText      Source = "text"
+	FromSnapshot  Source = "snapshot"
 )
 
 type layer struct {
@@ -82,6 +85,7 @@ func (r *Resolver) resolve(read *workspace.Application, listed *projectSettings)
 	r.addRecorded(resolved)
 	resolved.add(layer{source: FromText, options: read.Options(), provision: read.Provision})
 	resolved.turnOff(&app.Settings, &app.Provision) // an analysis also takes options from the application
+	resolved.Provision.NotExactlyOnce = resolved.Provision.NotExactlyOnce || resolved.off[ExactlyOnce] && read.Snapshot().IsExactlyOnce()
 	return resolved
 }
 
@@ -119,7 +123,25 @@ func (r *Resolved) Settings() map[string]Setting {
 			}
 		}
 	}
+	for name, value := range r.recordedForm() {
+		if setting, isDecided := all[name]; !isDecided || setting == (Setting{value, FromText}) {
+			all[name] = Setting{value, FromSnapshot}
+		}
+	}
 	return all
+}
+
+// recordedForm returns the snapshot's values. They are not in Options and Provision, which may be saved or applied to another version.
+// Each analysis reads them from its own topology.
+func (r *Resolved) recordedForm() Form {
+	snapshot := r.Application.Snapshot()
+	if snapshot == nil {
+		return nil
+	}
+	options := analyzer.Options{ApplicationID: snapshot.ApplicationID}
+	options.Protocol = analyzer.RecordedProtocol(snapshot)
+	options.Threads = snapshot.DeployedCount(topology.ThreadsSetting)
+	return formOf(options, provision.Options{NotExactlyOnce: r.Provision.NotExactlyOnce}.OverSnapshot(snapshot))
 }
 
 // resolver returns a Resolver for the user's settings of the shown application, and for the other files.

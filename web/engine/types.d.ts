@@ -212,6 +212,13 @@ export interface Edit {
   isWhole: boolean;
 }
 
+export interface EngineUse {
+  engine: string;
+  isAssumed: boolean;
+  stores: number;
+  parts: number | null;
+}
+
 export interface Example {
   main: string;
   old: string;
@@ -449,6 +456,11 @@ export interface ListedFile {
   canShow: boolean;
 }
 
+export interface LocalState {
+  engines: EngineUse[];
+  meaning: string;
+}
+
 export interface Location {
   file: string;
   line: number;
@@ -647,6 +659,16 @@ export interface Range {
   max: number;
 }
 
+export interface Recorded {
+  application: Fact[];
+  parts?: RecordedPart[];
+}
+
+export interface RecordedPart {
+  key: string;
+  facts: Fact[];
+}
+
 export interface Refusal {
   name: string;
   error: string;
@@ -672,6 +694,7 @@ export interface Report {
   findings: Finding[];
   ignored: Finding[];
   unknowns: Unknown[];
+  snapshot?: Recorded;
 }
 
 export interface Result {
@@ -791,6 +814,7 @@ export interface Sizing {
   idleThreads: number | null;
   formula: string;
   meaning: string;
+  localState: LocalState;
   subTopologies: SizedSubTopology[];
   taskRange: Range | null;
 }

@@ -32,6 +32,8 @@ function showSetting(field) {
   fill(field, text);
   if (field.inputMode === "numeric") field.ariaInvalid = String(isWrong);
   field.dataset.from = inForce?.from ?? "";
+  if (field.dataset.showsSnapshot === undefined) return;
+  field.placeholder = inForce?.from === "snapshot" ? inForce.value : field.dataset.showsSnapshot;
 }
 
 /** Binds a new field to a setting. @template {HTMLElement} F @param {F} field @param {string} setting */

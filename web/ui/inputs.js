@@ -7,7 +7,12 @@ import { Editor } from "./editor.js";
 
 const TYPING_PAUSE_MS = 250;
 /** @type {Record<string, string>} */
-const SOURCES = { text: "the text box", files: "the runtime files", "topolens.yaml": "topolens.yaml" };
+const SOURCES = {
+  text: "the text box",
+  files: "the runtime files",
+  snapshot: "the snapshot",
+  "topolens.yaml": "topolens.yaml",
+};
 let typingTimer = 0;
 
 /** A text box that shows one file of the session. */

@@ -40,6 +40,11 @@ export function showSettings(answer, onPart) {
   waiting = () => {
     showSizing(answer.report.sizing, onPart);
     showAssumptions(answer.assumptions);
+    const rows = (answer.report.snapshot?.application ?? []).flatMap(({ label, values }) => [
+      h("dt", {}, label),
+      ...values.map(({ text }) => h("dd", {}, text)),
+    ]);
+    byId("snapshot-settings").replaceChildren(...rows);
   };
   buildIfOpen();
 }
@@ -61,13 +66,14 @@ const countField = (name, placeholder = "") =>
   );
 
 /** @param {Analyzed["report"]["sizing"]} sizing @param {(key: string) => void} onPart */
-function showSizing({ meaning, inputs, subTopologies, maxThreads }, onPart) {
+function showSizing({ meaning, inputs, subTopologies, maxThreads, localState }, onPart) {
   const missing = inputs.filter(({ partitions }) => partitions === null);
   const isKnown = maxThreads !== null;
   const each = missing.length < inputs.length ? "each remaining input" : "each input";
   const needed = missing.length === 1 ? `“${missing[0].name}”` : each;
   const request = `To get the number of tasks, enter the partition count of ${needed} below, or fill in Default partitions`;
   say(byId("sizing-meaning"), isKnown || !missing.length ? meaning : request);
+  say(byId("sizing-state"), localState.meaning);
   if (hasChanged("formulas", isKnown)) byId("sizing-formulas", HTMLDetailsElement).open = isKnown;
   const names = inputs.map(({ name }) => name);
   const inputRow = (/** @type {string} */ name) => namedRow(name, [countField(name)]);

@@ -68,7 +68,7 @@ func Judge(old, updated *workspace.Application, given analyzer.Options) (*Result
 func besideTopologiesOf(updated *workspace.Application, cut *Cut) besideTopologies {
 	return besideTopologies{
 		reads:    updated.Reads,
-		writes:   words.WithoutBlanks(slices.Concat(updated.Writes, []string{updated.Provision.DeadLetterTopic})),
+		writes:   words.WithoutBlanks(slices.Concat(updated.Writes, []string{updated.DeadLetterTopic()})),
 		mayBeCut: cut != nil && cut.Version == NewVersion,
 	}
 }

@@ -23,7 +23,7 @@ func storeKey(a *analyzer.Analysis, store *topology.Store) string {
 		}
 	}
 	slices.Sort(inputs)
-	return string(owner.Operator()) + "\x00" + strings.Join(inputs, "\x00")
+	return string(owner.OperatorByName()) + "\x00" + strings.Join(inputs, "\x00")
 }
 
 // keyedStore is a store that only one version of an application has.

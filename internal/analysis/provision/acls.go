@@ -162,7 +162,7 @@ func (p *Plan) addApplicationACLs() {
 	}
 	p.ACLs = append(p.ACLs, ACL{GroupResource, text(p.ApplicationID), false, []string{read}})
 	if p.options.ExactlyOnce {
-		p.ACLs = append(p.ACLs, ACL{TransactionalIDResource, text(p.prefix()), true, []string{write}})
+		p.ACLs = append(p.ACLs, ACL{TransactionalIDResource, text(p.ApplicationID + "-"), true, []string{write}})
 	}
 	type target struct {
 		Resource

@@ -20,6 +20,8 @@ type Options struct {
 	Principal string `json:"principal,omitempty"`
 	// ExactlyOnce says that processing.guarantee is exactly_once_v2, which needs transactions.
 	ExactlyOnce bool `json:"exactlyOnce,omitempty"`
+	// NotExactlyOnce says that the user or a log contradicts the processing.guarantee of a snapshot.
+	NotExactlyOnce bool `json:"-"`
 	// CreatesTopics says that the application creates its internal topics itself.
 	CreatesTopics bool `json:"createsTopics,omitempty"`
 	// DeadLetterTopic is errors.dead.letter.queue.topic.name.
@@ -41,6 +43,7 @@ func (o Options) Over(base Options) Options {
 	return Options{
 		Principal:             cmp.Or(o.Principal, base.Principal),
 		ExactlyOnce:           o.ExactlyOnce || base.ExactlyOnce,
+		NotExactlyOnce:        o.NotExactlyOnce || base.NotExactlyOnce,
 		CreatesTopics:         o.CreatesTopics || base.CreatesTopics,
 		DeadLetterTopic:       cmp.Or(o.DeadLetterTopic, base.DeadLetterTopic),
 		TopicsOf:              topicsOf,

@@ -17,7 +17,11 @@ func (w *writer) reset() {
 	}
 	w.line("#!/bin/sh")
 	w.warnings()
-	w.cleanUp("The script then creates these topics again, with the brokers' default replication factor. " +
+	replicas := "the brokers' default replication factor"
+	if w.replicas > 0 {
+		replicas = "the replication factor in the snapshot"
+	}
+	w.cleanUp("The script then creates these topics again, with " + replicas + ". " +
 		"Set SKIP_CREATE=1 if Strimzi, Terraform or the application creates them instead.")
 	if len(w.Topics) > 0 {
 		w.line("")
@@ -172,6 +176,7 @@ func (w *writer) deleteFunction() bool {
 	if len(w.internalTopics) == 0 {
 		return false
 	}
+	// The tool deletes only topics that start with the id that it is given, so it gets the stem of the topic names as its id.
 	w.line(`
 # The reset tool fails on a topic that does not exist, so list only existing
 # topics. With no list, the tool deletes by prefix. That would also delete the
@@ -191,6 +196,6 @@ delete_topics() {
     kafka-streams-application-reset.sh --bootstrap-server "$BOOTSTRAP_SERVER" ${COMMAND_CONFIG:+--config-file "$COMMAND_CONFIG"} \
       --application-id %[1]s --internal-topics "$topics" "$@"
   fi
-}`, w.ApplicationID, strings.Join(shellWords(w.internalTopics), " \\\n    "))
+}`, w.topicStem, strings.Join(shellWords(w.internalTopics), " \\\n    "))
 	return true
 }

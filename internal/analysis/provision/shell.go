@@ -1,6 +1,7 @@
 package provision
 
 import (
+	"strconv"
 	"strings"
 
 	"topolens/internal/util/words"
@@ -67,9 +68,13 @@ func (w *writer) kafkaFunction() {
 }
 
 func (w *writer) createTopics() {
+	replicas := ""
+	if w.replicas > 0 {
+		replicas = " --replication-factor " + strconv.Itoa(w.replicas)
+	}
 	for _, topic := range w.Topics {
-		w.line("\nkafka kafka-topics.sh --create --if-not-exists --topic %s --partitions %s \\",
-			words.ForShell(topic.Name), shellValue(topic.Partitions))
+		w.line("\nkafka kafka-topics.sh --create --if-not-exists --topic %s --partitions %s%s \\",
+			words.ForShell(topic.Name), shellValue(topic.Partitions), replicas)
 		var configs []string
 		for _, config := range topic.Config {
 			configs = append(configs, "--config "+config.Name+"="+shellValue(config.Value))

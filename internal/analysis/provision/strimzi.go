@@ -75,7 +75,11 @@ func (w *writer) strimzi() {
 		if topic.Partitions.Question != nil {
 			partitions = placeholder(topic.Partitions.Question) // not quoted, as the answer is a number
 		}
-		w.line("  topicName: %q\n  partitions: %s\n  config:", topic.Name, partitions)
+		w.line("  topicName: %q\n  partitions: %s", topic.Name, partitions)
+		if w.replicas > 0 {
+			w.line("  replicas: %d", w.replicas)
+		}
+		w.line("  config:")
 		for _, config := range topic.Config {
 			w.line("    %s: %s", config.Name, yamlValue(config.Value))
 		}

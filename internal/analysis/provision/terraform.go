@@ -1,6 +1,7 @@
 package provision
 
 import (
+	"strconv"
 	"strings"
 )
 
@@ -15,11 +16,18 @@ func hclValue(v Value) string {
 	return hclString(v.Text)
 }
 
+func hclNumber(v Value) string {
+	if v.Question != nil {
+		return hclValue(v)
+	}
+	return v.Text
+}
+
 // terraform writes resources for the Mongey/kafka provider. Each question becomes a variable with no default, so Terraform asks for it.
 func (w *writer) terraform() {
 	principal := w.principal()
-	replicas := Value{}
-	if len(w.Topics) > 0 {
+	replicas := text(strconv.Itoa(w.replicas))
+	if len(w.Topics) > 0 && w.replicas == 0 {
 		replicas.Question = &Question{
 			Variable: "REPLICATION_FACTOR",
 			Ask:      "How many replicas should each internal topic have?",
@@ -55,14 +63,10 @@ provider "kafka" {
   bootstrap_servers = split(",", %s)
 }`, hclValue(brokers))
 	for _, topic := range w.Topics {
-		partitions := topic.Partitions.Text
-		if topic.Partitions.Question != nil {
-			partitions = hclValue(topic.Partitions)
-		}
 		w.line("\nresource \"kafka_topic\" \"topic_%s\" {", identifier(topic.Name, "_"))
 		w.line("  name               = %s", hclString(topic.Name))
-		w.line("  partitions         = %s", partitions)
-		w.line("  replication_factor = %s", hclValue(replicas))
+		w.line("  partitions         = %s", hclNumber(topic.Partitions))
+		w.line("  replication_factor = %s", hclNumber(replicas))
 		w.line("\n  config = {")
 		for _, config := range topic.Config {
 			w.line("    %-24s = %s", hclString(config.Name), hclValue(config.Value))

@@ -11,14 +11,15 @@ import (
 
 func text(value string) Value { return Value{Text: value} }
 
-func (p *Plan) addTopic(topic analyzer.InternalTopic) error {
+func (p *Plan) addTopic(a *analyzer.Analysis, topic analyzer.InternalTopic) error {
 	if len(topic.Name) > topology.LongestTopicName {
 		return fmt.Errorf("the internal topic %s has %d characters, but Kafka allows only %d; shorten the application id or the name",
 			words.Quote(topic.Name), len(topic.Name), topology.LongestTopicName)
 	}
 	p.internalTopics = append(p.internalTopics, topic.Name)
 	if !p.options.CreatesTopics {
-		p.Topics = append(p.Topics, Topic{topic.Name, p.partitions(topic), p.config(topic)})
+		partitions := p.partitions(topic)
+		p.Topics = append(p.Topics, Topic{topic.Name, partitions, p.withRecordedConfig(a, topic, p.config(a, topic))})
 	}
 	return nil
 }
@@ -48,7 +49,7 @@ func (p *Plan) partitions(topic analyzer.InternalTopic) Value {
 }
 
 // config returns the configs that Kafka Streams itself would set on the topic.
-func (p *Plan) config(topic analyzer.InternalTopic) []Config {
+func (p *Plan) config(a *analyzer.Analysis, topic analyzer.InternalTopic) []Config {
 	policy := func(value Value, more ...Config) []Config {
 		return append([]Config{{"cleanup.policy", value}, {"message.timestamp.type", text("CreateTime")}}, more...)
 	}
@@ -57,8 +58,8 @@ func (p *Plan) config(topic analyzer.InternalTopic) []Config {
 	}
 	store := words.Quote(topic.StoreName)
 	retention := func(ask string) Value {
-		if ms := topic.Store.RetentionMs; ms != nil {
-			return text(strconv.FormatInt(*ms+analyzer.ExtraRetentionMs, 10))
+		if ms := a.ChangelogRetentionMs(topic.Store); ms != nil {
+			return text(strconv.FormatInt(*ms, 10))
 		}
 		return p.ask("retention of "+topic.Name, Question{
 			Variable: "RETENTION_MS",
@@ -75,6 +76,9 @@ func (p *Plan) config(topic analyzer.InternalTopic) []Config {
 		return policy(text("compact"), Config{"min.compaction.lag.ms", ms})
 	case analyzer.JoinWindow:
 		ms := retention("What is the join window of store " + store + " (before + after + grace period)?")
+		if a.KafkaVersion().IsBefore(3, 1) {
+			return policy(text("compact,delete"), Config{"retention.ms", ms})
+		}
 		return policy(text("delete"), Config{"retention.ms", ms})
 	case analyzer.Window, analyzer.Session:
 		ms := retention("What is the retention of store " + store + " (by default, window size or session gap + grace period)?")

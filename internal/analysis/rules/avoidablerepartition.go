@@ -45,7 +45,7 @@ var avoidableRepartitionRule = Rule{
 			}
 			o := aboutTopic(topic, "exists because Kafka Streams assumes that ", a.PathFromKeyChange(topic.Sinks[0])...)
 			o = withCause(o, key.Nearest, " changes the key.")
-			o.Fix = "If your code does not change the key, use " + analyzer.ValueOnly[key.Nearest.Operator()] + " instead."
+			o.Fix = "If your code does not change the key, use " + a.ValueOnly(key.Nearest.Operator()) + " instead."
 			if key.Several {
 				o.Fix += " Do the same for the earlier operators that may change the key."
 			}
@@ -71,11 +71,22 @@ func aggregationBehind(a *analyzer.Analysis, node *topology.Node) analyzer.Store
 		}
 		node = node.Predecessors[0]
 		if node.Operator().IsAggregation() && len(node.Stores) == 1 {
-			return a.StoreType(a.Store(node.Stores[0])).Kind
+			return kindOfAggregation(a, node)
 		}
 		if node.Operator().MayChangeKey() {
 			break
 		}
 	}
 	return analyzer.KeyValue
+}
+
+// kindOfAggregation prefers the snapshot's window, because the type of a store without a changelog does not show a window.
+func kindOfAggregation(a *analyzer.Analysis, aggregation *topology.Node) analyzer.StoreKind {
+	switch window, isKnown := aggregation.Facts.Get(topology.WindowKey); {
+	case !isKnown:
+		return a.StoreType(a.Store(aggregation.Stores[0])).Kind
+	case window == topology.NoneFact:
+		return analyzer.KeyValue
+	}
+	return analyzer.Window
 }

@@ -68,8 +68,12 @@ var copartitionMismatchRule = Rule{
 
 // enforcedOutcome says what happens after a mismatch between topics that Kafka knows to be joined.
 func enforcedOutcome(a *analyzer.Analysis) string {
-	if a.Summary.RepartitionTopics > 0 || a.Protocol() == analyzer.StreamsProtocol {
+	version := a.KafkaVersion()
+	if a.Summary.RepartitionTopics > 0 || a.Protocol() == analyzer.StreamsProtocol || version.IsBefore(3, 2) {
 		return "The application is expected to fail at start-up."
+	}
+	if version.IsKnown() && (a.Protocol() == analyzer.ClassicProtocol || version.IsBefore(4, 1)) {
+		return "With Kafka Streams " + version.String() + ", the application starts, but the join misses matches with no error."
 	}
 	andClassic, orStreams := "", ""
 	if a.Protocol() == "" {

@@ -16,7 +16,7 @@ var droppedRepartitionRule = Rule{
 		Reason: "Kafka Streams normally repartitions between process and the next join or aggregation. " +
 			"The optimization merge.repartition.topics overlooks that process can change the key, and moves the repartition to an " +
 			"earlier key change (KAFKA-19668). Records with the same new key then reach different tasks, and the results are wrong with " +
-			"no error. Topolens cannot detect this for a process that you have named.",
+			"no error. For a process that you have named, Topolens needs a snapshot to detect this.",
 		Fix: "If the process changes no key, nothing is wrong. Otherwise call repartition() after the process, " +
 			"or leave merge.repartition.topics out of topology.optimization (the value “all” includes it)." + rebuildState,
 		Before: `props.put(StreamsConfig.TOPOLOGY_OPTIMIZATION_CONFIG, StreamsConfig.OPTIMIZE);

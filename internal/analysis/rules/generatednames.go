@@ -85,12 +85,12 @@ func withNamingAdvice(found []finding.Finding) []finding.Finding {
 func topicsNamedAfterProcessors(a *analyzer.Analysis) (found []finding.Finding) {
 	named := map[string]bool{}
 	for node := range a.Topology.Nodes() {
-		if analyzer.IsNamedProcessor(node) || node.Operator() == topology.Branch {
+		if analyzer.IsNamedProcessor(node) || node.Operator() == topology.Branch || node.RecordedOperator() != topology.Unknown {
 			named[node.Name+"-repartition"] = !topology.HasGeneratedPart(node.Name)
 		}
 	}
 	for _, topic := range a.TopicsThatAre(topology.Repartition) {
-		if !named[a.BareName(topic)] {
+		if !named[a.BareName(topic)] || topic.IsRecordedAsInternal() && a.IsMadeByRepartitionCall(topic) {
 			continue
 		}
 		join := analyzer.KeyedProcessor(topic)
@@ -116,7 +116,7 @@ func unbuiltStores(a *analyzer.Analysis) (found []finding.Finding) {
 		follows := func(operator topology.Operator) bool {
 			return len(node.Predecessors) > 0 && node.Predecessors[0].Operator() == operator
 		}
-		isSourceTable := node.Operator() == topology.Table &&
+		isSourceTable := node.RecordedOperator() == topology.Table || node.Operator() == topology.Table &&
 			(topology.HasGeneratedPart(node.Name) || a.UsesDSL() && strings.HasSuffix(node.Predecessors[0].Name, "-source"))
 		if isSourceTable || node.Operator() == topology.ToTable || follows(topology.TableJoin) || follows(topology.ForeignKeyResolve) {
 			o := aboutNode(node, "The table of ")

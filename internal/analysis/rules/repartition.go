@@ -48,8 +48,17 @@ func explainRepartition(a *analyzer.Analysis, topic *topology.Topic, known count
 		o.Fix = "The join needs both topics: one carries requests to the other table, and one carries the replies. " + joinGlobalTable
 	case a.IsMadeByRepartitionCall(topic):
 		o = aboutTopic(topic, "is a repartition topic that your code creates with repartition().", a.PathFromKeyChange(sink)...)
+		if topic.Facts.Value(topology.PartitionsKey) != "" {
+			o.Fix = "Keep the repartition(): it sets the partition count to " + topic.Facts[topology.PartitionsKey] + "."
+			break
+		}
 		o.Fix = "Keep the repartition() if it sets the partition count, or if a custom processor or several later operators use it. "
-		if key.Nearest != nil {
+		if topic.IsRecordedAsInternal() {
+			o.Fix = "Keep the repartition() if a custom processor or several later operators use it. "
+		}
+		if topic.Facts.Value(topology.PartitionerKey) != "" {
+			o.Fix = "Keep the repartition(): it has your own partitioner."
+		} else if key.Nearest != nil {
 			o.Fix += "Otherwise remove the call: after a key change, joins and aggregations repartition by themselves."
 		} else {
 			o.Fix += "No operator before it changes the key, so Kafka Streams would add no repartition of its own: remove the call only " +
@@ -87,11 +96,18 @@ func keyAdvice(a *analyzer.Analysis, topic *topology.Topic, key analyzer.KeyHist
 		return ""
 	case changesPartitionCount(a, topic, known):
 		return "The partition counts differ here, so the repartition is needed even if the key does not change: " + trim
-	case consumer.Operator().IsAggregation() && slices.Contains(topic.Sinks[0].Predecessors[0].Predecessors, cause):
+	case cause.Call() == "toStream":
+		return ""
+	case cause.Call() == "groupBy" || cause.Call() == "" && consumer.Operator().IsAggregation() && feedsDirectly(cause, topic):
 		return "If the records already have the key that you group by, use groupByKey instead of groupBy. Otherwise " +
 			trim + copartitioningAdvice(a, topic)
 	}
 	return "If the records already have the key that you need, remove the selectKey. Otherwise " + trim + copartitioningAdvice(a, topic)
+}
+
+// feedsDirectly reports whether only Kafka's null-key filter is between the node and the topic's sink.
+func feedsDirectly(node *topology.Node, topic *topology.Topic) bool {
+	return slices.Contains(topic.Sinks[0].Predecessors[0].Predecessors, node)
 }
 
 // changesPartitionCount reports whether a topic that feeds the repartition is known to have another partition count than it.

@@ -83,6 +83,8 @@ var All = []*Rule{
 	&dynamicSinkRule,
 }
 
+var everyRule = append(slices.Clip(All), Contradiction)
+
 // mostUngrouped is the largest number of findings of one rule that are not joined into a group.
 const mostUngrouped = 4
 
@@ -97,19 +99,21 @@ var Incomplete = &finding.Rule{
 
 func init() {
 	finding.Register(finding.OneTopology, Incomplete)
-	for _, rule := range All {
+	for _, rule := range everyRule {
 		finding.Register(finding.OneTopology, &rule.Rule)
 	}
 }
 
 // Check runs every rule, and lists the findings worst first.
 func Check(a *analyzer.Analysis) []finding.Finding {
-	found, _ := check(a, All)
+	found, _ := check(a, everyRule)
 	return found
 }
 
 // CheckWithIgnored is like Check, and also lists each finding that the settings ignore.
-func CheckWithIgnored(a *analyzer.Analysis) (found, ignored []finding.Finding) { return check(a, All) }
+func CheckWithIgnored(a *analyzer.Analysis) (found, ignored []finding.Finding) {
+	return check(a, everyRule)
+}
 
 // Errors lists only the errors. It skips the rules that never report an error.
 func Errors(a *analyzer.Analysis) []finding.Finding {

@@ -51,6 +51,13 @@ func TestEachRuleFiresOnItsCasesAndNotOnItsNearMisses(t *testing.T) {
 		found := rulesInSARIF(t, "testdata/"+file+".txt")
 		trials = append(trials, ruletest.Trial{Rule: rules.Incomplete.ID, Hit: hit, Input: file, Found: found})
 	}
+	for stated, hit := range map[string]bool{"window:1h": true, "window:5m": false} {
+		text := fixture.Sketch("<in AGGREGATE[totals]") + "\nTopolens snapshot, version 1\napplication shop kafka.version = 4.4.0\n" +
+			"store totals kind = window\nstore totals retention.ms = 300000\nEnd of snapshot.\n"
+		settings := analyzer.Settings{Stores: map[string]string{"totals": stated}}
+		found := ruletest.IDs(rules.Check(analyzer.Analyze(fixture.Parse(t, text), analyzer.Options{Settings: settings})))
+		trials = append(trials, ruletest.Trial{Rule: rules.Contradiction.ID, Hit: hit, Input: stated, Found: found})
+	}
 	ruletest.Demand(t, finding.OneTopology, trials)
 }
 

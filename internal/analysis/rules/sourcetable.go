@@ -5,15 +5,16 @@ import (
 	"topolens/internal/analysis/finding"
 )
 
+const turnOnReuse = "If the source topics of all your tables are compacted, set topology.optimization to reuse.ktable.source.topics, " +
+	"and the stores restore from their source topics."
+
 var sourceTableRule = Rule{
 	Rule: finding.Rule{
 		ID:       "source-table-changelog",
 		Severity: finding.Info,
 		Title:    "A changelog duplicates its source topic",
 		Reason:   "A table that is read directly from a topic has the same data as that topic, so its changelog is a second copy.",
-		Fix: "If the source topics of all your tables are compacted, set topology.optimization to reuse.ktable.source.topics, " +
-			"and the stores restore from their source topics. If you have set it already, tell Topolens with --reuse-source-topics, " +
-			"or under Assumptions in the page.",
+		Fix:      turnOnReuse + " If you have set it already, tell Topolens with --reuse-source-topics, or under Assumptions in the page.",
 		Before: `builder.table("customers", Materialized.as("names"));
 builder.build();`,
 		After: `builder.table("customers", Materialized.as("names"));
@@ -29,8 +30,11 @@ builder.build(props);`,
 	check: func(a *analyzer.Analysis) (found []finding.Finding) {
 		for _, store := range a.Stores {
 			if kind := a.StoreType(store).Kind; a.IsSourceTable(store) && (kind == analyzer.KeyValue || kind == analyzer.UnknownStore) {
-				found = append(found, aboutStore(a, store, "would need no changelog if you turned on the optimization "+
-					"reuse.ktable.source.topics."))
+				o := aboutStore(a, store, "would need no changelog if you turned on the optimization reuse.ktable.source.topics.")
+				if analyzer.IsRecordedAsLogged(store) {
+					o.Fix = turnOnReuse + " The setting has an effect only if you pass the properties to StreamsBuilder.build()."
+				}
+				found = append(found, o)
 			}
 		}
 		return found

@@ -36,7 +36,11 @@ var storeRule = Rule{
 				continue
 			}
 			owner := a.Owner(store)
-			o := withNode(aboutStore(a, store, "of "), owner, " is expected to have the changelog "+words.Quote(a.ChangelogName(store))+".")
+			has := " is expected to have"
+			if analyzer.IsRecordedAsLogged(store) {
+				has = " has"
+			}
+			o := withNode(aboutStore(a, store, "of "), owner, has+" the changelog "+words.Quote(a.ChangelogName(store))+".")
 			o.Why, o.Fix = storeAdvice(store, owner)
 			if kind := a.StoreType(store).Kind; o.Fix == "" && (kind == analyzer.Window || kind == analyzer.Session) {
 				o.Fix = "Keep the window and its grace period short, so that entries expire sooner. " +

@@ -46,6 +46,9 @@ var undoneRepartitionRule = Rule{
 			if own := a.FeedOf(topic); own.Fixed && own.High != a.Tasks(topic.Sinks[0].SubTopology).High {
 				continue
 			}
+			if topic.Facts.Value(topology.PartitionerKey) != "" {
+				continue // the user's own partitioner shows the same
+			}
 			if next := nextRepartition(a, topic.Sources[0], ends); next != nil {
 				rest := "feeds no store or join before its records are repartitioned again, through " + words.Quote(next.Name) + "."
 				found = append(found, aboutTopic(topic, rest, next.Key()))
@@ -80,6 +83,9 @@ func nextRepartition(a *analyzer.Analysis, node *topology.Node, known map[*topol
 
 // isNamedToTable recognises a named toTable, which may have no store, by the repartition topic that is named after it.
 func isNamedToTable(a *analyzer.Analysis, node *topology.Node) bool {
+	if node.RecordedOperator() != topology.Unknown {
+		return false
+	}
 	topic := a.TopicByBareName(node.Name + "-repartition")
 	return topic != nil && topic.Role == topology.Repartition && topic.Sources[0].SubTopology == node.SubTopology
 }

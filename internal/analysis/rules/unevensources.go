@@ -62,7 +62,7 @@ func (s countRange) with(other countRange) countRange {
 }
 
 func countRangeBefore(a *analyzer.Analysis, node *topology.Node, known countRanges) countRange {
-	if !a.Settings.HasCounts() {
+	if !a.HasCounts() {
 		return countRange{}
 	}
 	if s, ok := known[node]; ok {

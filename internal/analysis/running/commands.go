@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"topolens/analyzer"
 	"topolens/internal/input"
 	"topolens/internal/input/recording"
 	"topolens/topology"
@@ -53,7 +54,7 @@ func (report *Report) missing() []Missing {
 	hasMembers := anyGroup(func(g *recording.Group) bool { return g.ListsMembers || g.IsEmpty })
 	group := "kafka-consumer-groups.sh" + broker + " --describe --group " + report.idOrPlaceholder()
 	offsets := ""
-	if report.Options(report.given).Protocol == "streams" {
+	if cmp.Or(report.Options(report.given).Protocol, analyzer.RecordedProtocol(report.snapshot())) == analyzer.StreamsProtocol {
 		group = strings.Replace(group, "consumer", "streams", 1)
 		offsets = " --offsets --verbose"
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
 
 	"topolens/analyzer"
 	"topolens/internal/analysis/finding"
@@ -48,7 +47,7 @@ const (
 
 // replicas returns the replication factor: the user's value, or else the topic's, the application's setting, or the default.
 func (report *Report) replicas(t *Topic) float64 {
-	configured, _ := strconv.ParseFloat(report.settings["replication.factor"].value, 64) // -1 means the brokers' default
+	configured := report.count(topology.ReplicationSetting) // -1 means the brokers' default
 	if report.typed[replication] != "" {
 		return *report.typed.figure(replication)
 	}
@@ -61,7 +60,7 @@ func (report *Report) zoneCrossings(t *Topic) float64 {
 	replicas := report.replicas(t)
 	readers := 1.0
 	if t.Role == analyzer.Changelog {
-		readers, _ = strconv.ParseFloat(report.settings["num.standby.replicas"].value, 64) // by default none
+		readers = report.count(topology.StandbysSetting) // by default none
 	}
 	return (1+readers)*(count-1)/count + replicas - math.Ceil(replicas/count)
 }

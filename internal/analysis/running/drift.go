@@ -173,7 +173,7 @@ func (report *Report) checkChangelog(t *Topic, r topology.Retention, expires boo
 	store := words.Quote(t.store.Name)
 	loss := "Kafka deletes each entry " + after + ", and the next restore does not bring the entry back."
 	// If a changelog is intended to expire, Kafka Streams sets its retention to one day or more.
-	mayBeIntended := r.Ms != nil && *r.Ms >= analyzer.ExtraRetentionMs
+	mayBeIntended := r.Ms != nil && *r.Ms >= t.analysis.ExtraRetentionMs(kind)
 	neverExpires := kind == analyzer.KeyValue || kind == analyzer.Versioned
 	suitsJoinWindow := kind == analyzer.JoinWindow && (mayBeIntended || !expires || r.Ms == nil)
 	suitsCompacted := r.Compacts() && (!expires || !neverExpires && mayBeIntended)

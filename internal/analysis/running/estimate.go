@@ -52,7 +52,7 @@ func (report *Report) estimate() {
 // estimateSize sizes a join window by its retention. For any other store, it assumes one record per key after compaction.
 func (report *Report) estimateSize(t *Topic, store analyzer.StoreType) Figure {
 	if store.RetentionMs != nil && store.Kind == analyzer.JoinWindow {
-		seconds := float64(*store.RetentionMs+analyzer.ExtraRetentionMs) / 1000
+		seconds := float64(*t.analysis.ChangelogRetentionMs(store)) / 1000
 		return t.BytesPerSecond.times(seconds).estimated("from the topic’s throughput and retention time")
 	}
 	if keys := report.typed.figure(storeKeys); keys != nil {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"topolens/analyzer"
@@ -14,6 +15,7 @@ import (
 	"topolens/internal/input"
 	"topolens/internal/input/recording"
 	"topolens/internal/util/words"
+	"topolens/topology"
 	"topolens/workspace"
 )
 
@@ -177,8 +179,31 @@ func (j *Joined) contradict(message string, files ...string) {
 	j.contradictions = append(j.contradictions, filesDisagree.Found(finding.Finding{Message: message, Files: union(files)}))
 }
 
-func (j *Joined) isExactlyOnce() bool {
-	return strings.HasPrefix(j.settings["processing.guarantee"].value, "exactly_once")
+// snapshot returns the snapshot of the application, or nil.
+func (j *Joined) snapshot() *topology.Snapshot {
+	if j.Application == nil {
+		return nil
+	}
+	return j.Application.Snapshot()
+}
+
+// guarantee returns the processing.guarantee in the logs. Without one it trusts only a snapshot that differs from Kafka's default.
+func (j *Joined) guarantee() string {
+	logged, isLogged := j.settings[topology.GuaranteeSetting]
+	if !isLogged && j.snapshot().IsExactlyOnce() {
+		return j.snapshot().Application()[topology.GuaranteeSetting]
+	}
+	return logged.value
+}
+
+func (j *Joined) isExactlyOnce() bool { return strings.HasPrefix(j.guarantee(), "exactly_once") }
+
+// count returns a numeric setting from the logs, or else from the snapshot. It is 0 or less if neither has a value.
+func (j *Joined) count(setting string) float64 {
+	if logged, err := strconv.ParseFloat(j.settings[setting].value, 64); err == nil {
+		return logged
+	}
+	return float64(j.snapshot().DeployedCount(setting))
 }
 
 // Options returns the given options. Values from the files replace what would otherwise be assumed.
@@ -223,7 +248,13 @@ func (j *Joined) reusesSourceTopics(options analyzer.Options) bool {
 // Provision fills in the given options from the logs.
 func (j *Joined) Provision(given provision.Options) provision.Options {
 	deadLetterTopic := j.settings["errors.dead.letter.queue.topic.name"].value
-	return given.Over(provision.Options{ExactlyOnce: j.isExactlyOnce(), DeadLetterTopic: deadLetterTopic})
+	logged := j.settings[topology.GuaranteeSetting].value
+	isExactlyOnce := strings.HasPrefix(logged, "exactly_once")
+	return given.Over(provision.Options{
+		ExactlyOnce:     isExactlyOnce,
+		NotExactlyOnce:  logged != "" && !isExactlyOnce && j.snapshot().IsExactlyOnce(),
+		DeadLetterTopic: deadLetterTopic,
+	})
 }
 
 // Size returns the size of one replica of a topic, for comparing versions.
@@ -283,6 +314,10 @@ func (j *Joined) has(kind input.Kind) bool {
 // ForComparing adapts the deployed version's Options for a comparison. If either version has its own id or protocol, the value from
 // the runtime files is dropped, because it could hide a difference between the versions.
 func ForComparing(options, given analyzer.Options, old, updated *workspace.Application) analyzer.Options {
+	before, after := analyzer.RecordedProtocol(old.Snapshot()), analyzer.RecordedProtocol(updated.Snapshot())
+	if before != after && before != "" && after != "" {
+		options.Protocol = given.Protocol
+	}
 	for _, own := range []analyzer.Options{old.Options(), updated.Options()} {
 		if own.Protocol != "" {
 			options.Protocol = given.Protocol

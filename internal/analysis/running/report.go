@@ -97,7 +97,7 @@ func (j *Joined) inspect(given analyzer.Options, typed Typed, withMessages bool)
 	if j.ID != "" {
 		report.ApplicationID = &j.ID
 	}
-	if j.settings["processing.guarantee"].value != "" {
+	if j.guarantee() != "" {
 		report.ExactlyOnce = new(j.isExactlyOnce())
 	}
 	report.analyze(given)

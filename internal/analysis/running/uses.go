@@ -64,7 +64,8 @@ func (report *Report) findUses() *uses {
 	}
 	u.note("the topic is listed under reads or writes for this application",
 		slices.Concat(report.Application.Reads, report.Application.Writes)...)
-	u.note("it is the application’s dead-letter topic", report.Provision(report.Application.Provision).DeadLetterTopic)
+	u.note("it is the application’s dead-letter topic", report.Provision(report.Application.Provision).DeadLetterTopic,
+		report.Application.DeadLetterTopic())
 	delete(u.others, report.ID)
 	return u
 }
@@ -110,7 +111,7 @@ func (report *Report) noteApplication(u *uses, app *workspace.Application, file 
 	id := app.Options().ApplicationID
 	u.others[id] = true
 	u.note(words.Quote(file)+" lists the topic under reads or writes for "+words.Quote(app.ID), slices.Concat(app.Reads, app.Writes)...)
-	u.note(words.Quote(file)+" lists the topic as the dead-letter topic of "+words.Quote(app.ID), app.Provision.DeadLetterTopic)
+	u.note(words.Quote(file)+" lists the topic as the dead-letter topic of "+words.Quote(app.ID), app.DeadLetterTopic())
 	for _, read := range app.Reads {
 		if topology.LooksLikePattern(read) {
 			u.patterns = append(u.patterns, inFile[*topology.Node]{&topology.Node{Kind: topology.Source, Pattern: read}, file})

@@ -100,7 +100,7 @@ func nodePart(node *topology.Node, box int) render.Part {
 		part.Label = "branch " + name.Suffix
 		part.Index = name.Index
 	case generated && operator != topology.Unknown || operator == topology.NullKeyFilter:
-		part.Label = string(operator)
+		part.Label = node.OperatorInWords()
 		part.Index = name.Index
 	}
 	return part

@@ -3,6 +3,7 @@ package words
 import (
 	"math"
 	"strconv"
+	"strings"
 )
 
 // Number formats a number with commas between the thousands. A fraction below ten gets two significant digits.
@@ -40,6 +41,34 @@ func Seconds(n float64) string {
 		return Number(n/3600) + " h"
 	}
 	return Number(n/86400) + " days"
+}
+
+// Milliseconds formats a duration exactly, such as "1 h 30 min".
+func Milliseconds(ms int64) string {
+	const day = 86_400_000
+	switch {
+	case ms == math.MaxInt64:
+		return "unlimited"
+	case ms < 0:
+		return strconv.FormatInt(ms, 10) + " ms"
+	case ms == 0:
+		return "0 s"
+	}
+	var parts []string
+	if ms >= day {
+		parts = append(parts, Number(float64(ms/day))+" "+Noun(int(min(ms/day, 2)), "day"))
+	}
+	ms %= day
+	for _, unit := range []struct {
+		name string
+		ms   int64
+	}{{"h", 3_600_000}, {"min", 60_000}, {"s", 1000}, {"ms", 1}} {
+		if ms >= unit.ms {
+			parts = append(parts, strconv.FormatInt(ms/unit.ms, 10)+" "+unit.name)
+		}
+		ms %= unit.ms
+	}
+	return strings.Join(parts, " ")
 }
 
 // Money formats dollars, with cents for amounts below $100.

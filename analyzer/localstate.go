@@ -1,0 +1,91 @@
+package analyzer
+
+import (
+	"strconv"
+
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+// LocalState counts the stores on the instances. Each task has its own part of each store of its sub-topology.
+type LocalState struct {
+	Engines []EngineUse `json:"engines"`
+	Meaning string      `json:"meaning"` // blank if no task has a store
+}
+
+// EngineUse is the stores of one engine. Global stores are not included.
+type EngineUse struct {
+	Engine string `json:"engine"` // RocksDB, in-memory or custom
+	// IsAssumed is true if no snapshot shows the engine, so that Kafka's default is assumed.
+	IsAssumed bool `json:"isAssumed"`
+	Stores    int  `json:"stores"`
+	// Parts is the number of parts in all active tasks. It is nil while a task count is unknown.
+	Parts *int `json:"parts"`
+}
+
+const (
+	rocksDB  = "RocksDB"
+	inMemory = "in-memory"
+)
+
+func (a *Analysis) engineOf(store *topology.Store) EngineUse {
+	switch engine, isKnown := store.Facts.Get(topology.EngineKey); {
+	case !isKnown && a.isSuppress(a.Owner(store)):
+		return EngineUse{Engine: inMemory, IsAssumed: true}
+	case !isKnown:
+		return EngineUse{Engine: rocksDB, IsAssumed: true}
+	case engine == "rocksdb":
+		return EngineUse{Engine: rocksDB}
+	case engine == "in-memory" || engine == "lru":
+		return EngineUse{Engine: inMemory}
+	}
+	return EngineUse{Engine: "custom"}
+}
+
+func (a *Analysis) localState() LocalState {
+	state := LocalState{Engines: []EngineUse{}}
+	at := map[EngineUse]int{}
+	for _, store := range a.Stores {
+		if store.Global {
+			continue
+		}
+		engine := a.engineOf(store)
+		if _, isSeen := at[engine]; !isSeen {
+			at[engine] = len(state.Engines)
+			state.Engines = append(state.Engines, EngineUse{Engine: engine.Engine, IsAssumed: engine.IsAssumed, Parts: new(0)})
+		}
+		use := &state.Engines[at[engine]]
+		use.Stores++
+		if tasks := a.Tasks(a.Owner(store).SubTopology).Expected(); tasks == nil {
+			use.Parts = nil
+		} else if use.Parts != nil {
+			*use.Parts += *tasks
+		}
+	}
+	state.Meaning = a.localStateInWords(state.Engines)
+	return state
+}
+
+func (a *Analysis) localStateInWords(engines []EngineUse) string {
+	if len(engines) == 0 {
+		return ""
+	}
+	var uses []string
+	assumed := ""
+	for _, use := range engines {
+		text := words.Count(use.Stores, use.Engine+" store")
+		if use.Parts != nil {
+			text += " (" + words.Count(*use.Parts, "partition") + ")"
+		}
+		uses = append(uses, text)
+		if use.IsAssumed {
+			assumed = " Where no snapshot shows the engine, Topolens assumes Kafka’s default."
+		}
+	}
+	text := "The tasks have " + words.List(uses) + "." + assumed
+	if standbys := a.Topology.Snapshot.DeployedCount(topology.StandbysSetting); standbys > 0 {
+		text += " The snapshot has num.standby.replicas=" + strconv.Itoa(standbys) + ", so each store with a changelog is kept " +
+			strconv.Itoa(standbys+1) + " times, on different instances."
+	}
+	return text
+}

@@ -1,0 +1,124 @@
+package analyzer
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"topolens/topology"
+)
+
+var (
+	qualifiedName = regexp.MustCompile(`[\pL\pN_$]+(?:\.[\pL\pN_$]+)*`)
+	knownPackage  = regexp.MustCompile(`(^|[^\pL\pN_$.])(?:java|org\.apache\.kafka)(?:\.[a-z][a-z0-9]*)*\.([A-Z])`)
+	anyPackage    = regexp.MustCompile(`(^|[^\pL\pN_$.])(?:[a-z][a-z0-9_]*\.)+([A-Z])`)
+)
+
+// shortClasses removes the packages of the JDK's and Kafka's classes, which every reader knows.
+func shortClasses(text string) string { return knownPackage.ReplaceAllString(text, "$1$2") }
+
+func simpleNames(text string) string { return anyPackage.ReplaceAllString(text, "$1$2") }
+
+// typeRows lists the members of the user's types that a Java type contains, nearest first.
+func typeRows(s *topology.Snapshot, javaType string) (rows []Fact) {
+	const mostTypes = 8
+	var names, others []string
+	isSeen := map[string]bool{}
+	follow := func(text string) {
+		for _, name := range qualifiedName.FindAllString(text, -1) {
+			if !isSeen[name] && s.Of(topology.OfType, name) != nil {
+				isSeen[name] = true
+				names = append(names, name)
+			}
+		}
+	}
+	follow(javaType)
+	for i := 0; i < len(names); i++ {
+		if i >= mostTypes {
+			others = append(others, simpleNames(names[i]))
+			continue
+		}
+		label, members := membersOf(s.Of(topology.OfType, names[i]))
+		for j, member := range members {
+			follow(member)
+			members[j] = simpleNames(member)
+		}
+		rows = append(rows, textsFact(label+" of "+simpleNames(names[i]), members))
+	}
+	return append(rows, TextFact("More types in the snapshot", strings.Join(others, ", ")))
+}
+
+func membersOf(facts topology.Facts) (label string, members []string) {
+	fields := facts.WithPrefix(topology.FieldKeyPrefix)
+	switch facts[topology.KindKey] {
+	case topology.EnumType, topology.ProtobufEnumType:
+		constants := facts.WithPrefix(topology.ConstantKeyPrefix)
+		names := slices.SortedFunc(maps.Keys(constants), func(x, y string) int {
+			return cmp.Or(byNumber(constants[x], constants[y]), strings.Compare(x, y))
+		})
+		return "Constants", []string{strings.Join(names, ", ")}
+	case topology.AvroType:
+		return "Avro fields", avroFields(facts[topology.SchemaKey])
+	case topology.ProtobufType:
+		for _, number := range slices.SortedFunc(maps.Keys(fields), byNumber) {
+			members = append(members, fields[number]+" = "+number)
+		}
+		return "Protobuf fields", members
+	}
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		members = append(members, name+": "+fields[name])
+	}
+	if subtypes := facts.Value(topology.SubtypesKey); subtypes != "" {
+		members = append(members, "one of "+subtypes)
+	}
+	return "Fields", members
+}
+
+func byNumber(x, y string) int {
+	first, _ := strconv.Atoi(x) // any other text sorts as 0
+	second, _ := strconv.Atoi(y)
+	return cmp.Or(cmp.Compare(first, second), strings.Compare(x, y))
+}
+
+// avroFields lists the fields of a record. For any other schema it gives the type.
+func avroFields(schema string) (fields []string) {
+	var parsed any
+	if json.Unmarshal([]byte(schema), &parsed) != nil {
+		return []string{topology.UnknownFact}
+	}
+	record, _ := parsed.(map[string]any)
+	declared, isRecord := record["fields"].([]any)
+	if !isRecord {
+		return []string{avroType(parsed)}
+	}
+	for _, one := range declared {
+		field, _ := one.(map[string]any)
+		fields = append(fields, avroType(field["name"])+": "+avroType(field["type"]))
+	}
+	return fields
+}
+
+func avroType(schema any) string {
+	switch s := schema.(type) {
+	case string:
+		return s
+	case []any:
+		branches := make([]string, len(s))
+		for i, branch := range s {
+			branches[i] = avroType(branch)
+		}
+		return strings.Join(branches, " | ")
+	case map[string]any:
+		for _, key := range []string{"items", "values"} {
+			if s[key] != nil {
+				return avroType(s["type"]) + "<" + avroType(s[key]) + ">"
+			}
+		}
+		return cmp.Or(avroType(s["logicalType"]), avroType(s["name"]), avroType(s["type"]))
+	}
+	return ""
+}
