@@ -85,8 +85,8 @@ func TestEveryCommandHasExamplesThatWork(t *testing.T) {
 				if !strings.HasPrefix(example+" ", cmd.CommandPath()+" ") {
 					t.Fatalf("%s: this is not an example of %s", example, cmd.CommandPath())
 				}
-				// serve never exits, and ci needs a CI job.
-				if cmd.Name() == "serve" || cmd.Name() == "ci" {
+				// serve never exits, ci needs a CI job, and capture needs Java. conformance/recipes runs capture.
+				if cmd.Name() == "serve" || cmd.Name() == "ci" || cmd.Name() == "capture" {
 					if err := parseExample(words[1:]); err != nil {
 						t.Errorf("%s: %v", example, err)
 					}

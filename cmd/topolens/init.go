@@ -14,16 +14,17 @@ import (
 
 func initCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "init --app-id ID FILE...",
+		Use:   "init FILE...",
 		Short: "Create " + config.Name + ", or add an application to it",
 		Long: "Create " + config.Name + ", or add an application to it.\n" +
-			"FILE contains the application's output of topology.describe(). Commit FILE to the repository.\n" +
+			"FILE is a snapshot from topolens capture, or the output of topology.describe(). Commit FILE to the repository.\n" +
+			"A snapshot contains its application.id. For a plain description, add --app-id.\n" +
 			"Topolens saves the other flags as the application's settings.",
 		Example: "  topolens init --app-id shop --partitions 12 topology.txt",
 		Args: func(_ *cobra.Command, files []string) error {
 			if len(files) == 0 || slices.Contains(files, "-") {
 				return errors.New("init needs a file in the repository that contains the output of topology.describe(); " +
-					"docs/describing.md shows a test that writes this file")
+					"to write this file, run: topolens capture -o topologies -- mvn test")
 			}
 			return nil
 		},

@@ -43,6 +43,9 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	for line := range strings.SplitSeq(strings.TrimSpace(err.Error()), "\n") {
 		root.PrintErrln("topolens:", words.Printable(line))
 	}
+	if failure, isCommands := errors.AsType[*repository.CommandError](err); isCommands {
+		return failure.Code
+	}
 	if errors.Is(err, session.ErrFails) {
 		return exitFails
 	}
@@ -70,7 +73,7 @@ func rootCommand() *cobra.Command {
 	root.PersistentFlags().String("config", "",
 		"use this `FILE` as "+config.Name+", or \"\" for none (default: the nearest "+config.Name+" in this checkout)")
 	addGroup(root, "Commands for a Git repository:",
-		initCommand(), checkCommand(), acceptCommand(), ignoreCommand(), ciCommand(), schemaCommand())
+		captureCommand(), initCommand(), checkCommand(), acceptCommand(), ignoreCommand(), ciCommand(), schemaCommand())
 	addGroup(root, "Commands for files (with no FILE, most of them use "+config.Name+"):",
 		analyzeCommand(), drawCommand(), diffCommand(), inspectCommand(),
 		provisionCommand(), topicsCommand(), exportCommand(), linkCommand())

@@ -138,12 +138,16 @@ func (repo Repository) warnOfIgnored(files []string) {
 	}
 }
 
-func (p *project) nextStep(entry *config.Application, files []string) string {
-	command := "topolens check"
+func (p *project) checkCommand() string {
 	if p.Base == "" {
-		command += " --base " + words.ForShell(git.Checkout{}.Trunk())
+		return "topolens check --base " + words.ForShell(git.Checkout{}.Trunk())
 	}
-	next := "Next, commit " + words.List(append([]string{p.path}, files...)) + ". Then run this before every merge:\n\n  " + command + "\n"
+	return "topolens check"
+}
+
+func (p *project) nextStep(entry *config.Application, files []string) string {
+	next := "Next, commit " + words.List(append([]string{p.path}, files...)) + ". Then run this before every merge:\n\n"
+	next += "  " + p.checkCommand() + "\n"
 	if known := p.Called(p.Title(entry)); len(known) == 0 && !p.Record(entry).Settings.HasCounts() {
 		next += "\nThe check finds more problems if it knows the partition counts of the inputs.\n" +
 			"Add the counts under the application, for example “partitions: 12”.\n"
