@@ -116,3 +116,30 @@ func (t *Topology) Nodes() iter.Seq[*Node] {
 		}
 	}
 }
+
+// Clone copies the topology and its nodes, so that the copy can get different facts.
+func (t *Topology) Clone() *Topology {
+	clone := *t
+	clone.SubTopologies = make([]*SubTopology, len(t.SubTopologies))
+	copies := map[*Node]*Node{}
+	for i, sub := range t.SubTopologies {
+		clone.SubTopologies[i] = &SubTopology{ID: sub.ID, Global: sub.Global, Line: sub.Line}
+		for _, node := range sub.Nodes {
+			copied := *node
+			copied.SubTopology = clone.SubTopologies[i]
+			copied.SubTopology.Nodes = append(copied.SubTopology.Nodes, &copied)
+			copies[node] = &copied
+		}
+	}
+	copiesOf := func(nodes []*Node) (copied []*Node) {
+		for _, node := range nodes {
+			copied = append(copied, copies[node])
+		}
+		return copied
+	}
+	for _, node := range copies {
+		node.Successors = copiesOf(node.Successors)
+		node.Predecessors = copiesOf(node.Predecessors)
+	}
+	return &clone
+}

@@ -58,6 +58,11 @@ type Comparison struct {
 	rekeyed  map[*topology.Topic]bool   // by new topic
 	drain    []string
 	newGroup bool // see Plan
+
+	rewindowed  map[*topology.Store]bool // new stores whose window has a different kind
+	resized     map[*topology.Store]bool // new stores whose window has a different size or advance
+	hasNewGrace map[*topology.Store]bool // new stores whose retention follows a changed grace period, gap or join window
+	unchecked   []string                 // the facts that are unknown in a snapshot
 }
 
 // Pairs maps each element that both versions have to its partner, in both directions.
@@ -73,6 +78,7 @@ func (p Pairs[T]) Has(part T) bool {
 
 // Compare matches the versions and judges each difference.
 func Compare(old, updated *analyzer.Analysis) *Comparison {
+	old, updated = withSharedFacts(old, updated)
 	c := &Comparison{
 		Old:      old,
 		New:      updated,
@@ -81,6 +87,10 @@ func Compare(old, updated *analyzer.Analysis) *Comparison {
 		rerouted: map[*vertex]bool{},
 		misfit:   map[*topology.Store]string{},
 		rekeyed:  map[*topology.Topic]bool{},
+
+		rewindowed:  map[*topology.Store]bool{},
+		resized:     map[*topology.Store]bool{},
+		hasNewGrace: map[*topology.Store]bool{},
 	}
 	match(c.versions())
 	findMerges(c.old, c.updated)
@@ -92,6 +102,7 @@ func Compare(old, updated *analyzer.Analysis) *Comparison {
 	c.compareRoutes()
 	c.compareKeys()
 	c.compareFeeds()
+	c.compareFacts()
 	c.findPins()
 	c.compareStores()
 	c.compareInternalTopics()

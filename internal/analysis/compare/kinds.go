@@ -20,6 +20,8 @@ const (
 	needsStop                    // every instance must stop first
 	needsWipe                    // as needsStop, and the local state must be deleted
 	needsReset                   // as needsStop, and a reset is needed if the change names an internal topic that keeps its name
+	// mayNeedReset is as needsStop. If the change is breaking, the user must check whether its stores need a reset.
+	mayNeedReset
 )
 
 var kindsByID = map[string]*kind{}
@@ -38,8 +40,9 @@ const (
 
 	renameAndReset = "give the store a new name and rebuild it with a reset." + rules.ResetCost
 
-	afterRetentionChange = "When you deploy, delete the local state, because the names of the store's files depend on the retention. " +
-		"If the window size changes too, give the store a new name, because the old windows do not match the new windows."
+	deleteForRetention   = "When you deploy, delete the local state, because the names of the store's files depend on the retention."
+	afterRetentionChange = deleteForRetention +
+		" If the window size changes too, give the store a new name, because the old windows do not match the new windows."
 )
 
 var (
@@ -124,7 +127,7 @@ var (
 		ID:       "retention-shortened",
 		Severity: Breaking,
 		Title:    "The retention of a store gets shorter",
-		Reason:   "Your settings give a store a shorter retention, so the store drops entries that it has now.",
+		Reason:   "A store gets a shorter retention, so the store drops entries that it has now.",
 		Many:     "stores get a shorter retention.",
 		Fix:      "Keep the retention, unless you do not need the older entries. " + afterRetentionChange,
 	})
@@ -200,7 +203,7 @@ var (
 		ID:       "retention-lengthened",
 		Severity: Caution,
 		Title:    "The retention of a store gets longer",
-		Reason:   "Your settings give a store a longer retention. Kafka Streams does not change the config of an existing changelog topic.",
+		Reason:   "A store gets a longer retention. Kafka Streams does not change the config of an existing changelog topic.",
 		Many:     "stores get a longer retention.",
 		Fix: "Before you deploy, set the config of the changelog topic to what topolens provision prints for the new version. " +
 			afterRetentionChange,

@@ -117,15 +117,19 @@ func newPlan(comparisons []*Comparison, changes []Change, beside besideTopologie
 // addReset plans a reset only for a breaking change to an internal topic that both versions have.
 func (p *Plan) addReset(changes []Change, kept []string) {
 	isKept := setOf(kept)
+	isDrained := setOf(p.Drain)
 	var shown, guessed []string
 	for _, change := range changes {
-		if kindOf(change).deploy != needsReset || change.Severity != Breaking {
+		if change.Severity != Breaking {
 			continue
 		}
 		topics := slices.DeleteFunc(slices.Clone(change.Topics), func(topic string) bool { return !isKept[topic] })
-		if change.Ambiguous {
+		switch deploy := kindOf(change).deploy; {
+		case deploy == mayNeedReset:
+			guessed = append(guessed, slices.DeleteFunc(topics, func(topic string) bool { return isDrained[topic] })...)
+		case deploy == needsReset && change.Ambiguous:
 			guessed = append(guessed, topics...)
-		} else {
+		case deploy == needsReset:
 			shown = append(shown, topics...)
 		}
 	}

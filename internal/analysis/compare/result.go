@@ -22,19 +22,16 @@ type Result struct {
 	Plan    Plan     `json:"plan"`
 	Steps   []Step   `json:"steps"`
 	// Cost says how the broker round trips and the tasks change.
-	Cost    string `json:"cost"`
-	Unknown string `json:"unknown"`
+	Cost string `json:"cost"`
+	// Unchecked goes right under the verdict. Unknown lists what Topolens assumes.
+	Unchecked *Unchecked `json:"unchecked"`
+	Unknown   string     `json:"unknown"`
 	// StateAtRisk is the size of the changelogs of the stores that would be lost or removed. It is set only if topic sizes were given.
 	StateAtRisk *float64 `json:"stateBytesAtRisk,omitempty"`
 
 	// Comparisons has one for each topology.
 	Comparisons []*Comparison `json:"-"`
 }
-
-const notCompared = "The output of describe() does not show serdes, window sizes, the code inside an operator, " +
-	"the order of named branches, the partition count that a repartition() sets, withLoggingDisabled(), or whether a table uses its " +
-	"source topic as its changelog. Topolens assumes that these are unchanged. It also may not notice if you swap two unnamed operators " +
-	"of the same type, such as two count() calls."
 
 // Judge compares two versions of an application. The given options win over theirs. Named topologies are paired by name.
 func Judge(old, updated *workspace.Application, given analyzer.Options) (*Result, error) {
@@ -47,7 +44,7 @@ func Judge(old, updated *workspace.Application, given analyzer.Options) (*Result
 	if faults := append(faultsOf(OldVersion, before), faultsOf(NewVersion, after)...); faults != nil {
 		return nil, faults
 	}
-	r := &Result{Unknown: notCompared}
+	r := &Result{}
 	changes, outside := compareApplications(old, updated, given.ApplicationID != "")
 	for _, pair := range pairByName(before, after, options) {
 		c := Compare(pair[0], pair[1])
@@ -62,6 +59,7 @@ func Judge(old, updated *workspace.Application, given analyzer.Options) (*Result
 	r.Meaning = r.meaning()
 	r.Steps = r.steps()
 	r.Cost = r.costChange()
+	r.Unchecked, r.Unknown = uncheckedIn(r.Comparisons)
 	return r, nil
 }
 
@@ -156,8 +154,12 @@ func (r *Result) meaning() string {
 			"One step of the plan applies only if you use group.protocol=streams."
 	case r.Verdict == Caution:
 		return "The new version is expected to work if you follow the deploy plan and check the changes below."
+	case slices.ContainsFunc(r.Changes, func(c Change) bool { return kindOf(c) == schemaEvolved || kindOf(c) == settingChanged }):
+		return "No change affects the existing state. The stores, the topics and the routes of the records are the same."
 	case len(r.Changes) > 0:
 		return "Only stateless operators changed. The stores, the topics and the routes of the records are the same."
+	case len(r.Comparisons) > 0 && hasFacts(r.Comparisons[0].New):
+		return "No store, topic or operator was added, removed or moved, and no recorded serde, window, type or setting changed."
 	}
 	return "No store, topic or operator was added, removed or moved."
 }

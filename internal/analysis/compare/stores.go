@@ -24,7 +24,7 @@ func (c *Comparison) compareStores() {
 	for _, store := range c.New.Stores {
 		old := c.Stores[store]
 		sameName := c.Old.Store(store.Name)
-		if old != nil && old.Name == store.Name {
+		if old != nil && old.Name == store.Name && !c.rewindowed[store] && !c.resized[store] {
 			c.compareRetention(old, store)
 		}
 		switch {
@@ -34,7 +34,7 @@ func (c *Comparison) compareStores() {
 			added = append(added, store)
 		case old.Name != store.Name:
 			c.addRename(old, store)
-		default:
+		case !c.rewindowed[store]:
 			kindDiffers := c.compareKinds(old, store)
 			if !kindDiffers && c.misfit[store] == "" {
 				c.compareOperators(old, store, ids)
@@ -102,8 +102,8 @@ func (c *Comparison) addRename(old, store *topology.Store) {
 	c.add(kind, change)
 }
 
-// compareKinds reports a store whose kind changes. That happens if each version has its own settings, as two workspace files
-// do, or if a store is global in only one version.
+// compareKinds reports a store whose kind changes. That happens with two snapshots, if each version has its own settings,
+// or if a store is global in only one version.
 func (c *Comparison) compareKinds(old, store *topology.Store) (differs bool) {
 	before, after := c.Old.StoreType(old).Kind, c.New.StoreType(store).Kind
 	name := words.Quote(store.Name)
@@ -127,6 +127,11 @@ func (c *Comparison) compareKinds(old, store *topology.Store) (differs bool) {
 	case !before.HasChangelog() && after.HasChangelog():
 		change.Facts = []string{"changelog-added"}
 		change.Message = "Store " + name + " now restores from a changelog topic, and that topic would start empty."
+	case before.HasChangelog() && after == analyzer.SourceTopic:
+		change.Facts = []string{"changelog-removed"}
+		change.Severity = Caution
+		change.Message = "Store " + name + " now restores from its source topic, and no longer has a changelog."
+		change.Fix = "Check that the source topic is compacted, and still has a record for every key of the store."
 	case before.HasChangelog() && !after.HasChangelog():
 		change.Facts = []string{"changelog-removed"}
 		change.Severity = Caution
@@ -153,6 +158,10 @@ func (c *Comparison) compareRetention(old, store *topology.Store) {
 	change = change.WithFacts(was, is)
 	if *after.RetentionMs < *before.RetentionMs {
 		change.Message += " The store deletes entries that are older than " + is + "."
+		if c.hasNewGrace[store] {
+			change.Severity = Caution // The window no longer needs those entries.
+			change.Fix = deleteForRetention
+		}
 		c.addWipe(retentionShortened, change, "Keep the retention")
 	} else {
 		change.Message += " Its changelog keeps the old retention, so a restore would lose the older entries."

@@ -1,0 +1,198 @@
+package compare
+
+import (
+	"cmp"
+	"strings"
+
+	"topolens/internal/analysis/shape"
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
+
+// holder is a store or a repartition topic whose existing data the new version reads.
+type holder struct {
+	part
+	store *topology.Store
+	topic *vertex
+}
+
+// half is the key or the value of a record, with the keys of its facts.
+type half struct {
+	name                      string
+	serde, library, valueType string
+}
+
+var (
+	keyHalf   = half{"key", topology.KeySerdeKey, topology.KeyLibraryKey, topology.KeyTypeKey}
+	valueHalf = half{"value", topology.ValueSerdeKey, topology.ValueLibraryKey, topology.ValueTypeKey}
+)
+
+var kindOfDifference = map[shape.Kind]*kind{
+	shape.FieldRenamed:       fieldRenamed,
+	shape.FieldRemoved:       fieldRemoved,
+	shape.FieldAdded:         fieldAdded,
+	shape.TypeChanged:        typeChanged,
+	shape.SchemaIncompatible: schemaIncompatible,
+	shape.SchemaEvolved:      schemaEvolved,
+}
+
+// compareContents compares the serdes and the types of the stores and repartition topics.
+// Many of them often share a class, so one changed field is one change that lists them all.
+func (c *Comparison) compareContents(holders []holder) {
+	comparer := shape.NewComparer(c.Old.Topology.Snapshot, c.New.Topology.Snapshot)
+	type cause struct{ half, what, effect string }
+	var causes []cause
+	differences := map[cause]shape.Difference{}
+	affected := map[cause][]holder{}
+	for _, h := range holders {
+		for _, half := range []half{keyHalf, valueHalf} {
+			if c.compareSerde(h.part, half, h.serdeEffect(half), "") {
+				c.drainHolders(h)
+				continue
+			}
+			types, _ := c.differs(h.part, half.valueType)
+			if types.was == "" || types.is == "" {
+				continue
+			}
+			for _, d := range comparer.Compare(types.was, types.is) {
+				if d.Kind == shape.Unchecked {
+					c.unchecked = append(c.unchecked, d.What)
+					continue
+				}
+				d, applies := h.judge(d, half)
+				if !applies {
+					continue
+				}
+				at := cause{half.name, d.What, d.Effect}
+				if affected[at] == nil {
+					causes = append(causes, at)
+					differences[at] = d
+				}
+				affected[at] = append(affected[at], h)
+			}
+		}
+	}
+	for _, at := range causes {
+		c.addDifference(differences[at], at.half, affected[at])
+	}
+}
+
+// compareSerde reports a different serde class or library. A blank fix is the rule's fix.
+func (c *Comparison) compareSerde(p part, h half, effect, fix string) (differs bool) {
+	d, differs := c.differs(p, h.serde)
+	what := "The " + h.name + " serde"
+	if !differs && appliesToBoth(p, h.library) {
+		d, differs = c.differs(p, h.library)
+		what = "The library of the " + h.name + " serde"
+	}
+	if !differs {
+		return false
+	}
+	was, is := shortClass(d.was), shortClass(d.is)
+	if was == is || d.key == h.library {
+		was, is = d.was, d.is
+	}
+	change := p.about(what + " of " + p.name + " changes from " + was + " to " + is + ". " + effect)
+	change.Cause = "It changes from " + was + " to " + is + "."
+	change.Fix = fix
+	c.add(serdeChanged, change.WithFacts(d.facts()...))
+	return true
+}
+
+// shortClass drops the packages of Kafka's own serializers and timestamp extractors.
+var shortClass = strings.NewReplacer(
+	"org.apache.kafka.common.serialization.", "",
+	"org.apache.kafka.streams.kstream.internals.", "",
+	"org.apache.kafka.streams.kstream.", "",
+	"org.apache.kafka.streams.processor.", "",
+).Replace
+
+func (h holder) serdeEffect(half half) string {
+	switch {
+	case h.topic != nil && half == keyHalf:
+		return "The unread records have the old format, and a key with different bytes goes to a different task, which lacks its state."
+	case h.topic != nil:
+		return "The unread records have the old format, so the new version fails on them, or silently reads wrong values."
+	case half == keyHalf:
+		return losesEntries
+	}
+	return "The existing entries have the old format, so the new version fails on them, or silently reads wrong values."
+}
+
+const losesEntries = "Kafka Streams finds an entry and its task by the bytes of the key, so the new version would not find the existing " +
+	"entries, and would report no error."
+
+// judge adapts a difference to the serde, and to a key. It reports false if the difference does not matter to this serde.
+func (h holder) judge(d shape.Difference, half half) (judged shape.Difference, applies bool) {
+	hasRegistry := usesSchemaRegistry(h.facts[half.serde])
+	switch {
+	case d.NeedsPositions && storesNames(h.facts[half.library]):
+		return d, false
+	case half == keyHalf && (d.ChangesBytes || d.OfSchema && hasRegistry):
+		if d.Severity != Breaking || d.Fix == "" {
+			d.Fix = "Keep the key as it was. Otherwise " + newNameOrDrain
+		}
+		if d.Kind == shape.SchemaEvolved {
+			d.Kind = shape.TypeChanged
+		}
+		d.Severity = Breaking
+		d.Effect = "The key is expected to get different bytes. " + losesEntries
+	case d.NeedsWriterSchema && !hasRegistry && d.Severity != Breaking:
+		if d.Kind == shape.SchemaEvolved {
+			d.Kind = shape.TypeChanged
+		}
+		d.Severity = Caution
+		d.Effect += " That needs a serde that knows the old schema, for example from a schema registry."
+		d.Fix = strings.TrimSpace("Check that your serde reads each value with the schema that wrote it. " + d.Fix)
+	}
+	return d, true
+}
+
+// usesSchemaRegistry recognises the serdes of Confluent, Apicurio and AWS Glue.
+func usesSchemaRegistry(serde string) bool {
+	return strings.Contains(serde, "io.confluent.") || strings.Contains(serde, "io.apicurio.") ||
+		strings.Contains(serde, "com.amazonaws.services.schemaregistry.")
+}
+
+// storesNames recognises the JSON libraries that store an enum's constant by its name, unless they are configured otherwise.
+func storesNames(library string) bool {
+	return strings.Contains(library, "jackson") || strings.Contains(library, "gson") || strings.Contains(library, "serialization.json")
+}
+
+func (c *Comparison) addDifference(d shape.Difference, half string, holders []holder) {
+	const mostNamed = 2
+	var change Change
+	var names []string
+	for _, h := range holders {
+		own := h.about("")
+		change.Line = cmp.Or(change.Line, own.Line)
+		change.OldLine = cmp.Or(change.OldLine, own.OldLine)
+		change.Stores = append(change.Stores, own.Stores...)
+		change.Topics = append(change.Topics, own.Topics...)
+		change.Subjects = append(change.Subjects, own.Subjects...)
+		if len(names) < mostNamed {
+			names = append(names, h.name)
+		}
+	}
+	if len(holders) > mostNamed {
+		names = append(names, words.Count(len(holders)-mostNamed, "other store or topic"))
+	}
+	list := strings.Replace(words.List(names), "store or topics", "stores or topics", 1)
+	change.Message = d.What + " This affects the " + half + "s of " + list + ". " + d.Effect
+	change.Severity = d.Severity
+	change.Fix = d.Fix
+	snapshot := c.New.Topology.Snapshot
+	change.Source = cmp.Or(snapshot.Location(topology.OfType, d.Type, d.Member), snapshot.Location(topology.OfType, d.Type, topology.SourceKey))
+	c.add(kindOfDifference[d.Kind], change.WithFacts(half).WithFacts(d.Facts...))
+	if d.Severity == Breaking {
+		c.drainHolders(holders...)
+	}
+}
+
+func (c *Comparison) drainHolders(holders ...holder) {
+	for _, h := range holders {
+		if h.topic != nil {
+			c.mustDrain(h.topic)
+		}
+	}
+}

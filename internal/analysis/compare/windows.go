@@ -1,0 +1,166 @@
+package compare
+
+import (
+	"strconv"
+	"strings"
+
+	"topolens/analyzer"
+	"topolens/topology"
+)
+
+// operatorFact is a fact about a processor or a source, and what it means if it changes.
+type operatorFact struct {
+	key, name string
+	kind      *kind
+	// smaller and larger are the effects of a changed number. Any other change has the effect larger.
+	smaller, larger string
+}
+
+const (
+	mixesWindows = "The store mistakes each existing window for the new window with the same start, " +
+		"so the windows that are open at the deploy get wrong results, with no error."
+	notRepeated = "The results for earlier records are not computed again."
+)
+
+var operatorFacts = []operatorFact{
+	{topology.WindowSizeKey, "window size", windowResized, mixesWindows, mixesWindows},
+	{topology.WindowAdvanceKey, "window advance", windowResized, missesRecords, missesRecords},
+	{topology.WindowGapKey, "session gap", windowChanged, keepsSessions, keepsSessions},
+	{topology.WindowBeforeKey, "time before in the join window", windowChanged, joinsFewer, joinsMore},
+	{topology.WindowAfterKey, "time after in the join window", windowChanged, joinsFewer, joinsMore},
+	{
+		topology.GraceKey, "grace period", windowChanged,
+		"The existing state is kept, but more late records are dropped.",
+		"The existing state is kept, but a window that has closed can get late records, and emit a result again.",
+	},
+	{topology.JoinKey, "join type", resultsChanged, "", "Records without a match now give different results. " + notRepeated},
+	{topology.EmitKey, "emit strategy", resultsChanged, "", "The windows that are open at the deploy can be emitted twice, or not at all."},
+	{topology.SuppressKey, "suppression", resultsChanged, "", keepsBuffer},
+	{topology.SuppressTimeKey, "suppression time", resultsChanged, keepsBuffer, keepsBuffer},
+	{topology.SuppressBufferKey, "suppression buffer", resultsChanged, "", "The existing records count towards the new limit."},
+}
+
+const (
+	missesRecords = "The store keeps the old windows, and each new window that is open at the deploy misses the earlier records."
+	keepsSessions = "The existing sessions stay as they are, and new records join them by the new gap."
+	joinsFewer    = "The stored records are kept, but fewer of them match a new record."
+	joinsMore     = "Records that the old window has already dropped from the stores cannot match."
+	keepsBuffer   = "The buffer keeps its records, and emits them by the new rule."
+)
+
+// compareOperatorFacts compares each processor with its partner, or else with the old owner of its store.
+func (c *Comparison) compareOperatorFacts() {
+	// A join and a cogroup consist of several processors, which all have the same window.
+	isReported := map[string]bool{}
+	for _, v := range c.updated.vertices {
+		old := c.formerProcessor(v)
+		if old == nil {
+			continue
+		}
+		p := c.nodePart(old, v)
+		stores := c.storesOf(v)
+		report := func(k *kind, d difference, message string) {
+			change := c.aboutOperator(v, stores, message)
+			id := strings.Join(append(change.Stores, d.key), " ")
+			if !isReported[id] && !v.node.IsOtherSideOfJoin() {
+				isReported[id] = len(stores) > 0 && v.operator() == topology.Cogroup
+				c.add(k, change.WithFacts(d.facts()...).WithFacts(v.locatedFacts()...))
+			}
+		}
+		if d, differs := c.differs(p, topology.WindowKey); differs {
+			report(windowKindChanged, d, windowKindMessage(p, d))
+			mark(c.rewindowed, stores)
+			continue
+		}
+		for _, fact := range operatorFacts {
+			if !appliesToBoth(p, fact.key) {
+				continue
+			}
+			d, differs := c.differs(p, fact.key)
+			if !differs || fact.key == topology.WindowAdvanceKey && p.facts[topology.WindowKey] == "tumbling" {
+				continue
+			}
+			report(fact.kind, d, fact.message(p, d))
+			if fact.kind == windowResized {
+				mark(c.resized, stores)
+			} else if fact.kind == windowChanged {
+				mark(c.hasNewGrace, stores)
+			}
+		}
+	}
+}
+
+// appliesToBoth is false for a fact that only one kind of operator has. Other checks report that the operator is replaced.
+func appliesToBoth(p part, key string) bool { return p.old[key] != "" && p.facts[key] != "" }
+
+func mark(set map[*topology.Store]bool, stores []*topology.Store) {
+	for _, store := range stores {
+		set[store] = true
+	}
+}
+
+func (c *Comparison) formerProcessor(v *vertex) *vertex {
+	if v.node == nil || v.node.Kind != topology.Processor {
+		return nil
+	}
+	if v.partner != nil {
+		return v.partner
+	}
+	for _, store := range v.owns {
+		if old := c.Stores[store]; old != nil {
+			return c.old.owner(old)
+		}
+	}
+	return nil
+}
+
+// storesOf lists the stores that contain the processor's windows or buffer. A table that it only looks records up in is not one of them.
+func (c *Comparison) storesOf(v *vertex) (stores []*topology.Store) {
+	isWindowJoin := v.node.Facts[topology.WindowKey] == "join"
+	for _, name := range v.node.Stores {
+		if isWindowJoin || !v.node.OnlyReads(name) {
+			stores = append(stores, c.New.Store(name))
+		}
+	}
+	return stores
+}
+
+// aboutOperator creates a change for a processor and the stores that it keeps. Its line is that of windowedBy, if there is one.
+func (c *Comparison) aboutOperator(v *vertex, stores []*topology.Store, message string) Change {
+	change := c.about(v, message)
+	for _, store := range stores {
+		change.Stores = append(change.Stores, store.Name)
+		change.Topics = append(change.Topics, changelogs(c.New, store)...)
+		change.Subjects = append(change.Subjects, store.Key())
+	}
+	change.Source = c.New.Topology.Snapshot.Location(topology.OfNode, v.node.Name, topology.WindowKey)
+	return change
+}
+
+func windowKindMessage(p part, d difference) string {
+	message := "The window of " + p.name + " changes from " + d.was + " to " + d.is + ". "
+	isTimeWindow := func(kind string) bool { return kind != topology.NoneFact && kind != "session" }
+	if isTimeWindow(d.was) && isTimeWindow(d.is) {
+		return message + mixesWindows
+	}
+	return message + "The keys in the store and its changelog have the old format, so the new version fails or loses the state."
+}
+
+func (f operatorFact) message(p part, d difference) string {
+	effect := f.larger
+	was, wasNumber := p.old.Number(d.key)
+	is, isNumber := p.facts.Number(d.key)
+	if wasNumber && isNumber && is < was {
+		effect = f.smaller
+	}
+	return "The " + f.name + " of " + p.name + " changes from " + inWords(d.key, d.was) + " to " + inWords(d.key, d.is) + ". " + effect
+}
+
+// inWords writes milliseconds in a larger unit.
+func inWords(key, value string) string {
+	ms, err := strconv.ParseInt(value, 10, 64)
+	if err != nil || ms == 0 || !strings.HasSuffix(key, ".ms") {
+		return value
+	}
+	return analyzer.FormatRetention(ms)
+}
