@@ -64,6 +64,35 @@ func verdictOf(r *gate.Result) (word, why string) {
 	return "fails", strings.TrimSpace(why + " " + stop)
 }
 
+// uncheckedOf says what was not checked for the first applications that have the same gap, and counts the other applications.
+func uncheckedOf(r *gate.Result) string {
+	var message string
+	var titles []string
+	others := 0
+	for _, app := range r.Applications {
+		switch {
+		case app.Unchecked == nil:
+		case message == "" || message == app.Unchecked.Message:
+			message = app.Unchecked.Message
+			titles = append(titles, app.Title)
+		default:
+			others++
+		}
+	}
+	if len(titles) == 0 || len(titles) == len(r.Applications) {
+		return message
+	}
+	subject := words.Quote(short(titles[0]))
+	if len(titles) > 1 {
+		subject += " and " + words.Count(len(titles)-1, "other application")
+	}
+	message = strings.Replace(message, "Not checked", "Not checked in "+subject, 1)
+	if others > 0 {
+		return "Some facts were not checked in " + words.Count(len(titles)+others, "application") + "; --format json lists them. " + message
+	}
+	return message
+}
+
 // verdictInWords is an application's verdict in a few words.
 func verdictInWords(app *gate.Application) string {
 	switch {
@@ -141,6 +170,9 @@ func CheckText(r *gate.Result, verbose bool) string {
 	t := newTerminal(verbose)
 	word, why := verdictOf(r)
 	t.paragraph(strings.ToUpper(word)+": ", why)
+	if unchecked := uncheckedOf(r); unchecked != "" {
+		t.paragraph("", unchecked)
+	}
 	for _, app := range r.Applications {
 		shown, older := itemsToShow(app)
 		if len(shown) == 0 && app.Status == gate.Unchanged {

@@ -126,6 +126,9 @@ func (c comment) head(b brevity) string {
 		word += ", but do not use a rolling deploy"
 	}
 	head := fmt.Sprintf("## %s Topolens: the check %s\n\n%s\n", sign, word, prose(why))
+	if unchecked := uncheckedOf(c.Result); unchecked != "" {
+		head += "\n" + paragraphAsMarkdown(unchecked)
+	}
 	if len(c.apps) <= max(1, b.applications) {
 		return head
 	}

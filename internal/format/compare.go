@@ -35,6 +35,9 @@ func splitPlan(r *compare.Result) (steps, ifAccepted []compare.Step) {
 func CompareText(c *report.Comparison, verbose bool) string {
 	t := newTerminal(verbose)
 	t.paragraph(strings.ToUpper(string(c.Verdict))+": ", c.Meaning)
+	if c.Unchecked != nil {
+		t.paragraph("", c.Unchecked.Message)
+	}
 	if c.Cut != nil {
 		t.WriteByte('\n')
 		t.paragraph("", c.Cut.Message)
@@ -52,12 +55,21 @@ func CompareText(c *report.Comparison, verbose bool) string {
 	t.paragraph("", c.Cost)
 	t.WriteByte('\n')
 	t.paragraph("", c.Unknown)
+	if verbose && c.Unchecked != nil && len(c.Unchecked.Facts) > 0 {
+		t.WriteString("\nNot checked\n")
+		for _, fact := range c.Unchecked.Facts {
+			t.paragraph("  ", fact)
+		}
+	}
 	return t.String()
 }
 
 // CompareMarkdown writes the comparison as a pull request comment. It leaves nothing out, but most of it is in <details>.
 func CompareMarkdown(c *report.Comparison) string {
 	head := fmt.Sprintf("## Topology change: %s\n\n%s\n", c.Verdict, prose(c.Meaning))
+	if c.Unchecked != nil {
+		head += "\n" + paragraphAsMarkdown(c.Unchecked.Message)
+	}
 	if c.Cut != nil {
 		head += fmt.Sprintf("\n**%s**\n", prose(c.Cut.Message))
 	}

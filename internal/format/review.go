@@ -132,7 +132,7 @@ func paragraphAsMarkdown(text string) string {
 	return prose(text) + "\n"
 }
 
-// notCompared is the section that says what no comparison of descriptions can see.
+// notCompared is the section that says what the two versions do not show.
 func notCompared(unknown string) string {
-	return folded("Not checked: serdes, window sizes and your operators' code", paragraphAsMarkdown(unknown))
+	return folded("What Topolens assumes", paragraphAsMarkdown(unknown))
 }

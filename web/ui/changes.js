@@ -23,11 +23,13 @@ export class Changes {
   }
 
   /** @param {Result} result */
-  show({ verdict, meaning, mayBeCut, changes, steps, cost, unknown }) {
+  show({ verdict, meaning, mayBeCut, changes, steps, cost, unchecked, unknown }) {
     this.#all = changes;
     byId("verdict").dataset.verdict = byId("verdict-word").textContent = verdict;
     byId("verdict-meaning").textContent = meaning;
     byId("verdict-worst").replaceChildren(...withNames(verdict === "compatible" ? "" : changes[0].message));
+    byId("verdict-unchecked").hidden = !unchecked;
+    byId("verdict-unchecked").replaceChildren(...withNames(unchecked?.message ?? ""));
     byId("verdict-cut").hidden = !mayBeCut;
     byId("verdict-cut").textContent = mayBeCut?.message ?? "";
     byId("diff-unknown").textContent = unknown;

@@ -232,7 +232,7 @@ func TestEachKindHasAHitAndANearMiss(t *testing.T) {
 			})
 		}
 	}
-	ruletest.Demand(t, finding.TwoVersions, trials)
+	ruletest.Demand(t, finding.TwoVersions, append(trials, trialsOfFacts(t)...))
 }
 
 // move compares two applications, because a topology has no site.

@@ -39,6 +39,8 @@ type Application struct {
 	Passes  bool              `json:"passes"`
 	FailOn  string            `json:"failOn"`
 	Changes []Item            `json:"changes"`
+	// Unchecked says what the two versions do not show. It is null if they are snapshots with no unknown fact, or if nothing was compared.
+	Unchecked *compare.Unchecked `json:"unchecked"`
 	// Findings are the errors and warnings, including the ignored ones.
 	Findings []Item        `json:"findings"`
 	Plan     *compare.Plan `json:"plan"`
@@ -118,6 +120,7 @@ func (app *Application) judge(hasBase bool) error {
 		app.Status = Unchanged
 		app.analyses = analyze(app.New)
 		app.oldAnalyses = app.analyses
+		app.Unchecked = compare.UncheckedIn(app.analyses)
 	case !hasBase:
 		app.Status = NotCompared
 		app.analyses = analyze(app.New)
@@ -188,6 +191,7 @@ func (app *Application) compare() error {
 
 func (app *Application) takeJudgement(j *judgement) {
 	app.Diff = j.Result
+	app.Unchecked = j.Unchecked
 	app.oldAnalyses, app.analyses = j.analyses()
 	for _, group := range j.Changes {
 		for _, change := range group.Each() {
