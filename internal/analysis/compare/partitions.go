@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"strings"
+
 	"topolens/analyzer"
 	"topolens/internal/util/nameset"
 	"topolens/internal/util/words"
@@ -15,10 +17,30 @@ func (c *Comparison) comparePartitions() {
 	}
 	shifted := c.shiftedRepartitions()
 	for _, topic := range c.New.InternalTopics {
-		if old, stays := before[topic.Name]; stays {
+		if old, stays := before[topic.Name]; stays && !c.compareOwnCount(old, topic) {
 			c.compareSize(old, topic, shifted)
 		}
 	}
+}
+
+// compareOwnCount reports a repartition() that starts or stops setting a count, while the count that it gets from its inputs is unknown.
+func (c *Comparison) compareOwnCount(old, topic analyzer.InternalTopic) (isReported bool) {
+	v := c.byID[string(topic.Subject)]
+	if !hasFacts(c.Old) || !hasFacts(c.New) || v == nil || !v.isInternal() || v.partner == nil {
+		return false
+	}
+	p := c.topicPart(v)
+	d, differs := c.differs(p, topology.PartitionsKey)
+	if !differs || old.Count.Expected() != nil && topic.Count.Expected() != nil {
+		return false
+	}
+	inWords := strings.NewReplacer(topology.NoneFact, "that of its inputs").Replace
+	change := p.about("The partition count of " + p.name + " changes from " + inWords(d.was) + " to " + inWords(d.is) +
+		". Unless these are equal, the application is expected to fail at start-up.")
+	change.Ambiguous = true
+	change.Fix = "Keep the old count. Or give the partition counts of the inputs (--partitions), so that Topolens can compare the counts."
+	c.add(partitionsChanged, change.WithFacts(d.facts()...))
+	return true
 }
 
 // shiftedRepartitions has the old and the new name of each repartition topic whose name changes only in its generated number.

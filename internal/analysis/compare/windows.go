@@ -58,6 +58,7 @@ func (c *Comparison) compareOperatorFacts() {
 			continue
 		}
 		p := c.nodePart(old, v)
+		c.differs(p, topology.OperatorKey) // other checks report a different operator
 		stores := c.storesOf(v)
 		report := func(k *kind, d difference, message string) {
 			change := c.aboutOperator(v, stores, message)
