@@ -705,6 +705,7 @@ export interface Result {
   plan: Plan;
   steps: Step[];
   cost: string;
+  unchecked: Unchecked | null;
   unknown: string;
   stateBytesAtRisk?: number;
 }
@@ -891,6 +892,11 @@ export interface Topology {
 export interface Typed {
   field: string;
   text: string;
+}
+
+export interface Unchecked {
+  message: string;
+  facts: string[];
 }
 
 export interface Unconfirmed {

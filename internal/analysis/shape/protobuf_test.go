@@ -88,7 +88,9 @@ func TestAgreesWithTheProtobufLibrary(t *testing.T) {
 			read := message(t, updated)
 			isKept := proto.Unmarshal(written, read) == nil && fmt.Sprint(read) == fmt.Sprint(holding(t, updated))
 			got := shape.NewComparer(snapshot(t, facts(old)), snapshot(t, facts(updated))).Compare("M", "M")
-			if isBreaking := len(got) > 0 && got[0].Severity == finding.Breaking; isBreaking == isKept {
+			isBreaking := len(got) > 0 && got[0].Severity == finding.Breaking
+			mayBeLuck := isBreaking && strings.HasSuffix(updated, "bool") // every misread number except 0 is true
+			if isBreaking == isKept && !mayBeLuck {
 				t.Errorf("from %s to %s: the library keeps the value: %v, but got %s", old, updated, isKept, summary(got))
 			}
 		}
