@@ -1,0 +1,100 @@
+package topolens.agent;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** One distinct topology in the journal. Many tests that build it share one instance. */
+final class Captured {
+  private static final Map<Long, Captured> BY_HASH = new HashMap<>();
+
+  final int number;
+
+  private final Set<String> internalTopics = new HashSet<>();
+  private final Map<String, Records.Place> places = new ConcurrentHashMap<>();
+  private String lowestRank;
+
+  private Captured(int number) {
+    this.number = number;
+  }
+
+  static Captured of(Map<String, Object> content) {
+    long hash = hash(Json.text(content));
+    synchronized (BY_HASH) {
+      Captured captured = BY_HASH.get(hash);
+      if (captured == null) {
+        captured = new Captured(BY_HASH.size());
+        Object topics = content.get("internalTopics");
+        if (topics != null) {
+          ((Map<?, ?>) topics).keySet().forEach(captured::addInternalTopic);
+        }
+        content.put("number", captured.number);
+        Journal.write("topology", content);
+        BY_HASH.put(hash, captured);
+      }
+      return captured;
+    }
+  }
+
+  boolean isInternal(Object topic) {
+    return internalTopics.contains(topic);
+  }
+
+  Records.Place place(String kind, String name) {
+    return places.computeIfAbsent(kind + " " + name, key -> new Records.Place(number, kind, name));
+  }
+
+  /**
+   * Decoding every node's stack in every test would be slow, and decoding only those of the first
+   * test would depend on the order of the tests. So the stacks with the lowest rank are kept.
+   */
+  synchronized void reachedAt(String constructor, Throwable stack, Building building) {
+    Frames frames = new Frames();
+    List<Integer> path = frames.of(stack);
+    List<Object> decoded = new ArrayList<>();
+    path.forEach(index -> decoded.add(frames.table.get(index)));
+    Journal.writeOnce(
+        "reached", Json.object("topology", number, "constructor", constructor, "stack", decoded));
+    String rank = Long.toHexString(hash(Json.text(decoded)));
+    if (lowestRank != null && rank.compareTo(lowestRank) >= 0) {
+      return;
+    }
+    lowestRank = rank;
+    Map<String, Object> nodes = new TreeMap<>();
+    Map<String, Object> calls = new TreeMap<>();
+    Map<String, Object> windows = new TreeMap<>();
+    Map<String, Object> stores = new TreeMap<>();
+    building.nodes.forEach(
+        (name, origin) -> {
+          nodes.put(name, frames.of(origin.source));
+          calls.put(name, Frames.call(origin.source));
+          if (origin.window != null) {
+            windows.put(name, frames.of(origin.window));
+          }
+        });
+    building.stores.forEach((name, origin) -> stores.put(name, frames.of(origin.source)));
+    Map<String, Object> stacks = Json.object("topology", number, "rank", rank);
+    stacks.putAll(
+        Json.object("nodes", nodes, "calls", calls, "windows", windows, "stores", stores));
+    stacks.put("frames", frames.table);
+    Journal.write("stacks", stacks);
+  }
+
+  private void addInternalTopic(Object name) {
+    internalTopics.add((String) name);
+  }
+
+  /** FNV-1a. A MessageDigest would start the security providers before the application does. */
+  private static long hash(String text) {
+    long hash = 0xcbf29ce484222325L;
+    for (int i = 0; i < text.length(); i++) {
+      hash = (hash ^ text.charAt(i)) * 0x100000001b3L;
+    }
+    return hash;
+  }
+}

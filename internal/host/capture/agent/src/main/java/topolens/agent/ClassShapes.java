@@ -1,0 +1,195 @@
+package topolens.agent;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AnnotationNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldNode;
+import org.objectweb.asm.tree.LocalVariableNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** Writes the declaration of a class to the journal, with each class that it can contain. */
+final class ClassShapes {
+  /**
+   * The fields of these classes say nothing about the stored data, and change with each release.
+   */
+  private static final String[] OPAQUE =
+      ("com.fasterxml.jackson. tools.jackson. com.google.gson. com.google.protobuf."
+              + " com.google.common. org.apache.avro. org.joda. org.json. org.slf4j. jakarta."
+              + " kotlin. kotlinx. scala. groovy.")
+          .split(" ");
+
+  /** Only the annotations of serialization libraries are copied. */
+  private static final String[] ANNOTATIONS =
+      ("com.fasterxml.jackson. tools.jackson. com.google.gson. com.squareup.moshi."
+              + " kotlinx.serialization. jakarta.json.bind. javax.json.bind.")
+          .split(" ");
+
+  private static final int MAX_CLASSES = 2000;
+  private static final WeakIdentityMap<Set<String>> RECORDED = new WeakIdentityMap<>();
+
+  private final ClassLoader loader;
+  private final Deque<String> referred = new ArrayDeque<>();
+
+  private ClassShapes(ClassLoader loader) {
+    this.loader = loader;
+  }
+
+  static boolean isOpaque(String name) {
+    return Reflect.isJdk(name) || Reflect.isKafka(name) || Reflect.startsWithAny(name, OPAQUE);
+  }
+
+  /** Returns the name of the class. */
+  static String record(Class<?> type) {
+    if (type.getClassLoader() != null && !isOpaque(type.getName())) {
+      new ClassShapes(type.getClassLoader()).recordFrom(type.getName());
+    }
+    return type.getName();
+  }
+
+  private void recordFrom(String first) {
+    Set<String> recorded = RECORDED.getOrAdd(loader, ConcurrentHashMap::newKeySet);
+    referred.add(first);
+    for (int count = 0; !referred.isEmpty(); ) {
+      String name = referred.remove();
+      if (!isOpaque(name) && recorded.add(name)) {
+        count++;
+        Journal.write("class", count > MAX_CLASSES ? Json.object("name", name) : shape(name));
+      }
+    }
+  }
+
+  /** A class that cannot be read has only its name. */
+  private Map<String, Object> shape(String name) {
+    Map<String, Object> shape = Json.object("name", name);
+    ClassNode type = ClassFiles.read(name, loader, 0);
+    if (type == null) {
+      return shape;
+    }
+    if (Schemas.isGenerated(type)) {
+      shape.put("schema", Schemas.ofGeneratedClass(name, loader));
+      return shape;
+    }
+    Signature signature =
+        new Signature(
+            type.signature == null ? "L" + type.superName + ";" : type.signature, referred);
+    shape.put("parameters", signature.parameters);
+    shape.put("superclass", signature.first());
+    shape.put("access", type.access & 0xffff);
+    shape.put("annotations", annotations(type.visibleAnnotations, type.invisibleAnnotations));
+    List<Object> permitted = new ArrayList<>();
+    orEmpty(type.permittedSubclasses).forEach(sub -> permitted.add(typeOf("L" + sub + ";")));
+    shape.put("permitted", permitted);
+    List<Object> fields = new ArrayList<>();
+    type.fields.forEach(field -> addField(field, fields));
+    shape.put("fields", fields);
+    List<Object> members = new ArrayList<>();
+    type.methods.forEach(method -> addAnnotated(method, members));
+    shape.put("annotated", members);
+    return shape;
+  }
+
+  private void addField(FieldNode field, List<Object> fields) {
+    int skipped = Opcodes.ACC_STATIC | Opcodes.ACC_TRANSIENT | Opcodes.ACC_SYNTHETIC;
+    if ((field.access & skipped) == 0 || (field.access & Opcodes.ACC_ENUM) != 0) {
+      Map<String, Object> entry = Json.object("name", field.name, "access", field.access & 0xffff);
+      entry.put("type", typeOf(field.signature == null ? field.desc : field.signature));
+      entry.put("annotations", annotations(field.visibleAnnotations, field.invisibleAnnotations));
+      fields.add(entry);
+    }
+  }
+
+  /**
+   * Adds a method or a constructor's parameter that has annotations, as these can rename a field.
+   */
+  private void addAnnotated(MethodNode method, List<Object> members) {
+    Map<String, Object> own = annotations(method.visibleAnnotations, method.invisibleAnnotations);
+    Type[] arguments = Type.getArgumentTypes(method.desc);
+    if (!own.isEmpty() && (method.access & Opcodes.ACC_BRIDGE) == 0) {
+      Map<String, Object> entry = Json.object("name", method.name, "annotations", own);
+      if (arguments.length == 0 && !method.desc.endsWith("V")) {
+        String signature = method.signature == null ? method.desc : method.signature;
+        entry.put("type", typeOf(signature.substring(signature.indexOf(')') + 1).split("\\^")[0]));
+      }
+      members.add(entry);
+    }
+    List<AnnotationNode>[] ofParameters = method.visibleParameterAnnotations;
+    if (!method.name.equals("<init>") || ofParameters == null) {
+      return;
+    }
+    int local = 1;
+    for (int i = 0; i < arguments.length && i < ofParameters.length; i++) {
+      Map<String, Object> found = annotations(ofParameters[i], null);
+      if (!found.isEmpty()) {
+        members.add(Json.object("name", parameterName(method, i, local), "annotations", found));
+      }
+      local += arguments[i].getSize();
+    }
+  }
+
+  private static String parameterName(MethodNode method, int position, int local) {
+    if (position < orEmpty(method.parameters).size()) {
+      return method.parameters.get(position).name;
+    }
+    for (LocalVariableNode variable : orEmpty(method.localVariables)) {
+      if (variable.index == local) {
+        return variable.name;
+      }
+    }
+    return "";
+  }
+
+  private Map<String, Object> annotations(List<AnnotationNode> some, List<AnnotationNode> more) {
+    List<AnnotationNode> all = new ArrayList<>(orEmpty(some));
+    all.addAll(orEmpty(more));
+    Map<String, Object> copied = new TreeMap<>();
+    for (AnnotationNode annotation : all) {
+      String name = Type.getType(annotation.desc).getClassName();
+      if (Reflect.startsWithAny(name, ANNOTATIONS)) {
+        Map<String, List<String>> values = new TreeMap<>();
+        flatten("", annotation, values, name.endsWith(".JsonSubTypes"));
+        copied.put(name, values);
+      }
+    }
+    return copied;
+  }
+
+  /** Gives each element a list of strings. An element of a nested annotation is "outer.inner". */
+  private void flatten(String key, Object value, Map<String, List<String>> out, boolean follows) {
+    if (value instanceof AnnotationNode) {
+      List<Object> pairs = orEmpty(((AnnotationNode) value).values);
+      for (int i = 0; i < pairs.size(); i += 2) {
+        flatten((key.isEmpty() ? "" : key + ".") + pairs.get(i), pairs.get(i + 1), out, follows);
+      }
+    } else if (value instanceof List) {
+      ((List<?>) value).forEach(element -> flatten(key, element, out, follows));
+    } else {
+      out.computeIfAbsent(key, absent -> new ArrayList<>()).add(text(value, follows));
+    }
+  }
+
+  private String text(Object value, boolean follows) {
+    if (value instanceof Type) {
+      return follows ? typeOf(((Type) value).getDescriptor()) : ((Type) value).getClassName();
+    }
+    // ASM gives an enum's constant as its class and its name.
+    return value instanceof String[] ? ((String[]) value)[1] : value.toString();
+  }
+
+  private String typeOf(String signature) {
+    return new Signature(signature, referred).first();
+  }
+
+  private static <T> List<T> orEmpty(List<T> list) {
+    return list == null ? Collections.emptyList() : list;
+  }
+}

@@ -1,0 +1,202 @@
+package topolens.agent;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Looks inside a serde, a serializer or a deserializer for its type and its library. */
+final class SerdeClues {
+  static final String SERDE = "org.apache.kafka.common.serialization.Serde";
+  private static final String[] INTERFACES = {
+    SERDE,
+    "org.apache.kafka.common.serialization.Serializer",
+    "org.apache.kafka.common.serialization.Deserializer"
+  };
+  private static final int MAX_DEPTH = 4;
+  private static final int MAX_OBJECTS = 64;
+
+  private static final ClassValue<String> DECLARED =
+      new ClassValue<String>() {
+        @Override
+        protected String computeValue(Class<?> type) {
+          for (String name : INTERFACES) {
+            String argument = TypeNames.argumentOf(type, name);
+            if (!argument.equals(TypeNames.ANY)) {
+              return argument;
+            }
+          }
+          return TypeNames.ANY;
+        }
+      };
+
+  private final Set<Object> visited = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<String> holds = new TreeSet<>();
+  private final Set<String> calls = new TreeSet<>();
+
+  private SerdeClues() {}
+
+  static boolean isSerde(Object object) {
+    for (String name : INTERFACES) {
+      if (Reflect.is(object, name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Adds the type that the class declares, the types that the nearest fields name, the packages of
+   * the objects that the serde holds, and the packages that its code calls.
+   */
+  static void add(Object serde, Map<String, Object> out) {
+    if (serde.getClass().getName().startsWith("org.apache.kafka.streams.")
+        && Reflect.isKafka(serde.getClass().getName())) {
+      return;
+    }
+    out.put("declared", DECLARED.get(serde.getClass()));
+    if (Reflect.isKafka(serde.getClass().getName())) {
+      return;
+    }
+    SerdeClues clues = new SerdeClues();
+    out.put("named", clues.search(serde));
+    out.put("holds", clues.holds);
+    out.put("calls", clues.calls);
+  }
+
+  private Set<String> search(Object serde) {
+    Set<String> nearest = new TreeSet<>();
+    List<Object> level = Collections.singletonList(serde);
+    visited.add(serde);
+    for (int depth = 0; depth < MAX_DEPTH; depth++) {
+      Set<String> named = nearest.isEmpty() ? nearest : new TreeSet<>();
+      List<Object> next = new ArrayList<>();
+      for (Object object : level) {
+        calls.addAll(Callees.of(object.getClass()));
+        for (Field field : Reflect.fields(object.getClass()).values()) {
+          look(field, Reflect.read(field, object), named, next);
+        }
+      }
+      level = next;
+    }
+    return nearest;
+  }
+
+  private void look(Field field, Object value, Set<String> named, List<Object> next) {
+    hold(field.getType());
+    if (value == null) {
+      return;
+    }
+    hold(value.getClass());
+    // Jackson's factory says whether the bytes are JSON, CBOR or Smile.
+    for (String name : new String[] {"_jsonFactory", "_streamFactory", "_generatorFactory"}) {
+      Object factory = Reflect.get(value, name);
+      if (factory != null) {
+        hold(factory.getClass());
+      }
+    }
+    String type = namedBy(value);
+    if (type != null) {
+      named.add(type);
+    } else if (isPartOfSerde(value) && visited.size() < MAX_OBJECTS && visited.add(value)) {
+      next.add(value);
+    }
+  }
+
+  private void hold(Class<?> type) {
+    String name = type.getName();
+    if (!Reflect.isJdk(name) && !Reflect.isKafka(name) && !type.isArray() && name.contains(".")) {
+      holds.add(name.substring(0, name.lastIndexOf('.')));
+    }
+  }
+
+  /** An enclosing configuration class is no part of the serde, and may name many other types. */
+  private static boolean isPartOfSerde(Object value) {
+    Class<?> type = value.getClass();
+    if (isSerde(value)) {
+      return !Reflect.isKafka(type.getName()) || Reflect.is(value, SERDE);
+    }
+    if (ClassShapes.isOpaque(type.getName())) {
+      return false;
+    }
+    return Reflect.isLambda(type)
+        || type.isAnonymousClass()
+        || type.getTypeParameters().length > 0 && !Modifier.isAbstract(type.getModifiers());
+  }
+
+  /** Returns the type that a value stands for, such as a Class or a schema, or else null. */
+  private static String namedBy(Object value) {
+    try {
+      String type = tokenOf(value);
+      return TypeNames.ANY.equals(type) || "java.lang.Object".equals(type) ? null : type;
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError unusual) {
+      return null;
+    }
+  }
+
+  private static String tokenOf(Object value) throws ReflectiveOperationException {
+    String name = value.getClass().getName();
+    if (value instanceof Type) {
+      return TypeNames.of((Type) value);
+    }
+    if (name.startsWith("kotlinx.serialization.") || name.endsWith("$$serializer")) {
+      return ofKotlinSerializer(value);
+    }
+    if (Reflect.is(value, "com.google.protobuf.Parser")) {
+      return TypeNames.argumentOf(value.getClass(), "com.google.protobuf.Parser");
+    }
+    String schema = Schemas.namedBy(value);
+    if (schema != null) {
+      return schema;
+    }
+    Object inside = typeInside(value);
+    return inside == null ? null : tokenOf(inside);
+  }
+
+  private static Object typeInside(Object value) {
+    for (String jackson : new String[] {"com.fasterxml.jackson.", "tools.jackson."}) {
+      if (Reflect.is(value, jackson + "core.type.TypeReference")) {
+        return Reflect.get(value, "_type");
+      }
+      if (Reflect.is(value, jackson + "databind.ObjectReader")) {
+        return Reflect.get(value, "_valueType");
+      }
+      if (Reflect.is(value, jackson + "databind.ObjectWriter")) {
+        return Reflect.get(Reflect.get(value, "_prefetch"), "rootType");
+      }
+    }
+    if (Reflect.is(value, "com.google.gson.reflect.TypeToken")) {
+      return Reflect.get(value, "type");
+    }
+    if (Reflect.is(value, "org.apache.avro.generic.GenericDatumWriter")) {
+      return Reflect.get(value, "root");
+    }
+    if (Reflect.is(value, "org.apache.avro.generic.GenericDatumReader")) {
+      return Reflect.get(value, "expected");
+    }
+    return Reflect.is(value, "kotlin.reflect.KClass") ? Reflect.get(value, "jClass") : null;
+  }
+
+  private static String ofKotlinSerializer(Object serializer) throws ReflectiveOperationException {
+    Object element = Reflect.get(serializer, "elementSerializer");
+    if (element != null && serializer.getClass().getName().endsWith(".ArrayListSerializer")) {
+      String type = tokenOf(element);
+      return type == null ? null : "java.util.List<" + type + ">";
+    }
+    Object base = Reflect.get(serializer, "baseClass");
+    if (base != null) {
+      return tokenOf(base);
+    }
+    if (element != null) {
+      return null;
+    }
+    String generated = "kotlinx.serialization.internal.GeneratedSerializer";
+    return TypeNames.argumentOf(serializer.getClass(), generated);
+  }
+}
