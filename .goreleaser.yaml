@@ -1,4 +1,4 @@
-# Packs the command line. Run it with make dist, which first builds the page that the binary embeds.
+# Packs the command line. Run it with make dist, which first builds the page and the Java agent that the binary embeds.
 version: 2
 project_name: topolens
 # GoReleaser empties its folder, and dist/ holds the page already.

@@ -1,4 +1,4 @@
-# Each target installs what it needs, given Go, Node and make.
+# Each target installs what it needs, given Go, Node and make. The Java agent also needs a JDK and Maven.
 
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
@@ -7,6 +7,9 @@ GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/goreleaser
 GREMLINS_VERSION := v0.6.0
 GREMLINS := .tools/gremlins-$(GREMLINS_VERSION)/gremlins
 NODE_MODULES := web/node_modules/.package-lock.json
+AGENT := internal/host/capture/embedded/topolens-agent.jar
+# The folders are listed too, so that a deleted file counts as a change.
+AGENT_SOURCES := $(wildcard $(addprefix internal/host/capture/agent/,pom.xml $(addprefix src/main/,* */* */*/* */*/*/* */*/*/*/*)))
 
 # A source archive has no .git, and must not take its version from a repository around it.
 ifneq ($(origin VERSION),command line)
@@ -14,18 +17,25 @@ VERSION := $(shell test -e .git && git describe --tags --match 'v[0-9]*' --alway
 endif
 BINARY := bin/topolens
 
-.PHONY: serve build site install uninstall dist dist-page needs test test-go test-browser test-dist test-edits lint lint-java format generate conformance fuzz mutate bench screenshot clean
+.PHONY: serve build site agent install uninstall dist dist-page needs test test-go test-browser test-dist test-edits test-capture lint lint-java format generate conformance fuzz mutate bench screenshot clean
 
 serve: build
 	bin/topolens serve $(if $(ADDR),--addr $(ADDR))
 
-build: site
+build: site $(AGENT)
 	find cmd/topolens/site/files -type f ! -name .keep -delete
 	cp dist/site/* cmd/topolens/site/files/
 	go build -trimpath -ldflags '-X main.stamped=$(VERSION)' -o bin/topolens ./cmd/topolens
 
 site: $(NODE_MODULES)
 	node web/build/site.js
+
+$(AGENT): $(AGENT_SOURCES)
+	@packaging/agent.sh
+
+# A target that needs the agent depends on this one, because build goes on without the agent.
+agent: $(AGENT)
+	@test -e $(AGENT) || { echo 'This target needs the Java agent.' >&2; exit 1; }
 
 # PREFIX and DESTDIR reach the script through the environment.
 install: build
@@ -36,7 +46,7 @@ uninstall:
 
 # A snapshot needs no tag, remote or clean tree. GoReleaser has no flag for a list of targets, so sed puts PLATFORMS in.
 dist: TARGETS = $(shell echo $(PLATFORMS) | tr '/ ' '_,')
-dist: build dist-page $(GORELEASER)
+dist: agent build dist-page $(GORELEASER)
 	rm -f dist/topolens-*-* dist/checksums.txt
 	mkdir -p bin/completions
 	bin/topolens completion bash >bin/completions/topolens.bash
@@ -79,14 +89,18 @@ generate:
 	go test ./internal/format ./wasm/bridge -run 'RulesPage|PagesTypes' -update
 	go test ./cmd/topolens -run DocsShowRealOutput -update
 
-# These three need Java 17 and Maven as well.
+# These four need Java 17 and Maven as well.
 conformance:
 	conformance/run
 
 test-edits:
 	conformance/edits
 
+test-capture: agent
+	conformance/recipes $(RECIPES)
+
 lint-java:
+	cd internal/host/capture/agent && mvn -B -q spotless:check compile
 	cd conformance && mvn -B -q spotless:check compile && mvn -B -q -Pkafka3 compile
 
 fuzz:
@@ -120,7 +134,7 @@ screenshot: build
 	cd web && node tests/install-browser.js && node tests/screenshot.js
 
 clean:
-	rm -rf bin dist .tools web/node_modules web/test-results conformance/target
+	rm -rf bin dist .tools web/node_modules web/test-results conformance/target $(AGENT) internal/host/capture/agent/target
 
 needs:
 	@packaging/needs.sh

@@ -8,6 +8,10 @@ inputs:
   working-directory:
     description: The folder that contains topolens.yaml. Each folder gets its own comment on the pull request
     default: .
+  capture:
+    description: >-
+      The arguments of topolens capture, such as "-o topologies -- mvn -B test". The action then runs your tests,
+      fails if a committed snapshot does not match the code, and puts its annotations on the lines of your code
   base:
     description: The branch, tag or full commit id to compare with. By default it comes from the event
   fail-on:
@@ -36,6 +40,7 @@ runs:
       env:
         REPOSITORY: ${{ github.action_repository }}
         REF: ${{ github.action_ref }}
+        CAPTURE: ${{ inputs.capture }}
       run: |
         cd "$GITHUB_ACTION_PATH"
         sh ci/download.sh "$GITHUB_SERVER_URL/$REPOSITORY" "$REF" "$RUNNER_TEMP/topolens"
@@ -46,7 +51,7 @@ runs:
         fi
         hash=$(find . -name .git -prune -o -type f -exec git hash-object {} + | sort | git hash-object --stdin)
         {
-          echo "key=topolens-$RUNNER_OS-$RUNNER_ARCH-$hash"
+          echo "key=topolens-$RUNNER_OS-$RUNNER_ARCH-$hash${CAPTURE:+-agent}"
           echo "folder=$RUNNER_TEMP/topolens"
           echo "module=$GITHUB_ACTION_PATH/go.mod"
         } >> "$GITHUB_OUTPUT"
@@ -66,13 +71,24 @@ runs:
       env:
         CGO_ENABLED: "0"
         GOWORK: "off"
-      run: go build -C "$GITHUB_ACTION_PATH" -trimpath -buildvcs=false -o "$RUNNER_TEMP/topolens/" ./cmd/topolens
+        CAPTURE: ${{ inputs.capture }}
+      run: |
+        if [ -n "$CAPTURE" ]; then sh "$GITHUB_ACTION_PATH/packaging/agent.sh" --required; fi
+        go build -C "$GITHUB_ACTION_PATH" -trimpath -buildvcs=false -o "$RUNNER_TEMP/topolens/" ./cmd/topolens
     # Save the cache now, because a failing job does not save it at the end.
     - if: steps.source.outputs.key != '' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v5
       with:
         key: ${{ steps.source.outputs.key }}
         path: ${{ steps.source.outputs.folder }}
+    # The tests run in a step of their own, which does not get the token. xargs splits the arguments, and respects quotes.
+    - if: inputs.capture != ''
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        BINARY: ${{ inputs.binary }}
+        CAPTURE: ${{ inputs.capture }}
+      run: printf '%s\n' "$CAPTURE" | xargs "${BINARY:-$RUNNER_TEMP/topolens/topolens}" capture --verify
     - shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:

@@ -26,12 +26,14 @@ topolens:
         git -C "$build" checkout --quiet FETCH_HEAD
         sh "$build/ci/download.sh" "$TOPOLENS_SOURCE" "$TOPOLENS_REF" "$build/bin" || exit 1
         if [ ! -e "$build/bin/topolens" ]; then
+          if [ -n "${TOPOLENS_CAPTURE:-}" ]; then sh "$build/packaging/agent.sh" --required || exit 1; fi
           CGO_ENABLED=0 GOWORK=off go build -C "$build" -trimpath -o "$build/bin/" ./cmd/topolens
         fi
         export PATH="$build/bin:$PATH"
       fi
   script:
     - cd "$TOPOLENS_DIRECTORY"
+    - if [ -n "${TOPOLENS_CAPTURE:-}" ]; then printf '%s\n' "$TOPOLENS_CAPTURE" | env -u TOPOLENS_GITLAB_TOKEN xargs topolens capture --verify; fi
     - topolens ci gitlab ${TOPOLENS_BASE:+"--base=$TOPOLENS_BASE"}
   artifacts:
     when: always

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"topolens/internal/testkit/fixture"
 )
 
 func (u *user) hasOnly(want ...string) {
@@ -71,6 +73,34 @@ func TestInstallSaysWhatIsLeftToDo(t *testing.T) {
 	u.setenv("PATH", other+"/bin:"+bin+":"+os.Getenv("PATH"))
 	u.sees(u.make(0, "install"), "Another topolens comes first on PATH: "+other)
 	u.sees(u.make(2, "install", "PREFIX="+other+"/bin/topolens"), "Cannot write ", "Set PREFIX")
+}
+
+func TestTheAgentIsOptionalUnlessItIsRequired(t *testing.T) {
+	for name, c := range map[string]struct {
+		maven, want string
+		hasJar      bool
+	}{
+		"no Maven":     {"", "there is no mvn on PATH", false},
+		"no JDK":       {"exit 1", "Maven failed", false},
+		"a good build": {"mkdir -p agent/target && echo new > agent/target/topolens-agent.jar", "", true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			u := newUser(t)
+			const jar = "internal/host/capture/embedded/topolens-agent.jar"
+			setUp := `mkdir -p bin packaging "${0%/*}" && echo old > "$0" && cp "$1" packaging &&
+				for tool in dirname rm cp mkdir; do ln -s "$(command -v $tool)" bin; done &&
+				if [ -n "$2" ]; then printf '#!/bin/sh\n%s\n' "$2" > bin/mvn && chmod +x bin/mvn; fi`
+			u.run(0, u.command("sh", "-c", setUp, jar, fixture.Path("packaging/agent.sh"), c.maven))
+			u.setenv("PATH", u.home+"/bin")
+			u.sees(u.run(0, u.command("packaging/agent.sh")), c.want)
+			if content, err := os.ReadFile(filepath.Join(u.home, jar)); (err == nil) != c.hasJar || string(content) == "old\n" {
+				t.Errorf("the jar is %q (%v)", content, err)
+			}
+			if !c.hasJar {
+				u.run(1, u.command("packaging/agent.sh", "--required"))
+			}
+		})
+	}
 }
 
 func TestMakeNamesWhatIsMissing(t *testing.T) {

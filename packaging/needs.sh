@@ -28,5 +28,5 @@ elif ! has npm; then
   lacks "npm for the page, and there is no npm on PATH."
 fi
 
-if [ "$status" != "$go_status" ]; then echo "To build without Node, run go install ./cmd/topolens, which gives every command except serve." >&2; fi
+if [ "$status" != "$go_status" ]; then echo "To build without Node, run go install ./cmd/topolens, which gives every command except serve and capture." >&2; fi
 exit "$status"

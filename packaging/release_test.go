@@ -52,7 +52,7 @@ func TestEveryReleaseFileHasItsChecksum(t *testing.T) {
 func TestTheReleaseArchiveInstallsAnalyzesAndServes(t *testing.T) {
 	u := releaseUser(t)
 	u.run(0, u.command("tar", "-xzf", fixture.Path("dist/topolens-"+runtime.GOOS+"-"+runtime.GOARCH+".tar.gz")))
-	u.sees(u.read(u.home+"/NOTICES.txt"), "spf13/cobra", "SIL OPEN FONT LICENSE")
+	u.sees(u.read(u.home+"/NOTICES.txt"), "spf13/cobra", "SIL OPEN FONT LICENSE", "org.ow2.asm", "INRIA")
 	for _, file := range []string{"topolens.bash", "_topolens", "topolens.fish", "topolens.ps1"} {
 		u.sees(u.read(u.home+"/completions/"+file), "__complete")
 	}
@@ -60,6 +60,8 @@ func TestTheReleaseArchiveInstallsAnalyzesAndServes(t *testing.T) {
 	topolens := u.home + "/.local/bin/topolens"
 	u.sees(u.run(0, u.command(topolens, "--version")), u.run(0, u.command(fixture.Path("bin/topolens"), "--version")))
 	u.sees(u.run(0, u.command(topolens, "analyze", "--app-id", "shop", fixture.Path("testdata/forms/clean.txt"))), "shop-spend-changelog")
+	// Only a binary with the agent gets as far as running the command.
+	u.sees(u.run(2, u.command(topolens, "capture", "-o", "topologies", "--", "java", "-version")), "never loaded Kafka Streams")
 
 	server := u.command(topolens, "serve", "--addr", "127.0.0.1:0")
 	out, err := server.StdoutPipe()

@@ -22,6 +22,11 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
+      # The runner has Maven. The binaries embed the Java agent.
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 17
       - run: make test-go test-dist VERSION="$GITHUB_REF_NAME"
       - name: Publish the files that have a checksum
         working-directory: dist

@@ -15,4 +15,12 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 21 # the version that builds your application
       - uses: OWNER/topolens@main
+        with:
+          capture: -o topologies -- mvn -B test

@@ -75,8 +75,9 @@ func (j *testJob) action(with map[string]string) int {
 	write(j.t, outputs, "")
 	for _, step := range a.Runs.Steps {
 		runs, isKnown := map[string]bool{
-			"":                    true,
-			"inputs.binary == ''": with["binary"] == "",
+			"":                     true,
+			"inputs.binary == ''":  with["binary"] == "",
+			"inputs.capture != ''": with["capture"] != "",
 			"steps.source.outputs.key != '' && steps.cache.outputs.cache-hit != 'true'": strings.Contains(read(outputs), "key="),
 		}[step.If]
 		if step.Run != "" && !isKnown {
@@ -235,6 +236,35 @@ func TestTheYAMLTakesARequestFromBreakingToAccepted(t *testing.T) {
 		t.Errorf("exit %d with a base that does not exist", code)
 	}
 	wantIn(t, gitHub.comments, "cannot fetch ", " to compare with", "touch ran")
+}
+
+// A script stands in for Topolens. It logs its arguments, and its capture exits with the code in STALE.
+func TestTheJobsCaptureWithoutTheTokenAndStopAtAStaleSnapshot(t *testing.T) {
+	binary := filepath.Join(t.TempDir(), "topolens")
+	write(t, binary, `#!/bin/sh
+printf '[%s]' "$@" "token=${GITHUB_TOKEN-}${TOPOLENS_GITLAB_TOKEN-}"
+[ "$1" != capture ] || exit "$STALE"
+`)
+	if err := os.Chmod(binary, 0o755); err != nil {
+		t.Fatal(err)
+	}
+	const arguments = `-o topologies --test 'ShopTest.adds up' -- mvn $(id)`
+	path := "PATH=" + filepath.Dir(binary) + string(os.PathListSeparator) + os.Getenv("PATH")
+	o := newOrigin(t)
+	for _, stale := range []string{"0", "1"} {
+		gitHub, gitLab := newJob(o, t.TempDir()), newJob(o, t.TempDir())
+		gitHub.env = map[string]string{"STALE": stale}
+		gitLab.env = map[string]string{"STALE": stale, "TOPOLENS_GITLAB_TOKEN": token}
+		for j, code := range map[*testJob]int{
+			gitHub: gitHub.action(map[string]string{"binary": binary, "capture": arguments}),
+			gitLab: gitLab.gitLabJob(path, "TOPOLENS_DIRECTORY=.", "TOPOLENS_CAPTURE="+arguments),
+		} {
+			wantIn(t, &j.log, "[capture][--verify][-o][topologies][--test][ShopTest.adds up][--][mvn][$(id)][token=]")
+			if isCurrent := stale == "0"; (code == 0) != isCurrent || strings.Contains(j.log.String(), "[ci]") != isCurrent {
+				t.Errorf("exit %d after a capture that exits with %s\n%s", code, stale, &j.log)
+			}
+		}
+	}
 }
 
 func TestNoScriptOfTheActionHoldsAnExpression(t *testing.T) {
