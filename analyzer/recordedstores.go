@@ -49,7 +49,8 @@ func (t StoreType) agrees(other StoreType) bool {
 	if t.Kind == UnknownStore || other.Kind == UnknownStore {
 		return true
 	}
-	return t.Kind.family() == other.Kind.family() && (t.RetentionMs == nil || other.RetentionMs == nil || *t.RetentionMs == *other.RetentionMs)
+	retentionAgrees := t.RetentionMs == nil || other.RetentionMs == nil || *t.RetentionMs == *other.RetentionMs
+	return t.Kind.family() == other.Kind.family() && retentionAgrees
 }
 
 // family merges the kinds of windowed store, because users write window for each of them.

@@ -116,7 +116,9 @@ func (a *Application) Snapshot() *topology.Snapshot {
 }
 
 // DeadLetterTopic returns the topic from the settings, or else from the snapshot. It is blank if there is none.
-func (a *Application) DeadLetterTopic() string { return a.Provision.OverSnapshot(a.Snapshot()).DeadLetterTopic }
+func (a *Application) DeadLetterTopic() string {
+	return a.Provision.OverSnapshot(a.Snapshot()).DeadLetterTopic
+}
 
 // Title is the id, with the site if there is one.
 func (a *Application) Title() string { return OnSite(a.ID, a.Site) }

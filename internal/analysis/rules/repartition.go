@@ -48,22 +48,7 @@ func explainRepartition(a *analyzer.Analysis, topic *topology.Topic, known count
 		o.Fix = "The join needs both topics: one carries requests to the other table, and one carries the replies. " + joinGlobalTable
 	case a.IsMadeByRepartitionCall(topic):
 		o = aboutTopic(topic, "is a repartition topic that your code creates with repartition().", a.PathFromKeyChange(sink)...)
-		if topic.Facts.Value(topology.PartitionsKey) != "" {
-			o.Fix = "Keep the repartition(): it sets the partition count to " + topic.Facts[topology.PartitionsKey] + "."
-			break
-		}
-		o.Fix = "Keep the repartition() if it sets the partition count, or if a custom processor or several later operators use it. "
-		if topic.IsRecordedAsInternal() {
-			o.Fix = "Keep the repartition() if a custom processor or several later operators use it. "
-		}
-		if topic.Facts.Value(topology.PartitionerKey) != "" {
-			o.Fix = "Keep the repartition(): it has your own partitioner."
-		} else if key.Nearest != nil {
-			o.Fix += "Otherwise remove the call: after a key change, joins and aggregations repartition by themselves."
-		} else {
-			o.Fix += "No operator before it changes the key, so Kafka Streams would add no repartition of its own: remove the call only " +
-				"if the input is already partitioned as the later operators need."
-		}
+		o.Fix = adviceOnCall(topic, key)
 	case key.Named != nil && key.Nearest != nil:
 		o = withCause(aboutTopic(topic, "is a repartition topic, caused by ", a.PathFromKeyChange(sink)...), key.Nearest, " or ")
 		o = withNode(o, key.Named, ": both may change the key.")
@@ -80,6 +65,24 @@ func explainRepartition(a *analyzer.Analysis, topic *topology.Topic, known count
 		o.Fix = keyAdvice(a, topic, key, known)
 	}
 	return o
+}
+
+// adviceOnCall says whether a repartition() call is needed.
+func adviceOnCall(topic *topology.Topic, key analyzer.KeyHistory) string {
+	keep := "Keep the repartition() if it sets the partition count, or if a custom processor or several later operators use it. "
+	switch count := topic.Facts.Value(topology.PartitionsKey); {
+	case count != "":
+		return "Keep the repartition(): it sets the partition count to " + count + "."
+	case topic.Facts.Value(topology.PartitionerKey) != "":
+		return "Keep the repartition(): it has your own partitioner."
+	case topic.IsRecordedAsInternal():
+		keep = "Keep the repartition() if a custom processor or several later operators use it. "
+	}
+	if key.Nearest != nil {
+		return keep + "Otherwise remove the call: after a key change, joins and aggregations repartition by themselves."
+	}
+	return keep + "No operator before it changes the key, so Kafka Streams would add no repartition of its own: remove the call only " +
+		"if the input is already partitioned as the later operators need."
 }
 
 // keyAdvice suggests groupByKey only where that one change would remove the topic.
