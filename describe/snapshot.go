@@ -73,6 +73,8 @@ func readSection(lines []line) (s *section, length int) {
 	}
 	before, after, _ := strings.Cut(lines[0].text, header)
 	s.version = after[:len(after)-len(strings.TrimLeft(after, "0123456789"))]
+	prefix := strings.TrimSpace(before)
+	suffix := strings.TrimSpace(after[len(s.version):])
 	if strings.Contains(before, "Sub-topology") || strings.Contains(after, " = ") {
 		s.problems = []Problem{{s.line, "the snapshot has lost its line breaks; use the file that topolens capture wrote"}}
 		return s, 1
@@ -85,18 +87,19 @@ func readSection(lines []line) (s *section, length int) {
 		if isHeader(l) || containsAny(l.text, "Topologies:", "Sub-topology: ") {
 			break
 		}
-		s.add(l, strings.TrimSpace(before))
+		s.add(l, prefix, suffix)
 	}
 	last := lines[length-1].number
 	s.problems = append(s.problems, Problem{last, "the snapshot is cut off: the line " + words.Quote(end) + " is missing"})
 	return s, length
 }
 
-// add reads one line. The prefix is what stands before the header, such as a comment sign, and may be all that a blank line has.
-func (s *section) add(l line, prefix string) {
-	subject, key, value, isFact := parseFact(l.text)
-	if !isFact {
-		if strings.TrimSpace(l.text) != prefix {
+// add reads one line. The prefix and the suffix surround the header too, as a comment sign or a log's format does.
+func (s *section) add(l line, prefix, suffix string) {
+	text, hasSuffix := strings.CutSuffix(strings.TrimSpace(l.text), suffix)
+	subject, key, value, isFact := parseFact(text)
+	if !isFact || !hasSuffix {
+		if strings.TrimSpace(text) != prefix {
 			s.problems = append(s.problems, Problem{l.number, "this line of the snapshot is damaged; run topolens capture again"})
 		}
 		return
