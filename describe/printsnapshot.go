@@ -48,16 +48,30 @@ func factLine(subject topology.Subject, key, value string) string {
 	if value == "" {
 		value = topology.NoneFact
 	}
-	return string(subject.Kind) + " " + escaped(subject.Name, " =") + " " + escaped(key, " =") + " = " + escapedValue(value) + "\n"
+	value = escaped(value, "")
+	if strings.TrimSpace(value) != value {
+		value = strings.ReplaceAll(value, " ", "%20")
+	}
+	text := string(subject.Kind) + " " + escaped(subject.Name, " =") + " " + escaped(key, " =") + " = " + value + "\n"
+	text = sectionWords.Replace(text)
+	if strings.ContainsAny(text, `"&`) { // unwrap would take the line for a description inside JSON or HTML
+		text = descriptionWords.Replace(text)
+	}
+	return text
 }
 
-// escapedValue also protects the words that would end a section, which a default value in an Avro schema can contain.
-func escapedValue(value string) string {
-	value = escaped(value, "")
-	if containsAny(value, "Topolens s", "End of s", "Topologies:", "Sub-topology: ") || strings.TrimSpace(value) != value {
-		return strings.NewReplacer(" ", "%20", ":", "%3A").Replace(value)
+// These hide the words that the reader looks for, because a default value in an Avro schema can contain any text.
+var (
+	sectionWords     = hidingWords("Topolens ", "End of", "Topologies:", "Sub-topology", "--")
+	descriptionWords = hidingWords(keywords...)
+)
+
+func hidingWords(words ...string) *strings.Replacer {
+	var pairs []string
+	for _, word := range words {
+		pairs = append(pairs, word, fmt.Sprintf("%%%02X%%%02X%s", word[0], word[1], word[2:]))
 	}
-	return value
+	return strings.NewReplacer(pairs...)
 }
 
 // escaped percent-encodes the reserved characters, and those that an editor or unwrap could change.

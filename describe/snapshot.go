@@ -41,13 +41,13 @@ type section struct {
 
 // cutSections removes the sections from the lines, because a fact can look like a part of a description.
 func cutSections(lines []line) (rest []line, sections []*section) {
-	first := slices.IndexFunc(lines, isHeader)
+	first := slices.IndexFunc(lines, startsSection)
 	if first < 0 {
 		return lines, nil
 	}
 	rest = slices.Clone(lines[:first])
 	for lines = lines[first:]; len(lines) > 0; {
-		if !isHeader(lines[0]) {
+		if !startsSection(lines[0]) {
 			rest = append(rest, lines[0])
 			lines = lines[1:]
 			continue
@@ -59,15 +59,17 @@ func cutSections(lines []line) (rest []line, sections []*section) {
 	return rest, sections
 }
 
-func isHeader(l line) bool {
-	return strings.Contains(l.text, "Topolens s") && containsAny(l.text, snapshotHeader, sourcesHeader)
+// startsSection is also true for a damaged header, and for an end line that has lost its header.
+// Otherwise the snapshot would silently become a plain description.
+func startsSection(l line) bool {
+	return strings.Contains(l.text, " s") && containsAny(l.text, "Topolens snapshot,", sourcesHeader, snapshotEnd)
 }
 
 // readSection reads the section that starts at the first line, and returns its number of lines.
 func readSection(lines []line) (s *section, length int) {
 	s = &section{line: lines[0].number, facts: map[topology.Subject]topology.Facts{}, lines: map[topology.Subject]int{}}
 	header, end := snapshotHeader, snapshotEnd
-	if !strings.Contains(lines[0].text, snapshotHeader) {
+	if strings.Contains(lines[0].text, sourcesHeader) && !strings.Contains(lines[0].text, snapshotHeader) {
 		s.isSources = true
 		header, end = sourcesHeader, sourcesEnd
 	}
@@ -75,6 +77,10 @@ func readSection(lines []line) (s *section, length int) {
 	s.version = after[:len(after)-len(strings.TrimLeft(after, "0123456789"))]
 	prefix := strings.TrimSpace(before)
 	suffix := strings.TrimSpace(after[len(s.version):])
+	if s.version == "" {
+		s.problems = []Problem{{s.line, "the line “" + header + sectionVersion + "” is missing or damaged; run topolens capture again"}}
+		return s, 1
+	}
 	if strings.Contains(before, "Sub-topology") || strings.Contains(after, " = ") {
 		s.problems = []Problem{{s.line, "the snapshot has lost its line breaks; use the file that topolens capture wrote"}}
 		return s, 1
@@ -84,7 +90,7 @@ func readSection(lines []line) (s *section, length int) {
 		if strings.Contains(l.text, end) {
 			return s, length + 1
 		}
-		if isHeader(l) || containsAny(l.text, "Topologies:", "Sub-topology: ") {
+		if startsSection(l) || containsAny(l.text, "Topologies:", "Sub-topology: ") {
 			break
 		}
 		s.add(l, prefix, suffix)
@@ -155,7 +161,7 @@ func IsSources(text string) bool {
 // attachSections gives each section of facts to the description before it, and each sources section to the snapshot that it was written for.
 func attachSections(sections []*section, found []*Description) error {
 	for _, s := range sections {
-		if !s.isSources && s.version != sectionVersion {
+		if !s.isSources && s.version != sectionVersion && s.version != "" {
 			return fmt.Errorf("line %d: the snapshot has version %s, and this Topolens reads only version %s; upgrade Topolens",
 				s.line, words.Quote(s.version), sectionVersion)
 		}

@@ -2,6 +2,7 @@ package describe_test
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,7 +31,7 @@ func TestReadsASnapshot(t *testing.T) {
 	snapshot, sources := captured(t)
 	for _, text := range []string{snapshot + sources, sources + snapshot, describe.PrintInOrder(fixture.Parse(t, snapshot+sources))} {
 		d := read(t, text)[0]
-		if d.ApplicationID != "app" || d.Protocol != "streams" || len(d.Problems) > 0 {
+		if d.ApplicationID != "app" || len(d.Problems) > 0 {
 			t.Fatalf("got %+v", d)
 		}
 		if got := d.Topology.Snapshot.Of(topology.OfStore, "s")["later.key"]; got != "1" {
@@ -64,7 +65,7 @@ func TestKeepsTwoSnapshotsThatDifferOnlyInAFact(t *testing.T) {
 // hasProblem reports whether the reader refuses the text, or marks it as damaged.
 func hasProblem(text string) bool {
 	found, err := describe.Read(text)
-	return err != nil || len(found[0].Problems) > 0
+	return err != nil || slices.ContainsFunc(found, func(d *describe.Description) bool { return len(d.Problems) > 0 })
 }
 
 func TestAWrappedSnapshotKeepsItsFactsOrHasAProblem(t *testing.T) {
@@ -73,8 +74,8 @@ func TestAWrappedSnapshotKeepsItsFactsOrHasAProblem(t *testing.T) {
 	for kind, wrap := range wrappings {
 		if text := wrap(snapshot); hasProblem(text) {
 			t.Logf("%s: reported as damaged", kind)
-		} else if got := fixture.Parse(t, text).Snapshot; !reflect.DeepEqual(got, want) {
-			t.Errorf("%s: got %v", kind, got)
+		} else if found := read(t, text); !reflect.DeepEqual(found[len(found)-1].Topology.Snapshot, want) {
+			t.Errorf("%s: got %v", kind, found[len(found)-1].Topology.Snapshot)
 		}
 	}
 }

@@ -77,8 +77,8 @@ var editsOfFacts = []struct{ both, edit, want string }{
 	{"", topicR + "partitioner = ByRegion", "partitioner-changed:breaking"},
 	{"", sink + "partitioner = ByRegion", "partitioner-changed:caution"},
 	{topicR + "partitions = 4", topicR + "partitions = 8", "partitions-changed:breaking"},
-	{"", topicR + "partitions = 8", "partitions-changed:breaking"},
-	{topicR + "partitions = 8", topicR + "partitions = none", "partitions-changed:breaking"},
+	{"", topicR + "partitions = 8", "partitions-changed:breaking partitions-may-change:caution"},
+	{topicR + "partitions = 8", topicR + "partitions = none", "partitions-changed:breaking partitions-may-change:caution"},
 	{topicR + "partitions = 8", topicR + "partitions = unknown", ""},
 
 	{"", "store s logging = false", "store-kind-changed:caution"},
