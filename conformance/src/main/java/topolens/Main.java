@@ -141,7 +141,7 @@ final class Main {
   }
 
   /** Writes one case per line, so that a diff shows which case changed. */
-  private static void write(Path file, List<?> cases) throws IOException {
+  static void write(Path file, List<?> cases) throws IOException {
     List<String> lines = new ArrayList<>();
     for (Object one : cases) {
       lines.add(JSON.writeValueAsString(one));

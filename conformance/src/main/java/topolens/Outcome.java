@@ -16,7 +16,7 @@ record Outcome(String failure, int tasks, Map<String, Topic> topics) {
       error = error.getCause();
     }
     // The name of a thread contains a random id.
-    String message = error.getMessage().replaceAll("stream-thread \\[.*?\\] ", "");
+    String message = String.valueOf(error.getMessage()).replaceAll("stream-thread \\[.*?\\] ", "");
     return new Outcome(error.getClass().getSimpleName() + ": " + message, 0, Map.of());
   }
 }

@@ -1,5 +1,7 @@
 package topolens;
 
+import java.util.concurrent.Callable;
+
 /** Shared code for the programs that test Topolens's scripts on a broker. */
 final class Proof {
   private Proof() {}
@@ -10,7 +12,11 @@ final class Proof {
 
   /** Runs the body on a broker of its own, and ends the process, as Kafka leaves threads behind. */
   static void run(Body body) {
-    try (Broker broker = new Broker()) {
+    run(Broker::new, body);
+  }
+
+  static void run(Callable<Broker> start, Body body) {
+    try (Broker broker = start.call()) {
       body.prove(broker);
     } catch (Throwable e) {
       e.printStackTrace();
