@@ -127,7 +127,7 @@ func namesFact(label string, names []string, key func(string) topology.Key) Fact
 func nodesFact(label string, nodes []*topology.Node) Fact {
 	fact := Fact{Label: label}
 	for _, node := range nodes {
-		fact.Values = append(fact.Values, Value{node.Name, node.Key()})
+		fact.Values = append(fact.Values, Value{nameOrLine(node), node.Key()})
 	}
 	return fact
 }

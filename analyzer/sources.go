@@ -2,6 +2,7 @@ package analyzer
 
 import (
 	"cmp"
+	"strings"
 
 	"topolens/topology"
 )
@@ -66,4 +67,12 @@ func (a *Analysis) addSource(d *Details) {
 			d.Caller = node.Caller
 		}
 	}
+}
+
+// nameOrLine names a node in a list. A generated name gives way to the line of code, because the user cannot find that name in the code.
+func nameOrLine(node *topology.Node) string {
+	if node.Location.IsKnown() && topology.HasGeneratedPart(node.Name) {
+		return strings.Trim(WhatNodeIs(node), "“”") + " at " + node.Location.Short()
+	}
+	return node.Name
 }

@@ -59,7 +59,7 @@ func (r *Resolver) replaceCapturedID(app *workspace.Application, own, other appW
 		id = cmp.Or(id, other.entry.ID)
 	}
 	isCaptured := own.entry == nil && app.Origin.IsText && app.ID == app.CapturedID()
-	if isCaptured && id != "" && id != other.app.CapturedID() {
+	if isCaptured && id != "" && id != app.ID && id != other.app.CapturedID() {
 		app.ID = id
 		app.IDIsLabel = true
 	}

@@ -133,7 +133,7 @@ func (s *Session) box(f *File, in *Inputs) Box {
 		in.Stored[f.Key] = "" // do not store unknown text, which may contain passwords
 	}
 	if d != nil {
-		box.Snapshot = noteOfSnapshot(d)
+		box.Snapshot = noteOfSnapshot(d, f.Key == s.Old)
 	}
 	return box
 }

@@ -137,7 +137,7 @@ func (s *Session) listSources(in *Inputs) {
 	isUsed := s.usedSources(s.Files)
 	for _, f := range slices.SortedFunc(slices.Values(s.Sources), func(a, b *File) int { return strings.Compare(a.label(), b.label()) }) {
 		in.Keys = append(in.Keys, f.Key)
-		row := ListedFile{Key: f.Key, Name: f.label(), Note: "the lines of your code", IsLeftOut: !isUsed[f.Key]}
+		row := ListedFile{Key: f.Key, Name: f.label(), Note: "lines of code", IsLeftOut: !isUsed[f.Key]}
 		switch {
 		case s.plainContent(f).asSources().Key() == "":
 			row.Note = "this sources file is damaged; run topolens capture again"
@@ -150,13 +150,15 @@ func (s *Session) listSources(in *Inputs) {
 }
 
 // noteOfSnapshot says under a text box that the text is a snapshot. It is blank for a plain description.
-func noteOfSnapshot(d *description) string {
+func noteOfSnapshot(d *description, isOld bool) string {
 	read, _ := d.app.Topologies[d.inApp].Description() // read already
 	switch {
 	case read.Topology.Snapshot == nil:
 		return ""
 	case read.Topology.HasSources():
 		return "This is a snapshot, with the lines of your code."
+	case isOld: // the answers name the lines of the new version
+		return "This is a snapshot."
 	}
 	return "This is a snapshot. To see the lines of your code, add its " + describe.SourcesExtension + " file."
 }

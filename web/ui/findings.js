@@ -123,7 +123,7 @@ export class Findings {
   #links(occurrence) {
     return [
       link("Show in picture", () => this.#on.show(occurrence)),
-      link(`Line ${occurrence.line}`, () => this.#on.line(occurrence.line)),
+      link(`${occurrence.source ? "Snapshot line" : "Line"} ${occurrence.line}`, () => this.#on.line(occurrence.line)),
     ];
   }
 

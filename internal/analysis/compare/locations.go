@@ -198,21 +198,23 @@ func (c *Comparison) nameInCode(v *vertex) string {
 	case v.source().IsKnown():
 		return analyzer.WhatNodeIs(v.node) + " (formerly at " + v.source().Short() + ")"
 	}
-	if before := v.keptBefore(); before != nil {
-		return analyzer.WhatNodeIs(v.node) + " (formerly after " + before.Short() + ")"
+	for side, relation := range []string{upstream: "after", downstream: "before"} {
+		if near := v.nearestKept(side); near.IsKnown() {
+			return analyzer.WhatNodeIs(v.node) + " (formerly " + relation + " " + near.Short() + ")"
+		}
 	}
 	return ""
 }
 
-// keptBefore returns the new line of the nearest node before a removed node, or nil.
-func (v *vertex) keptBefore() *topology.Location {
-	for at, steps := v, 0; steps < landmarkReach && len(at.next[upstream]) > 0; steps++ {
-		at = at.next[upstream][0]
+// nearestKept returns the new line of the nearest node on one side of a removed node.
+func (v *vertex) nearestKept(side int) topology.Location {
+	for at, steps := v, 0; steps < landmarkReach && len(at.next[side]) > 0; steps++ {
+		at = at.next[side][0]
 		if at.partner != nil && at.partner.source().IsKnown() {
-			return new(at.partner.source())
+			return at.partner.source()
 		}
 	}
-	return nil
+	return topology.Location{}
 }
 
 // located gives a change its line of code, unless it has one.
