@@ -58,6 +58,7 @@ const (
 	FieldKeyPrefix    = "field."
 	AliasKeyPrefix    = "alias."
 	ConstantKeyPrefix = "constant."
+	OrderKey          = "order"
 	ReservedKey       = "reserved"
 	SubtypesKey       = "subtypes"
 	SchemaKey         = "schema"

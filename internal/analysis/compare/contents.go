@@ -126,7 +126,7 @@ const losesEntries = "Kafka Streams finds an entry and its task by the bytes of 
 func (h holder) judge(d shape.Difference, half half) (judged shape.Difference, applies bool) {
 	hasRegistry := usesSchemaRegistry(h.facts[half.serde])
 	switch {
-	case d.NeedsPositions && storesNames(h.facts[half.library]):
+	case d.OnlyInKeys && half != keyHalf, d.NeedsPositions && storesNames(h.facts[half.library]):
 		return d, false
 	case half == keyHalf && (d.ChangesBytes || d.OfSchema && hasRegistry):
 		if d.Severity != Breaking || d.Fix == "" {
@@ -142,7 +142,8 @@ func (h holder) judge(d shape.Difference, half half) (judged shape.Difference, a
 			d.Kind = shape.TypeChanged
 		}
 		d.Severity = Caution
-		d.Effect += " That needs a serde that knows the old schema, for example from a schema registry."
+		d.Effect += " That needs a serde that knows the old schema, for example from a schema registry. " +
+			"Any other serde can fail, or silently read wrong values."
 		d.Fix = strings.TrimSpace("Check that your serde reads each value with the schema that wrote it. " + d.Fix)
 	}
 	return d, true

@@ -94,8 +94,8 @@ func (c *Comparison) compareSourceFacts(p part, _ *vertex) {
 var sourceFacts = []operatorFact{
 	{
 		topology.TimestampExtractorKey, "timestamp extractor", resultsChanged, "",
-		"The existing state keeps the old timestamps. If the new timestamps are earlier, windows drop the records as late. " +
-			"If they are later, the open windows close.",
+		"The existing state keeps the old timestamps, so records go to different windows. " +
+			"If the new timestamps are earlier, window stores drop the records as late.",
 	},
 	{topology.OffsetResetKey, "offset reset policy", resultsChanged, "", resetsDifferently},
 }

@@ -40,7 +40,8 @@ const (
 
 	renameAndReset = "give the store a new name and rebuild it with a reset." + rules.ResetCost
 
-	deleteForRetention   = "When you deploy, delete the local state, because the names of the store's files depend on the retention."
+	deleteForRetention = "When you deploy, delete the local state. The names of the store's files depend on the retention, " +
+		"so the new version can silently miss them."
 	afterRetentionChange = deleteForRetention +
 		" If the window size changes too, give the store a new name, because the old windows do not match the new windows."
 )

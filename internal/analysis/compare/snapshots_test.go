@@ -58,6 +58,8 @@ var editsOfFacts = []struct{ both, edit, want string }{
 	{"", "type Total field.cents = Order", "type-changed:breaking"},
 	{"", "type Id field.id = long", "type-changed:caution"},
 	{"", "type Id field.id = java.lang.String", "type-changed:breaking"},
+	{"type Id order = a, b", "type Id order = b, a", "type-changed:breaking"},
+	{"type Total order = cents, status", "type Total order = status, cents", ""},
 	{"", topicR + "value.type = java.lang.String", "type-changed:breaking"},
 	{"", "type Status constant.OPEN = 1; type Status constant.PAID = 0", ""}, // Jackson stores the name.
 	{"store s value.library", "type Status constant.OPEN = 1; type Status constant.PAID = 0", "type-changed:caution"},
@@ -84,6 +86,7 @@ var editsOfFacts = []struct{ both, edit, want string }{
 	{"", "store s logging = false", "store-kind-changed:caution"},
 	{"store s logging = false", "store s logging = true", "store-kind-changed:breaking"},
 	{"store s logging = false", "store s logging = unknown", ""},
+	{"store s kind = versioned", "store s kind = key-value", "store-format-changed:caution"},
 	{"", "store s engine = in-memory", "store-format-changed:caution"},
 	{"", "store s format = plain", "store-format-changed:caution"},
 	{"", "store s caching = false", "store-setting-changed:caution"},

@@ -22,11 +22,11 @@ func (c *Comparison) compareStoreFacts(p part, store *topology.Store) {
 		c.resized[store] = true
 	}
 	if d, differs := c.differs(p, topology.EngineKey); differs {
-		change := changes("engine", d, "The store is restored from its changelog. Old files on disk are not updated, so a rollback misuses them.")
+		change := changes("engine", d, "The state is kept, but the store is restored in full from its changelog.")
 		c.addWipe(storeFormatChanged, change, "Keep the engine")
 	} else if d, differs := c.differs(p, topology.FormatKey); differs && p.facts[topology.EngineKey] != "in-memory" {
-		effect := "The new version may fail to open the existing files."
-		if d.was == "plain" {
+		effect := "The new version fails at start-up, because it cannot open the existing files."
+		if d.was == "plain" || d.is == "headers" {
 			effect = "Kafka Streams upgrades the existing files, and the old version then cannot open them."
 		}
 		c.addWipe(storeFormatChanged, changes("format", d, effect), "Keep the format")

@@ -126,7 +126,8 @@ func (c *Comparison) compareKinds(old, store *topology.Store) (differs bool) {
 		}
 	case !before.HasChangelog() && after.HasChangelog():
 		change.Facts = []string{"changelog-added"}
-		change.Message = "Store " + name + " now restores from a changelog topic, and that topic would start empty."
+		change.Message = "Store " + name + " now restores from a changelog topic, and that topic would start empty. " +
+			"The existing entries would be lost at the first restore."
 	case before.HasChangelog() && after == analyzer.SourceTopic:
 		change.Facts = []string{"changelog-removed"}
 		change.Severity = Caution
@@ -141,6 +142,10 @@ func (c *Comparison) compareKinds(old, store *topology.Store) (differs bool) {
 		return false
 	case before == analyzer.KeyValue && after == analyzer.Versioned:
 		c.addWipe(storeVersioned, change, "Keep the type of the store")
+		return true
+	case before == analyzer.Versioned && after == analyzer.KeyValue:
+		change.Message += " The new version would silently ignore the local state, but it can restore the store from the changelog."
+		c.addWipe(storeFormatChanged, change, "Keep the type of the store")
 		return true
 	}
 	c.add(storeKindChanged, change)

@@ -17,8 +17,8 @@ type operatorFact struct {
 }
 
 const (
-	mixesWindows = "The store mistakes each existing window for the new window with the same start, " +
-		"so the windows that are open at the deploy get wrong results, with no error."
+	mixesWindows = "A new window takes over the value of an old window with the same start, or else starts empty. " +
+		"So the windows that are open at the deploy get wrong results, with no error."
 	notRepeated = "The results for earlier records are not computed again."
 )
 
@@ -34,18 +34,21 @@ var operatorFacts = []operatorFact{
 		"The existing state is kept, but a window that has closed can get late records, and emit a result again.",
 	},
 	{topology.JoinKey, "join type", resultsChanged, "", "Records without a match now give different results. " + notRepeated},
-	{topology.EmitKey, "emit strategy", resultsChanged, "", "The windows that are open at the deploy can be emitted twice, or not at all."},
+	{topology.EmitKey, "emit strategy", resultsChanged, "", emitsDifferently},
 	{topology.SuppressKey, "suppression", resultsChanged, "", keepsBuffer},
 	{topology.SuppressTimeKey, "suppression time", resultsChanged, keepsBuffer, keepsBuffer},
-	{topology.SuppressBufferKey, "suppression buffer", resultsChanged, "", "The existing records count towards the new limit."},
+	{topology.SuppressBufferKey, "suppression buffer", resultsChanged, "", mayOverflow},
 }
 
 const (
-	missesRecords = "The store keeps the old windows, and each new window that is open at the deploy misses the earlier records."
-	keepsSessions = "The existing sessions stay as they are, and new records join them by the new gap."
-	joinsFewer    = "The stored records are kept, but fewer of them match a new record."
-	joinsMore     = "Records that the old window has already dropped from the stores cannot match."
-	keepsBuffer   = "The buffer keeps its records, and emits them by the new rule."
+	missesRecords    = "The store keeps the old windows, and each new window that is open at the deploy misses the earlier records."
+	keepsSessions    = "The existing sessions stay as they are, and new records join them by the new gap."
+	joinsFewer       = "The stored records are kept, but fewer of them match a new record."
+	joinsMore        = "Records that the old window has already dropped from the stores cannot match."
+	emitsDifferently = "With on-window-close, each closed window that is still stored is emitted again. " +
+		"With on-update, a window that is open at the deploy is emitted only if it gets another record."
+	mayOverflow = "If the buffer already has more than the new limit, it emits records early, or stops the application."
+	keepsBuffer = "The buffer keeps its records, and emits them by the new rule."
 )
 
 // compareOperatorFacts compares each processor with its partner, or else with the old owner of its store.
@@ -142,9 +145,9 @@ func windowKindMessage(p part, d difference) string {
 	message := "The window of " + p.name + " changes from " + d.was + " to " + d.is + ". "
 	isTimeWindow := func(kind string) bool { return kind != topology.NoneFact && kind != "session" }
 	if isTimeWindow(d.was) && isTimeWindow(d.is) {
-		return message + mixesWindows
+		return message + "The store still has the old windows, so the windows that are open at the deploy can get wrong results, with no error."
 	}
-	return message + "The keys in the store and its changelog have the old format, so the new version fails or loses the state."
+	return message + "The keys in the store and its changelog have the old format, so the new version fails, or silently loses the state."
 }
 
 func (f operatorFact) message(p part, d difference) string {

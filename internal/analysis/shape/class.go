@@ -57,7 +57,23 @@ func (c *Comparer) compareClasses(p *pair, old, updated declaration) {
 			Effect: "The existing data does not have it, so the new version reads null or 0, or fails if the field is required.",
 		})
 	}
+	if len(fields.kept) == len(before) && len(before) == len(after) {
+		compareOrder(p, old, updated)
+	}
 	c.compareSubtypes(p, old, updated)
+}
+
+func compareOrder(p *pair, old, updated declaration) {
+	was, wasKnown := old.facts.Get(topology.OrderKey)
+	is, isKnown := updated.facts.Get(topology.OrderKey)
+	if wasKnown && isKnown && was != is {
+		p.add(Difference{
+			Kind: TypeChanged, Severity: finding.Caution, Type: updated.name, Facts: []string{old.name, was, is},
+			What:         "The fields of " + updated.name + " change their order.",
+			ChangesBytes: true,
+			OnlyInKeys:   true,
+		})
+	}
 }
 
 func seemsRenamed(owner string, names [2]string) string {

@@ -41,6 +41,8 @@ type Difference struct {
 	NeedsWriterSchema bool
 	// OfSchema is true for Avro and Protobuf. A schema registry gives a changed schema a new id, which is a part of the bytes.
 	OfSchema bool
+	// OnlyInKeys is true if the difference does not matter in a value.
+	OnlyInKeys bool
 	// NeedsPositions is true if the difference matters only to a serde that writes an enum's position instead of its name.
 	NeedsPositions bool
 }

@@ -17,7 +17,9 @@ import (
 
 func idOf(t *gathered.Topology) string { return t.Model.Snapshot.ApplicationID }
 
-func textOf(t *gathered.Topology) string { return t.Description + describe.PrintFacts(t.Model.Snapshot) }
+func textOf(t *gathered.Topology) string {
+	return t.Description + describe.PrintFacts(t.Model.Snapshot)
+}
 
 // A UUID, a time or a random number.
 var randomPart = regexp.MustCompile(`[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-|\d{8}`)

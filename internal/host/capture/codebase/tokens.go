@@ -32,7 +32,9 @@ func tokens(text string, isKotlin bool) iter.Seq[token] {
 	}
 }
 
-func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '$' }
+func isWordRune(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '$'
+}
 
 // nextToken measures the token, the comment or the space at the start of the text.
 func nextToken(text string, isKotlin bool) (length int, isCode bool) {
