@@ -199,7 +199,8 @@ func (s *section) attachFacts(d *Description) {
 	order.Sort(d.Problems, func(a, b Problem) int { return a.Line - b.Line })
 	snapshot := &topology.Snapshot{ApplicationID: s.id, Facts: s.facts}
 	d.Topology.Attach(snapshot)
-	d.ApplicationID = cmp.Or(d.ApplicationID, s.id) // an id in the text around the snapshot wins, because a test may make up its id
+	// An id in the text around the snapshot wins, because a test may make up its id.
+	d.ApplicationID = cmp.Or(d.ApplicationID, s.id)
 }
 
 // checkSubjects reports facts that belong to another description, as happens after an edit by hand or a bad merge.

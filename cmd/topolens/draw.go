@@ -31,7 +31,7 @@ func drawCommand() *cobra.Command {
 	output := addOutputFlag(cmd)
 	cmd.Flags().BoolVar(&request.CollapseMerges, "collapse-merges", false, "show a chain of pairwise merges as one merge")
 	cmd.Flags().BoolVar(&request.HideStateless, "hide-stateless", false, "hide the processors that have no store")
-	cmd.Flags().BoolVar(&request.HideLines, "hide-lines", false, "label a snapshot's operators by their numbers, not by their lines of code")
+	cmd.Flags().BoolVar(&request.HideLines, "hide-lines", false, "label a snapshot's nodes by number, not by line of code")
 	choiceFlag(cmd, &request.Direction, "direction", "the direction in which records flow", "auto", "left-right", "top-down")
 	cmd.Flags().StringVar(&request.Around, "around", "", "draw only the topic or application `NAME` and its neighbours")
 	choiceFlag(cmd, &request.GroupBy, "group-by", "in the topics view, draw one card for each group of applications",

@@ -134,7 +134,8 @@ func TestEveryFormatOfCheckLandsOnTheLineOfCode(t *testing.T) {
 	c, updated := captured(t)
 	c.expect(1, "check --base main", aggregateLine+": breaking, fails: store-renamed", "// for aggregate at OrderFlow.kt:120")
 	c.expect(1, "check --base main --format markdown", "`store-renamed` at `"+aggregateLine+"`")
-	c.expectIn("topology", 1, "check --base main --format github", "::error file="+fixture.CodeFile+",line=120,title=Topolens%3A store-renamed")
+	c.expectIn("topology", 1, "check --base main --format github",
+		"::error file="+fixture.CodeFile+",line=120,title=Topolens%3A store-renamed")
 
 	type issue struct {
 		Fingerprint string
@@ -183,7 +184,8 @@ func TestARemovedStoreHasItsOldLineButNoAnnotationThere(t *testing.T) {
 	if at < 0 || !changes[at].SourceIsOld || changes[at].Source.Line/100 != 1 {
 		t.Fatalf("%+v", changes)
 	}
-	annotations := c.expect(1, "check --base main --fail-on caution --format github", "file=shop.txt,line=1,title=Topolens%3A store-removed")
+	annotations := c.expect(1, "check --base main --fail-on caution --format github",
+		"file=shop.txt,line=1,title=Topolens%3A store-removed")
 	if found := regexp.MustCompile(`kt,line=1\d\d,`).FindString(annotations.stdout); found != "" {
 		t.Errorf("an annotation is on a line of the old version: %s", found)
 	}

@@ -151,7 +151,8 @@ func (s *Session) withLinesFrom(files []*File, known []*workspace.Application) (
 	}
 	for _, f := range files {
 		if !isUsed[s.content(f).asSources().Key()] {
-			unpaired = append(unpaired, Refusal{f.Name, "no snapshot on the map fits this sources file; add the snapshot that topolens capture wrote with it"})
+			const why = "no snapshot on the map fits this sources file; add the snapshot that topolens capture wrote with it"
+			unpaired = append(unpaired, Refusal{f.Name, why})
 		}
 	}
 	return located, unpaired
