@@ -104,7 +104,7 @@ lint-java:
 	cd conformance && mvn -B -q spotless:check compile && mvn -B -q -Pkafka3 compile
 
 fuzz:
-	for package in describe internal/input/graphdata/edn internal/input internal/input/config internal/input/link internal/input/recording; do \
+	for package in describe internal/input/graphdata/edn internal/input internal/input/config internal/input/inventory internal/input/link internal/input/recording; do \
 	  for target in $$(go test ./$$package -list Fuzz | grep ^Fuzz); do \
 	    go test ./$$package -run '^$$' -fuzz "^$$target$$" -fuzzminimizetime 1s -fuzztime $(or $(FUZZTIME),1m) || exit; \
 	  done; \

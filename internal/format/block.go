@@ -126,6 +126,8 @@ type digest struct {
 	details  []labelled // those that all items share
 	why, fix string
 	commands []string
+	// additions are the manifests or commands of the listed items, as lines.
+	additions []string
 }
 
 // listedItem has only what is particular to one item.
@@ -163,12 +165,24 @@ func (b block) digest(most int, printed sentenceSet) digest {
 		fix:      printed.unprinted(fix),
 		commands: slices.Compact(words.WithoutBlanks(commands)),
 	}
+	d.additions = additionsOf(b.items[:min(max(1, most), len(b.items))])
 	if len(b.items) > 1 {
 		listed := b.items[:min(most, len(b.items))]
 		d.unlisted = len(b.items) - len(listed)
 		d.items, d.notes = b.list(listed, fix, d.details)
 	}
 	return d
+}
+
+func additionsOf(items []gate.Item) (lines []string) {
+	isListed := map[string]bool{"": true}
+	for _, item := range items {
+		if !isListed[item.Add] && item.Accepted == "" {
+			lines = append(lines, strings.Split(item.Add, "\n")...)
+		}
+		isListed[item.Add] = true
+	}
+	return lines
 }
 
 // list moves each sentence that several items have into a note. It leaves out what the shared fix and details say.

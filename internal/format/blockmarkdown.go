@@ -48,11 +48,24 @@ func blocksAsMarkdown(blocks []block, mostBlocks, mostItems int, withFixes bool)
 		} else if d.fix != "" {
 			fmt.Fprintf(&out, "  - Fix: %s\n", withPin(short(d.fix), first.Pin))
 		}
+		if len(d.additions) > 0 && (len(b.items) == 1 || mostItems > 0) {
+			out.WriteString(fenced("    ", d.additions))
+		}
 		for _, command := range d.commands {
 			fmt.Fprintf(&out, "  - %s: %s\n", b.commandLabel, code(command))
 		}
 	}
 	return out.String()
+}
+
+// fenced sets lines as a block of code inside a list item.
+func fenced(indent string, lines []string) string {
+	text := words.Printable(strings.Join(lines, "\n"+indent))
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return indent + fence + "\n" + indent + text + "\n" + indent + fence + "\n"
 }
 
 func detailsAsMarkdown(out *strings.Builder, indent string, details []labelled) {

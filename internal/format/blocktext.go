@@ -74,6 +74,9 @@ func (t *terminal) block(b block, most int) {
 		advice = labelled{"Reason", first.Accepted}
 	}
 	t.details("    ", append(d.details, labelled{"Why", d.why}, advice))
+	if len(d.additions) > 0 {
+		t.WriteString("\n      " + strings.Join(d.additions, "\n      ") + "\n")
+	}
 	if len(d.commands) > 0 {
 		t.WriteString("    " + b.commandLabel + ":\n      " + strings.Join(d.commands, "\n      ") + "\n")
 	}

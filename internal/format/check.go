@@ -117,7 +117,7 @@ func itemsToShow(app *gate.Application) (shown []gate.Item, older int) {
 		// The change error-added reports a new error already.
 		switch isReported := f.Severity == finding.Error && f.IsNew && app.Diff != nil; {
 		case f.Ignored != "" || isReported:
-		case f.IsNew || f.Severity == finding.Error || app.Status == gate.NotCompared:
+		case f.IsNew || finding.RuleByID(f.Kind).IsOfCluster || f.Severity == finding.Error || app.Status == gate.NotCompared:
 			shown = append(shown, f)
 		default:
 			older++
@@ -142,7 +142,8 @@ func suggestionsFor(r *gate.Result) (all []suggestion) {
 		})
 	}
 	causesFailure := func(item gate.Item) bool {
-		return item.Fails || item.IsNew && item.Severity == finding.Error && item.Ignored == "" && !r.Passes
+		isNewError := item.IsNew && item.Severity == finding.Error && item.Ignored == "" && !r.Passes
+		return (item.Fails || isNewError) && finding.RuleByID(item.Kind).CanBeIgnored()
 	}
 	suggestIgnore := func(app string, items []gate.Item) {
 		at := slices.IndexFunc(items, causesFailure)
@@ -158,7 +159,7 @@ func suggestionsFor(r *gate.Result) (all []suggestion) {
 	}
 	for _, app := range r.Applications {
 		if !app.Passes {
-			suggestIgnore(app.Title, app.Findings)
+			suggestIgnore(app.Title, slices.Concat(app.Findings, app.Changes))
 		}
 	}
 	suggestIgnore("", r.Across)

@@ -42,7 +42,7 @@ type comment struct {
 func CheckMarkdown(r *gate.Result, page string) string {
 	c := comment{Result: r, page: page}
 	c.apps = slices.DeleteFunc(slices.Clone(r.Applications), func(app *gate.Application) bool {
-		return app.Status == gate.Unchanged && app.Passes
+		return app.Status == gate.Unchanged && app.Passes && len(app.Changes) == 0
 	})
 	slices.SortStableFunc(c.apps, func(a, b *gate.Application) int { return rankOf(a) - rankOf(b) })
 	c.brevity = fittingBrevity(c.visibleText)

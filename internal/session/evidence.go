@@ -44,7 +44,13 @@ func (r *Resolver) resolveAs(a appWithEntry) *Resolved {
 	if a.entry == nil {
 		return r.resolve(a.app, nil)
 	}
-	return r.resolve(a.app, a.entry.settings())
+	listed := a.entry.settings()
+	if withCounts := a.entry.Project.WithCounts; withCounts != nil {
+		described := *listed.record
+		described.Topologies = a.app.Topologies
+		listed.record.Settings = withCounts(a.entry.Application, &described)
+	}
+	return r.resolve(a.app, listed)
 }
 
 // withoutRecordings returns a resolver that ignores the recordings, for a caller that applies them itself or does not need them.

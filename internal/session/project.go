@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"topolens/analyzer"
 	"topolens/internal/identity"
 	"topolens/internal/input"
 	"topolens/internal/input/config"
@@ -25,6 +26,8 @@ type Project struct {
 	Listing func(file string) []*config.Application
 	// Open reads an entry's descriptions. It fails with ErrNotGiven if the user may simply not have added a description.
 	Open func(*config.Application) (*workspace.Application, error)
+	// WithCounts, if set, returns the settings of an entry's application with the partition counts of the files under cluster.
+	WithCounts func(*config.Application, *workspace.Application) analyzer.Settings
 	// IsNeighbour is true if the project supplies no settings, and only shows which other applications use a topic.
 	IsNeighbour bool
 	// RealPath is the same for two paths of one file. It is set only for a project on a disk.

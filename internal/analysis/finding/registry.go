@@ -33,6 +33,13 @@ type Rule struct {
 	After    string   `json:"after"`
 
 	Many string `json:"-"` // the message of a group, which follows the number of findings
+	// IsOfCluster marks a rule about a topic or an ACL that the cluster lacks. Its findings can be accepted, and also ignored.
+	IsOfCluster bool `json:"-"`
+}
+
+// CanBeIgnored is false for a rule about a change, which can only be accepted.
+func (r *Rule) CanBeIgnored() bool {
+	return r.IsOfCluster || slices.Contains(byScope[OneTopology], r) || slices.Contains(byScope[ManyApplications], r)
 }
 
 var (

@@ -64,6 +64,8 @@ type Application struct {
 	// pending has the rules that have an ignore entry in the head, and that the base commit does not ignore completely.
 	pending map[string]bool
 
+	cluster cluster
+
 	analyses, oldAnalyses []*analyzer.Analysis
 	// found has all findings, including the infos. It shows which ignore entries match something.
 	found []finding.Finding
@@ -115,8 +117,9 @@ func (app *Application) judge(hasBase bool) error {
 	if err := app.load(isSame); err != nil {
 		return err
 	}
+	countsDiffer := app.takeCounts()
 	switch {
-	case isSame:
+	case isSame && !countsDiffer:
 		app.Status = Unchanged
 		app.analyses = analyze(app.New)
 		app.oldAnalyses = app.analyses
@@ -138,6 +141,7 @@ func (app *Application) judge(hasBase bool) error {
 		app.remove()
 	} else {
 		app.listFindings()
+		app.listGaps(hasBase)
 	}
 	return nil
 }

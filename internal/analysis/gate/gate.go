@@ -46,6 +46,8 @@ type Item struct {
 	Fails bool   `json:"fails"`
 	// Accepted is the reason that was given for accepting the change.
 	Accepted string `json:"accepted,omitempty"`
+	// Add is the manifest or the command that gives the cluster what it lacks. It may have several lines.
+	Add string `json:"add,omitempty"`
 	// Group is the message of the group that the item belongs to, if any.
 	Group string `json:"-"`
 	// parties are the applications that a finding in Across is about.
@@ -69,11 +71,15 @@ func Check(head, base *Version, ownPath, failOn string) (*Result, error) {
 	var others []*Application
 	for _, app := range all {
 		s.applyStricter(app, failOn)
+		app.cluster.name(s, app)
 		if s.judges(app) {
 			r.Applications = append(r.Applications, app)
 		} else if app.entry != nil {
 			others = append(others, app)
 		}
+	}
+	if err := readClusters(r.Applications); err != nil {
+		return nil, err
 	}
 	if err := inParallel(r.Applications, func(app *Application) error { return app.judge(base != nil) }); err != nil {
 		return nil, err

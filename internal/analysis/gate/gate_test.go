@@ -2,7 +2,6 @@ package gate_test
 
 import (
 	"fmt"
-	"io/fs"
 	"maps"
 	"path"
 	"regexp"
@@ -14,6 +13,7 @@ import (
 	"topolens/internal/analysis/finding"
 	"topolens/internal/analysis/gate"
 	"topolens/internal/input/config"
+	"topolens/internal/input/inventory"
 	"topolens/internal/testkit/fixture"
 	"topolens/internal/testkit/ruletest"
 )
@@ -33,12 +33,8 @@ func (files tree) replacing(name string, pairs ...string) tree {
 
 func (files tree) version(t *testing.T) *gate.Version {
 	t.Helper()
-	v := &gate.Version{Accepted: map[string][]*config.Acceptance{}, Read: func(name string) (string, error) {
-		if text, has := files[name]; has {
-			return text, nil
-		}
-		return "", fs.ErrNotExist
-	}}
+	v := &gate.Version{Accepted: map[string][]*config.Acceptance{}, Read: fixture.Files(files).Read}
+	v.Clusters = inventory.NewReader(v.Read, fixture.Files(files).List)
 	v.Reverted = func(string) ([]*config.Acceptance, error) { return nil, nil }
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		switch path.Base(name) {
@@ -73,6 +69,7 @@ func tryIn(t *testing.T, folder string, base, head tree, failOn string) (*gate.R
 		}
 	}
 	earlier.Touched = later.Touched
+	earlier.Clusters = later.Clusters.Earlier(earlier.Read, fixture.Files(base).List)
 	return gate.Check(later, earlier, path.Join(folder, config.Name), failOn)
 }
 
@@ -189,6 +186,12 @@ func TestEachRuleHasAHitAndANearMiss(t *testing.T) {
 		{"gate-loosened", "it was ignored before", false, loop, loop},
 		{"input-resized", "a stateless application's input grows", true, stateless, stateless.replacing(config.Name, "6", "12")},
 		{"input-resized", "its count is given for the first time", false, stateless.replacing(config.Name, "partitions: 6", ""), stateless},
+		{"topic-missing", "an output is renamed", true, strimzi, strimzi.replacing("shop.txt", "a-out", "a-out2")},
+		{"topic-missing", "its manifest is renamed too", false, strimzi, strimzi.replacingEverywhere("a-out", "a-out2")},
+		{"acl-missing", "an ACL is removed", true, strimzi, strimzi.replacing(userFile, "[Write]", "[Describe]")},
+		{"acl-missing", "it allows more", false, strimzi, strimzi.replacing(userFile, "[Write]", "[All]")},
+		{"cluster-not-checked", "there is no user", true, strimzi.without(userFile), strimzi.without(userFile)},
+		{"cluster-not-checked", "there is one", false, strimzi, strimzi},
 		{"not-checked", "a file lies below", true, shop, shop.with("other/"+config.Name, listed)},
 		{"not-checked", "none does", false, shop, shop},
 		{"not-listed", "a description is new", true, shop, shop.with("new/topology.txt", counts("x"))},

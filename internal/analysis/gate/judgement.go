@@ -3,7 +3,6 @@ package gate
 import (
 	"cmp"
 	"fmt"
-	"reflect"
 	"slices"
 	"strconv"
 
@@ -37,7 +36,7 @@ func judgeChange(old, updated *workspace.Application, given analyzer.Options, le
 
 func (j *judgement) findHidden(old, updated *workspace.Application, given analyzer.Options, level finding.Severity) error {
 	settings := cautious(old.Settings, updated.Settings)
-	if reflect.DeepEqual(settings.Over(analyzer.Settings{}), updated.Settings.Over(analyzer.Settings{})) {
+	if sameSettings(settings, updated.Settings) {
 		return nil
 	}
 	withOldSettings := *updated

@@ -59,6 +59,7 @@ func (r *Result) note(s *scope, all []*Application) {
 		}
 	}
 	r.noteUnlisted(s, all)
+	r.noteClusters()
 	var allFound []finding.Finding
 	for _, app := range r.Applications {
 		if app.entry != nil {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"topolens/internal/input/config"
+	"topolens/internal/input/inventory"
 	"topolens/internal/util/lfs"
 )
 
@@ -21,6 +22,8 @@ type Version struct {
 	Accepted map[string][]*config.Acceptance
 	// Read returns a file's content, or fs.ErrNotExist. It is called from several goroutines.
 	Read func(path string) (string, error)
+	// Clusters reads the files that a topolens.yaml names under cluster.
+	Clusters *inventory.Reader
 	// Touched lists the files that the change adds, edits or deletes, and that may contain a description in this version.
 	Touched []string
 	// Reverted is set only for the base. It lists the acceptances that the base branch has had since a commit, and no longer has.

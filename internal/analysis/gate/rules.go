@@ -9,6 +9,13 @@ func register(id string, severity finding.Severity, title, reason, fix string) *
 	return finding.Register(finding.Repository, &finding.Rule{ID: id, Severity: severity, Title: title, Reason: reason, Fix: fix})
 }
 
+func registerGap(id, title, many, reason, fix string) *finding.Rule {
+	rule := register(id, finding.Breaking, title, reason, fix)
+	rule.Many = many
+	rule.IsOfCluster = true
+	return rule
+}
+
 var (
 	outputStillRead = register("output-still-read", finding.Breaking, "Another application still reads an output that is removed",
 		"The reading application gets no more records, and Kafka reports no error.",
@@ -36,6 +43,17 @@ var (
 	mayBeCut = register("description-may-be-cut", finding.Breaking, "A description may be truncated",
 		"A description that is truncated between two sub-topologies looks complete. Topolens cannot check the missing part.",
 		"Generate the description again with your test. If you did remove the last part of the topology, accept this change.")
+	topicMissing = registerGap("topic-missing", "The cluster files lack a topic that the application needs",
+		"topics are missing from the cluster files",
+		"Kafka Streams creates only its internal topics, and only if an ACL allows that. Without a topic, the application stops.",
+		"Add the topic’s manifest, or create the topic and save the output of kafka-topics.sh again. "+
+			"If another team owns the topic, ignore the finding.")
+	aclMissing = registerGap("acl-missing", "The cluster files lack an ACL that the application needs",
+		"resources lack an ACL in the cluster files",
+		"The broker refuses the request, and the application stops with an authorization exception.",
+		"Add the ACL to the KafkaUser, or create the ACL and save the output of kafka-acls.sh again.")
+	clusterNotChecked = register("cluster-not-checked", finding.Warning, "The cluster files do not show whether a need is met",
+		"A missing topic or ACL of this kind would pass the check.", "Add the missing file or setting to topolens.yaml.")
 	notChecked = register("not-checked", finding.Warning, "A subfolder has its own topolens.yaml",
 		"This check does not cover the applications in that file.",
 		"Move those applications into the topolens.yaml that you check, or check the subfolder in a separate job.")

@@ -121,6 +121,7 @@ func (app *Application) ignoring(item Item) *config.Ignore {
 func cautious(old, updated analyzer.Settings) analyzer.Settings {
 	s := updated
 	s.Partitions = updated.Over(old).Partitions
+	s.Cluster = updated.Over(old).Cluster
 	s.Stores = restated(old.Stores, updated.Stores, string(analyzer.Unlogged), string(analyzer.SourceTopic))
 	s.Nodes = restated(old.Nodes, updated.Nodes, analyzer.ProcessorNode)
 	s.Topics = restated(old.Topics, updated.Topics, analyzer.OwnTopic)

@@ -155,7 +155,7 @@ func topicsOfPattern(pattern string) string {
 // addApplicationACLs adds the ACLs that do not depend on a topology, and merges ACLs on the same resource.
 func (p *Plan) addApplicationACLs() {
 	if p.options.CreatesTopics {
-		p.ACLs = append(p.ACLs, ACL{TopicResource, text(p.prefix()), true, []string{create, read, write, purge}})
+		p.ACLs = append(p.ACLs, p.InternalTopicsACL())
 	}
 	if topic := p.options.DeadLetterTopic; topic != "" {
 		p.ACLs = append(p.ACLs, ACL{TopicResource, text(topic), false, []string{write}})

@@ -37,14 +37,19 @@ func (w *writer) shell() {
 	w.createTopics()
 	w.line("")
 	for _, acl := range w.ACLs {
-		pattern := ""
-		if acl.Prefixed {
-			pattern = " --resource-pattern-type prefixed"
-		}
-		w.line("kafka kafka-acls.sh --add --allow-principal %s --operation %s %s %s%s",
-			shellValue(principal), strings.Join(acl.Operations, " --operation "), aclFlags[acl.Resource], shellValue(acl.Name), pattern)
+		w.addACL("kafka kafka-acls.sh", principal, acl)
 	}
 	w.resetAsComment("run the provisioning script above again")
+}
+
+func (w *writer) addACL(command string, principal Value, acl ACL) {
+	pattern := ""
+	if acl.Prefixed {
+		pattern = " --resource-pattern-type prefixed"
+	}
+	operations := strings.Join(acl.Operations, " --operation ")
+	w.line("%s --add --allow-principal %s --operation %s %s %s%s",
+		command, shellValue(principal), operations, aclFlags[acl.Resource], shellValue(acl.Name), pattern)
 }
 
 func (w *writer) requireBroker() {
@@ -68,17 +73,19 @@ func (w *writer) kafkaFunction() {
 }
 
 func (w *writer) createTopics() {
-	replicas := ""
-	if w.replicas > 0 {
-		replicas = " --replication-factor " + strconv.Itoa(w.replicas)
-	}
 	for _, topic := range w.Topics {
-		w.line("\nkafka kafka-topics.sh --create --if-not-exists --topic %s --partitions %s%s \\",
-			words.ForShell(topic.Name), shellValue(topic.Partitions), replicas)
-		var configs []string
-		for _, config := range topic.Config {
-			configs = append(configs, "--config "+config.Name+"="+shellValue(config.Value))
-		}
-		w.line("  %s", strings.Join(configs, " \\\n  "))
+		w.line("")
+		w.createTopic("kafka kafka-topics.sh", topic)
 	}
+}
+
+func (w *writer) createTopic(command string, topic Topic) {
+	command += " --create --if-not-exists --topic " + words.ForShell(topic.Name) + " --partitions " + shellValue(topic.Partitions)
+	if w.replicas > 0 {
+		command += " --replication-factor " + strconv.Itoa(w.replicas)
+	}
+	for _, config := range topic.Config {
+		command += " \\\n  --config " + config.Name + "=" + shellValue(config.Value)
+	}
+	w.line("%s", command)
 }

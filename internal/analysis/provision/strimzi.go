@@ -65,27 +65,11 @@ func (w *writer) strimzi() {
 	for _, q := range w.open {
 		w.comment(placeholder(q) + ": " + q.Ask)
 	}
-	resource := func(kind string, name Value) {
-		w.line("---\napiVersion: %s\nkind: %s\nmetadata:\n  name: %s\n  labels:\n    strimzi.io/cluster: %s\nspec:",
-			strimziAPI, kind, yamlValue(name), yamlValue(cluster))
-	}
 	for _, topic := range w.Topics {
-		resource("KafkaTopic", text(identifier(topic.Name, "-")))
-		partitions := topic.Partitions.Text
-		if topic.Partitions.Question != nil {
-			partitions = placeholder(topic.Partitions.Question) // not quoted, as the answer is a number
-		}
-		w.line("  topicName: %q\n  partitions: %s", topic.Name, partitions)
-		if w.replicas > 0 {
-			w.line("  replicas: %d", w.replicas)
-		}
-		w.line("  config:")
-		for _, config := range topic.Config {
-			w.line("    %s: %s", config.Name, yamlValue(config.Value))
-		}
+		w.strimziTopic(strimziAPI, cluster, topic)
 	}
 
-	resource("KafkaUser", user)
+	w.strimziResource(strimziAPI, "KafkaUser", user, cluster)
 	w.line(`  # The User Operator makes the user match this resource. It removes the ACLs
   # and quotas that are not listed here. It also deletes a SCRAM password that
   # you set by hand, or replaces the password if the type is scram-sha-512.
@@ -96,14 +80,44 @@ func (w *writer) strimzi() {
 	}
 	w.line("  authorization:\n    type: simple\n    acls:")
 	for _, acl := range w.ACLs {
-		pattern := "literal"
-		if acl.Prefixed {
-			pattern = "prefix"
-		}
-		w.line("      - resource:\n          type: %s\n          name: %s\n          patternType: %s\n        operations: [%s]",
-			strimziResources[acl.Resource], aclName(acl.Name), pattern, strings.Join(acl.Operations, ", "))
+		w.strimziACL("      ", acl)
 	}
 	w.resetAsComment("wait until the Topic Operator has created them")
+}
+
+func (w *writer) strimziResource(api, kind string, name, cluster Value) {
+	w.line("---\napiVersion: %s\nkind: %s\nmetadata:\n  name: %s\n  labels:\n    strimzi.io/cluster: %s\nspec:",
+		api, kind, yamlValue(name), yamlValue(cluster))
+}
+
+func (w *writer) strimziTopic(api string, cluster Value, topic Topic) {
+	w.strimziResource(api, "KafkaTopic", text(identifier(topic.Name, "-")), cluster)
+	partitions := topic.Partitions.Text
+	if topic.Partitions.Question != nil {
+		partitions = placeholder(topic.Partitions.Question) // not quoted, as the answer is a number
+	}
+	w.line("  topicName: %q\n  partitions: %s", topic.Name, partitions)
+	if w.replicas > 0 {
+		w.line("  replicas: %d", w.replicas)
+	}
+	if len(topic.Config) > 0 {
+		w.line("  config:")
+	}
+	for _, config := range topic.Config {
+		w.line("    %s: %s", config.Name, yamlValue(config.Value))
+	}
+}
+
+func (w *writer) strimziACL(indent string, acl ACL) {
+	pattern := "literal"
+	if acl.Prefixed {
+		pattern = "prefix"
+	}
+	w.line("%s- resource:", indent)
+	w.line("%s    type: %s", indent, strimziResources[acl.Resource])
+	w.line("%s    name: %s", indent, aclName(acl.Name))
+	w.line("%s    patternType: %s", indent, pattern)
+	w.line("%s  operations: [%s]", indent, strings.Join(acl.Operations, ", "))
 }
 
 const noAuthentication = "none"

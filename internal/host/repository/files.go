@@ -22,12 +22,14 @@ func (f files) Read(path string) []session.DiskFile { return disk.Read(path, f.s
 
 func (f files) PathInRepository(path string) string { return f.repo.pathFromTop(path) }
 
-func (files) OpenProject(path string) (*session.Project, error) {
+func (f files) OpenProject(path string) (*session.Project, error) {
 	p, err := openProject(path)
 	if err != nil {
 		return nil, err
 	}
-	return p.forSession(), nil
+	opened := p.forSession()
+	opened.WithCounts = p.withCounts(f.repo.Tell)
+	return opened, nil
 }
 
 func (files) ProjectIn(path string) string {

@@ -7,6 +7,7 @@ import (
 
 	"topolens/internal/host/disk"
 	"topolens/internal/input/config"
+	"topolens/internal/input/inventory"
 	"topolens/internal/session"
 	"topolens/workspace"
 )
@@ -17,12 +18,15 @@ type project struct {
 	path, text string
 	// read returns a description by the path that topolens.yaml lists.
 	read reader
+	// clusters reads the files under cluster, by their paths from the folder of topolens.yaml.
+	clusters *inventory.Reader
 }
 
 // newProject returns a project without applications.
 func newProject(path string) *project {
 	p := &project{File: &config.File{}, path: path}
 	p.read = readOnce(p.readDescription)
+	p.clusters = inventory.NewReader(p.read, func(root string) ([]string, error) { return filesAt(filepath.Dir(path), root) })
 	return p
 }
 

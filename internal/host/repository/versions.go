@@ -39,7 +39,7 @@ func commitReader(commit *git.Commit) reader {
 // alone returns a version that contains only this project, for a check with no base commit. Paths are relative to the project's folder.
 func (p *project) alone() (head *gate.Version, ownPath string) {
 	ownPath = filepath.Base(p.path)
-	head = &gate.Version{Projects: []*gate.Project{{Path: ownPath, Config: p.File}}, Read: p.read}
+	head = &gate.Version{Projects: []*gate.Project{{Path: ownPath, Config: p.File}}, Read: p.read, Clusters: p.clusters}
 	for _, name := range (git.Checkout{Dir: filepath.Dir(p.path)}).Below(config.Name) {
 		if disk.Exists(p.beside(name)) {
 			head.Projects = append(head.Projects, &gate.Project{Path: name})
@@ -89,6 +89,7 @@ func readVersions(p *project, checkout git.Checkout, ref string, mergeBase *git.
 		return both, gate.InBase(err)
 	}
 	both.findDescriptions(tree.Touched)
+	both.openClusters(tree, baseFiles)
 	both.base.Reverted = func(since string) ([]*config.Acceptance, error) { return revertedAcceptances(checkout, ref, since) }
 	return both, nil
 }

@@ -17,6 +17,7 @@ import (
 	"topolens/internal/analysis/finding"
 	"topolens/internal/analysis/provision"
 	"topolens/internal/input"
+	"topolens/internal/input/inventory"
 	"topolens/workspace"
 )
 
@@ -59,6 +60,9 @@ type Settings struct {
 	Site      string `yaml:"site,omitempty"`
 	Domain    string `yaml:"domain,omitempty"`
 	Subdomain string `yaml:"subdomain,omitempty"`
+
+	// Cluster names the files that show the cluster's topics and ACLs: see inventory.CheckPath.
+	Cluster OneOrMore `yaml:"cluster,omitempty,flow"`
 
 	Partitions        Counts            `yaml:"partitions,omitempty"`
 	Stores            map[string]string `yaml:"stores,omitempty"`
@@ -151,6 +155,16 @@ func (f *File) FailOn(app *Application) string {
 // DeploysRolling reports whether the application always gets an automatic rolling deploy, where nobody follows a deploy plan.
 func (f *File) DeploysRolling(app *Application) bool {
 	return isOn(app.RollingDeploy, f.Defaults.RollingDeploy)
+}
+
+// ClusterFiles names the files that show the application's cluster. folder is that of topolens.yaml.
+// The application's list replaces the default list, because it may describe another cluster.
+func (f *File) ClusterFiles(app *Application, folder string) inventory.Source {
+	source := inventory.Source{Folder: folder, Paths: app.Cluster, StrimziCluster: cmp.Or(app.StrimziCluster, f.Defaults.StrimziCluster)}
+	if app.Cluster == nil {
+		source.Paths = f.Defaults.Cluster
+	}
+	return source
 }
 
 func isOn(own, byDefault *bool) bool { return *cmp.Or(own, byDefault, new(false)) }

@@ -12,6 +12,7 @@ import (
 
 	"topolens/analyzer"
 	"topolens/internal/analysis/finding"
+	"topolens/internal/input/inventory"
 	"topolens/internal/input/link"
 	"topolens/internal/util/words"
 	"topolens/topology"
@@ -88,6 +89,7 @@ func (c *checker) application(node *yaml.Node, app *Application) {
 func (c *checker) settings(node *yaml.Node, s *Settings) {
 	// The checks run in the order of the fields of Settings.
 	checks := map[string]func() error{
+		"cluster":        s.cleanCluster,
 		"partitions":     analyzer.Settings{Partitions: s.Partitions}.Check,
 		"stores":         analyzer.Settings{Stores: s.Stores}.Check,
 		"nodes":          analyzer.Settings{Nodes: s.Nodes}.Check,
@@ -119,6 +121,16 @@ func (c *checker) settings(node *yaml.Node, s *Settings) {
 	}
 }
 
+// cleanCluster cleans the paths under cluster, and says what is wrong with them.
+func (s *Settings) cleanCluster() error {
+	var faults []error
+	for i, name := range s.Cluster {
+		s.Cluster[i] = strings.ReplaceAll(name, `\`, "/")
+		faults = append(faults, inventory.CheckPath(s.Cluster[i]))
+	}
+	return errors.Join(faults...)
+}
+
 // Check says what is wrong with the entry.
 func (i *Ignore) Check() error {
 	rule := finding.RuleByID(i.Rule)
@@ -128,7 +140,7 @@ func (i *Ignore) Check() error {
 		return fmt.Errorf("there is no rule %s; topolens explain lists the rules", words.Quote(i.Rule))
 	case i.Rule == "incomplete-description":
 		return errors.New("an incomplete description cannot be ignored")
-	case !slices.Contains(finding.Rules(finding.OneTopology), rule) && !slices.Contains(finding.Rules(finding.ManyApplications), rule):
+	case !rule.CanBeIgnored():
 		return fmt.Errorf("%s cannot be ignored: you can ignore only findings about one topology or across applications. "+
 			"To allow a change, use topolens accept", i.Rule)
 	case strings.TrimSpace(i.Reason) == "":
