@@ -10,7 +10,7 @@ inputs:
     default: .
   capture:
     description: >-
-      The arguments of topolens capture, such as "-o topologies -- mvn -B test". The action then runs your tests,
+      The arguments of topolens capture, such as "-o topology -- mvn -B test". The action then runs your tests,
       fails if a committed snapshot does not match the code, and puts its annotations on the lines of your code
   base:
     description: The branch, tag or full commit id to compare with. By default it comes from the event

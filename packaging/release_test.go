@@ -61,7 +61,7 @@ func TestTheReleaseArchiveInstallsAnalyzesAndServes(t *testing.T) {
 	u.sees(u.run(0, u.command(topolens, "--version")), u.run(0, u.command(fixture.Path("bin/topolens"), "--version")))
 	u.sees(u.run(0, u.command(topolens, "analyze", "--app-id", "shop", fixture.Path("testdata/forms/clean.txt"))), "shop-spend-changelog")
 	// Only a binary with the agent gets as far as running the command.
-	u.sees(u.run(2, u.command(topolens, "capture", "-o", "topologies", "--", "java", "-version")), "never loaded Kafka Streams")
+	u.sees(u.run(2, u.command(topolens, "capture", "-o", "topology", "--", "java", "-version")), "never loaded Kafka Streams")
 
 	server := u.command(topolens, "serve", "--addr", "127.0.0.1:0")
 	out, err := server.StdoutPipe()

@@ -23,4 +23,4 @@ jobs:
           java-version: 21 # the version that builds your application
       - uses: OWNER/topolens@main
         with:
-          capture: -o topologies -- mvn -B test
+          capture: -o topology -- mvn -B test

@@ -10,6 +10,6 @@ topolens:
   image: maven:3-eclipse-temurin-21 # an image that runs your tests; without Go, it needs a release tag below
   variables:
     TOPOLENS_REF: v1.2.3
-    TOPOLENS_CAPTURE: -o topologies -- mvn -B test
+    TOPOLENS_CAPTURE: -o topology -- mvn -B test
   # If none of your other jobs may run for a merge request, add this line and name one of your stages:
   # stage: test

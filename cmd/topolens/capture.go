@@ -18,14 +18,14 @@ func captureCommand() *cobra.Command {
 			"A snapshot has the output of topology.describe(), and the serdes, windows and value types that it hides.\n\n" +
 			"Commit FOLDER/<application.id>.txt. The .sources file beside it has the lines of your code, and need not be committed.\n" +
 			"If COMMAND fails, capture replaces no snapshot, and exits with the code of COMMAND.",
-		Example: `  topolens capture -o topologies -- mvn test
-  topolens capture -o topologies -- ./gradlew test
-  topolens capture -o topologies --app-id shop --test ShopTest -- mvn test
-  topolens capture -o topologies --stop -- java -jar app.jar
+		Example: `  topolens capture -o topology -- mvn test
+  topolens capture -o topology -- ./gradlew test
+  topolens capture -o topology --app-id shop --test ShopTest -- mvn test
+  topolens capture -o topology --stop -- java -jar app.jar
   # In CI:
-  topolens capture -o topologies --verify -- mvn test`,
+  topolens capture -o topology --verify -- mvn test`,
 		Args: func(cmd *cobra.Command, command []string) error {
-			const example = "for example: topolens capture -o topologies -- mvn test"
+			const example = "for example: topolens capture -o topology -- mvn test"
 			switch {
 			case len(command) == 0:
 				return errors.New("capture needs a command that runs your tests or your application; " + example)

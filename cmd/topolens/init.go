@@ -24,7 +24,7 @@ func initCommand() *cobra.Command {
 		Args: func(_ *cobra.Command, files []string) error {
 			if len(files) == 0 || slices.Contains(files, "-") {
 				return errors.New("init needs a file in the repository that contains the output of topology.describe(); " +
-					"to write this file, run: topolens capture -o topologies -- mvn test")
+					"to write this file, run: topolens capture -o topology -- mvn test")
 			}
 			return nil
 		},

@@ -46,13 +46,6 @@ var shapeClaims = []claim{
 	},
 	{
 		rule:   "dead-end",
-		says:   say("remove the operator"),
-		before: code(dropped),
-		after:  code(`orders.to("orders-copy");`),
-		shows:  copiesAll,
-	},
-	{
-		rule:   "dead-end",
 		says:   say("use foreach"),
 		before: code(dropped),
 		after:  code(`orders.foreach((id, order) -> order.isPaid()); orders.to("orders-copy");`),

@@ -15,8 +15,10 @@ var deadEndRule = Rule{
 		Severity: finding.Warning,
 		Title:    "The output of an operator is not used",
 		Reason: "The operator produces records, but no sink, store or foreach receives them. Each DSL call returns a new stream, " +
-			"so often the code ignores the result of a call by mistake.",
-		Fix: "Use the result of the operator, or remove the operator. If you call it only for a side effect, use foreach.",
+			"so often the code ignores the result of a call by mistake. If your code returns the result to Spring Cloud Stream, " +
+			"the code is right, and the description lacks the output binding. Then write it again with topolens capture --stop.",
+		// The advice is never to remove the operator, because a description can lack a sink that production has.
+		Fix: "Use the result of the operator. If you call it only for a side effect, use foreach.",
 		Before: `orders.filter((id, order) -> order.isPaid());
 orders.to("paid-orders");`,
 		After: `orders.filter((id, order) -> order.isPaid())

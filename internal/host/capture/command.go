@@ -32,6 +32,13 @@ func (e *CommandError) Error() string {
 	return "the command failed with exit code " + strconv.Itoa(e.Code)
 }
 
+// Without a broker, Spring would wait a minute for each topic. Spring Cloud Stream would then start without its output bindings.
+var withoutTopicCreation = []string{
+	"SPRING_KAFKA_ADMIN_AUTOCREATE=false",
+	"SPRING_CLOUD_STREAM_KAFKA_BINDER_AUTOCREATETOPICS=false",
+	"SPRING_CLOUD_STREAM_KAFKA_STREAMS_BINDER_AUTOCREATETOPICS=false",
+}
+
 // withAgent prepares the command so that its JVMs load the agent, which writes to the raw folder.
 func (r Request) withAgent(scratch, raw string) (*exec.Cmd, error) {
 	jar, err := install("agent.jar", r.Agent, scratch)
@@ -41,6 +48,9 @@ func (r Request) withAgent(scratch, raw string) (*exec.Cmd, error) {
 	command := r.Command
 	// If a name is repeated, its last value counts.
 	env := append(os.Environ(), gathered.DirVariable+"="+raw, gathered.StopVariable+"="+strconv.FormatBool(r.Stop))
+	if r.Stop {
+		env = append(env, withoutTopicCreation...)
+	}
 	if at := gradleIn(command); at >= 0 {
 		script, err := install("init.gradle", gradleScript, scratch)
 		if err != nil {

@@ -248,7 +248,7 @@ printf '[%s]' "$@" "token=${GITHUB_TOKEN-}${TOPOLENS_GITLAB_TOKEN-}"
 	if err := os.Chmod(binary, 0o755); err != nil {
 		t.Fatal(err)
 	}
-	const arguments = `-o topologies --test 'ShopTest.adds up' -- mvn $(id)`
+	const arguments = `-o topology --test 'ShopTest.adds up' -- mvn $(id)`
 	path := "PATH=" + filepath.Dir(binary) + string(os.PathListSeparator) + os.Getenv("PATH")
 	o := newOrigin(t)
 	for _, stale := range []string{"0", "1"} {
@@ -259,7 +259,7 @@ printf '[%s]' "$@" "token=${GITHUB_TOKEN-}${TOPOLENS_GITLAB_TOKEN-}"
 			gitHub: gitHub.action(map[string]string{"binary": binary, "capture": arguments}),
 			gitLab: gitLab.gitLabJob(path, "TOPOLENS_DIRECTORY=.", "TOPOLENS_CAPTURE="+arguments),
 		} {
-			wantIn(t, &j.log, "[capture][--verify][-o][topologies][--test][ShopTest.adds up][--][mvn][$(id)][token=]")
+			wantIn(t, &j.log, "[capture][--verify][-o][topology][--test][ShopTest.adds up][--][mvn][$(id)][token=]")
 			if isCurrent := stale == "0"; (code == 0) != isCurrent || strings.Contains(j.log.String(), "[ci]") != isCurrent {
 				t.Errorf("exit %d after a capture that exits with %s\n%s", code, stale, &j.log)
 			}
