@@ -27,7 +27,7 @@ func Agent() []byte {
 const (
 	noAgent = "this binary does not contain the Java agent that capture needs; every other command works\n" +
 		"to get the agent, use a release archive, or install JDK 17 or later and Maven, and run make install in the source folder"
-	noJava = "Java is missing: there is no java on PATH, and JAVA_HOME is not set\n" +
+	noJava = "this machine has no Java: there is no java on PATH, and JAVA_HOME is not set\n" +
 		"install the JDK that builds your application, for example with: apt install default-jdk"
 )
 

@@ -79,9 +79,10 @@ func TestWhatIsMissingIsNamed(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, err := Run(Request{Command: []string{"mvn"}})
-	wantIn(t, fmt.Sprint(err), "does not contain the Java agent", "make install", "Java is missing")
+	wantIn(t, fmt.Sprint(err), "does not contain the Java agent", "make install", "has no Java")
 	for command, want := range map[string]string{
-		"mvn": "no mvn on PATH", "java": "Java is missing", "mvnw": "write ./mvnw", "./mvnw": "chmod +x ./mvnw", "mvn test": "without quotes",
+		"mvn": "no mvn on PATH", "java": "has no Java", "mvnw": "write ./mvnw", "./mvnw": "chmod +x ./mvnw",
+		"mvn test": "without quotes",
 	} {
 		_, err := Run(Request{Folder: "out", Command: []string{command}, Agent: []byte("a")})
 		wantIn(t, fmt.Sprint(err), want)

@@ -164,7 +164,8 @@ func (s *saver) mentionOthers(captured []*gathered.Topology) {
 	switch {
 	case len(others) == 0:
 	case s.Verify && s.ApplicationID == "":
-		s.outdated = append(s.outdated, "this run did not build "+paths+"; delete the snapshot of an application that is removed or renamed")
+		s.outdated = append(s.outdated,
+			"this run did not build "+paths+"; delete the snapshot of an application that is removed or renamed")
 	default:
 		s.say("This run did not build %s, which may be outdated. Delete the snapshot of an application that is removed or renamed.", paths)
 	}

@@ -115,7 +115,8 @@ func TestASnapshotAndItsSourcesReadBack(t *testing.T) {
 }
 
 func TestNoIDLeavesTheFolder(t *testing.T) {
-	for id, name := range map[string]string{"../a": "%2E.%2Fa", "/a": "%2Fa", `C:\a b`: "C%3A%5Ca%20b", "..": "%2E.", "a.b_c-1": "a.b_c-1"} {
+	names := map[string]string{"../a": "%2E.%2Fa", "/a": "%2Fa", `C:\a b`: "C%3A%5Ca%20b", "..": "%2E.", "a.b_c-1": "a.b_c-1"}
+	for id, name := range names {
 		inRepository(t)
 		if said, err := saveInto(saver{}, built(t, id, "orders", "ShopTest.a")); err != nil {
 			t.Error(said)
@@ -174,7 +175,8 @@ func TestTheUserChoosesAmongTopologies(t *testing.T) {
 	wantFiles(t, "billing.sources", "billing.txt")
 
 	for test, want := range map[string]*gathered.Topology{"ShopTest": all[0], "shop.PartTest#b": all[2], "PartTest.first one": all[1]} {
-		if said, err := saveInto(saver{Request: Request{Tests: []string{test}}}, all...); err != nil || read("out/shop.txt") != textOf(want) {
+		said, err := saveInto(saver{Request: Request{Tests: []string{test}}}, all...)
+		if err != nil || read("out/shop.txt") != textOf(want) {
 			t.Errorf("--test %s: %s", test, said)
 		}
 	}

@@ -15,9 +15,11 @@ import (
 	"pgregory.net/rapid"
 
 	"topolens/internal/host/capture/gathered"
-	_ "topolens/internal/testkit/fixture" // it fixes the seed
+	"topolens/internal/testkit/fixture"
 	"topolens/topology"
 )
+
+func TestMain(m *testing.M) { fixture.RunSeeded(m) }
 
 type files map[string]string
 
@@ -161,7 +163,8 @@ func TestALineThatHasMovedSinceTheBuildIsLeftOut(t *testing.T) {
 }
 
 func TestKotlinsInlineFunctions(t *testing.T) {
-	const class = "\xca\xfe\x00SMAP\nFlow.kt\nKotlin\n*S Kotlin\n*F\n+ 1 Flow.kt\nshop/FlowKt\n+ 2 Ops.kt\nshop/OpsKt\n+ 3 Lib.kt\nlib/LibKt\n" +
+	const class = "\xca\xfe\x00SMAP\nFlow.kt\nKotlin\n*S Kotlin\n*F\n+ 1 Flow.kt\nshop/FlowKt\n+ 2 Ops.kt\nshop/OpsKt\n" +
+		"+ 3 Lib.kt\nlib/LibKt\n" +
 		"*L\n1#1,5:1\n2#2,2:6\n3#2:8\n30#3:9\n*S KotlinDebug\n*F\n+ 1 Flow.kt\nshop/FlowKt\n*L\n2#1:6,2\n3#1:8\n4#1:9\n*E\n\x00"
 	sources := files{
 		"m/src/main/kotlin/Flow.kt": "package shop\nval a = s.keep()\nval b = s.keep()\nval c = s.fromLibrary()\n",

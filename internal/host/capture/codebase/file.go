@@ -3,6 +3,7 @@ package codebase
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"topolens/internal/host/disk"
@@ -50,12 +51,7 @@ var identifier = regexp.MustCompile(`[\pL\pN_$]+`)
 // mentions reports whether the line has the word.
 func (f *file) mentions(number int, word string) bool {
 	text, _ := f.line(number)
-	for _, found := range identifier.FindAllString(text, -1) {
-		if found == word {
-			return true
-		}
-	}
-	return false
+	return slices.Contains(identifier.FindAllString(text, -1), word)
 }
 
 // packageOf reads the package statement of Java, Kotlin, Scala, Groovy or Protobuf.

@@ -73,7 +73,8 @@ func (l *locator) step(frame gathered.Frame) Step {
 // containers call the user's code. A frame outside them, such as the line that starts Spring, does not make any node.
 var containers = []string{
 	"org.springframework.beans.", "org.springframework.boot.", "org.springframework.cloud.", "org.springframework.context.",
-	"io.quarkus.arc.", "io.quarkus.kafka.", "io.quarkus.runtime.", "io.micronaut.context.", "com.google.inject.", "org.junit.", "org.testng.",
+	"io.quarkus.arc.", "io.quarkus.kafka.", "io.quarkus.runtime.", "io.micronaut.context.", "com.google.inject.",
+	"org.junit.", "org.testng.",
 }
 
 // runtimes only pass a call on, as in forEach(builder::stream).

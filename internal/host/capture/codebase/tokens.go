@@ -150,9 +150,9 @@ func (c *cursor) skip() {
 
 // qualifiedName reads the words and dots at the cursor.
 func (c *cursor) qualifiedName() string {
-	name := c.peek(0).text
+	parts := []string{c.peek(0).text}
 	for c.at++; c.is(0, "."); c.at += 2 {
-		name += "." + c.peek(1).text
+		parts = append(parts, c.peek(1).text)
 	}
-	return name
+	return strings.Join(parts, ".")
 }
