@@ -110,7 +110,7 @@ func (r rowsOf) howToKnow() Fact {
 			others = others || !isAboutData
 		}
 	}
-	fact := Fact{Label: "To see what is unknown"}
+	fact := Fact{Label: "To get the unknown facts"}
 	if types {
 		fact.Values = append(fact.Values, Value{Text: "Add a test that sends a record through here, and run topolens capture again."})
 	}
@@ -134,7 +134,7 @@ func (a *Analysis) nodeRows(node *topology.Node) []Fact {
 		call += "()"
 	}
 	rows := []Fact{
-		TextFact("Made by your call", call),
+		TextFact("Your call", call),
 		r.text("Join", topology.JoinKey, nil),
 		r.text("Window", topology.WindowKey, map[string]string{"join": ""}),
 		r.duration("Window size", topology.WindowSizeKey),
@@ -182,8 +182,8 @@ func (a *Analysis) storeRows(store *topology.Store) []Fact {
 	rows := []Fact{
 		TextFact("Kind", kind),
 		r.text("Engine", topology.EngineKey, map[string]string{"rocksdb": rocksDB, "lru": "in-memory, drops the least recently used keys"}),
-		r.text("Stores with each value", topology.FormatKey, map[string]string{
-			"plain": "", "timestamped": "its timestamp", "headers": "its timestamp and headers",
+		r.text("Format", topology.FormatKey, map[string]string{
+			"plain": "only the value", "timestamped": "value and timestamp", "headers": "value, timestamp and headers",
 		}),
 		r.duration("Window size", topology.WindowSizeKey),
 		r.duration(retention, topology.RetentionKey),
@@ -198,7 +198,7 @@ func (a *Analysis) storeRows(store *topology.Store) []Fact {
 func (a *Analysis) topicRows(topic *topology.Topic) []Fact {
 	r := rowsOf(topic.Facts)
 	rows := []Fact{
-		r.text("Partition count in your code", topology.PartitionsKey, map[string]string{topology.NoneFact: "not set"}),
+		r.text("Explicit count", topology.PartitionsKey, map[string]string{topology.NoneFact: "not set"}),
 		r.text("Partitioner", topology.PartitionerKey, defaultNone),
 	}
 	return slices.Concat(rows, a.dataRows(r), []Fact{r.howToKnow()})

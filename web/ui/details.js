@@ -1,10 +1,14 @@
-/** @import { Details, Finding } from "../engine/types.js" */
+/** @import { Details, Finding, Value } from "../engine/types.js" */
 import { codeLine } from "./code-line.js";
 import { follow } from "./details-focus.js";
 import { byId, h, link, withMentions, wrapping } from "./dom.js";
 
 const FIRST_VALUES = 12;
 const MOST_FINDINGS = 40;
+
+/** Class names and settings are too long for one column. @param {string} label @param {Value[]} values */
+const needsBothColumns = (label, values) =>
+  /\S{13}/.test(label) || values.some(({ text, key }) => !key && /[^\s-]{27}/.test(text));
 
 /**
  * Fills the panel beside the picture.
@@ -37,7 +41,8 @@ export function showDetails(details, findings, on, actions) {
         added[0].querySelector("button")?.focus();
       }),
     );
-    return [h("dt", {}, label), ...values.slice(0, FIRST_VALUES).map(row), ...(rest.length ? [more] : [])];
+    const cells = [h("dt", {}, label), ...values.slice(0, FIRST_VALUES).map(row), ...(rest.length ? [more] : [])];
+    return needsBothColumns(label, values) ? [h("div", { className: "wide" }, ...cells)] : cells;
   });
   const source = link(`Line ${details.line}`, () => on.line(details.line, details.anchor));
   const code = Object.entries({ Code: details.source, "Via library": details.via, "Called from": details.caller });

@@ -98,6 +98,7 @@ function showSizing({ meaning, inputs, subTopologies, maxThreads, localState }, 
 /** @param {Assumption[]} assumptions */
 function showAssumptions(assumptions) {
   byId("assumptions-none").hidden = assumptions.length > 0;
+  byId("assumptions-hint").hidden = assumptions.length === 0;
   const fields = assumptions.map(({ setting, name }) => setting + name);
   if (!hasChanged("assumptions", fields)) return;
   const sections = Object.entries(HEADINGS).flatMap(([setting, heading]) => {

@@ -52,8 +52,7 @@ func TestEachRuleFiresOnItsCasesAndNotOnItsNearMisses(t *testing.T) {
 		trials = append(trials, ruletest.Trial{Rule: rules.Incomplete.ID, Hit: hit, Input: file, Found: found})
 	}
 	for stated, hit := range map[string]bool{"window:1h": true, "window:5m": false} {
-		text := fixture.Sketch("<in AGGREGATE[totals]") + "\nTopolens snapshot, version 1\napplication shop kafka.version = 4.4.0\n" +
-			"store totals kind = window\nstore totals retention.ms = 300000\nEnd of snapshot.\n"
+		text := fixture.Snapshot(fixture.Sketch("<in AGGREGATE[totals]"), "store totals kind = window; store totals retention.ms = 300000")
 		settings := analyzer.Settings{Stores: map[string]string{"totals": stated}}
 		found := ruletest.IDs(rules.Check(analyzer.Analyze(fixture.Parse(t, text), analyzer.Options{Settings: settings})))
 		trials = append(trials, ruletest.Trial{Rule: rules.Contradiction.ID, Hit: hit, Input: stated, Found: found})
