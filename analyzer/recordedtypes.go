@@ -4,24 +4,37 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
+	"topolens/internal/util/order"
 	"topolens/topology"
 )
 
-var (
-	qualifiedName = regexp.MustCompile(`[\pL\pN_$]+(?:\.[\pL\pN_$]+)*`)
-	knownPackage  = regexp.MustCompile(`(^|[^\pL\pN_$.])(?:java|org\.apache\.kafka)(?:\.[a-z][a-z0-9]*)*\.([A-Z])`)
-	anyPackage    = regexp.MustCompile(`(^|[^\pL\pN_$.])(?:[a-z][a-z0-9_]*\.)+([A-Z])`)
-)
+func isOutsideName(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._$", r) }
+
+// withoutPackages removes the package of each class in the text whose full name starts with one of the prefixes.
+func withoutPackages(text string, prefixes ...string) string {
+	var short strings.Builder
+	for _, name := range strings.FieldsFunc(text, isOutsideName) {
+		before, after, _ := strings.Cut(text, name)
+		class := name[strings.LastIndex(name, ".")+1:]
+		isClass := strings.IndexFunc(class, unicode.IsUpper) == 0
+		if isClass && slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+			name = class
+		}
+		short.WriteString(before + name)
+		text = after
+	}
+	return short.String() + text
+}
 
 // shortClasses removes the packages of the JDK's and Kafka's classes, which every reader knows.
-func shortClasses(text string) string { return knownPackage.ReplaceAllString(text, "$1$2") }
+func shortClasses(text string) string { return withoutPackages(text, "java.", "org.apache.kafka.") }
 
-func simpleNames(text string) string { return anyPackage.ReplaceAllString(text, "$1$2") }
+func simpleNames(text string) string { return withoutPackages(text, "") }
 
 // typeRows lists the members of the user's types that a Java type contains, nearest first.
 func typeRows(s *topology.Snapshot, javaType string) (rows []Fact) {
@@ -29,7 +42,7 @@ func typeRows(s *topology.Snapshot, javaType string) (rows []Fact) {
 	var names, others []string
 	isSeen := map[string]bool{}
 	follow := func(text string) {
-		for _, name := range qualifiedName.FindAllString(text, -1) {
+		for _, name := range strings.FieldsFunc(text, isOutsideName) {
 			if !isSeen[name] && s.Of(topology.OfType, name) != nil {
 				isSeen[name] = true
 				names = append(names, name)
@@ -54,22 +67,23 @@ func typeRows(s *topology.Snapshot, javaType string) (rows []Fact) {
 
 func membersOf(facts topology.Facts) (label string, members []string) {
 	fields := facts.WithPrefix(topology.FieldKeyPrefix)
+	keys := slices.Sorted(maps.Keys(fields))
 	switch facts[topology.KindKey] {
 	case topology.EnumType, topology.ProtobufEnumType:
 		constants := facts.WithPrefix(topology.ConstantKeyPrefix)
-		names := slices.SortedFunc(maps.Keys(constants), func(x, y string) int {
-			return cmp.Or(byNumber(constants[x], constants[y]), strings.Compare(x, y))
-		})
+		names := slices.Sorted(maps.Keys(constants))
+		order.Sort(names, func(x, y string) int { return byNumber(constants[x], constants[y]) })
 		return "Constants", []string{strings.Join(names, ", ")}
 	case topology.AvroType:
 		return "Avro fields", avroFields(facts[topology.SchemaKey])
 	case topology.ProtobufType:
-		for _, number := range slices.SortedFunc(maps.Keys(fields), byNumber) {
+		order.Sort(keys, byNumber)
+		for _, number := range keys {
 			members = append(members, fields[number]+" = "+number)
 		}
 		return "Protobuf fields", members
 	}
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
+	for _, name := range keys {
 		members = append(members, name+": "+fields[name])
 	}
 	if subtypes := facts.Value(topology.SubtypesKey); subtypes != "" {
@@ -81,7 +95,7 @@ func membersOf(facts topology.Facts) (label string, members []string) {
 func byNumber(x, y string) int {
 	first, _ := strconv.Atoi(x) // any other text sorts as 0
 	second, _ := strconv.Atoi(y)
-	return cmp.Or(cmp.Compare(first, second), strings.Compare(x, y))
+	return cmp.Compare(first, second)
 }
 
 // avroFields lists the fields of a record. For any other schema it gives the type.
