@@ -158,7 +158,7 @@ func IsSources(text string) bool {
 	return strings.Contains(text, sourcesHeader) && !strings.Contains(text, snapshotHeader)
 }
 
-// attachSections gives each section of facts to the description before it, and each sources section to the snapshot that it was written for.
+// attachSections gives each section of facts to the description before it, and each sources section to its snapshot.
 func attachSections(sections []*section, found []*Description) error {
 	for _, s := range sections {
 		if !s.isSources && s.version != sectionVersion && s.version != "" {
@@ -189,7 +189,7 @@ func descriptionBefore(line int, found []*Description) *Description {
 
 func (s *section) attachFacts(d *Description) {
 	if d.Topology.Snapshot != nil || d.Topology.Line > s.line {
-		d.Problems = append(d.Problems, Problem{s.line, "these facts have no description before them; copy the snapshot from its first line"})
+		d.Problems = append(d.Problems, Problem{s.line, "these facts follow no description; copy the snapshot from its first line"})
 		return
 	}
 	if len(d.Problems) == 0 {

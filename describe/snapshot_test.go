@@ -88,7 +88,7 @@ func TestReportsADamagedSnapshot(t *testing.T) {
 		"two values":       strings.Replace(snapshot, "node sum", "node sum window = session\nnode sum", 1),
 		"another node":     strings.Replace(snapshot, "node sum", "node total", 1),
 		"no header":        strings.Replace(snapshot, "Topolens snapshot, version 1\n", "", 1),
-		"only the facts":   snapshot[strings.Index(snapshot, "Topolens"):],
+		"only the facts":   strings.TrimPrefix(snapshot, fixture.Sketch("<a |r sum[s] >o")),
 		"only the sources": sources,
 	}
 	for end := strings.Index(snapshot, "version 1"); end < len(snapshot)-len(".\n"); end++ {

@@ -2,7 +2,7 @@ package topology
 
 // The keys of a snapshot's facts. They are part of a stored format, so they must not change. docs/snapshot.md lists their values.
 
-// The keys of the application. Its other keys are the names of Kafka's settings, such as processing.guarantee.
+// KafkaVersionKey is a key of the application. Its other keys are the names of Kafka's settings, such as processing.guarantee.
 const KafkaVersionKey = "kafka.version"
 
 // The keys of a source, a sink, an internal topic and a store.

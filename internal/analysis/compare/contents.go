@@ -183,7 +183,8 @@ func (c *Comparison) addDifference(d shape.Difference, half string, holders []ho
 	change.Severity = d.Severity
 	change.Fix = d.Fix
 	snapshot := c.New.Topology.Snapshot
-	change.Source = cmp.Or(snapshot.Location(topology.OfType, d.Type, d.Member), snapshot.Location(topology.OfType, d.Type, topology.SourceKey))
+	declaration := snapshot.Location(topology.OfType, d.Type, topology.SourceKey)
+	change.Source = cmp.Or(snapshot.Location(topology.OfType, d.Type, d.Member), declaration)
 	c.add(kindOfDifference[d.Kind], change.WithFacts(half).WithFacts(d.Facts...))
 	if d.Severity == Breaking {
 		c.drainHolders(holders...)

@@ -1,8 +1,6 @@
 package compare
 
 import (
-	"slices"
-
 	"topolens/topology"
 )
 
@@ -118,12 +116,9 @@ func (c *Comparison) compareInternalPartitioner(p part, v *vertex) {
 		return
 	}
 	change := p.about(partitionerMessage(p, d))
-	for _, store := range c.New.Stores {
-		isFilled := slices.ContainsFunc(v.topic.Sources, func(n *topology.Node) bool { return n.SubTopology == c.New.Owner(store).SubTopology })
-		if isFilled && c.Stores.Has(store) {
-			change.Stores = append(change.Stores, store.Name)
-			change.Topics = append(change.Topics, changelogs(c.New, store)...)
-		}
+	for _, store := range c.keptStoresAfter(v) {
+		change.Stores = append(change.Stores, store.Name)
+		change.Topics = append(change.Topics, changelogs(c.New, store)...)
 	}
 	if len(change.Stores) > 0 {
 		change.Message += "A key can go to a different task, which does not have its state, and Kafka Streams reports no error."
@@ -134,4 +129,24 @@ func (c *Comparison) compareInternalPartitioner(p part, v *vertex) {
 	}
 	c.add(partitionerChanged, change.WithFacts(d.facts()...))
 	c.mustDrain(v)
+}
+
+// keptStoresAfter lists the old stores that the records of a topic reach before the next topic.
+func (c *Comparison) keptStoresAfter(topic *vertex) (stores []*topology.Store) {
+	seen := map[*vertex]bool{}
+	for queue := []*vertex{topic}; len(queue) > 0; queue = queue[1:] {
+		for _, v := range queue[0].next[downstream] {
+			if v.node == nil || seen[v] {
+				continue
+			}
+			seen[v] = true
+			queue = append(queue, v)
+			for _, name := range v.node.Stores {
+				if store := c.New.Store(name); c.Stores.Has(store) && !store.Global {
+					stores = append(stores, store)
+				}
+			}
+		}
+	}
+	return stores
 }

@@ -42,7 +42,7 @@ var (
 		ID:       "schema-incompatible",
 		Severity: Breaking,
 		Title:    "A schema cannot read the existing data",
-		Reason:   "By the rules of Avro or Protobuf, the new schema of a store or a repartition topic cannot read what the old schema wrote.",
+		Reason:   "By the rules of Avro or Protobuf, the new schema of a store or a repartition topic cannot read the existing data.",
 		Many:     "schema changes make the existing data unreadable.",
 		Fix:      "Give each new field a default, and keep the types of the existing fields. Otherwise " + newNameOrDrain,
 	})

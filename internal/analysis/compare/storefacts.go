@@ -7,8 +7,7 @@ import (
 // compareStoreFacts compares how a store keeps its entries. compareKinds and compareRetention judge its kind, logging and retention.
 func (c *Comparison) compareStoreFacts(p part, store *topology.Store) {
 	changes := func(name string, d difference, effect string) Change {
-		message := "The " + name + " of " + p.name + " changes from " + inWords(d.key, d.was) + " to " + inWords(d.key, d.is) + ". " + effect
-		return p.about(message).WithFacts(d.facts()...)
+		return p.about(d.sentence(name, p) + effect).WithFacts(d.facts()...)
 	}
 	for _, key := range []string{topology.LoggingKey, topology.SourceTopicKey} {
 		c.differs(p, key)

@@ -85,9 +85,10 @@ func (c *Comparison) compareOperatorFacts() {
 				continue
 			}
 			report(fact.kind, d, fact.message(p, d))
-			if fact.kind == windowResized {
+			switch fact.kind {
+			case windowResized:
 				mark(c.resized, stores)
-			} else if fact.kind == windowChanged {
+			case windowChanged:
 				mark(c.hasNewGrace, stores)
 			}
 		}
@@ -142,7 +143,7 @@ func (c *Comparison) aboutOperator(v *vertex, stores []*topology.Store, message 
 }
 
 func windowKindMessage(p part, d difference) string {
-	message := "The window of " + p.name + " changes from " + d.was + " to " + d.is + ". "
+	message := d.sentence("window", p)
 	isTimeWindow := func(kind string) bool { return kind != topology.NoneFact && kind != "session" }
 	if isTimeWindow(d.was) && isTimeWindow(d.is) {
 		return message + "The store still has the old windows, so the windows that are open at the deploy can get wrong results, with no error."
@@ -157,7 +158,11 @@ func (f operatorFact) message(p part, d difference) string {
 	if wasNumber && isNumber && is < was {
 		effect = f.smaller
 	}
-	return "The " + f.name + " of " + p.name + " changes from " + inWords(d.key, d.was) + " to " + inWords(d.key, d.is) + ". " + effect
+	return d.sentence(f.name, p) + effect
+}
+
+func (d difference) sentence(name string, p part) string {
+	return "The " + name + " of " + p.name + " changes from " + inWords(d.key, d.was) + " to " + inWords(d.key, d.is) + ". "
 }
 
 // inWords writes milliseconds in a larger unit.

@@ -144,7 +144,7 @@ func (c *Comparer) compareProtobufFields(p *pair, subject string, was, is protob
 		return incompatible(changes, "These are stored differently, so the new version silently loses or misreads the existing values.",
 			"Keep the field as it was, and add a new field with a new number."), true
 	case is.label == "required" && was.label != "required":
-		return incompatible(changes, "The new version fails on existing data that does not have the field.", "Keep the field optional."), true
+		return incompatible(changes, "The new version fails on existing data that lacks the field.", "Keep the field optional."), true
 	case !sameType || was.label != is.label:
 		return Difference{
 			Kind: TypeChanged, Severity: finding.Caution, What: changes,
@@ -194,7 +194,8 @@ func compareProtobufEnums(p *pair, old, updated declaration) {
 		switch number, isKept := after[name]; {
 		case isKept && number != before[name]:
 			add(name, incompatible(subject+" changes its number from "+before[name]+" to "+number+".",
-				"Protobuf stores the number, so the new version silently reads a different constant.", "Give the constant its old number again."))
+				"Protobuf stores the number, so the new version silently reads a different constant.",
+				"Give the constant its old number again."))
 		case !isKept && !isUsed[before[name]]:
 			add(name, Difference{
 				Kind: FieldRemoved, Severity: finding.Caution, What: subject + " is removed.",

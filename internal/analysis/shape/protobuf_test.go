@@ -16,8 +16,8 @@ import (
 )
 
 func TestProtobuf(t *testing.T) {
-	const base = "type M kind = protobuf; type M field.1 = optional int64 cents; type M field.2 = repeated N items; type M reserved = 4-6;" +
-		"type M field.3 = optional E status; type N kind = protobuf; type N field.1 = optional string name;" +
+	const base = "type M kind = protobuf; type M field.1 = optional int64 cents; type M field.2 = repeated N items;" +
+		"type M reserved = 4-6; type M field.3 = optional E status; type N kind = protobuf; type N field.1 = optional string name;" +
 		"type E kind = protobuf-enum; type E constant.OPEN = 0; type E constant.PAID = 1"
 	for edit, want := range map[string]string{
 		"":                                       "",
@@ -46,7 +46,8 @@ func message(t *testing.T, field string) *dynamicpb.Message {
 	t.Helper()
 	label, fieldType, _ := strings.Cut(strings.ToUpper(field), " ")
 	var file descriptorpb.FileDescriptorProto
-	text := fmt.Sprintf(`name:"m" syntax:"proto3" message_type{name:"M" field{name:"f" number:1 label:LABEL_%s type:TYPE_%s}}`, label, fieldType)
+	text := fmt.Sprintf(`name:"m" syntax:"proto3" message_type{name:"M" field{name:"f" number:1 label:LABEL_%s type:TYPE_%s}}`,
+		label, fieldType)
 	if err := prototext.Unmarshal([]byte(text), &file); err != nil {
 		t.Fatal(err)
 	}
