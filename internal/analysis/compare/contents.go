@@ -37,43 +37,47 @@ var kindOfDifference = map[shape.Kind]*kind{
 }
 
 // compareContents compares the serdes and the types of the stores and repartition topics.
-// Many of them often share a class, so one changed field is one change that lists them all.
 func (c *Comparison) compareContents(holders []holder) {
-	comparer := shape.NewComparer(c.Old.Topology.Snapshot, c.New.Topology.Snapshot)
-	type cause struct{ half, what, effect string }
-	var causes []cause
-	differences := map[cause]shape.Difference{}
-	affected := map[cause][]holder{}
-	for _, h := range holders {
-		for _, half := range []half{keyHalf, valueHalf} {
+	for _, half := range []half{keyHalf, valueHalf} {
+		var typed []holder
+		var roots []shape.Root
+		for _, h := range holders {
 			if c.compareSerde(h.part, half, h.serdeEffect(half), "") {
 				c.drainHolders(h)
-				continue
-			}
-			types, _ := c.differs(h.part, half.valueType)
-			if types.was == "" || types.is == "" {
-				continue
-			}
-			for _, d := range comparer.Compare(types.was, types.is) {
-				if d.Kind == shape.Unchecked {
-					c.unchecked = append(c.unchecked, d.What)
-					continue
-				}
-				d, applies := h.judge(d, half)
-				if !applies {
-					continue
-				}
-				at := cause{half.name, d.What, d.Effect}
-				if affected[at] == nil {
-					causes = append(causes, at)
-					differences[at] = d
-				}
-				affected[at] = append(affected[at], h)
+			} else if types, _ := c.differs(h.part, half.valueType); types.was != "" && types.is != "" {
+				typed = append(typed, h)
+				roots = append(roots, shape.Root{Old: types.was, New: types.is})
 			}
 		}
+		c.addDifferences(shape.Compare(c.Old.Topology.Snapshot, c.New.Topology.Snapshot, roots), half, typed)
 	}
-	for _, at := range causes {
-		c.addDifference(differences[at], at.half, affected[at])
+}
+
+// addDifferences makes one change of each difference, because many stores and topics often share a class.
+// It makes several if their serdes give the difference different effects.
+func (c *Comparison) addDifferences(all []shape.Found, half half, holders []holder) {
+	type cause struct{ what, effect string }
+	var differences []shape.Difference
+	affected := map[cause][]holder{}
+	for _, found := range all {
+		if found.Kind == shape.Unchecked {
+			c.unchecked = append(c.unchecked, found.What)
+			continue
+		}
+		for _, root := range found.Roots {
+			d, applies := holders[root].judge(found.Difference, half)
+			if !applies {
+				continue
+			}
+			at := cause{d.What, d.Effect}
+			if affected[at] == nil {
+				differences = append(differences, d)
+			}
+			affected[at] = append(affected[at], holders[root])
+		}
+	}
+	for _, d := range differences {
+		c.addDifference(d, half.name, affected[cause{d.What, d.Effect}])
 	}
 }
 

@@ -20,7 +20,8 @@ func (c *Comparison) compareErrors() {
 	for _, f := range newErrors {
 		for _, o := range f.Each() {
 			if !known[errorAt{f.Kind, o.Subjects[0]}] {
-				change := Change{Message: o.Message + " (" + f.Kind + ")", Fix: f.Fix, Line: o.Line, Source: o.Source, Subjects: o.Subjects[:1]}
+				change := Change{Message: o.Message + " (" + f.Kind + ")", Fix: f.Fix, Line: o.Line, Subjects: o.Subjects[:1]}
+				change.Source = o.Source
 				c.add(errorAdded, change.WithFacts(o.Facts...).WithFacts(f.Kind))
 			}
 		}

@@ -12,7 +12,7 @@ import (
 const losesField = "When the new version reads the existing data, it fails on the unknown field, or silently loses the value."
 
 // compareClasses assumes that the serde stores each field by its name, as JSON does.
-func (c *Comparer) compareClasses(p *pair, old, updated declaration) {
+func (c *comparer) compareClasses(p *pair, old, updated declaration) {
 	compareClassNames(p, old, updated)
 	before, after := old.facts.WithPrefix(topology.FieldKeyPrefix), updated.facts.WithPrefix(topology.FieldKeyPrefix)
 	fields := pairFields(before, after, updated.facts.WithPrefix(topology.AliasKeyPrefix))
@@ -102,7 +102,7 @@ func compareClassNames(p *pair, old, updated declaration) {
 	})
 }
 
-func (c *Comparer) compareFieldTypes(p *pair, field, old, updated string) (d Difference, differs bool) {
+func (c *comparer) compareFieldTypes(p *pair, field, old, updated string) (d Difference, differs bool) {
 	if old == topology.UnknownFact || updated == topology.UnknownFact {
 		return unchecked("t" + strings.TrimPrefix(field, "T")), true
 	}
@@ -129,7 +129,7 @@ func isWidened(old, updated string) bool {
 	return isWhole(old) && isWhole(updated) || strings.EqualFold("java.lang."+old, updated) || strings.EqualFold(old, "java.lang."+updated)
 }
 
-func (c *Comparer) compareSubtypes(p *pair, old, updated declaration) {
+func (c *comparer) compareSubtypes(p *pair, old, updated declaration) {
 	before, after := old.facts[topology.SubtypesKey], updated.facts[topology.SubtypesKey]
 	if before == topology.UnknownFact || after == topology.UnknownFact {
 		p.add(unchecked("the subtypes of " + updated.name))

@@ -71,7 +71,7 @@ const (
 )
 
 // compareTypes descends into the user's classes wherever both types have one in the same place.
-func (c *Comparer) compareTypes(p *pair, old, updated javaType) fit {
+func (c *comparer) compareTypes(p *pair, old, updated javaType) fit {
 	before, after := c.oldType(old.name), c.newType(updated.name)
 	result := same
 	switch {
@@ -99,7 +99,7 @@ func isScalar(d declaration, t javaType) bool {
 }
 
 // compareRoots compares the types of a whole key or value. Each may list several classes that the run saw.
-func (c *Comparer) compareRoots(p *pair, old, updated string) {
+func (c *comparer) compareRoots(p *pair, old, updated string) {
 	gone, added := c.pairAlternatives(p, alternatives(old), alternatives(updated))
 	if len(gone) == 1 && len(added) == 1 {
 		if c.compareTypes(p, parseType(gone[0], 0), parseType(added[0], 0)) != same {
@@ -130,7 +130,7 @@ func (c *Comparer) compareRoots(p *pair, old, updated string) {
 }
 
 // pairAlternatives compares the types that both lists have, and returns the others.
-func (c *Comparer) pairAlternatives(p *pair, old, updated []string) (gone, added []string) {
+func (c *comparer) pairAlternatives(p *pair, old, updated []string) (gone, added []string) {
 	gone = without(old, updated)
 	for _, name := range without(old, gone) {
 		c.compareTypes(p, parseType(name, 0), parseType(name, 0))

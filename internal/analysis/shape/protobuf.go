@@ -50,7 +50,7 @@ func wireGroup(d declaration) string {
 	return messageGroup
 }
 
-func (c *Comparer) compareMessages(p *pair, old, updated declaration) {
+func (c *comparer) compareMessages(p *pair, old, updated declaration) {
 	before, oldIsKnown := protobufFields(old)
 	after, newIsKnown := protobufFields(updated)
 	if !oldIsKnown || !newIsKnown {
@@ -128,7 +128,7 @@ func addedField(subject string, is protobufField, wasReserved bool) Difference {
 	return evolved(subject + " is added.")
 }
 
-func (c *Comparer) compareProtobufFields(p *pair, subject string, was, is protobufField) (d Difference, differs bool) {
+func (c *comparer) compareProtobufFields(p *pair, subject string, was, is protobufField) (d Difference, differs bool) {
 	before, after := c.oldType(was.fieldType), c.newType(is.fieldType)
 	group := wireGroup(before)
 	sameType := was.fieldType == is.fieldType

@@ -12,7 +12,6 @@ import (
 	"google.golang.org/protobuf/types/dynamicpb"
 
 	"topolens/internal/analysis/finding"
-	"topolens/internal/analysis/shape"
 )
 
 func TestProtobuf(t *testing.T) {
@@ -35,7 +34,7 @@ func TestProtobuf(t *testing.T) {
 		"type E constant.PAID; type E constant.SETTLED = 1":     "evolved:compatible",
 		"type M field.1 = unknown":                              "unchecked",
 	} {
-		if got := summary(shape.NewComparer(snapshot(t, base), snapshot(t, base, edit)).Compare("M", "M")); got != want {
+		if got := summary(compare(snapshot(t, base), snapshot(t, base, edit), "M", "M")); got != want {
 			t.Errorf("%s: got %q, want %q", edit, got, want)
 		}
 	}
@@ -88,7 +87,7 @@ func TestAgreesWithTheProtobufLibrary(t *testing.T) {
 		for _, updated := range fields {
 			read := message(t, updated)
 			isKept := proto.Unmarshal(written, read) == nil && fmt.Sprint(read) == fmt.Sprint(holding(t, updated))
-			got := shape.NewComparer(snapshot(t, facts(old)), snapshot(t, facts(updated))).Compare("M", "M")
+			got := compare(snapshot(t, facts(old)), snapshot(t, facts(updated)), "M", "M")
 			isBreaking := len(got) > 0 && got[0].Severity == finding.Breaking
 			mayBeLuck := isBreaking && strings.HasSuffix(updated, "bool") // every misread number except 0 is true
 			if isBreaking == isKept && !mayBeLuck {

@@ -47,55 +47,73 @@ type Difference struct {
 	NeedsPositions bool
 }
 
-// Comparer compares each pair of types once, however many stores and topics contain them.
-type Comparer struct {
+// Root is the key.type or value.type fact of one store or topic, in both versions.
+type Root struct{ Old, New string }
+
+// Found is a difference, and the indexes of the roots that contain it, in ascending order.
+type Found struct {
+	Difference
+	Roots []int
+}
+
+// comparer compares each pair of types once, however many roots contain them.
+type comparer struct {
 	old, updated *topology.Snapshot
-	pairs        map[[2]string]*pair
+	byNames      map[[2]string]*pair
+	pairs        []*pair
 }
 
 // pair is an old and a new type in the same place.
 type pair struct {
-	differences       []Difference
-	children, parents []*pair
-	// differs is true if this pair or one of its descendants has a difference.
-	differs bool
+	differences []Difference
+	parents     []*pair
+	roots       []int // set only for a whole key or value
 }
 
-// NewComparer returns a Comparer for the types of two snapshots.
-func NewComparer(old, updated *topology.Snapshot) *Comparer {
-	return &Comparer{old: old, updated: updated, pairs: map[[2]string]*pair{}}
-}
-
-// Compare lists the differences between two values of a key.type or value.type fact, and between all the types inside them.
-func (c *Comparer) Compare(old, updated string) (all []Difference) {
-	root := &pair{}
-	c.compareRoots(root, old, updated)
-	seen := map[*pair]bool{root: true}
-	for queue := []*pair{root}; len(queue) > 0; queue = queue[1:] {
-		all = append(all, queue[0].differences...)
-		for _, child := range queue[0].children {
-			if child.differs && !seen[child] {
-				seen[child] = true
-				queue = append(queue, child)
-			}
+// Compare lists the differences between the old and the new type of each root, and between all the types inside them.
+func Compare(old, updated *topology.Snapshot, roots []Root) (all []Found) {
+	c := &comparer{old: old, updated: updated, byNames: map[[2]string]*pair{}}
+	byRoot := map[Root]*pair{}
+	for i, root := range roots {
+		if byRoot[root] == nil {
+			byRoot[root] = c.newPair()
+			c.compareRoots(byRoot[root], root.Old, root.New)
+		}
+		byRoot[root].roots = append(byRoot[root].roots, i)
+	}
+	for _, p := range c.pairs {
+		if len(p.differences) == 0 {
+			continue
+		}
+		containing := p.rootsAbove()
+		for _, d := range p.differences {
+			all = append(all, Found{d, containing})
 		}
 	}
 	return all
 }
 
-func (p *pair) add(d Difference) {
-	p.differences = append(p.differences, d)
-	p.mark()
+func (c *comparer) newPair() *pair {
+	p := &pair{}
+	c.pairs = append(c.pairs, p)
+	return p
 }
 
-func (p *pair) mark() {
-	if p.differs {
-		return
+func (p *pair) add(d Difference) { p.differences = append(p.differences, d) }
+
+func (p *pair) rootsAbove() (roots []int) {
+	seen := map[*pair]bool{p: true}
+	for queue := []*pair{p}; len(queue) > 0; queue = queue[1:] {
+		roots = append(roots, queue[0].roots...)
+		for _, parent := range queue[0].parents {
+			if !seen[parent] {
+				seen[parent] = true
+				queue = append(queue, parent)
+			}
+		}
 	}
-	p.differs = true
-	for _, parent := range p.parents {
-		parent.mark()
-	}
+	slices.Sort(roots)
+	return roots
 }
 
 // declaration is the facts about one type in one version.
@@ -107,29 +125,25 @@ type declaration struct {
 func (d declaration) kind() string { return d.facts[topology.KindKey] }
 
 // descend compares two named types, and makes their differences a part of the parent's.
-func (c *Comparer) descend(parent *pair, oldName, newName string) {
-	p := c.pairs[[2]string{oldName, newName}]
+func (c *comparer) descend(parent *pair, oldName, newName string) {
+	p := c.byNames[[2]string{oldName, newName}]
 	if p == nil {
-		p = &pair{}
-		c.pairs[[2]string{oldName, newName}] = p // before its fields, because a type can contain itself
+		p = c.newPair()
+		c.byNames[[2]string{oldName, newName}] = p // before its fields, because a type can contain itself
 		c.compareDeclarations(p, c.oldType(oldName), c.newType(newName))
 	}
-	parent.children = append(parent.children, p)
 	p.parents = append(p.parents, parent)
-	if p.differs {
-		parent.mark()
-	}
 }
 
-func (c *Comparer) oldType(name string) declaration {
+func (c *comparer) oldType(name string) declaration {
 	return declaration{name, c.old.Of(topology.OfType, name)}
 }
 
-func (c *Comparer) newType(name string) declaration {
+func (c *comparer) newType(name string) declaration {
 	return declaration{name, c.updated.Of(topology.OfType, name)}
 }
 
-func (c *Comparer) compareDeclarations(p *pair, old, updated declaration) {
+func (c *comparer) compareDeclarations(p *pair, old, updated declaration) {
 	kinds := []string{topology.ClassType, topology.EnumType, topology.AvroType, topology.ProtobufType, topology.ProtobufEnumType}
 	switch {
 	case old.facts == nil && updated.facts == nil: // a class of the JDK or of Kafka

@@ -21,7 +21,11 @@ var kindNames = map[shape.Kind]string{
 	shape.SchemaIncompatible: "incompatible", shape.SchemaEvolved: "evolved", shape.Unchecked: "unchecked",
 }
 
-func summary(differences []shape.Difference) string {
+func compare(old, updated *topology.Snapshot, oldType, newType string) []shape.Found {
+	return shape.Compare(old, updated, []shape.Root{{Old: oldType, New: newType}})
+}
+
+func summary(differences []shape.Found) string {
 	var all []string
 	for _, d := range differences {
 		all = append(all, strings.TrimSuffix(kindNames[d.Kind]+":"+string(d.Severity), ":"))
@@ -52,11 +56,10 @@ func TestClasses(t *testing.T) {
 		"type Item kind = avro":                                            "type:breaking",
 		"type Item kind; type Item field.name":                             "unchecked",
 	} {
-		if got := summary(shape.NewComparer(snapshot(t, base), snapshot(t, base, edit)).Compare("T", "T")); got != want {
+		if got := summary(compare(snapshot(t, base), snapshot(t, base, edit), "T", "T")); got != want {
 			t.Errorf("%s: got %q, want %q", edit, got, want)
 		}
 	}
-	comparer := shape.NewComparer(snapshot(t, base), snapshot(t, base))
 	for types, want := range map[[2]string]string{
 		{"Item", "Copy"}:                        "type:caution",
 		{"Item", "Paid"}:                        "added:caution removed:breaking type:caution",
@@ -65,26 +68,26 @@ func TestClasses(t *testing.T) {
 		{"Paid", "Paid | Sent"}:                 "",
 		{"Paid | Sent", "Item"}:                 "type:breaking type:breaking",
 	} {
-		if got := summary(comparer.Compare(types[0], types[1])); got != want {
+		if got := summary(compare(snapshot(t, base), snapshot(t, base), types[0], types[1])); got != want {
 			t.Errorf("%v: got %q, want %q", types, got, want)
 		}
 	}
 }
 
-// A cycle makes the comparer meet a pair before that pair's differences are known.
 func TestFindsADifferenceFromEveryTypeOfACycle(t *testing.T) {
 	const length = 20
 	var ring []string
 	for i := range length {
 		ring = append(ring, fmt.Sprintf("type T%d kind = class; type T%d field.next = T%d; type T%d field.z = int", i, i, (i+1)%length, i))
 	}
+	var roots []shape.Root
+	for i := range length {
+		roots = append(roots, shape.Root{Old: fmt.Sprint("T", i), New: fmt.Sprint("T", i)})
+	}
 	for changed := range length {
-		comparer := shape.NewComparer(snapshot(t, ring...), snapshot(t, append(ring, fmt.Sprintf("type T%d field.z", changed))...))
-		for root := range length {
-			name := fmt.Sprint("T", root)
-			if got := summary(comparer.Compare(name, name)); got != "removed:breaking" {
-				t.Fatalf("T%d changed, and %s gave %q", changed, name, got)
-			}
+		got := shape.Compare(snapshot(t, ring...), snapshot(t, append(ring, fmt.Sprintf("type T%d field.z", changed))...), roots)
+		if summary(got) != "removed:breaking" || len(got[0].Roots) != length {
+			t.Fatalf("T%d changed, and gave %+v", changed, got)
 		}
 	}
 }
@@ -125,7 +128,7 @@ func TestAvro(t *testing.T) {
 		{enum(`["X","Y"]`), enum(`["X"],"default":"X"`), "removed:caution"},
 		{n, `{"name":"n","type":"Missing"}`, "unchecked"},
 	} {
-		got := shape.NewComparer(snapshot(t, record(c.old)), snapshot(t, record(c.updated))).Compare("s.A", "s.A")
+		got := compare(snapshot(t, record(c.old)), snapshot(t, record(c.updated)), "s.A", "s.A")
 		if summary(got) != c.want {
 			t.Errorf("from %s to %s: got %+v, want %q", c.old, c.updated, got, c.want)
 		}
