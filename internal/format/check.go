@@ -117,7 +117,8 @@ func itemsToShow(app *gate.Application) (shown []gate.Item, older int) {
 		// The change error-added reports a new error already.
 		switch isReported := f.Severity == finding.Error && f.IsNew && app.Diff != nil; {
 		case f.Ignored != "" || isReported:
-		case f.IsNew || finding.RuleByID(f.Kind).IsOfCluster || f.Severity == finding.Error || app.Status == gate.NotCompared:
+		case finding.RuleByID(f.Kind).IsOfCluster && app.Status != gate.NotCompared: // the note already-missing sums these up
+		case f.IsNew || f.Severity == finding.Error || app.Status == gate.NotCompared:
 			shown = append(shown, f)
 		default:
 			older++

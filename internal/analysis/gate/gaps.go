@@ -9,6 +9,7 @@ import (
 	"topolens/internal/analysis/finding"
 	"topolens/internal/input/config"
 	"topolens/internal/input/inventory"
+	"topolens/internal/util/words"
 )
 
 // A gap is a topic or an ACL that the application needs and the cluster files lack.
@@ -34,11 +35,15 @@ func (app *Application) listGaps(hasBase bool) {
 			if i > 0 {
 				item.Message += " Topolens found this with the base commit’s settings, which apply until the new settings are merged."
 			}
-			app.addGap(item, hasBase)
+			app.addGap(item)
 		}
 	}
 	c.remarks = append(c.remarks, demands[0].unchecked...)
-	app.reportWrongCounts()
+	if hasBase {
+		app.noteOldGaps(topicMissing, "the topic")
+		app.noteOldGaps(aclMissing, "an ACL for the resource")
+		app.reportWrongCounts()
+	}
 }
 
 // demands returns the application with the head's settings, and then with each setting that must apply until the merge.
@@ -140,7 +145,7 @@ func (app *Application) itemOf(g gap, isNew bool) Item {
 	return item
 }
 
-func (app *Application) addGap(item Item, hasBase bool) {
+func (app *Application) addGap(item Item) {
 	app.found = append(app.found, item.Finding)
 	if ignore := app.ignoring(item); ignore != nil {
 		item.Ignored = ignore.Reason
@@ -153,10 +158,21 @@ func (app *Application) addGap(item Item, hasBase bool) {
 	} else {
 		item.Severity = finding.Warning
 	}
-	if hasBase && !item.IsNew {
-		item.Message += " The base commit has the same problem, so it does not fail this check."
-	}
 	app.Findings = append(app.Findings, item)
+}
+
+// noteOldGaps sums up the gaps that the base commit has too. Every pull request repeats them, so they must not bury what fails.
+func (app *Application) noteOldGaps(rule *finding.Rule, noun string) {
+	var names []string
+	for _, f := range app.Findings {
+		if f.Kind == rule.ID && f.Ignored == "" {
+			names = append(names, f.About)
+		}
+	}
+	if names != nil {
+		text := "The cluster files lack " + words.Noun(len(names), noun) + " " + words.QuoteList(names) + ", as in the base commit."
+		app.cluster.remarks = append(app.cluster.remarks, remark{alreadyMissing, finding.Warning, text, alreadyMissing.Fix})
+	}
 }
 
 // reportWrongCounts fails a manifest that gives an internal topic another partition count than the application needs.

@@ -125,13 +125,15 @@ func TestAChangeFailsOnATopicOrAnACLThatItNeeds(t *testing.T) {
 		{"it brings its topics", strimzi, withTopics, "acl-missing b-in | acl-missing b-out", "k8s/user.yaml:1"},
 		{"and its ACLs", strimzi, ready, "", ""},
 		{"a wildcard allows it", strimzi, granting(allow("Read, Write", "topic", "*")), "", ""},
-		{"a deny wins", strimzi, ready.appending(userFile, allow("Write", "topic", "b-o*", "type: deny")), "acl-missing b-out", "denies Write"},
+		{"a deny wins", strimzi, ready.appending(userFile, allow("Write", "topic", "b-o*", "type: deny")),
+			"acl-missing b-out", "denies Write"},
 		{"only one host may", strimzi, granting(allow("All", "topic", "b-*", "host: 10.0.0.1")),
 			"~acl-missing b-in | ~acl-missing b-out", "from the host “10.0.0.1”"},
 		{"only another user may", strimzi, withTopics.with("k8s/mail.yaml", kafkaUser("mail", allow("All", "topic", "*"))),
 			"acl-missing b-in | acl-missing b-out", ""},
 		{"it may not create a changelog", inAdvance(strimzi), inAdvance(ready), "topic-missing shop-b-changelog", "partitions: 6"},
-		{"Create on the cluster is enough", inAdvance(strimzi), inAdvance(ready).appending(userFile, allow("Create", "cluster", "")), "", ""},
+		{"Create on the cluster is enough", inAdvance(strimzi), inAdvance(ready).appending(userFile, allow("Create", "cluster", "")),
+			"", ""},
 		{"there are no ACLs, and changelogs have manifests", inAdvance(strimzi).without(userFile), inAdvance(ready).without(userFile),
 			"topic-missing shop-b-changelog", "creates-topics: true"},
 		{"there are no ACLs, and changelogs have none", strimzi.without(userFile), ready.without(userFile), "", "no ACL was checked"},
@@ -142,7 +144,8 @@ func TestAChangeFailsOnATopicOrAnACLThatItNeeds(t *testing.T) {
 		{"with the ACL of a longer id", strimzi, transactions("shop-mail-*"), "acl-missing transactional-id shop-*", ""},
 		{"a client writes a new topic", strimzi, strimzi.stating("writes: audit"), "topic-missing audit", ""},
 		{"an application is new", strimzi, strimzi.with("mail.txt", counts("b")).appending(config.Name,
-			"  - {id: mail, descriptions: mail.txt, cluster: k8s}\n"), "topic-missing b-in | topic-missing b-out", "“principal” is not set"},
+			"  - {id: mail, descriptions: mail.txt, cluster: k8s}\n"),
+			"topic-missing b-in | topic-missing b-out", "“principal” is not set"},
 		{"the manifest is not managed", strimzi, ready.replacing(topicsFile, "b-in,", `b-in, annotations: {strimzi.io/managed: "false"},`),
 			"topic-missing b-in", "Strimzi does not create it"},
 	})
@@ -156,7 +159,8 @@ func TestAChangeFailsIfItRemovesWhatIsStillNeeded(t *testing.T) {
 	expectGaps(t, []gapCase{
 		{"a manifest", strimzi, strimzi.with(topicsFile, kafkaTopics(6, "a-in")), "topic-missing a-out", "k8s/topics.yaml:7"},
 		{"all manifests", strimzi, strimzi.without(topicsFile), "topic-missing a-in | topic-missing a-out", ""},
-		{"a manifest whose topic is in a saved list", withList, withList.with(topicsFile, kafkaTopics(6, "a-in")), "topic-missing a-out", ""},
+		{"a manifest whose topic is in a saved list", withList, withList.with(topicsFile, kafkaTopics(6, "a-in")),
+			"topic-missing a-out", ""},
 		{"the manifest of a changelog that it may create", withChangelog, strimzi, "topic-missing shop-a-changelog", "deletes the topic"},
 		{"a manifest that nothing needs", strimzi.appending(topicsFile, kafkaTopics(1, "x")), strimzi, "", ""},
 		{"the group's ACL", strimzi, strimzi.replacing(userFile, allow("Read", "group", "shop"), ""), "acl-missing group shop", ""},
@@ -173,14 +177,16 @@ func TestAGapOfTheBaseCommitIsOnlyReported(t *testing.T) {
 	rendered := lacking.without(topicsFile, userFile)
 	const old = "~topic-missing a-in"
 	expectGaps(t, []gapCase{
-		{"nothing changes", lacking, lacking, old, "The base commit has the same problem"},
+		{"nothing changes", lacking, lacking, old, "lack the topic “a-in”, as in the base commit"},
 		{"a new gap joins it", lacking, withB(lacking), bothOfB + " | " + old, ""},
 		{"the files are named for the first time", unnamed, lacking, old, ""},
 		{"together with a new need", unnamed, withB(lacking), bothOfB + " | " + old, ""},
 		{"no commit has the files", rendered, withB(lacking), bothOfB + " | " + old, "The base commit has no file for “k8s”"},
 		{"the change repairs the files", lacking.appending(topicsFile, "{{ end"), lacking, old, "cannot be read"},
-		{"the first user is incomplete", strimzi.without(userFile), strimzi.replacing(userFile, "[Write]", "[Read]"), "~acl-missing a-out", ""},
-		{"the first snapshot shows exactly-once", strimzi, exactlyOnce(strimzi, "exactly_once_v2"), "~acl-missing transactional-id shop-*", ""},
+		{"the first user is incomplete", strimzi.without(userFile), strimzi.replacing(userFile, "[Write]", "[Read]"),
+			"~acl-missing a-out", ""},
+		{"the first snapshot shows exactly-once", strimzi, exactlyOnce(strimzi, "exactly_once_v2"),
+			"~acl-missing transactional-id shop-*", ""},
 	})
 }
 
@@ -200,7 +206,8 @@ func TestAGapCanBeAcceptedOrIgnored(t *testing.T) {
 	head := strimzi.replacing("shop.txt", "a-out", "theirs").appending(userFile, allow("Write", "topic", "theirs"))
 	expectGaps(t, []gapCase{
 		{"accepted", strimzi, accepting(t, strimzi, head, "1"), "", ""},
-		{"ignored", strimzi, head.stating("ignore: [{rule: topic-missing, about: theirs, reason: another team}]"), "", "This change ignores"},
+		{"ignored", strimzi, head.stating("ignore: [{rule: topic-missing, about: theirs, reason: another team}]"),
+			"", "This change ignores"},
 		{"the whole rule is ignored", strimzi, head.stating("ignore: [{rule: topic-missing, reason: no}]"), "topic-missing theirs", ""},
 	})
 }
@@ -230,7 +237,8 @@ func TestAnEditOfTheSettingsHidesNoGap(t *testing.T) {
 		{"the user is replaced", strimzi, strimzi.with(userFile, everything).stating("principal: User:admin"), "", edits + "“principal”"},
 		{"the dead-letter topic is deleted", dead, strimzi, "topic-missing dead", edits + "“dead-letter-topic”"},
 		{"the snapshot becomes a plain description", transactional, strimzi, "acl-missing transactional-id shop-*", ""},
-		{"a new store is called unlogged", inAdvance, withB(inAdvance).stating("stores: {b: unlogged}"), "topic-missing shop-b-changelog", ""},
+		{"a new store is called unlogged", inAdvance, withB(inAdvance).stating("stores: {b: unlogged}"),
+			"topic-missing shop-b-changelog", ""},
 	})
 }
 
@@ -285,5 +293,6 @@ func TestSavedOutputGetsACommand(t *testing.T) {
 			", patternType=PREFIXED)`: \n \t(principal=User:shop, host=*, operation=ALL, permissionType=ALLOW) \n\n")
 	}
 	expectGaps(t, []gapCase{{"a pipeline is new", base, withB(base), "topic-missing b-out | acl-missing b-in",
-		`--create --if-not-exists --topic b-out --partitions "$PARTITIONS" | --add --allow-principal User:shop --operation Read --topic b-in`}})
+		`--create --if-not-exists --topic b-out --partitions "$PARTITIONS" | ` +
+			`--add --allow-principal User:shop --operation Read --topic b-in`}})
 }

@@ -190,6 +190,8 @@ func TestEachRuleHasAHitAndANearMiss(t *testing.T) {
 		{"topic-missing", "its manifest is renamed too", false, strimzi, strimzi.replacingEverywhere("a-out", "a-out2")},
 		{"acl-missing", "an ACL is removed", true, strimzi, strimzi.replacing(userFile, "[Write]", "[Describe]")},
 		{"acl-missing", "it allows more", false, strimzi, strimzi.replacing(userFile, "[Write]", "[All]")},
+		{"already-missing", "both versions lack a topic", true, withB(strimzi), withB(strimzi)},
+		{"already-missing", "only the change does", false, strimzi, withB(strimzi)},
 		{"cluster-not-checked", "there is no user", true, strimzi.without(userFile), strimzi.without(userFile)},
 		{"cluster-not-checked", "there is one", false, strimzi, strimzi},
 		{"not-checked", "a file lies below", true, shop, shop.with("other/"+config.Name, listed)},

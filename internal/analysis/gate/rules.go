@@ -52,6 +52,9 @@ var (
 		"resources lack an ACL in the cluster files",
 		"The broker refuses the request, and the application stops with an authorization exception.",
 		"Add the ACL to the KafkaUser, or create the ACL and save the output of kafka-acls.sh again.")
+	alreadyMissing = register("already-missing", finding.Warning, "The base commit already lacks a topic or an ACL",
+		"This does not fail the check, but either the application cannot run or the cluster files are incomplete.",
+		"Run topolens check --no-base to see the effect, and what to add. If the real cluster has it, ignore that finding.")
 	clusterNotChecked = register("cluster-not-checked", finding.Warning, "The cluster files do not show whether a need is met",
 		"A missing topic or ACL of this kind would pass the check.", "Add the missing file or setting to topolens.yaml.")
 	notChecked = register("not-checked", finding.Warning, "A subfolder has its own topolens.yaml",
