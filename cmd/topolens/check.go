@@ -18,7 +18,8 @@ func checkCommand() *cobra.Command {
 		Use:   "check",
 		Short: "Check whether every application is safe to merge and deploy",
 		Long: "Run the rules on each application in " + config.Name + ", and compare the application with the merge base.\n" +
-			"Then check the applications against each other.\n\n" +
+			"Then check the applications against each other.\n" +
+			"If the key cluster names your Strimzi manifests, also look for missing topics and ACLs.\n\n" +
 			"Exit codes:\n" +
 			"  0  The check passes.\n" +
 			"  1  There is a breaking change or a new error.\n" +

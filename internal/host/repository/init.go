@@ -148,9 +148,11 @@ func (p *project) checkCommand() string {
 func (p *project) nextStep(entry *config.Application, files []string) string {
 	next := "Next, commit " + words.List(append([]string{p.path}, files...)) + ". Then run this before every merge:\n\n"
 	next += "  " + p.checkCommand() + "\n"
-	if known := p.Called(p.Title(entry)); len(known) == 0 && !p.Record(entry).Settings.HasCounts() {
+	hasCounts := p.Record(entry).Settings.HasCounts() || len(p.ClusterFiles(entry, ".").Paths) > 0
+	if known := p.Called(p.Title(entry)); len(known) == 0 && !hasCounts {
 		next += "\nThe check finds more problems if it knows the partition counts of the inputs.\n" +
-			"Add the counts under the application, for example “partitions: 12”.\n"
+			"Add the counts under the application, for example “partitions: 12”.\n" +
+			"If the repository has Strimzi manifests, name their folder instead, for example “cluster: k8s”.\n"
 	}
 	if top := git.Top(disk.RealPath(".")); p.text == "" && top != "" && top != disk.RealPath(filepath.Dir(p.path)) {
 		next += "\nThis " + config.Name + " covers only this folder.\n" +

@@ -62,7 +62,7 @@ type Settings struct {
 	Subdomain string `yaml:"subdomain,omitempty"`
 
 	// Cluster names the files that show the cluster's topics and ACLs: see inventory.CheckPath.
-	Cluster OneOrMore `yaml:"cluster,omitempty,flow"`
+	Cluster Paths `yaml:"cluster,omitempty,flow"`
 
 	Partitions        Counts            `yaml:"partitions,omitempty"`
 	Stores            map[string]string `yaml:"stores,omitempty"`
@@ -114,6 +114,20 @@ func (o *OneOrMore) UnmarshalYAML(node *yaml.Node) error {
 	}
 	return node.Decode((*[]string)(o))
 }
+
+// Paths are the files of one cluster. An empty list differs from no list, because it replaces the default.
+type Paths []string
+
+// UnmarshalYAML accepts a single path or a list.
+func (p *Paths) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.MappingNode {
+		return fmt.Errorf("line %d: cluster takes a path or a list of paths; %s", node.Line, inventory.OneEnvironment)
+	}
+	return (*OneOrMore)(p).UnmarshalYAML(node)
+}
+
+// IsZero keeps an empty list when the file is rewritten.
+func (p Paths) IsZero() bool { return p == nil }
 
 // Counts are partition counts by topic. A single number in the file applies to every input.
 type Counts map[string]int

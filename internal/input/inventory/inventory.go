@@ -131,12 +131,13 @@ func merge(all []*contents, strimziCluster string) (*Inventory, error) {
 	return m.Inventory, m.err
 }
 
-const oneEnvironment = "the files under “cluster” must describe one environment; for several, list the application once for each, " +
+// OneEnvironment says how to check several environments.
+const OneEnvironment = "the files under “cluster” must describe one environment; for several, list the application once for each, " +
 	"with its own site and cluster, as in {id: shop, site: prod, cluster: k8s/prod}"
 
 func (m *merger) fail(format string, args ...any) {
 	if m.err == nil {
-		m.err = errors.New(fmt.Sprintf(format, args...) + "\n" + oneEnvironment)
+		m.err = errors.New(fmt.Sprintf(format, args...) + "\n" + OneEnvironment)
 	}
 }
 

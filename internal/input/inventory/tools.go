@@ -26,6 +26,7 @@ var (
 
 // readToolOutput reads the output of kafka-topics.sh and of kafka-acls.sh. One file may have the output of several commands.
 func (c *contents) readToolOutput(text string) (err error) {
+	text = strings.ReplaceAll(text, "\u00a0", " ") // as in text that was copied from a chat
 	if strings.Contains(text, "PartitionCount:") {
 		c.described, err = describe.ReadTopics(text)
 		if err != nil {
