@@ -124,8 +124,8 @@ func (c *CommandLine) resolverWithCluster() (*Resolver, error) {
 		return nil, err
 	}
 	if c.Cluster != nil && !slices.ContainsFunc(recordings, (*recording.Recording).IsOfRunning) {
-		return nil, fmt.Errorf("%s: no information about the cluster was found; give the output of kafka-topics.sh --describe",
-			c.clusterPaths())
+		return nil, fmt.Errorf("%s: no information about the cluster was found; give the output of kafka-topics.sh --describe, "+
+			"or name Strimzi manifests under “cluster” in topolens.yaml", c.clusterPaths())
 	}
 	return c.resolver(recordings)
 }

@@ -60,18 +60,19 @@ func (app *Application) demands() []*demand {
 		stated.earlier = c.was
 	}
 	stated.options.Principal = principalIn(stated.files, app.ID, app.New.Provision.Principal)
-	if len(c.oldSource.Paths) == 0 || app.Old.Application == nil {
+	if len(c.oldSource.Paths) == 0 {
 		return []*demand{stated}
 	}
-	was := app.Old.Provision
-	oldPrincipal := principalIn(c.was, app.Old.ID, was.Principal)
+	old := cmp.Or(app.Old.Application, app.New.Application) // a new application is still held to the old default files
+	was := old.Provision
+	oldPrincipal := principalIn(c.was, old.ID, was.Principal)
 	stated.options.Principal = cmp.Or(stated.options.Principal, oldPrincipal)
 	strict := *stated
 	strict.options = stated.options.Over(was)
 	strict.options.TopicsOf = was.Over(stated.options).TopicsOf
 	strict.options.CreatesTopics = was.CreatesTopics && stated.options.CreatesTopics
 	if app.New.Snapshot() == nil {
-		strict.options = strict.options.OverSnapshot(app.Old.Snapshot())
+		strict.options = strict.options.OverSnapshot(old.Snapshot())
 	}
 	if c.kept != nil {
 		strict.files = c.kept
@@ -82,7 +83,7 @@ func (app *Application) demands() []*demand {
 	if strict.files.Knows(oldPrincipal) {
 		strict.options.Principal = oldPrincipal
 	}
-	if settings := cautious(app.Old.Settings, app.New.Settings); !sameSettings(settings, app.New.Settings) {
+	if settings := cautious(old.Settings, app.New.Settings); !sameSettings(settings, app.New.Settings) {
 		strict.analyses = analyze(withSettings(app.New, settings))
 	} else if strict.files == stated.files && reflect.DeepEqual(strict.options, stated.options.Over(stated.options)) {
 		return []*demand{stated}

@@ -6,8 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"topolens/describe"
 	"topolens/internal/analysis/gate"
 	"topolens/internal/input/config"
+	"topolens/internal/testkit/fixture"
 )
 
 const (
@@ -195,6 +197,16 @@ func exactlyOnce(files tree, guarantee string) tree {
 		"\nEnd of snapshot.\n")
 }
 
+func TestAGapHasItsLineOfCode(t *testing.T) {
+	head := exactlyOnce(strimzi.replacing("shop.txt", "a-out", "c-out"), "at_least_once")
+	sources := describe.PrintSources(fixture.Parse(t, head["shop.txt"]))
+	head = head.with("shop.sources", strings.Replace(sources, "End of", "node a-sink source = Shop.java:84\nEnd of", 1))
+	failing := check(t, strimzi, head).Failing()
+	if len(failing) != 2 || failing[0].Source.String() != "Shop.java:84" || failing[1].Source != failing[0].Source {
+		t.Errorf("got %+v", failing)
+	}
+}
+
 func TestASnapshotShowsThatTransactionsAreNew(t *testing.T) {
 	r := check(t, exactlyOnce(strimzi, "at_least_once"), exactlyOnce(strimzi, "exactly_once_v2"))
 	if got := outcomes(r); !slices.Contains(got, "acl-missing transactional-id shop-*") {
@@ -216,6 +228,7 @@ func TestAnEditOfTheSettingsHidesNoGap(t *testing.T) {
 	const edits = "This change edits or deletes the setting "
 	everything := kafkaUser("admin", allow("All", "topic", "*"), allow("All", "group", "*"))
 	withDev := strimzi.with("dev/all.yaml", strimzi[userFile]+allow("All", "topic", "*")+kafkaTopics(6, "a-in", "a-out", "b-in", "b-out"))
+	withMail := withDev.with("mail.txt", counts("b")).appending(config.Name, "  - {id: mail, descriptions: mail.txt}\n")
 	withAdmin := strimzi.with("k8s/admin.yaml", everything).appending(topicsFile, kafkaTopics(6, "b-in", "b-out"))
 	unnamed := func(files tree) tree { return files.replacing(config.Name, "    cluster: k8s\n", "") }
 	onlyUser := strimzi.replacing(config.Name, "k8s", userFile)
@@ -229,6 +242,8 @@ func TestAnEditOfTheSettingsHidesNoGap(t *testing.T) {
 		{"cluster is deleted", strimzi, unnamed(withB(strimzi)), bothOfB, edits + "“cluster”"},
 		{"it names another environment", withDev, withB(withDev).replacing(config.Name, "k8s", "dev"), bothOfB, "base commit’s settings"},
 		{"it drops the topics", strimzi, withB(onlyUser).appending(userFile, allow("All", "topic", "b-*")),
+			"topic-missing b-in | topic-missing b-out", edits + "“cluster”"},
+		{"a new application gets new defaults", withDev.defaults("cluster: k8s"), withMail.defaults("cluster: dev"),
 			"topic-missing b-in | topic-missing b-out", edits + "“cluster”"},
 		{"it gains a list", strimzi, strimzi.replacing(config.Name, "k8s", "[k8s, x.txt]").with("x.txt", "b-in"), "", edits + "“cluster”"},
 		{"its folder moves", strimzi, moved, "", edits + "“cluster”"},

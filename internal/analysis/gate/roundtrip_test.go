@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	openNumber  = regexp.MustCompile(`<[A-Z_]+_\d+>`)
+	openNumber  = regexp.MustCompile(`<[A-Z_\d]+>`)
 	oneManifest = regexp.MustCompile(`(?m)^---\n.*\nkind: KafkaTopic\n(?:(?:metadata|spec| ).*\n)+`)
 	operation   = regexp.MustCompile(`(?m)\b(?:Read|Write|Delete|Create)(?:,|\]$)`)
 )
@@ -125,7 +125,7 @@ func TestThePrintedManifestsAndACLsCloseTheGaps(t *testing.T) {
 		for _, item := range failingAlone(t, files) {
 			switch item.Kind {
 			case "topic-missing":
-				files = files.appending(topicsFile, openNumber.ReplaceAllString(strings.ReplaceAll(item.Add, "<PARTITIONS>", "1"), "1")+"\n")
+				files = files.appending(topicsFile, openNumber.ReplaceAllString(item.Add, "1")+"\n")
 			case "acl-missing":
 				files = files.appending(userFile, "      "+strings.ReplaceAll(item.Add, "\n", "\n      ")+"\n")
 			}

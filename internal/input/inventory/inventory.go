@@ -80,7 +80,7 @@ func (c *contents) isEmpty() bool {
 func (v *Inventory) HasTopics() bool { return len(v.Topics)+len(v.Manifests) > 0 }
 
 // HasACLs reports whether the files have an ACL for anyone. If they have none, the cluster may have no authorizer.
-func (v *Inventory) HasACLs() bool { return len(v.byPrincipal) > 0 }
+func (v *Inventory) HasACLs() bool { return len(v.byPrincipal) > 0 || v.HasACLOutput }
 
 // Knows reports whether the files have a KafkaUser or an ACL for the principal.
 func (v *Inventory) Knows(principal string) bool {
@@ -99,7 +99,7 @@ type merger struct {
 	wanted string
 	// labelled is the first manifest that names its Strimzi cluster.
 	labelled Place
-	// seen has the place of each thing that one cluster can have only once.
+	// seen has the file of each entry of the saved output.
 	seen map[[2]string]string
 	err  error
 }
@@ -107,8 +107,8 @@ type merger struct {
 // merge fails if the files seem to describe several clusters, because a topic of one cluster would hide its absence on the other.
 func merge(all []*contents, strimziCluster string) (*Inventory, error) {
 	m := &merger{wanted: strimziCluster, seen: map[[2]string]string{}, Inventory: &Inventory{
-		Topics:      map[string]topology.Listed{},
-		Manifests:   map[string]*Manifest{},
+		Topics:      make(map[string]topology.Listed, len(all)),
+		Manifests:   make(map[string]*Manifest, len(all)),
 		Users:       map[string]*User{},
 		acls:        map[aclKey][]*ACL{},
 		byPrincipal: map[string][]*ACL{},
@@ -144,14 +144,18 @@ func (m *merger) fail(format string, args ...any) {
 func (m *merger) addManifests(c *contents) {
 	for _, manifest := range c.manifests {
 		if m.isOfCluster(manifest.cluster, manifest.Place) {
-			m.declare("a KafkaTopic for", manifest.topic, manifest.Place)
+			if first := m.Manifests[manifest.topic]; first != nil {
+				m.failTwice(first.Place, manifest.Place, "a KafkaTopic for "+words.Quote(manifest.topic))
+			}
 			m.Manifests[manifest.topic] = manifest
 			m.StrimziAPI = manifest.api
 		}
 	}
 	for _, user := range c.users {
 		if m.isOfCluster(user.cluster, user.Place) {
-			m.declare("the KafkaUser", user.Name, user.Place)
+			if first := m.UserNamed(user.Name); first != nil {
+				m.failTwice(first.Place, user.Place, "the KafkaUser "+words.Quote(user.Name))
+			}
 			m.Users[user.Principal] = user
 			for _, acl := range user.acls {
 				m.addACL(acl)
@@ -176,13 +180,8 @@ func (m *merger) isOfCluster(label string, at Place) bool {
 	return true
 }
 
-func (m *merger) declare(what, name string, at Place) {
-	key := [2]string{what, name}
-	if first, isTwice := m.seen[key]; isTwice {
-		m.fail("both %s and %s have %s %s; if one is a Kustomize patch, name the output of kustomize build instead",
-			first, at, what, words.Quote(name))
-	}
-	m.seen[key] = at.String()
+func (m *merger) failTwice(first, second Place, what string) {
+	m.fail("both %s and %s have %s; if one is a Kustomize patch, name the output of kustomize build instead", first, second, what)
 }
 
 // list allows one file to repeat an entry, as the history of a terminal does.

@@ -152,7 +152,7 @@ func TestRefusesWhatItCannotTrust(t *testing.T) {
 		{one("kind: Service\n"), "have no KafkaTopic"},
 		{fixture.Files{"other/a.yaml": orders}, "matches no file"},
 		{fixture.Files{"k8s/dev.yaml": orders, "k8s/prod.yaml": orders}, "both k8s/dev.yaml:1 and k8s/prod.yaml:1"},
-		{fixture.Files{"k8s/a.yaml": orders, "k8s/b.yaml": edited(orders, "orders", "b", "main", "dev")}, "choose one with strimzi-cluster"},
+		{fixture.Files{"k8s/a.yaml": orders, "k8s/b.yaml": edited(orders, "orders", "b", "main", "dev")}, "with strimzi-cluster"},
 		{fixture.Files{"k8s/dev.txt": "orders", "k8s/prod.txt": "orders"}, "one environment"},
 		{fixture.Files{"k8s/dev.txt": heading + entry, "k8s/prod.txt": heading + entry}, "one environment"},
 		{fixture.Files{"k8s/a.yaml": orders, "k8s/kustomization.yaml": "namePrefix: dev-\n"}, "kustomize build"},
@@ -168,7 +168,8 @@ func TestRefusesWhatItCannotTrust(t *testing.T) {
 
 // FuzzRead requires that no text causes a panic, and that each topic that is read has a plausible count.
 func FuzzRead(f *testing.F) {
-	for _, text := range []string{orders, user, ordersJSON, heading + entry, described, "orders\n", "&a {kind: List, items: [*a]}\n" + orders} {
+	const loop = "&a {kind: List, items: [*a]}\n---\n"
+	for _, text := range []string{orders, user, ordersJSON, heading + entry, described, "orders\n", loop + orders} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -42,7 +42,9 @@ type Reader struct {
 
 	selected    memo[selector, []string]
 	inventories memo[string, *Inventory]
-	parsed      *memo[[2]string, *contents] // by name and text
+	contents    memo[string, *contents]
+	// parsed is by name and text, and is shared with the other version.
+	parsed *memo[[2]string, *contents]
 }
 
 // NewReader takes functions that read a file, and list the files at or below a path. Paths use slashes.
@@ -156,11 +158,13 @@ func (r *Reader) filesOf(s selector) ([]string, error) {
 }
 
 func (r *Reader) contentsOf(file string) (*contents, error) {
-	text, err := r.read(file)
-	if err != nil {
-		return nil, err
-	}
-	return r.parsed.get([2]string{file, text}, func() (*contents, error) { return parse(file, text) })
+	return r.contents.get(file, func() (*contents, error) {
+		text, err := r.read(file)
+		if err != nil {
+			return nil, err
+		}
+		return r.parsed.get([2]string{file, text}, func() (*contents, error) { return parse(file, text) })
+	})
 }
 
 func parse(file, text string) (*contents, error) {
@@ -181,6 +185,9 @@ func parse(file, text string) (*contents, error) {
 type memo[K comparable, V any] struct{ values sync.Map }
 
 func (m *memo[K, V]) get(key K, compute func() (V, error)) (V, error) {
-	once, _ := m.values.LoadOrStore(key, sync.OnceValues(compute))
+	once, isKnown := m.values.Load(key)
+	if !isKnown {
+		once, _ = m.values.LoadOrStore(key, sync.OnceValues(compute))
+	}
 	return once.(func() (V, error))()
 }
