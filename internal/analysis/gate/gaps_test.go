@@ -10,6 +10,7 @@ import (
 	"topolens/internal/analysis/gate"
 	"topolens/internal/input/config"
 	"topolens/internal/testkit/fixture"
+	"topolens/topology"
 )
 
 const (
@@ -199,8 +200,11 @@ func exactlyOnce(files tree, guarantee string) tree {
 
 func TestAGapHasItsLineOfCode(t *testing.T) {
 	head := exactlyOnce(strimzi.replacing("shop.txt", "a-out", "c-out"), "at_least_once")
-	sources := describe.PrintSources(fixture.Parse(t, head["shop.txt"]))
-	head = head.with("shop.sources", strings.Replace(sources, "End of", "node a-sink source = Shop.java:84\nEnd of", 1))
+	captured := fixture.Parse(t, head["shop.txt"])
+	captured.Snapshot.Locations = map[topology.Subject]map[string]topology.Location{
+		{Kind: topology.OfNode, Name: "a-sink"}: {topology.SourceKey: {File: "Shop.java", Line: 84}},
+	}
+	head = head.with("shop.sources", describe.PrintSources(captured))
 	failing := check(t, strimzi, head).Failing()
 	if len(failing) != 2 || failing[0].Source.String() != "Shop.java:84" || failing[1].Source != failing[0].Source {
 		t.Errorf("got %+v", failing)
