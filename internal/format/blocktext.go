@@ -136,7 +136,8 @@ func (t *terminal) changes(blocks []block) {
 		}
 	}
 	for _, sum := range pipelines[:min(len(pipelines), mostListed)] {
-		t.paragraph("    - ", t.printed.unprinted(sum.Message))
+		item := listedItem{source: sum.CurrentSource(), message: t.printed.unprinted(sum.Message)}
+		t.paragraph("    - ", item.withSource(words.OnOneLine))
 	}
 	if more := len(pipelines) - mostListed; more > 0 {
 		fmt.Fprintf(t, "    - and edits in %s, which --verbose lists\n", words.Count(more, "more pipeline"))

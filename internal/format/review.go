@@ -95,7 +95,8 @@ func (r review) briefChanges(b brevity) string {
 func pipelinesAsMarkdown(pipelines []finding.Finding) (text string) {
 	printed := sentenceSet{}
 	for _, sum := range pipelines {
-		text += "- **compatible** `" + sum.Kind + "`: " + prose(short(printed.unprinted(sum.Message))) + "\n"
+		item := listedItem{source: sum.CurrentSource(), message: printed.unprinted(sum.Message)}
+		text += "- **compatible** `" + sum.Kind + "`: " + prose(short(item.withSource(words.Quote))) + "\n"
 	}
 	return text
 }
