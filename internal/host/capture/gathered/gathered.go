@@ -2,7 +2,13 @@
 // This package decides what that means.
 package gathered
 
-import "topolens/topology"
+import (
+	"fmt"
+	"slices"
+
+	"topolens/internal/util/words"
+	"topolens/topology"
+)
 
 // The environment variables that the agent reads.
 const (
@@ -77,10 +83,62 @@ type Activity struct {
 
 // Read returns the distinct topologies in the agent's folder. Their order does not depend on the order of the tests.
 func Read(dir string) ([]*Topology, error) {
-	return nil, nil
+	var drafts []*draft
+	err := eachJournal(dir, func(j *journal) error {
+		for _, raw := range j.topologies {
+			d, err := newDraft(j, raw)
+			if err != nil {
+				return err
+			}
+			drafts = append(drafts, d)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return finishAll(unite(drafts)), nil
 }
 
 // ReadActivity returns what the agent saw besides topologies.
 func ReadActivity(dir string) (Activity, error) {
-	return Activity{}, nil
+	var a Activity
+	err := eachJournal(dir, func(j *journal) error {
+		a.add(j)
+		return nil
+	})
+	slices.Sort(a.Notes)
+	a.Notes = slices.Compact(a.Notes)
+	return a, err
+}
+
+func (a *Activity) add(j *journal) {
+	note := func(format string, values ...any) { a.Notes = append(a.Notes, fmt.Sprintf(format, values...)) }
+	a.JVMs++
+	if j.hasLoaded {
+		a.WithStreams++
+	}
+	if j.hasBuilt {
+		a.WithBuilder++
+	}
+	if j.isCutOff {
+		note("A JVM was killed or the disk was full while the agent was writing, so a topology or a type may be missing.")
+	}
+	for _, f := range j.failures {
+		note("The agent failed with %s at the step %s, so some facts may be unknown. Please report this.", f.Exception, words.Quote(f.Step))
+	}
+	if j.wasRefused && len(j.topologies) == 0 {
+		note("The application tried to contact a broker before it created KafkaStreams, and --stop refused that. " +
+			"If the application creates or checks its topics when it starts, turn that off for the capture.")
+	}
+	if j.stop == nil {
+		return
+	}
+	a.Stopped++
+	if j.stop.WasBusy {
+		note("The application was still working or sleeping when it was stopped. If it creates another KafkaStreams later, that one is missing.")
+	}
+	if j.stop.Unreached > 0 {
+		note("The application also built a topology that had not reached KafkaStreams when it was stopped, so that one has no snapshot.")
+	}
 }

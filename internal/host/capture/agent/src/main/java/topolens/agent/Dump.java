@@ -85,9 +85,12 @@ final class Dump {
     if (SerdeClues.isSerde(value)) {
       SerdeClues.add(value, object);
     }
-    if (Reflect.is(value, SerdeClues.SERDE) && !fields.containsKey("serializer")) {
-      addHalf(value, "serializer", fields, depth);
-      addHalf(value, "deserializer", fields, depth);
+    if (Reflect.is(value, SerdeClues.SERDE)) {
+      object.put("isSerde", true);
+      if (!fields.containsKey("serializer")) {
+        addHalf(value, "serializer", fields, depth);
+        addHalf(value, "deserializer", fields, depth);
+      }
     }
     if (!fields.isEmpty()) {
       object.put("fields", fields);
