@@ -48,8 +48,12 @@ final class ClassShapes {
     return Reflect.isJdk(name) || Reflect.isKafka(name) || Reflect.startsWithAny(name, OPAQUE);
   }
 
-  /** Returns the name of the class. */
+  /** Returns the name of the class, or the schema's name for one of Protobuf's own messages. */
   static String record(Class<?> type) {
+    if (isOpaque(type.getName()) && Reflect.isSubtype(type, "com.google.protobuf.Message")) {
+      String schema = Schemas.ofGeneratedClass(type.getName(), type.getClassLoader());
+      return schema == null ? type.getName() : schema;
+    }
     if (type.getClassLoader() != null && !isOpaque(type.getName())) {
       new ClassShapes(type.getClassLoader()).recordFrom(type.getName());
     }
