@@ -53,10 +53,13 @@ func (t StoreType) agrees(other StoreType) bool {
 	return t.Kind.family() == other.Kind.family() && retentionAgrees
 }
 
-// family merges the kinds of windowed store, because users write window for each of them.
+// family merges the kinds that users write for each other: the windowed kinds, and the kinds without a changelog.
 func (k StoreKind) family() StoreKind {
 	if k == JoinWindow || k == Session {
 		return Window
+	}
+	if k == SourceTopic {
+		return Unlogged
 	}
 	return k
 }

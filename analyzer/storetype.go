@@ -110,7 +110,7 @@ func (a *Analysis) StatedType(store *topology.Store) StoreType {
 	assumed := a.assumedKind(store)
 	isVersioned := given.Kind == Versioned || assumed == Versioned || recorded.Kind == Versioned
 	switch {
-	case !given.Kind.HasChangelog():
+	case !given.Kind.HasChangelog() && recorded.Kind.HasChangelog():
 		return given
 	case a.Settings.ReuseSourceTopics && a.IsSourceTable(store) && !isVersioned:
 		return StoreType{Kind: SourceTopic}

@@ -25,7 +25,7 @@ func (o Options) OverSnapshot(s *topology.Snapshot) Options {
 var computedConfigs = map[analyzer.StoreKind][]string{
 	analyzer.Window:     {"retention.ms"},
 	analyzer.Session:    {"retention.ms"},
-	analyzer.JoinWindow: {"retention.ms", "cleanup.policy"},
+	analyzer.JoinWindow: {"retention.ms"},
 	analyzer.Versioned:  {"min.compaction.lag.ms"},
 }
 

@@ -76,7 +76,8 @@ func (p *Plan) config(a *analyzer.Analysis, topic analyzer.InternalTopic) []Conf
 		return policy(text("compact"), Config{"min.compaction.lag.ms", ms})
 	case analyzer.JoinWindow:
 		ms := retention("What is the join window of store " + store + " (before + after + grace period)?")
-		if a.KafkaVersion().IsBefore(3, 1) {
+		// Kafka does not set delete in every release and for every supplier. Where it does, a snapshot has that as the store's config.
+		if a.Store(topic.StoreName).Facts[topology.DuplicatesKey] == "true" {
 			return policy(text("compact,delete"), Config{"retention.ms", ms})
 		}
 		return policy(text("delete"), Config{"retention.ms", ms})

@@ -1,6 +1,7 @@
 package gathered
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -12,6 +13,10 @@ var joinByCall = map[string]string{"join": "inner", "leftJoin": "left", "outerJo
 
 func (r reader) readProcessor(node *topology.Node, facts topology.Facts, supplier object, c call) {
 	operator := operatorOf(supplier, c)
+	// Kafka names each side of a stream-stream join after the other side's flag, and the operator follows the name.
+	if operator == topology.WindowJoin || operator == topology.OuterWindowJoin {
+		operator = cmp.Or(node.OperatorByName(), operator)
+	}
 	facts[topology.OperatorKey] = string(operator)
 	if operator == topology.Unknown {
 		facts[topology.OperatorKey] = r.missing()
