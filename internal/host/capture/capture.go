@@ -88,7 +88,7 @@ func (r Request) collect(raw string, hasFailed bool) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	captured, err := r.read(raw)
+	captured, err := gathered.ReadAs(raw, r.ApplicationID)
 	if err != nil {
 		return Result{}, err
 	}

@@ -38,11 +38,11 @@ type reader struct {
 	raw     *rawTopology
 }
 
-func newDraft(j *journal, raw *rawTopology) (*draft, error) {
+func newDraft(j *journal, raw *rawTopology, id string) (*draft, error) {
 	d := &draft{facts: map[topology.Subject]topology.Facts{}, slots: map[slot]*candidates{}, types: newCatalog(), rank: raw.stacks.Rank}
 	d.wantedDefaults = map[string]bool{}
 	d.Description = withoutAddresses(raw.Description)
-	d.id = cmp.Or(raw.Given["application.id"], inventedID)
+	d.id = cmp.Or(id, raw.Given["application.id"], inventedID)
 	d.HasID = d.id != inventedID
 	var err error
 	if d.Model, err = parse(d.Description); err != nil {

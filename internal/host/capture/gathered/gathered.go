@@ -82,11 +82,14 @@ type Activity struct {
 }
 
 // Read returns the distinct topologies in the agent's folder. Their order does not depend on the order of the tests.
-func Read(dir string) ([]*Topology, error) {
+func Read(dir string) ([]*Topology, error) { return ReadAs(dir, "") }
+
+// ReadAs is like Read, but gives every topology this application id, unless the id is blank.
+func ReadAs(dir, id string) ([]*Topology, error) {
 	var drafts []*draft
 	err := eachJournal(dir, func(j *journal) error {
 		for _, raw := range j.topologies {
-			d, err := newDraft(j, raw)
+			d, err := newDraft(j, raw, id)
 			if err != nil {
 				return err
 			}
