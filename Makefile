@@ -17,7 +17,7 @@ VERSION := $(shell test -e .git && git describe --tags --match 'v[0-9]*' --alway
 endif
 BINARY := bin/topolens
 
-.PHONY: serve build site agent install uninstall dist dist-page needs test test-go test-browser test-dist test-edits test-capture lint lint-java format generate conformance fuzz mutate bench screenshot clean
+.PHONY: serve build site agent install uninstall dist dist-page needs test test-go test-browser test-dist test-edits test-capture lint lint-java format generate conformance fuzz mutate bench bench-capture screenshot clean
 
 serve: build
 	bin/topolens serve $(if $(ADDR),--addr $(ADDR))
@@ -129,6 +129,11 @@ bench: build
 	go build -o bin/generate ./internal/testkit/generate
 	cd web && node tests/install-browser.js && node bench/run.js
 	go test ./cmd/topolens -run - -bench Check -benchtime 3x
+	$(MAKE) bench-capture
+
+bench-capture: agent
+	go build -o bin/topolens-bench ./cmd/topolens
+	go run ./internal/testkit/overhead bin/topolens-bench
 
 screenshot: build
 	cd web && node tests/install-browser.js && node tests/screenshot.js

@@ -20,6 +20,7 @@ func TestDescribingQuotesWhatIsRun(t *testing.T) {
 	}
 	link := regexp.MustCompile(`\]\(\.\./(examples/[^)]+)\)`)
 	story := read("conformance/src/kafka4/java/topolens/Story.java")
+	recipes := read("conformance/recipes")
 	parts := strings.Split(read("docs/describing.md"), "```")
 	if len(parts) < 3 {
 		t.Fatal("the page quotes nothing")
@@ -32,8 +33,8 @@ func TestDescribingQuotesWhatIsRun(t *testing.T) {
 			for line := range strings.Lines(quote) {
 				// The story's repository has no remote.
 				command := strings.ReplaceAll(strings.TrimSpace(line), "origin/", "")
-				if !strings.Contains(story, `"`+command+`"`) {
-					t.Errorf("Story.java does not run %q", command)
+				if !strings.Contains(story, `"`+command+`"`) && !strings.Contains(recipes, " "+command+"\n") {
+					t.Errorf("neither Story.java nor conformance/recipes runs %q", command)
 				}
 			}
 		case len(links) == 0:
