@@ -14,7 +14,7 @@ func (r Request) whyNothing(activity gathered.Activity, hasFailed bool) error {
 	case activity.JVMs == 0 && missingJava() != nil:
 		return errors.Join(errors.New(nothing), missingJava())
 	case hasFailed:
-		return errors.New(nothing + "; fix the command's failure first, and run capture again")
+		return errors.New(nothing + "; run capture again with a command that succeeds")
 	case activity.JVMs == 0 && isGradle:
 		return errors.New(nothing + ", because Gradle ran no test and no application\n" +
 			"name a task that has tests, such as test, and do not exclude it with -x")

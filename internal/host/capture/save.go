@@ -48,7 +48,7 @@ func (s *saver) saveAll(captured []*gathered.Topology) error {
 		problems = append(problems, err)
 	}
 	s.mentionOthers(named)
-	if len(s.outdated) > 0 && !s.hasFailed {
+	if len(s.outdated) > 0 {
 		problems = append(problems, fmt.Errorf("%w\n%s\nrun this command without --verify, and commit the snapshots in %s",
 			ErrOutdated, strings.Join(s.outdated, "\n"), s.Folder))
 	}
@@ -163,9 +163,11 @@ func (s *saver) mentionOthers(captured []*gathered.Topology) {
 	paths := words.List(slices.Sorted(maps.Keys(others)))
 	switch {
 	case len(others) == 0:
-	case s.Verify && s.ApplicationID == "":
+	case s.Verify && s.ApplicationID == "" && !s.hasFailed:
 		s.outdated = append(s.outdated,
 			"this run did not build "+paths+"; delete the snapshot of an application that is removed or renamed")
+	case s.hasFailed || s.ApplicationID != "":
+		s.say("This run did not build %s.", paths)
 	default:
 		s.say("This run did not build %s, which may be outdated. Delete the snapshot of an application that is removed or renamed.", paths)
 	}

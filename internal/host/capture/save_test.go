@@ -210,7 +210,7 @@ func TestAGoodSnapshotIsNeverLostInSilence(t *testing.T) {
 	write(t, "out/old.txt", textOf(built(t, "old", "orders", "ShopTest.a")))
 
 	said, _ := saveInto(saver{hasFailed: true}, poor, built(t, "new", "orders", "ShopTest.a"))
-	wantIn(t, said, "Did not write out/shop.txt", "Wrote out/new.txt", "may be incomplete", "did not build out/old.txt,")
+	wantIn(t, said, "Did not write out/shop.txt", "Wrote out/new.txt", "may be incomplete", "did not build out/old.txt.")
 	if read("out/shop.txt") != textOf(good) {
 		t.Error("a failed run replaced the snapshot")
 	}

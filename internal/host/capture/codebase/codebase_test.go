@@ -122,12 +122,13 @@ func TestModulesWithEqualFileNames(t *testing.T) {
 		"by the call on the line": {files{a: "\n" + shop, b: shop}, ".", b},
 		"by the test's module":    {files{a: shop, b: shop, "b/src/test/java/ShopTest.java": test}, ".", b},
 		"by the working folder":   {files{a: shop, b: shop, ".git/x": ""}, "b", b},
+		"by the JVM's folder":     {files{a: shop, "ran/" + b[2:]: shop}, ".", "ran/" + b[2:]},
 		"by nothing":              {files{a: shop, b: shop}, ".", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			captured := newCaptured()
 			addNode(captured, "n", "filter", "shop.Shop Shop.java:3", "shop.ShopTest ShopTest.java:2")
-			captured.Reached = []gathered.Reach{{Stack: stack("shop.ShopTest ShopTest.java:2")}}
+			captured.Reached = []gathered.Reach{{Stack: stack("shop.ShopTest ShopTest.java:2"), Folder: "ran"}}
 			lines := Open(filepath.Join(c.files.write(t), c.working)).Locate(captured)
 			if got := strings.TrimSuffix(flat(lines)["n source"], ":3"); got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)

@@ -46,8 +46,14 @@ func (l *locator) fileOf(u unit) *file {
 	}
 	l.chosen[u], _ = narrow(l.candidates(u), hasCalls,
 		func(f *file) bool { return l.modules[moduleOf(f.name)] },
+		func(f *file) bool { return l.hasRunIn(f.name) },
 		func(f *file) bool { return isInside(f.name, l.working) })
 	return l.chosen[u]
+}
+
+// hasRunIn reports whether a JVM that built the topology ran in the file's module.
+func (l *locator) hasRunIn(name string) bool {
+	return slices.ContainsFunc(l.captured.Reached, func(reach gathered.Reach) bool { return reach.Folder == path.Base(moduleOf(name)) })
 }
 
 // steps resolves a stack. A frame in an inline function becomes two steps.

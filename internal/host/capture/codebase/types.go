@@ -86,6 +86,7 @@ func (l *locator) declarationOf(class string) *declaration {
 func (l *locator) nearest(all []*declaration) *declaration {
 	found, _ := narrow(all,
 		func(d *declaration) bool { return l.modules[moduleOf(d.file)] },
+		func(d *declaration) bool { return l.hasRunIn(d.file) },
 		func(d *declaration) bool { return isInside(d.file, l.working) },
 		func(d *declaration) bool { return !strings.Contains("/"+d.file, "/src/test/") })
 	return found

@@ -143,7 +143,7 @@ func (r reader) readStacks() {
 		if strings.Contains(reach.Constructor, "."+string(KafkaStreams)+".") {
 			target = KafkaStreams
 		}
-		r.Reached = append(r.Reached, Reach{target, reach.Stack})
+		r.Reached = append(r.Reached, Reach{target, reach.Stack, r.journal.folder})
 	}
 }
 

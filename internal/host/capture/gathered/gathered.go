@@ -52,6 +52,7 @@ const (
 type Reach struct {
 	Target Target
 	Stack  []Frame // innermost first, starting at the caller of Kafka
+	Folder string  // the name of the JVM's working folder; Maven and Gradle run a test in its module's folder
 }
 
 // Topology is one distinct combination of an application id, a description and facts.

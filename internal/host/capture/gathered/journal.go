@@ -15,7 +15,7 @@ const journalFormat = 1
 
 // event is one line of a journal. Exactly one field is set.
 type event struct {
-	Started                   *struct{ Format int }
+	Started                   *start
 	Loaded, Building, Refused *struct{}
 	Stopped                   *stop
 	Failed                    *failure
@@ -26,6 +26,11 @@ type event struct {
 	Reached                   *rawReach
 	Default                   *rawDefault
 	Seen                      *rawSeen
+}
+
+type start struct {
+	Format int
+	Folder string
 }
 
 type stop struct {
@@ -97,6 +102,7 @@ type rawSeen struct {
 type journal struct {
 	hasLoaded, hasBuilt, wasRefused, isCutOff bool
 
+	folder     string
 	stop       *stop
 	failures   []failure
 	topologies []*rawTopology
@@ -156,6 +162,8 @@ func (j *journal) add(line []byte) error {
 	switch {
 	case e.Started != nil && e.Started.Format != journalFormat:
 		return errors.New("the agent belongs to another release of Topolens; use the agent of this release")
+	case e.Started != nil:
+		j.folder = e.Started.Folder
 	case e.Loaded != nil:
 		j.hasLoaded = true
 	case e.Building != nil:

@@ -28,7 +28,8 @@ final class Journal {
       candidate = new File(folder.getAbsoluteFile(), "jvm-" + System.nanoTime() + ".jsonl");
     } while (!candidate.createNewFile());
     file = candidate;
-    write("started", Json.object("format", 1));
+    String working = new File("").getAbsoluteFile().getName();
+    write("started", Json.object("format", 1, "folder", working));
   }
 
   static void write(String event, Map<String, Object> content) {
