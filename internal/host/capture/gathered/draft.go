@@ -120,7 +120,7 @@ func (r reader) readStacks() {
 	add := func(kind topology.SubjectKind, key string, paths map[string][]int) {
 		for name, path := range paths {
 			subject := topology.Subject{Kind: kind, Name: name}
-			if r.facts[subject] == nil {
+			if r.facts[subject] == nil || r.facts[subject][topology.CallKey] == unknown {
 				continue
 			}
 			if r.Stacks[subject] == nil {

@@ -83,7 +83,8 @@ type call struct{ class, method string }
 
 func parseCall(text string) call {
 	at := strings.LastIndex(text, ".")
-	if at < 0 {
+	// If the agent cannot follow the DSL's graph, every node seems to be made by build().
+	if at < 0 || strings.HasSuffix(text, "StreamsBuilder.build") {
 		return call{}
 	}
 	// Scala's wrappers add a suffix to some methods.

@@ -2,6 +2,7 @@ package gathered
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,6 +47,9 @@ func (r reader) readStore(name string, raw rawStore) {
 	facts[topology.FormatKey] = r.format(kind, raw)
 	facts[topology.CachingKey] = r.caching(kind, raw)
 	r.readRetention(facts, kind, builder.field("storeSupplier"))
+	if !builder.field("logConfig").isPresent {
+		r.missing()
+	}
 	for config, value := range builder.field("logConfig").Configs {
 		if facts[topology.LoggingKey] != "false" {
 			facts[topology.ChangelogKeyPrefix+config] = cmp.Or(value, none)
@@ -123,8 +127,14 @@ func (r reader) engine(raw rawStore) string {
 	return r.missing()
 }
 
+// outerLayer matches the stores that always have another store inside.
+var outerLayer = regexp.MustCompile(`^(Metered|ChangeLogging)|Caching`)
+
 // format goes by the innermost adapter, which drops what the store under it cannot keep. Without an adapter, the builder decides.
 func (r reader) format(kind string, raw rawStore) string {
+	if layers := raw.Built.Layers; len(layers) == 0 || outerLayer.MatchString(kafkaName(layers[len(layers)-1])) {
+		return r.missing()
+	}
 	for _, class := range slices.Backward(raw.Built.Layers) {
 		switch name := kafkaName(class); {
 		case !strings.HasSuffix(name, "Adapter") || kind == versionedStore:

@@ -24,14 +24,14 @@ enum Hook {
   STORE_BUILT(When.RETURN, Names.STATE + "[\\w$]*Builder\\w*", "build"),
   TOPOLOGY_BUILT(When.RETURN, Names.BUILDER, "build(Topology|Subtopology|GlobalStateTopology)"),
 
-  // Where it runs.
+  // Where it runs. A record counts only if its serde has accepted it.
   DEFAULT_KEY_SERDE(When.RETURN, "streams/StreamsConfig", "defaultKeySerde"),
   DEFAULT_VALUE_SERDE(When.RETURN, "streams/StreamsConfig", "defaultValueSerde"),
-  SEND(When.ENTER, "streams/processor/internals/SinkNode", "process"),
-  PUT(When.ENTER, Names.METERED, "put|putIfAbsent"),
-  PUT_ALL(When.ENTER, Names.METERED, "putAll"),
+  SEND(When.RETURN, "streams/processor/internals/SinkNode", "process"),
+  PUT(When.RETURN, Names.METERED, "put|putIfAbsent"),
+  PUT_ALL(When.RETURN, Names.METERED, "putAll"),
   GET(When.RETURN, Names.METERED, "get"),
-  BUFFER(When.ENTER, Names.STATE + "\\w+TimeOrderedKeyValue\\w*Buffer", "put"),
+  BUFFER(When.RETURN, Names.STATE + "\\w+TimeOrderedKeyValue\\w*Buffer", "put"),
 
   // Only if the application is to be stopped.
   START(When.INSTEAD, "streams/KafkaStreams", "start"),
