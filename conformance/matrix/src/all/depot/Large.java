@@ -18,7 +18,7 @@ import org.apache.kafka.streams.state.Stores;
  * loop.
  */
 final class Large {
-  private static final int REGIONS = 24;
+  private static final int REGIONS = 26;
   private static final Serde<Claim> CLAIM = new Json<>(Claim.class);
   private static final Serde<Exposure> EXPOSURE = new Json<>(Exposure.class);
 
