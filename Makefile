@@ -17,7 +17,7 @@ VERSION := $(shell test -e .git && git describe --tags --match 'v[0-9]*' --alway
 endif
 BINARY := bin/topolens
 
-.PHONY: serve build site agent install uninstall dist dist-page needs test test-go test-browser test-dist test-edits test-capture lint lint-java format generate conformance fuzz mutate bench bench-capture screenshot clean
+.PHONY: serve build site agent install uninstall dist dist-page needs test test-go test-browser test-dist test-edits test-capture test-agent lint lint-java format generate conformance fuzz mutate bench bench-capture screenshot clean
 
 serve: build
 	bin/topolens serve $(if $(ADDR),--addr $(ADDR))
@@ -99,7 +99,11 @@ test-edits:
 test-capture: agent
 	conformance/recipes $(RECIPES)
 
+test-agent:
+	conformance/agent
+
 lint-java:
+	cd conformance/matrix && mvn -B -q spotless:check
 	cd internal/host/capture/agent && mvn -B -q spotless:check compile
 	cd conformance && mvn -B -q spotless:check compile && mvn -B -q -Pkafka3 compile
 
@@ -139,7 +143,7 @@ screenshot: build
 	cd web && node tests/install-browser.js && node tests/screenshot.js
 
 clean:
-	rm -rf bin dist .tools web/node_modules web/test-results conformance/target $(AGENT) internal/host/capture/agent/target
+	rm -rf bin dist .tools web/node_modules web/test-results conformance/target conformance/matrix/target $(AGENT) internal/host/capture/agent/target
 
 needs:
 	@packaging/needs.sh

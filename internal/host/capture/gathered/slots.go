@@ -65,11 +65,11 @@ func shownBy(clues []object) string {
 		all = append(all, clue.Declared)
 	}
 	for _, clue := range clues {
-		if len(clue.Named) == 1 {
-			all = append(all, clue.Named[0])
+		if named := mostExact(clue.Named); len(named) == 1 {
+			all = append(all, named[0])
 		}
 	}
-	all = slices.DeleteFunc(all, func(name string) bool { return slices.Contains(vagueTypes, name) })
+	all = slices.DeleteFunc(all, isVague)
 	if len(all) == 0 {
 		return ""
 	}
@@ -83,8 +83,15 @@ func shownBy(clues []object) string {
 }
 
 func (r reader) readSeen() {
+	topicOf := map[string][]string{}
+	for node := range r.Model.Nodes() {
+		topicOf[node.Name] = node.Topics
+	}
 	for _, seen := range r.raw.seen {
 		subject := topology.Subject{Kind: topology.SubjectKind(seen.Kind), Name: seen.Name}
+		if topics := topicOf[seen.Name]; subject.Kind == topology.OfNode && len(topics) == 1 {
+			subject = topology.Subject{Kind: topology.OfTopic, Name: topics[0]}
+		}
 		if c := r.slots[slot{subject, side(seen.Side)}]; c != nil {
 			c.seen = append(c.seen, r.types.add(r.journal, seen.Type))
 		}
@@ -105,9 +112,15 @@ func (c *candidates) choose(types *catalog) []string {
 			chosen = append(chosen, seen)
 		}
 	}
-	chosen = sortedSet(chosen)
-	return slices.DeleteFunc(slices.Clone(chosen), func(name string) bool {
-		return slices.ContainsFunc(chosen, func(other string) bool { return isVaguer(name, other) })
+	return mostExact(chosen)
+}
+
+func isVague(name string) bool { return slices.Contains(vagueTypes, name) }
+
+// mostExact returns the sorted types without those that say less than another one, or nothing at all.
+func mostExact(types []string) []string {
+	return slices.DeleteFunc(sortedSet(types), func(name string) bool {
+		return isVague(name) || slices.ContainsFunc(types, func(other string) bool { return isVaguer(name, other) })
 	})
 }
 

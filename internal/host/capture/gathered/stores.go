@@ -43,7 +43,7 @@ func (r reader) readStore(name string, raw rawStore) {
 		return
 	}
 	facts[topology.KindKey] = kind
-	facts[topology.EngineKey] = r.engine(raw)
+	facts[topology.EngineKey] = r.engine(kind, raw)
 	facts[topology.FormatKey] = r.format(kind, raw)
 	facts[topology.CachingKey] = r.caching(kind, raw)
 	r.readRetention(facts, kind, builder.field("storeSupplier"))
@@ -108,10 +108,13 @@ func (r reader) readLogging(facts topology.Facts, raw rawStore) {
 	facts[topology.SourceTopicKey] = cmp.Or(raw.SourceTopic, none)
 }
 
-func (r reader) engine(raw rawStore) string {
+func (r reader) engine(kind string, raw rawStore) string {
 	supplier := raw.Built.Builder.field("storeSupplier")
 	if supplier.isUsers() {
 		return stableName(supplier.Class)
+	}
+	if !supplier.isPresent && kind != bufferStore {
+		return r.missing()
 	}
 	// Some of Kafka's suppliers are anonymous, so the innermost store decides.
 	for _, class := range slices.Backward(append([]string{supplier.Class}, raw.Built.Layers...)) {

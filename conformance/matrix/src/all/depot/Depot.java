@@ -98,6 +98,12 @@ public final class Depot {
     // > topic spread-repartition: partitions = 12; partitioner = Major$ByLength
     // > topic spread-repartition: value.serde = StringSerializer; value.type = String
     KStream<String, String> even = all.repartition(spread.withStreamPartitioner(Major.BY_LENGTH));
+    // > makes mapValues
+    KStream<String, Model.Van> vans = ids.mapValues(Model.Van::new);
+    // Only the records show this type.
+    // > makes null-key filter, sink, source
+    // > topic: value.serde = Formats$anonymous; value.type = Model$Van
+    vans.repartition(Repartitioned.with(TEXT, Formats.anyJson()));
     // > makes sink
     // > sink: call = to; partitioner = Major$ByLength; value.serde = StringSerializer
     even.to("ids", Produced.with(TEXT, TEXT, Major.BY_LENGTH));

@@ -2,10 +2,8 @@ package topolens.agent;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -15,7 +13,6 @@ final class Captured {
 
   final int number;
 
-  private final Set<String> internalTopics = new HashSet<>();
   private final Map<String, Records.Place> places = new ConcurrentHashMap<>();
   private String lowestRank;
 
@@ -29,20 +26,12 @@ final class Captured {
       Captured captured = BY_HASH.get(hash);
       if (captured == null) {
         captured = new Captured(BY_HASH.size());
-        Object topics = content.get("internalTopics");
-        if (topics != null) {
-          ((Map<?, ?>) topics).keySet().forEach(captured::addInternalTopic);
-        }
         content.put("number", captured.number);
         Journal.write("topology", content);
         BY_HASH.put(hash, captured);
       }
       return captured;
     }
-  }
-
-  boolean isInternal(Object topic) {
-    return internalTopics.contains(topic);
   }
 
   Records.Place place(String kind, String name) {
@@ -83,10 +72,6 @@ final class Captured {
         Json.object("nodes", nodes, "calls", calls, "windows", windows, "stores", stores));
     stacks.put("frames", frames.table);
     Journal.write("stacks", stacks);
-  }
-
-  private void addInternalTopic(Object name) {
-    internalTopics.add((String) name);
   }
 
   /** FNV-1a. A MessageDigest would start the security providers before the application does. */

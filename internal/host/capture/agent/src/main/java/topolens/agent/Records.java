@@ -1,6 +1,7 @@
 package topolens.agent;
 
 import java.util.Collection;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -11,7 +12,7 @@ final class Records {
 
   private Records() {}
 
-  /** A store or an internal topic of one captured topology. */
+  /** A store, or the sink of an internal topic, in one captured topology. */
   static final class Place {
     private final int topology;
     private final String kind;
@@ -55,10 +56,12 @@ final class Records {
         }
       }
     }
-    for (Object sink : Reflect.getMap(built, "sinksByTopic").values()) {
-      Object topic = Reflect.get(Reflect.get(sink, "topicExtractor"), "topicName");
-      if (captured.isInternal(topic)) {
-        PLACES.put(sink, captured.place("topic", (String) topic));
+    Collection<?> internalTopics = (Collection<?>) Reflect.get(built, "repartitionTopics");
+    for (Map.Entry<String, Object> sink : Reflect.getMap(built, "sinksByTopic").entrySet()) {
+      if (internalTopics != null && internalTopics.contains(sink.getKey())) {
+        PLACES.put(
+            sink.getValue(),
+            captured.place("node", (String) Reflect.call(sink.getValue(), "name")));
       }
     }
   }

@@ -56,6 +56,14 @@ final class SerdeClues {
    * the objects that the serde holds, and the packages that its code calls.
    */
   static void add(Object serde, Map<String, Object> out) {
+    try {
+      addOrFail(serde, out);
+    } catch (RuntimeException | LinkageError unusual) {
+      // Reflection fails on a generic signature that names a missing class. The serde shows less.
+    }
+  }
+
+  private static void addOrFail(Object serde, Map<String, Object> out) {
     if (serde.getClass().getName().startsWith("org.apache.kafka.streams.")
         && Reflect.isKafka(serde.getClass().getName())) {
       return;
