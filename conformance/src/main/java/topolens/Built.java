@@ -1,9 +1,7 @@
 package topolens;
 
 import static topolens.Parts.BOTH;
-import static topolens.Parts.HOURLY;
 import static topolens.Parts.MINUTE;
-import static topolens.Parts.NEAR;
 
 import java.lang.reflect.Field;
 import java.util.ArrayList;
@@ -19,21 +17,19 @@ import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.TopologyDescription;
 import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.Grouped;
+import org.apache.kafka.streams.kstream.JoinWindows;
 import org.apache.kafka.streams.kstream.Joined;
 import org.apache.kafka.streams.kstream.KGroupedStream;
 import org.apache.kafka.streams.kstream.KStream;
 import org.apache.kafka.streams.kstream.KTable;
-import org.apache.kafka.streams.kstream.Materialized;
 import org.apache.kafka.streams.kstream.Named;
-import org.apache.kafka.streams.kstream.Produced;
-import org.apache.kafka.streams.kstream.Repartitioned;
 import org.apache.kafka.streams.kstream.StreamJoined;
 import org.apache.kafka.streams.kstream.Suppressed;
 import org.apache.kafka.streams.kstream.TableJoined;
+import org.apache.kafka.streams.kstream.Windowed;
 import org.apache.kafka.streams.kstream.internals.NamedInternal;
 import org.apache.kafka.streams.kstream.internals.graph.BaseRepartitionNode;
 import org.apache.kafka.streams.kstream.internals.graph.GraphNode;
-import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.state.Stores;
 import org.apache.kafka.streams.state.WindowBytesStoreSupplier;
 
@@ -129,11 +125,25 @@ final class Built {
     service.steps.forEach(step -> results.put(step.id, call(builder, step, results)));
   }
 
-  private void buildInto(Program program, Service service) {
+  /** Builds the service anew, because Kafka configures a topology only once. */
+  static Program program(Service service) {
+    return new Program(
+        "app",
+        p -> {
+          optimise(p, service);
+          into(p, service);
+        });
+  }
+
+  private static void optimise(Program program, Service service) {
     if (service.optimised) {
       program.optimise(
           StreamsConfig.MERGE_REPARTITION_TOPICS + "," + StreamsConfig.SINGLE_STORE_SELF_JOIN);
     }
+  }
+
+  private void buildInto(Program program, Service service) {
+    optimise(program, service);
     graph.add((GraphNode) field(field(program, "internalStreamsBuilder"), "root"));
     for (Step step : service.steps) {
       results.put(step.id, call(program, step, results));
@@ -170,11 +180,6 @@ final class Built {
     throw new IllegalStateException("no field " + name);
   }
 
-  private static <K, V, S extends StateStore> Materialized<K, V, S> store(Step step) {
-    String name = step.names.get(Step.STORE);
-    return name == null ? Materialized.with(null, null) : Materialized.as(name);
-  }
-
   @SuppressWarnings("unchecked") // Step.Kind says which inputs are streams and which are tables
   private static Object call(StreamsBuilder builder, Step step, Map<Integer, Object> results) {
     Object first = step.inputs.isEmpty() ? null : results.get(step.inputs.get(0));
@@ -188,10 +193,11 @@ final class Built {
     String name = step.names.get(step.nameCall());
     Named named = name == null ? NamedInternal.empty() : Named.as(name);
     Grouped<String, String> grouped = Grouped.as(step.names.get(Step.GROUPED));
+    Options options = new Options(step);
     boolean either = step.variant % 2 == 0;
     return switch (step.kind) {
-      case STREAM -> builder.stream(step.topic, Consumed.as(name));
-      case TABLE -> builder.table(step.topic, Consumed.as(name), store(step));
+      case STREAM -> builder.stream(step.topic, options.consumed());
+      case TABLE -> builder.table(step.topic, Consumed.as(name), options.store());
       case FILTER -> in.filter(Parts::keep, named);
       case MAP_VALUES -> in.mapValues(v -> v, named);
       case FLAT_MAP_VALUES -> in.flatMapValues(v -> List.of(v), named);
@@ -205,7 +211,7 @@ final class Built {
       case GLOBAL_JOIN ->
           in.join(
               step.names.containsKey(Step.STORE)
-                  ? builder.<String, String>globalTable(step.topic, store(step))
+                  ? builder.<String, String>globalTable(step.topic, options.store())
                   : builder.<String, String>globalTable(step.topic),
               Parts::value,
               BOTH,
@@ -214,7 +220,7 @@ final class Built {
       case MAP -> in.map(Parts::same, named);
       case PROCESS ->
           name == null ? in.process(Parts.Forward::new) : in.process(Parts.Forward::new, named);
-      case REPARTITION -> in.repartition(Repartitioned.as(name));
+      case REPARTITION -> in.repartition(options.repartitioned());
       case CUSTOM_STATE -> {
         String store = step.names.get(step.storeCall());
         builder.addStateStore(Parts.store(store));
@@ -223,9 +229,7 @@ final class Built {
             : in.processValues(Parts.ForwardValue::new, named, store);
       }
       case WINDOW ->
-          in.groupByKey(grouped)
-              .windowedBy(HOURLY)
-              .reduce(String::concat, named, store(step))
+          windowed(options, in.groupByKey(grouped), named)
               .toStream()
               .selectKey(
                   (window, value) -> window.key(),
@@ -235,36 +239,37 @@ final class Built {
       case MERGE -> in.merge(other, named);
       case STREAM_JOIN -> streamJoin(step, in, other);
       case TABLE_LOOKUP ->
-          either
+          either != options.has(HiddenEdit.JOIN_TYPE)
               ? in.join(right, BOTH, Joined.as(name))
               : in.leftJoin(right, BOTH, Joined.as(name));
-      case REDUCE -> in.groupByKey(grouped).reduce(String::concat, named, store(step));
+      case REDUCE -> in.groupByKey(grouped).reduce(String::concat, named, options.store());
       case COUNT -> count(step, in.groupByKey(grouped), named);
       case GROUP_BY ->
           either
-              ? in.groupBy(Parts::value, grouped).reduce(String::concat, named, store(step))
+              ? in.groupBy(Parts::value, grouped).reduce(String::concat, named, options.store())
               : count(step, in.groupBy(Parts::value, grouped), named);
       case COGROUP ->
           in.groupByKey(grouped)
               .cogroup(Parts::append)
               .cogroup(other.groupByKey(Grouped.as("also" + step.id + "x")), Parts::append)
-              .aggregate(() -> "", named, store(step));
-      case TO_TABLE -> in.toTable(named, store(step));
+              .aggregate(() -> "", named, options.store());
+      case TO_TABLE -> in.toTable(named, options.store());
       case TABLE_FILTER -> table.filter(Parts::keep, named);
       case SUPPRESS ->
           table.suppress(
-              Suppressed.<String>untilTimeLimit(MINUTE, Suppressed.BufferConfig.unbounded())
+              Suppressed.<String>untilTimeLimit(
+                      options.suppressTime(), Suppressed.BufferConfig.unbounded())
                   .withName(name));
       case TABLE_GROUP_BY ->
           table
               .groupBy(Parts::same, grouped)
-              .reduce(String::concat, (total, old) -> total, named, store(step));
-      case TABLE_JOIN -> table.join(right, BOTH, named, store(step));
+              .reduce(String::concat, (total, old) -> total, named, options.store());
+      case TABLE_JOIN -> table.join(right, BOTH, named, options.store());
       case FOREIGN_KEY_JOIN ->
-          table.join(right, (String v) -> v, BOTH, TableJoined.as(name), store(step));
+          table.join(right, (String v) -> v, BOTH, TableJoined.as(name), options.store());
       case TO_STREAM -> table.toStream(named);
       case TO -> {
-        in.to(step.topic, Produced.as(name));
+        in.to(step.topic, options.produced());
         yield null;
       }
       case FOREACH -> {
@@ -274,11 +279,18 @@ final class Built {
     };
   }
 
+  private static KTable<Windowed<String>, String> windowed(
+      Options options, KGroupedStream<String, String> in, Named named) {
+    return options.has(HiddenEdit.WINDOW_KIND)
+        ? in.windowedBy(options.sessionWindows()).reduce(String::concat, named, options.store())
+        : in.windowedBy(options.timeWindows()).reduce(String::concat, named, options.store());
+  }
+
   /** The two forms of an unnamed count use a different amount of generated numbers. */
   private static Object count(Step step, KGroupedStream<String, String> in, Named named) {
     return step.variant < 3 && !step.names.containsKey(Step.STORE)
         ? in.count(named)
-        : in.count(named, store(step));
+        : in.count(named, new Options(step).store());
   }
 
   private static Object streamJoin(
@@ -292,11 +304,12 @@ final class Built {
     if (step.names.containsKey(SUPPLIERS.get(1))) {
       how = how.withOtherStoreSupplier(window(step.names.get(SUPPLIERS.get(1))));
     }
+    JoinWindows windows = new Options(step).joinWindows();
     return step.variant < 3
-        ? in.join(other, BOTH, NEAR, how)
+        ? in.join(other, BOTH, windows, how)
         : step.variant < 5
-            ? in.leftJoin(other, BOTH, NEAR, how)
-            : in.outerJoin(other, BOTH, NEAR, how);
+            ? in.leftJoin(other, BOTH, windows, how)
+            : in.outerJoin(other, BOTH, windows, how);
   }
 
   /** As the pin says: the size is before plus after, and the retention adds the grace. */

@@ -42,7 +42,7 @@ enum Edit {
     private static final long serialVersionUID = 1;
   }
 
-  private static <T> T any(Random random, List<T> all) throws NoPlace {
+  static <T> T any(Random random, List<T> all) throws NoPlace {
     if (all.isEmpty()) {
       throw new NoPlace();
     }

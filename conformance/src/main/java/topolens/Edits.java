@@ -39,6 +39,41 @@ final class Edits {
           Edit.REPLACE,
           Edit.OPTIMISE);
 
+  /** A random service before and after its edits. One service in five has two edits. */
+  record Versions(Service old, Service updated, List<String> edits, boolean mayBeHarmless) {
+    static Versions of(long seed, Random random) throws Edit.NoPlace {
+      List<Service> versions = new ArrayList<>();
+      List<String> edits = new ArrayList<>();
+      if (seed % 10 == 2) {
+        SimilarPipelines pipelines = new SimilarPipelines(random, seed % 100 == 92);
+        versions.addAll(List.of(pipelines.all, pipelines.fewer));
+        edits.add("SIMILAR_PIPELINE");
+      } else {
+        Service service = seed % 10 == 9 ? Service.large(random, 450) : Service.small(random);
+        versions.addAll(List.of(service, service.copy()));
+      }
+      int editCount = random.nextInt(5) == 0 ? 2 : 1;
+      boolean mayBeHarmless = editCount == 1 && edits.isEmpty();
+      while (edits.size() < editCount) {
+        Edit edit = Edit.values()[random.nextInt(Edit.values().length)];
+        edit.apply(versions.get(1), random);
+        edits.add(edit.name());
+        mayBeHarmless &= HARMLESS.contains(edit);
+      }
+      if (random.nextBoolean()) {
+        Collections.reverse(versions);
+      }
+      return new Versions(versions.get(0), versions.get(1), edits, mayBeHarmless);
+    }
+
+    boolean isHarmless(Fate fate, Built before, Built after) {
+      return fate == Fate.KEEPS
+          && mayBeHarmless
+          && before.footprint.equals(after.footprint)
+          && before.globalStores.equals(after.globalStores);
+    }
+  }
+
   private final Cli topolens;
 
   Edits(Cli topolens) {
@@ -76,54 +111,28 @@ final class Edits {
         "seed-" + seed, edits, nodes, split.old, split.updated, Fate.KEEPS, false, null, false);
   }
 
-  /** One case in five has two edits. */
   private Case editService(long seed, Random random) throws Exception {
-    List<Service> versions = new ArrayList<>();
-    List<String> edits = new ArrayList<>();
-    if (seed % 10 == 2) {
-      SimilarPipelines pipelines = new SimilarPipelines(random, seed % 100 == 92);
-      versions.addAll(List.of(pipelines.all, pipelines.fewer));
-      edits.add("SIMILAR_PIPELINE");
-    } else {
-      Service service = seed % 10 == 9 ? Service.large(random, 450) : Service.small(random);
-      versions.addAll(List.of(service, service.copy()));
-    }
-    int editCount = random.nextInt(5) == 0 ? 2 : 1;
-    boolean mayBeHarmless = editCount == 1 && edits.isEmpty();
-    while (edits.size() < editCount) {
-      Edit edit = Edit.values()[random.nextInt(Edit.values().length)];
-      edit.apply(versions.get(1), random);
-      edits.add(edit.name());
-      mayBeHarmless &= HARMLESS.contains(edit);
-    }
-    if (random.nextBoolean()) {
-      Collections.reverse(versions);
-    }
-    Built before = new Built(versions.get(0));
-    Built after = new Built(versions.get(1));
+    Versions versions = Versions.of(seed, random);
+    Built before = new Built(versions.old());
+    Built after = new Built(versions.updated());
     if (before.describe.equals(after.describe)) {
       return null;
     }
-    Fate fate = Fate.of(versions.get(0), before, versions.get(1), after);
-    boolean harmless =
-        fate == Fate.KEEPS
-            && mayBeHarmless
-            && before.footprint.equals(after.footprint)
-            && before.globalStores.equals(after.globalStores);
+    Fate fate = Fate.of(versions.old(), before, versions.updated(), after);
     List<JsonNode> calls = new ArrayList<>();
     JsonNode plan = topolens.json("diff", before.describe, after.describe).get("plan");
     plan.get("calls").forEach(calls::add);
-    Pinned pinned = calls.isEmpty() ? null : Pinned.of(before, versions.get(1), after, calls);
+    Pinned pinned = calls.isEmpty() ? null : Pinned.of(before, versions.updated(), after, calls);
     return new Case(
         "seed-" + seed,
-        edits,
+        versions.edits(),
         after.size,
         before.describe,
         after.describe,
         fate,
-        harmless,
+        versions.isHarmless(fate, before, after),
         pinned,
         !plan.get("unkept").isEmpty()
-            && Pinned.anyKeep(before, versions.get(1), after, plan.get("unkept")));
+            && Pinned.anyKeep(before, versions.updated(), after, plan.get("unkept")));
   }
 }

@@ -44,6 +44,11 @@ final class Main {
                 Path.of(args[1]),
                 new Edits(new Cli(args[4]))
                     .make(Long.parseLong(args[2]), Integer.parseInt(args[3])));
+        case "captured-edits" ->
+            write(
+                Path.of(args[1]),
+                CapturedEdits.make(Long.parseLong(args[2]), Integer.parseInt(args[3])));
+        case "fact-changes" -> write(Path.of(args[1]), Rehearsal.ofAllVersions());
         case "naming" ->
             write(
                 Path.of(args[1]),
@@ -146,7 +151,7 @@ final class Main {
     for (Object one : cases) {
       lines.add(JSON.writeValueAsString(one));
     }
-    Files.createDirectories(file.getParent());
+    Files.createDirectories(file.toAbsolutePath().getParent());
     Files.write(file, lines);
   }
 }

@@ -1,8 +1,10 @@
 package topolens;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** One DSL call of a {@link Service}, as data, so that it can be edited and pinned. */
@@ -74,6 +76,14 @@ final class Step {
 
   /** The names, by the call that takes them. A kind ignores a call that it does not have. */
   final Map<String, String> names = new TreeMap<>();
+
+  final Set<HiddenEdit> hidden = EnumSet.noneOf(HiddenEdit.class);
+
+  /** Whether its values are a class in JSON, and not strings. */
+  boolean storesClass;
+
+  /** Whether it is a repartition() with its own partition count. */
+  boolean setsCount;
 
   Step(int id, Kind kind) {
     this.id = id;
