@@ -1,4 +1,4 @@
-# The Kafka Streams applications of this repository. For the other keys, run: topolens schema
+# This file lists the Kafka Streams applications in this repository. To see all keys, run: topolens schema
 version: 1
 applications:
   - id: shop

@@ -7,6 +7,8 @@ import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,17 +21,25 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 
 /**
  * Takes a copy of examples/shop through a team's pull requests, and deploys them to see whether the
- * gate was right. The arguments are the topolens program and the example's folder.
+ * gate was right. The arguments are the topolens program, the example's folder, and the folder that
+ * gets the snapshots for the README.
  */
 final class Story {
   private static final String SOURCE = "src/main/java/shop/Shop.java";
+  private static final String SPEND = "src/main/java/shop/Spend.java";
+  private static final String SNAPSHOT = "topology/shop.txt";
   private static final String MATERIALIZED = "org.apache.kafka.streams.kstream.Materialized";
 
   // The commands that docs/describing.md gives.
-  private static final String FORGET = "rm topology.txt";
-  private static final String TEST = "mvn -B -q test";
-  private static final String COMMITTED = "git diff --exit-code -- topology.txt";
-  private static final String INIT = "topolens init --app-id shop --partitions 6 topology.txt";
+  private static final String CAPTURE = "topolens capture -o topology -- mvn test";
+  private static final String VERIFY = "topolens capture -o topology --verify -- mvn test";
+  private static final String INIT = "topolens init --app-id shop --partitions 6 topology/shop.txt";
+
+  private static final List<String> OUTPUTS = List.of("order-counts", "purchases", "spending");
+
+  /** Every order has this time, which is in the second half of an hour. */
+  private final long orderTime =
+      Instant.now().truncatedTo(ChronoUnit.HOURS).minus(Duration.ofMinutes(15)).toEpochMilli();
 
   private final Broker broker;
   private final Checkout repo;
@@ -41,15 +51,14 @@ final class Story {
     this.example = example;
     repo = new Checkout(Files.createDirectory(broker.folder.resolve("shop")), topolens);
     // The broker has "orders" already, with six partitions.
-    broker.create(Map.of("order-counts", 1, "purchases", 1, "picking-north", 1));
+    broker.create(Map.of("order-counts", 1, "purchases", 1, "spending", 1, "picking-north", 1));
     outputs =
         new KafkaConsumer<>(
             Map.<String, Object>of(
                 "bootstrap.servers", broker.open, "auto.offset.reset", "earliest"),
             new StringDeserializer(),
             new StringDeserializer());
-    outputs.assign(
-        List.of(new TopicPartition("order-counts", 0), new TopicPartition("purchases", 0)));
+    outputs.assign(OUTPUTS.stream().map(topic -> new TopicPartition(topic, 0)).toList());
   }
 
   public static void main(String[] args) {
@@ -59,10 +68,13 @@ final class Story {
               new Story(
                   broker, Path.of(args[0]).toAbsolutePath(), Path.of(args[1]).toAbsolutePath());
           story.adopt();
+          story.saveExample(Path.of(args[2]));
           story.changeSafely();
           story.pin(story.renumber());
           story.accept();
           story.loseItAgain();
+          story.resizeWindow();
+          story.renameField();
         });
   }
 
@@ -73,15 +85,15 @@ final class Story {
         git config user.name example
         git config user.email example@example.invalid
         """);
-    copy(".gitignore", "pom.xml", "src/main");
+    copy(".gitignore", "pom.xml", "src");
     repo.commit();
 
     repo.branch("adopt");
-    copy(".gitattributes", "src/test");
-    repo.run(TEST);
+    copy(".gitattributes");
+    repo.run(CAPTURE);
     repo.run(INIT);
     repo.commit();
-    for (String file : List.of("topology.txt", "topolens.yaml")) {
+    for (String file : List.of(SNAPSHOT, "topolens.yaml")) {
       check(
           repo.read(file).equals(Files.readString(example.resolve(file))),
           "the example's " + file + " is what is written today");
@@ -95,10 +107,10 @@ final class Story {
     repo.branch("skip-downloads");
     repo.edit(SOURCE, "orders.to(", "orders.filter((id, order) -> !order.endsWith(\",web\")).to(");
     repo.commit();
-    build();
-    check(repo.attempt(COMMITTED).exit() == 1, "a description that was not committed fails");
+    check(repo.attempt(VERIFY).exit() == 1, "a snapshot that was not updated fails");
+    repo.run(CAPTURE);
     repo.commit();
-    check(repo.attempt(COMMITTED).exit() == 0, "and passes once it is");
+    check(repo.attempt(VERIFY).exit() == 0, "and passes once it is");
     JsonNode shop = gate(0, "a filter after the stores passes");
     check(!shop.get("changes").isEmpty(), "and is seen as a change");
     repo.merge();
@@ -166,6 +178,78 @@ final class Story {
     gate(0, "until it is accepted anew");
   }
 
+  private void resizeWindow() throws Exception {
+    repo.branch("half-hours");
+    halveWindow();
+    capture();
+    expectAt(gate(1, "a smaller window fails"), "window-resized", SOURCE, ".windowedBy(");
+    // Five earlier orders belong to the new window too.
+    expectSpending(
+        "bowl",
+        "{\"orders\":1,\"cents\":100}",
+        "deployed in spite of that, the open window starts empty");
+  }
+
+  private void renameField() throws Exception {
+    repo.branch("amount");
+    renameCents();
+    capture();
+    expectAt(gate(1, "a renamed field fails"), "field-renamed", SPEND, "long amount");
+
+    repo.edit(
+        SPEND,
+        "long amount",
+        "@com.fasterxml.jackson.annotation.JsonProperty(\"cents\") long amount");
+    capture();
+    gate(0, "with the old name in the JSON, it passes");
+    // The order of a bowl went to a window with another start.
+    expectSpending("fork", "{\"orders\":6,\"cents\":600}", "and the sum is kept");
+
+    repo.run("git revert --no-edit HEAD");
+    repo.run(VERIFY);
+    expectSpending(
+        "tray",
+        "{\"orders\":7,\"amount\":100}",
+        "deployed without that, the sum silently starts from 0");
+  }
+
+  /** Saves the service before and after both edits. */
+  private void saveExample(Path folder) throws Exception {
+    repo.branch("both-edits");
+    Files.writeString(folder.resolve("captured.old.txt"), repo.read(SNAPSHOT));
+    halveWindow();
+    renameCents();
+    capture();
+    Files.writeString(folder.resolve("captured.new.txt"), repo.read(SNAPSHOT));
+    Files.writeString(folder.resolve("captured.new.sources"), repo.read("topology/shop.sources"));
+  }
+
+  private void halveWindow() throws Exception {
+    repo.edit(SOURCE, "Duration.ofHours(1)", "Duration.ofMinutes(30)");
+  }
+
+  private void renameCents() throws Exception {
+    repo.edit(SPEND, "long cents", "long amount");
+    repo.edit(SPEND, "cents + price", "amount + price");
+  }
+
+  /** Checks that a change of this rule fails, and that the gate names the line with this code. */
+  private void expectAt(JsonNode application, String rule, String file, String code)
+      throws Exception {
+    String text = repo.read(file);
+    long line = text.substring(0, text.indexOf(code) + 1).lines().count();
+    List<String> places = new ArrayList<>();
+    for (JsonNode change : application.get("changes")) {
+      if (change.path("fails").asBoolean() && change.get("rule").asText().equals(rule)) {
+        places.add(change.at("/source/file").asText() + ":" + change.at("/source/line").asInt());
+      }
+    }
+    check(places.equals(List.of(file + ":" + line)), "as " + rule + ", at " + places);
+    String place = Path.of(file).getFileName() + ":" + line;
+    check(
+        repo.attempt("topolens check --base main").output().contains(place), "it prints " + place);
+  }
+
   private void copy(String... files) throws Exception {
     for (String file : files) {
       Files.createDirectories(repo.folder().resolve(file).getParent());
@@ -173,19 +257,18 @@ final class Story {
     }
   }
 
-  private void build() throws Exception {
-    repo.run(FORGET);
-    repo.run(TEST);
-  }
-
   private void resetPurchases() throws Exception {
     change("+ \";\")", "+ \";\", Materialized.as(\"purchases-v2\"))");
   }
 
-  /** Edits the service, lets its test describe it, and commits both. */
+  /** Edits the service, captures it, and commits both. */
   private void change(String from, String to) throws Exception {
     repo.edit(SOURCE, from, to);
-    build();
+    capture();
+  }
+
+  private void capture() throws Exception {
+    repo.run(CAPTURE);
     repo.commit();
   }
 
@@ -212,9 +295,24 @@ final class Story {
     return rules;
   }
 
-  /** Runs the last build on one more order of one customer, and checks the resulting state. */
   private void deploy(String product, int count, String purchases, String claim) throws Exception {
-    broker.send(new ProducerRecord<>("orders", product, "customer-1," + product + ",north"));
+    Map<String, String> seen = order(product);
+    check(
+        seen.get("order-counts").equals(String.valueOf(count))
+            && seen.get("purchases").equals(purchases),
+        claim + ": " + seen);
+  }
+
+  private void expectSpending(String product, String spending, String claim) throws Exception {
+    String seen = order(product).get("spending");
+    check(seen.equals(spending), claim + ": " + seen);
+  }
+
+  /** Runs the last build on one more order of one customer, and returns each output's record. */
+  private Map<String, String> order(String product) throws Exception {
+    broker.send(
+        new ProducerRecord<>(
+            "orders", null, orderTime, product, "customer-1," + product + ",100,north"));
     Process service =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -238,7 +336,7 @@ final class Story {
       Broker.await(
           () -> {
             outputs.poll(Duration.ofMillis(100)).forEach(r -> seen.put(r.topic(), r.value()));
-            return seen.size() == 2 || !service.isAlive();
+            return seen.size() == OUTPUTS.size() || !service.isAlive();
           });
     } finally {
       // A clean stop commits, so that the next version does not count this order again.
@@ -247,8 +345,9 @@ final class Story {
         service.destroyForcibly();
       }
     }
-    check(
-        seen.equals(Map.of("order-counts", String.valueOf(count), "purchases", purchases)),
-        claim + ": " + seen);
+    if (seen.size() < OUTPUTS.size()) {
+      throw new IllegalStateException("the service stopped after it wrote " + seen);
+    }
+    return seen;
   }
 }

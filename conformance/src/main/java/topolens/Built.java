@@ -15,7 +15,6 @@ import java.util.TreeSet;
 import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.TopologyDescription;
-import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.Grouped;
 import org.apache.kafka.streams.kstream.JoinWindows;
 import org.apache.kafka.streams.kstream.Joined;
@@ -197,7 +196,7 @@ final class Built {
     boolean either = step.variant % 2 == 0;
     return switch (step.kind) {
       case STREAM -> builder.stream(step.topic, options.consumed());
-      case TABLE -> builder.table(step.topic, Consumed.as(name), options.store());
+      case TABLE -> builder.table(step.topic, options.consumedAsTable(), options.store());
       case FILTER -> in.filter(Parts::keep, named);
       case MAP_VALUES -> in.mapValues(v -> v, named);
       case FLAT_MAP_VALUES -> in.flatMapValues(v -> List.of(v), named);

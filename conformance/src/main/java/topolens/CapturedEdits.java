@@ -63,8 +63,7 @@ final class CapturedEdits {
       throw new Edit.NoPlace();
     }
     String id = "seed-" + seed;
-    Snapshots.reachWithoutRunning(Built.program(old), Snapshots.id(id, Snapshots.OLD));
-    Snapshots.reachWithoutRunning(Built.program(updated), Snapshots.id(id, Snapshots.UPDATED));
+    Snapshots.reachWithoutRunning(Built.program(Snapshots.pick(old, updated)), id);
     Fate fate = Fate.of(old, before, updated, after);
     return new Case(
         id,

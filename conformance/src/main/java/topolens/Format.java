@@ -34,10 +34,10 @@ import org.apache.kafka.common.serialization.Serializer;
 import org.apache.kafka.common.utils.Utils;
 
 /** A serde, and the one value that an application stores with it. */
-record Format<T>(Serde<T> serde, T sample) {
-  private static final String MODEL =
+record Format<T>(Serde<T> serde, T sample) implements Model {
+  private static final String SOURCE =
       """
-      package shop;
+      package %s;
 
       import com.fasterxml.jackson.annotation.*;
       import com.fasterxml.jackson.databind.*;
@@ -66,7 +66,7 @@ record Format<T>(Serde<T> serde, T sample) {
         public void close() {}
       }
 
-      public class Model implements java.util.function.Supplier<Object> {
+      public class Sample implements java.util.function.Supplier<Object> {
         public Object get() {
           var sample = %s;
           return Map.entry(new JsonSerde<>(sample.getClass()), sample);
@@ -100,16 +100,26 @@ record Format<T>(Serde<T> serde, T sample) {
     }
   }
 
+  @Override
+  public Format<T> inPackage(String name) {
+    return this;
+  }
+
+  static Model json(Json library, String classes, String sample) {
+    return name -> compile(name, library, classes, sample);
+  }
+
   /**
    * Compiles the classes into a loader of their own, so that two versions can share their names.
    */
-  @SuppressWarnings("unchecked") // MODEL says what it returns
-  static Format<Object> json(Json library, String classes, String sample) {
+  @SuppressWarnings("unchecked") // SOURCE says what it returns
+  private static Format<Object> compile(String name, Json library, String classes, String sample) {
     try {
       Path folder = Files.createTempDirectory("topolens-model");
       Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(folder)));
-      String source = MODEL.formatted(classes, library.field, library.write, library.read, sample);
-      Path file = Files.writeString(folder.resolve("Model.java"), source);
+      String source =
+          SOURCE.formatted(name, classes, library.field, library.write, library.read, sample);
+      Path file = Files.writeString(folder.resolve("Sample.java"), source);
       if (ToolProvider.getSystemJavaCompiler()
               .run(null, null, null, "-proc:none", "-d", folder.toString(), file.toString())
           != 0) {
@@ -118,7 +128,7 @@ record Format<T>(Serde<T> serde, T sample) {
       ClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()});
       var model =
           (Supplier<Map.Entry<Serde<Object>, Object>>)
-              loader.loadClass("shop.Model").getConstructor().newInstance();
+              loader.loadClass(name + ".Sample").getConstructor().newInstance();
       return new Format<>(model.get().getKey(), model.get().getValue());
     } catch (IOException | ReflectiveOperationException e) {
       throw new IllegalStateException(e);
@@ -145,7 +155,11 @@ record Format<T>(Serde<T> serde, T sample) {
   }
 
   /** The fields are as in a .proto file, such as "int64 cents = 1; string note = 2". */
-  static Format<DynamicMessage> protobuf(String fields, String sample) {
+  static Model protobuf(String fields, String sample) {
+    return name -> message(name, fields, sample);
+  }
+
+  private static Format<DynamicMessage> message(String name, String fields, String sample) {
     DescriptorProto.Builder message = DescriptorProto.newBuilder().setName("Total");
     for (String field : fields.split("; ")) {
       String[] words = field.split(" ");
@@ -157,8 +171,9 @@ record Format<T>(Serde<T> serde, T sample) {
     }
     FileDescriptorProto file =
         FileDescriptorProto.newBuilder()
+            .setName("total.proto")
             .setSyntax("proto3")
-            .setPackage("shop")
+            .setPackage(name)
             .addMessageType(message)
             .build();
     try {

@@ -71,14 +71,14 @@ final class FormatChanges {
     String sample = "new Total(700, \"tea\")";
     String renamed = "record Total(long amount, String note) {}";
     String shorter = "record Total(long cents) {}";
-    Format<Object> strict = json(STRICT, total, sample);
-    Format<Object> lenient = json(LENIENT, total, sample);
-    Format<Object> lenientRenamed = json(LENIENT, renamed, sample);
+    Model strict = json(STRICT, total, sample);
+    Model lenient = json(LENIENT, total, sample);
+    Model lenientRenamed = json(LENIENT, renamed, sample);
     addValue(all, "json-unchanged", strict, json(STRICT, total, sample));
     addValue(all, "json-renamed-strict", strict, json(STRICT, renamed, sample));
     addValue(all, "json-renamed-lenient", lenient, lenientRenamed);
     addUnread(all, "json-renamed-in-repartition", lenient, lenientRenamed);
-    Format<Object> aliased =
+    Model aliased =
         json(STRICT, "record Total(@JsonAlias(\"cents\") long amount, String note) {}", sample);
     addValue(all, "json-renamed-with-alias", strict, aliased);
     addValue(all, "json-alias-rolled-back", aliased, strict);
@@ -90,18 +90,18 @@ final class FormatChanges {
         json(STRICT, "record Total(@JsonProperty(\"cents\") long amount, String note) {}", sample));
     addValue(all, "json-removed-strict", strict, json(STRICT, shorter, "new Total(700)"));
     addValue(all, "json-removed-lenient", lenient, json(LENIENT, shorter, "new Total(700)"));
-    Format<Object> longer =
+    Model longer =
         json(
             STRICT,
             "record Total(long cents, String note, String currency) {}",
             "new Total(700, \"tea\", null)");
     addValue(all, "json-added", strict, longer);
     addKey(all, "json-key-added", strict, longer);
-    Format<Object> reordered =
+    Model reordered =
         json(STRICT, "record Total(String note, long cents) {}", "new Total(\"tea\", 700)");
     addValue(all, "json-reordered", strict, reordered);
     addKey(all, "json-key-reordered", strict, reordered);
-    Format<Object> fraction =
+    Model fraction =
         json(STRICT, "record Total(double cents, String note) {}", "new Total(700, \"tea\")");
     addValue(all, "json-type-widened", strict, fraction);
     addKey(all, "json-key-type-widened", strict, fraction);
@@ -113,8 +113,7 @@ final class FormatChanges {
             STRICT,
             "record Total(long cents, List<String> note) {}",
             "new Total(700, List.of(\"tea\"))"));
-    Format<Object> sum =
-        json(STRICT, "record Sum(long cents, String note) {}", "new Sum(700, \"tea\")");
+    Model sum = json(STRICT, "record Sum(long cents, String note) {}", "new Sum(700, \"tea\")");
     addValue(all, "json-class-renamed", strict, sum);
     addKey(all, "json-key-class-renamed", strict, sum);
     addValue(
@@ -130,8 +129,7 @@ final class FormatChanges {
             "new Cart(List.of(" + sample + "))"));
 
     String order = " record Order(State state) {}";
-    Format<Object> held =
-        json(LENIENT, "enum State { OPEN, HELD, PAID }" + order, "new Order(State.HELD)");
+    Model held = json(LENIENT, "enum State { OPEN, HELD, PAID }" + order, "new Order(State.HELD)");
     addValue(
         all,
         "json-constant-removed",
@@ -215,7 +213,7 @@ final class FormatChanges {
 
   private static void addProtobuf(List<FactChange> all) {
     String sample = "cents: 700 note: 'tea'";
-    Format<?> old = protobuf("int32 cents = 1; string note = 2", sample);
+    Model old = protobuf("int32 cents = 1; string note = 2", sample);
     addValue(
         all,
         "protobuf-added",
@@ -242,16 +240,28 @@ final class FormatChanges {
         protobuf("string cents = 1; string note = 2", "cents: '700' note: 'tea'"));
   }
 
-  private static void addValue(List<FactChange> all, String id, Format<?> old, Format<?> updated) {
-    all.add(of(id, RECORDS, storing(TEXT, old, false), storing(TEXT, updated, false)));
+  private static void addValue(List<FactChange> all, String id, Model old, Model updated) {
+    all.add(
+        of(
+            id,
+            RECORDS,
+            storing(TEXT, old.forCase(id), false),
+            storing(TEXT, updated.forCase(id), false)));
   }
 
-  private static void addKey(List<FactChange> all, String id, Format<?> old, Format<?> updated) {
-    all.add(of(id, RECORDS, storing(old, TEXT, false), storing(updated, TEXT, false)));
+  private static void addKey(List<FactChange> all, String id, Model old, Model updated) {
+    all.add(
+        of(
+            id,
+            RECORDS,
+            storing(old.forCase(id), TEXT, false),
+            storing(updated.forCase(id), TEXT, false)));
   }
 
-  private static void addUnread(List<FactChange> all, String id, Format<?> old, Format<?> updated) {
-    all.add(of(id, RECORDS, crossing(old), crossing(updated)).withUnreadRecords());
+  private static void addUnread(List<FactChange> all, String id, Model old, Model updated) {
+    all.add(
+        of(id, RECORDS, crossing(old.forCase(id)), crossing(updated.forCase(id)))
+            .withUnreadRecords());
   }
 
   private static <K, V> Consumer<Program> storing(Format<K> key, Format<V> value, boolean scans) {

@@ -77,8 +77,8 @@ enum HiddenEdit {
     if (!updated.hidden.remove(this)) {
       updated.hidden.add(this);
     }
-    old.storesClass = name().contains("FIELD");
-    updated.storesClass = old.storesClass;
+    old.editsClass = name().contains("FIELD") ? this : null;
+    updated.editsClass = old.editsClass;
     old.setsCount = this == REPARTITION_COUNT;
     updated.setsCount = old.setsCount;
   }

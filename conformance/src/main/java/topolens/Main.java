@@ -48,7 +48,7 @@ final class Main {
             write(
                 Path.of(args[1]),
                 CapturedEdits.make(Long.parseLong(args[2]), Integer.parseInt(args[3])));
-        case "fact-changes" -> write(Path.of(args[1]), Rehearsal.ofAllVersions());
+        case "fact-changes" -> write(Path.of(args[1]), Rehearsal.ofEachChange());
         case "naming" ->
             write(
                 Path.of(args[1]),

@@ -5,6 +5,7 @@ import static topolens.Parts.HOUR;
 import static topolens.Parts.MINUTE;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
@@ -20,18 +21,8 @@ import org.apache.kafka.streams.processor.WallclockTimestampExtractor;
 
 /** The arguments of a step's call, with its names and its {@link HiddenEdit}s. */
 record Options(Step step) {
-  /** These are compiled only if a step needs them. */
-  private static final class Classes {
-    static final Serde<?> TOTAL = serde("long cents, String note", "7, null");
-    static final Serde<?> RENAMED = serde("long amount, String note", "7, null");
-    static final Serde<?> REMOVED = serde("long cents", "7");
-    static final Serde<?> RETYPED = serde("double cents, String note", "7, null");
-
-    private static Serde<?> serde(String fields, String values) {
-      return Format.json(STRICT, "record Total(" + fields + ") {}", "new Total(" + values + ")")
-          .serde();
-    }
-  }
+  /** The JSON serdes that have been compiled, by the edit and the version of the class. */
+  private static final Map<String, Serde<?>> COMPILED = new HashMap<>();
 
   boolean has(HiddenEdit edit) {
     return step.hidden.contains(edit);
@@ -49,16 +40,26 @@ record Options(Step step) {
 
   @SuppressWarnings("unchecked")
   private <T> Serde<T> valueSerde(HiddenEdit edit) {
-    if (!step.storesClass) {
+    HiddenEdit ofClass = step.editsClass;
+    if (ofClass == null) {
       return serde(edit);
     }
-    if (has(HiddenEdit.FIELD_RENAMED) || has(HiddenEdit.REPARTITION_FIELD_RENAMED)) {
-      return (Serde<T>) Classes.RENAMED;
-    }
-    if (has(HiddenEdit.FIELD_REMOVED)) {
-      return (Serde<T>) Classes.REMOVED;
-    }
-    return (Serde<T>) (has(HiddenEdit.FIELD_TYPE) ? Classes.RETYPED : Classes.TOTAL);
+    String fields = has(ofClass) ? editedFields(ofClass) : "long cents, String note";
+    Model model =
+        Format.json(
+            STRICT,
+            "record Total(" + fields + ") {}",
+            fields.contains(",") ? "new Total(7, null)" : "new Total(7)");
+    return (Serde<T>)
+        COMPILED.computeIfAbsent(ofClass + fields, key -> model.forCase(ofClass.name()).serde());
+  }
+
+  private static String editedFields(HiddenEdit edit) {
+    return switch (edit) {
+      case FIELD_REMOVED -> "long cents";
+      case FIELD_TYPE -> "double cents, String note";
+      default -> "long amount, String note";
+    };
   }
 
   <K, V, S extends StateStore> Materialized<K, V, S> store() {
@@ -90,6 +91,13 @@ record Options(Step step) {
         .withValueSerde(serde(HiddenEdit.INPUT_SERDE))
         .withTimestampExtractor(
             has(HiddenEdit.EXTRACTOR) ? new WallclockTimestampExtractor() : null);
+  }
+
+  /** Kafka replaces the serdes of a table's store with these. */
+  Consumed<String, String> consumedAsTable() {
+    return Consumed.<String, String>as(name())
+        .withKeySerde(serde(HiddenEdit.STORE_KEY_SERDE))
+        .withValueSerde(valueSerde(HiddenEdit.STORE_VALUE_SERDE));
   }
 
   Produced<String, String> produced() {

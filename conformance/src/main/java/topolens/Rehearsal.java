@@ -28,47 +28,33 @@ record Rehearsal(List<String> first, List<String> second) {
       List<FactChange.Input> first,
       List<FactChange.Input> second)
       throws IOException {
-    return run(new Program(id, version), id, first, second);
-  }
-
-  /** Runs both versions of each change for {@link Snapshots}, as an application's tests would. */
-  static List<Map<String, String>> ofAllVersions() throws IOException {
-    List<Map<String, String>> cases = new ArrayList<>();
-    for (FactChange change : FactChange.all()) {
-      run(
-          new Program(change.id(), change.old()),
-          Snapshots.id(change.id(), Snapshots.OLD),
-          change.first(),
-          change.second());
-      run(
-          new Program(change.id(), change.updated()),
-          Snapshots.id(change.id(), Snapshots.UPDATED),
-          change.first(),
-          change.second());
-      cases.add(Map.of("id", change.id()));
-    }
-    return cases;
-  }
-
-  private static Rehearsal run(
-      Program program,
-      String applicationId,
-      List<FactChange.Input> first,
-      List<FactChange.Input> second)
-      throws IOException {
+    Program program = new Program(id, version);
     Path state = Files.createTempDirectory("topolens-state");
     Properties config = new Properties();
     config.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
     config.putAll(program.config);
-    config.put(StreamsConfig.APPLICATION_ID_CONFIG, applicationId);
     config.put(StreamsConfig.STATE_DIR_CONFIG, state.toString());
     try (TopologyTestDriver driver = new TopologyTestDriver(program.built, config)) {
-      return new Rehearsal(pipe(driver, program.id, first), pipe(driver, program.id, second));
+      return new Rehearsal(pipe(driver, id, first), pipe(driver, id, second));
     } catch (StreamsException e) {
       return new Rehearsal(FAILS, FAILS);
     } finally {
       Utils.delete(state.toFile());
     }
+  }
+
+  /** Runs one version of each change for {@link Snapshots}, as an application's tests would. */
+  static List<Map<String, String>> ofEachChange() throws IOException {
+    List<Map<String, String>> cases = new ArrayList<>();
+    for (FactChange change : FactChange.all()) {
+      of(
+          change.id(),
+          Snapshots.pick(change.old(), change.updated()),
+          change.first(),
+          change.second());
+      cases.add(Map.of("id", change.id()));
+    }
+    return cases;
   }
 
   private static List<String> pipe(

@@ -11,10 +11,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
 import java.util.stream.Collectors;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
-import org.apache.kafka.streams.TopologyTestDriver;
-import org.apache.kafka.streams.errors.ProcessorStateException;
 
 /**
  * Runs a command of {@link Main} under topolens capture, and adds the snapshots of both versions to
@@ -22,53 +22,56 @@ import org.apache.kafka.streams.errors.ProcessorStateException;
  * and its other arguments.
  */
 final class Snapshots {
-  /** The endings of the application ids, and the names of the fields that get the snapshots. */
-  static final String OLD = "old";
+  /** The property that tells the command which version to build. */
+  private static final String VERSION = "topolens.version";
 
-  static final String UPDATED = "updated";
+  private static final List<String> VERSIONS = List.of("old", "updated");
+  private static final String CASES = "cases.jsonl";
+  private static final ObjectMapper JSON = new ObjectMapper();
 
   private Snapshots() {}
 
   public static void main(String[] args) throws Exception {
-    Path file = Path.of(args[2]).toAbsolutePath();
     Path folder = Files.createTempDirectory("topolens-snapshots");
     try {
-      List<String> command =
-          new ArrayList<>(
-              List.of(Path.of(args[0]).toAbsolutePath().toString(), "capture", "-o", ".", "--"));
-      command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-      command.addAll(
-          List.of(
-              "-XX:+UseSerialGC",
-              "-cp",
-              absoluteClassPath(),
-              Main.class.getName(),
-              args[1],
-              "cases.jsonl"));
-      command.addAll(List.of(args).subList(3, args.length));
-      Path log = folder.resolve("capture.log");
-      Process capture =
-          new ProcessBuilder(command)
-              .directory(folder.toFile())
-              .redirectErrorStream(true)
-              .redirectOutput(log.toFile())
-              .start();
-      if (capture.waitFor() != 0) {
-        throw new IllegalStateException("the capture failed:\n" + Files.readString(log));
+      for (String version : VERSIONS) {
+        capture(args, Files.createDirectory(folder.resolve(version)), version);
       }
       List<ObjectNode> cases = new ArrayList<>();
-      for (String line : Files.readAllLines(folder.resolve("cases.jsonl"))) {
-        ObjectNode one = (ObjectNode) new ObjectMapper().readTree(line);
-        for (String version : List.of(OLD, UPDATED)) {
-          String id = id(one.get("id").asText(), version);
-          String snapshot = Files.readString(folder.resolve(id + ".txt"));
+      for (String line : Files.readAllLines(folder.resolve(VERSIONS.get(0)).resolve(CASES))) {
+        ObjectNode one = (ObjectNode) JSON.readTree(line);
+        String id = one.get("id").asText();
+        for (String version : VERSIONS) {
+          String snapshot = Files.readString(folder.resolve(version).resolve(id + ".txt"));
+          // Each case has its own application id, so that one capture can write them all.
           one.put(version, snapshot.replace("\napplication " + id + " ", "\napplication app "));
         }
         cases.add(one);
       }
-      Main.write(file, cases);
+      Main.write(Path.of(args[2]), cases);
     } finally {
       Utils.delete(folder.toFile());
+    }
+  }
+
+  private static void capture(String[] args, Path folder, String version) throws Exception {
+    List<String> command = new ArrayList<>();
+    command.addAll(
+        List.of(Path.of(args[0]).toAbsolutePath().toString(), "capture", "-o", ".", "--"));
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(
+        List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-D" + VERSION + "=" + version));
+    command.addAll(List.of("-cp", absoluteClassPath(), Main.class.getName(), args[1], CASES));
+    command.addAll(List.of(args).subList(3, args.length));
+    Path log = folder.resolve("capture.log");
+    Process capture =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
+    if (capture.waitFor() != 0) {
+      throw new IllegalStateException("the capture failed:\n" + Files.readString(log));
     }
   }
 
@@ -78,25 +81,29 @@ final class Snapshots {
         .collect(Collectors.joining(File.pathSeparator));
   }
 
-  /** Each version has its own application id, so that one capture can write them all. */
-  static String id(String caseId, String version) {
-    return caseId + "." + version;
+  /** Returns the version that this JVM must build. */
+  static <T> T pick(T old, T updated) {
+    return VERSIONS.get(0).equals(System.getProperty(VERSION)) ? old : updated;
   }
 
   /**
-   * Hands the program to a TopologyTestDriver, where the agent captures it. The driver cannot
-   * create its state directory, so it stops before it opens the stores, which would take seconds.
+   * Hands the program to KafkaStreams, where the agent captures it. Opening the stores of a large
+   * service would take seconds, so the constructor is made to fail: it gets a state directory that
+   * it cannot create, and a broker's address that it cannot parse.
    */
   static void reachWithoutRunning(Program program, String applicationId) throws IOException {
     Path file = Files.createTempFile("topolens", ".file");
-    Properties config = new Properties();
-    config.putAll(program.config);
-    config.put(StreamsConfig.APPLICATION_ID_CONFIG, applicationId);
-    config.put(StreamsConfig.STATE_DIR_CONFIG, file.resolve("state").toString());
+    Properties settings = new Properties();
+    settings.putAll(program.config);
+    settings.put(StreamsConfig.APPLICATION_ID_CONFIG, applicationId);
+    settings.put(StreamsConfig.STATE_DIR_CONFIG, file.resolve("state").toString());
+    settings.put(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG, "no address");
+
     try {
-      new TopologyTestDriver(program.built, config).close();
-    } catch (ProcessorStateException expected) {
-      // A program with no persistent store needs no state directory, and does not get here.
+      new KafkaStreams(program.built, settings).close();
+    } catch (KafkaException expected) {
+      // The agent has the topology by now.
+
     } finally {
       Files.delete(file);
     }

@@ -79,8 +79,8 @@ final class Step {
 
   final Set<HiddenEdit> hidden = EnumSet.noneOf(HiddenEdit.class);
 
-  /** Whether its values are a class in JSON, and not strings. */
-  boolean storesClass;
+  /** The edit of its value class, in both versions. If it is null, the values are strings. */
+  HiddenEdit editsClass;
 
   /** Whether it is a repartition() with its own partition count. */
   boolean setsCount;
