@@ -262,7 +262,7 @@
             <includes>
               <include>src/**/*.java</include>
               <!-- Through a link, as Spotless does not look outside the project. -->
-              <include>examples/*/src/**/*.java</include>
+              <include>examples/**/src/**/*.java</include>
             </includes>
             <googleJavaFormat>
               <version>1.24.0</version>

@@ -27,6 +27,9 @@ func (repo Repository) Capture(request CaptureRequest) (string, error) {
 	for _, line := range result.Lines {
 		text += words.OnOneLine(line) + "\n"
 	}
+	if text != "" {
+		text = "\n" + text // the command's own output may not end its last line
+	}
 	if errors.Is(err, capture.ErrOutdated) {
 		return text, outdatedError{err}
 	}

@@ -6,7 +6,6 @@
 package main
 
 import (
-	_ "embed"
 	"errors"
 	"flag"
 	"fmt"
@@ -18,9 +17,6 @@ import (
 	"strconv"
 	"time"
 )
-
-//go:embed LoadTest.java
-var loadTest []byte
 
 func main() {
 	length := flag.Duration("length", time.Minute, "how long the tests take without capture")
@@ -75,7 +71,7 @@ func measure(binary string, length time.Duration, pairs int) error {
 	defer os.RemoveAll(folder)
 	binary, err = filepath.Abs(binary)
 	err = errors.Join(err, os.CopyFS(folder, os.DirFS("examples/shop")),
-		os.WriteFile(filepath.Join(folder, "src/test/java/shop/LoadTest.java"), loadTest, 0o644))
+		os.CopyFS(filepath.Join(folder, "src/test"), os.DirFS("conformance/src/overhead")))
 	if err != nil {
 		return err
 	}

@@ -28,8 +28,7 @@ class LoadTest {
   void addsUp(int test) throws IOException {
     var builder = new StreamsBuilder();
     for (int i = 0; i < 20; i++) {
-      builder
-          .<String, String>stream("orders-" + i)
+      builder.<String, String>stream("orders-" + i)
           .filter((id, order) -> !order.isEmpty())
           .mapValues(order -> order.trim())
           .groupBy((id, order) -> order)
