@@ -1,6 +1,8 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -113,5 +115,22 @@ func TestFactsAreNotSavedAsSettings(t *testing.T) {
 	}
 	if s := opened.Settings; s.Protocol != "" || s.Threads != 0 || len(s.Stores) > 0 || opened.Provision.ExactlyOnce {
 		t.Errorf("the link has %+v", opened.Draft)
+	}
+}
+
+// An old entry under stores applies to both versions. It must not hide what their snapshots show.
+func TestASettingHidesNoChangeOfAFact(t *testing.T) {
+	old := filepath.Join(t.TempDir(), "old.txt")
+	if err := os.WriteFile(old, []byte(windowedCount()), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	for _, fact := range []string{
+		"store totals retention.ms = 300000", "store totals logging = false", "store totals kind = session",
+		"topic wide-repartition partitions = 24",
+	} {
+		o := topolens(t, windowedCount(fact), "diff", "--store", "totals=window:95m", "--partitions", "wide-repartition=6", old, "-")
+		if o.code == 2 || strings.Contains(o.stdout, "COMPATIBLE") || strings.Contains(o.stdout, "IDENTICAL") {
+			t.Errorf("%s: %+v", fact, o)
+		}
 	}
 }
