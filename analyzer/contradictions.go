@@ -2,6 +2,7 @@ package analyzer
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"topolens/topology"
@@ -68,4 +69,38 @@ func (a *Analysis) contradictionOfStore(store *topology.Store) (setting, stated 
 		return "reuse-source-topics", "true"
 	}
 	return "stores", a.Settings.Stores[store.Name]
+}
+
+// WithoutSettingsThatHide analyzes the topology again without each setting for a fact that differs in the other version.
+// Such a setting would win in both versions, and so hide the change.
+func (a *Analysis) WithoutSettingsThatHide(other *Analysis) *Analysis {
+	options := a.options
+	options.Settings = options.Settings.Over(Settings{}) // this copies the maps
+	for _, store := range a.Stores {
+		theirs := other.Store(store.Name)
+		if theirs == nil {
+			continue
+		}
+		if differIn(store.Facts, theirs.Facts, topology.SourceTopicKey) {
+			options.ReuseSourceTopics = false
+		}
+		if differIn(store.Facts, theirs.Facts, topology.KindKey, topology.RetentionKey, topology.LoggingKey, topology.SourceTopicKey) {
+			delete(options.Stores, store.Name)
+		}
+	}
+	for _, topic := range a.Topics {
+		if theirs := other.Topic(topic.Name); theirs != nil && differIn(topic.Facts, theirs.Facts, topology.PartitionsKey) {
+			delete(options.Partitions, topic.Name)
+			delete(options.Partitions, a.ClusterName(topic))
+		}
+	}
+	if s := a.Settings; len(options.Stores) == len(s.Stores) && len(options.Partitions) == len(s.Partitions) &&
+		options.ReuseSourceTopics == s.ReuseSourceTopics {
+		return a
+	}
+	return Analyze(a.Topology, options)
+}
+
+func differIn(one, other topology.Facts, keys ...string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return one.IsKnown(key) && other.IsKnown(key) && one[key] != other[key] })
 }

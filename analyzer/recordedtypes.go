@@ -13,7 +13,9 @@ import (
 	"topolens/topology"
 )
 
-func isOutsideName(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._$", r) }
+func isOutsideName(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._$", r)
+}
 
 // withoutPackages removes the package of each class in the text whose full name starts with one of the prefixes.
 func withoutPackages(text string, prefixes ...string) string {

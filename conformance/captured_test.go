@@ -55,7 +55,8 @@ func readCaptured(t *testing.T, file string) (all []captured) {
 		one := captured{c, c}
 		one.Describe = byID[c.ID]
 		one.Corrections = analyzer.Settings{}
-		if one.Describe == "" || describe.Fingerprint(fixture.Parse(t, one.Describe)) != describe.Fingerprint(fixture.Parse(t, c.Describe)) {
+		fingerprint := func(text string) string { return describe.Fingerprint(fixture.Parse(t, text)) }
+		if one.Describe == "" || fingerprint(one.Describe) != fingerprint(c.Describe) {
 			t.Fatalf("%s has no snapshot of the recorded topology; run conformance/captured", c.ID)
 		}
 		all = append(all, one)

@@ -79,6 +79,7 @@ func (p Pairs[T]) Has(part T) bool {
 // Compare matches the versions and judges each difference.
 func Compare(old, updated *analyzer.Analysis) *Comparison {
 	old, updated = withSharedFacts(old, updated)
+	old, updated = old.WithoutSettingsThatHide(updated), updated.WithoutSettingsThatHide(old)
 	c := &Comparison{
 		Old:      old,
 		New:      updated,

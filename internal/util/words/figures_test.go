@@ -5,6 +5,8 @@ import "testing"
 func TestFigures(t *testing.T) {
 	for want, got := range map[string]string{
 		"1,234,567":   Number(1234567),
+		"1 h 30 min":  Milliseconds(5_400_000),
+		"2 days 1 ms": Milliseconds(172_800_001),
 		"0.012":       Number(0.0123),
 		"10":          Number(9.97),
 		"999 B":       Bytes(999),
