@@ -40,7 +40,7 @@ func (c *comparer) compareClasses(p *pair, old, updated declaration) {
 			Kind: FieldRenamed, Severity: finding.Breaking, ChangesBytes: true, Facts: names[:],
 			What:   seemsRenamed(updated.name, names),
 			Effect: losesField,
-			Fix:    "Keep the old name in the stored data. With Jackson, add @JsonProperty(" + strconv.Quote(names[0]) + ") to the field.",
+			Fix:    "Keep the old name in the stored data. With Jackson, add “@JsonProperty(" + strconv.Quote(names[0]) + ")” to the field.",
 		})
 	}
 	for _, name := range fields.removed {
@@ -97,7 +97,7 @@ func compareClassNames(p *pair, old, updated declaration) {
 		Kind: TypeChanged, Severity: finding.Caution, Type: updated.name, Facts: []string{old.name, updated.name},
 		What:   "The class " + old.name + " is replaced by " + updated.name + ".",
 		Effect: "If the serde stores the name of the class, the new version cannot read the existing data.",
-		Fix: "Check that the serde does not store class names. Java serialization, @JsonTypeInfo and the type headers of " +
+		Fix: "Check that the serde does not store class names. Java serialization, “@JsonTypeInfo” and the type headers of " +
 			"Spring's JsonSerde do.",
 	})
 }
