@@ -103,3 +103,30 @@ func TestAStoredAcceptanceIsReadWhole(t *testing.T) {
 		t.Errorf("%+v", got)
 	}
 }
+
+func TestAStoredSnapshotOpensWholeFromEveryKindOfFile(t *testing.T) {
+	read := func(name string) string { return fixture.Text(t, "testdata/stored/snapshot-1/"+name) }
+	_, facts, _ := strings.Cut(read("shop.txt"), "Topolens snapshot")
+	fromFiles := newTab(t, session.Analyze)
+	fromFiles.drop(file{"shop.txt", read("shop.txt")}, file{"shop.sources", read("shop.sources")})
+	fromFiles.saveToMap()
+	fromLink := newTab(t, session.Analyze)
+	fromLink.follow(strings.TrimSpace(read("link.txt")))
+	fromLink.saveToMap()
+	fromWorkspace := newTab(t, session.Map)
+	fromWorkspace.addToMap(file{"workspace.json", read("workspace.json")})
+	for _, tab := range []*tab{fromFiles, fromLink, fromWorkspace} {
+		text := exported(tab)[0].(map[string]any)["topologies"].([]any)[0].(map[string]any)["text"].(string)
+		expectText(t, text, facts+read("shop.sources"))
+	}
+
+	compared := newTab(t, session.Analyze)
+	compared.follow(strings.TrimSpace(read("link-compare.txt")))
+	sources := map[string]string{}
+	for _, change := range ask(compared, (*session.Session).Compare, session.Frame{}).Result.Changes {
+		sources[change.Kind] = change.Source.Short()
+	}
+	if sources["field-renamed"] != "Spend.java:4" || sources["window-resized"] != "Shop.java:47" {
+		t.Errorf("%v", sources)
+	}
+}
