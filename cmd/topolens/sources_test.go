@@ -330,3 +330,16 @@ func TestAPathStaysText(t *testing.T) {
 		c.expect(1, "check --base main --format github", "::error file=topology/shop.txt,line=20,title=Topolens%3A store-renamed")
 	}
 }
+
+func TestPicturesOfCapturedSnapshots(t *testing.T) {
+	const stored = "testdata/stored/snapshot-1/"
+	changed := topolens(t, "", "diff", "--format", "svg", stored+"old.txt", stored+"shop.txt").stdout
+	if strings.Count(changed, ">window changed<") != 1 || strings.Count(changed, ">type changed<") != 1 {
+		t.Errorf("the store “spend” must be marked with both changes: %s", changed)
+	}
+	// One loop builds the 26 joins, so their stack has its line.
+	flow := topolens(t, "", "draw", "--view", "flow", "--format", "dot", "testdata/snapshots/claims.txt").stdout
+	if !regexp.MustCompile(`leftJoin ×26\\nLarge\.java:\d+`).MatchString(flow) {
+		t.Error(flow)
+	}
+}

@@ -155,10 +155,10 @@ func noteOfSnapshot(d *description, isOld bool) string {
 	switch {
 	case read.Topology.Snapshot == nil:
 		return ""
-	case read.Topology.HasSources():
-		return "This is a snapshot, with the lines of your code."
 	case isOld: // the answers name the lines of the new version
 		return "This is a snapshot."
+	case read.Topology.HasSources():
+		return "This is a snapshot, with the lines of your code."
 	}
 	return "This is a snapshot. To see the lines of your code, add its " + describe.SourcesExtension + " file."
 }

@@ -122,7 +122,9 @@ func (b *diagramBuilder) part(v int) render.Part {
 	if part.Opens && !b.terse && own.kind != sideBranch && part.Count > 1 && part.Does != string(topology.GlobalJoin) {
 		part.Notes = append(part.Notes, compareProcessors(named, b.processorsAfter))
 	}
-	if part.Count > 1 || part.Label == "" {
+	// A stack keeps its line of code if one line builds all its members, as in a loop.
+	hasOtherLine := func(i int) bool { return b.detail.Parts[i].Source != part.Source }
+	if slices.ContainsFunc(named, hasOtherLine) || part.Style == render.Junction {
 		part.Source = ""
 	}
 	if own.loops {

@@ -20,8 +20,7 @@ func lineOf(source topology.Location) string {
 func labelByLines(d *render.Diagram) {
 	for i := range d.Parts {
 		part := &d.Parts[i]
-		standsForOne := part.Count <= 1 && part.Label != "" && (part.IsNode() || len(part.Holds) > 1)
-		if part.Source != "" && standsForOne {
+		if part.Source != "" && (part.IsNode() || len(part.Holds) > 1) {
 			part.Index = ""
 			part.Notes = slices.Concat([]string{shortened(part.Source)}, part.Notes)
 		}
