@@ -342,4 +342,19 @@ func TestPicturesOfCapturedSnapshots(t *testing.T) {
 	if !regexp.MustCompile(`leftJoin ×26\\nLarge\.java:\d+`).MatchString(flow) {
 		t.Error(flow)
 	}
+	// An edit in that loop marks the stack of stores, and does not unfold it. The first pipeline differs from the other 25.
+	claims := fixture.Text(t, "testdata/snapshots/claims.txt")
+	resized := strings.ReplaceAll(claims, "window.size.ms = ", "window.size.ms = 9")
+	changed = topolens(t, resized, "diff", "--format", "svg", "-", "testdata/snapshots/claims.txt").stdout
+	if !strings.Contains(changed, ">window changed in 25<") || strings.Count(changed, ">window changed<") != 1 {
+		t.Errorf("%d marks", strings.Count(changed, "window changed"))
+	}
+}
+
+func TestAFindingOfTheMapHasItsLine(t *testing.T) {
+	findings := decode[struct{ Findings []placed }](t, topolens(t, "", "topics", "--format", "json", "testdata/stored/snapshot-1/shop.txt"))
+	// Line 55 of that Shop.java is orders.to((id, order, context) -> …).
+	if got := findings.Findings; len(got) != 1 || got[0].Source.String() != "src/main/java/shop/Shop.java:55" {
+		t.Errorf("%+v", got)
+	}
 }

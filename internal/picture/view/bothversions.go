@@ -3,7 +3,6 @@
 package view
 
 import (
-	"slices"
 	"strconv"
 
 	"topolens/internal/analysis/compare"
@@ -29,8 +28,13 @@ func newVersionOverlay(c *compare.Comparison) *versionOverlay {
 
 // bothVersions shows both versions in one picture, with the changes marked.
 // Unless whole is set, it folds unchanged sub-topologies and runs of unchanged processors.
-func bothVersions(c *compare.Comparison, whole bool) *render.Diagram {
+func bothVersions(c *compare.Comparison, whole bool, facts factMarks) *render.Diagram {
 	m := newVersionOverlay(c)
+	for key, notes := range facts {
+		for _, note := range notes {
+			m.mark(key, render.Moved, note)
+		}
+	}
 	changed := m.addOld(detail(c.Old, false))
 	m.SortLinks()
 	if whole {
@@ -137,51 +141,6 @@ func (m *versionOverlay) markNew() {
 	for _, change := range c.Changes {
 		if note := notes[change.Kind]; note != "" {
 			m.mark(change.Subjects[0], render.Moved, note)
-		}
-	}
-	m.markFacts()
-}
-
-// factNotes are for the changes that only two snapshots show.
-var factNotes = map[string]string{
-	"serde-changed":            "serde changed",
-	"field-renamed":            "type changed",
-	"field-removed":            "type changed",
-	"field-added":              "type changed",
-	"type-changed":             "type changed",
-	"schema-incompatible":      "schema changed",
-	"schema-evolved":           "schema changed",
-	"window-kind-changed":      "window changed",
-	"window-resized":           "window changed",
-	"window-changed":           "window changed",
-	"partitioner-changed":      "partitioner changed",
-	"operator-setting-changed": "setting changed",
-	"store-format-changed":     "format changed",
-	"store-setting-changed":    "setting changed",
-}
-
-// markFacts marks each store and topic of such a change, or else its node.
-func (m *versionOverlay) markFacts() {
-	type noteOn struct {
-		key  topology.Key
-		note string
-	}
-	isMarked := map[noteOn]bool{}
-	isNode := func(key topology.Key) bool { return m.Parts[m.IndexOf(key)].IsNode() }
-	for _, change := range m.c.Changes {
-		note := factNotes[change.Kind]
-		if note == "" {
-			continue
-		}
-		keys := slices.DeleteFunc(slices.Clone(change.Subjects), isNode)
-		if len(keys) == 0 {
-			keys = change.Subjects
-		}
-		for _, key := range keys {
-			if !isMarked[noteOn{key, note}] {
-				isMarked[noteOn{key, note}] = true
-				m.mark(key, render.Moved, note)
-			}
 		}
 	}
 }

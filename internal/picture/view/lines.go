@@ -22,7 +22,11 @@ func labelByLines(d *render.Diagram) {
 		part := &d.Parts[i]
 		if part.Source != "" && (part.IsNode() || len(part.Holds) > 1) {
 			part.Index = ""
-			part.Notes = slices.Concat([]string{shortened(part.Source)}, part.Notes)
+			at := 0
+			if part.Names != nil {
+				at = len(part.Notes) // the first note continues the list of names
+			}
+			part.Notes = slices.Insert(slices.Clone(part.Notes), at, shortened(part.Source))
 		}
 	}
 }
