@@ -96,7 +96,7 @@ conformance:
 test-edits:
 	conformance/edits
 
-test-capture: agent
+test-capture:
 	conformance/recipes $(RECIPES)
 
 test-agent:

@@ -142,7 +142,7 @@ func (a *Activity) add(j *journal) {
 	if j.stop.WasBusy {
 		note("The application was still working or sleeping when it was stopped. If it creates another KafkaStreams later, that one is missing.")
 	}
-	if j.stop.Unreached > 0 {
+	if j.stop.Unreached > 0 && !j.isQuarkus() {
 		note("The application also built a topology that had not reached KafkaStreams when it was stopped, so that one has no snapshot.")
 	}
 }

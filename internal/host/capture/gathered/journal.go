@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 )
 
 // journalFormat changes whenever the agent's events do. The raw files are never stored, so only the current format is read.
@@ -213,4 +215,13 @@ func (t *rawTopology) addDefault(d rawDefault) {
 		old.Serde = old.Serde.commonWith(d.Serde)
 		t.defaults[d.Side] = old
 	}
+}
+
+// isQuarkus reports whether Quarkus started Kafka Streams. It runs only one topology, but builds that topology more than once.
+func (j *journal) isQuarkus() bool {
+	return slices.ContainsFunc(j.topologies, func(t *rawTopology) bool {
+		return slices.ContainsFunc(t.reached, func(reach rawReach) bool {
+			return len(reach.Stack) > 0 && strings.HasPrefix(reach.Stack[0].Class, "io.quarkus.kafka.streams.")
+		})
+	})
 }
