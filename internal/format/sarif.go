@@ -107,7 +107,8 @@ func SARIF(reports []*report.Report) (string, error) {
 		}
 		for _, f := range r.Findings {
 			for _, o := range f.Each() {
-				log.result(f.Kind, f.Severity, o.Message+" "+o.Fix, placeOf(o, r.File, lineInFile(o.Line, r.Application.Origin)), o.Subjects)
+				at := placeOf(o, r.File, lineInFile(o.Line, r.Application.Origin))
+				log.result(f.Kind, f.Severity, o.Message+" "+o.Fix, at, o.Subjects)
 			}
 		}
 	}
