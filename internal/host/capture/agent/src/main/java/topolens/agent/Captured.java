@@ -1,6 +1,9 @@
 package topolens.agent;
 
+import java.util.AbstractMap;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +14,13 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Captured {
   private static final Map<Long, Captured> BY_HASH = new HashMap<>();
 
+  /**
+   * Comparing is faster than printing and hashing, but only a few contents are worth the memory.
+   */
+  private static final Deque<Map.Entry<Map<String, Object>, Captured>> RECENT = new ArrayDeque<>();
+
+  private static final int MAX_RECENT = 4;
+
   final int number;
 
   private final Map<String, Records.Place> places = new ConcurrentHashMap<>();
@@ -20,18 +30,26 @@ final class Captured {
     this.number = number;
   }
 
-  static Captured of(Map<String, Object> content) {
-    long hash = hash(Json.text(content));
-    synchronized (BY_HASH) {
-      Captured captured = BY_HASH.get(hash);
-      if (captured == null) {
-        captured = new Captured(BY_HASH.size());
-        content.put("number", captured.number);
-        Journal.write("topology", content);
-        BY_HASH.put(hash, captured);
+  static synchronized Captured of(Map<String, Object> content) {
+    for (Map.Entry<Map<String, Object>, Captured> recent : RECENT) {
+      if (recent.getKey().equals(content)) {
+        return recent.getValue();
       }
-      return captured;
     }
+    long hash = hash(Json.text(content));
+    Captured captured = BY_HASH.get(hash);
+    if (captured == null) {
+      captured = new Captured(BY_HASH.size());
+      Map<String, Object> event = Json.object("number", captured.number);
+      event.putAll(content);
+      Journal.write("topology", event);
+      BY_HASH.put(hash, captured);
+    }
+    RECENT.addFirst(new AbstractMap.SimpleEntry<>(content, captured));
+    if (RECENT.size() > MAX_RECENT) {
+      RECENT.removeLast();
+    }
+    return captured;
   }
 
   Records.Place place(String kind, String name) {

@@ -46,18 +46,16 @@ final class Internals {
         .forEach(
             (name, factory) -> {
               Object supplier = building.unwrappedSupplier(name);
-              Map<String, Object> node = Json.object();
-              node.put(supplier == null ? "factory" : "supplier", dump(factory, supplier));
+              Map<String, Object> node =
+                  supplier == null
+                      ? Json.object("factory", Dump.of(factory))
+                      : Json.object("supplier", Dump.of(supplier));
               if (Reflect.fields(factory.getClass()).containsKey("pattern")) {
                 node.put("resets", resets(builder, factory));
               }
               nodes.put(name, node);
             });
     return nodes;
-  }
-
-  private static Object dump(Object factory, Object supplier) {
-    return Dump.of(supplier == null ? factory : supplier);
   }
 
   /** Says for each of Kafka's lists of offset resets whether it contains the source. */

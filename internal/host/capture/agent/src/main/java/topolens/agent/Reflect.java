@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Reads objects whose classes the agent cannot link against. */
 final class Reflect {
@@ -40,6 +41,14 @@ final class Reflect {
             names.addAll(get(implemented));
           }
           return names;
+        }
+      };
+
+  private static final ClassValue<Map<String, Method>> METHODS =
+      new ClassValue<Map<String, Method>>() {
+        @Override
+        protected Map<String, Method> computeValue(Class<?> type) {
+          return new ConcurrentHashMap<>();
         }
       };
 
@@ -74,8 +83,13 @@ final class Reflect {
   /** Calls a public method that has no parameters. Pass a class to call a static method. */
   static Object call(Object target, String name) throws ReflectiveOperationException {
     boolean isStatic = target instanceof Class;
-    Method method = (isStatic ? (Class<?>) target : target.getClass()).getMethod(name);
-    open(method, method.getDeclaringClass());
+    Class<?> type = isStatic ? (Class<?>) target : target.getClass();
+    Method method = METHODS.get(type).get(name);
+    if (method == null) {
+      method = type.getMethod(name);
+      open(method, method.getDeclaringClass());
+      METHODS.get(type).put(name, method);
+    }
     return method.invoke(isStatic ? null : target);
   }
 
