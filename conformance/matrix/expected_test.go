@@ -165,10 +165,13 @@ func (e expected) checkFacts(t *testing.T, captured *gathered.Topology) {
 }
 
 func (c claim) subjectsIn(captured *gathered.Topology) (subjects []topology.Subject) {
-	isHere := func(subject topology.Subject) bool { return lineOf(captured.Stacks[subject][topology.SourceKey]) == c.at }
+	isHere := func(subject topology.Subject) bool {
+		return lineOf(captured.Stacks[subject][topology.SourceKey]) == c.at
+	}
 	for subject := range captured.Model.Snapshot.Facts {
 		isOfKind := c.subject == string(subject.Kind)
-		if c.subject == string(subject.Kind)+" "+short(subject.Name) || isOfKind && (subject.Kind == topology.OfApplication || isHere(subject)) {
+		isNamed := c.subject == string(subject.Kind)+" "+short(subject.Name)
+		if isNamed || isOfKind && (subject.Kind == topology.OfApplication || isHere(subject)) {
 			subjects = append(subjects, subject)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -160,11 +161,17 @@ func TestTheSameCodeGivesTheSameBytes(t *testing.T) {
 func TestTheOrderOfTestsDoesNotMatter(t *testing.T) {
 	t.Parallel()
 	r := newest(t)
-	all := onClassPath(r.classPath(t)).run(t, "variants", "false").topologies(t, 4)
-	reversed := onClassPath(r.classPath(t)).run(t, "variants", "true").topologies(t, 4)
+	in := func(order string) []*gathered.Topology {
+		return onClassPath(r.classPath(t)).run(t, "variants", order).topologies(t, 4)
+	}
+	all, reversed, parallel := in("forward"), in("reversed"), in("parallel")
 	var ids []string
 	for i, captured := range all {
 		checkSameText(t, textOf(reversed[i]), textOf(captured))
+		checkSameText(t, textOf(parallel[i]), textOf(captured))
+		if !reflect.DeepEqual(reversed[i].Stacks, captured.Stacks) {
+			t.Errorf("got the stacks %v and %v", captured.Stacks, reversed[i].Stacks)
+		}
 		if captured.HasID {
 			ids = append(ids, captured.Model.Snapshot.ApplicationID)
 		}
@@ -219,6 +226,33 @@ func TestStopCapturesEachApplicationWithoutAConnection(t *testing.T) {
 			t.Errorf("got %v and %s", all[0].Reached, textOf(all[1]))
 		}
 	})
+}
+
+func TestStopEndsAnApplicationThatItCannotKeepFromConnecting(t *testing.T) {
+	t.Parallel()
+	r := newest(t)
+	address, connections, _ := listen(t)
+	later := renamed(t, r.library(t, "kafka-clients"), []string{"connect"})
+	service := onClassPath(joinPaths(later, r.classPath(t)))
+	service.stops = true
+	ended := service.run(t, "service", address)
+	notes := strings.Join(must(gathered.ReadActivity(ended.raw))(t).Notes, "")
+	if ended.status != 1 || connections.Load() > 0 || !strings.Contains(notes, "ended the application at once") {
+		t.Errorf("got the status %d, %d connections and the notes %q", ended.status, connections.Load(), notes)
+	}
+}
+
+func TestWithoutItsFolderTheAgentDoesNothing(t *testing.T) {
+	t.Parallel()
+	address, connections, connected := listen(t)
+	service := onClassPath(newest(t).classPath(t))
+	service.stops = true
+	service.hasNoFolder = true
+	service.killedBy = connected
+	ran := service.run(t, "service", address)
+	if _, err := os.Stat(ran.raw); err == nil || ran.output != "" || connections.Load() == 0 {
+		t.Errorf("got %v, %d connections and the output %q", err, connections.Load(), ran.output)
+	}
 }
 
 // This also shows that the listener would have seen a connection.

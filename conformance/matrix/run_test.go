@@ -108,6 +108,7 @@ type jvm struct {
 	options      []string // they end with the main class
 	withoutAgent bool
 	stops        bool
+	hasNoFolder  bool
 	killedBy     context.Context // optional
 }
 
@@ -127,6 +128,9 @@ func (j jvm) run(t *testing.T, mode string, arguments ...string) run {
 	ctx, cancel := context.WithTimeout(cmp.Or(j.killedBy, t.Context()), 5*time.Minute)
 	defer cancel()
 	r := run{raw: t.TempDir()}
+	if j.hasNoFolder {
+		r.raw = filepath.Join(r.raw, "missing")
+	}
 	all := append([]string{}, quickStart...)
 	if !j.withoutAgent {
 		all = append(all, "-javaagent:"+agentJar)

@@ -75,6 +75,9 @@ func (c *comparer) compareTypes(p *pair, old, updated javaType) fit {
 	before, after := c.oldType(old.name), c.newType(updated.name)
 	result := same
 	switch {
+	case old.name == "?" || updated.name == "?": // such as the elements of a list that was empty in every test
+		p.add(unchecked("the type argument “?”"))
+		return same
 	case old.name == updated.name || before.facts != nil && after.facts != nil:
 		c.descend(p, old.name, updated.name)
 	case isScalar(before, old) != isScalar(after, updated) || (before.facts == nil) != (after.facts == nil) && !isScalar(before, old):

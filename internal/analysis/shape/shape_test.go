@@ -65,6 +65,7 @@ func TestClasses(t *testing.T) {
 		{"Item", "Paid"}:                        "added:caution removed:breaking type:caution",
 		{"java.lang.Long", "java.lang.Integer"}: "type:breaking",
 		{"Paid | Sent", "Paid"}:                 "type:caution",
+		{"Set<?>", "Set<Item>"}:                 "unchecked",
 		{"Paid", "Paid | Sent"}:                 "",
 		{"Paid | Sent", "Item"}:                 "type:breaking type:breaking",
 	} {

@@ -135,12 +135,17 @@ func (a *Activity) add(j *journal) {
 		note("The application tried to contact a broker before it created KafkaStreams, and --stop refused that. " +
 			"If the application creates or checks its topics when it starts, turn that off for the capture.")
 	}
+	if j.couldNotStop {
+		note("The agent cannot keep this release of Kafka away from the broker, so it ended the application at once. " +
+			"Capture a test instead of using --stop, or upgrade Topolens.")
+	}
 	if j.stop == nil {
 		return
 	}
 	a.Stopped++
 	if j.stop.WasBusy {
-		note("The application was still working or sleeping when it was stopped. If it creates another KafkaStreams later, that one is missing.")
+		note("The application was still working or sleeping when it was stopped. " +
+			"If it creates another KafkaStreams later, that one is missing.")
 	}
 	if j.stop.Unreached > 0 && !j.isQuarkus() {
 		note("The application also built a topology that had not reached KafkaStreams when it was stopped, so that one has no snapshot.")

@@ -19,6 +19,7 @@ const journalFormat = 1
 type event struct {
 	Started                   *start
 	Loaded, Building, Refused *struct{}
+	Unstoppable               *struct{}
 	Stopped                   *stop
 	Failed                    *failure
 	Class                     *rawClass
@@ -102,7 +103,7 @@ type rawSeen struct {
 
 // journal is all that the agent wrote in one JVM.
 type journal struct {
-	hasLoaded, hasBuilt, wasRefused, isCutOff bool
+	hasLoaded, hasBuilt, wasRefused, couldNotStop, isCutOff bool
 
 	folder     string
 	stop       *stop
@@ -172,6 +173,8 @@ func (j *journal) add(line []byte) error {
 		j.hasBuilt = true
 	case e.Refused != nil:
 		j.wasRefused = true
+	case e.Unstoppable != nil:
+		j.couldNotStop = true
 	case e.Stopped != nil:
 		j.stop = e.Stopped
 	case e.Failed != nil:

@@ -99,7 +99,9 @@ var (
 	lambdaSuffix    = regexp.MustCompile(`\$\$Lambda.*`)
 	anonymousSuffix = regexp.MustCompile(`\$\d.*`)
 	proxySuffix     = regexp.MustCompile(`(\$\$(SpringCGLIB|EnhancerBy)|\$MockitoMock\$|\$ByteBuddy\$).*`)
-	jdkProxy        = regexp.MustCompile(`.*\$Proxy\d+$`)
+	// Kotlin names the copy of an inline function's class after the caller, which may move.
+	inlinedCopy = regexp.MustCompile(`.*\$\$inlined\$([^$]+).*`)
+	jdkProxy    = regexp.MustCompile(`.*\$Proxy\d+$`)
 )
 
 // stableName removes the addresses and counters that the compiler or the JVM adds to a class's name.
@@ -108,6 +110,7 @@ func stableName(class string) string {
 		return class
 	}
 	class = proxySuffix.ReplaceAllString(class, "")
+	class = inlinedCopy.ReplaceAllString(class, "${1}$$inlined")
 	class = jdkProxy.ReplaceAllString(class, "java.lang.reflect.Proxy")
 	class = lambdaSuffix.ReplaceAllLiteralString(class, "$lambda")
 	return anonymousSuffix.ReplaceAllLiteralString(class, "$anonymous")

@@ -67,7 +67,7 @@ func (d *draft) agreesWith(other *draft) bool {
 func (d *draft) absorb(other *draft) {
 	for subject, facts := range other.facts {
 		for key, value := range facts {
-			if own := d.of(subject.Kind, subject.Name); !own.IsKnown(key) {
+			if own := d.of(subject.Kind, subject.Name); !own.IsKnown(key) && value != unknown {
 				own[key] = value
 			}
 		}

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.CountDownLatch;
@@ -38,7 +39,7 @@ public final class Main {
       case "test" -> test();
       case "isolated" -> isolated(arguments[2]);
       case "service" -> service(arguments[2]);
-      case "variants" -> variants(Boolean.parseBoolean(arguments[2]));
+      case "variants" -> variants(arguments[2]);
       case "large" -> Large.run(settings("claims"), Integer.parseInt(arguments[2]));
       default -> throw new IllegalArgumentException(arguments[0]);
     }
@@ -59,7 +60,7 @@ public final class Main {
     Properties settings = new Properties();
     settings.put("application.id", id);
     settings.put("bootstrap.servers", "marker-broker.invalid:9092");
-    settings.put("state.dir", stateFolder);
+    settings.put("state.dir", stateFolder + "/" + Thread.currentThread().getName());
     settings.put("default.key.serde", Serdes.StringSerde.class);
     settings.put("default.value.serde", Formats.ParcelSerde.class.getName());
     settings.put("default.deserialization.exception.handler", LogAndContinueExceptionHandler.class);
@@ -169,8 +170,8 @@ public final class Main {
     new CountDownLatch(1).await();
   }
 
-  /** Builds one topology in several tests, in either order, and others beside it. */
-  private static void variants(boolean isReversed) {
+  /** Builds one topology in several tests, in the given order, and others beside it. */
+  private static void variants(String order) {
     List<Runnable> tests = new ArrayList<>();
     tests.add(() -> store("0", new Model.Arrived(1)));
     tests.add(() -> store("1000", new Model.Van(DATA)));
@@ -178,10 +179,10 @@ public final class Main {
     tests.add(Main::withStandby);
     tests.add(Main::withoutId);
     tests.add(Main::withoutId);
-    if (isReversed) {
-      java.util.Collections.reverse(tests);
+    if (order.equals("reversed")) {
+      Collections.reverse(tests);
     }
-    tests.forEach(Runnable::run);
+    tests.forEach(order.equals("parallel") ? test -> new Thread(test).start() : Runnable::run);
   }
 
   private static void store(String cacheBytes, Object value) {

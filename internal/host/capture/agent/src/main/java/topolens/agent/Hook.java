@@ -67,6 +67,10 @@ enum Hook {
     this.methods = Pattern.compile(methods);
   }
 
+  boolean keepsOffBroker() {
+    return this == START || this == CONNECT;
+  }
+
   boolean changesBehaviour() {
     return when == When.INSTEAD || when == When.THROW;
   }

@@ -201,10 +201,18 @@ final class SerdeClues {
     if (base != null) {
       return tokenOf(base);
     }
-    if (element != null) {
-      return null;
+    Object constants = Reflect.get(serializer, "values");
+    if (constants instanceof Enum[]) {
+      return TypeNames.of(constants.getClass().getComponentType());
     }
     String generated = "kotlinx.serialization.internal.GeneratedSerializer";
-    return TypeNames.argumentOf(serializer.getClass(), generated);
+    String type = TypeNames.argumentOf(serializer.getClass(), generated);
+    // The serializer of a generic class holds one serializer for each type argument.
+    List<String> arguments = new ArrayList<>();
+    for (int i = 0; Reflect.get(serializer, "typeSerial" + i) != null; i++) {
+      String argument = tokenOf(Reflect.get(serializer, "typeSerial" + i));
+      arguments.add(argument == null ? TypeNames.ANY : argument);
+    }
+    return arguments.isEmpty() ? type : TypeNames.withArguments(type.split("<")[0], arguments);
   }
 }

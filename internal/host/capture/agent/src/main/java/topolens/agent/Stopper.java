@@ -51,6 +51,12 @@ final class Stopper {
     }
   }
 
+  /** Ends an application that would otherwise run against its broker. */
+  static void giveUp() {
+    Journal.write("unstoppable", Json.object());
+    Runtime.getRuntime().halt(1);
+  }
+
   static void captured() {
     if (!IS_ON) {
       return;

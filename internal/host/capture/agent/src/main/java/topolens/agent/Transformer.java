@@ -3,7 +3,9 @@ package topolens.agent;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Chooses the classes that get hooks. It never changes a class of the application. */
 final class Transformer implements ClassFileTransformer {
@@ -30,21 +32,29 @@ final class Transformer implements ClassFileTransformer {
     if (!isStreams && !stops) {
       return null;
     }
+    List<Hook> hooks = new ArrayList<>();
+    Set<Hook> placed = new HashSet<>();
+    byte[] woven = null;
     try {
       if (isStreams && !hasSeenStreams) {
         hasSeenStreams = true;
         Journal.writeOnce("loaded", Json.object());
       }
-      List<Hook> hooks = new ArrayList<>();
       for (Hook hook : Hook.values()) {
         if ((stops || !hook.changesBehaviour()) && hook.classes.matcher(name).matches()) {
           hooks.add(hook);
         }
       }
-      return hooks.isEmpty() ? null : Weaver.weave(bytes, hooks);
+      woven = hooks.isEmpty() ? null : Weaver.weave(bytes, hooks, placed);
     } catch (Throwable failure) {
+      placed.clear();
       Journal.failed("instrument " + name, failure);
-      return null;
     }
+    for (Hook hook : hooks) {
+      if (hook.keepsOffBroker() && !placed.contains(hook)) {
+        Stopper.giveUp();
+      }
+    }
+    return woven;
   }
 }

@@ -3,6 +3,7 @@ package topolens.agent;
 import static org.objectweb.asm.Opcodes.*;
 
 import java.util.List;
+import java.util.Set;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
@@ -25,15 +26,17 @@ final class Weaver {
 
   private Weaver() {}
 
-  static byte[] weave(byte[] bytes, List<Hook> hooks) {
+  /** Returns null if the class is unchanged, and collects the hooks whose methods it has. */
+  static byte[] weave(byte[] bytes, List<Hook> hooks, Set<Hook> placed) {
     ClassNode type = new ClassNode();
     new ClassReader(bytes).accept(type, 0);
     if ((type.access & ACC_INTERFACE) != 0) {
       return null;
     }
-    boolean isChanged = false;
     for (MethodNode method : type.methods) {
       if (method.name.equals(BRIDGE)) {
+        // Another agent redefines the class with bytes that have the hooks already.
+        placed.addAll(hooks);
         return null;
       }
       if ((method.access & (ACC_ABSTRACT | ACC_NATIVE | ACC_BRIDGE)) != 0) {
@@ -42,11 +45,11 @@ final class Weaver {
       for (Hook hook : hooks) {
         if (hook.methods.matcher(method.name).matches()) {
           add(hook, type.name, method);
-          isChanged = true;
+          placed.add(hook);
         }
       }
     }
-    if (!isChanged) {
+    if (placed.isEmpty()) {
       return null;
     }
     addBridge(type);
