@@ -18,3 +18,8 @@ declare module "*.txt" {
   const text: string;
   export default text;
 }
+
+declare module "*.sources" {
+  const text: string;
+  export default text;
+}

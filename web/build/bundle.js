@@ -43,7 +43,7 @@ export async function bundle(cores, fonts) {
     ...shared,
     entryPoints: { app: "app.js", style: "styles/index.css" },
     outdir: site,
-    loader: { ".txt": "text" },
+    loader: { ".txt": "text", ".sources": "text" },
     plugins: [
       {
         name: "fonts",

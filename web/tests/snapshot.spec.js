@@ -79,6 +79,16 @@ test("a change shows its line, although the old version has no sources file", as
   await expect(page.locator("#changes").getByRole("button", { name: "Copy Shop.java:47" })).toBeVisible();
 });
 
+test("the captured examples have their lines", async ({ app, page }) => {
+  await page.getByRole("button", { name: "A captured snapshot" }).click();
+  await expect(label(app)).toBeVisible();
+  await app.button("Clear").click();
+  await app.button("Compare").click();
+  await page.getByRole("button", { name: "A window and a field changed" }).click();
+  await expect(page.locator("#verdict-word")).toHaveText("breaking");
+  await expect(page.locator("#changes")).toContainText("Spend.java:4");
+});
+
 test("the map saves the facts and the lines, also if the sources file comes later", async ({ app, page }) => {
   await app.button("Map").click();
   await pick(app, SNAPSHOT);

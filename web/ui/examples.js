@@ -1,4 +1,7 @@
 import aggregation from "../examples/aggregation.txt";
+import shopOld from "../examples/captured/old.txt";
+import shopSources from "../examples/captured/shop.sources";
+import shop from "../examples/captured/shop.txt";
 import foreignKeyJoin from "../examples/foreign-key-join.txt";
 import globalTable from "../examples/global-table.txt";
 import needlessMap from "../examples/needless-map.txt";
@@ -20,6 +23,8 @@ export const EXAMPLES = {
   aggregation: { main: aggregation },
   globalTable: { main: globalTable },
   statelessFilter: { main: statelessFilter },
+  captured: { main: shop + shopSources },
+  hiddenChanges: { old: shopOld, main: shop + shopSources },
   shift: { old: shiftOld, main: shiftNew },
   named: { old: namedOld, main: namedNew },
   pipeline: { old: pipelineOld, main: pipelineNew },
