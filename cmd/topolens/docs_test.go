@@ -249,6 +249,9 @@ func checkNames(args []string) error {
 	}
 	command.InitDefaultHelpFlag()
 	for _, arg := range rest {
+		if arg == "--" { // the rest is the command that capture runs
+			break
+		}
 		name, _, _ := strings.Cut(strings.Trim(arg, "[]"), "=")
 		long, isLong := strings.CutPrefix(name, "--")
 		isShort := !isLong && len(name) == 2 && name[0] == '-'
@@ -279,9 +282,11 @@ func TestDocsCheckNoticesAWrongName(t *testing.T) {
 		"topolens --version": false,
 		"topolens draw --view=flow -o a.png - | head -n 3 # --colour": false,
 		`topolens accept --reason "Use --force; it is safe"`:          false,
-		"topolens paint a.txt":                       true,
-		"topolens check -o report.txt":               true,
-		"cat a.txt | topolens draw \\\n  --colour -": true,
+		"topolens capture -o a -- mvn -f b":                           false,
+		"topolens capture --halt -- mvn":                              true,
+		"topolens paint a.txt":                                        true,
+		"topolens check -o report.txt":                                true,
+		"cat a.txt | topolens draw \\\n  --colour -":                  true,
 	} {
 		calls := topolensCalls(command)
 		if len(calls) != 1 {
