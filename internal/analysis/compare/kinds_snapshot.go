@@ -61,8 +61,8 @@ var (
 		Reason: "The size or the advance of an aggregation's window changes. A store finds a window only by its key and its start, " +
 			"so the old windows are mistaken for new windows.",
 		Many: "windows change their size.",
-		Fix: "Keep the old window, or give the store a new name so that it starts empty. If you accept wrong results for the windows " +
-			"that are open at the deploy, set retention.ms of the changelog to what topolens provision prints.",
+		Fix: "Keep the old window, or give the store a new name so that it starts empty. If you keep the store and the window grows, " +
+			"raise retention.ms of its changelog topic, or a restore loses open windows. topolens provision prints the value.",
 	})
 	partitionerChanged = register(mayNeedReset, &finding.Rule{
 		ID:       "partitioner-changed",

@@ -11,6 +11,7 @@ import (
 	"topolens/internal/host/capture/codebase"
 	"topolens/internal/host/capture/gathered"
 	"topolens/internal/host/disk"
+	"topolens/topology"
 )
 
 // Request has the arguments of the command capture.
@@ -44,6 +45,10 @@ type Snapshot struct {
 	Path        string
 	SourcesPath string // blank if there is no sources file
 	IsChanged   bool
+	// MayReplace is the path of a similar snapshot with another id, which this run did not build.
+	MayReplace string
+
+	model *topology.Topology
 }
 
 // ErrOutdated marks the error of Verify for a folder that does not match the code.

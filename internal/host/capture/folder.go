@@ -94,9 +94,9 @@ func isDescription(text string) bool {
 	return err == nil
 }
 
-// snapshotsIn returns the path of each snapshot in the folder, with its application id.
-func snapshotsIn(folder string) map[string]string {
-	ids := map[string]string{}
+// snapshotsIn returns each snapshot in the folder, by its path.
+func snapshotsIn(folder string) map[string]*topology.Topology {
+	snapshots := map[string]*topology.Topology{}
 	entries, _ := os.ReadDir(folder) // a missing folder has no snapshots
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
@@ -105,8 +105,8 @@ func snapshotsIn(folder string) map[string]string {
 		}
 		text, _ := disk.ReadText(path)
 		if found, err := describe.Read(text); err == nil && found[0].Topology.Snapshot != nil {
-			ids[path] = found[0].Topology.Snapshot.ApplicationID
+			snapshots[path] = found[0].Topology
 		}
 	}
-	return ids
+	return snapshots
 }

@@ -13,7 +13,10 @@ import (
 	"topolens/internal/host/capture/codebase"
 	"topolens/internal/host/capture/gathered"
 	"topolens/internal/host/disk"
+	"topolens/internal/identity"
 	"topolens/internal/util/words"
+	"topolens/topology"
+	"topolens/workspace"
 )
 
 // saver writes the snapshots of one run.
@@ -100,7 +103,7 @@ func (s *saver) save(t *gathered.Topology) error {
 		s.say("  %s", line)
 	}
 	sourcesPath, err := s.saveSources(p, t)
-	s.result.Snapshots = append(s.result.Snapshots, Snapshot{p.path, sourcesPath, text != p.text})
+	s.result.Snapshots = append(s.result.Snapshots, Snapshot{Path: p.path, SourcesPath: sourcesPath, IsChanged: text != p.text, model: t.Model})
 	return err
 }
 
@@ -156,10 +159,12 @@ func (s *saver) saveSources(p place, t *gathered.Topology) (string, error) {
 // mentionOthers names the folder's snapshots that this run did not build. With --app-id, the run is about one application only.
 func (s *saver) mentionOthers(captured []*gathered.Topology) {
 	others := snapshotsIn(s.Folder)
-	maps.DeleteFunc(others, func(path, id string) bool {
+	maps.DeleteFunc(others, func(path string, other *topology.Topology) bool {
+		id := other.Snapshot.ApplicationID
 		own, _ := placeOf(s.Folder, id) // save has reported the error
 		return own.path == path && slices.ContainsFunc(captured, func(t *gathered.Topology) bool { return idOf(t) == id })
 	})
+	s.findNewIDs(others)
 	paths := words.List(slices.Sorted(maps.Keys(others)))
 	switch {
 	case len(others) == 0:
@@ -170,5 +175,22 @@ func (s *saver) mentionOthers(captured []*gathered.Topology) {
 		s.say("This run did not build %s.", paths)
 	default:
 		s.say("This run did not build %s, which may be outdated. Delete the snapshot of an application that is removed or renamed.", paths)
+	}
+}
+
+// findNewIDs looks for an application that this run built under another id. Its old snapshot would otherwise pass as unchanged.
+func (s *saver) findNewIDs(notBuilt map[string]*topology.Topology) {
+	withoutID := func(t *topology.Topology) identity.Subject {
+		subject := identity.Of(workspace.Of("", &describe.Description{Topology: t}))
+		subject.ID = ""
+		return subject
+	}
+	for _, path := range slices.Sorted(maps.Keys(notBuilt)) {
+		old := withoutID(notBuilt[path])
+		for i, built := range s.result.Snapshots {
+			if identity.Match(old, withoutID(built.model)).Verdict != identity.Different {
+				s.result.Snapshots[i].MayReplace = path
+			}
+		}
 	}
 }

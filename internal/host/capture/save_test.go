@@ -240,3 +240,17 @@ func TestVerifyWritesOnlySources(t *testing.T) {
 	write(t, "out/old.txt", textOf(built(t, "old", "orders", "ShopTest.a")))
 	wantOutdated("did not build out/old.txt;", current)
 }
+
+func TestANewIDOfTheSameTopologyIsNoticed(t *testing.T) {
+	for topic, want := range map[string]string{"orders": filepath.Join("out", "shop.txt"), "bills": ""} {
+		inRepository(t)
+		write(t, "out/shop.txt", textOf(built(t, "shop", "orders", "ShopTest.a")))
+		s := saver{Request: Request{Folder: "out"}, code: codebase.Open(".")}
+		if err := s.saveAll([]*gathered.Topology{built(t, "shop-v2", topic, "ShopTest.a")}); err != nil {
+			t.Fatal(err)
+		}
+		if got := s.result.Snapshots[0].MayReplace; got != want {
+			t.Errorf("with the input %s, got %q", topic, got)
+		}
+	}
+}

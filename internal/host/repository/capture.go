@@ -51,16 +51,19 @@ func (repo Repository) afterCapture(snapshots []capture.Snapshot) string {
 	}
 	var unlisted, changed []string
 	hasTrackedSources := false
+	isListed := func(path string) bool { return len(p.Describing(p.nameOf(path))) > 0 }
+	next := ""
 	for _, snapshot := range snapshots {
 		switch {
-		case len(p.Describing(p.nameOf(snapshot.Path))) == 0:
+		case !isListed(snapshot.Path) && snapshot.MayReplace != "" && isListed(snapshot.MayReplace):
+			next += newID(snapshot)
+		case !isListed(snapshot.Path):
 			unlisted = append(unlisted, "  topolens init "+words.ForShell(filepath.ToSlash(snapshot.Path))+"\n")
 		case snapshot.IsChanged:
 			changed = append(changed, snapshot.Path)
 		}
 		hasTrackedSources = hasTrackedSources || snapshot.SourcesPath != "" && !(git.Checkout{}).Ignores(snapshot.SourcesPath)
 	}
-	next := ""
 	if len(changed) > 0 {
 		next += "\nNext, commit " + words.List(changed) + ", and check the change:\n\n  " + p.checkCommand() + "\n"
 	}
@@ -72,4 +75,13 @@ func (repo Repository) afterCapture(snapshots []capture.Snapshot) string {
 		next += "\nAdd *" + describe.SourcesExtension + " to .gitignore. These files have your line numbers, so every edit changes them.\n"
 	}
 	return next
+}
+
+// newID does not suggest init first, because check would then see one new and one unchanged application, and would pass.
+func newID(snapshot capture.Snapshot) string {
+	return "\nWarning: the application.id seems to have changed, because " + snapshot.Path + " looks like " + snapshot.MayReplace + ".\n" +
+		"With a new id, all state starts empty, and the application has no offsets.\n" +
+		"  If only the tests use the new id: delete " + snapshot.Path + ", and run capture again with --app-id.\n" +
+		"  If production uses the new id: delete " + snapshot.MayReplace + ", and change its id and its file in " + config.Name + ".\n" +
+		"  If both applications run: topolens init " + words.ForShell(filepath.ToSlash(snapshot.Path)) + "\n"
 }
