@@ -1,9 +1,9 @@
 package topolens.agent;
 
+import java.util.AbstractCollection;
 import java.util.AbstractMap;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,13 +13,6 @@ import java.util.concurrent.ConcurrentHashMap;
 /** One distinct topology in the journal. Many tests that build it share one instance. */
 final class Captured {
   private static final Map<Long, Captured> BY_HASH = new HashMap<>();
-
-  /**
-   * Comparing is faster than printing and hashing, but only a few contents are worth the memory.
-   */
-  private static final Deque<Map.Entry<Map<String, Object>, Captured>> RECENT = new ArrayDeque<>();
-
-  private static final int MAX_RECENT = 4;
 
   final int number;
 
@@ -31,12 +24,9 @@ final class Captured {
   }
 
   static synchronized Captured of(Map<String, Object> content) {
-    for (Map.Entry<Map<String, Object>, Captured> recent : RECENT) {
-      if (recent.getKey().equals(content)) {
-        return recent.getValue();
-      }
-    }
-    long hash = hash(Json.text(content));
+    // Names that people choose can have equal hash codes, so these two are hashed in full.
+    String chosen = Json.text(content.get("given")) + content.get("description");
+    long hash = hashOfTree(hash(chosen), content);
     Captured captured = BY_HASH.get(hash);
     if (captured == null) {
       captured = new Captured(BY_HASH.size());
@@ -44,10 +34,6 @@ final class Captured {
       event.putAll(content);
       Journal.write("topology", event);
       BY_HASH.put(hash, captured);
-    }
-    RECENT.addFirst(new AbstractMap.SimpleEntry<>(content, captured));
-    if (RECENT.size() > MAX_RECENT) {
-      RECENT.removeLast();
     }
     return captured;
   }
@@ -92,11 +78,35 @@ final class Captured {
     Journal.write("stacks", stacks);
   }
 
+  /**
+   * This runs in every test, so it prints no JSON. Testing for a class is faster than for an
+   * interface.
+   */
+  private static long hashOfTree(long hash, Object tree) {
+    if (tree instanceof AbstractMap) {
+      for (Map.Entry<?, ?> entry : ((Map<?, ?>) tree).entrySet()) {
+        hash = hashOfTree(mix(hash, entry.getKey().hashCode()), entry.getValue());
+      }
+      return mix(hash, '}');
+    }
+    if (tree instanceof AbstractCollection) {
+      for (Object element : (Collection<?>) tree) {
+        hash = hashOfTree(hash, element);
+      }
+      return mix(hash, ']');
+    }
+    return mix(hash, String.valueOf(tree).hashCode());
+  }
+
+  private static long mix(long hash, int value) {
+    return (hash ^ value) * 0x100000001b3L;
+  }
+
   /** FNV-1a. A MessageDigest would start the security providers before the application does. */
   private static long hash(String text) {
     long hash = 0xcbf29ce484222325L;
     for (int i = 0; i < text.length(); i++) {
-      hash = (hash ^ text.charAt(i)) * 0x100000001b3L;
+      hash = mix(hash, text.charAt(i));
     }
     return hash;
   }
