@@ -110,6 +110,8 @@ func partitionerMessage(p part, d difference) string {
 	return "The partitioner of " + p.name + " changes from " + name(d.was) + " to " + name(d.is) + ". "
 }
 
+const leavesItsState = "A key can go to a different task, which does not have its state, and Kafka Streams reports no error."
+
 func (c *Comparison) compareInternalPartitioner(p part, v *vertex) {
 	d, differs := c.differs(p, topology.PartitionerKey)
 	if !differs {
@@ -121,7 +123,7 @@ func (c *Comparison) compareInternalPartitioner(p part, v *vertex) {
 		change.Topics = append(change.Topics, changelogs(c.New, store)...)
 	}
 	if len(change.Stores) > 0 {
-		change.Message += "A key can go to a different task, which does not have its state, and Kafka Streams reports no error."
+		change.Message += leavesItsState
 	} else {
 		change.Severity = Caution
 		change.Message += "A key can go to a different partition, so its records can change their order."

@@ -39,7 +39,7 @@ func (h holder) serdeEffect(half half) string {
 	case h.topic != nil:
 		return "The unread records have the old format, so the new version fails on them, or silently reads wrong values."
 	case half == keyHalf:
-		return losesEntries
+		return losesEntries + " A scan of the store can fail on the old keys."
 	}
 	return "The existing entries have the old format, so the new version fails on them, or silently reads wrong values."
 }

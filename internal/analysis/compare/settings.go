@@ -61,6 +61,8 @@ func (c *Comparison) compareSettings() {
 		case key == topology.KafkaVersionKey:
 			add(d, Caution, "Some upgrades change the format of internal records, and need two rolling deploys with upgrade.from.",
 				"Read Kafka's upgrade guide for Kafka Streams before you deploy.")
+		case strings.HasPrefix(key, "partitioner.") && len(c.storesPlacedByProducer()) > 0:
+			c.addProducerPartitioner(d)
 		default:
 			known := settingEffects[key]
 			add(d, known.severity, known.effect, known.fix)
@@ -70,6 +72,34 @@ func (c *Comparison) compareSettings() {
 		d.key = topicPrefix + d.key
 		add(d, Caution, keepsOldConfig, setConfigYourself)
 	}
+}
+
+// storesPlacedByProducer lists the old stores after the repartition topics that have no partitioner of their own.
+func (c *Comparison) storesPlacedByProducer() (stores []*topology.Store) {
+	for _, v := range c.updated.vertices {
+		if !v.isInternal() {
+			continue
+		}
+		partitioner, isKnown := c.New.Topology.Snapshot.Of(topology.OfTopic, v.topic.Name).Get(topology.PartitionerKey)
+		if !isKnown || partitioner == topology.NoneFact {
+			stores = append(stores, c.keptStoresAfter(v)...)
+		}
+	}
+	return stores
+}
+
+func (c *Comparison) addProducerPartitioner(d difference) {
+	change := Change{
+		Line: c.New.Topology.Line, OldLine: c.Old.Topology.Line, Facts: d.facts(),
+		Message: d.key + " changes from " + d.was + " to " + d.is + ". " + leavesItsState,
+	}
+	for _, store := range c.storesPlacedByProducer() {
+		change.Stores = append(change.Stores, store.Name)
+		change.Topics = append(change.Topics, changelogs(c.New, store)...)
+	}
+	change.Stores = distinct(change.Stores)
+	change.Topics = distinct(change.Topics)
+	c.add(partitionerChanged, change)
 }
 
 func minorVersion(version string) string {

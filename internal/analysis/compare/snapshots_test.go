@@ -31,6 +31,8 @@ const (
 		"type Status kind = enum; type Status constant.OPEN = 0; type Status constant.PAID = 1;" +
 		"application app processing.guarantee = at_least_once; application app num.stream.threads = 1"
 
+	producerDefault = "application app partitioner.class = none"
+
 	asAvro       = `store s value.type = A; type A kind = avro; type A schema = {"type":"record","name":"A","fields":[]}`
 	withDefault  = `type A schema = {"type":"record","name":"A","fields":[{"name":"n","type":"int","default":0}]}`
 	withRegistry = ";store s value.serde = io.confluent.kafka.serializers.KafkaAvroSerializer"
@@ -73,10 +75,13 @@ var editsOfFacts = []struct{ both, edit, want string }{
 	{"", "store s window.size.ms = 30000", "window-resized:breaking"},
 	{"", "node sum grace.ms = 0; store s retention.ms = 60000", "retention-shortened:caution window-changed:caution"},
 	{"", "store s retention.ms = 60000", "retention-shortened:breaking"},
-	{"", "node sum emit = on-window-close", "operator-setting-changed:caution"},
+	{"", "node sum emit = on-window-close", "operator-setting-changed:caution store-format-changed:caution"},
+	{"store s engine = in-memory", "node sum emit = on-window-close", "operator-setting-changed:caution"},
 	{"", source + "timestamp.extractor = Wallclock", "operator-setting-changed:caution"},
 
 	{"", topicR + "partitioner = ByRegion", "partitioner-changed:breaking"},
+	{producerDefault, "application app partitioner.class = ByRegion", "partitioner-changed:breaking"},
+	{producerDefault + ";" + topicR + "partitioner = Own", "application app partitioner.class = ByRegion", "setting-changed:caution"},
 	{"", sink + "partitioner = ByRegion", "partitioner-changed:caution"},
 	{topicR + "partitions = 4", topicR + "partitions = 8", "partitions-changed:breaking"},
 	{"", topicR + "partitions = 8", "partitions-changed:breaking partitions-may-change:caution"},

@@ -38,9 +38,9 @@ func (c *Comparison) compareStatelessProcessors() {
 		case isUnpaired(v):
 			edit(stepsAdded, v, "Added: "+v.located()+".")
 		case v.isStateless() && v.partner != nil && isReplaced(v.partner, v):
-			edit(stepsReplaced, v, "Replaced: "+v.partner.String()+" is now "+v.located()+".")
+			edit(stepsReplaced, v, replacement(v))
 			replaced[[2]hash{v.partner.label, v.label}] = v
-			if other := replaced[[2]hash{v.label, v.partner.label}]; other != nil {
+			if other := replaced[[2]hash{v.label, v.partner.label}]; other != nil && other != v {
 				c.addSwap(other, v)
 			}
 		}
@@ -50,6 +50,14 @@ func (c *Comparison) compareStatelessProcessors() {
 			edit(stepsRemoved, v, "Removed: "+v.located()+".")
 		}
 	}
+}
+
+// replacement names the operators if a processor keeps its name, which only snapshots show.
+func replacement(v *vertex) string {
+	if v.isNamed() && v.node.Name == v.partner.node.Name {
+		return "Replaced: the operator of " + v.located() + " changes from " + string(v.partner.operator()) + " to " + string(v.operator()) + "."
+	}
+	return "Replaced: " + v.partner.String() + " is now " + v.located() + "."
 }
 
 // addSwap reports two operators that replace each other. Similar operators are paired by position, so they may only have changed their

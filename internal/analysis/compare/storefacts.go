@@ -17,8 +17,14 @@ func (c *Comparison) compareStoreFacts(p part, store *topology.Store) {
 	}
 	c.differs(p, topology.RetentionKey)
 	if d, differs := c.differs(p, topology.WindowSizeKey); differs && !c.resized[store] && !c.hasNewGrace[store] {
-		c.addWipe(windowResized, changes("window size", d, mixesWindows), "Keep the window size")
-		c.resized[store] = true
+		// The optimiser replaces the processors of a self-join, so only the store may show its window.
+		if c.updated.owner(store).operator() == topology.JoinWindow {
+			c.add(windowChanged, changes("join window", d, "Different records match."))
+			c.hasNewGrace[store] = true
+		} else {
+			c.addWipe(windowResized, changes("window size", d, mixesWindows), "Keep the window size")
+			c.resized[store] = true
+		}
 	}
 	if d, differs := c.differs(p, topology.EngineKey); differs {
 		change := changes("engine", d, "The state is kept, but the store is restored in full from its changelog.")

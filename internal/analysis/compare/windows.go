@@ -85,12 +85,30 @@ func (c *Comparison) compareOperatorFacts() {
 				continue
 			}
 			report(fact.kind, d, fact.message(p, d))
+			if fact.key == topology.EmitKey {
+				c.addNewLayouts(stores, d)
+			}
 			switch fact.kind {
 			case windowResized:
 				mark(c.resized, stores)
 			case windowChanged:
 				mark(c.hasNewGrace, stores)
 			}
+		}
+	}
+}
+
+// addNewLayouts reports that RocksDB orders its entries by time for on-window-close, and by key for on-update.
+func (c *Comparison) addNewLayouts(stores []*topology.Store, emit difference) {
+	for _, store := range stores {
+		old := c.Stores[store]
+		if old == nil || old.Name != store.Name {
+			continue
+		}
+		if p := c.storePart(old, store); p.facts[topology.EngineKey] != "in-memory" {
+			change := p.about("The files of " + p.name + " have a different layout with " + emit.is + ". " +
+				"The new version cannot use the existing files, but it can restore the store from the changelog.")
+			c.addWipe(storeFormatChanged, change.WithFacts(emit.facts()...), "Keep the emit strategy")
 		}
 	}
 }

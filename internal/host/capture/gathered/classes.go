@@ -89,6 +89,7 @@ func (c *catalog) readFields(j *journal, lineage []*rawClass, facts topology.Fac
 	for _, class := range slices.Backward(lineage) {
 		maps.Copy(ofClass, class.Annotations)
 	}
+	var declared []string
 	for _, p := range propertiesOf(lineage) {
 		name := cmp.Or(p.annotations.storedName(), ofClass.applyNaming(p.Name))
 		if p.annotations.isIgnored() || ofClass.ignores(name) {
@@ -99,7 +100,19 @@ func (c *catalog) readFields(j *journal, lineage []*rawClass, facts topology.Fac
 		for _, alias := range p.annotations.aliases() {
 			facts[topology.AliasKeyPrefix+alias] = name
 		}
+		declared = append(declared, name)
 	}
+	facts[topology.OrderKey] = strings.Join(writingOrder(declared, ofClass), ", ")
+}
+
+// writingOrder is the order of the declarations, unless @JsonPropertyOrder sets another.
+func writingOrder(declared []string, ofClass annotations) []string {
+	if slices.Contains(ofClass.element("JsonPropertyOrder", "alphabetic"), "true") {
+		slices.Sort(declared)
+	}
+	listed := ofClass.element("JsonPropertyOrder", "value")
+	rest := slices.DeleteFunc(declared, func(name string) bool { return slices.Contains(listed, name) })
+	return append(listed, rest...)
 }
 
 // propertiesOf lists the inherited fields first, with the type arguments that the subclass gives them.

@@ -101,16 +101,24 @@ func finishAll(drafts []*draft) (all []*Topology) {
 }
 
 func (d *draft) finish() *Topology {
-	var roots []string
+	var roots, keys []string
 	for s, c := range d.slots {
 		chosen := c.choose(d.types)
 		d.facts[s.Subject][s.side.key("type")] = cmp.Or(strings.Join(chosen, alternative), unknown)
 		roots = append(roots, chosen...)
+		if s.side == keySide {
+			keys = append(keys, chosen...)
+		}
 	}
+	inKeys := d.types.reachableFrom(keys)
 	d.Classes = map[string]Class{}
 	var unread []string
 	for name := range d.types.reachableFrom(roots) {
-		d.facts[topology.Subject{Kind: topology.OfType, Name: name}] = d.types.facts[name]
+		facts := maps.Clone(d.types.facts[name])
+		if !inKeys[name] {
+			delete(facts, topology.OrderKey) // The order matters only for the bytes of a key.
+		}
+		d.facts[topology.Subject{Kind: topology.OfType, Name: name}] = facts
 		if !d.types.facts[name].IsKnown(topology.KindKey) {
 			unread = append(unread, name)
 		} else if class, isClass := d.types.classes[name]; isClass {
