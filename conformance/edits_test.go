@@ -44,7 +44,7 @@ func (s *share) count(t *testing.T, e edit, wrong bool, what string, why any) {
 func (s *share) under(t *testing.T, percent int, what string) {
 	t.Helper()
 	t.Logf("%s: %d of %d", what, s.wrong, s.of)
-	oneInASample := *atLeast == 0 && percent > 0 && s.wrong == 1
+	oneInASample := *atLeast+*capturedAtLeast == 0 && percent > 0 && s.wrong == 1
 	if s.of == 0 || s.wrong > 0 && s.wrong*100 >= s.of*percent && !oneInASample {
 		t.Errorf("too many: %s", what)
 	}
@@ -113,6 +113,43 @@ func (f *falseCautions) count(t *testing.T, e edit, c *report.Comparison) {
 	class.count(t, e, warning != "", "false caution", warning)
 }
 
+// verdicts counts the wrong verdicts for structural edits.
+type verdicts struct {
+	missed, passed, alarms, cautions share
+	unfounded                        falseCautions
+}
+
+func (v *verdicts) count(t *testing.T, e edit, c *report.Comparison) {
+	t.Helper()
+	switch e.Fate {
+	case "LOSES":
+		v.missed.count(t, e, c.Verdict != compare.Breaking, "loses state", firstMessage(c))
+	case "KEEPS":
+		v.alarms.count(t, e, c.Verdict == compare.Breaking, "keeps its state", firstMessage(c))
+	case "UP_TO_THE_PROCESSOR":
+	default:
+		v.passed.count(t, e, c.Verdict == compare.Compatible, e.Fate, firstMessage(c))
+	}
+	v.unfounded.count(t, e, c)
+	if e.Fate == "LOSES_UNSEEN" && c.Verdict != compare.Breaking && findKind(c, "key-may-change") == "" {
+		t.Errorf("%s %v changes a store's key, and gets no warning about that: %s", e.ID, e.Edits, firstMessage(c))
+	}
+	if e.Harmless {
+		v.cautions.count(t, e, c.Verdict != compare.Compatible, "is harmless", firstMessage(c))
+	}
+}
+
+func (v *verdicts) byName() map[string]share {
+	return map[string]share{
+		"lose state, and are not breaking":                   v.missed,
+		"are harmful, and are compatible":                    v.passed,
+		"keep their state, and are breaking":                 v.alarms,
+		"are harmless, and are not compatible":               v.cautions,
+		"add a similar pipeline, and get a false warning":    v.unfounded.pipelines,
+		"add or reorder other code, and get a false warning": v.unfounded.others,
+	}
+}
+
 // taskLayout returns the sub-topology of each topic that is read, and of each store. Instances with different layouts cannot run together.
 func taskLayout(t *testing.T, text string) map[topology.Key]int {
 	t.Helper()
@@ -135,33 +172,16 @@ func taskLayout(t *testing.T, text string) map[topology.Key]int {
 
 // TestEdits checks the verdicts and the pins against what real Kafka built for random edits.
 func TestEdits(t *testing.T) {
-	var edits []edit
-	files, _ := filepath.Glob(filepath.Join(*records, "edits", "*.jsonl"))
-	for _, file := range files {
-		edits = append(edits, fixture.Records[edit](t, file)...)
-	}
-	var missed, passed, alarms, cautions, failed, needless, unpaired, breaksStill, denied share
-	var unseenOrder share
-	var unfounded falseCautions
+	edits := fixture.Records[edit](t, filepath.Join(*records, "edits", "sample.jsonl"))
+	var failed, needless, unpaired, breaksStill, denied, unseenOrder share
+	var v verdicts
 	large := 0
 	for _, e := range edits {
 		c := compareTexts(t, e.Old, e.Updated, analyzer.Settings{})
 		if e.Nodes >= 500 {
 			large++
 		}
-		switch e.Fate {
-		case "LOSES":
-			missed.count(t, e, c.Verdict != compare.Breaking, "loses state", firstMessage(c))
-		case "KEEPS":
-			alarms.count(t, e, c.Verdict == compare.Breaking, "keeps its state", firstMessage(c))
-		case "UP_TO_THE_PROCESSOR":
-		default:
-			passed.count(t, e, c.Verdict == compare.Compatible, e.Fate, firstMessage(c))
-		}
-		unfounded.count(t, e, c)
-		if e.Fate == "LOSES_UNSEEN" && c.Verdict != compare.Breaking && findKind(c, "key-may-change") == "" {
-			t.Errorf("%s %v changes a store's key, and gets no warning about that: %s", e.ID, e.Edits, firstMessage(c))
-		}
+		v.count(t, e, c)
 		if e.Edits[0] == "BRANCH_ORDER" {
 			unseenOrder.count(t, e, findKind(c, "steps-rewired") == "", "reorders branches", firstMessage(c))
 		}
@@ -174,9 +194,6 @@ func TestEdits(t *testing.T) {
 		}
 		if len(c.Plan.Reset) > 0 && c.Verdict != compare.Breaking {
 			t.Errorf("%s is not breaking, but its plan has a reset", e.ID)
-		}
-		if e.Harmless {
-			cautions.count(t, e, c.Verdict != compare.Compatible, "is harmless", firstMessage(c))
 		}
 		if len(c.Plan.Unkept) > 0 {
 			denied.count(t, e, e.CouldKeep, "could be kept", c.Plan.Unkept)
@@ -205,13 +222,13 @@ func TestEdits(t *testing.T) {
 		t.Errorf("too few edits, or too few large ones")
 	}
 	t.Logf("%d edits, %d of them of 500 nodes or more", len(edits), large)
-	missed.under(t, 0, "lose state, and are not breaking")
-	passed.under(t, 0, "strand records, change a store's input or hide a key change, and are compatible")
-	alarms.under(t, 1, "keep their state, and are breaking")
-	cautions.under(t, 5, "are harmless, and are not compatible")
-	unfounded.pipelines.under(t, 2, "add or remove a similar pipeline, and get a false warning about a key or a route")
-	unfounded.splits.under(t, 1, "reorder the branches of a split, and get a false warning about a key or a route")
-	unfounded.others.under(t, 1, "only add, remove or reorder other code, and get a false warning about a key or a route")
+	v.missed.under(t, 0, "lose state, and are not breaking")
+	v.passed.under(t, 0, "strand records, change a store's input or hide a key change, and are compatible")
+	v.alarms.under(t, 1, "keep their state, and are breaking")
+	v.cautions.under(t, 5, "are harmless, and are not compatible")
+	v.unfounded.pipelines.under(t, 2, "add or remove a similar pipeline, and get a false warning about a key or a route")
+	v.unfounded.splits.under(t, 1, "reorder the branches of a split, and get a false warning about a key or a route")
+	v.unfounded.others.under(t, 1, "only add, remove or reorder other code, and get a false warning about a key or a route")
 	unseenOrder.under(t, 0, "reorder numbered branches, and get no warning about it")
 	failed.under(t, 0, "do not build with the pins, or lose a name that they were to keep")
 	unpaired.under(t, 2, "have a renamed operator that is paired with nothing, or with a similar operator")

@@ -102,7 +102,9 @@ func (c *catalog) readFields(j *journal, lineage []*rawClass, facts topology.Fac
 		}
 		declared = append(declared, name)
 	}
-	facts[topology.OrderKey] = strings.Join(writingOrder(declared, ofClass), ", ")
+	if len(declared) > 1 {
+		facts[topology.OrderKey] = strings.Join(writingOrder(declared, ofClass), ", ")
+	}
 }
 
 // writingOrder is the order of the declarations, unless @JsonPropertyOrder sets another.

@@ -41,7 +41,7 @@ final class FactUpgrades {
     KEPT
   }
 
-  record Deployed(Result result, List<String> output, String failure, long restored) {}
+  record Deployed(Result result, List<String> output, String failure, boolean restores) {}
 
   /**
    * The outputs are those for the records that arrive after the deploy.
@@ -68,7 +68,7 @@ final class FactUpgrades {
     Deployed judge(FactChange change, Deploy deploy) {
       Deploy.Run run = deploy.updated;
       return new Deployed(
-          result(change, deploy.old, run), run.output(), run.failure(), run.restored());
+          result(change, deploy.old, run), run.output(), run.failure(), run.restored() > 0);
     }
 
     List<String> expected(FactChange change) {

@@ -101,6 +101,14 @@ final class FormatChanges {
         json(STRICT, "record Total(String note, long cents) {}", "new Total(\"tea\", 700)");
     addValue(all, "json-reordered", strict, reordered);
     addKey(all, "json-key-reordered", strict, reordered);
+    addKey(
+        all,
+        "json-key-order-pinned",
+        strict,
+        json(
+            STRICT,
+            "@JsonPropertyOrder({\"cents\", \"note\"}) record Total(String note, long cents) {}",
+            "new Total(\"tea\", 700)"));
     Model fraction =
         json(STRICT, "record Total(double cents, String note) {}", "new Total(700, \"tea\")");
     addValue(all, "json-type-widened", strict, fraction);

@@ -158,7 +158,7 @@ final class WindowChanges {
     FactChange emit =
         of(
             "emit-on-close",
-            "k=a@1 k=b@11 k=c@21 | k=d@31 k=e@41",
+            "k=a@1 k=b@11 k=c@21 l=d@22 | k=e@23 k=f@31 k=g@41",
             emitting(EmitStrategy.onWindowUpdate()),
             emitting(EmitStrategy.onWindowClose()));
     all.add(emit);
