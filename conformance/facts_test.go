@@ -127,6 +127,9 @@ func TestFactChanges(t *testing.T) {
 				c := f.compare(t)
 				checkDeserved(t, f.ID, c)
 				checkFitsOutcome(t, f.observed, c)
+				if warning := findKind(c, "steps-rewired"); warning != "" {
+					t.Errorf("no operator moves, but: %s", warning)
+				}
 				if c.Unchecked != nil {
 					t.Errorf("the agent left something unknown: %s", c.Unchecked.Message)
 				}

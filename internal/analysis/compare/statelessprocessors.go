@@ -55,7 +55,8 @@ func (c *Comparison) compareStatelessProcessors() {
 // replacement names the operators if a processor keeps its name, which only snapshots show.
 func replacement(v *vertex) string {
 	if v.isNamed() && v.node.Name == v.partner.node.Name {
-		return "Replaced: the operator of " + v.located() + " changes from " + string(v.partner.operator()) + " to " + string(v.operator()) + "."
+		was, is := string(v.partner.operator()), string(v.operator())
+		return "Replaced: the operator of " + v.located() + " changes from " + was + " to " + is + "."
 	}
 	return "Replaced: " + v.partner.String() + " is now " + v.located() + "."
 }

@@ -87,8 +87,8 @@ func TestKotlinAndJacksonNames(t *testing.T) {
 	types.add(j, "Order | Orphan")
 	for name, want := range map[string]map[string]string{
 		"Order": {
-			"kind": "class", "field.order_id": "long", "field.paid": "boolean", "order": "order_id, paid, home-urlpath, super", "field.home-urlpath": "Shape",
-			"field.super": "java.util.ArrayList<java.util.Map<K, V>>",
+			"kind": "class", "field.order_id": "long", "field.paid": "boolean", "field.home-urlpath": "Shape",
+			"field.super": "java.util.ArrayList<java.util.Map<K, V>>", "order": "order_id, paid, home-urlpath, super",
 		},
 		"Shape":  {"kind": "class", "subtypes": "unknown"},
 		"Orphan": {"kind": "unknown"},
