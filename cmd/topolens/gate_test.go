@@ -342,7 +342,7 @@ func TestAcceptancesWithNoFactsKeepTheirMeaning(t *testing.T) {
 func TestRollingDeploys(t *testing.T) {
 	c := monorepo(t)
 	c.replace("mail.txt", "[letters]", "[letters, parcels]")
-	c.expect(0, checkMain, "PASSES: “mail” cannot use a rolling deploy.")
+	c.expect(0, checkMain, "PASSES: You can merge, but “mail” cannot use a rolling deploy")
 	comment := c.expect(0, checkMain+" --format markdown").stdout
 	if first, _, _ := strings.Cut(comment, "\n"); !strings.Contains(first, "do not use a rolling deploy") {
 		t.Errorf("the first line is %q", first)

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"topolens/analyzer"
 	"topolens/internal/analysis/compare"
 	"topolens/internal/analysis/finding"
 	"topolens/internal/util/words"
@@ -89,6 +90,16 @@ const (
 	ofOneVersion  = " in the description."
 	ofTwoVersions = ". It is from the new description, unless the sentence is about the old version."
 )
+
+// withHowToGetLines adds a sentence to where, if a snapshot lacks its sources file. A fresh clone does, because Git ignores that file.
+func withHowToGetLines(where string, analyses ...*analyzer.Analysis) string {
+	for _, a := range analyses {
+		if a.Topology.Snapshot != nil && !a.Topology.HasSources() {
+			return where + " To see your lines of code instead, run topolens capture. It writes the snapshot's missing .sources file."
+		}
+	}
+	return where
+}
 
 // aboutNumbers says what a name such as "filter #7" means. It is blank if the text has no such name.
 func aboutNumbers(text, where string) string {

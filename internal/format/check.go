@@ -51,17 +51,21 @@ func verdictOf(r *gate.Result) (word, why string) {
 	if accepted > 0 {
 		why += " Accepted: " + words.Count(accepted, "change") + "."
 	}
-	stop := ""
-	if stopping := needingFullStop(r); len(stopping) > mostListed {
-		stop = words.Count(len(stopping), "application") + " cannot use a rolling deploy."
-	} else if len(stopping) > 0 {
-		stop = words.QuoteList(stopping) + " cannot use a rolling deploy."
+	stopping := needingFullStop(r)
+	subject := words.QuoteList(stopping)
+	if len(stopping) > mostListed {
+		subject = words.Count(len(stopping), "application")
 	}
-	if r.Passes {
-		return "passes", strings.TrimSpace(stop + " " + why)
+	switch {
+	case len(stopping) == 0 && r.Passes:
+		return "passes", why
+	case len(stopping) == 0:
+		return "fails", why
+	case r.Passes:
+		return "passes", "You can merge, but " + subject + " cannot use a rolling deploy: stop every instance first. " + why
 	}
 	// The rolling deploy comes last here, so that it does not read as the cause of the failure.
-	return "fails", strings.TrimSpace(why + " " + stop)
+	return "fails", why + " " + subject + " cannot use a rolling deploy."
 }
 
 // uncheckedOf says what was not checked for the first applications that have the same gap, and counts the other applications.
@@ -193,7 +197,7 @@ func CheckText(r *gate.Result, verbose bool) string {
 			t.paragraph("  ", app.Diff.Cost)
 		}
 	}
-	t.explainNumbers(ofTwoVersions)
+	t.explainNumbers(withHowToGetLines(ofTwoVersions, r.Analyses()...))
 	list := func(heading string, items []gate.Item) {
 		if len(items) > 0 {
 			t.WriteString("\n" + heading + "\n")

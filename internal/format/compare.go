@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"topolens/analyzer"
 	"topolens/internal/analysis/compare"
 	"topolens/internal/analysis/finding"
 	"topolens/internal/analysis/gate"
@@ -43,7 +44,11 @@ func CompareText(c *report.Comparison, verbose bool) string {
 		t.paragraph("", c.Cut.Message)
 	}
 	t.changes(blocksOfChanges(c))
-	t.explainNumbers(ofTwoVersions)
+	var analyses []*analyzer.Analysis
+	for _, one := range c.Comparisons {
+		analyses = append(analyses, one.New)
+	}
+	t.explainNumbers(withHowToGetLines(ofTwoVersions, analyses...))
 	t.WriteString("\nDeploy plan\n")
 	steps, ifAccepted := splitPlan(c.Result)
 	t.steps("", steps)

@@ -106,7 +106,7 @@ func textOf(t *terminal, r *report.Report, blocks []block, length reportLength) 
 	if len(r.Ignored) > 0 {
 		t.WriteString("\n  topolens.yaml ignores " + words.Count(len(r.Ignored), "finding") + ".\n")
 	}
-	t.explainNumbers(ofOneVersion)
+	t.explainNumbers(withHowToGetLines(ofOneVersion, r.Analysis))
 	t.internalTopics(r, t.limit(length.topics))
 	if !t.verbose {
 		t.WriteByte('\n')

@@ -166,8 +166,9 @@ func (r *Result) addRestart(steps *stepList) {
 		steps.add(deleteLocalState)
 	} else {
 		steps.addIfItems(Step{
-			Text: "Check whether the new version can use " + words.Count(len(p.MayNeedReset), "existing internal topic") +
-				", as the fixes of the changes explain. Reset the application only if it cannot." + rules.ResetCost,
+			Text: "Decide whether you need a reset. Topolens cannot tell whether the new version can use " +
+				words.Count(len(p.MayNeedReset), "existing internal topic") + ". To find out, run the new version against a copy " +
+				"of the old data in a test environment. Reset the application only if it fails there, or gives wrong results." + rules.ResetCost,
 			Note:  howToReset,
 			Items: p.MayNeedReset,
 		})

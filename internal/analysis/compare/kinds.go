@@ -163,8 +163,8 @@ var (
 		Reason: "An internal topic would need a different partition count, and Kafka Streams never changes the count of an existing " +
 			"topic.",
 		Many: "internal topics would need a different partition count. The application is expected to fail at start-up.",
-		Fix: "Keep the old count: call repartition(Repartitioned.numberOfPartitions(N)) before the topic. Or reset the application." +
-			rules.ResetCost,
+		Fix: "Keep the partition counts of the inputs, or give each topic its old count N with " +
+			"repartition(Repartitioned.numberOfPartitions(N)). Or reset the application." + rules.ResetCost,
 	})
 	errorAdded = register(needsStop, &finding.Rule{
 		ID:       "error-added",

@@ -1,9 +1,12 @@
 package compare
 
 import (
+	"fmt"
+	"strconv"
 	"strings"
 
 	"topolens/analyzer"
+	"topolens/internal/analysis/rules"
 	"topolens/internal/util/nameset"
 	"topolens/internal/util/words"
 	"topolens/topology"
@@ -16,11 +19,79 @@ func (c *Comparison) comparePartitions() {
 		before[topic.Name] = topic
 	}
 	shifted := c.shiftedRepartitions()
-	for _, topic := range c.New.InternalTopics {
-		if old, stays := before[topic.Name]; stays && !c.compareOwnCount(old, topic) {
-			c.compareSize(old, topic, shifted)
+	causes := map[string][]ResizedInput{}
+	for _, input := range c.ResizedInputs() {
+		for _, name := range input.InternalTopics {
+			causes[name] = append(causes[name], input)
 		}
 	}
+	for _, topic := range c.New.InternalTopics {
+		if old, stays := before[topic.Name]; stays && !c.compareOwnCount(old, topic) {
+			c.compareSize(old, topic, shifted, causes[topic.Name])
+		}
+	}
+}
+
+// ResizedInput is an input whose partition count is known in both versions, and differs.
+type ResizedInput struct {
+	Name    string
+	Was, Is int
+	// InternalTopics are the topics whose partition count follows from this change.
+	InternalTopics []string
+}
+
+func (r ResizedInput) String() string {
+	return fmt.Sprintf("%s changes from %d to %s", words.Quote(r.Name), r.Was, words.Count(r.Is, "partition"))
+}
+
+// ResizedInputs lists the inputs whose partition count changes.
+func (c *Comparison) ResizedInputs() (resized []ResizedInput) {
+	before := map[string]*int{}
+	for _, input := range c.Old.Sizing.Inputs {
+		before[input.Name] = input.Partitions
+	}
+	var names *nameset.Set
+	at := map[string]int{}
+	for _, input := range c.New.Sizing.Inputs {
+		was := before[input.Name]
+		if was == nil || input.Partitions == nil || *was == *input.Partitions {
+			continue
+		}
+		at[input.Name] = len(resized)
+		names = names.Union(nameset.Of(input.Name))
+		resized = append(resized, ResizedInput{Name: input.Name, Was: *was, Is: *input.Partitions})
+	}
+	for _, topic := range c.New.InternalTopics {
+		for _, name := range topic.Count.Terms().Common(names).Sorted() {
+			// The count is that of the largest input, so a larger input can be the real cause.
+			if input := &resized[at[name]]; topic.Count.High == input.Is || topic.Count.High < input.Was {
+				input.InternalTopics = append(input.InternalTopics, topic.Name)
+			}
+		}
+	}
+	return resized
+}
+
+// explainCount says why an internal topic needs another partition count, and how to keep the old count.
+// The cause is blank if it is in the code.
+func explainCount(name string, was analyzer.Count, causes []ResizedInput) (cause, fix string) {
+	const orReset = " Or reset the application." + rules.ResetCost
+	call := "repartition(Repartitioned.numberOfPartitions(" + strconv.Itoa(was.High) + "))"
+	switch {
+	case !was.IsExact():
+		return "", partitionsChanged.Fix
+	case len(causes) == 0:
+		return "", "Keep " + name + " at " + words.Count(was.High, "partition") + ": use " + call + " for the stream that leads to it." + orReset
+	}
+	first := causes[0]
+	cause = "The cause is that the input " + first.String()
+	keep := "Keep " + words.Quote(first.Name) + " at " + words.Count(first.Was, "partition")
+	if len(causes) > 1 {
+		cause += ", and the count of " + words.Count(len(causes)-1, "other input") + " changes too"
+		keep += ", and the other inputs as they were"
+	}
+	return cause + ".", keep + ". If the count must change, call " + call + " directly after you read " + words.Quote(first.Name) +
+		", and compare again." + orReset
 }
 
 // compareOwnCount reports a repartition() that starts or stops setting a count, while the count that it gets from its inputs is unknown.
@@ -53,7 +124,7 @@ func (c *Comparison) shiftedRepartitions() (names *nameset.Set) {
 	return names
 }
 
-func (c *Comparison) compareSize(old, topic analyzer.InternalTopic, shifted *nameset.Set) {
+func (c *Comparison) compareSize(old, topic analyzer.InternalTopic, shifted *nameset.Set, causes []ResizedInput) {
 	was, is := old.Count, topic.Count
 	hiddenBefore, hiddenAfter := old.Assumed.HiddenCounts(), topic.Assumed.HiddenCounts()
 	dropped, added := hiddenBefore.Minus(hiddenAfter).Minus(shifted), hiddenAfter.Minus(hiddenBefore).Minus(shifted)
@@ -75,11 +146,13 @@ func (c *Comparison) compareSize(old, topic analyzer.InternalTopic, shifted *nam
 	switch {
 	case known && (was.Low > is.High || is.Low > was.High):
 		change.Message = sizes + " The application is expected to fail at start-up."
+		change.Cause, change.Fix = explainCount(name, was, causes)
+		change.Message = strings.TrimSpace(change.Message + " " + change.Cause)
 		if hidden := hiddenBefore.Union(hiddenAfter); hidden != nil {
 			change.Ambiguous = true
 			change.Message += " This assumes that your code sets no partition count for " + firstOf(hidden) + "."
 			change.Fix = "If your code sets that count with withNumberOfPartitions, give the count (--partitions TOPIC=N), " +
-				"and compare again. Otherwise do one of the following. " + partitionsChanged.Fix
+				"and compare again. Otherwise do one of the following. " + change.Fix
 		}
 		c.add(partitionsChanged, change.WithFacts(was.Facts()...).WithFacts(is.Facts()...))
 		return

@@ -168,12 +168,15 @@ func (app *Application) compare() error {
 	updated.Settings.Ignored = slices.DeleteFunc(slices.Clone(updated.Settings.Ignored), func(ignore analyzer.Ignore) bool {
 		return app.isPending(ignore.Rule, ignore.About)
 	})
+	updated.Settings = withReplacedSettings(&old, &updated)
 	j, err := judgeChange(&old, &updated, analyzer.Options{}, finding.Severity(app.FailOn))
 	if err != nil {
 		return err
 	}
 	app.takeJudgement(j)
+	app.placeAtCounts()
 	app.checkEnd()
+	app.checkLostFacts()
 	old.Settings.Ignored = app.New.Settings.Ignored
 	app.Old.Application = &old
 	app.Status = Unchanged

@@ -22,8 +22,8 @@ type demand struct {
 	files    *inventory.Inventory
 	// earlier and later are the files of the other version, or nil. If they have topics or ACLs, then files is expected to have them too.
 	earlier, later *inventory.Inventory
-	// paths name the files in messages.
-	paths []string
+	// paths name the cluster files in messages, and descriptions has the file of each analysis.
+	paths, descriptions []string
 
 	plan *provision.Plan
 	uses map[string]use // by the name of the topic on the cluster
@@ -159,12 +159,7 @@ func (d *demand) noteUnknowns() {
 		d.skip(finding.Info, "The cluster files have no ACL, so no ACL was checked"+createsTopics,
 			"If the cluster uses ACLs, add the KafkaUser, or the output of kafka-acls.sh --list, under “cluster”.")
 	}
-	for _, acl := range d.plan.ACLs {
-		if q := acl.Name.Question; q != nil {
-			d.skip(finding.Warning, "Topolens does not know "+q.About()+", so it did not check them.",
-				`Name the topics of that source or sink in topolens.yaml, as in topics-of: {NODE: "TOPIC,PREFIX*"}.`)
-		}
-	}
+	d.noteOpenNodes()
 }
 
 // topicGap returns one gap or none. internal is nil for a topic that Kafka Streams does not create.

@@ -43,13 +43,15 @@ func (app *Application) listGaps(hasBase bool) {
 		app.noteOldGaps(topicMissing, "the topic")
 		app.noteOldGaps(aclMissing, "an ACL for the resource")
 		app.reportWrongCounts()
+		app.checkCounts(demands[0])
 	}
 }
 
 // demands returns the application with the head's settings, and then with each setting that must apply until the merge.
 func (app *Application) demands() []*demand {
 	c := &app.cluster
-	stated := &demand{record: app.New.Application, options: app.New.Provision, files: cmp.Or(c.is, c.kept)}
+	stated := &demand{record: app.New.Application, descriptions: app.New.Files, files: cmp.Or(c.is, c.kept)}
+	stated.options = withCurrentNames(app.New.Provision, app.analyses)
 	stated.analyses = app.withAllFacts(app.New, app.analyses)
 	stated.paths = c.source.Paths
 	if c.is == nil {
@@ -64,7 +66,7 @@ func (app *Application) demands() []*demand {
 		return []*demand{stated}
 	}
 	old := cmp.Or(app.Old.Application, app.New.Application) // a new application is still held to the old default files
-	was := old.Provision
+	was := withCurrentNames(old.Provision, app.analyses)
 	oldPrincipal := principalIn(c.was, old.ID, was.Principal)
 	stated.options.Principal = cmp.Or(stated.options.Principal, oldPrincipal)
 	strict := *stated
@@ -117,7 +119,7 @@ func (app *Application) gapsInBase(head *demand) map[gapKey]bool {
 	if app.Old.Application == nil || app.cluster.was == nil {
 		return known
 	}
-	old := &demand{record: app.Old.Application, options: app.Old.Provision, files: app.cluster.was}
+	old := &demand{record: app.Old.Application, descriptions: app.Old.Files, options: app.Old.Provision, files: app.cluster.was}
 	old.analyses = app.withAllFacts(app.Old, app.oldAnalyses)
 	old.later = head.files
 	old.options.Principal = cmp.Or(principalIn(old.files, app.Old.ID, old.options.Principal), head.options.Principal)
@@ -127,6 +129,7 @@ func (app *Application) gapsInBase(head *demand) map[gapKey]bool {
 	if app.Old.Snapshot() == nil {
 		old.options = old.options.OverSnapshot(app.New.Snapshot()) // the first snapshot only shows what was true before
 	}
+	old.options = withCurrentNames(old.options, old.analyses)
 	for _, g := range old.gaps() {
 		g.addTo(known)
 	}
@@ -179,12 +182,13 @@ func (app *Application) noteOldGaps(rule *finding.Rule, noun string) {
 // reportWrongCounts fails a manifest that gives an internal topic another partition count than the application needs.
 // The comparison does not see that, because it compares only what the two versions need.
 func (app *Application) reportWrongCounts() {
-	isExplained := slices.ContainsFunc(app.Changes, func(change Item) bool { return change.Kind == "partitions-changed" })
+	isExplained := slices.ContainsFunc(app.Changes, func(change Item) bool { return change.Kind == partitionsChanged })
 	for _, f := range app.Findings {
 		if f.Kind == "partitions-differ" && f.IsNew && f.Ignored == "" && app.Diff != nil && !isExplained {
 			change := finding.Finding{Line: f.Line, Topics: []string{f.Name}, Subjects: f.Subjects}
 			change.Message = f.Message + " (" + f.Kind + ")"
-			change.Fix = "Give the topic the partition count that the application needs. If your code sets the count, tell Topolens."
+			change.Fix = "Give the topic the partition count that the application needs. If your code sets the count with Repartitioned, " +
+				"run topolens capture, or add the repartition topic to topolens.yaml, as in partitions: {TOPIC: N}."
 			app.add(finding.RuleByID("error-added"), change.WithFacts(f.Kind))
 		}
 	}

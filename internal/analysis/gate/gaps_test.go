@@ -255,7 +255,7 @@ func TestAnEditOfTheSettingsHidesNoGap(t *testing.T) {
 			"acl-missing b-in | acl-missing b-out", edits + "“principal”"},
 		{"the user is replaced", strimzi, strimzi.with(userFile, everything).stating("principal: User:admin"), "", edits + "“principal”"},
 		{"the dead-letter topic is deleted", dead, strimzi, "topic-missing dead", edits + "“dead-letter-topic”"},
-		{"the snapshot becomes a plain description", transactional, strimzi, "acl-missing transactional-id shop-*", ""},
+		{"the snapshot becomes a plain description", transactional, strimzi, "facts-lost | acl-missing transactional-id shop-*", ""},
 		{"a new store is called unlogged", inAdvance, withB(inAdvance).stating("stores: {b: unlogged}"),
 			"topic-missing shop-b-changelog", ""},
 	})
@@ -314,4 +314,50 @@ func TestSavedOutputGetsACommand(t *testing.T) {
 	expectGaps(t, []gapCase{{"a pipeline is new", base, withB(base), "topic-missing b-out | acl-missing b-in",
 		`--create --if-not-exists --topic b-out --partitions "$PARTITIONS" | ` +
 			`--add --allow-principal User:shop --operation Read --topic b-in`}})
+}
+
+func TestAnEditedPartitionCountIsJudged(t *testing.T) {
+	sized := func(in, out int) tree {
+		return strimzi.with(topicsFile, kafkaTopics(in, "a-in")+kafkaTopics(out, "a-out"))
+	}
+	saved := func(count int) tree {
+		return strimzi.with(topicsFile, kafkaTopics(6, "a-in")).with("k8s/topics.txt", fmt.Sprintf("Topic: a-out\tPartitionCount: %d\n", count))
+	}
+	strict := func(files tree) tree { return files.stating("fail-on: caution") }
+	expectGaps(t, []gapCase{
+		{"an output shrinks", strimzi, sized(6, 3), "partitions-lowered", "“a-out” changes from 6 to 3 | back to 6"},
+		{"that is accepted", strimzi, accepting(t, strimzi, sized(6, 3), "1"), "", ""},
+		{"an output grows", strict(strimzi), strict(sized(6, 12)), "output-resized", "another partition"},
+		{"an output was created again", strict(saved(6)), strict(saved(3)), "output-resized", "from 6 to 3"},
+		{"an input shrinks", strimzi, sized(3, 6), "partitions-changed | partitions-lowered", "Keep “a-in” at 6 partitions"},
+		{"an input grows", strimzi, sized(12, 6), "partitions-changed", "“a-in” changes from 6 to 12 partitions | numberOfPartitions(6)"},
+		{"a count is deleted", strimzi, strimzi.replacing(topicsFile, "partitions: 6", ""), "", "no longer show the partition count of “a-in”"},
+		{"a prefix's topic shrinks", routing("24").appending(topicsFile, kafkaTopics(6, "to-a")),
+			routing("24").appending(topicsFile, kafkaTopics(3, "to-a")), "partitions-lowered", ""},
+	})
+	for line, head := range map[int]tree{5: sized(12, 6), 10: sized(6, 3)} {
+		if change := check(t, strimzi, head).Failing()[0]; change.File != topicsFile || change.Line != line {
+			t.Errorf("%s is at %s:%d, want line %d of the manifests", change.Kind, change.File, change.Line, line)
+		}
+	}
+}
+
+// routing has a dynamic sink with the given number. Its entry in topolens.yaml has the number 24.
+func routing(number string) tree {
+	files := strimzi.replacing("shop.txt", "a-sink", "KSTREAM-SINK-00000000"+number, "topic: a-out", "extractor class: shop.Router")
+	return files.stating(`topics-of: {KSTREAM-SINK-0000000024: "to-*"}`).appending(userFile, allow("Write", "topic", "to-*"))
+}
+
+func TestTopicsOfFollowsAShiftedNumber(t *testing.T) {
+	revoked := func(files tree) tree { return files.replacing(userFile, allow("Write", "topic", "to-*"), "") }
+	const lacking = "acl-missing to-*"
+	named := routing("24").replacing("shop.txt", "KSTREAM-SINK-0000000024", "router")
+	expectGaps(t, []gapCase{
+		{"the number shifts", routing("24"), routing("25"), "", "rename the entry to KSTREAM-SINK-0000000025"},
+		{"the ACL is removed too", routing("24"), revoked(routing("25")), lacking, ""},
+		{"the ACL is removed later", routing("25"), revoked(routing("25")), lacking, ""},
+		{"the entry is edited too", routing("24"), revoked(routing("25")).replacing(config.Name, "24", "25", "to-*", "a-out"), lacking, ""},
+		{"the sink gets a name", routing("24"), named, "",
+			"“KSTREAM-SINK-0000000024” of “topics-of” matches no | “router” at shop.txt:7 | topics-of: {router:"},
+	})
 }

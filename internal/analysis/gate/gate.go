@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"topolens/analyzer"
 	"topolens/internal/analysis/finding"
 	"topolens/internal/input/config"
 	"topolens/internal/util/lfs"
@@ -146,6 +147,16 @@ func InBase(err error) error {
 	const howToFix = "fix this on the base branch first, and merge that fix without this check; " +
 		"until then, pass an earlier commit to --base"
 	return fmt.Errorf("in the base commit, %s\n%s", strings.ReplaceAll(err.Error(), "\n", "\nin the base commit, "), howToFix)
+}
+
+// Analyses lists the head's topologies of the applications that have changed.
+func (r *Result) Analyses() (analyses []*analyzer.Analysis) {
+	for _, app := range r.Applications {
+		if app.Status != Unchanged {
+			analyses = append(analyses, app.analyses...)
+		}
+	}
+	return analyses
 }
 
 // Failing lists the changes and findings that fail the check.

@@ -2,14 +2,12 @@ package gate
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 
 	"topolens/analyzer"
 	"topolens/internal/analysis/compare"
 	"topolens/internal/analysis/finding"
-	"topolens/internal/util/words"
 	"topolens/workspace"
 )
 
@@ -60,23 +58,17 @@ func (j *judgement) findHidden(old, updated *workspace.Application, given analyz
 
 // findResized reports nothing if an internal topic's partition count changes too, because that change already says more.
 func (j *judgement) findResized() {
-	isOfInternalTopic := func(change finding.Finding) bool { return change.Kind == "partitions-changed" }
+	isOfInternalTopic := func(change finding.Finding) bool { return change.Kind == partitionsChanged }
 	if slices.ContainsFunc(slices.Concat(j.Changes, j.hidden), isOfInternalTopic) {
 		return
 	}
 	for _, c := range j.Comparisons {
-		was := map[string]*int{}
-		for _, input := range c.Old.Sizing.Inputs {
-			was[input.Name] = input.Partitions
-		}
-		for _, input := range c.New.Sizing.Inputs {
-			if old := was[input.Name]; old != nil && input.Partitions != nil && *old != *input.Partitions {
-				j.resized = append(j.resized, changeOf(inputResized, finding.Finding{
-					Topics:  []string{input.Name},
-					Facts:   []string{strconv.Itoa(*old), strconv.Itoa(*input.Partitions)},
-					Message: fmt.Sprintf("%s changes from %d to %d partitions.", words.Quote(input.Name), *old, *input.Partitions),
-				}))
-			}
+		for _, input := range c.ResizedInputs() {
+			j.resized = append(j.resized, changeOf(inputResized, finding.Finding{
+				Topics:  []string{input.Name},
+				Facts:   []string{strconv.Itoa(input.Was), strconv.Itoa(input.Is)},
+				Message: input.String() + ".",
+			}))
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"topolens/analyzer"
 	"topolens/describe"
 	"topolens/internal/analysis/finding"
 	"topolens/internal/input/config"
@@ -15,7 +16,8 @@ import (
 // addNote returns a pointer to the new note. The pointer is valid only until the next note is added.
 func (r *Result) addNote(rule *finding.Rule, file string, line int, message string) *Item {
 	found := rule.Found(finding.Finding{Line: line, Message: message, Fix: rule.Fix})
-	r.Notes = append(r.Notes, Item{Finding: found, File: file, IsNew: rule == gateLoosened || rule == notListed})
+	isNew := rule == gateLoosened || rule == notListed || rule == capturedIDDiffers
+	r.Notes = append(r.Notes, Item{Finding: found, File: file, IsNew: isNew})
 	return &r.Notes[len(r.Notes)-1]
 }
 
@@ -114,6 +116,8 @@ func (r *Result) noteEntry(s *scope, app *Application) {
 	for _, name := range app.entry.Analysis().Unused(app.analyses) {
 		r.addNote(unusedEntry, file, line, "The setting for "+name+" matches nothing in "+title+".")
 	}
+	r.noteTopicsOf(app)
+	r.noteCapturedID(app)
 	if app.oldEntry == nil {
 		return
 	}
@@ -136,10 +140,19 @@ func (r *Result) noteEntry(s *scope, app *Application) {
 	}
 }
 
-// storesNoLongerStated lists the remaining stores whose kind or retention is set in the base commit, but not in the head.
+// storesNoLongerStated lists the remaining stores whose kind or retention is set in the base commit, but is neither set nor recorded
+// in the head.
 func (app *Application) storesNoLongerStated() (names []string) {
-	if app.Diff == nil {
+	if app.Diff == nil || len(app.Old.Settings.Stores) == 0 {
 		return nil
+	}
+	stated := map[[2]string]analyzer.StoreType{}
+	for _, a := range analyze(app.New) { // the comparison has only the facts that both versions have
+		for _, store := range a.Stores {
+			if a.IsKindSaid(store) {
+				stated[[2]string{a.Topology.Name, store.Name}] = a.StatedType(store)
+			}
+		}
 	}
 	for _, c := range app.Diff.Comparisons {
 		for _, store := range c.New.Stores {
@@ -147,8 +160,9 @@ func (app *Application) storesNoLongerStated() (names []string) {
 			if old == nil || !c.Old.IsKindSaid(old) {
 				continue
 			}
-			was, is := c.Old.StatedType(old), c.New.StatedType(store)
-			if !c.New.IsKindSaid(store) || was.Kind == is.Kind && was.RetentionMs != nil && is.RetentionMs == nil {
+			was := c.Old.StatedType(old)
+			is, isStated := stated[[2]string{c.New.Topology.Name, store.Name}]
+			if !isStated || was.Kind == is.Kind && was.RetentionMs != nil && is.RetentionMs == nil {
 				names = append(names, store.Name)
 			}
 		}

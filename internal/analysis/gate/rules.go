@@ -42,7 +42,19 @@ var (
 			"Or accept this change, and turn off the automatic deploy for this release.")
 	mayBeCut = register("description-may-be-cut", finding.Breaking, "A description may be truncated",
 		"A description that is truncated between two sub-topologies looks complete. Topolens cannot check the missing part.",
-		"Generate the description again with your test. If you did remove the last part of the topology, accept this change.")
+		"Run topolens capture again, or the test that writes the description. If you did remove the last part of the topology, accept this change.")
+	factsLost = register("facts-lost", finding.Breaking, "The change loses facts that the base commit’s snapshot has",
+		"Topolens compares only the facts that both versions have. A snapshot that becomes a plain description is breaking, "+
+			"and a fact that becomes unknown is a caution.",
+		"Run topolens capture again, and commit the whole file. Delete any test that still writes the output of describe() to that file. "+
+			"If you no longer want snapshots, accept this change.")
+	partitionsLowered = register("partitions-lowered", finding.Breaking, "A manifest lowers the partition count of a topic",
+		"Kafka cannot remove partitions from a topic, so the manifest cannot be applied.",
+		"Keep the old count. For fewer partitions, create a new topic.")
+	outputResized = register("output-resized", finding.Caution, "The partition count of an output changes",
+		"A key then goes to another partition than its earlier records, which affects the readers of the topic.",
+		"Check that no reader keeps state by key, joins the topic or needs the order of a key’s records, and that the topic is not "+
+			"compacted. Otherwise keep the old count, or write to a new topic.")
 	topicMissing = registerGap("topic-missing", "The cluster files lack a topic that the application needs",
 		"topics are missing from the cluster files",
 		"Kafka Streams creates only its internal topics, and only if an ACL allows that. Without a topic, the application stops.",
@@ -55,8 +67,11 @@ var (
 	alreadyMissing = register("already-missing", finding.Warning, "The base commit already lacks a topic or an ACL",
 		"This does not fail the check, but either the application cannot run or the cluster files are incomplete.",
 		"Run topolens check --no-base to see the effect, and what to add. If the real cluster has it, ignore that finding.")
-	clusterNotChecked = register("cluster-not-checked", finding.Warning, "The cluster files do not show whether a need is met",
+	clusterNotChecked = register("cluster-not-checked", finding.Warning, "Some topics or ACLs could not be checked",
 		"A missing topic or ACL of this kind would pass the check.", "Add the missing file or setting to topolens.yaml.")
+	capturedIDDiffers = register("captured-id-differs", finding.Warning, "A snapshot has another application id than topolens.yaml",
+		"Topolens assumes that a test made up the snapshot’s id, so it does not notice if the real id changes later.",
+		"Let your tests use the application.id of production, or pass that id to topolens capture --app-id.")
 	notChecked = register("not-checked", finding.Warning, "A subfolder has its own topolens.yaml",
 		"This check does not cover the applications in that file.",
 		"Move those applications into the topolens.yaml that you check, or check the subfolder in a separate job.")
@@ -67,5 +82,5 @@ var (
 		"The entry has a typo, or it refers to something that no longer exists.", "Correct the entry, or delete it.")
 	gateLoosened = register("gate-loosened", finding.Warning, "The change makes the check less strict",
 		"After the merge, changes that fail the check today may pass.",
-		"If you only want to merge one breaking change, use topolens accept instead.")
+		"If this is intended, ask a reviewer to approve it. Otherwise restore the setting.")
 )

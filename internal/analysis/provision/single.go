@@ -20,9 +20,6 @@ func OwnTopic(name string) Topic {
 	return Topic{Name: name, Partitions: Value{Question: &Question{Variable: "PARTITIONS"}}}
 }
 
-// About describes the topics that a question about an ACL asks for.
-func (q *Question) About() string { return q.about }
-
 // DeadLetterTopic is blank if the application has none.
 func (p *Plan) DeadLetterTopic() string { return p.options.DeadLetterTopic }
 

@@ -97,7 +97,7 @@ func (repo Repository) uncheckedAnswer(why error) ci.Answer {
 // isQuiet reports whether the result needs no comment, as for most requests, which change no topology.
 // Notes about unused entries do not count, because they would appear on every request.
 func isQuiet(result *gate.Result) bool {
-	return result.Passes &&
-		!slices.ContainsFunc(result.Applications, func(app *gate.Application) bool { return app.Status != gate.Unchanged }) &&
+	isAffected := func(app *gate.Application) bool { return app.Status != gate.Unchanged || len(app.Changes) > 0 }
+	return result.Passes && !slices.ContainsFunc(result.Applications, isAffected) &&
 		!slices.ContainsFunc(slices.Concat(result.Across, result.Notes), func(item gate.Item) bool { return item.IsNew })
 }

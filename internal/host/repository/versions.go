@@ -98,7 +98,8 @@ func readVersions(p *project, checkout git.Checkout, ref string, mergeBase *git.
 type missingFile struct{ project string }
 
 func (m missingFile) Error() string {
-	return m.project + " lists this file, but the file does not exist; run the test that writes it, or correct the path"
+	return m.project + " lists this file, but the file does not exist; " +
+		"write it with topolens capture -o FOLDER -- mvn test, or correct the path"
 }
 
 func (missingFile) Is(target error) bool { return target == fs.ErrNotExist }

@@ -20,6 +20,8 @@ type Inventory struct {
 	Files, Borrowed []string
 	// Topics has the topics that exist once the manifests are applied. A partition count is 0 if no file shows it.
 	Topics map[string]topology.Listed
+	// CountPlaces says where each partition count is. Saved output has no line.
+	CountPlaces map[string]Place
 	// Manifests has each KafkaTopic, by the name of its topic.
 	Manifests map[string]*Manifest
 	// Users has each KafkaUser, by its principal.
@@ -50,6 +52,7 @@ type Manifest struct {
 	IsManaged bool
 
 	topic, cluster, api string
+	countLine           int
 }
 
 // User is a KafkaUser.
@@ -109,6 +112,7 @@ func merge(all []*contents, strimziCluster string) (*Inventory, error) {
 	m := &merger{wanted: strimziCluster, seen: map[[2]string]string{}, Inventory: &Inventory{
 		Topics:      make(map[string]topology.Listed, len(all)),
 		Manifests:   make(map[string]*Manifest, len(all)),
+		CountPlaces: make(map[string]Place, len(all)),
 		Users:       map[string]*User{},
 		acls:        map[aclKey][]*ACL{},
 		byPrincipal: map[string][]*ACL{},
@@ -126,6 +130,9 @@ func merge(all []*contents, strimziCluster string) (*Inventory, error) {
 			topic := manifest.Listed
 			topic.Partitions = cmp.Or(topic.Partitions, m.Topics[name].Partitions)
 			m.Topics[name] = topic
+		}
+		if manifest.IsManaged && manifest.Partitions > 0 {
+			m.CountPlaces[name] = Place{manifest.File, manifest.countLine}
 		}
 	}
 	return m.Inventory, m.err
@@ -203,6 +210,7 @@ func (m *merger) addToolOutput(c *contents) {
 	for _, name := range slices.Sorted(maps.Keys(c.described)) {
 		m.list("describe the topic", name, c.file)
 		m.Topics[name] = c.described[name]
+		m.CountPlaces[name] = Place{File: c.file}
 	}
 	for _, acl := range c.acls {
 		m.HasACLOutput = true

@@ -49,7 +49,7 @@ type resource struct {
 	}
 	Spec struct {
 		TopicName  string `yaml:"topicName"`
-		Partitions string
+		Partitions valueAt
 		Config     map[string]yaml.Node
 
 		Authentication struct{ Type string }
@@ -159,6 +159,17 @@ func (c *contents) readNode(node *yaml.Node) error {
 	return cmp.Or(atLine(node, checkRendered(r.Metadata.Name)), c.addUser(at, &r))
 }
 
+// valueAt is a value and its line.
+type valueAt struct {
+	text string
+	line int
+}
+
+func (v *valueAt) UnmarshalYAML(node *yaml.Node) error {
+	v.line = node.Line
+	return node.Decode(&v.text)
+}
+
 func atLine(node *yaml.Node, err error) error {
 	if err == nil {
 		return nil
@@ -180,14 +191,15 @@ func (c *contents) addManifest(at Place, r *resource) (err error) {
 		topic:     cmp.Or(r.Spec.TopicName, r.Metadata.Name),
 		cluster:   r.Metadata.Labels.Cluster,
 		api:       r.APIVersion,
+		countLine: r.Spec.Partitions.line,
 	}
 	if !topology.IsTopicName(m.topic) {
 		return fmt.Errorf("%s is not a valid topic name", words.Quote(m.topic))
 	}
-	if r.Spec.Partitions != "" {
-		m.Partitions, err = analyzer.ParseCount(r.Spec.Partitions)
+	if r.Spec.Partitions.text != "" {
+		m.Partitions, err = analyzer.ParseCount(r.Spec.Partitions.text)
 		if err != nil {
-			return fmt.Errorf("spec.partitions is %s, but %w", words.Quote(r.Spec.Partitions), err)
+			return fmt.Errorf("spec.partitions is %s, but %w", words.Quote(r.Spec.Partitions.text), err)
 		}
 	}
 	m.Config = map[string]string{}
