@@ -185,7 +185,7 @@ func additionsOf(items []gate.Item) (lines []string) {
 	return lines
 }
 
-// list moves each sentence that several items have into a note. It leaves out what the shared fix and details say.
+// list moves each sentence that several items have into a note. It leaves out what the lead, the shared fix and the details say.
 func (b block) list(items []gate.Item, sharedFix string, sharedDetails []labelled) (listed []listedItem, notes []string) {
 	numbers := map[string][]string{} // of the items that have a sentence
 	texts := make([][]string, len(items))
@@ -199,6 +199,7 @@ func (b block) list(items []gate.Item, sharedFix string, sharedDetails []labelle
 			numbers[sentence] = append(numbers[sentence], strconv.Itoa(i+1))
 		}
 	}
+	lead := short(b.lead())
 	var scopes []string
 	shared := map[string][]string{}
 	for i, item := range items {
@@ -208,7 +209,8 @@ func (b block) list(items []gate.Item, sharedFix string, sharedDetails []labelle
 				own = append(own, sentence)
 				continue
 			}
-			if numbers[sentence][0] != strconv.Itoa(i+1) {
+			isInLead := len(numbers[sentence]) == len(items) && strings.Contains(lead, sentence)
+			if isInLead || numbers[sentence][0] != strconv.Itoa(i+1) {
 				continue
 			}
 			scope := "For items " + strings.Join(numbers[sentence], ", ") + ": "

@@ -168,7 +168,8 @@ func (r *Result) addRestart(steps *stepList) {
 		steps.addIfItems(Step{
 			Text: "Decide whether you need a reset. Topolens cannot tell whether the new version can use " +
 				words.Count(len(p.MayNeedReset), "existing internal topic") + ". To find out, run the new version against a copy " +
-				"of the old data in a test environment. Reset the application only if it fails there, or gives wrong results." + rules.ResetCost,
+				"of the old data in a test environment. Reset the application only if it fails there, or gives wrong results." +
+				rules.ResetCost,
 			Note:  howToReset,
 			Items: p.MayNeedReset,
 		})

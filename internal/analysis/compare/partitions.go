@@ -81,7 +81,8 @@ func explainCount(name string, was analyzer.Count, causes []ResizedInput) (cause
 	case !was.IsExact():
 		return "", partitionsChanged.Fix
 	case len(causes) == 0:
-		return "", "Keep " + name + " at " + words.Count(was.High, "partition") + ": use " + call + " for the stream that leads to it." + orReset
+		keep := "Keep " + name + " at " + words.Count(was.High, "partition")
+		return "", keep + ": use " + call + " for the stream that leads to it." + orReset
 	}
 	first := causes[0]
 	cause = "The cause is that the input " + first.String()

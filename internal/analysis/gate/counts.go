@@ -83,8 +83,8 @@ func (c *cluster) noteLostCount(topic string, was int, manifest *inventory.Manif
 	if _, exists := c.countedFiles().Topics[topic]; !exists {
 		return
 	}
-	text := fmt.Sprintf("The cluster files no longer show the partition count of %s, which was %d, so Topolens cannot detect changes to it.",
-		words.Quote(topic), was)
+	text := fmt.Sprintf("The cluster files no longer show the partition count of %s, which was %d, "+
+		"so Topolens cannot detect changes to it.", words.Quote(topic), was)
 	fix := "Save the output of kafka-topics.sh --describe again."
 	if manifest != nil && manifest.IsManaged {
 		fix = fmt.Sprintf("Set spec.partitions to %d in the KafkaTopic at %s.", was, words.Quote(manifest.String()))

@@ -321,7 +321,8 @@ func TestAnEditedPartitionCountIsJudged(t *testing.T) {
 		return strimzi.with(topicsFile, kafkaTopics(in, "a-in")+kafkaTopics(out, "a-out"))
 	}
 	saved := func(count int) tree {
-		return strimzi.with(topicsFile, kafkaTopics(6, "a-in")).with("k8s/topics.txt", fmt.Sprintf("Topic: a-out\tPartitionCount: %d\n", count))
+		described := fmt.Sprintf("Topic: a-out\tPartitionCount: %d\n", count)
+		return strimzi.with(topicsFile, kafkaTopics(6, "a-in")).with("k8s/topics.txt", described)
 	}
 	strict := func(files tree) tree { return files.stating("fail-on: caution") }
 	expectGaps(t, []gapCase{
@@ -331,7 +332,8 @@ func TestAnEditedPartitionCountIsJudged(t *testing.T) {
 		{"an output was created again", strict(saved(6)), strict(saved(3)), "output-resized", "from 6 to 3"},
 		{"an input shrinks", strimzi, sized(3, 6), "partitions-changed | partitions-lowered", "Keep “a-in” at 6 partitions"},
 		{"an input grows", strimzi, sized(12, 6), "partitions-changed", "“a-in” changes from 6 to 12 partitions | numberOfPartitions(6)"},
-		{"a count is deleted", strimzi, strimzi.replacing(topicsFile, "partitions: 6", ""), "", "no longer show the partition count of “a-in”"},
+		{"a count is deleted", strimzi, strimzi.replacing(topicsFile, "partitions: 6", ""), "",
+			"no longer show the partition count of “a-in”"},
 		{"a prefix's topic shrinks", routing("24").appending(topicsFile, kafkaTopics(6, "to-a")),
 			routing("24").appending(topicsFile, kafkaTopics(3, "to-a")), "partitions-lowered", ""},
 	})

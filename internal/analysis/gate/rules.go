@@ -42,7 +42,8 @@ var (
 			"Or accept this change, and turn off the automatic deploy for this release.")
 	mayBeCut = register("description-may-be-cut", finding.Breaking, "A description may be truncated",
 		"A description that is truncated between two sub-topologies looks complete. Topolens cannot check the missing part.",
-		"Run topolens capture again, or the test that writes the description. If you did remove the last part of the topology, accept this change.")
+		"Run topolens capture again, or the test that writes the description. "+
+			"If you did remove the last part of the topology, accept this change.")
 	factsLost = register("facts-lost", finding.Breaking, "The change loses facts that the base commit’s snapshot has",
 		"Topolens compares only the facts that both versions have. A snapshot that becomes a plain description is breaking, "+
 			"and a fact that becomes unknown is a caution.",
