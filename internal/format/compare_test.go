@@ -149,3 +149,14 @@ func TestAGroupOfGeneratedNamesPrintsEachCall(t *testing.T) {
 		}
 	}
 }
+
+func TestASnapshotWithoutSourcesSaysHowToGetThem(t *testing.T) {
+	const upgrades, hint = "web/examples/upgrades/", "missing .sources file"
+	for name, want := range map[string]int{"captured": 1, "name-shifts": 0} {
+		old, updated := fixture.Text(t, upgrades+name+".old.txt"), fixture.Text(t, upgrades+name+".new.txt")
+		text := strings.Join(strings.Fields(format.CompareText(compareTexts(t, old, updated, analyzer.Options{}), false)), " ")
+		if !strings.Contains(text, "is the number at the end") || strings.Count(text, hint) != want {
+			t.Errorf("%s should have the hint %d times:\n%s", name, want, text)
+		}
+	}
+}

@@ -118,17 +118,18 @@ func becameUnknown(file string, lost []lostFact) finding.Finding {
 	for _, fact := range lost[:min(len(lost), mostNamed)] {
 		names = append(names, fact.String())
 	}
-	f := finding.Finding{Facts: append(slices.Clone(names), strconv.Itoa(len(lost)))}
+	f := finding.Finding{Facts: append(names, strconv.Itoa(len(lost)))}
+	list := strings.Join(names, ", ")
 	if len(lost) > mostNamed {
-		names = append(names, words.Count(len(lost)-mostNamed, "more fact"))
+		list += " and " + words.Count(len(lost)-mostNamed, "more fact")
 	}
-	f.Message = words.Quote(file) + " no longer shows " + words.List(names) + ". " +
+	f.Message = words.Quote(file) + " no longer shows " + list + ". " +
 		"Topolens cannot see whether this change, or a later one, edits what is now unknown."
 	if slices.ContainsFunc(lost, lostFact.isType) {
 		f.Fix = "To get a type back, let a test send a record to that store or topic, and run topolens capture again. "
 	}
 	if slices.ContainsFunc(lost, func(fact lostFact) bool { return !fact.isType() }) {
-		f.Fix += "Run topolens capture again, and read its warnings. After an upgrade of Kafka Streams, you may need a newer Topolens. " +
+		f.Fix += "If you have upgraded Kafka Streams, capture with a newer Topolens. Otherwise read the warnings of topolens capture. " +
 			"The settings of your own Windows or store supplier are always unknown. "
 	}
 	f.Fix += "If you cannot get a fact back, review that part of the code yourself."

@@ -45,6 +45,8 @@ func TestLosingFactsIsAChange(t *testing.T) {
 		{"a class", strict, strict.replacing("shop.txt", total, "type shop.Total kind = unknown"), "facts-lost",
 			"kind of type “shop.Total”"},
 		{"all facts of a store", strict, shop.stating("fail-on: caution").capturing(guarantee, window), "facts-lost", "kind of store “a”"},
+		{"many facts", strict, shop.stating("fail-on: caution").capturing("type shop.Total kind = unknown"), "facts-lost",
+			"window of node “a-count” and 1 more fact."},
 		{"it is only a caution", captured, losing(typeOfA).with(config.Name, listed), "", "no longer shows"},
 		{"a fact becomes known", losing(typeOfA), strict, "", ""},
 		{"one loss is accepted", strict, accepted, "", ""},

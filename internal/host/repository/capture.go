@@ -49,14 +49,13 @@ func (repo Repository) afterCapture(snapshots []capture.Snapshot) string {
 	if err != nil {
 		p = newProject(config.Name)
 	}
-	var unlisted, changed []string
+	var unlisted, changed, warnings []string
 	hasTrackedSources := false
 	isListed := func(path string) bool { return len(p.Describing(p.nameOf(path))) > 0 }
-	next := ""
 	for _, snapshot := range snapshots {
 		switch {
 		case !isListed(snapshot.Path) && snapshot.MayReplace != "" && isListed(snapshot.MayReplace):
-			next += newID(snapshot)
+			warnings = append(warnings, newID(snapshot))
 		case !isListed(snapshot.Path):
 			unlisted = append(unlisted, "  topolens init "+words.ForShell(filepath.ToSlash(snapshot.Path))+"\n")
 		case snapshot.IsChanged:
@@ -64,6 +63,7 @@ func (repo Repository) afterCapture(snapshots []capture.Snapshot) string {
 		}
 		hasTrackedSources = hasTrackedSources || snapshot.SourcesPath != "" && !(git.Checkout{}).Ignores(snapshot.SourcesPath)
 	}
+	next := strings.Join(warnings, "")
 	if len(changed) > 0 {
 		next += "\nNext, commit " + words.List(changed) + ", and check the change:\n\n  " + p.checkCommand() + "\n"
 	}
