@@ -61,8 +61,7 @@ var (
 		Reason: "The size or the advance of an aggregation's window changes. A store finds a window only by its key and its start, " +
 			"so the old windows are mistaken for new windows.",
 		Many: "windows change their size.",
-		Fix: "Keep the old window, or give the store a new name so that it starts empty. If you keep the store and the window grows, " +
-			"raise retention.ms of its changelog topic, or a restore loses open windows. topolens provision prints the value.",
+		Fix:  "Keep the old window, or give the store a new name so that it starts empty.",
 	})
 	partitionerChanged = register(mayNeedReset, &finding.Rule{
 		ID:       "partitioner-changed",
@@ -96,10 +95,11 @@ var (
 	windowChanged = register(canRoll, &finding.Rule{
 		ID:       "window-changed",
 		Severity: Caution,
-		Title:    "A grace period, a session gap or a join window changes",
-		Reason:   "The existing state stays readable, but different records are accepted, merged or joined.",
-		Many:     "settings of windows change.",
-		Fix:      "Check that the different results are intended.",
+		Title:    "A setting of a window changes",
+		Reason: "A grace period, a session gap or a join window changes, so different records are accepted, merged or joined. " +
+			"A window that changes its kind or size is reported here too, if its store gets a new name.",
+		Many: "settings of windows change.",
+		Fix:  "Check that the different results are intended.",
 	})
 	resultsChanged = register(canRoll, &finding.Rule{
 		ID:       "operator-setting-changed",

@@ -117,14 +117,14 @@ func (c *Comparison) compareFacts() {
 	c.compareOperatorFacts()
 	var holders []holder
 	for _, store := range c.New.Stores {
-		if old := c.Stores[store]; old != nil && old.Name == store.Name && !c.rewindowed[store] {
-			p := c.storePart(old, store)
+		if c.keepsState(store) && !c.rewindowed[store] {
+			p := c.storePart(c.Stores[store], store)
 			c.compareStoreFacts(p, store)
 			holders = append(holders, holder{part: p, store: store})
 		}
 	}
 	for _, v := range c.updated.vertices {
-		if v.isInternal() && v.partner != nil && c.Old.BareName(v.partner.topic) == c.New.BareName(v.topic) {
+		if v.isInternal() && v.partner != nil && unnumbered(c.Old.BareName(v.partner.topic)) == unnumbered(c.New.BareName(v.topic)) {
 			p := c.topicPart(v)
 			c.compareInternalPartitioner(p, v)
 			holders = append(holders, holder{part: p, topic: v})
@@ -133,6 +133,12 @@ func (c *Comparison) compareFacts() {
 	c.compareContents(holders)
 	c.compareEndFacts()
 	c.compareSettings()
+}
+
+// keepsState is also true for a store whose generated number shifts, because the plan then advises a pin that keeps its state.
+func (c *Comparison) keepsState(store *topology.Store) bool {
+	old := c.Stores[store]
+	return old != nil && unnumbered(old.Name) == unnumbered(store.Name)
 }
 
 func (c *Comparison) storePart(old, store *topology.Store) part {

@@ -71,7 +71,9 @@ var editsOfFacts = []struct{ both, edit, want string }{
 	{asAvro, strings.Replace(withDefault, `,"default":0`, "", 1), "schema-incompatible:breaking"},
 
 	{"", "node sum window = session; store s kind = session", "window-kind-changed:breaking"},
-	{"", "node sum window.size.ms = 90000; store s window.size.ms = 90000; store s retention.ms = 95000", "window-resized:breaking"},
+	{"", "node sum window.size.ms = 90000; store s window.size.ms = 90000; store s retention.ms = 95000",
+		"retention-lengthened:caution window-resized:breaking"},
+	{"", "node sum window.size.ms = 9000; store s window.size.ms = 9000; store s retention.ms = 14000", "window-resized:breaking"},
 	{"", "store s window.size.ms = 30000", "window-resized:breaking"},
 	{"", "node sum grace.ms = 0; store s retention.ms = 60000", "retention-shortened:caution window-changed:caution"},
 	{"", "store s retention.ms = 60000", "retention-shortened:breaking"},
@@ -148,7 +150,8 @@ func trialsOfFacts(t *testing.T) (trials []ruletest.Trial) {
 			trials = append(trials, ruletest.Trial{Rule: rule, Hit: strings.Contains(e.want, rule+":"), Input: e.edit, Found: found})
 		}
 	}
-	return append(trials, ruletest.Trial{Rule: "setting-changed", Found: ruletest.IDs(judgeTexts(t, snapshotOfSum(), snapshotOfSum()).Changes)})
+	unchanged := judgeTexts(t, snapshotOfSum(), snapshotOfSum())
+	return append(trials, ruletest.Trial{Rule: "setting-changed", Found: ruletest.IDs(unchanged.Changes)})
 }
 
 func TestTheFirstSnapshotIsNoChange(t *testing.T) {
@@ -192,5 +195,24 @@ func TestAChangedFieldIsOneChangeForAllItsStores(t *testing.T) {
 	p := result.Plan
 	if len(p.Reset) > 0 || !slices.Equal(p.MayNeedReset, []string{"app-s-changelog"}) || !slices.Equal(p.Drain, []string{"app-r-repartition"}) {
 		t.Errorf("got the plan %+v", p)
+	}
+}
+
+func TestARenamedStoreMayChangeButAShiftedStoreMayNot(t *testing.T) {
+	version := func(sketch, store, size, serde string) string {
+		return fixture.Snapshot(fixture.Sketch(sketch), "node sum window = tumbling; node sum window.size.ms = "+size,
+			"store "+store+" value.serde = "+serde)
+	}
+	for _, c := range []struct{ old, updated, want string }{
+		{version("<a sum[s]", "s", "1", "A"), version("<a sum[t]", "t", "2", "B"), "store-renamed window-changed"},
+		{
+			version("<a AGGREGATE[] sum", "KSTREAM-AGGREGATE-STATE-STORE-0000000001", "1", "A"),
+			version("<a PEEK AGGREGATE[] sum", "KSTREAM-AGGREGATE-STATE-STORE-0000000002", "1", "B"),
+			"store-renamed serde-changed steps-added",
+		},
+	} {
+		if got := strings.Join(ruletest.IDs(judgeTexts(t, c.old, c.updated).Changes), " "); got != c.want {
+			t.Errorf("got %s, want %s", got, c.want)
+		}
 	}
 }

@@ -28,6 +28,9 @@ func (c *Comparison) compareStoreFacts(p part, store *topology.Store) {
 	}
 	if d, differs := c.differs(p, topology.EngineKey); differs {
 		change := changes("engine", d, "The state is kept, but the store is restored in full from its changelog.")
+		if d.is == "lru" {
+			change = changes("engine", d, "The store is restored from its changelog, and drops the entries that exceed its size.")
+		}
 		c.addWipe(storeFormatChanged, change, "Keep the engine")
 	} else if d, differs := c.differs(p, topology.FormatKey); differs && p.facts[topology.EngineKey] != "in-memory" {
 		effect := "The new version fails at start-up, because it cannot open the existing files."

@@ -24,7 +24,7 @@ func (c *Comparison) compareStores() {
 	for _, store := range c.New.Stores {
 		old := c.Stores[store]
 		sameName := c.Old.Store(store.Name)
-		if old != nil && old.Name == store.Name && !c.rewindowed[store] && !c.resized[store] {
+		if old != nil && old.Name == store.Name && !c.rewindowed[store] {
 			c.compareRetention(old, store)
 		}
 		switch {
@@ -136,11 +136,12 @@ func (c *Comparison) compareKinds(old, store *topology.Store) (differs bool) {
 	case before.HasChangelog() && !after.HasChangelog():
 		change.Facts = []string{"changelog-removed"}
 		change.Severity = Caution
-		change.Message = "Store " + name + " no longer has a changelog."
+		change.Message = "Store " + name + " no longer has a changelog, so it starts empty wherever its local files are missing."
 		change.Fix = "Check that the application can lose the entries of this store whenever its task moves to another instance."
 	case before == after || !c.Old.IsKindSaid(old) || !c.New.IsKindSaid(store):
 		return false
 	case before == analyzer.KeyValue && after == analyzer.Versioned:
+		change.Message += " The new version fails at start-up if it finds the old local state."
 		c.addWipe(storeVersioned, change, "Keep the type of the store")
 		return true
 	case before == analyzer.Versioned && after == analyzer.KeyValue:
@@ -162,6 +163,9 @@ func (c *Comparison) compareRetention(old, store *topology.Store) {
 	change := c.aboutStores(old, store, "The retention of store "+words.Quote(store.Name)+" changes from "+was+" to "+is+".")
 	change = change.WithFacts(was, is)
 	if *after.RetentionMs < *before.RetentionMs {
+		if c.resized[store] {
+			return // That change already deletes the local state, and the changelog keeps more than the store needs.
+		}
 		change.Message += " The store deletes entries that are older than " + is + "."
 		if c.hasNewGrace[store] {
 			change.Severity = Caution // The window no longer needs those entries.

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -64,6 +65,10 @@ func (c *Comparison) compareOperatorFacts() {
 		c.differs(p, topology.OperatorKey) // other checks report a different operator
 		stores := c.storesOf(v)
 		report := func(k *kind, d difference, message string) {
+			if k.Severity == Breaking && len(stores) > 0 && !slices.ContainsFunc(stores, c.keepsState) {
+				k = windowChanged
+				message = d.sentence("window", p) + "The store is new, so it has no old windows."
+			}
 			change := c.aboutOperator(v, stores, message)
 			id := strings.Join(append(change.Stores, d.key), " ")
 			if !isReported[id] && !v.node.IsOtherSideOfJoin() {
