@@ -72,7 +72,10 @@ func TestAMessageNamesAnOperatorByItsLine(t *testing.T) {
 		line         int
 		isOld        bool
 	}{
-		{"the caller", plain(short), called(long), "Added: mapValues at Flow.java:11 (via Wrapper.kt:7, called from Main.java:31).", 11, false},
+		{
+			"the caller", plain(short), called(long),
+			"Added: mapValues at Flow.java:11 (via Wrapper.kt:7, called from Main.java:31).", 11, false,
+		},
 		{"a loop", plain(short), inLoop(long), "Added: mapValues at Flow.java:11 (between “b” and “b2”).", 11, false},
 		{"the old line", inLoop(long), inLoop(short), "Removed: mapValues (formerly at Flow.java:11) (between “b” and “b2”).", 11, true},
 		{"no old line", plain(long), inLoop(short), "Removed: mapValues (formerly after Flow.java:10) (between “b” and “b2”).", 0, false},

@@ -193,7 +193,8 @@ func TestAChangedFieldIsOneChangeForAllItsStores(t *testing.T) {
 	}
 	// Draining is enough for the topic. Only the user knows whether the store needs a reset.
 	p := result.Plan
-	if len(p.Reset) > 0 || !slices.Equal(p.MayNeedReset, []string{"app-s-changelog"}) || !slices.Equal(p.Drain, []string{"app-r-repartition"}) {
+	if len(p.Reset) > 0 || !slices.Equal(p.MayNeedReset, []string{"app-s-changelog"}) ||
+		!slices.Equal(p.Drain, []string{"app-r-repartition"}) {
 		t.Errorf("got the plan %+v", p)
 	}
 }

@@ -169,7 +169,8 @@ func windowKindMessage(p part, d difference) string {
 	message := d.sentence("window", p)
 	isTimeWindow := func(kind string) bool { return kind != topology.NoneFact && kind != "session" }
 	if isTimeWindow(d.was) && isTimeWindow(d.is) {
-		return message + "The store still has the old windows, so the windows that are open at the deploy can get wrong results, with no error."
+		return message + "The store still has the old windows, so the windows that are open at the deploy " +
+			"can get wrong results, with no error."
 	}
 	return message + "The keys in the store and its changelog have the old format, so the new version fails, or silently loses the state."
 }
