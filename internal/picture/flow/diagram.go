@@ -56,7 +56,7 @@ func (b *diagramBuilder) diagram() *render.Diagram {
 	for _, e := range b.edges {
 		link := render.Link{From: e.from, To: e.to, Style: b.styleOf(e), Mark: e.mark}
 		from, to := &b.vertices[e.from], &b.vertices[e.to]
-		if !from.fixed || !to.fixed || len(from.held)+len(to.held) > 0 || !b.isDirect(from.first(), to.first()) {
+		if !from.isOpen() || !to.isOpen() || len(from.held)+len(to.held) > 0 || !b.isDirect(from.first(), to.first()) {
 			link.Key = b.linkKey(e)
 		}
 		d.Links = append(d.Links, link)
@@ -110,11 +110,11 @@ func (b *diagramBuilder) part(v int) render.Part {
 		part.Label = ""
 		part.Index = ""
 		part.Name = "Where streams merge and branch"
-	case own.kind == stateless || own.kind == step && own.fixed:
-	case own.kind == step:
+	case own.kind <= step && own.isOpen():
+	case own.kind <= step:
 		b.labelProcessors(&part, named)
 	case own.kind == repartition:
-		b.labelRepartitions(&part, named, own.fixed)
+		b.labelRepartitions(&part, named, own.isOpen())
 	default:
 		b.labelNames(&part, own)
 	}
@@ -143,7 +143,7 @@ func (b *diagramBuilder) namesOf(parts []int) []string {
 }
 
 func (b *diagramBuilder) withoutPrefix(name string) string {
-	if rest, has := strings.CutPrefix(name, b.prefix); has && b.prefix != "" && rest != "" {
+	if rest, has := strings.CutPrefix(name, b.prefix); has && b.prefix != "" && isTelling(rest) {
 		return "…" + rest
 	}
 	return name
@@ -177,13 +177,17 @@ func (b *diagramBuilder) labelNames(part *render.Part, v *vertex) {
 		}
 	}
 	count := "×" + strconv.Itoa(len(named))
-	if more := len(named) - b.listed; b.crowded && more > 1 {
-		part.Names = part.Names[:b.listed]
+	listed := b.listed
+	if !slices.ContainsFunc(part.Names, func(name render.Name) bool { return !topology.HasGeneratedPart(name.Full) }) {
+		listed = 1 // generated names differ only in their numbers
+	}
+	if more := len(named) - listed; b.crowded && more > 1 {
+		part.Names = part.Names[:listed]
 		count = "and " + strconv.Itoa(more) + " more"
 		b.unnamed += more
 	}
 	part.Notes = append([]string{count}, part.Notes...)
-	if len(part.Notes) > 1 {
+	if len(part.Notes) > 1 && part.Mark == "" {
 		part.Notes = []string{words.Commas(part.Notes...)}
 	}
 }
@@ -208,10 +212,11 @@ func (b *diagramBuilder) labelProcessors(part *render.Part, steps []int) {
 	if slices.Contains(twoSided, topology.Operator(part.Does)) {
 		part.Count = (len(steps) + 1) / 2
 	}
+	noun := cmp.Or(map[render.Style]string{render.Source: "source", render.Sink: "sink"}[part.Style], "processor")
 	part.Style = render.ProcessorStack
 	part.Name = words.List(b.namesOf(steps))
 	if part.Does == "" {
-		part.Label = "processor"
+		part.Label = noun
 		b.labelWithPattern(part, b.namesOf(steps))
 	}
 	if part.Count > 1 {
@@ -232,7 +237,7 @@ func (b *diagramBuilder) labelWithPattern(part *render.Part, names []string) {
 	if len(own) > most {
 		own = append(own[:most-1], "…")
 	}
-	part.Notes = append(part.Notes, words.Wrap(strings.Join(own, ", "), b.lineCells)...)
+	part.Notes = append(words.Wrap(strings.Join(own, ", "), b.lineCells), part.Notes...)
 }
 
 // labelRepartitions omits the "-repartition" suffix, because the shape already shows that.

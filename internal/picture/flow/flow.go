@@ -42,7 +42,7 @@ type levelChooser struct {
 	folded map[[3]int]*flowGraph
 }
 
-// New folds a diagram of the detail view. Marked parts are never folded.
+// New folds a diagram of the detail view. A marked part is never folded, but similar parts with the same change share a stack.
 func New(detail *render.Diagram, options Options) *Flow {
 	base := newGraph(detail, options.Opened).withProcessorsInStores().without(stateless).withRunsOfJoins()
 	c := &levelChooser{Options: options, base: base, folded: map[[3]int]*flowGraph{}}

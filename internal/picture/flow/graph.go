@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"topolens/internal/util/graph"
 	"topolens/internal/util/nameset"
@@ -37,13 +38,22 @@ type vertex struct {
 	// Other vertices have one lane.
 	lanes [][]int
 	held  []int // the processors folded into a store, or the content of a side branch
-	fixed bool  // unfolded or marked, so it is never folded or stacked
-	loops bool  // records return to this vertex
+	fixed bool  // unfolded or marked, so it is never folded
+	// alone is true for a fixed vertex that is never stacked either. The others stack with vertices that have the same change.
+	alone bool
+	loops bool // records return to this vertex
 }
 
 func (v *vertex) first() int    { return v.lanes[0][0] }
 func (v *vertex) named() []int  { return slices.Concat(v.lanes...) }
 func (v *vertex) isStack() bool { return len(v.lanes) > 1 || len(v.lanes[0]) > 1 }
+
+func (v *vertex) isOpen() bool { return v.fixed && !v.isStack() }
+
+func (v *vertex) keepAlone() {
+	v.fixed = true
+	v.alone = true
+}
 
 // edge connects each lane of one vertex to each lane of the other. If lanewise is true, it connects only lanes with the same index.
 type edge struct {
@@ -68,11 +78,14 @@ func newGraph(detail *render.Diagram, opened []topology.Key) *flowGraph {
 	for i, part := range detail.Parts {
 		members[i] = i
 		lanes[i] = members[i : i+1 : i+1]
-		g.vertices[i] = vertex{kind: kinds[part.Style], lanes: lanes[i : i+1 : i+1], fixed: part.Mark != "" || part.IsCard()}
+		g.vertices[i] = vertex{kind: kinds[part.Style], lanes: lanes[i : i+1 : i+1], fixed: part.Mark != ""}
+		if part.IsCard() || part.Mark != "" && part.Mark != render.Moved {
+			g.vertices[i].keepAlone()
+		}
 	}
 	for _, key := range opened {
 		if i, known := detail.Find(key); known {
-			g.vertices[i].fixed = true
+			g.vertices[i].keepAlone()
 		}
 	}
 	for i, link := range detail.Links {
@@ -83,7 +96,9 @@ func newGraph(detail *render.Diagram, opened []topology.Key) *flowGraph {
 			if v.kind == stateless && link.Style.IsStoreLink() {
 				v.kind = step
 			}
-			v.fixed = v.fixed || link.Mark != ""
+			if link.Mark != "" {
+				v.keepAlone()
+			}
 		}
 	}
 	for i, part := range detail.Parts {
@@ -118,10 +133,22 @@ func (g *flowGraph) shown() []bool {
 func (g *flowGraph) styleHash(v int) uint64 {
 	part := &g.detail.Parts[g.vertices[v].first()]
 	look := nameset.Mix(uint64(g.vertices[v].kind), nameset.Hash(string(part.Style)))
-	if g.vertices[v].kind == step {
+	if g.vertices[v].kind == step || part.Mark != "" && part.IsNode() {
 		look = nameset.Mix(look, nameset.Hash(part.Does))
 	}
+	if change := g.changeOf(v); change != "" {
+		look = nameset.Mix(look, nameset.Hash(change))
+	}
 	return look
+}
+
+// changeOf is blank for a vertex that is not marked.
+func (g *flowGraph) changeOf(v int) string {
+	part := &g.detail.Parts[g.vertices[v].first()]
+	if part.Mark == "" {
+		return ""
+	}
+	return string(part.Mark) + strings.Join(part.Notes, " ")
 }
 
 // merge replaces all the vertices that have the same host with one vertex. A host must be its own host.
@@ -149,6 +176,7 @@ func (g *flowGraph) merge(hosts []int, join func(host, other *vertex)) *flowGrap
 		}
 		into.loops = into.loops || g.vertices[v].loops
 		into.fixed = into.fixed || g.vertices[v].fixed
+		into.alone = into.alone || g.vertices[v].alone
 		join(into, &g.vertices[v])
 	}
 	known := make(map[uint64]int, len(out.vertices))

@@ -13,7 +13,7 @@ func (g *flowGraph) withLanesStacked(least int) *flowGraph {
 	const tries = 8
 	single := make([]bool, len(g.vertices))
 	for v := range single {
-		single[v] = g.vertices[v].fixed
+		single[v] = g.vertices[v].alone
 	}
 	for range tries {
 		hosts := g.similarVertices(single, least)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"topolens/internal/util/graph"
 	"topolens/internal/util/nameset"
@@ -22,7 +23,7 @@ func sharedPrefix(names []string) (best string) {
 	counts := map[string]int{}
 	for _, name := range names {
 		for end := leastLength; end < len(name); end++ {
-			if strings.IndexByte(separators, name[end-1]) >= 0 && !topology.HasGeneratedPart(name) {
+			if strings.IndexByte(separators, name[end-1]) >= 0 && isTelling(name[end:]) && !topology.HasGeneratedPart(name) {
 				counts[name[:end]]++
 			}
 		}
@@ -35,6 +36,9 @@ func sharedPrefix(names []string) (best string) {
 	}
 	return best
 }
+
+// isTelling reports whether the rest of a name means something without its prefix. A number does not.
+func isTelling(rest string) bool { return strings.ContainsFunc(rest, unicode.IsLetter) }
 
 // differences returns the whole words that all the names start and end with, and the remaining middle of each name.
 func differences(names []string) (start string, own []string, end string) {

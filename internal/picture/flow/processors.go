@@ -37,11 +37,14 @@ func (g *flowGraph) withProcessorsInStores() *flowGraph {
 		if isOpen[host] {
 			// A link with no arrowhead leads both ways. The later passes cannot handle that, so its ends become fixed.
 			hosts[v] = v
-			g.vertices[v].fixed = g.vertices[v].fixed || shares[v]
+			if shares[v] {
+				g.vertices[v].keepAlone()
+			}
 		}
 	}
 	return g.merge(hosts, func(host, other *vertex) {
 		if other.kind == store {
+			host.alone = host.alone || host.fixed // stores that share a processor may have different changes
 			joinInOneLane(host, other)
 		} else {
 			host.held = append(host.held, other.first())

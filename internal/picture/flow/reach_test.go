@@ -126,3 +126,51 @@ func TestAnInputReachesWhatItDoesInTheDetailAndNoMore(t *testing.T) {
 		t.Errorf("only %d pairs, and %d pictures with lanes", pairs, lanes)
 	}
 }
+
+func TestAStackHasExactlyTheChangeOfEachMember(t *testing.T) {
+	random := rand.New(rand.NewPCG(12, 1))
+	stacks := 0
+	for n := range 400 {
+		detail := similarPipelines(random)
+		// Most parts of one kind get the same change, as after an edit in a loop. A few parts get another change.
+		edited := detail.Parts[random.IntN(len(detail.Parts))]
+		changes := map[topology.Key]string{}
+		for i := range detail.Parts {
+			part := &detail.Parts[i]
+			switch {
+			case random.IntN(30) == 0:
+				changes[part.Key] = "rare"
+			case part.Style == edited.Style && part.Does == edited.Does:
+				changes[part.Key] = "common"
+			default:
+				continue
+			}
+			part.Mark = render.Moved
+			part.Notes = []string{changes[part.Key]}
+		}
+		folded := flow.New(detail, flow.Options{Window: view.FlowWindow, Folding: render.Folding{Level: 1 + n%flow.Levels}}).Diagram
+		checkPaths(t, strconv.Itoa(n), detail, reachedByInput{}, folded)
+		shown := 0
+		for _, part := range folded.Parts {
+			for _, key := range part.Holds[:min(len(part.Holds), max(1, part.Count))] {
+				if (changes[key] != "") != (part.Mark != "") || part.Mark != "" && !slices.Contains(part.Notes, changes[key]) {
+					t.Fatalf("%d: %s has the change %q, and is in %+v", n, key, changes[key], part)
+				}
+			}
+			for _, key := range part.Holds {
+				if changes[key] != "" && slices.Contains(part.Notes, changes[key]) {
+					shown++
+				}
+			}
+			if part.Mark != "" && part.Count > 1 {
+				stacks++
+			}
+		}
+		if shown != len(changes) {
+			t.Fatalf("%d: %d of %d changes are shown", n, shown, len(changes))
+		}
+	}
+	if stacks < 100 {
+		t.Errorf("only %d marked stacks", stacks)
+	}
+}

@@ -54,7 +54,7 @@ func (g *flowGraph) twins(least int, backwards bool) *flowGraph {
 // mayBeTwin reports whether this pass may stack the vertex. The forward pass must not stack stores or outputs, because paths end there.
 func (g *flowGraph) mayBeTwin(v int, backwards bool) bool {
 	kind := g.vertices[v].kind
-	return !g.vertices[v].fixed && !g.vertices[v].loops && kind != intermediate && (backwards || kind != store && kind != output)
+	return !g.vertices[v].alone && !g.vertices[v].loops && kind != intermediate && (backwards || kind != store && kind != output)
 }
 
 // twinKey is equal for twins. Joins must also read the same stores, or the stack would suggest that each join reads every store.

@@ -28,13 +28,9 @@ func newVersionOverlay(c *compare.Comparison) *versionOverlay {
 
 // bothVersions shows both versions in one picture, with the changes marked.
 // Unless whole is set, it folds unchanged sub-topologies and runs of unchanged processors.
-func bothVersions(c *compare.Comparison, whole bool, facts factMarks) *render.Diagram {
+func bothVersions(c *compare.Comparison, whole bool) *render.Diagram {
 	m := newVersionOverlay(c)
-	for key, notes := range facts {
-		for _, note := range notes {
-			m.mark(key, render.Moved, note)
-		}
-	}
+	m.markFacts()
 	changed := m.addOld(detail(c.Old, false))
 	m.SortLinks()
 	if whole {

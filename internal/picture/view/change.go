@@ -16,20 +16,12 @@ import (
 // OfChange shows both versions in one picture. Overview shows only the area around the changes, and the other views show everything.
 func OfChange(d *compare.Result, look Look) *render.Diagram {
 	whole := &render.Diagram{}
-	afterFolding := factMarks{}
 	for _, c := range d.Comparisons {
 		owner := ""
 		if len(d.Comparisons) > 1 {
 			owner = c.New.Topology.Name
 		}
-		facts := factMarksOf(c)
-		if look.View == Flow {
-			facts.moveManyStores(afterFolding)
-		}
-		whole.Append(bothVersions(c, look.View == Detail || look.View == Flow, facts), owner)
-	}
-	if len(afterFolding) > 0 {
-		look.Note = afterFolding.markFolded
+		whole.Append(bothVersions(c, look.View == Detail || look.View == Flow), owner)
 	}
 	return look.apply(whole, func(key topology.Key) *analyzer.Details {
 		details, _ := InspectChange(d, key)

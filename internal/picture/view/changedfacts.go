@@ -3,11 +3,8 @@
 package view
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
 
-	"topolens/internal/analysis/compare"
 	"topolens/render"
 	"topolens/topology"
 )
@@ -15,14 +12,14 @@ import (
 // factNotes are for the changes that only two snapshots show.
 var factNotes = map[string]string{
 	"serde-changed":            "serde changed",
-	"field-renamed":            "type changed",
-	"field-removed":            "type changed",
-	"field-added":              "type changed",
+	"field-renamed":            "field renamed",
+	"field-removed":            "field removed",
+	"field-added":              "field added",
 	"type-changed":             "type changed",
 	"schema-incompatible":      "schema changed",
 	"schema-evolved":           "schema changed",
-	"window-kind-changed":      "window changed",
-	"window-resized":           "window changed",
+	"window-kind-changed":      "window kind changed",
+	"window-resized":           "window resized",
 	"window-changed":           "window changed",
 	"partitioner-changed":      "partitioner changed",
 	"operator-setting-changed": "setting changed",
@@ -30,16 +27,13 @@ var factNotes = map[string]string{
 	"store-setting-changed":    "setting changed",
 }
 
-// factMarks has the notes of each shape whose facts changed.
-type factMarks map[topology.Key][]string
-
-// factMarksOf puts a change's note on each of its stores and topics, or else on its node.
-func factMarksOf(c *compare.Comparison) factMarks {
-	marks := factMarks{}
+// markFacts puts a change's note on each of its stores and topics, or else on its node.
+func (m *versionOverlay) markFacts() {
+	marks := map[topology.Key][]string{}
 	isNode := func(key topology.Key) bool {
 		return key != topology.StoreKey(key.Name()) && key != topology.TopicKey(key.Name())
 	}
-	for _, change := range c.Changes {
+	for _, change := range m.c.Changes {
 		note := factNotes[change.Kind]
 		if note == "" {
 			continue
@@ -51,46 +45,8 @@ func factMarksOf(c *compare.Comparison) factMarks {
 		for _, key := range keys {
 			if !slices.Contains(marks[key], note) {
 				marks[key] = append(marks[key], note)
+				m.mark(key, render.Moved, note)
 			}
-		}
-	}
-	return marks
-}
-
-// moveManyStores moves the marks of stores to later, if there are many. A marked shape is never folded, and one edit in a loop can
-// change the store of every pipeline.
-func (marks factMarks) moveManyStores(later factMarks) {
-	const mostUnfolded = 8
-	if len(marks) <= mostUnfolded {
-		return
-	}
-	for key, notes := range marks {
-		if key == topology.StoreKey(key.Name()) {
-			later[key] = notes
-			delete(marks, key)
-		}
-	}
-}
-
-// markFolded marks each shape that contains a changed store, and counts those stores.
-func (marks factMarks) markFolded(d *render.Diagram) {
-	for i := range d.Parts {
-		part := &d.Parts[i]
-		var notes []string
-		for _, key := range part.Holds {
-			notes = append(notes, marks[key]...)
-		}
-		times := map[string]int{}
-		for _, note := range notes {
-			times[note]++
-		}
-		slices.Sort(notes)
-		for _, note := range slices.Compact(notes) {
-			if len(part.Names) > 0 || times[note] > 1 {
-				note += " in " + strconv.Itoa(times[note])
-			}
-			part.Mark = cmp.Or(part.Mark, render.Moved)
-			part.Notes = append(slices.Clip(part.Notes), note)
 		}
 	}
 }

@@ -45,7 +45,7 @@ type Look struct {
 	Unfold  topology.Key   `json:"unfold"`
 	Window  geometry.Size  `json:"window"`
 
-	// Mark can mark parts before folding, which keeps them unfolded. Note can add notes to the parts that remain after folding.
+	// Mark can mark parts before folding, which keeps them in view. Note can add notes to the parts that remain after folding.
 	Mark, Note func(*render.Diagram) `json:"-"`
 
 	// The rest apply to a map.
