@@ -180,7 +180,6 @@ func (a *Analysis) storeRows(store *topology.Store) []Fact {
 		retention = "History retention"
 	}
 	rows := []Fact{
-		TextFact("Kind", kind),
 		r.text("Engine", topology.EngineKey, map[string]string{"rocksdb": rocksDB, "lru": "in-memory, drops the least recently used keys"}),
 		r.text("Format", topology.FormatKey, map[string]string{
 			"plain": "only the value", "timestamped": "value and timestamp", "headers": "value, timestamp and headers",
@@ -192,7 +191,7 @@ func (a *Analysis) storeRows(store *topology.Store) []Fact {
 		TextFact("Restores from", store.Facts.Value(topology.SourceTopicKey)),
 		settingsFact("Changelog configs", store.Facts.WithPrefix(topology.ChangelogKeyPrefix)),
 	}
-	return slices.Concat(rows, a.dataRows(r), []Fact{r.howToKnow()})
+	return slices.Concat([]Fact{TextFact("Kind", kind)}, a.dataRows(r), rows, []Fact{r.howToKnow()})
 }
 
 func (a *Analysis) topicRows(topic *topology.Topic) []Fact {
@@ -207,9 +206,10 @@ func (a *Analysis) topicRows(topic *topology.Topic) []Fact {
 // dataRows describes the key and the value: the serde, the type, and the fields of each of the user's types in it.
 func (a *Analysis) dataRows(r rowsOf) []Fact {
 	side := func(label, typeKey, serdeKey, libraryKey string) []Fact {
-		return append([]Fact{
-			r.text(label+" type", typeKey, nil), r.text(label+" serde", serdeKey, nil), TextFact(label+" library", r[libraryKey]),
-		}, typeRows(a.Topology.Snapshot, r[typeKey])...)
+		return slices.Concat(
+			[]Fact{r.text(label+" serde", serdeKey, nil), r.text(label+" type", typeKey, nil)},
+			typeRows(a.Topology.Snapshot, r[typeKey]),
+			[]Fact{TextFact(label+" library", r[libraryKey])})
 	}
 	return append(
 		side("Key", topology.KeyTypeKey, topology.KeySerdeKey, topology.KeyLibraryKey),

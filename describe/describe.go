@@ -35,8 +35,8 @@ type Description struct {
 	Protocol string
 	// IsFurther is true if a mark says that this topology belongs to the same application as the previous description.
 	IsFurther bool
-	// HasStaleSources is true if the sources file beside this snapshot is damaged, or was written for another description.
-	HasStaleSources bool
+	// UnusedSources is set if this snapshot came with a sources file that gives it no lines.
+	UnusedSources SourcesFault
 }
 
 // MaxNodes is the maximum number of nodes in one description.
@@ -55,6 +55,9 @@ type Problem struct {
 func Read(text string) ([]*Description, error) {
 	if len(text) > MaxBytes {
 		return nil, ErrTooLarge
+	}
+	if conflict, has := mergeConflict(text); has {
+		return readConflicted(text, conflict)
 	}
 	// Use the excerpt only if it has no problems, because the excerpt itself may have caused them.
 	if short, isShorter := excerpt(text); isShorter {

@@ -121,3 +121,26 @@ func TestAnyFactSurvivesPrinting(t *testing.T) {
 		}
 	})
 }
+
+func TestAMergeConflictIsOneProblemWhereverItIs(t *testing.T) {
+	snapshot, _ := captured(t)
+	plain, _, _ := strings.Cut(snapshot, "Topolens snapshot")
+	for text, advice := range map[string]string{snapshot: "run topolens capture again", plain: "print the description again"} {
+		lines := slices.Collect(strings.Lines(text))
+		for from := range lines {
+			for to := from + 1; to <= len(lines); to++ {
+				side := strings.Join(lines[from:to], "")
+				conflicted := strings.Join(lines[:from], "") + "<<<<<<< HEAD\n" + side + "=======\n" +
+					strings.ReplaceAll(side, "sum", "total") + ">>>>>>> main\n" + strings.Join(lines[to:], "")
+				found := read(t, strings.ReplaceAll(conflicted, "\n", []string{"\n", "\r\n"}[to%2]))
+				want := describe.Problem{Line: from + 1, Message: "the file has a Git merge conflict; merge your code, and then " + advice}
+				if len(found) != 1 || !slices.Equal(found[0].Problems, []describe.Problem{want}) {
+					t.Fatalf("got %v for %s", found[0].Problems, conflicted)
+				}
+			}
+		}
+	}
+	if hasProblem("<<<<<<< starting\n" + snapshot + ">>>>>>> started\n") {
+		t.Error("a log's decoration is no conflict")
+	}
+}

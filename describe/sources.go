@@ -12,15 +12,36 @@ import (
 // Sources is a sources file that was given beside its snapshot. It is read by itself, so that no damage in it can affect the snapshot.
 type Sources struct {
 	sections []*section
+	// Fault explains the file if it fits no snapshot.
+	Fault SourcesFault
 }
+
+// SourcesFault says why a sources file gives no lines.
+type SourcesFault struct {
+	Cause  string // continues a sentence that starts with the file
+	Advice string
+}
+
+const captureAgain = "run topolens capture again"
+
+var damagedSources = SourcesFault{"is damaged or outdated", captureAgain}
 
 // ReadSources never fails. A damaged text gives Sources that fit no snapshot.
 func ReadSources(text string) *Sources {
 	if len(text) > MaxBytes {
-		return &Sources{}
+		return &Sources{Fault: damagedSources}
 	}
 	_, sections := cutSections(unwrap(text))
-	return &Sources{sections}
+	if _, has := mergeConflict(text); has {
+		return &Sources{Fault: SourcesFault{"has a Git merge conflict", captureAgain}}
+	}
+	for _, s := range sections {
+		if s.isSources && s.version != "" && s.version != sectionVersion {
+			cause := "has version " + words.Quote(s.version) + ", and this Topolens reads only version " + sectionVersion
+			return &Sources{sections, SourcesFault{cause, "upgrade Topolens"}}
+		}
+	}
+	return &Sources{sections, damagedSources}
 }
 
 // IsSnapshot is a quick test for a text that may have a sources file.
@@ -57,7 +78,10 @@ func SourcesKey(t *topology.Topology) string {
 func (s *Sources) AttachTo(found []*Description) {
 	attachSources(s.sections, found)
 	for _, d := range found {
-		d.HasStaleSources = d.Topology.Snapshot != nil && !d.Topology.HasSources()
+		d.UnusedSources = SourcesFault{}
+		if d.Topology.Snapshot != nil && !d.Topology.HasSources() {
+			d.UnusedSources = s.Fault
+		}
 	}
 }
 

@@ -100,9 +100,14 @@ func (a *Application) CapturedID() string {
 	return a.Topologies[0].snapshot().ApplicationID
 }
 
-// HasStaleSources reports whether a snapshot came with a sources file that does not fit it.
-func (a *Application) HasStaleSources() bool {
-	return slices.ContainsFunc(a.Topologies, func(t Topology) bool { return t.read != nil && t.read.HasStaleSources })
+// UnusedSources says why a sources file gives no lines to a snapshot that it came with. It is zero if there is no such file.
+func (a *Application) UnusedSources() (fault describe.SourcesFault) {
+	for _, t := range a.Topologies {
+		if t.read != nil && fault.Cause == "" {
+			fault = t.read.UnusedSources
+		}
+	}
+	return fault
 }
 
 // Snapshot returns the first snapshot among the descriptions, or nil. The topologies of one application share their settings.

@@ -1,14 +1,18 @@
 package main
 
 import (
+	"cmp"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf16"
 
 	"topolens/describe"
 	"topolens/internal/host/disk"
@@ -86,15 +90,17 @@ func TestABadSourcesFileChangesNoVerdict(t *testing.T) {
 		"stale":         stale,
 		"empty":         "",
 		"cut off":       sources[:len(sources)/2],
-		"conflict":      strings.Replace(sources, "node ", "<<<<<<< HEAD\nnode ", 1),
+		"conflict":      strings.Replace(sources, "node ", "<<<<<<< HEAD\n=======\n>>>>>>> main\nnode ", 1),
 		"newer":         strings.Replace(sources, "version 1", "version 2", 1),
 		"a description": updated,
 		"binary":        "\x00\xff\xfe",
 	} {
 		c.write("topology/shop.sources", text)
+		causes := map[string]string{"conflict": "has a Git merge conflict", "newer": "has version “2”"}
+		cause := cmp.Or(causes[name], "is damaged or outdated")
 		for command, code := range commands {
 			got := c.expect(code, command)
-			if got.stdout != want[command].stdout || strings.Count(got.stderr, "topology/shop.sources is damaged or outdated") != 1 {
+			if got.stdout != want[command].stdout || strings.Count(got.stderr, "topology/shop.sources "+cause) != 1 {
 				t.Errorf("%s, %s: %+v", name, command, got)
 			}
 		}
@@ -334,7 +340,7 @@ func TestAPathStaysText(t *testing.T) {
 func TestPicturesOfCapturedSnapshots(t *testing.T) {
 	const stored = "testdata/stored/snapshot-1/"
 	changed := topolens(t, "", "diff", "--format", "svg", stored+"old.txt", stored+"shop.txt").stdout
-	if strings.Count(changed, ">window changed<") != 1 || strings.Count(changed, ">type changed<") != 1 {
+	if strings.Count(changed, ">window resized<") != 1 || strings.Count(changed, ">field renamed<") != 1 {
 		t.Errorf("the store “spend” must be marked with both changes: %s", changed)
 	}
 	// One loop builds the 26 joins, so their stack has its line.
@@ -342,12 +348,47 @@ func TestPicturesOfCapturedSnapshots(t *testing.T) {
 	if !regexp.MustCompile(`leftJoin ×26\\nLarge\.java:\d+`).MatchString(flow) {
 		t.Error(flow)
 	}
-	// An edit in that loop marks the stack of stores, and does not unfold it. The first pipeline differs from the other 25.
-	claims := fixture.Text(t, "testdata/snapshots/claims.txt")
-	resized := strings.ReplaceAll(claims, "window.size.ms = ", "window.size.ms = 9")
-	changed = topolens(t, resized, "diff", "--format", "svg", "-", "testdata/snapshots/claims.txt").stdout
-	if !strings.Contains(changed, ">window changed in 25<") || strings.Count(changed, ">window changed<") != 1 {
-		t.Errorf("%d marks", strings.Count(changed, "window changed"))
+}
+
+func TestAChangeOfEveryPipelineMarksTheirStack(t *testing.T) {
+	const path = "testdata/snapshots/claims.txt"
+	claims := fixture.Text(t, path)
+	// The first of the 26 pipelines reads a loop, so it is never in the stack of the other 25.
+	for _, edit := range []struct {
+		from, to, note string
+		marks          int
+	}{
+		{"window.size.ms = ", "window.size.ms = 9", "window resized", 2},
+		{"Claim field.attempts", "Claim field.tries", "field renamed", 2},
+		{"grace.ms = ", "grace.ms = 9", "window changed", 3}, // the stack of joins has a grace period too
+		{"KSTREAM-AGGREGATE-0000000049 window.size.ms = ", "KSTREAM-AGGREGATE-0000000049 window.size.ms = 9", "window resized", 1},
+	} {
+		picture := topolens(t, strings.ReplaceAll(claims, edit.from, edit.to), "diff", "--format", "svg", "-", path).stdout
+		if marks := strings.Count(picture, ">"+edit.note+"<"); marks != edit.marks || !strings.Contains(picture, ">by-policy-* ×2") {
+			t.Errorf("%s: %d marks, or the repartition topics are in no stack", edit.from, marks)
+		}
+	}
+}
+
+func TestAStackOfNumberedNamesIsReadable(t *testing.T) {
+	flow := topolens(t, "", "draw", "--view", "flow", "--format", "svg", "testdata/snapshots/claims.txt").stdout
+	if !strings.Contains(flow, ">exposure-0<") || strings.Count(flow, "STORE-…") != 2 {
+		t.Errorf("want “exposure-0”, the first pipeline's buffer, and one buffer for the stack: %s", flow)
+	}
+}
+
+func TestUTF16WithoutAMarkKeepsTheLines(t *testing.T) {
+	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
+		folder := t.TempDir()
+		for _, name := range []string{"shop.txt", "shop.sources"} {
+			data, _ := binary.Append(nil, order, utf16.Encode([]rune(fixture.Text(t, "testdata/stored/snapshot-1/"+name))))
+			if err := os.WriteFile(filepath.Join(folder, name), data, 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got := topolens(t, "", "analyze", filepath.Join(folder, "shop.txt")); !strings.Contains(got.stdout, "Shop.java:39") {
+			t.Errorf("%s: %+v", order, got)
+		}
 	}
 }
 

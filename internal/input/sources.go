@@ -20,6 +20,6 @@ func (f File) WithSources(read func(path string) (string, error)) File {
 }
 
 // StaleSources says that the sources file of a snapshot is not used.
-func StaleSources(snapshot string) string {
-	return describe.SourcesPath(snapshot) + " is damaged or outdated, so no lines of your code are shown; run topolens capture again"
+func StaleSources(snapshot string, fault describe.SourcesFault) string {
+	return describe.SourcesPath(snapshot) + " " + fault.Cause + ", so no lines of your code are shown; " + fault.Advice
 }

@@ -39,8 +39,11 @@ func (c *CommandLine) read(paths []string, stdinLabel string) (all []argument) {
 }
 
 func (c *CommandLine) warnOfStaleSources(file string, apps []*workspace.Application) {
-	if slices.ContainsFunc(apps, (*workspace.Application).HasStaleSources) {
-		c.warn(input.StaleSources(file))
+	for _, app := range apps {
+		if fault := app.UnusedSources(); fault.Cause != "" {
+			c.warn(input.StaleSources(file, fault))
+			return
+		}
 	}
 }
 

@@ -68,6 +68,8 @@ type Edit struct {
 	IsOld bool   `json:"isOld"`
 	// IsWhole is true if the user replaced all of the text at once.
 	IsWhole bool `json:"isWhole"`
+	// Pasted is the key of the text that was pasted, if that is only a part of the new text.
+	Pasted string `json:"pasted,omitempty"`
 }
 
 // Edit changes the file in the box. If the new text replaces a dropped file instead of editing it, the dropped file stays in the session.
@@ -75,6 +77,9 @@ func (s *Session) Edit(edit Edit) (Outcome, error) {
 	former := s.mainFile()
 	if edit.IsOld {
 		former = s.file(s.Old)
+	}
+	if key := cmp.Or(edit.Pasted, edit.Key); (edit.IsWhole || edit.Pasted != "") && s.plainContent(&File{Key: key}).isSources() {
+		return s.pasteSources(key, former)
 	}
 	next := s.copy()
 	edited := &File{Key: edit.Key}

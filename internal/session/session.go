@@ -67,9 +67,11 @@ type File struct {
 	Error string `json:"error,omitempty"`
 }
 
+const pastedName = "pasted text"
+
 // label returns the name that the page shows for the file. It is unique within the session.
 func (f *File) label() string {
-	name := cmp.Or(f.Name, f.Source, "pasted text")
+	name := cmp.Or(f.Name, f.Source, pastedName)
 	if f.Number == 0 {
 		return name
 	}

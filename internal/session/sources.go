@@ -93,7 +93,7 @@ func (s *Session) sourcesOf(f *File) (paired []*File) {
 
 // closeness says how well the name of a sources file matches the name of a snapshot. Higher is better.
 func closeness(snapshot, sources *File) int {
-	switch wanted := describe.SourcesPath(snapshot.Name); {
+	switch wanted := sourcesName(snapshot); {
 	case sources.Name == wanted && sources.Number == snapshot.Number:
 		return 3
 	case sources.Name == wanted:
@@ -102,6 +102,24 @@ func closeness(snapshot, sources *File) int {
 		return 1
 	}
 	return 0
+}
+
+func sourcesName(snapshot *File) string {
+	return describe.SourcesPath(cmp.Or(snapshot.Name, pastedName))
+}
+
+// pasteSources adds a sources file that was pasted into a text box, and leaves the box alone.
+// The file is named after the text in the box, so that each of two versions keeps its own lines.
+func (s *Session) pasteSources(key string, inBox *File) (Outcome, error) {
+	pasted := &File{Key: key, Name: sourcesName(&File{})}
+	next := s.copy()
+	if inBox != nil && slices.Contains(s.plainContent(inBox).sourcesKeys(), s.plainContent(pasted).asSources().Key()) {
+		pasted.Name = sourcesName(inBox)
+		pasted.Number = inBox.Number
+		_, next.Sources = split(s.Sources, func(f *File) bool { return f.label() == pasted.label() })
+	}
+	next, added := next.withSources([]*File{pasted})
+	return s.finish(next, Outcome{Message: tellAdded(added, 0)})
 }
 
 // withSources returns a copy of the session with the sources files added, and the session's record of each.
@@ -138,9 +156,9 @@ func (s *Session) listSources(in *Inputs) {
 	for _, f := range slices.SortedFunc(slices.Values(s.Sources), func(a, b *File) int { return strings.Compare(a.label(), b.label()) }) {
 		in.Keys = append(in.Keys, f.Key)
 		row := ListedFile{Key: f.Key, Name: f.label(), Note: "lines of code", IsLeftOut: !isUsed[f.Key]}
-		switch {
-		case s.plainContent(f).asSources().Key() == "":
-			row.Note = "this sources file is damaged; run topolens capture again"
+		switch sources := s.plainContent(f).asSources(); {
+		case sources.Key() == "":
+			row.Note = "this sources file " + sources.Fault.Cause + "; " + sources.Fault.Advice
 			in.Stored[f.Key] = "" // do not store unknown text, which may contain passwords
 		case row.IsLeftOut:
 			row.Note = "not used; add the snapshot that topolens capture wrote together with this file"
@@ -155,10 +173,10 @@ func noteOfSnapshot(d *description, isOld bool) string {
 	switch {
 	case read.Topology.Snapshot == nil:
 		return ""
-	case isOld: // the answers name the lines of the new version
-		return "This is a snapshot."
 	case read.Topology.HasSources():
 		return "This is a snapshot, with the lines of your code."
+	case isOld: // the answers name the lines of the new version, so do not ask for the old version's
+		return "This is a snapshot."
 	}
 	return "This is a snapshot. To see the lines of your code, add its " + describe.SourcesExtension + " file."
 }

@@ -155,3 +155,30 @@ func TestSavingAddsTheLinesToAnApplicationOfTheMap(t *testing.T) {
 	tab.saveToMap()
 	expectText(t, tab.core.Text("saved"), "OrderFlow.kt:120")
 }
+
+func TestPastedSourcesBelongToTheirBoxAndLeaveItAlone(t *testing.T) {
+	old, oldSources := captured(t, "old", shiftsNew, "shop", 500)
+	updated, sources := captured(t, "new", shiftsNew, "shop", 100)
+	tab := newTab(t, session.Compare)
+	send(tab, (*session.Session).Edit, session.Edit{Key: tab.put(old.text), IsOld: true, IsWhole: true})
+	tab.paste(updated.text)
+	tab.paste(sources.text)
+	atCaret := session.Edit{Key: tab.put(oldSources.text + old.text), Pasted: tab.put(oldSources.text), IsOld: true}
+	send(tab, (*session.Session).Edit, atCaret)
+	for _, want := range []int{120, 520} {
+		line := ask(tab, (*session.Session).ComparePart, session.Place{Key: "node:KSTREAM-AGGREGATE-0000000005"}).Details.Source.Line
+		if line != want || tab.box() != updated.text {
+			t.Errorf("line %d, want %d, in %s", line, want, tab.box())
+		}
+		expectText(t, tab.last.Inputs.Old.Snapshot, "with the lines of your code")
+		send(tab, (*session.Session).Swap, struct{}{})
+	}
+}
+
+func TestTheListNamesASourcesFileOfALaterVersion(t *testing.T) {
+	snapshot, sources := captured(t, "shop", shiftsNew, "shop", 100)
+	sources.text = strings.Replace(sources.text, "version 1", "version 2", 1)
+	tab := newTab(t, session.Analyze)
+	tab.drop(snapshot, sources)
+	expectText(t, tab.file(sources.name).Note, "reads only version 1; upgrade Topolens")
+}

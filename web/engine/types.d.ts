@@ -210,6 +210,7 @@ export interface Edit {
   key: string;
   isOld: boolean;
   isWhole: boolean;
+  pasted?: string;
 }
 
 export interface EngineUse {

@@ -110,3 +110,43 @@ test("a path is shown as text", async ({ app, page }) => {
   await expect(app.details).toContainText(markup);
   await expect(page.locator("img[src=x]")).toHaveCount(0);
 });
+
+for (const [order, pastes] of Object.entries({
+  "over the snapshot": [[SNAPSHOT], [SOURCES, "Control+A"]],
+  "inside the snapshot": [[SNAPSHOT], [SOURCES, "PageUp"]],
+  "before the snapshot": [[SOURCES], [SNAPSHOT]],
+})) {
+  test(`a sources file that is pasted ${order} is added as a file`, async ({ app, page }) => {
+    const box = page.locator("#main-text textarea");
+    for (const [{ buffer }, key = "End"] of pastes) {
+      await page.evaluate((text) => navigator.clipboard.writeText(text), String(buffer));
+      await box.press(key);
+      await box.press("Control+V");
+      await expect(
+        buffer === SOURCES.buffer ? app.button("Remove pasted text.sources") : app.nodes.first(),
+      ).toBeVisible();
+    }
+    await expect(label(app)).toBeVisible();
+    await expect(box).toHaveValue(String(SNAPSHOT.buffer));
+    await page.reload();
+    await expect(label(app)).toBeVisible();
+  });
+}
+
+test("UTF-16 without a byte-order mark keeps its lines", async ({ app }) => {
+  const utf16 = ({ buffer }) => Buffer.from(String(buffer), "utf16le");
+  await pick(app, { ...SNAPSHOT, buffer: utf16(SNAPSHOT) }, { ...SOURCES, buffer: utf16(SOURCES).swap16() });
+  await expect(label(app)).toBeVisible();
+});
+
+test("a store's panel keeps a line of code whole, and says when it has more below", async ({ app, page }) => {
+  await pick(app, SNAPSHOT, SOURCES);
+  await page.locator("[data-store=spend]").first().click();
+  const writer = app.details.getByRole("button", { name: `aggregate at ${LINE}` }).first();
+  await expect(writer).toBeVisible();
+  await expect(writer.locator("wbr")).toHaveCount(0);
+  await expect(app.details.locator("dt", { hasText: "Value serde" })).toBeInViewport();
+  await expect(page.getByText("More below")).toBeInViewport();
+  await app.details.evaluate((panel) => panel.scrollTo(0, panel.scrollHeight));
+  await expect(page.getByText("More below")).toBeHidden();
+});

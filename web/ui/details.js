@@ -5,10 +5,22 @@ import { byId, h, link, withMentions, wrapping } from "./dom.js";
 
 const FIRST_VALUES = 12;
 const MOST_FINDINGS = 40;
+/** Must match figure.css. */
+const BOTTOM_PADDING = 14;
 
 /** Class names and settings are too long for one column. @param {string} label @param {Value[]} values */
 const needsBothColumns = (label, values) =>
   /\S{13}/.test(label) || values.some(({ text, key }) => !key && /[^\s-]{27}/.test(text));
+
+/** Some systems hide scroll bars, so the panel says that it has more. */
+function showWhetherMore() {
+  const { scrollTop, clientHeight, scrollHeight } = byId("details");
+  byId("details-more").hidden = scrollHeight - scrollTop - clientHeight <= BOTTOM_PADDING;
+}
+byId("details").addEventListener("scroll", showWhetherMore);
+const sizes = new ResizeObserver(showWhetherMore);
+for (const id of ["details", "details-facts", "details-findings"]) sizes.observe(byId(id));
+byId("details-more").onclick = () => byId("details").scrollBy({ top: byId("details").clientHeight * 0.75 });
 
 /**
  * Fills the panel beside the picture.

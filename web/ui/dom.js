@@ -33,12 +33,13 @@ export function link(text, onclick, className = "", ariaLabel = null) {
 /**
  * Lets a name wrap after its dots and underscores, as it already does after hyphens.
  * Its last five characters stay together, so that an ending such as "v1" is never alone on a line.
+ * A line of code, such as Shop.java:48, stays together too.
  * @param {string} name
  * @returns {(Node | string)[]}
  */
 export function wrapping(name) {
-  const at = name.search(/.{0,5}$/su);
-  const words = name.slice(0, at).split(/(?<=[._])/);
+  const at = name.search(/(\.[a-z]{1,6}:\d{1,6}|.{0,5})$/su);
+  const words = name.slice(0, at).split(/(?<=[._])(?![a-z]{1,6}:\d)/);
   const head = words.flatMap((word) => (/[._]$/.test(word) ? [word, h("wbr", {})] : word));
   return [...head, h("span", { className: "tail" }, name.slice(at))];
 }

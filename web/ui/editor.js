@@ -25,7 +25,8 @@ export class Editor {
 
   /**
    * @param {HTMLElement} root
-   * @param {(isPasted: boolean, isWhole: boolean) => void} onEdit isWhole is true if the edit replaced all the text.
+   * @param {(isPasted: boolean, isWhole: boolean, pasted: string) => void} onEdit
+   *   isWhole is true if the edit replaced all the text.
    */
   constructor(root, onEdit) {
     const box = /** @type {HTMLTextAreaElement} */ (root.querySelector("textarea"));
@@ -34,21 +35,24 @@ export class Editor {
     this.#excerpt = /** @type {HTMLElement} */ (root.querySelector(".excerpt"));
     const isAllSelected = () => !(box.value.slice(0, box.selectionStart) + box.value.slice(box.selectionEnd)).trim();
     let whole = false;
+    let pasted = "";
     box.addEventListener("beforeinput", ({ inputType }) => {
       whole = inputType.startsWith("insert") && isAllSelected();
     });
     box.addEventListener("input", (event) => {
       this.mark(0);
-      onEdit(event instanceof InputEvent && event.inputType.startsWith("insertFrom"), whole);
+      onEdit(event instanceof InputEvent && event.inputType.startsWith("insertFrom"), whole, whole ? "" : pasted);
+      pasted = "";
     });
     box.addEventListener("paste", (event) => {
-      const pasted = event.clipboardData?.getData("text/plain") ?? "";
+      pasted = event.clipboardData?.getData("text/plain") ?? "";
       if (!this.#large && box.value.length + pasted.length <= EDITABLE_CHARACTERS) return;
       event.preventDefault();
       this.text = this.#large
         ? pasted
         : box.value.slice(0, box.selectionStart) + pasted + box.value.slice(box.selectionEnd);
-      onEdit(true, true);
+      onEdit(true, true, pasted === this.text ? "" : pasted);
+      pasted = "";
     });
     const point = () => {
       if (box.selectionStart !== box.selectionEnd) return;

@@ -7,6 +7,9 @@ const MAX_FILES = 5000;
 /** Bytes to inflate at a time. A piece grows to at most a thousand times this size. */
 const ZIP_PIECE = 1 << 13;
 
+/** @type {Record<string, string>} */
+const UTF16_STARTS = { 1010: "utf-16le", "0101": "utf-16be" };
+
 /** @typedef {{name: string, text: string, error?: string, inArchive?: boolean}} Input */
 
 /** @param {string} path */
@@ -107,14 +110,17 @@ async function unzip(zip) {
 
 /**
  * FileReader follows a byte-order mark, such as PowerShell writes; Blob.text() does not.
+ * UTF-16 without that mark is recognised by the zero bytes of its first two letters.
  * @param {File} file
  * @returns {Promise<string>}
  */
-function readText(file) {
+async function readText(file) {
+  const start = new Uint8Array(await file.slice(0, 4).arrayBuffer());
+  const encoding = UTF16_STARTS[start.map(Math.sign).join("")];
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result));
     reader.onerror = () => reject(reader.error);
-    reader.readAsText(file);
+    reader.readAsText(file, encoding);
   });
 }

@@ -25,22 +25,25 @@ class Box extends Editor {
 
   /** @param {"main" | "old"} which */
   constructor(which) {
-    super(byId(`${which}-text`), (isPasted, isWhole) => {
+    super(byId(`${which}-text`), (isPasted, isWhole, pasted) => {
       this.#isWhole ||= isWhole;
       clearTimeout(typingTimer);
-      if (isPasted || !this.text) this.send();
+      if (isPasted || !this.text) this.send(pasted);
       else typingTimer = window.setTimeout(sendTyped, TYPING_PAUSE_MS);
     });
     this.#which = which;
   }
 
-  /** @returns {boolean} Whether there was a new text to send. */
-  send() {
+  /**
+   * @param {string} pasted The part of the text that was just pasted. The core may take it as a file, and restore the box.
+   * @returns {boolean} Whether there was a new text to send.
+   */
+  send(pasted = "") {
     const [{ text }, key] = [this, newKey()];
     if (text === this.#sent) return false;
-    const edit = { key, isOld: this.#which === "old", isWhole: this.#isWhole };
+    const edit = { key, isOld: this.#which === "old", isWhole: this.#isWhole, pasted: pasted && newKey() };
     [this.#shown, this.#sent, this.#isWhole] = [text, text, false];
-    dispatch("edit", edit, { [key]: text }).then((outcome) => {
+    dispatch("edit", edit, { [key]: text, ...(pasted && { [edit.pasted]: pasted }) }).then((outcome) => {
       if (!outcome && this.#sent === text) this.#sent = undefined;
     });
     return true;

@@ -51,9 +51,21 @@ func Decode(data []byte, err error) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, _, err = transform.Bytes(unicode.BOMOverride(decoderWithoutMark(data)), data)
 	text := string(data)
 	return text, cmp.Or(err, lfs.Refuse(text))
+}
+
+// decoderWithoutMark recognises UTF-16 that has no byte-order mark, by the zero bytes of its first two letters.
+func decoderWithoutMark(data []byte) transform.Transformer {
+	switch {
+	case len(data) < 4:
+	case data[0] != 0 && data[1] == 0 && data[2] != 0 && data[3] == 0:
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
+	case data[0] == 0 && data[1] != 0 && data[2] == 0 && data[3] != 0:
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
+	}
+	return transform.Nop
 }
 
 // readLimited reads at most one byte past the limit, which is enough to detect that the file is too large.

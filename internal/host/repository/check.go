@@ -67,8 +67,8 @@ func (repo Repository) runGate(g Gate) (*project, *gate.Result, error) {
 func (repo Repository) warnOfStaleSources(result *gate.Result) {
 	for _, app := range result.Applications {
 		for i, file := range app.New.Files {
-			if d, err := app.New.Topologies[i].Description(); err == nil && d.HasStaleSources {
-				repo.Tell("warning: " + input.StaleSources(file))
+			if d, err := app.New.Topologies[i].Description(); err == nil && d.UnusedSources.Cause != "" {
+				repo.Tell("warning: " + input.StaleSources(file, d.UnusedSources))
 			}
 		}
 	}
