@@ -5,7 +5,7 @@ test("the empty page says how to print a description, and each example draws who
   await expect(app.result).toHaveAttribute("data-state", "empty");
   await expect(app.result).toContainText("System.out.println(topology.describe())");
   const examples = await page.locator("#examples button").all();
-  expect(examples).toHaveLength(6);
+  expect(examples).toHaveLength(7);
   for (const example of examples) {
     await example.click();
     await expect(app.result).toHaveAttribute("data-state", "drawn");
