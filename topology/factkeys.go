@@ -13,6 +13,11 @@ const (
 	ValueSerdeKey   = "value.serde"
 	ValueLibraryKey = "value.library"
 	ValueTypeKey    = "value.type"
+
+	KeyCallsKey          = "key.calls"
+	KeyDeserializerKey   = "key.deserializer"
+	ValueCallsKey        = "value.calls"
+	ValueDeserializerKey = "value.deserializer"
 )
 
 // The keys of a node.

@@ -25,6 +25,10 @@ func (r Request) whyNothing(activity gathered.Activity, hasFailed bool) error {
 		return errors.New(nothing + ", because the command never loaded Kafka Streams\n" +
 			"check that the tests were not skipped (-DskipTests) or cached, and that one of them uses the topology\n" +
 			"if a script starts Gradle, give capture the Gradle command itself, or add --rerun-tasks in the script\n" + withoutTest)
+	case activity.WithReach > 0:
+		return errors.New(nothing + ", because TopologyTestDriver or KafkaStreams got a topology, but its constructor did not build it\n" +
+			"look for an exception from that constructor, for example from a serde, a store or a setting; the code may have caught it\n" +
+			"if there is none, check that the topology is not empty")
 	case activity.WithBuilder == 0:
 		return errors.New(nothing + ", because the command loaded Kafka Streams but built no topology\n" + addTest + withoutTest)
 	}

@@ -112,7 +112,7 @@ func (d *draft) className(o object) string {
 	case o.Class == "":
 		return d.missing()
 	}
-	return stableName(o.Class)
+	return o.name()
 }
 
 func (r reader) readStacks() {

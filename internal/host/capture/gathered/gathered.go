@@ -77,6 +77,7 @@ type Activity struct {
 	JVMs        int // that loaded the agent
 	WithStreams int // the JVMs that loaded Kafka Streams
 	WithBuilder int // the JVMs that began to build a topology, whether or not it reached Kafka
+	WithReach   int // the JVMs that gave a topology to Kafka, whether or not Kafka could build it
 	Stopped     int // the JVMs that the agent ended because of StopVariable
 	// Notes are whole sentences for the user, such as a failure of the agent.
 	Notes []string
@@ -124,6 +125,9 @@ func (a *Activity) add(j *journal) {
 	}
 	if j.hasBuilt {
 		a.WithBuilder++
+	}
+	if j.wasGiven {
+		a.WithReach++
 	}
 	if j.isCutOff {
 		note("A JVM was killed or the disk was full while the agent was writing, so a topology or a type may be missing.")

@@ -19,7 +19,7 @@ const journalFormat = 1
 type event struct {
 	Started                   *start
 	Loaded, Building, Refused *struct{}
-	Unstoppable               *struct{}
+	Given, Unstoppable        *struct{}
 	Stopped                   *stop
 	Failed                    *failure
 	Class                     *rawClass
@@ -103,7 +103,7 @@ type rawSeen struct {
 
 // journal is all that the agent wrote in one JVM.
 type journal struct {
-	hasLoaded, hasBuilt, wasRefused, couldNotStop, isCutOff bool
+	hasLoaded, hasBuilt, wasGiven, wasRefused, couldNotStop, isCutOff bool
 
 	folder     string
 	stop       *stop
@@ -171,6 +171,8 @@ func (j *journal) add(line []byte) error {
 		j.hasLoaded = true
 	case e.Building != nil:
 		j.hasBuilt = true
+	case e.Given != nil:
+		j.wasGiven = true
 	case e.Refused != nil:
 		j.wasRefused = true
 	case e.Unstoppable != nil:

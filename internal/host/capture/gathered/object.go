@@ -21,11 +21,24 @@ type objectContent struct {
 	Fields   map[string]object
 	Configs  map[string]string // of a store's logConfig
 
+	// Method is the body of a lambda, or the method around an anonymous class. Owner is the class of that method.
+	Owner, Method string
+
 	// These are the clues in a serde, a serializer or a deserializer.
-	IsSerde      bool
-	Declared     string   // the argument of its generic supertype
-	Named        []string // the types that its nearest fields name
-	Holds, Calls []string // packages
+	IsSerde    bool
+	Declared   string              // the argument of its generic supertype
+	Named      []string            // the types that its nearest fields name
+	Holds      []string            // packages
+	Calls      map[string][]string // outside methods and constants, by the root package of the code that uses them
+	IsRead     bool                // the agent could read all of its code
+	Inner      []innerSerde
+	LacksInner bool // a field for another serde is null
+}
+
+// innerSerde is a serde, a serializer or a deserializer inside one that is not Kafka's.
+type innerSerde struct {
+	Writes, Reads bool
+	Serde         object
 }
 
 func (o *object) UnmarshalJSON(text []byte) error {
@@ -68,12 +81,16 @@ func (o object) find(matches func(object) bool) object {
 
 // commonWith keeps what two instances of one class agree on.
 func (o object) commonWith(other object) object {
-	if o.Class != other.Class {
+	if o.Class != other.Class || len(o.Inner) != len(other.Inner) {
 		return object{}
 	}
 	o.Named = sortedSet(o.Named, other.Named)
 	o.Holds = sortedSet(o.Holds, other.Holds)
-	o.Calls = sortedSet(o.Calls, other.Calls)
+	o.IsRead = o.IsRead && other.IsRead && maps.EqualFunc(o.Calls, other.Calls, slices.Equal)
+	o.Inner = slices.Clone(o.Inner)
+	for i, inner := range o.Inner {
+		o.Inner[i].Serde = inner.Serde.commonWith(other.Inner[i].Serde)
+	}
 	o.Fields = maps.Clone(o.Fields)
 	for name, value := range o.Fields {
 		o.Fields[name] = value.commonWith(other.Fields[name])
@@ -114,6 +131,33 @@ func stableName(class string) string {
 	class = jdkProxy.ReplaceAllString(class, "java.lang.reflect.Proxy")
 	class = lambdaSuffix.ReplaceAllLiteralString(class, "$lambda")
 	return anonymousSuffix.ReplaceAllLiteralString(class, "$anonymous")
+}
+
+// lambdaBody matches the names that the compilers of Java, Kotlin and Scala give to a lambda, and finds the method around it.
+var lambdaBody = regexp.MustCompile(`^lambda\$(?:null\$|(\D[^$]*)\$)?|^([^$]*).*\$lambda[$-]\d|^\$anonfun\$([^$]*)`)
+
+// name is the stable name of the object's class. A lambda and an anonymous class are named after their method.
+func (o object) name() string {
+	class := stableName(o.Class)
+	method, isBody := o.Method, false
+	if parts := lambdaBody.FindStringSubmatch(method); parts != nil {
+		method, isBody = strings.Join(parts[1:], ""), true
+	}
+	method = strings.Replace(method, "<init>", "new", 1)
+	outer, isAnonymous := strings.CutSuffix(class, "$anonymous")
+	switch isLambda := lambdaSuffix.MatchString(o.Class); {
+	case isLambda && o.Method == "" && o.isUsers():
+		return unknown
+	case method == "" || strings.HasSuffix(class, "$inlined"):
+		return class
+	case isLambda && isBody:
+		return stableName(o.Owner) + "$" + method + "$lambda"
+	case isLambda:
+		return stableName(o.Owner) + "::" + method
+	case isAnonymous && !strings.Contains(outer+"$", "$"+method+"$"): // Kotlin has put the method into the name already.
+		return outer + "$" + method + "$anonymous"
+	}
+	return class
 }
 
 func sortedSet(lists ...[]string) []string {

@@ -44,6 +44,7 @@ func isTransparent(wrapper string) bool {
 type serde struct {
 	name   string
 	leaves []leaf
+	code   []object // the leaves that are not Kafka's, and all such serdes inside them
 }
 
 // leaf is a serializer that wraps none of its own, as far as Kafka knows.
@@ -53,7 +54,7 @@ type leaf struct {
 	lists int    // how many ListSerializers are around it
 }
 
-func unknownSerde() serde { return serde{unknown, []leaf{{}}} }
+func unknownSerde() serde { return serde{name: unknown, leaves: []leaf{{}}} }
 
 // serdeOf takes a Serde, a serializer or a deserializer. Null stands for the default serde of that side.
 func (r reader) serdeOf(o object, d direction, inherited side) serde {
@@ -68,7 +69,7 @@ func (r reader) serdeOf(o object, d direction, inherited side) serde {
 	case o.IsSerde:
 		return r.halfOf(o, d, inherited)
 	case o.isUsers():
-		return serde{stableName(o.Class), []leaf{{object: o}}}
+		return r.usersSerde(o, d)
 	}
 	inner := r.innerSerdes(o, d, inherited != "")
 	switch {
@@ -78,12 +79,50 @@ func (r reader) serdeOf(o object, d direction, inherited side) serde {
 		r.missing()
 		return unknownSerde()
 	}
-	return serde{stableName(o.Class), []leaf{{object: o}}}
+	return serde{name: o.name(), leaves: []leaf{{object: o}}}
+}
+
+// usersSerde sorts the serdes inside a wrapper, because the names and the order of its fields mean nothing.
+func (r reader) usersSerde(o object, d direction) serde {
+	s := serde{name: o.name(), code: []object{o}}
+	var names, named []string
+	for _, inner := range o.Inner {
+		if d == serializing && !inner.Writes || d == deserializing && !inner.Reads {
+			continue
+		}
+		found := r.serdeOf(inner.Serde, d, "")
+		names = sortedSet(names, []string{found.name})
+		s.code = append(s.code, found.code...)
+		for _, l := range found.leaves {
+			named = sortedSet(named, l.Named)
+		}
+	}
+	if len(o.Named) == 0 {
+		o.Named = named
+	}
+	s.leaves = []leaf{{object: o}}
+	s.name = withInner(s.name, names)
+	return s
+}
+
+func withInner(wrapper string, inner []string) string {
+	switch {
+	case wrapper == unknown || slices.Contains(inner, unknown):
+		return unknown
+	case len(inner) == 0:
+		return wrapper
+	}
+	return wrapper + "(" + strings.Join(inner, ", ") + ")"
 }
 
 func (r reader) defaultSerde(d direction, s side) serde {
-	if found := r.raw.defaults[string(s)].Serde; found.isPresent {
-		return r.serdeOf(found, d, "")
+	if found := r.raw.defaults[string(s)]; found.Serde.isPresent {
+		own := r.serdeOf(found.Serde, d, "")
+		// A wrapper may create its inner serde only when Kafka configures it.
+		if !found.IsConfigured && slices.ContainsFunc(own.code, func(o object) bool { return o.LacksInner }) {
+			return serde{name: unknown, leaves: own.leaves}
+		}
+		return own
 	}
 	if class := r.raw.Effective["default."+s.key("serde")]; class != "" {
 		r.wantedDefaults[class] = true
@@ -96,7 +135,8 @@ func (r reader) halfOf(owner object, d direction, inherited side) serde {
 	if o := owner.field(string(d)); o.Class != "" {
 		half = r.serdeOf(o, d, inherited)
 	}
-	if len(half.leaves) == 1 && !strings.Contains(half.name, "(") && !half.leaves[0].owner.isPresent {
+	hasOwnersType := owner.field(string(d)).isUsers() || !strings.Contains(half.name, "(")
+	if len(half.leaves) == 1 && hasOwnersType && !half.leaves[0].owner.isPresent {
 		half.leaves[0].owner = owner
 	}
 	return half
@@ -133,64 +173,38 @@ func wrapped(wrapper string, inner []serde) serde {
 	for _, s := range inner {
 		names = append(names, s.name)
 		all.leaves = append(all.leaves, s.leaves...)
+		all.code = append(all.code, s.code...)
 	}
 	for i := range all.leaves {
 		if strings.HasPrefix(wrapper, "List") {
 			all.leaves[i].lists++
 		}
 	}
-	all.name = wrapper[strings.LastIndex(wrapper, "$")+1:] + "(" + strings.Join(names, ", ") + ")"
-	if slices.Contains(names, unknown) {
-		all.name = unknown
-	}
+	all.name = withInner(wrapper[strings.LastIndex(wrapper, "$")+1:], names)
 	return all
 }
 
 func (s serde) addTo(facts topology.Facts, of side) {
 	facts[of.key("serde")] = s.name
-	var found []string
-	for _, l := range s.leaves {
-		found = sortedSet(found, l.libraries())
-	}
-	if slices.Contains(found, unknown) {
-		facts[of.key("library")] = unknown
-	} else if len(found) > 0 {
-		facts[of.key("library")] = strings.Join(found, alternative)
+	addIfAny(facts, of.key("library"), libraryOf(s.code))
+	if s.name != unknown {
+		addIfAny(facts, of.key("calls"), callsOf(s.code))
 	}
 }
 
-// libraries are the packages that decide the format of the bytes.
-var libraries = []string{
-	"com.fasterxml.jackson.databind", "tools.jackson.databind", "com.google.gson", "com.squareup.moshi", "jakarta.json.bind",
-	"com.fasterxml.jackson.dataformat.cbor", "com.fasterxml.jackson.dataformat.smile", "com.fasterxml.jackson.dataformat.xml",
-	"com.fasterxml.jackson.dataformat.avro", "com.fasterxml.jackson.dataformat.protobuf",
-	"tools.jackson.dataformat.cbor", "tools.jackson.dataformat.smile", "tools.jackson.dataformat.xml",
-	"kotlinx.serialization.json", "kotlinx.serialization.cbor", "kotlinx.serialization.protobuf",
-	"org.apache.avro", "com.google.protobuf", "org.apache.thrift", "com.esotericsoftware.kryo", "org.msgpack",
-	"com.alibaba.fastjson", "com.alibaba.fastjson2", "io.circe", "java.io",
+// addDeserializerTo adds what reads the data that this serializer writes. The usual counterpart gets no line.
+func (s serde) addDeserializerTo(facts topology.Facts, of side, deserializer serde) {
+	if s.name == unknown {
+		return
+	}
+	if deserializer.name != topology.UsualDeserializer(s.name) {
+		facts[of.key("deserializer")] = deserializer.name
+	}
+	addIfAny(facts, of.key("calls"), callsOf(slices.Concat(s.code, deserializer.code)))
 }
 
-func (l leaf) libraries() []string {
-	if held := librariesIn(l.Holds); len(held) > 0 {
-		return held
+func addIfAny(facts topology.Facts, key, value string) {
+	if value != "" {
+		facts[key] = value
 	}
-	called := librariesIn(l.Calls)
-	// The calls of a lambda include those of the other serdes in its class.
-	if len(called) > 1 && lambdaSuffix.MatchString(l.Class) {
-		return []string{unknown}
-	}
-	return called
-}
-
-func librariesIn(packages []string) (found []string) {
-	for _, library := range libraries {
-		if slices.ContainsFunc(packages, func(name string) bool { return strings.HasPrefix(name+".", library+".") }) {
-			found = append(found, library)
-		}
-	}
-	// The serde of a schema registry also holds Jackson, to talk to that registry.
-	if slices.Contains(found, "org.apache.avro") || slices.Contains(found, "com.google.protobuf") {
-		return slices.DeleteFunc(found, func(library string) bool { return strings.HasSuffix(library, ".jackson.databind") })
-	}
-	return found
 }

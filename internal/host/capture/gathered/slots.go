@@ -41,6 +41,7 @@ func (r reader) readContent(s slot, serializer, deserializer object) {
 	writer := r.serdeOf(serializer, serializing, s.side)
 	other := r.serdeOf(deserializer, deserializing, s.side)
 	writer.addTo(r.of(s.Kind, s.Name), s.side)
+	writer.addDeserializerTo(r.of(s.Kind, s.Name), s.side, other)
 	c := &candidates{isComplete: true}
 	for i, l := range writer.leaves {
 		clues := []object{l.object, l.owner}

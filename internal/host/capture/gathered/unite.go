@@ -48,13 +48,14 @@ func (d *draft) shownText() string {
 	return strings.Join(sortedSet(lines), "")
 }
 
-// agreesWith ignores a missing library, because an unknown serde has none.
+// agreesWith ignores the missing facts of an unknown serde, such as its library.
 func (d *draft) agreesWith(other *draft) bool {
 	for _, pair := range [][2]*draft{{d, other}, {other, d}} {
 		for subject, facts := range pair[0].facts {
 			for key, value := range facts {
 				theirs, hasIt := pair[1].facts[subject][key]
-				isExcused := value == unknown || theirs == unknown || !hasIt && strings.HasSuffix(key, ".library")
+				prefix, _, _ := strings.Cut(key, ".")
+				isExcused := value == unknown || theirs == unknown || !hasIt && pair[1].facts[subject][side(prefix).key("serde")] == unknown
 				if value != theirs && !isExcused {
 					return false
 				}

@@ -102,7 +102,7 @@ public final class Depot {
     KStream<String, Model.Van> vans = ids.mapValues(Model.Van::new);
     // Only the records show this type.
     // > makes null-key filter, sink, source
-    // > topic: value.serde = Formats$anonymous; value.type = Model$Van
+    // > topic: value.serde = Formats$anyJson$anonymous; value.type = Model$Van
     vans.repartition(Repartitioned.with(TEXT, Formats.anyJson()));
     // > makes sink
     // > sink: call = to; partitioner = Major$ByLength; value.serde = StringSerializer

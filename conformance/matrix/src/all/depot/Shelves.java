@@ -65,7 +65,7 @@ final class Shelves {
     shelf(topology, "refunds", new Json<>(Refund.class), null);
     // > store scans: value.type = Map<String, List<Model$Scan>>
     shelf(topology, "scans", new Json<>(new TypeReference<Map<String, List<Scan>>>() {}), null);
-    // > store routes: value.serde = Formats$lambda; value.library = com.google.gson
+    // > store routes: value.serde = Formats$gson$lambda; value.library = com.google.gson
     // > store routes: value.type = Model$Route
     shelf(topology, "routes", Formats.gson(Route.class), null);
     // > store names: value.serde = ListSerializer(StringSerializer); value.type = List<String>
@@ -82,7 +82,7 @@ final class Shelves {
     shelf(topology, "times", Formats.protobuf(Timestamp.parser()), null);
 
     // Only the records show the type.
-    // > store mail: value.serde = Formats$anonymous; value.type = Model$Envelope<Model$Parcel>
+    // > store mail: value.serde = Formats$anyJson$anonymous; value.type = Model$Envelope<Model$Parcel>
     // > store mail: value.library = com.fasterxml.jackson.databind
     shelf(topology, "mail", Formats.anyJson(), id -> new Envelope<>(id, Parcel.of(id)));
     // > store piles: value.type = List<Model$Arrived> | List<Model$Van>

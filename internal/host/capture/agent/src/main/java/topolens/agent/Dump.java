@@ -35,16 +35,26 @@ final class Dump {
           "primaryKeyDeserializer leftSerializer leftDeserializer rightSerializer rightDeserializer");
   private static final Set<String> CACHING_FIELDS =
       names("builder materialized enableCaching cachingEnabled");
-  private static final int MAX_DEPTH = 8;
+  private static final String WRAPPER = "org.apache.kafka.common.serialization.Serdes$WrapperSerde";
+  private static final int MAX_DEPTH = 12;
 
-  private Dump() {}
+  private final Set<String> names;
+
+  /** The objects that contain the one that is being copied. */
+  private final List<Object> around = new ArrayList<>();
+
+  private boolean isInsideUsersSerde;
+
+  private Dump(Set<String> names) {
+    this.names = names;
+  }
 
   static Object of(Object value) {
-    return copy(value, FIELDS, 0);
+    return new Dump(FIELDS).copy(value);
   }
 
   static Object caching(Object storeFactory) {
-    return copy(storeFactory, CACHING_FIELDS, 0);
+    return new Dump(CACHING_FIELDS).copy(storeFactory);
   }
 
   /** Returns the classes of a store and of the stores inside it, from the outside in. */
@@ -59,7 +69,7 @@ final class Dump {
     return layers;
   }
 
-  private static Object copy(Object value, Set<String> names, int depth) {
+  private Object copy(Object value) {
     if (value == null
         || value instanceof Boolean
         || value instanceof Integer
@@ -67,38 +77,75 @@ final class Dump {
       return value;
     }
     if (value instanceof Optional) {
-      return copy(((Optional<?>) value).orElse(null), names, depth);
+      return copy(((Optional<?>) value).orElse(null));
     }
     if (value instanceof Duration) {
       return millis((Duration) value);
     }
+    Map<String, Object> object = named(value);
+    if (around.size() < MAX_DEPTH) {
+      around.add(value);
+      addContent(value, object);
+      around.remove(around.size() - 1);
+    }
+    return object;
+  }
+
+  private static Map<String, Object> named(Object value) {
     Class<?> type = value.getClass();
     Map<String, Object> object = Json.object("class", type.getName());
-    if (depth >= MAX_DEPTH) {
-      return object;
+    String[] method = Callees.hasCode(type) ? Lambdas.methodOf(type) : null;
+    if (method != null) {
+      object.put("owner", method[0].replace('/', '.'));
+      object.put("method", method[1]);
     }
-    boolean isKafka = Reflect.isKafka(type.getName());
+    return object;
+  }
+
+  private void addContent(Object value, Map<String, Object> object) {
+    boolean isKafka = Reflect.isKafka(value.getClass().getName());
     if (isKafka && value instanceof Enum) {
       object.put("constant", ((Enum<?>) value).name());
     }
-    Map<String, Object> fields = isKafka ? fields(value, names, depth) : Json.object();
+    Map<String, Object> fields = isKafka ? fields(value) : Json.object();
+    // Kafka may never call the getters of a serde inside another, so the agent must not either.
+    boolean hasHalves =
+        Reflect.is(value, SerdeClues.SERDE) && (!isInsideUsersSerde || Reflect.is(value, WRAPPER));
     if (SerdeClues.isSerde(value)) {
-      SerdeClues.add(value, object);
+      List<Object> inner = SerdeClues.add(value, around, object);
+      if (!hasHalves) {
+        addInner(inner, object);
+      }
     }
-    if (Reflect.is(value, SerdeClues.SERDE)) {
+    if (hasHalves) {
       object.put("isSerde", true);
       if (!fields.containsKey("serializer")) {
-        addHalf(value, "serializer", fields, depth);
-        addHalf(value, "deserializer", fields, depth);
+        addHalf(value, "serializer", fields);
+        addHalf(value, "deserializer", fields);
       }
     }
     if (!fields.isEmpty()) {
       object.put("fields", fields);
     }
-    return object;
   }
 
-  private static Map<String, Object> fields(Object object, Set<String> names, int depth) {
+  private void addInner(List<Object> serdes, Map<String, Object> object) {
+    boolean wasInside = isInsideUsersSerde;
+    isInsideUsersSerde = true;
+    List<Object> inner = new ArrayList<>();
+    for (Object serde : serdes) {
+      boolean isBoth = Reflect.is(serde, SerdeClues.SERDE);
+      boolean writes = isBoth || Reflect.is(serde, SerdeClues.SERIALIZER);
+      boolean reads = isBoth || Reflect.is(serde, SerdeClues.DESERIALIZER);
+      inner.add(Json.object("writes", writes, "reads", reads, "serde", copy(serde)));
+    }
+    isInsideUsersSerde = wasInside;
+    if (!inner.isEmpty()) {
+      object.put("inner", inner);
+    }
+  }
+
+  private Map<String, Object> fields(Object object) {
     Map<String, Object> fields = Json.object();
     boolean isLambda = Reflect.isLambda(object.getClass());
     for (Field field : Reflect.fields(object.getClass()).values()) {
@@ -111,27 +158,27 @@ final class Dump {
             Settings.topicConfigs(object.getClass(), (Map<?, ?>) value, "");
         fields.put("logConfig", Json.object("configs", configs));
       } else if (!isLambda || value != null && !Reflect.isJdk(value.getClass())) {
-        fields.put(field.getName(), copy(value, names, depth + 1));
+        fields.put(field.getName(), copy(value));
       }
     }
     return fields;
   }
 
   /** Kafka calls these two getters for every record, so one more call changes nothing. */
-  private static void addHalf(Object serde, String half, Map<String, Object> fields, int depth) {
+  private void addHalf(Object serde, String half, Map<String, Object> fields) {
     try {
-      Object value = Reflect.call(serde, half);
+      Object value = isInsideUsersSerde ? Reflect.get(serde, half) : Reflect.call(serde, half);
       if (value != null) {
-        fields.put(half, value == serde ? selfAsHalf(serde) : copy(value, FIELDS, depth + 1));
+        fields.put(half, value == serde ? selfAsHalf(serde) : copy(value));
       }
     } catch (ReflectiveOperationException | RuntimeException | LinkageError unsupported) {
       // A serde may support only one direction, or nothing before it is configured.
     }
   }
 
-  private static Object selfAsHalf(Object serde) {
-    Map<String, Object> object = Json.object("class", serde.getClass().getName());
-    SerdeClues.add(serde, object);
+  private Object selfAsHalf(Object serde) {
+    Map<String, Object> object = named(serde);
+    addInner(SerdeClues.add(serde, around, object), object);
     return object;
   }
 

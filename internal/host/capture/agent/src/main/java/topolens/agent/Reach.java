@@ -29,6 +29,7 @@ final class Reach {
     if (Reflect.is(call.argument(0), "org.apache.kafka.streams.Topology")) {
       CURRENT.set(new Reach(call));
       Building.noteActivity();
+      Journal.writeOnce("given", Json.object());
     }
   }
 

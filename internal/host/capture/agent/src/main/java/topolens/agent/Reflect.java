@@ -161,14 +161,18 @@ final class Reflect {
     }
     Method getModule = Class.class.getMethod("getModule");
     Set<Object> agent = Collections.singleton(getModule.invoke(Reflect.class));
-    Object opens = Collections.singletonMap(owner.getPackage().getName(), agent);
+    open(getModule.invoke(owner), Collections.singletonMap(owner.getPackage().getName(), agent));
+  }
+
+  /** Opens each of these packages of a module to a set of modules. */
+  static void open(Object module, Map<String, Object> opens) throws ReflectiveOperationException {
     Class<?>[] parameters = {
-      getModule.getReturnType(), Set.class, Map.class, Map.class, Set.class, Map.class
+      module.getClass(), Set.class, Map.class, Map.class, Set.class, Map.class
     };
     Object noSet = Collections.emptySet();
     Object noMap = Collections.emptyMap();
     Instrumentation.class
         .getMethod("redefineModule", parameters)
-        .invoke(instrumentation, getModule.invoke(owner), noSet, noMap, opens, noSet, noMap);
+        .invoke(instrumentation, module, noSet, noMap, opens, noSet, noMap);
   }
 }

@@ -14,11 +14,9 @@ import java.util.TreeSet;
 /** Looks inside a serde, a serializer or a deserializer for its type and its library. */
 final class SerdeClues {
   static final String SERDE = "org.apache.kafka.common.serialization.Serde";
-  private static final String[] INTERFACES = {
-    SERDE,
-    "org.apache.kafka.common.serialization.Serializer",
-    "org.apache.kafka.common.serialization.Deserializer"
-  };
+  static final String SERIALIZER = "org.apache.kafka.common.serialization.Serializer";
+  static final String DESERIALIZER = "org.apache.kafka.common.serialization.Deserializer";
+  private static final String[] INTERFACES = {SERDE, SERIALIZER, DESERIALIZER};
   private static final int MAX_DEPTH = 4;
   private static final int MAX_OBJECTS = 64;
 
@@ -38,13 +36,36 @@ final class SerdeClues {
 
   private final Set<Object> visited = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Set<String> holds = new TreeSet<>();
-  private final Set<String> calls = new TreeSet<>();
+  private final List<Class<?>> parts = new ArrayList<>();
+  private final List<Token> tokens = new ArrayList<>();
+  private final List<Object> inner = new ArrayList<>();
+  private final List<Object> around;
+  private boolean lacksInner;
 
-  private SerdeClues() {}
+  /** A value in a field that may stand for a type. */
+  private static final class Token {
+    final Field field;
+    final Object value;
+    final int depth;
+
+    Token(Field field, Object value, int depth) {
+      this.field = field;
+      this.value = value;
+      this.depth = depth;
+    }
+  }
+
+  private SerdeClues(List<Object> around) {
+    this.around = around;
+  }
 
   static boolean isSerde(Object object) {
+    return object != null && isSerde(object.getClass());
+  }
+
+  static boolean isSerde(Class<?> type) {
     for (String name : INTERFACES) {
-      if (Reflect.is(object, name)) {
+      if (Reflect.isSubtype(type, name)) {
         return true;
       }
     }
@@ -53,52 +74,61 @@ final class SerdeClues {
 
   /**
    * Adds the type that the class declares, the types that the nearest fields name, the packages of
-   * the objects that the serde holds, and the packages that its code calls.
+   * the objects that the serde holds, and what its code calls. Returns the other serdes that it
+   * holds, except those around it.
    */
-  static void add(Object serde, Map<String, Object> out) {
+  static List<Object> add(Object serde, List<Object> around, Map<String, Object> out) {
+    SerdeClues clues = new SerdeClues(around);
     try {
-      addOrFail(serde, out);
+      clues.addOrFail(serde, out);
     } catch (RuntimeException | LinkageError unusual) {
       // Reflection fails on a generic signature that names a missing class. The serde shows less.
     }
+    return clues.inner;
   }
 
-  private static void addOrFail(Object serde, Map<String, Object> out) {
-    if (serde.getClass().getName().startsWith("org.apache.kafka.streams.")
-        && Reflect.isKafka(serde.getClass().getName())) {
+  private void addOrFail(Object serde, Map<String, Object> out) {
+    if (Reflect.isKafka(serde.getClass().getName())) {
+      if (!serde.getClass().getName().startsWith("org.apache.kafka.streams.")) {
+        out.put("declared", DECLARED.get(serde.getClass()));
+      }
       return;
+    }
+    search(serde);
+    Callees code = Callees.of(parts);
+    out.put("holds", holds);
+    out.put("calls", code.calls);
+    out.put("isRead", code.isComplete);
+    if (lacksInner) {
+      out.put("lacksInner", true);
     }
     out.put("declared", DECLARED.get(serde.getClass()));
-    if (Reflect.isKafka(serde.getClass().getName())) {
-      return;
-    }
-    SerdeClues clues = new SerdeClues();
-    out.put("named", clues.search(serde));
-    out.put("holds", clues.holds);
-    out.put("calls", clues.calls);
+    out.put("named", nearestTypes(code));
   }
 
-  private Set<String> search(Object serde) {
-    Set<String> nearest = new TreeSet<>();
+  private void search(Object serde) {
     List<Object> level = Collections.singletonList(serde);
     visited.add(serde);
     for (int depth = 0; depth < MAX_DEPTH; depth++) {
-      Set<String> named = nearest.isEmpty() ? nearest : new TreeSet<>();
       List<Object> next = new ArrayList<>();
       for (Object object : level) {
-        calls.addAll(Callees.of(object.getClass()));
+        parts.add(object.getClass());
         for (Field field : Reflect.fields(object.getClass()).values()) {
-          look(field, Reflect.read(field, object), named, next);
+          look(object, field, depth, next);
         }
       }
       level = next;
     }
-    return nearest;
   }
 
-  private void look(Field field, Object value, Set<String> named, List<Object> next) {
+  private void look(Object holder, Field field, int depth, List<Object> next) {
+    Object value = Reflect.read(field, holder);
+    if (isSerde(field.getType()) && SerdeFields.isFilledOnUse(field)) {
+      return;
+    }
     hold(field.getType());
     if (value == null) {
+      lacksInner |= isSerde(field.getType());
       return;
     }
     hold(value.getClass());
@@ -109,12 +139,52 @@ final class SerdeClues {
         hold(factory.getClass());
       }
     }
-    String type = namedBy(value);
-    if (type != null) {
-      named.add(type);
+    if (isPlainType(value) || !isSerde(value) && namedBy(value) != null) {
+      tokens.add(new Token(field, value, depth));
     } else if (isPartOfSerde(value) && visited.size() < MAX_OBJECTS && visited.add(value)) {
-      next.add(value);
+      (isSerde(value) && !encloses(value, holder) ? inner : next).add(value);
     }
+  }
+
+  /** A serializer often holds the serde that made it, which is not a serde inside it. */
+  private boolean encloses(Object serde, Object holder) {
+    for (Class<?> c = serde.getClass(); Callees.hasCode(c); c = c.getSuperclass()) {
+      if (Reflect.is(serde, SERDE) && holder.getClass().getName().startsWith(c.getName() + "$")) {
+        return true;
+      }
+    }
+    return around.stream().anyMatch(outer -> outer == serde);
+  }
+
+  private Set<String> nearestTypes(Callees code) {
+    Set<String> types = new TreeSet<>();
+    int nearest = MAX_DEPTH;
+    for (Token token : tokens) {
+      String type = token.depth <= nearest && isTrusted(token, code) ? namedBy(token.value) : null;
+      if (type != null) {
+        types.add(type);
+        nearest = token.depth;
+      }
+    }
+    return types;
+  }
+
+  /** A schema or a generated class is there to be serialized, but a Class may name a logger. */
+  private static boolean isTrusted(Token token, Callees code) {
+    Field field = token.field;
+    boolean isCaptured = field.isSynthetic() || Reflect.isLambda(field.getDeclaringClass());
+    return !isPlainType(token.value)
+        || code.passes(field.getName())
+        || isCaptured && code.passesVariable
+        || SerdeFields.isTiedToSerde(field);
+  }
+
+  private static boolean isPlainType(Object value) {
+    if (value instanceof Class) {
+      return !Reflect.isSubtype((Class<?>) value, "org.apache.avro.specific.SpecificRecord")
+          && !Reflect.isSubtype((Class<?>) value, "com.google.protobuf.Message");
+    }
+    return Reflect.is(value, "kotlin.reflect.KClass");
   }
 
   private void hold(Class<?> type) {
@@ -128,7 +198,7 @@ final class SerdeClues {
   private static boolean isPartOfSerde(Object value) {
     Class<?> type = value.getClass();
     if (isSerde(value)) {
-      return !Reflect.isKafka(type.getName()) || Reflect.is(value, SERDE);
+      return true;
     }
     if (ClassShapes.isOpaque(type.getName())) {
       return false;
