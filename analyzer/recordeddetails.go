@@ -208,7 +208,7 @@ func (a *Analysis) dataRows(r rowsOf) []Fact {
 	side := func(label, typeKey, serdeKey, libraryKey string) []Fact {
 		return slices.Concat(
 			[]Fact{r.text(label+" serde", serdeKey, nil), r.text(label+" type", typeKey, nil)},
-			typeRows(a.Topology.Snapshot, r[typeKey]),
+			typeRows(a.Topology.Snapshot, r[typeKey], topology.RulesOf(r[libraryKey])[0]),
 			[]Fact{TextFact(label+" library", r[libraryKey])})
 	}
 	return append(

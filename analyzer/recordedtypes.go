@@ -39,7 +39,7 @@ func shortClasses(text string) string { return withoutPackages(text, "java.", "o
 func simpleNames(text string) string { return withoutPackages(text, "") }
 
 // typeRows lists the members of the user's types that a Java type contains, nearest first.
-func typeRows(s *topology.Snapshot, javaType string) (rows []Fact) {
+func typeRows(s *topology.Snapshot, javaType string, rules topology.Rules) (rows []Fact) {
 	const mostTypes = 8
 	var names, others []string
 	isSeen := map[string]bool{}
@@ -57,7 +57,7 @@ func typeRows(s *topology.Snapshot, javaType string) (rows []Fact) {
 			others = append(others, simpleNames(names[i]))
 			continue
 		}
-		label, members := membersOf(s.Of(topology.OfType, names[i]))
+		label, members := membersOf(s.Of(topology.OfType, names[i]).View(rules))
 		for j, member := range members {
 			follow(member)
 			members[j] = simpleNames(member)
@@ -69,6 +69,9 @@ func typeRows(s *topology.Snapshot, javaType string) (rows []Fact) {
 
 func membersOf(facts topology.Facts) (label string, members []string) {
 	fields := facts.WithPrefix(topology.FieldKeyPrefix)
+	if len(fields) == 0 {
+		fields = facts.WithPrefix(topology.HiddenKeyPrefix)
+	}
 	keys := slices.Sorted(maps.Keys(fields))
 	switch facts[topology.KindKey] {
 	case topology.EnumType, topology.ProtobufEnumType:

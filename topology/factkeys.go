@@ -10,9 +10,11 @@ const (
 	KeySerdeKey     = "key.serde"
 	KeyLibraryKey   = "key.library"
 	KeyTypeKey      = "key.type"
+	KeySeenKey      = "key.seen"
 	ValueSerdeKey   = "value.serde"
 	ValueLibraryKey = "value.library"
 	ValueTypeKey    = "value.type"
+	ValueSeenKey    = "value.seen"
 
 	KeyCallsKey          = "key.calls"
 	KeyDeserializerKey   = "key.deserializer"
@@ -61,6 +63,10 @@ const (
 // The keys of a type.
 const (
 	FieldKeyPrefix    = "field."
+	HiddenKeyPrefix   = "hidden."
+	FormKeyPrefix     = "form."
+	VersionKeyPrefix  = "version."
+	IDKey             = "id"
 	AliasKeyPrefix    = "alias."
 	ConstantKeyPrefix = "constant."
 	OrderKey          = "order"

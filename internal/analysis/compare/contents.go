@@ -18,14 +18,18 @@ type holder struct {
 
 // half is the key or the value of a record, with the keys of its facts.
 type half struct {
-	name                      string
-	serde, library, valueType string
+	name                            string
+	serde, library, valueType, seen string
 }
 
 var (
-	keyHalf   = half{"key", topology.KeySerdeKey, topology.KeyLibraryKey, topology.KeyTypeKey}
-	valueHalf = half{"value", topology.ValueSerdeKey, topology.ValueLibraryKey, topology.ValueTypeKey}
+	keyHalf   = half{"key", topology.KeySerdeKey, topology.KeyLibraryKey, topology.KeyTypeKey, topology.KeySeenKey}
+	valueHalf = half{"value", topology.ValueSerdeKey, topology.ValueLibraryKey, topology.ValueTypeKey, topology.ValueSeenKey}
 )
+
+func (h half) content(facts topology.Facts) shape.Content {
+	return shape.Content{Type: facts[h.valueType], Seen: facts[h.seen], Library: facts[h.library]}
+}
 
 var kindOfDifference = map[shape.Kind]*kind{
 	shape.FieldRenamed:       fieldRenamed,
@@ -46,7 +50,7 @@ func (c *Comparison) compareContents(holders []holder) {
 				c.drainHolders(h)
 			} else if types, _ := c.differs(h.part, half.valueType); types.was != "" && types.is != "" {
 				typed = append(typed, h)
-				roots = append(roots, shape.Root{Old: types.was, New: types.is})
+				roots = append(roots, shape.Root{Old: half.content(h.old), New: half.content(h.facts)})
 			}
 		}
 		c.addDifferences(shape.Compare(c.Old.Topology.Snapshot, c.New.Topology.Snapshot, roots), half, typed)
@@ -54,9 +58,9 @@ func (c *Comparison) compareContents(holders []holder) {
 }
 
 // addDifferences makes one change of each difference, because many stores and topics often share a class.
-// It makes several if their serdes give the difference different effects.
+// It makes several if their serdes give the difference different effects or fixes.
 func (c *Comparison) addDifferences(all []shape.Found, half half, holders []holder) {
-	type cause struct{ what, effect string }
+	type cause struct{ what, effect, fix string }
 	var differences []shape.Difference
 	affected := map[cause][]holder{}
 	for _, found := range all {
@@ -69,7 +73,7 @@ func (c *Comparison) addDifferences(all []shape.Found, half half, holders []hold
 			if !applies {
 				continue
 			}
-			at := cause{d.What, d.Effect}
+			at := cause{d.What, d.Effect, d.Fix}
 			if affected[at] == nil {
 				differences = append(differences, d)
 			}
@@ -77,7 +81,7 @@ func (c *Comparison) addDifferences(all []shape.Found, half half, holders []hold
 		}
 	}
 	for _, d := range differences {
-		c.addDifference(d, half.name, affected[cause{d.What, d.Effect}])
+		c.addDifference(d, half.name, affected[cause{d.What, d.Effect, d.Fix}])
 	}
 }
 
@@ -114,9 +118,10 @@ func usesSchemaRegistry(serde string) bool {
 		strings.Contains(serde, "com.amazonaws.services.schemaregistry.")
 }
 
-// storesNames recognises the JSON libraries that store an enum's constant by its name, unless they are configured otherwise.
+// storesNames recognises the libraries that store an enum's constant by its name, unless they are configured otherwise.
 func storesNames(library string) bool {
-	return strings.Contains(library, "jackson") || strings.Contains(library, "gson") || strings.Contains(library, "serialization.json")
+	return strings.Contains(library, "jackson") || strings.Contains(library, "gson") || strings.Contains(library, "serialization.json") ||
+		library == "java.io"
 }
 
 func (c *Comparison) addDifference(d shape.Difference, half string, holders []holder) {

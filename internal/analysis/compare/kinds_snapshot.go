@@ -44,7 +44,7 @@ var (
 		Title:    "A schema cannot read the existing data",
 		Reason:   "By the rules of Avro or Protobuf, the new schema of a store or a repartition topic cannot read the existing data.",
 		Many:     "schema changes make the existing data unreadable.",
-		Fix:      "Give each new field a default, and keep the types of the existing fields. Otherwise " + newNameOrDrain,
+		Fix:      "Change the schema so that it can read the existing data. Otherwise " + newNameOrDrain,
 	})
 	windowKindChanged = register(needsReset, &finding.Rule{
 		ID:       "window-kind-changed",

@@ -63,6 +63,7 @@ func compareAvro(p *pair, old, updated declaration) {
 // unreadable describes the library's error, at the line of the changed field that the error names.
 func unreadable(schema, name string, changes []Difference, err error) Difference {
 	d := incompatible(schema+" cannot read data that has the old schema.", "", "")
+	d.Fix = "Give each new field a default, and keep the types of the existing fields."
 	d.Type = name
 	d.Facts = []string{name}
 	d.Effect = cannotRead

@@ -1,6 +1,8 @@
 package shape
 
 import (
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,16 +13,50 @@ import (
 
 const losesField = "When the new version reads the existing data, it fails on the unknown field, or silently loses the value."
 
-// compareClasses assumes that the serde stores each field by its name, as JSON does.
+const onlyIfVisible = "Jackson does not store a field that is not public and has no public getter, unless your mapper is set to see such fields. " +
+	"If it is not, the stored data does not change."
+
 func (c *comparer) compareClasses(p *pair, old, updated declaration) {
-	compareClassNames(p, old, updated)
+	c.compareClassNames(p, old, updated)
 	before, after := old.facts.WithPrefix(topology.FieldKeyPrefix), updated.facts.WithPrefix(topology.FieldKeyPrefix)
+	hiddenBefore, hiddenAfter := old.facts.WithPrefix(topology.HiddenKeyPrefix), updated.facts.WithPrefix(topology.HiddenKeyPrefix)
+	// Jackson refuses a class in which it sees nothing, so this mapper sees the hidden fields.
+	if len(before) == 0 && len(hiddenBefore) > 0 {
+		before = hiddenBefore
+		maps.Copy(after, hiddenAfter)
+		hiddenBefore, hiddenAfter = nil, nil
+	}
+	fields := c.compareFields(p, old, updated, before, after)
+	if len(fields.kept) == len(before) && len(before) == len(after) {
+		compareOrder(p, old, updated)
+	}
+	compareForms(p, old, updated, fields)
+	compareVersions(p, old, updated)
+	c.compareSubtypes(p, old, updated)
+
+	// A field that becomes hidden or visible is already reported.
+	maps.DeleteFunc(hiddenBefore, func(name, _ string) bool { return after[name] != "" })
+	maps.DeleteFunc(hiddenAfter, func(name, _ string) bool { return before[name] != "" })
+	if len(hiddenBefore)+len(hiddenAfter) > 0 {
+		c.compareFields(c.doubtfulPart(p, onlyIfVisible), old, updated, hiddenBefore, hiddenAfter)
+	}
+}
+
+// memberKey returns the key of a field's line in the sources file.
+func (d declaration) memberKey(field string) string {
+	if d.facts[topology.HiddenKeyPrefix+field] != "" {
+		return topology.HiddenKeyPrefix + field
+	}
+	return topology.FieldKeyPrefix + field
+}
+
+func (c *comparer) compareFields(p *pair, old, updated declaration, before, after topology.Facts) fieldPairs {
 	fields := pairFields(before, after, updated.facts.WithPrefix(topology.AliasKeyPrefix))
 	add := func(field string, d Difference) {
 		d.Type = updated.name
-		d.Member = topology.FieldKeyPrefix + field
+		d.Member = updated.memberKey(field)
 		d.Facts = append([]string{old.name}, d.Facts...)
-		p.add(d)
+		p.add(c.blameSwitch(d, old, updated))
 	}
 	compareField := func(was, is string) {
 		if d, differs := c.compareFieldTypes(p, theField(is, updated.name), before[was], after[is]); differs {
@@ -40,27 +76,59 @@ func (c *comparer) compareClasses(p *pair, old, updated declaration) {
 			Kind: FieldRenamed, Severity: finding.Breaking, ChangesBytes: true, Facts: names[:],
 			What:   seemsRenamed(updated.name, names),
 			Effect: losesField,
-			Fix:    "Keep the old name in the stored data. With Jackson, add “@JsonProperty(" + strconv.Quote(names[0]) + ")” to the field.",
+			Fix:    c.keepName(names[0]),
 		})
 	}
 	for _, name := range fields.removed {
-		add(name, Difference{
+		d := Difference{
 			Kind: FieldRemoved, Severity: finding.Breaking, ChangesBytes: true, Facts: []string{name},
 			What:   theField(name, updated.name) + " is removed.",
 			Effect: losesField,
-		})
+		}
+		if updated.facts[topology.HiddenKeyPrefix+name] != "" {
+			d.What = theField(name, updated.name) + " is no longer public and has no public getter, so by default Jackson does not store it."
+			d.Fix = "Add “@JsonProperty” to the field."
+		}
+		add(name, d)
 	}
 	for _, name := range fields.added {
-		add(name, Difference{
+		d := Difference{
 			Kind: FieldAdded, Severity: finding.Caution, ChangesBytes: true, Facts: []string{name},
 			What:   theField(name, updated.name) + " is added.",
 			Effect: "The existing data does not have it, so the new version reads null or 0, or fails if the field is required.",
-		})
+		}
+		if c.library == topology.GsonRules || c.library == topology.JavaRules {
+			d.Fix = "Make the new version handle the missing value."
+		}
+		add(name, d)
 	}
-	if len(fields.kept) == len(before) && len(before) == len(after) {
-		compareOrder(p, old, updated)
+	return fields
+}
+
+// keepName gives the advice of the serde's own library.
+func (c *comparer) keepName(name string) string {
+	const keep = "Keep the old name in the stored data. "
+	annotate := func(library, annotation string) string {
+		return keep + "With " + library + ", add “@" + annotation + "(" + strconv.Quote(name) + ")” to the field."
 	}
-	c.compareSubtypes(p, old, updated)
+	switch c.library {
+	case topology.JacksonRules, topology.Jackson3Rules:
+		return annotate("Jackson", "JsonProperty")
+	case topology.GsonRules:
+		return annotate("Gson", "SerializedName")
+	case topology.KotlinxRules:
+		return annotate("kotlinx.serialization", "SerialName")
+	}
+	return "Give the field its old name again."
+}
+
+// blameSwitch moves a difference away from the class if the serde now stores another class. That class itself has not changed.
+func (c *comparer) blameSwitch(d Difference, old, updated declaration) Difference {
+	if old.name != updated.name && (c.updated.find(old.name).facts != nil || c.old.find(updated.name).facts != nil) {
+		d.Type, d.Member = "", ""
+		d.Fix = "Store " + old.name + " here again, or check that " + updated.name + " can read its data."
+	}
+	return d
 }
 
 func compareOrder(p *pair, old, updated declaration) {
@@ -89,17 +157,33 @@ func renamedWithAlias(owner string, names [2]string) Difference {
 	}
 }
 
-func compareClassNames(p *pair, old, updated declaration) {
-	if old.name == updated.name {
-		return
-	}
-	p.add(Difference{
+func (c *comparer) compareClassNames(p *pair, old, updated declaration) {
+	was, is := old.facts[topology.IDKey], updated.facts[topology.IDKey]
+	d := Difference{
 		Kind: TypeChanged, Severity: finding.Caution, Type: updated.name, Facts: []string{old.name, updated.name},
-		What:   "The class " + old.name + " is replaced by " + updated.name + ".",
-		Effect: "If the serde stores the name of the class, the new version cannot read the existing data.",
-		Fix: "Check that the serde does not store class names. Java serialization, “@JsonTypeInfo” and the type headers of " +
-			"Spring's JsonSerde do.",
-	})
+		What: "The class " + old.name + " is replaced by " + updated.name + ".",
+	}
+	switch {
+	case was != "" && is != "" && was != is:
+		d.Severity = finding.Breaking
+		d.ChangesBytes = true
+		d.Effect = "The existing data names the class " + words.Quote(was) + ", so the new version is expected to fail on it."
+		d.Fix = "Keep the old name of the class."
+		if was != old.name {
+			d.Fix = "Give the class the type id " + words.Quote(was) + " again."
+		}
+		if old.name == updated.name {
+			d.What = "The type id of " + old.name + " changes from " + words.Quote(was) + " to " + words.Quote(is) + "."
+			d.Facts = append(d.Facts, was, is)
+		}
+	case old.name == updated.name || was != "" && was == is:
+		return
+	default:
+		d.Effect = "If the serde stores the name of the class, the new version cannot read the existing data."
+		d.Fix = "Check that the serde does not store class names. Java serialization, “@JsonTypeInfo” and the type headers of " +
+			"Spring's JsonSerde do."
+	}
+	p.add(c.blameSwitch(d, old, updated))
 }
 
 func (c *comparer) compareFieldTypes(p *pair, field, old, updated string) (d Difference, differs bool) {
@@ -112,8 +196,11 @@ func (c *comparer) compareFieldTypes(p *pair, field, old, updated string) (d Dif
 		Effect:       "The new version fails on each existing value that it cannot convert, or reads a different value.",
 		ChangesBytes: !isWidened(old, updated),
 	}
-	howWell := c.compareTypes(p, parseType(old, 0), parseType(updated, 0))
-	if howWell == unlike {
+	before, after := parseType(old, 0), parseType(updated, 0)
+	howWell := c.compareTypes(p, before, after)
+	// Java serialization converts nothing, not even a long to a Long.
+	if howWell == unlike || c.updated.rules == topology.JavaRules && len(before.arguments)+len(after.arguments) == 0 {
+		d.ChangesBytes = true
 		d.Severity = finding.Breaking
 		d.Effect = cannotRead
 	}
@@ -137,6 +224,13 @@ func (c *comparer) compareSubtypes(p *pair, old, updated declaration) {
 	}
 	gone, added := c.pairAlternatives(p, alternatives(before), alternatives(after))
 	for _, name := range gone {
+		id := c.old.find(name).facts[topology.IDKey]
+		at := slices.IndexFunc(added, func(other string) bool { return id != "" && c.updated.find(other).facts[topology.IDKey] == id })
+		if at >= 0 {
+			c.descend(p, name, added[at])
+			added = slices.Delete(added, at, at+1)
+			continue
+		}
 		p.add(Difference{
 			Kind: FieldRemoved, Severity: finding.Breaking, Type: updated.name, Facts: []string{old.name, name},
 			What:   "The subtype " + name + " of " + updated.name + " is removed or renamed.",
@@ -155,42 +249,3 @@ func (c *comparer) compareSubtypes(p *pair, old, updated declaration) {
 }
 
 const noRollingDeploy = "Do not use a rolling deploy, unless the old version can read the new data."
-
-func compareEnums(p *pair, old, updated declaration) {
-	compareClassNames(p, old, updated)
-	before, after := old.facts.WithPrefix(topology.ConstantKeyPrefix), updated.facts.WithPrefix(topology.ConstantKeyPrefix)
-	add := func(constant string, d Difference) {
-		d.Type = updated.name
-		d.Member = topology.ConstantKeyPrefix + constant
-		d.Facts = []string{old.name, constant}
-		p.add(d)
-	}
-	hasMoved := false
-	for _, name := range sortedKeys(before) {
-		position, isKept := after[name]
-		if !isKept {
-			add(name, Difference{
-				Kind: FieldRemoved, Severity: finding.Breaking,
-				What:   theConstant(name, updated.name) + " is removed or renamed.",
-				Effect: "The new version is expected to fail on existing data that has this constant.",
-				Fix:    "Keep the constant as long as such data exists.",
-			})
-		} else if position != before[name] && !hasMoved {
-			hasMoved = true
-			add(name, Difference{
-				Kind: TypeChanged, Severity: finding.Caution, NeedsPositions: true,
-				What:   "The constants of " + updated.name + " change their positions.",
-				Effect: "If the serde stores a constant's ordinal(), the new version silently reads a different constant.",
-				Fix:    "Add new constants at the end, or check that the serde stores their names.",
-			})
-		}
-	}
-	for _, name := range without(sortedKeys(after), sortedKeys(before)) {
-		add(name, Difference{
-			Kind: FieldAdded, Severity: finding.Caution,
-			What:   theConstant(name, updated.name) + " is added.",
-			Effect: oldCannotRead,
-			Fix:    noRollingDeploy,
-		})
-	}
-}

@@ -72,7 +72,7 @@ const (
 
 // compareTypes descends into the user's classes wherever both types have one in the same place.
 func (c *comparer) compareTypes(p *pair, old, updated javaType) fit {
-	before, after := c.oldType(old.name), c.newType(updated.name)
+	before, after := c.old.find(old.name), c.updated.find(updated.name)
 	result := same
 	switch {
 	case old.name == "?" || updated.name == "?": // such as the elements of a list that was empty in every test
@@ -88,6 +88,10 @@ func (c *comparer) compareTypes(p *pair, old, updated javaType) fit {
 		result = similar
 	}
 	if len(old.arguments) != len(updated.arguments) {
+		if old.name == updated.name && len(old.arguments)*len(updated.arguments) == 0 { // Only one version shows them.
+			p.add(unchecked("the type arguments of " + old.name))
+			return same
+		}
 		return similar
 	}
 	for i := range old.arguments {
@@ -129,6 +133,19 @@ func (c *comparer) compareRoots(p *pair, old, updated string) {
 			d.Fix = ""
 		}
 		p.add(d)
+	}
+}
+
+// compareSeen compares the further classes that the tests stored. Another test can store other classes, so that alone is no change.
+func (c *comparer) compareSeen(p *pair, old, updated string) {
+	gone, added := c.pairAlternatives(p, alternatives(old), alternatives(updated))
+	if len(gone) == 1 && len(added) == 1 {
+		doubt := "Only the tests show these types. If the application stores them too, the new version may not read the existing data."
+		c.compareRoots(c.doubtfulPart(p, doubt), gone[0], added[0])
+		return
+	}
+	for _, name := range gone {
+		p.add(unchecked("the type " + name + ", which no test stores any more"))
 	}
 }
 

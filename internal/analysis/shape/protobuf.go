@@ -129,7 +129,7 @@ func addedField(subject string, is protobufField, wasReserved bool) Difference {
 }
 
 func (c *comparer) compareProtobufFields(p *pair, subject string, was, is protobufField) (d Difference, differs bool) {
-	before, after := c.oldType(was.fieldType), c.newType(is.fieldType)
+	before, after := c.old.find(was.fieldType), c.updated.find(is.fieldType)
 	group := wireGroup(before)
 	sameType := was.fieldType == is.fieldType
 	if wireGroups[was.fieldType] == "" && wireGroups[is.fieldType] == "" && (sameType || before.kind() == after.kind()) {

@@ -3,6 +3,7 @@
 package shape
 
 import (
+	"cmp"
 	"slices"
 
 	"topolens/internal/analysis/finding"
@@ -47,19 +48,12 @@ type Difference struct {
 	NeedsPositions bool
 }
 
-// Root is the key.type or value.type fact of one store or topic, in both versions.
-type Root struct{ Old, New string }
-
-// Found is a difference, and the indexes of the roots that contain it, in ascending order.
-type Found struct {
-	Difference
-	Roots []int
-}
-
 // comparer compares each pair of types once, however many roots contain them.
 type comparer struct {
-	old, updated *topology.Snapshot
+	reading
+	old, updated *version
 	byNames      map[[2]string]*pair
+	byRoot       map[Root]*pair
 	pairs        []*pair
 }
 
@@ -68,29 +62,8 @@ type pair struct {
 	differences []Difference
 	parents     []*pair
 	roots       []int // set only for a whole key or value
-}
-
-// Compare lists the differences between the old and the new type of each root, and between all the types inside them.
-func Compare(old, updated *topology.Snapshot, roots []Root) (all []Found) {
-	c := &comparer{old: old, updated: updated, byNames: map[[2]string]*pair{}}
-	byRoot := map[Root]*pair{}
-	for i, root := range roots {
-		if byRoot[root] == nil {
-			byRoot[root] = c.newPair()
-			c.compareRoots(byRoot[root], root.Old, root.New)
-		}
-		byRoot[root].roots = append(byRoot[root].roots, i)
-	}
-	for _, p := range c.pairs {
-		if len(p.differences) == 0 {
-			continue
-		}
-		containing := p.rootsAbove()
-		for _, d := range p.differences {
-			all = append(all, Found{d, containing})
-		}
-	}
-	return all
+	// doubt says why the differences in and below this pair may not be in the stored data at all.
+	doubt string
 }
 
 func (c *comparer) newPair() *pair {
@@ -99,21 +72,38 @@ func (c *comparer) newPair() *pair {
 	return p
 }
 
+func (c *comparer) doubtfulPart(parent *pair, doubt string) *pair {
+	p := c.newPair()
+	p.parents = []*pair{parent}
+	p.doubt = doubt
+	return p
+}
+
 func (p *pair) add(d Difference) { p.differences = append(p.differences, d) }
 
-func (p *pair) rootsAbove() (roots []int) {
-	seen := map[*pair]bool{p: true}
-	for queue := []*pair{p}; len(queue) > 0; queue = queue[1:] {
-		roots = append(roots, queue[0].roots...)
-		for _, parent := range queue[0].parents {
-			if !seen[parent] {
-				seen[parent] = true
-				queue = append(queue, parent)
+// rootsAbove returns each root that contains the pair, with a blank doubt if it certainly does.
+func (p *pair) rootsAbove() map[int]string {
+	type step struct {
+		*pair
+		doubt string
+	}
+	doubts := map[int]string{}
+	seen := map[step]bool{}
+	for queue := []step{{p, p.doubt}}; len(queue) > 0; queue = queue[1:] {
+		at := queue[0]
+		for _, root := range at.roots {
+			if _, isFound := doubts[root]; !isFound || at.doubt == "" {
+				doubts[root] = at.doubt
+			}
+		}
+		for _, parent := range at.parents {
+			if next := (step{parent, cmp.Or(at.doubt, parent.doubt)}); !seen[next] {
+				seen[next] = true
+				queue = append(queue, next)
 			}
 		}
 	}
-	slices.Sort(roots)
-	return roots
+	return doubts
 }
 
 // declaration is the facts about one type in one version.
@@ -130,17 +120,23 @@ func (c *comparer) descend(parent *pair, oldName, newName string) {
 	if p == nil {
 		p = c.newPair()
 		c.byNames[[2]string{oldName, newName}] = p // before its fields, because a type can contain itself
-		c.compareDeclarations(p, c.oldType(oldName), c.newType(newName))
+		c.compareDeclarations(p, c.old.find(oldName), c.updated.find(newName))
 	}
 	p.parents = append(p.parents, parent)
 }
 
-func (c *comparer) oldType(name string) declaration {
-	return declaration{name, c.old.Of(topology.OfType, name)}
+// version has the types of one snapshot by one library's rules.
+type version struct {
+	snapshot *topology.Snapshot
+	rules    topology.Rules
+	views    map[string]topology.Facts
 }
 
-func (c *comparer) newType(name string) declaration {
-	return declaration{name, c.updated.Of(topology.OfType, name)}
+func (v *version) find(name string) declaration {
+	if _, isCached := v.views[name]; !isCached {
+		v.views[name] = v.snapshot.Of(topology.OfType, name).View(v.rules)
+	}
+	return declaration{name, v.views[name]}
 }
 
 func (c *comparer) compareDeclarations(p *pair, old, updated declaration) {
@@ -159,7 +155,7 @@ func (c *comparer) compareDeclarations(p *pair, old, updated declaration) {
 	case old.kind() == topology.ClassType:
 		c.compareClasses(p, old, updated)
 	case old.kind() == topology.EnumType:
-		compareEnums(p, old, updated)
+		c.compareEnums(p, old, updated)
 	case old.kind() == topology.AvroType:
 		compareAvro(p, old, updated)
 	case old.kind() == topology.ProtobufType:

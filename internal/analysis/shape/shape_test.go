@@ -21,8 +21,12 @@ var kindNames = map[shape.Kind]string{
 	shape.SchemaIncompatible: "incompatible", shape.SchemaEvolved: "evolved", shape.Unchecked: "unchecked",
 }
 
+func rootOf(oldType, newType string) shape.Root {
+	return shape.Root{Old: shape.Content{Type: oldType}, New: shape.Content{Type: newType}}
+}
+
 func compare(old, updated *topology.Snapshot, oldType, newType string) []shape.Found {
-	return shape.Compare(old, updated, []shape.Root{{Old: oldType, New: newType}})
+	return shape.Compare(old, updated, []shape.Root{rootOf(oldType, newType)})
 }
 
 func summary(differences []shape.Found) string {
@@ -83,7 +87,7 @@ func TestFindsADifferenceFromEveryTypeOfACycle(t *testing.T) {
 	}
 	var roots []shape.Root
 	for i := range length {
-		roots = append(roots, shape.Root{Old: fmt.Sprint("T", i), New: fmt.Sprint("T", i)})
+		roots = append(roots, rootOf(fmt.Sprint("T", i), fmt.Sprint("T", i)))
 	}
 	for changed := range length {
 		got := shape.Compare(snapshot(t, ring...), snapshot(t, append(ring, fmt.Sprintf("type T%d field.z", changed))...), roots)

@@ -25,7 +25,9 @@ func (l *locator) locateType(name string, facts topology.Facts) {
 			return !strings.HasPrefix(key, topology.FieldKeyPrefix) && !strings.HasPrefix(key, topology.ConstantKeyPrefix)
 		}
 		l.locateSchema(schemaName{true, name}, slices.DeleteFunc(slices.Collect(maps.Keys(facts)), isOther))
-	default:
+	}
+	// The repository can have the class of a schema, and not the schema's own file.
+	if l.lines.Locations[topology.Subject{Kind: topology.OfType, Name: name}] == nil {
 		l.locateClass(name, l.captured.Classes[name])
 	}
 }

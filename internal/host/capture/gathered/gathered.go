@@ -29,11 +29,11 @@ type Frame struct {
 // Class helps to find the declaration of a class or an enum.
 type Class struct {
 	Name string // the binary name, such as shop.Shop$Total
-	// Members has an entry for each fact key that starts with field. or constant.
+	// Members has an entry for each fact key that starts with field., hidden. or constant.
 	Members map[string]Member
 }
 
-// Member is a field or a constant, by its name in the code.
+// Member is a field, a getter or a constant, by its name in the code.
 type Member struct {
 	Name  string
 	Class string // the binary name of the class that declares it, which may be a superclass
@@ -63,7 +63,7 @@ type Topology struct {
 	Model *topology.Topology
 	// Stacks has the keys topology.SourceKey and topology.WindowKey. Each stack is innermost first, and starts at the caller of Kafka.
 	Stacks map[topology.Subject]map[string][]Frame
-	// Classes has an entry for each type of kind class or enum, by the type's name.
+	// Classes has an entry for each type that has a class, by the type's name.
 	Classes map[string]Class
 	Reached []Reach
 	// HasID is false if the test set no application.id, and the driver invented one.

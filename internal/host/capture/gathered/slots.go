@@ -99,21 +99,22 @@ func (r reader) readSeen() {
 	}
 }
 
-// choose returns the types that the serde shows. It adds a type from the run only if that reveals a further class, such as a subclass.
-// So a serde that shows its type gives the same fact with any tests.
-func (c *candidates) choose(types *catalog) []string {
-	if !c.isComplete && len(c.seen) == 0 {
-		return nil
+// choose returns the types that the serde shows, so that these are the same with any tests. The run stands in only if it shows none.
+// The further types are those of the run that reveal another of the user's classes, such as a subclass.
+func (c *candidates) choose(types *catalog, rules topology.Rules) (chosen, further []string) {
+	switch {
+	case !c.isComplete && len(c.seen) == 0:
+		return nil, nil
+	case !c.isComplete:
+		return mostExact(slices.Concat(c.shown, c.seen)), nil
 	}
-	chosen := slices.Clone(c.shown)
-	covered := types.reachableFrom(c.shown)
+	covered := types.reachableFrom(c.shown, rules)
 	for _, seen := range c.seen {
-		isNews := slices.ContainsFunc(namesIn(seen), func(name string) bool { return types.has(name) && !covered[name] })
-		if !c.isComplete || isNews || slices.ContainsFunc(c.shown, func(shown string) bool { return isVaguer(shown, seen) }) {
-			chosen = append(chosen, seen)
+		if slices.ContainsFunc(namesIn(seen), func(name string) bool { return types.has(name) && !covered[name] }) {
+			further = append(further, seen)
 		}
 	}
-	return mostExact(chosen)
+	return mostExact(c.shown), mostExact(further)
 }
 
 func isVague(name string) bool { return slices.Contains(vagueTypes, name) }

@@ -102,28 +102,27 @@ func finishAll(drafts []*draft) (all []*Topology) {
 }
 
 func (d *draft) finish() *Topology {
-	var roots, keys []string
+	stored := map[side]roots{keySide: {}, valueSide: {}}
 	for s, c := range d.slots {
-		chosen := c.choose(d.types)
-		d.facts[s.Subject][s.side.key("type")] = cmp.Or(strings.Join(chosen, alternative), unknown)
-		roots = append(roots, chosen...)
-		if s.side == keySide {
-			keys = append(keys, chosen...)
+		facts := d.facts[s.Subject]
+		possible := topology.RulesOf(facts[s.side.key("library")])
+		types, further := c.choose(d.types, possible[0])
+		facts[s.side.key("type")] = cmp.Or(strings.Join(types, alternative), unknown)
+		if len(further) > 0 {
+			facts[s.side.key("seen")] = strings.Join(further, alternative)
+		}
+		for _, rules := range possible {
+			stored[s.side][rules] = append(append(stored[s.side][rules], types...), further...)
 		}
 	}
-	inKeys := d.types.reachableFrom(keys)
 	d.Classes = map[string]Class{}
 	var unread []string
-	for name := range d.types.reachableFrom(roots) {
-		facts := maps.Clone(d.types.facts[name])
-		if !inKeys[name] {
-			delete(facts, topology.OrderKey) // The order matters only for the bytes of a key.
-		}
+	for name, facts := range d.types.stored(stored[keySide], stored[valueSide]) {
 		d.facts[topology.Subject{Kind: topology.OfType, Name: name}] = facts
-		if !d.types.facts[name].IsKnown(topology.KindKey) {
+		if !facts.IsKnown(topology.KindKey) {
 			unread = append(unread, name)
 		} else if class, isClass := d.types.classes[name]; isClass {
-			d.Classes[name] = class
+			d.Classes[name] = class.limitedTo(facts)
 		}
 	}
 	d.Model.Attach(&topology.Snapshot{ApplicationID: d.id, Facts: d.facts})

@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.SerialVersionUIDAdder;
 import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldNode;
@@ -34,6 +35,8 @@ final class ClassShapes {
               + " kotlinx.serialization. jakarta.json.bind. javax.json.bind.")
           .split(" ");
 
+  private static final String[] GETTERS = {"get", "is"};
+  private static final String KOTLIN_METADATA = "Lkotlin/Metadata;";
   private static final int MAX_CLASSES = 2000;
   private static final WeakIdentityMap<Set<String>> RECORDED = new WeakIdentityMap<>();
 
@@ -96,14 +99,49 @@ final class ClassShapes {
     List<Object> fields = new ArrayList<>();
     type.fields.forEach(field -> addField(field, fields));
     shape.put("fields", fields);
-    List<Object> members = new ArrayList<>();
-    type.methods.forEach(method -> addAnnotated(method, members));
-    shape.put("annotated", members);
+    List<Object> methods = new ArrayList<>();
+    List<Object> arguments = new ArrayList<>();
+    for (MethodNode method : type.methods) {
+      addMethod(method, methods);
+      addArguments(method, arguments);
+    }
+    shape.put("methods", methods);
+    shape.put("arguments", arguments);
+    List<Object> interfaces = new ArrayList<>();
+    type.interfaces.forEach(implemented -> interfaces.add(typeOf("L" + implemented + ";")));
+    shape.put("interfaces", interfaces);
+    shape.put(
+        "isKotlin",
+        orEmpty(type.visibleAnnotations).stream().anyMatch(a -> a.desc.equals(KOTLIN_METADATA)));
+    addSerialVersion(type, shape);
     return shape;
   }
 
+  /** Without a declared number, Java computes one from the class's fields and methods. */
+  private static void addSerialVersion(ClassNode type, Map<String, Object> shape) {
+    String declared = serialVersionOf(type);
+    if (declared != null) {
+      shape.put("declaredVersion", declared);
+    } else if (!type.interfaces.isEmpty() || !"java/lang/Object".equals(type.superName)) {
+      ClassNode numbered = new ClassNode();
+      type.accept(new SerialVersionUIDAdder(numbered));
+      shape.put("computedVersion", serialVersionOf(numbered));
+    }
+  }
+
+  private static String serialVersionOf(ClassNode type) {
+    for (FieldNode field : type.fields) {
+      if (field.name.equals("serialVersionUID")) {
+        int constant = Opcodes.ACC_STATIC | Opcodes.ACC_FINAL;
+        boolean isConstant = (field.access & constant) == constant && field.value != null;
+        return isConstant ? field.value.toString() : "unknown";
+      }
+    }
+    return null;
+  }
+
   private void addField(FieldNode field, List<Object> fields) {
-    int skipped = Opcodes.ACC_STATIC | Opcodes.ACC_TRANSIENT | Opcodes.ACC_SYNTHETIC;
+    int skipped = Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC;
     if ((field.access & skipped) == 0 || (field.access & Opcodes.ACC_ENUM) != 0) {
       Map<String, Object> entry = Json.object("name", field.name, "access", field.access & 0xffff);
       entry.put("type", typeOf(field.signature == null ? field.desc : field.signature));
@@ -112,20 +150,28 @@ final class ClassShapes {
     }
   }
 
-  /**
-   * Adds a method or a constructor's parameter that has annotations, as these can rename a field.
-   */
-  private void addAnnotated(MethodNode method, List<Object> members) {
+  /** Adds a method that may be a getter, or that has annotations. Only a getter has a type. */
+  private void addMethod(MethodNode method, List<Object> methods) {
     Map<String, Object> own = annotations(method.visibleAnnotations, method.invisibleAnnotations);
-    Type[] arguments = Type.getArgumentTypes(method.desc);
-    if (!own.isEmpty() && (method.access & Opcodes.ACC_BRIDGE) == 0) {
+    boolean returnsValue =
+        method.desc.startsWith("()")
+            && !method.desc.equals("()V")
+            && (method.access & Opcodes.ACC_STATIC) == 0;
+    boolean isGetter = returnsValue && Reflect.startsWithAny(method.name, GETTERS);
+    if ((isGetter || !own.isEmpty()) && (method.access & Opcodes.ACC_BRIDGE) == 0) {
       Map<String, Object> entry = Json.object("name", method.name, "annotations", own);
-      if (arguments.length == 0 && !method.desc.endsWith("V")) {
+      entry.put("access", method.access & 0xffff);
+      if (returnsValue) {
         String signature = method.signature == null ? method.desc : method.signature;
         entry.put("type", typeOf(signature.substring(signature.indexOf(')') + 1).split("\\^")[0]));
       }
-      members.add(entry);
+      methods.add(entry);
     }
+  }
+
+  /** Adds each parameter of a constructor that has annotations, as these can rename a field. */
+  private void addArguments(MethodNode method, List<Object> members) {
+    Type[] arguments = Type.getArgumentTypes(method.desc);
     List<AnnotationNode>[] ofParameters = method.visibleParameterAnnotations;
     if (!method.name.equals("<init>") || ofParameters == null) {
       return;
@@ -167,7 +213,10 @@ final class ClassShapes {
     return copied;
   }
 
-  /** Gives each element a list of strings. An element of a nested annotation is "outer.inner". */
+  /**
+   * Gives each element a list of strings. An element of a nested annotation is "outer.inner", or
+   * "outer0.inner" in the first annotation of an array.
+   */
   private void flatten(String key, Object value, Map<String, List<String>> out, boolean follows) {
     if (value instanceof AnnotationNode) {
       List<Object> pairs = orEmpty(((AnnotationNode) value).values);
@@ -175,7 +224,11 @@ final class ClassShapes {
         flatten((key.isEmpty() ? "" : key + ".") + pairs.get(i), pairs.get(i + 1), out, follows);
       }
     } else if (value instanceof List) {
-      ((List<?>) value).forEach(element -> flatten(key, element, out, follows));
+      List<?> elements = (List<?>) value;
+      for (int i = 0; i < elements.size(); i++) {
+        Object element = elements.get(i);
+        flatten(element instanceof AnnotationNode ? key + i : key, element, out, follows);
+      }
     } else {
       out.computeIfAbsent(key, absent -> new ArrayList<>()).add(text(value, follows));
     }
