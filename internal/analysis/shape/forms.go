@@ -79,6 +79,9 @@ func compareVersions(p *pair, old, updated declaration) {
 	if old.name != updated.name {
 		return
 	}
+	if before["this"] == "" && after["this"] != "" {
+		p.add(unchecked("the serialVersionUID of " + updated.name))
+	}
 	for _, key := range sortedKeys(before) {
 		class, was, is := key, before[key], after[key]
 		if key == "this" {

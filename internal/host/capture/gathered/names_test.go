@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"testing"
+
+	"topolens/topology"
 )
 
 func TestAClassNameHasNoAddressOrCounter(t *testing.T) {
@@ -44,18 +46,19 @@ func TestTheRunAddsOnlyWhatTheSerdeDoesNotShow(t *testing.T) {
 	for _, name := range []string{"Order", "Rush", "Box"} {
 		types.put(name, map[string]string{"kind": "class"})
 	}
-	for _, c := range []struct{ shown, seen, want []string }{
-		{[]string{"Order"}, []string{"Order"}, []string{"Order"}},
-		{[]string{"Order"}, []string{"Rush"}, []string{"Order", "Rush"}},
-		{[]string{"lib.JsonNode"}, []string{"lib.ObjectNode"}, []string{"lib.JsonNode"}},
-		{[]string{"java.util.TreeSet<Box>"}, []string{"java.util.Set<Box>", "java.util.Set<?>"}, []string{"java.util.TreeSet<Box>"}},
-		{[]string{"java.util.ArrayList"}, []string{"java.util.List<long[]>"}, []string{"java.util.List<long[]>"}},
-		{[]string{"Box"}, []string{"Box<?>", "Box<Order>"}, []string{"Box<Order>"}},
-		{nil, []string{"java.util.Map<?, ?>", "java.util.Map<Order, ?>"}, []string{"java.util.Map<Order, ?>"}},
-		{nil, nil, nil},
+	for _, c := range []struct{ shown, seen, want, further []string }{
+		{[]string{"Order"}, []string{"Order"}, []string{"Order"}, nil},
+		{[]string{"Order"}, []string{"Rush"}, []string{"Order"}, []string{"Rush"}},
+		{[]string{"lib.JsonNode"}, []string{"lib.ObjectNode"}, []string{"lib.JsonNode"}, nil},
+		{[]string{"java.util.TreeSet<Box>"}, []string{"java.util.Set<Box>", "java.util.Set<?>"}, []string{"java.util.TreeSet<Box>"}, nil},
+		{[]string{"java.util.ArrayList"}, []string{"java.util.List<long[]>"}, []string{"java.util.ArrayList"}, nil},
+		{[]string{"Box"}, []string{"Box<?>", "Box<Order>"}, []string{"Box"}, []string{"Box<Order>"}},
+		{nil, []string{"java.util.Map<?, ?>", "java.util.Map<Order, ?>"}, []string{"java.util.Map<Order, ?>"}, nil},
+		{nil, nil, nil, nil},
 	} {
-		if got := (&candidates{c.shown, c.shown != nil, c.seen}).choose(types); !slices.Equal(got, c.want) {
-			t.Errorf("%q and %q: got %q, want %q", c.shown, c.seen, got, c.want)
+		got, further := (&candidates{c.shown, c.shown != nil, c.seen}).choose(types, topology.GsonRules)
+		if !slices.Equal(got, c.want) || !slices.Equal(further, c.further) {
+			t.Errorf("%q and %q: got %q and %q, want %q and %q", c.shown, c.seen, got, further, c.want, c.further)
 		}
 	}
 }
@@ -64,16 +67,18 @@ func TestKotlinAndJacksonNames(t *testing.T) {
 	named := func(annotation, name string) annotations { return annotations{annotation: {"value": {name}}} }
 	const serialName = "kotlinx.serialization.SerialName"
 	order := &rawClass{
-		Name: "Order", Superclass: "Base<java.util.Map<K, V>>",
+		Name: "Order", Superclass: "Base<java.util.Map<K, V>>", IsKotlin: true,
 		Annotations: named("com.fasterxml.jackson.databind.annotation.JsonNaming", "PropertyNamingStrategies$KebabCaseStrategy"),
 		Fields: []rawMember{
 			{Name: "id", Type: "long"}, {Name: "isPaid", Type: "boolean"}, {Name: "cache", Type: "int"},
 			{Name: "total$delegate", Type: "kotlin.Lazy"}, {Name: "homeURLPath", Type: "Shape"},
 		},
-		Annotated: []rawMember{
-			{Name: "getId$annotations", Annotations: named(serialName, "order_id")},
-			{Name: "isPaid$annotations", Annotations: named(serialName, "paid")},
-			{Name: "getCache$shop$annotations", Annotations: annotations{"kotlinx.serialization.Transient": {}}},
+		Methods: []rawMember{
+			{Name: "getId-s-VKNKU", Type: "long", Access: isPublic}, {Name: "isPaid", Type: "boolean", Access: isPublic},
+			{Name: "getTotal", Type: "int", Access: isPublic}, {Name: "getHomeURLPath", Type: "Shape", Access: isPublic},
+			{Name: "getId-s-VKNKU$annotations", Access: isStatic, Annotations: named(serialName, "order_id")},
+			{Name: "isPaid$annotations", Access: isStatic, Annotations: named(serialName, "paid")},
+			{Name: "getCache$shop$annotations", Access: isStatic, Annotations: annotations{"kotlinx.serialization.Transient": {}}},
 		},
 	}
 	base := &rawClass{Name: "Base", Parameters: []string{"E"}, Superclass: "java.util.ArrayList<E>"}
@@ -85,17 +90,20 @@ func TestKotlinAndJacksonNames(t *testing.T) {
 	}
 	types := newCatalog()
 	types.add(j, "Order | Orphan")
-	for name, want := range map[string]map[string]string{
+	stored := types.stored(roots{topology.KotlinxRules: {"Order"}}, roots{topology.JacksonRules: {"Order", "Orphan"}})
+	want := map[string]topology.Facts{
 		"Order": {
-			"kind": "class", "field.order_id": "long", "field.paid": "boolean", "field.home-urlpath": "Shape",
-			"field.super": "java.util.ArrayList<java.util.Map<K, V>>", "order": "order_id, paid, home-urlpath, super",
+			"kind": "class", "field.super": "java.util.ArrayList<java.util.Map<K, V>>",
+			"kotlinx:field.order_id": "long", "kotlinx:field.paid": "boolean", "kotlinx:field.homeURLPath": "Shape",
+			"kotlinx:order":    "order_id, paid, homeURLPath, super",
+			"jackson:field.id": "long", "jackson:field.is-paid": "boolean", "jackson:field.home-urlpath": "Shape",
+			"jackson:field.total": "int", "jackson:hidden.cache": "int",
 		},
 		"Shape":  {"kind": "class", "subtypes": "unknown"},
 		"Orphan": {"kind": "unknown"},
-	} {
-		if got := types.facts[name]; !maps.Equal(map[string]string(got), want) {
-			t.Errorf("%s: got %v, want %v", name, got, want)
-		}
+	}
+	if !maps.EqualFunc(stored, want, maps.Equal) {
+		t.Errorf("got %v, want %v", stored, want)
 	}
 }
 

@@ -73,14 +73,17 @@ public final class Model {
   public record Envelope<T>(String sender, T body) {}
 
   // > type Model$Scan: kind = class; subtypes = Model$Arrived | Model$Left
+  // > type Model$Scan: form.JsonTypeInfo = use=NAME
   @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
   @JsonSubTypes({@JsonSubTypes.Type(Arrived.class), @JsonSubTypes.Type(Left.class)})
   public interface Scan {}
 
   // > type Model$Arrived: kind = class; field.dock = int
+  // > type Model$Arrived: form.JsonTypeInfo = use=NAME; id = Model$Arrived
   public record Arrived(int dock) implements Scan {}
 
   // > type Model$Left: kind = class; field.carrier = Model$Carrier
+  // > type Model$Left: form.JsonTypeInfo = use=NAME; id = Model$Left
   public record Left(Carrier carrier) implements Scan {}
 
   // > type Model$Carrier: kind = class; subtypes = Model$Van
