@@ -13,8 +13,8 @@ import (
 
 const losesField = "When the new version reads the existing data, it fails on the unknown field, or silently loses the value."
 
-const onlyIfVisible = "Jackson does not store a field that is not public and has no public getter, unless your mapper is set to see such fields. " +
-	"If it is not, the stored data does not change."
+const onlyIfVisible = "Jackson does not store a field that is not public and has no public getter, unless your mapper is set to see " +
+	"such fields. If it is not, the stored data does not change."
 
 func (c *comparer) compareClasses(p *pair, old, updated declaration) {
 	c.compareClassNames(p, old, updated)
@@ -74,15 +74,15 @@ func (c *comparer) compareFields(p *pair, old, updated declaration, before, afte
 	for _, names := range fields.renamed {
 		add(names[1], Difference{
 			Kind: FieldRenamed, Severity: finding.Breaking, ChangesBytes: true, Facts: names[:],
-			What:   seemsRenamed(updated.name, names),
+			What:   seemsRenamed(old.name, names),
 			Effect: losesField,
-			Fix:    c.keepName(names[0]),
+			Fix:    c.keepName(names[0], updated),
 		})
 	}
 	for _, name := range fields.removed {
 		d := Difference{
 			Kind: FieldRemoved, Severity: finding.Breaking, ChangesBytes: true, Facts: []string{name},
-			What:   theField(name, updated.name) + " is removed.",
+			What:   theField(name, old.name) + " is removed.",
 			Effect: losesField,
 		}
 		if updated.facts[topology.HiddenKeyPrefix+name] != "" {
@@ -106,10 +106,14 @@ func (c *comparer) compareFields(p *pair, old, updated declaration, before, afte
 }
 
 // keepName gives the advice of the serde's own library.
-func (c *comparer) keepName(name string) string {
+func (c *comparer) keepName(name string, updated declaration) string {
 	const keep = "Keep the old name in the stored data. "
+	member := "field"
+	if updated.facts[topology.HiddenKeyPrefix+name] != "" { // The field still has its name.
+		member = "getter"
+	}
 	annotate := func(library, annotation string) string {
-		return keep + "With " + library + ", add “@" + annotation + "(" + strconv.Quote(name) + ")” to the field."
+		return keep + "With " + library + ", add “@" + annotation + "(" + strconv.Quote(name) + ")” to the " + member + "."
 	}
 	switch c.library {
 	case topology.JacksonRules, topology.Jackson3Rules:

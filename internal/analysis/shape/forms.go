@@ -100,8 +100,8 @@ func compareVersions(p *pair, old, updated declaration) {
 		default:
 			d.What = "The serialVersionUID of " + class + " changes from " + was + " to " + is + "."
 			d.Effect = "Java serialization throws InvalidClassException when it reads the existing data."
-			d.Fix = "Declare “private static final long serialVersionUID = " + was + "L;” in " + class + ". " +
-				"Without that line, Java computes the number from the fields and methods."
+			d.Fix = "Declare “private static final long serialVersionUID = " + was + "L;” in " + class +
+				", so that a changed field or method does not change the number."
 		}
 		p.add(d)
 	}

@@ -20,14 +20,16 @@ func (l *locator) locateType(name string, facts topology.Facts) {
 		for name, captured := range inside {
 			l.locateSchema(name, slices.Collect(maps.Keys(captured[0].members)))
 		}
+		// The repository can have the record's class, which has the schema's name, and not the schema's own file.
+		if l.lines.Locations[topology.Subject{Kind: topology.OfType, Name: name}] == nil {
+			l.locateClass(name, gathered.Class{Name: name})
+		}
 	case topology.ProtobufType, topology.ProtobufEnumType:
 		isOther := func(key string) bool {
 			return !strings.HasPrefix(key, topology.FieldKeyPrefix) && !strings.HasPrefix(key, topology.ConstantKeyPrefix)
 		}
 		l.locateSchema(schemaName{true, name}, slices.DeleteFunc(slices.Collect(maps.Keys(facts)), isOther))
-	}
-	// The repository can have the class of a schema, and not the schema's own file.
-	if l.lines.Locations[topology.Subject{Kind: topology.OfType, Name: name}] == nil {
+	default:
 		l.locateClass(name, l.captured.Classes[name])
 	}
 }

@@ -59,7 +59,6 @@ func (c *catalog) addNamed(j *journal, raw string) {
 	for _, class := range j.classes[raw] {
 		if class.Schema != "" {
 			c.names[raw] = c.add(j, class.Schema)
-			c.classes[c.names[raw]] = Class{Name: class.Name}
 		} else {
 			c.addClass(j, class)
 		}

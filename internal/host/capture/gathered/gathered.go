@@ -63,7 +63,7 @@ type Topology struct {
 	Model *topology.Topology
 	// Stacks has the keys topology.SourceKey and topology.WindowKey. Each stack is innermost first, and starts at the caller of Kafka.
 	Stacks map[topology.Subject]map[string][]Frame
-	// Classes has an entry for each type that has a class, by the type's name.
+	// Classes has an entry for each type of kind class or enum, by the type's name.
 	Classes map[string]Class
 	Reached []Reach
 	// HasID is false if the test set no application.id, and the driver invented one.

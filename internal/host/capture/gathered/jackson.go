@@ -79,7 +79,7 @@ func (b bean) collect() (all []*accessors) {
 		return byName[name]
 	}
 	for _, field := range b.fields {
-		if strings.HasSuffix(field.Name, "$delegate") {
+		if strings.HasSuffix(field.Name, "$delegate") || field.Access&isTransient != 0 && len(field.Annotations) == 0 {
 			continue
 		}
 		a := add(field.Name, field)
@@ -136,7 +136,7 @@ func (b bean) hasField(name string) bool {
 	return slices.ContainsFunc(b.fields, func(field member) bool { return field.Name == name })
 }
 
-// propertyName gives getURL the name “url” in Jackson 2. Jackson 3 keeps “URL”, unless a field has that name in another case.
+// propertyName gives getURL the name “url” in Jackson 2. Jackson 3 keeps “URL”, but matches getXCoord to a field xCoord.
 func (b bean) propertyName(method member, prefix string) string {
 	name, _, _ := strings.Cut(method.Name, "-") // Kotlin adds a hash if the type is a value class.
 	rest, hasPrefix := strings.CutPrefix(name, prefix)
@@ -145,7 +145,9 @@ func (b bean) propertyName(method member, prefix string) string {
 	}
 	letters := []rune(rest)
 	if b.isJackson3 && len(letters) > 1 && unicode.IsUpper(letters[1]) {
-		at := slices.IndexFunc(b.fields, func(field member) bool { return strings.EqualFold(field.Name, rest) })
+		at := slices.IndexFunc(b.fields, func(field member) bool {
+			return strings.EqualFold(field.Name, rest) && strings.ContainsFunc(field.Name[:2], unicode.IsUpper)
+		})
 		if at < 0 {
 			return rest
 		}
@@ -198,14 +200,18 @@ func (b bean) sort(all []*accessors) {
 	for place, a := range all {
 		r := rank{group: 2}
 		at := slices.IndexFunc(listed, func(name string) bool { return name == b.nameOf(a) || name == a.implicitName })
+		// Jackson 2 moves a property to the end if an annotation names it. Before 2.18, it did that in a record too.
+		isMoved := a.annotations.explicitName() != "" && !isAlphabetic
 		switch {
 		case at >= 0:
 			r = rank{place: at}
+		case isMoved && b.isRecord() && b.HasOldJackson:
+			r.group = 3
 		case a.field != nil && (b.isRecord() || b.IsKotlin):
 			r = rank{group: 1, place: place}
 		case a.argument > 0:
 			r = rank{group: 1, place: a.argument}
-		case b.nameOf(a) != b.inherited.applyNaming(a.implicitName) && !isAlphabetic: // Jackson 2 moves a renamed property to the end.
+		case isMoved:
 			r.group = 3
 		}
 		if at < 0 && isAlphabetic && (r.group > 1 || !b.isJackson3) {

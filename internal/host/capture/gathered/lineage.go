@@ -35,6 +35,7 @@ type rawClass struct {
 	Arguments   []rawMember // the annotated parameters of constructors
 
 	DeclaredVersion, ComputedVersion string // serialVersionUID
+	HasOldJackson                    bool   // a record's class loader has a Jackson before 2.18
 }
 
 type rawMember struct {

@@ -96,6 +96,9 @@ final class Beans {
     @JsonProperty("old")
     private int renamed;
 
+    @JsonProperty("same")
+    public int same;
+
     @SerializedName("g")
     public int forGson;
 

@@ -30,9 +30,9 @@ import org.apache.kafka.streams.state.Stores;
 public final class Main {
   private Main() {}
 
-  record WithJackson(Class<?> type, ObjectMapper mapper) implements Serializer<Object> {
+  record WithJackson<T>(Class<T> type, ObjectMapper mapper) implements Serializer<T> {
     @Override
-    public byte[] serialize(String topic, Object value) {
+    public byte[] serialize(String topic, T value) {
       try {
         return mapper.writeValueAsBytes(value);
       } catch (Exception e) {
@@ -41,16 +41,16 @@ public final class Main {
     }
   }
 
-  record WithGson(Class<?> type, Gson gson) implements Serializer<Object> {
+  record WithGson<T>(Class<T> type, Gson gson) implements Serializer<T> {
     @Override
-    public byte[] serialize(String topic, Object value) {
+    public byte[] serialize(String topic, T value) {
       return gson.toJson(value).getBytes(StandardCharsets.UTF_8);
     }
   }
 
-  record WithJava(Class<?> type) implements Serializer<Object> {
+  record WithJava<T>(Class<T> type) implements Serializer<T> {
     @Override
-    public byte[] serialize(String topic, Object value) {
+    public byte[] serialize(String topic, T value) {
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
       try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
         out.writeObject(value);
@@ -70,9 +70,10 @@ public final class Main {
     StreamsBuilder builder = new StreamsBuilder();
     int stores = 0;
     for (Object bean : Beans.ALL) {
-      Class<?> type = bean.getClass();
-      Serializer<Object> jackson = new WithJackson(type, new ObjectMapper());
-      Serializer<Object> gson = new WithGson(type, new Gson());
+      @SuppressWarnings("unchecked")
+      Class<Object> type = (Class<Object>) bean.getClass();
+      Serializer<Object> jackson = new WithJackson<>(type, new ObjectMapper());
+      Serializer<Object> gson = new WithGson<>(type, new Gson());
       printJson("jackson", bean, jackson);
       printJson("gson", bean, gson);
       ObjectStreamClass written = ObjectStreamClass.lookup(type);
@@ -81,7 +82,7 @@ public final class Main {
           bean,
           type.isRecord() ? "" : Long.toString(written.getSerialVersionUID()),
           Arrays.stream(written.getFields()).map(ObjectStreamField::getName).toList());
-      for (Serializer<Object> serializer : List.of(jackson, gson, new WithJava(type))) {
+      for (Serializer<Object> serializer : List.of(jackson, gson, new WithJava<>(type))) {
         var supplier = Stores.inMemoryKeyValueStore("store" + stores++);
         var keys = Serdes.serdeFrom(serializer, (topic, bytes) -> null);
         builder.addStateStore(Stores.keyValueStoreBuilder(supplier, keys, Serdes.Long()));

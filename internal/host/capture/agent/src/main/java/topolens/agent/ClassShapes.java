@@ -114,7 +114,16 @@ final class ClassShapes {
         "isKotlin",
         orEmpty(type.visibleAnnotations).stream().anyMatch(a -> a.desc.equals(KOTLIN_METADATA)));
     addSerialVersion(type, shape);
+    if ("java/lang/Record".equals(type.superName)) {
+      shape.put("hasOldJackson", hasJackson("AnnotatedClass") && !hasJackson("PotentialCreator"));
+    }
     return shape;
+  }
+
+  /** PotentialCreator came with Jackson 2.18, which writes a record's fields in another order. */
+  private boolean hasJackson(String name) {
+    String path = "com/fasterxml/jackson/databind/introspect/" + name + ".class";
+    return loader.getResource(path) != null;
   }
 
   /** Without a declared number, Java computes one from the class's fields and methods. */
