@@ -69,7 +69,7 @@ var (
 		Title:    "A partitioner changes",
 		Reason: "A topic gets a different partitioner, so a key can go to a different partition. " +
 			"This is only a caution if no store of this application is filled from that topic.",
-		Many: "topics get a different partitioner.",
+		Many: "sinks get a different partitioner.",
 		Fix:  "Keep the old partitioner. If the new partitioner picks the same partitions, accept this change. Otherwise " + renameAndReset,
 	})
 
