@@ -135,9 +135,10 @@ export async function openDialog(uid) {
 }
 
 byId("keep").onclick = async () => {
+  // Save the session as it was at the click, because the user may change it while the save waits or runs.
+  let { session, texts } = state;
+  await enqueue(() => ({ session, texts } = state));
   if (!(await settled())) return toast("Draw a topology first.");
-  // The user may change the session while the save runs.
-  const { session, texts } = state;
   const edited = await edit("save-to-map", {}, { session, ...texts }).catch(tell);
   if (edited?.questions) return openMode("map");
   if (!edited?.tie) return byId("application-id").focus();

@@ -103,7 +103,8 @@ func (s *saver) save(t *gathered.Topology) error {
 		s.say("  %s", line)
 	}
 	sourcesPath, err := s.saveSources(p, t)
-	s.result.Snapshots = append(s.result.Snapshots, Snapshot{Path: p.path, SourcesPath: sourcesPath, IsChanged: text != p.text, model: t.Model})
+	saved := Snapshot{Path: p.path, SourcesPath: sourcesPath, IsChanged: text != p.text, model: t.Model}
+	s.result.Snapshots = append(s.result.Snapshots, saved)
 	return err
 }
 
