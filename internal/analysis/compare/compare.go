@@ -63,6 +63,8 @@ type Comparison struct {
 	resized     map[*topology.Store]bool // new stores whose window has a different size or advance
 	hasNewGrace map[*topology.Store]bool // new stores whose retention follows a changed grace period, gap or join window
 	unchecked   []string                 // the facts that are unknown in a snapshot
+
+	sharedSerdeChanges sharedSerdeChanges
 }
 
 // Pairs maps each element that both versions have to its partner, in both directions.

@@ -18,13 +18,19 @@ type holder struct {
 
 // half is the key or the value of a record, with the keys of its facts.
 type half struct {
-	name                            string
-	serde, library, valueType, seen string
+	name                                                 string
+	serde, library, valueType, seen, deserializer, calls string
 }
 
 var (
-	keyHalf   = half{"key", topology.KeySerdeKey, topology.KeyLibraryKey, topology.KeyTypeKey, topology.KeySeenKey}
-	valueHalf = half{"value", topology.ValueSerdeKey, topology.ValueLibraryKey, topology.ValueTypeKey, topology.ValueSeenKey}
+	keyHalf = half{
+		"key", topology.KeySerdeKey, topology.KeyLibraryKey, topology.KeyTypeKey, topology.KeySeenKey,
+		topology.KeyDeserializerKey, topology.KeyCallsKey,
+	}
+	valueHalf = half{
+		"value", topology.ValueSerdeKey, topology.ValueLibraryKey, topology.ValueTypeKey, topology.ValueSeenKey,
+		topology.ValueDeserializerKey, topology.ValueCallsKey,
+	}
 )
 
 func (h half) content(facts topology.Facts) shape.Content {
@@ -46,9 +52,14 @@ func (c *Comparison) compareContents(holders []holder) {
 		var typed []holder
 		var roots []shape.Root
 		for _, h := range holders {
-			if c.compareSerde(h.part, half, h.serdeEffect(half), "") {
+			isBreaking, isReplaced := c.compareSerde(h.part, half, h.serdeEffect(half), "")
+			if isBreaking {
 				c.drainHolders(h)
-			} else if types, _ := c.differs(h.part, half.valueType); types.was != "" && types.is != "" {
+			}
+			if isReplaced {
+				continue
+			}
+			if types, _ := c.differs(h.part, half.valueType); types.was != "" && types.is != "" {
 				typed = append(typed, h)
 				roots = append(roots, shape.Root{Old: half.content(h.old), New: half.content(h.facts)})
 			}

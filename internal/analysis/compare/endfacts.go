@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"topolens/analyzer"
 	"topolens/topology"
 )
 
@@ -18,6 +19,7 @@ func (c *Comparison) compareEndFacts() {
 					isCompared[v] = true
 					p := c.nodePart(old, v)
 					p.name = []string{upstream: "the output ", downstream: "the input "}[side] + end.String()
+					p.where = analyzer.WhereNodeIs(v.node)
 					p.about = c.aboutEndNode(v, end)
 					compare(p, end)
 				}
@@ -64,7 +66,8 @@ func (c *Comparison) aboutEndNode(v, end *vertex) func(string) Change {
 func (c *Comparison) compareSinkFacts(p part, end *vertex) {
 	const fix = "Keep the old serde, or write to a new topic. If the new serde writes the same bytes, accept this change."
 	for _, h := range []half{keyHalf, valueHalf} {
-		if c.compareSerde(p, h, "The topic would contain two formats, and its readers may fail on one of them.", fix) {
+		const effect = "The topic would contain two formats, and its readers may fail on one of them."
+		if isBreaking, _ := c.compareSerde(p, h, effect, fix); isBreaking {
 			c.mustDrain(end)
 		}
 	}
@@ -107,7 +110,7 @@ func partitionerMessage(p part, d difference) string {
 		}
 		return class
 	}
-	return "The partitioner of " + p.name + " changes from " + name(d.was) + " to " + name(d.is) + ". "
+	return "The partitioner of " + p.name + p.where + " changes from " + name(d.was) + " to " + name(d.is) + ". "
 }
 
 const leavesItsState = "A key can go to a different task, which does not have its state, and Kafka Streams reports no error."

@@ -15,10 +15,19 @@ var (
 		ID:       "serde-changed",
 		Severity: Breaking,
 		Title:    "A serde changes",
-		Reason: "A store or a topic gets a different serde, or its serde uses a different library. " +
+		Reason: "A store or a topic gets a different serde or deserializer, or its serde uses a different library. " +
 			"The existing data still has the old format.",
 		Many: "keys or values get a different serde.",
 		Fix:  "Keep the old serde. If the new serde writes the same bytes, accept this change. Otherwise " + newNameOrDrain,
+	})
+	serdeRenamed = register(mayNeedReset, &finding.Rule{
+		ID:       "serde-renamed",
+		Severity: Breaking,
+		Title:    "A serde seems to be renamed or moved",
+		Reason: "A serde has a different class or method, but the same library, type and outside calls. " +
+			"The snapshots cannot show that it writes the same bytes.",
+		Many: "serdes seem to be renamed or moved.",
+		Fix:  "If you only renamed or moved the code, accept this change. If it writes different bytes, keep the old serde.",
 	})
 	fieldRenamed = register(mayNeedReset, &finding.Rule{
 		ID:       "field-renamed",
@@ -73,6 +82,14 @@ var (
 		Fix:  "Keep the old partitioner. If the new partitioner picks the same partitions, accept this change. Otherwise " + renameAndReset,
 	})
 
+	serdeCodeChanged = register(mayNeedReset, &finding.Rule{
+		ID:       "serde-code-changed",
+		Severity: Caution,
+		Title:    "The code of a serde changes",
+		Reason:   "A serde keeps its name and its library, but its code uses different methods or constants of the JDK or of a library.",
+		Many:     "serdes get different code.",
+		Fix:      "Check that the new code reads the existing data, and gives each key the same bytes. If it does not, " + newNameOrDrain,
+	})
 	typeChanged = register(mayNeedReset, &finding.Rule{
 		ID:       "type-changed",
 		Severity: Caution,

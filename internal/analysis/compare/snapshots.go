@@ -62,6 +62,7 @@ func hasFacts(a *analyzer.Analysis) bool {
 // part is a node, a store, a topic or the application, with its facts in both versions.
 type part struct {
 	name       string // in a sentence, such as store “totals”
+	where      string // follows the name, such as " of count at Shop.java:84 (called from Shop.java:20)"
 	old, facts topology.Facts
 	// about creates a change about the part.
 	about func(message string) Change
@@ -132,6 +133,7 @@ func (c *Comparison) compareFacts() {
 	}
 	c.compareContents(holders)
 	c.compareEndFacts()
+	c.addSharedSerdeChanges()
 	c.compareSettings()
 }
 
@@ -142,7 +144,12 @@ func (c *Comparison) keepsState(store *topology.Store) bool {
 }
 
 func (c *Comparison) storePart(old, store *topology.Store) part {
+	var where string
+	if owner := c.New.Owner(store); owner.Location.IsKnown() {
+		where = " of " + analyzer.NodeInWords(owner)
+	}
 	return part{
+		where: where,
 		name:  "store " + words.Quote(store.Name),
 		old:   c.Old.Topology.Snapshot.Of(topology.OfStore, old.Name),
 		facts: c.New.Topology.Snapshot.Of(topology.OfStore, store.Name),
@@ -151,7 +158,12 @@ func (c *Comparison) storePart(old, store *topology.Store) part {
 }
 
 func (c *Comparison) topicPart(v *vertex) part {
+	var where string
+	if v.source().IsKnown() {
+		where = analyzer.WhereNodeIs(v.topic.Sinks[0])
+	}
 	return part{
+		where: where,
 		name:  "the repartition topic " + words.Quote(c.New.BareName(v.topic)),
 		old:   c.Old.Topology.Snapshot.Of(topology.OfTopic, v.partner.topic.Name),
 		facts: c.New.Topology.Snapshot.Of(topology.OfTopic, v.topic.Name),

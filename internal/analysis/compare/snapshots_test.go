@@ -33,6 +33,8 @@ const (
 
 	producerDefault = "application app partitioner.class = none"
 
+	ownSerde = "store s value.serde = a.Json; store s value.calls = Mapper.write"
+
 	asAvro       = `store s value.type = A; type A kind = avro; type A schema = {"type":"record","name":"A","fields":[]}`
 	withDefault  = `type A schema = {"type":"record","name":"A","fields":[{"name":"n","type":"int","default":0}]}`
 	withRegistry = ";store s value.serde = io.confluent.kafka.serializers.KafkaAvroSerializer"
@@ -47,6 +49,24 @@ var editsOfFacts = []struct{ both, edit, want string }{
 	{"", source + "value.serde = Smile", "serde-changed:breaking"},
 	{"", sink + "value.serde = Smile", "serde-changed:breaking"},
 	{"", "store s value.serde = unknown", ""},
+	{"", "store s value.library", "serde-changed:breaking"},
+	{"", topicR + "value.library = java.io", "serde-changed:breaking"},
+	{"", "store s value.deserializer = Other", "serde-changed:breaking"},
+	{"store s value.serde = a.XSerializer", "store s value.deserializer = a.XDeserializer", ""},
+	{ownSerde, "store s value.deserializer = a.Reader; store s value.calls = Base64.decode", "serde-changed:breaking serde-code-changed:caution"},
+	{ownSerde, "store s value.calls = Mapper.write, Deflater.new", "serde-code-changed:caution"},
+	{ownSerde, "store s value.calls = unknown", ""},
+	{ownSerde, "store s value.serde = b.Moved", "serde-renamed:breaking"},
+	{ownSerde, "store s value.serde = b.Moved; type Total field.cents", "field-removed:breaking serde-renamed:breaking"},
+	{ownSerde, "store s value.serde = b.Moved; store s value.calls = Mapper.writeText", "serde-changed:breaking"},
+	{ownSerde, "store s value.serde = b.Moved; store s value.library = com.google.gson", "serde-changed:breaking"},
+	{ownSerde, "store s value.serde = b.Moved; store s value.type = Order", "serde-changed:breaking"},
+	{ownSerde, "store s value.serde = a.Zip(a.Json)", "serde-changed:breaking"},
+	{ownSerde + ";store s value.calls = none", "store s value.serde = b.Moved", "serde-changed:breaking"},
+	{
+		ownSerde + ";store s value.serde = a.Zip(org.apache.kafka.LongSerializer)",
+		"store s value.serde = a.Zip(org.springframework.ToStringSerializer)", "serde-changed:breaking",
+	},
 
 	{"", "type Total field.cents; type Total field.amount = long", "field-renamed:breaking"},
 	{"", "type Order field.cents; type Order field.amount = long", "field-renamed:breaking"},
@@ -215,5 +235,34 @@ func TestARenamedStoreMayChangeButAShiftedStoreMayNot(t *testing.T) {
 		if got := strings.Join(ruletest.IDs(judgeTexts(t, c.old, c.updated).Changes), " "); got != c.want {
 			t.Errorf("got %s, want %s", got, c.want)
 		}
+	}
+}
+
+func TestARenamedSerdeIsOneAmbiguousChange(t *testing.T) {
+	using := func(class string) string {
+		return snapshotOfSum(ownSerde, "store s value.serde = a.Zip("+class+")",
+			topicR+"value.calls = Mapper.write", topicR+"value.serde = "+class,
+			source+"value.calls = Mapper.read", source+"value.serde = "+class+"$Reader")
+	}
+	result := judgeTexts(t, using("a.Json"), using("b.Jackson"))
+	if len(result.Changes) != 1 || len(result.Changes[0].Items) > 0 {
+		t.Fatalf("got %+v", result.Changes)
+	}
+	change := result.Changes[0]
+	if !change.Ambiguous || !slices.Equal(change.Topics, []string{"app-s-changelog", "app-r-repartition", "a"}) {
+		t.Errorf("got %+v", change)
+	}
+	if !strings.Contains(change.Message, "a.Json to b.Jackson and a.Json$Reader to b.Jackson$Reader.") {
+		t.Errorf("got %s", change.Message)
+	}
+}
+
+func TestASerdeChangeNamesTheCallerOfAHelper(t *testing.T) {
+	old := fixture.Text(t, "testdata/snapshots/claims.txt")
+	const line = "store STORE key.serde = "
+	updated := strings.Replace(old, line, line+"a.", 1) + fixture.Text(t, "testdata/snapshots/claims.sources")
+	changes := judgeTexts(t, old, updated).Changes
+	if len(changes) != 1 || !strings.Contains(changes[0].Message, "(called from Large.java:") {
+		t.Errorf("got %+v", changes)
 	}
 }

@@ -103,6 +103,7 @@ func TestAnEmptyRunIsExplained(t *testing.T) {
 		{"mvn", gathered.Activity{JVMs: 1}, "-DskipTests"},
 		{"mvn", gathered.Activity{JVMs: 2, WithStreams: 1}, "built no topology"},
 		{"mvn", gathered.Activity{JVMs: 2, WithStreams: 1, WithBuilder: 1}, "never gave it to TopologyTestDriver"},
+		{"mvn", gathered.Activity{JVMs: 1, WithStreams: 1, WithBuilder: 1, WithReach: 1}, "an exception from that constructor"},
 	} {
 		wantIn(t, Request{Command: []string{c.command}}.whyNothing(c.activity, false).Error(), c.want)
 	}

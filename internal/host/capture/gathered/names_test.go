@@ -114,3 +114,26 @@ func TestAvroKeepsADefaultNamedDoc(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestALambdaIsNamedAfterItsMethod(t *testing.T) {
+	const lambda = "shop.Flow$$Lambda/0x01"
+	for _, c := range []struct{ class, method, want string }{
+		{lambda, "lambda$json$12", "shop.Flow$json$lambda"},
+		{lambda, "lambda$json$5f3a91c$1", "shop.Flow$json$lambda"}, // a serializable lambda
+		{lambda, "json$lambda$1$lambda$0", "shop.Flow$json$lambda"},
+		{lambda, "json$lambda-0", "shop.Flow$json$lambda"},
+		{lambda, "$anonfun$json$2", "shop.Flow$json$lambda"},
+		{lambda, "lambda$null$3", "shop.Flow$lambda"}, // Java 8, inside another lambda
+		{lambda, "lambda$3", "shop.Flow$lambda"},      // Eclipse
+		{lambda, "write", "shop.Flow::write"},
+		{lambda, "", "unknown"},
+		{"shop.Flow$2", "lambda$json$0", "shop.Flow$json$anonymous"},
+		{"shop.Flow$2", "", "shop.Flow$anonymous"},
+		{"shop.Flow$json$1", "json", "shop.Flow$json$anonymous"},
+	} {
+		o := object{objectContent: objectContent{Class: c.class, Owner: "shop.Flow", Method: c.method}}
+		if got := o.name(); got != c.want {
+			t.Errorf("%s in %s is %s, want %s", c.class, c.method, got, c.want)
+		}
+	}
+}

@@ -41,6 +41,7 @@ public final class Main {
       case "service" -> service(arguments[2]);
       case "variants" -> variants(arguments[2]);
       case "large" -> Large.run(settings("claims"), Integer.parseInt(arguments[2]));
+      case "styles" -> Styles.run(settings("styles"));
       default -> throw new IllegalArgumentException(arguments[0]);
     }
   }
