@@ -258,11 +258,11 @@ func TestARenamedSerdeIsOneAmbiguousChange(t *testing.T) {
 }
 
 func TestASerdeChangeNamesTheCallerOfAHelper(t *testing.T) {
-	old := fixture.Text(t, "testdata/snapshots/claims.txt")
-	const line = "store STORE key.serde = "
-	updated := strings.Replace(old, line, line+"a.", 1) + fixture.Text(t, "testdata/snapshots/claims.sources")
+	old := fixture.Text(t, "testdata/snapshots/depot.txt")
+	const line = "store routes value.serde = "
+	updated := strings.Replace(old, line, line+"org.springframework.", 1) + fixture.Text(t, "testdata/snapshots/depot.sources")
 	changes := judgeTexts(t, old, updated).Changes
-	if len(changes) != 1 || !strings.Contains(changes[0].Message, "(called from Large.java:") {
+	if len(changes) != 1 || !strings.Contains(changes[0].Message, "(called from Shelves.java:") {
 		t.Errorf("got %+v", changes)
 	}
 }

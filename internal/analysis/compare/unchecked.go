@@ -26,7 +26,7 @@ const notCompared = "The output of describe() does not show serdes, window sizes
 	"source topic as its changelog. Topolens assumes that these are unchanged. It also may not notice if you swap two unnamed operators " +
 	"of the same type, such as two count() calls."
 
-const notRecorded = "A snapshot does not show the code inside an operator, all the code and configuration of a serde, or the order of " +
+const notRecorded = "A snapshot does not show the code inside an operator, the logic and configuration of a serde, or the order of " +
 	"named branches. Topolens assumes that these are unchanged, that a serde stores each field of a class by its name, " +
 	"and that production builds the same topology with the same settings as the captured run."
 

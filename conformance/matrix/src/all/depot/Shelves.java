@@ -82,8 +82,8 @@ final class Shelves {
     shelf(topology, "times", Formats.protobuf(Timestamp.parser()), null);
 
     // Only the records show the type.
-    // > store mail: value.serde = Formats$anyJson$anonymous; value.type =
-    // Model$Envelope<Model$Parcel>
+    // > store mail: value.serde = Formats$anyJson$anonymous
+    // > store mail: value.type = Model$Envelope<Model$Parcel>
     // > store mail: value.library = com.fasterxml.jackson.databind
     shelf(topology, "mail", Formats.anyJson(), id -> new Envelope<>(id, Parcel.of(id)));
     // > store piles: value.type = List<Model$Arrived> | List<Model$Van>
