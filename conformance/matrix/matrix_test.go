@@ -318,6 +318,10 @@ func TestUnknownInternalsGiveUnknownFactsAndNoWrongOnes(t *testing.T) {
 				t.Errorf("got the notes %q and the output\n%s", captured.Notes, strings.ReplaceAll(later.output, known.output, ""))
 			}
 			for subject, facts := range captured.Model.Snapshot.Facts {
+				// Without its serde, a class also has its facts by the rules of other libraries.
+				if subject.Kind == topology.OfType {
+					facts = facts.View(topology.JacksonRules)
+				}
 				for key, value := range facts {
 					// Without its serde, a key or a value has only those of its types that the run saw.
 					allowed := append(strings.Split(truth[subject][key], " | "), truth[subject][key], topology.UnknownFact)

@@ -86,7 +86,7 @@ func (c *comparer) compareFields(p *pair, old, updated declaration, before, afte
 			Effect: losesField,
 		}
 		if updated.facts[topology.HiddenKeyPrefix+name] != "" {
-			d.What = theField(name, updated.name) + " is no longer public and has no public getter, so by default Jackson does not store it."
+			d.What = theField(name, updated.name) + " is no longer public and has no public getter, so Jackson leaves it out by default."
 			d.Fix = "Add “@JsonProperty” to the field."
 		}
 		add(name, d)

@@ -87,7 +87,8 @@ func compareVersions(p *pair, old, updated declaration) {
 		if key == "this" {
 			class = updated.name
 		}
-		d := Difference{Kind: TypeChanged, Severity: finding.Breaking, ChangesBytes: true, Type: updated.name, Facts: []string{class, was, is}}
+		d := Difference{Kind: TypeChanged, Severity: finding.Breaking, ChangesBytes: true, Type: updated.name}
+		d.Facts = []string{class, was, is}
 		switch {
 		case was == topology.UnknownFact || is == topology.UnknownFact || is == "" && key == "this":
 			d = unchecked("the serialVersionUID of " + class)

@@ -102,7 +102,8 @@ func (c *catalog) reachableFrom(texts []string, rules topology.Rules) map[string
 
 func containedIn(facts topology.Facts) (texts []string) {
 	for key, value := range facts {
-		if key == topology.SubtypesKey || strings.HasPrefix(key, topology.FieldKeyPrefix) || strings.HasPrefix(key, topology.HiddenKeyPrefix) {
+		isField := strings.HasPrefix(key, topology.FieldKeyPrefix) || strings.HasPrefix(key, topology.HiddenKeyPrefix)
+		if isField || key == topology.SubtypesKey {
 			texts = append(texts, value)
 		}
 	}

@@ -60,7 +60,8 @@ func (c *catalog) addClass(j *journal, class *rawClass) {
 func (class Class) limitedTo(facts topology.Facts) Class {
 	members := maps.Clone(class.Members)
 	maps.DeleteFunc(members, func(key string, _ Member) bool {
-		return facts[key] == "" && !slices.ContainsFunc(topology.AllRules, func(r topology.Rules) bool { return facts[string(r)+":"+key] != "" })
+		isStoredBy := func(rules topology.Rules) bool { return facts[string(rules)+":"+key] != "" }
+		return facts[key] == "" && !slices.ContainsFunc(topology.AllRules, isStoredBy)
 	})
 	return Class{class.Name, members}
 }
@@ -140,7 +141,8 @@ func (l *lineage) layout(rules topology.Rules) (stored layout) {
 		stored = l.fieldLayout(rules)
 	}
 	if l.foreign != "" {
-		stored.properties = append(stored.properties, property{Member: Member{Class: l.Name}, storedName: superclassValue, javaType: l.foreign})
+		superclass := property{Member: Member{Class: l.Name}, storedName: superclassValue, javaType: l.foreign}
+		stored.properties = append(stored.properties, superclass)
 	}
 	return stored
 }
