@@ -41,7 +41,8 @@ func TestASerdeIsKnownByItsCode(t *testing.T) {
 				}
 			}
 		}
-		if got := snapshot.Of(topology.OfNode, "KSTREAM-SOURCE-0000000000")[topology.TimestampExtractorKey]; got != "depot.Styles::byEvent" {
+		source := snapshot.Of(topology.OfNode, "KSTREAM-SOURCE-0000000000")
+		if got := source[topology.TimestampExtractorKey]; got != "depot.Styles::byEvent" {
 			t.Errorf("the timestamp extractor is %s", got)
 		}
 	})

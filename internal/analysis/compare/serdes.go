@@ -161,7 +161,8 @@ func (c *Comparison) addSharedSerdeChanges() {
 		if shared.kind == serdeRenamed {
 			change.Ambiguous = true
 			change.Message = "A serde seems to be only renamed or moved: " + words.List(change.Facts) + ". " +
-				"Its library and the methods that it calls are the same, but the snapshots cannot show that it writes the same bytes." + affects
+				"Its library and the methods that it calls are the same, " +
+				"but the snapshots cannot show that it writes the same bytes." + affects
 		} else {
 			change.Message = "The code of a serde " + shared.cause + ", so it may write or expect different bytes." + affects
 		}

@@ -53,7 +53,10 @@ var editsOfFacts = []struct{ both, edit, want string }{
 	{"", topicR + "value.library = java.io", "serde-changed:breaking"},
 	{"", "store s value.deserializer = Other", "serde-changed:breaking"},
 	{"store s value.serde = a.XSerializer", "store s value.deserializer = a.XDeserializer", ""},
-	{ownSerde, "store s value.deserializer = a.Reader; store s value.calls = Base64.decode", "serde-changed:breaking serde-code-changed:caution"},
+	{
+		ownSerde, "store s value.deserializer = a.Reader; store s value.calls = Base64.decode",
+		"serde-changed:breaking serde-code-changed:caution",
+	},
 	{ownSerde, "store s value.calls = Mapper.write, Deflater.new", "serde-code-changed:caution"},
 	{ownSerde, "store s value.calls = unknown", ""},
 	{ownSerde, "store s value.serde = b.Moved", "serde-renamed:breaking"},
