@@ -117,7 +117,7 @@ func distinct(all []*Description) []*Description {
 	first := map[string]*Description{}
 	for _, d := range all {
 		if len(d.Problems) == 0 {
-			id := Fingerprint(d.Topology) + PrintFacts(d.Topology.Snapshot)
+			id := FingerprintWithFacts(d.Topology)
 			if original := first[id]; original != nil {
 				original.Repeats = append(original.Repeats, d.Topology.Line)
 				if original.ApplicationID != d.ApplicationID {

@@ -95,3 +95,8 @@ func checksum(t *topology.Topology) string {
 	sum.Write([]byte(Fingerprint(t)))
 	return fmt.Sprintf("%016x", sum.Sum64())
 }
+
+// FingerprintWithFacts is Fingerprint, and also differs between two snapshots that differ in a fact.
+func FingerprintWithFacts(t *topology.Topology) string {
+	return Fingerprint(t) + PrintFacts(t.Snapshot)
+}

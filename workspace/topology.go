@@ -69,11 +69,7 @@ func (t *Topology) Fingerprint() string {
 	if err != nil {
 		return t.Text
 	}
-	return strconv.FormatBool(t.Incomplete) + fingerprint(d)
-}
-
-func fingerprint(d *describe.Description) string {
-	return describe.Fingerprint(d.Topology) + describe.PrintFacts(d.Topology.Snapshot)
+	return strconv.FormatBool(t.Incomplete) + describe.FingerprintWithFacts(d.Topology)
 }
 
 // snapshot is nil for a plain description, and for an unreadable one.
@@ -117,7 +113,7 @@ func (t *Topology) IsSameVersion(other *Topology) bool {
 	case x.Topology.Snapshot == nil || y.Topology.Snapshot == nil:
 		return describe.Fingerprint(x.Topology) == describe.Fingerprint(y.Topology)
 	}
-	return fingerprint(x) == fingerprint(y)
+	return describe.FingerprintWithFacts(x.Topology) == describe.FingerprintWithFacts(y.Topology)
 }
 
 // SameTopologies reports whether both applications have the same version of each topology.

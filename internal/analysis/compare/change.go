@@ -21,6 +21,14 @@ func (k *kind) of(change Change) Change {
 	return k.Found(change)
 }
 
+// include adds the stores and topics of another change. The first lines that are known stay.
+func include(change *Change, other Change) {
+	change.Line = cmp.Or(change.Line, other.Line)
+	change.OldLine = cmp.Or(change.OldLine, other.OldLine)
+	change.Stores = append(change.Stores, other.Stores...)
+	change.Topics = append(change.Topics, other.Topics...)
+}
+
 func distinct(names []string) []string {
 	seen := make(map[string]bool, len(names))
 	return append([]string{}, slices.DeleteFunc(names, func(name string) bool {

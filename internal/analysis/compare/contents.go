@@ -12,8 +12,7 @@ import (
 // holder is a store or a repartition topic whose existing data the new version reads.
 type holder struct {
 	part
-	store *topology.Store
-	topic *vertex
+	topic *vertex // nil for a store
 }
 
 // half is the key or the value of a record, with the keys of its facts.
@@ -141,10 +140,7 @@ func (c *Comparison) addDifference(d shape.Difference, half string, holders []ho
 	var names []string
 	for _, h := range holders {
 		own := h.about("")
-		change.Line = cmp.Or(change.Line, own.Line)
-		change.OldLine = cmp.Or(change.OldLine, own.OldLine)
-		change.Stores = append(change.Stores, own.Stores...)
-		change.Topics = append(change.Topics, own.Topics...)
+		include(&change, own)
 		change.Subjects = append(change.Subjects, own.Subjects...)
 		if len(names) < mostNamed {
 			names = append(names, h.name)

@@ -120,11 +120,7 @@ func (c *Comparison) compareInternalPartitioner(p part, v *vertex) {
 	if !differs {
 		return
 	}
-	change := p.about(partitionerMessage(p, d))
-	for _, store := range c.keptStoresAfter(v) {
-		change.Stores = append(change.Stores, store.Name)
-		change.Topics = append(change.Topics, changelogs(c.New, store)...)
-	}
+	change := c.withStores(p.about(partitionerMessage(p, d)), c.keptStoresAfter(v))
 	if len(change.Stores) > 0 {
 		change.Message += leavesItsState
 	} else {

@@ -5,6 +5,7 @@ import (
 
 	"topolens/analyzer"
 	"topolens/internal/analysis/provision"
+	"topolens/internal/util/lists"
 )
 
 // Plan says how to deploy the new version as it is, without any suggested fix.
@@ -145,10 +146,7 @@ func internalNames(a *analyzer.Analysis) []string {
 	return names
 }
 
-func without(all, drop []string) []string {
-	drop = distinct(slices.Clone(drop))
-	return distinct(slices.Concat(drop, all))[len(drop):]
-}
+func without(all, drop []string) []string { return distinct(lists.Without(all, drop)) }
 
 func total(tasks []analyzer.Count) string {
 	if len(tasks) == 0 {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"topolens/internal/util/lists"
 	"topolens/internal/util/words"
 	"topolens/topology"
 )
@@ -96,8 +97,7 @@ func outline(serde string) string {
 
 func callsDifference(d difference) string {
 	onlyIn := func(calls, other string) []string {
-		others := append(strings.Split(other, ", "), topology.NoneFact)
-		return slices.DeleteFunc(strings.Split(calls, ", "), func(call string) bool { return slices.Contains(others, call) })
+		return lists.Without(strings.Split(calls, ", "), append(strings.Split(other, ", "), topology.NoneFact))
 	}
 	var clauses []string
 	if added := onlyIn(d.is, d.was); len(added) > 0 {
@@ -141,10 +141,7 @@ func (s *sharedSerdeChanges) add(k *kind, cause string, p part, facts []string) 
 		s.all = append(s.all, shared)
 	}
 	own := p.about("")
-	shared.Line = cmp.Or(shared.Line, own.Line)
-	shared.OldLine = cmp.Or(shared.OldLine, own.OldLine)
-	shared.Stores = append(shared.Stores, own.Stores...)
-	shared.Topics = append(shared.Topics, own.Topics...)
+	include(&shared.Change, own)
 	shared.Facts = append(shared.Facts, facts...)
 	if place := p.name + p.where; len(shared.places) == 0 || shared.places[len(shared.places)-1] != place {
 		shared.Subjects = append(shared.Subjects, own.Subjects...)

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"strings"
+	"sync"
 
 	"topolens/topology"
 )
@@ -42,12 +43,17 @@ const (
 func (c *Comparison) compareSettings() {
 	const topicPrefix = "topic."
 	p := part{name: "the application", old: c.Old.Topology.Snapshot.Application(), facts: c.New.Topology.Snapshot.Application()}
-	add := func(d difference, severity Verdict, effect, fix string) {
-		c.add(settingChanged, Change{
-			Severity: severity, Line: c.New.Topology.Line, OldLine: c.Old.Topology.Line, Fix: fix, Facts: d.facts(),
-			Message: strings.TrimSpace(d.key + " changes from " + d.was + " to " + d.is + ". " + effect),
-		})
+	about := func(d difference, effect string) Change {
+		message := strings.TrimSpace(d.key + " changes from " + d.was + " to " + d.is + ". " + effect)
+		return Change{Line: c.New.Topology.Line, OldLine: c.Old.Topology.Line, Facts: d.facts(), Message: message}
 	}
+	add := func(d difference, severity Verdict, effect, fix string) {
+		change := about(d, effect)
+		change.Severity = severity
+		change.Fix = fix
+		c.add(settingChanged, change)
+	}
+	placedByProducer := sync.OnceValue(c.storesPlacedByProducer)
 	for _, key := range sortedKeys(p.old, p.facts) {
 		// Another version of Kafka has other settings.
 		if !appliesToBoth(p, key) || strings.HasPrefix(key, topicPrefix) {
@@ -61,8 +67,8 @@ func (c *Comparison) compareSettings() {
 		case key == topology.KafkaVersionKey:
 			add(d, Caution, "Some upgrades change the format of internal records, and need two rolling deploys with upgrade.from.",
 				"Read Kafka's upgrade guide for Kafka Streams before you deploy.")
-		case strings.HasPrefix(key, "partitioner.") && len(c.storesPlacedByProducer()) > 0:
-			c.addProducerPartitioner(d)
+		case strings.HasPrefix(key, "partitioner.") && len(placedByProducer()) > 0:
+			c.add(partitionerChanged, c.withStores(about(d, leavesItsState), placedByProducer()))
 		default:
 			known := settingEffects[key]
 			add(d, known.severity, known.effect, known.fix)
@@ -80,26 +86,12 @@ func (c *Comparison) storesPlacedByProducer() (stores []*topology.Store) {
 		if !v.isInternal() {
 			continue
 		}
-		partitioner, isKnown := c.New.Topology.Snapshot.Of(topology.OfTopic, v.topic.Name).Get(topology.PartitionerKey)
+		partitioner, isKnown := v.topic.Facts.Get(topology.PartitionerKey)
 		if !isKnown || partitioner == topology.NoneFact {
 			stores = append(stores, c.keptStoresAfter(v)...)
 		}
 	}
 	return stores
-}
-
-func (c *Comparison) addProducerPartitioner(d difference) {
-	change := Change{
-		Line: c.New.Topology.Line, OldLine: c.Old.Topology.Line, Facts: d.facts(),
-		Message: d.key + " changes from " + d.was + " to " + d.is + ". " + leavesItsState,
-	}
-	for _, store := range c.storesPlacedByProducer() {
-		change.Stores = append(change.Stores, store.Name)
-		change.Topics = append(change.Topics, changelogs(c.New, store)...)
-	}
-	change.Stores = distinct(change.Stores)
-	change.Topics = distinct(change.Topics)
-	c.add(partitionerChanged, change)
 }
 
 func minorVersion(version string) string {

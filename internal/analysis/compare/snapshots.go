@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -90,18 +91,11 @@ func (c *Comparison) differencesWithPrefix(p part, prefix string) (all []differe
 	for _, name := range sortedKeys(before, after) {
 		if p.old[prefix+name] == topology.UnknownFact || p.facts[prefix+name] == topology.UnknownFact {
 			c.unchecked = append(c.unchecked, prefix+name+" of "+p.name)
-		} else if was, is := orNone(before[name]), orNone(after[name]); was != is {
+		} else if was, is := cmp.Or(before[name], topology.NoneFact), cmp.Or(after[name], topology.NoneFact); was != is {
 			all = append(all, difference{name, was, is})
 		}
 	}
 	return all
-}
-
-func orNone(value string) string {
-	if value == "" {
-		return topology.NoneFact
-	}
-	return value
 }
 
 func sortedKeys(old, updated topology.Facts) []string {
@@ -121,7 +115,7 @@ func (c *Comparison) compareFacts() {
 		if c.keepsState(store) && !c.rewindowed[store] {
 			p := c.storePart(c.Stores[store], store)
 			c.compareStoreFacts(p, store)
-			holders = append(holders, holder{part: p, store: store})
+			holders = append(holders, holder{part: p})
 		}
 	}
 	for _, v := range c.updated.vertices {
@@ -143,6 +137,15 @@ func (c *Comparison) keepsState(store *topology.Store) bool {
 	return old != nil && unnumbered(old.Name) == unnumbered(store.Name)
 }
 
+// withStores adds stores of the new version to a change, with their changelogs.
+func (c *Comparison) withStores(change Change, stores []*topology.Store) Change {
+	for _, store := range stores {
+		change.Stores = append(change.Stores, store.Name)
+		change.Topics = append(change.Topics, changelogs(c.New, store)...)
+	}
+	return change
+}
+
 func (c *Comparison) storePart(old, store *topology.Store) part {
 	var where string
 	if owner := c.New.Owner(store); owner.Location.IsKnown() {
@@ -151,8 +154,8 @@ func (c *Comparison) storePart(old, store *topology.Store) part {
 	return part{
 		where: where,
 		name:  "store " + words.Quote(store.Name),
-		old:   c.Old.Topology.Snapshot.Of(topology.OfStore, old.Name),
-		facts: c.New.Topology.Snapshot.Of(topology.OfStore, store.Name),
+		old:   old.Facts,
+		facts: store.Facts,
 		about: func(message string) Change { return c.aboutStores(old, store, message) },
 	}
 }
@@ -165,8 +168,8 @@ func (c *Comparison) topicPart(v *vertex) part {
 	return part{
 		where: where,
 		name:  "the repartition topic " + words.Quote(c.New.BareName(v.topic)),
-		old:   c.Old.Topology.Snapshot.Of(topology.OfTopic, v.partner.topic.Name),
-		facts: c.New.Topology.Snapshot.Of(topology.OfTopic, v.topic.Name),
+		old:   v.partner.topic.Facts,
+		facts: v.topic.Facts,
 		about: func(message string) Change { return c.about(v, message) },
 	}
 }

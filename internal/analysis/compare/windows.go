@@ -155,12 +155,8 @@ func (c *Comparison) storesOf(v *vertex) (stores []*topology.Store) {
 
 // aboutOperator creates a change for a processor and the stores that it keeps. Its line is that of windowedBy, if there is one.
 func (c *Comparison) aboutOperator(v *vertex, stores []*topology.Store, message string) Change {
-	change := c.about(v, message)
-	for _, store := range stores {
-		change.Stores = append(change.Stores, store.Name)
-		change.Topics = append(change.Topics, changelogs(c.New, store)...)
-		change.Subjects = append(change.Subjects, store.Key())
-	}
+	change := c.withStores(c.about(v, message), stores)
+	change.Subjects = append(change.Subjects, topology.Keys(stores)...)
 	change.Source = c.New.Topology.Snapshot.Location(topology.OfNode, v.node.Name, topology.WindowKey)
 	return change
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/twmb/avro"
 
 	"topolens/internal/analysis/finding"
+	"topolens/internal/util/lists"
 	"topolens/internal/util/words"
 	"topolens/topology"
 )
@@ -210,7 +211,7 @@ func compareRecords(old, updated *avro.SchemaNode) (changes []Difference) {
 	for _, name := range fields.added {
 		add(name, evolved(theField(name, owner)+" is added with a default."))
 	}
-	for _, symbol := range without(old.Symbols, updated.Symbols) {
+	for _, symbol := range lists.Without(old.Symbols, updated.Symbols) {
 		add(symbol, Difference{
 			Kind: FieldRemoved, Severity: finding.Caution,
 			What:   theConstant(symbol, owner) + " is removed.",
@@ -218,7 +219,7 @@ func compareRecords(old, updated *avro.SchemaNode) (changes []Difference) {
 			Fix:    "Keep the constant as long as such data exists.",
 		})
 	}
-	for _, symbol := range without(updated.Symbols, old.Symbols) {
+	for _, symbol := range lists.Without(updated.Symbols, old.Symbols) {
 		add(symbol, evolved(theConstant(symbol, owner)+" is added."))
 	}
 	return changes

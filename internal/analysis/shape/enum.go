@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"topolens/internal/analysis/finding"
+	"topolens/internal/util/lists"
 	"topolens/topology"
 )
 
@@ -39,7 +40,7 @@ func (c *comparer) compareEnums(p *pair, old, updated declaration) {
 			})
 		}
 	}
-	for _, name := range without(sortedKeys(after), sortedKeys(before)) {
+	for _, name := range lists.Without(sortedKeys(after), sortedKeys(before)) {
 		add(name, Difference{
 			Kind: FieldAdded, Severity: finding.Caution,
 			What:   theConstant(name, updated.name) + " is added.",

@@ -1,10 +1,10 @@
 package shape
 
 import (
-	"slices"
 	"strings"
 
 	"topolens/internal/analysis/finding"
+	"topolens/internal/util/lists"
 	"topolens/topology"
 )
 
@@ -151,17 +151,9 @@ func (c *comparer) compareSeen(p *pair, old, updated string) {
 
 // pairAlternatives compares the types that both lists have, and returns the others.
 func (c *comparer) pairAlternatives(p *pair, old, updated []string) (gone, added []string) {
-	gone = without(old, updated)
-	for _, name := range without(old, gone) {
+	gone = lists.Without(old, updated)
+	for _, name := range lists.Without(old, gone) {
 		c.compareTypes(p, parseType(name, 0), parseType(name, 0))
 	}
-	return gone, without(updated, old)
-}
-
-func without(all, drop []string) []string {
-	isDropped := map[string]bool{}
-	for _, name := range drop {
-		isDropped[name] = true
-	}
-	return slices.DeleteFunc(slices.Clone(all), func(name string) bool { return isDropped[name] })
+	return gone, lists.Without(updated, old)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"topolens/internal/analysis/finding"
+	"topolens/internal/util/lists"
 	"topolens/internal/util/words"
 	"topolens/topology"
 )
@@ -86,7 +87,7 @@ func (c *comparer) compareMessages(p *pair, old, updated declaration) {
 			add(number, d)
 		}
 	}
-	for _, number := range without(sortedKeys(after), sortedKeys(before)) {
+	for _, number := range lists.Without(sortedKeys(after), sortedKeys(before)) {
 		if !isMoved[number] {
 			add(number, addedField(theField(after[number].name, updated.name), after[number], isReserved(old, number)))
 		}
@@ -204,7 +205,7 @@ func compareProtobufEnums(p *pair, old, updated declaration) {
 			})
 		}
 	}
-	for _, name := range without(sortedKeys(after), sortedKeys(before)) {
+	for _, name := range lists.Without(sortedKeys(after), sortedKeys(before)) {
 		add(name, evolved(theConstant(name, updated.name)+" is added or renamed."))
 	}
 }

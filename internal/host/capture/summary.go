@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"topolens/internal/util/lists"
 	"topolens/internal/util/words"
 	"topolens/topology"
 )
@@ -38,8 +39,8 @@ func difference(first, other *topology.Topology) string {
 		func(t *topology.Topology) []string { return slices.Concat(namesIn(t)) },
 		nodeNames,
 	} {
-		lacks := labelled("it lacks ", without(names(first), names(other)))
-		adds := labelled("it adds ", without(names(other), names(first)))
+		lacks := labelled("it lacks ", lists.Without(names(first), names(other)))
+		adds := labelled("it adds ", lists.Without(names(other), names(first)))
 		if lacks+adds != "" {
 			return strings.Join(words.WithoutBlanks([]string{lacks, adds}), "; ")
 		}
@@ -68,14 +69,6 @@ func nodeNames(t *topology.Topology) (names []string) {
 		names = append(names, "node "+words.Quote(node.Name))
 	}
 	return names
-}
-
-func without(names, others []string) []string {
-	isOther := map[string]bool{}
-	for _, name := range others {
-		isOther[name] = true
-	}
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return isOther[name] })
 }
 
 func labelled(label string, items []string) string {
